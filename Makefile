@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: test quick lint demo snapshots docs bench tools clean
+
+test: lint tools  ## Everything, with both Helms and a real control plane
+	$(BIN)/pytest -n auto --dist worksteal
+
+quick: lint tools  ## Everything that needs no control plane
+	$(BIN)/pytest -n auto --dist worksteal -m "not cluster"
+
+lint: .venv/dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+demo: .venv/installed
+	$(BIN)/chartgen render examples/deployment.yaml --vendor nvidia
+
+snapshots: tools  ## Record the project's own snapshots again
+	$(BIN)/pytest tests/test_own_snapshots.py --snapshot-update
+
+tools: .venv/dev
+	$(BIN)/python scripts/install_tools.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+.venv/dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	touch $@ .venv/installed
+
+clean:
+	rm -rf .venv .tools

@@ -1,0 +1,51 @@
+"""The library's entry point."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from chartgen.diagnostics import Place
+from chartgen.manifests import all_objects, parse_manifests
+from chartgen.reading import check_size
+from chartgen.rendering import Rendered, render_documents
+from chartgen.values.profiles import load_profiles
+from chartgen.values.settings import read_values
+from chartgen.values.validate import Layer
+from chartgen.yamlio import Document, dump_all
+
+Manifests = str | Iterable[Mapping[str, Any]]
+
+
+def render(
+    manifests: Manifests,
+    values: Mapping[str, Any] | None = None,
+    *,
+    values_key: str = "gpu",
+    vendors_dirs: Iterable[str | Path] = (),
+    existing: Manifests | None = None,
+) -> Rendered:
+    """Give the workloads in `manifests` GPU access, as `chartgen render` does.
+
+    `manifests` is YAML or JSON text, or objects as plain data; it is not changed. `values` has
+    the shape of a values file, such as `{"gpu": {"vendor": "amd"}}`, and `enabled` defaults to
+    true. `existing` is the cluster's RuntimeClasses; None means that there is no cluster to ask.
+
+    Raises ChartgenError for bad input.
+    """
+    user = read_values().with_layer(Layer(dict(values or {}), Place("<values>")))
+    live = None if existing is None else all_objects(_documents(existing, "<existing>"))
+    return render_documents(
+        _documents(manifests, "<manifests>"),
+        user,
+        load_profiles(vendors_dirs),
+        values_key,
+        None if live is None else lambda: live,
+    )
+
+
+def _documents(manifests: Manifests, name: str) -> list[Document]:
+    if isinstance(manifests, Mapping):
+        manifests = [manifests]
+    text = manifests if isinstance(manifests, str) else dump_all(map(dict, manifests))
+    check_size(len(text), name)
+    return parse_manifests(text.removeprefix("\ufeff"), name)

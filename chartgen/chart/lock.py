@@ -1,0 +1,98 @@
+"""`chartgen.lock`: what chartgen last wrote, so that it can tell edits apart and undo itself."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+from chartgen.chart.draft import Draft, with_newline
+from chartgen.config import API_VERSION, load_stored
+from chartgen.trees import KeyPath
+from chartgen.values.shapes import WORD, list_of, record
+from chartgen.yamlio import dump
+
+FILE = "chartgen.lock"
+_HEADER = "# Written by chartgen. Commit it, and do not edit it.\n"
+_STRING = {"type": "string"}
+_SITE = record(
+    {
+        "path": {"type": "array", "minItems": 1, "items": {"type": ["string", "integer"]}},
+        "added": {"type": "integer", "minimum": 1},
+    },
+    "path",
+    "added",
+)
+_PROPERTIES = {
+    "apiVersion": WORD,
+    "valuesKey": WORD,
+    "templates": {"type": "array", "items": {"type": "string", "pattern": "^templates/"}},
+    "files": {"type": "object", "additionalProperties": WORD},
+    "created": list_of(WORD),
+    "ignored": list_of(WORD),
+    "schemaSites": list_of(_SITE),
+    "valuesSeam": record({"was": _STRING, "now": _STRING}, "was", "now"),
+    "values": _STRING,
+}
+
+
+@dataclass
+class Lock:
+    values_key: str = ""  # Empty until chartgen has put a block in values.yaml.
+    templates: list[str] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)  # The hash of each generated file.
+    created: list[str] = field(default_factory=list)  # Shared files that the chart lacked.
+    ignored: list[str] = field(default_factory=list)  # Lines added to .helmignore.
+    # Where the schema is, and how many of that path's last steps were added for it.
+    schema_sites: dict[KeyPath, int] = field(default_factory=dict)
+    # The text just above the values block, before and after it was added.
+    values_seam: tuple[str, str] = ("", "")
+    values: str = ""  # The last generated block.
+
+
+def digest(text: str) -> str:
+    """Line endings do not count: git may change them on checkout."""
+    return hashlib.sha256(with_newline(text).encode(errors="replace")).hexdigest()
+
+
+def read_lock(draft: Draft) -> Lock | None:
+    text = draft.read(FILE)
+    if text is None:
+        return None
+    data = load_stored(text, draft.label(FILE), record(_PROPERTIES, *_PROPERTIES))
+    return Lock(
+        values_key=data["valuesKey"],
+        templates=data["templates"],
+        files=data["files"],
+        created=data["created"] or [],
+        ignored=data["ignored"] or [],
+        schema_sites={tuple(site["path"]): site["added"] for site in data["schemaSites"] or ()},
+        values_seam=(data["valuesSeam"]["was"], data["valuesSeam"]["now"]),
+        values=data["values"],
+    )
+
+
+def write_lock(draft: Draft, lock: Lock) -> None:
+    data = {
+        "apiVersion": API_VERSION,
+        "valuesKey": lock.values_key,
+        "templates": lock.templates,
+        "files": lock.files,
+        "created": sorted(set(lock.created)),
+        "ignored": lock.ignored,
+        "schemaSites": [{"path": list(p), "added": n} for p, n in lock.schema_sites.items()],
+        "valuesSeam": dict(zip(("was", "now"), lock.values_seam, strict=True)),
+        "values": lock.values,
+    }
+    draft.write_own(FILE, _HEADER + dump(data))
+
+
+def read_or_create(draft: Draft, lock: Lock, name: str) -> str:
+    """The text of a file that chartgen shares with the maintainer."""
+    text = draft.read(name)
+    if text is None:
+        lock.created.append(name)
+    return text or ""
+
+
+def write_or_remove(draft: Draft, lock: Lock, name: str, text: str) -> None:
+    """A shared file that chartgen created goes again when nothing else is in it."""
+    absent = draft.read(name) is None or (name in lock.created and not text.strip())
+    draft.write(name, None if absent else text)

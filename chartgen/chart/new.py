@@ -1,0 +1,54 @@
+"""Write a complete chart, and attach to it as to any other."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from chartgen.chart.draft import Draft
+from chartgen.chart.sources import render_source, source_names
+from chartgen.chart.start import first_config, start
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.values.shapes import LABEL
+
+KINDS = ("Deployment", "DaemonSet", "StatefulSet", "Job", "CronJob")
+_IMAGE = re.compile(r"(?P<repository>.+?)(?::(?P<tag>[^:/@]+))?(?:@(?P<digest>[^@]+))?", re.DOTALL)
+
+
+def plan_new(
+    root: Path,
+    kind: str = "Deployment",
+    image: str | None = None,
+    profiles: Sequence[str] = (),
+    vendors_dirs: Sequence[str] = (),
+) -> Draft:
+    name = root.resolve().name
+    if root.exists() and not (root.is_dir() and all(p.name == ".git" for p in root.iterdir())):
+        raise ChartgenError("folder-not-empty", Place(str(root)))
+    if not re.fullmatch(LABEL, name):
+        raise ChartgenError(
+            "invalid-option",
+            Place(str(root)),
+            problem=f"the folder names the chart, and '{name}' is not a DNS label",
+            remedy="Use lower-case letters, digits and hyphens.",
+        )
+    is_batch = kind in ("Job", "CronJob")
+    parts = _IMAGE.fullmatch(image or ("busybox:1.37" if is_batch else "nginx:1.27"))
+    assert parts  # Any text that is not empty has a repository.
+    config = first_config(root, profiles, vendors_dirs)
+    context = {
+        "name": name,
+        "kind": kind,
+        "is_batch": is_batch,
+        "has_service": kind in ("Deployment", "StatefulSet"),
+        "image": parts.groupdict(""),
+        "profiles": config.profiles,
+    }
+    workload = f"templates/{kind.lower()}.yaml"
+    renamed = {"templates/workload.yaml": workload, "helmignore": ".helmignore"}
+    draft = Draft(root)
+    for source in source_names("starter"):
+        if text := render_source(f"starter/{source}", **context):
+            draft.write(renamed.get(source, source), text)
+    start(draft, replace(config, templates=(workload,)))
+    return draft

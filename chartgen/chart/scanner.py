@@ -1,0 +1,70 @@
+"""Cut a Go template into its top-level parts: enough to find `define`s, and no more."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+_COMMENT = re.compile(r"\{\{(?:-\s)?/\*.*?\*/(?:\s-)?\}\}", re.DOTALL)
+_ACTION = re.compile(
+    r"""\{\{(?:[^"'`}]++|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`|\}(?!\}))*+\}\}"""
+)
+_KEYWORD = re.compile(r"\{\{(?:-\s)?\s*(\w*)")
+_COMMENT_START = re.compile(r"\{\{(?:-\s)?/\*")
+_OPENERS = ("if", "range", "with", "define", "block")
+
+
+class TemplateSyntaxError(ValueError):
+    def __init__(self, problem: str, text: str, position: int) -> None:
+        super().__init__(problem)
+        self.line = text.count("\n", 0, position) + 1
+
+
+class Part(NamedTuple):
+    """`silent` is blank text or a comment; `content` is anything else that is not a define."""
+
+    kind: Literal["define", "silent", "content"]
+    start: int
+    end: int
+
+
+def top_level_parts(text: str) -> list[Part]:
+    """The parts cover the text exactly. A control structure, with its body, is one part."""
+    parts = []
+    opened: list[tuple[str, int]] = []
+    for keyword, start, end in _tokens(text):
+        if keyword in _OPENERS:
+            if keyword == "define" and opened:
+                raise TemplateSyntaxError("a define stands inside another block", text, start)
+            opened.append((keyword, start))
+        elif keyword == "end":
+            if not opened:
+                raise TemplateSyntaxError("an end closes nothing", text, start)
+            opener, start = opened.pop()
+            if not opened:
+                parts.append(Part("define" if opener == "define" else "content", start, end))
+        elif not opened:
+            if keyword == "else":
+                raise TemplateSyntaxError("an else belongs to nothing", text, start)
+            parts.append(Part("silent" if keyword is None else "content", start, end))
+    if opened:
+        raise TemplateSyntaxError(f"this {opened[-1][0]} has no end", text, opened[-1][1])
+    return parts
+
+
+def _tokens(text: str) -> Iterator[tuple[str | None, int, int]]:
+    """Each token's first word ("" for text), or None if it gives no output, and its span."""
+    position = 0
+    while position < len(text):
+        start = text.find("{{", position)
+        if start != position:
+            end = len(text) if start < 0 else start
+            yield ("" if text[position:end].strip(" \t\r\n") else None), position, end
+            position = end
+            continue
+        is_comment = _COMMENT_START.match(text, start)
+        token = (_COMMENT if is_comment else _ACTION).match(text, start)
+        keyword = _KEYWORD.match(text, start)
+        if token is None or keyword is None:
+            raise TemplateSyntaxError("an action is not closed", text, start)
+        yield (None if is_comment else keyword[1]), start, token.end()
+        position = token.end()

@@ -1,0 +1,54 @@
+"""The `chartgen` command. This package is the only code that prints or exits."""
+
+import importlib
+import os
+import sys
+from typing import Any
+
+import click
+
+from chartgen.cli.output import show_error
+from chartgen.diagnostics import ChartgenError
+
+# Each lives in the module of that name, which is imported only when it is needed.
+COMMANDS = ("render", "vendors", "new", "attach", "generate", "detach", "helm-plugin")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = importlib.import_module(f"chartgen.cli.{cmd_name.replace('-', '_')}")
+        command: click.Command = module.command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ChartgenError as error:
+            show_error(error)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(130)
+        except BrokenPipeError:
+            # The reader has all that it wants. Python would complain again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="chartgen")
+def main() -> None:
+    """Give Kubernetes workloads and Helm charts GPU access from vendor profiles.
+
+    \b
+    Examples:
+      chartgen render deployment.yaml --vendor nvidia
+      chartgen attach ./my-chart
+
+    Exit status: 0 done, 1 findings, 2 bad input or could not run.
+    """

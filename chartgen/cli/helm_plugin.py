@@ -1,0 +1,30 @@
+"""`chartgen helm-plugin`"""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from chartgen.chart.plugin import plan_plugin
+from chartgen.cli import options
+from chartgen.cli.changes import show_files
+
+
+@click.command("helm-plugin")
+@click.argument("folder", metavar="DIR", type=options.PATH)
+def command(folder: str) -> None:
+    """Write the Helm 4 post-renderer plugin.
+
+    It is named chartgen, takes the arguments of `chartgen render`, and runs this installation.
+
+    \b
+    Example:
+      chartgen helm-plugin ./plugin && helm plugin install ./plugin
+    """
+    draft = plan_plugin(Path(folder))
+    draft.apply()
+    show_files(draft)
+    click.echo(
+        f"\nInstall it, and try it:\n  helm plugin install {shlex.quote(folder)}\n"
+        "  helm template CHART --post-renderer chartgen --post-renderer-args=--vendor=nvidia"
+    )

@@ -1,0 +1,85 @@
+"""Options and arguments that several commands share."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from chartgen.diagnostics import ChartgenError
+from chartgen.manifests import STDIN, read_manifests
+from chartgen.values.profiles import load_profiles
+from chartgen.yamlio import Document
+
+# The commands check paths themselves, to give their own errors; this is for completion.
+PATH = click.Path(readable=False)
+
+
+def complete_vendor(ctx: click.Context, _: click.Parameter, incomplete: str) -> list[str]:
+    try:
+        names = load_profiles(ctx.params.get("vendors_dirs") or ())
+    except ChartgenError:
+        return []
+    return [name for name in names if name.startswith(incomplete)]
+
+
+def manifests_or_stdin(sources: Sequence[str]) -> list[Document]:
+    if not sources and sys.stdin.isatty():
+        raise click.UsageError("Give a manifest file or folder, or pipe manifests in.")
+    return read_manifests(sources or [STDIN])
+
+
+def chart_root(path: Path) -> Path:
+    """A file stands for the attached chart that holds it, as pre-commit passes files."""
+    parents = path.parents if path.is_file() else ()
+    return next((each for each in parents if (each / "chartgen.yaml").is_file()), path)
+
+
+vendors_dirs = click.option(
+    "--vendors-dir",
+    "vendors_dirs",
+    multiple=True,
+    type=PATH,
+    metavar="DIR",
+    help="Folder of your own profiles, one NAME.yaml each. Repeatable.",
+)
+values_files = click.option(
+    "-f",
+    "--values",
+    "values_files",
+    multiple=True,
+    type=PATH,
+    metavar="FILE",
+    help="Values file, as for Helm. Repeatable.",
+)
+values_key = click.option(
+    "--values-key",
+    default="gpu",
+    show_default=True,
+    metavar="KEY",
+    help="Where in the values the GPU settings are.",
+)
+profiles = click.option(
+    "--profile",
+    "profiles",
+    multiple=True,
+    metavar="NAME",
+    shell_complete=complete_vendor,
+    help="Profile to put in the chart; the first is its default vendor. Repeatable.  "
+    "[default: nvidia, amd, custom]",
+)
+helm = click.option(
+    "--helm",
+    type=PATH,
+    metavar="PATH",
+    help="The helm program.  [default: $HELM_BIN, else helm on PATH]",
+)
+targets = click.option(
+    "--target",
+    "targets",
+    multiple=True,
+    metavar="MATCH",
+    help="Choose a workload as Kind/name or Kind/name/pool, with * for anything. Repeatable.",
+)
+diff = click.option("--diff", is_flag=True, help="Write nothing; print the changes as a diff.")
+strict = click.option("--strict", is_flag=True, help="Exit 1 on any warning.")

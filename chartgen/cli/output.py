@@ -1,0 +1,64 @@
+"""Results go to standard output and diagnostics to standard error."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterable
+
+import click
+
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_MOST_OF_A_CODE = 10
+
+
+def paint(text: str, colour: str) -> str:
+    """`colour` is a colour's name or "bold". click strips it again from redirected output."""
+    if os.environ.get("NO_COLOR"):
+        return text
+    return click.style(text, bold=True) if colour == "bold" else click.style(text, fg=colour)
+
+
+def write_result(text: str) -> None:
+    """Exactly these characters as UTF-8, whatever the locale and the platform's line ending."""
+    try:
+        sys.stdout.buffer.write(text.encode(errors="replace"))
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise ChartgenError("cannot-write", Place("<stdout>"), reason=error.strerror) from None
+
+
+def show_error(error: ChartgenError) -> None:
+    show_diagnostics([error.diagnostic])
+
+
+def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
+    seen: Counter[tuple[str, str]] = Counter()
+    for each in diagnostics:
+        seen[each.severity, each.code] += 1
+        if seen[each.severity, each.code] <= _MOST_OF_A_CODE:
+            label, _, rest = str(each).partition(":")
+            click.echo(f"{paint(label, _COLOURS[each.severity])}:{rest}", err=True)
+    for (severity, code), count in seen.items():
+        if count > _MOST_OF_A_CODE:
+            click.echo(f"{severity}[{code}]: and {count - _MOST_OF_A_CODE} more.", err=True)
+
+
+def has_warning(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(each.severity == "warning" for each in diagnostics)
+
+
+def table(rows: Iterable[Iterable[str]]) -> str:
+    cells = [list(row) for row in rows]
+    widths = [max(len(click.unstyle(cell)) for cell in col) for col in zip(*cells, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell + " " * (width - len(click.unstyle(cell)))
+            for cell, width in zip(row, widths, strict=True)
+        ).rstrip()
+        for row in cells
+    )

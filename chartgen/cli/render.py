@@ -1,0 +1,142 @@
+"""`chartgen render`"""
+
+import gc
+from pathlib import Path
+
+import click
+
+from chartgen import one_off
+from chartgen.cli import options
+from chartgen.cli.output import has_warning, show_diagnostics, write_result
+from chartgen.diagnostics import Place
+from chartgen.gpu.runtime_class import Lookup
+from chartgen.manifests import all_objects, parse_manifests, read_manifests
+from chartgen.rendering import render_documents
+from chartgen.trees import Map, nest
+from chartgen.values.profiles import load_profiles
+from chartgen.values.schema import ACCESS_MODES
+from chartgen.values.settings import UserValues, read_values, split_key
+from chartgen.values.validate import Layer
+from chartgen.yamlio import dump
+from chartgen.yamlio.scalars import resolve
+
+
+@click.command("render")
+@click.argument("arguments", nargs=-1, type=options.PATH, metavar="[MANIFEST]...")
+@click.option(
+    "--vendor",
+    "vendors",
+    multiple=True,
+    metavar="NAME",
+    shell_complete=options.complete_vendor,
+    help="Profile to use; repeat it for a DaemonSet on a mixed fleet.  [default: nvidia]",
+)
+@options.targets
+@click.option("--count", metavar="N", help="Whole devices for each chosen container.")
+@click.option("--access", type=click.Choice(ACCESS_MODES), help="How containers reach the device.")
+@options.values_files
+@click.option("--set", "sets", multiple=True, metavar="KEY=VALUE", help="Set values, as for Helm.")
+@click.option(
+    "--set-string", "set_strings", multiple=True, metavar="KEY=VALUE", help="The same, as text."
+)
+@options.values_key
+@options.vendors_dirs
+@click.option(
+    "--existing", type=options.PATH, metavar="FILE", help="File of the cluster's RuntimeClasses."
+)
+@click.option("--cluster", is_flag=True, help="Ask kubectl for the cluster's RuntimeClasses.")
+@click.option("--image", help="Build a workload around this image; arguments are its command.")
+@click.option(
+    "--kind",
+    type=click.Choice(one_off.KINDS, case_sensitive=False),
+    metavar="KIND",
+    help="Kind for --image.  [default: Job]",
+)
+@click.option("--name", help="Name for --image.  [default: from the image]")
+@click.option(
+    "-o", "--output-file", type=options.PATH, metavar="FILE", help="Write here, not to stdout."
+)
+@options.strict
+def command(
+    arguments: tuple[str, ...],
+    vendors: tuple[str, ...],
+    targets: tuple[str, ...],
+    count: str | None,
+    access: str | None,
+    values_files: tuple[str, ...],
+    sets: tuple[str, ...],
+    set_strings: tuple[str, ...],
+    values_key: str,
+    vendors_dirs: tuple[str, ...],
+    existing: str | None,
+    cluster: bool,
+    image: str | None,
+    kind: str | None,
+    name: str | None,
+    output_file: str | None,
+    strict: bool,
+) -> None:
+    """Print manifests with GPU access.
+
+    MANIFEST is a file, a folder, or - for standard input, which is the default.
+
+    \b
+    Examples:
+      chartgen render deployment.yaml --vendor nvidia --count 2
+      chartgen render agent.yaml --vendor nvidia --vendor amd | kubectl apply -f -
+      helm template ./chart | chartgen render --target 'Deployment/*-worker'
+      chartgen render --image nvidia/cuda:12.6.3-base-ubuntu24.04 -- nvidia-smi
+    """
+    if image is None and (kind or name):
+        raise click.UsageError("--kind and --name go with --image.")
+    if existing and cluster:
+        raise click.UsageError("Give --existing or --cluster, not both.")
+    gc.disable()  # Manifests hold no cycles, and scanning a large input for them is slow.
+    profiles = load_profiles(vendors_dirs)
+    flags = {
+        "--vendor": {"vendor": list(vendors)} if vendors else None,
+        "--target": {"targets": [{"match": each} for each in targets]} if targets else None,
+        "--count": None if count is None else {"count": _number(count)},
+        "--access": {"access": access} if access else None,
+    }
+    user = _with_flags(read_values(values_files, sets, set_strings), flags, values_key)
+    if image is None:
+        documents = options.manifests_or_stdin(arguments)
+    else:
+        workload = one_off.build_workload(image, kind or "Job", name, arguments)
+        documents = parse_manifests(dump(workload), "--image")
+    rendered = render_documents(documents, user, profiles, values_key, _lookup(existing, cluster))
+    if output_file and output_file != "-":
+        from chartgen.writing import write_file
+
+        write_file(Path(output_file), rendered.text.encode())
+    else:
+        write_result(rendered.text)
+    show_diagnostics(rendered.diagnostics)
+    if strict and has_warning(rendered.diagnostics):
+        raise SystemExit(1)
+
+
+def _number(text: str) -> object:
+    """Anything but a whole number is left for the schema to explain."""
+    value = resolve(text)
+    return text if value is None else value
+
+
+def _with_flags(user: UserValues, flags: dict[str, Map | None], key: str) -> UserValues:
+    for flag, settings in flags.items():
+        if settings:
+            data = nest(split_key(key), {"enabled": True, **settings})
+            user = user.with_layer(Layer(data, Place(flag)))
+    return user
+
+
+def _lookup(existing: str | None, cluster: bool) -> Lookup | None:
+    if existing:
+        objects = all_objects(read_manifests([existing]))
+        return lambda: objects
+    if cluster:
+        from chartgen.programs import kubectl_get
+
+        return lambda: kubectl_get("runtimeclasses")
+    return None

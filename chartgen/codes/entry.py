@@ -1,0 +1,13 @@
+"""The shape of one entry in the catalogue of diagnostics."""
+
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning", "note"]
+
+
+class Entry(NamedTuple):
+    """`message` and `remedy` are `str.format` templates."""
+
+    severity: Severity
+    message: str
+    remedy: str

@@ -1,0 +1,82 @@
+"""Decide, for each RuntimeClass in use, whether to emit it, leave it or stop."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+
+from chartgen.gpu.job import ClassUse, Job
+from chartgen.manifests import name_of
+from chartgen.trees import Map, dig
+
+# Gives the cluster's objects. It is called only when a decision needs them.
+Lookup = Callable[[], Sequence[Map]]
+
+MANAGED = "chartgen/managed"
+
+
+def runtime_classes(job: Job, objects: Sequence[Map], lookup: Lookup | None) -> list[Map]:
+    """The classes to emit. One that is already among `objects` counts as provided."""
+    live = cache(lambda: _by_name(lookup())) if lookup else None
+    provided = _by_name(objects)
+    emitted: dict[str, Map] = {}
+    for use in job.classes:
+        present = provided.get(use.name) or emitted.get(use.name)
+        if not job.settings["createRuntimeClass"]:
+            if present is None:
+                _check_exists(job, use, live)
+        elif present is not None:
+            _check_handler(job, use, present)
+        elif _may_create(job, use, live().get(use.name) if live else None):
+            emitted[use.name] = {
+                "apiVersion": "node.k8s.io/v1",
+                "kind": "RuntimeClass",
+                "metadata": {
+                    "name": use.name,
+                    # Other pods may come to need it, so it outlives a release.
+                    "annotations": {"helm.sh/resource-policy": "keep", MANAGED: "true"},
+                },
+                "handler": use.handler,
+            }
+    return list(emitted.values())
+
+
+def _by_name(objects: Iterable[Map]) -> dict[str, Map]:
+    return {name_of(each): each for each in objects if each.get("kind") == "RuntimeClass"}
+
+
+def _check_exists(job: Job, use: ClassUse, live: Callable[[], dict[str, Map]] | None) -> None:
+    if not (live and use.by_daemonset and job.settings["verifyRuntimeClass"]):
+        job.tell("runtime-class-not-created", name=use.name, vendor=use.vendor)
+    elif use.name not in live():
+        raise job.error("runtime-class-missing", name=use.name, vendor=use.vendor)
+
+
+def _check_handler(job: Job, use: ClassUse, existing: Map) -> None:
+    if (found := existing.get("handler")) != use.handler:
+        raise job.error(
+            "runtime-class-handler",
+            name=use.name,
+            found=found,
+            wanted=use.handler,
+            vendor=use.vendor,
+        )
+
+
+def _may_create(job: Job, use: ClassUse, existing: Map | None) -> bool:
+    if existing is None:
+        return True
+    _check_handler(job, use, existing)
+    annotations = dig(existing, "metadata", "annotations") or {}
+    release = annotations.get("meta.helm.sh/release-name")
+    if MANAGED in annotations and not release:
+        return True
+    if job.settings["onRuntimeClassConflict"] == "reuse":
+        return False
+    if release:
+        owner = f"the Helm release {annotations.get('meta.helm.sh/release-namespace')}/{release}"
+    elif references := dig(existing, "metadata", "ownerReferences"):
+        owner = f"{dig(references[0], 'kind')} {dig(references[0], 'name')}"
+    else:
+        owner = (
+            dig(existing, "metadata", "labels", "app.kubernetes.io/managed-by") or "someone else"
+        )
+    raise job.error("runtime-class-conflict", name=use.name, owner=owner)

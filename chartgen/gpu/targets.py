@@ -1,0 +1,72 @@
+"""Decide which pools of which workloads get GPU access, and by which entry of `targets`."""
+
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+
+from chartgen.diagnostics import nearest
+from chartgen.gpu.job import Job, Workload
+from chartgen.gpu.kinds import Pool
+from chartgen.trees import Map, dig
+
+Choice = tuple[Pool, Map]
+_MOST_LISTED = 20
+
+
+def choose(job: Job, workloads: Sequence[Workload]) -> list[tuple[Workload, list[Choice]]]:
+    targets = job.settings["targets"]
+    _check_kinds(job, targets)
+    if not targets and not all(workload.marker for workload in workloads):
+        originals = {(w.original_id, dig(w.manifest, "metadata", "namespace")) for w in workloads}
+        if len(originals) > 1:
+            raise job.error("ambiguous-target", found=listing(workloads))
+    chosen = [
+        (workload, choices)
+        for workload in workloads
+        if (choices := _choices(job, workload, targets or [{"match": "*"}]))
+    ]
+    if not chosen and not any(workload.marker for workload in workloads):
+        raise job.error("no-workload", found=listing(workloads))
+    for target in targets:
+        pools = ((w, pool) for w in workloads for pool in w.pools)
+        if not any(matches(target["match"], w.original_id, pool.name) for w, pool in pools):
+            job.tell("target-unmatched", match=target["match"], found=listing(workloads))
+    return chosen
+
+
+def matches(pattern: str, workload_id: str, pool_name: str) -> bool:
+    """Only `*` is special in a pattern."""
+    subject = f"{workload_id}/{pool_name}" if names_a_pool(pattern) else workload_id
+    return fnmatchcase(subject, pattern.replace("[", "[[]").replace("?", "[?]"))
+
+
+def names_a_pool(pattern: str) -> bool:
+    return pattern.count("/") == 2
+
+
+def listing(workloads: Iterable[Workload]) -> str:
+    names = [workload.pool_id(pool) for workload in workloads for pool in workload.pools]
+    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(names[:_MOST_LISTED]) + more or "none"
+
+
+def _choices(job: Job, workload: Workload, targets: Sequence[Map]) -> list[Choice]:
+    choices = []
+    for pool in workload.pools:
+        for target in targets:
+            if matches(target["match"], workload.original_id, pool.name):
+                if len(workload.pools) > 1 and not names_a_pool(target["match"]):
+                    job.place = workload.place
+                    raise job.error("ambiguous-target", found=listing([workload]))
+                choices.append((pool, target))
+                break
+    return choices
+
+
+def _check_kinds(job: Job, targets: Sequence[Map]) -> None:
+    known = list(dict.fromkeys(entry["kind"] for entry in job.kinds))
+    for target in targets:
+        kind = target["match"].split("/")[0]
+        if "*" not in kind and kind not in known:
+            guess = nearest(kind, known)
+            kinds = ", ".join(known) + (f"; did you mean {guess}?" if guess else "")
+            raise job.error("unknown-kind", match=target["match"], kinds=kinds)

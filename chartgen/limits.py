@@ -1,0 +1,6 @@
+"""How much chartgen agrees to read or run."""
+
+MAX_INPUT_BYTES = 64 * 1024 * 1024
+MAX_DEPTH = 100
+MAX_ALIAS_NODES = 1_000_000
+MAX_SNAPSHOT_CASES = 10_000

@@ -1,0 +1,19 @@
+"""Kubernetes quantities, such as `500m` and `16Gi`."""
+
+import re
+from fractions import Fraction
+
+PATTERN = r"^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,3})?$"
+UNITS: dict[str, Fraction] = {
+    **{unit: Fraction(1000) ** power for power, unit in enumerate("num kMGTPE", -3) if unit != " "},
+    **{f"{unit}i": Fraction(1024) ** power for power, unit in enumerate("KMGTPE", 1)},
+}
+
+
+def parse_quantity(value: object) -> Fraction | None:
+    """The exact amount, or None when `value` is not a quantity."""
+    match = re.fullmatch(PATTERN, str(value).strip()[:100])
+    if match is None:
+        return None
+    number, unit = match[1], match[2] or ""
+    return Fraction(number) * UNITS[unit] if unit in UNITS else Fraction(number + unit)

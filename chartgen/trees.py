@@ -1,0 +1,56 @@
+"""Plain data as YAML gives it (maps, lists and scalars), and paths into it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+Map = dict[str, Any]
+KeyPath = tuple[str | int, ...]
+
+
+def clone(tree: Any) -> Any:
+    """Copy plain data; several times faster than `copy.deepcopy`."""
+    if isinstance(tree, dict):
+        return {key: clone(value) for key, value in tree.items()}
+    if isinstance(tree, list):
+        return [clone(item) for item in tree]
+    return tree
+
+
+def dig(tree: Any, *keys: str) -> Any:
+    """The value under `keys`, or None when the way there is missing or not made of maps."""
+    for key in keys:
+        if not isinstance(tree, dict):
+            return None
+        tree = tree.get(key)
+    return tree
+
+
+def ensure(tree: Map, *keys: str) -> Map:
+    """The map under `keys`, made where it is missing or null."""
+    for key in keys:
+        if tree.get(key) is None:
+            tree[key] = {}
+        tree = tree[key]
+    return tree
+
+
+def nest(keys: Iterable[str], value: Any) -> Any:
+    """`value` inside one map for each key."""
+    for key in reversed(list(keys)):
+        value = {key: value}
+    return value
+
+
+def without_nulls(tree: Any) -> Any:
+    """A copy in which no map has a null value."""
+    if isinstance(tree, dict):
+        return {key: without_nulls(value) for key, value in tree.items() if value is not None}
+    if isinstance(tree, list):
+        return [without_nulls(item) for item in tree]
+    return tree
+
+
+def dotted(path: Iterable[str | int]) -> str:
+    """A path as `--set` spells it: `gpu.targets[0].match`."""
+    parts = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
+    return "".join(parts).removeprefix(".")

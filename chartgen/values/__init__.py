@@ -1,0 +1,1 @@
+"""From profiles, values files and flags to validated settings."""

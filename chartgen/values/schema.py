@@ -1,0 +1,238 @@
+"""The one schema of the `gpu` block.
+
+It validates values, ships in charts, and yields the values reference and the comments in a
+chart's values.yaml. It holds no `$ref`, so it can be placed anywhere in a chart's own schema.
+"""
+
+from collections.abc import Sequence
+
+from chartgen.trees import Map
+from chartgen.values import shapes
+from chartgen.values.shapes import (
+    FLAG,
+    TEXT,
+    WORD,
+    choice,
+    empty_or,
+    list_of,
+    matching,
+    optional,
+    optional_record,
+    record,
+)
+
+ACCESS_MODES = ("auto", "host", "devicePlugin", "dra")
+PLACEMENTS = ("auto", "gpuNodes", "any")
+
+DEFAULTS: Map = {
+    "enabled": False,
+    "vendor": "nvidia",
+    "access": "auto",
+    "placement": "auto",
+    "createRuntimeClass": False,
+    "onRuntimeClassConflict": "fail",
+    "verifyRuntimeClass": True,
+    "cdiDevice": "",
+    "projectOpenclIcd": True,
+    "targets": [],
+}
+
+_CDI_KIND = "[A-Za-z]([-A-Za-z0-9_.]*[A-Za-z0-9])?"
+_CDI_DEVICE = f"{_CDI_KIND}/{_CDI_KIND}=[A-Za-z0-9]([-A-Za-z0-9_.:]*[A-Za-z0-9])?"
+_COUNT = optional("integer", minimum=1, maximum=1_000_000)
+_TAG_SUFFIX = empty_or("[-A-Za-z0-9_.]+", "part of an image tag, such as -rocm")
+_FIELD_PATH = empty_or(r"\.|[^.]+(\.[^.]+)*", "a dotted path, or . for the object itself")
+MATCH = matching(r"[^/]*\*[^/]*|[^/]+/[^/]+(/[^/]+)?", "Kind/name or Kind/name/pool")
+
+
+def _about(description: str, schema: Map) -> Map:
+    return {"description": description, **schema}
+
+
+PROFILE = optional_record(
+    {
+        "runtimeClassName": _about(
+            "RuntimeClass of the pods; not used with dra.",
+            empty_or(shapes.SUBDOMAIN, "a DNS name in lower case"),
+        ),
+        "runtimeHandler": _about(
+            "Handler of a created class. Empty means the class's name.",
+            empty_or(shapes.LABEL, "a DNS label"),
+        ),
+        "env": _about("Variables for the chosen containers.", list_of(shapes.ENV_VAR)),
+        "volumes": _about("Volumes for the pods.", list_of(shapes.VOLUME)),
+        "volumeMounts": _about("Mounts for the chosen containers.", list_of(shapes.VOLUME_MOUNT)),
+        "hostAccessOnly": _about(
+            "Names of the variables and volumes that apply to access host alone.", list_of(WORD)
+        ),
+        "openclIcd": _about(
+            "The OpenCL ICD file to project, and the library that it names.",
+            optional_record(
+                {"filename": empty_or(shapes.NAME, "a plain file name"), "library": TEXT}
+            ),
+        ),
+        "cdiAnnotation": _about(
+            "Pod annotation that carries cdiDevice; {container} stands for each chosen container.",
+            empty_or(
+                rf"({shapes.SUBDOMAIN}/)?([-A-Za-z0-9_.]|\{{container\}})+", "an annotation key"
+            ),
+        ),
+        "resourceName": _about(
+            "Extended resource for access devicePlugin.",
+            {
+                **empty_or(
+                    shapes.EXTENDED_RESOURCE,
+                    "an extended resource outside kubernetes.io, such as example.com/gpu",
+                ),
+                "not": {"type": "string", "pattern": r"kubernetes\.io/|^requests\."},
+            },
+        ),
+        "deviceClassName": _about(
+            "DeviceClass for access dra.", empty_or(shapes.SUBDOMAIN, "a DNS name in lower case")
+        ),
+        "nodeLabels": _about(
+            "Any one marks a node as this vendor's. Without values, the key need only exist.",
+            list_of(
+                record({"key": shapes.LABEL_KEY, "values": list_of(shapes.LABEL_VALUE)}, "key")
+            ),
+        ),
+        "tolerations": _about("Added to the pods' own.", list_of(shapes.TOLERATION)),
+        "resources": _about(
+            "Limits and requests that go with an allocated device, such as hugepages.",
+            optional_record({"limits": shapes.RESOURCE_LIST, "requests": shapes.RESOURCE_LIST}),
+        ),
+        "supplementalGroups": _about(
+            "Added to the pods' own.",
+            list_of({"type": "integer", "minimum": 0, "maximum": 2**31 - 1}),
+        ),
+        "image": _about("Replaces the chosen containers' image.", TEXT),
+        "imageTagSuffix": _about("Appended to the chosen containers' image tag.", _TAG_SUFFIX),
+    }
+)
+
+_LACKABLE = ("runtimeClassName", "volumes", "image", "supplementalGroups", "resourceClaims")
+POOL = record(
+    {
+        "name": _about("The pool's name, in Kind/name/pool.", TEXT),
+        "each": _about("Path of a list or map with one pool in each entry.", _FIELD_PATH),
+        "nameKey": _about("Path of the pool's name in an entry of that list.", _FIELD_PATH),
+        "podSpec": _about(
+            "Path of the pod spec, from the object or the entry.",
+            {**_FIELD_PATH, **WORD},
+        ),
+        "podMetadata": _about("Path of the map that holds the pod's annotations.", _FIELD_PATH),
+        "containerKeys": _about(
+            "Keys of the pod spec that hold a container or a list of them; . is the spec itself. "
+            "The default is containers and initContainers.",
+            list_of(WORD),
+        ),
+        "containerName": _about("What to call a container that has no name.", TEXT),
+        "lacks": _about(
+            f"Missing fields ({', '.join(_LACKABLE)}), each with what to do instead.",
+            optional_record(dict.fromkeys(_LACKABLE, TEXT)),
+        ),
+        "affinityAdvice": _about("Warning to give when the pool first gains an affinity.", TEXT),
+    },
+    "podSpec",
+)
+WORKLOAD_KIND = record(
+    {
+        "group": _about("API group, such as ray.io.", {"type": "string"}),
+        "kind": _about("Kind, such as RayCluster.", WORD),
+        "pools": _about("Where the pods are.", {"type": "array", "minItems": 1, "items": POOL}),
+    },
+    "group",
+    "kind",
+    "pools",
+)
+
+
+def target_schema(vendors: Sequence[str]) -> Map:
+    return record(
+        {
+            "match": _about("Kind/name or Kind/name/pool; * matches anything.", MATCH),
+            "containers": _about(
+                "Containers to change. The default is kubectl's default container, else the first.",
+                list_of(WORD),
+            ),
+            "vendor": _about("Overrides the setting.", _vendor(vendors)),
+            "access": _about(
+                "Overrides the setting; host also drops an inherited count.", choice(*ACCESS_MODES)
+            ),
+            "count": _about("Overrides the setting.", _COUNT),
+            "placement": _about("Overrides the setting.", choice(*PLACEMENTS)),
+            "image": _about("Replaces the image; the profile's suffix is not added to it.", TEXT),
+            "imageTagSuffix": _about("Overrides the profile's.", _TAG_SUFFIX),
+            "nodeSelector": _about(
+                "Added to the pods' own.",
+                optional(
+                    "object", additionalProperties={**shapes.LABEL_VALUE, **optional("string")}
+                ),
+            ),
+            "tolerations": _about("Added to the pods' own.", list_of(shapes.TOLERATION)),
+        },
+        "match",
+    )
+
+
+def settings_schemas(vendors: Sequence[str]) -> Map:
+    """Each setting's schema, in the order in which values.yaml lists them."""
+    return {
+        "enabled": _about("Give the workload GPU access.", FLAG),
+        "vendor": _about("A profile's name, or for a DaemonSet a list of names.", _vendor(vendors)),
+        "access": _about(
+            "host sees every GPU and consumes none; devicePlugin and dra allocate whole devices. "
+            "auto is host for a DaemonSet without a count, and devicePlugin for the rest.",
+            choice(*ACCESS_MODES),
+        ),
+        "count": _about("Whole devices for each chosen container; 1 when unset.", _COUNT),
+        "placement": _about(
+            "gpuNodes keeps pods on the vendor's nodes, and any adds no affinity. "
+            "auto splits a DaemonSet, so that nodes without a GPU keep a plain pod.",
+            choice(*PLACEMENTS),
+        ),
+        "createRuntimeClass": _about(
+            "Create the profile's RuntimeClass. Leave it false where the cluster has one.", FLAG
+        ),
+        "onRuntimeClassConflict": _about(
+            "When the class to create is someone else's: fail or reuse.", choice("fail", "reuse")
+        ),
+        "verifyRuntimeClass": _about(
+            "Stop before a DaemonSet is given a class that the cluster lacks.", FLAG
+        ),
+        "cdiDevice": _about(
+            "CDI device to ask for by pod annotation, such as nvidia.com/gpu=all.",
+            empty_or(f"{_CDI_DEVICE}(,{_CDI_DEVICE})*", "a CDI device, as vendor/class=device"),
+        ),
+        "projectOpenclIcd": _about("Mount the profile's OpenCL ICD file.", FLAG),
+        "targets": _about(
+            'Workloads to change, as {match: "Deployment/*-worker"}. Empty means the only one.',
+            list_of(target_schema(vendors)),
+        ),
+        "workloadKinds": _about(
+            "Further custom resources, and where each keeps its pods.", list_of(WORKLOAD_KIND)
+        ),
+    }
+
+
+def gpu_schema(vendors: Sequence[str]) -> Map:
+    return {
+        "description": "GPU access. chartgen generates this part of the schema.",
+        **optional_record(settings_schemas(vendors)),
+        "patternProperties": {f"^({'|'.join(vendors)})$": PROFILE},
+    }
+
+
+def _vendor(vendors: Sequence[str]) -> Map:
+    name = {"enum": list(vendors)}
+    return {
+        "type": ["string", "array", "null"],
+        "if": {"type": "string"},
+        "then": name,
+        "items": name,
+        "minItems": 1,
+        "uniqueItems": True,
+    }
+
+
+SETTING_NAMES = tuple(settings_schemas([]))

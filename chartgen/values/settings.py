@@ -1,0 +1,100 @@
+"""Gather the user's values and lay them over the profiles."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic, nearest
+from chartgen.reading import read_text
+from chartgen.trees import Map, dig, nest, without_nulls
+from chartgen.values.merging import merge
+from chartgen.values.profiles import Profile
+from chartgen.values.schema import DEFAULTS, SETTING_NAMES, gpu_schema
+from chartgen.values.set_flag import apply_set
+from chartgen.values.validate import Layer, validate
+from chartgen.yamlio.documents import load_maps
+
+KEY_PATTERN = r"[A-Za-z_][-A-Za-z0-9_]*(\.[A-Za-z_][-A-Za-z0-9_]*)*"
+
+
+class UserValues(NamedTuple):
+    """What the user gave, merged, and the layers that it came from."""
+
+    merged: Map
+    layers: list[Layer]
+
+    def with_layer(self, layer: Layer) -> "UserValues":
+        return UserValues(merge([self.merged, layer.data]), [*self.layers, layer])
+
+
+def split_key(key: str) -> tuple[str, ...]:
+    if not re.fullmatch(KEY_PATTERN, key):
+        raise ChartgenError(
+            "invalid-option",
+            Place("--values-key"),
+            problem=f"'{key}' is not a values key",
+            remedy="Give names with dots between them, such as agent.gpu.",
+        )
+    return tuple(key.split("."))
+
+
+def read_values(
+    files: Iterable[str | Path] = (), sets: Iterable[str] = (), set_strings: Iterable[str] = ()
+) -> UserValues:
+    """Merge `-f`, then `--set`, then `--set-string`, in Helm's order."""
+    layers = [
+        Layer(document.data, document.place, document.text[len(document.preamble) :])
+        for file in files
+        for document in load_maps(read_text(Path(file)), str(file))
+    ]
+    merged = merge(layer.data for layer in layers)
+    for flag, texts in (("--set", sets), ("--set-string", set_strings)):
+        for text in texts:
+            alone: Map = {}
+            for values in (merged, alone):
+                apply_set(values, text, as_strings=flag == "--set-string")
+            layers.append(Layer(alone, Place(flag)))
+    return UserValues(merged, layers)
+
+
+def resolve(user: UserValues, profiles: Mapping[str, Profile], key: str) -> Map:
+    """The validated `gpu` block, without nulls. GPU access is on unless the user says otherwise."""
+    path = split_key(key)
+    defaults = {**DEFAULTS, "enabled": True, **{n: each.data for n, each in profiles.items()}}
+    block = dig(merge([nest(path, defaults), user.merged]), *path)
+    if (given := dig(user.merged, *path)) is not None:
+        validate(given, gpu_schema(list(profiles)), user.layers, path)
+    # A removed setting has its default, as in a chart; a removed vendor is an error there too.
+    return {**DEFAULTS, "vendor": "", **without_nulls(block or {})}
+
+
+def check_roots(layers: Sequence[Layer], vendors: Iterable[str], key: str) -> list[Diagnostic]:
+    """Values that miss the values key would otherwise be ignored without a word."""
+    path = split_key(key)
+    telltale = {*SETTING_NAMES, *vendors}
+    found = []
+    for layer in layers:
+        parent = dig(layer.data, *path[:-1])
+        if not layer.data or (isinstance(parent, dict) and path[-1] in parent):
+            continue
+        if guess := _misspelt_root(layer.data, path):
+            remedy = f"Write '{key}', or name the other key with --values-key."
+            problem = f"'{guess}' is not the values key '{key}'"
+            raise ChartgenError("invalid-values", layer.place, problem=problem, remedy=remedy)
+        strays = [name for name in layer.data if name in telltale]
+        # A chart's own values may well have a top-level `enabled` among their other keys.
+        if strays and (strays != ["enabled"] or len(layer.data) == 1):
+            raise ChartgenError("missing-values-root", layer.place, name=strays[0], key=key)
+        found.append(diagnostic("values-unused", layer.place, key=key))
+    return found
+
+
+def _misspelt_root(data: Map, path: tuple[str, ...]) -> str | None:
+    """A key that stands where the values key should, is spelt like it, and holds settings."""
+    parent = dig(data, *path[:-1])
+    for name, value in parent.items() if isinstance(parent, dict) else ():
+        holds_settings = isinstance(value, dict) and value and set(value) <= set(SETTING_NAMES)
+        if name.lower() == path[-1].lower() or (holds_settings and nearest(name, path[-1:])):
+            return ".".join((*path[:-1], name))
+    return None

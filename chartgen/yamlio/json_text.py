@@ -1,0 +1,46 @@
+"""The few ways in which JSON, as tools save it, is not YAML to the C parser."""
+
+import json
+import re
+
+_SPACE = re.compile(r"\s*")
+_ESCAPE = re.compile(r"\\ud[89ab]\w\w\\ud[c-f]\w\w|\\.|[\t\x7f-\x9f\u2028\u2029]", re.IGNORECASE)
+
+
+def split_json(text: str) -> list[str]:
+    """The JSON objects in `text`, one after another as jq prints them; none if it is not JSON."""
+    parts: list[str] = []
+    start, position = 0, skip_space(text, 0)
+    # Only the ends matter here, so keep no data.
+    decoder = json.JSONDecoder(object_pairs_hook=lambda _: None)
+    while position < len(text):
+        if text[position] != "{":
+            return []
+        try:
+            position = skip_space(text, decoder.raw_decode(text, position)[1])
+        except (ValueError, RecursionError):
+            return []
+        parts.append(text[start:position])
+        start = position
+    return parts
+
+
+def as_yaml(text: str) -> str:
+    """Valid JSON, respelt on the same lines so that a YAML 1.1 parser reads the same data."""
+    return _ESCAPE.sub(_respell, text)
+
+
+def skip_space(text: str, position: int) -> int:
+    match = _SPACE.match(text, position)
+    return match.end() if match else position
+
+
+def _respell(match: re.Match[str]) -> str:
+    found = match[0]
+    if found == "\t":
+        return " "
+    if len(found) == 1:
+        return f"\\u{ord(found):04x}"
+    if found == "\\/" or len(found) > 2:
+        return str(json.loads(f'"{found}"'))
+    return found

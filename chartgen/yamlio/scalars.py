@@ -1,0 +1,68 @@
+"""What an unquoted scalar means to Helm and kubectl (go-yaml 2, then JSON)."""
+
+import math
+import re
+import struct
+
+Scalar = str | int | float | bool | None
+
+
+def _spellings(*words: str) -> list[str]:
+    return [form for word in words for form in (word, word.capitalize(), word.upper())]
+
+
+_WORDS: dict[str, Scalar] = {
+    **dict.fromkeys(_spellings("y", "yes", "true", "on"), True),
+    **dict.fromkeys(_spellings("n", "no", "false", "off"), False),
+    **dict.fromkeys(_spellings("", "~", "null"), None),
+    **dict.fromkeys((".nan", ".NaN", ".NAN"), math.nan),
+    **{sign + word: math.inf for sign in ("", "+", "-") for word in (".inf", ".Inf", ".INF")},
+}
+_INTEGER = re.compile(r"[-+]?(?:0[xX][0-9a-fA-F]+|0[oO][0-7]+|0[bB][01]+|(0[0-7]*)|[1-9][0-9]*)")
+_FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
+_LOOSE_UNDERSCORE = re.compile(r"(?<![0-9])_|_(?![0-9])")
+# Text to Helm, but a date, a base-60 number or an operator to other YAML readers.
+_SPECIAL_ELSEWHERE = re.compile(
+    r"=|<<|[-+]?[0-9][0-9_]*(?::[0-9_.]+)+|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}(?:[Tt ].*)?"
+    r"|[-+]?0[xXoObB][-+0-9a-fA-F_]+|[-+]?[0-9_]*\.?[0-9_]+(?:[eE][-+]?[0-9]+)?"
+)
+_LONGEST_NUMBER = 1000
+
+
+def resolve(text: str) -> Scalar:
+    """The value of the unquoted scalar `text`."""
+    if text in _WORDS:
+        return _WORDS[text]
+    if text[0] not in "0123456789+-." or len(text) > _LONGEST_NUMBER:
+        return text
+    if text[0] == "." and _LOOSE_UNDERSCORE.search(text):
+        return text
+    digits = text.replace("_", "")
+    if integer := _INTEGER.fullmatch(digits):
+        value = int(digits, 8 if integer[1] else 0)
+        if -(2**63) <= value < 2**64:
+            return value
+    if _FLOAT.fullmatch(digits) and math.isfinite(number := float(digits)):
+        return whole_if_possible(number)
+    return text
+
+
+def whole_if_possible(number: float) -> int | float:
+    """JSON has one kind of number, so `2.0` and `1e3` are integers."""
+    return int(number) if number.is_integer() and abs(number) < 2**63 else number
+
+
+def as_key(value: str | int | float | bool) -> str:
+    """Keys are always text: `y: 2` has the key "true"."""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float) and abs(value) < 3e38:
+        single = struct.pack("f", value)  # Helm prints the shortest form of a 32-bit float.
+        forms = (f"{value:.{digits}g}" for digits in range(1, 10))
+        return next(form for form in forms if struct.pack("f", float(form)) == single)
+    return str(value)
+
+
+def needs_quotes(text: str) -> bool:
+    """Whether some YAML reader would take `text`, unquoted, for anything but text."""
+    return resolve(text) is not text or _SPECIAL_ELSEWHERE.fullmatch(text) is not None

@@ -1,0 +1,2 @@
+{{- /* The table of workload kinds, as YAML. */ -}}
+[[ kinds ]]
