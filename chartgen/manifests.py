@@ -18,7 +18,7 @@ def read_manifests(sources: Sequence[str | Path]) -> list[Document]:
     """The documents of files, folders (in name order, at any depth) and `-`."""
     contents = []
     size = 0
-    for source in _files(sources):
+    for source in manifest_files(sources):
         name = "<stdin>" if source is None else str(source)
         data = read_stream(sys.stdin.buffer, name) if source is None else read_bytes(source)
         size += len(data)
@@ -73,7 +73,8 @@ def _is_list(manifest: Map) -> bool:
     return kind.endswith("List") and isinstance(manifest.get("items"), list)
 
 
-def _files(sources: Sequence[str | Path]) -> Iterator[Path | None]:
+def manifest_files(sources: Sequence[str | Path]) -> Iterator[Path | None]:
+    """None stands for standard input."""
     for source in sources:
         path = Path(source)
         if source == STDIN:

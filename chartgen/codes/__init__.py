@@ -1,12 +1,13 @@
 """Every diagnostic's code and wording. Python, the Helm helpers and the manual all read it."""
 
-from chartgen.codes import charts, gpu, inputs
+from chartgen.codes import charts, gpu, inputs, snapshots
 from chartgen.codes.entry import Entry, Severity
 
 AREAS: dict[str, dict[str, Entry]] = {
     "Input and tools": inputs.CODES,
     "GPU access": gpu.CODES,
     "Charts": charts.CODES,
+    "Snapshots": snapshots.CODES,
 }
 CODES = {code: entry for area in AREAS.values() for code, entry in area.items()}
 

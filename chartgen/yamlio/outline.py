@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from _ruamel_yaml import CParser
 from ruamel.yaml import events
 from ruamel.yaml.error import YAMLError
 
 from chartgen.trees import KeyPath
+from chartgen.yamlio.parser import NextEvent, parse
 
 
 class Point(NamedTuple):
@@ -28,10 +28,13 @@ class Node(NamedTuple):
 
 def outline(text: str) -> Node | None:
     """The first document that holds anything. The reader must already have accepted `text`."""
-    parser = CParser(text.encode())
-    while (event := parser.get_event()) is not None:
+    return parse(text, _first_node)
+
+
+def _first_node(next_event: NextEvent) -> Node | None:
+    while (event := next_event()) is not None:
         if isinstance(event, events.NodeEvent) and getattr(event, "value", None) != "":
-            return _node(parser, event, _point(event.start_mark))
+            return _node(next_event, event, _point(event.start_mark))
     return None
 
 
@@ -50,15 +53,15 @@ def line_of(text: str, path: KeyPath) -> int:
     return node.start.line
 
 
-def _node(parser: Any, event: Any, start: Point) -> Node:
+def _node(next_event: NextEvent, event: Any, start: Point) -> Node:
     value_start, end = _point(event.start_mark), _point(event.end_mark)
     children: dict[str | int, Node] = {}
     is_map = isinstance(event, events.MappingStartEvent)
     if isinstance(event, events.CollectionStartEvent):
-        while not isinstance(child := parser.get_event(), events.CollectionEndEvent):
+        while not isinstance(child := next_event(), events.CollectionEndEvent):
             step = getattr(child, "value", "") if is_map else len(children)
-            value = parser.get_event() if is_map else child
-            children[step] = _node(parser, value, _point(child.start_mark))
+            value = next_event() if is_map else child
+            children[step] = _node(next_event, value, _point(child.start_mark))
             end = children[step].end
         if event.flow_style:
             end = _point(child.end_mark)

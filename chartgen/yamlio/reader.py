@@ -9,7 +9,6 @@ import math
 import re
 from typing import Any, NamedTuple
 
-from _ruamel_yaml import CParser
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.events import (
     AliasEvent,
@@ -23,6 +22,7 @@ from ruamel.yaml.events import (
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.limits import MAX_ALIAS_NODES, MAX_DEPTH
 from chartgen.trees import Map, clone
+from chartgen.yamlio.parser import NextEvent, parse
 from chartgen.yamlio.scalars import as_key, resolve
 
 _CORE_TAG = "tag:yaml.org,2002:"
@@ -61,18 +61,21 @@ class Reader:
 
     def read(self, text: str, first_line: int) -> tuple[Any, list[Duplicate]]:
         """The data of the one document in `text`, and the keys that it repeats."""
-        self._anchors, self._duplicates, self._first_line = {}, [], first_line
+        self._first_line = first_line
         try:
-            self._next = CParser(text.encode("utf-8", "surrogatepass")).get_event
-            self._next()
-            if type(self._next()) is StreamEndEvent:
-                return None, []
-            data = self._node(self._next(), 0)
-            self._next()
-            self._next()  # Raises if anything follows the document.
+            return parse(text, self._document), self._duplicates
         except YAMLError as error:
             raise self._syntax_error(error, text) from None
-        return data, self._duplicates
+
+    def _document(self, next_event: NextEvent) -> Any:
+        self._next, self._anchors, self._duplicates = next_event, {}, []
+        next_event()
+        if type(next_event()) is StreamEndEvent:
+            return None
+        data = self._node(next_event(), 0)
+        next_event()
+        next_event()  # Raises if anything follows the document.
+        return data
 
     def _node(self, event: Any, depth: int) -> Any:
         kind = type(event)

@@ -1,0 +1,124 @@
+"""`chartgen snapshot`"""
+
+import json
+import os
+import shlex
+import sys
+from pathlib import Path
+
+import click
+
+from chartgen.cli import options
+from chartgen.cli.output import paint, show_diagnostics, write_result
+from chartgen.diagnostics import Place, diagnostic
+from chartgen.helm import Helm
+from chartgen.snapshot.formats import as_markdown, as_text
+from chartgen.snapshot.record import Recorder, Recording
+from chartgen.snapshot.report import build_report, has_findings
+from chartgen.snapshot.revision import read_set_at
+from chartgen.snapshot.store import write_set
+from chartgen.snapshot.suite import Suite
+from chartgen.trees import Map
+
+
+@click.command("snapshot")
+@click.argument("source", type=options.PATH)
+@click.option("--update", is_flag=True, help="Record the snapshots, instead of comparing.")
+@click.option(
+    "--dir",
+    "folder",
+    type=options.PATH,
+    metavar="DIR",
+    help="Where the snapshots are.  [default: snapshots, in the chart or beside the manifest]",
+)
+@options.values_files
+@click.option("--list", "list_only", is_flag=True, help="List the cases, without running them.")
+@click.option(
+    "--jobs", type=click.IntRange(min=1), help="Helm processes at a time.  [default: one a core]"
+)
+@click.option("--format", "style", type=click.Choice(["text", "markdown", "json"]), default="text")
+@click.option("--base", metavar="REF", help="Compare the stored snapshots with a git revision's.")
+@options.vendors_dirs
+@options.helm
+def command(
+    source: str,
+    update: bool,
+    folder: str | None,
+    values_files: tuple[str, ...],
+    list_only: bool,
+    jobs: int | None,
+    style: str,
+    base: str | None,
+    vendors_dirs: tuple[str, ...],
+    helm: str | None,
+) -> None:
+    """Compare every vendor and option combination with its snapshot.
+
+    SOURCE is an attached chart, or a manifest.
+
+    \b
+    Examples:
+      chartgen snapshot ./my-chart --update
+      chartgen snapshot ./my-chart
+      chartgen snapshot ./my-chart --base origin/main --format markdown
+    """
+    if update + list_only + (base is not None) > 1:
+        raise click.UsageError("Give only one of --update, --list and --base.")
+    path = Path(folder) if folder else None
+    suite = Suite(Path(source), path, values_files, vendors_dirs, Helm(helm))
+    if list_only:
+        _list(suite, style)
+        return
+    stored = suite.recorded()
+    if base is not None:
+        problems = {} if stored.cases else {f"{suite.folder} holds no snapshots.": list[str]()}
+        report = build_report(read_set_at(suite.folder, base), stored, problems)
+        _show(report, style)
+        raise SystemExit(has_findings(report))
+
+    recording = _record(suite, jobs or os.cpu_count() or 1)
+    if recording.stopped_by and (update or not stored.cases):
+        raise recording.stopped_by
+    report = recording.report(stored)
+    recorded = update and not recording.problems
+    if recorded:
+        write_set(suite.folder, stored, recording.snapshots)
+    _show(report, style)
+    strays = (name for name in stored.files if not stored.owns(name))
+    warnings = [diagnostic("not-a-snapshot", Place(str(suite.folder / name))) for name in strays]
+    show_diagnostics([*recording.diagnostics, *warnings])
+    if recorded:
+        click.echo(f"Recorded in {suite.folder}.", err=True)
+    elif has_findings(report):
+        again = f"chartgen snapshot {shlex.quote(source)} --update"
+        advice = "Nothing is recorded while there are problems."
+        click.echo(advice if recording.problems else f"If that is right, run `{again}`.", err=True)
+        raise SystemExit(1)
+
+
+def _list(suite: Suite, style: str) -> None:
+    cases = suite.matrix.cases
+    if style == "json":
+        listing = [{"id": case.id, "values": case.values} for case in cases]
+        write_result(json.dumps({"cases": listing}, indent=2) + "\n")
+    else:
+        write_result("".join(f"{case.id}\n" for case in cases))
+    if not cases:
+        click.echo("The matrix is empty.", err=True)
+        raise SystemExit(1)
+
+
+def _record(suite: Suite, jobs: int) -> Recording:
+    hidden = not (suite.is_chart and sys.stderr.isatty())
+    length = len(suite.matrix.cases)
+    with click.progressbar(length=length, label="Rendering", file=sys.stderr, hidden=hidden) as bar:
+        return Recorder(suite, jobs, lambda: bar.update(1)).record()
+
+
+def _show(report: Map, style: str) -> None:
+    if style == "json":
+        write_result(json.dumps(report, indent=2) + "\n")
+    elif style == "markdown":
+        write_result(as_markdown(report))
+    else:
+        click.echo(as_text(report, paint), nl=False)

@@ -1,0 +1,17 @@
+"""Diagnostics of `chartgen snapshot`."""
+
+from chartgen.codes.entry import Entry
+
+CODES = {
+    "snapshots-of-another": Entry(
+        "error", "these snapshots belong to {source}.", "Give this manifest its own with --dir."
+    ),
+    "not-a-snapshot": Entry(
+        "warning",
+        "this file stands among the snapshots, and chartgen did not write it.",
+        "Move or delete it.",
+    ),
+    "mask-unused": Entry(
+        "warning", "the mask '{mask}' matches no field.", "Correct or remove it in chartgen.yaml."
+    ),
+}

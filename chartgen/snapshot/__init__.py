@@ -1,0 +1,1 @@
+"""Render every case of a matrix, store the results, and report how they changed."""

@@ -1,0 +1,186 @@
+"""The cases: every combination of the axes' values, and GPU access off."""
+
+import hashlib
+import itertools
+import json
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from chartgen.config import Config
+from chartgen.diagnostics import ChartgenError, Place, suggest
+from chartgen.limits import MAX_SNAPSHOT_CASES
+from chartgen.trees import Map, dig, nest
+from chartgen.values.merging import merge
+from chartgen.values.schema import ACCESS_MODES, DEFAULTS, PLACEMENTS, SETTING_NAMES
+
+OFF = "off"
+_PLAIN = "default"
+_LONGEST_LABEL = 40
+
+
+class Axis(NamedTuple):
+    name: str
+    path: tuple[str, ...]
+    values: dict[str, Any]  # By label, which is safe in a file name.
+    default: str | None  # The label that a case's id leaves out.
+
+
+class Case(NamedTuple):
+    id: str
+    values: Map
+    baseline: str  # The id of the same case with GPU access off.
+
+    @property
+    def is_off(self) -> bool:
+        return self.id == self.baseline
+
+
+class Matrix(NamedTuple):
+    cases: list[Case]  # The off cases come first.
+    defaults: dict[str, str | None]  # With these, a case's id gives its label on every axis.
+
+
+def build_matrix(
+    config: Config, vendors: Sequence[Any], chart_values: Map | None, place: Place
+) -> Matrix:
+    """`chart_values` is None for a manifest, which has no values but the GPU ones."""
+    key = config.key_path
+    axes = _axes(config, vendors, chart_values, place)
+    size = math.prod(len(axis.values) for axis in axes)
+    if size > MAX_SNAPSHOT_CASES:
+        raise ChartgenError(
+            "limit-exceeded",
+            place._replace(key="snapshot.axes"),
+            limit=f"{MAX_SNAPSHOT_CASES:,} snapshot cases, with {size:,}",
+            remedy="Use fewer axes, or fewer values on some.",
+        )
+    enabled = (*key, "enabled")
+    rules = [
+        _rule(each, config, axes, chart_values, place)
+        for each in config.snapshot.get("exclude", ())
+    ]
+    off: dict[str, Case] = {}
+    cases = []
+    for labels in itertools.product(*(axis.values for axis in axes)):
+        chosen = list(zip(axes, labels, strict=True))
+        point = {enabled: True, **{axis.path: axis.values[label] for axis, label in chosen}}
+        if any(all(_among(point[path], wanted) for path, wanted in rule.items()) for rule in rules):
+            continue
+        own = [(axis, label) for axis, label in chosen if axis.path[: len(key)] != key]
+        baseline = _id(OFF, own)
+        off_point = {enabled: False, **{axis.path: axis.values[label] for axis, label in own}}
+        off.setdefault(baseline, Case(baseline, _values(off_point), baseline))
+        cases.append(Case(_id(labels[0], chosen[1:]), _values(point), baseline))
+    return Matrix([*off.values(), *cases], {axis.name: axis.default for axis in axes[1:]})
+
+
+def labels_of(case_id: str, defaults: Mapping[str, str | None]) -> dict[str, str]:
+    vendor, _, options = case_id.partition("/")
+    given = dict(option.partition("=")[::2] for option in options.split(",") if "=" in option)
+    implied = {} if vendor == OFF else {name: label or "" for name, label in defaults.items()}
+    return {"vendor": vendor, **implied, **given}
+
+
+def _axes(
+    config: Config, vendors: Sequence[Any], chart_values: Map | None, place: Place
+) -> list[Axis]:
+    key = config.key_path
+    values: dict[tuple[str, ...], Sequence[Any]] = {
+        (*key, "vendor"): vendors,
+        (*key, "access"): ACCESS_MODES,
+        (*key, "placement"): PLACEMENTS,
+        (*key, "createRuntimeClass"): (False, True),
+        (*key, "cdiDevice"): ("", "nvidia.com/gpu=all"),
+        (*key, "projectOpenclIcd"): (True, False),
+    }
+    for text, given in config.snapshot.get("axes", {}).items():
+        path = _path(text, config, chart_values)
+        if path == (*key, "enabled") or path == key[: len(path)]:
+            raise _invalid(
+                place, f"'{text}' cannot be an axis", "Vary single values; off is built in."
+            )
+        if chart_values is None and path[: len(key)] != key:
+            remedy = f"For a manifest, an axis starts with '{config.values_key}.'."
+            raise _invalid(place, f"the axis '{text}' has no effect", remedy)
+        values[path] = given or ()
+    known = merge([chart_values or {}, nest(key, DEFAULTS)])
+    axes: list[Axis] = []
+    for path, options in values.items():
+        name = _safe(".".join(path[len(key) :] if path[: len(key)] == key else path))
+        while name in (axis.name for axis in axes):
+            name = f"values.{name}"
+        labelled = _labelled(options)
+        default = _text(dig(known, *path))
+        label = next((each for each, value in labelled.items() if _text(value) == default), None)
+        axes.append(Axis(name, path, labelled, label))
+    return axes
+
+
+def _path(text: str, config: Config, chart_values: Map | None) -> tuple[str, ...]:
+    """A setting's bare name stands for its path, unless the chart has a value of that name."""
+    path = tuple(step.replace("\\.", ".") for step in re.split(r"(?<!\\)\.", text))
+    is_bare = text in SETTING_NAMES and text not in (chart_values or {})
+    return (*config.key_path, text) if is_bare else path
+
+
+def _rule(
+    entry: Map, config: Config, axes: Sequence[Axis], chart_values: Map | None, place: Place
+) -> dict[tuple[str, ...], Any]:
+    paths = {axis.path for axis in axes} | {(*config.key_path, "enabled")}
+
+    def flatten(path: tuple[str, ...], value: Any) -> Iterator[tuple[tuple[str, ...], Any]]:
+        if path in paths:
+            yield path, value
+        elif isinstance(value, dict) and value:
+            for step, inner in value.items():
+                yield from flatten((*path, step), inner)
+        else:
+            remedy = suggest(".".join(path), (".".join(axis.path) for axis in axes))
+            raise _invalid(place, f"exclude names '{'.'.join(path)}', which is no axis", remedy)
+
+    return dict(p for k, v in entry.items() for p in flatten(_path(k, config, chart_values), v))
+
+
+def _among(value: Any, wanted: Any) -> bool:
+    options = [wanted, *wanted] if isinstance(wanted, list) else [wanted]
+    return _text(value) in map(_text, options)
+
+
+def _labelled(values: Sequence[Any]) -> dict[str, Any]:
+    labelled: dict[str, Any] = {}
+    for text, value in {_text(value): value for value in values}.items():
+        parts = value if isinstance(value, list) else [value]
+        label = _safe("+".join(each if isinstance(each, str) else _text(each) for each in parts))
+        # Some file systems ignore case.
+        if len(label) > _LONGEST_LABEL or label.lower() in map(str.lower, labelled):
+            label = f"{label[: _LONGEST_LABEL - 9]}-{short_hash(text)}"
+        labelled[label] = value
+    return labelled
+
+
+def short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+def _safe(text: str) -> str:
+    return re.sub(r"[^A-Za-z0-9.+-]+", "_", text).strip("_.") or "none"
+
+
+def _text(value: Any) -> str:
+    return json.dumps(value, sort_keys=True)
+
+
+def _id(folder: str, chosen: Sequence[tuple[Axis, str]]) -> str:
+    options = [f"{axis.name}={label}" for axis, label in chosen if label != axis.default]
+    return f"{folder}/{','.join(options) or _PLAIN}"
+
+
+def _values(point: Mapping[tuple[str, ...], Any]) -> Map:
+    return merge(nest(path, value) for path, value in point.items())
+
+
+def _invalid(place: Place, problem: str, remedy: str) -> ChartgenError:
+    place = place._replace(key="snapshot")
+    return ChartgenError("invalid-config", place, problem=problem, remedy=remedy)

@@ -1,0 +1,89 @@
+"""Make objects the same wherever and whenever they were rendered. List order is kept."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from chartgen.helm import Sourced
+from chartgen.manifests import name_of, objects_in
+from chartgen.trees import Map, dig
+from chartgen.volatile import MASK
+
+_FIRST = {key: rank for rank, key in enumerate(("apiVersion", "kind", "metadata", "name", "key"))}
+_CHART_LABELS = ("helm.sh/chart", "chart")
+_CHART_VERSION = re.compile(r"-v?\d+\.\d+\.\d+\S*\Z")
+_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+
+
+class Masks:
+    """The user's masks: `[Kind/name:]dotted.path`, in which `*` matches anything."""
+
+    def __init__(self, patterns: Sequence[str]) -> None:
+        self.unused = dict.fromkeys(patterns)
+        self._rules = []
+        for pattern in patterns:
+            scope = re.match(r"([A-Z*][^/.:]*(?:/[^:]*)?):(.*)", pattern, re.DOTALL)
+            subject, path = (scope[1], scope[2]) if scope else ("*", pattern)
+            subject = subject if "/" in subject else f"{subject}/*"
+            self._rules.append((pattern, _glob(subject), _glob(path.replace("\\", ""))))
+
+    def apply(self, manifest: Map) -> None:
+        subject = f"{manifest.get('kind')}/{name_of(manifest)}"
+        for pattern, scope, path in self._rules:
+            if scope.fullmatch(subject) and _mask_matching(manifest, {""}, path):
+                self.unused.pop(pattern, None)
+
+
+def normalise(objects: Iterable[Sourced], masks: Masks) -> list[Map]:
+    manifests = [_tidy(each) for _, data in objects for each in objects_in(data)]
+    for manifest in manifests:
+        if manifest.get("kind") == "Secret":
+            _hide_secret(manifest)
+        masks.apply(manifest)
+    return sorted(manifests, key=lambda each: (identity(each), json.dumps(each)))
+
+
+def identity(manifest: Map) -> tuple[str, str, str]:
+    namespace = str(dig(manifest, "metadata", "namespace") or "")
+    return str(manifest.get("kind")), name_of(manifest), namespace
+
+
+def _tidy(tree: Any) -> Any:
+    if isinstance(tree, list):
+        return [_tidy(item) for item in tree]
+    if not isinstance(tree, dict):
+        return tree
+    keys = sorted(tree, key=lambda key: (_FIRST.get(key, len(_FIRST)), key))
+    tidy = {key: _tidy(tree[key]) for key in keys if tree[key] is not None}
+    for label in _CHART_LABELS:  # A subchart's version is not pinned.
+        if isinstance(dig(tidy, "labels", label), str):
+            tidy["labels"][label] = _CHART_VERSION.sub("-0.0.0", tidy["labels"][label])
+    return tidy
+
+
+def _hide_secret(secret: Map) -> None:
+    for key in secret.keys() & {"data", "stringData"}:
+        secret[key] = dict.fromkeys(secret[key], MASK) if isinstance(secret[key], dict) else MASK
+    if dig(secret, "metadata", "annotations", _LAST_APPLIED):
+        secret["metadata"]["annotations"][_LAST_APPLIED] = MASK
+
+
+def _glob(pattern: str) -> re.Pattern[str]:
+    return re.compile(".*".join(map(re.escape, pattern.split("*"))), re.DOTALL)
+
+
+def _mask_matching(tree: Any, spellings: set[str], pattern: re.Pattern[str]) -> bool:
+    """An entry of a list can be spelt by its index or by its name."""
+    found = False
+    slots = tree if isinstance(tree, dict) else range(len(tree)) if isinstance(tree, list) else ()
+    for slot in slots:
+        steps = [f".{slot}"] if isinstance(slot, str) else [f"[{slot}]"]
+        if isinstance(slot, int) and (name := dig(tree[slot], "name")):
+            steps.append(f"[{name}]")
+        paths = {(start + step).removeprefix(".") for start in spellings for step in steps}
+        if any(pattern.fullmatch(path) for path in paths):
+            tree[slot], found = MASK, True
+        else:
+            found |= _mask_matching(tree[slot], paths, pattern)
+    return found

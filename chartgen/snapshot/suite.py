@@ -1,0 +1,124 @@
+"""One source with its settings: where its snapshots are, and which cases it has."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from chartgen import config as config_file
+from chartgen.chart.generate import attached_config
+from chartgen.config import Config, load_config
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.gpu.kinds import builtin_kinds, is_hook
+from chartgen.helm import Helm
+from chartgen.manifests import manifest_files, objects_in, read_manifests
+from chartgen.reading import read_text
+from chartgen.snapshot.matrix import Matrix, build_matrix
+from chartgen.snapshot.sources import ChartSource, ManifestSource, Source
+from chartgen.snapshot.store import SnapshotSet, read_set
+from chartgen.trees import Map, dig, nest, without_nulls
+from chartgen.values.merging import merge
+from chartgen.values.profiles import Profile, load_profiles, pick
+from chartgen.values.settings import UserValues, read_values
+from chartgen.yamlio import load_map
+
+
+class Suite:
+    def __init__(
+        self,
+        path: Path,
+        folder: Path | None = None,
+        values_files: Sequence[str | Path] = (),
+        vendors_dirs: Sequence[str | Path] = (),
+        helm: Helm | None = None,
+    ) -> None:
+        if not path.exists():
+            raise ChartgenError("cannot-read", Place(str(path)), reason="No such file or directory")
+        self.path = path
+        self.is_chart = (path / "Chart.yaml").is_file()
+        self.home = path if path.is_dir() else path.parent
+        self.config = attached_config(path) if self.is_chart else load_config(self.home) or Config()
+        self.folder = folder or self.home / self.config.snapshot_dir
+        self.name = "" if path.is_dir() else path.name
+        self._place = Place(str(self.home / config_file.FILE))
+        self._shares_folder = folder is None and not path.is_dir()
+        self._values_files = values_files
+        self._vendors_dirs = vendors_dirs
+        self._helm = helm or Helm()
+
+    def recorded(self) -> SnapshotSet:
+        found = read_set(self.folder)
+        other = found.source not in ("", self.name) and (self.home / found.source).exists()
+        if other and self._shares_folder:
+            raise ChartgenError(
+                "snapshots-of-another", Place(str(self.folder)), source=found.source
+            )
+        return found
+
+    @cached_property
+    def source(self) -> Source:
+        if self.is_chart:
+            return ChartSource(self.path, self.config, self._base, self._helm, self.folder)
+        skipped = [
+            self.folder.resolve(),
+            *(Path(each).resolve() for each in self._all_values_files),
+        ]
+        files = [
+            file
+            for file in manifest_files([self.path])
+            if file and (file == self.path or not any(map(file.resolve().is_relative_to, skipped)))
+        ]
+        documents = read_manifests(files)
+        return ManifestSource(documents, self._base, self._profiles, self.config.values_key)
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        profiles = self._profiles
+        vendors: list[Any] = list(profiles)
+        placeable = [name for name in profiles if profiles[name].data.get("nodeLabels")]
+        if len(placeable) > 1 and self._has_daemonset():
+            vendors.append(placeable[:2])
+        return build_matrix(self.config, vendors, self._chart_values, self._place)
+
+    @cached_property
+    def kinds(self) -> list[Map]:
+        own = dig(self._all_values, *self.config.key_path, "workloadKinds")
+        return [*without_nulls(own or []), *builtin_kinds()]
+
+    @cached_property
+    def _chart_values(self) -> Map | None:
+        file = self.path / "values.yaml"
+        return load_map(read_text(file), str(file)) if self.is_chart else None
+
+    @cached_property
+    def _all_values(self) -> Map:
+        return merge([self._chart_values or {}, self._base.merged])
+
+    @cached_property
+    def _all_values_files(self) -> list[str | Path]:
+        configured = (self.home / each for each in self.config.snapshot.get("values", ()))
+        return [*configured, *self._values_files]
+
+    @cached_property
+    def _base(self) -> UserValues:
+        return read_values(self._all_values_files)
+
+    @cached_property
+    def _profiles(self) -> dict[str, Profile]:
+        if self.is_chart:  # A chart's profiles live in its values alone.
+            block = dig(self._all_values, *self.config.key_path)
+            return {name: Profile(dig(block, name) or {}, "") for name in self.config.profiles}
+        folders = [*(self.home / each for each in self.config.vendors_dirs), *self._vendors_dirs]
+        available = load_profiles(folders)
+        usual_first = dict.fromkeys([*config_file.DEFAULT_PROFILES, *available])
+        names = self.config.profiles if self.config.names_profiles else usual_first
+        return pick(available, names, self._place._replace(key="profiles"))
+
+    def _has_daemonset(self) -> bool:
+        result = self.source.render(nest(self.config.key_path, {"enabled": False}))
+        return any(
+            manifest.get("kind") == "DaemonSet" and not is_hook(manifest)
+            for source, data in result.objects
+            for manifest in objects_in(data)
+            if not self.is_chart or source in self.config.templates
+        )

@@ -1,0 +1,125 @@
+"""The snapshot matrix in your own pytest suite. Needs the `testing` extra.
+
+    matrix = Matrix("charts/agent")
+
+    @pytest.mark.parametrize("case", matrix.cases)
+    def test_gpu(case, snapshot):
+        assert matrix.render(case) == snapshot(extension_class=matrix.extension)
+
+The files are those of `chartgen snapshot`, and `pytest --snapshot-update` records them.
+"""
+
+import os
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pytest
+from filelock import FileLock
+from syrupy.extensions.base import AbstractSyrupyExtension
+
+from chartgen.helm import Helm
+from chartgen.snapshot.extension import extension_for
+from chartgen.snapshot.matrix import short_hash
+from chartgen.snapshot.record import Recorder
+from chartgen.snapshot.sources import Result
+from chartgen.snapshot.store import SnapshotSet, error_text, write_set
+from chartgen.snapshot.suite import Suite
+
+__all__ = ["CaseResult", "Matrix"]
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    """One case's normalised objects, or the code of the error that it gives instead."""
+
+    case: str
+    values: dict[str, Any] = field(repr=False)
+    objects: list[dict[str, Any]] = field(repr=False)
+    error: str | None
+    text: str = field(repr=False)
+
+
+class Matrix:
+    """The cases of a chart or a manifest. The arguments are the flags of `chartgen snapshot`."""
+
+    def __init__(
+        self,
+        source: str | Path,
+        *,
+        dir: str | Path | None = None,
+        values: Sequence[str | Path] = (),
+        vendors_dirs: Sequence[str | Path] = (),
+        helm: str | Path | None = None,
+    ) -> None:
+        self._suite = Suite(
+            Path(source).absolute(),
+            None if dir is None else Path(dir).absolute(),
+            [Path(each).absolute() for each in values],
+            [Path(each).absolute() for each in vendors_dirs],
+            Helm(helm),
+        )
+        self._cases = {case.id: case for case in self._suite.matrix.cases}
+        if not self._cases:  # pytest would skip the test, and pass.
+            raise ValueError(f"the snapshot matrix of {source} is empty")
+        self._baselines: dict[str, Result] = {}
+        self._updated = False
+
+    @property
+    def cases(self) -> list[Any]:
+        """pytest parameters; each one's value and id is the case's id."""
+        return [pytest.param(each, id=each) for each in self._cases]
+
+    @cached_property
+    def extension(self) -> type[AbstractSyrupyExtension]:
+        """The syrupy extension that compares a CaseResult with this matrix's files."""
+        return extension_for(self._suite, self._recorded_text, self._update)
+
+    def render(self, case: str) -> CaseResult:
+        """Render one case. Raises AssertionError if it fails a structural check."""
+        wanted = self._cases[case]
+        source = self._suite.source
+        if wanted.baseline not in self._baselines:
+            self._baselines[wanted.baseline] = source.render(self._cases[wanted.baseline].values)
+        result = source.render(wanted.values)
+        recorder = Recorder(self._suite)
+        recorder.volatile = set(self._stored.masked)
+        if wanted.is_off:
+            recorder.note_volatile(result, source.render(wanted.values))
+        if faults := recorder.faults(wanted, result, self._baselines[wanted.baseline]):
+            raise AssertionError("\n".join(faults))
+        text = error_text(result.code) if result.code else recorder.text(result.objects)
+        objects = recorder.normalised(result.objects)
+        return CaseResult(case, wanted.values, objects, result.code, text)
+
+    @cached_property
+    def _stored(self) -> SnapshotSet:
+        with self._lock():
+            return self._suite.recorded()
+
+    def _recorded_text(self, case: str) -> str | None:
+        """The first case also answers for whatever is stored that no case needs."""
+        stored = self._stored
+        text = stored.text_of(case)
+        if text is not None and case == next(iter(self._cases)):
+            stale = [*(each for each in stored.cases if each not in self._cases), *stored.unused()]
+            text += "".join(f"# obsolete: {each}\n" for each in stale)
+        return text
+
+    def _update(self) -> None:
+        """Cases share files, so the whole set is recorded at once, by one process at a time."""
+        if self._updated:
+            return
+        with self._lock():
+            recording = Recorder(self._suite, os.cpu_count() or 1).record()
+            if recording.problems:
+                raise AssertionError("\n".join(recording.problems))
+            write_set(self._suite.folder, self._suite.recorded(), recording.snapshots)
+        self._stored, self._updated = recording.snapshots, True
+
+    def _lock(self) -> FileLock:
+        name = f"chartgen-{short_hash(str(self._suite.folder.resolve()))}.lock"
+        return FileLock(Path(tempfile.gettempdir(), name))

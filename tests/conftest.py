@@ -1,0 +1,84 @@
+import gc
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.cluster import Cluster  # noqa: E402
+from tests.support.control_plane import ControlPlane  # noqa: E402
+from tests.support.engines import Engines  # noqa: E402
+from tests.support.tools import HELMS, HelmCli, tool  # noqa: E402
+
+# Seeded, so that a run repeats. FUZZ=50 draws fresh examples, fifty times as many.
+settings.register_profile(
+    "chartgen",
+    derandomize="FUZZ" not in os.environ,
+    database=None,
+    deadline=None,
+    max_examples=40 * int(os.environ.get("FUZZ", "1")),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("chartgen")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "control_plane" in item.fixturenames:
+            item.add_marker(pytest.mark.cluster)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated(tmp_path_factory):
+    """No test sees the developer's cluster, Helm plugins or git settings."""
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(("HELM_", "KUBE", "GIT_DIR"))]:
+            patch.delenv(name)
+        (home / "empty").touch(0o600)
+        patch.setenv("KUBECONFIG", str(home / "empty"))
+        patch.setenv("GIT_CONFIG_GLOBAL", str(home / "empty"))
+        patch.delenv("NO_COLOR", raising=False)
+        for kind in ("CACHE", "CONFIG", "DATA"):
+            patch.setenv(f"HELM_{kind}_HOME", str(home / kind.lower()))
+        programs = (tool("helm3", "helm"), tool("clients", "kubectl"))
+        folders = [*(str(Path(each).parent) for each in programs), os.environ["PATH"]]
+        patch.setenv("PATH", os.pathsep.join(folders))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def collecting_garbage():
+    """Commands turn the collector off for the rest of their process, which here is ours."""
+    yield
+    gc.enable()
+
+
+@pytest.fixture(params=HELMS)
+def helm(request):
+    return HelmCli(request.param)
+
+
+@pytest.fixture(scope="session")
+def engines(tmp_path_factory):
+    return Engines(tmp_path_factory.mktemp("echo"))
+
+
+@pytest.fixture(scope="session")
+def control_plane(tmp_path_factory):
+    plane = ControlPlane(tmp_path_factory.mktemp("control-plane"))
+    try:
+        plane.start()
+        yield plane
+    finally:
+        plane.stop()
+
+
+@pytest.fixture
+def cluster(control_plane):
+    view = Cluster(control_plane)
+    yield view
+    view.clean()

@@ -1,0 +1,111 @@
+"""Which workloads and containers are chosen, and rendering twice, in all three engines."""
+
+import pytest
+
+from tests.support.builders import main_container, pod, workload
+from tests.support.cluster import runtime_class
+
+WEB, WORKER = workload(name="x-web"), workload(name="x-worker")
+HOOK = workload("Job", metadata={"annotations": {"helm.sh/hook": "test"}})
+TWO = [{"name": "proxy"}, {"name": "trainer"}]
+
+
+def changed_containers(result):
+    spec = pod(result.one("Deployment"))
+    return [c["name"] for c in spec["containers"] + spec.get("initContainers", []) if "env" in c]
+
+
+def test_a_workload_takes_the_first_entry_that_matches(engines):
+    targets = [{"match": "Deployment/*-worker", "count": 2}, {"match": "*/x-w*r", "count": 3}]
+    result = engines.render(WEB, WORKER, HOOK, targets=targets)
+    limits = main_container(result.one("Deployment", "x-worker"))["resources"]["limits"]
+    assert limits == {"nvidia.com/gpu": 2}
+    assert result.one("Deployment", "x-web") == WEB
+    assert result.one("Job") == HOOK
+
+
+def test_hooks_and_other_groups_do_not_count_as_workloads(engines):
+    foreign = {**workload("Job", "volcano"), "apiVersion": "batch.volcano.sh/v1alpha1"}
+    result = engines.render(WEB, HOOK, foreign)
+    assert HOOK in result.objects and foreign in result.objects and WEB not in result.objects
+
+
+def test_a_workload_inside_a_list(engines):
+    inner = {"apiVersion": "v1", "kind": "List", "items": [workload("DaemonSet")]}
+    result = engines.render({"apiVersion": "v1", "kind": "List", "items": [inner, HOOK]})
+    assert result.names("DaemonSet") == ["app", "app-nvidia"]
+
+
+@pytest.mark.parametrize(
+    ("manifests", "targets", "code"),
+    [
+        ([WEB, WORKER], [], "ambiguous-target"),
+        ([HOOK], [], "no-workload"),
+        ([WEB], [{"match": "Deployment/x.web"}, {"match": "Deployment/x?web"}], "no-workload"),
+        ([WEB], [{"match": "deployment/*"}], "unknown-kind"),
+        ([WEB], [{"match": "*", "containers": ["nope"]}], "missing-container"),
+        ([workload(containers=[])], [], "invalid-workload"),
+    ],
+)
+def test_bad_choices_are_refused(engines, manifests, targets, code):
+    assert engines.error(*manifests, targets=targets) == code
+
+
+def test_one_entry_that_matches_nothing_warns(engines):
+    assert (
+        "target-unmatched"
+        in engines.render(WEB, targets=[{"match": "*"}, {"match": "Job/*"}]).codes
+    )
+
+
+def test_the_default_container(engines):
+    manifest = workload(containers=TWO)
+    assert changed_containers(engines.render(manifest)) == ["proxy"]
+    annotation = {"kubectl.kubernetes.io/default-container": "trainer"}
+    manifest["spec"]["template"]["metadata"]["annotations"] = annotation
+    assert changed_containers(engines.render(manifest)) == ["trainer"]
+
+
+def test_a_target_names_containers(engines):
+    manifest = workload(containers=TWO, initContainers=[{"name": "warm"}])
+    result = engines.render(manifest, targets=[{"match": "*", "containers": ["warm", "trainer"]}])
+    assert changed_containers(result) == ["trainer", "warm"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "gpu"),
+    [
+        ("Deployment", {"count": 2, "createRuntimeClass": True}),
+        ("Deployment", {"access": "dra", "nvidia": {"imageTagSuffix": "-cuda"}}),
+        ("DaemonSet", {"vendor": ["nvidia", "amd"], "createRuntimeClass": True}),
+        ("DaemonSet", {"access": "devicePlugin", "targets": [{"match": "DaemonSet/app"}]}),
+    ],
+)
+def test_rendering_twice_changes_nothing(engines, kind, gpu):
+    once = engines.render(workload(kind), **gpu).objects
+    assert engines.render(*once, **gpu).objects == once
+
+
+@pytest.mark.parametrize("other", [{"vendor": "amd"}, {"count": 2}, {"access": "host"}])
+def test_other_settings_on_a_marked_workload_are_refused(engines, other):
+    assert engines.error(*engines.render(WEB).objects, **other) == "already-rendered"
+
+
+def test_a_class_among_the_manifests_counts_as_provided(engines):
+    assert engines.render(WEB, runtime_class()).codes == set()
+    result = engines.render(WEB, runtime_class(), createRuntimeClass=True)
+    assert result.one("RuntimeClass") == runtime_class()
+    other = runtime_class(handler="runc")
+    assert engines.error(WEB, other, createRuntimeClass=True) == "runtime-class-handler"
+
+
+def test_each_distinct_class_is_emitted_once(engines):
+    targets = [{"match": "*-web", "vendor": "custom"}, {"match": "*"}]
+    manifests = (WEB, WORKER, workload("Job"))
+    result = engines.render(
+        *manifests, targets=targets, createRuntimeClass=True, custom={"runtimeClassName": "acme"}
+    )
+    assert result.names("RuntimeClass") == ["acme", "nvidia"]
+    acme = result.one("RuntimeClass", "acme")
+    assert acme["handler"] == "acme"
+    assert acme["metadata"]["annotations"]["helm.sh/resource-policy"] == "keep"

@@ -1,0 +1,112 @@
+"""One test's view of the control plane: a namespace of its own, and no nodes to begin with."""
+
+import secrets
+
+from tests.support.control_plane import wait_for
+from tests.support.tools import HelmCli
+
+_CLUSTER_SCOPED = {
+    "Node": "v1",
+    "RuntimeClass": "node.k8s.io/v1",
+    "CSINode": "storage.k8s.io/v1",
+    "DeviceClass": "resource.k8s.io/v1",
+    "ResourceSlice": "resource.k8s.io/v1",
+}
+_NAMESPACED = {
+    **dict.fromkeys(("DaemonSet", "Deployment", "StatefulSet", "ReplicaSet"), "apps/v1"),
+    **dict.fromkeys(("CronJob", "Job"), "batch/v1"),
+    **dict.fromkeys(("ResourceClaimTemplate", "ResourceClaim"), "resource.k8s.io/v1"),
+    "Pod": "v1",
+}
+
+
+def node(name, labels=None, taints=(), **allocatable):
+    resources = {"cpu": "8", "memory": "64Gi", "pods": "1000", **allocatable}
+    base = {"kubernetes.io/hostname": name, "kubernetes.io/os": "linux"}
+    return {
+        "apiVersion": "v1",
+        "kind": "Node",
+        "metadata": {"name": name, "labels": {**base, **(labels or {})}},
+        "spec": {"taints": list(taints)},
+        "status": {"allocatable": resources, "capacity": resources},
+    }
+
+
+def runtime_class(name="nvidia", handler="nvidia", **metadata):
+    return {
+        "apiVersion": "node.k8s.io/v1",
+        "kind": "RuntimeClass",
+        "metadata": {"name": name, **metadata},
+        "handler": handler,
+    }
+
+
+def taint(key, effect="NoSchedule", value="present"):
+    return {"key": key, "value": value, "effect": effect}
+
+
+class Cluster:
+    def __init__(self, plane):
+        self.plane = plane
+        self.namespace = f"test-{secrets.token_hex(4)}"
+        plane.reconnect()
+        self._call("POST", "/api/v1/namespaces", {"metadata": {"name": self.namespace}})
+        account = self._path("ServiceAccount", "v1") + "/default"
+        wait_for(lambda: plane.request("GET", account)[0] == 200, "the default service account")
+
+    def helm(self, version, *, as_tenant=False):
+        plane = self.plane
+        cli = HelmCli(version, plane.tenant_kubeconfig if as_tenant else plane.kubeconfig)
+        return lambda *words, **options: cli("--namespace", self.namespace, *words, **options)
+
+    def create(self, *manifests, dry_run=False):
+        query = "?fieldValidation=Strict" + ("&dryRun=All" if dry_run else "")
+        for each in manifests:
+            self._call("POST", self._path(each["kind"], each["apiVersion"]) + query, each)
+
+    def get(self, kind, name):
+        status, found = self.plane.request("GET", f"{self._path(kind)}/{name}")
+        return found if status == 200 else None
+
+    def list(self, kind):
+        return self._call("GET", self._path(kind))["items"]
+
+    def delete_all(self, *kinds):
+        options = {"gracePeriodSeconds": 0, "propagationPolicy": "Background"}
+        for kind in kinds:
+            self._call("DELETE", self._path(kind), options)
+
+    def pods(self):
+        """The live pods. With no kubelet to finish a deletion, that is forced here."""
+        pods = self.list("Pod")
+        for pod in pods:
+            if pod["metadata"].get("deletionTimestamp"):
+                path = f"{self._path('Pod')}/{pod['metadata']['name']}"
+                self.plane.request("DELETE", path, {"gracePeriodSeconds": 0})
+        return [pod for pod in pods if not pod["metadata"].get("deletionTimestamp")]
+
+    def scheduled(self, count):
+        """Each pod's node, or None if it has none, once the scheduler has tried `count` pods."""
+
+        def decided():
+            pods = self.pods()
+            done = [p for p in pods if p["spec"].get("nodeName") or p["status"].get("conditions")]
+            return len(done) == len(pods) == count and done
+
+        pods = wait_for(decided, f"the scheduler to try {count} pods")
+        return {pod["metadata"]["name"]: pod["spec"].get("nodeName") for pod in pods}
+
+    def clean(self):
+        self.plane.reconnect()
+        self.delete_all(*_NAMESPACED, *_CLUSTER_SCOPED)
+
+    def _call(self, method, path, body=None):
+        status, answer = self.plane.request(method, path, body)
+        assert status < 300, answer["message"]
+        return answer
+
+    def _path(self, kind, api_version=None):
+        api_version = api_version or {**_CLUSTER_SCOPED, **_NAMESPACED}[kind]
+        root = f"/apis/{api_version}" if "/" in api_version else f"/api/{api_version}"
+        scope = "" if kind in _CLUSTER_SCOPED else f"/namespaces/{self.namespace}"
+        return f"{root}{scope}/{kind.lower()}{'es' if kind.endswith('s') else 's'}"

@@ -1,0 +1,93 @@
+"""The real programs that the tests use, and ways to run them and chartgen."""
+
+import json
+import os
+import platform
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from click.testing import CliRunner
+
+from chartgen.cli import main
+from chartgen.helm import error_code, parse_output
+from chartgen.programs import ProgramError
+
+ROOT = Path(__file__).resolve().parents[2]
+EXAMPLES = ROOT / "examples"
+CHARTGEN = [sys.executable, "-m", "chartgen"]
+HELMS = ("helm3", "helm4")
+
+
+def tool(prefix, name):
+    """A missing program fails the test, except where conda-forge has no build of it."""
+    path = ROOT / ".tools" / prefix / "bin" / name
+    if not path.exists():
+        if prefix == "servers" and platform.system() != "Linux":
+            pytest.skip(f"NOT TESTED: there is no {name} for {platform.system()}")
+        pytest.fail(f"{path} is missing: run `make tools`")
+    return str(path)
+
+
+class Done(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+def chartgen(*arguments, stdin=None, expect=0, env=None):
+    """Run the command in this process. An exception that would be a traceback is raised."""
+    result = CliRunner().invoke(
+        main, [str(each) for each in arguments], input=stdin, env=env, catch_exceptions=False
+    )
+    assert result.exit_code == expect, result.output
+    return Done(result.exit_code, result.stdout_bytes.decode(), result.stderr)
+
+
+def refused(code, *arguments, stdin=None, env=None):
+    """Run a command that must exit 2 with this code and print no result. Gives the message."""
+    done = chartgen(*arguments, stdin=stdin, expect=2, env=env)
+    assert done.out == ""
+    assert f"error[{code}]" in done.err, done.err
+    return done.err
+
+
+def run(*command, stdin="", expect=0, env=None, **options):
+    done = subprocess.run(
+        [str(each) for each in command],
+        input=stdin.encode(),
+        capture_output=True,
+        env={**os.environ, **(env or {})},
+        **options,
+    )
+    out, err = done.stdout.decode(), done.stderr.decode()
+    assert expect is None or done.returncode == expect, f"{command}\n{out}\n{err}"
+    return Done(done.returncode, out, err)
+
+
+class HelmCli:
+    def __init__(self, version, kubeconfig=None):
+        self.version = version
+        self.path = tool(version, "helm")
+        self._env = {"GOGC": "800", **({"KUBECONFIG": str(kubeconfig)} if kubeconfig else {})}
+
+    def __call__(self, *arguments, values=None, expect=0):
+        extra = ["--values", "-"] if values is not None else []
+        stdin = json.dumps(values, ensure_ascii=False)
+        return run(self.path, *arguments, *extra, stdin=stdin, expect=expect, env=self._env)
+
+    def objects(self, chart, values=None, *arguments, release="demo"):
+        done = self("template", release, chart, *arguments, values=values)
+        return [each.data for each in parse_output(done.out)]
+
+    def outcome(self, chart, values=None, *arguments):
+        """The objects, or the code of the error."""
+        done = self("template", "demo", chart, *arguments, values=values, expect=None)
+        if done.code:
+            return error_code(ProgramError([], done.err)) or done.err
+        return [each.data for each in parse_output(done.out)]
+
+    def as_user(self, kubeconfig):
+        return HelmCli(self.version, kubeconfig)
