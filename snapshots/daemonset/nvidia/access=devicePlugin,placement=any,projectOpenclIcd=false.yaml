@@ -1,0 +1,34 @@
+# Recorded by chartgen snapshot; index.yaml says which cases give this result.
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: agent
+  annotations:
+    chartgen/gpu: vendor=nvidia access=devicePlugin count=1
+spec:
+  selector:
+    matchLabels:
+      app: agent
+  template:
+    metadata:
+      labels:
+        app: agent
+    spec:
+      containers:
+      - name: agent
+        env:
+        - name: LOG_LEVEL
+          value: info
+        - name: NVIDIA_DRIVER_CAPABILITIES
+          value: all
+        image: example.com/agent:3.0
+        resources:
+          limits:
+            nvidia.com/gpu: 1
+        securityContext:
+          privileged: true
+      runtimeClassName: nvidia
+      tolerations:
+      - key: nvidia.com/gpu
+        effect: NoSchedule
+        operator: Exists

@@ -1,0 +1,98 @@
+# Recorded by chartgen snapshot; index.yaml says which cases give this result.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: agent-daemonset-opencl-icd
+data:
+  nvidia.icd: |
+    libnvidia-opencl.so.1
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: agent
+  annotations:
+    chartgen/gpu: vendor=nvidia access=devicePlugin count=1
+spec:
+  selector:
+    matchLabels:
+      app: agent
+  template:
+    metadata:
+      labels:
+        app: agent
+    spec:
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+            - matchExpressions:
+              - key: nvidia.com/gpu.present
+                operator: In
+                values:
+                - "true"
+            - matchExpressions:
+              - key: feature.node.kubernetes.io/pci-10de.present
+                operator: In
+                values:
+                - "true"
+            - matchExpressions:
+              - key: feature.node.kubernetes.io/pci-0300_10de.present
+                operator: In
+                values:
+                - "true"
+            - matchExpressions:
+              - key: feature.node.kubernetes.io/pci-0302_10de.present
+                operator: In
+                values:
+                - "true"
+            - matchExpressions:
+              - key: karpenter.k8s.aws/instance-gpu-manufacturer
+                operator: In
+                values:
+                - nvidia
+            - matchExpressions:
+              - key: eks.amazonaws.com/instance-gpu-manufacturer
+                operator: In
+                values:
+                - nvidia
+            - matchExpressions:
+              - key: cloud.google.com/gke-accelerator
+                operator: Exists
+            - matchExpressions:
+              - key: kubernetes.azure.com/accelerator
+                operator: In
+                values:
+                - nvidia
+            - matchExpressions:
+              - key: karpenter.azure.com/sku-gpu-manufacturer
+                operator: In
+                values:
+                - nvidia
+      containers:
+      - name: agent
+        env:
+        - name: LOG_LEVEL
+          value: info
+        - name: NVIDIA_DRIVER_CAPABILITIES
+          value: all
+        image: example.com/agent:3.0
+        resources:
+          limits:
+            nvidia.com/gpu: 1
+        securityContext:
+          privileged: true
+        volumeMounts:
+        - name: opencl-icd
+          mountPath: /etc/OpenCL/vendors/nvidia.icd
+          readOnly: true
+          subPath: nvidia.icd
+      runtimeClassName: nvidia
+      tolerations:
+      - key: nvidia.com/gpu
+        effect: NoSchedule
+        operator: Exists
+      volumes:
+      - name: opencl-icd
+        configMap:
+          name: agent-daemonset-opencl-icd

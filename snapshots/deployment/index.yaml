@@ -1,0 +1,388 @@
+# Recorded by chartgen snapshot: each case's file, or its error code.
+apiVersion: chartgen/v1
+source: deployment.yaml
+defaults:
+  access: auto
+  placement: auto
+  createRuntimeClass: "false"
+  cdiDevice: none
+  projectOpenclIcd: "true"
+masked: []
+cases:
+  off/default: off/default.yaml
+  nvidia/default: nvidia/default.yaml
+  nvidia/projectOpenclIcd=false: nvidia/projectOpenclIcd=false.yaml
+  nvidia/cdiDevice=nvidia.com_gpu_all: nvidia/cdiDevice=nvidia.com_gpu_all.yaml
+  nvidia/cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: nvidia/cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false.yaml
+  nvidia/createRuntimeClass=true: nvidia/createRuntimeClass=true.yaml
+  nvidia/createRuntimeClass=true,projectOpenclIcd=false: nvidia/createRuntimeClass=true,projectOpenclIcd=false.yaml
+  nvidia/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: nvidia/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all.yaml
+  nvidia/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: nvidia/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false.yaml
+  nvidia/placement=gpuNodes: nvidia/placement=gpuNodes.yaml
+  nvidia/placement=gpuNodes,projectOpenclIcd=false: nvidia/placement=gpuNodes,projectOpenclIcd=false.yaml
+  nvidia/placement=gpuNodes,cdiDevice=nvidia.com_gpu_all: nvidia/cdiDevice=nvidia.com_gpu_all.yaml
+  nvidia/placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: nvidia/cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false.yaml
+  nvidia/placement=gpuNodes,createRuntimeClass=true: nvidia/placement=gpuNodes,createRuntimeClass=true.yaml
+  nvidia/placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false: nvidia/placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false.yaml
+  nvidia/placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: nvidia/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all.yaml
+  nvidia/placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: nvidia/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false.yaml
+  nvidia/placement=any: nvidia/default.yaml
+  nvidia/placement=any,projectOpenclIcd=false: nvidia/projectOpenclIcd=false.yaml
+  nvidia/placement=any,cdiDevice=nvidia.com_gpu_all: nvidia/placement=any,cdiDevice=nvidia.com_gpu_all.yaml
+  nvidia/placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: nvidia/placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false.yaml
+  nvidia/placement=any,createRuntimeClass=true: nvidia/createRuntimeClass=true.yaml
+  nvidia/placement=any,createRuntimeClass=true,projectOpenclIcd=false: nvidia/createRuntimeClass=true,projectOpenclIcd=false.yaml
+  nvidia/placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: nvidia/placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all.yaml
+  nvidia/placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: nvidia/placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false.yaml
+  nvidia/access=host: nvidia/access=host.yaml
+  nvidia/access=host,projectOpenclIcd=false: nvidia/access=host,projectOpenclIcd=false.yaml
+  nvidia/access=host,cdiDevice=nvidia.com_gpu_all: nvidia/cdiDevice=nvidia.com_gpu_all.yaml
+  nvidia/access=host,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: nvidia/cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false.yaml
+  nvidia/access=host,createRuntimeClass=true: nvidia/access=host,createRuntimeClass=true.yaml
+  nvidia/access=host,createRuntimeClass=true,projectOpenclIcd=false: nvidia/access=host,createRuntimeClass=true,projectOpenclIcd=false.yaml
+  nvidia/access=host,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: nvidia/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all.yaml
+  nvidia/access=host,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: nvidia/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false.yaml
+  nvidia/access=host,placement=gpuNodes: nvidia/access=host.yaml
+  nvidia/access=host,placement=gpuNodes,projectOpenclIcd=false: nvidia/access=host,projectOpenclIcd=false.yaml
+  nvidia/access=host,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all: nvidia/cdiDevice=nvidia.com_gpu_all.yaml
+  nvidia/access=host,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: nvidia/cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false.yaml
+  nvidia/access=host,placement=gpuNodes,createRuntimeClass=true: nvidia/access=host,createRuntimeClass=true.yaml
+  nvidia/access=host,placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false: nvidia/access=host,createRuntimeClass=true,projectOpenclIcd=false.yaml
+  nvidia/access=host,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: nvidia/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all.yaml
+  nvidia/access=host,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: nvidia/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false.yaml
+  nvidia/access=host,placement=any: nvidia/access=host,placement=any.yaml
+  nvidia/access=host,placement=any,projectOpenclIcd=false: nvidia/access=host,placement=any,projectOpenclIcd=false.yaml
+  nvidia/access=host,placement=any,cdiDevice=nvidia.com_gpu_all: nvidia/placement=any,cdiDevice=nvidia.com_gpu_all.yaml
+  nvidia/access=host,placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: nvidia/placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false.yaml
+  nvidia/access=host,placement=any,createRuntimeClass=true: nvidia/access=host,placement=any,createRuntimeClass=true.yaml
+  nvidia/access=host,placement=any,createRuntimeClass=true,projectOpenclIcd=false: nvidia/access=host,placement=any,createRuntimeClass=true,projectOpenclIcd=false.yaml
+  nvidia/access=host,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: nvidia/placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all.yaml
+  nvidia/access=host,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: nvidia/placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false.yaml
+  nvidia/access=devicePlugin: nvidia/default.yaml
+  nvidia/access=devicePlugin,projectOpenclIcd=false: nvidia/projectOpenclIcd=false.yaml
+  nvidia/access=devicePlugin,cdiDevice=nvidia.com_gpu_all:
+    error: cdi-needs-host
+  nvidia/access=devicePlugin,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: cdi-needs-host
+  nvidia/access=devicePlugin,createRuntimeClass=true: nvidia/createRuntimeClass=true.yaml
+  nvidia/access=devicePlugin,createRuntimeClass=true,projectOpenclIcd=false: nvidia/createRuntimeClass=true,projectOpenclIcd=false.yaml
+  nvidia/access=devicePlugin,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: cdi-needs-host
+  nvidia/access=devicePlugin,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: cdi-needs-host
+  nvidia/access=devicePlugin,placement=gpuNodes: nvidia/placement=gpuNodes.yaml
+  nvidia/access=devicePlugin,placement=gpuNodes,projectOpenclIcd=false: nvidia/placement=gpuNodes,projectOpenclIcd=false.yaml
+  nvidia/access=devicePlugin,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all:
+    error: cdi-needs-host
+  nvidia/access=devicePlugin,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: cdi-needs-host
+  nvidia/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true: nvidia/placement=gpuNodes,createRuntimeClass=true.yaml
+  nvidia/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false: nvidia/placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false.yaml
+  nvidia/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: cdi-needs-host
+  nvidia/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: cdi-needs-host
+  nvidia/access=devicePlugin,placement=any: nvidia/default.yaml
+  nvidia/access=devicePlugin,placement=any,projectOpenclIcd=false: nvidia/projectOpenclIcd=false.yaml
+  nvidia/access=devicePlugin,placement=any,cdiDevice=nvidia.com_gpu_all:
+    error: cdi-needs-host
+  nvidia/access=devicePlugin,placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: cdi-needs-host
+  nvidia/access=devicePlugin,placement=any,createRuntimeClass=true: nvidia/createRuntimeClass=true.yaml
+  nvidia/access=devicePlugin,placement=any,createRuntimeClass=true,projectOpenclIcd=false: nvidia/createRuntimeClass=true,projectOpenclIcd=false.yaml
+  nvidia/access=devicePlugin,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: cdi-needs-host
+  nvidia/access=devicePlugin,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: cdi-needs-host
+  nvidia/access=dra: nvidia/access=dra.yaml
+  nvidia/access=dra,projectOpenclIcd=false: nvidia/access=dra,projectOpenclIcd=false.yaml
+  nvidia/access=dra,cdiDevice=nvidia.com_gpu_all:
+    error: cdi-needs-host
+  nvidia/access=dra,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: cdi-needs-host
+  nvidia/access=dra,createRuntimeClass=true: nvidia/access=dra.yaml
+  nvidia/access=dra,createRuntimeClass=true,projectOpenclIcd=false: nvidia/access=dra,projectOpenclIcd=false.yaml
+  nvidia/access=dra,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: cdi-needs-host
+  nvidia/access=dra,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: cdi-needs-host
+  nvidia/access=dra,placement=gpuNodes: nvidia/access=dra,placement=gpuNodes.yaml
+  nvidia/access=dra,placement=gpuNodes,projectOpenclIcd=false: nvidia/access=dra,placement=gpuNodes,projectOpenclIcd=false.yaml
+  nvidia/access=dra,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all:
+    error: cdi-needs-host
+  nvidia/access=dra,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: cdi-needs-host
+  nvidia/access=dra,placement=gpuNodes,createRuntimeClass=true: nvidia/access=dra,placement=gpuNodes.yaml
+  nvidia/access=dra,placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false: nvidia/access=dra,placement=gpuNodes,projectOpenclIcd=false.yaml
+  nvidia/access=dra,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: cdi-needs-host
+  nvidia/access=dra,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: cdi-needs-host
+  nvidia/access=dra,placement=any: nvidia/access=dra.yaml
+  nvidia/access=dra,placement=any,projectOpenclIcd=false: nvidia/access=dra,projectOpenclIcd=false.yaml
+  nvidia/access=dra,placement=any,cdiDevice=nvidia.com_gpu_all:
+    error: cdi-needs-host
+  nvidia/access=dra,placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: cdi-needs-host
+  nvidia/access=dra,placement=any,createRuntimeClass=true: nvidia/access=dra.yaml
+  nvidia/access=dra,placement=any,createRuntimeClass=true,projectOpenclIcd=false: nvidia/access=dra,projectOpenclIcd=false.yaml
+  nvidia/access=dra,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: cdi-needs-host
+  nvidia/access=dra,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: cdi-needs-host
+  amd/default: amd/default.yaml
+  amd/projectOpenclIcd=false: amd/default.yaml
+  amd/cdiDevice=nvidia.com_gpu_all: amd/default.yaml
+  amd/cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/default.yaml
+  amd/createRuntimeClass=true: amd/default.yaml
+  amd/createRuntimeClass=true,projectOpenclIcd=false: amd/default.yaml
+  amd/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: amd/default.yaml
+  amd/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/default.yaml
+  amd/placement=gpuNodes: amd/placement=gpuNodes.yaml
+  amd/placement=gpuNodes,projectOpenclIcd=false: amd/placement=gpuNodes.yaml
+  amd/placement=gpuNodes,cdiDevice=nvidia.com_gpu_all: amd/placement=gpuNodes.yaml
+  amd/placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/placement=gpuNodes.yaml
+  amd/placement=gpuNodes,createRuntimeClass=true: amd/placement=gpuNodes.yaml
+  amd/placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false: amd/placement=gpuNodes.yaml
+  amd/placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: amd/placement=gpuNodes.yaml
+  amd/placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/placement=gpuNodes.yaml
+  amd/placement=any: amd/default.yaml
+  amd/placement=any,projectOpenclIcd=false: amd/default.yaml
+  amd/placement=any,cdiDevice=nvidia.com_gpu_all: amd/default.yaml
+  amd/placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/default.yaml
+  amd/placement=any,createRuntimeClass=true: amd/default.yaml
+  amd/placement=any,createRuntimeClass=true,projectOpenclIcd=false: amd/default.yaml
+  amd/placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: amd/default.yaml
+  amd/placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/default.yaml
+  amd/access=host: amd/access=host.yaml
+  amd/access=host,projectOpenclIcd=false: amd/access=host.yaml
+  amd/access=host,cdiDevice=nvidia.com_gpu_all: amd/access=host.yaml
+  amd/access=host,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/access=host.yaml
+  amd/access=host,createRuntimeClass=true: amd/access=host.yaml
+  amd/access=host,createRuntimeClass=true,projectOpenclIcd=false: amd/access=host.yaml
+  amd/access=host,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: amd/access=host.yaml
+  amd/access=host,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/access=host.yaml
+  amd/access=host,placement=gpuNodes: amd/access=host.yaml
+  amd/access=host,placement=gpuNodes,projectOpenclIcd=false: amd/access=host.yaml
+  amd/access=host,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all: amd/access=host.yaml
+  amd/access=host,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/access=host.yaml
+  amd/access=host,placement=gpuNodes,createRuntimeClass=true: amd/access=host.yaml
+  amd/access=host,placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false: amd/access=host.yaml
+  amd/access=host,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: amd/access=host.yaml
+  amd/access=host,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/access=host.yaml
+  amd/access=host,placement=any: amd/access=host,placement=any.yaml
+  amd/access=host,placement=any,projectOpenclIcd=false: amd/access=host,placement=any.yaml
+  amd/access=host,placement=any,cdiDevice=nvidia.com_gpu_all: amd/access=host,placement=any.yaml
+  amd/access=host,placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/access=host,placement=any.yaml
+  amd/access=host,placement=any,createRuntimeClass=true: amd/access=host,placement=any.yaml
+  amd/access=host,placement=any,createRuntimeClass=true,projectOpenclIcd=false: amd/access=host,placement=any.yaml
+  amd/access=host,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: amd/access=host,placement=any.yaml
+  amd/access=host,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/access=host,placement=any.yaml
+  amd/access=devicePlugin: amd/default.yaml
+  amd/access=devicePlugin,projectOpenclIcd=false: amd/default.yaml
+  amd/access=devicePlugin,cdiDevice=nvidia.com_gpu_all: amd/default.yaml
+  amd/access=devicePlugin,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/default.yaml
+  amd/access=devicePlugin,createRuntimeClass=true: amd/default.yaml
+  amd/access=devicePlugin,createRuntimeClass=true,projectOpenclIcd=false: amd/default.yaml
+  amd/access=devicePlugin,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: amd/default.yaml
+  amd/access=devicePlugin,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/default.yaml
+  amd/access=devicePlugin,placement=gpuNodes: amd/placement=gpuNodes.yaml
+  amd/access=devicePlugin,placement=gpuNodes,projectOpenclIcd=false: amd/placement=gpuNodes.yaml
+  amd/access=devicePlugin,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all: amd/placement=gpuNodes.yaml
+  amd/access=devicePlugin,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/placement=gpuNodes.yaml
+  amd/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true: amd/placement=gpuNodes.yaml
+  amd/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false: amd/placement=gpuNodes.yaml
+  amd/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: amd/placement=gpuNodes.yaml
+  amd/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/placement=gpuNodes.yaml
+  amd/access=devicePlugin,placement=any: amd/default.yaml
+  amd/access=devicePlugin,placement=any,projectOpenclIcd=false: amd/default.yaml
+  amd/access=devicePlugin,placement=any,cdiDevice=nvidia.com_gpu_all: amd/default.yaml
+  amd/access=devicePlugin,placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/default.yaml
+  amd/access=devicePlugin,placement=any,createRuntimeClass=true: amd/default.yaml
+  amd/access=devicePlugin,placement=any,createRuntimeClass=true,projectOpenclIcd=false: amd/default.yaml
+  amd/access=devicePlugin,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: amd/default.yaml
+  amd/access=devicePlugin,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/default.yaml
+  amd/access=dra: amd/access=dra.yaml
+  amd/access=dra,projectOpenclIcd=false: amd/access=dra.yaml
+  amd/access=dra,cdiDevice=nvidia.com_gpu_all: amd/access=dra.yaml
+  amd/access=dra,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/access=dra.yaml
+  amd/access=dra,createRuntimeClass=true: amd/access=dra.yaml
+  amd/access=dra,createRuntimeClass=true,projectOpenclIcd=false: amd/access=dra.yaml
+  amd/access=dra,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: amd/access=dra.yaml
+  amd/access=dra,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/access=dra.yaml
+  amd/access=dra,placement=gpuNodes: amd/access=dra,placement=gpuNodes.yaml
+  amd/access=dra,placement=gpuNodes,projectOpenclIcd=false: amd/access=dra,placement=gpuNodes.yaml
+  amd/access=dra,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all: amd/access=dra,placement=gpuNodes.yaml
+  amd/access=dra,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/access=dra,placement=gpuNodes.yaml
+  amd/access=dra,placement=gpuNodes,createRuntimeClass=true: amd/access=dra,placement=gpuNodes.yaml
+  amd/access=dra,placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false: amd/access=dra,placement=gpuNodes.yaml
+  amd/access=dra,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: amd/access=dra,placement=gpuNodes.yaml
+  amd/access=dra,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/access=dra,placement=gpuNodes.yaml
+  amd/access=dra,placement=any: amd/access=dra.yaml
+  amd/access=dra,placement=any,projectOpenclIcd=false: amd/access=dra.yaml
+  amd/access=dra,placement=any,cdiDevice=nvidia.com_gpu_all: amd/access=dra.yaml
+  amd/access=dra,placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/access=dra.yaml
+  amd/access=dra,placement=any,createRuntimeClass=true: amd/access=dra.yaml
+  amd/access=dra,placement=any,createRuntimeClass=true,projectOpenclIcd=false: amd/access=dra.yaml
+  amd/access=dra,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: amd/access=dra.yaml
+  amd/access=dra,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: amd/access=dra.yaml
+  custom/default: off/default.yaml
+  custom/projectOpenclIcd=false: off/default.yaml
+  custom/cdiDevice=nvidia.com_gpu_all: off/default.yaml
+  custom/cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: off/default.yaml
+  custom/createRuntimeClass=true: off/default.yaml
+  custom/createRuntimeClass=true,projectOpenclIcd=false: off/default.yaml
+  custom/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: off/default.yaml
+  custom/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: off/default.yaml
+  custom/placement=gpuNodes:
+    error: no-node-labels
+  custom/placement=gpuNodes,projectOpenclIcd=false:
+    error: no-node-labels
+  custom/placement=gpuNodes,cdiDevice=nvidia.com_gpu_all:
+    error: no-node-labels
+  custom/placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-node-labels
+  custom/placement=gpuNodes,createRuntimeClass=true:
+    error: no-node-labels
+  custom/placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false:
+    error: no-node-labels
+  custom/placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: no-node-labels
+  custom/placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-node-labels
+  custom/placement=any: off/default.yaml
+  custom/placement=any,projectOpenclIcd=false: off/default.yaml
+  custom/placement=any,cdiDevice=nvidia.com_gpu_all: off/default.yaml
+  custom/placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: off/default.yaml
+  custom/placement=any,createRuntimeClass=true: off/default.yaml
+  custom/placement=any,createRuntimeClass=true,projectOpenclIcd=false: off/default.yaml
+  custom/placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: off/default.yaml
+  custom/placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: off/default.yaml
+  custom/access=host: off/default.yaml
+  custom/access=host,projectOpenclIcd=false: off/default.yaml
+  custom/access=host,cdiDevice=nvidia.com_gpu_all: off/default.yaml
+  custom/access=host,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: off/default.yaml
+  custom/access=host,createRuntimeClass=true: off/default.yaml
+  custom/access=host,createRuntimeClass=true,projectOpenclIcd=false: off/default.yaml
+  custom/access=host,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: off/default.yaml
+  custom/access=host,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: off/default.yaml
+  custom/access=host,placement=gpuNodes:
+    error: no-node-labels
+  custom/access=host,placement=gpuNodes,projectOpenclIcd=false:
+    error: no-node-labels
+  custom/access=host,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all:
+    error: no-node-labels
+  custom/access=host,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-node-labels
+  custom/access=host,placement=gpuNodes,createRuntimeClass=true:
+    error: no-node-labels
+  custom/access=host,placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false:
+    error: no-node-labels
+  custom/access=host,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: no-node-labels
+  custom/access=host,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-node-labels
+  custom/access=host,placement=any: off/default.yaml
+  custom/access=host,placement=any,projectOpenclIcd=false: off/default.yaml
+  custom/access=host,placement=any,cdiDevice=nvidia.com_gpu_all: off/default.yaml
+  custom/access=host,placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: off/default.yaml
+  custom/access=host,placement=any,createRuntimeClass=true: off/default.yaml
+  custom/access=host,placement=any,createRuntimeClass=true,projectOpenclIcd=false: off/default.yaml
+  custom/access=host,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: off/default.yaml
+  custom/access=host,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: off/default.yaml
+  custom/access=devicePlugin:
+    error: access-unsupported
+  custom/access=devicePlugin,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=devicePlugin,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  custom/access=devicePlugin,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=devicePlugin,createRuntimeClass=true:
+    error: access-unsupported
+  custom/access=devicePlugin,createRuntimeClass=true,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=devicePlugin,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  custom/access=devicePlugin,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=devicePlugin,placement=gpuNodes:
+    error: access-unsupported
+  custom/access=devicePlugin,placement=gpuNodes,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=devicePlugin,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  custom/access=devicePlugin,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true:
+    error: access-unsupported
+  custom/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  custom/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=devicePlugin,placement=any:
+    error: access-unsupported
+  custom/access=devicePlugin,placement=any,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=devicePlugin,placement=any,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  custom/access=devicePlugin,placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=devicePlugin,placement=any,createRuntimeClass=true:
+    error: access-unsupported
+  custom/access=devicePlugin,placement=any,createRuntimeClass=true,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=devicePlugin,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  custom/access=devicePlugin,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=dra:
+    error: access-unsupported
+  custom/access=dra,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=dra,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  custom/access=dra,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=dra,createRuntimeClass=true:
+    error: access-unsupported
+  custom/access=dra,createRuntimeClass=true,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=dra,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  custom/access=dra,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=dra,placement=gpuNodes:
+    error: access-unsupported
+  custom/access=dra,placement=gpuNodes,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=dra,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  custom/access=dra,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=dra,placement=gpuNodes,createRuntimeClass=true:
+    error: access-unsupported
+  custom/access=dra,placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=dra,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  custom/access=dra,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=dra,placement=any:
+    error: access-unsupported
+  custom/access=dra,placement=any,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=dra,placement=any,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  custom/access=dra,placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=dra,placement=any,createRuntimeClass=true:
+    error: access-unsupported
+  custom/access=dra,placement=any,createRuntimeClass=true,projectOpenclIcd=false:
+    error: access-unsupported
+  custom/access=dra,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  custom/access=dra,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported

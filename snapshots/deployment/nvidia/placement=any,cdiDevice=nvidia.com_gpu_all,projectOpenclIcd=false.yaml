@@ -1,0 +1,33 @@
+# Recorded by chartgen snapshot; index.yaml says which cases give this result.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: inference
+  annotations:
+    chartgen/gpu: vendor=nvidia access=host
+spec:
+  selector:
+    matchLabels:
+      app: inference
+  strategy:
+    type: Recreate
+  template:
+    metadata:
+      annotations:
+        cdi.k8s.io/gpu: nvidia.com/gpu=all
+      labels:
+        app: inference
+    spec:
+      containers:
+      - name: server
+        env:
+        - name: NVIDIA_VISIBLE_DEVICES
+          value: all
+        - name: NVIDIA_DRIVER_CAPABILITIES
+          value: all
+        image: example.com/inference:1.2
+      runtimeClassName: nvidia
+      tolerations:
+      - key: nvidia.com/gpu
+        effect: NoSchedule
+        operator: Exists

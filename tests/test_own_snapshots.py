@@ -1,0 +1,55 @@
+"""The project's own snapshots. `make snapshots` records them; read the diff before you commit."""
+
+import pytest
+from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
+
+from chartgen.chart.new import KINDS, plan_new
+from chartgen.testing import Matrix
+from tests.support.tools import EXAMPLES, ROOT
+
+SNAPSHOTS = ROOT / "snapshots"
+daemonset = Matrix(EXAMPLES / "daemonset.yaml", dir=SNAPSHOTS / "daemonset")
+deployment = Matrix(EXAMPLES / "deployment.yaml", dir=SNAPSHOTS / "deployment")
+
+
+@pytest.mark.parametrize("case", daemonset.cases)
+def test_daemonset(case, snapshot):
+    assert daemonset.render(case) == snapshot(extension_class=daemonset.extension)
+
+
+@pytest.mark.parametrize("case", deployment.cases)
+def test_deployment(case, snapshot):
+    assert deployment.render(case) == snapshot(extension_class=deployment.extension)
+
+
+class ChartFile(SingleFileSnapshotExtension):
+    """Keeps each file as it is, in one folder, under the name given to `snapshot`."""
+
+    _write_mode = WriteMode.TEXT
+    file_extension = ""
+
+    @classmethod
+    def dirname(cls, *, test_location):
+        return str(SNAPSHOTS / "chart")
+
+    @classmethod
+    def get_snapshot_name(cls, *, test_location, index=0):
+        return index
+
+
+def test_generated_chart(snapshot, tmp_path):
+    """Each kind's workload, and a Deployment chart's other files.
+
+    The helpers that Jinja copies as they are would only repeat their sources, and the lock
+    their hashes.
+    """
+    files = {}
+    for kind in reversed(KINDS):
+        changes = plan_new(tmp_path / "example", kind, "example.com/app:1.2").changes()
+        files |= {change.name: change.after for change in changes}
+    del files["chartgen.lock"]
+    for name, text in files.items():
+        source = ROOT / name.replace("templates/chartgen/", "templates/helpers/")
+        if not name.startswith("templates/chartgen/") or "[[" in source.read_text():
+            flat = name.removeprefix("templates/").removeprefix(".").replace("/", "-")
+            assert text == snapshot(extension_class=ChartFile, name=flat)
