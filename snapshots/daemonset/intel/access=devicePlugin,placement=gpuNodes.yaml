@@ -1,0 +1,43 @@
+# Recorded by chartgen snapshot; index.yaml says which cases give this result.
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: agent
+  annotations:
+    chartgen/gpu: vendor=intel access=devicePlugin count=1
+spec:
+  selector:
+    matchLabels:
+      app: agent
+  template:
+    metadata:
+      labels:
+        app: agent
+    spec:
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+            - matchExpressions:
+              - key: intel.feature.node.kubernetes.io/gpu
+                operator: In
+                values:
+                - "true"
+      containers:
+      - name: agent
+        env:
+        - name: LOG_LEVEL
+          value: info
+        image: example.com/agent:3.0
+        resources:
+          limits:
+            gpu.intel.com/i915: 1
+        securityContext:
+          privileged: true
+      tolerations:
+      - key: gpu.intel.com/i915
+        effect: NoSchedule
+        operator: Exists
+      - key: gpu.intel.com/xe
+        effect: NoSchedule
+        operator: Exists

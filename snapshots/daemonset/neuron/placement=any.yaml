@@ -1,0 +1,28 @@
+# Recorded by chartgen snapshot; index.yaml says which cases give this result.
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: agent
+  annotations:
+    chartgen/gpu: vendor=neuron access=host
+spec:
+  selector:
+    matchLabels:
+      app: agent
+  template:
+    metadata:
+      labels:
+        app: agent
+    spec:
+      containers:
+      - name: agent
+        env:
+        - name: LOG_LEVEL
+          value: info
+        image: example.com/agent:3.0
+        securityContext:
+          privileged: true
+      tolerations:
+      - key: aws.amazon.com/neuron
+        effect: NoSchedule
+        operator: Exists

@@ -1,0 +1,25 @@
+# Recorded by chartgen snapshot; index.yaml says which cases give this result.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: inference
+  annotations:
+    chartgen/gpu: vendor=neuron access=host
+spec:
+  selector:
+    matchLabels:
+      app: inference
+  strategy:
+    type: Recreate
+  template:
+    metadata:
+      labels:
+        app: inference
+    spec:
+      containers:
+      - name: server
+        image: example.com/inference:1.2
+      tolerations:
+      - key: aws.amazon.com/neuron
+        effect: NoSchedule
+        operator: Exists

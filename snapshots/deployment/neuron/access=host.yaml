@@ -1,0 +1,52 @@
+# Recorded by chartgen snapshot; index.yaml says which cases give this result.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: inference
+  annotations:
+    chartgen/gpu: vendor=neuron access=host
+spec:
+  selector:
+    matchLabels:
+      app: inference
+  strategy:
+    type: Recreate
+  template:
+    metadata:
+      labels:
+        app: inference
+    spec:
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+            - matchExpressions:
+              - key: karpenter.k8s.aws/instance-accelerator-manufacturer
+                operator: In
+                values:
+                - aws
+            - matchExpressions:
+              - key: node.kubernetes.io/instance-type
+                operator: In
+                values:
+                - inf1.xlarge
+                - inf1.2xlarge
+                - inf1.6xlarge
+                - inf1.24xlarge
+                - inf2.xlarge
+                - inf2.8xlarge
+                - inf2.24xlarge
+                - inf2.48xlarge
+                - trn1.2xlarge
+                - trn1.32xlarge
+                - trn1n.32xlarge
+                - trn2.3xlarge
+                - trn2.48xlarge
+                - trn2u.48xlarge
+      containers:
+      - name: server
+        image: example.com/inference:1.2
+      tolerations:
+      - key: aws.amazon.com/neuron
+        effect: NoSchedule
+        operator: Exists
