@@ -23,7 +23,7 @@ def test_deployment(case, snapshot):
 
 
 class ChartFile(SingleFileSnapshotExtension):
-    """Keeps each file as it is, in one folder, under the name given to `snapshot`."""
+    """Keeps each file as it is, under the name given to `snapshot`."""
 
     _write_mode = WriteMode.TEXT
     file_extension = ""
@@ -33,8 +33,12 @@ class ChartFile(SingleFileSnapshotExtension):
         return str(SNAPSHOTS / "chart")
 
     @classmethod
-    def get_snapshot_name(cls, *, test_location, index=0):
+    def get_file_basename(cls, *, test_location, index):
         return index
+
+    @classmethod
+    def matches_test_location(cls, *, test_location, snapshot_location):
+        return True
 
 
 def test_generated_chart(snapshot, tmp_path):
@@ -48,8 +52,11 @@ def test_generated_chart(snapshot, tmp_path):
         changes = plan_new(tmp_path / "example", kind, "example.com/app:1.2").changes()
         files |= {change.name: change.after for change in changes}
     del files["chartgen.lock"]
+    recorded = set()
     for name, text in files.items():
         source = ROOT / name.replace("templates/chartgen/", "templates/helpers/")
         if not name.startswith("templates/chartgen/") or "[[" in source.read_text():
             flat = name.removeprefix("templates/").removeprefix(".").replace("/", "-")
             assert text == snapshot(extension_class=ChartFile, name=flat)
+            recorded.add(flat)
+    assert {path.name for path in (SNAPSHOTS / "chart").iterdir()} == recorded

@@ -9,7 +9,7 @@ from chartgen.chart.draft import Draft
 from chartgen.chart.sources import render_source, source_names
 from chartgen.chart.start import first_config, start
 from chartgen.diagnostics import ChartgenError, Place
-from chartgen.values.shapes import LABEL
+from chartgen.values.shapes import LABEL, NAME
 
 KINDS = ("Deployment", "DaemonSet", "StatefulSet", "Job", "CronJob")
 _IMAGE = re.compile(r"(?P<repository>.+?)(?::(?P<tag>[^:/@]+))?(?:@(?P<digest>[^@]+))?", re.DOTALL)
@@ -42,6 +42,8 @@ def plan_new(
         "is_batch": is_batch,
         "has_service": kind in ("Deployment", "StatefulSet"),
         "image": parts.groupdict(""),
+        # The version also goes into a label, which cannot hold every text.
+        "app_version": parts["tag"] if re.fullmatch(NAME, parts["tag"] or "") else "latest",
         "profiles": config.profiles,
     }
     workload = f"templates/{kind.lower()}.yaml"

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import sys
 from pathlib import Path
 
@@ -90,9 +89,10 @@ def command(
     if recorded:
         click.echo(f"Recorded in {suite.folder}.", err=True)
     elif has_findings(report):
-        again = f"chartgen snapshot {shlex.quote(source)} --update"
-        advice = "Nothing is recorded while there are problems."
-        click.echo(advice if recording.problems else f"If that is right, run `{again}`.", err=True)
+        if recording.problems:
+            click.echo("Nothing can be recorded while there are problems.", err=True)
+        else:
+            click.echo("If that is right, run the command again with --update.", err=True)
         raise SystemExit(1)
 
 

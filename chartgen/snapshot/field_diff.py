@@ -22,7 +22,7 @@ def diff_fields(before: Any, after: Any, field: str = "") -> Iterator[FieldChang
     if isinstance(before, dict) and isinstance(after, dict):
         for key in {**before, **after}:
             yield from diff_fields(before.get(key), after.get(key), f"{field}.{key}".lstrip("."))
-    elif isinstance(before or [], list) and isinstance(after or [], list) and (before or after):
+    elif isinstance(before, list | None) and isinstance(after, list | None) and (before or after):
         # A list that is new and a list that grew are the same change.
         yield from _diff_lists(before or [], after or [], field)
     else:

@@ -3,4 +3,4 @@ apiVersion: v2
 description: A [[ kind ]] with optional GPU access
 type: application
 version: 0.1.0
-[[ entry("appVersion", image.tag or "latest") ]]
+[[ entry("appVersion", app_version) ]]

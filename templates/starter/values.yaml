@@ -7,7 +7,7 @@ image:
   # -- Image, without its tag.
   [[ entry("repository", image.repository) | indent(2) ]]
   # -- Tag. Empty means the chart's appVersion.
-  tag: ""
+  [[ entry("tag", "" if image.tag == app_version else image.tag) | indent(2) ]]
   # -- Digest, as sha256:... It takes the place of the tag.
   [[ entry("digest", image.digest) | indent(2) ]]
   # -- When to pull the image.

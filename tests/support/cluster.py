@@ -96,6 +96,13 @@ class Cluster:
         pods = wait_for(decided, f"the scheduler to try {count} pods")
         return {pod["metadata"]["name"]: pod["spec"].get("nodeName") for pod in pods}
 
+    def wait_for_nodes(self, expected):
+        """Wait until the pods are on exactly these nodes."""
+        wait_for(
+            lambda: [pod["spec"].get("nodeName") for pod in self.pods()] == expected,
+            f"pods on {expected}",
+        )
+
     def clean(self):
         self.plane.reconnect()
         self.delete_all(*_NAMESPACED, *_CLUSTER_SCOPED)

@@ -10,10 +10,11 @@ from tests.support.tools import HELMS, HelmCli
 
 # `helm template` does not show NOTES.txt, so this prints the same text as an object.
 _NOTES = """\
-kind: Notes
-apiVersion: test/v1
-metadata: {name: notes}
-text: {{ include (print .Template.BasePath "/chartgen/_notes.tpl") . | toJson }}
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: {{ .Release.Name }}-notes}
+data:
+  text: {{ include (print .Template.BasePath "/chartgen/_notes.tpl") . | toJson }}
 """
 
 
@@ -53,9 +54,9 @@ class Engines:
         for helm in helms or self.helms:
             got = helm.outcome(self.chart, {**values, "manifests": text})
             if not isinstance(got, str):
-                notes = find(got, "Notes")
+                notes = find(got, "ConfigMap", "demo-notes")
                 got.remove(notes)
-                said = set(re.findall(r"chartgen \w+\[([a-z-]+)\]", notes["text"]))
+                said = set(re.findall(r"chartgen \w+\[([a-z-]+)\]", notes["data"]["text"]))
                 assert failed or said == codes - {"gpu-off"}, helm.version
             assert comparable(got) == comparable(expected), helm.version
         return expected if failed else Agreed(expected, codes)

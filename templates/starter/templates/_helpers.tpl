@@ -30,6 +30,7 @@ helm.sh/chart: {{ print .Chart.Name "-" .Chart.Version | replace "+" "_" | trunc
 {{- with .Values.image.digest }}
 {{- print $.Values.image.repository "@" . }}
 {{- else }}
-{{- print .Values.image.repository ":" (.Values.image.tag | default .Chart.AppVersion | toJson | trimAll "\"") }}
+{{- $tag := .Values.image.tag | default .Chart.AppVersion }}
+{{- printf "%s:%v" .Values.image.repository (ternary $tag (int64 $tag) (kindIs "string" $tag)) }}
 {{- end }}
 {{- end }}

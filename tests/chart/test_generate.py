@@ -1,0 +1,225 @@
+"""`chartgen generate`: regenerating loses no edit."""
+
+import pytest
+
+from chartgen.chart.lock import digest
+from chartgen.yamlio import load_map
+from tests.support.builders import deployment_template, edit, read_files, write_files
+from tests.support.tools import HelmCli, chartgen, refused
+
+PROFILE = """\
+# -- The class.
+runtimeClassName: acme
+# -- The variables.
+env:
+  - {name: A, value: "1"}
+resourceName: example.com/npu
+openclIcd:
+  filename: acme.icd
+  library: libacme.so
+"""
+
+
+class Attached:
+    def __init__(self, folder, profile=PROFILE):
+        self.profile = write_files(folder, {"vendors/acme.yaml": profile}) / "vendors/acme.yaml"
+        self.root = folder / "app"
+        profiles = ("--profile", "acme", "--profile", "amd")
+        chartgen("new", self.root, *profiles, "--vendors-dir", self.profile.parent)
+        self.values = self.root / "values.yaml"
+        self.config = self.root / "chartgen.yaml"
+
+    def generate(self, *flags):
+        """Also checks that a second run has nothing to do."""
+        done = chartgen("generate", self.root, *flags)
+        after = read_files(self.root)
+        assert set(chartgen("generate", self.root).out.split()[::2]) == {"identical"}
+        assert read_files(self.root) == after
+        return done
+
+    def data(self):
+        return load_map(self.values.read_text(), "values.yaml")
+
+
+@pytest.fixture
+def chart(tmp_path):
+    return Attached(tmp_path)
+
+
+def test_an_edit_and_its_comment_survive_a_profile_change(chart):
+    edit(
+        chart.values,
+        "    runtimeClassName: acme\n",
+        "    # GKE has none.\n    runtimeClassName: ''  # ours\n",
+    )
+    edit(chart.values, "replicaCount: 1", "replicaCount:   3 # odd spacing")
+    before = chart.values.read_text()
+    edit(chart.profile, 'value: "1"', 'value: "2"')
+    assert chart.generate().err == ""
+    assert chart.values.read_text() == before.replace('value: "1"', 'value: "2"')
+
+
+def test_when_both_changed_a_key_the_maintainers_stays_and_they_are_told(chart):
+    edit(chart.values, "libacme.so", "libmine.so")
+    edit(chart.profile, "libacme.so", "libacme.so.2")
+    edit(chart.profile, "acme.icd", "acme2.icd")
+    said = chart.generate().err
+    assert "value-kept" in said and "gpu.acme.openclIcd.library" in said and "libacme.so.2" in said
+    assert chart.data()["gpu"]["acme"]["openclIcd"] == {
+        "filename": "acme2.icd",
+        "library": "libmine.so",
+    }
+
+
+def test_comments_stay_on_a_key_that_follows_the_profile(chart):
+    edit(chart.values, "example.com/npu\n", "example.com/npu  # see the runbook\n")
+    edit(chart.values, "      - {name: A,", "      # Needed by the driver.\n      - {name: A,")
+    edit(chart.profile, "example.com/npu", "example.com/npu2")
+    edit(chart.profile, '"1"', '"2"')
+    chart.generate()
+    text = chart.values.read_text()
+    assert "resourceName: example.com/npu2  # see the runbook\n" in text
+    assert "# Needed by the driver.\n" in text and 'value: "2"' in text
+
+
+def test_keys_and_comments_come_and_go_with_the_profile(chart, tmp_path):
+    edit(chart.profile, "# -- The class.\nruntimeClassName: acme\n", "")
+    edit(chart.profile, "The variables.", "Variables.")
+    edit(chart.profile, "libacme.so\n", "libacme.so\n# -- New.\nsupplementalGroups: [44]\n")
+    chart.generate()
+    fresh = Attached(tmp_path / "fresh", chart.profile.read_text())
+    assert chart.values.read_text() == fresh.values.read_text()
+
+
+def test_a_key_that_the_maintainer_removed_stays_away(chart):
+    edit(chart.values, "    runtimeClassName: acme\n", "")
+    edit(chart.profile, '"1"', '"2"')
+    chart.generate()
+    assert "runtimeClassName" not in chart.data()["gpu"]["acme"]
+
+
+def test_a_part_rewritten_in_flow_style_still_merges(chart):
+    edit(
+        chart.values,
+        "\n      filename: acme.icd\n      library: libacme.so",
+        " {filename: my.icd, library: libacme.so}",
+    )
+    edit(chart.profile, "libacme.so", "libnew.so")
+    chart.generate()
+    assert chart.data()["gpu"]["acme"]["openclIcd"] == {
+        "filename": "my.icd",
+        "library": "libnew.so",
+    }
+
+
+def test_a_hand_edited_file_is_refused_with_its_diff(chart):
+    helper = chart.root / "templates/chartgen/_name.tpl"
+    edit(helper, "242", "9000")
+    edit(chart.profile, '"1"', '"2"')
+    before = read_files(chart.root)
+    said = refused("edited-by-hand", "generate", chart.root)
+    assert "-{{- if gt (len $name) 9000 }}" in said and "--force" in said
+    assert f"edited  {helper}" in chartgen("generate", "--check", chart.root, expect=1).out
+    assert (
+        "+{{- if gt (len $name) 242 }}" in chartgen("generate", "--diff", chart.root, expect=1).out
+    )
+    assert read_files(chart.root) == before
+    chart.generate("--force")
+    assert "242" in helper.read_text()
+
+
+def test_obsolete_files_go_and_strangers_stay(chart):
+    write_files(
+        chart.root, {"templates/chartgen/_old.tpl": "old", "templates/chartgen/_mine.tpl": ""}
+    )
+    entries = f"  templates/chartgen/_old.tpl: {digest('old')}\n  README.md: a\n"
+    edit(chart.root / "chartgen.lock", "files:\n", f"files:\n{entries}")
+    assert "remove  " in chart.generate().out
+    left = read_files(chart.root)
+    assert "templates/chartgen/_old.tpl" not in left
+    assert {"templates/chartgen/_mine.tpl", "README.md"} <= left.keys()
+
+
+def test_changes_to_the_config_are_picked_up(chart):
+    write_files(chart.root, {"templates/job.yaml": deployment_template("job", "Job")})
+    edit(chart.values, "placement: auto", "placement: any  # mine")
+    edit(chart.config, "- templates/deployment.yaml", "- templates/job.yaml")
+    edit(chart.config, "- acme\n- amd", "- intel\n- acme")
+    edit(chart.config, "valuesKey: gpu", "valuesKey: image2.gpu")
+    edit(chart.config, "dir: snapshots", "dir: tests/gpu")
+    chart.generate()
+    data = chart.data()
+    assert "gpu" not in data and "amd" not in data["image2"]["gpu"]
+    assert "    placement: any  # mine\n" in chart.values.read_text()
+    assert "chartgen" not in (chart.root / "templates/deployment.yaml").read_text()
+    ignored = (chart.root / ".helmignore").read_text()
+    assert "/tests/gpu/" in ignored and "/snapshots/" not in ignored
+    job = HelmCli("helm3").objects(chart.root, {"image2": {"gpu": {"enabled": True}}})[-1]
+    assert job["metadata"]["annotations"]["chartgen/gpu"].startswith("vendor=intel")
+
+
+def test_text_added_below_the_wrap_is_taken_into_it(chart):
+    template = chart.root / "templates/deployment.yaml"
+    template.write_text(template.read_text() + "# later\n")
+    chartgen("generate", "--check", chart.root, expect=1)
+    chart.generate()
+    assert template.read_text().splitlines()[-2] == "# later"
+
+
+def test_a_crlf_checkout_is_up_to_date_and_stays_crlf(chart):
+    for path in (path for path in chart.root.rglob("*") if path.is_file()):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    chartgen("generate", "--check", chart.root)
+    edit(chart.profile, '"1"', '"2"')
+    chart.generate()
+    assert b"\n" not in chart.values.read_bytes().replace(b"\r\n", b"")
+
+
+def test_a_lost_lock_is_rebuilt_without_losing_an_edit(chart):
+    edit(chart.values, "placement: auto", "placement: any")
+    before = chart.values.read_text()
+    (chart.root / "chartgen.lock").unlink()
+    chart.generate()
+    assert chart.values.read_text() == before
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "code", "words"),
+    [
+        (
+            "chartgen.yaml",
+            "chartgen/v1",
+            "chartgen/v2\nfuture: 1",
+            "unknown-api-version",
+            "'chartgen/v2'",
+        ),
+        ("chartgen.lock", "chartgen/v1", "chartgen/v2", "unknown-api-version", "'chartgen/v2'"),
+        ("chartgen.yaml", "profiles:", "profile:", "invalid-config", "chartgen.yaml:6: profile"),
+        (
+            "chartgen.yaml",
+            "templates/deployment",
+            "templates/../x",
+            "invalid-config",
+            "templates[0]",
+        ),
+        (
+            "chartgen.yaml",
+            "templates/deployment",
+            "templates/gone",
+            "invalid-config",
+            "does not exist",
+        ),
+        ("values.yaml", "access: auto", "acess: auto", "invalid-values", "Did you mean 'access'"),
+        ("templates/deployment.yaml", "{{- end }}", "", "invalid-template", "deployment.yaml:"),
+    ],
+)
+def test_bad_input_is_refused_and_nothing_is_written(chart, file, old, new, code, words):
+    edit(chart.root / file, old, new)
+    before = read_files(chart.root)
+    assert words in refused(code, "generate", chart.root)
+    assert read_files(chart.root) == before
+
+
+def test_a_file_stands_for_its_chart(chart):
+    said = chartgen("generate", "--check", chart.values, chart.root / "templates/NOTES.txt").out
+    assert said.count("chartgen.lock") == 1

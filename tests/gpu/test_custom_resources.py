@@ -1,0 +1,97 @@
+"""The pools of operators' custom resources, in all three engines."""
+
+import json
+
+import pytest
+
+from chartgen import ChartgenError, render
+from chartgen.gpu.kinds import builtin_kinds
+from chartgen.trees import clone
+from chartgen.values.explain import first_problem
+from chartgen.values.schema import WORKLOAD_KIND
+from tests.support.builders import workload
+from tests.support.custom_resources import CUSTOM_RESOURCES
+
+RAY, OPENSEARCH = CUSTOM_RESOURCES[0][0], CUSTOM_RESOURCES[-2][0]
+ML_POOL = [{"match": "OpenSearchCluster/*/ml"}]
+
+
+def take(spec, path):
+    for step in path[:-1]:
+        spec = spec[step]
+    return spec.pop(path[-1])
+
+
+@pytest.mark.parametrize(("manifest", "pool", "path"), CUSTOM_RESOURCES)
+def test_only_the_chosen_pool_changes(engines, manifest, pool, path):
+    match = f"{manifest['kind']}/x/{pool}".rstrip("/")
+    result = engines.render(manifest, targets=[{"match": match, "count": 2}])
+    changed, original = result.one(manifest["kind"])["spec"], clone(manifest["spec"])
+    assert '"limits": {"nvidia.com/gpu": 2}' in json.dumps(take(changed, path))
+    take(original, path)
+    assert changed == original
+
+
+def test_every_custom_kind_in_the_table_is_tested_and_valid():
+    tested = {(each["apiVersion"].split("/")[0], each["kind"]) for each, _, _ in CUSTOM_RESOURCES}
+    custom = {(e["group"], e["kind"]) for e in builtin_kinds() if "." in e["group"]}
+    assert tested == custom
+    assert [first_problem(each, WORKLOAD_KIND) for each in builtin_kinds()] == [None] * len(
+        builtin_kinds()
+    )
+
+
+@pytest.mark.parametrize("targets", [[], [{"match": "RayCluster/x"}], [{"match": "*"}]])
+def test_several_pools_are_ambiguous_without_a_pool(engines, targets):
+    assert engines.error(RAY, targets=targets) == "ambiguous-target"
+
+
+def test_pools_take_their_own_settings_and_companions(engines):
+    gpu = {"targets": [{"match": "*/*/gpu", "count": 4}, {"match": "*/*/*", "access": "host"}]}
+    result = engines.render(RAY, **gpu)
+    assert result.one("RayCluster")["metadata"]["annotations"]["chartgen/gpu"] == (
+        "pool=head vendor=nvidia access=host; pool=gpu vendor=nvidia access=devicePlugin count=4"
+    )
+    assert result.names("ConfigMap") == [
+        "x-raycluster-head-opencl-icd",
+        "x-raycluster-gpu-opencl-icd",
+    ]
+    assert engines.render(*result.objects, **gpu).objects == result.objects
+
+
+@pytest.mark.parametrize("access", ["host", "devicePlugin", "dra"])
+@pytest.mark.parametrize("vendor", ["nvidia", "amd"])
+def test_an_opensearch_pool_gets_only_fields_that_it_has(engines, vendor, access):
+    profile = {vendor: {"image": "cuda:1", "supplementalGroups": [44]}}
+    gpu = {"vendor": vendor, "access": access, "createRuntimeClass": True, "targets": ML_POOL}
+    result = engines.render(OPENSEARCH, **gpu, **profile)
+    (cluster,) = result.objects
+    added = cluster["spec"]["nodePools"][1].keys() - OPENSEARCH["spec"]["nodePools"][1].keys()
+    assert {"tolerations"} <= added <= {"env", "resources", "tolerations", "affinity"}
+    assert ("affinity-replaces-default" in result.codes) == (access == "host")
+
+
+def test_each_thing_left_out_is_a_warning_with_what_to_do():
+    gpu = {"targets": [{**ML_POOL[0], "image": "cuda:1"}]}
+    said = render([OPENSEARCH], {"gpu": gpu}).diagnostics
+    assert [each.code for each in said] == ["field-left-out"] * 3
+    assert "default" in said[0].remedy and "spec.general.image" in said[2].remedy
+
+
+def test_users_add_kinds_in_their_values(engines):
+    pod_template = workload()["spec"]["template"]
+    service = {
+        "apiVersion": "serving.knative.dev/v1",
+        "kind": "Service",
+        "metadata": {"name": "x"},
+        "spec": {"template": pod_template},
+    }
+    core = {"apiVersion": "v1", "kind": "Service", "metadata": {"name": "y"}, "spec": {}}
+    targets = [{"match": "Service/*"}]
+    with pytest.raises(ChartgenError, match=r"(?s)unknown-kind.*gpu\.workloadKinds"):
+        render([service], {"gpu": {"targets": targets}})
+    pools = [{"podSpec": "spec.template.spec", "podMetadata": "spec.template.metadata"}]
+    kinds = [{"group": "serving.knative.dev", "kind": "Service", "pools": pools}]
+    result = engines.render(service, core, targets=targets, workloadKinds=kinds)
+    assert result.one("Service", "x")["spec"]["template"]["spec"]["runtimeClassName"] == "nvidia"
+    assert result.one("Service", "y") == core

@@ -1,0 +1,108 @@
+"""Snapshots of charts, through real Helm."""
+
+import pytest
+
+from chartgen.yamlio import dump
+from tests.chart.shapes import APP, RANDOM
+from tests.support.builders import CHART_YAML, affinity, edit, read_files, workload, write_chart
+from tests.support.snapshots import FEW_AXES, configure, report
+from tests.support.tools import HelmCli, chartgen, refused
+
+VERSIONED = """\
+apiVersion: v1
+kind: Secret
+metadata:
+  name: fixed
+  labels: {helm.sh/chart: "app-{{ .Chart.Version }}", version: "{{ .Chart.AppVersion }}"}
+  annotations:
+    checksum: {{ list .Chart.Version (.Files.Get "app.conf") | toJson | sha256sum }}
+stringData: {password: hunter2}
+"""
+
+
+def recorded(root, files=None):
+    chartgen("attach", write_chart(root, files), "--profile", "nvidia")
+    configure(root, axes=FEW_AXES)
+    chartgen("snapshot", root, "--update")
+    return root
+
+
+def test_snapshots_survive_helm_4_a_version_bump_crlf_and_random_fields(tmp_path):
+    files = {"templates/fixed.yaml": VERSIONED, "app.conf": "a\nb\n"}
+    chart = recorded(tmp_path, {**RANDOM, **files, "Chart.yaml": CHART_YAML + "appVersion: v1\n"})
+    stored = b"".join(path.read_bytes() for path in chart.glob("snapshots/*/*.yaml"))
+    assert b"password: (masked)" in stored and b"hunter2" not in stored
+
+    found = report(chart, "--helm", HelmCli("helm4").path, expect=0)
+    assert "Deployment spec.template.metadata.annotations.checksum" in found["masked"]
+    edit(chart / "Chart.yaml", "0.1.0\nappVersion: v1", "0.2.0\nappVersion: v2")
+    for path in (path for path in chart.rglob("*") if path.is_file()):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    chartgen("snapshot", chart)
+    edit(chart / "app.conf", "a", "c")
+    assert report(chart)["changes"][0]["attention"] == ["with GPU access off"]
+
+
+def test_a_field_that_is_random_in_one_case_only_is_found(tmp_path):
+    label = '    r: {{ ternary (randAlpha 9) "a" (eq .Values.gpu.access "host") }}\n'
+    chart = recorded(tmp_path)
+    edit(chart / "templates/app.yaml", "  labels:\n", f"  labels:\n{label}")
+    chartgen("snapshot", chart, "--update")
+    assert "Deployment metadata.labels.r" in report(chart, expect=0)["masked"]
+
+
+ZONE = {"matchExpressions": [{"key": "zone", "operator": "Exists"}]}
+OWN = dump(
+    workload(affinity=affinity(ZONE), container={"env": [{"name": "NVIDIA_DRIVER_CAPABILITIES"}]})
+)
+
+
+@pytest.mark.parametrize(
+    ("helper", "old", "new", "section", "words"),
+    [
+        ("_access.tpl", "$profile.tolerations", "list", "changes", "tolerations[nvidia.com/gpu]"),
+        ("_access.tpl", "if not $hasOwn", "if true", "problems", "duplicate variable"),
+        ("_affinity.tpl", "$expressions := $own", "$expressions := list", "changes", "[zone]"),
+        ("_volume.tpl", "(list .volume)", "list", "problems", "which is no volume"),
+        ("_plan.tpl", "$profile.hostAccessOnly", "list", "problems", "beside a counted GPU"),
+        (
+            "_wrap.tpl",
+            "{{- $text }}",
+            '{{- replace "1.2" "1.3" $text }}',
+            "problems",
+            "leaks when off",
+        ),
+        ("_plan.tpl", "first $pool.containerNames", "first 1", "problems", "Helm failed"),
+    ],
+)
+def test_seeded_faults_in_the_helpers_are_caught(tmp_path, helper, old, new, section, words):
+    chart = recorded(tmp_path, {"templates/app.yaml": OWN})
+    edit(chart / "templates/chartgen" / helper, old, new)
+    assert words in str(report(chart)[section])
+    if section == "problems":
+        before = read_files(chart)
+        chartgen("snapshot", chart, "--update", expect=1)
+        assert read_files(chart) == before
+
+
+def test_an_axis_of_the_charts_own_values_has_its_own_off_cases(tmp_path):
+    template = APP.replace("spec:\n", "spec:\n  replicas: {{ .Values.replicas }}\n", 1)
+    chart = recorded(tmp_path, {"templates/app.yaml": template})
+    configure(chart, axes={**FEW_AXES, "replicas": [1, 3]})
+    (change,) = report(chart, "--update", expect=0)["changes"]
+    assert change["cases"] == [
+        "off/replicas=3",
+        "nvidia/replicas=3",
+        "nvidia/access=host,replicas=3",
+    ]
+    assert "replicas: 3" in (chart / "snapshots/off/replicas=3.yaml").read_text()
+
+
+def test_a_chart_that_cannot_run_is_bad_input(tmp_path):
+    refused("not-attached", "snapshot", write_chart(tmp_path))
+    chartgen("attach", tmp_path)
+    refused("tool-missing", "snapshot", tmp_path, "--helm", "no-such-helm")
+    edit(
+        tmp_path / "templates/app.yaml", "kind:", '{{ required "give a token" .Values.token }}kind:'
+    )
+    assert "give a token" in refused("tool-failed", "snapshot", tmp_path, "--update")

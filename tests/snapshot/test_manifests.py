@@ -1,0 +1,159 @@
+"""The matrix, the store and the exit codes, with a manifest as the source."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from chartgen.yamlio import load_map
+from tests.support.builders import edit, read_files, write_files
+from tests.support.faults import fail_at, interrupt
+from tests.support.snapshots import FEW_AXES, configure, report
+from tests.support.tools import EXAMPLES, chartgen, refused
+
+
+def listed(source):
+    return chartgen("snapshot", source, "--list").out.split()
+
+
+def test_the_default_matrix_is_the_full_product(manifest, tmp_path):
+    cases = listed(manifest)
+    assert len(set(cases)) == len(cases) == 1 + 2 * (4 * 3 * 2 * 2 * 2)
+    assert not (tmp_path / "snapshots").exists()
+    assert "nvidia+amd/default" in listed(shutil.copy(EXAMPLES / "daemonset.yaml", tmp_path))
+
+
+def test_the_index_maps_every_case_to_a_shared_file_or_an_error(manifest, tmp_path):
+    chartgen("snapshot", manifest, "--update")
+    cases = load_map((tmp_path / "snapshots/index.yaml").read_text(), "index")["cases"]
+    assert list(cases) == listed(manifest)
+    assert cases["amd/access=devicePlugin,createRuntimeClass=true"] == "amd/default.yaml"
+    assert cases["nvidia/access=dra,cdiDevice=nvidia.com_gpu_all"] == {"error": "cdi-needs-host"}
+    texts = [path.read_text() for path in tmp_path.glob("snapshots/*/*.yaml")]
+    assert len(texts) == len(set(texts)) == report(manifest, expect=0)["totals"]["files"]
+
+
+def test_axes_and_exclusions(manifest, tmp_path):
+    axes = {**FEW_AXES, "gpu.count": [None, 2], "gpu.amd.image": ["../a b", "../A/b"]}
+    configure(
+        tmp_path, axes=axes, exclude=[{"gpu.vendor": "nvidia"}, {"access": "host", "count": 2}]
+    )
+    cases = listed(manifest)
+    assert cases[:2] == ["off/default", "amd/amd.image=a_b"]
+    assert len({each.lower() for each in cases}) == 1 + 3 * 2
+    chartgen("snapshot", manifest, "--update")
+    assert "amd.com/gpu: 2" in (tmp_path / "snapshots/amd/count=2,amd.image=a_b.yaml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("settings", "code"),
+    [
+        ({"axes": {"replicas": [1]}}, "invalid-config"),
+        ({"exclude": [{"gpu.acess": "host"}]}, "invalid-config"),
+        ({"axes": {"gpu.count": list(range(1, 60))}}, "limit-exceeded"),
+        ({"values": ["missing.yaml"]}, "cannot-read"),
+    ],
+)
+def test_bad_settings_are_refused(manifest, tmp_path, settings, code):
+    configure(tmp_path, **settings)
+    refused(code, "snapshot", manifest, "--update")
+
+
+FILE = "snapshots/amd/default.yaml"
+
+
+@pytest.mark.parametrize(
+    ("damage", "status"),
+    [
+        (lambda root: edit(root / FILE, "amd.com/gpu: 1", "amd.com/gpu: 2"), "changed"),
+        (lambda root: edit(root / FILE, "kind:", "kind: ["), "changed"),
+        (lambda root: (root / FILE).unlink(), "missing"),
+        (lambda root: shutil.copy(root / FILE, root / "snapshots/amd/old.yaml"), "obsolete"),
+        (
+            lambda root: edit(root / "snapshots/index.yaml", "cases:", "<<<<<<< ours\ncases:"),
+            "changed",
+        ),
+        (lambda root: shutil.rmtree(root / "snapshots"), "missing"),
+    ],
+)
+def test_a_damaged_set_is_a_finding_and_update_repairs_it(manifest, tmp_path, damage, status):
+    configure(tmp_path, axes=FEW_AXES)
+    chartgen("snapshot", manifest, "--update")
+    whole = read_files(tmp_path)
+    damage(tmp_path)
+    damaged = read_files(tmp_path)
+    assert {each["status"] for each in report(manifest)["files"]} == {status}
+    assert read_files(tmp_path) == damaged
+    chartgen("snapshot", manifest, "--update")
+    assert read_files(tmp_path) == whole
+
+
+@pytest.mark.parametrize("flags", [[], ["--update"], ["--list"]])
+@pytest.mark.parametrize(
+    "settings", [{"axes": {"gpu.access": []}}, {"exclude": [{"gpu.vendor": ["nvidia", "amd"]}]}]
+)
+def test_an_empty_matrix_is_a_finding(manifest, tmp_path, settings, flags):
+    configure(tmp_path, **settings)
+    done = chartgen("snapshot", manifest, *flags, expect=1)
+    assert "empty" in done.out + done.err and not (tmp_path / "snapshots").exists()
+
+
+def test_an_error_that_the_index_does_not_hold_is_a_finding(manifest, tmp_path):
+    configure(tmp_path, axes=FEW_AXES)
+    chartgen("snapshot", manifest, "--update")
+    write_files(tmp_path, {"count.yaml": "gpu: {count: 1}"})
+    (change,) = report(manifest, "-f", tmp_path / "count.yaml")["changes"]
+    assert (change["after"], change["description"]) == (
+        "error host-with-count",
+        "all 2 with access=host",
+    )
+
+
+def test_a_matrix_in_which_nothing_renders_is_not_recorded(manifest, tmp_path):
+    configure(tmp_path, axes={**FEW_AXES, "gpu.cuont": [1]})
+    assert "Did you mean 'count'" in chartgen("snapshot", manifest, "--update", expect=1).out
+    assert not (tmp_path / "snapshots").exists()
+
+
+def test_update_deletes_only_its_own_files(manifest, tmp_path):
+    chartgen("snapshot", manifest, "--update")
+    strangers = {
+        "README.md": "x",
+        "notes.yaml": "a: 1",
+        "amd/notes.yaml": "a: 1",
+        "mine/a.yaml": "",
+    }
+    write_files(tmp_path / "snapshots", strangers)
+    configure(tmp_path, axes={**FEW_AXES, "gpu.vendor": ["nvidia"]})
+    assert "not-a-snapshot" in chartgen("snapshot", manifest, "--update").err
+    left = {name for name, data in read_files(tmp_path / "snapshots").items() if data is not True}
+    own = {"index.yaml", "off/default.yaml", "nvidia/default.yaml", "nvidia/access=host.yaml"}
+    assert left == own | strangers.keys()
+
+
+def test_an_interrupted_update_leaves_the_old_set_whole(manifest, tmp_path, monkeypatch):
+    chartgen("snapshot", manifest, "--update")
+    edit(Path(manifest), "inference:1.2", "inference:2")
+    before = read_files(tmp_path)
+    fail_at(monkeypatch, "replace", 9, interrupt)
+    chartgen("snapshot", manifest, "--update", expect=130)
+    assert read_files(tmp_path) == before
+
+
+def test_one_manifest_does_not_overwrite_anothers_snapshots(manifest, tmp_path):
+    configure(tmp_path, axes=FEW_AXES)
+    chartgen("snapshot", manifest, "--update")
+    other = shutil.copy(EXAMPLES / "daemonset.yaml", tmp_path)
+    refused("snapshots-of-another", "snapshot", other, "--update")
+    chartgen("snapshot", other, "--update", "--dir", tmp_path / "other")
+
+
+def test_masks(manifest, tmp_path):
+    masks = ["Deployment/inf*:spec.template.spec.containers[server].image", "Job:metadata.*"]
+    configure(tmp_path, axes=FEW_AXES, mask=masks)
+    assert (
+        "the mask 'Job:metadata.*' matches no field"
+        in chartgen("snapshot", manifest, "--update").err
+    )
+    edit(Path(manifest), "inference:1.2", "inference:2")
+    chartgen("snapshot", manifest)

@@ -1,0 +1,42 @@
+"""`chartgen.testing`, from a user's own suite under pytest-xdist."""
+
+import shutil
+import sys
+
+from tests.chart.shapes import RANDOM
+from tests.support.builders import edit, read_files, write_chart, write_files
+from tests.support.snapshots import FEW_AXES, configure
+from tests.support.tools import chartgen, run
+
+SUITE = """\
+import pytest
+from chartgen.testing import Matrix
+
+matrix = Matrix("app")
+
+@pytest.mark.parametrize("case", matrix.cases)
+def test_gpu(case, snapshot):
+    assert matrix.render(case) == snapshot(extension_class=matrix.extension)
+"""
+
+
+def test_a_users_suite_shares_its_files_with_the_command(tmp_path):
+    def pytest_run(*flags, expect=0):
+        command = (sys.executable, "-m", "pytest", "-p", "no:hypothesispytest", *flags)
+        return run(*command, cwd=tmp_path, expect=expect).out
+
+    chart = write_chart(tmp_path / "app", RANDOM)
+    chartgen("attach", chart, "--profile", "nvidia")
+    configure(chart, axes=FEW_AXES)
+    write_files(tmp_path, {"test_gpu.py": SUITE})
+    assert "3 passed" in pytest_run("-n2", "--snapshot-update")
+    recorded = read_files(chart)
+    chartgen("snapshot", chart)
+    assert "3 passed" in pytest_run("-n2")
+
+    shutil.copy(chart / "snapshots/off/default.yaml", chart / "snapshots/off/old.yaml")
+    edit(chart / "snapshots/nvidia/access=host.yaml", "value: all", "value: none")
+    said = pytest_run("-vv", expect=1)
+    assert "2 failed, 1 passed" in said and "obsolete: off/old.yaml" in said
+    pytest_run("--snapshot-update")
+    assert read_files(chart) == recorded

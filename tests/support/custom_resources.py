@@ -1,0 +1,113 @@
+"""One small object of each custom kind, with two pools where the kind allows."""
+
+
+def _template():
+    container = {"name": "main", "image": "example.com/app:1.2"}
+    return {"metadata": {"labels": {"app": "x"}}, "spec": {"containers": [container]}}
+
+
+def _ray():
+    worker = {"groupName": "gpu", "minReplicas": 0, "maxReplicas": 1, "template": _template()}
+    return {"headGroupSpec": {"template": _template()}, "workerGroupSpecs": [worker]}
+
+
+def _node_pools():
+    pools = [{"component": name, "replicas": 1, "roles": ["data"]} for name in ("data", "ml")]
+    return {"general": {"serviceName": "x", "version": "3.0.0"}, "nodePools": pools}
+
+
+def _object(api_version, kind, spec):
+    return {"apiVersion": api_version, "kind": kind, "metadata": {"name": "x"}, "spec": spec}
+
+
+def _job(name):
+    return {"name": name, "template": {"spec": {"template": _template()}}}
+
+
+def _model():
+    return {"model": {"modelFormat": {"name": "huggingface"}, "image": "example.com/app:1.2"}}
+
+
+# Each with the pool to choose, and the path of the part that may change.
+CUSTOM_RESOURCES = [
+    (_object("ray.io/v1", "RayCluster", _ray()), "gpu", ("workerGroupSpecs", 0)),
+    (_object("ray.io/v1", "RayCluster", _ray()), "head", ("headGroupSpec",)),
+    (
+        _object(
+            "ray.io/v1", "RayJob", {"rayClusterSpec": _ray(), "submitterPodTemplate": _template()}
+        ),
+        "gpu",
+        ("rayClusterSpec", "workerGroupSpecs", 0),
+    ),
+    (
+        _object("ray.io/v1", "RayService", {"rayClusterConfig": _ray()}),
+        "gpu",
+        ("rayClusterConfig", "workerGroupSpecs", 0),
+    ),
+    (
+        _object(
+            "kubeflow.org/v1",
+            "PyTorchJob",
+            {
+                "pytorchReplicaSpecs": {
+                    role: {"template": _template()} for role in ("Worker", "Master")
+                }
+            },
+        ),
+        "Worker",
+        ("pytorchReplicaSpecs", "Worker"),
+    ),
+    (
+        _object(
+            "leaderworkerset.x-k8s.io/v1",
+            "LeaderWorkerSet",
+            {
+                "leaderWorkerTemplate": {
+                    "leaderTemplate": _template(),
+                    "workerTemplate": _template(),
+                }
+            },
+        ),
+        "worker",
+        ("leaderWorkerTemplate", "workerTemplate"),
+    ),
+    (
+        _object("jobset.x-k8s.io/v1alpha2", "JobSet", {"replicatedJobs": [_job("a"), _job("b")]}),
+        "b",
+        ("replicatedJobs", 1),
+    ),
+    (_object("argoproj.io/v1alpha1", "Rollout", {"template": _template()}), "", ("template",)),
+    (
+        _object(
+            "serving.kserve.io/v1beta1",
+            "InferenceService",
+            {"predictor": _model(), "transformer": _template()["spec"]},
+        ),
+        "predictor",
+        ("predictor",),
+    ),
+    (
+        _object(
+            "serving.kserve.io/v1beta1",
+            "InferenceService",
+            {"predictor": {**_model(), "workerSpec": _template()["spec"]}},
+        ),
+        "worker",
+        ("predictor", "workerSpec"),
+    ),
+    (
+        _object(
+            "serving.kserve.io/v1beta1",
+            "InferenceService",
+            {"predictor": _model(), "canary": [{"trafficPercent": 5, "predictor": _model()}]},
+        ),
+        "canary0",
+        ("canary", 0),
+    ),
+    (_object("opensearch.org/v1", "OpenSearchCluster", _node_pools()), "ml", ("nodePools", 1)),
+    (
+        _object("opensearch.opster.io/v1", "OpenSearchCluster", _node_pools()),
+        "ml",
+        ("nodePools", 1),
+    ),
+]

@@ -1,0 +1,24 @@
+"""Ways to set up a small matrix, and to read a report."""
+
+import json
+
+from chartgen.yamlio import dump, load_map
+from tests.support.tools import chartgen
+
+FEW_AXES = {
+    "gpu.access": ["auto", "host"],
+    "gpu.placement": ["auto"],
+    "gpu.createRuntimeClass": [False],
+    "gpu.cdiDevice": [""],
+    "gpu.projectOpenclIcd": [True],
+}
+
+
+def configure(folder, **snapshot):
+    path = folder / "chartgen.yaml"
+    config = load_map(path.read_text(), path.name)
+    path.write_text(dump({**config, "snapshot": {**config.get("snapshot", {}), **snapshot}}))
+
+
+def report(source, *flags, expect=1):
+    return json.loads(chartgen("snapshot", source, "--format", "json", *flags, expect=expect).out)
