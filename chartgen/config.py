@@ -27,6 +27,7 @@ _SCHEMA = record(
         "profiles": optional("array", items=WORD, minItems=1, uniqueItems=True),
         "vendorsDirs": list_of(WORD),
         "templates": optional("array", items=_TEMPLATE, uniqueItems=True),
+        "hideValuesWhenOff": shapes.FLAG,
         "snapshot": optional_record(
             {
                 "dir": optional("string", minLength=1),
@@ -49,6 +50,7 @@ class Config:
     vendors_dirs: tuple[str, ...] = ()
     templates: tuple[str, ...] = ()
     snapshot: Map = field(default_factory=dict)
+    hide_values: bool = False
     names_profiles: bool = False
 
     @property
@@ -75,6 +77,7 @@ def load_config(folder: Path) -> Config | None:
         vendors_dirs=tuple(data.get("vendorsDirs", ())),
         templates=tuple(data.get("templates", ())),
         snapshot=snapshot,
+        hide_values=data.get("hideValuesWhenOff", False),
         names_profiles="profiles" in data,
     )
 

@@ -17,3 +17,14 @@ def parse_quantity(value: object) -> Fraction | None:
         return None
     number, unit = match[1], match[2] or ""
     return Fraction(number) * UNITS[unit] if unit in UNITS else Fraction(number + unit)
+
+
+def format_quantity(resource: str, amount: Fraction) -> str:
+    """As people write that resource: `250m` of cpu, `16Gi` of memory, `2` of a device."""
+    if amount.denominator != 1:
+        return f"{round(amount * 1000)}m"
+    if resource != "cpu" and "/" not in resource:
+        for unit in ("Ti", "Gi", "Mi", "Ki"):
+            if amount and amount % UNITS[unit] == 0:
+                return f"{amount // UNITS[unit]}{unit}"
+    return str(amount)

@@ -8,6 +8,10 @@ apiVersion: chartgen/v1
 [[ entry("vendorsDirs", config.vendors_dirs | list) ]]
 # The wrapped workload templates.
 [[ entry("templates", config.templates | list) ]]
+[% if config.hide_values %]
+# The chart prints or hashes all of .Values, so the GPU block is taken out of them while it is off.
+hideValuesWhenOff: true
+[% endif %]
 # For `chartgen snapshot`.
 snapshot:
   dir: snapshots

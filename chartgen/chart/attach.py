@@ -12,7 +12,7 @@ from chartgen.chart.discover import discover
 from chartgen.chart.draft import Draft, require_chart
 from chartgen.chart.generate import refuse_hand_edits
 from chartgen.chart.helpers import own_templates
-from chartgen.chart.proof import prove
+from chartgen.chart.proof import ChangedWhenOffError, prove
 from chartgen.chart.selection import Request, Selection, select
 from chartgen.chart.start import start
 from chartgen.config import Config
@@ -55,11 +55,29 @@ def plan_attach(
             raise ProgramError(error.command, error.output, remedy) from None
         selection = select(root, found, request)
         config = replace(config, templates=selection.templates)
-        settings = {"targets": [{"match": match} for match in selection.targets]}
-        start(draft, config, {**settings, "workloadKinds": own_kinds} if own_kinds else settings)
-        refuse_hand_edits(draft)
-        prove(helm, draft, config, selection.chosen, given)
-    return draft, selection
+        settings: Map = {"targets": [{"match": match} for match in selection.targets]}
+        if own_kinds:
+            settings["workloadKinds"] = own_kinds
+        try:
+            return _proven(root, config, settings, helm, selection, given), selection
+        except ChangedWhenOffError:
+            config = replace(config, hide_values=True)
+            return _proven(root, config, settings, helm, selection, given), selection
+
+
+def _proven(
+    root: Path,
+    config: Config,
+    settings: Map,
+    helm: Helm,
+    selection: Selection,
+    files: Sequence[str],
+) -> Draft:
+    draft = Draft(root)
+    start(draft, config, settings)
+    refuse_hand_edits(draft)
+    prove(helm, draft, config, selection.chosen, files)
+    return draft
 
 
 def _split_values(files: Sequence[str], config: Config) -> tuple[Map, list[Map]]:

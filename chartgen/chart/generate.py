@@ -1,7 +1,8 @@
 """Bring everything that chartgen keeps in a chart in line with chartgen.yaml and the profiles."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+from posixpath import normpath
 
 from chartgen import config as config_file
 from chartgen.chart.draft import Draft, require_chart, with_newline
@@ -87,7 +88,7 @@ def update_wraps(draft: Draft, templates: Sequence[str], lock: Lock) -> None:
 
 def update_helpers(draft: Draft, files: dict[str, str], lock: Lock) -> None:
     # The lock is only a file in the chart, so it cannot make chartgen delete anything else.
-    ours = [name for name in lock.files if str(PurePosixPath(name).parent) == FOLDER]
+    ours = [name for name in lock.files if normpath(name).startswith(f"{FOLDER}/")]
     for name in dict.fromkeys([*files, *ours]):
         current, wanted = draft.read(name), files.get(name)
         if current is not None and digest(current) != lock.files.get(name):

@@ -36,9 +36,13 @@ def helper_files(draft: Draft, config: Config) -> dict[str, str]:
         "off_note": f"{off.message} {off.remedy}",
         "units": {unit: float(size) if size < 1 else int(size) for unit, size in UNITS.items()},
     }
+    sources = {name: f"helpers/{name}" for name in source_names("helpers")}
+    if config.hide_values:
+        depth = max((name.count("/") for name in own_templates(draft)), default=0)
+        sources["first/" * max(depth, 1) + "hide-values.yaml"] = "hide-values.yaml"
     return {
-        f"{FOLDER}/{name}": _BANNER + render_source(f"helpers/{name}", **context)
-        for name in source_names("helpers")
+        f"{FOLDER}/{name}": _BANNER + render_source(source, **context)
+        for name, source in sources.items()
     }
 
 

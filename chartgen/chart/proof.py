@@ -17,6 +17,10 @@ from chartgen.trees import Map, dig, dotted, nest
 from chartgen.volatile import differing_paths, find_volatile, mask_volatile
 
 
+class ChangedWhenOffError(ChartgenError):
+    """The chart renders, but not as it did."""
+
+
 def prove(
     helm: Helm, draft: Draft, config: Config, chosen: Sequence[Found], files: Sequence[str]
 ) -> None:
@@ -48,7 +52,7 @@ def _check_same(draft: Draft, before: Sequence[Sourced], after: Sequence[Sourced
     for one, other in zip(before, after, strict=True):
         for path in differing_paths(one.data, other.data):
             problem = f"{object_id(one.data)} changes at {dotted(path)} with GPU access off"
-            raise _unproven(draft, problem)
+            raise ChangedWhenOffError("attach-unproven", Place(str(draft.root)), problem=problem)
 
 
 def _check_changed(draft: Draft, on: Sequence[Sourced], chosen: Sequence[Found]) -> None:

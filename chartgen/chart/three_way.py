@@ -70,8 +70,8 @@ def _edits(mine: Entry, base: Entry | None, new: Entry | None, merged: Any) -> l
     edits = []
     if base and new and mine.head == base.head != new.head:
         edits.append(_Edit(mine.top, mine.start, new.head, mine.column))
-    spelt_out = isinstance(merged, dict) and merged and set(mine.children()) == set(mine.data or ())
-    if new and new.children() and mine.children() and spelt_out:
+    spelt_out = mine.children() and set(mine.children()) == set(mine.data)  # No merge key.
+    if new and new.children() and spelt_out and isinstance(merged, dict) and merged:
         return edits + _child_edits(mine, base, new, merged)
     follows = new is not None and same(merged, new.data)
     if not same(merged, mine.data) or (follows and base and mine.body == base.body):

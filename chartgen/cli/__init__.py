@@ -11,7 +11,17 @@ from chartgen.cli.output import show_error
 from chartgen.diagnostics import ChartgenError
 
 # Each lives in the module of that name, which is imported only when it is needed.
-COMMANDS = ("render", "vendors", "new", "attach", "generate", "detach", "snapshot", "helm-plugin")
+COMMANDS = (
+    "render",
+    "vendors",
+    "new",
+    "attach",
+    "generate",
+    "detach",
+    "snapshot",
+    "fit",
+    "helm-plugin",
+)
 
 
 class _Commands(click.Group):

@@ -23,7 +23,9 @@ def paint(text: str, colour: str) -> str:
 def write_result(text: str) -> None:
     """Exactly these characters as UTF-8, whatever the locale and the platform's line ending."""
     try:
-        sys.stdout.buffer.write(text.encode(errors="replace"))
+        rest = memoryview(text.encode(errors="replace"))
+        while rest:  # Under PYTHONUNBUFFERED, a write may take only a part.
+            rest = rest[sys.stdout.buffer.write(rest) :]
         sys.stdout.buffer.flush()
     except BrokenPipeError:
         raise

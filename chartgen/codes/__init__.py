@@ -1,6 +1,6 @@
 """Every diagnostic's code and wording. Python, the Helm helpers and the manual all read it."""
 
-from chartgen.codes import charts, gpu, inputs, snapshots
+from chartgen.codes import charts, fleets, gpu, inputs, snapshots
 from chartgen.codes.entry import Entry, Severity
 
 AREAS: dict[str, dict[str, Entry]] = {
@@ -8,6 +8,7 @@ AREAS: dict[str, dict[str, Entry]] = {
     "GPU access": gpu.CODES,
     "Charts": charts.CODES,
     "Snapshots": snapshots.CODES,
+    "Fit": fleets.CODES,
 }
 CODES = {code: entry for area in AREAS.values() for code, entry in area.items()}
 

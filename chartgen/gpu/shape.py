@@ -9,9 +9,9 @@ from typing import Any
 from chartgen.gpu.job import Job, Workload
 from chartgen.gpu.kinds import Pool, kind_entry, object_id, steps
 from chartgen.manifests import name_of
+from chartgen.structure import shape_problems
 from chartgen.trees import Map
 
-# A map stands for a map, a list for a list of its one entry, `str` for text and None for anything.
 _CONTAINER = {
     "image": str,
     "env": [{"name": str}],
@@ -31,7 +31,6 @@ _POD = {
     "securityContext": {"supplementalGroups": [None]},
     "affinity": {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": _TERMS}},
 }
-_TYPE_NAMES: dict[type, str] = {str: "text", dict: "a map", list: "a list"}
 _METADATA: Map = {"labels": {}, "annotations": {}}
 _DAEMONSET: Map = {"spec": {"selector": {"matchLabels": {}}}}
 
@@ -47,7 +46,7 @@ def check_podless(job: Job, manifest: Map) -> None:
     problems = [
         problem
         for rule in (entry["pools"] if entry else ())
-        for problem in _problems(manifest, _along(rule.get("each") or rule["podSpec"], None), "")
+        for problem in shape_problems(manifest, _along(rule.get("each") or rule["podSpec"], None))
     ]
     if entry is None:
         for known in job.kinds:
@@ -61,37 +60,16 @@ def check_podless(job: Job, manifest: Map) -> None:
 def _pool_problems(workload: Workload, pool: Pool) -> Iterator[str]:
     if not name_of(workload.manifest):
         yield "it has no metadata.name"
-    yield from _problems(pool.spec, _POD, "")
+    yield from shape_problems(pool.spec, _POD)
     if pool.rule.get("podMetadata"):
-        yield from _problems(pool.holder, _along(pool.rule["podMetadata"], _METADATA), "")
+        yield from shape_problems(pool.holder, _along(pool.rule["podMetadata"], _METADATA))
     if workload.is_daemonset:
-        yield from _problems(workload.manifest, _DAEMONSET, "")
+        yield from shape_problems(workload.manifest, _DAEMONSET)
     for name, container in pool.containers().items():
-        yield from _problems(container, _CONTAINER, f"container {name}: ")
+        yield from shape_problems(container, _CONTAINER, f"container {name}: ")
 
 
 def _along(path: str, shape: Any) -> Any:
     for key in reversed(steps(path)):
         shape = {key: shape}
     return shape
-
-
-def _problems(value: Any, shape: Any, where: str) -> Iterator[str]:
-    if value is None or shape is None:
-        return
-    wanted = str if shape is str else type(shape)
-    if not isinstance(value, wanted):
-        yield f"{where.removesuffix('.')} must be {_TYPE_NAMES[wanted]}"
-    elif isinstance(value, list):
-        for index, item in enumerate(value):
-            item_where = f"{where.removesuffix('.')}[{index}]."
-            if item is None:
-                yield f"{item_where[:-1]} is empty"
-            yield from _problems(item, shape[0], item_where)
-    elif isinstance(value, dict) and shape:
-        lowered = {key.lower(): key for key in value}
-        for key, inner in shape.items():
-            if key in value:
-                yield from _problems(value[key], inner, f"{where}{key}.")
-            elif key.lower() in lowered:
-                yield f"{where}{lowered[key.lower()]} is in the wrong case; write {key}"

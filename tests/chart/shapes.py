@@ -84,6 +84,9 @@ SHAPES = {
         "templates/zz.yaml": '{{ $_ := set .Values "late" (dict "a" "b") }}',
         "templates/app.yaml": _with_label("{{ .Values.late.a }}"),
     },
+    "hashes-all-its-values": {
+        "templates/z/sum.yaml": CONFIG_MAP + "data:\n  sum: a{{ toYaml .Values | sha256sum }}\n"
+    },
     "in-a-folder": {"templates/app.yaml": None, "templates/my server/app.yaml": APP},
     "random": RANDOM,
     "checksum-of-the-wrapped-file": {

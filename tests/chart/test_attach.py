@@ -156,7 +156,7 @@ SUBCHART = {
     "charts/db/Chart.yaml": CHART_YAML.replace("app", "db"),
     "charts/db/templates/db.yaml": APP,
 }
-COUNTS_VALUES = APP.replace("  labels:\n", '  labels:\n    n1: "{{ len .Values }}"\n', 1)
+COUNTS_ITS_CONTEXT = APP.replace("  labels:\n", '  labels:\n    n1: "{{ len . }}"\n', 1)
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ COUNTS_VALUES = APP.replace("  labels:\n", '  labels:\n    n1: "{{ len .Values }
         ("no-workload", {}, ["--target", "Job/*"]),
         ("no-workload", {}, ["--template", "templates/nope.yaml"]),
         ("cannot-edit", {"values.yaml": '{"replicas": 1}'}, []),
-        ("attach-unproven", {"templates/app.yaml": COUNTS_VALUES}, []),
+        ("attach-unproven", {"templates/app.yaml": COUNTS_ITS_CONTEXT}, []),
         ("attach-unproven", {".helmignore": "templates/chartgen/\n"}, []),
         ("edited-by-hand", {"templates/chartgen/gpu.yaml": "# mine\n"}, []),
         ("unknown-api-version", {"chartgen.yaml": "apiVersion: chartgen/v9\n"}, []),

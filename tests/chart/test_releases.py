@@ -1,8 +1,6 @@
 """Attached charts in use: upgrades, umbrellas and post-renderers."""
 
 import shutil
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -17,7 +15,7 @@ from tests.support.builders import (
     write_chart,
     write_files,
 )
-from tests.support.tools import HELMS, HelmCli, chartgen
+from tests.support.tools import HELMS, SCRIPT, HelmCli, chartgen
 
 ON = {"gpu": {"enabled": True}}
 
@@ -93,10 +91,9 @@ def test_a_packaged_chart_holds_none_of_chartgens_own_files(tmp_path, helm):
 
 def test_render_as_a_helm_3_post_renderer(tmp_path):
     helm, chart = HelmCli("helm3"), write_chart(tmp_path)
-    program = Path(sys.executable).with_name("chartgen")
     flags = (
         "--post-renderer",
-        program,
+        SCRIPT,
         "--post-renderer-args=render",
         "--post-renderer-args=--count=2",
     )

@@ -4,7 +4,7 @@ import pytest
 
 from chartgen.yamlio import dump_all, load_map
 from tests.support.builders import main_container, parse, pod, python_outcome, workload
-from tests.support.cluster import node
+from tests.support.cluster import node, resource_slice
 from tests.support.tools import EXAMPLES, HELMS, chartgen
 
 DRA = "resource.k8s.io/v1"
@@ -32,20 +32,6 @@ def test_the_claim_templates_name_changes_with_its_spec(engines):
     variants = ({}, {"count": 2}, {"nvidia": {"deviceClassName": "mig.nvidia.com"}})
     results = (engines.render(workload(), access="dra", **each) for each in variants)
     assert len({result.names("ResourceClaimTemplate")[0] for result in results}) == 3
-
-
-def resource_slice(node_name, devices):
-    return {
-        "apiVersion": DRA,
-        "kind": "ResourceSlice",
-        "metadata": {"name": node_name},
-        "spec": {
-            "driver": "gpu.nvidia.com",
-            "nodeName": node_name,
-            "pool": {"name": node_name, "generation": 1, "resourceSliceCount": 1},
-            "devices": [{"name": f"gpu-{number}"} for number in range(devices)],
-        },
-    }
 
 
 @pytest.mark.parametrize("version", HELMS)

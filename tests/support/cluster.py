@@ -41,6 +41,20 @@ def runtime_class(name="nvidia", handler="nvidia", **metadata):
     }
 
 
+def resource_slice(node_name, devices):
+    return {
+        "apiVersion": "resource.k8s.io/v1",
+        "kind": "ResourceSlice",
+        "metadata": {"name": node_name},
+        "spec": {
+            "driver": "gpu.nvidia.com",
+            "nodeName": node_name,
+            "pool": {"name": node_name, "generation": 1, "resourceSliceCount": 1},
+            "devices": [{"name": f"gpu-{number}"} for number in range(devices)],
+        },
+    }
+
+
 def taint(key, effect="NoSchedule", value="present"):
     return {"key": key, "value": value, "effect": effect}
 

@@ -24,8 +24,9 @@ def _job(name):
     return {"name": name, "template": {"spec": {"template": _template()}}}
 
 
-def _model():
-    return {"model": {"modelFormat": {"name": "huggingface"}, "image": "example.com/app:1.2"}}
+def _model(**fields):
+    model = {"modelFormat": {"name": "huggingface"}, "image": "example.com/app:1.2"}
+    return {"model": {**model, **fields}}
 
 
 # Each with the pool to choose, and the path of the part that may change.
@@ -99,7 +100,10 @@ CUSTOM_RESOURCES = [
         _object(
             "serving.kserve.io/v1beta1",
             "InferenceService",
-            {"predictor": _model(), "canary": [{"trafficPercent": 5, "predictor": _model()}]},
+            {
+                "predictor": _model(),
+                "canary": [{"trafficPercent": 5, "predictor": _model(name="b")}],
+            },
         ),
         "canary0",
         ("canary", 0),

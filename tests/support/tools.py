@@ -18,6 +18,7 @@ from chartgen.programs import ProgramError
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"
 CHARTGEN = [sys.executable, "-m", "chartgen"]
+SCRIPT = Path(sys.executable).with_name("chartgen")
 HELMS = ("helm3", "helm4")
 
 
@@ -42,7 +43,7 @@ def chartgen(*arguments, stdin=None, expect=0, env=None):
     result = CliRunner().invoke(
         main, [str(each) for each in arguments], input=stdin, env=env, catch_exceptions=False
     )
-    assert result.exit_code == expect, result.output
+    assert expect in (None, result.exit_code), result.output
     return Done(result.exit_code, result.stdout_bytes.decode(), result.stderr)
 
 

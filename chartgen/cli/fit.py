@@ -1,0 +1,84 @@
+"""`chartgen fit`"""
+
+import gc
+import json
+import textwrap
+
+import click
+
+from chartgen.cli import options
+from chartgen.cli.output import has_warning, paint, show_diagnostics, table, write_result
+from chartgen.fleet.assess import Assessment, assess
+from chartgen.fleet.report import NOT_MODELLED, as_data, coverage_rows, verdict_rows
+from chartgen.fleet.sources import load_fleet
+from chartgen.gpu.job import Job
+from chartgen.values.profiles import load_profiles
+from chartgen.values.settings import read_values, resolve
+
+_COLOURS = {"fits": "green", "unknown": "yellow", "no": "red"}
+
+
+@click.command("fit")
+@click.argument("manifests", nargs=-1, type=options.PATH, metavar="[MANIFEST]...")
+@click.option(
+    "--fleet",
+    "fleets",
+    multiple=True,
+    type=options.PATH,
+    metavar="FILE",
+    help="Nodes from kubectl, an eksctl ClusterConfig, or Karpenter NodePools. Repeatable.",
+)
+@click.option("--cluster", is_flag=True, help="Ask kubectl for the cluster's nodes.")
+@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
+@options.values_files
+@options.values_key
+@options.vendors_dirs
+@options.strict
+def command(
+    manifests: tuple[str, ...],
+    fleets: tuple[str, ...],
+    cluster: bool,
+    style: str,
+    values_files: tuple[str, ...],
+    values_key: str,
+    vendors_dirs: tuple[str, ...],
+    strict: bool,
+) -> None:
+    """Say which pods fit which nodes, before you install.
+
+    It judges the manifests as they are; -f only brings custom kinds and changed profiles.
+    Exits 1 if a workload fits nowhere.
+
+    \b
+    Examples:
+      kubectl get nodes,runtimeclasses,csinodes -o yaml > fleet.yaml
+      chartgen render app.yaml | chartgen fit --fleet fleet.yaml
+      helm template ./chart --set gpu.enabled=true | chartgen fit --cluster
+    """
+    if not (fleets or cluster):
+        raise click.UsageError("Give --fleet FILE or --cluster.")
+    gc.disable()  # The input holds no cycles, and scanning a large fleet for them is slow.
+    profiles = load_profiles(vendors_dirs)
+    job = Job(resolve(read_values(values_files), profiles, values_key), values_key)
+    documents = options.manifests_or_stdin(manifests)
+    assessment = assess(documents, load_fleet(fleets, cluster=cluster), job, list(profiles))
+    if style == "json":
+        write_result(json.dumps(as_data(assessment)) + "\n")
+    else:
+        _show_tables(assessment)
+    show_diagnostics(assessment.diagnostics)
+    failed = any(each.severity == "error" for each in assessment.diagnostics)
+    if failed or (strict and has_warning(assessment.diagnostics)):
+        raise SystemExit(1)
+
+
+def _show_tables(assessment: Assessment) -> None:
+    rows = list(verdict_rows(assessment))
+    cells = [(r.workload, paint(r.verdict, _COLOURS[r.verdict]), r.nodes, r.why) for r in rows]
+    click.echo(table([("WORKLOAD", "VERDICT", "NODES", "WHY"), *cells]))
+    if coverage := list(coverage_rows(assessment)):
+        click.echo("\n" + table([("DAEMONSET", "GETS", "NODES"), *coverage]))
+    remedies = dict.fromkeys(remedy for row in rows for remedy in row.remedies)
+    if remedies:
+        click.echo("\nRemedies:\n" + "\n".join(textwrap.indent(each, "  ") for each in remedies))
+    click.echo(f"\n{NOT_MODELLED}")

@@ -1,0 +1,1 @@
+"""Say which pods fit which nodes, node groups and node pools."""

@@ -1,0 +1,81 @@
+"""Judge every workload against every host."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple
+
+from chartgen.diagnostics import Diagnostic
+from chartgen.fleet.findings import Judged, findings
+from chartgen.fleet.model import Fit, Fleet, Host
+from chartgen.fleet.pods import Demand, demand_of
+from chartgen.fleet.sources import Placed, check_object
+from chartgen.fleet.verdicts import Judge
+from chartgen.gpu.job import Job
+from chartgen.gpu.transform import find_workloads
+from chartgen.manifests import name_of, objects_in
+from chartgen.trees import Map, dig
+from chartgen.yamlio import Document
+
+
+class Assessment(NamedTuple):
+    workloads: list[Judged]
+    diagnostics: list[Diagnostic]
+    profiles: Mapping[str, Map]
+
+
+def assess(
+    documents: Sequence[Document], fleet: Fleet, job: Job, vendors: Sequence[str]
+) -> Assessment:
+    """`job` brings the user's custom kinds and changes to the profiles."""
+    workloads = find_workloads(job, documents)
+    if not workloads:
+        raise job.error("no-workload", found="none", remedy="Give manifests with a workload.")
+    templates = {}
+    for document in documents:
+        for manifest in objects_in(document.data):
+            if manifest["kind"] == "ResourceClaimTemplate":
+                templates[name_of(manifest)] = manifest
+            elif manifest["kind"] == "RuntimeClass":
+                check_object(Placed(manifest, document.place))
+                fleet.runtime_classes.setdefault(name_of(manifest), manifest)
+    demands = [demand_of(job, workload, pool) for workload in workloads for pool in workload.pools]
+    twins = _twins(fleet, demands)
+    judged = []
+    for demand in demands:
+        judge = Judge(demand, fleet, templates)
+        fits: dict[int, Fit] = {}
+        for twin in twins:
+            if id(twin) not in fits:
+                fits[id(twin)] = judge.fit(twin)
+        pairs = [(host, fits[id(twin)]) for host, twin in zip(fleet.hosts, twins, strict=True)]
+        judged.append(Judged(demand, pairs, judge.claims.counts))
+    profiles = {name: job.settings.get(name) or {} for name in vendors}
+    said = [*fleet.diagnostics, *findings(judged, fleet.hosts, profiles)]
+    return Assessment(judged, said, profiles)
+
+
+def _twins(fleet: Fleet, demands: Sequence[Demand]) -> list[Host]:
+    """For each host, the first that no workload can tell from it. Only that one is judged."""
+    keys = {"kubernetes.io/os"}
+    names = set()
+    for each in fleet.runtime_classes.values():
+        keys.update(dig(each, "scheduling", "nodeSelector") or ())
+    for demand in demands:
+        keys.update(demand.spec.get("nodeSelector") or ())
+        names.add(str(demand.spec.get("nodeName")))
+        for term in demand.terms or ():
+            keys.update(str(each.get("key")) for each in term.get("matchExpressions") or ())
+            names.update(
+                str(v) for each in term.get("matchFields") or () for v in each.get("values") or ()
+            )
+
+    def likeness(host: Host) -> Hashable:
+        if host.source != "node" or host.name in names or host.devices:
+            return id(host)
+        (machine,) = host.machines
+        labels = frozenset(pair for pair in machine.labels.items() if pair[0] in keys)
+        taints = repr([[each.get(k) for k in ("key", "value", "effect")] for each in host.taints])
+        resources = frozenset(machine.resources.items())
+        return labels, taints, resources, machine.accelerators, machine.volume_limit
+
+    first: dict[Hashable, Host] = {}
+    return [first.setdefault(likeness(host), host) for host in fleet.hosts]

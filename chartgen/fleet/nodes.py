@@ -1,0 +1,70 @@
+"""Live nodes, with their CSINodes and ResourceSlices."""
+
+import math
+from collections.abc import Sequence
+
+from chartgen.fleet.instances import TYPE_LABEL, instance
+from chartgen.fleet.model import Host, Machine, exactly, label_map, not_known
+from chartgen.fleet.pods import amounts
+from chartgen.manifests import name_of
+from chartgen.trees import Map, dig
+
+TAINT = {"key": str, "effect": str}
+SHAPES: dict[str, Map] = {
+    "Node": {"spec": {"taints": [TAINT]}, "status": {"allocatable": {}, "capacity": {}}},
+    "CSINode": {"spec": {"drivers": [{"allocatable": {"count": int}}]}},
+    "ResourceSlice": {"spec": {"devices": [{}], "pool": {"generation": int}}},
+}
+_CORDON = {"key": "node.kubernetes.io/unschedulable", "effect": "NoSchedule"}
+_EBS = "ebs.csi.aws.com"
+
+
+def node_host(node: Map, csi_node: Map | None, devices: Sequence[Map] | None) -> Host:
+    labels = label_map(dig(node, "metadata", "labels"))
+    listed = dig(node, "status", "allocatable") or dig(node, "status", "capacity")
+    resources = {name: exactly(amount) for name, amount in amounts(listed).items()}
+    row = instance(labels.get(TYPE_LABEL) or labels.get("beta.kubernetes.io/instance-type", ""))
+    offered = {name for name, amount in resources.items() if "/" in name and amount.low}
+    own_limit = _attach_limit(csi_node)
+    machine = Machine(
+        labels,
+        resources,
+        accelerators=row.accelerators | offered,
+        volume_limit=row.volume_limit() if own_limit is None else own_limit,
+    )
+    if not listed:
+        machine.other_resource = lambda _, __: not_known("the Node has no status.allocatable")
+    taints = list(dig(node, "spec", "taints") or ())
+    if dig(node, "spec", "unschedulable") and _CORDON["key"] not in (t.get("key") for t in taints):
+        taints.append(_CORDON)
+    return Host(name_of(node), "node", [machine], taints, devices=devices)
+
+
+def devices_by_node(slices: Sequence[Map]) -> dict[str, list[Map]]:
+    """The devices of each pool's newest generation. The key "" holds those of no one node."""
+
+    def pool_of(spec: Map) -> tuple[str, str]:
+        return str(spec.get("driver")), str(dig(spec, "pool", "name"))
+
+    specs = [each.get("spec") or {} for each in slices]
+    newest: dict[tuple[str, str], float] = {}
+    for spec in specs:
+        generation = dig(spec, "pool", "generation") or 0
+        newest[pool_of(spec)] = max(generation, newest.get(pool_of(spec), -math.inf))
+    found: dict[str, list[Map]] = {}
+    for spec in specs:
+        if (dig(spec, "pool", "generation") or 0) == newest[pool_of(spec)]:
+            for device in spec.get("devices") or ():
+                node = str(spec.get("nodeName") or device.get("nodeName") or "")
+                found.setdefault(node, []).append({**device, "driver": spec.get("driver")})
+    return found
+
+
+def _attach_limit(csi_node: Map | None) -> int | None:
+    """EBS's figure, or the only one that there is."""
+    counts = {
+        str(driver.get("name")): count
+        for driver in dig(csi_node, "spec", "drivers") or ()
+        if (count := dig(driver, "allocatable", "count")) is not None
+    }
+    return counts.get(_EBS, next(iter(counts.values())) if len(counts) == 1 else None)

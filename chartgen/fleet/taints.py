@@ -1,0 +1,58 @@
+"""Which of a host's taints keep a pod away."""
+
+from collections.abc import Iterator, Sequence
+
+from chartgen.fleet.model import Host, Reason, label_text
+from chartgen.fleet.pods import Demand
+from chartgen.trees import Map
+
+
+def _tolerating(effect: str, *conditions: str) -> list[Map]:
+    keys = (f"node.kubernetes.io/{each}" for each in conditions)
+    return [{"key": key, "operator": "Exists", "effect": effect} for key in keys]
+
+
+_EVERY_POD = _tolerating("NoExecute", "not-ready", "unreachable")
+_DAEMON = _tolerating(
+    "NoSchedule", "disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"
+)
+_HOST_NETWORK_DAEMON = _tolerating("NoSchedule", "network-unavailable")
+
+
+def tolerations_of(demand: Demand, of_class: Sequence[Map]) -> list[Map]:
+    """With those that Kubernetes adds.
+
+    A RuntimeClass's are added when a pod is created, too late for the DaemonSet controller,
+    which has by then passed the node over.
+    """
+    own = [*(demand.spec.get("tolerations") or ()), *_EVERY_POD]
+    if not demand.workload.is_daemonset:
+        return [*own, *of_class]
+    return [*own, *_DAEMON, *(_HOST_NETWORK_DAEMON if demand.spec.get("hostNetwork") else ())]
+
+
+def taint_reasons(demand: Demand, tolerations: Sequence[Map], host: Host) -> Iterator[Reason]:
+    bypasses_scheduler = demand.spec.get("nodeName") and not demand.workload.is_daemonset
+    effects = ("NoExecute",) if bypasses_scheduler else ("NoSchedule", "NoExecute")
+    for taint in host.taints:
+        if taint.get("effect") not in effects or any(_tolerates(t, taint) for t in tolerations):
+            continue
+        value = label_text(taint.get("value"))
+        text = f"has the taint {taint.get('key')}{'=' * bool(value)}{value}:{taint['effect']}"
+        remedy = "Add a toleration to the pod, the profile or the target."
+        admitted = (
+            host.is_eks and not demand.workload.is_daemonset and taint["effect"] == "NoSchedule"
+        )
+        if admitted and taint.get("key") in demand.devices:
+            yield Reason("unknown", f"{text}, which EKS may tolerate for the pod", remedy)
+        else:
+            yield Reason("no", text, remedy, f"taint {taint.get('key')}")
+
+
+def _tolerates(toleration: Map, taint: Map) -> bool:
+    if any(
+        toleration.get(field) not in (None, "", taint.get(field)) for field in ("key", "effect")
+    ):
+        return False
+    same_value = label_text(toleration.get("value")) == label_text(taint.get("value"))
+    return toleration.get("operator") == "Exists" or same_value

@@ -1,0 +1,142 @@
+"""Whether one pool of pods fits one host, and why not."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+
+from chartgen.fleet.claims import Claims
+from chartgen.fleet.model import Fit, Fleet, Host, Machine, Reason, worst
+from chartgen.fleet.pods import REQUIRED, Demand, amounts
+from chartgen.fleet.requirements import holds, is_in, unmet
+from chartgen.fleet.taints import taint_reasons, tolerations_of
+from chartgen.quantity import format_quantity
+from chartgen.trees import Map, dig
+
+
+class Judge:
+    """Judges one demand against many hosts."""
+
+    def __init__(self, demand: Demand, fleet: Fleet, claim_templates: Mapping[str, Map]) -> None:
+        self._demand = demand
+        self._is_daemon = demand.workload.is_daemonset
+        self.claims = Claims(demand, claim_templates, fleet)
+        spec = demand.spec
+        found = fleet.runtime_classes.get(spec.get("runtimeClassName") or "")
+        self._everywhere = list(self._pod_reasons(found, fleet.lists_all_classes))
+        selectors = [spec.get("nodeSelector"), dig(found, "scheduling", "nodeSelector")]
+        self._selector = [is_in(*pair) for each in selectors for pair in (each or {}).items()]
+        self._tolerations = tolerations_of(demand, dig(found, "scheduling", "tolerations") or ())
+        self._requests = dict(demand.requests)
+        overhead = dig(found, "overhead", "podFixed") or spec.get("overhead")
+        for name, amount in amounts(overhead).items():
+            self._requests[name] = self._requests.get(name, 0) + amount
+
+    def fit(self, host: Host) -> Fit:
+        common = [*self._host_reasons(host), *self._everywhere]
+        judged = [
+            (machine, list(self._machine_reasons(host, machine))) for machine in host.machines
+        ]
+        verdicts = {worst(reasons) for _, reasons in judged}
+        own = min((reasons for _, reasons in judged), key=_distance, default=[])
+        if host.source == "group" and len(verdicts) > 1:
+            # Any of a mixed group's types may turn up, so the worst of them casts the doubt.
+            failing = max((reasons for _, reasons in judged), key=_distance)
+            own = [Reason("unknown", f"may get an instance type that {failing[0].text}")]
+        reasons = sorted([*own, *common], key=lambda reason: reason.verdict != "no")
+        verdict = worst(reasons)
+        usable = tuple(m for m, its in judged if "no" not in (verdict, worst(its)))
+        limits = [machine.volume_limit for machine in usable or host.machines]
+        limit = None if None in limits else min(filter(None, limits), default=0 if limits else None)
+        shown = (reason for reason in reasons if reason.verdict == verdict)
+        return Fit(verdict, tuple(dict.fromkeys(shown)), usable, limit)
+
+    def _pod_reasons(self, runtime_class: Map | None, lists_all: bool) -> Iterator[Reason]:
+        spec = self._demand.spec
+        name = spec.get("runtimeClassName")
+        if name and runtime_class is None:
+            remedy = 'Create it with createRuntimeClass=true, or set runtimeClassName to "".'
+            if lists_all:
+                yield Reason("no", f"the cluster has no RuntimeClass {name}", remedy)
+            else:
+                remedy = f"Give the cluster's RuntimeClasses with --fleet. If it has none: {remedy}"
+                yield Reason("unknown", f"fits if the cluster has the RuntimeClass {name}", remedy)
+        if dig(spec, "affinity", "podAffinity", REQUIRED):
+            yield Reason("unknown", "the pod must be near other pods, which are not modelled")
+
+    def _host_reasons(self, host: Host) -> Iterator[Reason]:
+        if not host.machines:
+            yield Reason("no", "has requirements that no instance type meets", "Loosen them.")
+        if not host.max_nodes:
+            yield Reason("no", "may have no nodes", "Raise its size or its limit.")
+        if pinned := self._demand.spec.get("nodeName"):
+            yield from _name_reasons([is_in("metadata.name", pinned)], host)
+        for name, limit in host.limits.items():
+            if self._requests.get(name, 0) > limit:
+                text = f"is limited to {format_quantity(name, limit)} of {name} in all"
+                yield Reason("no", text, "Raise the NodePool's limits.")
+        yield from taint_reasons(self._demand, self._tolerations, host)
+        yield from self.claims.reasons(host)
+
+    def _machine_reasons(self, host: Host, machine: Machine) -> Iterator[Reason]:
+        system = dig(self._demand.spec, "os", "name")
+        if system and unmet([is_in("kubernetes.io/os", system)], host, machine, True):
+            actual = machine.labels.get("kubernetes.io/os")
+            if actual or host.source != "node":
+                yield Reason("no", f"does not run {system}", "Select nodes by kubernetes.io/os.")
+        for name, wanted in self._requests.items():
+            yield from _resource_reasons(machine, name, wanted)
+        if "pods" in machine.resources:
+            yield from _resource_reasons(machine, "pods", Fraction(1))
+        yield from self._label_reasons(host, machine)
+        yield from machine.doubts
+
+    def _label_reasons(self, host: Host, machine: Machine) -> list[Reason]:
+        """The reasons of the affinity term that comes nearest."""
+        terms = self._demand.terms
+        if terms is None:
+            return unmet(self._selector, host, machine, self._is_daemon)
+        attempts = []
+        for term in terms:
+            expressions, fields = term.get("matchExpressions") or (), term.get("matchFields") or ()
+            if expressions or fields:
+                reasons = unmet([*self._selector, *expressions], host, machine, self._is_daemon)
+                attempts.append([*reasons, *_name_reasons(fields, host)])
+                if not attempts[-1]:
+                    return []
+        empty = [Reason("no", "the pod's required affinity has only empty terms", "Remove them.")]
+        nearest = min(attempts, key=_distance, default=empty)
+        if len(attempts) > 1 and nearest[0].verdict == "no" and not nearest[0].near:
+            text = f"{nearest[0].text}, nor meets the affinity's {len(attempts) - 1} other terms"
+            return [nearest[0]._replace(text=text), *nearest[1:]]
+        return nearest
+
+
+def _name_reasons(fields: Sequence[Map], host: Host) -> Iterator[Reason]:
+    for each in fields:
+        if host.source != "node":
+            if each.get("operator") == "In":
+                yield Reason("unknown", "may not hold the node that the pod names")
+        elif not holds(each, host.name):
+            yield Reason("no", "is not a node that the pod allows by name")
+
+
+def _resource_reasons(machine: Machine, name: str, wanted: Fraction) -> Iterator[Reason]:
+    amount = machine.amount(name, wanted)
+    if wanted <= amount.low:
+        return
+    asked = f"{format_quantity(name, wanted)} of {name}"
+    why = f": {amount.why}" if amount.why else ""
+    if wanted <= amount.high:
+        yield Reason("unknown", f"may not have {asked}{why}", amount.remedy, name)
+    elif amount.high:
+        text = f"has {format_quantity(name, Fraction(amount.high))}, and the pod needs {asked}"
+        yield Reason("no", text, "Ask for less, or use larger nodes.", f"little {name}")
+    elif name in machine.accelerators and not amount.remedy:
+        yield Reason("no", f"offers no {name}", "Install the driver and device plugin there.")
+    else:
+        yield Reason("no", f"offers no {name}{why}", amount.remedy, near=bool(amount.remedy))
+
+
+def _distance(reasons: list[Reason]) -> tuple[int, int, int]:
+    """How far from fitting: wrong hardware counts most, then what a change would cure."""
+    refusals = [reason for reason in reasons if reason.verdict == "no"]
+    return sum(not reason.near for reason in refusals), len(refusals), len(reasons)

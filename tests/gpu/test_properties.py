@@ -1,0 +1,124 @@
+"""Random workloads and values: the engines agree, and rendering twice changes nothing."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from chartgen import ChartgenError, render
+from chartgen.one_off import KINDS
+from chartgen.trees import clone
+from tests.support.builders import affinity, workload
+
+GPU = "nvidia.com/gpu"
+one_of = st.sampled_from
+
+
+def some_of(*items):
+    return st.none() | st.lists(one_of(items), max_size=3, unique_by=repr)
+
+
+def partly(**fields):
+    return st.fixed_dictionaries({}, optional=fields)
+
+
+ENV = some_of(
+    {"name": "A", "value": "on"},
+    {"name": "NVIDIA_VISIBLE_DEVICES", "value": None},
+    {"name": "NVIDIA_DRIVER_CAPABILITIES"},
+)
+MOUNTS = some_of(
+    *(
+        {"name": name, "mountPath": path}
+        for name, path in [("dri", "/dev/dri/"), ("own", "/etc"), ("own", "/dev/kfd")]
+    )
+)
+VOLUMES = some_of(
+    {"name": "dri", "hostPath": {"path": "/dev/dri", "type": "Directory"}},
+    {"name": "kfd", "emptyDir": {}},
+    {"name": "own", "emptyDir": None},
+)
+TOLERATIONS = some_of(
+    {"key": GPU, "operator": "Exists", "effect": "NoSchedule"},
+    {"key": "a", "value": None, "tolerationSeconds": 5},
+)
+AMOUNTS = st.none() | st.dictionaries(
+    one_of([GPU, "amd.com/gpu", "memory", "hugepages-2Mi"]), one_of([None, 0, 2, "2"]), max_size=2
+)
+RESOURCES = st.none() | partly(limits=AMOUNTS, requests=AMOUNTS)
+CONTAINER = partly(
+    env=ENV, volumeMounts=MOUNTS, resources=RESOURCES, image=one_of(["a", "h:5/a:1", "a@sha256:0"])
+)
+PRESENT = {"key": "nvidia.com/gpu.present", "operator": "In", "values": ["true"]}
+TERMS = st.lists(
+    one_of(
+        [{}, {"matchExpressions": [PRESENT]}, {"matchFields": [PRESENT], "matchExpressions": None}]
+    ),
+    max_size=2,
+)
+POD = partly(
+    volumes=VOLUMES,
+    tolerations=TOLERATIONS,
+    runtimeClassName=one_of([None, "", "nvidia", "kata"]),
+    affinity=st.none() | TERMS.map(lambda terms: affinity(*terms)),
+    nodeSelector=one_of([None, {"a": "own"}, {"kubernetes.io/os": "windows"}]),
+    securityContext=one_of([None, {}, {"supplementalGroups": [44]}]),
+    initContainers=CONTAINER.map(lambda fields: [{"name": "init", **fields}]),
+)
+WORKLOAD = st.builds(
+    lambda kind, container, fields: clone(workload(kind, kind.lower(), container, **fields)),
+    one_of([*KINDS, "DaemonSet", "DaemonSet"]),
+    CONTAINER,
+    POD,
+)
+PROFILE = partly(
+    env=ENV,
+    tolerations=TOLERATIONS,
+    supplementalGroups=some_of(44, 109),
+    runtimeClassName=one_of([None, "", "nvidia"]),
+    hostAccessOnly=some_of("A", "dri"),
+    imageTagSuffix=one_of(["", "-x"]),
+    resources=RESOURCES,
+)
+SHARED = {
+    "vendor": one_of(["nvidia", "amd", "gaudi", "custom", ["amd"], ["nvidia", "amd"]]),
+    "access": one_of([None, "auto", "host", "devicePlugin", "dra"]),
+    "placement": one_of([None, "auto", "gpuNodes", "any"]),
+    "count": one_of([None, None, 2]),
+}
+TARGET = st.fixed_dictionaries(
+    {"match": one_of(["*", "*", "DaemonSet/*", "*/*o*"])},
+    optional={
+        **SHARED,
+        "containers": one_of([None, [], ["main"], ["init", "main"]]),
+        "nodeSelector": one_of([{"a": "b", "c": None}]),
+        "image": one_of(["", "b:1"]),
+    },
+)
+SETTINGS = partly(
+    **SHARED,
+    createRuntimeClass=one_of([None, True]),
+    projectOpenclIcd=one_of([None, False]),
+    cdiDevice=one_of([None, "", "a.com/b=c"]),
+    targets=st.lists(TARGET, max_size=2),
+    nvidia=PROFILE,
+    amd=PROFILE,
+    gaudi=PROFILE,
+)
+WORKLOADS = st.lists(WORKLOAD, min_size=1, max_size=2, unique_by=lambda each: each["kind"])
+
+
+@settings(max_examples=settings.default.max_examples * 2)
+@given(WORKLOADS, SETTINGS)
+def test_the_engines_agree(engines, manifests, gpu):
+    if len(manifests) > 1:
+        gpu = {**gpu, "targets": gpu.get("targets") or [{"match": "*"}]}
+    assert engines.outcome(manifests, gpu) != "invalid-values"
+
+
+@settings(max_examples=settings.default.max_examples * 5)
+@given(WORKLOADS, SETTINGS)
+def test_rendering_twice_changes_nothing(manifests, gpu):
+    try:
+        once = render(manifests, {"gpu": gpu}).text
+    except ChartgenError:
+        return
+    assert render(once, {"gpu": gpu}).text == once

@@ -1,0 +1,117 @@
+"""Scalars, `--set` and merging, with real Helm as the oracle."""
+
+import base64
+import json
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from chartgen import ChartgenError
+from chartgen.trees import without_nulls
+from chartgen.values.merging import merge
+from chartgen.values.set_flag import apply_set
+from chartgen.yamlio import dump, load_map
+from tests.support.builders import write_chart, write_files
+from tests.support.tools import HELMS, HelmCli
+
+KNOWN = [
+    *("y", "yes", "on", "On", "n", "NO", "off", "~", "null", "=", "a:b", "12:30", "2024-01-01"),
+    *("0644", "0o644", "08", "0x1F", "0b11", "-0", "+1", "1_000", "_1", "9007199254740992"),
+    *("1e3", "1E-2", ".5", "1.", "2.0", "1.2.3", "0x", "1e", "1e999", ".5_0"),
+]
+NUMBER_LIKE = st.text("0123456789_+-.eExXoObB", min_size=1, max_size=6)
+
+
+@pytest.fixture(scope="module", params=HELMS)
+def helm_values(request, tmp_path_factory):
+    """What the chart's .Values are, or None if Helm refuses."""
+    template = "kind: V\njson: {{ toJson .Values | b64enc }}\n"
+    chart = write_chart(tmp_path_factory.mktemp("values"), {"templates/app.yaml": template})
+
+    def read(*arguments, defaults="", files=()):
+        write_files(
+            chart, {"values.yaml": defaults, **{f"{n}.yaml": f for n, f in enumerate(files)}}
+        )
+        flags = [f"--values={chart}/{number}.yaml" for number in range(len(files))]
+        outcome = HelmCli(request.param).outcome(chart, None, *arguments, *flags)
+        return (
+            None if isinstance(outcome, str) else json.loads(base64.b64decode(outcome[0]["json"]))
+        )
+
+    return read
+
+
+def exactly(data):
+    """Tells true from 1, and forgets the digits that Helm's floats lose."""
+    return json.dumps(json.loads(json.dumps(data), parse_int=float), sort_keys=True).replace(
+        "-0.0", "0.0"
+    )
+
+
+@given(st.lists(NUMBER_LIKE, min_size=40, max_size=40))
+@example(KNOWN)
+def test_scalars_read_as_in_helm(helm_values, words):
+    text = "list:\n" + "".join(f"- [{word}]\n" for word in words)
+    assert exactly(load_map(text, "test")) == exactly(helm_values(defaults=text))
+
+
+def test_keys_and_merge_keys_read_as_in_helm(helm_values):
+    text = "y: 1\n0x10: 2\n1.50: 3\n'no': 4\n"
+    text += "a: &a {p: 1, q: 1}\nb: {p: 2, <<: *a, q: 2}\nc: {<<: [*a, {p: 3, r: 3}]}\n"
+    assert load_map(text, "test") == helm_values(defaults=text)
+
+
+TEXT = st.text(st.characters(codec="utf-8"), max_size=8) | st.text(" \n\t#:-'\"|>\\a{", max_size=6)
+
+
+@given(st.lists(TEXT | NUMBER_LIKE, min_size=30, max_size=30))
+@example([*KNOWN, "<<", "", "a\n", "a\n\n", " a\nb", "---", "a\n...\n"])
+def test_what_is_written_reads_back_the_same(helm_values, texts):
+    data = {"list": texts, "keys": {text: text for text in texts if text != "<<"}}
+    assert load_map(dump(data), "test") == data
+    assert helm_values(defaults=dump(data)) == data
+
+
+KEYS = st.lists(st.sampled_from([".a", ".b", ".c\\.d", "[0]", "[2]"]), max_size=3).map("".join)
+WORDS = st.sampled_from(
+    ["1", "0", "007", "-3", "1.5", "True", "null", "", "x y", "a\\,b", "a=b", "é"]
+)
+VALUES = WORDS | st.lists(WORDS, max_size=3).map(lambda words: "{" + ",".join(words) + "}")
+ASSIGNMENTS = st.lists(st.builds("k{}={}".format, KEYS, VALUES), min_size=1, max_size=3).map(
+    ",".join
+)
+
+
+@given(ASSIGNMENTS, st.booleans())
+@example("a={x", False)
+@example("a,b=1", False)
+@example("a[x]=1", False)
+def test_set_parses_as_in_helm(helm_values, text, as_strings):
+    text += ","  # Helm drops an empty value at the very end of a list entry.
+    values = {}
+    try:
+        apply_set(values, text, as_strings=as_strings)
+    except ChartgenError:
+        values = None
+    expected = helm_values("--set-string" if as_strings else "--set", text)
+    assert exactly(values) == exactly(expected)
+
+
+TREES = st.dictionaries(
+    st.sampled_from("abc"),
+    st.recursive(
+        st.sampled_from([None, False, 0, "", "x", 1, [], [1], [{"a": 1}]]),
+        lambda inner: st.dictionaries(st.sampled_from("abc"), inner, max_size=3),
+        max_leaves=6,
+    ),
+)
+
+
+@given(TREES, TREES, TREES)
+def test_values_merge_as_in_helm(helm_values, defaults, first, second):
+    expected = helm_values(
+        defaults=dump({"gpu": defaults}), files=[dump({"gpu": first}), dump({"gpu": second})]
+    )
+    merged = merge([defaults, merge([first, second])])
+    assert exactly(without_nulls(merged)) == exactly(without_nulls(expected["gpu"]))

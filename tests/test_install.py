@@ -1,0 +1,51 @@
+"""Installed outside the checkout, chartgen finds its templates, profiles and tables."""
+
+import shutil
+import sys
+import sysconfig
+
+import pytest
+
+from tests.support.tools import EXAMPLES, ROOT, run
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working tree's packaged files, committed to a repository of their own."""
+    root = tmp_path_factory.mktemp("repository")
+    for name in ("chartgen", "templates", "vendors"):
+        shutil.copytree(ROOT / name, root / name)
+    for name in ("pyproject.toml", "README.md", ".gitignore"):
+        shutil.copy(ROOT / name, root)
+    author = ("-c", "user.name=test", "-c", "user.email=test@example.com")
+    for words in (["init"], ["add", "."], [*author, "commit", "-m", "test"]):
+        run("git", *words, cwd=root)
+    return root
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_render_new_and_fit_work(repository, tmp_path, route):
+    source = f"git+{repository.as_uri()}"
+    if route == "wheel":  # By way of an sdist.
+        run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository)
+        (source,) = tmp_path.glob("*.whl")
+    offline = ("--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check")
+    run(sys.executable, "-m", "pip", "install", *offline, "--target", tmp_path / "site", source)
+    # -S skips the editable install's .pth file, so the checkout cannot be imported.
+    env = {"PYTHONPATH": f"{tmp_path / 'site'}:{sysconfig.get_path('purelib')}"}
+
+    def installed(*words, **options):
+        return run(
+            sys.executable, "-S", "-m", "chartgen", *words, env=env, cwd=tmp_path, **options
+        ).out
+
+    rendered = installed("render", EXAMPLES / "deployment.yaml", "--vendor", "amd")
+    assert "amd.com/gpu: 1" in rendered
+    installed("new", "app")
+    assert (
+        "nvidia.com/gpu: 1"
+        in run("helm", "template", tmp_path / "app", "--set", "gpu.enabled=true").out
+    )
+    assert "gaudi" in installed(
+        "fit", "--fleet", EXAMPLES / "fleets/karpenter.yaml", stdin=rendered, expect=1
+    )
