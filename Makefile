@@ -13,12 +13,20 @@ lint: .venv/dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 
 demo: .venv/installed
 	$(BIN)/chartgen render examples/deployment.yaml --vendor nvidia
 
 snapshots: tools  ## Record the project's own snapshots again
 	$(BIN)/pytest tests/test_own_snapshots.py --snapshot-update
+
+docs: .venv/dev  ## Rewrite the reference pages that come from data
+	$(BIN)/python scripts/generate_docs.py
+
+bench: tools  ## Time whole processes side by side
+	$(BIN)/python -m compileall -q chartgen
+	$(BIN)/python -m benchmarks
 
 tools: .venv/dev
 	$(BIN)/python scripts/install_tools.py

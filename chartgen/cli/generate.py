@@ -22,15 +22,15 @@ def command(
 ) -> None:
     """Regenerate chartgen's parts of attached charts.
 
-    CHART is a chart's folder, by default this one, or any file in an attached chart. Your edits
-    to values.yaml and to your own templates stay.
+    CHART is a chart's folder, by default this one. Your edits to values.yaml and to your own
+    templates stay.
 
     \b
     Examples:
       chartgen generate ./my-chart
       chartgen generate --check charts/*
     """
-    roots = dict.fromkeys(options.chart_root(Path(each)) for each in charts or (".",))
+    roots = dict.fromkeys(Path(each) for each in charts or (".",))
     drafts = [plan_generate(root, vendors_dirs) for root in roots]
     if not (check or diff):
         for draft in drafts:

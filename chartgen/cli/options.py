@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 import click
 
@@ -27,12 +26,6 @@ def manifests_or_stdin(sources: Sequence[str]) -> list[Document]:
     if not sources and sys.stdin.isatty():
         raise click.UsageError("Give a manifest file or folder, or pipe manifests in.")
     return read_manifests(sources or [STDIN])
-
-
-def chart_root(path: Path) -> Path:
-    """A file stands for the attached chart that holds it, as pre-commit passes files."""
-    parents = path.parents if path.is_file() else ()
-    return next((each for each in parents if (each / "chartgen.yaml").is_file()), path)
 
 
 vendors_dirs = click.option(

@@ -1,12 +1,13 @@
 """Judge every workload against every host."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from chartgen.diagnostics import Diagnostic
 from chartgen.fleet.findings import Judged, findings
 from chartgen.fleet.model import Fit, Fleet, Host
-from chartgen.fleet.pods import Demand, demand_of
+from chartgen.fleet.pods import demand_of
 from chartgen.fleet.sources import Placed, check_object
 from chartgen.fleet.verdicts import Judge
 from chartgen.gpu.job import Job
@@ -37,29 +38,32 @@ def assess(
             elif manifest["kind"] == "RuntimeClass":
                 check_object(Placed(manifest, document.place))
                 fleet.runtime_classes.setdefault(name_of(manifest), manifest)
-    demands = [demand_of(job, workload, pool) for workload in workloads for pool in workload.pools]
-    twins = _twins(fleet, demands)
+    judges = [
+        Judge(demand_of(job, workload, pool), fleet, templates)
+        for workload in workloads
+        for pool in workload.pools
+    ]
+    twins = _twins(fleet, judges)
     judged = []
-    for demand in demands:
-        judge = Judge(demand, fleet, templates)
+    for judge in judges:
         fits: dict[int, Fit] = {}
         for twin in twins:
             if id(twin) not in fits:
                 fits[id(twin)] = judge.fit(twin)
         pairs = [(host, fits[id(twin)]) for host, twin in zip(fleet.hosts, twins, strict=True)]
-        judged.append(Judged(demand, pairs, judge.claims.counts))
+        judged.append(Judged(judge.demand, pairs, judge.claims.counts))
     profiles = {name: job.settings.get(name) or {} for name in vendors}
     said = [*fleet.diagnostics, *findings(judged, fleet.hosts, profiles)]
     return Assessment(judged, said, profiles)
 
 
-def _twins(fleet: Fleet, demands: Sequence[Demand]) -> list[Host]:
+def _twins(fleet: Fleet, judges: Sequence[Judge]) -> list[Host]:
     """For each host, the first that no workload can tell from it. Only that one is judged."""
     keys = {"kubernetes.io/os"}
     names = set()
     for each in fleet.runtime_classes.values():
         keys.update(dig(each, "scheduling", "nodeSelector") or ())
-    for demand in demands:
+    for demand in (judge.demand for judge in judges):
         keys.update(demand.spec.get("nodeSelector") or ())
         names.add(str(demand.spec.get("nodeName")))
         for term in demand.terms or ():
@@ -68,13 +72,21 @@ def _twins(fleet: Fleet, demands: Sequence[Demand]) -> list[Host]:
                 str(v) for each in term.get("matchFields") or () for v in each.get("values") or ()
             )
 
+    most: dict[str, Fraction] = {}
+    for name, amount in (pair for judge in judges for pair in judge.requests.items()):
+        most[name] = max(amount, most.get(name, amount))
+
     def likeness(host: Host) -> Hashable:
         if host.source != "node" or host.name in names or host.devices:
             return id(host)
         (machine,) = host.machines
         labels = frozenset(pair for pair in machine.labels.items() if pair[0] in keys)
         taints = repr([[each.get(k) for k in ("key", "value", "effect")] for each in host.taints])
-        resources = frozenset(machine.resources.items())
+        # Devices are counted later. Of anything else, more than any pod needs is just enough.
+        resources = frozenset(
+            (name, amount.low if "/" in name else min(amount.low, most.get(name, 1)))
+            for name, amount in machine.resources.items()
+        )
         return labels, taints, resources, machine.accelerators, machine.volume_limit
 
     first: dict[Hashable, Host] = {}

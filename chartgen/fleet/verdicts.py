@@ -16,7 +16,7 @@ class Judge:
     """Judges one demand against many hosts."""
 
     def __init__(self, demand: Demand, fleet: Fleet, claim_templates: Mapping[str, Map]) -> None:
-        self._demand = demand
+        self.demand = demand
         self._is_daemon = demand.workload.is_daemonset
         self.claims = Claims(demand, claim_templates, fleet)
         spec = demand.spec
@@ -25,10 +25,10 @@ class Judge:
         selectors = [spec.get("nodeSelector"), dig(found, "scheduling", "nodeSelector")]
         self._selector = [is_in(*pair) for each in selectors for pair in (each or {}).items()]
         self._tolerations = tolerations_of(demand, dig(found, "scheduling", "tolerations") or ())
-        self._requests = dict(demand.requests)
+        self.requests = dict(demand.requests)
         overhead = dig(found, "overhead", "podFixed") or spec.get("overhead")
         for name, amount in amounts(overhead).items():
-            self._requests[name] = self._requests.get(name, 0) + amount
+            self.requests[name] = self.requests.get(name, 0) + amount
 
     def fit(self, host: Host) -> Fit:
         common = [*self._host_reasons(host), *self._everywhere]
@@ -50,7 +50,7 @@ class Judge:
         return Fit(verdict, tuple(dict.fromkeys(shown)), usable, limit)
 
     def _pod_reasons(self, runtime_class: Map | None, lists_all: bool) -> Iterator[Reason]:
-        spec = self._demand.spec
+        spec = self.demand.spec
         name = spec.get("runtimeClassName")
         if name and runtime_class is None:
             remedy = 'Create it with createRuntimeClass=true, or set runtimeClassName to "".'
@@ -67,22 +67,22 @@ class Judge:
             yield Reason("no", "has requirements that no instance type meets", "Loosen them.")
         if not host.max_nodes:
             yield Reason("no", "may have no nodes", "Raise its size or its limit.")
-        if pinned := self._demand.spec.get("nodeName"):
+        if pinned := self.demand.spec.get("nodeName"):
             yield from _name_reasons([is_in("metadata.name", pinned)], host)
         for name, limit in host.limits.items():
-            if self._requests.get(name, 0) > limit:
+            if self.requests.get(name, 0) > limit:
                 text = f"is limited to {format_quantity(name, limit)} of {name} in all"
                 yield Reason("no", text, "Raise the NodePool's limits.")
-        yield from taint_reasons(self._demand, self._tolerations, host)
+        yield from taint_reasons(self.demand, self._tolerations, host)
         yield from self.claims.reasons(host)
 
     def _machine_reasons(self, host: Host, machine: Machine) -> Iterator[Reason]:
-        system = dig(self._demand.spec, "os", "name")
+        system = dig(self.demand.spec, "os", "name")
         if system and unmet([is_in("kubernetes.io/os", system)], host, machine, True):
             actual = machine.labels.get("kubernetes.io/os")
             if actual or host.source != "node":
                 yield Reason("no", f"does not run {system}", "Select nodes by kubernetes.io/os.")
-        for name, wanted in self._requests.items():
+        for name, wanted in self.requests.items():
             yield from _resource_reasons(machine, name, wanted)
         if "pods" in machine.resources:
             yield from _resource_reasons(machine, "pods", Fraction(1))
@@ -91,7 +91,7 @@ class Judge:
 
     def _label_reasons(self, host: Host, machine: Machine) -> list[Reason]:
         """The reasons of the affinity term that comes nearest."""
-        terms = self._demand.terms
+        terms = self.demand.terms
         if terms is None:
             return unmet(self._selector, host, machine, self._is_daemon)
         attempts = []

@@ -9,6 +9,7 @@ from jsonschema import Draft7Validator, ValidationError, validators
 
 from chartgen.diagnostics import suggest
 from chartgen.trees import KeyPath, Map
+from chartgen.values.precheck import matches
 
 _TYPE_NAMES = {
     "string": "text",
@@ -36,8 +37,7 @@ def first_problem(data: Any, schema: Map) -> Problem | None:
 
 
 def _pattern(_: Any, pattern: str, value: Any, __: Any) -> Iterator[ValidationError]:
-    """Python's `$` would let a final newline through; Helm's does not."""
-    if isinstance(value, str) and not re.search(re.sub(r"\$$", r"\\Z", pattern), value):
+    if isinstance(value, str) and not matches(pattern, value):
         yield ValidationError("does not match")
 
 
@@ -67,6 +67,8 @@ def _explain(error: ValidationError) -> Problem:
             return Problem(path, f"{shown} is too small", f"Give {rule} or more.")
         case "maximum":
             return Problem(path, f"{shown} is too large", f"Give {rule} or less.")
+        case "maxLength":
+            return Problem(path, f"{shown} is too long", f"Give at most {rule} characters.")
         case "minItems" | "minLength":
             return Problem(path, "this cannot be empty", "Give a value, or remove the key.")
         case "uniqueItems":

@@ -53,7 +53,7 @@ PROFILE = optional_record(
     {
         "runtimeClassName": _about(
             "RuntimeClass of the pods; not used with dra.",
-            empty_or(shapes.SUBDOMAIN, "a DNS name in lower case"),
+            shapes.DNS_NAME,
         ),
         "runtimeHandler": _about(
             "Handler of a created class. Empty means the class's name.",
@@ -87,9 +87,7 @@ PROFILE = optional_record(
                 "not": {"type": "string", "pattern": r"kubernetes\.io/|^requests\."},
             },
         ),
-        "deviceClassName": _about(
-            "DeviceClass for access dra.", empty_or(shapes.SUBDOMAIN, "a DNS name in lower case")
-        ),
+        "deviceClassName": _about("DeviceClass for access dra.", shapes.DNS_NAME),
         "nodeLabels": _about(
             "Any one marks a node as this vendor's. Without values, the key need only exist.",
             list_of(

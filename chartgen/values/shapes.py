@@ -9,7 +9,8 @@ from chartgen import quantity
 from chartgen.trees import Map
 
 LABEL = "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"
-SUBDOMAIN = rf"{LABEL}(\.{LABEL})*"
+# Without counted repeats, which are slow for Helm to compile on every run.
+SUBDOMAIN = r"[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*"
 NAME = "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?"
 EXTENDED_RESOURCE = f"{SUBDOMAIN}/{NAME}"
 
@@ -50,6 +51,7 @@ TEXT = optional("string")
 FLAG = optional("boolean")
 WORD = {"type": "string", "minLength": 1}
 DNS_LABEL = matching(LABEL, "a DNS label (lower-case letters, digits and -)")
+DNS_NAME = {**empty_or(SUBDOMAIN, "a DNS name in lower case"), "maxLength": 253}
 LABEL_KEY = matching(f"({SUBDOMAIN}/)?{NAME}", "a label key")
 LABEL_VALUE = matching(f"({NAME})?", "a label value")
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.trees import KeyPath, Map, dotted
+from chartgen.values.precheck import certainly_valid
 
 
 class Layer(NamedTuple):
@@ -23,7 +24,8 @@ def validate(
     code: str = "invalid-values",
 ) -> None:
     """Raise unless `data`, which stands at `root` in the layers, satisfies `schema`."""
-    # jsonschema takes longer to import than the rest of a run.
+    if certainly_valid(data, schema):
+        return
     from chartgen.values.explain import first_problem
 
     if found := first_problem(data, schema):

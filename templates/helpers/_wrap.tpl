@@ -12,8 +12,13 @@ Takes: root, the chart's context; file, the template's path under templates/.
 {{- if not $job.settings.enabled }}
   {{- $text }}
 {{- else }}
-  {{- include (print $job.lib "_transform.tpl") (dict "job" $job "text" $text) }}
-  {{- range $document := $job.documents }}
+  {{- /* Where this is the only wrapped template, gpu.yaml has just done the same work. */}}
+  {{- $documents := get ($root.chartgenDone | default dict) (print "\n---\n" (trim $text)) }}
+  {{- if not $documents }}
+    {{- include (print $job.lib "_transform.tpl") (dict "job" $job "text" $text) }}
+    {{- $documents = $job.documents }}
+  {{- end }}
+  {{- range $document := $documents }}
     {{- if not $document.changed }}
       {{- print "---\n" $document.text }}
     {{- else }}

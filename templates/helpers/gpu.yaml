@@ -29,6 +29,7 @@ a dict, and answers either with text or by setting keys in a dict that it was gi
   {{- end }}
   {{- include (print $job.lib "_transform.tpl") (dict "job" $job "text" $text "wholeChart" true) }}
   {{- include (print $job.lib "_runtimeclass.tpl") $job }}
-  {{- /* Helm renders deeper paths first, so NOTES.txt finds this. */}}
+  {{- /* Helm renders deeper paths first, so _wrap.tpl and NOTES.txt find these. */}}
+  {{- $_ := set . "chartgenDone" (dict $text $job.documents) }}
   {{- $_ := set . "chartgenNotes" (keys $job.said | sortAlpha) }}
 {{- end }}

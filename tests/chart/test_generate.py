@@ -220,6 +220,12 @@ def test_bad_input_is_refused_and_nothing_is_written(chart, file, old, new, code
     assert read_files(chart.root) == before
 
 
-def test_a_file_stands_for_its_chart(chart):
-    said = chartgen("generate", "--check", chart.values, chart.root / "templates/NOTES.txt").out
-    assert said.count("chartgen.lock") == 1
+def test_several_charts_are_written_together_or_not_at_all(chart, tmp_path):
+    other = Attached(tmp_path / "other")
+    edit(chart.profile, '"1"', '"2"')
+    edit(other.root / "templates/chartgen/_name.tpl", "242", "9000")
+    before = read_files(tmp_path)
+    refused("edited-by-hand", "generate", chart.root, other.root)
+    assert read_files(tmp_path) == before
+    chartgen("generate", chart.root, other.root, "--force")
+    chartgen("generate", chart.root, other.root, "--check")

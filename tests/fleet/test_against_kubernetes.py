@@ -51,10 +51,10 @@ def random_expression(rng):
 
 def random_container(rng, name):
     sizes = {
-        "cpu": rng.choice(["250m", 1, 1.5, "2"]),
-        "memory": rng.choice(["1Gi", "2G", "4000Mi"]),
+        "cpu": rng.choice(["250m", "250m", 1, 1.5, "2"]),
+        "memory": rng.choice(["1Gi", "1Gi", "2G", "4000Mi"]),
     }
-    resources = {"limits": dict(some(rng, 0.15, [(GPU, rng.choice([1, 2]))]))}
+    resources = {"limits": dict(some(rng, 0.1, [(GPU, rng.choice([1, 2]))]))}
     resources.setdefault(rng.choice(["limits", "requests"]), {}).update(sizes)
     resources["limits"].update(some(rng, 0.1, [("hugepages-2Mi", rng.choice(["512Mi", "2Gi"]))]))
     return {"name": name, "image": "app", "resources": resources}
@@ -67,8 +67,8 @@ def random_scheduling(rng):
         {"operator": "Exists", "effect": rng.choice(EFFECTS)},
     ]
     own = [
-        {"matchExpressions": [random_expression(rng) for _ in some(rng, 0.7, "xy")]}
-        for _ in some(rng, 0.25, "xy")
+        {"matchExpressions": [random_expression(rng) for _ in some(rng, 0.8, "xy")]}
+        for _ in some(rng, 0.2, "xy")
     ]
     return {
         "tolerations": some(rng, 0.4, tolerations),

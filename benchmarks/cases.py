@@ -1,0 +1,141 @@
+"""What is timed. Each benchmark makes its inputs in a folder and gives rows of the table."""
+
+import json
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.timing import Cost, once, row, side_by_side
+from chartgen import render
+from chartgen.snapshot.suite import Suite
+from chartgen.yamlio import dump, dump_all
+
+ROOT = Path(__file__).resolve().parent.parent
+CHARTGEN = Path(sys.executable).with_name("chartgen")
+HELMS = {f"Helm {version}": ROOT / f".tools/helm{version}/bin/helm" for version in (3, 4)}
+HELM = HELMS["Helm 3"]
+KUSTOMIZE = ROOT / ".tools/clients/bin/kustomize"
+EXAMPLE = ROOT / "examples/deployment.yaml"
+
+
+def one_workload(folder: Path) -> Iterator[str]:
+    once([CHARTGEN, "new", folder / "app"])
+    values = folder / "values.yaml"
+    values.write_text("gpu:\n  count: 2\n  nvidia:\n    resourceName: nvidia.com/gpu.shared\n")
+    helm, flags, file = side_by_side(
+        41,
+        [HELM, "template", folder / "app"],
+        [CHARTGEN, "render", EXAMPLE, "--vendor", "nvidia", "--count", "2"],
+        [CHARTGEN, "render", EXAMPLE, "-f", values],
+    )
+    yield row("`render`, flags only", flags, "`helm template`, new chart", helm, "at most 2.5")
+    yield row("`render`, values file", file, "the same", helm, "at most 3.5")
+
+
+def _workloads(path: Path, count: int) -> Path:
+    text = EXAMPLE.read_text()
+    path.write_text("---\n".join(text.replace("inference", f"app-{n}") for n in range(count)))
+    return path
+
+
+def many_workloads(folder: Path) -> Iterator[str]:
+    """The ICD is off, because a patch cannot add a ConfigMap for each workload."""
+    settings = {"gpu": {"projectOpenclIcd": False}}
+    (patch,) = render(EXAMPLE.read_text(), settings).objects
+    pod = patch["spec"]["template"]["spec"]
+    del pod["containers"][0]["image"]
+    patch["spec"] = {"template": {"spec": pod}}
+    small, large = _workloads(folder / "a.yaml", 1000), _workloads(folder / "b.yaml", 10_000)
+    patches = [{"target": {"kind": "Deployment"}, "patch": dump(patch)}]
+    (folder / "kustomization.yaml").write_text(
+        dump({"resources": [small.name], "patches": patches})
+    )
+    command = [str(CHARTGEN), "render", "--target", "*", "--set", "gpu.projectOpenclIcd=false"]
+    kustomize, thousand, more = side_by_side(
+        3, [KUSTOMIZE, "build", folder], [*command, small], [*command, large]
+    )
+    yield row(
+        "`render`, 1,000 workloads", thousand, "`kustomize build`", kustomize, "3 times faster"
+    )
+    work = f"`render`, 10,000 workloads, {more.peak_mib:.0f} MiB"
+    yield row(work, more, "1,000", thousand, "at most 12, under 400 MiB")
+
+
+def attached_chart(folder: Path) -> Iterator[str]:
+    before, after = folder / "before", folder / "after"
+    once([HELM, "create", before])
+    once([CHARTGEN, "attach", shutil.copytree(before, after), "--helm", HELM])
+    for name, helm in HELMS.items():
+        plain, off, on = side_by_side(
+            101,
+            [helm, "template", before],
+            [helm, "template", after],
+            [helm, "template", after, "--set", "gpu.enabled=true"],
+        )
+        yield row(f"{name}, attached, off", off, "`helm create` chart", plain, "at most 1.15")
+        yield row(f"{name}, attached, on", on, "the same", plain, "at most 1.4")
+
+
+def snapshots(folder: Path) -> Iterator[str]:
+    chart = folder / "app"
+    once([CHARTGEN, "new", chart])
+    manifest = Path(shutil.copy(EXAMPLE, folder))
+    (folder / "chartgen.yaml").write_text(
+        "apiVersion: chartgen/v1\nprofiles: [nvidia, amd, custom]"
+    )
+    seconds = 0.0
+    cases = Suite(manifest).matrix.cases
+    for case in cases:
+        command = [str(HELM), "template", str(chart), "--set-json"]
+        seconds += once([*command, f"gpu={json.dumps(case.values['gpu'])}"], may_fail=True).seconds
+    loop, beside = Cost(seconds, 0), f"{len(cases)} runs of `helm template`"
+    in_process = once([CHARTGEN, "snapshot", manifest, "--update"])
+    yield row("`snapshot`, manifest", in_process, beside, loop, "10 times faster")
+    parallel = once([CHARTGEN, "snapshot", chart, "--update", "--helm", HELM, "--jobs", "2"])
+    yield row("`snapshot`, chart, two jobs", parallel, "the same", loop, "1.6 times faster")
+
+
+def _fleet(path: Path, count: int) -> Path:
+    """As on real nodes, the memory differs a little from one to the next."""
+    nodes = [
+        {
+            "apiVersion": "v1",
+            "kind": "Node",
+            "metadata": {
+                "name": f"node-{n}",
+                "labels": {"zone": "abc"[n % 3], "nvidia.com/gpu.present": str(n % 4 == 0).lower()},
+            },
+            "status": {
+                "allocatable": {
+                    "cpu": "8",
+                    "memory": f"{2**26 + n}Ki",
+                    "nvidia.com/gpu": int(n % 4 == 0),
+                }
+            },
+        }
+        for n in range(count)
+    ]
+    path.write_text(dump({"apiVersion": "v1", "kind": "List", "items": nodes}))
+    return path
+
+
+def fit(folder: Path) -> Iterator[str]:
+    settings = {"placement": "gpuNodes", "createRuntimeClass": True, "targets": [{"match": "*"}]}
+    manifests = folder / "workloads.yaml"
+    manifests.write_text(
+        dump_all(render(_workloads(manifests, 20).read_text(), {"gpu": settings}).objects)
+    )
+    command = [str(CHARTGEN), "fit", str(manifests), "--fleet"]
+    small, large = _fleet(folder / "a.yaml", 500), _fleet(folder / "b.yaml", 5000)
+    few, many = side_by_side(3, [*command, small], [*command, large])
+    yield row("`fit`, 5,000 nodes, 20 workloads", many, "500 nodes", few, "at most 10")
+
+
+BENCHMARKS = {
+    "render": one_workload,
+    "scale": many_workloads,
+    "chart": attached_chart,
+    "snapshot": snapshots,
+    "fit": fit,
+}

@@ -1,0 +1,80 @@
+"""The manual is true: its examples run, its tables are current, and its links lead somewhere."""
+
+import os
+import re
+import shlex
+import shutil
+
+import pytest
+
+from chartgen.codes import CODES
+from scripts.generate_docs import refreshed
+from tests.support.builders import parse
+from tests.support.tools import EXAMPLES, ROOT, SCRIPT, chartgen, run
+
+every_page = pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+)
+BLOCK = re.compile(r"^```(console|python)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+
+def shell(command, folder, **options):
+    env = {"PATH": f"{SCRIPT.parent}{os.pathsep}{os.environ['PATH']}", "LC_ALL": "C"}
+    return run("bash", "-c", command, cwd=folder, env=env | options.pop("env", {}), **options)
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in every_page.args[1] if BLOCK.search(p.read_text())], ids=lambda p: p.name
+)
+def test_examples_give_the_output_that_is_shown(page, tmp_path):
+    """A line of three dots stands for any lines."""
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    for language, block in BLOCK.findall(page.read_text()):
+        if language == "python":
+            shell(f"python -c {shlex.quote(block)}", tmp_path)
+            continue
+        for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+            done = shell(command, tmp_path, expect=None if shown else 0)
+            pattern = "(?:.*\n)*".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
+            assert re.fullmatch(pattern, done.out), f"$ {command}\n{done.out}{done.err}"
+
+
+@every_page
+def test_generated_tables_are_current(page):
+    assert refreshed(page.read_text()) == page.read_text(), "run `make docs`"
+
+
+@every_page
+def test_links(page):
+    for target, _, anchor in re.findall(r"\]\((?!http)([^)#]*)(#([^)]*))?\)", page.read_text()):
+        headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(), re.MULTILINE)
+        assert anchor in ("", *(each.lower().replace(" ", "-") for each in headings))
+
+
+def test_every_documented_code_is_raised_somewhere():
+    sources = [p for p in ROOT.glob("chartgen/**/*.py") if p.parent.name != "codes"]
+    text = "".join(path.read_text() for path in sources)
+    assert [code for code in CODES if f'"{code}"' not in text] == []
+
+
+def test_the_hooks_and_the_workflow_run(tmp_path):
+    chartgen("new", tmp_path / "app", "--profile", "amd")
+    config = tmp_path / "app/chartgen.yaml"
+    config.write_text(
+        config.read_text().replace(
+            "exclude: []",
+            "exclude: [{access: [host, dra, devicePlugin]}, {placement: [any, gpuNodes]}]",
+        )
+    )
+    commit = "git add . && git -c user.name=test -c user.email=test@example.com commit -m test"
+    shell(f"git init && {commit} && chartgen snapshot app --update && {commit}", tmp_path)
+    for hook in parse((ROOT / ".pre-commit-hooks.yaml").read_text())[0]:
+        shell(f"{hook['entry']} {shlex.join(hook['args'])}", tmp_path / "app")
+    (workflow,) = parse((EXAMPLES / "github-workflow.yaml").read_text())
+    for step in workflow["jobs"]["snapshots"]["steps"][-2:]:
+        shell(
+            "set -e\n" + step["run"],
+            tmp_path,
+            env={"CHART": "app", "GITHUB_STEP_SUMMARY": "summary"},
+        )
+    assert "#### New cases" in (tmp_path / "summary").read_text()
