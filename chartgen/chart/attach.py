@@ -15,6 +15,7 @@ from chartgen.chart.helpers import own_templates
 from chartgen.chart.proof import ChangedWhenOffError, prove
 from chartgen.chart.selection import Request, Selection, select
 from chartgen.chart.start import start
+from chartgen.chart.yaml_entry import load_values
 from chartgen.config import Config
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.gpu.kinds import builtin_kinds
@@ -24,7 +25,7 @@ from chartgen.trees import Map, clone, dig
 from chartgen.values.schema import gpu_schema
 from chartgen.values.settings import read_values
 from chartgen.values.validate import validate
-from chartgen.yamlio import dump, load_documents, load_map
+from chartgen.yamlio import dump, load_documents
 
 
 def plan_attach(
@@ -94,7 +95,7 @@ def _split_values(files: Sequence[str], config: Config) -> tuple[Map, list[Map]]
 def _check_key_is_free(draft: Draft, config: Config, metadata: Map) -> None:
     file = draft.label(values_file.FILE)
     values_file.check_free(
-        load_map(draft.read(values_file.FILE) or "", file), config.key_path, file
+        load_values(draft.read(values_file.FILE) or "", file), config.key_path, file
     )
     key = config.values_key
     in_use = re.compile(rf"\.Values\.{re.escape(key)}\b")

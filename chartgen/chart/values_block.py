@@ -6,10 +6,10 @@ from typing import Any
 
 from chartgen.chart.draft import newline_of, with_newline
 from chartgen.chart.three_way import same
-from chartgen.chart.yaml_entry import Entry, indented, parse_entries
+from chartgen.chart.yaml_entry import Entry, indented, load_values, parse_entries
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.trees import Map, clone, dig, ensure
-from chartgen.yamlio import dump, load_map
+from chartgen.yamlio import dump
 
 Seam = tuple[str, str]  # The text just above the block: as it was, and as it is now.
 
@@ -96,7 +96,7 @@ def _cut(parent: Entry, newline: str) -> tuple[str, str, str, str]:
 def _reads_as(text: str, file: str, expected: Map, keys: Sequence[str]) -> bool:
     """Whether `text` holds the same values as `expected`, the block aside."""
     try:
-        return same(_outside(load_map(text, file), keys), _outside(expected, keys))
+        return same(_outside(load_values(text, file), keys), _outside(expected, keys))
     except (ChartgenError, AttributeError):
         return False
 

@@ -8,14 +8,14 @@ from chartgen.chart.lock import Lock, read_or_create, write_or_remove
 from chartgen.chart.sources import render_source
 from chartgen.chart.three_way import ABSENT, Conflict, merge_data, merge_text, same
 from chartgen.chart.values_block import insert_block, key_line, not_spelt_out, remove_block
-from chartgen.chart.yaml_entry import indented, parse_entries
+from chartgen.chart.yaml_entry import indented, load_values, parse_entries
 from chartgen.config import Config
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.trees import Map, dig, dotted
 from chartgen.values.profiles import Profile
 from chartgen.values.schema import DEFAULTS, gpu_schema, settings_schemas
 from chartgen.values.validate import file_layer, validate
-from chartgen.yamlio import dump, load_map
+from chartgen.yamlio import dump, load_documents, load_map
 from chartgen.yamlio.outline import line_of
 
 FILE = "values.yaml"
@@ -33,16 +33,17 @@ def update_values(
     text = read_or_create(draft, lock, FILE)
     if lock.values_key and lock.values_key != config.values_key:
         text, inner = remove_block(text, file, lock.values_key.split("."), lock.values_seam)
-        check_free(load_map(text, file), keys, file)
+        check_free(load_values(text, file), keys, file)
         if inner:
             text, lock.values_seam = insert_block(text, file, keys, inner)
     generated = block_text(profiles)
-    if _holds(load_map(text, file), keys):
+    if _holds(load_values(text, file), keys):
         text = _merge(draft, text, keys, lock.values, generated)
     else:
         inner = block_text(profiles, settings).split("\n")[1:-1]
         text, lock.values_seam = insert_block(text, file, keys, inner)
-    data = load_map(text, file)
+    _refuse_repeats(text, file, keys)
+    data = load_values(text, file)
     validate(dig(data, *keys), gpu_schema(list(profiles)), [file_layer(data, file, text)], keys)
     lock.values_key, lock.values = config.values_key, generated
     draft.write(FILE, text)
@@ -75,6 +76,14 @@ def _holds(data: Map, keys: Sequence[str]) -> bool:
     return isinstance(parent, dict) and keys[-1] in parent
 
 
+def _refuse_repeats(text: str, file: str, keys: Sequence[str]) -> None:
+    block = parse_entries(text, file).descend(keys)
+    for document in load_documents(text, file):
+        for name, place, *_ in document.duplicates:
+            if block and block.start < (place.line or 0) <= block.end:
+                raise ChartgenError("duplicate-key", place, name=name)
+
+
 def _profile_text(name: str, profile: Profile) -> str:
     """The profile's own text, for its comments, unless it would read differently indented."""
     key = key_line(name)
@@ -101,7 +110,7 @@ def _merge(draft: Draft, text: str, keys: tuple[str, ...], last: str, generated:
     merged = merge_data(mine.data, base.data if base else {}, new.data, keys, conflicts)
     result = merge_text(mine, base, new, merged, newline_of(text))
     try:
-        intact = same(dig(load_map(result, file), *keys), merged)
+        intact = same(dig(load_values(result, file), *keys), merged)
     except ChartgenError:
         intact = False
     if not intact:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from chartgen.trees import Map
 from chartgen.yamlio import load_map
 from chartgen.yamlio.outline import Node, Point, outline
 
@@ -71,8 +72,13 @@ class Entry(NamedTuple):
         return entry
 
 
+def load_values(text: str, file: str) -> Map:
+    """Helm lets the last of a repeated key count, and the chart's own keys are not our concern."""
+    return load_map(text, file, allow_repeats=True)
+
+
 def parse_entries(text: str, file: str) -> Entry:
-    data = load_map(text, file)
+    data = load_values(text, file)
     return Entry(_LINE.findall(text), outline(text) or _NOTHING, data, 0, -1)
 
 

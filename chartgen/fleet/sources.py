@@ -25,6 +25,7 @@ _SHAPES: dict[str, Map] = {
         "overhead": {"podFixed": {}},
     },
 }
+_BY_LOWER_CASE = {kind.lower(): kind for kind in _SHAPES}
 _GROUPS = {"Node": "", "NodePool": "karpenter.sh", "ClusterConfig": "eksctl.io"}
 
 
@@ -58,10 +59,13 @@ def build_fleet(found: Sequence[Placed], listed: set[str]) -> Fleet:
     by_kind: dict[str, dict[str, Placed]] = {kind: {} for kind in _SHAPES}
     for each in found:
         kind = each.manifest["kind"]
+        with _reading(each):
+            if (right := _BY_LOWER_CASE.get(kind.lower(), kind)) != kind:
+                raise ValueError(f"its kind is in the wrong case; write {right}")
         if kind in _SHAPES and _GROUPS.get(kind) in (None, group_of(each.manifest)):
             check_object(each)
             # The same object in two files counts once.
-            by_kind[kind][name_of(each.manifest) or str(len(by_kind[kind]))] = each
+            by_kind[kind][name_of(each.manifest)] = each
 
     def named(kind: str) -> dict[str, Map]:
         return {name: each.manifest for name, each in by_kind[kind].items()}
@@ -94,6 +98,8 @@ def check_object(placed: Placed) -> None:
         for problem in shape_problems(placed.manifest, _SHAPES[placed.manifest["kind"]]):
             raise ValueError(problem)
         amounts(dig(placed.manifest, "overhead", "podFixed"))
+        if not name_of(placed.manifest):
+            raise ValueError("it has no metadata.name")
 
 
 @contextmanager

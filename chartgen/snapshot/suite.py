@@ -7,6 +7,7 @@ from typing import Any
 
 from chartgen import config as config_file
 from chartgen.chart.generate import attached_config
+from chartgen.chart.yaml_entry import load_values
 from chartgen.config import Config, load_config
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.gpu.kinds import builtin_kinds, is_hook
@@ -20,7 +21,6 @@ from chartgen.trees import Map, dig, nest, without_nulls
 from chartgen.values.merging import merge
 from chartgen.values.profiles import Profile, load_profiles, pick
 from chartgen.values.settings import UserValues, read_values
-from chartgen.yamlio import load_map
 
 
 class Suite:
@@ -88,7 +88,7 @@ class Suite:
     @cached_property
     def _chart_values(self) -> Map | None:
         file = self.path / "values.yaml"
-        return load_map(read_text(file), str(file)) if self.is_chart else None
+        return load_values(read_text(file), str(file)) if self.is_chart else None
 
     @cached_property
     def _all_values(self) -> Map:

@@ -10,8 +10,8 @@ from chartgen.yamlio.json_text import as_yaml, split_json
 from chartgen.yamlio.reader import Duplicate, Reader
 
 # Like Helm, take any line that starts with `---`, even a glued `---apiVersion:`.
-_SEPARATOR = re.compile(r"\n---")
-_PREAMBLE = re.compile(r"(?:---)?(?:[ \t]*+(?:#[^\n]*+|%[^\n]*+|\.\.\.)?\r?(?:\n|\Z))*+")
+_SEPARATOR = re.compile(r"[\r\n]---")
+_PREAMBLE = re.compile(r"(?:---)?(?:[ \t]*+(?:[#%][^\r\n]*+|\.\.\.)?(?:\r\n?|\n|\Z))*+")
 _TEMPLATE_ACTION = re.compile(r"""^(?:[^"'#\n]*[\s:-])?\{\{""", re.MULTILINE)
 
 
@@ -50,7 +50,7 @@ def load_documents(text: str, file: str) -> list[Document]:
     return documents
 
 
-def load_maps(text: str, file: str) -> list[Document]:
+def load_maps(text: str, file: str, *, allow_repeats: bool = False) -> list[Document]:
     """The documents of a settings file: each is a map, and no key is repeated."""
     documents = [each for each in load_documents(text, file) if each.data is not None]
     for document in documents:
@@ -61,14 +61,14 @@ def load_maps(text: str, file: str) -> list[Document]:
                 problem="the top level is not a map",
                 remedy="Write `key: value` lines, with a space after each colon.",
             )
-        for duplicate in document.duplicates:
+        for duplicate in () if allow_repeats else document.duplicates:
             raise ChartgenError("duplicate-key", duplicate.place, name=duplicate.name)
     return documents
 
 
-def load_map(text: str, file: str) -> Map:
+def load_map(text: str, file: str, *, allow_repeats: bool = False) -> Map:
     """The one map in a settings file; an empty file gives an empty map."""
-    documents = load_maps(text, file)
+    documents = load_maps(text, file, allow_repeats=allow_repeats)
     if len(documents) > 1:
         raise ChartgenError(
             "invalid-yaml",

@@ -27,6 +27,11 @@ from chartgen.yamlio.scalars import as_key, resolve
 
 _CORE_TAG = "tag:yaml.org,2002:"
 _BYTES_PER_NODE = 64  # An alias of a long string costs as much as many small nodes.
+_HINTS = {
+    r"(?m)^ *\t": "Indent with spaces: YAML does not allow tabs.",
+    r"(?m)^```": "Remove the ``` lines, which came along from Markdown.",
+    "\xa0": "Replace the no-break space near this line with a plain one.",
+}
 
 
 class Duplicate(NamedTuple):
@@ -182,8 +187,8 @@ class Reader:
                 problem += (
                     f" {error.context} from line {self._first_line + error.context_mark.line}"
                 )
-            if re.match(r" *\t", "".join(text.split("\n")[line : line + 1])):
-                remedy = "Indent with spaces: YAML does not allow tabs."
+            near = "\n".join(text.split("\n")[max(line - 1, 0) : line + 1])
+            remedy = next((hint for sign, hint in _HINTS.items() if re.search(sign, near)), "")
         else:
             line = text.encode("utf-8", "replace").count(b"\n", 0, getattr(error, "position", 0))
             problem = str(getattr(error, "reason", error))

@@ -9,8 +9,10 @@ from typing import Any
 from _ruamel_yaml import CEmitter
 from ruamel.yaml import events
 
+from chartgen.diagnostics import ChartgenError
 from chartgen.yamlio.scalars import needs_quotes
 
+_SCALARS = (str, int, float, type(None))
 _MAP_START = events.MappingStartEvent(None, None, True, flow_style=False)
 _MAP_END = events.MappingEndEvent()
 _LIST_START = events.SequenceStartEvent(None, None, True, flow_style=False)
@@ -25,7 +27,12 @@ def dump(data: Any) -> str:
     emit = CEmitter(stream, indent=2, width=-1, allow_unicode=True, encoding="utf-8").emit
     emit(events.StreamStartEvent(encoding="utf-8"))
     emit(events.DocumentStartEvent(explicit=False))
-    _emit(data, emit)
+    try:
+        _emit(data, emit)
+    except UnicodeEncodeError as error:  # Only an argument can bring such text this far.
+        raise ChartgenError(
+            "bad-encoding", reason=ascii(error.object[:80]), remedy="Give arguments in UTF-8."
+        ) from None
     emit(events.DocumentEndEvent(explicit=False))
     emit(events.StreamEndEvent())
     return stream.getvalue().decode().replace("\n...\n", "\n")
@@ -42,13 +49,15 @@ def _emit(node: Any, emit: Callable[[Any], None]) -> None:
             emit(_scalar(key))
             _emit(value, emit)
         emit(_MAP_END)
-    elif isinstance(node, list):
+    elif isinstance(node, list | tuple):
         emit(_LIST_START)
         for item in node:
             _emit(item, emit)
         emit(_LIST_END)
-    else:
+    elif isinstance(node, _SCALARS):
         emit(_scalar(node))
+    else:
+        raise TypeError(f"YAML holds maps, lists and scalars, not {type(node).__name__}")
 
 
 @lru_cache(maxsize=4096, typed=True)

@@ -50,6 +50,7 @@ SHAPES = {
             "values.schema.json": json.dumps(CLOSED, indent="\t"),
         }.items()
     },
+    "repeated-key": {"values.yaml": "a: 1\nb: 2\na: {c: 3}\n"},
     "latin-1-comment": {"templates/app.yaml": b"{{/* caf\xe9 */}}\n" + APP.encode()},
     "api-version-v1": {"Chart.yaml": CHART_YAML.replace("v2", "v1")},
     "colons-in-flow-style": {

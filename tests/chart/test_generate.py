@@ -210,6 +210,7 @@ def test_a_lost_lock_is_rebuilt_without_losing_an_edit(chart):
             "does not exist",
         ),
         ("values.yaml", "access: auto", "acess: auto", "invalid-values", "Did you mean 'access'"),
+        ("values.yaml", "access: auto", "access: auto\n  access: dra", "duplicate-key", "access"),
         ("templates/deployment.yaml", "{{- end }}", "", "invalid-template", "deployment.yaml:"),
     ],
 )

@@ -176,9 +176,10 @@ def test_thousands_of_nodes_read_in_one_screen():
     [
         ((EXAMPLES / "deployment.yaml").read_text(), "found: Deployment"),
         (
-            "{apiVersion: v1, kind: Node, status: {allocatable: {cpu: lots}}}",
+            "{apiVersion: v1, kind: Node, metadata: {name: a}, status: {capacity: {cpu: lots}}}",
             "'lots' is not a quantity",
         ),
+        ("{apiVersion: v1, kind: Node}", "no metadata.name"),
         ("{apiVersion: v1, kind: Node, spec: {taints: {a: b}}}", "spec.taints must be a list"),
         ("{apiVersion: eksctl.io/v1alpha5, kind: ClusterConfig, NodeGroups: []}", "wrong case"),
     ],

@@ -123,6 +123,8 @@ def test_an_output_file_is_replaced_whole_or_not_at_all(tmp_path):
         ("gpu:\n\tcount: 1\n", "invalid-yaml", ["values.yaml:2", "tabs"]),
         ("gpu:\n  vendor: [amd\nx: 1\n", "invalid-yaml", ["values.yaml:3"]),
         ("gpu:\n  targets:\n  - match: *-worker\n", "invalid-yaml", ["values.yaml:3", "quotes"]),
+        ("```yaml\ngpu: {}\n```\n", "invalid-yaml", ["Markdown"]),
+        ("gpu:\n  vendor:\xa0amd\n  count: 1\n", "invalid-yaml", ["no-break space"]),
         (b"gpu: {cdiDevice: \xe9}", "bad-encoding", ["UTF-8"]),
     ],
 )
@@ -144,6 +146,7 @@ def test_bad_values_name_the_place_and_the_remedy(tmp_path, values, code, words)
         (["--set", "gpu.count"], "invalid-set", "has no value"),
         (["--set", "gpu.amd.env[1].name=A"], "invalid-values", "replaces a whole list"),
         (["--set", "count=1"], "missing-values-root", "--set"),
+        (["--set", "gpu.nvidia.image=\udcff"], "bad-encoding", "UTF-8"),
         (["-f", "missing.yaml"], "cannot-read", "missing.yaml"),
         (["--vendors-dir", "missing"], "cannot-read", "missing"),
         (

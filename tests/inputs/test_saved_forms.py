@@ -16,6 +16,7 @@ TEXT = "é 日本 😀 a/b"
 FORMS = {
     "bom": lambda data: dump(data).encode("utf-8-sig"),
     "crlf": lambda data: dump(data).replace("\n", "\r\n").encode(),
+    "cr": lambda data: f"# A comment.\n{dump(data)}".replace("\n", "\r").encode(),
     "powershell": lambda data: dump(data).replace("\n", "\r\n").encode("utf-16"),
     "utf-16-be-without-a-mark": lambda data: dump(data).encode("utf-16-be"),
     "json-with-tabs": lambda data: json.dumps(data, indent="\t").replace("/", "\\/").encode(),
