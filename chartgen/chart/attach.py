@@ -17,7 +17,7 @@ from chartgen.chart.selection import Request, Selection, select
 from chartgen.chart.start import start
 from chartgen.chart.yaml_entry import load_values
 from chartgen.config import Config
-from chartgen.diagnostics import ChartgenError, Place
+from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.gpu.kinds import builtin_kinds
 from chartgen.helm import Helm
 from chartgen.programs import ProgramError
@@ -78,6 +78,9 @@ def _proven(
     start(draft, config, settings)
     refuse_hand_edits(draft)
     prove(helm, draft, config, selection.chosen, files)
+    for match in selection.fragile_targets():
+        said = diagnostic("target-depends-on-release", match=match, key=config.values_key)
+        draft.diagnostics.append(said)
     return draft
 
 

@@ -7,7 +7,6 @@ from chartgen.chart import lock as lock_file
 from chartgen.chart.draft import Draft
 from chartgen.chart.extras import remove_extras
 from chartgen.chart.generate import attached_config, update_helpers, update_wraps
-from chartgen.chart.helpers import own_templates
 from chartgen.chart.schema_file import remove_schema
 from chartgen.chart.values_file import remove_values
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
@@ -24,10 +23,7 @@ def plan_detach(root: Path) -> Draft:
             reason="it is missing, and it records what to undo",
             remedy="Restore it from version control, or run `chartgen generate` first.",
         )
-    # A wrapped template that was renamed or copied would break once the helpers are gone.
-    wrapped = (name for name, text in own_templates(draft).items() if "/chartgen/_wrap.tpl" in text)
-    lock.templates = [f"templates/{name}" for name in wrapped]
-    update_wraps(draft, [], lock)
+    update_wraps(draft, [])
     update_helpers(draft, {}, lock)
     draft.edited.clear()
     remove_values(draft, lock)

@@ -7,12 +7,12 @@ from posixpath import normpath
 from chartgen import config as config_file
 from chartgen.chart.draft import Draft, require_chart, with_newline
 from chartgen.chart.extras import update_extras
-from chartgen.chart.helpers import FOLDER, helper_files
+from chartgen.chart.helpers import FOLDER, helper_files, own_templates
 from chartgen.chart.lock import Lock, digest, read_lock, write_lock
 from chartgen.chart.scanner import TemplateSyntaxError
 from chartgen.chart.schema_file import remove_schema, update_schema
 from chartgen.chart.values_file import update_values
-from chartgen.chart.wrapping import unwrap, wrap
+from chartgen.chart.wrapping import is_wrapped, unwrap, wrap
 from chartgen.config import Config, load_config
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.trees import Map
@@ -31,7 +31,21 @@ def attached_config(root: Path) -> Config:
     config = load_config(root)
     if config is None:
         raise ChartgenError("not-attached", Place(str(root)))
+    check_snapshot_folder(root, root / config.snapshot_dir)
     return config
+
+
+def check_snapshot_folder(root: Path, folder: Path) -> None:
+    """The folder goes into .helmignore, so it must hold nothing that Helm needs."""
+    chart, real = root.resolve(), folder.resolve()
+    helms_own = (chart / name for name in ("templates", "charts", "crds"))
+    if chart.is_relative_to(real) or any(map(real.is_relative_to, helms_own)):
+        raise ChartgenError(
+            "invalid-config",
+            Place(str(folder)),
+            problem="snapshots cannot go into a folder that Helm reads",
+            remedy="Give them a folder of their own, with snapshot.dir or --dir.",
+        )
 
 
 def fill(
@@ -44,7 +58,7 @@ def fill(
     available = load_profiles([*(draft.root / each for each in config.vendors_dirs), *vendors_dirs])
     place = Place(draft.label(config_file.FILE), key="profiles")
     profiles = pick(available, config.profiles, place)
-    update_wraps(draft, config.templates, lock)
+    update_wraps(draft, config.templates)
     update_helpers(draft, helper_files(draft, config), lock)
     if lock.values_key not in ("", config.values_key):
         remove_schema(draft, lock)
@@ -64,18 +78,18 @@ def refuse_hand_edits(draft: Draft) -> None:
         )
 
 
-def update_wraps(draft: Draft, templates: Sequence[str], lock: Lock) -> None:
-    for name in dict.fromkeys([*templates, *lock.templates]):
+def update_wraps(draft: Draft, templates: Sequence[str]) -> None:
+    # Any that is not listed is unwrapped: a copy of a wrapped one would render its original.
+    found = [f"templates/{name}" for name, text in own_templates(draft).items() if is_wrapped(text)]
+    for name in dict.fromkeys([*templates, *found]):
         text = draft.read(name)
-        if text is None and name in templates:
+        if text is None:
             raise ChartgenError(
                 "invalid-config",
                 Place(draft.label(config_file.FILE), key="templates"),
                 problem=f"{name} does not exist",
                 remedy="Correct the path, or remove it from the list.",
             )
-        if text is None:
-            continue
         try:
             plain = unwrap(text)
             wanted = wrap(plain, name.removeprefix("templates/")) if name in templates else plain
@@ -83,7 +97,6 @@ def update_wraps(draft: Draft, templates: Sequence[str], lock: Lock) -> None:
             place = Place(draft.label(name), error.line)
             raise ChartgenError("invalid-template", place, problem=error) from None
         draft.write(name, wanted)
-    lock.templates = list(templates)
 
 
 def update_helpers(draft: Draft, files: dict[str, str], lock: Lock) -> None:

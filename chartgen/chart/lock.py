@@ -23,7 +23,6 @@ _SITE = record(
 _PROPERTIES = {
     "apiVersion": WORD,
     "valuesKey": WORD,
-    "templates": {"type": "array", "items": {"type": "string", "pattern": "^templates/"}},
     "files": {"type": "object", "additionalProperties": WORD},
     "created": list_of(WORD),
     "ignored": list_of(WORD),
@@ -36,7 +35,6 @@ _PROPERTIES = {
 @dataclass
 class Lock:
     values_key: str = ""  # Empty until chartgen has put a block in values.yaml.
-    templates: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)  # The hash of each generated file.
     created: list[str] = field(default_factory=list)  # Shared files that the chart lacked.
     ignored: list[str] = field(default_factory=list)  # Lines added to .helmignore.
@@ -59,7 +57,6 @@ def read_lock(draft: Draft) -> Lock | None:
     data = load_stored(text, draft.label(FILE), record(_PROPERTIES, *_PROPERTIES))
     return Lock(
         values_key=data["valuesKey"],
-        templates=data["templates"],
         files=data["files"],
         created=data["created"] or [],
         ignored=data["ignored"] or [],
@@ -73,7 +70,6 @@ def write_lock(draft: Draft, lock: Lock) -> None:
     data = {
         "apiVersion": API_VERSION,
         "valuesKey": lock.values_key,
-        "templates": lock.templates,
         "files": lock.files,
         "created": sorted(set(lock.created)),
         "ignored": lock.ignored,

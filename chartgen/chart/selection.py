@@ -20,6 +20,15 @@ class Selection(NamedTuple):
     templates: tuple[str, ...]
     targets: list[str]
 
+    def fragile_targets(self) -> list[str]:
+        """Those that match a chosen workload under some release names only."""
+        loose = [
+            each
+            for each in self.chosen
+            if not all(map(any, zip(*map(each.matched_by, self.targets), strict=True)))
+        ]
+        return [t for t in self.targets if any(any(each.matched_by(t)) for each in loose)]
+
 
 def select(root: Path, found: Sequence[Found], request: Request) -> Selection:
     own = [each for each in found if not each.subchart]
@@ -79,7 +88,13 @@ def _target_for(root: Path, each: Found, given: Sequence[str], spared: Sequence[
     for pattern in (*(p for p in given if all(each.matched_by(p))), *each.patterns()):
         if not any(any(other.matched_by(pattern)) for other in spared):
             return pattern
-    raise _ambiguous(root, [each, *spared])
+    raise ChartgenError(
+        "ambiguous-target",
+        Place(str(root)),
+        found=_listing([each, *spared]),
+        remedy=f"The name of {each.id} depends on the release, and any pattern for it matches "
+        "another of these. Give it a template of its own.",
+    )
 
 
 def _listing(found: Sequence[Found]) -> str:

@@ -1,6 +1,7 @@
 """The `gpu` block of a chart's values.yaml: generate it, merge it, move it, remove it."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 
 from chartgen.chart.draft import Draft, newline_of, with_newline
@@ -114,9 +115,21 @@ def _merge(draft: Draft, text: str, keys: tuple[str, ...], last: str, generated:
     except ChartgenError:
         intact = False
     if not intact:
-        raise ChartgenError("cannot-edit", Place(file), problem="the merged block reads wrongly")
+        anchored = (
+            n for n in range(mine.start, mine.end) if re.search(r"[:-] +[&*]\w", mine.lines[n])
+        )
+        place = Place(file, next(anchored, mine.start) + 1, dotted(keys))
+        problem = "a key that follows the profile holds an anchor or alias that would be lost"
+        raise ChartgenError("cannot-edit", place, problem=problem)
     for path, theirs in conflicts:
         place = Place(file, line_of(result, path) + 1, dotted(path))
+        if theirs is ABSENT and len(path) == len(keys) + 1:
+            raise ChartgenError(
+                "invalid-config",
+                place,
+                problem="this is no longer among the chart's profiles, and holds edits of yours",
+                remedy="Delete it here, or list it again in chartgen.yaml.",
+            )
         shown = "no such key." if theirs is ABSENT else json.dumps(theirs, ensure_ascii=False)
         draft.diagnostics.append(diagnostic("value-kept", place, theirs=shown))
     return result

@@ -47,6 +47,10 @@ def wrap(text: str, file: str) -> str:
     return insert_lines(text, start, [_OPEN])
 
 
+def is_wrapped(text: str) -> bool:
+    return find_line(text, _CLOSE_PATTERN) is not None
+
+
 def unwrap(text: str) -> str:
     """The inverse of `wrap`. Text that is not wrapped comes back as it is."""
     for placeholder in reversed(list(_MOVED.finditer(text))):

@@ -10,6 +10,7 @@ from chartgen.chart.selection import Request
 from chartgen.chart.start import first_config
 from chartgen.cli import options
 from chartgen.cli.changes import show_diff, show_files
+from chartgen.cli.output import show_diagnostics
 from chartgen.helm import Helm
 
 
@@ -56,14 +57,17 @@ def command(
     config = first_config(root, profiles, vendors_dirs, values_key)
     request = Request(templates, targets, everything)
     draft, selection = plan_attach(root, config, request, Helm(helm), values_files)
+    show_diagnostics(draft.diagnostics)
     if diff:
         show_diff(draft.pending())
         return
     draft.apply()
     show_files(draft, fold_helpers=True)
     words = ["helm", "template", chart, *(w for file in values_files for w in ("-f", file))]
+    patterns = ", ".join(selection.targets)
     click.echo(
         "\nWith GPU access off, the objects are the same as before. Turning it on changes:"
         + "".join(f"\n  {each.id}" for each in selection.chosen)
+        + (f"\nChosen by {values_key}.targets: {patterns}" if patterns else "")
         + f"\nTry it:\n  {shlex.join(words)} --set {values_key}.enabled=true"
     )

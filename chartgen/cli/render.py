@@ -1,6 +1,7 @@
 """`chartgen render`"""
 
 import gc
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -8,11 +9,11 @@ import click
 from chartgen import one_off
 from chartgen.cli import options
 from chartgen.cli.output import has_warning, show_diagnostics, write_result
-from chartgen.diagnostics import Place
+from chartgen.diagnostics import Diagnostic, Place, diagnostic
 from chartgen.gpu.runtime_class import Lookup
 from chartgen.manifests import all_objects, parse_manifests, read_manifests
 from chartgen.rendering import render_documents
-from chartgen.trees import Map, nest
+from chartgen.trees import Map, dig, nest
 from chartgen.values.profiles import load_profiles
 from chartgen.values.schema import ACCESS_MODES
 from chartgen.values.settings import UserValues, read_values, split_key
@@ -21,7 +22,20 @@ from chartgen.yamlio import dump
 from chartgen.yamlio.scalars import resolve
 
 
-@click.command("render")
+class _Render(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """click drops the `--`, which is all that tells a command from a manifest."""
+        after_dashes = len(args) - args.index("--") - 1 if "--" in args else 0
+        rest = super().parse_args(ctx, args)
+        if ctx.params.get("image") and len(ctx.params.get("arguments") or ()) > after_dashes:
+            ctx.fail(
+                "--image builds a workload: it takes no manifest, and its command goes after --. "
+                "To replace a manifest's image, use --set gpu.VENDOR.image=IMAGE."
+            )
+        return rest
+
+
+@click.command("render", cls=_Render)
 @click.argument("arguments", nargs=-1, type=options.PATH, metavar="[MANIFEST]...")
 @click.option(
     "--vendor",
@@ -45,7 +59,7 @@ from chartgen.yamlio.scalars import resolve
     "--existing", type=options.PATH, metavar="FILE", help="File of the cluster's RuntimeClasses."
 )
 @click.option("--cluster", is_flag=True, help="Ask kubectl for the cluster's RuntimeClasses.")
-@click.option("--image", help="Build a workload around this image; arguments are its command.")
+@click.option("--image", help="Build a workload around this image; its command goes after --.")
 @click.option(
     "--kind",
     type=click.Choice(one_off.KINDS, case_sensitive=False),
@@ -112,8 +126,9 @@ def command(
         write_file(Path(output_file), rendered.text.encode())
     else:
         write_result(rendered.text)
-    show_diagnostics(rendered.diagnostics)
-    if strict and has_warning(rendered.diagnostics):
+    said = [*_overridden(flags, user, values_key), *rendered.diagnostics]
+    show_diagnostics(said)
+    if strict and has_warning(said):
         raise SystemExit(1)
 
 
@@ -129,6 +144,15 @@ def _with_flags(user: UserValues, flags: dict[str, Map | None], key: str) -> Use
             data = nest(split_key(key), {"enabled": True, **settings})
             user = user.with_layer(Layer(data, Place(flag)))
     return user
+
+
+def _overridden(flags: dict[str, Map | None], user: UserValues, key: str) -> Iterator[Diagnostic]:
+    """A target's own setting is more particular than a flag, and wins."""
+    targets = dig(user.merged, *split_key(key), "targets")
+    for flag, settings in flags.items():
+        for name in settings or ():
+            if targets and all(target.get(name) is not None for target in targets):
+                yield diagnostic("flag-overridden", Place(flag), name=name, key=key)
 
 
 def _lookup(existing: str | None, cluster: bool) -> Lookup | None:

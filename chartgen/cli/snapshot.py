@@ -19,6 +19,8 @@ from chartgen.snapshot.store import write_set
 from chartgen.snapshot.suite import Suite
 from chartgen.trees import Map
 
+_DONE = {"missing": "written", "changed": "rewritten", "obsolete": "deleted"}
+
 
 @click.command("snapshot")
 @click.argument("source", type=options.PATH)
@@ -79,13 +81,15 @@ def command(
     if recording.stopped_by and (update or not stored.cases):
         raise recording.stopped_by
     report = recording.report(stored)
+    strays = [name for name in stored.files if not stored.owns(name)]
     recorded = update and not recording.problems
     if recorded:
         write_set(suite.folder, stored, recording.snapshots)
+        for file in report["files"] if style != "json" else ():
+            file["status"] = _DONE[file["status"]] if file["path"] not in strays else "left alone"
     _show(report, style)
-    strays = (name for name in stored.files if not stored.owns(name))
     warnings = [diagnostic("not-a-snapshot", Place(str(suite.folder / name))) for name in strays]
-    show_diagnostics([*recording.diagnostics, *warnings])
+    show_diagnostics([*suite.drift(), *recording.diagnostics, *warnings])
     if recorded:
         click.echo(f"Recorded in {suite.folder}.", err=True)
     elif has_findings(report):

@@ -19,7 +19,7 @@ CODES = {
         "Edit chartgen.yaml and run `chartgen generate`, or start again after `chartgen detach`.",
     ),
     "not-attached": Entry(
-        "error", "this chart has no chartgen.yaml.", "Run `chartgen attach` on it first."
+        "error", "chartgen is not attached to this chart.", "Run `chartgen attach` on it first."
     ),
     "invalid-config": Entry("error", "{problem}.", "Correct the key or value."),
     "unknown-api-version": Entry(
@@ -44,17 +44,25 @@ CODES = {
     "cannot-edit": Entry(
         "error",
         "cannot change this file in place: {problem}.",
-        "Write that part as plain block YAML, without braces, anchors or a second document.",
+        "Write that part as plain block YAML, without braces or anchors, "
+        "and end the file with a newline.",
     ),
     "attach-unproven": Entry(
         "error",
         "on a trial copy, {problem}. The chart is unchanged.",
-        "Use `chartgen render` as a post-renderer for this chart.",
+        "Check that .helmignore lets templates/chartgen/ through, and that the chart reads no "
+        "files from snapshots/, which attach adds to it. Otherwise use a post-renderer.",
     ),
     "edited-by-hand": Entry(
         "error",
         "generated files were edited by hand: {files}. Regenerating would do this:\n{diff}",
         "Move the edit into values or your own templates, then regenerate with --force.",
+    ),
+    "target-depends-on-release": Entry(
+        "warning",
+        "the target {match} does not match under every release name, "
+        "and a wider one would match another workload in its template.",
+        "Give the workload a template of its own, or have users set {key}.targets.",
     ),
     "value-kept": Entry(
         "warning",

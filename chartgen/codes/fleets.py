@@ -32,6 +32,11 @@ CODES = {
         "{workload} needs {needed} volumes attached, and the nodes that it fits take {available}.",
         "Allow more nodes, or an instance type with more attachment slots, or use fewer volumes.",
     ),
+    "too-few-devices": Entry(
+        "warning",
+        "{workload} has {replicas} replicas, and its nodes have {resource} for {room}.",
+        "The rest stay Pending. Add nodes, or run fewer.",
+    ),
     "no-spare-device": Entry(
         "warning",
         "{workload} surges, but its nodes have no {resource} to spare for the extra pod.",

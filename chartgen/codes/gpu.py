@@ -6,13 +6,14 @@ CODES = {
     "missing-profile": Entry(
         "error",
         "GPU access is on, but the values hold no profile at {key}.{vendor}.",
-        "After --reuse-values, upgrade with --reset-then-reuse-values instead. "
-        "Otherwise set {key}.vendor and keep that vendor's block.",
+        "Set {key}.vendor, and keep that vendor's block. "
+        "In place of Helm's --reuse-values, use --reset-then-reuse-values.",
     ),
     "no-workload": Entry(
         "error",
         "no workload is chosen (found: {found}).",
-        "Give a workload that is not a Helm hook, and make {key}.targets match it.",
+        "Give a workload of a known apiVersion and kind that is not a Helm hook, "
+        "and make {key}.targets match it.",
     ),
     "ambiguous-target": Entry(
         "error",
@@ -90,8 +91,9 @@ CODES = {
     ),
     "invalid-resources": Entry(
         "error",
-        "{key}.{vendor}.resources: {resource} needs a limit, and any request must equal it.",
-        "Kubernetes does not overcommit hugepages or extended resources: give the limit alone.",
+        "container {container} of {workload} needs a whole number as its limit of {resource}, "
+        "and any request must equal it.",
+        "Give the limit alone, in the container or in {key}.{vendor}.resources.",
     ),
     "hugepages-need-memory": Entry(
         "error",
@@ -157,6 +159,12 @@ CODES = {
         "{workload} itself asks for {resource}, which access {access} does not use. "
         "The request stays, and the profile's hostAccessOnly entries are left out.",
         "Remove the request, or use access devicePlugin.",
+    ),
+    "second-device": Entry(
+        "warning",
+        "container {container} of {workload} already asks for {resource}, "
+        "and the pod now needs a {vendor} device as well.",
+        "If one is enough, choose that container, vendor or resourceName, or remove the request.",
     ),
     "own-host-variable": Entry(
         "warning",

@@ -48,6 +48,11 @@ CODES = {
         "nothing here is under '{key}', so it has no effect.",
         "Put GPU settings under '{key}', or name their key with --values-key.",
     ),
+    "flag-overridden": Entry(
+        "warning",
+        "this has no effect, since every entry of {key}.targets has its own {name}.",
+        "Change it there, or replace the targets with --target.",
+    ),
     "invalid-set": Entry(
         "error",
         "cannot read '{text}': {problem}.",

@@ -44,7 +44,8 @@ class Claims:
             possible = len(matches) - matches.count(False)
             if possible < count:
                 text = f"has {possible} devices of the class {name}, and the pod claims {count}"
-                yield Reason("no", text, "Install the DRA driver there, or lower the count.", name)
+                topic = f"has fewer than {count} devices of the class {name}"
+                yield Reason("no", text, "Install the DRA driver there, or lower the count.", topic)
             elif matches.count(True) < count:
                 remedy = (
                     "Give the DeviceClass with --fleet. Only its plain equalities are evaluated."

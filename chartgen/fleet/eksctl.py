@@ -3,10 +3,11 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from fractions import Fraction
 
 from chartgen.diagnostics import Place, diagnostic
-from chartgen.fleet.instances import TYPE_LABEL, Instance, instance, vendor_of
+from chartgen.fleet.instances import TYPE_LABEL, Instance, device_amount, instance, vendor_of
 from chartgen.fleet.model import (
     NONE,
     Amount,
@@ -15,12 +16,11 @@ from chartgen.fleet.model import (
     Label,
     Machine,
     Reason,
-    exactly,
     label_map,
     label_text,
     not_known,
 )
-from chartgen.fleet.nodes import TAINT
+from chartgen.fleet.nodes import TAINT, checked_taints
 from chartgen.fleet.requirements import is_in
 from chartgen.manifests import name_of
 from chartgen.structure import shape_problems
@@ -43,7 +43,7 @@ _SET_BY_AWS = re.compile(
 )
 # Labels under those domains that no node of an eksctl group has.
 _SET_BY_OTHERS = re.compile(r"karpenter|/instance-(gpu|accelerator)|/accelerator$|^node-role\.")
-_NO_DRIVER = "its image has no driver"
+_FAMILIES = re.compile(r"amazonlinux2(023)?|bottlerocket(fips)?|ubuntu.*|windows.*")
 
 
 def add_cluster(fleet: Fleet, config: Map, place: Place) -> None:
@@ -74,6 +74,9 @@ class _Group:
     def __init__(self, config: Map, entry: Map, fallback_name: str, *, managed: bool) -> None:
         self._config, self._entry, self._managed = config, entry, managed
         self.name = entry.get("name") or fallback_name
+        for key in entry.keys() - _GROUP.keys():
+            for meant in get_close_matches(key, _GROUP, n=1, cutoff=0.9):
+                raise ValueError(f"the group {self.name} has the key '{key}'; write '{meant}'")
         self.image = entry.get("amiFamily") or "AmazonLinux2023"
         self._family = self.image.lower()
         self._own_image = (entry.get("ami") or "").startswith(("ami-", "resolve:"))
@@ -81,7 +84,9 @@ class _Group:
 
     def host(self) -> Host:
         machines = [self._machine(each) for each in self.instances]
-        return Host(self.name, "group", machines, self._taints(), self._size(), is_eks=True)
+        return Host(
+            self.name, "group", machines, checked_taints(self._taints()), self._size(), is_eks=True
+        )
 
     def lacks_driver(self, row: Instance) -> bool:
         if not row.accelerators or self._own_image:
@@ -135,13 +140,11 @@ class _Group:
         )
 
     def _devices(self, row: Instance, count: int) -> Amount:
-        count = max(count, 1)  # A node with a fraction of a GPU offers one.
-        if self.lacks_driver(row):
-            return Amount(0, count, _NO_DRIVER, "Install the driver and device plugin yourself.")
         unconfirmed = row.vendor == "aws" and self._family.startswith("bottlerocket")
-        if self._own_image or self._entry.get("launchTemplate") or unconfirmed:
-            return Amount(0, count, "its image may have no driver")
-        return exactly(count)
+        unfamiliar = not _FAMILIES.fullmatch(self._family)
+        doubtful = self._own_image or "launchTemplate" in self._entry or unconfirmed or unfamiliar
+        # A node with a fraction of a GPU offers one.
+        return device_amount(max(count, 1), self.lacks_driver(row), doubtful)
 
     def _labels(self, row: Instance) -> Iterator[tuple[str, str]]:
         yield "kubernetes.io/os", "windows" if self._family.startswith("windows") else "linux"

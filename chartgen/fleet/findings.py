@@ -65,7 +65,7 @@ def findings(
             yield from _homeless(judged, vendor, everyone, profiles)
         elif not judged.demand.workload.is_daemonset:
             yield from _volumes(judged)
-            yield from _spare_devices(judged, everyone)
+            yield from _device_supply(judged, everyone)
     for name, profile in profiles.items():
         by_label = [
             j for j, v in zip(everyone, vendors, strict=True) if v == name and j.demand.terms
@@ -172,9 +172,9 @@ def _volumes(judged: Judged) -> Iterator[Diagnostic]:
         )
 
 
-def _spare_devices(judged: Judged, everyone: Sequence[Judged]) -> Iterator[Diagnostic]:
+def _device_supply(judged: Judged, everyone: Sequence[Judged]) -> Iterator[Diagnostic]:
     demand = judged.demand
-    if not surges(demand.workload.manifest) or not demand.replicas:
+    if not demand.replicas:
         return
     mine = {id(host) for host, _ in judged.usable}
     for name, wanted in judged.devices.items():
@@ -186,7 +186,16 @@ def _spare_devices(judged: Judged, everyone: Sequence[Judged]) -> Iterator[Diagn
             for each in everyone
             if all(id(host) in mine for host, _ in each.usable) and each.usable
         )
-        if sum(offered) < held + wanted:
+        if sum(offered) < demand.replicas * wanted:
+            yield diagnostic(
+                "too-few-devices",
+                demand.workload.place,
+                workload=demand.id,
+                replicas=demand.replicas,
+                resource=name,
+                room=int(sum(offered) // wanted),
+            )
+        if surges(demand.workload.manifest) and sum(offered) < held + wanted:
             yield diagnostic(
                 "no-spare-device", demand.workload.place, workload=demand.id, resource=name
             )

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from chartgen.fleet.model import ABSENT, Amount, Label, not_known
+from chartgen.fleet.model import ABSENT, Amount, Label, exactly, not_known
 
 MIB = 2**20
 TYPE_LABEL = "node.kubernetes.io/instance-type"
@@ -97,6 +97,14 @@ class Instance(NamedTuple):
         if owner:
             return Label("late") if owner == self.vendor or self.may_have_devices else ABSENT
         return Label("late") if "feature.node.kubernetes.io/" in key else ABSENT
+
+
+def device_amount(count: Fraction | int, lacks_driver: bool, may_lack_driver: bool) -> Amount:
+    """Never none: users install drivers themselves."""
+    if lacks_driver:
+        remedy = "Install the driver and device plugin yourself."
+        return Amount(0, count, "its image has no driver", remedy)
+    return Amount(0, count, "its image may have no driver") if may_lack_driver else exactly(count)
 
 
 def vendor_of(name: str) -> str | None:

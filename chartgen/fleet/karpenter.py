@@ -9,8 +9,10 @@ from chartgen.diagnostics import Place, diagnostic
 from chartgen.fleet import requirements
 from chartgen.fleet.instances import (
     ACCELERATED_CATEGORIES,
+    MIB,
     TYPE_LABEL,
     Instance,
+    device_amount,
     instance,
     table,
     vendor_of,
@@ -28,7 +30,7 @@ from chartgen.fleet.model import (
     label_map,
     not_known,
 )
-from chartgen.fleet.nodes import TAINT
+from chartgen.fleet.nodes import TAINT, checked_taints
 from chartgen.fleet.overlays import Overlay, overlaid_capacity, overlay_remedy
 from chartgen.fleet.pods import amounts, check_operators
 from chartgen.fleet.requirements import by_key, holds, is_in, outcomes
@@ -59,15 +61,16 @@ def add_pool(
 ) -> None:
     pool = _Pool(manifest, classes)
     machines = [m for row in pool.instances() if (m := pool.machine(row, overlays, fleet))]
-    limits = amounts(dig(manifest, "spec", "limits"))
+    limits = dict(pool.totals)
     sizes = [limits.pop("nodes", math.inf), dig(manifest, "spec", "replicas")]
-    taints = dig(manifest, "spec", "template", "spec", "taints") or ()
+    taints = checked_taints(dig(manifest, "spec", "template", "spec", "taints"))
     size = min(float(each) for each in sizes if each is not None)
     fleet.hosts.append(Host(pool.name, "pool", machines, taints, size, limits, pool.on_aws))
-    if pool.is_windows and machines and all(machine.accelerators for machine in machines):
-        fleet.diagnostics.append(
-            diagnostic("no-gpu-driver", place, group=pool.name, image="Windows")
-        )
+    if machines and all(
+        pool.lacks_driver(instance(m.labels.get(TYPE_LABEL, ""))) for m in machines
+    ):
+        said = diagnostic("no-gpu-driver", place, group=pool.name, image=pool.image)
+        fleet.diagnostics.append(said)
 
 
 class _Pool:
@@ -88,13 +91,24 @@ class _Pool:
         self.on_aws = "aws" in group
         self._prefix = "eks.amazonaws.com" if group.startswith("eks.") else "karpenter.k8s.aws"
         node_class = dig(classes.get(str(reference.get("name"))), "spec") or {}
-        aliases = (term.get("alias") or "" for term in node_class.get("amiSelectorTerms") or ())
-        image = " ".join(map(str, (node_class.get("amiFamily") or "", *aliases))).strip().lower()
-        self.is_windows = "windows" in image or not self._allows(_OS, "linux")
-        if self.is_windows or image:
-            self._labels.setdefault(_OS, "windows" if self.is_windows else "linux")
+        terms = node_class.get("amiSelectorTerms") or ()
+        alias = next((str(term["alias"]) for term in terms if term.get("alias")), "")
+        self._own_image = bool(terms) and not alias
+        self.image = alias or str(node_class.get("amiFamily") or "")
+        if not self._allows(_OS, "linux"):
+            self.image = self.image or "Windows"
+        self._is_windows = "windows" in self.image.lower()
+        if self.image not in ("", "Custom"):
+            self._labels.setdefault(_OS, "windows" if self._is_windows else "linux")
         disks = len(node_class.get("blockDeviceMappings") or ())
-        self._extra_disks = max(disks - 1, "bottlerocket" in image)
+        self._extra_disks = max(disks - 1, "bottlerocket" in self.image.lower())
+        self.totals = amounts(dig(manifest, "spec", "limits"))
+
+    def lacks_driver(self, row: Instance) -> bool:
+        """AWS's own Linux images have drivers for NVIDIA and Neuron alone."""
+        is_stock = bool(self.image) and not self._own_image
+        served = row.vendor in ("nvidia", "aws") and not self._is_windows
+        return is_stock and bool(row.accelerators) and not served
 
     def instances(self) -> Iterator[Instance]:
         """The table's types, and those outside it: by name, or else as one nameless type."""
@@ -126,6 +140,11 @@ class _Pool:
                     return None
             elif row.vcpus and key.startswith(f"{self._prefix}/instance-"):
                 doubts.append(Reason("unknown", f"requires {key}, which is not in the table"))
+        capacity = {"cpu": row.vcpus, "memory": row.memory_mib * MIB, **row.device_counts()}
+        for name, total in self.totals.items():
+            if capacity.get(name, 0) > total:
+                text = f"has a limit on {name} that is less than one node of a suitable type"
+                doubts.append(Reason("no", text, "Raise the NodePool's limits.", near=True))
         machine.doubts = doubts
         overlaid = overlaid_capacity(overlays, lambda w: _may_meet(machine, w), fleet.diagnostics)
         machine.resources = self._resources(row, overlaid)
@@ -179,13 +198,10 @@ class _Pool:
         if row.vcpus:
             pages = sum(size for name, size in overlaid.items() if name.startswith("hugepages-"))
             resources["memory"] = exactly(max(resources["memory"].low - pages, 0))
-        counts: dict[str, Fraction | int] = {**row.device_counts(), **overlaid}
-        for name, count in counts.items():
-            if count:
-                lacks_driver = self.is_windows and name in row.device_counts()
-                resources[name] = (
-                    Amount(0, count, "its image has no driver") if lacks_driver else exactly(count)
-                )
+        resources |= {name: exactly(count) for name, count in overlaid.items()}
+        for name, native in row.device_counts().items():
+            if count := overlaid.get(name, native):
+                resources[name] = device_amount(count, self.lacks_driver(row), self._own_image)
         return resources
 
     def _other_resource(self, row: Instance, name: str, wanted: Fraction) -> Amount:

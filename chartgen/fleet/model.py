@@ -13,7 +13,7 @@ Verdict = Literal["fits", "no", "unknown"]
 
 
 class Reason(NamedTuple):
-    """`topic` is alike for nodes that fail alike, where `text` may give each node's figures."""
+    """`text` may give one node's own figures; `topic` then says the same of several nodes."""
 
     verdict: Verdict
     text: str

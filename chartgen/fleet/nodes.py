@@ -16,6 +16,7 @@ SHAPES: dict[str, Map] = {
     "ResourceSlice": {"spec": {"devices": [{}], "pool": {"generation": int}}},
 }
 _CORDON = {"key": "node.kubernetes.io/unschedulable", "effect": "NoSchedule"}
+_EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 _EBS = "ebs.csi.aws.com"
 
 
@@ -34,10 +35,18 @@ def node_host(node: Map, csi_node: Map | None, devices: Sequence[Map] | None) ->
     )
     if not listed:
         machine.other_resource = lambda _, __: not_known("the Node has no status.allocatable")
-    taints = list(dig(node, "spec", "taints") or ())
+    taints = checked_taints(dig(node, "spec", "taints"))
     if dig(node, "spec", "unschedulable") and _CORDON["key"] not in (t.get("key") for t in taints):
         taints.append(_CORDON)
     return Host(name_of(node), "node", [machine], taints, devices=devices)
+
+
+def checked_taints(taints: Sequence[Map] | None) -> list[Map]:
+    """A taint with a misspelt effect would otherwise keep nothing away."""
+    for taint in taints or ():
+        if taint.get("effect") not in _EFFECTS:
+            raise ValueError(f"the taint {taint.get('key')} needs one of {', '.join(_EFFECTS)}")
+    return list(taints or ())
 
 
 def devices_by_node(slices: Sequence[Map]) -> dict[str, list[Map]]:

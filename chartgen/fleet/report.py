@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from chartgen.fleet.assess import Assessment
 from chartgen.fleet.findings import Judged, siblings_of, some_names, vendor_of
-from chartgen.fleet.model import Fit
+from chartgen.fleet.model import Fit, Host
 from chartgen.trees import Map
 
 NOT_MODELLED = (
     "Not modelled: pods already running, pod anti-affinity and spread, host ports, "
     "volume zones, quotas and admission policies."
 )
-_MOST_ROWS = 6
+_MOST_ROWS = 5  # For each verdict of a workload.
 _ORDER = ("fits", "unknown", "no")
 
 
@@ -54,18 +54,18 @@ def as_data(assessment: Assessment) -> Map:
 
 def verdict_rows(assessment: Assessment) -> Iterator[Row]:
     for judged in assessment.workloads:
-        groups: dict[tuple[str, str], tuple[Fit, list[str]]] = {}
+        groups: dict[tuple[str, str], list[tuple[Host, Fit]]] = {}
         for host, fit in judged.fits:
             topic = next((reason.topic or reason.text for reason in fit.reasons), "")
-            groups.setdefault((fit.verdict, topic), (fit, []))[1].append(host.name)
-        ranked = sorted(groups.values(), key=lambda g: (_ORDER.index(g[0].verdict), -len(g[1])))
-        rows = [_row(judged, fit, names) for fit, names in ranked[:_MOST_ROWS]]
+            groups.setdefault((fit.verdict, topic), []).append((host, fit))
+        rows: list[Row] = []
         for verdict in _ORDER:
-            rest = [
-                n for fit, names in ranked[_MOST_ROWS:] if fit.verdict == verdict for n in names
-            ]
-            if rest:
-                rows.append(Row("", verdict, _nodes(rest), "other reasons; see --format json"))
+            alike = sorted(
+                (g for (v, _), g in groups.items() if v == verdict), key=len, reverse=True
+            )
+            if len(alike) > _MOST_ROWS:
+                alike[_MOST_ROWS - 1 :] = [[pair for g in alike[_MOST_ROWS - 1 :] for pair in g]]
+            rows += (_row(judged, group) for group in alike)
         for index, row in enumerate(rows):
             yield row._replace(workload="" if index else judged.demand.id)
 
@@ -92,21 +92,31 @@ def coverage_rows(assessment: Assessment) -> Iterator[tuple[str, str, str]]:
             yield "" if index else judged.demand.workload.original_id, gets_text, _nodes(names)
 
 
-def _row(judged: Judged, fit: Fit, names: Sequence[str]) -> Row:
-    """The reasons are those of the first node; the others fail for the same first reason."""
-    if fit.reasons:
-        first, more = fit.reasons[0], len(fit.reasons) - 1
-        # Where a workload has a home, that other nodes refuse it needs no remedy.
-        troubling = fit.verdict == "unknown" or not judged.usable
-        remedies = [each.remedy for each in fit.reasons if each.remedy and (troubling or each.near)]
-        why = first.text + (f" (and {more} more)" if more else "")
-        return Row("", fit.verdict, _nodes(names), why, remedies)
-    limits = {f.volume_limit for _, f in judged.fits if f.verdict == "fits"} - {None}
-    needs_volumes = judged.demand.own_volumes or judged.demand.shared_volumes
-    note = (
-        f"volume limit {min(filter(None, limits), default=0)}" if needs_volumes and limits else ""
-    )
-    return Row("", fit.verdict, _nodes(names), note)
+def _row(judged: Judged, group: Sequence[tuple[Host, Fit]]) -> Row:
+    fits = [fit for _, fit in group]
+    # Where a workload has a home, that other nodes refuse it needs no remedy.
+    troubling = fits[0].verdict == "unknown" or not judged.usable
+    reasons = dict.fromkeys(reason for fit in fits for reason in fit.reasons)
+    remedies = [each.remedy for each in reasons if each.remedy and (troubling or each.near)]
+    why = _why(fits) if reasons else _volume_note(judged, fits)
+    return Row("", fits[0].verdict, _nodes([host.name for host, _ in group]), why, remedies)
+
+
+def _why(fits: Sequence[Fit]) -> str:
+    """The most that is true of them all."""
+    firsts = {fit.reasons[0] for fit in fits}
+    for wording in ({each.text for each in firsts}, {each.topic or each.text for each in firsts}):
+        if len(wording) == 1:
+            more = min(len(fit.reasons) for fit in fits) - 1
+            return wording.pop() + (f" (and {more} more)" if more else "")
+    return "various reasons; see --format json"
+
+
+def _volume_note(judged: Judged, fits: Sequence[Fit]) -> str:
+    limits = {fit.volume_limit for fit in fits if fit.volume_limit is not None}
+    if not limits or not (judged.demand.own_volumes or judged.demand.shared_volumes):
+        return ""
+    return f"volume limit {min(limits)}" + (f" to {max(limits)}" if len(limits) > 1 else "")
 
 
 def _nodes(names: Sequence[str]) -> str:

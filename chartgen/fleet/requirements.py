@@ -88,13 +88,15 @@ def _unfixed(
         return None
     if label.state == "late":
         remedy = "Put the label on the group or pool itself, or check a live node with --cluster."
-        return Reason("unknown", f"may get the label {key} after boot", remedy, "late")
+        return Reason(
+            "unknown", f"may get the label {key} after boot", remedy, "may get labels after boot"
+        )
     return Reason("unknown", f"may or may not have {needs}", "Check a live node with --cluster.")
 
 
 def _selector_reason(key: str, text: str) -> Reason:
     remedy = "Label the nodes, or change the pod's nodeSelector, affinity or placement."
-    return Reason("no", text, remedy, topic=f"label {key}")
+    return Reason("no", text, remedy, topic=f"does not have the label {key} as the pod needs it")
 
 
 def _values(requirement: Map) -> list[str]:

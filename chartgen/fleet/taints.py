@@ -46,7 +46,7 @@ def taint_reasons(demand: Demand, tolerations: Sequence[Map], host: Host) -> Ite
         if admitted and taint.get("key") in demand.devices:
             yield Reason("unknown", f"{text}, which EKS may tolerate for the pod", remedy)
         else:
-            yield Reason("no", text, remedy, f"taint {taint.get('key')}")
+            yield Reason("no", text, remedy, f"has a taint with the key {taint.get('key')}")
 
 
 def _tolerates(toleration: Map, taint: Map) -> bool:

@@ -66,7 +66,7 @@ class Judge:
         if not host.machines:
             yield Reason("no", "has requirements that no instance type meets", "Loosen them.")
         if not host.max_nodes:
-            yield Reason("no", "may have no nodes", "Raise its size or its limit.")
+            yield Reason("no", "has a maximum size of 0", "Raise it.")
         if pinned := self.demand.spec.get("nodeName"):
             yield from _name_reasons([is_in("metadata.name", pinned)], host)
         for name, limit in host.limits.items():
@@ -126,10 +126,14 @@ def _resource_reasons(machine: Machine, name: str, wanted: Fraction) -> Iterator
     asked = f"{format_quantity(name, wanted)} of {name}"
     why = f": {amount.why}" if amount.why else ""
     if wanted <= amount.high:
-        yield Reason("unknown", f"may not have {asked}{why}", amount.remedy, name)
+        yield Reason(
+            "unknown", f"may not have {asked}{why}", amount.remedy, f"may not have {asked}"
+        )
     elif amount.high:
         text = f"has {format_quantity(name, Fraction(amount.high))}, and the pod needs {asked}"
-        yield Reason("no", text, "Ask for less, or use larger nodes.", f"little {name}")
+        yield Reason(
+            "no", text, "Ask for less, or use larger nodes.", f"has less than the pod's {asked}"
+        )
     elif name in machine.accelerators and not amount.remedy:
         yield Reason("no", f"offers no {name}", "Install the driver and device plugin there.")
     else:

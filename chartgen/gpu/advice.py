@@ -1,5 +1,7 @@
 """Warn about what is valid but risky in the workload as it stands."""
 
+from collections.abc import Iterator
+
 from chartgen.gpu.pod import Pod
 from chartgen.trees import Map, dig
 
@@ -12,9 +14,22 @@ def advise(pod: Pod) -> None:
         pod.tell("own-device-request", resource=pod.profile["resourceName"], access=plan.access)
     if plan.access != "host" and surges(pod.manifest):
         pod.tell("surging-rollout")
+    if plan.access != "host" and not plan.own_count:
+        for name, resource in _other_devices(pod):
+            pod.tell("second-device", container=name, resource=resource)
     systems = (dig(pod.spec, "os", "name"), dig(pod.spec, "nodeSelector", "kubernetes.io/os"))
     if "windows" in systems and any(pod.profile.get(key) for key in _LINUX_ONLY):
         pod.tell("windows-pod")
+
+
+def _other_devices(pod: Pod) -> Iterator[tuple[str, str]]:
+    """The limits in any profile's domain, such as MIG slices under nvidia.com."""
+    names = (dig(each, "resourceName") for each in pod.job.settings.values())
+    domains = {name.partition("/")[0] for name in names if name}
+    for name, container in pod.pool.containers().items():
+        for resource, amount in (dig(container, "resources", "limits") or {}).items():
+            if resource.partition("/")[0] in domains and amount not in (None, 0, "0"):
+                yield name, resource
 
 
 def surges(manifest: Map) -> bool:

@@ -3,7 +3,7 @@
 from chartgen.gpu.plan import own_amount
 from chartgen.gpu.pod import Pod, unite
 from chartgen.quantity import parse_quantity
-from chartgen.trees import Map, dig, ensure
+from chartgen.trees import Map, dig, ensure, without_nulls
 
 _CLAIM = "chartgen-gpu"
 
@@ -11,14 +11,14 @@ _CLAIM = "chartgen-gpu"
 def add_devices(pod: Pod) -> None:
     if pod.plan.access == "host":
         return
-    _check_profile_resources(pod)
     if pod.plan.access == "devicePlugin":
         for name, container in pod.containers.items():
             _set_limit(pod, name, container)
     elif pod.supports("resourceClaims"):
         _add_claims(pod)
     for name, container in pod.containers.items():
-        _add_profile_resources(pod, name, container)
+        _add_profile_resources(pod, container)
+        _check_resources(pod, name, container)
 
 
 def _set_limit(pod: Pod, name: str, container: Map) -> None:
@@ -52,16 +52,7 @@ def _add_claims(pod: Pod) -> None:
     pod.add_companion("resource.k8s.io/v1", "ResourceClaimTemplate", template, {"spec": spec})
 
 
-def _check_profile_resources(pod: Pod) -> None:
-    resources = pod.profile.get("resources", {})
-    for resource, request in resources.get("requests", {}).items():
-        limit = dig(resources, "limits", resource)
-        exact = "/" in resource or resource.startswith("hugepages-")
-        if exact and parse_quantity(limit) != parse_quantity(request):
-            raise pod.error("invalid-resources", resource=resource)
-
-
-def _add_profile_resources(pod: Pod, name: str, container: Map) -> None:
+def _add_profile_resources(pod: Pod, container: Map) -> None:
     """A resource that the container has on either side stays whole: halves may not agree."""
     new = [
         (side, resource, amount)
@@ -71,7 +62,18 @@ def _add_profile_resources(pod: Pod, name: str, container: Map) -> None:
     ]
     for side, resource, amount in new:
         ensure(container, "resources", side)[resource] = amount
-    if any(resource.startswith("hugepages-") for _, resource, _ in new) and not (
-        own_amount(container, "memory") or own_amount(container, "cpu")
-    ):
+
+
+def _check_resources(pod: Pod, name: str, container: Map) -> None:
+    """Kubernetes' rules for hugepages and extended resources, on the finished container."""
+    limits, requests = (
+        without_nulls(dig(container, "resources", side) or {}) for side in ("limits", "requests")
+    )
+    exact = sorted(r for r in {*limits, *requests} if "/" in r or r.startswith("hugepages-"))
+    for resource in exact:
+        limit = parse_quantity(limits.get(resource)) or 0
+        request = parse_quantity(requests.get(resource, limits.get(resource))) or 0
+        if resource not in limits or request != limit or limit % 1:
+            raise pod.error("invalid-resources", container=name, resource=resource)
+    if any("/" not in each for each in exact) and not {"cpu", "memory"} & {*limits, *requests}:
         raise pod.error("hugepages-need-memory", container=name)

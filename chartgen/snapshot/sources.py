@@ -80,6 +80,9 @@ class ChartSource:
     def __init__(
         self, root: Path, config: Config, base: UserValues, helm: Helm, snapshots: Path
     ) -> None:
+        if not (root / FOLDER).is_dir():
+            remedy = "Run `chartgen generate` on it first."
+            raise ChartgenError("not-attached", Place(str(root)), remedy=remedy)
         self._config, self._helm = config, helm
         self._folder = Path(tempfile.mkdtemp(prefix="chartgen-"))
         weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)

@@ -101,7 +101,7 @@ def parse_set(contents: Mapping[str, bytes], label: str) -> SnapshotSet:
             index = load_stored(texts[INDEX], f"{label}/{INDEX}", _SCHEMA)
         except ChartgenError as error:
             # Our own index with a merge conflict in it is simply out of date.
-            if error.code == "unknown-api-version" or not texts[INDEX].startswith(_INDEX_HEADER):
+            if error.code == "unknown-api-version" or _INDEX_HEADER not in texts[INDEX]:
                 raise
         else:
             masked = index.get("masked") or ()

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from chartgen import config as config_file
-from chartgen.chart.generate import attached_config
+from chartgen.chart.generate import attached_config, check_snapshot_folder, plan_generate
 from chartgen.chart.yaml_entry import load_values
 from chartgen.config import Config, load_config
-from chartgen.diagnostics import ChartgenError, Place
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.gpu.kinds import builtin_kinds, is_hook
 from chartgen.helm import Helm
 from chartgen.manifests import manifest_files, objects_in, read_manifests
@@ -39,12 +39,24 @@ class Suite:
         self.home = path if path.is_dir() else path.parent
         self.config = attached_config(path) if self.is_chart else load_config(self.home) or Config()
         self.folder = folder or self.home / self.config.snapshot_dir
+        if self.is_chart:
+            check_snapshot_folder(path, self.folder)
         self.name = "" if path.is_dir() else path.name
         self._place = Place(str(self.home / config_file.FILE))
         self._shares_folder = folder is None and not path.is_dir()
         self._values_files = values_files
         self._vendors_dirs = vendors_dirs
         self._helm = helm or Helm()
+
+    def drift(self) -> list[Diagnostic]:
+        """A chart is rendered as it stands: a changed profile shows only after `generate`."""
+        if not self.is_chart:
+            return []
+        try:
+            current = not plan_generate(self.path, self._vendors_dirs).pending()
+        except ChartgenError:
+            current = False
+        return [] if current else [diagnostic("chart-out-of-date", Place(str(self.path)))]
 
     def recorded(self) -> SnapshotSet:
         found = read_set(self.folder)

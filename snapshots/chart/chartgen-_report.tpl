@@ -6,10 +6,10 @@ Takes: job; code; and a value for each {placeholder} in that code's text.
 {{- $texts := dict
   "missing-profile" (list "error"
     "GPU access is on, but the values hold no profile at {key}.{vendor}."
-    "After --reuse-values, upgrade with --reset-then-reuse-values instead. Otherwise set {key}.vendor and keep that vendor's block.")
+    "Set {key}.vendor, and keep that vendor's block. In place of Helm's --reuse-values, use --reset-then-reuse-values.")
   "no-workload" (list "error"
     "no workload is chosen (found: {found})."
-    "Give a workload that is not a Helm hook, and make {key}.targets match it.")
+    "Give a workload of a known apiVersion and kind that is not a Helm hook, and make {key}.targets match it.")
   "ambiguous-target" (list "error"
     "there are several workloads: {found}."
     "Choose with {key}.targets or --target, as Kind/name or Kind/name/pool.")
@@ -56,8 +56,8 @@ Takes: job; code; and a value for each {placeholder} in that code's text.
     "imageTagSuffix cannot change the image '{image}' of {workload}: it is pinned by digest, or empty."
     "Give the whole image in the target's or the profile's image key, and clear the suffix.")
   "invalid-resources" (list "error"
-    "{key}.{vendor}.resources: {resource} needs a limit, and any request must equal it."
-    "Kubernetes does not overcommit hugepages or extended resources: give the limit alone.")
+    "container {container} of {workload} needs a whole number as its limit of {resource}, and any request must equal it."
+    "Give the limit alone, in the container or in {key}.{vendor}.resources.")
   "hugepages-need-memory" (list "error"
     "container {container} of {workload} asks for hugepages but for neither memory nor cpu."
     "Add memory to {key}.{vendor}.resources or to the container.")
@@ -94,6 +94,9 @@ Takes: job; code; and a value for each {placeholder} in that code's text.
   "own-device-request" (list "warning"
     "{workload} itself asks for {resource}, which access {access} does not use. The request stays, and the profile's hostAccessOnly entries are left out."
     "Remove the request, or use access devicePlugin.")
+  "second-device" (list "warning"
+    "container {container} of {workload} already asks for {resource}, and the pod now needs a {vendor} device as well."
+    "If one is enough, choose that container, vendor or resourceName, or remove the request.")
   "own-host-variable" (list "warning"
     "container {container} of {workload} sets {variable} itself, which can expose devices that were not allocated to it."
     "Remove the variable from the workload.")

@@ -15,6 +15,23 @@
   {{- end }}
 {{- end }}
 
+{{- if and (ne $plan.access "host") (not $plan.ownCount) }}
+  {{- /* Limits in any profile's domain, such as MIG slices under nvidia.com. */}}
+  {{- $domains := list }}
+  {{- range $job.settings }}
+    {{- if and (kindIs "map" .) .resourceName }}
+      {{- $domains = append $domains (dir .resourceName) }}
+    {{- end }}
+  {{- end }}
+  {{- range $name, $container := .pool.containers }}
+    {{- range $resource, $amount := ($container.resources).limits }}
+      {{- if and (has (dir $resource) $domains) $amount (ne (toString $amount) "0") }}
+        {{- include $job.report (dict "job" $job "code" "second-device" "workload" $plan.pool.id "vendor" $plan.vendor "container" $name "resource" $resource) }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
 {{- $systems := list ($spec.os).name (get ($spec.nodeSelector | default dict) "kubernetes.io/os") }}
 {{- $forLinux := or $profile.runtimeClassName $profile.volumes $profile.cdiAnnotation $profile.supplementalGroups }}
 {{- if and $forLinux (has "windows" $systems) }}

@@ -4,18 +4,7 @@
 {{- $profile := $plan.profile }}
 {{- $find := print $job.lib "_find.tpl" }}
 {{- $amountOf := print $job.lib "_amount.tpl" }}
-{{- $quantity := print $job.lib "_quantity.tpl" }}
 {{- if ne $plan.access "host" }}
-
-  {{- range $resource, $request := ($profile.resources).requests }}
-    {{- if or (contains "/" $resource) (hasPrefix "hugepages-" $resource) }}
-      {{- $limits := $profile.resources.limits | default dict }}
-      {{- if or (not (hasKey $limits $resource)) (ne (include $quantity (get $limits $resource)) (include $quantity $request)) }}
-        {{- include $job.report (dict "job" $job "code" "invalid-resources" "vendor" $plan.vendor "resource" $resource) }}
-      {{- end }}
-    {{- end }}
-  {{- end }}
-
   {{- if eq $plan.access "devicePlugin" }}
     {{- $resource := $profile.resourceName }}
     {{- range $name := $plan.containerNames }}
@@ -44,21 +33,15 @@
   {{- range $name := $plan.containerNames }}
     {{- $container := get $.pool.containers $name }}
     {{- $before := toJson (pick $container "resources") | fromJson }}
-    {{- $hugepages := false }}
     {{- range $side, $amounts := $profile.resources }}
       {{- range $resource, $amount := $amounts }}
         {{- if not (include $amountOf (dict "container" $before "resource" $resource)) }}
           {{- $own := dict "in" $container "path" (print "resources." $side) "create" true }}
           {{- include $find $own }}
           {{- $_ := set $own.found $resource $amount }}
-          {{- $hugepages = or $hugepages (hasPrefix "hugepages-" $resource) }}
         {{- end }}
       {{- end }}
     {{- end }}
-    {{- if and $hugepages (not (or
-          (include $amountOf (dict "container" $container "resource" "memory"))
-          (include $amountOf (dict "container" $container "resource" "cpu")))) }}
-      {{- include $job.report (dict "job" $job "code" "hugepages-need-memory" "workload" $plan.pool.id "vendor" $plan.vendor "container" $name) }}
-    {{- end }}
+    {{- include (print $job.lib "_rules.tpl") (dict "plan" $plan "name" $name "container" $container) }}
   {{- end }}
 {{- end -}}

@@ -113,7 +113,7 @@ def test_several_workloads_are_listed(tmp_path):
     ],
 )
 def test_targets_hold_under_any_release_name(tmp_path, flags, targets, suffixes):
-    chartgen("attach", write_chart(tmp_path, SEVERAL), *flags)
+    assert chartgen("attach", write_chart(tmp_path, SEVERAL), *flags).err == ""
     values = load_map((tmp_path / "values.yaml").read_text(), "values.yaml")
     assert values["gpu"]["targets"] == [{"match": each} for each in targets]
     assert with_gpu(tmp_path, "prod") == [f"prod-app{each}" for each in suffixes]
@@ -121,7 +121,10 @@ def test_targets_hold_under_any_release_name(tmp_path, flags, targets, suffixes)
 
 
 def test_a_sibling_in_the_same_file_is_spared(tmp_path):
-    chartgen("attach", write_chart(tmp_path, SEVERAL), "--target", "Deployment/release-name-app")
+    done = chartgen(
+        "attach", write_chart(tmp_path, SEVERAL), "--target", "Deployment/release-name-app"
+    )
+    assert "Deployment/*-app" in done.out and "target-depends-on-release" in done.err
     assert with_gpu(tmp_path) == ["demo-app"]
 
 

@@ -209,6 +209,7 @@ def test_a_lost_lock_is_rebuilt_without_losing_an_edit(chart):
             "invalid-config",
             "does not exist",
         ),
+        ("chartgen.yaml", "dir: snapshots", "dir: templates", "invalid-config", "Helm reads"),
         ("values.yaml", "access: auto", "acess: auto", "invalid-values", "Did you mean 'access'"),
         ("values.yaml", "access: auto", "access: auto\n  access: dra", "duplicate-key", "access"),
         ("templates/deployment.yaml", "{{- end }}", "", "invalid-template", "deployment.yaml:"),
@@ -230,3 +231,31 @@ def test_several_charts_are_written_together_or_not_at_all(chart, tmp_path):
     assert read_files(tmp_path) == before
     chartgen("generate", chart.root, other.root, "--force")
     chartgen("generate", chart.root, other.root, "--check")
+
+
+def test_a_copy_of_a_wrapped_template_is_drift_and_then_renders_itself(chart):
+    text = (chart.root / "templates/deployment.yaml").read_text()
+    write_files(chart.root, {"templates/copy.yaml": text.replace("kind: Deployment", "kind: Copy")})
+    chartgen("generate", "--check", chart.root, expect=1)
+    chart.generate()
+    assert "Copy" in [each["kind"] for each in HelmCli("helm3").objects(chart.root)]
+
+
+def test_an_edited_profile_is_not_dropped_silently(chart):
+    edit(chart.values, "resourceName: amd.com/gpu", "resourceName: amd.com/cpx_nps4")
+    edit(chart.config, "- amd\n", "")
+    assert "gpu.amd: this is no longer among" in refused("invalid-config", "generate", chart.root)
+
+
+def test_a_dropped_key_leaves_only_the_maintainers_comment(chart):
+    edit(chart.values, "    # -- The variables.\n", "    # Mine.\n    # -- The variables.\n")
+    edit(chart.profile, '# -- The variables.\nenv:\n  - {name: A, value: "1"}\n', "")
+    chart.generate()
+    assert "runtimeClassName: acme\n    # Mine.\n    resourceName" in chart.values.read_text()
+
+
+def test_an_anchor_that_a_merge_would_lose_is_named(chart):
+    edit(chart.values, "runtimeClassName: acme", "runtimeClassName: &class acme")
+    chart.values.write_text(chart.values.read_text() + "other: *class\n")
+    edit(chart.profile, "runtimeClassName: acme", "runtimeClassName: acme2")
+    assert "anchor" in refused("cannot-edit", "generate", chart.root)

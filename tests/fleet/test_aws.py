@@ -32,6 +32,7 @@ def verdict(manifests, *fleet):
         ),
         ({"instanceSelector": {"gpus": 1}}, "unknown"),
         ({"instanceType": "g4dn.xlarge", "ami": "ami-123"}, "unknown"),
+        ({"instanceType": "g4dn.xlarge", "amiFamily": "Ubunut2204"}, "unknown"),
         ({"instanceType": "g4dn.xlarge", "maxSize": 0}, "no"),
         ({"instanceType": "g4dn.xlarge", "taints": {GPU: "true:NoSchedule"}}, "fits"),
         ({"instanceType": "g4dn.xlarge", "taints": {"team": "NoSchedule"}}, "no"),
@@ -107,6 +108,25 @@ def test_node_pools(manifest, requirements, expected):
 
 def test_a_pools_limits_count():
     assert verdict([asking(**{GPU: 8})], node_pool("p", limits={GPU: 4})) == "no"
+    assert verdict([asking(cpu=1)], node_pool("p", G4DN, limits={"cpu": 3})) == "no"
+    assert verdict([asking(cpu=1)], node_pool("p", G4DN, limits={"cpu": 4})) == "fits"
+
+
+@pytest.mark.parametrize(
+    ("term", "instance", "expected", "codes"),
+    [
+        ({"alias": "al2023@latest"}, "g4dn.xlarge", "fits", []),
+        ({"alias": "al2023@latest"}, "g4ad.xlarge", "unknown", ["no-gpu-driver"]),
+        ({"alias": "windows2022@latest"}, "g4dn.xlarge", "unknown", ["no-gpu-driver"]),
+        ({"id": "ami-1"}, "g4dn.xlarge", "unknown", []),
+    ],
+)
+def test_a_node_class_says_whether_there_are_drivers(term, instance, expected, codes):
+    pool = node_pool("p", requirement(TYPE, "In", instance))
+    pool["spec"]["template"]["spec"]["nodeClassRef"] = {"name": "p"}
+    node_class = {**pool, "kind": "EC2NodeClass", "spec": {"amiSelectorTerms": [term]}}
+    fitted = fit(with_gpu(vendor="amd" if "ad" in instance else "nvidia"), [pool, node_class])
+    assert (fitted.verdicts()["p"], fitted.codes) == (expected, codes)
 
 
 def overlay(name, capacity, weight=None, requirements=()):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.fleet.support import TYPE, asking, fit, fit_text, requirement, with_gpu
+from chartgen.yamlio import dump
+from tests.fleet.support import TYPE, asking, cluster_config, fit, fit_text, requirement, with_gpu
 from tests.support.builders import affinity, python_outcome, workload, write_files
 from tests.support.cluster import node, resource_slice, runtime_class
 from tests.support.custom_resources import CUSTOM_RESOURCES
@@ -119,6 +120,7 @@ def test_more_claims_than_attachment_slots(replicas, codes):
         (1, None, [], []),
         (2, None, [], ["no-spare-device"]),
         (2, {"type": "Recreate"}, [], []),
+        (3, {"type": "Recreate"}, [], ["too-few-devices"]),
         (
             1,
             None,
@@ -160,6 +162,11 @@ def test_an_application_without_its_vendor_fits_nowhere():
     assert "has 2, and the pod needs 4 of nvidia.com/gpu" in fitted.reasons("gpu")
 
 
+def test_a_row_says_only_what_is_true_of_all_its_nodes():
+    text = fit_text(with_gpu(count=4), [GPU_NODE, node("one", **{GPU: "1"})], expect=1)
+    assert "gpu, one  has less than the pod's 4 of nvidia.com/gpu" in text
+
+
 def test_thousands_of_nodes_read_in_one_screen():
     fleet = [
         node(f"n{n}", PRESENT if n % 10 == 0 else {}, memory=f"{60000 + n}Mi") for n in range(2000)
@@ -179,6 +186,8 @@ def test_thousands_of_nodes_read_in_one_screen():
             "{apiVersion: v1, kind: Node, metadata: {name: a}, status: {capacity: {cpu: lots}}}",
             "'lots' is not a quantity",
         ),
+        (dump(node("a", taints=[{"key": "a", "effect": "noschedule"}])), "needs one of NoSchedule"),
+        (dump(cluster_config({"instanceTyp": "g5.xlarge"})), "write 'instanceType'"),
         ("{apiVersion: v1, kind: Node}", "no metadata.name"),
         ("{apiVersion: v1, kind: Node, spec: {taints: {a: b}}}", "spec.taints must be a list"),
         ("{apiVersion: eksctl.io/v1alpha5, kind: ClusterConfig, NodeGroups: []}", "wrong case"),

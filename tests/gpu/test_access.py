@@ -177,6 +177,12 @@ def surging(strategy):
         (workload(), {"vendor": "amd"}, set()),
         (workload(), {"vendor": "amd", "cdiDevice": "amd.com/gpu=all"}, {"cdi-ignored"}),
         (workload(), {"cdiDevice": "nvidia.com/gpu=all"}, {"cdi-annotation"}),
+        (
+            workload(container={"resources": {"limits": {GPU: 1}}}),
+            {"vendor": "amd"},
+            {"second-device"},
+        ),
+        (workload(container={"resources": {"limits": {"example.com/nic": 1}}}), {}, set()),
         (surging(None), {}, {"surging-rollout"}),
         (surging({"rollingUpdate": {"maxSurge": "0%"}}), {}, set()),
         (surging(None), {"access": "host"}, set()),

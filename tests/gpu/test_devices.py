@@ -90,6 +90,20 @@ def test_kubernetes_rules_for_resources(engines, profile, code):
     assert engines.error(workload(), vendor="gaudi", gaudi=profile) == code
 
 
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"limits": {"habana.ai/gaudi": 0.5}},
+        {"limits": {"habana.ai/gaudi": 2}, "requests": {"habana.ai/gaudi": 1}},
+        {"requests": {"hugepages-2Mi": "1Gi"}},
+    ],
+)
+def test_the_rules_hold_for_the_containers_own_resources_too(engines, own):
+    assert (
+        engines.error(workload(container={"resources": own}), vendor="gaudi") == "invalid-resources"
+    )
+
+
 def test_equal_quantities_may_be_spelt_differently(engines):
     resources = {"limits": {"hugepages-2Mi": "1Gi"}, "requests": {"hugepages-2Mi": "1024Mi"}}
     result = engines.render(workload(), vendor="gaudi", gaudi={"resources": resources})

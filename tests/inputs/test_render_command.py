@@ -79,6 +79,16 @@ def test_the_default_one_off_is_a_job():
     assert find(parse(chartgen("render", "--image", "cuda", "--name", "smi").out), "Job", "smi")
 
 
+def test_image_takes_no_manifest():
+    assert "takes no manifest" in chartgen("render", DEPLOYMENT, "--image", "a", expect=2).err
+
+
+def test_a_flag_that_every_target_overrides_warns():
+    target = ("--set", "gpu.targets[0].match=*,gpu.targets[0].count=3")
+    assert "flag-overridden" in chartgen("render", DEPLOYMENT, *target, "--count", "2").err
+    assert "flag-overridden" not in chartgen("render", DEPLOYMENT, *target, "--vendor", "amd").err
+
+
 def test_strict_fails_on_a_warning_and_not_on_a_note():
     assert "note[" in chartgen("render", DEPLOYMENT, "--strict").err
     assert (

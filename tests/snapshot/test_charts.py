@@ -4,7 +4,15 @@ import pytest
 
 from chartgen.yamlio import dump
 from tests.chart.shapes import APP, RANDOM
-from tests.support.builders import CHART_YAML, affinity, edit, read_files, workload, write_chart
+from tests.support.builders import (
+    CHART_YAML,
+    affinity,
+    edit,
+    read_files,
+    workload,
+    write_chart,
+    write_files,
+)
 from tests.support.snapshots import FEW_AXES, configure, report
 from tests.support.tools import HelmCli, chartgen, refused
 
@@ -96,6 +104,13 @@ def test_an_axis_of_the_charts_own_values_has_its_own_off_cases(tmp_path):
         "nvidia/access=host,replicas=3",
     ]
     assert "replicas: 3" in (chart / "snapshots/off/replicas=3.yaml").read_text()
+
+
+def test_a_profile_that_has_not_been_generated_yet_is_pointed_out(tmp_path):
+    chart = recorded(tmp_path / "app")
+    assert chartgen("snapshot", chart).err == ""
+    vendors = write_files(tmp_path / "vendors", {"nvidia.yaml": "resourceName: a.com/b"})
+    assert "chart-out-of-date" in chartgen("snapshot", chart, "--vendors-dir", vendors).err
 
 
 def test_a_chart_that_cannot_run_is_bad_input(tmp_path):
