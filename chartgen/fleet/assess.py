@@ -5,7 +5,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from chartgen.diagnostics import Diagnostic
-from chartgen.fleet.findings import Judged, findings
+from chartgen.fleet.findings import findings
+from chartgen.fleet.judged import Judged
 from chartgen.fleet.model import Fit, Fleet, Host
 from chartgen.fleet.pods import demand_of
 from chartgen.fleet.sources import Placed, check_object

@@ -1,59 +1,13 @@
-"""What the verdicts add up to: workloads that fit nowhere, and the known traps."""
+"""What the verdicts add up to: workloads that fit nowhere, and GPU nodes that are passed over."""
 
-import math
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
-from functools import cached_property
 
 from chartgen.diagnostics import Diagnostic, diagnostic
-from chartgen.fleet.model import Fit, Host, Machine
-from chartgen.fleet.pods import Demand
+from chartgen.fleet.judged import Judged, siblings_of, vendor_of
+from chartgen.fleet.model import Host, Machine
 from chartgen.fleet.requirements import holds
-from chartgen.gpu.advice import surges
-from chartgen.gpu.job import VENDOR_LABEL
-from chartgen.trees import Map, dig
-
-
-@dataclass
-class Judged:
-    demand: Demand
-    fits: Sequence[tuple[Host, Fit]]
-    claimed: Mapping[str, int]  # DRA devices for each pod, by class.
-
-    @property
-    def devices(self) -> dict[str, Fraction]:
-        return {**self.demand.devices, **{k: Fraction(v) for k, v in self.claimed.items()}}
-
-    @cached_property
-    def usable(self) -> list[tuple[Host, Fit]]:
-        return [(host, fit) for host, fit in self.fits if fit.verdict != "no"]
-
-
-def siblings_of(judged: Judged, everyone: Sequence[Judged]) -> list[Judged]:
-    """The DaemonSets of one split, this one among them."""
-
-    def key(each: Judged) -> tuple[str, object]:
-        workload = each.demand.workload
-        return workload.original_id, dig(workload.manifest, "metadata", "namespace")
-
-    return [each for each in everyone if key(each) == key(judged)]
-
-
-def vendor_of(
-    judged: Judged, everyone: Sequence[Judged], profiles: Mapping[str, Map]
-) -> str | None:
-    """Whose devices the pods are for; None for plain pods, such as a split's original."""
-    demand = judged.demand
-    workload = demand.workload
-    if own := dig(workload.manifest, "spec", "selector", "matchLabels", VENDOR_LABEL):
-        return str(own)
-    if marked := re.search(r"vendor=([^, ]+)", str(workload.marker or "")):
-        copy = f"{workload.id}-{marked[1]}"
-        is_split = any(each.demand.id == copy for each in siblings_of(judged, everyone))
-        return None if is_split else marked[1]
-    return next((n for n, p in profiles.items() if p.get("resourceName") in demand.devices), None)
+from chartgen.fleet.supply import device_shortage, volume_shortage
+from chartgen.trees import Map
 
 
 def findings(
@@ -64,8 +18,8 @@ def findings(
         if not judged.usable:
             yield from _homeless(judged, vendor, everyone, profiles)
         elif not judged.demand.workload.is_daemonset:
-            yield from _volumes(judged)
-            yield from _device_supply(judged, everyone)
+            yield from volume_shortage(judged)
+            yield from device_shortage(judged, everyone)
     for name, profile in profiles.items():
         by_label = [
             j for j, v in zip(everyone, vendors, strict=True) if v == name and j.demand.terms
@@ -136,76 +90,3 @@ def _unlabelled(
         )
         # It does no harm until a workload is placed by those labels.
         yield said if by_label else said._replace(severity="note")
-
-
-def _node_count(host: Host, fit: Fit) -> float:
-    """The most nodes that the host can have for this pod."""
-    counts = [host.max_nodes]
-    for name, limit in host.limits.items():
-        smallest = min(machine.amount(name, Fraction(1)).low for machine in fit.machines)
-        if smallest:
-            counts.append(limit // smallest)
-    return min(counts)
-
-
-def _volumes(judged: Judged) -> Iterator[Diagnostic]:
-    demand = judged.demand
-    own, shared = demand.own_volumes, demand.shared_volumes
-    pods: float = 0
-    slots: float = 0
-    for host, fit in judged.usable:
-        limits = [machine.volume_limit for machine in fit.machines]
-        limit = max(filter(None, limits), default=0) if host.source == "pool" else fit.volume_limit
-        if limit is None or None in limits:
-            return
-        nodes = _node_count(host, fit)
-        slots += limit * (nodes if math.isfinite(nodes) else 1)
-        if nodes and limit >= own + shared:
-            pods += nodes * ((limit - shared) // own if own else math.inf)
-    if (own or shared) and pods < demand.replicas:
-        yield diagnostic(
-            "volume-limit",
-            demand.workload.place,
-            workload=demand.id,
-            needed=demand.replicas * own + shared,
-            available=int(slots),
-        )
-
-
-def _device_supply(judged: Judged, everyone: Sequence[Judged]) -> Iterator[Diagnostic]:
-    demand = judged.demand
-    if not demand.replicas:
-        return
-    mine = {id(host) for host, _ in judged.usable}
-    for name, wanted in judged.devices.items():
-        offered = [_devices_on(host, fit, name, wanted) for host, fit in judged.usable]
-        # Others that can run nowhere else hold their share of the same devices.
-        held = sum(
-            each.devices.get(name, 0)
-            * (len(each.usable) if each.demand.workload.is_daemonset else each.demand.replicas)
-            for each in everyone
-            if all(id(host) in mine for host, _ in each.usable) and each.usable
-        )
-        if sum(offered) < demand.replicas * wanted:
-            yield diagnostic(
-                "too-few-devices",
-                demand.workload.place,
-                workload=demand.id,
-                replicas=demand.replicas,
-                resource=name,
-                room=int(sum(offered) // wanted),
-            )
-        if surges(demand.workload.manifest) and sum(offered) < held + wanted:
-            yield diagnostic(
-                "no-spare-device", demand.workload.place, workload=demand.id, resource=name
-            )
-
-
-def _devices_on(host: Host, fit: Fit, name: str, wanted: Fraction) -> float:
-    """The most of a resource, or of a DeviceClass, that pods of this size can use there."""
-    if "/" in name:
-        each = max(float(machine.amount(name, wanted).high) for machine in fit.machines)
-    else:
-        each = math.inf if host.devices is None else len(host.devices)
-    usable = each if math.isinf(each) else each // wanted * wanted
-    return min(usable * host.max_nodes, float(host.limits.get(name, math.inf)))

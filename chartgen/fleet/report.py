@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from chartgen.fleet.assess import Assessment
-from chartgen.fleet.findings import Judged, siblings_of, some_names, vendor_of
+from chartgen.fleet.findings import some_names
+from chartgen.fleet.judged import Judged, siblings_of, vendor_of
 from chartgen.fleet.model import Fit, Host
 from chartgen.trees import Map
 

@@ -107,6 +107,7 @@ BLOCK = st.dictionaries(
 
 @many
 @given(BLOCK, BLOCK, BLOCK)
+@example({"a": 1}, {"a": 1}, {"a": {"a": 1}})
 def test_the_merged_text_reads_as_the_merged_data(mine, base, new):
     texts = [dump({"first": 1, "gpu": mine, "last": 1}), dump({"gpu": base}), dump({"gpu": new})]
     merged = merge_data(mine, base, new, (), [])
