@@ -119,7 +119,14 @@ def test_daemonset_coverage_equals_the_controllers(cluster):
         for n in range(16)
     ]
     weightless = {**clone(CLASS), "overhead": None}  # The pods of several sets share a node.
-    cluster.create(weightless, *nodes, *sets)
+    # The controller must have seen every node before it counts the nodes of the real sets.
+    cluster.create(
+        weightless, *nodes, workload("DaemonSet", "all", tolerations=[{"operator": "Exists"}])
+    )
+    cluster.scheduled(len(nodes))
+    cluster.delete_all("DaemonSet")
+    wait_for(lambda: not cluster.pods(), "its pods to go")
+    cluster.create(*sets)
 
     def wanted():
         statuses = [each["status"] for each in cluster.list("DaemonSet")]
