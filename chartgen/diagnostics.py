@@ -1,6 +1,6 @@
 """Errors, warnings and notes as data. Their wording is in `chartgen.codes`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from chartgen.codes import CODES, Severity
@@ -50,6 +50,12 @@ class ChartgenError(Exception):
         self.code = code
         self.diagnostic = diagnostic(code, place, **details)._replace(severity="error")
         super().__init__(str(self.diagnostic))
+
+
+def abridged(names: Sequence[str], most: int) -> str:
+    """The first `most` names, and how many more there are."""
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.programs import ProgramError, run
+from chartgen.reading import read_text
 from chartgen.trees import Map
 from chartgen.yamlio import load_documents
 
@@ -74,6 +75,12 @@ def error_code(error: ProgramError) -> str | None:
     if raised := re.search(r"chartgen error\[([a-z-]+)\]", error.output):
         return raised[1]
     return "invalid-values" if "specifications of the schema" in error.output else None
+
+
+def chart_metadata(chart: Path) -> Map:
+    file = chart / "Chart.yaml"
+    documents = load_documents(read_text(file), str(file))
+    return next((each.data for each in documents if isinstance(each.data, dict)), {})
 
 
 def copy_chart(chart: Path, destination: Path, leave_out: Iterable[Path] = ()) -> Path:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.reading import check_size, decode, read_bytes, read_stream
@@ -12,6 +12,13 @@ from chartgen.yamlio import Document, load_documents
 
 STDIN = "-"
 _SUFFIXES = (".yaml", ".yml", ".json")
+
+
+class HasData(Protocol):
+    """A document of a file, or one of Helm's output."""
+
+    @property
+    def data(self) -> Any: ...
 
 
 def read_manifests(sources: Sequence[str | Path]) -> list[Document]:
@@ -55,7 +62,7 @@ def objects_in(data: Any) -> Iterator[Map]:
         yield data
 
 
-def all_objects(documents: Iterable[Document]) -> list[Map]:
+def all_objects(documents: Iterable[HasData]) -> list[Map]:
     return [each for document in documents for each in objects_in(document.data)]
 
 

@@ -1,5 +1,6 @@
 """Plain data as YAML gives it (maps, lists and scalars), and paths into it."""
 
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,6 +15,11 @@ def clone(tree: Any) -> Any:
     if isinstance(tree, list):
         return [clone(item) for item in tree]
     return tree
+
+
+def canonical(tree: Any) -> str:
+    """Text that is equal for equal data. Unlike `==`, it tells true from 1."""
+    return json.dumps(tree, sort_keys=True)
 
 
 def dig(tree: Any, *keys: str) -> Any:

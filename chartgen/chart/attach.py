@@ -19,13 +19,13 @@ from chartgen.chart.yaml_entry import load_values
 from chartgen.config import Config
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.gpu.kinds import builtin_kinds
-from chartgen.helm import Helm
+from chartgen.helm import Helm, chart_metadata
 from chartgen.programs import ProgramError
 from chartgen.trees import Map, clone, dig
 from chartgen.values.schema import gpu_schema
 from chartgen.values.settings import read_values
 from chartgen.values.validate import validate
-from chartgen.yamlio import dump, load_documents
+from chartgen.yamlio import dump
 
 
 def plan_attach(
@@ -37,8 +37,7 @@ def plan_attach(
     if draft.read(config_file.FILE) is not None:
         config_file.load_config(root)  # A later version is refused by name.
         raise ChartgenError("already-attached", Place(str(root)))
-    chart = load_documents(draft.read("Chart.yaml") or "", draft.label("Chart.yaml"))
-    metadata = next((each.data for each in chart if isinstance(each.data, dict)), {})
+    metadata = chart_metadata(root)
     _check_key_is_free(draft, config, metadata)
     values, own_kinds = _split_values(files, config)
     with tempfile.TemporaryDirectory(prefix="chartgen-") as folder:

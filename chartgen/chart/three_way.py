@@ -4,12 +4,11 @@
 in the chart. Keys and comments that the maintainer left alone follow `new`; the rest stay.
 """
 
-import json
 import re
 from typing import Any, NamedTuple
 
 from chartgen.chart.yaml_entry import Entry, indented, is_comment
-from chartgen.trees import KeyPath
+from chartgen.trees import KeyPath, canonical
 from chartgen.yamlio import dump
 
 ABSENT: Any = object()
@@ -58,10 +57,9 @@ def merge_text(mine: Entry, base: Entry | None, new: Entry, merged: Any, newline
 
 
 def same(one: Any, other: Any) -> bool:
-    """Unlike `==`, this tells true from 1."""
     if one is ABSENT or other is ABSENT:
         return one is other
-    return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)
+    return canonical(one) == canonical(other)
 
 
 def _edits(mine: Entry, base: Entry | None, new: Entry | None, merged: Any) -> list[_Edit]:

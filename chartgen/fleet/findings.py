@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from chartgen.diagnostics import Diagnostic, diagnostic
+from chartgen.diagnostics import Diagnostic, abridged, diagnostic
 from chartgen.fleet.judged import Judged, siblings_of, vendor_of
 from chartgen.fleet.model import Host, Machine
 from chartgen.fleet.requirements import holds
@@ -25,11 +25,6 @@ def findings(
             j for j, v in zip(everyone, vendors, strict=True) if v == name and j.demand.terms
         ]
         yield from _unlabelled(name, profile, hosts, by_label)
-
-
-def some_names(names: Sequence[str], most: int = 3) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
 
 
 def _has_label(machine: Machine, profile: Map) -> bool:
@@ -86,7 +81,7 @@ def _unlabelled(
         first = profile["nodeLabels"][0]
         label = f"{first['key']}={(first.get('values') or ['true'])[0]}"
         said = diagnostic(
-            "gpu-node-unlabelled", nodes=some_names(names), vendor=vendor, label=label
+            "gpu-node-unlabelled", nodes=abridged(names, 3), vendor=vendor, label=label
         )
         # It does no harm until a workload is placed by those labels.
         yield said if by_label else said._replace(severity="note")

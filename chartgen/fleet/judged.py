@@ -34,7 +34,8 @@ def siblings_of(judged: Judged, everyone: Sequence[Judged]) -> list[Judged]:
         workload = each.demand.workload
         return workload.original_id, dig(workload.manifest, "metadata", "namespace")
 
-    return [each for each in everyone if key(each) == key(judged)]
+    own = key(judged)
+    return [each for each in everyone if key(each) == own]
 
 
 def vendor_of(

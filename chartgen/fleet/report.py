@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from chartgen.diagnostics import abridged
 from chartgen.fleet.assess import Assessment
-from chartgen.fleet.findings import some_names
 from chartgen.fleet.judged import Judged, siblings_of, vendor_of
 from chartgen.fleet.model import Fit, Host
 from chartgen.trees import Map
@@ -75,8 +75,10 @@ def coverage_rows(assessment: Assessment) -> Iterator[tuple[str, str, str]]:
     """For each DaemonSet, with the others of its split: which nodes get which kind of pod."""
     everyone = assessment.workloads
     for judged in everyone:
+        if not judged.demand.workload.is_daemonset:
+            continue
         members = siblings_of(judged, everyone)
-        if not judged.demand.workload.is_daemonset or members[0] is not judged:
+        if members[0] is not judged:
             continue
         vendors = (vendor_of(each, everyone, assessment.profiles) for each in members)
         kinds = [f"GPU pod ({vendor})" if vendor else "plain pod" for vendor in vendors]
@@ -121,4 +123,4 @@ def _volume_note(judged: Judged, fits: Sequence[Fit]) -> str:
 
 
 def _nodes(names: Sequence[str]) -> str:
-    return some_names(names, 1 if len(names[0]) > 16 else 2)
+    return abridged(names, 1 if len(names[0]) > 16 else 2)

@@ -69,7 +69,9 @@ def _unfixed(
 ) -> Reason | None:
     needs = f"{key} {_words(wanted)}"
     holds_if_absent = all(holds(each, None) for each in wanted)
-    if label.state == "late" and host.source == "pool" and not is_daemon and not holds_if_absent:
+    # Karpenter must choose a node before it boots. A DaemonSet simply arrives later.
+    too_late = label.state == "late" and host.source == "pool" and not is_daemon
+    if too_late and not holds_if_absent:
         return Reason(
             "no",
             f"gets the label {key} only after boot, so Karpenter launches no node for it",
@@ -77,9 +79,7 @@ def _unfixed(
             "knows, such as karpenter.k8s.aws/instance-gpu-name.",
             near=True,
         )
-    if label.state == "absent" or (
-        label.state == "late" and host.source == "pool" and not is_daemon
-    ):
+    if label.state == "absent" or too_late:
         return None if holds_if_absent else _selector_reason(key, f"has no label {needs}")
     possible = outcomes(wanted, label)
     if True not in possible:

@@ -48,29 +48,32 @@ def device_shortage(judged: Judged, everyone: Sequence[Judged]) -> Iterator[Diag
     demand = judged.demand
     if not demand.replicas:
         return
-    mine = {id(host) for host, _ in judged.usable}
     for name, wanted in judged.devices.items():
-        offered = [_devices_on(host, fit, name, wanted) for host, fit in judged.usable]
-        # Others that can run nowhere else hold their share of the same devices.
-        held = sum(
-            each.devices.get(name, 0)
-            * (len(each.usable) if each.demand.workload.is_daemonset else each.demand.replicas)
-            for each in everyone
-            if all(id(host) in mine for host, _ in each.usable) and each.usable
-        )
-        if sum(offered) < demand.replicas * wanted:
+        offered = sum(_devices_on(host, fit, name, wanted) for host, fit in judged.usable)
+        if offered < demand.replicas * wanted:
             yield diagnostic(
                 "too-few-devices",
                 demand.workload.place,
                 workload=demand.id,
                 replicas=demand.replicas,
                 resource=name,
-                room=int(sum(offered) // wanted),
+                room=int(offered // wanted),
             )
-        if surges(demand.workload.manifest) and sum(offered) < held + wanted:
+        if surges(demand.workload.manifest) and offered < _held(name, judged, everyone) + wanted:
             yield diagnostic(
                 "no-spare-device", demand.workload.place, workload=demand.id, resource=name
             )
+
+
+def _held(name: str, judged: Judged, everyone: Sequence[Judged]) -> Fraction | int:
+    """What this workload holds of a device, with the others that can run nowhere else."""
+    mine = {id(host) for host, _ in judged.usable}
+    return sum(
+        each.devices.get(name, 0)
+        * (len(each.usable) if each.demand.workload.is_daemonset else each.demand.replicas)
+        for each in everyone
+        if each.usable and all(id(host) in mine for host, _ in each.usable)
+    )
 
 
 def _devices_on(host: Host, fit: Fit, name: str, wanted: Fraction) -> float:

@@ -10,7 +10,7 @@ from chartgen.gpu.job import Job, Workload
 from chartgen.gpu.kinds import Pool, kind_entry, object_id, steps
 from chartgen.manifests import name_of
 from chartgen.structure import shape_problems
-from chartgen.trees import Map
+from chartgen.trees import Map, nest
 
 _CONTAINER = {
     "image": str,
@@ -70,6 +70,4 @@ def _pool_problems(workload: Workload, pool: Pool) -> Iterator[str]:
 
 
 def _along(path: str, shape: Any) -> Any:
-    for key in reversed(steps(path)):
-        shape = {key: shape}
-    return shape
+    return nest(steps(path), shape)

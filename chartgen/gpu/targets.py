@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
-from chartgen.diagnostics import nearest
+from chartgen.diagnostics import abridged, nearest
 from chartgen.gpu.job import Job, Workload
 from chartgen.gpu.kinds import Pool
 from chartgen.trees import Map, dig
@@ -45,8 +45,7 @@ def names_a_pool(pattern: str) -> bool:
 
 def listing(workloads: Iterable[Workload]) -> str:
     names = [workload.pool_id(pool) for workload in workloads for pool in workload.pools]
-    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(names[:_MOST_LISTED]) + more or "none"
+    return abridged(names, _MOST_LISTED) or "none"
 
 
 def _choices(job: Job, workload: Workload, targets: Sequence[Map]) -> list[Choice]:

@@ -13,7 +13,7 @@ from chartgen.snapshot.field_diff import FieldChange, diff_fields
 from chartgen.snapshot.matrix import OFF
 from chartgen.snapshot.normalise import identity
 from chartgen.snapshot.store import SnapshotSet
-from chartgen.trees import Map
+from chartgen.trees import Map, canonical
 from chartgen.yamlio import load_documents
 
 _PRIVILEGE = re.compile(
@@ -82,7 +82,7 @@ def compare_sets(old: SnapshotSet, new: SnapshotSet) -> list[Touch]:
     touches: dict[str, Touch] = {}
     for cases in pairs.values():
         for change, subject in _case_changes(old, new, cases[0]):
-            touch = touches.setdefault(json.dumps(vars(change), sort_keys=True), Touch(change))
+            touch = touches.setdefault(canonical(vars(change)), Touch(change))
             touch.cases.update(dict.fromkeys(cases))
             touch.objects.update({subject: None} if subject else {})
     return sorted(touches.values(), key=lambda touch: (not touch.attention, -len(touch.cases)))
@@ -114,11 +114,11 @@ def _case_changes(old: SnapshotSet, new: SnapshotSet, case: str) -> Iterator[tup
 
 
 def _objects(text: str | None) -> dict[tuple[str, str, str, int], Map] | None:
-    try:
-        manifests = all_objects(load_documents(text, "snapshot")) if text is not None else None
-    except ChartgenError:
+    if text is None:
         return None
-    if manifests is None:
+    try:
+        manifests = all_objects(load_documents(text, "snapshot"))
+    except ChartgenError:
         return None
     seen: Counter[tuple[str, str, str]] = Counter()
     found = {}

@@ -1,11 +1,10 @@
 """The smallest differences between two objects, by field."""
 
-import json
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
-from chartgen.trees import dig
+from chartgen.trees import canonical, dig
 
 
 class FieldChange(NamedTuple):
@@ -17,7 +16,7 @@ class FieldChange(NamedTuple):
 
 
 def diff_fields(before: Any, after: Any, field: str = "") -> Iterator[FieldChange]:
-    if _text(before) == _text(after):
+    if canonical(before) == canonical(after):
         return
     if isinstance(before, dict) and isinstance(after, dict):
         for key in {**before, **after}:
@@ -43,7 +42,9 @@ def _diff_lists(before: list[Any], after: list[Any], field: str) -> Iterator[Fie
 
 def _diff_unnamed(before: list[Any], after: list[Any], field: str) -> Iterator[FieldChange]:
     """Positions are left out, so one change reads alike wherever in the list it lands."""
-    matcher = SequenceMatcher(None, [*map(_text, before)], [*map(_text, after)], autojunk=False)
+    matcher = SequenceMatcher(
+        None, [*map(canonical, before)], [*map(canonical, after)], autojunk=False
+    )
     for tag, start, end, new_start, new_end in matcher.get_opcodes():
         gone, come = before[start:end], after[new_start:new_end]
         if tag == "equal":
@@ -61,7 +62,3 @@ def _by_name(items: Sequence[Any]) -> dict[str, Any] | None:
     names = [dig(item, "name") or dig(item, "key") for item in items]
     named = {str(name): item for name, item in zip(names, items, strict=True) if name}
     return named if len(named) == len(items) else None
-
-
-def _text(value: Any) -> str:
-    return json.dumps(value, sort_keys=True)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from chartgen.diagnostics import abridged
 from chartgen.trees import Map
 from chartgen.yamlio import dump
 
@@ -108,8 +109,7 @@ def _cases_line(entry: Map) -> str:
 
 
 def _some(items: list[str]) -> str:
-    more = f" and {len(items) - _MOST_LISTED} more" if len(items) > _MOST_LISTED else ""
-    return ", ".join(items[:_MOST_LISTED]) + more
+    return abridged(items, _MOST_LISTED)
 
 
 def _count(number: int, noun: str) -> str:

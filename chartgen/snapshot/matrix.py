@@ -2,7 +2,6 @@
 
 import hashlib
 import itertools
-import json
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple
 from chartgen.config import Config
 from chartgen.diagnostics import ChartgenError, Place, suggest
 from chartgen.limits import MAX_SNAPSHOT_CASES
-from chartgen.trees import Map, dig, nest
+from chartgen.trees import Map, canonical, dig, nest
 from chartgen.values.merging import merge
 from chartgen.values.schema import ACCESS_MODES, DEFAULTS, PLACEMENTS, SETTING_NAMES
 
@@ -112,8 +111,10 @@ def _axes(
         while name in (axis.name for axis in axes):
             name = f"values.{name}"
         labelled = _labelled(options)
-        default = _text(dig(known, *path))
-        label = next((each for each, value in labelled.items() if _text(value) == default), None)
+        default = canonical(dig(known, *path))
+        label = next(
+            (each for each, value in labelled.items() if canonical(value) == default), None
+        )
         axes.append(Axis(name, path, labelled, label))
     return axes
 
@@ -145,14 +146,16 @@ def _rule(
 
 def _among(value: Any, wanted: Any) -> bool:
     options = [wanted, *wanted] if isinstance(wanted, list) else [wanted]
-    return _text(value) in map(_text, options)
+    return canonical(value) in map(canonical, options)
 
 
 def _labelled(values: Sequence[Any]) -> dict[str, Any]:
     labelled: dict[str, Any] = {}
-    for text, value in {_text(value): value for value in values}.items():
+    for text, value in {canonical(value): value for value in values}.items():
         parts = value if isinstance(value, list) else [value]
-        label = _safe("+".join(each if isinstance(each, str) else _text(each) for each in parts))
+        label = _safe(
+            "+".join(each if isinstance(each, str) else canonical(each) for each in parts)
+        )
         # Some file systems ignore case.
         if len(label) > _LONGEST_LABEL or label.lower() in map(str.lower, labelled):
             label = f"{label[: _LONGEST_LABEL - 9]}-{short_hash(text)}"
@@ -166,10 +169,6 @@ def short_hash(text: str) -> str:
 
 def _safe(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9.+-]+", "_", text).strip("_.") or "none"
-
-
-def _text(value: Any) -> str:
-    return json.dumps(value, sort_keys=True)
 
 
 def _id(folder: str, chosen: Sequence[tuple[Axis, str]]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from chartgen.helm import Sourced
-from chartgen.manifests import name_of, objects_in
+from chartgen.manifests import all_objects, name_of
 from chartgen.trees import Map, dig
 from chartgen.volatile import MASK
 
@@ -36,7 +36,7 @@ class Masks:
 
 
 def normalise(objects: Iterable[Sourced], masks: Masks) -> list[Map]:
-    manifests = [_tidy(each) for _, data in objects for each in objects_in(data)]
+    manifests = [_tidy(each) for each in all_objects(objects)]
     for manifest in manifests:
         if manifest.get("kind") == "Secret":
             _hide_secret(manifest)

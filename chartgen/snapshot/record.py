@@ -2,14 +2,14 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
 from chartgen.gpu.kinds import object_id
 from chartgen.helm import Sourced
-from chartgen.manifests import objects_in
+from chartgen.manifests import all_objects
 from chartgen.programs import ProgramError
 from chartgen.snapshot.checks import structural_faults
 from chartgen.snapshot.matrix import Case
@@ -87,7 +87,7 @@ class Recorder:
         if result.error:
             return [] if result.code and not case.is_off else [_summary(result)]
         faults = structural_faults(
-            _flat(result.objects), _flat(baseline.objects), self._suite.kinds
+            all_objects(result.objects), all_objects(baseline.objects), self._suite.kinds
         )
         return faults + self._leaks(case, result) if case.is_off else faults
 
@@ -146,10 +146,6 @@ class Recorder:
             for one, other in zip(ours, theirs, strict=True)
             for path in differing_paths(one, other)
         ]
-
-
-def _flat(objects: Iterable[Sourced]) -> list[Map]:
-    return [each for _, data in objects for each in objects_in(data)]
 
 
 def _fingerprint(objects: Sequence[Sourced]) -> str:

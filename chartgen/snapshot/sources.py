@@ -13,16 +13,15 @@ from chartgen.chart.wrapping import unwrap
 from chartgen.config import Config
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.gpu.transform import transform
-from chartgen.helm import Helm, Sourced, copy_chart, error_code, parse_output
+from chartgen.helm import Helm, Sourced, chart_metadata, copy_chart, error_code, parse_output
 from chartgen.manifests import all_objects
 from chartgen.programs import ProgramError
-from chartgen.reading import read_text
 from chartgen.rendering import added_objects
 from chartgen.trees import Map, clone
 from chartgen.values.profiles import Profile
 from chartgen.values.settings import UserValues, check_roots, resolve
 from chartgen.values.validate import Layer
-from chartgen.yamlio import Document, dump, load_documents
+from chartgen.yamlio import Document, dump
 
 # With these in Chart.yaml, a version bump changes no label, image tag or checksum.
 PINNED_VERSION = "0.0.0"
@@ -93,7 +92,7 @@ class ChartSource:
         for path in self._chart.rglob("*"):
             if path.is_file() and b"\0" not in (data := path.read_bytes()):
                 path.write_bytes(data.replace(b"\r\n", b"\n"))
-        self._pin_versions(root / "Chart.yaml")
+        self._pin_versions(chart_metadata(root))
 
     def render(self, values: Map) -> Result:
         return self._render(self._chart, values)
@@ -118,13 +117,12 @@ class ChartSource:
             code = error_code(error) or ("chart-refused" if deliberate else None)
             return Result(error=error, code=code)
 
-    def _pin_versions(self, original: Path) -> None:
-        documents = load_documents(read_text(original), str(original))
-        metadata = next((each.data for each in documents if isinstance(each.data, dict)), {})
-        real = {**metadata, "version": PINNED_VERSION}
-        pinned = {**real, "appVersion": PINNED_APP_VERSION} if "appVersion" in real else real
-        (self._chart / "Chart.yaml").write_bytes(dump(pinned).encode())
-        if self.render(
-            {}
-        ).error:  # Some charts refuse an application version that they do not know.
-            (self._chart / "Chart.yaml").write_bytes(dump(real).encode())
+    def _pin_versions(self, metadata: Map) -> None:
+        file = self._chart / "Chart.yaml"
+        pinned = {**metadata, "version": PINNED_VERSION}
+        if "appVersion" in pinned:
+            file.write_bytes(dump({**pinned, "appVersion": PINNED_APP_VERSION}).encode())
+            # Some charts refuse an application version that they do not know.
+            if not self.render({}).error:
+                return
+        file.write_bytes(dump(pinned).encode())
