@@ -9,7 +9,7 @@ from chartgen.codes import gpu
 from chartgen.config import Config
 from chartgen.diagnostics import diagnostic
 from chartgen.gpu.kinds import TABLE
-from chartgen.quantity import UNITS
+from chartgen.quantity import PATTERN, UNITS
 from chartgen.values.schema import DEFAULTS
 
 FOLDER = "templates/chartgen"
@@ -34,6 +34,7 @@ def helper_files(draft: Draft, config: Config) -> dict[str, str]:
         "kinds": TABLE.read_text("utf-8").rstrip(),
         "messages": {code: entry for code, entry in gpu.CODES.items() if code != "gpu-off"},
         "off_note": f"{off.message} {off.remedy}",
+        "quantity_pattern": PATTERN,
         "units": {unit: float(size) if size < 1 else int(size) for unit, size in UNITS.items()},
     }
     sources = {name: f"helpers/{name}" for name in source_names("helpers")}

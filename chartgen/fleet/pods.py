@@ -53,6 +53,7 @@ def demand_of(job: Job, workload: Workload, pool: Pool) -> Demand:
     pool_id = workload.pool_id(pool)
     try:
         _check_terms(pool.spec)
+        amounts(pool.spec.get("overhead"))
         requests = _requests(pool)
     except ValueError as error:
         raise job.error("invalid-workload", workload=pool_id, problem=error) from None

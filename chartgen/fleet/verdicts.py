@@ -11,6 +11,8 @@ from chartgen.fleet.taints import taint_reasons, tolerations_of
 from chartgen.quantity import format_quantity
 from chartgen.trees import Map, dig
 
+_OS = "kubernetes.io/os"
+
 
 class Judge:
     """Judges one demand against many hosts."""
@@ -77,17 +79,21 @@ class Judge:
         yield from self.claims.reasons(host)
 
     def _machine_reasons(self, host: Host, machine: Machine) -> Iterator[Reason]:
-        system = dig(self.demand.spec, "os", "name")
-        if system and unmet([is_in("kubernetes.io/os", system)], host, machine, True):
-            actual = machine.labels.get("kubernetes.io/os")
-            if actual or host.source != "node":
-                yield Reason("no", f"does not run {system}", "Select nodes by kubernetes.io/os.")
+        yield from self._system_reasons(host, machine)
         for name, wanted in self.requests.items():
             yield from _resource_reasons(machine, name, wanted)
         if "pods" in machine.resources:
             yield from _resource_reasons(machine, "pods", Fraction(1))
         yield from self._label_reasons(host, machine)
         yield from machine.doubts
+
+    def _system_reasons(self, host: Host, machine: Machine) -> Iterator[Reason]:
+        system = dig(self.demand.spec, "os", "name")
+        if not system or (host.source == "node" and not machine.labels.get(_OS)):
+            return
+        for reason in unmet([is_in(_OS, system)], host, machine, True):
+            text = f"{'does' if reason.verdict == 'no' else 'may'} not run {system}"
+            yield Reason(reason.verdict, text, f"Select nodes by {_OS}.")
 
     def _label_reasons(self, host: Host, machine: Machine) -> list[Reason]:
         """The reasons of the affinity term that comes nearest."""

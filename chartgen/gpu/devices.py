@@ -71,9 +71,9 @@ def _check_resources(pod: Pod, name: str, container: Map) -> None:
     )
     exact = sorted(r for r in {*limits, *requests} if "/" in r or r.startswith("hugepages-"))
     for resource in exact:
-        limit = parse_quantity(limits.get(resource)) or 0
-        request = parse_quantity(requests.get(resource, limits.get(resource))) or 0
-        if resource not in limits or request != limit or limit % 1:
+        limit = parse_quantity(limits.get(resource))
+        request = parse_quantity(requests.get(resource, limits.get(resource)))
+        if limit is None or request != limit or limit % 1:
             raise pod.error("invalid-resources", container=name, resource=resource)
     if any("/" not in each for each in exact) and not {"cpu", "memory"} & {*limits, *requests}:
         raise pod.error("hugepages-need-memory", container=name)

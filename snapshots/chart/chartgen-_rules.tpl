@@ -12,11 +12,15 @@ Takes: plan; name; container.
         "Ki" 1024 "Mi" 1048576 "Gi" 1073741824 "Ti" 1099511627776
         "Pi" 1125899906842624 "Ei" 1152921504606846976 }}
 {{- $amounts := dict }}
+{{- $malformed := dict }}
 {{- range $side := list "limits" "requests" }}
   {{- range $resource, $amount := index ($.container.resources | default dict) $side }}
     {{- if not (kindIs "invalid" $amount) }}
       {{- $unit := regexFind "[a-zA-Z]+$" (toString $amount) }}
       {{- $number := mulf (toString $amount | trimSuffix $unit) (get $units $unit | default 1) }}
+      {{- if not (regexMatch "^\\+?([0-9]+\\.?[0-9]*|\\.[0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,3})?$" (toString $amount | trim)) }}
+        {{- $_ := set $malformed $resource true }}
+      {{- end }}
       {{- $_ := set $amounts $resource (set (get $amounts $resource | default dict) $side $number) }}
     {{- end }}
   {{- end }}
@@ -26,7 +30,7 @@ Takes: plan; name; container.
 {{- range $resource, $amount := $amounts }}
   {{- $hugepages = or $hugepages (hasPrefix "hugepages-" $resource) }}
   {{- if or (contains "/" $resource) (hasPrefix "hugepages-" $resource) }}
-    {{- if or (not (hasKey $amount "limits")) (rest (values $amount | uniq)) (ne (floor $amount.limits) $amount.limits) }}
+    {{- if or (hasKey $malformed $resource) (not (hasKey $amount "limits")) (rest (values $amount | uniq)) (ne (floor $amount.limits) $amount.limits) }}
       {{- include $job.report (set (set $details "resource" $resource) "code" "invalid-resources") }}
     {{- end }}
   {{- end }}

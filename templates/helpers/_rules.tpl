@@ -8,11 +8,15 @@ Takes: plan; name; container.
 {{- /* As plain numbers, so that 1Gi equals 1024Mi. */}}
 {{- $units := [[ go_dict(units) ]] }}
 {{- $amounts := dict }}
+{{- $malformed := dict }}
 {{- range $side := list "limits" "requests" }}
   {{- range $resource, $amount := index ($.container.resources | default dict) $side }}
     {{- if not (kindIs "invalid" $amount) }}
       {{- $unit := regexFind "[a-zA-Z]+$" (toString $amount) }}
       {{- $number := mulf (toString $amount | trimSuffix $unit) (get $units $unit | default 1) }}
+      {{- if not (regexMatch [[ go_string(quantity_pattern) ]] (toString $amount | trim)) }}
+        {{- $_ := set $malformed $resource true }}
+      {{- end }}
       {{- $_ := set $amounts $resource (set (get $amounts $resource | default dict) $side $number) }}
     {{- end }}
   {{- end }}
@@ -22,7 +26,7 @@ Takes: plan; name; container.
 {{- range $resource, $amount := $amounts }}
   {{- $hugepages = or $hugepages (hasPrefix "hugepages-" $resource) }}
   {{- if or (contains "/" $resource) (hasPrefix "hugepages-" $resource) }}
-    {{- if or (not (hasKey $amount "limits")) (rest (values $amount | uniq)) (ne (floor $amount.limits) $amount.limits) }}
+    {{- if or (hasKey $malformed $resource) (not (hasKey $amount "limits")) (rest (values $amount | uniq)) (ne (floor $amount.limits) $amount.limits) }}
       {{- include $job.report (set (set $details "resource" $resource) "code" "invalid-resources") }}
     {{- end }}
   {{- end }}

@@ -106,6 +106,11 @@ def test_node_pools(manifest, requirements, expected):
     assert verdict([manifest], node_pool("p", *requirements)) == expected
 
 
+def test_an_operating_system_that_is_not_known_is_no_refusal():
+    auto_mode = {**cluster_config(), "autoModeConfig": {"enabled": True}}
+    assert verdict([workload(os={"name": "linux"})], auto_mode) == "unknown"
+
+
 def test_a_pools_limits_count():
     assert verdict([asking(**{GPU: 8})], node_pool("p", limits={GPU: 4})) == "no"
     assert verdict([asking(cpu=1)], node_pool("p", G4DN, limits={"cpu": 3})) == "no"

@@ -197,3 +197,9 @@ def test_bad_fleets_are_refused(tmp_path, fleet, words):
     write_files(tmp_path, {"fleet.yaml": fleet})
     arguments = ("fit", EXAMPLES / "deployment.yaml", "--fleet", tmp_path / "fleet.yaml")
     assert words in refused("invalid-fleet", *arguments)
+
+
+def test_an_overhead_that_is_no_quantity_is_refused():
+    arguments = ("fit", "--fleet", EXAMPLES / "fleets/nodes.yaml")
+    stdin = dump(workload(overhead={"cpu": "lots"}))
+    assert "'lots' is not a quantity" in refused("invalid-workload", *arguments, stdin=stdin)

@@ -93,7 +93,7 @@ def test_kubernetes_rules_for_resources(engines, profile, code):
 @pytest.mark.parametrize(
     "own",
     [
-        {"limits": {"habana.ai/gaudi": 0.5}},
+        *({"limits": {"habana.ai/gaudi": each}} for each in (0.5, -0.5, -1, "abc", True)),
         {"limits": {"habana.ai/gaudi": 2}, "requests": {"habana.ai/gaudi": 1}},
         {"requests": {"hugepages-2Mi": "1Gi"}},
     ],
