@@ -1,0 +1,91 @@
+"""What the release at 5f85f41 wrote, in the format chartgen/v1, keeps working.
+
+That commit made everything under `v1/`, so nothing there may be regenerated:
+
+- `chart/` is `original/` after `attach --all`, edits to its GPU values, and `snapshot --update`.
+- `manifest/` is a manifest with its snapshots, and `vendors/` holds the profiles of the release.
+- `renders.json` has a digest of what `render` gave for each group of settings below.
+"""
+
+import hashlib
+import itertools
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support.builders import comparable, python_outcome, read_files
+from tests.support.tools import EXAMPLES, chartgen
+
+V1 = Path(__file__).with_name("v1")
+RENDERS = json.loads((V1 / "renders.json").read_text())
+OPTIONS = {
+    "placement": ("auto", "gpuNodes", "any"),
+    "createRuntimeClass": (False, True),
+    "cdiDevice": ("", "nvidia.com/gpu=all"),
+    "projectOpenclIcd": (True, False),
+    "count": (None, 2),
+}
+ON = {"enabled": True}
+USERS_VALUES = [
+    {},
+    ON,
+    {**ON, "vendor": "amd"},
+    {**ON, "vendor": "custom", "count": 2},
+    {**ON, "access": "dra", "count": 2},
+    {**ON, "createRuntimeClass": True, "cdiDevice": "nvidia.com/gpu=all"},
+    {**ON, "nvidia": {"runtimeClassName": None, "tolerations": None, "nodeLabels": None}},
+    {**ON, "nvidia": {"resourceName": "nvidia.com/gpu.shared", "imageTagSuffix": "-cuda"}},
+    {**ON, "vendor": "amd", "amd": {"hostAccessOnly": None, "supplementalGroups": [44]}},
+    {**ON, "targets": [{"match": "DaemonSet/*", "vendor": ["nvidia", "amd"]}]},
+]
+
+
+@pytest.fixture
+def chart(tmp_path):
+    return shutil.copytree(V1 / "chart", tmp_path / "chart")
+
+
+@pytest.mark.parametrize("group", RENDERS)
+def test_render_gives_the_released_objects(group):
+    example, vendors, access = group.split()
+    text = (EXAMPLES / f"{example}.yaml").read_text()
+    outcomes = []
+    for values in itertools.product(*OPTIONS.values()):
+        gpu = {"vendor": vendors.split(","), "access": access}
+        gpu.update(zip(OPTIONS, values, strict=True))
+        outcomes.append(python_outcome(text, {"gpu": gpu}, vendors_dirs=[V1 / "vendors"]))
+    digest = hashlib.sha256(json.dumps(outcomes, sort_keys=True).encode()).hexdigest()
+    assert digest[:16] == RENDERS[group]
+
+
+def test_generate_keeps_every_edit_and_the_users_objects(chart, helm):
+    chartgen("generate", chart)
+    chartgen("generate", "--check", chart)
+    for gpu in USERS_VALUES:
+        before = helm.objects(V1 / "chart", {"gpu": gpu})
+        assert comparable(helm.objects(chart, {"gpu": gpu})) == comparable(before), gpu
+    values = (chart / "values.yaml").read_text()
+    for comment in ("We draw nothing.", "Our own pool.", "Ask the platform team"):
+        assert comment in values
+    assert "# Few cases are enough for us." in (chart / "chartgen.yaml").read_text()
+
+
+@pytest.mark.parametrize("generate_first", [False, True])
+def test_detach_gives_the_original_bytes(chart, generate_first):
+    if generate_first:
+        chartgen("generate", chart)
+    chartgen("detach", chart)
+    shutil.rmtree(chart / "snapshots")
+    assert read_files(chart) == read_files(V1 / "original")
+
+
+def test_a_charts_snapshots_pass_before_and_after_generate(chart):
+    chartgen("snapshot", chart)
+    chartgen("generate", chart)
+    chartgen("snapshot", chart)
+
+
+def test_a_manifests_snapshots_pass():
+    chartgen("snapshot", V1 / "manifest/deployment.yaml")

@@ -1,0 +1,40 @@
+# Recorded by chartgen snapshot; index.yaml says which cases give this result.
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: release-name-agent
+spec:
+  selector:
+    matchLabels:
+      app: agent
+  template:
+    metadata:
+      labels:
+        app: agent
+    spec:
+      containers:
+      - name: agent
+        image: example.com/app:1.2
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: release-name-server
+  annotations:
+    chartgen/gpu: vendor=custom access=devicePlugin count=1
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app: server
+  template:
+    metadata:
+      labels:
+        app: server
+    spec:
+      containers:
+      - name: server
+        image: example.com/app:1.2
+        resources:
+          limits:
+            example.com/npu: 1

@@ -1,0 +1,48 @@
+# Recorded by chartgen snapshot; index.yaml says which cases give this result.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: inference
+  annotations:
+    chartgen/gpu: vendor=gaudi access=dra count=1
+spec:
+  selector:
+    matchLabels:
+      app: inference
+  strategy:
+    type: Recreate
+  template:
+    metadata:
+      labels:
+        app: inference
+    spec:
+      containers:
+      - name: server
+        image: example.com/inference:1.2
+        resources:
+          claims:
+          - name: chartgen-gpu
+          limits:
+            hugepages-2Mi: 4400Mi
+            memory: 32Gi
+      resourceClaims:
+      - name: chartgen-gpu
+        resourceClaimTemplateName: inference-deployment-gpu-7415a869
+      tolerations:
+      - key: habana.ai/gaudi
+        effect: NoSchedule
+        operator: Exists
+---
+apiVersion: resource.k8s.io/v1
+kind: ResourceClaimTemplate
+metadata:
+  name: inference-deployment-gpu-7415a869
+spec:
+  spec:
+    devices:
+      requests:
+      - name: gpu
+        exactly:
+          allocationMode: ExactCount
+          count: 1
+          deviceClassName: gaudi.intel.com

@@ -1,0 +1,34 @@
+# Any other device: fill in what it needs. Every profile takes all of these keys.
+
+# -- RuntimeClass of the pods.
+runtimeClassName: ""
+# -- Handler of the class, when createRuntimeClass is true. Empty means the class's name.
+runtimeHandler: ""
+# -- Variables for the chosen containers.
+env: []
+# -- Volumes for the pods.
+volumes: []
+# -- Mounts for the chosen containers.
+volumeMounts: []
+# -- Names of the variables and volumes that apply to access host alone.
+hostAccessOnly: []
+# -- OpenCL ICD file to project, as {filename: acme.icd, library: libacme.so}.
+openclIcd: {}
+# -- Pod annotation that carries cdiDevice; {container} stands for each chosen container.
+cdiAnnotation: ""
+# -- Resource for access devicePlugin, such as example.com/gpu.
+resourceName: ""
+# -- DeviceClass for access dra.
+deviceClassName: ""
+# -- Labels, as {key, values}, of which any one marks a node as having the device.
+nodeLabels: []
+# -- Added to the pods' own tolerations.
+tolerations: []
+# -- Limits and requests that go with an allocated device, such as hugepages.
+resources: {}
+# -- Groups for the pods.
+supplementalGroups: []
+# -- Replaces the chosen containers' image.
+image: ""
+# -- Appended to the chosen containers' image tag, such as -rocm.
+imageTagSuffix: ""

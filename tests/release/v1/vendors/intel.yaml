@@ -1,0 +1,23 @@
+# Intel GPUs. They need no RuntimeClass; the image brings the libraries.
+
+# -- Host path for access host. Only a privileged container can open the device files.
+volumes:
+  - {name: dri, hostPath: {path: /dev/dri, type: Directory}}
+# -- Mounts for the chosen containers. A container's own mount at that path wins.
+volumeMounts:
+  - {name: dri, mountPath: /dev/dri}
+# -- Entries for access host alone: the device plugin and DRA hand over the devices themselves.
+hostAccessOnly: [dri]
+# -- Resource for access devicePlugin. Nodes with the xe kernel driver offer gpu.intel.com/xe.
+resourceName: gpu.intel.com/i915
+# -- DeviceClass for access dra. Intel marks its DRA driver as beta.
+deviceClassName: gpu.intel.com
+# -- Any one of these marks a node as having an Intel GPU.
+nodeLabels:
+  - {key: intel.feature.node.kubernetes.io/gpu, values: ["true"]}
+# -- Added to the pods' own tolerations.
+tolerations:
+  - {key: gpu.intel.com/i915, operator: Exists, effect: NoSchedule}
+  - {key: gpu.intel.com/xe, operator: Exists, effect: NoSchedule}
+# -- Groups for the pods. A non-root container needs the id of the host's `render` group.
+supplementalGroups: []
