@@ -8,8 +8,8 @@ from pathlib import Path
 
 from benchmarks.timing import Cost, once, row, side_by_side
 from chartgen import render
+from chartgen.files.yaml import dump, dump_all
 from chartgen.snapshot.suite import Suite
-from chartgen.yamlio import dump, dump_all
 
 ROOT = Path(__file__).resolve().parent.parent
 CHARTGEN = Path(sys.executable).with_name("chartgen")

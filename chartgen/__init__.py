@@ -5,6 +5,6 @@ These names and `chartgen.testing` are the public API. Every other module is int
 
 from chartgen.api import render
 from chartgen.diagnostics import ChartgenError, Diagnostic
-from chartgen.rendering import Rendered
+from chartgen.gpu.rendering import Rendered
 
 __all__ = ["ChartgenError", "Diagnostic", "Rendered", "render"]

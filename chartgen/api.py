@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from chartgen.diagnostics import Place
-from chartgen.manifests import all_objects, parse_manifests
-from chartgen.reading import check_size
-from chartgen.rendering import Rendered, render_documents
+from chartgen.files.reading import check_size
+from chartgen.files.yaml import Document, dump_all
+from chartgen.gpu.rendering import Rendered, render_documents
+from chartgen.kube.manifests import all_objects, parse_manifests
 from chartgen.values.profiles import load_profiles
 from chartgen.values.settings import read_values
 from chartgen.values.validate import Layer
-from chartgen.yamlio import Document, dump_all
 
 Manifests = str | Iterable[Mapping[str, Any]]
 

@@ -21,13 +21,13 @@ import pytest
 from filelock import FileLock
 from syrupy.extensions.base import AbstractSyrupyExtension
 
-from chartgen.helm import Helm
-from chartgen.snapshot.extension import extension_for
 from chartgen.snapshot.matrix import short_hash
 from chartgen.snapshot.record import Recorder
-from chartgen.snapshot.sources import Result
+from chartgen.snapshot.renderers import Result
 from chartgen.snapshot.store import SnapshotSet, error_text, write_set
 from chartgen.snapshot.suite import Suite
+from chartgen.snapshot.syrupy_extension import extension_for
+from chartgen.tools.helm import Helm
 
 __all__ = ["CaseResult", "Matrix"]
 

@@ -8,9 +8,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from chartgen.codes import AREAS
-from chartgen.gpu.kinds import builtin_kinds
-from chartgen.trees import Map
+from chartgen.diagnostics.catalogue import AREAS
+from chartgen.files.trees import Map
+from chartgen.kube.kinds import builtin_kinds
 from chartgen.values import schema
 from chartgen.values.profiles import load_profiles
 

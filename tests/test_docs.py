@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from chartgen.codes import CODES
+from chartgen.diagnostics.catalogue import CODES
 from scripts.generate_docs import refreshed
 from tests.support.builders import parse
 from tests.support.tools import EXAMPLES, ROOT, SCRIPT, chartgen, run
@@ -52,7 +52,7 @@ def test_links(page):
 
 
 def test_every_documented_code_is_raised_somewhere():
-    sources = [p for p in ROOT.glob("chartgen/**/*.py") if p.parent.name != "codes"]
+    sources = [p for p in ROOT.glob("chartgen/**/*.py") if p.parent.name != "diagnostics"]
     text = "".join(path.read_text() for path in sources)
     assert [code for code in CODES if f'"{code}"' not in text] == []
 

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from chartgen import config as config_file
 from chartgen.chart import lock as lock_file
-from chartgen.chart.draft import Draft
-from chartgen.chart.extras import remove_extras
-from chartgen.chart.generate import attached_config, update_helpers, update_wraps
-from chartgen.chart.schema_file import remove_schema
-from chartgen.chart.values_file import remove_values
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.generate.regeneration import attached_config, update_helpers, update_wraps
+from chartgen.chart.generate.schema_file import remove_schema
+from chartgen.chart.generate.shared_lines import remove_extras
+from chartgen.chart.generate.values_file import remove_values
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
+from chartgen.values import config as config_file
 
 
 def plan_detach(root: Path) -> Draft:

@@ -3,11 +3,11 @@
 import hashlib
 from dataclasses import dataclass, field
 
-from chartgen.chart.draft import Draft, with_newline
-from chartgen.config import API_VERSION, load_stored
-from chartgen.trees import KeyPath
-from chartgen.values.shapes import WORD, list_of, record
-from chartgen.yamlio import dump
+from chartgen.chart.edit.draft import Draft, with_newline
+from chartgen.files.trees import KeyPath
+from chartgen.files.yaml import dump
+from chartgen.values.config import API_VERSION, load_stored
+from chartgen.values.schema_parts import WORD, list_of, record
 
 FILE = "chartgen.lock"
 _HEADER = "# Written by chartgen. Commit it, and do not edit it.\n"

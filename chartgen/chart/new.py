@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from chartgen.chart.draft import Draft
-from chartgen.chart.sources import render_source, source_names
-from chartgen.chart.start import first_config, start
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.generate.first_time import first_config, start
+from chartgen.chart.jinja import render_source, source_names
 from chartgen.diagnostics import ChartgenError, Place
-from chartgen.values.shapes import LABEL, NAME
+from chartgen.kube.names import LABEL, NAME
 
 KINDS = ("Deployment", "DaemonSet", "StatefulSet", "Job", "CronJob")
 _IMAGE = re.compile(r"(?P<repository>.+?)(?::(?P<tag>[^:/@]+))?(?:@(?P<digest>[^@]+))?", re.DOTALL)

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from chartgen.chart.attach import plan_attach
-from chartgen.chart.selection import Request
-from chartgen.chart.start import first_config
+from chartgen.chart.attach.planning import plan_attach
+from chartgen.chart.attach.selection import Request
+from chartgen.chart.generate.first_time import first_config
 from chartgen.cli import options
-from chartgen.cli.changes import show_diff, show_files
+from chartgen.cli.file_report import show_diff, show_files
 from chartgen.cli.output import show_diagnostics
-from chartgen.helm import Helm
+from chartgen.tools.helm import Helm
 
 
 @click.command("attach")

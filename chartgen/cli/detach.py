@@ -6,7 +6,7 @@ import click
 
 from chartgen.chart.detach import plan_detach
 from chartgen.cli import options
-from chartgen.cli.changes import show_diff, show_files
+from chartgen.cli.file_report import show_diff, show_files
 from chartgen.cli.output import show_diagnostics
 
 

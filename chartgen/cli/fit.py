@@ -9,9 +9,9 @@ import click
 from chartgen.cli import options
 from chartgen.cli.output import has_warning, paint, show_diagnostics, table, write_result
 from chartgen.fleet.assess import Assessment, assess
-from chartgen.fleet.report import NOT_MODELLED, as_data, coverage_rows, verdict_rows
-from chartgen.fleet.sources import load_fleet
-from chartgen.gpu.job import Job
+from chartgen.fleet.loading import load_fleet
+from chartgen.fleet.verdict_tables import NOT_MODELLED, as_data, coverage_rows, verdict_rows
+from chartgen.gpu.run import Job
 from chartgen.values.profiles import load_profiles
 from chartgen.values.settings import read_values, resolve
 

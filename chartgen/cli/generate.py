@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from chartgen.chart.generate import plan_generate, refuse_hand_edits
+from chartgen.chart.generate.regeneration import plan_generate, refuse_hand_edits
 from chartgen.cli import options
-from chartgen.cli.changes import show_diff, show_files
+from chartgen.cli.file_report import show_diff, show_files
 from chartgen.cli.output import show_diagnostics
-from chartgen.writing import write_all_roots
+from chartgen.files.writing import write_all_roots
 
 
 @click.command("generate")

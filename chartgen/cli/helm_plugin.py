@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from chartgen.chart.plugin import plan_plugin
+from chartgen.chart.helm_plugin import plan_plugin
 from chartgen.cli import options
-from chartgen.cli.changes import show_files
+from chartgen.cli.file_report import show_files
 
 
 @click.command("helm-plugin")

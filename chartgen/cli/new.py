@@ -7,7 +7,7 @@ import click
 
 from chartgen.chart.new import KINDS, plan_new
 from chartgen.cli import options
-from chartgen.cli.changes import show_files
+from chartgen.cli.file_report import show_files
 
 
 @click.command("new")

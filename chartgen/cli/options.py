@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import click
 
 from chartgen.diagnostics import ChartgenError
-from chartgen.manifests import STDIN, read_manifests
+from chartgen.files.yaml import Document
+from chartgen.kube.manifests import STDIN, read_manifests
 from chartgen.values.profiles import load_profiles
-from chartgen.yamlio import Document
 
 # The commands check paths themselves, to give their own errors; this is for completion.
 PATH = click.Path(readable=False)

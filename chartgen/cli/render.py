@@ -6,20 +6,20 @@ from pathlib import Path
 
 import click
 
-from chartgen import one_off
 from chartgen.cli import options
 from chartgen.cli.output import has_warning, show_diagnostics, write_result
 from chartgen.diagnostics import Diagnostic, Place, diagnostic
+from chartgen.files.trees import Map, dig, nest
+from chartgen.files.yaml import dump
+from chartgen.files.yaml.scalars import resolve
+from chartgen.gpu.rendering import render_documents
 from chartgen.gpu.runtime_class import Lookup
-from chartgen.manifests import all_objects, parse_manifests, read_manifests
-from chartgen.rendering import render_documents
-from chartgen.trees import Map, dig, nest
+from chartgen.kube import one_off
+from chartgen.kube.manifests import all_objects, parse_manifests, read_manifests
 from chartgen.values.profiles import load_profiles
 from chartgen.values.schema import ACCESS_MODES
 from chartgen.values.settings import UserValues, read_values, split_key
 from chartgen.values.validate import Layer
-from chartgen.yamlio import dump
-from chartgen.yamlio.scalars import resolve
 
 
 class _Render(click.Command):
@@ -121,7 +121,7 @@ def command(
         documents = parse_manifests(dump(workload), "--image")
     rendered = render_documents(documents, user, profiles, values_key, _lookup(existing, cluster))
     if output_file and output_file != "-":
-        from chartgen.writing import write_file
+        from chartgen.files.writing import write_file
 
         write_file(Path(output_file), rendered.text.encode())
     else:
@@ -160,7 +160,7 @@ def _lookup(existing: str | None, cluster: bool) -> Lookup | None:
         objects = all_objects(read_manifests([existing]))
         return lambda: objects
     if cluster:
-        from chartgen.programs import kubectl_get
+        from chartgen.tools.programs import kubectl_get
 
         return lambda: kubectl_get("runtimeclasses")
     return None

@@ -10,14 +10,14 @@ import click
 from chartgen.cli import options
 from chartgen.cli.output import paint, show_diagnostics, write_result
 from chartgen.diagnostics import Place, diagnostic
-from chartgen.helm import Helm
-from chartgen.snapshot.formats import as_markdown, as_text
+from chartgen.files.trees import Map
 from chartgen.snapshot.record import Recorder, Recording
-from chartgen.snapshot.report import build_report, has_findings
+from chartgen.snapshot.report_data import build_report, has_findings
+from chartgen.snapshot.report_text import as_markdown, as_text
 from chartgen.snapshot.revision import read_set_at
 from chartgen.snapshot.store import write_set
 from chartgen.snapshot.suite import Suite
-from chartgen.trees import Map
+from chartgen.tools.helm import Helm
 
 _DONE = {"missing": "written", "changed": "rewritten", "obsolete": "deleted"}
 

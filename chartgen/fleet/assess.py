@@ -5,17 +5,17 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from chartgen.diagnostics import Diagnostic
+from chartgen.files.trees import Map, dig
+from chartgen.files.yaml import Document
+from chartgen.fleet.demand import demand_of
 from chartgen.fleet.findings import findings
-from chartgen.fleet.judged import Judged
-from chartgen.fleet.model import Fit, Fleet, Host
-from chartgen.fleet.pods import demand_of
-from chartgen.fleet.sources import Placed, check_object
+from chartgen.fleet.hosts import Fit, Fleet, Host
+from chartgen.fleet.loading import Placed, check_object
+from chartgen.fleet.pool_verdicts import Judged
 from chartgen.fleet.verdicts import Judge
-from chartgen.gpu.job import Job
+from chartgen.gpu.run import Job
 from chartgen.gpu.transform import find_workloads
-from chartgen.manifests import name_of, objects_in
-from chartgen.trees import Map, dig
-from chartgen.yamlio import Document
+from chartgen.kube.manifests import name_of, objects_in
 
 
 class Assessment(NamedTuple):

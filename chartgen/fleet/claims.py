@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from chartgen.fleet.model import Fleet, Host, Reason
-from chartgen.fleet.pods import Demand
-from chartgen.trees import Map, dig
+from chartgen.files.trees import Map, dig
+from chartgen.fleet.demand import Demand
+from chartgen.fleet.hosts import Fleet, Host, Reason
 
 _QUOTED = r"""['"]([^'"]*)['"]"""
 _DRIVER_IS = re.compile(rf"device\.driver\s*==\s*{_QUOTED}")

@@ -7,8 +7,8 @@ from difflib import get_close_matches
 from fractions import Fraction
 
 from chartgen.diagnostics import Place, diagnostic
-from chartgen.fleet.instances import TYPE_LABEL, Instance, device_amount, instance, vendor_of
-from chartgen.fleet.model import (
+from chartgen.files.trees import Map, dig
+from chartgen.fleet.hosts import (
     NONE,
     Amount,
     Fleet,
@@ -20,11 +20,11 @@ from chartgen.fleet.model import (
     label_text,
     not_known,
 )
+from chartgen.fleet.instances import TYPE_LABEL, Instance, device_amount, instance, vendor_of
 from chartgen.fleet.nodes import TAINT, checked_taints
 from chartgen.fleet.requirements import is_in
-from chartgen.manifests import name_of
-from chartgen.structure import shape_problems
-from chartgen.trees import Map, dig
+from chartgen.kube.field_types import shape_problems
+from chartgen.kube.manifests import name_of
 
 _GROUP: Map = {
     **dict.fromkeys(("name", "instanceType", "amiFamily", "ami"), str),

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from chartgen.diagnostics import Diagnostic, abridged, diagnostic
-from chartgen.fleet.judged import Judged, siblings_of, vendor_of
-from chartgen.fleet.model import Host, Machine
+from chartgen.files.trees import Map
+from chartgen.fleet.hosts import Host, Machine
+from chartgen.fleet.pool_verdicts import Judged, siblings_of, vendor_of
 from chartgen.fleet.requirements import holds
-from chartgen.fleet.supply import device_shortage, volume_shortage
-from chartgen.trees import Map
+from chartgen.fleet.shortages import device_shortage, volume_shortage
 
 
 def findings(

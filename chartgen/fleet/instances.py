@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from chartgen.fleet.model import ABSENT, Amount, Label, exactly, not_known
+from chartgen.fleet.hosts import ABSENT, Amount, Label, exactly, not_known
 
 MIB = 2**20
 TYPE_LABEL = "node.kubernetes.io/instance-type"

@@ -6,18 +6,10 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from chartgen.diagnostics import Place, diagnostic
+from chartgen.files.trees import Map, dig
 from chartgen.fleet import requirements
-from chartgen.fleet.instances import (
-    ACCELERATED_CATEGORIES,
-    MIB,
-    TYPE_LABEL,
-    Instance,
-    device_amount,
-    instance,
-    table,
-    vendor_of,
-)
-from chartgen.fleet.model import (
+from chartgen.fleet.demand import amounts, check_operators
+from chartgen.fleet.hosts import (
     ABSENT,
     NONE,
     Amount,
@@ -30,12 +22,20 @@ from chartgen.fleet.model import (
     label_map,
     not_known,
 )
+from chartgen.fleet.instances import (
+    ACCELERATED_CATEGORIES,
+    MIB,
+    TYPE_LABEL,
+    Instance,
+    device_amount,
+    instance,
+    table,
+    vendor_of,
+)
 from chartgen.fleet.nodes import TAINT, checked_taints
 from chartgen.fleet.overlays import Overlay, overlaid_capacity, overlay_remedy
-from chartgen.fleet.pods import amounts, check_operators
 from chartgen.fleet.requirements import by_key, holds, is_in, outcomes
-from chartgen.manifests import name_of
-from chartgen.trees import Map, dig
+from chartgen.kube.manifests import name_of
 
 _SPEC = {"requirements": [requirements.SHAPE], "taints": [TAINT], "nodeClassRef": {}}
 SHAPES: dict[str, Map] = {

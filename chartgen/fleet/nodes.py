@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
+from chartgen.files.trees import Map, dig
+from chartgen.fleet.demand import amounts
+from chartgen.fleet.hosts import Host, Machine, exactly, label_map, not_known
 from chartgen.fleet.instances import TYPE_LABEL, instance
-from chartgen.fleet.model import Host, Machine, exactly, label_map, not_known
-from chartgen.fleet.pods import amounts
-from chartgen.manifests import name_of
-from chartgen.trees import Map, dig
+from chartgen.kube.manifests import name_of
 
 TAINT = {"key": str, "effect": str}
 SHAPES: dict[str, Map] = {

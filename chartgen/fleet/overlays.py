@@ -5,12 +5,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from chartgen.diagnostics import Diagnostic, Place, diagnostic
+from chartgen.files.trees import Map
+from chartgen.files.yaml import dump
 from chartgen.fleet import requirements
-from chartgen.fleet.pods import amounts, check_operators
-from chartgen.manifests import name_of
-from chartgen.quantity import format_quantity
-from chartgen.trees import Map
-from chartgen.yamlio import dump
+from chartgen.fleet.demand import amounts, check_operators
+from chartgen.kube.manifests import name_of
+from chartgen.kube.quantities import format_quantity
 
 SHAPE: Map = {"spec": {"requirements": [requirements.SHAPE], "capacity": {}, "weight": int}}
 _FORBIDDEN = (

@@ -4,8 +4,8 @@ import operator
 import re
 from collections.abc import Iterator, Sequence
 
-from chartgen.fleet.model import Host, Label, Machine, Reason, label_text
-from chartgen.trees import Map
+from chartgen.files.trees import Map
+from chartgen.fleet.hosts import Host, Label, Machine, Reason, label_text
 
 SHAPE = {"key": str, "operator": str, "values": [None]}
 _COMPARISONS = {"Gt": operator.gt, "Lt": operator.lt, "Gte": operator.ge, "Lte": operator.le}

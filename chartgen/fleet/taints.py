@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from chartgen.fleet.model import Host, Reason, label_text
-from chartgen.fleet.pods import Demand
-from chartgen.trees import Map
+from chartgen.files.trees import Map
+from chartgen.fleet.demand import Demand
+from chartgen.fleet.hosts import Host, Reason, label_text
 
 
 def _tolerating(effect: str, *conditions: str) -> list[Map]:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
+from chartgen.files.trees import Map, dig
 from chartgen.fleet.claims import Claims
-from chartgen.fleet.model import Fit, Fleet, Host, Machine, Reason, worst
-from chartgen.fleet.pods import REQUIRED, Demand, amounts
+from chartgen.fleet.demand import REQUIRED, Demand, amounts
+from chartgen.fleet.hosts import Fit, Fleet, Host, Machine, Reason, worst
 from chartgen.fleet.requirements import holds, is_in, unmet
 from chartgen.fleet.taints import taint_reasons, tolerations_of
-from chartgen.quantity import format_quantity
-from chartgen.trees import Map, dig
+from chartgen.kube.quantities import format_quantity
 
 _OS = "kubernetes.io/os"
 

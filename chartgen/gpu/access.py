@@ -1,13 +1,13 @@
 """Lay a vendor's profile on a pod. What the workload already has stays as it is."""
 
+from chartgen.files.trees import ensure
 from chartgen.gpu.advice import advise
 from chartgen.gpu.devices import add_devices
-from chartgen.gpu.image import set_images
-from chartgen.gpu.job import ClassUse
-from chartgen.gpu.kinds import steps
+from chartgen.gpu.images import set_images
 from chartgen.gpu.mounts import add_mounts, add_opencl_icd
-from chartgen.gpu.pod import Pod, append, named, unite
-from chartgen.trees import ensure
+from chartgen.gpu.pod_edit import Pod, append, named, unite
+from chartgen.gpu.run import ClassUse
+from chartgen.kube.kinds import steps
 
 
 def grant_access(pod: Pod) -> None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from chartgen.gpu.pod import Pod
-from chartgen.trees import Map, dig
+from chartgen.files.trees import Map, dig
+from chartgen.gpu.pod_edit import Pod
 
 _LINUX_ONLY = ("runtimeClassName", "volumes", "cdiAnnotation", "supplementalGroups")
 

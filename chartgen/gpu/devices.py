@@ -1,9 +1,9 @@
 """Allocate devices, by a limit or by a DRA claim, with the resources that go with them."""
 
+from chartgen.files.trees import Map, dig, ensure, without_nulls
 from chartgen.gpu.plan import own_amount
-from chartgen.gpu.pod import Pod, unite
-from chartgen.quantity import parse_quantity
-from chartgen.trees import Map, dig, ensure, without_nulls
+from chartgen.gpu.pod_edit import Pod, unite
+from chartgen.kube.quantities import parse_quantity
 
 _CLAIM = "chartgen-gpu"
 

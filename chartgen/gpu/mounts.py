@@ -2,8 +2,8 @@
 
 from posixpath import normpath
 
-from chartgen.gpu.pod import Pod, append, named
-from chartgen.trees import Map, dig
+from chartgen.files.trees import Map, dig
+from chartgen.gpu.pod_edit import Pod, append, named
 
 _ICD_FOLDER = "/etc/OpenCL/vendors"
 _ICD_VOLUME = "opencl-icd"

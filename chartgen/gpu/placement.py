@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from chartgen.gpu.job import Job, Workload
-from chartgen.gpu.kinds import Pool
+from chartgen.files.trees import Map, clone, ensure
 from chartgen.gpu.plan import Plan
-from chartgen.trees import Map, clone, ensure
+from chartgen.gpu.run import Job, Workload
+from chartgen.kube.kinds import Pool
 
 _REQUIRED = ("affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution")
 

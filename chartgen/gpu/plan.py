@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from chartgen.gpu.job import Job, Workload
-from chartgen.gpu.kinds import Pool
-from chartgen.trees import Map, dig
+from chartgen.files.trees import Map, dig
+from chartgen.gpu.run import Job, Workload
+from chartgen.kube.kinds import Pool
 
 _DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
 _NEEDS = {"devicePlugin": "resourceName", "dra": "deviceClassName"}

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
-from chartgen.gpu.job import ClassUse, Job
-from chartgen.manifests import name_of
-from chartgen.trees import Map, dig
+from chartgen.files.trees import Map, dig
+from chartgen.gpu.run import ClassUse, Job
+from chartgen.kube.manifests import name_of
 
 # Gives the cluster's objects. It is called only when a decision needs them.
 Lookup = Callable[[], Sequence[Map]]

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from chartgen.diagnostics import abridged, nearest
-from chartgen.gpu.job import Job, Workload
-from chartgen.gpu.kinds import Pool
-from chartgen.trees import Map, dig
+from chartgen.files.trees import Map, dig
+from chartgen.gpu.run import Job, Workload
+from chartgen.kube.kinds import Pool
 
 Choice = tuple[Pool, Map]
 _MOST_LISTED = 20

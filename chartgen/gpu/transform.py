@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from chartgen.diagnostics import NOWHERE, ChartgenError, Diagnostic, diagnostic
-from chartgen.gpu.job import Job, Workload, as_list
-from chartgen.gpu.kinds import is_hook, object_id, pools_of
+from chartgen.files.trees import Map, dig
+from chartgen.files.yaml import Document
+from chartgen.gpu.run import Job, Workload, as_list
 from chartgen.gpu.runtime_class import Lookup, runtime_classes
-from chartgen.gpu.shape import check_podless
 from chartgen.gpu.targets import choose
-from chartgen.gpu.workload import change_workload
-from chartgen.manifests import all_objects, objects_in
-from chartgen.trees import Map, dig
-from chartgen.yamlio import Document
+from chartgen.gpu.workload_change import change_workload
+from chartgen.gpu.workload_checks import check_podless
+from chartgen.kube.kinds import is_hook, object_id, pools_of
+from chartgen.kube.manifests import all_objects, objects_in
 
 
 class Outcome(NamedTuple):

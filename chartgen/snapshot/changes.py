@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from chartgen.diagnostics import ChartgenError
-from chartgen.manifests import all_objects
+from chartgen.files.trees import Map, canonical
+from chartgen.files.yaml import load_documents
+from chartgen.kube.manifests import all_objects
 from chartgen.snapshot.field_diff import FieldChange, diff_fields
 from chartgen.snapshot.matrix import OFF
 from chartgen.snapshot.normalise import identity
 from chartgen.snapshot.store import SnapshotSet
-from chartgen.trees import Map, canonical
-from chartgen.yamlio import load_documents
 
 _PRIVILEGE = re.compile(
     r"\b(privileged|allowPrivilegeEscalation|capabilities|host(Path|PID|IPC|Network|Process|Users)"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
-from chartgen.trees import canonical, dig
+from chartgen.files.trees import canonical, dig
 
 
 class FieldChange(NamedTuple):

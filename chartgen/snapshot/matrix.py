@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from chartgen.config import Config
 from chartgen.diagnostics import ChartgenError, Place, suggest
-from chartgen.limits import MAX_SNAPSHOT_CASES
-from chartgen.trees import Map, canonical, dig, nest
+from chartgen.files.limits import MAX_SNAPSHOT_CASES
+from chartgen.files.trees import Map, canonical, dig, nest
+from chartgen.values.config import Config
 from chartgen.values.merging import merge
 from chartgen.values.schema import ACCESS_MODES, DEFAULTS, PLACEMENTS, SETTING_NAMES
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from chartgen.helm import Sourced
-from chartgen.manifests import all_objects, name_of
-from chartgen.trees import Map, dig
-from chartgen.volatile import MASK
+from chartgen.chart.volatile import MASK
+from chartgen.files.trees import Map, dig
+from chartgen.kube.manifests import all_objects, name_of
+from chartgen.tools.helm import Sourced
 
 _FIRST = {key: rank for rank, key in enumerate(("apiVersion", "kind", "metadata", "name", "key"))}
 _CHART_LABELS = ("helm.sh/chart", "chart")

@@ -6,20 +6,20 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
+from chartgen.chart.volatile import Volatile, differing_paths, find_volatile, mask_volatile
 from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
-from chartgen.gpu.kinds import object_id
-from chartgen.helm import Sourced
-from chartgen.manifests import all_objects
-from chartgen.programs import ProgramError
-from chartgen.snapshot.checks import structural_faults
+from chartgen.files.trees import Map, dotted
+from chartgen.kube.kinds import object_id
+from chartgen.kube.manifests import all_objects
+from chartgen.snapshot.invariants import structural_faults
 from chartgen.snapshot.matrix import Case
 from chartgen.snapshot.normalise import Masks, normalise
-from chartgen.snapshot.report import build_report
-from chartgen.snapshot.sources import Result
+from chartgen.snapshot.renderers import Result
+from chartgen.snapshot.report_data import build_report
 from chartgen.snapshot.store import SnapshotSet, assemble, file_text
 from chartgen.snapshot.suite import Suite
-from chartgen.trees import Map, dotted
-from chartgen.volatile import Volatile, differing_paths, find_volatile, mask_volatile
+from chartgen.tools.helm import Sourced
+from chartgen.tools.programs import ProgramError
 
 Problems = dict[str, list[str]]  # What is wrong, and the ids of the cases in which it is.
 

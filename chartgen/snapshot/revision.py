@@ -4,8 +4,8 @@ import io
 import os
 from pathlib import Path
 
-from chartgen.programs import ProgramError, run
 from chartgen.snapshot.store import INDEX, SnapshotSet, parse_set
+from chartgen.tools.programs import ProgramError, run
 
 
 def read_set_at(folder: Path, revision: str) -> SnapshotSet:

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from chartgen.config import API_VERSION, load_stored
+from chartgen.chart.volatile import Volatile
 from chartgen.diagnostics import ChartgenError, Place
-from chartgen.reading import read_bytes
+from chartgen.files.reading import read_bytes
+from chartgen.files.trees import Map
+from chartgen.files.writing import write_all
+from chartgen.files.yaml import dump, dump_all
 from chartgen.snapshot.matrix import short_hash
-from chartgen.trees import Map
-from chartgen.values.shapes import WORD, list_of, matching, record
-from chartgen.volatile import Volatile
-from chartgen.writing import write_all
-from chartgen.yamlio import dump, dump_all
+from chartgen.values.config import API_VERSION, load_stored
+from chartgen.values.schema_parts import WORD, list_of, matching, record
 
 INDEX = "index.yaml"
 HEADER = "# Recorded by chartgen snapshot; index.yaml says which cases give this result.\n"

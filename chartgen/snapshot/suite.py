@@ -5,19 +5,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from chartgen import config as config_file
-from chartgen.chart.generate import attached_config, check_snapshot_folder, plan_generate
-from chartgen.chart.yaml_entry import load_values
-from chartgen.config import Config, load_config
+from chartgen.chart.edit.yaml_entry import load_values
+from chartgen.chart.generate.regeneration import (
+    attached_config,
+    check_snapshot_folder,
+    plan_generate,
+)
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
-from chartgen.gpu.kinds import builtin_kinds, is_hook
-from chartgen.helm import Helm
-from chartgen.manifests import manifest_files, objects_in, read_manifests
-from chartgen.reading import read_text
+from chartgen.files.reading import read_text
+from chartgen.files.trees import Map, dig, nest, without_nulls
+from chartgen.kube.kinds import builtin_kinds, is_hook
+from chartgen.kube.manifests import manifest_files, objects_in, read_manifests
 from chartgen.snapshot.matrix import Matrix, build_matrix
-from chartgen.snapshot.sources import ChartSource, ManifestSource, Source
+from chartgen.snapshot.renderers import ChartSource, ManifestSource, Source
 from chartgen.snapshot.store import SnapshotSet, read_set
-from chartgen.trees import Map, dig, nest, without_nulls
+from chartgen.tools.helm import Helm
+from chartgen.values import config as config_file
+from chartgen.values.config import Config, load_config
 from chartgen.values.merging import merge
 from chartgen.values.profiles import Profile, load_profiles, pick
 from chartgen.values.settings import UserValues, read_values

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from jsonschema import Draft7Validator, ValidationError, validators
 
 from chartgen.diagnostics import suggest
-from chartgen.trees import KeyPath, Map
+from chartgen.files.trees import KeyPath, Map
 from chartgen.values.precheck import matches
 
 _TYPE_NAMES = {

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from deepmerge import Merger
 
-from chartgen.trees import Map, clone
+from chartgen.files.trees import Map, clone
 
 _MERGER = Merger([(dict, ["merge"])], ["override"], ["override"])
 

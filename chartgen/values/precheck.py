@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from chartgen.trees import Map
+from chartgen.files.trees import Map
 
 _TYPES: dict[str, tuple[type, ...]] = {
     "null": (type(None),),

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from chartgen import bundled
 from chartgen.diagnostics import ChartgenError, Place, suggest
-from chartgen.reading import cannot_read, read_text
-from chartgen.trees import Map
+from chartgen.files import bundled
+from chartgen.files.reading import cannot_read, read_text
+from chartgen.files.trees import Map
+from chartgen.files.yaml import load_map
+from chartgen.kube.names import LABEL
 from chartgen.values.schema import PROFILE, SETTING_NAMES
-from chartgen.values.shapes import LABEL
 from chartgen.values.validate import file_layer, validate
-from chartgen.yamlio import load_map
 
 
 class Profile(NamedTuple):

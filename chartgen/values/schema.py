@@ -6,11 +6,19 @@ chart's values.yaml. It holds no `$ref`, so it can be placed anywhere in a chart
 
 from collections.abc import Sequence
 
-from chartgen.trees import Map
-from chartgen.values import shapes
-from chartgen.values.shapes import (
+from chartgen.files.trees import Map
+from chartgen.kube.names import EXTENDED_RESOURCE, LABEL, NAME, SUBDOMAIN
+from chartgen.values.schema_parts import (
+    DNS_NAME,
+    ENV_VAR,
     FLAG,
+    LABEL_KEY,
+    LABEL_VALUE,
+    RESOURCE_LIST,
     TEXT,
+    TOLERATION,
+    VOLUME,
+    VOLUME_MOUNT,
     WORD,
     choice,
     empty_or,
@@ -53,51 +61,53 @@ PROFILE = optional_record(
     {
         "runtimeClassName": _about(
             "RuntimeClass of the pods; not used with dra.",
-            shapes.DNS_NAME,
+            DNS_NAME,
         ),
         "runtimeHandler": _about(
             "Handler of a created class. Empty means the class's name.",
-            empty_or(shapes.LABEL, "a DNS label"),
+            empty_or(LABEL, "a DNS label"),
         ),
-        "env": _about("Variables for the chosen containers.", list_of(shapes.ENV_VAR)),
-        "volumes": _about("Volumes for the pods.", list_of(shapes.VOLUME)),
-        "volumeMounts": _about("Mounts for the chosen containers.", list_of(shapes.VOLUME_MOUNT)),
+        "env": _about("Variables for the chosen containers.", list_of(ENV_VAR)),
+        "volumes": _about("Volumes for the pods.", list_of(VOLUME)),
+        "volumeMounts": _about("Mounts for the chosen containers.", list_of(VOLUME_MOUNT)),
         "hostAccessOnly": _about(
             "Names of the variables and volumes that apply to access host alone.", list_of(WORD)
         ),
         "openclIcd": _about(
             "The OpenCL ICD file to project, and the library that it names.",
-            optional_record(
-                {"filename": empty_or(shapes.NAME, "a plain file name"), "library": TEXT}
-            ),
+            optional_record({"filename": empty_or(NAME, "a plain file name"), "library": TEXT}),
         ),
         "cdiAnnotation": _about(
             "Pod annotation that carries cdiDevice; {container} stands for each chosen container.",
             empty_or(
-                rf"({shapes.SUBDOMAIN}/)?([-A-Za-z0-9_.]|\{{container\}})+", "an annotation key"
+                rf"({SUBDOMAIN}/)?([-A-Za-z0-9_.]|\{{container\}})+",
+                "an annotation key",
             ),
         ),
         "resourceName": _about(
             "Extended resource for access devicePlugin.",
             {
                 **empty_or(
-                    shapes.EXTENDED_RESOURCE,
+                    EXTENDED_RESOURCE,
                     "an extended resource outside kubernetes.io, such as example.com/gpu",
                 ),
                 "not": {"type": "string", "pattern": r"kubernetes\.io/|^requests\."},
             },
         ),
-        "deviceClassName": _about("DeviceClass for access dra.", shapes.DNS_NAME),
+        "deviceClassName": _about("DeviceClass for access dra.", DNS_NAME),
         "nodeLabels": _about(
             "Any one marks a node as this vendor's. Without values, the key need only exist.",
             list_of(
-                record({"key": shapes.LABEL_KEY, "values": list_of(shapes.LABEL_VALUE)}, "key")
+                record(
+                    {"key": LABEL_KEY, "values": list_of(LABEL_VALUE)},
+                    "key",
+                )
             ),
         ),
-        "tolerations": _about("Added to the pods' own.", list_of(shapes.TOLERATION)),
+        "tolerations": _about("Added to the pods' own.", list_of(TOLERATION)),
         "resources": _about(
             "Limits and requests that go with an allocated device, such as hugepages.",
-            optional_record({"limits": shapes.RESOURCE_LIST, "requests": shapes.RESOURCE_LIST}),
+            optional_record({"limits": RESOURCE_LIST, "requests": RESOURCE_LIST}),
         ),
         "supplementalGroups": _about(
             "Added to the pods' own.",
@@ -164,10 +174,11 @@ def target_schema(vendors: Sequence[str]) -> Map:
             "nodeSelector": _about(
                 "Added to the pods' own.",
                 optional(
-                    "object", additionalProperties={**shapes.LABEL_VALUE, **optional("string")}
+                    "object",
+                    additionalProperties={**LABEL_VALUE, **optional("string")},
                 ),
             ),
-            "tolerations": _about("Added to the pods' own.", list_of(shapes.TOLERATION)),
+            "tolerations": _about("Added to the pods' own.", list_of(TOLERATION)),
         },
         "match",
     )

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from chartgen.diagnostics import ChartgenError, Place
-from chartgen.trees import KeyPath, Map, dotted
+from chartgen.files.trees import KeyPath, Map, dotted
 
 _MAX_INDEX = 65536
 _MAX_STEPS = 31

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic, nearest
-from chartgen.reading import read_text
-from chartgen.trees import Map, dig, nest, without_nulls
+from chartgen.files.reading import read_text
+from chartgen.files.trees import Map, dig, nest, without_nulls
+from chartgen.files.yaml.documents import load_maps
 from chartgen.values.merging import merge
 from chartgen.values.profiles import Profile
 from chartgen.values.schema import DEFAULTS, SETTING_NAMES, gpu_schema
 from chartgen.values.set_flag import apply_set
 from chartgen.values.validate import Layer, validate
-from chartgen.yamlio.documents import load_maps
 
 KEY_PATTERN = r"[A-Za-z_][-A-Za-z0-9_]*(\.[A-Za-z_][-A-Za-z0-9_]*)*"
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Place
-from chartgen.trees import KeyPath, Map, dotted
+from chartgen.files.trees import KeyPath, Map, dotted
 from chartgen.values.precheck import certainly_valid
 
 
@@ -38,7 +38,7 @@ def file_layer(data: Map, file: str, text: str) -> Layer:
 
 
 def _place(layers: Sequence[Layer], path: KeyPath) -> Place:
-    from chartgen.yamlio.outline import line_of
+    from chartgen.files.yaml.outline import line_of
 
     for layer in reversed(layers):
         if _holds(layer.data, path):

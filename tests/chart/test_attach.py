@@ -6,9 +6,9 @@ import shutil
 
 import pytest
 
-from chartgen.helm import Sourced
-from chartgen.volatile import find_volatile, mask_volatile
-from chartgen.yamlio import dump, load_map
+from chartgen.chart.volatile import find_volatile, mask_volatile
+from chartgen.files.yaml import dump, load_map
+from chartgen.tools.helm import Sourced
 from tests.chart.shapes import APP, CLOSED, SHAPES
 from tests.support.builders import (
     CHART_YAML,

@@ -3,7 +3,7 @@
 import pytest
 
 from chartgen.chart.lock import digest
-from chartgen.yamlio import load_map
+from chartgen.files.yaml import load_map
 from tests.support.builders import deployment_template, edit, read_files, write_files
 from tests.support.tools import HelmCli, chartgen, refused
 

@@ -10,15 +10,15 @@ from hypothesis import strategies as st
 
 from chartgen import ChartgenError
 from chartgen.chart.detach import plan_detach
-from chartgen.chart.draft import Draft
-from chartgen.chart.scanner import TemplateSyntaxError, top_level_parts
-from chartgen.chart.start import start
-from chartgen.chart.three_way import merge_data, merge_text
-from chartgen.chart.wrapping import unwrap, wrap
-from chartgen.chart.yaml_entry import parse_entries
-from chartgen.config import Config
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.edit.go_template import TemplateSyntaxError, top_level_parts
+from chartgen.chart.edit.three_way_merge import merge_data, merge_text
+from chartgen.chart.edit.wrapping import unwrap, wrap
+from chartgen.chart.edit.yaml_entry import parse_entries
+from chartgen.chart.generate.first_time import start
+from chartgen.files.yaml import dump, load_map
+from chartgen.values.config import Config
 from chartgen.values.set_flag import apply_set
-from chartgen.yamlio import dump, load_map
 from tests.support.builders import read_files, write_chart
 
 many = settings(max_examples=settings.default.max_examples * 10)

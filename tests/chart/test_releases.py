@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from chartgen.yamlio import dump
+from chartgen.files.yaml import dump
 from tests.chart.shapes import APP
 from tests.support.builders import (
     comparable,

@@ -7,7 +7,7 @@ import signal
 import pytest
 
 from chartgen import ChartgenError
-from chartgen.writing import write_all
+from chartgen.files.writing import write_all
 from tests.support.builders import read_files, write_chart, write_files
 from tests.support.faults import fail_at, interrupt
 from tests.support.tools import CHARTGEN, chartgen, run

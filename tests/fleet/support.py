@@ -4,7 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from chartgen.yamlio import dump_all
+from chartgen.files.yaml import dump_all
 from tests.support.builders import python_outcome, workload
 from tests.support.tools import chartgen
 

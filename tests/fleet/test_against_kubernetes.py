@@ -3,8 +3,8 @@
 import json
 import random
 
-from chartgen.trees import clone
-from chartgen.yamlio import dump_all
+from chartgen.files.trees import clone
+from chartgen.files.yaml import dump_all
 from tests.fleet.support import Fitted, fit, requirement
 from tests.support.builders import affinity, pod, terms, workload
 from tests.support.cluster import node, runtime_class, taint

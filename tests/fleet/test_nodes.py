@@ -2,7 +2,7 @@
 
 import pytest
 
-from chartgen.yamlio import dump
+from chartgen.files.yaml import dump
 from tests.fleet.support import TYPE, asking, cluster_config, fit, fit_text, requirement, with_gpu
 from tests.support.builders import affinity, python_outcome, workload, write_files
 from tests.support.cluster import node, resource_slice, runtime_class

@@ -2,7 +2,7 @@
 
 import pytest
 
-from chartgen.one_off import KINDS
+from chartgen.kube.one_off import KINDS
 from tests.support.builders import main_container, names, pod, workload
 
 GPU = "nvidia.com/gpu"

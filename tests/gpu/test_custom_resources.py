@@ -5,8 +5,8 @@ import json
 import pytest
 
 from chartgen import ChartgenError, render
-from chartgen.gpu.kinds import builtin_kinds
-from chartgen.trees import clone
+from chartgen.files.trees import clone
+from chartgen.kube.kinds import builtin_kinds
 from chartgen.values.explain import first_problem
 from chartgen.values.schema import WORKLOAD_KIND
 from tests.support.builders import workload

@@ -2,7 +2,7 @@
 
 import pytest
 
-from chartgen.yamlio import dump_all, load_map
+from chartgen.files.yaml import dump_all, load_map
 from tests.support.builders import main_container, parse, pod, python_outcome, workload
 from tests.support.cluster import node, resource_slice
 from tests.support.tools import EXAMPLES, HELMS, chartgen

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chartgen import ChartgenError, render
-from chartgen.one_off import KINDS
-from chartgen.trees import clone
+from chartgen.files.trees import clone
+from chartgen.kube.one_off import KINDS
 from tests.support.builders import affinity, workload
 
 GPU = "nvidia.com/gpu"

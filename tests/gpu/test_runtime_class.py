@@ -3,7 +3,7 @@
 import pytest
 
 from chartgen import ChartgenError, render
-from chartgen.yamlio import dump, dump_all
+from chartgen.files.yaml import dump, dump_all
 from tests.support.builders import find, parse, python_outcome, workload
 from tests.support.cluster import runtime_class
 from tests.support.tools import HELMS, chartgen, refused

@@ -8,10 +8,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from chartgen import ChartgenError
-from chartgen.trees import without_nulls
+from chartgen.files.trees import without_nulls
+from chartgen.files.yaml import dump, load_map
 from chartgen.values.merging import merge
 from chartgen.values.set_flag import apply_set
-from chartgen.yamlio import dump, load_map
 from tests.support.builders import write_chart, write_files
 from tests.support.tools import HELMS, HelmCli
 

@@ -3,8 +3,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chartgen.gpu.kinds import builtin_kinds
-from chartgen.trees import clone
+from chartgen.files.trees import clone
+from chartgen.kube.kinds import builtin_kinds
 from chartgen.values.explain import first_problem
 from chartgen.values.precheck import certainly_valid
 from chartgen.values.profiles import load_profiles

@@ -7,12 +7,12 @@ import subprocess
 import pytest
 
 import chartgen as library
-from chartgen.one_off import KINDS
-from chartgen.trees import clone
+from chartgen.files.trees import clone
+from chartgen.files.yaml import dump, dump_all
+from chartgen.kube.one_off import KINDS
 from chartgen.values.explain import first_problem
 from chartgen.values.profiles import load_profiles
 from chartgen.values.schema import PROFILE
-from chartgen.yamlio import dump, dump_all
 from tests.support.builders import find, main_container, parse, workload, write_files
 from tests.support.tools import CHARTGEN, EXAMPLES, SCRIPT, chartgen, refused, run
 

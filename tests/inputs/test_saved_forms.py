@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from chartgen.yamlio import dump
+from chartgen.files.yaml import dump
 from tests.support.builders import comparable, main_container, parse, workload, write_files
 from tests.support.snapshots import FEW_AXES
 from tests.support.tools import CHARTGEN, EXAMPLES, chartgen, run

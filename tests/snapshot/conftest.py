@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from chartgen.yamlio import dump
+from chartgen.files.yaml import dump
 from tests.support.builders import write_files
 from tests.support.tools import EXAMPLES
 

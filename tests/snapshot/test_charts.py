@@ -2,7 +2,7 @@
 
 import pytest
 
-from chartgen.yamlio import dump
+from chartgen.files.yaml import dump
 from tests.chart.shapes import APP, RANDOM
 from tests.support.builders import (
     CHART_YAML,

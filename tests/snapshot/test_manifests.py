@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from chartgen.yamlio import load_map
+from chartgen.files.yaml import load_map
 from tests.support.builders import edit, read_files, write_files
 from tests.support.faults import fail_at, interrupt
 from tests.support.snapshots import FEW_AXES, configure, report

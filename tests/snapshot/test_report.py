@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
+from chartgen.files.yaml import dump
 from chartgen.snapshot.field_diff import FieldChange, diff_fields
-from chartgen.yamlio import dump
 from tests.support.builders import edit, write_files
 from tests.support.snapshots import FEW_AXES, configure, report
 from tests.support.tools import EXAMPLES, ROOT, chartgen, refused, run

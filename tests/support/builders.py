@@ -4,14 +4,14 @@ import json
 from pathlib import Path
 
 import chartgen
-from chartgen.chart.draft import Draft
-from chartgen.chart.start import start
-from chartgen.config import Config
-from chartgen.manifests import objects_in
-from chartgen.one_off import build_workload
-from chartgen.trees import clone, dig
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.generate.first_time import start
+from chartgen.files.trees import clone, dig
+from chartgen.files.yaml import dump_all, load_documents
+from chartgen.kube.manifests import objects_in
+from chartgen.kube.one_off import build_workload
+from chartgen.values.config import Config
 from chartgen.values.profiles import load_profiles
-from chartgen.yamlio import dump_all, load_documents
 
 CHART_YAML = "apiVersion: v2\nname: app\nversion: 0.1.0\n"
 REQUIRED = ("affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution")

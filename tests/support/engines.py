@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 import chartgen
-from chartgen.yamlio import dump_all
+from chartgen.files.yaml import dump_all
 from tests.support.builders import comparable, echo_chart, find, python_outcome
 from tests.support.tools import HELMS, HelmCli
 

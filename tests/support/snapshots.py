@@ -2,7 +2,7 @@
 
 import json
 
-from chartgen.yamlio import dump, load_map
+from chartgen.files.yaml import dump, load_map
 from tests.support.tools import chartgen
 
 FEW_AXES = {

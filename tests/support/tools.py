@@ -12,8 +12,8 @@ import pytest
 from click.testing import CliRunner
 
 from chartgen.cli import main
-from chartgen.helm import error_code, parse_output
-from chartgen.programs import ProgramError
+from chartgen.tools.helm import error_code, parse_output
+from chartgen.tools.programs import ProgramError
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"

@@ -1,0 +1,1 @@
+"""Choose a chart's workloads, and prove with Helm that wrapping them works."""

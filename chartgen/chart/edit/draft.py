@@ -1,0 +1,121 @@
+"""A chart's files as they will be, held in memory until they are applied together."""
+
+import codecs
+import difflib
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place
+from chartgen.files.reading import read_bytes
+from chartgen.files.writing import inside, write_all
+
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+Status = Literal["create", "update", "remove", "identical", "edited"]
+
+
+class Change(NamedTuple):
+    name: str
+    status: Status
+    before: str | None
+    after: str | None
+
+    def diff(self) -> str:
+        lines = difflib.unified_diff(
+            (self.before or "").splitlines(keepends=True),
+            (self.after or "").splitlines(keepends=True),
+            "/dev/null" if self.before is None else f"a/{self.name}",
+            "/dev/null" if self.after is None else f"b/{self.name}",
+        )
+        note = "\n\\ No newline at end of file\n"
+        return "".join(line if line.endswith("\n") else line + note for line in lines)
+
+
+class Draft:
+    """A file keeps its byte order mark and encoding, and any bytes that are not UTF-8."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.diagnostics: list[Diagnostic] = []
+        self.edited: set[str] = set()  # Generated files that someone changed by hand.
+        self._before: dict[str, str | None] = {}
+        self._after: dict[str, str | None] = {}
+        self._marks: dict[str, bytes] = {}
+
+    def label(self, name: str) -> str:
+        return str(self.root / name)
+
+    def read(self, name: str) -> str | None:
+        return self._after[name] if name in self._after else self._original(name)
+
+    def write(self, name: str, text: str | None) -> None:
+        """None deletes the file."""
+        if text != self._original(name):
+            inside(self.root, name)
+        self._after[name] = text
+
+    def write_own(self, name: str, text: str) -> None:
+        """Write a file that is wholly chartgen's, in the line ending that git gave it."""
+        self.write(name, with_newline(text, newline_of(self._original(name) or "")))
+
+    def changes(self) -> list[Change]:
+        return [
+            Change(name, self._status(name), self._before[name], after)
+            for name, after in sorted(self._after.items())
+            if not (after is None and self._before[name] is None)
+        ]
+
+    def pending(self) -> list[Change]:
+        return [change for change in self.changes() if change.status != "identical"]
+
+    def contents(self) -> dict[str, bytes | None]:
+        return {change.name: self._encode(change) for change in self.pending()}
+
+    def apply(self, root: Path | None = None) -> None:
+        """Write into the chart, or into a copy of it at `root`."""
+        write_all(root or self.root, self.contents())
+
+    def _status(self, name: str) -> Status:
+        before, after = self._before[name], self._after[name]
+        if before == after:
+            return "identical"
+        if name in self.edited:
+            return "edited"
+        return "create" if before is None else "remove" if after is None else "update"
+
+    def _original(self, name: str) -> str | None:
+        if name not in self._before:
+            path = self.root / name
+            self._before[name] = self._decode(name, read_bytes(path)) if path.exists() else None
+        return self._before[name]
+
+    def _decode(self, name: str, data: bytes) -> str:
+        mark = self._marks[name] = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+        try:
+            return data[len(mark) :].decode(_MARKS.get(mark, "utf-8"), "surrogateescape")
+        except UnicodeDecodeError as error:
+            place = Place(self.label(name))
+            raise ChartgenError("bad-encoding", place, reason=error.reason) from None
+
+    def _encode(self, change: Change) -> bytes | None:
+        if change.after is None:
+            return None
+        mark = self._marks.get(change.name, b"")
+        return mark + change.after.encode(_MARKS.get(mark, "utf-8"), "surrogateescape")
+
+
+def require_chart(root: Path) -> None:
+    if not (root / "Chart.yaml").is_file():
+        raise ChartgenError("not-a-chart", Place(str(root)))
+
+
+def newline_of(text: str) -> str:
+    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
+
+
+def with_newline(text: str, newline: str = "\n") -> str:
+    return text.replace("\r\n", "\n").replace("\n", newline)

@@ -1,0 +1,107 @@
+"""Put a block into a values file's text, or take it out, and keep every other byte."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from chartgen.chart.edit.draft import newline_of, with_newline
+from chartgen.chart.edit.three_way_merge import same
+from chartgen.chart.edit.yaml_entry import Entry, indented, load_values, parse_entries
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.trees import Map, clone, dig, ensure
+from chartgen.files.yaml import dump
+
+Seam = tuple[str, str]  # The text just above the block: as it was, and as it is now.
+
+
+def key_line(key: str) -> str:
+    return dump({key: None}).removesuffix(" null\n")
+
+
+def insert_block(text: str, file: str, keys: Sequence[str], inner: list[str]) -> tuple[str, Seam]:
+    """Add the last of `keys` at the end of its parent, with the indented lines `inner` below it."""
+    parent = parse_entries(text, file)
+    original = parent.data
+    missing = list(keys)
+    while child := parent.children().get(missing[0]):
+        parent, missing = child, missing[1:]
+    if parent.data and not parent.node.is_block_map:
+        problem = f"the parent of '{missing[0]}' is not written as a block map"
+        raise ChartgenError("cannot-edit", Place(file, parent.start + 1), problem=problem)
+
+    newline = newline_of(text)
+    siblings = parent.node.children.values()
+    column = next(
+        (node.start.column for node in siblings), parent.column + 2 if parent.column >= 0 else 0
+    )
+    opening = [" " * 2 * depth + key_line(key) for depth, key in enumerate(missing)]
+    block = indented([opening.pop()], column, newline)
+    block += indented(inner, column + 2 * len(opening), newline)
+    above, was, now, below = _cut(parent, newline)
+    for gap in (newline if siblings else "", ""):  # A blank line would lengthen a `|+` scalar.
+        seam = now + gap + "".join(indented(opening, column, newline))
+        result = above + seam + "".join(block) + below
+        if _reads_as(result, file, original, keys):
+            return result, (was, seam)
+    raise ChartgenError("cannot-edit", Place(file), problem="adding a key changes other values")
+
+
+def remove_block(text: str, file: str, keys: Sequence[str], seam: Seam) -> tuple[str, list[str]]:
+    """The text without the block, and the lines that were below its key."""
+    root = parse_entries(text, file)
+    entry = root.descend(keys)
+    if entry is None:
+        if dig(root.data, *keys) is not None:
+            raise not_spelt_out(file, keys)
+        return text, []
+    end = entry.end_with_comments
+    inner = entry.slice(entry.start + 1, end)
+    if not entry.node.is_block_map:
+        inner = ["  " + line for line in dump(entry.data).splitlines()]
+    above, below = "".join(root.lines[: entry.start]), "".join(root.lines[end:])
+    converted = [with_newline(side, newline_of(text)) for side in seam]
+    for was, now in (seam, converted, ("", "")):
+        restored = above.removesuffix(now) + was
+        if below and restored and not restored.endswith("\n"):
+            restored += newline_of(text)
+        if above.endswith(now) and _reads_as(restored + below, file, root.data, keys):
+            return restored + below, inner
+    raise ChartgenError("cannot-edit", Place(file), problem="other values depend on the block")
+
+
+def not_spelt_out(file: str, keys: Sequence[str]) -> ChartgenError:
+    problem = f"'{'.'.join(keys)}' is not written as a key of a block map"
+    return ChartgenError("cannot-edit", Place(file), problem=problem)
+
+
+def _cut(parent: Entry, newline: str) -> tuple[str, str, str, str]:
+    """Around the block: the text above, the seam as it was and will be, and the text below."""
+    lines = parent.lines
+    end = parent.end_with_comments
+    if parent.column < 0 and not "".join(lines[end:]).strip():
+        end = len(lines)
+    start, now = end, ""
+    (line, first), (last_line, last) = parent.node.value_start, parent.node.end
+    if not parent.node.is_block_map and line == last_line and first < last:
+        # An empty parent, written as `{}` or `null`, has to become a block map.
+        start = line
+        now = re.sub(r" +\Z", "", lines[line][:first]) + lines[line][last:]
+        now += "".join(lines[line + 1 : end])
+    above = "".join(lines[:start])
+    if (above + now) and not (above + now).endswith("\n"):
+        now += newline
+    return above, "".join(lines[start:end]), now, "".join(lines[end:])
+
+
+def _reads_as(text: str, file: str, expected: Map, keys: Sequence[str]) -> bool:
+    """Whether `text` holds the same values as `expected`, the block aside."""
+    try:
+        return same(_outside(load_values(text, file), keys), _outside(expected, keys))
+    except (ChartgenError, AttributeError):
+        return False
+
+
+def _outside(data: Map, keys: Sequence[str]) -> Any:
+    rest = clone(data)
+    ensure(rest, *keys[:-1]).pop(keys[-1], None)
+    return rest

@@ -1,0 +1,102 @@
+"""Put a workload template between two lines that send its output through the helpers.
+
+The template includes itself again with a flag set. A `define` would be simpler, but its name is
+global, so two versions of a chart under one umbrella would render the same body.
+"""
+
+import re
+from itertools import takewhile
+
+from chartgen.chart.edit.go_template import Part, top_level_parts
+from chartgen.chart.edit.lines import find_line, insert_lines, remove_line, remove_span
+from chartgen.chart.jinja import go_string
+
+_OPEN = (
+    '{{ if hasKey . "chartgenInner" }}'
+    "{{/* chartgen: this line and the matching else add GPU access to the output */ -}}"
+)
+_CLOSE = (
+    'else }}{{ include (print .Template.BasePath "/chartgen/_wrap.tpl") '
+    '(dict "root" . "file" %s) }}{{ end -}}'
+)
+_OPEN_PATTERN = r'\{\{-? if hasKey \. "chartgenInner" [^\r\n]*'
+_CLOSE_PATTERN = r'\{\{-? else \}\}[^\r\n]*"/chartgen/_wrap\.tpl"[^\r\n]*'
+_MOVED = re.compile(r"\{\{(?:- )?/\* chartgen moved the define (\S*) below \*/(?: -)?\}\}")
+
+
+def wrap(text: str, file: str) -> str:
+    """`file` is the path under `templates/`.
+
+    A define cannot stand inside an `if`. Those at either end stay outside the wrap. One in the
+    middle moves below it, and a comment that trims space just as it did keeps its place.
+    """
+    parts = top_level_parts(text)
+    start = _wrap_start(text, parts)
+    end = max(start, _wrap_end(text, parts))
+    moved: list[str] = []
+    for part in reversed(parts):
+        if part.kind == "define" and start <= part.start < end:
+            define = text[part.start : part.end]
+            placeholder = _placeholder(define)
+            text = text[: part.start] + placeholder + text[part.end :]
+            end += len(placeholder) - len(define)
+            moved.insert(0, define)
+    # A newline that has to be added before the closing line must not reach the output.
+    trim = "" if end == 0 or text[end - 1] == "\n" else "-"
+    text = insert_lines(text, end, [f"{{{{{trim} {_CLOSE % go_string(file)}", *moved])
+    return insert_lines(text, start, [_OPEN])
+
+
+def is_wrapped(text: str) -> bool:
+    return find_line(text, _CLOSE_PATTERN) is not None
+
+
+def unwrap(text: str) -> str:
+    """The inverse of `wrap`. Text that is not wrapped comes back as it is."""
+    for placeholder in reversed(list(_MOVED.finditer(text))):
+        text = _move_back(text, placeholder)
+    return remove_line(remove_line(text, _CLOSE_PATTERN), _OPEN_PATTERN)
+
+
+def _wrap_start(text: str, parts: list[Part]) -> int:
+    leading = takewhile(lambda part: part.kind != "content", parts)
+    for part in reversed([part for part in leading if part.kind == "define"]):
+        if rest_of_line := re.compile(r"[ \t]*\r?\n").match(text, part.end):
+            return rest_of_line.end()
+    return 0
+
+
+def _wrap_end(text: str, parts: list[Part]) -> int:
+    trailing = list(takewhile(lambda part: part.kind != "content", reversed(parts)))[::-1]
+    for index, part in enumerate(trailing):
+        starts_line = text.startswith("{{", part.start) and text[: part.start].endswith("\n")
+        if starts_line and any(later.kind == "define" for later in trailing[index:]):
+            return part.start
+    return len(text)
+
+
+def _define_name(define: str) -> str:
+    name = re.search(r'define\s*["`]([^"`]*)', define)
+    return re.sub(r"[\s*]", "_", name[1]) if name else ""
+
+
+def _placeholder(define: str) -> str:
+    left = "- " if re.match(r"\{\{-\s", define) else ""
+    right = " -" if re.search(r"\s-\}\}\Z", define) else ""
+    return f"{{{{{left}/* chartgen moved the define {_define_name(define)} below */{right}}}}}"
+
+
+def _move_back(text: str, placeholder: re.Match[str]) -> str:
+    close = find_line(text, _CLOSE_PATTERN)
+    if close is None or close.start() < placeholder.end():
+        return text
+    earlier = sum(each.start() < placeholder.start() for each in _MOVED.finditer(text))
+    below = text[close.end() :]
+    defines = [part for part in top_level_parts(below) if part.kind == "define"]
+    # The moved defines are in their old order, unless someone has sorted them since.
+    for part in [*defines[earlier:], *defines]:
+        define = below[part.start : part.end]
+        if _define_name(define) == placeholder[1]:
+            text = remove_span(text, close.end() + part.start, close.end() + part.end)
+            return text[: placeholder.start()] + define + text[placeholder.end() :]
+    return text

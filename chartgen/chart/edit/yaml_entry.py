@@ -1,0 +1,98 @@
+"""One `key: value` of a YAML text, as data and as the lines that it takes."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from chartgen.files.trees import Map
+from chartgen.files.yaml import load_map
+from chartgen.files.yaml.outline import Node, Point, outline
+
+# The parser counts all of these as line breaks, so its line numbers need them all.
+_LINE = re.compile(r"[^\r\n\x85\u2028\u2029]*(?:\r\n|[\r\n\x85\u2028\u2029])|.+\Z")
+_NOTHING = Node(Point(0, 0), Point(0, 0), Point(0, 0), {}, False)
+
+
+class Entry(NamedTuple):
+    """Line numbers count from 0, and ends are exclusive."""
+
+    lines: list[str]
+    node: Node
+    data: Any
+    top: int  # The first of the comments and blank lines above the key.
+    column: int  # -1 for the whole document.
+
+    @property
+    def start(self) -> int:
+        return self.node.start.line
+
+    @property
+    def end(self) -> int:
+        return _end_line(self.node)
+
+    @property
+    def end_with_comments(self) -> int:
+        """The end, past the comments below that are indented as if they were inside."""
+        end = self.end
+        for number in range(end, len(self.lines)):
+            line = self.lines[number]
+            if is_comment(line) and indent_of(line) > self.column:
+                end = number + 1
+            elif line.strip():
+                break
+        return end
+
+    @property
+    def head(self) -> list[str]:
+        return self.slice(self.top, self.start)
+
+    @property
+    def body(self) -> list[str]:
+        return self.slice(self.start, self.end)
+
+    def slice(self, start: int, end: int) -> list[str]:
+        """Lines without this entry's indentation, and without their endings."""
+        lines = (line.rstrip("\r\n") for line in self.lines[start:end])
+        return [line[min(self.column, indent_of(line)) :] for line in lines]
+
+    def children(self) -> dict[str, "Entry"]:
+        """The entries that a block map spells out; a flow map's have no lines of their own."""
+        found: dict[str, Entry] = {}
+        top = self.start + 1 if self.column >= 0 else 0
+        for key, node in self.node.children.items() if self.node.is_block_map else ():
+            if key in self.data:
+                found[str(key)] = Entry(self.lines, node, self.data[key], top, node.start.column)
+            top = _end_line(node)
+        return found
+
+    def descend(self, keys: Iterable[str]) -> "Entry | None":
+        entry: Entry | None = self
+        for key in keys:
+            entry = entry.children().get(key) if entry else None
+        return entry
+
+
+def load_values(text: str, file: str) -> Map:
+    """Helm lets the last of a repeated key count, and the chart's own keys are not our concern."""
+    return load_map(text, file, allow_repeats=True)
+
+
+def parse_entries(text: str, file: str) -> Entry:
+    data = load_values(text, file)
+    return Entry(_LINE.findall(text), outline(text) or _NOTHING, data, 0, -1)
+
+
+def indented(lines: Iterable[str], column: int, newline: str) -> list[str]:
+    return [(" " * column + line if line else "") + newline for line in lines]
+
+
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
+def is_comment(line: str) -> bool:
+    return line.lstrip().startswith("#")
+
+
+def _end_line(node: Node) -> int:
+    return node.end.line + (node.end.column > 0)

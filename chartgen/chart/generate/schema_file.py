@@ -1,0 +1,121 @@
+"""The `gpu` part of a chart's values.schema.json."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import unquote
+
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.edit.json_members import format_json, remove_member, set_member
+from chartgen.chart.lock import Lock, read_or_create, write_or_remove
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.trees import KeyPath, Map, nest
+from chartgen.files.yaml import load_map
+from chartgen.values.config import Config
+from chartgen.values.schema import gpu_schema
+
+FILE = "values.schema.json"
+_SKELETON = {"$schema": "http://json-schema.org/draft-07/schema#", "type": "object"}
+_MISSING: Any = object()
+
+
+def update_schema(draft: Draft, config: Config, lock: Lock) -> None:
+    part = gpu_schema(config.profiles)
+    text = read_or_create(draft, lock, FILE)
+    if not text.strip():
+        path = tuple(step for key in config.key_path for step in ("properties", key))
+        lock.schema_sites = {path: len(path)}
+        draft.write(FILE, format_json({**_SKELETON, **nest(path, part)}) + "\n")
+        return
+    sites = {}
+    for site in dict.fromkeys(_sites(_parse(draft, text), (), config.key_path)):
+        root = json.loads(text)
+        depth = next((n for n in range(len(site)) if _at(root, site[: n + 1]) is _MISSING), None)
+        sites[site] = lock.schema_sites.get(site, 1) if depth is None else len(site) - depth
+        if depth is not None:
+            text = set_member(text, site[: depth + 1], nest(map(str, site[depth + 1 :]), part))
+        elif _at(root, site) != part:
+            text = set_member(text, site, part)
+    lock.schema_sites = sites
+    draft.write(FILE, text)
+
+
+def remove_schema(draft: Draft, lock: Lock) -> None:
+    text = draft.read(FILE) or ""
+    if text.strip():
+        for site, added in reversed(lock.schema_sites.items()):
+            for depth in range(len(site), max(0, len(site) - added), -1):
+                found = _at(_parse(draft, text), site[:depth])
+                if found is not _MISSING and (depth == len(site) or found == {}):
+                    text = remove_member(text, site[:depth])
+        if FILE in lock.created and json.loads(text) == _SKELETON:
+            text = ""
+    lock.schema_sites = {}
+    write_or_remove(draft, lock, FILE, text)
+
+
+def declares(draft: Draft, key_path: tuple[str, ...]) -> bool:
+    text = draft.read(FILE) or ""
+    root = _parse(draft, text) if text.strip() else {}
+    return any(_at(root, site) is not _MISSING for site in _sites(root, (), key_path))
+
+
+def _parse(draft: Draft, text: str) -> Map:
+    try:
+        root = json.loads(text)
+    except RecursionError:
+        root = load_map(text, draft.label(FILE))  # Raises, and names the limit.
+    except json.JSONDecodeError as error:
+        place = Place(draft.label(FILE), error.lineno)
+        problem = f"it is not valid JSON ({error.msg})"
+        raise ChartgenError("cannot-edit", place, problem=problem, remedy="Correct it.") from None
+    if not isinstance(root, dict):
+        problem, remedy = "its top level is not an object", "Make it one."
+        raise ChartgenError("cannot-edit", Place(draft.label(FILE)), problem=problem, remedy=remedy)
+    return root
+
+
+def _at(tree: Any, path: KeyPath) -> Any:
+    for step in path:
+        try:
+            tree = tree[step]
+        except (LookupError, TypeError):
+            return _MISSING
+    return tree
+
+
+def _sites(root: Map, at: KeyPath, keys: tuple[str, ...]) -> Iterator[KeyPath]:
+    """Where the block must be declared: in every closed schema of its parent, else in one."""
+    schemas = {path: _at(root, path) for path in _applying(root, at, set())}
+    declaring = [p for p in schemas if _at(root, (*p, "properties", keys[0])) is not _MISSING]
+    closed = [
+        path
+        for path, schema in schemas.items()
+        if schema.get("additionalProperties", True) not in (True, {})
+        or schema.get("unevaluatedProperties") is False
+    ]
+    # Before draft 2019, whatever stands beside a $ref is ignored.
+    fallback = [path for path, schema in schemas.items() if "$ref" not in schema] or list(schemas)
+    for path in dict.fromkeys([*declaring, *closed]) or fallback[:1]:
+        if path in declaring and len(keys) > 1:
+            yield from _sites(root, (*path, "properties", keys[0]), keys[1:])
+        else:
+            yield (*path, *(step for key in keys for step in ("properties", key)))
+
+
+def _applying(root: Map, at: KeyPath, seen: set[KeyPath]) -> Iterator[KeyPath]:
+    """The schema at `at`, and those that it refers to or combines."""
+    schema = _at(root, at)
+    if at in seen or not isinstance(schema, dict):
+        return
+    seen.add(at)
+    yield at
+    reference = schema.get("$ref")
+    if isinstance(reference, str) and reference.startswith("#/"):
+        tokens = unquote(reference[2:]).split("/")
+        target = tuple(token.replace("~1", "/").replace("~0", "~") for token in tokens)
+        yield from _applying(root, target, seen)
+    for keyword in ("allOf", "anyOf", "oneOf"):
+        branches = schema.get(keyword)
+        for index in range(len(branches) if isinstance(branches, list) else 0):
+            yield from _applying(root, (*at, keyword, index), seen)

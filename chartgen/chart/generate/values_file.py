@@ -1,0 +1,135 @@
+"""The `gpu` block of a chart's values.yaml: generate it, merge it, move it, remove it."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+
+from chartgen.chart.edit.draft import Draft, newline_of, with_newline
+from chartgen.chart.edit.three_way_merge import ABSENT, Conflict, merge_data, merge_text, same
+from chartgen.chart.edit.values_block import insert_block, key_line, not_spelt_out, remove_block
+from chartgen.chart.edit.yaml_entry import indented, load_values, parse_entries
+from chartgen.chart.jinja import render_source
+from chartgen.chart.lock import Lock, read_or_create, write_or_remove
+from chartgen.diagnostics import ChartgenError, Place, diagnostic
+from chartgen.files.trees import Map, dig, dotted
+from chartgen.files.yaml import dump, load_documents, load_map
+from chartgen.files.yaml.outline import line_of
+from chartgen.values.config import Config
+from chartgen.values.profiles import Profile
+from chartgen.values.schema import DEFAULTS, gpu_schema, settings_schemas
+from chartgen.values.validate import file_layer, validate
+
+FILE = "values.yaml"
+
+
+def update_values(
+    draft: Draft,
+    config: Config,
+    lock: Lock,
+    profiles: Mapping[str, Profile],
+    settings: Map | None = None,
+) -> None:
+    """`settings` go into a block that is new; from then on they are the maintainer's edit."""
+    file, keys = draft.label(FILE), config.key_path
+    text = read_or_create(draft, lock, FILE)
+    if lock.values_key and lock.values_key != config.values_key:
+        text, inner = remove_block(text, file, lock.values_key.split("."), lock.values_seam)
+        check_free(load_values(text, file), keys, file)
+        if inner:
+            text, lock.values_seam = insert_block(text, file, keys, inner)
+    generated = block_text(profiles)
+    if _holds(load_values(text, file), keys):
+        text = _merge(draft, text, keys, lock.values, generated)
+    else:
+        inner = block_text(profiles, settings).split("\n")[1:-1]
+        text, lock.values_seam = insert_block(text, file, keys, inner)
+    _refuse_repeats(text, file, keys)
+    data = load_values(text, file)
+    validate(dig(data, *keys), gpu_schema(list(profiles)), [file_layer(data, file, text)], keys)
+    lock.values_key, lock.values = config.values_key, generated
+    draft.write(FILE, text)
+
+
+def remove_values(draft: Draft, lock: Lock) -> None:
+    keys = lock.values_key.split(".")
+    text, _ = remove_block(draft.read(FILE) or "", draft.label(FILE), keys, lock.values_seam)
+    write_or_remove(draft, lock, FILE, text)
+
+
+def check_free(data: Map, keys: Sequence[str], file: str) -> None:
+    parents = (dig(data, *keys[:depth]) for depth in range(1, len(keys)))
+    if _holds(data, keys) or any(not isinstance(each, dict | None) for each in parents):
+        raise ChartgenError("values-key-occupied", Place(file), key=".".join(keys))
+
+
+def block_text(profiles: Mapping[str, Profile], settings: Map | None = None) -> str:
+    """The block under the key `gpu`, whatever key it has in the chart."""
+    return render_source(
+        "values-block.yaml",
+        settings=settings_schemas(list(profiles)),
+        values={**DEFAULTS, "vendor": next(iter(profiles)), **(settings or {})},
+        profiles=[_profile_text(name, profile) for name, profile in profiles.items()],
+    )
+
+
+def _holds(data: Map, keys: Sequence[str]) -> bool:
+    parent = dig(data, *keys[:-1])
+    return isinstance(parent, dict) and keys[-1] in parent
+
+
+def _refuse_repeats(text: str, file: str, keys: Sequence[str]) -> None:
+    block = parse_entries(text, file).descend(keys)
+    for document in load_documents(text, file):
+        for name, place, *_ in document.duplicates:
+            if block and block.start < (place.line or 0) <= block.end:
+                raise ChartgenError("duplicate-key", place, name=name)
+
+
+def _profile_text(name: str, profile: Profile) -> str:
+    """The profile's own text, for its comments, unless it would read differently indented."""
+    key = key_line(name)
+    lines = with_newline(profile.text).strip("\n").removeprefix("---\n").split("\n")
+    text = f"{key}\n" + "".join(indented(lines, 2, "\n"))
+    try:
+        if same(load_map(text, name), {name: profile.data}):
+            return text.rstrip("\n")
+    except ChartgenError:
+        pass
+    return dump({name: profile.data}).rstrip("\n")
+
+
+def _merge(draft: Draft, text: str, keys: tuple[str, ...], last: str, generated: str) -> str:
+    if last == generated:
+        return text
+    file = draft.label(FILE)
+    mine = parse_entries(text, file).descend(keys)
+    base = parse_entries(last, "chartgen.lock").descend(["gpu"])
+    new = parse_entries(generated, file).children()["gpu"]
+    if mine is None:
+        raise not_spelt_out(file, keys)
+    conflicts: list[Conflict] = []
+    merged = merge_data(mine.data, base.data if base else {}, new.data, keys, conflicts)
+    result = merge_text(mine, base, new, merged, newline_of(text))
+    try:
+        intact = same(dig(load_values(result, file), *keys), merged)
+    except ChartgenError:
+        intact = False
+    if not intact:
+        anchored = (
+            n for n in range(mine.start, mine.end) if re.search(r"[:-] +[&*]\w", mine.lines[n])
+        )
+        place = Place(file, next(anchored, mine.start) + 1, dotted(keys))
+        problem = "a key that follows the profile holds an anchor or alias that would be lost"
+        raise ChartgenError("cannot-edit", place, problem=problem)
+    for path, theirs in conflicts:
+        place = Place(file, line_of(result, path) + 1, dotted(path))
+        if theirs is ABSENT and len(path) == len(keys) + 1:
+            raise ChartgenError(
+                "invalid-config",
+                place,
+                problem="this is no longer among the chart's profiles, and holds edits of yours",
+                remedy="Delete it here, or list it again in chartgen.yaml.",
+            )
+        shown = "no such key." if theirs is ABSENT else json.dumps(theirs, ensure_ascii=False)
+        draft.diagnostics.append(diagnostic("value-kept", place, theirs=shown))
+    return result

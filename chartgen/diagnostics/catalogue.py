@@ -1,0 +1,15 @@
+"""Every diagnostic's code and wording. Python, the Helm helpers and the manual all read it."""
+
+from chartgen.diagnostics import chart_codes, fleet_codes, gpu_codes, input_codes, snapshot_codes
+from chartgen.diagnostics.wording import Entry, Severity
+
+AREAS: dict[str, dict[str, Entry]] = {
+    "Input and tools": input_codes.CODES,
+    "GPU access": gpu_codes.CODES,
+    "Charts": chart_codes.CODES,
+    "Snapshots": snapshot_codes.CODES,
+    "Fit": fleet_codes.CODES,
+}
+CODES = {code: entry for area in AREAS.values() for code, entry in area.items()}
+
+__all__ = ["AREAS", "CODES", "Entry", "Severity"]

@@ -1,0 +1,75 @@
+"""Diagnostics about files, flags and the programs that chartgen runs."""
+
+from chartgen.diagnostics.wording import Entry
+
+CODES = {
+    "cannot-read": Entry(
+        "error", "cannot read it: {reason}.", "Check the path and its permissions."
+    ),
+    "cannot-write": Entry(
+        "error",
+        "cannot write it: {reason}. Nothing was changed.",
+        "Check the path, its permissions and the free space.",
+    ),
+    "bad-encoding": Entry(
+        "error", "this is not UTF-8 or UTF-16 text ({reason}).", "Save the file as UTF-8."
+    ),
+    "limit-exceeded": Entry(
+        "error", "over the limit of {limit}.", "Make the input smaller, or split it."
+    ),
+    "invalid-yaml": Entry(
+        "error", "not valid YAML: {problem}.", "Check the indentation and quoting at this line."
+    ),
+    "duplicate-key": Entry(
+        "warning",
+        "the key '{name}' appears twice in one map, and programs disagree on which counts.",
+        "Keep one of the two.",
+    ),
+    "unrendered-template": Entry(
+        "error",
+        "this looks like a Helm template, which is not YAML until it is rendered.",
+        "Pipe `helm template CHART` into chartgen, or use `chartgen attach CHART`.",
+    ),
+    "invalid-manifest": Entry(
+        "error",
+        "{problem}.",
+        "Each document must be a Kubernetes object, with apiVersion and kind. Values go after -f.",
+    ),
+    "invalid-values": Entry(
+        "error", "{problem}.", "Correct the key or value; the values reference lists them all."
+    ),
+    "missing-values-root": Entry(
+        "error",
+        "'{name}' is at the top level, but GPU settings belong under '{key}'.",
+        "Put them under '{key}', or name their key with --values-key.",
+    ),
+    "values-unused": Entry(
+        "warning",
+        "nothing here is under '{key}', so it has no effect.",
+        "Put GPU settings under '{key}', or name their key with --values-key.",
+    ),
+    "flag-overridden": Entry(
+        "warning",
+        "this has no effect, since every entry of {key}.targets has its own {name}.",
+        "Change it there, or replace the targets with --target.",
+    ),
+    "invalid-set": Entry(
+        "error",
+        "cannot read '{text}': {problem}.",
+        "Write key=value as for Helm, with a backslash before a literal comma or dot.",
+    ),
+    "invalid-profile": Entry(
+        "error",
+        "{problem}.",
+        "Name the file after its vendor, as a DNS label that is not a setting, such as acme.yaml.",
+    ),
+    "invalid-option": Entry("error", "{problem}.", "See the command's --help."),
+    "tool-missing": Entry(
+        "error", "cannot run {program}: {reason}.", "Install {program}, or put it on PATH."
+    ),
+    "tool-failed": Entry(
+        "error",
+        "`{command}` failed:\n{output}",
+        "Fix what it reports; the same command can be run by hand.",
+    ),
+}

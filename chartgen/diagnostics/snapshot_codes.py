@@ -1,0 +1,22 @@
+"""Diagnostics of `chartgen snapshot`."""
+
+from chartgen.diagnostics.wording import Entry
+
+CODES = {
+    "snapshots-of-another": Entry(
+        "error", "these snapshots belong to {source}.", "Give this manifest its own with --dir."
+    ),
+    "not-a-snapshot": Entry(
+        "warning",
+        "this file stands among the snapshots, and chartgen did not write it.",
+        "Move or delete it.",
+    ),
+    "chart-out-of-date": Entry(
+        "warning",
+        "the chart was rendered as it stands, which is not as chartgen would generate it now.",
+        "Run `chartgen generate` first.",
+    ),
+    "mask-unused": Entry(
+        "warning", "the mask '{mask}' matches no field.", "Correct or remove it in chartgen.yaml."
+    ),
+}

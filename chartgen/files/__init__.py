@@ -1,0 +1,1 @@
+"""Read and write files and YAML, within the input limits."""

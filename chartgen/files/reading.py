@@ -1,0 +1,61 @@
+"""Read text however it was saved, up to the size limit."""
+
+import codecs
+from pathlib import Path
+from typing import BinaryIO
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.limits import MAX_INPUT_BYTES
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def check_size(size: int, name: str) -> None:
+    if size > MAX_INPUT_BYTES:
+        limit = f"{MAX_INPUT_BYTES // 2**20} MiB of input"
+        raise ChartgenError("limit-exceeded", Place(name), limit=limit)
+
+
+def cannot_read(path: Path, error: OSError) -> ChartgenError:
+    return ChartgenError("cannot-read", Place(str(path)), reason=error.strerror or error)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as stream:
+            return read_stream(stream, str(path))
+    except OSError as error:
+        raise cannot_read(path, error) from None
+
+
+def read_stream(stream: BinaryIO, name: str) -> bytes:
+    data = stream.read(MAX_INPUT_BYTES + 1)
+    check_size(len(data), name)
+    return data
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), str(path))
+
+
+def encoding_of(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    if len(data) > 1 and 0 in data[:2]:
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    return "utf-8-sig"
+
+
+def decode(data: bytes, name: str) -> str:
+    """The text, without a byte order mark. Line endings stay as they are."""
+    try:
+        return data.decode(encoding_of(data))
+    except UnicodeDecodeError as error:
+        place = Place(name, data.count(b"\n", 0, error.start) + 1)
+        raise ChartgenError("bad-encoding", place, reason=error.reason) from None

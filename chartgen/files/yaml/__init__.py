@@ -1,0 +1,6 @@
+"""YAML in and out, by Helm's scalar rules, on ruamel.yaml's C parser and emitter."""
+
+from chartgen.files.yaml.documents import Document, load_documents, load_map
+from chartgen.files.yaml.writer import dump, dump_all
+
+__all__ = ["Document", "dump", "dump_all", "load_documents", "load_map"]

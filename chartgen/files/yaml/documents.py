@@ -1,0 +1,92 @@
+"""Cut a file into documents that remember their own text."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.trees import Map
+from chartgen.files.yaml.json_text import as_yaml, split_json
+from chartgen.files.yaml.reader import Duplicate, Reader
+
+# Like Helm, take any line that starts with `---`, even a glued `---apiVersion:`.
+_SEPARATOR = re.compile(r"[\r\n]---")
+_PREAMBLE = re.compile(r"(?:---)?(?:[ \t]*+(?:[#%][^\r\n]*+|\.\.\.)?(?:\r\n?|\n|\Z))*+")
+_TEMPLATE_ACTION = re.compile(r"""^(?:[^"'#\n]*[\s:-])?\{\{""", re.MULTILINE)
+
+
+class Document(NamedTuple):
+    """One document. `data` is None when it holds only comments."""
+
+    data: Any
+    text: str
+    place: Place
+    duplicates: tuple[Duplicate, ...] = ()
+
+    @property
+    def preamble(self) -> str:
+        """The separator, comments and blank lines above the data."""
+        return _preamble(self.text)
+
+
+def load_documents(text: str, file: str) -> list[Document]:
+    """Read YAML or JSON. Joined together, the documents' texts are `text` again."""
+    reader = Reader(file)
+    documents = []
+    line = 1
+    json_parts = split_json(text)
+    for part in json_parts or _split_yaml(text):
+        start = len(_preamble(part))
+        place = Place(file, line + part.count("\n", 0, start))
+        body = as_yaml(part[start:]) if json_parts else part[start:]
+        try:
+            data, duplicates = reader.read(body, place.line or 1)
+        except ChartgenError as error:
+            if error.code == "invalid-yaml" and _TEMPLATE_ACTION.search(body):
+                raise ChartgenError("unrendered-template", error.diagnostic.place) from None
+            raise
+        documents.append(Document(data, part, place, tuple(duplicates)))
+        line += part.count("\n")
+    return documents
+
+
+def load_maps(text: str, file: str, *, allow_repeats: bool = False) -> list[Document]:
+    """The documents of a settings file: each is a map, and no key is repeated."""
+    documents = [each for each in load_documents(text, file) if each.data is not None]
+    for document in documents:
+        if not isinstance(document.data, dict):
+            raise ChartgenError(
+                "invalid-yaml",
+                document.place,
+                problem="the top level is not a map",
+                remedy="Write `key: value` lines, with a space after each colon.",
+            )
+        for duplicate in () if allow_repeats else document.duplicates:
+            raise ChartgenError("duplicate-key", duplicate.place, name=duplicate.name)
+    return documents
+
+
+def load_map(text: str, file: str, *, allow_repeats: bool = False) -> Map:
+    """The one map in a settings file; an empty file gives an empty map."""
+    documents = load_maps(text, file, allow_repeats=allow_repeats)
+    if len(documents) > 1:
+        raise ChartgenError(
+            "invalid-yaml",
+            documents[1].place,
+            problem="this file takes one document, and a second starts here",
+            remedy="Remove the `---` line.",
+        )
+    return documents[0].data if documents else {}
+
+
+def _preamble(text: str) -> str:
+    match = _PREAMBLE.match(text)
+    return match[0] if match else ""
+
+
+def _split_yaml(text: str) -> Iterator[str]:
+    start = 0
+    for separator in _SEPARATOR.finditer(text):
+        yield text[start : separator.start() + 1]
+        start = separator.start() + 1
+    yield text[start:]

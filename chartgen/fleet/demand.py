@@ -1,0 +1,128 @@
+"""What one pool of pods asks of a node."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from chartgen.files.trees import Map, dig
+from chartgen.fleet import requirements
+from chartgen.gpu.run import Job, Workload
+from chartgen.gpu.workload_checks import check_pool
+from chartgen.kube.field_types import shape_problems
+from chartgen.kube.kinds import Pool
+from chartgen.kube.quantities import parse_quantity
+
+REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
+TOLERATION = {"key": str, "operator": str, "effect": str}
+_TERM = {"matchExpressions": [requirements.SHAPE], "matchFields": [requirements.SHAPE]}
+_SHAPE = {
+    "affinity": {"nodeAffinity": {REQUIRED: {"nodeSelectorTerms": [_TERM]}}},
+    "tolerations": [TOLERATION],
+    "resources": {"limits": {}, "requests": {}},
+    "overhead": {},
+}
+
+
+@dataclass
+class Demand:
+    id: str
+    workload: Workload
+    spec: Map
+    requests: dict[str, Fraction]
+    replicas: int
+    own_volumes: int  # Claims that each replica has to itself.
+    shared_volumes: int
+
+    @property
+    def terms(self) -> list[Map] | None:
+        terms: list[Map] | None = dig(
+            self.spec, "affinity", "nodeAffinity", REQUIRED, "nodeSelectorTerms"
+        )
+        return terms
+
+    @property
+    def devices(self) -> dict[str, Fraction]:
+        return {name: amount for name, amount in self.requests.items() if "/" in name}
+
+
+def demand_of(job: Job, workload: Workload, pool: Pool) -> Demand:
+    job.place = workload.place
+    check_pool(job, workload, pool)
+    pool_id = workload.pool_id(pool)
+    try:
+        _check_terms(pool.spec)
+        amounts(pool.spec.get("overhead"))
+        requests = _requests(pool)
+    except ValueError as error:
+        raise job.error("invalid-workload", workload=pool_id, problem=error) from None
+    volumes = pool.spec.get("volumes") or ()
+    templates = dig(workload.manifest, "spec", "volumeClaimTemplates")
+    own = sum("ephemeral" in each for each in volumes)
+    own += len(templates) if isinstance(templates, list) else 0
+    shared = {str(dig(each, "persistentVolumeClaim", "claimName") or "") for each in volumes} - {""}
+    return Demand(pool_id, workload, pool.spec, requests, _replicas(pool), own, len(shared))
+
+
+def amounts(resources: Map | None) -> dict[str, Fraction]:
+    """Raises ValueError for what is not a quantity."""
+    found = {}
+    for name, text in (resources or {}).items():
+        if (amount := parse_quantity(text)) is not None:
+            found[name] = amount
+        elif text is not None:
+            raise ValueError(f"'{text}' is not a quantity of {name}; write one such as 2 or 512Mi")
+    return found
+
+
+def check_operators(expressions: Iterable[Map]) -> None:
+    for each in expressions:
+        if each.get("operator") not in requirements.OPERATORS:
+            choices = ", ".join(requirements.OPERATORS)
+            raise ValueError(f"the operator '{each.get('operator')}' is none of {choices}")
+
+
+def _check_terms(spec: Map) -> None:
+    for problem in shape_problems(spec, _SHAPE):
+        raise ValueError(problem)
+    for term in dig(spec, "affinity", "nodeAffinity", REQUIRED, "nodeSelectorTerms") or ():
+        check_operators([*(term.get("matchExpressions") or ()), *(term.get("matchFields") or ())])
+
+
+def _own_requests(holder: Map) -> Counter[str]:
+    """A limit without a request is the request too."""
+    both: Any = {
+        **amounts(dig(holder, "resources", "limits")),
+        **amounts(dig(holder, "resources", "requests")),
+    }
+    return Counter(both)
+
+
+def _requests(pool: Pool) -> dict[str, Fraction]:
+    """As the scheduler counts: the most that the pod needs at any moment of its life."""
+    inits: Sequence[Map] = pool.spec.get("initContainers") or ()
+    running: Counter[str] = Counter()
+    peak: Counter[str] = Counter()
+    for container in inits:
+        peak |= running + _own_requests(container)
+        if container.get("restartPolicy") == "Always":  # A sidecar keeps running.
+            running += _own_requests(container)
+    for container in pool.containers().values():
+        if not any(container is each for each in inits):
+            running += _own_requests(container)
+    total: dict[str, Any] = dict(running | peak)
+    # The pod's own request wins; its limit stands in only where no container asks.
+    limits = amounts(dig(pool.spec, "resources", "limits"))
+    total = {**limits, **total, **amounts(dig(pool.spec, "resources", "requests"))}
+    return {name: amount for name, amount in total.items() if amount}
+
+
+def _replicas(pool: Pool) -> int:
+    holder = pool.holder
+    job_spec = dig(holder, "spec", "jobTemplate", "spec")
+    for part in (holder, job_spec, holder.get("spec")):
+        for key in ("replicas", "parallelism"):
+            if isinstance(count := dig(part, key), int):
+                return count
+    return 1

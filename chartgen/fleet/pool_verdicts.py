@@ -1,0 +1,53 @@
+"""One pool of pods with its verdicts, and its place among the others."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from chartgen.files.trees import Map, dig
+from chartgen.fleet.demand import Demand
+from chartgen.fleet.hosts import Fit, Host
+from chartgen.gpu.run import VENDOR_LABEL
+
+
+@dataclass
+class Judged:
+    demand: Demand
+    fits: Sequence[tuple[Host, Fit]]
+    claimed: Mapping[str, int]  # DRA devices for each pod, by class.
+
+    @property
+    def devices(self) -> dict[str, Fraction]:
+        return {**self.demand.devices, **{k: Fraction(v) for k, v in self.claimed.items()}}
+
+    @cached_property
+    def usable(self) -> list[tuple[Host, Fit]]:
+        return [(host, fit) for host, fit in self.fits if fit.verdict != "no"]
+
+
+def siblings_of(judged: Judged, everyone: Sequence[Judged]) -> list[Judged]:
+    """The DaemonSets of one split, this one among them."""
+
+    def key(each: Judged) -> tuple[str, object]:
+        workload = each.demand.workload
+        return workload.original_id, dig(workload.manifest, "metadata", "namespace")
+
+    own = key(judged)
+    return [each for each in everyone if key(each) == own]
+
+
+def vendor_of(
+    judged: Judged, everyone: Sequence[Judged], profiles: Mapping[str, Map]
+) -> str | None:
+    """Whose devices the pods are for; None for plain pods, such as a split's original."""
+    demand = judged.demand
+    workload = demand.workload
+    if own := dig(workload.manifest, "spec", "selector", "matchLabels", VENDOR_LABEL):
+        return str(own)
+    if marked := re.search(r"vendor=([^, ]+)", str(workload.marker or "")):
+        copy = f"{workload.id}-{marked[1]}"
+        is_split = any(each.demand.id == copy for each in siblings_of(judged, everyone))
+        return None if is_split else marked[1]
+    return next((n for n, p in profiles.items() if p.get("resourceName") in demand.devices), None)

@@ -1,0 +1,24 @@
+"""Give the chosen containers the vendor's or the target's image."""
+
+from chartgen.gpu.pod_edit import Pod
+
+
+def set_images(pod: Pod) -> None:
+    target, profile = pod.plan.target, pod.profile
+    image = target.get("image") or profile.get("image")
+    inherited = "" if target.get("image") else profile.get("imageTagSuffix")
+    suffix = target.get("imageTagSuffix", inherited)
+    if not (image or suffix) or not pod.supports("image"):
+        return
+    for container in pod.containers.values():
+        base = image or container.get("image") or ""
+        container["image"] = _with_suffix(pod, base, suffix) if suffix else base
+
+
+def _with_suffix(pod: Pod, image: str, suffix: str) -> str:
+    if not image or "@" in image:
+        raise pod.error("image-has-no-tag", image=image)
+    # Only the last path segment can hold a tag; a colon before it is a registry's port.
+    if ":" not in image.rpartition("/")[2]:
+        image += ":latest"
+    return image if image.endswith(suffix) else image + suffix

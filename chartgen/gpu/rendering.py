@@ -1,0 +1,74 @@
+"""Manifests and values in, the text of manifests with GPU access out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from chartgen.diagnostics import Diagnostic
+from chartgen.files.trees import Map
+from chartgen.files.yaml import Document, dump
+from chartgen.gpu.runtime_class import Lookup
+from chartgen.gpu.transform import Outcome, transform
+from chartgen.kube.manifests import all_objects, parse_manifests
+from chartgen.values.profiles import Profile
+from chartgen.values.settings import UserValues, check_roots, resolve
+
+
+class Rendered(NamedTuple):
+    """The manifests as YAML, and the warnings and notes about them."""
+
+    text: str
+    diagnostics: list[Diagnostic]
+
+    @property
+    def objects(self) -> list[dict[str, Any]]:
+        """The same manifests as plain data, with each List replaced by its items."""
+        return all_objects(parse_manifests(self.text, "<output>"))
+
+
+def render_documents(
+    documents: Sequence[Document],
+    user: UserValues,
+    profiles: Mapping[str, Profile],
+    key: str,
+    lookup: Lookup | None = None,
+) -> Rendered:
+    found = check_roots(user.layers, profiles, key)
+    outcome = transform(documents, resolve(user, profiles, key), key, lookup)
+    return Rendered(_join(list(_pieces(documents, outcome))), [*found, *outcome.diagnostics])
+
+
+def added_objects(outcome: Outcome) -> list[Map]:
+    workloads = (workload for group in outcome.changed.values() for workload in group)
+    return [*outcome.classes, *(o for w in workloads for o in (*w.companions, *w.copies))]
+
+
+def _pieces(documents: Sequence[Document], outcome: Outcome) -> Iterator[str]:
+    """What a pod needs comes before it, because kubectl applies documents in order."""
+    yield from map(dump, outcome.classes)
+    for index, document in enumerate(documents):
+        workloads = outcome.changed.get(index)
+        if not workloads:
+            yield document.text
+            continue
+        yield from (dump(each) for workload in workloads for each in workload.companions)
+        yield _kept_comments(document) + dump(document.data)
+        yield from (dump(each) for workload in workloads for each in workload.copies)
+
+
+def _kept_comments(document: Document) -> str:
+    lines = document.preamble.splitlines()
+    return "".join(f"{line}\n" for line in lines if line.lstrip().startswith(("#", "---")))
+
+
+def _join(pieces: list[str]) -> str:
+    pieces = [piece for piece in pieces if piece]
+    parts: list[str] = []
+    for piece in pieces:
+        if parts and not parts[-1].endswith("\n"):
+            parts.append("\n")
+        # kubectl reads a stream that starts with a brace as JSON throughout.
+        starts_as_json = len(pieces) > 1 and piece.lstrip().startswith("{")
+        if (parts or starts_as_json) and not piece.startswith("---"):
+            parts.append("---\n")
+        parts.append(piece)
+    return "".join(parts)

@@ -1,0 +1,73 @@
+"""Refuse a workload whose fields are not of the shape that the transformation relies on.
+
+Helm needs no counterpart: a template stops by itself on a list where it expects a map.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from chartgen.files.trees import Map, nest
+from chartgen.gpu.run import Job, Workload
+from chartgen.kube.field_types import shape_problems
+from chartgen.kube.kinds import Pool, kind_entry, object_id, steps
+from chartgen.kube.manifests import name_of
+
+_CONTAINER = {
+    "image": str,
+    "env": [{"name": str}],
+    "volumeMounts": [{"name": str, "mountPath": str}],
+    "resources": {"limits": {}, "requests": {}, "claims": [{}]},
+    "securityContext": {},
+}
+_TERMS: Map = {"nodeSelectorTerms": [{"matchExpressions": [{}]}]}
+_POD = {
+    "containers": [{}],
+    "initContainers": [{}],
+    "runtimeClassName": str,
+    "volumes": [{"name": str}],
+    "tolerations": [{}],
+    "nodeSelector": {},
+    "resourceClaims": [{}],
+    "securityContext": {"supplementalGroups": [None]},
+    "affinity": {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": _TERMS}},
+}
+_METADATA: Map = {"labels": {}, "annotations": {}}
+_DAEMONSET: Map = {"spec": {"selector": {"matchLabels": {}}}}
+
+
+def check_pool(job: Job, workload: Workload, pool: Pool) -> None:
+    for problem in _pool_problems(workload, pool):
+        raise job.error("invalid-workload", workload=workload.pool_id(pool), problem=problem)
+
+
+def check_podless(job: Job, manifest: Map) -> None:
+    """An object that looks like a workload may have no pods only because of a misplaced capital."""
+    entry = kind_entry(manifest, job.kinds)
+    problems = [
+        problem
+        for rule in (entry["pools"] if entry else ())
+        for problem in shape_problems(manifest, _along(rule.get("each") or rule["podSpec"], None))
+    ]
+    if entry is None:
+        for known in job.kinds:
+            recased = {**manifest, "kind": known["kind"]}
+            if known["kind"].lower() == manifest["kind"].lower() and kind_entry(recased, [known]):
+                problems.append(f"its kind is in the wrong case; write {known['kind']}")
+    if problems:
+        raise job.error("invalid-workload", workload=object_id(manifest), problem=problems[0])
+
+
+def _pool_problems(workload: Workload, pool: Pool) -> Iterator[str]:
+    if not name_of(workload.manifest):
+        yield "it has no metadata.name"
+    yield from shape_problems(pool.spec, _POD)
+    if pool.rule.get("podMetadata"):
+        yield from shape_problems(pool.holder, _along(pool.rule["podMetadata"], _METADATA))
+    if workload.is_daemonset:
+        yield from shape_problems(workload.manifest, _DAEMONSET)
+    for name, container in pool.containers().items():
+        yield from shape_problems(container, _CONTAINER, f"container {name}: ")
+
+
+def _along(path: str, shape: Any) -> Any:
+    return nest(steps(path), shape)

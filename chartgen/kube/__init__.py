@@ -1,0 +1,1 @@
+"""Kubernetes objects as plain data: manifests, kinds, workloads and quantities."""

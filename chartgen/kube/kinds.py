@@ -1,0 +1,87 @@
+"""Find the workloads among objects, and the pools of pods in each, by the table of kinds."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from chartgen.files.trees import Map, dig
+from chartgen.files.yaml import load_documents
+from chartgen.kube.manifests import group_of, name_of
+
+TABLE = Path(__file__).with_name("kinds.yaml")
+_CONTAINER_KEYS = ("containers", "initContainers")
+
+
+@cache
+def builtin_kinds() -> list[Map]:
+    kinds: list[Map] = load_documents(TABLE.read_text("utf-8"), TABLE.name)[0].data
+    return kinds
+
+
+def steps(path: str | None) -> list[str]:
+    """The keys of a dotted path in the table; "." has none."""
+    return [key for key in (path or "").split(".") if key]
+
+
+class Pool(NamedTuple):
+    """Pods of one shape. `spec` and the containers are parts of the workload, not copies."""
+
+    name: str
+    rule: Map
+    holder: Map
+    spec: Map
+
+    @property
+    def annotations(self) -> Any:
+        path = self.rule.get("podMetadata")
+        return (dig(self.holder, *steps(path), "annotations") if path else None) or {}
+
+    def containers(self) -> dict[str, Map]:
+        """The containers by name, in the order of the rule's keys."""
+        found: dict[str, Map] = {}
+        for key in self.rule.get("containerKeys") or _CONTAINER_KEYS:
+            value = dig(self.spec, *steps(key))
+            for each in value if isinstance(value, list) else [value]:
+                if isinstance(each, dict):
+                    name = each.get("name") or self.rule.get("containerName") or ""
+                    found.setdefault(str(name), each)
+        return found
+
+
+def kind_entry(manifest: Map, kinds: Sequence[Map]) -> Map | None:
+    kind = manifest.get("kind")
+    return next((e for e in kinds if e["kind"] == kind and e["group"] == group_of(manifest)), None)
+
+
+def pools_of(manifest: Map, kinds: Sequence[Map]) -> list[Pool]:
+    """Empty for an object that is no workload, or keeps no pod of its own."""
+    entry = kind_entry(manifest, kinds)
+    return [
+        Pool(name, rule, holder, spec)
+        for rule in (entry["pools"] if entry else ())
+        for name, holder in _holders(manifest, rule)
+        if isinstance(spec := dig(holder, *steps(rule["podSpec"])), dict)
+    ]
+
+
+def is_hook(manifest: Map) -> bool:
+    return dig(manifest, "metadata", "annotations", "helm.sh/hook") is not None
+
+
+def object_id(manifest: Map) -> str:
+    return f"{manifest.get('kind')}/{name_of(manifest)}"
+
+
+def _holders(manifest: Map, rule: Map) -> Iterator[tuple[str, Any]]:
+    """Each object that the rule's paths start from, with its pool's name."""
+    if not rule.get("each"):
+        yield rule.get("name") or "", manifest
+        return
+    entries = dig(manifest, *steps(rule["each"]))
+    if isinstance(entries, dict):
+        yield from sorted(entries.items())
+    elif isinstance(entries, list):
+        for index, entry in enumerate(entries):
+            name = dig(entry, *steps(rule["nameKey"])) if rule.get("nameKey") else None
+            yield str(name or f"{rule.get('name') or ''}{index}"), entry

@@ -1,0 +1,127 @@
+"""Read Kubernetes objects from files, folders and standard input."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.reading import check_size, decode, read_bytes, read_stream
+from chartgen.files.trees import Map
+from chartgen.files.yaml import Document, load_documents
+
+STDIN = "-"
+_SUFFIXES = (".yaml", ".yml", ".json")
+
+
+class HasData(Protocol):
+    """A document of a file, or one of Helm's output."""
+
+    @property
+    def data(self) -> Any: ...
+
+
+def read_manifests(sources: Sequence[str | Path]) -> list[Document]:
+    """The documents of files, folders (in name order, at any depth) and `-`."""
+    contents = []
+    size = 0
+    for source in manifest_files(sources):
+        name = "<stdin>" if source is None else str(source)
+        data = read_stream(sys.stdin.buffer, name) if source is None else read_bytes(source)
+        size += len(data)
+        check_size(size, name)
+        contents.append((data, name))
+    return [each for data, name in contents for each in parse_manifests(decode(data, name), name)]
+
+
+def parse_manifests(text: str, name: str) -> list[Document]:
+    """The documents of `text`, each a Kubernetes object or only comments."""
+    documents = load_documents(text, name)
+    for document in documents:
+        for duplicate in document.duplicates:
+            if duplicate.top_level and duplicate.differs:
+                raise ChartgenError(
+                    "duplicate-key",
+                    duplicate.place,
+                    name=duplicate.name,
+                    remedy="Keep one of the two, or put a `---` line between two objects.",
+                )
+        if document.data is not None:
+            _check_object(document.data, document.place)
+    return documents
+
+
+def objects_in(data: Any) -> Iterator[Map]:
+    """The object itself, or the items of a List."""
+    if not isinstance(data, dict):
+        return
+    if _is_list(data):
+        for item in data.get("items") or ():
+            yield from objects_in(item)
+    else:
+        yield data
+
+
+def all_objects(documents: Iterable[HasData]) -> list[Map]:
+    return [each for document in documents for each in objects_in(document.data)]
+
+
+def name_of(manifest: Map) -> str:
+    metadata = manifest.get("metadata") or {}
+    return str(metadata.get("name") or str(metadata.get("generateName") or "").removesuffix("-"))
+
+
+def group_of(manifest: Map) -> str:
+    return str(manifest.get("apiVersion") or "").rpartition("/")[0]
+
+
+def _is_list(manifest: Map) -> bool:
+    kind = str(manifest.get("kind"))
+    return kind.endswith("List") and isinstance(manifest.get("items"), list)
+
+
+def manifest_files(sources: Sequence[str | Path]) -> Iterator[Path | None]:
+    """None stands for standard input."""
+    for source in sources:
+        path = Path(source)
+        if source == STDIN:
+            yield None
+        elif not path.is_dir():
+            yield path
+        elif (path / "Chart.yaml").exists():
+            raise ChartgenError("unrendered-template", Place(str(path)))
+        else:
+            for file in sorted(path.rglob("*")):
+                hidden = any(part.startswith(".") for part in file.relative_to(path).parts)
+                other = file.stem.lower() in ("kustomization", "chartgen")
+                if file.suffix.lower() in _SUFFIXES and file.is_file() and not (hidden or other):
+                    yield file
+
+
+def _check_object(data: Any, place: Place) -> None:
+    if not isinstance(data, dict):
+        raise ChartgenError("invalid-manifest", place, problem="this document is not a map")
+    for key in ("apiVersion", "kind", "metadata"):
+        for other in () if key in data else data:
+            if other.lower() == key.lower():
+                problem = f"the key '{other}' is in the wrong case"
+                raise ChartgenError(
+                    "invalid-manifest", place, problem=problem, remedy=f"Write '{key}'."
+                )
+    for key in ("apiVersion", "kind"):
+        if not isinstance(data.get(key), str):
+            raise ChartgenError("invalid-manifest", place, problem=f"this object has no {key}")
+    metadata = data.get("metadata") or {}
+    if not isinstance(metadata, dict) or not all(
+        isinstance(metadata.get(key) or {}, dict) for key in ("labels", "annotations")
+    ):
+        problem = "metadata, and its labels and annotations, must be maps"
+        raise ChartgenError("invalid-manifest", place, problem=problem, remedy="Check the indent.")
+    if _is_list(data):
+        for item in data["items"]:
+            if isinstance(item, dict) and data["kind"] != "List":
+                # The API server leaves these out of the items of a typed list.
+                item.setdefault("apiVersion", data["apiVersion"])
+                item.setdefault("kind", data["kind"].removesuffix("List"))
+            if item is not None:
+                _check_object(item, place)

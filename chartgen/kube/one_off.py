@@ -1,0 +1,54 @@
+"""Build a minimal workload around an image, for `render --image`."""
+
+import re
+from collections.abc import Sequence
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.trees import Map
+from chartgen.kube.names import LABEL
+
+KINDS = ("Job", "Pod", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "CronJob")
+
+
+def build_workload(image: str, kind: str, name: str | None, command: Sequence[str]) -> Map:
+    if not image.strip():
+        raise ChartgenError("invalid-option", Place("--image"), problem="the image is empty")
+    name = name or _name_from(image)
+    if not re.fullmatch(LABEL, name):
+        raise ChartgenError(
+            "invalid-option",
+            Place("--name"),
+            problem=f"'{name}' is not a DNS label",
+            remedy="Use at most 63 lower-case letters, digits and hyphens.",
+        )
+    container: Map = {"name": name, "image": image}
+    if command:
+        container["command"] = list(command)
+    labels = {"app.kubernetes.io/name": name}
+    api_version, spec = _spec(kind, name, labels, {"containers": [container]})
+    metadata = {"name": name, "labels": labels}
+    return {"apiVersion": api_version, "kind": kind, "metadata": metadata, "spec": spec}
+
+
+def _spec(kind: str, name: str, labels: Map, pod: Map) -> tuple[str, Map]:
+    if kind in ("Pod", "Job", "CronJob"):
+        pod = {"restartPolicy": "Never", **pod}
+    template = {"metadata": {"labels": labels}, "spec": pod}
+    job = {"backoffLimit": 0, "template": template}
+    if kind == "Pod":
+        return "v1", pod
+    if kind == "Job":
+        return "batch/v1", job
+    if kind == "CronJob":
+        return "batch/v1", {"schedule": "@daily", "jobTemplate": {"spec": job}}
+    spec: Map = {"selector": {"matchLabels": labels}, "template": template}
+    if kind == "Deployment":
+        spec["strategy"] = {"type": "Recreate"}
+    elif kind == "StatefulSet":
+        spec["serviceName"] = name
+    return "apps/v1", spec
+
+
+def _name_from(image: str) -> str:
+    repository = re.split("[:@]", image.partition("@")[0].rpartition("/")[2])[0]
+    return re.sub("[^a-z0-9]+", "-", repository.lower())[:52].strip("-") or "gpu"

@@ -1,0 +1,1 @@
+"""Run helm, kubectl and git."""

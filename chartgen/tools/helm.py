@@ -1,0 +1,99 @@
+"""Render charts with the real Helm, offline."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.reading import read_text
+from chartgen.files.trees import Map
+from chartgen.files.yaml import load_documents
+from chartgen.tools.programs import ProgramError, run
+
+RELEASE = "release-name"
+NAMESPACE = "release-namespace"  # Some charts refuse `default`.
+# Fixed, because each Helm has its own default, and charts branch on it.
+KUBE_VERSION = "1.34.0"
+# A render is short: collecting garbage in it, on threads of its own, only costs time.
+_GO_SETTINGS = {"GOGC": "800", "GOMAXPROCS": "1"}
+
+
+class Sourced(NamedTuple):
+    """A rendered object and its template's path in the chart."""
+
+    source: str
+    data: Map
+
+
+class Helm:
+    def __init__(self, program: str | Path | None = None) -> None:
+        self.program = str(program or os.environ.get("HELM_BIN") or "helm")
+
+    def template(
+        self,
+        chart: Path,
+        files: Sequence[str | Path] = (),
+        values: Map | None = None,
+        release: str = RELEASE,
+    ) -> str:
+        """The chart's manifests. `values` is laid over the values `files`."""
+        command = [self.program, "template", release, str(chart.absolute())]
+        command += ["--namespace", NAMESPACE, "--kube-version", KUBE_VERSION]
+        for file in files:
+            path = str(Path(file).absolute())
+            # Helm reads this flag as CSV.
+            quoted = '"{}"'.format(path.replace('"', '""'))
+            command += ["--values", quoted if re.search('[,"]', path) else path]
+        if values:
+            command += ["--values", "-"]
+        output = run(
+            command,
+            stdin=json.dumps(values or {}, ensure_ascii=False).encode(),
+            env=_GO_SETTINGS,
+            if_missing="Install Helm 3 or 4, or name it with --helm or $HELM_BIN.",
+        )
+        return output.decode(errors="replace")
+
+
+def parse_output(text: str) -> list[Sourced]:
+    found = []
+    source = ""
+    for document in load_documents(text, "helm template"):
+        if named := re.search(r"^# Source: [^/]*/(.*?)\r?$", document.preamble, re.MULTILINE):
+            source = named[1]
+        if isinstance(document.data, dict):
+            found.append(Sourced(source, document.data))
+    return found
+
+
+def error_code(error: ProgramError) -> str | None:
+    """The chartgen code behind a failed render, if there is one."""
+    if raised := re.search(r"chartgen error\[([a-z-]+)\]", error.output):
+        return raised[1]
+    return "invalid-values" if "specifications of the schema" in error.output else None
+
+
+def chart_metadata(chart: Path) -> Map:
+    file = chart / "Chart.yaml"
+    documents = load_documents(read_text(file), str(file))
+    return next((each.data for each in documents if isinstance(each.data, dict)), {})
+
+
+def copy_chart(chart: Path, destination: Path, leave_out: Iterable[Path] = ()) -> Path:
+    """A copy with links followed, as Helm follows them, and that can be written to."""
+    unwanted = {path.resolve() for path in leave_out}
+
+    def ignore(folder: str, names: list[str]) -> list[str]:
+        return [n for n in names if n == ".git" or Path(folder, n).resolve() in unwanted]
+
+    try:
+        shutil.copytree(chart, destination, ignore=ignore, copy_function=shutil.copyfile)
+        for folder, _, _ in os.walk(destination):
+            Path(folder).chmod(0o700)
+    except OSError as error:
+        raise ChartgenError("cannot-read", Place(str(chart)), reason=error) from None
+    return destination

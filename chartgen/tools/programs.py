@@ -1,0 +1,55 @@
+"""Run helm, kubectl and git, and report a failure in the program's own words."""
+
+import os
+import shlex
+import subprocess
+import textwrap
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from chartgen.diagnostics import ChartgenError
+from chartgen.files.trees import Map
+from chartgen.kube.manifests import all_objects, parse_manifests
+
+
+class ProgramError(ChartgenError):
+    """A program ran and failed; `output` is what it said."""
+
+    def __init__(self, command: Sequence[str], output: str, remedy: str = "") -> None:
+        self.command = command
+        self.output = output
+        shown = textwrap.indent(output, "    ")
+        super().__init__("tool-failed", command=shlex.join(command), output=shown, remedy=remedy)
+
+
+def run(
+    command: Sequence[str],
+    *,
+    stdin: bytes = b"",
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    if_missing: str = "",
+) -> bytes:
+    """The program's standard output."""
+    try:
+        done = subprocess.run(
+            command,
+            input=stdin,
+            capture_output=True,
+            cwd=cwd,
+            env={**os.environ, **env} if env else None,
+        )
+    except OSError as error:
+        raise ChartgenError(
+            "tool-missing", program=command[0], reason=error.strerror, remedy=if_missing
+        ) from None
+    if done.returncode:
+        said = (done.stderr or done.stdout).decode(errors="replace").strip()
+        raise ProgramError(command, said or f"exit status {done.returncode}")
+    return done.stdout
+
+
+def kubectl_get(*resources: str) -> list[Map]:
+    """The cluster's objects of these resources, through the user's own kubectl and context."""
+    output = run(["kubectl", "get", ",".join(resources), "--output=json", "--request-timeout=60s"])
+    return all_objects(parse_manifests(output.decode(errors="replace"), "kubectl"))

@@ -1,0 +1,104 @@
+"""`chartgen.yaml`: the maintainer's choices for one chart, or for a manifest's snapshots."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.reading import read_text
+from chartgen.files.trees import Map, without_nulls
+from chartgen.files.yaml import load_map
+from chartgen.values.schema_parts import (
+    FLAG,
+    WORD,
+    list_of,
+    matching,
+    optional,
+    optional_record,
+    record,
+)
+from chartgen.values.settings import KEY_PATTERN
+from chartgen.values.validate import file_layer, validate
+
+FILE = "chartgen.yaml"
+API_VERSION = "chartgen/v1"
+DEFAULT_PROFILES = ("nvidia", "amd", "custom")
+
+_TEMPLATE = {
+    **matching(r"templates(/[^/\\\n]+)+", "a workload template's path under templates/"),
+    "not": {"pattern": r"/\.\.?(/|$)|^templates/chartgen/|/_[^/]*$|/NOTES\.txt$"},
+}
+_SCHEMA = record(
+    {
+        "apiVersion": WORD,
+        "valuesKey": {**matching(KEY_PATTERN, "a dotted key"), **optional("string")},
+        "profiles": optional("array", items=WORD, minItems=1, uniqueItems=True),
+        "vendorsDirs": list_of(WORD),
+        "templates": optional("array", items=_TEMPLATE, uniqueItems=True),
+        "hideValuesWhenOff": FLAG,
+        "snapshot": optional_record(
+            {
+                "dir": optional("string", minLength=1),
+                "values": list_of(WORD),
+                "axes": optional("object", additionalProperties=optional("array")),
+                "exclude": list_of({"type": "object", "minProperties": 1}),
+                "mask": list_of(WORD),
+            }
+        ),
+    }
+)
+
+
+@dataclass(frozen=True)
+class Config:
+    """Paths are relative to the file's folder."""
+
+    values_key: str = "gpu"
+    profiles: tuple[str, ...] = DEFAULT_PROFILES
+    vendors_dirs: tuple[str, ...] = ()
+    templates: tuple[str, ...] = ()
+    snapshot: Map = field(default_factory=dict)
+    hide_values: bool = False
+    names_profiles: bool = False
+
+    @property
+    def key_path(self) -> tuple[str, ...]:
+        return tuple(self.values_key.split("."))
+
+    @property
+    def snapshot_dir(self) -> str:
+        return str(self.snapshot.get("dir") or "snapshots")
+
+
+def load_config(folder: Path) -> Config | None:
+    path = folder / FILE
+    if not path.exists():
+        return None
+    text = read_text(path)
+    data = load_stored(text, str(path), _SCHEMA)
+    # A null among an axis's values, or in an exclusion, means something.
+    snapshot = {k: v for k, v in (data.get("snapshot") or {}).items() if v is not None}
+    data = without_nulls(data)
+    return Config(
+        values_key=data.get("valuesKey", "gpu"),
+        profiles=tuple(data.get("profiles", DEFAULT_PROFILES)),
+        vendors_dirs=tuple(data.get("vendorsDirs", ())),
+        templates=tuple(data.get("templates", ())),
+        snapshot=snapshot,
+        hide_values=data.get("hideValuesWhenOff", False),
+        names_profiles="profiles" in data,
+    )
+
+
+def load_stored(text: str, file: str, schema: Map) -> Map:
+    """Read one of chartgen's own formats. The version is checked before anything else."""
+    data = load_map(text, file)
+    version = data.get("apiVersion")
+    if version is None and not any(key.lower() == "apiversion" for key in data):
+        remedy = f"Add `apiVersion: {API_VERSION}`."
+        problem = "apiVersion is missing"
+        raise ChartgenError("invalid-config", Place(file, 1), problem=problem, remedy=remedy)
+    if version not in (API_VERSION, None):
+        place = Place(file, key="apiVersion")
+        raise ChartgenError("unknown-api-version", place, found=version, known=API_VERSION)
+    validate(data, schema, [file_layer(data, file, text)], code="invalid-config")
+    return data
