@@ -110,7 +110,10 @@ class Matrix:
         return text
 
     def _update(self) -> None:
-        """Cases share files, so the whole set is recorded at once, by one process at a time."""
+        """Record all the snapshots again.
+
+        Cases share files, so the whole set is recorded at once, by one process at a time.
+        """
         if self._updated:
             return
         with self._lock():

@@ -46,7 +46,10 @@ class Lock:
 
 
 def digest(text: str) -> str:
-    """Line endings do not count: git may change them on checkout."""
+    """Hash a generated file.
+
+    Line endings do not count: git may change them on checkout.
+    """
     return hashlib.sha256(with_newline(text).encode(errors="replace")).hexdigest()
 
 
@@ -89,6 +92,9 @@ def read_or_create(draft: Draft, lock: Lock, name: str) -> str:
 
 
 def write_or_remove(draft: Draft, lock: Lock, name: str, text: str) -> None:
-    """A shared file that chartgen created goes again when nothing else is in it."""
+    """Write a file that chartgen shares with the maintainer.
+
+    A shared file that chartgen created goes again when nothing else is in it.
+    """
     absent = draft.read(name) is None or (name in lock.created and not text.strip())
     draft.write(name, None if absent else text)

@@ -10,7 +10,9 @@ MASK = "(masked)"
 
 
 class Volatile(NamedTuple):
-    """Objects are known by template and kind, since a name can be random too.
+    """A field that differs between two renders.
+
+    Objects are known by template and kind, since a name can be random too.
 
     In `path`, an entry of a list is known by its name if it has a steady one.
     """

@@ -11,7 +11,7 @@ from chartgen.cli.output import has_warning, paint, show_diagnostics, table, wri
 from chartgen.fleet.assess import Assessment, assess
 from chartgen.fleet.loading import load_fleet
 from chartgen.fleet.verdict_tables import NOT_MODELLED, as_data, coverage_rows, verdict_rows
-from chartgen.gpu.run import Job
+from chartgen.gpu.run import Run
 from chartgen.values.profiles import load_profiles
 from chartgen.values.settings import read_values, resolve
 
@@ -59,9 +59,9 @@ def command(
         raise click.UsageError("Give --fleet FILE or --cluster.")
     gc.disable()  # The input holds no cycles, and scanning a large fleet for them is slow.
     profiles = load_profiles(vendors_dirs)
-    job = Job(resolve(read_values(values_files), profiles, values_key), values_key)
+    run = Run(resolve(read_values(values_files), profiles, values_key), values_key)
     documents = options.manifests_or_stdin(manifests)
-    assessment = assess(documents, load_fleet(fleets, cluster=cluster), job, list(profiles))
+    assessment = assess(documents, load_fleet(fleets, cluster=cluster), run, list(profiles))
     if style == "json":
         write_result(json.dumps(as_data(assessment)) + "\n")
     else:

@@ -14,14 +14,20 @@ _MOST_OF_A_CODE = 10
 
 
 def paint(text: str, colour: str) -> str:
-    """`colour` is a colour's name or "bold". click strips it again from redirected output."""
+    """Colour a text for the terminal.
+
+    `colour` is a colour's name or "bold". click strips it again from redirected output.
+    """
     if os.environ.get("NO_COLOR"):
         return text
     return click.style(text, bold=True) if colour == "bold" else click.style(text, fg=colour)
 
 
 def write_result(text: str) -> None:
-    """Exactly these characters as UTF-8, whatever the locale and the platform's line ending."""
+    """Write a result to standard output.
+
+    Exactly these characters as UTF-8, whatever the locale and the platform's line ending.
+    """
     try:
         rest = memoryview(text.encode(errors="replace"))
         while rest:  # Under PYTHONUNBUFFERED, a write may take only a part.

@@ -24,7 +24,10 @@ from chartgen.values.validate import Layer
 
 class _Render(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """click drops the `--`, which is all that tells a command from a manifest."""
+        """Parse the arguments, and refuse a manifest beside --image.
+
+        click drops the `--`, which is all that tells a command from a manifest.
+        """
         after_dashes = len(args) - args.index("--") - 1 if "--" in args else 0
         rest = super().parse_args(ctx, args)
         if ctx.params.get("image") and len(ctx.params.get("arguments") or ()) > after_dashes:
@@ -133,7 +136,10 @@ def command(
 
 
 def _number(text: str) -> object:
-    """Anything but a whole number is left for the schema to explain."""
+    """Read a flag's text as a number.
+
+    Anything but a whole number is left for the schema to explain.
+    """
     value = resolve(text)
     return text if value is None else value
 
@@ -147,7 +153,10 @@ def _with_flags(user: UserValues, flags: dict[str, Map | None], key: str) -> Use
 
 
 def _overridden(flags: dict[str, Map | None], user: UserValues, key: str) -> Iterator[Diagnostic]:
-    """A target's own setting is more particular than a flag, and wins."""
+    """Warn about each flag that every target overrides.
+
+    A target's own setting is more particular than a flag, and wins.
+    """
     targets = dig(user.merged, *split_key(key), "targets")
     for flag, settings in flags.items():
         for name in settings or ():
@@ -160,7 +169,7 @@ def _lookup(existing: str | None, cluster: bool) -> Lookup | None:
         objects = all_objects(read_manifests([existing]))
         return lambda: objects
     if cluster:
-        from chartgen.tools.programs import kubectl_get
+        from chartgen.tools.kubectl import kubectl_get
 
         return lambda: kubectl_get("runtimeclasses")
     return None

@@ -14,8 +14,7 @@ from chartgen.files.trees import Map
 from chartgen.snapshot.record import Recorder, Recording
 from chartgen.snapshot.report_data import build_report, has_findings
 from chartgen.snapshot.report_text import as_markdown, as_text
-from chartgen.snapshot.revision import read_set_at
-from chartgen.snapshot.store import write_set
+from chartgen.snapshot.store import read_set_at, write_set
 from chartgen.snapshot.suite import Suite
 from chartgen.tools.helm import Helm
 
@@ -63,7 +62,7 @@ def command(
       chartgen snapshot ./my-chart
       chartgen snapshot ./my-chart --base origin/main --format markdown
     """
-    if update + list_only + (base is not None) > 1:
+    if [update, list_only, base is not None].count(True) > 1:
         raise click.UsageError("Give only one of --update, --list and --base.")
     path = Path(folder) if folder else None
     suite = Suite(Path(source), path, values_files, vendors_dirs, Helm(helm))

@@ -1,9 +1,9 @@
 """Every diagnostic's code and wording. Python, the Helm helpers and the manual all read it."""
 
 from chartgen.diagnostics import chart_codes, fleet_codes, gpu_codes, input_codes, snapshot_codes
-from chartgen.diagnostics.wording import Entry, Severity
+from chartgen.diagnostics.wording import Severity, Wording
 
-AREAS: dict[str, dict[str, Entry]] = {
+AREAS: dict[str, dict[str, Wording]] = {
     "Input and tools": input_codes.CODES,
     "GPU access": gpu_codes.CODES,
     "Charts": chart_codes.CODES,
@@ -12,4 +12,4 @@ AREAS: dict[str, dict[str, Entry]] = {
 }
 CODES = {code: entry for area in AREAS.values() for code, entry in area.items()}
 
-__all__ = ["AREAS", "CODES", "Entry", "Severity"]
+__all__ = ["AREAS", "CODES", "Severity", "Wording"]

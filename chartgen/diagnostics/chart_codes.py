@@ -1,75 +1,75 @@
 """Diagnostics of the commands that write into charts."""
 
-from chartgen.diagnostics.wording import Entry
+from chartgen.diagnostics.wording import Wording
 
 CODES = {
-    "not-a-chart": Entry(
+    "not-a-chart": Wording(
         "error",
         "there is no Chart.yaml here.",
         "Give an unpacked chart's folder. For a chart that you cannot edit, use a post-renderer.",
     ),
-    "folder-not-empty": Entry(
+    "folder-not-empty": Wording(
         "error",
         "this already exists and is not an empty folder.",
         "Choose another name, or use `chartgen attach` on an existing chart.",
     ),
-    "already-attached": Entry(
+    "already-attached": Wording(
         "error",
         "chartgen is already attached to this chart.",
         "Edit chartgen.yaml and run `chartgen generate`, or start again after `chartgen detach`.",
     ),
-    "not-attached": Entry(
+    "not-attached": Wording(
         "error", "chartgen is not attached to this chart.", "Run `chartgen attach` on it first."
     ),
-    "invalid-config": Entry("error", "{problem}.", "Correct the key or value."),
-    "unknown-api-version": Entry(
+    "invalid-config": Wording("error", "{problem}.", "Correct the key or value."),
+    "unknown-api-version": Wording(
         "error",
         "'{found}' is not a version that this chartgen reads; it reads {known}.",
         "Upgrade chartgen.",
     ),
-    "values-key-occupied": Entry(
+    "values-key-occupied": Wording(
         "error",
         "the chart already uses the values key '{key}'.",
         "Choose a free one with --values-key, or valuesKey in chartgen.yaml, such as gpuAccess.",
     ),
-    "subchart-workload": Entry(
+    "subchart-workload": Wording(
         "error",
         "{workload} belongs to the subchart {subchart}, whose templates this chart cannot wrap.",
         "Attach that chart's own source and set its values under '{subchart}', "
         "or use `chartgen render` as a post-renderer.",
     ),
-    "invalid-template": Entry(
+    "invalid-template": Wording(
         "error", "cannot wrap this template: {problem}.", "Check it with `helm template`."
     ),
-    "cannot-edit": Entry(
+    "cannot-edit": Wording(
         "error",
         "cannot change this file in place: {problem}.",
         "Write that part as plain block YAML, without braces or anchors, "
         "and end the file with a newline.",
     ),
-    "attach-unproven": Entry(
+    "attach-unproven": Wording(
         "error",
         "on a trial copy, {problem}. The chart is unchanged.",
         "Check that .helmignore lets templates/chartgen/ through, and that the chart reads no "
         "files from snapshots/, which attach adds to it. Otherwise use a post-renderer.",
     ),
-    "edited-by-hand": Entry(
+    "edited-by-hand": Wording(
         "error",
         "generated files were edited by hand: {files}. Regenerating would do this:\n{diff}",
         "Move the edit into values or your own templates, then regenerate with --force.",
     ),
-    "target-depends-on-release": Entry(
+    "target-depends-on-release": Wording(
         "warning",
         "the target {match} does not match under every release name, "
         "and a wider one would match another workload in its template.",
         "Give the workload a template of its own, or have users set {key}.targets.",
     ),
-    "value-kept": Entry(
+    "value-kept": Wording(
         "warning",
         "both you and the profile changed this key, and yours stays. The profile now has: {theirs}",
         "Take the profile's value by hand if you want it.",
     ),
-    "snapshots-left": Entry(
+    "snapshots-left": Wording(
         "note",
         "the snapshots stay, and are no longer in .helmignore.",
         "Delete them if you do not need them.",

@@ -1,200 +1,200 @@
 """Diagnostics of the transformation, which both engines raise. `{key}` is the values key."""
 
-from chartgen.diagnostics.wording import Entry
+from chartgen.diagnostics.wording import Wording
 
 CODES = {
-    "missing-profile": Entry(
+    "missing-profile": Wording(
         "error",
         "GPU access is on, but the values hold no profile at {key}.{vendor}.",
         "Set {key}.vendor, and keep that vendor's block. "
         "In place of Helm's --reuse-values, use --reset-then-reuse-values.",
     ),
-    "no-workload": Entry(
+    "no-workload": Wording(
         "error",
         "no workload is chosen (found: {found}).",
         "Give a workload of a known apiVersion and kind that is not a Helm hook, "
         "and make {key}.targets match it.",
     ),
-    "ambiguous-target": Entry(
+    "ambiguous-target": Wording(
         "error",
         "there are several workloads: {found}.",
         "Choose with {key}.targets or --target, as Kind/name or Kind/name/pool.",
     ),
-    "unknown-kind": Entry(
+    "unknown-kind": Wording(
         "error",
         "the target {match} names a kind that chartgen does not know (it knows {kinds}).",
         "Correct the kind, or say where it keeps its pods in {key}.workloadKinds.",
     ),
-    "missing-container": Entry(
+    "missing-container": Wording(
         "error",
         "{workload} has no container named {container} (it has {found}).",
         "Correct the containers list in {key}.targets.",
     ),
-    "invalid-workload": Entry(
+    "invalid-workload": Wording(
         "error", "{workload} is not a valid workload: {problem}.", "Correct the manifest."
     ),
-    "already-rendered": Entry(
+    "already-rendered": Wording(
         "error",
         "{workload} already has GPU access ({recorded}), and now other settings ({wanted}).",
         "Render from the original manifest instead.",
     ),
-    "vendor-list": Entry(
+    "vendor-list": Wording(
         "error",
         "{workload} cannot take several vendors.",
         "Choose one vendor. A list is for a DaemonSet with placement auto or gpuNodes.",
     ),
-    "host-with-count": Entry(
+    "host-with-count": Wording(
         "error",
         "{workload} has access host, which consumes no device, and also a count.",
         "Remove the count, or set access to devicePlugin or dra.",
     ),
-    "access-unsupported": Entry(
+    "access-unsupported": Wording(
         "error",
         "{workload} has access {access}, but {key}.{vendor}.{field} is empty.",
         "Set that key, or use access host without a count.",
     ),
-    "cdi-needs-host": Entry(
+    "cdi-needs-host": Wording(
         "error",
         "{key}.cdiDevice works only with access host, and {workload} has {access}.",
         "Clear cdiDevice, or use access host without a count.",
     ),
-    "no-node-labels": Entry(
+    "no-node-labels": Wording(
         "error",
         "{workload} must be placed on {vendor} nodes, but {key}.{vendor}.nodeLabels is empty.",
         "List the labels that mark those nodes, or set {key}.placement=any with one vendor.",
     ),
-    "name-too-long": Entry(
+    "name-too-long": Wording(
         "error",
         "the derived name {name} is over 242 characters.",
         "Shorten the workload's name.",
     ),
-    "name-taken": Entry(
+    "name-taken": Wording(
         "error",
         "chartgen would add {object}, and another object already has that name.",
         "Rename one of them.",
     ),
-    "volume-conflict": Entry(
+    "volume-conflict": Wording(
         "error",
         "{workload} already has a volume named {volume}, with another source.",
         "Rename the workload's volume, or the profile's volume and its mount.",
     ),
-    "missing-volume": Entry(
+    "missing-volume": Wording(
         "error",
         "{key}.{vendor}.volumeMounts mounts {volume}, and {workload} has no such volume.",
         "Add it to {key}.{vendor}.volumes, or remove the mount.",
     ),
-    "image-has-no-tag": Entry(
+    "image-has-no-tag": Wording(
         "error",
         "imageTagSuffix cannot change the image '{image}' of {workload}: "
         "it is pinned by digest, or empty.",
         "Give the whole image in the target's or the profile's image key, and clear the suffix.",
     ),
-    "invalid-resources": Entry(
+    "invalid-resources": Wording(
         "error",
         "container {container} of {workload} needs a whole number as its limit of {resource}, "
         "and any request must equal it.",
         "Give the limit alone, in the container or in {key}.{vendor}.resources.",
     ),
-    "hugepages-need-memory": Entry(
+    "hugepages-need-memory": Wording(
         "error",
         "container {container} of {workload} asks for hugepages but for neither memory nor cpu.",
         "Add memory to {key}.{vendor}.resources or to the container.",
     ),
-    "runtime-class-missing": Entry(
+    "runtime-class-missing": Wording(
         "error",
         "the cluster has no RuntimeClass {name}, so the DaemonSet's new pods could not start.",
         "Set {key}.createRuntimeClass=true, or, where the default runtime serves GPUs, "
         '{key}.{vendor}.runtimeClassName="".',
     ),
-    "runtime-class-handler": Entry(
+    "runtime-class-handler": Wording(
         "error",
         "RuntimeClass {name} has the handler {found}, not {wanted}, and handlers cannot change.",
         "Set {key}.createRuntimeClass=false to use it, or another {key}.{vendor}.runtimeClassName.",
     ),
-    "runtime-class-conflict": Entry(
+    "runtime-class-conflict": Wording(
         "error",
         "RuntimeClass {name} exists and belongs to {owner}.",
         "To use it, set {key}.createRuntimeClass=false or {key}.onRuntimeClassConflict=reuse.",
     ),
-    "gpu-off": Entry("warning", "GPU access is off.", "Set {key}.enabled=true to turn it on."),
-    "nothing-added": Entry(
+    "gpu-off": Wording("warning", "GPU access is off.", "Set {key}.enabled=true to turn it on."),
+    "nothing-added": Wording(
         "warning",
         "the profile {vendor} adds nothing to {workload}.",
         "Fill in {key}.{vendor}, or choose another vendor.",
     ),
-    "target-unmatched": Entry(
+    "target-unmatched": Wording(
         "warning",
         "the target {match} matches no workload (found: {found}).",
         "Correct or remove it.",
     ),
-    "unprivileged-device": Entry(
+    "unprivileged-device": Wording(
         "warning",
         "container {container} of {workload} mounts host device files, "
         "which only a privileged container can open.",
         "Use access devicePlugin or dra, or make the container privileged yourself.",
     ),
-    "cdi-annotation": Entry(
+    "cdi-annotation": Wording(
         "warning",
         "{workload} asks for a CDI device by pod annotation, which not every runtime honours.",
         "Check that the pod sees the device, or use access devicePlugin or dra.",
     ),
-    "cdi-ignored": Entry(
+    "cdi-ignored": Wording(
         "warning",
         "{key}.cdiDevice is ignored, since the profile {vendor} has no cdiAnnotation.",
         "Clear cdiDevice, or set {key}.{vendor}.cdiAnnotation.",
     ),
-    "surging-rollout": Entry(
+    "surging-rollout": Wording(
         "warning",
         "{workload} starts a new pod before it stops an old one, "
         "so a rollout stalls unless a device is spare.",
         "Set strategy.rollingUpdate.maxSurge to 0 and maxUnavailable to 1, or use Recreate.",
     ),
-    "windows-pod": Entry(
+    "windows-pod": Wording(
         "warning",
         "{workload} runs on Windows, and the profile {vendor} is for Linux.",
         "Use a profile with only a resourceName, such as custom with microsoft.com/directx.",
     ),
-    "own-device-request": Entry(
+    "own-device-request": Wording(
         "warning",
         "{workload} itself asks for {resource}, which access {access} does not use. "
         "The request stays, and the profile's hostAccessOnly entries are left out.",
         "Remove the request, or use access devicePlugin.",
     ),
-    "second-device": Entry(
+    "second-device": Wording(
         "warning",
         "container {container} of {workload} already asks for {resource}, "
         "and the pod now needs a {vendor} device as well.",
         "If one is enough, choose that container, vendor or resourceName, or remove the request.",
     ),
-    "own-host-variable": Entry(
+    "own-host-variable": Wording(
         "warning",
         "container {container} of {workload} sets {variable} itself, "
         "which can expose devices that were not allocated to it.",
         "Remove the variable from the workload.",
     ),
-    "zero-devices": Entry(
+    "zero-devices": Wording(
         "warning",
         "container {container} of {workload} itself asks for 0 of {resource}, and that stays.",
         "Set {key}.count to override it.",
     ),
-    "field-left-out": Entry(
+    "field-left-out": Wording(
         "warning", "{workload} has no field for {field}, so that is left out.", "{advice}"
     ),
-    "affinity-replaces-default": Entry(
+    "affinity-replaces-default": Wording(
         "warning", "{workload} now has an affinity of its own.", "{advice}"
     ),
-    "runtime-class-not-created": Entry(
+    "runtime-class-not-created": Wording(
         "note",
         "RuntimeClass {name} must exist in the cluster.",
         "If it does not, set {key}.createRuntimeClass=true, or, where the default runtime "
         'serves GPUs, {key}.{vendor}.runtimeClassName="".',
     ),
-    "daemonset-split": Entry(
+    "daemonset-split": Wording(
         "note",
         "{workload} is split: {name} runs on nodes with any of the labels {labels}.",
         "If your GPU nodes have none, label them or set {key}.placement=any.",
     ),
-    "passed-through": Entry(
+    "passed-through": Wording(
         "note",
         "{workload} already has GPU access and stays as it is.",
         "To change any setting, render from the original manifest.",

@@ -1,73 +1,73 @@
 """Diagnostics about files, flags and the programs that chartgen runs."""
 
-from chartgen.diagnostics.wording import Entry
+from chartgen.diagnostics.wording import Wording
 
 CODES = {
-    "cannot-read": Entry(
+    "cannot-read": Wording(
         "error", "cannot read it: {reason}.", "Check the path and its permissions."
     ),
-    "cannot-write": Entry(
+    "cannot-write": Wording(
         "error",
         "cannot write it: {reason}. Nothing was changed.",
         "Check the path, its permissions and the free space.",
     ),
-    "bad-encoding": Entry(
+    "bad-encoding": Wording(
         "error", "this is not UTF-8 or UTF-16 text ({reason}).", "Save the file as UTF-8."
     ),
-    "limit-exceeded": Entry(
+    "limit-exceeded": Wording(
         "error", "over the limit of {limit}.", "Make the input smaller, or split it."
     ),
-    "invalid-yaml": Entry(
+    "invalid-yaml": Wording(
         "error", "not valid YAML: {problem}.", "Check the indentation and quoting at this line."
     ),
-    "duplicate-key": Entry(
+    "duplicate-key": Wording(
         "warning",
         "the key '{name}' appears twice in one map, and programs disagree on which counts.",
         "Keep one of the two.",
     ),
-    "unrendered-template": Entry(
+    "unrendered-template": Wording(
         "error",
         "this looks like a Helm template, which is not YAML until it is rendered.",
         "Pipe `helm template CHART` into chartgen, or use `chartgen attach CHART`.",
     ),
-    "invalid-manifest": Entry(
+    "invalid-manifest": Wording(
         "error",
         "{problem}.",
         "Each document must be a Kubernetes object, with apiVersion and kind. Values go after -f.",
     ),
-    "invalid-values": Entry(
+    "invalid-values": Wording(
         "error", "{problem}.", "Correct the key or value; the values reference lists them all."
     ),
-    "missing-values-root": Entry(
+    "missing-values-root": Wording(
         "error",
         "'{name}' is at the top level, but GPU settings belong under '{key}'.",
         "Put them under '{key}', or name their key with --values-key.",
     ),
-    "values-unused": Entry(
+    "values-unused": Wording(
         "warning",
         "nothing here is under '{key}', so it has no effect.",
         "Put GPU settings under '{key}', or name their key with --values-key.",
     ),
-    "flag-overridden": Entry(
+    "flag-overridden": Wording(
         "warning",
         "this has no effect, since every entry of {key}.targets has its own {name}.",
         "Change it there, or replace the targets with --target.",
     ),
-    "invalid-set": Entry(
+    "invalid-set": Wording(
         "error",
         "cannot read '{text}': {problem}.",
         "Write key=value as for Helm, with a backslash before a literal comma or dot.",
     ),
-    "invalid-profile": Entry(
+    "invalid-profile": Wording(
         "error",
         "{problem}.",
         "Name the file after its vendor, as a DNS label that is not a setting, such as acme.yaml.",
     ),
-    "invalid-option": Entry("error", "{problem}.", "See the command's --help."),
-    "tool-missing": Entry(
+    "invalid-option": Wording("error", "{problem}.", "See the command's --help."),
+    "tool-missing": Wording(
         "error", "cannot run {program}: {reason}.", "Install {program}, or put it on PATH."
     ),
-    "tool-failed": Entry(
+    "tool-failed": Wording(
         "error",
         "`{command}` failed:\n{output}",
         "Fix what it reports; the same command can be run by hand.",

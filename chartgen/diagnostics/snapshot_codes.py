@@ -1,22 +1,22 @@
 """Diagnostics of `chartgen snapshot`."""
 
-from chartgen.diagnostics.wording import Entry
+from chartgen.diagnostics.wording import Wording
 
 CODES = {
-    "snapshots-of-another": Entry(
+    "snapshots-of-another": Wording(
         "error", "these snapshots belong to {source}.", "Give this manifest its own with --dir."
     ),
-    "not-a-snapshot": Entry(
+    "not-a-snapshot": Wording(
         "warning",
         "this file stands among the snapshots, and chartgen did not write it.",
         "Move or delete it.",
     ),
-    "chart-out-of-date": Entry(
+    "chart-out-of-date": Wording(
         "warning",
         "the chart was rendered as it stands, which is not as chartgen would generate it now.",
         "Run `chartgen generate` first.",
     ),
-    "mask-unused": Entry(
+    "mask-unused": Wording(
         "warning", "the mask '{mask}' matches no field.", "Correct or remove it in chartgen.yaml."
     ),
 }

@@ -5,8 +5,11 @@ from typing import Literal, NamedTuple
 Severity = Literal["error", "warning", "note"]
 
 
-class Entry(NamedTuple):
-    """`message` and `remedy` are `str.format` templates."""
+class Wording(NamedTuple):
+    """What one diagnostic code says.
+
+    `message` and `remedy` are `str.format` templates.
+    """
 
     severity: Severity
     message: str

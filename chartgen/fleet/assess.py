@@ -11,26 +11,29 @@ from chartgen.fleet.demand import demand_of
 from chartgen.fleet.findings import findings
 from chartgen.fleet.hosts import Fit, Fleet, Host
 from chartgen.fleet.loading import Placed, check_object
-from chartgen.fleet.pool_verdicts import Judged
+from chartgen.fleet.pool_verdicts import PoolVerdicts
 from chartgen.fleet.verdicts import Judge
-from chartgen.gpu.run import Job
+from chartgen.gpu.run import Run
 from chartgen.gpu.transform import find_workloads
 from chartgen.kube.manifests import name_of, objects_in
 
 
 class Assessment(NamedTuple):
-    workloads: list[Judged]
+    workloads: list[PoolVerdicts]
     diagnostics: list[Diagnostic]
     profiles: Mapping[str, Map]
 
 
 def assess(
-    documents: Sequence[Document], fleet: Fleet, job: Job, vendors: Sequence[str]
+    documents: Sequence[Document], fleet: Fleet, run: Run, vendors: Sequence[str]
 ) -> Assessment:
-    """`job` brings the user's custom kinds and changes to the profiles."""
-    workloads = find_workloads(job, documents)
+    """Judge every pool of pods in the documents against every host of the fleet.
+
+    `run` brings the user's custom kinds and changes to the profiles.
+    """
+    workloads = find_workloads(run, documents)
     if not workloads:
-        raise job.error("no-workload", found="none", remedy="Give manifests with a workload.")
+        raise run.error("no-workload", found="none", remedy="Give manifests with a workload.")
     templates = {}
     for document in documents:
         for manifest in objects_in(document.data):
@@ -40,22 +43,22 @@ def assess(
                 check_object(Placed(manifest, document.place))
                 fleet.runtime_classes.setdefault(name_of(manifest), manifest)
     judges = [
-        Judge(demand_of(job, workload, pool), fleet, templates)
+        Judge(demand_of(run, workload, pool), fleet, templates)
         for workload in workloads
         for pool in workload.pools
     ]
     twins = _twins(fleet, judges)
-    judged = []
+    pools = []
     for judge in judges:
         fits: dict[int, Fit] = {}
         for twin in twins:
             if id(twin) not in fits:
                 fits[id(twin)] = judge.fit(twin)
         pairs = [(host, fits[id(twin)]) for host, twin in zip(fleet.hosts, twins, strict=True)]
-        judged.append(Judged(judge.demand, pairs, judge.claims.counts))
-    profiles = {name: job.settings.get(name) or {} for name in vendors}
-    said = [*fleet.diagnostics, *findings(judged, fleet.hosts, profiles)]
-    return Assessment(judged, said, profiles)
+        pools.append(PoolVerdicts(judge.demand, pairs, judge.claims.counts))
+    profiles = {name: run.settings.get(name) or {} for name in vendors}
+    said = [*fleet.diagnostics, *findings(pools, fleet.hosts, profiles)]
+    return Assessment(pools, said, profiles)
 
 
 def _twins(fleet: Fleet, judges: Sequence[Judge]) -> list[Host]:

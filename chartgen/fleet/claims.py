@@ -62,12 +62,17 @@ class Claims:
         self.counts[str(exactly.get("deviceClassName"))] += count
 
     def _matches(self, class_name: str, device: Map) -> bool | None:
-        """None if it cannot be told. Without its object, a class is its driver's, by name."""
+        """Say whether a device belongs to a DeviceClass.
+
+        None if it cannot be told. Without its object, a class is its driver's, by name.
+        """
         device_class = self._fleet.device_classes.get(class_name)
         if device_class is None:
             driver = str(device.get("driver"))
+            if driver == class_name:
+                return True
             same_vendor = driver.split(".")[-2:] == class_name.split(".")[-2:]
-            return True if driver == class_name else None if same_vendor else False
+            return None if same_vendor else False
         selectors: Sequence[Map] = dig(device_class, "spec", "selectors") or ()
         expressions = [str(dig(each, "cel", "expression")) for each in selectors]
         if any("||" in each for each in expressions):
@@ -75,7 +80,9 @@ class Claims:
         results = [
             _clause(part.strip(), device) for each in expressions for part in each.split("&&")
         ]
-        return False if False in results else None if None in results else True
+        if False in results:
+            return False
+        return None if None in results else True
 
 
 def _clause(text: str, device: Map) -> bool | None:

@@ -8,11 +8,12 @@ from typing import Any
 
 from chartgen.files.trees import Map, dig
 from chartgen.fleet import requirements
-from chartgen.gpu.run import Job, Workload
+from chartgen.gpu.run import Run
 from chartgen.gpu.workload_checks import check_pool
 from chartgen.kube.field_types import shape_problems
 from chartgen.kube.kinds import Pool
 from chartgen.kube.quantities import parse_quantity
+from chartgen.kube.workloads import Workload
 
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 TOLERATION = {"key": str, "operator": str, "effect": str}
@@ -47,16 +48,16 @@ class Demand:
         return {name: amount for name, amount in self.requests.items() if "/" in name}
 
 
-def demand_of(job: Job, workload: Workload, pool: Pool) -> Demand:
-    job.place = workload.place
-    check_pool(job, workload, pool)
+def demand_of(run: Run, workload: Workload, pool: Pool) -> Demand:
+    run.place = workload.place
+    check_pool(run, workload, pool)
     pool_id = workload.pool_id(pool)
     try:
         _check_terms(pool.spec)
         amounts(pool.spec.get("overhead"))
         requests = _requests(pool)
     except ValueError as error:
-        raise job.error("invalid-workload", workload=pool_id, problem=error) from None
+        raise run.error("invalid-workload", workload=pool_id, problem=error) from None
     volumes = pool.spec.get("volumes") or ()
     templates = dig(workload.manifest, "spec", "volumeClaimTemplates")
     own = sum("ephemeral" in each for each in volumes)
@@ -66,7 +67,10 @@ def demand_of(job: Job, workload: Workload, pool: Pool) -> Demand:
 
 
 def amounts(resources: Map | None) -> dict[str, Fraction]:
-    """Raises ValueError for what is not a quantity."""
+    """Parse a map of resources and their quantities.
+
+    Raises ValueError for what is not a quantity.
+    """
     found = {}
     for name, text in (resources or {}).items():
         if (amount := parse_quantity(text)) is not None:
@@ -91,7 +95,10 @@ def _check_terms(spec: Map) -> None:
 
 
 def _own_requests(holder: Map) -> Counter[str]:
-    """A limit without a request is the request too."""
+    """Read what one container requests.
+
+    A limit without a request is the request too.
+    """
     both: Any = {
         **amounts(dig(holder, "resources", "limits")),
         **amounts(dig(holder, "resources", "requests")),
@@ -100,7 +107,10 @@ def _own_requests(holder: Map) -> Counter[str]:
 
 
 def _requests(pool: Pool) -> dict[str, Fraction]:
-    """As the scheduler counts: the most that the pod needs at any moment of its life."""
+    """Add up what a pod requests.
+
+    As the scheduler counts: the most that the pod needs at any moment of its life.
+    """
     inits: Sequence[Map] = pool.spec.get("initContainers") or ()
     running: Counter[str] = Counter()
     peak: Counter[str] = Counter()

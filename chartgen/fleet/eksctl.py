@@ -20,7 +20,7 @@ from chartgen.fleet.hosts import (
     label_text,
     not_known,
 )
-from chartgen.fleet.instances import TYPE_LABEL, Instance, device_amount, instance, vendor_of
+from chartgen.fleet.instances import TYPE_LABEL, Instance, device_amount, instance, vendor_behind
 from chartgen.fleet.nodes import TAINT, checked_taints
 from chartgen.fleet.requirements import is_in
 from chartgen.kube.field_types import shape_problems
@@ -110,7 +110,8 @@ class _Group:
     def _size(self) -> int:
         sizes = (self._entry.get(key) for key in ("maxSize", "desiredCapacity", "minSize"))
         size = next((each for each in sizes if each is not None), 2)
-        return size or int(self._managed and self._entry.get("maxSize") is None)
+        may_grow_to_one = self._managed and self._entry.get("maxSize") is None
+        return 1 if size == 0 and may_grow_to_one else size
 
     def _taints(self) -> list[Map]:
         taints = self._entry.get("taints") or []
@@ -125,7 +126,8 @@ class _Group:
 
     def _machine(self, row: Instance) -> Machine:
         extra_disks = len(self._entry.get("additionalVolumes") or ())
-        extra_disks += self._family.startswith("bottlerocket")  # Its data disk.
+        if self._family.startswith("bottlerocket"):
+            extra_disks += 1  # Its data disk.
         resources = row.allocatable(self._entry.get("maxPodsPerNode") or 0)
         resources |= {
             name: self._devices(row, count) for name, count in row.device_counts().items()
@@ -170,7 +172,7 @@ class _Group:
         if key == _ZONE and zones:
             return Label("chosen", [is_in(key, *zones)])
         late = row.late_label(key)
-        if late.state == "late" or vendor_of(key):
+        if late.state == "late" or vendor_behind(key):
             return late if row.type else Label("late")
         if _SET_BY_AWS.search(key) and not _SET_BY_OTHERS.search(key):
             return Label("unknown")
@@ -180,7 +182,7 @@ class _Group:
 def _other_resource(row: Instance, name: str, _: Fraction) -> Amount:
     if name.startswith("hugepages-"):
         return not_known("hugepages are reserved by software on the node")
-    owner = vendor_of(name)
+    owner = vendor_behind(name)
     if not row.type:
         return not_known("AWS chooses its instance type", "List the types in instanceTypes.")
     if owner and owner != row.vendor and not row.may_have_devices:

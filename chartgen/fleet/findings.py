@@ -5,21 +5,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from chartgen.diagnostics import Diagnostic, abridged, diagnostic
 from chartgen.files.trees import Map
 from chartgen.fleet.hosts import Host, Machine
-from chartgen.fleet.pool_verdicts import Judged, siblings_of, vendor_of
+from chartgen.fleet.pool_verdicts import PoolVerdicts, siblings_of, vendor_of
 from chartgen.fleet.requirements import holds
 from chartgen.fleet.shortages import device_shortage, volume_shortage
 
 
 def findings(
-    everyone: Sequence[Judged], hosts: Sequence[Host], profiles: Mapping[str, Map]
+    everyone: Sequence[PoolVerdicts], hosts: Sequence[Host], profiles: Mapping[str, Map]
 ) -> Iterator[Diagnostic]:
     vendors = [vendor_of(each, everyone, profiles) for each in everyone]
-    for judged, vendor in zip(everyone, vendors, strict=True):
-        if not judged.usable:
-            yield from _homeless(judged, vendor, everyone, profiles)
-        elif not judged.demand.workload.is_daemonset:
-            yield from volume_shortage(judged)
-            yield from device_shortage(judged, everyone)
+    for pool, vendor in zip(everyone, vendors, strict=True):
+        if not pool.usable:
+            yield from _homeless(pool, vendor, everyone, profiles)
+        elif not pool.demand.workload.is_daemonset:
+            yield from volume_shortage(pool)
+            yield from device_shortage(pool, everyone)
     for name, profile in profiles.items():
         by_label = [
             j for j, v in zip(everyone, vendors, strict=True) if v == name and j.demand.terms
@@ -38,27 +38,33 @@ def _has_label(machine: Machine, profile: Map) -> bool:
 
 
 def _has_devices(machine: Machine, profile: Map) -> bool:
-    """By the resource's domain, so that MIG slices and shares count too."""
+    """Say whether a machine has the profile's devices.
+
+    By the resource's domain, so that MIG slices and shares count too.
+    """
     domain = (profile.get("resourceName") or "").partition("/")[0]
     return any(name.partition("/")[0] == domain for name in machine.accelerators)
 
 
 def _homeless(
-    judged: Judged, vendor: str | None, everyone: Sequence[Judged], profiles: Mapping[str, Map]
+    pool: PoolVerdicts,
+    vendor: str | None,
+    everyone: Sequence[PoolVerdicts],
+    profiles: Mapping[str, Map],
 ) -> Iterator[Diagnostic]:
-    demand = judged.demand
+    demand = pool.demand
     place = demand.workload.place
     if demand.workload.is_daemonset:
-        siblings = siblings_of(judged, everyone)
+        siblings = siblings_of(pool, everyone)
         if vendor is None and any(each.usable for each in siblings):
             return  # Every node has a GPU pod, so none needs the plain one.
         # A node with two vendors belongs to the first.
         gpu_siblings = (each for each in siblings if vendor_of(each, everyone, profiles))
         served = {id(host) for each in gpu_siblings for host, _ in each.usable}
         profile = profiles.get(vendor or "", {})
-        machines = (m for host, _ in judged.fits if id(host) not in served for m in host.machines)
+        machines = (m for host, _ in pool.fits if id(host) not in served for m in host.machines)
         absent = not any(_has_label(m, profile) or _has_devices(m, profile) for m in machines)
-        needs_vendor = demand.terms or judged.devices
+        needs_vendor = demand.terms or pool.devices
         if vendor and absent and needs_vendor:
             yield diagnostic("vendor-absent", place, workload=demand.id, vendor=vendor)
             return
@@ -66,7 +72,7 @@ def _homeless(
 
 
 def _unlabelled(
-    vendor: str, profile: Map, hosts: Sequence[Host], by_label: Sequence[Judged]
+    vendor: str, profile: Map, hosts: Sequence[Host], by_label: Sequence[PoolVerdicts]
 ) -> Iterator[Diagnostic]:
     if not profile.get("nodeLabels"):
         return

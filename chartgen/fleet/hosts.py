@@ -13,7 +13,10 @@ Verdict = Literal["fits", "no", "unknown"]
 
 
 class Reason(NamedTuple):
-    """`text` may give one node's own figures; `topic` then says the same of several nodes."""
+    """Why a pod does not, or may not, fit a machine.
+
+    `text` may give one node's own figures; `topic` then says the same of several nodes.
+    """
 
     verdict: Verdict
     text: str
@@ -104,8 +107,13 @@ class Fit(NamedTuple):
 
 
 def label_text(value: object) -> str:
-    """An unquoted `true` or `8` in a hand-written file means its text."""
-    return str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
+    """Read a label's value as text.
+
+    An unquoted `true` or `8` in a hand-written file means its text.
+    """
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return "" if value is None else str(value)
 
 
 def label_map(labels: Map | None) -> dict[str, str]:
@@ -114,4 +122,6 @@ def label_map(labels: Map | None) -> dict[str, str]:
 
 def worst(reasons: Sequence[Reason]) -> Verdict:
     verdicts = {reason.verdict for reason in reasons}
-    return "no" if "no" in verdicts else "unknown" if "unknown" in verdicts else "fits"
+    if "no" in verdicts:
+        return "no"
+    return "unknown" if "unknown" in verdicts else "fits"

@@ -19,6 +19,7 @@ _RESOURCES = {
     "habana": "habana.ai/gaudi",
     "aws": "aws.amazon.com/neuron",
 }
+_RESERVED_MILLICORES = (60, 10, 5, 5)  # What the kubelet keeps of each of the first four cores.
 _NEURON_CORES = {"inferentia": 4, "inferentia2": 2, "trainium": 2, "trainium2": 8}
 # Words in the labels and resources that each vendor's software adds after boot.
 _VENDOR_WORDS = {
@@ -32,7 +33,10 @@ ACCELERATED_CATEGORIES = ("dl", "f", "g", "gr", "inf", "p", "trn", "vt")
 
 
 class Instance(NamedTuple):
-    """Of a type that is not in the table, only the name is known."""
+    """One EC2 instance type.
+
+    Of a type that is not in the table, only the name is known.
+    """
 
     type: str
     vendor: str = ""
@@ -55,12 +59,18 @@ class Instance(NamedTuple):
 
     @property
     def arch(self) -> str:
-        """Graviton families have a g after their generation."""
+        """The processor architecture.
+
+        Graviton families have a g after their generation.
+        """
         return self.table_arch or ("arm64" if re.match(r"a1|[a-z]+\d+g", self.family) else "amd64")
 
     @property
     def may_have_devices(self) -> bool:
-        """It is of an accelerated family, and the table does not say what it holds."""
+        """Whether the type may hold devices that we do not know.
+
+        It is of an accelerated family, and the table does not say what it holds.
+        """
         return not self.vcpus and self.category in ACCELERATED_CATEGORIES
 
     @property
@@ -74,40 +84,53 @@ class Instance(NamedTuple):
         return counts
 
     def volume_limit(self, extra_disks: int = 0) -> int | None:
-        """Less the root disk, with one network interface: the best case on a shared-slot type."""
+        """Count the volumes that pods can attach.
+
+        Less the root disk, with one network interface: the best case on a shared-slot type.
+        """
         return max(1, self.ebs_limit - 1 - extra_disks) if self.ebs_limit else None
 
     def allocatable(self, max_pods: int = 0) -> dict[str, Amount]:
-        """`low` is Karpenter's estimate; `high` has no overhead for the virtual machine."""
+        """Estimate the cpu, memory and disk that are left for pods.
+
+        `low` is Karpenter's estimate; `high` has no overhead for the virtual machine.
+        """
         disk = Amount(2**30, math.inf, "its disk size is not modelled")
         if not self.vcpus:
             why = f"{self.type or 'its instance type'} is not in the table of accelerated types"
             return {"cpu": not_known(why), "memory": not_known(why), "ephemeral-storage": disk}
-        reserved = 60 + 10 * (self.vcpus > 1) + 5 * min(max(self.vcpus - 2, 0), 2)
-        cpu = self.vcpus - Fraction(reserved + max(self.vcpus - 4, 0) * 10 // 4, 1000)
-        nominal = self.memory_mib - 64 * (self.arch == "arm64")
+        on_first_cores = sum(_RESERVED_MILLICORES[: self.vcpus])
+        on_further_cores = max(self.vcpus - len(_RESERVED_MILLICORES), 0) * 10 // 4
+        cpu = self.vcpus - Fraction(on_first_cores + on_further_cores, 1000)
+        nominal = self.memory_mib - (64 if self.arch == "arm64" else 0)
         kept = 11 * (max_pods or self.max_pods) + 255 + 100
         low, high = nominal - math.ceil(nominal * 0.075) - kept, nominal - kept
         memory = Amount(low * MIB, high * MIB, "that is near all that the system leaves")
         return {"cpu": Amount(cpu, cpu), "memory": memory, "ephemeral-storage": disk}
 
     def late_label(self, key: str) -> Label:
-        """Node Feature Discovery and the vendors' labellers run on the node, once it is up."""
-        owner = vendor_of(key)
+        """Say whether software may add this label after boot.
+
+        Node Feature Discovery and the vendors' labellers run on the node, once it is up.
+        """
+        owner = vendor_behind(key)
         if owner:
             return Label("late") if owner == self.vendor or self.may_have_devices else ABSENT
         return Label("late") if "feature.node.kubernetes.io/" in key else ABSENT
 
 
 def device_amount(count: Fraction | int, lacks_driver: bool, may_lack_driver: bool) -> Amount:
-    """Never none: users install drivers themselves."""
+    """Say how many devices a machine offers, given its driver.
+
+    Never none: users install drivers themselves.
+    """
     if lacks_driver:
         remedy = "Install the driver and device plugin yourself."
         return Amount(0, count, "its image has no driver", remedy)
     return Amount(0, count, "its image may have no driver") if may_lack_driver else exactly(count)
 
 
-def vendor_of(name: str) -> str | None:
+def vendor_behind(name: str) -> str | None:
     """Whose software provides this label or resource, by the table's name for the vendor."""
     return next((vendor for vendor, words in _VENDOR_WORDS.items() if re.search(words, name)), None)
 

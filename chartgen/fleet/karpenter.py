@@ -30,7 +30,7 @@ from chartgen.fleet.instances import (
     device_amount,
     instance,
     table,
-    vendor_of,
+    vendor_behind,
 )
 from chartgen.fleet.nodes import TAINT, checked_taints
 from chartgen.fleet.overlays import Overlay, overlaid_capacity, overlay_remedy
@@ -101,11 +101,15 @@ class _Pool:
         if self.image not in ("", "Custom"):
             self._labels.setdefault(_OS, "windows" if self._is_windows else "linux")
         disks = len(node_class.get("blockDeviceMappings") or ())
-        self._extra_disks = max(disks - 1, "bottlerocket" in self.image.lower())
+        data_disks = 1 if "bottlerocket" in self.image.lower() else 0
+        self._extra_disks = max(disks - 1, data_disks)
         self.totals = amounts(dig(manifest, "spec", "limits"))
 
     def lacks_driver(self, row: Instance) -> bool:
-        """AWS's own Linux images have drivers for NVIDIA and Neuron alone."""
+        """Say whether the pool's image has no driver for this type's devices.
+
+        AWS's own Linux images have drivers for NVIDIA and Neuron alone.
+        """
         is_stock = bool(self.image) and not self._own_image
         served = row.vendor in ("nvidia", "aws") and not self._is_windows
         return is_stock and bool(row.accelerators) and not served
@@ -128,7 +132,10 @@ class _Pool:
             yield Instance("")
 
     def machine(self, row: Instance, overlays: Sequence[Overlay], fleet: Fleet) -> Machine | None:
-        """None if the pool's requirements rule the type out."""
+        """Describe the node that the pool would launch for an instance type.
+
+        None if the pool's requirements rule the type out.
+        """
         labels = {**dict(self._instance_labels(row)), **self._labels}
         machine = Machine(labels, {}, lambda key: self._other_label(row, key))
         machine.accelerators = row.accelerators
@@ -189,7 +196,7 @@ class _Pool:
             return Label("unknown", [_EXISTS, *limits, *_not_accelerated(row, key)])
         if key in _FREE or limits:
             return Label("chosen", [_EXISTS, *limits] if key in _FREE else limits)
-        late = row.late_label(key) if self.on_aws or not vendor_of(key) else Label("late")
+        late = row.late_label(key) if self.on_aws or not vendor_behind(key) else Label("late")
         foreign = self.on_aws and "azure" in key
         return Label("unknown") if _PLACED.match(key) and not foreign else late
 
@@ -205,7 +212,7 @@ class _Pool:
         return resources
 
     def _other_resource(self, row: Instance, name: str, wanted: Fraction) -> Amount:
-        owner = vendor_of(name)
+        owner = vendor_behind(name)
         if name.startswith("vpc.amazonaws.com/") or (owner and row.may_have_devices):
             return not_known("the table of instance types does not say")
         if owner and not self.on_aws:

@@ -10,9 +10,9 @@ from chartgen.fleet import eksctl, karpenter, nodes, overlays
 from chartgen.fleet.demand import TOLERATION, amounts
 from chartgen.fleet.hosts import Fleet
 from chartgen.kube.field_types import shape_problems
-from chartgen.kube.kinds import object_id
-from chartgen.kube.manifests import group_of, name_of, objects_in, read_manifests
-from chartgen.tools.programs import ProgramError, kubectl_get
+from chartgen.kube.manifests import group_of, name_of, object_id, objects_in, read_manifests
+from chartgen.tools.kubectl import kubectl_get
+from chartgen.tools.programs import ProgramError
 
 _SHAPES: dict[str, Map] = {
     **nodes.SHAPES,
@@ -55,7 +55,10 @@ def load_fleet(files: Sequence[str], *, cluster: bool = False) -> Fleet:
 
 
 def build_fleet(found: Sequence[Placed], listed: set[str]) -> Fleet:
-    """`listed` is the kinds of which `found` holds all that the cluster has."""
+    """Build the fleet that the objects describe.
+
+    `listed` is the kinds of which `found` holds all that the cluster has.
+    """
     by_kind: dict[str, dict[str, Placed]] = {kind: {} for kind in _SHAPES}
     for each in found:
         kind = each.manifest["kind"]
@@ -114,7 +117,10 @@ def _reading(placed: Placed) -> Iterator[None]:
 
 
 def _from_cluster() -> tuple[list[Map], set[str]]:
-    """A kind that the cluster lacks, or that the user may not list, stays unknown."""
+    """Read the fleet's objects with kubectl, and say which kinds it could list.
+
+    A kind that the cluster lacks, or that the user may not list, stays unknown.
+    """
     objects, answered = kubectl_get("nodes"), {"Node"}
     for kind in ("RuntimeClass", "CSINode", "ResourceSlice", "DeviceClass"):
         try:

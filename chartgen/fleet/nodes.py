@@ -42,7 +42,10 @@ def node_host(node: Map, csi_node: Map | None, devices: Sequence[Map] | None) ->
 
 
 def checked_taints(taints: Sequence[Map] | None) -> list[Map]:
-    """A taint with a misspelt effect would otherwise keep nothing away."""
+    """Return the taints, after checking each one's effect.
+
+    A taint with a misspelt effect would otherwise keep nothing away.
+    """
     for taint in taints or ():
         if taint.get("effect") not in _EFFECTS:
             raise ValueError(f"the taint {taint.get('key')} needs one of {', '.join(_EFFECTS)}")
@@ -70,7 +73,10 @@ def devices_by_node(slices: Sequence[Map]) -> dict[str, list[Map]]:
 
 
 def _attach_limit(csi_node: Map | None) -> int | None:
-    """EBS's figure, or the only one that there is."""
+    """Read a node's limit on attached volumes.
+
+    EBS's figure, or the only one that there is.
+    """
     counts = {
         str(driver.get("name")): count
         for driver in dig(csi_node, "spec", "drivers") or ()

@@ -9,11 +9,11 @@ from functools import cached_property
 from chartgen.files.trees import Map, dig
 from chartgen.fleet.demand import Demand
 from chartgen.fleet.hosts import Fit, Host
-from chartgen.gpu.run import VENDOR_LABEL
+from chartgen.kube.workloads import VENDOR_LABEL
 
 
 @dataclass
-class Judged:
+class PoolVerdicts:
     demand: Demand
     fits: Sequence[tuple[Host, Fit]]
     claimed: Mapping[str, int]  # DRA devices for each pod, by class.
@@ -27,27 +27,27 @@ class Judged:
         return [(host, fit) for host, fit in self.fits if fit.verdict != "no"]
 
 
-def siblings_of(judged: Judged, everyone: Sequence[Judged]) -> list[Judged]:
+def siblings_of(pool: PoolVerdicts, everyone: Sequence[PoolVerdicts]) -> list[PoolVerdicts]:
     """The DaemonSets of one split, this one among them."""
 
-    def key(each: Judged) -> tuple[str, object]:
+    def key(each: PoolVerdicts) -> tuple[str, object]:
         workload = each.demand.workload
         return workload.original_id, dig(workload.manifest, "metadata", "namespace")
 
-    own = key(judged)
+    own = key(pool)
     return [each for each in everyone if key(each) == own]
 
 
 def vendor_of(
-    judged: Judged, everyone: Sequence[Judged], profiles: Mapping[str, Map]
+    pool: PoolVerdicts, everyone: Sequence[PoolVerdicts], profiles: Mapping[str, Map]
 ) -> str | None:
     """Whose devices the pods are for; None for plain pods, such as a split's original."""
-    demand = judged.demand
+    demand = pool.demand
     workload = demand.workload
     if own := dig(workload.manifest, "spec", "selector", "matchLabels", VENDOR_LABEL):
         return str(own)
     if marked := re.search(r"vendor=([^, ]+)", str(workload.marker or "")):
         copy = f"{workload.id}-{marked[1]}"
-        is_split = any(each.demand.id == copy for each in siblings_of(judged, everyone))
+        is_split = any(each.demand.id == copy for each in siblings_of(pool, everyone))
         return None if is_split else marked[1]
     return next((n for n, p in profiles.items() if p.get("resourceName") in demand.devices), None)

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from chartgen.diagnostics import Diagnostic, diagnostic
 from chartgen.fleet.hosts import Fit, Host
-from chartgen.fleet.pool_verdicts import Judged
+from chartgen.fleet.pool_verdicts import PoolVerdicts
 from chartgen.gpu.advice import surges
 
 
@@ -20,12 +20,12 @@ def _node_count(host: Host, fit: Fit) -> float:
     return min(counts)
 
 
-def volume_shortage(judged: Judged) -> Iterator[Diagnostic]:
-    demand = judged.demand
+def volume_shortage(pool: PoolVerdicts) -> Iterator[Diagnostic]:
+    demand = pool.demand
     own, shared = demand.own_volumes, demand.shared_volumes
     pods: float = 0
     slots: float = 0
-    for host, fit in judged.usable:
+    for host, fit in pool.usable:
         limits = [machine.volume_limit for machine in fit.machines]
         limit = max(filter(None, limits), default=0) if host.source == "pool" else fit.volume_limit
         if limit is None or None in limits:
@@ -44,12 +44,12 @@ def volume_shortage(judged: Judged) -> Iterator[Diagnostic]:
         )
 
 
-def device_shortage(judged: Judged, everyone: Sequence[Judged]) -> Iterator[Diagnostic]:
-    demand = judged.demand
+def device_shortage(pool: PoolVerdicts, everyone: Sequence[PoolVerdicts]) -> Iterator[Diagnostic]:
+    demand = pool.demand
     if not demand.replicas:
         return
-    for name, wanted in judged.devices.items():
-        offered = sum(_devices_on(host, fit, name, wanted) for host, fit in judged.usable)
+    for name, wanted in pool.devices.items():
+        offered = sum(_devices_on(host, fit, name, wanted) for host, fit in pool.usable)
         if offered < demand.replicas * wanted:
             yield diagnostic(
                 "too-few-devices",
@@ -59,15 +59,15 @@ def device_shortage(judged: Judged, everyone: Sequence[Judged]) -> Iterator[Diag
                 resource=name,
                 room=int(offered // wanted),
             )
-        if surges(demand.workload.manifest) and offered < _held(name, judged, everyone) + wanted:
+        if surges(demand.workload.manifest) and offered < _held(name, pool, everyone) + wanted:
             yield diagnostic(
                 "no-spare-device", demand.workload.place, workload=demand.id, resource=name
             )
 
 
-def _held(name: str, judged: Judged, everyone: Sequence[Judged]) -> Fraction | int:
+def _held(name: str, pool: PoolVerdicts, everyone: Sequence[PoolVerdicts]) -> Fraction | int:
     """What this workload holds of a device, with the others that can run nowhere else."""
-    mine = {id(host) for host, _ in judged.usable}
+    mine = {id(host) for host, _ in pool.usable}
     return sum(
         each.devices.get(name, 0)
         * (len(each.usable) if each.demand.workload.is_daemonset else each.demand.replicas)

@@ -20,7 +20,7 @@ _HOST_NETWORK_DAEMON = _tolerating("NoSchedule", "network-unavailable")
 
 
 def tolerations_of(demand: Demand, of_class: Sequence[Map]) -> list[Map]:
-    """With those that Kubernetes adds.
+    """List a pod's tolerations, including those that Kubernetes adds.
 
     A RuntimeClass's are added when a pod is created, too late for the DaemonSet controller,
     which has by then passed the node over.
@@ -38,7 +38,8 @@ def taint_reasons(demand: Demand, tolerations: Sequence[Map], host: Host) -> Ite
         if taint.get("effect") not in effects or any(_tolerates(t, taint) for t in tolerations):
             continue
         value = label_text(taint.get("value"))
-        text = f"has the taint {taint.get('key')}{'=' * bool(value)}{value}:{taint['effect']}"
+        label = f"{taint.get('key')}={value}" if value else taint.get("key")
+        text = f"has the taint {label}:{taint['effect']}"
         remedy = "Add a toleration to the pod, the profile or the target."
         admitted = (
             host.is_eks and not demand.workload.is_daemonset and taint["effect"] == "NoSchedule"

@@ -7,7 +7,7 @@ from chartgen.diagnostics import abridged
 from chartgen.files.trees import Map
 from chartgen.fleet.assess import Assessment
 from chartgen.fleet.hosts import Fit, Host
-from chartgen.fleet.pool_verdicts import Judged, siblings_of, vendor_of
+from chartgen.fleet.pool_verdicts import PoolVerdicts, siblings_of, vendor_of
 
 NOT_MODELLED = (
     "Not modelled: pods already running, pod anti-affinity and spread, host ports, "
@@ -29,7 +29,7 @@ def as_data(assessment: Assessment) -> Map:
     return {
         "workloads": [
             {
-                "id": judged.demand.id,
+                "id": pool.demand.id,
                 "nodes": [
                     {
                         "name": host.name,
@@ -37,10 +37,10 @@ def as_data(assessment: Assessment) -> Map:
                         "reasons": [f"{r.text}. {r.remedy}".rstrip() for r in fit.reasons],
                         "volumeLimit": fit.volume_limit,
                     }
-                    for host, fit in judged.fits
+                    for host, fit in pool.fits
                 ],
             }
-            for judged in assessment.workloads
+            for pool in assessment.workloads
         ],
         "diagnostics": [
             {
@@ -54,9 +54,9 @@ def as_data(assessment: Assessment) -> Map:
 
 
 def verdict_rows(assessment: Assessment) -> Iterator[Row]:
-    for judged in assessment.workloads:
+    for pool in assessment.workloads:
         groups: dict[tuple[str, str], list[tuple[Host, Fit]]] = {}
-        for host, fit in judged.fits:
+        for host, fit in pool.fits:
             topic = next((reason.topic or reason.text for reason in fit.reasons), "")
             groups.setdefault((fit.verdict, topic), []).append((host, fit))
         rows: list[Row] = []
@@ -66,24 +66,24 @@ def verdict_rows(assessment: Assessment) -> Iterator[Row]:
             )
             if len(alike) > _MOST_ROWS:
                 alike[_MOST_ROWS - 1 :] = [[pair for g in alike[_MOST_ROWS - 1 :] for pair in g]]
-            rows += (_row(judged, group) for group in alike)
+            rows += (_row(pool, group) for group in alike)
         for index, row in enumerate(rows):
-            yield row._replace(workload="" if index else judged.demand.id)
+            yield row._replace(workload="" if index else pool.demand.id)
 
 
 def coverage_rows(assessment: Assessment) -> Iterator[tuple[str, str, str]]:
     """For each DaemonSet, with the others of its split: which nodes get which kind of pod."""
     everyone = assessment.workloads
-    for judged in everyone:
-        if not judged.demand.workload.is_daemonset:
+    for pool in everyone:
+        if not pool.demand.workload.is_daemonset:
             continue
-        members = siblings_of(judged, everyone)
-        if members[0] is not judged:
+        members = siblings_of(pool, everyone)
+        if members[0] is not pool:
             continue
         vendors = (vendor_of(each, everyone, assessment.profiles) for each in members)
         kinds = [f"GPU pod ({vendor})" if vendor else "plain pod" for vendor in vendors]
         groups: dict[str, list[str]] = {}
-        for index, (host, _) in enumerate(judged.fits):
+        for index, (host, _) in enumerate(pool.fits):
             verdicts = (each.fits[index][1].verdict for each in members)
             gets = [
                 kind if verdict == "fits" else f"perhaps {kind}"
@@ -92,16 +92,16 @@ def coverage_rows(assessment: Assessment) -> Iterator[tuple[str, str, str]]:
             ]
             groups.setdefault(" or ".join(gets) or "none", []).append(host.name)
         for index, (gets_text, names) in enumerate(sorted(groups.items())):
-            yield "" if index else judged.demand.workload.original_id, gets_text, _nodes(names)
+            yield "" if index else pool.demand.workload.original_id, gets_text, _nodes(names)
 
 
-def _row(judged: Judged, group: Sequence[tuple[Host, Fit]]) -> Row:
+def _row(pool: PoolVerdicts, group: Sequence[tuple[Host, Fit]]) -> Row:
     fits = [fit for _, fit in group]
     # Where a workload has a home, that other nodes refuse it needs no remedy.
-    troubling = fits[0].verdict == "unknown" or not judged.usable
+    troubling = fits[0].verdict == "unknown" or not pool.usable
     reasons = dict.fromkeys(reason for fit in fits for reason in fit.reasons)
     remedies = [each.remedy for each in reasons if each.remedy and (troubling or each.near)]
-    why = _why(fits) if reasons else _volume_note(judged, fits)
+    why = _why(fits) if reasons else _volume_note(pool, fits)
     return Row("", fits[0].verdict, _nodes([host.name for host, _ in group]), why, remedies)
 
 
@@ -115,9 +115,9 @@ def _why(fits: Sequence[Fit]) -> str:
     return "various reasons; see --format json"
 
 
-def _volume_note(judged: Judged, fits: Sequence[Fit]) -> str:
+def _volume_note(pool: PoolVerdicts, fits: Sequence[Fit]) -> str:
     limits = {fit.volume_limit for fit in fits if fit.volume_limit is not None}
-    if not limits or not (judged.demand.own_volumes or judged.demand.shared_volumes):
+    if not limits or not (pool.demand.own_volumes or pool.demand.shared_volumes):
         return ""
     return f"volume limit {min(limits)}" + (f" to {max(limits)}" if len(limits) > 1 else "")
 

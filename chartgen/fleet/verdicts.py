@@ -34,20 +34,19 @@ class Judge:
 
     def fit(self, host: Host) -> Fit:
         common = [*self._host_reasons(host), *self._everywhere]
-        judged = [
+        by_machine = [
             (machine, list(self._machine_reasons(host, machine))) for machine in host.machines
         ]
-        verdicts = {worst(reasons) for _, reasons in judged}
-        own = min((reasons for _, reasons in judged), key=_distance, default=[])
+        verdicts = {worst(reasons) for _, reasons in by_machine}
+        own = min((reasons for _, reasons in by_machine), key=_distance, default=[])
         if host.source == "group" and len(verdicts) > 1:
             # Any of a mixed group's types may turn up, so the worst of them casts the doubt.
-            failing = max((reasons for _, reasons in judged), key=_distance)
+            failing = max((reasons for _, reasons in by_machine), key=_distance)
             own = [Reason("unknown", f"may get an instance type that {failing[0].text}")]
         reasons = sorted([*own, *common], key=lambda reason: reason.verdict != "no")
         verdict = worst(reasons)
-        usable = tuple(m for m, its in judged if "no" not in (verdict, worst(its)))
-        limits = [machine.volume_limit for machine in usable or host.machines]
-        limit = None if None in limits else min(filter(None, limits), default=0 if limits else None)
+        usable = tuple(m for m, its in by_machine if "no" not in (verdict, worst(its)))
+        limit = _lowest_volume_limit(usable or host.machines)
         shown = (reason for reason in reasons if reason.verdict == verdict)
         return Fit(verdict, tuple(dict.fromkeys(shown)), usable, limit)
 
@@ -111,9 +110,17 @@ class Judge:
         empty = [Reason("no", "the pod's required affinity has only empty terms", "Remove them.")]
         nearest = min(attempts, key=_distance, default=empty)
         if len(attempts) > 1 and nearest[0].verdict == "no" and not nearest[0].near:
-            text = f"{nearest[0].text}, nor meets the affinity's {len(attempts) - 1} other terms"
+            text = f"{nearest[0].text}; the pod's {len(attempts) - 1} other choices fail too"
             return [nearest[0]._replace(text=text), *nearest[1:]]
         return nearest
+
+
+def _lowest_volume_limit(machines: Sequence[Machine]) -> int | None:
+    """The lowest limit above 0 among the machines, or None if any machine's is not known."""
+    limits = [machine.volume_limit for machine in machines]
+    if not limits or None in limits:
+        return None
+    return min((limit for limit in limits if limit), default=0)
 
 
 def _name_reasons(fields: Sequence[Map], host: Host) -> Iterator[Reason]:

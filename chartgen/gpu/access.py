@@ -5,12 +5,12 @@ from chartgen.gpu.advice import advise
 from chartgen.gpu.devices import add_devices
 from chartgen.gpu.images import set_images
 from chartgen.gpu.mounts import add_mounts, add_opencl_icd
-from chartgen.gpu.pod_edit import Pod, append, named, unite
+from chartgen.gpu.pod_edit import PodEdit, append, named, unite
 from chartgen.gpu.run import ClassUse
 from chartgen.kube.kinds import steps
 
 
-def grant_access(pod: Pod) -> None:
+def grant_access(pod: PodEdit) -> None:
     advise(pod)
     _set_runtime_class(pod)
     _add_env(pod)
@@ -22,22 +22,22 @@ def grant_access(pod: Pod) -> None:
     _add_scheduling(pod)
 
 
-def record_class(pod: Pod) -> None:
+def record_class(pod: PodEdit) -> None:
     """Note the profile's class if the pod names it, and not some class of its own."""
     name = pod.plan.runtime_class
     if name and pod.spec.get("runtimeClassName") == name:
         handler = pod.profile.get("runtimeHandler") or name
-        pod.job.classes[ClassUse(name, handler, pod.plan.vendor, pod.workload.is_daemonset)] = None
+        pod.run.classes[ClassUse(name, handler, pod.plan.vendor, pod.workload.is_daemonset)] = None
 
 
-def _set_runtime_class(pod: Pod) -> None:
+def _set_runtime_class(pod: PodEdit) -> None:
     name = pod.plan.runtime_class
     if name and not pod.spec.get("runtimeClassName") and pod.supports("runtimeClassName"):
         pod.spec["runtimeClassName"] = name
     record_class(pod)
 
 
-def _add_env(pod: Pod) -> None:
+def _add_env(pod: PodEdit) -> None:
     for name, container in pod.containers.items():
         for variable in pod.profile.get("env", ()):
             has_own = named(container, "env", variable["name"]) is not None
@@ -48,8 +48,8 @@ def _add_env(pod: Pod) -> None:
                 pod.tell("own-host-variable", container=name, variable=variable["name"])
 
 
-def _annotate_cdi(pod: Pod) -> None:
-    device, key = pod.job.settings["cdiDevice"], pod.profile.get("cdiAnnotation")
+def _annotate_cdi(pod: PodEdit) -> None:
+    device, key = pod.run.settings["cdiDevice"], pod.profile.get("cdiAnnotation")
     path = pod.pool.rule.get("podMetadata")
     if not device:
         return
@@ -64,7 +64,7 @@ def _annotate_cdi(pod: Pod) -> None:
         pod.tell("cdi-annotation")
 
 
-def _add_scheduling(pod: Pod) -> None:
+def _add_scheduling(pod: PodEdit) -> None:
     target = pod.plan.target
     tolerations = [*pod.profile.get("tolerations", ()), *target.get("tolerations", ())]
     unite(pod.spec, "tolerations", tolerations)

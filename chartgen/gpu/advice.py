@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from chartgen.files.trees import Map, dig
-from chartgen.gpu.pod_edit import Pod
+from chartgen.gpu.pod_edit import PodEdit
 
 _LINUX_ONLY = ("runtimeClassName", "volumes", "cdiAnnotation", "supplementalGroups")
 
 
-def advise(pod: Pod) -> None:
+def advise(pod: PodEdit) -> None:
     plan = pod.plan
     if plan.own_count and plan.access != "devicePlugin":
         pod.tell("own-device-request", resource=pod.profile["resourceName"], access=plan.access)
@@ -22,9 +22,9 @@ def advise(pod: Pod) -> None:
         pod.tell("windows-pod")
 
 
-def _other_devices(pod: Pod) -> Iterator[tuple[str, str]]:
+def _other_devices(pod: PodEdit) -> Iterator[tuple[str, str]]:
     """The limits in any profile's domain, such as MIG slices under nvidia.com."""
-    names = (dig(each, "resourceName") for each in pod.job.settings.values())
+    names = (dig(each, "resourceName") for each in pod.run.settings.values())
     domains = {name.partition("/")[0] for name in names if name}
     for name, container in pod.pool.containers().items():
         for resource, amount in (dig(container, "resources", "limits") or {}).items():

@@ -2,13 +2,13 @@
 
 from chartgen.files.trees import Map, dig, ensure, without_nulls
 from chartgen.gpu.plan import own_amount
-from chartgen.gpu.pod_edit import Pod, unite
+from chartgen.gpu.pod_edit import PodEdit, unite
 from chartgen.kube.quantities import parse_quantity
 
 _CLAIM = "chartgen-gpu"
 
 
-def add_devices(pod: Pod) -> None:
+def add_devices(pod: PodEdit) -> None:
     if pod.plan.access == "host":
         return
     if pod.plan.access == "devicePlugin":
@@ -21,7 +21,7 @@ def add_devices(pod: Pod) -> None:
         _check_resources(pod, name, container)
 
 
-def _set_limit(pod: Pod, name: str, container: Map) -> None:
+def _set_limit(pod: PodEdit, name: str, container: Map) -> None:
     resource, count = pod.profile["resourceName"], pod.plan.count
     request = dig(container, "resources", "requests", resource)
     limits = ensure(container, "resources", "limits")
@@ -35,7 +35,7 @@ def _set_limit(pod: Pod, name: str, container: Map) -> None:
         pod.tell("zero-devices", container=name, resource=resource)
 
 
-def _add_claims(pod: Pod) -> None:
+def _add_claims(pod: PodEdit) -> None:
     """Each container gets a claim of its own, all from one template."""
     from hashlib import sha256
 
@@ -52,7 +52,7 @@ def _add_claims(pod: Pod) -> None:
     pod.add_companion("resource.k8s.io/v1", "ResourceClaimTemplate", template, {"spec": spec})
 
 
-def _add_profile_resources(pod: Pod, container: Map) -> None:
+def _add_profile_resources(pod: PodEdit, container: Map) -> None:
     """A resource that the container has on either side stays whole: halves may not agree."""
     new = [
         (side, resource, amount)
@@ -64,7 +64,7 @@ def _add_profile_resources(pod: Pod, container: Map) -> None:
         ensure(container, "resources", side)[resource] = amount
 
 
-def _check_resources(pod: Pod, name: str, container: Map) -> None:
+def _check_resources(pod: PodEdit, name: str, container: Map) -> None:
     """Kubernetes' rules for hugepages and extended resources, on the finished container."""
     limits, requests = (
         without_nulls(dig(container, "resources", side) or {}) for side in ("limits", "requests")

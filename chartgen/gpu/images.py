@@ -1,9 +1,9 @@
 """Give the chosen containers the vendor's or the target's image."""
 
-from chartgen.gpu.pod_edit import Pod
+from chartgen.gpu.pod_edit import PodEdit
 
 
-def set_images(pod: Pod) -> None:
+def set_images(pod: PodEdit) -> None:
     target, profile = pod.plan.target, pod.profile
     image = target.get("image") or profile.get("image")
     inherited = "" if target.get("image") else profile.get("imageTagSuffix")
@@ -15,7 +15,7 @@ def set_images(pod: Pod) -> None:
         container["image"] = _with_suffix(pod, base, suffix) if suffix else base
 
 
-def _with_suffix(pod: Pod, image: str, suffix: str) -> str:
+def _with_suffix(pod: PodEdit, image: str, suffix: str) -> str:
     if not image or "@" in image:
         raise pod.error("image-has-no-tag", image=image)
     # Only the last path segment can hold a tag; a colon before it is a registry's port.

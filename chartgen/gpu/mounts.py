@@ -3,13 +3,13 @@
 from posixpath import normpath
 
 from chartgen.files.trees import Map, dig
-from chartgen.gpu.pod_edit import Pod, append, named
+from chartgen.gpu.pod_edit import PodEdit, append, named
 
 _ICD_FOLDER = "/etc/OpenCL/vendors"
 _ICD_VOLUME = "opencl-icd"
 
 
-def add_mounts(pod: Pod) -> None:
+def add_mounts(pod: PodEdit) -> None:
     volumes = [v for v in pod.profile.get("volumes", ()) if v["name"] not in pod.plan.withheld]
     mounts = [m for m in pod.profile.get("volumeMounts", ()) if m["name"] not in pod.plan.withheld]
     if not (volumes or mounts) or not pod.supports("volumes"):
@@ -28,10 +28,10 @@ def add_mounts(pod: Pod) -> None:
         _check_mount(pod, name, volume_name)
 
 
-def add_opencl_icd(pod: Pod) -> None:
+def add_opencl_icd(pod: PodEdit) -> None:
     icd = pod.profile.get("openclIcd", {})
     filename, library = icd.get("filename"), icd.get("library")
-    if not (pod.job.settings["projectOpenclIcd"] and filename and library):
+    if not (pod.run.settings["projectOpenclIcd"] and filename and library):
         return
     path = f"{_ICD_FOLDER}/{filename}"
     uncovered = [
@@ -59,7 +59,7 @@ def _mounted_paths(container: Map) -> list[str]:
     return [_clean(mount.get("mountPath") or "") for mount in container.get("volumeMounts") or ()]
 
 
-def _add_volume(pod: Pod, volume: Map) -> None:
+def _add_volume(pod: PodEdit, volume: Map) -> None:
     own = named(pod.spec, "volumes", volume["name"])
     if own is None:
         append(pod.spec, "volumes", volume)
@@ -67,7 +67,7 @@ def _add_volume(pod: Pod, volume: Map) -> None:
         raise pod.error("volume-conflict", volume=volume["name"])
 
 
-def _check_mount(pod: Pod, container: str, volume_name: str) -> None:
+def _check_mount(pod: PodEdit, container: str, volume_name: str) -> None:
     volume = named(pod.spec, "volumes", volume_name)
     claims = dig(pod.manifest, "spec", "volumeClaimTemplates") or ()
     if volume is None and volume_name not in (dig(claim, "metadata", "name") for claim in claims):

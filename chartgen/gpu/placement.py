@@ -4,18 +4,19 @@ from collections.abc import Sequence
 
 from chartgen.files.trees import Map, clone, ensure
 from chartgen.gpu.plan import Plan
-from chartgen.gpu.run import Job, Workload
+from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool
+from chartgen.kube.workloads import Workload
 
 _REQUIRED = ("affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution")
 
 
-def resolve_placement(job: Job, workload: Workload, plans: Sequence[Plan]) -> str:
+def resolve_placement(run: Run, workload: Workload, plans: Sequence[Plan]) -> str:
     """`split`, `gpuNodes` or `any`."""
     first = plans[0]
-    placement: str = first.target.get("placement") or job.settings["placement"]
+    placement: str = first.target.get("placement") or run.settings["placement"]
     if len(plans) > 1 and (placement == "any" or not workload.is_daemonset):
-        raise job.error("vendor-list", workload=first.id)
+        raise run.error("vendor-list", workload=first.id)
     if placement == "auto":
         if len(plans) == 1 and not first.profile.get("nodeLabels"):
             placement = "any"
@@ -25,7 +26,7 @@ def resolve_placement(job: Job, workload: Workload, plans: Sequence[Plan]) -> st
             placement = "gpuNodes" if first.access == "host" else "any"
     for plan in plans:
         if placement != "any" and not plan.profile.get("nodeLabels"):
-            raise job.error("no-node-labels", workload=plan.id, vendor=plan.vendor)
+            raise run.error("no-node-labels", workload=plan.id, vendor=plan.vendor)
     return placement
 
 

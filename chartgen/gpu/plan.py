@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from chartgen.files.trees import Map, dig
-from chartgen.gpu.run import Job, Workload
+from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool
+from chartgen.kube.workloads import Workload
 
 _DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
 _NEEDS = {"devicePlugin": "resourceName", "dra": "deviceClassName"}
@@ -32,17 +33,17 @@ class Plan:
         return self.profile.get("hostAccessOnly", []) if counted else []
 
 
-def make_plan(job: Job, workload: Workload, pool: Pool, target: Map, vendor: str) -> Plan:
+def make_plan(run: Run, workload: Workload, pool: Pool, target: Map, vendor: str) -> Plan:
     pool_id = workload.pool_id(pool)
-    profile = job.profile(vendor)
-    containers = _containers(job, pool_id, pool, target)
+    profile = run.profile(vendor)
+    containers = _containers(run, pool_id, pool, target)
     amounts = (own_amount(each, profile.get("resourceName", "")) for each in containers.values())
     own_count = next((amount for amount in amounts if amount not in ("", "0")), "")
-    inherited = None if target.get("access") == "host" else job.settings.get("count")
+    inherited = None if target.get("access") == "host" else run.settings.get("count")
     count = target.get("count", inherited)
-    wants_cdi = job.settings["cdiDevice"] and profile.get("cdiAnnotation")
+    wants_cdi = run.settings["cdiDevice"] and profile.get("cdiAnnotation")
 
-    access = target.get("access") or job.settings["access"]
+    access = target.get("access") or run.settings["access"]
     if access == "auto":
         if count or own_count:
             access = "devicePlugin"
@@ -53,14 +54,14 @@ def make_plan(job: Job, workload: Workload, pool: Pool, target: Map, vendor: str
 
     if access == "host":
         if count:
-            raise job.error("host-with-count", workload=pool_id)
+            raise run.error("host-with-count", workload=pool_id)
     elif not profile.get(_NEEDS[access]):
         field = _NEEDS[access]
-        raise job.error(
+        raise run.error(
             "access-unsupported", workload=pool_id, access=access, vendor=vendor, field=field
         )
     elif wants_cdi:
-        raise job.error("cdi-needs-host", workload=pool_id, access=access)
+        raise run.error("cdi-needs-host", workload=pool_id, access=access)
     return Plan(pool_id, vendor, profile, target, list(containers), access, count, own_count)
 
 
@@ -83,14 +84,14 @@ def describe(pool: Pool, plans: list[Plan]) -> str:
     return f"pool={pool.name} {text}" if pool.name else text
 
 
-def _containers(job: Job, pool_id: str, pool: Pool, target: Map) -> dict[str, Map]:
+def _containers(run: Run, pool_id: str, pool: Pool, target: Map) -> dict[str, Map]:
     present = pool.containers()
     if not present:
-        raise job.error("invalid-workload", workload=pool_id, problem="it has no containers")
+        raise run.error("invalid-workload", workload=pool_id, problem="it has no containers")
     default = str(pool.annotations.get(_DEFAULT_CONTAINER))
     names = target.get("containers") or [default if default in present else next(iter(present))]
     for name in names:
         if name not in present:
             found = ", ".join(present)
-            raise job.error("missing-container", workload=pool_id, container=name, found=found)
+            raise run.error("missing-container", workload=pool_id, container=name, found=found)
     return {name: present[name] for name in names}

@@ -5,14 +5,15 @@ from typing import Any
 
 from chartgen.files.trees import Map, clone
 from chartgen.gpu.plan import Plan
-from chartgen.gpu.run import Job, Workload
+from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import name_of
+from chartgen.kube.workloads import Workload
 
 
-class Pod:
-    def __init__(self, job: Job, workload: Workload, manifest: Map, pool: Pool, plan: Plan) -> None:
-        self.job = job
+class PodEdit:
+    def __init__(self, run: Run, workload: Workload, manifest: Map, pool: Pool, plan: Plan) -> None:
+        self.run = run
         self.workload = workload
         self.manifest = manifest  # The workload's own, or a split's copy.
         self.pool = pool
@@ -23,10 +24,10 @@ class Pod:
         self.containers = {name: present[name] for name in plan.containers}
 
     def tell(self, code: str, **details: Any) -> None:
-        self.job.tell(code, workload=self.plan.id, vendor=self.plan.vendor, **details)
+        self.run.tell(code, workload=self.plan.id, vendor=self.plan.vendor, **details)
 
     def error(self, code: str, **details: Any) -> Exception:
-        return self.job.error(code, workload=self.plan.id, vendor=self.plan.vendor, **details)
+        return self.run.error(code, workload=self.plan.id, vendor=self.plan.vendor, **details)
 
     def supports(self, field: str) -> bool:
         """Whether the kind has `field`; if not, the user is told what to do instead."""
@@ -38,7 +39,7 @@ class Pod:
     def companion_name(self, purpose: str) -> str:
         pool = self.pool.name.lower().replace("_", "-")
         parts = (name_of(self.manifest), self.manifest["kind"].lower(), pool, purpose)
-        return self.job.derived_name("-".join(part for part in parts if part))
+        return self.run.derived_name("-".join(part for part in parts if part))
 
     def add_companion(self, api_version: str, kind: str, name: str, body: Map) -> None:
         own = self.manifest["metadata"]

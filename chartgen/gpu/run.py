@@ -3,37 +3,10 @@
 from typing import Any, NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
-from chartgen.files.trees import Map, dig
-from chartgen.kube.kinds import Pool, builtin_kinds, object_id
+from chartgen.files.trees import Map
+from chartgen.kube.kinds import builtin_kinds
 
-MARKER = "chartgen/gpu"
-VENDOR_LABEL = "chartgen/gpu-vendor"
 _LONGEST_NAME = 242  # Leaves room for the hash that a DaemonSet's revisions append.
-
-
-class Workload:
-    """An object with pods, and the objects to emit beside it."""
-
-    def __init__(self, manifest: Map, pools: list[Pool], place: Place, document: int) -> None:
-        self.manifest = manifest
-        self.pools = pools
-        self.place = place
-        self.document = document
-        self.id = object_id(manifest)
-        self.is_daemonset = manifest["kind"] == "DaemonSet"
-        self.marker = dig(manifest, "metadata", "annotations", MARKER)
-        self.changed = False
-        self.companions: list[Map] = []
-        self.copies: list[Map] = []
-
-    @property
-    def original_id(self) -> str:
-        """A split's copy answers to its original's name, so a second run treats them as one."""
-        vendor = dig(self.manifest, "spec", "selector", "matchLabels", VENDOR_LABEL)
-        return self.id.removesuffix(f"-{vendor}") if self.marker and vendor else self.id
-
-    def pool_id(self, pool: Pool) -> str:
-        return f"{self.id}/{pool.name}" if pool.name else self.id
 
 
 class ClassUse(NamedTuple):
@@ -45,7 +18,7 @@ class ClassUse(NamedTuple):
     by_daemonset: bool
 
 
-class Job:
+class Run:
     def __init__(self, settings: Map, key: str) -> None:
         self.settings = settings
         self.key = key

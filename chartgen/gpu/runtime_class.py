@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from chartgen.files.trees import Map, dig
-from chartgen.gpu.run import ClassUse, Job
+from chartgen.gpu.run import ClassUse, Run
 from chartgen.kube.manifests import name_of
 
 # Gives the cluster's objects. It is called only when a decision needs them.
@@ -13,19 +13,19 @@ Lookup = Callable[[], Sequence[Map]]
 MANAGED = "chartgen/managed"
 
 
-def runtime_classes(job: Job, objects: Sequence[Map], lookup: Lookup | None) -> list[Map]:
+def runtime_classes(run: Run, objects: Sequence[Map], lookup: Lookup | None) -> list[Map]:
     """The classes to emit. One that is already among `objects` counts as provided."""
     live = cache(lambda: _by_name(lookup())) if lookup else None
     provided = _by_name(objects)
     emitted: dict[str, Map] = {}
-    for use in job.classes:
+    for use in run.classes:
         present = provided.get(use.name) or emitted.get(use.name)
-        if not job.settings["createRuntimeClass"]:
+        if not run.settings["createRuntimeClass"]:
             if present is None:
-                _check_exists(job, use, live)
+                _check_exists(run, use, live)
         elif present is not None:
-            _check_handler(job, use, present)
-        elif _may_create(job, use, live().get(use.name) if live else None):
+            _check_handler(run, use, present)
+        elif _may_create(run, use, live().get(use.name) if live else None):
             emitted[use.name] = {
                 "apiVersion": "node.k8s.io/v1",
                 "kind": "RuntimeClass",
@@ -43,16 +43,16 @@ def _by_name(objects: Iterable[Map]) -> dict[str, Map]:
     return {name_of(each): each for each in objects if each.get("kind") == "RuntimeClass"}
 
 
-def _check_exists(job: Job, use: ClassUse, live: Callable[[], dict[str, Map]] | None) -> None:
-    if not (live and use.by_daemonset and job.settings["verifyRuntimeClass"]):
-        job.tell("runtime-class-not-created", name=use.name, vendor=use.vendor)
+def _check_exists(run: Run, use: ClassUse, live: Callable[[], dict[str, Map]] | None) -> None:
+    if not (live and use.by_daemonset and run.settings["verifyRuntimeClass"]):
+        run.tell("runtime-class-not-created", name=use.name, vendor=use.vendor)
     elif use.name not in live():
-        raise job.error("runtime-class-missing", name=use.name, vendor=use.vendor)
+        raise run.error("runtime-class-missing", name=use.name, vendor=use.vendor)
 
 
-def _check_handler(job: Job, use: ClassUse, existing: Map) -> None:
+def _check_handler(run: Run, use: ClassUse, existing: Map) -> None:
     if (found := existing.get("handler")) != use.handler:
-        raise job.error(
+        raise run.error(
             "runtime-class-handler",
             name=use.name,
             found=found,
@@ -61,15 +61,15 @@ def _check_handler(job: Job, use: ClassUse, existing: Map) -> None:
         )
 
 
-def _may_create(job: Job, use: ClassUse, existing: Map | None) -> bool:
+def _may_create(run: Run, use: ClassUse, existing: Map | None) -> bool:
     if existing is None:
         return True
-    _check_handler(job, use, existing)
+    _check_handler(run, use, existing)
     annotations = dig(existing, "metadata", "annotations") or {}
     release = annotations.get("meta.helm.sh/release-name")
     if MANAGED in annotations and not release:
         return True
-    if job.settings["onRuntimeClassConflict"] == "reuse":
+    if run.settings["onRuntimeClassConflict"] == "reuse":
         return False
     if release:
         owner = f"the Helm release {annotations.get('meta.helm.sh/release-namespace')}/{release}"
@@ -79,4 +79,4 @@ def _may_create(job: Job, use: ClassUse, existing: Map | None) -> bool:
         owner = (
             dig(existing, "metadata", "labels", "app.kubernetes.io/managed-by") or "someone else"
         )
-    raise job.error("runtime-class-conflict", name=use.name, owner=owner)
+    raise run.error("runtime-class-conflict", name=use.name, owner=owner)

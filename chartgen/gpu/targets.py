@@ -5,31 +5,32 @@ from fnmatch import fnmatchcase
 
 from chartgen.diagnostics import abridged, nearest
 from chartgen.files.trees import Map, dig
-from chartgen.gpu.run import Job, Workload
+from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool
+from chartgen.kube.workloads import Workload
 
 Choice = tuple[Pool, Map]
 _MOST_LISTED = 20
 
 
-def choose(job: Job, workloads: Sequence[Workload]) -> list[tuple[Workload, list[Choice]]]:
-    targets = job.settings["targets"]
-    _check_kinds(job, targets)
+def choose(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workload, list[Choice]]]:
+    targets = run.settings["targets"]
+    _check_kinds(run, targets)
     if not targets and not all(workload.marker for workload in workloads):
         originals = {(w.original_id, dig(w.manifest, "metadata", "namespace")) for w in workloads}
         if len(originals) > 1:
-            raise job.error("ambiguous-target", found=listing(workloads))
+            raise run.error("ambiguous-target", found=listing(workloads))
     chosen = [
         (workload, choices)
         for workload in workloads
-        if (choices := _choices(job, workload, targets or [{"match": "*"}]))
+        if (choices := _choices(run, workload, targets or [{"match": "*"}]))
     ]
     if not chosen and not any(workload.marker for workload in workloads):
-        raise job.error("no-workload", found=listing(workloads))
+        raise run.error("no-workload", found=listing(workloads))
     for target in targets:
         pools = ((w, pool) for w in workloads for pool in w.pools)
         if not any(matches(target["match"], w.original_id, pool.name) for w, pool in pools):
-            job.tell("target-unmatched", match=target["match"], found=listing(workloads))
+            run.tell("target-unmatched", match=target["match"], found=listing(workloads))
     return chosen
 
 
@@ -48,24 +49,24 @@ def listing(workloads: Iterable[Workload]) -> str:
     return abridged(names, _MOST_LISTED) or "none"
 
 
-def _choices(job: Job, workload: Workload, targets: Sequence[Map]) -> list[Choice]:
+def _choices(run: Run, workload: Workload, targets: Sequence[Map]) -> list[Choice]:
     choices = []
     for pool in workload.pools:
         for target in targets:
             if matches(target["match"], workload.original_id, pool.name):
                 if len(workload.pools) > 1 and not names_a_pool(target["match"]):
-                    job.place = workload.place
-                    raise job.error("ambiguous-target", found=listing([workload]))
+                    run.place = workload.place
+                    raise run.error("ambiguous-target", found=listing([workload]))
                 choices.append((pool, target))
                 break
     return choices
 
 
-def _check_kinds(job: Job, targets: Sequence[Map]) -> None:
-    known = list(dict.fromkeys(entry["kind"] for entry in job.kinds))
+def _check_kinds(run: Run, targets: Sequence[Map]) -> None:
+    known = list(dict.fromkeys(entry["kind"] for entry in run.kinds))
     for target in targets:
         kind = target["match"].split("/")[0]
         if "*" not in kind and kind not in known:
             guess = nearest(kind, known)
             kinds = ", ".join(known) + (f"; did you mean {guess}?" if guess else "")
-            raise job.error("unknown-kind", match=target["match"], kinds=kinds)
+            raise run.error("unknown-kind", match=target["match"], kinds=kinds)

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from chartgen.diagnostics import NOWHERE, ChartgenError, Diagnostic, diagnostic
 from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import Document
-from chartgen.gpu.run import Job, Workload, as_list
+from chartgen.gpu.run import Run, as_list
 from chartgen.gpu.runtime_class import Lookup, runtime_classes
 from chartgen.gpu.targets import choose
 from chartgen.gpu.workload_change import change_workload
 from chartgen.gpu.workload_checks import check_podless
-from chartgen.kube.kinds import is_hook, object_id, pools_of
-from chartgen.kube.manifests import all_objects, objects_in
+from chartgen.kube.kinds import pools_of
+from chartgen.kube.manifests import all_objects, is_hook, object_id, objects_in
+from chartgen.kube.workloads import Workload
 
 
 class Outcome(NamedTuple):
@@ -25,41 +26,41 @@ def transform(
     documents: Sequence[Document], settings: Map, key: str, lookup: Lookup | None = None
 ) -> Outcome:
     """Change the documents' data in place. `key` is the values key, for messages."""
-    job = Job(settings, key)
+    run = Run(settings, key)
     if not settings["enabled"]:
         return Outcome([], {}, [diagnostic("gpu-off", key=key)])
     for vendor in as_list(settings["vendor"]):
-        job.profile(vendor)
+        run.profile(vendor)
     changed: dict[int, list[Workload]] = {}
-    for workload, choices in choose(job, find_workloads(job, documents)):
-        job.place = workload.place
-        change_workload(job, workload, choices)
+    for workload, choices in choose(run, find_workloads(run, documents)):
+        run.place = workload.place
+        change_workload(run, workload, choices)
         if workload.changed:
             changed.setdefault(workload.document, []).append(workload)
-    job.place = NOWHERE
+    run.place = NOWHERE
     objects = all_objects(documents)
-    _check_new_names(job, objects, [each for group in changed.values() for each in group])
-    classes = runtime_classes(job, objects, lookup)
-    _check_duplicate_keys(job, documents, changed)
-    return Outcome(classes, changed, list(dict.fromkeys(job.diagnostics)))
+    _check_new_names(run, objects, [each for group in changed.values() for each in group])
+    classes = runtime_classes(run, objects, lookup)
+    _check_duplicate_keys(run, documents, changed)
+    return Outcome(classes, changed, list(dict.fromkeys(run.diagnostics)))
 
 
-def find_workloads(job: Job, documents: Sequence[Document]) -> list[Workload]:
+def find_workloads(run: Run, documents: Sequence[Document]) -> list[Workload]:
     workloads = []
     for index, document in enumerate(documents):
-        job.place = document.place
+        run.place = document.place
         for manifest in objects_in(document.data):
             if is_hook(manifest):
                 continue
-            if pools := pools_of(manifest, job.kinds):
+            if pools := pools_of(manifest, run.kinds):
                 workloads.append(Workload(manifest, pools, document.place, index))
             else:
-                check_podless(job, manifest)
-    job.place = NOWHERE
+                check_podless(run, manifest)
+    run.place = NOWHERE
     return workloads
 
 
-def _check_new_names(job: Job, objects: Sequence[Map], changed: Sequence[Workload]) -> None:
+def _check_new_names(run: Run, objects: Sequence[Map], changed: Sequence[Workload]) -> None:
     def identity(manifest: Map) -> tuple[str, str]:
         return object_id(manifest), str(dig(manifest, "metadata", "namespace") or "")
 
@@ -67,19 +68,19 @@ def _check_new_names(job: Job, objects: Sequence[Map], changed: Sequence[Workloa
     for workload in changed:
         for added in (*workload.companions, *workload.copies):
             if identity(added) in taken:
-                job.place = workload.place
-                raise job.error("name-taken", object=object_id(added))
+                run.place = workload.place
+                raise run.error("name-taken", object=object_id(added))
             taken.add(identity(added))
 
 
 def _check_duplicate_keys(
-    job: Job, documents: Sequence[Document], changed: dict[int, list[Workload]]
+    run: Run, documents: Sequence[Document], changed: dict[int, list[Workload]]
 ) -> None:
     """Rewriting a document would silently drop one of the two; passing it through does not."""
     for index, document in enumerate(documents):
         for duplicate in document.duplicates:
             if duplicate.differs and index in changed:
                 raise ChartgenError("duplicate-key", duplicate.place, name=duplicate.name)
-            job.diagnostics.append(
+            run.diagnostics.append(
                 diagnostic("duplicate-key", duplicate.place, name=duplicate.name)
             )

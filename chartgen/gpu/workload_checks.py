@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from chartgen.files.trees import Map, nest
-from chartgen.gpu.run import Job, Workload
+from chartgen.gpu.run import Run
 from chartgen.kube.field_types import shape_problems
-from chartgen.kube.kinds import Pool, kind_entry, object_id, steps
-from chartgen.kube.manifests import name_of
+from chartgen.kube.kinds import Pool, kind_entry, steps
+from chartgen.kube.manifests import name_of, object_id
+from chartgen.kube.workloads import Workload
 
 _CONTAINER = {
     "image": str,
@@ -35,26 +36,26 @@ _METADATA: Map = {"labels": {}, "annotations": {}}
 _DAEMONSET: Map = {"spec": {"selector": {"matchLabels": {}}}}
 
 
-def check_pool(job: Job, workload: Workload, pool: Pool) -> None:
+def check_pool(run: Run, workload: Workload, pool: Pool) -> None:
     for problem in _pool_problems(workload, pool):
-        raise job.error("invalid-workload", workload=workload.pool_id(pool), problem=problem)
+        raise run.error("invalid-workload", workload=workload.pool_id(pool), problem=problem)
 
 
-def check_podless(job: Job, manifest: Map) -> None:
+def check_podless(run: Run, manifest: Map) -> None:
     """An object that looks like a workload may have no pods only because of a misplaced capital."""
-    entry = kind_entry(manifest, job.kinds)
+    entry = kind_entry(manifest, run.kinds)
     problems = [
         problem
         for rule in (entry["pools"] if entry else ())
         for problem in shape_problems(manifest, _along(rule.get("each") or rule["podSpec"], None))
     ]
     if entry is None:
-        for known in job.kinds:
+        for known in run.kinds:
             recased = {**manifest, "kind": known["kind"]}
             if known["kind"].lower() == manifest["kind"].lower() and kind_entry(recased, [known]):
                 problems.append(f"its kind is in the wrong case; write {known['kind']}")
     if problems:
-        raise job.error("invalid-workload", workload=object_id(manifest), problem=problems[0])
+        raise run.error("invalid-workload", workload=object_id(manifest), problem=problems[0])
 
 
 def _pool_problems(workload: Workload, pool: Pool) -> Iterator[str]:

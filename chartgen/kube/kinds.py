@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import load_documents
-from chartgen.kube.manifests import group_of, name_of
+from chartgen.kube.manifests import group_of
 
 TABLE = Path(__file__).with_name("kinds.yaml")
 _CONTAINER_KEYS = ("containers", "initContainers")
@@ -55,7 +55,10 @@ def kind_entry(manifest: Map, kinds: Sequence[Map]) -> Map | None:
 
 
 def pools_of(manifest: Map, kinds: Sequence[Map]) -> list[Pool]:
-    """Empty for an object that is no workload, or keeps no pod of its own."""
+    """Find an object's pools of pods.
+
+    Empty for an object that is no workload, or keeps no pod of its own.
+    """
     entry = kind_entry(manifest, kinds)
     return [
         Pool(name, rule, holder, spec)
@@ -63,14 +66,6 @@ def pools_of(manifest: Map, kinds: Sequence[Map]) -> list[Pool]:
         for name, holder in _holders(manifest, rule)
         if isinstance(spec := dig(holder, *steps(rule["podSpec"])), dict)
     ]
-
-
-def is_hook(manifest: Map) -> bool:
-    return dig(manifest, "metadata", "annotations", "helm.sh/hook") is not None
-
-
-def object_id(manifest: Map) -> str:
-    return f"{manifest.get('kind')}/{name_of(manifest)}"
 
 
 def _holders(manifest: Map, rule: Map) -> Iterator[tuple[str, Any]]:

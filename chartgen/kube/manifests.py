@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.reading import check_size, decode, read_bytes, read_stream
-from chartgen.files.trees import Map
+from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import Document, load_documents
 
 STDIN = "-"
@@ -75,13 +75,24 @@ def group_of(manifest: Map) -> str:
     return str(manifest.get("apiVersion") or "").rpartition("/")[0]
 
 
+def is_hook(manifest: Map) -> bool:
+    return dig(manifest, "metadata", "annotations", "helm.sh/hook") is not None
+
+
+def object_id(manifest: Map) -> str:
+    return f"{manifest.get('kind')}/{name_of(manifest)}"
+
+
 def _is_list(manifest: Map) -> bool:
     kind = str(manifest.get("kind"))
     return kind.endswith("List") and isinstance(manifest.get("items"), list)
 
 
 def manifest_files(sources: Sequence[str | Path]) -> Iterator[Path | None]:
-    """None stands for standard input."""
+    """List the files that the sources name.
+
+    None stands for standard input.
+    """
     for source in sources:
         path = Path(source)
         if source == STDIN:

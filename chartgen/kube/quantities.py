@@ -4,9 +4,22 @@ import re
 from fractions import Fraction
 
 PATTERN = r"^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,3})?$"
-UNITS: dict[str, Fraction] = {
-    **{unit: Fraction(1000) ** power for power, unit in enumerate("num kMGTPE", -3) if unit != " "},
-    **{f"{unit}i": Fraction(1024) ** power for power, unit in enumerate("KMGTPE", 1)},
+UNITS = {
+    "n": Fraction(1, 10**9),
+    "u": Fraction(1, 10**6),
+    "m": Fraction(1, 10**3),
+    "k": Fraction(10**3),
+    "M": Fraction(10**6),
+    "G": Fraction(10**9),
+    "T": Fraction(10**12),
+    "P": Fraction(10**15),
+    "E": Fraction(10**18),
+    "Ki": Fraction(2**10),
+    "Mi": Fraction(2**20),
+    "Gi": Fraction(2**30),
+    "Ti": Fraction(2**40),
+    "Pi": Fraction(2**50),
+    "Ei": Fraction(2**60),
 }
 
 
@@ -20,7 +33,10 @@ def parse_quantity(value: object) -> Fraction | None:
 
 
 def format_quantity(resource: str, amount: Fraction) -> str:
-    """As people write that resource: `250m` of cpu, `16Gi` of memory, `2` of a device."""
+    """Format an amount of a resource.
+
+    As people write that resource: `250m` of cpu, `16Gi` of memory, `2` of a device.
+    """
     if amount.denominator != 1:
         return f"{round(amount * 1000)}m"
     if resource != "cpu" and "/" not in resource:

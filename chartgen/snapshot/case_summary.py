@@ -10,7 +10,10 @@ _MOST_GROUPS = 3
 
 
 def describe_cases(touched: Iterable[str], labels: Labels, failing: Iterable[str] = ()) -> str:
-    """Cases that are `failing` have no objects to change, so they need not be ruled out."""
+    """Describe a set of cases by the options that they share.
+
+    Cases that are `failing` have no objects to change, so they need not be ruled out.
+    """
     cases = set(touched)
     if cases == set(labels):
         return f"all {len(cases)}"

@@ -37,7 +37,9 @@ _RENDERS = "renders"
 
 @dataclass
 class Change:
-    """`type` is changed, added or removed for a field; object-added or object-removed;
+    """One difference between two sets of snapshots.
+
+    `type` is changed, added or removed for a field; object-added or object-removed;
     case-added or case-removed; or outcome, when an error comes, goes or has another code."""
 
     type: str
@@ -75,7 +77,10 @@ class Touch:
 
 
 def compare_sets(old: SnapshotSet, new: SnapshotSet) -> list[Touch]:
-    """Those that need attention come first, then those that touch most cases."""
+    """List each distinct change between two sets.
+
+    Those that need attention come first, then those that touch most cases.
+    """
     pairs: dict[tuple[str, str], list[str]] = {}
     for case in {**new.cases, **old.cases}:
         pairs.setdefault((repr(old.cases.get(case)), repr(new.cases.get(case))), []).append(case)
@@ -142,4 +147,6 @@ def _object_changes(before: dict[Any, Map], after: dict[Any, Map]) -> Iterator[t
 
 
 def _type_of(change: FieldChange) -> str:
-    return "added" if change.before is None else "removed" if change.after is None else "changed"
+    if change.before is None:
+        return "added"
+    return "removed" if change.after is None else "changed"

@@ -8,7 +8,10 @@ from chartgen.files.trees import canonical, dig
 
 
 class FieldChange(NamedTuple):
-    """None stands for absent: snapshots hold no nulls."""
+    """One field's value before and after.
+
+    None stands for absent: snapshots hold no nulls.
+    """
 
     field: str
     before: Any
@@ -41,7 +44,10 @@ def _diff_lists(before: list[Any], after: list[Any], field: str) -> Iterator[Fie
 
 
 def _diff_unnamed(before: list[Any], after: list[Any], field: str) -> Iterator[FieldChange]:
-    """Positions are left out, so one change reads alike wherever in the list it lands."""
+    """Compare two lists whose entries have no names.
+
+    Positions are left out, so one change reads alike wherever in the list it lands.
+    """
     matcher = SequenceMatcher(
         None, [*map(canonical, before)], [*map(canonical, after)], autojunk=False
     )
@@ -58,7 +64,10 @@ def _diff_unnamed(before: list[Any], after: list[Any], field: str) -> Iterator[F
 
 
 def _by_name(items: Sequence[Any]) -> dict[str, Any] | None:
-    """None unless every entry has a name, or a key, of its own."""
+    """Index a list's entries by name.
+
+    None unless every entry has a name, or a key, of its own.
+    """
     names = [dig(item, "name") or dig(item, "key") for item in items]
     named = {str(name): item for name, item in zip(names, items, strict=True) if name}
     return named if len(named) == len(items) else None

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from chartgen.files.trees import Map, dig
-from chartgen.kube.kinds import Pool, object_id, pools_of
-from chartgen.kube.manifests import group_of
+from chartgen.kube.kinds import Pool, pools_of
+from chartgen.kube.manifests import group_of, object_id
 from chartgen.snapshot.normalise import identity
 
 _HOST_FLAGS = ("hostPID", "hostIPC", "hostNetwork")
@@ -16,7 +16,10 @@ _EXPOSES_ALL = "NVIDIA_VISIBLE_DEVICES"
 def structural_faults(
     objects: Sequence[Map], off: Sequence[Map], kinds: Sequence[Map]
 ) -> list[str]:
-    """`off` is the same case with GPU access off, which shows what is the chart's own choice."""
+    """List what is invalid or risky in one case's objects.
+
+    `off` is the same case with GPU access off, which shows what is the chart's own choice.
+    """
     named = (each for each in objects if dig(each, "metadata", "name"))
     repeats = _repeated((group_of(each), *identity(each)) for each in named)
     faults = [f"{kind}/{name} appears twice" for _, kind, name, _ in repeats]
@@ -55,7 +58,10 @@ def _invalid(manifest: Map, pool: Pool) -> Iterator[str]:
 
 
 def _risks(pool: Pool) -> Iterator[str]:
-    """These are faults only where GPU access brings them."""
+    """List a pod's privileges and unused volumes.
+
+    These are faults only where GPU access brings them.
+    """
     containers = pool.containers()
     mounted = {
         name

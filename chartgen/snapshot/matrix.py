@@ -44,7 +44,10 @@ class Matrix(NamedTuple):
 def build_matrix(
     config: Config, vendors: Sequence[Any], chart_values: Map | None, place: Place
 ) -> Matrix:
-    """`chart_values` is None for a manifest, which has no values but the GPU ones."""
+    """List the cases of a chart or a manifest.
+
+    `chart_values` is None for a manifest, which has no values but the GPU ones.
+    """
     key = config.key_path
     axes = _axes(config, vendors, chart_values, place)
     size = math.prod(len(axis.values) for axis in axes)
@@ -120,7 +123,10 @@ def _axes(
 
 
 def _path(text: str, config: Config, chart_values: Map | None) -> tuple[str, ...]:
-    """A setting's bare name stands for its path, unless the chart has a value of that name."""
+    """Split an axis's name into its path in the values.
+
+    A setting's bare name stands for its path, unless the chart has a value of that name.
+    """
     path = tuple(step.replace("\\.", ".") for step in re.split(r"(?<!\\)\.", text))
     is_bare = text in SETTING_NAMES and text not in (chart_values or {})
     return (*config.key_path, text) if is_bare else path

@@ -74,7 +74,10 @@ def _glob(pattern: str) -> re.Pattern[str]:
 
 
 def _mask_matching(tree: Any, spellings: set[str], pattern: re.Pattern[str]) -> bool:
-    """An entry of a list can be spelt by its index or by its name."""
+    """Mask each field whose path matches, and say whether any did.
+
+    An entry of a list can be spelt by its index or by its name.
+    """
     found = False
     slots = tree if isinstance(tree, dict) else range(len(tree)) if isinstance(tree, list) else ()
     for slot in slots:

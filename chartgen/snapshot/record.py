@@ -9,8 +9,7 @@ from typing import NamedTuple
 from chartgen.chart.volatile import Volatile, differing_paths, find_volatile, mask_volatile
 from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
 from chartgen.files.trees import Map, dotted
-from chartgen.kube.kinds import object_id
-from chartgen.kube.manifests import all_objects
+from chartgen.kube.manifests import all_objects, object_id
 from chartgen.snapshot.invariants import structural_faults
 from chartgen.snapshot.matrix import Case
 from chartgen.snapshot.normalise import Masks, normalise
@@ -25,7 +24,10 @@ Problems = dict[str, list[str]]  # What is wrong, and the ids of the cases in wh
 
 
 class Recording(NamedTuple):
-    """With problems, the set is incomplete or wrong, and must not be stored."""
+    """The result of running every case.
+
+    With problems, the set is incomplete or wrong, and must not be stored.
+    """
 
     snapshots: SnapshotSet
     problems: Problems
@@ -33,7 +35,10 @@ class Recording(NamedTuple):
     stopped_by: ChartgenError | None = None  # The source does not render even with GPU access off.
 
     def report(self, stored: SnapshotSet) -> Map:
-        """Where nothing ran, the problems are all that there is to say."""
+        """Compare this recording with the stored snapshots.
+
+        Where nothing ran, the problems are all that there is to say.
+        """
         ran = self.snapshots.cases and not self.stopped_by
         return build_report(stored if ran else self.snapshots, self.snapshots, self.problems)
 

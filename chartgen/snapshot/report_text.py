@@ -117,7 +117,10 @@ def _count(number: int, noun: str) -> str:
 
 
 def _one_line(text: str, widest: int = _WIDEST) -> str:
-    """No line break or terminal escape in users' text takes effect."""
+    """Escape and shorten a text to one line.
+
+    No line break or terminal escape in users' text takes effect.
+    """
     shown = "".join(char if char.isprintable() else repr(char)[1:-1] for char in text[:widest])
     return shown + ("..." if len(text) > widest else "")
 

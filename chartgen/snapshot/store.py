@@ -11,6 +11,7 @@ from chartgen.files.trees import Map
 from chartgen.files.writing import write_all
 from chartgen.files.yaml import dump, dump_all
 from chartgen.snapshot.matrix import short_hash
+from chartgen.tools.git import read_folder_at
 from chartgen.values.config import API_VERSION, load_stored
 from chartgen.values.schema_parts import WORD, list_of, matching, record
 
@@ -40,7 +41,10 @@ _SCHEMA = record(
 
 @dataclass
 class SnapshotSet:
-    """`files` holds every text by its path, the index's too, with Unix line endings."""
+    """The snapshots of one source.
+
+    `files` holds every text by its path, the index's too, with Unix line endings.
+    """
 
     source: str = ""
     defaults: dict[str, str | None] = field(default_factory=dict)
@@ -90,7 +94,10 @@ def assemble(empty: SnapshotSet, texts: Mapping[str, str], errors: Mapping[str, 
 
 
 def parse_set(contents: Mapping[str, bytes], label: str) -> SnapshotSet:
-    """`contents` is the index and the YAML files one folder below it."""
+    """Build a set from its files' bytes.
+
+    `contents` is the index and the YAML files one folder below it.
+    """
     texts = {
         name: data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
         for name, data in contents.items()
@@ -121,6 +128,16 @@ def read_set(folder: Path) -> SnapshotSet:
     paths = (p for p in (folder / INDEX, *folder.glob("*/*.yaml")) if p.is_file())
     contents = {path.relative_to(folder).as_posix(): read_bytes(path) for path in paths}
     return parse_set(contents, str(folder))
+
+
+def read_set_at(folder: Path, revision: str) -> SnapshotSet:
+    """Read the snapshots of a git revision. The set is empty if it had none in that folder."""
+
+    def is_snapshot(name: str) -> bool:
+        return name == INDEX or (name.count("/") == 1 and name.endswith(".yaml"))
+
+    contents = read_folder_at(folder, revision, is_snapshot)
+    return parse_set(contents, f"{revision}:{folder.resolve().name}")
 
 
 def write_set(folder: Path, old: SnapshotSet, new: SnapshotSet) -> None:

@@ -14,8 +14,8 @@ from chartgen.chart.generate.regeneration import (
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.reading import read_text
 from chartgen.files.trees import Map, dig, nest, without_nulls
-from chartgen.kube.kinds import builtin_kinds, is_hook
-from chartgen.kube.manifests import manifest_files, objects_in, read_manifests
+from chartgen.kube.kinds import builtin_kinds
+from chartgen.kube.manifests import is_hook, manifest_files, objects_in, read_manifests
 from chartgen.snapshot.matrix import Matrix, build_matrix
 from chartgen.snapshot.renderers import ChartSource, ManifestSource, Source
 from chartgen.snapshot.store import SnapshotSet, read_set
@@ -53,7 +53,10 @@ class Suite:
         self._helm = helm or Helm()
 
     def drift(self) -> list[Diagnostic]:
-        """A chart is rendered as it stands: a changed profile shows only after `generate`."""
+        """Warn if `generate` would change the chart.
+
+        A chart is rendered as it stands: a changed profile shows only after `generate`.
+        """
         if not self.is_chart:
             return []
         try:

@@ -13,7 +13,10 @@ from chartgen.snapshot.suite import Suite
 def extension_for(
     suite: Suite, recorded_text: Callable[[str], str | None], update: Callable[[], None]
 ) -> type[AbstractSyrupyExtension]:
-    """A class of its own for each matrix, because syrupy makes the instances."""
+    """Make the syrupy extension of one matrix.
+
+    A class of its own for each matrix, because syrupy makes the instances.
+    """
     case_ids = {case.id for case in suite.matrix.cases}
 
     class MatrixExtension(AbstractSyrupyExtension):

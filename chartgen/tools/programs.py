@@ -8,8 +8,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from chartgen.diagnostics import ChartgenError
-from chartgen.files.trees import Map
-from chartgen.kube.manifests import all_objects, parse_manifests
 
 
 class ProgramError(ChartgenError):
@@ -47,9 +45,3 @@ def run(
         said = (done.stderr or done.stdout).decode(errors="replace").strip()
         raise ProgramError(command, said or f"exit status {done.returncode}")
     return done.stdout
-
-
-def kubectl_get(*resources: str) -> list[Map]:
-    """The cluster's objects of these resources, through the user's own kubectl and context."""
-    output = run(["kubectl", "get", ",".join(resources), "--output=json", "--request-timeout=60s"])
-    return all_objects(parse_manifests(output.decode(errors="replace"), "kubectl"))

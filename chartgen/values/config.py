@@ -50,7 +50,10 @@ _SCHEMA = record(
 
 @dataclass(frozen=True)
 class Config:
-    """Paths are relative to the file's folder."""
+    """The settings in chartgen.yaml.
+
+    Paths are relative to the file's folder.
+    """
 
     values_key: str = "gpu"
     profiles: tuple[str, ...] = DEFAULT_PROFILES

@@ -29,7 +29,10 @@ class Problem(NamedTuple):
 
 
 def first_problem(data: Any, schema: Map) -> Problem | None:
-    """An unknown key comes first, because a misspelt key also leaves a required one missing."""
+    """Find the problem to report first, if there is one.
+
+    An unknown key comes first, because a misspelt key also leaves a required one missing.
+    """
     errors = list(_Validator(schema).iter_errors(data))
     if not errors:
         return None

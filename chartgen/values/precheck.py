@@ -31,7 +31,10 @@ def certainly_valid(value: Any, schema: Map) -> bool:
 
 
 def matches(pattern: str, text: str) -> bool:
-    """Python's `$` would let a final newline through; Helm's does not."""
+    """Match a schema's pattern as Helm does.
+
+    Python's `$` would let a final newline through; Helm's does not.
+    """
     return re.search(pattern[:-1] + r"\Z" if pattern.endswith("$") else pattern, text) is not None
 
 

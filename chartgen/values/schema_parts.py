@@ -11,7 +11,10 @@ from chartgen.kube.names import EXTENDED_RESOURCE, LABEL, NAME, SUBDOMAIN
 
 
 def optional(kind: str, **keywords: Any) -> Map:
-    """Null counts as absent, because Helm 3 and 4 differ on which nulls they remove."""
+    """A schema for a value of this type, or null.
+
+    Null counts as absent, because Helm 3 and 4 differ on which nulls they remove.
+    """
     return {"type": [kind, "null"], **keywords}
 
 

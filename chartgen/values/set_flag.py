@@ -77,7 +77,10 @@ class _Scanner:
         return int(text)
 
     def _typed(self, text: str) -> Any:
-        """Only booleans, null and plain integers are recognised; `1.5` and `010` stay text."""
+        """Give a value its type.
+
+        Only booleans, null and plain integers are recognised; `1.5` and `010` stay text.
+        """
         if self._as_strings:
             return text
         if text.lower() in _WORDS:

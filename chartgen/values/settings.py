@@ -70,7 +70,10 @@ def resolve(user: UserValues, profiles: Mapping[str, Profile], key: str) -> Map:
 
 
 def check_roots(layers: Sequence[Layer], vendors: Iterable[str], key: str) -> list[Diagnostic]:
-    """Values that miss the values key would otherwise be ignored without a word."""
+    """Refuse or warn about values that are not under the values key.
+
+    Values that miss the values key would otherwise be ignored without a word.
+    """
     path = split_key(key)
     telltale = {*SETTING_NAMES, *vendors}
     found = []

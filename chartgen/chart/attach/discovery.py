@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from chartgen.files.trees import Map
 from chartgen.gpu.targets import matches
-from chartgen.kube.kinds import is_hook, pools_of
-from chartgen.kube.manifests import name_of, objects_in
+from chartgen.kube.kinds import pools_of
+from chartgen.kube.manifests import is_hook, name_of, objects_in
 from chartgen.tools.helm import Helm, Sourced, parse_output
 from chartgen.tools.programs import ProgramError
 

@@ -31,7 +31,10 @@ from chartgen.values.validate import validate
 def plan_attach(
     root: Path, config: Config, request: Request, helm: Helm, files: Sequence[str] = ()
 ) -> tuple[Draft, Selection]:
-    """`files` are values that the chart needs in order to render; they are not stored."""
+    """Plan the changes that add GPU support to a chart, and prove them with Helm.
+
+    `files` are values that the chart needs in order to render; they are not stored.
+    """
     require_chart(root)
     draft = Draft(root)
     if draft.read(config_file.FILE) is not None:

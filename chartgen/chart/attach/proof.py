@@ -9,9 +9,8 @@ from chartgen.chart.edit.draft import Draft
 from chartgen.chart.volatile import differing_paths, find_volatile, mask_volatile
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.trees import Map, dig, dotted, nest
-from chartgen.gpu.run import MARKER
-from chartgen.kube.kinds import object_id
-from chartgen.kube.manifests import objects_in
+from chartgen.kube.manifests import object_id, objects_in
+from chartgen.kube.workloads import MARKER
 from chartgen.tools.helm import Helm, Sourced, copy_chart, parse_output
 from chartgen.tools.programs import ProgramError
 from chartgen.values.config import Config

@@ -36,7 +36,10 @@ class Change(NamedTuple):
 
 
 class Draft:
-    """A file keeps its byte order mark and encoding, and any bytes that are not UTF-8."""
+    """The planned contents of a chart's files.
+
+    A file keeps its byte order mark and encoding, and any bytes that are not UTF-8.
+    """
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -53,7 +56,10 @@ class Draft:
         return self._after[name] if name in self._after else self._original(name)
 
     def write(self, name: str, text: str | None) -> None:
-        """None deletes the file."""
+        """Plan a file's new text.
+
+        None deletes the file.
+        """
         if text != self._original(name):
             inside(self.root, name)
         self._after[name] = text
@@ -85,7 +91,9 @@ class Draft:
             return "identical"
         if name in self.edited:
             return "edited"
-        return "create" if before is None else "remove" if after is None else "update"
+        if before is None:
+            return "create"
+        return "remove" if after is None else "update"
 
     def _original(self, name: str) -> str | None:
         if name not in self._before:

@@ -20,7 +20,10 @@ class TemplateSyntaxError(ValueError):
 
 
 class Part(NamedTuple):
-    """`silent` is blank text or a comment; `content` is anything else that is not a define."""
+    """One top-level stretch of a template.
+
+    `silent` is blank text or a comment; `content` is anything else that is not a define.
+    """
 
     kind: Literal["define", "silent", "content"]
     start: int

@@ -30,7 +30,10 @@ def format_json(value: Any, indent: str = "", step: str = "  ") -> str:
 
 
 def set_member(text: str, path: KeyPath, value: Any) -> str:
-    """A new member goes first in its object, so that no existing line gains a comma."""
+    """Set the member at `path`, and return the new text.
+
+    A new member goes first in its object, so that no existing line gains a comma.
+    """
     opening, members = _locate(text, path[:-1])
     step = _step(text)
     existing = next((member for member in members if member.key == path[-1]), None)

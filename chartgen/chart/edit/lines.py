@@ -10,7 +10,10 @@ from chartgen.chart.edit.draft import newline_of
 
 
 def insert_lines(text: str, position: int, lines: Iterable[str]) -> str:
-    """`position` is the start of a line, or the end of the text."""
+    """Insert whole lines into a text.
+
+    `position` is the start of a line, or the end of the text.
+    """
     newline = newline_of(text)
     if position == 0 or text[position - 1] == "\n":
         added = "".join(line + newline for line in lines)

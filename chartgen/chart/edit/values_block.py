@@ -31,9 +31,8 @@ def insert_block(text: str, file: str, keys: Sequence[str], inner: list[str]) ->
 
     newline = newline_of(text)
     siblings = parent.node.children.values()
-    column = next(
-        (node.start.column for node in siblings), parent.column + 2 if parent.column >= 0 else 0
-    )
+    first_child_column = 0 if parent.column < 0 else parent.column + 2
+    column = next((node.start.column for node in siblings), first_child_column)
     opening = [" " * 2 * depth + key_line(key) for depth, key in enumerate(missing)]
     block = indented([opening.pop()], column, newline)
     block += indented(inner, column + 2 * len(opening), newline)

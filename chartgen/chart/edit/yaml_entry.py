@@ -14,7 +14,10 @@ _NOTHING = Node(Point(0, 0), Point(0, 0), Point(0, 0), {}, False)
 
 
 class Entry(NamedTuple):
-    """Line numbers count from 0, and ends are exclusive."""
+    """One key and its value in a YAML text.
+
+    Line numbers count from 0, and ends are exclusive.
+    """
 
     lines: list[str]
     node: Node
@@ -73,7 +76,10 @@ class Entry(NamedTuple):
 
 
 def load_values(text: str, file: str) -> Map:
-    """Helm lets the last of a repeated key count, and the chart's own keys are not our concern."""
+    """Read a chart's values file.
+
+    Helm lets the last of a repeated key count, and the chart's own keys are not our concern.
+    """
     return load_map(text, file, allow_repeats=True)
 
 

@@ -20,7 +20,10 @@ from chartgen.values.profiles import load_profiles, pick
 
 
 def plan_generate(root: Path, vendors_dirs: Iterable[str | Path] = ()) -> Draft:
-    """`vendors_dirs` come after, and so win over, those of chartgen.yaml."""
+    """Plan the changes that bring an attached chart up to date.
+
+    `vendors_dirs` come after, and so win over, those of chartgen.yaml.
+    """
     draft = Draft(root)
     fill(draft, attached_config(root), read_lock(draft) or Lock(), vendors_dirs=vendors_dirs)
     return draft

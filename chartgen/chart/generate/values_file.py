@@ -29,7 +29,10 @@ def update_values(
     profiles: Mapping[str, Profile],
     settings: Map | None = None,
 ) -> None:
-    """`settings` go into a block that is new; from then on they are the maintainer's edit."""
+    """Add the GPU block to values.yaml, or merge the profiles' changes into it.
+
+    `settings` go into a block that is new; from then on they are the maintainer's edit.
+    """
     file, keys = draft.label(FILE), config.key_path
     text = read_or_create(draft, lock, FILE)
     if lock.values_key and lock.values_key != config.values_key:

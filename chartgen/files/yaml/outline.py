@@ -10,7 +10,10 @@ from chartgen.files.yaml.parser import NextEvent, parse
 
 
 class Point(NamedTuple):
-    """Both count from 0."""
+    """A line and a column in a text.
+
+    Both count from 0.
+    """
 
     line: int
     column: int

@@ -48,12 +48,18 @@ def resolve(text: str) -> Scalar:
 
 
 def whole_if_possible(number: float) -> int | float:
-    """JSON has one kind of number, so `2.0` and `1e3` are integers."""
+    """Turn a float without a fraction into an integer.
+
+    JSON has one kind of number, so `2.0` and `1e3` are integers.
+    """
     return int(number) if number.is_integer() and abs(number) < 2**63 else number
 
 
 def as_key(value: str | int | float | bool) -> str:
-    """Keys are always text: `y: 2` has the key "true"."""
+    """Spell a scalar as a map's key.
+
+    Keys are always text: `y: 2` has the key "true".
+    """
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, float) and abs(value) < 3e38:

@@ -1,15 +1,15 @@
-"""Read the snapshots as they were at a git revision."""
+"""Read files as they were at a git revision."""
 
 import io
 import os
+from collections.abc import Callable
 from pathlib import Path
 
-from chartgen.snapshot.store import INDEX, SnapshotSet, parse_set
 from chartgen.tools.programs import ProgramError, run
 
 
-def read_set_at(folder: Path, revision: str) -> SnapshotSet:
-    """Empty if the revision had no snapshots there."""
+def read_folder_at(folder: Path, revision: str, wanted: Callable[[str], bool]) -> dict[str, bytes]:
+    """Read the `wanted` files that the folder held at a revision, by their path inside it."""
     folder = folder.resolve()
     here = next(each for each in (folder, *folder.parents) if each.is_dir())
     prefix = "".join(f"{part}/" for part in folder.relative_to(here).parts)
@@ -25,12 +25,12 @@ def read_set_at(folder: Path, revision: str) -> SnapshotSet:
     for row in filter(None, os.fsdecode(listing).split("\0")):
         details, _, path = row.partition("\t")
         name = path.removeprefix(prefix)
-        if name == INDEX or (name.count("/") == 1 and name.endswith(".yaml")):
+        if wanted(name):
             blobs[name] = details.split()[2]
-    wanted = "".join(f"{blob}\n" for blob in blobs.values()).encode()
-    output = io.BytesIO(run(["git", "cat-file", "--batch"], stdin=wanted, cwd=here))
+    request = "".join(f"{blob}\n" for blob in blobs.values()).encode()
+    output = io.BytesIO(run(["git", "cat-file", "--batch"], stdin=request, cwd=here))
     contents = {}
     for name in blobs:
         size = int(output.readline().split()[2])
         contents[name] = output.read(size + 1)[:-1]
-    return parse_set(contents, f"{revision}:{folder.name}")
+    return contents

@@ -1,0 +1,51 @@
+"""Errors, warnings and notes as data. The catalogue holds their wording."""
+
+from typing import NamedTuple
+
+from chartgen.diagnostics.catalogue import CODES, Severity
+
+
+class Place(NamedTuple):
+    """Where in the user's input something is; each part may be unknown."""
+
+    file: str | None = None
+    line: int | None = None
+    key: str | None = None
+
+    def __str__(self) -> str:
+        where = f"{self.file}:{self.line}" if self.file and self.line else self.file
+        return ": ".join(part for part in (where, self.key) if part)
+
+
+NOWHERE = Place()
+
+
+class Diagnostic(NamedTuple):
+    """One thing to tell the user. `code` is stable; the wording is not."""
+
+    code: str
+    severity: Severity
+    message: str
+    remedy: str
+    place: Place = NOWHERE
+
+    def __str__(self) -> str:
+        where = f"{self.place}: " if any(self.place) else ""
+        gap = " " if self.severity == "note" else "\n  "
+        return f"{self.severity}[{self.code}]: {where}{self.message}{gap}{self.remedy}".rstrip()
+
+
+def diagnostic(code: str, place: Place = NOWHERE, /, **details: object) -> Diagnostic:
+    """Word `code` with its details. A detail called `remedy` replaces the general remedy."""
+    entry = CODES[code]
+    remedy = details.get("remedy") or entry.remedy.format(**details)
+    return Diagnostic(code, entry.severity, entry.message.format(**details), str(remedy), place)
+
+
+class ChartgenError(Exception):
+    """Bad input, or something that chartgen needs could not run. Nothing has been written."""
+
+    def __init__(self, code: str, place: Place = NOWHERE, /, **details: object) -> None:
+        self.code = code
+        self.diagnostic = diagnostic(code, place, **details)._replace(severity="error")
+        super().__init__(str(self.diagnostic))

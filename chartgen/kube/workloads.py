@@ -1,0 +1,37 @@
+"""A workload: an object that has pods, with the marks that chartgen leaves on it."""
+
+from chartgen.diagnostics import Place
+from chartgen.files.trees import Map, dig
+from chartgen.kube.kinds import Pool
+from chartgen.kube.manifests import object_id
+
+MARKER = "chartgen/gpu"
+VENDOR_LABEL = "chartgen/gpu-vendor"
+
+
+class Workload:
+    """An object with pods, and the objects to emit beside it."""
+
+    def __init__(self, manifest: Map, pools: list[Pool], place: Place, document: int) -> None:
+        self.manifest = manifest
+        self.pools = pools
+        self.place = place
+        self.document = document
+        self.id = object_id(manifest)
+        self.is_daemonset = manifest["kind"] == "DaemonSet"
+        self.marker = dig(manifest, "metadata", "annotations", MARKER)
+        self.changed = False
+        self.companions: list[Map] = []
+        self.copies: list[Map] = []
+
+    @property
+    def original_id(self) -> str:
+        """The workload's id, or for a split's copy the id of its original.
+
+        A split's copy answers to its original's name, so a second run treats them as one.
+        """
+        vendor = dig(self.manifest, "spec", "selector", "matchLabels", VENDOR_LABEL)
+        return self.id.removesuffix(f"-{vendor}") if self.marker and vendor else self.id
+
+    def pool_id(self, pool: Pool) -> str:
+        return f"{self.id}/{pool.name}" if pool.name else self.id

@@ -1,0 +1,11 @@
+"""Read objects from a cluster with kubectl."""
+
+from chartgen.files.trees import Map
+from chartgen.kube.manifests import all_objects, parse_manifests
+from chartgen.tools.programs import run
+
+
+def kubectl_get(*resources: str) -> list[Map]:
+    """The cluster's objects of these resources, through the user's own kubectl and context."""
+    output = run(["kubectl", "get", ",".join(resources), "--output=json", "--request-timeout=60s"])
+    return all_objects(parse_manifests(output.decode(errors="replace"), "kubectl"))
