@@ -21,6 +21,7 @@ import pytest
 from filelock import FileLock
 from syrupy.extensions.base import AbstractSyrupyExtension
 
+from chartgen.files.writing import settle
 from chartgen.snapshot.matrix import short_hash
 from chartgen.snapshot.record import Recorder
 from chartgen.snapshot.renderers import Result
@@ -117,6 +118,7 @@ class Matrix:
         if self._updated:
             return
         with self._lock():
+            settle(self._suite.folder)
             recording = Recorder(self._suite, os.cpu_count() or 1).record()
             if recording.problems:
                 raise AssertionError("\n".join(recording.problems))

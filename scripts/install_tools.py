@@ -10,8 +10,9 @@ from rattler import VirtualPackage, install, solve
 
 TOOLS = Path(__file__).resolve().parent.parent / ".tools"
 
-# One prefix each, because both Helms are called `helm`.
+# One prefix each, because every Helm is called `helm`.
 PREFIXES = {
+    "helm-oldest": ["kubernetes-helm==3.9.0"],
     "helm3": ["kubernetes-helm==3.19.0"],
     "helm4": ["kubernetes-helm==4.2.0"],
     "clients": ["kubernetes-client==1.34.3", "kustomize==5.8.1"],

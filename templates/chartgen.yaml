@@ -1,21 +1,21 @@
 # chartgen's settings for this chart. After a change, run `chartgen generate`.
-apiVersion: chartgen/v1
+apiVersion: [[ config.version ]]
 # Where in the values the GPU settings are.
-[[ entry("valuesKey", config.values_key) ]]
-# The profiles in values.yaml. The first is the default vendor.
-[[ entry("profiles", config.profiles | list) ]]
+[[ compact({"valuesKey": config.values_key}) ]]
+# The vendors that users can choose. The first is the default.
+[[ compact({"profiles": config.profiles | list}) ]]
+[% if config.vendors_dirs %]
 # Folders of your own profiles.
-[[ entry("vendorsDirs", config.vendors_dirs | list) ]]
+[[ compact({"vendorsDirs": config.vendors_dirs | list}) ]]
+[% endif %]
 # The wrapped workload templates.
-[[ entry("templates", config.templates | list) ]]
+[[ compact({"templates": config.templates | list}) ]]
+[% include "chartgen-features.yaml" %]
+[% if not config.schema %]
+# Another tool writes values.schema.json, so the templates check the GPU values themselves.
+schema: false
+[% endif %]
 [% if config.hide_values %]
 # The chart prints or hashes all of .Values, so the GPU block is taken out of them while it is off.
 hideValuesWhenOff: true
 [% endif %]
-# For `chartgen snapshot`.
-snapshot:
-  dir: snapshots
-  values: []
-  axes: {}
-  exclude: []
-  mask: []

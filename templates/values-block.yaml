@@ -1,10 +1,7 @@
 gpu:
-  # GPU access. Edit freely: `chartgen generate` keeps your changes and comments.
+  # GPU access. GPU.md has examples and the other keys. `chartgen generate` keeps your edits here.
 [% for name, schema in settings.items() if name in values or name == "count" %]
-
-[% for line in wrap(schema.description, 92) %]
-  # [[ "-- " if loop.first and name in values else "" ]][[ line ]]
-[% endfor %]
+  # [[ "-- " if name in values else "" ]][[ schema.description ]]
 [% if name in values %]
   [[ entry(name, values[name]) | indent(2) ]]
 [% else %]
@@ -12,6 +9,5 @@ gpu:
 [% endif %]
 [% endfor %]
 [% for profile in profiles %]
-
   [[ profile | indent(2) ]]
 [% endfor %]

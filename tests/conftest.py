@@ -9,7 +9,7 @@ pytest.register_assert_rewrite("tests.support")
 
 from tests.support.cluster import Cluster  # noqa: E402
 from tests.support.control_plane import ControlPlane  # noqa: E402
-from tests.support.engines import Engines  # noqa: E402
+from tests.support.engines import MINIMAL, Engines  # noqa: E402
 from tests.support.tools import HELMS, HelmCli, tool  # noqa: E402
 
 # Seeded, so that a run repeats. FUZZ=50 draws fresh examples, fifty times as many.
@@ -65,6 +65,11 @@ def helm(request):
 @pytest.fixture(scope="session")
 def engines(tmp_path_factory):
     return Engines(tmp_path_factory.mktemp("echo"))
+
+
+@pytest.fixture(scope="session")
+def minimal_engines(tmp_path_factory):
+    return Engines(tmp_path_factory.mktemp("minimal"), **MINIMAL)
 
 
 @pytest.fixture(scope="session")

@@ -53,18 +53,21 @@ def test_links(page):
 
 def test_every_documented_code_is_raised_somewhere():
     sources = [p for p in ROOT.glob("chartgen/**/*.py") if p.parent.name != "diagnostics"]
-    text = "".join(path.read_text() for path in sources)
+    text = "".join(path.read_text() for path in (*sources, *ROOT.glob("templates/engine/*")))
     assert [code for code in CODES if f'"{code}"' not in text] == []
+
+
+def test_every_code_is_expected_by_some_test():
+    text = "".join(path.read_text() for path in ROOT.glob("tests/**/test_*.py"))
+    assert [code for code in CODES if not re.search(rf'["[]{code}["\]]', text)] == []
 
 
 def test_the_hooks_and_the_workflow_run(tmp_path):
     chartgen("new", tmp_path / "app", "--profile", "amd")
     config = tmp_path / "app/chartgen.yaml"
     config.write_text(
-        config.read_text().replace(
-            "exclude: []",
-            "exclude: [{access: [host, dra, devicePlugin]}, {placement: [any, gpuNodes]}]",
-        )
+        config.read_text()
+        + "snapshot: {exclude: [{access: [host, dra, devicePlugin]}, {placement: [any, gpuNodes]}]}"
     )
     commit = "git add . && git -c user.name=test -c user.email=test@example.com commit -m test"
     shell(f"git init && {commit} && chartgen snapshot app --update && {commit}", tmp_path)

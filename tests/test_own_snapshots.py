@@ -42,11 +42,7 @@ class ChartFile(SingleFileSnapshotExtension):
 
 
 def test_generated_chart(snapshot, tmp_path):
-    """Each kind's workload, and a Deployment chart's other files.
-
-    The helpers that Jinja copies as they are would only repeat their sources, and the lock
-    their hashes.
-    """
+    """Each kind's workload, and a Deployment chart's other files but the lock."""
     files = {}
     for kind in reversed(KINDS):
         changes = plan_new(tmp_path / "example", kind, "example.com/app:1.2").changes()
@@ -54,9 +50,7 @@ def test_generated_chart(snapshot, tmp_path):
     del files["chartgen.lock"]
     recorded = set()
     for name, text in files.items():
-        source = ROOT / name.replace("templates/chartgen/", "templates/helpers/")
-        if not name.startswith("templates/chartgen/") or "[[" in source.read_text():
-            flat = name.removeprefix("templates/").removeprefix(".").replace("/", "-")
-            assert text == snapshot(extension_class=ChartFile, name=flat)
-            recorded.add(flat)
+        flat = name.removeprefix("templates/").removeprefix(".").replace("/", "-")
+        assert text == snapshot(extension_class=ChartFile, name=flat)
+        recorded.add(flat)
     assert {path.name for path in (SNAPSHOTS / "chart").iterdir()} == recorded

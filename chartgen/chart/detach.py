@@ -1,21 +1,30 @@
 """Take chartgen's parts out of a chart."""
 
+import re
 from pathlib import Path
 
 from chartgen.chart import lock as lock_file
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generate.regeneration import attached_config, update_helpers, update_wraps
-from chartgen.chart.generate.schema_file import remove_schema
-from chartgen.chart.generate.shared_lines import remove_extras
+from chartgen.chart.generate import schema_file
+from chartgen.chart.generate.regeneration import (
+    attached_config,
+    update_generated_files,
+    update_wraps,
+)
+from chartgen.chart.generate.shared_lines import remove_shared_lines
 from chartgen.chart.generate.values_file import remove_values
+from chartgen.chart.own_templates import own_templates, templates_that_read
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.values import config as config_file
 
+_CALL = re.compile(r'"/chartgen/|(include|template) "chartgen\.[0-9a-f]{8}\.')
 
-def plan_detach(root: Path) -> Draft:
+
+def plan_detach(root: Path, *, force: bool = False) -> Draft:
+    """Plan to undo `attach`. Without `force`, refuse where that would lose or break something."""
     config = attached_config(root)
     draft = Draft(root)
-    lock = lock_file.read_lock(draft)
+    lock = lock_file.read_lock(draft, force=force)
     if lock is None:
         raise ChartgenError(
             "cannot-read",
@@ -24,14 +33,32 @@ def plan_detach(root: Path) -> Draft:
             remedy="Restore it from version control, or run `chartgen generate` first.",
         )
     update_wraps(draft, [])
-    update_helpers(draft, {}, lock)
-    draft.edited.clear()
+    update_generated_files(draft, {}, lock)
+    if schema_file.was_edited(draft, lock):
+        draft.edited.add(schema_file.FILE)
     remove_values(draft, lock)
-    remove_schema(draft, lock)
-    remove_extras(draft, lock)
+    if lock.schema_sites:
+        schema_file.remove_schema(draft, lock)
+    remove_shared_lines(draft, lock)
+    if not force:
+        _refuse_losses(draft, tuple(lock.values_key.split(".")))
+    draft.edited.clear()
     draft.write(config_file.FILE, None)
     draft.write(lock_file.FILE, None)
     if (root / config.snapshot_dir / "index.yaml").exists():
         place = Place(draft.label(config.snapshot_dir))
         draft.diagnostics.append(diagnostic("snapshots-left", place))
     return draft
+
+
+def _refuse_losses(draft: Draft, key_path: tuple[str, ...]) -> None:
+    place = Place(str(draft.root))
+    if draft.edited:
+        files = ", ".join(sorted(draft.edited))
+        raise ChartgenError(
+            "detach-unsafe", place, problem=f"it would delete your edits to {files}"
+        )
+    callers = [f"templates/{n}" for n, text in own_templates(draft).items() if _CALL.search(text)]
+    if users := [*templates_that_read(draft, key_path), *callers]:
+        problem = f"it would remove values or templates that are used in {', '.join(users)}"
+        raise ChartgenError("detach-unsafe", place, problem=problem)

@@ -9,8 +9,8 @@ from typing import Any
 import jinja2
 
 from chartgen.files import bundled
-from chartgen.files.trees import Map
 from chartgen.files.yaml import dump
+from chartgen.files.yaml.compact import dump_compact, flow
 
 
 def render_source(source: str, /, **context: Any) -> str:
@@ -27,26 +27,59 @@ def go_string(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def _go_value(value: object) -> str:
-    return "list" if value == [] else json.dumps(value, ensure_ascii=False)
-
-
-def _go_call(function: str, arguments: Iterable[str]) -> str:
-    """A call on one line if it is short, else with several arguments to a line."""
-    lines = [function]
-    for argument in arguments:
-        if len(lines[-1]) + len(argument) > 70:
+def _go_words(items: Iterable[str]) -> str:
+    """Write strings as the arguments of a call, on as many lines as they need."""
+    lines = [""]
+    for item in items:
+        if len(lines[-1]) + len(item) > 80:
             lines.append("       ")
-        lines[-1] += f" {argument}"
-    return "\n".join(lines)
+        lines[-1] += f" {go_string(item)}"
+    return "\n".join(lines).lstrip()
 
 
 def _go_list(items: Iterable[str]) -> str:
-    return _go_call("list", map(go_string, items))
+    return f"list {_go_words(items)}".rstrip()
 
 
-def _go_dict(entries: Map) -> str:
-    return _go_call("dict", (f"{go_string(k)} {_go_value(v)}" for k, v in entries.items()))
+def _go_nested(path: str, value: str) -> str:
+    """Write `value` inside one dict for each key of a dotted path."""
+    for key in reversed(path.split(".")):
+        value = f"(dict {go_string(key)} {value})"
+    return value
+
+
+def _values_at(root: str, keys: Iterable[str]) -> str:
+    """Write an expression for the values at `keys`, which is empty where they are missing."""
+    expression = f"{root}.Values"
+    for key in keys:
+        if key.isidentifier():
+            expression = f"({expression}.{key})"
+        else:
+            expression = f"(get ({expression} | default dict) {go_string(key)} | default dict)"
+    return expression
+
+
+@jinja2.pass_context
+def _gpu_values(context: jinja2.runtime.Context, root: str) -> str:
+    return _values_at(root, context["key_path"])
+
+
+@jinja2.pass_context
+def _is_on(context: jinja2.runtime.Context, root: str) -> str:
+    return f"{_gpu_values(context, root)}.enabled"
+
+
+@jinja2.pass_context
+def _unless_lacking(context: jinja2.runtime.Context, body: str, field: str) -> str:
+    """Put a block of the engine inside a check that the pod's kind has `field`.
+
+    Every core kind has every field, so only a chart with custom kinds needs the check.
+    """
+    if "custom_kinds" not in context["parts"]:
+        return body
+    indent = body[: len(body) - len(body.lstrip(" "))]
+    check = f'{{{{- if not (include "chartgen.lacks" (dict "pod" $ "field" "{field}")) }}}}'
+    return f"{indent}{check}\n{textwrap.indent(body, '  ')}{indent}{{{{- end }}}}\n"
 
 
 def _yaml_entry(key: str, value: object) -> str:
@@ -70,8 +103,14 @@ def _environment() -> jinja2.Environment:
     environment.globals.update(
         go_string=go_string,
         go_list=_go_list,
-        go_dict=_go_dict,
+        go_words=_go_words,
+        go_nested=_go_nested,
+        values_at=_values_at,
+        gpu_values=_gpu_values,
+        is_on=_is_on,
+        compact=dump_compact,
+        flow=flow,
         entry=_yaml_entry,
-        wrap=textwrap.wrap,
     )
+    environment.filters["unless_lacking"] = _unless_lacking
     return environment

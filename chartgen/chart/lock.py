@@ -1,11 +1,15 @@
 """`chartgen.lock`: what chartgen last wrote, so that it can tell edits apart and undo itself."""
 
+import contextlib
 import hashlib
+import re
 from dataclasses import dataclass, field
 
 from chartgen.chart.edit.draft import Draft, with_newline
+from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.trees import KeyPath
-from chartgen.files.yaml import dump
+from chartgen.files.yaml.compact import dump_compact
+from chartgen.files.yaml.documents import CONFLICT_MARKER
 from chartgen.values.config import API_VERSION, load_stored
 from chartgen.values.schema_parts import WORD, list_of, record
 
@@ -30,6 +34,10 @@ _PROPERTIES = {
     "valuesSeam": record({"was": _STRING, "now": _STRING}, "was", "now"),
     "values": _STRING,
 }
+_SCHEMA = record({**_PROPERTIES, "marked": list_of(WORD), "schemaHash": _STRING}, *_PROPERTIES)
+_CONFLICT = re.compile(
+    r"^<{7} .*?\n(.*?)^(?:\|{7}.*?^)?={7}\r?\n(.*?)^>{7} .*?(?:\n|\Z)", re.M | re.S
+)
 
 
 @dataclass
@@ -38,11 +46,14 @@ class Lock:
     files: dict[str, str] = field(default_factory=dict)  # The hash of each generated file.
     created: list[str] = field(default_factory=list)  # Shared files that the chart lacked.
     ignored: list[str] = field(default_factory=list)  # Lines added to .helmignore.
+    marked: list[str] = field(default_factory=list)  # Lines added to .gitattributes.
     # Where the schema is, and how many of that path's last steps were added for it.
     schema_sites: dict[KeyPath, int] = field(default_factory=dict)
+    schema_hash: str = ""  # Of the GPU part of the schema.
     # The text just above the values block, before and after it was added.
     values_seam: tuple[str, str] = ("", "")
     values: str = ""  # The last generated block.
+    version: str = API_VERSION
 
 
 def digest(text: str) -> str:
@@ -53,11 +64,30 @@ def digest(text: str) -> str:
     return hashlib.sha256(with_newline(text).encode(errors="replace")).hexdigest()
 
 
-def read_lock(draft: Draft) -> Lock | None:
+def read_lock(draft: Draft, *, force: bool = False) -> Lock | None:
+    """Read the lock, if there is one. With `force`, take a side of a git conflict in it.
+
+    What `detach` must undo is the same on both sides, and `generate` rewrites all the rest.
+    """
     text = draft.read(FILE)
     if text is None:
         return None
-    data = load_stored(text, draft.label(FILE), record(_PROPERTIES, *_PROPERTIES))
+    if (marker := CONFLICT_MARKER.search(text)) is None:
+        return _parse(text, draft.label(FILE))
+    if not force:
+        raise ChartgenError(
+            "merge-conflict",
+            Place(draft.label(FILE), text.count("\n", 0, marker.start()) + 1),
+            remedy="Resolve the conflicts in your own files, and run `chartgen generate --force`.",
+        )
+    for side in (r"\1", r"\2"):
+        with contextlib.suppress(ChartgenError):
+            return _parse(_CONFLICT.sub(side, text), draft.label(FILE))
+    return None
+
+
+def _parse(text: str, file: str) -> Lock:
+    data = load_stored(text, file, _SCHEMA)
     return Lock(
         values_key=data["valuesKey"],
         files=data["files"],
@@ -66,6 +96,9 @@ def read_lock(draft: Draft) -> Lock | None:
         schema_sites={tuple(site["path"]): site["added"] for site in data["schemaSites"] or ()},
         values_seam=(data["valuesSeam"]["was"], data["valuesSeam"]["now"]),
         values=data["values"],
+        marked=data.get("marked") or [],
+        schema_hash=data.get("schemaHash", ""),
+        version=data["apiVersion"],
     )
 
 
@@ -76,11 +109,13 @@ def write_lock(draft: Draft, lock: Lock) -> None:
         "files": lock.files,
         "created": sorted(set(lock.created)),
         "ignored": lock.ignored,
+        "marked": lock.marked,
         "schemaSites": [{"path": list(p), "added": n} for p, n in lock.schema_sites.items()],
+        "schemaHash": lock.schema_hash,
         "valuesSeam": dict(zip(("was", "now"), lock.values_seam, strict=True)),
         "values": lock.values,
     }
-    draft.write_own(FILE, _HEADER + dump(data))
+    draft.write_own(FILE, f"{_HEADER}{dump_compact(data)}\n")
 
 
 def read_or_create(draft: Draft, lock: Lock, name: str) -> str:

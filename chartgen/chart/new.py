@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generate.first_time import first_config, start
+from chartgen.chart.generate.first_time import first_config, fitted_to_chart, generate_first_time
 from chartgen.chart.jinja import render_source, source_names
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.kube.names import LABEL, NAME
@@ -21,9 +21,11 @@ def plan_new(
     image: str | None = None,
     profiles: Sequence[str] = (),
     vendors_dirs: Sequence[str] = (),
+    *,
+    minimal: bool = False,
 ) -> Draft:
     name = root.resolve().name
-    if root.exists() and not (root.is_dir() and all(p.name == ".git" for p in root.iterdir())):
+    if root.exists() and not _is_empty_folder(root):
         raise ChartgenError("folder-not-empty", Place(str(root)))
     if not re.fullmatch(LABEL, name):
         raise ChartgenError(
@@ -35,7 +37,7 @@ def plan_new(
     is_batch = kind in ("Job", "CronJob")
     parts = _IMAGE.fullmatch(image or ("busybox:1.37" if is_batch else "nginx:1.27"))
     assert parts  # Any text that is not empty has a repository.
-    config = first_config(root, profiles, vendors_dirs)
+    config = first_config(root, profiles, vendors_dirs, minimal=minimal)
     context = {
         "name": name,
         "kind": kind,
@@ -52,5 +54,11 @@ def plan_new(
     for source in source_names("starter"):
         if text := render_source(f"starter/{source}", **context):
             draft.write(renamed.get(source, source), text)
-    start(draft, replace(config, templates=(workload,)))
+    config = replace(config, templates=(workload,))
+    generate_first_time(draft, fitted_to_chart(draft, config, {}, {kind}))
     return draft
+
+
+def _is_empty_folder(path: Path) -> bool:
+    """Say whether a folder holds no file, apart from a git repository."""
+    return path.is_dir() and all(p.name == ".git" or _is_empty_folder(p) for p in path.iterdir())

@@ -1,14 +1,14 @@
 """The `chartgen` command. This package is the only code that prints or exits."""
 
 import importlib
-import os
-import sys
+from pathlib import Path
 from typing import Any
 
 import click
 
-from chartgen.cli.output import show_error
+from chartgen.cli.output import say, show_error
 from chartgen.diagnostics import ChartgenError
+from chartgen.files.reading import cannot_read
 
 # Each lives in the module of that name, which is imported only when it is needed.
 COMMANDS = (
@@ -42,12 +42,15 @@ class _Commands(click.Group):
             show_error(error)
             ctx.exit(2)
         except KeyboardInterrupt:
-            click.echo("Interrupted.", err=True)
+            say("Interrupted.")
             ctx.exit(130)
-        except BrokenPipeError:
-            # The reader has all that it wants. Python would complain again at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(0)
+        except OSError as error:
+            show_error(cannot_read(Path(error.filename or "."), error))
+            ctx.exit(2)
+        except MemoryError:
+            pass  # Until this block ends, the traceback holds on to all that memory.
+        show_error(ChartgenError("limit-exceeded", limit="the memory that chartgen may use"))
+        raise SystemExit(2)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

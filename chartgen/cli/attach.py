@@ -10,7 +10,8 @@ from chartgen.chart.attach.selection import Request
 from chartgen.chart.generate.first_time import first_config
 from chartgen.cli import options
 from chartgen.cli.file_report import show_diff, show_files
-from chartgen.cli.output import show_diagnostics
+from chartgen.cli.output import echo, show_diagnostics
+from chartgen.files.writing import settle
 from chartgen.tools.helm import Helm
 
 
@@ -28,6 +29,8 @@ from chartgen.tools.helm import Helm
 @options.values_key
 @options.profiles
 @options.vendors_dirs
+@options.minimal
+@click.option("--no-schema", is_flag=True, help="Leave values.schema.json to another tool.")
 @options.values_files
 @options.helm
 @options.diff
@@ -39,6 +42,8 @@ def command(
     values_key: str,
     profiles: tuple[str, ...],
     vendors_dirs: tuple[str, ...],
+    minimal: bool,
+    no_schema: bool,
     values_files: tuple[str, ...],
     helm: str | None,
     diff: bool,
@@ -54,7 +59,10 @@ def command(
       chartgen attach ./my-chart --target 'Deployment/*-worker' --values-key worker.gpu
     """
     root = Path(chart)
-    config = first_config(root, profiles, vendors_dirs, values_key)
+    settle(root, read_only=diff)
+    config = first_config(
+        root, profiles, vendors_dirs, values_key, minimal=minimal, schema=not no_schema
+    )
     request = Request(templates, targets, everything)
     draft, selection = plan_attach(root, config, request, Helm(helm), values_files)
     show_diagnostics(draft.diagnostics)
@@ -62,10 +70,10 @@ def command(
         show_diff(draft.pending())
         return
     draft.apply()
-    show_files(draft, fold_helpers=True)
+    show_files(draft)
     words = ["helm", "template", chart, *(w for file in values_files for w in ("-f", file))]
     patterns = ", ".join(selection.targets)
-    click.echo(
+    echo(
         "\nWith GPU access off, the objects are the same as before. Turning it on changes:"
         + "".join(f"\n  {each.id}" for each in selection.chosen)
         + (f"\nChosen by {values_key}.targets: {patterns}" if patterns else "")

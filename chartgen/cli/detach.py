@@ -8,12 +8,18 @@ from chartgen.chart.detach import plan_detach
 from chartgen.cli import options
 from chartgen.cli.file_report import show_diff, show_files
 from chartgen.cli.output import show_diagnostics
+from chartgen.files.writing import settle
 
 
 @click.command("detach")
 @click.argument("chart", type=options.PATH)
 @options.diff
-def command(chart: str, diff: bool) -> None:
+@click.option(
+    "--force",
+    is_flag=True,
+    help="Detach even if you edited generated files, or your templates read the GPU values.",
+)
+def command(chart: str, diff: bool, force: bool) -> None:
     """Undo attach, and keep your other edits.
 
     The GPU block of values.yaml goes too, with any changes that you made in it.
@@ -22,10 +28,11 @@ def command(chart: str, diff: bool) -> None:
     Example:
       chartgen detach ./my-chart
     """
-    draft = plan_detach(Path(chart))
+    settle(Path(chart), read_only=diff)
+    draft = plan_detach(Path(chart), force=force or diff)
     if diff:
         show_diff(draft.pending())
         return
     draft.apply()
-    show_files(draft, fold_helpers=True)
+    show_files(draft)
     show_diagnostics(draft.diagnostics)

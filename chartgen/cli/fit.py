@@ -7,7 +7,7 @@ import textwrap
 import click
 
 from chartgen.cli import options
-from chartgen.cli.output import has_warning, paint, show_diagnostics, table, write_result
+from chartgen.cli.output import echo, has_warning, paint, show_diagnostics, table, write_result
 from chartgen.fleet.assess import Assessment, assess
 from chartgen.fleet.loading import load_fleet
 from chartgen.fleet.verdict_tables import NOT_MODELLED, as_data, coverage_rows, verdict_rows
@@ -75,10 +75,10 @@ def command(
 def _show_tables(assessment: Assessment) -> None:
     rows = list(verdict_rows(assessment))
     cells = [(r.workload, paint(r.verdict, _COLOURS[r.verdict]), r.nodes, r.why) for r in rows]
-    click.echo(table([("WORKLOAD", "VERDICT", "NODES", "WHY"), *cells]))
+    echo(table([("WORKLOAD", "VERDICT", "NODES", "WHY"), *cells]))
     if coverage := list(coverage_rows(assessment)):
-        click.echo("\n" + table([("DAEMONSET", "GETS", "NODES"), *coverage]))
+        echo("\n" + table([("DAEMONSET", "GETS", "NODES"), *coverage]))
     remedies = dict.fromkeys(remedy for row in rows for remedy in row.remedies)
     if remedies:
-        click.echo("\nRemedies:\n" + "\n".join(textwrap.indent(each, "  ") for each in remedies))
-    click.echo(f"\n{NOT_MODELLED}")
+        echo("\nRemedies:\n" + "\n".join(textwrap.indent(each, "  ") for each in remedies))
+    echo(f"\n{NOT_MODELLED}")

@@ -8,6 +8,8 @@ import click
 from chartgen.chart.helm_plugin import plan_plugin
 from chartgen.cli import options
 from chartgen.cli.file_report import show_files
+from chartgen.cli.output import echo
+from chartgen.files.writing import settle
 
 
 @click.command("helm-plugin")
@@ -21,10 +23,11 @@ def command(folder: str) -> None:
     Example:
       chartgen helm-plugin ./plugin && helm plugin install ./plugin
     """
+    settle(Path(folder))
     draft = plan_plugin(Path(folder))
     draft.apply()
     show_files(draft)
-    click.echo(
+    echo(
         f"\nInstall it, and try it:\n  helm plugin install {shlex.quote(folder)}\n"
         "  helm template CHART --post-renderer chartgen --post-renderer-args=--vendor=nvidia"
     )

@@ -8,6 +8,8 @@ import click
 from chartgen.chart.new import KINDS, plan_new
 from chartgen.cli import options
 from chartgen.cli.file_report import show_files
+from chartgen.cli.output import echo
+from chartgen.files.writing import settle
 
 
 @click.command("new")
@@ -22,12 +24,14 @@ from chartgen.cli.file_report import show_files
 @click.option("--image", help="The container's image.  [default: nginx, or busybox for jobs]")
 @options.profiles
 @options.vendors_dirs
+@options.minimal
 def command(
     folder: str,
     kind: str,
     image: str | None,
     profiles: tuple[str, ...],
     vendors_dirs: tuple[str, ...],
+    minimal: bool,
 ) -> None:
     """Write a complete Helm chart with GPU access.
 
@@ -36,7 +40,8 @@ def command(
       chartgen new inference --image example.com/inference:1.2
       chartgen new agent --kind DaemonSet --profile amd --profile nvidia
     """
-    draft = plan_new(Path(folder), kind, image, profiles, vendors_dirs)
+    settle(Path(folder))
+    draft = plan_new(Path(folder), kind, image, profiles, vendors_dirs, minimal=minimal)
     draft.apply()
-    show_files(draft, fold_helpers=True)
-    click.echo(f"\nTry it:\n  helm template {shlex.quote(folder)} --set gpu.enabled=true")
+    show_files(draft)
+    echo(f"\nTry it:\n  helm template {shlex.quote(folder)} --set gpu.enabled=true")

@@ -76,3 +76,8 @@ targets = click.option(
 )
 diff = click.option("--diff", is_flag=True, help="Write nothing; print the changes as a diff.")
 strict = click.option("--strict", is_flag=True, help="Exit 1 on any warning.")
+minimal = click.option(
+    "--minimal",
+    is_flag=True,
+    help="Leave out every optional feature, such as DRA and images, for the smallest diff.",
+)

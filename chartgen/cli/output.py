@@ -3,7 +3,9 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TextIO
 
 import click
 
@@ -23,21 +25,46 @@ def paint(text: str, colour: str) -> str:
     return click.style(text, bold=True) if colour == "bold" else click.style(text, fg=colour)
 
 
+def echo(text: str, *, nl: bool = True) -> None:
+    """Print a report to standard output, in colour if that is a terminal."""
+    with _writing_output():
+        click.echo(text, nl=nl)
+
+
 def write_result(text: str) -> None:
     """Write a result to standard output.
 
     Exactly these characters as UTF-8, whatever the locale and the platform's line ending.
     """
-    try:
+    with _writing_output():
         rest = memoryview(text.encode(errors="replace"))
         while rest:  # Under PYTHONUNBUFFERED, a write may take only a part.
             rest = rest[sys.stdout.buffer.write(rest) :]
         sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        raise
+
+
+@contextmanager
+def _writing_output() -> Iterator[None]:
+    """Go on in silence when the reader closes the pipe, so that the exit status still counts."""
+    try:
+        yield
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise ChartgenError("cannot-write", Place("<stdout>"), reason=error.strerror) from None
+        _discard(sys.stdout)
+        if not isinstance(error, BrokenPipeError):
+            raise ChartgenError("cannot-write", Place("<stdout>"), reason=error.strerror) from None
+
+
+def say(text: str) -> None:
+    """Print a line to standard error, or nothing if its reader has gone."""
+    try:
+        click.echo(text, err=True)
+    except BrokenPipeError:
+        _discard(sys.stderr)
+
+
+def _discard(stream: TextIO) -> None:
+    """Send what remains of a stream nowhere. Python would otherwise complain again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def show_error(error: ChartgenError) -> None:
@@ -50,10 +77,10 @@ def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
         seen[each.severity, each.code] += 1
         if seen[each.severity, each.code] <= _MOST_OF_A_CODE:
             label, _, rest = str(each).partition(":")
-            click.echo(f"{paint(label, _COLOURS[each.severity])}:{rest}", err=True)
+            say(f"{paint(label, _COLOURS[each.severity])}:{rest}")
     for (severity, code), count in seen.items():
         if count > _MOST_OF_A_CODE:
-            click.echo(f"{severity}[{code}]: and {count - _MOST_OF_A_CODE} more.", err=True)
+            say(f"{severity}[{code}]: and {count - _MOST_OF_A_CODE} more.")
 
 
 def has_warning(diagnostics: Iterable[Diagnostic]) -> bool:

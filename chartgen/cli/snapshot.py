@@ -8,9 +8,10 @@ from pathlib import Path
 import click
 
 from chartgen.cli import options
-from chartgen.cli.output import paint, show_diagnostics, write_result
+from chartgen.cli.output import echo, paint, say, show_diagnostics, write_result
 from chartgen.diagnostics import Place, diagnostic
 from chartgen.files.trees import Map
+from chartgen.files.writing import settle
 from chartgen.snapshot.record import Recorder, Recording
 from chartgen.snapshot.report_data import build_report, has_findings
 from chartgen.snapshot.report_text import as_markdown, as_text
@@ -65,10 +66,12 @@ def command(
     if [update, list_only, base is not None].count(True) > 1:
         raise click.UsageError("Give only one of --update, --list and --base.")
     path = Path(folder) if folder else None
+    settle(Path(source), read_only=True)
     suite = Suite(Path(source), path, values_files, vendors_dirs, Helm(helm))
     if list_only:
         _list(suite, style)
         return
+    settle(suite.folder, read_only=not update)
     stored = suite.recorded()
     if base is not None:
         problems = {} if stored.cases else {f"{suite.folder} holds no snapshots.": list[str]()}
@@ -90,12 +93,12 @@ def command(
     warnings = [diagnostic("not-a-snapshot", Place(str(suite.folder / name))) for name in strays]
     show_diagnostics([*suite.drift(), *recording.diagnostics, *warnings])
     if recorded:
-        click.echo(f"Recorded in {suite.folder}.", err=True)
+        say(f"Recorded in {suite.folder}.")
     elif has_findings(report):
         if recording.problems:
-            click.echo("Nothing can be recorded while there are problems.", err=True)
+            say("Nothing can be recorded while there are problems.")
         else:
-            click.echo("If that is right, run the command again with --update.", err=True)
+            say("If that is right, run the command again with --update.")
         raise SystemExit(1)
 
 
@@ -107,7 +110,7 @@ def _list(suite: Suite, style: str) -> None:
     else:
         write_result("".join(f"{case.id}\n" for case in cases))
     if not cases:
-        click.echo("The matrix is empty.", err=True)
+        say("The matrix is empty.")
         raise SystemExit(1)
 
 
@@ -124,4 +127,4 @@ def _show(report: Map, style: str) -> None:
     elif style == "markdown":
         write_result(as_markdown(report))
     else:
-        click.echo(as_text(report, paint), nl=False)
+        echo(as_text(report, paint), nl=False)

@@ -3,7 +3,7 @@
 import click
 
 from chartgen.cli import options
-from chartgen.cli.output import table, write_result
+from chartgen.cli.output import echo, table, write_result
 from chartgen.diagnostics import NOWHERE
 from chartgen.values.profiles import load_profiles, pick
 
@@ -27,4 +27,4 @@ def command(name: str | None, vendors_dirs: tuple[str, ...]) -> None:
         (each, profile.data.get("resourceName") or "-", profile.summary)
         for each, profile in profiles.items()
     ]
-    click.echo(table([("NAME", "RESOURCE", "FOR"), *rows]))
+    echo(table([("NAME", "RESOURCE", "FOR"), *rows]))

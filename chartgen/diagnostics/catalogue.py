@@ -5,7 +5,7 @@ from chartgen.diagnostics.wording import Severity, Wording
 
 AREAS: dict[str, dict[str, Wording]] = {
     "Input and tools": input_codes.CODES,
-    "GPU access": gpu_codes.CODES,
+    "GPU access": gpu_codes.CODES | gpu_codes.TEMPLATE_CODES,
     "Charts": chart_codes.CODES,
     "Snapshots": snapshot_codes.CODES,
     "Fit": fleet_codes.CODES,

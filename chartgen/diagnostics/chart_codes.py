@@ -58,6 +58,16 @@ CODES = {
         "generated files were edited by hand: {files}. Regenerating would do this:\n{diff}",
         "Move the edit into values or your own templates, then regenerate with --force.",
     ),
+    "detach-unsafe": Wording(
+        "error",
+        "cannot detach, because {problem}.",
+        "Move or remove that first, or detach anyway with --force.",
+    ),
+    "feature-left-out": Wording(
+        "error",
+        "{what} needs the feature {feature}, which this chart leaves out.",
+        "Remove it, or add {feature} to features in chartgen.yaml. --minimal leaves all out.",
+    ),
     "target-depends-on-release": Wording(
         "warning",
         "the target {match} does not match under every release name, "
@@ -66,7 +76,7 @@ CODES = {
     ),
     "value-kept": Wording(
         "warning",
-        "both you and the profile changed this key, and yours stays. The profile now has: {theirs}",
+        "this key stays as it is in the chart, though the profile now has: {theirs}",
         "Take the profile's value by hand if you want it.",
     ),
     "snapshots-left": Wording(

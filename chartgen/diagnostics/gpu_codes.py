@@ -22,8 +22,8 @@ CODES = {
     ),
     "unknown-kind": Wording(
         "error",
-        "the target {match} names a kind that chartgen does not know (it knows {kinds}).",
-        "Correct the kind, or say where it keeps its pods in {key}.workloadKinds.",
+        "the target {match} names a kind that chartgen does not know.",
+        "{advice} For another kind, say where it keeps its pods in {key}.workloadKinds.",
     ),
     "missing-container": Wording(
         "error",
@@ -198,5 +198,24 @@ CODES = {
         "note",
         "{workload} already has GPU access and stays as it is.",
         "To change any setting, render from the original manifest.",
+    ),
+}
+
+# Only a chart's templates raise these.
+TEMPLATE_CODES = {
+    "not-wrapped": Wording(
+        "error",
+        "templates/{file} prints objects outside chartgen's two lines.",
+        "The chart's maintainer must run `chartgen generate`.",
+    ),
+    "kind-left-out": Wording(
+        "error",
+        "{workload} must be split, and this chart was generated without DaemonSets in mind.",
+        "Set {key}.placement=any, or add DaemonSet to kinds in chartgen.yaml and regenerate.",
+    ),
+    "unwritable-text": Wording(
+        "error",
+        "{workload} holds text that Helm would change when it writes the object again.",
+        "Remove the control character or the trailing blank lines from that text.",
     ),
 }

@@ -11,6 +11,19 @@ CODES = {
         "cannot write it: {reason}. Nothing was changed.",
         "Check the path, its permissions and the free space.",
     ),
+    "file-changed": Wording(
+        "error",
+        "this file changed while chartgen was working. Nothing was written.",
+        "Run the command again.",
+    ),
+    "unfinished-write": Wording(
+        "error",
+        "an earlier chartgen command was killed while it wrote here.",
+        "Run that command again. It first restores the files.",
+    ),
+    "merge-conflict": Wording(
+        "error", "this file holds a git conflict.", "Keep one side, and remove the markers."
+    ),
     "bad-encoding": Wording(
         "error", "this is not UTF-8 or UTF-16 text ({reason}).", "Save the file as UTF-8."
     ),

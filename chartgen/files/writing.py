@@ -1,63 +1,73 @@
-"""Change a set of files all together or not at all."""
+"""Change a set of files all together or not at all, and never over someone else's change."""
 
 import contextlib
 import os
-import shutil
 import signal
-import tempfile
+import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.journal import Journal
 
-Files = Mapping[str, bytes | None]
-Undo = list[Callable[[], object]]
+Files = Mapping[str, bytes | None]  # By path. None stands for no file.
+_STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
-def write_all(root: Path, files: Files) -> None:
+class FolderChange(NamedTuple):
+    """The files to write under `root`, and the contents that were read in order to plan them."""
+
+    root: Path
+    files: Files
+    as_read: Files
+
+
+def write_all(root: Path, files: Files, as_read: Files | None = None) -> None:
     """Write each path under `root`, or delete it where its content is None."""
-    write_all_roots({root: files})
+    write_together([FolderChange(root, files, as_read or {})])
 
 
-def write_all_roots(roots: Mapping[Path, Files]) -> None:
+def write_together(changes: Sequence[FolderChange]) -> None:
     """Write into several folders at once.
 
-    All content is staged first, so a full disk shows before anything changes. Then files are
+    All content is staged first, so a full disk shows before anything changes. Then the files are
     renamed into place, and any failure or interrupt renames the old ones back.
     """
-    jobs = [
-        (root, inside(root, name), files[name]) for root, files in roots.items() for name in files
-    ]
-    undo: Undo = []
-    staging: dict[Path, Path] = {}
+    by_folder = {change.root.resolve(): change for change in changes if change.files}
+    begun: list[tuple[Journal, FolderChange]] = []
     current = Path()
-    with _signals_held() as stop_if_signalled:
+    with _signals_held() as stop_if_signalled, contextlib.ExitStack() as cleanup:
         try:
-            for number, (root, current, content) in enumerate(jobs):
-                if root not in staging:
-                    _make_folder(root, undo)
-                    staging[root] = Path(tempfile.mkdtemp(prefix=".chartgen-", dir=root))
-                _stage(current, content, staging[root] / str(number))
-                stop_if_signalled()
-            for number, (root, current, _) in enumerate(jobs):
-                _swap(current, staging[root] / str(number), undo)
-                stop_if_signalled()
+            for current, change in sorted(by_folder.items()):
+                _make_folder(current, cleanup)
+                cleanup.enter_context(_locked(current))
+                _recover(change.root)
+                journal = Journal.for_write(change.root, change.files)
+                begun.append((journal, change))
+                for name, content in change.files.items():
+                    current = change.root / name
+                    journal.stage(name, content)
+                    stop_if_signalled()
+                _check_unchanged(change)
+            for journal, change in begun:
+                journal.begin()
+                for number, name in enumerate(change.files):
+                    current = change.root / name
+                    journal.replace(number)
+                    stop_if_signalled()
         except BaseException as error:
-            for step in reversed(undo):
+            for journal, _ in begun:
+                # If this fails too, the journal stays for the next run.
                 with contextlib.suppress(OSError):
-                    step()
+                    journal.undo()
+                    journal.close()
             if isinstance(error, OSError):
-                reason = error.strerror or error
-                raise ChartgenError("cannot-write", Place(str(current)), reason=reason) from None
+                raise _cannot_write(current, error) from None
             raise
-        finally:
-            for folder in staging.values():
-                shutil.rmtree(folder, ignore_errors=True)
-        for root, target, content in jobs:
-            if content is None:
-                _remove_empty_folders(target.parent, root.resolve())
+        for journal, _ in begun:
+            journal.close()
 
 
 def write_file(path: Path, content: bytes) -> None:
@@ -66,66 +76,79 @@ def write_file(path: Path, content: bytes) -> None:
         try:
             path.write_bytes(content)
         except OSError as error:
-            raise ChartgenError("cannot-write", Place(str(path)), reason=error.strerror) from None
+            raise _cannot_write(path, error) from None
     else:
         real = path.resolve()
         write_all(real.parent, {real.name: content})
 
 
-def inside(root: Path, name: str) -> Path:
-    """The real path of `name`, which neither `..` nor a link may lead out of `root`."""
-    path = Path(os.path.realpath(root / name))
-    if not path.is_relative_to(os.path.realpath(root)):
-        raise ChartgenError(
-            "cannot-write",
-            Place(str(root / name)),
-            reason=f"it leads outside {root}",
-            remedy="Use a path inside that folder, and replace a link with a real file.",
-        )
-    return path
+def settle(root: Path, *, read_only: bool = False) -> None:
+    """Undo or finish the write that a killed run left in `root`. Call this before you read there.
+
+    With `read_only`, such a write is an error instead.
+    """
+    if Journal.left_in(root) is None:
+        return
+    try:
+        with _locked(root):
+            if not read_only:
+                _recover(root)
+            elif (journal := Journal.left_in(root)) and journal.has_begun:
+                raise ChartgenError("unfinished-write", Place(str(root)))
+    except OSError as error:
+        raise _cannot_write(root, error) from None
 
 
-def _stage(target: Path, content: bytes | None, staged: Path) -> None:
-    if target.exists():
-        shutil.copy2(target, staged.with_suffix(".old"))
-    if content is not None:
-        staged.write_bytes(content)
-        if target.exists():
-            shutil.copymode(target, staged)
-        elif content.startswith(b"#!"):
-            staged.chmod(0o755)
+def _recover(root: Path) -> None:
+    if journal := Journal.left_in(root):
+        journal.recover()
+        journal.close()
 
 
-def _swap(target: Path, staged: Path, undo: Undo) -> None:
-    _make_folder(target.parent, undo)
-    old = staged.with_suffix(".old")
-    if old.exists():
-        undo.append(partial(old.replace, target))
-    else:
-        undo.append(partial(target.unlink, missing_ok=True))
-    if staged.exists():
-        staged.replace(target)
-    else:
-        target.unlink(missing_ok=True)
+def _check_unchanged(change: FolderChange) -> None:
+    for name, content in change.as_read.items():
+        path = change.root / name
+        if (path.read_bytes() if path.exists() else None) != content:
+            raise ChartgenError("file-changed", Place(str(path)))
 
 
-def _make_folder(folder: Path, undo: Undo) -> None:
-    if not folder.is_dir():
-        _make_folder(folder.parent, undo)
-        folder.mkdir()
-        undo.append(partial(shutil.rmtree, folder))
+def _make_folder(folder: Path, cleanup: contextlib.ExitStack) -> None:
+    """Make a folder and its parents. Each that stays empty is removed again at the end."""
 
-
-def _remove_empty_folders(folder: Path, root: Path) -> None:
-    with contextlib.suppress(OSError):
-        while folder != root:
+    def remove_if_empty() -> None:
+        with contextlib.suppress(OSError):
             folder.rmdir()
-            folder = folder.parent
+
+    if not folder.is_dir():
+        _make_folder(folder.parent, cleanup)
+        folder.mkdir(exist_ok=True)
+        cleanup.callback(remove_if_empty)
+
+
+def _cannot_write(path: Path, error: OSError) -> ChartgenError:
+    return ChartgenError("cannot-write", Place(str(path)), reason=error.strerror or error)
+
+
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Wait until no other chartgen writes in the folder. The lock ends with its process."""
+    if sys.platform == "win32":  # Windows cannot lock a folder.
+        yield
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with contextlib.suppress(OSError):  # Nor can some network file systems.
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
 
 
 @contextlib.contextmanager
 def _signals_held() -> Iterator[Callable[[], None]]:
-    """Let Ctrl-C and `kill` act only where the yielded function is called, never mid-rollback."""
+    """Let a signal to stop act only where the yielded function is called, never mid-rollback."""
     received: list[int] = []
 
     def stop_if_signalled() -> None:
@@ -133,7 +156,7 @@ def _signals_held() -> Iterator[Callable[[], None]]:
             raise KeyboardInterrupt
 
     in_main_thread = threading.current_thread() is threading.main_thread()
-    numbers = (signal.SIGINT, signal.SIGTERM) if in_main_thread else ()
+    numbers = _STOP_SIGNALS if in_main_thread else ()
     before = {each: signal.signal(each, lambda got, _: received.append(got)) for each in numbers}
     try:
         yield stop_if_signalled

@@ -1,4 +1,4 @@
 """The transformation that gives workloads GPU access. It does no input or output.
 
-The Helm helpers in `templates/helpers/` do the same steps in the same order, file for file.
+A module here and the Helm template of the same name in `templates/engine/` do the same steps.
 """

@@ -11,19 +11,23 @@ _LINUX_ONLY = ("runtimeClassName", "volumes", "cdiAnnotation", "supplementalGrou
 def advise(pod: PodEdit) -> None:
     plan = pod.plan
     if plan.own_count and plan.access != "devicePlugin":
-        pod.tell("own-device-request", resource=pod.profile["resourceName"], access=plan.access)
+        pod.tell("own-device-request", resource=pod.profile["resourceName"])
     if plan.access != "host" and surges(pod.manifest):
         pod.tell("surging-rollout")
     if plan.access != "host" and not plan.own_count:
         for name, resource in _other_devices(pod):
             pod.tell("second-device", container=name, resource=resource)
+    for name, container in pod.containers.items():
+        for variable in container.get("env") or ():
+            if variable.get("name") in plan.withheld:
+                pod.tell("own-host-variable", container=name, variable=variable["name"])
     systems = (dig(pod.spec, "os", "name"), dig(pod.spec, "nodeSelector", "kubernetes.io/os"))
     if "windows" in systems and any(pod.profile.get(key) for key in _LINUX_ONLY):
         pod.tell("windows-pod")
 
 
 def _other_devices(pod: PodEdit) -> Iterator[tuple[str, str]]:
-    """The limits in any profile's domain, such as MIG slices under nvidia.com."""
+    """List the limits in any profile's domain, such as MIG slices under nvidia.com."""
     names = (dig(each, "resourceName") for each in pod.run.settings.values())
     domains = {name.partition("/")[0] for name in names if name}
     for name, container in pod.pool.containers().items():
@@ -33,6 +37,7 @@ def _other_devices(pod: PodEdit) -> Iterator[tuple[str, str]]:
 
 
 def surges(manifest: Map) -> bool:
+    """Say whether a rollout starts a new pod before it stops an old one."""
     strategy = dig(manifest, "spec", "strategy")
     return (
         manifest["kind"] == "Deployment"

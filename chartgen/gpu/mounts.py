@@ -1,12 +1,9 @@
-"""The profile's volumes and mounts, and the OpenCL ICD file."""
+"""Add the profile's mounts where a container's path is free, and their volumes."""
 
 from posixpath import normpath
 
 from chartgen.files.trees import Map, dig
 from chartgen.gpu.pod_edit import PodEdit, append, named
-
-_ICD_FOLDER = "/etc/OpenCL/vendors"
-_ICD_VOLUME = "opencl-icd"
 
 
 def add_mounts(pod: PodEdit) -> None:
@@ -17,49 +14,26 @@ def add_mounts(pod: PodEdit) -> None:
     added: list[tuple[str, str]] = []
     for name, container in pod.containers.items():
         for mount in mounts:
-            if _clean(mount["mountPath"]) not in _mounted_paths(container):
+            if _clean(mount["mountPath"]) not in mounted_paths(container):
                 append(container, "volumeMounts", mount)
                 added.append((name, mount["name"]))
     dropped = {mount["name"] for mount in mounts} - {volume for _, volume in added}
     for volume in volumes:
         if volume["name"] not in dropped:
-            _add_volume(pod, volume)
+            add_volume(pod, volume)
     for name, volume_name in added:
         _check_mount(pod, name, volume_name)
-
-
-def add_opencl_icd(pod: PodEdit) -> None:
-    icd = pod.profile.get("openclIcd", {})
-    filename, library = icd.get("filename"), icd.get("library")
-    if not (pod.run.settings["projectOpenclIcd"] and filename and library):
-        return
-    path = f"{_ICD_FOLDER}/{filename}"
-    uncovered = [
-        container
-        for container in pod.containers.values()
-        if not any(
-            f"{path}/".startswith(f"{own.rstrip('/')}/") for own in _mounted_paths(container)
-        )
-    ]
-    if not uncovered or not pod.supports("volumes"):
-        return
-    name = pod.companion_name("opencl-icd")
-    mount = {"name": _ICD_VOLUME, "mountPath": path, "subPath": filename, "readOnly": True}
-    for container in uncovered:
-        append(container, "volumeMounts", mount)
-    _add_volume(pod, {"name": _ICD_VOLUME, "configMap": {"name": name}})
-    pod.add_companion("v1", "ConfigMap", name, {"data": {filename: f"{library}\n"}})
 
 
 def _clean(path: str) -> str:
     return normpath("/" + path.lstrip("/"))
 
 
-def _mounted_paths(container: Map) -> list[str]:
+def mounted_paths(container: Map) -> list[str]:
     return [_clean(mount.get("mountPath") or "") for mount in container.get("volumeMounts") or ()]
 
 
-def _add_volume(pod: PodEdit, volume: Map) -> None:
+def add_volume(pod: PodEdit, volume: Map) -> None:
     own = named(pod.spec, "volumes", volume["name"])
     if own is None:
         append(pod.spec, "volumes", volume)

@@ -1,18 +1,28 @@
-"""Keep pods on, or off, a vendor's nodes."""
+"""Give one pool GPU access on the right nodes."""
 
-from collections.abc import Sequence
-
-from chartgen.files.trees import Map, clone, ensure
+from chartgen.files.trees import clone
+from chartgen.gpu.access import grant_access
+from chartgen.gpu.node_affinity import require_nodes
 from chartgen.gpu.plan import Plan
+from chartgen.gpu.pod_edit import PodEdit
 from chartgen.gpu.run import Run
+from chartgen.gpu.split import split
 from chartgen.kube.kinds import Pool
 from chartgen.kube.workloads import Workload
 
-_REQUIRED = ("affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution")
+
+def place(run: Run, workload: Workload, pool: Pool, plans: list[Plan]) -> None:
+    """Change the pool in place, or split a DaemonSet. There is one plan for each vendor."""
+    placement = _placement(run, workload, plans)
+    if workload.is_daemonset and placement != "any":
+        split(run, workload, pool, plans, placement)
+    else:
+        pod = PodEdit(run, workload, workload.manifest, pool, plans[0])
+        _change_in_place(pod, on_vendor_nodes=placement == "gpuNodes")
 
 
-def resolve_placement(run: Run, workload: Workload, plans: Sequence[Plan]) -> str:
-    """`split`, `gpuNodes` or `any`."""
+def _placement(run: Run, workload: Workload, plans: list[Plan]) -> str:
+    """Settle the placement. It stays `auto` only for a DaemonSet that can be split."""
     first = plans[0]
     placement: str = first.target.get("placement") or run.settings["placement"]
     if len(plans) > 1 and (placement == "any" or not workload.is_daemonset):
@@ -20,9 +30,7 @@ def resolve_placement(run: Run, workload: Workload, plans: Sequence[Plan]) -> st
     if placement == "auto":
         if len(plans) == 1 and not first.profile.get("nodeLabels"):
             placement = "any"
-        elif workload.is_daemonset:
-            placement = "gpuNodes" if any(plan.own_count for plan in plans) else "split"
-        else:
+        elif not workload.is_daemonset:
             placement = "gpuNodes" if first.access == "host" else "any"
     for plan in plans:
         if placement != "any" and not plan.profile.get("nodeLabels"):
@@ -30,28 +38,15 @@ def resolve_placement(run: Run, workload: Workload, plans: Sequence[Plan]) -> st
     return placement
 
 
-def require_nodes(pool: Pool, any_of: Sequence[Map], none_of: Sequence[Map]) -> None:
-    """Require a node with one of the labels `any_of`, if any are given, and none of `none_of`.
-
-    Terms are ORed and a term's expressions ANDed, so each own term becomes one per label.
-    """
-    absent = [_expression(label, "NotIn", "DoesNotExist") for label in none_of]
-    choices = [[_expression(label, "In", "Exists"), *absent] for label in any_of] or [absent]
-    required = ensure(pool.spec, *_REQUIRED)
-    own_terms = required.get("nodeSelectorTerms")
-    terms = []
-    for term in own_terms or [{}]:
-        own = term.get("matchExpressions") or []
-        if own_terms and not own and not term.get("matchFields"):
-            terms.append(term)  # An empty term matches no node, and must not start to.
-            continue
-        for choice in choices:
-            added = [expression for expression in choice if expression not in own]
-            terms.append(clone({**term, "matchExpressions": [*own, *added]}))
-    required["nodeSelectorTerms"] = terms
-
-
-def _expression(label: Map, with_values: str, without_values: str) -> Map:
-    if label.get("values"):
-        return {"key": label["key"], "operator": with_values, "values": label["values"]}
-    return {"key": label["key"], "operator": without_values}
+def _change_in_place(pod: PodEdit, *, on_vendor_nodes: bool) -> None:
+    before = clone(pod.pool.holder)
+    grant_access(pod)
+    if on_vendor_nodes:
+        advice = pod.pool.rule.get("affinityAdvice")
+        if advice and not pod.spec.get("affinity"):
+            pod.tell("affinity-replaces-default", advice=advice)
+        require_nodes(pod.pool, pod.profile["nodeLabels"], [])
+    if pod.pool.holder == before:
+        pod.tell("nothing-added")
+    else:
+        pod.workload.changed = True

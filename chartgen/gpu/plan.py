@@ -13,6 +13,8 @@ _NEEDS = {"devicePlugin": "resourceName", "dra": "deviceClassName"}
 
 @dataclass
 class Plan:
+    """What one vendor means for one pool."""
+
     id: str
     vendor: str
     profile: Map
@@ -66,7 +68,7 @@ def make_plan(run: Run, workload: Workload, pool: Pool, target: Map, vendor: str
 
 
 def own_amount(container: Map, resource: str) -> str:
-    """The container's own limit, else request, of `resource`; "" when it has neither."""
+    """Read the container's own limit, or else its request, of `resource`; "" if it has neither."""
     for side in ("limits", "requests"):
         if (amount := dig(container, "resources", side, resource)) is not None:
             return str(amount)
@@ -74,7 +76,7 @@ def own_amount(container: Map, resource: str) -> str:
 
 
 def describe(pool: Pool, plans: list[Plan]) -> str:
-    """One pool's part of the `chartgen/gpu` annotation."""
+    """Write one pool's part of the `chartgen/gpu` annotation."""
     vendors = ",".join(plan.vendor for plan in plans)
     accesses = ",".join(dict.fromkeys(plan.access for plan in plans))
     text = f"vendor={vendors} access={accesses}"

@@ -1,9 +1,8 @@
-"""One pool of one object while it is given one vendor's access."""
+"""One pool of one object, while it is given one vendor's access."""
 
-from collections.abc import Iterable
 from typing import Any
 
-from chartgen.files.trees import Map, clone
+from chartgen.files.trees import Map, clone, ensure
 from chartgen.gpu.plan import Plan
 from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool
@@ -12,6 +11,8 @@ from chartgen.kube.workloads import Workload
 
 
 class PodEdit:
+    """A pod spec, its chosen containers and the plan for them, with the ways to change them."""
+
     def __init__(self, run: Run, workload: Workload, manifest: Map, pool: Pool, plan: Plan) -> None:
         self.run = run
         self.workload = workload
@@ -21,43 +22,64 @@ class PodEdit:
         self.plan = plan
         self.profile = plan.profile
         present = pool.containers()
-        self.containers = {name: present[name] for name in plan.containers}
+        # In name order, as a Helm template walks a map, so that both find the same fault first.
+        self.containers = {name: present[name] for name in sorted(plan.containers)}
 
     def tell(self, code: str, **details: Any) -> None:
-        self.run.tell(code, workload=self.plan.id, vendor=self.plan.vendor, **details)
+        self.run.tell(code, **self._details(details))
 
     def error(self, code: str, **details: Any) -> Exception:
-        return self.run.error(code, workload=self.plan.id, vendor=self.plan.vendor, **details)
+        return self.run.error(code, **self._details(details))
 
     def supports(self, field: str) -> bool:
-        """Whether the kind has `field`; if not, the user is told what to do instead."""
+        """Say whether the kind has `field`. If not, the user is told what to do instead."""
         advice = self.pool.rule.get("lacks", {}).get(field)
         if advice:
             self.tell("field-left-out", field=field, advice=advice)
         return not advice
 
-    def companion_name(self, purpose: str) -> str:
+    def add(self, part: Map, fields: Map) -> None:
+        """Add fields to a part of the pod, where the part's own values win.
+
+        A list gains the entries that it lacks. Two entries with the same name count as the same.
+        """
+        for key, value in fields.items():
+            if isinstance(value, dict):
+                self.add(ensure(part, key), value)
+            elif isinstance(value, list):
+                for entry in value:
+                    if self._is_wanted(entry, part, key):
+                        append(part, key, entry)
+            else:
+                part.setdefault(key, value)
+
+    def add_companion(self, api_version: str, kind: str, purpose: str, body: Map) -> str:
+        """Add an object that the pod needs, named after it, and return that name."""
         pool = self.pool.name.lower().replace("_", "-")
         parts = (name_of(self.manifest), self.manifest["kind"].lower(), pool, purpose)
-        return self.run.derived_name("-".join(part for part in parts if part))
-
-    def add_companion(self, api_version: str, kind: str, name: str, body: Map) -> None:
+        name = "-".join(part for part in parts if part)
         own = self.manifest["metadata"]
         shared = {key: clone(own[key]) for key in ("namespace", "labels") if own.get(key)}
-        self.workload.companions.append(
-            {"apiVersion": api_version, "kind": kind, "metadata": {"name": name, **shared}, **body}
-        )
+        metadata = {"name": name, **shared}
+        companion = {"apiVersion": api_version, "kind": kind, "metadata": metadata, **body}
+        self.run.claim_name(companion)
+        self.workload.companions.append(companion)
+        return name
+
+    def _is_wanted(self, entry: Any, part: Map, key: str) -> bool:
+        if isinstance(entry, dict) and (name := entry.get("name")):
+            return name not in self.plan.withheld and named(part, key, name) is None
+        return entry not in (part.get(key) or ())
+
+    def _details(self, details: Map) -> Map:
+        plan = self.plan
+        return {"workload": plan.id, "vendor": plan.vendor, "access": plan.access, **details}
 
 
-def append(holder: Map, key: str, item: Any) -> None:
-    holder[key] = [*(holder.get(key) or ()), clone(item)]
+def append(part: Map, key: str, entry: Any) -> None:
+    part[key] = [*(part.get(key) or ()), clone(entry)]
 
 
-def unite(holder: Map, key: str, items: Iterable[Any]) -> None:
-    for item in items:
-        if item not in (holder.get(key) or ()):
-            append(holder, key, item)
-
-
-def named(holder: Map, key: str, name: str) -> Map | None:
-    return next((item for item in holder.get(key) or () if item.get("name") == name), None)
+def named(part: Map, key: str, name: str) -> Map | None:
+    """Find the entry with this name in one of the part's lists."""
+    return next((entry for entry in part.get(key) or () if entry.get("name") == name), None)

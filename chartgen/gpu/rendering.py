@@ -43,7 +43,7 @@ def added_objects(outcome: Outcome) -> list[Map]:
 
 
 def _pieces(documents: Sequence[Document], outcome: Outcome) -> Iterator[str]:
-    """What a pod needs comes before it, because kubectl applies documents in order."""
+    """Give each document's text. What a pod needs comes first, since kubectl applies in order."""
     yield from map(dump, outcome.classes)
     for index, document in enumerate(documents):
         workloads = outcome.changed.get(index)

@@ -1,12 +1,14 @@
 """What the steps of one transformation share: its settings, and what it has found so far."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
-from chartgen.files.trees import Map
+from chartgen.files.trees import Map, dig
 from chartgen.kube.kinds import builtin_kinds
+from chartgen.kube.manifests import name_of, object_id
 
-_LONGEST_NAME = 242  # Leaves room for the hash that a DaemonSet's revisions append.
+LONGEST_NAME = 242  # Leaves room for the hash that a DaemonSet's revisions append.
 
 
 class ClassUse(NamedTuple):
@@ -19,13 +21,16 @@ class ClassUse(NamedTuple):
 
 
 class Run:
-    def __init__(self, settings: Map, key: str) -> None:
+    """One transformation of some manifests. `key` is the values key, for messages."""
+
+    def __init__(self, settings: Map, key: str, objects: Iterable[Map] = ()) -> None:
         self.settings = settings
         self.key = key
         self.kinds = [*settings.get("workloadKinds", ()), *builtin_kinds()]
         self.classes: dict[ClassUse, None] = {}
         self.diagnostics: list[Diagnostic] = []
         self.place = Place()
+        self._taken = {_identity(each) for each in objects}
 
     def error(self, code: str, **details: Any) -> ChartgenError:
         return ChartgenError(code, self.place, key=self.key, **details)
@@ -39,11 +44,18 @@ class Run:
             raise self.error("missing-profile", vendor=vendor or "<vendor>")
         return profile
 
-    def derived_name(self, name: str) -> str:
-        if len(name) > _LONGEST_NAME:
-            raise self.error("name-too-long", name=name)
-        return name
+    def claim_name(self, manifest: Map) -> None:
+        """Reserve a new object's name, or raise if it is too long or another object has it."""
+        if len(name_of(manifest)) > LONGEST_NAME:
+            raise self.error("name-too-long", name=name_of(manifest))
+        if _identity(manifest) in self._taken:
+            raise self.error("name-taken", object=object_id(manifest))
+        self._taken.add(_identity(manifest))
 
 
 def as_list(vendor: str | list[str]) -> list[str]:
     return [vendor] if isinstance(vendor, str) else vendor
+
+
+def _identity(manifest: Map) -> tuple[str, str]:
+    return object_id(manifest), str(dig(manifest, "metadata", "namespace") or "")

@@ -1,9 +1,10 @@
-"""Decide, for each RuntimeClass in use, whether to emit it, leave it or stop."""
+"""Give pods the profile's RuntimeClass, and decide whether to emit it, leave it or stop."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from chartgen.files.trees import Map, dig
+from chartgen.gpu.pod_edit import PodEdit
 from chartgen.gpu.run import ClassUse, Run
 from chartgen.kube.manifests import name_of
 
@@ -13,8 +14,23 @@ Lookup = Callable[[], Sequence[Map]]
 MANAGED = "chartgen/managed"
 
 
+def set_runtime_class(pod: PodEdit) -> None:
+    name = pod.plan.runtime_class
+    if name and not pod.spec.get("runtimeClassName") and pod.supports("runtimeClassName"):
+        pod.spec["runtimeClassName"] = name
+    note_class(pod)
+
+
+def note_class(pod: PodEdit) -> None:
+    """Note that the pod names the profile's class, if it does."""
+    name = pod.plan.runtime_class
+    if name and pod.spec.get("runtimeClassName") == name:
+        handler = pod.profile.get("runtimeHandler") or name
+        pod.run.classes[ClassUse(name, handler, pod.plan.vendor, pod.workload.is_daemonset)] = None
+
+
 def runtime_classes(run: Run, objects: Sequence[Map], lookup: Lookup | None) -> list[Map]:
-    """The classes to emit. One that is already among `objects` counts as provided."""
+    """List the classes to emit. One that is already among `objects` counts as provided."""
     live = cache(lambda: _by_name(lookup())) if lookup else None
     provided = _by_name(objects)
     emitted: dict[str, Map] = {}

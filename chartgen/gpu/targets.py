@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
-from chartgen.diagnostics import abridged, nearest
+from chartgen.diagnostics import abridged
 from chartgen.files.trees import Map, dig
 from chartgen.gpu.run import Run
+from chartgen.gpu.suggestions import suggest_by_start
 from chartgen.kube.kinds import Pool
 from chartgen.kube.workloads import Workload
 
@@ -35,7 +36,7 @@ def choose(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workload, list
 
 
 def matches(pattern: str, workload_id: str, pool_name: str) -> bool:
-    """Only `*` is special in a pattern."""
+    """Say whether a target's pattern matches a pool. Only `*` is special in it."""
     subject = f"{workload_id}/{pool_name}" if names_a_pool(pattern) else workload_id
     return fnmatchcase(subject, pattern.replace("[", "[[]").replace("?", "[?]"))
 
@@ -67,6 +68,5 @@ def _check_kinds(run: Run, targets: Sequence[Map]) -> None:
     for target in targets:
         kind = target["match"].split("/")[0]
         if "*" not in kind and kind not in known:
-            guess = nearest(kind, known)
-            kinds = ", ".join(known) + (f"; did you mean {guess}?" if guess else "")
-            raise run.error("unknown-kind", match=target["match"], kinds=kinds)
+            advice = suggest_by_start(kind, known)
+            raise run.error("unknown-kind", match=target["match"], advice=advice)

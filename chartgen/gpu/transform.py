@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from chartgen.diagnostics import NOWHERE, ChartgenError, Diagnostic, diagnostic
-from chartgen.files.trees import Map, dig
+from chartgen.files.trees import Map
 from chartgen.files.yaml import Document
 from chartgen.gpu.run import Run, as_list
 from chartgen.gpu.runtime_class import Lookup, runtime_classes
@@ -12,7 +12,7 @@ from chartgen.gpu.targets import choose
 from chartgen.gpu.workload_change import change_workload
 from chartgen.gpu.workload_checks import check_podless
 from chartgen.kube.kinds import pools_of
-from chartgen.kube.manifests import all_objects, is_hook, object_id, objects_in
+from chartgen.kube.manifests import all_objects, is_hook, objects_in
 from chartgen.kube.workloads import Workload
 
 
@@ -26,7 +26,8 @@ def transform(
     documents: Sequence[Document], settings: Map, key: str, lookup: Lookup | None = None
 ) -> Outcome:
     """Change the documents' data in place. `key` is the values key, for messages."""
-    run = Run(settings, key)
+    objects = all_objects(documents)
+    run = Run(settings, key, objects)
     if not settings["enabled"]:
         return Outcome([], {}, [diagnostic("gpu-off", key=key)])
     for vendor in as_list(settings["vendor"]):
@@ -38,8 +39,6 @@ def transform(
         if workload.changed:
             changed.setdefault(workload.document, []).append(workload)
     run.place = NOWHERE
-    objects = all_objects(documents)
-    _check_new_names(run, objects, [each for group in changed.values() for each in group])
     classes = runtime_classes(run, objects, lookup)
     _check_duplicate_keys(run, documents, changed)
     return Outcome(classes, changed, list(dict.fromkeys(run.diagnostics)))
@@ -60,23 +59,10 @@ def find_workloads(run: Run, documents: Sequence[Document]) -> list[Workload]:
     return workloads
 
 
-def _check_new_names(run: Run, objects: Sequence[Map], changed: Sequence[Workload]) -> None:
-    def identity(manifest: Map) -> tuple[str, str]:
-        return object_id(manifest), str(dig(manifest, "metadata", "namespace") or "")
-
-    taken = {identity(each) for each in objects}
-    for workload in changed:
-        for added in (*workload.companions, *workload.copies):
-            if identity(added) in taken:
-                run.place = workload.place
-                raise run.error("name-taken", object=object_id(added))
-            taken.add(identity(added))
-
-
 def _check_duplicate_keys(
     run: Run, documents: Sequence[Document], changed: dict[int, list[Workload]]
 ) -> None:
-    """Rewriting a document would silently drop one of the two; passing it through does not."""
+    """Refuse a repeated key in a changed document, since rewriting it would drop one value."""
     for index, document in enumerate(documents):
         for duplicate in document.duplicates:
             if duplicate.differs and index in changed:

@@ -1,7 +1,4 @@
-"""Refuse a workload whose fields are not of the shape that the transformation relies on.
-
-Helm needs no counterpart: a template stops by itself on a list where it expects a map.
-"""
+"""Refuse a workload whose fields are not of the types that the transformation relies on."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -33,6 +30,7 @@ _POD = {
     "affinity": {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": _TERMS}},
 }
 _METADATA: Map = {"labels": {}, "annotations": {}}
+SHAPES = {"pod": _POD, "container": _CONTAINER, "metadata": _METADATA}
 _DAEMONSET: Map = {"spec": {"selector": {"matchLabels": {}}}}
 
 
@@ -42,7 +40,7 @@ def check_pool(run: Run, workload: Workload, pool: Pool) -> None:
 
 
 def check_podless(run: Run, manifest: Map) -> None:
-    """An object that looks like a workload may have no pods only because of a misplaced capital."""
+    """Refuse an object that has no pods only because of a misplaced capital or a wrong type."""
     entry = kind_entry(manifest, run.kinds)
     problems = [
         problem
@@ -66,7 +64,7 @@ def _pool_problems(workload: Workload, pool: Pool) -> Iterator[str]:
         yield from shape_problems(pool.holder, _along(pool.rule["podMetadata"], _METADATA))
     if workload.is_daemonset:
         yield from shape_problems(workload.manifest, _DAEMONSET)
-    for name, container in pool.containers().items():
+    for name, container in sorted(pool.containers().items()):
         yield from shape_problems(container, _CONTAINER, f"container {name}: ")
 
 

@@ -23,8 +23,8 @@ def shape_problems(value: Any, shape: Any, where: str = "") -> Iterator[str]:
                 yield f"{item_where[:-1]} is empty"
             yield from shape_problems(item, shape[0], item_where)
     elif isinstance(value, dict) and shape:
-        lowered = {key.lower(): key for key in value}
-        for key, inner in shape.items():
+        lowered = {key.lower(): key for key in sorted(value, reverse=True)}
+        for key, inner in sorted(shape.items()):
             if key in value:
                 yield from shape_problems(value[key], inner, f"{where}{key}.")
             elif key.lower() in lowered:

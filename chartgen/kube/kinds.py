@@ -19,6 +19,15 @@ def builtin_kinds() -> list[Map]:
     return kinds
 
 
+def kind_names() -> list[str]:
+    return list(dict.fromkeys(entry["kind"] for entry in builtin_kinds()))
+
+
+def is_core(entry: Map) -> bool:
+    """Say whether an entry of the table is one of Kubernetes' own kinds."""
+    return "." not in entry["group"]
+
+
 def steps(path: str | None) -> list[str]:
     """The keys of a dotted path in the table; "." has none."""
     return [key for key in (path or "").split(".") if key]

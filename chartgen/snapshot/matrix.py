@@ -11,6 +11,7 @@ from chartgen.diagnostics import ChartgenError, Place, suggest
 from chartgen.files.limits import MAX_SNAPSHOT_CASES
 from chartgen.files.trees import Map, canonical, dig, nest
 from chartgen.values.config import Config
+from chartgen.values.features import left_out
 from chartgen.values.merging import merge
 from chartgen.values.schema import ACCESS_MODES, DEFAULTS, PLACEMENTS, SETTING_NAMES
 
@@ -91,7 +92,7 @@ def _axes(
     key = config.key_path
     values: dict[tuple[str, ...], Sequence[Any]] = {
         (*key, "vendor"): vendors,
-        (*key, "access"): ACCESS_MODES,
+        (*key, "access"): [mode for mode in ACCESS_MODES if mode not in left_out(config.features)],
         (*key, "placement"): PLACEMENTS,
         (*key, "createRuntimeClass"): (False, True),
         (*key, "cdiDevice"): ("", "nvidia.com/gpu=all"),

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from chartgen.chart.edit.wrapping import unwrap
-from chartgen.chart.generate.engine_files import FOLDER
+from chartgen.chart.own_templates import GENERATED_FOLDER
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.trees import Map, clone
 from chartgen.files.yaml import Document, dump
@@ -79,7 +79,7 @@ class ChartSource:
     def __init__(
         self, root: Path, config: Config, base: UserValues, helm: Helm, snapshots: Path
     ) -> None:
-        if not (root / FOLDER).is_dir():
+        if not (root / GENERATED_FOLDER).is_dir():
             remedy = "Run `chartgen generate` on it first."
             raise ChartgenError("not-attached", Place(str(root)), remedy=remedy)
         self._config, self._helm = config, helm
@@ -103,7 +103,7 @@ class ChartSource:
     @cached_property
     def _unwrapped(self) -> Path:
         chart = copy_chart(self._chart, self._folder / "unwrapped")
-        (chart / FOLDER / "gpu.yaml").unlink(missing_ok=True)
+        (chart / GENERATED_FOLDER / "gpu.yaml").unlink(missing_ok=True)
         for path in (chart / name for name in self._config.templates if (chart / name).is_file()):
             text = unwrap(path.read_bytes().decode("utf-8-sig", "surrogateescape"))
             path.write_bytes(text.encode(errors="surrogateescape"))

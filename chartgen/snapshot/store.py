@@ -12,7 +12,7 @@ from chartgen.files.writing import write_all
 from chartgen.files.yaml import dump, dump_all
 from chartgen.snapshot.matrix import short_hash
 from chartgen.tools.git import read_folder_at
-from chartgen.values.config import API_VERSION, load_stored
+from chartgen.values.config import FIRST_API_VERSION, load_stored
 from chartgen.values.schema_parts import WORD, list_of, matching, record
 
 INDEX = "index.yaml"
@@ -51,6 +51,7 @@ class SnapshotSet:
     masked: list[Volatile] = field(default_factory=list)
     cases: dict[str, str | Map] = field(default_factory=dict)  # A path, or {"error": code}.
     files: dict[str, str] = field(default_factory=dict)
+    contents: Mapping[str, bytes] = field(default_factory=dict)  # The files as they were read.
 
     def text_of(self, case_id: str) -> str | None:
         """What the case gave, as its file's text or its error. None if that is not recorded."""
@@ -85,7 +86,7 @@ def assemble(empty: SnapshotSet, texts: Mapping[str, str], errors: Mapping[str, 
         failed = case_id in errors
         empty.cases[case_id] = {"error": errors[case_id]} if failed else names[texts[case_id]]
     empty.files = {name: text for text, name in names.items()}
-    index: Map = {"apiVersion": API_VERSION}
+    index: Map = {"apiVersion": FIRST_API_VERSION}
     if empty.source:
         index["source"] = empty.source
     index["defaults"] = empty.defaults
@@ -102,7 +103,7 @@ def parse_set(contents: Mapping[str, bytes], label: str) -> SnapshotSet:
         name: data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
         for name, data in contents.items()
     }
-    found = SnapshotSet()
+    found = SnapshotSet(contents=contents)
     if INDEX in texts:
         try:
             index = load_stored(texts[INDEX], f"{label}/{INDEX}", _SCHEMA)
@@ -150,4 +151,4 @@ def write_set(folder: Path, old: SnapshotSet, new: SnapshotSet) -> None:
             raise ChartgenError("not-a-snapshot", Place(str(folder / name)))
         if old.files.get(name) != text:
             changes[name] = text.encode()
-    write_all(folder, changes)
+    write_all(folder, changes, {name: old.contents.get(name) for name in changes})

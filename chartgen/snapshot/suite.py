@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from chartgen.chart.edit.yaml_entry import load_values
+from chartgen.chart.generate.defaults_file import read_profile_defaults
 from chartgen.chart.generate.regeneration import (
     attached_config,
     check_snapshot_folder,
@@ -124,8 +125,9 @@ class Suite:
 
     @cached_property
     def _profiles(self) -> dict[str, Profile]:
-        if self.is_chart:  # A chart's profiles live in its values alone.
-            block = dig(self._all_values, *self.config.key_path)
+        if self.is_chart:  # A chart's profiles live in the chart alone.
+            own = dig(self._all_values, *self.config.key_path) or {}
+            block = merge([read_profile_defaults(self.path), own])
             return {name: Profile(dig(block, name) or {}, "") for name in self.config.profiles}
         folders = [*(self.home / each for each in self.config.vendors_dirs), *self._vendors_dirs]
         available = load_profiles(folders)

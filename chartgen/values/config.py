@@ -7,6 +7,8 @@ from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.reading import read_text
 from chartgen.files.trees import Map, without_nulls
 from chartgen.files.yaml import load_map
+from chartgen.kube.kinds import kind_names
+from chartgen.values.features import FEATURES
 from chartgen.values.schema_parts import (
     FLAG,
     WORD,
@@ -20,7 +22,8 @@ from chartgen.values.settings import KEY_PATTERN
 from chartgen.values.validate import file_layer, validate
 
 FILE = "chartgen.yaml"
-API_VERSION = "chartgen/v1"
+API_VERSION = "chartgen/v2"
+FIRST_API_VERSION = "chartgen/v1"
 DEFAULT_PROFILES = ("nvidia", "amd", "custom")
 
 _TEMPLATE = {
@@ -34,6 +37,9 @@ _SCHEMA = record(
         "profiles": optional("array", items=WORD, minItems=1, uniqueItems=True),
         "vendorsDirs": list_of(WORD),
         "templates": optional("array", items=_TEMPLATE, uniqueItems=True),
+        "features": optional("array", items={"enum": list(FEATURES)}, uniqueItems=True),
+        "kinds": list_of({"enum": kind_names()}),
+        "schema": FLAG,
         "hideValuesWhenOff": FLAG,
         "snapshot": optional_record(
             {
@@ -62,6 +68,10 @@ class Config:
     snapshot: Map = field(default_factory=dict)
     hide_values: bool = False
     names_profiles: bool = False
+    features: tuple[str, ...] = tuple(FEATURES)
+    kinds: tuple[str, ...] = ()  # Kinds of workload that the chart's text does not show.
+    schema: bool = True
+    version: str = API_VERSION
 
     @property
     def key_path(self) -> tuple[str, ...]:
@@ -89,6 +99,10 @@ def load_config(folder: Path) -> Config | None:
         snapshot=snapshot,
         hide_values=data.get("hideValuesWhenOff", False),
         names_profiles="profiles" in data,
+        features=tuple(data.get("features", FEATURES)),
+        kinds=tuple(data.get("kinds", ())),
+        schema=data.get("schema", True),
+        version=data["apiVersion"],
     )
 
 
@@ -100,8 +114,9 @@ def load_stored(text: str, file: str, schema: Map) -> Map:
         remedy = f"Add `apiVersion: {API_VERSION}`."
         problem = "apiVersion is missing"
         raise ChartgenError("invalid-config", Place(file, 1), problem=problem, remedy=remedy)
-    if version not in (API_VERSION, None):
+    if version not in (FIRST_API_VERSION, API_VERSION, None):
         place = Place(file, key="apiVersion")
-        raise ChartgenError("unknown-api-version", place, found=version, known=API_VERSION)
+        known = f"{FIRST_API_VERSION} and {API_VERSION}"
+        raise ChartgenError("unknown-api-version", place, found=version, known=known)
     validate(data, schema, [file_layer(data, file, text)], code="invalid-config")
     return data

@@ -19,7 +19,7 @@ _TYPE_NAMES = {
     "array": "a list",
     "object": "a map",
 }
-_ALTERNATIVES = re.compile(r"\^\(([-a-z0-9|]+)\)\$")
+_ALTERNATIVES = re.compile(r"\^\(([-A-Za-z0-9|]+)\)\$")
 
 
 class Problem(NamedTuple):

@@ -1,13 +1,14 @@
 """The one schema of the `gpu` block.
 
-It validates values, ships in charts, and yields the values reference and the comments in a
+It validates values, ships in charts, and gives the values reference and the comments in a
 chart's values.yaml. It holds no `$ref`, so it can be placed anywhere in a chart's own schema.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from chartgen.files.trees import Map
 from chartgen.kube.names import EXTENDED_RESOURCE, LABEL, NAME, SUBDOMAIN
+from chartgen.values.features import left_out
 from chartgen.values.schema_parts import (
     DNS_NAME,
     ENV_VAR,
@@ -118,7 +119,7 @@ PROFILE = optional_record(
     }
 )
 
-_LACKABLE = ("runtimeClassName", "volumes", "image", "supplementalGroups", "resourceClaims")
+LACKABLE_FIELDS = ("runtimeClassName", "volumes", "image", "supplementalGroups", "resourceClaims")
 POOL = record(
     {
         "name": _about("The pool's name, in Kind/name/pool.", TEXT),
@@ -136,8 +137,8 @@ POOL = record(
         ),
         "containerName": _about("What to call a container that has no name.", TEXT),
         "lacks": _about(
-            f"Missing fields ({', '.join(_LACKABLE)}), each with what to do instead.",
-            optional_record(dict.fromkeys(_LACKABLE, TEXT)),
+            f"Missing fields ({', '.join(LACKABLE_FIELDS)}), each with what to do instead.",
+            optional_record(dict.fromkeys(LACKABLE_FIELDS, TEXT)),
         ),
         "affinityAdvice": _about("Warning to give when the pool first gains an affinity.", TEXT),
     },
@@ -190,14 +191,12 @@ def settings_schemas(vendors: Sequence[str]) -> Map:
         "enabled": _about("Give the workload GPU access.", FLAG),
         "vendor": _about("A profile's name, or for a DaemonSet a list of names.", _vendor(vendors)),
         "access": _about(
-            "host sees every GPU and consumes none; devicePlugin and dra allocate whole devices. "
-            "auto is host for a DaemonSet without a count, and devicePlugin for the rest.",
+            "host sees every GPU, and devicePlugin takes whole ones. auto is host for a DaemonSet.",
             choice(*ACCESS_MODES),
         ),
         "count": _about("Whole devices for each chosen container; 1 when unset.", _COUNT),
         "placement": _about(
-            "gpuNodes keeps pods on the vendor's nodes, and any adds no affinity. "
-            "auto splits a DaemonSet, so that nodes without a GPU keep a plain pod.",
+            "gpuNodes, any, or auto: a DaemonSet then keeps a plain pod on nodes without a GPU.",
             choice(*PLACEMENTS),
         ),
         "createRuntimeClass": _about(
@@ -229,6 +228,26 @@ def gpu_schema(vendors: Sequence[str]) -> Map:
         "description": "GPU access. chartgen generates this part of the schema.",
         **optional_record(settings_schemas(vendors)),
         "patternProperties": {f"^({'|'.join(vendors)})$": PROFILE},
+    }
+
+
+def schema_for_features(vendors: Sequence[str], features: Collection[str]) -> Map:
+    """Build the schema of a chart, without the keys and modes of the features that it lacks."""
+    unwanted = left_out(features)
+
+    def without(schema: Map) -> Map:
+        kept = {key: rule for key, rule in schema["properties"].items() if key not in unwanted}
+        if "access" in kept:
+            modes = [mode for mode in kept["access"]["enum"] if mode not in unwanted]
+            kept["access"] = {**kept["access"], "enum": modes}
+        if "targets" in kept:
+            kept["targets"] = {**kept["targets"], "items": without(kept["targets"]["items"])}
+        return {**schema, "properties": kept}
+
+    schema = without(gpu_schema(vendors))
+    return {
+        **schema,
+        "patternProperties": dict.fromkeys(schema["patternProperties"], without(PROFILE)),
     }
 
 

@@ -66,10 +66,9 @@ VOLUME = record(
         "hostPath": optional_record(
             {"path": WORD, "type": choice("", *_HOST_PATH_TYPES.split())}, "path"
         ),
-        **dict.fromkeys(_VOLUME_SOURCES.split(), optional("object")),
     },
     "name",
-)
+) | {"patternProperties": {f"^({'|'.join(_VOLUME_SOURCES.split())})$": optional("object")}}
 VOLUME_MOUNT = record(
     {
         "name": DNS_LABEL,

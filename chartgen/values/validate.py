@@ -29,7 +29,7 @@ def validate(
     from chartgen.values.explain import first_problem
 
     if found := first_problem(data, schema):
-        place = _place(layers, (*root, *found.path))
+        place = place_of(layers, (*root, *found.path))
         raise ChartgenError(code, place, problem=found.problem, remedy=found.remedy)
 
 
@@ -37,7 +37,8 @@ def file_layer(data: Map, file: str, text: str) -> Layer:
     return Layer(data, Place(file, 1), text)
 
 
-def _place(layers: Sequence[Layer], path: KeyPath) -> Place:
+def place_of(layers: Sequence[Layer], path: KeyPath) -> Place:
+    """Find the file and line of the last layer that sets `path`."""
     from chartgen.files.yaml.outline import line_of
 
     for layer in reversed(layers):

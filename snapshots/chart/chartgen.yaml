@@ -1,21 +1,10 @@
 # chartgen's settings for this chart. After a change, run `chartgen generate`.
-apiVersion: chartgen/v1
+apiVersion: chartgen/v2
 # Where in the values the GPU settings are.
 valuesKey: gpu
-# The profiles in values.yaml. The first is the default vendor.
-profiles:
-- nvidia
-- amd
-- custom
-# Folders of your own profiles.
-vendorsDirs: []
+# The vendors that users can choose. The first is the default.
+profiles: [nvidia, amd, custom]
 # The wrapped workload templates.
-templates:
-- templates/deployment.yaml
-# For `chartgen snapshot`.
-snapshot:
-  dir: snapshots
-  values: []
-  axes: {}
-  exclude: []
-  mask: []
+templates: [templates/deployment.yaml]
+# The optional parts of the generated templates. Each that you remove makes them shorter.
+features: [dra, images, resources, targets, advice, workloadChecks]

@@ -80,4 +80,4 @@ spec:
           tolerations:
             {{- toYaml . | nindent 12 }}
           {{- end }}
-{{ else }}{{ include (print .Template.BasePath "/chartgen/_wrap.tpl") (dict "root" . "file" "cronjob.yaml") }}{{ end -}}
+{{ else }}{{ include (print .Template.BasePath "/chartgen/_engine.tpl") (dict "root" . "file" "cronjob.yaml") }}{{ end -}}

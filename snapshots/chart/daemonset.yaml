@@ -93,4 +93,4 @@ spec:
       tolerations:
         {{- toYaml . | nindent 8 }}
       {{- end }}
-{{ else }}{{ include (print .Template.BasePath "/chartgen/_wrap.tpl") (dict "root" . "file" "daemonset.yaml") }}{{ end -}}
+{{ else }}{{ include (print .Template.BasePath "/chartgen/_engine.tpl") (dict "root" . "file" "daemonset.yaml") }}{{ end -}}

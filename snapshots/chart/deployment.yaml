@@ -99,4 +99,4 @@ spec:
       tolerations:
         {{- toYaml . | nindent 8 }}
       {{- end }}
-{{ else }}{{ include (print .Template.BasePath "/chartgen/_wrap.tpl") (dict "root" . "file" "deployment.yaml") }}{{ end -}}
+{{ else }}{{ include (print .Template.BasePath "/chartgen/_engine.tpl") (dict "root" . "file" "deployment.yaml") }}{{ end -}}

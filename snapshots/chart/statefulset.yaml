@@ -102,4 +102,4 @@ spec:
       tolerations:
         {{- toYaml . | nindent 8 }}
       {{- end }}
-{{ else }}{{ include (print .Template.BasePath "/chartgen/_wrap.tpl") (dict "root" . "file" "statefulset.yaml") }}{{ end -}}
+{{ else }}{{ include (print .Template.BasePath "/chartgen/_engine.tpl") (dict "root" . "file" "statefulset.yaml") }}{{ end -}}

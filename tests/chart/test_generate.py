@@ -72,20 +72,20 @@ def test_when_both_changed_a_key_the_maintainers_stays_and_they_are_told(chart):
 
 
 def test_comments_stay_on_a_key_that_follows_the_profile(chart):
-    edit(chart.values, "example.com/npu\n", "example.com/npu  # see the runbook\n")
+    edit(chart.values, "ClassName: acme\n", "ClassName: acme  # see the runbook\n")
     edit(chart.values, "      - {name: A,", "      # Needed by the driver.\n      - {name: A,")
-    edit(chart.profile, "example.com/npu", "example.com/npu2")
+    edit(chart.profile, "ClassName: acme", "ClassName: acme2")
     edit(chart.profile, '"1"', '"2"')
     chart.generate()
     text = chart.values.read_text()
-    assert "resourceName: example.com/npu2  # see the runbook\n" in text
+    assert "runtimeClassName: acme2  # see the runbook\n" in text
     assert "# Needed by the driver.\n" in text and 'value: "2"' in text
 
 
 def test_keys_and_comments_come_and_go_with_the_profile(chart, tmp_path):
     edit(chart.profile, "# -- The class.\nruntimeClassName: acme\n", "")
     edit(chart.profile, "The variables.", "Variables.")
-    edit(chart.profile, "libacme.so\n", "libacme.so\n# -- New.\nsupplementalGroups: [44]\n")
+    edit(chart.profile, "libacme.so\n", "libacme.so\n# -- New.\nvolumes: []\n")
     chart.generate()
     fresh = Attached(tmp_path / "fresh", chart.profile.read_text())
     assert chart.values.read_text() == fresh.values.read_text()
@@ -113,15 +113,16 @@ def test_a_part_rewritten_in_flow_style_still_merges(chart):
 
 
 def test_a_hand_edited_file_is_refused_with_its_diff(chart):
-    helper = chart.root / "templates/chartgen/_name.tpl"
-    edit(helper, "242", "9000")
+    helper = chart.root / "templates/chartgen/_engine.tpl"
+    edit(helper, ") 242", ") 9000")
     edit(chart.profile, '"1"', '"2"')
     before = read_files(chart.root)
     said = refused("edited-by-hand", "generate", chart.root)
-    assert "-{{- if gt (len $name) 9000 }}" in said and "--force" in said
+    assert "(len .object.metadata.name) 9000 }}" in said and "--force" in said
     assert f"edited  {helper}" in chartgen("generate", "--check", chart.root, expect=1).out
     assert (
-        "+{{- if gt (len $name) 242 }}" in chartgen("generate", "--diff", chart.root, expect=1).out
+        "+  {{- if gt (len .object.metadata.name) 242 }}"
+        in chartgen("generate", "--diff", chart.root, expect=1).out
     )
     assert read_files(chart.root) == before
     chart.generate("--force")
@@ -132,8 +133,8 @@ def test_obsolete_files_go_and_strangers_stay(chart):
     write_files(
         chart.root, {"templates/chartgen/_old.tpl": "old", "templates/chartgen/_mine.tpl": ""}
     )
-    entries = f"  templates/chartgen/_old.tpl: {digest('old')}\n  README.md: a\n"
-    edit(chart.root / "chartgen.lock", "files:\n", f"files:\n{entries}")
+    entries = f"templates/chartgen/_old.tpl: {digest('old')}, README.md: a, "
+    edit(chart.root / "chartgen.lock", "files: {", f"files: {{{entries}")
     assert "remove  " in chart.generate().out
     left = read_files(chart.root)
     assert "templates/chartgen/_old.tpl" not in left
@@ -143,10 +144,10 @@ def test_obsolete_files_go_and_strangers_stay(chart):
 def test_changes_to_the_config_are_picked_up(chart):
     write_files(chart.root, {"templates/job.yaml": deployment_template("job", "Job")})
     edit(chart.values, "placement: auto", "placement: any  # mine")
-    edit(chart.config, "- templates/deployment.yaml", "- templates/job.yaml")
-    edit(chart.config, "- acme\n- amd", "- intel\n- acme")
+    edit(chart.config, "templates/deployment.yaml", "templates/job.yaml")
+    edit(chart.config, "[acme, amd]", "[intel, acme]")
     edit(chart.config, "valuesKey: gpu", "valuesKey: image2.gpu")
-    edit(chart.config, "dir: snapshots", "dir: tests/gpu")
+    edit(chart.config, "valuesKey:", "snapshot: {dir: tests/gpu}\nvaluesKey:")
     chart.generate()
     data = chart.data()
     assert "gpu" not in data and "amd" not in data["image2"]["gpu"]
@@ -188,12 +189,12 @@ def test_a_lost_lock_is_rebuilt_without_losing_an_edit(chart):
     [
         (
             "chartgen.yaml",
-            "chartgen/v1",
-            "chartgen/v2\nfuture: 1",
+            "chartgen/v2",
+            "chartgen/v3\nfuture: 1",
             "unknown-api-version",
-            "'chartgen/v2'",
+            "'chartgen/v3'",
         ),
-        ("chartgen.lock", "chartgen/v1", "chartgen/v2", "unknown-api-version", "'chartgen/v2'"),
+        ("chartgen.lock", "chartgen/v2", "chartgen/v3", "unknown-api-version", "'chartgen/v3'"),
         ("chartgen.yaml", "profiles:", "profile:", "invalid-config", "chartgen.yaml:6: profile"),
         (
             "chartgen.yaml",
@@ -209,7 +210,13 @@ def test_a_lost_lock_is_rebuilt_without_losing_an_edit(chart):
             "invalid-config",
             "does not exist",
         ),
-        ("chartgen.yaml", "dir: snapshots", "dir: templates", "invalid-config", "Helm reads"),
+        (
+            "chartgen.yaml",
+            "valuesKey:",
+            "snapshot: {dir: templates}\nvaluesKey:",
+            "invalid-config",
+            "Helm reads",
+        ),
         ("values.yaml", "access: auto", "acess: auto", "invalid-values", "Did you mean 'access'"),
         ("values.yaml", "access: auto", "access: auto\n  access: dra", "duplicate-key", "access"),
         ("templates/deployment.yaml", "{{- end }}", "", "invalid-template", "deployment.yaml:"),
@@ -225,7 +232,7 @@ def test_bad_input_is_refused_and_nothing_is_written(chart, file, old, new, code
 def test_several_charts_are_written_together_or_not_at_all(chart, tmp_path):
     other = Attached(tmp_path / "other")
     edit(chart.profile, '"1"', '"2"')
-    edit(other.root / "templates/chartgen/_name.tpl", "242", "9000")
+    edit(other.root / "templates/chartgen/_engine.tpl", ") 242", ") 9000")
     before = read_files(tmp_path)
     refused("edited-by-hand", "generate", chart.root, other.root)
     assert read_files(tmp_path) == before
@@ -242,8 +249,8 @@ def test_a_copy_of_a_wrapped_template_is_drift_and_then_renders_itself(chart):
 
 
 def test_an_edited_profile_is_not_dropped_silently(chart):
-    edit(chart.values, "resourceName: amd.com/gpu", "resourceName: amd.com/cpx_nps4")
-    edit(chart.config, "- amd\n", "")
+    edit(chart.values, "path: /dev/kfd", "path: /dev/kfd0")
+    edit(chart.config, ", amd]", "]")
     assert "gpu.amd: this is no longer among" in refused("invalid-config", "generate", chart.root)
 
 
@@ -251,7 +258,7 @@ def test_a_dropped_key_leaves_only_the_maintainers_comment(chart):
     edit(chart.values, "    # -- The variables.\n", "    # Mine.\n    # -- The variables.\n")
     edit(chart.profile, '# -- The variables.\nenv:\n  - {name: A, value: "1"}\n', "")
     chart.generate()
-    assert "runtimeClassName: acme\n    # Mine.\n    resourceName" in chart.values.read_text()
+    assert "runtimeClassName: acme\n    # Mine.\n    openclIcd" in chart.values.read_text()
 
 
 def test_an_anchor_that_a_merge_would_lose_is_named(chart):

@@ -15,7 +15,7 @@ from chartgen.chart.edit.go_template import TemplateSyntaxError, top_level_parts
 from chartgen.chart.edit.three_way_merge import merge_data, merge_text
 from chartgen.chart.edit.wrapping import unwrap, wrap
 from chartgen.chart.edit.yaml_entry import parse_entries
-from chartgen.chart.generate.first_time import start
+from chartgen.chart.generate.first_time import generate_first_time
 from chartgen.files.yaml import dump, load_map
 from chartgen.values.config import Config
 from chartgen.values.set_flag import apply_set
@@ -87,7 +87,7 @@ def test_attach_then_detach_is_the_identity(template, values, schema, notes, ign
     with tempfile.TemporaryDirectory() as folder:
         before = read_files(write_chart(folder, files))
         draft = Draft(Path(folder))
-        start(draft, Config(key, templates=("templates/app.yaml",)))
+        generate_first_time(draft, Config(key, templates=("templates/app.yaml",)))
         draft.apply()
         assert read_files(folder) != before
         plan_detach(Path(folder)).apply()

@@ -1,5 +1,6 @@
 """Attached charts in use: upgrades, umbrellas and post-renderers."""
 
+import re
 import shutil
 
 import pytest
@@ -53,7 +54,9 @@ def test_subcharts_render_as_they_would_alone(tmp_path, helm):
     new = subchart(tmp_path / "new", "a", "2.0.0", "accel")
     other = subchart(tmp_path / "other", "b", "1.0.0", "gpu")
     # As if another version of chartgen had generated it.
-    edit(old / "templates/chartgen/_opencl.tpl", '"readOnly" true', '"readOnly" false')
+    edit(old / "templates/chartgen/_engine.tpl", '"readOnly" true', '"readOnly" false')
+    for path in (old / "templates/chartgen").iterdir():
+        path.write_text(re.sub(r"chartgen\.\w{8}\.", "chartgen.00000000.", path.read_text()))
     members = {
         "a-old": (old, "a", "1.0.0", ON),
         "a-new": (new, "a", "2.0.0", {"accel": {"enabled": True, "count": 2}}),
@@ -85,7 +88,7 @@ def test_a_packaged_chart_holds_none_of_chartgens_own_files(tmp_path, helm):
     helm("package", chart, "--destination", tmp_path)
     shutil.unpack_archive(tmp_path / "app-0.1.0.tgz", tmp_path / "unpacked", filter="data")
     packed = {path.name for path in (tmp_path / "unpacked/app").iterdir()}
-    assert not packed & {"chartgen.yaml", "chartgen.lock", "snapshots"}
+    assert not packed & {"chartgen.yaml", "chartgen.lock", "snapshots", ".gitattributes"}
     assert find(helm.objects(tmp_path / "app-0.1.0.tgz", ON), "ConfigMap")
 
 

@@ -1,5 +1,6 @@
 """Every case of the matrix: equal in all engines, sound in itself, and valid to the API server."""
 
+import itertools
 import json
 
 import pytest
@@ -27,6 +28,18 @@ every_case = pytest.mark.parametrize(("text", "cases"), cases_by_folder())
 def test_the_engines_agree(engines, helm, text, cases):
     outcomes = [engines.outcome(text, case.values["gpu"], [helm]) for case in cases]
     assert any(not isinstance(each, str) for each in outcomes)
+
+
+@every_case
+def test_a_minimal_chart_and_the_oldest_helm_agree_too(engines, minimal_engines, text, cases):
+    """A minimal chart has no DRA, no profile that needs hugepages, and gives no advice."""
+    oldest, helms = engines.helms[-1:], itertools.cycle(minimal_engines.helms)
+    for case, helm in zip(cases, helms, strict=False):
+        gpu = case.values["gpu"]
+        if gpu.get("access") == "dra" or gpu.get("vendor") == "gaudi":
+            engines.outcome(text, gpu, oldest)
+        else:
+            minimal_engines.outcome(text, gpu, [helm])
 
 
 @every_case

@@ -1,9 +1,14 @@
 """Which workloads and containers are chosen, and rendering twice, in all three engines."""
 
+import re
+
 import pytest
 
+from chartgen import ChartgenError, render
+from chartgen.values.features import FEATURES
 from tests.support.builders import main_container, pod, workload
 from tests.support.cluster import runtime_class
+from tests.support.engines import Engines
 
 WEB, WORKER = workload(name="x-web"), workload(name="x-worker")
 HOOK = workload("Job", metadata={"annotations": {"helm.sh/hook": "test"}})
@@ -109,3 +114,45 @@ def test_each_distinct_class_is_emitted_once(engines):
     acme = result.one("RuntimeClass", "acme")
     assert acme["handler"] == "acme"
     assert acme["metadata"]["annotations"]["helm.sh/resource-policy"] == "keep"
+
+
+def with_template(key, value):
+    manifest = workload()
+    manifest["spec"]["template"] = {**manifest["spec"].pop("template"), key: value}
+    return manifest
+
+
+MISSPELT = workload()
+MISSPELT["spec"]["Template"] = MISSPELT["spec"].pop("template")
+MALFORMED = [
+    (workload(container={"env": {"A": "b"}}), "container main: env must be a list"),
+    (workload(container={"Resources": {}}), "Resources is in the wrong case; write resources"),
+    (workload(tolerations=[None]), "tolerations[0] is empty"),
+    (workload(volumes=[{"name": 1}]), "volumes[0].name must be text"),
+    (workload(containers="main"), "containers must be a list"),
+    (workload(affinity={"nodeAffinity": []}), "affinity.nodeAffinity must be a map"),
+    (with_template("metadata", {"labels": "a"}), "spec.template.metadata.labels must be a map"),
+    (MISSPELT, "spec.Template is in the wrong case"),
+    (workload(metadata={"name": None}), "it has no metadata.name"),
+]
+
+
+@pytest.fixture(scope="module")
+def core_kinds_engines(tmp_path_factory):
+    """A chart that finds its pods without the table of custom kinds."""
+    features = tuple(name for name in FEATURES if name != "customKinds")
+    return Engines(tmp_path_factory.mktemp("core"), features=features, kinds=())
+
+
+@pytest.mark.parametrize(("manifest", "words"), MALFORMED)
+def test_a_malformed_workload_gets_the_same_error(engines, core_kinds_engines, manifest, words):
+    with pytest.raises(ChartgenError, match=re.escape(words)):
+        render([manifest])
+    assert engines.error(manifest) == core_kinds_engines.error(manifest) == "invalid-workload"
+
+
+def test_a_long_list_of_workloads_is_cut_short(engines):
+    manifests = [workload(name=f"app-{number}") for number in range(22)]
+    assert engines.error(*manifests) == "ambiguous-target"
+    with pytest.raises(ChartgenError, match="Deployment/app-19 and 2 more"):
+        render(manifests)

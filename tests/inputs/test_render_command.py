@@ -221,9 +221,9 @@ def test_the_api_does_what_the_command_does_and_changes_no_argument(capsys):
     assert (raised.value.code, raised.value.diagnostic.place.key) == ("invalid-values", "gpu.cuont")
 
 
-def test_a_closed_pipe_ends_quietly(tmp_path):
+def test_a_closed_pipe_is_no_error(tmp_path):
     write_files(tmp_path, {"many.yaml": dump_all(workload(name=f"a{n}") for n in range(500))})
-    command = [*CHARTGEN, "render", tmp_path / "many.yaml", "--target", "*"]
+    command = [*CHARTGEN, "render", tmp_path / "many.yaml", "--target", "*", "--vendor", "amd"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.read(10)
         process.stdout.close()

@@ -3,6 +3,7 @@
 import json
 import resource
 import shutil
+import sys
 
 import pytest
 
@@ -141,3 +142,25 @@ def test_limits_stop_at_once_within_a_gibibyte(tmp_path, kind, limit):
     done = run(*CHARTGEN, *KINDS[kind][2](path), expect=2, preexec_fn=capped)
     path.unlink()
     assert "limit-exceeded" in done.err and words in done.err and done.out == ""
+
+
+def test_input_that_needs_more_memory_than_there_is_stops_with_a_message(tmp_path):
+    def capped():
+        resource.setrlimit(resource.RLIMIT_AS, (2**28, 2**28))
+
+    path = write_files(tmp_path, {"big.yaml": b"a: [" + b"[]," * 2**22 + b"]"}) / "big.yaml"
+    said = run(*CHARTGEN, "render", path, expect=2, preexec_fn=capped).err
+    assert "[limit-exceeded]" in said and "Traceback" not in said
+
+
+def test_without_the_c_library_the_result_is_the_same():
+    text = dump(workload(container={"env": ENV, "args": ["on", "0644", "a\nb\n", "x " * 99, ""]}))
+    text += "---\n{apiVersion: v1, kind: Secret, data: &a {url: https://x}, stringData: *a}\n"
+    without = (
+        "import sys; sys.modules['_ruamel_yaml'] = None; from chartgen.cli import main; main()"
+    )
+    fallback = run(sys.executable, "-c", without, "render", stdin=text).out
+    assert parse(fallback) == parse(chartgen("render", stdin=text).out)
+    assert (
+        "invalid-yaml" in run(sys.executable, "-c", without, "render", stdin="a: [", expect=2).err
+    )

@@ -15,8 +15,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.builders import comparable, python_outcome, read_files
-from tests.support.tools import EXAMPLES, chartgen
+from chartgen.files.yaml import load_map
+from tests.support.builders import comparable, python_outcome, read_files, write_files
+from tests.support.cluster import node, runtime_class
+from tests.support.tools import EXAMPLES, HELMS, chartgen
 
 V1 = Path(__file__).with_name("v1")
 RENDERS = json.loads((V1 / "renders.json").read_text())
@@ -89,3 +91,43 @@ def test_a_charts_snapshots_pass_before_and_after_generate(chart):
 
 def test_a_manifests_snapshots_pass():
     chartgen("snapshot", V1 / "manifest/deployment.yaml")
+
+
+def test_generate_moves_the_chart_to_the_present_format(chart):
+    chartgen("generate", "--check", chart, expect=1)
+    chartgen("generate", chart)
+    assert len(list((chart / "templates/chartgen").iterdir())) == 3
+    for name in ("chartgen.yaml", "chartgen.lock"):
+        assert "apiVersion: chartgen/v2" in (chart / name).read_text()
+    gpu = load_map((chart / "values.yaml").read_text(), "values.yaml")["gpu"]
+    assert "nodeLabels" not in gpu["nvidia"] and gpu["amd"]["tolerations"] == []
+
+
+def test_a_default_that_has_changed_since_the_release_is_kept_and_reported(chart, tmp_path, helm):
+    profile = (V1 / "vendors/nvidia.yaml").read_text().replace("gpu.present", "gpu.there")
+    vendors = write_files(tmp_path / "vendors", {"nvidia.yaml": profile})
+    said = chartgen("generate", chart, "--vendors-dir", vendors).err
+    assert "[value-kept]" in said and "gpu.nvidia.nodeLabels" in said
+    before = helm.objects(V1 / "chart", {"gpu": ON})
+    assert comparable(helm.objects(chart, {"gpu": ON})) == comparable(before)
+
+
+@pytest.mark.parametrize("version", HELMS)
+@pytest.mark.parametrize("flags", [[], ["--reuse-values"]], ids=["plain", "reuse-values"])
+def test_upgrading_to_the_migrated_chart_restarts_no_pod(cluster, chart, version, flags):
+    def state():
+        workloads = [*cluster.list("Deployment"), *cluster.list("DaemonSet")]
+        generations = [each["metadata"]["generation"] for each in workloads]
+        return generations, sorted(each["metadata"]["uid"] for each in cluster.pods())
+
+    gpus = {"nvidia.com/gpu": "4"}
+    cluster.create(
+        runtime_class(), node("cpu"), node("gpu", {"nvidia.com/gpu.present": "true"}, **gpus)
+    )
+    helm = cluster.helm(version)
+    helm("install", "demo", chart, values={"gpu": ON})
+    assert None not in cluster.scheduled(4).values()
+    before = state()
+    chartgen("generate", chart)
+    helm("upgrade", "demo", chart, *flags, values={"gpu": ON})
+    assert state() == before and before[0] == [1, 1, 1]

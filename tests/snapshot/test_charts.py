@@ -66,26 +66,20 @@ OWN = dump(
 
 
 @pytest.mark.parametrize(
-    ("helper", "old", "new", "section", "words"),
+    ("old", "new", "section", "words"),
     [
-        ("_access.tpl", "$profile.tolerations", "list", "changes", "tolerations[nvidia.com/gpu]"),
-        ("_access.tpl", "if not $hasOwn", "if true", "problems", "duplicate variable"),
-        ("_affinity.tpl", "$expressions := $own", "$expressions := list", "changes", "[zone]"),
-        ("_volume.tpl", "(list .volume)", "list", "problems", "which is no volume"),
-        ("_plan.tpl", "$profile.hostAccessOnly", "list", "problems", "beside a counted GPU"),
-        (
-            "_wrap.tpl",
-            "{{- $text }}",
-            '{{- replace "1.2" "1.3" $text }}',
-            "problems",
-            "leaks when off",
-        ),
-        ("_plan.tpl", "first $pool.containerNames", "first 1", "problems", "Helm failed"),
+        (".profile.tolerations", "list", "changes", "tolerations[nvidia.com/gpu]"),
+        ("(deepEqual .name $entry.name)", "false", "problems", "duplicate variable"),
+        ("$expressions := $own", "$expressions := list", "changes", "[zone]"),
+        ("(append $volumes .volume)", "$volumes", "problems", "which is no volume"),
+        ("$profile.hostAccessOnly", "list", "problems", "beside a counted GPU"),
+        ('(dict "text" $text)', '(dict "text" (replace "1.2" "3" $text))', "problems", "leaks"),
+        ("first .pool.names", "first 1", "problems", "Helm failed"),
     ],
 )
-def test_seeded_faults_in_the_helpers_are_caught(tmp_path, helper, old, new, section, words):
+def test_seeded_faults_in_the_engine_are_caught(tmp_path, old, new, section, words):
     chart = recorded(tmp_path, {"templates/app.yaml": OWN})
-    edit(chart / "templates/chartgen" / helper, old, new)
+    edit(chart / "templates/chartgen/_engine.tpl", old, new)
     assert words in str(report(chart)[section])
     if section == "problems":
         before = read_files(chart)

@@ -5,13 +5,15 @@ from pathlib import Path
 
 import chartgen
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generate.first_time import start
+from chartgen.chart.generate.first_time import generate_first_time
 from chartgen.files.trees import clone, dig
 from chartgen.files.yaml import dump_all, load_documents
+from chartgen.kube.kinds import kind_names
 from chartgen.kube.manifests import objects_in
 from chartgen.kube.one_off import build_workload
 from chartgen.values.config import Config
 from chartgen.values.profiles import load_profiles
+from tests.support.tools import read_yaml
 
 CHART_YAML = "apiVersion: v2\nname: app\nversion: 0.1.0\n"
 REQUIRED = ("affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution")
@@ -90,12 +92,13 @@ def write_chart(root, files=None):
     )
 
 
-def echo_chart(root, vendors_dirs=()):
-    """A chart with every profile, whose one wrapped template prints the value `manifests`."""
+def echo_chart(root, **settings):
+    """A chart whose one wrapped template prints the value `manifests`, of any kind."""
     write_chart(root, {"templates/app.yaml": "{{ .Values.manifests }}\n"})
+    everything = {"profiles": ("nvidia", *(name for name in load_profiles() if name != "nvidia"))}
+    everything["kinds"] = tuple(kind_names())
     draft = Draft(root)
-    profiles = tuple(dict.fromkeys(["nvidia", *load_profiles(vendors_dirs)]))
-    start(draft, Config("gpu", profiles, tuple(map(str, vendors_dirs)), ("templates/app.yaml",)))
+    generate_first_time(draft, Config(templates=("templates/app.yaml",), **everything | settings))
     draft.apply()
     return root
 
@@ -113,6 +116,7 @@ def comparable(outcome):
 
 def python_outcome(manifests, values, **options):
     try:
-        return chartgen.render(manifests, values, **options).objects
+        text = chartgen.render(manifests, values, **options).text
+        return [each for data in read_yaml(text) for each in objects_in(data)]
     except chartgen.ChartgenError as error:
         return error.code

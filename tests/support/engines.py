@@ -1,12 +1,13 @@
-"""Run one input through Python, Helm 3 and Helm 4, and insist that they agree."""
+"""Run one input through Python and real Helms, and insist on equal objects and equal messages."""
 
-import re
 from typing import NamedTuple
 
 import chartgen
 from chartgen.files.yaml import dump_all
-from tests.support.builders import comparable, echo_chart, find, python_outcome
-from tests.support.tools import HELMS, HelmCli
+from chartgen.kube.manifests import objects_in
+from chartgen.values.features import FEATURES
+from tests.support.builders import comparable, echo_chart, find
+from tests.support.tools import HELMS, OLDEST_HELM, ROOT, HelmCli, read_yaml
 
 # `helm template` does not show NOTES.txt, so this prints the same text as an object.
 _NOTES = """\
@@ -14,13 +15,20 @@ apiVersion: v1
 kind: ConfigMap
 metadata: {name: {{ .Release.Name }}-notes}
 data:
-  text: {{ include (print .Template.BasePath "/chartgen/_notes.tpl") . | toJson }}
+  text: {{ include (print .Template.BasePath "/chartgen/_engine.tpl") (dict "root" .) | toJson }}
 """
+_ADVICE = (ROOT / "chartgen/gpu/advice.py").read_text()
+# The settings of a chart with no optional part, and with every profile that it can then have.
+MINIMAL = {"features": (), "kinds": (), "profiles": ("nvidia", "amd", "custom", "intel", "neuron")}
 
 
 class Agreed(NamedTuple):
     objects: list
-    codes: set
+    said: list
+
+    @property
+    def codes(self):
+        return {each.code for each in self.said}
 
     def one(self, kind, name=None):
         return find(self.objects, kind, name)
@@ -29,11 +37,23 @@ class Agreed(NamedTuple):
         return [each["metadata"]["name"] for each in self.objects if each["kind"] == kind]
 
 
+def as_helm_says(said):
+    if said.code == "gpu-off":
+        return f"{said.message} {said.remedy}"
+    return f"chartgen {said.severity}[{said.code}]: {said.message} {said.remedy}"
+
+
 class Engines:
-    def __init__(self, folder):
-        self.chart = echo_chart(folder)
+    """`settings` are those of the chart's chartgen.yaml."""
+
+    def __init__(self, folder, **settings):
+        self.chart = echo_chart(folder, **settings)
+        self.features = settings.get("features", FEATURES)
         (self.chart / "templates/notes.yaml").write_text(_NOTES)
-        self.helms = [HelmCli(version) for version in HELMS]
+        self.helms = [HelmCli(version) for version in (*HELMS, OLDEST_HELM)]
+
+    def _can_say(self, code):
+        return "advice" in self.features or f'"{code}"' not in _ADVICE
 
     def render(self, *manifests, **gpu):
         result = self.outcome(manifests, gpu)
@@ -46,17 +66,27 @@ class Engines:
         return result
 
     def outcome(self, manifests, gpu, helms=None):
+        """What all engines gave, or the code of the error that all raised."""
         text = manifests if isinstance(manifests, str) else dump_all(manifests)
         values = {"gpu": {"enabled": True, **gpu}}
-        expected = python_outcome(text, values)
-        failed = isinstance(expected, str)
-        codes = set() if failed else {d.code for d in chartgen.render(text, values).diagnostics}
+        arguments = ("template", "demo", self.chart)
+        try:
+            rendered = chartgen.render(text, values)
+        except chartgen.ChartgenError as error:
+            # Helm words a breach of the schema itself.
+            by_schema = error.code == "invalid-values"
+            words = "specifications of the schema" if by_schema else as_helm_says(error.diagnostic)
+            for helm in helms or self.helms:
+                said = helm(*arguments, values={**values, "manifests": text}, expect=1).err
+                assert words + ("" if by_schema else "\n") in said, helm.version
+            return error.code
+        objects = [each for data in read_yaml(rendered.text) for each in objects_in(data)]
+        said = [each for each in rendered.diagnostics if self._can_say(each.code)]
+        expected = sorted(set(map(as_helm_says, said)))
         for helm in helms or self.helms:
-            got = helm.outcome(self.chart, {**values, "manifests": text})
-            if not isinstance(got, str):
-                notes = find(got, "ConfigMap", "demo-notes")
-                got.remove(notes)
-                said = set(re.findall(r"chartgen \w+\[([a-z-]+)\]", notes["data"]["text"]))
-                assert failed or said == codes - {"gpu-off"}, helm.version
-            assert comparable(got) == comparable(expected), helm.version
-        return expected if failed else Agreed(expected, codes)
+            got = read_yaml(helm(*arguments, values={**values, "manifests": text}).out)
+            notes = find(got, "ConfigMap", "demo-notes")
+            got.remove(notes)
+            assert notes["data"]["text"].splitlines()[1:] == expected, helm.version
+            assert comparable(got) == comparable(objects), helm.version
+        return Agreed(objects, rendered.diagnostics)

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+import yaml
 from click.testing import CliRunner
 
 from chartgen.cli import main
-from chartgen.tools.helm import error_code, parse_output
+from chartgen.tools.helm import error_code
 from chartgen.tools.programs import ProgramError
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -20,6 +21,13 @@ EXAMPLES = ROOT / "examples"
 CHARTGEN = [sys.executable, "-m", "chartgen"]
 SCRIPT = Path(sys.executable).with_name("chartgen")
 HELMS = ("helm3", "helm4")
+OLDEST_HELM = "helm-oldest"
+
+
+def read_yaml(text):
+    """Read documents with PyYAML, so that a fault in chartgen's own reader cannot hide one."""
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    return [each for each in yaml.load_all(text, loader) if each is not None]
 
 
 def tool(prefix, name):
@@ -81,14 +89,14 @@ class HelmCli:
 
     def objects(self, chart, values=None, *arguments, release="demo"):
         done = self("template", release, chart, *arguments, values=values)
-        return [each.data for each in parse_output(done.out)]
+        return read_yaml(done.out)
 
     def outcome(self, chart, values=None, *arguments):
         """The objects, or the code of the error."""
         done = self("template", "demo", chart, *arguments, values=values, expect=None)
         if done.code:
             return error_code(ProgramError([], done.err)) or done.err
-        return [each.data for each in parse_output(done.out)]
+        return read_yaml(done.out)
 
     def as_user(self, kubeconfig):
         return HelmCli(self.version, kubeconfig)

@@ -1,6 +1,5 @@
 """Add GPU support to an existing chart."""
 
-import re
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,9 +11,9 @@ from chartgen.chart.attach.selection import Request, Selection, select
 from chartgen.chart.edit.draft import Draft, require_chart
 from chartgen.chart.edit.yaml_entry import load_values
 from chartgen.chart.generate import schema_file, values_file
-from chartgen.chart.generate.engine_files import own_templates
-from chartgen.chart.generate.first_time import start
+from chartgen.chart.generate.first_time import fitted_to_chart, generate_first_time
 from chartgen.chart.generate.regeneration import refuse_hand_edits
+from chartgen.chart.own_templates import templates_that_read
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.files.trees import Map, clone, dig
 from chartgen.files.yaml import dump
@@ -58,9 +57,12 @@ def plan_attach(
             raise ProgramError(error.command, error.output, remedy) from None
         selection = select(root, found, request)
         config = replace(config, templates=selection.templates)
-        settings: Map = {"targets": [{"match": match} for match in selection.targets]}
+        settings: Map = {}
+        if selection.targets:
+            settings["targets"] = [{"match": match} for match in selection.targets]
         if own_kinds:
             settings["workloadKinds"] = own_kinds
+        config = fitted_to_chart(draft, config, settings, {each.kind for each in selection.chosen})
         try:
             return _proven(root, config, settings, helm, selection, given), selection
         except ChangedWhenOffError:
@@ -77,7 +79,7 @@ def _proven(
     files: Sequence[str],
 ) -> Draft:
     draft = Draft(root)
-    start(draft, config, settings)
+    generate_first_time(draft, config, settings)
     refuse_hand_edits(draft)
     prove(helm, draft, config, selection.chosen, files)
     for match in selection.fragile_targets():
@@ -103,8 +105,7 @@ def _check_key_is_free(draft: Draft, config: Config, metadata: Map) -> None:
         load_values(draft.read(values_file.FILE) or "", file), config.key_path, file
     )
     key = config.values_key
-    in_use = re.compile(rf"\.Values\.{re.escape(key)}\b")
-    users = [f"templates/{n}" for n, text in own_templates(draft).items() if in_use.search(text)]
+    users = templates_that_read(draft, config.key_path)
     if schema_file.declares(draft, config.key_path):
         users.append(schema_file.FILE)
     subcharts = [dig(d, "alias") or dig(d, "name") for d in metadata.get("dependencies") or ()]

@@ -28,7 +28,7 @@ def prove(
     probe = {"enabled": True, config.profiles[0]: {"env": [{"name": "CHARTGEN_PROBE"}]}}
     with tempfile.TemporaryDirectory(prefix="chartgen-") as folder:
         trial = copy_chart(draft.root, Path(folder, "chart"))
-        draft.apply(trial)
+        draft.apply_to_copy(trial)
 
         def render(state: str, settings: Map) -> list[Sourced]:
             try:

@@ -49,9 +49,10 @@ def select(root: Path, found: Sequence[Found], request: Request) -> Selection:
             raise _ambiguous(root, own)
     chosen = list(dict.fromkeys(chosen))
     templates = tuple(dict.fromkeys(each.template for each in chosen))
-    if len(own) == 1 and not request.targets:
+    wrapped = [each for each in own if each.template in templates]
+    if len(wrapped) == 1 and not request.targets:
         return Selection(chosen, templates, [])
-    spared = [each for each in own if each.template in templates and each not in chosen]
+    spared = [each for each in wrapped if each not in chosen]
     targets = [_target_for(root, each, request.targets, spared) for each in chosen]
     # The first entry that matches wins, so the most particular go first.
     ordered = sorted(dict.fromkeys(targets), key=lambda t: sum(f.matched_by(t)[0] for f in chosen))

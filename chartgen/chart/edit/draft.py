@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place
+from chartgen.files.journal import inside
 from chartgen.files.reading import read_bytes
-from chartgen.files.writing import inside, write_all
+from chartgen.files.writing import FolderChange, write_all, write_together
 
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",
@@ -47,6 +48,7 @@ class Draft:
         self.edited: set[str] = set()  # Generated files that someone changed by hand.
         self._before: dict[str, str | None] = {}
         self._after: dict[str, str | None] = {}
+        self._as_read: dict[str, bytes | None] = {}
         self._marks: dict[str, bytes] = {}
 
     def label(self, name: str) -> str:
@@ -75,15 +77,23 @@ class Draft:
             if not (after is None and self._before[name] is None)
         ]
 
+    def created(self) -> list[str]:
+        """List the planned files that do not exist yet."""
+        return [change.name for change in self.changes() if change.status == "create"]
+
     def pending(self) -> list[Change]:
         return [change for change in self.changes() if change.status != "identical"]
 
-    def contents(self) -> dict[str, bytes | None]:
-        return {change.name: self._encode(change) for change in self.pending()}
+    def folder_change(self) -> FolderChange:
+        contents = {change.name: self._encode(change) for change in self.pending()}
+        return FolderChange(self.root, contents, self._as_read)
 
-    def apply(self, root: Path | None = None) -> None:
-        """Write into the chart, or into a copy of it at `root`."""
-        write_all(root or self.root, self.contents())
+    def apply(self) -> None:
+        """Write into the chart, unless a file has changed since it was read."""
+        write_together([self.folder_change()])
+
+    def apply_to_copy(self, root: Path) -> None:
+        write_all(root, self.folder_change().files)
 
     def _status(self, name: str) -> Status:
         before, after = self._before[name], self._after[name]
@@ -98,7 +108,8 @@ class Draft:
     def _original(self, name: str) -> str | None:
         if name not in self._before:
             path = self.root / name
-            self._before[name] = self._decode(name, read_bytes(path)) if path.exists() else None
+            data = self._as_read[name] = read_bytes(path) if path.exists() else None
+            self._before[name] = None if data is None else self._decode(name, data)
         return self._before[name]
 
     def _decode(self, name: str, data: bytes) -> str:

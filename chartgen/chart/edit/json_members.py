@@ -8,7 +8,7 @@ from chartgen.chart.edit.draft import newline_of, with_newline
 from chartgen.files.trees import KeyPath
 from chartgen.files.yaml.json_text import skip_space
 
-_WIDTH = 110
+_MOST_ON_A_LINE = 8
 _DECODER = json.JSONDecoder()
 
 
@@ -20,13 +20,19 @@ class _Member(NamedTuple):
 
 
 def format_json(value: Any, indent: str = "", step: str = "  ") -> str:
-    """Indented JSON in which whatever fits on a line stays on one."""
-    flat = json.dumps(value, ensure_ascii=False)
-    if not isinstance(value, dict) or not value or len(indent) + len(flat) <= _WIDTH:
-        return flat
+    """Write indented JSON, in which a map with few members stays on one line."""
+    if not _is_large(value):
+        return json.dumps(value, ensure_ascii=False)
     inner = indent + step
     members = (f"{inner}{json.dumps(k)}: {format_json(v, inner, step)}" for k, v in value.items())
     return "{\n" + ",\n".join(members) + f"\n{indent}}}"
+
+
+def _is_large(value: Any) -> bool:
+    """Say whether a map, or one inside it, has too many members to read on one line."""
+    if not isinstance(value, dict):
+        return False
+    return len(value) > _MOST_ON_A_LINE or any(map(_is_large, value.values()))
 
 
 def set_member(text: str, path: KeyPath, value: Any) -> str:

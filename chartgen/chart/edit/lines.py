@@ -22,8 +22,18 @@ def insert_lines(text: str, position: int, lines: Iterable[str]) -> str:
     return text[:position] + added + text[position:]
 
 
+def append_lines(text: str, lines: Iterable[str]) -> str:
+    """Add lines to a list of lines, above a last line that has no newline.
+
+    Otherwise whatever is appended to the file later would join the last of the new lines.
+    """
+    return insert_lines(text, text.rfind("\n") + 1, lines)
+
+
 def remove_span(text: str, start: int, end: int) -> str:
-    """Remove the span with its line ending, or at the end of the text with the one before it."""
+    """Remove a span. If it is a whole line, a line ending goes with it."""
+    if start > 0 and text[start - 1] != "\n":
+        return text[:start] + text[end:]
     if after := re.compile(r"\r?\n").match(text, end):
         return text[:start] + text[after.end() :]
     if end == len(text):
@@ -31,12 +41,17 @@ def remove_span(text: str, start: int, end: int) -> str:
     return text[:start] + text[end:]
 
 
-def find_line(text: str, pattern: str) -> re.Match[str] | None:
-    """The last line that `pattern` matches whole."""
-    matches = list(re.finditer(rf"^(?:{pattern})(?=\r?$)", text, re.MULTILINE))
+def whole_line(line: str) -> str:
+    """Make the pattern of a line with exactly this text."""
+    return rf"(?m)^{re.escape(line)}(?=\r?$)"
+
+
+def find_last(text: str, pattern: str) -> re.Match[str] | None:
+    matches = list(re.finditer(pattern, text))
     return matches[-1] if matches else None
 
 
-def remove_line(text: str, pattern: str) -> str:
-    found = find_line(text, pattern)
+def remove_last(text: str, pattern: str) -> str:
+    """Remove the last match of `pattern`, and keep any other text on its line."""
+    found = find_last(text, pattern)
     return remove_span(text, *found.span()) if found else text

@@ -64,12 +64,19 @@ def same(one: Any, other: Any) -> bool:
 
 def _edits(mine: Entry, base: Entry | None, new: Entry | None, merged: Any) -> list[_Edit]:
     if merged is ABSENT:
-        return [_Edit(mine.top, mine.end, _own_comments(mine.head + mine.body, base), mine.column)]
+        return [_Edit(mine.top, mine.end, own_comments(mine.head + mine.body, base), mine.column)]
     edits = []
     if base and new and mine.head == base.head != new.head:
         edits.append(_Edit(mine.top, mine.start, new.head, mine.column))
     spelt_out = mine.children() and set(mine.children()) == set(mine.data)  # No merge key.
-    if new and new.children() and spelt_out and isinstance(merged, dict) and merged:
+    has_no_text_to_follow = new is not None and new.data == {}
+    if (
+        new
+        and (new.children() or has_no_text_to_follow)
+        and spelt_out
+        and isinstance(merged, dict)
+        and merged
+    ):
         return edits + _child_edits(mine, base, new, merged)
     follows = new is not None and same(merged, new.data)
     if not same(merged, mine.data) or (follows and base and mine.body == base.body):
@@ -88,6 +95,9 @@ def _child_edits(mine: Entry, base: Entry | None, new: Entry, merged: Any) -> li
             position = own[key].end
         elif key in merged:
             edits.append(_Edit(position, position, entry.head + entry.body, column))
+    for key in merged:
+        if key not in own and key not in fresh:
+            edits.append(_Edit(mine.end, mine.end, dump({key: merged[key]}).splitlines(), column))
     inner = [
         edit
         for key, entry in own.items()
@@ -102,8 +112,8 @@ def _dumped(mine: Entry, data: Any) -> list[str]:
     return dump({"key": data}).replace("key", key, 1).splitlines()
 
 
-def _own_comments(lines: list[str], base: Entry | None) -> list[str]:
-    """The comments in `lines` that chartgen did not write."""
+def own_comments(lines: list[str], base: Entry | None) -> list[str]:
+    """List the comments in `lines` that chartgen did not write."""
     generated = "\n".join(base.head + base.body) if base else ""
     found = (re.search(r"(?:^|\s)(#.*)", line) for line in lines)
     return [comment[1] for comment in found if comment and comment[1] not in generated]
@@ -111,8 +121,8 @@ def _own_comments(lines: list[str], base: Entry | None) -> list[str]:
 
 def _with_comments(body: list[str], mine: Entry, base: Entry | None) -> list[str]:
     """The new lines of an entry, with the comments that the maintainer had among the old ones."""
-    beside = _own_comments(mine.body[:1], base)
-    above = _own_comments(mine.body[1:], base)
+    beside = own_comments(mine.body[:1], base)
+    above = own_comments(mine.body[1:], base)
     if beside and not is_comment(body[0]) and "#" not in body[0]:
         return [*above, f"{body[0]}  {beside[0]}", *body[1:]]
     return [*beside, *above, *body]

@@ -63,7 +63,9 @@ def remove_block(text: str, file: str, keys: Sequence[str], seam: Seam) -> tuple
         restored = above.removesuffix(now) + was
         if below and restored and not restored.endswith("\n"):
             restored += newline_of(text)
-        if above.endswith(now) and _reads_as(restored + below, file, root.data, keys):
+        splits_a_line_ending = now.startswith("\n") and above.removesuffix(now).endswith("\r")
+        is_the_seam = above.endswith(now) and not splits_a_line_ending
+        if is_the_seam and _reads_as(restored + below, file, root.data, keys):
             return restored + below, inner
     raise ChartgenError("cannot-edit", Place(file), problem="other values depend on the block")
 

@@ -1,4 +1,4 @@
-"""Put a workload template between two lines that send its output through the helpers.
+"""Put a workload template between two lines that send its output through the engine.
 
 The template includes itself again with a flag set. A `define` would be simpler, but its name is
 global, so two versions of a chart under one umbrella would render the same body.
@@ -8,7 +8,7 @@ import re
 from itertools import takewhile
 
 from chartgen.chart.edit.go_template import Part, top_level_parts
-from chartgen.chart.edit.lines import find_line, insert_lines, remove_line, remove_span
+from chartgen.chart.edit.lines import find_last, insert_lines, remove_last, remove_span
 from chartgen.chart.jinja import go_string
 
 _OPEN = (
@@ -16,16 +16,20 @@ _OPEN = (
     "{{/* chartgen: this line and the matching else add GPU access to the output */ -}}"
 )
 _CLOSE = (
-    'else }}{{ include (print .Template.BasePath "/chartgen/_wrap.tpl") '
+    'else }}{{ include (print .Template.BasePath "/chartgen/_engine.tpl") '
     '(dict "root" . "file" %s) }}{{ end -}}'
 )
-_OPEN_PATTERN = r'\{\{-? if hasKey \. "chartgenInner" [^\r\n]*'
-_CLOSE_PATTERN = r'\{\{-? else \}\}[^\r\n]*"/chartgen/_wrap\.tpl"[^\r\n]*'
+# These match chartgen's own actions alone, so that text beside them is never removed.
+# A chart in the format chartgen/v1 includes _wrap.tpl.
+_OPEN_PATTERN = r'\{\{-? if hasKey \. "chartgenInner" -?\}\}(?:\{\{/\* chartgen: [^\r\n]*?\}\})?'
+_CLOSE_PATTERN = (
+    r'\{\{-? else -?\}\}\{\{[^{}\r\n]*"/chartgen/_(?:engine|wrap)\.tpl"[^\r\n]*?\{\{-? end -?\}\}'
+)
 _MOVED = re.compile(r"\{\{(?:- )?/\* chartgen moved the define (\S*) below \*/(?: -)?\}\}")
 
 
 def wrap(text: str, file: str) -> str:
-    """`file` is the path under `templates/`.
+    """Put the two lines around a template's text. `file` is its path under `templates/`.
 
     A define cannot stand inside an `if`. Those at either end stay outside the wrap. One in the
     middle moves below it, and a comment that trims space just as it did keeps its place.
@@ -48,14 +52,14 @@ def wrap(text: str, file: str) -> str:
 
 
 def is_wrapped(text: str) -> bool:
-    return find_line(text, _CLOSE_PATTERN) is not None
+    return find_last(text, _CLOSE_PATTERN) is not None
 
 
 def unwrap(text: str) -> str:
     """The inverse of `wrap`. Text that is not wrapped comes back as it is."""
     for placeholder in reversed(list(_MOVED.finditer(text))):
         text = _move_back(text, placeholder)
-    return remove_line(remove_line(text, _CLOSE_PATTERN), _OPEN_PATTERN)
+    return remove_last(remove_last(text, _CLOSE_PATTERN), _OPEN_PATTERN)
 
 
 def _wrap_start(text: str, parts: list[Part]) -> int:
@@ -87,7 +91,7 @@ def _placeholder(define: str) -> str:
 
 
 def _move_back(text: str, placeholder: re.Match[str]) -> str:
-    close = find_line(text, _CLOSE_PATTERN)
+    close = find_last(text, _CLOSE_PATTERN)
     if close is None or close.start() < placeholder.end():
         return text
     earlier = sum(each.start() < placeholder.start() for each in _MOVED.finditer(text))

@@ -7,26 +7,57 @@ from posixpath import normpath
 from chartgen.chart.edit.draft import Draft, require_chart, with_newline
 from chartgen.chart.edit.go_template import TemplateSyntaxError
 from chartgen.chart.edit.wrapping import is_wrapped, unwrap, wrap
-from chartgen.chart.generate.engine_files import FOLDER, helper_files, own_templates
-from chartgen.chart.generate.schema_file import remove_schema, update_schema
-from chartgen.chart.generate.shared_lines import update_extras
+from chartgen.chart.generate import schema_file, user_guide
+from chartgen.chart.generate.engine_files import engine_files
+from chartgen.chart.generate.feature_checks import check_profiles
+from chartgen.chart.generate.migration import migrate_config
+from chartgen.chart.generate.shared_lines import (
+    GITATTRIBUTES,
+    HELMIGNORE,
+    NOTES,
+    update_shared_lines,
+    wanted_lines,
+)
 from chartgen.chart.generate.values_file import update_values
 from chartgen.chart.lock import Lock, digest, read_lock, write_lock
+from chartgen.chart.own_templates import GENERATED_FOLDER, own_templates
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.trees import Map
 from chartgen.values import config as config_file
-from chartgen.values.config import Config, load_config
+from chartgen.values.config import FIRST_API_VERSION, Config, load_config
 from chartgen.values.profiles import load_profiles, pick
 
 
-def plan_generate(root: Path, vendors_dirs: Iterable[str | Path] = ()) -> Draft:
+def plan_generate(
+    root: Path, vendors_dirs: Iterable[str | Path] = (), *, force: bool = False
+) -> Draft:
     """Plan the changes that bring an attached chart up to date.
 
-    `vendors_dirs` come after, and so win over, those of chartgen.yaml.
+    `vendors_dirs` come after, and so win over, those of chartgen.yaml. `force` rebuilds a lock
+    that holds a git conflict.
     """
     draft = Draft(root)
-    fill(draft, attached_config(root), read_lock(draft) or Lock(), vendors_dirs=vendors_dirs)
+    draft.read(config_file.FILE)  # So that the write notices a change to it.
+    config = attached_config(root)
+    lock = read_lock(draft, force=force) or _lock_from_files(draft, config)
+    if config.version == FIRST_API_VERSION:
+        config = migrate_config(draft, config)
+    fill(draft, config, lock, vendors_dirs=vendors_dirs)
     return draft
+
+
+def _lock_from_files(draft: Draft, config: Config) -> Lock:
+    """Work out what a lost lock said, so that `detach` can still undo all of it.
+
+    Counting a shared file as created does no harm: it goes only if nothing else is in it.
+    """
+    lock = Lock(version=config.version, values_seam=("", "\n"))
+    lock.created = [NOTES, HELMIGNORE, GITATTRIBUTES]
+    if schema_file.holds_only_the_block(draft, config.key_path):
+        lock.created.append(schema_file.FILE)
+    wanted = wanted_lines(draft, config, lock)
+    lock.ignored, lock.marked = wanted[HELMIGNORE], wanted[GITATTRIBUTES]
+    return lock
 
 
 def attached_config(root: Path) -> Config:
@@ -39,7 +70,7 @@ def attached_config(root: Path) -> Config:
 
 
 def check_snapshot_folder(root: Path, folder: Path) -> None:
-    """The folder goes into .helmignore, so it must hold nothing that Helm needs."""
+    """Refuse a folder for snapshots that Helm needs, since it goes into .helmignore."""
     chart, real = root.resolve(), folder.resolve()
     helms_own = (chart / name for name in ("templates", "charts", "crds"))
     if chart.is_relative_to(real) or any(map(real.is_relative_to, helms_own)):
@@ -58,16 +89,21 @@ def fill(
     settings: Map | None = None,
     vendors_dirs: Iterable[str | Path] = (),
 ) -> None:
+    """Plan all of chartgen's parts of a chart, and record them in `lock`."""
     available = load_profiles([*(draft.root / each for each in config.vendors_dirs), *vendors_dirs])
     place = Place(draft.label(config_file.FILE), key="profiles")
     profiles = pick(available, config.profiles, place)
+    check_profiles(profiles, config, place)
     update_wraps(draft, config.templates)
-    update_helpers(draft, helper_files(draft, config), lock)
-    if lock.values_key not in ("", config.values_key):
-        remove_schema(draft, lock)
-    update_values(draft, config, lock, profiles, settings)
-    update_schema(draft, config, lock)
-    update_extras(draft, config, lock)
+    if lock.values_key not in ("", config.values_key) or (lock.schema_sites and not config.schema):
+        schema_file.remove_schema(draft, lock)
+    block = update_values(draft, config, lock, profiles, settings)
+    if config.schema:
+        schema_file.update_schema(draft, config, lock)
+    files = engine_files(draft, config, profiles, block)
+    files[user_guide.FILE] = user_guide.guide_text(config, profiles)
+    update_generated_files(draft, files, lock)
+    update_shared_lines(draft, config, lock)
     write_lock(draft, lock)
 
 
@@ -102,9 +138,14 @@ def update_wraps(draft: Draft, templates: Sequence[str]) -> None:
         draft.write(name, wanted)
 
 
-def update_helpers(draft: Draft, files: dict[str, str], lock: Lock) -> None:
+def update_generated_files(draft: Draft, files: dict[str, str], lock: Lock) -> None:
+    """Write `files`, remove the generated files that are not among them, and note any edits."""
     # The lock is only a file in the chart, so it cannot make chartgen delete anything else.
-    ours = [name for name in lock.files if normpath(name).startswith(f"{FOLDER}/")]
+    ours = [
+        name
+        for name in lock.files
+        if name == user_guide.FILE or normpath(name).startswith(f"{GENERATED_FOLDER}/")
+    ]
     for name in dict.fromkeys([*files, *ours]):
         current, wanted = draft.read(name), files.get(name)
         if current is not None and digest(current) != lock.files.get(name):

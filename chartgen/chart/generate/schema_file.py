@@ -7,23 +7,26 @@ from urllib.parse import unquote
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.json_members import format_json, remove_member, set_member
-from chartgen.chart.lock import Lock, read_or_create, write_or_remove
+from chartgen.chart.lock import Lock, digest, read_or_create, write_or_remove
 from chartgen.diagnostics import ChartgenError, Place
-from chartgen.files.trees import KeyPath, Map, nest
+from chartgen.files.trees import KeyPath, Map, canonical, nest
 from chartgen.files.yaml import load_map
 from chartgen.values.config import Config
-from chartgen.values.schema import gpu_schema
+from chartgen.values.schema import schema_for_features
 
 FILE = "values.schema.json"
 _SKELETON = {"$schema": "http://json-schema.org/draft-07/schema#", "type": "object"}
+_DESCRIPTION = "GPU access; see GPU.md. chartgen generates this part of the schema."
 _MISSING: Any = object()
 
 
 def update_schema(draft: Draft, config: Config, lock: Lock) -> None:
-    part = gpu_schema(config.profiles)
+    part = _for_helm(schema_for_features(config.profiles, config.features))
+    part = {"description": _DESCRIPTION, **part}
+    lock.schema_hash = _hash(part)
     text = read_or_create(draft, lock, FILE)
     if not text.strip():
-        path = tuple(step for key in config.key_path for step in ("properties", key))
+        path = _own_path(config.key_path)
         lock.schema_sites = {path: len(path)}
         draft.write(FILE, format_json({**_SKELETON, **nest(path, part)}) + "\n")
         return
@@ -31,7 +34,8 @@ def update_schema(draft: Draft, config: Config, lock: Lock) -> None:
     for site in dict.fromkeys(_sites(_parse(draft, text), (), config.key_path)):
         root = json.loads(text)
         depth = next((n for n in range(len(site)) if _at(root, site[: n + 1]) is _MISSING), None)
-        sites[site] = lock.schema_sites.get(site, 1) if depth is None else len(site) - depth
+        added_before = lock.schema_sites.get(site, len(site) if FILE in lock.created else 1)
+        sites[site] = added_before if depth is None else len(site) - depth
         if depth is not None:
             text = set_member(text, site[: depth + 1], nest(map(str, site[depth + 1 :]), part))
         elif _at(root, site) != part:
@@ -50,14 +54,65 @@ def remove_schema(draft: Draft, lock: Lock) -> None:
                     text = remove_member(text, site[:depth])
         if FILE in lock.created and json.loads(text) == _SKELETON:
             text = ""
-    lock.schema_sites = {}
+    lock.schema_sites, lock.schema_hash = {}, ""
     write_or_remove(draft, lock, FILE, text)
+    if draft.read(FILE) is None and FILE in lock.created:
+        lock.created.remove(FILE)
+
+
+def was_edited(draft: Draft, lock: Lock) -> bool:
+    """Say whether the GPU part of the schema differs from what chartgen last wrote."""
+    text = draft.read(FILE) or ""
+    if not (lock.schema_hash and text.strip()):
+        return False
+    parts = (_at(_parse(draft, text), site) for site in lock.schema_sites)
+    return any(part is not _MISSING and _hash(part) != lock.schema_hash for part in parts)
+
+
+def holds_only_the_block(draft: Draft, key_path: tuple[str, ...]) -> bool:
+    """Say whether the file is as chartgen creates it for a chart that has no schema."""
+    root = _parse(draft, (draft.read(FILE) or "").strip() or "{}")
+    path = _own_path(key_path)
+    return root == {**_SKELETON, **nest(path, _at(root, path))}
+
+
+def _own_path(key_path: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(step for key in key_path for step in ("properties", key))
 
 
 def declares(draft: Draft, key_path: tuple[str, ...]) -> bool:
     text = draft.read(FILE) or ""
     root = _parse(draft, text) if text.strip() else {}
     return any(_at(root, site) is not _MISSING for site in _sites(root, (), key_path))
+
+
+def _hash(part: Any) -> str:
+    return digest(canonical(part))[:16]
+
+
+def _for_helm(schema: Map) -> Map:
+    """Make a schema quick for Helm, which compiles it on every run, even with GPU access off.
+
+    The descriptions go, since values.yaml and GPU.md give them. Counted repeats are slow to
+    compile, so a name's length is checked by maxLength, or after a prefix by the API server.
+    """
+    kept: Map = {}
+    for keyword, rule in schema.items():
+        if keyword in ("properties", "patternProperties"):
+            kept[keyword] = {_uncounted(key): _for_helm(inner) for key, inner in rule.items()}
+        elif isinstance(rule, dict):
+            kept[keyword] = _for_helm(rule)
+        elif keyword == "pattern":
+            kept[keyword] = _uncounted(rule)
+            if kept[keyword] != rule and "/" not in rule:
+                kept["maxLength"] = 63
+        elif keyword not in ("description", "title"):
+            kept[keyword] = rule
+    return kept
+
+
+def _uncounted(pattern: str) -> str:
+    return pattern.replace("{0,61}", "*")
 
 
 def _parse(draft: Draft, text: str) -> Map:
@@ -85,7 +140,7 @@ def _at(tree: Any, path: KeyPath) -> Any:
 
 
 def _sites(root: Map, at: KeyPath, keys: tuple[str, ...]) -> Iterator[KeyPath]:
-    """Where the block must be declared: in every closed schema of its parent, else in one."""
+    """Find where the block must be declared: in every closed schema of its parent, else in one."""
     schemas = {path: _at(root, path) for path in _applying(root, at, set())}
     declaring = [p for p in schemas if _at(root, (*p, "properties", keys[0])) is not _MISSING]
     closed = [
@@ -100,7 +155,7 @@ def _sites(root: Map, at: KeyPath, keys: tuple[str, ...]) -> Iterator[KeyPath]:
         if path in declaring and len(keys) > 1:
             yield from _sites(root, (*path, "properties", keys[0]), keys[1:])
         else:
-            yield (*path, *(step for key in keys for step in ("properties", key)))
+            yield (*path, *_own_path(keys))
 
 
 def _applying(root: Map, at: KeyPath, seen: set[KeyPath]) -> Iterator[KeyPath]:

@@ -1,50 +1,82 @@
-"""chartgen's lines in NOTES.txt and .helmignore."""
+"""Keep chartgen's lines in the maintainer's NOTES.txt, .helmignore and .gitattributes."""
 
+import os
 import re
-from pathlib import PurePosixPath
+from collections.abc import Iterator
 
 from chartgen.chart import lock as lock_file
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.edit.lines import find_line, insert_lines, remove_line
+from chartgen.chart.edit.lines import (
+    append_lines,
+    find_last,
+    insert_lines,
+    remove_last,
+    whole_line,
+)
+from chartgen.chart.generate import schema_file, user_guide
 from chartgen.chart.lock import Lock, read_or_create, write_or_remove
+from chartgen.chart.own_templates import GENERATED_FOLDER
 from chartgen.values import config as config_file
 from chartgen.values.config import Config
 
-_NOTES = "templates/NOTES.txt"
-_NOTES_LINE = '{{- include (print .Template.BasePath "/chartgen/_notes.tpl") . }}'
-_NOTES_PATTERN = r'[^\r\n]*"/chartgen/_notes\.tpl"[^\r\n]*'
-_IGNORE = ".helmignore"
+NOTES = "templates/NOTES.txt"
+HELMIGNORE = ".helmignore"
+GITATTRIBUTES = ".gitattributes"
+_NOTES_CALL = '"/chartgen/_engine.tpl") (dict "root" .)'
+_FIRST_NOTES_CALL = '"/chartgen/_notes.tpl") .'  # In the format chartgen/v1.
+_NOTES_LINE = f"{{{{- include (print .Template.BasePath {_NOTES_CALL} }}}}"
+_NOTES_PATTERN = r'\{\{[^{}\r\n]*"/chartgen/_(?:engine|notes)\.tpl"[^{}\r\n]*\}\}'
 
 
-def update_extras(draft: Draft, config: Config, lock: Lock) -> None:
-    notes = read_or_create(draft, lock, _NOTES)
-    if not find_line(notes, _NOTES_PATTERN):
+def update_shared_lines(draft: Draft, config: Config, lock: Lock) -> None:
+    notes = read_or_create(draft, lock, NOTES).replace(_FIRST_NOTES_CALL, _NOTES_CALL)
+    if not find_last(notes, _NOTES_PATTERN):
         notes = insert_lines(notes, len(notes), [_NOTES_LINE])
-    draft.write(_NOTES, notes)
-
-    wanted = _ignore_lines(config)
-    text = read_or_create(draft, lock, _IGNORE)
-    text = _without(text, [line for line in lock.ignored if line not in wanted])
-    missing = [line for line in wanted if not find_line(text, re.escape(line))]
-    lock.ignored = [line for line in wanted if line in missing or line in lock.ignored]
-    draft.write(_IGNORE, insert_lines(text, len(text), missing))
+    draft.write(NOTES, notes)
+    wanted = wanted_lines(draft, config, lock)
+    lock.ignored = _update_lines(draft, lock, HELMIGNORE, lock.ignored, wanted[HELMIGNORE])
+    lock.marked = _update_lines(draft, lock, GITATTRIBUTES, lock.marked, wanted[GITATTRIBUTES])
 
 
-def remove_extras(draft: Draft, lock: Lock) -> None:
-    write_or_remove(draft, lock, _NOTES, remove_line(draft.read(_NOTES) or "", _NOTES_PATTERN))
-    write_or_remove(draft, lock, _IGNORE, _without(draft.read(_IGNORE) or "", lock.ignored))
+def remove_shared_lines(draft: Draft, lock: Lock) -> None:
+    write_or_remove(draft, lock, NOTES, remove_last(draft.read(NOTES) or "", _NOTES_PATTERN))
+    for name, lines in ((HELMIGNORE, lock.ignored), (GITATTRIBUTES, lock.marked)):
+        write_or_remove(draft, lock, name, _without(draft.read(name) or "", lines))
+
+
+def wanted_lines(draft: Draft, config: Config, lock: Lock) -> dict[str, list[str]]:
+    """List the lines that .helmignore and .gitattributes should hold."""
+    generated = [f"{GENERATED_FOLDER}/**", lock_file.FILE, user_guide.FILE]
+    if config.schema and schema_file.FILE in lock.created:
+        generated.append(schema_file.FILE)
+    return {
+        HELMIGNORE: [config_file.FILE, lock_file.FILE, GITATTRIBUTES, *_folders(draft, config)],
+        GITATTRIBUTES: [f"/{path} linguist-generated gitlab-generated" for path in generated],
+    }
+
+
+def _folders(draft: Draft, config: Config) -> Iterator[str]:
+    """Give an ignore pattern for each folder of snapshots or profiles inside the chart."""
+    root = draft.root.resolve()
+    for folder in (config.snapshot_dir, *config.vendors_dirs):
+        relative = os.path.relpath(root / folder, root).replace(os.sep, "/")
+        if relative.split("/")[0] not in (".", "..", "templates", "charts", "crds"):
+            literal = re.sub(r"[][*?\\]", r"\\\g<0>", relative).replace("\n", "?")
+            yield f"/{literal}/"
+
+
+def _update_lines(
+    draft: Draft, lock: Lock, name: str, ours: list[str], wanted: list[str]
+) -> list[str]:
+    """Make a file hold the wanted lines, and return those of them that chartgen has added."""
+    text = read_or_create(draft, lock, name)
+    text = _without(text, [line for line in ours if line not in wanted])
+    missing = [line for line in dict.fromkeys(wanted) if not find_last(text, whole_line(line))]
+    draft.write(name, append_lines(text, missing))
+    return [line for line in dict.fromkeys(wanted) if line in missing or line in ours]
 
 
 def _without(text: str, lines: list[str]) -> str:
     for line in reversed(lines):
-        text = remove_line(text, re.escape(line))
+        text = remove_last(text, whole_line(line))
     return text
-
-
-def _ignore_lines(config: Config) -> list[str]:
-    lines = [config_file.FILE, lock_file.FILE]
-    folder = PurePosixPath(config.snapshot_dir)
-    if folder.parts and not folder.is_absolute() and ".." not in folder.parts:
-        literal = re.sub(r"[][*?\\]", r"\\\g<0>", str(folder)).replace("\n", "?")
-        lines.append(f"/{literal}/")
-    return lines

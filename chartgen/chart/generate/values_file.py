@@ -4,19 +4,21 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 
-from chartgen.chart.edit.draft import Draft, newline_of, with_newline
+from chartgen.chart.edit.draft import Draft, newline_of
 from chartgen.chart.edit.three_way_merge import ABSENT, Conflict, merge_data, merge_text, same
-from chartgen.chart.edit.values_block import insert_block, key_line, not_spelt_out, remove_block
-from chartgen.chart.edit.yaml_entry import indented, load_values, parse_entries
-from chartgen.chart.jinja import render_source
+from chartgen.chart.edit.values_block import insert_block, not_spelt_out, remove_block
+from chartgen.chart.edit.yaml_entry import load_values, parse_entries
+from chartgen.chart.generate.feature_checks import check_features
+from chartgen.chart.generate.migration import keep_moved_keys
+from chartgen.chart.generate.values_template import block_text
 from chartgen.chart.lock import Lock, read_or_create, write_or_remove
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.files.trees import Map, dig, dotted
-from chartgen.files.yaml import dump, load_documents, load_map
+from chartgen.files.yaml import load_documents
 from chartgen.files.yaml.outline import line_of
-from chartgen.values.config import Config
+from chartgen.values.config import FIRST_API_VERSION, Config
 from chartgen.values.profiles import Profile
-from chartgen.values.schema import DEFAULTS, gpu_schema, settings_schemas
+from chartgen.values.schema import gpu_schema
 from chartgen.values.validate import file_layer, validate
 
 FILE = "values.yaml"
@@ -28,10 +30,10 @@ def update_values(
     lock: Lock,
     profiles: Mapping[str, Profile],
     settings: Map | None = None,
-) -> None:
-    """Add the GPU block to values.yaml, or merge the profiles' changes into it.
+) -> Map:
+    """Add the GPU block to values.yaml, or merge the profiles' changes into it, and return it.
 
-    `settings` go into a block that is new; from then on they are the maintainer's edit.
+    `settings` go into a block that is new. From then on they are the maintainer's edit.
     """
     file, keys = draft.label(FILE), config.key_path
     text = read_or_create(draft, lock, FILE)
@@ -40,17 +42,22 @@ def update_values(
         check_free(load_values(text, file), keys, file)
         if inner:
             text, lock.values_seam = insert_block(text, file, keys, inner)
-    generated = block_text(profiles)
-    if _holds(load_values(text, file), keys):
-        text = _merge(draft, text, keys, lock.values, generated)
-    else:
-        inner = block_text(profiles, settings).split("\n")[1:-1]
+    generated = block_text(config, profiles)
+    if not _holds(load_values(text, file), keys):
+        inner = block_text(config, profiles, settings).split("\n")[1:-1]
         text, lock.values_seam = insert_block(text, file, keys, inner)
+    elif lock.values != generated:
+        migrating = profiles if lock.version == FIRST_API_VERSION else None
+        text = _merge(draft, text, keys, lock.values, generated, migrating)
     _refuse_repeats(text, file, keys)
     data = load_values(text, file)
-    validate(dig(data, *keys), gpu_schema(list(profiles)), [file_layer(data, file, text)], keys)
+    block = dig(data, *keys)
+    layers = [file_layer(data, file, text)]
+    validate(block, gpu_schema(config.profiles), layers, keys)
+    check_features(block or {}, config, layers)
     lock.values_key, lock.values = config.values_key, generated
     draft.write(FILE, text)
+    return block or {}
 
 
 def remove_values(draft: Draft, lock: Lock) -> None:
@@ -63,16 +70,6 @@ def check_free(data: Map, keys: Sequence[str], file: str) -> None:
     parents = (dig(data, *keys[:depth]) for depth in range(1, len(keys)))
     if _holds(data, keys) or any(not isinstance(each, dict | None) for each in parents):
         raise ChartgenError("values-key-occupied", Place(file), key=".".join(keys))
-
-
-def block_text(profiles: Mapping[str, Profile], settings: Map | None = None) -> str:
-    """The block under the key `gpu`, whatever key it has in the chart."""
-    return render_source(
-        "values-block.yaml",
-        settings=settings_schemas(list(profiles)),
-        values={**DEFAULTS, "vendor": next(iter(profiles)), **(settings or {})},
-        profiles=[_profile_text(name, profile) for name, profile in profiles.items()],
-    )
 
 
 def _holds(data: Map, keys: Sequence[str]) -> bool:
@@ -88,22 +85,18 @@ def _refuse_repeats(text: str, file: str, keys: Sequence[str]) -> None:
                 raise ChartgenError("duplicate-key", place, name=name)
 
 
-def _profile_text(name: str, profile: Profile) -> str:
-    """The profile's own text, for its comments, unless it would read differently indented."""
-    key = key_line(name)
-    lines = with_newline(profile.text).strip("\n").removeprefix("---\n").split("\n")
-    text = f"{key}\n" + "".join(indented(lines, 2, "\n"))
-    try:
-        if same(load_map(text, name), {name: profile.data}):
-            return text.rstrip("\n")
-    except ChartgenError:
-        pass
-    return dump({name: profile.data}).rstrip("\n")
+def _merge(
+    draft: Draft,
+    text: str,
+    keys: tuple[str, ...],
+    last: str,
+    generated: str,
+    migrating: Mapping[str, Profile] | None,
+) -> str:
+    """Bring the changes from `last` to `generated` into the block.
 
-
-def _merge(draft: Draft, text: str, keys: tuple[str, ...], last: str, generated: str) -> str:
-    if last == generated:
-        return text
+    `migrating` holds the profiles if the block is still in the format chartgen/v1.
+    """
     file = draft.label(FILE)
     mine = parse_entries(text, file).descend(keys)
     base = parse_entries(last, "chartgen.lock").descend(["gpu"])
@@ -112,6 +105,8 @@ def _merge(draft: Draft, text: str, keys: tuple[str, ...], last: str, generated:
         raise not_spelt_out(file, keys)
     conflicts: list[Conflict] = []
     merged = merge_data(mine.data, base.data if base else {}, new.data, keys, conflicts)
+    if migrating:
+        conflicts = keep_moved_keys(mine, base, merged, migrating, keys, conflicts)
     result = merge_text(mine, base, new, merged, newline_of(text))
     try:
         intact = same(dig(load_values(result, file), *keys), merged)

@@ -13,6 +13,7 @@ from chartgen.files.yaml.reader import Duplicate, Reader
 _SEPARATOR = re.compile(r"[\r\n]---")
 _PREAMBLE = re.compile(r"(?:---)?(?:[ \t]*+(?:[#%][^\r\n]*+|\.\.\.)?(?:\r\n?|\n|\Z))*+")
 _TEMPLATE_ACTION = re.compile(r"""^(?:[^"'#\n]*[\s:-])?\{\{""", re.MULTILINE)
+CONFLICT_MARKER = re.compile(r"^<{7} ", re.MULTILINE)
 
 
 class Document(NamedTuple):
@@ -42,6 +43,9 @@ def load_documents(text: str, file: str) -> list[Document]:
         try:
             data, duplicates = reader.read(body, place.line or 1)
         except ChartgenError as error:
+            if error.code == "invalid-yaml" and (marker := CONFLICT_MARKER.search(text)):
+                place = Place(file, text.count("\n", 0, marker.start()) + 1)
+                raise ChartgenError("merge-conflict", place) from None
             if error.code == "invalid-yaml" and _TEMPLATE_ACTION.search(body):
                 raise ChartgenError("unrendered-template", error.diagnostic.place) from None
             raise

@@ -8,9 +8,10 @@ import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from _ruamel_yaml import CParser
-from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.events import ScalarEvent
+from ruamel.yaml.scanner import ScannerError
+
+from chartgen.files.yaml.backend import event_reader
 
 NextEvent = Callable[[], Any]
 T = TypeVar("T")
@@ -22,11 +23,12 @@ _STAND_IN = "\U0010fffd"  # For private use, and as wide as a colon in the parse
 def parse(text: str, consume: Callable[[NextEvent], T]) -> T:
     """Give `consume` a function that returns the next event of `text`."""
     try:
-        return consume(_events(text))
-    except MarkedYAMLError as error:
-        if error.problem != "found unexpected ':'" or _STAND_IN in text:
+        return consume(event_reader(text))
+    except ScannerError as error:
+        is_at_a_colon = text.startswith(":", error.problem_mark.index)
+        if not is_at_a_colon or _STAND_IN in text:
             raise
-    next_event = _events(_INNER_COLON.sub(_STAND_IN, text))
+    next_event = event_reader(_INNER_COLON.sub(_STAND_IN, text))
 
     def with_colons_back() -> Any:
         event = next_event()
@@ -35,8 +37,3 @@ def parse(text: str, consume: Callable[[NextEvent], T]) -> T:
         return event
 
     return consume(with_colons_back)
-
-
-def _events(text: str) -> NextEvent:
-    next_event: NextEvent = CParser(text.encode("utf-8", "surrogatepass")).get_event
-    return next_event

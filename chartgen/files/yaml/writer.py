@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
-from _ruamel_yaml import CEmitter
 from ruamel.yaml import events
 
 from chartgen.diagnostics import ChartgenError
+from chartgen.files.yaml.backend import event_writer
 from chartgen.files.yaml.scalars import needs_quotes
 
 _SCALARS = (str, int, float, type(None))
@@ -24,7 +24,7 @@ _NOT_FOR_A_BLOCK = re.compile(r"[\r\x85\u2028\u2029\ufeff]|\A\s|\s\n\Z")
 def dump(data: Any) -> str:
     """One document, without a separator. Keys keep their order and lines are never folded."""
     stream = io.BytesIO()
-    emit = CEmitter(stream, indent=2, width=-1, allow_unicode=True, encoding="utf-8").emit
+    emit = event_writer(stream)
     emit(events.StreamStartEvent(encoding="utf-8"))
     emit(events.DocumentStartEvent(explicit=False))
     try:

@@ -1,0 +1,56 @@
+"""Work out which kinds of workload a chart can render, so that its engine holds no others."""
+
+import re
+
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.own_templates import is_partial, own_templates
+from chartgen.kube.kinds import builtin_kinds, is_core, kind_names
+from chartgen.kube.workloads import MARKER
+from chartgen.values.config import Config
+
+_KIND_LINE = re.compile(r"""(?:^|---)\s*["']?kind["']?\s*:\s*["']?(\w*)""", re.MULTILINE)
+# An API group with a dot in it may be a custom resource's.
+_OTHER_GROUP = re.compile(r"""apiVersion["']?\s*:\s*["']?[-\w]+\.""")
+
+
+def chart_kinds(draft: Draft, config: Config) -> set[str]:
+    """List the kinds that the wrapped templates and their helpers name, and those in the config.
+
+    Where a value or a library chart decides the kind, any of Kubernetes' own may turn up, and
+    any other that values.yaml names.
+    """
+    texts = _texts(draft, config)
+    kinds = set(config.kinds)
+    if hides_its_kinds(draft, config):
+        kinds.update(entry["kind"] for entry in builtin_kinds() if is_core(entry))
+        texts.append(draft.read("values.yaml") or "")
+    words = {word for text in texts for word in re.findall(r"\w+", text)}
+    return kinds | words.intersection(kind_names())
+
+
+def unusable_features(draft: Draft, config: Config) -> set[str]:
+    """List the features that can have no effect on what the wrapped templates render."""
+    if hides_its_kinds(draft, config):
+        return set()
+    texts = _texts(draft, config)
+    unusable = set()
+    if not any(_OTHER_GROUP.search(text) for text in texts):
+        unusable.add("customKinds")
+    if not any(MARKER in text for text in texts):
+        unusable.add("passThrough")
+    return unusable
+
+
+def hides_its_kinds(draft: Draft, config: Config) -> bool:
+    """Say whether some wrapped template computes a kind, or spells out no workload's."""
+    for name in config.templates:
+        spelt = _KIND_LINE.findall(draft.read(name) or "")
+        if "" in spelt or not set(spelt).intersection(kind_names()):
+            return True
+    return False
+
+
+def _texts(draft: Draft, config: Config) -> list[str]:
+    """Read the wrapped templates, and the helpers that they may include."""
+    helpers = (text for name, text in own_templates(draft).items() if is_partial(name))
+    return [*(draft.read(name) or "" for name in config.templates), *helpers]

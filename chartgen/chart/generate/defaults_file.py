@@ -1,0 +1,126 @@
+"""Build `_defaults.tpl`: the data that a chart's engine reads, as YAML."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from chartgen.chart.jinja import render_source
+from chartgen.diagnostics.catalogue import CODES
+from chartgen.files.reading import read_text
+from chartgen.files.trees import Map
+from chartgen.files.yaml import load_map
+from chartgen.gpu.workload_checks import SHAPES
+from chartgen.kube.kinds import builtin_kinds, is_core, kind_names
+from chartgen.kube.quantities import UNITS
+from chartgen.values.config import Config
+from chartgen.values.features import left_out
+from chartgen.values.profiles import Profile
+from chartgen.values.schema import DEFAULTS, schema_for_features
+
+FILE = "templates/chartgen/_defaults.tpl"
+# The profile keys that people set. They stand in values.yaml, and all others in this file.
+SHOWN_KEYS = ("runtimeClassName", "env", "volumes", "volumeMounts", "openclIcd")
+_TYPE_NAMES = {"object": "map", "array": "list", "integer": "number", "boolean": "bool"}
+
+
+def defaults_text(
+    config: Config, profiles: Mapping[str, Profile], block: Map, kinds: set[str], engine: str
+) -> str:
+    """Write the file. It holds only the tables and messages that the text of `engine` uses."""
+    unwanted = left_out(config.features)
+    schema = schema_for_features(config.profiles, config.features)
+    tables = {
+        "kinds": [each for each in builtin_kinds() if is_core(each) or each["kind"] in kinds],
+        "podTemplates": _pod_templates(),
+        "kindNames": kind_names(),
+        "shapes": _as_examples(SHAPES),
+        "units": {unit: float(size) if size < 1 else int(size) for unit, size in UNITS.items()},
+        "allowed": _allowed(schema),
+    }
+    hidden = {
+        name: {
+            key: value
+            for key, value in profile.data.items()
+            if value and key not in SHOWN_KEYS and key not in unwanted
+        }
+        for name, profile in profiles.items()
+    }
+    return render_source(
+        "engine/_defaults.tpl",
+        key=config.values_key,
+        settings={k: v for k, v in DEFAULTS.items() if v and k != "vendor"},
+        profiles={name: _not_in(data, block.get(name)) for name, data in hidden.items()},
+        tables={name: table for name, table in tables.items() if f"data.{name}" in engine},
+        messages=_messages(set(re.findall(r'"code" "([a-z-]+)"', engine))),
+    )
+
+
+def read_profile_defaults(root: Path) -> Map:
+    """Read the profiles' defaults from a chart. One in the format chartgen/v1 has none."""
+    path = root / FILE
+    if not path.exists():
+        return {}
+    below_banner = read_text(path).partition("\n")[2]
+    return load_map(f"\n{below_banner}", str(path)).get("profiles") or {}
+
+
+def _not_in(defaults: Map, standing: Any) -> Map:
+    """Leave out the defaults whose keys stand in values.yaml.
+
+    Helm deletes such a key when a user sets it to null, and a second default would bring it back.
+    """
+    if not isinstance(standing, dict):
+        return defaults
+    kept = {}
+    for key, value in defaults.items():
+        if key not in standing:
+            kept[key] = value
+        elif isinstance(value, dict) and standing[key] and (rest := _not_in(value, standing[key])):
+            kept[key] = rest
+    return kept
+
+
+def _messages(codes: set[str]) -> dict[str, list[str]]:
+    texts = {code: f"{each.message} {each.remedy}" for code, each in CODES.items()}
+    texts["invalid-values"] = "{where}: {problem}"
+    return {code: [each.severity, texts[code]] for code, each in CODES.items() if code in codes}
+
+
+def _pod_templates() -> dict[str, str]:
+    """Give the path of each core kind's pod template, by `group/Kind`."""
+    paths = {}
+    for entry in filter(is_core, builtin_kinds()):
+        (pool,) = entry["pools"]
+        name = f"{entry['group']}/{entry['kind']}".removeprefix("/")
+        paths[name] = pool["podSpec"].rpartition(".")[0] or "."
+    return paths
+
+
+def _as_examples(shape: Any) -> Any:
+    """Turn a shape into plain data, in which empty text stands for the type of text."""
+    if isinstance(shape, dict):
+        return {key: _as_examples(inner) for key, inner in shape.items()}
+    if isinstance(shape, list):
+        return [_as_examples(shape[0])]
+    return "" if shape is str else None
+
+
+def _allowed(schema: Map) -> Map:
+    """Reduce a JSON Schema to the types, keys and words that it allows."""
+    declared = schema.get("type", "string")
+    types = [declared] if isinstance(declared, str) else declared
+    rule: Map = {"types": list({_TYPE_NAMES.get(t, t): None for t in types if t != "null"})}
+    if words := schema.get("then", schema).get("enum"):
+        rule["words"] = [word for word in words if word is not None]
+    if "items" in schema:
+        rule["items"] = _allowed(schema["items"])
+    keys = dict(schema.get("properties", {}))
+    for pattern, inner in schema.get("patternProperties", {}).items():
+        if names := re.fullmatch(r"\^\(([-\w|]+)\)\$", pattern):
+            rule["named"] = {"names": names[1].split("|"), **_allowed(inner)}
+        else:
+            return rule  # The keys are free, such as the names of resources.
+    if keys:
+        rule["keys"] = {key: _allowed(inner) for key, inner in keys.items()}
+    return rule

@@ -1,0 +1,50 @@
+"""The maintainer's own templates in a chart, as opposed to the generated ones."""
+
+import os
+import re
+from pathlib import Path
+from typing import NoReturn
+
+from chartgen.chart.edit.draft import Draft
+from chartgen.files.reading import cannot_read
+
+GENERATED_FOLDER = "templates/chartgen"
+
+
+def own_templates(draft: Draft) -> dict[str, str]:
+    """Read the maintainer's templates, by their path under `templates/`."""
+
+    def refuse(error: OSError) -> NoReturn:
+        raise cannot_read(Path(error.filename), error)
+
+    top = draft.root / "templates"
+    walk = os.walk(top, onerror=refuse) if top.is_dir() else ()
+    paths = (Path(folder, file) for folder, _, files in walk for file in files)
+    names = {path.relative_to(top).as_posix() for path in paths if path.is_file()}
+    names.update(
+        n.removeprefix("templates/") for n in draft.created() if n.startswith("templates/")
+    )
+    return {
+        name: draft.read(f"templates/{name}") or ""
+        for name in sorted(names)
+        # Helm itself ignores what is hidden at the top of the folder.
+        if not name.startswith(("chartgen/", "."))
+    }
+
+
+def is_partial(name: str) -> bool:
+    """Say whether Helm only parses this template, and does not render it."""
+    return name.rpartition("/")[2].startswith("_")
+
+
+def templates_that_read(draft: Draft, key_path: tuple[str, ...]) -> list[str]:
+    """List the maintainer's templates that seem to read the values at `key_path`."""
+    *parents, last = map(re.escape, key_path)
+    # As in .Values.a.gpu, (.Values.a).gpu, index .Values "a" "gpu" or dig "a" "gpu" "" .Values.
+    steps = "".join(rf"""\)?(?:\.{key}\b(?!-)|\s+"{key}")""" for key in (*parents, last))
+    quoted = r"\s+".join(f'"{key}"' for key in (*parents, last))
+    patterns = [rf"\.Values{steps}", rf"\bdig\s+{quoted}[^}}]*\.Values(?:\.AsMap)?(?![.\w])"]
+    if parents:  # As in `with .Values.a`, and then `.gpu`.
+        patterns.append(rf"\.Values\.{parents[0]}\b.*(?:[\s(]|\$\w+)\.{last}\b")
+    reads = re.compile("|".join(patterns), re.DOTALL)
+    return [f"templates/{n}" for n, text in own_templates(draft).items() if reads.search(text)]

@@ -1,0 +1,173 @@
+"""One folder's write in progress, kept on disk so that the next run can undo or finish it.
+
+A hidden staging folder holds each file's old and new content. The journal in it lists the files,
+and exists exactly while some of them may have been replaced and others not.
+"""
+
+import contextlib
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from chartgen.diagnostics import ChartgenError, Place
+
+# Helm ignores hidden files in templates/ and nowhere else, so a chart's staging goes there.
+_CHART_STAGING = "templates/.chartgen-write"
+_OTHER_STAGING = ".chartgen-write"
+_JOURNAL = "_journal"
+
+
+class _Step(NamedTuple):
+    """One file's change. A hash is None where the file does not exist."""
+
+    name: str
+    old_hash: str | None
+    new_hash: str | None
+
+
+class Journal:
+    def __init__(self, root: Path, staging: Path) -> None:
+        self._root = root
+        self._staging = staging
+        self._steps: list[_Step] = []
+
+    @classmethod
+    def for_write(cls, root: Path, names: Mapping[str, object]) -> "Journal":
+        is_chart = "Chart.yaml" in names or (root / "Chart.yaml").is_file()
+        return cls(root, inside(root, _CHART_STAGING if is_chart else _OTHER_STAGING))
+
+    @classmethod
+    def left_in(cls, root: Path) -> "Journal | None":
+        """Read what a killed run left in `root`, if anything."""
+        for name in (_CHART_STAGING, _OTHER_STAGING):
+            if (root / name).is_dir():
+                journal = cls(root, inside(root, name))
+                journal._read()
+                return journal
+        return None
+
+    @property
+    def has_begun(self) -> bool:
+        return (self._staging / _JOURNAL).exists()
+
+    def stage(self, name: str, content: bytes | None) -> None:
+        """Put a file's old and new content aside. None deletes the file."""
+        target = inside(self._root, name)
+        old, new = self._staged(len(self._steps))
+        self._staging.mkdir(parents=True, exist_ok=True)
+        if target.exists():
+            shutil.copy2(target, old)
+        if content is not None:
+            new.write_bytes(content)
+            if old.exists():
+                shutil.copymode(old, new)
+        self._steps.append(_Step(name, _hash_of(old), _hash_of(new)))
+
+    def begin(self) -> None:
+        draft = self._staging / f"{_JOURNAL}.new"
+        draft.write_bytes(json.dumps(self._steps).encode())
+        draft.replace(self._staging / _JOURNAL)
+
+    def replace(self, number: int) -> None:
+        """Put one new file in place, unless someone has changed the old one since it was staged."""
+        step = self._steps[number]
+        if self._current(step) != step.old_hash:
+            raise ChartgenError("file-changed", Place(str(self._root / step.name)))
+        self._put(self._staged(number)[1], step.name)
+
+    def undo(self) -> None:
+        """Put back each file that was replaced, but for one that someone has changed since."""
+        for number, step in enumerate(self._steps):
+            if self._current(step) == step.new_hash != step.old_hash:
+                self._put(self._staged(number)[0], step.name)
+
+    def recover(self) -> None:
+        """Undo the write. If a replaced file has been edited since, finish the write instead."""
+        edited = {
+            step.name: self._was_replaced(number)
+            for number, step in enumerate(self._steps)
+            if self._current(step) not in (step.old_hash, step.new_hash)
+        }
+        waiting = [
+            number
+            for number, step in enumerate(self._steps)
+            if self._current(step) == step.old_hash != step.new_hash
+        ]
+        if not any(edited.values()):
+            self.undo()
+        elif all(edited.values()) and not any(map(self._was_replaced, waiting)):
+            for number in waiting:
+                self.replace(number)
+        else:
+            raise ChartgenError(
+                "unfinished-write",
+                Place(str(self._root)),
+                remedy=f"{', '.join(edited)} changed afterwards, so chartgen cannot settle it. "
+                f"Restore the files from version control, and delete {self._staging}.",
+            )
+
+    def close(self) -> None:
+        """Remove the staging folder, and the folders that the write or its undoing left empty."""
+        for step in self._steps:
+            _remove_empty_folders(inside(self._root, step.name).parent, self._root.resolve())
+        (self._staging / _JOURNAL).unlink(missing_ok=True)
+        shutil.rmtree(self._staging, ignore_errors=True)
+        _remove_empty_folders(self._staging.parent, self._root.resolve())
+
+    def _read(self) -> None:
+        if not self.has_begun:
+            return
+        try:
+            self._steps = [
+                _Step(*row) for row in json.loads((self._staging / _JOURNAL).read_bytes())
+            ]
+        except (ValueError, TypeError):
+            remedy = f"Restore the files from version control, and delete {self._staging}."
+            raise ChartgenError("unfinished-write", Place(str(self._root)), remedy=remedy) from None
+
+    def _staged(self, number: int) -> tuple[Path, Path]:
+        return self._staging / f"_{number}.old", self._staging / f"_{number}.new"
+
+    def _was_replaced(self, number: int) -> bool:
+        return self._steps[number].new_hash is not None and not self._staged(number)[1].exists()
+
+    def _current(self, step: _Step) -> str | None:
+        return _hash_of(inside(self._root, step.name))
+
+    def _put(self, staged: Path, name: str) -> None:
+        """Rename a staged file into place, or delete the target where none was staged."""
+        target = inside(self._root, name)
+        if staged.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            staged.replace(target)
+        else:
+            target.unlink(missing_ok=True)
+
+
+def inside(root: Path, name: str) -> Path:
+    """Give the real path of `name`, which neither `..` nor a link may lead out of `root`."""
+    path = Path(os.path.realpath(root / name))
+    if not path.is_relative_to(os.path.realpath(root)):
+        raise ChartgenError(
+            "cannot-write",
+            Place(str(root / name)),
+            reason=f"it leads outside {root}",
+            remedy="Use a path inside that folder, and replace a link with a real file.",
+        )
+    return path
+
+
+def _hash_of(path: Path) -> str | None:
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.exists() else None
+
+
+def _remove_empty_folders(folder: Path, root: Path) -> None:
+    with contextlib.suppress(OSError):
+        while folder != root:
+            if folder.exists():
+                folder.rmdir()
+            folder = folder.parent

@@ -1,0 +1,58 @@
+"""Write plain data as short YAML, with braces and brackets for whatever fits on a line."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from chartgen.files.trees import Map
+from chartgen.files.yaml.scalars import needs_quotes
+
+_WIDTH = 160
+_PLAIN = re.compile(r"[A-Za-z0-9/][-A-Za-z0-9_./]*")
+# Helm would take {{ for the start of an action, and YAML folds or refuses the others.
+_TO_ESCAPE = re.compile(r"\{(?=\{)|[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+
+
+def dump_compact(data: Map, indent: str = "") -> str:
+    """Write a map. The text is safe inside a Helm template."""
+    lines = []
+    for key, value in data.items():
+        opening = f"{indent}{flow(key)}:"
+        if not value or not isinstance(value, dict | list) or _fits(f"{opening} {flow(value)}"):
+            lines.append(f"{opening} {flow(value)}")
+        elif isinstance(value, list):
+            lines += _filled(f"{opening} [", map(flow, value), "]", f"{indent}  ")
+        elif any(isinstance(item, dict | list) for item in value.values()):
+            lines += [opening, dump_compact(value, f"{indent}  ")]
+        else:
+            pairs = (f"{flow(name)}: {flow(item)}" for name, item in value.items())
+            lines += _filled(f"{opening} {{", pairs, "}", f"{indent}  ")
+    return "\n".join(lines)
+
+
+def flow(value: Any) -> str:
+    """Write any value on one line."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{flow(key)}: {flow(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(flow, value)) + "]"
+    if isinstance(value, str) and _PLAIN.fullmatch(value) and not needs_quotes(value):
+        return value
+    quoted = json.dumps(value, ensure_ascii=False)
+    return _TO_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
+
+
+def _fits(line: str) -> bool:
+    return len(line) <= _WIDTH
+
+
+def _filled(opening: str, items: Iterable[str], closing: str, indent: str) -> list[str]:
+    """Write items between brackets or braces, with as many on each line as fit."""
+    lines = [opening]
+    for item in items:
+        if not _fits(f"{lines[-1]}{item},"):
+            lines.append(indent)
+        lines[-1] += f"{item}, "
+    lines[-1] = lines[-1].removesuffix(", ") + closing
+    return [line.rstrip() for line in lines]

@@ -1,0 +1,20 @@
+"""Ask for a CDI device by a pod annotation."""
+
+from chartgen.files.trees import nest
+from chartgen.gpu.pod_edit import PodEdit
+from chartgen.kube.kinds import steps
+
+
+def annotate_cdi(pod: PodEdit) -> None:
+    device, key = pod.run.settings["cdiDevice"], pod.profile.get("cdiAnnotation")
+    path = pod.pool.rule.get("podMetadata")
+    if not device:
+        return
+    if not key:
+        pod.tell("cdi-ignored")
+    elif not path:
+        pod.tell("field-left-out", field="annotations", advice="Use access devicePlugin.")
+    else:
+        annotations = {key.replace("{container}", name): device for name in pod.plan.containers}
+        pod.add(pod.pool.holder, nest(steps(path), {"annotations": annotations}))
+        pod.tell("cdi-annotation")

@@ -1,0 +1,21 @@
+"""Leave a workload that an earlier rendering marked as it is, if it has the wanted settings."""
+
+from chartgen.gpu.plan import Plan
+from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.run import Run
+from chartgen.gpu.runtime_class import note_class
+from chartgen.kube.kinds import Pool
+from chartgen.kube.workloads import Workload
+
+
+def pass_through(
+    run: Run, workload: Workload, planned: list[tuple[Pool, list[Plan]]], wanted: str
+) -> None:
+    if workload.marker != wanted:
+        raise run.error(
+            "already-rendered", workload=workload.id, recorded=workload.marker, wanted=wanted
+        )
+    for pool, plans in planned:
+        for plan in plans:
+            note_class(PodEdit(run, workload, workload.manifest, pool, plan))
+    run.tell("passed-through", workload=workload.id)

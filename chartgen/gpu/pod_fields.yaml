@@ -1,0 +1,10 @@
+# The plain pod fields. Both engines copy each from the settings into the pod, in this order.
+#
+#   key      the field's key in the settings
+#   sources  where the settings hold it: in the vendor's profile, in the target, or in both
+#   of       pod, or container for each chosen container
+#   path     where it goes, in the pod spec or the container
+- {key: env, sources: [profile], of: container, path: env}
+- {key: tolerations, sources: [profile, target], of: pod, path: tolerations}
+- {key: nodeSelector, sources: [target], of: pod, path: nodeSelector}
+- {key: supplementalGroups, sources: [profile], of: pod, path: securityContext.supplementalGroups}

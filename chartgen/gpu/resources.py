@@ -1,0 +1,39 @@
+"""Add the profile's resources, such as hugepages, and check the result by Kubernetes' rules."""
+
+from chartgen.files.trees import Map, dig, ensure, without_nulls
+from chartgen.gpu.plan import own_amount
+from chartgen.gpu.pod_edit import PodEdit
+from chartgen.kube.quantities import parse_quantity
+
+
+def add_resources(pod: PodEdit) -> None:
+    for name, container in pod.containers.items():
+        _add_profile_resources(pod, container)
+        _check_resources(pod, name, container)
+
+
+def _add_profile_resources(pod: PodEdit, container: Map) -> None:
+    """Add each resource that the container has on neither side, since halves may not agree."""
+    new = [
+        (side, resource, amount)
+        for side, amounts in pod.profile.get("resources", {}).items()
+        for resource, amount in amounts.items()
+        if not own_amount(container, resource)
+    ]
+    for side, resource, amount in new:
+        ensure(container, "resources", side)[resource] = amount
+
+
+def _check_resources(pod: PodEdit, name: str, container: Map) -> None:
+    """Refuse hugepages or extended resources that Kubernetes would."""
+    limits, requests = (
+        without_nulls(dig(container, "resources", side) or {}) for side in ("limits", "requests")
+    )
+    exact = sorted(r for r in {*limits, *requests} if "/" in r or r.startswith("hugepages-"))
+    for resource in exact:
+        limit = parse_quantity(limits.get(resource))
+        request = parse_quantity(requests.get(resource, limits.get(resource)))
+        if limit is None or request != limit or limit % 1:
+            raise pod.error("invalid-resources", container=name, resource=resource)
+    if any("/" not in each for each in exact) and not {"cpu", "memory"} & {*limits, *requests}:
+        raise pod.error("hugepages-need-memory", container=name)

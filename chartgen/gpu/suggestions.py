@@ -1,0 +1,15 @@
+"""Suggest the right name for a wrong one, by a rule that a Helm template can follow too."""
+
+from collections.abc import Sequence
+
+_LONGEST_START = 40
+
+
+def suggest_by_start(word: str, choices: Sequence[str]) -> str:
+    """List the choices, and first those that share the longest start with `word`."""
+    near: list[str] = []
+    for length in range(2, min(len(word), _LONGEST_START) + 1):
+        start = word.lower()[:length]
+        near = [each for each in choices if each.lower().startswith(start)] or near
+    opening = f"Did you mean {' or '.join(near)}? " if near else ""
+    return f"{opening}Choose from: {', '.join(choices)}."

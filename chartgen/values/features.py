@@ -1,0 +1,46 @@
+"""The optional parts of a chart's engine, and the values that belong to each."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+
+class Feature(NamedTuple):
+    """An optional part. Without it, a chart refuses its `keys` and its access `modes`."""
+
+    about: str
+    part: str | None = None  # Its module in chartgen/gpu/ and its source in templates/engine/.
+    keys: tuple[str, ...] = ()  # Among the settings, in a profile or in a target.
+    modes: tuple[str, ...] = ()
+    on_request: bool = False  # A profile's keys for it do nothing until a setting asks.
+
+
+FEATURES = {
+    "dra": Feature(
+        "Devices by DRA claims.", "dra", ("deviceClassName",), ("dra",), on_request=True
+    ),
+    "images": Feature("Another image for each vendor.", "images", ("image", "imageTagSuffix")),
+    "resources": Feature(
+        "Hugepages and other resources beside a device, and Kubernetes' rules for them.",
+        "resources",
+        ("resources",),
+    ),
+    "targets": Feature("Users choose workloads and containers by name.", keys=("targets",)),
+    "customKinds": Feature("Users add kinds of workload.", "custom_kinds", ("workloadKinds",)),
+    "advice": Feature("Warnings about what is valid but risky in a workload.", "advice"),
+    "workloadChecks": Feature(
+        "A clear error, not Helm's own, for a field of the wrong type or case.", "workload_checks"
+    ),
+    "passThrough": Feature(
+        "A workload that `chartgen render` has already changed stays as it is.", "pass_through"
+    ),
+}
+
+
+def left_out(features: Collection[str]) -> dict[str, str]:
+    """Map each key and access mode that needs a feature outside `features` to that feature."""
+    return {
+        word: name
+        for name, feature in FEATURES.items()
+        if name not in features
+        for word in (*feature.keys, *feature.modes)
+    }

@@ -1,0 +1,6 @@
+# The optional parts of the generated templates. Each that you remove makes them shorter.
+[[ compact({"features": config.features | list}) ]]
+[% if config.kinds %]
+# Kinds of workload that the chart can render, though its templates do not spell them out.
+[[ compact({"kinds": config.kinds | list}) ]]
+[% endif %]

@@ -1,0 +1,76 @@
+{{- /*
+Sets a workload's pools of pods, by the table of kinds. Each has its name, its rule from the table,
+the holder where the rule's paths start, its pod spec, and the containers by name.
+*/}}
+{{- define "chartgen.findPools" }}
+  {{- $group := .object.apiVersion | default "" | splitList "/" | initial | join "/" }}
+  {{- $rules := list }}
+  {{- range concat (.run.settings.workloadKinds | default list) .run.data.kinds }}
+    {{- if and (not $rules) (eq .kind (toString $.object.kind)) (eq .group $group) }}
+      {{- $rules = .pools }}
+    {{- end }}
+  {{- end }}
+  {{- $pools := list }}
+  {{- range $rule := $rules }}
+    {{- $holders := dict "in" $.object "path" .each "found" (dict (.name | default "") $.object) }}
+    {{- if .each }}
+      {{- template "chartgen.find" $holders }}
+    {{- end }}
+    {{- range $name, $holder := ternary $holders.found list (has (kindOf $holders.found) (list "map" "slice")) }}
+      {{- if kindIs "slice" $holders.found }}
+        {{- $own := dict "in" $holder "path" $rule.nameKey }}
+        {{- if $rule.nameKey }}
+          {{- template "chartgen.find" $own }}
+        {{- end }}
+        {{- $name = $own.found | default (print ($rule.name | default "") $name) | toString }}
+      {{- end }}
+      {{- $spec := dict "in" $holder "path" $rule.podSpec }}
+      {{- template "chartgen.find" $spec }}
+      {{- if kindIs "map" $spec.found }}
+        {{- $pools = append $pools (dict "id" (list $.id $name | compact | join "/") "name" $name "rule" $rule
+              "metadataPath" $rule.podMetadata "holder" $holder "spec" $spec.found "containers" dict "names" list) }}
+        {{- template "chartgen.findContainers" last $pools }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+[% if "workload_checks" in parts %]
+  {{- /* A workload may have no pods only because of a misplaced capital. */}}
+  {{- range ternary list $rules (not (empty $pools)) }}
+    {{- template "chartgen.checkShape" dict "run" $.run "workload" $.id "value" $.object "path" (.each | default .podSpec) }}
+  {{- end }}
+[% endif %]
+  {{- $_ := set . "pools" $pools }}
+{{- end }}
+
+{{- /* Fills in a pool's containers, and their names in order. */}}
+{{- define "chartgen.findContainers" }}
+  {{- range .rule.containerKeys | default (list "containers" "initContainers") }}
+    {{- $value := dict "in" $.spec "path" . }}
+    {{- template "chartgen.find" $value }}
+    {{- range ternary $value.found (list $value.found) (kindIs "slice" $value.found) }}
+      {{- if kindIs "map" . }}
+        {{- $name := coalesce .name $.rule.containerName | default "" | toString }}
+        {{- if not (hasKey $.containers $name) }}
+          {{- $_ := set $.containers $name . }}
+          {{- $_ := set $ "names" (append $.names $name) }}
+        {{- end }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{- /* Follows a dotted path. Takes: in; path. Sets found, which is empty if the path leads nowhere. */}}
+{{- define "chartgen.find" }}
+  {{- $_ := set . "found" .in }}
+  {{- range compact (splitList "." .path) }}
+    {{- $_ := set $ "found" (get (ternary $.found dict (kindIs "map" $.found)) .) }}
+  {{- end }}
+{{- end }}
+
+{{- /* Prints "true", and warns, if the pod's kind has no such field. Takes: pod; field. */}}
+{{- define "chartgen.lacks" }}
+  {{- with get (.pod.pool.rule.lacks | default dict) .field }}
+    {{- template "chartgen.report" dict "pod" $.pod "code" "field-left-out" "field" $.field "advice" . }}
+    {{- true }}
+  {{- end }}
+{{- end }}

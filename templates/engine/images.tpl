@@ -1,0 +1,24 @@
+{{- /* Gives the chosen containers the target's or the vendor's image. Takes a pod. */}}
+{{- define "chartgen.setImages" }}
+  {{- $replacement := .target.image | default .profile.image }}
+  {{- $suffix := .target.imageTagSuffix }}
+  {{- if not (or .target.image (hasKey .target "imageTagSuffix")) }}
+    {{- $suffix = .profile.imageTagSuffix }}
+  {{- end }}
+  {{- range ternary dict .containers (empty (or $replacement $suffix)) }}
+[% filter unless_lacking("image") %]
+    {{- $image := coalesce $replacement .image | default "" }}
+    {{- if $suffix }}
+      {{- if or (not $image) (contains "@" $image) }}
+        {{- template "chartgen.report" dict "pod" $ "code" "image-has-no-tag" "image" $image }}
+      {{- end }}
+      {{- /* Only the last path segment can hold a tag; a colon before it is a registry's port. */}}
+      {{- if not (splitList "/" $image | last | contains ":") }}
+        {{- $image = print $image ":latest" }}
+      {{- end }}
+      {{- $image = print (trimSuffix $suffix $image) $suffix }}
+    {{- end }}
+    {{- $_ := set . "image" $image }}
+[% endfilter %]
+  {{- end }}
+{{- end }}

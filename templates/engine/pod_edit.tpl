@@ -1,0 +1,53 @@
+{{- /*
+Adds fields to a part of a pod, where the part's own values win. Takes: pod; to; fields.
+A list gains the entries that it lacks. Two entries with the same name count as the same.
+*/}}
+{{- define "chartgen.add" }}
+  {{- range $key, $value := .fields }}
+    {{- $own := get $.to $key }}
+    {{- if kindIs "map" $value }}
+      {{- template "chartgen.add" dict "pod" $.pod "to" (get (set $.to $key ($own | default dict)) $key) "fields" $value }}
+    {{- else if kindIs "slice" $value }}
+      {{- range $entry := $value }}
+        {{- $isPresent := has $entry (get $.to $key | default list) }}
+        {{- if kindIs "map" $entry }}
+          {{- range get $.to $key | default list }}
+            {{- $isPresent = or $isPresent (and $entry.name (deepEqual .name $entry.name)) }}
+          {{- end }}
+          {{- $isPresent = or $isPresent (has $entry.name $.pod.withheld) }}
+        {{- end }}
+        {{- if not $isPresent }}
+          {{- $_ := set $.to $key (append (get $.to $key | default list) $entry) }}
+        {{- end }}
+      {{- end }}
+    {{- else if not (hasKey $.to $key) }}
+      {{- $_ := set $.to $key $value }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{- /* Adds an object that a pod needs, named after it, and prints that name. Takes: pod; purpose; object. */}}
+{{- define "chartgen.addCompanion" }}
+  {{- $parts := list .pod.name (lower .pod.object.kind) [% if "custom_kinds" in parts %](lower .pod.pool.name | replace "_" "-") [% endif %].purpose }}
+  {{- $metadata := dict "name" (compact $parts | join "-") }}
+  {{- range $key, $value := pick .pod.object.metadata "namespace" "labels" }}
+    {{- if $value }}
+      {{- $_ := set $metadata $key $value }}
+    {{- end }}
+  {{- end }}
+  {{- template "chartgen.addObject" dict "pod" .pod "object" (set .object "metadata" $metadata) }}
+  {{- $metadata.name }}
+{{- end }}
+
+{{- /* Puts a new object after the workload, if its name is valid and free. Takes: pod; object. */}}
+{{- define "chartgen.addObject" }}
+  {{- $id := print .object.kind "/" .object.metadata.name }}
+  {{- $identity := print $id " in " (.object.metadata.namespace | default "") }}
+  {{- if gt (len .object.metadata.name) [[ longest_name ]] }}
+    {{- template "chartgen.report" dict "pod" .pod "code" "name-too-long" "name" .object.metadata.name }}
+  {{- else if hasKey .pod.run.objects $identity }}
+    {{- template "chartgen.report" dict "pod" .pod "code" "name-taken" "object" $id }}
+  {{- end }}
+  {{- $_ := set .pod.run.objects $identity .object }}
+  {{- $_ := set .pod.owner.document "objects" (append .pod.owner.document.objects .object) }}
+{{- end }}

@@ -1,0 +1,56 @@
+{{- /* Lays the values over the defaults, and transforms the sources. Takes: root; sources; wholeChart. */}}
+{{- define "chartgen.run" }}
+  {{- $data := include (print .root.Template.BasePath "/chartgen/_defaults.tpl") . | fromYaml }}
+  {{- /* In a subchart, users reach the values through the subchart's name. */}}
+  {{- $key := append (dir .root.Template.BasePath | splitList "/charts/" | rest) [[ go_string(key) ]] | join "." }}
+  {{- $run := dict "root" .root "sources" .sources "wholeChart" .wholeChart "data" $data "key" $key
+        "objects" dict "workloads" list "classUsers" list "said" dict }}
+  {{- /* A copy through JSON leaves .Values alone, and makes all numbers one type. */}}
+  {{- $values := toJson [[ gpu_values(".root") ]] | fromJson }}
+[% if "settings_check" in parts %]
+  {{- template "chartgen.checkSettings" dict "run" $run "value" $values "rule" $data.allowed "where" $key }}
+[% endif %]
+  {{- /* Helm's --reuse-values from an older release brings few of the keys in values.yaml. */}}
+  {{- $hasProfiles := ge (len (pick $values [[ go_words(standing_keys) ]])) [[ (standing_keys | length + 1) // 2 ]] }}
+  {{- $_ := set $run "profiles" dict }}
+  {{- range $vendor, $defaults := $data.profiles }}
+    {{- if and $hasProfiles (kindIs "map" (get $values $vendor)) }}
+      {{- $_ := set $run.profiles $vendor (mergeOverwrite $defaults (get $values $vendor)) }}
+    {{- end }}
+  {{- end }}
+  {{- template "chartgen.removeNulls" list $values $run.profiles }}
+  {{- template "chartgen.transform" set $run "settings" (mergeOverwrite $data.settings $values) }}
+  {{- if .wholeChart }}
+    {{- template "chartgen.runtimeClasses" $run }}
+    {{- $_ := set .root "chartgenNotes" (keys $run.said | sortAlpha | join "") }}
+  {{- end }}
+{{- end }}
+
+{{- /* Removes the nulls from every map in a tree, because Helm 3 and 4 differ on which they keep. */}}
+{{- define "chartgen.removeNulls" }}
+  {{- range $key, $value := . }}
+    {{- if or (kindIs "map" $value) (kindIs "slice" $value) }}
+      {{- template "chartgen.removeNulls" $value }}
+    {{- else if and (kindIs "invalid" $value) (kindIs "map" $) }}
+      {{- $_ := unset $ $key }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{- /*
+Stops with an error, or keeps a warning or note for NOTES.txt. Takes: code; run or pod; and each
+{name} of that code's message that the pod does not have.
+*/}}
+{{- define "chartgen.report" }}
+  {{- $run := .run | default (.pod).run }}
+  {{- $details := mergeOverwrite (pick (.pod | default dict) "workload" "vendor" "access") (pick $run "key") (omit . "run" "pod") }}
+  {{- $message := get $run.data.messages .code }}
+  {{- $line := print "chartgen " (first $message) "[" .code "]: " }}
+  {{- range $index, $part := regexSplit "[{}]" (last $message) -1 }}
+    {{- $line = print $line (ternary $part (get $details $part) (eq (mod $index 2) 0)) }}
+  {{- end }}
+  {{- if eq (first $message) "error" }}
+    {{- fail $line }}
+  {{- end }}
+  {{- $_ := set $run.said (print "\n" $line) true }}
+{{- end }}

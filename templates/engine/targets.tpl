@@ -1,0 +1,77 @@
+[% set original_id = "$workload.originalId" if "pass_through" in parts else "$workload.id" %]
+{{- /* Sets the target, which holds its own settings, on each pool that gets GPU access. Takes the run. */}}
+{{- define "chartgen.choose" }}
+[% if "targets" in features %]
+  {{- $targets := .settings.targets | default list }}
+  {{- $kinds := list }}
+[% if "customKinds" in features %]
+  {{- range .settings.workloadKinds }}
+    {{- $kinds = append $kinds .kind }}
+  {{- end }}
+[% endif %]
+  {{- $kinds = concat $kinds .data.kindNames | uniq }}
+  {{- range $targets }}
+    {{- $kind := splitList "/" .match | first }}
+    {{- if not (or (contains "*" $kind) (has $kind $kinds)) }}
+      {{- $advice := include "chartgen.suggest" (dict "word" $kind "choices" $kinds) }}
+      {{- template "chartgen.report" dict "run" $ "code" "unknown-kind" "match" .match "advice" $advice }}
+    {{- end }}
+  {{- end }}
+[% endif %]
+  {{- $ids := list }}
+  {{- $distinct := dict }}
+[% if "pass_through" in parts %]
+  {{- $marked := 0 }}
+[% endif %]
+  {{- range $workload := .workloads }}
+    {{- range .pools }}
+      {{- $ids = append $ids .id }}
+    {{- end }}
+    {{- $_ := set $distinct (toJson (list [[ original_id ]] (.object.metadata).namespace)) true }}
+[% if "pass_through" in parts %]
+    {{- $marked = add $marked (ternary 0 1 (empty .marker)) }}
+[% endif %]
+  {{- end }}
+  {{- $found := include "chartgen.listing" $ids }}
+  {{- if and (gt (len $distinct) 1)[% if "targets" in features %] (not $targets)[% endif %][% if "pass_through" in parts %] (lt $marked (len .workloads))[% endif %] }}
+    {{- template "chartgen.report" dict "run" . "code" "ambiguous-target" "found" $found }}
+  {{- end }}
+  {{- $matched := dict }}
+  {{- range $workload := .workloads }}
+    {{- range $pool := .pools }}
+      {{- range $target := [% if "targets" in features %]$targets | default (list (dict "match" "*"))[% else %]list (dict "match" "*")[% endif %] }}
+        {{- $namesPool := eq (len (splitList "/" .match)) 3 }}
+        {{- $subject := ternary (print [[ original_id ]] "/" ($pool.name | default "")) [[ original_id ]] $namesPool }}
+        {{- if regexMatch (printf "^%s$" (regexQuoteMeta .match | replace `\*` ".*")) $subject }}
+          {{- $_ := set $matched .match true }}
+[% if "custom_kinds" in parts %]
+          {{- if and (rest $workload.pools) (not $namesPool) (not $pool.target) }}
+            {{- $own := list }}
+            {{- range $workload.pools }}
+              {{- $own = append $own .id }}
+            {{- end }}
+            {{- template "chartgen.report" dict "run" $ "code" "ambiguous-target" "found" (include "chartgen.listing" $own) }}
+          {{- end }}
+[% endif %]
+          {{- $_ := set $pool "target" ($pool.target | default $target) }}
+        {{- end }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+  {{- if and .wholeChart (not $matched)[% if "pass_through" in parts %] (not $marked)[% endif %] }}
+    {{- template "chartgen.report" dict "run" . "code" "no-workload" "found" $found }}
+  {{- end }}
+[% if "targets" in features %]
+  {{- range $targets }}
+    {{- if not (hasKey $matched .match) }}
+      {{- template "chartgen.report" dict "run" $ "code" "target-unmatched" "match" .match "found" $found }}
+    {{- end }}
+  {{- end }}
+[% endif %]
+{{- end }}
+
+{{- /* Prints the first twenty of a list of names. */}}
+{{- define "chartgen.listing" }}
+  {{- slice . 0 (min 20 (len .)) | join ", " | default "none" }}
+  {{- if gt (len .) 20 }} and {{ sub (len .) 20 }} more{{ end }}
+{{- end }}

@@ -1,0 +1,47 @@
+{{- /* Splits each source's text into documents, and changes the chosen workloads in them. Takes the run. */}}
+{{- define "chartgen.transform" }}
+  {{- range $vendor := .settings.vendor | default "<vendor>" | toStrings }}
+    {{- if not (hasKey $.profiles $vendor) }}
+      {{- template "chartgen.report" dict "run" $ "code" "missing-profile" "vendor" $vendor }}
+    {{- end }}
+  {{- end }}
+  {{- range $source := .sources }}
+    {{- $parts := regexSplit `(?m)(^|\A\s+)---` (replace "<no value>" "" .text) -1 }}
+    {{- $_ := set $source "documents" list }}
+    {{- range $index, $text := $parts }}
+      {{- /* Helm trims each document, but Helm 4 not the end of a template's last one. */}}
+      {{- $isTrimmed := or (lt (add1 $index) (len $parts)) (hasPrefix "v3" $.root.Capabilities.HelmVersion.Version) }}
+      {{- $object := print (ternary (trim $text) (regexReplaceAll `\A\s+` $text "") $isTrimmed) "\n" | fromYaml }}
+      {{- $document := dict "file" $source.file "text" $text "objects" (list $object) }}
+      {{- $_ := set $source "documents" (append $source.documents $document) }}
+      {{- template "chartgen.collect" dict "run" $ "document" $document "object" $object }}
+    {{- end }}
+  {{- end }}
+  {{- template "chartgen.choose" . }}
+  {{- range .workloads }}
+    {{- template "chartgen.changeWorkload" . }}
+  {{- end }}
+{{- end }}
+
+{{- /* Notes an object or a List's items in run.objects, and those with pods in run.workloads. Takes: run; document; object. */}}
+{{- define "chartgen.collect" }}
+  {{- $metadata := .object.metadata | default dict }}
+  {{- $name := $metadata.name | default ($metadata.generateName | default "" | trimSuffix "-") | toString }}
+  {{- $id := printf "%v/%s" .object.kind $name }}
+  {{- $_ := set .run.objects (print $id " in " ($metadata.namespace | default "")) .object }}
+  {{- if and (hasSuffix "List" (toString .object.kind)) (kindIs "slice" .object.items) }}
+    {{- range compact .object.items }}
+      {{- template "chartgen.collect" dict "run" $.run "document" $.document "object" . }}
+    {{- end }}
+  {{- else if kindIs "invalid" (index ($metadata.annotations | default dict) "helm.sh/hook") }}
+    {{- $workload := dict "run" .run "document" .document "object" .object "id" $id "name" $name
+          "isDaemonSet" (eq (toString .object.kind) "DaemonSet") }}
+    {{- template "chartgen.findPools" $workload }}
+    {{- if $workload.pools }}
+[% if "pass_through" in parts %]
+      {{- template "chartgen.readMarker" $workload }}
+[% endif %]
+      {{- $_ := set .run "workloads" (append .run.workloads $workload) }}
+    {{- end }}
+  {{- end }}
+{{- end }}

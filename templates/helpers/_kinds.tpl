@@ -1,2 +1,0 @@
-{{- /* The table of workload kinds, as YAML. */ -}}
-[[ kinds ]]

@@ -1,0 +1,108 @@
+"""The two lines around a template, when the chart or its users do something unexpected."""
+
+import pytest
+
+from chartgen.files.yaml import dump_all
+from tests.chart.shapes import APP, CONFIG_MAP
+from tests.support.builders import (
+    deployment_template,
+    find,
+    main_container,
+    pod,
+    workload,
+    write_chart,
+    write_files,
+)
+from tests.support.cluster import runtime_class
+from tests.support.tools import HELMS, chartgen
+
+ON = {"gpu": {"enabled": True}}
+
+
+@pytest.mark.parametrize("kind", ["Deployment", "DaemonSet"])
+def test_another_template_that_reads_the_wrapped_one_gets_the_workload(tmp_path, helm, kind):
+    read = '(include (print .Template.BasePath "/app.yaml") . | fromYaml)'
+    reader = f"{CONFIG_MAP}data:\n  of: {{{{ {read}.kind }}}}/{{{{ {read}.metadata.name }}}}\n"
+    files = {"templates/app.yaml": deployment_template(kind=kind), "templates/reader.yaml": reader}
+    chartgen("attach", write_chart(tmp_path, files))
+    assert find(helm.objects(tmp_path, ON), "ConfigMap", "c")["data"] == {"of": f"{kind}/demo-app"}
+
+
+def test_an_overwritten_template_is_an_error_once_gpu_access_is_on(tmp_path, helm):
+    chartgen("attach", write_chart(tmp_path))
+    write_files(tmp_path, {"templates/app.yaml": APP})
+    assert find(helm.objects(tmp_path), "Deployment")
+    said = helm("template", tmp_path, values=ON, expect=1).err
+    assert "[not-wrapped]" in said and "templates/app.yaml" in said and "chartgen generate" in said
+    chartgen("generate", tmp_path)
+    assert pod(find(helm.objects(tmp_path, ON), "Deployment"))["runtimeClassName"] == "nvidia"
+
+
+@pytest.mark.parametrize("values", [{}, ON])
+@pytest.mark.parametrize("form", ["{wrapped}---\n{new}", "{new}---\n{wrapped}"])
+def test_an_object_outside_the_wrap_is_an_error_until_generate(tmp_path, helm, form, values):
+    chartgen("attach", write_chart(tmp_path))
+    path = tmp_path / "templates/app.yaml"
+    wrapped = path.read_text()
+    path.write_text(f"# A licence.\n{wrapped}# A comment.\n")
+    assert find(helm.objects(tmp_path, values), "Deployment")
+    path.write_text(form.format(wrapped=wrapped, new=CONFIG_MAP))
+    assert helm.outcome(tmp_path, values) == "not-wrapped"
+    chartgen("generate", tmp_path)
+    assert find(helm.objects(tmp_path, values), "ConfigMap", "c")
+
+
+ENDS_IN_A_SPACE = f"{CONFIG_MAP}data:\n  a: |\n    text \n"
+ARGS_LAST = APP.partition("  strategy:")[0] + "        args:\n        - |\n          text \n"
+
+
+@pytest.mark.parametrize(
+    "template", [f"{APP}---\n{ENDS_IN_A_SPACE}", f"{ENDS_IN_A_SPACE}---\n{APP}", ARGS_LAST]
+)
+def test_a_last_line_that_ends_in_a_space_reads_as_without_gpu_access(tmp_path, helm, template):
+    def texts(objects):
+        maps = [each["data"] for each in objects if each["metadata"]["name"] == "c"]
+        return maps, main_container(find(objects, "Deployment")).get("args")
+
+    before = helm.objects(write_chart(tmp_path, {"templates/app.yaml": template}))
+    chartgen("attach", tmp_path)
+    assert texts(helm.objects(tmp_path, ON)) == texts(before)
+
+
+@pytest.mark.parametrize("text", ["a\x85b", "a\x7fb", "a\u2028b", "a\tb \r\n\n"])
+def test_text_is_unchanged_or_refused(engines, helm, text):
+    values = {**ON, "manifests": dump_all([workload(container={"args": [text]})])}
+    outcome = helm.outcome(engines.chart, values)
+    if outcome != "unwritable-text":
+        assert main_container(find(outcome, "Deployment"))["args"] == [text]
+
+
+@pytest.mark.parametrize("version", HELMS)
+@pytest.mark.parametrize("kind", ["Deployment", "DaemonSet"])
+def test_reuse_values_from_before_attach_is_an_error(cluster, tmp_path, version, kind):
+    helm = cluster.helm(version)
+    helm(
+        "install",
+        "demo",
+        write_chart(tmp_path, {"templates/app.yaml": deployment_template(kind=kind)}),
+    )
+    chartgen("attach", tmp_path)
+    flags = (
+        "--reuse-values",
+        "--set",
+        "gpu.enabled=true,gpu.vendor=nvidia,gpu.nvidia.runtimeClassName=",
+    )
+    assert "[missing-profile]" in helm("upgrade", "demo", tmp_path, *flags, expect=1).err
+
+
+@pytest.mark.parametrize("version", HELMS)
+def test_the_manuals_way_back_to_a_release_that_created_the_class(cluster, tmp_path, version):
+    helm = cluster.helm(version)
+    chartgen("attach", write_chart(tmp_path))
+    helm("install", "demo", tmp_path, values={"gpu": {"enabled": True, "createRuntimeClass": True}})
+    helm("upgrade", "demo", tmp_path, "--reset-values")
+    if helm("rollback", "demo", "1", expect=None).code:
+        cluster.delete_all("RuntimeClass")
+        helm("rollback", "demo", "1")
+    assert cluster.get("RuntimeClass", "nvidia")["handler"] == runtime_class()["handler"]
+    assert pod(cluster.get("Deployment", "demo-app"))["runtimeClassName"] == "nvidia"
