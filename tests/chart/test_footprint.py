@@ -57,7 +57,7 @@ def test_attach_to_a_new_helm_chart_is_a_small_diff(tmp_path):
     run("git", "init", cwd=tmp_path)
 
     def is_marked(name):
-        asked = ("git", "check-attr", "linguist-generated", "gitlab-generated", f"app/{name}")
+        asked = ("git", "check-attr", "linguist-generated", "gitlab-generated", "--", f"app/{name}")
         return run(*asked, cwd=tmp_path).out.count(": set\n") == 2
 
     assert len(added) <= 12

@@ -10,10 +10,11 @@ import tarfile
 import pytest
 
 from chartgen.chart.attach import planning
+from chartgen.files.writing import settle
 from tests.chart.shapes import APP, SHAPES
 from tests.release.test_v1 import V1
 from tests.support.builders import edit, read_files, write_chart, write_files
-from tests.support.tools import CHARTGEN, EXAMPLES, ROOT, HelmCli, chartgen, refused, run
+from tests.support.tools import CHARTGEN, EXAMPLES, HELMS, ROOT, HelmCli, chartgen, refused, run
 
 
 def killed_copies(source, folder, command):
@@ -33,22 +34,29 @@ def attached(tmp_path):
 
 
 @pytest.mark.parametrize("command", ["attach", "generate", "detach", "new"])
-def test_after_a_kill_at_any_write_the_next_run_gives_the_whole_chart(tmp_path, attached, command):
-    sources = {"attach": write_chart(tmp_path / "plain"), "generate": V1 / "chart"}
-    source = sources.get(command, attached if command == "detach" else tmp_path / "nothing")
+def test_after_a_kill_at_any_write_the_chart_recovers_whole(tmp_path, attached, command):
+    sources = {"attach": write_chart(tmp_path / "plain"), "new": tmp_path / "nothing"}
+    source = sources.get(command, attached)
+    if command == "generate":
+        edit(attached / "chartgen.yaml", "valuesKey: gpu", "valuesKey: a\nhideValuesWhenOff: true")
     killed, finished = killed_copies(source, tmp_path, command)
-    for chart in killed:
-        # A run that was killed after its last file is done, and a second one may say so.
-        chartgen(command, chart, expect=None)
-        assert read_files(chart) == read_files(finished), chart
+    for number, chart in enumerate(killed):
+        if number % 8:
+            settle(chart)
+            assert read_files(chart) in (read_files(source), read_files(finished)), chart
+        else:
+            # A run that was killed after its last file is done, and a second one may say so.
+            chartgen(command, chart, expect=None)
+            assert read_files(chart) == read_files(finished), chart
 
 
-def test_a_killed_write_is_not_packaged_and_stops_a_check(tmp_path, attached, helm):
+def test_a_killed_write_is_not_packaged_and_stops_a_check(tmp_path, attached):
     killed, _ = killed_copies(attached, tmp_path, "detach")
     chart = next(each for each in killed if (each / "templates/.chartgen-write/_journal").exists())
-    helm("package", chart, "--destination", tmp_path)
-    with tarfile.open(tmp_path / "app-0.1.0.tgz") as package:
-        assert not [name for name in package.getnames() if "chartgen-write" in name]
+    for helm in map(HelmCli, HELMS):
+        helm("package", chart, "--destination", tmp_path)
+        with tarfile.open(tmp_path / "app-0.1.0.tgz") as package:
+            assert not [name for name in package.getnames() if "chartgen-write" in name]
     before = read_files(chart)
     refused("unfinished-write", "generate", "--check", chart)
     assert read_files(chart) == before

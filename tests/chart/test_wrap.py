@@ -64,7 +64,10 @@ def test_a_last_line_that_ends_in_a_space_reads_as_without_gpu_access(tmp_path, 
         maps = [each["data"] for each in objects if each["metadata"]["name"] == "c"]
         return maps, main_container(find(objects, "Deployment")).get("args")
 
-    before = helm.objects(write_chart(tmp_path, {"templates/app.yaml": template}))
+    # `helm template` trims the very end of its output, so another object must come last.
+    last = "apiVersion: example.com/v1\nkind: Last\nmetadata: {name: last}\n"
+    files = {"templates/app.yaml": template, "templates/last.yaml": last}
+    before = helm.objects(write_chart(tmp_path, files))
     chartgen("attach", tmp_path)
     assert texts(helm.objects(tmp_path, ON)) == texts(before)
 

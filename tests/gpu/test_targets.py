@@ -88,7 +88,8 @@ def test_a_target_names_containers(engines):
 )
 def test_rendering_twice_changes_nothing(engines, kind, gpu):
     once = engines.render(workload(kind), **gpu).objects
-    assert engines.render(*once, **gpu).objects == once
+    again = engines.render(*once, **gpu)
+    assert again.objects == once and "passed-through" in again.codes
 
 
 @pytest.mark.parametrize("other", [{"vendor": "amd"}, {"count": 2}, {"access": "host"}])

@@ -267,3 +267,7 @@ def test_shell_completion(words, expected):
         "COMP_CWORD": str(words.count(" ")),
     }
     assert run(SCRIPT, env=env).out.replace("plain,", "").split() == expected.split()
+
+
+def test_values_that_miss_the_values_key_warn():
+    assert "[values-unused]" in chartgen("render", DEPLOYMENT, "--set", "replicas=2").err

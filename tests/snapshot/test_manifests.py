@@ -152,7 +152,7 @@ def test_masks(manifest, tmp_path):
     masks = ["Deployment/inf*:spec.template.spec.containers[server].image", "Job:metadata.*"]
     configure(tmp_path, axes=FEW_AXES, mask=masks)
     assert (
-        "the mask 'Job:metadata.*' matches no field"
+        "[mask-unused]: the mask 'Job:metadata.*' matches no field"
         in chartgen("snapshot", manifest, "--update").err
     )
     edit(Path(manifest), "inference:1.2", "inference:2")

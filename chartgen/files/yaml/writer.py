@@ -7,11 +7,13 @@ from functools import lru_cache
 from typing import Any
 
 from ruamel.yaml import events
+from ruamel.yaml.tag import Tag
 
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.yaml.backend import event_writer
 from chartgen.files.yaml.scalars import needs_quotes
 
+_NO_TAG = Tag()
 _SCALARS = (str, int, float, type(None))
 _MAP_START = events.MappingStartEvent(None, None, True, flow_style=False)
 _MAP_END = events.MappingEndEvent()
@@ -75,4 +77,4 @@ def _scalar(value: str | int | float | bool | None) -> events.ScalarEvent:
         text = str(value).lower()
         if isinstance(value, float) and "." not in text:
             text = text.replace("e", ".0e")  # YAML 1.1 readers need the point.
-    return events.ScalarEvent(None, None, (True, True), text, style=style)
+    return events.ScalarEvent(None, _NO_TAG, (True, True), text, style=style)
