@@ -7,6 +7,7 @@ from typing import Any
 from chartgen.diagnostics import Place
 from chartgen.files.reading import check_size
 from chartgen.files.yaml import Document, dump_all
+from chartgen.gpu.cluster import ClusterView
 from chartgen.gpu.rendering import Rendered, render_documents
 from chartgen.kube.manifests import all_objects, parse_manifests
 from chartgen.values.profiles import load_profiles
@@ -28,7 +29,8 @@ def render(
 
     `manifests` is YAML or JSON text, or objects as plain data; it is not changed. `values` has
     the shape of a values file, such as `{"gpu": {"vendor": "amd"}}`, and `enabled` defaults to
-    true. `existing` is the cluster's RuntimeClasses; None means that there is no cluster to ask.
+    true. `existing` is the cluster's RuntimeClasses, with its Nodes if the platform is `auto`.
+    None means that there is no cluster to ask.
 
     Raises ChartgenError for bad input.
     """
@@ -39,7 +41,7 @@ def render(
         user,
         load_profiles(vendors_dirs),
         values_key,
-        None if live is None else lambda: live,
+        None if live is None else ClusterView.from_objects(live),
     )
 
 

@@ -63,6 +63,7 @@ class Matrix:
             [Path(each).absolute() for each in vendors_dirs],
             Helm(helm),
         )
+        self._suite.skip_later_vendors(self._suite.recorded())
         self._cases = {case.id: case for case in self._suite.matrix.cases}
         if not self._cases:  # pytest would skip the test, and pass.
             raise ValueError(f"the snapshot matrix of {source} is empty")

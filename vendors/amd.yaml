@@ -14,6 +14,8 @@ volumeMounts:
 hostAccessOnly: [kfd, dri, opencl-vendors]
 # -- Resource for access devicePlugin. Partitions have other names, such as amd.com/cpx_nps4.
 resourceName: amd.com/gpu
+# -- Other ways to hold one: the partitions.
+deviceNames: [amd.com/*px_nps*]
 # -- DeviceClass for access dra.
 deviceClassName: gpu.amd.com
 # -- Any one of these marks a node as AMD's.
@@ -26,10 +28,56 @@ nodeLabels:
   # Node Feature Discovery
   - {key: feature.node.kubernetes.io/pci-1002.present, values: ["true"]}
   - {key: feature.node.kubernetes.io/pci-0300_1002.present, values: ["true"]}
-  # Karpenter
+  - {key: feature.node.kubernetes.io/pci-0380_1002.present, values: ["true"]}
+  - {key: feature.node.kubernetes.io/pci-1200_1002.present, values: ["true"]}
+  # Karpenter, on AWS and on Azure
   - {key: karpenter.k8s.aws/instance-gpu-manufacturer, values: [amd]}
+  - {key: karpenter.azure.com/sku-gpu-manufacturer, values: [amd]}
 # -- Added to the pods' own tolerations.
 tolerations:
   - {key: amd.com/gpu, operator: Exists, effect: NoSchedule}
 # -- Groups for the pods. A non-root container needs the id of the host's `render` group.
 supplementalGroups: []
+# -- What each clusterPlatform changes.
+platforms:
+  aks: {tolerations: [{key: sku, operator: Equal, value: gpu, effect: NoSchedule}]}
+# -- The node labels that name a model, and which spelling of the models below each one uses.
+modelLabels:
+  - {key: karpenter.azure.com/sku-gpu-name, spelling: azure, skipOn: [eks, gke]}
+  - {key: node.kubernetes.io/instance-type, spelling: instanceType, skipOn: [gke]}
+  # AMD's node labeller. The product's name varies by board, and the PCI id does not.
+  - {key: amd.com/gpu.device-id, spelling: deviceId}
+  - {key: amd.com/gpu.product-name, spelling: product}
+# -- Each model's memory in GB, as it is sold, and its spellings. DRA uses the spelling product.
+models:
+  mi100:
+    memory: 32
+    deviceId: ["738c", "738e"]
+    product: [AMD_Instinct_MI100]
+  mi210:
+    memory: 64
+    deviceId: ["740f", "7410"]
+    product: [AMD_Instinct_MI210]
+  # An MI250 or MI250X is two devices, each with half of the 128 GB.
+  mi250:
+    memory: 64
+    deviceId: ["740c", "7408"]
+    product: [AMD_Instinct_MI250X_MI250, AMD_INSTINCT_MI250_MCM_OAM_AC_MBA]
+  mi300x:
+    memory: 192
+    deviceId: ["74a1", "74a9", "74b5", "74bd"]
+    product: [AMD_Instinct_MI300X_OAM, AMD_Instinct_MI300X, AMD_Instinct_MI300X_VF]
+    azure: [MI300X]
+    instanceType: [Standard_ND96isr_MI300X_v5, Standard_ND96is_MI300X_v5]
+  mi325x:
+    memory: 256
+    deviceId: ["74a5", "74b9"]
+    product: [AMD_Instinct_MI325X, AMD_Instinct_MI325_OAM]
+  mi350x:
+    memory: 288
+    deviceId: ["75a0", "75b0"]
+    product: [AMD_Instinct_MI350X, AMD_Instinct_MI350_OAM]
+  mi355x:
+    memory: 288
+    deviceId: ["75a3", "75b3"]
+    product: [AMD_Instinct_MI355X, AMD_Instinct_MI355_OAM]

@@ -32,3 +32,15 @@ supplementalGroups: []
 image: ""
 # -- Appended to the chosen containers' image tag, such as -rocm.
 imageTagSuffix: ""
+# -- Other resources, DeviceClasses and pod annotations by which a pod holds the device; * is any text.
+deviceNames: []
+# -- Why access host cannot work, which makes it an error.
+noHostAccess: ""
+# -- CDI device for access host when cdiDevice is empty.
+hostCdiDevice: ""
+# -- What each clusterPlatform changes, as {eks: {runtimeClassName: ""}}.
+platforms: {}
+# -- The node labels that name a model, as {key: example.com/model, spelling: product}.
+modelLabels: []
+# -- The models, as {x1: {memory: 24, product: [Acme-X1]}}.
+models: {}

@@ -22,6 +22,7 @@ resources:
 nodeLabels:
   # Node Feature Discovery
   - {key: feature.node.kubernetes.io/pci-1da3.present, values: ["true"]}
+  - {key: feature.node.kubernetes.io/pci-1200_1da3.present, values: ["true"]}
   # Gaudi feature discovery, with any value
   - {key: habana.ai/device.count}
   # Intel's DRA chart

@@ -10,6 +10,8 @@ volumeMounts:
 hostAccessOnly: [dri]
 # -- Resource for access devicePlugin. Nodes with the xe kernel driver offer gpu.intel.com/xe.
 resourceName: gpu.intel.com/i915
+# -- Other ways to hold one.
+deviceNames: [gpu.intel.com/i915, gpu.intel.com/xe, gpu.intel.com/*monitoring]
 # -- DeviceClass for access dra. Intel marks its DRA driver as beta.
 deviceClassName: gpu.intel.com
 # -- Any one of these marks a node as having an Intel GPU.

@@ -3,6 +3,8 @@
 # -- Resource for access devicePlugin; aws.amazon.com/neuroncore counts cores instead. More than
 # one device but not all of a node's needs the Neuron scheduler extension.
 resourceName: aws.amazon.com/neuron
+# -- Other ways to hold one.
+deviceNames: [aws.amazon.com/neuron*]
 # -- DeviceClass for access dra.
 deviceClassName: neuron.aws.com
 # -- Any one of these marks a node as having Neuron devices.

@@ -1,6 +1,6 @@
 # NVIDIA GPUs, through the NVIDIA container runtime, device plugin or DRA driver.
 
-# -- RuntimeClass of the pods. Use "" where the default runtime serves GPUs (GKE, EKS).
+# -- RuntimeClass of the pods. clusterPlatform clears it where the nodes need none, as on EKS and GKE.
 runtimeClassName: nvidia
 # -- Handler of the class, when createRuntimeClass is true. Empty means the class's name.
 runtimeHandler: nvidia
@@ -18,6 +18,8 @@ openclIcd:
 cdiAnnotation: cdi.k8s.io/gpu
 # -- Resource for access devicePlugin. MIG and time slicing have other names.
 resourceName: nvidia.com/gpu
+# -- Other ways to hold one: shares, MIG slices, HAMi's resources and KAI's annotations.
+deviceNames: [nvidia.com/gpu*, nvidia.com/mig-*, mig.nvidia.com, gpu-fraction, gpu-memory]
 # -- DeviceClass for access dra.
 deviceClassName: gpu.nvidia.com
 # -- Any one of these marks a node as NVIDIA's.
@@ -39,3 +41,133 @@ nodeLabels:
 # -- Added to the pods' own tolerations.
 tolerations:
   - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
+# -- What each clusterPlatform changes. The GPU Operator and k3s take the profile as it is.
+platforms:
+  eks: {runtimeClassName: ""}
+  gke:
+    runtimeClassName: ""
+    noHostAccess: GKE gives the driver only to pods that ask for a GPU.
+  aks:
+    runtimeClassName: ""
+    runtimeHandler: nvidia-container-runtime
+    tolerations: [{key: sku, operator: Equal, value: gpu, effect: NoSchedule}]
+  openshift: {hostAccessOnly: [runtimeClassName]}
+  talos:
+    nodeLabels:
+      - {key: extensions.talos.dev/nvidia-container-toolkit-lts}
+      - {key: extensions.talos.dev/nvidia-container-toolkit-production}
+  gpu-operator-nri:
+    runtimeClassName: ""
+    cdiAnnotation: nvidia.cdi.k8s.io/container.{container}
+    hostCdiDevice: management.nvidia.com/gpu=all
+# -- The node labels that name a model, and which spelling of the models below each one uses.
+modelLabels:
+  - {key: cloud.google.com/gke-accelerator, spelling: gke, skipOn: [eks, aks]}
+  - key: karpenter.k8s.aws/instance-gpu-name
+    memoryKey: karpenter.k8s.aws/instance-gpu-memory
+    spelling: aws
+    skipOn: [gke, aks]
+  - key: eks.amazonaws.com/instance-gpu-name
+    memoryKey: eks.amazonaws.com/instance-gpu-memory
+    spelling: aws
+    skipOn: [gke, aks]
+  - {key: karpenter.azure.com/sku-gpu-name, spelling: azure, skipOn: [eks, gke]}
+  - {key: node.kubernetes.io/instance-type, spelling: instanceType, skipOn: [gke]}
+  # GPU Feature Discovery, which adds a suffix under time slicing
+  - {key: nvidia.com/gpu.product, memoryKey: nvidia.com/gpu.memory, spelling: product, suffix: -SHARED}
+# -- Each model's memory in GB, as it is sold, and its spellings. DRA uses the spelling product.
+models:
+  t4:
+    memory: 16
+    product: [Tesla-T4]
+    aws: [t4, t4g]
+    gke: [nvidia-tesla-t4]
+    azure: [T4]
+    instanceType: [g4dn.xlarge, g4dn.2xlarge, g4dn.4xlarge, g4dn.8xlarge, g4dn.12xlarge,
+      g4dn.16xlarge, g4dn.metal, g5g.xlarge, g5g.2xlarge, g5g.4xlarge, g5g.8xlarge, g5g.16xlarge,
+      g5g.metal, Standard_NC4as_T4_v3, Standard_NC8as_T4_v3, Standard_NC16as_T4_v3,
+      Standard_NC64as_T4_v3]
+  v100-16gb:
+    memory: 16
+    product: [Tesla-V100-SXM2-16GB, Tesla-V100-PCIE-16GB]
+    aws: [v100]
+    gke: [nvidia-tesla-v100]
+    instanceType: [p3.2xlarge, p3.8xlarge, p3.16xlarge, Standard_NC6s_v3, Standard_NC12s_v3,
+      Standard_NC24s_v3, Standard_NC24rs_v3]
+  v100-32gb:
+    memory: 32
+    product: [Tesla-V100-SXM2-32GB, Tesla-V100-PCIE-32GB]
+    aws: [v100]
+    instanceType: [p3dn.24xlarge, Standard_ND40rs_v2]
+  l4:
+    memory: 24
+    product: [NVIDIA-L4]
+    aws: [l4]
+    gke: [nvidia-l4]
+    instanceType: [g6.xlarge, g6.2xlarge, g6.4xlarge, g6.8xlarge, g6.12xlarge, g6.16xlarge,
+      g6.24xlarge, g6.48xlarge, gr6.4xlarge, gr6.8xlarge]
+  a10:
+    memory: 24
+    product: [NVIDIA-A10]
+    azure: [A10]
+  a10g:
+    memory: 24
+    product: [NVIDIA-A10G]
+    aws: [a10g]
+    instanceType: [g5.xlarge, g5.2xlarge, g5.4xlarge, g5.8xlarge, g5.12xlarge, g5.16xlarge,
+      g5.24xlarge, g5.48xlarge]
+  a30:
+    memory: 24
+    product: [NVIDIA-A30]
+  a40:
+    memory: 48
+    product: [NVIDIA-A40]
+  l40:
+    memory: 48
+    product: [NVIDIA-L40]
+  l40s:
+    memory: 48
+    product: [NVIDIA-L40S]
+    aws: [l40s]
+    instanceType: [g6e.xlarge, g6e.2xlarge, g6e.4xlarge, g6e.8xlarge, g6e.12xlarge, g6e.16xlarge,
+      g6e.24xlarge, g6e.48xlarge]
+  a100-40gb:
+    memory: 40
+    product: [NVIDIA-A100-SXM4-40GB, NVIDIA-A100-PCIE-40GB, A100-SXM4-40GB, A100-PCIE-40GB]
+    aws: [a100]
+    gke: [nvidia-tesla-a100]
+    azure: [A100]
+    instanceType: [p4d.24xlarge, Standard_ND96asr_v4]
+  a100-80gb:
+    memory: 80
+    product: [NVIDIA-A100-SXM4-80GB, NVIDIA-A100-80GB-PCIe]
+    aws: [a100]
+    gke: [nvidia-a100-80gb]
+    azure: [A100]
+    instanceType: [p4de.24xlarge, Standard_NC24ads_A100_v4, Standard_NC48ads_A100_v4,
+      Standard_NC96ads_A100_v4, Standard_ND96amsr_A100_v4]
+  h100-80gb:
+    memory: 80
+    product: [NVIDIA-H100-80GB-HBM3, NVIDIA-H100-PCIe]
+    aws: [h100]
+    gke: [nvidia-h100-80gb, nvidia-h100-mega-80gb]
+    azure: [H100]
+    instanceType: [p5.4xlarge, p5.48xlarge, Standard_ND96isr_H100_v5]
+  h100-nvl:
+    memory: 94
+    product: [NVIDIA-H100-NVL]
+    azure: [H100]
+    instanceType: [Standard_NC40ads_H100_v5, Standard_NC80adis_H100_v5]
+  h200:
+    memory: 141
+    product: [NVIDIA-H200, NVIDIA-H200-NVL]
+    aws: [h200]
+    gke: [nvidia-h200-141gb]
+    azure: [H200]
+    instanceType: [p5e.48xlarge, p5en.48xlarge, Standard_ND96isr_H200_v5]
+  b200:
+    memory: 180
+    product: [NVIDIA-B200]
+    aws: [b200]
+    gke: [nvidia-b200]
+    instanceType: [p6-b200.48xlarge]

@@ -12,10 +12,11 @@ from chartgen.diagnostics import Diagnostic, Place, diagnostic
 from chartgen.files.trees import Map, dig, nest
 from chartgen.files.yaml import dump
 from chartgen.files.yaml.scalars import resolve
+from chartgen.gpu.cluster import ClusterView
 from chartgen.gpu.rendering import render_documents
-from chartgen.gpu.runtime_class import Lookup
 from chartgen.kube import one_off
 from chartgen.kube.manifests import all_objects, parse_manifests, read_manifests
+from chartgen.values.platforms import platform_names
 from chartgen.values.profiles import load_profiles
 from chartgen.values.schema import ACCESS_MODES
 from chartgen.values.settings import UserValues, read_values, split_key
@@ -51,6 +52,20 @@ class _Render(click.Command):
 @options.targets
 @click.option("--count", metavar="N", help="Whole devices for each chosen container.")
 @click.option("--access", type=click.Choice(ACCESS_MODES), help="How containers reach the device.")
+@click.option(
+    "--platform",
+    metavar="NAME",
+    help=f"Adjust the profile to one of {', '.join(platform_names())}; or auto, with --cluster.",
+)
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    metavar="NAME",
+    help="A model that will do, such as l4. Repeatable.",
+)
+@click.option("--memory", metavar="SIZE", help="The least memory of each device, such as 80Gi.")
+@click.option("--shm", metavar="SIZE", help="Mount a /dev/shm of this size, such as 8Gi.")
 @options.values_files
 @click.option("--set", "sets", multiple=True, metavar="KEY=VALUE", help="Set values, as for Helm.")
 @click.option(
@@ -61,7 +76,9 @@ class _Render(click.Command):
 @click.option(
     "--existing", type=options.PATH, metavar="FILE", help="File of the cluster's RuntimeClasses."
 )
-@click.option("--cluster", is_flag=True, help="Ask kubectl for the cluster's RuntimeClasses.")
+@click.option(
+    "--cluster", is_flag=True, help="Ask kubectl for the cluster's platform and RuntimeClasses."
+)
 @click.option("--image", help="Build a workload around this image; its command goes after --.")
 @click.option(
     "--kind",
@@ -80,6 +97,10 @@ def command(
     targets: tuple[str, ...],
     count: str | None,
     access: str | None,
+    platform: str | None,
+    models: tuple[str, ...],
+    memory: str | None,
+    shm: str | None,
     values_files: tuple[str, ...],
     sets: tuple[str, ...],
     set_strings: tuple[str, ...],
@@ -100,6 +121,7 @@ def command(
     \b
     Examples:
       chartgen render deployment.yaml --vendor nvidia --count 2
+      chartgen render deployment.yaml --platform eks --model l4 --model a10g
       chartgen render agent.yaml --vendor nvidia --vendor amd | kubectl apply -f -
       helm template ./chart | chartgen render --target 'Deployment/*-worker'
       chartgen render --image nvidia/cuda:12.6.3-base-ubuntu24.04 -- nvidia-smi
@@ -115,6 +137,10 @@ def command(
         "--target": {"targets": [{"match": each} for each in targets]} if targets else None,
         "--count": None if count is None else {"count": _number(count)},
         "--access": {"access": access} if access else None,
+        "--platform": None if platform is None else {"clusterPlatform": platform},
+        "--model": {"deviceModels": list(models)} if models else None,
+        "--memory": None if memory is None else {"deviceMemory": memory},
+        "--shm": None if shm is None else {"sharedMemory": shm},
     }
     user = _with_flags(read_values(values_files, sets, set_strings), flags, values_key)
     if image is None:
@@ -122,7 +148,9 @@ def command(
     else:
         workload = one_off.build_workload(image, kind or "Job", name, arguments)
         documents = parse_manifests(dump(workload), "--image")
-    rendered = render_documents(documents, user, profiles, values_key, _lookup(existing, cluster))
+    rendered = render_documents(
+        documents, user, profiles, values_key, _cluster_view(existing, cluster)
+    )
     if output_file and output_file != "-":
         from chartgen.files.writing import write_file
 
@@ -164,12 +192,11 @@ def _overridden(flags: dict[str, Map | None], user: UserValues, key: str) -> Ite
                 yield diagnostic("flag-overridden", Place(flag), name=name, key=key)
 
 
-def _lookup(existing: str | None, cluster: bool) -> Lookup | None:
+def _cluster_view(existing: str | None, cluster: bool) -> ClusterView | None:
     if existing:
-        objects = all_objects(read_manifests([existing]))
-        return lambda: objects
+        return ClusterView.from_objects(all_objects(read_manifests([existing])))
     if cluster:
-        from chartgen.tools.kubectl import kubectl_get
+        from chartgen.tools.kubectl import api_versions, kubectl_get
 
-        return lambda: kubectl_get("runtimeclasses")
+        return ClusterView(lambda kind: kubectl_get(kind.lower()), api_versions)
     return None

@@ -79,6 +79,7 @@ def command(
         _show(report, style)
         raise SystemExit(has_findings(report))
 
+    notes = [] if update else suite.skip_later_vendors(stored)
     recording = _record(suite, jobs or os.cpu_count() or 1)
     if recording.stopped_by and (update or not stored.cases):
         raise recording.stopped_by
@@ -91,7 +92,7 @@ def command(
             file["status"] = _DONE[file["status"]] if file["path"] not in strays else "left alone"
     _show(report, style)
     warnings = [diagnostic("not-a-snapshot", Place(str(suite.folder / name))) for name in strays]
-    show_diagnostics([*suite.drift(), *recording.diagnostics, *warnings])
+    show_diagnostics([*notes, *suite.drift(), *recording.diagnostics, *warnings])
     if recorded:
         say(f"Recorded in {suite.folder}.")
     elif has_findings(report):

@@ -1,18 +1,21 @@
 """`chartgen vendors`"""
 
+from collections.abc import Iterator, Mapping
+
 import click
 
 from chartgen.cli import options
 from chartgen.cli.output import echo, table, write_result
 from chartgen.diagnostics import NOWHERE
-from chartgen.values.profiles import load_profiles, pick
+from chartgen.values.platforms import changes_in_words, platform_names
+from chartgen.values.profiles import Profile, load_profiles, pick
 
 
 @click.command("vendors")
 @click.argument("name", required=False, shell_complete=options.complete_vendor)
 @options.vendors_dirs
 def command(name: str | None, vendors_dirs: tuple[str, ...]) -> None:
-    """List the vendor profiles, or print one.
+    """List the vendors with their platforms and models, or print one vendor's profile.
 
     \b
     Examples:
@@ -28,3 +31,19 @@ def command(name: str | None, vendors_dirs: tuple[str, ...]) -> None:
         for each, profile in profiles.items()
     ]
     echo(table([("NAME", "RESOURCE", "FOR"), *rows]))
+    echo("\n" + table([("PLATFORM", "CHANGES"), *_platform_rows(profiles)]))
+    models = [
+        (each, ", ".join(p.data["models"])) for each, p in profiles.items() if p.data.get("models")
+    ]
+    echo("\n" + table([("VENDOR", "MODELS"), *models]))
+
+
+def _platform_rows(profiles: Mapping[str, Profile]) -> Iterator[tuple[str, str]]:
+    for platform in platform_names():
+        changes = [
+            f"{name}: {words}"
+            for name, profile in profiles.items()
+            if (words := changes_in_words(profile.data, platform))
+        ]
+        for index, text in enumerate(changes or ["nothing"]):
+            yield "" if index else platform, text

@@ -100,11 +100,32 @@ CODES = {
         "container {container} of {workload} asks for hugepages but for neither memory nor cpu.",
         "Add memory to {key}.{vendor}.resources or to the container.",
     ),
+    "no-host-access": Wording(
+        "error",
+        "{workload} would see no device with access host. {reason}",
+        "Set {key}.access=devicePlugin or {key}.count, so that each pod takes a device.",
+    ),
+    "unknown-model": Wording(
+        "error",
+        "{model} is not a model of {vendor}.",
+        "{advice}",
+    ),
+    "no-such-device": Wording(
+        "error",
+        "{workload} asks for a model or an amount of memory that no known {vendor} device has "
+        "here. The choices are: {found}.",
+        "Change {key}.deviceModels or {key}.deviceMemory, or add yours to {key}.{vendor}.models.",
+    ),
+    "invalid-size": Wording(
+        "error",
+        "{key}.{setting} is not a size with a unit.",
+        "Write one such as {example}.",
+    ),
     "runtime-class-missing": Wording(
         "error",
-        "the cluster has no RuntimeClass {name}, so the DaemonSet's new pods could not start.",
-        "Set {key}.createRuntimeClass=true, or, where the default runtime serves GPUs, "
-        '{key}.{vendor}.runtimeClassName="".',
+        "the cluster has no RuntimeClass {name}, so the new pods could not start.",
+        "Set {key}.clusterPlatform to one of {platforms}. Or set {key}.createRuntimeClass=true, "
+        'or, where the default runtime serves GPUs, {key}.{vendor}.runtimeClassName="".',
     ),
     "runtime-class-handler": Wording(
         "error",
@@ -156,15 +177,78 @@ CODES = {
     ),
     "own-device-request": Wording(
         "warning",
-        "{workload} itself asks for {resource}, which access {access} does not use. "
-        "The request stays, and the profile's hostAccessOnly entries are left out.",
-        "Remove the request, or use access devicePlugin.",
+        "{workload} already holds a device by {resource}, so it gets no other, whatever its "
+        "access and count.",
+        "Remove that from the workload, or leave access at auto and count unset.",
     ),
     "second-device": Wording(
         "warning",
-        "container {container} of {workload} already asks for {resource}, "
-        "and the pod now needs a {vendor} device as well.",
-        "If one is enough, choose that container, vendor or resourceName, or remove the request.",
+        "{workload} already holds a device by {resource}, and now needs a {vendor} device as well.",
+        "If one is enough, choose that container or vendor, or remove it from the workload.",
+    ),
+    "unknown-claim": Wording(
+        "warning",
+        "{workload} has the claim {claim}, which may be for a GPU, and gets a {vendor} device "
+        "as well.",
+        "Give its ResourceClaimTemplate along with the workload, so that chartgen can tell.",
+    ),
+    "own-setting-kept": Wording(
+        "warning",
+        "{workload} has {field} of its own, so {wanted} is not applied.",
+        "Remove one of the two.",
+    ),
+    "devices-hidden": Wording(
+        "warning",
+        "container {container} of {workload} sets {variable} itself, which can hide some or all "
+        "of the devices.",
+        "Remove the variable from the workload, unless you mean that.",
+    ),
+    "node-labels-unused": Wording(
+        "warning",
+        "{key}.{vendor}.nodeLabels has no effect on {workload}, which may run on any node.",
+        "Set {key}.placement=gpuNodes to keep it on nodes with those labels.",
+    ),
+    "host-path-on-every-node": Wording(
+        "warning",
+        "{workload} runs on every node, and its pod cannot start on one without {path}.",
+        "Set {key}.placement to auto or gpuNodes.",
+    ),
+    "volume-unused": Wording(
+        "warning",
+        "nothing in {workload} mounts the volume {volume}, so it is left out.",
+        "Add a mount to {key}.{vendor}.extraVolumeMounts, or remove the volume.",
+    ),
+    "shared-companion": Wording(
+        "warning",
+        "{workload} has a generated name but {object} does not, so a second `kubectl create` "
+        "fails on it.",
+        "Create that object only once. Or set {key}.projectOpenclIcd=false, and avoid access dra.",
+    ),
+    "count-field-zero": Wording(
+        "warning",
+        "{workload} gets a device, but its {field} is 0, so nothing will use the device.",
+        "Leave this pool out of the targets, or remove {field}.",
+    ),
+    "needs-feature-flags": Wording(
+        "warning",
+        "{workload} gains fields that are refused unless {where} enables {flags}.",
+        "Enable those flags, or deploy the workload in a mode that does not need them.",
+    ),
+    "needs-dra": Wording(
+        "warning",
+        "{setting} has no effect on {workload}, which gets no DRA claim from chartgen.",
+        "Set {key}.access=dra, or remove {setting}.",
+    ),
+    "daemonset-consumes-device": Wording(
+        "warning",
+        "{workload} takes a device on every node, which no other pod can then use.",
+        "For an agent that only watches the devices, set {key}.adminAccess=true.",
+    ),
+    "runtime-class-absent": Wording(
+        "warning",
+        "the cluster has no RuntimeClass {name}, so the pods will not start.",
+        "Set {key}.clusterPlatform to one of {platforms}. Or set {key}.createRuntimeClass=true, "
+        'or, where the default runtime serves GPUs, {key}.{vendor}.runtimeClassName="".',
     ),
     "own-host-variable": Wording(
         "warning",
@@ -186,8 +270,34 @@ CODES = {
     "runtime-class-not-created": Wording(
         "note",
         "RuntimeClass {name} must exist in the cluster.",
-        "If it does not, set {key}.createRuntimeClass=true, or, where the default runtime "
-        'serves GPUs, {key}.{vendor}.runtimeClassName="".',
+        "If it does not, set {key}.clusterPlatform to your platform, or "
+        "{key}.createRuntimeClass=true.",
+    ),
+    "platform-recognised": Wording(
+        "note",
+        "this cluster looks like {platform}.",
+        "{advice}",
+    ),
+    "device-held": Wording(
+        "note",
+        "{workload} already holds a device by {resource}, so it gets no second one.",
+        "Remove that from the workload to let chartgen ask for the device.",
+    ),
+    "no-shared-memory": Wording(
+        "note",
+        "{workload} has several devices and only the default 64 MiB of /dev/shm, which NCCL and "
+        "PyTorch outgrow.",
+        "Set {key}.sharedMemory, for example to 8Gi.",
+    ),
+    "admin-access": Wording(
+        "note",
+        "{workload} has a claim with adminAccess, which its namespace must allow.",
+        "Label the namespace resource.kubernetes.io/admin-access=true.",
+    ),
+    "image-icds-hidden": Wording(
+        "note",
+        "{workload} mounts the host's /etc/OpenCL/vendors, which hides the image's own ICD files.",
+        "If OpenCL finds no platform, remove that mount from {key}.{vendor}.volumeMounts.",
     ),
     "daemonset-split": Wording(
         "note",

@@ -66,6 +66,12 @@ CODES = {
         "this has no effect, since every entry of {key}.targets has its own {name}.",
         "Change it there, or replace the targets with --target.",
     ),
+    "platform-unknown": Wording(
+        "note",
+        "{key}.clusterPlatform is auto, but there is no cluster to recognise, so the profile "
+        "stays as it is.",
+        "Give --cluster, or name the platform.",
+    ),
     "invalid-set": Wording(
         "error",
         "cannot read '{text}': {problem}.",

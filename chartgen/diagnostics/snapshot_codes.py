@@ -16,6 +16,11 @@ CODES = {
         "the chart was rendered as it stands, which is not as chartgen would generate it now.",
         "Run `chartgen generate` first.",
     ),
+    "newer-cases": Wording(
+        "note",
+        "{what} is newer than these snapshots, and was not checked.",
+        "Run the command with --update to record it.",
+    ),
     "mask-unused": Wording(
         "warning", "the mask '{mask}' matches no field.", "Correct or remove it in chartgen.yaml."
     ),

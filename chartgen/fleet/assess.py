@@ -56,7 +56,7 @@ def assess(
                 fits[id(twin)] = judge.fit(twin)
         pairs = [(host, fits[id(twin)]) for host, twin in zip(fleet.hosts, twins, strict=True)]
         pools.append(PoolVerdicts(judge.demand, pairs, judge.claims.counts))
-    profiles = {name: run.settings.get(name) or {} for name in vendors}
+    profiles = {name: run.profiles.get(name, {}) for name in vendors}
     said = [*fleet.diagnostics, *findings(pools, fleet.hosts, profiles)]
     return Assessment(pools, said, profiles)
 

@@ -8,6 +8,7 @@ from chartgen.fleet.hosts import Host, Machine
 from chartgen.fleet.pool_verdicts import PoolVerdicts, siblings_of, vendor_of
 from chartgen.fleet.requirements import holds
 from chartgen.fleet.shortages import device_shortage, volume_shortage
+from chartgen.kube.held_devices import is_device_of
 
 
 def findings(
@@ -38,12 +39,7 @@ def _has_label(machine: Machine, profile: Map) -> bool:
 
 
 def _has_devices(machine: Machine, profile: Map) -> bool:
-    """Say whether a machine has the profile's devices.
-
-    By the resource's domain, so that MIG slices and shares count too.
-    """
-    domain = (profile.get("resourceName") or "").partition("/")[0]
-    return any(name.partition("/")[0] == domain for name in machine.accelerators)
+    return any(is_device_of(name, profile) for name in machine.accelerators)
 
 
 def _homeless(

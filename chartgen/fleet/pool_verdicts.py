@@ -9,6 +9,7 @@ from functools import cached_property
 from chartgen.files.trees import Map, dig
 from chartgen.fleet.demand import Demand
 from chartgen.fleet.hosts import Fit, Host
+from chartgen.kube.held_devices import is_device_of
 from chartgen.kube.workloads import VENDOR_LABEL
 
 
@@ -50,4 +51,5 @@ def vendor_of(
         copy = f"{workload.id}-{marked[1]}"
         is_split = any(each.demand.id == copy for each in siblings_of(pool, everyone))
         return None if is_split else marked[1]
-    return next((n for n, p in profiles.items() if p.get("resourceName") in demand.devices), None)
+    holders = (n for n, p in profiles.items() if any(is_device_of(d, p) for d in pool.devices))
+    return next(holders, None)

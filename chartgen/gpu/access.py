@@ -2,13 +2,16 @@
 
 from chartgen.gpu.advice import advise
 from chartgen.gpu.cdi import annotate_cdi
+from chartgen.gpu.custom_kinds import set_count_field
 from chartgen.gpu.devices import add_devices
+from chartgen.gpu.dra import check_dra_settings
 from chartgen.gpu.images import set_images
 from chartgen.gpu.mounts import add_mounts
 from chartgen.gpu.opencl_icd import add_opencl_icd
 from chartgen.gpu.pod_edit import PodEdit
 from chartgen.gpu.pod_fields import add_pod_fields
 from chartgen.gpu.runtime_class import set_runtime_class
+from chartgen.gpu.shared_memory import add_shared_memory
 
 
 def grant_access(pod: PodEdit) -> None:
@@ -17,6 +20,9 @@ def grant_access(pod: PodEdit) -> None:
     add_pod_fields(pod)
     add_mounts(pod)
     add_opencl_icd(pod)
+    add_shared_memory(pod)
     add_devices(pod)
+    check_dra_settings(pod)
+    set_count_field(pod)
     set_images(pod)
     annotate_cdi(pod)

@@ -1,39 +1,66 @@
 """Warn about what is valid but risky in the workload as it stands."""
 
-from collections.abc import Iterator
-
 from chartgen.files.trees import Map, dig
+from chartgen.gpu.opencl_icd import ICD_FOLDER
 from chartgen.gpu.pod_edit import PodEdit
+from chartgen.kube.held_devices import claimed_classes
 
+_MUST_EXIST = ("Directory", "File", "Socket", "CharDevice", "BlockDevice")
 _LINUX_ONLY = ("runtimeClassName", "volumes", "cdiAnnotation", "supplementalGroups")
 
 
 def advise(pod: PodEdit) -> None:
     plan = pod.plan
-    if plan.own_count and plan.access != "devicePlugin":
-        pod.tell("own-device-request", resource=pod.profile["resourceName"])
-    if plan.access != "host" and surges(pod.manifest):
+    is_counted = plan.devices not in ("", "all")
+    if is_counted and surges(pod.manifest):
         pod.tell("surging-rollout")
-    if plan.access != "host" and not plan.own_count:
-        for name, resource in _other_devices(pod):
-            pod.tell("second-device", container=name, resource=resource)
+    if plan.access != "host" and not plan.own:
+        _advise_on_other_devices(pod)
     for name, container in pod.containers.items():
         for variable in container.get("env") or ():
-            if variable.get("name") in plan.withheld:
-                pod.tell("own-host-variable", container=name, variable=variable["name"])
+            _advise_on_variable(pod, name, variable)
+    mounts = (m for m in pod.profile.get("volumeMounts", ()) if m["name"] not in plan.withheld)
+    if any(mount["mountPath"] == ICD_FOLDER for mount in mounts):
+        pod.tell("image-icds-hidden")
+    mounted = {mount["name"] for mount in pod.profile.get("volumeMounts", ())}
+    for container in pod.pool.containers().values():
+        mounted.update(mount.get("name") for mount in container.get("volumeMounts") or ())
+    for volume in pod.profile.get("volumes", ()):
+        if volume["name"] not in (*mounted, *plan.withheld):
+            pod.tell("volume-unused", volume=volume["name"])
     systems = (dig(pod.spec, "os", "name"), dig(pod.spec, "nodeSelector", "kubernetes.io/os"))
     if "windows" in systems and any(pod.profile.get(key) for key in _LINUX_ONLY):
         pod.tell("windows-pod")
 
 
-def _other_devices(pod: PodEdit) -> Iterator[tuple[str, str]]:
-    """List the limits in any profile's domain, such as MIG slices under nvidia.com."""
-    names = (dig(each, "resourceName") for each in pod.run.settings.values())
-    domains = {name.partition("/")[0] for name in names if name}
-    for name, container in pod.pool.containers().items():
-        for resource, amount in (dig(container, "resources", "limits") or {}).items():
-            if resource.partition("/")[0] in domains and amount not in (None, 0, "0"):
-                yield name, resource
+def advise_on_any_node(pod: PodEdit) -> None:
+    """Warn about what goes wrong when a changed pod is not kept on the vendor's nodes."""
+    if "nodeLabels" in pod.profile["setByUser"] and pod.profile.get("nodeLabels"):
+        pod.tell("node-labels-unused")
+    for volume in pod.profile.get("volumes", ()) if pod.workload.is_daemonset else ():
+        must_exist = dig(volume, "hostPath", "type") in _MUST_EXIST
+        if must_exist and volume in (pod.spec.get("volumes") or ()):
+            pod.tell("host-path-on-every-node", path=volume["hostPath"]["path"])
+
+
+def _advise_on_other_devices(pod: PodEdit) -> None:
+    for held in pod.plan.all_held:
+        pod.tell("second-device", resource=held.name)
+    known = claimed_classes(pod.pool, pod.run.claim_objects)
+    for claim in pod.spec.get("resourceClaims") or ():
+        if str(claim.get("name")) not in known:
+            pod.tell("unknown-claim", claim=claim.get("name"))
+
+
+def _advise_on_variable(pod: PodEdit, container: str, variable: Map) -> None:
+    """Warn if the container's own variable shows too many devices, or may hide them."""
+    name = variable.get("name")
+    if name in pod.plan.withheld:
+        pod.tell("own-host-variable", container=container, variable=name)
+    elif name in pod.profile.get("hostAccessOnly", ()) and variable not in pod.profile.get(
+        "env", ()
+    ):
+        pod.tell("devices-hidden", container=container, variable=name)
 
 
 def surges(manifest: Map) -> bool:

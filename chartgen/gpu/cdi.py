@@ -6,7 +6,7 @@ from chartgen.kube.kinds import steps
 
 
 def annotate_cdi(pod: PodEdit) -> None:
-    device, key = pod.run.settings["cdiDevice"], pod.profile.get("cdiAnnotation")
+    device, key = pod.plan.cdi_device, pod.profile.get("cdiAnnotation")
     path = pod.pool.rule.get("podMetadata")
     if not device:
         return

@@ -7,14 +7,17 @@ from chartgen.gpu.resources import add_resources
 
 
 def add_devices(pod: PodEdit) -> None:
-    if pod.plan.access == "host":
-        return
-    if pod.plan.access == "dra":
+    plan = pod.plan
+    if plan.own and plan.keeps_own_device:
+        is_overruled = plan.count or plan.setting("access") != "auto"
+        pod.tell("own-device-request" if is_overruled else "device-held", resource=plan.own.name)
+    elif plan.access == "dra":
         add_claims(pod)
-    else:
+    elif plan.access == "devicePlugin":
         for name, container in pod.containers.items():
             _set_limit(pod, name, container)
-    add_resources(pod)
+    if plan.access != "host":
+        add_resources(pod)
 
 
 def _set_limit(pod: PodEdit, name: str, container: Map) -> None:

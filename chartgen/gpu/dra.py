@@ -1,25 +1,52 @@
-"""Give each chosen container a DRA claim of its own, all from one template."""
+"""Give the chosen containers DRA claims, all from one ResourceClaimTemplate."""
 
+from chartgen.files.trees import Map
 from chartgen.gpu.pod_edit import PodEdit
 
 _CLAIM = "chartgen-gpu"
 
 
 def add_claims(pod: PodEdit) -> None:
-    from hashlib import sha256  # Here, because importing it would slow every other render.
-
+    """Give each container a claim of its own, or with `shareClaim` the same one."""
     if not pod.supports("resourceClaims"):
         return
-    device_class, count = pod.profile["deviceClassName"], pod.plan.count or 1
-    exactly = {"deviceClassName": device_class, "allocationMode": "ExactCount", "count": count}
+    exactly, fingerprint = _request(pod)
     spec = {"spec": {"devices": {"requests": [{"name": "gpu", "exactly": exactly}]}}}
-    # A template's spec is immutable, so another spec needs another name.
-    digest = sha256(f"{device_class}:{count}".encode()).hexdigest()[:8]
     template = pod.add_companion(
-        "resource.k8s.io/v1", "ResourceClaimTemplate", f"gpu-{digest}", {"spec": spec}
+        "resource.k8s.io/v1", "ResourceClaimTemplate", f"gpu-{fingerprint}", {"spec": spec}
     )
     for number, name in enumerate(pod.plan.containers, 1):
-        claim = _CLAIM if number == 1 else f"{_CLAIM}-{number}"
+        claim = _CLAIM if number == 1 or pod.plan.setting("shareClaim") else f"{_CLAIM}-{number}"
         of_pod = {"name": claim, "resourceClaimTemplateName": template}
         pod.add(pod.spec, {"resourceClaims": [of_pod]})
         pod.add(pod.containers[name], {"resources": {"claims": [{"name": claim}]}})
+    if pod.plan.setting("adminAccess"):
+        pod.tell("admin-access")
+    elif pod.workload.is_daemonset:
+        pod.tell("daemonset-consumes-device")
+
+
+def check_dra_settings(pod: PodEdit) -> None:
+    """Warn about each setting that has no effect because the pod gets no claim from chartgen."""
+    if pod.plan.access != "dra" or pod.plan.own:
+        for key in ("adminAccess", "shareClaim"):
+            if pod.plan.setting(key):
+                pod.tell("needs-dra", setting=key)
+
+
+def _request(pod: PodEdit) -> tuple[Map, str]:
+    """Build the request, and a hash of it. A template's spec is immutable, so its name has that."""
+    from hashlib import sha256  # Here, because importing it would slow every other render.
+
+    device_class, devices = pod.profile["deviceClassName"], pod.plan.devices
+    exactly: Map = {"deviceClassName": device_class, "allocationMode": "All"}
+    parts = [device_class, devices]
+    if devices != "all":
+        exactly |= {"allocationMode": "ExactCount", "count": int(devices)}
+    if pod.plan.setting("adminAccess"):
+        exactly["adminAccess"] = True
+        parts.append("admin")
+    if pod.plan.selector:
+        exactly["selectors"] = [{"cel": {"expression": pod.plan.selector}}]
+        parts.append(pod.plan.selector)
+    return exactly, sha256(":".join(parts).encode()).hexdigest()[:8]

@@ -21,4 +21,6 @@ def _with_suffix(pod: PodEdit, image: str, suffix: str) -> str:
     # Only the last path segment can hold a tag; a colon before it is a registry's port.
     if ":" not in image.rpartition("/")[2]:
         image += ":latest"
-    return image if image.endswith(suffix) else image + suffix
+    # The tag rocm already has the suffix -rocm.
+    has_it = image.endswith((suffix, f":{suffix.removeprefix('-')}"))
+    return image if has_it else image + suffix

@@ -17,9 +17,11 @@ def add_mounts(pod: PodEdit) -> None:
             if _clean(mount["mountPath"]) not in mounted_paths(container):
                 append(container, "volumeMounts", mount)
                 added.append((name, mount["name"]))
-    dropped = {mount["name"] for mount in mounts} - {volume for _, volume in added}
+    containers = pod.pool.containers().values()
+    mounted = {each.get("name") for c in containers for each in c.get("volumeMounts") or ()}
+    needed = (mounted - _own_volumes(pod)) | {volume_name for _, volume_name in added}
     for volume in volumes:
-        if volume["name"] not in dropped:
+        if volume["name"] in needed:
             add_volume(pod, volume)
     for name, volume_name in added:
         _check_mount(pod, name, volume_name)
@@ -41,10 +43,16 @@ def add_volume(pod: PodEdit, volume: Map) -> None:
         raise pod.error("volume-conflict", volume=volume["name"])
 
 
+def _own_volumes(pod: PodEdit) -> set[str]:
+    """Name the pod's volumes, with those that a StatefulSet makes from its claim templates."""
+    claims = dig(pod.manifest, "spec", "volumeClaimTemplates") or ()
+    volumes = pod.spec.get("volumes") or ()
+    return {*(dig(c, "metadata", "name") for c in claims), *(each.get("name") for each in volumes)}
+
+
 def _check_mount(pod: PodEdit, container: str, volume_name: str) -> None:
     volume = named(pod.spec, "volumes", volume_name)
-    claims = dig(pod.manifest, "spec", "volumeClaimTemplates") or ()
-    if volume is None and volume_name not in (dig(claim, "metadata", "name") for claim in claims):
+    if volume_name not in _own_volumes(pod):
         raise pod.error("missing-volume", volume=volume_name)
     is_device = f"{dig(volume, 'hostPath', 'path')}/".startswith("/dev/")
     if is_device and not dig(pod.containers[container], "securityContext", "privileged"):

@@ -1,32 +1,36 @@
-"""Add to a pod's required node affinity."""
+"""Add to a pod's required node affinity. A node must meet one term, and all of its expressions."""
 
 from collections.abc import Sequence
 
 from chartgen.files.trees import Map, clone, ensure
 from chartgen.kube.kinds import Pool
 
+Term = list[Map]
 _REQUIRED = ("affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution")
 
 
-def require_nodes(pool: Pool, any_of: Sequence[Map], none_of: Sequence[Map]) -> None:
-    """Require a node with one of the labels `any_of`, if any are given, and none of `none_of`.
-
-    Terms are ORed and a term's expressions ANDed, so each own term becomes one per label.
-    """
-    absent = [_expression(label, "NotIn", "DoesNotExist") for label in none_of]
-    choices = [[_expression(label, "In", "Exists"), *absent] for label in any_of] or [absent]
+def require_nodes(pool: Pool, terms: Sequence[Term]) -> None:
+    """Require one of `terms` as well, so each of the pod's own terms becomes one for each."""
     required = ensure(pool.spec, *_REQUIRED)
     own_terms = required.get("nodeSelectorTerms")
-    terms = []
-    for term in own_terms or [{}]:
-        own = term.get("matchExpressions") or []
-        if own_terms and not own and not term.get("matchFields"):
-            terms.append(term)  # An empty term matches no node, and must not start to.
+    result = []
+    for own_term in own_terms or [{}]:
+        own = own_term.get("matchExpressions") or []
+        if own_terms and not own and not own_term.get("matchFields"):
+            result.append(own_term)  # An empty term matches no node, and must not start to.
             continue
-        for choice in choices:
-            added = [expression for expression in choice if expression not in own]
-            terms.append(clone({**term, "matchExpressions": [*own, *added]}))
-    required["nodeSelectorTerms"] = terms
+        for term in terms:
+            added = [expression for expression in term if expression not in own]
+            result.append(clone({**own_term, "matchExpressions": [*own, *added]}))
+    required["nodeSelectorTerms"] = result
+
+
+def with_any_label(labels: Sequence[Map]) -> list[Term]:
+    return [[_expression(label, "In", "Exists")] for label in labels]
+
+
+def with_no_label(labels: Sequence[Map]) -> Term:
+    return [_expression(label, "NotIn", "DoesNotExist") for label in labels]
 
 
 def _expression(label: Map, with_values: str, without_values: str) -> Map:

@@ -4,7 +4,7 @@ from chartgen.files.trees import Map
 from chartgen.gpu.mounts import add_volume, mounted_paths
 from chartgen.gpu.pod_edit import PodEdit, append
 
-_FOLDER = "/etc/OpenCL/vendors"
+ICD_FOLDER = "/etc/OpenCL/vendors"
 _VOLUME = "opencl-icd"
 
 
@@ -13,7 +13,7 @@ def add_opencl_icd(pod: PodEdit) -> None:
     filename, library = icd.get("filename"), icd.get("library")
     if not (pod.run.settings["projectOpenclIcd"] and filename and library):
         return
-    path = f"{_FOLDER}/{filename}"
+    path = f"{ICD_FOLDER}/{filename}"
     uncovered = [each for each in pod.containers.values() if not _covers(each, path)]
     if not uncovered or not pod.supports("volumes"):
         return

@@ -2,7 +2,10 @@
 
 from chartgen.files.trees import clone
 from chartgen.gpu.access import grant_access
-from chartgen.gpu.node_affinity import require_nodes
+from chartgen.gpu.advice import advise_on_any_node
+from chartgen.gpu.custom_kinds import check_feature_flags
+from chartgen.gpu.narrowing import nodes_left_out
+from chartgen.gpu.node_affinity import require_nodes, with_any_label
 from chartgen.gpu.plan import Plan
 from chartgen.gpu.pod_edit import PodEdit
 from chartgen.gpu.run import Run
@@ -13,7 +16,7 @@ from chartgen.kube.workloads import Workload
 
 def place(run: Run, workload: Workload, pool: Pool, plans: list[Plan]) -> None:
     """Change the pool in place, or split a DaemonSet. There is one plan for each vendor."""
-    placement = _placement(run, workload, plans)
+    placement = _placement(run, workload, pool, plans)
     if workload.is_daemonset and placement != "any":
         split(run, workload, pool, plans, placement)
     else:
@@ -21,31 +24,42 @@ def place(run: Run, workload: Workload, pool: Pool, plans: list[Plan]) -> None:
         _change_in_place(pod, on_vendor_nodes=placement == "gpuNodes")
 
 
-def _placement(run: Run, workload: Workload, plans: list[Plan]) -> str:
+def _placement(run: Run, workload: Workload, pool: Pool, plans: list[Plan]) -> str:
     """Settle the placement. It stays `auto` only for a DaemonSet that can be split."""
     first = plans[0]
-    placement: str = first.target.get("placement") or run.settings["placement"]
+    placement: str = first.setting("placement")
     if len(plans) > 1 and (placement == "any" or not workload.is_daemonset):
         raise run.error("vendor-list", workload=first.id)
+    has_nodes = [
+        plan.profile.get("nodeLabels") or (workload.is_daemonset and nodes_left_out(plan, pool))
+        for plan in plans
+    ]
     if placement == "auto":
-        if len(plans) == 1 and not first.profile.get("nodeLabels"):
+        if len(plans) == 1 and not has_nodes[0]:
             placement = "any"
         elif not workload.is_daemonset:
             placement = "gpuNodes" if first.access == "host" else "any"
-    for plan in plans:
-        if placement != "any" and not plan.profile.get("nodeLabels"):
+    for plan, knows_its_nodes in zip(plans, has_nodes, strict=True):
+        if placement != "any" and not knows_its_nodes:
             raise run.error("no-node-labels", workload=plan.id, vendor=plan.vendor)
     return placement
 
 
 def _change_in_place(pod: PodEdit, *, on_vendor_nodes: bool) -> None:
-    before = clone(pod.pool.holder)
+    before, fields_before = clone(pod.pool.holder), [key for key in pod.spec if pod.spec[key]]
     grant_access(pod)
-    if on_vendor_nodes:
+    plan = pod.plan
+    on_vendor = with_any_label(pod.profile["nodeLabels"]) if on_vendor_nodes else []
+    # Under DRA the claim finds the model, unless it is the pod's own claim.
+    with_model = [] if plan.access == "dra" and not plan.own else plan.model_terms
+    for terms in filter(None, (on_vendor, with_model)):
         advice = pod.pool.rule.get("affinityAdvice")
         if advice and not pod.spec.get("affinity"):
             pod.tell("affinity-replaces-default", advice=advice)
-        require_nodes(pod.pool, pod.profile["nodeLabels"], [])
+        require_nodes(pod.pool, terms)
+    if not on_vendor_nodes:
+        advise_on_any_node(pod)
+    check_feature_flags(pod, fields_before)
     if pod.pool.holder == before:
         pod.tell("nothing-added")
     else:

@@ -1,9 +1,11 @@
 """Settle what one vendor means for one pool: its containers, access mode and count."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
-from chartgen.files.trees import Map, dig
+from chartgen.files.trees import Map
 from chartgen.gpu.run import Run
+from chartgen.kube.held_devices import Held, claimed_classes, held_devices
 from chartgen.kube.kinds import Pool
 from chartgen.kube.workloads import Workload
 
@@ -19,60 +21,84 @@ class Plan:
     vendor: str
     profile: Map
     target: Map
+    settings: Map
     containers: list[str]
-    access: str
-    count: int | None  # Only when the user set one.
-    own_count: str  # What a chosen container already asks for of the resource, or "".
+    all_held: list[Held]  # Every vendor's devices that the pod holds already.
+    own: Held | None  # The first of them that serves as this plan's device.
+    access: str = ""
+    count: int | None = None  # Only when the user set one.
+    model_terms: list[list[Map]] = field(default_factory=list)  # Nodes with the wanted models.
+    selector: str = ""  # The same wish as a CEL expression, for DRA.
+
+    def setting(self, key: str) -> Any:
+        """Read a setting that the target may have for itself."""
+        return self.target.get(key, self.settings.get(key))
 
     @property
-    def runtime_class(self) -> str:
-        return "" if self.access == "dra" else self.profile.get("runtimeClassName", "")
+    def keeps_own_device(self) -> bool:
+        """Whether the pod's own device is one that this plan would not itself have asked for."""
+        if self.own is None:
+            return False
+        is_our_limit = self.own.name == self.profile.get("resourceName")
+        return not (
+            is_our_limit and self.access == "devicePlugin" and self.own.container in self.containers
+        )
+
+    @property
+    def devices(self) -> str:
+        """How many devices each chosen container has, as text; "" under access host."""
+        if self.access == "host":
+            return ""
+        default = "all" if self.access == "dra" and self.setting("adminAccess") else "1"
+        return str(self.count or (self.own and self.own.amount) or default)
+
+    @property
+    def cdi_device(self) -> str:
+        for_an_agent = self.access == "host" and not self.own
+        default = self.profile.get("hostCdiDevice", "") if for_an_agent else ""
+        return str(self.settings["cdiDevice"] or default)
 
     @property
     def withheld(self) -> list[str]:
-        """Names of the profile's entries that must not stand beside a counted device."""
-        counted = self.access != "host" or self.own_count
-        return self.profile.get("hostAccessOnly", []) if counted else []
+        """The names of the profile's entries that would expose more devices than were asked for."""
+        names_some = self.profile.get("cdiAnnotation") and any(
+            not each.endswith("=all") for each in self.cdi_device.split(",") if each
+        )
+        sees_all = self.access == "host" and not self.own and not names_some
+        return [] if sees_all else self.profile.get("hostAccessOnly", [])
+
+    @property
+    def runtime_class(self) -> str:
+        is_withheld = (
+            "runtimeClassName" in self.withheld and not self.settings["createRuntimeClass"]
+        )
+        is_unused = self.access == "dra" or is_withheld
+        return "" if is_unused else self.profile.get("runtimeClassName", "")
 
 
 def make_plan(run: Run, workload: Workload, pool: Pool, target: Map, vendor: str) -> Plan:
     pool_id = workload.pool_id(pool)
     profile = run.profile(vendor)
-    containers = _containers(run, pool_id, pool, target)
-    amounts = (own_amount(each, profile.get("resourceName", "")) for each in containers.values())
-    own_count = next((amount for amount in amounts if amount not in ("", "0")), "")
+    all_held = held_devices(pool, run.profiles, claimed_classes(pool, run.claim_objects))
+    held = [each for each in all_held if each.vendor == vendor]
+    containers = _containers(run, pool_id, pool, target, held)
+    own = _own_device(held, containers, profile, named=bool(target.get("containers")))
+    plan = Plan(pool_id, vendor, profile, target, run.settings, containers, all_held, own)
     inherited = None if target.get("access") == "host" else run.settings.get("count")
-    count = target.get("count", inherited)
-    wants_cdi = run.settings["cdiDevice"] and profile.get("cdiAnnotation")
-
-    access = target.get("access") or run.settings["access"]
-    if access == "auto":
-        if count or own_count:
-            access = "devicePlugin"
-        elif workload.is_daemonset or not profile.get("resourceName") or wants_cdi:
-            access = "host"
-        else:
-            access = "devicePlugin"
-
-    if access == "host":
-        if count:
-            raise run.error("host-with-count", workload=pool_id)
-    elif not profile.get(_NEEDS[access]):
-        field = _NEEDS[access]
-        raise run.error(
-            "access-unsupported", workload=pool_id, access=access, vendor=vendor, field=field
-        )
+    plan.count = target.get("count", inherited)
+    wants_cdi = bool(run.settings["cdiDevice"] and profile.get("cdiAnnotation"))
+    plan.access = _access(plan, suits_host=workload.is_daemonset or wants_cdi)
+    details = {"workload": pool_id, "vendor": vendor, "access": plan.access}
+    if plan.access == "host":
+        if plan.count:
+            raise run.error("host-with-count", **details)
+        if profile.get("noHostAccess") and not own:
+            raise run.error("no-host-access", reason=profile["noHostAccess"], **details)
+    elif not profile.get(_NEEDS[plan.access]):
+        raise run.error("access-unsupported", field=_NEEDS[plan.access], **details)
     elif wants_cdi:
-        raise run.error("cdi-needs-host", workload=pool_id, access=access)
-    return Plan(pool_id, vendor, profile, target, list(containers), access, count, own_count)
-
-
-def own_amount(container: Map, resource: str) -> str:
-    """Read the container's own limit, or else its request, of `resource`; "" if it has neither."""
-    for side in ("limits", "requests"):
-        if (amount := dig(container, "resources", side, resource)) is not None:
-            return str(amount)
-    return ""
+        raise run.error("cdi-needs-host", **details)
+    return plan
 
 
 def describe(pool: Pool, plans: list[Plan]) -> str:
@@ -80,20 +106,49 @@ def describe(pool: Pool, plans: list[Plan]) -> str:
     vendors = ",".join(plan.vendor for plan in plans)
     accesses = ",".join(dict.fromkeys(plan.access for plan in plans))
     text = f"vendor={vendors} access={accesses}"
-    if counted := next((plan for plan in plans if plan.access != "host"), None):
-        own = counted.own_count if counted.access == "devicePlugin" else ""
-        text += f" count={counted.count or own or 1}"
+    if devices := next((plan.devices for plan in plans if plan.devices), None):
+        text += f" count={devices}"
     return f"pool={pool.name} {text}" if pool.name else text
 
 
-def _containers(run: Run, pool_id: str, pool: Pool, target: Map) -> dict[str, Map]:
+def _access(plan: Plan, *, suits_host: bool) -> str:
+    access: str = plan.setting("access")
+    if access != "auto":
+        return access
+    if plan.own:
+        return "devicePlugin" if plan.own.amount else "dra"
+    has_no_resource = not plan.profile.get("resourceName")
+    return "host" if (suits_host or has_no_resource) and not plan.count else "devicePlugin"
+
+
+def _containers(run: Run, pool_id: str, pool: Pool, target: Map, held: list[Held]) -> list[str]:
+    """Name the target's containers, or else kubectl's default, a device's holder or the first."""
     present = pool.containers()
     if not present:
         raise run.error("invalid-workload", workload=pool_id, problem="it has no containers")
-    default = str(pool.annotations.get(_DEFAULT_CONTAINER))
-    names = target.get("containers") or [default if default in present else next(iter(present))]
+    annotated = pool.annotations.get(_DEFAULT_CONTAINER)
+    candidates = (annotated, *(each.container for each in held), *present)
+    default = next(name for name in candidates if isinstance(name, str) and name in present)
+    names = list(dict.fromkeys(target.get("containers") or [default]))
     for name in names:
         if name not in present:
             found = ", ".join(present)
             raise run.error("missing-container", workload=pool_id, container=name, found=found)
-    return {name: present[name] for name in names}
+    return names
+
+
+def _own_device(
+    held: list[Held], containers: list[str], profile: Map, *, named: bool
+) -> Held | None:
+    """Pick the device that the pod already has for this plan, if any.
+
+    A chosen container's plain limit comes first. If the user named the containers, they want
+    devices in those, so another container's device does not count.
+    """
+    counting = [each for each in held if not named or each.container in ("", *containers)]
+    limits = (
+        each
+        for each in counting
+        if each.container in containers and each.name == profile.get("resourceName")
+    )
+    return next(limits, counting[0] if counting else None)

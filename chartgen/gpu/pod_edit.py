@@ -50,8 +50,8 @@ class PodEdit:
                 for entry in value:
                     if self._is_wanted(entry, part, key):
                         append(part, key, entry)
-            else:
-                part.setdefault(key, value)
+            elif part.setdefault(key, value) != value:
+                self.tell("own-setting-kept", field=key, wanted=value)
 
     def add_companion(self, api_version: str, kind: str, purpose: str, body: Map) -> str:
         """Add an object that the pod needs, named after it, and return that name."""
@@ -64,6 +64,8 @@ class PodEdit:
         companion = {"apiVersion": api_version, "kind": kind, "metadata": metadata, **body}
         self.run.claim_name(companion)
         self.workload.companions.append(companion)
+        if not own.get("name"):
+            self.tell("shared-companion", object=f"{kind}/{name}")
         return name
 
     def _is_wanted(self, entry: Any, part: Map, key: str) -> bool:

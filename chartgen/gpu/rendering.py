@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from chartgen.diagnostics import Diagnostic
+from chartgen.diagnostics import Diagnostic, diagnostic
 from chartgen.files.trees import Map
 from chartgen.files.yaml import Document, dump
-from chartgen.gpu.runtime_class import Lookup
+from chartgen.gpu.cluster import ClusterView
 from chartgen.gpu.transform import Outcome, transform
 from chartgen.kube.manifests import all_objects, parse_manifests
+from chartgen.values.platforms import AUTO
 from chartgen.values.profiles import Profile
 from chartgen.values.settings import UserValues, check_roots, resolve
 
@@ -30,10 +31,15 @@ def render_documents(
     user: UserValues,
     profiles: Mapping[str, Profile],
     key: str,
-    lookup: Lookup | None = None,
+    cluster: ClusterView | None = None,
 ) -> Rendered:
     found = check_roots(user.layers, profiles, key)
-    outcome = transform(documents, resolve(user, profiles, key), key, lookup)
+    settings = resolve(user, profiles, key, lambda: cluster.platform if cluster else "")
+    if cluster and settings["enabled"]:
+        found += cluster.platform_notes(settings["clusterPlatform"], key)
+    elif settings["clusterPlatform"] == AUTO and settings["enabled"]:
+        found.append(diagnostic("platform-unknown", key=key))
+    outcome = transform(documents, settings, key, cluster.runtime_classes if cluster else None)
     return Rendered(_join(list(_pieces(documents, outcome))), [*found, *outcome.diagnostics])
 
 

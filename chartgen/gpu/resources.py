@@ -1,8 +1,8 @@
 """Add the profile's resources, such as hugepages, and check the result by Kubernetes' rules."""
 
 from chartgen.files.trees import Map, dig, ensure, without_nulls
-from chartgen.gpu.plan import own_amount
 from chartgen.gpu.pod_edit import PodEdit
+from chartgen.kube.held_devices import own_amount
 from chartgen.kube.quantities import parse_quantity
 
 
@@ -29,11 +29,13 @@ def _check_resources(pod: PodEdit, name: str, container: Map) -> None:
     limits, requests = (
         without_nulls(dig(container, "resources", side) or {}) for side in ("limits", "requests")
     )
-    exact = sorted(r for r in {*limits, *requests} if "/" in r or r.startswith("hugepages-"))
-    for resource in exact:
+    names = sorted({*limits, *requests})
+    hugepages = [each for each in names if each.startswith("hugepages-")]
+    extended = [each for each in names if "/" in each and "kubernetes.io/" not in each]
+    for resource in sorted([*hugepages, *extended]):
         limit = parse_quantity(limits.get(resource))
         request = parse_quantity(requests.get(resource, limits.get(resource)))
         if limit is None or request != limit or limit % 1:
             raise pod.error("invalid-resources", container=name, resource=resource)
-    if any("/" not in each for each in exact) and not {"cpu", "memory"} & {*limits, *requests}:
+    if hugepages and not {"cpu", "memory"} & set(names):
         raise pod.error("hugepages-need-memory", container=name)

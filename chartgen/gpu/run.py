@@ -1,6 +1,6 @@
 """What the steps of one transformation share: its settings, and what it has found so far."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
@@ -23,13 +23,19 @@ class ClassUse(NamedTuple):
 class Run:
     """One transformation of some manifests. `key` is the values key, for messages."""
 
-    def __init__(self, settings: Map, key: str, objects: Iterable[Map] = ()) -> None:
+    def __init__(self, settings: Map, key: str, objects: Sequence[Map] = ()) -> None:
         self.settings = settings
+        self.profiles: dict[str, Map] = settings["profiles"]
         self.key = key
         self.kinds = [*settings.get("workloadKinds", ()), *builtin_kinds()]
         self.classes: dict[ClassUse, None] = {}
         self.diagnostics: list[Diagnostic] = []
         self.place = Place()
+        self.claim_objects = {
+            object_id(each): each
+            for each in objects
+            if str(each.get("kind")).startswith("ResourceClaim")
+        }
         self._taken = {_identity(each) for each in objects}
 
     def error(self, code: str, **details: Any) -> ChartgenError:
@@ -39,10 +45,9 @@ class Run:
         self.diagnostics.append(diagnostic(code, self.place, key=self.key, **details))
 
     def profile(self, vendor: str) -> Map:
-        profile = self.settings.get(vendor)
-        if not isinstance(profile, dict):
+        if vendor not in self.profiles:
             raise self.error("missing-profile", vendor=vendor or "<vendor>")
-        return profile
+        return self.profiles[vendor]
 
     def claim_name(self, manifest: Map) -> None:
         """Reserve a new object's name, or raise if it is too long or another object has it."""

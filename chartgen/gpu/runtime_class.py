@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
+from chartgen.diagnostics import ChartgenError
 from chartgen.files.trees import Map, dig
 from chartgen.gpu.pod_edit import PodEdit
 from chartgen.gpu.run import ClassUse, Run
 from chartgen.kube.manifests import name_of
+from chartgen.values.platforms import platform_names
 
-# Gives the cluster's objects. It is called only when a decision needs them.
+# Gives the cluster's RuntimeClasses. It is called only when a decision needs them.
 Lookup = Callable[[], Sequence[Map]]
 
 MANAGED = "chartgen/managed"
@@ -18,6 +20,8 @@ def set_runtime_class(pod: PodEdit) -> None:
     name = pod.plan.runtime_class
     if name and not pod.spec.get("runtimeClassName") and pod.supports("runtimeClassName"):
         pod.spec["runtimeClassName"] = name
+    elif name and pod.spec.get("runtimeClassName") not in (None, "", name):
+        pod.tell("own-setting-kept", field="runtimeClassName", wanted=name)
     note_class(pod)
 
 
@@ -60,10 +64,23 @@ def _by_name(objects: Iterable[Map]) -> dict[str, Map]:
 
 
 def _check_exists(run: Run, use: ClassUse, live: Callable[[], dict[str, Map]] | None) -> None:
-    if not (live and use.by_daemonset and run.settings["verifyRuntimeClass"]):
-        run.tell("runtime-class-not-created", name=use.name, vendor=use.vendor)
-    elif use.name not in live():
-        raise run.error("runtime-class-missing", name=use.name, vendor=use.vendor)
+    """Stop if the cluster lacks the class and running pods could be lost, or else only warn."""
+    details = {"name": use.name, "vendor": use.vendor}
+    must_exist = use.by_daemonset or run.settings["clusterPlatform"]
+    classes = None
+    if live and run.settings["verifyRuntimeClass"]:
+        try:
+            classes = live()
+        except ChartgenError:
+            if must_exist:  # Otherwise the user may be confined to a namespace.
+                raise
+    if classes is None:
+        run.tell("runtime-class-not-created", **details)
+    elif use.name not in classes:
+        details["platforms"] = ", ".join(platform_names())
+        if must_exist:
+            raise run.error("runtime-class-missing", **details)
+        run.tell("runtime-class-absent", **details)
 
 
 def _check_handler(run: Run, use: ClassUse, existing: Map) -> None:

@@ -2,7 +2,8 @@
 
 from chartgen.files.trees import Map, clone, ensure
 from chartgen.gpu.access import grant_access
-from chartgen.gpu.node_affinity import require_nodes
+from chartgen.gpu.narrowing import nodes_left_out
+from chartgen.gpu.node_affinity import Term, require_nodes, with_any_label, with_no_label
 from chartgen.gpu.plan import Plan
 from chartgen.gpu.pod_edit import PodEdit
 from chartgen.gpu.run import Run
@@ -16,26 +17,30 @@ def split(run: Run, workload: Workload, pool: Pool, plans: list[Plan], placement
 
     One that asks for a device itself cannot run on other nodes, so it keeps no plain pod.
     """
-    keeps_plain = placement == "auto" and not any(plan.own_count for plan in plans)
+    keeps_plain = placement == "auto" and not any(plan.own for plan in plans)
     original = clone(workload.manifest)
-    taken: list[Map] = []
-    for plan in plans:
+    left_out = [nodes_left_out(plan, pool) for plan in plans]
+    elsewhere: list[Term] = []  # The nodes that no vendor has taken so far.
+    for plan, narrowed_away in zip(plans, left_out, strict=True):
         manifest, its_pool = workload.manifest, pool
-        if keeps_plain or taken:
+        if keeps_plain or elsewhere:
             manifest = _copy_for(original, plan.vendor)
             its_pool = pools_of(manifest, run.kinds)[0]
             run.claim_name(manifest)
             workload.copies.append(manifest)
         pod = PodEdit(run, workload, manifest, its_pool, plan)
         grant_access(pod)
-        labels = plan.profile["nodeLabels"]
-        require_nodes(its_pool, labels, taken)
-        taken += labels
+        labels = plan.profile.get("nodeLabels", [])
+        for terms in (with_any_label(labels), elsewhere, plan.model_terms):
+            if terms:
+                require_nodes(its_pool, terms)
+        not_here = [with_no_label(labels), *narrowed_away] if labels else narrowed_away
+        elsewhere = [[*before, *term] for before in elsewhere or [[]] for term in not_here]
         if keeps_plain:
-            keys = ", ".join(label["key"] for label in labels)
+            keys = ", ".join(label["key"] for label in labels) or "that you chose"
             pod.tell("daemonset-split", name=name_of(manifest), labels=keys)
     if keeps_plain:
-        require_nodes(pool, [], taken)
+        require_nodes(pool, elsewhere)
     workload.changed = True
 
 

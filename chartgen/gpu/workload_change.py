@@ -1,6 +1,7 @@
 """Change a workload's chosen pools, and record its settings in the annotation chartgen/gpu."""
 
 from chartgen.files.trees import ensure
+from chartgen.gpu.device_models import choose_models
 from chartgen.gpu.pass_through import pass_through
 from chartgen.gpu.placement import place
 from chartgen.gpu.plan import describe, make_plan
@@ -15,7 +16,11 @@ def change_workload(run: Run, workload: Workload, choices: list[Choice]) -> None
     for pool, target in choices:
         check_pool(run, workload, pool)
         vendors = as_list(target.get("vendor") or run.settings["vendor"])
-        planned.append((pool, [make_plan(run, workload, pool, target, each) for each in vendors]))
+        plans = []
+        for vendor in vendors:
+            plans.append(make_plan(run, workload, pool, target, vendor))
+            choose_models(run, plans[-1])
+        planned.append((pool, plans))
     marker = "; ".join(describe(pool, plans) for pool, plans in planned)
     if workload.marker:
         pass_through(run, workload, planned, marker)

@@ -22,17 +22,20 @@
     - name: head
       podSpec: spec.headGroupSpec.template.spec
       podMetadata: spec.headGroupSpec.template.metadata
+      countField: spec.headGroupSpec.rayStartParams.num-gpus
     - &rayWorkers
       each: spec.workerGroupSpecs
       nameKey: groupName
       podSpec: template.spec
       podMetadata: template.metadata
+      countField: rayStartParams.num-gpus
 - group: ray.io
   kind: RayJob
   pools:
     - name: head
       podSpec: spec.rayClusterSpec.headGroupSpec.template.spec
       podMetadata: spec.rayClusterSpec.headGroupSpec.template.metadata
+      countField: spec.rayClusterSpec.headGroupSpec.rayStartParams.num-gpus
     - {<<: *rayWorkers, each: spec.rayClusterSpec.workerGroupSpecs}
     - name: submitter
       podSpec: spec.submitterPodTemplate.spec
@@ -43,6 +46,7 @@
     - name: head
       podSpec: spec.rayClusterConfig.headGroupSpec.template.spec
       podMetadata: spec.rayClusterConfig.headGroupSpec.template.metadata
+      countField: spec.rayClusterConfig.headGroupSpec.rayStartParams.num-gpus
     - {<<: *rayWorkers, each: spec.rayClusterConfig.workerGroupSpecs}
 
 - group: kubeflow.org
@@ -78,6 +82,16 @@
       containerName: kserve-container
       containerKeys: [model, huggingface, pytorch, triton, tensorflow, onnx, sklearn, xgboost,
         lightgbm, paddle, pmml, art, containers, initContainers]
+      # KServe runs on Knative unless it is told otherwise, and Knative refuses these by default.
+      featureFlags:
+        of: Knative's config-features
+        unlessAnnotated: {serving.kserve.io/deploymentMode: [RawDeployment, Standard]}
+        fields:
+          affinity: kubernetes.podspec-affinity
+          nodeSelector: kubernetes.podspec-nodeselector
+          runtimeClassName: kubernetes.podspec-runtimeclassname
+          securityContext: kubernetes.podspec-securitycontext
+          tolerations: kubernetes.podspec-tolerations
     - {name: worker, podSpec: spec.predictor.workerSpec, containerName: worker-container}
     - {<<: *predictor, name: transformer, podSpec: spec.transformer, podMetadata: spec.transformer}
     - {<<: *predictor, name: explainer, podSpec: spec.explainer, podMetadata: spec.explainer}

@@ -1,20 +1,20 @@
 """What must hold in every case, so that a snapshot does not simply record a bug."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from chartgen.files.trees import Map, dig
+from chartgen.kube.held_devices import claimed_classes, held_devices
 from chartgen.kube.kinds import Pool, pools_of
 from chartgen.kube.manifests import group_of, object_id
 from chartgen.snapshot.normalise import identity
 
 _HOST_FLAGS = ("hostPID", "hostIPC", "hostNetwork")
-_EXPOSES_ALL = "NVIDIA_VISIBLE_DEVICES"
 
 
 def structural_faults(
-    objects: Sequence[Map], off: Sequence[Map], kinds: Sequence[Map]
+    objects: Sequence[Map], off: Sequence[Map], kinds: Sequence[Map], profiles: Mapping[str, Map]
 ) -> list[str]:
     """List what is invalid or risky in one case's objects.
 
@@ -23,13 +23,18 @@ def structural_faults(
     named = (each for each in objects if dig(each, "metadata", "name"))
     repeats = _repeated((group_of(each), *identity(each)) for each in named)
     faults = [f"{kind}/{name} appears twice" for _, kind, name, _ in repeats]
-    own = {risk for each in off for pool in pools_of(each, kinds) for risk in _risks(pool)}
+    by_id = {object_id(each): each for each in objects}
+
+    def risks(pool: Pool) -> list[str]:
+        return [*_risks(pool), *_exposures(pool, profiles, by_id)]
+
+    own = {risk for each in off for pool in pools_of(each, kinds) for risk in risks(pool)}
     selectors = {identity(each): dig(each, "spec", "selector") for each in off}
     for manifest in objects:
         found: list[str] = []
         for pool in pools_of(manifest, kinds):
             found += _invalid(manifest, pool)
-            found += (risk for risk in _risks(pool) if risk not in own)
+            found += (risk for risk in risks(pool) if risk not in own)
         selector = dig(manifest, "spec", "selector")
         if (
             manifest.get("kind") != "Service"
@@ -80,10 +85,18 @@ def _risks(pool: Pool) -> Iterator[str]:
                 yield f"container {name} gains {flag}"
         if added := dig(context, "capabilities", "add"):
             yield f"container {name} gains the capabilities {added}"
-        limits = dig(container, "resources", "limits") or ()
-        counted = dig(container, "resources", "claims") or any("nvidia.com/" in k for k in limits)
-        if counted and _EXPOSES_ALL in _field(container, "env", "name"):
-            yield f"container {name} has {_EXPOSES_ALL} beside a counted GPU"
+
+
+def _exposures(
+    pool: Pool, profiles: Mapping[str, Map], objects: Mapping[str, Map]
+) -> Iterator[str]:
+    """List the variables for access host that stand beside a counted device."""
+    containers = pool.containers()
+    for held in held_devices(pool, profiles, claimed_classes(pool, objects)):
+        for name in [held.container] if held.container else containers:
+            for variable in _field(containers[name], "env", "name"):
+                if variable in (profiles[held.vendor].get("hostAccessOnly") or ()):
+                    yield f"container {name} has {variable} beside a counted GPU"
 
 
 def _entries(holder: Any, key: str) -> list[Map]:

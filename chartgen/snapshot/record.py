@@ -92,7 +92,10 @@ class Recorder:
         if result.error:
             return [] if result.code and not case.is_off else [_summary(result)]
         faults = structural_faults(
-            all_objects(result.objects), all_objects(baseline.objects), self._suite.kinds
+            all_objects(result.objects),
+            all_objects(baseline.objects),
+            self._suite.kinds,
+            self._suite.profile_data,
         )
         return faults + self._leaks(case, result) if case.is_off else faults
 

@@ -27,6 +27,8 @@ from chartgen.values.merging import merge
 from chartgen.values.profiles import Profile, load_profiles, pick
 from chartgen.values.settings import UserValues, read_values
 
+_FIRST_VENDORS = ("amd", "custom", "gaudi", "intel", "neuron", "nvidia")  # With chartgen/v1.
+
 
 class Suite:
     def __init__(
@@ -52,6 +54,7 @@ class Suite:
         self._values_files = values_files
         self._vendors_dirs = vendors_dirs
         self._helm = helm or Helm()
+        self.skipped_vendors: list[str] = []
 
     def drift(self) -> list[Diagnostic]:
         """Warn if `generate` would change the chart.
@@ -65,6 +68,18 @@ class Suite:
         except ChartgenError:
             current = False
         return [] if current else [diagnostic("chart-out-of-date", Place(str(self.path)))]
+
+    def skip_later_vendors(self, stored: SnapshotSet) -> list[Diagnostic]:
+        """Leave out the profiles that chartgen has shipped since the snapshots were recorded."""
+        if self.is_chart or self.config.names_profiles or not stored.cases:
+            return []
+        recorded = {case.partition("/")[0] for case in stored.cases}
+        self.skipped_vendors = [
+            name
+            for name, shipped in load_profiles().items()
+            if name not in (*_FIRST_VENDORS, *recorded) and self._profiles[name] == shipped
+        ]
+        return [diagnostic("newer-cases", what=f"the profile {n}") for n in self.skipped_vendors]
 
     def recorded(self) -> SnapshotSet:
         found = read_set(self.folder)
@@ -94,11 +109,15 @@ class Suite:
     @cached_property
     def matrix(self) -> Matrix:
         profiles = self._profiles
-        vendors: list[Any] = list(profiles)
+        vendors: list[Any] = [name for name in profiles if name not in self.skipped_vendors]
         placeable = [name for name in profiles if profiles[name].data.get("nodeLabels")]
         if len(placeable) > 1 and self._has_daemonset():
             vendors.append(placeable[:2])
         return build_matrix(self.config, vendors, self._chart_values, self._place)
+
+    @cached_property
+    def profile_data(self) -> dict[str, Map]:
+        return {name: profile.data for name, profile in self._profiles.items()}
 
     @cached_property
     def kinds(self) -> list[Map]:

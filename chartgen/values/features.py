@@ -16,8 +16,19 @@ class Feature(NamedTuple):
 
 FEATURES = {
     "dra": Feature(
-        "Devices by DRA claims.", "dra", ("deviceClassName",), ("dra",), on_request=True
+        "Devices by DRA claims.",
+        "dra",
+        ("deviceClassName", "shareClaim", "adminAccess"),
+        ("dra",),
+        on_request=True,
     ),
+    "deviceModels": Feature(
+        "Users ask for a model or an amount of memory.",
+        "device_models",
+        ("deviceModels", "deviceMemory", "modelLabels", "models"),
+        on_request=True,
+    ),
+    "sharedMemory": Feature("A larger /dev/shm.", "shared_memory", ("sharedMemory",)),
     "images": Feature("Another image for each vendor.", "images", ("image", "imageTagSuffix")),
     "resources": Feature(
         "Hugepages and other resources beside a device, and Kubernetes' rules for them.",

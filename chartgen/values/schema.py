@@ -9,6 +9,7 @@ from collections.abc import Collection, Sequence
 from chartgen.files.trees import Map
 from chartgen.kube.names import EXTENDED_RESOURCE, LABEL, NAME, SUBDOMAIN
 from chartgen.values.features import left_out
+from chartgen.values.platforms import AUTO, platform_names
 from chartgen.values.schema_parts import (
     DNS_NAME,
     ENV_VAR,
@@ -25,6 +26,7 @@ from chartgen.values.schema_parts import (
     empty_or,
     list_of,
     matching,
+    one_of,
     optional,
     optional_record,
     record,
@@ -36,6 +38,7 @@ PLACEMENTS = ("auto", "gpuNodes", "any")
 DEFAULTS: Map = {
     "enabled": False,
     "vendor": "nvidia",
+    "clusterPlatform": "",
     "access": "auto",
     "placement": "auto",
     "createRuntimeClass": False,
@@ -52,6 +55,37 @@ _COUNT = optional("integer", minimum=1, maximum=1_000_000)
 _TAG_SUFFIX = empty_or("[-A-Za-z0-9_.]+", "part of an image tag, such as -rocm")
 _FIELD_PATH = empty_or(r"\.|[^.]+(\.[^.]+)*", "a dotted path, or . for the object itself")
 MATCH = matching(r"[^/]*\*[^/]*|[^/]+/[^/]+(/[^/]+)?", "Kind/name or Kind/name/pool")
+
+# Each of these keys adds entries to a list of the profile, where the list's own key replaces it.
+EXTRA_KEYS = {
+    "extraEnv": "env",
+    "extraVolumes": "volumes",
+    "extraVolumeMounts": "volumeMounts",
+    "extraTolerations": "tolerations",
+    "extraNodeLabels": "nodeLabels",
+}
+_CDI_DEVICES = empty_or(f"{_CDI_DEVICE}(,{_CDI_DEVICE})*", "a CDI device, as vendor/class=device")
+_NODE_LABELS = list_of(record({"key": LABEL_KEY, "values": list_of(LABEL_VALUE)}, "key"))
+_SIZE = {"type": ["string", "number", "null"]}  # The engines word a missing unit themselves.
+_ADJUSTMENT = optional_record(
+    {
+        **dict.fromkeys(("runtimeClassName", "runtimeHandler", "cdiAnnotation"), TEXT),
+        **dict.fromkeys(("resourceName", "hostCdiDevice", "noHostAccess"), TEXT),
+        "hostAccessOnly": list_of(WORD),
+        "tolerations": list_of(TOLERATION),
+        "nodeLabels": _NODE_LABELS,
+    }
+)
+_MODEL_LABEL = record(
+    {"key": WORD, "spelling": WORD, "memoryKey": TEXT, "suffix": TEXT, "skipOn": list_of(WORD)},
+    "key",
+    "spelling",
+)
+_MODEL = optional(
+    "object",
+    properties={"memory": optional("integer", minimum=1)},
+    additionalProperties=list_of(WORD),
+)
 
 
 def _about(description: str, schema: Map) -> Map:
@@ -98,12 +132,7 @@ PROFILE = optional_record(
         "deviceClassName": _about("DeviceClass for access dra.", DNS_NAME),
         "nodeLabels": _about(
             "Any one marks a node as this vendor's. Without values, the key need only exist.",
-            list_of(
-                record(
-                    {"key": LABEL_KEY, "values": list_of(LABEL_VALUE)},
-                    "key",
-                )
-            ),
+            _NODE_LABELS,
         ),
         "tolerations": _about("Added to the pods' own.", list_of(TOLERATION)),
         "resources": _about(
@@ -116,8 +145,39 @@ PROFILE = optional_record(
         ),
         "image": _about("Replaces the chosen containers' image.", TEXT),
         "imageTagSuffix": _about("Appended to the chosen containers' image tag.", _TAG_SUFFIX),
+        "deviceNames": _about(
+            "Other resources, DeviceClasses and pod annotations by which a pod holds the device; "
+            "* matches any text.",
+            list_of(matching("[-A-Za-z0-9_./*]+", "a name, with * for any text")),
+        ),
+        "noHostAccess": _about("Why access host cannot work, which makes it an error.", TEXT),
+        "hostCdiDevice": _about("CDI device for access host when cdiDevice is empty.", TEXT),
+        "platforms": _about(
+            "What each clusterPlatform changes in this profile. Its lists are added to.",
+            optional_record({}) | {"patternProperties": {one_of(platform_names()): _ADJUSTMENT}},
+        ),
+        "modelLabels": _about(
+            "The node labels that name a model, and the spelling that each uses.",
+            list_of(_MODEL_LABEL),
+        ),
+        "models": _about(
+            "Each model's memory in GB as it is sold, and its spellings.",
+            optional("object", additionalProperties=_MODEL),
+        ),
     }
 )
+PROFILE["properties"] |= {
+    extra: {**PROFILE["properties"][key], "description": f"Entries to add to {key}."}
+    for extra, key in EXTRA_KEYS.items()
+}
+# The settings that a target can also have for itself.
+DEVICE_SETTINGS = {
+    "deviceModels": _about("Any of these models, such as [l4, a10g].", list_of(WORD)),
+    "deviceMemory": _about("At least this much memory on each device, such as 80Gi.", _SIZE),
+    "sharedMemory": _about("A /dev/shm of this size in memory, such as 8Gi.", _SIZE),
+    "shareClaim": _about("Under dra, the chosen containers share one claim.", FLAG),
+    "adminAccess": _about("Under dra, an agent sees the devices and consumes none.", FLAG),
+}
 
 LACKABLE_FIELDS = ("runtimeClassName", "volumes", "image", "supplementalGroups", "resourceClaims")
 POOL = record(
@@ -141,6 +201,20 @@ POOL = record(
             optional_record(dict.fromkeys(LACKABLE_FIELDS, TEXT)),
         ),
         "affinityAdvice": _about("Warning to give when the pool first gains an affinity.", TEXT),
+        "countField": _about("Path of a field that repeats the count as text.", _FIELD_PATH),
+        "featureFlags": _about(
+            "Pod fields that need a feature flag: `fields` gives each one's flag, `of` says "
+            "where the flags are, and `unlessAnnotated` lists annotations that lift the need.",
+            optional_record(
+                {
+                    "of": WORD,
+                    "fields": {"type": "object", "additionalProperties": WORD},
+                    "unlessAnnotated": optional("object", additionalProperties=list_of(WORD)),
+                },
+                "of",
+                "fields",
+            ),
+        ),
     },
     "podSpec",
 )
@@ -180,6 +254,7 @@ def target_schema(vendors: Sequence[str]) -> Map:
                 ),
             ),
             "tolerations": _about("Added to the pods' own.", list_of(TOLERATION)),
+            **DEVICE_SETTINGS,
         },
         "match",
     )
@@ -190,6 +265,10 @@ def settings_schemas(vendors: Sequence[str]) -> Map:
     return {
         "enabled": _about("Give the workload GPU access.", FLAG),
         "vendor": _about("A profile's name, or for a DaemonSet a list of names.", _vendor(vendors)),
+        "clusterPlatform": _about(
+            f"One of {', '.join(platform_names())}; or auto.",
+            choice("", AUTO, *platform_names()),
+        ),
         "access": _about(
             "host sees every GPU, and devicePlugin takes whole ones. auto is host for a DaemonSet.",
             choice(*ACCESS_MODES),
@@ -206,13 +285,14 @@ def settings_schemas(vendors: Sequence[str]) -> Map:
             "When the class to create is someone else's: fail or reuse.", choice("fail", "reuse")
         ),
         "verifyRuntimeClass": _about(
-            "Stop before a DaemonSet is given a class that the cluster lacks.", FLAG
+            "Stop before running pods are given a RuntimeClass that the cluster lacks.", FLAG
         ),
         "cdiDevice": _about(
             "CDI device to ask for by pod annotation, such as nvidia.com/gpu=all.",
-            empty_or(f"{_CDI_DEVICE}(,{_CDI_DEVICE})*", "a CDI device, as vendor/class=device"),
+            _CDI_DEVICES,
         ),
         "projectOpenclIcd": _about("Mount the profile's OpenCL ICD file.", FLAG),
+        **DEVICE_SETTINGS,
         "targets": _about(
             'Workloads to change, as {match: "Deployment/*-worker"}. Empty means the only one.',
             list_of(target_schema(vendors)),
@@ -227,7 +307,7 @@ def gpu_schema(vendors: Sequence[str]) -> Map:
     return {
         "description": "GPU access. chartgen generates this part of the schema.",
         **optional_record(settings_schemas(vendors)),
-        "patternProperties": {f"^({'|'.join(vendors)})$": PROFILE},
+        "patternProperties": {one_of(vendors): PROFILE},
     }
 
 

@@ -3,6 +3,7 @@
 Helm checks the same schema with Go's regular expressions, so patterns use no look-around.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 from chartgen.files.trees import Map
@@ -20,6 +21,11 @@ def optional(kind: str, **keywords: Any) -> Map:
 
 def choice(*words: str) -> Map:
     return {"enum": [*words, None]}
+
+
+def one_of(keys: Iterable[str]) -> str:
+    """Make the pattern that matches any of these plain keys."""
+    return f"^({'|'.join(keys)})$"
 
 
 def matching(pattern: str, title: str) -> Map:
@@ -68,7 +74,7 @@ VOLUME = record(
         ),
     },
     "name",
-) | {"patternProperties": {f"^({'|'.join(_VOLUME_SOURCES.split())})$": optional("object")}}
+) | {"patternProperties": {one_of(_VOLUME_SOURCES.split()): optional("object")}}
 VOLUME_MOUNT = record(
     {
         "name": DNS_LABEL,

@@ -1,7 +1,7 @@
 """Gather the user's values and lay them over the profiles."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,8 +10,9 @@ from chartgen.files.reading import read_text
 from chartgen.files.trees import Map, dig, nest, without_nulls
 from chartgen.files.yaml.documents import load_maps
 from chartgen.values.merging import merge
+from chartgen.values.platforms import AUTO, adjusted
 from chartgen.values.profiles import Profile
-from chartgen.values.schema import DEFAULTS, SETTING_NAMES, gpu_schema
+from chartgen.values.schema import DEFAULTS, EXTRA_KEYS, SETTING_NAMES, gpu_schema
 from chartgen.values.set_flag import apply_set
 from chartgen.values.validate import Layer, validate
 
@@ -58,15 +59,39 @@ def read_values(
     return UserValues(merged, layers)
 
 
-def resolve(user: UserValues, profiles: Mapping[str, Profile], key: str) -> Map:
-    """The validated `gpu` block, without nulls. GPU access is on unless the user says otherwise."""
+def resolve(
+    user: UserValues,
+    profiles: Mapping[str, Profile],
+    key: str,
+    recognise: Callable[[], str] = lambda: "",
+) -> Map:
+    """Give the validated `gpu` block, without nulls, and with the platform applied to the profiles.
+
+    GPU access is on unless the user says otherwise. `recognise` names the platform for `auto`.
+    In the result, `platform` is the one that applies, and `profiles` holds the vendors' blocks,
+    each with the keys that the user set under `setByUser`.
+    """
     path = split_key(key)
+    given = dig(user.merged, *path)
+    if given is not None:
+        validate(given, gpu_schema(list(profiles)), user.layers, path)
     defaults = {**DEFAULTS, "enabled": True, **{n: each.data for n, each in profiles.items()}}
     block = dig(merge([nest(path, defaults), user.merged]), *path)
-    if (given := dig(user.merged, *path)) is not None:
-        validate(given, gpu_schema(list(profiles)), user.layers, path)
     # A removed setting has its default, as in a chart; a removed vendor is an error there too.
-    return {**DEFAULTS, "vendor": "", **without_nulls(block or {})}
+    settings = {**DEFAULTS, "vendor": "", **without_nulls(block or {})}
+    wanted = settings["clusterPlatform"]
+    platform = recognise() if wanted == AUTO and settings["enabled"] else wanted
+    finished = {}
+    for name in filter(settings.__contains__, profiles):
+        set_by_user = list(dig(given, name) or ())
+        profile = adjusted(
+            settings.pop(name), platform, set_by_user, settings["createRuntimeClass"]
+        )
+        for extra, listed in EXTRA_KEYS.items():
+            if extra in profile:
+                profile[listed] = [*profile[extra], *profile.get(listed, ())]
+        finished[name] = {**profile, "setByUser": set_by_user}
+    return {**settings, "platform": platform, "profiles": finished}
 
 
 def check_roots(layers: Sequence[Layer], vendors: Iterable[str], key: str) -> list[Diagnostic]:

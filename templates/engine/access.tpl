@@ -11,7 +11,16 @@
   {{- template "chartgen.addPodFields" . }}
   {{- template "chartgen.addMounts" . }}
   {{- template "chartgen.addOpenclIcd" . }}
+[% if "shared_memory" in parts %]
+  {{- template "chartgen.addSharedMemory" . }}
+[% endif %]
   {{- template "chartgen.addDevices" . }}
+[% if "dra" in parts %]
+  {{- template "chartgen.checkDraSettings" . }}
+[% endif %]
+[% if "custom_kinds" in parts %]
+  {{- template "chartgen.setCountField" . }}
+[% endif %]
 [% if "images" in parts %]
   {{- template "chartgen.setImages" . }}
 [% endif %]

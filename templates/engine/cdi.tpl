@@ -1,6 +1,6 @@
 {{- /* Asks for the CDI device by a pod annotation. Takes a pod. */}}
 {{- define "chartgen.annotateCdi" }}
-  {{- if not .run.settings.cdiDevice }}
+  {{- if not .cdiDevice }}
   {{- else if not .profile.cdiAnnotation }}
     {{- template "chartgen.report" dict "pod" . "code" "cdi-ignored" }}
 [% if "custom_kinds" in parts %]
@@ -9,7 +9,7 @@
 [% endif %]
   {{- else }}
     {{- range .names }}
-      {{- $fields := dict "annotations" (dict (replace "{container}" . $.profile.cdiAnnotation) $.run.settings.cdiDevice) }}
+      {{- $fields := dict "annotations" (dict (replace "{container}" . $.profile.cdiAnnotation) $.cdiDevice) }}
 [% if "custom_kinds" in parts %]
       {{- range splitList "." $.pool.metadataPath | compact | reverse }}
         {{- $fields = dict . $fields }}

@@ -74,3 +74,38 @@ the holder where the rule's paths start, its pod spec, and the containers by nam
     {{- true }}
   {{- end }}
 {{- end }}
+
+{{- /* Keeps a field such as Ray's num-gpus in step with the count. Only DRA needs it added. A 0 is deliberate. Takes a pod. */}}
+{{- define "chartgen.setCountField" }}
+  {{- if and .pool.rule.countField .devices }}
+    {{- $own := dict "in" .pool.holder "path" .pool.rule.countField }}
+    {{- template "chartgen.find" $own }}
+    {{- $isOurCount := and (not .keepsOwnDevice) (or .count (not .own)) (ne .devices "all") }}
+    {{- if eq (toString $own.found) "0" }}
+      {{- template "chartgen.report" dict "pod" . "code" "count-field-zero" "field" (splitList "." $own.path | last) }}
+    {{- else if and $isOurCount (or $own.found (eq .access "dra")) }}
+      {{- $fields := .devices }}
+      {{- range splitList "." $own.path | reverse }}
+        {{- $fields = dict . $fields }}
+      {{- end }}
+      {{- $_ := mergeOverwrite .pool.holder $fields }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{- /* Warns about the new fields of a pod that its operator refuses without a feature flag. Takes: pod; before, its spec. */}}
+{{- define "chartgen.checkFeatureFlags" }}
+  {{- $rule := .pod.pool.rule.featureFlags | default dict }}
+  {{- $flags := list }}
+  {{- range $field, $flag := $rule.fields }}
+    {{- if and (get $.pod.pool.spec $field) (not (get $.before $field)) }}
+      {{- $flags = append $flags $flag }}
+    {{- end }}
+  {{- end }}
+  {{- range $key, $values := $rule.unlessAnnotated }}
+    {{- $flags = ternary list $flags (has (get ($.pod.object.metadata.annotations | default dict) $key) $values) }}
+  {{- end }}
+  {{- if $flags }}
+    {{- template "chartgen.report" dict "pod" .pod "code" "needs-feature-flags" "flags" (join ", " $flags) "where" $rule.of }}
+  {{- end }}
+{{- end }}

@@ -1,28 +1,28 @@
 {{- /* Asks for devices in each chosen container. Only a count that the user set overrides its own. Takes a pod. */}}
 {{- define "chartgen.addDevices" }}
   {{- $resource := .profile.resourceName }}
-  {{- range $name, $container := ternary .containers dict (eq .access "devicePlugin") }}
-    {{- $limit := index ((.resources).limits | default dict) $resource }}
-    {{- $request := index ((.resources).requests | default dict) $resource }}
-    {{- if $.count }}
-      {{- $limit = $.count }}
-      {{- if not (kindIs "invalid" $request) }}
+  {{- if and .keepsOwnDevice (or .count (ne .settings.access "auto")) }}
+    {{- template "chartgen.report" dict "pod" . "code" "own-device-request" "resource" .own.name }}
+  {{- else if .keepsOwnDevice }}
+    {{- template "chartgen.report" dict "pod" . "code" "device-held" "resource" .own.name }}
+[% if "dra" in parts %]
+  {{- else if eq .access "dra" }}
+    {{- template "chartgen.addClaims" . }}
+[% endif %]
+  {{- else if eq .access "devicePlugin" }}
+    {{- range $name, $container := .containers }}
+      {{- $request := index ((.resources).requests | default dict) $resource }}
+      {{- if and $.count (not (kindIs "invalid" $request)) }}
         {{- $_ := set .resources.requests $resource $.count }}
       {{- end }}
-    {{- else if kindIs "invalid" $limit }}
       {{- /* A request alone is invalid, so it becomes the limit too. */}}
-      {{- $limit = ternary 1 $request (kindIs "invalid" $request) }}
-    {{- end }}
-    {{- $_ := mergeOverwrite $container (dict "resources" (dict "limits" (dict $resource $limit))) }}
-    {{- if eq (toString $limit) "0" }}
-      {{- template "chartgen.report" dict "pod" $ "code" "zero-devices" "container" $name "resource" $resource }}
+      {{- $limit := $.count | default (without (list (index ((.resources).limits | default dict) $resource) $request 1) nil | first) }}
+      {{- $_ := mergeOverwrite $container (dict "resources" (dict "limits" (dict $resource $limit))) }}
+      {{- if eq (toString $limit) "0" }}
+        {{- template "chartgen.report" dict "pod" $ "code" "zero-devices" "container" $name "resource" $resource }}
+      {{- end }}
     {{- end }}
   {{- end }}
-[% if "dra" in parts %]
-  {{- if eq .access "dra" }}
-    {{- template "chartgen.addClaims" . }}
-  {{- end }}
-[% endif %]
 [% if "resources" in parts %]
   {{- if .devices }}
     {{- template "chartgen.addResources" . }}

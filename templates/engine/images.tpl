@@ -16,7 +16,10 @@
       {{- if not (splitList "/" $image | last | contains ":") }}
         {{- $image = print $image ":latest" }}
       {{- end }}
-      {{- $image = print (trimSuffix $suffix $image) $suffix }}
+      {{- /* The tag rocm already has the suffix -rocm. */}}
+      {{- if not (hasSuffix (print ":" (trimPrefix "-" $suffix)) $image) }}
+        {{- $image = print (trimSuffix $suffix $image) $suffix }}
+      {{- end }}
     {{- end }}
     {{- $_ := set . "image" $image }}
 [% endfilter %]

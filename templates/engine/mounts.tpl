@@ -1,7 +1,5 @@
 {{- /* Adds the profile's mounts where a container's path is free, and their volumes. Takes a pod. */}}
 {{- define "chartgen.addMounts" }}
-  {{- $added := list }}
-  {{- $isUsed := dict }}
 [% if "custom_kinds" in parts %]
   {{- $isLeftOut := false }}
   {{- range concat (.profile.volumes | default list) (.profile.volumeMounts | default list) }}
@@ -10,27 +8,36 @@
     {{- end }}
   {{- end }}
 [% endif %]
+[% set is_allowed = "not (or $isLeftOut (has .name $.withheld))" if "custom_kinds" in parts else "not (has .name $.withheld)" %]
+  {{- $volumes := dict }}
+  {{- range concat ((.object.spec).volumeClaimTemplates | default list) (.pool.spec.volumes | default list) }}
+    {{- $_ := set $volumes (.name | default (.metadata).name | toString) . }}
+  {{- end }}
+  {{- $isNeeded := dict }}
+  {{- range .pool.containers }}
+    {{- range .volumeMounts }}
+      {{- $_ := set $isNeeded (toString .name) (not (hasKey $volumes (toString .name))) }}
+    {{- end }}
+  {{- end }}
+  {{- $added := list }}
   {{- range $name, $container := .containers }}
     {{- range $mount := $.profile.volumeMounts }}
-      {{- $isWanted := [% if "custom_kinds" in parts %]not (or $isLeftOut (has .name $.withheld))[% else %]not (has .name $.withheld)[% endif %] }}
+      {{- $isWanted := [[ is_allowed ]] }}
       {{- range $container.volumeMounts }}
         {{- $isWanted = and $isWanted (ne (clean (print "/" .mountPath)) (clean (print "/" $mount.mountPath))) }}
       {{- end }}
       {{- if $isWanted }}
         {{- $_ := set $container "volumeMounts" (append ($container.volumeMounts | default list) $mount) }}
+        {{- $_ := set $isNeeded .name true }}
         {{- $added = append $added (dict "container" $name "volume" .name) }}
       {{- end }}
-      {{- $_ := set $isUsed .name (or $isWanted (get $isUsed .name)) }}
     {{- end }}
   {{- end }}
   {{- range .profile.volumes }}
-    {{- if or (get $isUsed .name) (not (or (hasKey $isUsed .name) (has .name $.withheld)[% if "custom_kinds" in parts %] $isLeftOut[% endif %])) }}
+    {{- if and (get $isNeeded .name) ([[ is_allowed ]]) }}
       {{- template "chartgen.addVolume" dict "pod" $ "volume" . }}
+      {{- $_ := set $volumes .name . }}
     {{- end }}
-  {{- end }}
-  {{- $volumes := dict }}
-  {{- range concat ((.object.spec).volumeClaimTemplates | default list) (.pool.spec.volumes | default list) }}
-    {{- $_ := set $volumes (.name | default (.metadata).name | toString) . }}
   {{- end }}
   {{- range $added }}
     {{- $isPrivileged := ((get $.containers .container).securityContext).privileged }}

@@ -1,36 +1,33 @@
-{{- /*
-Requires a node with one of the labels anyOf[% if "split" in parts %], if any are given, and none of noneOf[% endif %]. Takes: spec; anyOf[% if "split" in parts %]; noneOf[% endif %].
-Terms are ORed and a term's expressions ANDed, so each term that the pod has becomes one for each label.
-*/}}
-{{- define "chartgen.requireNodes" }}
-  {{- $absent := list }}
+{{- /* Sets a pod's onVendor, one term for each of the profile's labels[% if "split" in parts %], and offVendor, the one term that has none of them[% endif %]. */}}
+{{- define "chartgen.findNodeTerms" }}
+  {{- range .profile.nodeLabels }}
+    {{- $label := ternary (pick . "key") . (empty .values) }}
+    {{- $_ := set $ "onVendor" (append ($.onVendor | default list) (list (set (omit $label) "operator" (ternary "Exists" "In" (empty .values))))) }}
 [% if "split" in parts %]
-  {{- range .noneOf }}
-    {{- $absent = append $absent (ternary (dict "key" .key "operator" "DoesNotExist") (dict "key" .key "operator" "NotIn" "values" .values) (empty .values)) }}
-  {{- end }}
+    {{- $_ := set $ "offVendor" (append ($.offVendor | default list) (set (omit $label) "operator" (ternary "DoesNotExist" "NotIn" (empty .values)))) }}
 [% endif %]
-  {{- $choices := list }}
-  {{- range .anyOf }}
-    {{- $present := ternary (dict "key" .key "operator" "Exists") (dict "key" .key "operator" "In" "values" .values) (empty .values) }}
-    {{- $choices = append $choices (prepend $absent $present) }}
   {{- end }}
+{{- end }}
+
+{{- /* Requires one of the terms as well, so each term that the pod has becomes one for each of them. Takes: spec; terms. */}}
+{{- define "chartgen.requireNodes" }}
   {{- $ownTerms := (((.spec.affinity).nodeAffinity).requiredDuringSchedulingIgnoredDuringExecution).nodeSelectorTerms }}
-  {{- $terms := list }}
-  {{- range $term := $ownTerms | default (list dict) }}
+  {{- $result := list }}
+  {{- range $ownTerm := $ownTerms | default (list dict) }}
     {{- $own := .matchExpressions | default list }}
     {{- if and $ownTerms (not $own) (not .matchFields) }}
       {{- /* An empty term matches no node, and must not start to. */}}
-      {{- $terms = append $terms $term }}
+      {{- $result = append $result $ownTerm }}
     {{- else }}
-      {{- range $choices | default (list $absent) }}
+      {{- range $.terms }}
         {{- $expressions := $own }}
         {{- range . }}
           {{- $expressions = ternary $expressions (append $expressions .) (has . $own) }}
         {{- end }}
-        {{- $terms = append $terms (set (omit $term) "matchExpressions" $expressions) }}
+        {{- $result = append $result (set (omit $ownTerm) "matchExpressions" $expressions) }}
       {{- end }}
     {{- end }}
   {{- end }}
-  {{- $required := dict "requiredDuringSchedulingIgnoredDuringExecution" (dict "nodeSelectorTerms" $terms) }}
+  {{- $required := dict "requiredDuringSchedulingIgnoredDuringExecution" (dict "nodeSelectorTerms" $result) }}
   {{- $_ := mergeOverwrite .spec (dict "affinity" (dict "nodeAffinity" $required)) }}
 {{- end }}

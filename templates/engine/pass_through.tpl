@@ -17,7 +17,7 @@
   {{- end }}
   {{- range .workload.pools }}
     {{- range .pods }}
-      {{- template "chartgen.noteClass" . }}
+      {{- template "chartgen.setRuntimeClass" . }}
     {{- end }}
   {{- end }}
   {{- template "chartgen.report" set $details "code" "passed-through" }}

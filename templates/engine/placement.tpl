@@ -1,19 +1,23 @@
 {{- /* Gives one pool GPU access on the right nodes. Takes: workload; pods, one for each vendor. */}}
 {{- define "chartgen.place" }}
   {{- $pod := first .pods }}
-  {{- $placement := $pod.target.placement | default $pod.run.settings.placement }}
+  {{- $placement := $pod.settings.placement }}
   {{- if and (rest .pods) (or (eq $placement "any") (not .workload.isDaemonSet)) }}
     {{- template "chartgen.report" dict "pod" $pod "code" "vendor-list" }}
-  {{- end }}
-  {{- if eq $placement "auto" }}
-    {{- if not (or (rest .pods) $pod.profile.nodeLabels) }}
-      {{- $placement = "any" }}
-    {{- else if not .workload.isDaemonSet }}
-      {{- $placement = ternary "gpuNodes" "any" (eq $pod.access "host") }}
-    {{- end }}
+  {{- else if and (eq $placement "auto") (not .workload.isDaemonSet) }}
+    {{- $placement = ternary "gpuNodes" "any" (and (eq $pod.access "host") (not (empty $pod.profile.nodeLabels))) }}
   {{- end }}
   {{- range .pods }}
-    {{- if and (ne $placement "any") (not .profile.nodeLabels) }}
+    {{- template "chartgen.findNodeTerms" . }}
+[% if "narrowing" in parts %]
+    {{- if $.workload.isDaemonSet }}
+      {{- template "chartgen.findLeftOut" . }}
+    {{- end }}
+[% endif %]
+    {{- if or (eq $placement "any") .onVendor[% if "narrowing" in parts %] .leftOut[% endif %] }}
+    {{- else if and (eq $placement "auto") (not (rest $.pods)) }}
+      {{- $placement = "any" }}
+    {{- else }}
       {{- template "chartgen.report" dict "pod" . "code" "no-node-labels" }}
     {{- end }}
   {{- end }}
@@ -25,15 +29,32 @@
 [% endif %]
   {{- else }}
     {{- $before := toJson $pod.pool.holder }}
+[% if "custom_kinds" in parts %]
+    {{- $specBefore := omit $pod.pool.spec }}
+[% endif %]
     {{- template "chartgen.grantAccess" $pod }}
-    {{- if eq $placement "gpuNodes" }}
+[% if "device_models" in parts %]
+    {{- /* Under DRA the claim finds the model, unless it is the pod's own claim. */}}
+    {{- $withModel := and (or (ne $pod.access "dra") $pod.own) $pod.modelTerms }}
+    {{- range list (and (eq $placement "gpuNodes") $pod.onVendor) $withModel | compact }}
+[% else %]
+    {{- with and (eq $placement "gpuNodes") $pod.onVendor }}
+[% endif %]
 [% if "custom_kinds" in parts %]
       {{- if and $pod.pool.rule.affinityAdvice (not $pod.pool.spec.affinity) }}
         {{- template "chartgen.report" dict "pod" $pod "code" "affinity-replaces-default" "advice" $pod.pool.rule.affinityAdvice }}
       {{- end }}
 [% endif %]
-      {{- template "chartgen.requireNodes" dict "spec" $pod.pool.spec "anyOf" $pod.profile.nodeLabels }}
+      {{- template "chartgen.requireNodes" dict "spec" $pod.pool.spec "terms" . }}
     {{- end }}
+[% if "advice" in parts %]
+    {{- if eq $placement "any" }}
+      {{- template "chartgen.adviseOnAnyNode" $pod }}
+    {{- end }}
+[% endif %]
+[% if "custom_kinds" in parts %]
+    {{- template "chartgen.checkFeatureFlags" dict "pod" $pod "before" $specBefore }}
+[% endif %]
     {{- if eq $before (toJson $pod.pool.holder) }}
       {{- template "chartgen.report" dict "pod" $pod "code" "nothing-added" }}
     {{- else }}

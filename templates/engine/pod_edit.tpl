@@ -22,6 +22,8 @@ A list gains the entries that it lacks. Two entries with the same name count as 
       {{- end }}
     {{- else if not (hasKey $.to $key) }}
       {{- $_ := set $.to $key $value }}
+    {{- else if not (deepEqual $own $value) }}
+      {{- template "chartgen.report" dict "pod" $.pod "code" "own-setting-kept" "field" $key "wanted" $value }}
     {{- end }}
   {{- end }}
 {{- end }}
@@ -36,6 +38,11 @@ A list gains the entries that it lacks. Two entries with the same name count as 
     {{- end }}
   {{- end }}
   {{- template "chartgen.addObject" dict "pod" .pod "object" (set .object "metadata" $metadata) }}
+[% if "advice" in parts %]
+  {{- if not .pod.object.metadata.name }}
+    {{- template "chartgen.report" dict "pod" .pod "code" "shared-companion" "object" (print .object.kind "/" $metadata.name) }}
+  {{- end }}
+[% endif %]
   {{- $metadata.name }}
 {{- end }}
 

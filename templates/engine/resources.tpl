@@ -2,10 +2,10 @@
 {{- define "chartgen.addResources" }}
   {{- range $name, $container := .containers }}
     {{- /* A resource that the container has on either side stays whole, since halves may not agree. */}}
-    {{- $before := toJson (pick $container "resources") | fromJson }}
+    {{- $before := toJson (.resources | default dict) | fromJson }}
     {{- range $side, $amounts := $.profile.resources }}
       {{- range $resource, $amount := $amounts }}
-        {{- if not (include "chartgen.amount" (dict "container" $before "resource" $resource)) }}
+        {{- if not (include "chartgen.amount" (dict "resources" $before "resource" $resource)) }}
           {{- $_ := mergeOverwrite $container (dict "resources" (dict $side (dict $resource $amount))) }}
         {{- end }}
       {{- end }}
@@ -37,7 +37,8 @@
     {{- $hasHugepages = or $hasHugepages $isHugepages }}
     {{- $hasWholeLimit := deepEqual .limits (floor .limits) }}
     {{- $sidesAgree := eq (len (values $amount | uniq)) 1 }}
-    {{- if and (or $isHugepages (contains "/" $resource)) (not (and $hasWholeLimit $sidesAgree)) }}
+    {{- $isExtended := and (contains "/" $resource) (not (contains "kubernetes.io/" $resource)) }}
+    {{- if and (or $isHugepages $isExtended) (not (and $hasWholeLimit $sidesAgree)) }}
       {{- template "chartgen.report" dict "pod" $.pod "code" "invalid-resources" "container" $.name "resource" $resource }}
     {{- end }}
   {{- end }}

@@ -4,22 +4,20 @@
   {{- /* In a subchart, users reach the values through the subchart's name. */}}
   {{- $key := append (dir .root.Template.BasePath | splitList "/charts/" | rest) [[ go_string(key) ]] | join "." }}
   {{- $run := dict "root" .root "sources" .sources "wholeChart" .wholeChart "data" $data "key" $key
-        "objects" dict "workloads" list "classUsers" list "said" dict }}
+        "profiles" dict "objects" dict "workloads" list "classUsers" list "said" dict[% if "dra" in parts %] "claimObjects" dict[% endif %] }}
   {{- /* A copy through JSON leaves .Values alone, and makes all numbers one type. */}}
   {{- $values := toJson [[ gpu_values(".root") ]] | fromJson }}
 [% if "settings_check" in parts %]
   {{- template "chartgen.checkSettings" dict "run" $run "value" $values "rule" $data.allowed "where" $key }}
 [% endif %]
+  {{- $settings := omit $values [[ go_words(vendors) ]] }}
+  {{- template "chartgen.removeNulls" $settings }}
+  {{- $_ := set $run "settings" (mergeOverwrite $data.settings $settings) }}
   {{- /* Helm's --reuse-values from an older release brings few of the keys in values.yaml. */}}
-  {{- $hasProfiles := ge (len (pick $values [[ go_words(standing_keys) ]])) [[ (standing_keys | length + 1) // 2 ]] }}
-  {{- $_ := set $run "profiles" dict }}
-  {{- range $vendor, $defaults := $data.profiles }}
-    {{- if and $hasProfiles (kindIs "map" (get $values $vendor)) }}
-      {{- $_ := set $run.profiles $vendor (mergeOverwrite $defaults (get $values $vendor)) }}
-    {{- end }}
+  {{- if ge (len (pick $values [[ go_words(standing_keys) ]])) [[ (standing_keys | length + 1) // 2 ]] }}
+    {{- template "chartgen.buildProfiles" set $run "values" $values }}
   {{- end }}
-  {{- template "chartgen.removeNulls" list $values $run.profiles }}
-  {{- template "chartgen.transform" set $run "settings" (mergeOverwrite $data.settings $values) }}
+  {{- template "chartgen.transform" $run }}
   {{- if .wholeChart }}
     {{- template "chartgen.runtimeClasses" $run }}
     {{- $_ := set .root "chartgenNotes" (keys $run.said | sortAlpha | join "") }}

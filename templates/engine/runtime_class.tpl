@@ -1,19 +1,17 @@
-{{- /* Gives a pod the profile's RuntimeClass, unless it has one of its own. */}}
+{{- /* Gives a pod the profile's RuntimeClass, unless it has one of its own[% if "pass_through" in parts %] or a marker[% endif %], and notes who uses the class. */}}
 {{- define "chartgen.setRuntimeClass" }}
-  {{- if and .profile.runtimeClassName (not .pool.spec.runtimeClassName)[% if "dra" in parts %] (ne .access "dra")[% endif %] }}
+  {{- $isWithheld := and (has "runtimeClassName" .withheld) (not .settings.createRuntimeClass) }}
+  {{- if and .profile.runtimeClassName (not $isWithheld)[% if "dra" in parts %] (ne .access "dra")[% endif %] }}
+    {{- if [% if "pass_through" in parts %]and (not .pool.spec.runtimeClassName) (not .owner.marker)[% else %]not .pool.spec.runtimeClassName[% endif %] }}
 [% filter unless_lacking("runtimeClassName") %]
-    {{- $_ := set .pool.spec "runtimeClassName" .profile.runtimeClassName }}
+      {{- $_ := set .pool.spec "runtimeClassName" .profile.runtimeClassName }}
 [% endfilter %]
-  {{- end }}
-[% if "pass_through" in parts %]
-  {{- template "chartgen.noteClass" . }}
-{{- end }}
-
-{{- /* Notes that the pod names the profile's class, if it does. */}}
-{{- define "chartgen.noteClass" }}
-[% endif %]
-  {{- if and .profile.runtimeClassName (deepEqual .profile.runtimeClassName .pool.spec.runtimeClassName)[% if "dra" in parts %] (ne .access "dra")[% endif %] }}
-    {{- $_ := set .run "classUsers" (append .run.classUsers .) }}
+    {{- end }}
+    {{- if deepEqual .profile.runtimeClassName .pool.spec.runtimeClassName }}
+      {{- $_ := set .run "classUsers" (append .run.classUsers .) }}
+    {{- else if [% if "pass_through" in parts %]and .pool.spec.runtimeClassName (not .owner.marker)[% else %].pool.spec.runtimeClassName[% endif %] }}
+      {{- template "chartgen.report" dict "pod" . "code" "own-setting-kept" "field" "runtimeClassName" "wanted" .profile.runtimeClassName }}
+    {{- end }}
   {{- end }}
 {{- end }}
 
@@ -57,17 +55,30 @@ It looks at the cluster only when it must, because a forbidden lookup ends the i
         {{- template "chartgen.report" set (set $details "owner" $who) "code" "runtime-class-conflict" }}
       {{- end }}
     {{- else if not $existing }}
-      {{- if and .owner.isDaemonSet $.settings.verifyRuntimeClass }}
-        {{- $existing = lookup "node.k8s.io/v1" "RuntimeClass" "" $name }}
-        {{- if $existing }}
-        {{- /* A cluster's list has items even when it is empty. `helm template` gives none. */}}
-        {{- else if hasKey (lookup "node.k8s.io/v1" "RuntimeClass" "" "") "items" }}
-          {{- template "chartgen.report" set $details "code" "runtime-class-missing" }}
-        {{- end }}
+[% if kinds != ["DaemonSet"] %]
+      {{- /* An upgrade that first gives a workload the class could take its running pods away. */}}
+      {{- $isAtRisk := .owner.isDaemonSet }}
+      {{- if and $.settings.clusterPlatform $.settings.verifyRuntimeClass $.root.Release.IsUpgrade (not $isAtRisk) }}
+        {{- $live := lookup .object.apiVersion .object.kind (.object.metadata.namespace | default $.root.Release.Namespace) .name }}
+        {{- $isAtRisk = and $live (not (contains (printf `"runtimeClassName":%q` $name) (toJson $live.spec))) }}
       {{- end }}
-      {{- if not $existing }}
+[% endif %]
+      {{- if and $.settings.verifyRuntimeClass [[ "$isAtRisk" if kinds != ["DaemonSet"] else ".owner.isDaemonSet" ]] }}
+        {{- template "chartgen.if-this-is-forbidden-set-verifyRuntimeClass=false" $details }}
+      {{- else }}
         {{- template "chartgen.report" set $details "code" "runtime-class-not-created" }}
       {{- end }}
     {{- end }}
+  {{- end }}
+{{- end }}
+
+{{- /* Stops if the cluster lacks a class. Helm quotes this define's name when a lookup is forbidden. Takes: pod; name. */}}
+{{- define "chartgen.if-this-is-forbidden-set-verifyRuntimeClass=false" }}
+  {{- if not (lookup "node.k8s.io/v1" "RuntimeClass" "" .name) }}
+    {{- /* A cluster's list has items even when it is empty. `helm template` gives none. */}}
+    {{- if hasKey (lookup "node.k8s.io/v1" "RuntimeClass" "" "") "items" }}
+      {{- template "chartgen.report" set . "code" "runtime-class-missing" }}
+    {{- end }}
+    {{- template "chartgen.report" set . "code" "runtime-class-not-created" }}
   {{- end }}
 {{- end }}

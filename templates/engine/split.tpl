@@ -5,14 +5,14 @@ access, on all other nodes. Takes: workload; pods, one for each vendor; placemen
 {{- define "chartgen.split" }}
   {{- $keepsPlain := eq .placement "auto" }}
   {{- range .pods }}
-    {{- $keepsPlain = and $keepsPlain (not .ownCount) }}
+    {{- $keepsPlain = and $keepsPlain (not .own) }}
   {{- end }}
   {{- $original := toJson .workload.object }}
   {{- $changed := list .workload.object }}
-  {{- /* A node with two vendors goes to the first listed, so each excludes those before it. */}}
-  {{- $taken := list }}
+  {{- /* A node with two vendors goes to the first listed, so each gets only nodes that are still elsewhere. */}}
+  {{- $elsewhere := list }}
   {{- range $pod := .pods }}
-    {{- if or $keepsPlain $taken }}
+    {{- if or $keepsPlain $elsewhere }}
       {{- $copy := dict "run" .run "id" $.workload.id "object" (fromJson $original) }}
       {{- $name := print $.workload.name "-" .vendor }}
       {{- $_ := set $copy.object "metadata" (set (omit $copy.object.metadata "uid" "resourceVersion") "name" $name) }}
@@ -24,18 +24,30 @@ access, on all other nodes. Takes: workload; pods, one for each vendor; placemen
       {{- $changed = append $changed $copy.object }}
     {{- end }}
     {{- template "chartgen.grantAccess" $pod }}
-    {{- template "chartgen.requireNodes" dict "spec" $pod.pool.spec "anyOf" .profile.nodeLabels "noneOf" $taken }}
-    {{- $taken = concat $taken .profile.nodeLabels }}
+    {{- range list .onVendor $elsewhere[% if "device_models" in parts %] .modelTerms[% endif %] | compact }}
+      {{- template "chartgen.requireNodes" dict "spec" $pod.pool.spec "terms" . }}
+    {{- end }}
+[% if "narrowing" in parts %]
+    {{- $remaining := list }}
+    {{- range $before := $elsewhere | default (list list) }}
+      {{- range prepend $pod.leftOut $pod.offVendor | compact }}
+        {{- $remaining = append $remaining (concat $before .) }}
+      {{- end }}
+    {{- end }}
+    {{- $elsewhere = $remaining }}
+[% else %]
+    {{- $elsewhere = list (concat (first $elsewhere | default list) .offVendor) }}
+[% endif %]
     {{- if $keepsPlain }}
       {{- $keys := list }}
       {{- range .profile.nodeLabels }}
         {{- $keys = append $keys .key }}
       {{- end }}
-      {{- template "chartgen.report" dict "pod" $pod "code" "daemonset-split" "name" $pod.name "labels" (join ", " $keys) }}
+      {{- template "chartgen.report" dict "pod" $pod "code" "daemonset-split" "name" $pod.name "labels" (join ", " $keys[% if "narrowing" in parts %] | default "that you chose"[% endif %]) }}
     {{- end }}
   {{- end }}
   {{- if $keepsPlain }}
-    {{- template "chartgen.requireNodes" dict "spec" (first .pods).pool.spec "noneOf" $taken }}
+    {{- template "chartgen.requireNodes" dict "spec" (first .pods).pool.spec "terms" $elsewhere }}
   {{- end }}
   {{- $_ := set .workload "changed" $changed }}
 {{- end }}

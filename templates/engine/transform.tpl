@@ -29,6 +29,11 @@
   {{- $name := $metadata.name | default ($metadata.generateName | default "" | trimSuffix "-") | toString }}
   {{- $id := printf "%v/%s" .object.kind $name }}
   {{- $_ := set .run.objects (print $id " in " ($metadata.namespace | default "")) .object }}
+[% if "dra" in parts %]
+  {{- if hasPrefix "ResourceClaim" $id }}
+    {{- $_ := set .run.claimObjects $id .object }}
+  {{- end }}
+[% endif %]
   {{- if and (hasSuffix "List" (toString .object.kind)) (kindIs "slice" .object.items) }}
     {{- range compact .object.items }}
       {{- template "chartgen.collect" dict "run" $.run "document" $.document "object" . }}

@@ -17,7 +17,6 @@ metadata: {name: {{ .Release.Name }}-notes}
 data:
   text: {{ include (print .Template.BasePath "/chartgen/_engine.tpl") (dict "root" .) | toJson }}
 """
-_ADVICE = (ROOT / "chartgen/gpu/advice.py").read_text()
 # The settings of a chart with no optional part, and with every profile that it can then have.
 MINIMAL = {"features": (), "kinds": (), "profiles": ("nvidia", "amd", "custom", "intel", "neuron")}
 
@@ -53,7 +52,10 @@ class Engines:
         self.helms = [HelmCli(version) for version in (*HELMS, OLDEST_HELM)]
 
     def _can_say(self, code):
-        return "advice" in self.features or f'"{code}"' not in _ADVICE
+        """A chart that leaves a feature out does not give its warnings and notes."""
+        parts = (each.part for name, each in FEATURES.items() if name not in self.features)
+        modules = (ROOT / f"chartgen/gpu/{part}.py" for part in parts if part)
+        return not any(f'tell("{code}"' in module.read_text() for module in modules)
 
     def render(self, *manifests, **gpu):
         result = self.outcome(manifests, gpu)

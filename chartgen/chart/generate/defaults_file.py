@@ -8,13 +8,14 @@ from typing import Any
 from chartgen.chart.jinja import render_source
 from chartgen.diagnostics.catalogue import CODES
 from chartgen.files.reading import read_text
-from chartgen.files.trees import Map
+from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import load_map
 from chartgen.gpu.workload_checks import SHAPES
 from chartgen.kube.kinds import builtin_kinds, is_core, kind_names
 from chartgen.kube.quantities import UNITS
 from chartgen.values.config import Config
 from chartgen.values.features import left_out
+from chartgen.values.platforms import platform_names, platforms
 from chartgen.values.profiles import Profile
 from chartgen.values.schema import DEFAULTS, schema_for_features
 
@@ -33,6 +34,12 @@ def defaults_text(
     tables = {
         "kinds": [each for each in builtin_kinds() if is_core(each) or each["kind"] in kinds],
         "podTemplates": _pod_templates(),
+        "platformSigns": [
+            {"name": name, "apiVersions": signs["apiVersions"]}
+            for name, signs in platforms().items()
+            if "apiVersions" in signs
+        ],
+        "generated": {name: _generated(p.data, block.get(name)) for name, p in profiles.items()},
         "kindNames": kind_names(),
         "shapes": _as_examples(SHAPES),
         "units": {unit: float(size) if size < 1 else int(size) for unit, size in UNITS.items()},
@@ -81,8 +88,21 @@ def _not_in(defaults: Map, standing: Any) -> Map:
     return kept
 
 
+def _generated(profile: Map, standing: Any) -> Map:
+    """Give the values by which the engine tells whether a user has set a key of values.yaml."""
+    return {
+        **(
+            {"runtimeClassName": profile["runtimeClassName"]}
+            if "runtimeClassName" in profile
+            else {}
+        ),
+        **({"nodeLabels": standing["nodeLabels"]} if dig(standing, "nodeLabels") else {}),
+    }
+
+
 def _messages(codes: set[str]) -> dict[str, list[str]]:
     texts = {code: f"{each.message} {each.remedy}" for code, each in CODES.items()}
+    texts = {k: v.replace("{platforms}", ", ".join(platform_names())) for k, v in texts.items()}
     texts["invalid-values"] = "{where}: {problem}"
     return {code: [each.severity, texts[code]] for code, each in CODES.items() if code in codes}
 

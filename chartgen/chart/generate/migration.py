@@ -10,7 +10,6 @@ from chartgen.chart.edit.lines import insert_lines
 from chartgen.chart.edit.three_way_merge import ABSENT, Conflict, own_comments, same
 from chartgen.chart.edit.yaml_entry import Entry
 from chartgen.chart.generate.chart_kinds import hides_its_kinds
-from chartgen.chart.generate.defaults_file import SHOWN_KEYS
 from chartgen.chart.jinja import render_source
 from chartgen.files.trees import KeyPath, Map
 from chartgen.files.yaml import load_map
@@ -19,6 +18,12 @@ from chartgen.kube.kinds import builtin_kinds, is_core
 from chartgen.values import config as config_file
 from chartgen.values.config import API_VERSION, FIRST_API_VERSION, Config
 from chartgen.values.profiles import Profile
+
+# The profile keys that stood in values.yaml, and now have their default in the generated file.
+_MOVED_KEYS = (
+    *("runtimeHandler", "hostAccessOnly", "cdiAnnotation", "resourceName", "deviceClassName"),
+    *("nodeLabels", "tolerations", "resources", "supplementalGroups", "image", "imageTagSuffix"),
+)
 
 
 def migrate_config(draft: Draft, config: Config) -> Config:
@@ -78,7 +83,7 @@ def keep_moved_keys(
 
 
 def _is_moved(path: KeyPath, profiles: Mapping[str, Profile]) -> bool:
-    return len(path) > 1 and path[0] in profiles and path[1] not in SHOWN_KEYS
+    return len(path) > 1 and path[0] in profiles and path[1] in _MOVED_KEYS
 
 
 def _pinned(own: Any, default: Any) -> Any:

@@ -12,7 +12,8 @@ from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.trees import KeyPath, Map, canonical, nest
 from chartgen.files.yaml import load_map
 from chartgen.values.config import Config
-from chartgen.values.schema import schema_for_features
+from chartgen.values.schema import EXTRA_KEYS, schema_for_features
+from chartgen.values.schema_parts import one_of
 
 FILE = "values.schema.json"
 _SKELETON = {"$schema": "http://json-schema.org/draft-07/schema#", "type": "object"}
@@ -97,7 +98,7 @@ def _for_helm(schema: Map) -> Map:
     compile, so a name's length is checked by maxLength, or after a prefix by the API server.
     """
     kept: Map = {}
-    for keyword, rule in schema.items():
+    for keyword, rule in _with_shared_rules(schema).items():
         if keyword in ("properties", "patternProperties"):
             kept[keyword] = {_uncounted(key): _for_helm(inner) for key, inner in rule.items()}
         elif isinstance(rule, dict):
@@ -109,6 +110,17 @@ def _for_helm(schema: Map) -> Map:
         elif keyword not in ("description", "title"):
             kept[keyword] = rule
     return kept
+
+
+def _with_shared_rules(schema: Map) -> Map:
+    """Give a list of the profile and the key that adds to it one rule between them."""
+    properties = dict(schema.get("properties", {}))
+    shared = {
+        one_of([key, extra]): properties.pop(key)
+        for extra, key in EXTRA_KEYS.items()
+        if properties.pop(extra, None)
+    }
+    return {**schema, "properties": properties, "patternProperties": shared} if shared else schema
 
 
 def _uncounted(pattern: str) -> str:

@@ -1,13 +1,15 @@
 """Build GPU.md, the page for a chart's users."""
 
+import re
 from collections.abc import Mapping
 
 from chartgen.chart.generate.defaults_file import SHOWN_KEYS
 from chartgen.chart.generate.engine_files import OLDEST_HELM
 from chartgen.chart.jinja import render_source
 from chartgen.values.config import Config
+from chartgen.values.platforms import changes_in_words, platform_names, platforms
 from chartgen.values.profiles import Profile
-from chartgen.values.schema import DEFAULTS, schema_for_features
+from chartgen.values.schema import DEFAULTS, EXTRA_KEYS, schema_for_features
 
 FILE = "GPU.md"
 
@@ -21,13 +23,36 @@ def guide_text(config: Config, profiles: Mapping[str, Profile]) -> str:
         target = settings["targets"]["items"]["properties"]
         rules |= {f"targets[].{key}": rule for key, rule in target.items()}
     for key, rule in profile["properties"].items():
-        if key not in SHOWN_KEYS:
+        if key not in (*SHOWN_KEYS, *EXTRA_KEYS):
             rules[f"<vendor>.{key}"] = rule
+    extras = "`, `".join(EXTRA_KEYS)
+    rules[f"<vendor>.{extras}"] = {"description": "Entries to add to the list of that name."}
     return render_source(
         FILE,
         key=config.values_key,
         vendors=config.profiles,
-        vendors_with_a_class=[n for n, p in profiles.items() if p.data.get("runtimeClassName")],
-        other_keys={key: rule["description"].replace("*", "\\*") for key, rule in rules.items()},
+        recognised=[name for name, signs in platforms().items() if "apiVersions" in signs],
+        platforms=_platform_rows(profiles),
+        models={
+            n: list(p.data["models"])
+            for n, p in profiles.items()
+            if p.data.get("models") and "deviceModels" in settings
+        },
+        other_keys={key: _as_text(rule["description"]) for key, rule in rules.items()},
         oldest_helm=OLDEST_HELM,
     )
+
+
+def _platform_rows(profiles: Mapping[str, Profile]) -> dict[str, str]:
+    """Say what each platform changes. Platforms that change the same share a row."""
+    alike: dict[str, list[str]] = {}
+    for platform in platform_names():
+        changes = ((name, changes_in_words(p.data, platform)) for name, p in profiles.items())
+        text = " ".join(f"For {name}, {words}." for name, words in changes if words)
+        alike.setdefault(_as_text(text) or "Nothing.", []).append(platform)
+    return {"`, `".join(names): text for text, names in alike.items()}
+
+
+def _as_text(text: str) -> str:
+    """Keep Markdown from reading anything into a table cell's text."""
+    return re.sub(r"[*|<`\[\\]", r"\\\g<0>", " ".join(text.split()))

@@ -46,9 +46,12 @@ def update_values(
     if not _holds(load_values(text, file), keys):
         inner = block_text(config, profiles, settings).split("\n")[1:-1]
         text, lock.values_seam = insert_block(text, file, keys, inner)
+    elif lock.version == FIRST_API_VERSION:
+        # With a platform, the pods of the chart's present users could change.
+        as_before = block_text(config, profiles, {"clusterPlatform": ""})
+        text = _merge(draft, text, keys, lock.values, as_before, profiles)
     elif lock.values != generated:
-        migrating = profiles if lock.version == FIRST_API_VERSION else None
-        text = _merge(draft, text, keys, lock.values, generated, migrating)
+        text = _merge(draft, text, keys, lock.values, generated, None)
     _refuse_repeats(text, file, keys)
     data = load_values(text, file)
     block = dig(data, *keys)

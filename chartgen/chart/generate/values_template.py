@@ -13,6 +13,7 @@ from chartgen.diagnostics import ChartgenError
 from chartgen.files.trees import Map
 from chartgen.files.yaml import dump, load_map
 from chartgen.values.config import Config
+from chartgen.values.platforms import AUTO
 from chartgen.values.profiles import Profile
 from chartgen.values.schema import DEFAULTS, schema_for_features
 
@@ -22,7 +23,12 @@ def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | 
     return render_source(
         "values-block.yaml",
         settings=schema_for_features(config.profiles, config.features)["properties"],
-        values={**DEFAULTS, "vendor": config.profiles[0], **(settings or {})},
+        values={
+            **DEFAULTS,
+            "vendor": config.profiles[0],
+            "clusterPlatform": AUTO,
+            **(settings or {}),
+        },
         profiles=[_profile_text(name, profile) for name, profile in profiles.items()],
     )
 

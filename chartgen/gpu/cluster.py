@@ -1,0 +1,50 @@
+"""What `render` may ask about the cluster that its output is for."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+
+from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
+from chartgen.files.trees import Map, dig
+from chartgen.kube.manifests import name_of
+from chartgen.values.platforms import AUTO, recognise
+
+
+class ClusterView:
+    """A cluster's RuntimeClasses, Nodes and API versions. Each is read only when it is needed."""
+
+    def __init__(
+        self,
+        objects_of: Callable[[str], Sequence[Map]],
+        api_versions: Callable[[], Sequence[str]] = tuple,
+    ) -> None:
+        self._objects_of = cache(objects_of)
+        self._api_versions = api_versions
+
+    @classmethod
+    def from_objects(cls, objects: Sequence[Map]) -> "ClusterView":
+        return cls(lambda kind: [each for each in objects if each["kind"] == kind])
+
+    def runtime_classes(self) -> Sequence[Map]:
+        return self._objects_of("RuntimeClass")
+
+    @cached_property
+    def platform(self) -> str:
+        """The platform that the cluster shows signs of, or ""."""
+        api_versions = self._api_versions()
+        try:
+            nodes, classes = self._objects_of("Node"), self.runtime_classes()
+        except ChartgenError:  # A user who is confined to a namespace still sees the APIs.
+            nodes, classes = [], []
+        labels = {key for node in nodes for key in dig(node, "metadata", "labels") or ()}
+        return recognise(api_versions, labels, {name_of(each) for each in classes})
+
+    def platform_notes(self, wanted: str, key: str) -> list[Diagnostic]:
+        """Say which platform this is, unless the user has named one."""
+        try:
+            found = self.platform if wanted in ("", AUTO) else ""
+        except ChartgenError:
+            return []  # Nothing depends on the answer.
+        advice = f"If it is not, set {key}.clusterPlatform."
+        if not wanted:
+            advice = f"To adjust the profile to it, give --platform {found}."
+        return [diagnostic("platform-recognised", platform=found, advice=advice)] if found else []

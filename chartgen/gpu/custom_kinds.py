@@ -1,0 +1,41 @@
+"""What some custom resources need beyond their pod spec, as the table of kinds says."""
+
+from collections.abc import Collection
+
+from chartgen.files.trees import dig, ensure
+from chartgen.gpu.pod_edit import PodEdit
+from chartgen.kube.kinds import steps
+
+
+def set_count_field(pod: PodEdit) -> None:
+    """Keep a field such as Ray's num-gpus in step with the count.
+
+    Where it is unset the operator reads the limit, so only DRA needs it added. A 0 is deliberate.
+    """
+    plan, path = pod.plan, steps(pod.pool.rule.get("countField"))
+    if not path or plan.access == "host":
+        return
+    own = dig(pod.pool.holder, *path)
+    is_our_count = (
+        not plan.keeps_own_device and (plan.count or not plan.own) and plan.devices != "all"
+    )
+    if str(own) == "0":
+        pod.tell("count-field-zero", field=path[-1])
+    elif is_our_count and (own or plan.access == "dra"):
+        ensure(pod.pool.holder, *path[:-1])[path[-1]] = plan.devices
+
+
+def check_feature_flags(pod: PodEdit, fields_before: Collection[str]) -> None:
+    """Warn about the new fields of a pod that its operator refuses without a feature flag."""
+    rule = pod.pool.rule.get("featureFlags", {})
+    annotations = dig(pod.manifest, "metadata", "annotations") or {}
+    exceptions = rule.get("unlessAnnotated", {}).items()
+    if any(annotations.get(key) in values for key, values in exceptions):
+        return
+    flags = [
+        flag
+        for field, flag in sorted(rule.get("fields", {}).items())
+        if pod.spec.get(field) and field not in fields_before
+    ]
+    if flags:
+        pod.tell("needs-feature-flags", flags=", ".join(flags), where=rule["of"])

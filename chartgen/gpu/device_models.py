@@ -1,0 +1,107 @@
+"""Turn `deviceModels` and `deviceMemory` into node affinity terms, and a CEL selector for DRA."""
+
+import json
+import re
+
+from chartgen.files.trees import Map
+from chartgen.gpu.node_affinity import Term
+from chartgen.gpu.plan import Plan
+from chartgen.gpu.run import Run, as_list
+from chartgen.gpu.suggestions import suggest_by_start
+
+_SIZE = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,6})?) ?(gib?|gb?|mib?|mb?)", re.IGNORECASE)
+_UNITS_IN_A_GB = {"gi": 1, "g": 1, "mi": 1024, "m": 1000}
+# A device reports less than it is sold with: a 24 GB L4 has 22888 MiB, or 953 for each GB.
+_LEAST_MIB_FOR_A_GB = 940
+
+
+def choose_models(run: Run, plan: Plan) -> None:
+    """Set the plan's `model_terms` and `selector`, if the user asked for a model or for memory."""
+    words = plan.setting("deviceModels") or []
+    memory = plan.setting("deviceMemory")
+    if not words and memory in (None, ""):
+        return
+    models = plan.profile.get("models", {})
+    _check_words(run, plan, words)
+    least_gb = 0.0 if memory in (None, "") else _gigabytes(run, memory)
+    named = [name for name in sorted(models) if not words or _is_named(name, words)]
+    chosen = [name for name in named if models[name].get("memory", 0) >= least_gb]
+    # Memory alone is asked of the device itself where possible, which admits unlisted models too.
+    above_mib = _threshold(models, chosen) if chosen and not words else 0
+    for label in plan.profile.get("modelLabels", ()):
+        if run.settings["platform"] not in label.get("skipOn", ()):
+            plan.model_terms += _terms(label, models, chosen, above_mib)
+    products = [text for name in chosen for text in models[name].get("product", ())]
+    if above_mib:
+        plan.selector = (
+            f"device.capacity[device.driver].memory.isGreaterThan(quantity('{above_mib}Mi'))"
+        )
+    elif products:
+        listed = json.dumps(products, separators=(",", ":"), ensure_ascii=False)
+        plan.selector = (
+            f"device.attributes[device.driver].productName.replace(' ', '-') in {listed}"
+        )
+    if not (plan.selector if plan.access == "dra" else plan.model_terms):
+        sizes = (f"{name} ({models[name].get('memory', 0)}GB)" for name in named or sorted(models))
+        found = ", ".join(sizes) or "none"
+        raise run.error("no-such-device", workload=plan.id, vendor=plan.vendor, found=found)
+
+
+def _is_named(model: str, words: list[str]) -> bool:
+    """Say whether a word names the model, or its family: a100 stands for a100-40gb too."""
+    return any(f"{model.lower()}-".startswith(f"{word.lower()}-") for word in words)
+
+
+def _check_words(run: Run, plan: Plan, words: list[str]) -> None:
+    """Refuse a word that names no model of any vendor that this workload gets."""
+    vendors = as_list(plan.setting("vendor"))
+    for word in words:
+        owners = [
+            vendor
+            for vendor, profile in sorted(run.profiles.items())
+            if any(_is_named(model, [word]) for model in profile.get("models", ()))
+        ]
+        if not set(owners) & set(vendors):
+            known = sorted(m for v in vendors for m in run.profiles.get(v, {}).get("models", ()))
+            advice = f"It is a model of {owners[0]}. " if owners else ""
+            advice += suggest_by_start(word, known)
+            raise run.error("unknown-model", model=word, vendor=", ".join(vendors), advice=advice)
+
+
+def _gigabytes(run: Run, size: object) -> float:
+    """Read a size as it is sold, where 80Gi and 80GB mean the same."""
+    found = _SIZE.fullmatch(str(size))
+    if found is None:
+        raise run.error("invalid-size", setting="deviceMemory", example="24Gi or 80Gi")
+    return float(found[1]) / _UNITS_IN_A_GB[found[2].lower().removesuffix("b")]
+
+
+def _threshold(models: Map, chosen: list[str]) -> int:
+    """Give a number of MiB that every chosen model exceeds, and no other model does."""
+    smallest: int = min(models[name].get("memory", 0) for name in chosen)
+    others = [models[name].get("memory", 0) for name in models if name not in chosen]
+    return max(smallest * _LEAST_MIB_FOR_A_GB, max(others, default=0) * 1024)
+
+
+def _terms(label: Map, models: Map, chosen: list[str], above_mib: int) -> list[Term]:
+    """List the terms that find the chosen models by one node label."""
+    memory_key = label.get("memoryKey")
+    if above_mib and memory_key:
+        return [[{"key": memory_key, "operator": "Gt", "values": [str(above_mib)]}]]
+    spelling = label["spelling"]
+    of_others = {t for name in models if name not in chosen for t in models[name].get(spelling, ())}
+    plain: list[str] = []
+    terms = []
+    for name in chosen:
+        for text in models[name].get(spelling, ()):
+            if text not in of_others:
+                plain += (text, text + label.get("suffix", ""))
+            elif memory_key:
+                # As with AWS's a100, only the memory tells this model from another.
+                mib = str(models[name].get("memory", 0) * 1024)
+                terms.append([_is_in(label["key"], [text]), _is_in(memory_key, [mib])])
+    return [[_is_in(label["key"], list(dict.fromkeys(plain)))], *terms] if plain else terms
+
+
+def _is_in(key: str, values: list[str]) -> Map:
+    return {"key": key, "operator": "In", "values": values}

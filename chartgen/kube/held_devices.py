@@ -1,0 +1,82 @@
+"""Which devices a pod holds. This is the one definition, and it comes from the profiles."""
+
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from chartgen.files.trees import Map, dig
+from chartgen.kube.kinds import Pool
+
+
+class Held(NamedTuple):
+    """One thing by which a pod holds devices."""
+
+    vendor: str
+    container: str  # Empty for a pod annotation.
+    name: str  # Of the resource, the DeviceClass or the annotation.
+    amount: str  # Empty for a claim.
+
+
+def is_device_of(name: str, profile: Map) -> bool:
+    """Say whether a resource, DeviceClass or pod annotation stands for the profile's device."""
+    exact = (profile.get("resourceName"), profile.get("deviceClassName"))
+    return name in exact or any(fnmatchcase(name, p) for p in profile.get("deviceNames") or ())
+
+
+def held_devices(
+    pool: Pool, profiles: Mapping[str, Map], claims: Mapping[str, list[str]]
+) -> list[Held]:
+    """List what the pool's pods hold. `claims` is the result of `claimed_classes`."""
+    return [
+        Held(vendor, container, name, amount)
+        for container, name, amount in _requests(pool, claims)
+        for vendor, profile in sorted(profiles.items())
+        if amount != "0" and is_device_of(name, profile)
+    ]
+
+
+def claimed_classes(pool: Pool, objects: Mapping[str, Map]) -> dict[str, list[str]]:
+    """Give the DeviceClasses of each claim of the pod that `objects` describes.
+
+    `objects` holds ResourceClaims and ResourceClaimTemplates by `Kind/name`.
+    """
+    found = {}
+    for claim in pool.spec.get("resourceClaims") or ():
+        template = objects.get(f"ResourceClaimTemplate/{claim.get('resourceClaimTemplateName')}")
+        source = dig(template, "spec") or objects.get(
+            f"ResourceClaim/{claim.get('resourceClaimName')}"
+        )
+        requests = dig(source, "spec", "devices", "requests")
+        if requests and isinstance(requests, list):
+            found[str(claim.get("name"))] = [
+                str(name) for request in requests for name in _class_names(request) if name
+            ]
+    return found
+
+
+def own_amount(container: Map, resource: str) -> str:
+    """Read the container's own limit, or else its request, of `resource`; "" if it has neither."""
+    for side in ("limits", "requests"):
+        if (amount := dig(container, "resources", side, resource)) is not None:
+            return str(amount).lower() if isinstance(amount, bool) else str(amount)
+    return ""
+
+
+def _class_names(request: Map) -> list[str | None]:
+    """List the classes that a request names, in any version of the API."""
+    forms = (request, dig(request, "exactly"), *(dig(request, "firstAvailable") or ()))
+    return [dig(form, "deviceClassName") for form in forms]
+
+
+def _requests(pool: Pool, claims: Mapping[str, list[str]]) -> Iterator[tuple[str, str, str]]:
+    """List all that might be a device, as container, name and amount."""
+    for name, container in pool.containers().items():
+        sides = (dig(container, "resources", side) or () for side in ("limits", "requests"))
+        for resource in sorted({resource for side in sides for resource in side}):
+            if amount := own_amount(container, resource):
+                yield name, resource, amount
+        for claim in dig(container, "resources", "claims") or ():
+            yield from ((name, each, "") for each in claims.get(str(claim.get("name")), ()))
+    for key, value in sorted(pool.annotations.items()):
+        if value:
+            yield "", key, str(value)
