@@ -28,6 +28,8 @@ DAEMONSET = {"templates/app.yaml": deployment_template(kind="DaemonSet")}
 # For each feature that has values, some that need it.
 NEEDING = {
     "dra": {"access": "dra"},
+    "deviceModels": {"deviceModels": ["l4"]},
+    "sharedMemory": {"sharedMemory": "1Gi"},
     "images": {"nvidia": {"imageTagSuffix": "-cuda"}},
     "resources": {"nvidia": {"resources": {"limits": {"memory": "1Gi"}}}},
     "targets": {"targets": [{"match": "*", "count": 2}]},

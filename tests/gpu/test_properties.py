@@ -6,9 +6,12 @@ from hypothesis import strategies as st
 from chartgen import ChartgenError, render
 from chartgen.files.trees import clone
 from chartgen.kube.one_off import KINDS
+from chartgen.values.platforms import platform_names
+from tests.gpu.test_held_devices import claim
 from tests.support.builders import affinity, workload
 
 GPU = "nvidia.com/gpu"
+OTHER_NAMES = ("nvidia.com/mig-1g.5gb", "nvidia.com/gpu.shared", "amd.com/cpx_nps4")
 one_of = st.sampled_from
 
 
@@ -41,11 +44,16 @@ TOLERATIONS = some_of(
     {"key": "a", "value": None, "tolerationSeconds": 5},
 )
 AMOUNTS = st.none() | st.dictionaries(
-    one_of([GPU, "amd.com/gpu", "memory", "hugepages-2Mi"]), one_of([None, 0, 2, "2"]), max_size=2
+    one_of([GPU, GPU, "amd.com/gpu", "memory", "hugepages-2Mi", *OTHER_NAMES]),
+    one_of([None, 0, 2, "2"]),
+    max_size=2,
 )
 RESOURCES = st.none() | partly(limits=AMOUNTS, requests=AMOUNTS)
 CONTAINER = partly(
-    env=ENV, volumeMounts=MOUNTS, resources=RESOURCES, image=one_of(["a", "h:5/a:1", "a@sha256:0"])
+    env=ENV,
+    volumeMounts=MOUNTS,
+    resources=RESOURCES | st.just({"claims": [{"name": "own"}]}),
+    image=one_of(["a", "h:5/a:1", "a@sha256:0"]),
 )
 PRESENT = {"key": "nvidia.com/gpu.present", "operator": "In", "values": ["true"]}
 TERMS = st.lists(
@@ -56,6 +64,7 @@ TERMS = st.lists(
 )
 POD = partly(
     volumes=VOLUMES,
+    resourceClaims=some_of({"name": "own", "resourceClaimTemplateName": "own"}),
     tolerations=TOLERATIONS,
     runtimeClassName=one_of([None, "", "nvidia", "kata"]),
     affinity=st.none() | TERMS.map(lambda terms: affinity(*terms)),
@@ -83,6 +92,11 @@ SHARED = {
     "access": one_of([None, "auto", "host", "devicePlugin", "dra"]),
     "placement": one_of([None, "auto", "gpuNodes", "any"]),
     "count": one_of([None, None, 2]),
+    "deviceModels": one_of([None, None, [], ["a100-80gb", "l4"], ["t4", "mi300x"]]),
+    "deviceMemory": one_of([None, None, "", "40GB"]),
+    "sharedMemory": one_of([None, "", "1Gi"]),
+    "shareClaim": one_of([None, False, True]),
+    "adminAccess": one_of([None, False, True]),
 }
 TARGET = st.fixed_dictionaries(
     {"match": one_of(["*", "*", "DaemonSet/*", "*/*o*"])},
@@ -95,6 +109,7 @@ TARGET = st.fixed_dictionaries(
 )
 SETTINGS = partly(
     **SHARED,
+    clusterPlatform=one_of([None, "", *platform_names()]),
     createRuntimeClass=one_of([None, True]),
     projectOpenclIcd=one_of([None, False]),
     cdiDevice=one_of([None, "", "a.com/b=c"]),
@@ -103,6 +118,7 @@ SETTINGS = partly(
     amd=PROFILE,
     gaudi=PROFILE,
 )
+OWN_CLAIM = claim({"exactly": {"deviceClassName": "gpu.nvidia.com"}})
 WORKLOADS = st.lists(WORKLOAD, min_size=1, max_size=2, unique_by=lambda each: each["kind"])
 
 
@@ -111,7 +127,11 @@ WORKLOADS = st.lists(WORKLOAD, min_size=1, max_size=2, unique_by=lambda each: ea
 def test_the_engines_agree(engines, manifests, gpu):
     if len(manifests) > 1:
         gpu = {**gpu, "targets": gpu.get("targets") or [{"match": "*"}]}
-    assert engines.outcome(manifests, gpu) != "invalid-values"
+    for vendor in ("nvidia", "amd", "gaudi"):
+        # A chart cannot tell that a user set the value that it has anyway.
+        if gpu.get(vendor, {}).get("runtimeClassName") == "nvidia":
+            gpu = {**gpu, "clusterPlatform": ""}
+    assert engines.outcome([*manifests, OWN_CLAIM], gpu) != "invalid-values"
 
 
 @settings(max_examples=settings.default.max_examples * 5)

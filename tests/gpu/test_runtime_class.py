@@ -70,7 +70,7 @@ def test_cluster_asks_kubectl(cluster):
     assert "runtime-class" not in chartgen("render", "--cluster", **options).err
 
 
-def test_cluster_is_not_asked_when_no_row_needs_it(tmp_path):
+def test_a_cluster_that_cannot_be_asked_does_not_stop_a_deployment(tmp_path):
     done = chartgen("render", "--cluster", stdin=dump(workload()), env={"PATH": str(tmp_path)})
     assert "runtimeClassName: nvidia" in done.out
 
@@ -141,21 +141,7 @@ def test_the_same_release_name_in_another_namespace_is_someone_else(cluster, ins
 
 
 def test_a_user_confined_to_a_namespace_can_install_a_deployment(cluster, install):
-    rbac = "rbac.authorization.k8s.io"
-    common = {"apiVersion": f"{rbac}/v1", "metadata": {"name": "tenant"}}
-    cluster.create(
-        {
-            **common,
-            "kind": "Role",
-            "rules": [{"apiGroups": ["*"], "resources": ["*"], "verbs": ["*"]}],
-        },
-        {
-            **common,
-            "kind": "RoleBinding",
-            "roleRef": {"apiGroup": rbac, "kind": "Role", "name": "tenant"},
-            "subjects": [{"apiGroup": rbac, "kind": "User", "name": "tenant"}],
-        },
-    )
+    cluster.admit_tenant()
     install({}, as_tenant=True)
     spec = cluster.get("Deployment", "one")["spec"]["template"]["spec"]
     assert spec["runtimeClassName"] == "nvidia"

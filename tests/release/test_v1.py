@@ -90,7 +90,8 @@ def test_a_charts_snapshots_pass_before_and_after_generate(chart):
 
 
 def test_a_manifests_snapshots_pass():
-    chartgen("snapshot", V1 / "manifest/deployment.yaml")
+    said = chartgen("snapshot", V1 / "manifest/deployment.yaml").err
+    assert "[newer-cases]: the profile tpu" in said
 
 
 def test_generate_moves_the_chart_to_the_present_format(chart):
@@ -100,6 +101,7 @@ def test_generate_moves_the_chart_to_the_present_format(chart):
     for name in ("chartgen.yaml", "chartgen.lock"):
         assert "apiVersion: chartgen/v2" in (chart / name).read_text()
     gpu = load_map((chart / "values.yaml").read_text(), "values.yaml")["gpu"]
+    assert gpu["clusterPlatform"] == ""
     assert "nodeLabels" not in gpu["nvidia"] and gpu["amd"]["tolerations"] == []
 
 

@@ -98,7 +98,8 @@ def echo_chart(root, **settings):
     everything = {"profiles": ("nvidia", *(name for name in load_profiles() if name != "nvidia"))}
     everything["kinds"] = tuple(kind_names())
     draft = Draft(root)
-    generate_first_time(draft, Config(templates=("templates/app.yaml",), **everything | settings))
+    config = Config(templates=("templates/app.yaml",), **everything | settings)
+    generate_first_time(draft, config, {"clusterPlatform": ""})  # As `render` has it.
     draft.apply()
     return root
 

@@ -5,6 +5,7 @@ import secrets
 from tests.support.control_plane import wait_for
 from tests.support.tools import HelmCli
 
+_CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 _CLUSTER_SCOPED = {
     "Node": "v1",
     "RuntimeClass": "node.k8s.io/v1",
@@ -41,16 +42,16 @@ def runtime_class(name="nvidia", handler="nvidia", **metadata):
     }
 
 
-def resource_slice(node_name, devices):
+def resource_slice(node_name, devices, driver="gpu.nvidia.com", **fields):
     return {
         "apiVersion": "resource.k8s.io/v1",
         "kind": "ResourceSlice",
         "metadata": {"name": node_name},
         "spec": {
-            "driver": "gpu.nvidia.com",
+            "driver": driver,
             "nodeName": node_name,
             "pool": {"name": node_name, "generation": 1, "resourceSliceCount": 1},
-            "devices": [{"name": f"gpu-{number}"} for number in range(devices)],
+            "devices": [{"name": f"gpu-{number}", **fields} for number in range(devices)],
         },
     }
 
@@ -63,6 +64,7 @@ class Cluster:
     def __init__(self, plane):
         self.plane = plane
         self.namespace = f"test-{secrets.token_hex(4)}"
+        self._served = []
         plane.reconnect()
         self._call("POST", "/api/v1/namespaces", {"metadata": {"name": self.namespace}})
         account = self._path("ServiceAccount", "v1") + "/default"
@@ -77,6 +79,41 @@ class Cluster:
         query = "?fieldValidation=Strict" + ("&dryRun=All" if dry_run else "")
         for each in manifests:
             self._call("POST", self._path(each["kind"], each["apiVersion"]) + query, each)
+
+    def admit_tenant(self):
+        """Let the user `tenant` do anything in this namespace, and nothing outside it."""
+        rbac = "rbac.authorization.k8s.io"
+        common = {"apiVersion": f"{rbac}/v1", "metadata": {"name": "tenant"}}
+        self.create(
+            {
+                **common,
+                "kind": "Role",
+                "rules": [{"apiGroups": ["*"], "resources": ["*"], "verbs": ["*"]}],
+            },
+            {
+                **common,
+                "kind": "RoleBinding",
+                "roleRef": {"apiGroup": rbac, "kind": "Role", "name": "tenant"},
+                "subjects": [{"apiGroup": rbac, "kind": "User", "name": "tenant"}],
+            },
+        )
+
+    def serve(self, api_version):
+        """Make the cluster serve an API group, as a platform does, by a CRD of our own."""
+        group, version = api_version.split("/")
+        schema = {"openAPIV3Schema": {"type": "object"}}
+        spec = {
+            "group": group,
+            "scope": "Cluster",
+            "names": {"kind": "Imitation", "plural": "imitations"},
+            "versions": [{"name": version, "served": True, "storage": True, "schema": schema}],
+        }
+        self._call("POST", _CRDS, {"metadata": {"name": f"imitations.{group}"}, "spec": spec})
+        self._served.append(group)
+        wait_for(lambda: self._serves(group), f"the API {group}")
+
+    def _serves(self, group):
+        return group in [each["name"] for each in self._call("GET", "/apis")["groups"]]
 
     def get(self, kind, name):
         status, found = self.plane.request("GET", f"{self._path(kind)}/{name}")
@@ -120,6 +157,9 @@ class Cluster:
     def clean(self):
         self.plane.reconnect()
         self.delete_all(*_NAMESPACED, *_CLUSTER_SCOPED)
+        for group in self._served:
+            self._call("DELETE", f"{_CRDS}/imitations.{group}")
+            wait_for(lambda group=group: not self._serves(group), f"the end of the API {group}")
 
     def _call(self, method, path, body=None):
         status, answer = self.plane.request(method, path, body)
