@@ -10,6 +10,21 @@ apiVersion: [[ config.version ]]
 [% endif %]
 # The wrapped workload templates.
 [[ compact({"templates": config.templates | list}) ]]
+[% if config.workloads %]
+# The workloads that get GPU access, by template.
+workloads:
+[% for key, choice in config.workloads.items() %]
+  [[ flow(key) ]]: [[ flow(choice) ]]
+[% endfor %]
+[% endif %]
+[% if config.adopted_keys is not none %]
+# The chart had a GPU block of its own. These of its keys are settings too, and the others stay yours.
+[[ compact({"adoptedKeys": config.adopted_keys | list}) ]]
+[% endif %]
+[% if config.aliases %]
+# The chart's own spellings of settings.
+[[ compact({"aliases": config.aliases}) ]]
+[% endif %]
 [% include "chartgen-features.yaml" %]
 [% if not config.schema %]
 # Another tool writes values.schema.json, so the templates check the GPU values themselves.
@@ -18,4 +33,8 @@ schema: false
 [% if config.hide_values %]
 # The chart prints or hashes all of .Values, so the GPU block is taken out of them while it is off.
 hideValuesWhenOff: true
+[% endif %]
+[% if config.snapshot %]
+# For `chartgen snapshot`.
+[[ compact({"snapshot": config.snapshot}) ]]
 [% endif %]

@@ -66,11 +66,18 @@ def _gpu_values(context: jinja2.runtime.Context, root: str) -> str:
 
 @jinja2.pass_context
 def _is_on(context: jinja2.runtime.Context, root: str) -> str:
-    return f"{_gpu_values(context, root)}.enabled"
+    if context["per_workload"]:
+        return f'include "chartgen.isOn" {root or "."}'
+    return _setting_at(context, root, "enabled")
 
 
 @jinja2.pass_context
-def _unless_lacking(context: jinja2.runtime.Context, body: str, field: str) -> str:
+def _setting_at(context: jinja2.runtime.Context, root: str, setting: str) -> str:
+    return _values_at(root, context["path_of"](setting))
+
+
+@jinja2.pass_context
+def _unless_lacking(context: jinja2.runtime.Context, body: str, field: str, pod: str = "$") -> str:
     """Put a block of the engine inside a check that the pod's kind has `field`.
 
     Every core kind has every field, so only a chart with custom kinds needs the check.
@@ -78,7 +85,7 @@ def _unless_lacking(context: jinja2.runtime.Context, body: str, field: str) -> s
     if "custom_kinds" not in context["parts"]:
         return body
     indent = body[: len(body) - len(body.lstrip(" "))]
-    check = f'{{{{- if not (include "chartgen.lacks" (dict "pod" $ "field" "{field}")) }}}}'
+    check = f'{{{{- if not (include "chartgen.lacks" (dict "pod" {pod} "field" "{field}")) }}}}'
     return f"{indent}{check}\n{textwrap.indent(body, '  ')}{indent}{{{{- end }}}}\n"
 
 
@@ -108,6 +115,7 @@ def _environment() -> jinja2.Environment:
         values_at=_values_at,
         gpu_values=_gpu_values,
         is_on=_is_on,
+        setting_at=_setting_at,
         compact=dump_compact,
         flow=flow,
         entry=_yaml_entry,

@@ -8,6 +8,7 @@ from pathlib import Path
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generate.first_time import first_config, fitted_to_chart, generate_first_time
 from chartgen.chart.jinja import render_source, source_names
+from chartgen.chart.workload_keys import camel_case
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.kube.names import LABEL, NAME
 
@@ -54,7 +55,9 @@ def plan_new(
     for source in source_names("starter"):
         if text := render_source(f"starter/{source}", **context):
             draft.write(renamed.get(source, source), text)
-    config = replace(config, templates=(workload,))
+    config = replace(
+        config, templates=(workload,), workloads={camel_case(name): {"templates": [workload]}}
+    )
     generate_first_time(draft, fitted_to_chart(draft, config, {}, {kind}))
     return draft
 

@@ -79,6 +79,13 @@ CODES = {
         "this key stays as it is in the chart, though the profile now has: {theirs}",
         "Take the profile's value by hand if you want it.",
     ),
+    "chosen-by-name": Wording(
+        "note",
+        "this chart chooses its workloads by name, and names follow the release and the values.",
+        "To choose every workload of its wrapped templates instead, empty {key}.targets in "
+        "values.yaml, add `workloads: {workloads}` here, and run `chartgen generate`. Or detach "
+        "the chart and attach it again.",
+    ),
     "snapshots-left": Wording(
         "note",
         "the snapshots stay, and are no longer in .helmignore.",

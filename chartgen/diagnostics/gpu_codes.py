@@ -15,6 +15,11 @@ CODES = {
         "Give a workload of a known apiVersion and kind that is not a Helm hook, "
         "and make {key}.targets match it.",
     ),
+    "no-workload-on": Wording(
+        "error",
+        "GPU access is on, but none of the chosen workloads is rendered and on (found: {found}).",
+        "Turn one on, or turn GPU access off.",
+    ),
     "ambiguous-target": Wording(
         "error",
         "there are several workloads: {found}.",
@@ -28,7 +33,7 @@ CODES = {
     "missing-container": Wording(
         "error",
         "{workload} has no container named {container} (it has {found}).",
-        "Correct the containers list in {key}.targets.",
+        "Correct the list of containers.",
     ),
     "invalid-workload": Wording(
         "error", "{workload} is not a valid workload: {problem}.", "Correct the manifest."
@@ -147,6 +152,16 @@ CODES = {
         "warning",
         "the target {match} matches no workload (found: {found}).",
         "Correct or remove it.",
+    ),
+    "workload-absent": Wording(
+        "warning",
+        "{key}.perWorkload.{name} has no effect, since these values render no such workload.",
+        "Turn that workload on, or remove the entry.",
+    ),
+    "per-workload-ignored": Wording(
+        "warning",
+        "{key}.perWorkload has no effect, since {key}.targets is set.",
+        "Use one of the two.",
     ),
     "unprivileged-device": Wording(
         "warning",
@@ -317,6 +332,11 @@ TEMPLATE_CODES = {
         "error",
         "templates/{file} prints objects outside chartgen's two lines.",
         "The chart's maintainer must run `chartgen generate`.",
+    ),
+    "aliased-setting": Wording(
+        "error",
+        "this chart does not read {usual}.",
+        "Set {alias} instead.",
     ),
     "kind-left-out": Wording(
         "error",

@@ -1,5 +1,6 @@
 """Add the profile's mounts where a container's path is free, and their volumes."""
 
+from pathlib import PurePosixPath
 from posixpath import normpath
 
 from chartgen.files.trees import Map, dig
@@ -7,24 +8,35 @@ from chartgen.gpu.pod_edit import PodEdit, append, named
 
 
 def add_mounts(pod: PodEdit) -> None:
-    volumes = [v for v in pod.profile.get("volumes", ()) if v["name"] not in pod.plan.withheld]
-    mounts = [m for m in pod.profile.get("volumeMounts", ()) if m["name"] not in pod.plan.withheld]
-    if not (volumes or mounts) or not pod.supports("volumes"):
-        return
-    added: list[tuple[str, str]] = []
-    for name, container in pod.containers.items():
-        for mount in mounts:
-            if _clean(mount["mountPath"]) not in mounted_paths(container):
-                append(container, "volumeMounts", mount)
-                added.append((name, mount["name"]))
+    """Add the profile's mounts, and those of its volumes that something mounts and needs."""
+    gained_by: dict[str, list[str]] = {}
+    for each in pod.profile.get("volumeMounts", ()):
+        if each["name"] not in pod.plan.withheld:
+            gained_by.setdefault(each["name"], []).extend(mount(pod, each))
     containers = pod.pool.containers().values()
     mounted = {each.get("name") for c in containers for each in c.get("volumeMounts") or ()}
-    needed = (mounted - _own_volumes(pod)) | {volume_name for _, volume_name in added}
-    for volume in volumes:
-        if volume["name"] in needed:
+    missing = mounted - _own_volumes(pod) - set(pod.plan.withheld)
+    for volume in pod.profile.get("volumes", ()):
+        if gained_by.get(volume["name"]) or volume["name"] in missing:
             add_volume(pod, volume)
-    for name, volume_name in added:
-        _check_mount(pod, name, volume_name)
+    for volume_name, names in sorted(gained_by.items()):
+        for name in names:
+            _check_mount(pod, name, volume_name)
+
+
+def mount(pod: PodEdit, wanted: Map, *, or_above: bool = False) -> list[str]:
+    """Add a mount to each chosen container whose path is free, and name those containers.
+
+    With `or_above`, a mount of a folder above the path takes it too.
+    """
+    path = PurePosixPath(_clean(wanted["mountPath"]))
+    taking = {str(each) for each in (path, *(path.parents if or_above else ()))}
+    free = [name for name, each in pod.containers.items() if taking.isdisjoint(mounted_paths(each))]
+    if not free or not pod.supports("volumes"):
+        return []
+    for name in free:
+        append(pod.containers[name], "volumeMounts", wanted)
+    return free
 
 
 def _clean(path: str) -> str:

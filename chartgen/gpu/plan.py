@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from chartgen.files.trees import Map
+from chartgen.files.trees import Map, dig
 from chartgen.gpu.run import Run
 from chartgen.kube.held_devices import Held, claimed_classes, held_devices
 from chartgen.kube.kinds import Pool
+from chartgen.kube.names import glob_matches
 from chartgen.kube.workloads import Workload
 
 _DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
@@ -27,6 +28,7 @@ class Plan:
     own: Held | None  # The first of them that serves as this plan's device.
     access: str = ""
     count: int | None = None  # Only when the user set one.
+    overrules_count: bool = False  # The pod's own device wins, though the count differs.
     model_terms: list[list[Map]] = field(default_factory=list)  # Nodes with the wanted models.
     selector: str = ""  # The same wish as a CEL expression, for DRA.
 
@@ -37,8 +39,8 @@ class Plan:
     @property
     def keeps_own_device(self) -> bool:
         """Whether the pod's own device is one that this plan would not itself have asked for."""
-        if self.own is None:
-            return False
+        if self.own is None or self.overrules_count:
+            return self.overrules_count
         is_our_limit = self.own.name == self.profile.get("resourceName")
         return not (
             is_our_limit and self.access == "devicePlugin" and self.own.container in self.containers
@@ -50,7 +52,8 @@ class Plan:
         if self.access == "host":
             return ""
         default = "all" if self.access == "dra" and self.setting("adminAccess") else "1"
-        return str(self.count or (self.own and self.own.amount) or default)
+        own = self.own.amount if self.own else ""
+        return str((own if self.overrules_count else self.count) or self.count or own or default)
 
     @property
     def cdi_device(self) -> str:
@@ -81,11 +84,18 @@ def make_plan(run: Run, workload: Workload, pool: Pool, target: Map, vendor: str
     profile = run.profile(vendor)
     all_held = held_devices(pool, run.profiles, claimed_classes(pool, run.claim_objects))
     held = [each for each in all_held if each.vendor == vendor]
+    if run.is_adopted:  # The chart's own GPU block may have made any claim.
+        claiming = (name for name, c in pool.containers().items() if dig(c, "resources", "claims"))
+        held += (Held(vendor, name, "a claim", "") for name in claiming)
     containers = _containers(run, pool_id, pool, target, held)
     own = _own_device(held, containers, profile, named=bool(target.get("containers")))
     plan = Plan(pool_id, vendor, profile, target, run.settings, containers, all_held, own)
     inherited = None if target.get("access") == "host" else run.settings.get("count")
     plan.count = target.get("count", inherited)
+    if run.is_adopted and own and plan.count:
+        # As in the chart's own GPU block, a limit that the container has wins over the count.
+        plan.overrules_count = own.amount != str(plan.count)
+        plan.count = plan.count if plan.overrules_count else None
     wants_cdi = bool(run.settings["cdiDevice"] and profile.get("cdiAnnotation"))
     plan.access = _access(plan, suits_host=workload.is_daemonset or wants_cdi)
     details = {"workload": pool_id, "vendor": vendor, "access": plan.access}
@@ -122,12 +132,16 @@ def _access(plan: Plan, *, suits_host: bool) -> str:
 
 
 def _containers(run: Run, pool_id: str, pool: Pool, target: Map, held: list[Held]) -> list[str]:
-    """Name the target's containers, or else kubectl's default, a device's holder or the first."""
+    """Name the target's containers, or else one that is the default.
+
+    That is kubectl's default, a device's holder, the one in chartgen.yaml, or the first.
+    """
     present = pool.containers()
     if not present:
         raise run.error("invalid-workload", workload=pool_id, problem="it has no containers")
     annotated = pool.annotations.get(_DEFAULT_CONTAINER)
-    candidates = (annotated, *(each.container for each in held), *present)
+    preferred = (name for name in present if glob_matches(target.get("container", ""), name))
+    candidates = (annotated, *(each.container for each in held), *preferred, *present)
     default = next(name for name in candidates if isinstance(name, str) and name in present)
     names = list(dict.fromkeys(target.get("containers") or [default]))
     for name in names:

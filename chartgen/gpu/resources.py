@@ -2,8 +2,9 @@
 
 from chartgen.files.trees import Map, dig, ensure, without_nulls
 from chartgen.gpu.pod_edit import PodEdit
-from chartgen.kube.held_devices import own_amount
 from chartgen.kube.quantities import parse_quantity
+
+_SIDES = ("limits", "requests")
 
 
 def add_resources(pod: PodEdit) -> None:
@@ -18,7 +19,7 @@ def _add_profile_resources(pod: PodEdit, container: Map) -> None:
         (side, resource, amount)
         for side, amounts in pod.profile.get("resources", {}).items()
         for resource, amount in amounts.items()
-        if not own_amount(container, resource)
+        if all(dig(container, "resources", each, resource) is None for each in _SIDES)
     ]
     for side, resource, amount in new:
         ensure(container, "resources", side)[resource] = amount
@@ -26,9 +27,7 @@ def _add_profile_resources(pod: PodEdit, container: Map) -> None:
 
 def _check_resources(pod: PodEdit, name: str, container: Map) -> None:
     """Refuse hugepages or extended resources that Kubernetes would."""
-    limits, requests = (
-        without_nulls(dig(container, "resources", side) or {}) for side in ("limits", "requests")
-    )
+    limits, requests = (without_nulls(dig(container, "resources", side) or {}) for side in _SIDES)
     names = sorted({*limits, *requests})
     hugepages = [each for each in names if each.startswith("hugepages-")]
     extended = [each for each in names if "/" in each and "kubernetes.io/" not in each]

@@ -26,6 +26,7 @@ class Run:
     def __init__(self, settings: Map, key: str, objects: Sequence[Map] = ()) -> None:
         self.settings = settings
         self.profiles: dict[str, Map] = settings["profiles"]
+        self.is_adopted = bool(settings.get("adopted"))  # The chart has a GPU block of its own.
         self.key = key
         self.kinds = [*settings.get("workloadKinds", ()), *builtin_kinds()]
         self.classes: dict[ClassUse, None] = {}

@@ -2,8 +2,8 @@
 
 import re
 
-from chartgen.gpu.mounts import add_volume, mounted_paths
-from chartgen.gpu.pod_edit import PodEdit, append
+from chartgen.gpu.mounts import add_volume, mount, mounted_paths
+from chartgen.gpu.pod_edit import PodEdit
 
 _PATH = "/dev/shm"
 _VOLUME = "chartgen-shm"
@@ -22,7 +22,5 @@ def add_shared_memory(pod: PodEdit) -> None:
         raise pod.error("invalid-size", setting="sharedMemory", example="512Mi or 8Gi")
     if len(lacking) < len(pod.containers):
         pod.tell("own-setting-kept", field=f"a mount at {_PATH}", wanted=size)
-    if lacking and pod.supports("volumes"):
-        for container in lacking:
-            append(container, "volumeMounts", {"name": _VOLUME, "mountPath": _PATH})
+    if mount(pod, {"name": _VOLUME, "mountPath": _PATH}):
         add_volume(pod, {"name": _VOLUME, "emptyDir": {"medium": "Memory", "sizeLimit": size}})

@@ -1,20 +1,20 @@
 """Decide which pools of which workloads get GPU access, and by which entry of `targets`."""
 
 from collections.abc import Iterable, Sequence
-from fnmatch import fnmatchcase
 
 from chartgen.diagnostics import abridged
 from chartgen.files.trees import Map, dig
 from chartgen.gpu.run import Run
 from chartgen.gpu.suggestions import suggest_by_start
 from chartgen.kube.kinds import Pool
+from chartgen.kube.names import glob_matches
 from chartgen.kube.workloads import Workload
 
 Choice = tuple[Pool, Map]
 _MOST_LISTED = 20
 
 
-def choose(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workload, list[Choice]]]:
+def match_targets(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workload, list[Choice]]]:
     targets = run.settings["targets"]
     _check_kinds(run, targets)
     if not targets and not all(workload.marker for workload in workloads):
@@ -36,9 +36,9 @@ def choose(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workload, list
 
 
 def matches(pattern: str, workload_id: str, pool_name: str) -> bool:
-    """Say whether a target's pattern matches a pool. Only `*` is special in it."""
+    """Say whether a target's pattern matches a pool."""
     subject = f"{workload_id}/{pool_name}" if names_a_pool(pattern) else workload_id
-    return fnmatchcase(subject, pattern.replace("[", "[[]").replace("?", "[?]"))
+    return glob_matches(pattern, subject)
 
 
 def names_a_pool(pattern: str) -> bool:

@@ -1,14 +1,15 @@
 """The whole transformation: documents and settings in, changes and diagnostics out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from chartgen.diagnostics import NOWHERE, ChartgenError, Diagnostic, diagnostic
 from chartgen.files.trees import Map
 from chartgen.files.yaml import Document
-from chartgen.gpu.run import Run, as_list
+from chartgen.gpu.choices import match_choices
+from chartgen.gpu.run import Run
 from chartgen.gpu.runtime_class import Lookup, runtime_classes
-from chartgen.gpu.targets import choose
+from chartgen.gpu.targets import match_targets
 from chartgen.gpu.workload_change import change_workload
 from chartgen.gpu.workload_checks import check_podless
 from chartgen.kube.kinds import pools_of
@@ -23,19 +24,33 @@ class Outcome(NamedTuple):
 
 
 def transform(
-    documents: Sequence[Document], settings: Map, key: str, lookup: Lookup | None = None
+    documents: Sequence[Document],
+    settings: Map,
+    key: str,
+    lookup: Lookup | None = None,
+    choices: Mapping[str, Map] | None = None,
 ) -> Outcome:
-    """Change the documents' data in place. `key` is the values key, for messages."""
+    """Change the documents' data in place. `key` is the values key, for messages.
+
+    `choices` are a chart's workloads from chartgen.yaml. The documents' files are then templates.
+    """
     objects = all_objects(documents)
     run = Run(settings, key, objects)
-    if not settings["enabled"]:
+    per_workload = settings.get("perWorkload", {}).values()
+    by_choices = choices and not settings["targets"]
+    if not (settings["enabled"] or (by_choices and any(e.get("enabled") for e in per_workload))):
         return Outcome([], {}, [diagnostic("gpu-off", key=key)])
-    for vendor in as_list(settings["vendor"]):
-        run.profile(vendor)
     changed: dict[int, list[Workload]] = {}
-    for workload, choices in choose(run, find_workloads(run, documents)):
+    workloads = find_workloads(run, documents)
+    if choices and by_choices:
+        chosen = match_choices(run, workloads, choices)
+    else:
+        chosen = match_targets(run, workloads)
+        if any(per_workload):
+            run.tell("per-workload-ignored")
+    for workload, pools in chosen:
         run.place = workload.place
-        change_workload(run, workload, choices)
+        change_workload(run, workload, pools)
         if workload.changed:
             changed.setdefault(workload.document, []).append(workload)
     run.place = NOWHERE

@@ -31,7 +31,7 @@ def held_devices(
         Held(vendor, container, name, amount)
         for container, name, amount in _requests(pool, claims)
         for vendor, profile in sorted(profiles.items())
-        if amount != "0" and is_device_of(name, profile)
+        if is_device_of(name, profile)
     ]
 
 
@@ -54,14 +54,6 @@ def claimed_classes(pool: Pool, objects: Mapping[str, Map]) -> dict[str, list[st
     return found
 
 
-def own_amount(container: Map, resource: str) -> str:
-    """Read the container's own limit, or else its request, of `resource`; "" if it has neither."""
-    for side in ("limits", "requests"):
-        if (amount := dig(container, "resources", side, resource)) is not None:
-            return str(amount).lower() if isinstance(amount, bool) else str(amount)
-    return ""
-
-
 def _class_names(request: Map) -> list[str | None]:
     """List the classes that a request names, in any version of the API."""
     forms = (request, dig(request, "exactly"), *(dig(request, "firstAvailable") or ()))
@@ -71,12 +63,14 @@ def _class_names(request: Map) -> list[str | None]:
 def _requests(pool: Pool, claims: Mapping[str, list[str]]) -> Iterator[tuple[str, str, str]]:
     """List all that might be a device, as container, name and amount."""
     for name, container in pool.containers().items():
-        sides = (dig(container, "resources", side) or () for side in ("limits", "requests"))
-        for resource in sorted({resource for side in sides for resource in side}):
-            if amount := own_amount(container, resource):
-                yield name, resource, amount
+        for side in ("limits", "requests"):
+            yield from _amounts(name, dig(container, "resources", side) or {})
         for claim in dig(container, "resources", "claims") or ():
             yield from ((name, each, "") for each in claims.get(str(claim.get("name")), ()))
-    for key, value in sorted(pool.annotations.items()):
-        if value:
-            yield "", key, str(value)
+    yield from _amounts("", pool.annotations)
+
+
+def _amounts(container: str, amounts: Map) -> Iterator[tuple[str, str, str]]:
+    for name, amount in sorted(amounts.items()):
+        if amount and amount != "0":
+            yield container, name, "true" if amount is True else str(amount)

@@ -11,6 +11,7 @@ from chartgen.kube.kinds import kind_names
 from chartgen.values.features import FEATURES
 from chartgen.values.schema_parts import (
     FLAG,
+    TEXT,
     WORD,
     list_of,
     matching,
@@ -30,13 +31,30 @@ _TEMPLATE = {
     **matching(r"templates(/[^/\\\n]+)+", "a workload template's path under templates/"),
     "not": {"pattern": r"/\.\.?(/|$)|^templates/chartgen/|/_[^/]*$|/NOTES\.txt$"},
 }
+_DOTTED_KEY = matching(KEY_PATTERN, "a dotted key")
+_WORKLOAD_KEY = "^[A-Za-z][A-Za-z0-9]*$"
+_CHOICE = record(
+    {
+        "templates": {"type": "array", "minItems": 1, "items": _TEMPLATE},
+        "kinds": list_of(WORD),
+        "labels": optional("object", additionalProperties={"type": "string"}),
+        "containers": list_of(WORD),
+        **dict.fromkeys(("hasContainer", "name", "pool", "poolsOf", "container"), TEXT),
+    },
+    "templates",
+)
 _SCHEMA = record(
     {
         "apiVersion": WORD,
-        "valuesKey": {**matching(KEY_PATTERN, "a dotted key"), **optional("string")},
+        "valuesKey": {**_DOTTED_KEY, **optional("string")},
         "profiles": optional("array", items=WORD, minItems=1, uniqueItems=True),
         "vendorsDirs": list_of(WORD),
         "templates": optional("array", items=_TEMPLATE, uniqueItems=True),
+        "workloads": optional(
+            "object", additionalProperties=False, patternProperties={_WORKLOAD_KEY: _CHOICE}
+        ),
+        "adoptedKeys": list_of(_DOTTED_KEY),
+        "aliases": optional("object", additionalProperties=_DOTTED_KEY),
         "features": optional("array", items={"enum": list(FEATURES)}, uniqueItems=True),
         "kinds": list_of({"enum": kind_names()}),
         "schema": FLAG,
@@ -48,6 +66,8 @@ _SCHEMA = record(
                 "axes": optional("object", additionalProperties=optional("array")),
                 "exclude": list_of({"type": "object", "minProperties": 1}),
                 "mask": list_of(WORD),
+                "kubeVersion": TEXT,
+                "apiVersions": list_of(WORD),
             }
         ),
     }
@@ -72,6 +92,24 @@ class Config:
     kinds: tuple[str, ...] = ()  # Kinds of workload that the chart's text does not show.
     schema: bool = True
     version: str = API_VERSION
+    workloads: dict[str, Map] = field(default_factory=dict)  # The choices, by their short keys.
+    # With `--adopt`, the settings that the chart had before. Otherwise None.
+    adopted_keys: tuple[str, ...] | None = None
+    aliases: dict[str, str] = field(default_factory=dict)  # From a values path to its setting.
+
+    @property
+    def per_workload(self) -> list[str]:
+        """The keys of `perWorkload`. A chart with a single choice needs none."""
+        return list(self.workloads) if len(self.workloads) > 1 else []
+
+    @property
+    def is_adopted(self) -> bool:
+        return self.adopted_keys is not None or bool(self.aliases)
+
+    def path_of(self, setting: str) -> tuple[str, ...]:
+        """Give the path in the values of a setting, such as `vendor` or `nvidia.resourceName`."""
+        alias = next((path for path, meant in self.aliases.items() if meant == setting), None)
+        return tuple((alias or f"{self.values_key}.{setting}").split("."))
 
     @property
     def key_path(self) -> tuple[str, ...]:
@@ -103,6 +141,9 @@ def load_config(folder: Path) -> Config | None:
         kinds=tuple(data.get("kinds", ())),
         schema=data.get("schema", True),
         version=data["apiVersion"],
+        workloads=data.get("workloads", {}),
+        adopted_keys=tuple(data["adoptedKeys"]) if "adoptedKeys" in data else None,
+        aliases=data.get("aliases", {}),
     )
 
 

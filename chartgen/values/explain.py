@@ -87,8 +87,10 @@ def _unknown_key(path: KeyPath, value: Map, schema: Map) -> Problem:
     for pattern in patterns:
         if listed := _ALTERNATIVES.fullmatch(pattern):
             names += listed[1].split("|")
-        else:
+        elif "hugepages" in pattern:
             remedy = " Hugepages (hugepages-2Mi) and extended resources (example.com/x) also work."
+    if not names:
+        return Problem((*path, key), f"'{key}' is not allowed as a key", "Use letters and digits.")
     return Problem((*path, key), f"unknown key '{key}'", suggest(key, names) + remedy)
 
 

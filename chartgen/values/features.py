@@ -35,6 +35,16 @@ FEATURES = {
         "resources",
         ("resources",),
     ),
+    "extraEntries": Feature(
+        "Keys that add to a profile's lists, where the lists' own keys replace them.",
+        keys=(
+            "extraEnv",
+            "extraVolumes",
+            "extraVolumeMounts",
+            "extraTolerations",
+            "extraNodeLabels",
+        ),
+    ),
     "targets": Feature("Users choose workloads and containers by name.", keys=("targets",)),
     "customKinds": Feature("Users add kinds of workload.", "custom_kinds", ("workloadKinds",)),
     "advice": Feature("Warnings about what is valid but risky in a workload.", "advice"),

@@ -4,11 +4,10 @@ It validates values, ships in charts, and gives the values reference and the com
 chart's values.yaml. It holds no `$ref`, so it can be placed anywhere in a chart's own schema.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from chartgen.files.trees import Map
 from chartgen.kube.names import EXTENDED_RESOURCE, LABEL, NAME, SUBDOMAIN
-from chartgen.values.features import left_out
 from chartgen.values.platforms import AUTO, platform_names
 from chartgen.values.schema_parts import (
     DNS_NAME,
@@ -308,26 +307,6 @@ def gpu_schema(vendors: Sequence[str]) -> Map:
         "description": "GPU access. chartgen generates this part of the schema.",
         **optional_record(settings_schemas(vendors)),
         "patternProperties": {one_of(vendors): PROFILE},
-    }
-
-
-def schema_for_features(vendors: Sequence[str], features: Collection[str]) -> Map:
-    """Build the schema of a chart, without the keys and modes of the features that it lacks."""
-    unwanted = left_out(features)
-
-    def without(schema: Map) -> Map:
-        kept = {key: rule for key, rule in schema["properties"].items() if key not in unwanted}
-        if "access" in kept:
-            modes = [mode for mode in kept["access"]["enum"] if mode not in unwanted]
-            kept["access"] = {**kept["access"], "enum": modes}
-        if "targets" in kept:
-            kept["targets"] = {**kept["targets"], "items": without(kept["targets"]["items"])}
-        return {**schema, "properties": kept}
-
-    schema = without(gpu_schema(vendors))
-    return {
-        **schema,
-        "patternProperties": dict.fromkeys(schema["patternProperties"], without(PROFILE)),
     }
 
 

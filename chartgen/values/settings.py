@@ -29,11 +29,11 @@ class UserValues(NamedTuple):
         return UserValues(merge([self.merged, layer.data]), [*self.layers, layer])
 
 
-def split_key(key: str) -> tuple[str, ...]:
+def split_key(key: str, place: Place | None = None) -> tuple[str, ...]:
     if not re.fullmatch(KEY_PATTERN, key):
         raise ChartgenError(
             "invalid-option",
-            Place("--values-key"),
+            place or Place("--values-key"),
             problem=f"'{key}' is not a values key",
             remedy="Give names with dots between them, such as agent.gpu.",
         )

@@ -1,12 +1,7 @@
 [# The frame of a chart's _engine.tpl. Each part has a twin of the same name in chartgen/gpu/. #]
-{{- /*
-Gives the workloads of the wrapped templates GPU access: it renders a template, reads the output
-as objects, changes them and prints them again. It reads from top to bottom.
-
-Each define takes a dict. "run" holds what one rendering shares, and "pod" one pod spec with the
-vendor's profile for it. The names carry a hash of this file, so that charts under one umbrella
-cannot replace each other's. It needs Helm [[ oldest_helm ]] or later.
-*/}}
+{{- /* Gives the wrapped templates' workloads GPU access: it renders a template, changes the objects and prints them again.
+Each define takes a dict. "run" holds what one rendering shares, and "pod" one pod spec with a vendor's profile for it.
+The names carry a hash of this file, so that charts under one umbrella cannot replace each other's. */}}
 {{- if not .file }}
   {{- /* NOTES.txt shows the warnings that gpu.yaml left in the context. */}}
   {{- ternary .root.chartgenNotes [[ go_string(off_note) ]] (hasKey .root "chartgenNotes") }}

@@ -9,11 +9,15 @@
   {{- end }}
 [% endif %]
   {{- if and .devices (not .own) }}
-    {{- range .held }}
-      {{- template "chartgen.report" dict "pod" $ "code" "second-device" "resource" .name }}
+    {{- range .run.profiles }}
+      {{- $search := dict "pool" $.pool "profile" . }}
+      {{- template "chartgen.findHeld" $search }}
+      {{- range $search.held }}
+        {{- template "chartgen.report" dict "pod" $ "code" "second-device" "resource" .name }}
+      {{- end }}
     {{- end }}
     {{- range $spec.resourceClaims }}
-      {{- if not (has (toString .name) $.knownClaims) }}
+      {{- if not (hasKey ($.pool.claims | default dict) (toString .name)) }}
         {{- template "chartgen.report" dict "pod" $ "code" "unknown-claim" "claim" .name }}
       {{- end }}
     {{- end }}

@@ -1,7 +1,5 @@
-{{- /*
-Looks at all the wrapped templates together. It raises the errors that concern the whole chart, and
-prints the RuntimeClasses. Helm renders deeper paths first, so the other templates reuse its work.
-*/}}
+{{- /* Looks at all the wrapped templates together. It raises the errors that concern the whole chart, and
+prints the RuntimeClasses. Helm renders deeper paths first, so the other templates reuse its work. */}}
 {{- if [[ is_on("") ]] }}
   {{- /* Render on a copy, or a template that changes .Values would change it twice. */}}
   {{- $copy := set (omit .) "Values" (deepCopy .Values) }}

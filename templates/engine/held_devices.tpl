@@ -1,40 +1,24 @@
-{{- /* Sets pool.held: each resource[% if "dra" in parts %], claim[% endif %] or pod annotation by which the pod already holds a device. Takes: run; pool. */}}
+{{- /* Sets held: each resource[% if "dra" in parts %], claim[% endif %] or annotation by which a pool holds a profile's device already. Takes: pool; profile. */}}
 {{- define "chartgen.findHeld" }}
-  {{- $requests := list }}
-[% if "dra" in parts %]
-  {{- template "chartgen.findClaims" . }}
-[% endif %]
-  {{- range $name := .pool.names }}
-    {{- $resources := (get $.pool.containers $name).resources | default dict }}
-    {{- range keys ($resources.limits | default dict) ($resources.requests | default dict) | uniq | sortAlpha }}
-      {{- $amount := include "chartgen.amount" (dict "resources" $resources "resource" .) }}
-      {{- $requests = append $requests (dict "container" $name "name" . "amount" ($amount | default "0")) }}
+  {{- $names := concat (list .profile.resourceName[% if "dra" in parts %] .profile.deviceClassName[% endif %]) (.profile.deviceNames | default list) | compact }}
+  {{- $pattern := printf "^(%s)$" (join "|" $names | replace "." `\.` | replace "*" ".*") }}
+  {{- range $container := append .pool.names "" }}
+    {{- $resources := (get $.pool.containers $container | default dict).resources | default dict }}
+    {{- range ternary (list $.pool.annotations) (list $resources.limits $resources.requests) (empty $container) }}
+      {{- range $name, $amount := . }}
+        {{- if and (regexMatch $pattern $name) $amount (ne (toString $amount) "0") }}
+          {{- $_ := set $ "held" (append ($.held | default list) (dict "container" $container "name" $name "amount" (toJson $amount | trimAll `"`))) }}
+        {{- end }}
+      {{- end }}
     {{- end }}
 [% if "dra" in parts %]
     {{- range $resources.claims }}
       {{- range get $.pool.claims (toString .name) | default list }}
-        {{- $requests = append $requests (dict "container" $name "name" . "amount" "") }}
+        {{- if regexMatch $pattern . }}
+          {{- $_ := set $ "held" (append ($.held | default list) (dict "container" $container "name" . "amount" "")) }}
+        {{- end }}
       {{- end }}
     {{- end }}
 [% endif %]
   {{- end }}
-  {{- range $key, $value := .pool.annotations }}
-    {{- $requests = append $requests (dict "container" "" "name" $key "amount" ($value | default "0" | toString)) }}
-  {{- end }}
-  {{- $_ := set .pool "held" list }}
-  {{- range $request := $requests }}
-    {{- range $vendor, $profile := $.run.profiles }}
-      {{- $names := concat (list .resourceName[% if "dra" in parts %] .deviceClassName[% endif %]) (.deviceNames | default list) | compact }}
-      {{- if and (ne $request.amount "0") (regexMatch (printf "^(%s)$" (join "|" $names | replace "." `\.` | replace "*" ".*")) $request.name) }}
-        {{- $_ := set $.pool "held" (append $.pool.held (set (omit $request) "vendor" $vendor)) }}
-      {{- end }}
-    {{- end }}
-  {{- end }}
-{{- end }}
-
-{{- /* Prints a container's own limit, or else its request, of a resource. Takes: resources; resource. */}}
-{{- define "chartgen.amount" }}
-  {{- $limit := index (.resources.limits | default dict) .resource | toJson }}
-  {{- $request := index (.resources.requests | default dict) .resource | toJson }}
-  {{- without (list $limit $request) "null" | first | default "" | trimAll `"` }}
 {{- end }}

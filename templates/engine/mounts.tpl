@@ -1,50 +1,53 @@
-{{- /* Adds the profile's mounts where a container's path is free, and their volumes. Takes a pod. */}}
+{{- /* Adds the profile's mounts, and those of its volumes that something mounts and needs. Takes a pod. */}}
 {{- define "chartgen.addMounts" }}
-[% if "custom_kinds" in parts %]
-  {{- $isLeftOut := false }}
-  {{- range concat (.profile.volumes | default list) (.profile.volumeMounts | default list) }}
-    {{- if not (has .name $.withheld) }}
-      {{- $isLeftOut = include "chartgen.lacks" (dict "pod" $ "field" "volumes") }}
-    {{- end }}
-  {{- end }}
-[% endif %]
-[% set is_allowed = "not (or $isLeftOut (has .name $.withheld))" if "custom_kinds" in parts else "not (has .name $.withheld)" %]
   {{- $volumes := dict }}
   {{- range concat ((.object.spec).volumeClaimTemplates | default list) (.pool.spec.volumes | default list) }}
     {{- $_ := set $volumes (.name | default (.metadata).name | toString) . }}
   {{- end }}
-  {{- $isNeeded := dict }}
-  {{- range .pool.containers }}
-    {{- range .volumeMounts }}
-      {{- $_ := set $isNeeded (toString .name) (not (hasKey $volumes (toString .name))) }}
+  {{- $gainedBy := dict }}
+  {{- range .profile.volumeMounts }}
+    {{- if not (has .name $.withheld) }}
+      {{- $_ := set $gainedBy .name (print (get $gainedBy .name) (include "chartgen.mount" (dict "pod" $ "mount" .))) }}
     {{- end }}
   {{- end }}
-  {{- $added := list }}
-  {{- range $name, $container := .containers }}
-    {{- range $mount := $.profile.volumeMounts }}
-      {{- $isWanted := [[ is_allowed ]] }}
-      {{- range $container.volumeMounts }}
-        {{- $isWanted = and $isWanted (ne (clean (print "/" .mountPath)) (clean (print "/" $mount.mountPath))) }}
-      {{- end }}
-      {{- if $isWanted }}
-        {{- $_ := set $container "volumeMounts" (append ($container.volumeMounts | default list) $mount) }}
-        {{- $_ := set $isNeeded .name true }}
-        {{- $added = append $added (dict "container" $name "volume" .name) }}
+  {{- range $volume := .profile.volumes }}
+    {{- $isNeeded := get $gainedBy .name }}
+    {{- range $.pool.containers }}
+      {{- range .volumeMounts }}
+        {{- $isNeeded = or $isNeeded (and (deepEqual .name $volume.name) (not (hasKey $volumes $volume.name))) }}
       {{- end }}
     {{- end }}
-  {{- end }}
-  {{- range .profile.volumes }}
-    {{- if and (get $isNeeded .name) ([[ is_allowed ]]) }}
+    {{- if and $isNeeded (not (has .name $.withheld)) }}
       {{- template "chartgen.addVolume" dict "pod" $ "volume" . }}
       {{- $_ := set $volumes .name . }}
     {{- end }}
   {{- end }}
-  {{- range $added }}
-    {{- $isPrivileged := ((get $.containers .container).securityContext).privileged }}
-    {{- if not (hasKey $volumes .volume) }}
-      {{- template "chartgen.report" dict "pod" $ "code" "missing-volume" "volume" .volume }}
-    {{- else if and (hasPrefix "/dev/" (print ((get $volumes .volume).hostPath).path "/")) (not $isPrivileged) }}
-      {{- template "chartgen.report" dict "pod" $ "code" "unprivileged-device" "container" .container }}
+  {{- range $volume, $containers := $gainedBy }}
+    {{- range splitList "\n" $containers | compact }}
+      {{- if not (hasKey $volumes $volume) }}
+        {{- template "chartgen.report" dict "pod" $ "code" "missing-volume" "volume" $volume }}
+      {{- else if and (hasPrefix "/dev/" (print ((get $volumes $volume).hostPath).path "/")) (not ((get $.containers .).securityContext).privileged) }}
+        {{- template "chartgen.report" dict "pod" $ "code" "unprivileged-device" "container" . }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{- /* Adds a mount to each chosen container whose path is free, and prints their names. With orAbove, a mount
+of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
+{{- define "chartgen.mount" }}
+  {{- $path := print (clean (print "/" .mount.mountPath) | trimSuffix "/") "/" }}
+  {{- range $name, $container := .pod.containers }}
+    {{- $isFree := true }}
+    {{- range .volumeMounts }}
+      {{- $own := print (clean (print "/" .mountPath) | trimSuffix "/") "/" }}
+      {{- $isFree = and $isFree (ne $own $path) (not (and $.orAbove (hasPrefix $own $path))) }}
+    {{- end }}
+    {{- if $isFree }}
+[% filter unless_lacking("volumes", "$.pod") %]
+      {{- $_ := set . "volumeMounts" (append (.volumeMounts | default list) $.mount) }}
+      {{- println $name }}
+[% endfilter %]
     {{- end }}
   {{- end }}
 {{- end }}

@@ -1,19 +1,13 @@
-{{- /*
-Settles what one vendor means for one pool, and adds the result to pool.pods. Takes: workload; pool; vendor.
-In it, count is what the user set, own is a device that the pod already holds, and devices is how many it has.
-*/}}
+{{- /* Settles what one vendor means for one pool, and adds the result to pool.pods. Takes: workload; pool; vendor.
+In it, count is what the user set, own is a device that the pod already holds, and devices is how many it has. */}}
 {{- define "chartgen.plan" }}
-  {{- $run := .workload.run }}
-  {{- $profile := get $run.profiles .vendor }}
-  {{- $settings := mergeOverwrite (omit $run.settings) .pool.target }}
-  {{- $pod := dict "run" $run "owner" .workload "object" .workload.object "name" .workload.name "pool" .pool
-        "workload" .pool.id "vendor" .vendor "profile" $profile "target" .pool.target "settings" $settings }}
-[% if "targets" in features %]
-  {{- if not (hasKey $run.profiles .vendor) }}
+  {{- $profile := get .workload.run.profiles .vendor }}
+  {{- $settings := mergeOverwrite (omit .workload.run.settings) .pool.target }}
+  {{- $pod := dict "run" .workload.run "owner" .workload "object" .workload.object "name" .workload.name "pool" .pool
+        "workload" .pool.id "vendor" .vendor "profile" $profile[% if has_overrides %] "target" .pool.target[% endif %] "settings" $settings }}
+  {{- if not $profile }}
     {{- template "chartgen.report" dict "pod" $pod "code" "missing-profile" }}
-  {{- end }}
-[% endif %]
-  {{- if not .pool.names }}
+  {{- else if not .pool.names }}
     {{- template "chartgen.report" dict "pod" $pod "code" "invalid-workload" "problem" "it has no containers" }}
   {{- end }}
 [% if "custom_kinds" in parts %]
@@ -25,48 +19,70 @@ In it, count is what the user set, own is a device that the pod already holds, a
 [% else %]
   {{- $_ := set .pool "annotations" ((.pool.template.metadata).annotations | default dict) }}
 [% endif %]
-  {{- template "chartgen.findHeld" dict "run" $run "pool" .pool }}
-[% if "advice" in parts %]
-  {{- $_ := set (set $pod "held" .pool.held) "knownClaims" (keys (.pool.claims | default dict)) }}
+[% if "dra" in parts %]
+  {{- template "chartgen.findClaims" dict "run" .workload.run "pool" .pool }}
 [% endif %]
-  {{- /* The default container is kubectl's, else the holder of a device, else the first. */}}
+  {{- template "chartgen.findHeld" $pod }}
+[% if adopted %]
+  {{- range $name := .pool.names }}
+    {{- if ((get $.pool.containers $name).resources).claims }}
+      {{- /* The chart's own GPU block may have made this claim. */}}
+      {{- $_ := set $pod "held" (append ($pod.held | default list) (dict "container" $name "name" "a claim" "amount" "")) }}
+    {{- end }}
+  {{- end }}
+[% endif %]
+  {{- /* The default container is kubectl's, else the holder of a device, else the [[ "one in chartgen.yaml or the " if "container" in choice_keys else "" ]]first. */}}
   {{- $default := get .pool.annotations "kubectl.kubernetes.io/default-container" }}
   {{- $default = ternary $default "" (has $default .pool.names) }}
   {{- $own := dict }}
-  {{- $isOurLimit := false }}
-  {{- range .pool.held }}
-    {{- if and (eq .vendor $.vendor) (or (not $settings.containers) (has .container (append ($settings.containers | default list) ""))) }}
-      {{- $default = $default | default .container }}
-      {{- $isPlainLimit := and (deepEqual .name $profile.resourceName) (has .container ($settings.containers | default (list $default))) }}
-      {{- if or (not $own) (and $isPlainLimit (not $isOurLimit)) }}
-        {{- $own = . }}
-        {{- $isOurLimit = $isPlainLimit }}
-      {{- end }}
+  {{- range $pod.held }}
+[% set names_containers = has_overrides or "containers" in choice_keys %]
+[% if names_containers %]
+    {{- if or (not $settings.containers) (has .container (append ($settings.containers | default list) "")) }}
+[% endif %]
+[% filter indent(2 if names_containers else 0, first=True) %]
+    {{- $default = $default | default .container }}
+    {{- $_ := set . "isPlainLimit" (and (deepEqual .name $profile.resourceName) [[ "(has .container ($settings.containers | default (list $default)))" if names_containers else "(eq .container $default)" ]]) }}
+    {{- $own = ternary . $own (or (not $own) (and .isPlainLimit (not $own.isPlainLimit))) }}
+[% endfilter %]
+[% if names_containers %]
     {{- end }}
+[% endif %]
   {{- end }}
-  {{- $names := $settings.containers | default (list ($default | default (first .pool.names))) | uniq }}
-[% if "targets" in features %]
+[% if "container" in choice_keys %]
+  {{- range .pool.names }}
+    {{- $default = $default | default (ternary . "" (regexMatch ($settings.container | default "^$") .)) }}
+  {{- end }}
+[% endif %]
+  {{- $names := [[ "$settings.containers | default (list ($default | default (first .pool.names))) | uniq" if names_containers else "list ($default | default (first .pool.names))" ]] }}
+[% if names_containers %]
   {{- range $names }}
     {{- if not (has . $.pool.names) }}
       {{- template "chartgen.report" dict "pod" $pod "code" "missing-container" "container" . "found" (join ", " $.pool.names) }}
     {{- end }}
   {{- end }}
-  {{- $count := ternary .pool.target.count $settings.count (eq (toString .pool.target.access) "host") | int }}
-[% else %]
-  {{- $count := int $settings.count }}
+[% endif %]
+  {{- $count := [[ 'ternary .pool.target.count $settings.count (eq (toString .pool.target.access) "host") | int' if has_overrides else "int $settings.count" ]] }}
+[% if adopted %]
+  {{- /* As in the chart's own GPU block, a limit that the container has wins over the count. */}}
+  {{- if and $own (eq (toString $count) (toString $own.amount)) }}
+    {{- $count = 0 }}
+  {{- else if and $own $count }}
+    {{- $_ := set $own "isPlainLimit" false }}
+  {{- end }}
 [% endif %]
   {{- $wantsCdi := and $settings.cdiDevice $profile.cdiAnnotation }}
-  {{- $access := $settings.access }}
-  {{- if eq $access "auto" }}
-    {{- $suitsHost := or .workload.isDaemonSet (not $profile.resourceName) $wantsCdi }}
-    {{- $access = ternary "host" "devicePlugin" (and (not (empty $suitsHost)) (not $count) (not $own)) }}
+  {{- $suitsHost := and (or .workload.isDaemonSet (not $profile.resourceName) $wantsCdi) (not $count) (not $own) }}
+  {{- $access := ternary (ternary "devicePlugin" "host" (empty $suitsHost)) $settings.access (eq $settings.access "auto") }}
 [% if "dra" in parts %]
-    {{- $access = ternary "dra" $access (deepEqual $own.amount "") }}
+  {{- $access = ternary "dra" $access (and (eq $settings.access "auto") (deepEqual $own.amount "")) }}
 [% endif %]
-  {{- end }}
   {{- $_ := mergeOverwrite $pod (dict "names" $names "access" $access "count" $count "own" $own "cdiDevice" $settings.cdiDevice
-        "keepsOwnDevice" (and $own (not (and $isOurLimit (eq $access "devicePlugin"))))) }}
-  {{- $needs := [% if "dra" in features %]ternary "deviceClassName" "resourceName" (eq $access "dra")[% else %]"resourceName"[% endif %] }}
+        "keepsOwnDevice" (and $own (not (and $own.isPlainLimit (eq $access "devicePlugin"))))) }}
+[% set needs = "$needs" if "dra" in parts else '"resourceName"' %]
+[% if "dra" in parts %]
+  {{- $needs := ternary "deviceClassName" "resourceName" (eq $access "dra") }}
+[% endif %]
   {{- if eq $access "host" }}
     {{- if $count }}
       {{- template "chartgen.report" dict "pod" $pod "code" "host-with-count" }}
@@ -75,12 +91,12 @@ In it, count is what the user set, own is a device that the pod already holds, a
     {{- else if not $own }}
       {{- $_ := set $pod "cdiDevice" ($settings.cdiDevice | default $profile.hostCdiDevice) }}
     {{- end }}
-  {{- else if not (get $profile $needs) }}
-    {{- template "chartgen.report" dict "pod" $pod "code" "access-unsupported" "field" $needs }}
+  {{- else if not (get $profile [[ needs ]]) }}
+    {{- template "chartgen.report" dict "pod" $pod "code" "access-unsupported" "field" [[ needs ]] }}
   {{- else if $wantsCdi }}
     {{- template "chartgen.report" dict "pod" $pod "code" "cdi-needs-host" }}
   {{- else }}
-    {{- $_ := set $pod "devices" (coalesce $count $own.amount [% if "dra" in parts %](and (eq $access "dra") $settings.adminAccess "all") [% endif %]1 | toString) }}
+    {{- $_ := set $pod "devices" (coalesce [[ "$own.amount $count" if adopted else "$count $own.amount" ]] [% if "dra" in parts %](and (eq $access "dra") $settings.adminAccess "all") [% endif %]1 | toString) }}
   {{- end }}
   {{- /* Beside devices that are counted or named, the entries for access host would expose all the others. */}}
   {{- $namesSome := and $profile.cdiAnnotation (regexReplaceAll `[^,]*=all(,|$)` ($pod.cdiDevice | default "") "") }}

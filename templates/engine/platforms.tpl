@@ -26,10 +26,12 @@
           {{- $_ := set $profile $key $value }}
         {{- end }}
       {{- end }}
+[% if "extraEntries" in features %]
       {{- range $extra, $entries := pick $profile [[ go_words(extra_keys) ]] }}
         {{- $key := trimPrefix "extra" $extra | untitle }}
         {{- $_ := set $profile $key (concat $entries (get $profile $key | default list)) }}
       {{- end }}
+[% endif %]
       {{- $_ := set $.profiles $vendor $profile }}
     {{- end }}
   {{- end }}

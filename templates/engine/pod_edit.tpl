@@ -1,7 +1,5 @@
-{{- /*
-Adds fields to a part of a pod, where the part's own values win. Takes: pod; to; fields.
-A list gains the entries that it lacks. Two entries with the same name count as the same.
-*/}}
+{{- /* Adds fields to a part of a pod, where the part's own values win. Takes: pod; to; fields.
+A list gains the entries that it lacks. Two entries with the same name count as the same. */}}
 {{- define "chartgen.add" }}
   {{- range $key, $value := .fields }}
     {{- $own := get $.to $key }}
@@ -9,12 +7,10 @@ A list gains the entries that it lacks. Two entries with the same name count as 
       {{- template "chartgen.add" dict "pod" $.pod "to" (get (set $.to $key ($own | default dict)) $key) "fields" $value }}
     {{- else if kindIs "slice" $value }}
       {{- range $entry := $value }}
-        {{- $isPresent := has $entry (get $.to $key | default list) }}
-        {{- if kindIs "map" $entry }}
-          {{- range get $.to $key | default list }}
-            {{- $isPresent = or $isPresent (and $entry.name (deepEqual .name $entry.name)) }}
-          {{- end }}
-          {{- $isPresent = or $isPresent (has $entry.name $.pod.withheld) }}
+        {{- $name := (ternary $entry dict (kindIs "map" $entry)).name }}
+        {{- $isPresent := or (has $entry (get $.to $key | default list)) (has $name $.pod.withheld) }}
+        {{- range and $name (get $.to $key) | default list }}
+          {{- $isPresent = or $isPresent (deepEqual .name $name) }}
         {{- end }}
         {{- if not $isPresent }}
           {{- $_ := set $.to $key (append (get $.to $key | default list) $entry) }}
@@ -31,12 +27,8 @@ A list gains the entries that it lacks. Two entries with the same name count as 
 {{- /* Adds an object that a pod needs, named after it, and prints that name. Takes: pod; purpose; object. */}}
 {{- define "chartgen.addCompanion" }}
   {{- $parts := list .pod.name (lower .pod.object.kind) [% if "custom_kinds" in parts %](lower .pod.pool.name | replace "_" "-") [% endif %].purpose }}
-  {{- $metadata := dict "name" (compact $parts | join "-") }}
-  {{- range $key, $value := pick .pod.object.metadata "namespace" "labels" }}
-    {{- if $value }}
-      {{- $_ := set $metadata $key $value }}
-    {{- end }}
-  {{- end }}
+  {{- $own := .pod.object.metadata }}
+  {{- $metadata := set (pick $own (ternary "" "namespace" (empty $own.namespace)) (ternary "" "labels" (empty $own.labels))) "name" (compact $parts | join "-") }}
   {{- template "chartgen.addObject" dict "pod" .pod "object" (set .object "metadata" $metadata) }}
 [% if "advice" in parts %]
   {{- if not .pod.object.metadata.name }}

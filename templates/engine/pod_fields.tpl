@@ -1,8 +1,8 @@
 [# Each row of chartgen/gpu/pod_fields.yaml becomes one block. #]
-{{- /* Adds the plain fields of the profile[% if "targets" in features %] and the target[% endif %] to a pod. */}}
+{{- /* Adds the plain fields of the profile[% if has_overrides %] and the target[% endif %] to a pod. */}}
 {{- define "chartgen.addPodFields" }}
 [% for row in pod_fields %]
-[% for source in row.sources if source == "profile" or "targets" in features %]
+[% for source in row.sources if source == "profile" or has_overrides %]
   {{- with $value := .[[ source ]].[[ row.key ]] }}
 [% set addition %]
 [% if row.of == "container" %]

@@ -5,7 +5,7 @@
     {{- $before := toJson (.resources | default dict) | fromJson }}
     {{- range $side, $amounts := $.profile.resources }}
       {{- range $resource, $amount := $amounts }}
-        {{- if not (include "chartgen.amount" (dict "resources" $before "resource" $resource)) }}
+        {{- if deepEqual (list nil nil) (list (index ($before.limits | default dict) $resource) (index ($before.requests | default dict) $resource)) }}
           {{- $_ := mergeOverwrite $container (dict "resources" (dict $side (dict $resource $amount))) }}
         {{- end }}
       {{- end }}

@@ -4,13 +4,18 @@
   {{- /* In a subchart, users reach the values through the subchart's name. */}}
   {{- $key := append (dir .root.Template.BasePath | splitList "/charts/" | rest) [[ go_string(key) ]] | join "." }}
   {{- $run := dict "root" .root "sources" .sources "wholeChart" .wholeChart "data" $data "key" $key
-        "profiles" dict "objects" dict "workloads" list "classUsers" list "said" dict[% if "dra" in parts %] "claimObjects" dict[% endif %] }}
+        "profiles" dict "objects" dict "workloads" list "classes" dict "classUsers" list "said" dict[% if "dra" in parts %] "claimObjects" dict[% endif %] }}
   {{- /* A copy through JSON leaves .Values alone, and makes all numbers one type. */}}
-  {{- $values := toJson [[ gpu_values(".root") ]] | fromJson }}
+  {{- $values := [[ gpu_values(".root") ]] | default dict | toJson | fromJson }}
 [% if "settings_check" in parts %]
   {{- template "chartgen.checkSettings" dict "run" $run "value" $values "rule" $data.allowed "where" $key }}
 [% endif %]
+[% if adopted %]
+  {{- template "chartgen.applyAliases" dict "root" .root "values" $values }}
+  {{- $settings := pick $values [[ go_words(setting_names) ]] }}
+[% else %]
   {{- $settings := omit $values [[ go_words(vendors) ]] }}
+[% endif %]
   {{- template "chartgen.removeNulls" $settings }}
   {{- $_ := set $run "settings" (mergeOverwrite $data.settings $settings) }}
   {{- /* Helm's --reuse-values from an older release brings few of the keys in values.yaml. */}}
@@ -35,10 +40,8 @@
   {{- end }}
 {{- end }}
 
-{{- /*
-Stops with an error, or keeps a warning or note for NOTES.txt. Takes: code; run or pod; and each
-{name} of that code's message that the pod does not have.
-*/}}
+{{- /* Stops with an error, or keeps a warning or note for NOTES.txt. Takes: code; run or pod; and each
+{name} of that code's message that the pod does not have. */}}
 {{- define "chartgen.report" }}
   {{- $run := .run | default (.pod).run }}
   {{- $details := mergeOverwrite (pick (.pod | default dict) "workload" "vendor" "access") (pick $run "key") (omit . "run" "pod") }}

@@ -15,37 +15,28 @@
   {{- end }}
 {{- end }}
 
-{{- /*
-Prints the RuntimeClasses to create, or stops. Takes the run.
-It looks at the cluster only when it must, because a forbidden lookup ends the install.
-*/}}
+{{- /* Prints the RuntimeClasses to create, or stops. It asks the cluster only if it must, as a forbidden lookup is fatal. Takes the run. */}}
 {{- define "chartgen.runtimeClasses" }}
-  {{- $provided := dict }}
-  {{- range .objects }}
-    {{- if eq (toString .kind) "RuntimeClass" }}
-      {{- $_ := set $provided .metadata.name . }}
-    {{- end }}
-  {{- end }}
   {{- range $pod := .classUsers }}
     {{- $name := .profile.runtimeClassName }}
     {{- $handler := .profile.runtimeHandler | default $name }}
     {{- $details := dict "pod" $pod "name" $name "wanted" $handler }}
-    {{- $existing := get $provided $name | default dict }}
+    {{- $existing := get $.classes $name | default dict }}
     {{- if $.settings.createRuntimeClass }}
       {{- if not $existing }}
         {{- $existing = lookup "node.k8s.io/v1" "RuntimeClass" "" $name }}
       {{- end }}
       {{- $metadata := $existing.metadata | default dict }}
-      {{- $release := list "meta.helm.sh/release-namespace" "meta.helm.sh/release-name" }}
-      {{- $owner := printf "%s/%s" (get ($metadata.annotations | default dict) (first $release)) (get ($metadata.annotations | default dict) (last $release)) }}
+      {{- $annotations := $metadata.annotations | default dict }}
+      {{- $owner := print (get $annotations "meta.helm.sh/release-namespace") "/" (get $annotations "meta.helm.sh/release-name") }}
       {{- if and $existing (ne (toString $existing.handler) $handler) }}
         {{- template "chartgen.report" set (set $details "found" $existing.handler) "code" "runtime-class-handler" }}
-      {{- else if hasKey $provided $name }}
+      {{- else if hasKey $.classes $name }}
       {{- else if or (not $existing) (eq $owner (print $.root.Release.Namespace "/" $.root.Release.Name)) }}
         {{- /* Other pods may come to need the class, so it outlives the release. */}}
-        {{- $_ := set $provided $name (dict "apiVersion" "node.k8s.io/v1" "kind" "RuntimeClass" "handler" $handler
+        {{- $_ := set $.classes $name (dict "apiVersion" "node.k8s.io/v1" "kind" "RuntimeClass" "handler" $handler
               "metadata" (dict "name" $name "annotations" (dict "helm.sh/resource-policy" "keep"))) }}
-        {{- print "---\n" (get $provided $name | toYaml) "\n" }}
+        {{- print "---\n" (get $.classes $name | toYaml) "\n" }}
       {{- else if ne $.settings.onRuntimeClassConflict "reuse" }}
         {{- $who := get ($metadata.labels | default dict) "app.kubernetes.io/managed-by" | default "someone else" }}
         {{- with $metadata.ownerReferences }}

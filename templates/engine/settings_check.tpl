@@ -14,7 +14,7 @@
       {{- with ternary $.rule.named (get ($.rule.keys | default dict) $key) (has $key $names) }}
         {{- template "chartgen.checkSettings" dict "run" $.run "value" $item "rule" . "where" (print $.where "." $key) }}
       {{- else }}
-        {{- if $.rule.keys }}
+        {{- if and (hasKey $.rule "keys") (not $.rule.isOpen) }}
           {{- $advice := include "chartgen.suggest" (dict "word" $key "choices" (concat (keys $.rule.keys | sortAlpha) $names)) }}
           {{- template "chartgen.report" set $problem "problem" (printf "unknown key '%s'. %s" $key $advice) }}
         {{- end }}

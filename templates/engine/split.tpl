@@ -1,7 +1,5 @@
-{{- /*
-Makes one DaemonSet for each vendor's nodes. Under placement auto the original stays, without GPU
-access, on all other nodes. Takes: workload; pods, one for each vendor; placement.
-*/}}
+{{- /* Makes one DaemonSet for each vendor's nodes. Under placement auto the original stays, without GPU
+access, on all other nodes. Takes: workload; pods, one for each vendor; placement. */}}
 {{- define "chartgen.split" }}
   {{- $keepsPlain := eq .placement "auto" }}
   {{- range .pods }}
@@ -20,7 +18,7 @@ access, on all other nodes. Takes: workload; pods, one for each vendor; placemen
       {{- $_ := mergeOverwrite $copy.object.spec (dict "selector" (dict "matchLabels" $label) "template" (dict "metadata" (dict "labels" $label))) }}
       {{- template "chartgen.findPools" $copy }}
       {{- template "chartgen.addObject" dict "pod" $pod "object" $copy.object }}
-      {{- $pod = set (set (set (omit $pod) "object" $copy.object) "name" $name) "pool" (first $copy.pools) }}
+      {{- $pod = set (set (set (omit $pod) "object" $copy.object) "name" $name) "pool" [% if "advice" in parts %](merge (first $copy.pools) (pick .pool "annotations" "claims"))[% else %](first $copy.pools)[% endif %] }}
       {{- $changed = append $changed $copy.object }}
     {{- end }}
     {{- template "chartgen.grantAccess" $pod }}

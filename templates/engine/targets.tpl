@@ -1,6 +1,6 @@
 [% set original_id = "$workload.originalId" if "pass_through" in parts else "$workload.id" %]
-{{- /* Sets the target, which holds its own settings, on each pool that gets GPU access. Takes the run. */}}
-{{- define "chartgen.choose" }}
+{{- /* Gives each pool the first entry of targets that matches it, as its target. Takes the run. */}}
+{{- define "chartgen.matchTargets" }}
 [% if "targets" in features %]
   {{- $targets := .settings.targets | default list }}
   {{- $kinds := list }}
@@ -61,6 +61,11 @@
   {{- if and .wholeChart (not $matched)[% if "pass_through" in parts %] (not $marked)[% endif %] }}
     {{- template "chartgen.report" dict "run" . "code" "no-workload" "found" $found }}
   {{- end }}
+[% if per_workload %]
+  {{- if compact (values (.settings.perWorkload | default dict)) }}
+    {{- template "chartgen.report" dict "run" . "code" "per-workload-ignored" }}
+  {{- end }}
+[% endif %]
 [% if "targets" in features %]
   {{- range $targets }}
     {{- if not (hasKey $matched .match) }}
@@ -68,10 +73,4 @@
     {{- end }}
   {{- end }}
 [% endif %]
-{{- end }}
-
-{{- /* Prints the first twenty of a list of names. */}}
-{{- define "chartgen.listing" }}
-  {{- slice . 0 (min 20 (len .)) | join ", " | default "none" }}
-  {{- if gt (len .) 20 }} and {{ sub (len .) 20 }} more{{ end }}
 {{- end }}

@@ -1,10 +1,5 @@
 {{- /* Splits each source's text into documents, and changes the chosen workloads in them. Takes the run. */}}
 {{- define "chartgen.transform" }}
-  {{- range $vendor := .settings.vendor | default "<vendor>" | toStrings }}
-    {{- if not (hasKey $.profiles $vendor) }}
-      {{- template "chartgen.report" dict "run" $ "code" "missing-profile" "vendor" $vendor }}
-    {{- end }}
-  {{- end }}
   {{- range $source := .sources }}
     {{- $parts := regexSplit `(?m)(^|\A\s+)---` (replace "<no value>" "" .text) -1 }}
     {{- $_ := set $source "documents" list }}
@@ -17,30 +12,43 @@
       {{- template "chartgen.collect" dict "run" $ "document" $document "object" $object }}
     {{- end }}
   {{- end }}
-  {{- template "chartgen.choose" . }}
+[% if "choices" in parts and "targets" in parts %]
+  {{- if .settings.targets }}
+    {{- template "chartgen.matchTargets" . }}
+  {{- else }}
+    {{- template "chartgen.matchChoices" . }}
+  {{- end }}
+[% else %]
+  {{- template "chartgen.[[ "matchChoices" if "choices" in parts else "matchTargets" ]]" . }}
+[% endif %]
   {{- range .workloads }}
     {{- template "chartgen.changeWorkload" . }}
   {{- end }}
 {{- end }}
 
-{{- /* Notes an object or a List's items in run.objects, and those with pods in run.workloads. Takes: run; document; object. */}}
+{{- /* Notes an object in run.objects, and one with pods in run.workloads. Takes: run; document; object. */}}
 {{- define "chartgen.collect" }}
   {{- $metadata := .object.metadata | default dict }}
   {{- $name := $metadata.name | default ($metadata.generateName | default "" | trimSuffix "-") | toString }}
   {{- $id := printf "%v/%s" .object.kind $name }}
   {{- $_ := set .run.objects (print $id " in " ($metadata.namespace | default "")) .object }}
+  {{- if eq (toString .object.kind) "RuntimeClass" }}
+    {{- $_ := set .run.classes $name .object }}
+  {{- end }}
 [% if "dra" in parts %]
   {{- if hasPrefix "ResourceClaim" $id }}
     {{- $_ := set .run.claimObjects $id .object }}
   {{- end }}
 [% endif %]
+[% if has_lists %]
   {{- if and (hasSuffix "List" (toString .object.kind)) (kindIs "slice" .object.items) }}
     {{- range compact .object.items }}
       {{- template "chartgen.collect" dict "run" $.run "document" $.document "object" . }}
     {{- end }}
-  {{- else if kindIs "invalid" (index ($metadata.annotations | default dict) "helm.sh/hook") }}
-    {{- $workload := dict "run" .run "document" .document "object" .object "id" $id "name" $name
-          "isDaemonSet" (eq (toString .object.kind) "DaemonSet") }}
+  {{- end }}
+[% endif %]
+  {{- if kindIs "invalid" (index ($metadata.annotations | default dict) "helm.sh/hook") }}
+    {{- $workload := dict "run" .run "document" .document "object" .object "id" $id "name" $name "isDaemonSet" (eq (toString .object.kind) "DaemonSet") }}
     {{- template "chartgen.findPools" $workload }}
     {{- if $workload.pools }}
 [% if "pass_through" in parts %]

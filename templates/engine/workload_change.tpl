@@ -1,48 +1,58 @@
-{{- /* Changes a workload's chosen pools, and records its settings in the annotation chartgen/gpu. */}}
+[# Without custom kinds a workload has just one pool, so the loops over its pools are left out. #]
+[% macro plan_pool(pool) %]
+[% if "workload_checks" in parts %]
+{{- template "chartgen.checkPool" dict "workload" $ "pool" [[ pool ]] }}
+[% endif %]
+{{- $vendors := [[ pool ~ ".target.vendor | default " if has_overrides else "" ]]$.run.settings.vendor | default "<vendor>" | toStrings }}
+{{- $accesses := list }}
+{{- $count := "" }}
+{{- range $vendors }}
+  {{- template "chartgen.plan" dict "workload" $ "pool" [[ pool ]] "vendor" . }}
+  {{- $accesses = append $accesses (last [[ pool ]].pods).access }}
+  {{- $count = $count | default (last [[ pool ]].pods).devices }}
+{{- end }}
+{{- $parts := list (print "vendor=" (join "," $vendors)) (print "access=" (uniq $accesses | join ",")) (and $count (print "count=" $count)) }}
+[%- endmacro %]
+{{- /* Changes a workload if it is chosen, and records its settings in the annotation chartgen/gpu. */}}
 {{- define "chartgen.changeWorkload" }}
+[% if "custom_kinds" in parts or "pass_through" in parts %]
   {{- $summaries := list }}
   {{- range $pool := .pools }}
     {{- if hasKey $pool "target" }}
-[% if "workload_checks" in parts %]
-      {{- template "chartgen.checkPool" dict "workload" $ "pool" $pool }}
-[% endif %]
-      {{- $vendors := .target.vendor | default $.run.settings.vendor | toStrings }}
-      {{- $accesses := list }}
-      {{- $count := "" }}
-      {{- range $vendors }}
-        {{- template "chartgen.plan" dict "workload" $ "pool" $pool "vendor" . }}
-        {{- $accesses = append $accesses (last $pool.pods).access }}
-        {{- $count = $count | default (last $pool.pods).devices }}
-      {{- end }}
-      {{- $parts := list (print "vendor=" (join "," $vendors)) (print "access=" (uniq $accesses | join ",")) (and $count (print "count=" $count)) }}
-[% if "custom_kinds" in parts %]
-      {{- $parts = prepend $parts (and .name (print "pool=" .name)) }}
-[% endif %]
-      {{- $summaries = append $summaries (compact $parts | join " ") }}
+      [[ plan_pool("$pool") | indent(6) ]]
+      {{- $summaries = append $summaries (prepend $parts (and .name (print "pool=" .name)) | compact | join " ") }}
     {{- end }}
   {{- end }}
-  {{- $_ := set . "changed" list }}
+  {{- $marker := join "; " $summaries }}
 [% if "pass_through" in parts %]
-  {{- if and .marker $summaries }}
-    {{- template "chartgen.passThrough" dict "workload" . "wanted" (join "; " $summaries) }}
+  {{- if and .marker $marker }}
+    {{- template "chartgen.passThrough" dict "workload" . "wanted" $marker }}
   {{- end }}
 [% endif %]
   {{- range .pools }}
-    {{- if [% if "pass_through" in parts %]and .pods (not $.marker)[% else %].pods[% endif %] }}
+    {{- if [[ "and .pods (not $.marker)" if "pass_through" in parts else ".pods" ]] }}
       {{- template "chartgen.place" dict "workload" $ "pods" .pods }}
     {{- end }}
   {{- end }}
   {{- range .changed }}
-    {{- $_ := mergeOverwrite .metadata (dict "annotations" (dict "chartgen/gpu" (join "; " $summaries))) }}
+    {{- $_ := mergeOverwrite .metadata (dict "annotations" (dict "chartgen/gpu" $marker)) }}
   {{- end }}
-  {{- if .changed }}
-    {{- $texts := list }}
-    {{- range .document.objects }}
-      {{- $texts = append $texts (print "\n" (toYaml . | trim) "\n") }}
-      {{- if ne (toJson .) (last $texts | fromYaml | toJson) }}
-        {{- template "chartgen.report" dict "run" $.run "code" "unwritable-text" "workload" $.id }}
-      {{- end }}
+[% else %]
+  {{- $pool := first .pools }}
+  {{- if hasKey $pool "target" }}
+    [[ plan_pool("$pool") | indent(4) ]]
+    {{- template "chartgen.place" dict "workload" . "pods" $pool.pods }}
+    {{- range .changed }}
+      {{- $_ := mergeOverwrite .metadata (dict "annotations" (dict "chartgen/gpu" (compact $parts | join " "))) }}
     {{- end }}
-    {{- $_ := set .document "text" (join "---" $texts) }}
+  {{- end }}
+[% endif %]
+  {{- $texts := list }}
+  {{- range and .changed .document.objects }}
+    {{- $texts = append $texts (print "\n" (toYaml . | trim) "\n") }}
+    {{- if ne (toJson .) (last $texts | fromYaml | toJson) }}
+      {{- template "chartgen.report" dict "run" $.run "code" "unwritable-text" "workload" $.id }}
+    {{- end }}
+    {{- $_ := set $.document "text" (join "---" $texts) }}
   {{- end }}
 {{- end }}

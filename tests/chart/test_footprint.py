@@ -30,6 +30,7 @@ NEEDING = {
     "dra": {"access": "dra"},
     "deviceModels": {"deviceModels": ["l4"]},
     "sharedMemory": {"sharedMemory": "1Gi"},
+    "extraEntries": {"nvidia": {"extraEnv": [{"name": "A"}]}},
     "images": {"nvidia": {"imageTagSuffix": "-cuda"}},
     "resources": {"nvidia": {"resources": {"limits": {"memory": "1Gi"}}}},
     "targets": {"targets": [{"match": "*", "count": 2}]},

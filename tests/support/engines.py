@@ -18,7 +18,12 @@ data:
   text: {{ include (print .Template.BasePath "/chartgen/_engine.tpl") (dict "root" .) | toJson }}
 """
 # The settings of a chart with no optional part, and with every profile that it can then have.
-MINIMAL = {"features": (), "kinds": (), "profiles": ("nvidia", "amd", "custom", "intel", "neuron")}
+MINIMAL = {
+    "features": (),
+    "kinds": (),
+    "profiles": ("nvidia", "amd", "custom", "intel", "neuron", "tpu"),
+    "workloads": {"app": {"templates": ["templates/app.yaml"]}},
+}
 
 
 class Agreed(NamedTuple):

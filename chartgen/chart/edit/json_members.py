@@ -8,7 +8,7 @@ from chartgen.chart.edit.draft import newline_of, with_newline
 from chartgen.files.trees import KeyPath
 from chartgen.files.yaml.json_text import skip_space
 
-_MOST_ON_A_LINE = 8
+_MOST_ON_A_LINE = 9
 _DECODER = json.JSONDecoder()
 
 

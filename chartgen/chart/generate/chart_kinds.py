@@ -41,6 +41,12 @@ def unusable_features(draft: Draft, config: Config) -> set[str]:
     return unusable
 
 
+def may_render_lists(draft: Draft, config: Config) -> bool:
+    """Say whether a wrapped template may put its workloads inside a List."""
+    names_one = any(re.search(r"kind\W+\w*List\b", text) for text in _texts(draft, config))
+    return names_one or hides_its_kinds(draft, config)
+
+
 def hides_its_kinds(draft: Draft, config: Config) -> bool:
     """Say whether some wrapped template computes a kind, or spells out no workload's."""
     for name in config.templates:

@@ -13,11 +13,12 @@ from chartgen.files.yaml import load_map
 from chartgen.gpu.workload_checks import SHAPES
 from chartgen.kube.kinds import builtin_kinds, is_core, kind_names
 from chartgen.kube.quantities import UNITS
+from chartgen.values.chart_schema import chart_schema
 from chartgen.values.config import Config
 from chartgen.values.features import left_out
 from chartgen.values.platforms import platform_names, platforms
 from chartgen.values.profiles import Profile
-from chartgen.values.schema import DEFAULTS, schema_for_features
+from chartgen.values.schema import DEFAULTS
 
 FILE = "templates/chartgen/_defaults.tpl"
 # The profile keys that people set. They stand in values.yaml, and all others in this file.
@@ -30,7 +31,7 @@ def defaults_text(
 ) -> str:
     """Write the file. It holds only the tables and messages that the text of `engine` uses."""
     unwanted = left_out(config.features)
-    schema = schema_for_features(config.profiles, config.features)
+    schema = chart_schema(config)
     tables = {
         "kinds": [each for each in builtin_kinds() if is_core(each) or each["kind"] in kinds],
         "podTemplates": _pod_templates(),
@@ -40,10 +41,11 @@ def defaults_text(
             if "apiVersions" in signs
         ],
         "generated": {name: _generated(p.data, block.get(name)) for name, p in profiles.items()},
+        "choices": _choices_by_file(config),
         "kindNames": kind_names(),
         "shapes": _as_examples(SHAPES),
         "units": {unit: float(size) if size < 1 else int(size) for unit, size in UNITS.items()},
-        "allowed": _allowed(schema),
+        "allowed": _allowed(schema, is_open=config.is_adopted),
     }
     hidden = {
         name: {
@@ -59,7 +61,7 @@ def defaults_text(
         settings={k: v for k, v in DEFAULTS.items() if v and k != "vendor"},
         profiles={name: _not_in(data, block.get(name)) for name, data in hidden.items()},
         tables={name: table for name, table in tables.items() if f"data.{name}" in engine},
-        messages=_messages(set(re.findall(r'"code" "([a-z-]+)"', engine))),
+        messages=_messages(set(re.findall(r'"code" "([a-z-]+)"', engine)), config),
     )
 
 
@@ -100,9 +102,26 @@ def _generated(profile: Map, standing: Any) -> Map:
     }
 
 
-def _messages(codes: set[str]) -> dict[str, list[str]]:
+def _choices_by_file(config: Config) -> dict[str, list[Map]]:
+    """List each wrapped template's choices, with their patterns as regular expressions."""
+    by_file: dict[str, list[Map]] = {}
+    for key, choice in config.workloads.items():
+        entry = {"key": key, **{name: each for name, each in choice.items() if name != "templates"}}
+        for name in entry.keys() & {"name", "container"}:
+            literals = (re.sub(r"[^\w-]", r"\\\g<0>", part) for part in entry[name].split("*"))
+            entry[name] = f"^{'.*'.join(literals)}$"
+        for template in choice["templates"]:
+            by_file.setdefault(template.removeprefix("templates/"), []).append(entry)
+    return by_file
+
+
+def _messages(codes: set[str], config: Config) -> dict[str, list[str]]:
     texts = {code: f"{each.message} {each.remedy}" for code, each in CODES.items()}
     texts = {k: v.replace("{platforms}", ", ".join(platform_names())) for k, v in texts.items()}
+    for alias, setting in config.aliases.items():
+        texts = {
+            k: re.sub(rf"\{{key\}}\.{re.escape(setting)}\b", alias, v) for k, v in texts.items()
+        }
     texts["invalid-values"] = "{where}: {problem}"
     return {code: [each.severity, texts[code]] for code, each in CODES.items() if code in codes}
 
@@ -126,7 +145,7 @@ def _as_examples(shape: Any) -> Any:
     return "" if shape is str else None
 
 
-def _allowed(schema: Map) -> Map:
+def _allowed(schema: Map, *, is_open: bool = False) -> Map:
     """Reduce a JSON Schema to the types, keys and words that it allows."""
     declared = schema.get("type", "string")
     types = [declared] if isinstance(declared, str) else declared
@@ -138,9 +157,11 @@ def _allowed(schema: Map) -> Map:
     keys = dict(schema.get("properties", {}))
     for pattern, inner in schema.get("patternProperties", {}).items():
         if names := re.fullmatch(r"\^\(([-\w|]+)\)\$", pattern):
-            rule["named"] = {"names": names[1].split("|"), **_allowed(inner)}
+            rule["named"] = {"names": names[1].split("|"), **_allowed(inner, is_open=is_open)}
         else:
             return rule  # The keys are free, such as the names of resources.
-    if keys:
+    if is_open:  # Unknown keys are the maintainer's.
+        rule["isOpen"] = True
+    if keys or "named" in rule:
         rule["keys"] = {key: _allowed(inner) for key, inner in keys.items()}
     return rule

@@ -33,6 +33,7 @@ def _words(block: Map, config: Config) -> Iterator[tuple[KeyPath, str]]:
     parts: list[tuple[KeyPath, Map]] = [((), block)]
     parts += (((name,), block.get(name) or {}) for name in config.profiles)
     parts += ((("targets", index), each) for index, each in enumerate(block.get("targets") or ()))
+    parts += ((("perWorkload", k), v or {}) for k, v in (block.get("perWorkload") or {}).items())
     for path, part in parts:
         for key, value in part.items():
             if path or key not in config.profiles:

@@ -8,6 +8,7 @@ from chartgen.chart.edit.draft import Draft, require_chart, with_newline
 from chartgen.chart.edit.go_template import TemplateSyntaxError
 from chartgen.chart.edit.wrapping import is_wrapped, unwrap, wrap
 from chartgen.chart.generate import schema_file, user_guide
+from chartgen.chart.generate.adopted_block import check_aliases
 from chartgen.chart.generate.engine_files import engine_files
 from chartgen.chart.generate.feature_checks import check_profiles
 from chartgen.chart.generate.migration import migrate_config
@@ -21,8 +22,10 @@ from chartgen.chart.generate.shared_lines import (
 from chartgen.chart.generate.values_file import update_values
 from chartgen.chart.lock import Lock, digest, read_lock, write_lock
 from chartgen.chart.own_templates import GENERATED_FOLDER, own_templates
-from chartgen.diagnostics import ChartgenError, Place
+from chartgen.chart.workload_keys import key_for_template, unique_keys
+from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.files.trees import Map
+from chartgen.files.yaml.compact import flow
 from chartgen.values import config as config_file
 from chartgen.values.config import FIRST_API_VERSION, Config, load_config
 from chartgen.values.profiles import load_profiles, pick
@@ -94,10 +97,13 @@ def fill(
     place = Place(draft.label(config_file.FILE), key="profiles")
     profiles = pick(available, config.profiles, place)
     check_profiles(profiles, config, place)
+    check_aliases(config, place._replace(key="aliases"))
+    _check_workloads(config, place._replace(key="workloads"))
     update_wraps(draft, config.templates)
     if lock.values_key not in ("", config.values_key) or (lock.schema_sites and not config.schema):
         schema_file.remove_schema(draft, lock)
     block = update_values(draft, config, lock, profiles, settings)
+    _advise_on_targets(draft, config, block)
     if config.schema:
         schema_file.update_schema(draft, config, lock)
     files = engine_files(draft, config, profiles, block)
@@ -105,6 +111,26 @@ def fill(
     update_generated_files(draft, files, lock)
     update_shared_lines(draft, config, lock)
     write_lock(draft, lock)
+
+
+def _check_workloads(config: Config, place: Place) -> None:
+    wrapped = set(config.templates)
+    for key, choice in config.workloads.items():
+        for template in choice["templates"]:
+            if template not in wrapped:
+                problem = f"the workload {key} names {template}, which is not among templates"
+                remedy = "List it there too, or correct it here."
+                raise ChartgenError("invalid-config", place, problem=problem, remedy=remedy)
+
+
+def _advise_on_targets(draft: Draft, config: Config, block: Map) -> None:
+    """Tell the maintainer of a chart that chooses by name how to choose by template."""
+    if block.get("targets") and not config.workloads:
+        keys = unique_keys([key_for_template(each) for each in config.templates])
+        workloads = {key: {"templates": [t]} for key, t in zip(keys, config.templates, strict=True)}
+        place = Place(draft.label(config_file.FILE))
+        details = {"key": config.values_key, "workloads": flow(workloads)}
+        draft.diagnostics.append(diagnostic("chosen-by-name", place, **details))
 
 
 def refuse_hand_edits(draft: Draft) -> None:

@@ -11,8 +11,9 @@ from chartgen.chart.lock import Lock, digest, read_or_create, write_or_remove
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.trees import KeyPath, Map, canonical, nest
 from chartgen.files.yaml import load_map
+from chartgen.values.chart_schema import chart_schema
 from chartgen.values.config import Config
-from chartgen.values.schema import EXTRA_KEYS, schema_for_features
+from chartgen.values.schema import EXTRA_KEYS
 from chartgen.values.schema_parts import one_of
 
 FILE = "values.schema.json"
@@ -22,7 +23,7 @@ _MISSING: Any = object()
 
 
 def update_schema(draft: Draft, config: Config, lock: Lock) -> None:
-    part = _for_helm(schema_for_features(config.profiles, config.features))
+    part = _for_helm(chart_schema(config))
     part = {"description": _DESCRIPTION, **part}
     lock.schema_hash = _hash(part)
     text = read_or_create(draft, lock, FILE)

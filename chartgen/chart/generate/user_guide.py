@@ -6,30 +6,36 @@ from collections.abc import Mapping
 from chartgen.chart.generate.defaults_file import SHOWN_KEYS
 from chartgen.chart.generate.engine_files import OLDEST_HELM
 from chartgen.chart.jinja import render_source
+from chartgen.values.chart_schema import chart_schema, for_features
 from chartgen.values.config import Config
 from chartgen.values.platforms import changes_in_words, platform_names, platforms
 from chartgen.values.profiles import Profile
-from chartgen.values.schema import DEFAULTS, EXTRA_KEYS, schema_for_features
+from chartgen.values.schema import DEFAULTS, EXTRA_KEYS, target_schema
 
 FILE = "GPU.md"
 
 
 def guide_text(config: Config, profiles: Mapping[str, Profile]) -> str:
-    schema = schema_for_features(config.profiles, config.features)
+    schema = chart_schema(config)
     settings = schema["properties"]
     (profile,) = schema["patternProperties"].values()
-    rules = {key: rule for key, rule in settings.items() if key not in DEFAULTS}
-    if "targets" in settings:
-        target = settings["targets"]["items"]["properties"]
+    rules = {key: rule for key, rule in settings.items() if key not in (*DEFAULTS, "perWorkload")}
+    if "targets" in settings or config.per_workload:
+        target = for_features(target_schema(config.profiles), config.features)["properties"]
         rules |= {f"targets[].{key}": rule for key, rule in target.items()}
     for key, rule in profile["properties"].items():
         if key not in (*SHOWN_KEYS, *EXTRA_KEYS):
             rules[f"<vendor>.{key}"] = rule
-    extras = "`, `".join(EXTRA_KEYS)
-    rules[f"<vendor>.{extras}"] = {"description": "Entries to add to the list of that name."}
+    if "extraEntries" in config.features:
+        extras = "`, `".join(EXTRA_KEYS)
+        rules[f"<vendor>.{extras}"] = {"description": "Entries to add to the list of that name."}
     return render_source(
         FILE,
         key=config.values_key,
+        path_of=lambda setting: ".".join(config.path_of(setting)),
+        workloads={
+            k: _as_text(", ".join(config.workloads[k]["templates"])) for k in config.per_workload
+        },
         vendors=config.profiles,
         recognised=[name for name, signs in platforms().items() if "apiVersions" in signs],
         platforms=_platform_rows(profiles),

@@ -8,6 +8,7 @@ from chartgen.chart.edit.draft import Draft, newline_of
 from chartgen.chart.edit.three_way_merge import ABSENT, Conflict, merge_data, merge_text, same
 from chartgen.chart.edit.values_block import insert_block, not_spelt_out, remove_block
 from chartgen.chart.edit.yaml_entry import load_values, parse_entries
+from chartgen.chart.generate.adopted_block import known_part
 from chartgen.chart.generate.feature_checks import check_features
 from chartgen.chart.generate.migration import keep_moved_keys
 from chartgen.chart.generate.values_template import block_text
@@ -16,9 +17,9 @@ from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.files.trees import Map, dig, dotted
 from chartgen.files.yaml import load_documents
 from chartgen.files.yaml.outline import line_of
+from chartgen.values.chart_schema import with_all_features
 from chartgen.values.config import FIRST_API_VERSION, Config
 from chartgen.values.profiles import Profile
-from chartgen.values.schema import gpu_schema
 from chartgen.values.validate import file_layer, validate
 
 FILE = "values.yaml"
@@ -56,8 +57,9 @@ def update_values(
     data = load_values(text, file)
     block = dig(data, *keys)
     layers = [file_layer(data, file, text)]
-    validate(block, gpu_schema(config.profiles), layers, keys)
-    check_features(block or {}, config, layers)
+    ours = known_part(block or {}, config) if config.is_adopted else block
+    validate(ours, with_all_features(config), layers, keys)
+    check_features(ours or {}, config, layers)
     lock.values_key, lock.values = config.values_key, generated
     draft.write(FILE, text)
     return block or {}

@@ -7,44 +7,58 @@ from chartgen.chart.edit.draft import with_newline
 from chartgen.chart.edit.three_way_merge import same
 from chartgen.chart.edit.values_block import key_line
 from chartgen.chart.edit.yaml_entry import indented, is_comment, parse_entries
+from chartgen.chart.generate.adopted_block import spelt_by_the_chart
 from chartgen.chart.generate.defaults_file import SHOWN_KEYS
 from chartgen.chart.jinja import render_source
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.trees import Map
 from chartgen.files.yaml import dump, load_map
+from chartgen.values.chart_schema import chart_schema
 from chartgen.values.config import Config
 from chartgen.values.platforms import AUTO
 from chartgen.values.profiles import Profile
-from chartgen.values.schema import DEFAULTS, schema_for_features
+from chartgen.values.schema import DEFAULTS
 
 
 def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | None = None) -> str:
-    """Write the block under the key `gpu`, whatever key it has in the chart."""
+    """Write the block under the key `gpu`, whatever key it has in the chart.
+
+    `settings` replace the usual values, in the profiles too.
+    """
+    settings = settings or {}
+    skipped = spelt_by_the_chart(config)
+    schemas = chart_schema(config)["properties"]
+    values = {**DEFAULTS, "vendor": config.profiles[0], "clusterPlatform": AUTO, **settings}
+    if config.per_workload:
+        values["perWorkload"] = {key: {} for key in config.per_workload}
+    texts = []
+    for name, profile in profiles.items():
+        shown = {key: value for key, value in profile.data.items() if key in SHOWN_KEYS}
+        shown |= settings.get(name, {})
+        shown = {key: value for key, value in shown.items() if f"{name}.{key}" not in skipped}
+        texts.append(_profile_text(name, profile, shown))
     return render_source(
         "values-block.yaml",
-        settings=schema_for_features(config.profiles, config.features)["properties"],
-        values={
-            **DEFAULTS,
-            "vendor": config.profiles[0],
-            "clusterPlatform": AUTO,
-            **(settings or {}),
-        },
-        profiles=[_profile_text(name, profile) for name, profile in profiles.items()],
+        settings={key: schema for key, schema in schemas.items() if key not in skipped},
+        values=values,
+        profiles=texts,
     )
 
 
-def _profile_text(name: str, profile: Profile) -> str:
-    """Write the profile's shown keys in its own words, unless they would then read differently."""
-    shown = {name: {key: value for key, value in profile.data.items() if key in SHOWN_KEYS}}
-    lines = []
-    for key, entry in parse_entries(with_newline(profile.text), name).children().items():
-        if key in SHOWN_KEYS:
-            comments_above = reversed(list(takewhile(is_comment, reversed(entry.head))))
-            lines += [*comments_above, *entry.body]
+def _profile_text(name: str, profile: Profile, shown: Map) -> str:
+    """Write the `shown` keys in the profile's own words, if they then read the same."""
+    lines: list[str] = []
+    entries = parse_entries(with_newline(profile.text), name).children()
+    for key, value in shown.items():
+        entry = entries.get(key)
+        lines += reversed(list(takewhile(is_comment, reversed(entry.head if entry else []))))
+        lines += (
+            entry.body if entry and same(entry.data, value) else dump({key: value}).splitlines()
+        )
     text = f"{key_line(name)}\n" + "".join(indented(lines, 2, "\n"))
     try:
-        if same(load_map(text, name), shown):
+        if same(load_map(text, name), {name: shown}):
             return text.rstrip("\n")
     except ChartgenError:
         pass
-    return dump(shown).rstrip("\n")
+    return dump({name: shown}).rstrip("\n")

@@ -1,0 +1,44 @@
+"""Share a block of values with the maintainer, whose chart had a GPU block before chartgen."""
+
+from chartgen.diagnostics import ChartgenError, Place, suggest
+from chartgen.files.trees import Map
+from chartgen.values.chart_schema import with_all_features
+from chartgen.values.config import Config
+from chartgen.values.schema import PROFILE
+from chartgen.values.settings import split_key
+
+
+def known_settings(config: Config) -> list[str]:
+    """List the dotted name of every setting and profile key that the chart can have."""
+    profile_keys = (f"{name}.{key}" for name in config.profiles for key in PROFILE["properties"])
+    return [*with_all_features(config)["properties"], *profile_keys]
+
+
+def spelt_by_the_chart(config: Config) -> set[str]:
+    """List the settings that chartgen does not put in values.yaml, as the chart has its own."""
+    return {*(config.adopted_keys or ()), *config.aliases.values()}
+
+
+def known_part(block: Map, config: Config) -> Map:
+    """Leave out the keys that chartgen does not know, and those that are an alias."""
+    prefix = f"{config.values_key}."
+    names = {name for name in known_settings(config) if prefix + name not in config.aliases}
+    part = {key: value for key, value in block.items() if key in names}
+    for vendor in config.profiles:
+        if isinstance(block.get(vendor), dict):
+            part[vendor] = {k: v for k, v in block[vendor].items() if f"{vendor}.{k}" in names}
+    return part
+
+
+def check_aliases(config: Config, place: Place) -> None:
+    known, seen = known_settings(config), set()
+    for alias, setting in config.aliases.items():
+        split_key(alias, place)
+        if setting not in known or setting in ("perWorkload", "targets"):
+            problem = f"the alias {alias} names '{setting}', which is no setting that can have one"
+            remedy = suggest(setting, (name for name in known if "." not in name or "." in setting))
+            raise ChartgenError("invalid-config", place, problem=problem, remedy=remedy)
+        if setting in seen or alias == f"{config.values_key}.{setting}":
+            problem, remedy = f"the alias {alias} repeats '{setting}'", "Give it one spelling."
+            raise ChartgenError("invalid-config", place, problem=problem, remedy=remedy)
+        seen.add(setting)

@@ -1,0 +1,44 @@
+"""Make the short keys by which a chart's users name its workloads, as in `perWorkload.server`."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from chartgen.kube.kinds import kind_names
+
+
+def key_for_template(template: str, chart_name: str = "") -> str:
+    """Name a workload after its template: `argocd-server/deployment.yaml` gives `argocdServer`."""
+    path = PurePosixPath(template.removeprefix("templates/"))
+    words = _words(" ".join((*path.parent.parts, path.stem)))
+    kinds = {kind.lower() for kind in kind_names()}
+    telling = [word for word in dict.fromkeys(words) if word not in kinds]
+    own = [word for word in telling if word not in _words(chart_name)]
+    return camel_case(" ".join(own or telling or _words(chart_name) or words))
+
+
+def camel_case(text: str) -> str:
+    words = _words(text)
+    key = "".join([*words[:1], *(word.capitalize() for word in words[1:])])
+    return key if key[:1].isalpha() else f"workload{key}"
+
+
+def unique_keys(keys: Sequence[str]) -> list[str]:
+    """Number the keys that repeat: server, server2."""
+    taken: set[str] = set()
+    numbers: Counter[str] = Counter()
+    result = []
+    for key in keys:
+        unique = key
+        while unique in taken:
+            numbers[key] += 1
+            unique = f"{key}{numbers[key] + 1}"
+        taken.add(unique)
+        result.append(unique)
+    return result
+
+
+def _words(text: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])(?!Set\b|Job\b)", " ", text)
+    return re.findall(r"[a-z0-9]+", spaced.lower())
