@@ -36,12 +36,15 @@ def plan_detach(root: Path, *, force: bool = False) -> Draft:
     update_generated_files(draft, {}, lock)
     if schema_file.was_edited(draft, lock):
         draft.edited.add(schema_file.FILE)
-    remove_values(draft, lock)
+    remove_values(draft, config, lock)
     if lock.schema_sites:
         schema_file.remove_schema(draft, lock)
     remove_shared_lines(draft, lock)
     if not force:
-        _refuse_losses(draft, tuple(lock.values_key.split(".")))
+        is_ours = config.adopted_keys is None
+        _refuse_losses(draft, tuple(lock.values_key.split(".")) if is_ours else None)
+    if config.is_adopted:
+        draft.diagnostics.append(diagnostic("adopted-block-left", Place(str(root))))
     draft.edited.clear()
     draft.write(config_file.FILE, None)
     draft.write(lock_file.FILE, None)
@@ -51,7 +54,8 @@ def plan_detach(root: Path, *, force: bool = False) -> Draft:
     return draft
 
 
-def _refuse_losses(draft: Draft, key_path: tuple[str, ...]) -> None:
+def _refuse_losses(draft: Draft, key_path: tuple[str, ...] | None) -> None:
+    """`key_path` is where the values go from, or None if the chart's own stay there."""
     place = Place(str(draft.root))
     if draft.edited:
         files = ", ".join(sorted(draft.edited))
@@ -59,6 +63,7 @@ def _refuse_losses(draft: Draft, key_path: tuple[str, ...]) -> None:
             "detach-unsafe", place, problem=f"it would delete your edits to {files}"
         )
     callers = [f"templates/{n}" for n, text in own_templates(draft).items() if _CALL.search(text)]
-    if users := [*templates_that_read(draft, key_path), *callers]:
+    readers = templates_that_read(draft, key_path) if key_path else []
+    if users := [*readers, *callers]:
         problem = f"it would remove values or templates that are used in {', '.join(users)}"
         raise ChartgenError("detach-unsafe", place, problem=problem)

@@ -14,8 +14,9 @@ def key_for_template(template: str, chart_name: str = "") -> str:
     words = _words(" ".join((*path.parent.parts, path.stem)))
     kinds = {kind.lower() for kind in kind_names()}
     telling = [word for word in dict.fromkeys(words) if word not in kinds]
-    own = [word for word in telling if word not in _words(chart_name)]
-    return camel_case(" ".join(own or telling or _words(chart_name) or words))
+    chart_words = _words(chart_name)
+    own = [word for word in telling if word not in (*chart_words, "".join(chart_words))]
+    return camel_case(" ".join(own or telling or chart_words or words))
 
 
 def camel_case(text: str) -> str:

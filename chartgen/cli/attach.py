@@ -1,6 +1,7 @@
 """`chartgen attach`"""
 
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -9,6 +10,7 @@ from chartgen.chart.attach.planning import plan_attach
 from chartgen.chart.attach.selection import Request
 from chartgen.chart.generate.first_time import first_config
 from chartgen.cli import options
+from chartgen.cli.attach_report import describe
 from chartgen.cli.file_report import show_diff, show_files
 from chartgen.cli.output import echo, show_diagnostics
 from chartgen.files.writing import settle
@@ -26,6 +28,21 @@ from chartgen.tools.helm import Helm
 )
 @options.targets
 @click.option("--all", "everything", is_flag=True, help="Choose every workload.")
+@click.option(
+    "--container",
+    "containers",
+    multiple=True,
+    metavar="NAME",
+    help="The container that gets the GPU, in each chosen workload that has it. Repeatable.",
+)
+@click.option("--adopt", is_flag=True, help="Take over the chart's own GPU block at --values-key.")
+@click.option(
+    "--alias",
+    "aliases",
+    multiple=True,
+    metavar="PATH=SETTING",
+    help="With --adopt, the chart's own spelling of a setting, as in gpu.type=vendor. Repeatable.",
+)
 @options.values_key
 @options.profiles
 @options.vendors_dirs
@@ -33,12 +50,17 @@ from chartgen.tools.helm import Helm
 @click.option("--no-schema", is_flag=True, help="Leave values.schema.json to another tool.")
 @options.values_files
 @options.helm
+@options.kube_version
+@options.api_versions
 @options.diff
 def command(
     chart: str,
     templates: tuple[str, ...],
     targets: tuple[str, ...],
     everything: bool,
+    containers: tuple[str, ...],
+    adopt: bool,
+    aliases: tuple[str, ...],
     values_key: str,
     profiles: tuple[str, ...],
     vendors_dirs: tuple[str, ...],
@@ -46,6 +68,8 @@ def command(
     no_schema: bool,
     values_files: tuple[str, ...],
     helm: str | None,
+    kube_version: str | None,
+    api_versions: tuple[str, ...],
     diff: bool,
 ) -> None:
     """Add GPU support to an existing chart.
@@ -57,25 +81,32 @@ def command(
     Examples:
       chartgen attach ./my-chart
       chartgen attach ./my-chart --target 'Deployment/*-worker' --values-key worker.gpu
+      chartgen attach ./my-chart --adopt --alias gpu.type=vendor -f ci/gpu-values.yaml
     """
+    if aliases and not adopt:
+        raise click.UsageError("--alias needs --adopt.")
+    if not all("=" in each for each in aliases):
+        raise click.UsageError("Give --alias as PATH=SETTING, such as gpu.type=vendor.")
     root = Path(chart)
     settle(root, read_only=diff)
     config = first_config(
         root, profiles, vendors_dirs, values_key, minimal=minimal, schema=not no_schema
     )
-    request = Request(templates, targets, everything)
-    draft, selection = plan_attach(root, config, request, Helm(helm), values_files)
-    show_diagnostics(draft.diagnostics)
+    config = replace(config, aliases=dict(each.split("=", 1) for each in aliases))
+    request = Request(templates, targets, everything, containers)
+    program = Helm(helm, kube_version, api_versions)
+    done = plan_attach(root, config, request, program, values_files, adopt=adopt)
+    show_diagnostics(done.draft.diagnostics)
     if diff:
-        show_diff(draft.pending())
+        show_diff(done.draft.pending())
         return
-    draft.apply()
-    show_files(draft)
-    words = ["helm", "template", chart, *(w for file in values_files for w in ("-f", file))]
-    patterns = ", ".join(selection.targets)
-    echo(
-        "\nWith GPU access off, the objects are the same as before. Turning it on changes:"
-        + "".join(f"\n  {each.id}" for each in selection.chosen)
-        + (f"\nChosen by {values_key}.targets: {patterns}" if patterns else "")
-        + f"\nTry it:\n  {shlex.join(words)} --set {values_key}.enabled=true"
-    )
+    done.draft.apply()
+    show_files(done.draft)
+    words = ["helm", "template", chart]
+    words += (word for file in values_files[: 1 if adopt else None] for word in ("-f", file))
+    words += ["--kube-version", done.kube_version] if done.kube_version else []
+    words += (word for each in api_versions for word in ("--api-versions", each))
+    words += ["--set", f"{'.'.join(done.config.path_of('enabled'))}=true"]
+    echo(f"{describe(done)}\nTry it:\n  {shlex.join(words)}")
+    if keys := done.config.per_workload:
+        echo(f"For one workload alone:\n  --set {values_key}.perWorkload.{keys[0]}.enabled=true")

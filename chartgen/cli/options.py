@@ -8,6 +8,7 @@ import click
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.yaml import Document
 from chartgen.kube.manifests import STDIN, read_manifests
+from chartgen.tools.helm import KUBE_VERSION
 from chartgen.values.profiles import load_profiles
 
 # The commands check paths themselves, to give their own errors; this is for completion.
@@ -80,4 +81,15 @@ minimal = click.option(
     "--minimal",
     is_flag=True,
     help="Leave out every optional feature, such as DRA and images, for the smallest diff.",
+)
+kube_version = click.option(
+    "--kube-version",
+    metavar="VERSION",
+    help=f"Kubernetes version for Helm.  [default: {KUBE_VERSION}, or one that the chart allows]",
+)
+api_versions = click.option(
+    "--api-versions",
+    multiple=True,
+    metavar="API",
+    help="An API that Helm takes the cluster to have, such as ray.io/v1. Repeatable.",
 )

@@ -41,6 +41,8 @@ _DONE = {"missing": "written", "changed": "rewritten", "obsolete": "deleted"}
 @click.option("--base", metavar="REF", help="Compare the stored snapshots with a git revision's.")
 @options.vendors_dirs
 @options.helm
+@options.kube_version
+@options.api_versions
 def command(
     source: str,
     update: bool,
@@ -52,6 +54,8 @@ def command(
     base: str | None,
     vendors_dirs: tuple[str, ...],
     helm: str | None,
+    kube_version: str | None,
+    api_versions: tuple[str, ...],
 ) -> None:
     """Compare every vendor and option combination with its snapshot.
 
@@ -67,7 +71,9 @@ def command(
         raise click.UsageError("Give only one of --update, --list and --base.")
     path = Path(folder) if folder else None
     settle(Path(source), read_only=True)
-    suite = Suite(Path(source), path, values_files, vendors_dirs, Helm(helm))
+    suite = Suite(
+        Path(source), path, values_files, vendors_dirs, Helm(helm, kube_version, api_versions)
+    )
     if list_only:
         _list(suite, style)
         return

@@ -30,7 +30,8 @@ CODES = {
     "values-key-occupied": Wording(
         "error",
         "the chart already uses the values key '{key}'.",
-        "Choose a free one with --values-key, or valuesKey in chartgen.yaml, such as gpuAccess.",
+        "If that is its own GPU block, take it over with `attach --adopt`. Otherwise choose a free "
+        "key with --values-key, or valuesKey in chartgen.yaml, such as gpuAccess.",
     ),
     "subchart-workload": Wording(
         "error",
@@ -70,9 +71,43 @@ CODES = {
     ),
     "target-depends-on-release": Wording(
         "warning",
-        "the target {match} does not match under every release name, "
-        "and a wider one would match another workload in its template.",
-        "Give the workload a template of its own, or have users set {key}.targets.",
+        "only its name tells the workload {name} from another in its template, so it is chosen "
+        "as {match}, which other release names or values may not match.",
+        "Give the workload a label or a template of its own, and attach again.",
+    ),
+    "container-depends-on-release": Wording(
+        "warning",
+        "the chosen container of {workload} has another name with {trial}, so it is then not "
+        "found.",
+        "Annotate the pod with kubectl.kubernetes.io/default-container, or give the container a "
+        "fixed name.",
+    ),
+    "own-gpu-block": Wording(
+        "warning",
+        "the chart seems to have a GPU switch of its own, and would now have two.",
+        "To make them one, run `chartgen detach`, and attach with --adopt {flags}.",
+    ),
+    "nothing-to-adopt": Wording(
+        "error",
+        "the chart has no GPU switch at {key}.enabled.",
+        "Name its GPU block with --values-key, and a switch of another name with --alias "
+        "PATH=enabled.",
+    ),
+    "adoption-changes-pods": Wording(
+        "error",
+        "adopting the chart's GPU block would change what its users get: {problem}. The chart "
+        "is unchanged.",
+        "Check the aliases and the profiles, and choose only workloads that the block gives a GPU.",
+    ),
+    "adoption-may-change-pods": Wording(
+        "warning",
+        "{problem}. chartgen made these values up, so they may be nobody's.",
+        "If users set that flag, attach again with their whole values as one more -f file.",
+    ),
+    "adopted-block-left": Wording(
+        "warning",
+        "the chart's own GPU values stay, but only its own templates act on them now.",
+        "If you deleted template lines after adopting them, restore those from version control.",
     ),
     "value-kept": Wording(
         "warning",

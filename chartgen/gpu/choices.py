@@ -37,7 +37,7 @@ def match_choices(
                         stored: Map = {k: choice[k] for k in _CONTAINER_KEYS if k in choice}
                         chosen.setdefault(workload, []).append((pool, {**stored, **own}))
                     break
-    if not chosen:
+    if not chosen and not run.is_adopted:  # An adopted switch may serve other templates too.
         raise run.error("no-workload-on", found=listing(workloads))
     for key, own in per_workload.items():
         if own and own.get("enabled", run.settings["enabled"]) and key not in matched:

@@ -59,7 +59,8 @@ def build_matrix(
             limit=f"{MAX_SNAPSHOT_CASES:,} snapshot cases, with {size:,}",
             remedy="Use fewer axes, or fewer values on some.",
         )
-    enabled = (*key, "enabled")
+    enabled = config.path_of("enabled")
+    switches = [enabled, *((*key, "perWorkload", each, "enabled") for each in config.per_workload)]
     rules = [
         _rule(each, config, axes, chart_values, place)
         for each in config.snapshot.get("exclude", ())
@@ -71,9 +72,9 @@ def build_matrix(
         point = {enabled: True, **{axis.path: axis.values[label] for axis, label in chosen}}
         if any(all(_among(point[path], wanted) for path, wanted in rule.items()) for rule in rules):
             continue
-        own = [(axis, label) for axis, label in chosen if axis.path[: len(key)] != key]
+        own = [(axis, label) for axis, label in chosen if not _is_setting(axis.path, config)]
         baseline = _id(OFF, own)
-        off_point = {enabled: False, **{axis.path: axis.values[label] for axis, label in own}}
+        off_point = dict.fromkeys(switches, False) | {a.path: a.values[label] for a, label in own}
         off.setdefault(baseline, Case(baseline, _values(off_point), baseline))
         cases.append(Case(_id(labels[0], chosen[1:]), _values(point), baseline))
     return Matrix([*off.values(), *cases], {axis.name: axis.default for axis in axes[1:]})
@@ -91,16 +92,18 @@ def _axes(
 ) -> list[Axis]:
     key = config.key_path
     values: dict[tuple[str, ...], Sequence[Any]] = {
-        (*key, "vendor"): vendors,
-        (*key, "access"): [mode for mode in ACCESS_MODES if mode not in left_out(config.features)],
-        (*key, "placement"): PLACEMENTS,
-        (*key, "createRuntimeClass"): (False, True),
-        (*key, "cdiDevice"): ("", "nvidia.com/gpu=all"),
-        (*key, "projectOpenclIcd"): (True, False),
+        config.path_of("vendor"): vendors,
+        config.path_of("access"): [
+            mode for mode in ACCESS_MODES if mode not in left_out(config.features)
+        ],
+        config.path_of("placement"): PLACEMENTS,
+        config.path_of("createRuntimeClass"): (False, True),
+        config.path_of("cdiDevice"): ("", "nvidia.com/gpu=all"),
+        config.path_of("projectOpenclIcd"): (True, False),
     }
     for text, given in config.snapshot.get("axes", {}).items():
         path = _path(text, config, chart_values)
-        if path == (*key, "enabled") or path == key[: len(path)]:
+        if path == config.path_of("enabled") or path == key[: len(path)]:
             raise _invalid(
                 place, f"'{text}' cannot be an axis", "Vary single values; off is built in."
             )
@@ -108,10 +111,12 @@ def _axes(
             remedy = f"For a manifest, an axis starts with '{config.values_key}.'."
             raise _invalid(place, f"the axis '{text}' has no effect", remedy)
         values[path] = given or ()
-    known = merge([chart_values or {}, nest(key, DEFAULTS)])
+    defaults = (nest(config.path_of(name), value) for name, value in DEFAULTS.items())
+    known = merge([chart_values or {}, *defaults])
     axes: list[Axis] = []
     for path, options in values.items():
-        name = _safe(".".join(path[len(key) :] if path[: len(key)] == key else path))
+        spelt = ".".join(path[len(key) :] if path[: len(key)] == key else path)
+        name = _safe(config.aliases.get(".".join(path), spelt))
         while name in (axis.name for axis in axes):
             name = f"values.{name}"
         labelled = _labelled(options)
@@ -123,6 +128,10 @@ def _axes(
     return axes
 
 
+def _is_setting(path: tuple[str, ...], config: Config) -> bool:
+    return path[: len(config.key_path)] == config.key_path or ".".join(path) in config.aliases
+
+
 def _path(text: str, config: Config, chart_values: Map | None) -> tuple[str, ...]:
     """Split an axis's name into its path in the values.
 
@@ -130,13 +139,13 @@ def _path(text: str, config: Config, chart_values: Map | None) -> tuple[str, ...
     """
     path = tuple(step.replace("\\.", ".") for step in re.split(r"(?<!\\)\.", text))
     is_bare = text in SETTING_NAMES and text not in (chart_values or {})
-    return (*config.key_path, text) if is_bare else path
+    return config.path_of(text) if is_bare else path
 
 
 def _rule(
     entry: Map, config: Config, axes: Sequence[Axis], chart_values: Map | None, place: Place
 ) -> dict[tuple[str, ...], Any]:
-    paths = {axis.path for axis in axes} | {(*config.key_path, "enabled")}
+    paths = {axis.path for axis in axes} | {config.path_of("enabled")}
 
     def flatten(path: tuple[str, ...], value: Any) -> Iterator[tuple[tuple[str, ...], Any]]:
         if path in paths:

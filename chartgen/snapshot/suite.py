@@ -53,7 +53,12 @@ class Suite:
         self._shares_folder = folder is None and not path.is_dir()
         self._values_files = values_files
         self._vendors_dirs = vendors_dirs
-        self._helm = helm or Helm()
+        helm, stored = helm or Helm(), self.config.snapshot
+        self._helm = Helm(
+            helm.program,
+            helm.kube_version or stored.get("kubeVersion"),
+            helm.api_versions or stored.get("apiVersions", ()),
+        )
         self.skipped_vendors: list[str] = []
 
     def drift(self) -> list[Diagnostic]:
@@ -93,7 +98,8 @@ class Suite:
     @cached_property
     def source(self) -> Source:
         if self.is_chart:
-            return ChartSource(self.path, self.config, self._base, self._helm, self.folder)
+            helm = self._helm.for_chart(self.path)
+            return ChartSource(self.path, self.config, self._base, helm, self.folder)
         skipped = [
             self.folder.resolve(),
             *(Path(each).resolve() for each in self._all_values_files),
@@ -155,7 +161,7 @@ class Suite:
         return pick(available, names, self._place._replace(key="profiles"))
 
     def _has_daemonset(self) -> bool:
-        result = self.source.render(nest(self.config.key_path, {"enabled": False}))
+        result = self.source.render(nest(self.config.path_of("enabled"), False))
         return any(
             manifest.get("kind") == "DaemonSet" and not is_hook(manifest)
             for source, data in result.objects

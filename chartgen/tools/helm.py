@@ -1,9 +1,11 @@
 """Render charts with the real Helm, offline."""
 
+import contextlib
 import json
 import os
 import re
 import shutil
+import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +20,7 @@ RELEASE = "release-name"
 NAMESPACE = "release-namespace"  # Some charts refuse `default`.
 # Fixed, because each Helm has its own default, and charts branch on it.
 KUBE_VERSION = "1.34.0"
+_OTHER_MINORS = (*range(33, 15, -1), *range(35, 45))  # For a chart that refuses that one.
 # A render is short: collecting garbage in it, on threads of its own, only costs time.
 _GO_SETTINGS = {"GOGC": "800", "GOMAXPROCS": "1"}
 
@@ -30,8 +33,33 @@ class Sourced(NamedTuple):
 
 
 class Helm:
-    def __init__(self, program: str | Path | None = None) -> None:
+    """The helm program, and the cluster that it is to imagine."""
+
+    def __init__(
+        self,
+        program: str | Path | None = None,
+        kube_version: str | None = None,
+        api_versions: Sequence[str] = (),
+    ) -> None:
         self.program = str(program or os.environ.get("HELM_BIN") or "helm")
+        self.kube_version = kube_version
+        self.api_versions = tuple(api_versions)
+
+    def for_chart(self, chart: Path) -> "Helm":
+        """Settle on a Kubernetes version that the chart allows, unless one was given."""
+        constraint = chart_metadata(chart).get("kubeVersion")
+        if self.kube_version or not constraint:
+            return self
+        empty = {"apiVersion": "v2", "name": "a", "version": "1.0.0", "kubeVersion": constraint}
+        spelt = re.findall(r"\d+\.\d+\.\d+", str(constraint))
+        with tempfile.TemporaryDirectory(prefix="chartgen-") as folder:
+            Path(folder, "Chart.yaml").write_text(json.dumps(empty), "utf-8")
+            for version in (KUBE_VERSION, *(f"1.{minor}.0" for minor in _OTHER_MINORS), *spelt):
+                helm = Helm(self.program, version, self.api_versions)
+                with contextlib.suppress(ProgramError):
+                    helm.template(Path(folder))
+                    return helm
+        return self
 
     def template(
         self,
@@ -39,10 +67,14 @@ class Helm:
         files: Sequence[str | Path] = (),
         values: Map | None = None,
         release: str = RELEASE,
+        *,
+        is_upgrade: bool = False,
     ) -> str:
         """The chart's manifests. `values` is laid over the values `files`."""
         command = [self.program, "template", release, str(chart.absolute())]
-        command += ["--namespace", NAMESPACE, "--kube-version", KUBE_VERSION]
+        command += ["--namespace", NAMESPACE, "--kube-version", self.kube_version or KUBE_VERSION]
+        command += [f"--api-versions={each}" for each in self.api_versions]
+        command += ["--is-upgrade"] if is_upgrade else []
         for file in files:
             path = str(Path(file).absolute())
             # Helm reads this flag as CSV.

@@ -26,8 +26,10 @@
     {{- range .pools }}
       {{- $_ := set . "target" [[ "(pick (first (get $.data.choices (first $.sources).file)) \"container\" \"containers\")" if stored else "dict" ]] }}
     {{- end }}
+[% if not adopted %]
   {{- else }}
     {{- template "chartgen.report" dict "run" $ "code" "no-workload-on" "found" "none" }}
+[% endif %]
   {{- end }}
 [% else %]
   {{- $isAnyOn := false }}
@@ -67,6 +69,7 @@
       {{- end }}
     {{- end }}
   {{- end }}
+[% if not adopted %]
   {{- if and .wholeChart (not $isAnyOn) }}
     {{- $ids := list }}
     {{- range .workloads }}
@@ -76,6 +79,7 @@
     {{- end }}
     {{- template "chartgen.report" dict "run" . "code" "no-workload-on" "found" (include "chartgen.listing" $ids) }}
   {{- end }}
+[% endif %]
 [% if per_workload %]
   {{- range $key, $own := .settings.perWorkload }}
     {{- if and $own (ternary $own.enabled $.settings.enabled (hasKey $own "enabled")) (not (hasKey $matched $key)) }}

@@ -1,89 +1,207 @@
-"""Find a chart's workloads by rendering it, and name each in a way that any release matches."""
+"""Find a chart's workloads by rendering it: those that are on, and those that values turn on."""
 
-import re
-from collections.abc import Sequence
-from fnmatch import fnmatchcase
-from itertools import takewhile
-from pathlib import Path
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from chartgen.files.trees import Map
+from chartgen.chart.attach.switches import Spot, defines_in, guesses, workload_spots
+from chartgen.chart.attach.trials import Renderer, Trial
+from chartgen.chart.own_templates import is_partial
+from chartgen.files.trees import Map, canonical, dig, nest
 from chartgen.gpu.targets import matches
-from chartgen.kube.kinds import pools_of
-from chartgen.kube.manifests import is_hook, name_of, objects_in
-from chartgen.tools.helm import Helm, Sourced, parse_output
+from chartgen.kube.kinds import Pool, kind_entry, pools_of
+from chartgen.kube.manifests import is_hook, name_of, object_id, objects_in
+from chartgen.tools.helm import Sourced
 from chartgen.tools.programs import ProgramError
+from chartgen.values.merging import merge
 
-_OTHER_RELEASE = "z0"
 
-
-class Found(NamedTuple):
-    """One pool of one workload, with its names under each trial release."""
+@dataclass(eq=False)
+class Found:
+    """One pool of one workload, as some trial shows it."""
 
     template: str
-    kind: str
-    names: tuple[str, ...]
-    pool: str
+    manifest: Map
+    pool: Pool
+    trial: Trial
+    renamed: list["Found"] = field(default_factory=list)  # The same pool under other names.
+    replaces: list["Found"] = field(default_factory=list)  # One that is off when this is on.
+
+    @property
+    def kind(self) -> str:
+        return str(self.manifest["kind"])
+
+    @property
+    def name(self) -> str:
+        return name_of(self.manifest)
 
     @property
     def id(self) -> str:
-        return self.pattern(self.names[0])
+        return "/".join(part for part in (self.kind, self.name, self.pool.name) if part)
 
     @property
     def subchart(self) -> str | None:
         parts = self.template.split("/")
         return parts[1] if parts[0] == "charts" else None
 
-    def pattern(self, name: str) -> str:
-        return "/".join(part for part in (self.kind, name, self.pool) if part)
+    @property
+    def versions(self) -> list["Found"]:
+        return [self, *self.renamed]
 
-    def matched_by(self, pattern: str) -> list[bool]:
-        return [matches(pattern, f"{self.kind}/{name}", self.pool) for name in self.names]
-
-    def patterns(self) -> list[str]:
-        """Candidates for a target, those that hold under more release names first."""
-        counts = range(len(self.names), 1, -1) or [1]
-        return [self.pattern(_generalise(self.names[:count])) for count in counts]
+    def matched_by(self, pattern: str) -> bool:
+        return matches(pattern, f"{self.kind}/{self.name}", self.pool.name)
 
 
-def discover(
-    helm: Helm, chart: Path, name: str, files: Sequence[str], kinds: Sequence[Map]
-) -> list[Found]:
-    first = workloads_in(parse_output(helm.template(chart, files)), kinds)
-    # Most charts leave their own name out of a resource's when the release's already holds it.
-    for release in (_OTHER_RELEASE, f"{re.sub('[^a-z0-9-]', '-', name.lower())[:45]}-z1"):
-        try:
-            other = workloads_in(parse_output(helm.template(chart, files, release=release)), kinds)
-        except ProgramError:
-            continue  # The chart insists on certain release names.
-        if [(f.template, f.kind) for f in other] == [(f.template, f.kind) for f in first]:
-            first = [a._replace(names=a.names + b.names) for a, b in zip(first, other, strict=True)]
-    return first
+@dataclass
+class Survey:
+    """All that is known of a chart's workloads."""
+
+    on: list[Found]
+    off: list[Found] = field(default_factory=list)  # Each one's trial turns it on.
+    # Templates that spell out a workload's kind, and that no guess could turn on.
+    unreached: dict[str, str] = field(default_factory=dict)
+    # Objects that hold containers and are of no known kind: each one's id, by its template.
+    unknown: list[tuple[str, str]] = field(default_factory=list)
 
 
-def workloads_in(objects: Sequence[Sourced], kinds: Sequence[Map]) -> list[Found]:
+def workloads_in(objects: Sequence[Sourced], kinds: Sequence[Map], trial: Trial) -> list[Found]:
     return [
-        Found(source, manifest["kind"], (name_of(manifest),), pool.name)
-        for source, data in objects
-        for manifest in objects_in(data)
-        if not is_hook(manifest)
+        Found(source, manifest, pool, trial)
+        for source, manifest in _without_hooks(objects)
         for pool in pools_of(manifest, kinds)
     ]
 
 
-def _generalise(names: Sequence[str]) -> str:
-    """What the names have in common, in whole words, with `*` for the rest."""
-    if len(set(names)) == 1:
-        return names[0]
-    words = [name.split("-") for name in names]
-    prefix = _common(words)
-    suffix = _common([each[len(prefix) :][::-1] for each in words])[::-1]
-    pattern = "-".join([*prefix, "*", *suffix])
-    # A name may be the common words alone, with no hyphen to spare.
-    fits = all(fnmatchcase(name, pattern) for name in names)
-    return pattern if fits else re.sub(r"-?\*-?", "*", pattern)
+class Surveyor:
+    """Surveys a chart. `texts` are its templates by their paths, and `values` its values.yaml."""
+
+    def __init__(
+        self, renderer: Renderer, kinds: Sequence[Map], texts: Mapping[str, str], values: Map
+    ) -> None:
+        self._renderer, self._kinds, self._texts, self._values = renderer, kinds, texts, values
+        self._defines = defines_in(list(texts.values()))
+        self._tried: set[str] = set()
+
+    def survey(
+        self,
+        usual: Trial,
+        objects: Sequence[Sourced],
+        renamings: Sequence[Trial],
+        others: Sequence[Trial] = (),
+    ) -> Survey:
+        """`objects` are the usual trial's. `others` are trials that may show more workloads."""
+        survey = Survey(workloads_in(objects, self._kinds, usual))
+        self._note_unknown(survey, objects)
+        for trial, result in zip(renamings, self._renderer.attempt_all(renamings), strict=True):
+            # A chart may insist on certain names.
+            found = (
+                [] if isinstance(result, ProgramError) else workloads_in(result, self._kinds, trial)
+            )
+            if _shape(found) == _shape(survey.on):
+                for each, twin in zip(survey.on, found, strict=True):
+                    each.renamed.append(twin)
+        for trial in others:
+            self._try(survey, trial)
+        printing = {source for source, _ in objects}
+        for template, text in self._texts.items():
+            if not (is_partial(template) or template.endswith("NOTES.txt")):
+                self._look_for_more(survey, usual, template, text, prints=template in printing)
+        return survey
+
+    def _look_for_more(
+        self, survey: Survey, usual: Trial, template: str, text: str, *, prints: bool
+    ) -> None:
+        spots = workload_spots(text, [entry["kind"] for entry in self._kinds])
+
+        def is_shown(spot: Spot) -> bool:
+            found = [each for each in (*survey.on, *survey.off) if each.template == template]
+            if not spot.kind:
+                return prints or bool(found)
+            objects = {each.name for each in found if each.kind == spot.kind}
+            return len(objects) >= sum(other.kind == spot.kind for other in spots)
+
+        if "helm.sh/hook" in text and len(spots) == 1:
+            return
+        values = merge([self._values, usual.values])
+        for spot in spots:
+            for switch in guesses(text, spot, self._defines, values):
+                if not is_shown(spot):
+                    label = ", ".join(f"{'.'.join(p)}={_as_set(v)}" for p, v in switch.items())
+                    change = merge(nest(path, value) for path, value in switch.items())
+                    self._try(survey, usual.with_values(change, label))
+            if spot.kind and all(each.template != template for each in (*survey.on, *survey.off)):
+                survey.unreached[template] = spot.kind
+
+    def _try(self, survey: Survey, trial: Trial) -> None:
+        """Add the workloads that this trial is the first to show."""
+        if canonical(trial.values) in self._tried:
+            return
+        self._tried.add(canonical(trial.values))
+        objects = self._renderer.attempt(trial)
+        if isinstance(objects, ProgramError):
+            return
+        self._note_unknown(survey, objects)
+        found = workloads_in(objects, self._kinds, trial)
+        appeared, vanished = _only_in(found, survey.on), _only_in(survey.on, found)
+        for each in _only_in(found, [*survey.on, *survey.off]):
+            each.replaces = _replaced(each, appeared, vanished)
+            survey.off.append(each)
+            survey.unreached.pop(each.template, None)
+
+    def _note_unknown(self, survey: Survey, objects: Sequence[Sourced]) -> None:
+        for source, manifest in _without_hooks(objects):
+            is_known = kind_entry(manifest, self._kinds) is not None
+            entry = (source, object_id(manifest))
+            if not is_known and entry not in survey.unknown and _holds_containers(manifest):
+                survey.unknown.append(entry)
 
 
-def _common(lists: Sequence[list[str]]) -> list[str]:
-    columns = zip(*lists, strict=False)
-    return [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
+def _replaced(new: Found, appeared: Sequence[Found], vanished: Sequence[Found]) -> list[Found]:
+    """Find the workload that `new` is an alternative to: its namesake, or a one-for-one swap."""
+
+    def alike(found: Sequence[Found]) -> list[Found]:
+        return [each for each in found if each.kind.endswith("Job") == new.kind.endswith("Job")]
+
+    namesakes = [
+        each for each in vanished if (each.name, each.pool.name) == (new.name, new.pool.name)
+    ]
+    is_swap = len(alike(appeared)) == len(alike(vanished)) == 1
+    return namesakes[:1] or (alike(vanished) if is_swap else [])
+
+
+def _only_in(these: Sequence[Found], those: Sequence[Found]) -> list[Found]:
+    """List what `these` have beyond `those`. One that only has another name does not count."""
+    known = {(each.template, each.id) for each in those}
+    shapes, other_shapes = Counter(_shape(these)), Counter(_shape(those))
+    return [
+        each
+        for each, shape in zip(these, _shape(these), strict=True)
+        if (each.template, each.id) not in known and shapes[shape] > other_shapes[shape]
+    ]
+
+
+def _shape(found: Sequence[Found]) -> list[tuple[str, str, str]]:
+    return [
+        (each.template, each.kind, each.pool.rule.get("each") or each.pool.name) for each in found
+    ]
+
+
+def _without_hooks(objects: Sequence[Sourced]) -> Iterator[Sourced]:
+    for source, data in objects:
+        yield from (Sourced(source, each) for each in objects_in(data) if not is_hook(each))
+
+
+def _holds_containers(tree: Any) -> bool:
+    if isinstance(tree, list):
+        return any(map(_holds_containers, tree))
+    if not isinstance(tree, dict):
+        return False
+    containers = tree.get("containers")
+    if isinstance(containers, list) and any(dig(each, "image") for each in containers):
+        return True
+    return any(map(_holds_containers, tree.values()))
+
+
+def _as_set(value: Any) -> str:
+    return value if isinstance(value, str) else canonical(value)

@@ -2,23 +2,28 @@
 
 import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-from chartgen.chart.attach.discovery import discover
-from chartgen.chart.attach.proof import ChangedWhenOffError, prove
-from chartgen.chart.attach.selection import Request, Selection, select
+from chartgen.chart.attach.adoption import Adoption, adopting_config
+from chartgen.chart.attach.choosing import Choice, Chooser
+from chartgen.chart.attach.discovery import Found, Survey, Surveyor
+from chartgen.chart.attach.old_lines import OldLines, deletable_lines
+from chartgen.chart.attach.own_block import check_key_is_free, notice_own_block
+from chartgen.chart.attach.proof import ChangedWhenOffError, Proof
+from chartgen.chart.attach.selection import Request, select
+from chartgen.chart.attach.trials import Renderer, Trial, renamings
 from chartgen.chart.edit.draft import Draft, require_chart
 from chartgen.chart.edit.yaml_entry import load_values
-from chartgen.chart.generate import schema_file, values_file
+from chartgen.chart.generate import values_file
 from chartgen.chart.generate.first_time import fitted_to_chart, generate_first_time
 from chartgen.chart.generate.regeneration import refuse_hand_edits
-from chartgen.chart.own_templates import templates_that_read
+from chartgen.chart.own_templates import own_templates
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
-from chartgen.files.trees import Map, clone, dig
-from chartgen.files.yaml import dump
+from chartgen.files.trees import Map, clone, dig, nest
 from chartgen.kube.kinds import builtin_kinds
-from chartgen.tools.helm import Helm, chart_metadata
+from chartgen.tools.helm import KUBE_VERSION, Helm, Sourced, chart_metadata
 from chartgen.tools.programs import ProgramError
 from chartgen.values import config as config_file
 from chartgen.values.config import Config
@@ -27,89 +32,162 @@ from chartgen.values.settings import read_values
 from chartgen.values.validate import validate
 
 
+@dataclass
+class Attachment:
+    """The planned changes, and what `attach` has to say about them."""
+
+    draft: Draft
+    config: Config
+    survey: Survey
+    choices: list[Choice]
+    containers: dict[Found, list[str]]  # Those that were seen to change.
+    kube_version: str | None  # Where the chart needed another than the usual one.
+    # After adoption: the settings that start empty, and the chart's lines that can go.
+    emptied: Map = field(default_factory=dict)
+    old_lines: list[OldLines] = field(default_factory=list)
+
+
 def plan_attach(
-    root: Path, config: Config, request: Request, helm: Helm, files: Sequence[str] = ()
-) -> tuple[Draft, Selection]:
+    root: Path,
+    config: Config,
+    request: Request,
+    helm: Helm,
+    files: Sequence[str] = (),
+    *,
+    adopt: bool = False,
+) -> Attachment:
     """Plan the changes that add GPU support to a chart, and prove them with Helm.
 
-    `files` are values that the chart needs in order to render; they are not stored.
+    `files` are values that the chart needs in order to render; they are not stored. With `adopt`,
+    each is one user's values, whose pods must not change.
     """
     require_chart(root)
     draft = Draft(root)
     if draft.read(config_file.FILE) is not None:
         config_file.load_config(root)  # A later version is refused by name.
         raise ChartgenError("already-attached", Place(str(root)))
-    metadata = chart_metadata(root)
-    _check_key_is_free(draft, config, metadata)
-    values, own_kinds = _split_values(files, config)
+    values = load_values(draft.read(values_file.FILE) or "", draft.label(values_file.FILE))
+    if adopt:
+        config = adopting_config(draft, config, values)
+    if config.adopted_keys is None:
+        check_key_is_free(draft, config, values)
+    given = {"kubeVersion": helm.kube_version, "apiVersions": list(helm.api_versions)}
+    config = replace(config, snapshot={key: value for key, value in given.items() if value})
     with tempfile.TemporaryDirectory(prefix="chartgen-") as folder:
-        merged = Path(folder, "values.yaml")
-        merged.write_bytes(dump(values).encode())
-        given = [str(merged)] if files else []
+        planner = _Planner(draft, values, Renderer(helm.for_chart(root), root), Path(folder))
+        return planner.plan(config, request, files)
+
+
+class _Planner:
+    """Surveys, chooses and proves, on copies of the chart in the folder `scratch`."""
+
+    def __init__(self, draft: Draft, values: Map, chart: Renderer, scratch: Path) -> None:
+        self._root, self._values, self._chart, self._scratch = draft.root, values, chart, scratch
+        self._draft = draft
+        self._texts = {f"templates/{name}": text for name, text in own_templates(draft).items()}
+        self._name = str(chart_metadata(draft.root).get("name"))
+        self._original = chart.copy_to(scratch / "original")
+
+    def plan(self, config: Config, request: Request, files: Sequence[str]) -> Attachment:
+        given, own_kinds = _split_values(files, config)
+        kinds = [*own_kinds, *builtin_kinds()]
+        users = [Trial(f"-f {file}", read_values([file]).merged) for file in files]
+        adoption = Adoption(self._root, self._original, config, self._values, self._texts)
+        usual = Trial(values=given)
+        if config.is_adopted and not isinstance(self._original.attempt(Trial()), ProgramError):
+            usual = Trial()
+        survey = self._survey(usual, kinds, users if config.is_adopted else ())
+        holders = adoption.holders(survey, kinds) if config.is_adopted else []
+        selection = select(self._root, survey, request, holders)
+        choices = Chooser(self._root, self._name, self._texts, survey).choices(selection, request)
+        templates = dict.fromkeys(name for each in choices for name in each.entry["templates"])
+        workloads = {choice.key: choice.entry for choice in choices}
+        config = replace(config, templates=tuple(templates), workloads=workloads)
+        settings: Map = {"workloadKinds": own_kinds} if own_kinds else {}
+        seen_kinds = {each.kind for each in selection.chosen}
+        config = fitted_to_chart(self._draft, config, settings, seen_kinds)
+        if config.is_adopted:
+            settings["clusterPlatform"] = ""  # A platform could change the present users' pods.
         try:
-            kinds = [*own_kinds, *builtin_kinds()]
-            found = discover(helm, root, str(metadata.get("name")), given, kinds)
+            draft, attached = self._unchanged_when_off(config, settings, usual)
+        except ChangedWhenOffError:
+            if config.is_adopted:  # The chart's own templates need the block.
+                raise
+            config = replace(config, hide_values=True)
+            draft, attached = self._unchanged_when_off(config, settings, usual)
+        proof = Proof(self._root, self._original, attached, config)
+        containers, warnings = proof.check_chosen(choices, kinds)
+        version = self._chart.helm.kube_version
+        version = None if version == KUBE_VERSION else version
+        result = Attachment(draft, config, survey, choices, containers, version)
+        if config.is_adopted:
+            adoption.record_cases([usual, *users, *(each.trial for each in selection.chosen)])
+            result.emptied = adoption.settings_to_empty(attached)
+            result.draft, attached = self._unchanged_when_off(
+                config, settings | result.emptied, usual
+            )
+            adoption.check_same(attached)
+            warnings += (
+                diagnostic("adoption-may-change-pods", problem=p) for p in adoption.doubts[:1]
+            )
+            result.old_lines = deletable_lines(result.draft, config, adoption, attached)
+        else:
+            warnings += notice_own_block(draft, config, self._values, self._texts)
+        for key, entry, _ in choices:
+            if "name" in entry:
+                warnings.append(
+                    diagnostic("target-depends-on-release", name=key, match=entry["name"])
+                )
+        result.draft.diagnostics += warnings
+        return result
+
+    def _survey(self, usual: Trial, kinds: Sequence[Map], others: Sequence[Trial]) -> Survey:
+        has_overrides = (self._root / "charts").exists() or any(
+            "nameoverride" in text.lower() for text in self._texts.values()
+        )
+        trials = renamings(usual, self._name, has_overrides=has_overrides)
+        surveyor = Surveyor(self._original, kinds, self._texts, self._values)
+        return surveyor.survey(usual, self._first_render(usual), trials, others)
+
+    def _first_render(self, usual: Trial) -> list[Sourced]:
+        try:
+            return self._chart.render(usual)
         except ProgramError as error:
             remedy = (
-                "The chart must render first: give the values that it requires with -f, "
-                "and fetch its dependencies with `helm dependency build`."
+                "The chart must render first: give the values that it requires with -f, and the "
+                "cluster with --kube-version or --api-versions. Fetch its dependencies with "
+                "`helm dependency build`."
             )
             raise ProgramError(error.command, error.output, remedy) from None
-        selection = select(root, found, request)
-        config = replace(config, templates=selection.templates)
-        settings: Map = {}
-        if selection.targets:
-            settings["targets"] = [{"match": match} for match in selection.targets]
-        if own_kinds:
-            settings["workloadKinds"] = own_kinds
-        config = fitted_to_chart(draft, config, settings, {each.kind for each in selection.chosen})
-        try:
-            return _proven(root, config, settings, helm, selection, given), selection
-        except ChangedWhenOffError:
-            config = replace(config, hide_values=True)
-            return _proven(root, config, settings, helm, selection, given), selection
 
-
-def _proven(
-    root: Path,
-    config: Config,
-    settings: Map,
-    helm: Helm,
-    selection: Selection,
-    files: Sequence[str],
-) -> Draft:
-    draft = Draft(root)
-    generate_first_time(draft, config, settings)
-    refuse_hand_edits(draft)
-    prove(helm, draft, config, selection.chosen, files)
-    for match in selection.fragile_targets():
-        said = diagnostic("target-depends-on-release", match=match, key=config.values_key)
-        draft.diagnostics.append(said)
-    return draft
+    def _unchanged_when_off(
+        self, config: Config, settings: Map, usual: Trial
+    ) -> tuple[Draft, Renderer]:
+        """Plan the files, and give them with a copy of the chart that has them."""
+        draft = Draft(self._root)
+        generate_first_time(draft, config, settings)
+        refuse_hand_edits(draft)
+        attached = self._original.copy_to(Path(tempfile.mkdtemp(dir=self._scratch), "chart"))
+        draft.apply_to_copy(attached.chart)
+        off = (
+            usual.with_values(nest(config.path_of("enabled"), False))
+            if config.is_adopted
+            else usual
+        )
+        Proof(self._root, self._original, attached, config).check_same_when_off(off)
+        return draft, attached
 
 
 def _split_values(files: Sequence[str], config: Config) -> tuple[Map, list[Map]]:
-    """The chart's own values, and the custom kinds among the GPU values, which it must keep."""
+    """Give the chart's own values, and the custom kinds among the GPU values, which are kept."""
     user = read_values(files)
     values = clone(user.merged)
+    own_kinds = dig(values, *config.key_path, "workloadKinds") or []
     parent = dig(values, *config.key_path[:-1])
-    block = parent.pop(config.key_path[-1], None) if isinstance(parent, dict) else None
+    if config.adopted_keys is not None:
+        block: Any = {"workloadKinds": own_kinds}
+    else:
+        block = parent.pop(config.key_path[-1], None) if isinstance(parent, dict) else None
     if block is not None:
         validate(block, gpu_schema(config.profiles), user.layers, config.key_path)
-    return values, dig(block, "workloadKinds") or []
-
-
-def _check_key_is_free(draft: Draft, config: Config, metadata: Map) -> None:
-    file = draft.label(values_file.FILE)
-    values_file.check_free(
-        load_values(draft.read(values_file.FILE) or "", file), config.key_path, file
-    )
-    key = config.values_key
-    users = templates_that_read(draft, config.key_path)
-    if schema_file.declares(draft, config.key_path):
-        users.append(schema_file.FILE)
-    subcharts = [dig(d, "alias") or dig(d, "name") for d in metadata.get("dependencies") or ()]
-    if key in (*subcharts, "global", "tags"):
-        users.append("Chart.yaml")
-    if users:
-        raise ChartgenError("values-key-occupied", Place(draft.label(users[0])), key=key)
+    return values, own_kinds

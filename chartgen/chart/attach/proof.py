@@ -1,73 +1,126 @@
 """Try the planned changes on a copy of the chart, with the real Helm."""
 
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from chartgen.chart.attach.discovery import Found
-from chartgen.chart.edit.draft import Draft
+from chartgen.chart.attach.choosing import Choice, takes
+from chartgen.chart.attach.discovery import Found, workloads_in
+from chartgen.chart.attach.trials import Renderer, Trial
 from chartgen.chart.volatile import differing_paths, find_volatile, mask_volatile
-from chartgen.diagnostics import ChartgenError, Place
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.trees import Map, dig, dotted, nest
-from chartgen.kube.manifests import object_id, objects_in
+from chartgen.kube.manifests import object_id
 from chartgen.kube.workloads import MARKER
-from chartgen.tools.helm import Helm, Sourced, copy_chart, parse_output
+from chartgen.tools.helm import Sourced
 from chartgen.tools.programs import ProgramError
 from chartgen.values.config import Config
+from chartgen.values.merging import merge
+
+_PROBE = "CHARTGEN_PROBE"
 
 
 class ChangedWhenOffError(ChartgenError):
     """The chart renders, but not as it did."""
 
 
-def prove(
-    helm: Helm, draft: Draft, config: Config, chosen: Sequence[Found], files: Sequence[str]
-) -> None:
-    """Raise unless nothing changes with GPU access off, and the chosen do with it on."""
-    # With a variable of its own, even an empty profile changes something.
-    probe = {"enabled": True, config.profiles[0]: {"env": [{"name": "CHARTGEN_PROBE"}]}}
-    with tempfile.TemporaryDirectory(prefix="chartgen-") as folder:
-        trial = copy_chart(draft.root, Path(folder, "chart"))
-        draft.apply_to_copy(trial)
+class Proof:
+    """Compares a chart before and after `attach`. `root` is the chart, for messages."""
 
-        def render(state: str, settings: Map) -> list[Sourced]:
-            try:
-                return parse_output(helm.template(trial, files, nest(config.key_path, settings)))
-            except ProgramError as error:
-                problem = f"Helm fails with GPU access {state}: {error.output.splitlines()[0]}"
-                raise _unproven(draft, problem, error.output) from None
+    def __init__(self, root: Path, before: Renderer, after: Renderer, config: Config) -> None:
+        self._place, self._before, self._after = Place(str(root)), before, after
+        self._config = config
 
+    def check_same_when_off(self, trial: Trial) -> None:
         # The original is rendered before and after, so that a clock counts as random too.
-        before = parse_output(helm.template(draft.root, files))
-        off = render("off", {"enabled": False})
-        volatile = find_volatile(before, parse_output(helm.template(draft.root, files)))
-        _check_same(draft, mask_volatile(before, volatile), mask_volatile(off, volatile))
-        _check_changed(draft, render("on", probe), chosen)
+        before = self._before.render(trial)
+        off = self._attempt([trial], {"enabled": False})[0]
+        volatile = find_volatile(before, self._before.render(trial))
+        if len(before) != len(off):
+            problem = f"the chart gives {len(off)} objects, not {len(before)}"
+            raise ChartgenError("attach-unproven", self._place, problem=problem)
+        for one, other in zip(
+            mask_volatile(before, volatile), mask_volatile(off, volatile), strict=True
+        ):
+            for path in differing_paths(one.data, other.data):
+                problem = f"{object_id(one.data)} changes at {dotted(path)} with GPU access off"
+                raise ChangedWhenOffError("attach-unproven", self._place, problem=problem)
+
+    def check_chosen(
+        self, choices: Sequence[Choice], kinds: Sequence[Map]
+    ) -> tuple[dict[Found, list[str]], list[Diagnostic]]:
+        """Check that the chosen workloads change with GPU access on, in every trial that has them.
+
+        Return the containers that change in each, and a warning for each choice of a container
+        that some trial moves.
+        """
+        expected: dict[str, list[Found]] = {}
+        lost = set()
+        for choice in choices:
+            for version in (version for each in choice.members for version in each.versions):
+                expected.setdefault(version.trial.label, []).append(version)
+                needed = set(choice.entry.get("containers", ()))
+                is_renamed = version not in choice.members
+                if is_renamed and not (
+                    takes(choice.entry, version) and needed <= {*version.pool.containers()}
+                ):
+                    lost.add(version.trial.label)  # The choice goes by a name, and attach warns.
+        groups = [group for label, group in expected.items() if label not in lost]
+        # With a variable of its own, even an empty profile changes something.
+        vendor = self._config.profiles[0]
+        probe = {"enabled": True, "placement": "any", f"{vendor}.env": [{"name": _PROBE}]}
+        results = self._attempt([group[0].trial for group in groups], probe | {"vendor": vendor})
+        containers: dict[Found, list[str]] = {}
+        for group, objects in zip(groups, results, strict=True):
+            containers |= self._changed_containers(
+                group, workloads_in(objects, kinds, group[0].trial)
+            )
+        return containers, [d for choice in choices for d in self._moved(choice, containers)]
+
+    def _changed_containers(
+        self, wanted: Sequence[Found], now: Sequence[Found]
+    ) -> dict[Found, list[str]]:
+        changed = [each for each in now if dig(each.manifest, "metadata", "annotations", MARKER)]
+        by_id = {(each.template, each.id): each for each in changed}
+        by_kind = {(each.template, each.kind): each for each in changed}  # A name may be random.
+        containers = {}
+        for each in wanted:
+            twin = by_id.get((each.template, each.id)) or by_kind.get((each.template, each.kind))
+            if twin is None:
+                problem = f"{each.id} does not change with GPU access on and {each.trial.label}"
+                raise ChartgenError("attach-unproven", self._place, problem=problem)
+            containers[each] = [
+                name
+                for name, container in twin.pool.containers().items()
+                if any(dig(variable, "name") == _PROBE for variable in container.get("env") or ())
+            ]
+        return containers
+
+    def _moved(self, choice: Choice, containers: dict[Found, list[str]]) -> list[Diagnostic]:
+        def positions(found: Found) -> list[bool]:
+            return [name in containers.get(found, ()) for name in found.pool.containers()]
+
+        return [
+            diagnostic("container-depends-on-release", workload=each.id, trial=version.trial.label)
+            for each in choice.members
+            for version in each.renamed
+            if "name" not in choice.entry and positions(version) != positions(each)
+        ][:1]
+
+    def _attempt(self, trials: Sequence[Trial], settings: Map) -> list[list[Sourced]]:
+        """Render the attached chart with these settings, by their dotted names."""
+        values = merge(nest(self._config.path_of(name), value) for name, value in settings.items())
+        results = self._after.attempt_all([trial.with_values(values) for trial in trials])
+        rendered = []
+        for trial, result in zip(trials, results, strict=True):
+            if isinstance(result, ProgramError):
+                state = "on" if settings["enabled"] else "off"
+                problem = f"Helm fails with GPU access {state} and {trial.label}: {summary(result)}"
+                raise ChartgenError("attach-unproven", self._place, problem=problem)
+            rendered.append(result)
+        return rendered
 
 
-def _check_same(draft: Draft, before: Sequence[Sourced], after: Sequence[Sourced]) -> None:
-    if len(before) != len(after):
-        raise _unproven(draft, f"the chart gives {len(after)} objects, not {len(before)}")
-    for one, other in zip(before, after, strict=True):
-        for path in differing_paths(one.data, other.data):
-            problem = f"{object_id(one.data)} changes at {dotted(path)} with GPU access off"
-            raise ChangedWhenOffError("attach-unproven", Place(str(draft.root)), problem=problem)
-
-
-def _check_changed(draft: Draft, on: Sequence[Sourced], chosen: Sequence[Found]) -> None:
-    marked = {
-        (source, manifest.get("kind"))
-        for source, data in on
-        for manifest in objects_in(data)
-        if dig(manifest, "metadata", "annotations", MARKER)
-    }
-    for each in chosen:
-        if (each.template, each.kind) not in marked:
-            raise _unproven(draft, f"{each.id} does not change with GPU access on")
-
-
-def _unproven(draft: Draft, problem: str, output: str = "") -> ChartgenError:
-    detail = "".join(f"\n    {line}" for line in output.splitlines()[1:8] if line.strip())
-    return ChartgenError(
-        "attach-unproven", Place(str(draft.root)), problem=(problem + detail).rstrip(".")
-    )
+def summary(error: ProgramError) -> str:
+    """Give the first lines of what Helm said, to go inside a sentence."""
+    lines = [line for line in error.output.splitlines()[:8] if line.strip()]
+    return "\n    ".join(lines).rstrip(".")

@@ -1,10 +1,11 @@
-"""From the flags of `attach` to the templates to wrap and the targets to write."""
+"""From the flags of `attach` to the workloads that get GPU access."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from chartgen.chart.attach.discovery import Found
+from chartgen.chart.attach.discovery import Found, Survey
+from chartgen.chart.attach.name_patterns import name_patterns
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.gpu.targets import names_a_pool
 
@@ -13,50 +14,53 @@ class Request(NamedTuple):
     templates: Sequence[str] = ()
     targets: Sequence[str] = ()
     everything: bool = False
+    containers: Sequence[str] = ()
 
 
 class Selection(NamedTuple):
-    chosen: list[Found]
-    templates: tuple[str, ...]
-    targets: list[str]
+    groups: list[list[Found]]  # Each chosen workload, followed by its alternatives.
+    unreached: list[str]  # Templates that are chosen without having been seen to render.
 
-    def fragile_targets(self) -> list[str]:
-        """Those that match a chosen workload under some release names only."""
-        loose = [
-            each
-            for each in self.chosen
-            if not all(map(any, zip(*map(each.matched_by, self.targets), strict=True)))
-        ]
-        return [t for t in self.targets if any(any(each.matched_by(t)) for each in loose)]
+    @property
+    def chosen(self) -> list[Found]:
+        return [each for group in self.groups for each in group]
 
 
-def select(root: Path, found: Sequence[Found], request: Request) -> Selection:
-    own = [each for each in found if not each.subchart]
+def select(root: Path, survey: Survey, request: Request, usual: Sequence[Found] = ()) -> Selection:
+    """Choose the workloads. If the flags name none, take the `usual` ones, or the only one."""
+    on = [each for each in survey.on if not each.subchart]
+    off = [each for each in survey.off if not each.subchart]
+    everywhere = [*survey.on, *off]
     chosen = []
     for template in request.templates:
         path = _in_chart(root, template)
-        chosen += _own(root, [each for each in found if each.template == path], own, template)
+        chosen += _own(root, [e for e in everywhere if e.template == path], survey, template)
     for target in request.targets:
-        hits = [each for each in found if each.matched_by(target)[0] or target in each.patterns()]
-        hits = _own(root, hits, own, target)
-        pooled = [(each.kind, each.names) for each in hits if each.pool]
+        hits = [e for e in survey.on if _answers_to(e, target)]
+        hits = _own(root, hits or [e for e in off if _answers_to(e, target)], survey, target)
+        pooled = [id(each.manifest) for each in hits if each.pool.name]
         if len(set(pooled)) < len(pooled) and not names_a_pool(target):
             raise _ambiguous(root, hits)
         chosen += hits
-    if request.everything or not chosen:
-        chosen = _own(root, found, own, None)
-        if len(chosen) > 1 and not request.everything:
-            raise _ambiguous(root, own)
-    chosen = list(dict.fromkeys(chosen))
-    templates = tuple(dict.fromkeys(each.template for each in chosen))
-    wrapped = [each for each in own if each.template in templates]
-    if len(wrapped) == 1 and not request.targets:
-        return Selection(chosen, templates, [])
-    spared = [each for each in wrapped if each not in chosen]
-    targets = [_target_for(root, each, request.targets, spared) for each in chosen]
-    # The first entry that matches wins, so the most particular go first.
-    ordered = sorted(dict.fromkeys(targets), key=lambda t: sum(f.matched_by(t)[0] for f in chosen))
-    return Selection(chosen, templates, ordered)
+    if request.everything:
+        chosen = _own(root, everywhere, survey, None)
+    elif not chosen:
+        chosen = list(usual) or _own(root, survey.on, survey, None)
+        if len(chosen) > 1 and not usual:
+            raise _ambiguous(root, on)
+    groups: dict[Found, list[Found]] = {}
+    for each in chosen:
+        first = each.replaces[0] if each.replaces and not each.replaces[0].subchart else each
+        groups[first] = [first, *(other for other in off if first in other.replaces)]
+    return Selection(list(groups.values()), list(survey.unreached) if request.everything else [])
+
+
+def _answers_to(each: Found, target: str) -> bool:
+    """Say whether the target matches the workload, or is a pattern for it under other names."""
+    kind, _, rest = target.partition("/")
+    name, _, pool = rest.partition("/")
+    is_its_pattern = (kind, pool) == (each.kind, each.pool.name) and name in name_patterns(each)
+    return each.matched_by(target) or is_its_pattern
 
 
 def _in_chart(root: Path, template: str) -> str:
@@ -67,7 +71,7 @@ def _in_chart(root: Path, template: str) -> str:
     return template
 
 
-def _own(root: Path, hits: Sequence[Found], own: Sequence[Found], asked: str | None) -> list[Found]:
+def _own(root: Path, hits: Sequence[Found], survey: Survey, asked: str | None) -> list[Found]:
     if kept := [each for each in hits if not each.subchart]:
         return kept
     place = Place(str(root), key=asked)
@@ -75,30 +79,19 @@ def _own(root: Path, hits: Sequence[Found], own: Sequence[Found], asked: str | N
         raise ChartgenError(
             "subchart-workload", place, workload=hits[0].id, subchart=hits[0].subchart
         )
+    unknown = "".join(
+        f"\n    {name}  in {file}, of an unknown kind" for file, name in survey.unknown
+    )
     raise ChartgenError(
         "no-workload",
         place,
-        found=_listing(own) or "none",
+        found=listing([e for e in (*survey.on, *survey.off) if not e.subchart]) + unknown or "none",
         remedy="If values turn the workload on, give them with -f. For a custom resource that "
         "chartgen does not know, give its workloadKinds entry there too.",
     )
 
 
-def _target_for(root: Path, each: Found, given: Sequence[str], spared: Sequence[Found]) -> str:
-    """The user's own pattern if it holds under any release name, else one that does."""
-    for pattern in (*(p for p in given if all(each.matched_by(p))), *each.patterns()):
-        if not any(any(other.matched_by(pattern)) for other in spared):
-            return pattern
-    raise ChartgenError(
-        "ambiguous-target",
-        Place(str(root)),
-        found=_listing([each, *spared]),
-        remedy=f"The name of {each.id} depends on the release, and any pattern for it matches "
-        "another of these. Give it a template of its own.",
-    )
-
-
-def _listing(found: Sequence[Found]) -> str:
+def listing(found: Sequence[Found]) -> str:
     width = max((len(each.id) for each in found), default=0)
     return "".join(f"\n    {each.id:{width}}  in {each.template}" for each in found)
 
@@ -108,6 +101,6 @@ def _ambiguous(root: Path, found: Sequence[Found]) -> ChartgenError:
     return ChartgenError(
         "ambiguous-target",
         Place(str(root)),
-        found=_listing(found),
+        found=listing(found),
         remedy=f"Choose with --target '{example.id}', --template {example.template} or --all.",
     )

@@ -1,4 +1,4 @@
-"""Cut a Go template into its top-level parts: enough to find `define`s, and no more."""
+"""Cut a Go template into its parts: enough to find its defines and branches, and no more."""
 
 import re
 from collections.abc import Iterator
@@ -52,6 +52,41 @@ def top_level_parts(text: str) -> list[Part]:
     if opened:
         raise TemplateSyntaxError(f"this {opened[-1][0]} has no end", text, opened[-1][1])
     return parts
+
+
+class Branch(NamedTuple):
+    """One arm of a block: the action that opens it, and the span of its body."""
+
+    action: str
+    start: int
+    end: int
+
+
+class Block(NamedTuple):
+    """An `if`, `range`, `with` or `define`, from its first action through its `end`."""
+
+    keyword: str
+    start: int
+    end: int
+    branches: list[Branch]
+
+
+def blocks_in(text: str) -> list[Block]:
+    """List the blocks at every depth, each before those inside it."""
+    top_level_parts(text)  # Raises unless they are balanced.
+    blocks = []
+    opened: list[Block] = []
+    for keyword, start, end in _tokens(text):
+        if keyword in ("else", "end"):
+            branches = opened[-1].branches
+            branches[-1] = branches[-1]._replace(end=start)
+        if keyword in _OPENERS:
+            opened.append(Block(keyword, start, end, []))
+        if keyword == "end":
+            blocks.append(opened.pop()._replace(end=end))
+        elif keyword in (*_OPENERS, "else"):
+            opened[-1].branches.append(Branch(text[start:end], end, end))
+    return sorted(blocks, key=lambda block: block.start)
 
 
 def _tokens(text: str) -> Iterator[tuple[str | None, int, int]]:

@@ -1,11 +1,44 @@
 """Share a block of values with the maintainer, whose chart had a GPU block before chartgen."""
 
+from typing import NamedTuple
+
 from chartgen.diagnostics import ChartgenError, Place, suggest
 from chartgen.files.trees import Map
 from chartgen.values.chart_schema import with_all_features
 from chartgen.values.config import Config
 from chartgen.values.schema import PROFILE
+from chartgen.values.schema_parts import one_of
 from chartgen.values.settings import split_key
+
+
+class SchemaPart(NamedTuple):
+    """The schema of the values at `path`.
+
+    With a `pattern` for the last key, it applies beside whatever the maintainer declares there.
+    """
+
+    path: tuple[str, ...]
+    schema: Map
+    pattern: str = ""
+
+
+def adopted_parts(whole: Map, config: Config) -> list[SchemaPart]:
+    """Cut the block's schema into one part for each setting, which leaves the other keys free."""
+    (pattern, profile), *_ = whole["patternProperties"].items()
+    spelt = spelt_by_the_chart(config)
+    schemas = dict(whole["properties"])
+    for name in config.aliases.values():
+        if (key := name.partition(".")[2]) in profile["properties"]:
+            schemas[name] = profile["properties"][key]
+    parts = []
+    for name, schema in schemas.items():
+        path = config.path_of(name)
+        or_unset = {"anyOf": [schema, {"enum": ["", 0]}]}
+        rule = or_unset if name in config.aliases.values() else schema
+        parts.append(SchemaPart(path, rule, one_of(path[-1:]) if name in spelt else ""))
+    if spelt.intersection(config.profiles):
+        profile = {key: rule for key, rule in profile.items() if key != "additionalProperties"}
+    return [*parts, SchemaPart((*config.key_path, config.profiles[0]), profile, pattern)]
 
 
 def known_settings(config: Config) -> list[str]:

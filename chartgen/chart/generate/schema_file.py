@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.json_members import format_json, remove_member, set_member
+from chartgen.chart.generate.adopted_block import SchemaPart, adopted_parts
 from chartgen.chart.lock import Lock, digest, read_or_create, write_or_remove
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.trees import KeyPath, Map, canonical, nest
@@ -23,37 +24,48 @@ _MISSING: Any = object()
 
 
 def update_schema(draft: Draft, config: Config, lock: Lock) -> None:
-    part = _for_helm(chart_schema(config))
-    part = {"description": _DESCRIPTION, **part}
-    lock.schema_hash = _hash(part)
+    parts = _parts(config)
+    lock.schema_hash = " ".join(dict.fromkeys(_hash(part.schema) for part in parts))
     text = read_or_create(draft, lock, FILE)
-    if not text.strip():
+    if not text.strip() and not config.is_adopted:
         path = _own_path(config.key_path)
         lock.schema_sites = {path: len(path)}
-        draft.write(FILE, format_json({**_SKELETON, **nest(path, part)}) + "\n")
+        draft.write(FILE, format_json({**_SKELETON, **nest(path, parts[0].schema)}) + "\n")
         return
+    text = text if text.strip() else format_json(_SKELETON) + "\n"
     sites = {}
-    for site in dict.fromkeys(_sites(_parse(draft, text), (), config.key_path)):
-        root = json.loads(text)
-        depth = next((n for n in range(len(site)) if _at(root, site[: n + 1]) is _MISSING), None)
-        added_before = lock.schema_sites.get(site, len(site) if FILE in lock.created else 1)
-        sites[site] = added_before if depth is None else len(site) - depth
-        if depth is not None:
-            text = set_member(text, site[: depth + 1], nest(map(str, site[depth + 1 :]), part))
-        elif _at(root, site) != part:
-            text = set_member(text, site, part)
+    for path, schema, pattern in parts:
+        for found in dict.fromkeys(_sites(_parse(draft, text), (), path)):
+            site = (*found[:-2], "patternProperties", pattern) if pattern else found
+            root = json.loads(text)
+            depth = next(
+                (n for n in range(len(site)) if _at(root, site[: n + 1]) is _MISSING), None
+            )
+            added_before = lock.schema_sites.get(site, len(site) if FILE in lock.created else 1)
+            sites[site] = added_before if depth is None else len(site) - depth
+            if depth is not None:
+                text = set_member(
+                    text, site[: depth + 1], nest(map(str, site[depth + 1 :]), schema)
+                )
+            elif _at(root, site) != schema:
+                text = set_member(text, site, schema)
+    if config.is_adopted:
+        text = _without(draft, text, {s: n for s, n in lock.schema_sites.items() if s not in sites})
     lock.schema_sites = sites
     draft.write(FILE, text)
+
+
+def _parts(config: Config) -> list[SchemaPart]:
+    whole = _for_helm(chart_schema(config))
+    if config.is_adopted:
+        return adopted_parts(whole, config)
+    return [SchemaPart(config.key_path, {"description": _DESCRIPTION, **whole})]
 
 
 def remove_schema(draft: Draft, lock: Lock) -> None:
     text = draft.read(FILE) or ""
     if text.strip():
-        for site, added in reversed(lock.schema_sites.items()):
-            for depth in range(len(site), max(0, len(site) - added), -1):
-                found = _at(_parse(draft, text), site[:depth])
-                if found is not _MISSING and (depth == len(site) or found == {}):
-                    text = remove_member(text, site[:depth])
+        text = _without(draft, text, lock.schema_sites)
         if FILE in lock.created and json.loads(text) == _SKELETON:
             text = ""
     lock.schema_sites, lock.schema_hash = {}, ""
@@ -62,13 +74,23 @@ def remove_schema(draft: Draft, lock: Lock) -> None:
         lock.created.remove(FILE)
 
 
+def _without(draft: Draft, text: str, sites: dict[KeyPath, int]) -> str:
+    """Remove each site, and the empty maps above it that were added for it."""
+    for site, added in reversed(sites.items()):
+        for depth in range(len(site), max(0, len(site) - added), -1):
+            found = _at(_parse(draft, text), site[:depth])
+            if found is not _MISSING and (depth == len(site) or found == {}):
+                text = remove_member(text, site[:depth])
+    return text
+
+
 def was_edited(draft: Draft, lock: Lock) -> bool:
     """Say whether the GPU part of the schema differs from what chartgen last wrote."""
     text = draft.read(FILE) or ""
     if not (lock.schema_hash and text.strip()):
         return False
     parts = (_at(_parse(draft, text), site) for site in lock.schema_sites)
-    return any(part is not _MISSING and _hash(part) != lock.schema_hash for part in parts)
+    return any(part is not _MISSING and _hash(part) not in lock.schema_hash for part in parts)
 
 
 def holds_only_the_block(draft: Draft, key_path: tuple[str, ...]) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from chartgen.chart.edit.draft import Draft, newline_of
+from chartgen.chart.edit.shared_block import add_entries, remove_entries
 from chartgen.chart.edit.three_way_merge import ABSENT, Conflict, merge_data, merge_text, same
 from chartgen.chart.edit.values_block import insert_block, not_spelt_out, remove_block
 from chartgen.chart.edit.yaml_entry import load_values, parse_entries
@@ -39,6 +40,10 @@ def update_values(
     file, keys = draft.label(FILE), config.key_path
     text = read_or_create(draft, lock, FILE)
     if lock.values_key and lock.values_key != config.values_key:
+        if config.adopted_keys is not None:
+            place = Place(draft.label("chartgen.yaml"), key="valuesKey")
+            problem, remedy = "an adopted block cannot move", f"Set it to {lock.values_key} again."
+            raise ChartgenError("invalid-config", place, problem=problem, remedy=remedy)
         text, inner = remove_block(text, file, lock.values_key.split("."), lock.values_seam)
         check_free(load_values(text, file), keys, file)
         if inner:
@@ -47,6 +52,8 @@ def update_values(
     if not _holds(load_values(text, file), keys):
         inner = block_text(config, profiles, settings).split("\n")[1:-1]
         text, lock.values_seam = insert_block(text, file, keys, inner)
+    elif config.adopted_keys is not None and not lock.values:
+        text = add_entries(text, file, keys, block_text(config, profiles, settings))
     elif lock.version == FIRST_API_VERSION:
         # With a platform, the pods of the chart's present users could change.
         as_before = block_text(config, profiles, {"clusterPlatform": ""})
@@ -65,9 +72,13 @@ def update_values(
     return block or {}
 
 
-def remove_values(draft: Draft, lock: Lock) -> None:
+def remove_values(draft: Draft, config: Config, lock: Lock) -> None:
     keys = lock.values_key.split(".")
-    text, _ = remove_block(draft.read(FILE) or "", draft.label(FILE), keys, lock.values_seam)
+    text, file = draft.read(FILE) or "", draft.label(FILE)
+    if config.adopted_keys is None:
+        text, _ = remove_block(text, file, keys, lock.values_seam)
+    else:
+        text = remove_entries(text, file, keys, lock.values, config.adopted_keys)
     write_or_remove(draft, lock, FILE, text)
 
 

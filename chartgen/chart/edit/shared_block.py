@@ -1,0 +1,73 @@
+"""Add chartgen's keys to a block of values that the maintainer wrote, or take them out again."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from chartgen.chart.edit.draft import newline_of
+from chartgen.chart.edit.three_way_merge import same
+from chartgen.chart.edit.values_block import not_spelt_out
+from chartgen.chart.edit.yaml_entry import Entry, indented, is_comment, load_values, parse_entries
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.trees import dig, nest
+from chartgen.values.merging import merge
+
+
+def add_entries(text: str, file: str, keys: Sequence[str], generated: str) -> str:
+    """Add the entries of the `generated` block at the end of the maps that lack them."""
+    root, ours = parse_entries(text, file), parse_entries(generated, file).children()["gpu"]
+    lines, newline = list(root.lines), newline_of(text)
+    block = root.descend(keys)
+    if block is None:
+        raise not_spelt_out(file, keys)
+    if unterminated := not lines[-1].endswith("\n"):
+        lines[-1] += newline
+    # From the last position backwards, and at one position the outer map's lines first.
+    additions = sorted(_additions(block, ours, file, tuple(keys)), key=lambda a: (-a[0], a[1]))
+    for position, column, added in additions:
+        lines[position:position] = indented(added, column, newline)
+    result = "".join(lines).removesuffix(newline if unterminated else "")
+    if not same(load_values(result, file), merge([nest(keys, ours.data), root.data])):
+        raise ChartgenError("cannot-edit", Place(file), problem="adding keys changes other values")
+    return result
+
+
+def remove_entries(
+    text: str, file: str, keys: Sequence[str], generated: str, shared: Collection[str]
+) -> str:
+    """Remove the `generated` block's entries. From the `shared` maps, only its keys go."""
+    root, ours = parse_entries(text, file), parse_entries(generated, file).children()["gpu"]
+    block = root.descend(keys)
+    if block is None:
+        if dig(root.data, *keys) is not None:
+            raise not_spelt_out(file, keys)
+        return text
+    comments = {line.strip() for line in generated.splitlines() if is_comment(line)}
+    gone: set[int] = set()
+    for entry in _generated_entries(block, ours, shared):
+        above = range(entry.top, entry.start)
+        gone.update(n for n in above if root.lines[n].strip() in comments)
+        gone.update(range(entry.start, entry.end))
+    result = "".join(line for number, line in enumerate(root.lines) if number not in gone)
+    return result if text.endswith("\n") else result.removesuffix(newline_of(text))
+
+
+def _additions(
+    mine: Entry, ours: Entry, file: str, keys: tuple[str, ...]
+) -> Iterator[tuple[int, int, list[str]]]:
+    """List where lines go, at which column, and the lines."""
+    own = mine.children()
+    if not own:
+        raise not_spelt_out(file, keys)
+    added = []
+    for key, entry in ours.children().items():
+        if key not in own:
+            added += entry.head + entry.body
+        elif entry.children():
+            yield from _additions(own[key], entry, file, (*keys, key))
+    yield mine.end_with_comments, next(iter(own.values())).column, added
+
+
+def _generated_entries(mine: Entry, ours: Entry, shared: Collection[str]) -> Iterator[Entry]:
+    generated = ours.children()
+    for key, entry in mine.children().items():
+        if key in generated:
+            yield from _generated_entries(entry, generated[key], ()) if key in shared else [entry]

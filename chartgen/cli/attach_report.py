@@ -1,0 +1,68 @@
+"""What `attach` says that it did, and what it left out."""
+
+from collections.abc import Iterator
+
+from chartgen.chart.attach.planning import Attachment
+from chartgen.files.yaml.compact import flow
+
+
+def describe(done: Attachment) -> str:
+    sections = {
+        "With GPU access off, the objects are the same as before. Turning it on changes": _chosen(
+            done
+        ),
+        "Left out": _left_out(done),
+        "So that the present users' pods stay the same, these start as follows": _emptied(done),
+        "chartgen now does what these lines do, so you can delete them": _old_lines(done),
+    }
+    listed = {title: "".join(f"\n  {line}" for line in lines) for title, lines in sections.items()}
+    text = "".join(f"\n{title}:{lines}" for title, lines in listed.items() if lines)
+    if done.config.is_adopted and not done.old_lines:
+        text += "\nNo lines of the chart's own GPU block could be shown to be needless."
+    return text
+
+
+def _chosen(done: Attachment) -> Iterator[str]:
+    for key, entry, members in done.choices:
+        prefix = f"{key}: " if done.config.per_workload else ""
+        if not members:
+            template = entry["templates"][0]
+            kind = done.survey.unreached[template]
+            yield f"{prefix}the {kind} in {template}, which is off by default and was not tried"
+        for each in members:
+            names = done.containers.get(each, [])
+            containers = (
+                f", container{'s' * (len(names) > 1)} {' and '.join(names)}" if names else ""
+            )
+            when = f", with {each.trial.label}" if each in done.survey.off else ""
+            yield f"{prefix}{each.id}{containers}, in {each.template}{when}"
+
+
+def _left_out(done: Attachment) -> Iterator[str]:
+    survey, chosen = done.survey, {each for choice in done.choices for each in choice.members}
+    for each in (each for each in (*survey.on, *survey.off) if each not in chosen):
+        if each.subchart:
+            yield (
+                f"{each.id} is in the subchart {each.subchart}. Attach that chart's own source, "
+                "or use `chartgen render` as a post-renderer."
+            )
+        elif each in survey.off:
+            yield f"{each.id} in {each.template} is off by default; {each.trial.label} turns it on."
+        else:
+            yield f"{each.id} in {each.template} was not chosen."
+    for template, kind in survey.unreached.items():
+        if template not in done.config.templates:
+            yield f"The {kind} in {template} is off by default. Give values for it with -f."
+    for template, name in survey.unknown:
+        yield (
+            f"{name} in {template} holds containers, but chartgen does not know its kind. "
+            f"Describe it under {done.config.values_key}.workloadKinds in a -f file."
+        )
+
+
+def _emptied(done: Attachment) -> Iterator[str]:
+    return (f"{done.config.values_key}.{key}: {flow(value)}" for key, value in done.emptied.items())
+
+
+def _old_lines(done: Attachment) -> Iterator[str]:
+    return (f"{each.template}: lines {each.first} to {each.last}" for each in done.old_lines)
