@@ -19,7 +19,7 @@ demo: .venv/installed
 	$(BIN)/chartgen render examples/deployment.yaml --vendor nvidia
 
 snapshots: tools  ## Record the project's own snapshots again
-	rm -rf snapshots/chart
+	rm -rf snapshots
 	$(BIN)/pytest tests/test_own_snapshots.py --snapshot-update
 
 docs: .venv/dev  ## Rewrite the reference pages that come from data

@@ -6,5 +6,8 @@ valuesKey: gpu
 profiles: [nvidia, amd, custom]
 # The wrapped workload templates.
 templates: [templates/deployment.yaml]
+# The workloads that get GPU access, by template.
+workloads:
+  example: {templates: [templates/deployment.yaml]}
 # The optional parts of the generated templates. Each that you remove makes them shorter.
-features: [dra, images, resources, targets, advice, workloadChecks]
+features: [dra, deviceModels, sharedMemory, images, resources, extraEntries, targets, advice, workloadChecks]

@@ -85,6 +85,8 @@ gpu:
   enabled: false
   # -- A profile's name, or for a DaemonSet a list of names.
   vendor: nvidia
+  # -- One of aks, eks, gke, gpu-operator, gpu-operator-nri, k3s, openshift, talos; or auto.
+  clusterPlatform: auto
   # -- host sees every GPU, and devicePlugin takes whole ones. auto is host for a DaemonSet.
   access: auto
   # Whole devices for each chosen container; 1 when unset.
@@ -95,7 +97,7 @@ gpu:
   createRuntimeClass: false
   # -- When the class to create is someone else's: fail or reuse.
   onRuntimeClassConflict: fail
-  # -- Stop before a DaemonSet is given a class that the cluster lacks.
+  # -- Stop before running pods are given a RuntimeClass that the cluster lacks.
   verifyRuntimeClass: true
   # -- CDI device to ask for by pod annotation, such as nvidia.com/gpu=all.
   cdiDevice: ""
@@ -104,7 +106,7 @@ gpu:
   # -- Workloads to change, as {match: "Deployment/*-worker"}. Empty means the only one.
   targets: []
   nvidia:
-    # -- RuntimeClass of the pods. Use "" where the default runtime serves GPUs (GKE, EKS).
+    # -- RuntimeClass of the pods. clusterPlatform clears it where the nodes need none, as on EKS and GKE.
     runtimeClassName: nvidia
     # -- Variables for the chosen containers. A container's own variable of that name wins.
     env:

@@ -674,6 +674,174 @@ cases:
   neuron/access=dra,placement=any,createRuntimeClass=true,projectOpenclIcd=false: neuron/access=dra,placement=any.yaml
   neuron/access=dra,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: neuron/access=dra,placement=any.yaml
   neuron/access=dra,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: neuron/access=dra,placement=any.yaml
+  tpu/default:
+    error: no-host-access
+  tpu/projectOpenclIcd=false:
+    error: no-host-access
+  tpu/cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/createRuntimeClass=true:
+    error: no-host-access
+  tpu/createRuntimeClass=true,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/placement=gpuNodes:
+    error: no-host-access
+  tpu/placement=gpuNodes,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/placement=gpuNodes,cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/placement=gpuNodes,createRuntimeClass=true:
+    error: no-host-access
+  tpu/placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/placement=any:
+    error: no-host-access
+  tpu/placement=any,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/placement=any,cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/placement=any,createRuntimeClass=true:
+    error: no-host-access
+  tpu/placement=any,createRuntimeClass=true,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host:
+    error: no-host-access
+  tpu/access=host,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/access=host,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,createRuntimeClass=true:
+    error: no-host-access
+  tpu/access=host,createRuntimeClass=true,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/access=host,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,placement=gpuNodes:
+    error: no-host-access
+  tpu/access=host,placement=gpuNodes,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/access=host,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,placement=gpuNodes,createRuntimeClass=true:
+    error: no-host-access
+  tpu/access=host,placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/access=host,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,placement=any:
+    error: no-host-access
+  tpu/access=host,placement=any,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,placement=any,cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/access=host,placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,placement=any,createRuntimeClass=true:
+    error: no-host-access
+  tpu/access=host,placement=any,createRuntimeClass=true,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/access=host,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=devicePlugin: tpu/access=devicePlugin.yaml
+  tpu/access=devicePlugin,projectOpenclIcd=false: tpu/access=devicePlugin.yaml
+  tpu/access=devicePlugin,cdiDevice=nvidia.com_gpu_all: tpu/access=devicePlugin.yaml
+  tpu/access=devicePlugin,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/access=devicePlugin.yaml
+  tpu/access=devicePlugin,createRuntimeClass=true: tpu/access=devicePlugin.yaml
+  tpu/access=devicePlugin,createRuntimeClass=true,projectOpenclIcd=false: tpu/access=devicePlugin.yaml
+  tpu/access=devicePlugin,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: tpu/access=devicePlugin.yaml
+  tpu/access=devicePlugin,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/access=devicePlugin.yaml
+  tpu/access=devicePlugin,placement=gpuNodes: tpu/access=devicePlugin,placement=gpuNodes.yaml
+  tpu/access=devicePlugin,placement=gpuNodes,projectOpenclIcd=false: tpu/access=devicePlugin,placement=gpuNodes.yaml
+  tpu/access=devicePlugin,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all: tpu/access=devicePlugin,placement=gpuNodes.yaml
+  tpu/access=devicePlugin,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/access=devicePlugin,placement=gpuNodes.yaml
+  tpu/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true: tpu/access=devicePlugin,placement=gpuNodes.yaml
+  tpu/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false: tpu/access=devicePlugin,placement=gpuNodes.yaml
+  tpu/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: tpu/access=devicePlugin,placement=gpuNodes.yaml
+  tpu/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/access=devicePlugin,placement=gpuNodes.yaml
+  tpu/access=devicePlugin,placement=any: tpu/access=devicePlugin,placement=any.yaml
+  tpu/access=devicePlugin,placement=any,projectOpenclIcd=false: tpu/access=devicePlugin,placement=any.yaml
+  tpu/access=devicePlugin,placement=any,cdiDevice=nvidia.com_gpu_all: tpu/access=devicePlugin,placement=any.yaml
+  tpu/access=devicePlugin,placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/access=devicePlugin,placement=any.yaml
+  tpu/access=devicePlugin,placement=any,createRuntimeClass=true: tpu/access=devicePlugin,placement=any.yaml
+  tpu/access=devicePlugin,placement=any,createRuntimeClass=true,projectOpenclIcd=false: tpu/access=devicePlugin,placement=any.yaml
+  tpu/access=devicePlugin,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: tpu/access=devicePlugin,placement=any.yaml
+  tpu/access=devicePlugin,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/access=devicePlugin,placement=any.yaml
+  tpu/access=dra:
+    error: access-unsupported
+  tpu/access=dra,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  tpu/access=dra,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,createRuntimeClass=true:
+    error: access-unsupported
+  tpu/access=dra,createRuntimeClass=true,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  tpu/access=dra,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,placement=gpuNodes:
+    error: access-unsupported
+  tpu/access=dra,placement=gpuNodes,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  tpu/access=dra,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,placement=gpuNodes,createRuntimeClass=true:
+    error: access-unsupported
+  tpu/access=dra,placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  tpu/access=dra,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,placement=any:
+    error: access-unsupported
+  tpu/access=dra,placement=any,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,placement=any,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  tpu/access=dra,placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,placement=any,createRuntimeClass=true:
+    error: access-unsupported
+  tpu/access=dra,placement=any,createRuntimeClass=true,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  tpu/access=dra,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
   nvidia+amd/default: nvidia+amd/default.yaml
   nvidia+amd/projectOpenclIcd=false: nvidia+amd/projectOpenclIcd=false.yaml
   nvidia+amd/cdiDevice=nvidia.com_gpu_all: nvidia+amd/cdiDevice=nvidia.com_gpu_all.yaml

@@ -674,3 +674,147 @@ cases:
   neuron/access=dra,placement=any,createRuntimeClass=true,projectOpenclIcd=false: neuron/access=dra.yaml
   neuron/access=dra,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: neuron/access=dra.yaml
   neuron/access=dra,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: neuron/access=dra.yaml
+  tpu/default: tpu/default.yaml
+  tpu/projectOpenclIcd=false: tpu/default.yaml
+  tpu/cdiDevice=nvidia.com_gpu_all: tpu/default.yaml
+  tpu/cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/default.yaml
+  tpu/createRuntimeClass=true: tpu/default.yaml
+  tpu/createRuntimeClass=true,projectOpenclIcd=false: tpu/default.yaml
+  tpu/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: tpu/default.yaml
+  tpu/createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/default.yaml
+  tpu/placement=gpuNodes: tpu/placement=gpuNodes.yaml
+  tpu/placement=gpuNodes,projectOpenclIcd=false: tpu/placement=gpuNodes.yaml
+  tpu/placement=gpuNodes,cdiDevice=nvidia.com_gpu_all: tpu/placement=gpuNodes.yaml
+  tpu/placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/placement=gpuNodes.yaml
+  tpu/placement=gpuNodes,createRuntimeClass=true: tpu/placement=gpuNodes.yaml
+  tpu/placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false: tpu/placement=gpuNodes.yaml
+  tpu/placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: tpu/placement=gpuNodes.yaml
+  tpu/placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/placement=gpuNodes.yaml
+  tpu/placement=any: tpu/default.yaml
+  tpu/placement=any,projectOpenclIcd=false: tpu/default.yaml
+  tpu/placement=any,cdiDevice=nvidia.com_gpu_all: tpu/default.yaml
+  tpu/placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/default.yaml
+  tpu/placement=any,createRuntimeClass=true: tpu/default.yaml
+  tpu/placement=any,createRuntimeClass=true,projectOpenclIcd=false: tpu/default.yaml
+  tpu/placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: tpu/default.yaml
+  tpu/placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/default.yaml
+  tpu/access=host:
+    error: no-host-access
+  tpu/access=host,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/access=host,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,createRuntimeClass=true:
+    error: no-host-access
+  tpu/access=host,createRuntimeClass=true,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/access=host,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,placement=gpuNodes:
+    error: no-host-access
+  tpu/access=host,placement=gpuNodes,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/access=host,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,placement=gpuNodes,createRuntimeClass=true:
+    error: no-host-access
+  tpu/access=host,placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/access=host,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,placement=any:
+    error: no-host-access
+  tpu/access=host,placement=any,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,placement=any,cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/access=host,placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,placement=any,createRuntimeClass=true:
+    error: no-host-access
+  tpu/access=host,placement=any,createRuntimeClass=true,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=host,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: no-host-access
+  tpu/access=host,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: no-host-access
+  tpu/access=devicePlugin: tpu/default.yaml
+  tpu/access=devicePlugin,projectOpenclIcd=false: tpu/default.yaml
+  tpu/access=devicePlugin,cdiDevice=nvidia.com_gpu_all: tpu/default.yaml
+  tpu/access=devicePlugin,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/default.yaml
+  tpu/access=devicePlugin,createRuntimeClass=true: tpu/default.yaml
+  tpu/access=devicePlugin,createRuntimeClass=true,projectOpenclIcd=false: tpu/default.yaml
+  tpu/access=devicePlugin,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: tpu/default.yaml
+  tpu/access=devicePlugin,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/default.yaml
+  tpu/access=devicePlugin,placement=gpuNodes: tpu/placement=gpuNodes.yaml
+  tpu/access=devicePlugin,placement=gpuNodes,projectOpenclIcd=false: tpu/placement=gpuNodes.yaml
+  tpu/access=devicePlugin,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all: tpu/placement=gpuNodes.yaml
+  tpu/access=devicePlugin,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/placement=gpuNodes.yaml
+  tpu/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true: tpu/placement=gpuNodes.yaml
+  tpu/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false: tpu/placement=gpuNodes.yaml
+  tpu/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: tpu/placement=gpuNodes.yaml
+  tpu/access=devicePlugin,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/placement=gpuNodes.yaml
+  tpu/access=devicePlugin,placement=any: tpu/default.yaml
+  tpu/access=devicePlugin,placement=any,projectOpenclIcd=false: tpu/default.yaml
+  tpu/access=devicePlugin,placement=any,cdiDevice=nvidia.com_gpu_all: tpu/default.yaml
+  tpu/access=devicePlugin,placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/default.yaml
+  tpu/access=devicePlugin,placement=any,createRuntimeClass=true: tpu/default.yaml
+  tpu/access=devicePlugin,placement=any,createRuntimeClass=true,projectOpenclIcd=false: tpu/default.yaml
+  tpu/access=devicePlugin,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all: tpu/default.yaml
+  tpu/access=devicePlugin,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false: tpu/default.yaml
+  tpu/access=dra:
+    error: access-unsupported
+  tpu/access=dra,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  tpu/access=dra,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,createRuntimeClass=true:
+    error: access-unsupported
+  tpu/access=dra,createRuntimeClass=true,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  tpu/access=dra,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,placement=gpuNodes:
+    error: access-unsupported
+  tpu/access=dra,placement=gpuNodes,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  tpu/access=dra,placement=gpuNodes,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,placement=gpuNodes,createRuntimeClass=true:
+    error: access-unsupported
+  tpu/access=dra,placement=gpuNodes,createRuntimeClass=true,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  tpu/access=dra,placement=gpuNodes,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,placement=any:
+    error: access-unsupported
+  tpu/access=dra,placement=any,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,placement=any,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  tpu/access=dra,placement=any,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,placement=any,createRuntimeClass=true:
+    error: access-unsupported
+  tpu/access=dra,placement=any,createRuntimeClass=true,projectOpenclIcd=false:
+    error: access-unsupported
+  tpu/access=dra,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all:
+    error: access-unsupported
+  tpu/access=dra,placement=any,createRuntimeClass=true,cdiDevice=nvidia.com_gpu_all,projectOpenclIcd=false:
+    error: access-unsupported

@@ -23,6 +23,10 @@ spec:
                 operator: NotIn
                 values:
                 - "true"
+              - key: feature.node.kubernetes.io/pci-1200_1da3.present
+                operator: NotIn
+                values:
+                - "true"
               - key: habana.ai/device.count
                 operator: DoesNotExist
               - key: intel.feature.node.kubernetes.io/gaudi
@@ -65,6 +69,11 @@ spec:
             nodeSelectorTerms:
             - matchExpressions:
               - key: feature.node.kubernetes.io/pci-1da3.present
+                operator: In
+                values:
+                - "true"
+            - matchExpressions:
+              - key: feature.node.kubernetes.io/pci-1200_1da3.present
                 operator: In
                 values:
                 - "true"

@@ -311,7 +311,124 @@ spec:
                 values:
                 - nvidia
             - matchExpressions:
+              - key: feature.node.kubernetes.io/pci-0380_1002.present
+                operator: In
+                values:
+                - "true"
+              - key: nvidia.com/gpu.present
+                operator: NotIn
+                values:
+                - "true"
+              - key: feature.node.kubernetes.io/pci-10de.present
+                operator: NotIn
+                values:
+                - "true"
+              - key: feature.node.kubernetes.io/pci-0300_10de.present
+                operator: NotIn
+                values:
+                - "true"
+              - key: feature.node.kubernetes.io/pci-0302_10de.present
+                operator: NotIn
+                values:
+                - "true"
               - key: karpenter.k8s.aws/instance-gpu-manufacturer
+                operator: NotIn
+                values:
+                - nvidia
+              - key: eks.amazonaws.com/instance-gpu-manufacturer
+                operator: NotIn
+                values:
+                - nvidia
+              - key: cloud.google.com/gke-accelerator
+                operator: DoesNotExist
+              - key: kubernetes.azure.com/accelerator
+                operator: NotIn
+                values:
+                - nvidia
+              - key: karpenter.azure.com/sku-gpu-manufacturer
+                operator: NotIn
+                values:
+                - nvidia
+            - matchExpressions:
+              - key: feature.node.kubernetes.io/pci-1200_1002.present
+                operator: In
+                values:
+                - "true"
+              - key: nvidia.com/gpu.present
+                operator: NotIn
+                values:
+                - "true"
+              - key: feature.node.kubernetes.io/pci-10de.present
+                operator: NotIn
+                values:
+                - "true"
+              - key: feature.node.kubernetes.io/pci-0300_10de.present
+                operator: NotIn
+                values:
+                - "true"
+              - key: feature.node.kubernetes.io/pci-0302_10de.present
+                operator: NotIn
+                values:
+                - "true"
+              - key: karpenter.k8s.aws/instance-gpu-manufacturer
+                operator: NotIn
+                values:
+                - nvidia
+              - key: eks.amazonaws.com/instance-gpu-manufacturer
+                operator: NotIn
+                values:
+                - nvidia
+              - key: cloud.google.com/gke-accelerator
+                operator: DoesNotExist
+              - key: kubernetes.azure.com/accelerator
+                operator: NotIn
+                values:
+                - nvidia
+              - key: karpenter.azure.com/sku-gpu-manufacturer
+                operator: NotIn
+                values:
+                - nvidia
+            - matchExpressions:
+              - key: karpenter.k8s.aws/instance-gpu-manufacturer
+                operator: In
+                values:
+                - amd
+              - key: nvidia.com/gpu.present
+                operator: NotIn
+                values:
+                - "true"
+              - key: feature.node.kubernetes.io/pci-10de.present
+                operator: NotIn
+                values:
+                - "true"
+              - key: feature.node.kubernetes.io/pci-0300_10de.present
+                operator: NotIn
+                values:
+                - "true"
+              - key: feature.node.kubernetes.io/pci-0302_10de.present
+                operator: NotIn
+                values:
+                - "true"
+              - key: karpenter.k8s.aws/instance-gpu-manufacturer
+                operator: NotIn
+                values:
+                - nvidia
+              - key: eks.amazonaws.com/instance-gpu-manufacturer
+                operator: NotIn
+                values:
+                - nvidia
+              - key: cloud.google.com/gke-accelerator
+                operator: DoesNotExist
+              - key: kubernetes.azure.com/accelerator
+                operator: NotIn
+                values:
+                - nvidia
+              - key: karpenter.azure.com/sku-gpu-manufacturer
+                operator: NotIn
+                values:
+                - nvidia
+            - matchExpressions:
+              - key: karpenter.azure.com/sku-gpu-manufacturer
                 operator: In
                 values:
                 - amd

@@ -44,7 +44,22 @@ spec:
                 values:
                 - "true"
             - matchExpressions:
+              - key: feature.node.kubernetes.io/pci-0380_1002.present
+                operator: In
+                values:
+                - "true"
+            - matchExpressions:
+              - key: feature.node.kubernetes.io/pci-1200_1002.present
+                operator: In
+                values:
+                - "true"
+            - matchExpressions:
               - key: karpenter.k8s.aws/instance-gpu-manufacturer
+                operator: In
+                values:
+                - amd
+            - matchExpressions:
+              - key: karpenter.azure.com/sku-gpu-manufacturer
                 operator: In
                 values:
                 - amd

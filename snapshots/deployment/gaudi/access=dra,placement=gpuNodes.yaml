@@ -26,6 +26,11 @@ spec:
                 values:
                 - "true"
             - matchExpressions:
+              - key: feature.node.kubernetes.io/pci-1200_1da3.present
+                operator: In
+                values:
+                - "true"
+            - matchExpressions:
               - key: habana.ai/device.count
                 operator: Exists
             - matchExpressions:
