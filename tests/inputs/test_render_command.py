@@ -12,7 +12,7 @@ from chartgen.files.yaml import dump, dump_all
 from chartgen.kube.one_off import KINDS
 from chartgen.values.explain import first_problem
 from chartgen.values.profiles import load_profiles
-from chartgen.values.schema import PROFILE
+from chartgen.values.schema import EXTRA_KEYS, PROFILE
 from tests.support.builders import find, main_container, parse, workload, write_files
 from tests.support.tools import CHARTGEN, EXAMPLES, SCRIPT, chartgen, refused, run
 
@@ -202,7 +202,8 @@ def test_bad_profiles(tmp_path, name, text, code):
 
 def test_the_shipped_profiles_are_valid_and_printed_as_they_are():
     profiles = load_profiles()
-    assert list(profiles["custom"].data) == list(PROFILE["properties"])
+    # The extra keys are for users, who add to a profile's lists with them.
+    assert [*profiles["custom"].data, *EXTRA_KEYS] == list(PROFILE["properties"])
     for name, profile in profiles.items():
         assert first_problem(profile.data, PROFILE) is None
         assert chartgen("vendors", name).out == profile.text
@@ -215,7 +216,8 @@ def test_the_api_does_what_the_command_does_and_changes_no_argument(capsys):
     rendered = library.render(manifests, values)
     assert [manifests, values] == before and capsys.readouterr() == ("", "")
     assert rendered.text == chartgen("render", DEPLOYMENT, "--count", "2").out
-    assert [each.code for each in rendered.diagnostics] == ["runtime-class-not-created"]
+    codes = [each.code for each in rendered.diagnostics]
+    assert codes == ["no-shared-memory", "runtime-class-not-created"]
     with pytest.raises(library.ChartgenError) as raised:
         library.render(manifests, {"gpu": {"cuont": 2}})
     assert (raised.value.code, raised.value.diagnostic.place.key) == ("invalid-values", "gpu.cuont")

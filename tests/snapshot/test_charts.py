@@ -69,7 +69,7 @@ OWN = dump(
     ("old", "new", "section", "words"),
     [
         (".profile.tolerations", "list", "changes", "tolerations[nvidia.com/gpu]"),
-        ("(deepEqual .name $entry.name)", "false", "problems", "duplicate variable"),
+        ("(deepEqual .name $name)", "false", "problems", "duplicate variable"),
         ("$expressions := $own", "$expressions := list", "changes", "[zone]"),
         ("(append $volumes .volume)", "$volumes", "problems", "which is no volume"),
         ("$profile.hostAccessOnly", "list", "problems", "beside a counted GPU"),
