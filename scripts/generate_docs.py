@@ -1,4 +1,4 @@
-"""Rewrite the tables in docs/ that come from the schema, the profiles, the kinds and the codes.
+"""Rewrite the tables in docs/ that come from data, such as the schema, the profiles and the codes.
 
 Each stands between `<!-- generated: NAME -->` and `<!-- end -->`.
 """
@@ -12,6 +12,8 @@ from chartgen.diagnostics.catalogue import AREAS
 from chartgen.files.trees import Map
 from chartgen.kube.kinds import builtin_kinds
 from chartgen.values import schema
+from chartgen.values.features import FEATURES
+from chartgen.values.platforms import changes_in_words, platforms
 from chartgen.values.profiles import load_profiles
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -65,6 +67,65 @@ def vendors() -> str:
     )
 
 
+def models() -> str:
+    def spellings(model: Map) -> str:
+        return code(*(name for name in model if name != "memory"))
+
+    rows = [
+        (code(vendor), code(name), str(model["memory"]), spellings(model))
+        for vendor, (data, _) in load_profiles().items()
+        for name, model in data.get("models", {}).items()
+    ]
+    return table(("Profile", "Model", "GB", "Spellings"), rows)
+
+
+def model_labels() -> str:
+    rows = [
+        (
+            code(vendor),
+            code(label["spelling"]),
+            code(label["key"]),
+            code(label.get("memoryKey", "")),
+            code(*label.get("skipOn", ())),
+        )
+        for vendor, (data, _) in load_profiles().items()
+        for label in data.get("modelLabels", ())
+    ]
+    return table(("Profile", "Spelling", "Label", "Memory label", "Not used on"), rows)
+
+
+def platform_changes() -> str:
+    profiles = load_profiles()
+
+    def changes(platform: str) -> str:
+        each = ((name, changes_in_words(data, platform)) for name, (data, _) in profiles.items())
+        return " ".join(f"For {name}, {words}." for name, words in each if words) or "Nothing."
+
+    rows = [(code(name), p["about"], prose(changes(name))) for name, p in platforms().items()]
+    return table(("Platform", "Is", "Changes"), rows)
+
+
+def platform_signs() -> str:
+    def labels(signs: Map) -> str:
+        absent = signs.get("withoutClass")
+        condition = f", with no RuntimeClass {code(absent)}" if absent else ""
+        return code(*signs.get("nodeLabels", ())) + condition
+
+    rows = [
+        (code(name), code(*signs.get("apiVersions", ())), labels(signs))
+        for name, signs in platforms().items()
+    ]
+    return table(("Platform", "An API", "A node label that starts with"), rows)
+
+
+def features() -> str:
+    rows = [
+        (code(name), prose(each.about), code(*(f"access: {m}" for m in each.modes), *each.keys))
+        for name, each in FEATURES.items()
+    ]
+    return table(("Feature", "Gives", "Values that need it"), rows)
+
+
 def kinds() -> str:
     def pool(rule: Map) -> str:
         if "each" not in rule:
@@ -98,6 +159,11 @@ SECTIONS: dict[str, Callable[[], str]] = {
     "profile": lambda: keys(schema.PROFILE["properties"]),
     "pool": lambda: keys(schema.POOL["properties"]),
     "vendors": vendors,
+    "models": models,
+    "model_labels": model_labels,
+    "platform_changes": platform_changes,
+    "platform_signs": platform_signs,
+    "features": features,
     "kinds": kinds,
     "diagnostics": diagnostics,
 }

@@ -44,11 +44,23 @@ def test_generated_tables_are_current(page):
     assert refreshed(page.read_text()) == page.read_text(), "run `make docs`"
 
 
+def anchor_of(heading):
+    """Spell a heading as GitHub does in a link."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
 @every_page
 def test_links(page):
     for target, _, anchor in re.findall(r"\]\((?!http)([^)#]*)(#([^)]*))?\)", page.read_text()):
-        headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(), re.MULTILINE)
-        assert anchor in ("", *(each.lower().replace(" ", "-") for each in headings))
+        linked = page.parent / target if target else page
+        headings = re.findall(r"^#+ (.*)", linked.read_text(), re.MULTILINE)
+        assert anchor in ("", *map(anchor_of, headings))
+
+
+@every_page
+def test_the_source_files_that_a_page_names_exist(page):
+    paths = re.findall(r"`((?:chartgen|templates/engine|tests)/[\w/]+\.\w+)`", page.read_text())
+    assert [path for path in paths if not (ROOT / path).exists()] == []
 
 
 def test_every_documented_code_is_raised_somewhere():
