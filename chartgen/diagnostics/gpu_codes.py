@@ -56,7 +56,7 @@ CODES = {
     "access-unsupported": Wording(
         "error",
         "{workload} has access {access}, but {key}.{vendor}.{field} is empty.",
-        "Set that key, or use access host without a count.",
+        "Set that key, or choose an access mode that the profile supports; host takes no count.",
     ),
     "cdi-needs-host": Wording(
         "error",

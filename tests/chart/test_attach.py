@@ -9,6 +9,7 @@ import pytest
 from chartgen.chart.volatile import find_volatile, mask_volatile
 from chartgen.files.yaml import dump, load_map
 from chartgen.tools.helm import Sourced
+from chartgen.values.config import load_config
 from tests.chart.shapes import APP, CLOSED, SHAPES
 from tests.support.builders import (
     CHART_YAML,
@@ -101,21 +102,19 @@ def test_several_workloads_are_listed(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("flags", "targets", "suffixes"),
+    ("flags", "name", "suffixes"),
     [
-        (["--target", "Deployment/release-name-app-worker"], ["Deployment/*-worker"], ["-worker"]),
-        (["--target", "*/*worker"], ["*/*worker"], ["-worker"]),
-        (
-            ["--template", "templates/app.yaml"],
-            ["Deployment/*-worker", "Deployment/*"],
-            ["", "-worker"],
-        ),
+        (["--target", "Deployment/release-name-app-worker"], "*-worker", ["-worker"]),
+        (["--target", "*/*worker"], "*worker", ["-worker"]),
+        (["--template", "templates/app.yaml"], None, ["", "-worker"]),
     ],
 )
-def test_targets_hold_under_any_release_name(tmp_path, flags, targets, suffixes):
-    assert chartgen("attach", write_chart(tmp_path, SEVERAL), *flags).err == ""
-    values = load_map((tmp_path / "values.yaml").read_text(), "values.yaml")
-    assert values["gpu"]["targets"] == [{"match": each} for each in targets]
+def test_a_name_is_the_last_resort_and_holds_under_any_release(tmp_path, flags, name, suffixes):
+    done = chartgen("attach", write_chart(tmp_path, SEVERAL), *flags)
+    assert ("target-depends-on-release" in done.err) == bool(name)
+    [choice] = load_config(tmp_path).workloads.values()
+    assert choice.get("name") == name
+    assert load_map((tmp_path / "values.yaml").read_text(), "values.yaml")["gpu"]["targets"] == []
     assert with_gpu(tmp_path, "prod") == [f"prod-app{each}" for each in suffixes]
     assert with_gpu(tmp_path, "my-app-2") == [f"my-app-2{each}" for each in suffixes]
 
@@ -124,8 +123,19 @@ def test_a_sibling_in_the_same_file_is_spared(tmp_path):
     done = chartgen(
         "attach", write_chart(tmp_path, SEVERAL), "--target", "Deployment/release-name-app"
     )
-    assert "Deployment/*-app" in done.out and "target-depends-on-release" in done.err
+    assert "chosen as *-app" in done.err
     assert with_gpu(tmp_path) == ["demo-app"]
+
+
+def test_the_charts_own_gpu_page_stays(tmp_path):
+    before = read_files(write_chart(tmp_path, {"GPU.md": "# Ours\n"}))
+    chartgen("attach", tmp_path)
+    assert (tmp_path / "GPU.md").read_text() == "# Ours\n"
+    assert "gpu.enabled" in (tmp_path / "GPU.chartgen.md").read_text()
+    assert "/GPU.md" not in (tmp_path / ".gitattributes").read_text()
+    chartgen("generate", "--check", tmp_path)
+    chartgen("detach", tmp_path)
+    assert read_files(tmp_path) == before
 
 
 def test_all_chooses_every_workload(tmp_path):

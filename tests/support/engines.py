@@ -10,7 +10,7 @@ from tests.support.builders import comparable, echo_chart, find
 from tests.support.tools import HELMS, OLDEST_HELM, ROOT, HelmCli, read_yaml
 
 # `helm template` does not show NOTES.txt, so this prints the same text as an object.
-_NOTES = """\
+NOTES_AS_OBJECT = """\
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: {{ .Release.Name }}-notes}
@@ -53,7 +53,7 @@ class Engines:
     def __init__(self, folder, **settings):
         self.chart = echo_chart(folder, **settings)
         self.features = settings.get("features", FEATURES)
-        (self.chart / "templates/notes.yaml").write_text(_NOTES)
+        (self.chart / "templates/notes.yaml").write_text(NOTES_AS_OBJECT)
         self.helms = [HelmCli(version) for version in (*HELMS, OLDEST_HELM)]
 
     def _can_say(self, code):

@@ -26,7 +26,7 @@ class Found:
     pool: Pool
     trial: Trial
     renamed: list["Found"] = field(default_factory=list)  # The same pool under other names.
-    replaces: list["Found"] = field(default_factory=list)  # One that is off when this is on.
+    replaces: list["Found"] = field(default_factory=list)  # The one that this is an alternative to.
 
     @property
     def kind(self) -> str:
@@ -98,7 +98,9 @@ class Surveyor:
             found = (
                 [] if isinstance(result, ProgramError) else workloads_in(result, self._kinds, trial)
             )
-            if _shape(found) == _shape(survey.on):
+            # Nor can it be installed under a name that gives two workloads the same one.
+            is_distinct = len({each.id for each in found}) == len({each.id for each in survey.on})
+            if is_distinct and _shape(found) == _shape(survey.on):
                 for each, twin in zip(survey.on, found, strict=True):
                     each.renamed.append(twin)
         for trial in others:
@@ -145,7 +147,7 @@ class Surveyor:
         found = workloads_in(objects, self._kinds, trial)
         appeared, vanished = _only_in(found, survey.on), _only_in(survey.on, found)
         for each in _only_in(found, [*survey.on, *survey.off]):
-            each.replaces = _replaced(each, appeared, vanished)
+            each.replaces = _replaced(each, survey.on, appeared, vanished)
             survey.off.append(each)
             survey.unreached.pop(each.template, None)
 
@@ -157,15 +159,15 @@ class Surveyor:
                 survey.unknown.append(entry)
 
 
-def _replaced(new: Found, appeared: Sequence[Found], vanished: Sequence[Found]) -> list[Found]:
+def _replaced(
+    new: Found, usual: Sequence[Found], appeared: Sequence[Found], vanished: Sequence[Found]
+) -> list[Found]:
     """Find the workload that `new` is an alternative to: its namesake, or a one-for-one swap."""
 
     def alike(found: Sequence[Found]) -> list[Found]:
         return [each for each in found if each.kind.endswith("Job") == new.kind.endswith("Job")]
 
-    namesakes = [
-        each for each in vanished if (each.name, each.pool.name) == (new.name, new.pool.name)
-    ]
+    namesakes = [e for e in alike(usual) if (e.name, e.pool.name) == (new.name, new.pool.name)]
     is_swap = len(alike(appeared)) == len(alike(vanished)) == 1
     return namesakes[:1] or (alike(vanished) if is_swap else [])
 

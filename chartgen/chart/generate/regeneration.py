@@ -11,6 +11,7 @@ from chartgen.chart.generate import schema_file, user_guide
 from chartgen.chart.generate.adopted_block import check_aliases
 from chartgen.chart.generate.engine_files import engine_files
 from chartgen.chart.generate.feature_checks import check_profiles
+from chartgen.chart.generate.guide_file import GUIDE_FILES, guide_file
 from chartgen.chart.generate.migration import migrate_config
 from chartgen.chart.generate.shared_lines import (
     GITATTRIBUTES,
@@ -107,7 +108,7 @@ def fill(
     if config.schema:
         schema_file.update_schema(draft, config, lock)
     files = engine_files(draft, config, profiles, block)
-    files[user_guide.FILE] = user_guide.guide_text(config, profiles)
+    files[guide_file(draft, lock)] = user_guide.guide_text(config, profiles)
     update_generated_files(draft, files, lock)
     update_shared_lines(draft, config, lock)
     write_lock(draft, lock)
@@ -170,7 +171,7 @@ def update_generated_files(draft: Draft, files: dict[str, str], lock: Lock) -> N
     ours = [
         name
         for name in lock.files
-        if name == user_guide.FILE or normpath(name).startswith(f"{GENERATED_FOLDER}/")
+        if name in GUIDE_FILES or normpath(name).startswith(f"{GENERATED_FOLDER}/")
     ]
     for name in dict.fromkeys([*files, *ours]):
         current, wanted = draft.read(name), files.get(name)

@@ -13,7 +13,8 @@ from chartgen.chart.edit.lines import (
     remove_last,
     whole_line,
 )
-from chartgen.chart.generate import schema_file, user_guide
+from chartgen.chart.generate import schema_file
+from chartgen.chart.generate.guide_file import guide_file
 from chartgen.chart.lock import Lock, read_or_create, write_or_remove
 from chartgen.chart.own_templates import GENERATED_FOLDER
 from chartgen.values import config as config_file
@@ -46,7 +47,7 @@ def remove_shared_lines(draft: Draft, lock: Lock) -> None:
 
 def wanted_lines(draft: Draft, config: Config, lock: Lock) -> dict[str, list[str]]:
     """List the lines that .helmignore and .gitattributes should hold."""
-    generated = [f"{GENERATED_FOLDER}/**", lock_file.FILE, user_guide.FILE]
+    generated = [f"{GENERATED_FOLDER}/**", lock_file.FILE, guide_file(draft, lock)]
     if config.schema and schema_file.FILE in lock.created:
         generated.append(schema_file.FILE)
     return {

@@ -1,0 +1,202 @@
+"""`attach --adopt` takes over a hand-written GPU block, and no user's pod changes."""
+
+import json
+import re
+import shutil
+
+import pytest
+
+from chartgen.files.yaml import load_map
+from tests.chart.workload_templates import template
+from tests.support.builders import edit, find, pod, read_files, write_chart
+from tests.support.tools import HELMS, HelmCli, chartgen, refused
+
+VALUES = """\
+server:
+  gpu:
+    enabled: false
+    type: nvidia  # Or amd.
+    number: 1
+    verbose: false
+      # A comment of the maintainer's.
+
+  port: 80
+"""
+SERVER = (
+    template("server")
+    + """\
+          {{- if and .Values.server.gpu.enabled .Values.server.gpu.verbose }}
+          args: [--log-gpu]
+          {{- end }}
+          {{- if .Values.server.gpu.enabled }}
+          resources:
+            limits:
+              {{- if eq .Values.server.gpu.type "amd" }}
+              amd.com/gpu: {{ .Values.server.gpu.number }}
+              {{- else }}
+              nvidia.com/gpu: {{ .Values.server.gpu.number }}
+              {{- end }}
+          {{- end }}
+          {{- if gt (int .Values.server.gpu.number) 7 }}
+          tty: true
+          {{- end }}
+      {{- if and .Values.server.gpu.enabled (ne .Values.server.gpu.type "amd") }}
+      runtimeClassName: nvidia
+      {{- end }}
+"""
+)
+FILES = {"values.yaml": VALUES, "templates/app.yaml": SERVER, "templates/ui.yaml": template("ui")}
+ADOPT = ["--adopt", "--values-key", "server.gpu"]
+ALIASES = ["--alias", "server.gpu.type=vendor", "--alias", "server.gpu.number=count"]
+USERS = [
+    {},
+    {"enabled": True},
+    {"enabled": True, "type": "", "number": 3, "verbose": True},
+    {"enabled": True, "type": "amd", "number": 8},
+]
+
+
+def pods(helm, chart, gpu):
+    objects = HelmCli(helm).objects(chart, {"server": {"gpu": gpu}})
+    return [(each["kind"], each.get("spec")) for each in objects]
+
+
+@pytest.fixture(scope="module")
+def adopted(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("adopted")
+    original = write_chart(folder / "original", FILES)
+    chart = shutil.copytree(original, folder / "app")
+    return original, chart, chartgen("attach", chart, *ADOPT, *ALIASES)
+
+
+@pytest.mark.parametrize("helm", HELMS)
+def test_the_pods_are_the_same_after_adoption_and_after_the_deletions(adopted, tmp_path, helm):
+    original, chart, done = adopted
+    spans = re.findall(r"templates/app.yaml: lines (\d+) to (\d+)", done.out)
+    gone = {n for first, last in spans for n in range(int(first), int(last) + 1)}
+    file = shutil.copytree(chart, tmp_path / "app") / "templates/app.yaml"
+    lines = file.read_text().splitlines(keepends=True)
+    file.write_text(text := "".join(line for n, line in enumerate(lines, 1) if n not in gone))
+    assert ".com/gpu" not in text and "runtimeClassName" not in text
+    assert "--log-gpu" in text and "tty" in text  # One is the maintainer's, and one was never seen.
+    for gpu in USERS:
+        assert (
+            pods(helm, original, gpu) == pods(helm, chart, gpu) == pods(helm, tmp_path / "app", gpu)
+        )
+
+
+def test_only_the_entries_that_would_add_something_start_empty(adopted):
+    _, chart, done = adopted
+    text = (chart / "values.yaml").read_text()
+    assert text.startswith(VALUES.split("\n\n")[0]) and text.endswith("\n\n  port: 80\n")
+    gpu = load_map(text, "values.yaml")["server"]["gpu"]
+    assert (gpu["nvidia"]["runtimeClassName"], gpu["nvidia"]["env"]) == ("nvidia", [])
+    assert gpu["amd"]["volumes"] and gpu["clusterPlatform"] == "" and "vendor" not in gpu
+    assert "Deployment/ui in templates/ui.yaml was not chosen" in done.out and done.err == ""
+
+
+@pytest.mark.parametrize("helm", HELMS)
+def test_the_users_gain_the_settings_and_an_alias_is_the_only_spelling(adopted, helm):
+    def outcome(**gpu):
+        return HelmCli(helm).outcome(adopted[1], {"server": {"gpu": {"enabled": True, **gpu}}})
+
+    assert "affinity" in pod(find(outcome(deviceModels=["l4"]), "Deployment", "server"))
+    assert outcome(vendor="amd") == "aliased-setting"
+    assert (
+        outcome(type="nvidai") == outcome(access="hots") == outcome(number=-1) == "invalid-values"
+    )
+    assert outcome(mine=1) == outcome()
+
+
+def test_snapshots_vary_the_vendor_by_its_alias(adopted, tmp_path):
+    chart = shutil.copytree(adopted[1], tmp_path / "app")
+    cases = json.loads(chartgen("snapshot", chart, "--list", "--format", "json").out)["cases"]
+    amd = next(case["values"] for case in cases if case["id"] == "amd/default")["server"]["gpu"]
+    assert amd["type"] == "amd" and "vendor" not in amd
+    with (chart / "chartgen.yaml").open("a") as file:
+        file.write("snapshot: {axes: {access: [auto], createRuntimeClass: [false]}}\n")
+    chartgen("snapshot", chart, "--update")
+
+
+CLOSED = {
+    "additionalProperties": False,
+    "properties": {key: {} for key in ("enabled", "type", "number", "verbose", "nvidia")},
+}
+SCHEMA = json.dumps({"properties": {"server": {"properties": {"gpu": CLOSED}}}}, indent=2)
+SHARED = VALUES.replace("    number", "    nvidia:\n      mine: 1\n    number").split("\n      #")[
+    0
+]
+
+
+@pytest.mark.parametrize(
+    ("files", "flags"),
+    [
+        ({}, ["--no-schema", "--minimal"]),
+        ({"values.schema.json": SCHEMA, "values.yaml": SHARED.replace("\n", "\r\n")}, []),
+    ],
+)
+def test_an_adopted_chart_regenerates_and_detaches_to_its_bytes(tmp_path, files, flags):
+    before = read_files(write_chart(tmp_path, FILES | files))
+    chartgen("attach", tmp_path, *ADOPT, *ALIASES, *flags)
+    chartgen("generate", "--check", tmp_path)
+    edit(tmp_path / "chartgen.yaml", "amd, custom]", "amd, intel]")
+    chartgen("generate", tmp_path)
+    assert pods("helm4", tmp_path, {"enabled": True, "intel": {"env": []}})
+    edit(tmp_path / "chartgen.yaml", "valuesKey: server.gpu", "valuesKey: gpu")
+    refused("invalid-config", "generate", tmp_path)
+    edit(tmp_path / "chartgen.yaml", "valuesKey: gpu", "valuesKey: server.gpu")
+    assert "adopted-block-left" in chartgen("detach", tmp_path).err
+    assert read_files(tmp_path) == before
+
+
+def test_a_plain_flag_is_adopted_by_an_alias(tmp_path):
+    limit = (
+        "          {{- if .Values.useGpu }}\n          resources: {limits: {nvidia.com/gpu: 1}}\n"
+    )
+    text = template("server") + limit + "          {{- end }}\n"
+    before = read_files(
+        write_chart(tmp_path, {"values.yaml": "useGpu: false\n", "templates/app.yaml": text})
+    )
+    said = chartgen("attach", tmp_path, "--diff").err
+    assert "own-gpu-block" in said and "--adopt --alias useGpu=enabled" in said
+    done = chartgen("attach", tmp_path, "--adopt", "--alias", "useGpu=enabled")
+    assert "--set useGpu=true" in done.out and "lines 16 to 18" in done.out
+    assert HelmCli("helm3").outcome(tmp_path, {"gpu": {"enabled": True}}) == "aliased-setting"
+    chartgen("detach", tmp_path)
+    assert read_files(tmp_path) == before
+
+
+def test_without_adopt_the_block_is_noticed(tmp_path):
+    write_chart(tmp_path, FILES)
+    said = chartgen("attach", tmp_path, "--template", "app.yaml", "--diff").err
+    assert "--adopt --values-key server.gpu" in said
+    assert "--adopt" in refused("values-key-occupied", "attach", tmp_path, *ADOPT[1:])
+
+
+def test_a_users_file_that_would_change_stops_it_and_a_guess_only_warns(tmp_path):
+    text = SERVER.replace(
+        "if .Values.server.gpu.enabled }}",
+        "if and .Values.server.gpu.enabled (not .Values.server.gpu.verbose) }}",
+    )
+    chart = write_chart(tmp_path / "app", {**FILES, "templates/app.yaml": text})
+    (tmp_path / "user.yaml").write_text("server: {gpu: {enabled: true, verbose: true}}\n")
+    said = refused(
+        "adoption-changes-pods", "attach", chart, *ADOPT, *ALIASES, "-f", tmp_path / "user.yaml"
+    )
+    assert "user.yaml" in said and "Deployment/server changes" in said
+    assert "adoption-may-change-pods" in chartgen("attach", chart, *ADOPT, *ALIASES).err
+
+
+@pytest.mark.parametrize(
+    ("code", "flags"),
+    [
+        ("nothing-to-adopt", ["--adopt"]),
+        ("invalid-config", [*ADOPT, "--alias", "server.gpu.type=vendr"]),
+        ("invalid-config", [*ADOPT, "--alias", "server.gpu.tpye=vendor"]),
+        ("adoption-changes-pods", [*ADOPT, *ALIASES, "--all"]),
+    ],
+)
+def test_a_refusal_leaves_the_chart_as_it_was(tmp_path, code, flags):
+    before = read_files(write_chart(tmp_path, FILES))
+    refused(code, "attach", tmp_path, *flags)
+    assert read_files(tmp_path) == before

@@ -1,0 +1,128 @@
+"""`perWorkload`, in real Helms and in the Python engine, which must agree."""
+
+import pytest
+
+from chartgen import ChartgenError
+from chartgen.diagnostics import Place
+from chartgen.gpu.rendering import added_objects
+from chartgen.gpu.transform import transform
+from chartgen.kube.manifests import all_objects, parse_manifests
+from chartgen.values.config import load_config
+from chartgen.values.profiles import load_profiles
+from chartgen.values.settings import read_values, resolve
+from chartgen.values.validate import Layer
+from tests.chart.workload_templates import template
+from tests.support.builders import comparable, edit, find, pod, read_files, write_chart
+from tests.support.engines import NOTES_AS_OBJECT, as_helm_says
+from tests.support.tools import HELMS, OLDEST_HELM, HelmCli, chartgen
+
+TEMPLATES = {
+    "templates/server.yaml": template("server", containers=["proxy", "server"]),
+    "templates/machine-learning.yaml": template("ml"),
+    "templates/parts.yaml": template("a", labels="{part: reader}")
+    + template("b", containers=["writer"])
+    + template("c", "StatefulSet"),
+}
+
+
+@pytest.fixture(scope="module")
+def chart(tmp_path_factory):
+    absent = "{{ range .Values.jobs }}\n" + template("j", "Job") + "{{ end }}\n"
+    files = {"templates/app.yaml": None, "templates/batch.yaml": absent, **TEMPLATES}
+    root = write_chart(tmp_path_factory.mktemp("app"), {**files, "values.yaml": "jobs: []\n"})
+    chartgen("attach", root, "--all")
+    edit(root / "values.yaml", "clusterPlatform: auto", 'clusterPlatform: ""')
+    (root / "templates/notes.yaml").write_text(NOTES_AS_OBJECT)
+    return root
+
+
+def in_python(chart, gpu):
+    documents = [d for name, text in TEMPLATES.items() for d in parse_manifests(text, name)]
+    shared = {key: value for key, value in gpu.items() if key != "perWorkload"}
+    user = read_values([]).with_layer(Layer({"gpu": {"enabled": False, **shared}}, Place("test")))
+    settings = resolve(user, load_profiles(), "gpu") | {"perWorkload": gpu["perWorkload"]}
+    outcome = transform(documents, settings, "gpu", choices=load_config(chart).workloads)
+    return [*all_objects(documents), *added_objects(outcome)], outcome.diagnostics
+
+
+def agreed(chart, **gpu):
+    """Give the workloads that changed, by name, and the codes of what was said."""
+    objects, said = in_python(chart, gpu)
+    for helm in map(HelmCli, (*HELMS, OLDEST_HELM)):
+        got = helm.objects(chart, {"gpu": gpu})
+        got.remove(notes := find(got, "ConfigMap", "demo-notes"))
+        assert comparable(got) == comparable(objects), helm.version
+        assert notes["data"]["text"].splitlines()[1:] == sorted(set(map(as_helm_says, said)))
+    changed = (o for o in objects if "spec" in o and o["metadata"].get("annotations"))
+    return {each["metadata"]["name"]: pod(each) for each in changed}, {each.code for each in said}
+
+
+def test_each_choice_has_a_short_key(chart):
+    keys = {"server", "machineLearning", "reader", "writer", "statefulset", "batch"}
+    assert set(load_config(chart).workloads) == keys
+
+
+@pytest.mark.parametrize(
+    ("key", "name"), [("server", "server"), ("reader", "a"), ("writer", "b"), ("statefulset", "c")]
+)
+def test_one_workload_is_turned_on_alone(chart, key, name):
+    changed, _ = agreed(chart, perWorkload={key: {"enabled": True}})
+    assert list(changed) == [name]
+    assert changed[name]["containers"][-1]["resources"]["limits"] == {"nvidia.com/gpu": 1}
+
+
+def test_one_workload_is_turned_off_and_another_has_its_own_settings(chart):
+    own = {"count": 2, "imageTagSuffix": "-cuda", "deviceModels": ["l4"]}
+    per_workload = {
+        "server": {"enabled": False},
+        "machineLearning": own,
+        "reader": {"vendor": "amd"},
+    }
+    changed, _ = agreed(chart, enabled=True, perWorkload=per_workload)
+    assert set(changed) == {"ml", "a", "b", "c"}
+    [ml], [a], [b] = (changed[name]["containers"] for name in ("ml", "a", "b"))
+    assert (ml["image"], ml["resources"]["limits"]) == (
+        "example.com/app:1-cuda",
+        {"nvidia.com/gpu": 2},
+    )
+    assert (b["image"], b["resources"]["limits"]) == ("example.com/app:1", {"nvidia.com/gpu": 1})
+    assert a["resources"]["limits"] == {"amd.com/gpu": 1}
+    assert "affinity" in changed["ml"] and "affinity" not in changed["b"]
+
+
+def test_settings_for_a_workload_that_is_not_rendered_are_pointed_out(chart):
+    _, codes = agreed(chart, enabled=True, perWorkload={"batch": {"count": 2}})
+    assert "workload-absent" in codes
+
+
+def test_targets_take_over(chart):
+    targets = [{"match": "*/ml"}]
+    changed, codes = agreed(
+        chart, enabled=True, targets=targets, perWorkload={"server": {"count": 2}}
+    )
+    assert list(changed) == ["ml"] and "per-workload-ignored" in codes
+
+
+def test_turning_on_only_what_is_not_rendered_is_an_error(chart):
+    gpu = {"perWorkload": {"batch": {"enabled": True}}}
+    with pytest.raises(ChartgenError) as raised:
+        in_python(chart, gpu)
+    assert raised.value.code == "no-workload-on"
+    for helm in map(HelmCli, HELMS):
+        assert helm.outcome(chart, {"gpu": gpu}) == "no-workload-on"
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-schema"], ["--minimal"]])
+def test_a_misspelt_key_is_an_error(tmp_path, flags):
+    chartgen("attach", write_chart(tmp_path, TEMPLATES), "--all", *flags)
+    for helm in map(HelmCli, HELMS):
+        for wrong in ({"sever": {"enabled": True}}, {"server": {"enabled": True, "cuont": 2}}):
+            assert helm.outcome(tmp_path, {"gpu": {"perWorkload": wrong}}) == "invalid-values"
+
+
+def test_the_off_snapshot_is_off_though_a_workload_is_on_by_default(tmp_path):
+    chartgen("attach", write_chart(tmp_path, TEMPLATES), "--all", "--profile", "amd")
+    edit(tmp_path / "values.yaml", "server: {}", "server: {enabled: true}")
+    chartgen("snapshot", tmp_path, "--update")
+    off = read_files(tmp_path / "snapshots/off")
+    assert off and not any(b"amd.com" in data for data in off.values() if data is not True)
