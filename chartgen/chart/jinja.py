@@ -73,7 +73,10 @@ def _is_on(context: jinja2.runtime.Context, root: str) -> str:
 
 @jinja2.pass_context
 def _setting_at(context: jinja2.runtime.Context, root: str, setting: str) -> str:
-    return _values_at(root, context["path_of"](setting))
+    """Read a setting. Beside an alias its own name counts too, so that the engine can refuse it."""
+    paths = dict.fromkeys([context["path_of"](setting), (*context["key_path"], setting)])
+    reads = [_values_at(root, path) for path in paths]
+    return reads[0] if len(reads) == 1 else f"(or {' '.join(reads)})"
 
 
 @jinja2.pass_context

@@ -114,6 +114,11 @@ CODES = {
         "this key stays as it is in the chart, though the profile now has: {theirs}",
         "Take the profile's value by hand if you want it.",
     ),
+    "never-chosen": Wording(
+        "warning",
+        "{template} is wrapped, but none of its workloads is chosen.",
+        "Add `{entry}` here, or take it out of templates.",
+    ),
     "chosen-by-name": Wording(
         "note",
         "this chart chooses its workloads by name, and names follow the release and the values.",

@@ -248,3 +248,13 @@ def test_a_chart_that_chooses_by_name_is_told_how_to_choose_by_template(tmp_path
     edit(tmp_path / "values.yaml", 'targets: [{match: "*/*-app-*"}]', "targets: []")
     assert chartgen("generate", tmp_path).err == ""
     assert len(holders(tmp_path, {"fullnameOverride": "x"})) == 2
+
+
+def test_a_wrapped_template_that_no_choice_names_is_pointed_out(tmp_path):
+    attach(tmp_path, TWO, "--template", "server.yaml")
+    config = tmp_path / "chartgen.yaml"
+    edit(config, "\ntemplates: [", "\ntemplates: [templates/worker.yaml, ")
+    said = chartgen("generate", tmp_path).err
+    assert "never-chosen" in said and len(holders(tmp_path)) == 1
+    edit(config, "\nworkloads:\n", f"\nworkloads:\n  {said.split('`')[1]}\n")
+    assert chartgen("generate", tmp_path).err == "" and len(holders(tmp_path)) == 2

@@ -1,6 +1,6 @@
 """Add chartgen's keys to a block of values that the maintainer wrote, or take them out again."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from chartgen.chart.edit.draft import newline_of
 from chartgen.chart.edit.three_way_merge import same
@@ -31,9 +31,9 @@ def add_entries(text: str, file: str, keys: Sequence[str], generated: str) -> st
 
 
 def remove_entries(
-    text: str, file: str, keys: Sequence[str], generated: str, shared: Collection[str]
+    text: str, file: str, keys: Sequence[str], generated: str, shared: Mapping[str, Collection[str]]
 ) -> str:
-    """Remove the `generated` block's entries. From the `shared` maps, only its keys go."""
+    """Remove the `generated` block's entries. From each `shared` map, only the listed keys go."""
     root, ours = parse_entries(text, file), parse_entries(generated, file).children()["gpu"]
     block = root.descend(keys)
     if block is None:
@@ -41,10 +41,14 @@ def remove_entries(
             raise not_spelt_out(file, keys)
         return text
     comments = {line.strip() for line in generated.splitlines() if is_comment(line)}
+
+    def is_ours(line: str) -> bool:
+        return line in comments or line.startswith("# -- ")
+
     gone: set[int] = set()
     for entry in _generated_entries(block, ours, shared):
         above = range(entry.top, entry.start)
-        gone.update(n for n in above if root.lines[n].strip() in comments)
+        gone.update(n for n in above if is_ours(root.lines[n].strip()))
         gone.update(range(entry.start, entry.end))
     result = "".join(line for number, line in enumerate(root.lines) if number not in gone)
     return result if text.endswith("\n") else result.removesuffix(newline_of(text))
@@ -66,8 +70,11 @@ def _additions(
     yield mine.end_with_comments, next(iter(own.values())).column, added
 
 
-def _generated_entries(mine: Entry, ours: Entry, shared: Collection[str]) -> Iterator[Entry]:
-    generated = ours.children()
+def _generated_entries(
+    mine: Entry, ours: Entry, shared: Mapping[str, Collection[str]]
+) -> Iterator[Entry]:
     for key, entry in mine.children().items():
-        if key in generated:
-            yield from _generated_entries(entry, generated[key], ()) if key in shared else [entry]
+        if key in shared:
+            yield from (inner for name, inner in entry.children().items() if name in shared[key])
+        elif key in ours.data:
+            yield entry

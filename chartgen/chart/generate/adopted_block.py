@@ -52,6 +52,16 @@ def spelt_by_the_chart(config: Config) -> set[str]:
     return {*(config.adopted_keys or ()), *config.aliases.values()}
 
 
+def shared_profiles(config: Config) -> dict[str, list[str]]:
+    """Give the keys that are chartgen's in each vendor's map that the chart had before."""
+    spelt = spelt_by_the_chart(config)
+    return {
+        vendor: [key for key in PROFILE["properties"] if f"{vendor}.{key}" not in spelt]
+        for vendor in config.profiles
+        if vendor in spelt
+    }
+
+
 def known_part(block: Map, config: Config) -> Map:
     """Leave out the keys that chartgen does not know, and those that are an alias."""
     prefix = f"{config.values_key}."

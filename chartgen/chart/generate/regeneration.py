@@ -104,7 +104,7 @@ def fill(
     if lock.values_key not in ("", config.values_key) or (lock.schema_sites and not config.schema):
         schema_file.remove_schema(draft, lock)
     block = update_values(draft, config, lock, profiles, settings)
-    _advise_on_targets(draft, config, block)
+    _advise_on_choices(draft, config, block)
     if config.schema:
         schema_file.update_schema(draft, config, lock)
     files = engine_files(draft, config, profiles, block)
@@ -124,8 +124,16 @@ def _check_workloads(config: Config, place: Place) -> None:
                 raise ChartgenError("invalid-config", place, problem=problem, remedy=remedy)
 
 
-def _advise_on_targets(draft: Draft, config: Config, block: Map) -> None:
-    """Tell the maintainer of a chart that chooses by name how to choose by template."""
+def _advise_on_choices(draft: Draft, config: Config, block: Map) -> None:
+    """Advise a chart that chooses by name, or has a template that it never chooses."""
+    chosen = {template for choice in config.workloads.values() for template in choice["templates"]}
+    for template in config.templates if chosen and not block.get("targets") else ():
+        if template not in chosen:
+            entry = f"{key_for_template(template)}: {flow({'templates': [template]})}"
+            place = Place(draft.label(config_file.FILE), key="workloads")
+            draft.diagnostics.append(
+                diagnostic("never-chosen", place, template=template, entry=entry)
+            )
     if block.get("targets") and not config.workloads:
         keys = unique_keys([key_for_template(each) for each in config.templates])
         workloads = {key: {"templates": [t]} for key, t in zip(keys, config.templates, strict=True)}

@@ -9,7 +9,7 @@ from chartgen.chart.edit.shared_block import add_entries, remove_entries
 from chartgen.chart.edit.three_way_merge import ABSENT, Conflict, merge_data, merge_text, same
 from chartgen.chart.edit.values_block import insert_block, not_spelt_out, remove_block
 from chartgen.chart.edit.yaml_entry import load_values, parse_entries
-from chartgen.chart.generate.adopted_block import known_part
+from chartgen.chart.generate.adopted_block import known_part, shared_profiles
 from chartgen.chart.generate.feature_checks import check_features
 from chartgen.chart.generate.migration import keep_moved_keys
 from chartgen.chart.generate.values_template import block_text
@@ -78,7 +78,7 @@ def remove_values(draft: Draft, config: Config, lock: Lock) -> None:
     if config.adopted_keys is None:
         text, _ = remove_block(text, file, keys, lock.values_seam)
     else:
-        text = remove_entries(text, file, keys, lock.values, config.adopted_keys)
+        text = remove_entries(text, file, keys, lock.values, shared_profiles(config))
     write_or_remove(draft, lock, FILE, text)
 
 
