@@ -14,13 +14,13 @@ from chartgen.files.trees import KeyPath, Map, canonical, nest
 from chartgen.files.yaml import load_map
 from chartgen.values.chart_schema import chart_schema
 from chartgen.values.config import Config
-from chartgen.values.schema import EXTRA_KEYS
 from chartgen.values.schema_parts import one_of
 
 FILE = "values.schema.json"
 _SKELETON = {"$schema": "http://json-schema.org/draft-07/schema#", "type": "object"}
 _DESCRIPTION = "GPU access; see GPU.md. chartgen generates this part of the schema."
 _MISSING: Any = object()
+_COUNTED = "{0,61}"
 
 
 def update_schema(draft: Draft, config: Config, lock: Lock) -> None:
@@ -117,37 +117,49 @@ def _hash(part: Any) -> str:
 def _for_helm(schema: Map) -> Map:
     """Make a schema quick for Helm, which compiles it on every run, even with GPU access off.
 
-    The descriptions go, since values.yaml and GPU.md give them. Counted repeats are slow to
-    compile, so a name's length is checked by maxLength, or after a prefix by the API server.
+    It accepts the same values. The descriptions go, since values.yaml and GPU.md give them.
     """
     kept: Map = {}
-    for keyword, rule in _with_shared_rules(schema).items():
-        if keyword in ("properties", "patternProperties"):
-            kept[keyword] = {_uncounted(key): _for_helm(inner) for key, inner in rule.items()}
+    for keyword, rule in schema.items():
+        if keyword == "properties":
+            kept[keyword] = {key: _for_helm(inner) for key, inner in rule.items()}
+        elif keyword == "patternProperties":
+            kept[keyword] = {_quick(key): _for_helm(inner) for key, inner in rule.items()}
         elif isinstance(rule, dict):
             kept[keyword] = _for_helm(rule)
         elif keyword == "pattern":
-            kept[keyword] = _uncounted(rule)
-            if kept[keyword] != rule and "/" not in rule:
+            kept[keyword] = _quick(rule)
+            if _COUNTED in rule and "/" not in rule:
                 kept["maxLength"] = 63
         elif keyword not in ("description", "title"):
             kept[keyword] = rule
-    return kept
+    return _with_shared_rules(kept)
 
 
 def _with_shared_rules(schema: Map) -> Map:
-    """Give a list of the profile and the key that adds to it one rule between them."""
+    """Give the keys that have the same costly rule, such as env and extraEnv, one between them."""
+    keys_by_rule: dict[str, list[str]] = {}
+    for key, rule in schema.get("properties", {}).items():
+        keys_by_rule.setdefault(json.dumps(rule), []).append(key)
     properties = dict(schema.get("properties", {}))
-    shared = {
-        one_of([key, extra]): properties.pop(key)
-        for extra, key in EXTRA_KEYS.items()
-        if properties.pop(extra, None)
-    }
-    return {**schema, "properties": properties, "patternProperties": shared} if shared else schema
+    patterns = dict(schema.get("patternProperties", {}))
+    for text, keys in keys_by_rule.items():
+        if len(keys) > 1 and ('"pattern"' in text or '"properties"' in text):
+            patterns[_quick(one_of(keys))] = json.loads(text)
+            properties = {key: rule for key, rule in properties.items() if key not in keys}
+    if not patterns:
+        return schema
+    return {**schema, "properties": properties, "patternProperties": patterns}
 
 
-def _uncounted(pattern: str) -> str:
-    return pattern.replace("{0,61}", "*")
+def _quick(pattern: str) -> str:
+    """Respell a regular expression so that Go compiles it quickly.
+
+    Counted repeats are slow, so a name's length is checked by maxLength, or after a prefix by the
+    API server. Go also builds a second matcher for a pattern that starts with ^, but not with (^.
+    """
+    uncounted = pattern.replace(_COUNTED, "*")
+    return f"({uncounted})" if pattern.startswith("^") else uncounted
 
 
 def _parse(draft: Draft, text: str) -> Map:
