@@ -8,8 +8,11 @@ from pathlib import Path
 
 from benchmarks.timing import Cost, once, row, side_by_side
 from chartgen import render
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.generate.first_time import fitted_to_chart, generate_first_time
 from chartgen.files.yaml import dump, dump_all
 from chartgen.snapshot.suite import Suite
+from chartgen.values.config import Config
 
 ROOT = Path(__file__).resolve().parent.parent
 CHARTGEN = Path(sys.executable).with_name("chartgen")
@@ -77,6 +80,43 @@ def attached_chart(folder: Path) -> Iterator[str]:
         yield row(f"{name}, attached, on", on, "the same", plain, "at most 1.4")
 
 
+def _chart_of(root: Path, texts: list[str]) -> Path:
+    """Write a chart with these templates, and choose the workloads of each in chartgen.yaml."""
+    templates = tuple(f"templates/app-{n}.yaml" for n in range(len(texts)))
+    (root / "templates").mkdir(parents=True)
+    (root / "Chart.yaml").write_text("apiVersion: v2\nname: many\nversion: 1.0.0\n")
+    for name, text in zip(templates, texts, strict=True):
+        (root / name).write_text(text)
+    choices = {f"app{n}": {"templates": [name]} for n, name in enumerate(templates)}
+    draft = Draft(root)
+    config = fitted_to_chart(draft, Config(templates=templates, workloads=choices), {}, set())
+    generate_first_time(draft, config)
+    draft.apply()
+    return root
+
+
+def _one_template(count: int) -> list[str]:
+    workload = EXAMPLE.read_text().replace("inference", "app-{{ . }}")
+    return [f"{{{{- range until {count} }}}}\n---\n{workload}{{{{- end }}}}\n"]
+
+
+def _a_template_each(count: int) -> list[str]:
+    return [EXAMPLE.read_text().replace("inference", f"app-{n}") for n in range(count)]
+
+
+def large_chart(folder: Path) -> Iterator[str]:
+    """Ten times the workloads may take ten times as long, and a fifth more for noise."""
+    for layout, texts in {
+        "one template": _one_template,
+        "a template each": _a_template_each,
+    }.items():
+        charts = [_chart_of(folder / layout / str(count), texts(count)) for count in (100, 1000)]
+        for name, helm in HELMS.items():
+            command = [str(helm), "template", "--set", "gpu.enabled=true"]
+            few, many = side_by_side(5, [*command, charts[0]], [*command, charts[1]])
+            yield row(f"{name}, on, 1,000 workloads, {layout}", many, "100", few, "at most 12")
+
+
 def snapshots(folder: Path) -> Iterator[str]:
     chart = folder / "app"
     once([CHARTGEN, "new", chart])
@@ -136,6 +176,7 @@ BENCHMARKS = {
     "render": one_workload,
     "scale": many_workloads,
     "chart": attached_chart,
+    "large": large_chart,
     "snapshot": snapshots,
     "fit": fit,
 }

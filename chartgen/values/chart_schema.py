@@ -20,7 +20,8 @@ def chart_schema(config: Config, features: Collection[str] | None = None) -> Map
         schema["properties"]["perWorkload"] = {
             "description": "Settings for one workload alone, such as {enabled: true, count: 2}.",
             **optional_record({}),
-            "patternProperties": {one_of(config.per_workload): optional_record(entry)},
+            # In order, Go matches the keys' common starts once, and not each key in turn.
+            "patternProperties": {one_of(sorted(config.per_workload)): optional_record(entry)},
         }
     return schema
 

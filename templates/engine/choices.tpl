@@ -12,8 +12,8 @@
 {{- /* Prints "true" if GPU access is on for any workload. Takes the chart's context. */}}
 {{- define "chartgen.isOn" }}
   {{- $isOn := [[ setting_at("", "enabled") ]] }}
-  {{- range [[ gpu_values("") ]].perWorkload }}
-    {{- $isOn = or $isOn [% if "targets" in features %](and (. | default dict).enabled (not [[ gpu_values("$") ]].targets))[% else %](. | default dict).enabled[% endif %] }}
+  {{- range [[ gpu_values("") ]].perWorkload | default dict | values | compact }}
+    {{- $isOn = or $isOn [% if "targets" in features %](and .enabled (not [[ gpu_values("$") ]].targets))[% else %].enabled[% endif %] }}
   {{- end }}
   {{- if $isOn }}true{{ end }}
 {{- end }}
