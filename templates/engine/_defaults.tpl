@@ -5,7 +5,11 @@
 [% for name, table in tables.items() %]
 [[ compact({name: table}) ]]
 [% endfor %]
-messages:
+[% if catalogues is not none %]
+--- # More of each profile, which is parsed only when the values ask for a model or for memory.
+[[ compact(catalogues) ]]
+[% endif %]
+--- # Each message keeps to one line, which is parsed only when it is needed.
 [% for code, message in messages.items() %]
-  [[ code ]]: [[ flow(message) ]]
+[[ code ]]: [[ flow(message) ]]
 [% endfor %]

@@ -1,9 +1,13 @@
 {{- /* Lays the vendor's profile on a pod. What the workload already has stays as it is. */}}
 {{- define "chartgen.grantAccess" }}
+[% if has_overrides or "containers" in choice_keys %]
   {{- $_ := set . "containers" dict }}
   {{- range .names }}
     {{- $_ := set $.containers . (get $.pool.containers .) }}
   {{- end }}
+[% else %]
+  {{- $_ := set . "containers" (pick .pool.containers (first .names)) }}
+[% endif %]
 [% if "advice" in parts %]
   {{- template "chartgen.advise" . }}
 [% endif %]

@@ -55,7 +55,7 @@
 
 {{- /* Warns about what goes wrong when a changed pod is not kept on the vendor's nodes. */}}
 {{- define "chartgen.adviseOnAnyNode" }}
-  {{- if and (has "nodeLabels" .profile.setByUser) .profile.nodeLabels }}
+  {{- if and .profile.hasUsersLabels .profile.nodeLabels }}
     {{- template "chartgen.report" dict "pod" . "code" "node-labels-unused" }}
   {{- end }}
 [% if "DaemonSet" in kinds %]

@@ -12,6 +12,8 @@
     {{- if kindIs "map" $template.spec }}
       {{- $pool := dict "id" $.id "template" $template "metadataPath" (print $path ".metadata") "holder" $.object
             "spec" $template.spec "containers" dict "names" list }}
+[% if "workload_checks" in parts %]
+      {{- /* What is of the wrong type here gets its own error, if the workload is chosen. */}}
       {{- range list $template.spec.containers $template.spec.initContainers }}
         {{- range ternary . (list .) (kindIs "slice" .) }}
           {{- if kindIs "map" . }}
@@ -20,6 +22,12 @@
           {{- end }}
         {{- end }}
       {{- end }}
+[% else %]
+      {{- range concat ($template.spec.containers | default list) ($template.spec.initContainers | default list) | compact }}
+        {{- $_ := set $pool "names" (append $pool.names (.name | default "" | toString)) }}
+        {{- $_ := set $pool.containers (last $pool.names) . }}
+      {{- end }}
+[% endif %]
       {{- $_ := set $ "pools" (list $pool) }}
     {{- end }}
   {{- end }}

@@ -1,10 +1,15 @@
-{{- /* Gives the chosen containers the target's or the vendor's image. Takes a pod. */}}
+{{- /* Gives the chosen containers the [[ "target's or the " if has_overrides else "" ]]vendor's image. Takes a pod. */}}
 {{- define "chartgen.setImages" }}
+[% if has_overrides %]
   {{- $replacement := .target.image | default .profile.image }}
   {{- $suffix := .target.imageTagSuffix }}
   {{- if not (or .target.image (hasKey .target "imageTagSuffix")) }}
     {{- $suffix = .profile.imageTagSuffix }}
   {{- end }}
+[% else %]
+  {{- $replacement := .profile.image }}
+  {{- $suffix := .profile.imageTagSuffix }}
+[% endif %]
   {{- range ternary dict .containers (empty (or $replacement $suffix)) }}
 [% filter unless_lacking("image") %]
     {{- $image := coalesce $replacement .image | default "" }}

@@ -1,10 +1,11 @@
-{{- /* Sets a pod's onVendor, one term for each of the profile's labels[% if "split" in parts %], and offVendor, the one term that has none of them[% endif %]. */}}
+{{- /* Sets a pod's onVendor, one term for each of the profile's labels[% if "split" in parts %], offVendor, the one term that has none of them, and labelKeys[% endif %]. */}}
 {{- define "chartgen.findNodeTerms" }}
   {{- range .profile.nodeLabels }}
     {{- $label := ternary (pick . "key") . (empty .values) }}
     {{- $_ := set $ "onVendor" (append ($.onVendor | default list) (list (set (omit $label) "operator" (ternary "Exists" "In" (empty .values))))) }}
 [% if "split" in parts %]
     {{- $_ := set $ "offVendor" (append ($.offVendor | default list) (set (omit $label) "operator" (ternary "DoesNotExist" "NotIn" (empty .values)))) }}
+    {{- $_ := set $ "labelKeys" (append ($.labelKeys | default list) .key) }}
 [% endif %]
   {{- end }}
 {{- end }}

@@ -2,7 +2,13 @@
 In it, count is what the user set, own is a device that the pod already holds, and devices is how many it has. */}}
 {{- define "chartgen.plan" }}
   {{- $profile := get .workload.run.profiles .vendor }}
+[% if not takes_all %]
   {{- $settings := mergeOverwrite (omit .workload.run.settings) .pool.target }}
+[% elif choice_keys != ["templates"] %]
+  {{- $settings := mergeOverwrite (get .workload.run.data.choices .workload.document.file | first) .workload.run.settings }}
+[% else %]
+  {{- $settings := .workload.run.settings }}
+[% endif %]
   {{- $pod := dict "run" .workload.run "owner" .workload "object" .workload.object "name" .workload.name "pool" .pool
         "workload" .pool.id "vendor" .vendor "profile" $profile[% if has_overrides %] "target" .pool.target[% endif %] "settings" $settings }}
   {{- if not $profile }}
@@ -103,6 +109,9 @@ In it, count is what the user set, own is a device that the pod already holds, a
   {{- $_ := set $pod "withheld" (and (or $pod.devices $own $namesSome) $profile.hostAccessOnly | default list) }}
 [% if "device_models" in parts %]
   {{- template "chartgen.chooseModels" $pod }}
+[% endif %]
+[% if "split" in parts %]
+  {{- $_ := set .pool "holdsDevice" (or .pool.holdsDevice $own) }}
 [% endif %]
   {{- $_ := set .pool "pods" (append (.pool.pods | default list) $pod) }}
 {{- end }}

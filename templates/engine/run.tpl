@@ -1,10 +1,11 @@
 {{- /* Lays the values over the defaults, and transforms the sources. Takes: root; sources; wholeChart. */}}
 {{- define "chartgen.run" }}
-  {{- $data := include (print .root.Template.BasePath "/chartgen/_defaults.tpl") . | fromYaml }}
+  {{- $defaults := include (print .root.Template.BasePath "/chartgen/_defaults.tpl") . | splitList "\n---" }}
+  {{- $data := first $defaults | fromYaml }}
   {{- /* In a subchart, users reach the values through the subchart's name. */}}
   {{- $key := append (dir .root.Template.BasePath | splitList "/charts/" | rest) [[ go_string(key) ]] | join "." }}
-  {{- $run := dict "root" .root "sources" .sources "wholeChart" .wholeChart "data" $data "key" $key
-        "profiles" dict "objects" dict "workloads" list "classes" dict "classUsers" list "said" dict[% if "dra" in parts %] "claimObjects" dict[% endif %] }}
+  {{- $run := dict "root" .root "sources" .sources "wholeChart" .wholeChart "key" $key "data" $data "messages" (last $defaults)
+        "profiles" dict "objects" dict "workloads" list "classes" dict "classUsers" list "said" dict[% if "dra" in parts %] "claimObjects" dict[% endif %][% if "device_models" in parts %] "catalogues" (index $defaults 1)[% endif %] }}
   {{- /* A copy through JSON leaves .Values alone, and makes all numbers one type. */}}
   {{- $values := [[ gpu_values(".root") ]] | default dict | toJson | fromJson }}
 [% if "settings_check" in parts %]
@@ -32,10 +33,10 @@
 {{- /* Removes the nulls from every map in a tree, because Helm 3 and 4 differ on which they keep. */}}
 {{- define "chartgen.removeNulls" }}
   {{- range $key, $value := . }}
-    {{- if or (kindIs "map" $value) (kindIs "slice" $value) }}
-      {{- template "chartgen.removeNulls" $value }}
-    {{- else if and (kindIs "invalid" $value) (kindIs "map" $) }}
+    {{- if and (kindIs "invalid" $value) (kindIs "map" $) }}
       {{- $_ := unset $ $key }}
+    {{- else if and (has (kindOf $value) (list "map" "slice")) (contains "null" (toJson $value)) }}
+      {{- template "chartgen.removeNulls" $value }}
     {{- end }}
   {{- end }}
 {{- end }}
@@ -45,7 +46,7 @@
 {{- define "chartgen.report" }}
   {{- $run := .run | default (.pod).run }}
   {{- $details := mergeOverwrite (pick (.pod | default dict) "workload" "vendor" "access") (pick $run "key") (omit . "run" "pod") }}
-  {{- $message := get $run.data.messages .code }}
+  {{- $message := get (regexFind (print "\n" .code ": .*") $run.messages | fromYaml) .code }}
   {{- $line := print "chartgen " (first $message) "[" .code "]: " }}
   {{- range $index, $part := regexSplit "[{}]" (last $message) -1 }}
     {{- $line = print $line (ternary $part (get $details $part) (eq (mod $index 2) 0)) }}

@@ -1,10 +1,7 @@
 {{- /* Makes one DaemonSet for each vendor's nodes. Under placement auto the original stays, without GPU
 access, on all other nodes. Takes: workload; pods, one for each vendor; placement. */}}
 {{- define "chartgen.split" }}
-  {{- $keepsPlain := eq .placement "auto" }}
-  {{- range .pods }}
-    {{- $keepsPlain = and $keepsPlain (not .own) }}
-  {{- end }}
+  {{- $keepsPlain := and (eq .placement "auto") (not (first .pods).pool.holdsDevice) }}
   {{- $original := toJson .workload.object }}
   {{- $changed := list .workload.object }}
   {{- /* A node with two vendors goes to the first listed, so each gets only nodes that are still elsewhere. */}}
@@ -37,11 +34,7 @@ access, on all other nodes. Takes: workload; pods, one for each vendor; placemen
     {{- $elsewhere = list (concat (first $elsewhere | default list) .offVendor) }}
 [% endif %]
     {{- if $keepsPlain }}
-      {{- $keys := list }}
-      {{- range .profile.nodeLabels }}
-        {{- $keys = append $keys .key }}
-      {{- end }}
-      {{- template "chartgen.report" dict "pod" $pod "code" "daemonset-split" "name" $pod.name "labels" (join ", " $keys[% if "narrowing" in parts %] | default "that you chose"[% endif %]) }}
+      {{- template "chartgen.report" dict "pod" $pod "code" "daemonset-split" "name" $pod.name "labels" (join ", " .labelKeys[% if "narrowing" in parts %] | default "that you chose"[% endif %]) }}
     {{- end }}
   {{- end }}
   {{- if $keepsPlain }}

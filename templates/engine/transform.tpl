@@ -18,11 +18,15 @@
   {{- else }}
     {{- template "chartgen.matchChoices" . }}
   {{- end }}
-[% else %]
+[% elif not takes_all %]
   {{- template "chartgen.[[ "matchChoices" if "choices" in parts else "matchTargets" ]]" . }}
 [% endif %]
   {{- range .workloads }}
     {{- template "chartgen.changeWorkload" . }}
+[% if takes_all %]
+  {{- else }}
+    {{- template "chartgen.report" dict "run" . "code" "no-workload-on" "found" "none" }}
+[% endif %]
   {{- end }}
 {{- end }}
 

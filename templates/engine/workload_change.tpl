@@ -13,15 +13,26 @@
 {{- end }}
 {{- $parts := list (print "vendor=" (join "," $vendors)) (print "access=" (uniq $accesses | join ",")) (and $count (print "count=" $count)) }}
 [%- endmacro %]
-{{- /* Changes a workload if it is chosen, and records its settings in the annotation chartgen/gpu. */}}
+[% macro if_chosen(depth) %]
+[% filter indent(depth, first=True) %]
+[% if takes_all %]
+[[ caller() -]]
+[% else %]
+{{- if hasKey $pool "target" }}
+[[ caller() | indent(2, first=True) -]]
+{{- end }}
+[% endif %]
+[% endfilter %]
+[% endmacro %]
+{{- /* Changes a workload[[ "" if takes_all else " if it is chosen" ]], and records its settings in the annotation chartgen/gpu. */}}
 {{- define "chartgen.changeWorkload" }}
 [% if "custom_kinds" in parts or "pass_through" in parts %]
   {{- $summaries := list }}
   {{- range $pool := .pools }}
-    {{- if hasKey $pool "target" }}
-      [[ plan_pool("$pool") | indent(6) ]]
-      {{- $summaries = append $summaries (prepend $parts (and .name (print "pool=" .name)) | compact | join " ") }}
-    {{- end }}
+[% call if_chosen(4) %]
+[[ plan_pool("$pool") ]]
+{{- $summaries = append $summaries (prepend $parts (and .name (print "pool=" .name)) | compact | join " ") }}
+[% endcall %]
   {{- end }}
   {{- $marker := join "; " $summaries }}
 [% if "pass_through" in parts %]
@@ -39,13 +50,13 @@
   {{- end }}
 [% else %]
   {{- $pool := first .pools }}
-  {{- if hasKey $pool "target" }}
-    [[ plan_pool("$pool") | indent(4) ]]
-    {{- template "chartgen.place" dict "workload" . "pods" $pool.pods }}
-    {{- range .changed }}
-      {{- $_ := mergeOverwrite .metadata (dict "annotations" (dict "chartgen/gpu" (compact $parts | join " "))) }}
-    {{- end }}
-  {{- end }}
+[% call if_chosen(2) %]
+[[ plan_pool("$pool") ]]
+{{- template "chartgen.place" dict "workload" . "pods" $pool.pods }}
+{{- range .changed }}
+  {{- $_ := mergeOverwrite .metadata (dict "annotations" (dict "chartgen/gpu" (compact $parts | join " "))) }}
+{{- end }}
+[% endcall %]
 [% endif %]
   {{- $texts := list }}
   {{- range and .changed .document.objects }}

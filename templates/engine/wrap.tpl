@@ -1,13 +1,10 @@
 {{- /* Prints one wrapped template, with GPU access if that is on. Takes: root; file. */}}
 {{- define "chartgen.wrap" }}
   {{- $text := include "chartgen.original" . }}
-  {{- $source := dict "file" .file "text" $text "documents" (list (dict "text" $text)) }}
-  {{- with get (.root.chartgenDone | default dict) (print .file $text) }}
-    {{- $source = . }}
-  {{- else }}
-    {{- if [[ is_on(".root") ]] }}
-      {{- template "chartgen.run" dict "root" .root "sources" (list $source) }}
-    {{- end }}
+  {{- $done := get (.root.chartgenDone | default dict) (print .file $text) }}
+  {{- $source := $done | default (dict "file" .file "text" $text "documents" (list (dict "text" $text))) }}
+  {{- if and (not $done) [[ is_on(".root") if not per_workload else "(" ~ is_on(".root") ~ ")" ]] }}
+    {{- template "chartgen.run" dict "root" .root "sources" (list $source) }}
   {{- end }}
   {{- range $index, $document := $source.documents }}
     {{- print (ternary "---" "" (gt $index 0)) .text }}

@@ -6,13 +6,17 @@ import shutil
 
 import pytest
 
+from chartgen.chart.generate.defaults_file import read_profile_defaults
 from chartgen.files.yaml import dump, dump_all, load_map
 from chartgen.values.features import FEATURES
+from chartgen.values.profiles import load_profiles
 from tests.support.builders import (
     deployment_template,
+    echo_chart,
     edit,
     find,
     main_container,
+    names,
     pod,
     read_files,
     workload,
@@ -72,6 +76,31 @@ def test_attach_to_a_new_helm_chart_is_a_small_diff(tmp_path):
 def test_a_minimal_daemonset_chart_gains_at_most_900_lines(tmp_path):
     added = lines_added(write_chart(tmp_path, DAEMONSET), "--minimal", "--values-key", "a.gpu")
     assert sum(added.values()) <= 900
+
+
+@pytest.mark.parametrize(
+    ("choice", "expected"),
+    [({}, ["a"]), ({"container": "b*"}, ["b-1"]), ({"containers": ["b-1", "c"]}, ["b-1", "c"])],
+    ids=str,
+)
+@pytest.mark.parametrize("features", [(), [n for n in FEATURES if n != "targets"]], ids=len)
+def test_a_single_choice_without_targets_takes_every_workload(tmp_path, features, choice, expected):
+    choices = {"app": {"templates": ["templates/app.yaml"], **choice}}
+    chart = echo_chart(tmp_path, features=features, profiles=("nvidia",), workloads=choices)
+    containers = [{"name": name} for name in ("a", "b-1", "c")]
+    manifests = [workload(kind, containers=containers) for kind in ("Deployment", "Job")]
+    for helm in (HelmCli("helm4"), HelmCli(OLDEST_HELM)):
+        objects = helm.objects(chart, {"gpu": ON, "manifests": dump_all(manifests)})
+        for kind in ("Deployment", "Job"):
+            found = pod(find(objects, kind))["containers"]
+            assert names(each for each in found if "resources" in each) == expected
+        assert helm.outcome(chart, {"gpu": ON, "manifests": ""}) == "no-workload-on"
+
+
+def test_the_defaults_read_back_with_their_catalogues(tmp_path):
+    chartgen("attach", write_chart(tmp_path))
+    stored, shipped = read_profile_defaults(tmp_path)["amd"], load_profiles()["amd"].data
+    assert all(stored[key] == shipped[key] for key in ("nodeLabels", "modelLabels", "models"))
 
 
 def test_the_engine_holds_only_what_the_chart_can_use(tmp_path):

@@ -23,6 +23,7 @@ from chartgen.values.schema import DEFAULTS
 FILE = "templates/chartgen/_defaults.tpl"
 # The profile keys that people set. They stand in values.yaml, and all others in this file.
 SHOWN_KEYS = ("runtimeClassName", "env", "volumes", "volumeMounts", "openclIcd")
+_CATALOGUE_KEYS = ("modelLabels", "models")
 _TYPE_NAMES = {"object": "map", "array": "list", "integer": "number", "boolean": "bool"}
 
 
@@ -36,9 +37,9 @@ def defaults_text(
         "kinds": [each for each in builtin_kinds() if is_core(each) or each["kind"] in kinds],
         "podTemplates": _pod_templates(),
         "platformSigns": [
-            {"name": name, "apiVersions": signs["apiVersions"]}
+            {"name": name, "api": api}
             for name, signs in platforms().items()
-            if "apiVersions" in signs
+            for api in signs.get("apiVersions", ())
         ],
         "generated": {name: _generated(p.data, block.get(name)) for name, p in profiles.items()},
         "choices": _choices_by_file(config),
@@ -55,11 +56,17 @@ def defaults_text(
         }
         for name, profile in profiles.items()
     }
+    hidden = {name: _not_in(data, block.get(name)) for name, data in hidden.items()}
+    catalogues = {
+        name: {key: data.pop(key) for key in _CATALOGUE_KEYS if key in data}
+        for name, data in hidden.items()
+    }
     return render_source(
         "engine/_defaults.tpl",
         key=config.values_key,
         settings={k: v for k, v in DEFAULTS.items() if v and k != "vendor"},
-        profiles={name: _not_in(data, block.get(name)) for name, data in hidden.items()},
+        profiles=hidden,
+        catalogues=catalogues if "deviceModels" in config.features else None,
         tables={name: table for name, table in tables.items() if f"data.{name}" in engine},
         messages=_messages(set(re.findall(r'"code" "([a-z-]+)"', engine)), config),
     )
@@ -71,7 +78,12 @@ def read_profile_defaults(root: Path) -> Map:
     if not path.exists():
         return {}
     below_banner = read_text(path).partition("\n")[2]
-    return load_map(f"\n{below_banner}", str(path)).get("profiles") or {}
+    data, *others = below_banner.split("\n---")
+    profiles: Map = load_map(f"\n{data}", str(path)).get("profiles") or {}
+    for catalogues in others[:-1]:  # The last document holds the messages.
+        for name, catalogue in load_map(catalogues, str(path)).items():
+            profiles[name] = {**profiles.get(name, {}), **catalogue}
+    return profiles
 
 
 def _not_in(defaults: Map, standing: Any) -> Map:

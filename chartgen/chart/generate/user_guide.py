@@ -13,6 +13,16 @@ from chartgen.values.profiles import Profile
 from chartgen.values.schema import DEFAULTS, EXTRA_KEYS, target_schema
 
 FILE = "GPU.md"
+# The page of a chart with no optional part gives these keys of a profile one row between them.
+_FOR_NEW_VENDORS = (
+    "runtimeHandler",
+    "hostAccessOnly",
+    "cdiAnnotation",
+    "deviceNames",
+    "noHostAccess",
+    "hostCdiDevice",
+    "platforms",
+)
 
 
 def guide_text(config: Config, profiles: Mapping[str, Profile]) -> str:
@@ -23,9 +33,13 @@ def guide_text(config: Config, profiles: Mapping[str, Profile]) -> str:
     if "targets" in settings or config.per_workload:
         target = for_features(target_schema(config.profiles), config.features)["properties"]
         rules |= {f"targets[].{key}": rule for key, rule in target.items()}
+    only_named = () if config.features else _FOR_NEW_VENDORS
     for key, rule in profile["properties"].items():
-        if key not in (*SHOWN_KEYS, *EXTRA_KEYS):
+        if key not in (*SHOWN_KEYS, *EXTRA_KEYS, *only_named):
             rules[f"<vendor>.{key}"] = rule
+    if only_named:
+        about = "How the vendor's devices reach a pod. Seldom set, except for a new vendor."
+        rules[f"<vendor>.{'`, `'.join(only_named)}"] = {"description": about}
     if "extraEntries" in config.features:
         extras = "`, `".join(EXTRA_KEYS)
         rules[f"<vendor>.{extras}"] = {"description": "Entries to add to the list of that name."}
