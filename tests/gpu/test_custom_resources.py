@@ -71,6 +71,13 @@ def test_an_opensearch_pool_gets_only_fields_that_it_has(engines, vendor, access
     assert ("affinity-replaces-default" in result.codes) == (access == "host")
 
 
+def test_a_pools_name_is_made_fit_for_a_companions(engines):
+    manifest = clone(RAY)
+    manifest["spec"]["workerGroupSpecs"][0]["groupName"] = "Big_GPU"
+    result = engines.render(manifest, targets=[{"match": "*/*/Big_GPU"}])
+    assert result.names("ConfigMap") == ["x-raycluster-big-gpu-opencl-icd"]
+
+
 def test_each_thing_left_out_is_a_warning_with_what_to_do():
     gpu = {"targets": [{**ML_POOL[0], "image": "cuda:1"}]}
     said = render([OPENSEARCH], {"gpu": gpu}).diagnostics

@@ -230,6 +230,24 @@ def test_a_user_adds_a_model_to_the_catalogue(engines):
     assert all(each in str(result.objects) for each in ("GeForce-RTX-4090", "NVIDIA-L4"))
 
 
+def test_a_user_removes_a_model_from_the_catalogue(engines):
+    own = {"models": {"l4": None}}
+    assert engines.error(workload(), deviceModels=["l4"], nvidia=own) == "unknown-model"
+
+
+@pytest.mark.parametrize("wish", [{"deviceModels": ["h200"]}, {"deviceMemory": "141GB"}], ids=str)
+def test_a_wish_in_a_target_alone_finds_the_catalogue(engines, wish):
+    result = engines.render(workload(), targets=[{"match": "*", **wish}])
+    assert "nvidia-h200-141gb" in str(terms(result.one("Deployment")))
+
+
+def test_memory_leaves_out_a_model_that_is_only_a_little_smaller(engines):
+    own = {"models": {"almost": {"memory": 78}}}
+    changed = engines.render(workload(), deviceMemory="80Gi", nvidia=own).one("Deployment")
+    above = {"key": "nvidia.com/gpu.memory", "operator": "Gt", "values": [str(78 * 1024)]}
+    assert {"matchExpressions": [above]} in terms(changed)
+
+
 def test_the_flags_are_the_settings(tmp_path):
     flags = ("--model", "a100", "--model", "h100", "--memory", "80GB", "--shm", "8Gi")
     gpu = {"deviceModels": ["a100", "h100"], "deviceMemory": "80GB", "sharedMemory": "8Gi"}

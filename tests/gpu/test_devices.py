@@ -104,6 +104,12 @@ def test_the_rules_hold_for_the_containers_own_resources_too(engines, own):
     )
 
 
+def test_cpu_is_enough_beside_hugepages(engines):
+    resources = {"limits": {"hugepages-2Mi": "1Gi", "cpu": 1}}
+    changed = engines.render(workload(), nvidia={"resources": resources}).one("Deployment")
+    assert main_container(changed)["resources"]["limits"].items() >= resources["limits"].items()
+
+
 def test_equal_quantities_may_be_spelt_differently(engines):
     resources = {"limits": {"hugepages-2Mi": "1Gi"}, "requests": {"hugepages-2Mi": "1024Mi"}}
     result = engines.render(workload(), vendor="gaudi", gaudi={"resources": resources})

@@ -165,6 +165,11 @@ def with_variable(value):
             (workload(nodeSelector={"zone": "b"}), SELECTOR),
             (workload(nodeSelector={"zone": "a"}), SELECTOR),
         ),
+        (
+            "second-device",
+            (holding("amd.com/gpu"), {}),
+            (holding("amd.com/gpu"), {"access": "host"}),
+        ),
         ("devices-hidden", (with_variable("void"), {}), (with_variable("all"), {})),
         ("node-labels-unused", (workload(), NODE_LABELS), (AGENT, NODE_LABELS)),
         (
@@ -319,3 +324,35 @@ def test_a_tpu_pod_asks_for_chips_and_an_agent_cannot_watch_them(engines):
     assert main_container(result.one("Job"))["resources"] == {"limits": {"google.com/tpu": 4}}
     assert "tpu-v5-lite-podslice" in str(terms(find(result.objects, "Job")))
     assert engines.error(AGENT, vendor="tpu") == "no-host-access"
+
+
+def test_a_host_volume_is_withheld_even_where_the_workload_mounts_it(engines):
+    manifest = workload(container={"volumeMounts": [{"name": "dri", "mountPath": "/dev/dri"}]})
+    assert "volumes" not in pod(engines.render(manifest, vendor="amd").one("Deployment"))
+
+
+def test_a_profile_can_mount_a_volume_from_a_claim_template(engines):
+    manifest = workload("StatefulSet")
+    manifest["spec"]["volumeClaimTemplates"] = [{"metadata": {"name": "cache"}}]
+    mount = {"name": "cache", "mountPath": "/cache"}
+    changed = engines.render(manifest, nvidia={"volumeMounts": [mount]}).one("StatefulSet")
+    assert mount in main_container(changed)["volumeMounts"]
+    assert "cache" not in names(pod(changed)["volumes"])
+
+
+def test_a_pod_with_its_own_claim_finds_its_model_by_node_labels(engines):
+    result = engines.render(*HOLDERS["claim"][1], deviceModels=["l4"])
+    assert "NVIDIA-L4" in str(terms(result.one("Deployment")))
+
+
+def test_a_pod_that_holds_a_device_can_have_host_access_on_gke(engines):
+    result = engines.render(holding(GPU), clusterPlatform="gke", access="host")
+    assert "own-device-request" in result.codes
+
+
+def test_a_field_that_the_pod_already_has_needs_no_feature_flag(engines):
+    manifest = clone(KSERVE)
+    manifest["spec"]["predictor"]["tolerations"] = [{"key": "own"}]
+    said = engines.render(manifest, **PREDICTOR).said
+    (text,) = (f"{e.message} {e.remedy}" for e in said if e.code == "needs-feature-flags")
+    assert "podspec-runtimeclassname" in text and "podspec-tolerations" not in text

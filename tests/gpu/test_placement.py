@@ -102,3 +102,23 @@ def test_impossible_placements_are_refused(engines, manifests, gpu, code):
 
 def test_a_derived_name_may_have_242_characters(engines):
     assert len(engines.render(long_named(238), vendor="amd").names("DaemonSet")[1]) == 242
+
+
+def test_an_expression_that_the_pod_has_is_not_repeated(engines):
+    manifest = workload(affinity=affinity({"matchExpressions": [NV]}))
+    changed = engines.render(manifest, placement="gpuNodes", **LABELS).one("Deployment")
+    assert expressions(changed) == [[NV], [NV, GKE]]
+
+
+def test_a_selector_that_the_pod_has_itself_narrows_nothing(engines):
+    manifest = workload("DaemonSet", nodeSelector={"zone": "a"})
+    targets = [{"match": "*", "nodeSelector": {"zone": "b"}}]
+    plain = engines.render(manifest, targets=targets, **LABELS).one("DaemonSet", "app")
+    assert expressions(plain) == [NOT_NVIDIA]
+
+
+def test_a_copy_does_not_share_the_identity_of_a_live_original(engines):
+    identity = {"uid": "1234-abcd", "resourceVersion": "7"}
+    result = engines.render(workload("DaemonSet", metadata=identity))
+    assert identity.items() <= result.one("DaemonSet", "app")["metadata"].items()
+    assert not identity.keys() & result.one("DaemonSet", "app-nvidia")["metadata"].keys()

@@ -45,6 +45,7 @@ def test_a_workload_inside_a_list(engines):
     ("manifests", "targets", "code"),
     [
         ([WEB, WORKER], [], "ambiguous-target"),
+        ([WEB, workload(name="x-web", metadata={"namespace": "other"})], [], "ambiguous-target"),
         ([HOOK], [], "no-workload"),
         ([WEB], [{"match": "Deployment/x.web"}, {"match": "Deployment/x?web"}], "no-workload"),
         ([WEB], [{"match": "deployment/*"}], "unknown-kind"),
@@ -61,6 +62,13 @@ def test_one_entry_that_matches_nothing_warns(engines):
         "target-unmatched"
         in engines.render(WEB, targets=[{"match": "*"}, {"match": "Job/*"}]).codes
     )
+
+
+def test_a_container_that_is_named_twice_gets_one_claim(engines):
+    result = engines.render(WEB, access="dra", targets=[{"match": "*", "containers": ["main"] * 2}])
+    assert main_container(result.one("Deployment"))["resources"]["claims"] == [
+        {"name": "chartgen-gpu"}
+    ]
 
 
 def test_the_default_container(engines):
