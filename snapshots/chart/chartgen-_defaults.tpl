@@ -23,78 +23,6 @@ profiles:
       openshift: {hostAccessOnly: [runtimeClassName]}
       talos: {nodeLabels: [{key: extensions.talos.dev/nvidia-container-toolkit-lts}, {key: extensions.talos.dev/nvidia-container-toolkit-production}]}
       gpu-operator-nri: {runtimeClassName: "", cdiAnnotation: "nvidia.cdi.k8s.io/container.{container}", hostCdiDevice: "management.nvidia.com/gpu=all"}
-    modelLabels: [{key: cloud.google.com/gke-accelerator, spelling: gke, skipOn: [eks, aks]},
-      {key: karpenter.k8s.aws/instance-gpu-name, memoryKey: karpenter.k8s.aws/instance-gpu-memory, spelling: aws, skipOn: [gke, aks]},
-      {key: eks.amazonaws.com/instance-gpu-name, memoryKey: eks.amazonaws.com/instance-gpu-memory, spelling: aws, skipOn: [gke, aks]},
-      {key: karpenter.azure.com/sku-gpu-name, spelling: azure, skipOn: [eks, gke]},
-      {key: node.kubernetes.io/instance-type, spelling: instanceType, skipOn: [gke]},
-      {key: nvidia.com/gpu.product, memoryKey: nvidia.com/gpu.memory, spelling: product, suffix: "-SHARED"}]
-    models:
-      t4:
-        memory: 16
-        product: [Tesla-T4]
-        aws: [t4, t4g]
-        gke: [nvidia-tesla-t4]
-        azure: [T4]
-        instanceType: [g4dn.xlarge, g4dn.2xlarge, g4dn.4xlarge, g4dn.8xlarge, g4dn.12xlarge, g4dn.16xlarge, g4dn.metal, g5g.xlarge, g5g.2xlarge, g5g.4xlarge,
-          g5g.8xlarge, g5g.16xlarge, g5g.metal, Standard_NC4as_T4_v3, Standard_NC8as_T4_v3, Standard_NC16as_T4_v3, Standard_NC64as_T4_v3]
-      v100-16gb:
-        memory: 16
-        product: [Tesla-V100-SXM2-16GB, Tesla-V100-PCIE-16GB]
-        aws: [v100]
-        gke: [nvidia-tesla-v100]
-        instanceType: [p3.2xlarge, p3.8xlarge, p3.16xlarge, Standard_NC6s_v3, Standard_NC12s_v3, Standard_NC24s_v3, Standard_NC24rs_v3]
-      v100-32gb: {memory: 32, product: [Tesla-V100-SXM2-32GB, Tesla-V100-PCIE-32GB], aws: [v100], instanceType: [p3dn.24xlarge, Standard_ND40rs_v2]}
-      l4:
-        memory: 24
-        product: [NVIDIA-L4]
-        aws: [l4]
-        gke: [nvidia-l4]
-        instanceType: [g6.xlarge, g6.2xlarge, g6.4xlarge, g6.8xlarge, g6.12xlarge, g6.16xlarge, g6.24xlarge, g6.48xlarge, gr6.4xlarge, gr6.8xlarge]
-      a10: {memory: 24, product: [NVIDIA-A10], azure: [A10]}
-      a10g:
-        memory: 24
-        product: [NVIDIA-A10G]
-        aws: [a10g]
-        instanceType: [g5.xlarge, g5.2xlarge, g5.4xlarge, g5.8xlarge, g5.12xlarge, g5.16xlarge, g5.24xlarge, g5.48xlarge]
-      a30: {memory: 24, product: [NVIDIA-A30]}
-      a40: {memory: 48, product: [NVIDIA-A40]}
-      l40: {memory: 48, product: [NVIDIA-L40]}
-      l40s:
-        memory: 48
-        product: [NVIDIA-L40S]
-        aws: [l40s]
-        instanceType: [g6e.xlarge, g6e.2xlarge, g6e.4xlarge, g6e.8xlarge, g6e.12xlarge, g6e.16xlarge, g6e.24xlarge, g6e.48xlarge]
-      a100-40gb:
-        memory: 40
-        product: [NVIDIA-A100-SXM4-40GB, NVIDIA-A100-PCIE-40GB, A100-SXM4-40GB, A100-PCIE-40GB]
-        aws: [a100]
-        gke: [nvidia-tesla-a100]
-        azure: [A100]
-        instanceType: [p4d.24xlarge, Standard_ND96asr_v4]
-      a100-80gb:
-        memory: 80
-        product: [NVIDIA-A100-SXM4-80GB, NVIDIA-A100-80GB-PCIe]
-        aws: [a100]
-        gke: [nvidia-a100-80gb]
-        azure: [A100]
-        instanceType: [p4de.24xlarge, Standard_NC24ads_A100_v4, Standard_NC48ads_A100_v4, Standard_NC96ads_A100_v4, Standard_ND96amsr_A100_v4]
-      h100-80gb:
-        memory: 80
-        product: [NVIDIA-H100-80GB-HBM3, NVIDIA-H100-PCIe]
-        aws: [h100]
-        gke: [nvidia-h100-80gb, nvidia-h100-mega-80gb]
-        azure: [H100]
-        instanceType: [p5.4xlarge, p5.48xlarge, Standard_ND96isr_H100_v5]
-      h100-nvl: {memory: 94, product: [NVIDIA-H100-NVL], azure: [H100], instanceType: [Standard_NC40ads_H100_v5, Standard_NC80adis_H100_v5]}
-      h200:
-        memory: 141
-        product: [NVIDIA-H200, NVIDIA-H200-NVL]
-        aws: [h200]
-        gke: [nvidia-h200-141gb]
-        azure: [H200]
-        instanceType: [p5e.48xlarge, p5en.48xlarge, Standard_ND96isr_H200_v5]
-      b200: {memory: 180, product: [NVIDIA-B200], aws: [b200], gke: [nvidia-b200], instanceType: [p6-b200.48xlarge]}
   amd:
     hostAccessOnly: [kfd, dri, opencl-vendors]
     resourceName: amd.com/gpu
@@ -107,28 +35,12 @@ profiles:
       {key: karpenter.azure.com/sku-gpu-manufacturer, values: [amd]}]
     tolerations: [{key: amd.com/gpu, operator: Exists, effect: NoSchedule}]
     platforms: {aks: {tolerations: [{key: sku, operator: Equal, value: gpu, effect: NoSchedule}]}}
-    modelLabels: [{key: karpenter.azure.com/sku-gpu-name, spelling: azure, skipOn: [eks, gke]},
-      {key: node.kubernetes.io/instance-type, spelling: instanceType, skipOn: [gke]}, {key: amd.com/gpu.device-id, spelling: deviceId},
-      {key: amd.com/gpu.product-name, spelling: product}]
-    models:
-      mi100: {memory: 32, deviceId: [738c, 738e], product: [AMD_Instinct_MI100]}
-      mi210: {memory: 64, deviceId: [740f, "7410"], product: [AMD_Instinct_MI210]}
-      mi250: {memory: 64, deviceId: [740c, "7408"], product: [AMD_Instinct_MI250X_MI250, AMD_INSTINCT_MI250_MCM_OAM_AC_MBA]}
-      mi300x:
-        memory: 192
-        deviceId: [74a1, 74a9, 74b5, 74bd]
-        product: [AMD_Instinct_MI300X_OAM, AMD_Instinct_MI300X, AMD_Instinct_MI300X_VF]
-        azure: [MI300X]
-        instanceType: [Standard_ND96isr_MI300X_v5, Standard_ND96is_MI300X_v5]
-      mi325x: {memory: 256, deviceId: [74a5, 74b9], product: [AMD_Instinct_MI325X, AMD_Instinct_MI325_OAM]}
-      mi350x: {memory: 288, deviceId: [75a0, 75b0], product: [AMD_Instinct_MI350X, AMD_Instinct_MI350_OAM]}
-      mi355x: {memory: 288, deviceId: [75a3, 75b3], product: [AMD_Instinct_MI355X, AMD_Instinct_MI355_OAM]}
   custom: {}
 podTemplates: {Pod: ".", apps/Deployment: spec.template, apps/StatefulSet: spec.template, apps/DaemonSet: spec.template, apps/ReplicaSet: spec.template,
   batch/Job: spec.template, batch/CronJob: spec.jobTemplate.spec.template}
-platformSigns: [{name: gpu-operator, apiVersions: [nvidia.com/v1, nvidia.com/v1/ClusterPolicy]}, {name: openshift, apiVersions: [security.openshift.io/v1]},
-  {name: eks, apiVersions: [vpcresources.k8s.aws/v1beta1]}, {name: gke, apiVersions: [networking.gke.io/v1, networking.gke.io/v1beta1]},
-  {name: k3s, apiVersions: [k3s.cattle.io/v1]}]
+platformSigns: [{name: gpu-operator, api: nvidia.com/v1}, {name: gpu-operator, api: nvidia.com/v1/ClusterPolicy},
+  {name: openshift, api: security.openshift.io/v1}, {name: eks, api: vpcresources.k8s.aws/v1beta1}, {name: gke, api: networking.gke.io/v1},
+  {name: gke, api: networking.gke.io/v1beta1}, {name: k3s, api: k3s.cattle.io/v1}]
 generated: {nvidia: {runtimeClassName: nvidia}, amd: {}, custom: {runtimeClassName: ""}}
 kindNames: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, Job, CronJob, Rollout, RayCluster, RayJob, RayService, PyTorchJob, LeaderWorkerSet, JobSet,
   InferenceService, OpenSearchCluster]
@@ -147,56 +59,148 @@ shapes:
   metadata: {labels: {}, annotations: {}}
 units: {"n": 1e-09, u: 1e-06, m: 0.001, k: 1000, M: 1000000, G: 1000000000, T: 1000000000000, P: 1000000000000000, E: 1000000000000000000, Ki: 1024,
   Mi: 1048576, Gi: 1073741824, Ti: 1099511627776, Pi: 1125899906842624, Ei: 1152921504606846976}
-messages:
-  missing-profile: [error, "GPU access is on, but the values hold no profile at {key}.{vendor}. Set {key}.vendor, and keep that vendor's block. In place of Helm's --reuse-values, use --reset-then-reuse-values."]
-  no-workload: [error, "no workload is chosen (found: {found}). Give a workload of a known apiVersion and kind that is not a Helm hook, and make {key}.targets match it."]
-  no-workload-on: [error, "GPU access is on, but none of the chosen workloads is rendered and on (found: {found}). Turn one on, or turn GPU access off."]
-  ambiguous-target: [error, "there are several workloads: {found}. Choose with {key}.targets or --target, as Kind/name or Kind/name/pool."]
-  unknown-kind: [error, "the target {match} names a kind that chartgen does not know. {advice} For another kind, say where it keeps its pods in {key}.workloadKinds."]
-  missing-container: [error, "{workload} has no container named {container} (it has {found}). Correct the list of containers."]
-  invalid-workload: [error, "{workload} is not a valid workload: {problem}. Correct the manifest."]
-  vendor-list: [error, "{workload} cannot take several vendors. Choose one vendor. A list is for a DaemonSet with placement auto or gpuNodes."]
-  host-with-count: [error, "{workload} has access host, which consumes no device, and also a count. Remove the count, or set access to devicePlugin or dra."]
-  access-unsupported: [error, "{workload} has access {access}, but {key}.{vendor}.{field} is empty. Set that key, or use access host without a count."]
-  cdi-needs-host: [error, "{key}.cdiDevice works only with access host, and {workload} has {access}. Clear cdiDevice, or use access host without a count."]
-  no-node-labels: [error, "{workload} must be placed on {vendor} nodes, but {key}.{vendor}.nodeLabels is empty. List the labels that mark those nodes, or set {key}.placement=any with one vendor."]
-  name-too-long: [error, "the derived name {name} is over 242 characters. Shorten the workload's name."]
-  name-taken: [error, "chartgen would add {object}, and another object already has that name. Rename one of them."]
-  volume-conflict: [error, "{workload} already has a volume named {volume}, with another source. Rename the workload's volume, or the profile's volume and its mount."]
-  missing-volume: [error, "{key}.{vendor}.volumeMounts mounts {volume}, and {workload} has no such volume. Add it to {key}.{vendor}.volumes, or remove the mount."]
-  image-has-no-tag: [error, "imageTagSuffix cannot change the image '{image}' of {workload}: it is pinned by digest, or empty. Give the whole image in the target's or the profile's image key, and clear the suffix."]
-  invalid-resources: [error, "container {container} of {workload} needs a whole number as its limit of {resource}, and any request must equal it. Give the limit alone, in the container or in {key}.{vendor}.resources."]
-  hugepages-need-memory: [error, "container {container} of {workload} asks for hugepages but for neither memory nor cpu. Add memory to {key}.{vendor}.resources or to the container."]
-  no-host-access: [error, "{workload} would see no device with access host. {reason} Set {key}.access=devicePlugin or {key}.count, so that each pod takes a device."]
-  unknown-model: [error, "{model} is not a model of {vendor}. {advice}"]
-  no-such-device: [error, "{workload} asks for a model or an amount of memory that no known {vendor} device has here. The choices are: {found}. Change {key}.deviceModels or {key}.deviceMemory, or add yours to {key}.{vendor}.models."]
-  invalid-size: [error, "{key}.{setting} is not a size with a unit. Write one such as {example}."]
-  runtime-class-missing: [error, "the cluster has no RuntimeClass {name}, so the new pods could not start. Set {key}.clusterPlatform to one of aks, eks, gke, gpu-operator, gpu-operator-nri, k3s, openshift, talos. Or set {key}.createRuntimeClass=true, or, where the default runtime serves GPUs, {key}.{vendor}.runtimeClassName=\"\"."]
-  runtime-class-handler: [error, "RuntimeClass {name} has the handler {found}, not {wanted}, and handlers cannot change. Set {key}.createRuntimeClass=false to use it, or another {key}.{vendor}.runtimeClassName."]
-  runtime-class-conflict: [error, "RuntimeClass {name} exists and belongs to {owner}. To use it, set {key}.createRuntimeClass=false or {key}.onRuntimeClassConflict=reuse."]
-  nothing-added: [warning, "the profile {vendor} adds nothing to {workload}. Fill in {key}.{vendor}, or choose another vendor."]
-  target-unmatched: [warning, "the target {match} matches no workload (found: {found}). Correct or remove it."]
-  unprivileged-device: [warning, "container {container} of {workload} mounts host device files, which only a privileged container can open. Use access devicePlugin or dra, or make the container privileged yourself."]
-  cdi-annotation: [warning, "{workload} asks for a CDI device by pod annotation, which not every runtime honours. Check that the pod sees the device, or use access devicePlugin or dra."]
-  cdi-ignored: [warning, "{key}.cdiDevice is ignored, since the profile {vendor} has no cdiAnnotation. Clear cdiDevice, or set {key}.{vendor}.cdiAnnotation."]
-  surging-rollout: [warning, "{workload} starts a new pod before it stops an old one, so a rollout stalls unless a device is spare. Set strategy.rollingUpdate.maxSurge to 0 and maxUnavailable to 1, or use Recreate."]
-  windows-pod: [warning, "{workload} runs on Windows, and the profile {vendor} is for Linux. Use a profile with only a resourceName, such as custom with microsoft.com/directx."]
-  own-device-request: [warning, "{workload} already holds a device by {resource}, so it gets no other, whatever its access and count. Remove that from the workload, or leave access at auto and count unset."]
-  second-device: [warning, "{workload} already holds a device by {resource}, and now needs a {vendor} device as well. If one is enough, choose that container or vendor, or remove it from the workload."]
-  unknown-claim: [warning, "{workload} has the claim {claim}, which may be for a GPU, and gets a {vendor} device as well. Give its ResourceClaimTemplate along with the workload, so that chartgen can tell."]
-  own-setting-kept: [warning, "{workload} has {field} of its own, so {wanted} is not applied. Remove one of the two."]
-  devices-hidden: [warning, "container {container} of {workload} sets {variable} itself, which can hide some or all of the devices. Remove the variable from the workload, unless you mean that."]
-  node-labels-unused: [warning, "{key}.{vendor}.nodeLabels has no effect on {workload}, which may run on any node. Set {key}.placement=gpuNodes to keep it on nodes with those labels."]
-  volume-unused: [warning, "nothing in {workload} mounts the volume {volume}, so it is left out. Add a mount to {key}.{vendor}.extraVolumeMounts, or remove the volume."]
-  shared-companion: [warning, "{workload} has a generated name but {object} does not, so a second `kubectl create` fails on it. Create that object only once. Or set {key}.projectOpenclIcd=false, and avoid access dra."]
-  needs-dra: [warning, "{setting} has no effect on {workload}, which gets no DRA claim from chartgen. Set {key}.access=dra, or remove {setting}."]
-  own-host-variable: [warning, "container {container} of {workload} sets {variable} itself, which can expose devices that were not allocated to it. Remove the variable from the workload."]
-  zero-devices: [warning, "container {container} of {workload} itself asks for 0 of {resource}, and that stays. Set {key}.count to override it."]
-  runtime-class-not-created: [note, "RuntimeClass {name} must exist in the cluster. If it does not, set {key}.clusterPlatform to your platform, or {key}.createRuntimeClass=true."]
-  platform-recognised: [note, "this cluster looks like {platform}. {advice}"]
-  device-held: [note, "{workload} already holds a device by {resource}, so it gets no second one. Remove that from the workload to let chartgen ask for the device."]
-  no-shared-memory: [note, "{workload} has several devices and only the default 64 MiB of /dev/shm, which NCCL and PyTorch outgrow. Set {key}.sharedMemory, for example to 8Gi."]
-  admin-access: [note, "{workload} has a claim with adminAccess, which its namespace must allow. Label the namespace resource.kubernetes.io/admin-access=true."]
-  image-icds-hidden: [note, "{workload} mounts the host's /etc/OpenCL/vendors, which hides the image's own ICD files. If OpenCL finds no platform, remove that mount from {key}.{vendor}.volumeMounts."]
-  kind-left-out: [error, "{workload} must be split, and this chart was generated without DaemonSets in mind. Set {key}.placement=any, or add DaemonSet to kinds in chartgen.yaml and regenerate."]
-  unwritable-text: [error, "{workload} holds text that Helm would change when it writes the object again. Remove the control character or the trailing blank lines from that text."]
+--- # More of each profile, which is parsed only when the values ask for a model or for memory.
+nvidia:
+  modelLabels: [{key: cloud.google.com/gke-accelerator, spelling: gke, skipOn: [eks, aks]},
+    {key: karpenter.k8s.aws/instance-gpu-name, memoryKey: karpenter.k8s.aws/instance-gpu-memory, spelling: aws, skipOn: [gke, aks]},
+    {key: eks.amazonaws.com/instance-gpu-name, memoryKey: eks.amazonaws.com/instance-gpu-memory, spelling: aws, skipOn: [gke, aks]},
+    {key: karpenter.azure.com/sku-gpu-name, spelling: azure, skipOn: [eks, gke]},
+    {key: node.kubernetes.io/instance-type, spelling: instanceType, skipOn: [gke]},
+    {key: nvidia.com/gpu.product, memoryKey: nvidia.com/gpu.memory, spelling: product, suffix: "-SHARED"}]
+  models:
+    t4:
+      memory: 16
+      product: [Tesla-T4]
+      aws: [t4, t4g]
+      gke: [nvidia-tesla-t4]
+      azure: [T4]
+      instanceType: [g4dn.xlarge, g4dn.2xlarge, g4dn.4xlarge, g4dn.8xlarge, g4dn.12xlarge, g4dn.16xlarge, g4dn.metal, g5g.xlarge, g5g.2xlarge, g5g.4xlarge,
+        g5g.8xlarge, g5g.16xlarge, g5g.metal, Standard_NC4as_T4_v3, Standard_NC8as_T4_v3, Standard_NC16as_T4_v3, Standard_NC64as_T4_v3]
+    v100-16gb:
+      memory: 16
+      product: [Tesla-V100-SXM2-16GB, Tesla-V100-PCIE-16GB]
+      aws: [v100]
+      gke: [nvidia-tesla-v100]
+      instanceType: [p3.2xlarge, p3.8xlarge, p3.16xlarge, Standard_NC6s_v3, Standard_NC12s_v3, Standard_NC24s_v3, Standard_NC24rs_v3]
+    v100-32gb: {memory: 32, product: [Tesla-V100-SXM2-32GB, Tesla-V100-PCIE-32GB], aws: [v100], instanceType: [p3dn.24xlarge, Standard_ND40rs_v2]}
+    l4:
+      memory: 24
+      product: [NVIDIA-L4]
+      aws: [l4]
+      gke: [nvidia-l4]
+      instanceType: [g6.xlarge, g6.2xlarge, g6.4xlarge, g6.8xlarge, g6.12xlarge, g6.16xlarge, g6.24xlarge, g6.48xlarge, gr6.4xlarge, gr6.8xlarge]
+    a10: {memory: 24, product: [NVIDIA-A10], azure: [A10]}
+    a10g:
+      memory: 24
+      product: [NVIDIA-A10G]
+      aws: [a10g]
+      instanceType: [g5.xlarge, g5.2xlarge, g5.4xlarge, g5.8xlarge, g5.12xlarge, g5.16xlarge, g5.24xlarge, g5.48xlarge]
+    a30: {memory: 24, product: [NVIDIA-A30]}
+    a40: {memory: 48, product: [NVIDIA-A40]}
+    l40: {memory: 48, product: [NVIDIA-L40]}
+    l40s:
+      memory: 48
+      product: [NVIDIA-L40S]
+      aws: [l40s]
+      instanceType: [g6e.xlarge, g6e.2xlarge, g6e.4xlarge, g6e.8xlarge, g6e.12xlarge, g6e.16xlarge, g6e.24xlarge, g6e.48xlarge]
+    a100-40gb:
+      memory: 40
+      product: [NVIDIA-A100-SXM4-40GB, NVIDIA-A100-PCIE-40GB, A100-SXM4-40GB, A100-PCIE-40GB]
+      aws: [a100]
+      gke: [nvidia-tesla-a100]
+      azure: [A100]
+      instanceType: [p4d.24xlarge, Standard_ND96asr_v4]
+    a100-80gb:
+      memory: 80
+      product: [NVIDIA-A100-SXM4-80GB, NVIDIA-A100-80GB-PCIe]
+      aws: [a100]
+      gke: [nvidia-a100-80gb]
+      azure: [A100]
+      instanceType: [p4de.24xlarge, Standard_NC24ads_A100_v4, Standard_NC48ads_A100_v4, Standard_NC96ads_A100_v4, Standard_ND96amsr_A100_v4]
+    h100-80gb:
+      memory: 80
+      product: [NVIDIA-H100-80GB-HBM3, NVIDIA-H100-PCIe]
+      aws: [h100]
+      gke: [nvidia-h100-80gb, nvidia-h100-mega-80gb]
+      azure: [H100]
+      instanceType: [p5.4xlarge, p5.48xlarge, Standard_ND96isr_H100_v5]
+    h100-nvl: {memory: 94, product: [NVIDIA-H100-NVL], azure: [H100], instanceType: [Standard_NC40ads_H100_v5, Standard_NC80adis_H100_v5]}
+    h200:
+      memory: 141
+      product: [NVIDIA-H200, NVIDIA-H200-NVL]
+      aws: [h200]
+      gke: [nvidia-h200-141gb]
+      azure: [H200]
+      instanceType: [p5e.48xlarge, p5en.48xlarge, Standard_ND96isr_H200_v5]
+    b200: {memory: 180, product: [NVIDIA-B200], aws: [b200], gke: [nvidia-b200], instanceType: [p6-b200.48xlarge]}
+amd:
+  modelLabels: [{key: karpenter.azure.com/sku-gpu-name, spelling: azure, skipOn: [eks, gke]},
+    {key: node.kubernetes.io/instance-type, spelling: instanceType, skipOn: [gke]}, {key: amd.com/gpu.device-id, spelling: deviceId},
+    {key: amd.com/gpu.product-name, spelling: product}]
+  models:
+    mi100: {memory: 32, deviceId: [738c, 738e], product: [AMD_Instinct_MI100]}
+    mi210: {memory: 64, deviceId: [740f, "7410"], product: [AMD_Instinct_MI210]}
+    mi250: {memory: 64, deviceId: [740c, "7408"], product: [AMD_Instinct_MI250X_MI250, AMD_INSTINCT_MI250_MCM_OAM_AC_MBA]}
+    mi300x:
+      memory: 192
+      deviceId: [74a1, 74a9, 74b5, 74bd]
+      product: [AMD_Instinct_MI300X_OAM, AMD_Instinct_MI300X, AMD_Instinct_MI300X_VF]
+      azure: [MI300X]
+      instanceType: [Standard_ND96isr_MI300X_v5, Standard_ND96is_MI300X_v5]
+    mi325x: {memory: 256, deviceId: [74a5, 74b9], product: [AMD_Instinct_MI325X, AMD_Instinct_MI325_OAM]}
+    mi350x: {memory: 288, deviceId: [75a0, 75b0], product: [AMD_Instinct_MI350X, AMD_Instinct_MI350_OAM]}
+    mi355x: {memory: 288, deviceId: [75a3, 75b3], product: [AMD_Instinct_MI355X, AMD_Instinct_MI355_OAM]}
+custom: {}
+--- # Each message keeps to one line, which is parsed only when it is needed.
+missing-profile: [error, "GPU access is on, but the values hold no profile at {key}.{vendor}. Set {key}.vendor, and keep that vendor's block. In place of Helm's --reuse-values, use --reset-then-reuse-values."]
+no-workload: [error, "no workload is chosen (found: {found}). Give a workload of a known apiVersion and kind that is not a Helm hook, and make {key}.targets match it."]
+no-workload-on: [error, "GPU access is on, but none of the chosen workloads is rendered and on (found: {found}). Turn one on, or turn GPU access off."]
+ambiguous-target: [error, "there are several workloads: {found}. Choose with {key}.targets or --target, as Kind/name or Kind/name/pool."]
+unknown-kind: [error, "the target {match} names a kind that chartgen does not know. {advice} For another kind, say where it keeps its pods in {key}.workloadKinds."]
+missing-container: [error, "{workload} has no container named {container} (it has {found}). Correct the list of containers."]
+invalid-workload: [error, "{workload} is not a valid workload: {problem}. Correct the manifest."]
+vendor-list: [error, "{workload} cannot take several vendors. Choose one vendor. A list is for a DaemonSet with placement auto or gpuNodes."]
+host-with-count: [error, "{workload} has access host, which consumes no device, and also a count. Remove the count, or set access to devicePlugin or dra."]
+access-unsupported: [error, "{workload} has access {access}, but {key}.{vendor}.{field} is empty. Set that key, or choose an access mode that the profile supports; host takes no count."]
+cdi-needs-host: [error, "{key}.cdiDevice works only with access host, and {workload} has {access}. Clear cdiDevice, or use access host without a count."]
+no-node-labels: [error, "{workload} must be placed on {vendor} nodes, but {key}.{vendor}.nodeLabels is empty. List the labels that mark those nodes, or set {key}.placement=any with one vendor."]
+name-too-long: [error, "the derived name {name} is over 242 characters. Shorten the workload's name."]
+name-taken: [error, "chartgen would add {object}, and another object already has that name. Rename one of them."]
+volume-conflict: [error, "{workload} already has a volume named {volume}, with another source. Rename the workload's volume, or the profile's volume and its mount."]
+missing-volume: [error, "{key}.{vendor}.volumeMounts mounts {volume}, and {workload} has no such volume. Add it to {key}.{vendor}.volumes, or remove the mount."]
+image-has-no-tag: [error, "imageTagSuffix cannot change the image '{image}' of {workload}: it is pinned by digest, or empty. Give the whole image in the target's or the profile's image key, and clear the suffix."]
+invalid-resources: [error, "container {container} of {workload} needs a whole number as its limit of {resource}, and any request must equal it. Give the limit alone, in the container or in {key}.{vendor}.resources."]
+hugepages-need-memory: [error, "container {container} of {workload} asks for hugepages but for neither memory nor cpu. Add memory to {key}.{vendor}.resources or to the container."]
+no-host-access: [error, "{workload} would see no device with access host. {reason} Set {key}.access=devicePlugin or {key}.count, so that each pod takes a device."]
+unknown-model: [error, "{model} is not a model of {vendor}. {advice}"]
+no-such-device: [error, "{workload} asks for a model or an amount of memory that no known {vendor} device has here. The choices are: {found}. Change {key}.deviceModels or {key}.deviceMemory, or add yours to {key}.{vendor}.models."]
+invalid-size: [error, "{key}.{setting} is not a size with a unit. Write one such as {example}."]
+runtime-class-missing: [error, "the cluster has no RuntimeClass {name}, so the new pods could not start. Set {key}.clusterPlatform to one of aks, eks, gke, gpu-operator, gpu-operator-nri, k3s, openshift, talos. Or set {key}.createRuntimeClass=true, or, where the default runtime serves GPUs, {key}.{vendor}.runtimeClassName=\"\"."]
+runtime-class-handler: [error, "RuntimeClass {name} has the handler {found}, not {wanted}, and handlers cannot change. Set {key}.createRuntimeClass=false to use it, or another {key}.{vendor}.runtimeClassName."]
+runtime-class-conflict: [error, "RuntimeClass {name} exists and belongs to {owner}. To use it, set {key}.createRuntimeClass=false or {key}.onRuntimeClassConflict=reuse."]
+nothing-added: [warning, "the profile {vendor} adds nothing to {workload}. Fill in {key}.{vendor}, or choose another vendor."]
+target-unmatched: [warning, "the target {match} matches no workload (found: {found}). Correct or remove it."]
+unprivileged-device: [warning, "container {container} of {workload} mounts host device files, which only a privileged container can open. Use access devicePlugin or dra, or make the container privileged yourself."]
+cdi-annotation: [warning, "{workload} asks for a CDI device by pod annotation, which not every runtime honours. Check that the pod sees the device, or use access devicePlugin or dra."]
+cdi-ignored: [warning, "{key}.cdiDevice is ignored, since the profile {vendor} has no cdiAnnotation. Clear cdiDevice, or set {key}.{vendor}.cdiAnnotation."]
+surging-rollout: [warning, "{workload} starts a new pod before it stops an old one, so a rollout stalls unless a device is spare. Set strategy.rollingUpdate.maxSurge to 0 and maxUnavailable to 1, or use Recreate."]
+windows-pod: [warning, "{workload} runs on Windows, and the profile {vendor} is for Linux. Use a profile with only a resourceName, such as custom with microsoft.com/directx."]
+own-device-request: [warning, "{workload} already holds a device by {resource}, so it gets no other, whatever its access and count. Remove that from the workload, or leave access at auto and count unset."]
+second-device: [warning, "{workload} already holds a device by {resource}, and now needs a {vendor} device as well. If one is enough, choose that container or vendor, or remove it from the workload."]
+unknown-claim: [warning, "{workload} has the claim {claim}, which may be for a GPU, and gets a {vendor} device as well. Give its ResourceClaimTemplate along with the workload, so that chartgen can tell."]
+own-setting-kept: [warning, "{workload} has {field} of its own, so {wanted} is not applied. Remove one of the two."]
+devices-hidden: [warning, "container {container} of {workload} sets {variable} itself, which can hide some or all of the devices. Remove the variable from the workload, unless you mean that."]
+node-labels-unused: [warning, "{key}.{vendor}.nodeLabels has no effect on {workload}, which may run on any node. Set {key}.placement=gpuNodes to keep it on nodes with those labels."]
+volume-unused: [warning, "nothing in {workload} mounts the volume {volume}, so it is left out. Add a mount to {key}.{vendor}.extraVolumeMounts, or remove the volume."]
+shared-companion: [warning, "{workload} has a generated name but {object} does not, so a second `kubectl create` fails on it. Create that object only once. Or set {key}.projectOpenclIcd=false, and avoid access dra."]
+needs-dra: [warning, "{setting} has no effect on {workload}, which gets no DRA claim from chartgen. Set {key}.access=dra, or remove {setting}."]
+own-host-variable: [warning, "container {container} of {workload} sets {variable} itself, which can expose devices that were not allocated to it. Remove the variable from the workload."]
+zero-devices: [warning, "container {container} of {workload} itself asks for 0 of {resource}, and that stays. Set {key}.count to override it."]
+runtime-class-not-created: [note, "RuntimeClass {name} must exist in the cluster. If it does not, set {key}.clusterPlatform to your platform, or {key}.createRuntimeClass=true."]
+platform-recognised: [note, "this cluster looks like {platform}. {advice}"]
+device-held: [note, "{workload} already holds a device by {resource}, so it gets no second one. Remove that from the workload to let chartgen ask for the device."]
+no-shared-memory: [note, "{workload} has several devices and only the default 64 MiB of /dev/shm, which NCCL and PyTorch outgrow. Set {key}.sharedMemory, for example to 8Gi."]
+admin-access: [note, "{workload} has a claim with adminAccess, which its namespace must allow. Label the namespace resource.kubernetes.io/admin-access=true."]
+image-icds-hidden: [note, "{workload} mounts the host's /etc/OpenCL/vendors, which hides the image's own ICD files. If OpenCL finds no platform, remove that mount from {key}.{vendor}.volumeMounts."]
+kind-left-out: [error, "{workload} must be split, and this chart was generated without DaemonSets in mind. Set {key}.placement=any, or add DaemonSet to kinds in chartgen.yaml and regenerate."]
+unwritable-text: [error, "{workload} holds text that Helm would change when it writes the object again. Remove the control character or the trailing blank lines from that text."]
