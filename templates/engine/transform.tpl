@@ -23,7 +23,7 @@
 [% endif %]
   {{- range .workloads }}
     {{- template "chartgen.changeWorkload" . }}
-[% if takes_all %]
+[% if takes_all and not adopted %]
   {{- else }}
     {{- template "chartgen.report" dict "run" . "code" "no-workload-on" "found" "none" }}
 [% endif %]
