@@ -9,7 +9,7 @@
   {{- /* A copy through JSON leaves .Values alone, and makes all numbers one type. */}}
   {{- $values := [[ gpu_values(".root") ]] | default dict | toJson | fromJson }}
 [% if "settings_check" in parts %]
-  {{- template "chartgen.checkSettings" dict "run" $run "value" $values "rule" $data.allowed "where" $key }}
+  {{- template "chartgen.checkSettings" dict "run" $run "value" $values "rule" $data.allowed.gpu "where" $key }}
 [% endif %]
 [% if adopted %]
   {{- template "chartgen.applyAliases" dict "root" .root "values" $values }}

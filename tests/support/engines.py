@@ -80,12 +80,13 @@ class Engines:
         try:
             rendered = chartgen.render(text, values)
         except chartgen.ChartgenError as error:
-            # Helm words a breach of the schema itself.
+            # Helm words a breach of the schema itself, and the templates what is left to them.
+            breaches = ("specifications of the schema", "chartgen error[invalid-values]")
             by_schema = error.code == "invalid-values"
-            words = "specifications of the schema" if by_schema else as_helm_says(error.diagnostic)
+            wordings = breaches if by_schema else (f"{as_helm_says(error.diagnostic)}\n",)
             for helm in helms or self.helms:
                 said = helm(*arguments, values={**values, "manifests": text}, expect=1).err
-                assert words + ("" if by_schema else "\n") in said, helm.version
+                assert any(words in said for words in wordings), helm.version
             return error.code
         objects = [each for data in read_yaml(rendered.text) for each in objects_in(data)]
         said = [each for each in rendered.diagnostics if self._can_say(each.code)]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from chartgen.chart.generate.allowed_values import SHOWN_KEYS, checked_by_templates
 from chartgen.chart.jinja import render_source
 from chartgen.diagnostics.catalogue import CODES
 from chartgen.files.reading import read_text
@@ -13,7 +14,6 @@ from chartgen.files.yaml import load_map
 from chartgen.gpu.workload_checks import SHAPES
 from chartgen.kube.kinds import builtin_kinds, is_core, kind_names
 from chartgen.kube.quantities import UNITS
-from chartgen.values.chart_schema import chart_schema
 from chartgen.values.config import Config
 from chartgen.values.features import left_out
 from chartgen.values.platforms import platform_names, platforms
@@ -21,10 +21,7 @@ from chartgen.values.profiles import Profile
 from chartgen.values.schema import DEFAULTS
 
 FILE = "templates/chartgen/_defaults.tpl"
-# The profile keys that people set. They stand in values.yaml, and all others in this file.
-SHOWN_KEYS = ("runtimeClassName", "env", "volumes", "volumeMounts", "openclIcd")
 _CATALOGUE_KEYS = ("modelLabels", "models")
-_TYPE_NAMES = {"object": "map", "array": "list", "integer": "number", "boolean": "bool"}
 
 
 def defaults_text(
@@ -32,7 +29,6 @@ def defaults_text(
 ) -> str:
     """Write the file. It holds only the tables and messages that the text of `engine` uses."""
     unwanted = left_out(config.features)
-    schema = chart_schema(config)
     tables = {
         "kinds": [each for each in builtin_kinds() if is_core(each) or each["kind"] in kinds],
         "podTemplates": _pod_templates(),
@@ -46,7 +42,7 @@ def defaults_text(
         "kindNames": kind_names(),
         "shapes": _as_examples(SHAPES),
         "units": {unit: float(size) if size < 1 else int(size) for unit, size in UNITS.items()},
-        "allowed": _allowed(schema, is_open=config.is_adopted),
+        "allowed": checked_by_templates(config),
     }
     hidden = {
         name: {
@@ -155,25 +151,3 @@ def _as_examples(shape: Any) -> Any:
     if isinstance(shape, list):
         return [_as_examples(shape[0])]
     return "" if shape is str else None
-
-
-def _allowed(schema: Map, *, is_open: bool = False) -> Map:
-    """Reduce a JSON Schema to the types, keys and words that it allows."""
-    declared = schema.get("type", "string")
-    types = [declared] if isinstance(declared, str) else declared
-    rule: Map = {"types": list({_TYPE_NAMES.get(t, t): None for t in types if t != "null"})}
-    if words := schema.get("then", schema).get("enum"):
-        rule["words"] = [word for word in words if word is not None]
-    if "items" in schema:
-        rule["items"] = _allowed(schema["items"])
-    keys = dict(schema.get("properties", {}))
-    for pattern, inner in schema.get("patternProperties", {}).items():
-        if names := re.fullmatch(r"\^\(([-\w|]+)\)\$", pattern):
-            rule["named"] = {"names": names[1].split("|"), **_allowed(inner, is_open=is_open)}
-        else:
-            return rule  # The keys are free, such as the names of resources.
-    if is_open:  # Unknown keys are the maintainer's.
-        rule["isOpen"] = True
-    if keys or "named" in rule:
-        rule["keys"] = {key: _allowed(inner) for key, inner in keys.items()}
-    return rule

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from chartgen.chart.edit.draft import Draft
+from chartgen.chart.generate.allowed_values import templates_check_values
 from chartgen.chart.generate.chart_kinds import chart_kinds, may_render_lists
 from chartgen.chart.generate.defaults_file import defaults_text
 from chartgen.chart.jinja import render_source
@@ -101,7 +102,7 @@ def _parts(config: Config, kinds: set[str]) -> list[str]:
     is_wanted["custom_kinds"] |= has_custom
     is_wanted["core_kinds"] = not is_wanted["custom_kinds"]
     is_wanted["split"] = "DaemonSet" in kinds
-    is_wanted["settings_check"] = not config.schema
+    is_wanted["settings_check"] = templates_check_values(config)
     is_wanted["aliases"] = config.is_adopted
     is_wanted["targets"] = "targets" in config.features or not config.workloads
     is_wanted["listing"] = not _takes_all(config)

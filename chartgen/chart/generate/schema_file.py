@@ -8,11 +8,11 @@ from urllib.parse import unquote
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.json_members import format_json, remove_member, set_member
 from chartgen.chart.generate.adopted_block import SchemaPart, adopted_parts
+from chartgen.chart.generate.allowed_values import checked_by_schema
 from chartgen.chart.lock import Lock, digest, read_or_create, write_or_remove
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.trees import KeyPath, Map, canonical, nest
 from chartgen.files.yaml import load_map
-from chartgen.values.chart_schema import chart_schema
 from chartgen.values.config import Config
 from chartgen.values.schema_parts import one_of
 
@@ -56,7 +56,7 @@ def update_schema(draft: Draft, config: Config, lock: Lock) -> None:
 
 
 def _parts(config: Config) -> list[SchemaPart]:
-    whole = _for_helm(chart_schema(config))
+    whole = _for_helm(checked_by_schema(config))
     if config.is_adopted:
         return adopted_parts(whole, config)
     return [SchemaPart(config.key_path, {"description": _DESCRIPTION, **whole})]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from chartgen.chart.generate.defaults_file import SHOWN_KEYS
+from chartgen.chart.generate.allowed_values import SHOWN_KEYS
 from chartgen.chart.generate.engine_files import OLDEST_HELM
 from chartgen.chart.jinja import render_source
 from chartgen.values.chart_schema import chart_schema, for_features

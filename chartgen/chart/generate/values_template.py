@@ -8,7 +8,7 @@ from chartgen.chart.edit.three_way_merge import same
 from chartgen.chart.edit.values_block import key_line
 from chartgen.chart.edit.yaml_entry import indented, is_comment, parse_entries
 from chartgen.chart.generate.adopted_block import spelt_by_the_chart
-from chartgen.chart.generate.defaults_file import SHOWN_KEYS
+from chartgen.chart.generate.allowed_values import SHOWN_KEYS
 from chartgen.chart.jinja import render_source
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.trees import Map
