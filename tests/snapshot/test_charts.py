@@ -68,7 +68,7 @@ OWN = dump(
 @pytest.mark.parametrize(
     ("old", "new", "section", "words"),
     [
-        (".profile.tolerations", "list", "changes", "tolerations[nvidia.com/gpu]"),
+        ('(pick $.profile "tolerations")', "dict", "changes", "tolerations[nvidia.com/gpu]"),
         ("(deepEqual .name $name)", "false", "problems", "duplicate variable"),
         ("$expressions := $own", "$expressions := list", "changes", "[zone]"),
         ("(append $volumes .volume)", "$volumes", "problems", "which is no volume"),
