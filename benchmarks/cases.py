@@ -12,6 +12,7 @@ from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generate.first_time import fitted_to_chart, generate_first_time
 from chartgen.files.yaml import dump, dump_all
 from chartgen.snapshot.suite import Suite
+from chartgen.tools.helm import Helm
 from chartgen.values.config import Config
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -122,18 +123,22 @@ def snapshots(folder: Path) -> Iterator[str]:
     once([CHARTGEN, "new", chart])
     manifest = Path(shutil.copy(EXAMPLE, folder))
     (folder / "chartgen.yaml").write_text(
-        "apiVersion: chartgen/v1\nprofiles: [nvidia, amd, custom]"
+        "apiVersion: chartgen/v2\nprofiles: [nvidia, amd, custom]"
     )
     seconds = 0.0
-    cases = Suite(manifest).matrix.cases
+    cases = Suite(chart, helm=Helm(HELM)).matrix.cases
     for case in cases:
-        command = [str(HELM), "template", str(chart), "--set-json"]
-        seconds += once([*command, f"gpu={json.dumps(case.values['gpu'])}"], may_fail=True).seconds
+        values = json.dumps(case.values.get("gpu", {}))
+        command = [str(HELM), "template", str(chart), "--set-json", f"gpu={values}"]
+        seconds += once(command if case.values else command[:-2], may_fail=True).seconds
     loop, beside = Cost(seconds, 0), f"{len(cases)} runs of `helm template`"
-    in_process = once([CHARTGEN, "snapshot", manifest, "--update"])
+    of_manifest = [str(CHARTGEN), "snapshot", str(manifest)]
+    of_chart = [str(CHARTGEN), "snapshot", str(chart), "--helm", str(HELM), "--jobs", "2"]
+    for command in (of_manifest, of_chart):
+        once([*command, "--update"])
+    in_process, batched = side_by_side(5, of_manifest, of_chart)
     yield row("`snapshot`, manifest", in_process, beside, loop, "10 times faster")
-    parallel = once([CHARTGEN, "snapshot", chart, "--update", "--helm", HELM, "--jobs", "2"])
-    yield row("`snapshot`, chart, two jobs", parallel, "the same", loop, "1.6 times faster")
+    yield row("`snapshot`, chart, two jobs", batched, "the same", loop, "8 times faster")
 
 
 def _fleet(path: Path, count: int) -> Path:

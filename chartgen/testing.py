@@ -13,7 +13,7 @@ import os
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +21,13 @@ import pytest
 from filelock import FileLock
 from syrupy.extensions.base import AbstractSyrupyExtension
 
+from chartgen.chart.volatile import find_volatile
 from chartgen.files.writing import settle
 from chartgen.snapshot.matrix import short_hash
 from chartgen.snapshot.record import Recorder
 from chartgen.snapshot.renderers import Result
-from chartgen.snapshot.store import SnapshotSet, error_text, write_set
+from chartgen.snapshot.results import SnapshotSet
+from chartgen.snapshot.store import write_set
 from chartgen.snapshot.suite import Suite
 from chartgen.snapshot.syrupy_extension import extension_for
 from chartgen.tools.helm import Helm
@@ -56,14 +58,16 @@ class Matrix:
         vendors_dirs: Sequence[str | Path] = (),
         helm: str | Path | None = None,
     ) -> None:
-        self._suite = Suite(
+        self._new_suite = partial(
+            Suite,
             Path(source).absolute(),
             None if dir is None else Path(dir).absolute(),
             [Path(each).absolute() for each in values],
             [Path(each).absolute() for each in vendors_dirs],
             Helm(helm),
         )
-        self._suite.skip_later_vendors(self._suite.recorded())
+        self._suite = self._new_suite()
+        self._has_later_cases = self._suite.leave_out_later(self._suite.recorded())
         self._cases = {case.id: case for case in self._suite.matrix.cases}
         if not self._cases:  # pytest would skip the test, and pass.
             raise ValueError(f"the snapshot matrix of {source} is empty")
@@ -78,24 +82,24 @@ class Matrix:
     @cached_property
     def extension(self) -> type[AbstractSyrupyExtension]:
         """The syrupy extension that compares a CaseResult with this matrix's files."""
-        return extension_for(self._suite, self._recorded_text, self._update)
+        return extension_for(
+            self._suite, self._recorded_text, self._update, is_outdated=bool(self._has_later_cases)
+        )
 
     def render(self, case: str) -> CaseResult:
         """Render one case. Raises AssertionError if it fails a structural check."""
         wanted = self._cases[case]
-        source = self._suite.source
-        if wanted.baseline not in self._baselines:
-            self._baselines[wanted.baseline] = source.render(self._cases[wanted.baseline].values)
-        result = source.render(wanted.values)
         recorder = Recorder(self._suite)
-        recorder.volatile = set(self._stored.masked)
+        recorder.mask(self._stored.masked)
+        result = recorder.render_one(wanted)
+        if wanted.baseline and wanted.baseline not in self._baselines:
+            self._baselines[wanted.baseline] = recorder.render_one(self._cases[wanted.baseline])
         if wanted.is_off:
-            recorder.note_volatile(result, source.render(wanted.values))
-        if faults := recorder.faults(wanted, result, self._baselines[wanted.baseline]):
+            recorder.mask(find_volatile(result.objects, recorder.render_one(wanted).objects))
+        if faults := recorder.faults(wanted, result, self._baselines.get(wanted.baseline, result)):
             raise AssertionError("\n".join(faults))
-        text = error_text(result.code) if result.code else recorder.text(result.objects)
-        objects = recorder.normalised(result.objects)
-        return CaseResult(case, wanted.values, objects, result.code, text)
+        outcome = recorder.outcome(result)
+        return CaseResult(case, wanted.values, outcome.manifests(), result.code, outcome.text())
 
     @cached_property
     def _stored(self) -> SnapshotSet:
@@ -105,11 +109,12 @@ class Matrix:
     def _recorded_text(self, case: str) -> str | None:
         """The first case also answers for whatever is stored that no case needs."""
         stored = self._stored
-        text = stored.text_of(case)
-        if text is not None and case == next(iter(self._cases)):
-            stale = [*(each for each in stored.cases if each not in self._cases), *stored.unused()]
-            text += "".join(f"# obsolete: {each}\n" for each in stale)
-        return text
+        if (outcome := stored.cases.get(case)) is None:
+            return None
+        stale = [each for each in stored.cases if each not in self._cases and not self._updated]
+        stale += [*stored.obsolete, *stored.strays]
+        is_first = case == next(iter(self._cases))
+        return outcome.text() + "".join(f"# obsolete: {each}\n" for each in stale if is_first)
 
     def _update(self) -> None:
         """Record all the snapshots again.
@@ -120,11 +125,11 @@ class Matrix:
             return
         with self._lock():
             settle(self._suite.folder)
-            recording = Recorder(self._suite, os.cpu_count() or 1).record()
+            recording = Recorder(self._new_suite(), os.cpu_count() or 1).record()
             if recording.problems:
                 raise AssertionError("\n".join(recording.problems))
             write_set(self._suite.folder, self._suite.recorded(), recording.snapshots)
-        self._stored, self._updated = recording.snapshots, True
+            self._stored, self._updated = self._suite.recorded(), True
 
     def _lock(self) -> FileLock:
         name = f"chartgen-{short_hash(str(self._suite.folder.resolve()))}.lock"

@@ -1,9 +1,11 @@
 """Find and hide the fields that differ between two renders of the same chart and values."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from chartgen.files.trees import KeyPath, clone
+from chartgen.files.trees import KeyPath, Map, clone
+from chartgen.kube.manifests import name_of
+from chartgen.kube.names import generalise, glob_matches
 from chartgen.tools.helm import Sourced
 
 MASK = "(masked)"
@@ -12,30 +14,42 @@ MASK = "(masked)"
 class Volatile(NamedTuple):
     """A field that differs between two renders.
 
-    Objects are known by template and kind, since a name can be random too.
-
-    In `path`, an entry of a list is known by its name if it has a steady one.
+    In `path`, an entry of a list is known by its name if it has a steady one. The object's `name`
+    is a pattern if it is random too, and then `but` lists the steady names that also match.
     """
 
     source: str
     kind: str
     path: KeyPath
+    name: str = "*"
+    but: tuple[str, ...] = ()
+
+    def is_in(self, source: str, data: Map) -> bool:
+        if (source, data.get("kind")) != (self.source, self.kind):
+            return False
+        return glob_matches(self.name, name_of(data)) and name_of(data) not in self.but
 
 
 def find_volatile(first: Sequence[Sourced], second: Sequence[Sourced]) -> set[Volatile]:
-    return {
-        Volatile(one.source, str(one.data.get("kind")), path)
-        for one, other in zip(first, second, strict=False)
-        for path in differing_paths(one.data, other.data)
-    }
+    pairs = list(zip(first, second, strict=False))
+    steady = [one for one, other in pairs if name_of(one.data) == name_of(other.data)]
+    found = set()
+    for one, other in pairs:
+        for path in differing_paths(one.data, other.data):
+            name = generalise([name_of(one.data), name_of(other.data)])
+            field = Volatile(one.source, str(one.data.get("kind")), path, name)
+            alike = (name_of(each.data) for each in steady if "*" in name and field.is_in(*each))
+            found.add(field._replace(but=tuple(alike)))
+    return found
 
 
-def mask_volatile(objects: Iterable[Sourced], fields: Iterable[Volatile]) -> list[Sourced]:
-    masked = [Sourced(each.source, clone(each.data)) for each in objects]
-    for field in fields:
-        for source, data in masked:
-            if field.path and (source, data.get("kind")) == (field.source, field.kind):
-                _mask(data, field.path)
+def mask_volatile(objects: Iterable[Sourced], fields: Collection[Volatile]) -> list[Sourced]:
+    masked = []
+    for source, data in objects:
+        masked.append(Sourced(source, clone(data)))
+        for field in fields:
+            if field.path and field.is_in(source, data):
+                _mask(masked[-1].data, field.path)
     return masked
 
 

@@ -3,23 +3,31 @@
 import json
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import click
 
 from chartgen.cli import options
 from chartgen.cli.output import echo, paint, say, show_diagnostics, write_result
-from chartgen.diagnostics import Place, diagnostic
+from chartgen.diagnostics import ChartgenError, Place, diagnostic, suggest
 from chartgen.files.trees import Map
 from chartgen.files.writing import settle
 from chartgen.snapshot.record import Recorder, Recording
 from chartgen.snapshot.report_data import build_report, has_findings
 from chartgen.snapshot.report_text import as_markdown, as_text
+from chartgen.snapshot.results import SnapshotSet
 from chartgen.snapshot.store import read_set_at, write_set
 from chartgen.snapshot.suite import Suite
 from chartgen.tools.helm import Helm
 
-_DONE = {"missing": "written", "changed": "rewritten", "obsolete": "deleted"}
+# JSON says how each file was found, with or without --update.
+_AS_FOUND = {
+    "written": "missing",
+    "rewritten": "changed",
+    "deleted": "obsolete",
+    "left alone": "obsolete",
+}
 
 
 @click.command("snapshot")
@@ -34,6 +42,7 @@ _DONE = {"missing": "written", "changed": "rewritten", "obsolete": "deleted"}
 )
 @options.values_files
 @click.option("--list", "list_only", is_flag=True, help="List the cases, without running them.")
+@click.option("--show", "shown", metavar="CASE", help="Print a stored case whole.")
 @click.option(
     "--jobs", type=click.IntRange(min=1), help="Helm processes at a time.  [default: one a core]"
 )
@@ -49,6 +58,7 @@ def command(
     folder: str | None,
     values_files: tuple[str, ...],
     list_only: bool,
+    shown: str | None,
     jobs: int | None,
     style: str,
     base: str | None,
@@ -65,10 +75,11 @@ def command(
     Examples:
       chartgen snapshot ./my-chart --update
       chartgen snapshot ./my-chart
+      chartgen snapshot ./my-chart --show nvidia/access=host
       chartgen snapshot ./my-chart --base origin/main --format markdown
     """
-    if [update, list_only, base is not None].count(True) > 1:
-        raise click.UsageError("Give only one of --update, --list and --base.")
+    if [update, list_only, shown is not None, base is not None].count(True) > 1:
+        raise click.UsageError("Give only one of --update, --list, --show and --base.")
     path = Path(folder) if folder else None
     settle(Path(source), read_only=True)
     suite = Suite(
@@ -79,26 +90,55 @@ def command(
         return
     settle(suite.folder, read_only=not update)
     stored = suite.recorded()
-    if base is not None:
-        problems = {} if stored.cases else {f"{suite.folder} holds no snapshots.": list[str]()}
-        report = build_report(read_set_at(suite.folder, base), stored, problems)
-        _show(report, style)
-        raise SystemExit(has_findings(report))
+    if shown is not None:
+        write_result(_stored_case(suite, stored, shown))
+    elif base is not None:
+        _compare_with(base, suite, stored, style)
+    else:
+        _check_or_update(suite, stored, jobs or os.cpu_count() or 1, style, update=update)
 
-    notes = [] if update else suite.skip_later_vendors(stored)
-    recording = _record(suite, jobs or os.cpu_count() or 1)
+
+def _stored_case(suite: Suite, stored: SnapshotSet, case: str) -> str:
+    if (outcome := stored.cases.get(case)) is None:
+        advice = suggest(case, stored.cases) if stored.cases else ""
+        raise ChartgenError("unknown-case", Place(str(suite.folder)), case=case, advice=advice)
+    return outcome.text()
+
+
+def _compare_with(revision: str, suite: Suite, stored: SnapshotSet, style: str) -> None:
+    problems = {} if stored.cases else {f"{suite.folder} holds no snapshots.": list[str]()}
+    earlier = read_set_at(suite.folder, revision)
+    notes = []
+    if earlier.version != stored.version:
+        notes = suite.leave_out_later(earlier)
+        stored.cases = {
+            c: each for c, each in stored.cases.items() if not suite.is_left_out(c, earlier)
+        }
+    report = build_report(earlier, stored, problems)
+    _show(report, style)
+    show_diagnostics(notes)
+    raise SystemExit(has_findings(report))
+
+
+def _check_or_update(
+    suite: Suite, stored: SnapshotSet, jobs: int, style: str, *, update: bool
+) -> None:
+    notes = [] if update else suite.leave_out_later(stored)
+    with ThreadPoolExecutor(1) as beside:  # While Helm runs, Python has little else to do.
+        drift = beside.submit(suite.drift)
+        recording = _record(suite, jobs)
     if recording.stopped_by and (update or not stored.cases):
         raise recording.stopped_by
     report = recording.report(stored)
-    strays = [name for name in stored.files if not stored.owns(name)]
     recorded = update and not recording.problems
     if recorded:
-        write_set(suite.folder, stored, recording.snapshots)
-        for file in report["files"] if style != "json" else ():
-            file["status"] = _DONE[file["status"]] if file["path"] not in strays else "left alone"
+        done = write_set(suite.folder, stored, recording.snapshots)
+        done |= dict.fromkeys(stored.strays, "left alone")
+        words = _AS_FOUND if style == "json" else {}
+        report["files"] = [{"path": n, "status": words.get(s, s)} for n, s in done.items()]
     _show(report, style)
-    warnings = [diagnostic("not-a-snapshot", Place(str(suite.folder / name))) for name in strays]
-    show_diagnostics([*notes, *suite.drift(), *recording.diagnostics, *warnings])
+    warnings = [diagnostic("not-a-snapshot", Place(str(suite.folder / n))) for n in stored.strays]
+    show_diagnostics([*notes, *drift.result(), *recording.diagnostics, *warnings])
     if recorded:
         say(f"Recorded in {suite.folder}.")
     elif has_findings(report):

@@ -16,6 +16,11 @@ CODES = {
         "the chart was rendered as it stands, which is not as chartgen would generate it now.",
         "Run `chartgen generate` first.",
     ),
+    "unknown-case": Wording(
+        "error",
+        "the snapshots do not hold the case {case}. {advice}",
+        "`--list` shows the cases, and `--update` records them.",
+    ),
     "newer-cases": Wording(
         "note",
         "{what} is newer than these snapshots, and was not checked.",

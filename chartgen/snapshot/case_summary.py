@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from chartgen.snapshot.matrix import OFF
+from chartgen.snapshot.case_ids import OFF, OTHER_GROUPS
 
 Labels = Mapping[str, Mapping[str, str]]  # For each case, its label on each axis.
 Filter = dict[str, list[str]]
@@ -18,12 +18,15 @@ def describe_cases(touched: Iterable[str], labels: Labels, failing: Iterable[str
     if cases == set(labels):
         return f"all {len(cases)}"
     off = sorted(case for case in cases if labels[case]["vendor"] == OFF)
-    on = cases - set(off)
+    others = sorted(case for case in cases - set(off) if labels[case]["vendor"] in OTHER_GROUPS)
+    on = cases - {*off, *others}
     ignored = set(failing) - cases
     candidates = {
-        case: its for case, its in labels.items() if its["vendor"] != OFF and case not in ignored
+        case: its
+        for case, its in labels.items()
+        if its["vendor"] not in OTHER_GROUPS and case not in ignored
     }
-    parts = []
+    parts = list(others)
     if off:
         all_off = sum(its["vendor"] == OFF for its in labels.values()) == len(off)
         parts.append("GPU access off" if all_off else ", ".join(off))
@@ -31,7 +34,8 @@ def describe_cases(touched: Iterable[str], labels: Labels, failing: Iterable[str
         for group in groups:
             count = len(_matching(group, candidates))
             also_failing = any(
-                labels[case]["vendor"] != OFF for case in ignored & _matching(group, labels)
+                labels[case]["vendor"] not in OTHER_GROUPS
+                for case in ignored & _matching(group, labels)
             )
             amount = "the 1" if count == 1 else f"all {count}"
             parts.append(f"{amount}{' valid' if also_failing else ''} with {_words(group)}")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
-from chartgen.files.trees import canonical, dig
+from chartgen.files.trees import Map, canonical, dig
 
 
 class FieldChange(NamedTuple):
@@ -21,7 +21,9 @@ class FieldChange(NamedTuple):
 def diff_fields(before: Any, after: Any, field: str = "") -> Iterator[FieldChange]:
     if canonical(before) == canonical(after):
         return
-    if isinstance(before, dict) and isinstance(after, dict):
+    if field.endswith(".nodeSelectorTerms") and _are_terms(before) and _are_terms(after):
+        yield from _diff_terms(before, after, field)
+    elif isinstance(before, dict) and isinstance(after, dict):
         for key in {**before, **after}:
             yield from diff_fields(before.get(key), after.get(key), f"{field}.{key}".lstrip("."))
     elif isinstance(before, list | None) and isinstance(after, list | None) and (before or after):
@@ -29,6 +31,45 @@ def diff_fields(before: Any, after: Any, field: str = "") -> Iterator[FieldChang
         yield from _diff_lists(before or [], after or [], field)
     else:
         yield FieldChange(field, before, after)
+
+
+def _diff_terms(before: list[Map], after: list[Map], field: str) -> Iterator[FieldChange]:
+    """Compare node affinities by label.
+
+    One label of a profile is a term of the GPU pod's, and is negated in the other pods' terms.
+    """
+    old, new = _label_values(before), _label_values(after)
+    changed = [key for key in {**old, **new} if old.get(key) != new.get(key)]
+    yield from (FieldChange(f"{field}[{key}]", old.get(key), new.get(key)) for key in changed)
+    rests = [_without_labels(terms, changed) for terms in (before, after)]
+    if rests[0] != rests[1] and (all(rests) or not changed):
+        yield from _diff_unnamed(rests[0], rests[1], field)
+
+
+def _are_terms(terms: Any) -> bool:
+    if not (terms and isinstance(terms, list)):
+        return False
+    lists = [dig(term, "matchExpressions") for term in terms]
+    return all(isinstance(each, list) and all(dig(e, "key") for e in each) for each in lists)
+
+
+def _label_values(terms: list[Map]) -> dict[str, list[str]]:
+    values: dict[str, set[str]] = {}
+    for expression in (each for term in terms for each in term["matchExpressions"]):
+        named = map(str, expression.get("values") or ["(any value)"])
+        values.setdefault(str(expression["key"]), set()).update(named)
+    return {key: sorted(named) for key, named in values.items()}
+
+
+def _without_labels(terms: list[Map], keys: Sequence[str]) -> list[Map]:
+    """Drop the expressions on these labels, and the terms that are alternatives for them."""
+    rest = []
+    for term in terms:
+        about = [each for each in term["matchExpressions"] if each["key"] in keys]
+        if all(each.get("operator") in ("NotIn", "DoesNotExist") for each in about):
+            others = [each for each in term["matchExpressions"] if each["key"] not in keys]
+            rest.append({**term, "matchExpressions": others})
+    return rest
 
 
 def _diff_lists(before: list[Any], after: list[Any], field: str) -> Iterator[FieldChange]:
@@ -40,7 +81,10 @@ def _diff_lists(before: list[Any], after: list[Any], field: str) -> Iterator[Fie
         yield from diff_fields(old.get(name), new.get(name), f"{field}[{name}]")
     orders = [name for name in old if name in new], [name for name in new if name in old]
     if orders[0] != orders[1]:
-        yield FieldChange(f"{field} (order)", *orders)
+        moved = [
+            index for index, pair in enumerate(zip(*orders, strict=True)) if len(set(pair)) > 1
+        ]
+        yield FieldChange(f"{field} (order)", *(each[moved[0] : moved[-1] + 1] for each in orders))
 
 
 def _diff_unnamed(before: list[Any], after: list[Any], field: str) -> Iterator[FieldChange]:

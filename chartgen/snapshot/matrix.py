@@ -10,13 +10,31 @@ from typing import Any, NamedTuple
 from chartgen.diagnostics import ChartgenError, Place, suggest
 from chartgen.files.limits import MAX_SNAPSHOT_CASES
 from chartgen.files.trees import Map, canonical, dig, nest
+from chartgen.snapshot.case_ids import (
+    AS_SHIPPED,
+    CRDS,
+    DEFAULT_INSTALL,
+    OFF,
+    PLATFORM,
+    Known,
+    case_id,
+    off_case_of,
+)
 from chartgen.values.config import Config
 from chartgen.values.features import left_out
 from chartgen.values.merging import merge
 from chartgen.values.schema import ACCESS_MODES, DEFAULTS, PLACEMENTS, SETTING_NAMES
 
-OFF = "off"
-_PLAIN = "default"
+Point = dict[tuple[str, ...], Any]  # Values, by their paths.
+
+# The axes that every matrix has, beside the vendor.
+AXES: dict[str, Sequence[Any]] = {
+    "access": ACCESS_MODES,
+    "placement": PLACEMENTS,
+    "createRuntimeClass": (False, True),
+    "cdiDevice": ("", "nvidia.com/gpu=all"),
+    "projectOpenclIcd": (True, False),
+}
 _LONGEST_LABEL = 40
 
 
@@ -30,7 +48,7 @@ class Axis(NamedTuple):
 class Case(NamedTuple):
     id: str
     values: Map
-    baseline: str  # The id of the same case with GPU access off.
+    baseline: str  # The id of the same case with GPU access off, or "" if there is none.
 
     @property
     def is_off(self) -> bool:
@@ -40,17 +58,17 @@ class Case(NamedTuple):
 class Matrix(NamedTuple):
     cases: list[Case]  # The off cases come first.
     defaults: dict[str, str | None]  # With these, a case's id gives its label on every axis.
+    own_axes: list[str]  # Those that are no GPU setting.
 
 
 def build_matrix(
-    config: Config, vendors: Sequence[Any], chart_values: Map | None, place: Place
+    config: Config, vendors: Sequence[Any], chart_values: Map | None, place: Place, known: Known
 ) -> Matrix:
-    """List the cases of a chart or a manifest.
+    """List the cases of a chart or a manifest, but none that is later than `known`.
 
     `chart_values` is None for a manifest, which has no values but the GPU ones.
     """
-    key = config.key_path
-    axes = _axes(config, vendors, chart_values, place)
+    axes = _axes(config, vendors, chart_values, place, known)
     size = math.prod(len(axis.values) for axis in axes)
     if size > MAX_SNAPSHOT_CASES:
         raise ChartgenError(
@@ -59,48 +77,59 @@ def build_matrix(
             limit=f"{MAX_SNAPSHOT_CASES:,} snapshot cases, with {size:,}",
             remedy="Use fewer axes, or fewer values on some.",
         )
-    enabled = config.path_of("enabled")
-    switches = [enabled, *((*key, "perWorkload", each, "enabled") for each in config.per_workload)]
+    enabled, platform = config.path_of("enabled"), config.path_of(PLATFORM)
+    workloads = ((*config.key_path, "perWorkload", each, "enabled") for each in config.per_workload)
+    switches = dict.fromkeys([enabled, *workloads], False)
     rules = [
         _rule(each, config, axes, chart_values, place)
         for each in config.snapshot.get("exclude", ())
     ]
+
+    def is_wanted(point: Point) -> bool:
+        return not any(all(_among(point.get(p), v) for p, v in rule.items()) for rule in rules)
+
+    own_axes = [axis.name for axis in axes if not is_setting(axis.path, config)]
     off: dict[str, Case] = {}
-    cases = []
+    cases: list[Case] = []
+    plainest: dict[str, tuple[list[tuple[str, str]], Point]] = {}  # For each vendor.
     for labels in itertools.product(*(axis.values for axis in axes)):
         chosen = list(zip(axes, labels, strict=True))
         point = {enabled: True, **{axis.path: axis.values[label] for axis, label in chosen}}
-        if any(all(_among(point[path], wanted) for path, wanted in rule.items()) for rule in rules):
-            continue
-        own = [(axis, label) for axis, label in chosen if not _is_setting(axis.path, config)]
-        baseline = _id(OFF, own)
-        off_point = dict.fromkeys(switches, False) | {a.path: a.values[label] for a, label in own}
-        off.setdefault(baseline, Case(baseline, _values(off_point), baseline))
-        cases.append(Case(_id(labels[0], chosen[1:]), _values(point), baseline))
-    return Matrix([*off.values(), *cases], {axis.name: axis.default for axis in axes[1:]})
-
-
-def labels_of(case_id: str, defaults: Mapping[str, str | None]) -> dict[str, str]:
-    vendor, _, options = case_id.partition("/")
-    given = dict(option.partition("=")[::2] for option in options.split(",") if "=" in option)
-    implied = {} if vendor == OFF else {name: label or "" for name, label in defaults.items()}
-    return {"vendor": vendor, **implied, **given}
+        if is_wanted(point):
+            options = [(axis.name, label) for axis, label in chosen[1:] if label != axis.default]
+            name = case_id(labels[0], options)
+            if (baseline := off_case_of(name, own_axes)) not in off:
+                own = {axis.path: point[axis.path] for axis in axes if axis.name in own_axes}
+                off[baseline] = Case(baseline, _values(switches | own), baseline)
+            cases.append(Case(name, _values(point), baseline))
+            if labels[0] not in plainest or len(options) < len(plainest[labels[0]][0]):
+                plainest[labels[0]] = options, point
+    defaults = {axis.name: axis.default for axis in axes[1:]}
+    if known.platforms and all(axis.path != platform and axis.name != PLATFORM for axis in axes):
+        defaults[PLATFORM] = "unset"
+        for (vendor, (options, point)), each in itertools.product(
+            plainest.items(), known.platforms
+        ):
+            if is_wanted(on_platform := {**point, platform: each}):
+                name = case_id(vendor, [*options, (PLATFORM, each)])
+                cases.append(Case(name, _values(on_platform), off_case_of(name, own_axes)))
+    if cases and AS_SHIPPED in known.groups:
+        baseline = f"{OFF}/default" if f"{OFF}/default" in off else ""
+        cases.append(Case(DEFAULT_INSTALL, {}, baseline))
+        cases.append(Case(f"{AS_SHIPPED}/enabled=true", nest(enabled, True), baseline))
+    if cases and CRDS in known.groups:
+        cases.append(Case(f"{CRDS}/default", next(iter(off.values())).values, ""))
+    return Matrix([*off.values(), *cases], defaults, own_axes)
 
 
 def _axes(
-    config: Config, vendors: Sequence[Any], chart_values: Map | None, place: Place
+    config: Config, vendors: Sequence[Any], chart_values: Map | None, place: Place, known: Known
 ) -> list[Axis]:
     key = config.key_path
-    values: dict[tuple[str, ...], Sequence[Any]] = {
-        config.path_of("vendor"): vendors,
-        config.path_of("access"): [
-            mode for mode in ACCESS_MODES if mode not in left_out(config.features)
-        ],
-        config.path_of("placement"): PLACEMENTS,
-        config.path_of("createRuntimeClass"): (False, True),
-        config.path_of("cdiDevice"): ("", "nvidia.com/gpu=all"),
-        config.path_of("projectOpenclIcd"): (True, False),
-    }
+    values: dict[tuple[str, ...], Sequence[Any]] = {config.path_of("vendor"): vendors}
+    lacking = left_out(config.features)
+    for setting in known.axes:
+        values[config.path_of(setting)] = [each for each in AXES[setting] if each not in lacking]
     for text, given in config.snapshot.get("axes", {}).items():
         path = _path(text, config, chart_values)
         if path == config.path_of("enabled") or path == key[: len(path)]:
@@ -112,7 +141,7 @@ def _axes(
             raise _invalid(place, f"the axis '{text}' has no effect", remedy)
         values[path] = given or ()
     defaults = (nest(config.path_of(name), value) for name, value in DEFAULTS.items())
-    known = merge([chart_values or {}, *defaults])
+    usual = merge([chart_values or {}, *defaults])
     axes: list[Axis] = []
     for path, options in values.items():
         spelt = ".".join(path[len(key) :] if path[: len(key)] == key else path)
@@ -120,7 +149,7 @@ def _axes(
         while name in (axis.name for axis in axes):
             name = f"values.{name}"
         labelled = _labelled(options)
-        default = canonical(dig(known, *path))
+        default = canonical(dig(usual, *path))
         label = next(
             (each for each, value in labelled.items() if canonical(value) == default), None
         )
@@ -128,7 +157,7 @@ def _axes(
     return axes
 
 
-def _is_setting(path: tuple[str, ...], config: Config) -> bool:
+def is_setting(path: tuple[str, ...], config: Config) -> bool:
     return path[: len(config.key_path)] == config.key_path or ".".join(path) in config.aliases
 
 
@@ -145,7 +174,7 @@ def _path(text: str, config: Config, chart_values: Map | None) -> tuple[str, ...
 def _rule(
     entry: Map, config: Config, axes: Sequence[Axis], chart_values: Map | None, place: Place
 ) -> dict[tuple[str, ...], Any]:
-    paths = {axis.path for axis in axes} | {config.path_of("enabled")}
+    paths = {axis.path for axis in axes} | {config.path_of("enabled"), config.path_of(PLATFORM)}
 
     def flatten(path: tuple[str, ...], value: Any) -> Iterator[tuple[tuple[str, ...], Any]]:
         if path in paths:
@@ -187,13 +216,14 @@ def _safe(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9.+-]+", "_", text).strip("_.") or "none"
 
 
-def _id(folder: str, chosen: Sequence[tuple[Axis, str]]) -> str:
-    options = [f"{axis.name}={label}" for axis, label in chosen if label != axis.default]
-    return f"{folder}/{','.join(options) or _PLAIN}"
-
-
 def _values(point: Mapping[tuple[str, ...], Any]) -> Map:
-    return merge(nest(path, value) for path, value in point.items())
+    values: Map = {}
+    for path, value in point.items():
+        if isinstance(value, dict) or not isinstance(dig(values, *path[:-1]), dict):
+            values = merge([values, nest(path, value)])
+        else:
+            dig(values, *path[:-1])[path[-1]] = value  # Much quicker, and the usual case.
+    return values
 
 
 def _invalid(place: Place, problem: str, remedy: str) -> ChartgenError:

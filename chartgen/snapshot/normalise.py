@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from chartgen.chart.volatile import MASK
-from chartgen.files.trees import Map, dig
+from chartgen.files.trees import Map, canonical, dig
 from chartgen.kube.manifests import all_objects, name_of
 from chartgen.tools.helm import Sourced
 
@@ -35,13 +36,34 @@ class Masks:
                 self.unused.pop(pattern, None)
 
 
-def normalise(objects: Iterable[Sourced], masks: Masks) -> list[Map]:
+def normalise(objects: Iterable[Sourced], masks: Masks) -> list[str]:
+    """Give each object as canonical JSON."""
     manifests = [_tidy(each) for each in all_objects(objects)]
     for manifest in manifests:
         if manifest.get("kind") == "Secret":
             _hide_secret(manifest)
         masks.apply(manifest)
-    return sorted(manifests, key=lambda each: (identity(each), json.dumps(each)))
+    return [canonical(each) for each in manifests]
+
+
+def in_reading_order(tree: Any) -> Any:
+    """Sort the keys of every map, with those that name a thing first."""
+    if isinstance(tree, list):
+        return [in_reading_order(item) for item in tree]
+    if not isinstance(tree, dict):
+        return tree
+    keys = sorted(tree, key=lambda key: (_FIRST.get(key, len(_FIRST)), key))
+    return {key: in_reading_order(tree[key]) for key in keys}
+
+
+def sort_objects(objects: Iterable[str]) -> tuple[str, ...]:
+    """Sort objects that are written as canonical JSON."""
+    return tuple(sorted(objects, key=lambda each: (identity_in(each), each)))
+
+
+@lru_cache(maxsize=4096)
+def identity_in(text: str) -> tuple[str, str, str]:
+    return identity(json.loads(text))
 
 
 def identity(manifest: Map) -> tuple[str, str, str]:
@@ -54,8 +76,7 @@ def _tidy(tree: Any) -> Any:
         return [_tidy(item) for item in tree]
     if not isinstance(tree, dict):
         return tree
-    keys = sorted(tree, key=lambda key: (_FIRST.get(key, len(_FIRST)), key))
-    tidy = {key: _tidy(tree[key]) for key in keys if tree[key] is not None}
+    tidy = {key: _tidy(value) for key, value in tree.items() if value is not None}
     for label in _CHART_LABELS:  # A subchart's version is not pinned.
         if isinstance(dig(tidy, "labels", label), str):
             tidy["labels"][label] = _CHART_VERSION.sub("-0.0.0", tidy["labels"][label])

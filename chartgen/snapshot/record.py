@@ -1,8 +1,7 @@
 """Run a suite's cases, check them, and turn the results into a set of snapshots."""
 
-import json
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -10,12 +9,14 @@ from chartgen.chart.volatile import Volatile, differing_paths, find_volatile, ma
 from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
 from chartgen.files.trees import Map, dotted
 from chartgen.kube.manifests import all_objects, object_id
+from chartgen.snapshot.batches import BatchRenderer
+from chartgen.snapshot.case_ids import CRDS, OTHER_GROUPS, group_of
 from chartgen.snapshot.invariants import structural_faults
 from chartgen.snapshot.matrix import Case
-from chartgen.snapshot.normalise import Masks, normalise
-from chartgen.snapshot.renderers import Result
+from chartgen.snapshot.normalise import Masks, normalise, sort_objects
+from chartgen.snapshot.renderers import ChartSource, Result
 from chartgen.snapshot.report_data import build_report
-from chartgen.snapshot.store import SnapshotSet, assemble, file_text
+from chartgen.snapshot.results import Outcome, SnapshotSet
 from chartgen.snapshot.suite import Suite
 from chartgen.tools.helm import Sourced
 from chartgen.tools.programs import ProgramError
@@ -47,49 +48,62 @@ class Recorder:
     def __init__(
         self, suite: Suite, jobs: int = 1, progress: Callable[[], object] = lambda: None
     ) -> None:
-        self._suite = suite
-        self._jobs = jobs
-        self._progress = progress
+        self._suite, self._progress = suite, progress
         self._masks = Masks(suite.config.snapshot.get("mask", ()))
-        self._texts: dict[str, str] = {}
-        self.volatile: set[Volatile] = set()
+        self._volatile: set[Volatile] = set()
+        # Most cases share most objects. Each is kept, so that its id is not used again.
+        self._texts: dict[int, tuple[Sourced, list[str]]] = {}
+        self._pool = ThreadPoolExecutor(jobs)
+        self._jobs = jobs
+        self._batches: BatchRenderer | None = None
 
     def record(self) -> Recording:
-        matrix = self._suite.matrix
-        snapshots = SnapshotSet(self._suite.name, matrix.defaults)
+        suite, matrix = self._suite, self._suite.matrix
+        snapshots = SnapshotSet(suite.name, matrix.defaults, matrix.own_axes, suite.known)
         if not matrix.cases:
             return Recording(snapshots, {"The matrix is empty: no case is left to run.": []})
-        results = self._render([case for case in matrix.cases if case.is_off])
-        stopped_by = next((result.error for result in results.values() if result.error), None)
-        if stopped_by is None:
-            results |= self._render([case for case in matrix.cases if not case.is_off])
-            self._find_volatile(results)
-        problems = self._problems(results)
-        rendered = {key: each for key, each in results.items() if not each.error}
-        errors = {key: each.code or "failed" for key, each in results.items() if each.error}
-        snapshots.cases = dict.fromkeys(results, "")
-        snapshots.masked = sorted(self.volatile, key=repr)
-        assemble(
-            snapshots, {key: self.text(each.objects) for key, each in rendered.items()}, errors
-        )
+        if isinstance(suite.source, ChartSource):
+            self._batches = BatchRenderer(suite.source, suite.config, self._pool, self._jobs)
+        try:
+            results = self._render([case for case in matrix.cases if case.is_off])
+            stopped_by = next((result.error for result in results.values() if result.error), None)
+            if stopped_by is None:
+                results |= self._render([case for case in matrix.cases if not case.is_off])
+                self._find_volatile(results)
+        finally:
+            self._pool.shutdown(cancel_futures=True)
+        ran = [case for case in matrix.cases if case.id in results]
+        snapshots.cases = {case.id: self.outcome(results[case.id]) for case in ran}
+        snapshots.masked = sorted(self._volatile, key=repr)
         unused = [diagnostic("mask-unused", mask=mask) for mask in self._masks.unused]
+        problems = self._problems(ran, results)
         return Recording(snapshots, problems, [] if stopped_by else unused, stopped_by)
 
-    def note_volatile(self, first: Result, second: Result) -> None:
-        self.volatile |= find_volatile(first.objects, second.objects)
+    def mask(self, fields: Iterable[Volatile]) -> None:
+        """Mask these fields from now on."""
+        if self._suite.masks_widely:
+            fields = (each._replace(name="*", but=()) for each in fields)
+        if new := set(fields) - self._volatile:
+            self._volatile |= new
+            self._texts.clear()
 
-    def text(self, objects: Sequence[Sourced]) -> str:
-        """The snapshot of these objects. `volatile` must be complete by now."""
-        key = _fingerprint(objects)
-        if key not in self._texts:
-            self._texts[key] = file_text(self.normalised(objects))
-        return self._texts[key]
+    def render_one(self, case: Case) -> Result:
+        source = self._suite.source
+        if isinstance(source, ChartSource) and group_of(case.id) == CRDS:
+            return source.render_crds(case.values)
+        return source.render(case.values)
 
-    def normalised(self, objects: Sequence[Sourced]) -> list[Map]:
-        return normalise(mask_volatile(objects, self.volatile), self._masks)
+    def outcome(self, result: Result) -> Outcome:
+        if result.failed:
+            return Outcome(error=result.code or "failed")
+        for each in result.objects:
+            if id(each) not in self._texts:
+                masked = mask_volatile([each], self._volatile) if self._volatile else [each]
+                self._texts[id(each)] = each, normalise(masked, self._masks)
+        return Outcome(sort_objects(t for each in result.objects for t in self._texts[id(each)][1]))
 
     def faults(self, case: Case, result: Result, baseline: Result) -> list[str]:
-        if result.error:
+        if result.failed:
             return [] if result.code and not case.is_off else [_summary(result)]
         faults = structural_faults(
             all_objects(result.objects),
@@ -100,53 +114,58 @@ class Recorder:
         return faults + self._leaks(case, result) if case.is_off else faults
 
     def _render(self, cases: Sequence[Case]) -> dict[str, Result]:
-        source = self._suite.source
-        pool = ThreadPoolExecutor(self._jobs)
-        results = {}
-        try:
-            run = pool.map if source.runs_helm else map
-            outputs = run(source.render, [case.values for case in cases])
-            for case, result in zip(cases, outputs, strict=True):
-                results[case.id] = result
-                self._progress()
-        finally:
-            pool.shutdown(cancel_futures=True)
+        alone = [case for case in cases if not self._batches or group_of(case.id) == CRDS]
+        results = {case.id: self.render_one(case) for case in alone}
+        if self._batches:
+            rest = [case for case in cases if case.id not in results]
+            outputs = self._batches.render([case.values for case in rest], self._progress)
+            results |= {case.id: result for case, result in zip(rest, outputs, strict=True)}
         return results
 
     def _find_volatile(self, results: dict[str, Result]) -> None:
         """Render a case again unless another case, which is a second render too, gave the same."""
-        if not self._suite.source.runs_helm:
+        if not self._batches:
             return
         self._progress = lambda: None
-        cases = [case for case in self._suite.matrix.cases if not results[case.id].error]
-        self._render_again([case for case in cases if case.is_off], results)
-        prints = {
-            case.id: _fingerprint(mask_volatile(results[case.id].objects, self.volatile))
-            for case in cases
-        }
-        times = Counter(prints.values())
-        self._render_again([c for c in cases if times[prints[c.id]] == 1 and not c.is_off], results)
+        cases = [case for case in self._suite.matrix.cases if not results[case.id].failed]
+        done: set[str] = set()
 
-    def _render_again(self, cases: Sequence[Case], results: dict[str, Result]) -> None:
-        for case_id, again in self._render(cases).items():
-            self.note_volatile(results[case_id], again)
+        def unconfirmed() -> list[Case]:
+            outcomes = {case.id: self.outcome(results[case.id]) for case in cases}
+            times = Counter(outcomes.values())
+            return [c for c in cases if times[outcomes[c.id]] == 1 and c.id not in done]
 
-    def _problems(self, results: dict[str, Result]) -> Problems:
+        def render_again(some: Sequence[Case]) -> None:
+            for case_id, again in self._render(some).items():
+                self.mask(find_volatile(results[case_id].objects, again.objects))
+                done.add(case_id)
+
+        render_again([case for case in cases if case.is_off])
+        if self._volatile:  # A vendor's copy of a random object is random too: one case shows it.
+            render_again(list({group_of(c.id): c for c in reversed(unconfirmed())}.values()))
+        render_again([case for case in unconfirmed() if group_of(case.id) != CRDS])
+
+    def _problems(self, cases: Sequence[Case], results: dict[str, Result]) -> Problems:
         problems: Problems = {}
-        cases = [case for case in self._suite.matrix.cases if case.id in results]
+        known: dict[tuple[tuple[int, ...], str], list[str]] = {}
         for case in cases:
-            for fault in self.faults(case, results[case.id], results[case.baseline]):
+            result = results[case.id]
+            key = tuple(map(id, result.objects)), case.baseline
+            if key not in known or not result.objects:
+                known[key] = self.faults(case, result, results.get(case.baseline, result))
+            for fault in known[key]:
                 problems.setdefault(fault, []).append(case.id)
-        on = [case.id for case in cases if not case.is_off]
-        if on and all(results[each].error for each in on):
-            problems[f"No case renders with GPU access on. {_summary(results[on[0]])}"] = on
+        on = [case for case in cases if group_of(case.id) not in OTHER_GROUPS]
+        if on and all(results[case.id].failed for case in on):
+            message = f"No case renders with GPU access on. {_summary(self.render_one(on[0]))}"
+            problems[message] = [case.id for case in on]
         return problems
 
     def _leaks(self, case: Case, result: Result) -> list[str]:
         plain = self._suite.source.render_plain(case.values)
         if plain.error:
             return [f"Without chartgen's templates the chart fails. {_summary(plain)}"]
-        ours, theirs = self.normalised(result.objects), self.normalised(plain.objects)
+        ours, theirs = self.outcome(result).manifests(), self.outcome(plain).manifests()
         if len(ours) != len(theirs):
             return [f"GPU access leaks when off: {len(ours)} objects, not {len(theirs)}"]
         return [
@@ -156,11 +175,7 @@ class Recorder:
         ]
 
 
-def _fingerprint(objects: Sequence[Sourced]) -> str:
-    return json.dumps(objects)
-
-
 def _summary(result: Result) -> str:
     if isinstance(result.error, ProgramError):
         return "Helm failed: " + " ".join(result.error.output.split("\n\nUse --debug")[0].split())
-    return " ".join(str(result.error).split())
+    return " ".join(str(result.error or result.code).split())

@@ -1,10 +1,12 @@
 """What a matrix is rendered from: a manifest, in process, or a chart, through Helm."""
 
+import re
 import shutil
 import tempfile
+import threading
 import weakref
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -15,7 +17,8 @@ from chartgen.files.trees import Map, clone
 from chartgen.files.yaml import Document, dump
 from chartgen.gpu.rendering import added_objects
 from chartgen.gpu.transform import transform
-from chartgen.kube.manifests import all_objects
+from chartgen.kube.manifests import all_objects, is_hook
+from chartgen.snapshot.driver import Driver
 from chartgen.tools.helm import Helm, Sourced, chart_metadata, copy_chart, error_code, parse_output
 from chartgen.tools.programs import ProgramError
 from chartgen.values.config import Config
@@ -33,10 +36,17 @@ class Result(NamedTuple):
     error: ChartgenError | None = None
     code: str | None = None  # None with an error that no snapshot should record.
 
+    @property
+    def failed(self) -> bool:
+        return bool(self.error or self.code)
+
+
+def in_steady_order(objects: Sequence[Sourced]) -> list[Sourced]:
+    """Sort objects, so that a batch and a plain run give them alike. A name may be random."""
+    return sorted(objects, key=lambda o: (o.source, str(o.data.get("kind")), is_hook(o.data)))
+
 
 class Source(Protocol):
-    runs_helm: bool
-
     def render(self, values: Map) -> Result: ...
 
     def render_plain(self, values: Map) -> Result:
@@ -45,8 +55,6 @@ class Source(Protocol):
 
 
 class ManifestSource:
-    runs_helm = False
-
     def __init__(
         self,
         documents: Sequence[Document],
@@ -74,8 +82,6 @@ class ManifestSource:
 class ChartSource:
     """Renders a copy of the chart that has fixed versions and Unix line endings."""
 
-    runs_helm = True
-
     def __init__(
         self, root: Path, config: Config, base: UserValues, helm: Helm, snapshots: Path
     ) -> None:
@@ -85,40 +91,56 @@ class ChartSource:
         self._config, self._helm = config, helm
         self._folder = Path(tempfile.mkdtemp(prefix="chartgen-"))
         weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
-        self._chart = copy_chart(root, self._folder / "chart", leave_out=[snapshots])
+        self.chart = copy_chart(root, self._folder / "chart", leave_out=[snapshots])
         self._files = [self._folder / "values.yaml"]
         self._files[0].write_bytes(dump(base.merged).encode())
-        self._parse = cache(parse_output)
-        for path in self._chart.rglob("*"):
+        self._driver: Driver | None = None
+        self._lock = threading.Lock()
+        for path in self.chart.rglob("*"):
             if path.is_file() and b"\0" not in (data := path.read_bytes()):
                 path.write_bytes(data.replace(b"\r\n", b"\n"))
         self._pin_versions(chart_metadata(root))
 
     def render(self, values: Map) -> Result:
-        return self._render(self._chart, values)
+        return self._render(self.chart, values)
 
     def render_plain(self, values: Map) -> Result:
         return self._render(self._unwrapped, values)
 
+    def render_crds(self, values: Map) -> Result:
+        """Give the objects in the `crds` folders, which a plain run leaves out."""
+        result = self._render(self.chart, values, with_crds=True)
+        crds = [each for each in result.objects if not re.search("(^|/)templates/", each.source)]
+        return result._replace(objects=crds)
+
+    @property
+    def driver(self) -> Driver:
+        with self._lock:
+            if self._driver is None:
+                copy = copy_chart(self.chart, self._folder / "driver")
+                self._driver = Driver(self._helm, copy, self._files)
+            return self._driver
+
     @cached_property
     def _unwrapped(self) -> Path:
-        chart = copy_chart(self._chart, self._folder / "unwrapped")
+        chart = copy_chart(self.chart, self._folder / "unwrapped")
         (chart / GENERATED_FOLDER / "gpu.yaml").unlink(missing_ok=True)
         for path in (chart / name for name in self._config.templates if (chart / name).is_file()):
             text = unwrap(path.read_bytes().decode("utf-8-sig", "surrogateescape"))
             path.write_bytes(text.encode(errors="surrogateescape"))
         return chart
 
-    def _render(self, chart: Path, values: Map) -> Result:
+    def _render(self, chart: Path, values: Map, *, with_crds: bool = False) -> Result:
         try:
-            return Result(self._parse(self._helm.template(chart, self._files, values)))
+            text = self._helm.template(chart, self._files, values, with_crds=with_crds)
+            return Result(in_steady_order(parse_output(text)))
         except ProgramError as error:
             deliberate = "execution error at" in error.output  # The chart's own fail or required.
             code = error_code(error) or ("chart-refused" if deliberate else None)
             return Result(error=error, code=code)
 
     def _pin_versions(self, metadata: Map) -> None:
-        file = self._chart / "Chart.yaml"
+        file = self.chart / "Chart.yaml"
         pinned = {**metadata, "version": PINNED_VERSION}
         if "appVersion" in pinned:
             file.write_bytes(dump({**pinned, "appVersion": PINNED_APP_VERSION}).encode())

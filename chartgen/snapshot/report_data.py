@@ -3,23 +3,26 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from chartgen.files.trees import Map, dotted
+from chartgen.files.trees import Map, canonical, dotted
+from chartgen.snapshot.case_ids import labels_of
 from chartgen.snapshot.case_summary import describe_cases
-from chartgen.snapshot.changes import compare_files, compare_sets
-from chartgen.snapshot.matrix import labels_of
-from chartgen.snapshot.store import INDEX, SnapshotSet
+from chartgen.snapshot.changes import compare_sets
+from chartgen.snapshot.compact_store import files_of
+from chartgen.snapshot.results import INDEX, SnapshotSet
 
 
 def build_report(
     old: SnapshotSet, new: SnapshotSet, problems: Mapping[str, Sequence[str]] | None = None
 ) -> Map:
     touches = compare_sets(old, new)
-    files = compare_files(old, new)
-    labels = {case: labels_of(case, each.defaults) for each in (old, new) for case in each.cases}
+    data = new.data or _data_of(new, old)
+    files = _file_statuses(old, new, data, has_changes=bool(touches))
+    defaults = old.defaults | new.defaults
+    labels = {case: labels_of(case, defaults | s.defaults) for s in (old, new) for case in s.cases}
     failing = {
         case
         for case in labels
-        if not (isinstance(old.cases.get(case, ""), str) and isinstance(new.cases.get(case), str))
+        if any((outcome := each.cases.get(case)) and outcome.error for each in (old, new))
     }
 
     @cache
@@ -29,8 +32,8 @@ def build_report(
     return {
         "totals": {
             "cases": len(new.cases),
-            "invalidCases": sum(isinstance(entry, dict) for entry in new.cases.values()),
-            "files": len(new.files.keys() - {INDEX}),
+            "invalidCases": sum(bool(each and each.error) for each in new.cases.values()),
+            "files": len(data.keys() - {INDEX}),
             "changedCases": len({case for touch in touches for case in touch.cases}),
             "changes": len(touches),
             "problems": len(problems or ()),
@@ -42,6 +45,7 @@ def build_report(
         "changes": [
             {
                 "type": touch.change.type,
+                "scope": touch.scope,
                 "objects": list(touch.objects),
                 "field": touch.change.field,
                 "before": touch.change.before,
@@ -55,6 +59,36 @@ def build_report(
         "files": [{"path": name, "status": status} for name, status in files.items()],
         "masked": list(dict.fromkeys(f"{each.kind} {dotted(each.path)}" for each in new.masked)),
     }
+
+
+def _data_of(recorded: SnapshotSet, stored: SnapshotSet) -> Mapping[str, str | None]:
+    """Give the data of each file that would hold a recorded set."""
+    if recorded.cases == stored.cases and stored.data and None not in stored.data.values():
+        return stored.data
+    return {name: canonical(documents) for name, documents in files_of(recorded).items()}
+
+
+def _file_statuses(
+    old: SnapshotSet, new: SnapshotSet, data: Mapping[str, str | None], *, has_changes: bool
+) -> dict[str, str]:
+    """Compare the files as data. Where the cases are the same, only damage and leftovers count."""
+    if old is new:
+        return {}
+    come, go = ("added", "removed") if new.contents else ("missing", "obsolete")
+    statuses = {}
+    checked = new if new.contents else old
+    for name in (name for name, each in checked.data.items() if each is None):
+        statuses[name] = "changed" if name in checked.contents else "missing"
+    if has_changes and old.version == new.version:
+        for name in data.keys() | old.data.keys():
+            if name not in old.contents or old.data.get(name) != data.get(name):
+                statuses[name] = (
+                    come if name not in old.contents else "changed" if name in data else go
+                )
+    if not new.contents:
+        leftovers = (*old.obsolete, *old.strays)
+        statuses = dict.fromkeys(leftovers, "obsolete") | statuses
+    return dict(sorted(statuses.items()))
 
 
 def has_findings(report: Map) -> bool:

@@ -22,6 +22,7 @@ _HEADINGS = {
     "case-removed": "Cases that are gone",
     "outcome": "Another outcome",
 }
+_SCOPES = {"": "", "new-cases": "In new cases, ", "removed-cases": "With the cases that are gone, "}
 
 
 def as_text(report: Map, paint: Paint) -> str:
@@ -78,7 +79,8 @@ def _heading(change: Map, quote: Callable[[str], str]) -> str:
     what = _HEADINGS.get(change["type"]) or quote(change["field"])
     if not objects:
         return what
-    return f"{objects} {what}" if change["type"] in _HEADINGS else f"{objects}: {what}"
+    heading = f"{objects} {what}" if change["type"] in _HEADINGS else f"{objects}: {what}"
+    return _SCOPES[change["scope"]] + heading
 
 
 def _diff_lines(change: Map) -> Iterator[str]:

@@ -17,17 +17,26 @@ from chartgen.files.reading import read_text
 from chartgen.files.trees import Map, dig, nest, without_nulls
 from chartgen.kube.kinds import builtin_kinds
 from chartgen.kube.manifests import is_hook, manifest_files, objects_in, read_manifests
-from chartgen.snapshot.matrix import Matrix, build_matrix
+from chartgen.snapshot.case_ids import (
+    CRDS,
+    OFF,
+    OTHER_GROUPS,
+    PLATFORM,
+    Known,
+    group_of,
+    options_of,
+)
+from chartgen.snapshot.matrix import AXES, Matrix, build_matrix
 from chartgen.snapshot.renderers import ChartSource, ManifestSource, Source
-from chartgen.snapshot.store import SnapshotSet, read_set
+from chartgen.snapshot.results import SnapshotSet
+from chartgen.snapshot.store import read_set
 from chartgen.tools.helm import Helm
 from chartgen.values import config as config_file
-from chartgen.values.config import Config, load_config
+from chartgen.values.config import FIRST_API_VERSION, Config, load_config
 from chartgen.values.merging import merge
+from chartgen.values.platforms import platform_names
 from chartgen.values.profiles import Profile, load_profiles, pick
 from chartgen.values.settings import UserValues, read_values
-
-_FIRST_VENDORS = ("amd", "custom", "gaudi", "intel", "neuron", "nvidia")  # With chartgen/v1.
 
 
 class Suite:
@@ -59,7 +68,11 @@ class Suite:
             helm.kube_version or stored.get("kubeVersion"),
             helm.api_versions or stored.get("apiVersions", ()),
         )
-        self.skipped_vendors: list[str] = []
+        self.known = Known(
+            tuple(load_profiles()), tuple(AXES), tuple(platform_names()), OTHER_GROUPS
+        )
+        self.masks_widely = False  # As in chartgen/v1: in every object of a template and kind.
+        self._later_vendors: list[str] = []
 
     def drift(self) -> list[Diagnostic]:
         """Warn if `generate` would change the chart.
@@ -74,17 +87,54 @@ class Suite:
             current = False
         return [] if current else [diagnostic("chart-out-of-date", Place(str(self.path)))]
 
-    def skip_later_vendors(self, stored: SnapshotSet) -> list[Diagnostic]:
-        """Leave out the profiles that chartgen has shipped since the snapshots were recorded."""
-        if self.is_chart or self.config.names_profiles or not stored.cases:
+    def leave_out_later(self, stored: SnapshotSet) -> list[Diagnostic]:
+        """Leave out the cases that chartgen has gained since the snapshots were recorded."""
+        if not (stored.known and stored.cases):
             return []
-        recorded = {case.partition("/")[0] for case in stored.cases}
-        self.skipped_vendors = [
-            name
-            for name, shipped in load_profiles().items()
-            if name not in (*_FIRST_VENDORS, *recorded) and self._profiles[name] == shipped
-        ]
-        return [diagnostic("newer-cases", what=f"the profile {n}") for n in self.skipped_vendors]
+        now = self.known
+        self.known = Known(
+            *(
+                tuple(name for name in ours if name in theirs)
+                for ours, theirs in zip(now, stored.known, strict=True)
+            )
+        )
+        self.masks_widely = stored.version == FIRST_API_VERSION
+        if not self.is_chart and not self.config.names_profiles:
+            recorded, shipped = set(map(group_of, stored.cases)), load_profiles()
+            unseen = (
+                name for name in now.profiles if name not in (*self.known.profiles, *recorded)
+            )
+            self._later_vendors = [name for name in unseen if self._profiles[name] == shipped[name]]
+        later = [f"the profile {name}" for name in self._later_vendors]
+        later += (f"the axis {name}" for name in now.axes if name not in self.known.axes)
+        if platforms := [
+            name for name in self._usable(now).platforms if name not in self.known.platforms
+        ]:
+            later.append(f"the case for each of {', '.join(platforms)}")
+        groups = self._usable(now).groups
+        later += (f"the group {name}" for name in groups if name not in self.known.groups)
+        return [diagnostic("newer-cases", what=what) for what in later]
+
+    def is_left_out(self, case: str, stored: SnapshotSet) -> bool:
+        """Say whether `leave_out_later` has left out a case that `stored` does not have."""
+        group, platform = group_of(case), options_of(case).get(PLATFORM)
+        if case in stored.cases or group in self._later_vendors:
+            return case not in stored.cases
+        if group in OTHER_GROUPS:
+            return group not in self.known.groups
+        return platform is not None and platform not in self.known.platforms
+
+    def _usable(self, known: Known) -> Known:
+        """Leave out what does not apply to this source."""
+        if not self.is_chart:
+            return known._replace(groups=(OFF,))
+        files = (
+            path for pattern in ("**/crds/*", "charts/*.tgz") for path in self.path.glob(pattern)
+        )
+        has_crds = next(files, None) is not None
+        groups = tuple(group for group in known.groups if group != CRDS or has_crds)
+        has_platforms = self.config.version != FIRST_API_VERSION
+        return known._replace(groups=groups, platforms=known.platforms if has_platforms else ())
 
     def recorded(self) -> SnapshotSet:
         found = read_set(self.folder)
@@ -115,11 +165,12 @@ class Suite:
     @cached_property
     def matrix(self) -> Matrix:
         profiles = self._profiles
-        vendors: list[Any] = [name for name in profiles if name not in self.skipped_vendors]
+        vendors: list[Any] = [name for name in profiles if name not in self._later_vendors]
         placeable = [name for name in profiles if profiles[name].data.get("nodeLabels")]
         if len(placeable) > 1 and self._has_daemonset():
             vendors.append(placeable[:2])
-        return build_matrix(self.config, vendors, self._chart_values, self._place)
+        usable = self._usable(self.known)
+        return build_matrix(self.config, vendors, self._chart_values, self._place, usable)
 
     @cached_property
     def profile_data(self) -> dict[str, Map]:

@@ -6,16 +6,21 @@ from typing import Any
 from syrupy.data import SnapshotCollection, SnapshotCollections
 from syrupy.extensions.base import AbstractSyrupyExtension
 
-from chartgen.snapshot.store import INDEX
+from chartgen.snapshot.results import INDEX
 from chartgen.snapshot.suite import Suite
 
 
 def extension_for(
-    suite: Suite, recorded_text: Callable[[str], str | None], update: Callable[[], None]
+    suite: Suite,
+    recorded_text: Callable[[str], str | None],
+    update: Callable[[], None],
+    *,
+    is_outdated: bool,
 ) -> type[AbstractSyrupyExtension]:
     """Make the syrupy extension of one matrix.
 
-    A class of its own for each matrix, because syrupy makes the instances.
+    A class of its own for each matrix, because syrupy makes the instances. Snapshots that lack
+    later cases (`is_outdated`) pass, and `--snapshot-update` must still record them again.
     """
     case_ids = {case.id for case in suite.matrix.cases}
 
@@ -35,6 +40,8 @@ def extension_for(
 
         @classmethod
         def get_location(cls, *, test_location: Any, index: Any) -> str:
+            if is_outdated and test_location.item.config.option.update_snapshots:
+                update()
             return str(suite.folder / INDEX)
 
         def read_snapshot_data_from_location(self, *, snapshot_name: str, **_: Any) -> str | None:

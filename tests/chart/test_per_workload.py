@@ -12,8 +12,9 @@ from chartgen.values.profiles import load_profiles
 from chartgen.values.settings import read_values, resolve
 from chartgen.values.validate import Layer
 from tests.chart.workload_templates import template
-from tests.support.builders import comparable, edit, find, pod, read_files, write_chart
+from tests.support.builders import comparable, edit, find, pod, write_chart
 from tests.support.engines import NOTES_AS_OBJECT, as_helm_says
+from tests.support.snapshots import shown
 from tests.support.tools import HELMS, OLDEST_HELM, HelmCli, chartgen
 
 TEMPLATES = {
@@ -124,5 +125,5 @@ def test_the_off_snapshot_is_off_though_a_workload_is_on_by_default(tmp_path):
     chartgen("attach", write_chart(tmp_path, TEMPLATES), "--all", "--profile", "amd")
     edit(tmp_path / "values.yaml", "server: {}", "server: {enabled: true}")
     chartgen("snapshot", tmp_path, "--update")
-    off = read_files(tmp_path / "snapshots/off")
-    assert off and not any(b"amd.com" in data for data in off.values() if data is not True)
+    assert "amd.com" not in shown(tmp_path, "off/default")
+    assert "amd.com" in shown(tmp_path, "as-shipped/default")

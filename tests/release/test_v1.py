@@ -16,8 +16,9 @@ from pathlib import Path
 import pytest
 
 from chartgen.files.yaml import load_map
-from tests.support.builders import comparable, python_outcome, read_files, write_files
+from tests.support.builders import comparable, edit, python_outcome, read_files, write_files
 from tests.support.cluster import node, runtime_class
+from tests.support.snapshots import commit, shown
 from tests.support.tools import EXAMPLES, HELMS, chartgen
 
 V1 = Path(__file__).with_name("v1")
@@ -92,6 +93,32 @@ def test_a_charts_snapshots_pass_before_and_after_generate(chart):
 def test_a_manifests_snapshots_pass():
     said = chartgen("snapshot", V1 / "manifest/deployment.yaml").err
     assert "[newer-cases]: the profile tpu" in said
+
+
+@pytest.mark.parametrize("source", ["chart", "manifest/deployment.yaml"])
+def test_snapshots_migrate_and_base_sees_no_change(tmp_path, source):
+    folder = source.partition("/")[0]
+    root = shutil.copytree(V1 / folder, tmp_path / folder)
+    commit(root)
+    before = shown(tmp_path / source, "amd/access=dra")
+    chartgen("snapshot", tmp_path / source, "--update")
+    assert {path.name for path in (root / "snapshots").iterdir()} == {
+        "index.yaml",
+        "objects.yaml",
+        "changes",
+    }
+    assert shown(tmp_path / source, "amd/access=dra") == before
+    assert "newer-cases" not in chartgen("snapshot", tmp_path / source).err
+    assert chartgen("snapshot", tmp_path / source, "--base", "HEAD").out.startswith("No change in")
+    edit(root / "snapshots/changes/amd.yaml", "gpu.amd.com", "other.amd.com")
+    assert (
+        "other.amd.com" in chartgen("snapshot", tmp_path / source, "--base", "HEAD", expect=1).out
+    )
+
+
+def test_a_change_is_found_against_snapshots_of_the_first_format(chart):
+    edit(chart / "templates/server.yaml", "image: ", "image: other.")
+    assert "+ other." in chartgen("snapshot", chart, expect=1).out
 
 
 def test_generate_moves_the_chart_to_the_present_format(chart):

@@ -13,7 +13,7 @@ from tests.support.builders import (
     write_chart,
     write_files,
 )
-from tests.support.snapshots import FEW_AXES, configure, report
+from tests.support.snapshots import FEW_AXES, commit, configure, git, report, shown
 from tests.support.tools import HelmCli, chartgen, refused
 
 VERSIONED = """\
@@ -38,7 +38,7 @@ def recorded(root, files=None):
 def test_snapshots_survive_helm_4_a_version_bump_crlf_and_random_fields(tmp_path):
     files = {"templates/fixed.yaml": VERSIONED, "app.conf": "a\nb\n"}
     chart = recorded(tmp_path, {**RANDOM, **files, "Chart.yaml": CHART_YAML + "appVersion: v1\n"})
-    stored = b"".join(path.read_bytes() for path in chart.glob("snapshots/*/*.yaml"))
+    stored = b"".join(path.read_bytes() for path in chart.glob("snapshots/**/*.yaml"))
     assert b"password: (masked)" in stored and b"hunter2" not in stored
 
     found = report(chart, "--helm", HelmCli("helm4").path, expect=0)
@@ -91,13 +91,15 @@ def test_an_axis_of_the_charts_own_values_has_its_own_off_cases(tmp_path):
     template = APP.replace("spec:\n", "spec:\n  replicas: {{ .Values.replicas }}\n", 1)
     chart = recorded(tmp_path, {"templates/app.yaml": template})
     configure(chart, axes={**FEW_AXES, "replicas": [1, 3]})
-    (change,) = report(chart, "--update", expect=0)["changes"]
+    change, _ = report(chart, "--update", expect=0)["changes"]
+    assert (change["scope"], change["field"], change["after"]) == ("new-cases", "spec.replicas", 3)
     assert change["cases"] == [
         "off/replicas=3",
         "nvidia/replicas=3",
         "nvidia/access=host,replicas=3",
     ]
-    assert "replicas: 3" in (chart / "snapshots/off/replicas=3.yaml").read_text()
+    assert "replicas: 3" in shown(chart, "nvidia/replicas=3")
+    assert "spec.replicas" not in (chart / "snapshots/changes/nvidia.yaml").read_text()
 
 
 def test_a_profile_that_has_not_been_generated_yet_is_pointed_out(tmp_path):
@@ -115,3 +117,60 @@ def test_a_chart_that_cannot_run_is_bad_input(tmp_path):
         tmp_path / "templates/app.yaml", "kind:", '{{ required "give a token" .Values.token }}kind:'
     )
     assert "give a token" in refused("tool-failed", "snapshot", tmp_path, "--update")
+
+
+def test_a_change_to_a_default_install_comes_first(tmp_path):
+    chartgen("attach", write_chart(tmp_path), "--profile", "amd")
+    configure(tmp_path, axes=FEW_AXES)
+    chartgen("snapshot", tmp_path, "--update")
+    edit(tmp_path / "values.yaml", "enabled: false", "enabled: true")
+    edit(tmp_path / "values.yaml", "access: auto", "access: host")
+    first = report(tmp_path)["changes"][0]
+    assert first["attention"] == ["in a default install", "privilege or host path"]
+    assert "hostPath" in first["after"] and "as-shipped/default" in first["cases"]
+
+
+@pytest.mark.parametrize("kind", ["Deployment", "DaemonSet"])
+def test_what_a_new_vendor_adds_is_shown_with_host_paths_first(tmp_path, kind):
+    chart = recorded(tmp_path, {"templates/app.yaml": dump(workload(kind))})
+    commit(chart)
+    acme = {
+        "env": [{"name": "ACME", "value": "1"}],
+        "nodeLabels": [{"key": "acme.example/present"}],
+        "volumes": [{"name": "root", "hostPath": {"path": "/"}}],
+        "volumeMounts": [{"name": "root", "mountPath": "/host"}],
+    }
+    write_files(chart, {"vendors/acme.yaml": dump(acme)})
+    edit(chart / "chartgen.yaml", "- nvidia\n", "- nvidia\n- acme\nvendorsDirs: [vendors]\n")
+    chartgen("generate", chart)
+    chartgen("snapshot", chart, "--update")
+    found = report(chart, "--base", "HEAD")
+    assert found["changes"][0]["after"] == acme["volumes"][0]
+    assert "env[ACME]" in str(found["changes"])
+    assert {"path": "changes/acme.yaml", "status": "added"} in found["files"]
+    commit(chart)
+    git(chart, "checkout", "--no-overlay", "HEAD~", "--", "snapshots")
+    assert report(chart, "--base", "HEAD")["changes"][0]["before"] == acme["volumes"][0]
+
+
+@pytest.mark.parametrize("name", ["random", "{{ randAlpha 9 | lower }}"])
+def test_a_mask_belongs_to_one_object(tmp_path, name):
+    text = "---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: %s\ndata:\n  key: %s\n"
+    maps = text % (name, "a{{ randAlpha 9 }}") + text % ("steady", "one")
+    chart = recorded(tmp_path, {"templates/maps.yaml": maps})
+    chartgen("snapshot", chart)
+    edit(chart / "templates/maps.yaml", "key: one", "key: two")
+    (change,) = report(chart)["changes"]
+    assert (change["objects"], change["after"]) == (["ConfigMap/steady"], "two")
+
+
+def test_crds_count(tmp_path):
+    crd = (
+        "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: a}\n"
+    )
+    chart = write_files(recorded(tmp_path), {"crds/a.yaml": crd + "spec: {scope: Cluster}\n"})
+    assert report(chart)["changes"][0]["objects"] == ["CustomResourceDefinition/a"]
+    chartgen("snapshot", chart, "--update")
+    edit(chart / "crds/a.yaml", "Cluster", "Namespaced")
+    (change,) = report(chart, "--helm", HelmCli("helm4").path)["changes"]
+    assert (change["after"], change["cases"]) == ("Namespaced", ["crds/default"])

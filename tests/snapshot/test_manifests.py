@@ -4,12 +4,15 @@ import shutil
 from pathlib import Path
 
 import pytest
+import yaml
 
 from chartgen.files.yaml import load_map
+from chartgen.snapshot.matrix import AXES
+from chartgen.values.platforms import platform_names, platforms
 from tests.support.builders import edit, read_files, write_files
 from tests.support.faults import fail_at, interrupt
-from tests.support.snapshots import FEW_AXES, configure, report
-from tests.support.tools import EXAMPLES, chartgen, refused
+from tests.support.snapshots import FEW_AXES, configure, report, shown
+from tests.support.tools import EXAMPLES, chartgen, read_yaml, refused
 
 
 def listed(source):
@@ -18,19 +21,53 @@ def listed(source):
 
 def test_the_default_matrix_is_the_full_product(manifest, tmp_path):
     cases = listed(manifest)
-    assert len(set(cases)) == len(cases) == 1 + 2 * (4 * 3 * 2 * 2 * 2)
+    assert len(set(cases)) == len(cases) == 1 + 2 * (4 * 3 * 2 * 2 * 2 + len(platform_names()))
     assert not (tmp_path / "snapshots").exists()
     assert "nvidia+amd/default" in listed(shutil.copy(EXAMPLES / "daemonset.yaml", tmp_path))
 
 
-def test_the_index_maps_every_case_to_a_shared_file_or_an_error(manifest, tmp_path):
+def test_the_store_holds_the_objects_once_and_each_change_once(manifest, tmp_path):
     chartgen("snapshot", manifest, "--update")
-    cases = load_map((tmp_path / "snapshots/index.yaml").read_text(), "index")["cases"]
-    assert list(cases) == listed(manifest)
-    assert cases["amd/access=devicePlugin,createRuntimeClass=true"] == "amd/default.yaml"
-    assert cases["nvidia/access=dra,cdiDevice=nvidia.com_gpu_all"] == {"error": "cdi-needs-host"}
-    texts = [path.read_text() for path in tmp_path.glob("snapshots/*/*.yaml")]
-    assert len(texts) == len(set(texts)) == report(manifest, expect=0)["totals"]["files"]
+    files = {n: d.decode() for n, d in read_files(tmp_path / "snapshots").items() if d is not True}
+    assert set(files) == {"index.yaml", "objects.yaml", "changes/nvidia.yaml", "changes/amd.yaml"}
+    assert "".join(files.values()).count("inference:1.2") == 1
+    assert files["changes/nvidia.yaml"].count("NVIDIA_DRIVER_CAPABILITIES") == 1
+    changes = load_map(files["changes/amd.yaml"], "amd")["objects"]["Deployment/inference"]
+    assert [each["when"] for each in changes if "hostPath" in str(each)] == ["access=host"]
+    assert (
+        shown(manifest, "nvidia/access=dra,cdiDevice=nvidia.com_gpu_all")
+        == "error: cdi-needs-host\n"
+    )
+    assert "amd/access=host" in refused(
+        "unknown-case", "snapshot", manifest, "--show", "amd/access=hots"
+    )
+
+
+def test_a_formatter_does_no_harm(manifest, tmp_path):
+    chartgen("snapshot", manifest, "--update")
+    for path in (tmp_path / "snapshots").rglob("*.yaml"):
+        path.write_text(yaml.safe_dump_all(read_yaml(path.read_text()), indent=4, width=40))
+    formatted = read_files(tmp_path)
+    chartgen("snapshot", manifest)
+    chartgen("snapshot", manifest, "--update")
+    assert read_files(tmp_path) == formatted
+
+
+@pytest.mark.parametrize(
+    ("table", "name", "value", "words"),
+    [
+        (AXES, "verifyRuntimeClass", (True, False), "the axis verifyRuntimeClass"),
+        (platforms(), "later", {}, "the case for each of later"),
+    ],
+)
+def test_what_a_later_chartgen_ships_is_a_note(manifest, monkeypatch, table, name, value, words):
+    chartgen("snapshot", manifest, "--update")
+    monkeypatch.setitem(table, name, value)
+    assert f"[newer-cases]: {words}" in chartgen("snapshot", manifest).err
+    assert "case-added" in [
+        each["type"] for each in report(manifest, "--update", expect=0)["changes"]
+    ]
+    assert chartgen("snapshot", manifest).err == ""
 
 
 def test_axes_and_exclusions(manifest, tmp_path):
@@ -42,7 +79,7 @@ def test_axes_and_exclusions(manifest, tmp_path):
     assert cases[:2] == ["off/default", "amd/amd.image=a_b"]
     assert len({each.lower() for each in cases}) == 1 + 3 * 2
     chartgen("snapshot", manifest, "--update")
-    assert "amd.com/gpu: 2" in (tmp_path / "snapshots/amd/count=2,amd.image=a_b.yaml").read_text()
+    assert "amd.com/gpu: 2" in shown(manifest, "amd/count=2,amd.image=a_b")
 
 
 @pytest.mark.parametrize(
@@ -59,18 +96,21 @@ def test_bad_settings_are_refused(manifest, tmp_path, settings, code):
     refused(code, "snapshot", manifest, "--update")
 
 
-FILE = "snapshots/amd/default.yaml"
+FILE = "snapshots/changes/amd.yaml"
 
 
 @pytest.mark.parametrize(
     ("damage", "status"),
     [
-        (lambda root: edit(root / FILE, "amd.com/gpu: 1", "amd.com/gpu: 2"), "changed"),
-        (lambda root: edit(root / FILE, "kind:", "kind: ["), "changed"),
+        (lambda root: edit(root / FILE, "set: 1", "set: 2"), "changed"),
+        (lambda root: edit(root / FILE, "objects:", "objects: ["), "changed"),
+        (lambda root: edit(root / FILE, "[server]", "[nobody]"), "changed"),
+        (lambda root: edit(root / FILE, "when: always", "when: size=big"), "changed"),
+        (lambda root: (root / "snapshots/objects.yaml").unlink(), "missing"),
         (lambda root: (root / FILE).unlink(), "missing"),
-        (lambda root: shutil.copy(root / FILE, root / "snapshots/amd/old.yaml"), "obsolete"),
+        (lambda root: shutil.copy(root / FILE, root / "snapshots/changes/old.yaml"), "obsolete"),
         (
-            lambda root: edit(root / "snapshots/index.yaml", "cases:", "<<<<<<< ours\ncases:"),
+            lambda root: edit(root / "snapshots/index.yaml", "groups:", "<<<<<<< ours\ngroups:"),
             "changed",
         ),
         (lambda root: shutil.rmtree(root / "snapshots"), "missing"),
@@ -120,22 +160,22 @@ def test_update_deletes_only_its_own_files(manifest, tmp_path):
     strangers = {
         "README.md": "x",
         "notes.yaml": "a: 1",
-        "amd/notes.yaml": "a: 1",
+        "changes/notes.yaml": "a: 1",
         "mine/a.yaml": "",
     }
     write_files(tmp_path / "snapshots", strangers)
     configure(tmp_path, axes={**FEW_AXES, "gpu.vendor": ["nvidia"]})
     assert "not-a-snapshot" in chartgen("snapshot", manifest, "--update").err
     left = {name for name, data in read_files(tmp_path / "snapshots").items() if data is not True}
-    own = {"index.yaml", "off/default.yaml", "nvidia/default.yaml", "nvidia/access=host.yaml"}
+    own = {"index.yaml", "objects.yaml", "changes/nvidia.yaml"}
     assert left == own | strangers.keys()
 
 
 def test_an_interrupted_update_leaves_the_old_set_whole(manifest, tmp_path, monkeypatch):
     chartgen("snapshot", manifest, "--update")
-    edit(Path(manifest), "inference:1.2", "inference:2")
+    edit(Path(manifest), "name: server", "name: other")
     before = read_files(tmp_path)
-    fail_at(monkeypatch, "replace", 9, interrupt)
+    fail_at(monkeypatch, "replace", 4, interrupt)
     chartgen("snapshot", manifest, "--update", expect=130)
     assert read_files(tmp_path) == before
 

@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt
 from chartgen.files.yaml import dump
 from chartgen.snapshot.field_diff import FieldChange, diff_fields
 from tests.support.builders import edit, write_files
-from tests.support.snapshots import FEW_AXES, configure, report
-from tests.support.tools import EXAMPLES, ROOT, chartgen, refused, run
+from tests.support.snapshots import FEW_AXES, configure, git, report
+from tests.support.tools import EXAMPLES, ROOT, chartgen, refused
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ from tests.support.tools import EXAMPLES, ROOT, chartgen, refused, run
             "deployment",
             "CAPABILITIES, value: all",
             "CAPABILITIES, value: x",
-            "all 72 valid with vendor=nvidia",
+            "all 80 valid with vendor=nvidia",
         ),
         (
             "deployment",
@@ -31,9 +31,9 @@ from tests.support.tools import EXAMPLES, ROOT, chartgen, refused, run
         ),
         (
             "daemonset",
-            "effect: NoSchedule",
-            "effect: NoExecute",
-            "all 120 valid with vendor=nvidia|nvidia+amd",
+            "Exists, effect: NoSchedule",
+            "Exists, effect: NoExecute",
+            "all 136 valid with vendor=nvidia|nvidia+amd",
         ),
     ],
 )
@@ -101,10 +101,6 @@ def test_markdown_escapes_users_text_and_fits_a_comment(manifest, tmp_path):
     html = MarkdownIt().render(text)
     assert not any(tag in html for tag in ("<img", "<h1", "<a ")) and "&lt;img" in html
     assert "\x1b" not in text
-
-
-def git(root, *words):
-    run("git", "-C", root, "-c", "user.name=test", "-c", "user.email=test@example.com", *words)
 
 
 def test_base_compares_the_stored_snapshots_with_a_revisions(manifest, tmp_path):

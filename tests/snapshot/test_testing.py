@@ -6,7 +6,7 @@ import sys
 from tests.chart.shapes import RANDOM
 from tests.support.builders import edit, read_files, write_chart, write_files
 from tests.support.snapshots import FEW_AXES, configure
-from tests.support.tools import chartgen, run
+from tests.support.tools import ROOT, chartgen, run
 
 SUITE = """\
 import pytest
@@ -29,14 +29,24 @@ def test_a_users_suite_shares_its_files_with_the_command(tmp_path):
     chartgen("attach", chart, "--profile", "nvidia")
     configure(chart, axes=FEW_AXES)
     write_files(tmp_path, {"test_gpu.py": SUITE})
-    assert "3 passed" in pytest_run("-n2", "--snapshot-update")
+    assert "5 passed" in pytest_run("-n2", "--snapshot-update")
     recorded = read_files(chart)
     chartgen("snapshot", chart)
-    assert "3 passed" in pytest_run("-n2")
+    assert "5 passed" in pytest_run("-n2")
 
-    shutil.copy(chart / "snapshots/off/default.yaml", chart / "snapshots/off/old.yaml")
-    edit(chart / "snapshots/nvidia/access=host.yaml", "value: all", "value: none")
+    shutil.copy(chart / "snapshots/objects.yaml", chart / "snapshots/old.yaml")
+    edit(chart / "snapshots/changes/nvidia.yaml", "DEVICES, value: all", "DEVICES, value: none")
     said = pytest_run("-vv", expect=1)
-    assert "2 failed, 1 passed" in said and "obsolete: off/old.yaml" in said
+    assert "2 failed, 3 passed" in said and "obsolete: old.yaml" in said
     pytest_run("--snapshot-update")
     assert read_files(chart) == recorded
+
+
+def test_snapshots_of_the_first_format_pass_and_are_migrated(tmp_path):
+    chart = shutil.copytree(ROOT / "tests/release/v1/chart", tmp_path / "app")
+    write_files(tmp_path, {"test_gpu.py": SUITE})
+    command = (sys.executable, "-m", "pytest", "-p", "no:hypothesispytest")
+    run(*command, cwd=tmp_path)
+    run(*command, "--snapshot-update", cwd=tmp_path)
+    assert "chartgen/v2" in (chart / "snapshots/index.yaml").read_text()
+    assert "newer-cases" not in chartgen("snapshot", chart).err

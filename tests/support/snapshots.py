@@ -3,7 +3,7 @@
 import json
 
 from chartgen.files.yaml import dump, load_map
-from tests.support.tools import chartgen
+from tests.support.tools import chartgen, run
 
 FEW_AXES = {
     "gpu.access": ["auto", "host"],
@@ -11,6 +11,7 @@ FEW_AXES = {
     "gpu.createRuntimeClass": [False],
     "gpu.cdiDevice": [""],
     "gpu.projectOpenclIcd": [True],
+    "gpu.clusterPlatform": [""],
 }
 
 
@@ -22,3 +23,16 @@ def configure(folder, **snapshot):
 
 def report(source, *flags, expect=1):
     return json.loads(chartgen("snapshot", source, "--format", "json", *flags, expect=expect).out)
+
+
+def shown(source, case, *flags):
+    return chartgen("snapshot", source, "--show", case, *flags).out
+
+
+def git(root, *words):
+    run("git", "-C", root, "-c", "user.name=test", "-c", "user.email=test@example.com", *words)
+
+
+def commit(root):
+    for words in (["init"], ["add", "."], ["commit", "-m", "snapshots"]):
+        git(root, *words)

@@ -91,9 +91,9 @@ class HelmCli:
         done = self("template", release, chart, *arguments, values=values)
         return read_yaml(done.out)
 
-    def outcome(self, chart, values=None, *arguments):
+    def outcome(self, chart, values=None, *arguments, release="demo"):
         """The objects, or the code of the error."""
-        done = self("template", "demo", chart, *arguments, values=values, expect=None)
+        done = self("template", release, chart, *arguments, values=values, expect=None)
         if done.code:
             return error_code(ProgramError([], done.err)) or done.err
         return read_yaml(done.out)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from chartgen.chart.attach.discovery import Found
-from chartgen.chart.attach.name_patterns import generalise
 from chartgen.files.trees import Map, dig
+from chartgen.kube.names import generalise
 
 
 def container_keys(found: Found, asked: Sequence[str], chart_name: str, own_text: str) -> Map:

@@ -9,7 +9,9 @@ from chartgen.files.trees import Map
 from chartgen.files.yaml.scalars import needs_quotes
 
 _WIDTH = 160
+_READABLE_WIDTH = 120
 _PLAIN = re.compile(r"[A-Za-z0-9/][-A-Za-z0-9_./]*")
+_BARE = re.compile(r'[A-Za-z][-A-Za-z0-9_./=|,+"\[\] ]*(?<! )')  # Plain too, outside any braces.
 # Helm would take {{ for the start of an action, and YAML folds or refuses the others.
 _TO_ESCAPE = re.compile(r"\{(?=\{)|[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
@@ -56,3 +58,30 @@ def _filled(opening: str, items: Iterable[str], closing: str, indent: str) -> li
         lines[-1] += f"{item}, "
     lines[-1] = lines[-1].removesuffix(", ") + closing
     return [line.rstrip() for line in lines]
+
+
+def dump_readable(data: Map | list[Any], indent: str = "", open_levels: int = 1) -> list[str]:
+    """Write a map or a list as lines. Below `open_levels`, whatever fits goes on one line."""
+    entries = (
+        [(f"{flow(k)}:", v) for k, v in data.items()]
+        if isinstance(data, dict)
+        else [("-", v) for v in data]
+    )
+    lines = []
+    for opening, value in entries:
+        is_bare = isinstance(value, str) and _BARE.fullmatch(value) and not needs_quotes(value)
+        line = f"{indent}{opening} {value if is_bare else flow(value)}"
+        if (
+            not value
+            or not isinstance(value, dict | list)
+            or (open_levels <= 1 and len(line) <= _READABLE_WIDTH)
+        ):
+            lines.append(line)
+            continue
+        inner = dump_readable(value, f"{indent}  ", open_levels - 1)
+        lines += (
+            [f"{indent}- {inner[0].lstrip()}", *inner[1:]]
+            if opening == "-"
+            else [indent + opening, *inner]
+        )
+    return lines

@@ -1,0 +1,28 @@
+[# Goes into the scratch copy of a chart, to render many snapshot cases in one run of Helm. #]
+{{- $cases := .Values.chartgenBatch }}
+{{- $_ := unset .Values "chartgenBatch" }}
+[% if has_defaults %]
+{{- $_ := set . "chartgenDefaults" (include (print .Template.BasePath "/chartgen/_defaults.tpl") . | splitList "\n---" | first | fromYaml | toJson) }}
+[% endif %]
+{{- $texts := dict }}
+{{- $results := list }}
+{{- range $case := $cases }}
+  {{- $values := deepCopy $.Values }}
+  {{- $_ := mergeOverwrite $values $case }}
+  {{- $result := dict }}
+  {{- $root := set (set (set (omit $) "Values" $values) "Release" (omit $.Release)) "chartgenResult" $result }}
+  {{- $printed := list }}
+  {{- range $file := [[ go_list(files) ]] }}
+    {{- if not $result.error }}
+      {{- $_ := set $root "Template" (dict "Name" (print $.Template.BasePath "/" $file) "BasePath" $.Template.BasePath) }}
+      {{- $text := include $root.Template.Name $root }}
+      {{- if not (hasKey $texts $text) }}
+        {{- $_ := set $texts $text (len $texts) }}
+      {{- end }}
+      {{- $printed = append $printed (get $texts $text) }}
+    {{- end }}
+  {{- end }}
+  {{- $results = append $results (set $result "printed" $printed) }}
+{{- end }}
+{{- $_ := set . "chartgenResult" dict }}
+# chartgen batch {{ dict "texts" $texts "results" $results | toJson | b64enc }}

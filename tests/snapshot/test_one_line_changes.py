@@ -1,0 +1,166 @@
+"""A one-line change that any case shows is reported once, and any other passes."""
+
+import shutil
+
+import pytest
+
+from tests.support.builders import edit, write_chart
+from tests.support.snapshots import FEW_AXES, configure, report
+from tests.support.tools import chartgen
+
+FILES = {
+    "values.yaml": "tag: v1\nreplicas: 1\nunused: 1\nlevel: info  # Or debug.\n",
+    "templates/app.yaml": """\
+# The agent.
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: agent
+  labels: {team: red, tier: node}
+spec:
+  selector:
+    matchLabels: {app: agent}
+  template:
+    metadata:
+      labels: {app: agent}
+    spec:
+      hostPID: false
+      containers:
+        - name: agent
+          image: example.com/agent:{{ .Values.tag }}
+          args: [--one, --two]
+          env: [{name: A, value: a}, {name: B, value: b}]
+""",
+    "templates/others.yaml": """\
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  replicas: {{ .Values.replicas }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: random}
+data: {level: "{{ randAlpha 8 }}"}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: settings}
+data: {level: {{ .Values.level }}}
+""",
+    "templates/NOTES.txt": "Hello\n",
+    "crds/thing.yaml": """\
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: things.example.com}
+spec: {scope: Cluster}
+""",
+    "vendors/acme.yaml": """\
+# Acme's devices.
+resourceName: acme.example/device
+deviceClassName: device.acme.example
+runtimeClassName: acme
+runtimeHandler: acme-handler
+cdiAnnotation: acme.example/cdi
+env: [{name: ACME, value: first}]
+volumes: [{name: dev, hostPath: {path: /dev/acme}}]
+volumeMounts: [{name: dev, mountPath: /acme}]
+hostAccessOnly: [dev]
+openclIcd: {filename: acme.icd, library: libacme.so}
+tolerations: [{key: acme, operator: Exists, effect: NoSchedule}]
+supplementalGroups: [44]
+deviceNames: [acme.example/slice]
+nodeLabels:
+  - {key: acme.example/present, values: [here]}
+  - {key: acme.example/model}
+platforms: {eks: {runtimeClassName: acme-eks}}
+""",
+}
+APP, OTHERS, PROFILE = "templates/app.yaml", "templates/others.yaml", "vendors/acme.yaml"
+# The file, its old and new text, and the end of the field that is reported.
+SEEN = [
+    ("values.yaml", "tag: v1", "tag: v2", "image"),
+    ("values.yaml", "replicas: 1", "replicas: 2", "replicas"),
+    ("values.yaml", "level: info", "level: debug", "data.level"),
+    ("values.yaml", "mountPath: /acme", "mountPath: /mine", "mountPath"),
+    ("values.yaml", "library: libacme.so", "library: libmine.so", "acme.icd"),
+    ("values.yaml", "clusterPlatform: auto", "clusterPlatform: eks", "runtimeClassName"),
+    ("values.yaml", "createRuntimeClass: false", "createRuntimeClass: true", ""),
+    ("values.yaml", "value: first", "value: mine", "env[ACME].value"),
+    (APP, "team: red", "team: blue", "labels.team"),
+    (APP, ", tier: node", "", "labels.tier"),
+    (APP, "hostPID: false", "hostPID: true", "hostPID"),
+    (APP, "--two]", "--two, --three]", "args[]"),
+    (APP, "value: b}", "value: c}", "env[B].value"),
+    (
+        APP,
+        "{name: A, value: a}, {name: B, value: b}",
+        "{name: B, value: b}, {name: A, value: a}",
+        "(order)",
+    ),
+    (APP, "- name: agent", "- name: agent\n          tty: true", "tty"),
+    (OTHERS, "{name: web}", "{name: web, labels: {a: b}}", "labels"),
+    (OTHERS, "{{ .Values.replicas }}", '"1"', "replicas"),
+    (OTHERS, "{{ .Values.level }}", "warn", "data.level"),
+    ("crds/thing.yaml", "Cluster", "Namespaced", "scope"),
+    (PROFILE, "value: first", "value: second", "env[ACME].value"),
+    (PROFILE, "path: /dev/acme", "path: /", "hostPath.path"),
+    (PROFILE, "mountPath: /acme", "mountPath: /other", "mountPath"),
+    (PROFILE, "libacme.so", "libacme.so.2", "acme.icd"),
+    (PROFILE, "NoSchedule", "NoExecute", "effect"),
+    (PROFILE, "[44]", "[45]", "supplementalGroups[]"),
+    (PROFILE, "acme-handler", "other-handler", "handler"),
+    (PROFILE, "acme-eks", "other-eks", "runtimeClassName"),
+    (PROFILE, "  - {key: acme.example/model}\n", "", "[acme.example/model]"),
+    (PROFILE, "[here]", "[there]", "[acme.example/present]"),
+    (PROFILE, "nodeLabels:\n", "nodeLabels:\n  - {key: acme.example/new}\n", "[acme.example/new]"),
+]
+UNSEEN = [
+    ("values.yaml", "unused: 1", "unused: 2"),
+    ("values.yaml", "Or debug", "Or warn"),
+    ("values.yaml", "verifyRuntimeClass: true", "verifyRuntimeClass: false"),
+    ("Chart.yaml", "0.1.0", "0.2.0"),
+    ("templates/NOTES.txt", "Hello", "Goodbye"),
+    (APP, "# The agent.", "# Our agent."),
+    (APP, "team: red, tier: node", "tier: node, team: red"),
+    (OTHERS, "randAlpha 8", "randAlpha 9"),
+    (PROFILE, "# Acme's devices.", "# Devices."),
+    (PROFILE, "acme.example/slice", "acme.example/share"),
+]
+
+
+@pytest.fixture(scope="module")
+def recorded(tmp_path_factory):
+    chart = write_chart(tmp_path_factory.mktemp("app"), FILES)
+    profiles = ("--profile", "acme", "--profile", "amd", "--vendors-dir", chart / "vendors")
+    chartgen("attach", chart, "--template", APP, *profiles)
+    axes = {name: values for name, values in FEW_AXES.items() if name != "gpu.clusterPlatform"}
+    vendors = ["acme", ["acme", "amd"]]
+    axes |= {"gpu.access": ["auto"], "gpu.createRuntimeClass": [False, True], "gpu.vendor": vendors}
+    configure(chart, axes=axes)
+    chartgen("snapshot", chart, "--update")
+    return chart
+
+
+def changed(recorded, folder, file, old, new):
+    chart = shutil.copytree(recorded, folder / "app")
+    edit(chart / file, old, new)
+    if file == PROFILE:
+        chartgen("generate", chart)
+    return chart
+
+
+@pytest.mark.parametrize(("file", "old", "new", "field"), SEEN)
+def test_a_change_that_a_case_shows_is_reported_once(recorded, tmp_path, file, old, new, field):
+    changes = report(changed(recorded, tmp_path, file, old, new))["changes"]
+    assert [each["field"].endswith(field) for each in changes] == [True], changes
+
+
+@pytest.mark.parametrize(("file", "old", "new"), UNSEEN)
+def test_a_change_that_no_case_shows_passes(recorded, tmp_path, file, old, new):
+    assert report(changed(recorded, tmp_path, file, old, new), expect=0)["files"] == []
+
+
+def test_an_edit_to_another_object_changes_one_file(recorded, tmp_path):
+    chart = changed(recorded, tmp_path, "values.yaml", "replicas: 1", "replicas: 2")
+    assert report(chart)["files"] == [{"path": "objects.yaml", "status": "changed"}]
