@@ -59,6 +59,120 @@ shapes:
   metadata: {labels: {}, annotations: {}}
 units: {"n": 1e-09, u: 1e-06, m: 0.001, k: 1000, M: 1000000, G: 1000000000, T: 1000000000000, P: 1000000000000000, E: 1000000000000000000, Ki: 1024,
   Mi: 1048576, Gi: 1073741824, Ti: 1099511627776, Pi: 1125899906842624, Ei: 1152921504606846976}
+allowed:
+  gpu:
+    type: "map null"
+    keys:
+      targets:
+        type: "list null"
+        items:
+          type: map
+          isClosed: true
+          keys:
+            match: {type: string, pattern: "^([^/]*\\*[^/]*|[^/]+/[^/]+(/[^/]+)?)$", title: "Kind/name or Kind/name/pool"}
+            containers: {type: "list null", items: {type: string, least: 1}}
+            vendor: {type: "string list null", words: [nvidia, amd, custom], items: {type: string, words: [nvidia, amd, custom]}, isUnique: true, least: 1}
+            access: {type: "string null", words: [auto, host, devicePlugin, dra]}
+            count: {type: "number null", isWhole: true, least: 1, most: 1000000}
+            placement: {type: "string null", words: [auto, gpuNodes, any]}
+            image: {type: "string null"}
+            imageTagSuffix: {type: "string null", pattern: "^([-A-Za-z0-9_.]+)?$", title: "part of an image tag, such as -rocm"}
+            nodeSelector:
+              type: "map null"
+              others: {type: "string null", pattern: "^(([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?)$", title: "a label value"}
+            tolerations: {type: "list null", items: toleration}
+            deviceModels: {type: "list null", items: {type: string, least: 1}}
+            deviceMemory: {type: "string number null"}
+            sharedMemory: {type: "string number null"}
+            shareClaim: {type: "bool null"}
+            adminAccess: {type: "bool null"}
+          required: [match]
+    named:
+      names: [nvidia, amd, custom]
+      type: "map null"
+      keys:
+        runtimeHandler: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?$", title: "a DNS label"}
+        hostAccessOnly: {type: "list null", items: {type: string, least: 1}}
+        cdiAnnotation: {type: "string null",
+          pattern: "^(([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([-A-Za-z0-9_.]|\\{container\\})+)?$", title: "an annotation key"}
+        resourceName: {type: "string null", never: "kubernetes\\.io/|^requests\\.",
+          pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$",
+          title: "an extended resource outside kubernetes.io, such as example.com/gpu"}
+        deviceClassName: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$",
+          title: "a DNS name in lower case", most: 253}
+        nodeLabels: {type: "list null", items: nodeLabel}
+        tolerations: {type: "list null", items: toleration}
+        resources: {type: "map null", isClosed: true, keys: {limits: resourceList, requests: resourceList}}
+        supplementalGroups: {type: "list null", items: {type: number, isWhole: true, least: 0, most: 2147483647}}
+        image: {type: "string null"}
+        imageTagSuffix: {type: "string null", pattern: "^([-A-Za-z0-9_.]+)?$", title: "part of an image tag, such as -rocm"}
+        deviceNames: {type: "list null", items: {type: string, pattern: "^([-A-Za-z0-9_./*]+)$", title: "a name, with * for any text"}}
+        noHostAccess: {type: "string null"}
+        hostCdiDevice: {type: "string null"}
+        platforms:
+          type: "map null"
+          isClosed: true
+          named:
+            names: [aks, eks, gke, gpu-operator, gpu-operator-nri, k3s, openshift, talos]
+            type: "map null"
+            isClosed: true
+            keys:
+              runtimeClassName: {type: "string null"}
+              runtimeHandler: {type: "string null"}
+              cdiAnnotation: {type: "string null"}
+              resourceName: {type: "string null"}
+              hostCdiDevice: {type: "string null"}
+              noHostAccess: {type: "string null"}
+              hostAccessOnly: {type: "list null", items: {type: string, least: 1}}
+              tolerations: {type: "list null", items: toleration}
+              nodeLabels: {type: "list null", items: nodeLabel}
+        modelLabels:
+          type: "list null"
+          items:
+            type: map
+            isClosed: true
+            keys:
+              key: {type: string, least: 1}
+              spelling: {type: string, least: 1}
+              memoryKey: {type: "string null"}
+              suffix: {type: "string null"}
+              skipOn: {type: "list null", items: {type: string, least: 1}}
+            required: [key, spelling]
+        models:
+          type: "map null"
+          others:
+            type: "map null"
+            keys: {memory: {type: "number null", isWhole: true, least: 1}}
+            others: {type: "list null", items: {type: string, least: 1}}
+        extraTolerations: {type: "list null", items: toleration}
+        extraNodeLabels: {type: "list null", items: nodeLabel}
+  toleration:
+    type: map
+    isClosed: true
+    keys:
+      key: {type: "string null"}
+      operator: {type: "string null", words: ["", Exists, Equal, Gt, Lt]}
+      value: {type: "string null"}
+      effect: {type: "string null", words: ["", NoSchedule, PreferNoSchedule, NoExecute]}
+      tolerationSeconds: {type: "number null", isWhole: true}
+  nodeLabel:
+    type: map
+    isClosed: true
+    keys:
+      key: {type: string, pattern: "^(([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)$",
+        title: "a label key"}
+      values: {type: "list null", items: {type: string, pattern: "^(([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?)$", title: "a label value"}}
+    required: [key]
+  quantity: {type: "string number null", pattern: "^\\+?([0-9]+\\.?[0-9]*|\\.[0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,3})?$",
+    title: "a quantity, such as 512Mi", least: 0}
+  resourceList:
+    type: "map null"
+    isClosed: true
+    keys: {cpu: quantity, memory: quantity, ephemeral-storage: quantity}
+    keysLike:
+      "^hugepages-[0-9]+[KMG]i$": quantity
+      "^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$": {type: "string number null",
+        isWhole: true, pattern: "^[0-9]+([kMGTPE]|[KMGTPE]i)?$", title: "a whole number, as extended resources cannot be divided", least: 0}
 --- # More of each profile, which is parsed only when the values ask for a model or for memory.
 nvidia:
   modelLabels: [{key: cloud.google.com/gke-accelerator, spelling: gke, skipOn: [eks, aks]},
@@ -152,6 +266,7 @@ amd:
     mi355x: {memory: 288, deviceId: [75a3, 75b3], product: [AMD_Instinct_MI355X, AMD_Instinct_MI355_OAM]}
 custom: {}
 --- # Each message keeps to one line, which is parsed only when it is needed.
+invalid-values: [error, "{where}: {problem}"]
 missing-profile: [error, "GPU access is on, but the values hold no profile at {key}.{vendor}. Set {key}.vendor, and keep that vendor's block. In place of Helm's --reuse-values, use --reset-then-reuse-values."]
 no-workload: [error, "no workload is chosen (found: {found}). Give a workload of a known apiVersion and kind that is not a Helm hook, and make {key}.targets match it."]
 no-workload-on: [error, "GPU access is on, but none of the chosen workloads is rendered and on (found: {found}). Turn one on, or turn GPU access off."]

@@ -166,6 +166,21 @@ def test_a_plain_flag_is_adopted_by_an_alias(tmp_path):
     assert read_files(tmp_path) == before
 
 
+def test_a_user_who_has_none_of_the_chosen_workloads_keeps_what_they_had(tmp_path):
+    text = "{{- if not .Values.elsewhere }}\n" + SERVER + "{{- end }}\n"
+    chartgen(
+        "attach",
+        write_chart(tmp_path, {**FILES, "templates/app.yaml": text}),
+        *ADOPT,
+        *ALIASES,
+        "--minimal",
+    )
+    objects = HelmCli("helm3").objects(
+        tmp_path, {"elsewhere": True, "server": {"gpu": {"enabled": True}}}
+    )
+    assert [each["metadata"]["name"] for each in objects] == ["ui"]
+
+
 def test_without_adopt_the_block_is_noticed(tmp_path):
     write_chart(tmp_path, FILES)
     said = chartgen("attach", tmp_path, "--template", "app.yaml", "--diff").err

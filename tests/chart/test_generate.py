@@ -145,6 +145,8 @@ def test_changes_to_the_config_are_picked_up(chart):
     write_files(chart.root, {"templates/job.yaml": deployment_template("job", "Job")})
     edit(chart.values, "placement: auto", "placement: any  # mine")
     edit(chart.config, "templates/deployment.yaml", "templates/job.yaml")
+    assert "not among templates" in refused("invalid-config", "generate", chart.root)
+    edit(chart.config, "templates/deployment.yaml", "templates/job.yaml")
     edit(chart.config, "[acme, amd]", "[intel, acme]")
     edit(chart.config, "valuesKey: gpu", "valuesKey: image2.gpu")
     edit(chart.config, "valuesKey:", "snapshot: {dir: tests/gpu}\nvaluesKey:")

@@ -99,8 +99,8 @@ def fill(
     profiles = pick(available, config.profiles, place)
     check_profiles(profiles, config, place)
     check_aliases(config, place._replace(key="aliases"))
-    _check_workloads(config, place._replace(key="workloads"))
     update_wraps(draft, config.templates)
+    _check_workloads(config, place._replace(key="workloads"))
     if lock.values_key not in ("", config.values_key) or (lock.schema_sites and not config.schema):
         schema_file.remove_schema(draft, lock)
     block = update_values(draft, config, lock, profiles, settings)
