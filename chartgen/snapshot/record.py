@@ -59,7 +59,7 @@ class Recorder:
 
     def record(self) -> Recording:
         suite, matrix = self._suite, self._suite.matrix
-        snapshots = SnapshotSet(suite.name, matrix.defaults, matrix.own_axes, suite.known)
+        snapshots = SnapshotSet(suite.name, matrix.defaults, matrix.own_axes, suite.covered)
         if not matrix.cases:
             return Recording(snapshots, {"The matrix is empty: no case is left to run.": []})
         if isinstance(suite.source, ChartSource):

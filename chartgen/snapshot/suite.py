@@ -124,6 +124,11 @@ class Suite:
             return group not in self.known.groups
         return platform is not None and platform not in self.known.platforms
 
+    @property
+    def covered(self) -> Known:
+        """What a recording covers. A chart in the format chartgen/v1 has no platforms yet."""
+        return self.known._replace(platforms=self._usable(self.known).platforms)
+
     def _usable(self, known: Known) -> Known:
         """Leave out what does not apply to this source."""
         if not self.is_chart:

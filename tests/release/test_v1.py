@@ -116,6 +116,12 @@ def test_snapshots_migrate_and_base_sees_no_change(tmp_path, source):
     )
 
 
+def test_snapshots_that_were_migrated_first_pass_after_generate(chart):
+    chartgen("snapshot", chart, "--update")
+    chartgen("generate", chart)
+    assert "[newer-cases]: the case for each of aks" in chartgen("snapshot", chart).err
+
+
 def test_a_change_is_found_against_snapshots_of_the_first_format(chart):
     edit(chart / "templates/server.yaml", "image: ", "image: other.")
     assert "+ other." in chartgen("snapshot", chart, expect=1).out
