@@ -7,8 +7,8 @@ An empty one counts as unset, as it did in the chart's own GPU block. Takes: roo
     {{- fail [[ go_string(alias_errors[path]) ]] }}
   {{- end }}
 [% endif %]
-  {{- if not (has (toJson [[ values_at(".root", path.split(".")) ]]) (list "null" `""` "0")) }}
-    {{- $_ := mergeOverwrite .values [[ go_nested(setting, "(deepCopy " ~ values_at(".root", path.split(".")) ~ ")") ]] }}
+  {{- if not (has (toJson [[ values_at(".root", path.split(".")) ]]) (list "null" `""` "0" `"0"`)) }}
+    {{- $_ := mergeOverwrite .values [[ go_nested(setting, ("(float64 " if setting == "count" else "(deepCopy ") ~ values_at(".root", path.split(".")) ~ ")") ]] }}
   {{- end }}
 [% endfor %]
 [% if "vendor" in aliases.values() %]

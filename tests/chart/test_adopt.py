@@ -51,6 +51,7 @@ ALIASES = ["--alias", "server.gpu.type=vendor", "--alias", "server.gpu.number=co
 USERS = [
     {},
     {"enabled": True},
+    {"enabled": True, "number": "2"},
     {"enabled": True, "type": "", "number": 3, "verbose": True},
     {"enabled": True, "type": "amd", "number": 8},
 ]

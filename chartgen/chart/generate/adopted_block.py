@@ -33,7 +33,9 @@ def adopted_parts(whole: Map, config: Config) -> list[SchemaPart]:
     parts = []
     for name, schema in schemas.items():
         path = config.path_of(name)
-        or_unset = {"anyOf": [schema, {"enum": ["", 0]}]}
+        # Hand-written blocks leave a value empty to unset it, and often quote a count.
+        lenient = {"type": "string", "pattern": "^[0-9]*$" if name == "count" else "^$"}
+        or_unset = {"anyOf": [schema, lenient, {"const": 0}]}
         rule = or_unset if name in config.aliases.values() else schema
         parts.append(SchemaPart(path, rule, one_of(path[-1:]) if name in spelt else ""))
     if spelt.intersection(config.profiles):
