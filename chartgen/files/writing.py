@@ -88,6 +88,10 @@ def settle(root: Path, *, read_only: bool = False) -> None:
     With `read_only`, such a write is an error instead.
     """
     if Journal.left_in(root) is None:
+        with contextlib.suppress(OSError):
+            # A new chart's write was killed while it made or removed its staging folder.
+            if not read_only and [path.name for path in root.iterdir()] == ["templates"]:
+                (root / "templates").rmdir()
         return
     try:
         with _locked(root):

@@ -9,7 +9,7 @@ import tarfile
 
 import pytest
 
-from chartgen.chart.attach import planning
+from chartgen.chart.attach.proof import Proof
 from chartgen.files.writing import settle
 from tests.chart.shapes import APP, SHAPES
 from tests.release.test_v1 import V1
@@ -74,13 +74,13 @@ def test_an_edit_after_a_kill_is_kept_by_the_recovery(tmp_path, attached):
 
 
 def test_a_file_that_is_saved_during_the_proof_is_not_overwritten(tmp_path, monkeypatch):
-    prove = planning.prove
+    prove = Proof.check_chosen
 
     def save_and_prove(*arguments):
         write_files(tmp_path, {"values.yaml": "replicas: 1\nsaved: true\n"})
-        prove(*arguments)
+        return prove(*arguments)
 
-    monkeypatch.setattr(planning, "prove", save_and_prove)
+    monkeypatch.setattr(Proof, "check_chosen", save_and_prove)
     expected = read_files(write_chart(tmp_path)) | {"values.yaml": b"replicas: 1\nsaved: true\n"}
     assert "values.yaml" in refused("file-changed", "attach", tmp_path)
     assert read_files(tmp_path) == expected

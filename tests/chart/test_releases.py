@@ -34,7 +34,8 @@ def test_upgrading_a_live_release_to_the_attached_chart(cluster, tmp_path, versi
         assert "GPU access is off" in helm("upgrade", "demo", tmp_path, *flags).out
         after = cluster.get("Deployment", "demo-app")
         assert (after["spec"], after["metadata"]["generation"]) == (before["spec"], 1)
-    helm("upgrade", "demo", tmp_path, "--reset-then-reuse-values", values=ON)
+    on_eks = {"gpu": {"enabled": True, "clusterPlatform": "eks"}}  # This cluster has no class.
+    helm("upgrade", "demo", tmp_path, "--reset-then-reuse-values", values=on_eks)
     assert (
         "nvidia.com/gpu"
         in main_container(cluster.get("Deployment", "demo-app"))["resources"]["limits"]

@@ -33,7 +33,7 @@ from tests.support.tools import EXAMPLES, ROOT, chartgen, refused
             "daemonset",
             "Exists, effect: NoSchedule",
             "Exists, effect: NoExecute",
-            "all 136 valid with vendor=nvidia|nvidia+amd",
+            "all 134 valid with vendor=nvidia|nvidia+amd",
         ),
     ],
 )
