@@ -1,6 +1,6 @@
 """Say which cases something touches in terms of their axes: "all 24 with vendor=nvidia"."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from chartgen.snapshot.case_ids import OFF, OTHER_GROUPS
 
@@ -9,7 +9,7 @@ Filter = dict[str, list[str]]
 _MOST_GROUPS = 3
 
 
-def describe_cases(touched: Iterable[str], labels: Labels, failing: Iterable[str] = ()) -> str:
+def describe_cases(touched: Iterable[str], labels: Labels, failing: Collection[str] = ()) -> str:
     """Describe a set of cases by the options that they share.
 
     Cases that are `failing` have no objects to change, so they need not be ruled out.
@@ -17,6 +17,8 @@ def describe_cases(touched: Iterable[str], labels: Labels, failing: Iterable[str
     cases = set(touched)
     if cases == set(labels):
         return f"all {len(cases)}"
+    if cases == set(labels) - set(failing):
+        return f"all {len(cases)} valid"
     off = sorted(case for case in cases if labels[case]["vendor"] == OFF)
     others = sorted(case for case in cases - set(off) if labels[case]["vendor"] in OTHER_GROUPS)
     on = cases - {*off, *others}

@@ -120,3 +120,10 @@ def test_base_compares_the_stored_snapshots_with_a_revisions(manifest, tmp_path)
     assert (change["after"], change["description"]) == ("example.com/inference:2", "all 5")
     refused("tool-failed", "snapshot", manifest, "--base=--output=x")
     refused("tool-missing", "snapshot", manifest, "--base", "HEAD", env={"PATH": ""})
+
+
+def test_a_change_in_every_valid_case_is_described_in_three_words(manifest):
+    chartgen("snapshot", manifest, "--update")
+    edit(Path(manifest), "inference:1.2", "inference:2")
+    (change,) = report(manifest)["changes"]
+    assert change["description"] == f"all {len(change['cases'])} valid"
