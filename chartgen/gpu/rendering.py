@@ -1,17 +1,20 @@
 """Manifests and values in, the text of manifests with GPU access out."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from chartgen.diagnostics import Diagnostic, diagnostic
 from chartgen.files.trees import Map
 from chartgen.files.yaml import Document, dump
 from chartgen.gpu.cluster import ClusterView
+from chartgen.gpu.results import Results, results_of
 from chartgen.gpu.transform import Outcome, transform
 from chartgen.kube.manifests import all_objects, parse_manifests
 from chartgen.values.platforms import AUTO
 from chartgen.values.profiles import Profile
 from chartgen.values.settings import UserValues, check_roots, resolve
+
+Mode = Literal["add", "replace", "remove"]
 
 
 class Rendered(NamedTuple):
@@ -32,7 +35,22 @@ def render_documents(
     profiles: Mapping[str, Profile],
     key: str,
     cluster: ClusterView | None = None,
+    mode: Mode = "add",
 ) -> Rendered:
+    """Change the documents, and write them as one stream of YAML."""
+    results = change_documents(documents, user, profiles, key, cluster, mode)
+    return Rendered(as_stream(results), results.diagnostics)
+
+
+def change_documents(
+    documents: Sequence[Document],
+    user: UserValues,
+    profiles: Mapping[str, Profile],
+    key: str,
+    cluster: ClusterView | None = None,
+    mode: Mode = "add",
+) -> Results:
+    """Add, replace or remove GPU access. This changes the documents' data in place."""
     found = check_roots(user.layers, profiles, key)
     settings = resolve(user, profiles, key, lambda: cluster.platform if cluster else "")
     if cluster and settings["enabled"]:
@@ -40,7 +58,13 @@ def render_documents(
     elif settings["clusterPlatform"] == AUTO and settings["enabled"]:
         found.append(diagnostic("platform-unknown", key=key))
     outcome = transform(documents, settings, key, cluster.runtime_classes if cluster else None)
-    return Rendered(_join(list(_pieces(documents, outcome))), [*found, *outcome.diagnostics])
+    results = results_of(documents, outcome)
+    return results._replace(diagnostics=[*found, *results.diagnostics])
+
+
+def as_stream(results: Results) -> str:
+    """Write every object. A document that did not change keeps its text."""
+    return _join(list(_pieces(results)))
 
 
 def added_objects(outcome: Outcome) -> list[Map]:
@@ -48,17 +72,15 @@ def added_objects(outcome: Outcome) -> list[Map]:
     return [*outcome.classes, *(o for w in workloads for o in (*w.companions, *w.copies))]
 
 
-def _pieces(documents: Sequence[Document], outcome: Outcome) -> Iterator[str]:
-    """Give each document's text. What a pod needs comes first, since kubectl applies in order."""
-    yield from map(dump, outcome.classes)
-    for index, document in enumerate(documents):
-        workloads = outcome.changed.get(index)
-        if not workloads:
-            yield document.text
-            continue
-        yield from (dump(each) for workload in workloads for each in workload.companions)
-        yield _kept_comments(document) + dump(document.data)
-        yield from (dump(each) for workload in workloads for each in workload.copies)
+def _pieces(results: Results) -> Iterator[str]:
+    yield from map(dump, results.classes)
+    for result in results.documents:
+        yield from map(dump, result.before)
+        if not result.is_changed:
+            yield result.document.text
+        elif result.data is not None:
+            yield _kept_comments(result.document) + dump(result.data)
+        yield from map(dump, result.after)
 
 
 def _kept_comments(document: Document) -> str:

@@ -1,0 +1,41 @@
+"""What a rendering did to each document. Every form of output is written from this."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from chartgen.diagnostics import Diagnostic
+from chartgen.files.trees import Map
+from chartgen.files.yaml import Document
+from chartgen.gpu.transform import Outcome
+
+
+class DocumentResult(NamedTuple):
+    """One document after a rendering, with the new objects that go around it.
+
+    The document's `text` is as it was read. What a pod needs comes before it, since kubectl
+    applies in order.
+    """
+
+    document: Document
+    is_changed: bool
+    data: Any  # What the document now holds. A changed document that holds None is removed.
+    before: list[Map]
+    after: list[Map]
+
+
+class Results(NamedTuple):
+    """The result for each document of the input, in order, and the warnings and notes."""
+
+    classes: list[Map]  # New RuntimeClasses, which go before everything else.
+    documents: list[DocumentResult]
+    diagnostics: list[Diagnostic]
+
+
+def results_of(documents: Sequence[Document], outcome: Outcome) -> Results:
+    results = []
+    for index, document in enumerate(documents):
+        workloads = outcome.changed.get(index, [])
+        companions = [each for workload in workloads for each in workload.companions]
+        copies = [each for workload in workloads for each in workload.copies]
+        results.append(DocumentResult(document, bool(workloads), document.data, companions, copies))
+    return Results(outcome.classes, results, outcome.diagnostics)
