@@ -8,6 +8,7 @@ from chartgen.diagnostics import Place
 from chartgen.files.reading import check_size
 from chartgen.files.yaml import Document, dump_all
 from chartgen.gpu.cluster import ClusterView
+from chartgen.gpu.modes import mode_of
 from chartgen.gpu.rendering import Rendered, render_documents
 from chartgen.kube.manifests import all_objects, parse_manifests
 from chartgen.values.profiles import load_profiles
@@ -24,13 +25,16 @@ def render(
     values_key: str = "gpu",
     vendors_dirs: Iterable[str | Path] = (),
     existing: Manifests | None = None,
+    replace: bool = False,
+    remove: bool = False,
 ) -> Rendered:
     """Give the workloads in `manifests` GPU access, as `chartgen render` does.
 
     `manifests` is YAML or JSON text, or objects as plain data; it is not changed. `values` has
     the shape of a values file, such as `{"gpu": {"vendor": "amd"}}`, and `enabled` defaults to
     true. `existing` is the cluster's RuntimeClasses, with its Nodes if the platform is `auto`.
-    None means that there is no cluster to ask.
+    None means that there is no cluster to ask. `replace` first takes out the GPU access that the
+    workloads have, and `remove` does only that.
 
     Raises ChartgenError for bad input.
     """
@@ -42,6 +46,7 @@ def render(
         load_profiles(vendors_dirs),
         values_key,
         None if live is None else ClusterView.from_objects(live),
+        mode_of(replace=replace, remove=remove),
     )
 
 

@@ -1,26 +1,20 @@
 """`chartgen render`"""
 
 import gc
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from chartgen.cli import options
 from chartgen.cli.output import has_warning, show_diagnostics, write_result
-from chartgen.diagnostics import Diagnostic, Place, diagnostic
-from chartgen.files.trees import Map, dig, nest
+from chartgen.cli.setting_flags import SettingFlags, setting_flags
 from chartgen.files.yaml import dump
-from chartgen.files.yaml.scalars import resolve
 from chartgen.gpu.cluster import ClusterView
+from chartgen.gpu.modes import mode_of
 from chartgen.gpu.rendering import render_documents
 from chartgen.kube import one_off
 from chartgen.kube.manifests import all_objects, parse_manifests, read_manifests
-from chartgen.values.platforms import platform_names
 from chartgen.values.profiles import load_profiles
-from chartgen.values.schema import ACCESS_MODES
-from chartgen.values.settings import UserValues, read_values, split_key
-from chartgen.values.validate import Layer
 
 
 class _Render(click.Command):
@@ -41,38 +35,9 @@ class _Render(click.Command):
 
 @click.command("render", cls=_Render)
 @click.argument("arguments", nargs=-1, type=options.PATH, metavar="[MANIFEST]...")
-@click.option(
-    "--vendor",
-    "vendors",
-    multiple=True,
-    metavar="NAME",
-    shell_complete=options.complete_vendor,
-    help="Profile to use; repeat it for a DaemonSet on a mixed fleet.  [default: nvidia]",
-)
-@options.targets
-@click.option("--count", metavar="N", help="Whole devices for each chosen container.")
-@click.option("--access", type=click.Choice(ACCESS_MODES), help="How containers reach the device.")
-@click.option(
-    "--platform",
-    metavar="NAME",
-    help=f"Adjust the profile to one of {', '.join(platform_names())}; or auto, with --cluster.",
-)
-@click.option(
-    "--model",
-    "models",
-    multiple=True,
-    metavar="NAME",
-    help="A model that will do, such as l4. Repeatable.",
-)
-@click.option("--memory", metavar="SIZE", help="The least memory of each device, such as 80Gi.")
-@click.option("--shm", metavar="SIZE", help="Mount a /dev/shm of this size, such as 8Gi.")
-@options.values_files
-@click.option("--set", "sets", multiple=True, metavar="KEY=VALUE", help="Set values, as for Helm.")
-@click.option(
-    "--set-string", "set_strings", multiple=True, metavar="KEY=VALUE", help="The same, as text."
-)
-@options.values_key
-@options.vendors_dirs
+@setting_flags
+@click.option("--replace", is_flag=True, help="Take out the GPU access that is there first.")
+@click.option("--remove", is_flag=True, help="Take out the GPU access, and add none.")
 @click.option(
     "--existing", type=options.PATH, metavar="FILE", help="File of the cluster's RuntimeClasses."
 )
@@ -93,19 +58,9 @@ class _Render(click.Command):
 @options.strict
 def command(
     arguments: tuple[str, ...],
-    vendors: tuple[str, ...],
-    targets: tuple[str, ...],
-    count: str | None,
-    access: str | None,
-    platform: str | None,
-    models: tuple[str, ...],
-    memory: str | None,
-    shm: str | None,
-    values_files: tuple[str, ...],
-    sets: tuple[str, ...],
-    set_strings: tuple[str, ...],
-    values_key: str,
-    vendors_dirs: tuple[str, ...],
+    flags: SettingFlags,
+    replace: bool,
+    remove: bool,
     existing: str | None,
     cluster: bool,
     image: str | None,
@@ -131,25 +86,16 @@ def command(
     if existing and cluster:
         raise click.UsageError("Give --existing or --cluster, not both.")
     gc.disable()  # Manifests hold no cycles, and scanning a large input for them is slow.
-    profiles = load_profiles(vendors_dirs)
-    flags = {
-        "--vendor": {"vendor": list(vendors)} if vendors else None,
-        "--target": {"targets": [{"match": each} for each in targets]} if targets else None,
-        "--count": None if count is None else {"count": _number(count)},
-        "--access": {"access": access} if access else None,
-        "--platform": None if platform is None else {"clusterPlatform": platform},
-        "--model": {"deviceModels": list(models)} if models else None,
-        "--memory": None if memory is None else {"deviceMemory": memory},
-        "--shm": None if shm is None else {"sharedMemory": shm},
-    }
-    user = _with_flags(read_values(values_files, sets, set_strings), flags, values_key)
+    mode = mode_of(replace=replace, remove=remove)
+    profiles = load_profiles(flags.vendors_dirs)
+    user = flags.user_values()
     if image is None:
         documents = options.manifests_or_stdin(arguments)
     else:
         workload = one_off.build_workload(image, kind or "Job", name, arguments)
         documents = parse_manifests(dump(workload), "--image")
     rendered = render_documents(
-        documents, user, profiles, values_key, _cluster_view(existing, cluster)
+        documents, user, profiles, flags.values_key, _cluster_view(existing, cluster), mode
     )
     if output_file and output_file != "-":
         from chartgen.files.writing import write_file
@@ -157,39 +103,10 @@ def command(
         write_file(Path(output_file), rendered.text.encode())
     else:
         write_result(rendered.text)
-    said = [*_overridden(flags, user, values_key), *rendered.diagnostics]
+    said = [*flags.overridden(user), *rendered.diagnostics]
     show_diagnostics(said)
     if strict and has_warning(said):
         raise SystemExit(1)
-
-
-def _number(text: str) -> object:
-    """Read a flag's text as a number.
-
-    Anything but a whole number is left for the schema to explain.
-    """
-    value = resolve(text)
-    return text if value is None else value
-
-
-def _with_flags(user: UserValues, flags: dict[str, Map | None], key: str) -> UserValues:
-    for flag, settings in flags.items():
-        if settings:
-            data = nest(split_key(key), {"enabled": True, **settings})
-            user = user.with_layer(Layer(data, Place(flag)))
-    return user
-
-
-def _overridden(flags: dict[str, Map | None], user: UserValues, key: str) -> Iterator[Diagnostic]:
-    """Warn about each flag that every target overrides.
-
-    A target's own setting is more particular than a flag, and wins.
-    """
-    targets = dig(user.merged, *split_key(key), "targets")
-    for flag, settings in flags.items():
-        for name in settings or ():
-            if targets and all(target.get(name) is not None for target in targets):
-                yield diagnostic("flag-overridden", Place(flag), name=name, key=key)
 
 
 def _cluster_view(existing: str | None, cluster: bool) -> ClusterView | None:

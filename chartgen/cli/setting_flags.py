@@ -1,0 +1,133 @@
+"""The flags that give GPU settings, as one group that any command can take."""
+
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import click
+
+from chartgen.cli import options
+from chartgen.diagnostics import Diagnostic, Place, diagnostic
+from chartgen.files.trees import Map, dig, nest
+from chartgen.files.yaml.scalars import resolve
+from chartgen.values.platforms import platform_names
+from chartgen.values.schema import ACCESS_MODES
+from chartgen.values.settings import UserValues, read_values, split_key
+from chartgen.values.validate import Layer
+
+_OPTIONS = (
+    click.option(
+        "--vendor",
+        "vendors",
+        multiple=True,
+        metavar="NAME",
+        shell_complete=options.complete_vendor,
+        help="Profile to use; repeat it for a DaemonSet on a mixed fleet.  [default: nvidia]",
+    ),
+    options.targets,
+    click.option(
+        "--count", "device_count", metavar="N", help="Whole devices for each chosen container."
+    ),
+    click.option(
+        "--access", type=click.Choice(ACCESS_MODES), help="How containers reach the device."
+    ),
+    click.option(
+        "--platform",
+        metavar="NAME",
+        help=f"Adjust the profile to one of {', '.join(platform_names())}; "
+        "or auto, with --cluster.",
+    ),
+    click.option(
+        "--model",
+        "models",
+        multiple=True,
+        metavar="NAME",
+        help="A model that will do, such as l4. Repeatable.",
+    ),
+    click.option("--memory", metavar="SIZE", help="The least memory of each device, such as 80Gi."),
+    click.option("--shm", metavar="SIZE", help="Mount a /dev/shm of this size, such as 8Gi."),
+    options.values_files,
+    click.option(
+        "--set", "sets", multiple=True, metavar="KEY=VALUE", help="Set values, as for Helm."
+    ),
+    click.option(
+        "--set-string", "set_strings", multiple=True, metavar="KEY=VALUE", help="The same, as text."
+    ),
+    options.values_key,
+    options.vendors_dirs,
+)
+
+
+class SettingFlags(NamedTuple):
+    """What the user gave for each flag of the group."""
+
+    vendors: tuple[str, ...]
+    targets: tuple[str, ...]
+    device_count: str | None
+    access: str | None
+    platform: str | None
+    models: tuple[str, ...]
+    memory: str | None
+    shm: str | None
+    values_files: tuple[str, ...]
+    sets: tuple[str, ...]
+    set_strings: tuple[str, ...]
+    values_key: str
+    vendors_dirs: tuple[str, ...]
+
+    def user_values(self) -> UserValues:
+        """Read the values files, and lay the other flags over them."""
+        user = read_values(self.values_files, self.sets, self.set_strings)
+        for flag, settings in self._shorthands().items():
+            data = nest(split_key(self.values_key), {"enabled": True, **settings})
+            user = user.with_layer(Layer(data, Place(flag)))
+        return user
+
+    def overridden(self, user: UserValues) -> Iterator[Diagnostic]:
+        """Warn about each flag that every target overrides.
+
+        A target's own setting is more particular than a flag, and wins.
+        """
+        targets = dig(user.merged, *split_key(self.values_key), "targets")
+        for flag, settings in self._shorthands().items():
+            for name in settings:
+                if targets and all(target.get(name) is not None for target in targets):
+                    yield diagnostic("flag-overridden", Place(flag), name=name, key=self.values_key)
+
+    def _shorthands(self) -> dict[str, Map]:
+        """The settings that each given flag stands for."""
+        count = self.device_count
+        flags = {
+            "--vendor": ("vendor", list(self.vendors) or None),
+            "--target": ("targets", [{"match": each} for each in self.targets] or None),
+            "--count": ("count", None if count is None else _number(count)),
+            "--access": ("access", self.access),
+            "--platform": ("clusterPlatform", self.platform),
+            "--model": ("deviceModels", list(self.models) or None),
+            "--memory": ("deviceMemory", self.memory),
+            "--shm": ("sharedMemory", self.shm),
+        }
+        return {flag: {name: value} for flag, (name, value) in flags.items() if value is not None}
+
+
+def setting_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the flags to a click command, which gets them as its `flags` argument."""
+
+    @functools.wraps(command)
+    def with_flags(**arguments: Any) -> None:
+        given = {name: arguments.pop(name) for name in SettingFlags._fields}
+        command(flags=SettingFlags(**given), **arguments)
+
+    decorated: Callable[..., None] = with_flags
+    for option in reversed(_OPTIONS):
+        decorated = option(decorated)
+    return decorated
+
+
+def _number(text: str) -> object:
+    """Read a flag's text as a number.
+
+    Anything but a whole number is left for the schema to explain.
+    """
+    value = resolve(text)
+    return text if value is None else value
