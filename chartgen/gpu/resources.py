@@ -1,9 +1,13 @@
 """Add the profile's resources, such as hugepages, and check the result by Kubernetes' rules."""
 
+from collections.abc import Iterator
+from typing import Literal
+
 from chartgen.files.trees import Map, dig, ensure, without_nulls
 from chartgen.gpu.pod_edit import PodEdit
-from chartgen.kube.quantities import parse_quantity
+from chartgen.kube.quantities import is_placeholder, parse_quantity
 
+Flaw = Literal["no-limit", "unequal", "not-whole", "placeholder"]
 _SIDES = ("limits", "requests")
 
 
@@ -25,16 +29,39 @@ def _add_profile_resources(pod: PodEdit, container: Map) -> None:
         ensure(container, "resources", side)[resource] = amount
 
 
+def unsound_resources(container: Map) -> Iterator[tuple[str, Flaw]]:
+    """List the hugepages and extended resources that Kubernetes would refuse, each with its flaw.
+
+    A `placeholder` such as ${GPUS} may yet become a sound amount.
+    """
+    limits, requests = _amounts(container)
+    for resource in sorted({*limits, *requests}):
+        is_extended = "/" in resource and "kubernetes.io/" not in resource
+        if is_extended or resource.startswith("hugepages-"):
+            limit = limits.get(resource)
+            if flaw := _flaw(limit, requests.get(resource, limit)):
+                yield resource, flaw
+
+
+def _flaw(limit: object, request: object) -> Flaw | None:
+    if limit is None:
+        return "no-limit"
+    amounts = [parse_quantity(each) for each in (limit, request) if not is_placeholder(each)]
+    if any(amount is None or amount % 1 for amount in amounts):
+        return "not-whole"
+    if len(amounts) < len(_SIDES):
+        return "placeholder"
+    return None if amounts[0] == amounts[1] else "unequal"
+
+
+def _amounts(container: Map) -> list[Map]:
+    return [without_nulls(dig(container, "resources", side) or {}) for side in _SIDES]
+
+
 def _check_resources(pod: PodEdit, name: str, container: Map) -> None:
     """Refuse hugepages or extended resources that Kubernetes would."""
-    limits, requests = (without_nulls(dig(container, "resources", side) or {}) for side in _SIDES)
-    names = sorted({*limits, *requests})
-    hugepages = [each for each in names if each.startswith("hugepages-")]
-    extended = [each for each in names if "/" in each and "kubernetes.io/" not in each]
-    for resource in sorted([*hugepages, *extended]):
-        limit = parse_quantity(limits.get(resource))
-        request = parse_quantity(requests.get(resource, limits.get(resource)))
-        if limit is None or request != limit or limit % 1:
-            raise pod.error("invalid-resources", container=name, resource=resource)
-    if hugepages and not {"cpu", "memory"} & set(names):
+    for resource, _ in unsound_resources(container):
+        raise pod.error("invalid-resources", container=name, resource=resource)
+    names = {resource for amounts in _amounts(container) for resource in amounts}
+    if any(each.startswith("hugepages-") for each in names) and not {"cpu", "memory"} & names:
         raise pod.error("hugepages-need-memory", container=name)

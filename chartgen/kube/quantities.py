@@ -4,6 +4,8 @@ import re
 from fractions import Fraction
 
 PATTERN = r"^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,3})?$"
+# A variable that envsubst, Flux or kustomize fills in later: ${GPUS}, $GPUS or $(GPUS).
+PLACEHOLDER = r"\$[{(]?[A-Za-z_]"
 UNITS = {
     "n": Fraction(1, 10**9),
     "u": Fraction(1, 10**6),
@@ -30,6 +32,11 @@ def parse_quantity(value: object) -> Fraction | None:
         return None
     number, unit = match[1], match[2] or ""
     return Fraction(number) * UNITS[unit] if unit in UNITS else Fraction(number + unit)
+
+
+def is_placeholder(value: object) -> bool:
+    """Say whether `value` holds a variable in place of a quantity."""
+    return isinstance(value, str) and re.search(PLACEHOLDER, value) is not None
 
 
 def format_quantity(resource: str, amount: Fraction) -> str:
