@@ -48,6 +48,12 @@ CODES = {
         "{problem}.",
         "Each document must be a Kubernetes object, with apiVersion and kind. Values go after -f.",
     ),
+    "unknown-kind-has-device": Wording(
+        "warning",
+        "{object} asks for {resource} at {path}, but chartgen does not know this kind of {api}, "
+        "so it neither changes nor checks it.",
+        "Say where the kind keeps its pods under {key}.workloadKinds, in a file given with -f.",
+    ),
     "invalid-values": Wording(
         "error", "{problem}.", "Correct the key or value; the values reference lists them all."
     ),

@@ -33,7 +33,7 @@ def assess(
     """
     workloads = find_workloads(run, documents)
     if not workloads:
-        raise run.error("no-workload", found="none", remedy="Give manifests with a workload.")
+        raise run.no_workload("none", "Give manifests with a workload.")
     templates = {}
     for document in documents:
         for manifest in objects_in(document.data):
@@ -57,7 +57,7 @@ def assess(
         pairs = [(host, fits[id(twin)]) for host, twin in zip(fleet.hosts, twins, strict=True)]
         pools.append(PoolVerdicts(judge.demand, pairs, judge.claims.counts))
     profiles = {name: run.profiles.get(name, {}) for name in vendors}
-    said = [*fleet.diagnostics, *findings(pools, fleet.hosts, profiles)]
+    said = [*run.diagnostics, *fleet.diagnostics, *findings(pools, fleet.hosts, profiles)]
     return Assessment(pools, said, profiles)
 
 

@@ -7,6 +7,7 @@ from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.trees import Map, dig
 from chartgen.kube.kinds import builtin_kinds
 from chartgen.kube.manifests import name_of, object_id
+from chartgen.kube.unknown_kinds import unknown_kind_advice
 
 LONGEST_NAME = 242  # Leaves room for the hash that a DaemonSet's revisions append.
 
@@ -44,6 +45,11 @@ class Run:
 
     def tell(self, code: str, **details: Any) -> None:
         self.diagnostics.append(diagnostic(code, self.place, key=self.key, **details))
+
+    def no_workload(self, found: str, remedy: str = "") -> ChartgenError:
+        """Give the error for a run that has nothing to work on, with its likeliest cause."""
+        cause = unknown_kind_advice(self.diagnostics)
+        return self.error("no-workload", found=found, remedy=cause or remedy)
 
     def profile(self, vendor: str) -> Map:
         if vendor not in self.profiles:

@@ -27,7 +27,7 @@ def match_targets(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workloa
         if (choices := _choices(run, workload, targets or [{"match": "*"}]))
     ]
     if not chosen and not any(workload.marker for workload in workloads):
-        raise run.error("no-workload", found=listing(workloads))
+        raise run.no_workload(listing(workloads))
     for target in targets:
         pools = ((w, pool) for w in workloads for pool in w.pools)
         if not any(matches(target["match"], w.original_id, pool.name) for w, pool in pools):

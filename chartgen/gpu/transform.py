@@ -14,6 +14,7 @@ from chartgen.gpu.workload_change import change_workload
 from chartgen.gpu.workload_checks import check_podless
 from chartgen.kube.kinds import pools_of
 from chartgen.kube.manifests import all_objects, is_hook, objects_in
+from chartgen.kube.unknown_kinds import unknown_kind_warnings
 from chartgen.kube.workloads import Workload
 
 
@@ -64,6 +65,9 @@ def find_workloads(run: Run, documents: Sequence[Document]) -> list[Workload]:
     for index, document in enumerate(documents):
         run.place = document.place
         for manifest in objects_in(document.data):
+            run.diagnostics += unknown_kind_warnings(
+                manifest, run.kinds, run.profiles, run.place, run.key
+            )
             if is_hook(manifest):
                 continue
             if pools := pools_of(manifest, run.kinds):

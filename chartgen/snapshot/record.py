@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from chartgen.chart.volatile import Volatile, differing_paths, find_volatile, mask_volatile
-from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.trees import Map, dotted
-from chartgen.kube.manifests import all_objects, object_id
+from chartgen.kube.manifests import all_objects, object_id, objects_in
+from chartgen.kube.unknown_kinds import unknown_kind_warnings
 from chartgen.snapshot.batches import BatchRenderer
 from chartgen.snapshot.case_ids import CRDS, OTHER_GROUPS, group_of
 from chartgen.snapshot.invariants import structural_faults
@@ -20,6 +21,7 @@ from chartgen.snapshot.results import Outcome, SnapshotSet
 from chartgen.snapshot.suite import Suite
 from chartgen.tools.helm import Sourced
 from chartgen.tools.programs import ProgramError
+from chartgen.values.profiles import load_profiles
 
 Problems = dict[str, list[str]]  # What is wrong, and the ids of the cases in which it is.
 
@@ -77,7 +79,8 @@ class Recorder:
         snapshots.masked = sorted(self._volatile, key=repr)
         unused = [diagnostic("mask-unused", mask=mask) for mask in self._masks.unused]
         problems = self._problems(ran, results)
-        return Recording(snapshots, problems, [] if stopped_by else unused, stopped_by)
+        said = [] if stopped_by else [*unused, *self._unknown_kinds(results.values())]
+        return Recording(snapshots, problems, said, stopped_by)
 
     def mask(self, fields: Iterable[Volatile]) -> None:
         """Mask these fields from now on."""
@@ -160,6 +163,21 @@ class Recorder:
             message = f"No case renders with GPU access on. {_summary(self.render_one(on[0]))}"
             problems[message] = [case.id for case in on]
         return problems
+
+    def _unknown_kinds(self, results: Iterable[Result]) -> list[Diagnostic]:
+        """Warn about each object of an unknown kind that asks for a device in some case."""
+        suite = self._suite
+        profiles = {name: each.data for name, each in load_profiles().items()}
+        profiles |= {name: data for name, data in suite.profile_data.items() if data}
+        distinct = {id(each): each for result in results for each in result.objects}
+        said: list[Diagnostic] = []
+        for source, data in distinct.values():
+            place = Place(str(suite.path / source))
+            for manifest in objects_in(data):
+                said += unknown_kind_warnings(
+                    manifest, suite.kinds, profiles, place, suite.config.values_key
+                )
+        return list(dict.fromkeys(said))
 
     def _leaks(self, case: Case, result: Result) -> list[str]:
         plain = self._suite.source.render_plain(case.values)

@@ -8,10 +8,12 @@ from typing import Any
 from chartgen.chart.attach.switches import Spot, defines_in, guesses, workload_spots
 from chartgen.chart.attach.trials import Renderer, Trial
 from chartgen.chart.own_templates import is_partial
+from chartgen.diagnostics import Diagnostic, Place
 from chartgen.files.trees import Map, canonical, dig, nest
 from chartgen.gpu.targets import matches
 from chartgen.kube.kinds import Pool, kind_entry, pools_of
 from chartgen.kube.manifests import is_hook, name_of, object_id, objects_in
+from chartgen.kube.unknown_kinds import unknown_kind_warnings
 from chartgen.tools.helm import Sourced
 from chartgen.tools.programs import ProgramError
 from chartgen.values.merging import merge
@@ -63,6 +65,8 @@ class Survey:
     unreached: dict[str, str] = field(default_factory=dict)
     # Objects that hold containers and are of no known kind: each one's id, by its template.
     unknown: list[tuple[str, str]] = field(default_factory=list)
+    # The warnings about objects of no known kind that ask for a device.
+    unknown_devices: list[Diagnostic] = field(default_factory=list)
 
 
 def workloads_in(objects: Sequence[Sourced], kinds: Sequence[Map], trial: Trial) -> list[Found]:
@@ -77,8 +81,15 @@ class Surveyor:
     """Surveys a chart. `texts` are its templates by their paths, and `values` its values.yaml."""
 
     def __init__(
-        self, renderer: Renderer, kinds: Sequence[Map], texts: Mapping[str, str], values: Map
+        self,
+        renderer: Renderer,
+        kinds: Sequence[Map],
+        texts: Mapping[str, str],
+        values: Map,
+        profiles: Mapping[str, Map],
+        key: str,
     ) -> None:
+        self._profiles, self._key = profiles, key
         self._renderer, self._kinds, self._texts, self._values = renderer, kinds, texts, values
         self._defines = defines_in(list(texts.values()))
         self._tried: set[str] = set()
@@ -157,6 +168,10 @@ class Surveyor:
             entry = (source, object_id(manifest))
             if not is_known and entry not in survey.unknown and _holds_containers(manifest):
                 survey.unknown.append(entry)
+            said = unknown_kind_warnings(
+                manifest, self._kinds, self._profiles, Place(source), self._key
+            )
+            survey.unknown_devices += [e for e in said if e not in survey.unknown_devices]
 
 
 def _replaced(

@@ -27,6 +27,7 @@ from chartgen.tools.helm import KUBE_VERSION, Helm, Sourced, chart_metadata
 from chartgen.tools.programs import ProgramError
 from chartgen.values import config as config_file
 from chartgen.values.config import Config
+from chartgen.values.profiles import load_profiles
 from chartgen.values.schema import gpu_schema
 from chartgen.values.settings import read_values
 from chartgen.values.validate import validate
@@ -96,7 +97,7 @@ class _Planner:
         usual = Trial(values=given)
         if config.is_adopted and not isinstance(self._original.attempt(Trial()), ProgramError):
             usual = Trial()
-        survey = self._survey(usual, kinds, users if config.is_adopted else ())
+        survey = self._survey(config, usual, kinds, users if config.is_adopted else ())
         holders = adoption.holders(survey, kinds) if config.is_adopted else []
         selection = select(self._root, survey, request, holders)
         choices = Chooser(self._root, self._name, self._texts, survey).choices(selection, request)
@@ -138,15 +139,21 @@ class _Planner:
                 warnings.append(
                     diagnostic("target-depends-on-release", name=key, match=entry["name"])
                 )
-        result.draft.diagnostics += warnings
+        result.draft.diagnostics += [*warnings, *survey.unknown_devices]
         return result
 
-    def _survey(self, usual: Trial, kinds: Sequence[Map], others: Sequence[Trial]) -> Survey:
+    def _survey(
+        self, config: Config, usual: Trial, kinds: Sequence[Map], others: Sequence[Trial]
+    ) -> Survey:
         has_overrides = (self._root / "charts").exists() or any(
             "nameoverride" in text.lower() for text in self._texts.values()
         )
         trials = renamings(usual, self._name, has_overrides=has_overrides)
-        surveyor = Surveyor(self._original, kinds, self._texts, self._values)
+        known = load_profiles([self._root / each for each in config.vendors_dirs])
+        profiles = {name: profile.data for name, profile in known.items()}
+        surveyor = Surveyor(
+            self._original, kinds, self._texts, self._values, profiles, config.values_key
+        )
         return surveyor.survey(usual, self._first_render(usual), trials, others)
 
     def _first_render(self, usual: Trial) -> list[Sourced]:

@@ -8,6 +8,7 @@ from chartgen.chart.attach.discovery import Found, Survey
 from chartgen.chart.attach.name_patterns import name_patterns
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.gpu.targets import names_a_pool
+from chartgen.kube.unknown_kinds import unknown_kind_advice
 
 
 class Request(NamedTuple):
@@ -86,7 +87,8 @@ def _own(root: Path, hits: Sequence[Found], survey: Survey, asked: str | None) -
         "no-workload",
         place,
         found=listing([e for e in (*survey.on, *survey.off) if not e.subchart]) + unknown or "none",
-        remedy="If values turn the workload on, give them with -f. For a custom resource that "
+        remedy=unknown_kind_advice(survey.unknown_devices)
+        or "If values turn the workload on, give them with -f. For a custom resource that "
         "chartgen does not know, give its workloadKinds entry there too.",
     )
 
