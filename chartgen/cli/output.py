@@ -9,10 +9,12 @@ from typing import TextIO
 
 import click
 
-from chartgen.diagnostics import ChartgenError, Diagnostic, Place
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, lift_codes
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _MOST_OF_A_CODE = 10
+# Each of these is a different thing for the user to change by hand, so none is left unsaid.
+_NEVER_ABRIDGED = (*lift_codes.CODES, "unknown-kind-has-device")
 
 
 def paint(text: str, colour: str) -> str:
@@ -74,7 +76,9 @@ def show_error(error: ChartgenError) -> None:
 def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
     seen: Counter[tuple[str, str]] = Counter()
     for each in diagnostics:
-        seen[each.severity, each.code] += 1
+        seen[each.severity, each.code] += (
+            each.severity == "note" or each.code not in _NEVER_ABRIDGED
+        )
         if seen[each.severity, each.code] <= _MOST_OF_A_CODE:
             label, _, rest = str(each).partition(":")
             say(f"{paint(label, _COLOURS[each.severity])}:{rest}")

@@ -1,11 +1,19 @@
 """Every diagnostic's code and wording. Python, the Helm helpers and the manual all read it."""
 
-from chartgen.diagnostics import chart_codes, fleet_codes, gpu_codes, input_codes, snapshot_codes
+from chartgen.diagnostics import (
+    chart_codes,
+    fleet_codes,
+    gpu_codes,
+    input_codes,
+    lift_codes,
+    snapshot_codes,
+)
 from chartgen.diagnostics.wording import Severity, Wording
 
 AREAS: dict[str, dict[str, Wording]] = {
     "Input and tools": input_codes.CODES,
     "GPU access": gpu_codes.CODES | gpu_codes.TEMPLATE_CODES,
+    "Moving and removing": lift_codes.CODES,
     "Charts": chart_codes.CODES,
     "Snapshots": snapshot_codes.CODES,
     "Fit": fleet_codes.CODES,

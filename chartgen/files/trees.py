@@ -1,7 +1,7 @@
 """Plain data as YAML gives it (maps, lists and scalars), and paths into it."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 Map = dict[str, Any]
@@ -38,6 +38,47 @@ def ensure(tree: Map, *keys: str) -> Map:
             tree[key] = {}
         tree = tree[key]
     return tree
+
+
+def remove_at(tree: Any, key: str, *deeper: str) -> None:
+    """Remove the value under these keys, and each map on the way that this leaves empty."""
+    if not isinstance(tree, dict) or key not in tree:
+        return
+    if deeper:
+        was_empty = not tree[key]
+        remove_at(tree[key], *deeper)
+        if was_empty or tree[key]:
+            return
+    del tree[key]
+
+
+def remove_entries(tree: Any, path: Iterable[str], is_unwanted: Callable[[Any], Any]) -> list[Any]:
+    """Remove some of a list's entries or of a map's keys, and give them.
+
+    What this leaves empty goes too, as with `remove_at`.
+    """
+    *above, last = path
+    entries = dig(tree, *above, last)
+    unwanted = [each for each in entries or () if is_unwanted(each)]
+    if unwanted and len(unwanted) == len(entries):
+        remove_at(tree, *above, last)
+    elif unwanted and isinstance(entries, dict):
+        dig(tree, *above)[last] = {k: v for k, v in entries.items() if k not in unwanted}
+    elif unwanted:
+        dig(tree, *above)[last] = [each for each in entries if each not in unwanted]
+    return unwanted
+
+
+def leaves(tree: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
+    """Each scalar, empty list and empty map in a tree, with its path."""
+    if not tree or not isinstance(tree, dict | list):
+        yield path, tree
+        return
+    for step, value in tree.items() if isinstance(tree, dict) else enumerate(tree):
+        if value and isinstance(value, dict | list):
+            yield from leaves(value, (*path, step))
+        else:
+            yield (*path, step), value
 
 
 def nest(keys: Iterable[str], value: Any) -> Any:

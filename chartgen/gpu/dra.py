@@ -3,7 +3,7 @@
 from chartgen.files.trees import Map
 from chartgen.gpu.pod_edit import PodEdit
 
-_CLAIM = "chartgen-gpu"
+CLAIM = "chartgen-gpu"
 
 
 def add_claims(pod: PodEdit) -> None:
@@ -16,7 +16,7 @@ def add_claims(pod: PodEdit) -> None:
         "resource.k8s.io/v1", "ResourceClaimTemplate", f"gpu-{fingerprint}", {"spec": spec}
     )
     for number, name in enumerate(pod.plan.containers, 1):
-        claim = _CLAIM if number == 1 or pod.plan.setting("shareClaim") else f"{_CLAIM}-{number}"
+        claim = CLAIM if number == 1 or pod.plan.setting("shareClaim") else f"{CLAIM}-{number}"
         of_pod = {"name": claim, "resourceClaimTemplateName": template}
         pod.add(pod.spec, {"resourceClaims": [of_pod]})
         pod.add(pod.containers[name], {"resources": {"claims": [{"name": claim}]}})

@@ -2,21 +2,38 @@
 
 from collections.abc import Sequence
 
-from chartgen.files.trees import Map, clone, ensure
+from chartgen.files.trees import Map, clone, dig, ensure
 from chartgen.kube.kinds import Pool
 
 Term = list[Map]
-_REQUIRED = ("affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution")
+NEGATIVE = ("NotIn", "DoesNotExist")
+REQUIRED = ("affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution")
+
+
+def own_terms(spec: Map) -> list[Term]:
+    """List the expressions of each term that a pod requires."""
+    terms = dig(spec, *REQUIRED, "nodeSelectorTerms") or ()
+    return [term.get("matchExpressions") or [] for term in terms]
+
+
+def selector_as_term(spec: Map) -> Term:
+    selector = spec.get("nodeSelector") or {}
+    return [{"key": k, "operator": "In", "values": [v]} for k, v in selector.items()]
+
+
+def values_of(expression: Map) -> list[str]:
+    values = expression.get("values")
+    return [str(each) for each in values] if isinstance(values, list) else []
 
 
 def require_nodes(pool: Pool, terms: Sequence[Term]) -> None:
     """Require one of `terms` as well, so each of the pod's own terms becomes one for each."""
-    required = ensure(pool.spec, *_REQUIRED)
-    own_terms = required.get("nodeSelectorTerms")
+    required = ensure(pool.spec, *REQUIRED)
+    present = required.get("nodeSelectorTerms")
     result = []
-    for own_term in own_terms or [{}]:
+    for own_term in present or [{}]:
         own = own_term.get("matchExpressions") or []
-        if own_terms and not own and not own_term.get("matchFields"):
+        if present and not own and not own_term.get("matchFields"):
             result.append(own_term)  # An empty term matches no node, and must not start to.
             continue
         for term in terms:

@@ -4,7 +4,7 @@ from chartgen.gpu.mounts import add_volume, mount
 from chartgen.gpu.pod_edit import PodEdit
 
 ICD_FOLDER = "/etc/OpenCL/vendors"
-_VOLUME = "opencl-icd"
+ICD_VOLUME = "opencl-icd"
 
 
 def add_opencl_icd(pod: PodEdit) -> None:
@@ -13,7 +13,9 @@ def add_opencl_icd(pod: PodEdit) -> None:
     if not (pod.run.settings["projectOpenclIcd"] and filename and library):
         return
     path = f"{ICD_FOLDER}/{filename}"
-    wanted = {"name": _VOLUME, "mountPath": path, "subPath": filename, "readOnly": True}
+    wanted = {"name": ICD_VOLUME, "mountPath": path, "subPath": filename, "readOnly": True}
     if mount(pod, wanted, or_above=True):
-        name = pod.add_companion("v1", "ConfigMap", _VOLUME, {"data": {filename: f"{library}\n"}})
-        add_volume(pod, {"name": _VOLUME, "configMap": {"name": name}})
+        name = pod.add_companion(
+            "v1", "ConfigMap", ICD_VOLUME, {"data": {filename: f"{library}\n"}}
+        )
+        add_volume(pod, {"name": ICD_VOLUME, "configMap": {"name": name}})

@@ -60,7 +60,8 @@ def _change_in_place(pod: PodEdit, *, on_vendor_nodes: bool) -> None:
     if not on_vendor_nodes:
         advise_on_any_node(pod)
     check_feature_flags(pod, fields_before)
-    if pod.pool.holder == before:
+    # The lift has already given a limit its new name, which may be all that the profile adds.
+    if pod.pool.holder == before and not (plan.own and plan.target.get("isLifted")):
         pod.tell("nothing-added")
     else:
         pod.workload.changed = True

@@ -59,7 +59,7 @@ class Plan:
     def cdi_device(self) -> str:
         for_an_agent = self.access == "host" and not self.own
         default = self.profile.get("hostCdiDevice", "") if for_an_agent else ""
-        return str(self.settings["cdiDevice"] or default)
+        return str(self.setting("cdiDevice") or default)
 
     @property
     def withheld(self) -> list[str]:
@@ -96,7 +96,7 @@ def make_plan(run: Run, workload: Workload, pool: Pool, target: Map, vendor: str
         # As in the chart's own GPU block, a limit that the container has wins over the count.
         plan.overrules_count = own.amount != str(plan.count)
         plan.count = plan.count if plan.overrules_count else None
-    wants_cdi = bool(run.settings["cdiDevice"] and profile.get("cdiAnnotation"))
+    wants_cdi = bool(plan.setting("cdiDevice") and profile.get("cdiAnnotation"))
     plan.access = _access(plan, suits_host=workload.is_daemonset or wants_cdi)
     details = {"workload": pool_id, "vendor": vendor, "access": plan.access}
     if plan.access == "host":

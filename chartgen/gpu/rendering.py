@@ -4,15 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from chartgen.diagnostics import Diagnostic, diagnostic
-from chartgen.files.trees import Map
+from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import Document, dump
 from chartgen.gpu.cluster import ClusterView
 from chartgen.gpu.results import Results, results_of
+from chartgen.gpu.run import as_list
 from chartgen.gpu.transform import Outcome, transform
 from chartgen.kube.manifests import all_objects, parse_manifests
 from chartgen.values.platforms import AUTO
 from chartgen.values.profiles import Profile
-from chartgen.values.settings import UserValues, check_roots, resolve
+from chartgen.values.settings import UserValues, check_roots, resolve, split_key
 
 Mode = Literal["add", "replace", "remove"]
 
@@ -57,8 +58,16 @@ def change_documents(
         found += cluster.platform_notes(settings["clusterPlatform"], key)
     elif settings["clusterPlatform"] == AUTO and settings["enabled"]:
         found.append(diagnostic("platform-unknown", key=key))
-    outcome = transform(documents, settings, key, cluster.runtime_classes if cluster else None)
-    results = results_of(documents, outcome)
+    lookup = cluster.runtime_classes if cluster else None
+    if mode == "remove" or (mode == "replace" and settings["enabled"]):
+        from chartgen.gpu.lift.moving import move_documents  # A plain render starts sooner so.
+
+        vendors = as_list(dig(user.merged, *split_key(key), "vendor") or [])
+        results = move_documents(
+            documents, settings, key, profiles, vendors, lookup, removes=mode == "remove"
+        )
+    else:
+        results = results_of(documents, transform(documents, settings, key, lookup))
     return results._replace(diagnostics=[*found, *results.diagnostics])
 
 

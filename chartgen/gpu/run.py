@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
-from chartgen.files.trees import Map, dig
+from chartgen.files.trees import Map
 from chartgen.kube.kinds import builtin_kinds
-from chartgen.kube.manifests import name_of, object_id
+from chartgen.kube.manifests import identity, name_of, object_id
 from chartgen.kube.unknown_kinds import unknown_kind_advice
 
 LONGEST_NAME = 242  # Leaves room for the hash that a DaemonSet's revisions append.
@@ -33,12 +33,16 @@ class Run:
         self.classes: dict[ClassUse, None] = {}
         self.diagnostics: list[Diagnostic] = []
         self.place = Place()
+        self.start_from(objects)
+
+    def start_from(self, objects: Sequence[Map]) -> None:
+        """Take these as the objects that exist, whose names no new one can have."""
         self.claim_objects = {
             object_id(each): each
             for each in objects
             if str(each.get("kind")).startswith("ResourceClaim")
         }
-        self._taken = {_identity(each) for each in objects}
+        self._taken = {identity(each) for each in objects}
 
     def error(self, code: str, **details: Any) -> ChartgenError:
         return ChartgenError(code, self.place, key=self.key, **details)
@@ -60,14 +64,10 @@ class Run:
         """Reserve a new object's name, or raise if it is too long or another object has it."""
         if len(name_of(manifest)) > LONGEST_NAME:
             raise self.error("name-too-long", name=name_of(manifest))
-        if _identity(manifest) in self._taken:
+        if identity(manifest) in self._taken:
             raise self.error("name-taken", object=object_id(manifest))
-        self._taken.add(_identity(manifest))
+        self._taken.add(identity(manifest))
 
 
 def as_list(vendor: str | list[str]) -> list[str]:
     return [vendor] if isinstance(vendor, str) else vendor
-
-
-def _identity(manifest: Map) -> tuple[str, str]:
-    return object_id(manifest), str(dig(manifest, "metadata", "namespace") or "")

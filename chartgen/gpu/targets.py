@@ -16,7 +16,7 @@ _MOST_LISTED = 20
 
 def match_targets(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workload, list[Choice]]]:
     targets = run.settings["targets"]
-    _check_kinds(run, targets)
+    check_kinds(run, targets)
     if not targets and not all(workload.marker for workload in workloads):
         originals = {(w.original_id, dig(w.manifest, "metadata", "namespace")) for w in workloads}
         if len(originals) > 1:
@@ -28,11 +28,16 @@ def match_targets(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workloa
     ]
     if not chosen and not any(workload.marker for workload in workloads):
         raise run.no_workload(listing(workloads))
-    for target in targets:
+    check_matched(run, workloads)
+    return chosen
+
+
+def check_matched(run: Run, workloads: Sequence[Workload]) -> None:
+    """Warn about each target that matches nothing."""
+    for target in run.settings["targets"]:
         pools = ((w, pool) for w in workloads for pool in w.pools)
         if not any(matches(target["match"], w.original_id, pool.name) for w, pool in pools):
             run.tell("target-unmatched", match=target["match"], found=listing(workloads))
-    return chosen
 
 
 def matches(pattern: str, workload_id: str, pool_name: str) -> bool:
@@ -63,7 +68,7 @@ def _choices(run: Run, workload: Workload, targets: Sequence[Map]) -> list[Choic
     return choices
 
 
-def _check_kinds(run: Run, targets: Sequence[Map]) -> None:
+def check_kinds(run: Run, targets: Sequence[Map]) -> None:
     known = list(dict.fromkeys(entry["kind"] for entry in run.kinds))
     for target in targets:
         kind = target["match"].split("/")[0]

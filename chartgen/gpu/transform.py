@@ -1,6 +1,6 @@
 """The whole transformation: documents and settings in, changes and diagnostics out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 from chartgen.diagnostics import NOWHERE, ChartgenError, Diagnostic, diagnostic
@@ -56,11 +56,13 @@ def transform(
             changed.setdefault(workload.document, []).append(workload)
     run.place = NOWHERE
     classes = runtime_classes(run, objects, lookup)
-    _check_duplicate_keys(run, documents, changed)
+    check_duplicate_keys(run, documents, changed)
     return Outcome(classes, changed, list(dict.fromkeys(run.diagnostics)))
 
 
-def find_workloads(run: Run, documents: Sequence[Document]) -> list[Workload]:
+def find_workloads(
+    run: Run, documents: Sequence[Document], *, with_hooks: bool = False
+) -> list[Workload]:
     workloads = []
     for index, document in enumerate(documents):
         run.place = document.place
@@ -68,7 +70,7 @@ def find_workloads(run: Run, documents: Sequence[Document]) -> list[Workload]:
             run.diagnostics += unknown_kind_warnings(
                 manifest, run.kinds, run.profiles, run.place, run.key
             )
-            if is_hook(manifest):
+            if is_hook(manifest) and not with_hooks:
                 continue
             if pools := pools_of(manifest, run.kinds):
                 workloads.append(Workload(manifest, pools, document.place, index))
@@ -78,9 +80,7 @@ def find_workloads(run: Run, documents: Sequence[Document]) -> list[Workload]:
     return workloads
 
 
-def _check_duplicate_keys(
-    run: Run, documents: Sequence[Document], changed: dict[int, list[Workload]]
-) -> None:
+def check_duplicate_keys(run: Run, documents: Sequence[Document], changed: Container[int]) -> None:
     """Refuse a repeated key in a changed document, since rewriting it would drop one value."""
     for index, document in enumerate(documents):
         for duplicate in document.duplicates:

@@ -35,7 +35,7 @@ _DAEMONSET: Map = {"spec": {"selector": {"matchLabels": {}}}}
 
 
 def check_pool(run: Run, workload: Workload, pool: Pool) -> None:
-    for problem in _pool_problems(workload, pool):
+    for problem in pool_problems(workload, pool):
         raise run.error("invalid-workload", workload=workload.pool_id(pool), problem=problem)
 
 
@@ -56,7 +56,7 @@ def check_podless(run: Run, manifest: Map) -> None:
         raise run.error("invalid-workload", workload=object_id(manifest), problem=problems[0])
 
 
-def _pool_problems(workload: Workload, pool: Pool) -> Iterator[str]:
+def pool_problems(workload: Workload, pool: Pool) -> Iterator[str]:
     if not name_of(workload.manifest):
         yield "it has no metadata.name"
     yield from shape_problems(pool.spec, _POD)

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from chartgen.files.trees import Map, dig
 from chartgen.kube.kinds import Pool
 
+# What a variable that lists the visible devices says when it hides them all.
+HIDING_VALUES = ("", "none", "void")
+
 
 class Held(NamedTuple):
     """One thing by which a pod holds devices."""
@@ -42,16 +45,22 @@ def claimed_classes(pool: Pool, objects: Mapping[str, Map]) -> dict[str, list[st
     """
     found = {}
     for claim in pool.spec.get("resourceClaims") or ():
-        template = objects.get(f"ResourceClaimTemplate/{claim.get('resourceClaimTemplateName')}")
-        source = dig(template, "spec") or objects.get(
-            f"ResourceClaim/{claim.get('resourceClaimName')}"
-        )
-        requests = dig(source, "spec", "devices", "requests")
-        if requests and isinstance(requests, list):
+        if requests := claim_source(claim, objects)[1].get("requests"):
             found[str(claim.get("name"))] = [
                 str(name) for request in requests for name in _class_names(request) if name
             ]
     return found
+
+
+def claim_source(claim: Map, objects: Mapping[str, Map]) -> tuple[Map, Map]:
+    """Find the object that a pod's claim names, and the part of it that has the requests.
+
+    Both are empty if there is no such object, or it has no list of requests.
+    """
+    template = objects.get(f"ResourceClaimTemplate/{claim.get('resourceClaimTemplateName')}")
+    source = template or objects.get(f"ResourceClaim/{claim.get('resourceClaimName')}") or {}
+    devices = dig(source.get("spec") if template else source, "spec", "devices")
+    return (source, devices) if isinstance(dig(devices, "requests"), list) else ({}, {})
 
 
 def _class_names(request: Map) -> list[str | None]:

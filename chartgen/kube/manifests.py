@@ -71,6 +71,15 @@ def name_of(manifest: Map) -> str:
     return str(metadata.get("name") or str(metadata.get("generateName") or "").removesuffix("-"))
 
 
+def namespace_of(manifest: Map) -> str:
+    return str(dig(manifest, "metadata", "namespace") or "")
+
+
+def identity(manifest: Map) -> tuple[str, str]:
+    """What no two objects of one cluster share."""
+    return object_id(manifest), namespace_of(manifest)
+
+
 def group_of(manifest: Map) -> str:
     return str(manifest.get("apiVersion") or "").rpartition("/")[0]
 

@@ -33,6 +33,13 @@ def recognise(
     return ""
 
 
+def is_foreign_label(label: str, platform: str) -> bool:
+    """Say whether a node label belongs to another cloud, so that no node of `platform` has it."""
+    starts = {name: tuple(each.get("ownLabels", ())) for name, each in platforms().items()}
+    owner = next((name for name in starts if label.startswith(starts[name])), platform)
+    return owner != platform and bool(starts.get(platform))
+
+
 def adjusted(profile: Map, platform: str, set_by_user: Collection[str], keeps_class: bool) -> Map:
     """Apply a platform to a profile. A list is extended, and a key that the user set stays."""
     result = dict(profile)

@@ -1,0 +1,85 @@
+"""Diagnostics of `render --replace` and `--remove`."""
+
+from chartgen.diagnostics.wording import Wording
+
+CODES = {
+    "nothing-to-lift": Wording(
+        "error",
+        "no chosen workload has a GPU to replace (found: {found}).",
+        "To give a workload its first GPU, leave out --replace, or name it with --target.",
+    ),
+    "part-missing": Wording(
+        "error",
+        "{workload} was rendered together with {object}, which is not in the input.",
+        "Give all the objects that chartgen printed, so that they change together.",
+    ),
+    "mixed-claim": Wording(
+        "error",
+        "{workload} uses {source}, which asks for a GPU and also for other devices.",
+        "Move the other requests into a claim of their own.",
+    ),
+    "count-not-carried": Wording(
+        "error",
+        "the containers of {workload} ask for {counts} devices, and the new settings need one "
+        "whole number for them all.",
+        "Give that number with --count.",
+    ),
+    "nothing-to-remove": Wording(
+        "warning",
+        "no chosen workload has a GPU to remove (found: {found}).",
+        "If one has, check --target, and give its vendor's profile with --vendors-dir.",
+    ),
+    "claim-unread": Wording(
+        "warning",
+        "{workload} has a claim from {source}, which is not in the input and may be for a GPU.",
+        "Give that object along with the workload, so that chartgen can tell.",
+    ),
+    "not-carried-over": Wording("warning", "{workload} loses {what}.", "{advice}"),
+    "now-whole-devices": Wording(
+        "warning",
+        "{workload} held parts of devices, by {parts}, and now asks for as many whole ones.",
+        "To ask for parts again, name their resource in the new profile's resourceName.",
+    ),
+    "foreign-label": Wording(
+        "warning",
+        "{workload} needs a node with the label {label}, which no node of {platform} has.",
+        "Remove that rule or use this platform's label, or the pods stay Pending.",
+    ),
+    "old-nodes": Wording(
+        "warning",
+        "{workload} still runs only on nodes with {rules}, which may be {vendor} nodes.",
+        "Change or remove those rules, or the pods may stay Pending.",
+    ),
+    "old-image": Wording(
+        "warning",
+        "container {container} of {workload} still has the image {image}, which seems to be built "
+        "for {vendor}.",
+        "Change it in the manifest, or set the new profile's image or imageTagSuffix.",
+    ),
+    "other-resources": Wording(
+        "warning",
+        "container {container} of {workload} still asks for {resources}, which the {vendor} nodes "
+        "may have been alone in offering.",
+        "Check that the new nodes offer that, or remove it.",
+    ),
+    "old-vendor-named": Wording(
+        "warning",
+        "{object} still speaks of {vendor} at {paths}.",
+        "chartgen does not change these. Check whether each still makes sense.",
+    ),
+    "split-removed": Wording(
+        "warning",
+        "{object} is no longer in the output, and its pods would run beside the new ones.",
+        "If you applied it, delete it from the cluster.",
+    ),
+    "same-image": Wording(
+        "note",
+        "{workload} keeps the image {image}.",
+        "Check that it supports {new}.",
+    ),
+    "object-removed": Wording(
+        "note",
+        "{object} is no longer needed, and is not in the output.",
+        "If you applied it, you can delete it from the cluster.",
+    ),
+}

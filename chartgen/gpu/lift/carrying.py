@@ -1,0 +1,184 @@
+"""Decide what carries over from a pool's old settings to its new ones. The user's own win."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from chartgen.files.trees import Map
+from chartgen.gpu.dra import CLAIM
+from chartgen.gpu.lift.claims import ALL
+from chartgen.gpu.lift.reading import Lifted
+from chartgen.gpu.lift.signs import KnownVendors
+from chartgen.gpu.run import Run, as_list
+from chartgen.kube.kinds import Pool
+from chartgen.kube.workloads import Workload
+from chartgen.values.platforms import is_foreign_label
+
+
+@dataclass
+class Move:
+    """Where one pool goes. The default is for a pool that gets no GPU access again."""
+
+    target: Map = field(default_factory=dict)  # The user's target, with what carries over.
+    stays: bool = False  # It keeps its vendor, so it loses only what chartgen can put back.
+    keeps_devices: bool = False  # It holds slices or claims that no setting could give it.
+    keeps_models: bool = False
+    keeps_memory: bool = False
+    resource: str = ""  # The name that its limits now get, with their amounts.
+
+
+class Carrier:
+    """Works out the move of one pool. If the target names no vendor, the pool keeps its own."""
+
+    def __init__(
+        self, run: Run, workload: Workload, pool: Pool, lifted: Lifted, target: Map
+    ) -> None:
+        self._run = run
+        self._workload = workload
+        self._id = workload.pool_id(pool)
+        self._lifted = lifted
+        self._given = target
+        self._vendors = as_list(target.get("vendor") or lifted.vendors)
+        self._profiles = [run.profile(vendor) for vendor in self._vendors]
+        is_one_pod = len(lifted.vendors) == 1 or lifted.is_split
+        stays = is_one_pod and set(self._vendors) == set(lifted.vendors)
+        self._move = Move({**target, "vendor": self._vendors, "isLifted": True}, stays)
+
+    def move(self, known: KnownVendors) -> Move:
+        lifted, target = self._lifted, self._move.target
+        access = self._access()
+        self._move.keeps_devices = self._keeps_devices(access, known)
+        if lifted.containers and not self._setting("containers"):
+            target["containers"] = lifted.containers
+        if not self._move.keeps_devices:
+            target["access"] = access
+            self._carry_devices(access)
+        self._carry_placement(access)
+        self._carry_models()
+        if lifted.shared_memory and not self._setting("sharedMemory"):
+            target["sharedMemory"] = lifted.shared_memory
+        self._carry_host_access(access)
+        return self._move
+
+    def _setting(self, key: str) -> Any:
+        """Read what the user set. `auto` counts as unset."""
+        value = self._given.get(key, self._run.settings.get(key))
+        return None if value == "auto" else value
+
+    def _lose(self, what: str, advice: str) -> None:
+        self._run.tell("not-carried-over", workload=self._id, what=what, advice=advice)
+
+    def _access(self) -> str:
+        access: str = self._setting("access") or self._lifted.access
+        if self._setting("access"):
+            return access
+        lacks_dra = not all(each.get("deviceClassName") for each in self._profiles)
+        if (access == "dra" and lacks_dra) or (access == "host" and self._setting("count")):
+            return "devicePlugin"
+        return access
+
+    def _keeps_devices(self, access: str, known: KnownVendors) -> bool:
+        lifted = self._lifted
+        if not self._move.stays or lifted.is_split or access != lifted.access:
+            return False
+        renamed = "resourceName" in self._profiles[0]["setByUser"]
+        if self._setting("count") or self._setting("containers") or renamed:
+            return False
+        plain = known.each[self._vendors[0]].plain_resources
+        return any(each.amount and each.name not in plain for each in lifted.held) or any(
+            not (lifted.is_marked and claim.name.startswith(CLAIM)) for claim in lifted.claims
+        )
+
+    def _carry_devices(self, access: str) -> None:
+        lifted, target = self._lifted, self._move.target
+        for claim in lifted.claims:
+            for extra in claim.extras():
+                self._lose(extra, "Check the new request, and choose a model with --model.")
+        if access == "host":
+            return
+        if lifted.parts:
+            self._run.tell("now-whole-devices", workload=self._id, parts=", ".join(lifted.parts))
+        for key, was_on, what in (
+            ("shareClaim", lifted.shares_claim, "one claim that its containers share"),
+            ("adminAccess", lifted.has_admin_access, "adminAccess, which consumes no device"),
+        ):
+            if was_on and access != "dra":
+                self._lose(what, "Only access dra can do that.")
+            elif was_on and self._setting(key) is None:
+                target[key] = True
+        counts = set(lifted.counts.values())
+        if lifted.has_overlapping_claims and not lifted.shares_claim:
+            self._lose("devices that some of its containers share", "Each now has its own.")
+        same_containers = set(target.get("containers", ())) == set(lifted.counts)
+        is_one_limit = access == "devicePlugin" and len(self._vendors) == 1
+        if is_one_limit and same_containers and ALL not in counts:
+            self._move.resource = self._profiles[0].get("resourceName", "")
+        elif counts and not self._setting("count"):
+            self._carry_count(counts, access)
+
+    def _carry_count(self, counts: set[str], access: str) -> None:
+        """Give the target the one count that all its containers have."""
+        target = self._move.target
+        takes_all = access == "dra" and (target.get("adminAccess") or self._setting("adminAccess"))
+        if len(counts) == 1 and min(counts).isdecimal():
+            target["count"] = int(min(counts))
+        elif not (counts == {ALL} and takes_all):
+            found = " and ".join(sorted(counts))
+            raise self._run.error("count-not-carried", workload=self._id, counts=found)
+
+    def _carry_placement(self, access: str) -> None:
+        """Keep the pods on the same sort of node: the vendor's, or any."""
+        lifted, is_daemonset = self._lifted, self._workload.is_daemonset
+        if self._setting("placement") or lifted.has_plain_pod:
+            return
+        was_held_there = is_daemonset and lifted.held and not lifted.is_marked
+        # Elsewhere, a pod that holds a device finds its node by that, and access host by default.
+        needs_saying = is_daemonset or (lifted.is_marked and lifted.access != "host")
+        if lifted.is_on_vendor_nodes or was_held_there or len(self._vendors) > 1:
+            if needs_saying and all(each.get("nodeLabels") for each in self._profiles):
+                self._move.target["placement"] = "gpuNodes"
+        elif is_daemonset or lifted.access == "host":
+            self._move.target["placement"] = "any"
+
+    def _carry_models(self) -> None:
+        lifted, move = self._lifted, self._move
+        if self._setting("deviceModels") or self._setting("deviceMemory"):
+            return
+        platform = self._run.settings["platform"]
+
+        def exist_there(labels: list[str]) -> bool:
+            return move.stays and not any(is_foreign_label(each, platform) for each in labels)
+
+        move.keeps_memory = exist_there(lifted.memory_labels)
+        is_unclear = lifted.unknown_models or not lifted.models
+        move.keeps_models = bool(is_unclear) and exist_there(lifted.model_labels)
+        if lifted.memory and move.stays:
+            move.target["deviceMemory"] = lifted.memory
+        elif lifted.memory or (lifted.memory_labels and not move.keeps_memory):
+            size = f"at least {lifted.memory}" if lifted.memory else "a least amount"
+            self._lose(f"its rule for {size} of device memory", "Ask for it with --memory.")
+        if move.keeps_models or (move.keeps_devices and not lifted.model_labels):
+            return
+        offers = [set(lifted.models) & set(each.get("models", ())) for each in self._profiles]
+        lost = lifted.unknown_models
+        if all(offers):
+            move.target["deviceModels"] = sorted(set.union(*offers))
+        else:
+            lost = [*lifted.models, *lost]
+        if lost or (lifted.model_labels and not lifted.models):
+            what = f"its choice of the model {', '.join(lost)}" if lost else "its choice of model"
+            self._lose(what, "Choose one with --model, or an amount of memory with --memory.")
+
+    def _carry_host_access(self, access: str) -> None:
+        lifted, stays = self._lifted, self._move.stays
+        if lifted.cdi_device and not self._setting("cdiDevice"):
+            if stays and access == "host":
+                self._move.target["cdiDevice"] = lifted.cdi_device
+            else:
+                self._lose(
+                    f"the CDI device {lifted.cdi_device}", "Check which devices it now sees."
+                )
+        if not stays and lifted.chosen_devices and access == "host":
+            self._lose(f"its choice of devices, {lifted.chosen_devices}", "It now sees them all.")
+        for name in () if stays else lifted.watchers:
+            what = f"container {name}'s view of the node's devices"
+            self._lose(what, "If that container needs one, name it under a target's containers.")

@@ -1,0 +1,109 @@
+"""Name what the lift left that may still tie a workload to its old vendor or platform."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from chartgen.diagnostics import abridged
+from chartgen.files.trees import KeyPath, Map, dig, dotted
+from chartgen.gpu.lift.signs import KnownVendors, Signs
+from chartgen.gpu.node_affinity import NEGATIVE, own_terms, selector_as_term, values_of
+from chartgen.gpu.run import Run
+from chartgen.kube.kinds import Pool
+from chartgen.kube.manifests import object_id
+from chartgen.values.platforms import is_foreign_label
+
+_MOST_LISTED = 20
+# These say nothing about a node's devices.
+_NEUTRAL_LABELS = (
+    "kubernetes.io/os",
+    "kubernetes.io/arch",
+    "beta.kubernetes.io/os",
+    "beta.kubernetes.io/arch",
+    "karpenter.sh/capacity-type",
+    "eks.amazonaws.com/capacityType",
+    "cloud.google.com/gke-spot",
+    "cloud.google.com/gke-preemptible",
+    "topology.kubernetes.io/zone",
+    "topology.kubernetes.io/region",
+)
+_REPORTED_APART = ("image", "nodeSelector")
+
+
+def tell_pool_leftovers(
+    run: Run, pool_id: str, pool: Pool, known: KnownVendors, old: list[str], target: Map
+) -> None:
+    """Report on a stripped pool. `old` has the vendors that it leaves, which may be none."""
+    new = target.get("vendor", [])
+    details = {"workload": pool_id, "vendor": " and ".join(old)}
+    platform = run.settings["platform"]
+    ties = []
+    for key, rule in _node_rules(pool).items():
+        if is_foreign_label(key, platform):
+            run.tell("foreign-label", **details, label=key, platform=platform)
+        elif key not in _NEUTRAL_LABELS:
+            ties.append(rule)
+    if old and ties:
+        run.tell("old-nodes", **details, rules=", ".join(ties))
+    for name, container in pool.containers().items() if old else ():
+        image = container.get("image") or ""
+        has_device = name in target.get("containers", ())
+        if not (has_device and _gets_an_image(run, target)) and not known.of(new).is_named_in(
+            image
+        ):
+            if known.of(old).is_named_in(image) or (
+                has_device and known.of(old).images.search(image.lower())
+            ):
+                run.tell("old-image", **details, container=name, image=image)
+            elif image and has_device:
+                run.tell("same-image", **details, image=image, new=" and ".join(new))
+        amounts = dig(container, "resources", "limits") or {}
+        if others := [each for each in amounts if "/" in each and each not in known.all.devices]:
+            run.tell("other-resources", **details, container=name, resources=", ".join(others))
+
+
+def _gets_an_image(run: Run, target: Map) -> bool:
+    sources = [target, *(run.profile(vendor) for vendor in target["vendor"])]
+    return any(each.get("image") or each.get("imageTagSuffix") for each in sources)
+
+
+def tell_mentions(
+    run: Run, manifest: Map, signs: Signs, old: Sequence[str], pools: Sequence[Pool] = ()
+) -> None:
+    """List where an object speaks of the old vendors. The text may be secret, so it is not shown.
+
+    The images and node selectors of `pools` have messages of their own.
+    """
+    parts = [part for pool in pools for part in (pool.spec, *pool.containers().values())]
+    reported = {id(part) for part in parts}
+    paths = dict.fromkeys(_mentions(manifest, (), signs, reported))
+    if paths:
+        run.tell(
+            "old-vendor-named",
+            object=object_id(manifest),
+            vendor=" or ".join(old),
+            paths=abridged([dotted(path) for path in paths], _MOST_LISTED),
+        )
+
+
+def _mentions(tree: Any, path: KeyPath, signs: Signs, reported: set[int]) -> Iterator[KeyPath]:
+    for step, value in tree.items() if isinstance(tree, dict) else enumerate(tree):
+        if step in _REPORTED_APART and id(tree) in reported:
+            continue
+        is_named = isinstance(step, str) and signs.is_named_in(step)
+        if is_named or (isinstance(value, str) and signs.is_named_in(value)):
+            # An entry of a list goes by its name, where a reader would look for it.
+            yield path if step in ("name", "value") and isinstance(path[-1], int) else (*path, step)
+        elif isinstance(value, dict | list):
+            yield from _mentions(value, (*path, step), signs, reported)
+
+
+def _node_rules(pool: Pool) -> dict[str, str]:
+    """Word each rule that keeps the pod on certain nodes, by its label."""
+    spec = pool.spec
+    expressions = [*selector_as_term(spec), *(each for term in own_terms(spec) for each in term)]
+    rules = {"nodeName": f"nodeName={spec['nodeName']}"} if spec.get("nodeName") else {}
+    for each in expressions:
+        if each.get("operator") not in NEGATIVE:
+            key, values = str(each.get("key")), values_of(each)
+            rules.setdefault(key, f"{key}={'|'.join(values)}" if values else key)
+    return rules

@@ -1,0 +1,150 @@
+"""Read what a pod's node selector and node affinity ask of a vendor, and take that out."""
+
+from collections.abc import Callable
+from typing import Any
+
+from chartgen.files.trees import Map, canonical, dig, remove_at, remove_entries
+from chartgen.gpu.lift.signs import Signs, is_standard
+from chartgen.gpu.node_affinity import (
+    NEGATIVE,
+    REQUIRED,
+    Term,
+    own_terms,
+    selector_as_term,
+    values_of,
+)
+
+_PREFERRED = ("affinity", "nodeAffinity", "preferredDuringSchedulingIgnoredDuringExecution")
+
+
+class NodeRules:
+    """One pod's rules for its node, as far as they concern the vendors of `signs`."""
+
+    def __init__(self, spec: Map, signs: Signs, *, is_marked: bool) -> None:
+        self._signs = signs
+        self._is_marked = is_marked
+        self._selector = selector_as_term(spec)
+        self._terms = own_terms(spec)
+        self.expressions = [*self._selector, *(each for term in self._terms for each in term)]
+
+    def is_generated(self, expression: Map) -> bool:
+        """Say whether chartgen wrote an expression of the node affinity.
+
+        It writes models as alternatives, so one that every term has is the pod's own.
+        """
+        signs, key = self._signs, str(expression.get("key"))
+        if not self._is_marked or not any(expression in term for term in self._terms):
+            return False
+        if expression in signs.on_its_nodes or expression in signs.off_its_nodes:
+            return True
+        if all(expression in term for term in self._terms):
+            return False
+        if key not in signs.model_labels:
+            return key in signs.memory_labels
+        spelling = signs.model_labels[key]["spelling"]
+        whole = {t for name in self._named_by(expression) for t in signs.models[name][spelling]}
+        return not is_standard(key) or whole == set(values_of(expression))
+
+    def asks_for_vendor(self, expression: Map) -> bool:
+        """Say whether only a node of the vendor meets the expression."""
+        is_positive = expression.get("operator") not in NEGATIVE
+        return is_positive and expression.get("key") in self._signs.labels
+
+    def names_a_model(self, expression: Map) -> bool:
+        """Say whether an expression names a model. The pod's own instance type does not count."""
+        key = str(expression.get("key"))
+        if key not in self._signs.model_labels or expression.get("operator") != "In":
+            return False
+        return not is_standard(key) or self.is_generated(expression)
+
+    @property
+    def has_vendor_placement(self) -> bool:
+        """Whether chartgen kept the pod on the vendor's nodes."""
+        return any(e in self._signs.on_its_nodes and self.is_generated(e) for e in self.expressions)
+
+    def models(self) -> list[str]:
+        """List the known models that the pod may run on; none if it may run on any."""
+        found: set[str] = set()
+        for term in self._terms or [[]]:
+            expressions = [*self._selector, *term]
+            pins = [self._named_by(each) for each in expressions if self.names_a_model(each)]
+            if not pins:
+                return []
+            found |= self._with_memory(set.intersection(*pins), expressions)
+        return sorted(found)
+
+    def unknown_models(self) -> list[str]:
+        """List the models, as their labels spell them, that the profile does not have."""
+        pins = (each for each in self.expressions if self.names_a_model(each))
+        singles = ({**pin, "values": [value]} for pin in pins for value in values_of(pin))
+        return list(dict.fromkeys(e["values"][0] for e in singles if not self._named_by(e)))
+
+    def memory_floors(self) -> Term:
+        """List the expressions that ask for more than some MiB of memory on each device."""
+        return [
+            each
+            for each in self.expressions
+            if each.get("key") in self._signs.memory_labels
+            and each.get("operator") == "Gt"
+            and "".join(values_of(each)).isdecimal()
+        ]
+
+    def _named_by(self, expression: Map) -> set[str]:
+        label = self._signs.model_labels[expression["key"]]
+        texts = {each.removesuffix(label.get("suffix", "")) for each in values_of(expression)}
+        models = self._signs.models.items()
+        return {name for name, model in models if texts & set(model.get(label["spelling"], ()))}
+
+    def _with_memory(self, models: set[str], expressions: Term) -> set[str]:
+        """Tell models apart that one label spells alike, by a label of their memory."""
+        for each in expressions:
+            if each.get("key") in self._signs.memory_labels and each.get("operator") == "In":
+                mib = {m: str(self._signs.models[m].get("memory", 0) * 1024) for m in models}
+                return {name for name in models if mib[name] in values_of(each)} or models
+        return models
+
+
+def remove_node_rules(
+    spec: Map, is_unwanted: Callable[[Map], bool], *, preferences_too: bool
+) -> None:
+    """Remove expressions from the node selector and from the node affinity."""
+    selected = {each["key"] for each in selector_as_term(spec) if is_unwanted(each)}
+    _remove_required(spec, is_unwanted)
+    remove_entries(spec, ["nodeSelector"], selected.__contains__)
+    preferred = dig(spec, *_PREFERRED) if preferences_too else None
+    emptied = [
+        entry
+        for entry in (preferred if isinstance(preferred, list) else ())
+        if remove_entries(entry, ["preference", "matchExpressions"], _of_maps(is_unwanted))
+        and "preference" not in entry
+    ]
+    if emptied:
+        remove_entries(spec, _PREFERRED, emptied.__contains__)
+
+
+def _remove_required(spec: Map, is_unwanted: Callable[[Map], bool]) -> None:
+    terms = dig(spec, *REQUIRED, "nodeSelectorTerms") or []
+    # Judge them all first, since the verdict on one can depend on the other terms.
+    unwanted = [each for term in own_terms(spec) for each in term if is_unwanted(each)]
+    changed = [t for t in terms if remove_entries(t, ["matchExpressions"], unwanted.__contains__)]
+    if not all(any(term.values()) for term in changed):
+        remove_at(spec, *REQUIRED)  # One alternative now asks for nothing, so any node will do.
+    elif changed:
+        dig(spec, *REQUIRED)["nodeSelectorTerms"] = _without_needless(terms)
+
+
+def _without_needless(terms: list[Map]) -> list[Map]:
+    """Drop each term that repeats another, or that asks for all that another does and more."""
+    by_wishes: dict[frozenset[str], Map] = {}
+    for term in terms:
+        wishes = (canonical([key, each]) for key in term for each in term[key] or ())
+        by_wishes.setdefault(frozenset(wishes), term)
+    return [
+        term
+        for wishes, term in by_wishes.items()
+        if not any(other and other < wishes for other in by_wishes)
+    ]
+
+
+def _of_maps(predicate: Callable[[Map], bool]) -> Callable[[Any], bool]:
+    return lambda entry: isinstance(entry, dict) and predicate(entry)

@@ -1,0 +1,100 @@
+"""Say what a move did to each document, so that as little as possible differs from the input."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from chartgen.files.trees import Map, canonical
+from chartgen.files.yaml import Document
+from chartgen.gpu.lift.workload_lift import LiftedWorkload
+from chartgen.gpu.results import DocumentResult, Results
+from chartgen.gpu.run import Run
+from chartgen.kube.manifests import identity, object_id, objects_in
+
+
+def rewrite(
+    run: Run,
+    documents: Sequence[Document],
+    lifted: list[LiftedWorkload],
+    removed: list[Map],
+    classes: list[Map],
+) -> Results:
+    """Give the results. A new object with the name of an old one takes that one's place."""
+    own_classes = (m for d in documents for m in objects_in(d.data) if m["kind"] == "RuntimeClass")
+    vacated: dict[tuple[str, str], list[Map]] = {}
+    for each in (*removed, *own_classes):
+        vacated.setdefault(identity(each), []).append(each)
+    # What stands for each object that is not as it was read, by the id of that object.
+    successors: dict[int, Map | None] = dict.fromkeys(map(id, removed))
+
+    def succeed(old: Map, as_read: Map, new: Map) -> None:
+        ordered = _in_the_order_of(as_read, new)
+        if canonical(ordered) == canonical(as_read):
+            successors.pop(id(old), None)
+            old.clear()
+            old.update(as_read)
+        else:
+            successors[id(old)] = ordered
+
+    as_read = {
+        id(copy): old for w in lifted for copy, old in zip(w.copies, w.before[1:], strict=True)
+    }
+
+    def unplaced(objects: list[Map]) -> list[Map]:
+        for new in objects:
+            for old in vacated.get(identity(new), ()):
+                succeed(old, as_read.get(id(old)) or dict(old), new)
+        return [each for each in objects if identity(each) not in vacated]
+
+    before: dict[int, list[Map]] = {}
+    after: dict[int, list[Map]] = {}
+    for one in lifted:
+        workload = one.workload
+        succeed(workload.manifest, one.before[0], workload.manifest)
+        before.setdefault(workload.document, []).extend(unplaced(workload.companions))
+        after.setdefault(workload.document, []).extend(unplaced(workload.copies))
+    new_classes = unplaced(classes)
+    results = []
+    for index, document in enumerate(documents):
+        own = [each for each in objects_in(document.data) if id(each) in successors]
+        run.place = document.place
+        for each in own:
+            if successors[id(each)] is None:
+                code = "split-removed" if each["kind"] == "DaemonSet" else "object-removed"
+                run.tell(code, object=object_id(each))
+        data = _with_successors(document.data, successors) if own else document.data
+        around = before.get(index, []), after.get(index, [])
+        results.append(DocumentResult(document, bool(own), data, *around))
+    return Results(new_classes, results, [])
+
+
+def _with_successors(data: Any, successors: dict[int, Map | None]) -> Any:
+    if id(data) in successors:
+        return successors[id(data)]
+    if data is None or next(objects_in(data), None) is data:
+        return data
+    items = (_with_successors(each, successors) for each in data["items"])
+    return {**data, "items": [each for each in items if each is not None]}
+
+
+def _in_the_order_of(old: Any, new: Any) -> Any:
+    """Give `new`, with the keys and entries that `old` also has in the order that they had there.
+
+    What was taken out and put back then shows in no diff.
+    """
+    if isinstance(old, dict) and isinstance(new, dict):
+        common = iter([key for key in old if key in new])
+        keys = [next(common) if key in old else key for key in new]
+        return {key: _in_the_order_of(old.get(key), new[key]) for key in keys}
+    if not (isinstance(old, list) and isinstance(new, list)):
+        return new
+    if len(old) == len(new) and all(map(_have_one_name, old, new)):
+        return list(map(_in_the_order_of, old, new))
+    kept = iter(sorted((each for each in new if each in old), key=old.index))
+    return [next(kept) if each in old else each for each in new]
+
+
+def _have_one_name(old: Any, new: Any) -> bool:
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return False
+    # Tolerations and affinity terms have no name, and are never changed, only added or removed.
+    return old.get("name") == new.get("name") and "key" not in old and "matchExpressions" not in old

@@ -1,0 +1,170 @@
+"""The signs by which a pod shows that it was written for a vendor, on any platform."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import translate
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from chartgen.files.trees import Map, dig
+from chartgen.files.yaml import load_map
+from chartgen.gpu.node_affinity import with_any_label, with_no_label
+from chartgen.gpu.opencl_icd import ICD_FOLDER
+from chartgen.values.profiles import Profile
+
+_TRACES = Path(__file__).with_name("traces.yaml")
+
+
+@cache
+def _traces() -> dict[str, Map]:
+    return load_map(_TRACES.read_text("utf-8"), _TRACES.name)
+
+
+class Patterns:
+    """Names, in which * stands for any text. Ask with `name in patterns`."""
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self.patterns = list(dict.fromkeys(patterns))
+        self._names = set(self.patterns)
+        wild = [translate(each) for each in self.patterns if "*" in each]
+        self._wild = re.compile("|".join(wild)) if wild else None
+
+    def __contains__(self, name: object) -> bool:
+        if not isinstance(name, str):
+            return False
+        return name in self._names or bool(self._wild and self._wild.match(name))
+
+
+class Signs:
+    """All that one vendor, or several, can put in a pod.
+
+    `profiles` are the forms of their profiles, as shipped and as the user's values leave them.
+    """
+
+    def __init__(self, profiles: Sequence[Map], traces: Sequence[Map]) -> None:
+        self.profiles = profiles
+        self.traces = traces
+        self._verdicts: dict[str, bool] = {}
+        changes = [each for p in profiles for each in (p.get("platforms") or {}).values()]
+        self._forms = [*profiles, *changes]
+
+        self.plain_resources = self._values("resourceName")
+        self.whole = Patterns([*self.plain_resources, *self._traced("whole")])
+        self.sizes = Patterns(self._traced("sizes"))
+        self.devices = Patterns(
+            [*self.plain_resources, *self._values("deviceClassName"), *self._lists("deviceNames")]
+        )
+        self.profile_classes = self._values("runtimeClassName")
+        self.classes = Patterns([*self.profile_classes, *self._traced("classes")])
+        self.env = self._lists("env")
+        self.variables = {each["name"] for each in self.env}
+        self.host_access_only = set(self._lists("hostAccessOnly"))
+        self.exposing_variables = self.variables & self.host_access_only
+        self.volumes = self._lists("volumes")
+        self.mounts = self._lists("volumeMounts")
+        host_paths = (str(dig(each, "hostPath", "path")) for each in self.volumes)
+        self.device_files = {path for path in host_paths if path.startswith("/dev/")}
+        files = (each.get("filename") for each in self._values("openclIcd"))
+        self.icd_paths = {f"{ICD_FOLDER}/{name}" for name in files if name}
+        keys = self._values("cdiAnnotation")
+        self.cdi_annotations = Patterns(key.replace("{container}", "*") for key in keys)
+        self.default_cdi_devices = self._values("hostCdiDevice")
+        self.groups = self._lists("supplementalGroups")
+        self.tag_suffixes = self._values("imageTagSuffix")
+        self.resources = self._values("resources")
+
+        # A platform's toleration, such as AKS's sku=gpu, serves every vendor there.
+        self.platform_tolerations = [
+            (platform, toleration)
+            for profile in profiles
+            for platform, change in (profile.get("platforms") or {}).items()
+            for toleration in change.get("tolerations", ())
+        ]
+        shared = [toleration for _, toleration in self.platform_tolerations]
+        self.tolerations = [each for each in self._lists("tolerations") if each not in shared]
+        keys = [each["key"] for each in self.tolerations if each.get("key")]
+        self.taints = Patterns([*keys, *self._traced("labels")])
+
+        labels = self._lists("nodeLabels")
+        self.on_its_nodes = [term[0] for term in with_any_label(labels)]
+        self.off_its_nodes = with_no_label(labels)
+        self.model_labels = {each["key"]: each for each in self._lists("modelLabels")}
+        self.memory_labels = {each.get("memoryKey") for each in self.model_labels.values()} - {None}
+        self.models = {k: v for each in self._values("models") for k, v in each.items()}
+        keys = [*(each["key"] for each in labels), *self.model_labels, *self.memory_labels]
+        self.labels = Patterns([*(k for k in keys if not is_standard(k)), *self._traced("labels")])
+
+    def device_file_of(self, volume: Any) -> str:
+        """Give the vendor's device file, or folder of them, that a volume reaches; else ""."""
+        path = f"{dig(volume, 'hostPath', 'path')}/"
+        return next((each for each in self.device_files if path.startswith(f"{each}/")), "")
+
+    def is_named_in(self, text: str) -> bool:
+        """Say whether a text speaks of the vendor. The same texts come again and again."""
+        if text not in self._verdicts:
+            self._verdicts[text] = bool(self._words.search(text.lower()))
+        return self._verdicts[text]
+
+    @cached_property
+    def _words(self) -> re.Pattern[str]:
+        names = (re.escape(each.lower()) for each in self.devices.patterns if "/" in each)
+        return _any_of([*(each["words"] for each in self.traces if "words" in each), *names])
+
+    @cached_property
+    def images(self) -> re.Pattern[str]:
+        """Finds images, in lower case, that are built for the vendor and do not name it."""
+        return _any_of([each["images"] for each in self.traces if "images" in each])
+
+    def _values(self, key: str) -> list[Any]:
+        return _distinct(form[key] for form in self._forms if form.get(key))
+
+    def _lists(self, key: str) -> list[Any]:
+        return _distinct(entry for listed in self._values(key) for entry in listed)
+
+    def _traced(self, key: str) -> list[str]:
+        return [entry for trace in self.traces for entry in trace.get(key, ())]
+
+
+class KnownVendors:
+    """The signs of each vendor, and of all of them together."""
+
+    def __init__(self, shipped: Mapping[str, Profile], resolved: Mapping[str, Map]) -> None:
+        self.each = {
+            name: Signs([profile.data, resolved.get(name, {})], [_traces().get(name, {})])
+            for name, profile in sorted(shipped.items())
+        }
+        self._together: dict[tuple[str, ...], Signs] = {}
+        self.all = self.of(self.each)
+        # For `held_devices`: a name that the user's values replace is still the vendor's.
+        self.device_profiles = {
+            name: {"deviceNames": signs.devices.patterns} for name, signs in self.each.items()
+        }
+
+    def of(self, vendors: Iterable[str]) -> Signs:
+        names = tuple(vendors)
+        if names not in self._together:
+            self._together[names] = Signs(
+                [profile for name in names for profile in self.each[name].profiles],
+                [trace for name in names for trace in self.each[name].traces],
+            )
+        return self._together[names]
+
+
+def is_standard(label: str) -> bool:
+    """Say whether a node label is one of Kubernetes' own, such as the instance type."""
+    domain = label.partition("/")[0]
+    return domain.removeprefix("beta.") in ("kubernetes.io", "node.kubernetes.io")
+
+
+def _distinct(items: Iterable[Any]) -> list[Any]:
+    found: list[Any] = []
+    for item in items:
+        if item not in found:
+            found.append(item)
+    return found
+
+
+def _any_of(expressions: Sequence[str]) -> re.Pattern[str]:
+    """Join regular expressions. Spaces in them are only for reading."""
+    return re.compile("|".join(expressions) or "(?!)", re.VERBOSE)

@@ -1,0 +1,83 @@
+"""Put the DaemonSets of a split together again."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from chartgen.files.trees import Map, clone, dig, dotted, leaves, remove_at
+from chartgen.gpu.lift.marker import Mark, read_marks
+from chartgen.gpu.lift.reading import Lifted
+from chartgen.gpu.lift.signs import KnownVendors
+from chartgen.gpu.node_affinity import own_terms
+from chartgen.gpu.run import Run
+from chartgen.kube.manifests import namespace_of
+from chartgen.kube.workloads import VENDOR_LABEL, Workload
+
+
+def copies_by_original(workloads: Sequence[Workload]) -> dict[Workload, list[Workload]]:
+    """Give each workload that is no split's copy, with its copies.
+
+    A copy whose original is missing stands for itself.
+    """
+    originals = {(w.id, namespace_of(w.manifest)): w for w in workloads if w.marker}
+    groups: dict[Workload, list[Workload]] = {}
+    for each in workloads:
+        original = originals.get((each.original_id, namespace_of(each.manifest)), each)
+        if each.original_id != each.id and original is not each:
+            groups.setdefault(original, []).append(each)
+        else:
+            groups.setdefault(each, [])
+    return groups
+
+
+def has_plain_pod(original: Workload, copies: list[Workload], known: KnownVendors) -> bool:
+    """Say whether a DaemonSet is the part of a split that runs where the devices are not."""
+    mark = read_marks(original.marker).get("")
+    if not (original.is_daemonset and mark and mark.vendors[0] in known.each):
+        return False
+    if any(copy.id == f"{original.id}-{mark.vendors[0]}" for copy in copies):
+        return True
+    first = known.each[mark.vendors[0]]
+    terms = own_terms(original.pools[0].spec)
+    avoids_them = (all(each in term for each in first.off_its_nodes) for term in terms)
+    return bool(first.off_its_nodes) and any(avoids_them) and original.id == original.original_id
+
+
+def check_whole(run: Run, original: Workload, copies: list[Workload], *, is_plain: bool) -> None:
+    """Refuse a split of which a part is missing, since that part would stay as it is."""
+    mark = read_marks(original.marker).get("")
+    if not mark:
+        return
+    base = original.original_id
+    wanted = [base, *(f"{base}-{v}" for v in (mark.vendors if is_plain else mark.vendors[1:]))]
+    for name in wanted:
+        if name not in (each.id for each in (original, *copies)):
+            raise run.error("part-missing", workload=original.id, object=name)
+
+
+def differences(original: Workload, copy: Workload) -> list[str]:
+    """List the fields in which a copy differs from its original, once both are stripped."""
+    template: Map = clone(copy.manifest["spec"]["template"])
+    remove_at(template, "metadata", "labels", VENDOR_LABEL)
+    theirs = dict(leaves(original.manifest["spec"]["template"]))
+    return [dotted(path) for path, value in leaves(template) if value and theirs.get(path) != value]
+
+
+def own_mark(workload: Workload, mark: Mark | None) -> Mark | None:
+    """Narrow a split's mark to the one vendor that this DaemonSet of it serves."""
+    if mark is None or len(mark.vendors) == 1:
+        return mark
+    vendor = dig(workload.manifest, "spec", "selector", "matchLabels", VENDOR_LABEL)
+    return mark._replace(vendors=[vendor or mark.vendors[0]])
+
+
+def as_one(parts: list[Lifted], mark: Mark, *, is_plain: bool) -> Lifted:
+    """Join the settings of a split's DaemonSets, which differ only by their vendor."""
+    return replace(
+        parts[0],
+        vendors=[v for v in mark.vendors if any(v in each.vendors for each in parts)],
+        is_split=True,
+        has_plain_pod=is_plain,
+        models=[model for each in parts for model in each.models],
+        memory=next((each.memory for each in parts if each.memory), ""),
+        cdi_device=next((each.cdi_device for each in parts if each.cdi_device), ""),
+    )

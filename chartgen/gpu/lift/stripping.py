@@ -1,0 +1,206 @@
+"""Take the vendors' fields out of a pool of pods. What is not understood stays."""
+
+from chartgen.files.trees import Map, dig, ensure, remove_at, remove_entries
+from chartgen.gpu.lift.carrying import Move
+from chartgen.gpu.lift.claims import Claim
+from chartgen.gpu.lift.node_rules import NodeRules, remove_node_rules
+from chartgen.gpu.lift.reading import Lifted
+from chartgen.gpu.lift.signs import Signs
+from chartgen.gpu.opencl_icd import ICD_VOLUME
+from chartgen.gpu.pod_edit import named
+from chartgen.gpu.shared_memory import SHM_VOLUME
+from chartgen.kube.kinds import Pool, steps
+from chartgen.values.platforms import is_foreign_label
+
+
+class Stripper:
+    """Strips one pool for its move.
+
+    A pool that stays with its vendor loses only what chartgen puts back, or what cannot work on
+    the platform. Any other loses all that `signs` knows.
+    """
+
+    def __init__(self, pool: Pool, signs: Signs, lifted: Lifted, move: Move, platform: str) -> None:
+        self._pool = pool
+        self._spec = pool.spec
+        self._containers = pool.containers()
+        self._signs = signs
+        self._lifted = lifted
+        self._move = move
+        self._platform = platform
+        self._is_final = not move.target  # It gets no GPU access again.
+
+    def strip(self) -> None:
+        self._strip_class()
+        self._strip_node_rules()
+        self._strip_tolerations()
+        self._strip_annotations()
+        unmounted = set()
+        for name, container in self._containers.items():
+            if not self._move.stays or name in self._lifted.containers:
+                remove_entries(container, ["env"], self._is_vendors_variable)
+                mounts = remove_entries(container, ["volumeMounts"], self._is_vendors_mount)
+                unmounted |= {each.get("name") for each in mounts}
+            if not self._move.keeps_devices:
+                self._move_limits(name, container)
+        self._strip_volumes(unmounted)
+        if not self._move.keeps_devices:
+            self._strip_claims(self._lifted.claims)
+        for name in self._lifted.containers or list(self._containers)[:1]:
+            self._strip_profile_resources(self._containers[name])
+            strip_tag_suffix(self._containers[name], self._signs.tag_suffixes)
+        if self._lifted.is_marked:
+            groups = ["securityContext", "supplementalGroups"]
+            remove_entries(self._spec, groups, self._signs.groups.__contains__)
+        self._strip_count_field()
+
+    def _strip_class(self) -> None:
+        known = self._signs.profile_classes if self._move.stays else self._signs.classes
+        if self._spec.get("runtimeClassName") in known:
+            del self._spec["runtimeClassName"]
+
+    def _strip_node_rules(self) -> None:
+        signs, move = self._signs, self._move
+        rules = NodeRules(self._spec, signs, is_marked=self._lifted.is_marked)
+
+        def is_unwanted(expression: Map) -> bool:
+            key = str(expression.get("key"))
+            if rules.is_generated(expression):
+                return True
+            if not rules.asks_for_vendor(expression):
+                return False
+            if not move.stays or is_foreign_label(key, self._platform):
+                return True
+            if key in signs.memory_labels:
+                return not move.keeps_memory
+            return rules.names_a_model(expression) and not move.keeps_models
+
+        remove_node_rules(self._spec, is_unwanted, preferences_too=not move.stays)
+
+    def _strip_tolerations(self) -> None:
+        """A platform's toleration may be the pod's own, so it goes only where it is of no use."""
+        signs = self._signs
+        of_platforms = [
+            toleration
+            for platform, toleration in signs.platform_tolerations
+            if (self._is_final and self._lifted.vendors)
+            or (self._lifted.is_marked and self._platform not in ("", platform))
+        ]
+
+        def is_unwanted(toleration: Map) -> bool:
+            if toleration in signs.tolerations or toleration in of_platforms:
+                return True
+            return not self._move.stays and toleration.get("key") in signs.taints
+
+        remove_entries(self._spec, ["tolerations"], is_unwanted)
+
+    def _strip_annotations(self) -> None:
+        signs, path = self._signs, self._pool.rule.get("podMetadata")
+        keeps_devices = self._move.keeps_devices
+        if path:
+            remove_entries(
+                self._pool.holder,
+                [*steps(path), "annotations"],
+                lambda key: (
+                    key in signs.cdi_annotations or (key in signs.devices and not keeps_devices)
+                ),
+            )
+
+    def _is_put_back(self, entry: Map, profile_entries: list[Map]) -> bool:
+        is_withheld = entry.get("name") in self._signs.host_access_only and self._lifted.held
+        return entry in profile_entries and not is_withheld
+
+    @property
+    def _leaves_the_host(self) -> bool:
+        return self._lifted.access == "host" != self._move.target.get("access")
+
+    def _is_vendors_variable(self, variable: Map) -> bool:
+        signs, name = self._signs, variable.get("name")
+        if not self._move.stays:
+            return name in signs.variables
+        is_exposing = self._leaves_the_host and name in signs.exposing_variables
+        return is_exposing or self._is_put_back(variable, signs.env)
+
+    def _is_vendors_mount(self, mount: Map) -> bool:
+        signs, name = self._signs, mount.get("name", "")
+        volume = named(self._spec, "volumes", name)
+        is_icd = mount.get("mountPath") in signs.icd_paths
+        if self._lifted.is_marked and (name == SHM_VOLUME or (name == ICD_VOLUME and is_icd)):
+            return True
+        if self._move.stays and not self._leaves_the_host:
+            return volume in signs.volumes and self._is_put_back(mount, signs.mounts)
+        if is_icd:
+            return not self._move.stays
+        return bool(signs.device_file_of(volume)) or (
+            mount in signs.mounts and volume in signs.volumes
+        )
+
+    def _strip_volumes(self, unmounted: set[str]) -> None:
+        containers = self._containers.values()
+        used = {each.get("name") for c in containers for each in c.get("volumeMounts") or ()}
+        remove_entries(self._spec, ["volumes"], lambda each: each.get("name") in unmounted - used)
+
+    def _move_limits(self, name: str, container: Map) -> None:
+        """Give the container's devices their new name where they stand, or remove them."""
+        signs, resource = self._signs, self._move.resource
+        count = self._lifted.counts.get(name) if resource else None
+        for side in ("limits", "requests"):
+            amounts = dig(container, "resources", side) or {}
+            old = [key for key in amounts if key in signs.devices]
+            counting = [key for key in old if key not in signs.sizes]
+            if count and counting:
+                amount = amounts[counting[0]] if len(counting) == 1 else _as_number(count)
+                container["resources"][side] = {
+                    resource if key == counting[0] else key: amount if key in old else value
+                    for key, value in amounts.items()
+                    if key == counting[0] or key not in old
+                }
+            else:
+                remove_entries(container, ["resources", side], old.__contains__)
+        sides = (dig(container, "resources", side, resource) for side in ("limits", "requests"))
+        if count and all(each is None for each in sides):
+            ensure(container, "resources", "limits")[resource] = _as_number(count)
+
+    def _strip_claims(self, claims: list[Claim]) -> None:
+        names = {claim.name for claim in claims}
+        remove_entries(self._spec, ["resourceClaims"], lambda each: each.get("name") in names)
+        for container in self._containers.values():
+            remove_entries(container, ["resources", "claims"], lambda c: c.get("name") in names)
+
+    def _strip_profile_resources(self, container: Map) -> None:
+        """Remove such as hugepages. They were appended, so an equal amount above is the pod's."""
+        for resources in self._signs.resources if self._lifted.is_marked else ():
+            for side, added in resources.items():
+                amounts = dig(container, "resources", side) or {}
+                names = list(amounts)
+                first = next((names.index(name) for name in added if name in names), len(names))
+                ours = [name for name in names[first:] if amounts[name] == added.get(name)]
+                remove_entries(container, ["resources", side], ours.__contains__)
+
+    def _strip_count_field(self) -> None:
+        """Remove such as Ray's num-gpus. The map that held it stays, since Ray requires it."""
+        path = steps(self._pool.rule.get("countField"))
+        holder = self._pool.holder
+        if path and self._is_final and self._lifted.vendors and str(dig(holder, *path)) != "0":
+            remove_at(dig(holder, *path[:-1]), path[-1])
+
+
+def strip_target(pool: Pool, target: Map) -> None:
+    """Remove what this target would have added, which only the user's values can tell."""
+    selector = target.get("nodeSelector", {})
+    own = pool.spec.get("nodeSelector") or {}
+    remove_entries(pool.spec, ["nodeSelector"], lambda key: own[key] == selector.get(key))
+    remove_entries(pool.spec, ["tolerations"], target.get("tolerations", []).__contains__)
+    for container in pool.containers().values():
+        strip_tag_suffix(container, [target.get("imageTagSuffix", "")])
+
+
+def strip_tag_suffix(container: Map, suffixes: list[str]) -> None:
+    for suffix in filter(None, suffixes):
+        bare = (container.get("image") or "").removesuffix(suffix)
+        if bare.rpartition("/")[2].partition(":")[2]:
+            container["image"] = bare
+
+
+def _as_number(count: str) -> int | str:
+    return int(count) if count.isdecimal() else count

@@ -1,0 +1,193 @@
+"""Lift one workload: read each pool's settings, strip it, and say what it is to get instead."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from chartgen.diagnostics import abridged
+from chartgen.files.trees import Map, clone
+from chartgen.gpu.dra import CLAIM
+from chartgen.gpu.lift import splits
+from chartgen.gpu.lift.carrying import Carrier, Move
+from chartgen.gpu.lift.claims import ClaimSources, device_claims
+from chartgen.gpu.lift.leftovers import tell_mentions, tell_pool_leftovers
+from chartgen.gpu.lift.marker import Mark, read_marks, unmark
+from chartgen.gpu.lift.reading import Lifted, read_pool
+from chartgen.gpu.lift.signs import KnownVendors
+from chartgen.gpu.lift.stripping import Stripper, strip_target
+from chartgen.gpu.run import Run, as_list
+from chartgen.gpu.targets import Choice, listing, matches, names_a_pool
+from chartgen.gpu.workload_checks import check_pool, pool_problems
+from chartgen.kube.held_devices import claim_source
+from chartgen.kube.kinds import Pool
+from chartgen.kube.manifests import is_hook, object_id
+from chartgen.kube.workloads import Workload
+
+_MOST_LISTED = 10
+
+
+class LiftedWorkload(NamedTuple):
+    """A workload that is now without GPU access."""
+
+    workload: Workload
+    before: list[Map]  # The workload as it was, and then its copies, which it now stands for.
+    copies: list[Map]
+    choices: list[Choice]  # The pools to give access, each with its settings as a target.
+    marks: dict[str, Mark]  # Those of the pools that were left as they are.
+    left: list[str]  # The vendors that it had and does not get again.
+
+
+class Lifter:
+    """Lifts the workloads of one input. With `removes`, none is to get access again."""
+
+    def __init__(
+        self,
+        run: Run,
+        known: KnownVendors,
+        objects: Sequence[Map],
+        vendors: list[str],
+        *,
+        removes: bool,
+    ) -> None:
+        self._run = run
+        self._known = known
+        self._sources = ClaimSources(objects)
+        self._vendors = vendors  # Empty if the user named none.
+        self._removes = removes
+
+    def lift(self, workload: Workload, copies: list[Workload]) -> LiftedWorkload | None:
+        """Lift a workload in place, or give None if it is not taken."""
+        self._run.place = workload.place
+        targets = {p.name: t for p in workload.pools if (t := self._target_of(workload, p))}
+        if not targets or not self._is_readable(workload, copies):
+            return None
+        marks = read_marks(workload.marker)
+        pools = [pool for pool in workload.pools if pool.name in targets]
+        found = self._read(workload, copies, pools, marks)
+        moves = {
+            pool.name: self._move(workload, pool, found.get(pool.name), targets[pool.name])
+            for pool in self._chosen(workload, pools, targets, found)
+        }
+        if not moves and not marks.keys() & targets.keys():
+            return None
+        before = [clone(each.manifest) for each in (workload, *copies)]
+        had = {vendor for name in moves if name in found for vendor in found[name].vendors}
+        left = sorted(had - {v for move in moves.values() for v in move.target.get("vendor", ())})
+        for pool in pools:
+            move = moves.get(pool.name, Move())
+            if pool.name in moves or pool.name in marks or left:
+                lifted = found.get(pool.name) or self._nothing(workload, pool, pool.name in marks)
+                self._strip(workload, pool, lifted, move)
+                if self._removes and lifted.is_marked:
+                    strip_target(pool, targets[pool.name])
+            pool_id = workload.pool_id(pool)
+            tell_pool_leftovers(self._run, pool_id, pool, self._known, left, move.target)
+        for copy in copies:
+            self._compare(workload, copy, moves.get("", Move()), targets[""])
+        unmark(workload)
+        if left:
+            tell_mentions(self._run, workload.manifest, self._known.of(left), left, pools)
+        return LiftedWorkload(
+            workload,
+            before,
+            [copy.manifest for copy in copies],
+            [(p, moves[p.name].target) for p in pools if p.name in moves and not self._removes],
+            {name: mark for name, mark in marks.items() if name not in targets},
+            left,
+        )
+
+    def _target_of(self, workload: Workload, pool: Pool) -> Map | None:
+        for target in self._run.settings["targets"] or [{"match": "*"}]:
+            if matches(target["match"], workload.original_id, pool.name):
+                vendors = as_list(target.get("vendor") or self._vendors)
+                return {**target, "vendor": vendors}
+        return None
+
+    def _is_readable(self, workload: Workload, copies: list[Workload]) -> bool:
+        """Refuse a workload with wrong types, unless nothing in it speaks of a vendor."""
+        for each in (workload, *copies):
+            for pool in each.pools:
+                if any(pool_problems(each, pool)):
+                    is_named = self._known.all.is_named_in(str(each.manifest))
+                    if not (is_named or each.marker or self._run.settings["targets"]):
+                        return False
+                    check_pool(self._run, each, pool)
+        return True
+
+    def _read(
+        self, workload: Workload, copies: list[Workload], pools: list[Pool], marks: dict[str, Mark]
+    ) -> dict[str, Lifted]:
+        is_plain = splits.has_plain_pod(workload, copies, self._known)
+        splits.check_whole(self._run, workload, copies, is_plain=is_plain)
+        if copies:
+            with_access = copies if is_plain else [workload, *copies]
+            each = [self._read_pool(w, w.pools[0], marks.get("")) for w in with_access]
+            parts = list(filter(None, each))
+            return {"": splits.as_one(parts, marks[""], is_plain=is_plain)} if parts else {}
+        found_pools = {p.name: self._read_pool(workload, p, marks.get(p.name)) for p in pools}
+        return {name: lifted for name, lifted in found_pools.items() if lifted}
+
+    def _read_pool(self, workload: Workload, pool: Pool, mark: Mark | None) -> Lifted | None:
+        sources = self._sources.seen_from(workload.manifest)
+        for claim in pool.spec.get("resourceClaims") or ():
+            name = claim.get("resourceClaimTemplateName") or claim.get("resourceClaimName")
+            if claim_source(claim, sources)[0]:
+                continue
+            if mark and str(claim.get("name")).startswith(CLAIM):
+                missing = f"ResourceClaimTemplate/{name}"
+                raise self._run.error("part-missing", workload=workload.id, object=missing)
+            self._run.tell("claim-unread", workload=workload.pool_id(pool), source=name)
+        lifted = read_pool(pool, splits.own_mark(workload, mark), self._known, sources)
+        # A limit of 0 that the pod had of its own stays, so a marked pod may hold nothing.
+        return None if lifted and mark and mark.access != "host" and not lifted.held else lifted
+
+    def _chosen(
+        self,
+        workload: Workload,
+        pools: list[Pool],
+        targets: dict[str, Map],
+        found: dict[str, Lifted],
+    ) -> list[Pool]:
+        """Choose the pools that have a device. A target also chooses one that has none yet."""
+        holding = [name for name, each in found.items() if each.held or each.is_marked]
+        having = holding or list(found)
+        adds = self._run.settings["targets"] and not self._removes
+        if not adds or is_hook(workload.manifest):
+            return [pool for pool in pools if pool.name in having]
+        chosen = [p for p in pools if p.name in having or names_a_pool(targets[p.name]["match"])]
+        if not chosen and len(workload.pools) > 1:
+            raise self._run.error("ambiguous-target", found=listing([workload]))
+        return chosen or pools
+
+    def _move(self, workload: Workload, pool: Pool, lifted: Lifted | None, target: Map) -> Move:
+        if self._removes:
+            return Move()
+        if lifted is None:
+            vendors = target["vendor"] or as_list(self._run.settings["vendor"])
+            return Move(
+                {**target, "vendor": vendors}, stays=True, keeps_models=True, keeps_memory=True
+            )
+        return Carrier(self._run, workload, pool, lifted, target).move(self._known)
+
+    def _nothing(self, workload: Workload, pool: Pool, is_marked: bool) -> Lifted:
+        """Stand in for the settings of a pool that reaches no device, such as Ray's head."""
+        claims = device_claims(pool, self._sources.seen_from(workload.manifest), self._known.all)
+        return Lifted([], "", is_marked, [], claims)
+
+    def _strip(self, workload: Workload, pool: Pool, lifted: Lifted, move: Move) -> None:
+        for claim in () if move.keeps_devices else lifted.claims:
+            if claim.is_mixed:
+                source = object_id(claim.source)
+                raise self._run.error("mixed-claim", workload=workload.pool_id(pool), source=source)
+        signs = self._known.of(lifted.vendors) if move.stays else self._known.all
+        Stripper(pool, signs, lifted, move, self._run.settings["platform"]).strip()
+
+    def _compare(self, original: Workload, copy: Workload, move: Move, target: Map) -> None:
+        """Warn about what a split's copy has of its own, since its original now stands for it."""
+        pool = copy.pools[0]
+        lifted = self._read_pool(copy, pool, read_marks(copy.marker).get(""))
+        self._strip(copy, pool, lifted or self._nothing(copy, pool, is_marked=True), move)
+        strip_target(pool, target)
+        if paths := splits.differences(original, copy):
+            what = f"what only {copy.id} had, at {abridged(paths, _MOST_LISTED)}"
+            advice = "Give it to the workload itself, or to a target."
+            self._run.tell("not-carried-over", workload=original.id, what=what, advice=advice)
