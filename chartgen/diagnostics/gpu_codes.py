@@ -298,6 +298,11 @@ CODES = {
         "{workload} already holds a device by {resource}, so it gets no second one.",
         "Remove that from the workload to let chartgen ask for the device.",
     ),
+    "amount-placeholder": Wording(
+        "note",
+        "container {container} of {workload} has a variable as its amount of {resource}.",
+        "Fill it in with a whole number before you apply the manifest.",
+    ),
     "no-shared-memory": Wording(
         "note",
         "{workload} has several devices and only the default 64 MiB of /dev/shm, which NCCL and "

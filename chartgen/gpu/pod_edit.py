@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from chartgen.files.trees import Map, clone, ensure
+from chartgen.files.trees import Map, canonical, clone, ensure
 from chartgen.gpu.plan import Plan
 from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool
@@ -62,8 +62,8 @@ class PodEdit:
         shared = {key: clone(own[key]) for key in ("namespace", "labels") if own.get(key)}
         metadata = {"name": name, **shared}
         companion = {"apiVersion": api_version, "kind": kind, "metadata": metadata, **body}
-        self.run.claim_name(companion)
-        self.workload.companions.append(companion)
+        if self.run.claim_name(companion, likeness=canonical(body)):
+            self.workload.companions.append(companion)
         if not own.get("name"):
             self.tell("shared-companion", object=f"{kind}/{name}")
         return name

@@ -60,8 +60,10 @@ def _amounts(container: Map) -> list[Map]:
 
 def _check_resources(pod: PodEdit, name: str, container: Map) -> None:
     """Refuse hugepages or extended resources that Kubernetes would."""
-    for resource, _ in unsound_resources(container):
-        raise pod.error("invalid-resources", container=name, resource=resource)
+    for resource, flaw in unsound_resources(container):
+        if flaw != "placeholder":
+            raise pod.error("invalid-resources", container=name, resource=resource)
+        pod.tell("amount-placeholder", container=name, resource=resource)
     names = {resource for amounts in _amounts(container) for resource in amounts}
     if any(each.startswith("hugepages-") for each in names) and not {"cpu", "memory"} & names:
         raise pod.error("hugepages-need-memory", container=name)

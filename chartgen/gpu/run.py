@@ -42,7 +42,7 @@ class Run:
             for each in objects
             if str(each.get("kind")).startswith("ResourceClaim")
         }
-        self._taken = {identity(each) for each in objects}
+        self._taken: dict[tuple[str, str], str | None] = dict.fromkeys(map(identity, objects))
 
     def error(self, code: str, **details: Any) -> ChartgenError:
         return ChartgenError(code, self.place, key=self.key, **details)
@@ -60,13 +60,18 @@ class Run:
             raise self.error("missing-profile", vendor=vendor or "<vendor>")
         return self.profiles[vendor]
 
-    def claim_name(self, manifest: Map) -> None:
-        """Reserve a new object's name, or raise if it is too long or another object has it."""
+    def claim_name(self, manifest: Map, likeness: str) -> bool:
+        """Reserve a new object's name, and say whether this is the first claim to it.
+
+        Variants of one workload share a name, so objects of the same `likeness` may share one too.
+        Raises if the name is too long, or any other object has it.
+        """
         if len(name_of(manifest)) > LONGEST_NAME:
             raise self.error("name-too-long", name=name_of(manifest))
-        if identity(manifest) in self._taken:
+        is_first = identity(manifest) not in self._taken
+        if self._taken.setdefault(identity(manifest), likeness) != likeness:
             raise self.error("name-taken", object=object_id(manifest))
-        self._taken.add(identity(manifest))
+        return is_first
 
 
 def as_list(vendor: str | list[str]) -> list[str]:

@@ -26,7 +26,7 @@ def split(run: Run, workload: Workload, pool: Pool, plans: list[Plan], placement
         if keeps_plain or elsewhere:
             manifest = _copy_for(original, plan.vendor)
             its_pool = pools_of(manifest, run.kinds)[0]
-            run.claim_name(manifest)
+            run.claim_name(manifest, likeness=workload.id)
             workload.copies.append(manifest)
         pod = PodEdit(run, workload, manifest, its_pool, plan)
         grant_access(pod)

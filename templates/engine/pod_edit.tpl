@@ -38,15 +38,18 @@ A list gains the entries that it lacks. Two entries with the same name count as 
   {{- $metadata.name }}
 {{- end }}
 
-{{- /* Puts a new object after the workload, if its name is valid and free. Takes: pod; object. */}}
+{{- /* Puts a new object after the workload, if its name is valid and free. Takes: pod; object.
+Variants of one workload share a name: each gets its own copy of a DaemonSet, and they share any other object that is equal. */}}
 {{- define "chartgen.addObject" }}
   {{- $id := print .object.kind "/" .object.metadata.name }}
   {{- $identity := print $id " in " (.object.metadata.namespace | default "") }}
+  {{- $likeness := ternary .pod.workload (toJson (omit .object "metadata")) (eq .object.kind "DaemonSet") }}
   {{- if gt (len .object.metadata.name) [[ longest_name ]] }}
     {{- template "chartgen.report" dict "pod" .pod "code" "name-too-long" "name" .object.metadata.name }}
-  {{- else if hasKey .pod.run.objects $identity }}
+  {{- else if ne (get .pod.run.objects $identity | default $likeness) $likeness }}
     {{- template "chartgen.report" dict "pod" .pod "code" "name-taken" "object" $id }}
+  {{- else if or (eq .object.kind "DaemonSet") (not (hasKey .pod.run.objects $identity)) }}
+    {{- $_ := set .pod.owner.document "objects" (append .pod.owner.document.objects .object) }}
   {{- end }}
-  {{- $_ := set .pod.run.objects $identity .object }}
-  {{- $_ := set .pod.owner.document "objects" (append .pod.owner.document.objects .object) }}
+  {{- $_ := set .pod.run.objects $identity $likeness }}
 {{- end }}

@@ -20,10 +20,10 @@
   {{- range $side := list "limits" "requests" }}
     {{- range $resource, $amount := index $.resources $side }}
       {{- if not (kindIs "invalid" $amount) }}
-        {{- /* As a plain number, so that 1Gi equals 1024Mi. What is no quantity counts as a fraction. */}}
+        {{- /* As a plain number, so that 1Gi equals 1024Mi. A variable is "", and other text a fraction. */}}
         {{- $text := toJson $amount | trimAll `" ` }}
         {{- $unit := regexFind "[a-zA-Z]+$" $text }}
-        {{- $number := 0.5 }}
+        {{- $number := ternary "" 0.5 (and (kindIs "string" $amount) (regexMatch [[ go_string(placeholder_pattern) ]] $text)) }}
         {{- if regexMatch [[ go_string(quantity_pattern) ]] $text }}
           {{- $number = mulf (trimSuffix $unit $text) (get $.pod.run.data.units $unit | default 1) }}
         {{- end }}
@@ -35,11 +35,13 @@
   {{- range $resource, $amount := $amounts }}
     {{- $isHugepages := hasPrefix "hugepages-" $resource }}
     {{- $hasHugepages = or $hasHugepages $isHugepages }}
-    {{- $hasWholeLimit := deepEqual .limits (floor .limits) }}
-    {{- $sidesAgree := eq (len (values $amount | uniq)) 1 }}
-    {{- $isExtended := and (contains "/" $resource) (not (contains "kubernetes.io/" $resource)) }}
-    {{- if and (or $isHugepages $isExtended) (not (and $hasWholeLimit $sidesAgree)) }}
+    {{- $numbers := without (values $amount | uniq) "" }}
+    {{- $isOneWholeNumber := deepEqual $numbers (list (floor (first $numbers))) }}
+    {{- if not (or $isHugepages (and (contains "/" $resource) (not (contains "kubernetes.io/" $resource)))) }}
+    {{- else if or (not (hasKey $amount "limits")) (and $numbers (not $isOneWholeNumber)) }}
       {{- template "chartgen.report" dict "pod" $.pod "code" "invalid-resources" "container" $.name "resource" $resource }}
+    {{- else if has "" (values $amount) }}
+      {{- template "chartgen.report" dict "pod" $.pod "code" "amount-placeholder" "container" $.name "resource" $resource }}
     {{- end }}
   {{- end }}
   {{- if and $hasHugepages (not (or $amounts.memory $amounts.cpu)) }}

@@ -30,12 +30,12 @@
   {{- end }}
 {{- end }}
 
-{{- /* Notes an object in run.objects, and one with pods in run.workloads. Takes: run; document; object. */}}
+{{- /* Notes an object's name in run.objects, and one with pods in run.workloads. Takes: run; document; object. */}}
 {{- define "chartgen.collect" }}
   {{- $metadata := .object.metadata | default dict }}
   {{- $name := $metadata.name | default ($metadata.generateName | default "" | trimSuffix "-") | toString }}
   {{- $id := printf "%v/%s" .object.kind $name }}
-  {{- $_ := set .run.objects (print $id " in " ($metadata.namespace | default "")) .object }}
+  {{- $_ := set .run.objects (print $id " in " ($metadata.namespace | default "")) "taken" }}
   {{- if eq (toString .object.kind) "RuntimeClass" }}
     {{- $_ := set .run.classes $name .object }}
   {{- end }}

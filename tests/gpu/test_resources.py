@@ -3,6 +3,7 @@
 import pytest
 
 from chartgen.gpu.resources import unsound_resources
+from tests.support.builders import main_container, workload
 
 GPU = "nvidia.com/gpu"
 
@@ -24,3 +25,16 @@ GPU = "nvidia.com/gpu"
 def test_each_flaw_has_a_name(limit, asked, flaw):
     resources = {"limits": {GPU: limit, "cpu": 2}, "requests": {GPU: asked, "cpu": 0.5}}
     assert list(unsound_resources({"resources": resources})) == ([(GPU, flaw)] if flaw else [])
+
+
+@pytest.mark.parametrize("asked", [None, "${GPUS}", 1])
+def test_a_variable_for_envsubst_or_flux_passes_with_a_note(engines, asked):
+    resources = {"limits": {GPU: "${GPUS}"}, **({"requests": {GPU: asked}} if asked else {})}
+    result = engines.render(workload("Job", container={"resources": resources}))
+    assert main_container(result.one("Job"))["resources"] == resources
+    assert "amount-placeholder" in result.codes
+
+
+def test_a_variable_does_not_excuse_a_fraction(engines):
+    resources = {"limits": {GPU: "${GPUS}"}, "requests": {GPU: 0.5}}
+    assert engines.error(workload(container={"resources": resources})) == "invalid-resources"

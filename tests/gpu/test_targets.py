@@ -165,3 +165,17 @@ def test_a_long_list_of_workloads_is_cut_short(engines):
     assert engines.error(*manifests) == "ambiguous-target"
     with pytest.raises(ChartgenError, match="Deployment/app-19 and 2 more"):
         render(manifests)
+
+
+def test_variants_of_one_name_share_what_is_equal(engines):
+    variants = [workload("Job", container={"image": image}) for image in ("a:1", "b:1")]
+    result = engines.render(*variants, access="dra", targets=[{"match": "*"}])
+    assert len(result.names("Job")) == 2
+    assert len(result.names("ConfigMap")) == len(result.names("ResourceClaimTemplate")) == 1
+
+
+def test_each_variant_of_a_daemonset_gets_its_own_copy(engines):
+    variants = [workload("DaemonSet", container={"image": image}) for image in ("a:1", "b:1")]
+    result = engines.render(*variants, targets=[{"match": "*"}])
+    assert result.names("DaemonSet") == ["app", "app-nvidia"] * 2
+    assert len(result.names("ConfigMap")) == 1

@@ -78,6 +78,7 @@ def engine_files(
         "longest_name": LONGEST_NAME,
         "oldest_helm": OLDEST_HELM,
         "quantity_pattern": quantities.PATTERN,
+        "placeholder_pattern": quantities.PLACEHOLDER,
         "off_note": f"\n{off.message} {off.remedy}",
         "not_wrapped": _as_helm_fails(diagnostic("not-wrapped", file="%s")),
     }
