@@ -282,6 +282,14 @@ CODES = {
     "affinity-replaces-default": Wording(
         "warning", "{workload} now has an affinity of its own.", "{advice}"
     ),
+    "companion-elsewhere": Wording(
+        "warning", "the pods of {workload} need {object} in their own namespace.", "{advice}"
+    ),
+    "kind-passed-over": Wording(
+        "note",
+        "{workload} stays as it is, since its kind yields to {other}.",
+        "To choose it, add a target that matches only it, such as {workload}.",
+    ),
     "runtime-class-not-created": Wording(
         "note",
         "RuntimeClass {name} must exist in the cluster.",

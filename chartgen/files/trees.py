@@ -31,6 +31,15 @@ def dig(tree: Any, *keys: str) -> Any:
     return tree
 
 
+def find_all(tree: Any, path: str) -> list[Any]:
+    """Every value at a dotted path, where each list that is met stands for its entries."""
+    found = tree if isinstance(tree, list) else [tree]
+    for key in filter(None, path.split(".")):
+        values = (each[key] for each in found if isinstance(each, dict) and key in each)
+        found = [v for value in values for v in (value if isinstance(value, list) else [value])]
+    return found
+
+
 def ensure(tree: Map, *keys: str) -> Map:
     """The map under `keys`, made where it is missing or null."""
     for key in keys:

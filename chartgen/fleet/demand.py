@@ -131,8 +131,8 @@ def _requests(pool: Pool) -> dict[str, Fraction]:
 def _replicas(pool: Pool) -> int:
     holder = pool.holder
     job_spec = dig(holder, "spec", "jobTemplate", "spec")
-    for part in (holder, job_spec, holder.get("spec")):
-        for key in ("replicas", "parallelism"):
+    for part in (holder, job_spec, holder.get("spec"), pool.spec):
+        for key in ("replicas", "parallelism", "numNodes"):
             if isinstance(count := dig(part, key), int):
                 return count
     return 1

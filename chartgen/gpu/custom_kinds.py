@@ -1,8 +1,6 @@
 """What some custom resources need beyond their pod spec, as the table of kinds says."""
 
-from collections.abc import Collection
-
-from chartgen.files.trees import dig, ensure
+from chartgen.files.trees import Map, dig, ensure, find_all
 from chartgen.gpu.pod_edit import PodEdit
 from chartgen.kube.kinds import steps
 
@@ -25,7 +23,7 @@ def set_count_field(pod: PodEdit) -> None:
         ensure(pod.pool.holder, *path[:-1])[path[-1]] = plan.devices
 
 
-def check_feature_flags(pod: PodEdit, fields_before: Collection[str]) -> None:
+def check_feature_flags(pod: PodEdit, spec_before: Map) -> None:
     """Warn about the new fields of a pod that its operator refuses without a feature flag."""
     rule = pod.pool.rule.get("featureFlags", {})
     annotations = dig(pod.manifest, "metadata", "annotations") or {}
@@ -35,7 +33,7 @@ def check_feature_flags(pod: PodEdit, fields_before: Collection[str]) -> None:
     flags = [
         flag
         for field, flag in sorted(rule.get("fields", {}).items())
-        if pod.spec.get(field) and field not in fields_before
+        if any(find_all(pod.spec, field)) and not any(find_all(spec_before, field))
     ]
     if flags:
         pod.tell("needs-feature-flags", flags=", ".join(flags), where=rule["of"])

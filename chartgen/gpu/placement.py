@@ -46,20 +46,23 @@ def _placement(run: Run, workload: Workload, pool: Pool, plans: list[Plan]) -> s
 
 
 def _change_in_place(pod: PodEdit, *, on_vendor_nodes: bool) -> None:
-    before, fields_before = clone(pod.pool.holder), [key for key in pod.spec if pod.spec[key]]
+    before = clone(pod.pool.holder)
+    spec_before = {field: value for field, value in pod.spec.items() if value}
     grant_access(pod)
     plan = pod.plan
     on_vendor = with_any_label(pod.profile["nodeLabels"]) if on_vendor_nodes else []
     # Under DRA the claim finds the model, unless it is the pod's own claim.
     with_model = [] if plan.access == "dra" and not plan.own else plan.model_terms
     for terms in filter(None, (on_vendor, with_model)):
+        if not pod.supports("affinity"):
+            break
         advice = pod.pool.rule.get("affinityAdvice")
         if advice and not pod.spec.get("affinity"):
             pod.tell("affinity-replaces-default", advice=advice)
         require_nodes(pod.pool, terms)
     if not on_vendor_nodes:
         advise_on_any_node(pod)
-    check_feature_flags(pod, fields_before)
+    check_feature_flags(pod, spec_before)
     # The lift has already given a limit its new name, which may be all that the profile adds.
     if pod.pool.holder == before and not (plan.own and plan.target.get("isLifted")):
         pod.tell("nothing-added")

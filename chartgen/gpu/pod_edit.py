@@ -64,6 +64,8 @@ class PodEdit:
         companion = {"apiVersion": api_version, "kind": kind, "metadata": metadata, **body}
         if self.run.claim_name(companion, likeness=canonical(body)):
             self.workload.companions.append(companion)
+        if advice := self.pool.rule.get("companionAdvice"):
+            self.tell("companion-elsewhere", object=f"{kind}/{name}", advice=advice)
         if not own.get("name"):
             self.tell("shared-companion", object=f"{kind}/{name}")
         return name

@@ -15,7 +15,8 @@ def add_shared_memory(pod: PodEdit) -> None:
     lacking = [each for each in pod.containers.values() if SHM_PATH not in mounted_paths(each)]
     if size in (None, ""):
         devices = pod.plan.devices
-        if lacking and devices.isdigit() and int(devices) > 1 and not pod.spec.get("hostIPC"):
+        can_help = not pod.spec.get("hostIPC") and "volumes" not in pod.pool.rule.get("lacks", {})
+        if lacking and devices.isdigit() and int(devices) > 1 and can_help:
             pod.tell("no-shared-memory")
         return
     if not _SIZE.fullmatch(str(size)):

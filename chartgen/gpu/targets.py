@@ -1,12 +1,12 @@
 """Decide which pools of which workloads get GPU access, and by which entry of `targets`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from chartgen.diagnostics import abridged
+from chartgen.diagnostics import NOWHERE, abridged
 from chartgen.files.trees import Map, dig
 from chartgen.gpu.run import Run
 from chartgen.gpu.suggestions import suggest_by_start
-from chartgen.kube.kinds import Pool
+from chartgen.kube.kinds import Pool, is_later
 from chartgen.kube.names import glob_matches
 from chartgen.kube.workloads import Workload
 
@@ -17,15 +17,19 @@ _MOST_LISTED = 20
 def match_targets(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workload, list[Choice]]]:
     targets = run.settings["targets"]
     check_kinds(run, targets)
-    if not targets and not all(workload.marker for workload in workloads):
-        originals = {(w.original_id, dig(w.manifest, "metadata", "namespace")) for w in workloads}
+    earlier = [each for each in workloads if not is_later(each.manifest, run.kinds)]
+    candidates = earlier or workloads
+    if not targets and not all(workload.marker for workload in candidates):
+        originals = {(w.original_id, dig(w.manifest, "metadata", "namespace")) for w in candidates}
         if len(originals) > 1:
             raise run.error("ambiguous-target", found=listing(workloads))
-    chosen = [
-        (workload, choices)
-        for workload in workloads
-        if (choices := _choices(run, workload, targets or [{"match": "*"}]))
-    ]
+    wanted = targets or [{"match": "*"}]
+    rivals = _rivals(wanted, earlier) if len(earlier) < len(workloads) else {}
+    chosen = []
+    for workload in workloads:
+        yields = rivals if rivals and is_later(workload.manifest, run.kinds) else {}
+        if choices := _choices(run, workload, wanted, yields):
+            chosen.append((workload, choices))
     if not chosen and not any(workload.marker for workload in workloads):
         raise run.no_workload(listing(workloads))
     check_matched(run, workloads)
@@ -55,16 +59,34 @@ def listing(workloads: Iterable[Workload]) -> str:
     return abridged(names, _MOST_LISTED) or "none"
 
 
-def _choices(run: Run, workload: Workload, targets: Sequence[Map]) -> list[Choice]:
+def _rivals(targets: Sequence[Map], earlier: Sequence[Workload]) -> dict[str, str]:
+    """Give, for each pattern, the first of the `earlier` workloads that it matches.
+
+    Such a pattern leaves the later kinds alone, as it did before chartgen knew them.
+    """
+    rivals: dict[str, str] = {}
+    for workload in earlier:
+        for pattern in {target["match"] for target in targets} - rivals.keys():
+            if any(matches(pattern, workload.original_id, pool.name) for pool in workload.pools):
+                rivals[pattern] = workload.id
+    return rivals
+
+
+def _choices(
+    run: Run, workload: Workload, targets: Sequence[Map], rivals: Mapping[str, str]
+) -> list[Choice]:
     choices = []
+    run.place = workload.place
     for pool in workload.pools:
-        for target in targets:
-            if matches(target["match"], workload.original_id, pool.name):
-                if len(workload.pools) > 1 and not names_a_pool(target["match"]):
-                    run.place = workload.place
-                    raise run.error("ambiguous-target", found=listing([workload]))
-                choices.append((pool, target))
-                break
+        matching = [t for t in targets if matches(t["match"], workload.original_id, pool.name)]
+        if target := next((each for each in matching if each["match"] not in rivals), None):
+            if len(workload.pools) > 1 and not names_a_pool(target["match"]):
+                raise run.error("ambiguous-target", found=listing([workload]))
+            choices.append((pool, target))
+        elif matching and not workload.marker:
+            other = rivals[matching[0]["match"]]
+            run.tell("kind-passed-over", workload=workload.pool_id(pool), other=other)
+    run.place = NOWHERE
     return choices
 
 

@@ -76,6 +76,9 @@ def _requests(pool: Pool, claims: Mapping[str, list[str]]) -> Iterator[tuple[str
             yield from _amounts(name, dig(container, "resources", side) or {})
         for claim in dig(container, "resources", "claims") or ():
             yield from ((name, each, "") for each in claims.get(str(claim.get("name")), ()))
+        for field, device_class in (dig(pool.rule, "view", "claims") or {}).items():
+            if pool.spec.get(field):
+                yield name, device_class, ""
     yield from _amounts("", pool.annotations)
 
 

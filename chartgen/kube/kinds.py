@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import load_documents
 from chartgen.kube.manifests import group_of
+from chartgen.kube.pod_views import open_view
 
 TABLE = Path(__file__).with_name("kinds.yaml")
+_NAMESAKES = ("Job", "Service")
 _CONTAINER_KEYS = ("containers", "initContainers")
 
 
@@ -20,7 +22,19 @@ def builtin_kinds() -> list[Map]:
 
 
 def kind_names() -> list[str]:
-    return list(dict.fromkeys(entry["kind"] for entry in builtin_kinds()))
+    """List the names by which chartgen.yaml knows the built-in kinds."""
+    return list(dict.fromkeys(map(kind_name, builtin_kinds())))
+
+
+def kind_name(entry: Map) -> str:
+    """Name an entry. One that is called like a kind of Kubernetes' own has its group as well."""
+    is_namesake = entry["kind"] in _NAMESAKES and not is_core(entry)
+    return f"{entry['kind']}.{entry['group']}" if is_namesake else str(entry["kind"])
+
+
+def kinds_possible_in(text: str, kinds: Sequence[Map]) -> list[Map]:
+    """Leave out each namesake of one of Kubernetes' kinds whose group the text does not have."""
+    return [each for each in kinds if kind_name(each) == each["kind"] or each["group"] in text]
 
 
 def is_core(entry: Map) -> bool:
@@ -70,11 +84,22 @@ def pools_of(manifest: Map, kinds: Sequence[Map]) -> list[Pool]:
     """
     entry = kind_entry(manifest, kinds)
     return [
-        Pool(name, rule, holder, spec)
+        _pool(name, rule, holder, spec)
         for rule in (entry["pools"] if entry else ())
         for name, holder in _holders(manifest, rule)
         if isinstance(spec := dig(holder, *steps(rule["podSpec"])), dict)
     ]
+
+
+def is_later(manifest: Map, kinds: Sequence[Map]) -> bool:
+    """Say whether the object is of a kind that the first release passed over."""
+    return bool(dig(kind_entry(manifest, kinds), "later"))
+
+
+def _pool(name: str, rule: Map, holder: Map, spec: Map) -> Pool:
+    if "view" in rule:
+        rule, spec = open_view(rule, holder, spec)
+    return Pool(name, rule, holder, spec)
 
 
 def _holders(manifest: Map, rule: Map) -> Iterator[tuple[str, Any]]:

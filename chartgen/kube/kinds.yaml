@@ -86,7 +86,7 @@
       featureFlags:
         of: Knative's config-features
         unlessAnnotated: {serving.kserve.io/deploymentMode: [RawDeployment, Standard]}
-        fields:
+        fields: &knativeFlags
           affinity: kubernetes.podspec-affinity
           nodeSelector: kubernetes.podspec-nodeselector
           runtimeClassName: kubernetes.podspec-runtimeclassname
@@ -122,3 +122,115 @@
         It replaces the operator's default pod anti-affinity. Add that to the pool yourself,
         or use placement any with a nodeSelector on the target.
 - {group: opensearch.opster.io, kind: OpenSearchCluster, pools: *openSearch}
+
+# The kinds from here on are `later` ones, which the first release passed over. So that no choice
+# changes, they yield to the kinds above. Only this table has the keys `later` and `view`.
+- group: ray.io
+  kind: RayCronJob
+  later: true
+  pools:
+    - name: head
+      podSpec: spec.jobTemplate.rayClusterSpec.headGroupSpec.template.spec
+      podMetadata: spec.jobTemplate.rayClusterSpec.headGroupSpec.template.metadata
+      countField: spec.jobTemplate.rayClusterSpec.headGroupSpec.rayStartParams.num-gpus
+    - {<<: *rayWorkers, each: spec.jobTemplate.rayClusterSpec.workerGroupSpecs}
+    - name: submitter
+      podSpec: spec.jobTemplate.submitterPodTemplate.spec
+      podMetadata: spec.jobTemplate.submitterPodTemplate.metadata
+
+- group: kubeflow.org
+  kind: MPIJob
+  later: true
+  pools:
+    - {each: spec.mpiReplicaSpecs, podSpec: template.spec, podMetadata: template.metadata}
+
+- group: trainer.kubeflow.org
+  kind: TrainingRuntime
+  later: true
+  pools:
+    - &replicatedJobs
+      each: spec.template.spec.replicatedJobs
+      nameKey: name
+      podSpec: template.spec.template.spec
+      podMetadata: template.spec.template.metadata
+- group: trainer.kubeflow.org
+  kind: ClusterTrainingRuntime
+  later: true
+  pools:
+    - <<: *replicatedJobs
+      companionAdvice: Create it in the namespace of each TrainJob that uses this runtime.
+
+# A TrainJob describes one container. Its runtime has the pod, over which it may lay patches.
+- group: trainer.kubeflow.org
+  kind: TrainJob
+  later: true
+  pools:
+    - podSpec: spec.trainer
+      containerKeys: [.]
+      containerName: node
+      lacks:
+        runtimeClassName: &inRuntime Render the TrainJob's runtime too, which has the pod.
+        volumes: *inRuntime
+        supplementalGroups: *inRuntime
+        resourceClaims: The TrainJob gets no device this way; render its runtime instead.
+        affinity: &inPatch Render the TrainJob's runtime too, or give it a patch for the job node.
+        nodeSelector: *inPatch
+        tolerations: *inPatch
+      view:
+        renamed: {resources: resourcesPerNode}
+        # Each release of Kubeflow Trainer has had its own form.
+        patches:
+          - each: spec.runtimePatches.trainingRuntimeSpec.template.spec.replicatedJobs
+            nameKey: name
+            name: node
+            podSpec: template.spec.template.spec
+          - {each: spec.podTemplateOverrides, nameKey: targetJobs.name, name: node, podSpec: spec}
+          - {each: spec.podSpecOverrides, nameKey: targetJobs.name, name: node, podSpec: .}
+
+- group: batch.volcano.sh
+  kind: Job
+  later: true
+  pools:
+    - {each: spec.tasks, nameKey: name, name: task, podSpec: template.spec, podMetadata: template.metadata}
+
+- group: serving.knative.dev
+  kind: Service
+  later: true
+  pools:
+    - podSpec: spec.template.spec
+      podMetadata: spec.template.metadata
+      containerName: user-container
+      lacks:
+        resourceClaims: The pod gets no device this way; use access devicePlugin.
+      featureFlags:
+        of: Knative's config-features
+        fields:
+          <<: *knativeFlags
+          volumes.hostPath: kubernetes.podspec-volumes-hostpath
+
+- group: serving.kserve.io
+  kind: LLMInferenceService
+  later: true
+  pools:
+    - {name: main, podSpec: spec.template, podMetadata: spec}
+    - {name: worker, podSpec: spec.worker}
+    - {name: prefill, podSpec: spec.prefill.template, podMetadata: spec.prefill}
+    - {name: prefill-worker, podSpec: spec.prefill.worker}
+
+# Like a node pool of OpenSearch, it has a few pod fields and a few container fields.
+- group: apps.nvidia.com
+  kind: NIMService
+  later: true
+  pools:
+    - podSpec: spec
+      podMetadata: spec
+      containerKeys: [.]
+      containerName: nim
+      lacks:
+        image: Set spec.image.repository and spec.image.tag.
+        volumes: Put the files in the image. The size of /dev/shm is spec.storage.sharedMemorySizeLimit.
+        supplementalGroups: Set spec.groupID, if one group is enough.
+        resourceClaims: The pod gets no device this way; use spec.draResources or access devicePlugin.
+      view:
+        renamed: {image: image.repository}
+        claims: {draResources: gpu.nvidia.com}  # The field holds claims for this DeviceClass.

@@ -200,6 +200,9 @@ POOL = record(
             optional_record(dict.fromkeys(LACKABLE_FIELDS, TEXT)),
         ),
         "affinityAdvice": _about("Warning to give when the pool first gains an affinity.", TEXT),
+        "companionAdvice": _about(
+            "Warning to give about an added object, if the pods run in another namespace.", TEXT
+        ),
         "countField": _about("Path of a field that repeats the count as text.", _FIELD_PATH),
         "featureFlags": _about(
             "Pod fields that need a feature flag: `fields` gives each one's flag, `of` says "

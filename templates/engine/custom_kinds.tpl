@@ -8,6 +8,9 @@ the holder where the rule's paths start, its pod spec, and the containers by nam
   {{- range concat (.run.settings.workloadKinds | default list) .run.data.kinds }}
     {{- if and (not $rules) (eq .kind (toString $.object.kind)) (eq .group $group) }}
       {{- $rules = .pools }}
+[% if has_later_kinds %]
+      {{- $_ := set $ "isLater" .later }}
+[% endif %]
     {{- end }}
   {{- end }}
   {{- $pools := list }}
@@ -29,6 +32,11 @@ the holder where the rule's paths start, its pod spec, and the containers by nam
       {{- if kindIs "map" $spec.found }}
         {{- $pools = append $pools (dict "id" (list $.id $name | compact | join "/") "name" $name "rule" $rule
               "metadataPath" $rule.podMetadata "holder" $holder "spec" $spec.found "containers" dict "names" list) }}
+[% if "pod_views" in parts %]
+        {{- if $rule.view }}
+          {{- template "chartgen.openView" last $pools }}
+        {{- end }}
+[% endif %]
         {{- template "chartgen.findContainers" last $pools }}
       {{- end }}
     {{- end }}
@@ -67,6 +75,19 @@ the holder where the rule's paths start, its pod spec, and the containers by nam
   {{- end }}
 {{- end }}
 
+{{- /* The same, but each list that is met stands for its entries. Sets found, a list. */}}
+{{- define "chartgen.findAll" }}
+  {{- $_ := set . "found" (list .in) }}
+  {{- range $key := compact (splitList "." .path) }}
+    {{- $next := list }}
+    {{- range $.found }}
+      {{- $value := get (ternary . dict (kindIs "map" .)) $key }}
+      {{- $next = concat $next (ternary $value (list $value) (kindIs "slice" $value)) }}
+    {{- end }}
+    {{- $_ := set $ "found" (compact $next) }}
+  {{- end }}
+{{- end }}
+
 {{- /* Prints "true", and warns, if the pod's kind has no such field. Takes: pod; field. */}}
 {{- define "chartgen.lacks" }}
   {{- with get (.pod.pool.rule.lacks | default dict) .field }}
@@ -98,7 +119,11 @@ the holder where the rule's paths start, its pod spec, and the containers by nam
   {{- $rule := .pod.pool.rule.featureFlags | default dict }}
   {{- $flags := list }}
   {{- range $field, $flag := $rule.fields }}
-    {{- if and (get $.pod.pool.spec $field) (not (get $.before $field)) }}
+    {{- $now := dict "in" $.pod.pool.spec "path" $field }}
+    {{- template "chartgen.findAll" $now }}
+    {{- $before := dict "in" $.before "path" $field }}
+    {{- template "chartgen.findAll" $before }}
+    {{- if and $now.found (not $before.found) }}
       {{- $flags = append $flags $flag }}
     {{- end }}
   {{- end }}

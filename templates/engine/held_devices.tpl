@@ -20,5 +20,12 @@
       {{- end }}
     {{- end }}
 [% endif %]
+[% if "pod_views" in parts and "dra" in parts %]
+    {{- range $field, $class := ($.pool.rule.view).claims }}
+      {{- if and $container (get $.pool.spec $field) (regexMatch $pattern $class) }}
+        {{- $_ := set $ "held" (append ($.held | default list) (dict "container" $container "name" $class "amount" "")) }}
+      {{- end }}
+    {{- end }}
+[% endif %]
   {{- end }}
 {{- end }}

@@ -30,7 +30,7 @@
   {{- else }}
     {{- $before := toJson $pod.pool.holder }}
 [% if "custom_kinds" in parts %]
-    {{- $specBefore := omit $pod.pool.spec }}
+    {{- $specBefore := toJson $pod.pool.spec | fromJson }}
 [% endif %]
     {{- template "chartgen.grantAccess" $pod }}
 [% if "device_models" in parts %]
@@ -45,8 +45,16 @@
         {{- template "chartgen.report" dict "pod" $pod "code" "affinity-replaces-default" "advice" $pod.pool.rule.affinityAdvice }}
       {{- end }}
 [% endif %]
+[% set requirement %]
       {{- template "chartgen.requireNodes" dict "spec" $pod.pool.spec "terms" . }}
+[% endset %]
+[[ (requirement | unless_lacking("affinity", "$pod") if "pod_views" in parts else requirement).rstrip() ]]
     {{- end }}
+[% if "pod_views" in parts %]
+    {{- if $pod.pool.rule.view }}
+      {{- template "chartgen.closeView" $pod.pool }}
+    {{- end }}
+[% endif %]
 [% if "advice" in parts %]
     {{- if eq $placement "any" }}
       {{- template "chartgen.adviseOnAnyNode" $pod }}

@@ -30,6 +30,11 @@ A list gains the entries that it lacks. Two entries with the same name count as 
   {{- $own := .pod.object.metadata }}
   {{- $metadata := set (pick $own (ternary "" "namespace" (empty $own.namespace)) (ternary "" "labels" (empty $own.labels))) "name" (compact $parts | join "-") }}
   {{- template "chartgen.addObject" dict "pod" .pod "object" (set .object "metadata" $metadata) }}
+[% if "custom_kinds" in parts %]
+  {{- with .pod.pool.rule.companionAdvice }}
+    {{- template "chartgen.report" dict "pod" $.pod "code" "companion-elsewhere" "object" (print $.object.kind "/" $metadata.name) "advice" . }}
+  {{- end }}
+[% endif %]
 [% if "advice" in parts %]
   {{- if not .pod.object.metadata.name }}
     {{- template "chartgen.report" dict "pod" .pod "code" "shared-companion" "object" (print .object.kind "/" $metadata.name) }}

@@ -18,6 +18,17 @@
     {{- end }}
   {{- end }}
 [% endif %]
+[% if has_later_kinds %]
+  {{- /* A later kind yields: it is no candidate beside an earlier one, and loses each pattern that matches one. */}}
+  {{- $earlier := list }}
+  {{- $later := list }}
+  {{- range .workloads }}
+    {{- $earlier = ternary (append $earlier .) $earlier (not .isLater) }}
+    {{- $later = ternary $later (append $later .) (not .isLater) }}
+  {{- end }}
+  {{- $candidates := $earlier | default $later }}
+  {{- $rivals := dict }}
+[% endif %]
   {{- $ids := list }}
   {{- $distinct := dict }}
 [% if "pass_through" in parts %]
@@ -27,22 +38,35 @@
     {{- range .pools }}
       {{- $ids = append $ids .id }}
     {{- end }}
+[% if has_later_kinds %]
+  {{- end }}
+  {{- range $workload := $candidates }}
+[% endif %]
     {{- $_ := set $distinct (toJson (list [[ original_id ]] (.object.metadata).namespace)) true }}
 [% if "pass_through" in parts %]
     {{- $marked = add $marked (ternary 0 1 (empty .marker)) }}
 [% endif %]
   {{- end }}
   {{- $found := include "chartgen.listing" $ids }}
-  {{- if and (gt (len $distinct) 1)[% if "targets" in features %] (not $targets)[% endif %][% if "pass_through" in parts %] (lt $marked (len .workloads))[% endif %] }}
+  {{- if and (gt (len $distinct) 1)[% if "targets" in features %] (not $targets)[% endif %][% if "pass_through" in parts %] (lt $marked (len [[ "$candidates" if has_later_kinds else ".workloads" ]]))[% endif %] }}
     {{- template "chartgen.report" dict "run" . "code" "ambiguous-target" "found" $found }}
   {{- end }}
   {{- $matched := dict }}
-  {{- range $workload := .workloads }}
+  {{- range $workload := [[ "concat $earlier $later" if has_later_kinds else ".workloads" ]] }}
     {{- range $pool := .pools }}
       {{- range $target := [% if "targets" in features %]$targets | default (list (dict "match" "*"))[% else %]list (dict "match" "*")[% endif %] }}
         {{- $namesPool := eq (len (splitList "/" .match)) 3 }}
         {{- $subject := ternary (print [[ original_id ]] "/" ($pool.name | default "")) [[ original_id ]] $namesPool }}
-        {{- if regexMatch (printf "^%s$" (regexQuoteMeta .match | replace `\*` ".*")) $subject }}
+[% set is_match = 'regexMatch (printf "^%s$" (regexQuoteMeta .match | replace `\\*` ".*")) $subject' %]
+[% if has_later_kinds %]
+        {{- if not ([[ is_match ]]) }}
+        {{- else if and $workload.isLater (hasKey $rivals .match) }}
+          {{- $_ := set $pool "rival" ($pool.rival | default (get $rivals .match)) }}
+        {{- else }}
+          {{- $_ := set (ternary $rivals dict (not $workload.isLater)) .match (get $rivals .match | default $workload.id) }}
+[% else %]
+        {{- if [[ is_match ]] }}
+[% endif %]
           {{- $_ := set $matched .match true }}
 [% if "custom_kinds" in parts %]
           {{- if and (rest $workload.pools) (not $namesPool) (not $pool.target) }}
@@ -56,6 +80,11 @@
           {{- $_ := set $pool "target" ($pool.target | default $target) }}
         {{- end }}
       {{- end }}
+[% if has_later_kinds %]
+      {{- if and .rival (not (hasKey . "target")) (not $workload.marker) }}
+        {{- template "chartgen.report" dict "run" $ "code" "kind-passed-over" "workload" .id "other" .rival }}
+      {{- end }}
+[% endif %]
     {{- end }}
   {{- end }}
   {{- if and .wholeChart (not $matched)[% if "pass_through" in parts %] (not $marked)[% endif %] }}

@@ -18,7 +18,7 @@ VALID = {
     **PROFILES,
     "count": 1,
     "targets": [TARGET],
-    "workloadKinds": builtin_kinds()[-1:],
+    "workloadKinds": [each for each in builtin_kinds() if each["kind"] == "OpenSearchCluster"][-1:],
 }
 ODD = [
     None,

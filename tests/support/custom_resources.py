@@ -29,6 +29,42 @@ def _model(**fields):
     return {"model": {**model, **fields}}
 
 
+def train_job(**fields):
+    spec = {"runtimeRef": {"name": "torch"}, "trainer": {"numNodes": 2}, **fields}
+    return _object("trainer.kubeflow.org/v1alpha1", "TrainJob", spec)
+
+
+def _runtime(kind):
+    spec = {"template": {"spec": {"replicatedJobs": [_job("data"), _job("node")]}}}
+    return _object("trainer.kubeflow.org/v1alpha1", kind, spec)
+
+
+def _llm():
+    def pods():
+        return {"template": _template()["spec"], "worker": _template()["spec"]}
+
+    spec = {"model": {"uri": "hf://example/model"}, **pods(), "prefill": pods()}
+    return _object("serving.kserve.io/v1alpha2", "LLMInferenceService", spec)
+
+
+MPI_JOB = _object(
+    "kubeflow.org/v2beta1",
+    "MPIJob",
+    {"mpiReplicaSpecs": {role: {"template": _template()} for role in ("Launcher", "Worker")}},
+)
+VOLCANO_JOB = _object(
+    "batch.volcano.sh/v1alpha1",
+    "Job",
+    {"tasks": [{"name": name, "template": _template()} for name in ("ps", "worker")]},
+)
+KNATIVE_SERVICE = _object("serving.knative.dev/v1", "Service", {"template": _template()})
+NIM_SERVICE = _object(
+    "apps.nvidia.com/v1alpha1",
+    "NIMService",
+    {"image": {"repository": "example.com/nim", "tag": "1.2"}, "authSecret": "key"},
+)
+CLUSTER_RUNTIME = _runtime("ClusterTrainingRuntime")
+
 # Each with the pool to choose, and the path of the part that may change.
 CUSTOM_RESOURCES = [
     (_object("ray.io/v1", "RayCluster", _ray()), "gpu", ("workerGroupSpecs", 0)),
@@ -108,6 +144,23 @@ CUSTOM_RESOURCES = [
         "canary0",
         ("canary", 0),
     ),
+    (
+        _object(
+            "ray.io/v1",
+            "RayCronJob",
+            {"schedule": "@daily", "jobTemplate": {"rayClusterSpec": _ray()}},
+        ),
+        "gpu",
+        ("jobTemplate", "rayClusterSpec", "workerGroupSpecs", 0),
+    ),
+    (MPI_JOB, "Worker", ("mpiReplicaSpecs", "Worker")),
+    (_runtime("TrainingRuntime"), "node", ("template", "spec", "replicatedJobs", 1)),
+    (CLUSTER_RUNTIME, "node", ("template", "spec", "replicatedJobs", 1)),
+    (train_job(), "", ("trainer",)),
+    (VOLCANO_JOB, "worker", ("tasks", 1)),
+    (KNATIVE_SERVICE, "", ("template",)),
+    (_llm(), "prefill-worker", ("prefill", "worker")),
+    (NIM_SERVICE, "", ()),
     (_object("opensearch.org/v1", "OpenSearchCluster", _node_pools()), "ml", ("nodePools", 1)),
     (
         _object("opensearch.opster.io/v1", "OpenSearchCluster", _node_pools()),

@@ -11,7 +11,7 @@ from chartgen.chart.own_templates import is_partial
 from chartgen.diagnostics import Diagnostic, Place
 from chartgen.files.trees import Map, canonical, dig, nest
 from chartgen.gpu.targets import matches
-from chartgen.kube.kinds import Pool, kind_entry, pools_of
+from chartgen.kube.kinds import Pool, kind_entry, kinds_possible_in, pools_of
 from chartgen.kube.manifests import is_hook, name_of, object_id, objects_in
 from chartgen.kube.unknown_kinds import unknown_kind_warnings
 from chartgen.tools.helm import Sourced
@@ -27,6 +27,7 @@ class Found:
     manifest: Map
     pool: Pool
     trial: Trial
+    entry: Map  # Its kind's, in the table.
     renamed: list["Found"] = field(default_factory=list)  # The same pool under other names.
     replaces: list["Found"] = field(default_factory=list)  # The one that this is an alternative to.
 
@@ -71,7 +72,7 @@ class Survey:
 
 def workloads_in(objects: Sequence[Sourced], kinds: Sequence[Map], trial: Trial) -> list[Found]:
     return [
-        Found(source, manifest, pool, trial)
+        Found(source, manifest, pool, trial, kind_entry(manifest, kinds) or {})
         for source, manifest in _without_hooks(objects)
         for pool in pools_of(manifest, kinds)
     ]
@@ -125,7 +126,7 @@ class Surveyor:
     def _look_for_more(
         self, survey: Survey, usual: Trial, template: str, text: str, *, prints: bool
     ) -> None:
-        spots = workload_spots(text, [entry["kind"] for entry in self._kinds])
+        spots = workload_spots(text, [e["kind"] for e in kinds_possible_in(text, self._kinds)])
 
         def is_shown(spot: Spot) -> bool:
             found = [each for each in (*survey.on, *survey.off) if each.template == template]

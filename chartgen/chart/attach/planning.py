@@ -22,7 +22,7 @@ from chartgen.chart.generate.regeneration import refuse_hand_edits
 from chartgen.chart.own_templates import own_templates
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.files.trees import Map, clone, dig, nest
-from chartgen.kube.kinds import builtin_kinds
+from chartgen.kube.kinds import builtin_kinds, kind_name
 from chartgen.tools.helm import KUBE_VERSION, Helm, Sourced, chart_metadata
 from chartgen.tools.programs import ProgramError
 from chartgen.values import config as config_file
@@ -105,7 +105,7 @@ class _Planner:
         workloads = {choice.key: choice.entry for choice in choices}
         config = replace(config, templates=tuple(templates), workloads=workloads)
         settings: Map = {"workloadKinds": own_kinds} if own_kinds else {}
-        seen_kinds = {each.kind for each in selection.chosen}
+        seen_kinds = {kind_name(each.entry) for each in selection.chosen}
         config = fitted_to_chart(self._draft, config, settings, seen_kinds)
         if config.is_adopted:
             settings["clusterPlatform"] = ""  # A platform could change the present users' pods.

@@ -38,7 +38,8 @@ def select(root: Path, survey: Survey, request: Request, usual: Sequence[Found] 
         chosen += _own(root, [e for e in everywhere if e.template == path], survey, template)
     for target in request.targets:
         hits = [e for e in survey.on if _answers_to(e, target)]
-        hits = _own(root, hits or [e for e in off if _answers_to(e, target)], survey, target)
+        hits = hits or [e for e in off if _answers_to(e, target)]
+        hits = _earlier_first(_own(root, hits, survey, target))
         pooled = [id(each.manifest) for each in hits if each.pool.name]
         if len(set(pooled)) < len(pooled) and not names_a_pool(target):
             raise _ambiguous(root, hits)
@@ -46,7 +47,7 @@ def select(root: Path, survey: Survey, request: Request, usual: Sequence[Found] 
     if request.everything:
         chosen = _own(root, everywhere, survey, None)
     elif not chosen:
-        chosen = list(usual) or _own(root, survey.on, survey, None)
+        chosen = list(usual) or _earlier_first(_own(root, survey.on, survey, None))
         if len(chosen) > 1 and not usual:
             raise _ambiguous(root, on)
     groups: dict[Found, list[Found]] = {}
@@ -54,6 +55,11 @@ def select(root: Path, survey: Survey, request: Request, usual: Sequence[Found] 
         first = each.replaces[0] if each.replaces and not each.replaces[0].subchart else each
         groups[first] = [first, *(other for other in off if first in other.replaces)]
     return Selection(list(groups.values()), list(survey.unreached) if request.everything else [])
+
+
+def _earlier_first(found: list[Found]) -> list[Found]:
+    """Leave out the workloads of later kinds, if there is any other."""
+    return [each for each in found if not each.entry.get("later")] or found
 
 
 def _answers_to(each: Found, target: str) -> bool:

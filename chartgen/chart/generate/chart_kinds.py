@@ -4,7 +4,8 @@ import re
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.own_templates import is_partial, own_templates
-from chartgen.kube.kinds import builtin_kinds, is_core, kind_names
+from chartgen.files.trees import Map
+from chartgen.kube.kinds import builtin_kinds, is_core, kind_name, kinds_possible_in
 from chartgen.kube.workloads import MARKER
 from chartgen.values.config import Config
 
@@ -17,7 +18,8 @@ def chart_kinds(draft: Draft, config: Config) -> set[str]:
     """List the kinds that the wrapped templates and their helpers name, and those in the config.
 
     Where a value or a library chart decides the kind, any of Kubernetes' own may turn up, and
-    any other that values.yaml names.
+    any other that values.yaml names. A later kind counts only where a template spells out no
+    earlier one, so that regenerating a chart gives no further workload a GPU.
     """
     texts = _texts(draft, config)
     kinds = set(config.kinds)
@@ -25,7 +27,17 @@ def chart_kinds(draft: Draft, config: Config) -> set[str]:
         kinds.update(entry["kind"] for entry in builtin_kinds() if is_core(entry))
         texts.append(draft.read("values.yaml") or "")
     words = {word for text in texts for word in re.findall(r"\w+", text)}
-    return kinds | words.intersection(kind_names())
+    kinds.update(e["kind"] for e in builtin_kinds() if e["kind"] in words and not e.get("later"))
+    for name in config.templates:
+        spelt = _spelt_kinds(draft.read(name) or "")
+        if all(entry.get("later") for entry in spelt):
+            kinds.update(map(kind_name, spelt))
+    return kinds
+
+
+def entries_of(kinds: set[str]) -> list[Map]:
+    """List the entries of the table that a chart with these kinds holds."""
+    return [entry for entry in builtin_kinds() if is_core(entry) or kind_name(entry) in kinds]
 
 
 def unusable_features(draft: Draft, config: Config) -> set[str]:
@@ -50,10 +62,16 @@ def may_render_lists(draft: Draft, config: Config) -> bool:
 def hides_its_kinds(draft: Draft, config: Config) -> bool:
     """Say whether some wrapped template computes a kind, or spells out no workload's."""
     for name in config.templates:
-        spelt = _KIND_LINE.findall(draft.read(name) or "")
-        if "" in spelt or not set(spelt).intersection(kind_names()):
+        text = draft.read(name) or ""
+        if "" in _KIND_LINE.findall(text) or not _spelt_kinds(text):
             return True
     return False
+
+
+def _spelt_kinds(text: str) -> list[Map]:
+    """List the entries of the table whose kinds a template spells out."""
+    spelt = _KIND_LINE.findall(text)
+    return [entry for entry in kinds_possible_in(text, builtin_kinds()) if entry["kind"] in spelt]
 
 
 def _texts(draft: Draft, config: Config) -> list[str]:

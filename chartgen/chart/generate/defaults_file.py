@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from chartgen.chart.generate.allowed_values import SHOWN_KEYS, checked_by_templates
+from chartgen.chart.generate.chart_kinds import entries_of
 from chartgen.chart.jinja import render_source
 from chartgen.diagnostics.catalogue import CODES
 from chartgen.files.reading import read_text
 from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import load_map
 from chartgen.gpu.workload_checks import SHAPES
-from chartgen.kube.kinds import builtin_kinds, is_core, kind_names
+from chartgen.kube.kinds import builtin_kinds, is_core
 from chartgen.kube.quantities import UNITS
 from chartgen.values.config import Config
 from chartgen.values.features import left_out
@@ -30,7 +31,7 @@ def defaults_text(
     """Write the file. It holds only the tables and messages that the text of `engine` uses."""
     unwanted = left_out(config.features)
     tables = {
-        "kinds": [each for each in builtin_kinds() if is_core(each) or each["kind"] in kinds],
+        "kinds": entries_of(kinds),
         "podTemplates": _pod_templates(),
         "platformSigns": [
             {"name": name, "api": api}
@@ -39,7 +40,7 @@ def defaults_text(
         ],
         "generated": {name: _generated(p.data, block.get(name)) for name, p in profiles.items()},
         "choices": _choices_by_file(config),
-        "kindNames": kind_names(),
+        "kindNames": list(dict.fromkeys(each["kind"] for each in builtin_kinds())),
         "shapes": _as_examples(SHAPES),
         "units": {unit: float(size) if size < 1 else int(size) for unit, size in UNITS.items()},
         "allowed": checked_by_templates(config),

@@ -36,7 +36,7 @@ def migrate_config(draft: Draft, config: Config) -> Config:
     top = outline(text)
     if top and top.is_block_map and not stored.keys() & {"features", "kinds"}:
         if hides_its_kinds(draft, config):
-            custom = (entry["kind"] for entry in builtin_kinds() if not is_core(entry))
+            custom = (e["kind"] for e in builtin_kinds() if not (is_core(e) or e.get("later")))
             config = replace(config, kinds=tuple(dict.fromkeys(custom)))
         version = top.children["apiVersion"]
         below_version = sum(map(len, text.splitlines(keepends=True)[: version.end.line + 1]))

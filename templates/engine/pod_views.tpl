@@ -1,0 +1,54 @@
+{{- /* Makes a pool's spec a view: one map of the fields that its kind keeps under other names or in other places.
+Sets elsewhere, the map and the key of each such field. Takes a pool. */}}
+{{- define "chartgen.openView" }}
+  {{- $elsewhere := dict }}
+  {{- $view := omit .spec }}
+  {{- range $field, $path := .rule.view.renamed }}
+    {{- $part := dict "in" $.spec "path" (splitList "." $path | initial | join ".") }}
+    {{- template "chartgen.find" $part }}
+    {{- if kindIs "map" $part.found }}
+      {{- $_ := set $elsewhere $field (dict "part" $part.found "key" (splitList "." $path | last)) }}
+      {{- $view = omit $view $path }}
+    {{- end }}
+  {{- end }}
+  {{- $patches := list }}
+  {{- range $form := .rule.view.patches }}
+    {{- $entries := dict "in" $.holder "path" .each }}
+    {{- template "chartgen.findAll" $entries }}
+    {{- range $entries.found }}
+      {{- $names := dict "in" . "path" $form.nameKey }}
+      {{- template "chartgen.findAll" $names }}
+      {{- $patch := dict "in" . "path" $form.podSpec }}
+      {{- template "chartgen.find" $patch }}
+      {{- if and (has $form.name $names.found) (kindIs "map" $patch.found) }}
+        {{- $patches = append $patches $patch.found }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+  {{- /* A field is in the first patch that has it, or else goes into the very first. */}}
+  {{- range $patch := reverse $patches }}
+    {{- range [[ go_list(patch_fields) ]] }}
+      {{- if or (hasKey $patch .) (not (hasKey ((get $elsewhere . | default dict).part | default dict) .)) }}
+        {{- $_ := set $elsewhere . (dict "part" $patch "key" .) }}
+      {{- end }}
+    {{- end }}
+    {{- range .containers }}
+      {{- if and (deepEqual .name $.rule.containerName) (hasKey . "volumeMounts") }}
+        {{- $_ := set $elsewhere "volumeMounts" (dict "part" . "key" "volumeMounts") }}
+      {{- end }}
+    {{- end }}
+    {{- $_ := set $ "rule" (set (omit $.rule) "lacks" (omit $.rule.lacks [[ go_words(scheduling_fields) ]])) }}
+  {{- end }}
+  {{- range $field, $place := $elsewhere }}
+    {{- $view = ternary (set (omit $view) $field (get .part .key)) (omit $view $field) (hasKey .part .key) }}
+  {{- end }}
+  {{- $_ := set (set (set . "base" .spec) "spec" $view) "elsewhere" $elsewhere }}
+{{- end }}
+
+{{- /* Writes a view's fields back to where the object keeps them. Takes a pool. */}}
+{{- define "chartgen.closeView" }}
+  {{- range $field, $value := .spec }}
+    {{- $place := get $.elsewhere $field | default (dict "part" $.base "key" $field) }}
+    {{- $_ := set $place.part $place.key $value }}
+  {{- end }}
+{{- end }}

@@ -1,0 +1,148 @@
+"""The kinds that came after the first release: their odd shapes, and how they yield to others."""
+
+import pytest
+
+from chartgen import render
+from chartgen.files.trees import clone
+from chartgen.files.yaml import dump_all
+from chartgen.kube.kinds import builtin_kinds, pools_of
+from tests.support.builders import edit, find, workload, write_chart
+from tests.support.custom_resources import (
+    CLUSTER_RUNTIME,
+    KNATIVE_SERVICE,
+    MPI_JOB,
+    NIM_SERVICE,
+    VOLCANO_JOB,
+    train_job,
+)
+from tests.support.tools import HelmCli, chartgen
+
+PLAIN_SERVICE = {"apiVersion": "v1", "kind": "Service", "metadata": {"name": "app"}, "spec": {}}
+OWN = {"key": "team", "operator": "Exists"}
+ON = {"gpu": {"enabled": True}}
+
+
+def patched(form, pod, job="node"):
+    """A TrainJob that lays `pod` over a job of its runtime, in one of the three forms."""
+    jobs = [{"name": job, "template": {"spec": {"template": {"spec": pod}}}}]
+    runtime = {"template": {"spec": {"replicatedJobs": jobs}}}
+    entries = {
+        "runtimePatches": {"manager": "example.com/me", "trainingRuntimeSpec": runtime},
+        "podTemplateOverrides": {"targetJobs": [{"name": job}], "spec": pod},
+        "podSpecOverrides": {"targetJobs": [{"name": job}], **pod},
+    }
+    return train_job(**{form: [entries[form]]})
+
+
+def pod_of(manifest):
+    (pool,) = pools_of(manifest, builtin_kinds())
+    return pool.spec
+
+
+def left_out(result):
+    said = (each.message for each in result.said if each.code == "field-left-out")
+    return {message.split(" for ")[1].split(",")[0] for message in said}
+
+
+def marked(objects):
+    return [each["apiVersion"] for each in objects if "annotations" in each["metadata"]]
+
+
+@pytest.mark.parametrize("form", ["runtimePatches", "podTemplateOverrides", "podSpecOverrides"])
+def test_a_train_job_is_scheduled_by_its_patch(engines, form):
+    mounts = [{"name": "shm", "mountPath": "/dev/shm"}]
+    pod = {"tolerations": [OWN], "containers": [{"name": "node", "volumeMounts": mounts}]}
+    result = engines.render(patched(form, pod), count=2, deviceModels=["l4"], sharedMemory="1Gi")
+    job = result.one("TrainJob")
+    assert job["spec"]["trainer"].keys() == {"numNodes", "env", "resourcesPerNode"}
+    assert job["spec"]["trainer"]["resourcesPerNode"] == {"limits": {"nvidia.com/gpu": 2}}
+    assert [each["key"] for each in pod_of(job)["tolerations"]] == ["team", "nvidia.com/gpu"]
+    assert "affinity" in pod_of(job) and "own-setting-kept" in result.codes
+    assert left_out(result) == {"runtimeClassName", "volumes"}
+
+
+def test_a_train_job_without_a_patch_says_what_it_cannot_carry(engines):
+    job = patched("runtimePatches", {}, job="dataset-initializer")
+    targets = [{"match": "*", "nodeSelector": {"a": "b"}}]
+    result = engines.render(job, deviceModels=["l4"], targets=targets)
+    assert left_out(result) >= {"affinity", "nodeSelector", "tolerations"}
+    assert result.one("TrainJob")["spec"]["runtimePatches"] == job["spec"]["runtimePatches"]
+
+
+def test_what_leaves_the_view_leaves_the_object():
+    job = patched("podTemplateOverrides", {"tolerations": [OWN], "nodeSelector": {"a": "b"}})
+    job["spec"]["trainer"] |= {"resourcesPerNode": {"limits": {"cpu": 1}}, "env": []}
+    pod = pod_of(job)
+    del pod["resources"]
+    assert (pod.pop("tolerations"), pod.pop("env"), pod.pop("affinity", 0)) == ([OWN], [], 0)
+    pod.update(nodeSelector={"c": "d"})
+    assert job == patched("podTemplateOverrides", {"nodeSelector": {"c": "d"}})
+
+
+def test_a_nim_service_keeps_its_image_and_its_own_claims(engines):
+    nim = clone(NIM_SERVICE)
+    nim["spec"]["draResources"] = [{"resourceClaimTemplateName": "gpu"}]
+    result = engines.render(nim, nvidia={"imageTagSuffix": "-cuda"})
+    spec = result.one("NIMService")["spec"]
+    assert spec["image"] == nim["spec"]["image"] and "resources" not in spec
+    assert "device-held" in result.codes and "image" in left_out(result)
+
+
+def test_knative_is_told_the_flags_for_what_it_gains(engines):
+    result = engines.render(KNATIVE_SERVICE, PLAIN_SERVICE, vendor="amd", access="host")
+    (said,) = (each for each in result.said if each.code == "needs-feature-flags")
+    assert "podspec-affinity" in said.message and "podspec-volumes-hostpath" in said.message
+    assert result.one("Service", "app") == PLAIN_SERVICE
+    assert "hostpath" not in str(render([KNATIVE_SERVICE]).diagnostics)
+
+
+def test_a_cluster_runtimes_config_map_is_needed_elsewhere(engines):
+    assert (
+        "companion-elsewhere"
+        in engines.render(CLUSTER_RUNTIME, targets=[{"match": "*/*/node"}]).codes
+    )
+
+
+@pytest.mark.parametrize("patterns", [[], ["*"], ["Job/x"], ["Job/*/*"]], ids=str)
+def test_a_choice_that_was_clear_stays_as_it_was(engines, patterns):
+    manifests = [VOLCANO_JOB, workload("Job", "x"), KNATIVE_SERVICE]
+    result = engines.render(*manifests, targets=[{"match": each} for each in patterns])
+    assert marked(result.objects) == ["batch/v1"] and "kind-passed-over" in result.codes
+
+
+def test_a_later_kind_is_chosen_by_a_target_of_its_own(engines):
+    targets = [{"match": "*"}, {"match": "Job/x/worker"}]
+    result = engines.render(VOLCANO_JOB, workload("Job", "x"), targets=targets)
+    assert marked(result.objects) == ["batch.volcano.sh/v1alpha1", "batch/v1"]
+    assert engines.error(KNATIVE_SERVICE, NIM_SERVICE) == "ambiguous-target"
+
+
+def test_a_chart_gains_nothing_for_a_namesake_or_a_kind_that_is_not_chosen(tmp_path):
+    def engine(name, *others):
+        files = {"templates/app.yaml": dump_all([workload("Job"), *others])}
+        chartgen("attach", write_chart(tmp_path / name, files))
+        return [each.read_text() for each in sorted(tmp_path.glob(f"{name}/templates/chartgen/*"))]
+
+    plain = engine("plain")
+    assert engine("service", PLAIN_SERVICE) == plain
+    assert "volcano" not in str(plain) and "knative" not in str(plain)
+    edit(
+        tmp_path / "plain/templates/app.yaml", "apiVersion", dump_all([MPI_JOB]) + "---\napiVersion"
+    )
+    chartgen("generate", tmp_path / "plain")
+    assert marked(HelmCli("helm4").objects(tmp_path / "plain", ON)) == ["batch/v1"]
+
+
+@pytest.mark.parametrize(
+    ("manifests", "flags"),
+    [
+        ([KNATIVE_SERVICE, PLAIN_SERVICE], ["--minimal"]),
+        ([VOLCANO_JOB, workload("Job")], ["--target", "Job/x/worker"]),
+        ([train_job()], ["--minimal"]),
+    ],
+)
+def test_attach_takes_a_later_kind(tmp_path, manifests, flags):
+    chartgen("attach", write_chart(tmp_path, {"templates/app.yaml": dump_all(manifests)}), *flags)
+    objects = HelmCli("helm3").objects(tmp_path, ON)
+    assert marked(objects) == [manifests[0]["apiVersion"]]
+    assert "'nvidia.com/gpu': 1" in str(find(objects, manifests[0]["kind"], "x"))
