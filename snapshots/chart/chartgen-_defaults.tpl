@@ -43,7 +43,7 @@ platformSigns: [{name: gpu-operator, api: nvidia.com/v1}, {name: gpu-operator, a
   {name: gke, api: networking.gke.io/v1beta1}, {name: k3s, api: k3s.cattle.io/v1}]
 generated: {nvidia: {runtimeClassName: nvidia}, amd: {}, custom: {runtimeClassName: ""}}
 kindNames: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, Job, CronJob, Rollout, RayCluster, RayJob, RayService, PyTorchJob, LeaderWorkerSet, JobSet,
-  InferenceService, OpenSearchCluster]
+  InferenceService, OpenSearchCluster, RayCronJob, MPIJob, TrainingRuntime, ClusterTrainingRuntime, TrainJob, Service, LLMInferenceService, NIMService]
 shapes:
   pod:
     containers: [{}]
@@ -314,6 +314,7 @@ zero-devices: [warning, "container {container} of {workload} itself asks for 0 o
 runtime-class-not-created: [note, "RuntimeClass {name} must exist in the cluster. If it does not, set {key}.clusterPlatform to your platform, or {key}.createRuntimeClass=true."]
 platform-recognised: [note, "this cluster looks like {platform}. {advice}"]
 device-held: [note, "{workload} already holds a device by {resource}, so it gets no second one. Remove that from the workload to let chartgen ask for the device."]
+amount-placeholder: [note, "container {container} of {workload} has a variable as its amount of {resource}. Fill it in with a whole number before you apply the manifest."]
 no-shared-memory: [note, "{workload} has several devices and only the default 64 MiB of /dev/shm, which NCCL and PyTorch outgrow. Set {key}.sharedMemory, for example to 8Gi."]
 admin-access: [note, "{workload} has a claim with adminAccess, which its namespace must allow. Label the namespace resource.kubernetes.io/admin-access=true."]
 image-icds-hidden: [note, "{workload} mounts the host's /etc/OpenCL/vendors, which hides the image's own ICD files. If OpenCL finds no platform, remove that mount from {key}.{vendor}.volumeMounts."]
