@@ -41,7 +41,7 @@ CODES = {
     "already-rendered": Wording(
         "error",
         "{workload} already has GPU access ({recorded}), and now other settings ({wanted}).",
-        "Render from the original manifest instead.",
+        "To change its settings, use `chartgen render --replace`.",
     ),
     "vendor-list": Wording(
         "error",
@@ -199,7 +199,7 @@ CODES = {
     "second-device": Wording(
         "warning",
         "{workload} already holds a device by {resource}, and now needs a {vendor} device as well.",
-        "If one is enough, choose that container or vendor, or remove it from the workload.",
+        "If one is enough, choose that container or vendor, or use `chartgen render --replace`.",
     ),
     "unknown-claim": Wording(
         "warning",
@@ -335,7 +335,7 @@ CODES = {
     "passed-through": Wording(
         "note",
         "{workload} already has GPU access and stays as it is.",
-        "To change any setting, render from the original manifest.",
+        "To change any setting, use `chartgen render --replace`.",
     ),
 }
 

@@ -18,6 +18,16 @@ CODES = {
         "{workload} uses {source}, which asks for a GPU and also for other devices.",
         "Move the other requests into a claim of their own.",
     ),
+    "own-claim-field": Wording(
+        "error",
+        "{workload} asks for its devices by {field}, which chartgen cannot rewrite.",
+        "Replace that field with a limit, such as nvidia.com/gpu, and run this again.",
+    ),
+    "no-place-for-claim": Wording(
+        "error",
+        "{workload} has no field for a DRA claim, so it would lose its devices.",
+        "Use --access devicePlugin, or leave this workload out of the targets.",
+    ),
     "count-not-carried": Wording(
         "error",
         "the containers of {workload} ask for {counts} devices, and the new settings need one "
@@ -31,8 +41,8 @@ CODES = {
     ),
     "claim-unread": Wording(
         "warning",
-        "{workload} has a claim from {source}, which is not in the input and may be for a GPU.",
-        "Give that object along with the workload, so that chartgen can tell.",
+        "{workload} has the claim {claim}, which may be for a GPU, but the input does not say.",
+        "Give its ResourceClaim or ResourceClaimTemplate too, so that chartgen can tell.",
     ),
     "not-carried-over": Wording("warning", "{workload} loses {what}.", "{advice}"),
     "now-whole-devices": Wording(

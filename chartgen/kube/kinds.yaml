@@ -211,18 +211,20 @@
 - group: serving.kserve.io
   kind: LLMInferenceService
   later: true
-  pools:
+  pools: &llm
     - {name: main, podSpec: spec.template, podMetadata: spec}
     - {name: worker, podSpec: spec.worker}
     - {name: prefill, podSpec: spec.prefill.template, podMetadata: spec.prefill}
     - {name: prefill-worker, podSpec: spec.prefill.worker}
+- {group: serving.kserve.io, kind: LLMInferenceServiceConfig, later: true, pools: *llm}
 
 # Like a node pool of OpenSearch, it has a few pod fields and a few container fields.
 - group: apps.nvidia.com
   kind: NIMService
   later: true
   pools:
-    - podSpec: spec
+    - &nim
+      podSpec: spec
       podMetadata: spec
       containerKeys: [.]
       containerName: nim
@@ -234,3 +236,27 @@
       view:
         renamed: {image: image.repository}
         claims: {draResources: gpu.nvidia.com}  # The field holds claims for this DeviceClass.
+- group: apps.nvidia.com
+  kind: NIMPipeline
+  later: true
+  pools:
+    - {<<: *nim, each: spec.services, nameKey: name}
+
+# AIBrix, which serves models with vLLM.
+- group: orchestration.aibrix.ai
+  kind: StormService
+  later: true
+  pools:
+    - each: spec.template.spec.roles
+      nameKey: name
+      podSpec: template.spec
+      podMetadata: template.metadata
+- group: orchestration.aibrix.ai
+  kind: RayClusterFleet
+  later: true
+  pools:
+    - name: head
+      podSpec: spec.template.spec.headGroupSpec.template.spec
+      podMetadata: spec.template.spec.headGroupSpec.template.metadata
+      countField: spec.template.spec.headGroupSpec.rayStartParams.num-gpus
+    - {<<: *rayWorkers, each: spec.template.spec.workerGroupSpecs}

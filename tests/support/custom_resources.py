@@ -1,5 +1,7 @@
 """One small object of each custom kind, with two pools where the kind allows."""
 
+from chartgen.files.trees import clone
+
 
 def _template():
     container = {"name": "main", "image": "example.com/app:1.2"}
@@ -64,6 +66,21 @@ NIM_SERVICE = _object(
     {"image": {"repository": "example.com/nim", "tag": "1.2"}, "authSecret": "key"},
 )
 CLUSTER_RUNTIME = _runtime("ClusterTrainingRuntime")
+
+
+def _nim_pipeline():
+    services = [{"name": name, "spec": clone(NIM_SERVICE["spec"])} for name in ("a", "b")]
+    return _object("apps.nvidia.com/v1alpha1", "NIMPipeline", {"services": services})
+
+
+def _roles():
+    return [{"name": name, "template": _template()} for name in ("prefill", "decode")]
+
+
+def _aibrix(kind, spec):
+    whole = {"selector": {"matchLabels": {"app": "x"}}, "template": {"spec": spec}}
+    return _object("orchestration.aibrix.ai/v1alpha1", kind, whole)
+
 
 # Each with the pool to choose, and the path of the part that may change.
 CUSTOM_RESOURCES = [
@@ -160,7 +177,11 @@ CUSTOM_RESOURCES = [
     (VOLCANO_JOB, "worker", ("tasks", 1)),
     (KNATIVE_SERVICE, "", ("template",)),
     (_llm(), "prefill-worker", ("prefill", "worker")),
+    ({**_llm(), "kind": "LLMInferenceServiceConfig"}, "main", ("template",)),
     (NIM_SERVICE, "", ()),
+    (_nim_pipeline(), "b", ("services", 1)),
+    (_aibrix("StormService", {"roles": _roles()}), "decode", ("template", "spec", "roles", 1)),
+    (_aibrix("RayClusterFleet", _ray()), "gpu", ("template", "spec", "workerGroupSpecs", 0)),
     (_object("opensearch.org/v1", "OpenSearchCluster", _node_pools()), "ml", ("nodePools", 1)),
     (
         _object("opensearch.opster.io/v1", "OpenSearchCluster", _node_pools()),

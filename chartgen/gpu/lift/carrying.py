@@ -36,6 +36,7 @@ class Carrier:
         self._workload = workload
         self._id = workload.pool_id(pool)
         self._lifted = lifted
+        self._lacks = pool.rule.get("lacks", {})
         self._given = target
         self._vendors = as_list(target.get("vendor") or lifted.vendors)
         self._profiles = [run.profile(vendor) for vendor in self._vendors]
@@ -84,9 +85,9 @@ class Carrier:
         if self._setting("count") or self._setting("containers") or renamed:
             return False
         plain = known.each[self._vendors[0]].plain_resources
-        return any(each.amount and each.name not in plain for each in lifted.held) or any(
-            not (lifted.is_marked and claim.name.startswith(CLAIM)) for claim in lifted.claims
-        )
+        is_ours = [lifted.is_marked and claim.name.startswith(CLAIM) for claim in lifted.claims]
+        has_only_our_claims = bool(is_ours) and all(is_ours)
+        return not all(e.name in plain if e.amount else has_only_our_claims for e in lifted.held)
 
     def _carry_devices(self, access: str) -> None:
         lifted, target = self._lifted, self._move.target
@@ -95,6 +96,8 @@ class Carrier:
                 self._lose(extra, "Check the new request, and choose a model with --model.")
         if access == "host":
             return
+        if access == "dra" and "resourceClaims" in self._lacks and not lifted.has_claim_field:
+            raise self._run.error("no-place-for-claim", workload=self._id)
         if lifted.parts:
             self._run.tell("now-whole-devices", workload=self._id, parts=", ".join(lifted.parts))
         for key, was_on, what in (

@@ -26,6 +26,8 @@ _NEUTRAL_LABELS = (
     "topology.kubernetes.io/zone",
     "topology.kubernetes.io/region",
 )
+_POD_PARTS = ("containers", "initContainers", "volumes", "affinity", "tolerations")
+_SMALL_ENTRIES = ("env", "volumes", "volumeMounts", "imagePullSecrets", "resourceClaims")
 _REPORTED_APART = ("image", "nodeSelector")
 
 
@@ -75,26 +77,38 @@ def tell_mentions(
     """
     parts = [part for pool in pools for part in (pool.spec, *pool.containers().values())]
     reported = {id(part) for part in parts}
-    paths = dict.fromkeys(_mentions(manifest, (), signs, reported))
-    if paths:
+    own_name = (("metadata", "name"), ("metadata", "namespace"))
+    found = (path for path in _mentions(manifest, (), signs, reported) if path not in own_name)
+    if paths := list(dict.fromkeys(map(_shortened, found))):
         run.tell(
             "old-vendor-named",
             object=object_id(manifest),
             vendor=" or ".join(old),
-            paths=abridged([dotted(path) for path in paths], _MOST_LISTED),
+            paths=abridged(paths, _MOST_LISTED),
         )
 
 
 def _mentions(tree: Any, path: KeyPath, signs: Signs, reported: set[int]) -> Iterator[KeyPath]:
+    """List the paths that speak of a vendor. An entry of a list goes by its name, if it has one."""
     for step, value in tree.items() if isinstance(tree, dict) else enumerate(tree):
         if step in _REPORTED_APART and id(tree) in reported:
             continue
-        is_named = isinstance(step, str) and signs.is_named_in(step)
-        if is_named or (isinstance(value, str) and signs.is_named_in(value)):
-            # An entry of a list goes by its name, where a reader would look for it.
-            yield path if step in ("name", "value") and isinstance(path[-1], int) else (*path, step)
+        if isinstance(step, int) and isinstance(name := dig(value, "name"), str):
+            inner = list(_mentions(value, (*path, name), signs, reported))
+            if path[-1] not in _SMALL_ENTRIES:
+                yield from (each for each in inner if each != (*path, name, "name"))
+            elif inner:
+                yield (*path, name)
+        elif any(isinstance(text, str) and signs.is_named_in(text) for text in (step, value)):
+            yield (*path, step)
         elif isinstance(value, dict | list):
             yield from _mentions(value, (*path, step), signs, reported)
+
+
+def _shortened(path: KeyPath) -> str:
+    """Leave out the long way to a pod's spec."""
+    start = max((index for index, step in enumerate(path) if step in _POD_PARTS), default=0)
+    return dotted(path[start:])
 
 
 def _node_rules(pool: Pool) -> dict[str, str]:

@@ -42,6 +42,11 @@ class Lifted:
     has_overlapping_claims: bool = False
 
     @property
+    def has_claim_field(self) -> bool:
+        """Whether the claims are in a field of the kind's own, such as NIM's draResources."""
+        return self.access == "dra" and not self.claims
+
+    @property
     def has_admin_access(self) -> bool:
         return any(claim.has_admin_access for claim in self.claims)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from chartgen.diagnostics import abridged
-from chartgen.files.trees import Map, clone
+from chartgen.files.trees import Map, clone, dig
 from chartgen.gpu.dra import CLAIM
 from chartgen.gpu.lift import splits
 from chartgen.gpu.lift.carrying import Carrier, Move
@@ -129,13 +129,12 @@ class Lifter:
     def _read_pool(self, workload: Workload, pool: Pool, mark: Mark | None) -> Lifted | None:
         sources = self._sources.seen_from(workload.manifest)
         for claim in pool.spec.get("resourceClaims") or ():
-            name = claim.get("resourceClaimTemplateName") or claim.get("resourceClaimName")
             if claim_source(claim, sources)[0]:
                 continue
             if mark and str(claim.get("name")).startswith(CLAIM):
-                missing = f"ResourceClaimTemplate/{name}"
+                missing = f"ResourceClaimTemplate/{claim.get('resourceClaimTemplateName')}"
                 raise self._run.error("part-missing", workload=workload.id, object=missing)
-            self._run.tell("claim-unread", workload=workload.pool_id(pool), source=name)
+            self._run.tell("claim-unread", workload=workload.pool_id(pool), claim=claim.get("name"))
         lifted = read_pool(pool, splits.own_mark(workload, mark), self._known, sources)
         # A limit of 0 that the pod had of its own stays, so a marked pod may hold nothing.
         return None if lifted and mark and mark.access != "host" and not lifted.held else lifted
@@ -178,6 +177,9 @@ class Lifter:
             if claim.is_mixed:
                 source = object_id(claim.source)
                 raise self._run.error("mixed-claim", workload=workload.pool_id(pool), source=source)
+        if lifted.has_claim_field and not move.keeps_devices:
+            fields = " and ".join(dig(pool.rule, "view", "claims") or ())
+            raise self._run.error("own-claim-field", workload=workload.pool_id(pool), field=fields)
         signs = self._known.of(lifted.vendors) if move.stays else self._known.all
         Stripper(pool, signs, lifted, move, self._run.settings["platform"]).strip()
 
