@@ -1,4 +1,4 @@
-# Both take the chart's folder in `args`; the default is the repository's root.
+# Each takes its chart or its manifests in `args`; the default is the repository's root.
 - id: chartgen-generate
   name: chartgen generate --check
   description: Fails if chartgen's parts of a chart are out of date, or were edited by hand.
@@ -13,3 +13,11 @@
   args: [.]
   language: python
   pass_filenames: false
+- id: chartgen-lint
+  name: chartgen lint
+  description: Fails on a GPU mistake in plain manifests. Give their files or folders in `args`.
+  entry: chartgen lint
+  args: [.]
+  language: python
+  pass_filenames: false
+  types_or: [yaml, json]

@@ -66,6 +66,23 @@ def many_workloads(folder: Path) -> Iterator[str]:
     yield row(work, more, "1,000", thousand, "at most 12, under 400 MiB")
 
 
+def moved_workloads(folder: Path) -> Iterator[str]:
+    """Each workload holds two GPUs, pins a model, and has something for `lint` to report."""
+    text = (ROOT / "examples/gke-deployment.yaml").read_text()
+    small, large = folder / "a.yaml", folder / "b.yaml"
+    for path, count in ((small, 1000), (large, 10_000)):
+        path.write_text("---\n".join(text.replace("server", f"app-{n}") for n in range(count)))
+    plain: list[str | Path] = [CHARTGEN, "render", "--target", "*", small]
+    for name, words in {
+        "`lint`": ["lint"],
+        "`render --replace`": ["render", "--replace", "--vendor", "amd"],
+    }.items():
+        command = [str(CHARTGEN), *words]
+        base, thousand, more = side_by_side(3, plain, [*command, small], [*command, large])
+        yield row(f"{name}, 1,000 workloads", thousand, "plain `render`", base, "at most 2")
+        yield row(f"{name}, 10,000 workloads", more, "1,000", thousand, "at most 12")
+
+
 def attached_chart(folder: Path) -> Iterator[str]:
     before, after = folder / "before", folder / "after"
     once([HELM, "create", before])
@@ -180,6 +197,7 @@ def fit(folder: Path) -> Iterator[str]:
 BENCHMARKS = {
     "render": one_workload,
     "scale": many_workloads,
+    "move": moved_workloads,
     "chart": attached_chart,
     "large": large_chart,
     "snapshot": snapshots,

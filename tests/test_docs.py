@@ -83,8 +83,12 @@ def test_the_hooks_and_the_workflow_run(tmp_path):
     )
     commit = "git add . && git -c user.name=test -c user.email=test@example.com commit -m test"
     shell(f"git init && {commit} && chartgen snapshot app --update && {commit}", tmp_path)
+    manifests = tmp_path / "manifests"
+    manifests.mkdir()
+    (manifests / "app.yaml").write_text((EXAMPLES / "deployment.yaml").read_text())
     for hook in parse((ROOT / ".pre-commit-hooks.yaml").read_text())[0]:
-        shell(f"{hook['entry']} {shlex.join(hook['args'])}", tmp_path / "app")
+        folder = manifests if hook["id"] == "chartgen-lint" else tmp_path / "app"
+        shell(f"{hook['entry']} {shlex.join(hook['args'])}", folder)
     (workflow,) = parse((EXAMPLES / "github-workflow.yaml").read_text())
     for step in workflow["jobs"]["snapshots"]["steps"][-2:]:
         shell(

@@ -13,6 +13,7 @@ from chartgen.files.reading import cannot_read
 # Each lives in the module of that name, which is imported only when it is needed.
 COMMANDS = (
     "render",
+    "lint",
     "vendors",
     "new",
     "attach",

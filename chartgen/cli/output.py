@@ -80,11 +80,15 @@ def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
             each.severity == "note" or each.code not in _NEVER_ABRIDGED
         )
         if seen[each.severity, each.code] <= _MOST_OF_A_CODE:
-            label, _, rest = str(each).partition(":")
-            say(f"{paint(label, _COLOURS[each.severity])}:{rest}")
+            say(coloured(each))
     for (severity, code), count in seen.items():
         if count > _MOST_OF_A_CODE:
             say(f"{severity}[{code}]: and {count - _MOST_OF_A_CODE} more.")
+
+
+def coloured(diagnostic: Diagnostic) -> str:
+    label, _, rest = str(diagnostic).partition(":")
+    return f"{paint(label, _COLOURS[diagnostic.severity])}:{rest}"
 
 
 def has_warning(diagnostics: Iterable[Diagnostic]) -> bool:

@@ -1,6 +1,6 @@
 """Errors, warnings and notes: their types, and every code's wording."""
 
-from chartgen.diagnostics.phrases import abridged, nearest, suggest
+from chartgen.diagnostics.phrases import abridged, counted, nearest, suggest
 from chartgen.diagnostics.records import NOWHERE, ChartgenError, Diagnostic, Place, diagnostic
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "Diagnostic",
     "Place",
     "abridged",
+    "counted",
     "diagnostic",
     "nearest",
     "suggest",

@@ -6,6 +6,7 @@ from chartgen.diagnostics import (
     gpu_codes,
     input_codes,
     lift_codes,
+    lint_codes,
     snapshot_codes,
 )
 from chartgen.diagnostics.wording import Severity, Wording
@@ -14,6 +15,7 @@ AREAS: dict[str, dict[str, Wording]] = {
     "Input and tools": input_codes.CODES,
     "GPU access": gpu_codes.CODES | gpu_codes.TEMPLATE_CODES,
     "Moving and removing": lift_codes.CODES,
+    "Lint": lint_codes.CODES,
     "Charts": chart_codes.CODES,
     "Snapshots": snapshot_codes.CODES,
     "Fit": fleet_codes.CODES,

@@ -54,6 +54,11 @@ CODES = {
         "so it neither changes nor checks it.",
         "Say where the kind keeps its pods under {key}.workloadKinds, in a file given with -f.",
     ),
+    "no-objects": Wording(
+        "error",
+        "the input holds no Kubernetes object.",
+        "Check the path. If the input is piped in, check that the command before succeeded.",
+    ),
     "invalid-values": Wording(
         "error", "{problem}.", "Correct the key or value; the values reference lists them all."
     ),

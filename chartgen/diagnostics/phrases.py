@@ -24,3 +24,7 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     guess = nearest(word, names)
     opening = f"Did you mean '{guess}'? " if guess else ""
     return f"{opening}Choose from: {', '.join(names)}."
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

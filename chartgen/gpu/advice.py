@@ -38,8 +38,7 @@ def advise_on_any_node(pod: PodEdit) -> None:
     if "nodeLabels" in pod.profile["setByUser"] and pod.profile.get("nodeLabels"):
         pod.tell("node-labels-unused")
     for volume in pod.profile.get("volumes", ()) if pod.workload.is_daemonset else ():
-        must_exist = dig(volume, "hostPath", "type") in _MUST_EXIST
-        if must_exist and volume in (pod.spec.get("volumes") or ()):
+        if must_exist(volume) and volume in (pod.spec.get("volumes") or ()):
             pod.tell("host-path-on-every-node", path=volume["hostPath"]["path"])
 
 
@@ -61,6 +60,11 @@ def _advise_on_variable(pod: PodEdit, container: str, variable: Map) -> None:
         "env", ()
     ):
         pod.tell("devices-hidden", container=container, variable=name)
+
+
+def must_exist(volume: Map) -> bool:
+    """Say whether a pod with this volume cannot start on a node that lacks its host path."""
+    return dig(volume, "hostPath", "type") in _MUST_EXIST
 
 
 def surges(manifest: Map) -> bool:

@@ -66,6 +66,11 @@ def _check_mount(pod: PodEdit, container: str, volume_name: str) -> None:
     volume = named(pod.spec, "volumes", volume_name)
     if volume_name not in _own_volumes(pod):
         raise pod.error("missing-volume", volume=volume_name)
-    is_device = f"{dig(volume, 'hostPath', 'path')}/".startswith("/dev/")
-    if is_device and not dig(pod.containers[container], "securityContext", "privileged"):
+    if cannot_open(pod.containers[container], volume):
         pod.tell("unprivileged-device", container=container)
+
+
+def cannot_open(container: Map, volume: Map | None) -> bool:
+    """Say whether a volume has the host's device files, and the container lacks the privilege."""
+    is_device = f"{dig(volume, 'hostPath', 'path')}/".startswith("/dev/")
+    return is_device and not dig(container, "securityContext", "privileged")

@@ -41,6 +41,8 @@ class Plan:
         """Whether the pod's own device is one that this plan would not itself have asked for."""
         if self.own is None or self.overrules_count:
             return self.overrules_count
+        if self.target.get("keepsDevices"):  # Only the lift sets this.
+            return True
         is_our_limit = self.own.name == self.profile.get("resourceName")
         return not (
             is_our_limit and self.access == "devicePlugin" and self.own.container in self.containers

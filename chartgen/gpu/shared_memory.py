@@ -2,8 +2,10 @@
 
 import re
 
+from chartgen.files.trees import Map
 from chartgen.gpu.mounts import add_volume, mount, mounted_paths
 from chartgen.gpu.pod_edit import PodEdit
+from chartgen.kube.kinds import Pool
 
 SHM_PATH = "/dev/shm"
 SHM_VOLUME = "chartgen-shm"
@@ -14,9 +16,7 @@ def add_shared_memory(pod: PodEdit) -> None:
     size = pod.plan.setting("sharedMemory")
     lacking = [each for each in pod.containers.values() if SHM_PATH not in mounted_paths(each)]
     if size in (None, ""):
-        devices = pod.plan.devices
-        can_help = not pod.spec.get("hostIPC") and "volumes" not in pod.pool.rule.get("lacks", {})
-        if lacking and devices.isdigit() and int(devices) > 1 and can_help:
+        if any(needs_shared_memory(pod.pool, each, pod.plan.devices) for each in lacking):
             pod.tell("no-shared-memory")
         return
     if not _SIZE.fullmatch(str(size)):
@@ -25,3 +25,11 @@ def add_shared_memory(pod: PodEdit) -> None:
         pod.tell("own-setting-kept", field=f"a mount at {SHM_PATH}", wanted=size)
     if mount(pod, {"name": SHM_VOLUME, "mountPath": SHM_PATH}):
         add_volume(pod, {"name": SHM_VOLUME, "emptyDir": {"medium": "Memory", "sizeLimit": size}})
+
+
+def needs_shared_memory(pool: Pool, container: Map, devices: str) -> bool:
+    """Say whether a container has several devices, and a mount could give it a larger /dev/shm."""
+    has_enough = pool.spec.get("hostIPC") or pool.rule.get("hasSharedMemory")
+    can_help = not has_enough and "volumes" not in pool.rule.get("lacks", {})
+    has_several = devices.isdecimal() and int(devices) > 1
+    return has_several and can_help and SHM_PATH not in mounted_paths(container)

@@ -23,12 +23,14 @@
       podSpec: spec.headGroupSpec.template.spec
       podMetadata: spec.headGroupSpec.template.metadata
       countField: spec.headGroupSpec.rayStartParams.num-gpus
+      hasSharedMemory: true
     - &rayWorkers
       each: spec.workerGroupSpecs
       nameKey: groupName
       podSpec: template.spec
       podMetadata: template.metadata
       countField: rayStartParams.num-gpus
+      hasSharedMemory: true
 - group: ray.io
   kind: RayJob
   pools:
@@ -36,6 +38,7 @@
       podSpec: spec.rayClusterSpec.headGroupSpec.template.spec
       podMetadata: spec.rayClusterSpec.headGroupSpec.template.metadata
       countField: spec.rayClusterSpec.headGroupSpec.rayStartParams.num-gpus
+      hasSharedMemory: true
     - {<<: *rayWorkers, each: spec.rayClusterSpec.workerGroupSpecs}
     - name: submitter
       podSpec: spec.submitterPodTemplate.spec
@@ -47,6 +50,7 @@
       podSpec: spec.rayClusterConfig.headGroupSpec.template.spec
       podMetadata: spec.rayClusterConfig.headGroupSpec.template.metadata
       countField: spec.rayClusterConfig.headGroupSpec.rayStartParams.num-gpus
+      hasSharedMemory: true
     - {<<: *rayWorkers, each: spec.rayClusterConfig.workerGroupSpecs}
 
 - group: kubeflow.org
@@ -133,6 +137,7 @@
       podSpec: spec.jobTemplate.rayClusterSpec.headGroupSpec.template.spec
       podMetadata: spec.jobTemplate.rayClusterSpec.headGroupSpec.template.metadata
       countField: spec.jobTemplate.rayClusterSpec.headGroupSpec.rayStartParams.num-gpus
+      hasSharedMemory: true
     - {<<: *rayWorkers, each: spec.jobTemplate.rayClusterSpec.workerGroupSpecs}
     - name: submitter
       podSpec: spec.jobTemplate.submitterPodTemplate.spec
@@ -212,10 +217,10 @@
   kind: LLMInferenceService
   later: true
   pools: &llm
-    - {name: main, podSpec: spec.template, podMetadata: spec}
-    - {name: worker, podSpec: spec.worker}
-    - {name: prefill, podSpec: spec.prefill.template, podMetadata: spec.prefill}
-    - {name: prefill-worker, podSpec: spec.prefill.worker}
+    - {name: main, podSpec: spec.template, podMetadata: spec, hasSharedMemory: true}
+    - {name: worker, podSpec: spec.worker, hasSharedMemory: true}
+    - {name: prefill, podSpec: spec.prefill.template, podMetadata: spec.prefill, hasSharedMemory: true}
+    - {name: prefill-worker, podSpec: spec.prefill.worker, hasSharedMemory: true}
 - {group: serving.kserve.io, kind: LLMInferenceServiceConfig, later: true, pools: *llm}
 
 # Like a node pool of OpenSearch, it has a few pod fields and a few container fields.
@@ -259,4 +264,5 @@
       podSpec: spec.template.spec.headGroupSpec.template.spec
       podMetadata: spec.template.spec.headGroupSpec.template.metadata
       countField: spec.template.spec.headGroupSpec.rayStartParams.num-gpus
+      hasSharedMemory: true
     - {<<: *rayWorkers, each: spec.template.spec.workerGroupSpecs}

@@ -11,6 +11,7 @@ from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import Document, load_documents
 
 STDIN = "-"
+STDIN_NAME = "<stdin>"
 _SUFFIXES = (".yaml", ".yml", ".json")
 
 
@@ -26,7 +27,7 @@ def read_manifests(sources: Sequence[str | Path]) -> list[Document]:
     contents = []
     size = 0
     for source in manifest_files(sources):
-        name = "<stdin>" if source is None else str(source)
+        name = STDIN_NAME if source is None else str(source)
         data = read_stream(sys.stdin.buffer, name) if source is None else read_bytes(source)
         size += len(data)
         check_size(size, name)

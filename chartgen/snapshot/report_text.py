@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from chartgen.diagnostics import abridged
+from chartgen.diagnostics import abridged, counted
 from chartgen.files.trees import Map
 from chartgen.files.yaml import dump
 
@@ -65,13 +65,13 @@ def as_markdown(report: Map) -> str:
 
 def _totals(report: Map) -> str:
     totals = report["totals"]
-    size = f"{_count(totals['files'], 'file')}, {totals['invalidCases']} invalid combinations"
+    size = f"{counted(totals['files'], 'file')}, {totals['invalidCases']} invalid combinations"
     if totals["changes"]:
-        found = f"{_count(totals['changes'], 'change')} in {totals['changedCases']} of"
+        found = f"{counted(totals['changes'], 'change')} in {totals['changedCases']} of"
     else:
         found = "No change in the objects of" if report["files"] else "No change in"
-    problems = f"{_count(totals['problems'], 'problem')}. " if totals["problems"] else ""
-    return f"{problems}{found} {_count(totals['cases'], 'case')} ({size})."
+    problems = f"{counted(totals['problems'], 'problem')}. " if totals["problems"] else ""
+    return f"{problems}{found} {counted(totals['cases'], 'case')} ({size})."
 
 
 def _heading(change: Map, quote: Callable[[str], str]) -> str:
@@ -112,10 +112,6 @@ def _cases_line(entry: Map) -> str:
 
 def _some(items: list[str]) -> str:
     return abridged(items, _MOST_LISTED)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _one_line(text: str, widest: int = _WIDEST) -> str:

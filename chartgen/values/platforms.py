@@ -35,9 +35,10 @@ def recognise(
 
 def is_foreign_label(label: str, platform: str) -> bool:
     """Say whether a node label belongs to another cloud, so that no node of `platform` has it."""
-    starts = {name: tuple(each.get("ownLabels", ())) for name, each in platforms().items()}
-    owner = next((name for name in starts if label.startswith(starts[name])), platform)
-    return owner != platform and bool(starts.get(platform))
+    if not dig(platforms(), platform, "ownLabels"):
+        return False
+    others = (each for name, each in platforms().items() if name != platform)
+    return any(label.startswith(tuple(each.get("ownLabels", ()))) for each in others)
 
 
 def adjusted(profile: Map, platform: str, set_by_user: Collection[str], keeps_class: bool) -> Map:

@@ -204,6 +204,9 @@ POOL = record(
             "Warning to give about an added object, if the pods run in another namespace.", TEXT
         ),
         "countField": _about("Path of a field that repeats the count as text.", _FIELD_PATH),
+        "hasSharedMemory": _about(
+            "Whether the operator mounts /dev/shm itself.", optional("boolean")
+        ),
         "featureFlags": _about(
             "Pod fields that need a feature flag: `fields` gives each one's flag, `of` says "
             "where the flags are, and `unlessAnnotated` lists annotations that lift the need.",

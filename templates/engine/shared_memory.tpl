@@ -6,7 +6,7 @@
     {{- $owners = add $owners (ternary 1 0 (regexMatch `"mountPath":"/dev/shm/?"` (toJson .volumeMounts))) }}
   {{- end }}
   {{- if not $size }}
-    {{- if and (lt $owners (len .containers)) (gt (atoi (.devices | default "")) 1) (not .pool.spec.hostIPC)[% if "custom_kinds" in parts %] (not (.pool.rule.lacks).volumes)[% endif %] }}
+    {{- if and (lt $owners (len .containers)) (gt (atoi (.devices | default "")) 1) (not .pool.spec.hostIPC)[% if "custom_kinds" in parts %] (not (or .pool.rule.hasSharedMemory (.pool.rule.lacks).volumes))[% endif %] }}
       {{- template "chartgen.report" dict "pod" . "code" "no-shared-memory" }}
     {{- end }}
   {{- else if not (regexMatch `^[0-9]+(\.[0-9]+)?([KMGT]i|[kMGT])$` $size) }}

@@ -43,17 +43,24 @@ def _first_node(next_event: NextEvent) -> Node | None:
 
 def line_of(text: str, path: KeyPath) -> int:
     """The line, from 0, of `path`, or of as much of it as the text spells out."""
+    return lines_of(text, [path])[0]
+
+
+def lines_of(text: str, paths: list[KeyPath]) -> list[int]:
+    """The same for several paths, with one reading of the text."""
     try:
-        node = outline(text)
+        root = outline(text)
     except YAMLError:
-        return 0
-    if node is None:
-        return 0
+        root = None
+    return [_deepest(root, path).start.line if root else 0 for path in paths]
+
+
+def _deepest(node: Node, path: KeyPath) -> Node:
     for step in path:
         if step not in node.children:
             break
         node = node.children[step]
-    return node.start.line
+    return node
 
 
 def _node(next_event: NextEvent, event: Any, start: Point) -> Node:

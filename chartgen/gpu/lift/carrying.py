@@ -50,7 +50,9 @@ class Carrier:
         self._move.keeps_devices = self._keeps_devices(access, known)
         if lifted.containers and not self._setting("containers"):
             target["containers"] = lifted.containers
-        if not self._move.keeps_devices:
+        if self._move.keeps_devices:
+            target["keepsDevices"] = True
+        else:
             target["access"] = access
             self._carry_devices(access)
         self._carry_placement(access)
@@ -112,7 +114,10 @@ class Carrier:
         if lifted.has_overlapping_claims and not lifted.shares_claim:
             self._lose("devices that some of its containers share", "Each now has its own.")
         same_containers = set(target.get("containers", ())) == set(lifted.counts)
-        is_one_limit = access == "devicePlugin" and len(self._vendors) == 1
+        # A split's original has no limit to rename, and must not get one.
+        is_one_limit = (
+            access == "devicePlugin" and len(self._vendors) == 1 and not lifted.has_plain_pod
+        )
         if is_one_limit and same_containers and ALL not in counts:
             self._move.resource = self._profiles[0].get("resourceName", "")
         elif counts and not self._setting("count"):

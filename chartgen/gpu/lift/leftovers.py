@@ -6,7 +6,7 @@ from typing import Any
 from chartgen.diagnostics import abridged
 from chartgen.files.trees import KeyPath, Map, dig, dotted
 from chartgen.gpu.lift.signs import KnownVendors, Signs
-from chartgen.gpu.node_affinity import NEGATIVE, own_terms, selector_as_term, values_of
+from chartgen.gpu.node_affinity import NEGATIVE, Term, own_terms, selector_as_term, values_of
 from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import object_id
@@ -14,7 +14,7 @@ from chartgen.values.platforms import is_foreign_label
 
 _MOST_LISTED = 20
 # These say nothing about a node's devices.
-_NEUTRAL_LABELS = (
+NEUTRAL_LABELS = (
     "kubernetes.io/os",
     "kubernetes.io/arch",
     "beta.kubernetes.io/os",
@@ -38,12 +38,11 @@ def tell_pool_leftovers(
     new = target.get("vendor", [])
     details = {"workload": pool_id, "vendor": " and ".join(old)}
     platform = run.settings["platform"]
-    ties = []
-    for key, rule in _node_rules(pool).items():
-        if is_foreign_label(key, platform):
-            run.tell("foreign-label", **details, label=key, platform=platform)
-        elif key not in _NEUTRAL_LABELS:
-            ties.append(rule)
+    foreign = foreign_labels(pool.spec, platform)
+    for label in foreign:
+        run.tell("foreign-label", **details, label=label, platform=platform)
+    rules = _node_rules(pool).items()
+    ties = [rule for key, rule in rules if key not in (*NEUTRAL_LABELS, *foreign)]
     if old and ties:
         run.tell("old-nodes", **details, rules=", ".join(ties))
     for name, container in pool.containers().items() if old else ():
@@ -61,6 +60,18 @@ def tell_pool_leftovers(
         amounts = dig(container, "resources", "limits") or {}
         if others := [each for each in amounts if "/" in each and each not in known.all.devices]:
             run.tell("other-resources", **details, container=name, resources=", ".join(others))
+
+
+def foreign_labels(spec: Map, platform: str) -> list[str]:
+    """List the labels of other clouds that keep a pod off every node of a platform."""
+
+    def foreign(term: Term) -> list[str]:
+        keys = (str(each.get("key")) for each in term if each.get("operator") not in NEGATIVE)
+        return [key for key in keys if is_foreign_label(key, platform)]
+
+    by_term = [foreign(term) for term in own_terms(spec)]
+    in_terms = [key for keys in by_term for key in keys] if all(by_term) else []
+    return list(dict.fromkeys([*foreign(selector_as_term(spec)), *in_terms]))
 
 
 def _gets_an_image(run: Run, target: Map) -> bool:

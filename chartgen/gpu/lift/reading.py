@@ -38,6 +38,7 @@ class Lifted:
     memory_labels: list[str] = field(default_factory=list)  # Those of the pod's own rules.
     shared_memory: str = ""
     cdi_device: str = ""
+    profile_resources: list[Map] = field(default_factory=list)  # What chartgen may have added.
     shares_claim: bool = False  # All the containers that have claims have the same ones.
     has_overlapping_claims: bool = False
 
@@ -69,6 +70,7 @@ def read_pool(
     _read_containers(lifted, pool, signs)
     _read_nodes(lifted, pool, signs)
     if mark:
+        lifted.profile_resources = signs.resources if held else []
         volume = named(pool.spec, "volumes", SHM_VOLUME)
         lifted.shared_memory = dig(volume, "emptyDir", "sizeLimit") or ""
     devices = (text for key, text in pool.annotations.items() if key in signs.cdi_annotations)

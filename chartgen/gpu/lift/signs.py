@@ -61,6 +61,7 @@ class Signs:
         self.variables = {each["name"] for each in self.env}
         self.host_access_only = set(self._lists("hostAccessOnly"))
         self.exposing_variables = self.variables & self.host_access_only
+        self.picking_variables = self._traced("pickers")
         self.volumes = self._lists("volumes")
         self.mounts = self._lists("volumeMounts")
         host_paths = (str(dig(each, "hostPath", "path")) for each in self.volumes)

@@ -37,9 +37,9 @@ def has_plain_pod(original: Workload, copies: list[Workload], known: KnownVendor
     if any(copy.id == f"{original.id}-{mark.vendors[0]}" for copy in copies):
         return True
     first = known.each[mark.vendors[0]]
-    terms = own_terms(original.pools[0].spec)
-    avoids_them = (all(each in term for each in first.off_its_nodes) for term in terms)
-    return bool(first.off_its_nodes) and any(avoids_them) and original.id == original.original_id
+    expressions = [each for term in own_terms(original.pools[0].spec) for each in term]
+    avoids_them = any(each in first.off_its_nodes for each in expressions)
+    return avoids_them and original.id == original.original_id
 
 
 def check_whole(run: Run, original: Workload, copies: list[Workload], *, is_plain: bool) -> None:

@@ -169,11 +169,12 @@ class Stripper:
 
     def _strip_profile_resources(self, container: Map) -> None:
         """Remove such as hugepages. They were appended, so an equal amount above is the pod's."""
-        for resources in self._signs.resources if self._lifted.is_marked else ():
+        for resources in self._lifted.profile_resources:
             for side, added in resources.items():
                 amounts = dig(container, "resources", side) or {}
                 names = list(amounts)
-                first = next((names.index(name) for name in added if name in names), len(names))
+                leading = next(iter(added), None)
+                first = names.index(leading) if leading in names else len(names)
                 ours = [name for name in names[first:] if amounts[name] == added.get(name)]
                 remove_entries(container, ["resources", side], ours.__contains__)
 

@@ -5,6 +5,7 @@
 #   labels     other keys of node labels and taints
 #   whole      other resources that count whole devices
 #   sizes      resources that give the size of a share, and count nothing
+#   pickers    variables by which the vendor's libraries pick among the devices that they see
 #   words      a regular expression for text that speaks of the vendor, in any letter case
 #   images     the same for images that are built for the vendor and do not name it
 nvidia:
@@ -12,6 +13,7 @@ nvidia:
   labels: [nvidia.com/*, "*.nvidia.com/*", cloud.google.com/gke-gpu-*,
     cloud.google.com/gke-accelerator-count]
   sizes: [nvidia.com/gpumem*, nvidia.com/gpucores]
+  pickers: [CUDA_VISIBLE_DEVICES]
   words: >-
     nvidia|cuda|cudnn|cublas|nccl|nvcr\.io|nvlink|nvshmem|nvml|tensorrt|trtllm|dcgm|gpudirect
     |(?<![a-z0-9])(cu1[0-9]{2}|ngc|[ah]100|[hb]200|a10g|l40s?)(?![a-z0-9])
@@ -20,6 +22,7 @@ nvidia:
     |ollama/ollama|[-:_]gpu
 amd:
   labels: [amd.com/*, "*.amd.com/*", feature.node.kubernetes.io/amd-*]
+  pickers: [HIP_VISIBLE_DEVICES, ROCR_VISIBLE_DEVICES]
   words: rocm|rccl|amdgpu|(?<![a-z0-9])(amd|hip|hsa|mi[123][0-9]{2}x?)(?![a-z0-9])
 intel:
   labels: [gpu.intel.com/*]

@@ -1,0 +1,58 @@
+"""Diagnostics that only `lint` gives. It also gives some of the transformation's."""
+
+from chartgen.diagnostics.wording import Wording
+
+CODES = {
+    "request-without-limit": Wording(
+        "error",
+        "container {container} of {workload} requests {resource} with no limit, "
+        "which Kubernetes refuses.",
+        "Move the amount from requests to limits.",
+    ),
+    "request-differs": Wording(
+        "error",
+        "container {container} of {workload} has a request for {resource} that differs from its "
+        "limit, which Kubernetes refuses.",
+        "Give the limit alone.",
+    ),
+    "count-not-whole": Wording(
+        "error",
+        "container {container} of {workload} has no whole number as its amount of {resource}.",
+        "Ask for whole devices. To share one, use the vendor's slices or time slicing.",
+    ),
+    "hides-every-device": Wording(
+        "warning",
+        "container {container} of {workload} holds a device, but {variable}='{value}' hides them "
+        "all from it.",
+        "Remove the variable, or the device.",
+    ),
+    "two-vendors": Wording(
+        "warning",
+        "{workload} asks for {resources}, so it runs only on a node with both vendors' devices.",
+        "Keep one, for example with `chartgen render --replace --vendor NAME`.",
+    ),
+    "daemonset-on-every-node": Wording(
+        "warning",
+        "{workload} asks for {resource} on every node, so its pod stays Pending on each node "
+        "that has none.",
+        "Give it a nodeSelector or node affinity for the nodes that have the device.",
+    ),
+    "count-field-differs": Wording(
+        "warning",
+        "{workload} has {field} {stated} but holds {count} devices, so tasks will share a device "
+        "or leave one idle.",
+        "Make the two equal, or remove {field}, which then follows the limit.",
+    ),
+    "foreign-class": Wording(
+        "warning",
+        "{workload} names the RuntimeClass {name}, which {platform} does not have.",
+        "Remove runtimeClassName. If NVIDIA's GPU Operator makes the class there, lint with "
+        "--platform gpu-operator.",
+    ),
+    "sees-without-asking": Wording(
+        "note",
+        "container {container} of {workload} sees devices by {variable}={value} and holds none, "
+        "so other pods may be given the same ones.",
+        "That suits an agent. For anything else, ask for a device with a limit.",
+    ),
+}

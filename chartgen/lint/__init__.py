@@ -1,0 +1,1 @@
+"""`chartgen lint`: report the GPU mistakes in manifests as they are."""
