@@ -7,12 +7,13 @@ from chartgen.diagnostics import (
     input_codes,
     lift_codes,
     lint_codes,
+    output_codes,
     snapshot_codes,
 )
 from chartgen.diagnostics.wording import Severity, Wording
 
 AREAS: dict[str, dict[str, Wording]] = {
-    "Input and tools": input_codes.CODES,
+    "Input and tools": input_codes.CODES | output_codes.CODES,
     "GPU access": gpu_codes.CODES | gpu_codes.TEMPLATE_CODES,
     "Moving and removing": lift_codes.CODES,
     "Lint": lint_codes.CODES,

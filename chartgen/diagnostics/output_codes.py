@@ -1,0 +1,37 @@
+"""Diagnostics about edits in place, patches and the KRM function."""
+
+from chartgen.diagnostics.wording import Wording
+
+CODES = {
+    "shared-anchor": Wording(
+        "error",
+        "the alias *{name} would carry a change to this place, which must stay as it is. "
+        "Nothing was changed.",
+        "Write the value out here in place of the alias, and run the command again.",
+    ),
+    "cannot-keep-style": Wording(
+        "error",
+        "chartgen cannot change this YAML and keep the way it is written. Nothing was changed.",
+        "Write it with plain keys and without merge keys, or print the result and save that.",
+    ),
+    "file-emptied": Wording(
+        "note",
+        "every object in this file was removed.",
+        "Delete the file, and any line that lists it.",
+    ),
+    "patches-cannot-add": Wording(
+        "warning",
+        "patches cannot add {objects}, which the patched workloads need.",
+        "Write them with --new-objects FILE, and deploy that file along with the patches.",
+    ),
+    "cannot-patch": Wording(
+        "error",
+        "a patch cannot single out {object}, since {reason}.",
+        "Give each object a name of its own, and render one variant at a time.",
+    ),
+    "invalid-function-config": Wording(
+        "error",
+        "{problem}.",
+        "Put the GPU settings under spec in the function's config, as in spec: {{vendor: amd}}.",
+    ),
+}

@@ -1,0 +1,72 @@
+"""Edit the text of one document, and prove the edit by reading it back."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.matching import is_same
+from chartgen.files.yaml.documents import Document, load_documents
+from chartgen.files.yaml.editing.editor import Editor
+from chartgen.files.yaml.editing.spans import spans_of
+from chartgen.files.yaml.editing.splices import Splices, line_ending
+from chartgen.files.yaml.editing.style import Style, style_of
+from chartgen.files.yaml.json_text import split_json
+
+
+def edit_document(text: str, data: Any, place: Place, newline: str | None = None) -> str:
+    """Change the text of one document so that it holds `data`.
+
+    Lines that need no change keep their bytes, and new ones follow the document's style. Old keys
+    keep their order. `place` is the line at which the data starts, for errors.
+
+    Raises ChartgenError if an anchor would carry the change to a place that must not have it, or
+    if the result does not read back as `data`.
+    """
+    for edited in _attempts(text, data, place, newline or line_ending(text)):
+        if holds(edited, [data]):
+            return edited
+    raise ChartgenError("cannot-keep-style", place)
+
+
+def holds(text: str, documents: list[Any]) -> bool:
+    """Whether `text` reads as these documents, apart from empty ones."""
+    try:
+        found = [each.data for each in load_documents(text, "") if each.data is not None]
+    except ChartgenError:
+        return False
+    return is_same(found, [each for each in documents if each is not None])
+
+
+def document_style(document: Document) -> Style:
+    body = document.text[len(document.preamble) :]
+    is_json = bool(split_json(body))
+    return style_of(Splices(body, "\n"), spans_of(body, is_json=is_json), is_json=is_json)
+
+
+def _attempts(text: str, data: Any, place: Place, newline: str) -> Iterator[str]:
+    """Give edited texts, the most faithful first."""
+    (document,) = load_documents(text, place.file or "")
+    ending = "" if text.endswith(("\n", "\r")) or not text else newline
+    if ending:
+        yield _edit(document, ending, data, place, newline).removesuffix(ending)
+        # A block of text at the very end gains a line break if anything is to follow it.
+        (document,) = load_documents(text + ending, place.file or "")
+    yield _edit(document, "", data, place, newline)
+    # A new block of text would take in the indented comment that follows it.
+    yield _edit(document, "", data, place, newline, block_text=False)
+
+
+def _edit(
+    document: Document, ending: str, data: Any, place: Place, newline: str, block_text: bool = True
+) -> str:
+    preamble = document.preamble
+    body = document.text[len(preamble) :] + ending
+    is_json = bool(split_json(body))
+    root = spans_of(body, is_json=is_json)
+    source = Splices(body, newline)
+    style = style_of(source, root, is_json=is_json)._replace(block_text=block_text)
+    if root:
+        Editor(source, style, place).edit_root(root, document.data, data)
+    elif data is not None:
+        source.insert(len(body), style.document(data))
+    return preamble + source.applied()

@@ -1,0 +1,182 @@
+"""Walk a document's old and new data side by side, and plan the splices between them."""
+
+import re
+from typing import Any
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.matching import is_same, match_items, renamed_keys
+from chartgen.files.trees import Map
+from chartgen.files.yaml.editing.layout import Changes, lay_out_block, lay_out_flow
+from chartgen.files.yaml.editing.spans import Entry, Span
+from chartgen.files.yaml.editing.splices import Splices
+from chartgen.files.yaml.editing.style import Style
+
+_ABSENT = object()
+
+
+class Editor:
+    """Plans the edits of one document, whose first line is at `place`."""
+
+    def __init__(self, source: Splices, style: Style, place: Place) -> None:
+        self._source = source
+        self._style = style
+        self._place = place
+        self._has_anchors = "&" in source.text
+        self._anchored: dict[Span, Any] = {}  # What each anchor that stays holds after the edit.
+
+    def edit_root(self, root: Span, old: Any, new: Any) -> None:
+        if not self._edit_inside(root, old, new):
+            written = self._style.document(new).removesuffix("\n")
+            self._source.replace(root.start, root.end, written)
+
+    def _edit(self, parent: Span, entry: Entry, old: Any, new: Any) -> None:
+        if not self._edit_inside(entry.value, old, new):
+            if parent.style:
+                self._replace_in_flow(entry, new)
+            else:
+                self._replace_in_block(entry, old, new)
+        if entry.value.anchor:
+            self._anchored[entry.value] = new
+        if entry.key and entry.key.anchor:
+            self._anchored[entry.key] = entry.name
+
+    def _edit_inside(self, span: Span, old: Any, new: Any) -> bool:
+        """Make `span` hold `new` without writing it afresh, or say that this cannot be done."""
+        if span.target:
+            given = self._anchored.get(span.target, _ABSENT)
+            if given is not _ABSENT and is_same(old, new) and not is_same(given, new):
+                raise self._carried(span)
+            return is_same(given, new)
+        if is_same(old, new) and not (self._has_anchors and span.entries):
+            return True
+        if not span.entries or not new or type(old) is not type(new):
+            return False
+        if span.style not in ("", "{", "["):  # A pair without braces, as in [a: 1].
+            return is_same(old, new)
+        if span.kind == "map":
+            return self._edit_map(span, old, new)
+        return self._edit_list(span, old, new)
+
+    def _edit_list(self, span: Span, old: list[Any], new: list[Any]) -> bool:
+        pairs = match_items(old, new)
+        if span.style and not pairs:
+            return False
+        for index, new_index in pairs.items():
+            self._edit(span, span.entries[index], old[index], new[new_index])
+        old_index = {new_index: index for index, new_index in pairs.items()}
+        changes = Changes(set(pairs), {})
+        after = -1
+        for new_index, item in enumerate(new):
+            if new_index in old_index:
+                after = old_index[new_index]
+            else:
+                changes.added.setdefault(after, []).append((None, item))
+        self._lay_out(span, changes)
+        return True
+
+    def _edit_map(self, span: Span, old: Map, new: Map) -> bool:
+        renamed = renamed_keys(old, new)
+        last = {entry.name: index for index, entry in enumerate(span.entries)}
+        changes = Changes(set(), {})
+        inherited: Map = {}
+        positions: dict[str, int] = {}
+        for index, entry in enumerate(span.entries):
+            if entry.name is None:
+                if (merged := self._merged(entry.value, old, new, last)) is not None:
+                    inherited |= merged
+                    changes.kept.add(index)
+                continue
+            name = renamed.get(entry.name, entry.name)
+            if name not in new:
+                continue
+            if last[entry.name] == index:
+                if entry.key and name != entry.name:
+                    self._rename(span, entry.key, name)
+                self._edit(span, entry, old[entry.name], new[name])
+                positions[name] = index
+                changes.kept.add(index)
+            elif is_same(old[entry.name], new.get(entry.name, _ABSENT)):
+                changes.kept.add(index)  # An earlier mention of a repeated key.
+        if span.style and not changes.kept:
+            return False
+        after = -1
+        for name, value in new.items():
+            if name in positions:
+                after = positions[name]
+            elif not is_same(inherited.get(name, _ABSENT), value):
+                # A key overrides a merge only from below it.
+                place = max(after, last.get(None, -1))
+                changes.added.setdefault(place, []).append((name, value))
+        self._lay_out(span, changes)
+        return True
+
+    def _merged(self, span: Span, old: Map, new: Map, spelt: dict[str | None, int]) -> Map | None:
+        """What a merge key gives after the edit, or None if its keys must be written out."""
+        merged: Map = {}
+        sources = [entry.value for entry in span.entries] if span.kind == "list" else [span]
+        for source in sources:
+            if source.target is None:  # Written right here, as in <<: &base {a: 1}.
+                names = [entry.name for entry in source.entries if entry.name not in spelt]
+                given = {name: old[name] for name in names if name in old}
+                if len(given) == len(source.entries):
+                    self._anchored[source] = given
+            else:
+                given = self._anchored.get(source.target, _ABSENT)
+            if not isinstance(given, dict):
+                return None
+            merged = given | merged
+        for name in (old.keys() | merged.keys()) - spelt.keys():
+            before, after = old.get(name, _ABSENT), new.get(name, _ABSENT)
+            if is_same(before, after) and not is_same(merged.get(name, _ABSENT), after):
+                raise self._carried(next((each for each in sources if each.target), span))
+        return merged if merged.keys() <= new.keys() else None
+
+    def _lay_out(self, span: Span, changes: Changes) -> None:
+        if changes.added or len(changes.kept) < len(span.entries):
+            lay_out = lay_out_flow if span.style else lay_out_block
+            lay_out(self._source, self._style, span, changes)
+
+    def _rename(self, parent: Span, key: Span, name: str) -> None:
+        write = self._style.flow if parent.style else self._style.scalar
+        self._source.replace(key.start, key.end, write(name, key.style))
+
+    def _replace_in_flow(self, entry: Entry, new: Any) -> None:
+        source, span = self._source, entry.value
+        indent = source.before(entry.start) if source.starts_line(entry.start) else None
+        written = _anchor_of(span) + self._style.flow(new, span.style, indent)
+        if span.start == span.end and entry.key:
+            source.replace(entry.key.end, span.end, f": {written}")
+        else:
+            source.replace(span.start, span.end, written)
+
+    def _replace_in_block(self, entry: Entry, old: Any, new: Any) -> None:
+        source, span = self._source, entry.value
+        if span.style in ("|", ">") and old == f"{new}\n" and not old.endswith("\n\n"):
+            header = re.match(r"[|>][0-9]?(?![-+0-9])", source.after(span.content_start))
+            if header and isinstance(new, str):  # Only the final line break goes.
+                source.insert(span.content_start + 1, "-")
+                return
+        column = len(source.before(entry.start))
+        head, lines = self._style.value(new, column, in_list=entry.key is None)
+        if span.style and span.entries and isinstance(new, dict | list):
+            head, lines = self._style.flow(new), ""
+        elif span.style in ("'", '"') and isinstance(new, str):
+            head, lines = self._style.scalar(new, span.style), ""
+        head = (_anchor_of(span) + head).rstrip()
+        if not lines and not span.is_block and span.start < span.end:
+            source.replace(span.start, span.end, head)
+            return
+        comment = source.comment_after(entry.opening if span.is_block else span.end)
+        if head or comment or entry.key:
+            written = f"{' ' if head else ''}{head}{comment}\n{lines}"
+        else:
+            written = " " * (self._style.dash_width - 1) + lines.lstrip(" ")
+        source.replace(entry.opening, source.next_line(span.end), written)
+
+    def _carried(self, alias: Span) -> ChartgenError:
+        line = (self._place.line or 1) + self._source.text.count("\n", 0, alias.start)
+        return ChartgenError("shared-anchor", self._place._replace(line=line), name=alias.anchor)
+
+
+def _anchor_of(span: Span) -> str:
+    return f"&{span.anchor} " if span.anchor and not span.target else ""

@@ -1,0 +1,115 @@
+"""Add and delete the entries of one map or list: lines in a block, and commas between brackets."""
+
+from typing import Any, NamedTuple
+
+from chartgen.files.yaml.editing.spans import Entry, Span, skip_gap
+from chartgen.files.yaml.editing.splices import Splices
+from chartgen.files.yaml.editing.style import Style
+
+Addition = tuple[str | None, Any]  # A key and its value, or None and a list item.
+
+
+class Changes(NamedTuple):
+    """Which entries stay, and which new ones follow each old one. -1 stands for the start."""
+
+    kept: set[int]
+    added: dict[int, list[Addition]]
+
+
+def lay_out_block(source: Splices, style: Style, span: Span, changes: Changes) -> None:
+    first = span.entries[0].start
+    column = len(source.before(first))
+    follows_dash = not source.starts_line(first)
+
+    def lines(index: int) -> str:
+        return "".join(style.entry(*each, column) for each in changes.added.get(index, ()))
+
+    if follows_dash:
+        source.join(first)
+        source.insert(first, lines(-1) + " " * column * (0 in changes.kept))
+    elif -1 in changes.added:
+        source.insert(source.above_comments(first), lines(-1))
+    for index, entry in enumerate(span.entries):
+        end = source.past_comments(entry.value.end, column)
+        if index not in changes.kept:
+            is_inline = follows_dash and index == 0
+            source.replace(first if is_inline else source.line_start(entry.start), end)
+        if index in changes.added:
+            source.insert(end, lines(index))
+
+
+def lay_out_flow(source: Splices, style: Style, span: Span, changes: Changes) -> None:
+    """Lay out a collection in brackets, of which at least one entry stays."""
+    has_final_comma = _comma(source, span.entries[-1]) is not None
+    last_kept = max(changes.kept)
+    waiting = list(changes.added.get(-1, ()))
+    for index, entry in enumerate(span.entries):
+        if index not in changes.kept:
+            _delete(source, entry, is_at_the_end=index > last_kept)
+        elif waiting:
+            indent = _own_indent(source, entry)
+            gap = " " if indent is None else f"\n{indent}"
+            written = (_member(style, each, indent) for each in waiting)
+            source.insert(entry.start, "".join(f"{each},{gap}" for each in written))
+            waiting = []
+        waiting += changes.added.get(index, ())
+    _finish(source, style, span.entries[last_kept], waiting, has_final_comma)
+
+
+def _finish(
+    source: Splices, style: Style, last: Entry, added: list[Addition], has_final_comma: bool
+) -> None:
+    """Put new entries after the last one that stays, and leave a comma only where one belongs."""
+    comma, indent = _comma(source, last), _own_indent(source, last)
+    written = [_member(style, each, indent) for each in added]
+    if added and _owns_lines(source, last):
+        if comma is None:
+            source.insert(last.value.end, ",")
+        lines = ",\n".join(f"{indent}{each}" for each in written) + "," * has_final_comma
+        source.insert(source.next_line(_past_comma(source, last)), f"{lines}\n")
+        return
+    gap = " " if indent is None else f"\n{indent}"
+    source.insert(last.value.end, "".join(f",{gap}{each}" for each in written))
+    if comma is not None and not has_final_comma:
+        source.replace(comma, comma + 1)
+
+
+def _delete(source: Splices, entry: Entry, *, is_at_the_end: bool) -> None:
+    start, end = entry.start, _past_comma(source, entry)
+    if _owns_lines(source, entry):
+        start, end = source.line_start(start), source.next_line(end)
+    elif is_at_the_end and not source.starts_line(start):
+        while source.text[start - 1] == " ":
+            start -= 1
+    elif not _ends_line(source, end):
+        end = skip_gap(source.text, end)
+    source.replace(start, end)
+
+
+def _member(style: Style, addition: Addition, indent: str | None) -> str:
+    name, value = addition
+    written = style.flow(value, indent=indent)
+    return written if name is None else f"{style.flow(name)}: {written}"
+
+
+def _comma(source: Splices, entry: Entry) -> int | None:
+    position = skip_gap(source.text, entry.value.end)
+    return position if source.text.startswith(",", position) else None
+
+
+def _past_comma(source: Splices, entry: Entry) -> int:
+    comma = _comma(source, entry)
+    return entry.value.end if comma is None else comma + 1
+
+
+def _own_indent(source: Splices, entry: Entry) -> str | None:
+    return source.before(entry.start) if source.starts_line(entry.start) else None
+
+
+def _ends_line(source: Splices, position: int) -> bool:
+    gap = source.text[position : skip_gap(source.text, position)]
+    return "\n" in gap or "\r" in gap
+
+
+def _owns_lines(source: Splices, entry: Entry) -> bool:
+    return source.starts_line(entry.start) and _ends_line(source, _past_comma(source, entry))

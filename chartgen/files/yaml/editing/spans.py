@@ -1,0 +1,146 @@
+"""Which characters of a document each value, key and list item takes."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from ruamel.yaml import events
+
+from chartgen.files.yaml.parser import NextEvent, parse
+from chartgen.files.yaml.scalars import as_key, resolve
+
+_GAP = re.compile(r"(?:\s+|#[^\r\n]*)*+")
+_ANCHOR_AND_TAG = re.compile(r"(?:(?:&[-\w]+|!\S*)(?:\s+|#[^\r\n]*)*+)*+")
+_NOT_YAML = re.compile(r"\\.|[\x7f-\x9f\u2028\u2029]")
+
+
+@dataclass(eq=False)
+class Span:
+    """One value. Positions count characters, and an end is past the last of them."""
+
+    kind: Literal["scalar", "map", "list", "alias"]
+    start: int
+    content_start: int  # Past its anchor and tag.
+    end: int
+    style: str = ""  # A scalar's quote, | or >; a flow collection's opening bracket.
+    anchor: str | None = None  # The name that it defines, or that an alias uses.
+    target: "Span | None" = None  # What an alias stands for.
+    entries: "list[Entry]" = field(default_factory=list)
+
+    @property
+    def is_block(self) -> bool:
+        """Whether the value takes whole lines."""
+        return self.style in ("|", ">") or (bool(self.entries) and not self.style)
+
+
+class Entry(NamedTuple):
+    """A key with its value, or an item of a list."""
+
+    name: str | None  # None for a list's item and for the merge key.
+    key: Span | None
+    start: int  # Of the key or the dash.
+    opening: int  # Past the colon or the dash.
+    value: Span
+
+
+def spans_of(text: str, *, is_json: bool) -> Span | None:
+    """The value of the one document in `text`, which the reader has already accepted."""
+    parsed = text
+    if is_json:  # Only positions are needed from the parser, so what it would refuse is blanked.
+        parsed = _NOT_YAML.sub(lambda found: "x" * len(found[0]), text).replace("\t", " ")
+    return parse(parsed, lambda next_event: _Builder(text, next_event, is_json).document())
+
+
+def skip_gap(text: str, position: int) -> int:
+    """The first position from here on that is neither blank space nor comment."""
+    return _end_of(_GAP, text, position)
+
+
+def _end_of(pattern: re.Pattern[str], text: str, position: int) -> int:
+    found = pattern.match(text, position)
+    return found.end() if found else position
+
+
+class _Builder:
+    def __init__(self, text: str, next_event: NextEvent, is_json: bool) -> None:
+        self._text = text
+        self._next = next_event
+        self._is_json = is_json
+        self._anchors: dict[str, Span] = {}
+
+    def document(self) -> Span | None:
+        while (event := self._next()) is not None:
+            if isinstance(event, events.NodeEvent):
+                return self._span(event)
+        return None
+
+    def _span(self, event: Any) -> Span:
+        start, end = event.start_mark.index, event.end_mark.index
+        if isinstance(event, events.AliasEvent):
+            return Span("alias", start, start, end, "", event.anchor, self._anchors[event.anchor])
+        content = start
+        if event.anchor or event.ctag:
+            content = min(_end_of(_ANCHOR_AND_TAG, self._text, start), end)
+        if isinstance(event, events.ScalarEvent):
+            span = Span("scalar", start, content, end, event.style or "", event.anchor)
+            if span.is_block:
+                span.end = self._block_scalar_end(span, event.value)
+        else:
+            is_map = isinstance(event, events.MappingStartEvent)
+            style = self._text[content] if event.flow_style else ""
+            span = Span("map" if is_map else "list", start, content, content, style, event.anchor)
+            if not is_map and not style:  # The parser's mark may be past the first dash.
+                span.end = span.content_start = _end_of(_ANCHOR_AND_TAG, self._text, start)
+            self._fill(span)
+        if event.anchor:
+            self._anchors[event.anchor] = span
+        return span
+
+    def _fill(self, span: Span) -> None:
+        while not isinstance(event := self._next(), events.CollectionEndEvent):
+            if span.kind == "map":
+                key = self._span(event)
+                colon = skip_gap(self._text, key.end)
+                opening = colon + 1 if self._text.startswith(":", colon) else key.end
+                name = self._name(event, key)
+                entry = Entry(name, key, self._key_start(span, key), opening, self._span(self._next()))
+            elif span.style:
+                value = self._span(event)
+                entry = Entry(None, None, value.start, value.start, value)
+            else:
+                dash = skip_gap(self._text, span.end)
+                entry = Entry(None, None, dash, dash + 1, self._span(event))
+            if entry.value.start == entry.value.end:
+                entry.value.start = entry.value.content_start = entry.value.end = entry.opening
+            span.entries.append(entry)
+            span.end = entry.value.end
+        if span.style:
+            span.end = event.end_mark.index
+
+    def _key_start(self, span: Span, key: Span) -> int:
+        """Where a key starts, or the question mark that may stand before a long one."""
+        position = skip_gap(self._text, span.end)
+        if position < key.start and self._text[position] in "{,":
+            position = skip_gap(self._text, position + 1)
+        return position if self._text.startswith("?", position) else key.start
+
+    def _name(self, event: Any, key: Span) -> str | None:
+        if self._is_json:
+            return str(json.loads(self._text[key.start : key.end]))
+        if key.target:
+            return self._text[key.target.content_start : key.target.end].strip("\"'")
+        if event.style or event.ctag:
+            return str(event.value)
+        value = resolve(event.value)
+        return None if value is None or value == "<<" else as_key(value)
+
+    def _block_scalar_end(self, span: Span, value: str) -> int:
+        """Leave out the last line break, and the blank lines that are no part of the text."""
+        written = self._text[span.start : span.end]
+        if re.search(r"\n\n\Z|\A\n\Z", value):
+            return span.start + len(re.sub(r"(?:\r\n?|\n) *\Z", "", written))
+        end = len(written.rstrip())
+        blank_tail = value[len(value.rstrip()) :].rstrip("\n")
+        lines = re.compile(rf"[^\r\n]*(?:(?:\r\n?|\n)[^\r\n]*){{{blank_tail.count(chr(10))}}}")
+        return span.start + _end_of(lines, written, end)

@@ -1,0 +1,99 @@
+"""A text, the lines around its positions, and the replacements that are planned in it."""
+
+import re
+from typing import NamedTuple
+
+_REST_OF_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)?")
+_COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
+
+
+class _Splice(NamedTuple):
+    start: int
+    end: int
+    text: str
+    joins: bool
+
+
+class Splices:
+    """Positions are always those of the original text. New text has \\n for its line ending."""
+
+    def __init__(self, text: str, newline: str) -> None:
+        self.text = text
+        self._newline = newline
+        self._planned: list[_Splice] = []
+
+    def replace(self, start: int, end: int, text: str = "") -> None:
+        self._planned.append(_Splice(start, end, text.replace("\n", self._newline), False))
+
+    def insert(self, position: int, text: str) -> None:
+        self.replace(position, position, text)
+
+    def join(self, position: int) -> None:
+        """Pull whatever comes to follow `position` up onto its line, as after a dash."""
+        self._planned.append(_Splice(position, position, "", True))
+
+    def applied(self) -> str:
+        parts = []
+        position, joining = 0, False
+        last = _Splice(len(self.text), len(self.text), "", False)
+        for splice in (*sorted(self._planned, key=lambda each: (each.start, each.end)), last):
+            for part in (self.text[position : splice.start], splice.text):
+                parts.append(part.lstrip(" \t\r\n") if joining else part)
+                joining = joining and not parts[-1]
+            position, joining = max(position, splice.end), joining or splice.joins
+        return "".join(parts)
+
+    def line_start(self, position: int) -> int:
+        start = self.text.rfind("\n", 0, position) + 1
+        return max(start, self.text.rfind("\r", start, position) + 1)
+
+    def next_line(self, position: int) -> int:
+        found = _REST_OF_LINE.match(self.text, position)
+        return found.end() if found else position
+
+    def before(self, position: int) -> str:
+        """The part of the line before `position`."""
+        return self.text[self.line_start(position) : position]
+
+    def after(self, position: int) -> str:
+        """The rest of the line, without its ending."""
+        return self.text[position : self.next_line(position)].rstrip("\r\n")
+
+    def starts_line(self, position: int) -> bool:
+        while position and self.text[position - 1] in " \t":
+            position -= 1
+        return not position or self.text[position - 1] in "\r\n"
+
+    def comment_after(self, position: int) -> str:
+        """The comment on the rest of a line that holds no quoted text, with the space before it."""
+        found = _COMMENT.search(self.after(position))
+        return found[0] if found else ""
+
+    def past_comments(self, position: int, column: int) -> int:
+        """The start of the next line, or past the comments there that are indented beyond it."""
+        end = line = self.next_line(position)
+        while line < len(self.text):
+            content = self.after(line)
+            line = self.next_line(line)
+            if content.lstrip().startswith("#") and content.index("#") > column:
+                end = line
+            elif content.strip():
+                break
+        return end
+
+    def above_comments(self, position: int) -> int:
+        """The start of this line, or of the comment lines directly above it."""
+        start = self.line_start(position)
+        while start:
+            above = self.line_start(start - (2 if self.text.endswith("\r\n", 0, start) else 1))
+            if not self.after(above).lstrip().startswith("#"):
+                break
+            start = above
+        return start
+
+
+def line_ending(text: str) -> str:
+    """The line ending that `text` uses most."""
+    both = text.count("\r\n")
+    counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
+    return max(counts, key=counts.__getitem__)

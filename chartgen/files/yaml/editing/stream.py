@@ -1,0 +1,85 @@
+"""Edit a file of several documents: change some, remove some and add others."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.yaml.documents import Document
+from chartgen.files.yaml.editing.document import document_style, edit_document, holds
+from chartgen.files.yaml.editing.splices import line_ending
+from chartgen.files.yaml.json_text import split_json
+
+_BARE_SEPARATOR = re.compile(r"\A---[ \t]*(?:\r\n?|\n)")
+_UP_TO_A_BLANK_LINE = re.compile(r"(?s).*(?:\n[ \t]*\r?\n|\r\r)|---[^\r\n]*(?:\r\n?|\n)")
+
+
+class DocumentEdit(NamedTuple):
+    """What becomes of one document, and the new documents to put around it."""
+
+    document: Document
+    is_changed: bool = False
+    data: Any = None  # A changed document that holds None is removed.
+    before: Sequence[Any] = ()
+    after: Sequence[Any] = ()
+
+    @property
+    def results(self) -> list[Any]:
+        own = self.data if self.is_changed else self.document.data
+        return [each for each in (*self.before, own, *self.after) if each is not None]
+
+
+def edit_stream(edits: Sequence[DocumentEdit]) -> str:
+    """Give a file's new text, from an edit for each of its documents. See `edit_document`."""
+    text = "".join(edit.document.text for edit in edits)
+    stream = _Stream(line_ending(text), is_json=bool(split_json(text)))
+    for number, edit in enumerate(edits):
+        stream.add(edit, is_first=number == 0)
+    edited = "".join(stream.parts)
+    if not holds(edited, [each for edit in edits for each in edit.results]):
+        raise ChartgenError("cannot-keep-style", Place(edits[0].document.place.file))
+    return edited
+
+
+class _Stream:
+    def __init__(self, newline: str, *, is_json: bool) -> None:
+        self.parts: list[str] = []
+        self._newline = newline
+        self._is_json = is_json
+        self._is_vacant = False  # The document that the parts end in has no data yet.
+
+    def add(self, edit: DocumentEdit, *, is_first: bool) -> None:
+        document = edit.document
+        text, is_removed = document.text, edit.is_changed and edit.data is None
+        if edit.is_changed and not is_removed:
+            text = edit_document(text, edit.data, document.place, self._newline)
+        if edit.before or is_removed:
+            # Comments that a blank line sets apart, such as a licence, are not this document's.
+            found = _UP_TO_A_BLANK_LINE.match(document.preamble)
+            header = document.preamble if is_first and is_removed else found[0] if found else ""
+            text = text[len(header) :]
+            if is_first or "#" in header:
+                self._put(header)
+                self._is_vacant = True
+        self._put_new(edit.before, document)
+        if not is_removed:
+            self._put(text, needs_separator=bool(edit.before))
+        self._put_new(edit.after, document)
+
+    def _put_new(self, documents: Sequence[Any], like: Document) -> None:
+        for data in documents:
+            text = document_style(like).document(data).replace("\n", self._newline)
+            self._put(text, needs_separator=True)
+
+    def _put(self, text: str, *, needs_separator: bool = False) -> None:
+        if self._is_vacant:
+            text = _BARE_SEPARATOR.sub("", text)
+        elif needs_separator and self.parts and not (self._is_json or text.startswith("---")):
+            text = f"---{self._newline}{text}"
+        if not text:
+            return
+        is_one_json_line = self._is_json and not needs_separator
+        if self.parts and not self.parts[-1].endswith(("\n", "\r")) and not is_one_json_line:
+            self.parts.append(self._newline)
+        self.parts.append(text)
+        self._is_vacant = False

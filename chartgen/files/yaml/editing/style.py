@@ -1,0 +1,92 @@
+"""Write new values the way that the rest of a document is written."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from chartgen.files.yaml.compact import flow
+from chartgen.files.yaml.editing.spans import Span
+from chartgen.files.yaml.editing.splices import Splices
+from chartgen.files.yaml.writer import dump
+
+
+class Style(NamedTuple):
+    map_indent: int = 2
+    list_indent: int = 0  # From a key to the dashes of its list.
+    dash_width: int = 2  # From a dash to its item.
+    is_json: bool = False
+    json_indent: str = "  "
+    block_text: bool = True  # Whether text of several lines may be written after a |.
+
+    def document(self, data: Any) -> str:
+        if self.is_json or not data or not isinstance(data, dict | list):
+            return self.flow(data, indent="") + "\n"
+        entries = data.items() if isinstance(data, dict) else ((None, item) for item in data)
+        return "".join(self.entry(name, value, 0) for name, value in entries)
+
+    def entry(self, name: str | None, value: Any, column: int) -> str:
+        """Write the lines of a key, or without a name those of a list item."""
+        head, lines = self.value(value, column, in_list=name is None)
+        opening = "-".ljust(self.dash_width) if name is None else f"{self.scalar(name)}: "
+        if head:
+            return f"{' ' * column}{opening}{head}\n{lines}"
+        if name is None:
+            return f"{' ' * column}{opening}{lines.lstrip(' ')}"
+        return f"{' ' * column}{opening.rstrip()}\n{lines}"
+
+    def value(self, value: Any, column: int, *, in_list: bool) -> tuple[str, str]:
+        """What follows a key or dash at `column` on its own line, and the lines below it."""
+        inner = column + (self.dash_width if in_list else self.map_indent)
+        if value and isinstance(value, dict):
+            return "", "".join(self.entry(key, item, inner) for key, item in value.items())
+        if value and isinstance(value, list):
+            inner = inner if in_list else column + self.list_indent
+            return "", "".join(self.entry(None, item, inner) for item in value)
+        head, *lines = dump([value])[2:-1].split("\n")
+        if lines and self.block_text and head in ("|", "|-"):
+            return head, "".join(f"{' ' * inner}{each[2:]}\n" if each else "\n" for each in lines)
+        return self.scalar(value), ""
+
+    def scalar(self, value: Any, quote: str = "") -> str:
+        """Write a scalar or an empty collection on one line, outside any brackets."""
+        if isinstance(value, str) and quote == "'" and value.isprintable():
+            return "'" + value.replace("'", "''") + "'"
+        if isinstance(value, str) and quote == '"' and value.isprintable():
+            return json.dumps(value, ensure_ascii=False)
+        written = dump([value])[2:-1]
+        return written if written.isprintable() else flow(value)
+
+    def flow(self, value: Any, quote: str = "", indent: str | None = None) -> str:
+        """Write a value inside brackets. With an `indent`, JSON takes a line for each member."""
+        if not self.is_json:
+            is_quoted = isinstance(value, str) and quote in ("'", '"')
+            return self.scalar(value, quote) if is_quoted and value.isprintable() else flow(value)
+        if indent is None:
+            return json.dumps(value, ensure_ascii=False)
+        written = json.dumps(value, ensure_ascii=False, indent=self.json_indent)
+        return written.replace("\n", f"\n{indent}")
+
+
+def style_of(source: Splices, root: Span | None, *, is_json: bool) -> Style:
+    """Find the indentation that a document uses most."""
+    if is_json:
+        first = re.search(r"\n([ \t]+)\S", source.text)
+        return Style(is_json=True, json_indent=first[1] if first else "  ")
+    seen = Counter(_indents(source, root) if root else ())
+    # The most common comes last, and so wins.
+    found: dict[str, Any] = dict(each for each, _ in reversed(seen.most_common()))
+    return Style(**found)
+
+
+def _indents(source: Splices, span: Span) -> Iterator[tuple[str, int]]:
+    for entry in () if span.style else span.entries:
+        value = entry.value
+        if value.entries and value.is_block:
+            indent = len(source.before(value.entries[0].start)) - len(source.before(entry.start))
+            if entry.key:
+                yield f"{value.kind}_indent", indent
+            elif indent > 1 and not source.starts_line(value.entries[0].start):
+                yield "dash_width", indent
+            yield from _indents(source, value)
