@@ -17,5 +17,8 @@ def plan_plugin(root: Path) -> Draft:
         raise ChartgenError(
             "folder-not-empty", Place(str(root)), remedy="It holds another plugin; choose another."
         )
-    draft.write(_FILE, render_source(_FILE, python=sys.executable))
+    words = [sys.executable, "-P", "-m", "chartgen.cli.post_renderer"]
+    if " " in sys.executable:  # Helm cuts the command at its spaces, but not the arguments.
+        words.insert(0, "env")
+    draft.write(_FILE, render_source(_FILE, command=words[0], arguments=words[1:]))
     return draft

@@ -9,6 +9,7 @@ from chartgen.chart.helm_plugin import plan_plugin
 from chartgen.cli import options
 from chartgen.cli.file_report import show_files
 from chartgen.cli.output import echo
+from chartgen.cli.post_renderer import LOG
 from chartgen.files.writing import settle
 
 
@@ -29,5 +30,8 @@ def command(folder: str) -> None:
     show_files(draft)
     echo(
         f"\nInstall it, and try it:\n  helm plugin install {shlex.quote(folder)}\n"
-        "  helm template CHART --post-renderer chartgen --post-renderer-args=--vendor=nvidia"
+        "  helm template CHART --post-renderer chartgen --post-renderer-args=--vendor=nvidia\n\n"
+        f"Its messages go to the terminal, and to {LOG} in its folder.\n"
+        "Helm 3 loads no plugin at all once this one is installed. If you use both Helms, do not\n"
+        "install it: run Helm 4 with HELM_PLUGINS set to the folder above this one."
     )

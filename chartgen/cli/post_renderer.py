@@ -1,0 +1,34 @@
+"""`chartgen render` as the Helm 4 plugin runs it.
+
+Helm 4 discards a plugin's standard error, so that goes to the terminal and to a log instead.
+"""
+
+import io
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from chartgen.cli import main
+
+LOG = "last-run.log"
+_TERMINAL = "CONOUT$" if sys.platform == "win32" else "/dev/tty"
+
+
+def run() -> None:
+    said = sys.stderr = io.StringIO()
+    try:
+        main(["render", *sys.argv[1:]], prog_name="chartgen")
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        raise
+    finally:
+        sys.stderr = sys.__stderr__
+        folder = os.environ.get("HELM_PLUGIN_DIR")
+        for path in (Path(_TERMINAL), *([Path(folder, LOG)] if folder else [])):
+            with suppress(OSError):  # There may be no terminal, and the folder may be read-only.
+                path.write_text(said.getvalue(), "utf-8", "replace")
+
+
+if __name__ == "__main__":
+    run()
