@@ -1,21 +1,23 @@
 """The library's entry point."""
 
 from collections.abc import Iterable, Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from chartgen.diagnostics import Place
+from chartgen.files.plain_data import plain_data
 from chartgen.files.reading import check_size
 from chartgen.files.yaml import Document, dump_all
 from chartgen.gpu.cluster import ClusterView
 from chartgen.gpu.modes import mode_of
 from chartgen.gpu.rendering import Rendered, render_documents
-from chartgen.kube.manifests import all_objects, parse_manifests
+from chartgen.kube.manifests import all_objects, parse_manifests, read_manifests
 from chartgen.values.profiles import load_profiles
 from chartgen.values.settings import read_values
 from chartgen.values.validate import Layer
 
-Manifests = str | Iterable[Mapping[str, Any]]
+Manifests = str | PathLike[str] | Iterable[Mapping[str, Any]]
 
 
 def render(
@@ -30,15 +32,17 @@ def render(
 ) -> Rendered:
     """Give the workloads in `manifests` GPU access, as `chartgen render` does.
 
-    `manifests` is YAML or JSON text, or objects as plain data; it is not changed. `values` has
-    the shape of a values file, such as `{"gpu": {"vendor": "amd"}}`, and `enabled` defaults to
-    true. `existing` is the cluster's RuntimeClasses, with its Nodes if the platform is `auto`.
+    `manifests` is YAML or JSON text, the Path of a file or folder, or objects as plain data;
+    it is not changed. `values` has the shape of a values file, such as
+    `{"gpu": {"vendor": "amd"}}`, and `enabled` defaults to true.
+    `existing` is the cluster's RuntimeClasses, with its Nodes if the platform is `auto`.
     None means that there is no cluster to ask. `replace` first takes out the GPU access that the
     workloads have, and `remove` does only that.
 
     Raises ChartgenError for bad input.
     """
-    user = read_values().with_layer(Layer(dict(values or {}), Place("<values>")))
+    place = Place("<values>")
+    user = read_values().with_layer(Layer(plain_data(dict(values or {}), place), place))
     live = None if existing is None else all_objects(_documents(existing, "<existing>"))
     return render_documents(
         _documents(manifests, "<manifests>"),
@@ -51,6 +55,8 @@ def render(
 
 
 def _documents(manifests: Manifests, name: str) -> list[Document]:
+    if isinstance(manifests, PathLike):
+        return read_manifests([Path(manifests)])
     if isinstance(manifests, Mapping):
         manifests = [manifests]
     text = manifests if isinstance(manifests, str) else dump_all(map(dict, manifests))

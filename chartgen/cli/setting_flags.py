@@ -12,6 +12,7 @@ from chartgen.files.trees import Map, dig, nest
 from chartgen.files.yaml.scalars import resolve
 from chartgen.values.platforms import platform_names
 from chartgen.values.schema import ACCESS_MODES
+from chartgen.values.set_flag import SET_FLAGS
 from chartgen.values.settings import UserValues, read_values, split_key
 from chartgen.values.validate import Layer
 
@@ -47,11 +48,15 @@ _OPTIONS = (
     click.option("--memory", metavar="SIZE", help="The least memory of each device, such as 80Gi."),
     click.option("--shm", metavar="SIZE", help="Mount a /dev/shm of this size, such as 8Gi."),
     options.values_files,
-    click.option(
-        "--set", "sets", multiple=True, metavar="KEY=VALUE", help="Set values, as for Helm."
-    ),
-    click.option(
-        "--set-string", "set_strings", multiple=True, metavar="KEY=VALUE", help="The same, as text."
+    *(
+        click.option(flag, multiple=True, metavar=f"KEY={value}", help=text)
+        for flag, value, text in (
+            ("--set", "VALUE", "Set values, as for Helm."),
+            ("--set-string", "VALUE", "The same, as text."),
+            ("--set-json", "JSON", "The same, from JSON."),
+            ("--set-file", "FILE", "The same, to a file's text."),
+            ("--set-literal", "VALUE", "The same, to one text in which nothing is special."),
+        )
     ),
     options.values_key,
     options.vendors_dirs,
@@ -70,14 +75,13 @@ class SettingFlags(NamedTuple):
     memory: str | None
     shm: str | None
     values_files: tuple[str, ...]
-    sets: tuple[str, ...]
-    set_strings: tuple[str, ...]
+    sets: dict[str, tuple[str, ...]]  # By flag, for --set and its like.
     values_key: str
     vendors_dirs: tuple[str, ...]
 
     def user_values(self) -> UserValues:
         """Read the values files, and lay the other flags over them."""
-        user = read_values(self.values_files, self.sets, self.set_strings)
+        user = read_values(self.values_files, self.sets)
         for flag, settings in self._shorthands().items():
             data = nest(split_key(self.values_key), {"enabled": True, **settings})
             user = user.with_layer(Layer(data, Place(flag)))
@@ -115,6 +119,7 @@ def setting_flags(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_flags(**arguments: Any) -> None:
+        arguments["sets"] = {flag: arguments.pop(flag[2:].replace("-", "_")) for flag in SET_FLAGS}
         given = {name: arguments.pop(name) for name in SettingFlags._fields}
         command(flags=SettingFlags(**given), **arguments)
 

@@ -49,3 +49,7 @@ class ChartgenError(Exception):
         self.code = code
         self.diagnostic = diagnostic(code, place, **details)._replace(severity="error")
         super().__init__(str(self.diagnostic))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Let the error cross between processes. It is rebuilt from its words, not its details."""
+        return type(self).__new__, (type(self), *self.args), self.__dict__

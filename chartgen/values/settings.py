@@ -13,7 +13,7 @@ from chartgen.values.merging import merge
 from chartgen.values.platforms import AUTO, adjusted
 from chartgen.values.profiles import Profile
 from chartgen.values.schema import DEFAULTS, EXTRA_KEYS, SETTING_NAMES, gpu_schema
-from chartgen.values.set_flag import apply_set
+from chartgen.values.set_flag import SET_FLAGS, apply_set
 from chartgen.values.validate import Layer, validate
 
 KEY_PATTERN = r"[A-Za-z_][-A-Za-z0-9_]*(\.[A-Za-z_][-A-Za-z0-9_]*)*"
@@ -28,6 +28,9 @@ class UserValues(NamedTuple):
     def with_layer(self, layer: Layer) -> "UserValues":
         return UserValues(merge([self.merged, layer.data]), [*self.layers, layer])
 
+    def over(self, layer: Layer) -> "UserValues":
+        return UserValues(merge([layer.data, self.merged]), [layer, *self.layers])
+
 
 def split_key(key: str, place: Place | None = None) -> tuple[str, ...]:
     if not re.fullmatch(KEY_PATTERN, key):
@@ -41,21 +44,18 @@ def split_key(key: str, place: Place | None = None) -> tuple[str, ...]:
 
 
 def read_values(
-    files: Iterable[str | Path] = (), sets: Iterable[str] = (), set_strings: Iterable[str] = ()
+    files: Iterable[str | Path] = (), sets: Mapping[str, Iterable[str]] | None = None
 ) -> UserValues:
-    """Merge `-f`, then `--set`, then `--set-string`, in Helm's order."""
+    """Merge `-f` files, and then the texts of `--set` and its like, by flag, in Helm's order."""
     layers = [
         Layer(document.data, document.place, document.text[len(document.preamble) :])
         for file in files
         for document in load_maps(read_text(Path(file)), str(file))
     ]
     merged = merge(layer.data for layer in layers)
-    for flag, texts in (("--set", sets), ("--set-string", set_strings)):
-        for text in texts:
-            alone: Map = {}
-            for values in (merged, alone):
-                apply_set(values, text, as_strings=flag == "--set-string")
-            layers.append(Layer(alone, Place(flag)))
+    for flag in SET_FLAGS:
+        for text in (sets or {}).get(flag, ()):
+            layers.append(Layer(apply_set(merged, text, flag), Place(flag)))
     return UserValues(merged, layers)
 
 

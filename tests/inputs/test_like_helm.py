@@ -12,6 +12,7 @@ from chartgen.files.trees import without_nulls
 from chartgen.files.yaml import dump, load_map
 from chartgen.values.merging import merge
 from chartgen.values.set_flag import apply_set
+from chartgen.values.settings import read_values
 from tests.support.builders import write_chart, write_files
 from tests.support.tools import HELMS, HelmCli
 
@@ -83,19 +84,56 @@ ASSIGNMENTS = st.lists(st.builds("k{}={}".format, KEYS, VALUES), min_size=1, max
 )
 
 
-@given(ASSIGNMENTS, st.booleans())
-@example("a={x", False)
-@example("a,b=1", False)
-@example("a[x]=1", False)
-def test_set_parses_as_in_helm(helm_values, text, as_strings):
-    text += ","  # Helm drops an empty value at the very end of a list entry.
+def set_here(text, flag):
     values = {}
     try:
-        apply_set(values, text, as_strings=as_strings)
+        apply_set(values, text, flag)
     except ChartgenError:
-        values = None
-    expected = helm_values("--set-string" if as_strings else "--set", text)
-    assert exactly(values) == exactly(expected)
+        return None
+    return values
+
+
+@given(ASSIGNMENTS, st.sampled_from(["--set", "--set-string", "--set-literal"]))
+@example("a={x", "--set")
+@example("a,b=1", "--set")
+@example("a[x]=1", "--set")
+@example("a,b\\.c[1].d={x,\\y}=z", "--set-literal")
+def test_set_parses_as_in_helm(helm_values, text, flag):
+    text += ","  # Helm drops an empty value at the very end of a list entry.
+    assert exactly(set_here(text, flag)) == exactly(helm_values(flag, text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'a.b=[1, 2.0, "x,y"] ,c[1]= {"d": "on"},e\\.f="1",g=,h=null',
+        "a=text",
+        "a=NaN",
+        '{"a": 1} x',
+    ],
+)
+def test_set_json_parses_as_in_helm(helm_values, text):
+    assert exactly(set_here(text, "--set-json")) == exactly(helm_values("--set-json", text))
+
+
+@pytest.mark.parametrize("helm_values", ["helm4"], indirect=True)
+def test_set_json_merges_a_whole_object_as_in_helm_4(helm_values):
+    texts = ['m={"x": 4}', ' {"m": {"w": [1.5, true]}}']
+    expected = helm_values(*(f"--set-json={text}" for text in texts))
+    assert exactly(read_values((), {"--set-json": texts}).merged) == exactly(expected)
+
+
+def test_the_set_flags_apply_in_the_order_of_helm(helm_values, tmp_path):
+    file = write_files(tmp_path, {"f": "1,é\r\n"}) / "f"
+    sets = {
+        "--set-literal": ["a=literal"],
+        "--set-file": [f"a={file},b={file},l={{{file},{file}}}"],
+        "--set-string": ["b=2,c=2"],
+        "--set": ["c=3,d=3,m.z=3"],
+        "--set-json": ['d=4,m={"x": 4}'],
+    }
+    arguments = [f"{flag}={text}" for flag, texts in sets.items() for text in texts]
+    assert exactly(read_values((), sets).merged) == exactly(helm_values(*arguments))
 
 
 TREES = st.dictionaries(

@@ -1,8 +1,10 @@
 """`chartgen render` and `vendors` as commands, and the Python API."""
 
+import multiprocessing
 import os
 import pty
 import subprocess
+from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 
@@ -41,6 +43,36 @@ def test_a_changed_document_keeps_its_key_order():
     backwards = dict(reversed(workload().items()))
     (changed,) = parse(chartgen("render", "--vendor", "amd", stdin=dump(backwards)).out)
     assert list(changed) == list(backwards) and list(changed["spec"]) == list(backwards["spec"])
+
+
+def test_each_form_of_set():
+    assert limits("--set-json", 'gpu={"vendor": ["amd"], "count": 2.0}') == {"amd.com/gpu": 2}
+    assert limits("--set-literal", "gpu.vendor=amd") == {"amd.com/gpu": 1}
+    assert "amd.com" in chartgen("render", DEPLOYMENT, "--set-file=gpu.vendor=-", stdin="amd").out
+    assert "not JSON" in refused("invalid-set", "render", DEPLOYMENT, "--set-json=gpu.vendor=amd")
+    refused("limit-exceeded", "render", DEPLOYMENT, "--set-json", "a=" + "[" * 101 + "]" * 101)
+    refused("cannot-read", "render", DEPLOYMENT, "--set-file=gpu.vendor=missing")
+
+
+def test_replace_and_remove_exclude_each_other():
+    assert "exclude" in refused("invalid-option", "render", DEPLOYMENT, "--replace", "--remove")
+    with pytest.raises(library.ChartgenError, match="exclude"):
+        library.render(DEPLOYMENT, replace=True, remove=True)
+
+
+def test_the_library_takes_a_path_and_a_whole_float():
+    text = library.render(DEPLOYMENT, {"gpu": {"count": 2.0}}).text
+    assert text == chartgen("render", DEPLOYMENT, "--count=2").out
+    with pytest.raises(library.ChartgenError, match=r"gpu\.count: nan has no JSON form"):
+        library.render(DEPLOYMENT, {"gpu": {"count": float("nan")}})
+
+
+def test_the_library_in_a_process_pool():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert pool.submit(library.render, DEPLOYMENT).result() == library.render(DEPLOYMENT)
+        error = pool.submit(library.render, "a: [").exception()
+    assert (type(error), error.code) == (library.ChartgenError, "invalid-yaml")
+    assert str(error) == str(error.diagnostic)
 
 
 def test_files_then_set_then_flags(tmp_path):
