@@ -1,19 +1,18 @@
 """`chartgen render`"""
 
 import gc
-from pathlib import Path
 
 import click
 
 from chartgen.cli import options
-from chartgen.cli.output import has_warning, show_diagnostics, write_result
+from chartgen.cli.output import has_warning, show_diagnostics
+from chartgen.cli.render_forms import Request, as_function, as_patches, as_yaml, in_place
 from chartgen.cli.setting_flags import SettingFlags, setting_flags
 from chartgen.files.yaml import dump
 from chartgen.gpu.cluster import ClusterView
 from chartgen.gpu.modes import mode_of
-from chartgen.gpu.rendering import render_documents
 from chartgen.kube import one_off
-from chartgen.kube.manifests import all_objects, parse_manifests, read_manifests
+from chartgen.kube.manifests import all_objects, is_resource_list, parse_manifests, read_manifests
 from chartgen.values.profiles import load_profiles
 
 
@@ -55,6 +54,19 @@ class _Render(click.Command):
 @click.option(
     "-o", "--output-file", type=options.PATH, metavar="FILE", help="Write here, not to stdout."
 )
+@click.option("--in-place", "is_in_place", is_flag=True, help="Rewrite the files, all or none.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(("yaml", "patches")),
+    help="Print the manifests, or patches for kustomize and Flux.  [default: yaml]",
+)
+@click.option(
+    "--new-objects",
+    type=options.PATH,
+    metavar="FILE",
+    help="With --format patches, write the objects that patches cannot add here.",
+)
 @options.strict
 def command(
     arguments: tuple[str, ...],
@@ -67,17 +79,22 @@ def command(
     kind: str | None,
     name: str | None,
     output_file: str | None,
+    is_in_place: bool,
+    form: str | None,
+    new_objects: str | None,
     strict: bool,
 ) -> None:
     """Print manifests with GPU access.
 
     MANIFEST is a file, a folder, or - for standard input, which is the default.
+    A ResourceList there makes this a KRM function, as kustomize runs it.
 
     \b
     Examples:
       chartgen render deployment.yaml --vendor nvidia --count 2
       chartgen render deployment.yaml --platform eks --model l4 --model a10g
       chartgen render agent.yaml --vendor nvidia --vendor amd | kubectl apply -f -
+      chartgen render manifests/ --replace --vendor amd --in-place
       helm template ./chart | chartgen render --target 'Deployment/*-worker'
       chartgen render --image nvidia/cuda:12.6.3-base-ubuntu24.04 -- nvidia-smi
     """
@@ -85,25 +102,34 @@ def command(
         raise click.UsageError("--kind and --name go with --image.")
     if existing and cluster:
         raise click.UsageError("Give --existing or --cluster, not both.")
+    if is_in_place and (image or output_file or form):
+        raise click.UsageError("--in-place goes with none of --image, -o and --format.")
+    if new_objects and form != "patches":
+        raise click.UsageError("--new-objects goes with --format patches.")
+    if image and form == "patches":
+        raise click.UsageError("--image builds a new workload, which patches cannot add.")
     gc.disable()  # Manifests hold no cycles, and scanning a large input for them is slow.
-    mode = mode_of(replace=replace, remove=remove)
-    profiles = load_profiles(flags.vendors_dirs)
-    user = flags.user_values()
-    if image is None:
-        documents = options.manifests_or_stdin(arguments)
-    else:
-        workload = one_off.build_workload(image, kind or "Job", name, arguments)
-        documents = parse_manifests(dump(workload), "--image")
-    rendered = render_documents(
-        documents, user, profiles, flags.values_key, _cluster_view(existing, cluster), mode
+    request = Request(
+        flags,
+        load_profiles(flags.vendors_dirs),
+        flags.user_values(),
+        mode_of(replace=replace, remove=remove),
+        _cluster_view(existing, cluster),
+        None if output_file == "-" else output_file,
     )
-    if output_file and output_file != "-":
-        from chartgen.files.writing import write_file
-
-        write_file(Path(output_file), rendered.text.encode())
+    if is_in_place:
+        said = in_place(request, arguments)
+    elif image is not None:
+        workload = one_off.build_workload(image, kind or "Job", name, arguments)
+        said = as_yaml(request, parse_manifests(dump(workload), "--image"))
     else:
-        write_result(rendered.text)
-    said = [*flags.overridden(user), *rendered.diagnostics]
+        documents = options.manifests_or_stdin(arguments)
+        if form == "patches":
+            said = as_patches(request, documents, new_objects)
+        elif is_resource_list(documents):
+            said = as_function(request, documents)
+        else:
+            said = as_yaml(request, documents)
     show_diagnostics(said)
     if strict and has_warning(said):
         raise SystemExit(1)

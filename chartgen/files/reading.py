@@ -7,12 +7,13 @@ from typing import BinaryIO
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.limits import MAX_INPUT_BYTES
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_EXACT_ENCODINGS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
 
 
 def check_size(size: int, name: str) -> None:
@@ -44,9 +45,9 @@ def read_text(path: Path) -> str:
 
 
 def encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
+    for mark, encoding in _EXACT_ENCODINGS.items():
+        if data.startswith(mark) and mark != codecs.BOM_UTF8:
+            return encoding[:-3]  # Without its byte order, the codec reads the mark and drops it.
     if len(data) > 1 and 0 in data[:2]:
         return "utf-16-be" if data[0] == 0 else "utf-16-le"
     return "utf-8-sig"
@@ -59,3 +60,11 @@ def decode(data: bytes, name: str) -> str:
     except UnicodeDecodeError as error:
         place = Place(name, data.count(b"\n", 0, error.start) + 1)
         raise ChartgenError("bad-encoding", place, reason=error.reason) from None
+
+
+def encode_like(original: bytes, text: str) -> bytes:
+    """Save `text` as `original` was saved: in its encoding and byte order, and with its mark."""
+    for mark, encoding in _EXACT_ENCODINGS.items():
+        if original.startswith(mark):
+            return mark + text.encode(encoding)
+    return text.encode(encoding_of(original).removesuffix("-sig"))

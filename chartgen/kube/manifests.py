@@ -93,6 +93,13 @@ def object_id(manifest: Map) -> str:
     return f"{manifest.get('kind')}/{name_of(manifest)}"
 
 
+def is_resource_list(documents: Sequence[Document]) -> bool:
+    """Whether the documents are the input of a KRM function."""
+    objects = [each.data for each in documents if each.data is not None]
+    kinds = [(group_of(each), each["kind"]) for each in objects]
+    return kinds == [("config.kubernetes.io", "ResourceList")]
+
+
 def _is_list(manifest: Map) -> bool:
     kind = str(manifest.get("kind"))
     return kind.endswith("List") and isinstance(manifest.get("items"), list)

@@ -104,7 +104,9 @@ class _Builder:
                 colon = skip_gap(self._text, key.end)
                 opening = colon + 1 if self._text.startswith(":", colon) else key.end
                 name = self._name(event, key)
-                entry = Entry(name, key, self._key_start(span, key), opening, self._span(self._next()))
+                entry = Entry(
+                    name, key, self._key_start(span, key), opening, self._span(self._next())
+                )
             elif span.style:
                 value = self._span(event)
                 entry = Entry(None, None, value.start, value.start, value)

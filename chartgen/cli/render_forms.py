@@ -1,0 +1,113 @@
+"""The forms that the result of `chartgen render` can take. Each gives what to tell the user."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from chartgen.cli.output import echo, paint, show_diagnostics, write_result
+from chartgen.cli.setting_flags import SettingFlags
+from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
+from chartgen.files.trees import clone
+from chartgen.files.yaml import Document, dump_all
+from chartgen.gpu.cluster import ClusterView
+from chartgen.gpu.modes import mode_of
+from chartgen.gpu.rendering import Mode, as_stream, change_documents
+from chartgen.gpu.results import Results
+from chartgen.kube.manifests import all_objects
+from chartgen.values.profiles import Profile
+from chartgen.values.settings import UserValues
+
+
+class Request(NamedTuple):
+    """What the command line asks for."""
+
+    flags: SettingFlags
+    profiles: Mapping[str, Profile]
+    user: UserValues
+    mode: Mode
+    cluster: ClusterView | None
+    output_file: str | None
+
+    def change(self, documents: Sequence[Document]) -> Results:
+        results = change_documents(
+            documents, self.user, self.profiles, self.flags.values_key, self.cluster, self.mode
+        )
+        said = [*self.flags.overridden(self.user), *results.diagnostics]
+        return results._replace(diagnostics=said)
+
+    def write(self, text: str) -> None:
+        if self.output_file:
+            _write_file(self.output_file, text)
+        else:
+            write_result(text)
+
+
+def as_yaml(request: Request, documents: Sequence[Document]) -> list[Diagnostic]:
+    results = request.change(documents)
+    request.write(as_stream(results))
+    return results.diagnostics
+
+
+def in_place(request: Request, sources: Sequence[str]) -> list[Diagnostic]:
+    from chartgen.gitops.in_place import read_files, rewrite
+
+    files = read_files(sources)
+    results = request.change([document for file in files for document in file.documents])
+    done = rewrite(files, results)
+    for path in done.paths:
+        echo(f"{paint('   update', 'yellow')}  {path}")
+    return [*results.diagnostics, *done.diagnostics]
+
+
+def as_patches(
+    request: Request, documents: Sequence[Document], objects_file: str | None
+) -> list[Diagnostic]:
+    from chartgen.gitops.patches import patches_between
+
+    output = Path(request.output_file).resolve() if request.output_file else None
+    if objects_file and (objects_file == "-" or Path(objects_file).resolve() == output):
+        raise click.UsageError("--new-objects needs a file of its own.")
+    originals = clone(all_objects(documents))
+    results = request.change(documents)
+    patches = patches_between(originals, results)
+    said = results.diagnostics
+    if objects_file:  # First, so that a failure leaves no patch without its objects.
+        _write_file(objects_file, dump_all(patches.new_objects))
+    elif patches.new_objects:
+        said = [*said, diagnostic("patches-cannot-add", objects=patches.new_names)]
+    request.write(patches.text)
+    return said
+
+
+def as_function(request: Request, documents: Sequence[Document]) -> list[Diagnostic]:
+    """Answer a ResourceList. kustomize shows no results, so they go to standard error too."""
+    from chartgen.gitops.function import SETTINGS_KEY, FunctionCall
+
+    call = FunctionCall(documents)
+    flags = request.flags
+    if not (flags.values_files or any(flags.sets.values())):
+        # With no other values to agree with, messages can name a setting as the config does.
+        flags = flags._replace(values_key=SETTINGS_KEY)
+        request = request._replace(flags=flags, user=flags.user_values())
+    try:
+        user = request.user.over(call.settings(flags.values_key))
+        mode = mode_of(
+            replace=request.mode == "replace" or call.switch("replace"),
+            remove=request.mode == "remove" or call.switch("remove"),
+        )
+        results = request._replace(user=user, mode=mode).change(call.documents())
+    except ChartgenError as error:
+        if not request.output_file:
+            write_result(call.answer(None, [error.diagnostic]))
+        show_diagnostics([call.for_people(error.diagnostic)])
+        raise SystemExit(2) from None
+    request.write(call.answer(results, results.diagnostics))
+    return [call.for_people(each) for each in results.diagnostics]
+
+
+def _write_file(name: str, text: str) -> None:
+    from chartgen.files.writing import write_file
+
+    write_file(Path(name), text.encode())
