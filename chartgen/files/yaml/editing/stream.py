@@ -8,6 +8,7 @@ from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.yaml.documents import Document
 from chartgen.files.yaml.editing.document import document_style, edit_document, holds
 from chartgen.files.yaml.editing.splices import line_ending
+from chartgen.files.yaml.editing.style import Style
 from chartgen.files.yaml.json_text import split_json
 
 _BARE_SEPARATOR = re.compile(r"\A---[ \t]*(?:\r\n?|\n)")
@@ -61,14 +62,15 @@ class _Stream:
             if is_first or "#" in header:
                 self._put(header)
                 self._is_vacant = True
-        self._put_new(edit.before, document)
+        style = document_style(document) if edit.before or edit.after else Style()
+        self._put_new(edit.before, style)
         if not is_removed:
             self._put(text, needs_separator=bool(edit.before))
-        self._put_new(edit.after, document)
+        self._put_new(edit.after, style)
 
-    def _put_new(self, documents: Sequence[Any], like: Document) -> None:
+    def _put_new(self, documents: Sequence[Any], style: Style) -> None:
         for data in documents:
-            text = document_style(like).document(data).replace("\n", self._newline)
+            text = style.document(data).replace("\n", self._newline)
             self._put(text, needs_separator=True)
 
     def _put(self, text: str, *, needs_separator: bool = False) -> None:
