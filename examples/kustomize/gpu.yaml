@@ -1,0 +1,10 @@
+apiVersion: chartgen/v2
+kind: Render
+metadata:
+  name: gpu
+  annotations:
+    config.kubernetes.io/function: |
+      exec: {path: chartgen, args: [render]}
+spec:
+  vendor: amd
+  count: 2
