@@ -7,14 +7,22 @@ from typing import NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.reading import check_size, decode, encode_like, read_bytes
+from chartgen.files.trees import canonical
 from chartgen.files.writing import FolderChange, settle, write_together
 from chartgen.files.yaml import Document
 from chartgen.files.yaml.editing import DocumentEdit, edit_stream
 from chartgen.files.yaml.editing.document import document_style
 from chartgen.files.yaml.editing.splices import line_ending
 from chartgen.files.yaml.json_text import split_json
-from chartgen.gpu.results import Results
-from chartgen.kube.manifests import STDIN, manifest_files, parse_manifests
+from chartgen.gpu.results import DocumentResult, Results
+from chartgen.kube.manifests import (
+    STDIN,
+    identity,
+    manifest_files,
+    name_of,
+    objects_in,
+    parse_manifests,
+)
 
 
 class ManifestFile(NamedTuple):
@@ -88,7 +96,7 @@ def _edits(results: Results) -> list[DocumentEdit]:
     """An edit for each document. New RuntimeClasses go before the first that changes."""
     edits = [
         DocumentEdit(each.document, each.is_changed, each.data, each.before, each.after)
-        for each in results.documents
+        for each in _with_own_companions(results.documents)
     ]
     if results.classes:
         index = min(
@@ -96,6 +104,28 @@ def _edits(results: Results) -> list[DocumentEdit]:
         )
         edits[index] = edits[index]._replace(before=[*results.classes, *edits[index].before])
     return edits
+
+
+def _with_own_companions(results: Sequence[DocumentResult]) -> Iterator[DocumentResult]:
+    """Give each file the new objects that its workloads need.
+
+    In a stream, variants of one workload share those. But each variant's file is applied alone.
+    """
+    made_for: dict[tuple[str, str], list[int]] = {}  # The documents that hold each workload.
+    placed: set[tuple[str | None, tuple[str, str]]] = set()
+    for number, result in enumerate(results):
+        workloads = [*map(identity, objects_in(result.data))] if result.is_changed else []
+        earlier = {each for workload in workloads for each in made_for.get(workload, ())}
+        shared = [each for other in sorted(earlier) for each in results[other].before]
+        text = canonical([result.data, result.after]) if shared else ""
+        before = []
+        for each in (*(each for each in shared if f'"{name_of(each)}"' in text), *result.before):
+            if (spot := (result.document.place.file, identity(each))) not in placed:
+                placed.add(spot)
+                before.append(each)
+        for workload in workloads if result.before else ():
+            made_for.setdefault(workload, []).append(number)
+        yield result._replace(before=before)
 
 
 def _new_text(edits: list[DocumentEdit]) -> str:

@@ -125,6 +125,22 @@ def test_folders_links_and_a_file_given_twice(tmp_path):
     assert {name: (tmp_path / name).read_text() for name in expected} == expected
 
 
+def test_each_variant_of_a_workload_gets_the_objects_that_it_needs(tmp_path):
+    write_files(tmp_path, {"a.yaml": BEFORE, "b.yaml": BEFORE})
+    chartgen("render", tmp_path, "--in-place", "--target=*")
+    files = read_files(tmp_path)
+    assert files["a.yaml"] == files["b.yaml"] and b"kind: ConfigMap" in files["b.yaml"]
+    chartgen("render", tmp_path, "--in-place", "--remove")
+    assert read_files(tmp_path) == dict.fromkeys(files, BEFORE.encode())
+
+
+def test_a_move_renames_the_resource_on_its_line(tmp_path):
+    line = 'nvidia.com/gpu:  "2"  # One for each shard.'
+    file = write_files(tmp_path, {"a.yaml": BEFORE.replace("cpu: 0.50 # Half.", line)}) / "a.yaml"
+    chartgen("render", file, "--in-place", "--replace", "--vendor=amd")
+    assert line.replace("nvidia", "amd") in file.read_text()
+
+
 def test_an_anchor_that_another_object_shares_stops_every_file(tmp_path):
     shared = """\
 apiVersion: v1

@@ -50,7 +50,7 @@ def resource_list(items, function_config):
     return {**head, "items": items, "functionConfig": function_config}
 
 
-@pytest.mark.parametrize("mode", ["add"])
+@pytest.mark.parametrize("mode", ["add", "replace", "remove"])
 def test_patches_and_the_function_give_what_render_prints(tmp_path, mode):
     text, spec = dump_all(OBJECTS), SETTINGS
     flags = ["--set-json", json.dumps({"gpu": spec})]
