@@ -82,6 +82,13 @@ def test_each_container_keeps_its_own_count_as_it_was_written():
     assert refusal(manifest, access="dra").code == "count-not-carried"
 
 
+def test_a_list_with_repeated_entries_keeps_its_order():
+    own = {"args": ["-x", "A", "-x", "B"], "env": [{"name": each} for each in "ABA"]}
+    for result in (replace(holder(container=own)), remove(holder(container=own))):
+        container = main_container(find(result.objects, "Job"))
+        assert (container["args"], container["env"][:3]) == (own["args"], own["env"])
+
+
 def test_another_platform_gets_its_own_labels_for_the_model():
     (moved,) = [o for o in replace(gke_sample(), clusterPlatform="eks").objects if "spec" in o]
     assert "nodeSelector" not in pod(moved)

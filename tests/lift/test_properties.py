@@ -16,7 +16,8 @@ many = settings(max_examples=settings.default.max_examples * 4)
 ZONES = [{"matchExpressions": [is_in("topology.kubernetes.io/zone", zone)]} for zone in "ab"]
 TYPE = {"matchExpressions": [is_in("node.kubernetes.io/instance-type", "g6.xlarge")]}
 PLAIN_CONTAINER = {
-    "env": st.just([{"name": "A", "value": "on"}]),
+    "args": st.just(["-x", "A", "-x", "B"]),
+    "env": st.just([{"name": name, "value": "on"} for name in "ABA"]),
     "volumeMounts": one_of([[{"name": "own", "mountPath": each}] for each in ("/etc", "/dev/shm")]),
     "resources": one_of([{"limits": {"memory": "32Gi"}}, {"requests": {"cpu": 1}}]),
 }

@@ -145,7 +145,9 @@ def _read_containers(lifted: Lifted, pool: Pool, signs: Signs) -> None:
             touched.append(name)
     holding = [name for name in pool.containers() if name in lifted.counts]
     if holding:
-        lifted.containers = holding
+        # chartgen numbers its claims in the order of the target's containers.
+        claims = {n: str(dig(pool.containers()[n], "resources", "claims")) for n in holding}
+        lifted.containers = sorted(holding, key=claims.__getitem__) if lifted.is_marked else holding
         lifted.watchers = [name for name in seeing if name not in holding]
     else:
         lifted.containers = [name for name in pool.containers() if name in (*seeing, *touched)]

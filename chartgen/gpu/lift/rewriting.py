@@ -10,6 +10,9 @@ from chartgen.gpu.results import DocumentResult, Results
 from chartgen.gpu.run import Run
 from chartgen.kube.manifests import identity, object_id, objects_in
 
+# The only lists from which entries are taken, to be appended again. No other list is reordered.
+_REFILLED = ("env", "tolerations", "volumes", "volumeMounts", "resourceClaims", "claims")
+
 
 def rewrite(
     run: Run,
@@ -76,25 +79,21 @@ def _with_successors(data: Any, successors: dict[int, Map | None]) -> Any:
     return {**data, "items": [each for each in items if each is not None]}
 
 
-def _in_the_order_of(old: Any, new: Any) -> Any:
+def _in_the_order_of(old: Any, new: Any, key: str = "") -> Any:
     """Give `new`, with the keys and entries that `old` also has in the order that they had there.
 
     What was taken out and put back then shows in no diff.
     """
     if isinstance(old, dict) and isinstance(new, dict):
-        common = iter([key for key in old if key in new])
-        keys = [next(common) if key in old else key for key in new]
-        return {key: _in_the_order_of(old.get(key), new[key]) for key in keys}
+        common = iter([name for name in old if name in new])
+        names = [next(common) if name in old else name for name in new]
+        return {name: _in_the_order_of(old.get(name), new[name], name) for name in names}
     if not (isinstance(old, list) and isinstance(new, list)):
         return new
-    if len(old) == len(new) and all(map(_have_one_name, old, new)):
-        return list(map(_in_the_order_of, old, new))
-    kept = iter(sorted((each for each in new if each in old), key=old.index))
-    return [next(kept) if each in old else each for each in new]
-
-
-def _have_one_name(old: Any, new: Any) -> bool:
-    if not (isinstance(old, dict) and isinstance(new, dict)):
-        return False
-    # Tolerations and affinity terms have no name, and are never changed, only added or removed.
-    return old.get("name") == new.get("name") and "key" not in old and "matchExpressions" not in old
+    if key not in _REFILLED:
+        return list(map(_in_the_order_of, old, new)) if len(old) == len(new) else new
+    kept = [each for each in new if each in old]
+    if any(kept.count(each) > 1 for each in kept):
+        return new
+    in_order = iter(sorted(kept, key=old.index))
+    return [next(in_order) if each in old else each for each in new]
