@@ -6,11 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from chartgen.chart.edit.draft import Draft
+from chartgen.chart.from_manifests.building import BuiltChart, build_chart
 from chartgen.chart.generate.first_time import first_config, fitted_to_chart, generate_first_time
 from chartgen.chart.jinja import render_source, source_names
 from chartgen.chart.workload_keys import camel_case
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.kube.names import LABEL, NAME
+from chartgen.tools.helm import Helm
 
 KINDS = ("Deployment", "DaemonSet", "StatefulSet", "Job", "CronJob")
 _IMAGE = re.compile(r"(?P<repository>.+?)(?::(?P<tag>[^:/@]+))?(?:@(?P<digest>[^@]+))?", re.DOTALL)
@@ -25,16 +27,7 @@ def plan_new(
     *,
     minimal: bool = False,
 ) -> Draft:
-    name = root.resolve().name
-    if root.exists() and not _is_empty_folder(root):
-        raise ChartgenError("folder-not-empty", Place(str(root)))
-    if not re.fullmatch(LABEL, name):
-        raise ChartgenError(
-            "invalid-option",
-            Place(str(root)),
-            problem=f"the folder names the chart, and '{name}' is not a DNS label",
-            remedy="Use lower-case letters, digits and hyphens.",
-        )
+    name = _chart_name(root)
     is_batch = kind in ("Job", "CronJob")
     parts = _IMAGE.fullmatch(image or ("busybox:1.37" if is_batch else "nginx:1.27"))
     assert parts  # Any text that is not empty has a repository.
@@ -60,6 +53,37 @@ def plan_new(
     )
     generate_first_time(draft, fitted_to_chart(draft, config, {}, {kind}))
     return draft
+
+
+def plan_new_from(
+    root: Path,
+    sources: Sequence[str],
+    helm: Helm,
+    profiles: Sequence[str] = (),
+    vendors_dirs: Sequence[str] = (),
+    *,
+    minimal: bool = False,
+) -> tuple[Draft, BuiltChart]:
+    """Plan a chart that renders these manifests."""
+    name = _chart_name(root)
+    config = first_config(root, profiles, vendors_dirs, minimal=minimal)
+    built = build_chart(sources, name, config, root, helm)
+    return built.draft(root), built
+
+
+def _chart_name(root: Path) -> str:
+    """Give the name of the chart in this folder, which must be free for one."""
+    name = root.resolve().name
+    if root.exists() and not _is_empty_folder(root):
+        raise ChartgenError("folder-not-empty", Place(str(root)))
+    if not re.fullmatch(LABEL, name):
+        raise ChartgenError(
+            "invalid-option",
+            Place(str(root)),
+            problem=f"the folder names the chart, and '{name}' is not a DNS label",
+            remedy="Use lower-case letters, digits and hyphens.",
+        )
+    return name
 
 
 def _is_empty_folder(path: Path) -> bool:

@@ -5,19 +5,28 @@ from pathlib import Path
 
 import click
 
-from chartgen.chart.new import KINDS, plan_new
+from chartgen.chart.from_manifests.building import PLACEHOLDER_FILE
+from chartgen.chart.new import KINDS, plan_new, plan_new_from
 from chartgen.cli import options
 from chartgen.cli.file_report import show_files
-from chartgen.cli.output import echo
+from chartgen.cli.output import echo, show_diagnostics
 from chartgen.files.writing import settle
+from chartgen.tools.helm import Helm
 
 
 @click.command("new")
 @click.argument("folder", metavar="DIR", type=options.PATH)
 @click.option(
+    "--from",
+    "sources",
+    multiple=True,
+    type=options.PATH,
+    metavar="MANIFEST",
+    help="Make the chart from these manifests: a file, a folder, or - for a pipe. Repeatable.",
+)
+@click.option(
     "--kind",
     type=click.Choice(KINDS, case_sensitive=False),
-    default="Deployment",
     metavar="KIND",
     help=f"{', '.join(KINDS)}.  [default: Deployment]",
 )
@@ -25,23 +34,44 @@ from chartgen.files.writing import settle
 @options.profiles
 @options.vendors_dirs
 @options.minimal
+@options.helm
 def command(
     folder: str,
-    kind: str,
+    sources: tuple[str, ...],
+    kind: str | None,
     image: str | None,
     profiles: tuple[str, ...],
     vendors_dirs: tuple[str, ...],
     minimal: bool,
+    helm: str | None,
 ) -> None:
     """Write a complete Helm chart with GPU access.
 
+    With --from, the chart renders your own manifests. Otherwise it is a starter.
+
     \b
     Examples:
+      chartgen new vllm --from manifests/
+      kustomize build overlays/prod | chartgen new shop --from -
       chartgen new inference --image example.com/inference:1.2
       chartgen new agent --kind DaemonSet --profile amd --profile nvidia
     """
-    settle(Path(folder))
-    draft = plan_new(Path(folder), kind, image, profiles, vendors_dirs, minimal=minimal)
+    if sources and (kind or image):
+        raise click.UsageError("--kind and --image are for a starter, and do not go with --from.")
+    root = Path(folder)
+    settle(root)
+    if not sources:
+        draft = plan_new(root, kind or "Deployment", image, profiles, vendors_dirs, minimal=minimal)
+        draft.apply()
+        show_files(draft)
+        echo(f"\nTry it:\n  helm template {shlex.quote(folder)} --set gpu.enabled=true")
+        return
+    draft, built = plan_new_from(root, sources, Helm(helm), profiles, vendors_dirs, minimal=minimal)
     draft.apply()
     show_files(draft)
-    echo(f"\nTry it:\n  helm template {shlex.quote(folder)} --set gpu.enabled=true")
+    if built.difference:
+        echo("\nThe GPU settings are now values. So these objects differ from the input:\n")
+        echo(built.difference, nl=False)
+    show_diagnostics(built.diagnostics)
+    values = ["-f", str(root / PLACEHOLDER_FILE)] if PLACEHOLDER_FILE in built.files else []
+    echo(f"\nTry it:\n  {shlex.join(['helm', 'template', folder, *values])}")

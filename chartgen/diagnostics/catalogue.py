@@ -9,6 +9,7 @@ from chartgen.diagnostics import (
     lint_codes,
     output_codes,
     snapshot_codes,
+    source_codes,
 )
 from chartgen.diagnostics.wording import Severity, Wording
 
@@ -18,6 +19,7 @@ AREAS: dict[str, dict[str, Wording]] = {
     "Moving and removing": lift_codes.CODES,
     "Lint": lint_codes.CODES,
     "Charts": chart_codes.CODES,
+    "Charts from manifests": source_codes.CODES,
     "Snapshots": snapshot_codes.CODES,
     "Fit": fleet_codes.CODES,
 }

@@ -10,7 +10,7 @@ from chartgen.kube.kinds import Pool
 from chartgen.kube.names import glob_matches
 from chartgen.kube.workloads import Workload
 
-_DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
+DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
 _NEEDS = {"devicePlugin": "resourceName", "dra": "deviceClassName"}
 
 
@@ -141,7 +141,7 @@ def _containers(run: Run, pool_id: str, pool: Pool, target: Map, held: list[Held
     present = pool.containers()
     if not present:
         raise run.error("invalid-workload", workload=pool_id, problem="it has no containers")
-    annotated = pool.annotations.get(_DEFAULT_CONTAINER)
+    annotated = pool.annotations.get(DEFAULT_CONTAINER)
     preferred = (name for name in present if glob_matches(target.get("container", ""), name))
     candidates = (annotated, *(each.container for each in held), *preferred, *present)
     default = next(name for name in candidates if isinstance(name, str) and name in present)

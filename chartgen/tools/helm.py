@@ -68,12 +68,13 @@ class Helm:
         values: Map | None = None,
         release: str = RELEASE,
         *,
+        namespace: str = NAMESPACE,
         is_upgrade: bool = False,
         with_crds: bool = False,
     ) -> str:
         """The chart's manifests. `values` is laid over the values `files`."""
         command = [self.program, "template", release, str(chart.absolute())]
-        command += ["--namespace", NAMESPACE, "--kube-version", self.kube_version or KUBE_VERSION]
+        command += ["--namespace", namespace, "--kube-version", self.kube_version or KUBE_VERSION]
         command += [f"--api-versions={each}" for each in self.api_versions]
         command += ["--is-upgrade"] if is_upgrade else []
         command += ["--include-crds"] if with_crds else []

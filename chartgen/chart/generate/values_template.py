@@ -11,7 +11,7 @@ from chartgen.chart.generate.adopted_block import spelt_by_the_chart
 from chartgen.chart.generate.allowed_values import SHOWN_KEYS
 from chartgen.chart.jinja import render_source
 from chartgen.diagnostics import ChartgenError
-from chartgen.files.trees import Map
+from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import dump, load_map
 from chartgen.values.chart_schema import chart_schema
 from chartgen.values.config import Config
@@ -30,7 +30,9 @@ def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | 
     schemas = chart_schema(config)["properties"]
     values = {**DEFAULTS, "vendor": config.profiles[0], "clusterPlatform": AUTO, **settings}
     if config.per_workload:
-        values["perWorkload"] = {key: {} for key in config.per_workload}
+        values["perWorkload"] = {
+            key: dig(settings, "perWorkload", key) or {} for key in config.per_workload
+        }
     texts = []
     for name, profile in profiles.items():
         shown = {key: value for key, value in profile.data.items() if key in SHOWN_KEYS}

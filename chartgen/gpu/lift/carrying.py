@@ -27,10 +27,20 @@ class Move:
 
 
 class Carrier:
-    """Works out the move of one pool. If the target names no vendor, the pool keeps its own."""
+    """Works out the move of one pool. If the target names no vendor, the pool keeps its own.
+
+    With `as_settings`, the count goes into the target and no limit is renamed, as a chart needs.
+    """
 
     def __init__(
-        self, run: Run, workload: Workload, pool: Pool, lifted: Lifted, target: Map
+        self,
+        run: Run,
+        workload: Workload,
+        pool: Pool,
+        lifted: Lifted,
+        target: Map,
+        *,
+        as_settings: bool = False,
     ) -> None:
         self._run = run
         self._workload = workload
@@ -38,6 +48,7 @@ class Carrier:
         self._lifted = lifted
         self._lacks = pool.rule.get("lacks", {})
         self._given = target
+        self._as_settings = as_settings
         self._vendors = as_list(target.get("vendor") or lifted.vendors)
         self._profiles = [run.profile(vendor) for vendor in self._vendors]
         is_one_pod = len(lifted.vendors) == 1 or lifted.is_split
@@ -86,6 +97,10 @@ class Carrier:
         renamed = "resourceName" in self._profiles[0]["setByUser"]
         if self._setting("count") or self._setting("containers") or renamed:
             return False
+        counts = set(lifted.counts.values())
+        is_one_number = len(counts) == 1 and min(counts).isdecimal()
+        if self._as_settings and access == "devicePlugin" and not is_one_number:
+            return True
         plain = known.each[self._vendors[0]].plain_resources
         is_ours = [lifted.is_marked and claim.name.startswith(CLAIM) for claim in lifted.claims]
         has_only_our_claims = bool(is_ours) and all(is_ours)
@@ -118,7 +133,7 @@ class Carrier:
         is_one_limit = (
             access == "devicePlugin" and len(self._vendors) == 1 and not lifted.has_plain_pod
         )
-        if is_one_limit and same_containers and ALL not in counts:
+        if is_one_limit and not self._as_settings and same_containers and ALL not in counts:
             self._move.resource = self._profiles[0].get("resourceName", "")
         elif counts and not self._setting("count"):
             self._carry_count(counts, access)

@@ -7,7 +7,7 @@ from chartgen.files.trees import Map, ensure
 from chartgen.files.yaml import Document
 from chartgen.gpu.lift.leftovers import tell_mentions
 from chartgen.gpu.lift.marker import keep_marks
-from chartgen.gpu.lift.orphans import is_managed_class, unneeded
+from chartgen.gpu.lift.orphans import COMPANION_KINDS, is_managed_class, unneeded
 from chartgen.gpu.lift.rewriting import rewrite
 from chartgen.gpu.lift.signs import KnownVendors
 from chartgen.gpu.lift.splits import copies_by_original
@@ -23,7 +23,6 @@ from chartgen.kube.unknown_kinds import unknown_kind_advice
 from chartgen.kube.workloads import Workload
 from chartgen.values.profiles import Profile
 
-_COMPANION_KINDS = ("ConfigMap", "ResourceClaimTemplate", "ResourceClaim")
 _HOOK = "helm.sh/hook"
 
 
@@ -43,7 +42,7 @@ def move_documents(
     known = KnownVendors(shipped, run.profiles)
     check_kinds(run, settings["targets"])
     workloads = find_workloads(run, documents, with_hooks=True)
-    lifter = Lifter(run, known, objects, vendors, removes=removes)
+    lifter = Lifter(run, known, objects, vendors, goal="remove" if removes else "replace")
     lifted = [
         result
         for workload, copies in copies_by_original(workloads).items()
@@ -53,7 +52,7 @@ def move_documents(
 
     before = [manifest for each in lifted for manifest in each.before]
     removed = [copy for each in lifted for copy in each.copies]
-    removed += unneeded(_without(objects, removed), before, _COMPANION_KINDS)
+    removed += unneeded(_without(objects, removed), before, COMPANION_KINDS)
     remaining = _without(objects, removed)
     run.start_from(remaining)
     for each in lifted:

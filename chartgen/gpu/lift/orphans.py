@@ -7,6 +7,7 @@ from chartgen.gpu.opencl_icd import ICD_VOLUME
 from chartgen.gpu.runtime_class import MANAGED
 from chartgen.kube.manifests import name_of, namespace_of
 
+COMPANION_KINDS = ("ConfigMap", "ResourceClaimTemplate", "ResourceClaim")
 # The kind of object that a pod names under these last keys of a path.
 _KINDS = {
     ("configMap", "name"): "ConfigMap",

@@ -11,7 +11,7 @@ from chartgen.gpu.run import Run
 from chartgen.kube.manifests import identity, object_id, objects_in
 
 # The only lists from which entries are taken, to be appended again. No other list is reordered.
-_REFILLED = ("env", "tolerations", "volumes", "volumeMounts", "resourceClaims", "claims")
+REFILLED = ("env", "tolerations", "volumes", "volumeMounts", "resourceClaims", "claims")
 
 
 def rewrite(
@@ -90,7 +90,7 @@ def _in_the_order_of(old: Any, new: Any, key: str = "") -> Any:
         return {name: _in_the_order_of(old.get(name), new[name], name) for name in names}
     if not (isinstance(old, list) and isinstance(new, list)):
         return new
-    if key not in _REFILLED:
+    if key not in REFILLED:
         return list(map(_in_the_order_of, old, new)) if len(old) == len(new) else new
     kept = [each for each in new if each in old]
     if any(kept.count(each) > 1 for each in kept):

@@ -1,7 +1,7 @@
 """Lift one workload: read each pool's settings, strip it, and say what it is to get instead."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from chartgen.diagnostics import abridged
 from chartgen.files.trees import Map, clone, dig
@@ -22,6 +22,8 @@ from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import is_hook, object_id
 from chartgen.kube.workloads import Workload
 
+# What becomes of the lifted settings: they are applied again, dropped, or kept as a chart's values.
+Goal = Literal["replace", "remove", "settings"]
 _MOST_LISTED = 10
 
 
@@ -37,7 +39,7 @@ class LiftedWorkload(NamedTuple):
 
 
 class Lifter:
-    """Lifts the workloads of one input. With `removes`, none is to get access again."""
+    """Lifts the workloads of one input."""
 
     def __init__(
         self,
@@ -46,13 +48,14 @@ class Lifter:
         objects: Sequence[Map],
         vendors: list[str],
         *,
-        removes: bool,
+        goal: Goal,
     ) -> None:
         self._run = run
         self._known = known
         self._sources = ClaimSources(objects)
         self._vendors = vendors  # Empty if the user named none.
-        self._removes = removes
+        self._removes = goal == "remove"
+        self._as_settings = goal == "settings"
 
     def lift(self, workload: Workload, copies: list[Workload]) -> LiftedWorkload | None:
         """Lift a workload in place, or give None if it is not taken."""
@@ -165,7 +168,8 @@ class Lifter:
             return Move(
                 {**target, "vendor": vendors}, stays=True, keeps_models=True, keeps_memory=True
             )
-        return Carrier(self._run, workload, pool, lifted, target).move(self._known)
+        carrier = Carrier(self._run, workload, pool, lifted, target, as_settings=self._as_settings)
+        return carrier.move(self._known)
 
     def _nothing(self, workload: Workload, pool: Pool, is_marked: bool) -> Lifted:
         """Stand in for the settings of a pool that reaches no device, such as Ray's head."""

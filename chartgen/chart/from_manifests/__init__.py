@@ -1,0 +1,1 @@
+"""`new --from`: write a chart that renders a team's own manifests."""

@@ -1,0 +1,145 @@
+"""Turn what people change in a workload into values, under the names that `helm create` uses."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from chartgen.chart.from_manifests.layout import Placed
+from chartgen.chart.from_manifests.nodes import Action, Block, Entries, Guarded, ValuePath
+from chartgen.chart.from_manifests.object_values import claim_values
+from chartgen.chart.from_manifests.values import TEXT, Values, is_portable
+from chartgen.chart.workload_keys import camel_case, unique_keys
+from chartgen.files.trees import Map, dig
+from chartgen.gpu.plan import DEFAULT_CONTAINER
+from chartgen.kube.kinds import Pool, builtin_kinds, pools_of
+
+_IMAGE = re.compile(r"(?P<name>[-\w.:/]+?)(?::(?P<tag>[-\w.]+))?(?:@(?P<digest>[\w:]+))?", re.ASCII)
+_SCALED = ("Deployment", "StatefulSet", "ReplicaSet")
+
+
+def workload_values(tree: Map, placed: Placed, values: Values, *, has_autoscaler: bool) -> None:
+    path, spec = placed.values, tree["spec"]
+    replicas = (*path, "replicaCount")
+    if tree["kind"] in _SCALED and not has_autoscaler:
+        values.optional_scalar(spec, "replicas", replicas, "The number of pods.", 1)
+    elif tree["kind"] in _SCALED and "replicas" not in spec:
+        about = "The number of pods. Leave it unset while the autoscaler is on."
+        values.optional_scalar(spec, "replicas", replicas, about, 1)
+    else:
+        values.scalar(spec, "replicas", replicas, "The number of pods.")
+    values.scalar(spec, "schedule", (*path, "schedule"), "When it runs, in cron's notation.")
+    pools = [each for each in pools_of(tree, builtin_kinds()) if _has_plain_containers(each)]
+    keys = unique_keys([camel_case(each.name) for each in pools])
+    for pool, key in zip(pools, keys, strict=True):
+        pool_path = (*path, "pools", key) if pool.name else path
+        if pool.holder is not tree:
+            values.scalar(
+                pool.holder, "replicas", (*pool_path, "replicaCount"), "The number of pods."
+            )
+        _pod_values(pool, pool_path, placed.containers.get(pool.name, ""), values)
+    claims = spec.get("volumeClaimTemplates")
+    claims = [each for each in claims if isinstance(each, dict)] if isinstance(claims, list) else []
+    keys = unique_keys([camel_case(str(dig(each, "metadata", "name"))) for each in claims])
+    for claim, key in zip(claims, keys, strict=True):
+        claim_values(claim, (*path, "volumeClaims", key), values)
+
+
+def main_containers(
+    manifest: Map, targets: Mapping[str, Map], earlier: Mapping[str, str]
+) -> dict[str, str]:
+    """Name each pool's main container: that of an earlier build, the GPU's, or the likeliest."""
+    found = {}
+    for pool in filter(_has_plain_containers, pools_of(manifest, builtin_kinds())):
+        present = pool.containers()
+        candidates = (
+            earlier.get(pool.name),
+            *targets.get(pool.name, {}).get("containers", ()),
+            dig(pool.annotations, DEFAULT_CONTAINER),
+            manifest["metadata"]["name"],
+            "manager",  # kubebuilder's, which may follow its proxy.
+            *present,
+        )
+        found[pool.name] = next(c for c in candidates if isinstance(c, str) and c in present)
+    return found
+
+
+def _has_plain_containers(pool: Pool) -> bool:
+    """Say whether a pool is an ordinary pod spec, unlike a NIMService or a node pool."""
+    return "containerKeys" not in pool.rule and bool(pool.containers())
+
+
+def _pod_values(pool: Pool, path: ValuePath, main: str, values: Values) -> None:
+    others = dict(pool.containers())
+    if main in others:
+        _container_values(others.pop(main), path, values, is_main=True)
+    for container, key in zip(
+        others.values(), unique_keys([*map(camel_case, others)]), strict=True
+    ):
+        _container_values(container, (*path, "containers", key), values, is_main=False)
+    for key, about, empty in _SCHEDULING:
+        values.collection(pool.spec, key, (*path, key), about, empty())
+
+
+_SCHEDULING: tuple[tuple[str, str, Any], ...] = (
+    ("nodeSelector", "Labels that a node must have.", dict),
+    ("tolerations", "Taints that the pods accept.", list),
+    ("affinity", "Further rules for where the pods run.", dict),
+)
+
+
+def _container_values(container: Map, path: ValuePath, values: Values, *, is_main: bool) -> None:
+    """The main container is offered all the values, and another only those that it has."""
+    _image_values(container, (*path, "image"), values)
+    if is_main and container.get("args"):
+        values.collection(container, "args", (*path, "args"), "The container's arguments.", [])
+    _env_values(container, path, values, is_main=is_main)
+    if is_main or container.get("resources"):
+        about = "The container's requests and limits."
+        values.collection(container, "resources", (*path, "resources"), about, {})
+
+
+def _image_values(container: Map, path: ValuePath, values: Values) -> None:
+    image = container.get("image")
+    parts = _IMAGE.fullmatch(image) if isinstance(image, str) else None
+    if parts is None:
+        return
+    text = f"{{{{ {values.add((*path, 'repository'), parts['name'], '', TEXT)} }}}}"
+    about = "The digest below wins over it." if parts["digest"] else ""
+    tag = values.add((*path, "tag"), parts["tag"] or "", about, TEXT)
+    text += (
+        f":{{{{ {tag} }}}}" if parts["tag"] else f"{{{{ with {tag} }}}}:{{{{ . }}}}{{{{ end }}}}"
+    )
+    if parts["digest"]:
+        digest = values.add((*path, "digest"), parts["digest"], "Empty it to use the tag.", TEXT)
+        text += f"{{{{ with {digest} }}}}@{{{{ . }}}}{{{{ end }}}}"
+    container["image"] = Action(f'"{text}"')
+    values.scalar(container, "imagePullPolicy", (*path, "pullPolicy"), "")
+    values.describe(path, "The container's image.", is_closed=True)
+
+
+def _env_values(container: Map, path: ValuePath, values: Values, *, is_main: bool) -> None:
+    """Each variable keeps its line, since a change of order would restart the pods."""
+    env = container.get("env", [])
+    if not isinstance(env, list):
+        return
+    for variable in _with_plain_values(env):
+        values.scalar(variable, "value", (*path, "env", variable["name"]), "")
+    further = " Add others under extraEnv." if is_main else ""
+    values.describe((*path, "env"), f"The container's variables, as text.{further}", is_closed=True)
+    if is_main and (env or "env" not in container):
+        about = "Further variables, as a list of name and value."
+        extra = values.add((*path, "extraEnv"), [], about, {"type": "array"})
+        if env:
+            env.append(Guarded(f"with {extra}", Entries("toYaml .")))
+        else:
+            container["env"] = Guarded(f"with {extra}", Block("toYaml ."))
+
+
+def _with_plain_values(env: list[Any]) -> Iterator[Map]:
+    named = [each for each in env if isinstance(dig(each, "name"), str)]
+    uses = Counter(each["name"] for each in named)
+    for each in named:
+        name = each["name"]
+        if uses[name] == 1 and isinstance(each.get("value"), str) and is_portable({name: ""}):
+            yield each

@@ -1,0 +1,69 @@
+"""Diagnostics of `new --from`."""
+
+from chartgen.diagnostics.wording import Wording
+
+CODES = {
+    "object-repeated": Wording(
+        "error",
+        "{object} is also at {first}, and a chart can hold only one of them.",
+        "Leave one out. If one is a patch, pipe in the result: `kustomize build DIR | chartgen "
+        "new CHART --from -`.",
+    ),
+    "chart-unproven": Wording(
+        "error",
+        "the chart would not render the input, so it was not written: {problem}.",
+        "Correct that field, or leave the object out and add its template by hand.",
+    ),
+    "kustomization-ignored": Wording(
+        "warning",
+        "this folder has a kustomization, which chartgen does not apply.",
+        "To apply it, run `kustomize build DIR | chartgen new CHART --from -`.",
+    ),
+    "namespace-in-text": Wording(
+        "warning",
+        "{object} has the namespace {namespace} inside text, at {paths}.",
+        "Change that text when you install in another namespace.",
+    ),
+    "crd-names-service": Wording(
+        "warning",
+        "{object} names its conversion webhook's Service, and files in crds/ are not templates.",
+        "Edit that file if you install in another namespace, or with prefixWithRelease.",
+    ),
+    "device-in-template": Wording(
+        "warning",
+        "{object} asks for its devices in a way that no GPU setting can, so its template does "
+        "that while the vendor is {vendor}.",
+        "With another vendor each of those containers gets one device, unless you set a count.",
+    ),
+    "hook-keeps-gpu": Wording(
+        "warning",
+        "{object} is a Helm hook, so its GPU does not follow the chart's GPU settings.",
+        "Change its resources yourself when you change the vendor.",
+    ),
+    "kept-literal": Wording(
+        "note",
+        "{object} has no values, because Helm would have changed it at {where}.",
+        "Edit its template to change it.",
+    ),
+    "made-by-the-cluster": Wording(
+        "note",
+        "these objects are left out, because the cluster makes them: {objects}.",
+        "",
+    ),
+    "namespace-left-out": Wording(
+        "note",
+        "{object} is rendered only with manageNamespace=true, since Helm needs it before it can "
+        "install.",
+        "Install with --create-namespace.",
+    ),
+    "secret-left-out": Wording(
+        "note",
+        "the data of {object} is not in the chart.",
+        "At install, give it under {path}.data, or set {path}.existingSecret.",
+    ),
+    "name-in-text": Wording(
+        "note",
+        "{object} may name {names} inside text, which prefixWithRelease does not change.",
+        "For a second release, set that text in its values.",
+    ),
+}

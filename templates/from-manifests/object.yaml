@@ -1,0 +1,7 @@
+[% if condition %]
+{{- if [[ condition ]] }}
+[% endif %]
+[[ body ]]
+[% if condition %]
+{{- end }}
+[% endif %]
