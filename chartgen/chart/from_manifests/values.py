@@ -13,7 +13,7 @@ from chartgen.chart.from_manifests.nodes import (
     lookup,
 )
 from chartgen.chart.from_manifests.yaml_text import data_lines, is_tame
-from chartgen.files.trees import Map, ensure, leaves
+from chartgen.files.trees import Map, dig, ensure, leaves
 
 TEXT: Map = {"type": "string"}
 FLAG: Map = {"type": "boolean"}
