@@ -135,6 +135,31 @@ def large_chart(folder: Path) -> Iterator[str]:
             yield row(f"{name}, on, 1,000 workloads, {layout}", many, "100", few, "at most 12")
 
 
+def chart_from_manifests(folder: Path) -> Iterator[str]:
+    """Each application has a Deployment with a GPU, a Service, a Secret and a ConfigMap."""
+    config = "{apiVersion: v1, kind: ConfigMap, metadata: {name: server}, data: {a: b}}\n"
+    text = f"{(ROOT / 'examples/app/server.yaml').read_text()}---\n{config}"
+    script = 'rm -rf "$1" && "$0" new "$1" --from "$1.yaml" --helm "$2"'
+    commands: list[list[str | Path]] = []
+    for count in (50, 500):
+        chart = folder / f"chart-{count}"
+        applications = (text.replace("server", f"app-{n}") for n in range(count))
+        chart.with_suffix(".yaml").write_text("---\n".join(applications))
+        commands.append(["sh", "-c", script, CHARTGEN, chart, HELM])
+    small = folder / "chart-50"
+    once(commands[0])
+    template: list[str | Path] = [
+        HELM,
+        "template",
+        small,
+        "-f",
+        small / "ci/placeholder-values.yaml",
+    ]
+    few, many, helm = side_by_side(3, *commands, template)
+    yield row("`new --from`, 200 objects", few, "`helm template` of the result", helm, "at most 20")
+    yield row("`new --from`, 2,000 objects", many, "200", few, "at most 12")
+
+
 def snapshots(folder: Path) -> Iterator[str]:
     chart = folder / "app"
     once([CHARTGEN, "new", chart])
@@ -200,6 +225,7 @@ BENCHMARKS = {
     "move": moved_workloads,
     "chart": attached_chart,
     "large": large_chart,
+    "from": chart_from_manifests,
     "snapshot": snapshots,
     "fit": fit,
 }

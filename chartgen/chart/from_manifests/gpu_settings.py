@@ -1,9 +1,8 @@
 """Lift the GPU settings out of the input, so that they become the chart's values."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from chartgen.chart.from_manifests.nodes import Guarded
 from chartgen.diagnostics import Diagnostic, diagnostic
 from chartgen.files.trees import Map, clone, dig, remove_entries
 from chartgen.files.yaml import Document
@@ -21,8 +20,6 @@ from chartgen.values.profiles import Profile
 from chartgen.values.settings import read_values, resolve
 
 _KEY = "gpu"
-# A vendor's entries in these stand beside the value that has the others.
-_SHARED_FIELDS = {"env": list, "tolerations": list, "nodeSelector": dict}
 
 
 class GpuWorkload(NamedTuple):
@@ -109,45 +106,3 @@ def _lift(
     lifter = Lifter(run, known, all_objects(documents), [], goal=goal)
     groups = copies_by_original(find_workloads(run, documents))
     return [each for workload, copies in groups.items() if (each := lifter.lift(workload, copies))]
-
-
-def guard_vendors_parts(tree: Any, manifest: Any, bare: Any, guard: "VendorGuard") -> None:
-    """Put a guard on each part of `tree` that `manifest` has and `bare` lacks.
-
-    Those are the vendor's fields that no setting can put back, such as a driver's version.
-    """
-    if isinstance(tree, dict) and isinstance(bare, dict):
-        for key, value in manifest.items():
-            if key in bare:
-                guard_vendors_parts(tree[key], value, bare[key], guard.inside(key))
-            elif key in _SHARED_FIELDS:
-                guard_vendors_parts(tree[key], value, _SHARED_FIELDS[key](), guard.inside(key))
-            else:
-                tree[key] = guard.around(tree[key], {key: value})
-    elif isinstance(tree, list) and isinstance(bare, list):
-        if len(manifest) == len(bare):
-            for parts in zip(tree, manifest, bare, strict=True):
-                guard_vendors_parts(*parts, guard)
-        elif all(each in manifest for each in bare):
-            for position, each in enumerate(manifest):
-                if each not in bare:
-                    tree[position] = guard.around(tree[position], each)
-
-
-class VendorGuard(NamedTuple):
-    """Words the condition for a part that serves only while the workload has a GPU."""
-
-    vendor_call: str  # Gives the workload's vendor, or nothing while GPU access is off.
-    vendor: str
-    signs: Signs
-    is_about_nodes: bool = False
-
-    def inside(self, key: str) -> "VendorGuard":
-        return self._replace(is_about_nodes=True) if key in ("nodeSelector", "affinity") else self
-
-    def around(self, node: Any, data: Any) -> Guarded:
-        """A part that names no vendor, such as Ray's num-gpus, serves them all."""
-        is_about_nodes = self.is_about_nodes or (isinstance(data, dict) and "affinity" in data)
-        if is_about_nodes or self.signs.is_named_in(str(data)) or "claims" in str(data).lower():
-            return Guarded(f'if eq ({self.vendor_call}) "{self.vendor}"', node)
-        return Guarded(f"if {self.vendor_call}", node)

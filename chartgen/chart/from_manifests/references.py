@@ -87,7 +87,7 @@ class References:
         self._namespace = namespace_of(manifest)
         tree: Map = {key: self._node(manifest, key, "") for key in manifest}
         name, metadata = manifest["metadata"]["name"], tree["metadata"]
-        metadata["name"] = self._name(manifest, name)
+        metadata["name"] = name if keeps_its_name(manifest) else self._prefixed(name)
         if manifest["kind"] == "Namespace" and name == self._index.namespace:
             metadata["name"] = Action(NAMESPACE)
         if self._namespace == self._index.namespace and not _must_stay(manifest):
@@ -118,7 +118,8 @@ class References:
         """Find the object that a field names. `parent` is the key above `part`."""
         if key == "name":
             kind = part.get("kind") if parent != "metadata" else None
-            kind = kind if isinstance(kind, str) else _BY_PARENT.get(parent)
+            usual = "Secret" if parent.endswith("SecretRef") else _BY_PARENT.get(parent)
+            kind = kind if isinstance(kind, str) else usual
         else:
             kind = _BY_KEY.get(key)
         namespace = part.get("namespace") or self._namespace

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from chartgen.chart.from_manifests.free_text import FreeText
 from chartgen.chart.from_manifests.gpu_choices import GpuChoices
-from chartgen.chart.from_manifests.gpu_settings import GpuInput, VendorGuard, guard_vendors_parts
+from chartgen.chart.from_manifests.gpu_settings import GpuInput
 from chartgen.chart.from_manifests.index import Index
 from chartgen.chart.from_manifests.layout import Placed, is_crd, value_keys
 from chartgen.chart.from_manifests.nodes import Action, Entries, lookup
@@ -16,6 +16,7 @@ from chartgen.chart.from_manifests.object_values import (
 from chartgen.chart.from_manifests.references import References
 from chartgen.chart.from_manifests.source import is_secret
 from chartgen.chart.from_manifests.values import FLAG, Values
+from chartgen.chart.from_manifests.vendor_guards import VendorGuard, guard_vendors_parts
 from chartgen.chart.from_manifests.workload_values import workload_values
 from chartgen.chart.from_manifests.yaml_text import template_lines
 from chartgen.chart.jinja import go_string, render_source

@@ -18,6 +18,8 @@ from chartgen.files.trees import Map, dig, ensure, leaves
 TEXT: Map = {"type": "string"}
 FLAG: Map = {"type": "boolean"}
 COUNT: Map = {"type": "integer", "minimum": 0}
+# The fields in which a vendor's entries can stand beside those of a value, each with its type.
+MIXED_FIELDS = {"env": list, "tolerations": list, "nodeSelector": dict}
 _LARGEST_EXACT = 2**53  # Helm reads every number in the values as a float.
 
 
@@ -80,7 +82,8 @@ class Values:
         guarded = {step: each for step, each in entries if isinstance(each, Guarded)}
         own = {step: each for step, each in entries if step not in guarded}
         default = own if isinstance(value, dict) else list(own.values())
-        if not is_portable(default):
+        # A value's `limits` would take the place of a guarded one, so only flat fields can mix.
+        if not is_portable(default) or (guarded and key not in MIXED_FIELDS):
             return
         schema = {"type": "object" if isinstance(value, dict) else "array"}
         expression = self.add(path, default, about, schema)
@@ -131,18 +134,15 @@ class Values:
 
 def is_portable(data: Any) -> bool:
     """Say whether data is plain, and comes through Helm's values and `toYaml` as it is."""
-    for path, leaf in leaves(data):
-        if not all(is_tame(step) and step != "<<" for step in path if isinstance(step, str)):
-            return False
-        if isinstance(leaf, str):
-            is_fine = is_tame(leaf)
-        elif isinstance(leaf, int | float):
-            is_fine = abs(leaf) < _LARGEST_EXACT
-        else:
-            is_fine = isinstance(leaf, dict | list)  # Helm deletes a null, and a node is no data.
-        if not is_fine:
-            return False
-    return True
+    return all(_is_portable_part(part) for path, leaf in leaves(data) for part in (*path, leaf))
+
+
+def _is_portable_part(part: Any) -> bool:
+    if isinstance(part, str):
+        return is_tame(part) and part not in ("=", "<<")  # `toYaml` leaves these two unquoted.
+    if isinstance(part, int | float):
+        return abs(part) < _LARGEST_EXACT
+    return isinstance(part, dict | list)  # Helm deletes a null, and a node is no data.
 
 
 def _schema_of(value: str | int) -> Map:
