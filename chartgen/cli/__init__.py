@@ -14,6 +14,7 @@ from chartgen.files.reading import cannot_read
 COMMANDS = (
     "render",
     "lint",
+    "values",
     "vendors",
     "new",
     "attach",

@@ -13,6 +13,7 @@ from chartgen.cli import options
 from chartgen.cli.attach_report import describe
 from chartgen.cli.file_report import show_diff, show_files
 from chartgen.cli.output import echo, show_diagnostics
+from chartgen.cli.progress import Progress
 from chartgen.files.writing import settle
 from chartgen.tools.helm import Helm
 
@@ -94,7 +95,7 @@ def command(
     )
     config = replace(config, aliases=dict(each.split("=", 1) for each in aliases))
     request = Request(templates, targets, everything, containers)
-    program = Helm(helm, kube_version, api_versions)
+    program = Helm(helm, kube_version, api_versions, Progress())
     done = plan_attach(root, config, request, program, values_files, adopt=adopt)
     show_diagnostics(done.draft.diagnostics)
     if diff:

@@ -43,8 +43,8 @@ def _left_out(done: Attachment) -> Iterator[str]:
     for each in (each for each in (*survey.on, *survey.off) if each not in chosen):
         if each.subchart:
             yield (
-                f"{each.id} is in the subchart {each.subchart}. Attach that chart's own source, "
-                "or use `chartgen render` as a post-renderer."
+                f"{each.id} is in the subchart {each.subchart}. "
+                f"`chartgen values CHART --target {each.id}` prints the values that give it a GPU."
             )
         elif each in survey.off:
             yield f"{each.id} in {each.template} is off by default; {each.trial.label} turns it on."

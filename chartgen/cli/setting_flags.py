@@ -98,6 +98,26 @@ class SettingFlags(NamedTuple):
                 if targets and all(target.get(name) is not None for target in targets):
                     yield diagnostic("flag-overridden", Place(flag), name=name, key=self.values_key)
 
+    def as_words(self) -> list[str]:
+        """Write the flags out again, for a command that the user can run."""
+        given = {
+            "--vendor": self.vendors,
+            "--target": self.targets,
+            "--count": [self.device_count],
+            "--access": [self.access],
+            "--platform": [self.platform],
+            "--model": self.models,
+            "--memory": [self.memory],
+            "--shm": [self.shm],
+            "-f": self.values_files,
+            **self.sets,
+            "--values-key": [] if self.values_key == "gpu" else [self.values_key],
+            "--vendors-dir": self.vendors_dirs,
+        }
+        return [
+            w for flag, texts in given.items() for t in texts if t is not None for w in (flag, t)
+        ]
+
     def _shorthands(self) -> dict[str, Map]:
         """The settings that each given flag stands for."""
         count = self.device_count

@@ -10,6 +10,7 @@ from chartgen.diagnostics import (
     output_codes,
     snapshot_codes,
     source_codes,
+    values_codes,
 )
 from chartgen.diagnostics.wording import Severity, Wording
 
@@ -20,6 +21,7 @@ AREAS: dict[str, dict[str, Wording]] = {
     "Lint": lint_codes.CODES,
     "Charts": chart_codes.CODES,
     "Charts from manifests": source_codes.CODES,
+    "Values for a chart": values_codes.CODES,
     "Snapshots": snapshot_codes.CODES,
     "Fit": fleet_codes.CODES,
 }

@@ -36,8 +36,8 @@ CODES = {
     "subchart-workload": Wording(
         "error",
         "{workload} belongs to the subchart {subchart}, whose templates this chart cannot wrap.",
-        "Attach that chart's own source and set its values under '{subchart}', "
-        "or use `chartgen render` as a post-renderer.",
+        "Run `chartgen values CHART --target {workload}` for the values that give it a GPU, "
+        "or attach the subchart's own source.",
     ),
     "invalid-template": Wording(
         "error", "cannot wrap this template: {problem}.", "Check it with `helm template`."

@@ -35,6 +35,11 @@ CODES = {
         "that while the vendor is {vendor}.",
         "With another vendor each of those containers gets one device, unless you set a count.",
     ),
+    "claim-keeps-gpu": Wording(
+        "warning",
+        "{workload} has DRA claims that no GPU setting can express, so it keeps them as they are.",
+        "Change the claims yourself when you change the vendor.",
+    ),
     "hook-keeps-gpu": Wording(
         "warning",
         "{object} is a Helm hook, so its GPU does not follow the chart's GPU settings.",

@@ -59,13 +59,11 @@ def change_documents(
     elif settings["clusterPlatform"] == AUTO and settings["enabled"]:
         found.append(diagnostic("platform-unknown", key=key))
     lookup = cluster.runtime_classes if cluster else None
-    if mode == "remove" or (mode == "replace" and settings["enabled"]):
+    if mode != "add" and (mode == "remove" or settings["enabled"]):
         from chartgen.gpu.lift.moving import move_documents  # A plain render starts sooner so.
 
         vendors = as_list(dig(user.merged, *split_key(key), "vendor") or [])
-        results = move_documents(
-            documents, settings, key, profiles, vendors, lookup, removes=mode == "remove"
-        )
+        results = move_documents(documents, settings, key, profiles, vendors, lookup, goal=mode)
     else:
         results = results_of(documents, transform(documents, settings, key, lookup))
     return results._replace(diagnostics=[*found, *results.diagnostics])

@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,21 +33,26 @@ class Sourced(NamedTuple):
 
 
 class Helm:
-    """The helm program, and the cluster that it is to imagine."""
+    """The helm program, and the cluster that it is to imagine. `on_run` precedes each render."""
 
     def __init__(
         self,
         program: str | Path | None = None,
         kube_version: str | None = None,
         api_versions: Sequence[str] = (),
+        on_run: Callable[[], None] = lambda: None,
     ) -> None:
+        self._on_run = on_run
         self.program = str(program or os.environ.get("HELM_BIN") or "helm")
         self.kube_version = kube_version
         self.api_versions = tuple(api_versions)
 
     def for_chart(self, chart: Path) -> "Helm":
         """Settle on a Kubernetes version that the chart allows, unless one was given."""
-        constraint = chart_metadata(chart).get("kubeVersion")
+        return self.for_constraint(chart_metadata(chart).get("kubeVersion"))
+
+    def for_constraint(self, constraint: object) -> "Helm":
+        """The same, from the `kubeVersion` of a Chart.yaml."""
         if self.kube_version or not constraint:
             return self
         empty = {"apiVersion": "v2", "name": "a", "version": "1.0.0", "kubeVersion": constraint}
@@ -55,7 +60,7 @@ class Helm:
         with tempfile.TemporaryDirectory(prefix="chartgen-") as folder:
             Path(folder, "Chart.yaml").write_text(json.dumps(empty), "utf-8")
             for version in (KUBE_VERSION, *(f"1.{minor}.0" for minor in _OTHER_MINORS), *spelt):
-                helm = Helm(self.program, version, self.api_versions)
+                helm = Helm(self.program, version, self.api_versions, self._on_run)
                 with contextlib.suppress(ProgramError):
                     helm.template(Path(folder))
                     return helm
@@ -85,6 +90,7 @@ class Helm:
             command += ["--values", quoted if re.search('[,"]', path) else path]
         if values:
             command += ["--values", "-"]
+        self._on_run()
         output = run(
             command,
             stdin=json.dumps(values or {}, ensure_ascii=False).encode(),

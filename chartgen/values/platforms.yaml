@@ -4,6 +4,7 @@
 #   apiVersions  API groups that it serves, which a chart can see without any permission
 #   nodeLabels   starts of the label keys on its nodes, which `render --cluster` can also read
 #   withoutClass a RuntimeClass that must be absent, which only `render --cluster` can tell
+#   allocatesWithoutClass  a pod that asks for a device gets it even without the profile's class
 #   ownLabels    starts of the label keys that the nodes of no other cloud have
 gpu-operator-nri:
   about: NVIDIA's GPU Operator with its NRI plugin
@@ -12,6 +13,7 @@ gpu-operator-nri:
 gpu-operator:
   about: NVIDIA's GPU Operator, on any cluster
   apiVersions: [nvidia.com/v1, nvidia.com/v1/ClusterPolicy]
+  allocatesWithoutClass: true
   nodeLabels: [nvidia.com/gpu.deploy.]
 openshift:
   about: OpenShift

@@ -168,7 +168,7 @@ def test_what_cannot_be_wrapped_is_named_and_a_job_is_no_alternative_to_a_server
     chosen, left_out = attach(tmp_path, files).out.split("Left out:")
     assert "Job/boot" not in chosen and "Job/boot" in left_out
     assert "Scaler/app in templates/scaled.yaml holds containers" in left_out
-    assert "Deployment/db is in the subchart db. Attach that chart's own source" in left_out
+    assert "Deployment/db is in the subchart db. `chartgen values CHART --target" in left_out
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
 """Lift the GPU settings out of the input, so that they become the chart's values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 from chartgen.diagnostics import Diagnostic, diagnostic
-from chartgen.files.trees import Map, clone, dig, remove_entries
+from chartgen.files.trees import Map, clone
 from chartgen.files.yaml import Document
 from chartgen.gpu.lift.moving import move_documents
 from chartgen.gpu.lift.orphans import COMPANION_KINDS, unneeded
@@ -13,8 +13,7 @@ from chartgen.gpu.lift.splits import copies_by_original
 from chartgen.gpu.lift.workload_lift import Goal, LiftedWorkload, Lifter
 from chartgen.gpu.run import Run
 from chartgen.gpu.transform import find_workloads
-from chartgen.kube.kinds import Pool, pools_of
-from chartgen.kube.manifests import all_objects, identity, is_hook, object_id
+from chartgen.kube.manifests import all_objects, is_hook, object_id
 from chartgen.kube.unknown_kinds import device_requests
 from chartgen.values.profiles import Profile
 from chartgen.values.settings import read_values, resolve
@@ -33,7 +32,7 @@ class GpuWorkload(NamedTuple):
 class GpuInput(NamedTuple):
     documents: list[Document]  # The input, less all that the settings put back.
     workloads: dict[int, GpuWorkload]  # By the id of their object in `documents`.
-    expected: list[Map]  # What `render --replace` makes of the input, and the chart must render.
+    expected: list[Map]  # The input with its settings applied again, as the chart must render it.
     diagnostics: list[Diagnostic]
 
 
@@ -52,10 +51,9 @@ def lift_settings(documents: Sequence[Document], profiles: Mapping[str, Profile]
     lifted = _lift(run, known, kept, "settings")
     if not lifted:
         return GpuInput(kept, {}, all_objects(documents), [*said, *run.diagnostics])
-    bare = {
-        e.workload.document: e
-        for e in _lift(Run(settings, _KEY), known, _copies(documents), "remove")
-    }
+    taken = {each.workload.document for each in lifted}
+    removed = _lift(Run(settings, _KEY), known, _copies(documents), "remove", taken)
+    bare = {each.workload.document: each for each in removed}
     workloads = {
         id(each.workload.manifest): GpuWorkload(
             {pool.name: target for pool, target in each.choices},
@@ -70,30 +68,12 @@ def lift_settings(documents: Sequence[Document], profiles: Mapping[str, Profile]
     remaining = [each.data for each in kept if id(each.data) not in gone]
     gone |= set(map(id, unneeded(remaining, before, COMPANION_KINDS)))
     others = _copies([each for each in documents if not is_hook(each.data)])
-    results = move_documents(others, settings, _KEY, profiles, [], None, removes=False)
+    results = move_documents(others, settings, _KEY, profiles, [], None, goal="settings")
     parts = ((*each.before, each.data, *each.after) for each in results.documents)
     expected = [each for part in parts for each in part if each is not None]
-    by_settings = {
-        (identity(each.workload.manifest), pool.name)
-        for each in lifted
-        for pool, target in each.choices
-        if not target.get("keepsDevices")
-    }
-    for manifest in expected:
-        for pool in pools_of(manifest, run.kinds):
-            if (identity(manifest), pool.name) in by_settings:
-                _write_counts_as_a_chart_does(pool, known.all)
     said += (each for each in results.diagnostics if each.code != "runtime-class-not-created")
     kept = [each for each in kept if id(each.data) not in gone]
     return GpuInput(kept, workloads, [*expected, *all_objects(hooks)], said)
-
-
-def _write_counts_as_a_chart_does(pool: Pool, signs: Signs) -> None:
-    """A chart gives a device as a limit alone, from which Kubernetes takes the request."""
-    for container in pool.containers().values():
-        remove_entries(container, ["resources", "requests"], signs.devices.__contains__)
-        limits = dig(container, "resources", "limits") or {}
-        limits.update({name: int(limits[name]) for name in limits if name in signs.devices})
 
 
 def _copies(documents: Sequence[Document]) -> list[Document]:
@@ -101,8 +81,14 @@ def _copies(documents: Sequence[Document]) -> list[Document]:
 
 
 def _lift(
-    run: Run, known: KnownVendors, documents: list[Document], goal: Goal
+    run: Run,
+    known: KnownVendors,
+    documents: list[Document],
+    goal: Goal,
+    only: Container[int] | None = None,
 ) -> list[LiftedWorkload]:
+    """Lift the workloads in place; with `only`, those of the documents with these numbers."""
     lifter = Lifter(run, known, all_objects(documents), [], goal=goal)
-    groups = copies_by_original(find_workloads(run, documents))
-    return [each for workload, copies in groups.items() if (each := lifter.lift(workload, copies))]
+    groups = copies_by_original(find_workloads(run, documents)).items()
+    chosen = (group for group in groups if only is None or group[0].document in only)
+    return [each for workload, copies in chosen if (each := lifter.lift(workload, copies))]

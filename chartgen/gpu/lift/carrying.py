@@ -99,8 +99,8 @@ class Carrier:
             return False
         counts = set(lifted.counts.values())
         is_one_number = len(counts) == 1 and min(counts).isdecimal()
-        if self._as_settings and access == "devicePlugin" and not is_one_number:
-            return True
+        if self._as_settings and (access == "dra" or not (is_one_number or access == "host")):
+            return access != "dra"
         plain = known.each[self._vendors[0]].plain_resources
         is_ours = [lifted.is_marked and claim.name.startswith(CLAIM) for claim in lifted.claims]
         has_only_our_claims = bool(is_ours) and all(is_ours)

@@ -11,7 +11,7 @@ from chartgen.gpu.lift.orphans import COMPANION_KINDS, is_managed_class, unneede
 from chartgen.gpu.lift.rewriting import rewrite
 from chartgen.gpu.lift.signs import KnownVendors
 from chartgen.gpu.lift.splits import copies_by_original
-from chartgen.gpu.lift.workload_lift import LiftedWorkload, Lifter
+from chartgen.gpu.lift.workload_lift import Goal, LiftedWorkload, Lifter
 from chartgen.gpu.results import Results
 from chartgen.gpu.run import Run
 from chartgen.gpu.runtime_class import Lookup, runtime_classes
@@ -34,7 +34,7 @@ def move_documents(
     vendors: list[str],
     lookup: Lookup | None,
     *,
-    removes: bool,
+    goal: Goal,
 ) -> Results:
     """Change the documents' data in place. With no `vendors`, each workload keeps its own."""
     objects = all_objects(documents)
@@ -42,13 +42,13 @@ def move_documents(
     known = KnownVendors(shipped, run.profiles)
     check_kinds(run, settings["targets"])
     workloads = find_workloads(run, documents, with_hooks=True)
-    lifter = Lifter(run, known, objects, vendors, goal="remove" if removes else "replace")
+    lifter = Lifter(run, known, objects, vendors, goal=goal)
     lifted = [
         result
         for workload, copies in copies_by_original(workloads).items()
         if (result := lifter.lift(workload, copies))
     ]
-    _check_taken(run, workloads, lifted, removes=removes)
+    _check_taken(run, workloads, lifted, removes=goal == "remove")
 
     before = [manifest for each in lifted for manifest in each.before]
     removed = [copy for each in lifted for copy in each.copies]

@@ -48,6 +48,18 @@ class Lifted:
         return self.access == "dra" and not self.claims
 
     @property
+    def claims_are_settings(self) -> bool:
+        """Whether settings can say all that the claims do, if there are any."""
+        if not self.claims:
+            return not self.has_claim_field
+        counts = set(self.counts.values())
+        is_one_count = len(counts) == 1 and (self.has_admin_access or min(counts).isdecimal())
+        is_apart = self.shares_claim or not self.has_overlapping_claims
+        are_plain = not any(each.extras() or each.is_mixed for each in self.claims)
+        has_others = any(each.amount or each.name != self.held[0].name for each in self.held)
+        return is_one_count and is_apart and are_plain and not has_others and not self.parts
+
+    @property
     def has_admin_access(self) -> bool:
         return any(claim.has_admin_access for claim in self.claims)
 
@@ -119,6 +131,8 @@ def _read_counts(lifted: Lifted, pool: Pool, signs: Signs) -> None:
             [e.amount for e in counting if e.vendor == vendor] or ["1"]
         )
         lifted.parts += (name for name in by_name if name not in signs.whole)
+    classes = (each.name for each in lifted.held if not each.amount)
+    lifted.parts += dict.fromkeys(name for name in classes if name not in signs.plain_classes)
     claims = {claim.name: claim for claim in lifted.claims}
     uses = []
     for name, container_spec in pool.containers().items():

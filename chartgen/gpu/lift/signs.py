@@ -50,6 +50,7 @@ class Signs:
         self._forms = [*profiles, *changes]
 
         self.plain_resources = self._values("resourceName")
+        self.plain_classes = self._values("deviceClassName")
         self.whole = Patterns([*self.plain_resources, *self._traced("whole")])
         self.sizes = Patterns(self._traced("sizes"))
         self.devices = Patterns(

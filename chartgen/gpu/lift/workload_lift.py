@@ -66,6 +66,9 @@ class Lifter:
         marks = read_marks(workload.marker)
         pools = [pool for pool in workload.pools if pool.name in targets]
         found = self._read(workload, copies, pools, marks)
+        if self._as_settings and not all(each.claims_are_settings for each in found.values()):
+            self._run.tell("claim-keeps-gpu", workload=workload.id)
+            return None
         moves = {
             pool.name: self._move(workload, pool, found.get(pool.name), targets[pool.name])
             for pool in self._chosen(workload, pools, targets, found)

@@ -11,8 +11,10 @@ from chartgen.chart.from_manifests import values as own_values
 from chartgen.files.trees import clone, dig, leaves, nest, remove_entries, without_nulls
 from chartgen.files.yaml import dump_all
 from tests.chart.from_manifests.shop import SHOP, shop
+from tests.gpu.test_held_devices import NVIDIA_CLASS, claim, claiming
 from tests.lift.test_moving import AMD, GPU, gke_sample, holder, limits, ray
 from tests.support.builders import (
+    find,
     main_container,
     parse,
     pod,
@@ -382,6 +384,19 @@ def test_without_a_gpu_in_the_input_one_workload_can_be_given_one(shop_chart):
     got = rendered(shop_chart[0], nest(["gpu", "perWorkload", "web"], {"enabled": True}))
     assert [name for name, each in got.items() if GPU in str(each)] == ["Deployment/web"]
     assert GPU in main_container(got["Deployment/web"])["resources"]["limits"]
+
+
+def test_a_plain_claim_becomes_a_setting_and_another_stays(tmp_path):
+    new_from(tmp_path / "a", [claim({**NVIDIA_CLASS, "count": 2}), claiming()])
+    got = rendered(tmp_path / "a", {"gpu": {"vendor": "amd"}}).values()
+    (request,) = find(got, "ResourceClaimTemplate")["spec"]["spec"]["devices"]["requests"]
+    assert (request["exactly"]["deviceClassName"], request["exactly"]["count"]) == (
+        "gpu.amd.com",
+        2,
+    )
+    shared = [claim(NVIDIA_CLASS, "ResourceClaim"), claiming("resourceClaimName")]
+    assert "[claim-keeps-gpu]" in new_from(tmp_path / "b", shared).err
+    assert without_helms_labels(rendered(tmp_path / "b")) == by_name(shared)
 
 
 def test_a_hook_keeps_its_gpu_and_a_chart_needs_no_workload(tmp_path):

@@ -1,0 +1,1 @@
+"""`chartgen values`: find the values that give a chart GPU access, without changing the chart."""

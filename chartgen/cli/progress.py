@@ -1,0 +1,22 @@
+"""Show that a command which runs Helm many times is still at work."""
+
+import time
+
+from chartgen.cli.output import say
+
+_SECONDS_BETWEEN_LINES = 3.0
+
+
+class Progress:
+    """Call it before each run of Helm. A quick command prints nothing."""
+
+    def __init__(self) -> None:
+        self._runs = 0
+        self._start = self._last_line = time.monotonic()
+
+    def __call__(self) -> None:
+        now = time.monotonic()
+        if self._runs and now - self._last_line >= _SECONDS_BETWEEN_LINES:
+            self._last_line = now
+            say(f"Still working: {self._runs} runs of Helm in {now - self._start:.0f} seconds.")
+        self._runs += 1

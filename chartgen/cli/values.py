@@ -1,0 +1,78 @@
+"""`chartgen values`"""
+
+import gc
+import shlex
+from pathlib import Path
+
+import click
+
+from chartgen.chart.gpu_values.finding import Request, find_values
+from chartgen.cli import options
+from chartgen.cli.output import has_warning, show_diagnostics, write_result
+from chartgen.cli.progress import Progress
+from chartgen.cli.setting_flags import SettingFlags, setting_flags
+from chartgen.tools.helm import NAMESPACE, RELEASE, Helm
+from chartgen.values.profiles import load_profiles
+
+
+@click.command("values")
+@click.argument("chart", type=options.PATH)
+@setting_flags
+@click.option(
+    "--settings",
+    multiple=True,
+    type=options.PATH,
+    metavar="FILE",
+    help="File with a GPU block, as `render -f` takes it. Repeatable.",
+)
+@click.option("--release", default=RELEASE, metavar="NAME", help="The name of your release.")
+@click.option("-n", "--namespace", default=NAMESPACE, metavar="NAME", help="Its namespace.")
+@options.helm
+@options.kube_version
+@options.api_versions
+@options.strict
+def command(
+    chart: str,
+    flags: SettingFlags,
+    settings: tuple[str, ...],
+    release: str,
+    namespace: str,
+    helm: str | None,
+    kube_version: str | None,
+    api_versions: tuple[str, ...],
+    strict: bool,
+) -> None:
+    """Print the values that give someone else's chart GPU access.
+
+    CHART is a folder or a .tgz, and is not changed. -f is your own values for that chart; the other
+    flags are GPU settings. Exits 1 if the chart has no key for the device or for a class that it
+    needs.
+
+    \b
+    Examples:
+      chartgen values ./ollama --platform eks > gpu-values.yaml
+      chartgen values app-1.2.0.tgz -f mine.yaml --target 'Deployment/*-worker' --vendor amd
+    """
+    gc.disable()  # Manifests hold no cycles, and scanning many renders for them is slow.
+    request = Request(Path(chart), flags.values_files, release, namespace)
+    flags = flags._replace(values_files=settings)
+    user, profiles = flags.user_values(), load_profiles(flags.vendors_dirs)
+    program = Helm(helm, kube_version, api_versions, Progress())
+    found = find_values(
+        request, user, profiles, flags.values_key, program, _patching(request, flags)
+    )
+    write_result(found.text)
+    said = [*flags.overridden(user), *found.diagnostics]
+    show_diagnostics(said)
+    if any(each.severity == "error" for each in said) or (strict and has_warning(said)):
+        raise SystemExit(1)
+
+
+def _patching(request: Request, flags: SettingFlags) -> str:
+    """Write the command that prints, as patches, what the values leave undone."""
+    files = [word for file in (*request.files, "gpu-values.yaml") for word in ("-f", file)]
+    where = [] if request.namespace == NAMESPACE else ["--namespace", request.namespace]
+    template = ["helm", "template", request.release, str(request.chart), *where, *files]
+    without_icd = ["--set", f"{flags.values_key}.projectOpenclIcd=false"]
+    render = ["chartgen", "render", "--format", "patches", *without_icd, *flags.as_words()]
+    return f"{shlex.join(template)} | {shlex.join(render)}"

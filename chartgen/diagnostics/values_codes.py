@@ -1,0 +1,78 @@
+"""Diagnostics of `chartgen values`."""
+
+from chartgen.diagnostics.wording import Wording
+
+CODES = {
+    "invalid-archive": Wording(
+        "error",
+        "this is not a chart's archive: {reason}.",
+        "Give a chart's folder, or a .tgz from `helm pull` or `helm package`.",
+    ),
+    "chart-does-not-render": Wording(
+        "error",
+        "Helm cannot render this chart:\n{output}",
+        "If the chart needs values, give them with -f. For an API that it expects, give "
+        "--api-versions.",
+    ),
+    "daemonset-cannot-split": Wording(
+        "error",
+        "{workload} needs one DaemonSet for the GPU nodes and one for the others, and values "
+        "cannot split it.",
+        "To run it on GPU nodes alone, give --set {key}.placement=gpuNodes; a second release can "
+        "serve the others. If every node has a GPU, give --set {key}.placement=any. For a split, "
+        "use `chartgen render` as a post-renderer.",
+    ),
+    "no-key-for-device": Wording(
+        "error",
+        "values cannot set {field} of {where}, which its device needs: {why}.",
+        "Add it by a patch, or use the chart's own GPU switch if it has one.",
+    ),
+    "no-key-for-class": Wording(
+        "error",
+        "values cannot give {where} the RuntimeClass {name}: {why}.",
+        "Many clusters need none, such as EKS, GKE and AKS: name yours with --platform. "
+        "Otherwise add it by a patch.",
+    ),
+    "no-key": Wording(
+        "warning",
+        "values cannot set {field} of {where}: {why}.",
+        "If you need it, add it by a patch.",
+    ),
+    "secret-not-repeated": Wording(
+        "warning",
+        "to set {path}, the values would repeat entries of yours that may be secret, so it is "
+        "left out.",
+        "Add to your own file what the comment at the end of the values shows.",
+    ),
+    "holds-release-name": Wording(
+        "error",
+        "{path} repeats a field that names the release or its namespace, which you did not give.",
+        "Run this again with --release and --namespace.",
+    ),
+    "daemonset-narrowed": Wording(
+        "warning",
+        "with its new affinity, {workload} no longer runs on the nodes without the device.",
+        "If those nodes need it too, install a second release for them.",
+    ),
+    "daemonset-everywhere": Wording(
+        "warning",
+        "{workload} still runs on all its nodes, and its pod may not start on one without the "
+        "device.",
+        "If there are such nodes, set the placement to gpuNodes.",
+    ),
+    "add-by-patches": Wording(
+        "note",
+        "with these values saved as gpu-values.yaml, this prints the patches for the rest:",
+        "{command}",
+    ),
+    "own-gpu-switch": Wording(
+        "note",
+        "the chart seems to have GPU settings of its own, at {keys}.",
+        "They may do more, such as choose an image. Use either those or these values.",
+    ),
+    "icd-left-out": Wording(
+        "note",
+        "the values leave out the file that OpenCL needs on older nodes.",
+        "To ask for it, give --set {key}.projectOpenclIcd=true.",
+    ),
+}
