@@ -48,6 +48,7 @@ def plan_detach(root: Path, *, force: bool = False) -> Draft:
     draft.edited.clear()
     draft.write(config_file.FILE, None)
     draft.write(lock_file.FILE, None)
+    draft.write(lock_file.BASE_FILE, None)
     if (root / config.snapshot_dir / "index.yaml").exists():
         place = Place(draft.label(config.snapshot_dir))
         draft.diagnostics.append(diagnostic("snapshots-left", place))

@@ -14,6 +14,7 @@ from chartgen.values.config import API_VERSION, load_stored
 from chartgen.values.schema_parts import WORD, list_of, record
 
 FILE = "chartgen.lock"
+BASE_FILE = "chartgen-base.lock"  # Only a chart that was made from manifests has one.
 _HEADER = "# Written by chartgen. Commit it, and do not edit it.\n"
 _STRING = {"type": "string"}
 _SITE = record(

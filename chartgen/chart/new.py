@@ -6,9 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from chartgen.chart.edit.draft import Draft
+from chartgen.chart.follow.base import base_of, base_text
 from chartgen.chart.from_manifests.building import BuiltChart, build_chart
 from chartgen.chart.generate.first_time import first_config, fitted_to_chart, generate_first_time
 from chartgen.chart.jinja import render_source, source_names
+from chartgen.chart.lock import BASE_FILE
 from chartgen.chart.workload_keys import camel_case
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.kube.names import LABEL, NAME
@@ -68,7 +70,8 @@ def plan_new_from(
     name = _chart_name(root)
     config = first_config(root, profiles, vendors_dirs, minimal=minimal)
     built = build_chart(sources, name, config, root, helm)
-    return built.draft(root), built
+    files = {**built.files, BASE_FILE: base_text(base_of(built, name))}
+    return built._replace(files=files).draft(root), built
 
 
 def _chart_name(root: Path) -> str:

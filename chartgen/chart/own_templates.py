@@ -39,6 +39,12 @@ def is_partial(name: str) -> bool:
 
 def templates_that_read(draft: Draft, key_path: tuple[str, ...]) -> list[str]:
     """List the maintainer's templates that seem to read the values at `key_path`."""
+    reads = values_reader(key_path)
+    return [f"templates/{n}" for n, text in own_templates(draft).items() if reads.search(text)]
+
+
+def values_reader(key_path: tuple[str, ...]) -> re.Pattern[str]:
+    """Make the pattern of a template's text that reads the values at `key_path`."""
     *parents, last = map(re.escape, key_path)
     # As in .Values.a.gpu, (.Values.a).gpu, index .Values "a" "gpu" or dig "a" "gpu" "" .Values.
     steps = "".join(rf"""\)?(?:\.{key}\b(?!-)|\s+"{key}")""" for key in (*parents, last))
@@ -46,5 +52,4 @@ def templates_that_read(draft: Draft, key_path: tuple[str, ...]) -> list[str]:
     patterns = [rf"\.Values{steps}", rf"\bdig\s+{quoted}[^}}]*\.Values(?:\.AsMap)?(?![.\w])"]
     if parents:  # As in `with .Values.a`, and then `.gpu`.
         patterns.append(rf"\.Values\.{parents[0]}\b.*(?:[\s(]|\$\w+)\.{last}\b")
-    reads = re.compile("|".join(patterns), re.DOTALL)
-    return [f"templates/{n}" for n, text in own_templates(draft).items() if reads.search(text)]
+    return re.compile("|".join(patterns), re.DOTALL)

@@ -19,3 +19,8 @@ def show_files(draft: Draft) -> None:
 
 def show_diff(changes: Iterable[Change]) -> None:
     write_result("".join(change.diff() for change in changes))
+
+
+def show_gpu_difference(difference: str) -> None:
+    echo("\nThe GPU settings are now values. So these objects differ from the input:\n")
+    echo(difference, nl=False)

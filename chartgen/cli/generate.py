@@ -1,18 +1,29 @@
 """`chartgen generate`"""
 
+import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
+from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generate.regeneration import plan_generate, refuse_hand_edits
 from chartgen.cli import options
-from chartgen.cli.file_report import show_diff, show_files
+from chartgen.cli.file_report import show_diff, show_files, show_gpu_difference
 from chartgen.cli.output import say, show_diagnostics
+from chartgen.diagnostics import counted
 from chartgen.files.writing import settle, write_together
+from chartgen.tools.helm import Helm
 
 
 @click.command("generate")
 @click.argument("charts", nargs=-1, type=options.PATH, metavar="[CHART]...")
+@options.manifest_sources("Bring in the changes to the manifests that the chart was made from")
+@click.option(
+    "--keep-mine",
+    is_flag=True,
+    help="With --from, turn down for good the changes that clash with your edits.",
+)
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if anything would change.")
 @options.diff
 @click.option(
@@ -21,8 +32,16 @@ from chartgen.files.writing import settle, write_together
     help="Overwrite generated files that were edited by hand, or hold a git conflict.",
 )
 @options.vendors_dirs
+@options.helm
 def command(
-    charts: tuple[str, ...], check: bool, diff: bool, force: bool, vendors_dirs: tuple[str, ...]
+    charts: tuple[str, ...],
+    sources: tuple[str, ...],
+    keep_mine: bool,
+    check: bool,
+    diff: bool,
+    force: bool,
+    vendors_dirs: tuple[str, ...],
+    helm: str | None,
 ) -> None:
     """Regenerate chartgen's parts of attached charts.
 
@@ -33,24 +52,56 @@ def command(
     Examples:
       chartgen generate ./my-chart
       chartgen generate --check charts/*
+      chartgen generate ./my-chart --from manifests/
     """
-    roots = dict.fromkeys(Path(each) for each in charts or (".",))
+    roots = list(dict.fromkeys(Path(each) for each in charts or (".",)))
+    if sources and len(roots) > 1:
+        raise click.UsageError("--from takes one chart. Repeat --from for each manifest.")
+    if keep_mine and not sources:
+        raise click.UsageError("--keep-mine needs --from.")
+    read_only = check or diff
     for root in roots:
-        settle(root, read_only=check or diff)
-    drafts = [plan_generate(root, vendors_dirs, force=force) for root in roots]
-    if not (check or diff):
-        for draft in drafts:
-            if force:
-                draft.edited.clear()
-            refuse_hand_edits(draft)
-        write_together([draft.folder_change() for draft in drafts])
+        settle(root, read_only=read_only)
+    conflicts, difference = 0, ""
+    if sources:
+        from chartgen.chart.follow.planning import plan_follow
+        from chartgen.chart.follow.render_check import check_renders
+
+        program = Helm(helm)
+        merge = plan_follow(
+            roots[0], sources, program, vendors_dirs, force=force, keep_mine=keep_mine
+        )
+        if merge.draft.pending() and not read_only:
+            check_renders(merge, program)
+        difference = merge.gpu_difference
+        merge.draft.diagnostics += merge.conflicts
+        drafts, conflicts = [merge.draft], 0 if keep_mine else len(merge.conflicts)
+    else:
+        drafts = [plan_generate(root, vendors_dirs, force=force) for root in roots]
+    if not read_only:
+        _write(drafts, force=force)
     for draft in drafts:
         if diff:
             show_diff(draft.pending())
         else:
             show_files(draft)
+        if difference and draft.pending() and not read_only:
+            show_gpu_difference(difference)
         show_diagnostics(draft.diagnostics)
-    if (check or diff) and any(draft.pending() for draft in drafts):
-        flag = " --force" if any(c.status == "edited" for d in drafts for c in d.pending()) else ""
-        say(f"Out of date. Run `chartgen generate{flag}`.")
+    stale = [change for draft in drafts for change in draft.pending()] if read_only else []
+    if stale:
+        flags = " --force" if any(change.status == "edited" for change in stale) else ""
+        flags += "".join(f" --from {shlex.quote(source)}" for source in sources)
+        say(f"Out of date. Run `chartgen generate{flags}`.")
+    if conflicts:
+        say(f"Your edits clash with {counted(conflicts, 'change')} in the manifests.")
+    if stale or conflicts:
         raise SystemExit(1)
+
+
+def _write(drafts: Sequence[Draft], *, force: bool) -> None:
+    for draft in drafts:
+        if force:
+            draft.edited.clear()
+        refuse_hand_edits(draft)
+    write_together([draft.folder_change() for draft in drafts])

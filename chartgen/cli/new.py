@@ -8,7 +8,7 @@ import click
 from chartgen.chart.from_manifests.building import PLACEHOLDER_FILE
 from chartgen.chart.new import KINDS, plan_new, plan_new_from
 from chartgen.cli import options
-from chartgen.cli.file_report import show_files
+from chartgen.cli.file_report import show_files, show_gpu_difference
 from chartgen.cli.output import echo, show_diagnostics
 from chartgen.files.writing import settle
 from chartgen.tools.helm import Helm
@@ -16,14 +16,7 @@ from chartgen.tools.helm import Helm
 
 @click.command("new")
 @click.argument("folder", metavar="DIR", type=options.PATH)
-@click.option(
-    "--from",
-    "sources",
-    multiple=True,
-    type=options.PATH,
-    metavar="MANIFEST",
-    help="Make the chart from these manifests: a file, a folder, or - for a pipe. Repeatable.",
-)
+@options.manifest_sources("Make the chart from these manifests")
 @click.option(
     "--kind",
     type=click.Choice(KINDS, case_sensitive=False),
@@ -70,8 +63,7 @@ def command(
     draft.apply()
     show_files(draft)
     if built.difference:
-        echo("\nThe GPU settings are now values. So these objects differ from the input:\n")
-        echo(built.difference, nl=False)
+        show_gpu_difference(built.difference)
     show_diagnostics(built.diagnostics)
     values = ["-f", str(root / PLACEHOLDER_FILE)] if PLACEHOLDER_FILE in built.files else []
     echo(f"\nTry it:\n  {shlex.join(['helm', 'template', folder, *values])}")

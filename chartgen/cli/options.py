@@ -1,7 +1,8 @@
 """Options and arguments that several commands share."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import click
 
@@ -27,6 +28,14 @@ def manifests_or_stdin(sources: Sequence[str]) -> list[Document]:
     if not sources and sys.stdin.isatty():
         raise click.UsageError("Give a manifest file or folder, or pipe manifests in.")
     return read_manifests(sources or [STDIN])
+
+
+def manifest_sources(purpose: str) -> Callable[[Any], Any]:
+    """Make the option --from, whose help starts with `purpose`."""
+    about = f"{purpose}: a file, a folder, or - for a pipe. Repeatable."
+    return click.option(
+        "--from", "sources", multiple=True, type=PATH, metavar="MANIFEST", help=about
+    )
 
 
 vendors_dirs = click.option(

@@ -14,7 +14,7 @@ from chartgen.diagnostics import ChartgenError, Diagnostic, Place, lift_codes
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _MOST_OF_A_CODE = 10
 # Each of these is a different thing for the user to change by hand, so none is left unsaid.
-_NEVER_ABRIDGED = (*lift_codes.CODES, "unknown-kind-has-device")
+_NEVER_ABRIDGED = (*lift_codes.CODES, "unknown-kind-has-device", "edit-conflict", "edit-chosen")
 
 
 def paint(text: str, colour: str) -> str:

@@ -3,6 +3,7 @@
 from chartgen.diagnostics import (
     chart_codes,
     fleet_codes,
+    follow_codes,
     gpu_codes,
     input_codes,
     lift_codes,
@@ -22,6 +23,7 @@ AREAS: dict[str, dict[str, Wording]] = {
     "Charts": chart_codes.CODES,
     "Charts from manifests": source_codes.CODES,
     "Values for a chart": values_codes.CODES,
+    "Following manifests": follow_codes.CODES,
     "Snapshots": snapshot_codes.CODES,
     "Fit": fleet_codes.CODES,
 }

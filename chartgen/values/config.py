@@ -122,10 +122,11 @@ class Config:
 
 def load_config(folder: Path) -> Config | None:
     path = folder / FILE
-    if not path.exists():
-        return None
-    text = read_text(path)
-    data = load_stored(text, str(path), _SCHEMA)
+    return parse_config(read_text(path), str(path)) if path.exists() else None
+
+
+def parse_config(text: str, file: str) -> Config:
+    data = load_stored(text, file, _SCHEMA)
     # A null among an axis's values, or in an exclusion, means something.
     snapshot = {k: v for k, v in (data.get("snapshot") or {}).items() if v is not None}
     data = without_nulls(data)

@@ -89,7 +89,7 @@ def _child_edits(mine: Entry, base: Entry | None, new: Entry, merged: Any) -> li
     own, old, fresh = mine.children(), base.children() if base else {}, new.children()
     column = next(iter(own.values())).column
     edits = []
-    position = mine.start + 1
+    position = next(iter(own.values())).top
     for key, entry in fresh.items():
         if key in own:
             position = own[key].end

@@ -29,7 +29,7 @@ from chartgen.files.trees import Map
 from chartgen.files.yaml.compact import flow
 from chartgen.values import config as config_file
 from chartgen.values.config import FIRST_API_VERSION, Config, load_config
-from chartgen.values.profiles import load_profiles, pick
+from chartgen.values.profiles import Profile, load_profiles, pick
 
 
 def plan_generate(
@@ -41,13 +41,19 @@ def plan_generate(
     that holds a git conflict.
     """
     draft = Draft(root)
+    config, lock = open_chart(draft, force=force)
+    fill(draft, config, lock, vendors_dirs=vendors_dirs)
+    return draft
+
+
+def open_chart(draft: Draft, *, force: bool = False) -> tuple[Config, Lock]:
+    """Read an attached chart's settings, in today's format, and its lock."""
     draft.read(config_file.FILE)  # So that the write notices a change to it.
-    config = attached_config(root)
+    config = attached_config(draft.root)
     lock = read_lock(draft, force=force) or _lock_from_files(draft, config)
     if config.version == FIRST_API_VERSION:
         config = migrate_config(draft, config)
-    fill(draft, config, lock, vendors_dirs=vendors_dirs)
-    return draft
+    return config, lock
 
 
 def _lock_from_files(draft: Draft, config: Config) -> Lock:
@@ -94,9 +100,8 @@ def fill(
     vendors_dirs: Iterable[str | Path] = (),
 ) -> None:
     """Plan all of chartgen's parts of a chart, and record them in `lock`."""
-    available = load_profiles([*(draft.root / each for each in config.vendors_dirs), *vendors_dirs])
     place = Place(draft.label(config_file.FILE), key="profiles")
-    profiles = pick(available, config.profiles, place)
+    profiles = chart_profiles(draft, config, vendors_dirs)
     check_profiles(profiles, config, place)
     check_aliases(config, place._replace(key="aliases"))
     update_wraps(draft, config.templates)
@@ -112,6 +117,14 @@ def fill(
     update_generated_files(draft, files, lock)
     update_shared_lines(draft, config, lock)
     write_lock(draft, lock)
+
+
+def chart_profiles(
+    draft: Draft, config: Config, vendors_dirs: Iterable[str | Path] = ()
+) -> dict[str, Profile]:
+    """Load the profiles that chartgen.yaml lists."""
+    available = load_profiles([*(draft.root / each for each in config.vendors_dirs), *vendors_dirs])
+    return pick(available, config.profiles, Place(draft.label(config_file.FILE), key="profiles"))
 
 
 def _check_workloads(config: Config, place: Place) -> None:

@@ -47,11 +47,14 @@ def remove_shared_lines(draft: Draft, lock: Lock) -> None:
 
 def wanted_lines(draft: Draft, config: Config, lock: Lock) -> dict[str, list[str]]:
     """List the lines that .helmignore and .gitattributes should hold."""
-    generated = [f"{GENERATED_FOLDER}/**", lock_file.FILE, guide_file(draft, lock)]
+    locks = [lock_file.FILE]
+    if draft.read(lock_file.BASE_FILE) is not None:
+        locks.append(lock_file.BASE_FILE)
+    generated = [f"{GENERATED_FOLDER}/**", *locks, guide_file(draft, lock)]
     if config.schema and schema_file.FILE in lock.created:
         generated.append(schema_file.FILE)
     return {
-        HELMIGNORE: [config_file.FILE, lock_file.FILE, GITATTRIBUTES, *_folders(draft, config)],
+        HELMIGNORE: [config_file.FILE, *locks, GITATTRIBUTES, *_folders(draft, config)],
         GITATTRIBUTES: [f"/{path} linguist-generated gitlab-generated" for path in generated],
     }
 

@@ -1,0 +1,51 @@
+"""Plan `generate --from`: build the chart afresh, and merge that into the maintainer's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.edit.three_way_merge import same
+from chartgen.chart.follow.base import base_of, base_text, read_base
+from chartgen.chart.follow.chart_config import merge_config
+from chartgen.chart.follow.chart_files import merge_files
+from chartgen.chart.follow.chart_values import merge_chart_values, merge_settings
+from chartgen.chart.follow.merge import Merge
+from chartgen.chart.from_manifests.building import build_chart
+from chartgen.chart.generate.regeneration import chart_profiles, fill, open_chart
+from chartgen.chart.lock import BASE_FILE
+from chartgen.tools.helm import Helm
+
+
+def plan_follow(
+    root: Path,
+    sources: Sequence[str],
+    helm: Helm,
+    vendors_dirs: Sequence[str] = (),
+    *,
+    force: bool = False,
+    keep_mine: bool = False,
+) -> Merge:
+    """Plan the changes that bring a chart in line with the manifests in `sources`.
+
+    With `keep_mine`, a change that clashes with an edit is reported for the last time.
+    """
+    draft = Draft(root)
+    config, lock = open_chart(draft, force=force)
+    base = read_base(draft)
+    folders = (*config.vendors_dirs, *(str(Path(each).absolute()) for each in vendors_dirs))
+    built = build_chart(
+        sources, base.name, replace(config, vendors_dirs=folders), root, helm, base.layout
+    )
+    draft.diagnostics += built.diagnostics
+    merge = Merge(draft, base, built.files, base_of(built, base.name), keep_mine)
+    merge_files(merge)
+    merge_chart_values(merge)
+    has_new_settings = not same(base.settings, built.settings)
+    merge.gpu_difference = built.difference if has_new_settings else ""
+    config = merge_config(merge, config, built.config.features if has_new_settings else ())
+    keys = (lock.values_key or config.values_key).split(".")
+    merge_settings(merge, config, chart_profiles(draft, config, vendors_dirs), keys)
+    draft.write_own(BASE_FILE, base_text(merge.next_base))
+    fill(draft, config, lock, built.settings, vendors_dirs)
+    return merge

@@ -1,0 +1,50 @@
+"""Diagnostics of `generate --from`, which brings changed manifests into a chart."""
+
+from chartgen.diagnostics.wording import Wording
+
+CODES = {
+    "not-from-manifests": Wording(
+        "error",
+        "this chart has no {file}, so chartgen cannot tell your edits from changed manifests.",
+        "Restore that file from version control. Only a chart made by `chartgen new --from` "
+        "has one.",
+    ),
+    "edit-conflict": Wording(
+        "warning",
+        "{problem}{change}",
+        "Your version stays. Make their change by hand, or turn it down with --keep-mine.",
+    ),
+    "edit-chosen": Wording(
+        "warning",
+        "{problem}{change}",
+        "Your version stays, as --keep-mine asks, and this change is not reported again.",
+    ),
+    "edit-has-no-place": Wording(
+        "error",
+        "you edited these settings, but their workload has gone or is now the only one with a GPU. "
+        "Nothing was changed.",
+        "Move what you still need to {key} itself, and undo your edit here.",
+    ),
+    "file-stays-deleted": Wording(
+        "note",
+        "the manifests changed this file, which you have deleted.",
+        "It stays deleted.",
+    ),
+    "value-still-used": Wording(
+        "note",
+        "the manifests no longer give this value, but it is read in {templates}.",
+        "It stays for as long as that is so.",
+    ),
+    "merge-breaks-chart": Wording(
+        "error",
+        "with both your edits and the manifests' changes, the chart would not render. "
+        "Nothing was changed. Helm said:\n{output}",
+        "See the changes with --diff, and make your edit fit them or take it out for this run.",
+    ),
+    "merge-not-checked": Wording(
+        "warning",
+        "the chart did not render before the merge, so the merge is not checked. "
+        "Helm now says:\n{output}",
+        "Correct that, and check the chart with `helm template`.",
+    ),
+}
