@@ -160,6 +160,14 @@ def chart_from_manifests(folder: Path) -> Iterator[str]:
     yield row("`new --from`, 2,000 objects", many, "200", few, "at most 12")
 
 
+def values_for_a_chart(folder: Path) -> Iterator[str]:
+    chart = folder / "app"
+    once([HELM, "create", chart])
+    command: list[str | Path] = [CHARTGEN, "values", chart, "--platform", "eks", "--helm", HELM]
+    values, helm = side_by_side(11, command, [HELM, "template", chart])
+    yield row("`values`, `helm create` chart", values, "`helm template`", helm, "at most 15")
+
+
 def snapshots(folder: Path) -> Iterator[str]:
     chart = folder / "app"
     once([CHARTGEN, "new", chart])
@@ -226,6 +234,7 @@ BENCHMARKS = {
     "chart": attached_chart,
     "large": large_chart,
     "from": chart_from_manifests,
+    "values": values_for_a_chart,
     "snapshot": snapshots,
     "fit": fit,
 }
