@@ -6,7 +6,10 @@ import sysconfig
 
 import pytest
 
+from chartgen.cli import COMMANDS
 from tests.support.tools import EXAMPLES, ROOT, run
+
+GKE = EXAMPLES / "gke-deployment.yaml"
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +27,7 @@ def repository(tmp_path_factory):
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
-def test_render_new_and_fit_work(repository, tmp_path, route):
+def test_every_command_works(repository, tmp_path, route):
     source = f"git+{repository.as_uri()}"
     if route == "wheel":  # By way of an sdist.
         run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository)
@@ -34,7 +37,10 @@ def test_render_new_and_fit_work(repository, tmp_path, route):
     # -S skips the editable install's .pth file, so the checkout cannot be imported.
     env = {"PYTHONPATH": f"{tmp_path / 'site'}:{sysconfig.get_path('purelib')}"}
 
+    ran = set()
+
     def installed(*words, **options):
+        ran.add(words[0])
         return run(
             sys.executable, "-S", "-m", "chartgen", *words, env=env, cwd=tmp_path, **options
         ).out
@@ -49,3 +55,16 @@ def test_render_new_and_fit_work(repository, tmp_path, route):
     assert "gaudi" in installed(
         "fit", "--fleet", EXAMPLES / "fleets/karpenter.yaml", stdin=rendered, expect=1
     )
+    assert "gaudi" in installed("vendors")
+    assert "amd.com/gpu: 2" in installed("render", GKE, "--replace", "--vendor", "amd")
+    assert "[foreign-label]" in installed("lint", GKE, "--platform", "eks", expect=1)
+    installed("new", "mine", "--from", EXAMPLES / "app")
+    installed("generate", "mine", "--from", EXAMPLES / "app", "--check")
+    run("helm", "create", tmp_path / "theirs")
+    assert "amd.com/gpu: 1" in installed("values", "theirs", "--vendor", "amd")
+    installed("attach", "theirs", "--minimal")
+    installed("detach", "theirs")
+    shutil.copy(EXAMPLES / "deployment.yaml", tmp_path)
+    installed("snapshot", "deployment.yaml", "--update")
+    installed("helm-plugin", "plugin")
+    assert ran == set(COMMANDS)

@@ -23,7 +23,7 @@ def block(key, source, indent):
 
 
 def template(values=".Values", name="app", kind="Deployment", container=None, spec=None):
-    """A workload whose fields come from `values`. `container` and `spec` replace the usual lines."""
+    """A workload with fields from `values`. `container` and `spec` replace the usual lines."""
     if container is None:
         container = block("resources", f"{values}.resources", 10)
         container += block("env", f"{values}.extraEnv", 10)
@@ -151,7 +151,8 @@ def test_a_release_that_was_not_named_is_not_written_into_the_values(tmp_path):
 
 
 def test_a_list_item_that_a_library_chart_reads_under_an_alias(tmp_path, helm):
-    env = "          env:\n{{- range $k, $v := $model.env }}\n            - {name: {{ $k }}, value: {{ quote $v }} }\n{{- end }}\n"
+    env = "          env:\n{{- range $k, $v := $model.env }}\n"
+    env += "            - {name: {{ $k }}, value: {{ quote $v }} }\n{{- end }}\n"
     body = template(
         "$model", "{{ $model.name }}", container=block("resources", "$model.resources", 10) + env
     )
@@ -160,9 +161,9 @@ def test_a_list_item_that_a_library_chart_reads_under_an_alias(tmp_path, helm):
         "charts/sub/Chart.yaml": "apiVersion: v2\nname: sub\nversion: 1.0.0\n",
         "charts/sub/values.yaml": "models: [{name: a, image: 'a:1'}, {name: b, image: 'b:1'}]\n",
         "charts/sub/templates/all.yaml": '{{ include "lib.all" . }}',
-        "charts/sub/charts/lib/Chart.yaml": "apiVersion: v2\nname: lib\nversion: 1.0.0\ntype: library\n",
+        "charts/sub/charts/lib/Chart.yaml": "{name: lib, version: 1.0.0, type: library, apiVersion: v2}",
         "charts/sub/charts/lib/templates/_all.tpl": (
-            f'{{{{ define "lib.all" }}}}{{{{ range $model := .Values.models }}}}\n{body}{{{{ end }}}}{{{{ end }}}}'
+            '{{ define "lib.all" }}{{ range $model := .Values.models }}\n' + body + "{{ end }}" * 2
         ),
     }
     gpu = {"clusterPlatform": "eks", "targets": [{"match": "*/b"}]}
@@ -206,7 +207,7 @@ EVERYTHING = template(
     + "    metadata:\n"
     + block("annotations", ".Values.podAnnotations", 6)
     + "{{ range .Values.extraDeploy }}\n---\n{{ toYaml . }}\n{{ end }}\n"
-    + "---\n{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {a: {{ randAlpha 9 }} }}\n",
+    + "---\napiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData: {a: {{ randAlpha 9 }} }\n",
 ).replace(
     '{{ .Values.image | default "app:1" }}',
     "{{ .Values.image.repository }}:{{ .Values.image.tag }}",
@@ -289,6 +290,14 @@ def test_the_charts_own_switch_is_named(tmp_path):
         "note[own-gpu-switch]: the chart seems to have GPU settings of its own, at server.gpu."
         in done.err
     )
+
+
+def test_a_chart_that_asks_for_another_vendors_device_does_not_pass(tmp_path):
+    root = chart(tmp_path, values="resources: {limits: {nvidia.com/gpu: 1}}\n")
+    said = chartgen("values", root, "--vendor", "amd", expect=1).err
+    assert "error[second-device]" in said
+    own = write_files(tmp_path, {"own.yaml": "resources: {limits: {nvidia.com/gpu: null}}\n"})
+    checked(root, {"vendor": "amd"}, "-f", own / "own.yaml")
 
 
 def test_a_missing_dependency_gets_helms_message_and_the_remedy(tmp_path):

@@ -11,7 +11,12 @@ from chartgen.chart.gpu_values.renders import Output, Renderer, Slot
 from chartgen.chart.gpu_values.scope import Scope
 from chartgen.chart.gpu_values.search import Search
 from chartgen.chart.gpu_values.secrets import Secrets
-from chartgen.chart.gpu_values.shortfalls import marker_of, own_switches, shortfalls
+from chartgen.chart.gpu_values.shortfalls import (
+    for_a_charts_user,
+    marker_of,
+    own_switches,
+    shortfalls,
+)
 from chartgen.chart.gpu_values.values_text import values_text
 from chartgen.chart.gpu_values.wants import Goal
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
@@ -80,7 +85,7 @@ def find_values(
     remarks = [f"GPU access for {each.id}: {marker_of(each)}" for each in workloads.values()]
     remarks += (f"Still missing: {want.field.name} of {want.label}." for want in search.missing)
     written = values_text(search.chosen, secrets, remarks)
-    said += [*of_render, *own_switches(by_folder.values())]
+    said += [*map(for_a_charts_user, of_render), *own_switches(by_folder.values())]
     said += shortfalls(Run(settings, key), search, written, workloads, patch_command)
     marks = (mark for each in workloads.values() for mark in read_marks(marker_of(each)).values())
     if leaves_out_icd and any(settings["profiles"][m.vendors[0]].get("openclIcd") for m in marks):

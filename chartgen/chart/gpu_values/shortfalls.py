@@ -26,6 +26,14 @@ def marker_of(workload: Workload) -> str:
     return str(dig(workload.manifest, "metadata", "annotations", MARKER))
 
 
+def for_a_charts_user(said: Diagnostic) -> Diagnostic:
+    """Make an error of `render`'s warning about two vendors, since no node would run that pod."""
+    if said.code != "second-device":
+        return said
+    remedy = "Turn the chart's own device off in your -f file, with its switch or with null."
+    return said._replace(severity="error", remedy=remedy)
+
+
 def shortfalls(
     run: Run, search: Search, written: ValuesText, workloads: Mapping[Slot, Workload], command: str
 ) -> Iterator[Diagnostic]:
