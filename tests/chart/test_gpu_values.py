@@ -161,7 +161,7 @@ def test_a_list_item_that_a_library_chart_reads_under_an_alias(tmp_path, helm):
         "charts/sub/Chart.yaml": "apiVersion: v2\nname: sub\nversion: 1.0.0\n",
         "charts/sub/values.yaml": "models: [{name: a, image: 'a:1'}, {name: b, image: 'b:1'}]\n",
         "charts/sub/templates/all.yaml": '{{ include "lib.all" . }}',
-        "charts/sub/charts/lib/Chart.yaml": "{name: lib, version: 1.0.0, type: library, apiVersion: v2}",
+        "charts/sub/charts/lib/Chart.yaml": CHART_YAML.replace("app", "lib") + "type: library\n",
         "charts/sub/charts/lib/templates/_all.tpl": (
             '{{ define "lib.all" }}{{ range $model := .Values.models }}\n' + body + "{{ end }}" * 2
         ),
@@ -207,7 +207,8 @@ EVERYTHING = template(
     + "    metadata:\n"
     + block("annotations", ".Values.podAnnotations", 6)
     + "{{ range .Values.extraDeploy }}\n---\n{{ toYaml . }}\n{{ end }}\n"
-    + "---\napiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData: {a: {{ randAlpha 9 }} }\n",
+    + "---\napiVersion: v1\nkind: Secret\nmetadata: {name: a}\n"
+    + "stringData: {a: {{ randAlpha 9 }} }\n",
 ).replace(
     '{{ .Values.image | default "app:1" }}',
     "{{ .Values.image.repository }}:{{ .Values.image.tag }}",

@@ -8,9 +8,16 @@ import sys
 import pytest
 
 from chartgen.files.yaml import dump
-from tests.support.builders import comparable, main_container, parse, workload, write_files
+from tests.support.builders import (
+    comparable,
+    main_container,
+    parse,
+    workload,
+    write_chart,
+    write_files,
+)
 from tests.support.snapshots import FEW_AXES
-from tests.support.tools import CHARTGEN, EXAMPLES, chartgen, run
+from tests.support.tools import CHARTGEN, EXAMPLES, chartgen, refused, run
 
 DEPLOYMENT = EXAMPLES / "deployment.yaml"
 TEXT = "é 日本 😀 a/b"
@@ -142,6 +149,21 @@ def test_limits_stop_at_once_within_a_gibibyte(tmp_path, kind, limit):
     done = run(*CHARTGEN, *KINDS[kind][2](path), expect=2, preexec_fn=capped)
     path.unlink()
     assert "limit-exceeded" in done.err and words in done.err and done.out == ""
+
+
+@pytest.mark.parametrize("limit", OVER_THE_LIMIT)
+def test_the_limits_hold_for_every_command_that_reads_manifests_or_a_chart(tmp_path, limit):
+    content, words = OVER_THE_LIMIT[limit]
+    chart = write_chart(tmp_path / "chart", {"values.yaml": content()})
+    big = chart / "values.yaml"
+    for command in (
+        ["lint", big],
+        ["render", "--replace", "--in-place", big],
+        ["new", tmp_path / "new", "--from", big],
+        ["values", chart],
+    ):
+        assert words in refused("limit-exceeded", *command)
+    big.unlink()
 
 
 def test_input_that_needs_more_memory_than_there_is_stops_with_a_message(tmp_path):

@@ -63,6 +63,7 @@ def find_values(
     leaves_out_icd = dig(user.merged, *split_key(key), "projectOpenclIcd") is None
     settings["projectOpenclIcd"] = settings["projectOpenclIcd"] and not leaves_out_icd
     package = read_package(request.chart)
+    package.check_limits()
     own_values = read_values(request.files).merged
     with tempfile.TemporaryDirectory(prefix="chartgen-") as folder:
         chart = for_helm(package, request.chart, Path(folder), with_schemas=True)

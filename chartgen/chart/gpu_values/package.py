@@ -53,6 +53,12 @@ class Package:
                 found.append(Package(f"{self.label}/{start[:-1]}", files, inner))
         return found
 
+    def check_limits(self) -> None:
+        """Read every chart's values before Helm does, which has no limit on what aliases add."""
+        _ = self.metadata, self.values
+        for each in self.subcharts:
+            each.check_limits()
+
     def text(self, name: str) -> str:
         return self.files.get(name, b"").decode(errors="replace")
 
