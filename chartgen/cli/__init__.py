@@ -10,20 +10,22 @@ from chartgen.cli.output import say, show_error
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.reading import cannot_read
 
-# Each lives in the module of that name, which is imported only when it is needed.
-COMMANDS = (
-    "render",
-    "lint",
-    "values",
-    "vendors",
-    "new",
-    "attach",
-    "generate",
-    "detach",
-    "snapshot",
-    "fit",
-    "helm-plugin",
-)
+# The commands by their reader's job, as in the README. Each lives in the module of its name,
+# which is imported only when it is needed.
+GROUPS = {
+    "I have manifests": ("render", "lint", "new"),
+    "I maintain a chart": ("attach", "generate", "detach"),
+    "I install someone else's chart": ("values",),
+    "I review a pull request": ("snapshot",),
+    "Other commands": ("fit", "vendors", "helm-plugin"),
+}
+COMMANDS = tuple(name for names in GROUPS.values() for name in names)
+
+
+def _load(name: str) -> click.Command:
+    module = importlib.import_module(f"chartgen.cli.{name.replace('-', '_')}")
+    command: click.Command = module.command
+    return command
 
 
 class _Commands(click.Group):
@@ -31,11 +33,14 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        module = importlib.import_module(f"chartgen.cli.{cmd_name.replace('-', '_')}")
-        command: click.Command = module.command
-        return command
+        return _load(cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for heading, names in GROUPS.items():
+            rows = [(name.ljust(width), _load(name).get_short_help_str(80)) for name in names]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -58,12 +63,15 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="chartgen")
 def main() -> None:
-    """Give Kubernetes workloads and Helm charts GPU access from vendor profiles.
+    """A Helm chart generator and templating toolkit for GPU workloads.
 
     \b
     Examples:
-      chartgen render deployment.yaml --vendor nvidia
+      chartgen render app.yaml --vendor nvidia --platform eks
       chartgen attach ./my-chart
+      chartgen values ./their-chart --vendor nvidia --platform eks
+      chartgen snapshot ./my-chart --base origin/main
 
-    Exit status: 0 done, 1 findings, 2 bad input or could not run.
+    Run `chartgen COMMAND --help` for a command's options. The exit status is 0 for success, 1 if
+    a check found something, and 2 if the input is bad or the command could not run.
     """

@@ -38,7 +38,7 @@ def command(
     minimal: bool,
     helm: str | None,
 ) -> None:
-    """Write a complete Helm chart with GPU access.
+    """Write a Helm chart, from your manifests or from scratch.
 
     With --from, the chart renders your own manifests. Otherwise it is a starter.
 

@@ -84,7 +84,7 @@ def command(
     new_objects: str | None,
     strict: bool,
 ) -> None:
-    """Print manifests with GPU access.
+    """Add GPU access to manifests, or replace the access they have.
 
     MANIFEST is a file, a folder, or - for standard input, which is the default.
     A ResourceList there makes this a KRM function, as kustomize runs it.

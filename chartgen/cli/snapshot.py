@@ -67,7 +67,7 @@ def command(
     kube_version: str | None,
     api_versions: tuple[str, ...],
 ) -> None:
-    """Compare every vendor and option combination with its snapshot.
+    """Record or compare the output for every vendor and option.
 
     SOURCE is an attached chart, or a manifest.
 

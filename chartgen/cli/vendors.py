@@ -15,7 +15,7 @@ from chartgen.values.profiles import Profile, load_profiles, pick
 @click.argument("name", required=False, shell_complete=options.complete_vendor)
 @options.vendors_dirs
 def command(name: str | None, vendors_dirs: tuple[str, ...]) -> None:
-    """List the vendors with their platforms and models, or print one vendor's profile.
+    """List the vendors, platforms and models, or print a profile.
 
     \b
     Examples:
