@@ -68,7 +68,7 @@ CODES = {
     ),
     "name-in-text": Wording(
         "note",
-        "{object} may name {names} inside text, which prefixWithRelease does not change.",
-        "For a second release, set that text in its values.",
+        "{object} may name {names}, which neither prefixWithRelease nor existingSecret changes.",
+        "If you use either, change that text in the values or in the template.",
     ),
 }

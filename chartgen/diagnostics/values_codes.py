@@ -40,8 +40,8 @@ CODES = {
     ),
     "secret-not-repeated": Wording(
         "warning",
-        "to set {path}, the values would repeat entries of yours that may be secret, so it is "
-        "left out.",
+        "{path} is left out, because it or a key that it needs would repeat entries of yours that "
+        "may be secret.",
         "Add to your own file what the comment at the end of the values shows.",
     ),
     "holds-release-name": Wording(

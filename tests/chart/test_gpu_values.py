@@ -284,6 +284,14 @@ def test_no_secret_of_the_users_is_repeated(tmp_path):
     assert "bad (hidden)" in refused("chart-does-not-render", "values", failing, "-f", own)
 
 
+def test_a_mount_is_withheld_along_with_its_volume(tmp_path):
+    own = write_files(tmp_path, {"own.yaml": "extraVolumes: [{name: a, csi: {token: hunter2}}]\n"})
+    root = chart(tmp_path, EVERYTHING, DEFAULTS)
+    done = chartgen("values", root, "-f", own / "own.yaml", "--vendor", "amd", "--shm", "1Gi")
+    assert set(parse(done.out)[0]) == {"resources", "tolerations"}
+    assert "Add this to volumeMounts" in done.out
+
+
 def test_the_charts_own_switch_is_named(tmp_path):
     text = template() + "      hostIPC: {{ .Values.server.gpu.enabled }}\n"
     done = chartgen("values", chart(tmp_path, text, "server: {gpu: {enabled: false}}\n"), *EKS)

@@ -108,6 +108,19 @@ def test_an_unknown_model_stays_where_its_label_exists(platform, stays):
     assert ("${GPU_TYPE}" in said(result, "not-carried-over")) != stays
 
 
+def test_a_rule_that_becomes_wider_or_idle_is_reported():
+    def loses(**fields):
+        return said(replace(holder(**fields), clusterPlatform="eks"), "not-carried-over")
+
+    assert loses(nodeSelector={GKE_MODEL: "nvidia-l4"}) == ""
+    assert "any h100-80gb" in loses(nodeSelector={f"{GPU}.product": "NVIDIA-H100-80GB-HBM3"})
+    pairs = (("nvidia-l4", "a"), ("nvidia-tesla-t4", "b"))
+    paired = [{"matchExpressions": [is_in(GKE_MODEL, m), is_in("zone", z)]} for m, z in pairs]
+    assert "any l4 or t4" in loses(affinity=affinity(*paired))
+    not_t4 = {**is_in(GKE_MODEL, "nvidia-tesla-t4"), "operator": "NotIn"}
+    assert f"label {GKE_MODEL}" in loses(affinity=affinity({"matchExpressions": [not_t4]}))
+
+
 def test_a_chosen_model_takes_the_place_of_the_old():
     result = replace(gke_sample(), vendor="amd", deviceModels=["mi300x"])
     assert "AMD_Instinct_MI300X" in str(terms(result.objects[0]))

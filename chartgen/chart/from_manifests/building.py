@@ -107,6 +107,7 @@ def _files(name: str, templates: Templates, choices: GpuChoices, namespace: str)
     context = {
         "name": name,
         "namespace": namespace,
+        "has_model": any("deviceModels" in path for path, _ in leaves(choices.settings)),
         "has_gpu": bool(choices.vendors),
         "per_workload": len(choices.workloads) > 1,
         "reads_vendor": any(f'"{name}.gpuVendor"' in text for text in templates.files.values()),

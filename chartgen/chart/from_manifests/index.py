@@ -1,14 +1,17 @@
 """Find the objects of the input by name, and its pods by label."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from chartgen.chart.from_manifests.source import is_cluster_wide
-from chartgen.files.trees import Map, dig
+from chartgen.files.trees import Map, dig, find_all
 from chartgen.kube.kinds import builtin_kinds, pools_of, steps
 from chartgen.kube.manifests import namespace_of
 
 Label = tuple[str, str]
+# Such as job-name, statefulset.kubernetes.io/pod-name and ray.io/cluster.
+_NAME_LABEL = re.compile(r"(-name|(?<!^app\.kubernetes\.io)/name|/cluster|/inferenceservice)\Z")
 
 
 class Labelled(NamedTuple):
@@ -30,13 +33,19 @@ class Index:
         }
         self._pods: dict[Label, list[Labelled]] = {}
         self._services: dict[Label, list[Labelled]] = {}
+        self._workload_names: set[str] = set()
+        self._claim_templates: dict[str, str] = {}
         for each in objects:
+            name = each["metadata"]["name"]
+            for template in map(str, find_all(each, "spec.volumeClaimTemplates.metadata.name")):
+                self._claim_templates[f"{template}-{name}"] = template
             if each["kind"] == "Service":
                 _add(self._services, each, dig(each, "metadata", "labels"))
             # cert-manager makes this Secret, so its name is the chart's to choose.
             if each["kind"] == "Certificate" and (secret := dig(each, "spec", "secretName")):
                 self._by_name.setdefault(self._key("Secret", secret, namespace_of(each)), each)
             for pool in pools_of(each, builtin_kinds()):
+                self._workload_names.add(name)
                 path = steps(pool.rule.get("podMetadata"))
                 _add(self._pods, each, dig(pool.holder, *path, "labels") if path else None)
 
@@ -46,6 +55,16 @@ class Index:
     def pods_with(self, labels: Any) -> list[Map]:
         """List the workloads whose pods have all these labels."""
         return _having(self._pods, labels)
+
+    def is_made_from_a_name(self, key: str, value: Any) -> bool:
+        """Say whether a controller gives its pods this label, from a workload's name."""
+        if not isinstance(value, str) or (key, value) in self._pods or not _NAME_LABEL.search(key):
+            return False
+        return not self._workload_names.isdisjoint((value, re.sub(r"-[0-9]+\Z", "", value)))
+
+    def claim_template_of(self, claim_name: str) -> str:
+        """Give the template from which a StatefulSet makes this claim, as `data` of data-db-0."""
+        return self._claim_templates.get(re.sub(r"-[0-9]+\Z", "", claim_name), "")
 
     def services_with(self, labels: Any) -> list[Map]:
         return _having(self._services, labels)

@@ -27,6 +27,7 @@ _BY_KEY = {
     "resourceClaimName": "ResourceClaim",
     "resourceClaimTemplateName": "ResourceClaimTemplate",
     "secretName": "Secret",
+    "secretProviderClass": "SecretProviderClass",
     "serviceAccount": "ServiceAccount",
     "serviceAccountName": "ServiceAccount",
     "serviceName": "Service",
@@ -36,12 +37,15 @@ _BY_KEY = {
     "cert-manager.io/issuer": "Issuer",
     "cert-manager.io/cluster-issuer": "ClusterIssuer",
     "kubernetes.io/service-account.name": "ServiceAccount",
+    "volume.beta.kubernetes.io/storage-class": "StorageClass",
 }
 _BY_PARENT = {
     **dict.fromkeys(("configMap", "configMapRef", "configMapKeyRef"), "ConfigMap"),
     **dict.fromkeys(("secret", "secrets", "secretRef", "secretKeyRef"), "Secret"),
     **dict.fromkeys(("imagePullSecrets", "certificateRefs"), "Secret"),
     **dict.fromkeys(("service", "backendRef", "backendRefs"), "Service"),
+    "authenticationRef": "TriggerAuthentication",
+    "scaleTargetRef": "Deployment",
     "claimRef": "PersistentVolumeClaim",
     "issuerRef": "Issuer",
     "parentRefs": "Gateway",
@@ -102,10 +106,17 @@ class References:
             if key in _SELECTORS and isinstance(value, dict):
                 choices = [value.get("matchLabels", value), *_single_labels(value)]
                 for labels in choices:
-                    if self._index.pods_with(labels) or self._index.services_with(labels):
-                        yield from ((k, v) for k, v in labels.items() if isinstance(v, str))
+                    yield from self._ours_among(labels if isinstance(labels, dict) else {})
             elif isinstance(value, dict | list):
                 yield from self._selected(value)
+
+    def _ours_among(self, labels: Map) -> Iterator[Label]:
+        index = self._index
+        derived = {k: v for k, v in labels.items() if index.is_made_from_a_name(k, v)}
+        rest = {k: v for k, v in labels.items() if k not in derived}
+        is_ours = index.pods_with(rest) or index.services_with(rest)
+        chosen = labels if is_ours else derived
+        yield from ((k, v) for k, v in chosen.items() if isinstance(v, str))
 
     def _targets(self, tree: Any, parent: str) -> Iterator[Map]:
         for key, value in tree.items() if isinstance(tree, dict) else enumerate(tree):
@@ -118,10 +129,13 @@ class References:
         """Find the object that a field names. `parent` is the key above `part`."""
         if key == "name":
             kind = part.get("kind") if parent != "metadata" else None
-            usual = "Secret" if parent.endswith("SecretRef") else _BY_PARENT.get(parent)
+            # A name beside a key is how most custom resources point into a Secret.
+            is_secret = parent.endswith("SecretRef") or "key" in part
+            usual = _BY_PARENT.get(parent) or ("Secret" if is_secret else None)
             kind = kind if isinstance(kind, str) else usual
         else:
-            kind = _BY_KEY.get(key)
+            is_secret = parent == "annotations" and key.endswith(("-secret", "/secret"))
+            kind = "Secret" if is_secret else _BY_KEY.get(key)
         namespace = part.get("namespace") or self._namespace
         return self._index.find(kind, part.get(key), namespace) if kind else None
 
@@ -149,6 +163,9 @@ class References:
         if key == "commonName":
             return self._host(value)
         target = self._target(part, key, parent)
+        template = self._index.claim_template_of(value) if key == "claimName" else ""
+        if template and not target and _PLAIN.fullmatch(value):
+            return Action(f"{template}-{self._prefix}{value[len(template) + 1 :]}")
         return self._name(target, value) if target else value
 
     def _map(self, value: Map, key: str, *, in_selector: bool) -> Any:

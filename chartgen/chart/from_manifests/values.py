@@ -46,7 +46,7 @@ class Values:
         return lookup(path)
 
     def describe(self, path: ValuePath, about: str, *, is_closed: bool = False) -> None:
-        """Comment on a group of values. A closed one refuses other keys, as nothing reads them."""
+        """Comment on a group of values. A closed one has just its keys: no other would be read."""
         self._about[path] = about
         if is_closed:
             self._closed.add(path)
@@ -128,7 +128,9 @@ class Values:
         if isinstance(node, Value):
             return node.schema
         properties = {key: self._schema((*path, key), child) for key, child in node.items()}
-        closed = {"additionalProperties": False} if path in self._closed else {}
+        closed = (
+            {"additionalProperties": False, "required": [*node]} if path in self._closed else {}
+        )
         return {"type": "object", "properties": properties, **closed}
 
 

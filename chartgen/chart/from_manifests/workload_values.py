@@ -105,14 +105,16 @@ def _image_values(container: Map, path: ValuePath, values: Values) -> None:
     if parts is None:
         return
     text = f"{{{{ {values.add((*path, 'repository'), parts['name'], '', TEXT)} }}}}"
-    about = "The digest below wins over it." if parts["digest"] else ""
-    tag = values.add((*path, "tag"), parts["tag"] or "", about, TEXT)
-    text += (
-        f":{{{{ {tag} }}}}" if parts["tag"] else f"{{{{ with {tag} }}}}:{{{{ . }}}}{{{{ end }}}}"
-    )
-    if parts["digest"]:
-        digest = values.add((*path, "digest"), parts["digest"], "Empty it to use the tag.", TEXT)
-        text += f"{{{{ with {digest} }}}}@{{{{ . }}}}{{{{ end }}}}"
+    if parts["tag"]:
+        # Apart from its digest, a changed tag would have no effect.
+        pinned = "@".join(filter(None, (parts["tag"], parts["digest"])))
+        text += f":{{{{ {values.add((*path, 'tag'), pinned, '', TEXT)} }}}}"
+    else:
+        text += f"{{{{ with {values.add((*path, 'tag'), '', '', TEXT)} }}}}:{{{{ . }}}}"
+        if parts["digest"]:
+            digest = values.add((*path, "digest"), parts["digest"], "A tag wins over it.", TEXT)
+            text += f"{{{{ else }}}}@{{{{ {digest} }}}}"
+        text += "{{ end }}"
     container["image"] = Action(f'"{text}"')
     values.scalar(container, "imagePullPolicy", (*path, "pullPolicy"), "")
     values.describe(path, "The container's image.", is_closed=True)

@@ -85,7 +85,7 @@ def find_values(
     workloads = dict(changed)
     remarks = [f"GPU access for {each.id}: {marker_of(each)}" for each in workloads.values()]
     remarks += (f"Still missing: {want.field.name} of {want.label}." for want in search.missing)
-    written = values_text(search.chosen, secrets, remarks)
+    written = values_text(goal, search.chosen, secrets, remarks)
     said += [*map(for_a_charts_user, of_render), *own_switches(by_folder.values())]
     said += shortfalls(Run(settings, key), search, written, workloads, patch_command)
     marks = (mark for each in workloads.values() for mark in read_marks(marker_of(each)).values())

@@ -5,7 +5,6 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from chartgen.chart.gpu_values.fields import CLAIMS, MOUNTS, OBJECTS, RESOURCES, VOLUMES
 from chartgen.chart.gpu_values.keys import Key, Keys
 from chartgen.chart.gpu_values.options import Option, options_for
 from chartgen.chart.gpu_values.probing import Reach, probe
@@ -128,13 +127,8 @@ class Search:
         return self.goal.other_changes(self._renderer.render(self._chart))
 
     def _drop_halves(self) -> None:
-        """A mount without its volume, or a claim without its template, would break the pod."""
-        fields = {want.field for want in self.goal.wants}
-        groups = [{VOLUMES, MOUNTS}, {OBJECTS, CLAIMS, RESOURCES} if CLAIMS in fields else set()]
-        if OBJECTS in fields and CLAIMS not in fields:
-            groups[0].add(OBJECTS)
-        missing = {want.field for want in self.missing}
-        broken = {field for group in groups if group & missing for field in group}
+        """Drop the options that are of no use without a field that is missing."""
+        broken = self.goal.fields_that_need({want.field for want in self.missing})
         kept = [option for option in self.chosen if option.want.field not in broken]
         if len(kept) < len(self.chosen):
             self.dropped = [option.want for option in self.chosen if option not in kept]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from chartgen.chart.gpu_values.options import Option
 from chartgen.chart.gpu_values.renders import as_values
 from chartgen.chart.gpu_values.secrets import Secrets
+from chartgen.chart.gpu_values.wants import Goal
 from chartgen.files.trees import KeyPath, dotted
 from chartgen.files.yaml import dump
 
@@ -16,8 +17,12 @@ class ValuesText(NamedTuple):
     withheld: list[Option]  # They would repeat a secret, so the text has only a comment on them.
 
 
-def values_text(options: Sequence[Option], secrets: Secrets, remarks: Sequence[str]) -> ValuesText:
-    withheld = [each for each in options if _repeats_a_secret(each, secrets)]
+def values_text(
+    goal: Goal, options: Sequence[Option], secrets: Secrets, remarks: Sequence[str]
+) -> ValuesText:
+    telling = [each for each in options if _repeats_a_secret(each, secrets)]
+    dependent = goal.fields_that_need({each.want.field for each in telling})
+    withheld = [each for each in options if each in telling or each.want.field in dependent]
     printed = [each for each in options if each not in withheld]
     comments: dict[KeyPath, list[str]] = {}
     for option in printed:

@@ -4,7 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from chartgen.chart.gpu_values.fields import FIELDS, OBJECTS, RESOURCES, Field
+from chartgen.chart.gpu_values.fields import (
+    CLAIMS,
+    FIELDS,
+    MOUNTS,
+    OBJECTS,
+    RESOURCES,
+    VOLUMES,
+    Field,
+)
 from chartgen.chart.gpu_values.renders import Output, Slot
 from chartgen.files.trees import KeyPath, Map, canonical, clone, dig, leaves, remove_at
 from chartgen.kube.kinds import pools_of, steps
@@ -68,6 +76,14 @@ class Goal:
 
     def is_untouched(self, want: Want, output: Output) -> bool:
         return _same(want.field, self.read(want, output), want.before)
+
+    def fields_that_need(self, lacking: set[Field]) -> set[Field]:
+        """Give the fields that would break the pod without these, as a mount without its volume."""
+        wanted = {want.field for want in self.wants}
+        groups = [{VOLUMES, MOUNTS}, {OBJECTS, CLAIMS, RESOURCES}]
+        if CLAIMS not in wanted:
+            groups = [{VOLUMES, MOUNTS, OBJECTS}]
+        return {field for group in groups if group & lacking for field in group}
 
     def other_changes(self, output: Output) -> set[tuple[Slot, KeyPath]]:
         """List where a render differs from the chart's own, apart from the wanted fields."""

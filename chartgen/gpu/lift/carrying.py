@@ -185,6 +185,12 @@ class Carrier:
         lost = lifted.unknown_models
         if all(offers):
             move.target["deviceModels"] = sorted(set.union(*offers))
+            if lifted.is_finer_than_models:
+                models = " or ".join(move.target["deviceModels"])
+                advice = "If that matters, add your own rule again as a target's nodeSelector."
+                self._lose(
+                    f"the detail of its rule for the model, and may run on any {models}", advice
+                )
         else:
             lost = [*lifted.models, *lost]
         if lost or (lifted.model_labels and not lifted.models):

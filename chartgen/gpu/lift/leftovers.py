@@ -5,6 +5,7 @@ from typing import Any
 
 from chartgen.diagnostics import abridged
 from chartgen.files.trees import KeyPath, Map, dig, dotted
+from chartgen.gpu.lift.node_rules import soft_rules
 from chartgen.gpu.lift.signs import KnownVendors, Signs
 from chartgen.gpu.node_affinity import NEGATIVE, Term, own_terms, selector_as_term, values_of
 from chartgen.gpu.run import Run
@@ -41,6 +42,11 @@ def tell_pool_leftovers(
     foreign = foreign_labels(pool.spec, platform)
     for label in foreign:
         run.tell("foreign-label", **details, label=label, platform=platform)
+    for label in dict.fromkeys(str(each.get("key")) for each in soft_rules(pool.spec)):
+        if label in known.all.labels and is_foreign_label(label, platform):
+            what = f"the effect of its rule on the label {label}, which no node of {platform} has"
+            advice = "Write the rule with this platform's label, or name the models with --model."
+            run.tell("not-carried-over", **details, what=what, advice=advice)
     rules = _node_rules(pool).items()
     ties = [rule for key, rule in rules if key not in (*NEUTRAL_LABELS, *foreign)]
     if old and ties:

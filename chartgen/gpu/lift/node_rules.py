@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from chartgen.files.trees import Map, canonical, dig, remove_at, remove_entries
+from chartgen.files.trees import Map, canonical, dig, find_all, remove_at, remove_entries
 from chartgen.gpu.lift.signs import Signs, is_standard
 from chartgen.gpu.node_affinity import (
     NEGATIVE,
@@ -72,6 +72,21 @@ class NodeRules:
                 return []
             found |= self._with_memory(set.intersection(*pins), expressions)
         return sorted(found)
+
+    def is_finer_than_models(self) -> bool:
+        """Say whether the pod's own rules ask for more than a list of models can.
+
+        They may name one board of a model, or pair each model with other rules.
+        """
+        pins = [e for e in self.expressions if self.names_a_model(e) and not self.is_generated(e)]
+        for pin in pins:
+            spelling = self._signs.model_labels[pin["key"]]["spelling"]
+            texts = {t for name in self._named_by(pin) for t in self._signs.models[name][spelling]}
+            if not texts <= set(values_of(pin)):
+                return True
+        rests = {canonical([e for e in term if e not in pins]) for term in self._terms}
+        chosen = {canonical([e for e in term if e in pins]) for term in self._terms}
+        return len(rests) > 1 and len(chosen) > 1
 
     def unknown_models(self) -> list[str]:
         """List the models, as their labels spell them, that the profile does not have."""
@@ -144,6 +159,15 @@ def _without_needless(terms: list[Map]) -> list[Map]:
         for wishes, term in by_wishes.items()
         if not any(other and other < wishes for other in by_wishes)
     ]
+
+
+def soft_rules(spec: Map) -> Term:
+    """List the expressions that keep a pod off nodes or only prefer some, and so never stop it."""
+    negative = [
+        each for term in own_terms(spec) for each in term if each.get("operator") in NEGATIVE
+    ]
+    preferred = find_all(dig(spec, *_PREFERRED), "preference.matchExpressions")
+    return [*negative, *(each for each in preferred if isinstance(each, dict))]
 
 
 def _of_maps(predicate: Callable[[Map], bool]) -> Callable[[Any], bool]:

@@ -33,6 +33,7 @@ class Lifted:
     chosen_devices: str = ""  # Where a variable names some of the node's devices.
     models: list[str] = field(default_factory=list)
     unknown_models: list[str] = field(default_factory=list)
+    is_finer_than_models: bool = False
     model_labels: list[str] = field(default_factory=list)
     memory: str = ""  # As chartgen asked for it.
     memory_labels: list[str] = field(default_factory=list)  # Those of the pod's own rules.
@@ -193,5 +194,6 @@ def _read_nodes(lifted: Lifted, pool: Pool, signs: Signs) -> None:
     products = {product for claim in lifted.claims for product in claim.products()}
     claimed = [name for name, each in signs.models.items() if products & {*each.get("product", ())}]
     lifted.models = rules.models() or sorted(claimed)
+    lifted.is_finer_than_models = rules.is_finer_than_models()
     lifted.unknown_models = rules.unknown_models()
     lifted.model_labels = [each["key"] for each in rules.expressions if rules.names_a_model(each)]

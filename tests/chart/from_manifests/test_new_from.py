@@ -80,7 +80,7 @@ def test_what_cannot_follow_is_reported(shop_chart):
     assert "[namespace-in-text]" in said
     assert "Deployment/web has the namespace shop inside text, at spec.template" in said
     assert "[name-in-text]" in said
-    assert "Deployment/web may name db inside text" in said
+    assert "Deployment/web may name db at spec.template.spec.containers[0].env[0].value" in said
     assert all(code in said for code in ("[crd-names-service]", "[namespace-left-out]"))
     assert "Namespace/shop" not in rendered(shop_chart[0])
 
@@ -207,7 +207,7 @@ def set_at(values, path, value):
 
 
 def test_each_value_sets_the_field_that_it_names(shop_chart, helm):
-    values = {"db": {"image": {"repository": "pg", "tag": "18"}}, "web": {"image": {"digest": ""}}}
+    values = {"db": {"image": {"repository": "pg", "tag": "18"}}, "web": {"image": {"tag": "2"}}}
     values["ingress"] = {"hosts": [{"host": "b.example.com"}]}
     for path, (value, _, _) in FIELDS.items():
         set_at(values, path.split("/"), value)
@@ -215,7 +215,7 @@ def test_each_value_sets_the_field_that_it_names(shop_chart, helm):
     for path, (value, name, where) in FIELDS.items():
         assert field(got[name], where) == value, path
     assert main_container(got["StatefulSet/db"])["image"] == "pg:18"
-    assert main_container(got["Deployment/web"])["image"] == "example.com:5000/web:1.10"
+    assert main_container(got["Deployment/web"])["image"] == "example.com:5000/web:2"
     spec = got["Ingress/web"]["spec"]
     assert (spec["rules"][0]["host"], spec["tls"][0]["hosts"]) == (
         "b.example.com",
@@ -247,6 +247,40 @@ def test_no_value_is_without_effect(shop_chart):
 def test_a_value_that_nothing_would_read_is_refused(shop_chart):
     flags = ("-f", shop_chart[0] / "ci/placeholder-values.yaml", "--set", "web.env.NEW=a")
     assert "NEW" in HELM("template", shop_chart[0], *flags, expect=1).err
+    assert "DB" in HELM("template", shop_chart[0], *flags[:3], "web.env.DB=null", expect=1).err
+
+
+def test_a_tag_wins_over_a_digest(tmp_path):
+    new_from(tmp_path / "app", [workload(container={"image": "app@sha256:abc"})])
+    got = rendered(tmp_path / "app", {"image": {"tag": "2"}})
+    assert main_container(got["Deployment/app"])["image"] == "app:2"
+
+
+DERIVED = """
+{apiVersion: v1, kind: Service, metadata: {name: first},
+  spec: {selector: {statefulset.kubernetes.io/pod-name: db-0, app: db}}}
+---
+{apiVersion: v1, kind: Service, metadata: {name: theirs}, spec: {selector: {job-name: other}}}
+---
+{apiVersion: example.com/v1, kind: Backup, metadata: {name: backup},
+  spec: {volume: {claimName: data-db-0}, login: {name: db, key: password}, then: settings,
+    scaleTargetRef: {name: web}}}
+"""
+
+
+def test_names_that_a_controller_derives_follow_and_any_other_mention_is_reported(tmp_path):
+    own = shop("Deployment", "StatefulSet", "Secret", "ConfigMap")
+    done = new_from(tmp_path / "app", [*own, *parse(DERIVED)])
+    got = rendered(tmp_path / "app", {"prefixWithRelease": True}, release="two")
+    assert list(got["Service/two-first"]["spec"]["selector"].values()) == ["two-db-0", "two-db"]
+    assert got["Service/two-theirs"]["spec"]["selector"] == {"job-name": "other"}
+    assert got["Backup/two-backup"]["spec"] == {
+        "volume": {"claimName": "data-two-db-0"},
+        "login": {"name": "two-db", "key": "password"},
+        "then": "settings",
+        "scaleTargetRef": {"name": "two-web"},
+    }
+    assert "Backup/backup may name settings at spec.then," in done.err
 
 
 def test_one_workload_has_flat_values(tmp_path):
