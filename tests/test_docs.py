@@ -12,9 +12,8 @@ from scripts.generate_docs import refreshed
 from tests.support.builders import parse
 from tests.support.tools import EXAMPLES, ROOT, SCRIPT, chartgen, run
 
-every_page = pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
-)
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 BLOCK = re.compile(r"^```(console|python)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
@@ -24,7 +23,7 @@ def shell(command, folder, **options):
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in every_page.args[1] if BLOCK.search(p.read_text())], ids=lambda p: p.name
+    "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda p: p.name
 )
 def test_examples_give_the_output_that_is_shown(page, tmp_path):
     """A line of three dots stands for any lines."""
@@ -61,6 +60,22 @@ def test_links(page):
 def test_the_source_files_that_a_page_names_exist(page):
     paths = re.findall(r"`((?:chartgen|templates/engine|tests)/[\w/]+\.\w+)`", page.read_text())
     assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def test_help_groups_the_commands_by_the_jobs_of_the_readme():
+    sections = re.findall(r"^(I .*):\n((?:  .*\n)+)", chartgen("--help").out, re.MULTILINE)
+    listed = {job: re.findall(r"^  (\S+)", rows, re.MULTILINE) for job, rows in sections}
+    assert listed == {
+        "I have manifests": ["render", "lint", "new"],
+        "I maintain a chart": ["attach", "generate", "detach"],
+        "I install someone else's chart": ["values"],
+        "I review a pull request": ["snapshot"],
+    }
+    readme = (ROOT / "README.md").read_text()
+    explained = dict(re.findall(r"^## (I .*)\n((?:(?!## ).*\n)*)", readme, re.MULTILINE))
+    assert list(explained) == list(listed)
+    for job, commands in listed.items():
+        assert [name for name in commands if f"chartgen {name}" not in explained[job]] == []
 
 
 def test_every_documented_code_is_raised_somewhere():
