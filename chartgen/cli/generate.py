@@ -22,7 +22,7 @@ from chartgen.tools.helm import Helm
 @click.option(
     "--keep-mine",
     is_flag=True,
-    help="With --from, turn down for good the changes that clash with your edits.",
+    help="With --from, keep your edits where they conflict, and stop reporting those conflicts.",
 )
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if anything would change.")
 @options.diff

@@ -26,10 +26,18 @@ from chartgen.values.validate import Layer
     "--platform",
     type=click.Choice(platform_names()),
     metavar="NAME",
-    help=f"Also check classes and labels against one of {', '.join(platform_names())}.",
+    help=f"Also check RuntimeClasses and node labels against one of {', '.join(platform_names())}.",
 )
-@click.option("--ignore", multiple=True, metavar="CODE", help="Leave out this code. Repeatable.")
-@click.option("--format", "style", type=click.Choice(["text", "json", "github"]), default="text")
+@click.option(
+    "--ignore", multiple=True, metavar="CODE", help="Do not report this code. Repeatable."
+)
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "json", "github"]),
+    default="text",
+    help="github prints annotations for a pull request.  [default: text]",
+)
 @options.values_files
 @options.values_key
 @options.vendors_dirs
@@ -44,8 +52,9 @@ def command(
 ) -> None:
     """Report the GPU mistakes in manifests.
 
-    It changes nothing and needs no cluster; -f only brings custom kinds and changed profiles.
-    Exits 1 on an error or a warning.
+    MANIFEST is a file, a folder, or - for standard input, which is the default. lint changes
+    nothing and needs no cluster, and exits 1 if it finds an error or a warning. You need -f only
+    for your own workload kinds or profile settings.
 
     \b
     Examples:

@@ -40,7 +40,8 @@ def command(
 ) -> None:
     """Write a Helm chart, from your manifests or from scratch.
 
-    With --from, the chart renders your own manifests. Otherwise it is a starter.
+    With --from, the chart renders your own manifests. Otherwise it is a starter chart
+    with one workload, like that of `helm create`.
 
     \b
     Examples:

@@ -60,7 +60,7 @@ values_key = click.option(
     default="gpu",
     show_default=True,
     metavar="KEY",
-    help="Where in the values the GPU settings are.",
+    help="The key that holds the GPU settings, such as worker.gpu.",
 )
 profiles = click.option(
     "--profile",
@@ -82,7 +82,8 @@ targets = click.option(
     "targets",
     multiple=True,
     metavar="MATCH",
-    help="Choose a workload as Kind/name or Kind/name/pool, with * for anything. Repeatable.",
+    help="Choose a workload, such as Deployment/server, or a pool, such as RayCluster/*/workers. "
+    "* matches anything. Repeatable.",
 )
 diff = click.option("--diff", is_flag=True, help="Write nothing; print the changes as a diff.")
 strict = click.option("--strict", is_flag=True, help="Exit 1 on any warning.")
@@ -100,5 +101,5 @@ api_versions = click.option(
     "--api-versions",
     multiple=True,
     metavar="API",
-    help="An API that Helm takes the cluster to have, such as ray.io/v1. Repeatable.",
+    help="Tell Helm that the cluster has this API, such as ray.io/v1. Repeatable.",
 )

@@ -35,10 +35,17 @@ class _Render(click.Command):
 @click.command("render", cls=_Render)
 @click.argument("arguments", nargs=-1, type=options.PATH, metavar="[MANIFEST]...")
 @setting_flags
-@click.option("--replace", is_flag=True, help="Take out the GPU access that is there first.")
+@click.option(
+    "--replace",
+    is_flag=True,
+    help="Remove the GPU access that the workloads have, then add the new one.",
+)
 @click.option("--remove", is_flag=True, help="Take out the GPU access, and add none.")
 @click.option(
-    "--existing", type=options.PATH, metavar="FILE", help="File of the cluster's RuntimeClasses."
+    "--existing",
+    type=options.PATH,
+    metavar="FILE",
+    help="Like --cluster, but read the RuntimeClasses and Nodes from this file.",
 )
 @click.option(
     "--cluster", is_flag=True, help="Ask kubectl for the cluster's platform and RuntimeClasses."
@@ -52,9 +59,11 @@ class _Render(click.Command):
 )
 @click.option("--name", help="Name for --image.  [default: from the image]")
 @click.option(
-    "-o", "--output-file", type=options.PATH, metavar="FILE", help="Write here, not to stdout."
+    "-o", "--output-file", type=options.PATH, metavar="FILE", help="Write the result to this file."
 )
-@click.option("--in-place", "is_in_place", is_flag=True, help="Rewrite the files, all or none.")
+@click.option(
+    "--in-place", "is_in_place", is_flag=True, help="Edit the input files, and keep their comments."
+)
 @click.option(
     "--format",
     "form",
@@ -65,7 +74,7 @@ class _Render(click.Command):
     "--new-objects",
     type=options.PATH,
     metavar="FILE",
-    help="With --format patches, write the objects that patches cannot add here.",
+    help="With --format patches, the file for new objects, which a patch cannot add.",
 )
 @options.strict
 def command(
@@ -87,7 +96,7 @@ def command(
     """Add GPU access to manifests, or replace the access they have.
 
     MANIFEST is a file, a folder, or - for standard input, which is the default.
-    A ResourceList there makes this a KRM function, as kustomize runs it.
+    If the input is a ResourceList, as from kustomize, render acts as a KRM function.
 
     \b
     Examples:

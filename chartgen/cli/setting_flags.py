@@ -23,39 +23,46 @@ _OPTIONS = (
         multiple=True,
         metavar="NAME",
         shell_complete=options.complete_vendor,
-        help="Profile to use; repeat it for a DaemonSet on a mixed fleet.  [default: nvidia]",
+        help="The vendor, such as amd. A DaemonSet can take several.  [default: nvidia]",
     ),
     options.targets,
     click.option(
         "--count", "device_count", metavar="N", help="Whole devices for each chosen container."
     ),
     click.option(
-        "--access", type=click.Choice(ACCESS_MODES), help="How containers reach the device."
+        "--access",
+        type=click.Choice(ACCESS_MODES),
+        help="devicePlugin reserves devices by a limit, and dra by a claim. host shares all of "
+        "the node's devices, and is what auto gives a DaemonSet.",
     ),
     click.option(
         "--platform",
         metavar="NAME",
-        help=f"Adjust the profile to one of {', '.join(platform_names())}; "
-        "or auto, with --cluster.",
+        help=f"Your kind of cluster: {', '.join(platform_names())}. "
+        "In render, auto recognises it from --cluster or --existing.",
     ),
     click.option(
         "--model",
         "models",
         multiple=True,
         metavar="NAME",
-        help="A model that will do, such as l4. Repeatable.",
+        help="Require this GPU model, such as l4. Repeat it to allow several.",
     ),
-    click.option("--memory", metavar="SIZE", help="The least memory of each device, such as 80Gi."),
+    click.option(
+        "--memory",
+        metavar="SIZE",
+        help="Require at least this much memory on each device, such as 80Gi.",
+    ),
     click.option("--shm", metavar="SIZE", help="Mount a /dev/shm of this size, such as 8Gi."),
     options.values_files,
     *(
         click.option(flag, multiple=True, metavar=f"KEY={value}", help=text)
         for flag, value, text in (
             ("--set", "VALUE", "Set values, as for Helm."),
-            ("--set-string", "VALUE", "The same, as text."),
-            ("--set-json", "JSON", "The same, from JSON."),
-            ("--set-file", "FILE", "The same, to a file's text."),
-            ("--set-literal", "VALUE", "The same, to one text in which nothing is special."),
+            ("--set-string", "VALUE", "Like --set, but the value is always a string."),
+            ("--set-json", "JSON", "Like --set, but the value is JSON."),
+            ("--set-file", "FILE", "Like --set, but the value is read from a file."),
+            ("--set-literal", "VALUE", "Like --set, but the value is taken literally."),
         )
     ),
     options.values_key,

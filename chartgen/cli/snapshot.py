@@ -42,12 +42,24 @@ _AS_FOUND = {
 )
 @options.values_files
 @click.option("--list", "list_only", is_flag=True, help="List the cases, without running them.")
-@click.option("--show", "shown", metavar="CASE", help="Print a stored case whole.")
+@click.option("--show", "shown", metavar="CASE", help="Print the recorded objects of one case.")
 @click.option(
-    "--jobs", type=click.IntRange(min=1), help="Helm processes at a time.  [default: one a core]"
+    "--jobs",
+    type=click.IntRange(min=1),
+    help="How many Helm processes run at once.  [default: one for each core]",
 )
-@click.option("--format", "style", type=click.Choice(["text", "markdown", "json"]), default="text")
-@click.option("--base", metavar="REF", help="Compare the stored snapshots with a git revision's.")
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "markdown", "json"]),
+    default="text",
+    help="markdown suits a comment on a pull request.  [default: text]",
+)
+@click.option(
+    "--base",
+    metavar="REF",
+    help="Compare the recorded snapshots with those at a git revision, such as origin/main.",
+)
 @options.vendors_dirs
 @options.helm
 @options.kube_version

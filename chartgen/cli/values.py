@@ -23,10 +23,12 @@ from chartgen.values.profiles import load_profiles
     multiple=True,
     type=options.PATH,
     metavar="FILE",
-    help="File with a GPU block, as `render -f` takes it. Repeatable.",
+    help="File of GPU settings, under the key gpu. Repeatable.",
 )
 @click.option("--release", default=RELEASE, metavar="NAME", help="The name of your release.")
-@click.option("-n", "--namespace", default=NAMESPACE, metavar="NAME", help="Its namespace.")
+@click.option(
+    "-n", "--namespace", default=NAMESPACE, metavar="NAME", help="The namespace of your release."
+)
 @options.helm
 @options.kube_version
 @options.api_versions
@@ -44,9 +46,9 @@ def command(
 ) -> None:
     """Print the values that give someone else's chart GPU access.
 
-    CHART is a folder or a .tgz, and is not changed. -f is your own values for that chart; the other
-    flags are GPU settings. Exits 1 if the chart has no key for the device or for a class that it
-    needs.
+    CHART is a folder or a .tgz, and is not changed. Give your own values for that chart with -f;
+    --set and the flags like it are for GPU settings. Exits 1 if the chart has no key for the
+    device, or for a RuntimeClass that the pods need. Give --platform, since many need no class.
 
     \b
     Examples:

@@ -6,7 +6,7 @@ CODES = {
     "not-a-chart": Wording(
         "error",
         "there is no Chart.yaml here.",
-        "Give an unpacked chart's folder. For a chart that you cannot edit, use a post-renderer.",
+        "Give an unpacked chart's folder. For a chart that you cannot edit, use `chartgen values`.",
     ),
     "folder-not-empty": Wording(
         "error",
@@ -50,9 +50,9 @@ CODES = {
     ),
     "attach-unproven": Wording(
         "error",
-        "on a trial copy, {problem}. The chart is unchanged.",
-        "Check that .helmignore lets templates/chartgen/ through, and that the chart reads no "
-        "files from snapshots/, which attach adds to it. Otherwise use a post-renderer.",
+        "attach tried its changes on a copy, where {problem}. The chart is unchanged.",
+        "If you cannot correct that, `chartgen values` or a post-renderer can give the chart GPU "
+        "access without changing it.",
     ),
     "edited-by-hand": Wording(
         "error",
@@ -67,12 +67,13 @@ CODES = {
     "feature-left-out": Wording(
         "error",
         "{what} needs the feature {feature}, which this chart leaves out.",
-        "Remove it, or add {feature} to features in chartgen.yaml. --minimal leaves all out.",
+        "Remove it, or add {feature} to features in chartgen.yaml. With attach or new, leave out "
+        "--minimal.",
     ),
     "target-depends-on-release": Wording(
         "warning",
-        "only its name tells the workload {name} from another in its template, so it is chosen "
-        "as {match}, which other release names or values may not match.",
+        "the workload {name} differs from another in its template only by its name, so it is "
+        "chosen as {match}. Under another release name or other values, that may not match.",
         "Give the workload a label or a template of its own, and attach again.",
     ),
     "container-depends-on-release": Wording(
@@ -85,7 +86,7 @@ CODES = {
     "own-gpu-block": Wording(
         "warning",
         "the chart seems to have a GPU switch of its own, and would now have two.",
-        "To make them one, run `chartgen detach`, and attach with --adopt {flags}.",
+        "To keep a single switch, run `chartgen detach`, and attach again with --adopt {flags}.",
     ),
     "nothing-to-adopt": Wording(
         "error",
@@ -101,8 +102,8 @@ CODES = {
     ),
     "adoption-may-change-pods": Wording(
         "warning",
-        "{problem}. chartgen made these values up, so they may be nobody's.",
-        "If users set that flag, attach again with their whole values as one more -f file.",
+        "{problem}. chartgen tried these values as a test, so it may be that no user has them.",
+        "If users do set that flag, attach again, and give a whole values file of theirs with -f.",
     ),
     "adopted-block-left": Wording(
         "warning",
@@ -117,7 +118,7 @@ CODES = {
     "never-chosen": Wording(
         "warning",
         "{template} is wrapped, but none of its workloads is chosen.",
-        "Add `{entry}` here, or take it out of templates.",
+        "Add `{entry}` here, or remove the template from the list `templates`.",
     ),
     "chosen-by-name": Wording(
         "note",

@@ -12,7 +12,7 @@ CODES = {
     "edit-conflict": Wording(
         "warning",
         "{problem}{change}",
-        "Your version stays. Make their change by hand, or turn it down with --keep-mine.",
+        "Your version stays. Make the manifests' change by hand, or reject it with --keep-mine.",
     ),
     "edit-chosen": Wording(
         "warning",
@@ -33,13 +33,14 @@ CODES = {
     "value-still-used": Wording(
         "note",
         "the manifests no longer give this value, but it is read in {templates}.",
-        "It stays for as long as that is so.",
+        "The value stays until no template reads it.",
     ),
     "merge-breaks-chart": Wording(
         "error",
         "with both your edits and the manifests' changes, the chart would not render. "
         "Nothing was changed. Helm said:\n{output}",
-        "See the changes with --diff, and make your edit fit them or take it out for this run.",
+        "Run the command with --diff to see the changes. Then adapt your edit to them, or undo it "
+        "for this run.",
     ),
     "merge-not-checked": Wording(
         "warning",

@@ -23,7 +23,7 @@ CODES = {
     "ambiguous-target": Wording(
         "error",
         "there are several workloads: {found}.",
-        "Choose with {key}.targets or --target, as Kind/name or Kind/name/pool.",
+        "Choose one with --target or {key}.targets, by its name in that list. * matches anything.",
     ),
     "unknown-kind": Wording(
         "error",
@@ -40,7 +40,7 @@ CODES = {
     ),
     "already-rendered": Wording(
         "error",
-        "{workload} already has GPU access ({recorded}), and now other settings ({wanted}).",
+        "{workload} already has GPU access ({recorded}), and you asked for {wanted}.",
         "To change its settings, use `chartgen render --replace`.",
     ),
     "vendor-list": Wording(
@@ -50,7 +50,7 @@ CODES = {
     ),
     "host-with-count": Wording(
         "error",
-        "{workload} has access host, which consumes no device, and also a count.",
+        "{workload} has a count, but access host reserves no device to count.",
         "Remove the count, or set access to devicePlugin or dra.",
     ),
     "access-unsupported": Wording(
@@ -210,7 +210,7 @@ CODES = {
     "own-setting-kept": Wording(
         "warning",
         "{workload} has {field} of its own, so {wanted} is not applied.",
-        "Remove one of the two.",
+        "Remove the workload's own to get the setting, or else remove the setting.",
     ),
     "devices-hidden": Wording(
         "warning",
@@ -273,7 +273,7 @@ CODES = {
     ),
     "zero-devices": Wording(
         "warning",
-        "container {container} of {workload} itself asks for 0 of {resource}, and that stays.",
+        "container {container} of {workload} asks for 0 of {resource}, so it gets no device.",
         "Set {key}.count to override it.",
     ),
     "field-left-out": Wording(
@@ -287,7 +287,7 @@ CODES = {
     ),
     "kind-passed-over": Wording(
         "note",
-        "{workload} stays as it is, since its kind yields to {other}.",
+        "{workload} stays as it is, since chartgen chooses {other} before this kind.",
         "To choose it, add a target that matches only it, such as {workload}.",
     ),
     "runtime-class-not-created": Wording(
@@ -353,7 +353,7 @@ TEMPLATE_CODES = {
     ),
     "kind-left-out": Wording(
         "error",
-        "{workload} must be split, and this chart was generated without DaemonSets in mind.",
+        "{workload} must be split, but this chart was generated without the code for DaemonSets.",
         "Set {key}.placement=any, or add DaemonSet to kinds in chartgen.yaml and regenerate.",
     ),
     "unwritable-text": Wording(

@@ -60,7 +60,7 @@ CODES = {
         "Check the path. If the input is piped in, check that the command before succeeded.",
     ),
     "invalid-values": Wording(
-        "error", "{problem}.", "Correct the key or value; the values reference lists them all."
+        "error", "{problem}.", "Correct the key or value. chartgen's docs/values.md lists them all."
     ),
     "missing-values-root": Wording(
         "error",
@@ -81,7 +81,7 @@ CODES = {
         "note",
         "{key}.clusterPlatform is auto, but there is no cluster to recognise, so the profile "
         "stays as it is.",
-        "Give --cluster, or name the platform.",
+        "Give --cluster, or name the platform, as in --platform eks.",
     ),
     "invalid-set": Wording(
         "error",

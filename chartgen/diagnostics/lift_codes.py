@@ -47,7 +47,8 @@ CODES = {
     "not-carried-over": Wording("warning", "{workload} loses {what}.", "{advice}"),
     "now-whole-devices": Wording(
         "warning",
-        "{workload} held parts of devices, by {parts}, and now asks for as many whole ones.",
+        "{workload} asked for parts of devices, by {parts}, and now asks for the same number of "
+        "whole devices.",
         "To ask for parts again, name their resource in the new profile's resourceName.",
     ),
     "foreign-label": Wording(
@@ -68,13 +69,13 @@ CODES = {
     ),
     "other-resources": Wording(
         "warning",
-        "container {container} of {workload} still asks for {resources}, which the {vendor} nodes "
-        "may have been alone in offering.",
+        "container {container} of {workload} still asks for {resources}, which perhaps only the "
+        "{vendor} nodes offer.",
         "Check that the new nodes offer that, or remove it.",
     ),
     "old-vendor-named": Wording(
         "warning",
-        "{object} still speaks of {vendor} at {paths}.",
+        "{object} still mentions {vendor} at {paths}.",
         "chartgen does not change these. Check whether each still makes sense.",
     ),
     "split-removed": Wording(

@@ -13,7 +13,7 @@ CODES = {
         "error",
         "container {container} of {workload} has a request for {resource} that differs from its "
         "limit, which Kubernetes refuses.",
-        "Give the limit alone.",
+        "Remove the request. Kubernetes then takes it from the limit.",
     ),
     "count-not-whole": Wording(
         "error",
@@ -41,7 +41,7 @@ CODES = {
         "warning",
         "{workload} has {field} {stated} but holds {count} devices, so tasks will share a device "
         "or leave one idle.",
-        "Make the two equal, or remove {field}, which then follows the limit.",
+        "Make the two equal, or remove {field}, so that the number is taken from the limit.",
     ),
     "foreign-class": Wording(
         "warning",
@@ -53,6 +53,6 @@ CODES = {
         "note",
         "container {container} of {workload} sees devices by {variable}={value} and holds none, "
         "so other pods may be given the same ones.",
-        "That suits an agent. For anything else, ask for a device with a limit.",
+        "That is right for a monitoring agent. For anything else, ask for a device with a limit.",
     ),
 }

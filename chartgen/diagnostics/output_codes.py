@@ -12,7 +12,8 @@ CODES = {
     "cannot-keep-style": Wording(
         "error",
         "chartgen cannot change this YAML and keep the way it is written. Nothing was changed.",
-        "Write it with plain keys and without merge keys, or print the result and save that.",
+        "Write it with plain keys and without merge keys (<<), or leave out --in-place and save "
+        "the output.",
     ),
     "file-emptied": Wording(
         "note",

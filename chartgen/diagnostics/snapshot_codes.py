@@ -4,16 +4,18 @@ from chartgen.diagnostics.wording import Wording
 
 CODES = {
     "snapshots-of-another": Wording(
-        "error", "these snapshots belong to {source}.", "Give this manifest its own with --dir."
+        "error",
+        "these snapshots belong to {source}.",
+        "Give this manifest a folder of its own with --dir.",
     ),
     "not-a-snapshot": Wording(
         "warning",
-        "this file stands among the snapshots, and chartgen did not write it.",
+        "this file is in the snapshot folder, but chartgen did not write it.",
         "Move or delete it.",
     ),
     "chart-out-of-date": Wording(
         "warning",
-        "the chart was rendered as it stands, which is not as chartgen would generate it now.",
+        "the chart's generated files are out of date, and were rendered as they are.",
         "Run `chartgen generate` first.",
     ),
     "unknown-case": Wording(

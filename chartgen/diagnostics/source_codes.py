@@ -31,8 +31,8 @@ CODES = {
     ),
     "device-in-template": Wording(
         "warning",
-        "{object} asks for its devices in a way that no GPU setting can, so its template does "
-        "that while the vendor is {vendor}.",
+        "{object} asks for its devices in a way that no GPU setting can express, so that request "
+        "stays in its template and applies while the vendor is {vendor}.",
         "With another vendor each of those containers gets one device, unless you set a count.",
     ),
     "claim-keeps-gpu": Wording(
@@ -47,7 +47,8 @@ CODES = {
     ),
     "kept-literal": Wording(
         "note",
-        "{object} has no values, because Helm would have changed it at {where}.",
+        "{object} gets no values, because passing it through Helm's values would change it at "
+        "{where}.",
         "Edit its template to change it.",
     ),
     "made-by-the-cluster": Wording(

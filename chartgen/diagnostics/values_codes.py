@@ -36,7 +36,7 @@ CODES = {
     "no-key": Wording(
         "warning",
         "values cannot set {field} of {where}: {why}.",
-        "If you need it, add it by a patch.",
+        "If you need it, add it with a patch, which `chartgen render --format patches` writes.",
     ),
     "secret-not-repeated": Wording(
         "warning",
@@ -46,7 +46,8 @@ CODES = {
     ),
     "holds-release-name": Wording(
         "error",
-        "{path} repeats a field that names the release or its namespace, which you did not give.",
+        "{path} must repeat a field that contains the release's name or namespace, and you did "
+        "not give those.",
         "Run this again with --release and --namespace.",
     ),
     "daemonset-narrowed": Wording(
@@ -58,7 +59,7 @@ CODES = {
         "warning",
         "{workload} still runs on all its nodes, and its pod may not start on one without the "
         "device.",
-        "If there are such nodes, set the placement to gpuNodes.",
+        "If there are such nodes, set placement to gpuNodes, as in --set gpu.placement=gpuNodes.",
     ),
     "add-by-patches": Wording(
         "note",
@@ -68,7 +69,8 @@ CODES = {
     "own-gpu-switch": Wording(
         "note",
         "the chart seems to have GPU settings of its own, at {keys}.",
-        "They may do more, such as choose an image. Use either those or these values.",
+        "They may do more, such as choose an image. Use the chart's settings or these values, but "
+        "not both.",
     ),
     "icd-left-out": Wording(
         "note",

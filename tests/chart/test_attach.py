@@ -196,6 +196,17 @@ def test_a_refusal_leaves_the_chart_as_it_was(tmp_path, code, files, flags):
     assert read_files(tmp_path) == before
 
 
+@pytest.mark.parametrize(
+    ("files", "remedy"),
+    [
+        ({"templates/app.yaml": COUNTS_ITS_CONTEXT}, "such as the whole context `.`"),
+        ({".helmignore": "templates/chartgen/\n"}, "remove the line of .helmignore"),
+    ],
+)
+def test_a_failed_proof_gives_the_remedy_for_its_cause(tmp_path, files, remedy):
+    assert remedy in refused("attach-unproven", "attach", write_chart(tmp_path, files))
+
+
 def test_a_subcharts_workload_does_not_make_it_ambiguous(tmp_path):
     chartgen("attach", write_chart(tmp_path, SUBCHART), "--helm", HelmCli("helm4").path)
     refused("already-attached", "attach", tmp_path)

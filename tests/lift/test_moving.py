@@ -157,8 +157,8 @@ def test_what_may_still_tie_it_is_named_and_no_value_is_shown():
     assert "with node.kubernetes.io/instance-type=p5.48xlarge, which" in said(result, "old-nodes")
     assert "vpc.amazonaws.com/efa" in said(result, "other-resources")
     assert said(result, "old-vendor-named") == (
-        "Job/app still speaks of nvidia at containers.main.env.NCCL_DEBUG. "
-        "Secret/s still speaks of nvidia at stringData.login."
+        "Job/app still mentions nvidia at containers.main.env.NCCL_DEBUG. "
+        "Secret/s still mentions nvidia at stringData.login."
     )
     assert "hunter2" not in str(result.diagnostics)
     assert pod(result.objects[0])["nodeSelector"] == selector

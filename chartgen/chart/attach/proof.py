@@ -17,6 +17,15 @@ from chartgen.values.config import Config
 from chartgen.values.merging import merge
 
 _PROBE = "CHARTGEN_PROBE"
+_INSTEAD = "Or leave the chart as it is, and use `chartgen values` or a post-renderer."
+_IF_CHANGED = (
+    "Look for a template that reads something which attach changes, such as the whole context `.`, "
+    f"the text of a file, or files under snapshots/, and make it read less. {_INSTEAD}"
+)
+_IF_HELM_FAILS = (
+    "Correct what Helm reports. If it finds no template under templates/chartgen/, remove the line "
+    f"of .helmignore that hides that folder. {_INSTEAD}"
+)
 
 
 class ChangedWhenOffError(ChartgenError):
@@ -37,13 +46,15 @@ class Proof:
         volatile = find_volatile(before, self._before.render(trial))
         if len(before) != len(off):
             problem = f"the chart gives {len(off)} objects, not {len(before)}"
-            raise ChartgenError("attach-unproven", self._place, problem=problem)
+            raise ChartgenError("attach-unproven", self._place, problem=problem, remedy=_IF_CHANGED)
         for one, other in zip(
             mask_volatile(before, volatile), mask_volatile(off, volatile), strict=True
         ):
             for path in differing_paths(one.data, other.data):
                 problem = f"{object_id(one.data)} changes at {dotted(path)} with GPU access off"
-                raise ChangedWhenOffError("attach-unproven", self._place, problem=problem)
+                raise ChangedWhenOffError(
+                    "attach-unproven", self._place, problem=problem, remedy=_IF_CHANGED
+                )
 
     def check_chosen(
         self, choices: Sequence[Choice], kinds: Sequence[Map]
@@ -115,7 +126,9 @@ class Proof:
             if isinstance(result, ProgramError):
                 state = "on" if settings["enabled"] else "off"
                 problem = f"Helm fails with GPU access {state} and {trial.label}: {summary(result)}"
-                raise ChartgenError("attach-unproven", self._place, problem=problem)
+                raise ChartgenError(
+                    "attach-unproven", self._place, problem=problem, remedy=_IF_HELM_FAILS
+                )
             rendered.append(result)
         return rendered
 
