@@ -112,7 +112,7 @@ CODES = {
     ),
     "unknown-model": Wording(
         "error",
-        "{model} is not a model of {vendor}.",
+        "{model}, in deviceModels under {key} or {key}.perWorkload, is not a model of {vendor}.",
         "{advice}",
     ),
     "no-such-device": Wording(

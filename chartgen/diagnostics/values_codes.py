@@ -42,7 +42,7 @@ CODES = {
         "warning",
         "{path} is left out, because it or a key that it needs would repeat entries of yours that "
         "may be secret.",
-        "Add to your own file what the comment at the end of the values shows.",
+        "Copy the entry from the comment at the end of the output into your own values file.",
     ),
     "holds-release-name": Wording(
         "error",

@@ -275,12 +275,14 @@ def settings_schemas(vendors: Sequence[str]) -> Map:
             choice("", AUTO, *platform_names()),
         ),
         "access": _about(
-            "host sees every GPU, and devicePlugin takes whole ones. auto is host for a DaemonSet.",
+            "devicePlugin or dra reserves whole GPUs, and host sees them all without reserving. "
+            "auto means host for a DaemonSet, and otherwise devicePlugin.",
             choice(*ACCESS_MODES),
         ),
         "count": _about("Whole devices for each chosen container; 1 when unset.", _COUNT),
         "placement": _about(
-            "gpuNodes, any, or auto: a DaemonSet then keeps a plain pod on nodes without a GPU.",
+            "Where the pods run: on gpuNodes only, or on any node. "
+            "With auto, a DaemonSet also keeps a pod without a GPU on the other nodes.",
             choice(*PLACEMENTS),
         ),
         "createRuntimeClass": _about(

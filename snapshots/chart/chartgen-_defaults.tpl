@@ -288,7 +288,7 @@ image-has-no-tag: [error, "imageTagSuffix cannot change the image '{image}' of {
 invalid-resources: [error, "container {container} of {workload} needs a whole number as its limit of {resource}, and any request must equal it. Give the limit alone, in the container or in {key}.{vendor}.resources."]
 hugepages-need-memory: [error, "container {container} of {workload} asks for hugepages but for neither memory nor cpu. Add memory to {key}.{vendor}.resources or to the container."]
 no-host-access: [error, "{workload} would see no device with access host. {reason} Set {key}.access=devicePlugin or {key}.count, so that each pod takes a device."]
-unknown-model: [error, "{model} is not a model of {vendor}. {advice}"]
+unknown-model: [error, "{model}, in deviceModels under {key} or {key}.perWorkload, is not a model of {vendor}. {advice}"]
 no-such-device: [error, "{workload} asks for a model or an amount of memory that no known {vendor} device has here. The choices are: {found}. Change {key}.deviceModels or {key}.deviceMemory, or add yours to {key}.{vendor}.models."]
 invalid-size: [error, "{key}.{setting} is not a size with a unit. Write one such as {example}."]
 runtime-class-missing: [error, "the cluster has no RuntimeClass {name}, so the new pods could not start. Set {key}.clusterPlatform to one of aks, eks, gke, gpu-operator, gpu-operator-nri, k3s, openshift, talos. Or set {key}.createRuntimeClass=true, or, where the default runtime serves GPUs, {key}.{vendor}.runtimeClassName=\"\"."]

@@ -87,11 +87,11 @@ gpu:
   vendor: nvidia
   # -- One of aks, eks, gke, gpu-operator, gpu-operator-nri, k3s, openshift, talos; or auto.
   clusterPlatform: auto
-  # -- host sees every GPU, and devicePlugin takes whole ones. auto is host for a DaemonSet.
+  # -- devicePlugin or dra reserves whole GPUs, and host sees them all without reserving. auto means host for a DaemonSet, and otherwise devicePlugin.
   access: auto
   # Whole devices for each chosen container; 1 when unset.
   # count: 1
-  # -- gpuNodes, any, or auto: a DaemonSet then keeps a plain pod on nodes without a GPU.
+  # -- Where the pods run: on gpuNodes only, or on any node. With auto, a DaemonSet also keeps a pod without a GPU on the other nodes.
   placement: auto
   # -- Create the profile's RuntimeClass. Leave it false where the cluster has one.
   createRuntimeClass: false

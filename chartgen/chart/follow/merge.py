@@ -42,7 +42,10 @@ class Merge:
         for (path, theirs), line in zip(conflicts, lines, strict=True):
             place = Place(self.draft.label(name), line + 1, dotted(path))
             if theirs is ABSENT:
-                self.report(place, "you changed this key, and the manifests no longer give it.")
+                problem = "you changed this key, and the manifests no longer give it."
+                if name == "values.yaml":
+                    problem += " It now has no effect, unless you make a template read it."
+                self.report(place, problem)
             else:
                 problem = "you and the manifests both changed this key. They now give:"
                 self.report(place, problem, dump({path[-1]: theirs}))
