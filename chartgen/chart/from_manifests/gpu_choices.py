@@ -58,7 +58,7 @@ def choose(gpu: GpuInput, layout: Mapping[int, Placed]) -> GpuChoices:
         result.workloads[key] = choice
         result.keys.setdefault(id(manifest), key)
         result.kinds.add(kind_name(kind_entry(manifest, builtin_kinds()) or {}))
-        own[key] = _settings_of(target, is_daemonset=manifest["kind"] == "DaemonSet")
+        own[key] = _settings_of(target)
         result.vendors.extend(v for v in target.get("vendor", ()) if v not in result.vendors)
         if target.get("cdiDevice"):
             result.settings["cdiDevice"] = target["cdiDevice"]
@@ -73,13 +73,11 @@ def choose(gpu: GpuInput, layout: Mapping[int, Placed]) -> GpuChoices:
     return result
 
 
-def _settings_of(target: Map, *, is_daemonset: bool) -> Map:
-    """Write a target as values. Only a DaemonSet needs a count of 1 to get a device by default."""
+def _settings_of(target: Map) -> Map:
+    """Write a target as values. A count alone means access devicePlugin."""
     settings = {key: target[key] for key in _SETTINGS if key in target}
     if len(settings.get("vendor", ())) == 1:
         (settings["vendor"],) = settings["vendor"]
     if settings.get("access") == "devicePlugin":
         del settings["access"]
-        if settings.get("count") == 1 and not is_daemonset:
-            del settings["count"]
     return settings
