@@ -1,4 +1,5 @@
 import gc
+import math
 import os
 from pathlib import Path
 
@@ -42,6 +43,8 @@ def isolated(tmp_path_factory):
         patch.setenv("KUBECONFIG", str(home / "empty"))
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "empty"))
         patch.delenv("NO_COLOR", raising=False)
+        # What a command prints must not depend on how busy the machine is.
+        patch.setattr("chartgen.cli.progress._SECONDS_BETWEEN_LINES", math.inf)
         for kind in ("CACHE", "CONFIG", "DATA"):
             patch.setenv(f"HELM_{kind}_HOME", str(home / kind.lower()))
         programs = (tool("helm3", "helm"), tool("clients", "kubectl"))

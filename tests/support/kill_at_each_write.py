@@ -4,12 +4,12 @@ Usage: kill_at_each_write.py CHART FOLDER COMMAND. It leaves FOLDER/1/app, FOLDE
 The last copy is the first on which the command ended by itself.
 """
 
-import importlib
 import itertools
 import os
 import shutil
 import signal
 import sys
+import tempfile
 from pathlib import Path
 
 from chartgen.cli import main
@@ -29,8 +29,17 @@ def kill_at(number, chart):
     sys.addaudithook(watch)
 
 
+def warm_up(source, command):
+    """Run the command once, so that each fork finds its modules and templates loaded."""
+    with tempfile.TemporaryDirectory() as scratch:
+        chart = Path(scratch, "app")
+        if Path(source).exists():
+            shutil.copytree(source, chart)
+        main([command, str(chart)], standalone_mode=False)
+
+
 def run(source, folder, command):
-    importlib.import_module(f"chartgen.cli.{command}")
+    warm_up(source, command)
     for number in itertools.count(1):
         chart = Path(folder, str(number), "app")
         if Path(source).exists():
