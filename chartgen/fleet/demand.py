@@ -8,6 +8,7 @@ from typing import Any
 
 from chartgen.files.trees import Map, dig
 from chartgen.fleet import requirements
+from chartgen.fleet.replicas import pod_count
 from chartgen.gpu.run import Run
 from chartgen.gpu.workload_checks import check_pool
 from chartgen.kube.field_types import shape_problems
@@ -32,7 +33,7 @@ class Demand:
     workload: Workload
     spec: Map
     requests: dict[str, Fraction]
-    replicas: int
+    replicas: int  # All the pods of this shape that run at once; for a DaemonSet, 1 on each node.
     own_volumes: int  # Claims that each replica has to itself.
     shared_volumes: int
 
@@ -47,8 +48,13 @@ class Demand:
     def devices(self) -> dict[str, Fraction]:
         return {name: amount for name, amount in self.requests.items() if "/" in name}
 
+    @property
+    def total(self) -> dict[str, Fraction]:
+        """What all the replicas request together."""
+        return {name: amount * self.replicas for name, amount in self.requests.items()}
 
-def demand_of(run: Run, workload: Workload, pool: Pool) -> Demand:
+
+def demand_of(run: Run, workload: Workload, pool: Pool, autoscalers: Sequence[Map] = ()) -> Demand:
     run.place = workload.place
     check_pool(run, workload, pool)
     pool_id = workload.pool_id(pool)
@@ -63,7 +69,8 @@ def demand_of(run: Run, workload: Workload, pool: Pool) -> Demand:
     own = sum("ephemeral" in each for each in volumes)
     own += len(templates) if isinstance(templates, list) else 0
     shared = {str(dig(each, "persistentVolumeClaim", "claimName") or "") for each in volumes} - {""}
-    return Demand(pool_id, workload, pool.spec, requests, _replicas(pool), own, len(shared))
+    replicas = pod_count(workload.manifest, pool, autoscalers)
+    return Demand(pool_id, workload, pool.spec, requests, replicas, own, len(shared))
 
 
 def amounts(resources: Map | None) -> dict[str, Fraction]:
@@ -126,13 +133,3 @@ def _requests(pool: Pool) -> dict[str, Fraction]:
     limits = amounts(dig(pool.spec, "resources", "limits"))
     total = {**limits, **total, **amounts(dig(pool.spec, "resources", "requests"))}
     return {name: amount for name, amount in total.items() if amount}
-
-
-def _replicas(pool: Pool) -> int:
-    holder = pool.holder
-    job_spec = dig(holder, "spec", "jobTemplate", "spec")
-    for part in (holder, job_spec, holder.get("spec"), pool.spec):
-        for key in ("replicas", "parallelism", "numNodes"):
-            if isinstance(count := dig(part, key), int):
-                return count
-    return 1
