@@ -9,18 +9,41 @@ CODES = {
         "Give Nodes from `kubectl get -o yaml`, an eksctl ClusterConfig, or Karpenter NodePools.",
     ),
     "fits-nowhere": Wording(
-        "error", "{workload} fits no node of this fleet.", "The reasons say what stands in the way."
+        "error",
+        "{workload} fits no node of this fleet.",
+        "The reason beside each verdict says what keeps the pod off those nodes.",
     ),
     "vendor-absent": Wording(
         "warning",
-        "{workload} gets no pod, since this fleet has no {vendor} node for it.",
-        "That is harmless. Drop the vendor if you expect none.",
+        "{workload} runs nowhere, because this fleet has no {vendor} node for it.",
+        "If you expect no such node, leave that vendor out when you render.",
     ),
     "gpu-node-unlabelled": Wording(
         "warning",
-        "{nodes}: {vendor} devices, but none of the labels in that profile's nodeLabels.",
-        "Placement by label passes them over. Label them {label}, or add a label of theirs to "
-        "the profile.",
+        "there are {vendor} devices on {nodes}, but none of the labels in that profile's "
+        "nodeLabels.",
+        "Pods that are placed by label will not run there. Add the label {label} to the nodes, or "
+        "add a label that they have to the profile.",
+    ),
+    "gpu-passthrough": Wording(
+        "warning",
+        "{workload} can run on {nodes}, where the GPUs go to virtual machines and a container "
+        "gets none.",
+        "Keep it away with a node affinity on the label {label}, such as NotIn [vm-passthrough, "
+        "vm-vgpu].",
+    ),
+    "handler-missing": Wording(
+        "warning",
+        "{workload} can be placed on {nodes}, but cannot start there without the handler of the "
+        "RuntimeClass {name}.",
+        "The scheduler does not look at handlers. Keep the pod off those nodes, for example with "
+        "placement gpuNodes.",
+    ),
+    "memory-volume-too-large": Wording(
+        "warning",
+        "{workload} has a volume of {size} in memory, which is more than the memory of {nodes}.",
+        "The pod starts, but cannot fill the volume. Lower sharedMemory, or request that much "
+        "memory so that the pod goes to a larger node.",
     ),
     "no-gpu-driver": Wording(
         "warning",
@@ -29,17 +52,31 @@ CODES = {
     ),
     "volume-limit": Wording(
         "warning",
-        "{workload} needs {needed} volumes attached, and the nodes that it fits take {available}.",
+        "{workload} needs {needed} volumes attached, but its nodes can attach only {available}.",
         "Allow more nodes, or an instance type with more attachment slots, or use fewer volumes.",
     ),
     "too-few-devices": Wording(
         "warning",
-        "{workload} has {replicas} replicas, and its nodes have {resource} for {room}.",
-        "The rest stay Pending. Add nodes, or run fewer.",
+        "{workload} needs {resource} for {pods}, but its nodes have enough for {room}.{others}",
+        "A pod without a device stays Pending. Add nodes, or ask for fewer pods or devices.",
+    ),
+    "too-little-room": Wording(
+        "warning",
+        "{workload} needs {amount} for each of {replicas} pods, but its nodes have enough for "
+        "{room}.",
+        "The other pods stay Pending, even beside a free device. Request less, or add nodes.",
+    ),
+    "depends-on-order": Wording(
+        "warning",
+        "{workload} may find no node with enough {resource} left, if the scheduler places "
+        "{others} first.",
+        "There are enough devices, but only if the pods are placed well. Give the workloads "
+        "separate nodes with a nodeSelector, give this one a higher priority, or add a node.",
     ),
     "no-spare-device": Wording(
         "warning",
-        "{workload} surges, but its nodes have no {resource} to spare for the extra pod.",
+        "an update of {workload} starts a new pod before it stops an old one, but no {resource} "
+        "is free for that pod.",
         "Set strategy.rollingUpdate.maxSurge to 0 and maxUnavailable to 1, or add a device.",
     ),
     "overlay-ignored": Wording(

@@ -9,9 +9,11 @@ from typing import Any
 from chartgen.files.trees import Map, dig
 from chartgen.fleet import requirements
 from chartgen.fleet.replicas import pod_count
+from chartgen.fleet.train_jobs import runtime_id, with_runtime
 from chartgen.gpu.run import Run
 from chartgen.gpu.workload_checks import check_pool
 from chartgen.kube.field_types import shape_problems
+from chartgen.kube.held_devices import held_devices
 from chartgen.kube.kinds import Pool
 from chartgen.kube.quantities import parse_quantity
 from chartgen.kube.workloads import Workload
@@ -36,6 +38,12 @@ class Demand:
     replicas: int  # All the pods of this shape that run at once; for a DaemonSet, 1 on each node.
     own_volumes: int  # Claims that each replica has to itself.
     shared_volumes: int
+    unseen: str = ""  # An object that has the rest of the pod, and is not among the manifests.
+    doubts: Sequence[str] = ()  # What else the pod asks for that is not modelled.
+
+    @property
+    def namespace(self) -> str:
+        return str(dig(self.workload.manifest, "metadata", "namespace") or "")
 
     @property
     def terms(self) -> list[Map] | None:
@@ -54,10 +62,21 @@ class Demand:
         return {name: amount * self.replicas for name, amount in self.requests.items()}
 
 
-def demand_of(run: Run, workload: Workload, pool: Pool, autoscalers: Sequence[Map] = ()) -> Demand:
+def demand_of(
+    run: Run,
+    workload: Workload,
+    pool: Pool,
+    workloads: Sequence[Workload] = (),
+    autoscalers: Sequence[Map] = (),
+) -> Demand:
+    """Read what a pool asks for. The last two are those of the whole input."""
     run.place = workload.place
     check_pool(run, workload, pool)
     pool_id = workload.pool_id(pool)
+    unseen = ""
+    if workload.manifest["kind"] == "TrainJob":
+        whole = with_runtime(workload.manifest, pool, workloads)
+        pool, unseen = (whole, "") if whole else (pool, runtime_id(workload.manifest))
     try:
         _check_terms(pool.spec)
         amounts(pool.spec.get("overhead"))
@@ -70,7 +89,14 @@ def demand_of(run: Run, workload: Workload, pool: Pool, autoscalers: Sequence[Ma
     own += len(templates) if isinstance(templates, list) else 0
     shared = {str(dig(each, "persistentVolumeClaim", "claimName") or "") for each in volumes} - {""}
     replicas = pod_count(workload.manifest, pool, autoscalers)
-    return Demand(pool_id, workload, pool.spec, requests, replicas, own, len(shared))
+    doubts = [
+        f"the pod asks for a device by {each.name}, which is not modelled"
+        for each in held_devices(pool, run.profiles, {})
+        if not (each.container and each.amount)
+    ]
+    return Demand(
+        pool_id, workload, pool.spec, requests, replicas, own, len(shared), unseen, doubts
+    )
 
 
 def amounts(resources: Map | None) -> dict[str, Fraction]:

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from chartgen.diagnostics import Diagnostic, abridged, diagnostic
 from chartgen.files.trees import Map
 from chartgen.fleet.hosts import Host, Machine
+from chartgen.fleet.node_traps import node_traps
 from chartgen.fleet.pool_verdicts import PoolVerdicts, siblings_of, vendor_of
 from chartgen.fleet.requirements import holds
-from chartgen.fleet.shortages import device_shortage, volume_shortage
+from chartgen.fleet.shortages import room_shortage, volume_shortage
 from chartgen.kube.held_devices import is_device_of
 
 
@@ -20,7 +21,9 @@ def findings(
             yield from _homeless(pool, vendor, everyone, profiles)
         elif not pool.demand.workload.is_daemonset:
             yield from volume_shortage(pool)
-            yield from device_shortage(pool, everyone)
+            yield from room_shortage(pool)
+        if pool.usable:
+            yield from node_traps(pool, vendor)
     for name, profile in profiles.items():
         by_label = [
             j for j, v in zip(everyone, vendors, strict=True) if v == name and j.demand.terms

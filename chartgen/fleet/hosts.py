@@ -23,6 +23,7 @@ class Reason(NamedTuple):
     remedy: str = ""
     topic: str = ""
     near: bool = False  # The hardware is right, and a change to the pool would cure it.
+    lacks: str = ""  # The resource or DeviceClass of which there is too little, if that is why.
 
 
 class Amount(NamedTuple):
@@ -88,6 +89,7 @@ class Host:
     limits: Mapping[str, Fraction] = field(default_factory=dict)  # On all its nodes together.
     is_eks: bool = False
     devices: Sequence[Map] | None = None  # DRA devices, each with its driver; None if not known.
+    runtime_handlers: Sequence[str] | None = None  # None if the node does not report them.
 
 
 @dataclass

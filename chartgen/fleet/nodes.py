@@ -2,22 +2,36 @@
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 
 from chartgen.files.trees import Map, dig
 from chartgen.fleet.demand import amounts
-from chartgen.fleet.hosts import Host, Machine, exactly, label_map, not_known
+from chartgen.fleet.hosts import NONE, Amount, Host, Machine, exactly, label_map, not_known
 from chartgen.fleet.instances import TYPE_LABEL, instance
 from chartgen.kube.manifests import name_of
 
 TAINT = {"key": str, "effect": str}
+_DEVICE = {"attributes": {}, "capacity": {}, "taints": [TAINT]}
 SHAPES: dict[str, Map] = {
-    "Node": {"spec": {"taints": [TAINT]}, "status": {"allocatable": {}, "capacity": {}}},
+    "Node": {
+        "spec": {"taints": [TAINT]},
+        "status": {"allocatable": {}, "capacity": {}, "runtimeHandlers": [{"name": str}]},
+    },
     "CSINode": {"spec": {"drivers": [{"allocatable": {"count": int}}]}},
-    "ResourceSlice": {"spec": {"devices": [{}], "pool": {"generation": int}}},
+    "ResourceSlice": {
+        "spec": {"devices": [{**_DEVICE, "basic": _DEVICE}], "pool": {"generation": int}}
+    },
 }
 _CORDON = {"key": "node.kubernetes.io/unschedulable", "effect": "NoSchedule"}
 _EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 _EBS = "ebs.csi.aws.com"
+# Labels of EKS, GKE and AKS, which give a pod the toleration for each device that it asks for.
+_MANAGED = (
+    *("eks.amazonaws.com/nodegroup", "eks.amazonaws.com/compute-type"),
+    *("cloud.google.com/gke-nodepool", "kubernetes.azure.com/cluster"),
+)
+# HAMi's scheduler hands these out, and no Node lists them.
+_SHARES = ("nvidia.com/gpumem", "nvidia.com/gpumem-percentage", "nvidia.com/gpucores")
 
 
 def node_host(node: Map, csi_node: Map | None, devices: Sequence[Map] | None) -> Host:
@@ -33,12 +47,26 @@ def node_host(node: Map, csi_node: Map | None, devices: Sequence[Map] | None) ->
         accelerators=row.accelerators | offered,
         volume_limit=row.volume_limit() if own_limit is None else own_limit,
     )
+    machine.other_resource = _unlisted
     if not listed:
         machine.other_resource = lambda _, __: not_known("the Node has no status.allocatable")
     taints = checked_taints(dig(node, "spec", "taints"))
     if dig(node, "spec", "unschedulable") and _CORDON["key"] not in (t.get("key") for t in taints):
         taints.append(_CORDON)
-    return Host(name_of(node), "node", [machine], taints, devices=devices)
+    handlers = [each.get("name") or "" for each in dig(node, "status", "runtimeHandlers") or ()]
+    return Host(
+        name_of(node),
+        "node",
+        [machine],
+        taints,
+        is_eks=any(key in labels for key in _MANAGED),
+        devices=devices,
+        runtime_handlers=sorted(handlers) or None,
+    )
+
+
+def _unlisted(resource: str, _: Fraction) -> Amount:
+    return not_known("only HAMi's scheduler counts it") if resource in _SHARES else NONE
 
 
 def checked_taints(taints: Sequence[Map] | None) -> list[Map]:
@@ -66,7 +94,8 @@ def devices_by_node(slices: Sequence[Map]) -> dict[str, list[Map]]:
     found: dict[str, list[Map]] = {}
     for spec in specs:
         if (dig(spec, "pool", "generation") or 0) == newest[pool_of(spec)]:
-            for device in spec.get("devices") or ():
+            for entry in spec.get("devices") or ():
+                device = {**entry, **(entry.get("basic") or {})}  # v1beta1 has it under basic.
                 node = str(spec.get("nodeName") or device.get("nodeName") or "")
                 found.setdefault(node, []).append({**device, "driver": spec.get("driver")})
     return found

@@ -27,7 +27,7 @@ def _number(*candidates: object, default: int = 1) -> int:
 
 def _scales(autoscaler: Map, manifest: Map) -> bool:
     target = dig(autoscaler, "spec", "scaleTargetRef")
-    return (
+    return bool(
         dig(target, "kind") == manifest["kind"]
         and dig(target, "name") == name_of(manifest)
         and dig(autoscaler, "metadata", "namespace") == dig(manifest, "metadata", "namespace")

@@ -1,13 +1,13 @@
-"""Whether the nodes that a workload fits have enough volumes and devices for all its replicas."""
+"""Whether a workload's nodes have enough volumes, CPUs and memory for all its replicas."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 
 from chartgen.diagnostics import Diagnostic, diagnostic
 from chartgen.fleet.hosts import Fit, Host
 from chartgen.fleet.pool_verdicts import PoolVerdicts
-from chartgen.gpu.advice import surges
+from chartgen.kube.quantities import format_quantity
 
 
 def _node_count(host: Host, fit: Fit) -> float:
@@ -44,43 +44,24 @@ def volume_shortage(pool: PoolVerdicts) -> Iterator[Diagnostic]:
         )
 
 
-def device_shortage(pool: PoolVerdicts, everyone: Sequence[PoolVerdicts]) -> Iterator[Diagnostic]:
+def room_shortage(pool: PoolVerdicts) -> Iterator[Diagnostic]:
+    """Warn if the Nodes of a workload with devices run out of something else, such as CPUs."""
     demand = pool.demand
-    if not demand.replicas:
+    if not pool.devices or demand.replicas < 2 or any(h.source != "node" for h, _ in pool.usable):
         return
-    for name, wanted in pool.devices.items():
-        offered = sum(_devices_on(host, fit, name, wanted) for host, fit in pool.usable)
-        if offered < demand.replicas * wanted:
+    for name, wanted in demand.requests.items():
+        if name in demand.devices:
+            continue
+        amounts = [host.machines[0].amount(name, wanted).high for host, _ in pool.usable]
+        if (
+            math.inf not in amounts
+            and (room := sum(a // wanted for a in amounts)) < demand.replicas
+        ):
             yield diagnostic(
-                "too-few-devices",
+                "too-little-room",
                 demand.workload.place,
                 workload=demand.id,
+                amount=f"{format_quantity(name, wanted)} of {name}",
                 replicas=demand.replicas,
-                resource=name,
-                room=int(offered // wanted),
+                room=room,
             )
-        if surges(demand.workload.manifest) and offered < _held(name, pool, everyone) + wanted:
-            yield diagnostic(
-                "no-spare-device", demand.workload.place, workload=demand.id, resource=name
-            )
-
-
-def _held(name: str, pool: PoolVerdicts, everyone: Sequence[PoolVerdicts]) -> Fraction | int:
-    """What this workload holds of a device, with the others that can run nowhere else."""
-    mine = {id(host) for host, _ in pool.usable}
-    return sum(
-        each.devices.get(name, 0)
-        * (len(each.usable) if each.demand.workload.is_daemonset else each.demand.replicas)
-        for each in everyone
-        if each.usable and all(id(host) in mine for host, _ in each.usable)
-    )
-
-
-def _devices_on(host: Host, fit: Fit, name: str, wanted: Fraction) -> float:
-    """The most of a resource, or of a DeviceClass, that pods of this size can use there."""
-    if "/" in name:
-        each = max(float(machine.amount(name, wanted).high) for machine in fit.machines)
-    else:
-        each = math.inf if host.devices is None else len(host.devices)
-    usable = each if math.isinf(each) else each // wanted * wanted
-    return min(usable * host.max_nodes, float(host.limits.get(name, math.inf)))

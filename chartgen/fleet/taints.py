@@ -12,6 +12,7 @@ def _tolerating(effect: str, *conditions: str) -> list[Map]:
     return [{"key": key, "operator": "Exists", "effect": effect} for key in keys]
 
 
+_KEEPING_AWAY = ("NoSchedule", "NoExecute")
 _EVERY_POD = _tolerating("NoExecute", "not-ready", "unreachable")
 _DAEMON = _tolerating(
     "NoSchedule", "disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"
@@ -33,10 +34,8 @@ def tolerations_of(demand: Demand, of_class: Sequence[Map]) -> list[Map]:
 
 def taint_reasons(demand: Demand, tolerations: Sequence[Map], host: Host) -> Iterator[Reason]:
     bypasses_scheduler = demand.spec.get("nodeName") and not demand.workload.is_daemonset
-    effects = ("NoExecute",) if bypasses_scheduler else ("NoSchedule", "NoExecute")
-    for taint in host.taints:
-        if taint.get("effect") not in effects or any(_tolerates(t, taint) for t in tolerations):
-            continue
+    effects = ("NoExecute",) if bypasses_scheduler else _KEEPING_AWAY
+    for taint in untolerated(host.taints, tolerations, effects):
         value = label_text(taint.get("value"))
         label = f"{taint.get('key')}={value}" if value else taint.get("key")
         text = f"has the taint {label}:{taint['effect']}"
@@ -45,9 +44,22 @@ def taint_reasons(demand: Demand, tolerations: Sequence[Map], host: Host) -> Ite
             host.is_eks and not demand.workload.is_daemonset and taint["effect"] == "NoSchedule"
         )
         if admitted and taint.get("key") in demand.devices:
-            yield Reason("unknown", f"{text}, which EKS may tolerate for the pod", remedy)
+            yield Reason("unknown", f"{text}, which the platform may tolerate for the pod", remedy)
+        elif demand.unseen:
+            yield Reason("unknown", f"{text}, which {demand.unseen} may tolerate", remedy)
         else:
             yield Reason("no", text, remedy, f"has a taint with the key {taint.get('key')}")
+
+
+def untolerated(
+    taints: Sequence[Map], tolerations: Sequence[Map], effects: Sequence[str] = _KEEPING_AWAY
+) -> list[Map]:
+    """List the taints, of a node or of a device, that keep a pod away."""
+    return [
+        taint
+        for taint in taints
+        if taint.get("effect") in effects and not any(_tolerates(t, taint) for t in tolerations)
+    ]
 
 
 def _tolerates(toleration: Map, taint: Map) -> bool:

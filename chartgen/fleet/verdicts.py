@@ -1,6 +1,7 @@
 """Whether one pool of pods fits one host, and why not."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from chartgen.files.trees import Map, dig
@@ -9,20 +10,25 @@ from chartgen.fleet.demand import REQUIRED, Demand, amounts
 from chartgen.fleet.hosts import Fit, Fleet, Host, Machine, Reason, worst
 from chartgen.fleet.requirements import holds, is_in, unmet
 from chartgen.fleet.taints import taint_reasons, tolerations_of
+from chartgen.gpu.run import Run
+from chartgen.kube.held_devices import is_device_of
 from chartgen.kube.quantities import format_quantity
 
+NO_HANDLER = "lacks the runtime handler of the pod's RuntimeClass"
 _OS = "kubernetes.io/os"
 
 
 class Judge:
     """Judges one demand against many hosts."""
 
-    def __init__(self, demand: Demand, fleet: Fleet, claim_templates: Mapping[str, Map]) -> None:
+    def __init__(self, demand: Demand, fleet: Fleet, claims: Claims, run: Run) -> None:
         self.demand = demand
         self._is_daemon = demand.workload.is_daemonset
-        self.claims = Claims(demand, claim_templates, fleet)
+        self.claims = claims
+        self._run = run
         spec = demand.spec
         found = fleet.runtime_classes.get(spec.get("runtimeClassName") or "")
+        self._handler = dig(found, "handler")
         self._everywhere = list(self._pod_reasons(found, fleet.lists_all_classes))
         selectors = [spec.get("nodeSelector"), dig(found, "scheduling", "nodeSelector")]
         self._selector = [is_in(*pair) for each in selectors for pair in (each or {}).items()]
@@ -62,6 +68,10 @@ class Judge:
                 yield Reason("unknown", f"fits if the cluster has the RuntimeClass {name}", remedy)
         if dig(spec, "affinity", "podAffinity", REQUIRED):
             yield Reason("unknown", "the pod must be near other pods, which are not modelled")
+        if unseen := self.demand.unseen:
+            text = f"the rest of the pod is in {unseen}, which is not among the manifests"
+            yield Reason("unknown", text, f"Give {unseen} with the other manifests.")
+        yield from (Reason("unknown", doubt) for doubt in self.demand.doubts)
 
     def _host_reasons(self, host: Host) -> Iterator[Reason]:
         if not host.machines:
@@ -74,17 +84,54 @@ class Judge:
             if self.requests.get(name, 0) > limit:
                 text = f"is limited to {format_quantity(name, limit)} of {name} in all"
                 yield Reason("no", text, "Raise the NodePool's limits.")
+        handlers = host.runtime_handlers
+        if self._handler and handlers is not None and self._handler not in handlers:
+            others = ", ".join(filter(None, handlers)) or "the default one"
+            text = f"has no runtime handler {self._handler}, only {others}"
+            remedy = (
+                "Render with your --platform, or set the profile's runtimeHandler to one that the "
+                'nodes have, or set its runtimeClassName to "".'
+            )
+            yield Reason("no", text, remedy, NO_HANDLER)
         yield from taint_reasons(self.demand, self._tolerations, host)
         yield from self.claims.reasons(host)
 
     def _machine_reasons(self, host: Host, machine: Machine) -> Iterator[Reason]:
         yield from self._system_reasons(host, machine)
         for name, wanted in self.requests.items():
-            yield from _resource_reasons(machine, name, wanted)
+            for reason in _resource_reasons(machine, name, wanted):
+                if reason.verdict == "no" and not machine.amount(name, wanted).high:
+                    reason = self._stand_in(host, machine, name) or reason
+                yield reason._replace(lacks=name)
         if "pods" in machine.resources:
             yield from _resource_reasons(machine, "pods", Fraction(1))
         yield from self._label_reasons(host, machine)
         yield from machine.doubts
+
+    def _stand_in(self, host: Host, machine: Machine, name: str) -> Reason | None:
+        """Explain a resource that the machine lacks, if it has such devices in another form."""
+        request = self.claims.for_resource(name, math.ceil(self.requests[name]))
+        if request and host.source == "node":
+            text = f"can give {name} only through DRA, with the feature gate DRAExtendedResource"
+            remedy = "Check that the gate is on, or render with --access dra."
+            need = None if host.devices is None else self.claims.need(request, host.devices)
+            if need is None or len(need.sources) >= need.amount:
+                return Reason("unknown", text, remedy)
+            if need.sources:
+                return Reason("no", f"has fewer than {need.amount} of {name}, all through DRA")
+        for vendor, profile in self._run.profiles.items():
+            if not is_device_of(name, profile):
+                continue
+            offered = sorted(
+                other
+                for other, amount in machine.resources.items()
+                if amount.high and is_device_of(other, profile) and "monitoring" not in other
+            )
+            if offered:
+                setting = f"{self._run.key}.{vendor}.resourceName"
+                text = f"offers no {name}, but it does offer {', '.join(offered)}"
+                return Reason("no", text, f"To ask for that, set {setting}={offered[0]}.")
+        return None
 
     def _system_reasons(self, host: Host, machine: Machine) -> Iterator[Reason]:
         system = dig(self.demand.spec, "os", "name")

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from chartgen.files.yaml import dump_all
-from tests.support.builders import python_outcome, workload
+from tests.support.builders import main_container, pod, python_outcome, workload
 from tests.support.tools import chartgen
 
 TYPE = "node.kubernetes.io/instance-type"
@@ -26,13 +26,15 @@ class Fitted:
         return "\n".join(self.nodes()[name]["reasons"])
 
 
-def fit_text(manifests, fleet, *flags, expect=0):
+def fit_run(manifests, fleet, *flags, expect=None):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "fleet.json")
         path.write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": fleet}))
-        return chartgen(
-            "fit", "--fleet", path, *flags, stdin=dump_all(manifests), expect=expect
-        ).out
+        return chartgen("fit", "--fleet", path, *flags, stdin=dump_all(manifests), expect=expect)
+
+
+def fit_text(manifests, fleet, *flags, expect=0):
+    return fit_run(manifests, fleet, *flags, expect=expect).out
 
 
 def fit(manifests, fleet, *flags, expect=0):
@@ -47,6 +49,31 @@ def with_gpu(manifest=None, **gpu):
 
 def asking(**requests):
     return workload(container={"resources": {"limits": requests}})
+
+
+def dra_object(kind, name, spec):
+    return {
+        "apiVersion": "resource.k8s.io/v1",
+        "kind": kind,
+        "metadata": {"name": name},
+        "spec": spec,
+    }
+
+
+def device_class(expression="device.driver == 'gpu.nvidia.com'", **spec):
+    selectors = [{"cel": {"expression": expression}}]
+    return dra_object("DeviceClass", "gpu.nvidia.com", {"selectors": selectors, **spec})
+
+
+def claim_template(name, **exactly):
+    request = {"name": "gpu", "exactly": {"deviceClassName": "gpu.nvidia.com", **exactly}}
+    return dra_object("ResourceClaimTemplate", name, {"spec": {"devices": {"requests": [request]}}})
+
+
+def claiming(manifest, name, key="resourceClaimTemplateName"):
+    pod(manifest)["resourceClaims"] = [{"name": "gpu", key: name}]
+    main_container(manifest)["resources"] = {"claims": [{"name": "gpu"}]}
+    return manifest
 
 
 def requirement(key, operator, *values):

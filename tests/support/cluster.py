@@ -1,6 +1,7 @@
 """One test's view of the control plane: a namespace of its own, and no nodes to begin with."""
 
 import secrets
+import time
 
 from tests.support.control_plane import wait_for
 from tests.support.tools import HelmCli
@@ -145,6 +146,22 @@ class Cluster:
             return len(done) == len(pods) == count and done
 
         pods = wait_for(decided, f"the scheduler to try {count} pods")
+        return {pod["metadata"]["name"]: pod["spec"].get("nodeName") for pod in pods}
+
+    def settled(self, count):
+        """Like `scheduled`, but it waits for a pod that was tried before its claim existed."""
+
+        def is_decided(pod):
+            messages = [each.get("message", "") for each in pod["status"].get("conditions", ())]
+            is_refused = any("Insufficient" in m or "cannot allocate all" in m for m in messages)
+            return pod["spec"].get("nodeName") or is_refused
+
+        def decided():
+            time.sleep(0.5)  # Listing many pods takes time from the scheduler.
+            pods = self.pods()
+            return len(pods) == count and all(map(is_decided, pods)) and pods
+
+        pods = wait_for(decided, f"the scheduler to place or refuse {count} pods")
         return {pod["metadata"]["name"]: pod["spec"].get("nodeName") for pod in pods}
 
     def wait_for_nodes(self, expected):
