@@ -59,6 +59,12 @@ def verdict_rows(assessment: Assessment) -> Iterator[Row]:
         for host, fit in pool.fits:
             topic = next((reason.topic or reason.text for reason in fit.reasons), "")
             groups.setdefault((fit.verdict, topic), []).append((host, fit))
+        # The plain pod of a split DaemonSet needs no node if every node has the GPU pod.
+        is_placed = bool(pool.usable) or (
+            pool.demand.workload.is_daemonset
+            and vendor_of(pool, assessment.workloads, assessment.profiles) is None
+            and any(each.usable for each in siblings_of(pool, assessment.workloads))
+        )
         rows: list[Row] = []
         for verdict in _ORDER:
             alike = sorted(
@@ -66,7 +72,7 @@ def verdict_rows(assessment: Assessment) -> Iterator[Row]:
             )
             if len(alike) > _MOST_ROWS:
                 alike[_MOST_ROWS - 1 :] = [[pair for g in alike[_MOST_ROWS - 1 :] for pair in g]]
-            rows += (_row(pool, group) for group in alike)
+            rows += (_row(pool, group, is_placed) for group in alike)
         for index, row in enumerate(rows):
             yield row._replace(workload="" if index else pool.demand.id)
 
@@ -95,10 +101,10 @@ def coverage_rows(assessment: Assessment) -> Iterator[tuple[str, str, str]]:
             yield "" if index else pool.demand.workload.original_id, gets_text, _nodes(names)
 
 
-def _row(pool: PoolVerdicts, group: Sequence[tuple[Host, Fit]]) -> Row:
+def _row(pool: PoolVerdicts, group: Sequence[tuple[Host, Fit]], is_placed: bool) -> Row:
     fits = [fit for _, fit in group]
     # Where a workload has a home, that other nodes refuse it needs no remedy.
-    troubling = fits[0].verdict == "unknown" or not pool.usable
+    troubling = fits[0].verdict == "unknown" or not is_placed
     reasons = dict.fromkeys(reason for fit in fits for reason in fit.reasons)
     remedies = [each.remedy for each in reasons if each.remedy and (troubling or each.near)]
     why = _why(fits) if reasons else _volume_note(pool, fits)

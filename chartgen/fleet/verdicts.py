@@ -157,7 +157,7 @@ class Judge:
         empty = [Reason("no", "the pod's required affinity has only empty terms", "Remove them.")]
         nearest = min(attempts, key=_distance, default=empty)
         if len(attempts) > 1 and nearest[0].verdict == "no" and not nearest[0].near:
-            text = f"{nearest[0].text}; the pod's {len(attempts) - 1} other choices fail too"
+            text = f"{nearest[0].text}, and matches no other term of the pod's affinity"
             return [nearest[0]._replace(text=text), *nearest[1:]]
         return nearest
 

@@ -203,3 +203,7 @@ def test_an_overhead_that_is_no_quantity_is_refused():
     arguments = ("fit", "--fleet", EXAMPLES / "fleets/nodes.yaml")
     stdin = dump(workload(overhead={"cpu": "lots"}))
     assert "'lots' is not a quantity" in refused("invalid-workload", *arguments, stdin=stdin)
+
+
+def test_a_plain_pod_that_no_node_needs_gets_no_remedy():
+    assert "Remedies" not in fit_text(with_gpu(workload("DaemonSet")), [GPU_NODE])
