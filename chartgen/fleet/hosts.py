@@ -24,6 +24,7 @@ class Reason(NamedTuple):
     topic: str = ""
     near: bool = False  # The hardware is right, and a change to the pool would cure it.
     lacks: str = ""  # The resource or DeviceClass of which there is too little, if that is why.
+    gap: float = 1  # How far off it is, up to 1. Of several machines, the nearest is quoted.
 
 
 class Amount(NamedTuple):
@@ -69,6 +70,8 @@ class Machine:
     accelerators: frozenset[str] = frozenset()  # Resource names of the hardware that it has.
     volume_limit: int | None = None
     doubts: Sequence[Reason] = ()
+    capacity: Mapping[str, int] = field(default_factory=dict)  # What counts against pool limits.
+    taints: Sequence[Map] = ()  # Beside those of its host.
 
     def amount(self, resource: str, wanted: Fraction) -> Amount:
         return self.resources.get(resource) or self.other_resource(resource, wanted)
