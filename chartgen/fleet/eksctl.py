@@ -16,19 +16,32 @@ from chartgen.fleet.hosts import (
     Label,
     Machine,
     Reason,
+    exactly,
     label_map,
     label_text,
     not_known,
 )
-from chartgen.fleet.instances import TYPE_LABEL, Instance, device_amount, instance, vendor_behind
+from chartgen.fleet.instances import (
+    EC2_TYPE,
+    EFA,
+    GIB,
+    TYPE_LABEL,
+    Instance,
+    device_amount,
+    disk_amount,
+    instance,
+    vendor_behind,
+)
+from chartgen.fleet.late_labels import late_label
 from chartgen.fleet.nodes import TAINT, checked_taints
-from chartgen.fleet.requirements import is_in
+from chartgen.fleet.requirements import OLD_NAMES, is_in, with_old_names
 from chartgen.kube.field_types import shape_problems
 from chartgen.kube.manifests import name_of
 
 _GROUP: Map = {
     **dict.fromkeys(("name", "instanceType", "amiFamily", "ami"), str),
-    **dict.fromkeys(("minSize", "maxSize", "desiredCapacity", "maxPodsPerNode"), int),
+    **dict.fromkeys(("minSize", "maxSize", "desiredCapacity", "maxPodsPerNode", "volumeSize"), int),
+    "efaEnabled": bool,
     "instanceTypes": [str],
     "instancesDistribution": {"instanceTypes": [str]},
     "availabilityZones": [str],
@@ -43,6 +56,7 @@ _SET_BY_AWS = re.compile(
 )
 # Labels under those domains that no node of an eksctl group has.
 _SET_BY_OTHERS = re.compile(r"karpenter|/instance-(gpu|accelerator)|/accelerator$|^node-role\.")
+_BOOT_SCRIPTS = ("overrideBootstrapCommand", "preBootstrapCommands", "bottlerocket")
 _FAMILIES = re.compile(r"amazonlinux2(023)?|bottlerocket(fips)?|ubuntu.*|windows.*")
 
 
@@ -56,6 +70,10 @@ def add_cluster(fleet: Fleet, config: Map, place: Place) -> None:
                 fleet.diagnostics.append(said)
     if dig(config, "autoModeConfig", "enabled"):
         fleet.hosts.append(_opaque("auto-mode", "Give its NodePools with --fleet."))
+    if config.get("karpenter"):
+        fleet.hosts.append(_opaque("karpenter", "Give its NodePools with --fleet."))
+    if config.get("remoteNetworkConfig"):
+        fleet.hosts.append(_opaque("hybrid-nodes", "Check them with --cluster."))
     if config.get("fargateProfiles"):
         fargate = _opaque("fargate", "")
         fargate.machines[0].other_resource = lambda name, _: NONE if "/" in name else not_known("")
@@ -65,7 +83,11 @@ def add_cluster(fleet: Fleet, config: Map, place: Place) -> None:
 def _opaque(name: str, remedy: str) -> Host:
     doubt = Reason("unknown", "is not described in a ClusterConfig", remedy)
     machine = Machine(
-        {}, {}, lambda _: Label("unknown"), lambda _, __: not_known(""), doubts=[doubt]
+        {},
+        {},
+        lambda _: Label("unknown"),
+        lambda _, __: not_known("it is not described", remedy),
+        doubts=[doubt],
     )
     return Host(name, "group", [machine], max_nodes=math.inf)
 
@@ -80,7 +102,12 @@ class _Group:
         self.image = entry.get("amiFamily") or "AmazonLinux2023"
         self._family = self.image.lower()
         self._own_image = (entry.get("ami") or "").startswith(("ami-", "resolve:"))
-        self.instances = [instance(name) for name in self._types()]
+        self.instances = [
+            # Anything but a type's name, such as ${TYPE}, leaves the type open.
+            instance(name if EC2_TYPE.fullmatch(name) else "")
+            for name in self._types()
+        ]
+        self._boot_script = " ".join(str(entry.get(key) or "") for key in _BOOT_SCRIPTS).strip()
 
     def host(self) -> Host:
         machines = [self._machine(each) for each in self.instances]
@@ -132,14 +159,35 @@ class _Group:
         resources |= {
             name: self._devices(row, count) for name, count in row.device_counts().items()
         }
+        resources |= {"ephemeral-storage": self._disk(row), EFA: self._efa()}
         return Machine(
-            {**dict(self._labels(row)), **label_map(self._entry.get("labels"))},
+            with_old_names({**dict(self._labels(row)), **label_map(self._entry.get("labels"))}),
             resources,
-            lambda key: self._other_label(row, key),
+            lambda key: self._other_label(row, OLD_NAMES.get(key, key)),
             lambda name, wanted: _other_resource(row, name, wanted),
             row.accelerators,
             row.volume_limit(extra_disks),
         )
+
+    def _disk(self, row: Instance) -> Amount:
+        if self._entry.get("launchTemplate"):
+            return Amount(GIB, math.inf, "its launch template sets the disk size")
+        disk = disk_amount((self._entry.get("volumeSize") or 80) * GIB)
+        other_disks = row.local_nvme_gb != 0 or self._entry.get("additionalVolumes")
+        if other_disks and (self._boot_script or self._own_image):
+            return Amount(disk.low, math.inf, "its image or boot commands may add other disks")
+        return disk
+
+    def _efa(self) -> Amount:
+        if self._entry.get("launchTemplate"):
+            return not_known("its launch template sets the network interfaces")
+        if not self._entry.get("efaEnabled"):
+            return Amount(0, 0, "EFA is off", "Set efaEnabled: true on the node group.")
+        # Every node gets as many interfaces as the group's smallest type takes.
+        counts = [each.efa for each in self.instances if each.efa is not None]
+        if len(counts) < len(self.instances):
+            return Amount(1, math.inf, "the table of instance types does not say how many")
+        return exactly(min(counts))
 
     def _devices(self, row: Instance, count: int) -> Amount:
         unconfirmed = row.vendor == "aws" and self._family.startswith("bottlerocket")
@@ -171,7 +219,9 @@ class _Group:
         zones = self._entry.get("availabilityZones") or self._config.get("availabilityZones")
         if key == _ZONE and zones:
             return Label("chosen", [is_in(key, *zones)])
-        late = row.late_label(key)
+        late = late_label(key, row, "aws", may_have_devices=row.may_have_devices)
+        if key in self._boot_script and late.state == "absent":
+            return Label("late")
         if late.state == "late" or vendor_behind(key):
             return late if row.type else Label("late")
         if _SET_BY_AWS.search(key) and not _SET_BY_OTHERS.search(key):
@@ -184,7 +234,9 @@ def _other_resource(row: Instance, name: str, _: Fraction) -> Amount:
         return not_known("hugepages are reserved by software on the node")
     owner = vendor_behind(name)
     if not row.type:
-        return not_known("AWS chooses its instance type", "List the types in instanceTypes.")
+        return not_known(
+            "the file does not name its instance type", "List the types in instanceTypes."
+        )
     if owner and owner != row.vendor and not row.may_have_devices:
         return NONE
     return not_known("that depends on the device plugins that you install")

@@ -3,16 +3,18 @@
 import csv
 import math
 import re
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from chartgen.fleet.hosts import ABSENT, Amount, Label, exactly, not_known
+from chartgen.fleet.hosts import Amount, exactly, not_known
 
-MIB = 2**20
+MIB, GIB = 2**20, 2**30
+EFA = "vpc.amazonaws.com/efa"
+EC2_TYPE = re.compile(r"[a-z][a-z0-9-]*\.[a-z0-9-]+")
 TYPE_LABEL = "node.kubernetes.io/instance-type"
-_TABLE = Path(__file__).with_name("ec2-accelerated.csv")
 _RESOURCES = {
     "nvidia": "nvidia.com/gpu",
     "amd": "amd.com/gpu",
@@ -27,13 +29,14 @@ _VENDOR_WORDS = {
     "amd": r"amd\.com/|amd-v?gpu|1002",
     "habana": r"habana\.ai/|1da3|/gaudi",
     "aws": r"amazon\.com/neuron",
+    "google": r"google\.com/(gke-)?tpu",
     "intel": r"gpu\.intel\.com/|intel\.feature\.node\.kubernetes\.io/gpu",
 }
 ACCELERATED_CATEGORIES = ("dl", "f", "g", "gr", "inf", "p", "trn", "vt")
 
 
 class Instance(NamedTuple):
-    """One EC2 instance type.
+    """One instance type. What follows from its name holds for EC2 alone.
 
     Of a type that is not in the table, only the name is known.
     """
@@ -48,6 +51,9 @@ class Instance(NamedTuple):
     ebs_limit: int = 0
     max_pods: int = 0
     gpu_memory_mib: int = 0
+    efa: int | None = None
+    hypervisor: str = ""  # "none" on bare metal.
+    local_nvme_gb: int | None = None
 
     @property
     def family(self) -> str:
@@ -83,6 +89,11 @@ class Instance(NamedTuple):
             counts["aws.amazon.com/neuroncore"] = self.devices * _NEURON_CORES[self.model]
         return counts
 
+    def capacity(self) -> dict[str, int]:
+        """What one node counts against a pool's limits, as far as it is known."""
+        sizes = {"cpu": self.vcpus, "memory": self.memory_mib * MIB, **self.device_counts()}
+        return {name: size for name, size in sizes.items() if size}
+
     def volume_limit(self, extra_disks: int = 0) -> int | None:
         """Count the volumes that pods can attach.
 
@@ -108,15 +119,16 @@ class Instance(NamedTuple):
         memory = Amount(low * MIB, high * MIB, "that is near all that the system leaves")
         return {"cpu": Amount(cpu, cpu), "memory": memory, "ephemeral-storage": disk}
 
-    def late_label(self, key: str) -> Label:
-        """Say whether software may add this label after boot.
 
-        Node Feature Discovery and the vendors' labellers run on the node, once it is up.
-        """
-        owner = vendor_behind(key)
-        if owner:
-            return Label("late") if owner == self.vendor or self.may_have_devices else ABSENT
-        return Label("late") if "feature.node.kubernetes.io/" in key else ABSENT
+def disk_amount(size: Fraction | int) -> Amount:
+    """Say how much of a disk is left for pods: the kubelet keeps a tenth of it, and 1Gi."""
+    low, high = size * 85 // 100 - GIB, size * 9 // 10
+    return Amount(max(low, 0), high // MIB * MIB, "that is near all that the system leaves")
+
+
+def estimated_cpu(vcpus: int) -> Amount:
+    """Say how many CPUs AKS and GKE leave for pods, with a margin."""
+    return Amount(vcpus - Fraction(10 + vcpus, 100), vcpus, "the system keeps some for itself")
 
 
 def device_amount(count: Fraction | int, lacks_driver: bool, may_lack_driver: bool) -> Amount:
@@ -135,9 +147,14 @@ def vendor_behind(name: str) -> str | None:
     return next((vendor for vendor, words in _VENDOR_WORDS.items() if re.search(words, name)), None)
 
 
+def table_rows(file_name: str) -> Iterator[dict[str, str]]:
+    """Read one of the tables that are kept beside this module."""
+    lines = Path(__file__).with_name(file_name).read_text("utf-8").splitlines()
+    return csv.DictReader(line for line in lines if not line.startswith("#"))
+
+
 @cache
 def table() -> dict[str, Instance]:
-    lines = (line for line in _TABLE.read_text("utf-8").splitlines() if not line.startswith("#"))
     return {
         row["instance_type"]: Instance(
             type=row["instance_type"],
@@ -150,8 +167,11 @@ def table() -> dict[str, Instance]:
             ebs_limit=int(row["ebs_limit"] or 0),
             max_pods=int(row["max_pods"] or 0),
             gpu_memory_mib=int(row["gpu_memory_mib"] or 0),
+            efa=int(row["efa"]) if row["efa"] else None,
+            hypervisor=row["hypervisor"],
+            local_nvme_gb=int(row["local_nvme_gb"]) if row["local_nvme_gb"] else None,
         )
-        for row in csv.DictReader(lines)
+        for row in table_rows("ec2-accelerated.csv")
     }
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.trees import Map, dig
-from chartgen.fleet import eksctl, karpenter, nodes, overlays
+from chartgen.fleet import compute_classes, eksctl, karpenter, nodes, overlays
 from chartgen.fleet.demand import TOLERATION, amounts
 from chartgen.fleet.hosts import Fleet
 from chartgen.kube.field_types import shape_problems
@@ -19,6 +19,7 @@ _SHAPES: dict[str, Map] = {
     **karpenter.SHAPES,
     "NodeOverlay": overlays.SHAPE,
     "ClusterConfig": eksctl.SHAPE,
+    "ComputeClass": compute_classes.SHAPE,
     "DeviceClass": {"spec": {"selectors": [{}]}},
     "RuntimeClass": {
         "scheduling": {"nodeSelector": {}, "tolerations": [TOLERATION]},
@@ -26,7 +27,12 @@ _SHAPES: dict[str, Map] = {
     },
 }
 _BY_LOWER_CASE = {kind.lower(): kind for kind in _SHAPES}
-_GROUPS = {"Node": "", "NodePool": "karpenter.sh", "ClusterConfig": "eksctl.io"}
+_GROUPS = {
+    "Node": "",
+    "NodePool": "karpenter.sh",
+    "ClusterConfig": "eksctl.io",
+    "ComputeClass": "cloud.google.com",
+}
 
 
 class Placed(NamedTuple):
@@ -62,6 +68,8 @@ def build_fleet(found: Sequence[Placed], listed: set[str]) -> Fleet:
     by_kind: dict[str, dict[str, Placed]] = {kind: {} for kind in _SHAPES}
     for each in found:
         kind = each.manifest["kind"]
+        if kind == "NodePool" and not each.manifest.get("metadata"):  # An excerpt from a manual.
+            each.manifest["metadata"] = {"name": f"nodepool-{len(by_kind[kind]) + 1}"}
         with _reading(each):
             if (right := _BY_LOWER_CASE.get(kind.lower(), kind)) != kind:
                 raise ValueError(f"its kind is in the wrong case; write {right}")
@@ -89,9 +97,13 @@ def build_fleet(found: Sequence[Placed], listed: set[str]) -> Fleet:
     for each in by_kind["NodeOverlay"].values():
         with _reading(each):
             all_overlays.append(overlays.read_overlay(*each))
+    node_classes = {kind: named(kind) for kind in karpenter.CLOUDS}
     for each in by_kind["NodePool"].values():
         with _reading(each):
-            karpenter.add_pool(fleet, *each, all_overlays, named("EC2NodeClass"))
+            karpenter.add_pool(fleet, *each, all_overlays, node_classes)
+    for each in by_kind["ComputeClass"].values():
+        with _reading(each):
+            fleet.hosts.append(compute_classes.class_host(each.manifest))
     fleet.diagnostics = list(dict.fromkeys(fleet.diagnostics))
     return fleet
 

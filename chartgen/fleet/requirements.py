@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from chartgen.files.trees import Map
 from chartgen.fleet.hosts import Host, Label, Machine, Reason, label_text
@@ -12,6 +12,24 @@ _COMPARISONS = {"Gt": operator.gt, "Lt": operator.lt, "Gte": operator.ge, "Lte":
 OPERATORS = ("In", "NotIn", "Exists", "DoesNotExist", *_COMPARISONS)
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 _ANY_OTHER = "\0"
+
+# The names that labels had in beta. Nodes still carry them, and Karpenter reads them as the new.
+OLD_NAMES = {
+    "beta.kubernetes.io/arch": "kubernetes.io/arch",
+    "beta.kubernetes.io/os": "kubernetes.io/os",
+    "beta.kubernetes.io/instance-type": "node.kubernetes.io/instance-type",
+    "failure-domain.beta.kubernetes.io/zone": "topology.kubernetes.io/zone",
+    "failure-domain.beta.kubernetes.io/region": "topology.kubernetes.io/region",
+}
+
+
+def with_old_names(labels: Mapping[str, str]) -> dict[str, str]:
+    return {**{old: labels[new] for old, new in OLD_NAMES.items() if new in labels}, **labels}
+
+
+def is_placeholder(value: object) -> bool:
+    """Whether a value is still to be filled in, as `${TYPE}` or `<type>` is."""
+    return isinstance(value, str) and bool(re.search(r"[$<{]", value))
 
 
 def is_in(key: str, *values: object) -> Map:
@@ -49,18 +67,21 @@ def unmet(
                 text = (
                     f"has the label {key}={machine.labels[key]}, and the pod needs {_words(wanted)}"
                 )
-                reasons.append(_selector_reason(key, text))
+                reasons.append(_selector_reason(key, text)._replace(gap=0.5))
         elif reason := _unfixed(key, wanted, machine.other_label(key), host, is_daemon):
             reasons.append(reason)
     return reasons
 
 
 def outcomes(wanted: Sequence[Map], label: Label) -> set[bool]:
-    """Whether `wanted` holds, for every kind of value that the label's limits allow."""
+    """Whether `wanted` holds, for every kind of value that the label's limits allow.
+
+    A limit with `orAbsent` applies only if the label is there.
+    """
     return {
         all(holds(each, value) for each in wanted)
         for value in _telling_values([*wanted, *label.limits])
-        if all(holds(each, value) for each in label.limits)
+        if all(holds(it, value) or (value is None and "orAbsent" in it) for it in label.limits)
     }
 
 
@@ -71,17 +92,18 @@ def _unfixed(
     holds_if_absent = all(holds(each, None) for each in wanted)
     # Karpenter must choose a node before it boots. A DaemonSet simply arrives later.
     too_late = label.state == "late" and host.source == "pool" and not is_daemon
-    if too_late and not holds_if_absent:
+    possible = outcomes(wanted, label)
+    if too_late and not holds_if_absent and True in possible:
         return Reason(
             "no",
             f"gets the label {key} only after boot, so Karpenter launches no node for it",
             "Declare it in the NodePool's template labels, or select by a label that Karpenter "
-            "knows, such as karpenter.k8s.aws/instance-gpu-name.",
+            "knows, such as karpenter.k8s.aws/instance-gpu-name or "
+            "karpenter.azure.com/sku-gpu-name.",
             near=True,
         )
     if label.state == "absent" or too_late:
         return None if holds_if_absent else _selector_reason(key, f"has no label {needs}")
-    possible = outcomes(wanted, label)
     if True not in possible:
         return _selector_reason(key, f"cannot have {needs}")
     if False not in possible or label.state == "chosen":

@@ -90,8 +90,12 @@ def cluster_config(*groups, version="1.34", key="managedNodeGroups"):
     }
 
 
-def node_pool(name, *requirements, labels=None, **spec):
-    template = {"metadata": {"labels": labels}, "spec": {"requirements": list(requirements)}}
+def node_pool(name, *requirements, labels=None, group="karpenter.k8s.aws", **spec):
+    reference = {"group": group, "name": name}
+    template = {
+        "metadata": {"labels": labels},
+        "spec": {"requirements": list(requirements), "nodeClassRef": reference},
+    }
     return {
         "apiVersion": "karpenter.sh/v1",
         "kind": "NodePool",

@@ -79,7 +79,8 @@ def test_eks_labels_its_nvidia_nodes_from_1_35(version, expected):
         (asking(**{GPU: 1}), [requirement(f"{AWS}gpu-manufacturer", "In", "amd")], "no"),
         (asking(**{GPU: 1}), [requirement(f"{AWS}family", "In", "g6f")], "no"),
         (asking(**{GPU: 1}), [requirement(f"{AWS}family", "In", "g9")], "unknown"),
-        (asking(**{GPU: 1}), [G4DN, requirement(f"{AWS}hypervisor", "In", "nitro")], "unknown"),
+        (asking(**{GPU: 1}), [G4DN, requirement(f"{AWS}hypervisor", "In", "nitro")], "fits"),
+        (asking(**{GPU: 1}), [G4DN, requirement(f"{AWS}ebs-bandwidth", "Gt", "9")], "unknown"),
         (asking(**{GPU: 4}), [requirement(f"{AWS}gpu-count", "Lte", "2")], "no"),
         (
             asking(**{"aws.amazon.com/neuroncore": 4}),
@@ -141,6 +142,7 @@ def overlay(name, capacity, weight=None, requirements=()):
         "kind": "NodeOverlay",
         "metadata": {"name": name},
         "spec": spec,
+        "status": {"conditions": [{"type": "Ready", "status": "True"}]},
     }
 
 
@@ -154,7 +156,10 @@ def test_hugepages_need_an_overlay_and_the_printed_one_works(pool):
         "requirements": [requirement(TYPE, "In", "dl1.24xlarge")],
         "capacity": {"hugepages-2Mi": "4400Mi"},
     }
-    assert verdict(gaudi, pool, printed) == "fits"
+    pages = [asking(**{"hugepages-2Mi": "4400Mi"})]
+    assert "only with that feature gate on" in fit(pages, [pool, printed]).reasons("gaudi")
+    assert verdict(gaudi, pool, printed) == "unknown"
+    assert verdict(pages, pool, overlay("ready", **printed["spec"])) == "fits"
 
 
 ENOUGH, LITTLE = {"hugepages-2Mi": "5Gi"}, {"hugepages-2Mi": "1Gi"}
@@ -171,7 +176,7 @@ ENOUGH, LITTLE = {"hugepages-2Mi": "5Gi"}, {"hugepages-2Mi": "1Gi"}
     ],
 )
 def test_how_overlays_combine(overlays, expected, ignored):
-    fitted = fit(with_gpu(vendor="gaudi"), [DL1, *overlays], expect=None)
+    fitted = fit([asking(memory="32Gi", **{"hugepages-2Mi": "4Gi"})], [DL1, *overlays], expect=None)
     assert (fitted.verdicts()["gaudi"], "overlay-ignored" in fitted.codes) == (expected, ignored)
 
 
