@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from chartgen.files.trees import Map, dig
 from chartgen.fleet.claims import Claims
+from chartgen.fleet.class_rules import class_reasons
 from chartgen.fleet.demand import REQUIRED, Demand, amounts
 from chartgen.fleet.hosts import Fit, Fleet, Host, Machine, Reason, worst
 from chartgen.fleet.requirements import holds, is_in, unmet
@@ -107,6 +108,7 @@ class Judge:
             yield from _resource_reasons(machine, "pods", Fraction(1))
         yield from self._label_reasons(host, machine)
         yield from machine.doubts
+        yield from class_reasons(self.demand, self._tolerations, host, machine)
 
     def _stand_in(self, host: Host, machine: Machine, name: str) -> Reason | None:
         """Explain a resource that the machine lacks, if it has such devices in another form."""
@@ -191,16 +193,16 @@ def _resource_reasons(machine: Machine, name: str, wanted: Fraction) -> Iterator
         )
     elif amount.high:
         text = f"has {format_quantity(name, Fraction(amount.high))}, and the pod needs {asked}"
-        yield Reason(
-            "no", text, "Ask for less, or use larger nodes.", f"has less than the pod's {asked}"
-        )
+        remedy, topic = "Ask for less, or use larger nodes.", f"has less than the pod's {asked}"
+        yield Reason("no", text, remedy, topic, gap=float(1 - amount.high / wanted))
     elif name in machine.accelerators and not amount.remedy:
         yield Reason("no", f"offers no {name}", "Install the driver and device plugin there.")
     else:
         yield Reason("no", f"offers no {name}{why}", amount.remedy, near=bool(amount.remedy))
 
 
-def _distance(reasons: list[Reason]) -> tuple[int, int, int]:
+def _distance(reasons: list[Reason]) -> tuple[int, int, float, int]:
     """How far from fitting: wrong hardware counts most, then what a change would cure."""
     refusals = [reason for reason in reasons if reason.verdict == "no"]
-    return sum(not reason.near for reason in refusals), len(refusals), len(reasons)
+    gap = sum(reason.gap for reason in refusals)
+    return sum(not reason.near for reason in refusals), len(refusals), gap, len(reasons)
