@@ -84,13 +84,7 @@ class _Pool:
         self.name = name_of(manifest)
         self.limits = amounts(dig(manifest, "spec", "limits"))
         unfilled = [each for each in wanted if any(map(is_placeholder, each.get("values") or ()))]
-        self._required = by_key(
-            [
-                {**each, "key": OLD_NAMES.get(each.get("key"), each.get("key"))}
-                for each in wanted
-                if each not in unfilled
-            ]
-        )
+        self._required = by_key([_as_meant(each) for each in wanted if each not in unfilled])
         self._labels = {
             "karpenter.sh/nodepool": self.name,
             "karpenter.sh/registered": "true",
@@ -180,6 +174,14 @@ class _Pool:
         if self.cloud.is_static and label.state == "chosen":
             return label._replace(state="unknown")
         return label
+
+
+def _as_meant(requirement: Map) -> Map:
+    """Give a requirement its label's current name, and Azure's GPU family its letter."""
+    key, values = str(requirement.get("key")), requirement.get("values") or ()
+    if key.endswith("/sku-family"):  # YAML reads an unquoted N as false.
+        values = ["N" if value is False else value for value in values]
+    return {**requirement, "key": OLD_NAMES.get(key, key), "values": values}
 
 
 def _class_kind(reference: Map, classes: NodeClasses, hints: Iterator[str]) -> str:

@@ -4,7 +4,7 @@ Each count is the best case, so a pool that is called too small really is.
 """
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
@@ -17,25 +17,35 @@ _NODES = "nodes"
 Number = Fraction | float
 
 
-def limit_shortages(
-    everyone: Sequence[PoolVerdicts], said: Sequence[Diagnostic]
-) -> Iterator[Diagnostic]:
-    """Warn of each workload whose pods do not all fit within its pools' limits.
+def with_limits(said: Sequence[Diagnostic], everyone: Sequence[PoolVerdicts]) -> list[Diagnostic]:
+    """Add a warning for each workload whose pods do not all fit within its pools' limits.
 
-    A workload that has only one pool uses up its share, before the later ones are counted. One
-    that `said` already calls short of devices is not reported again.
+    It names the limit, so it replaces a plain count of that workload's devices.
     """
+    found = list(_shortages(everyone))
+
+    def subject(each: Diagnostic) -> tuple[object, ...]:
+        return each.code, each.place, each.message.split()[0]
+
+    replaced = set(map(subject, found))
+    return [*(each for each in said if subject(each) not in replaced), *found]
+
+
+def _shortages(everyone: Sequence[PoolVerdicts]) -> Iterator[Diagnostic]:
+    """A workload that has only one pool uses up its share before the later ones are counted."""
     daemons = [each for each in everyone if each.demand.workload.is_daemonset]
-    short = {each.message.split()[0] for each in said if each.code == "too-few-devices"}
-    budgets: dict[int, _Budget] = {}
+    hosts = [host for host, _ in everyone[0].fits]
+    if all(host.source == "node" for host in hosts):
+        return
+    budgets = {id(host): _Budget(host, daemons) for host in hosts}
     for pods in everyone:
         wanted = pods.demand.replicas
         if pods.demand.workload.is_daemonset or all(h.source == "node" for h, _ in pods.usable):
             continue
-        own = [budgets.setdefault(id(host), _Budget(host, daemons)) for host, _ in pods.usable]
+        own = [budgets[id(host)] for host, _ in pods.usable]
         rooms = [budget.room(pods, fit) for budget, (_, fit) in zip(own, pods.usable, strict=True)]
         room = sum(count for count, _ in rooms)
-        if room < wanted and pods.demand.id not in short:
+        if room < wanted:
             limits = [it.describe(limit) for it, (_, limit) in zip(own, rooms, strict=True)]
             rivals = [name for budget in own for name in budget.users]
             yield _shortage(pods, int(room), limits, rivals)
@@ -74,7 +84,7 @@ class _Budget:
             if other is host and fit.verdict == "fits"
         ]
         # Pods share nodes, so a limit's use is added up once for each resource that fills them.
-        self._used: dict[tuple[str, str], Number] = Counter()
+        self._used: dict[tuple[str, str], Number] = defaultdict(Fraction)
         self.users: list[str] = []
 
     def describe(self, limit: str) -> str:

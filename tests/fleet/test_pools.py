@@ -126,6 +126,7 @@ def test_selectors(key, value, pool, expected):
         (1, {**cluster_config(), "karpenter": {"version": "1.8.0"}}, "unknown"),
         (1, {key: value for key, value in aws("g6").items() if key != "metadata"}, "fits"),
         (8, azure("family", "N"), "fits"),
+        (8, azure("family", False), "fits"),  # As YAML reads an unquoted N.
         (9, azure("family", "N"), "no"),
         (1, azure("family", "D", "E"), "no"),
         (1, azure("series", "Ds_v5"), "no"),
