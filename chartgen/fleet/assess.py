@@ -14,6 +14,7 @@ from chartgen.fleet.findings import findings
 from chartgen.fleet.hosts import Fit, Fleet, Host
 from chartgen.fleet.likeness import alike_hosts
 from chartgen.fleet.loading import Placed, check_object
+from chartgen.fleet.pool_limits import with_limits
 from chartgen.fleet.pool_verdicts import PoolVerdicts
 from chartgen.fleet.verdicts import Judge
 from chartgen.gpu.run import Run
@@ -48,7 +49,8 @@ def assess(
     pools = [capacity.after_daemonsets(each) for each in pools]
     profiles = {name: run.profiles.get(name, {}) for name in vendors}
     found = findings(pools, fleet.hosts, profiles)
-    return Assessment(pools, [*run.diagnostics, *fleet.diagnostics, *found, *shortages], profiles)
+    said = [*run.diagnostics, *fleet.diagnostics, *found, *with_limits(shortages, pools)]
+    return Assessment(pools, said, profiles)
 
 
 def _judges(
