@@ -33,8 +33,8 @@ def _model_limits(key: str, row: Instance, spelling: str) -> tuple[Map, ...]:
     models = list(profile.get("models", {}).values())
     own = [each for each in models if row.type in each.get("instanceType", ())]
     own = own or [each for each in models if row.model in each.get(spelling, ())]
-    # The profiles have AWS's spelling of every model of theirs that EC2 offers.
-    if not own and spelling != "aws":
+    # A type of the tables that matches none of the profile's models has some other model.
+    if not own and not row.vcpus:
         return ()
     for entry in profile.get("modelLabels", ()):
         if key == entry["key"]:

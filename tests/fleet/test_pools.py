@@ -239,6 +239,7 @@ def test_kubelet_settings_move_what_is_left(kubelet):
         ("eks", aws("g6", group=AUTO)),
         ("eks", group("g6.xlarge")),
         ("aks", azure("name", "Standard_NC4as_T4_v3")),
+        ("aks", azure("name", "Standard_NC4as_T4_v3", "Standard_NV12s_v3")),
         ("gke", compute_class(L4, name="default")),
     ],
 )
