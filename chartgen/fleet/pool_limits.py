@@ -60,7 +60,6 @@ def _shortage(pods: PoolVerdicts, room: int, limits: list[str], rivals: list[str
         demand.workload.place,
         workload=demand.id,
         resource=" and ".join(demand.devices),
-        replicas=demand.replicas,
         pods="1 pod" if demand.replicas == 1 else f"{demand.replicas} pods",
         room=room or "none",
         others=f" They also have to serve {abridged(rivals, 3)}." if rivals else "",
