@@ -101,7 +101,7 @@ class Judge:
         yield from self._system_reasons(host, machine)
         for name, wanted in self.requests.items():
             for reason in _resource_reasons(machine, name, wanted):
-                if reason.verdict == "no" and not machine.amount(name, wanted).high:
+                if not reason.near and not machine.amount(name, wanted).high:
                     reason = self._stand_in(host, machine, name) or reason
                 yield reason._replace(lacks=name)
         if "pods" in machine.resources:

@@ -239,7 +239,6 @@ def test_kubelet_settings_move_what_is_left(kubelet):
         ("eks", aws("g6", group=AUTO)),
         ("eks", group("g6.xlarge")),
         ("aks", azure("name", "Standard_NC4as_T4_v3")),
-        ("aks", azure("name", "Standard_NC4as_T4_v3", "Standard_NV12s_v3")),
         ("gke", compute_class(L4, name="default")),
     ],
 )
@@ -274,6 +273,11 @@ def test_models_and_memory(platform, pool):
 )
 def test_compute_classes(count, fleet, expected):
     assert judged(in_class(count=count), fleet)[0] == expected
+
+
+def test_a_size_whose_name_gives_no_model_is_still_no_other_model():
+    static = {**azure("name", "Standard_NV12s_v3", replicas=1), "status": {"nodes": 1}}
+    assert judged(with_gpu(deviceModels=["b200"]), static)[0] == "no"
 
 
 def test_a_compute_class_serves_the_pods_that_select_it():
