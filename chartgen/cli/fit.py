@@ -26,7 +26,8 @@ _COLOURS = {"fits": "green", "unknown": "yellow", "no": "red"}
     multiple=True,
     type=options.PATH,
     metavar="FILE",
-    help="Nodes from kubectl, an eksctl ClusterConfig, or Karpenter NodePools. Repeatable.",
+    help="Nodes from kubectl, an eksctl ClusterConfig, Karpenter NodePools or GKE "
+    "ComputeClasses. Repeatable.",
 )
 @click.option("--cluster", is_flag=True, help="Ask kubectl for the cluster's nodes.")
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")

@@ -6,7 +6,8 @@ CODES = {
     "invalid-fleet": Wording(
         "error",
         "{problem}.",
-        "Give Nodes from `kubectl get -o yaml`, an eksctl ClusterConfig, or Karpenter NodePools.",
+        "Give Nodes from `kubectl get -o yaml`, an eksctl ClusterConfig, Karpenter NodePools or "
+        "GKE ComputeClasses. A node class counts only beside the NodePool that uses it.",
     ),
     "fits-nowhere": Wording(
         "error",

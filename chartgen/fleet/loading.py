@@ -33,10 +33,6 @@ _GROUPS = {
     "ClusterConfig": "eksctl.io",
     "ComputeClass": "cloud.google.com",
 }
-_GIVE = (
-    "Give Nodes from `kubectl get -o yaml`, an eksctl ClusterConfig, Karpenter NodePools or GKE "
-    "ComputeClasses. A node class counts only beside the NodePool that uses it."
-)
 
 
 class Placed(NamedTuple):
@@ -59,7 +55,7 @@ def load_fleet(files: Sequence[str], *, cluster: bool = False) -> Fleet:
         kinds = ", ".join(sorted(listed)) or "nothing"
         place = Place(", ".join(files))
         raise ChartgenError(
-            "invalid-fleet", place, problem=f"no nodes are described (found: {kinds})", remedy=_GIVE
+            "invalid-fleet", place, problem=f"no nodes are described (found: {kinds})"
         )
     return build_fleet(found, listed)
 
