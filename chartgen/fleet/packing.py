@@ -177,7 +177,8 @@ def _has_room_to_spare(homes: Sequence[Nodes], others: Counts, group: int) -> bo
         spare = min(_within(each.free, need) - _wanted(own, need) + 1 for need in own)
         if math.isinf(spare) or math.isinf(each.number):
             return True
-        devices_to_fill += each.number * max(spare, 1)
+        step = _common_size(each)
+        devices_to_fill += each.number * math.ceil(max(spare, 1) / step) * step
         places += each.number * room(each.free, own, sys.maxsize)
         for index, needs in each.needs.items():
             taken = sum(need.amount for need in needs if sources.intersection(need.sources))
@@ -191,9 +192,20 @@ def _has_room_to_spare(homes: Sequence[Nodes], others: Counts, group: int) -> bo
     return devices_to_fill > devices_taken or places > places_taken
 
 
+def _common_size(nodes: Nodes) -> int:
+    """Give the unit in which devices go: pods of 2 and 4 can only take an even number."""
+    needs = [need for own in nodes.needs.values() for need in own]
+    has_choice = any(len(need.sources) > 1 for need in needs)
+    return 1 if has_choice else math.gcd(*(need.amount for need in needs))
+
+
 def _wanted(needs: Sequence[Need], need: Need) -> int:
     """Add up what a pod may take from the sources of one of its needs."""
     return sum(each.amount for each in needs if overlap([each], [need]))
+
+
+def _one_fewer(counts: Counts) -> Iterator[Counts]:
+    return ((*counts[:at], count - 1, *counts[at + 1 :]) for at, count in enumerate(counts))
 
 
 class _Search:
@@ -219,8 +231,9 @@ class _Search:
             fillings = {
                 used for used, free in self._fillings(each, others) if take(free, own) is None
             }
+            least = {used for used in fillings if fillings.isdisjoint(_one_fewer(used))}
             for _ in range(int(each.number)):
-                if not (remaining := self._subtract(remaining, fillings)):
+                if not (remaining := self._subtract(remaining, least)):
                     return False
         return True
 

@@ -91,6 +91,8 @@ def test_a_daemonset_takes_its_share_of_each_node_of_a_group():
         ([(1, 2), (8, 1)], [8, 8], ["depends-on-order"]),
         ([(1, 100), (8, 100)], [8] * 200, []),
         ([(1, 101), (8, 100)], [8] * 200, ["depends-on-order"]),
+        ([(2, 270), (4, 20)], [8] * 100, []),
+        ([(2, 270), (4, 22)], [8] * 100, ["depends-on-order"]),
         ([(1, 10**9), (2, 10**9)], [8] * 200, ["too-few-devices"] * 2),
     ],
 )
