@@ -1,7 +1,7 @@
 """Live nodes, with their CSINodes and ResourceSlices."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from chartgen.files.trees import Map, dig
@@ -17,6 +17,7 @@ SHAPES: dict[str, Map] = {
         "spec": {"taints": [TAINT]},
         "status": {"allocatable": {}, "capacity": {}, "runtimeHandlers": [{"name": str}]},
     },
+    "DeviceTaintRule": {"spec": {"deviceSelector": {}, "taint": TAINT}},
     "CSINode": {"spec": {"drivers": [{"allocatable": {"count": int}}]}},
     "ResourceSlice": {
         "spec": {"devices": [{**_DEVICE, "basic": _DEVICE}], "pool": {"generation": int}}
@@ -80,7 +81,7 @@ def checked_taints(taints: Sequence[Map] | None) -> list[Map]:
     return list(taints or ())
 
 
-def devices_by_node(slices: Sequence[Map]) -> dict[str, list[Map]]:
+def devices_by_node(slices: Sequence[Map], taint_rules: Sequence[Map] = ()) -> dict[str, list[Map]]:
     """The devices of each pool's newest generation. The key "" holds those of no one node."""
 
     def pool_of(spec: Map) -> tuple[str, str]:
@@ -96,9 +97,20 @@ def devices_by_node(slices: Sequence[Map]) -> dict[str, list[Map]]:
         if (dig(spec, "pool", "generation") or 0) == newest[pool_of(spec)]:
             for entry in spec.get("devices") or ():
                 device = {**entry, **(entry.get("basic") or {})}  # v1beta1 has it under basic.
+                driver, pool = pool_of(spec)
+                names = {"driver": driver, "pool": pool, "device": device.get("name")}
+                device["taints"] = [*(device.get("taints") or ()), *_ruled(taint_rules, names)]
                 node = str(spec.get("nodeName") or device.get("nodeName") or "")
                 found.setdefault(node, []).append({**device, "driver": spec.get("driver")})
     return found
+
+
+def _ruled(rules: Sequence[Map], names: Map) -> Iterator[Map]:
+    """List the taints that DeviceTaintRules put on a device. A rule with no selector has none."""
+    for rule in rules:
+        selector, taint = dig(rule, "spec", "deviceSelector"), dig(rule, "spec", "taint")
+        if taint and selector is not None and all(names.get(k) == v for k, v in selector.items()):
+            yield taint
 
 
 def _attach_limit(csi_node: Map | None) -> int | None:
