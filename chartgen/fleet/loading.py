@@ -83,7 +83,8 @@ def build_fleet(found: Sequence[Placed], listed: set[str]) -> Fleet:
 
     fleet = Fleet([], named("RuntimeClass"), "RuntimeClass" in listed, named("DeviceClass"))
     csi_nodes = named("CSINode")
-    devices = nodes.devices_by_node(list(named("ResourceSlice").values()))
+    taint_rules = list(named("DeviceTaintRule").values())
+    devices = nodes.devices_by_node(list(named("ResourceSlice").values()), taint_rules)
     # Devices that several nodes can reach are not modelled.
     knows_devices = "ResourceSlice" in listed and "" not in devices
     for name, each in by_kind["Node"].items():
@@ -134,7 +135,7 @@ def _from_cluster() -> tuple[list[Map], set[str]]:
     A kind that the cluster lacks, or that the user may not list, stays unknown.
     """
     objects, answered = kubectl_get("nodes"), {"Node"}
-    for kind in ("RuntimeClass", "CSINode", "ResourceSlice", "DeviceClass"):
+    for kind in ("RuntimeClass", "CSINode", "ResourceSlice", "DeviceClass", "DeviceTaintRule"):
         try:
             objects += kubectl_get(kind.lower())
         except ProgramError:

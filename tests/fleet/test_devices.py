@@ -4,7 +4,15 @@ import pytest
 
 from chartgen.files.yaml import dump_all
 from chartgen.fleet.cel import selects
-from tests.fleet.support import asking, claim_template, claiming, device_class, fit, with_gpu
+from tests.fleet.support import (
+    asking,
+    claim_template,
+    claiming,
+    device_class,
+    dra_object,
+    fit,
+    with_gpu,
+)
 from tests.support.builders import pod, workload
 from tests.support.cluster import node, resource_slice, runtime_class, taint
 from tests.support.tools import EXAMPLES, refused
@@ -78,6 +86,14 @@ def test_a_tainted_device(effect, tolerations, verdict):
     fitted = fit([APP, claim_template("t", tolerations=tolerations)], fleet, expect=verdict == "no")
     assert fitted.verdicts() == {"n": verdict}
     assert ("with the taint broken" in fitted.reasons("n")) == (verdict == "no")
+
+
+def test_a_rule_taints_the_devices_that_it_selects():
+    rule = dra_object(
+        "DeviceTaintRule", "r", {"deviceSelector": {"pool": "a"}, "taint": taint("x")}
+    )
+    fleet = [node("a"), node("b"), resource_slice("a", 1), resource_slice("b", 1), rule]
+    assert fit([APP, claim_template("t")], fleet).verdicts() == {"a": "no", "b": "fits"}
 
 
 @pytest.mark.parametrize(("count", "verdict"), [(1, "fits"), (2, "no")])
