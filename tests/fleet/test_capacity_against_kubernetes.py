@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from chartgen.files.trees import dig
 from tests.fleet.support import claim_template, claiming, device_class, fit_run
-from tests.support.builders import workload
+from tests.support.builders import pod, workload
 from tests.support.cluster import node, resource_slice
 
 GPU = "nvidia.com/gpu"
@@ -117,6 +117,17 @@ class Case:
         return play(tuple(free), self.other_pods())
 
 
+def as_pods(manifest):
+    """Make a ReplicaSet's pods here, which takes far less time than its controller does."""
+    if manifest["kind"] != "ReplicaSet":
+        return [manifest]
+    names = (f"{manifest['metadata']['name']}-{n}" for n in range(manifest["spec"]["replicas"]))
+    return [
+        {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": pod(manifest)}
+        for name in names
+    ]
+
+
 def test_strict_passes_the_sets_that_the_scheduler_places(cluster):
     rng = random.Random(os.environ.get("FUZZ", 3))
     cases = [Case(rng, f"s{number}") for number in range(SETS)]
@@ -126,7 +137,8 @@ def test_strict_passes_the_sets_that_the_scheduler_places(cluster):
     daemons = sum(len(case.daemon_pods()) for case in cases)
     cluster.create(*(each for case in cases for each in case.manifests(daemons=True)))
     cluster.settled(daemons)
-    cluster.create(*(each for case in cases for each in case.manifests(daemons=False)))
+    others = (each for case in cases for each in case.manifests(daemons=False))
+    cluster.create(*(made for each in others for made in as_pods(each)))
     bound = cluster.settled(daemons + sum(len(case.other_pods()) for case in cases))
     pending = {name.partition("-")[0] for name, where in bound.items() if not where}
 

@@ -83,6 +83,7 @@ class ControlPlane:
             "--service-account-issuer=https://127.0.0.1",
             "--service-cluster-ip-range=10.96.0.0/16",
             "--allow-privileged",
+            "--delete-collection-workers=8",
             "--disable-admission-plugins=TaintNodesByCondition",
         )
         wait_for(self._ready, "the API server")
