@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from chartgen.chart.from_manifests.nodes import Guarded, Lines
 from chartgen.chart.from_manifests.values import MIXED_FIELDS
+from chartgen.files.trees import leaves
 from chartgen.gpu.lift.signs import Signs
 
 
@@ -21,7 +22,10 @@ class VendorGuard(NamedTuple):
     def around(self, node: Any, data: Any) -> Guarded:
         """A part that names no vendor, such as Ray's num-gpus, serves them all."""
         is_about_nodes = self.is_about_nodes or (isinstance(data, dict) and "affinity" in data)
-        if is_about_nodes or self.signs.is_named_in(str(data)) or "claims" in str(data).lower():
+        holds_a_device = any(
+            step in self.signs.devices for path, _ in leaves(data) for step in path
+        )
+        if is_about_nodes or holds_a_device or self.signs.is_named_in(str(data)):
             return Guarded(f'if eq ({self.vendor_call}) "{self.vendor}"', node)
         return Guarded(f"if {self.vendor_call}", node)
 
@@ -54,4 +58,6 @@ def guard_vendors_parts(tree: Any, manifest: Any, bare: Any, guard: VendorGuard)
 def _keep_a_map(tree: dict[str, Any]) -> None:
     """Without its one guarded entry a map would be null, which Ray refuses as rayStartParams."""
     (only,) = tree.values()
-    tree[""] = Lines((f"{{{{- if not ({only.guard.removeprefix('if ')}) }}}}", "{}", "{{- end }}"))
+    if isinstance(only, Guarded):
+        opposite = f"if not ({only.guard.removeprefix('if ')})"
+        tree[""] = Lines((f"{{{{- {opposite} }}}}", "{}", "{{- end }}"))

@@ -385,14 +385,17 @@ def sorted_lists(objects):
         [holder(name="a", count=2), holder("DaemonSet", "b")],
         [ray()],
         [workload("Job", container=limits({"nvidia.com/mig-1g.5gb": 1}))],
+        [workload("Pod", metadata={"annotations": {"gpu-fraction": "0.5"}})],
         render([workload("DaemonSet")]).objects,
     ],
-    ids=["gke", "two", "ray", "mig", "split"],
+    ids=["gke", "two", "ray", "mig", "fraction", "split"],
 )
 def test_a_gpu_follows_the_values(tmp_path, manifests):
     root = tmp_path / "app"
     done = new_from(root, manifests)
-    assert ("[device-in-template]" in done.err) == ("mig" in str(manifests))
+    assert ("[device-in-template]" in done.err) == any(
+        w in str(manifests) for w in ("mig", "fraction")
+    )
     assert ("+++ chart/" in done.out) == ("chartgen/gpu" not in str(manifests))
     for values, flags, expected in [
         ({}, {"replace": True}, None),
