@@ -63,7 +63,7 @@ CODES = {
     ),
     "too-little-room": Wording(
         "warning",
-        "{workload} needs {amount} for each of {replicas} pods, but its nodes have enough for "
+        "{workload} has {pods}, and each needs {amount}, but its nodes have enough left for "
         "{room}.",
         "The other pods stay Pending, even beside a free device. Request less, or add nodes.",
     ),

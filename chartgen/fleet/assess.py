@@ -14,8 +14,10 @@ from chartgen.fleet.findings import findings
 from chartgen.fleet.hosts import Fit, Fleet, Host
 from chartgen.fleet.likeness import alike_hosts
 from chartgen.fleet.loading import Placed, check_object
+from chartgen.fleet.overhead import Overhead
 from chartgen.fleet.pool_limits import with_limits
 from chartgen.fleet.pool_verdicts import PoolVerdicts
+from chartgen.fleet.shortages import room_shortages
 from chartgen.fleet.verdicts import Judge
 from chartgen.gpu.run import Run
 from chartgen.gpu.transform import find_workloads
@@ -46,10 +48,17 @@ def assess(
     pools = [_verdicts(judge, fleet.hosts, alike) for judge in judges]
     capacity = Capacity(fleet.hosts, alike, [*zip(pools, (j.claims for j in judges), strict=True)])
     shortages = list(capacity.diagnostics())
-    pools = [capacity.after_daemonsets(each) for each in pools]
+    overhead = Overhead(pools)
+    pools = [overhead.applied_to(capacity.after_daemonsets(each)) for each in pools]
     profiles = {name: run.profiles.get(name, {}) for name in vendors}
     found = findings(pools, fleet.hosts, profiles)
-    said = [*run.diagnostics, *fleet.diagnostics, *found, *with_limits(shortages, pools)]
+    said = [
+        *run.diagnostics,
+        *fleet.diagnostics,
+        *found,
+        *room_shortages(pools, overhead),
+        *with_limits(shortages, pools),
+    ]
     return Assessment(pools, said, profiles)
 
 

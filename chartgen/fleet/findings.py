@@ -8,7 +8,7 @@ from chartgen.fleet.hosts import Host, Machine
 from chartgen.fleet.node_traps import node_traps
 from chartgen.fleet.pool_verdicts import PoolVerdicts, siblings_of, vendor_of
 from chartgen.fleet.requirements import holds
-from chartgen.fleet.shortages import room_shortage, volume_shortage
+from chartgen.fleet.shortages import volume_shortage
 from chartgen.kube.held_devices import is_device_of
 
 
@@ -21,7 +21,6 @@ def findings(
             yield from _homeless(pool, vendor, everyone, profiles)
         elif not pool.demand.workload.is_daemonset:
             yield from volume_shortage(pool)
-            yield from room_shortage(pool)
         if pool.usable:
             yield from node_traps(pool, vendor)
     for name, profile in profiles.items():

@@ -91,6 +91,8 @@ class Host:
     max_nodes: float = 1
     limits: Mapping[str, Fraction] = field(default_factory=dict)  # On all its nodes together.
     is_eks: bool = False
+    # For some labels, how many values the pool wants to choose among before it starts a node.
+    min_values: Mapping[str, int] = field(default_factory=dict)
     devices: Sequence[Map] | None = None  # DRA devices, each with its driver; None if not known.
     runtime_handlers: Sequence[str] | None = None  # None if the node does not report them.
 

@@ -69,6 +69,7 @@ def add_pool(
     size = min(float(each) for each in sizes if each is not None)
     # A static pool starts its nodes without looking at any pod, as a node group does.
     host = Host(pool.name, "group" if pool.cloud.is_static else "pool", machines, taints, size)
+    host.min_values = pool.min_values
     fleet.hosts.append(replace(host, limits=limits, is_eks=pool.cloud.tolerates_devices))
     images = [pool.cloud.image_without_driver(each) for each in machines]
     if images and all(images):
@@ -83,6 +84,11 @@ class _Pool:
         check_operators(wanted)
         self.name = name_of(manifest)
         self.limits = amounts(dig(manifest, "spec", "limits"))
+        self.min_values = {
+            str(each.get("key")): each["minValues"]
+            for each in wanted
+            if isinstance(each.get("minValues"), int)
+        }
         unfilled = [each for each in wanted if any(map(is_placeholder, each.get("values") or ()))]
         self._required = by_key([_as_meant(each) for each in wanted if each not in unfilled])
         self._labels = {

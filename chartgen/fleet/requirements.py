@@ -11,6 +11,10 @@ SHAPE = {"key": str, "operator": str, "values": [None]}
 _COMPARISONS = {"Gt": operator.gt, "Lt": operator.lt, "Gte": operator.ge, "Lte": operator.le}
 OPERATORS = ("In", "NotIn", "Exists", "DoesNotExist", *_COMPARISONS)
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
+# A label that states what the hardware is. To change it on a node would only make it untrue.
+_OF_THE_MACHINE = re.compile(
+    r"/(arch$|os$|instance-|sku-|gke-accelerator|gke-tpu|gpu\.(prod|mem|dev))"
+)
 _ANY_OTHER = "\0"
 
 # The names that labels had in beta. Nodes still carry them, and Karpenter reads them as the new.
@@ -118,6 +122,8 @@ def _unfixed(
 
 def _selector_reason(key: str, text: str) -> Reason:
     remedy = "Label the nodes, or change the pod's nodeSelector, affinity or placement."
+    if _OF_THE_MACHINE.search(key) and not text.startswith("has no label"):
+        remedy = "Use machines of the type that the pod asks for, or change its model or selector."
     return Reason("no", text, remedy, topic=f"does not have the label {key} as the pod needs it")
 
 

@@ -1,11 +1,14 @@
 """Whether a workload's nodes have enough volumes, CPUs and memory for all its replicas."""
 
 import math
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import Any
 
-from chartgen.diagnostics import Diagnostic, diagnostic
+from chartgen.diagnostics import Diagnostic, counted, diagnostic
 from chartgen.fleet.hosts import Fit, Host
+from chartgen.fleet.overhead import Overhead
 from chartgen.fleet.pool_verdicts import PoolVerdicts
 from chartgen.kube.quantities import format_quantity
 
@@ -44,24 +47,37 @@ def volume_shortage(pool: PoolVerdicts) -> Iterator[Diagnostic]:
         )
 
 
-def room_shortage(pool: PoolVerdicts) -> Iterator[Diagnostic]:
-    """Warn if the Nodes of a workload with devices run out of something else, such as CPUs."""
-    demand = pool.demand
-    if not pool.devices or demand.replicas < 2 or any(h.source != "node" for h, _ in pool.usable):
-        return
-    for name, wanted in demand.requests.items():
-        if name in demand.devices:
+def room_shortages(everyone: Sequence[PoolVerdicts], overhead: Overhead) -> Iterator[Diagnostic]:
+    """Warn if the Nodes of a workload with devices run out of something else, such as CPUs.
+
+    The DaemonSets come first, and then each earlier workload that has no other nodes to go to.
+    """
+    earlier: dict[frozenset[int], Counter[str]] = {}  # What is asked of each set of nodes.
+    for pool in everyone:
+        demand = pool.demand
+        hosts = {n: host for n, (host, fit) in enumerate(pool.fits) if fit.verdict != "no"}
+        if demand.workload.is_daemonset or {each.source for each in hosts.values()} != {"node"}:
             continue
-        amounts = [host.machines[0].amount(name, wanted).high for host, _ in pool.usable]
-        if (
-            math.inf not in amounts
-            and (room := sum(a // wanted for a in amounts)) < demand.replicas
-        ):
-            yield diagnostic(
-                "too-little-room",
-                demand.workload.place,
-                workload=demand.id,
-                amount=f"{format_quantity(name, wanted)} of {name}",
-                replicas=demand.replicas,
-                room=room,
-            )
+        own = frozenset(hosts)
+        others = [asked for nodes, asked in earlier.items() if nodes <= own]
+        machines = {n: host.machines[0] for n, host in hosts.items()}
+        for name, wanted in demand.requests.items() if pool.devices else ():
+            free = [
+                machine.amount(name, wanted).high - overhead.taken(n, machine, name)[0]
+                for n, machine in machines.items()
+            ]
+            if name in demand.devices or math.inf in free:
+                continue
+            left = sum(free) - sum(asked[name] for asked in others)
+            room = max(min(sum(each // wanted for each in free), left // wanted), 0)
+            if room < demand.replicas:
+                yield diagnostic(
+                    "too-little-room",
+                    demand.workload.place,
+                    workload=demand.id,
+                    amount=f"{format_quantity(name, wanted)} of {name}",
+                    pods=counted(demand.replicas, "pod"),
+                    room=room,
+                )
+        total: Any = demand.total
+        earlier.setdefault(own, Counter()).update(total)

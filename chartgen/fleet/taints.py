@@ -13,6 +13,8 @@ def _tolerating(effect: str, *conditions: str) -> list[Map]:
 
 
 _KEEPING_AWAY = ("NoSchedule", "NoExecute")
+# Taints that tell of a node's state, which no workload should learn to tolerate.
+_OF_A_STATE = ("node.kubernetes.io/", "karpenter.sh/disrupt", "ToBeDeletedByClusterAutoscaler")
 _EVERY_POD = _tolerating("NoExecute", "not-ready", "unreachable")
 _DAEMON = _tolerating(
     "NoSchedule", "disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"
@@ -40,6 +42,10 @@ def taint_reasons(demand: Demand, tolerations: Sequence[Map], host: Host) -> Ite
         label = f"{taint.get('key')}={value}" if value else taint.get("key")
         text = f"has the taint {label}:{taint['effect']}"
         remedy = "Add a toleration to the pod, the profile or the target."
+        if str(taint.get("key")).startswith(_OF_A_STATE):
+            remedy = (
+                "That node is cordoned, leaving or unwell. Uncordon or repair it, or add another."
+            )
         admitted = (
             host.is_eks and not demand.workload.is_daemonset and taint["effect"] == "NoSchedule"
         )

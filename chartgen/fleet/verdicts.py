@@ -53,6 +53,8 @@ class Judge:
         reasons = sorted([*own, *common], key=lambda reason: reason.verdict != "no")
         verdict = worst(reasons)
         usable = tuple(m for m, its in by_machine if "no" not in (verdict, worst(its)))
+        if not self._is_daemon and (doubts := list(_too_few_choices(host, usable))):
+            verdict, reasons = "unknown", [*reasons, *doubts]
         limit = _lowest_volume_limit(usable or host.machines)
         shown = (reason for reason in reasons if reason.verdict == verdict)
         return Fit(verdict, tuple(dict.fromkeys(shown)), usable, limit)
@@ -78,7 +80,8 @@ class Judge:
         if not host.machines:
             yield Reason("no", "has requirements that no instance type meets", "Loosen them.")
         if not host.max_nodes:
-            yield Reason("no", "has a maximum size of 0", "Raise it.")
+            remedy = f"If the machines of {host.name} suit the pod, raise its maximum size."
+            yield Reason("no", "has a maximum size of 0", remedy)
         if pinned := self.demand.spec.get("nodeName"):
             yield from _name_reasons([is_in("metadata.name", pinned)], host)
         for name, limit in host.limits.items():
@@ -162,6 +165,18 @@ class Judge:
             text = f"{nearest[0].text}, and matches no other term of the pod's affinity"
             return [nearest[0]._replace(text=text), *nearest[1:]]
         return nearest
+
+
+def _too_few_choices(host: Host, usable: Sequence[Machine]) -> Iterator[Reason]:
+    """Karpenter starts no node if the pod leaves it fewer choices than `minValues`, by default."""
+    for key, least in host.min_values.items():
+        values = {machine.labels.get(key) for machine in usable}
+        if values and None not in values and len(values) < least:
+            text = (
+                f"has minValues {least} for {key}, and the pod is known to suit only {len(values)}"
+            )
+            remedy = "Lower minValues, or set Karpenter's minValuesPolicy to BestEffort."
+            yield Reason("unknown", text, remedy)
 
 
 def _lowest_volume_limit(machines: Sequence[Machine]) -> int | None:
