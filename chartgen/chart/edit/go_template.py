@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 _COMMENT = re.compile(r"\{\{(?:-\s)?/\*.*?\*/(?:\s-)?\}\}", re.DOTALL)
+# A repeated group is atomic too: in Python 3.11.2, `(?:...)*+` keeps part of a failed try.
 _ACTION = re.compile(
-    r"""\{\{(?:[^"'`}]++|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`|\}(?!\}))*+\}\}"""
+    r"""\{\{(?>[^"'`}]++|"(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'|`[^`]*+`|\}(?!\}))*+\}\}"""
 )
 _KEYWORD = re.compile(r"\{\{(?:-\s)?\s*(\w*)")
 _COMMENT_START = re.compile(r"\{\{(?:-\s)?/\*")

@@ -11,7 +11,8 @@ from chartgen.files.yaml.reader import Duplicate, Reader
 
 # Like Helm, take any line that starts with `---`, even a glued `---apiVersion:`.
 _SEPARATOR = re.compile(r"[\r\n]---")
-_PREAMBLE = re.compile(r"(?:---)?(?:[ \t]*+(?:[#%][^\r\n]*+|\.\.\.)?(?:\r\n?|\n|\Z))*+")
+# A repeated group is atomic too: in Python 3.11.2, `(?:...)*+` keeps part of a failed try.
+_PREAMBLE = re.compile(r"(?:---)?(?>[ \t]*+(?:[#%][^\r\n]*+|\.\.\.)?(?:\r\n?|\n|\Z))*+")
 _TEMPLATE_ACTION = re.compile(r"""^(?:[^"'#\n]*[\s:-])?\{\{""", re.MULTILINE)
 CONFLICT_MARKER = re.compile(r"^<{7} ", re.MULTILINE)
 

@@ -10,8 +10,8 @@ from ruamel.yaml import events
 from chartgen.files.yaml.parser import NextEvent, parse
 from chartgen.files.yaml.scalars import as_key, resolve
 
-_GAP = re.compile(r"(?:\s+|#[^\r\n]*)*+")
-_ANCHOR_AND_TAG = re.compile(r"(?:(?:&[-\w]+|!\S*)(?:\s+|#[^\r\n]*)*+)*+")
+_GAP = re.compile(r"(?>\s+|#[^\r\n]*)*+")
+_ANCHOR_AND_TAG = re.compile(r"(?>(?:&[-\w]+|!\S*)(?>\s+|#[^\r\n]*)*+)*+")
 _NOT_YAML = re.compile(r"\\.|[\x7f-\x9f\u2028\u2029]")
 
 
