@@ -22,6 +22,15 @@ def canonical(tree: Any) -> str:
     return json.dumps(tree, sort_keys=True)
 
 
+def distinct(items: Iterable[Any]) -> list[Any]:
+    """The items without their repeats, in order. They may be maps or lists."""
+    found: list[Any] = []
+    for item in items:
+        if item not in found:
+            found.append(item)
+    return found
+
+
 def dig(tree: Any, *keys: str) -> Any:
     """The value under `keys`, or None when the way there is missing or not made of maps."""
     for key in keys:

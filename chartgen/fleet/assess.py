@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Diagnostic
-from chartgen.files.trees import Map, dig
+from chartgen.files.trees import Map
 from chartgen.files.yaml import Document
 from chartgen.fleet.capacity import Capacity
 from chartgen.fleet.claims import CLAIM_SHAPES, Claims
@@ -22,7 +22,7 @@ from chartgen.fleet.verdicts import Judge
 from chartgen.gpu.run import Run
 from chartgen.gpu.transform import find_workloads
 from chartgen.kube.field_types import shape_problems
-from chartgen.kube.manifests import name_of, object_id, objects_in
+from chartgen.kube.manifests import name_of, namespace_of, object_id, objects_in
 from chartgen.kube.workloads import Workload
 
 
@@ -77,7 +77,7 @@ def _judges(
             name = object_id(manifest)
             for problem in shape_problems(manifest, CLAIM_SHAPES[kind]):
                 raise ChartgenError("invalid-workload", place, workload=name, problem=problem)
-            namespace = str(dig(manifest, "metadata", "namespace") or "")
+            namespace = namespace_of(manifest)
             claims.setdefault(namespace, {})[name] = manifest
             claims.setdefault("", {}).setdefault(name, manifest)
         elif kind == "HorizontalPodAutoscaler":

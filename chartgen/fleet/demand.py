@@ -15,6 +15,7 @@ from chartgen.gpu.workload_checks import check_pool
 from chartgen.kube.field_types import shape_problems
 from chartgen.kube.held_devices import held_devices
 from chartgen.kube.kinds import Pool
+from chartgen.kube.manifests import namespace_of
 from chartgen.kube.quantities import parse_quantity
 from chartgen.kube.workloads import Workload
 
@@ -43,7 +44,7 @@ class Demand:
 
     @property
     def namespace(self) -> str:
-        return str(dig(self.workload.manifest, "metadata", "namespace") or "")
+        return namespace_of(self.workload.manifest)
 
     @property
     def terms(self) -> list[Map] | None:

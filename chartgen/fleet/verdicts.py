@@ -7,6 +7,7 @@ from fractions import Fraction
 from chartgen.files.trees import Map, dig
 from chartgen.fleet.claims import Claims
 from chartgen.fleet.class_rules import class_reasons
+from chartgen.fleet.clouds import OS
 from chartgen.fleet.demand import REQUIRED, Demand, amounts
 from chartgen.fleet.hosts import Fit, Fleet, Host, Machine, Reason, worst
 from chartgen.fleet.requirements import holds, is_in, unmet
@@ -16,7 +17,6 @@ from chartgen.kube.held_devices import is_device_of
 from chartgen.kube.quantities import format_quantity
 
 NO_HANDLER = "lacks the runtime handler of the pod's RuntimeClass"
-_OS = "kubernetes.io/os"
 
 
 class Judge:
@@ -140,11 +140,11 @@ class Judge:
 
     def _system_reasons(self, host: Host, machine: Machine) -> Iterator[Reason]:
         system = dig(self.demand.spec, "os", "name")
-        if not system or (host.source == "node" and not machine.labels.get(_OS)):
+        if not system or (host.source == "node" and not machine.labels.get(OS)):
             return
-        for reason in unmet([is_in(_OS, system)], host, machine, True):
+        for reason in unmet([is_in(OS, system)], host, machine, True):
             text = f"{'does' if reason.verdict == 'no' else 'may'} not run {system}"
-            yield Reason(reason.verdict, text, f"Select nodes by {_OS}.")
+            yield Reason(reason.verdict, text, f"Select nodes by {OS}.")
 
     def _label_reasons(self, host: Host, machine: Machine) -> list[Reason]:
         """The reasons of the affinity term that comes nearest."""

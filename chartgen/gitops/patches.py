@@ -11,7 +11,7 @@ from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import dump
 from chartgen.gitops.json_patch import operations
 from chartgen.gpu.results import Results
-from chartgen.kube.manifests import group_of, name_of, object_id, objects_in
+from chartgen.kube.manifests import group_of, name_of, namespace_of, object_id, objects_in
 
 
 class Patches(NamedTuple):
@@ -64,7 +64,7 @@ def _objects_of(results: Results) -> Iterable[Map]:
 def _by_identity(objects: Iterable[Map]) -> dict[_Identity, list[Map]]:
     found: dict[_Identity, list[Map]] = {}
     for each in objects:
-        namespace = str(dig(each, "metadata", "namespace") or "default")
+        namespace = namespace_of(each) or "default"
         identity = _Identity(group_of(each), each["kind"], name_of(each), namespace)
         found.setdefault(identity, []).append(each)
     return found

@@ -8,7 +8,7 @@ from typing import Any
 
 from chartgen.chart.volatile import MASK
 from chartgen.files.trees import Map, canonical, dig
-from chartgen.kube.manifests import all_objects, name_of
+from chartgen.kube.manifests import all_objects, name_of, namespace_of
 from chartgen.tools.helm import Sourced
 
 _FIRST = {key: rank for rank, key in enumerate(("apiVersion", "kind", "metadata", "name", "key"))}
@@ -67,7 +67,7 @@ def identity_in(text: str) -> tuple[str, str, str]:
 
 
 def identity(manifest: Map) -> tuple[str, str, str]:
-    namespace = str(dig(manifest, "metadata", "namespace") or "")
+    namespace = namespace_of(manifest)
     return str(manifest.get("kind")), name_of(manifest), namespace
 
 

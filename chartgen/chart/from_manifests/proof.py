@@ -34,10 +34,7 @@ def mismatches(
     """
     with tempfile.TemporaryDirectory(prefix="chartgen-") as folder:
         chart = Path(folder, "chart")
-        for change in draft.changes():
-            path = chart / change.name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes((change.after or "").encode())
+        draft.apply_to_copy(chart)
         try:
             text = helm.template(chart, values=values, namespace=namespace, with_crds=True)
             helm.template(

@@ -9,6 +9,7 @@ from chartgen.chart.gpu_values.probing import Reach, with_addition
 from chartgen.chart.gpu_values.renders import Assignment
 from chartgen.chart.gpu_values.scope import Scope
 from chartgen.chart.gpu_values.wants import Want
+from chartgen.files.trees import distinct
 from chartgen.tools.helm import NAMESPACE, RELEASE
 
 # What an unnamed release is called in a render, and what a chart that runs `tpl` takes for it.
@@ -35,7 +36,7 @@ def options_for(want: Want, scope: Scope, reaches: list[Reach]) -> Iterator[Opti
         key = reach.key
         adding = with_addition(scope, key, want.addition)
         option = Option(want, (adding,), key.path, own_part=key.spelt(want.addition))
-        wholes = _distinct([_with_stand_ins(key.spelt(want.after)), key.spelt(want.after)])
+        wholes = distinct([_with_stand_ins(key.spelt(want.after)), key.spelt(want.after)])
         repeating = [
             option._replace(assignments=(Assignment(scope, key.path, whole),), repeats=True)
             for whole in wholes
@@ -82,7 +83,3 @@ def _with_stand_ins(tree: Any) -> Any:
     for name, action in STAND_INS.items() if isinstance(tree, str) else ():
         tree = tree.replace(name, action)
     return tree
-
-
-def _distinct(values: list[Any]) -> list[Any]:
-    return [each for number, each in enumerate(values) if each not in values[:number]]

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from chartgen.files.trees import Map, dig
+from chartgen.files.trees import Map, dig, distinct
 from chartgen.files.yaml import load_map
 from chartgen.gpu.node_affinity import with_any_label, with_no_label
 from chartgen.gpu.opencl_icd import ICD_FOLDER
@@ -119,10 +119,10 @@ class Signs:
         return _any_of([each["images"] for each in self.traces if "images" in each])
 
     def _values(self, key: str) -> list[Any]:
-        return _distinct(form[key] for form in self._forms if form.get(key))
+        return distinct(form[key] for form in self._forms if form.get(key))
 
     def _lists(self, key: str) -> list[Any]:
-        return _distinct(entry for listed in self._values(key) for entry in listed)
+        return distinct(entry for listed in self._values(key) for entry in listed)
 
     def _traced(self, key: str) -> list[str]:
         return [entry for trace in self.traces for entry in trace.get(key, ())]
@@ -157,14 +157,6 @@ def is_standard(label: str) -> bool:
     """Say whether a node label is one of Kubernetes' own, such as the instance type."""
     domain = label.partition("/")[0]
     return domain.removeprefix("beta.") in ("kubernetes.io", "node.kubernetes.io")
-
-
-def _distinct(items: Iterable[Any]) -> list[Any]:
-    found: list[Any] = []
-    for item in items:
-        if item not in found:
-            found.append(item)
-    return found
 
 
 def _any_of(expressions: Sequence[str]) -> re.Pattern[str]:
