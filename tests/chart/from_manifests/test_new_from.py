@@ -423,6 +423,27 @@ def test_without_a_gpu_in_the_input_one_workload_can_be_given_one(shop_chart):
     assert GPU in main_container(got["Deployment/web"])["resources"]["limits"]
 
 
+def test_a_quoted_count_with_an_equal_request_becomes_a_limit_alone(tmp_path):
+    resources = {"limits": {GPU: "2"}, "requests": {GPU: "2", "cpu": 1}}
+    new_from(tmp_path / "app", [workload(container={"resources": resources})])
+    got = main_container(rendered(tmp_path / "app")["Deployment/app"])
+    assert got["resources"] == {"limits": {GPU: 2}, "requests": {"cpu": 1}}
+
+
+def test_a_chart_from_nvidia_manifests_installs_for_amd_and_without_a_gpu(cluster, tmp_path):
+    cluster.create(node("amd", **{AMD: "2"}))
+    new_from(tmp_path / "app", [gke_sample("Deployment")])
+    for release, gpu, amounts in (
+        ("amd", {"vendor": "amd", "deviceModels": None}, {AMD: "2"}),
+        ("plain", {"enabled": False}, None),
+    ):
+        values = {"gpu": gpu, "prefixWithRelease": True}
+        cluster.helm("helm3")("install", release, tmp_path / "app", values=values)
+        installed = main_container(cluster.get("Deployment", f"{release}-deployment"))
+        assert installed["resources"].get("limits") == amounts
+    cluster.wait_for_nodes(["amd", "amd"])
+
+
 def test_a_plain_claim_becomes_a_setting_and_another_stays(tmp_path):
     new_from(tmp_path / "a", [claim({**NVIDIA_CLASS, "count": 2}), claiming()])
     got = rendered(tmp_path / "a", {"gpu": {"vendor": "amd"}}).values()
