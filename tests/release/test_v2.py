@@ -1,0 +1,111 @@
+"""What the release at 6b1b7c4 wrote, in the format chartgen/v2, keeps working.
+
+That commit made everything under `v2/`, so nothing there may be regenerated:
+
+- `full/` is `original/` after `attach --all`, edits to its GPU values, and `snapshot --update`.
+- `minimal/` is `original/` after `attach --minimal`, with the profile in `vendors/`.
+- `adopted/` is `own-block/` after `attach --adopt`.
+- `from-manifests/chart/` came from `before.yaml`, and was then edited. `followed.yaml` is what it
+  rendered after `generate --from after.yaml`.
+- `manifest/` is a DaemonSet with its snapshots, for every vendor and placement.
+- `runs/` has the whole output of some commands on `inputs/` and `theirs/`.
+
+These tests use the profiles that are shipped today, so a change of data shows here too.
+"""
+
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.release.corrections import CORRECTIONS
+from tests.support.builders import comparable, read_files
+from tests.support.tools import ROOT, chartgen, read_yaml
+
+V2 = Path(__file__).with_name("v2")
+RUNS = sorted(path.stem for path in (V2 / "runs").iterdir())
+ON = {"enabled": True}
+FOR_ANY_CHART = [{"enabled": False}, ON, {**ON, "clusterPlatform": "eks"}]
+WITH_FEATURES = [
+    {**ON, "vendor": "amd", "placement": "gpuNodes"},
+    {**ON, "access": "dra", "deviceMemory": "40Gi"},
+    {**ON, "clusterPlatform": "aks", "deviceModels": ["a100", "h200"], "sharedMemory": "8Gi"},
+    {**ON, "createRuntimeClass": True, "nvidia": {"tolerations": None, "imageTagSuffix": "-cuda"}},
+]
+USERS_VALUES = {
+    "full": [*FOR_ANY_CHART, *WITH_FEATURES, {"perWorkload": {"agent": {**ON, "vendor": "amd"}}}],
+    "minimal": [*FOR_ANY_CHART, {**ON, "vendor": "acme", "clusterPlatform": "eks", "count": 2}],
+    "adopted": [*FOR_ANY_CHART, *WITH_FEATURES, {**ON, "number": 3}],
+    "from-manifests/chart": [*FOR_ANY_CHART, *WITH_FEATURES],
+}
+ORIGINALS = {"full": "original", "minimal": "original", "adopted": "own-block"}
+SECRET = {"secret": {"existingSecret": "mine"}}
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return shutil.copytree(V2, tmp_path / "v2", ignore=shutil.ignore_patterns("runs", "manifest"))
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_command_prints_what_it_printed(name, monkeypatch):
+    expected = (V2 / f"runs/{name}.txt").read_text()
+    for correction in (each for each in CORRECTIONS if each.run == name):
+        assert expected.count(correction.before) == 1
+        expected = expected.replace(correction.before, correction.after)
+    command = expected.partition("\n")[0]
+    monkeypatch.chdir(V2)
+    done = chartgen(*shlex.split(command)[2:], expect=None)
+    assert f"{command}\n== exit {done.code}\n== stdout\n{done.out}== stderr\n{done.err}" == expected
+
+
+def test_the_changelog_lists_every_correction():
+    changelog = " ".join((ROOT / "CHANGELOG.md").read_text().split())
+    assert [c for c in CORRECTIONS if c.changelog not in changelog or c.run not in RUNS] == []
+
+
+@pytest.mark.parametrize("name", USERS_VALUES)
+def test_generate_keeps_the_users_objects_and_files(stored, name, helm):
+    chart = stored / name
+    chartgen("generate", chart)
+    chartgen("generate", "--check", chart)
+    for gpu in USERS_VALUES[name]:
+        values = {"gpu": gpu, **(SECRET if name == "from-manifests/chart" else {})}
+        before = helm.objects(V2 / name, values)
+        assert comparable(helm.objects(chart, values)) == comparable(before), gpu
+    for path in (V2 / name / "values.yaml", *(V2 / name / "templates").glob("*.yaml")):
+        assert (stored / path.relative_to(V2)).read_text() == path.read_text()
+
+
+@pytest.mark.parametrize("generate_first", [False, True])
+@pytest.mark.parametrize("name", ORIGINALS)
+def test_detach_gives_the_original_bytes(stored, name, generate_first):
+    chart = stored / name
+    if generate_first:
+        chartgen("generate", chart)
+    chartgen("detach", chart)
+    shutil.rmtree(chart / "snapshots", ignore_errors=True)
+    assert read_files(chart) == read_files(V2 / ORIGINALS[name])
+
+
+def test_a_chart_from_manifests_follows_them_and_keeps_its_edits(stored, helm):
+    folder = stored / "from-manifests"
+    chartgen("generate", folder / "chart", "--from", folder / "after.yaml")
+    objects = helm.objects(
+        folder / "chart", None, "-f", folder / "chart/ci/placeholder-values.yaml"
+    )
+    assert comparable(objects) == comparable(read_yaml((folder / "followed.yaml").read_text()))
+    assert "# Pinned by hand." in (folder / "chart/values.yaml").read_text()
+
+
+@pytest.mark.parametrize("generate_first", [False, True])
+def test_a_charts_snapshots_pass(stored, generate_first):
+    if generate_first:
+        chartgen("generate", stored / "full")
+    assert chartgen("snapshot", stored / "full").out.startswith("No change in 419 cases")
+
+
+def test_a_manifests_snapshots_pass():
+    said = chartgen("snapshot", V2 / "manifest/daemonset.yaml").out
+    assert said.startswith("No change in 833 cases")

@@ -1,0 +1,15 @@
+# chartgen's settings for this chart. After a change, run `chartgen generate`.
+apiVersion: chartgen/v2
+# Where in the values the GPU settings are.
+valuesKey: gpu
+# The vendors that users can choose. The first is the default.
+profiles: [nvidia, amd, custom]
+# The wrapped workload templates.
+templates: [templates/deployment.yaml]
+# The workloads that get GPU access, by template.
+workloads:
+  server: {templates: [templates/deployment.yaml]}
+# The optional parts of the generated templates. Each that you remove makes them shorter.
+features: [dra, deviceModels, sharedMemory, images, resources, extraEntries, targets, advice, workloadChecks]
+# For `chartgen snapshot`.
+snapshot: {values: [ci/placeholder-values.yaml]}

@@ -1,0 +1,192 @@
+# Recorded by chartgen snapshot: what these cases change from the objects with GPU access off.
+# A change applies to the cases that meet any line of its `when`.
+cases:
+  - access=auto|host|devicePlugin|dra, placement=auto|gpuNodes|any, createRuntimeClass=false|true, cdiDevice=none|nvidia.com_gpu_all, projectOpenclIcd=true|false, clusterPlatform=unset
+  - access=auto, placement=auto, createRuntimeClass=false, cdiDevice=none, projectOpenclIcd=true, clusterPlatform=unset|aks|eks|gke|gpu-operator|gpu-operator-nri|k3s|openshift|talos
+errors:
+  host-with-count:
+    - access=host
+objects:
+  DaemonSet/release-name-agent:
+    - field: metadata.annotations."chartgen/gpu"
+      when: access=auto
+      set: vendor=amd access=host
+    - field: metadata.annotations."chartgen/gpu"
+      when: access=devicePlugin
+      set: vendor=amd access=devicePlugin count=1
+    - field: metadata.annotations."chartgen/gpu"
+      when: access=dra
+      set: vendor=amd access=dra count=1
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: placement=auto
+      append:
+        - matchExpressions:
+            - {key: feature.node.kubernetes.io/amd-gpu, operator: NotIn, values: ["true"]}
+            - {key: feature.node.kubernetes.io/amd-vgpu, operator: NotIn, values: ["true"]}
+            - {key: amd.com/gpu.family, operator: DoesNotExist}
+            - {key: feature.node.kubernetes.io/pci-1002.present, operator: NotIn, values: ["true"]}
+            - {key: feature.node.kubernetes.io/pci-0300_1002.present, operator: NotIn, values: ["true"]}
+            - {key: feature.node.kubernetes.io/pci-0380_1002.present, operator: NotIn, values: ["true"]}
+            - {key: feature.node.kubernetes.io/pci-1200_1002.present, operator: NotIn, values: ["true"]}
+            - {key: karpenter.k8s.aws/instance-gpu-manufacturer, operator: NotIn, values: [amd]}
+            - {key: karpenter.azure.com/sku-gpu-manufacturer, operator: NotIn, values: [amd]}
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: placement=gpuNodes
+      append:
+        - {matchExpressions: [{key: feature.node.kubernetes.io/amd-gpu, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: feature.node.kubernetes.io/amd-vgpu, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: amd.com/gpu.family, operator: Exists}]}
+        - {matchExpressions: [{key: feature.node.kubernetes.io/pci-1002.present, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: feature.node.kubernetes.io/pci-0300_1002.present, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: feature.node.kubernetes.io/pci-0380_1002.present, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: feature.node.kubernetes.io/pci-1200_1002.present, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: karpenter.k8s.aws/instance-gpu-manufacturer, operator: In, values: [amd]}]}
+        - {matchExpressions: [{key: karpenter.azure.com/sku-gpu-manufacturer, operator: In, values: [amd]}]}
+    - field: spec.template.spec.containers[agent].resources.claims
+      when: access=dra, placement=gpuNodes|any
+      append: [{name: chartgen-gpu}]
+    - field: spec.template.spec.containers[agent].resources.limits."amd.com/gpu"
+      when: access=devicePlugin, placement=gpuNodes|any
+      set: 1
+    - field: spec.template.spec.containers[agent].volumeMounts
+      when: access=auto, placement=gpuNodes|any
+      append:
+        - {name: kfd, mountPath: /dev/kfd, readOnly: false}
+        - {name: dri, mountPath: /dev/dri, readOnly: false}
+        - {name: opencl-vendors, mountPath: /etc/OpenCL/vendors, readOnly: true}
+    - field: spec.template.spec.resourceClaims
+      when: access=dra, placement=gpuNodes|any
+      append: [{name: chartgen-gpu, resourceClaimTemplateName: release-name-agent-daemonset-gpu-ef7f7158}]
+    - field: spec.template.spec.tolerations
+      when: placement=gpuNodes|any
+      append: [{key: amd.com/gpu, effect: NoSchedule, operator: Exists}]
+    - field: spec.template.spec.volumes
+      when: access=auto, placement=gpuNodes|any
+      append:
+        - {name: kfd, hostPath: {path: /dev/kfd, type: CharDevice}}
+        - {name: dri, hostPath: {path: /dev/dri, type: Directory}}
+        - {name: opencl-vendors, hostPath: {path: /etc/OpenCL/vendors, type: DirectoryOrCreate}}
+  DaemonSet/release-name-agent-amd:
+    - when: placement=auto
+      copyOf: DaemonSet/release-name-agent
+    - field: metadata.annotations."chartgen/gpu"
+      when: access=auto, placement=auto
+      set: vendor=amd access=host
+    - field: metadata.annotations."chartgen/gpu"
+      when: access=devicePlugin, placement=auto
+      set: vendor=amd access=devicePlugin count=1
+    - field: metadata.annotations."chartgen/gpu"
+      when: access=dra, placement=auto
+      set: vendor=amd access=dra count=1
+    - field: metadata.name
+      when: placement=auto
+      set: release-name-agent-amd
+    - field: spec.selector.matchLabels."chartgen/gpu-vendor"
+      when: placement=auto
+      set: amd
+    - field: spec.template.metadata.labels."chartgen/gpu-vendor"
+      when: placement=auto
+      set: amd
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: placement=auto
+      append:
+        - {matchExpressions: [{key: feature.node.kubernetes.io/amd-gpu, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: feature.node.kubernetes.io/amd-vgpu, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: amd.com/gpu.family, operator: Exists}]}
+        - {matchExpressions: [{key: feature.node.kubernetes.io/pci-1002.present, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: feature.node.kubernetes.io/pci-0300_1002.present, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: feature.node.kubernetes.io/pci-0380_1002.present, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: feature.node.kubernetes.io/pci-1200_1002.present, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: karpenter.k8s.aws/instance-gpu-manufacturer, operator: In, values: [amd]}]}
+        - {matchExpressions: [{key: karpenter.azure.com/sku-gpu-manufacturer, operator: In, values: [amd]}]}
+    - field: spec.template.spec.containers[agent].resources.claims
+      when: access=dra, placement=auto
+      append: [{name: chartgen-gpu}]
+    - field: spec.template.spec.containers[agent].resources.limits."amd.com/gpu"
+      when: access=devicePlugin, placement=auto
+      set: 1
+    - field: spec.template.spec.containers[agent].volumeMounts
+      when: access=auto, placement=auto
+      append:
+        - {name: kfd, mountPath: /dev/kfd, readOnly: false}
+        - {name: dri, mountPath: /dev/dri, readOnly: false}
+        - {name: opencl-vendors, mountPath: /etc/OpenCL/vendors, readOnly: true}
+    - field: spec.template.spec.resourceClaims
+      when: access=dra, placement=auto
+      append: [{name: chartgen-gpu, resourceClaimTemplateName: release-name-agent-amd-daemonset-gpu-ef7f7158}]
+    - field: spec.template.spec.tolerations
+      when: placement=auto
+      append: [{key: amd.com/gpu, effect: NoSchedule, operator: Exists}]
+    - field: spec.template.spec.tolerations
+      when: clusterPlatform=aks
+      append: [{key: sku, effect: NoSchedule, operator: Equal, value: gpu}]
+    - field: spec.template.spec.volumes
+      when: access=auto, placement=auto
+      append:
+        - {name: kfd, hostPath: {path: /dev/kfd, type: CharDevice}}
+        - {name: dri, hostPath: {path: /dev/dri, type: Directory}}
+        - {name: opencl-vendors, hostPath: {path: /etc/OpenCL/vendors, type: DirectoryOrCreate}}
+  Deployment/release-name-server:
+    - field: metadata.annotations."chartgen/gpu"
+      when: access=auto|devicePlugin
+      set: vendor=amd access=devicePlugin count=2
+    - field: metadata.annotations."chartgen/gpu"
+      when: access=dra
+      set: vendor=amd access=dra count=2
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: placement=gpuNodes
+      append:
+        - {matchExpressions: [{key: feature.node.kubernetes.io/amd-gpu, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: feature.node.kubernetes.io/amd-vgpu, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: amd.com/gpu.family, operator: Exists}]}
+        - {matchExpressions: [{key: feature.node.kubernetes.io/pci-1002.present, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: feature.node.kubernetes.io/pci-0300_1002.present, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: feature.node.kubernetes.io/pci-0380_1002.present, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: feature.node.kubernetes.io/pci-1200_1002.present, operator: In, values: ["true"]}]}
+        - {matchExpressions: [{key: karpenter.k8s.aws/instance-gpu-manufacturer, operator: In, values: [amd]}]}
+        - {matchExpressions: [{key: karpenter.azure.com/sku-gpu-manufacturer, operator: In, values: [amd]}]}
+    - field: spec.template.spec.containers[server].resources.claims
+      when: access=dra
+      append: [{name: chartgen-gpu}]
+    - field: spec.template.spec.containers[server].resources.limits."amd.com/gpu"
+      when: access=auto|devicePlugin
+      set: 2
+    - field: spec.template.spec.resourceClaims
+      when: access=dra
+      append: [{name: chartgen-gpu, resourceClaimTemplateName: release-name-server-deployment-gpu-32fb482b}]
+    - field: spec.template.spec.tolerations
+      when: always
+      append: [{key: amd.com/gpu, effect: NoSchedule, operator: Exists}]
+    - field: spec.template.spec.tolerations
+      when: clusterPlatform=aks
+      append: [{key: sku, effect: NoSchedule, operator: Equal, value: gpu}]
+  ResourceClaimTemplate/release-name-agent-amd-daemonset-gpu-ef7f7158:
+    - when: access=dra, placement=auto
+      add:
+        apiVersion: resource.k8s.io/v1
+        kind: ResourceClaimTemplate
+        metadata: {name: release-name-agent-amd-daemonset-gpu-ef7f7158}
+        spec:
+          spec:
+            devices:
+              requests: [{name: gpu, exactly: {allocationMode: ExactCount, count: 1, deviceClassName: gpu.amd.com}}]
+  ResourceClaimTemplate/release-name-agent-daemonset-gpu-ef7f7158:
+    - when: access=dra, placement=gpuNodes|any
+      add:
+        apiVersion: resource.k8s.io/v1
+        kind: ResourceClaimTemplate
+        metadata: {name: release-name-agent-daemonset-gpu-ef7f7158}
+        spec:
+          spec:
+            devices:
+              requests: [{name: gpu, exactly: {allocationMode: ExactCount, count: 1, deviceClassName: gpu.amd.com}}]
+  ResourceClaimTemplate/release-name-server-deployment-gpu-32fb482b:
+    - when: access=dra
+      add:
+        apiVersion: resource.k8s.io/v1
+        kind: ResourceClaimTemplate
+        metadata: {name: release-name-server-deployment-gpu-32fb482b}
+        spec:
+          spec:
+            devices:
+              requests: [{name: gpu, exactly: {allocationMode: ExactCount, count: 2, deviceClassName: gpu.amd.com}}]

@@ -1,0 +1,18 @@
+# Recorded by chartgen snapshot. `chartgen snapshot SOURCE --show CASE` prints any case whole.
+apiVersion: chartgen/v2
+source: daemonset.yaml
+groups: [nvidia, amd, custom, gaudi, intel, neuron, tpu, "nvidia+amd"]
+defaults:
+  - {access: auto}
+  - {placement: auto}
+  - {createRuntimeClass: "false"}
+  - {cdiDevice: none}
+  - {projectOpenclIcd: "true"}
+  - {clusterPlatform: unset}
+ownAxes: []
+chartgenKnew:
+  profiles: [amd, custom, gaudi, intel, neuron, nvidia, tpu]
+  axes: [access, placement, createRuntimeClass, cdiDevice, projectOpenclIcd]
+  platforms: [aks, eks, gke, gpu-operator, gpu-operator-nri, k3s, openshift, talos]
+  groups: ["off", as-shipped, crds]
+masked: []

@@ -1,0 +1,43 @@
+# The image of both workloads.
+image: example.com/app:1.2
+later: true
+
+gpu:
+  # GPU access. GPU.md has examples and the other keys. `chartgen generate` keeps your edits here.
+  # -- Give the workload GPU access.
+  enabled: false
+  # -- A profile's name, or for a DaemonSet a list of names.
+  vendor: nvidia
+  # -- One of aks, eks, gke, gpu-operator, gpu-operator-nri, k3s, openshift, talos; or auto.
+  clusterPlatform: auto
+  # -- devicePlugin or dra reserves whole GPUs, and host sees them all without reserving. auto means host for a DaemonSet, and otherwise devicePlugin.
+  access: auto
+  # Whole devices for each chosen container; 1 when unset.
+  # count: 1
+  # -- Where the pods run: on gpuNodes only, or on any node. With auto, a DaemonSet also keeps a pod without a GPU on the other nodes.
+  placement: auto
+  # -- Create the profile's RuntimeClass. Leave it false where the cluster has one.
+  createRuntimeClass: false
+  # -- When the class to create is someone else's: fail or reuse.
+  onRuntimeClassConflict: fail
+  # -- Stop before running pods are given a RuntimeClass that the cluster lacks.
+  verifyRuntimeClass: true
+  # -- CDI device to ask for by pod annotation, such as nvidia.com/gpu=all.
+  cdiDevice: ""
+  # -- Mount the profile's OpenCL ICD file.
+  projectOpenclIcd: true
+  nvidia:
+    # -- RuntimeClass of the pods. clusterPlatform clears it where the nodes need none, as on EKS and GKE.
+    runtimeClassName: nvidia
+    # -- Variables for the chosen containers. A container's own variable of that name wins.
+    env:
+      - {name: NVIDIA_VISIBLE_DEVICES, value: all}
+      - {name: NVIDIA_DRIVER_CAPABILITIES, value: all}
+    # -- The file that lets OpenCL find the driver; older container toolkits do not inject it.
+    openclIcd:
+      filename: nvidia.icd
+      library: libnvidia-opencl.so.1
+  acme:
+    # -- Variables for the chosen containers.
+    env:
+      - {name: ACME_DEVICES, value: all}

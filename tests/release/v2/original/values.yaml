@@ -1,0 +1,3 @@
+# The image of both workloads.
+image: example.com/app:1.2
+later: true

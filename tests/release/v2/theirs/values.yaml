@@ -1,0 +1,5 @@
+resources: {}
+tolerations: []
+affinity: {}
+runtimeClassName: ""
+extraEnv: []
