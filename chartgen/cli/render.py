@@ -12,7 +12,7 @@ from chartgen.files.yaml import dump
 from chartgen.gpu.cluster import ClusterView
 from chartgen.gpu.modes import mode_of
 from chartgen.kube import one_off
-from chartgen.kube.manifests import all_objects, is_resource_list, parse_manifests, read_manifests
+from chartgen.kube.manifests import is_resource_list, parse_manifests, read_manifests
 from chartgen.values.profiles import load_profiles
 
 
@@ -146,7 +146,7 @@ def command(
 
 def _cluster_view(existing: str | None, cluster: bool) -> ClusterView | None:
     if existing:
-        return ClusterView.from_objects(all_objects(read_manifests([existing])))
+        return ClusterView.from_documents(read_manifests([existing]))
     if cluster:
         from chartgen.tools.kubectl import api_versions, kubectl_get
 

@@ -99,6 +99,16 @@ def leaves(tree: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
             yield (*path, step), value
 
 
+def path_to(part: Any, tree: Any) -> KeyPath | None:
+    """The path at which this very map or list stands in `tree`, or None if it is not there."""
+    if tree is part:
+        return ()
+    for step, value in tree.items() if isinstance(tree, dict) else enumerate(tree):
+        if isinstance(value, dict | list) and (rest := path_to(part, value)) is not None:
+            return (step, *rest)
+    return None
+
+
 def nest(keys: Iterable[str], value: Any) -> Any:
     """`value` inside one map for each key."""
     for key in reversed(list(keys)):

@@ -4,7 +4,7 @@ from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from chartgen.diagnostics import ChartgenError, Diagnostic
+from chartgen.diagnostics import Diagnostic
 from chartgen.files.trees import Map
 from chartgen.files.yaml import Document
 from chartgen.fleet.capacity import Capacity
@@ -23,6 +23,7 @@ from chartgen.gpu.run import Run
 from chartgen.gpu.transform import find_workloads
 from chartgen.kube.field_types import shape_problems
 from chartgen.kube.manifests import name_of, namespace_of, object_id, objects_in
+from chartgen.kube.shapes import invalid_workload
 from chartgen.kube.workloads import Workload
 
 
@@ -42,8 +43,7 @@ def assess(
     workloads = find_workloads(run, documents)
     if not workloads:
         raise run.no_workload("none", "Give manifests with a workload.")
-    objects = [Placed(each, doc.place) for doc in documents for each in objects_in(doc.data)]
-    judges = _judges(workloads, objects, fleet, run)
+    judges = _judges(workloads, documents, fleet, run)
     alike = alike_hosts(fleet, judges)
     pools = [_verdicts(judge, fleet.hosts, alike) for judge in judges]
     capacity = Capacity(fleet.hosts, alike, [*zip(pools, (j.claims for j in judges), strict=True)])
@@ -63,20 +63,20 @@ def assess(
 
 
 def _judges(
-    workloads: Sequence[Workload], objects: Sequence[Placed], fleet: Fleet, run: Run
+    workloads: Sequence[Workload], documents: Sequence[Document], fleet: Fleet, run: Run
 ) -> list[Judge]:
     """Make a judge for each pool of pods, with what the other manifests say about it."""
     classes = {"RuntimeClass": fleet.runtime_classes, "DeviceClass": fleet.device_classes}
     claims: dict[str, dict[str, Map]] = {}  # By namespace. The key "" has them all.
     autoscalers = []
-    for manifest, place in objects:
+    for manifest, document in ((each, doc) for doc in documents for each in objects_in(doc.data)):
         if (kind := manifest["kind"]) in classes:
-            check_object(Placed(manifest, place))
+            check_object(Placed(manifest, document.place))
             classes[kind].setdefault(name_of(manifest), manifest)
         elif kind in CLAIM_SHAPES:
             name = object_id(manifest)
             for problem in shape_problems(manifest, CLAIM_SHAPES[kind]):
-                raise ChartgenError("invalid-workload", place, workload=name, problem=problem)
+                raise invalid_workload(document, name, problem)
             namespace = namespace_of(manifest)
             claims.setdefault(namespace, {})[name] = manifest
             claims.setdefault("", {}).setdefault(name, manifest)

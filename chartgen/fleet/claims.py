@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from chartgen.files.trees import Map, dig
 from chartgen.fleet.cel import selects
-from chartgen.fleet.demand import TOLERATION, Demand
+from chartgen.fleet.demand import Demand
 from chartgen.fleet.hosts import Fleet, Host, Reason
 from chartgen.fleet.packing import Need, take
 from chartgen.fleet.taints import untolerated
 from chartgen.kube.held_devices import claim_source
+from chartgen.kube.shapes import TOLERATION
 
 _REQUEST = {"count": int, "selectors": [{}], "tolerations": [TOLERATION]}
 _DEVICES = {"requests": [{**_REQUEST, "exactly": _REQUEST}]}

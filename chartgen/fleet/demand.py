@@ -11,23 +11,14 @@ from chartgen.fleet import requirements
 from chartgen.fleet.replicas import pod_count
 from chartgen.fleet.train_jobs import runtime_id, with_runtime
 from chartgen.gpu.run import Run
-from chartgen.gpu.workload_checks import check_pool
-from chartgen.kube.field_types import shape_problems
 from chartgen.kube.held_devices import held_devices
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import namespace_of
 from chartgen.kube.quantities import parse_quantity
+from chartgen.kube.shapes import check_pool
 from chartgen.kube.workloads import Workload
 
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
-TOLERATION = {"key": str, "operator": str, "effect": str}
-_TERM = {"matchExpressions": [requirements.SHAPE], "matchFields": [requirements.SHAPE]}
-_SHAPE = {
-    "affinity": {"nodeAffinity": {REQUIRED: {"nodeSelectorTerms": [_TERM]}}},
-    "tolerations": [TOLERATION],
-    "resources": {"limits": {}, "requests": {}},
-    "overhead": {},
-}
 
 
 @dataclass
@@ -72,14 +63,14 @@ def demand_of(
 ) -> Demand:
     """Read what a pool asks for. The last two are those of the whole input."""
     run.place = workload.place
-    check_pool(run, workload, pool)
+    check_pool(workload, pool)
     pool_id = workload.pool_id(pool)
     unseen = ""
     if workload.manifest["kind"] == "TrainJob":
         whole = with_runtime(workload.manifest, pool, workloads)
         pool, unseen = (whole, "") if whole else (pool, runtime_id(workload.manifest))
     try:
-        _check_terms(pool.spec)
+        _check_term_operators(pool.spec)
         amounts(pool.spec.get("overhead"))
         requests = _requests(pool)
     except ValueError as error:
@@ -121,9 +112,7 @@ def check_operators(expressions: Iterable[Map]) -> None:
             raise ValueError(f"the operator '{each.get('operator')}' is none of {choices}")
 
 
-def _check_terms(spec: Map) -> None:
-    for problem in shape_problems(spec, _SHAPE):
-        raise ValueError(problem)
+def _check_term_operators(spec: Map) -> None:
     for term in dig(spec, "affinity", "nodeAffinity", REQUIRED, "nodeSelectorTerms") or ():
         check_operators([*(term.get("matchExpressions") or ()), *(term.get("matchFields") or ())])
 

@@ -147,7 +147,7 @@ class _Group:
             return [
                 {"key": key, "value": value, "effect": effect} for key, value, _, effect in parts
             ]
-        for problem in shape_problems(taints, [TAINT], f"taints of {self.name}"):
+        for problem in shape_problems(self._entry, {"taints": [TAINT]}, f"{self.name}: "):
             raise ValueError(problem)
         return list(taints)
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from chartgen.diagnostics import Place, diagnostic
 from chartgen.files.trees import Map, dig
-from chartgen.fleet import karpenter_aws, karpenter_azure, requirements
+from chartgen.fleet import karpenter_aws, karpenter_azure
 from chartgen.fleet.clouds import Cloud
 from chartgen.fleet.demand import amounts, check_operators
 from chartgen.fleet.hosts import ABSENT, Fleet, Host, Label, Machine, Reason, label_map
@@ -25,8 +25,9 @@ from chartgen.fleet.requirements import (
 )
 from chartgen.kube.manifests import name_of
 from chartgen.kube.quantities import format_quantity
+from chartgen.kube.shapes import EXPRESSION
 
-_SPEC = {"requirements": [requirements.SHAPE], "taints": [TAINT], "nodeClassRef": {}}
+_SPEC = {"requirements": [EXPRESSION], "taints": [TAINT], "nodeClassRef": {}}
 SHAPES: dict[str, Map] = {
     "NodePool": {
         "spec": {

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.trees import Map, dig
 from chartgen.fleet import compute_classes, eksctl, karpenter, nodes, overlays
-from chartgen.fleet.demand import TOLERATION, amounts
+from chartgen.fleet.demand import amounts
 from chartgen.fleet.hosts import Fleet
 from chartgen.kube.field_types import shape_problems
 from chartgen.kube.manifests import group_of, name_of, object_id, objects_in, read_manifests
+from chartgen.kube.shapes import TOLERATION
 from chartgen.tools.kubectl import kubectl_get
 from chartgen.tools.programs import ProgramError
 

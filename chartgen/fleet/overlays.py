@@ -7,16 +7,16 @@ from typing import NamedTuple
 from chartgen.diagnostics import Diagnostic, Place, diagnostic
 from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import dump
-from chartgen.fleet import requirements
 from chartgen.fleet.demand import amounts, check_operators
 from chartgen.fleet.hosts import NONE, Amount, Machine, exactly, not_known
 from chartgen.fleet.instances import TYPE_LABEL, Instance, vendor_behind
 from chartgen.fleet.requirements import by_key, holds, is_in, outcomes
 from chartgen.kube.manifests import name_of
 from chartgen.kube.quantities import format_quantity
+from chartgen.kube.shapes import EXPRESSION
 
 SHAPE: Map = {
-    "spec": {"requirements": [requirements.SHAPE], "capacity": {}, "weight": int},
+    "spec": {"requirements": [EXPRESSION], "capacity": {}, "weight": int},
     "status": {"conditions": [{}]},
 }
 _GATE = (

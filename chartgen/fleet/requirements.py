@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from chartgen.files.trees import Map
 from chartgen.fleet.hosts import Host, Label, Machine, Reason, label_text
 
-SHAPE = {"key": str, "operator": str, "values": [None]}
 _COMPARISONS = {"Gt": operator.gt, "Lt": operator.lt, "Gte": operator.ge, "Lte": operator.le}
 OPERATORS = ("In", "NotIn", "Exists", "DoesNotExist", *_COMPARISONS)
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")

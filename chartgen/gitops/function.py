@@ -10,11 +10,13 @@ from chartgen.files.yaml.editing import edit_document
 from chartgen.files.yaml.json_text import as_yaml, split_json
 from chartgen.files.yaml.outline import outline
 from chartgen.gpu.results import Results
+from chartgen.kube.field_types import shape_problems
 from chartgen.values.settings import split_key
 from chartgen.values.validate import Layer
 
 SETTINGS_KEY = "spec"
 _CONFIG = Place("functionConfig")
+_RESOURCE_LIST: Map = {"items": [{}], "results": [{}]}
 _SWITCHES = ("replace", "remove")
 _SEVERITIES = {"error": "error", "warning": "warning", "note": "info"}
 _INTERNAL = "internal.config.kubernetes.io/"
@@ -28,10 +30,10 @@ class FunctionCall:
 
     def __init__(self, documents: Sequence[Document]) -> None:
         self._input = next(each for each in documents if each.data is not None)
+        for wrong in shape_problems(self._input.data, _RESOURCE_LIST, "the ResourceList's "):
+            place = self._input.place_of(wrong.part, wrong.path)
+            raise ChartgenError("invalid-manifest", place, problem=wrong, remedy="Correct it.")
         self._items: list[Map] = self._input.data.get("items") or []
-        if not isinstance(self._items, list) or None in self._items:
-            problem = "the items of a ResourceList must be a list of objects"
-            raise ChartgenError("invalid-manifest", self._input.place, problem=problem)
         self._lines = self._item_lines()
 
     def documents(self) -> list[Document]:
@@ -118,7 +120,7 @@ class FunctionCall:
     def _item_lines(self) -> list[int]:
         """The line at which each item starts, by which a diagnostic is traced back to it."""
         first = self._input.place.line or 1
-        body = self._input.text[len(self._input.preamble) :]
+        body = self._input.body
         root = outline(as_yaml(body) if split_json(body) else body)
         items = root.children.get("items") if root else None
         nodes = items.children if items else {}

@@ -5,7 +5,9 @@ from functools import cache, cached_property
 
 from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
 from chartgen.files.trees import Map, dig
-from chartgen.kube.manifests import name_of
+from chartgen.files.yaml import Document
+from chartgen.kube.manifests import all_objects, name_of, objects_in
+from chartgen.kube.shapes import check_podless
 from chartgen.values.platforms import AUTO, recognise
 
 
@@ -23,6 +25,13 @@ class ClusterView:
     @classmethod
     def from_objects(cls, objects: Sequence[Map]) -> "ClusterView":
         return cls(lambda kind: [each for each in objects if each["kind"] == kind])
+
+    @classmethod
+    def from_documents(cls, documents: Sequence[Document]) -> "ClusterView":
+        for document in documents:
+            for manifest in objects_in(document.data):
+                check_podless(manifest, document, kinds=())
+        return cls.from_objects(all_objects(documents))
 
     def runtime_classes(self) -> Sequence[Map]:
         return self._objects_of("RuntimeClass")

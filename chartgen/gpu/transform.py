@@ -11,9 +11,9 @@ from chartgen.gpu.run import Run
 from chartgen.gpu.runtime_class import Lookup, runtime_classes
 from chartgen.gpu.targets import match_targets
 from chartgen.gpu.workload_change import change_workload
-from chartgen.gpu.workload_checks import check_podless
 from chartgen.kube.kinds import pools_of
 from chartgen.kube.manifests import all_objects, is_hook, objects_in
+from chartgen.kube.shapes import check_podless
 from chartgen.kube.unknown_kinds import unknown_kind_warnings
 from chartgen.kube.workloads import Workload
 
@@ -73,9 +73,9 @@ def find_workloads(
             if is_hook(manifest) and not with_hooks:
                 continue
             if pools := pools_of(manifest, run.kinds):
-                workloads.append(Workload(manifest, pools, document.place, index))
+                workloads.append(Workload(manifest, pools, document, index))
             else:
-                check_podless(run, manifest)
+                check_podless(manifest, document, run.kinds)
     run.place = NOWHERE
     return workloads
 

@@ -7,14 +7,14 @@ from chartgen.gpu.placement import place
 from chartgen.gpu.plan import describe, make_plan
 from chartgen.gpu.run import Run, as_list
 from chartgen.gpu.targets import Choice
-from chartgen.gpu.workload_checks import check_pool
+from chartgen.kube.shapes import check_pool
 from chartgen.kube.workloads import MARKER, Workload
 
 
 def change_workload(run: Run, workload: Workload, choices: list[Choice]) -> None:
     planned = []
     for pool, target in choices:
-        check_pool(run, workload, pool)
+        check_pool(workload, pool)
         vendors = as_list(target.get("vendor") or run.settings["vendor"])
         plans = []
         for vendor in vendors:

@@ -1,31 +1,56 @@
-"""Check the few fields of a Kubernetes object that chartgen relies on, and let the rest be.
+"""Compare data with a shape, which lists the few fields that chartgen relies on.
 
 In a shape, a map stands for a map, a list for a list of its one entry, `str` for text, `int` for
-a whole number and None for anything. Any field may be missing or null.
+a whole number, `bool` for a switch and None for anything. Any field may be missing or null.
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-_TYPE_NAMES: dict[type, str] = {str: "text", int: "a whole number", dict: "a map", list: "a list"}
+from chartgen.files.trees import KeyPath, dotted
+
+_TYPE_NAMES: dict[type, str] = {
+    str: "text",
+    bool: "true or false",
+    int: "a whole number",
+    dict: "a map",
+    list: "a list",
+}
 
 
-def shape_problems(value: Any, shape: Any, where: str = "") -> Iterator[str]:
+class WrongShape(NamedTuple):
+    """A field that does not have its shape. It is at `path` inside `part`."""
+
+    part: Any
+    path: KeyPath
+    complaint: str  # Such as "must be a list".
+    prefix: str = ""  # Says which part this is, such as "container main: ".
+
+    def __str__(self) -> str:
+        return f"{self.prefix}{dotted(self.path)} {self.complaint}".strip()
+
+
+def shape_problems(part: Any, shape: Any, prefix: str = "") -> Iterator[WrongShape]:
+    """List the fields of `part` that do not have their shape."""
+    for path, complaint in _compare(part, shape, ()):
+        yield WrongShape(part, path, complaint, prefix)
+
+
+def _compare(value: Any, shape: Any, path: KeyPath) -> Iterator[tuple[KeyPath, str]]:
     if value is None or shape is None:
         return
     wanted = shape if isinstance(shape, type) else type(shape)
     if not isinstance(value, wanted):
-        yield f"{where.removesuffix('.')} must be {_TYPE_NAMES[wanted]}"
+        yield path, f"must be {_TYPE_NAMES[wanted]}"
     elif isinstance(value, list):
         for index, item in enumerate(value):
-            item_where = f"{where.removesuffix('.')}[{index}]."
             if item is None:
-                yield f"{item_where[:-1]} is empty"
-            yield from shape_problems(item, shape[0], item_where)
+                yield (*path, index), "is empty"
+            yield from _compare(item, shape[0], (*path, index))
     elif isinstance(value, dict) and shape:
         lowered = {key.lower(): key for key in sorted(value, reverse=True)}
         for key, inner in sorted(shape.items()):
             if key in value:
-                yield from shape_problems(value[key], inner, f"{where}{key}.")
+                yield from _compare(value[key], inner, (*path, key))
             elif key.lower() in lowered:
-                yield f"{where}{lowered[key.lower()]} is in the wrong case; write {key}"
+                yield (*path, lowered[key.lower()]), f"is in the wrong case; write {key}"

@@ -7,7 +7,7 @@ of the view all reach the object itself.
 from collections.abc import Iterator
 from typing import Any
 
-from chartgen.files.trees import Map, dig, find_all
+from chartgen.files.trees import KeyPath, Map, dig, find_all
 
 # What a patch may hold of a pod. The first three can be added to it as well.
 SCHEDULING_FIELDS = ("affinity", "nodeSelector", "tolerations")
@@ -22,6 +22,13 @@ class PodView(dict[str, Any]):
         hidden = {*elsewhere, *(key for part, key in elsewhere.values() if part is base)}
         super().__init__({field: value for field, value in base.items() if field not in hidden})
         super().update({f: part[key] for f, (part, key) in elsewhere.items() if key in part})
+
+    def real_place(self, path: KeyPath) -> tuple[Map, KeyPath]:
+        """Give the map of the object that holds a path of this view, and the path from there."""
+        if not path:
+            return self._base, ()
+        part, key = self._elsewhere.get(str(path[0]), (self._base, str(path[0])))
+        return part, (key, *path[1:])
 
     def __setitem__(self, field: str, value: Any) -> None:
         super().__setitem__(field, value)

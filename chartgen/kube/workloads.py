@@ -1,7 +1,7 @@
 """A workload: an object that has pods, with the marks that chartgen leaves on it."""
 
-from chartgen.diagnostics import Place
 from chartgen.files.trees import Map, dig
+from chartgen.files.yaml import Document
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import object_id
 
@@ -12,11 +12,14 @@ VENDOR_LABEL = "chartgen/gpu-vendor"
 class Workload:
     """An object with pods, and the objects to emit beside it."""
 
-    def __init__(self, manifest: Map, pools: list[Pool], place: Place, document: int) -> None:
+    def __init__(
+        self, manifest: Map, pools: list[Pool], source: Document, document: int = 0
+    ) -> None:
         self.manifest = manifest
         self.pools = pools
-        self.place = place
-        self.document = document
+        self.source = source
+        self.place = source.place
+        self.document = document  # The number of `source` in the input.
         self.id = object_id(manifest)
         self.is_daemonset = manifest["kind"] == "DaemonSet"
         self.marker = dig(manifest, "metadata", "annotations", MARKER)

@@ -8,7 +8,7 @@ class Feature(NamedTuple):
     """An optional part. Without it, a chart refuses its `keys` and its access `modes`."""
 
     about: str
-    part: str | None = None  # Its module in chartgen/gpu/ and its source in templates/engine/.
+    part: str | None = None  # Its source in templates/engine/, and its twin in chartgen/gpu/.
     keys: tuple[str, ...] = ()  # Among the settings, in a profile or in a target.
     modes: tuple[str, ...] = ()
     on_request: bool = False  # A profile's keys for it do nothing until a setting asks.

@@ -2,6 +2,7 @@
 {{- define "chartgen.checkPool" }}
   {{- $run := .workload.run }}
   {{- $about := dict "run" $run "workload" .pool.id }}
+  {{- template "chartgen.checkShape" merge (dict "value" .workload.object "shape" $run.data.shapes.workload) $about }}
   {{- if not .workload.name }}
     {{- template "chartgen.report" merge (dict "code" "invalid-workload" "problem" "it has no metadata.name") $about }}
   {{- end }}
@@ -16,6 +17,9 @@
 [% endif %]
   {{- range $name, $container := .pool.containers }}
     {{- template "chartgen.checkShape" merge (dict "value" . "shape" $run.data.shapes.container "where" (print "container " $name ": ")) $about }}
+  {{- end }}
+  {{- if eq .workload.object.kind "StatefulSet" }}
+    {{- template "chartgen.checkShape" merge (dict "value" .workload.object "shape" $run.data.shapes.statefulSet) $about }}
   {{- end }}
 {{- end }}
 

@@ -79,7 +79,7 @@ MISTAKES = [
     (ray_with("8"), "warning", "count-field-differs", "num-gpus:"),
     (ray_with("0"), "warning", "count-field-zero", "num-gpus:"),
     ({**holder(), "apiVersion": "a.com/v1"}, "warning", "unknown-kind-has-device", f"{GPU}: 1"),
-    (holder(tolerations={"key": GPU}), "error", "invalid-workload", "apiVersion:"),
+    (holder(tolerations={"key": GPU}), "error", "invalid-workload", "tolerations:"),
     (
         custom.train_job(trainer={"resourcesPerNode": {"limits": {GPU: 1.5}}}),
         "error",

@@ -60,7 +60,9 @@ class Engines:
         """A chart that leaves a feature out does not give its warnings and notes."""
         parts = (each.part for name, each in FEATURES.items() if name not in self.features)
         modules = (ROOT / f"chartgen/gpu/{part}.py" for part in parts if part)
-        return not any(f'tell("{code}"' in module.read_text() for module in modules)
+        return not any(
+            f'tell("{code}"' in module.read_text() for module in modules if module.exists()
+        )
 
     def render(self, *manifests, **gpu):
         result = self.outcome(manifests, gpu)

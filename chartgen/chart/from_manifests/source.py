@@ -10,6 +10,7 @@ from chartgen.files.trees import Map, dig, remove_at, remove_entries
 from chartgen.files.yaml import Document
 from chartgen.kube.kinds import builtin_kinds, pools_of, steps
 from chartgen.kube.manifests import group_of, namespace_of, object_id, objects_in, read_manifests
+from chartgen.kube.shapes import check_object
 
 # What stands for a Secret's value in the proof and in ci/. The real one is dropped on reading.
 PLACEHOLDER = "placeholder"
@@ -79,6 +80,7 @@ def read_source(sources: Sequence[str]) -> Source:
             if duplicate.differs:
                 raise ChartgenError("duplicate-key", duplicate.place, name=duplicate.name)
         for manifest in objects_in(document.data):
+            check_object(manifest, document, builtin_kinds())
             if _is_made_by_the_cluster(manifest):
                 left_out.append(object_id(manifest))
             else:

@@ -12,9 +12,9 @@ from chartgen.diagnostics.catalogue import CODES
 from chartgen.files.reading import read_text
 from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import load_map
-from chartgen.gpu.workload_checks import SHAPES
 from chartgen.kube.kinds import builtin_kinds, is_core
 from chartgen.kube.quantities import UNITS
+from chartgen.kube.shapes import SHAPES
 from chartgen.values.config import Config
 from chartgen.values.features import left_out
 from chartgen.values.platforms import platform_names, platforms

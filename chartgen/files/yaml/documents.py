@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Place
-from chartgen.files.trees import Map
+from chartgen.files.trees import KeyPath, Map, dotted, path_to
 from chartgen.files.yaml.json_text import as_yaml, split_json
+from chartgen.files.yaml.outline import line_of
 from chartgen.files.yaml.reader import Duplicate, Reader
 
 # Like Helm, take any line that starts with `---`, even a glued `---apiVersion:`.
@@ -29,6 +30,19 @@ class Document(NamedTuple):
     def preamble(self) -> str:
         """The separator, comments and blank lines above the data."""
         return _preamble(self.text)
+
+    @property
+    def body(self) -> str:
+        return self.text[len(self.preamble) :]
+
+    def place_of(self, part: Any, path: KeyPath = ()) -> Place:
+        """Give the line and the key of `path` inside `part`, a map or list of this document."""
+        start = path_to(part, self.data)
+        if start is None:
+            return self.place
+        body = as_yaml(self.body) if split_json(self.body) else self.body
+        line = self.place.line and self.place.line + line_of(body, (*start, *path))
+        return Place(self.place.file, line, dotted((*start, *path)) or None)
 
 
 def load_documents(text: str, file: str) -> list[Document]:

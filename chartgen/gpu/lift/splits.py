@@ -9,7 +9,9 @@ from chartgen.gpu.lift.reading import Lifted
 from chartgen.gpu.lift.signs import KnownVendors
 from chartgen.gpu.node_affinity import own_terms
 from chartgen.gpu.run import Run
+from chartgen.kube.field_types import WrongShape
 from chartgen.kube.manifests import namespace_of
+from chartgen.kube.shapes import invalid_workload
 from chartgen.kube.workloads import VENDOR_LABEL, Workload
 
 
@@ -52,6 +54,10 @@ def check_whole(run: Run, original: Workload, copies: list[Workload], *, is_plai
     for name in wanted:
         if name not in (each.id for each in (original, *copies)):
             raise run.error("part-missing", workload=original.id, object=name)
+    for part in (original, *copies) if copies else ():
+        if nameless := part.pools[0].containers().get(""):  # The parts are matched by these names.
+            problem = WrongShape(nameless, (), "a container has no name")
+            raise invalid_workload(part.source, part.id, problem)
 
 
 def differences(original: Workload, copy: Workload) -> list[str]:

@@ -16,10 +16,10 @@ from chartgen.gpu.lift.signs import KnownVendors
 from chartgen.gpu.lift.stripping import Stripper, strip_target
 from chartgen.gpu.run import Run, as_list
 from chartgen.gpu.targets import Choice, listing, matches, names_a_pool
-from chartgen.gpu.workload_checks import check_pool, pool_problems
 from chartgen.kube.held_devices import claim_source
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import is_hook, object_id
+from chartgen.kube.shapes import check_pool, pool_problems
 from chartgen.kube.workloads import Workload
 
 # What becomes of the lifted settings: they are applied again, dropped, or kept as a chart's values.
@@ -112,11 +112,11 @@ class Lifter:
         """Refuse a workload with wrong types, unless nothing in it speaks of a vendor."""
         for each in (workload, *copies):
             for pool in each.pools:
-                if any(pool_problems(each, pool)):
+                if next(pool_problems(each, pool), None):
                     is_named = self._known.all.is_named_in(str(each.manifest))
                     if not (is_named or each.marker or self._run.settings["targets"]):
                         return False
-                    check_pool(self._run, each, pool)
+                    check_pool(each, pool)
         return True
 
     def _read(

@@ -1,0 +1,137 @@
+"""The shapes of the Kubernetes objects that chartgen reads, and the one check of them.
+
+Code that has an object which passed this check may rely on these types. An object that a command
+only passes through is not checked.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from chartgen.diagnostics import ChartgenError
+from chartgen.files.trees import Map, nest
+from chartgen.files.yaml import Document
+from chartgen.kube.field_types import WrongShape, shape_problems
+from chartgen.kube.kinds import Pool, kind_entry, pools_of, steps
+from chartgen.kube.manifests import group_of, name_of, object_id
+from chartgen.kube.pod_views import PodView
+from chartgen.kube.workloads import Workload
+
+TOLERATION = {"key": str, "operator": str, "effect": str}
+EXPRESSION = {"key": str, "operator": str, "values": [None]}
+_TERM = {"matchExpressions": [EXPRESSION], "matchFields": [EXPRESSION]}
+_AMOUNTS: Map = {"limits": {}, "requests": {}}
+_CONTAINER = {
+    "name": str,
+    "image": str,
+    "env": [{"name": str}],
+    "volumeMounts": [{"name": str, "mountPath": str}],
+    "resources": {**_AMOUNTS, "claims": [{"name": str, "request": str}]},
+    "securityContext": {},
+}
+_POD = {
+    "containers": [{}],
+    "initContainers": [{}],
+    "runtimeClassName": str,
+    "volumes": [{"name": str}],
+    "tolerations": [TOLERATION],
+    "nodeSelector": {},
+    "overhead": {},
+    "resources": _AMOUNTS,
+    "resourceClaims": [{"name": str}],
+    "securityContext": {"supplementalGroups": [None]},
+    "affinity": {
+        "nodeAffinity": {
+            "requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [_TERM]},
+            "preferredDuringSchedulingIgnoredDuringExecution": [{"preference": _TERM}],
+        }
+    },
+}
+_POD_METADATA: Map = {"labels": {}, "annotations": {}}
+# Without the labels: Helm accepts `labels: []` on an object, since it writes them again.
+_WORKLOAD: Map = {"metadata": {"name": str, "namespace": str, "annotations": {}}}
+_OBJECT: Map = {"metadata": {**_WORKLOAD["metadata"], "labels": {}, "ownerReferences": [{}]}}
+_DAEMONSET: Map = {"spec": {"selector": {"matchLabels": {}}}}
+_STATEFULSET: Map = {"spec": {"volumeClaimTemplates": [{"metadata": {"name": str}}]}}
+# The templates in a chart check these too.
+SHAPES = {
+    "workload": _WORKLOAD,
+    "pod": _POD,
+    "container": _CONTAINER,
+    "metadata": _POD_METADATA,
+    "statefulSet": _STATEFULSET,
+}
+
+_REQUEST = {"deviceClassName": str, "selectors": [{}], "tolerations": [TOLERATION]}
+_DEVICES = {"requests": [{**_REQUEST, "exactly": _REQUEST, "firstAvailable": [_REQUEST]}]}
+# The objects beside a workload that have a say in its GPU access, by group and kind.
+_BESIDE_WORKLOADS: dict[tuple[str, str], Map] = {
+    ("resource.k8s.io", "ResourceClaim"): {"spec": {"devices": _DEVICES}},
+    ("resource.k8s.io", "ResourceClaimTemplate"): {"spec": {"spec": {"devices": _DEVICES}}},
+    ("node.k8s.io", "RuntimeClass"): {"handler": str},
+}
+
+
+def check_pool(workload: Workload, pool: Pool) -> None:
+    """Refuse a pool of pods that has a field of the wrong shape."""
+    for problem in pool_problems(workload, pool):
+        raise invalid_workload(workload.source, workload.pool_id(pool), problem)
+
+
+def check_podless(manifest: Map, source: Document, kinds: Sequence[Map]) -> None:
+    """Refuse a wrong claim or class, and a workload that has lost its pods to a mistake."""
+    for problem in _podless_problems(manifest, kinds):
+        raise invalid_workload(source, object_id(manifest), problem)
+
+
+def check_object(manifest: Map, source: Document, kinds: Sequence[Map]) -> None:
+    """Check all of any object, for a command that passes nothing through."""
+    for problem in shape_problems(manifest, _OBJECT):
+        raise invalid_workload(source, object_id(manifest), problem)
+    workload = Workload(manifest, pools_of(manifest, kinds), source)
+    for pool in workload.pools:
+        check_pool(workload, pool)
+    if not workload.pools:
+        check_podless(manifest, source, kinds)
+
+
+def pool_problems(workload: Workload, pool: Pool) -> Iterator[WrongShape]:
+    manifest = workload.manifest
+    yield from shape_problems(manifest, _WORKLOAD)
+    if not name_of(manifest):
+        yield WrongShape(manifest, (), "it has no metadata.name")
+    yield from shape_problems(pool.spec, _POD)
+    if pool.rule.get("podMetadata"):
+        yield from shape_problems(pool.holder, _along(pool.rule["podMetadata"], _POD_METADATA))
+    if workload.is_daemonset:
+        yield from shape_problems(manifest, _DAEMONSET)
+    for name, container in sorted(pool.containers().items()):
+        yield from shape_problems(container, _CONTAINER, f"container {name}: ")
+    if manifest["kind"] == "StatefulSet":
+        yield from shape_problems(manifest, _STATEFULSET)
+
+
+def invalid_workload(source: Document, name: str, problem: WrongShape) -> ChartgenError:
+    """Make the error for a wrong shape, with its file, line and key."""
+    part, path = problem.part, problem.path
+    if isinstance(part, PodView):
+        part, path = part.real_place(path)
+    place = source.place_of(part, path)
+    return ChartgenError("invalid-workload", place, workload=name, problem=problem)
+
+
+def _podless_problems(manifest: Map, kinds: Sequence[Map]) -> Iterator[WrongShape]:
+    if shape := _BESIDE_WORKLOADS.get((group_of(manifest), manifest["kind"])):
+        yield from shape_problems(manifest, {**_OBJECT, **shape})
+    elif entry := kind_entry(manifest, kinds):
+        for rule in entry["pools"]:
+            yield from shape_problems(manifest, _along(rule.get("each") or rule["podSpec"], None))
+    else:
+        for known in kinds:
+            recased = {**manifest, "kind": known["kind"]}
+            if known["kind"].lower() == manifest["kind"].lower() and kind_entry(recased, [known]):
+                complaint = f"is in the wrong case; write {known['kind']}"
+                yield WrongShape(manifest, ("kind",), complaint, "its ")
+
+
+def _along(path: str, shape: Any) -> Any:
+    return nest(steps(path), shape)
