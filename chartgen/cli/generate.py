@@ -65,17 +65,19 @@ def command(
     conflicts, difference = 0, ""
     if sources:
         from chartgen.chart.follow.planning import plan_follow
-        from chartgen.chart.follow.render_check import check_renders
 
-        program = Helm(helm)
         merge = plan_follow(
-            roots[0], sources, program, vendors_dirs, force=force, keep_mine=keep_mine
+            roots[0], sources, Helm(helm), vendors_dirs, force=force, keep_mine=keep_mine
         )
-        if merge.draft.pending() and not read_only:
-            check_renders(merge, program)
+        if merge.faults and not read_only:
+            show_diagnostics(merge.faults)
+            raise SystemExit(2)
         difference = merge.gpu_difference
-        merge.draft.diagnostics += merge.conflicts
-        drafts, conflicts = [merge.draft], 0 if keep_mine else len(merge.conflicts)
+        merge.draft.diagnostics += [*merge.conflicts, *merge.faults]
+        drafts, conflicts = (
+            [merge.draft],
+            len(merge.faults) + (0 if keep_mine else len(merge.conflicts)),
+        )
     else:
         drafts = [plan_generate(root, vendors_dirs, force=force) for root in roots]
     if not read_only:

@@ -42,10 +42,42 @@ CODES = {
         "Run the command with --diff to see the changes. Then adapt your edit to them, or undo it "
         "for this run.",
     ),
+    "merge-drops-object": Wording(
+        "error",
+        "the merged chart would no longer render {object} under its name and namespace, so an "
+        "upgrade would delete it. Nothing was changed.",
+        "Run the command with --diff to see the changes. Then adapt your edit to them, or undo it "
+        "for this run.",
+    ),
+    "merge-repeats-key": Wording(
+        "error",
+        "{object} would have the key {key} twice, from your edit and from the manifests, and only "
+        "the last one counts. Nothing was changed.",
+        "Take your {key} out of this template, and put what it says into values.yaml or the "
+        "manifests.",
+    ),
+    "merge-misplaces-edit": Wording(
+        "error",
+        "in {object}, {problem}. Nothing was changed.",
+        "Adapt the edit to the new manifests, or undo it for this run. If this result is what you "
+        "want, accept it with --keep-mine.",
+    ),
+    "new-workload-off": Wording(
+        "note",
+        "the new workload {workload} asks for no GPU, so it gets none, though you switched GPU "
+        "access on.",
+        "To give it one, set this key to true.",
+    ),
+    "namespace-moved": Wording(
+        "warning",
+        "the manifests moved from the namespace {old} to {new}, but the chart puts these objects "
+        "into the namespace of its release.",
+        "Install it with --namespace {new}.",
+    ),
     "merge-not-checked": Wording(
         "warning",
         "the chart did not render before the merge, so the merge is not checked. "
-        "Helm now says:\n{output}",
+        "Helm says:\n{output}",
         "Correct that, and check the chart with `helm template`.",
     ),
 }

@@ -89,3 +89,11 @@ def _leaves(tree: Any, name: str = "") -> Iterator[tuple[str, Any]]:
             yield from _leaves(item, name)
     else:
         yield name, tree
+
+
+def is_named_list(value: Any) -> bool:
+    """Say whether this is a list like `env`, in which each item has a name of its own."""
+    if not isinstance(value, list):
+        return False
+    names = [item.get("name") if isinstance(item, dict) else None for item in value]
+    return all(isinstance(name, str) for name in names) and len(set(names)) == len(names)

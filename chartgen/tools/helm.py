@@ -13,7 +13,7 @@ from typing import NamedTuple
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.reading import read_text
 from chartgen.files.trees import Map
-from chartgen.files.yaml import load_documents
+from chartgen.files.yaml import Document, load_documents
 from chartgen.tools.programs import ProgramError, run
 
 RELEASE = "release-name"
@@ -93,7 +93,8 @@ class Helm:
         self._on_run()
         output = run(
             command,
-            stdin=json.dumps(values or {}, ensure_ascii=False).encode(),
+            # Without the newline, Helm 4.2.0 drops input that is a multiple of 4,096 bytes long.
+            stdin=f"{json.dumps(values or {}, ensure_ascii=False)}\n".encode(),
             env=_GO_SETTINGS,
             if_missing="Install Helm 3 or 4, or name it with --helm or $HELM_BIN.",
         )
@@ -104,11 +105,16 @@ def parse_output(text: str) -> list[Sourced]:
     found = []
     source = ""
     for document in load_documents(text, "helm template"):
-        if named := re.search(r"^# Source: [^/]*/(.*?)\r?$", document.preamble, re.MULTILINE):
-            source = named[1]
+        source = source_of(document) or source
         if isinstance(document.data, dict):
             found.append(Sourced(source, document.data))
     return found
+
+
+def source_of(document: Document) -> str:
+    """The path in the chart of the template that gave a document, as Helm's comment says."""
+    named = re.search(r"^# Source: [^/]*/(.*?)\r?$", document.preamble, re.MULTILINE)
+    return named[1] if named else ""
 
 
 def error_code(error: ProgramError) -> str | None:

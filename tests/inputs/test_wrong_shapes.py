@@ -1,6 +1,5 @@
 """Input of the wrong shape gets an error with its place, from every command, and no traceback."""
 
-import os
 import random
 import re
 import traceback
@@ -12,10 +11,9 @@ from chartgen.files.trees import clone, dotted
 from chartgen.files.yaml import dump_all
 from tests.support import custom_resources as custom
 from tests.support.builders import affinity, main_container, pod, workload, write_files
-from tests.support.tools import EXAMPLES, chartgen, read_yaml, refused
+from tests.support.tools import EXAMPLES, ROUNDS, chartgen, read_yaml, refused
 
 GPU = "nvidia.com/gpu"
-ROUNDS = int(os.environ.get("FUZZ", "1"))
 WRONG_VALUES = (None, 7, -1, 1.5, True, "", "text", [], ["text"], [None], [{}], {}, {"key": "text"})
 
 

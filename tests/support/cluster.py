@@ -123,6 +123,9 @@ class Cluster:
     def list(self, kind):
         return self._call("GET", self._path(kind))["items"]
 
+    def read(self, path):
+        return self._call("GET", path)
+
     def delete_all(self, *kinds):
         options = {"gracePeriodSeconds": 0, "propagationPolicy": "Background"}
         for kind in kinds:

@@ -22,6 +22,7 @@ CHARTGEN = [sys.executable, "-m", "chartgen"]
 SCRIPT = Path(sys.executable).with_name("chartgen")
 HELMS = ("helm3", "helm4")
 OLDEST_HELM = "helm-oldest"
+ROUNDS = int(os.environ.get("FUZZ", "1"))  # How many times over to run the seeded tests.
 
 
 def read_yaml(text):
@@ -84,7 +85,7 @@ class HelmCli:
 
     def __call__(self, *arguments, values=None, expect=0):
         extra = ["--values", "-"] if values is not None else []
-        stdin = json.dumps(values, ensure_ascii=False)
+        stdin = json.dumps(values, ensure_ascii=False) + "\n"
         return run(self.path, *arguments, *extra, stdin=stdin, expect=expect, env=self._env)
 
     def objects(self, chart, values=None, *arguments, release="demo"):

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from chartgen.chart.edit.draft import Draft, with_newline
 from chartgen.chart.from_manifests.building import BuiltChart
+from chartgen.chart.from_manifests.source import Earlier
 from chartgen.chart.lock import BASE_FILE, digest
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.journal import inside
 from chartgen.files.trees import Map, clone
-from chartgen.files.yaml import dump
+from chartgen.files.yaml import dump, load_map
 from chartgen.files.yaml.compact import dump_readable
 from chartgen.files.yaml.documents import CONFLICT_MARKER
 from chartgen.values.config import API_VERSION, load_stored
@@ -28,13 +29,14 @@ _CONFIG = {
 _PROPERTIES = {
     "apiVersion": WORD,
     "name": WORD,
+    "namespace": WORD,
     "layout": {"type": "object", "additionalProperties": _PLACE},
     "settings": {"type": "object"},
     "config": record(_CONFIG, *_CONFIG),
     "hashes": _TEXTS,
     "files": _TEXTS,
 }
-_SCHEMA = record(_PROPERTIES, *_PROPERTIES)
+_SCHEMA = record(_PROPERTIES, *(key for key in _PROPERTIES if key != "namespace"))
 
 
 @dataclass
@@ -42,6 +44,7 @@ class Base:
     """A chart as its manifests gave it, before any edit and without chartgen's GPU parts."""
 
     name: str  # The chart's first name, which its helpers carry.
+    namespace: str  # The one of the manifests that stands for the release's.
     layout: dict[str, Map]
     settings: Map
     config: Map  # The keys of chartgen.yaml that follow the manifests.
@@ -50,6 +53,10 @@ class Base:
 
     def digest_of(self, name: str) -> str | None:
         return digest(self.files[name]) if name in self.files else self.hashes.get(name)
+
+    def as_earlier(self) -> Earlier:
+        values = load_map(self.files.get("values.yaml", ""), BASE_FILE)
+        return Earlier(self.namespace, self.layout, values)
 
     def take_file(self, name: str, other: "Base") -> None:
         """Remember a file as `other` does."""
@@ -64,7 +71,15 @@ def base_of(built: BuiltChart, name: str) -> Base:
     config |= {"workloads": built.config.workloads, "snapshot": built.config.snapshot}
     hashes = {file: digest(text) for file, text in built.files.items() if file.startswith("crds/")}
     files = {file: with_newline(text) for file, text in built.files.items() if file not in hashes}
-    return Base(name, clone(built.layout), clone(built.settings), clone(config), hashes, files)
+    return Base(
+        name,
+        built.namespace,
+        clone(built.layout),
+        clone(built.settings),
+        clone(config),
+        hashes,
+        files,
+    )
 
 
 def read_base(draft: Draft) -> Base:
@@ -81,7 +96,13 @@ def read_base(draft: Draft) -> Base:
     data = load_stored(text, file, _SCHEMA)
     for name in (*data["files"], *data["hashes"]):
         inside(draft.root, name)
+    data.setdefault("namespace", _namespace_in_readme(data["files"].get("README.md", "")))
     return Base(**{key: value for key, value in data.items() if key != "apiVersion"})
+
+
+def _namespace_in_readme(text: str) -> str:
+    """Find the namespace of an older base, which has it only in its copy of the README."""
+    return text.partition(" --namespace ")[2].partition(" ")[0]
 
 
 def base_text(base: Base) -> str:
@@ -89,6 +110,7 @@ def base_text(base: Base) -> str:
     summary = {
         "apiVersion": API_VERSION,
         "name": base.name,
+        "namespace": base.namespace,
         "layout": dict(sorted(base.layout.items())),
         "settings": base.settings,
         "config": base.config,

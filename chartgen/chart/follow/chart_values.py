@@ -15,7 +15,8 @@ from chartgen.chart.generate.values_file import FILE
 from chartgen.chart.generate.values_template import block_text
 from chartgen.chart.own_templates import values_reader
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
-from chartgen.files.trees import Map, dig
+from chartgen.files.trees import Map, dig, ensure
+from chartgen.files.yaml.editing import edit_document
 from chartgen.values.config import Config
 from chartgen.values.profiles import Profile
 
@@ -60,6 +61,23 @@ def merge_settings(
                 merge.next_base.settings[key] = merge.base.settings[key]
             else:
                 merge.next_base.settings.pop(key, None)
+
+
+def keep_new_workloads_off(merge: Merge, config: Config) -> None:
+    """Keep a GPU that the maintainer switched on from workloads that are new and ask for none."""
+    file, text = merge.draft.label(FILE), merge.draft.read(FILE) or ""
+    values = load_values(text, file)
+    if merge.next_base.settings or not dig(values, *config.key_path, "enabled"):
+        return
+    known = {place["file"] for place in merge.base.layout.values()}
+    for key in config.per_workload:
+        is_new = known.isdisjoint(config.workloads[key]["templates"])
+        if is_new and key not in merge.base.config["workloads"]:
+            path = (*config.key_path, "perWorkload", key)
+            ensure(values, *path)["enabled"] = False
+            place = Place(file, key=".".join((*path, "enabled")))
+            merge.draft.diagnostics.append(diagnostic("new-workload-off", place, workload=key))
+    merge.draft.write(FILE, edit_document(text, values, Place(file)))
 
 
 def _drop_overrides(merge: Merge, mine: Map, base: Map, new: Map) -> Iterator[Conflict]:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from chartgen.chart.edit.three_way_merge import ABSENT, Conflict, same
 from chartgen.chart.follow.text_merge import merge_lines
+from chartgen.files.matching import is_named_list
 from chartgen.files.trees import KeyPath, Map
 
 
@@ -23,7 +24,7 @@ def merge_values(mine: Any, base: Any, new: Any, path: KeyPath = ()) -> MergedDa
     sides = (mine, base, new)
     if isinstance(mine, dict) and isinstance(new, dict):
         return _merge_maps(mine, base if isinstance(base, dict) else {}, new, path)
-    if all(map(_is_named_list, sides)):
+    if all(map(is_named_list, sides)):
         return _merge_named_lists(mine, base, new, path)
     if all(isinstance(side, list) for side in sides):
         items = merge_lines(*("".join(f"{json.dumps(item)}\n" for item in side) for side in sides))
@@ -60,14 +61,6 @@ def _in_order(mine: Map, base: Map, new: Map) -> list[str]:
             after.setdefault(last, []).append(key)
     keys = [*after.get(None, ()), *(each for key in mine for each in (key, *after.get(key, ())))]
     return [*keys, *(key for key in base if key not in mine and key not in new)]
-
-
-def _is_named_list(value: Any) -> bool:
-    """Say whether this is a list like `env`, in which each item has a name of its own."""
-    if not isinstance(value, list):
-        return False
-    names = [item.get("name") if isinstance(item, dict) else None for item in value]
-    return all(isinstance(name, str) for name in names) and len(set(names)) == len(names)
 
 
 def _merge_named_lists(

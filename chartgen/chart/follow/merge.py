@@ -23,6 +23,7 @@ class Merge:
     next_base: Base  # It starts as the new side. A change that is not taken is left out of it.
     keep_mine: bool  # Whether the maintainer has chosen their own side of each conflict.
     conflicts: list[Diagnostic] = field(default_factory=list)
+    faults: list[Diagnostic] = field(default_factory=list)  # What the result would render wrongly.
     gpu_difference: str = ""  # What the lift changed in the workloads, if their settings are new.
 
     def report(self, place: Place, problem: str, change: str = "") -> None:

@@ -9,8 +9,13 @@ from chartgen.chart.edit.three_way_merge import same
 from chartgen.chart.follow.base import base_of, base_text, read_base
 from chartgen.chart.follow.chart_config import merge_config
 from chartgen.chart.follow.chart_files import merge_files
-from chartgen.chart.follow.chart_values import merge_chart_values, merge_settings
+from chartgen.chart.follow.chart_values import (
+    keep_new_workloads_off,
+    merge_chart_values,
+    merge_settings,
+)
 from chartgen.chart.follow.merge import Merge
+from chartgen.chart.follow.render_check import Sides, check_merge
 from chartgen.chart.from_manifests.building import build_chart
 from chartgen.chart.generate.regeneration import chart_profiles, fill, open_chart
 from chartgen.chart.lock import BASE_FILE
@@ -28,14 +33,15 @@ def plan_follow(
 ) -> Merge:
     """Plan the changes that bring a chart in line with the manifests in `sources`.
 
-    With `keep_mine`, a change that clashes with an edit is reported for the last time.
+    With `keep_mine`, a change that clashes with an edit is reported for the last time. The
+    plan must not be written if it has `faults`.
     """
     draft = Draft(root)
     config, lock = open_chart(draft, force=force)
     base = read_base(draft)
     folders = (*config.vendors_dirs, *(str(Path(each).absolute()) for each in vendors_dirs))
     built = build_chart(
-        sources, base.name, replace(config, vendors_dirs=folders), root, helm, base.layout
+        sources, base.name, replace(config, vendors_dirs=folders), root, helm, base.as_earlier()
     )
     draft.diagnostics += built.diagnostics
     merge = Merge(draft, base, built.files, base_of(built, base.name), keep_mine)
@@ -48,4 +54,8 @@ def plan_follow(
     merge_settings(merge, config, chart_profiles(draft, config, vendors_dirs), keys)
     draft.write_own(BASE_FILE, base_text(merge.next_base))
     fill(draft, config, lock, built.settings, vendors_dirs)
+    keep_new_workloads_off(merge, config)
+    unedited = replace(config, vendors_dirs=tuple(str(root.resolve() / each) for each in folders))
+    sides = Sides(base, base_of(built, base.name), unedited, tuple(vendors_dirs))
+    merge.faults = check_merge(merge, sides, helm)
     return merge

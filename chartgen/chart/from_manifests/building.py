@@ -1,6 +1,6 @@
 """Build a chart from manifests, and prove it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from os.path import normpath
 from pathlib import Path
@@ -15,7 +15,7 @@ from chartgen.chart.from_manifests.index import Index
 from chartgen.chart.from_manifests.layout import Placed, lay_out
 from chartgen.chart.from_manifests.proof import gpu_difference, mismatches
 from chartgen.chart.from_manifests.references import References
-from chartgen.chart.from_manifests.source import chart_identity, read_source
+from chartgen.chart.from_manifests.source import Earlier, chart_identity, read_source
 from chartgen.chart.from_manifests.templates import Templates
 from chartgen.chart.from_manifests.workload_values import main_containers
 from chartgen.chart.generate.first_time import fitted_to_chart, generate_first_time
@@ -36,6 +36,7 @@ class BuiltChart(NamedTuple):
     """A chart, before GPU support is attached to it."""
 
     files: dict[str, str]
+    namespace: str  # The one that stands for the release's.
     layout: dict[str, Map]  # Each object's file and place in the values, for the next build.
     config: Config
     settings: Map  # For the GPU block of the values.
@@ -57,19 +58,20 @@ def build_chart(
     config: Config,
     root: Path,
     helm: Helm,
-    layout: Mapping[str, Map] | None = None,
+    earlier: Earlier | None = None,
 ) -> BuiltChart:
     """Build the chart for the folder `root`, which is neither read nor written.
 
-    `config` gives the profiles and the features. With the `layout` of an earlier build, the
-    objects that it had keep their files and their values' keys.
+    `config` gives the profiles and the features. After an `earlier` build, the objects that it
+    had keep their namespaces, their files and their values' keys.
     """
-    source = read_source(sources)
+    source = read_source(sources, earlier)
     folders = tuple(normpath(root.resolve() / each) for each in config.vendors_dirs)
     gpu = lift_settings(source.documents, load_profiles(folders))
     index = Index(all_objects(gpu.documents), source.namespace)
     references = References(index, name)
-    placed = _with_containers(index, gpu, lay_out(index, references.users(), layout or {}))
+    placed = lay_out(index, references.users(), earlier.layout if earlier else {})
+    placed = _with_containers(index, gpu, placed, earlier.values if earlier else {})
     choices = choose(gpu, placed)
     stored = {chart_identity(e, index.namespace): placed[id(e)].as_data() for e in index.objects}
     difference = gpu_difference(all_objects(source.documents), gpu.expected, index.namespace)
@@ -80,7 +82,9 @@ def build_chart(
         files = _files(name, templates, choices, index.namespace)
         with TemporaryDirectory(prefix="chartgen-") as empty:
             fitted = _config(config, choices, files, Path(empty))
-            built = BuiltChart(files, stored, fitted, choices.settings, said, difference)
+            built = BuiltChart(
+                files, index.namespace, stored, fitted, choices.settings, said, difference
+            )
             draft = built._replace(config=replace(fitted, vendors_dirs=folders)).draft(Path(empty))
         values = {**templates.placeholders, "manageNamespace": True}
         wrong = mismatches(draft, helm, index.namespace, values, gpu.expected)
@@ -94,11 +98,13 @@ def build_chart(
         literal.update(each.file for each in wrong)
 
 
-def _with_containers(index: Index, gpu: GpuInput, layout: dict[int, Placed]) -> dict[int, Placed]:
+def _with_containers(
+    index: Index, gpu: GpuInput, layout: dict[int, Placed], earlier_values: Map
+) -> dict[int, Placed]:
     for each in index.objects:
         placed = layout[id(each)]
         targets = gpu.workloads[id(each)].targets if id(each) in gpu.workloads else {}
-        containers = main_containers(each, targets, placed.containers) if placed.key else {}
+        containers = main_containers(each, targets, placed, earlier_values) if placed.key else {}
         layout[id(each)] = placed._replace(containers=containers)
     return layout
 

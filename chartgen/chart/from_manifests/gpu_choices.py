@@ -52,7 +52,7 @@ def choose(gpu: GpuInput, layout: Mapping[int, Placed]) -> GpuChoices:
         target = gpu.workloads[id(manifest)].targets[pool.name] if gpu.workloads else {}
         choice: Map = {"templates": [placed.file], **({"pool": pool.name} if pool.name else {})}
         main = placed.containers.get(pool.name)
-        containers = target.get("containers") or ([main] if main else [])
+        containers = target.get("containers") or ([main] if main in pool.containers() else [])
         if len(pool.containers()) > 1 and containers:
             choice["containers"] = containers
         result.workloads[key] = choice

@@ -1,7 +1,7 @@
 """Read the manifests, and keep of each object only what its author could have written."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -72,7 +72,15 @@ class Source(NamedTuple):
     diagnostics: list[Diagnostic]
 
 
-def read_source(sources: Sequence[str]) -> Source:
+class Earlier(NamedTuple):
+    """What an earlier build of the chart decided, which a later one keeps."""
+
+    namespace: str
+    layout: Mapping[str, Map]  # Each object's place, by its identity in the chart.
+    values: Map
+
+
+def read_source(sources: Sequence[str], earlier: Earlier | None = None) -> Source:
     said = list(_kustomizations(sources))
     documents, left_out = [], []
     for document in read_manifests(sources):
@@ -91,7 +99,13 @@ def read_source(sources: Sequence[str]) -> Source:
         raise ChartgenError("no-objects")
     if left_out:
         said.append(diagnostic("made-by-the-cluster", objects=abridged(left_out, 10)))
-    namespace = _main_namespace([each.data for each in documents])
+    objects = [each.data for each in documents]
+    namespace = _main_namespace(objects)
+    if earlier and earlier.namespace not in ("", namespace):
+        if _has_moved(objects, earlier, namespace):
+            said.append(diagnostic("namespace-moved", old=earlier.namespace, new=namespace))
+        else:
+            namespace = earlier.namespace
     _check_distinct(documents, namespace)
     return Source(documents, namespace, said)
 
@@ -211,6 +225,17 @@ def _main_namespace(objects: list[Map]) -> str:
     main = max(everything, key=lambda name: (workloads[name], everything[name]), default="")
     declared = [each["metadata"]["name"] for each in objects if each["kind"] == "Namespace"]
     return main or (declared[0] if len(declared) == 1 else "default")
+
+
+def _has_moved(objects: list[Map], earlier: Earlier, namespace: str) -> bool:
+    """Say whether the manifests left the release's namespace for this one, all together."""
+    namespaced = [each for each in objects if not is_cluster_wide(each["kind"])]
+    if any(namespace_of(each) in ("", earlier.namespace) for each in namespaced):
+        return False
+    there = [each for each in namespaced if namespace_of(each) == namespace]
+    was_there = any(chart_identity(each, earlier.namespace) in earlier.layout for each in there)
+    was_main = any(chart_identity(each, namespace) in earlier.layout for each in there)
+    return was_main and not was_there
 
 
 def _check_distinct(documents: list[Document], namespace: str) -> None:

@@ -29,10 +29,7 @@ def workload_values(tree: Map, placed: Placed, values: Values, *, has_autoscaler
     else:
         values.scalar(spec, "replicas", replicas, "The number of pods.")
     values.scalar(spec, "schedule", (*path, "schedule"), "When it runs, in cron's notation.")
-    pools = [each for each in pools_of(tree, builtin_kinds()) if _has_plain_containers(each)]
-    keys = unique_keys([camel_case(each.name) for each in pools])
-    for pool, key in zip(pools, keys, strict=True):
-        pool_path = (*path, "pools", key) if pool.name else path
+    for pool, pool_path in _pools_with_paths(tree, path):
         if pool.holder is not tree:
             values.scalar(
                 pool.holder, "replicas", (*pool_path, "replicaCount"), "The number of pods."
@@ -46,22 +43,40 @@ def workload_values(tree: Map, placed: Placed, values: Values, *, has_autoscaler
 
 
 def main_containers(
-    manifest: Map, targets: Mapping[str, Map], earlier: Mapping[str, str]
+    manifest: Map, targets: Mapping[str, Map], placed: Placed, earlier_values: Map
 ) -> dict[str, str]:
-    """Name each pool's main container: that of an earlier build, the GPU's, or the likeliest."""
+    """Name each pool's main container: that of an earlier build, the GPU's, or the likeliest.
+
+    A sidecar never takes the place of a main container that has gone. It would get that one's
+    values, and lose its own.
+    """
     found = {}
-    for pool in filter(_has_plain_containers, pools_of(manifest, builtin_kinds())):
-        present = pool.containers()
+    for pool, path in _pools_with_paths(manifest, placed.values):
+        present, earlier = pool.containers(), placed.containers.get(pool.name, "")
+        sidecars = dig(earlier_values, *path, "containers") or {}
         candidates = (
-            earlier.get(pool.name),
             *targets.get(pool.name, {}).get("containers", ()),
             dig(pool.annotations, DEFAULT_CONTAINER),
             manifest["metadata"]["name"],
             "manager",  # kubebuilder's, which may follow its proxy.
             *present,
         )
-        found[pool.name] = next(c for c in candidates if isinstance(c, str) and c in present)
+        possible = [name for name in candidates if isinstance(name, str) and name in present]
+        if not earlier:
+            found[pool.name] = possible[0]
+        elif earlier in present:
+            found[pool.name] = earlier
+        else:
+            found[pool.name] = next((c for c in possible if camel_case(c) not in sidecars), earlier)
     return found
+
+
+def _pools_with_paths(manifest: Map, path: ValuePath) -> Iterator[tuple[Pool, ValuePath]]:
+    """List the pools that get values, each with the place of those."""
+    pools = [each for each in pools_of(manifest, builtin_kinds()) if _has_plain_containers(each)]
+    keys = unique_keys([camel_case(each.name) for each in pools])
+    for pool, key in zip(pools, keys, strict=True):
+        yield pool, (*path, "pools", key) if pool.name else path
 
 
 def _has_plain_containers(pool: Pool) -> bool:
