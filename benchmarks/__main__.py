@@ -1,6 +1,6 @@
 """Time whole processes side by side, and print their ratios: `make bench`.
 
-Give names (render, scale, chart, large, snapshot, fit) to run only some.
+Give names from `BENCHMARKS` in cases.py, such as render or fit, to run only some.
 """
 
 import sys

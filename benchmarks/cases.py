@@ -83,6 +83,18 @@ def moved_workloads(folder: Path) -> Iterator[str]:
         yield row(f"{name}, 10,000 workloads", more, "1,000", thousand, "at most 12")
 
 
+def many_variables(folder: Path) -> Iterator[str]:
+    commands: list[list[str | Path]] = []
+    for count in (4000, 40_000):
+        (manifest,) = render(EXAMPLE.read_text(), {"gpu": {"projectOpenclIcd": False}}).objects
+        variables = manifest["spec"]["template"]["spec"]["containers"][0]["env"]
+        variables += ({"name": f"NAME_{n}", "value": "text"} for n in range(count))
+        (folder / f"{count}.yaml").write_text(dump(manifest))
+        commands.append([CHARTGEN, "render", folder / f"{count}.yaml", "--replace", "--count", "2"])
+    few, many = side_by_side(5, *commands)
+    yield row("`render --replace`, 40,000 variables", many, "4,000", few, "at most 12")
+
+
 def attached_chart(folder: Path) -> Iterator[str]:
     before, after = folder / "before", folder / "after"
     once([HELM, "create", before])
@@ -231,6 +243,7 @@ BENCHMARKS = {
     "render": one_workload,
     "scale": many_workloads,
     "move": moved_workloads,
+    "variables": many_variables,
     "chart": attached_chart,
     "large": large_chart,
     "from": chart_from_manifests,

@@ -32,6 +32,8 @@ def plan_detach(root: Path, *, force: bool = False) -> Draft:
             reason="it is missing, and it records what to undo",
             remedy="Restore it from version control, or run `chartgen generate` first.",
         )
+    if lock.schema_sites:
+        schema_file.settle_conflict(draft, lock, force=force)
     update_wraps(draft, [])
     update_generated_files(draft, {}, lock)
     if schema_file.was_edited(draft, lock):

@@ -2,14 +2,13 @@
 
 import contextlib
 import hashlib
-import re
 from dataclasses import dataclass, field
 
 from chartgen.chart.edit.draft import Draft, with_newline
-from chartgen.diagnostics import ChartgenError, Place
+from chartgen.chart.edit.git_conflicts import conflict_error, has_conflict, sides_of
+from chartgen.diagnostics import ChartgenError
 from chartgen.files.trees import KeyPath
 from chartgen.files.yaml.compact import dump_compact
-from chartgen.files.yaml.documents import CONFLICT_MARKER
 from chartgen.values.config import API_VERSION, load_stored
 from chartgen.values.schema_parts import WORD, list_of, record
 
@@ -36,9 +35,6 @@ _PROPERTIES = {
     "values": _STRING,
 }
 _SCHEMA = record({**_PROPERTIES, "marked": list_of(WORD), "schemaHash": _STRING}, *_PROPERTIES)
-_CONFLICT = re.compile(
-    r"^<{7} .*?\n(.*?)^(?:\|{7}.*?^)?={7}\r?\n(.*?)^>{7} .*?(?:\n|\Z)", re.M | re.S
-)
 
 
 @dataclass
@@ -73,17 +69,13 @@ def read_lock(draft: Draft, *, force: bool = False) -> Lock | None:
     text = draft.read(FILE)
     if text is None:
         return None
-    if (marker := CONFLICT_MARKER.search(text)) is None:
+    if not has_conflict(text):
         return _parse(text, draft.label(FILE))
     if not force:
-        raise ChartgenError(
-            "merge-conflict",
-            Place(draft.label(FILE), text.count("\n", 0, marker.start()) + 1),
-            remedy="Resolve the conflicts in your own files, and run `chartgen generate --force`.",
-        )
-    for side in (r"\1", r"\2"):
+        raise conflict_error(text, draft.label(FILE))
+    for side in sides_of(text):
         with contextlib.suppress(ChartgenError):
-            return _parse(_CONFLICT.sub(side, text), draft.label(FILE))
+            return _parse(side, draft.label(FILE))
     return None
 
 

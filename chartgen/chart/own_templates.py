@@ -1,26 +1,18 @@
 """The maintainer's own templates in a chart, as opposed to the generated ones."""
 
-import os
 import re
-from pathlib import Path
-from typing import NoReturn
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.files.reading import cannot_read
+from chartgen.files.folders import files_below
 
 GENERATED_FOLDER = "templates/chartgen"
 
 
 def own_templates(draft: Draft) -> dict[str, str]:
     """Read the maintainer's templates, by their path under `templates/`."""
-
-    def refuse(error: OSError) -> NoReturn:
-        raise cannot_read(Path(error.filename), error)
-
     top = draft.root / "templates"
-    walk = os.walk(top, onerror=refuse) if top.is_dir() else ()
-    paths = (Path(folder, file) for folder, _, files in walk for file in files)
-    names = {path.relative_to(top).as_posix() for path in paths if path.is_file()}
+    paths = files_below(top) if top.is_dir() else ()
+    names = {path.relative_to(top).as_posix() for path in paths if path.exists()}
     names.update(
         n.removeprefix("templates/") for n in draft.created() if n.startswith("templates/")
     )

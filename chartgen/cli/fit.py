@@ -13,7 +13,7 @@ from chartgen.fleet.loading import load_fleet
 from chartgen.fleet.verdict_tables import NOT_MODELLED, as_data, coverage_rows, verdict_rows
 from chartgen.gpu.run import Run
 from chartgen.values.profiles import load_profiles
-from chartgen.values.settings import read_values, resolve
+from chartgen.values.settings import read_values, resolve, unused_layers
 
 _COLOURS = {"fits": "green", "unknown": "yellow", "no": "red"}
 
@@ -60,7 +60,9 @@ def command(
         raise click.UsageError("Give --fleet FILE or --cluster.")
     gc.disable()  # The input holds no cycles, and scanning a large fleet for them is slow.
     profiles = load_profiles(vendors_dirs)
-    run = Run(resolve(read_values(values_files), profiles, values_key), values_key)
+    user = read_values(values_files)
+    run = Run(resolve(user, profiles, values_key), values_key)
+    run.diagnostics += unused_layers(user.layers, values_key)
     documents = options.manifests_or_stdin(manifests)
     assessment = assess(documents, load_fleet(fleets, cluster=cluster), run, list(profiles))
     if style == "json":

@@ -106,4 +106,4 @@ def _write(drafts: Sequence[Draft], *, force: bool) -> None:
         if force:
             draft.edited.clear()
         refuse_hand_edits(draft)
-    write_together([draft.folder_change() for draft in drafts])
+    drafts[-1].diagnostics += write_together([draft.folder_change() for draft in drafts])

@@ -8,6 +8,9 @@ from chartgen.cli import options
 from chartgen.cli.output import has_warning, show_diagnostics
 from chartgen.cli.render_forms import Request, as_function, as_patches, as_yaml, in_place
 from chartgen.cli.setting_flags import SettingFlags, setting_flags
+from chartgen.cli.unused_flags import unused_values_key
+from chartgen.diagnostics import Place, diagnostic
+from chartgen.files.reading import recording_reads
 from chartgen.files.yaml import dump
 from chartgen.gpu.cluster import ClusterView
 from chartgen.gpu.modes import mode_of
@@ -118,6 +121,7 @@ def command(
     if image and form == "patches":
         raise click.UsageError("--image builds a new workload, which patches cannot add.")
     gc.disable()  # Manifests hold no cycles, and scanning a large input for them is slow.
+    read = click.get_current_context().with_resource(recording_reads())
     request = Request(
         flags,
         load_profiles(flags.vendors_dirs),
@@ -125,6 +129,7 @@ def command(
         mode_of(replace=replace, remove=remove),
         _cluster_view(existing, cluster),
         None if output_file == "-" else output_file,
+        read,
     )
     if is_in_place:
         said = in_place(request, arguments)
@@ -132,13 +137,20 @@ def command(
         workload = one_off.build_workload(image, kind or "Job", name, arguments)
         said = as_yaml(request, parse_manifests(dump(workload), "--image"))
     else:
+        others = len(read)
         documents = options.manifests_or_stdin(arguments)
+        if form != "patches" and len(read) == others + 1:
+            read.pop()  # The result holds all of the only input, so it may replace that.
         if form == "patches":
             said = as_patches(request, documents, new_objects)
         elif is_resource_list(documents):
             said = as_function(request, documents)
         else:
             said = as_yaml(request, documents)
+    said = [*unused_values_key(flags), *said]
+    if remove and request.cluster:
+        place = Place("--cluster" if cluster else "--existing")
+        said.append(diagnostic("flag-unused", place, reason="--remove needs nothing of a cluster"))
     show_diagnostics(said)
     if strict and has_warning(said):
         raise SystemExit(1)

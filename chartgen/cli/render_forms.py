@@ -8,7 +8,9 @@ import click
 
 from chartgen.cli.output import echo, paint, show_diagnostics, write_result
 from chartgen.cli.setting_flags import SettingFlags
+from chartgen.cli.unused_flags import unused_flags
 from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
+from chartgen.files.reading import FileId
 from chartgen.files.trees import clone
 from chartgen.files.yaml import Document, dump_all
 from chartgen.gpu.cluster import ClusterView
@@ -29,25 +31,36 @@ class Request(NamedTuple):
     mode: Mode
     cluster: ClusterView | None
     output_file: str | None
+    read: list[FileId]  # The files that no result may replace. It grows as the run reads.
 
     def change(self, documents: Sequence[Document]) -> Results:
         results = change_documents(
             documents, self.user, self.profiles, self.flags.values_key, self.cluster, self.mode
         )
-        said = [*self.flags.overridden(self.user), *results.diagnostics]
+        said = [
+            *unused_flags(self.flags, self.user, self.profiles, self.mode),
+            *results.diagnostics,
+        ]
         return results._replace(diagnostics=said)
 
-    def write(self, text: str) -> None:
-        if self.output_file:
-            _write_file(self.output_file, text)
-        else:
+    def write(self, text: str, others: Mapping[str, str] = {}) -> list[Diagnostic]:
+        """Print or save the result, together with the texts of `others`, which are by file."""
+        texts = {**others, self.output_file: text} if self.output_file else others
+        said = []
+        if texts:
+            from chartgen.files.writing import write_outputs
+
+            said = write_outputs(
+                {Path(name): each.encode() for name, each in texts.items()}, self.read
+            )
+        if not self.output_file:
             write_result(text)
+        return said
 
 
 def as_yaml(request: Request, documents: Sequence[Document]) -> list[Diagnostic]:
     results = request.change(documents)
-    request.write(as_stream(results))
-    return results.diagnostics
+    return [*results.diagnostics, *request.write(as_stream(results))]
 
 
 def in_place(request: Request, sources: Sequence[str]) -> list[Diagnostic]:
@@ -73,12 +86,10 @@ def as_patches(
     results = request.change(documents)
     patches = patches_between(originals, results)
     said = results.diagnostics
-    if objects_file:  # First, so that a failure leaves no patch without its objects.
-        _write_file(objects_file, dump_all(patches.new_objects))
-    elif patches.new_objects:
+    if patches.new_objects and not objects_file:
         said = [*said, diagnostic("patches-cannot-add", objects=patches.new_names)]
-    request.write(patches.text)
-    return said
+    others = {objects_file: dump_all(patches.new_objects)} if objects_file else {}
+    return [*said, *request.write(patches.text, others)]
 
 
 def as_function(request: Request, documents: Sequence[Document]) -> list[Diagnostic]:
@@ -103,11 +114,5 @@ def as_function(request: Request, documents: Sequence[Document]) -> list[Diagnos
             write_result(call.answer(None, [error.diagnostic]))
         show_diagnostics([call.for_people(error.diagnostic)])
         raise SystemExit(2) from None
-    request.write(call.answer(results, results.diagnostics))
-    return [call.for_people(each) for each in results.diagnostics]
-
-
-def _write_file(name: str, text: str) -> None:
-    from chartgen.files.writing import write_file
-
-    write_file(Path(name), text.encode())
+    of_writing = request.write(call.answer(results, results.diagnostics))
+    return [*map(call.for_people, results.diagnostics), *of_writing]

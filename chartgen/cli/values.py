@@ -11,6 +11,7 @@ from chartgen.cli import options
 from chartgen.cli.output import has_warning, show_diagnostics, write_result
 from chartgen.cli.progress import Progress
 from chartgen.cli.setting_flags import SettingFlags, setting_flags
+from chartgen.cli.unused_flags import unused_flags, unused_values_key
 from chartgen.tools.helm import NAMESPACE, RELEASE, Helm
 from chartgen.values.profiles import load_profiles
 
@@ -64,7 +65,7 @@ def command(
         request, user, profiles, flags.values_key, program, _patching(request, flags)
     )
     write_result(found.text)
-    said = [*flags.overridden(user), *found.diagnostics]
+    said = [*unused_values_key(flags), *unused_flags(flags, user, profiles), *found.diagnostics]
     show_diagnostics(said)
     if any(each.severity == "error" for each in said) or (strict and has_warning(said)):
         raise SystemExit(1)

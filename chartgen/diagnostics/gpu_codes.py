@@ -88,6 +88,11 @@ CODES = {
         "{key}.{vendor}.volumeMounts mounts {volume}, and {workload} has no such volume.",
         "Add it to {key}.{vendor}.volumes, or remove the mount.",
     ),
+    "images-merged": Wording(
+        "warning",
+        "the image {image} replaces both {first} and, in {workload}, {other}.",
+        "Give each its own image in a target, or use imageTagSuffix.",
+    ),
     "image-has-no-tag": Wording(
         "error",
         "imageTagSuffix cannot change the image '{image}' of {workload}: "

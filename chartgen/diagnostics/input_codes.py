@@ -72,10 +72,21 @@ CODES = {
         "nothing here is under '{key}', so it has no effect.",
         "Put GPU settings under '{key}', or name their key with --values-key.",
     ),
+    "flag-unused": Wording("warning", "this has no effect, since {reason}.", "Leave it out."),
+    "block-not-read": Wording(
+        "warning",
+        "the chart does not read '{key}', so the GPU settings here have no effect.",
+        "Give them with --settings FILE, since -f is for the chart's own values.",
+    ),
     "flag-overridden": Wording(
         "warning",
         "this has no effect, since every entry of {key}.targets has its own {name}.",
         "Change it there, or replace the targets with --target.",
+    ),
+    "cluster-unread": Wording(
+        "note",
+        "kubectl got no answer from the cluster, so nothing is checked against it.",
+        "Check your context with `kubectl api-versions`.",
     ),
     "platform-unknown": Wording(
         "note",

@@ -15,6 +15,22 @@ CODES = {
         "Write it with plain keys and without merge keys (<<), or leave out --in-place and save "
         "the output.",
     ),
+    "output-is-input": Wording(
+        "error",
+        "this run reads this file, so writing a result there would destroy it. "
+        "Nothing was written.",
+        "Name another file. To edit manifests where they are, use --in-place.",
+    ),
+    "owner-changed": Wording(
+        "warning",
+        "this file now belongs to you, since you may not give it back to its owner or group.",
+        "Restore them with chown.",
+    ),
+    "hard-link-broken": Wording(
+        "warning",
+        "this file had hard links, and those still hold the old text.",
+        "Link them again, or use symbolic links.",
+    ),
     "file-emptied": Wording(
         "note",
         "every object in this file was removed.",

@@ -67,6 +67,11 @@ CODES = {
         "the data of {object} is not in the chart.",
         "At install, give it under {path}.data, or set {path}.existingSecret.",
     ),
+    "secret-copy-left-out": Wording(
+        "warning",
+        "the annotation {annotation} of {object} holds a Secret's data, so it is not in the chart.",
+        "If you need it, add it to the template, and take its text from a value.",
+    ),
     "name-in-text": Wording(
         "note",
         "{object} may name {names}, which neither prefixWithRelease nor existingSecret changes.",

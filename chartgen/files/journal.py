@@ -13,7 +13,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from chartgen.diagnostics import ChartgenError, Place
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 
 # Helm ignores hidden files in templates/ and nowhere else, so a chart's staging goes there.
 _CHART_STAGING = "templates/.chartgen-write"
@@ -34,6 +34,7 @@ class Journal:
         self._root = root
         self._staging = staging
         self._steps: list[_Step] = []
+        self.warnings: list[Diagnostic] = []
 
     @classmethod
     def for_write(cls, root: Path, names: Mapping[str, object]) -> "Journal":
@@ -61,10 +62,16 @@ class Journal:
         self._staging.mkdir(parents=True, exist_ok=True)
         if target.exists():
             shutil.copy2(target, old)
+            _copy_owner(target, old)
         if content is not None:
             new.write_bytes(content)
             if old.exists():
                 shutil.copymode(old, new)
+                place = Place(str(self._root / name))
+                if not _copy_owner(target, new):
+                    self.warnings.append(diagnostic("owner-changed", place))
+                if target.stat().st_nlink > 1:
+                    self.warnings.append(diagnostic("hard-link-broken", place))
         self._steps.append(_Step(name, _hash_of(old), _hash_of(new)))
 
     def begin(self) -> None:
@@ -159,6 +166,19 @@ def inside(root: Path, name: str) -> Path:
             remedy="Use a path inside that folder, and replace a link with a real file.",
         )
     return path
+
+
+def _copy_owner(original: Path, copy: Path) -> bool:
+    """Give a copy the owner and the group of its original. Say whether that was allowed."""
+    wanted, got = original.stat(), copy.stat()
+    try:
+        if wanted.st_gid != got.st_gid:
+            shutil.chown(copy, group=wanted.st_gid)
+        if wanted.st_uid != got.st_uid:
+            shutil.chown(copy, user=wanted.st_uid)
+    except OSError:
+        return False
+    return True
 
 
 def _hash_of(path: Path) -> str | None:

@@ -1,6 +1,11 @@
 """Read text however it was saved, up to the size limit."""
 
 import codecs
+import contextlib
+import io
+import os
+from collections.abc import Iterator
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,6 +19,25 @@ _EXACT_ENCODINGS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
+
+
+FileId = tuple[int, int]  # The same for every name and link of one file.
+_reads: ContextVar[list[FileId] | None] = ContextVar("reads", default=None)
+
+
+@contextlib.contextmanager
+def recording_reads() -> Iterator[list[FileId]]:
+    """Give a list that gains each file that is read inside the block."""
+    reads: list[FileId] = []
+    token = _reads.set(reads)
+    try:
+        yield reads
+    finally:
+        _reads.reset(token)
+
+
+def file_id(status: os.stat_result) -> FileId:
+    return status.st_dev, status.st_ino
 
 
 def check_size(size: int, name: str) -> None:
@@ -35,6 +59,9 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_stream(stream: BinaryIO, name: str) -> bytes:
+    if (reads := _reads.get()) is not None:
+        with contextlib.suppress(io.UnsupportedOperation):  # A stream in memory is no file.
+            reads.append(file_id(os.fstat(stream.fileno())))
     data = stream.read(MAX_INPUT_BYTES + 1)
     check_size(len(data), name)
     return data

@@ -77,13 +77,15 @@ def remove_entries(tree: Any, path: Iterable[str], is_unwanted: Callable[[Any], 
     """
     *above, last = path
     entries = dig(tree, *above, last)
-    unwanted = [each for each in entries or () if is_unwanted(each)]
-    if unwanted and len(unwanted) == len(entries):
+    unwanted: list[Any] = []
+    kept: list[Any] = []
+    for each in entries or ():
+        (unwanted if is_unwanted(each) else kept).append(each)
+    if unwanted and not kept:
         remove_at(tree, *above, last)
-    elif unwanted and isinstance(entries, dict):
-        dig(tree, *above)[last] = {k: v for k, v in entries.items() if k not in unwanted}
     elif unwanted:
-        dig(tree, *above)[last] = [each for each in entries if each not in unwanted]
+        is_map = isinstance(entries, dict)
+        dig(tree, *above)[last] = {key: entries[key] for key in kept} if is_map else kept
     return unwanted
 
 

@@ -5,12 +5,13 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from chartgen.diagnostics import ChartgenError, Place
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place
 from chartgen.files.journal import Journal
+from chartgen.files.reading import FileId, file_id
 
 Files = Mapping[str, bytes | None]  # By path. None stands for no file.
 _STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
@@ -29,8 +30,8 @@ def write_all(root: Path, files: Files, as_read: Files | None = None) -> None:
     write_together([FolderChange(root, files, as_read or {})])
 
 
-def write_together(changes: Sequence[FolderChange]) -> None:
-    """Write into several folders at once.
+def write_together(changes: Sequence[FolderChange]) -> list[Diagnostic]:
+    """Write into several folders at once, and warn of each owner or link that a file loses.
 
     All content is staged first, so a full disk shows before anything changes. Then the files are
     renamed into place, and any failure or interrupt renames the old ones back.
@@ -68,18 +69,26 @@ def write_together(changes: Sequence[FolderChange]) -> None:
             raise
         for journal, _ in begun:
             journal.close()
+    return [warning for journal, _ in begun for warning in journal.warnings]
 
 
-def write_file(path: Path, content: bytes) -> None:
-    """Replace one file whole. A device or pipe, such as /dev/stdout, is written to directly."""
-    if path.exists() and not path.is_file():
+def write_outputs(outputs: Mapping[Path, bytes], read: Collection[FileId]) -> list[Diagnostic]:
+    """Write a run's results together, and none of them onto a file that it has `read`.
+
+    A device or pipe, such as /dev/stdout, is written to directly.
+    """
+    streams = [path for path in outputs if path.exists() and not path.is_file()]
+    folders: dict[Path, dict[str, bytes]] = {}
+    for path in (each for each in outputs if each not in streams):
+        if path.exists() and file_id(path.stat()) in read:
+            raise ChartgenError("output-is-input", Place(str(path)))
+        folders.setdefault(path.resolve().parent, {})[path.resolve().name] = outputs[path]
+    for path in streams:
         try:
-            path.write_bytes(content)
+            path.write_bytes(outputs[path])
         except OSError as error:
             raise _cannot_write(path, error) from None
-    else:
-        real = path.resolve()
-        write_all(real.parent, {real.name: content})
+    return write_together([FolderChange(root, files, {}) for root, files in folders.items()])
 
 
 def settle(root: Path, *, read_only: bool = False) -> None:

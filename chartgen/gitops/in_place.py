@@ -69,7 +69,8 @@ def rewrite(files: Sequence[ManifestFile], results: Results) -> Rewritten:
             done.paths.append(file.path)
             if not any(edit.results for edit in edits):
                 done.diagnostics.append(diagnostic("file-emptied", Place(str(file.path))))
-    write_together([FolderChange(root, contents[root], as_read[root]) for root in contents])
+    changes = [FolderChange(root, contents[root], as_read[root]) for root in contents]
+    done.diagnostics.extend(write_together(changes))
     return done
 
 

@@ -52,7 +52,7 @@ class ClusterView:
         try:
             found = self.platform if wanted in ("", AUTO) else ""
         except ChartgenError:
-            return []  # Nothing depends on the answer.
+            return [diagnostic("cluster-unread")]  # No error, since nothing depends on the answer.
         advice = f"If it is not, set {key}.clusterPlatform."
         if not wanted:
             advice = f"To adjust the profile to it, give --platform {found}."

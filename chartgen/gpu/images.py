@@ -11,8 +11,17 @@ def set_images(pod: PodEdit) -> None:
     if not (image or suffix) or not pod.supports("image"):
         return
     for container in pod.containers.values():
+        if image and container.get("image"):
+            _tell_of_different_images(pod, container["image"], image)
         base = image or container.get("image") or ""
         container["image"] = _with_suffix(pod, base, suffix) if suffix else base
+
+
+def _tell_of_different_images(pod: PodEdit, old: str, new: str) -> None:
+    """Warn when one image replaces two, which are hardly the same program."""
+    first = pod.run.replaced_images.setdefault(new, old)
+    if first != old:
+        pod.tell("images-merged", image=new, first=first, other=old)
 
 
 def _with_suffix(pod: PodEdit, image: str, suffix: str) -> str:

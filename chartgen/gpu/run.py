@@ -31,6 +31,7 @@ class Run:
         self.key = key
         self.kinds = [*settings.get("workloadKinds", ()), *builtin_kinds()]
         self.classes: dict[ClassUse, None] = {}
+        self.replaced_images: dict[str, str] = {}  # For each new image, the first that it replaced.
         self.diagnostics: list[Diagnostic] = []
         self.place = Place()
         self.start_from(objects)

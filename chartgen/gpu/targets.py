@@ -25,6 +25,8 @@ def match_targets(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workloa
             raise run.error("ambiguous-target", found=listing(workloads))
     wanted = targets or [{"match": "*"}]
     rivals = _rivals(wanted, earlier) if len(earlier) < len(workloads) else {}
+    if targets:
+        rivals = {match: other for match, other in rivals.items() if not is_everything(match)}
     chosen = []
     for workload in workloads:
         yields = rivals if rivals and is_later(workload.manifest, run.kinds) else {}
@@ -48,6 +50,11 @@ def matches(pattern: str, workload_id: str, pool_name: str) -> bool:
     """Say whether a target's pattern matches a pool."""
     subject = f"{workload_id}/{pool_name}" if names_a_pool(pattern) else workload_id
     return glob_matches(pattern, subject)
+
+
+def is_everything(pattern: str) -> bool:
+    """Say whether a pattern has only stars, as `*` and `*/*/*` have."""
+    return not pattern.strip("*/")
 
 
 def names_a_pool(pattern: str) -> bool:
@@ -80,7 +87,10 @@ def _choices(
     for pool in workload.pools:
         matching = [t for t in targets if matches(t["match"], workload.original_id, pool.name)]
         if target := next((each for each in matching if each["match"] not in rivals), None):
-            if len(workload.pools) > 1 and not names_a_pool(target["match"]):
+            # Beside an earlier kind, `*` never failed for a later one, so it takes all its pools.
+            is_star = bool(run.settings["targets"]) and is_everything(target["match"])
+            takes_all = is_star and is_later(workload.manifest, run.kinds)
+            if len(workload.pools) > 1 and not (names_a_pool(target["match"]) or takes_all):
                 raise run.error("ambiguous-target", found=listing([workload]))
             choices.append((pool, target))
         elif matching and not workload.marker:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.folders import files_below
 from chartgen.files.reading import check_size, decode, read_bytes, read_stream
 from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import Document, load_documents
@@ -119,11 +120,15 @@ def manifest_files(sources: Sequence[str | Path]) -> Iterator[Path | None]:
         elif (path / "Chart.yaml").exists():
             raise ChartgenError("unrendered-template", Place(str(path)))
         else:
-            for file in sorted(path.rglob("*")):
-                hidden = any(part.startswith(".") for part in file.relative_to(path).parts)
-                other = file.stem.lower() in ("kustomization", "chartgen")
-                if file.suffix.lower() in _SUFFIXES and file.is_file() and not (hidden or other):
-                    yield file
+            files = files_below(path, is_skipped=lambda each: each.name.startswith("."))
+            yield from filter(_may_hold_manifests, files)
+
+
+def _may_hold_manifests(file: Path) -> bool:
+    if not file.suffix:
+        return not file.exists()  # A broken link, which may have led to a folder of them.
+    is_other = file.stem.lower() in ("kustomization", "chartgen")
+    return file.suffix.lower() in _SUFFIXES and not is_other
 
 
 def _check_object(data: Any, place: Place) -> None:

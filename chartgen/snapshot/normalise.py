@@ -9,12 +9,12 @@ from typing import Any
 from chartgen.chart.volatile import MASK
 from chartgen.files.trees import Map, canonical, dig
 from chartgen.kube.manifests import all_objects, name_of, namespace_of
+from chartgen.kube.secrets import SecretCopies
 from chartgen.tools.helm import Sourced
 
 _FIRST = {key: rank for rank, key in enumerate(("apiVersion", "kind", "metadata", "name", "key"))}
 _CHART_LABELS = ("helm.sh/chart", "chart")
 _CHART_VERSION = re.compile(r"-v?\d+\.\d+\.\d+\S*\Z")
-_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 
 class Masks:
@@ -36,11 +36,13 @@ class Masks:
                 self.unused.pop(pattern, None)
 
 
-def normalise(objects: Iterable[Sourced], masks: Masks) -> list[str]:
+def normalise(objects: Iterable[Sourced], masks: Masks, copies: SecretCopies) -> list[str]:
     """Give each object as canonical JSON."""
     manifests = [_tidy(each) for each in all_objects(objects)]
     for manifest in manifests:
-        if manifest.get("kind") == "Secret":
+        for annotations, key in copies.find_in(manifest):
+            annotations[key] = MASK
+        if str(manifest.get("kind")).lower() == "secret":
             _hide_secret(manifest)
         masks.apply(manifest)
     return [canonical(each) for each in manifests]
@@ -86,8 +88,6 @@ def _tidy(tree: Any) -> Any:
 def _hide_secret(secret: Map) -> None:
     for key in secret.keys() & {"data", "stringData"}:
         secret[key] = dict.fromkeys(secret[key], MASK) if isinstance(secret[key], dict) else MASK
-    if dig(secret, "metadata", "annotations", _LAST_APPLIED):
-        secret["metadata"]["annotations"][_LAST_APPLIED] = MASK
 
 
 def _glob(pattern: str) -> re.Pattern[str]:

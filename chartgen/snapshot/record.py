@@ -9,6 +9,7 @@ from chartgen.chart.volatile import Volatile, differing_paths, find_volatile, ma
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.trees import Map, dotted
 from chartgen.kube.manifests import all_objects, object_id, objects_in
+from chartgen.kube.secrets import SecretCopies
 from chartgen.kube.unknown_kinds import unknown_kind_warnings
 from chartgen.snapshot.batches import BatchRenderer
 from chartgen.snapshot.case_ids import CRDS, OTHER_GROUPS, group_of
@@ -54,7 +55,7 @@ class Recorder:
         self._masks = Masks(suite.config.snapshot.get("mask", ()))
         self._volatile: set[Volatile] = set()
         # Most cases share most objects. Each is kept, so that its id is not used again.
-        self._texts: dict[int, tuple[Sourced, list[str]]] = {}
+        self._texts: dict[frozenset[str], dict[int, tuple[Sourced, list[str]]]] = {}
         self._pool = ThreadPoolExecutor(jobs)
         self._jobs = jobs
         self._batches: BatchRenderer | None = None
@@ -99,11 +100,13 @@ class Recorder:
     def outcome(self, result: Result) -> Outcome:
         if result.failed:
             return Outcome(error=result.code or "failed")
+        copies = SecretCopies(all_objects(result.objects))
+        texts = self._texts.setdefault(copies.texts, {})
         for each in result.objects:
-            if id(each) not in self._texts:
+            if id(each) not in texts:
                 masked = mask_volatile([each], self._volatile) if self._volatile else [each]
-                self._texts[id(each)] = each, normalise(masked, self._masks)
-        return Outcome(sort_objects(t for each in result.objects for t in self._texts[id(each)][1]))
+                texts[id(each)] = each, normalise(masked, self._masks, copies)
+        return Outcome(sort_objects(t for each in result.objects for t in texts[id(each)][1]))
 
     def faults(self, case: Case, result: Result, baseline: Result) -> list[str]:
         if result.failed:

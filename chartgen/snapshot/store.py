@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.folders import files_below
 from chartgen.files.reading import read_bytes
 from chartgen.files.trees import Map, canonical
 from chartgen.files.writing import write_all
@@ -74,7 +75,8 @@ def parse_set(contents: Mapping[str, bytes], label: str) -> SnapshotSet:
 
 
 def read_set(folder: Path) -> SnapshotSet:
-    paths = (p for p in (*folder.glob("*.yaml"), *folder.glob("*/*.yaml")) if p.is_file())
+    files = files_below(folder, lambda each: len(each.parts) > 2) if folder.is_dir() else ()
+    paths = (each for each in files if each.suffix == ".yaml")
     contents = {path.relative_to(folder).as_posix(): read_bytes(path) for path in paths}
     return parse_set(contents, str(folder))
 

@@ -1,7 +1,7 @@
 """Gather the user's values and lay them over the profiles."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -101,11 +101,7 @@ def check_roots(layers: Sequence[Layer], vendors: Iterable[str], key: str) -> li
     """
     path = split_key(key)
     telltale = {*SETTING_NAMES, *vendors}
-    found = []
-    for layer in layers:
-        parent = dig(layer.data, *path[:-1])
-        if not layer.data or (isinstance(parent, dict) and path[-1] in parent):
-            continue
+    for layer in _without_the_key(layers, path):
         if guess := _misspelt_root(layer.data, path):
             remedy = f"Write '{key}', or name the other key with --values-key."
             problem = f"'{guess}' is not the values key '{key}'"
@@ -114,8 +110,20 @@ def check_roots(layers: Sequence[Layer], vendors: Iterable[str], key: str) -> li
         # A chart's own values may well have a top-level `enabled` among their other keys.
         if strays and (strays != ["enabled"] or len(layer.data) == 1):
             raise ChartgenError("missing-values-root", layer.place, name=strays[0], key=key)
-        found.append(diagnostic("values-unused", layer.place, key=key))
-    return found
+    return unused_layers(layers, key)
+
+
+def unused_layers(layers: Sequence[Layer], key: str) -> list[Diagnostic]:
+    """Warn about each file or flag that has nothing under the values key."""
+    unused = _without_the_key(layers, split_key(key))
+    return [diagnostic("values-unused", layer.place, key=key) for layer in unused]
+
+
+def _without_the_key(layers: Sequence[Layer], path: tuple[str, ...]) -> Iterator[Layer]:
+    for layer in layers:
+        parent = dig(layer.data, *path[:-1])
+        if layer.data and not (isinstance(parent, dict) and path[-1] in parent):
+            yield layer
 
 
 def _misspelt_root(data: Map, path: tuple[str, ...]) -> str | None:

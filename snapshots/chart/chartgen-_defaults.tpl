@@ -46,18 +46,33 @@ kindNames: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, Job, CronJob, R
   InferenceService, OpenSearchCluster, RayCronJob, MPIJob, TrainingRuntime, ClusterTrainingRuntime, TrainJob, Service, LLMInferenceService,
   LLMInferenceServiceConfig, NIMService, NIMPipeline, StormService, RayClusterFleet]
 shapes:
+  workload: {metadata: {name: "", namespace: "", annotations: {}}}
   pod:
     containers: [{}]
     initContainers: [{}]
     runtimeClassName: ""
     volumes: [{name: ""}]
-    tolerations: [{}]
+    tolerations: [{key: "", operator: "", effect: ""}]
     nodeSelector: {}
-    resourceClaims: [{}]
+    overhead: {}
+    resources: {limits: {}, requests: {}}
+    resourceClaims: [{name: ""}]
     securityContext: {supplementalGroups: [null]}
-    affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{}]}]}}}
-  container: {image: "", env: [{name: ""}], volumeMounts: [{name: "", mountPath: ""}], resources: {limits: {}, requests: {}, claims: [{}]}, securityContext: {}}
+    affinity:
+      nodeAffinity:
+        requiredDuringSchedulingIgnoredDuringExecution:
+          nodeSelectorTerms: [{matchExpressions: [{key: "", operator: "", values: [null]}], matchFields: [{key: "", operator: "", values: [null]}]}]
+        preferredDuringSchedulingIgnoredDuringExecution: [
+          {preference: {matchExpressions: [{key: "", operator: "", values: [null]}], matchFields: [{key: "", operator: "", values: [null]}]}}]
+  container:
+    name: ""
+    image: ""
+    env: [{name: ""}]
+    volumeMounts: [{name: "", mountPath: ""}]
+    resources: {limits: {}, requests: {}, claims: [{name: "", request: ""}]}
+    securityContext: {}
   metadata: {labels: {}, annotations: {}}
+  statefulSet: {spec: {volumeClaimTemplates: [{metadata: {name: ""}}]}}
 units: {"n": 1e-09, u: 1e-06, m: 0.001, k: 1000, M: 1000000, G: 1000000000, T: 1000000000000, P: 1000000000000000, E: 1000000000000000000, Ki: 1024,
   Mi: 1048576, Gi: 1073741824, Ti: 1099511627776, Pi: 1125899906842624, Ei: 1152921504606846976}
 allowed:
@@ -284,6 +299,7 @@ name-too-long: [error, "the derived name {name} is over 242 characters. Shorten 
 name-taken: [error, "chartgen would add {object}, and another object already has that name. Rename one of them."]
 volume-conflict: [error, "{workload} already has a volume named {volume}, with another source. Rename the workload's volume, or the profile's volume and its mount."]
 missing-volume: [error, "{key}.{vendor}.volumeMounts mounts {volume}, and {workload} has no such volume. Add it to {key}.{vendor}.volumes, or remove the mount."]
+images-merged: [warning, "the image {image} replaces both {first} and, in {workload}, {other}. Give each its own image in a target, or use imageTagSuffix."]
 image-has-no-tag: [error, "imageTagSuffix cannot change the image '{image}' of {workload}: it is pinned by digest, or empty. Give the whole image in the target's or the profile's image key, and clear the suffix."]
 invalid-resources: [error, "container {container} of {workload} needs a whole number as its limit of {resource}, and any request must equal it. Give the limit alone, in the container or in {key}.{vendor}.resources."]
 hugepages-need-memory: [error, "container {container} of {workload} asks for hugepages but for neither memory nor cpu. Add memory to {key}.{vendor}.resources or to the container."]

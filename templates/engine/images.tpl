@@ -12,6 +12,13 @@
 [% endif %]
   {{- range ternary dict .containers (empty (or $replacement $suffix)) }}
 [% filter unless_lacking("image") %]
+    {{- if and $replacement .image }}
+      {{- $first := get $.run.replacedImages $replacement | default .image }}
+      {{- $_ := set $.run.replacedImages $replacement $first }}
+      {{- if ne $first .image }}
+        {{- template "chartgen.report" dict "pod" $ "code" "images-merged" "image" $replacement "first" $first "other" .image }}
+      {{- end }}
+    {{- end }}
     {{- $image := coalesce $replacement .image | default "" }}
     {{- if $suffix }}
       {{- if or (not $image) (contains "@" $image) }}

@@ -5,7 +5,7 @@
   {{- /* In a subchart, users reach the values through the subchart's name. */}}
   {{- $key := append (dir .root.Template.BasePath | splitList "/charts/" | rest) [[ go_string(key) ]] | join "." }}
   {{- $run := dict "root" .root "sources" .sources "wholeChart" .wholeChart "key" $key "data" $data "messages" (last $defaults)
-        "profiles" dict "objects" dict "workloads" list "classes" dict "classUsers" list "said" dict[% if "dra" in parts %] "claimObjects" dict[% endif %][% if "device_models" in parts %] "catalogues" (index $defaults 1)[% endif %] }}
+        "profiles" dict "objects" dict "workloads" list "classes" dict "classUsers" list "said" dict[% if "images" in parts %] "replacedImages" dict[% endif %][% if "dra" in parts %] "claimObjects" dict[% endif %][% if "device_models" in parts %] "catalogues" (index $defaults 1)[% endif %] }}
   {{- /* A copy through JSON leaves .Values alone, and makes all numbers one type. */}}
   {{- $values := [[ gpu_values(".root") ]] | default dict | toJson | fromJson }}
 [% if "settings_check" in parts %]
@@ -19,8 +19,15 @@
 [% endif %]
   {{- template "chartgen.removeNulls" $settings }}
   {{- $_ := set $run "settings" (mergeOverwrite $data.settings $settings) }}
-  {{- /* Helm's --reuse-values from an older release brings few of the keys in values.yaml. */}}
-  {{- if ge (len (pick $values [[ go_words(standing_keys) ]])) [[ (standing_keys | length + 1) // 2 ]] }}
+  {{- /* An upgrade with --reuse-values from a release without GPU support lacks this chart's values.yaml.
+  It then has few of that file's settings, and none of its profiles whole. */}}
+  {{- $settingsLeft := pick $values [[ go_words(standing_keys) ]] }}
+  {{- $hasDefaults := or (not .root.Release.IsUpgrade) (ge (len $settingsLeft) [[ (standing_keys | length + 1) // 2 ]]) }}
+[% for vendor, keys in standing_profiles.items() %]
+  {{- $keysLeft := pick (get $values [[ go_string(vendor) ]] | default dict) [[ go_words(keys) ]] }}
+  {{- $hasDefaults = or $hasDefaults (eq (len $keysLeft) [[ keys | length ]]) }}
+[% endfor %]
+  {{- if $hasDefaults }}
     {{- template "chartgen.buildProfiles" set $run "values" $values }}
   {{- end }}
   {{- template "chartgen.transform" $run }}

@@ -59,8 +59,10 @@
         {{- $subject := ternary (print [[ original_id ]] "/" ($pool.name | default "")) [[ original_id ]] $namesPool }}
 [% set is_match = 'regexMatch (printf "^%s$" (regexQuoteMeta .match | replace `\\*` ".*")) $subject' %]
 [% if has_later_kinds %]
+        {{- /* A target with only stars is everything, and takes all the pools of a later kind. */}}
+        {{- $takesAll := and $workload.isLater $.settings.targets (not (trimAll "*/" .match)) }}
         {{- if not ([[ is_match ]]) }}
-        {{- else if and $workload.isLater (hasKey $rivals .match) }}
+        {{- else if and $workload.isLater (hasKey $rivals .match) (not $takesAll) }}
           {{- $_ := set $pool "rival" ($pool.rival | default (get $rivals .match)) }}
         {{- else }}
           {{- $_ := set (ternary $rivals dict (not $workload.isLater)) .match (get $rivals .match | default $workload.id) }}
@@ -69,7 +71,7 @@
 [% endif %]
           {{- $_ := set $matched .match true }}
 [% if "custom_kinds" in parts %]
-          {{- if and (rest $workload.pools) (not $namesPool) (not $pool.target) }}
+          {{- if and (rest $workload.pools) (not $namesPool) (not $pool.target)[[ " (not $takesAll)" if has_later_kinds else "" ]] }}
             {{- $own := list }}
             {{- range $workload.pools }}
               {{- $own = append $own .id }}

@@ -112,7 +112,7 @@ def test_manifests_that_move_together_keep_their_edits_and_earn_a_warning(tmp_pa
 
 def test_an_upgrade_after_a_merge_keeps_every_claim(tmp_path, cluster):
     other = f"{cluster.namespace}-data"
-    cluster.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": other}})
+    cluster.plane.request("POST", "/api/v1/namespaces", {"metadata": {"name": other}})
     manifests = [*two_namespaces(cluster.namespace, other), claim("files", cluster.namespace)]
     chart, helm = Chart(tmp_path, *manifests), cluster.helm("helm3")
 

@@ -103,15 +103,22 @@ def test_a_cluster_runtimes_config_map_is_needed_elsewhere(engines):
     )
 
 
-@pytest.mark.parametrize("patterns", [[], ["*"], ["Job/x"], ["Job/*/*"]], ids=str)
+@pytest.mark.parametrize("patterns", [[], ["*/x"], ["Job/x"], ["Job/*/*"]], ids=str)
 def test_a_choice_that_was_clear_stays_as_it_was(engines, patterns):
     manifests = [VOLCANO_JOB, workload("Job", "x"), KNATIVE_SERVICE]
     result = engines.render(*manifests, targets=[{"match": each} for each in patterns])
     assert marked(result.objects) == ["batch/v1"] and "kind-passed-over" in result.codes
 
 
+@pytest.mark.parametrize("pattern", ["*", "*/*", "*/*/*"])
+def test_stars_alone_are_everything(engines, pattern):
+    result = engines.render(MPI_JOB, workload(), targets=[{"match": pattern}])
+    assert marked(result.objects) == ["kubeflow.org/v2beta1", "apps/v1"]
+    assert "kind-passed-over" not in result.codes
+
+
 def test_a_later_kind_is_chosen_by_a_target_of_its_own(engines):
-    targets = [{"match": "*"}, {"match": "Job/x/worker"}]
+    targets = [{"match": "*/x"}, {"match": "Job/x/worker"}]
     result = engines.render(VOLCANO_JOB, workload("Job", "x"), targets=targets)
     assert marked(result.objects) == ["batch.volcano.sh/v1alpha1", "batch/v1"]
     assert engines.error(KNATIVE_SERVICE, NIM_SERVICE) == "ambiguous-target"

@@ -179,3 +179,12 @@ def test_each_variant_of_a_daemonset_gets_its_own_copy(engines):
     result = engines.render(*variants, targets=[{"match": "*"}])
     assert result.names("DaemonSet") == ["app", "app-nvidia"] * 2
     assert len(result.names("ConfigMap")) == 1
+
+
+def test_one_image_for_two_different_ones_earns_a_warning(engines):
+    def codes(*images):
+        manifests = [workload(name=f"a{n}", container={"image": i}) for n, i in enumerate(images)]
+        return engines.render(*manifests, targets=[{"match": "*"}], nvidia={"image": "x:1"}).codes
+
+    assert "images-merged" in codes("server:1", "worker:1")
+    assert "images-merged" not in codes("server:1", "server:1")

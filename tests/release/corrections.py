@@ -13,4 +13,12 @@ class Correction(NamedTuple):
     after: str
 
 
-CORRECTIONS = []
+CORRECTIONS = [
+    Correction(
+        "remove-with-vendor",
+        "A flag has no effect, as `--vendor` beside `--remove`.",
+        "== stderr\n",
+        "== stderr\nwarning[flag-unused]: --vendor: this has no effect, since --remove takes out "
+        "the GPU access that a workload has, whatever vendor says.\n  Leave it out.\n",
+    ),
+]

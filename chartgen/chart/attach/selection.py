@@ -7,7 +7,7 @@ from typing import NamedTuple
 from chartgen.chart.attach.discovery import Found, Survey
 from chartgen.chart.attach.name_patterns import name_patterns
 from chartgen.diagnostics import ChartgenError, Place
-from chartgen.gpu.targets import names_a_pool
+from chartgen.gpu.targets import is_everything, names_a_pool
 from chartgen.kube.unknown_kinds import unknown_kind_advice
 
 
@@ -39,8 +39,12 @@ def select(root: Path, survey: Survey, request: Request, usual: Sequence[Found] 
     for target in request.targets:
         hits = [e for e in survey.on if _answers_to(e, target)]
         hits = hits or [e for e in off if _answers_to(e, target)]
-        hits = _earlier_first(_own(root, hits, survey, target))
-        pooled = [id(each.manifest) for each in hits if each.pool.name]
+        hits = _own(root, hits, survey, target)
+        if is_everything(target):
+            one_each = [each for each in hits if not each.entry.get("later")]
+        else:
+            one_each = hits = _earlier_first(hits)
+        pooled = [id(each.manifest) for each in one_each if each.pool.name]
         if len(set(pooled)) < len(pooled) and not names_a_pool(target):
             raise _ambiguous(root, hits)
         chosen += hits

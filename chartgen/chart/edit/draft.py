@@ -90,7 +90,7 @@ class Draft:
 
     def apply(self) -> None:
         """Write into the chart, unless a file has changed since it was read."""
-        write_together([self.folder_change()])
+        self.diagnostics += write_together([self.folder_change()])
 
     def apply_to_copy(self, root: Path) -> None:
         write_all(root, self.folder_change().files)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from chartgen.chart.edit.draft import Draft, with_newline
+from chartgen.chart.edit.git_conflicts import conflict_error, has_conflict
 from chartgen.chart.from_manifests.building import BuiltChart
 from chartgen.chart.from_manifests.source import Earlier
 from chartgen.chart.lock import BASE_FILE, digest
@@ -11,7 +12,6 @@ from chartgen.files.journal import inside
 from chartgen.files.trees import Map, clone
 from chartgen.files.yaml import dump, load_map
 from chartgen.files.yaml.compact import dump_readable
-from chartgen.files.yaml.documents import CONFLICT_MARKER
 from chartgen.values.config import API_VERSION, load_stored
 from chartgen.values.schema_parts import WORD, record
 
@@ -86,11 +86,11 @@ def read_base(draft: Draft) -> Base:
     text, file = draft.read(BASE_FILE), draft.label(BASE_FILE)
     if text is None:
         raise ChartgenError("not-from-manifests", Place(str(draft.root)), file=BASE_FILE)
-    if marker := CONFLICT_MARKER.search(text):
-        raise ChartgenError(
-            "merge-conflict",
-            Place(file, text.count("\n", 0, marker.start()) + 1),
-            remedy="Take this whole file from either side, resolve the conflicts in your own "
+    if has_conflict(text):
+        raise conflict_error(
+            text,
+            file,
+            "Take this whole file from either side, resolve the conflicts in your own "
             "files, and run this command again with the merged manifests.",
         )
     data = load_stored(text, file, _SCHEMA)

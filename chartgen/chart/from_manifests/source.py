@@ -10,6 +10,7 @@ from chartgen.files.trees import Map, dig, remove_at, remove_entries
 from chartgen.files.yaml import Document
 from chartgen.kube.kinds import builtin_kinds, pools_of, steps
 from chartgen.kube.manifests import group_of, namespace_of, object_id, objects_in, read_manifests
+from chartgen.kube.secrets import SecretCopies, is_secret
 from chartgen.kube.shapes import check_object
 
 # What stands for a Secret's value in the proof and in ci/. The real one is dropped on reading.
@@ -93,12 +94,13 @@ def read_source(sources: Sequence[str], earlier: Earlier | None = None) -> Sourc
                 left_out.append(object_id(manifest))
             else:
                 _check_name(manifest, document.place)
-                _clean(manifest, document.place)
+                _clean(manifest)
                 documents.append(Document(manifest, "", document.place))
     if not documents:
         raise ChartgenError("no-objects")
     if left_out:
         said.append(diagnostic("made-by-the-cluster", objects=abridged(left_out, 10)))
+    said += _withhold_secrets(documents)
     objects = [each.data for each in documents]
     namespace = _main_namespace(objects)
     if earlier and earlier.namespace not in ("", namespace):
@@ -112,10 +114,6 @@ def read_source(sources: Sequence[str], earlier: Earlier | None = None) -> Sourc
 
 def is_cluster_wide(kind: str) -> bool:
     return kind in _CLUSTER_KINDS or kind.startswith("Cluster")
-
-
-def is_secret(manifest: Map) -> bool:
-    return manifest["kind"].lower() == "secret" and not group_of(manifest)
 
 
 def chart_identity(manifest: Map, main_namespace: str) -> str:
@@ -159,7 +157,7 @@ def _check_name(manifest: Map, place: Place) -> None:
         raise ChartgenError("invalid-manifest", place, problem=problem, remedy=remedy)
 
 
-def _clean(manifest: Map, place: Place) -> None:
+def _clean(manifest: Map) -> None:
     if _is_live(manifest):
         _remove_assigned_fields(manifest)
     manifest.pop("status", None)
@@ -174,8 +172,6 @@ def _clean(manifest: Map, place: Place) -> None:
     for claim in claims if isinstance(claims, list) else ():
         remove_at(claim, "metadata", "creationTimestamp")
         remove_at(claim, "status")
-    if is_secret(manifest):
-        _forget_secret_data(manifest, place)
 
 
 def _remove_assigned_fields(manifest: Map) -> None:
@@ -197,7 +193,23 @@ def _remove_assigned_fields(manifest: Map) -> None:
     elif kind == "Pod":
         remove_at(manifest, "spec", "nodeName")
     elif kind == "Secret" and manifest.get("type") == "kubernetes.io/service-account-token":
+        for annotations, key in SecretCopies([manifest]).find_in(manifest):
+            del annotations[key]
         remove_at(manifest, "data")
+
+
+def _withhold_secrets(documents: Sequence[Document]) -> list[Diagnostic]:
+    """Take the Secrets' data out of the objects, with its copies."""
+    copies = SecretCopies([each.data for each in documents])
+    said = []
+    for manifest, place in ((each.data, each.place) for each in documents):
+        for annotations, key in copies.find_in(manifest):
+            del annotations[key]
+            details = {"object": object_id(manifest), "annotation": key}
+            said.append(diagnostic("secret-copy-left-out", place, **details))
+        if is_secret(manifest):
+            _forget_secret_data(manifest, place)
+    return said
 
 
 def _forget_secret_data(secret: Map, place: Place) -> None:

@@ -14,7 +14,6 @@ from chartgen.chart.from_manifests.object_values import (
     secret_keys,
 )
 from chartgen.chart.from_manifests.references import References
-from chartgen.chart.from_manifests.source import is_secret
 from chartgen.chart.from_manifests.values import FLAG, Values
 from chartgen.chart.from_manifests.vendor_guards import VendorGuard, guard_vendors_parts
 from chartgen.chart.from_manifests.workload_values import workload_values
@@ -24,6 +23,7 @@ from chartgen.diagnostics import Diagnostic, diagnostic
 from chartgen.files.trees import Map, dig, ensure
 from chartgen.files.yaml import Document, dump
 from chartgen.kube.manifests import namespace_of, object_id
+from chartgen.kube.secrets import is_secret
 
 STANDARD_LABELS = {
     "app.kubernetes.io/instance": "{{ .Release.Name | quote }}",

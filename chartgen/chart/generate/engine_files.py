@@ -11,7 +11,7 @@ from chartgen.chart.generate.defaults_file import defaults_text
 from chartgen.chart.jinja import render_source
 from chartgen.chart.own_templates import GENERATED_FOLDER, is_partial, own_templates
 from chartgen.diagnostics import Diagnostic, diagnostic
-from chartgen.files.trees import Map
+from chartgen.files.trees import Map, without_nulls
 from chartgen.gpu.pod_fields import pod_fields
 from chartgen.gpu.run import LONGEST_NAME
 from chartgen.kube import quantities
@@ -58,6 +58,7 @@ def engine_files(
         "key": config.values_key,
         "key_path": config.key_path,
         "standing_keys": _standing_keys(config, block),
+        "standing_profiles": _standing_profiles(config, block),
         "rendered_files": _in_helm_order([*wrapped, *preludes]),
         "preludes": preludes,
         "hide_values": config.hide_values,
@@ -125,6 +126,12 @@ def _standing_keys(config: Config, block: Map) -> list[str]:
     """List the keys that chartgen put in values.yaml and that still stand there."""
     ours = (key for key in (*DEFAULTS, *config.profiles) if key not in (config.adopted_keys or ()))
     return [key for key in ours if block.get(key) is not None]
+
+
+def _standing_profiles(config: Config, block: Map) -> dict[str, list[str]]:
+    """List the keys of each profile in values.yaml. One or two might come from a user's --set."""
+    blocks = {name: without_nulls(block.get(name) or {}) for name in config.profiles}
+    return {name: list(keys) for name, keys in blocks.items() if len(keys) > 2}
 
 
 def _has_overrides(config: Config) -> bool:

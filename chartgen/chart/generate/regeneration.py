@@ -51,6 +51,8 @@ def open_chart(draft: Draft, *, force: bool = False) -> tuple[Config, Lock]:
     draft.read(config_file.FILE)  # So that the write notices a change to it.
     config = attached_config(draft.root)
     lock = read_lock(draft, force=force) or _lock_from_files(draft, config)
+    if config.schema:
+        schema_file.settle_conflict(draft, lock, force=force)
     if config.version == FIRST_API_VERSION:
         config = migrate_config(draft, config)
     return config, lock

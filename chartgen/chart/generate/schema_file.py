@@ -1,11 +1,13 @@
 """The `gpu` part of a chart's values.schema.json."""
 
+import contextlib
 import json
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
 from chartgen.chart.edit.draft import Draft
+from chartgen.chart.edit.git_conflicts import conflict_error, has_conflict, sides_of
 from chartgen.chart.edit.json_members import format_json, remove_member, set_member
 from chartgen.chart.generate.adopted_block import SchemaPart, adopted_parts
 from chartgen.chart.generate.allowed_values import checked_by_schema
@@ -82,6 +84,26 @@ def _without(draft: Draft, text: str, sites: dict[KeyPath, int]) -> str:
             if found is not _MISSING and (depth == len(site) or found == {}):
                 text = remove_member(text, site[:depth])
     return text
+
+
+def settle_conflict(draft: Draft, lock: Lock, *, force: bool) -> None:
+    """With `force`, take a side of a git conflict that lies wholly in the GPU part."""
+    text, file = draft.read(FILE) or "", draft.label(FILE)
+    if not has_conflict(text):
+        return
+    if not force:
+        raise conflict_error(text, file)
+    own_parts = {}
+    for side in sides_of(text):
+        with contextlib.suppress(ChartgenError):
+            own_parts[side] = canonical(_parse(draft, _without(draft, side, lock.schema_sites)))
+    if not own_parts and FILE in lock.created:
+        draft.write(FILE, "")
+    elif len(set(own_parts.values())) == 1:
+        draft.write(FILE, next(iter(own_parts)))
+    else:
+        remedy = "The sides differ outside chartgen's part, so resolve this file yourself."
+        raise conflict_error(text, file, remedy)
 
 
 def was_edited(draft: Draft, lock: Lock) -> bool:

@@ -2,11 +2,11 @@
 
 import tempfile
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from chartgen.chart.gpu_values.package import for_helm, read_package
+from chartgen.chart.gpu_values.package import Package, for_helm, read_package
 from chartgen.chart.gpu_values.renders import Output, Renderer, Slot
 from chartgen.chart.gpu_values.scope import Scope
 from chartgen.chart.gpu_values.search import Search
@@ -19,6 +19,7 @@ from chartgen.chart.gpu_values.shortfalls import (
 )
 from chartgen.chart.gpu_values.values_text import values_text
 from chartgen.chart.gpu_values.wants import Goal
+from chartgen.chart.own_templates import values_reader
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.trees import Map, clone, dig
 from chartgen.files.yaml import Document
@@ -64,7 +65,9 @@ def find_values(
     settings["projectOpenclIcd"] = settings["projectOpenclIcd"] and not leaves_out_icd
     package = read_package(request.chart)
     package.check_limits()
-    own_values = read_values(request.files).merged
+    own = read_values(request.files)
+    own_values = own.merged
+    said += _unread_blocks(own, package, key)
     with tempfile.TemporaryDirectory(prefix="chartgen-") as folder:
         chart = for_helm(package, request.chart, Path(folder), with_schemas=True)
         helm = helm.for_constraint(package.metadata.get("kubeVersion"))
@@ -92,6 +95,21 @@ def find_values(
     if leaves_out_icd and any(settings["profiles"][m.vendors[0]].get("openclIcd") for m in marks):
         said.append(diagnostic("icd-left-out", key=key))
     return Found(written.text, said)
+
+
+def _unread_blocks(own: UserValues, package: Package, key: str) -> Iterator[Diagnostic]:
+    """Warn about a block of GPU settings among the values for a chart that has no such block."""
+    path = split_key(key)
+    subcharts = package.metadata.get("dependencies") or ()
+    reads = values_reader(path)
+    is_known = (
+        dig(package.values, *path) is not None
+        or any(path[0] in (dig(each, "alias"), dig(each, "name")) for each in subcharts)
+        or any(reads.search(package.text(n)) for n in package.files if n.startswith("templates/"))
+    )
+    for layer in own.layers:
+        if dig(layer.data, *path) and not is_known:
+            yield diagnostic("block-not-read", layer.place, key=key)
 
 
 def _first_render(renderer: Renderer, chart: Path, request: Request, secrets: Secrets) -> Output:

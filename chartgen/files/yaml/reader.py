@@ -162,7 +162,8 @@ class Reader:
         if anchor is None:
             raise self._invalid(
                 event,
-                f"the alias *{event.anchor} has no finished anchor above it",
+                # Without its name, which may be a password that starts with *.
+                "the alias here has no finished anchor above it",
                 "Define the anchor first, or put text that starts with * in quotes.",
             )
         self._alias_nodes += anchor.nodes

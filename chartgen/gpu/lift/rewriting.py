@@ -1,10 +1,12 @@
 """Say what a move did to each document, so that as little as possible differs from the input."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from chartgen.files.trees import Map, canonical
 from chartgen.files.yaml import Document
+from chartgen.gpu.lift.additions import tell_lost_keys, with_additions
 from chartgen.gpu.lift.workload_lift import LiftedWorkload
 from chartgen.gpu.results import DocumentResult, Results
 from chartgen.gpu.run import Run
@@ -45,7 +47,8 @@ def rewrite(
     def unplaced(objects: list[Map]) -> list[Map]:
         for new in objects:
             for old in vacated.get(identity(new), ()):
-                succeed(old, as_read.get(id(old)) or dict(old), new)
+                kept = new if id(old) in as_read else with_additions(new, old, run.profiles)
+                succeed(old, as_read.get(id(old)) or dict(old), kept)
         return [each for each in objects if identity(each) not in vacated]
 
     before: dict[int, list[Map]] = {}
@@ -64,6 +67,7 @@ def rewrite(
             if successors[id(each)] is None:
                 code = "split-removed" if each["kind"] == "DaemonSet" else "object-removed"
                 run.tell(code, object=object_id(each))
+                tell_lost_keys(run, each)
         data = _with_successors(document.data, successors) if own else document.data
         around = before.get(index, []), after.get(index, [])
         results.append(DocumentResult(document, bool(own), data, *around))
@@ -92,8 +96,9 @@ def _in_the_order_of(old: Any, new: Any, key: str = "") -> Any:
         return new
     if key not in REFILLED:
         return list(map(_in_the_order_of, old, new)) if len(old) == len(new) else new
-    kept = [each for each in new if each in old]
-    if any(kept.count(each) > 1 for each in kept):
+    old_entries, texts = dict(zip(map(canonical, old), old, strict=True)), [*map(canonical, new)]
+    kept = Counter(text for text in texts if text in old_entries)
+    if any(count > 1 for count in kept.values()):
         return new
-    in_order = iter(sorted(kept, key=old.index))
-    return [next(in_order) if each in old else each for each in new]
+    in_order = (entry for text, entry in old_entries.items() if text in kept)
+    return [next(in_order) if text in kept else each for text, each in zip(texts, new, strict=True)]

@@ -62,10 +62,23 @@ def check_whole(run: Run, original: Workload, copies: list[Workload], *, is_plai
 
 def differences(original: Workload, copy: Workload) -> list[str]:
     """List the fields in which a copy differs from its original, once both are stripped."""
-    template: Map = clone(copy.manifest["spec"]["template"])
-    remove_at(template, "metadata", "labels", VENDOR_LABEL)
-    theirs = dict(leaves(original.manifest["spec"]["template"]))
-    return [dotted(path) for path, value in leaves(template) if value and theirs.get(path) != value]
+    own, theirs = (dict(leaves(_comparable(each.manifest))) for each in (copy, original))
+    paths = [path for path, value in own.items() if value and theirs.get(path) != value]
+    # Tools stamp each object with annotations of its own, under keys that all objects have.
+    added = (
+        path for path in paths if path[:2] != ("metadata", "annotations") or path not in theirs
+    )
+    return [dotted(path).removeprefix("spec.template.") for path in added]
+
+
+def _comparable(manifest: Map) -> Map:
+    """Give a DaemonSet without what must differ between the parts of a split."""
+    metadata = {key: manifest["metadata"].get(key) for key in ("labels", "annotations")}
+    parts: Map = clone({"metadata": metadata, "spec": manifest["spec"]})
+    remove_at(parts, "spec", "selector")
+    remove_at(parts, "metadata", "labels", VENDOR_LABEL)
+    remove_at(parts, "spec", "template", "metadata", "labels", VENDOR_LABEL)
+    return parts
 
 
 def own_mark(workload: Workload, mark: Mark | None) -> Mark | None:

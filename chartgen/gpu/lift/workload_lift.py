@@ -1,6 +1,7 @@
 """Lift one workload: read each pool's settings, strip it, and say what it is to get instead."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from chartgen.diagnostics import abridged
@@ -193,7 +194,11 @@ class Lifter:
     def _compare(self, original: Workload, copy: Workload, move: Move, target: Map) -> None:
         """Warn about what a split's copy has of its own, since its original now stands for it."""
         pool = copy.pools[0]
-        lifted = self._read_pool(copy, pool, read_marks(copy.marker).get(""))
+        mark = read_marks(copy.marker).get("")
+        lifted = self._read_pool(copy, pool, mark)
+        if lifted and mark:  # A copy also keeps off the nodes of the vendors before its own.
+            known = [vendor for vendor in mark.vendors if vendor in self._known.each]
+            lifted = replace(lifted, vendors=list(dict.fromkeys([*lifted.vendors, *known])))
         self._strip(copy, pool, lifted or self._nothing(copy, pool, is_marked=True), move)
         strip_target(pool, target)
         if paths := splits.differences(original, copy):

@@ -6,7 +6,7 @@ from typing import Any
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.matching import is_same, match_items, renamed_keys
 from chartgen.files.trees import Map
-from chartgen.files.yaml.editing.layout import Changes, lay_out_block, lay_out_flow
+from chartgen.files.yaml.editing.layout import Changes, comments_in, lay_out_block, lay_out_flow
 from chartgen.files.yaml.editing.spans import Entry, Span
 from chartgen.files.yaml.editing.splices import Splices
 from chartgen.files.yaml.editing.style import Style
@@ -171,7 +171,8 @@ class Editor:
             written = f"{' ' if head else ''}{head}{comment}\n{lines}"
         else:
             written = " " * (self._style.dash_width - 1) + lines.lstrip(" ")
-        source.replace(entry.opening, source.next_line(span.end), written)
+        end = source.next_line(span.end)
+        source.replace(entry.opening, end, written + comments_in(source, self._style, entry, end))
 
     def _carried(self, alias: Span) -> ChartgenError:
         line = (self._place.line or 1) + self._source.text.count("\n", 0, alias.start)

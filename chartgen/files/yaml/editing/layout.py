@@ -1,5 +1,6 @@
 """Add and delete the entries of one map or list: lines in a block, and commas between brackets."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from chartgen.files.yaml.editing.spans import Entry, Span, skip_gap
@@ -33,7 +34,9 @@ def lay_out_block(source: Splices, style: Style, span: Span, changes: Changes) -
         end = source.past_comments(entry.value.end, column)
         if index not in changes.kept:
             is_inline = follows_dash and index == 0
-            source.replace(first if is_inline else source.line_start(entry.start), end)
+            comments = comments_in(source, style, entry, end)
+            start = first if is_inline else source.line_start(entry.start)
+            source.replace(start, end, comments)
         if index in changes.added:
             source.insert(end, lines(index))
 
@@ -45,7 +48,7 @@ def lay_out_flow(source: Splices, style: Style, span: Span, changes: Changes) ->
     waiting = list(changes.added.get(-1, ()))
     for index, entry in enumerate(span.entries):
         if index not in changes.kept:
-            _delete(source, entry, is_at_the_end=index > last_kept)
+            _delete(source, style, entry, is_at_the_end=index > last_kept)
         elif waiting:
             indent = _own_indent(source, entry)
             gap = " " if indent is None else f"\n{indent}"
@@ -54,6 +57,30 @@ def lay_out_flow(source: Splices, style: Style, span: Span, changes: Changes) ->
             waiting = []
         waiting += changes.added.get(index, ())
     _finish(source, style, span.entries[last_kept], waiting, has_final_comma)
+
+
+def comments_in(source: Splices, style: Style, entry: Entry, end: int) -> str:
+    """Give the lines of comment between an entry's first line and `end`, to stay when it goes.
+
+    Where they must not follow a block of text at their own depth, they move out to the entry's.
+    """
+    texts = [range(each.start, each.end) for each in _scalars(entry.value)]
+    indent = " " * len(source.before(entry.start))
+    lines = []
+    position = source.next_line(entry.start)
+    while position < end:
+        line = source.after(position)
+        if line.lstrip().startswith("#") and not any(position in text for text in texts):
+            lines.append(line if style.block_text else indent + line.lstrip())
+        position = source.next_line(position)
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _scalars(span: Span) -> Iterator[Span]:
+    if span.kind == "scalar":
+        yield span
+    for entry in span.entries:
+        yield from _scalars(entry.value)
 
 
 def _finish(
@@ -74,11 +101,13 @@ def _finish(
         source.replace(comma, comma + 1)
 
 
-def _delete(source: Splices, entry: Entry, *, is_at_the_end: bool) -> None:
+def _delete(source: Splices, style: Style, entry: Entry, *, is_at_the_end: bool) -> None:
     start, end = entry.start, _past_comma(source, entry)
     if _owns_lines(source, entry):
-        start, end = source.line_start(start), source.next_line(end)
-    elif is_at_the_end and not source.starts_line(start):
+        end = source.next_line(end)
+        source.replace(source.line_start(start), end, comments_in(source, style, entry, end))
+        return
+    if is_at_the_end and not source.starts_line(start):
         while source.text[start - 1] == " ":
             start -= 1
     elif not _ends_line(source, end):

@@ -1,0 +1,49 @@
+"""Warn about each flag that a run accepts and does not use."""
+
+from collections.abc import Collection, Iterator
+
+from chartgen.cli.setting_flags import SettingFlags
+from chartgen.diagnostics import Diagnostic, Place, diagnostic
+from chartgen.files.trees import Map, dig
+from chartgen.gpu.rendering import Mode
+from chartgen.gpu.run import as_list
+from chartgen.values.schema import DEFAULTS
+from chartgen.values.settings import UserValues, split_key
+
+# The settings that say what to take out, or how to recognise it.
+_READ_BY_REMOVE = ("targets", "workloadKinds")
+
+
+def unused_flags(
+    flags: SettingFlags, user: UserValues, vendors: Collection[str], mode: Mode = "add"
+) -> Iterator[Diagnostic]:
+    """A values file serves many runs, so it earns a warning only if --remove reads none of it."""
+    path = split_key(flags.values_key)
+    settings = dig(user.merged, *path) or {}
+    for layer in user.layers:
+        names = [name for name in dig(layer.data, *path) or () if name != "enabled"]
+        reasons = [why for name in names if (why := _why_unused(name, settings, vendors, mode))]
+        is_flag = str(layer.place.file).startswith("--")
+        if reasons and (is_flag or (mode == "remove" and len(reasons) == len(names))):
+            yield diagnostic("flag-unused", layer.place, reason=reasons[0])
+    if mode != "remove":
+        yield from flags.overridden(user)
+
+
+def unused_values_key(flags: SettingFlags) -> Iterator[Diagnostic]:
+    if flags.values_key != "gpu" and not (flags.values_files or any(flags.sets.values())):
+        yield diagnostic("flag-unused", Place("--values-key"), reason="no -f or --set gives values")
+
+
+def _why_unused(name: str, settings: Map, vendors: Collection[str], mode: Mode) -> str:
+    if mode == "remove" and name not in (*_READ_BY_REMOVE, *vendors):
+        return f"--remove takes out the GPU access that a workload has, whatever {name} says"
+    if mode == "add" and name in vendors and name not in _vendors_in_use(settings):
+        return f"no workload is given the vendor {name}"
+    return ""
+
+
+def _vendors_in_use(settings: Map) -> list[str]:
+    common = settings.get("vendor") or DEFAULTS["vendor"]
+    targets = settings.get("targets") or [{}]
+    return [vendor for target in targets for vendor in as_list(target.get("vendor") or common)]

@@ -1,0 +1,39 @@
+"""Keep what a user added to an object that chartgen made, such as the ConfigMap of an ICD file."""
+
+from collections.abc import Mapping
+
+from chartgen.diagnostics import abridged
+from chartgen.files.trees import Map, dig
+from chartgen.gpu.run import Run
+from chartgen.kube.manifests import object_id
+
+_MOST_LISTED = 10
+
+
+def with_additions(new: Map, old: Map, profiles: Mapping[str, Map]) -> Map:
+    """Give the object that is to replace `old`, with the fields and keys that only `old` has."""
+    metadata = {**old["metadata"], **new["metadata"]}
+    for key in ("labels", "annotations"):
+        if entries := {**(old["metadata"].get(key) or {}), **(new["metadata"].get(key) or {})}:
+            metadata[key] = entries
+    result = {**old, **new, "metadata": metadata}
+    if own := _own_data(old, profiles):
+        result["data"] = {**own, **new["data"]}
+    return result
+
+
+def tell_lost_keys(run: Run, removed: Map) -> None:
+    """Warn about the keys of its own that a user loses with a ConfigMap."""
+    if keys := [*_own_data(removed, run.profiles), *(removed.get("binaryData") or ())]:
+        what = f"the keys that you added ({abridged(keys, _MOST_LISTED)}), since it is removed"
+        advice = "If you need them, put them into a ConfigMap of your own."
+        run.tell("not-carried-over", workload=object_id(removed), what=what, advice=advice)
+
+
+def _own_data(manifest: Map, profiles: Mapping[str, Map]) -> Map:
+    """A ConfigMap's data, without the ICD files. A single key is the one that chartgen wrote."""
+    data = manifest.get("data")
+    if not isinstance(data, dict) or len(data) == 1:
+        return {}
+    files = [dig(profile, "openclIcd", "filename") for profile in profiles.values()]
+    return {key: text for key, text in data.items() if key not in files}

@@ -1,0 +1,48 @@
+"""Charts and proofs hold where Helm or git does something unexpected."""
+
+import json
+
+import pytest
+
+from chartgen.tools.helm import Helm
+from chartgen.values.schema import DEFAULTS
+from tests.support.builders import edit, find, main_container, read_files, write_chart
+from tests.support.tools import chartgen, refused
+
+
+def test_values_of_exactly_one_buffer_reach_helm(tmp_path, helm):
+    chart = write_chart(tmp_path, {"templates/app.yaml": "size: {{ len .Values.text }}\n"})
+    size = 4096 - len(json.dumps({"text": ""}))
+    assert f"size: {size}" in Helm(helm.path).template(chart, values={"text": "a" * size})
+
+
+@pytest.mark.parametrize("flags", [[], ["--is-upgrade"]])
+def test_removed_settings_are_not_taken_for_reused_values(tmp_path, helm, flags):
+    chartgen("attach", write_chart(tmp_path))
+    nulls = dict.fromkeys(DEFAULTS.keys() - {"enabled", "vendor"})
+    values = {"gpu": {**nulls, "enabled": True, "custom": None, "amd": None}}
+    app = find(helm.objects(tmp_path, values, *flags), "Deployment")
+    assert main_container(app)["resources"]["limits"] == {"nvidia.com/gpu": 1}
+
+
+def with_conflict(schema, start):
+    line = next(each for each in schema.read_text().splitlines(True) if start in each)
+    other = line.replace(start, start.upper())
+    edit(schema, line, f"<<<<<<< ours\n{line}=======\n{other}>>>>>>> theirs\n")
+
+
+def test_force_rebuilds_a_conflict_in_the_gpu_part_of_the_schema(tmp_path):
+    chartgen("attach", write_chart(tmp_path))
+    before = read_files(tmp_path)
+    with_conflict(tmp_path / "values.schema.json", "chartgen generates")
+    assert "--force" in refused("merge-conflict", "generate", tmp_path)
+    chartgen("generate", tmp_path, "--force")
+    assert read_files(tmp_path) == before
+
+
+def test_force_takes_no_side_in_the_maintainers_part_of_the_schema(tmp_path):
+    chartgen(
+        "attach", write_chart(tmp_path, {"values.schema.json": '{\n"title": "ours",\n"a": 1}'})
+    )
+    with_conflict(tmp_path / "values.schema.json", "ours")
+    assert "yourself" in refused("merge-conflict", "generate", tmp_path, "--force")
