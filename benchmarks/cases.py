@@ -9,11 +9,11 @@ from pathlib import Path
 from benchmarks.timing import Cost, once, row, side_by_side
 from chartgen import render
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generate.first_time import fitted_to_chart, generate_first_time
+from chartgen.chart.generated.first_time import fitted_to_chart, generate_first_time
+from chartgen.commands.snapshot.suite import Suite
 from chartgen.files.yaml import dump, dump_all
-from chartgen.snapshot.suite import Suite
-from chartgen.tools.helm import Helm
-from chartgen.values.config import Config
+from chartgen.helm.program import Helm
+from chartgen.settings.config import Config
 
 ROOT = Path(__file__).resolve().parent.parent
 CHARTGEN = Path(sys.executable).with_name("chartgen")

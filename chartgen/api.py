@@ -13,9 +13,9 @@ from chartgen.gpu.cluster import ClusterView
 from chartgen.gpu.modes import mode_of
 from chartgen.gpu.rendering import Rendered, render_documents
 from chartgen.kube.manifests import all_objects, parse_manifests, read_manifests
-from chartgen.values.profiles import load_profiles
-from chartgen.values.settings import read_values
-from chartgen.values.validate import Layer
+from chartgen.settings.profiles import load_profiles
+from chartgen.settings.settings import read_values
+from chartgen.settings.validate import Layer
 
 Manifests = str | PathLike[str] | Iterable[Mapping[str, Any]]
 

@@ -21,16 +21,16 @@ import pytest
 from filelock import FileLock
 from syrupy.extensions.base import AbstractSyrupyExtension
 
-from chartgen.chart.volatile import find_volatile
+from chartgen.commands.snapshot.cases.matrix import short_hash
+from chartgen.commands.snapshot.record import Recorder
+from chartgen.commands.snapshot.renderers import Result
+from chartgen.commands.snapshot.results import SnapshotSet
+from chartgen.commands.snapshot.store.folder import write_set
+from chartgen.commands.snapshot.suite import Suite
+from chartgen.commands.snapshot.syrupy_extension import extension_for
 from chartgen.files.writing import settle
-from chartgen.snapshot.matrix import short_hash
-from chartgen.snapshot.record import Recorder
-from chartgen.snapshot.renderers import Result
-from chartgen.snapshot.results import SnapshotSet
-from chartgen.snapshot.store import write_set
-from chartgen.snapshot.suite import Suite
-from chartgen.snapshot.syrupy_extension import extension_for
-from chartgen.tools.helm import Helm
+from chartgen.helm.program import Helm
+from chartgen.helm.volatile import find_volatile
 
 __all__ = ["CaseResult", "Matrix"]
 

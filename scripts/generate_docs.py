@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from chartgen.diagnostics.catalogue import AREAS
-from chartgen.files.trees import Map
 from chartgen.kube.kinds import builtin_kinds
-from chartgen.values import schema
-from chartgen.values.features import FEATURES
-from chartgen.values.platforms import changes_in_words, platforms
-from chartgen.values.profiles import load_profiles
+from chartgen.settings import schema
+from chartgen.settings.features import FEATURES
+from chartgen.settings.platforms import changes_in_words, platforms
+from chartgen.settings.profiles import load_profiles
+from chartgen.tree.paths import Map
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 _SECTION = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)

@@ -3,7 +3,7 @@
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from chartgen.chart.new import KINDS, plan_new
+from chartgen.commands.new.starter import KINDS, plan_new
 from chartgen.testing import Matrix
 from tests.support.tools import EXAMPLES, ROOT
 

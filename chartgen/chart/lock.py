@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from chartgen.chart.edit.draft import Draft, with_newline
 from chartgen.chart.edit.git_conflicts import conflict_error, has_conflict, sides_of
 from chartgen.diagnostics import ChartgenError
-from chartgen.files.trees import KeyPath
 from chartgen.files.yaml.compact import dump_compact
-from chartgen.values.config import API_VERSION, load_stored
-from chartgen.values.schema_parts import WORD, list_of, record
+from chartgen.settings.config import API_VERSION, load_stored
+from chartgen.settings.schema_parts import WORD, list_of, record
+from chartgen.tree.paths import KeyPath
 
 FILE = "chartgen.lock"
 BASE_FILE = "chartgen-base.lock"  # Only a chart that was made from manifests has one.

@@ -5,8 +5,6 @@ import re
 from chartgen.chart.edit.draft import Draft
 from chartgen.files.folders import files_below
 
-GENERATED_FOLDER = "templates/chartgen"
-
 
 def own_templates(draft: Draft) -> dict[str, str]:
     """Read the maintainer's templates, by their path under `templates/`."""
@@ -22,11 +20,6 @@ def own_templates(draft: Draft) -> dict[str, str]:
         # Helm itself ignores what is hidden at the top of the folder.
         if not name.startswith(("chartgen/", "."))
     }
-
-
-def is_partial(name: str) -> bool:
-    """Say whether Helm only parses this template, and does not render it."""
-    return name.rpartition("/")[2].startswith("_")
 
 
 def templates_that_read(draft: Draft, key_path: tuple[str, ...]) -> list[str]:

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import click
 
-from chartgen.chart.attach.planning import plan_attach
-from chartgen.chart.attach.selection import Request
-from chartgen.chart.generate.first_time import first_config
+from chartgen.chart.generated.first_time import first_config
 from chartgen.cli import options
 from chartgen.cli.attach_report import describe
 from chartgen.cli.file_report import show_diff, show_files
 from chartgen.cli.output import echo, show_diagnostics
 from chartgen.cli.progress import Progress
+from chartgen.commands.attach.planning import plan_attach
+from chartgen.commands.attach.selection import Request
 from chartgen.files.writing import settle
-from chartgen.tools.helm import Helm
+from chartgen.helm.program import Helm
 
 
 @click.command("attach")

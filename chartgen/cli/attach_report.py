@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from chartgen.chart.attach.planning import Attachment
+from chartgen.commands.attach.planning import Attachment
 from chartgen.files.yaml.compact import flow
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from chartgen.chart.detach import plan_detach
 from chartgen.cli import options
 from chartgen.cli.file_report import show_diff, show_files
 from chartgen.cli.output import show_diagnostics
+from chartgen.commands.detach import plan_detach
 from chartgen.files.writing import settle
 
 

@@ -8,12 +8,17 @@ import click
 
 from chartgen.cli import options
 from chartgen.cli.output import echo, has_warning, paint, show_diagnostics, table, write_result
-from chartgen.fleet.assess import Assessment, assess
-from chartgen.fleet.loading import load_fleet
-from chartgen.fleet.verdict_tables import NOT_MODELLED, as_data, coverage_rows, verdict_rows
+from chartgen.commands.fit.assess import Assessment, assess
+from chartgen.commands.fit.fleet.loading import load_fleet
+from chartgen.commands.fit.report.verdict_tables import (
+    NOT_MODELLED,
+    as_data,
+    coverage_rows,
+    verdict_rows,
+)
 from chartgen.gpu.run import Run
-from chartgen.values.profiles import load_profiles
-from chartgen.values.settings import read_values, resolve, unused_layers
+from chartgen.settings.profiles import load_profiles
+from chartgen.settings.settings import read_values, resolve, unused_layers
 
 _COLOURS = {"fits": "green", "unknown": "yellow", "no": "red"}
 

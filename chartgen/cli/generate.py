@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generate.regeneration import plan_generate, refuse_hand_edits
+from chartgen.chart.generated.regeneration import plan_generate, refuse_hand_edits
 from chartgen.cli import options
 from chartgen.cli.file_report import show_diff, show_files, show_gpu_difference
 from chartgen.cli.output import say, show_diagnostics
 from chartgen.diagnostics import counted
 from chartgen.files.writing import settle, write_together
-from chartgen.tools.helm import Helm
+from chartgen.helm.program import Helm
 
 
 @click.command("generate")
@@ -64,7 +64,7 @@ def command(
         settle(root, read_only=read_only)
     conflicts, difference = 0, ""
     if sources:
-        from chartgen.chart.follow.planning import plan_follow
+        from chartgen.commands.generate.planning import plan_follow
 
         merge = plan_follow(
             roots[0], sources, Helm(helm), vendors_dirs, force=force, keep_mine=keep_mine

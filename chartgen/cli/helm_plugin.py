@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from chartgen.chart.helm_plugin import plan_plugin
 from chartgen.cli import options
 from chartgen.cli.file_report import show_files
 from chartgen.cli.output import echo
 from chartgen.cli.post_renderer import LOG
+from chartgen.commands.helm_plugin import plan_plugin
 from chartgen.files.writing import settle
 
 

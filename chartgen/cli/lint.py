@@ -7,17 +7,17 @@ import click
 
 from chartgen.cli import options
 from chartgen.cli.output import coloured, echo, show_diagnostics, write_result
+from chartgen.commands.lint.formats import as_github, as_json
+from chartgen.commands.lint.linting import lint
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, counted, nearest
 from chartgen.diagnostics.catalogue import CODES
-from chartgen.files.trees import nest
 from chartgen.gpu.run import Run
 from chartgen.kube.manifests import all_objects
-from chartgen.lint.formats import as_github, as_json
-from chartgen.lint.linting import lint
-from chartgen.values.platforms import platform_names
-from chartgen.values.profiles import load_profiles
-from chartgen.values.settings import check_roots, read_values, resolve, split_key
-from chartgen.values.validate import Layer
+from chartgen.settings.platforms import platform_names
+from chartgen.settings.profiles import load_profiles
+from chartgen.settings.settings import check_roots, read_values, resolve, split_key
+from chartgen.settings.validate import Layer
+from chartgen.tree.paths import nest
 
 
 @click.command("lint")

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from chartgen.chart.from_manifests.building import PLACEHOLDER_FILE
-from chartgen.chart.new import KINDS, plan_new, plan_new_from
 from chartgen.cli import options
 from chartgen.cli.file_report import show_files, show_gpu_difference
 from chartgen.cli.output import echo, show_diagnostics
+from chartgen.commands.new.from_manifests.building import PLACEHOLDER_FILE
+from chartgen.commands.new.starter import KINDS, plan_new, plan_new_from
 from chartgen.files.writing import settle
-from chartgen.tools.helm import Helm
+from chartgen.helm.program import Helm
 
 
 @click.command("new")

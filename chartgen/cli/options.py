@@ -8,9 +8,9 @@ import click
 
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.yaml import Document
+from chartgen.helm.program import KUBE_VERSION
 from chartgen.kube.manifests import STDIN, read_manifests
-from chartgen.tools.helm import KUBE_VERSION
-from chartgen.values.profiles import load_profiles
+from chartgen.settings.profiles import load_profiles
 
 # The commands check paths themselves, to give their own errors; this is for completion.
 PATH = click.Path(readable=False)

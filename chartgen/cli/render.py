@@ -16,7 +16,7 @@ from chartgen.gpu.cluster import ClusterView
 from chartgen.gpu.modes import mode_of
 from chartgen.kube import one_off
 from chartgen.kube.manifests import is_resource_list, parse_manifests, read_manifests
-from chartgen.values.profiles import load_profiles
+from chartgen.settings.profiles import load_profiles
 
 
 class _Render(click.Command):
@@ -160,7 +160,7 @@ def _cluster_view(existing: str | None, cluster: bool) -> ClusterView | None:
     if existing:
         return ClusterView.from_documents(read_manifests([existing]))
     if cluster:
-        from chartgen.tools.kubectl import api_versions, kubectl_get
+        from chartgen.kube.kubectl import api_versions, kubectl_get
 
         return ClusterView(lambda kind: kubectl_get(kind.lower()), api_versions)
     return None

@@ -11,15 +11,15 @@ from chartgen.cli.setting_flags import SettingFlags
 from chartgen.cli.unused_flags import unused_flags
 from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
 from chartgen.files.reading import FileId
-from chartgen.files.trees import clone
 from chartgen.files.yaml import Document, dump_all
 from chartgen.gpu.cluster import ClusterView
 from chartgen.gpu.modes import mode_of
 from chartgen.gpu.rendering import Mode, as_stream, change_documents
 from chartgen.gpu.results import Results
 from chartgen.kube.manifests import all_objects
-from chartgen.values.profiles import Profile
-from chartgen.values.settings import UserValues
+from chartgen.settings.profiles import Profile
+from chartgen.settings.settings import UserValues
+from chartgen.tree.paths import clone
 
 
 class Request(NamedTuple):
@@ -64,7 +64,7 @@ def as_yaml(request: Request, documents: Sequence[Document]) -> list[Diagnostic]
 
 
 def in_place(request: Request, sources: Sequence[str]) -> list[Diagnostic]:
-    from chartgen.gitops.in_place import read_files, rewrite
+    from chartgen.commands.render.in_place import read_files, rewrite
 
     files = read_files(sources)
     results = request.change([document for file in files for document in file.documents])
@@ -77,7 +77,7 @@ def in_place(request: Request, sources: Sequence[str]) -> list[Diagnostic]:
 def as_patches(
     request: Request, documents: Sequence[Document], objects_file: str | None
 ) -> list[Diagnostic]:
-    from chartgen.gitops.patches import patches_between
+    from chartgen.commands.render.patches import patches_between
 
     output = Path(request.output_file).resolve() if request.output_file else None
     if objects_file and (objects_file == "-" or Path(objects_file).resolve() == output):
@@ -94,7 +94,7 @@ def as_patches(
 
 def as_function(request: Request, documents: Sequence[Document]) -> list[Diagnostic]:
     """Answer a ResourceList. kustomize shows no results, so they go to standard error too."""
-    from chartgen.gitops.function import SETTINGS_KEY, FunctionCall
+    from chartgen.commands.render.function import SETTINGS_KEY, FunctionCall
 
     call = FunctionCall(documents)
     flags = request.flags

@@ -8,13 +8,13 @@ import click
 
 from chartgen.cli import options
 from chartgen.diagnostics import Diagnostic, Place, diagnostic
-from chartgen.files.trees import Map, dig, nest
 from chartgen.files.yaml.scalars import resolve
-from chartgen.values.platforms import platform_names
-from chartgen.values.schema import ACCESS_MODES
-from chartgen.values.set_flag import SET_FLAGS
-from chartgen.values.settings import UserValues, read_values, split_key
-from chartgen.values.validate import Layer
+from chartgen.settings.platforms import platform_names
+from chartgen.settings.schema import ACCESS_MODES
+from chartgen.settings.set_flag import SET_FLAGS
+from chartgen.settings.settings import UserValues, read_values, split_key
+from chartgen.settings.validate import Layer
+from chartgen.tree.paths import Map, dig, nest
 
 _OPTIONS = (
     click.option(

@@ -10,16 +10,16 @@ import click
 
 from chartgen.cli import options
 from chartgen.cli.output import echo, paint, say, show_diagnostics, write_result
+from chartgen.commands.snapshot.record import Recorder, Recording
+from chartgen.commands.snapshot.report.report_data import build_report, has_findings
+from chartgen.commands.snapshot.report.report_text import as_markdown, as_text
+from chartgen.commands.snapshot.results import SnapshotSet
+from chartgen.commands.snapshot.store.folder import read_set_at, write_set
+from chartgen.commands.snapshot.suite import Suite
 from chartgen.diagnostics import ChartgenError, Place, diagnostic, suggest
-from chartgen.files.trees import Map
 from chartgen.files.writing import settle
-from chartgen.snapshot.record import Recorder, Recording
-from chartgen.snapshot.report_data import build_report, has_findings
-from chartgen.snapshot.report_text import as_markdown, as_text
-from chartgen.snapshot.results import SnapshotSet
-from chartgen.snapshot.store import read_set_at, write_set
-from chartgen.snapshot.suite import Suite
-from chartgen.tools.helm import Helm
+from chartgen.helm.program import Helm
+from chartgen.tree.paths import Map
 
 # JSON says how each file was found, with or without --update.
 _AS_FOUND = {

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator
 
 from chartgen.cli.setting_flags import SettingFlags
 from chartgen.diagnostics import Diagnostic, Place, diagnostic
-from chartgen.files.trees import Map, dig
 from chartgen.gpu.rendering import Mode
 from chartgen.gpu.run import as_list
-from chartgen.values.schema import DEFAULTS
-from chartgen.values.settings import UserValues, split_key
+from chartgen.settings.schema import DEFAULTS
+from chartgen.settings.settings import UserValues, split_key
+from chartgen.tree.paths import Map, dig
 
 # The settings that say what to take out, or how to recognise it.
 _READ_BY_REMOVE = ("targets", "workloadKinds")

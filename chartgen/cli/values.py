@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
-from chartgen.chart.gpu_values.finding import Request, find_values
 from chartgen.cli import options
 from chartgen.cli.output import has_warning, show_diagnostics, write_result
 from chartgen.cli.progress import Progress
 from chartgen.cli.setting_flags import SettingFlags, setting_flags
 from chartgen.cli.unused_flags import unused_flags, unused_values_key
-from chartgen.tools.helm import NAMESPACE, RELEASE, Helm
-from chartgen.values.profiles import load_profiles
+from chartgen.commands.values.finding import Request, find_values
+from chartgen.helm.program import NAMESPACE, RELEASE, Helm
+from chartgen.settings.profiles import load_profiles
 
 
 @click.command("values")

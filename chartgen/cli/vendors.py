@@ -7,8 +7,8 @@ import click
 from chartgen.cli import options
 from chartgen.cli.output import echo, table, write_result
 from chartgen.diagnostics import NOWHERE
-from chartgen.values.platforms import changes_in_words, platform_names
-from chartgen.values.profiles import Profile, load_profiles, pick
+from chartgen.settings.platforms import changes_in_words, platform_names
+from chartgen.settings.profiles import Profile, load_profiles, pick
 
 
 @click.command("vendors")

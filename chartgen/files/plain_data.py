@@ -6,9 +6,9 @@ from typing import Any
 
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.limits import MAX_DEPTH
-from chartgen.files.trees import KeyPath, dotted
 from chartgen.files.yaml.reader import too_deep
 from chartgen.files.yaml.scalars import whole_if_possible
+from chartgen.tree.paths import KeyPath, dotted
 
 
 def plain_data(value: Any, place: Place, path: KeyPath = ()) -> Any:

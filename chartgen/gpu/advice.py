@@ -1,9 +1,9 @@
 """Warn about what is valid but risky in the workload as it stands."""
 
-from chartgen.files.trees import Map, dig
 from chartgen.gpu.opencl_icd import ICD_FOLDER
 from chartgen.gpu.pod_edit import PodEdit
 from chartgen.kube.held_devices import claimed_classes
+from chartgen.tree.paths import Map, dig
 
 _MUST_EXIST = ("Directory", "File", "Socket", "CharDevice", "BlockDevice")
 _LINUX_ONLY = ("runtimeClassName", "volumes", "cdiAnnotation", "supplementalGroups")

@@ -1,8 +1,8 @@
 """Ask for a CDI device by a pod annotation."""
 
-from chartgen.files.trees import nest
 from chartgen.gpu.pod_edit import PodEdit
 from chartgen.kube.kinds import steps
+from chartgen.tree.paths import nest
 
 
 def annotate_cdi(pod: PodEdit) -> None:

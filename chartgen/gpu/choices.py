@@ -6,13 +6,13 @@ A choice names its templates. Only where one of them gives several workloads doe
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from chartgen.files.trees import Map, dig
 from chartgen.gpu.run import Run
 from chartgen.gpu.targets import Choice, listing
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import name_of
 from chartgen.kube.names import glob_matches
 from chartgen.kube.workloads import Workload
+from chartgen.tree.paths import Map, dig
 
 _CONTAINER_KEYS = ("container", "containers")
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
 from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
-from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import Document
 from chartgen.kube.manifests import all_objects, name_of, objects_in
 from chartgen.kube.shapes import check_podless
-from chartgen.values.platforms import AUTO, recognise
+from chartgen.settings.platforms import AUTO, recognise
+from chartgen.tree.paths import Map, dig
 
 
 class ClusterView:

@@ -1,8 +1,8 @@
 """What some custom resources need beyond their pod spec, as the table of kinds says."""
 
-from chartgen.files.trees import Map, dig, ensure, find_all
 from chartgen.gpu.pod_edit import PodEdit
 from chartgen.kube.kinds import steps
+from chartgen.tree.paths import Map, dig, ensure, find_all
 
 
 def set_count_field(pod: PodEdit) -> None:

@@ -3,11 +3,11 @@
 import json
 import re
 
-from chartgen.files.trees import Map
 from chartgen.gpu.node_affinity import Term
 from chartgen.gpu.plan import Plan
 from chartgen.gpu.run import Run, as_list
 from chartgen.gpu.suggestions import suggest_by_start
+from chartgen.tree.paths import Map
 
 _SIZE = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,6})?) ?(gib?|gb?|mib?|mb?)", re.IGNORECASE)
 _UNITS_IN_A_GB = {"gi": 1, "g": 1, "mi": 1024, "m": 1000}

@@ -1,9 +1,9 @@
 """Ask for devices in each chosen container. Only a count that the user set overrides its own."""
 
-from chartgen.files.trees import Map, dig, ensure
 from chartgen.gpu.dra import add_claims
 from chartgen.gpu.pod_edit import PodEdit
 from chartgen.gpu.resources import add_resources
+from chartgen.tree.paths import Map, dig, ensure
 
 
 def add_devices(pod: PodEdit) -> None:

@@ -1,7 +1,7 @@
 """Give the chosen containers DRA claims, all from one ResourceClaimTemplate."""
 
-from chartgen.files.trees import Map
 from chartgen.gpu.pod_edit import PodEdit
+from chartgen.tree.paths import Map
 
 CLAIM = "chartgen-gpu"
 

@@ -3,8 +3,8 @@
 from pathlib import PurePosixPath
 from posixpath import normpath
 
-from chartgen.files.trees import Map, dig
 from chartgen.gpu.pod_edit import PodEdit, append, named
+from chartgen.tree.paths import Map, dig
 
 
 def add_mounts(pod: PodEdit) -> None:

@@ -1,9 +1,9 @@
 """Find the nodes that a DaemonSet's GPU pod leaves out by its models or its target's selector."""
 
-from chartgen.files.trees import Map
 from chartgen.gpu.node_affinity import Term
 from chartgen.gpu.plan import Plan
 from chartgen.kube.kinds import Pool
+from chartgen.tree.paths import Map
 
 
 def nodes_left_out(plan: Plan, pool: Pool) -> list[Term]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from chartgen.files.trees import Map, clone, dig, ensure
 from chartgen.kube.kinds import Pool
+from chartgen.tree.paths import Map, clone, dig, ensure
 
 Term = list[Map]
 NEGATIVE = ("NotIn", "DoesNotExist")

@@ -1,6 +1,5 @@
 """Give one pool GPU access on the right nodes."""
 
-from chartgen.files.trees import clone
 from chartgen.gpu.access import grant_access
 from chartgen.gpu.advice import advise_on_any_node
 from chartgen.gpu.custom_kinds import check_feature_flags
@@ -12,6 +11,7 @@ from chartgen.gpu.run import Run
 from chartgen.gpu.split import split
 from chartgen.kube.kinds import Pool
 from chartgen.kube.workloads import Workload
+from chartgen.tree.paths import clone
 
 
 def place(run: Run, workload: Workload, pool: Pool, plans: list[Plan]) -> None:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from chartgen.files.trees import Map, dig
 from chartgen.gpu.run import Run
 from chartgen.kube.held_devices import Held, claimed_classes, held_devices
 from chartgen.kube.kinds import Pool
 from chartgen.kube.names import glob_matches
 from chartgen.kube.workloads import Workload
+from chartgen.tree.paths import Map, dig
 
 DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
 _NEEDS = {"devicePlugin": "resourceName", "dra": "deviceClassName"}

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from chartgen.files.trees import Map, canonical, clone, ensure
 from chartgen.gpu.plan import Plan
 from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import name_of
 from chartgen.kube.workloads import Workload
+from chartgen.tree.paths import Map, canonical, clone, ensure
 
 
 class PodEdit:

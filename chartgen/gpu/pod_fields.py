@@ -3,9 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from chartgen.files.trees import Map, nest
 from chartgen.files.yaml import load_documents
 from chartgen.gpu.pod_edit import PodEdit
+from chartgen.tree.paths import Map, nest
 
 _TABLE = Path(__file__).with_name("pod_fields.yaml")
 

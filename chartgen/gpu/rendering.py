@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from chartgen.diagnostics import Diagnostic, diagnostic
-from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import Document, dump
 from chartgen.gpu.cluster import ClusterView
 from chartgen.gpu.results import Results, results_of
 from chartgen.gpu.run import as_list
 from chartgen.gpu.transform import Outcome, transform
 from chartgen.kube.manifests import all_objects, parse_manifests
-from chartgen.values.platforms import AUTO
-from chartgen.values.profiles import Profile
-from chartgen.values.settings import UserValues, check_roots, resolve, split_key
+from chartgen.settings.platforms import AUTO
+from chartgen.settings.profiles import Profile
+from chartgen.settings.settings import UserValues, check_roots, resolve, split_key
+from chartgen.tree.paths import Map, dig
 
 Mode = Literal["add", "replace", "remove"]
 

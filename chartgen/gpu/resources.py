@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from chartgen.files.trees import Map, dig, ensure, without_nulls
 from chartgen.gpu.pod_edit import PodEdit
 from chartgen.kube.quantities import is_placeholder, parse_quantity
+from chartgen.tree.paths import Map, dig, ensure, without_nulls
 
 Flaw = Literal["no-limit", "unequal", "not-whole", "placeholder"]
 _SIDES = ("limits", "requests")

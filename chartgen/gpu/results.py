@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from chartgen.diagnostics import Diagnostic
-from chartgen.files.trees import Map
 from chartgen.files.yaml import Document
 from chartgen.gpu.transform import Outcome
+from chartgen.tree.paths import Map
 
 
 class DocumentResult(NamedTuple):

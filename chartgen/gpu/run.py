@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
-from chartgen.files.trees import Map
 from chartgen.kube.kinds import builtin_kinds
 from chartgen.kube.manifests import identity, name_of, object_id
 from chartgen.kube.unknown_kinds import unknown_kind_advice
+from chartgen.tree.paths import Map
 
 LONGEST_NAME = 242  # Leaves room for the hash that a DaemonSet's revisions append.
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from chartgen.diagnostics import ChartgenError
-from chartgen.files.trees import Map, dig
 from chartgen.gpu.pod_edit import PodEdit
 from chartgen.gpu.run import ClassUse, Run
 from chartgen.kube.manifests import name_of
-from chartgen.values.platforms import platform_names
+from chartgen.settings.platforms import platform_names
+from chartgen.tree.paths import Map, dig
 
 # Gives the cluster's RuntimeClasses. It is called only when a decision needs them.
 Lookup = Callable[[], Sequence[Map]]

@@ -2,10 +2,10 @@
 
 import re
 
-from chartgen.files.trees import Map
 from chartgen.gpu.mounts import add_volume, mount, mounted_paths
 from chartgen.gpu.pod_edit import PodEdit
 from chartgen.kube.kinds import Pool
+from chartgen.tree.paths import Map
 
 SHM_PATH = "/dev/shm"
 SHM_VOLUME = "chartgen-shm"

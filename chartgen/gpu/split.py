@@ -1,6 +1,5 @@
 """Make one DaemonSet for each vendor's nodes, and keep a plain one for all the others."""
 
-from chartgen.files.trees import Map, clone, ensure
 from chartgen.gpu.access import grant_access
 from chartgen.gpu.narrowing import nodes_left_out
 from chartgen.gpu.node_affinity import Term, require_nodes, with_any_label, with_no_label
@@ -10,6 +9,7 @@ from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool, pools_of
 from chartgen.kube.manifests import name_of
 from chartgen.kube.workloads import VENDOR_LABEL, Workload
+from chartgen.tree.paths import Map, clone, ensure
 
 
 def split(run: Run, workload: Workload, pool: Pool, plans: list[Plan], placement: str) -> None:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from chartgen.diagnostics import NOWHERE, abridged
-from chartgen.files.trees import Map, dig
 from chartgen.gpu.run import Run
 from chartgen.gpu.suggestions import suggest_by_start
 from chartgen.kube.kinds import Pool, is_later
 from chartgen.kube.names import glob_matches
 from chartgen.kube.workloads import Workload
+from chartgen.tree.paths import Map, dig
 
 Choice = tuple[Pool, Map]
 _MOST_LISTED = 20

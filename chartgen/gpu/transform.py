@@ -4,7 +4,6 @@ from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 from chartgen.diagnostics import NOWHERE, ChartgenError, Diagnostic, diagnostic
-from chartgen.files.trees import Map
 from chartgen.files.yaml import Document
 from chartgen.gpu.choices import match_choices
 from chartgen.gpu.run import Run
@@ -16,6 +15,7 @@ from chartgen.kube.manifests import all_objects, is_hook, objects_in
 from chartgen.kube.shapes import check_podless
 from chartgen.kube.unknown_kinds import unknown_kind_warnings
 from chartgen.kube.workloads import Workload
+from chartgen.tree.paths import Map
 
 
 class Outcome(NamedTuple):

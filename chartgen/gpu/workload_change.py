@@ -1,6 +1,5 @@
 """Change a workload's chosen pools, and record its settings in the annotation chartgen/gpu."""
 
-from chartgen.files.trees import ensure
 from chartgen.gpu.device_models import choose_models
 from chartgen.gpu.pass_through import pass_through
 from chartgen.gpu.placement import place
@@ -9,6 +8,7 @@ from chartgen.gpu.run import Run, as_list
 from chartgen.gpu.targets import Choice
 from chartgen.kube.shapes import check_pool
 from chartgen.kube.workloads import MARKER, Workload
+from chartgen.tree.paths import ensure
 
 
 def change_workload(run: Run, workload: Workload, choices: list[Choice]) -> None:

@@ -7,7 +7,7 @@ a whole number, `bool` for a switch and None for anything. Any field may be miss
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from chartgen.files.trees import KeyPath, dotted
+from chartgen.tree.paths import KeyPath, dotted
 
 _TYPE_NAMES: dict[type, str] = {
     str: "text",

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from chartgen.files.trees import Map, dig
 from chartgen.kube.kinds import Pool
+from chartgen.tree.paths import Map, dig
 
 # What a variable that lists the visible devices says when it hides them all.
 HIDING_VALUES = ("", "none", "void")

@@ -5,10 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import load_documents
 from chartgen.kube.manifests import group_of
 from chartgen.kube.pod_views import open_view
+from chartgen.tree.paths import Map, dig
 
 TABLE = Path(__file__).with_name("kinds.yaml")
 _NAMESAKES = ("Job", "Service")

@@ -8,8 +8,8 @@ from typing import Any, Protocol
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.folders import files_below
 from chartgen.files.reading import check_size, decode, read_bytes, read_stream
-from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import Document, load_documents
+from chartgen.tree.paths import Map, dig
 
 STDIN = "-"
 STDIN_NAME = "<stdin>"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from chartgen.diagnostics import ChartgenError, Place
-from chartgen.files.trees import Map
 from chartgen.kube.names import LABEL
+from chartgen.tree.paths import Map
 
 KINDS = ("Job", "Pod", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "CronJob")
 

@@ -7,7 +7,7 @@ of the view all reach the object itself.
 from collections.abc import Iterator
 from typing import Any
 
-from chartgen.files.trees import KeyPath, Map, dig, find_all
+from chartgen.tree.paths import KeyPath, Map, dig, find_all
 
 # What a patch may hold of a pod. The first three can be added to it as well.
 SCHEDULING_FIELDS = ("affinity", "nodeSelector", "tolerations")

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from chartgen.files.trees import Map, dig, leaves
 from chartgen.kube.manifests import group_of
+from chartgen.tree.paths import Map, dig, leaves
 
 SHORTEST_TO_SEARCH = 6  # A shorter text counts only where it is a whole value.
 # Tools keep the whole object here, perhaps compressed, and perhaps with values that have changed.

@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from chartgen.diagnostics import ChartgenError
-from chartgen.files.trees import Map, nest
 from chartgen.files.yaml import Document
 from chartgen.kube.field_types import WrongShape, shape_problems
 from chartgen.kube.kinds import Pool, kind_entry, pools_of, steps
 from chartgen.kube.manifests import group_of, name_of, object_id
 from chartgen.kube.pod_views import PodView
 from chartgen.kube.workloads import Workload
+from chartgen.tree.paths import Map, nest
 
 TOLERATION = {"key": str, "operator": str, "effect": str}
 EXPRESSION = {"key": str, "operator": str, "values": [None]}

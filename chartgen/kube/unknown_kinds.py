@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from chartgen.diagnostics import Diagnostic, Place, diagnostic
-from chartgen.files.trees import KeyPath, Map, dotted
 from chartgen.kube.held_devices import is_device_of
 from chartgen.kube.kinds import kind_entry
 from chartgen.kube.manifests import group_of, object_id
 from chartgen.kube.quantities import is_placeholder, parse_quantity
+from chartgen.tree.paths import KeyPath, Map, dotted
 
 # Their objects describe, ration or police devices, and start no pod that holds one.
 _PODLESS_GROUPS = {

@@ -1,9 +1,9 @@
 """A workload: an object that has pods, with the marks that chartgen leaves on it."""
 
-from chartgen.files.trees import Map, dig
 from chartgen.files.yaml import Document
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import object_id
+from chartgen.tree.paths import Map, dig
 
 MARKER = "chartgen/gpu"
 VENDOR_LABEL = "chartgen/gpu-vendor"

@@ -6,10 +6,10 @@ import shutil
 
 import pytest
 
-from chartgen.chart.generate.defaults_file import read_profile_defaults
+from chartgen.chart.generated.defaults_file import read_profile_defaults
 from chartgen.files.yaml import dump, dump_all, load_map
-from chartgen.values.features import FEATURES
-from chartgen.values.profiles import load_profiles
+from chartgen.settings.features import FEATURES
+from chartgen.settings.profiles import load_profiles
 from tests.support.builders import (
     deployment_template,
     echo_chart,

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from chartgen.tools.helm import Helm
-from chartgen.values.schema import DEFAULTS
+from chartgen.helm.program import Helm
+from chartgen.settings.schema import DEFAULTS
 from tests.support.builders import edit, find, main_container, read_files, write_chart
 from tests.support.tools import chartgen, refused
 

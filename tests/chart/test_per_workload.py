@@ -7,10 +7,10 @@ from chartgen.diagnostics import Place
 from chartgen.gpu.rendering import added_objects
 from chartgen.gpu.transform import transform
 from chartgen.kube.manifests import all_objects, parse_manifests
-from chartgen.values.config import load_config
-from chartgen.values.profiles import load_profiles
-from chartgen.values.settings import read_values, resolve
-from chartgen.values.validate import Layer
+from chartgen.settings.config import load_config
+from chartgen.settings.profiles import load_profiles
+from chartgen.settings.settings import read_values, resolve
+from chartgen.settings.validate import Layer
 from tests.chart.workload_templates import template
 from tests.support.builders import comparable, edit, find, pod, write_chart
 from tests.support.engines import NOTES_AS_OBJECT, as_helm_says

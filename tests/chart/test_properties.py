@@ -9,16 +9,16 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from chartgen import ChartgenError
-from chartgen.chart.detach import plan_detach
 from chartgen.chart.edit.draft import Draft
+from chartgen.chart.edit.entry_merge import merge_data, merge_text
 from chartgen.chart.edit.go_template import TemplateSyntaxError, top_level_parts
-from chartgen.chart.edit.three_way_merge import merge_data, merge_text
 from chartgen.chart.edit.wrapping import unwrap, wrap
 from chartgen.chart.edit.yaml_entry import parse_entries
-from chartgen.chart.generate.first_time import generate_first_time
+from chartgen.chart.generated.first_time import generate_first_time
+from chartgen.commands.detach import plan_detach
 from chartgen.files.yaml import dump, load_map
-from chartgen.values.config import Config
-from chartgen.values.set_flag import apply_set
+from chartgen.settings.config import Config
+from chartgen.settings.set_flag import apply_set
 from tests.support.builders import read_files, write_chart
 
 many = settings(max_examples=settings.default.max_examples * 10)

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from chartgen import ChartgenError, render
-from chartgen.files.trees import clone
 from chartgen.kube.kinds import builtin_kinds
-from chartgen.values.explain import first_problem
-from chartgen.values.schema import WORKLOAD_KIND
+from chartgen.settings.explain import first_problem
+from chartgen.settings.schema import WORKLOAD_KIND
+from chartgen.tree.paths import clone
 from tests.support.builders import workload
 from tests.support.custom_resources import CUSTOM_RESOURCES
 

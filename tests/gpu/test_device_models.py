@@ -4,7 +4,7 @@ import pytest
 
 from chartgen import ChartgenError, render
 from chartgen.files.yaml import dump
-from chartgen.values.profiles import load_profiles
+from chartgen.settings.profiles import load_profiles
 from tests.support.builders import parse, pod, python_outcome, terms, workload, write_files
 from tests.support.cluster import node, resource_slice, runtime_class
 from tests.support.control_plane import wait_for

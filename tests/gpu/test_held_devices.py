@@ -2,8 +2,8 @@
 
 import pytest
 
-from chartgen.files.trees import clone
-from tests.fleet.support import fit
+from chartgen.tree.paths import clone
+from tests.commands.fit.support import fit
 from tests.support.builders import find, main_container, names, pod, terms, workload
 from tests.support.cluster import node, resource_slice
 from tests.support.custom_resources import CUSTOM_RESOURCES

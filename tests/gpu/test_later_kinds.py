@@ -3,9 +3,9 @@
 import pytest
 
 from chartgen import render
-from chartgen.files.trees import clone
 from chartgen.files.yaml import dump_all
 from chartgen.kube.kinds import builtin_kinds, pools_of
+from chartgen.tree.paths import clone
 from tests.support.builders import edit, find, workload, write_chart
 from tests.support.custom_resources import (
     CLUSTER_RUNTIME,

@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from chartgen.files.trees import dig
-from chartgen.snapshot.suite import Suite
+from chartgen.commands.snapshot.suite import Suite
+from chartgen.tree.paths import dig
 from tests.support.builders import find, names, parse, pod, python_outcome
 from tests.support.tools import EXAMPLES
 

@@ -4,7 +4,7 @@ import pytest
 
 from chartgen import render
 from chartgen.files.yaml import dump, dump_all
-from chartgen.values.platforms import platform_names, platforms
+from chartgen.settings.platforms import platform_names, platforms
 from tests.support.builders import find, main_container, parse, pod, workload
 from tests.support.cluster import node, runtime_class, taint
 from tests.support.tools import HELMS, chartgen, refused

@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chartgen import ChartgenError, render
-from chartgen.files.trees import clone
 from chartgen.kube.one_off import KINDS
-from chartgen.values.platforms import platform_names
+from chartgen.settings.platforms import platform_names
+from chartgen.tree.paths import clone
 from tests.gpu.test_held_devices import claim
 from tests.support.builders import affinity, workload
 

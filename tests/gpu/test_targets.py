@@ -5,7 +5,7 @@ import re
 import pytest
 
 from chartgen import ChartgenError, render
-from chartgen.values.features import FEATURES
+from chartgen.settings.features import FEATURES
 from tests.support.builders import main_container, pod, workload
 from tests.support.cluster import runtime_class
 from tests.support.engines import Engines

@@ -5,7 +5,7 @@ import pytest
 from chartgen import render
 from chartgen.files.yaml import dump_all
 from chartgen.kube.unknown_kinds import device_requests
-from chartgen.values.profiles import load_profiles
+from chartgen.settings.profiles import load_profiles
 from tests.support.builders import workload, write_chart
 from tests.support.tools import EXAMPLES, chartgen, refused
 

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import chartgen
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generate.first_time import generate_first_time
-from chartgen.files.trees import clone, dig
+from chartgen.chart.generated.first_time import generate_first_time
 from chartgen.files.yaml import dump_all, load_documents
 from chartgen.kube.kinds import kind_names
 from chartgen.kube.manifests import objects_in
 from chartgen.kube.one_off import build_workload
-from chartgen.values.config import Config
-from chartgen.values.profiles import load_profiles
+from chartgen.settings.config import Config
+from chartgen.settings.profiles import load_profiles
+from chartgen.tree.paths import clone, dig
 from tests.support.tools import read_yaml
 
 CHART_YAML = "apiVersion: v2\nname: app\nversion: 0.1.0\n"

@@ -1,6 +1,6 @@
 """One small object of each custom kind, with two pools where the kind allows."""
 
-from chartgen.files.trees import clone
+from chartgen.tree.paths import clone
 
 
 def _template():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import chartgen
 from chartgen.files.yaml import dump_all
 from chartgen.kube.manifests import objects_in
-from chartgen.values.features import FEATURES
+from chartgen.settings.features import FEATURES
 from tests.support.builders import comparable, echo_chart, find
 from tests.support.tools import HELMS, OLDEST_HELM, ROOT, HelmCli, read_yaml
 

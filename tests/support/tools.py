@@ -13,8 +13,8 @@ import yaml
 from click.testing import CliRunner
 
 from chartgen.cli import main
-from chartgen.tools.helm import error_code
-from chartgen.tools.programs import ProgramError
+from chartgen.files.programs import ProgramError
+from chartgen.helm.program import error_code
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"

@@ -5,8 +5,8 @@ import re
 from typing import Any, NamedTuple
 
 from chartgen.chart.edit.draft import newline_of, with_newline
-from chartgen.files.trees import KeyPath
 from chartgen.files.yaml.json_text import skip_space
+from chartgen.tree.paths import KeyPath
 
 _MOST_ON_A_LINE = 9
 _DECODER = json.JSONDecoder()

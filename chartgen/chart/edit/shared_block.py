@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from chartgen.chart.edit.draft import newline_of
-from chartgen.chart.edit.three_way_merge import same
 from chartgen.chart.edit.values_block import not_spelt_out
 from chartgen.chart.edit.yaml_entry import Entry, indented, is_comment, load_values, parse_entries
 from chartgen.diagnostics import ChartgenError, Place
-from chartgen.files.trees import dig, nest
-from chartgen.values.merging import merge
+from chartgen.settings.merging import merge
+from chartgen.tree.matching import is_same
+from chartgen.tree.paths import dig, nest
 
 
 def add_entries(text: str, file: str, keys: Sequence[str], generated: str) -> str:
@@ -25,7 +25,7 @@ def add_entries(text: str, file: str, keys: Sequence[str], generated: str) -> st
     for position, column, added in additions:
         lines[position:position] = indented(added, column, newline)
     result = "".join(lines).removesuffix(newline if unterminated else "")
-    if not same(load_values(result, file), merge([nest(keys, ours.data), root.data])):
+    if not is_same(load_values(result, file), merge([nest(keys, ours.data), root.data])):
         raise ChartgenError("cannot-edit", Place(file), problem="adding keys changes other values")
     return result
 

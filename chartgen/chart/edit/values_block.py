@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from chartgen.chart.edit.draft import newline_of, with_newline
-from chartgen.chart.edit.three_way_merge import same
 from chartgen.chart.edit.yaml_entry import Entry, indented, load_values, parse_entries
 from chartgen.diagnostics import ChartgenError, Place
-from chartgen.files.trees import Map, clone, dig, ensure
 from chartgen.files.yaml import dump
+from chartgen.tree.matching import is_same
+from chartgen.tree.paths import Map, clone, dig, ensure
 
 Seam = tuple[str, str]  # The text just above the block: as it was, and as it is now.
 
@@ -97,7 +97,7 @@ def _cut(parent: Entry, newline: str) -> tuple[str, str, str, str]:
 def _reads_as(text: str, file: str, expected: Map, keys: Sequence[str]) -> bool:
     """Whether `text` holds the same values as `expected`, the block aside."""
     try:
-        return same(_outside(load_values(text, file), keys), _outside(expected, keys))
+        return is_same(_outside(load_values(text, file), keys), _outside(expected, keys))
     except (ChartgenError, AttributeError):
         return False
 

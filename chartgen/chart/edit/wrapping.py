@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from chartgen.chart.edit.go_template import Part, top_level_parts
 from chartgen.chart.edit.lines import find_last, insert_lines, remove_last, remove_span
-from chartgen.chart.jinja import go_string
+from chartgen.files.jinja import go_string
 
 _OPEN = (
     '{{ if hasKey . "chartgenInner" }}'

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from chartgen.files.trees import Map
 from chartgen.files.yaml import load_map
 from chartgen.files.yaml.outline import Node, Point, outline
+from chartgen.tree.paths import Map
 
 # The parser counts all of these as line breaks, so its line numbers need them all.
 _LINE = re.compile(r"[^\r\n\x85\u2028\u2029]*(?:\r\n|[\r\n\x85\u2028\u2029])|.+\Z")

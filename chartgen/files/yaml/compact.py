@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from chartgen.files.trees import Map
 from chartgen.files.yaml.scalars import needs_quotes
+from chartgen.tree.paths import Map
 
 _WIDTH = 160
 _READABLE_WIDTH = 120

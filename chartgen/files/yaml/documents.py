@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Place
-from chartgen.files.trees import KeyPath, Map, dotted, path_to
 from chartgen.files.yaml.json_text import as_yaml, split_json
 from chartgen.files.yaml.outline import line_of
 from chartgen.files.yaml.reader import Duplicate, Reader
+from chartgen.tree.paths import KeyPath, Map, dotted, path_to
 
 # Like Helm, take any line that starts with `---`, even a glued `---apiVersion:`.
 _SEPARATOR = re.compile(r"[\r\n]---")

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from ruamel.yaml import events
 from ruamel.yaml.error import YAMLError
 
-from chartgen.files.trees import KeyPath
 from chartgen.files.yaml.parser import NextEvent, parse
+from chartgen.tree.paths import KeyPath
 
 
 class Point(NamedTuple):

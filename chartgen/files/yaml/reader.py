@@ -21,9 +21,9 @@ from ruamel.yaml.events import (
 
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.limits import MAX_ALIAS_NODES, MAX_DEPTH
-from chartgen.files.trees import Map, clone
 from chartgen.files.yaml.parser import NextEvent, parse
 from chartgen.files.yaml.scalars import as_key, resolve
+from chartgen.tree.paths import Map, clone
 
 _CORE_TAG = "tag:yaml.org,2002:"
 _BYTES_PER_NODE = 64  # An alias of a long string costs as much as many small nodes.

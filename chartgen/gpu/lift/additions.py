@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from chartgen.diagnostics import abridged
-from chartgen.files.trees import Map, dig
 from chartgen.gpu.run import Run
 from chartgen.kube.manifests import object_id
+from chartgen.tree.paths import Map, dig
 
 _MOST_LISTED = 10
 

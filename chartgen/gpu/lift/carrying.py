@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from chartgen.files.trees import Map
 from chartgen.gpu.dra import CLAIM
 from chartgen.gpu.lift.claims import ALL
 from chartgen.gpu.lift.reading import Lifted
@@ -11,7 +10,8 @@ from chartgen.gpu.lift.signs import KnownVendors
 from chartgen.gpu.run import Run, as_list
 from chartgen.kube.kinds import Pool
 from chartgen.kube.workloads import Workload
-from chartgen.values.platforms import is_foreign_label
+from chartgen.settings.platforms import is_foreign_label
+from chartgen.tree.paths import Map
 
 
 @dataclass

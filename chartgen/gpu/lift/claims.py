@@ -5,11 +5,11 @@ from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from chartgen.files.trees import Map, dig
 from chartgen.gpu.lift.signs import Signs
 from chartgen.kube.held_devices import claim_source
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import namespace_of, object_id
+from chartgen.tree.paths import Map, dig
 
 ALL = "all"
 # The two selectors that chartgen writes.

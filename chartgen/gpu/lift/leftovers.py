@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from chartgen.diagnostics import abridged
-from chartgen.files.trees import KeyPath, Map, dig, dotted
 from chartgen.gpu.lift.node_rules import soft_rules
 from chartgen.gpu.lift.signs import KnownVendors, Signs
 from chartgen.gpu.node_affinity import NEGATIVE, Term, own_terms, selector_as_term, values_of
 from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import object_id
-from chartgen.values.platforms import is_foreign_label
+from chartgen.settings.platforms import is_foreign_label
+from chartgen.tree.paths import KeyPath, Map, dig, dotted
 
 _MOST_LISTED = 20
 # These say nothing about a node's devices.

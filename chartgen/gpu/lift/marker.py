@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from chartgen.files.trees import dig, ensure, remove_at
 from chartgen.kube.workloads import MARKER, Workload
+from chartgen.tree.paths import dig, ensure, remove_at
 
 _PART = re.compile(r"(?:pool=(.+) )?vendor=(\S+) access=(\S+)(?: count=.+)?")
 

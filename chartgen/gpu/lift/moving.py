@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from chartgen.diagnostics import NOWHERE, Diagnostic
-from chartgen.files.trees import Map, ensure
 from chartgen.files.yaml import Document
 from chartgen.gpu.lift.leftovers import tell_mentions
 from chartgen.gpu.lift.marker import keep_marks
@@ -21,7 +20,8 @@ from chartgen.gpu.workload_change import change_workload
 from chartgen.kube.manifests import all_objects, is_hook, objects_in
 from chartgen.kube.unknown_kinds import unknown_kind_advice
 from chartgen.kube.workloads import Workload
-from chartgen.values.profiles import Profile
+from chartgen.settings.profiles import Profile
+from chartgen.tree.paths import Map, ensure
 
 _HOOK = "helm.sh/hook"
 

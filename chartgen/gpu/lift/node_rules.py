@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from chartgen.files.trees import Map, canonical, dig, find_all, remove_at, remove_entries
 from chartgen.gpu.lift.signs import Signs, is_standard
 from chartgen.gpu.node_affinity import (
     NEGATIVE,
@@ -13,6 +12,7 @@ from chartgen.gpu.node_affinity import (
     selector_as_term,
     values_of,
 )
+from chartgen.tree.paths import Map, canonical, dig, find_all, remove_at, remove_entries
 
 _PREFERRED = ("affinity", "nodeAffinity", "preferredDuringSchedulingIgnoredDuringExecution")
 

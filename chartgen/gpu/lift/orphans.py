@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from chartgen.files.trees import Map, dig, leaves
 from chartgen.gpu.opencl_icd import ICD_VOLUME
 from chartgen.gpu.runtime_class import MANAGED
 from chartgen.kube.manifests import name_of, namespace_of
+from chartgen.tree.paths import Map, dig, leaves
 
 COMPANION_KINDS = ("ConfigMap", "ResourceClaimTemplate", "ResourceClaim")
 # The kind of object that a pod names under these last keys of a path.

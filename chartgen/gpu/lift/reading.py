@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from chartgen.files.trees import Map, dig
 from chartgen.gpu.lift.claims import Claim, add_up, device_claims
 from chartgen.gpu.lift.marker import Mark
 from chartgen.gpu.lift.node_rules import NodeRules
@@ -12,6 +11,7 @@ from chartgen.gpu.pod_edit import named
 from chartgen.gpu.shared_memory import SHM_VOLUME
 from chartgen.kube.held_devices import HIDING_VALUES, Held, claimed_classes, held_devices
 from chartgen.kube.kinds import Pool
+from chartgen.tree.paths import Map, dig
 
 
 @dataclass

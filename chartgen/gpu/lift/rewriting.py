@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from chartgen.files.trees import Map, canonical
 from chartgen.files.yaml import Document
 from chartgen.gpu.lift.additions import tell_lost_keys, with_additions
 from chartgen.gpu.lift.workload_lift import LiftedWorkload
 from chartgen.gpu.results import DocumentResult, Results
 from chartgen.gpu.run import Run
 from chartgen.kube.manifests import identity, object_id, objects_in
+from chartgen.tree.paths import Map, canonical
 
 # The only lists from which entries are taken, to be appended again. No other list is reordered.
 REFILLED = ("env", "tolerations", "volumes", "volumeMounts", "resourceClaims", "claims")

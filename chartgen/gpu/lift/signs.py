@@ -7,11 +7,11 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from chartgen.files.trees import Map, dig, distinct
 from chartgen.files.yaml import load_map
 from chartgen.gpu.node_affinity import with_any_label, with_no_label
 from chartgen.gpu.opencl_icd import ICD_FOLDER
-from chartgen.values.profiles import Profile
+from chartgen.settings.profiles import Profile
+from chartgen.tree.paths import Map, dig, distinct
 
 _TRACES = Path(__file__).with_name("traces.yaml")
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from chartgen.files.trees import Map, clone, dig, dotted, leaves, remove_at
 from chartgen.gpu.lift.marker import Mark, read_marks
 from chartgen.gpu.lift.reading import Lifted
 from chartgen.gpu.lift.signs import KnownVendors
@@ -13,6 +12,7 @@ from chartgen.kube.field_types import WrongShape
 from chartgen.kube.manifests import namespace_of
 from chartgen.kube.shapes import invalid_workload
 from chartgen.kube.workloads import VENDOR_LABEL, Workload
+from chartgen.tree.paths import Map, clone, dig, dotted, leaves, remove_at
 
 
 def copies_by_original(workloads: Sequence[Workload]) -> dict[Workload, list[Workload]]:

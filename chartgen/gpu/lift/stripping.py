@@ -1,6 +1,5 @@
 """Take the vendors' fields out of a pool of pods. What is not understood stays."""
 
-from chartgen.files.trees import Map, dig, ensure, remove_at, remove_entries
 from chartgen.gpu.lift.carrying import Move
 from chartgen.gpu.lift.claims import Claim
 from chartgen.gpu.lift.node_rules import NodeRules, remove_node_rules
@@ -10,7 +9,8 @@ from chartgen.gpu.opencl_icd import ICD_VOLUME
 from chartgen.gpu.pod_edit import named
 from chartgen.gpu.shared_memory import SHM_VOLUME
 from chartgen.kube.kinds import Pool, steps
-from chartgen.values.platforms import is_foreign_label
+from chartgen.settings.platforms import is_foreign_label
+from chartgen.tree.paths import Map, dig, ensure, remove_at, remove_entries
 
 
 class Stripper:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from chartgen.diagnostics import abridged
-from chartgen.files.trees import Map, clone, dig
 from chartgen.gpu.dra import CLAIM
 from chartgen.gpu.lift import splits
 from chartgen.gpu.lift.carrying import Carrier, Move
@@ -22,6 +21,7 @@ from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import is_hook, object_id
 from chartgen.kube.shapes import check_pool, pool_problems
 from chartgen.kube.workloads import Workload
+from chartgen.tree.paths import Map, clone, dig
 
 # What becomes of the lifted settings: they are applied again, dropped, or kept as a chart's values.
 Goal = Literal["replace", "remove", "settings"]

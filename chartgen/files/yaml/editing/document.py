@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from chartgen.diagnostics import ChartgenError, Place
-from chartgen.files.matching import is_same
 from chartgen.files.yaml.documents import Document, load_documents
 from chartgen.files.yaml.editing.editor import Editor
 from chartgen.files.yaml.editing.spans import spans_of
 from chartgen.files.yaml.editing.splices import Splices, line_ending
 from chartgen.files.yaml.editing.style import Style, style_of
 from chartgen.files.yaml.json_text import split_json
+from chartgen.tree.matching import is_same
 
 
 def edit_document(text: str, data: Any, place: Place, newline: str | None = None) -> str:

@@ -4,12 +4,12 @@ import re
 from typing import Any
 
 from chartgen.diagnostics import ChartgenError, Place
-from chartgen.files.matching import is_same, match_items, renamed_keys
-from chartgen.files.trees import Map
 from chartgen.files.yaml.editing.layout import Changes, comments_in, lay_out_block, lay_out_flow
 from chartgen.files.yaml.editing.spans import Entry, Span
 from chartgen.files.yaml.editing.splices import Splices
 from chartgen.files.yaml.editing.style import Style
+from chartgen.tree.matching import is_same, match_items, renamed_keys
+from chartgen.tree.paths import Map
 
 _ABSENT = object()
 

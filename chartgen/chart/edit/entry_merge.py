@@ -1,0 +1,117 @@
+"""Bring a changed profile into the maintainer's values block, line by line.
+
+`base` is what chartgen generated last time, `new` what it generates now, and `mine` the block
+in the chart. Keys and comments that the maintainer left alone follow `new`; the rest stay.
+"""
+
+import re
+from typing import Any, NamedTuple
+
+from chartgen.chart.edit.yaml_entry import Entry, indented, is_comment
+from chartgen.files.yaml import dump
+from chartgen.tree.matching import is_same
+from chartgen.tree.merge import Conflict
+from chartgen.tree.paths import ABSENT, KeyPath
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    lines: list[str]
+    column: int
+
+
+def merge_data(mine: Any, base: Any, new: Any, path: KeyPath, conflicts: list[Conflict]) -> Any:
+    if is_same(base, new) or is_same(mine, new):
+        return mine
+    if is_same(mine, base):
+        return new
+    if not (isinstance(mine, dict) and isinstance(new, dict)):
+        conflicts.append(Conflict(path, new))
+        return mine
+    old = base if isinstance(base, dict) else {}
+    merged = {}
+    for key in {**mine, **new}:
+        own, before, after = (side.get(key, ABSENT) for side in (mine, old, new))
+        merged[key] = merge_data(own, before, after, (*path, key), conflicts)
+    return {key: value for key, value in merged.items() if value is not ABSENT}
+
+
+def merge_text(mine: Entry, base: Entry | None, new: Entry, merged: Any, newline: str) -> str:
+    """The whole text of `mine`'s file, edited so that the block reads as `merged`."""
+    lines = list(mine.lines)
+    unterminated = not lines[-1].endswith("\n")
+    if unterminated:
+        lines[-1] += newline
+    # The comments above the block's own key are the maintainer's.
+    edits = _edits(mine._replace(top=mine.start), base, new, merged)
+    for _, edit in sorted(enumerate(edits), key=lambda e: (e[1].start, e[0]), reverse=True):
+        lines[edit.start : edit.end] = indented(edit.lines, edit.column, newline)
+    text = "".join(lines)
+    return text.removesuffix(newline) if unterminated else text
+
+
+def _edits(mine: Entry, base: Entry | None, new: Entry | None, merged: Any) -> list[_Edit]:
+    if merged is ABSENT:
+        return [_Edit(mine.top, mine.end, own_comments(mine.head + mine.body, base), mine.column)]
+    edits = []
+    if base and new and mine.head == base.head != new.head:
+        edits.append(_Edit(mine.top, mine.start, new.head, mine.column))
+    spelt_out = mine.children() and set(mine.children()) == set(mine.data)  # No merge key.
+    has_no_text_to_follow = new is not None and new.data == {}
+    if (
+        new
+        and (new.children() or has_no_text_to_follow)
+        and spelt_out
+        and isinstance(merged, dict)
+        and merged
+    ):
+        return edits + _child_edits(mine, base, new, merged)
+    follows = new is not None and is_same(merged, new.data)
+    if not is_same(merged, mine.data) or (follows and base and mine.body == base.body):
+        body = new.body if new and follows else _dumped(mine, merged)
+        edits.append(_Edit(mine.start, mine.end, _with_comments(body, mine, base), mine.column))
+    return edits
+
+
+def _child_edits(mine: Entry, base: Entry | None, new: Entry, merged: Any) -> list[_Edit]:
+    own, old, fresh = mine.children(), base.children() if base else {}, new.children()
+    column = next(iter(own.values())).column
+    edits = []
+    position = next(iter(own.values())).top
+    for key, entry in fresh.items():
+        if key in own:
+            position = own[key].end
+        elif key in merged:
+            edits.append(_Edit(position, position, entry.head + entry.body, column))
+    for key in merged:
+        if key not in own and key not in fresh:
+            edits.append(_Edit(mine.end, mine.end, dump({key: merged[key]}).splitlines(), column))
+    inner = [
+        edit
+        for key, entry in own.items()
+        for edit in _edits(entry, old.get(key), fresh.get(key), merged.get(key, ABSENT))
+    ]
+    # Where edits meet at one line, the end of a deeper map comes first, then a new sibling.
+    return sorted([*inner, *edits], key=lambda edit: (-edit.column, edit not in edits))
+
+
+def _dumped(mine: Entry, data: Any) -> list[str]:
+    key = mine.body[0].partition(":")[0]
+    return dump({"key": data}).replace("key", key, 1).splitlines()
+
+
+def own_comments(lines: list[str], base: Entry | None) -> list[str]:
+    """List the comments in `lines` that chartgen did not write."""
+    generated = "\n".join(base.head + base.body) if base else ""
+    found = (re.search(r"(?:^|\s)(#.*)", line) for line in lines)
+    return [comment[1] for comment in found if comment and comment[1] not in generated]
+
+
+def _with_comments(body: list[str], mine: Entry, base: Entry | None) -> list[str]:
+    """The new lines of an entry, with the comments that the maintainer had among the old ones."""
+    beside = own_comments(mine.body[:1], base)
+    above = own_comments(mine.body[1:], base)
+    if beside and not is_comment(body[0]) and "#" not in body[0]:
+        return [*above, f"{body[0]}  {beside[0]}", *body[1:]]
+    return [*beside, *above, *body]

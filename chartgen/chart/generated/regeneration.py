@@ -1,0 +1,210 @@
+"""Bring everything that chartgen keeps in a chart in line with chartgen.yaml and the profiles."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from posixpath import normpath
+
+from chartgen.chart.edit.draft import Draft, require_chart, with_newline
+from chartgen.chart.edit.go_template import TemplateSyntaxError
+from chartgen.chart.edit.wrapping import is_wrapped, unwrap, wrap
+from chartgen.chart.generated import schema_file, user_guide
+from chartgen.chart.generated.adopted_block import check_aliases
+from chartgen.chart.generated.engine_files import engine_files
+from chartgen.chart.generated.feature_checks import check_profiles
+from chartgen.chart.generated.guide_file import GUIDE_FILES, guide_file
+from chartgen.chart.generated.migration import migrate_config
+from chartgen.chart.generated.shared_lines import (
+    GITATTRIBUTES,
+    HELMIGNORE,
+    NOTES,
+    update_shared_lines,
+    wanted_lines,
+)
+from chartgen.chart.generated.values_file import update_values
+from chartgen.chart.lock import Lock, digest, read_lock, write_lock
+from chartgen.chart.own_templates import own_templates
+from chartgen.chart.workload_keys import key_for_template, unique_keys
+from chartgen.diagnostics import ChartgenError, Place, diagnostic
+from chartgen.files.yaml.compact import flow
+from chartgen.helm.program import GENERATED_FOLDER
+from chartgen.settings import config as config_file
+from chartgen.settings.config import FIRST_API_VERSION, Config, load_config
+from chartgen.settings.profiles import Profile, load_profiles, pick
+from chartgen.tree.paths import Map
+
+
+def plan_generate(
+    root: Path, vendors_dirs: Iterable[str | Path] = (), *, force: bool = False
+) -> Draft:
+    """Plan the changes that bring an attached chart up to date.
+
+    `vendors_dirs` come after, and so win over, those of chartgen.yaml. `force` rebuilds a lock
+    that holds a git conflict.
+    """
+    draft = Draft(root)
+    config, lock = open_chart(draft, force=force)
+    fill(draft, config, lock, vendors_dirs=vendors_dirs)
+    return draft
+
+
+def open_chart(draft: Draft, *, force: bool = False) -> tuple[Config, Lock]:
+    """Read an attached chart's settings, in today's format, and its lock."""
+    draft.read(config_file.FILE)  # So that the write notices a change to it.
+    config = attached_config(draft.root)
+    lock = read_lock(draft, force=force) or _lock_from_files(draft, config)
+    if config.schema:
+        schema_file.settle_conflict(draft, lock, force=force)
+    if config.version == FIRST_API_VERSION:
+        config = migrate_config(draft, config)
+    return config, lock
+
+
+def _lock_from_files(draft: Draft, config: Config) -> Lock:
+    """Work out what a lost lock said, so that `detach` can still undo all of it.
+
+    Counting a shared file as created does no harm: it goes only if nothing else is in it.
+    """
+    lock = Lock(version=config.version, values_seam=("", "\n"))
+    lock.created = [NOTES, HELMIGNORE, GITATTRIBUTES]
+    if schema_file.holds_only_the_block(draft, config.key_path):
+        lock.created.append(schema_file.FILE)
+    wanted = wanted_lines(draft, config, lock)
+    lock.ignored, lock.marked = wanted[HELMIGNORE], wanted[GITATTRIBUTES]
+    return lock
+
+
+def attached_config(root: Path) -> Config:
+    require_chart(root)
+    config = load_config(root)
+    if config is None:
+        raise ChartgenError("not-attached", Place(str(root)))
+    check_snapshot_folder(root, root / config.snapshot_dir)
+    return config
+
+
+def check_snapshot_folder(root: Path, folder: Path) -> None:
+    """Refuse a folder for snapshots that Helm needs, since it goes into .helmignore."""
+    chart, real = root.resolve(), folder.resolve()
+    helms_own = (chart / name for name in ("templates", "charts", "crds"))
+    if chart.is_relative_to(real) or any(map(real.is_relative_to, helms_own)):
+        raise ChartgenError(
+            "invalid-config",
+            Place(str(folder)),
+            problem="snapshots cannot go into a folder that Helm reads",
+            remedy="Give them a folder of their own, with snapshot.dir or --dir.",
+        )
+
+
+def fill(
+    draft: Draft,
+    config: Config,
+    lock: Lock,
+    settings: Map | None = None,
+    vendors_dirs: Iterable[str | Path] = (),
+) -> None:
+    """Plan all of chartgen's parts of a chart, and record them in `lock`."""
+    place = Place(draft.label(config_file.FILE), key="profiles")
+    profiles = chart_profiles(draft, config, vendors_dirs)
+    check_profiles(profiles, config, place)
+    check_aliases(config, place._replace(key="aliases"))
+    update_wraps(draft, config.templates)
+    _check_workloads(config, place._replace(key="workloads"))
+    if lock.values_key not in ("", config.values_key) or (lock.schema_sites and not config.schema):
+        schema_file.remove_schema(draft, lock)
+    block = update_values(draft, config, lock, profiles, settings)
+    _advise_on_choices(draft, config, block)
+    if config.schema:
+        schema_file.update_schema(draft, config, lock)
+    files = engine_files(draft, config, profiles, block)
+    files[guide_file(draft, lock)] = user_guide.guide_text(config, profiles)
+    update_generated_files(draft, files, lock)
+    update_shared_lines(draft, config, lock)
+    write_lock(draft, lock)
+
+
+def chart_profiles(
+    draft: Draft, config: Config, vendors_dirs: Iterable[str | Path] = ()
+) -> dict[str, Profile]:
+    """Load the profiles that chartgen.yaml lists."""
+    available = load_profiles([*(draft.root / each for each in config.vendors_dirs), *vendors_dirs])
+    return pick(available, config.profiles, Place(draft.label(config_file.FILE), key="profiles"))
+
+
+def _check_workloads(config: Config, place: Place) -> None:
+    wrapped = set(config.templates)
+    for key, choice in config.workloads.items():
+        for template in choice["templates"]:
+            if template not in wrapped:
+                problem = f"the workload {key} names {template}, which is not among templates"
+                remedy = "List it there too, or correct it here."
+                raise ChartgenError("invalid-config", place, problem=problem, remedy=remedy)
+
+
+def _advise_on_choices(draft: Draft, config: Config, block: Map) -> None:
+    """Advise a chart that chooses by name, or has a template that it never chooses."""
+    chosen = {template for choice in config.workloads.values() for template in choice["templates"]}
+    for template in config.templates if chosen and not block.get("targets") else ():
+        if template not in chosen:
+            entry = f"{key_for_template(template)}: {flow({'templates': [template]})}"
+            place = Place(draft.label(config_file.FILE), key="workloads")
+            draft.diagnostics.append(
+                diagnostic("never-chosen", place, template=template, entry=entry)
+            )
+    if block.get("targets") and not config.workloads:
+        keys = unique_keys([key_for_template(each) for each in config.templates])
+        workloads = {key: {"templates": [t]} for key, t in zip(keys, config.templates, strict=True)}
+        place = Place(draft.label(config_file.FILE))
+        details = {"key": config.values_key, "workloads": flow(workloads)}
+        draft.diagnostics.append(diagnostic("chosen-by-name", place, **details))
+
+
+def refuse_hand_edits(draft: Draft) -> None:
+    if edited := [change for change in draft.changes() if change.status == "edited"]:
+        raise ChartgenError(
+            "edited-by-hand",
+            Place(str(draft.root)),
+            files=", ".join(change.name for change in edited),
+            diff="".join(change.diff() for change in edited).rstrip("\n"),
+        )
+
+
+def update_wraps(draft: Draft, templates: Sequence[str]) -> None:
+    # Any that is not listed is unwrapped: a copy of a wrapped one would render its original.
+    found = [f"templates/{name}" for name, text in own_templates(draft).items() if is_wrapped(text)]
+    for name in dict.fromkeys([*templates, *found]):
+        text = draft.read(name)
+        if text is None:
+            raise ChartgenError(
+                "invalid-config",
+                Place(draft.label(config_file.FILE), key="templates"),
+                problem=f"{name} does not exist",
+                remedy="Correct the path, or remove it from the list.",
+            )
+        try:
+            plain = unwrap(text)
+            wanted = wrap(plain, name.removeprefix("templates/")) if name in templates else plain
+        except TemplateSyntaxError as error:
+            place = Place(draft.label(name), error.line)
+            raise ChartgenError("invalid-template", place, problem=error) from None
+        draft.write(name, wanted)
+
+
+def update_generated_files(draft: Draft, files: dict[str, str], lock: Lock) -> None:
+    """Write `files`, remove the generated files that are not among them, and note any edits."""
+    # The lock is only a file in the chart, so it cannot make chartgen delete anything else.
+    ours = [
+        name
+        for name in lock.files
+        if name in GUIDE_FILES or normpath(name).startswith(f"{GENERATED_FOLDER}/")
+    ]
+    for name in dict.fromkeys([*files, *ours]):
+        current, wanted = draft.read(name), files.get(name)
+        if current is not None and digest(current) != lock.files.get(name):
+            draft.edited.add(name)
+        if wanted is None:
+            draft.write(name, None)
+        elif current is not None and with_newline(current) == wanted:
+            draft.write(name, current)
+        else:
+            draft.write_own(name, wanted)
+    lock.files = {name: digest(text) for name, text in files.items()}

@@ -1,0 +1,86 @@
+"""Keep chartgen's lines in the maintainer's NOTES.txt, .helmignore and .gitattributes."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from chartgen.chart import lock as lock_file
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.edit.lines import (
+    append_lines,
+    find_last,
+    insert_lines,
+    remove_last,
+    whole_line,
+)
+from chartgen.chart.generated import schema_file
+from chartgen.chart.generated.guide_file import guide_file
+from chartgen.chart.lock import Lock, read_or_create, write_or_remove
+from chartgen.helm.program import GENERATED_FOLDER
+from chartgen.settings import config as config_file
+from chartgen.settings.config import Config
+
+NOTES = "templates/NOTES.txt"
+HELMIGNORE = ".helmignore"
+GITATTRIBUTES = ".gitattributes"
+_NOTES_CALL = '"/chartgen/_engine.tpl") (dict "root" .)'
+_FIRST_NOTES_CALL = '"/chartgen/_notes.tpl") .'  # In the format chartgen/v1.
+_NOTES_LINE = f"{{{{- include (print .Template.BasePath {_NOTES_CALL} }}}}"
+_NOTES_PATTERN = r'\{\{[^{}\r\n]*"/chartgen/_(?:engine|notes)\.tpl"[^{}\r\n]*\}\}'
+
+
+def update_shared_lines(draft: Draft, config: Config, lock: Lock) -> None:
+    notes = read_or_create(draft, lock, NOTES).replace(_FIRST_NOTES_CALL, _NOTES_CALL)
+    if not find_last(notes, _NOTES_PATTERN):
+        notes = insert_lines(notes, len(notes), [_NOTES_LINE])
+    draft.write(NOTES, notes)
+    wanted = wanted_lines(draft, config, lock)
+    lock.ignored = _update_lines(draft, lock, HELMIGNORE, lock.ignored, wanted[HELMIGNORE])
+    lock.marked = _update_lines(draft, lock, GITATTRIBUTES, lock.marked, wanted[GITATTRIBUTES])
+
+
+def remove_shared_lines(draft: Draft, lock: Lock) -> None:
+    write_or_remove(draft, lock, NOTES, remove_last(draft.read(NOTES) or "", _NOTES_PATTERN))
+    for name, lines in ((HELMIGNORE, lock.ignored), (GITATTRIBUTES, lock.marked)):
+        write_or_remove(draft, lock, name, _without(draft.read(name) or "", lines))
+
+
+def wanted_lines(draft: Draft, config: Config, lock: Lock) -> dict[str, list[str]]:
+    """List the lines that .helmignore and .gitattributes should hold."""
+    locks = [lock_file.FILE]
+    if draft.read(lock_file.BASE_FILE) is not None:
+        locks.append(lock_file.BASE_FILE)
+    generated = [f"{GENERATED_FOLDER}/**", *locks, guide_file(draft, lock)]
+    if config.schema and schema_file.FILE in lock.created:
+        generated.append(schema_file.FILE)
+    return {
+        HELMIGNORE: [config_file.FILE, *locks, GITATTRIBUTES, *_folders(draft, config)],
+        GITATTRIBUTES: [f"/{path} linguist-generated gitlab-generated" for path in generated],
+    }
+
+
+def _folders(draft: Draft, config: Config) -> Iterator[str]:
+    """Give an ignore pattern for each folder of snapshots or profiles inside the chart."""
+    root = draft.root.resolve()
+    for folder in (config.snapshot_dir, *config.vendors_dirs):
+        relative = os.path.relpath(root / folder, root).replace(os.sep, "/")
+        if relative.split("/")[0] not in (".", "..", "templates", "charts", "crds"):
+            literal = re.sub(r"[][*?\\]", r"\\\g<0>", relative).replace("\n", "?")
+            yield f"/{literal}/"
+
+
+def _update_lines(
+    draft: Draft, lock: Lock, name: str, ours: list[str], wanted: list[str]
+) -> list[str]:
+    """Make a file hold the wanted lines, and return those of them that chartgen has added."""
+    text = read_or_create(draft, lock, name)
+    text = _without(text, [line for line in ours if line not in wanted])
+    missing = [line for line in dict.fromkeys(wanted) if not find_last(text, whole_line(line))]
+    draft.write(name, append_lines(text, missing))
+    return [line for line in dict.fromkeys(wanted) if line in missing or line in ours]
+
+
+def _without(text: str, lines: list[str]) -> str:
+    for line in reversed(lines):
+        text = remove_last(text, whole_line(line))
+    return text

@@ -1,0 +1,151 @@
+"""The `gpu` block of a chart's values.yaml: generate it, merge it, move it, remove it."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+
+from chartgen.chart.edit.draft import Draft, newline_of
+from chartgen.chart.edit.entry_merge import merge_data, merge_text
+from chartgen.chart.edit.shared_block import add_entries, remove_entries
+from chartgen.chart.edit.values_block import insert_block, not_spelt_out, remove_block
+from chartgen.chart.edit.yaml_entry import load_values, parse_entries
+from chartgen.chart.generated.adopted_block import known_part, shared_profiles
+from chartgen.chart.generated.feature_checks import check_features
+from chartgen.chart.generated.migration import keep_moved_keys
+from chartgen.chart.generated.values_template import block_text
+from chartgen.chart.lock import Lock, read_or_create, write_or_remove
+from chartgen.diagnostics import ChartgenError, Place, diagnostic
+from chartgen.files.yaml import load_documents
+from chartgen.files.yaml.outline import line_of
+from chartgen.settings.chart_schema import with_all_features
+from chartgen.settings.config import FIRST_API_VERSION, Config
+from chartgen.settings.profiles import Profile
+from chartgen.settings.validate import file_layer, validate
+from chartgen.tree.matching import is_same
+from chartgen.tree.merge import Conflict
+from chartgen.tree.paths import ABSENT, Map, dig, dotted
+
+FILE = "values.yaml"
+
+
+def update_values(
+    draft: Draft,
+    config: Config,
+    lock: Lock,
+    profiles: Mapping[str, Profile],
+    settings: Map | None = None,
+) -> Map:
+    """Add the GPU block to values.yaml, or merge the profiles' changes into it, and return it.
+
+    `settings` go into a block that is new. From then on they are the maintainer's edit.
+    """
+    file, keys = draft.label(FILE), config.key_path
+    text = read_or_create(draft, lock, FILE)
+    if lock.values_key and lock.values_key != config.values_key:
+        if config.adopted_keys is not None:
+            place = Place(draft.label("chartgen.yaml"), key="valuesKey")
+            problem, remedy = "an adopted block cannot move", f"Set it to {lock.values_key} again."
+            raise ChartgenError("invalid-config", place, problem=problem, remedy=remedy)
+        text, inner = remove_block(text, file, lock.values_key.split("."), lock.values_seam)
+        check_free(load_values(text, file), keys, file)
+        if inner:
+            text, lock.values_seam = insert_block(text, file, keys, inner)
+    generated = block_text(config, profiles)
+    if not _holds(load_values(text, file), keys):
+        inner = block_text(config, profiles, settings).split("\n")[1:-1]
+        text, lock.values_seam = insert_block(text, file, keys, inner)
+    elif config.adopted_keys is not None and not lock.values:
+        text = add_entries(text, file, keys, block_text(config, profiles, settings))
+    elif lock.version == FIRST_API_VERSION:
+        # With a platform, the pods of the chart's present users could change.
+        as_before = block_text(config, profiles, {"clusterPlatform": ""})
+        text = _merge(draft, text, keys, lock.values, as_before, profiles)
+    elif lock.values != generated:
+        text = _merge(draft, text, keys, lock.values, generated, None)
+    _refuse_repeats(text, file, keys)
+    data = load_values(text, file)
+    block = dig(data, *keys)
+    layers = [file_layer(data, file, text)]
+    ours = known_part(block or {}, config) if config.is_adopted else block
+    validate(ours, with_all_features(config), layers, keys)
+    check_features(ours or {}, config, layers)
+    lock.values_key, lock.values = config.values_key, generated
+    draft.write(FILE, text)
+    return block or {}
+
+
+def remove_values(draft: Draft, config: Config, lock: Lock) -> None:
+    keys = lock.values_key.split(".")
+    text, file = draft.read(FILE) or "", draft.label(FILE)
+    if config.adopted_keys is None:
+        text, _ = remove_block(text, file, keys, lock.values_seam)
+    else:
+        text = remove_entries(text, file, keys, lock.values, shared_profiles(config))
+    write_or_remove(draft, lock, FILE, text)
+
+
+def check_free(data: Map, keys: Sequence[str], file: str) -> None:
+    parents = (dig(data, *keys[:depth]) for depth in range(1, len(keys)))
+    if _holds(data, keys) or any(not isinstance(each, dict | None) for each in parents):
+        raise ChartgenError("values-key-occupied", Place(file), key=".".join(keys))
+
+
+def _holds(data: Map, keys: Sequence[str]) -> bool:
+    parent = dig(data, *keys[:-1])
+    return isinstance(parent, dict) and keys[-1] in parent
+
+
+def _refuse_repeats(text: str, file: str, keys: Sequence[str]) -> None:
+    block = parse_entries(text, file).descend(keys)
+    for document in load_documents(text, file):
+        for name, place, *_ in document.duplicates:
+            if block and block.start < (place.line or 0) <= block.end:
+                raise ChartgenError("duplicate-key", place, name=name)
+
+
+def _merge(
+    draft: Draft,
+    text: str,
+    keys: tuple[str, ...],
+    last: str,
+    generated: str,
+    migrating: Mapping[str, Profile] | None,
+) -> str:
+    """Bring the changes from `last` to `generated` into the block.
+
+    `migrating` holds the profiles if the block is still in the format chartgen/v1.
+    """
+    file = draft.label(FILE)
+    mine = parse_entries(text, file).descend(keys)
+    base = parse_entries(last, "chartgen.lock").descend(["gpu"])
+    new = parse_entries(generated, file).children()["gpu"]
+    if mine is None:
+        raise not_spelt_out(file, keys)
+    conflicts: list[Conflict] = []
+    merged = merge_data(mine.data, base.data if base else {}, new.data, keys, conflicts)
+    if migrating:
+        conflicts = keep_moved_keys(mine, base, merged, migrating, keys, conflicts)
+    result = merge_text(mine, base, new, merged, newline_of(text))
+    try:
+        intact = is_same(dig(load_values(result, file), *keys), merged)
+    except ChartgenError:
+        intact = False
+    if not intact:
+        anchored = (
+            n for n in range(mine.start, mine.end) if re.search(r"[:-] +[&*]\w", mine.lines[n])
+        )
+        place = Place(file, next(anchored, mine.start) + 1, dotted(keys))
+        problem = "a key that follows the profile holds an anchor or alias that would be lost"
+        raise ChartgenError("cannot-edit", place, problem=problem)
+    for path, theirs in conflicts:
+        place = Place(file, line_of(result, path) + 1, dotted(path))
+        if theirs is ABSENT and len(path) == len(keys) + 1:
+            raise ChartgenError(
+                "invalid-config",
+                place,
+                problem="this is no longer among the chart's profiles, and holds edits of yours",
+                remedy="Delete it here, or list it again in chartgen.yaml.",
+            )
+        shown = "no such key." if theirs is ABSENT else json.dumps(theirs, ensure_ascii=False)
+        draft.diagnostics.append(diagnostic("value-kept", place, theirs=shown))
+    return result

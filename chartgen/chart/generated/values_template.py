@@ -1,0 +1,66 @@
+"""Write the GPU block of a chart's values.yaml, as chartgen would have it."""
+
+from collections.abc import Mapping
+from itertools import takewhile
+
+from chartgen.chart.edit.draft import with_newline
+from chartgen.chart.edit.values_block import key_line
+from chartgen.chart.edit.yaml_entry import indented, is_comment, parse_entries
+from chartgen.chart.generated.adopted_block import spelt_by_the_chart
+from chartgen.chart.generated.allowed_values import SHOWN_KEYS
+from chartgen.diagnostics import ChartgenError
+from chartgen.files.jinja import render_source
+from chartgen.files.yaml import dump, load_map
+from chartgen.settings.chart_schema import chart_schema
+from chartgen.settings.config import Config
+from chartgen.settings.platforms import AUTO
+from chartgen.settings.profiles import Profile
+from chartgen.settings.schema import DEFAULTS
+from chartgen.tree.matching import is_same
+from chartgen.tree.paths import Map, dig
+
+
+def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | None = None) -> str:
+    """Write the block under the key `gpu`, whatever key it has in the chart.
+
+    `settings` replace the usual values, in the profiles too.
+    """
+    settings = settings or {}
+    skipped = spelt_by_the_chart(config)
+    schemas = chart_schema(config)["properties"]
+    values = {**DEFAULTS, "vendor": config.profiles[0], "clusterPlatform": AUTO, **settings}
+    if config.per_workload:
+        values["perWorkload"] = {
+            key: dig(settings, "perWorkload", key) or {} for key in config.per_workload
+        }
+    texts = []
+    for name, profile in profiles.items():
+        shown = {key: value for key, value in profile.data.items() if key in SHOWN_KEYS}
+        shown |= settings.get(name, {})
+        shown = {key: value for key, value in shown.items() if f"{name}.{key}" not in skipped}
+        texts.append(_profile_text(name, profile, shown))
+    return render_source(
+        "values-block.yaml",
+        settings={key: schema for key, schema in schemas.items() if key not in skipped},
+        values=values,
+        profiles=texts,
+    )
+
+
+def _profile_text(name: str, profile: Profile, shown: Map) -> str:
+    """Write the `shown` keys in the profile's own words, if they then read the same."""
+    lines: list[str] = []
+    entries = parse_entries(with_newline(profile.text), name).children()
+    for key, value in shown.items():
+        entry = entries.get(key)
+        lines += reversed(list(takewhile(is_comment, reversed(entry.head if entry else []))))
+        lines += (
+            entry.body if entry and is_same(entry.data, value) else dump({key: value}).splitlines()
+        )
+    text = f"{key_line(name)}\n" + "".join(indented(lines, 2, "\n"))
+    try:
+        if is_same(load_map(text, name), {name: shown}):
+            return text.rstrip("\n")
+    except ChartgenError:
+        pass
+    return dump({name: shown}).rstrip("\n")

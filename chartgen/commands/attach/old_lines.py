@@ -1,0 +1,74 @@
+"""Find the lines of a hand-written GPU block that an adopted chart no longer needs."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.edit.go_template import blocks_in
+from chartgen.chart.edit.wrapping import unwrap
+from chartgen.chart.generated.adopted_block import spelt_by_the_chart
+from chartgen.commands.attach.adoption import Adoption
+from chartgen.commands.attach.switches import paths_in
+from chartgen.commands.attach.trials import Renderer
+from chartgen.settings.config import Config
+
+
+class OldLines(NamedTuple):
+    """Whole lines of a template. They count from 1, and `last` is included."""
+
+    template: str
+    first: int
+    last: int
+
+
+def deletable_lines(
+    draft: Draft, config: Config, adoption: Adoption, attached: Renderer
+) -> list[OldLines]:
+    """List the lines that can all go together. This edits the two copies of the chart.
+
+    Lines can go if Helm shows that they did something before, and that no case needs them now.
+    """
+    settings = {config.path_of(name) for name in spelt_by_the_chart(config)}
+    found: list[OldLines] = []
+    for template in config.templates:
+        text = draft.read(template) or ""
+        gone: list[OldLines] = []
+        for lines in (OldLines(template, *span) for span in _candidates(text, settings)):
+            if any(each.first <= lines.first <= each.last for each in gone):
+                continue
+            _write(adoption.original, template, unwrap(_without(text, [lines])))
+            _write(attached, template, _without(text, [*gone, lines]))
+            if not adoption.difference(attached) and adoption.difference(adoption.original):
+                gone.append(lines)
+        _write(adoption.original, template, unwrap(text))
+        _write(attached, template, _without(text, gone))
+        found += sorted(gone)
+    return found
+
+
+def _candidates(text: str, settings: set[tuple[str, ...]]) -> Iterator[tuple[int, int]]:
+    """List each block and branch under a condition on the settings that reads no other value."""
+    ours_until = 0
+    for block in blocks_in(text):
+        if any(settings.intersection(paths_in(branch.action)) for branch in block.branches):
+            ours_until = max(ours_until, block.end)
+        if block.start >= ours_until:
+            continue
+        line_start = text.rfind("\n", 0, block.start) + 1
+        spans = [(line_start, block.end)] if not text[line_start : block.start].strip() else []
+        spans += (
+            (text.find("\n", b.start) + 1, text.rfind("\n", 0, b.end)) for b in block.branches
+        )
+        for start, end in spans:
+            ends_its_line = not text[end:].partition("\n")[0].strip()
+            if 0 < start < end and ends_its_line and settings.issuperset(paths_in(text[start:end])):
+                yield text.count("\n", 0, start) + 1, text.count("\n", 0, end) + 1
+
+
+def _without(text: str, gone: Sequence[OldLines]) -> str:
+    numbers = {number for each in gone for number in range(each.first, each.last + 1)}
+    return "\n".join(line for n, line in enumerate(text.split("\n"), 1) if n not in numbers)
+
+
+def _write(chart: Renderer, template: str, text: str) -> None:
+    (chart.chart / template).write_bytes(text.encode(errors="surrogateescape"))

@@ -1,0 +1,59 @@
+"""Notice that a chart uses the values key already, or has a GPU block of its own elsewhere."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.generated import schema_file, values_file
+from chartgen.chart.own_templates import templates_that_read
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
+from chartgen.helm.program import chart_metadata, is_partial
+from chartgen.settings.config import Config
+from chartgen.tree.paths import Map, dig
+
+_GPU_WORD = re.compile("gpu|nvidia|cuda|rocm", re.IGNORECASE)
+_DEVICE = re.compile(r"^[^#\n]*\b(nvidia|amd)\.com/gpu\b", re.MULTILINE)
+
+
+def check_key_is_free(draft: Draft, config: Config, values: Map) -> None:
+    values_file.check_free(values, config.key_path, draft.label(values_file.FILE))
+    key = config.values_key
+    users = templates_that_read(draft, config.key_path)
+    if schema_file.declares(draft, config.key_path):
+        users.append(schema_file.FILE)
+    dependencies = chart_metadata(draft.root).get("dependencies") or ()
+    if key in (*(dig(d, "alias") or dig(d, "name") for d in dependencies), "global", "tags"):
+        users.append("Chart.yaml")
+    if users:
+        raise ChartgenError("values-key-occupied", Place(draft.label(users[0])), key=key)
+
+
+def notice_own_block(
+    draft: Draft, config: Config, values: Map, texts: Mapping[str, str]
+) -> list[Diagnostic]:
+    """Warn if the wrapped templates, whose `texts` are by path, seem to have their own switch."""
+    near = {
+        name: text for name, text in texts.items() if name in config.templates or is_partial(name)
+    }
+    for path, is_block in _gpu_switches(values, ()):
+        if any(re.search(rf"\b{re.escape(path[-1])}\b", text) for text in near.values()):
+            key = ".".join(path)
+            flags = f"--values-key {key}" if is_block else f"--alias {key}=enabled"
+            place = Place(draft.label(values_file.FILE), key=key)
+            return [diagnostic("own-gpu-block", place, flags=flags)]
+    flags = "and an --alias for each of its values"
+    naming = (name for name, text in near.items() if _DEVICE.search(text))
+    return [diagnostic("own-gpu-block", Place(draft.label(name)), flags=flags) for name in naming][
+        :1
+    ]
+
+
+def _gpu_switches(tree: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], bool]]:
+    """Find the flags, and the maps with `enabled`, whose keys speak of a GPU."""
+    for key, value in tree.items() if isinstance(tree, dict) else ():
+        is_block = isinstance(dig(value, "enabled"), bool)
+        if _GPU_WORD.search(str(key)) and (is_block or isinstance(value, bool)):
+            yield (*path, str(key)), is_block
+        else:
+            yield from _gpu_switches(value, (*path, str(key)))

@@ -1,0 +1,200 @@
+"""Add GPU support to an existing chart."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from chartgen.chart.edit.draft import Draft, require_chart
+from chartgen.chart.edit.yaml_entry import load_values
+from chartgen.chart.generated import values_file
+from chartgen.chart.generated.first_time import fitted_to_chart, generate_first_time
+from chartgen.chart.generated.regeneration import refuse_hand_edits
+from chartgen.chart.own_templates import own_templates
+from chartgen.commands.attach.adoption import Adoption, adopting_config
+from chartgen.commands.attach.choosing import Choice, Chooser
+from chartgen.commands.attach.discovery import Found, Survey, Surveyor
+from chartgen.commands.attach.old_lines import OldLines, deletable_lines
+from chartgen.commands.attach.own_block import check_key_is_free, notice_own_block
+from chartgen.commands.attach.proof import ChangedWhenOffError, Proof
+from chartgen.commands.attach.selection import Request, select
+from chartgen.commands.attach.trials import Renderer, Trial, renamings
+from chartgen.diagnostics import ChartgenError, Place, diagnostic
+from chartgen.files.programs import ProgramError
+from chartgen.helm.program import KUBE_VERSION, Helm, Sourced, chart_metadata
+from chartgen.kube.kinds import builtin_kinds, kind_name
+from chartgen.settings import config as config_file
+from chartgen.settings.config import Config
+from chartgen.settings.profiles import load_profiles
+from chartgen.settings.schema import gpu_schema
+from chartgen.settings.settings import read_values
+from chartgen.settings.validate import validate
+from chartgen.tree.paths import Map, clone, dig, nest
+
+
+@dataclass
+class Attachment:
+    """The planned changes, and what `attach` has to say about them."""
+
+    draft: Draft
+    config: Config
+    survey: Survey
+    choices: list[Choice]
+    containers: dict[Found, list[str]]  # Those that were seen to change.
+    kube_version: str | None  # Where the chart needed another than the usual one.
+    # After adoption: the settings that start empty, and the chart's lines that can go.
+    emptied: Map = field(default_factory=dict)
+    old_lines: list[OldLines] = field(default_factory=list)
+
+
+def plan_attach(
+    root: Path,
+    config: Config,
+    request: Request,
+    helm: Helm,
+    files: Sequence[str] = (),
+    *,
+    adopt: bool = False,
+) -> Attachment:
+    """Plan the changes that add GPU support to a chart, and prove them with Helm.
+
+    `files` are values that the chart needs in order to render; they are not stored. With `adopt`,
+    each is one user's values, whose pods must not change.
+    """
+    require_chart(root)
+    draft = Draft(root)
+    if draft.read(config_file.FILE) is not None:
+        config_file.load_config(root)  # A later version is refused by name.
+        raise ChartgenError("already-attached", Place(str(root)))
+    values = load_values(draft.read(values_file.FILE) or "", draft.label(values_file.FILE))
+    if adopt:
+        config = adopting_config(draft, config, values)
+    if config.adopted_keys is None:
+        check_key_is_free(draft, config, values)
+    given = {"kubeVersion": helm.kube_version, "apiVersions": list(helm.api_versions)}
+    config = replace(config, snapshot={key: value for key, value in given.items() if value})
+    with tempfile.TemporaryDirectory(prefix="chartgen-") as folder:
+        planner = _Planner(draft, values, Renderer(helm.for_chart(root), root), Path(folder))
+        return planner.plan(config, request, files)
+
+
+class _Planner:
+    """Surveys, chooses and proves, on copies of the chart in the folder `scratch`."""
+
+    def __init__(self, draft: Draft, values: Map, chart: Renderer, scratch: Path) -> None:
+        self._root, self._values, self._chart, self._scratch = draft.root, values, chart, scratch
+        self._draft = draft
+        self._texts = {f"templates/{name}": text for name, text in own_templates(draft).items()}
+        self._name = str(chart_metadata(draft.root).get("name"))
+        self._original = chart.copy_to(scratch / "original")
+
+    def plan(self, config: Config, request: Request, files: Sequence[str]) -> Attachment:
+        given, own_kinds = _split_values(files, config)
+        kinds = [*own_kinds, *builtin_kinds()]
+        users = [Trial(f"-f {file}", read_values([file]).merged) for file in files]
+        adoption = Adoption(self._root, self._original, config, self._values, self._texts)
+        usual = Trial(values=given)
+        if config.is_adopted and not isinstance(self._original.attempt(Trial()), ProgramError):
+            usual = Trial()
+        survey = self._survey(config, usual, kinds, users if config.is_adopted else ())
+        holders = adoption.holders(survey, kinds) if config.is_adopted else []
+        selection = select(self._root, survey, request, holders)
+        choices = Chooser(self._root, self._name, self._texts, survey).choices(selection, request)
+        templates = dict.fromkeys(name for each in choices for name in each.entry["templates"])
+        workloads = {choice.key: choice.entry for choice in choices}
+        config = replace(config, templates=tuple(templates), workloads=workloads)
+        settings: Map = {"workloadKinds": own_kinds} if own_kinds else {}
+        seen_kinds = {kind_name(each.entry) for each in selection.chosen}
+        config = fitted_to_chart(self._draft, config, settings, seen_kinds)
+        if config.is_adopted:
+            settings["clusterPlatform"] = ""  # A platform could change the present users' pods.
+        try:
+            draft, attached = self._unchanged_when_off(config, settings, usual)
+        except ChangedWhenOffError:
+            if config.is_adopted:  # The chart's own templates need the block.
+                raise
+            config = replace(config, hide_values=True)
+            draft, attached = self._unchanged_when_off(config, settings, usual)
+        proof = Proof(self._root, self._original, attached, config)
+        containers, warnings = proof.check_chosen(choices, kinds)
+        version = self._chart.helm.kube_version
+        version = None if version == KUBE_VERSION else version
+        result = Attachment(draft, config, survey, choices, containers, version)
+        if config.is_adopted:
+            adoption.record_cases([usual, *users, *(each.trial for each in selection.chosen)])
+            result.emptied = adoption.settings_to_empty(attached)
+            result.draft, attached = self._unchanged_when_off(
+                config, settings | result.emptied, usual
+            )
+            adoption.check_same(attached)
+            warnings += (
+                diagnostic("adoption-may-change-pods", problem=p) for p in adoption.doubts[:1]
+            )
+            result.old_lines = deletable_lines(result.draft, config, adoption, attached)
+        else:
+            warnings += notice_own_block(draft, config, self._values, self._texts)
+        for key, entry, _ in choices:
+            if "name" in entry:
+                warnings.append(
+                    diagnostic("target-depends-on-release", name=key, match=entry["name"])
+                )
+        result.draft.diagnostics += [*warnings, *survey.unknown_devices]
+        return result
+
+    def _survey(
+        self, config: Config, usual: Trial, kinds: Sequence[Map], others: Sequence[Trial]
+    ) -> Survey:
+        has_overrides = (self._root / "charts").exists() or any(
+            "nameoverride" in text.lower() for text in self._texts.values()
+        )
+        trials = renamings(usual, self._name, has_overrides=has_overrides)
+        known = load_profiles([self._root / each for each in config.vendors_dirs])
+        profiles = {name: profile.data for name, profile in known.items()}
+        surveyor = Surveyor(
+            self._original, kinds, self._texts, self._values, profiles, config.values_key
+        )
+        return surveyor.survey(usual, self._first_render(usual), trials, others)
+
+    def _first_render(self, usual: Trial) -> list[Sourced]:
+        try:
+            return self._chart.render(usual)
+        except ProgramError as error:
+            remedy = (
+                "The chart must render first: give the values that it requires with -f, and the "
+                "cluster with --kube-version or --api-versions. Fetch its dependencies with "
+                "`helm dependency build`."
+            )
+            raise ProgramError(error.command, error.output, remedy) from None
+
+    def _unchanged_when_off(
+        self, config: Config, settings: Map, usual: Trial
+    ) -> tuple[Draft, Renderer]:
+        """Plan the files, and give them with a copy of the chart that has them."""
+        draft = Draft(self._root)
+        generate_first_time(draft, config, settings)
+        refuse_hand_edits(draft)
+        attached = self._original.copy_to(Path(tempfile.mkdtemp(dir=self._scratch), "chart"))
+        draft.apply_to_copy(attached.chart)
+        off = (
+            usual.with_values(nest(config.path_of("enabled"), False))
+            if config.is_adopted
+            else usual
+        )
+        Proof(self._root, self._original, attached, config).check_same_when_off(off)
+        return draft, attached
+
+
+def _split_values(files: Sequence[str], config: Config) -> tuple[Map, list[Map]]:
+    """Give the chart's own values, and the custom kinds among the GPU values, which are kept."""
+    user = read_values(files)
+    values = clone(user.merged)
+    own_kinds = dig(values, *config.key_path, "workloadKinds") or []
+    parent = dig(values, *config.key_path[:-1])
+    if config.adopted_keys is not None:
+        block: Any = {"workloadKinds": own_kinds}
+    else:
+        block = parent.pop(config.key_path[-1], None) if isinstance(parent, dict) else None
+    if block is not None:
+        validate(block, gpu_schema(config.profiles), user.layers, config.key_path)
+    return values, own_kinds

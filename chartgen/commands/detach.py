@@ -1,0 +1,72 @@
+"""Take chartgen's parts out of a chart."""
+
+import re
+from pathlib import Path
+
+from chartgen.chart import lock as lock_file
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.generated import schema_file
+from chartgen.chart.generated.regeneration import (
+    attached_config,
+    update_generated_files,
+    update_wraps,
+)
+from chartgen.chart.generated.shared_lines import remove_shared_lines
+from chartgen.chart.generated.values_file import remove_values
+from chartgen.chart.own_templates import own_templates, templates_that_read
+from chartgen.diagnostics import ChartgenError, Place, diagnostic
+from chartgen.settings import config as config_file
+
+_CALL = re.compile(r'"/chartgen/|(include|template) "chartgen\.[0-9a-f]{8}\.')
+
+
+def plan_detach(root: Path, *, force: bool = False) -> Draft:
+    """Plan to undo `attach`. Without `force`, refuse where that would lose or break something."""
+    config = attached_config(root)
+    draft = Draft(root)
+    lock = lock_file.read_lock(draft, force=force)
+    if lock is None:
+        raise ChartgenError(
+            "cannot-read",
+            Place(draft.label(lock_file.FILE)),
+            reason="it is missing, and it records what to undo",
+            remedy="Restore it from version control, or run `chartgen generate` first.",
+        )
+    if lock.schema_sites:
+        schema_file.settle_conflict(draft, lock, force=force)
+    update_wraps(draft, [])
+    update_generated_files(draft, {}, lock)
+    if schema_file.was_edited(draft, lock):
+        draft.edited.add(schema_file.FILE)
+    remove_values(draft, config, lock)
+    if lock.schema_sites:
+        schema_file.remove_schema(draft, lock)
+    remove_shared_lines(draft, lock)
+    if not force:
+        is_ours = config.adopted_keys is None
+        _refuse_losses(draft, tuple(lock.values_key.split(".")) if is_ours else None)
+    if config.is_adopted:
+        draft.diagnostics.append(diagnostic("adopted-block-left", Place(str(root))))
+    draft.edited.clear()
+    draft.write(config_file.FILE, None)
+    draft.write(lock_file.FILE, None)
+    draft.write(lock_file.BASE_FILE, None)
+    if (root / config.snapshot_dir / "index.yaml").exists():
+        place = Place(draft.label(config.snapshot_dir))
+        draft.diagnostics.append(diagnostic("snapshots-left", place))
+    return draft
+
+
+def _refuse_losses(draft: Draft, key_path: tuple[str, ...] | None) -> None:
+    """`key_path` is where the values go from, or None if the chart's own stay there."""
+    place = Place(str(draft.root))
+    if draft.edited:
+        files = ", ".join(sorted(draft.edited))
+        raise ChartgenError(
+            "detach-unsafe", place, problem=f"it would delete your edits to {files}"
+        )
+    callers = [f"templates/{n}" for n, text in own_templates(draft).items() if _CALL.search(text)]
+    readers = templates_that_read(draft, key_path) if key_path else []
+    if users := [*readers, *callers]:
+        problem = f"it would remove values or templates that are used in {', '.join(users)}"
+        raise ChartgenError("detach-unsafe", place, problem=problem)

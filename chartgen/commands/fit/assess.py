@@ -1,0 +1,100 @@
+"""Judge every workload against every host."""
+
+from collections import ChainMap
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from chartgen.commands.fit.fleet.hosts import Fit, Fleet, Host
+from chartgen.commands.fit.fleet.loading import Placed, check_object
+from chartgen.commands.fit.judging.claims import CLAIM_SHAPES, Claims
+from chartgen.commands.fit.judging.likeness import alike_hosts
+from chartgen.commands.fit.judging.pool_verdicts import PoolVerdicts
+from chartgen.commands.fit.judging.verdicts import Judge
+from chartgen.commands.fit.pods.demand import demand_of
+from chartgen.commands.fit.report.findings import findings
+from chartgen.commands.fit.room.capacity import Capacity
+from chartgen.commands.fit.room.overhead import Overhead
+from chartgen.commands.fit.room.pool_limits import with_limits
+from chartgen.commands.fit.room.shortages import room_shortages
+from chartgen.diagnostics import Diagnostic
+from chartgen.files.yaml import Document
+from chartgen.gpu.run import Run
+from chartgen.gpu.transform import find_workloads
+from chartgen.kube.field_types import shape_problems
+from chartgen.kube.manifests import name_of, namespace_of, object_id, objects_in
+from chartgen.kube.shapes import invalid_workload
+from chartgen.kube.workloads import Workload
+from chartgen.tree.paths import Map
+
+
+class Assessment(NamedTuple):
+    workloads: list[PoolVerdicts]
+    diagnostics: list[Diagnostic]
+    profiles: Mapping[str, Map]
+
+
+def assess(
+    documents: Sequence[Document], fleet: Fleet, run: Run, vendors: Sequence[str]
+) -> Assessment:
+    """Judge every pool of pods in the documents against every host of the fleet.
+
+    `run` brings the user's custom kinds and changes to the profiles.
+    """
+    workloads = find_workloads(run, documents)
+    if not workloads:
+        raise run.no_workload("none", "Give manifests with a workload.")
+    judges = _judges(workloads, documents, fleet, run)
+    alike = alike_hosts(fleet, judges)
+    pools = [_verdicts(judge, fleet.hosts, alike) for judge in judges]
+    capacity = Capacity(fleet.hosts, alike, [*zip(pools, (j.claims for j in judges), strict=True)])
+    shortages = list(capacity.diagnostics())
+    overhead = Overhead(pools)
+    pools = [overhead.applied_to(capacity.after_daemonsets(each)) for each in pools]
+    profiles = {name: run.profiles.get(name, {}) for name in vendors}
+    found = findings(pools, fleet.hosts, profiles)
+    said = [
+        *run.diagnostics,
+        *fleet.diagnostics,
+        *found,
+        *room_shortages(pools, overhead),
+        *with_limits(shortages, pools),
+    ]
+    return Assessment(pools, said, profiles)
+
+
+def _judges(
+    workloads: Sequence[Workload], documents: Sequence[Document], fleet: Fleet, run: Run
+) -> list[Judge]:
+    """Make a judge for each pool of pods, with what the other manifests say about it."""
+    classes = {"RuntimeClass": fleet.runtime_classes, "DeviceClass": fleet.device_classes}
+    claims: dict[str, dict[str, Map]] = {}  # By namespace. The key "" has them all.
+    autoscalers = []
+    for manifest, document in ((each, doc) for doc in documents for each in objects_in(doc.data)):
+        if (kind := manifest["kind"]) in classes:
+            check_object(Placed(manifest, document.place))
+            classes[kind].setdefault(name_of(manifest), manifest)
+        elif kind in CLAIM_SHAPES:
+            name = object_id(manifest)
+            for problem in shape_problems(manifest, CLAIM_SHAPES[kind]):
+                raise invalid_workload(document, name, problem)
+            namespace = namespace_of(manifest)
+            claims.setdefault(namespace, {})[name] = manifest
+            claims.setdefault("", {}).setdefault(name, manifest)
+        elif kind == "HorizontalPodAutoscaler":
+            autoscalers.append(manifest)
+    demands = [
+        demand_of(run, w, pool, workloads, autoscalers) for w in workloads for pool in w.pools
+    ]
+    judges = []
+    for demand in demands:
+        visible = ChainMap(claims.get(demand.namespace, {}), claims.get("", {}))
+        judges.append(Judge(demand, fleet, Claims(demand, visible, fleet), run))
+    return judges
+
+
+def _verdicts(judge: Judge, hosts: Sequence[Host], alike: Sequence[Sequence[int]]) -> PoolVerdicts:
+    fits: dict[int, Fit] = {}
+    for positions in alike:
+        fits |= dict.fromkeys(positions, judge.fit(hosts[positions[0]]))
+    pairs = [(host, fits[position]) for position, host in enumerate(hosts)]
+    return PoolVerdicts(judge.demand, pairs, judge.claims.counts)

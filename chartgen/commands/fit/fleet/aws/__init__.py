@@ -1,0 +1,1 @@
+"""EC2's instances, as eksctl and Karpenter launch them."""

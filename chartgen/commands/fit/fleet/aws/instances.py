@@ -1,0 +1,179 @@
+"""The table of accelerated EC2 instance types, and what follows from a type's name."""
+
+import csv
+import math
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from chartgen.commands.fit.fleet.hosts import Amount, exactly, not_known
+
+MIB, GIB = 2**20, 2**30
+EFA = "vpc.amazonaws.com/efa"
+EC2_TYPE = re.compile(r"[a-z][a-z0-9-]*\.[a-z0-9-]+")
+TYPE_LABEL = "node.kubernetes.io/instance-type"
+_RESOURCES = {
+    "nvidia": "nvidia.com/gpu",
+    "amd": "amd.com/gpu",
+    "habana": "habana.ai/gaudi",
+    "aws": "aws.amazon.com/neuron",
+}
+_RESERVED_MILLICORES = (60, 10, 5, 5)  # What the kubelet keeps of each of the first four cores.
+_NEURON_CORES = {"inferentia": 4, "inferentia2": 2, "trainium": 2, "trainium2": 8}
+# Words in the labels and resources that each vendor's software adds after boot.
+_VENDOR_WORDS = {
+    "nvidia": r"nvidia\.com/|10de",
+    "amd": r"amd\.com/|amd-v?gpu|1002",
+    "habana": r"habana\.ai/|1da3|/gaudi",
+    "aws": r"amazon\.com/neuron",
+    "google": r"google\.com/(gke-)?tpu",
+    "intel": r"gpu\.intel\.com/|intel\.feature\.node\.kubernetes\.io/gpu",
+}
+ACCELERATED_CATEGORIES = ("dl", "f", "g", "gr", "inf", "p", "trn", "vt")
+
+
+class Instance(NamedTuple):
+    """One instance type. What follows from its name holds for EC2 alone.
+
+    Of a type that is not in the table, only the name is known.
+    """
+
+    type: str
+    vendor: str = ""
+    model: str = ""
+    devices: int = 0
+    vcpus: int = 0
+    memory_mib: int = 0
+    table_arch: str = ""
+    ebs_limit: int = 0
+    max_pods: int = 0
+    gpu_memory_mib: int = 0
+    efa: int | None = None
+    hypervisor: str = ""  # "none" on bare metal.
+    local_nvme_gb: int | None = None
+
+    @property
+    def family(self) -> str:
+        return self.type.partition(".")[0]
+
+    @property
+    def category(self) -> str:
+        return re.split("[^a-z]", self.family)[0]
+
+    @property
+    def arch(self) -> str:
+        """The processor architecture.
+
+        Graviton families have a g after their generation.
+        """
+        return self.table_arch or ("arm64" if re.match(r"a1|[a-z]+\d+g", self.family) else "amd64")
+
+    @property
+    def may_have_devices(self) -> bool:
+        """Whether the type may hold devices that we do not know.
+
+        It is of an accelerated family, and the table does not say what it holds.
+        """
+        return not self.vcpus and self.category in ACCELERATED_CATEGORIES
+
+    @property
+    def accelerators(self) -> frozenset[str]:
+        return frozenset([_RESOURCES[self.vendor]] if self.vendor in _RESOURCES else [])
+
+    def device_counts(self) -> dict[str, int]:
+        counts = dict.fromkeys(self.accelerators, self.devices)
+        if self.model in _NEURON_CORES:
+            counts["aws.amazon.com/neuroncore"] = self.devices * _NEURON_CORES[self.model]
+        return counts
+
+    def capacity(self) -> dict[str, int]:
+        """What one node counts against a pool's limits, as far as it is known."""
+        sizes = {"cpu": self.vcpus, "memory": self.memory_mib * MIB, **self.device_counts()}
+        return {name: size for name, size in sizes.items() if size}
+
+    def volume_limit(self, extra_disks: int = 0) -> int | None:
+        """Count the volumes that pods can attach.
+
+        Less the root disk, with one network interface: the best case on a shared-slot type.
+        """
+        return max(1, self.ebs_limit - 1 - extra_disks) if self.ebs_limit else None
+
+    def allocatable(self, max_pods: int = 0) -> dict[str, Amount]:
+        """Estimate the cpu, memory and disk that are left for pods.
+
+        `low` is Karpenter's estimate; `high` has no overhead for the virtual machine.
+        """
+        disk = Amount(2**30, math.inf, "its disk size is not modelled")
+        if not self.vcpus:
+            why = f"{self.type or 'its instance type'} is not in the table of accelerated types"
+            return {"cpu": not_known(why), "memory": not_known(why), "ephemeral-storage": disk}
+        on_first_cores = sum(_RESERVED_MILLICORES[: self.vcpus])
+        on_further_cores = max(self.vcpus - len(_RESERVED_MILLICORES), 0) * 10 // 4
+        cpu = self.vcpus - Fraction(on_first_cores + on_further_cores, 1000)
+        nominal = self.memory_mib - (64 if self.arch == "arm64" else 0)
+        kept = 11 * (max_pods or self.max_pods) + 255 + 100
+        low, high = nominal - math.ceil(nominal * 0.075) - kept, nominal - kept
+        memory = Amount(low * MIB, high * MIB, "that is near all that the system leaves")
+        return {"cpu": Amount(cpu, cpu), "memory": memory, "ephemeral-storage": disk}
+
+
+def disk_amount(size: Fraction | int) -> Amount:
+    """Say how much of a disk is left for pods: the kubelet keeps a tenth of it, and 1Gi."""
+    low, high = size * 85 // 100 - GIB, size * 9 // 10
+    return Amount(max(low, 0), high // MIB * MIB, "that is near all that the system leaves")
+
+
+def estimated_cpu(vcpus: int) -> Amount:
+    """Say how many CPUs AKS and GKE leave for pods, with a margin."""
+    return Amount(vcpus - Fraction(10 + vcpus, 100), vcpus, "the system keeps some for itself")
+
+
+def device_amount(count: Fraction | int, lacks_driver: bool, may_lack_driver: bool) -> Amount:
+    """Say how many devices a machine offers, given its driver.
+
+    Never none: users install drivers themselves.
+    """
+    if lacks_driver:
+        remedy = "Install the driver and device plugin yourself."
+        return Amount(0, count, "its image has no driver", remedy)
+    return Amount(0, count, "its image may have no driver") if may_lack_driver else exactly(count)
+
+
+def vendor_behind(name: str) -> str | None:
+    """Whose software provides this label or resource, by the table's name for the vendor."""
+    return next((vendor for vendor, words in _VENDOR_WORDS.items() if re.search(words, name)), None)
+
+
+def table_rows(file: Path) -> Iterator[dict[str, str]]:
+    """Read a table of machines."""
+    lines = file.read_text("utf-8").splitlines()
+    return csv.DictReader(line for line in lines if not line.startswith("#"))
+
+
+@cache
+def table() -> dict[str, Instance]:
+    return {
+        row["instance_type"]: Instance(
+            type=row["instance_type"],
+            vendor=row["accelerator_vendor"],
+            model=row["accelerator_model"],
+            devices=int(row["accelerator_count"] or 0),
+            vcpus=int(row["vcpus"] or 0),
+            memory_mib=int(row["memory_mib"] or 0),
+            table_arch=row["arch"],
+            ebs_limit=int(row["ebs_limit"] or 0),
+            max_pods=int(row["max_pods"] or 0),
+            gpu_memory_mib=int(row["gpu_memory_mib"] or 0),
+            efa=int(row["efa"]) if row["efa"] else None,
+            hypervisor=row["hypervisor"],
+            local_nvme_gb=int(row["local_nvme_gb"]) if row["local_nvme_gb"] else None,
+        )
+        for row in table_rows(Path(__file__).with_name("ec2-accelerated.csv"))
+    }
+
+
+def instance(name: str) -> Instance:
+    return table().get(name) or Instance(name)

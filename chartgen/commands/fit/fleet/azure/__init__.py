@@ -1,0 +1,1 @@
+"""Azure's machines, as AKS launches them."""

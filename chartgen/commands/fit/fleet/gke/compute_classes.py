@@ -1,0 +1,177 @@
+"""A GKE ComputeClass, as the machines that its priorities describe."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+
+from chartgen.commands.fit.fleet.aws.instances import (
+    TYPE_LABEL,
+    Instance,
+    estimated_cpu,
+    vendor_behind,
+)
+from chartgen.commands.fit.fleet.clouds import OS, one_of
+from chartgen.commands.fit.fleet.hosts import (
+    ABSENT,
+    NONE,
+    Amount,
+    Host,
+    Label,
+    Machine,
+    Reason,
+    exactly,
+    label_map,
+    label_text,
+    not_known,
+)
+from chartgen.commands.fit.fleet.late_labels import late_label
+from chartgen.commands.fit.fleet.nodes import TAINT, checked_taints
+from chartgen.commands.fit.fleet.requirements import OLD_NAMES, is_placeholder, with_old_names
+from chartgen.kube.manifests import name_of
+from chartgen.tree.paths import Map, dig
+
+_NODES = {"nodeLabels": {}, "taints": [TAINT]}
+_PRIORITY: Map = {
+    **_NODES,
+    "machineType": str,
+    "machineFamily": str,
+    "spot": bool,
+    "nodepools": [str],
+    "location": {"zones": [str]},
+    "gpu": {"type": str, "count": None, "gpuSharing": {}},
+    "tpu": {"type": str, "count": None},
+}
+SHAPE: Map = {
+    "spec": {
+        "priorities": [_PRIORITY],
+        "priorityDefaults": {"location": {"zones": [str]}},
+        "nodePoolConfig": _NODES,
+        "nodePoolAutoCreation": {"enabled": bool},
+        "autopilot": {"enabled": bool},
+        "whenUnsatisfiable": str,
+    }
+}
+_GKE = "cloud.google.com/"
+CLASS_LABEL, SPOT_LABEL = f"{_GKE}compute-class", f"{_GKE}gke-spot"
+_RESOURCES = {"gpu": "nvidia.com/gpu", "tpu": "google.com/tpu"}
+_SET_BY_GKE = re.compile(r"(^|\.)(google\.com|gke\.io)/|^((node|topology)\.)?kubernetes\.io/")
+# The machine families that come with each kind of device, or can have it attached.
+_FAMILIES = {"gpu": re.compile(r"[ag]\d|n1$"), "tpu": re.compile(r"ct\d|tpu")}
+_MOST_GPUS = 16
+
+
+def class_host(manifest: Map) -> Host:
+    """Describe the nodes that GKE may create for a ComputeClass."""
+    name, spec = name_of(manifest), manifest.get("spec") or {}
+    fallback = spec.get("whenUnsatisfiable")
+    if fallback not in (None, "ScaleUpAnyway", "DoNotScaleUp"):
+        raise ValueError(f"whenUnsatisfiable is '{fallback}'; write ScaleUpAnyway or DoNotScaleUp")
+    machines = [_Priority(name, spec, each).machine() for each in spec.get("priorities") or [{}]]
+    if fallback == "ScaleUpAnyway":
+        machine = _Priority(name, spec, {}).machine()
+        machine.doubts = [Reason("unknown", "falls back to a machine of GKE's choosing")]
+        machines.append(machine)
+    taints = checked_taints(dig(spec, "nodePoolConfig", "taints"))
+    return Host(name, "pool", machines, taints, float("inf"), is_eks=True)
+
+
+class _Priority:
+    def __init__(self, name: str, spec: Map, rule: Map) -> None:
+        self._name, self._spec, self._rule = name, spec, rule
+        self._type = _filled(rule.get("machineType"))
+        self._family = self._type.partition("-")[0] or _filled(rule.get("machineFamily"))
+        self._kind = next((kind for kind in _RESOURCES if rule.get(kind)), "")
+        self._device: Map = rule.get(self._kind) or {}
+        self._model = _filled(self._device.get("type"))
+        count = _filled(self._device.get("count"))
+        if count and not re.fullmatch("[0-9]{1,6}", count):
+            raise ValueError(f"{self._kind}.count is '{count}'; write a whole number, such as 1")
+        self._count = int(count or 0)
+
+    def machine(self) -> Machine:
+        devices = {_RESOURCES[self._kind]: self._devices()} if self._kind else {}
+        cores = re.fullmatch(r"\w+-(?:standard|highcpu|highmem)-(\d{1,4})(-\w+)?", self._type)
+        taints = checked_taints(self._rule.get("taints"))
+        taints += ({"key": key, "value": "present", "effect": "NoSchedule"} for key in devices)
+        return Machine(
+            with_old_names(dict(self._labels())),
+            devices | ({"cpu": estimated_cpu(int(cores[1]))} if cores else {}),
+            lambda key: self._other_label(OLD_NAMES.get(key, key)),
+            self._other_resource,
+            frozenset(devices),
+            doubts=list(self._doubts()),
+            taints=taints,
+        )
+
+    def _doubts(self) -> Iterator[Reason]:
+        creates = (dig(self._spec, key, "enabled") for key in ("nodePoolAutoCreation", "autopilot"))
+        if self._rule.get("nodepools") or not any(creates):
+            remedy = "Check those pools' nodes with --cluster."
+            yield Reason("unknown", "uses node pools that it does not describe", remedy)
+
+    def _may_have(self, kind: str) -> bool:
+        """Whether the machine has this kind of device, or the rule leaves that open."""
+        if self._kind:
+            return self._kind == kind
+        if self._family:
+            return bool(_FAMILIES[kind].match(self._family))
+        return not self._rule.get("podFamily")
+
+    def _devices(self) -> Amount:
+        if not self._count:
+            return not_known(f"the class gives no number in {self._kind}.count")
+        if self._device.get("gpuSharing"):
+            return Amount(1, float("inf"), "its GPUs are shared or partitioned")
+        if self._kind == "gpu" and not self._type:
+            why = f"the class promises {self._count}, and names no machineType"
+            return Amount(self._count, max(self._count, _MOST_GPUS), why)
+        return exactly(self._count)
+
+    def _labels(self) -> Iterator[tuple[str, str]]:
+        facts = {
+            OS: "linux",
+            CLASS_LABEL: self._name,
+            TYPE_LABEL: self._type,
+            f"{_GKE}machine-family": self._family,
+            SPOT_LABEL: "true" if self._rule.get("spot") else "",
+        }
+        if self._kind == "gpu":
+            facts[f"{_GKE}gke-accelerator"] = self._model
+        elif self._kind == "tpu":
+            facts[f"{_GKE}gke-tpu-accelerator"] = self._model
+            facts[f"{_GKE}gke-tpu-topology"] = _filled(self._device.get("topology"))
+        if self._count and self._type:
+            facts[f"{_GKE}gke-accelerator-count"] = str(self._count)
+        yield from ((key, value) for key, value in facts.items() if value)
+        for holder in (self._spec.get("nodePoolConfig"), self._rule):
+            yield from label_map(dig(holder, "nodeLabels")).items()
+
+    def _other_label(self, key: str) -> Label:
+        for kind, own in (("gpu", "gke-accelerator"), ("tpu", "gke-tpu-accelerator")):
+            if key == _GKE + own and self._kind == kind:
+                return Label("unknown", [{"operator": "Exists"}])
+            if key == _GKE + own and not self._may_have(kind):
+                return ABSENT
+        if key == SPOT_LABEL and self._rule.get("spot") is False:
+            return ABSENT
+        holders = (self._rule, self._spec.get("priorityDefaults"))
+        zones = next(filter(None, (dig(each, "location", "zones") for each in holders)), None)
+        if key == "topology.kubernetes.io/zone" and zones:
+            return one_of(*zones)
+        if _SET_BY_GKE.search(key) or self._rule.get("nodepools"):
+            return Label("unknown")
+        row = Instance("", "nvidia" if self._may_have("gpu") else "", self._model)
+        late = late_label(key, row, "gke", may_have_devices=False)
+        return late if late is ABSENT else late._replace(state="unknown")
+
+    def _other_resource(self, name: str, _: Fraction) -> Amount:
+        owner = vendor_behind(name)
+        kind = {"nvidia": "gpu", "google": "tpu"}.get(owner or "")
+        if owner and not (kind and self._may_have(kind)):
+            return NONE
+        return not_known("the class does not say how much a node has")
+
+
+def _filled(value: object) -> str:
+    """A field's text, or nothing if it is still a placeholder."""
+    return "" if is_placeholder(value) else label_text(value)

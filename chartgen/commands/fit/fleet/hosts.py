@@ -1,0 +1,134 @@
+"""A fleet, whatever file it came from: hosts, each with the machines that it may turn out to be."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from chartgen.diagnostics import Diagnostic
+from chartgen.tree.paths import Map
+
+Verdict = Literal["fits", "no", "unknown"]
+
+
+class Reason(NamedTuple):
+    """Why a pod does not, or may not, fit a machine.
+
+    `text` may give one node's own figures; `topic` then says the same of several nodes.
+    """
+
+    verdict: Verdict
+    text: str
+    remedy: str = ""
+    topic: str = ""
+    near: bool = False  # The hardware is right, and a change to the pool would cure it.
+    lacks: str = ""  # The resource or DeviceClass of which there is too little, if that is why.
+    gap: float = 1  # How far off it is, up to 1. Of several machines, the nearest is quoted.
+
+
+class Amount(NamedTuple):
+    """How much of a resource a machine has: at least `low`, at most `high`."""
+
+    low: Fraction | int
+    high: Fraction | int | float
+    why: str = ""  # Why it is uncertain, or why it is absent.
+    remedy: str = ""
+
+
+NONE = Amount(0, 0)
+
+
+def exactly(amount: Fraction | int) -> Amount:
+    return Amount(amount, amount)
+
+
+def not_known(why: str, remedy: str = "") -> Amount:
+    return Amount(0, math.inf, why, remedy)
+
+
+class Label(NamedTuple):
+    """What is known of a label that has no fixed value on a machine.
+
+    absent: it is not there. chosen: any value within `limits` can be had. unknown: it has, or may
+    have, some value within `limits`. late: software on the node may add it after boot.
+    """
+
+    state: Literal["absent", "chosen", "unknown", "late"]
+    limits: Sequence[Map] = ()
+
+
+ABSENT = Label("absent")
+
+
+@dataclass
+class Machine:
+    labels: Mapping[str, str]
+    resources: Mapping[str, Amount]
+    other_label: Callable[[str], Label] = lambda _: ABSENT
+    other_resource: Callable[[str, Fraction], Amount] = lambda _, __: NONE
+    accelerators: frozenset[str] = frozenset()  # Resource names of the hardware that it has.
+    volume_limit: int | None = None
+    doubts: Sequence[Reason] = ()
+    capacity: Mapping[str, int] = field(default_factory=dict)  # What counts against pool limits.
+    taints: Sequence[Map] = ()  # Beside those of its host.
+
+    def amount(self, resource: str, wanted: Fraction) -> Amount:
+        return self.resources.get(resource) or self.other_resource(resource, wanted)
+
+
+@dataclass
+class Host:
+    """A node, an eksctl node group or a Karpenter pool.
+
+    Karpenter picks a machine that suits the pod; in a node group, any of them may turn up.
+    """
+
+    name: str
+    source: Literal["node", "group", "pool"]
+    machines: Sequence[Machine]
+    taints: Sequence[Map] = ()
+    max_nodes: float = 1
+    limits: Mapping[str, Fraction] = field(default_factory=dict)  # On all its nodes together.
+    is_eks: bool = False
+    # For some labels, how many values the pool wants to choose among before it starts a node.
+    min_values: Mapping[str, int] = field(default_factory=dict)
+    devices: Sequence[Map] | None = None  # DRA devices, each with its driver; None if not known.
+    runtime_handlers: Sequence[str] | None = None  # None if the node does not report them.
+
+
+@dataclass
+class Fleet:
+    hosts: list[Host] = field(default_factory=list)
+    runtime_classes: dict[str, Map] = field(default_factory=dict)
+    lists_all_classes: bool = False
+    device_classes: dict[str, Map] = field(default_factory=dict)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+
+
+class Fit(NamedTuple):
+    verdict: Verdict
+    reasons: tuple[Reason, ...]
+    machines: tuple[Machine, ...]  # Those that the pod fits, or may.
+    volume_limit: int | None
+
+
+def label_text(value: object) -> str:
+    """Read a label's value as text.
+
+    An unquoted `true` or `8` in a hand-written file means its text.
+    """
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return "" if value is None else str(value)
+
+
+def label_map(labels: Map | None) -> dict[str, str]:
+    return {key: label_text(value) for key, value in (labels or {}).items()}
+
+
+def worst(reasons: Sequence[Reason]) -> Verdict:
+    verdicts = {reason.verdict for reason in reasons}
+    if "no" in verdicts:
+        return "no"
+    return "unknown" if "unknown" in verdicts else "fits"

@@ -1,0 +1,207 @@
+"""A Karpenter NodePool, as the machines that it may launch."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from chartgen.commands.fit.fleet.aws import karpenter as karpenter_aws
+from chartgen.commands.fit.fleet.aws.instances import EC2_TYPE, TYPE_LABEL
+from chartgen.commands.fit.fleet.azure import karpenter as karpenter_azure
+from chartgen.commands.fit.fleet.clouds import Cloud
+from chartgen.commands.fit.fleet.hosts import ABSENT, Fleet, Host, Label, Machine, Reason, label_map
+from chartgen.commands.fit.fleet.nodes import TAINT, checked_taints
+from chartgen.commands.fit.fleet.overlays import Overlay, overlaid_resources
+from chartgen.commands.fit.fleet.requirements import (
+    OLD_NAMES,
+    by_key,
+    holds,
+    is_placeholder,
+    outcomes,
+    with_old_names,
+)
+from chartgen.commands.fit.pods.demand import amounts, check_operators
+from chartgen.diagnostics import Place, diagnostic
+from chartgen.kube.manifests import name_of
+from chartgen.kube.quantities import format_quantity
+from chartgen.kube.shapes import EXPRESSION
+from chartgen.tree.paths import Map, dig
+
+_SPEC = {"requirements": [EXPRESSION], "taints": [TAINT], "nodeClassRef": {}}
+SHAPES: dict[str, Map] = {
+    "NodePool": {
+        "spec": {
+            "template": {"metadata": {"labels": {}}, "spec": _SPEC},
+            "limits": {},
+            "replicas": int,
+        }
+    },
+    **karpenter_aws.SHAPES,
+    **karpenter_azure.SHAPES,
+}
+# Each kind of node class, with its API group and its cloud.
+CLOUDS: dict[str, tuple[str, type[Cloud]]] = {
+    "EC2NodeClass": ("karpenter.k8s.aws", karpenter_aws.Aws),
+    "NodeClass": ("eks.amazonaws.com", karpenter_aws.AutoMode),
+    "AKSNodeClass": ("karpenter.azure.com", karpenter_azure.Azure),
+}
+_OF_HARDWARE = re.compile(r"/(instance|sku)-")
+_STATIC = Reason(
+    "unknown",
+    "has a fixed number of nodes, which Karpenter starts only with its StaticCapacity feature gate",
+    "Turn the gate on, and give the NodePool as `kubectl get -o yaml` prints it once it has nodes.",
+)
+
+NodeClasses = Mapping[str, Mapping[str, Map]]  # By kind, and then by name.
+
+
+def add_pool(
+    fleet: Fleet, manifest: Map, place: Place, overlays: Sequence[Overlay], classes: NodeClasses
+) -> None:
+    """Add a NodePool to the fleet, with a machine for each instance type that it allows."""
+    pool = _Pool(manifest, classes)
+    machines = list(filter(None, map(pool.narrowed, pool.cloud.machines())))
+    if not pool.cloud.is_static:
+        for machine in machines:
+            machine.resources = overlaid_resources(machine, overlays, fleet.diagnostics)
+    limits = dict(pool.limits)
+    sizes = [limits.pop("nodes", math.inf), dig(manifest, "spec", "replicas")]
+    taints = checked_taints(dig(manifest, "spec", "template", "spec", "taints"))
+    size = min(float(each) for each in sizes if each is not None)
+    # A static pool starts its nodes without looking at any pod, as a node group does.
+    host = Host(pool.name, "group" if pool.cloud.is_static else "pool", machines, taints, size)
+    host.min_values = pool.min_values
+    fleet.hosts.append(replace(host, limits=limits, is_eks=pool.cloud.tolerates_devices))
+    images = [pool.cloud.image_without_driver(each) for each in machines]
+    if images and all(images):
+        said = diagnostic("no-gpu-driver", place, group=pool.name, image=images[0])
+        fleet.diagnostics.append(said)
+
+
+class _Pool:
+    def __init__(self, manifest: Map, classes: NodeClasses) -> None:
+        template = dig(manifest, "spec", "template")
+        wanted = dig(template, "spec", "requirements") or ()
+        check_operators(wanted)
+        self.name = name_of(manifest)
+        self.limits = amounts(dig(manifest, "spec", "limits"))
+        self.min_values = {
+            str(each.get("key")): each["minValues"]
+            for each in wanted
+            if isinstance(each.get("minValues"), int)
+        }
+        unfilled = [each for each in wanted if any(map(is_placeholder, each.get("values") or ()))]
+        self._required = by_key([_as_meant(each) for each in wanted if each not in unfilled])
+        self._labels = {
+            "karpenter.sh/nodepool": self.name,
+            "karpenter.sh/registered": "true",
+            "karpenter.sh/initialized": "true",
+            **label_map(dig(template, "metadata", "labels")),
+        }
+        reference = dig(template, "spec", "nodeClassRef") or {}
+        kind = _class_kind(reference, classes, self._hints())
+        own_group, cloud = CLOUDS.get(kind, ("", Cloud))
+        class_name = str(reference.get("name"))
+        found = classes.get(kind, {}).get(class_name)
+        is_static = dig(manifest, "spec", "replicas") is not None
+        spec = found and (found.get("spec") or {})
+        self.cloud = cloud(self._required, spec, class_name, is_static)
+        self._doubts = [
+            Reason("unknown", f"has a placeholder in its requirement on {each.get('key')}")
+            for each in unfilled
+        ]
+        self._doubts += (
+            Reason("unknown", f"requires {key}, but its own labels start with {own_group}")
+            for key in self._required
+            for group, _ in CLOUDS.values()
+            if own_group not in ("", group) and key.startswith(f"{group}/")
+        )
+        if is_static and not dig(manifest, "status", "nodes"):
+            self._doubts.append(_STATIC)
+
+    def narrowed(self, offered: Machine) -> Machine | None:
+        """Describe the node that the pool would make of a machine that its cloud offers.
+
+        None if the pool's requirements or labels rule the machine out.
+        """
+        if any(offered.labels.get(key, value) != value for key, value in self._labels.items()):
+            return None
+        labels = with_old_names({**offered.labels, **self._labels})
+        doubts = [*offered.doubts, *self._doubts, *self._over_limits(offered)]
+        for key, wanted in self._required.items():
+            label = offered.other_label(key)
+            if key in labels or (label is ABSENT and _OF_HARDWARE.search(key)):
+                if not all(holds(each, labels.get(key)) for each in wanted):
+                    return None
+            elif label.state in ("chosen", "unknown"):
+                possible = outcomes(wanted, label)
+                if True not in possible:
+                    return None
+                if False in possible and offered.capacity and _OF_HARDWARE.search(key):
+                    doubts.append(Reason("unknown", f"requires {key}, which is not in the table"))
+        return replace(
+            offered,
+            labels=labels,
+            other_label=lambda key: self._other_label(offered, OLD_NAMES.get(key, key)),
+            doubts=doubts,
+        )
+
+    def _hints(self) -> Iterator[str]:
+        """Yield the API groups that the pool's labels and instance types point to."""
+        yield from (key.partition("/")[0] for key in (*self._required, *self._labels))
+        for each in self._required.get(TYPE_LABEL, ()):
+            for name in map(str, each.get("values") or ()):
+                if name.startswith("Standard_"):
+                    yield "karpenter.azure.com"
+                elif EC2_TYPE.fullmatch(name):
+                    yield "karpenter.k8s.aws"
+
+    def _over_limits(self, machine: Machine) -> Iterator[Reason]:
+        for name, limit in self.limits.items():
+            size: Fraction | int = machine.capacity.get(name, 0)
+            if size > limit:
+                text = (
+                    f"is limited to {format_quantity(name, limit)} of {name} in all, and one "
+                    f"{machine.labels[TYPE_LABEL]} has {format_quantity(name, Fraction(size))}"
+                )
+                yield Reason("no", text, "Raise the NodePool's limits.", near=True)
+                return
+            if name == "memory" and machine.capacity and not size:
+                yield Reason("unknown", "has a limit on memory, and that of a node is not known")
+
+    def _other_label(self, offered: Machine, key: str) -> Label:
+        label = offered.other_label(key)
+        if wanted := self._required.get(key):
+            if not _OF_HARDWARE.search(key):
+                # Karpenter writes a label that the pool declares, and keeps to listed zones.
+                is_listed = any(each["operator"] == "In" for each in wanted)
+                is_open = label.state == "unknown" and not is_listed
+                label = Label("unknown" if is_open else "chosen", label.limits)
+            label = label._replace(limits=[*label.limits, *wanted])
+        if self.cloud.is_static and label.state == "chosen":
+            return label._replace(state="unknown")
+        return label
+
+
+def _as_meant(requirement: Map) -> Map:
+    """Give a requirement its label's current name, and Azure's GPU family its letter."""
+    key, values = str(requirement.get("key")), requirement.get("values") or ()
+    if key.endswith("/sku-family"):  # YAML reads an unquoted N as false.
+        values = ["N" if value is False else value for value in values]
+    return {**requirement, "key": OLD_NAMES.get(key, key), "values": values}
+
+
+def _class_kind(reference: Map, classes: NodeClasses, hints: Iterator[str]) -> str:
+    """Find the kind of a pool's node class, which tells its cloud. Empty for any other cloud.
+
+    An older NodePool gives only the class's name, and then the class or the pool's labels tell.
+    """
+    if group := str(reference.get("group") or reference.get("apiVersion") or "").partition("/")[0]:
+        return next((kind for kind, (own, _) in CLOUDS.items() if own == group), "")
+    if reference.get("kind"):
+        return str(reference["kind"])
+    given = [kind for kind in CLOUDS if str(reference.get("name")) in classes[kind]]
+    domains = set(hints)
+    hinted = [kind for kind, (own, _) in CLOUDS.items() if own in domains]
+    return next((kinds[0] for kinds in (given, hinted) if len(kinds) == 1), "")

@@ -1,0 +1,147 @@
+"""Build a fleet from whatever objects the user has, recognised by kind."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from chartgen.commands.fit.fleet import karpenter, nodes, overlays
+from chartgen.commands.fit.fleet.aws import eksctl
+from chartgen.commands.fit.fleet.gke import compute_classes
+from chartgen.commands.fit.fleet.hosts import Fleet
+from chartgen.commands.fit.pods.demand import amounts
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.programs import ProgramError
+from chartgen.kube.field_types import shape_problems
+from chartgen.kube.kubectl import kubectl_get
+from chartgen.kube.manifests import group_of, name_of, object_id, objects_in, read_manifests
+from chartgen.kube.shapes import TOLERATION
+from chartgen.tree.paths import Map, dig
+
+_SHAPES: dict[str, Map] = {
+    **nodes.SHAPES,
+    **karpenter.SHAPES,
+    "NodeOverlay": overlays.SHAPE,
+    "ClusterConfig": eksctl.SHAPE,
+    "ComputeClass": compute_classes.SHAPE,
+    "DeviceClass": {"spec": {"selectors": [{}]}},
+    "RuntimeClass": {
+        "scheduling": {"nodeSelector": {}, "tolerations": [TOLERATION]},
+        "overhead": {"podFixed": {}},
+    },
+}
+_BY_LOWER_CASE = {kind.lower(): kind for kind in _SHAPES}
+_GROUPS = {
+    "Node": "",
+    "NodePool": "karpenter.sh",
+    "ClusterConfig": "eksctl.io",
+    "ComputeClass": "cloud.google.com",
+}
+
+
+class Placed(NamedTuple):
+    manifest: Map
+    place: Place
+
+
+def load_fleet(files: Sequence[str], *, cluster: bool = False) -> Fleet:
+    found = [
+        Placed(manifest, document.place)
+        for document in read_manifests(files)
+        for manifest in objects_in(document.data)
+    ]
+    listed = {each.manifest["kind"] for each in found}
+    if cluster:
+        live, answered = _from_cluster()
+        found += (Placed(each, Place("kubectl")) for each in live)
+        listed |= answered
+    if not listed & _GROUPS.keys():
+        kinds = ", ".join(sorted(listed)) or "nothing"
+        place = Place(", ".join(files))
+        raise ChartgenError(
+            "invalid-fleet", place, problem=f"no nodes are described (found: {kinds})"
+        )
+    return build_fleet(found, listed)
+
+
+def build_fleet(found: Sequence[Placed], listed: set[str]) -> Fleet:
+    """Build the fleet that the objects describe.
+
+    `listed` is the kinds of which `found` holds all that the cluster has.
+    """
+    by_kind: dict[str, dict[str, Placed]] = {kind: {} for kind in _SHAPES}
+    for each in found:
+        kind = each.manifest["kind"]
+        if kind == "NodePool" and not each.manifest.get("metadata"):  # An excerpt from a manual.
+            each.manifest["metadata"] = {"name": f"nodepool-{len(by_kind[kind]) + 1}"}
+        with _reading(each):
+            if (right := _BY_LOWER_CASE.get(kind.lower(), kind)) != kind:
+                raise ValueError(f"its kind is in the wrong case; write {right}")
+        if kind in _SHAPES and _GROUPS.get(kind) in (None, group_of(each.manifest)):
+            check_object(each)
+            # The same object in two files counts once.
+            by_kind[kind][name_of(each.manifest)] = each
+
+    def named(kind: str) -> dict[str, Map]:
+        return {name: each.manifest for name, each in by_kind[kind].items()}
+
+    fleet = Fleet([], named("RuntimeClass"), "RuntimeClass" in listed, named("DeviceClass"))
+    csi_nodes = named("CSINode")
+    taint_rules = list(named("DeviceTaintRule").values())
+    devices = nodes.devices_by_node(list(named("ResourceSlice").values()), taint_rules)
+    # Devices that several nodes can reach are not modelled.
+    knows_devices = "ResourceSlice" in listed and "" not in devices
+    for name, each in by_kind["Node"].items():
+        with _reading(each):
+            own = devices.get(name, []) if knows_devices else None
+            fleet.hosts.append(nodes.node_host(each.manifest, csi_nodes.get(name), own))
+    for each in by_kind["ClusterConfig"].values():
+        with _reading(each):
+            eksctl.add_cluster(fleet, *each)
+    all_overlays = []
+    for each in by_kind["NodeOverlay"].values():
+        with _reading(each):
+            all_overlays.append(overlays.read_overlay(*each))
+    node_classes = {kind: named(kind) for kind in karpenter.CLOUDS}
+    for each in by_kind["NodePool"].values():
+        with _reading(each):
+            karpenter.add_pool(fleet, *each, all_overlays, node_classes)
+    for each in by_kind["ComputeClass"].values():
+        with _reading(each):
+            fleet.hosts.append(compute_classes.class_host(each.manifest))
+    fleet.diagnostics = list(dict.fromkeys(fleet.diagnostics))
+    return fleet
+
+
+def check_object(placed: Placed) -> None:
+    with _reading(placed):
+        for problem in shape_problems(placed.manifest, _SHAPES[placed.manifest["kind"]]):
+            raise ValueError(problem)
+        amounts(dig(placed.manifest, "overhead", "podFixed"))
+        if not name_of(placed.manifest):
+            raise ValueError("it has no metadata.name")
+
+
+@contextmanager
+def _reading(placed: Placed) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        problem = f"{object_id(placed.manifest)}: {error}"
+        raise ChartgenError(
+            "invalid-fleet", placed.place, problem=problem, remedy="Correct it."
+        ) from None
+
+
+def _from_cluster() -> tuple[list[Map], set[str]]:
+    """Read the fleet's objects with kubectl, and say which kinds it could list.
+
+    A kind that the cluster lacks, or that the user may not list, stays unknown.
+    """
+    objects, answered = kubectl_get("nodes"), {"Node"}
+    for kind in ("RuntimeClass", "CSINode", "ResourceSlice", "DeviceClass", "DeviceTaintRule"):
+        try:
+            objects += kubectl_get(kind.lower())
+        except ProgramError:
+            continue
+        answered.add(kind)
+    return objects, answered

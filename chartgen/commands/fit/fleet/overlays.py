@@ -1,0 +1,144 @@
+"""Karpenter's NodeOverlays, which tell it about resources that software makes."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from chartgen.commands.fit.fleet.aws.instances import TYPE_LABEL, Instance, vendor_behind
+from chartgen.commands.fit.fleet.hosts import NONE, Amount, Machine, exactly, not_known
+from chartgen.commands.fit.fleet.requirements import by_key, holds, is_in, outcomes
+from chartgen.commands.fit.pods.demand import amounts, check_operators
+from chartgen.diagnostics import Diagnostic, Place, diagnostic
+from chartgen.files.yaml import dump
+from chartgen.kube.manifests import name_of
+from chartgen.kube.quantities import format_quantity
+from chartgen.kube.shapes import EXPRESSION
+from chartgen.tree.paths import Map, dig
+
+SHAPE: Map = {
+    "spec": {"requirements": [EXPRESSION], "capacity": {}, "weight": int},
+    "status": {"conditions": [{}]},
+}
+_GATE = (
+    "Turn on Karpenter's NodeOverlay feature gate. An overlay that `kubectl get -o yaml` shows "
+    "as Ready is counted in full."
+)
+_WITHOUT_MIG = ("k80", "m60", "v100", "t4", "t4g", "a10", "a10g", "l4", "l40s")
+_FORBIDDEN = (
+    *("cpu", "memory", "ephemeral-storage", "pods", "habana.ai/gaudi"),
+    *("aws.amazon.com/neuron", "aws.amazon.com/neuroncore"),
+    *("vpc.amazonaws.com/efa", "vpc.amazonaws.com/pod-eni"),
+)
+
+
+class Overlay(NamedTuple):
+    name: str
+    weight: int
+    requirements: Sequence[Map]
+    capacity: dict[str, Fraction]
+    place: Place
+    is_ready: bool  # Karpenter has accepted it, so the feature gate is on.
+
+
+def read_overlay(manifest: Map, place: Place) -> Overlay:
+    spec = manifest.get("spec") or {}
+    wanted = spec.get("requirements") or ()
+    check_operators(wanted)
+    capacity = amounts(spec.get("capacity"))
+    conditions = dig(manifest, "status", "conditions") or ()
+    is_ready = any((it.get("type"), it.get("status")) == ("Ready", "True") for it in conditions)
+    return Overlay(name_of(manifest), spec.get("weight") or 0, wanted, capacity, place, is_ready)
+
+
+def overlaid_resources(
+    machine: Machine, overlays: Sequence[Overlay], said: list[Diagnostic]
+) -> dict[str, Amount]:
+    """Work out what Karpenter believes that a machine has, once the overlays apply."""
+    resources = dict(machine.resources)
+    winners = _winners([each for each in overlays if _applies(each, machine)], said)
+    for name, overlay in winners.items():
+        size = overlay.capacity[name]
+        native = resources.get(name, NONE)
+        if native.high and not native.low:  # Whatever is declared, the doubt about it stays.
+            resources[name] = native._replace(high=size)
+        elif overlay.is_ready:
+            resources[name] = exactly(size)
+        else:
+            why = f"the NodeOverlay {overlay.name} counts only with that feature gate on"
+            resources[name] = Amount(min(native.low, size), max(native.high, size), why, _GATE)
+        if name.startswith("hugepages-") and (memory := resources.get("memory")):
+            low, high = (max(each - size, Fraction()) for each in (memory.low, memory.high))
+            resources["memory"] = Amount(Fraction(low), high, memory.why)
+    return resources
+
+
+def _applies(overlay: Overlay, machine: Machine) -> bool:
+    for key, group in by_key(overlay.requirements).items():
+        label = machine.other_label(key)
+        if key in machine.labels or label.state in ("absent", "late"):
+            if not all(holds(each, machine.labels.get(key)) for each in group):
+                return False
+        elif True not in outcomes(group, label):
+            return False
+    return True
+
+
+def _winners(overlays: Sequence[Overlay], said: list[Diagnostic]) -> dict[str, Overlay]:
+    """The higher weight wins each resource. At equal weights the last name does, and wholly."""
+    winners: dict[str, Overlay] = {}
+    for overlay in sorted(overlays, key=lambda each: (each.weight, each.name), reverse=True):
+        forbidden = [name for name in overlay.capacity if name in _FORBIDDEN]
+        rivals = [winners[n] for n in overlay.capacity if n in winners]
+        tied = [rival.name for rival in rivals if rival.weight == overlay.weight]
+        if forbidden or tied:
+            reason = (
+                f"an overlay may not set {forbidden[0]}"
+                if forbidden
+                else f"{tied[0]} sets the same resource with the same weight"
+            )
+            said.append(
+                diagnostic("overlay-ignored", overlay.place, name=overlay.name, reason=reason)
+            )
+        else:
+            winners = {**dict.fromkeys(overlay.capacity, overlay), **winners}
+    return winners
+
+
+def made_by_software(
+    row: Instance, name: str, wanted: Fraction, *, may_have_devices: bool, is_static: bool
+) -> Amount:
+    """Say how much a Karpenter node has of a resource that its instance type does not list.
+
+    An overlay is the remedy only where the hardware could provide the resource.
+    """
+    owner = vendor_behind(name)
+    if owner and may_have_devices:
+        return not_known("the table of instance types does not say")
+    if (owner and owner != row.vendor) or ("/mig-" in name and row.model.lower() in _WITHOUT_MIG):
+        return NONE
+    if is_static:
+        return not_known("that depends on the software that you install")
+    why = "Karpenter launches no node for a resource that software makes"
+    if name in row.accelerators:
+        why = "Karpenter counts a fraction of a GPU as none"
+    if row.vcpus:
+        return Amount(0, 0, why, _remedy(row.type, [is_in(TYPE_LABEL, row.type)], name, wanted))
+    return Amount(0, 0, why, "Declare the resource in a NodeOverlay, if the nodes really have it.")
+
+
+def _remedy(target: str, wanted: list[Map], resource: str, amount: Fraction) -> str:
+    """The overlay with which Karpenter would launch a node for this request."""
+    short = resource.rpartition("/")[2]
+    overlay = {
+        "apiVersion": "karpenter.sh/v1alpha1",
+        "kind": "NodeOverlay",
+        "metadata": {"name": f"{target}-{short}".lower().replace("_", "-")},
+        "spec": {
+            "requirements": wanted,
+            "capacity": {resource: format_quantity(resource, amount)},
+        },
+    }
+    return (
+        "Turn on Karpenter's NodeOverlay feature gate, make the nodes really provide the resource "
+        f"(an overlay only changes Karpenter's sums), and apply:\n{dump(overlay).rstrip()}"
+    )

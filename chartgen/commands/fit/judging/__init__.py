@@ -1,0 +1,1 @@
+"""Whether one pool of pods fits one host."""

@@ -1,0 +1,206 @@
+"""Evaluate the CEL selectors of DRA against a device, as far as they are in common use.
+
+That part of CEL differs from Python's expressions only in its operators, so Python's parser reads
+it. Nothing is executed: the tree is walked here, and whatever is not listed gives "not known".
+"""
+
+import ast
+import operator
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache
+from typing import Any, NamedTuple
+
+from chartgen.kube.quantities import parse_quantity
+from chartgen.tree.paths import Map, dig
+
+_LONGEST = 10 * 1024  # The API server's limit on an expression.
+_OPERATORS = {"&&": " and ", "||": " or ", "!": "~"}  # Python's ~ binds as tightly as CEL's !.
+_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|&&|\|\||!=?|//[^\n]*|#""")
+_VERSION = re.compile(r"([0-9]{1,9})\.([0-9]{1,9})\.([0-9]{1,9})")
+_COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+
+
+class _NotKnownError(Exception):
+    """The expression uses a part of CEL that is not evaluated."""
+
+
+class _Version(NamedTuple):
+    major: int
+    minor: int
+    patch: int
+
+
+class _Domains(dict[str, Map]):
+    """A device's attributes or capacities, by domain. An absent domain is empty."""
+
+    def __missing__(self, _: str) -> Map:
+        return {}
+
+
+def selects(expression: str, device: Map) -> bool | None:
+    """Say whether the expression selects the device, or None if that cannot be told.
+
+    A device that lacks an attribute which the expression reads is not selected.
+    """
+    tree = _parse(expression)
+    if tree is None:
+        return None
+    driver = str(device.get("driver"))
+    subject = {
+        "driver": driver,
+        "allowMultipleAllocations": bool(device.get("allowMultipleAllocations")),
+        "attributes": _by_domain(device.get("attributes"), driver, _attribute),
+        "capacity": _by_domain(device.get("capacity"), driver, _capacity),
+    }
+    try:
+        return _truth(_value(tree, {"device": subject, "true": True, "false": False}))
+    except KeyError:
+        return False
+    except (_NotKnownError, TypeError, RecursionError, re.error):
+        return None
+
+
+@cache
+def _parse(expression: str) -> ast.expr | None:
+    def in_python(token: re.Match[str]) -> str:
+        return "" if token[0].startswith("//") else _OPERATORS.get(token[0], token[0])
+
+    if len(expression) > _LONGEST:
+        return None
+    try:
+        return ast.parse(f"({_TOKEN.sub(in_python, expression)}\n)", mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _by_domain(entries: Map | None, driver: str, read: Callable[[object], object]) -> _Domains:
+    domains = _Domains()
+    for key, entry in (entries or {}).items():
+        domain, _, name = key.rpartition("/")
+        domains.setdefault(domain or driver, {})[name] = read(entry)
+    return domains
+
+
+def _attribute(entry: object) -> object:
+    if (version := dig(entry, "version")) is not None:
+        return _version(version)
+    values = (dig(entry, key) for key in ("string", "int", "bool"))
+    return next((each for each in values if each is not None), None)
+
+
+def _capacity(entry: object) -> Fraction | None:
+    return parse_quantity(dig(entry, "value"))
+
+
+def _version(text: object) -> _Version | None:
+    found = _VERSION.fullmatch(str(text))
+    return _Version(*map(int, found.groups())) if found else None
+
+
+def _truth(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise _NotKnownError
+    return value
+
+
+def _value(node: ast.expr, names: Map) -> Any:
+    value = _step(node, names)
+    if value is None:
+        raise _NotKnownError
+    return value
+
+
+def _step(node: ast.expr, names: Map) -> Any:
+    """Evaluate one node. None stands for what is not known."""
+    match node:
+        case ast.Constant(value=str() | int() as value):
+            return value
+        case ast.Name(id=name):
+            return names.get(name)
+        case ast.List(elts=items):
+            return [_value(each, names) for each in items]
+        case ast.Attribute(value=holder, attr=key):
+            return _value(holder, names)[key]
+        case ast.Subscript(value=holder, slice=index):
+            entries = _value(holder, names)
+            return entries[_value(index, names)] if isinstance(entries, dict) else None
+        case ast.UnaryOp(op=ast.Invert(), operand=operand):
+            return not _truth(_value(operand, names))
+        case ast.BoolOp(op=op, values=parts):
+            return _logic(parts, names, decisive=isinstance(op, ast.Or))
+        case ast.Compare(left=left, ops=[ast.In()], comparators=[right]):
+            return _value(left, names) in _value(right, names)
+        case ast.Compare(left=left, ops=[comparison], comparators=[right]):
+            first, second = _value(left, names), _value(right, names)
+            compare = _COMPARISONS.get(type(comparison))
+            return compare(first, second) if compare and type(first) is type(second) else None
+        case ast.UnaryOp(op=ast.USub(), operand=operand):
+            return -_value(operand, names)
+        case ast.Call(func=ast.Name(id="has"), args=[ast.Attribute(value=holder, attr=key)]):
+            return key in _value(holder, names)
+        case ast.Call(func=ast.Name(id="quantity"), args=[text]):
+            return parse_quantity(_value(text, names))
+        case ast.Call(func=ast.Name(id="semver"), args=[text]):
+            return _version(_value(text, names))
+        case ast.Call(
+            func=ast.Attribute(value=ast.Name(id="cel"), attr="bind"),
+            args=[ast.Name(id=name), bound, body],
+        ):
+            return _value(body, {**names, name: _value(bound, names)})
+        case ast.Call(func=ast.Attribute(value=holder, attr=method), args=arguments):
+            return _call(_value(holder, names), method, [_value(a, names) for a in arguments])
+    return None
+
+
+def _logic(parts: list[ast.expr], names: Map, *, decisive: bool) -> bool:
+    """Evaluate && or ||. In CEL one decisive part settles it, even if another part fails."""
+    failures: list[Exception] = []
+    for part in parts:
+        try:
+            if _truth(_value(part, names)) is decisive:
+                return decisive
+        except (KeyError, _NotKnownError) as failure:
+            failures.append(failure)
+    if failures:
+        raise max(failures, key=lambda each: isinstance(each, _NotKnownError))
+    return not decisive
+
+
+def _call(holder: Any, method: str, arguments: list[Any]) -> object:
+    match holder, method, arguments:
+        case str(), "lowerAscii", []:
+            return holder.lower()
+        case str(), "upperAscii", []:
+            return holder.upper()
+        case str(), "contains", [part]:
+            return part in holder
+        case str(), "startsWith", [part]:
+            return holder.startswith(part)
+        case str(), "endsWith", [part]:
+            return holder.endswith(part)
+        case str(), "replace", [str() as old, str() as new] if len(new) <= len(old):
+            return holder.replace(old, new)
+        case str(), "matches", [str() as pattern] if _is_plain(pattern):
+            return re.search(pattern, holder) is not None
+        case Fraction() | _Version(), _, [other] if type(other) is type(holder):
+            order = operator.gt(holder, other) - operator.lt(holder, other)
+            results = {"compareTo": order, "isGreaterThan": order > 0, "isLessThan": order < 0}
+            return results.get(method)
+        case _Version(), "major" | "minor" | "patch", []:
+            return getattr(holder, method)
+    return None
+
+
+def _is_plain(pattern: str) -> bool:
+    """Say whether Python reads the pattern as CEL does, and cannot take long over it."""
+    repeats = len(re.findall(r"[*+?{(]", pattern))
+    return repeats <= 4 and not re.search(r"\)[*+{]|\[:", pattern)

@@ -1,0 +1,190 @@
+"""Whether a node has the DRA devices that a pod claims."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from chartgen.commands.fit.fleet.hosts import Fleet, Host, Reason
+from chartgen.commands.fit.judging.cel import selects
+from chartgen.commands.fit.judging.taints import untolerated
+from chartgen.commands.fit.pods.demand import Demand
+from chartgen.commands.fit.room.packing import Need, take
+from chartgen.kube.held_devices import claim_source
+from chartgen.kube.shapes import TOLERATION
+from chartgen.tree.paths import Map, dig
+
+_REQUEST = {"count": int, "selectors": [{}], "tolerations": [TOLERATION]}
+_DEVICES = {"requests": [{**_REQUEST, "exactly": _REQUEST}]}
+CLAIM_SHAPES: dict[str, Map] = {
+    "ResourceClaim": {"spec": {"devices": _DEVICES}},
+    "ResourceClaimTemplate": {"spec": {"spec": {"devices": _DEVICES}}},
+}
+
+
+class Request(NamedTuple):
+    """One request of a claim, for devices of one class."""
+
+    device_class: str
+    count_or_all: int | None  # None asks for every device that matches.
+    selectors: Sequence[str] = ()
+    tolerations: Sequence[Map] = ()
+    is_admin: bool = False  # It sees the devices, and uses none up.
+    shared_claim: str = ""  # The ResourceClaim that all the pods share, if it is no template.
+
+
+class Claims:
+    """The claims of one pod. `objects` holds the input's claims and templates by `Kind/name`."""
+
+    def __init__(self, demand: Demand, objects: Mapping[str, Map], fleet: Fleet) -> None:
+        self._fleet = fleet
+        self.requests: list[Request] = []
+        self._doubts: list[str] = []
+        for claim in demand.spec.get("resourceClaims") or ():
+            source, devices = claim_source(claim, objects)
+            if not source:
+                self._doubts.append(f"the claim {claim.get('name')} is not among the manifests")
+            if devices.get("constraints"):
+                self._doubts.append("a claim has constraints, which are not modelled")
+            for request in devices.get("requests") or ():
+                self._add(request, str(claim.get("resourceClaimName") or ""))
+
+    @property
+    def counts(self) -> Counter[str]:
+        """The least that one pod uses up, by DeviceClass."""
+        counts: Counter[str] = Counter()
+        for each in self.requests:
+            if not each.is_admin:
+                counts[each.device_class] += each.count_or_all or 1
+        return counts
+
+    def reasons(self, host: Host) -> Iterator[Reason]:
+        yield from (Reason("unknown", doubt) for doubt in self._doubts)
+        if not self.requests:
+            return
+        if host.devices is None:
+            remedy = (
+                "Give the cluster's Nodes and ResourceSlices. Karpenter ignores claims by default."
+            )
+            yield Reason("unknown", "its DRA devices are not known", remedy)
+            return
+        reasons = [r for each in self.requests for r in self._reasons(each, host.devices)]
+        yield from reasons
+        consuming = [each for each in self.requests if not each.is_admin]
+        if len(consuming) > 1 and not any(each.verdict == "no" for each in reasons):
+            needs = [self.need(each, host.devices) for each in consuming]
+            if take(free_devices(host.devices), needs) is None:
+                text = "has too few devices for all of the pod's claims together"
+                remedy = "Lower the count, or let the containers share a claim with shareClaim."
+                yield Reason("no", text, remedy, lacks=consuming[0].device_class)
+
+    def need(self, request: Request, devices: Sequence[Map]) -> Need:
+        """Say which of a node's devices, by position, may serve a request, and how many must."""
+        matching = [
+            n for n, each in enumerate(devices) if self._matches(request, each) is not False
+        ]
+        usable = [n for n in matching if not _blocking_taints(request, devices[n])]
+        count = request.count_or_all or max(len(matching), 1)
+        return Need(request.device_class, tuple(usable), count)
+
+    def for_resource(self, resource: str, count: int) -> Request | None:
+        """Give the request that a container's limit becomes, if a DeviceClass stands in for it."""
+        for name, each in self._fleet.device_classes.items():
+            implicit = f"deviceclass.resource.kubernetes.io/{name}"
+            if resource in (dig(each, "spec", "extendedResourceName"), implicit):
+                return Request(name, count)
+        return None
+
+    def _add(self, request: Map, shared_claim: str) -> None:
+        exactly = request.get("exactly") or request  # v1beta1 has the fields on the request.
+        if request.get("firstAvailable"):
+            self._doubts.append("a claim has alternatives, which are not modelled")
+            return
+        if exactly.get("capacity"):
+            self._doubts.append("a claim asks for a part of a device, which is not modelled")
+        self.requests.append(
+            Request(
+                str(exactly.get("deviceClassName")),
+                None if exactly.get("allocationMode") == "All" else exactly.get("count") or 1,
+                expressions(exactly),
+                exactly.get("tolerations") or (),
+                bool(exactly.get("adminAccess")),
+                shared_claim,
+            )
+        )
+
+    def _reasons(self, request: Request, devices: Sequence[Map]) -> Iterator[Reason]:
+        name, need = request.device_class, self.need(request, devices)
+        usable = [devices[n] for n in need.sources]
+        if any(each.get("allowMultipleAllocations") for each in usable):
+            yield Reason("unknown", "has devices that several claims can share, in unknown parts")
+        elif len(usable) < need.amount:
+            yield self._shortfall(request, need, devices)
+        elif sum(self._matches(request, each) is True for each in usable) < need.amount:
+            if name in self._fleet.device_classes or request.selectors:
+                text = f"its devices may not match a CEL selector for {name}, which is too complex"
+                yield Reason("unknown", text)
+            else:
+                remedy = "Give the cluster's DeviceClasses with --fleet."
+                yield Reason("unknown", f"its devices may not be of the class {name}", remedy)
+        elif need.amount > 1 and any(each.get("consumesCounters") for each in usable):
+            yield Reason("unknown", "has devices that are overlapping parts of the same hardware")
+        elif self._fleet.device_classes and name not in self._fleet.device_classes:
+            text = f"fits if the cluster has the DeviceClass {name}"
+            yield Reason("unknown", text, "Install the DRA driver, which brings its DeviceClass.")
+
+    def _shortfall(self, request: Request, need: Need, devices: Sequence[Map]) -> Reason:
+        name = request.device_class
+        text = (
+            f"has {len(need.sources)} devices of the class {name}, and the pod claims {need.amount}"
+        )
+        topic = f"has fewer than {need.amount} devices of the class {name}"
+        remedy = "Install the DRA driver there, or lower the count."
+        of_class = [each for each in devices if self._is_of_class(name, each) is not False]
+        matching = [each for each in of_class if self._matches(request, each) is not False]
+        if taints := [t for each in matching for t in _blocking_taints(request, each)]:
+            text = f"has a device of the class {name} with the taint {taints[0].get('key')}"
+            remedy = "Repair the device, or add a toleration to the claim's request."
+        elif len(of_class) >= need.amount:
+            text = f"has too few devices of the class {name} that the claim's selector admits"
+            remedy = "Ask for another model or less memory, with deviceModels or deviceMemory."
+        return Reason("no", text, remedy, topic, lacks=name)
+
+    def _matches(self, request: Request, device: Map) -> bool | None:
+        of_class = self._is_of_class(request.device_class, device)
+        if of_class is False:
+            return False
+        return _all([of_class, *(selects(each, device) for each in request.selectors)])
+
+    def _is_of_class(self, class_name: str, device: Map) -> bool | None:
+        """Say whether a device belongs to a DeviceClass.
+
+        None if it cannot be told. Without its object, a class is its driver's, by name.
+        """
+        device_class = self._fleet.device_classes.get(class_name)
+        if device_class is not None:
+            return _all([selects(each, device) for each in expressions(device_class.get("spec"))])
+        driver = str(device.get("driver"))
+        if driver == class_name:
+            return True
+        same_vendor = driver.split(".")[-2:] == class_name.split(".")[-2:]
+        return None if same_vendor else False
+
+
+def expressions(holder: Map | None) -> list[str]:
+    """List the CEL expressions of a request, or of a DeviceClass's spec."""
+    return [str(dig(each, "cel", "expression")) for each in dig(holder, "selectors") or ()]
+
+
+def free_devices(devices: Sequence[Map]) -> tuple[float, ...]:
+    """Say how many claims each device can serve."""
+    return tuple(float("inf") if each.get("allowMultipleAllocations") else 1 for each in devices)
+
+
+def _blocking_taints(request: Request, device: Map) -> list[Map]:
+    return untolerated(device.get("taints") or (), request.tolerations)
+
+
+def _all(results: Sequence[bool | None]) -> bool | None:
+    if False in results:
+        return False
+    return None if None in results else True

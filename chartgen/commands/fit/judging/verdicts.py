@@ -1,0 +1,223 @@
+"""Whether one pool of pods fits one host, and why not."""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from chartgen.commands.fit.fleet.clouds import OS
+from chartgen.commands.fit.fleet.gke.class_rules import class_reasons
+from chartgen.commands.fit.fleet.hosts import Fit, Fleet, Host, Machine, Reason, worst
+from chartgen.commands.fit.fleet.requirements import holds, is_in, unmet
+from chartgen.commands.fit.judging.claims import Claims
+from chartgen.commands.fit.judging.taints import taint_reasons, tolerations_of
+from chartgen.commands.fit.pods.demand import REQUIRED, Demand, amounts
+from chartgen.gpu.run import Run
+from chartgen.kube.held_devices import is_device_of
+from chartgen.kube.quantities import format_quantity
+from chartgen.tree.paths import Map, dig
+
+NO_HANDLER = "lacks the runtime handler of the pod's RuntimeClass"
+
+
+class Judge:
+    """Judges one demand against many hosts."""
+
+    def __init__(self, demand: Demand, fleet: Fleet, claims: Claims, run: Run) -> None:
+        self.demand = demand
+        self._is_daemon = demand.workload.is_daemonset
+        self.claims = claims
+        self._run = run
+        spec = demand.spec
+        found = fleet.runtime_classes.get(spec.get("runtimeClassName") or "")
+        self._handler = dig(found, "handler")
+        self._everywhere = list(self._pod_reasons(found, fleet.lists_all_classes))
+        selectors = [spec.get("nodeSelector"), dig(found, "scheduling", "nodeSelector")]
+        self._selector = [is_in(*pair) for each in selectors for pair in (each or {}).items()]
+        self._tolerations = tolerations_of(demand, dig(found, "scheduling", "tolerations") or ())
+        self.requests = dict(demand.requests)
+        overhead = dig(found, "overhead", "podFixed") or spec.get("overhead")
+        for name, amount in amounts(overhead).items():
+            self.requests[name] = self.requests.get(name, 0) + amount
+
+    def fit(self, host: Host) -> Fit:
+        common = [*self._host_reasons(host), *self._everywhere]
+        by_machine = [
+            (machine, list(self._machine_reasons(host, machine))) for machine in host.machines
+        ]
+        verdicts = {worst(reasons) for _, reasons in by_machine}
+        own = min((reasons for _, reasons in by_machine), key=_distance, default=[])
+        if host.source == "group" and len(verdicts) > 1:
+            # Any of a mixed group's types may turn up, so the worst of them casts the doubt.
+            failing = max((reasons for _, reasons in by_machine), key=_distance)
+            own = [Reason("unknown", f"may get an instance type that {failing[0].text}")]
+        reasons = sorted([*own, *common], key=lambda reason: reason.verdict != "no")
+        verdict = worst(reasons)
+        usable = tuple(m for m, its in by_machine if "no" not in (verdict, worst(its)))
+        if not self._is_daemon and (doubts := list(_too_few_choices(host, usable))):
+            verdict, reasons = "unknown", [*reasons, *doubts]
+        limit = _lowest_volume_limit(usable or host.machines)
+        shown = (reason for reason in reasons if reason.verdict == verdict)
+        return Fit(verdict, tuple(dict.fromkeys(shown)), usable, limit)
+
+    def _pod_reasons(self, runtime_class: Map | None, lists_all: bool) -> Iterator[Reason]:
+        spec = self.demand.spec
+        name = spec.get("runtimeClassName")
+        if name and runtime_class is None:
+            remedy = 'Create it with createRuntimeClass=true, or set runtimeClassName to "".'
+            if lists_all:
+                yield Reason("no", f"the cluster has no RuntimeClass {name}", remedy)
+            else:
+                remedy = f"Give the cluster's RuntimeClasses with --fleet. If it has none: {remedy}"
+                yield Reason("unknown", f"fits if the cluster has the RuntimeClass {name}", remedy)
+        if dig(spec, "affinity", "podAffinity", REQUIRED):
+            yield Reason("unknown", "the pod must be near other pods, which are not modelled")
+        if unseen := self.demand.unseen:
+            text = f"the rest of the pod is in {unseen}, which is not among the manifests"
+            yield Reason("unknown", text, f"Give {unseen} with the other manifests.")
+        yield from (Reason("unknown", doubt) for doubt in self.demand.doubts)
+
+    def _host_reasons(self, host: Host) -> Iterator[Reason]:
+        if not host.machines:
+            yield Reason("no", "has requirements that no instance type meets", "Loosen them.")
+        if not host.max_nodes:
+            remedy = f"If the machines of {host.name} suit the pod, raise its maximum size."
+            yield Reason("no", "has a maximum size of 0", remedy)
+        if pinned := self.demand.spec.get("nodeName"):
+            yield from _name_reasons([is_in("metadata.name", pinned)], host)
+        for name, limit in host.limits.items():
+            if self.requests.get(name, 0) > limit:
+                text = f"is limited to {format_quantity(name, limit)} of {name} in all"
+                yield Reason("no", text, "Raise the NodePool's limits.")
+        handlers = host.runtime_handlers
+        if self._handler and handlers is not None and self._handler not in handlers:
+            others = ", ".join(filter(None, handlers)) or "the default one"
+            text = f"has no runtime handler {self._handler}, only {others}"
+            remedy = (
+                "Render with your --platform, or set the profile's runtimeHandler to one that the "
+                'nodes have, or set its runtimeClassName to "".'
+            )
+            yield Reason("no", text, remedy, NO_HANDLER)
+        yield from taint_reasons(self.demand, self._tolerations, host)
+        yield from self.claims.reasons(host)
+
+    def _machine_reasons(self, host: Host, machine: Machine) -> Iterator[Reason]:
+        yield from self._system_reasons(host, machine)
+        for name, wanted in self.requests.items():
+            for reason in _resource_reasons(machine, name, wanted):
+                if not reason.near and not machine.amount(name, wanted).high:
+                    reason = self._stand_in(host, machine, name) or reason
+                yield reason._replace(lacks=name)
+        if "pods" in machine.resources:
+            yield from _resource_reasons(machine, "pods", Fraction(1))
+        yield from self._label_reasons(host, machine)
+        yield from machine.doubts
+        yield from class_reasons(self.demand, self._tolerations, host, machine)
+
+    def _stand_in(self, host: Host, machine: Machine, name: str) -> Reason | None:
+        """Explain a resource that the machine lacks, if it has such devices in another form."""
+        request = self.claims.for_resource(name, math.ceil(self.requests[name]))
+        if request and host.source == "node":
+            text = f"can give {name} only through DRA, with the feature gate DRAExtendedResource"
+            remedy = "Check that the gate is on, or render with --access dra."
+            need = None if host.devices is None else self.claims.need(request, host.devices)
+            if need is None or len(need.sources) >= need.amount:
+                return Reason("unknown", text, remedy)
+            if need.sources:
+                return Reason("no", f"has fewer than {need.amount} of {name}, all through DRA")
+        for vendor, profile in self._run.profiles.items():
+            if not is_device_of(name, profile):
+                continue
+            offered = sorted(
+                other
+                for other, amount in machine.resources.items()
+                if amount.high and is_device_of(other, profile) and "monitoring" not in other
+            )
+            if offered:
+                setting = f"{self._run.key}.{vendor}.resourceName"
+                text = f"offers no {name}, but it does offer {', '.join(offered)}"
+                return Reason("no", text, f"To ask for that, set {setting}={offered[0]}.")
+        return None
+
+    def _system_reasons(self, host: Host, machine: Machine) -> Iterator[Reason]:
+        system = dig(self.demand.spec, "os", "name")
+        if not system or (host.source == "node" and not machine.labels.get(OS)):
+            return
+        for reason in unmet([is_in(OS, system)], host, machine, True):
+            text = f"{'does' if reason.verdict == 'no' else 'may'} not run {system}"
+            yield Reason(reason.verdict, text, f"Select nodes by {OS}.")
+
+    def _label_reasons(self, host: Host, machine: Machine) -> list[Reason]:
+        """The reasons of the affinity term that comes nearest."""
+        terms = self.demand.terms
+        if terms is None:
+            return unmet(self._selector, host, machine, self._is_daemon)
+        attempts = []
+        for term in terms:
+            expressions, fields = term.get("matchExpressions") or (), term.get("matchFields") or ()
+            if expressions or fields:
+                reasons = unmet([*self._selector, *expressions], host, machine, self._is_daemon)
+                attempts.append([*reasons, *_name_reasons(fields, host)])
+                if not attempts[-1]:
+                    return []
+        empty = [Reason("no", "the pod's required affinity has only empty terms", "Remove them.")]
+        nearest = min(attempts, key=_distance, default=empty)
+        if len(attempts) > 1 and nearest[0].verdict == "no" and not nearest[0].near:
+            text = f"{nearest[0].text}, and matches no other term of the pod's affinity"
+            return [nearest[0]._replace(text=text), *nearest[1:]]
+        return nearest
+
+
+def _too_few_choices(host: Host, usable: Sequence[Machine]) -> Iterator[Reason]:
+    """Karpenter starts no node if the pod leaves it fewer choices than `minValues`, by default."""
+    for key, least in host.min_values.items():
+        values = {machine.labels.get(key) for machine in usable}
+        if values and None not in values and len(values) < least:
+            text = (
+                f"has minValues {least} for {key}, and the pod is known to suit only {len(values)}"
+            )
+            remedy = "Lower minValues, or set Karpenter's minValuesPolicy to BestEffort."
+            yield Reason("unknown", text, remedy)
+
+
+def _lowest_volume_limit(machines: Sequence[Machine]) -> int | None:
+    """The lowest limit above 0 among the machines, or None if any machine's is not known."""
+    limits = [machine.volume_limit for machine in machines]
+    if not limits or None in limits:
+        return None
+    return min((limit for limit in limits if limit), default=0)
+
+
+def _name_reasons(fields: Sequence[Map], host: Host) -> Iterator[Reason]:
+    for each in fields:
+        if host.source != "node":
+            if each.get("operator") == "In":
+                yield Reason("unknown", "may not hold the node that the pod names")
+        elif not holds(each, host.name):
+            yield Reason("no", "is not a node that the pod allows by name")
+
+
+def _resource_reasons(machine: Machine, name: str, wanted: Fraction) -> Iterator[Reason]:
+    amount = machine.amount(name, wanted)
+    if wanted <= amount.low:
+        return
+    asked = f"{format_quantity(name, wanted)} of {name}"
+    why = f": {amount.why}" if amount.why else ""
+    if wanted <= amount.high:
+        yield Reason(
+            "unknown", f"may not have {asked}{why}", amount.remedy, f"may not have {asked}"
+        )
+    elif amount.high:
+        text = f"has {format_quantity(name, Fraction(amount.high))}, and the pod needs {asked}"
+        remedy, topic = "Ask for less, or use larger nodes.", f"has less than the pod's {asked}"
+        yield Reason("no", text, remedy, topic, gap=float(1 - amount.high / wanted))
+    elif name in machine.accelerators and not amount.remedy:
+        yield Reason("no", f"offers no {name}", "Install the driver and device plugin there.")
+    else:
+        yield Reason("no", f"offers no {name}{why}", amount.remedy, near=bool(amount.remedy))
+
+
+def _distance(reasons: list[Reason]) -> tuple[int, int, float, int]:
+    """How far from fitting: wrong hardware counts most, then what a change would cure."""
+    refusals = [reason for reason in reasons if reason.verdict == "no"]
+    gap = sum(reason.gap for reason in refusals)
+    return sum(not reason.near for reason in refusals), len(refusals), gap, len(reasons)

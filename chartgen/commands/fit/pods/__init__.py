@@ -1,0 +1,1 @@
+"""What a workload asks of a node, and how many pods it has."""

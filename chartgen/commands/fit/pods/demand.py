@@ -1,0 +1,151 @@
+"""What one pool of pods asks of a node."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from chartgen.commands.fit.fleet import requirements
+from chartgen.commands.fit.pods.replicas import pod_count
+from chartgen.commands.fit.pods.train_jobs import runtime_id, with_runtime
+from chartgen.gpu.run import Run
+from chartgen.kube.held_devices import held_devices
+from chartgen.kube.kinds import Pool
+from chartgen.kube.manifests import namespace_of
+from chartgen.kube.quantities import parse_quantity
+from chartgen.kube.shapes import check_pool
+from chartgen.kube.workloads import Workload
+from chartgen.tree.paths import Map, dig
+
+REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
+
+
+@dataclass
+class Demand:
+    id: str
+    workload: Workload
+    spec: Map
+    requests: dict[str, Fraction]
+    replicas: int  # All the pods of this shape that run at once; for a DaemonSet, 1 on each node.
+    own_volumes: int  # Claims that each replica has to itself.
+    shared_volumes: int
+    unseen: str = ""  # An object that has the rest of the pod, and is not among the manifests.
+    doubts: Sequence[str] = ()  # What else the pod asks for that is not modelled.
+
+    @property
+    def namespace(self) -> str:
+        return namespace_of(self.workload.manifest)
+
+    @property
+    def terms(self) -> list[Map] | None:
+        terms: list[Map] | None = dig(
+            self.spec, "affinity", "nodeAffinity", REQUIRED, "nodeSelectorTerms"
+        )
+        return terms
+
+    @property
+    def devices(self) -> dict[str, Fraction]:
+        return {name: amount for name, amount in self.requests.items() if "/" in name}
+
+    @property
+    def total(self) -> dict[str, Fraction]:
+        """What all the replicas request together."""
+        return {name: amount * self.replicas for name, amount in self.requests.items()}
+
+
+def demand_of(
+    run: Run,
+    workload: Workload,
+    pool: Pool,
+    workloads: Sequence[Workload] = (),
+    autoscalers: Sequence[Map] = (),
+) -> Demand:
+    """Read what a pool asks for. The last two are those of the whole input."""
+    run.place = workload.place
+    check_pool(workload, pool)
+    pool_id = workload.pool_id(pool)
+    unseen = ""
+    if workload.manifest["kind"] == "TrainJob":
+        whole = with_runtime(workload.manifest, pool, workloads)
+        pool, unseen = (whole, "") if whole else (pool, runtime_id(workload.manifest))
+    try:
+        _check_term_operators(pool.spec)
+        amounts(pool.spec.get("overhead"))
+        requests = _requests(pool)
+    except ValueError as error:
+        raise run.error("invalid-workload", workload=pool_id, problem=error) from None
+    volumes = pool.spec.get("volumes") or ()
+    templates = dig(workload.manifest, "spec", "volumeClaimTemplates")
+    own = sum("ephemeral" in each for each in volumes)
+    own += len(templates) if isinstance(templates, list) else 0
+    shared = {str(dig(each, "persistentVolumeClaim", "claimName") or "") for each in volumes} - {""}
+    replicas = pod_count(workload.manifest, pool, autoscalers)
+    doubts = [
+        f"the pod asks for a device by {each.name}, which is not modelled"
+        for each in held_devices(pool, run.profiles, {})
+        if not (each.container and each.amount)
+    ]
+    return Demand(
+        pool_id, workload, pool.spec, requests, replicas, own, len(shared), unseen, doubts
+    )
+
+
+def amounts(resources: Map | None) -> dict[str, Fraction]:
+    """Parse a map of resources and their quantities.
+
+    Raises ValueError for what is not a quantity.
+    """
+    found = {}
+    for name, text in (resources or {}).items():
+        if (amount := parse_quantity(text)) is not None:
+            found[name] = amount
+        elif text is not None:
+            raise ValueError(f"'{text}' is not a quantity of {name}; write one such as 2 or 512Mi")
+    return found
+
+
+def check_operators(expressions: Iterable[Map]) -> None:
+    for each in expressions:
+        if each.get("operator") not in requirements.OPERATORS:
+            choices = ", ".join(requirements.OPERATORS)
+            raise ValueError(f"the operator '{each.get('operator')}' is none of {choices}")
+
+
+def _check_term_operators(spec: Map) -> None:
+    for term in dig(spec, "affinity", "nodeAffinity", REQUIRED, "nodeSelectorTerms") or ():
+        check_operators([*(term.get("matchExpressions") or ()), *(term.get("matchFields") or ())])
+
+
+def _own_requests(holder: Map) -> Counter[str]:
+    """Read what one container requests.
+
+    A limit without a request is the request too.
+    """
+    both: Any = {
+        **amounts(dig(holder, "resources", "limits")),
+        **amounts(dig(holder, "resources", "requests")),
+    }
+    return Counter(both)
+
+
+def _requests(pool: Pool) -> dict[str, Fraction]:
+    """Add up what a pod requests.
+
+    As the scheduler counts: the most that the pod needs at any moment of its life.
+    """
+    inits: Sequence[Map] = pool.spec.get("initContainers") or ()
+    running: Counter[str] = Counter()
+    peak: Counter[str] = Counter()
+    for container in inits:
+        peak |= running + _own_requests(container)
+        if container.get("restartPolicy") == "Always":  # A sidecar keeps running.
+            running += _own_requests(container)
+    for container in pool.containers().values():
+        if not any(container is each for each in inits):
+            running += _own_requests(container)
+    total: dict[str, Any] = dict(running | peak)
+    # The pod's own request wins; its limit stands in only where no container asks.
+    limits = amounts(dig(pool.spec, "resources", "limits"))
+    total = {**limits, **total, **amounts(dig(pool.spec, "resources", "requests"))}
+    return {name: amount for name, amount in total.items() if amount}

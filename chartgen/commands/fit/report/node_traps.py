@@ -1,0 +1,78 @@
+"""Where the scheduler places a pod without complaint, and the pod then does not work."""
+
+from collections.abc import Iterator
+
+from chartgen.commands.fit.judging.pool_verdicts import PoolVerdicts
+from chartgen.commands.fit.judging.verdicts import NO_HANDLER
+from chartgen.diagnostics import Diagnostic, abridged, diagnostic
+from chartgen.kube.quantities import parse_quantity
+from chartgen.tree.paths import dig
+
+# For each vendor, the node label and its values that say that the GPUs go to virtual machines.
+_FOR_VIRTUAL_MACHINES = {
+    "nvidia": ("nvidia.com/gpu.workload.config", ("vm-passthrough", "vm-vgpu"))
+}
+
+
+def node_traps(pool: PoolVerdicts, vendor: str | None) -> Iterator[Diagnostic]:
+    yield from _missing_handler(pool)
+    yield from _passthrough(pool, vendor)
+    yield from _shared_memory(pool)
+
+
+def _missing_handler(pool: PoolVerdicts) -> Iterator[Diagnostic]:
+    names = [
+        host.name
+        for host, fit in pool.fits
+        if len(fit.reasons) == 1 and fit.reasons[0].topic == NO_HANDLER
+    ]
+    if names:
+        demand = pool.demand
+        yield diagnostic(
+            "handler-missing",
+            demand.workload.place,
+            workload=demand.id,
+            nodes=abridged(names, 3),
+            name=demand.spec["runtimeClassName"],
+        )
+
+
+def _passthrough(pool: PoolVerdicts, vendor: str | None) -> Iterator[Diagnostic]:
+    if vendor not in _FOR_VIRTUAL_MACHINES or pool.devices:
+        return
+    key, values = _FOR_VIRTUAL_MACHINES[vendor]
+    names = [
+        host.name
+        for host, _ in pool.usable
+        if any(machine.labels.get(key) in values for machine in host.machines)
+    ]
+    if names:
+        yield diagnostic(
+            "gpu-passthrough",
+            pool.demand.workload.place,
+            workload=pool.demand.id,
+            nodes=abridged(names, 3),
+            label=key,
+        )
+
+
+def _shared_memory(pool: PoolVerdicts) -> Iterator[Diagnostic]:
+    """A volume in memory is no request, so the scheduler does not look at its size."""
+    for volume in pool.demand.spec.get("volumes") or ():
+        text = dig(volume, "emptyDir", "sizeLimit")
+        size = parse_quantity(text)
+        if dig(volume, "emptyDir", "medium") != "Memory" or not size:
+            continue
+        names = [
+            host.name
+            for host, _ in pool.usable
+            if all(0 < machine.amount("memory", size).high < size for machine in host.machines)
+        ]
+        if names:
+            yield diagnostic(
+                "memory-volume-too-large",
+                pool.demand.workload.place,
+                workload=pool.demand.id,
+                size=text,
+                nodes=abridged(names, 3),
+            )

@@ -1,0 +1,1 @@
+"""Whether there is room for all the pods together."""

@@ -1,0 +1,113 @@
+"""Merge a chart's files: add the new ones, remove those that went, and merge the rest."""
+
+import re
+
+from chartgen.chart.edit.draft import newline_of, with_newline
+from chartgen.chart.edit.go_template import TemplateSyntaxError, top_level_parts
+from chartgen.chart.edit.wrapping import unwrap
+from chartgen.chart.generated import schema_file, values_file
+from chartgen.chart.lock import digest
+from chartgen.chart.own_templates import own_templates
+from chartgen.commands.generate.merge import Merge
+from chartgen.commands.generate.yaml_merge import HoldBack, merge_yaml
+from chartgen.diagnostics import ChartgenError, Place, diagnostic
+from chartgen.tree.text_merge import merge_lines
+
+_HELPERS = "templates/_helpers.tpl"
+
+
+def merge_files(merge: Merge) -> None:
+    """Merge every file but values.yaml and its schema, which depend on the outcome."""
+    names = {*merge.new, *merge.base.files, *merge.base.hashes}
+    for name in sorted(names - {values_file.FILE, schema_file.FILE, _HELPERS}):
+        merge_file(merge, name)
+    _keep_helpers_in_use(merge)
+    merge_file(merge, _HELPERS)
+
+
+def merge_file(merge: Merge, name: str, hold_back: HoldBack | None = None) -> None:
+    """Merge one file. A template is left unwrapped, for `fill` to wrap again."""
+    draft, new = merge.draft, merge.new.get(name)
+    before, after = merge.base.digest_of(name), merge.next_base.digest_of(name)
+    if before == after:
+        return
+    mine, place = own_text(merge, name), Place(draft.label(name))
+    if mine is None:
+        if before is None:
+            draft.write(name, new)
+        elif new is not None:
+            draft.diagnostics.append(diagnostic("file-stays-deleted", place))
+    elif new is not None and name in merge.base.files and _is_merged_by_key(name):
+        _merge_by_key(merge, name, mine, hold_back)
+    elif digest(mine) == before:
+        draft.write(name, None if new is None else _in_line_ending(new, mine))
+    elif new is not None and name in merge.base.files:
+        _merge_by_line(merge, name, mine)
+    elif digest(mine) != after:
+        if new is None:
+            merge.report(place, "you edited this file, and the manifests no longer give it.")
+        else:
+            problem = "you and the manifests both changed this file. Their version differs so:"
+            merge.report_lines(name, problem, with_newline(mine), new)
+        if not merge.keep_mine:
+            merge.next_base.take_file(name, merge.base)
+
+
+def own_text(merge: Merge, name: str) -> str | None:
+    """Read one of the maintainer's files, without the lines that wrap a template."""
+    text = merge.draft.read(name)
+    try:
+        return unwrap(text) if text and name.startswith("templates/") else text
+    except TemplateSyntaxError as error:
+        place = Place(merge.draft.label(name), error.line)
+        raise ChartgenError("invalid-template", place, problem=error) from None
+
+
+def edited_templates(merge: Merge) -> dict[str, str]:
+    """Read the templates that are not as the manifests give them."""
+    names = (f"templates/{name}" for name in own_templates(merge.draft))
+    texts = {name: own_text(merge, name) or "" for name in names}
+    return {n: text for n, text in texts.items() if digest(text) != digest(merge.new.get(n, ""))}
+
+
+def _keep_helpers_in_use(merge: Merge) -> None:
+    """Keep each helper that the manifests no longer need while an edited template calls it."""
+    base, new = merge.base.files.get(_HELPERS, ""), merge.new.get(_HELPERS, "")
+    if base == new:
+        return
+    callers = [text for name, text in edited_templates(merge).items() if name != _HELPERS]
+    for part in top_level_parts(base):
+        text = base[part.start : part.end]
+        name = re.search('"[^"]+"', text) if part.kind == "define" else None
+        if name and name[0] not in new and any(name[0] in caller for caller in callers):
+            new += f"\n{text}\n"
+    merge.new[_HELPERS] = merge.next_base.files[_HELPERS] = new
+
+
+def _is_merged_by_key(name: str) -> bool:
+    return name.endswith((".yaml", ".json")) and not name.startswith(("templates/", "files/"))
+
+
+def _in_line_ending(text: str, mine: str) -> str:
+    return with_newline(text, newline_of(mine))
+
+
+def _merge_by_key(merge: Merge, name: str, mine: str, hold_back: HoldBack | None) -> None:
+    base, new = merge.base.files[name], merge.next_base.files[name]
+    merged = merge_yaml(mine, base, new, merge.draft.label(name), hold_back)
+    merge.draft.write(name, merged.text)
+    merge.report_keys(name, merged.conflicts)
+    if not (merged.conflicts and merge.keep_mine):
+        merge.next_base.files[name] = merged.base
+
+
+def _merge_by_line(merge: Merge, name: str, mine: str) -> None:
+    own = with_newline(mine)
+    merged = merge_lines(own, merge.base.files[name], merge.next_base.files[name])
+    if merged.text != own:
+        merge.draft.write(name, _in_line_ending(merged.text, mine))
+    if merged.text != merged.other:
+        problem = "you and the manifests both changed the same lines. Their lines differ so:"
+        merge.report_lines(name, problem, merged.text, merged.other)
+        if not merge.keep_mine:
+            merge.next_base.files[name] = merged.base

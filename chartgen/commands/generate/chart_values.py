@@ -1,0 +1,131 @@
+"""Merge values.yaml, the GPU settings in it, and values.schema.json."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+
+from chartgen.chart.edit.values_block import insert_block
+from chartgen.chart.edit.yaml_entry import load_values
+from chartgen.chart.generated import schema_file
+from chartgen.chart.generated.values_file import FILE
+from chartgen.chart.generated.values_template import block_text
+from chartgen.chart.own_templates import values_reader
+from chartgen.commands.generate.chart_files import edited_templates, merge_file
+from chartgen.commands.generate.merge import Merge
+from chartgen.commands.generate.yaml_merge import merge_yaml
+from chartgen.diagnostics import ChartgenError, Place, diagnostic
+from chartgen.files.yaml.editing import edit_document
+from chartgen.settings.config import Config
+from chartgen.settings.profiles import Profile
+from chartgen.tree.matching import is_same
+from chartgen.tree.merge import Conflict
+from chartgen.tree.paths import Map, dig, ensure
+
+
+def merge_chart_values(merge: Merge) -> None:
+    """Merge the values outside the GPU block, and their schema. Call it after the templates."""
+    merge_file(merge, FILE, partial(_keep_values_in_use, merge))
+    values = load_values(merge.draft.read(FILE) or "", merge.draft.label(FILE))
+    merge_file(merge, schema_file.FILE, partial(_keep_rules_in_use, values))
+
+
+def merge_settings(
+    merge: Merge, config: Config, profiles: Mapping[str, Profile], keys: list[str]
+) -> None:
+    """Merge the settings that were lifted from the manifests into the GPU block at `keys`."""
+    file, mine = merge.draft.label(FILE), merge.draft.read(FILE) or ""
+    own = dig(load_values(mine, file), *keys)
+    if not isinstance(own, dict):
+        return  # `fill` writes a new block, or reports this one.
+    blocks = []
+    for side in (merge.base, merge.next_base):
+        as_it_was = replace(config, workloads=side.config["workloads"])
+        inner = block_text(as_it_was, profiles, side.settings).split("\n")[1:-1]
+        blocks.append(insert_block("", file, keys, inner)[0])
+    hidden: list[Conflict] = []
+
+    def hold_back(base: Map, new: Map) -> None:
+        hidden.extend(_drop_overrides(merge, own, dig(base, *keys), dig(new, *keys)))
+
+    merged = merge_yaml(mine, blocks[0], blocks[1], file, hold_back)
+    conflicts = [*merged.conflicts, *(Conflict((*keys, *path), value) for path, value in hidden)]
+    left = dig(load_values(merged.text, file), *keys, "perWorkload") or {}
+    for name in merge.base.config["workloads"]:
+        if name in left and name not in config.per_workload:
+            place = Place(file, key=".".join((*keys, "perWorkload", name)))
+            raise ChartgenError("edit-has-no-place", place, key=".".join(keys))
+    merge.draft.write(FILE, merged.text)
+    merge.report_keys(FILE, conflicts)
+    if not merge.keep_mine:
+        for key in {str(conflict.path[len(keys)]) for conflict in conflicts}:
+            if key in merge.base.settings:
+                merge.next_base.settings[key] = merge.base.settings[key]
+            else:
+                merge.next_base.settings.pop(key, None)
+
+
+def keep_new_workloads_off(merge: Merge, config: Config) -> None:
+    """Keep a GPU that the maintainer switched on from workloads that are new and ask for none."""
+    file, text = merge.draft.label(FILE), merge.draft.read(FILE) or ""
+    values = load_values(text, file)
+    if merge.next_base.settings or not dig(values, *config.key_path, "enabled"):
+        return
+    known = {place["file"] for place in merge.base.layout.values()}
+    for key in config.per_workload:
+        is_new = known.isdisjoint(config.workloads[key]["templates"])
+        if is_new and key not in merge.base.config["workloads"]:
+            path = (*config.key_path, "perWorkload", key)
+            ensure(values, *path)["enabled"] = False
+            place = Place(file, key=".".join((*path, "enabled")))
+            merge.draft.diagnostics.append(diagnostic("new-workload-off", place, workload=key))
+    merge.draft.write(FILE, edit_document(text, values, Place(file)))
+
+
+def _drop_overrides(merge: Merge, mine: Map, base: Map, new: Map) -> Iterator[Conflict]:
+    """Drop each new setting of one workload that would hide an edit to the setting for all.
+
+    It is a conflict unless the manifests give that workload what they gave it before.
+    """
+    for name in merge.base.config["workloads"]:
+        overrides = dig(new, "perWorkload", name) or {}
+        for key, value in list(overrides.items()):
+            is_new = all(dig(side, "perWorkload", name, key) is None for side in (mine, base))
+            if is_new and not is_same(mine.get(key), base.get(key)):
+                del overrides[key]
+                if is_same(value, base.get(key)):
+                    new[key] = value
+                elif not is_same(value, mine.get(key)):
+                    yield Conflict(("perWorkload", name, key), value)
+
+
+def _keep_values_in_use(merge: Merge, base: Map, new: Map) -> None:
+    """Keep each value that the manifests dropped while a template with edits still reads it."""
+    dropped = list(_dropped(base, new, ()))
+    edited = edited_templates(merge) if dropped else {}
+    for path in dropped:
+        reads = values_reader(path)
+        if readers := [name for name, text in edited.items() if reads.search(text)]:
+            dig(new, *path[:-1])[path[-1]] = dig(base, *path)
+            place = Place(merge.draft.label(FILE), key=".".join(path))
+            note = diagnostic("value-still-used", place, templates=", ".join(readers))
+            merge.draft.diagnostics.append(note)
+
+
+def _dropped(base: Map, new: Map, path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    for key, value in base.items():
+        if key not in new:
+            yield (*path, key)
+        elif isinstance(value, dict) and isinstance(new[key], dict):
+            yield from _dropped(value, new[key], (*path, key))
+
+
+def _keep_rules_in_use(values: Map, base: Map, new: Map) -> None:
+    """Keep the schema's rule for each value that stays in values.yaml."""
+    rules, new_rules = base.get("properties"), new.get("properties")
+    if not (isinstance(rules, dict) and isinstance(new_rules, dict)):
+        return
+    for key, rule in rules.items():
+        if key in values and key not in new_rules:
+            new_rules[key] = rule
+        elif isinstance(values.get(key), dict) and isinstance(rule, dict):
+            _keep_rules_in_use(values[key], rule, new_rules[key])

@@ -1,0 +1,52 @@
+"""The state of one merge, which each kind of file adds to."""
+
+import textwrap
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from chartgen.chart.edit.draft import Change, Draft
+from chartgen.commands.new.from_manifests.base import Base
+from chartgen.diagnostics import Diagnostic, Place, diagnostic
+from chartgen.files.yaml import dump
+from chartgen.files.yaml.outline import lines_of
+from chartgen.tree.merge import Conflict
+from chartgen.tree.paths import ABSENT, dotted
+
+
+@dataclass
+class Merge:
+    """Three sides: the maintainer's files in `draft`, the `base`, and the `new` texts."""
+
+    draft: Draft
+    base: Base
+    new: dict[str, str]
+    next_base: Base  # It starts as the new side. A change that is not taken is left out of it.
+    keep_mine: bool  # Whether the maintainer has chosen their own side of each conflict.
+    conflicts: list[Diagnostic] = field(default_factory=list)
+    faults: list[Diagnostic] = field(default_factory=list)  # What the result would render wrongly.
+    gpu_difference: str = ""  # What the lift changed in the workloads, if their settings are new.
+
+    def report(self, place: Place, problem: str, change: str = "") -> None:
+        """Report a change in the manifests that was not taken."""
+        shown = "\n" + textwrap.indent(change.rstrip("\n"), "    ") if change else ""
+        code = "edit-chosen" if self.keep_mine else "edit-conflict"
+        self.conflicts.append(diagnostic(code, place, problem=problem, change=shown))
+
+    def report_lines(self, name: str, problem: str, mine: str, other: str) -> None:
+        diff = Change(name, "update", mine, other).diff()
+        self.report(Place(self.draft.label(name)), problem, diff)
+
+    def report_keys(self, name: str, found: Iterable[Conflict]) -> None:
+        conflicts = list(found)
+        paths = [each.path for each in conflicts]
+        lines = lines_of(self.draft.read(name) or "", paths) if paths else []
+        for (path, theirs), line in zip(conflicts, lines, strict=True):
+            place = Place(self.draft.label(name), line + 1, dotted(path))
+            if theirs is ABSENT:
+                problem = "you changed this key, and the manifests no longer give it."
+                if name == "values.yaml":
+                    problem += " It now has no effect, unless you make a template read it."
+                self.report(place, problem)
+            else:
+                problem = "you and the manifests both changed this key. They now give:"
+                self.report(place, problem, dump({path[-1]: theirs}))

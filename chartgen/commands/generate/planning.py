@@ -1,0 +1,61 @@
+"""Plan `generate --from`: build the chart afresh, and merge that into the maintainer's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.generated.regeneration import chart_profiles, fill, open_chart
+from chartgen.chart.lock import BASE_FILE
+from chartgen.commands.generate.chart_config import merge_config
+from chartgen.commands.generate.chart_files import merge_files
+from chartgen.commands.generate.chart_values import (
+    keep_new_workloads_off,
+    merge_chart_values,
+    merge_settings,
+)
+from chartgen.commands.generate.merge import Merge
+from chartgen.commands.generate.render_check import Sides, check_merge
+from chartgen.commands.new.from_manifests.base import base_of, base_text, read_base
+from chartgen.commands.new.from_manifests.building import build_chart
+from chartgen.helm.program import Helm
+from chartgen.tree.matching import is_same
+
+
+def plan_follow(
+    root: Path,
+    sources: Sequence[str],
+    helm: Helm,
+    vendors_dirs: Sequence[str] = (),
+    *,
+    force: bool = False,
+    keep_mine: bool = False,
+) -> Merge:
+    """Plan the changes that bring a chart in line with the manifests in `sources`.
+
+    With `keep_mine`, a change that clashes with an edit is reported for the last time. The
+    plan must not be written if it has `faults`.
+    """
+    draft = Draft(root)
+    config, lock = open_chart(draft, force=force)
+    base = read_base(draft)
+    folders = (*config.vendors_dirs, *(str(Path(each).absolute()) for each in vendors_dirs))
+    built = build_chart(
+        sources, base.name, replace(config, vendors_dirs=folders), root, helm, base.as_earlier()
+    )
+    draft.diagnostics += built.diagnostics
+    merge = Merge(draft, base, built.files, base_of(built, base.name), keep_mine)
+    merge_files(merge)
+    merge_chart_values(merge)
+    has_new_settings = not is_same(base.settings, built.settings)
+    merge.gpu_difference = built.difference if has_new_settings else ""
+    config = merge_config(merge, config, built.config.features if has_new_settings else ())
+    keys = (lock.values_key or config.values_key).split(".")
+    merge_settings(merge, config, chart_profiles(draft, config, vendors_dirs), keys)
+    draft.write_own(BASE_FILE, base_text(merge.next_base))
+    fill(draft, config, lock, built.settings, vendors_dirs)
+    keep_new_workloads_off(merge, config)
+    unedited = replace(config, vendors_dirs=tuple(str(root.resolve() / each) for each in folders))
+    sides = Sides(base, base_of(built, base.name), unedited, tuple(vendors_dirs))
+    merge.faults = check_merge(merge, sides, helm)
+    return merge

@@ -1,0 +1,86 @@
+"""Merge two changes to a YAML or JSON file by key, and keep its comments and order."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from chartgen.chart.edit.draft import newline_of, with_newline
+from chartgen.chart.edit.entry_merge import merge_text
+from chartgen.chart.edit.yaml_entry import Entry, load_values, parse_entries
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.yaml import load_map
+from chartgen.files.yaml.editing import edit_document
+from chartgen.tree.matching import is_same
+from chartgen.tree.merge import Conflict, merge_values
+from chartgen.tree.paths import ABSENT, Map
+from chartgen.tree.text_merge import merge_lines
+
+# Given the data of the base and of the new text, it puts into the latter what must not go yet.
+HoldBack = Callable[[Map, Map], None]
+
+
+class MergedYaml(NamedTuple):
+    text: str  # With both changes. Where they clash, it has the maintainer's.
+    base: str  # For the next merge. It lacks the changes that clash, so they come up again.
+    conflicts: list[Conflict]
+
+
+def merge_yaml(
+    mine: str, base: str, new: str, file: str, hold_back: HoldBack | None = None
+) -> MergedYaml:
+    """Bring the change from `base` to `new` into `mine`."""
+    if base == new:
+        return MergedYaml(mine, new, [])
+    own, before, after = (load_values(text, file) for text in (mine, base, new))
+    if hold_back:
+        hold_back(before, after)
+    merged = merge_values(own, before, after)
+    is_whole = is_same(merged.base, load_values(new, file))
+    return MergedYaml(
+        _rewrite(mine, base, new, merged.data, file),
+        new if is_whole else _rewrite(base, base, new, merged.base, file),
+        merged.conflicts,
+    )
+
+
+def _rewrite(mine: str, base: str, new: str, data: Map, file: str) -> str:
+    """Make `mine` hold `data`, in the first way that works. The earlier keep more comments."""
+    own, before, after = (parse_entries(text, file) for text in (mine, base, new))
+    if (text := _by_line(own, before, after)) and _holds(text, data, allow_repeats=False):
+        return text
+    text = mine
+    if data and after.children() and own.children() and own.children().keys() == own.data.keys():
+        whole = _whole_values(own.data, after.data, data)
+        own, before, after = (entry._replace(top=entry.start) for entry in (own, before, after))
+        attempt = merge_text(own, before, after, whole, newline_of(mine))
+        text = attempt if _holds(attempt, whole) else mine
+    return text if _holds(text, data) else edit_document(text, data, Place(file))
+
+
+def _holds(text: str, data: Map, *, allow_repeats: bool = True) -> bool:
+    try:
+        return is_same(load_map(text, "", allow_repeats=allow_repeats), data)
+    except ChartgenError:
+        return False
+
+
+def _by_line(mine: Entry, base: Entry, new: Entry) -> str | None:
+    """Merge as text, unless lines clash. Keys at the end that only `mine` has are set aside."""
+    shared = [each for key, each in mine.children().items() if key in base.data or key in new.data]
+    end = shared[-1].end_with_comments if shared else len(mine.lines)
+    own = "".join(mine.lines[:end])
+    merged = merge_lines(with_newline(own), "".join(base.lines), "".join(new.lines))
+    if merged.text != merged.other:
+        return None
+    return with_newline(merged.text, newline_of(own)) + "".join(mine.lines[end:])
+
+
+def _whole_values(mine: Any, new: Any, merged: Any) -> Any:
+    """Give `merged` with the maintainer's list or text wherever that is a mix of both sides."""
+    if mine is ABSENT or is_same(merged, new):
+        return merged
+    if not all(isinstance(side, dict) for side in (mine, new, merged)):
+        return mine
+    return {
+        key: _whole_values(mine.get(key, ABSENT), new.get(key, ABSENT), value)
+        for key, value in merged.items()
+    }

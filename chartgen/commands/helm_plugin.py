@@ -1,0 +1,24 @@
+"""The Helm 4 plugin that runs `chartgen render` as a post-renderer."""
+
+import sys
+from pathlib import Path
+
+from chartgen.chart.edit.draft import Draft
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.jinja import render_source
+
+_FILE = "plugin.yaml"
+
+
+def plan_plugin(root: Path) -> Draft:
+    draft = Draft(root)
+    existing = draft.read(_FILE)
+    if existing is not None and "name: chartgen" not in existing.splitlines():
+        raise ChartgenError(
+            "folder-not-empty", Place(str(root)), remedy="It holds another plugin; choose another."
+        )
+    words = [sys.executable, "-P", "-m", "chartgen.cli.post_renderer"]
+    if " " in sys.executable:  # Helm cuts the command at its spaces, but not the arguments.
+        words.insert(0, "env")
+    draft.write(_FILE, render_source(_FILE, command=words[0], arguments=words[1:]))
+    return draft

@@ -1,0 +1,194 @@
+"""The rules. Each looks at one pool of pods that reaches a device, and gives its findings."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from chartgen.gpu.advice import must_exist, surges
+from chartgen.gpu.lift.leftovers import NEUTRAL_LABELS, foreign_labels
+from chartgen.gpu.lift.reading import Lifted
+from chartgen.gpu.lift.signs import KnownVendors
+from chartgen.gpu.mounts import cannot_open
+from chartgen.gpu.node_affinity import own_terms, selector_as_term
+from chartgen.gpu.pod_edit import named
+from chartgen.gpu.resources import unsound_resources
+from chartgen.gpu.run import Run
+from chartgen.gpu.shared_memory import needs_shared_memory
+from chartgen.kube.held_devices import HIDING_VALUES
+from chartgen.kube.kinds import Pool, steps
+from chartgen.kube.quantities import parse_quantity
+from chartgen.kube.workloads import Workload
+from chartgen.tree.paths import Map, dig
+
+_FLAWS = {
+    "no-limit": "request-without-limit",
+    "unequal": "request-differs",
+    "not-whole": "count-not-whole",
+    "placeholder": "amount-placeholder",
+}
+
+
+class Subject(NamedTuple):
+    """One pool, with what the rules may know about it and the rest of the input."""
+
+    workload: Workload
+    pool: Pool
+    gpu: Lifted  # With no vendors, if the pool reaches no device.
+    known: KnownVendors
+    run: Run
+    classes: set[str]  # The RuntimeClasses in the input.
+
+
+class Finding(NamedTuple):
+    """A code with its details. It is about `part`, a map of the manifest, or one `key` of that."""
+
+    code: str
+    part: Any
+    key: str | None
+    details: Map
+
+
+def _found(code: str, part: Any, key: str | None = None, /, **details: Any) -> Finding:
+    return Finding(code, part, key, details)
+
+
+def device_amounts(subject: Subject) -> Iterator[Finding]:
+    """A device's limit must be a whole number, and a request must equal it."""
+    for name, container in subject.pool.containers().items():
+        limits, requests = (dig(container, "resources", s) or {} for s in ("limits", "requests"))
+        flaws = dict(unsound_resources(container))
+        for resource in dict.fromkeys([*limits, *requests]):
+            is_empty = limits.get(resource) is None and requests.get(resource) is None
+            flaw = "not-whole" if is_empty else flaws.get(resource)
+            if flaw and resource in subject.known.all.devices:
+                side = limits if resource in limits and flaw != "unequal" else requests
+                yield _found(_FLAWS[flaw], side, resource, container=name, resource=resource)
+
+
+def visibility_variables(subject: Subject) -> Iterator[Finding]:
+    """A variable can show a container devices that are not its own, or hide those that are."""
+    gpu = subject.gpu
+    for name, container in subject.pool.containers().items():
+        holds = name in gpu.counts or ("" in gpu.counts and not gpu.containers)
+        for variable in container.get("env") or ():
+            signs = subject.known.of(gpu.vendors)
+            key, value = variable.get("name"), variable.get("value") or ""
+            details = {"container": name, "variable": key, "value": value}
+            is_exposing = key in signs.exposing_variables
+            if variable.get("valueFrom") or not (is_exposing or key in signs.picking_variables):
+                continue
+            if variable.get("value") in (None, *HIDING_VALUES, "-1"):
+                if holds:
+                    yield _found("hides-every-device", variable, **details)
+            elif is_exposing and holds:
+                remedy = "Remove the variable: the device plugin sets it for you."
+                yield _found("own-host-variable", variable, **details, remedy=remedy)
+            elif is_exposing and not gpu.is_marked:
+                yield _found("sees-without-asking", variable, **details)
+
+
+def two_vendors(subject: Subject) -> Iterator[Finding]:
+    by_vendor = {each.vendor: each for each in subject.gpu.held}
+    if len(by_vendor) > 1:
+        last = list(by_vendor.values())[-1]
+        limits = dig(subject.pool.containers(), last.container, "resources", "limits")
+        names = " and ".join(each.name for each in by_vendor.values())
+        yield _found("two-vendors", limits, last.name, resources=names)
+
+
+def rollout(subject: Subject) -> Iterator[Finding]:
+    manifest = subject.workload.manifest
+    if subject.gpu.held and not subject.gpu.has_admin_access and surges(manifest):
+        yield _found("surging-rollout", manifest["spec"], "strategy")
+
+
+def shared_memory(subject: Subject) -> Iterator[Finding]:
+    for name, container in subject.pool.containers().items():
+        if needs_shared_memory(subject.pool, container, subject.gpu.counts.get(name, "")):
+            remedy = "Mount an emptyDir with medium Memory at /dev/shm, or render with --shm 8Gi."
+            yield _found("no-shared-memory", container, "resources", remedy=remedy)
+
+
+def device_files(subject: Subject) -> Iterator[Finding]:
+    """A container that holds a device may open it, wherever it is mounted."""
+    for name, container in subject.pool.containers().items():
+        for mount in () if name in subject.gpu.counts else container.get("volumeMounts") or ():
+            volume = named(subject.pool.spec, "volumes", mount.get("name"))
+            if subject.known.all.device_file_of(volume) and cannot_open(container, volume):
+                remedy = "Ask for the device with a limit, or make the container privileged."
+                yield _found("unprivileged-device", mount, container=name, remedy=remedy)
+                break
+
+
+def daemonset_nodes(subject: Subject) -> Iterator[Finding]:
+    """A DaemonSet that needs a device must keep off the nodes that have none."""
+    spec, gpu = subject.pool.spec, subject.gpu
+    if not subject.workload.is_daemonset or not gpu.vendors or _chooses_nodes(spec):
+        return
+    signs = subject.known.of(gpu.vendors)
+    volumes = (v for v in spec.get("volumes") or () if signs.device_file_of(v) and must_exist(v))
+    if volume := next(volumes, None):
+        remedy = "Give it a nodeSelector or node affinity for the nodes that have the device."
+        yield _found(
+            "host-path-on-every-node", volume, path=volume["hostPath"]["path"], remedy=remedy
+        )
+    elif gpu.held and not gpu.is_marked:  # With the mark, its owner asked for placement any.
+        yield _found("daemonset-on-every-node", spec, resource=gpu.held[0].name)
+
+
+def _chooses_nodes(spec: Map) -> bool:
+    rules = [*selector_as_term(spec), *(each for term in own_terms(spec) for each in term)]
+    return bool(spec.get("nodeName")) or any(e.get("key") not in NEUTRAL_LABELS for e in rules)
+
+
+def count_field(subject: Subject) -> Iterator[Finding]:
+    """Ray schedules by its own count, which should be the number of devices."""
+    path, gpu = steps(subject.pool.rule.get("countField")), subject.gpu
+    stated = parse_quantity(dig(subject.pool.holder, *path)) if path else None
+    if stated is None or gpu.access == "host":
+        return
+    # Ray runs in the first container.
+    count = parse_quantity(gpu.counts.get(next(iter(subject.pool.containers()), ""), 0))
+    part = dig(subject.pool.holder, *path[:-1])
+    has_claims = subject.pool.spec.get("resourceClaims") and not gpu.claims
+    if count is None or count == stated or has_claims or "" in gpu.counts:
+        return
+    if stated == 0:
+        remedy = f"Remove {path[-1]}, or the device."
+        yield _found("count-field-zero", part, path[-1], field=path[-1], remedy=remedy)
+    else:
+        yield _found(
+            "count-field-differs", part, path[-1], field=path[-1], stated=stated, count=count
+        )
+
+
+def on_the_platform(subject: Subject) -> Iterator[Finding]:
+    """With --platform, the class and the labels must exist there, and host access must work."""
+    platform, spec, gpu = subject.run.settings["platform"], subject.pool.spec, subject.gpu
+    if not platform or not gpu.vendors:
+        return
+    for label in foreign_labels(spec, platform):
+        selector = spec.get("nodeSelector") or {}
+        part, key = (selector, label) if label in selector else (spec, "affinity")
+        yield _found("foreign-label", part, key, label=label, platform=platform)
+    name = spec.get("runtimeClassName")
+    for vendor in gpu.vendors:
+        profile = subject.run.profiles.get(vendor, {})
+        is_absent = not profile.get("runtimeClassName") and name not in subject.classes
+        if is_absent and name in subject.known.each[vendor].profile_classes:
+            yield _found("foreign-class", spec, "runtimeClassName", name=name, platform=platform)
+        if gpu.access == "host" and profile.get("noHostAccess"):
+            remedy = "Ask for a device with a limit."
+            yield _found("no-host-access", spec, reason=profile["noHostAccess"], remedy=remedy)
+
+
+RULES: tuple[Callable[[Subject], Iterator[Finding]], ...] = (
+    device_amounts,
+    visibility_variables,
+    two_vendors,
+    rollout,
+    shared_memory,
+    device_files,
+    daemonset_nodes,
+    count_field,
+    on_the_platform,
+)

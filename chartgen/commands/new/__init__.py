@@ -1,0 +1,1 @@
+"""`new`: write a whole chart, from a starter or from manifests."""

@@ -1,0 +1,120 @@
+"""`chartgen-base.lock`: the chart as the manifests last gave it, for the next merge."""
+
+from dataclasses import dataclass
+
+from chartgen.chart.edit.draft import Draft, with_newline
+from chartgen.chart.edit.git_conflicts import conflict_error, has_conflict
+from chartgen.chart.lock import BASE_FILE, digest
+from chartgen.commands.new.from_manifests.building import BuiltChart
+from chartgen.commands.new.from_manifests.source import Earlier
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.journal import inside
+from chartgen.files.yaml import dump, load_map
+from chartgen.files.yaml.compact import dump_readable
+from chartgen.settings.config import API_VERSION, load_stored
+from chartgen.settings.schema_parts import WORD, record
+from chartgen.tree.paths import Map, clone
+
+LISTS = ("templates", "profiles", "kinds")  # Those of chartgen.yaml that gain and lose names.
+_HEADER = "# Written by chartgen for `chartgen generate --from`. Commit it, and do not edit it.\n"
+_WORDS = {"type": "array", "items": WORD}
+_TEXTS = {"type": "object", "additionalProperties": {"type": "string"}}
+_PLACE = record({"file": WORD, "values": _WORDS, "key": WORD, "containers": _TEXTS}, "file")
+_CHOICE = {"type": "object", "properties": {"templates": _WORDS}, "required": ["templates"]}
+_CONFIG = {
+    **dict.fromkeys(LISTS, _WORDS),
+    "workloads": {"type": "object", "additionalProperties": _CHOICE},
+    "snapshot": {"type": "object"},
+}
+_PROPERTIES = {
+    "apiVersion": WORD,
+    "name": WORD,
+    "namespace": WORD,
+    "layout": {"type": "object", "additionalProperties": _PLACE},
+    "settings": {"type": "object"},
+    "config": record(_CONFIG, *_CONFIG),
+    "hashes": _TEXTS,
+    "files": _TEXTS,
+}
+_SCHEMA = record(_PROPERTIES, *(key for key in _PROPERTIES if key != "namespace"))
+
+
+@dataclass
+class Base:
+    """A chart as its manifests gave it, before any edit and without chartgen's GPU parts."""
+
+    name: str  # The chart's first name, which its helpers carry.
+    namespace: str  # The one of the manifests that stands for the release's.
+    layout: dict[str, Map]
+    settings: Map
+    config: Map  # The keys of chartgen.yaml that follow the manifests.
+    hashes: dict[str, str]  # Of the files that are too big to keep a copy of.
+    files: dict[str, str]  # The texts of the others.
+
+    def digest_of(self, name: str) -> str | None:
+        return digest(self.files[name]) if name in self.files else self.hashes.get(name)
+
+    def as_earlier(self) -> Earlier:
+        values = load_map(self.files.get("values.yaml", ""), BASE_FILE)
+        return Earlier(self.namespace, self.layout, values)
+
+    def take_file(self, name: str, other: "Base") -> None:
+        """Remember a file as `other` does."""
+        for own, others in ((self.files, other.files), (self.hashes, other.hashes)):
+            own.pop(name, None)
+            if name in others:
+                own[name] = others[name]
+
+
+def base_of(built: BuiltChart, name: str) -> Base:
+    config: Map = {key: list(getattr(built.config, key)) for key in LISTS}
+    config |= {"workloads": built.config.workloads, "snapshot": built.config.snapshot}
+    hashes = {file: digest(text) for file, text in built.files.items() if file.startswith("crds/")}
+    files = {file: with_newline(text) for file, text in built.files.items() if file not in hashes}
+    return Base(
+        name,
+        built.namespace,
+        clone(built.layout),
+        clone(built.settings),
+        clone(config),
+        hashes,
+        files,
+    )
+
+
+def read_base(draft: Draft) -> Base:
+    text, file = draft.read(BASE_FILE), draft.label(BASE_FILE)
+    if text is None:
+        raise ChartgenError("not-from-manifests", Place(str(draft.root)), file=BASE_FILE)
+    if has_conflict(text):
+        raise conflict_error(
+            text,
+            file,
+            "Take this whole file from either side, resolve the conflicts in your own "
+            "files, and run this command again with the merged manifests.",
+        )
+    data = load_stored(text, file, _SCHEMA)
+    for name in (*data["files"], *data["hashes"]):
+        inside(draft.root, name)
+    data.setdefault("namespace", _namespace_in_readme(data["files"].get("README.md", "")))
+    return Base(**{key: value for key, value in data.items() if key != "apiVersion"})
+
+
+def _namespace_in_readme(text: str) -> str:
+    """Find the namespace of an older base, which has it only in its copy of the README."""
+    return text.partition(" --namespace ")[2].partition(" ")[0]
+
+
+def base_text(base: Base) -> str:
+    """Write the file. Plan it before `fill`, which lists it in .helmignore and .gitattributes."""
+    summary = {
+        "apiVersion": API_VERSION,
+        "name": base.name,
+        "namespace": base.namespace,
+        "layout": dict(sorted(base.layout.items())),
+        "settings": base.settings,
+        "config": base.config,
+        "hashes": dict(sorted(base.hashes.items())),
+    }
+    lines = "".join(f"{line}\n" for line in dump_readable(summary, open_levels=2))
+    return _HEADER + lines + dump({"files": dict(sorted(base.files.items()))})

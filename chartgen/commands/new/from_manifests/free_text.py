@@ -1,0 +1,68 @@
+"""Report the names and the namespace where they stand in text, which no template can follow."""
+
+import re
+from collections.abc import Iterator
+
+from chartgen.commands.new.from_manifests.index import Index
+from chartgen.commands.new.from_manifests.references import SHARED_NAMESPACES, keeps_its_name
+from chartgen.diagnostics import Diagnostic, Place, abridged, diagnostic
+from chartgen.kube.manifests import object_id
+from chartgen.tree.paths import KeyPath, Map, dotted, leaves
+
+_WORD = re.compile(r"[-a-z0-9]+")
+_NAMED_IN_TEXT = ("Service", "ConfigMap", "Secret", "ServiceAccount")
+_TEXT_FIELDS = {"args", "command", "value", "data", "annotations"}
+# In and directly under these, a text that equals an object's name does not refer to it.
+_OWN_NAMES = {"containers", "initContainers", "ports", "port", "targetPort", "volumes", "env"}
+_OWN_NAMES |= {"volumeMounts", "labels", "matchLabels", "selector", "nodeSelector", "values", "key"}
+_OWN_NAMES |= {"metadata", "resources", "path", "subPath", "containerName", "endpoints"}
+_MOST_LISTED = 6
+
+
+class FreeText:
+    """Looks through the text that is left in an object's tree, once its references are nodes."""
+
+    def __init__(self, index: Index) -> None:
+        named = (e for e in index.objects if e["kind"] in _NAMED_IN_TEXT or "Webhook" in e["kind"])
+        self._names = {each["metadata"]["name"] for each in named if not keeps_its_name(each)}
+        self._all_names = {e["metadata"]["name"] for e in index.objects if not keeps_its_name(e)}
+        self._namespace = index.namespace
+        main = re.escape(index.namespace)
+        # A namespace is often called like its application, so the word alone says nothing.
+        self._namespace_forms = re.compile(
+            rf"\.{main}\.svc\b|(?:serviceaccounts?:|namespaces?[=:] *){main}(?![-\w])",
+            re.IGNORECASE,
+        )
+        self._short_host = re.compile(rf"(?<![-\w])([-a-z0-9]+)\.{main}(?![-\w.])")
+
+    def report(self, manifest: Map, tree: Map, place: Place) -> Iterator[Diagnostic]:
+        texts = [(path, leaf) for path, leaf in leaves(tree) if isinstance(leaf, str)]
+        paths = [dotted(path) for path, text in texts if self._has_namespace(path, text)]
+        if paths:
+            details = {"namespace": self._namespace, "paths": abridged(paths, _MOST_LISTED)}
+            yield diagnostic("namespace-in-text", place, object=object_id(manifest), **details)
+        places = [
+            f"{name} at {dotted(path)}"
+            for path, text in texts
+            for name in self._names_in(path, text)
+        ]
+        if places:
+            listed = abridged(places, _MOST_LISTED)
+            yield diagnostic("name-in-text", place, object=object_id(manifest), names=listed)
+
+    def _names_in(self, path: KeyPath, text: str) -> list[str]:
+        """List the names in free text, or the one that a possible reference consists of."""
+        if _TEXT_FIELDS & set(path):
+            return sorted(self._names.intersection(_WORD.findall(text)) or {text} & self._all_names)
+        keys = [step for step in path if isinstance(step, str)]
+        is_reference = _OWN_NAMES.isdisjoint(keys[-2:]) and keys[0] != "metadata"
+        return [text] if is_reference and text in self._all_names else []
+
+    def _has_namespace(self, path: KeyPath, text: str) -> bool:
+        if self._namespace not in text:
+            return False
+        if text == self._namespace:
+            is_shared = text in SHARED_NAMESPACES
+            return not is_shared and path[-1] in ("value", "namespace") and path[0] != "metadata"
+        hosts = self._short_host.findall(text)
+        return bool(self._namespace_forms.search(text)) or not self._names.isdisjoint(hosts)

@@ -1,0 +1,153 @@
+"""Turn what people change in Services, Ingresses, ConfigMaps and the like into values."""
+
+from collections.abc import Callable
+from typing import Any
+
+from chartgen.commands.new.from_manifests.nodes import Block, Lines, ValuePath, action, lookup
+from chartgen.commands.new.from_manifests.source import PLACEHOLDER, SECRET_FIELDS
+from chartgen.commands.new.from_manifests.values import COUNT, FLAG, TEXT, Values, is_portable
+from chartgen.commands.new.from_manifests.yaml_text import NO_VALUE
+from chartgen.files.jinja import go_string
+from chartgen.tree.paths import Map, dig, dotted, find_all
+
+_UTILISATION = {
+    "cpu": "targetCPUUtilizationPercentage",
+    "memory": "targetMemoryUtilizationPercentage",
+}
+
+
+def object_values(tree: Map, path: ValuePath, values: Values) -> str:
+    """Take the values of an object. Gives the condition on which it is rendered, or ""."""
+    if tree["kind"] in _WITH_A_SPEC and not isinstance(tree.get("spec"), dict):
+        return ""
+    condition = ""
+    needs_data = tree["kind"] == "Secret" and secret_keys(tree)
+    if tree["kind"] in _OPTIONAL:
+        condition = values.add((*path, "enabled"), True, "", FLAG)
+    (_WITH_A_SPEC | _WITH_DATA)[tree["kind"]](tree, path, values)
+    if needs_data:
+        condition = f"not {lookup((*path, 'existingSecret'))}"
+    return condition
+
+
+def secret_keys(secret: Map) -> list[str]:
+    """List the keys of a Secret whose values the chart's user must give."""
+    fields = (secret.get(field) or {} for field in SECRET_FIELDS)
+    return list(dict.fromkeys(key for data in fields for key, text in data.items() if text))
+
+
+def placeholder_values(secret: Map) -> Map:
+    return {"data": dict.fromkeys(secret_keys(secret), PLACEHOLDER)}
+
+
+def claim_values(claim: Map, path: ValuePath, values: Values) -> None:
+    spec = claim.get("spec")
+    if isinstance(spec, dict):
+        values.scalar(dig(spec, "resources", "requests"), "storage", (*path, "size"), "")
+        about = "Unset, the cluster's default class is used."
+        values.optional_scalar(spec, "storageClassName", (*path, "storageClass"), about, "standard")
+
+
+def _service(tree: Map, path: ValuePath, values: Values) -> None:
+    spec = tree["spec"]
+    if spec.get("clusterIP") != "None" and spec.get("type") != "ExternalName":
+        about = "ClusterIP, NodePort or LoadBalancer."
+        values.optional_scalar(spec, "type", (*path, "type"), about, "ClusterIP")
+
+
+def _ingress(tree: Map, path: ValuePath, values: Values) -> None:
+    spec = tree["spec"]
+    values.optional_scalar(spec, "ingressClassName", (*path, "className"), "", "nginx")
+    values.collection(tree["metadata"], "annotations", (*path, "annotations"), "", {})
+    rules = [each for each in find_all(spec, "rules") if isinstance(dig(each, "host"), str)]
+    hosts = list(dict.fromkeys(each["host"] for each in rules))
+    if not hosts or not is_portable(hosts):
+        return
+    entry = {"type": "object", "properties": {"host": TEXT}, "additionalProperties": False}
+    schema = {"type": "array", "items": entry, "minItems": len(hosts), "maxItems": len(hosts)}
+    about = "The hosts of the template's rules, in their order. TLS follows them."
+    listed = values.add((*path, "hosts"), [{"host": each} for each in hosts], about, schema)
+    nodes = {host: action(f"(index {listed} {n}).host | quote") for n, host in enumerate(hosts)}
+    for rule in rules:
+        rule["host"] = nodes[rule["host"]]
+    for tls in find_all(spec, "tls"):
+        if isinstance(dig(tls, "hosts"), list):
+            tls["hosts"] = [nodes.get(str(each), each) for each in tls["hosts"]]
+
+
+def _gateway_route(tree: Map, path: ValuePath, values: Values) -> None:
+    spec = tree["spec"]
+    values.collection(spec, "parentRefs", (*path, "parentRefs"), "The Gateways that serve it.", [])
+    values.collection(spec, "hostnames", (*path, "hostnames"), "", [])
+
+
+def _openshift_route(tree: Map, path: ValuePath, values: Values) -> None:
+    values.optional_scalar(tree["spec"], "host", (*path, "host"), "", "app.example.com")
+
+
+def _autoscaler(tree: Map, path: ValuePath, values: Values) -> None:
+    spec = tree["spec"]
+    values.optional_scalar(spec, "minReplicas", (*path, "minReplicas"), "", 1)
+    for key in ("maxReplicas", _UTILISATION["cpu"]):
+        values.scalar(spec, key, (*path, key), "")
+    metrics = find_all(spec, "metrics.resource")
+    for name, key in _UTILISATION.items():
+        targets = [dig(each, "target") for each in metrics if dig(each, "name") == name]
+        if len(targets) == 1:
+            values.scalar(targets[0], "averageUtilization", (*path, key), "")
+
+
+def _disruption_budget(tree: Map, path: ValuePath, values: Values) -> None:
+    spec = tree["spec"]
+    for key in ("minAvailable", "maxUnavailable"):
+        if type(spec.get(key)) in (str, int) and is_portable(spec[key]):
+            schema = {"anyOf": [COUNT, TEXT]}
+            expression = values.add((*path, key), spec[key], "A number, or a percentage.", schema)
+            spec[key] = action(f"{expression} | toJson")
+
+
+def _config_map(tree: Map, path: ValuePath, values: Values) -> None:
+    data = tree.get("data")
+    if not data or not isinstance(data, dict) or not is_portable(dict.fromkeys(data, "")):
+        return
+    if not all(isinstance(text, str) and NO_VALUE not in text for text in data.values()):
+        return
+    expression = values.add(path, data, "", {"type": "object", "additionalProperties": TEXT})
+    if is_portable(data):
+        tree["data"] = Block(f"toYaml {expression}")
+    else:  # As a block, text would lose the space at its end.
+        loop = (f"{{{{- range $key, $text := {expression} }}}}", _QUOTED_ENTRY, "{{- end }}")
+        tree["data"] = {"": Lines(loop)}
+
+
+_QUOTED_ENTRY = "{{ $key | quote }}: {{ $text | quote }}"
+
+
+def _secret(tree: Map, path: ValuePath, values: Values) -> None:
+    keys = secret_keys(tree)
+    if not keys:
+        return
+    existing = (*path, "existingSecret")
+    values.add(existing, "", "A Secret of your own with the keys below. None is then made.", TEXT)
+    values.describe((*path, "data"), "Otherwise each is required, as plain text.", is_closed=True)
+    for key in keys:
+        expression = values.add((*path, "data", key), "", "", TEXT)
+        wanted = go_string(f"Set {dotted(path)}.data.{key}, or {dotted(existing)}.")
+        for field, encoding in (("data", " | b64enc"), ("stringData", "")):
+            if (tree.get(field) or {}).get(key):
+                tree[field][key] = action(f"required {wanted} {expression}{encoding} | quote")
+
+
+_Taker = Callable[[Map, ValuePath, Values], Any]
+_WITH_A_SPEC: dict[str, _Taker] = {
+    "Service": _service,
+    "PersistentVolumeClaim": claim_values,
+    "HorizontalPodAutoscaler": _autoscaler,
+    "PodDisruptionBudget": _disruption_budget,
+    "Ingress": _ingress,
+    "HTTPRoute": _gateway_route,
+    "GRPCRoute": _gateway_route,
+    "Route": _openshift_route,
+}
+_WITH_DATA: dict[str, _Taker] = {"ConfigMap": _config_map, "Secret": _secret}
+_OPTIONAL = set(_WITH_A_SPEC) - {"Service", "PersistentVolumeClaim"}

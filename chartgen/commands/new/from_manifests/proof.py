@@ -1,0 +1,106 @@
+"""Prove with real Helm that a chart renders the objects that it was made from."""
+
+import difflib
+import tempfile
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from chartgen.chart.edit.draft import Draft
+from chartgen.commands.new.from_manifests.source import chart_identity
+from chartgen.commands.new.from_manifests.templates import STANDARD_LABELS
+from chartgen.diagnostics import ChartgenError
+from chartgen.files.programs import ProgramError
+from chartgen.files.yaml import dump
+from chartgen.gpu.lift.rewriting import REFILLED
+from chartgen.helm.program import Helm, Sourced, parse_output
+from chartgen.kube.manifests import object_id
+from chartgen.kube.workloads import MARKER
+from chartgen.tree.paths import KeyPath, Map, canonical, dig, dotted, remove_entries
+
+
+class Mismatch(NamedTuple):
+    file: str  # The template, or "" for an object that none gave.
+    object: str
+    where: str
+
+
+def mismatches(
+    draft: Draft, helm: Helm, namespace: str, values: Map, expected: Sequence[Map]
+) -> list[Mismatch]:
+    """Render the planned chart in the input's namespace, and list what differs from `expected`.
+
+    It must also render as a second release, with GPU access off.
+    """
+    with tempfile.TemporaryDirectory(prefix="chartgen-") as folder:
+        chart = Path(folder, "chart")
+        draft.apply_to_copy(chart)
+        try:
+            text = helm.template(chart, values=values, namespace=namespace, with_crds=True)
+            helm.template(
+                chart, values={**values, "prefixWithRelease": True, "gpu": {"enabled": False}}
+            )
+        except ProgramError as error:
+            raise ChartgenError("chart-unproven", problem=f"Helm says: {error.output}") from None
+    return list(_compare(parse_output(text), expected, namespace))
+
+
+def _compare(
+    rendered: list[Sourced], expected: Sequence[Map], namespace: str
+) -> Iterator[Mismatch]:
+    wanted = {chart_identity(each, namespace): each for each in expected}
+    for source, got in rendered:
+        if (manifest := wanted.pop(chart_identity(got, namespace), None)) is None:
+            yield Mismatch(source, object_id(got), "its name")
+            continue
+        own = dig(manifest, "metadata", "labels") or {}
+        remove_entries(got, ["metadata", "labels"], (STANDARD_LABELS.keys() - own).__contains__)
+        has_gpu = bool(dig(manifest, "metadata", "annotations", MARKER))
+        one, other = (_normal(each, "", has_gpu=has_gpu) for each in (manifest, got))
+        for each in (one, other):
+            each["metadata"]["labels"] = each["metadata"].get("labels") or {}
+        if canonical(one) != canonical(other):
+            yield Mismatch(source, object_id(got), dotted(_first_difference(one, other)))
+    yield from (Mismatch("", object_id(each), "all of it") for each in wanted.values())
+
+
+def _normal(tree: Any, key: str, *, has_gpu: bool) -> Any:
+    """Make equal what Kubernetes reads alike: 1.0 and 1, and a null and a missing field.
+
+    A chart appends the vendor's entries to a pod's lists, where the lift keeps their places.
+    """
+    if isinstance(tree, dict):
+        inner = {k: _normal(v, k, has_gpu=has_gpu) for k, v in tree.items() if v is not None}
+        return {k: v for k, v in inner.items() if not (has_gpu and v in ({}, []))}
+    if isinstance(tree, list):
+        items = [_normal(each, "", has_gpu=has_gpu) for each in tree]
+        return sorted(items, key=canonical) if has_gpu and key in REFILLED else items
+    return int(tree) if isinstance(tree, float) and tree.is_integer() else tree
+
+
+def _first_difference(one: Any, other: Any) -> KeyPath:
+    steps: Collection[Any] = ()
+    if isinstance(one, dict) and isinstance(other, dict):
+        steps = {**one, **other}
+        one, other = ({step: each.get(step) for step in steps} for each in (one, other))
+    elif isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
+        steps = range(len(one))
+    for step in steps:
+        if canonical(one[step]) != canonical(other[step]):
+            return (step, *_first_difference(one[step], other[step]))
+    return ()
+
+
+def gpu_difference(before: Sequence[Map], after: Sequence[Map], namespace: str) -> str:
+    """Show what the lift changed, as a diff."""
+    old, new = ({chart_identity(e, namespace): e for e in side} for side in (before, after))
+    lines: list[str] = []
+    for key in {**old, **new}:
+        if old.get(key) != new.get(key):
+            name = object_id(old.get(key) or new[key])
+            texts = [
+                dump(side[key]).splitlines(keepends=True) if key in side else []
+                for side in (old, new)
+            ]
+            lines += difflib.unified_diff(texts[0], texts[1], f"input/{name}", f"chart/{name}", n=2)
+    return "".join(lines)

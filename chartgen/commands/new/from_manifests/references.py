@@ -1,0 +1,250 @@
+"""Make the names, the main namespace and the selectors of an object follow the release.
+
+A selector's values get the prefix as well. An added label would not do: the first release's
+Services would go on choosing the second's pods.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from chartgen.commands.new.from_manifests.index import Index, Label
+from chartgen.commands.new.from_manifests.nodes import Action
+from chartgen.files.yaml.scalars import needs_quotes
+from chartgen.kube.manifests import namespace_of, object_id
+from chartgen.tree.paths import Map, dig
+
+NAMESPACE = "{{ .Release.Namespace }}"
+# Many things live in these, so a mention of one is the release's only if it leads to our object.
+SHARED_NAMESPACES = ("default", "kube-system")
+# The kind that a field names, by the field's key, or by the key of the map whose `name` it is.
+_BY_KEY = {
+    "claimName": "PersistentVolumeClaim",
+    "gatewayClassName": "GatewayClass",
+    "ingressClassName": "IngressClass",
+    "policyName": "ValidatingAdmissionPolicy",
+    "priorityClassName": "PriorityClass",
+    "resourceClaimName": "ResourceClaim",
+    "resourceClaimTemplateName": "ResourceClaimTemplate",
+    "secretName": "Secret",
+    "secretProviderClass": "SecretProviderClass",
+    "serviceAccount": "ServiceAccount",
+    "serviceAccountName": "ServiceAccount",
+    "serviceName": "Service",
+    "storageClassName": "StorageClass",
+    "subdomain": "Service",
+    "volumeName": "PersistentVolume",
+    "cert-manager.io/issuer": "Issuer",
+    "cert-manager.io/cluster-issuer": "ClusterIssuer",
+    "kubernetes.io/service-account.name": "ServiceAccount",
+    "volume.beta.kubernetes.io/storage-class": "StorageClass",
+}
+_BY_PARENT = {
+    **dict.fromkeys(("configMap", "configMapRef", "configMapKeyRef"), "ConfigMap"),
+    **dict.fromkeys(("secret", "secrets", "secretRef", "secretKeyRef"), "Secret"),
+    **dict.fromkeys(("imagePullSecrets", "certificateRefs"), "Secret"),
+    **dict.fromkeys(("service", "backendRef", "backendRefs"), "Service"),
+    "authenticationRef": "TriggerAuthentication",
+    "scaleTargetRef": "Deployment",
+    "claimRef": "PersistentVolumeClaim",
+    "issuerRef": "Issuer",
+    "parentRefs": "Gateway",
+}
+_WITH_NAMESPACE = {
+    "cert-manager.io/inject-ca-from": "Certificate",
+    "cert-manager.io/inject-ca-from-secret": "Secret",
+}
+_RULE_KINDS = {"configmaps": "ConfigMap", "secrets": "Secret", "services": "Service"}
+_SELECTORS = ("selector", "labelSelector", "podSelector", "endpointSelector")
+_LABEL_MAPS = (*_SELECTORS, "labels", "matchLabels")
+# Kubernetes or another controller fixes what these are called.
+_FIXED_NAMES = ("APIService", "CSIDriver", "CustomResourceDefinition", "Namespace", "RuntimeClass")
+_PLAIN = re.compile(r"[A-Za-z0-9]([-\w.:/]*[A-Za-z0-9])?", re.ASCII)
+_SERVICE_HOST = re.compile(r"(\*\.)?([-a-z0-9]+)(?:\.([-a-z0-9]+)(\.svc[-a-z0-9.]*)?)?")
+
+
+class References:
+    """Gives each object's tree with nodes for its references."""
+
+    def __init__(self, index: Index, chart: str) -> None:
+        self._index = index
+        self._prefix = f'{{{{ include "{chart}.prefix" . }}}}'
+        self._labels = {label for each in index.objects for label in self._selected(each)}
+        self._namespace = ""  # Of the object in hand.
+        self._secret_names: Mapping[int, str] = {}
+
+    def users(self) -> dict[int, list[Map]]:
+        """Give, by the id of an object, the objects that name it."""
+        found: dict[int, dict[int, Map]] = {}
+        for each in self._index.objects:
+            self._namespace = namespace_of(each)
+            for target in self._targets(each, ""):
+                if target is not each:
+                    found.setdefault(id(target), {})[id(each)] = each
+        return {key: list(users.values()) for key, users in found.items()}
+
+    def use_secret_names(self, pipelines: Mapping[int, str]) -> None:
+        """Give, by the id of a Secret, the pipeline that names it or the user's own Secret."""
+        self._secret_names = pipelines
+
+    def tree_of(self, manifest: Map) -> Map:
+        self._namespace = namespace_of(manifest)
+        tree: Map = {key: self._node(manifest, key, "") for key in manifest}
+        name, metadata = manifest["metadata"]["name"], tree["metadata"]
+        metadata["name"] = name if keeps_its_name(manifest) else self._prefixed(name)
+        if manifest["kind"] == "Namespace" and name == self._index.namespace:
+            metadata["name"] = Action(NAMESPACE)
+        if self._namespace == self._index.namespace and not _must_stay(manifest):
+            metadata["namespace"] = Action(NAMESPACE)
+        elif self._namespace:
+            metadata["namespace"] = self._namespace
+        return tree
+
+    def _selected(self, tree: Any) -> Iterator[Label]:
+        """List the labels by which a selector chooses the input's own pods or Services."""
+        for key, value in tree.items() if isinstance(tree, dict) else enumerate(tree):
+            if key in _SELECTORS and isinstance(value, dict):
+                choices = [value.get("matchLabels", value), *_single_labels(value)]
+                for labels in choices:
+                    yield from self._ours_among(labels if isinstance(labels, dict) else {})
+            elif isinstance(value, dict | list):
+                yield from self._selected(value)
+
+    def _ours_among(self, labels: Map) -> Iterator[Label]:
+        index = self._index
+        derived = {k: v for k, v in labels.items() if index.is_made_from_a_name(k, v)}
+        rest = {k: v for k, v in labels.items() if k not in derived}
+        is_ours = index.pods_with(rest) or index.services_with(rest)
+        chosen = labels if is_ours else derived
+        yield from ((k, v) for k, v in chosen.items() if isinstance(v, str))
+
+    def _targets(self, tree: Any, parent: str) -> Iterator[Map]:
+        for key, value in tree.items() if isinstance(tree, dict) else enumerate(tree):
+            if isinstance(value, dict | list):
+                yield from self._targets(value, key if isinstance(key, str) else parent)
+            elif isinstance(key, str) and (target := self._target(tree, key, parent)):
+                yield target
+
+    def _target(self, part: Map, key: str, parent: str) -> Map | None:
+        """Find the object that a field names. `parent` is the key above `part`."""
+        if key == "name":
+            kind = part.get("kind") if parent != "metadata" else None
+            # A name beside a key is how most custom resources point into a Secret.
+            is_secret = parent.endswith("SecretRef") or "key" in part
+            usual = _BY_PARENT.get(parent) or ("Secret" if is_secret else None)
+            kind = kind if isinstance(kind, str) else usual
+        else:
+            is_secret = parent == "annotations" and key.endswith(("-secret", "/secret"))
+            kind = "Secret" if is_secret else _BY_KEY.get(key)
+        namespace = part.get("namespace") or self._namespace
+        return self._index.find(kind, part.get(key), namespace) if kind else None
+
+    def _node(self, part: Map, key: str, parent: str, *, in_selector: bool = False) -> Any:
+        value = part[key]
+        if key in ("data", "stringData", "binaryData") and not parent:
+            return dict(value) if isinstance(value, dict) else value
+        if key in ("namespaceSelector", "objectSelector", "nodeSelector", "nodeAffinity"):
+            return self._foreign_selector(value)
+        if isinstance(value, list):
+            return [self._item(part, key, each, in_selector=in_selector) for each in value]
+        if isinstance(value, dict):
+            return self._map(value, key, in_selector=in_selector)
+        if not isinstance(value, str):
+            return value
+        if parent in _LABEL_MAPS:
+            return self._label(key, value)
+        if key == "namespace" and value == self._index.namespace:
+            leads_to_ours = self._target(part, "name", parent)
+            return Action(NAMESPACE) if leads_to_ours or value not in SHARED_NAMESPACES else value
+        if key in _WITH_NAMESPACE:
+            namespace, _, name = value.partition("/")
+            if self._index.find(_WITH_NAMESPACE[key], name, namespace) and _PLAIN.fullmatch(value):
+                return Action(f"{self._namespace_text(namespace)}/{self._prefix}{name}")
+        if key == "commonName":
+            return self._host(value)
+        target = self._target(part, key, parent)
+        template = self._index.claim_template_of(value) if key == "claimName" else ""
+        if template and not target and _PLAIN.fullmatch(value):
+            return Action(f"{template}-{self._prefix}{value[len(template) + 1 :]}")
+        return self._name(target, value) if target else value
+
+    def _map(self, value: Map, key: str, *, in_selector: bool) -> Any:
+        if key in _SELECTORS and not any(self._selected({key: value})):
+            return self._foreign_selector(value)
+        inside = in_selector or key in _SELECTORS
+        return {each: self._node(value, each, key, in_selector=inside) for each in value}
+
+    def _item(self, part: Map, key: str, item: Any, *, in_selector: bool) -> Any:
+        if isinstance(item, dict):
+            return self._map(item, key, in_selector=in_selector)
+        if not isinstance(item, str):
+            return self._foreign_selector(item)
+        if key == "values" and in_selector:
+            return self._label(str(part.get("key")), item)
+        if key == "dnsNames":
+            return self._host(item)
+        if key in ("namespaces", "matchNames") and item not in SHARED_NAMESPACES:
+            return Action(NAMESPACE) if item == self._index.namespace else item
+        resources = part.get("resources") if key == "resourceNames" else None
+        for resource in resources if isinstance(resources, list) else ():
+            if target := self._index.find(_RULE_KINDS.get(str(resource)), item, self._namespace):
+                return self._name(target, item)
+        return item
+
+    def _foreign_selector(self, tree: Any) -> Any:
+        """Copy a selector that chooses other people's things, such as nodes or namespaces."""
+        if isinstance(tree, list):
+            return [self._foreign_selector(each) for each in tree]
+        if not isinstance(tree, dict):
+            return tree
+        copy = {key: self._foreign_selector(value) for key, value in tree.items()}
+        main = self._index.namespace
+        if main not in SHARED_NAMESPACES:
+            if copy.get("kubernetes.io/metadata.name") == main:
+                copy["kubernetes.io/metadata.name"] = Action(NAMESPACE)
+            key = "values" if copy.get("key") == "kubernetes.io/metadata.name" else "matchNames"
+            if isinstance(copy.get(key), list):
+                copy[key] = [Action(NAMESPACE) if each == main else each for each in copy[key]]
+        return copy
+
+    def _label(self, key: str, value: str) -> Any:
+        return self._prefixed(value) if (key, value) in self._labels else value
+
+    def _name(self, target: Map, name: str) -> Any:
+        if id(target) in self._secret_names:
+            return Action(f"{{{{ {self._secret_names[id(target)]} }}}}")
+        return name if keeps_its_name(target) else self._prefixed(name)
+
+    def _prefixed(self, text: str) -> Any:
+        if not _PLAIN.fullmatch(text):
+            return text
+        return Action(f'"{self._prefix}{text}"' if needs_quotes(text) else self._prefix + text)
+
+    def _host(self, text: str) -> Any:
+        """Follow a Service's name in a certificate, as in webhook.system.svc."""
+        found = _SERVICE_HOST.fullmatch(text)
+        if not found or not self._index.find("Service", found[2], found[3] or self._namespace):
+            return text
+        namespace = f".{self._namespace_text(found[3])}" if found[3] else ""
+        host = f"{self._prefix}{found[2]}{namespace}{found[4] or ''}"
+        return Action(f'"{found[1]}{host}"' if found[1] else host)
+
+    def _namespace_text(self, namespace: str) -> str:
+        return NAMESPACE if namespace == self._index.namespace else namespace
+
+
+def keeps_its_name(manifest: Map) -> bool:
+    return manifest["kind"] in _FIXED_NAMES or object_id(manifest) == "ServiceAccount/default"
+
+
+def _must_stay(manifest: Map) -> bool:
+    """The Role that lets an API server read how to authenticate exists only in kube-system."""
+    role = str(dig(manifest, "roleRef", "name"))
+    return role == "extension-apiserver-authentication-reader"
+
+
+def _single_labels(selector: Map) -> Iterator[Map]:
+    expressions = selector.get("matchExpressions")
+    for each in expressions if isinstance(expressions, list) else ():
+        if isinstance(dig(each, "values"), list):
+            yield from ({str(each.get("key")): value} for value in each["values"])

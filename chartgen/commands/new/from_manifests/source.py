@@ -1,0 +1,263 @@
+"""Read the manifests, and keep of each object only what its author could have written."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, abridged, diagnostic
+from chartgen.files.yaml import Document
+from chartgen.kube.kinds import builtin_kinds, pools_of, steps
+from chartgen.kube.manifests import group_of, namespace_of, object_id, objects_in, read_manifests
+from chartgen.kube.secrets import SecretCopies, is_secret
+from chartgen.kube.shapes import check_object
+from chartgen.tree.paths import Map, dig, remove_at, remove_entries
+
+# What stands for a Secret's value in the proof and in ci/. The real one is dropped on reading.
+PLACEHOLDER = "placeholder"
+SECRET_FIELDS = {"data": "cGxhY2Vob2xkZXI=", "stringData": PLACEHOLDER}
+_SECRET_KEYS = ("apiVersion", "kind", "metadata", "type", "immutable", *SECRET_FIELDS)
+_SERVER_METADATA = (
+    "uid",
+    "resourceVersion",
+    "generation",
+    "creationTimestamp",
+    "deletionTimestamp",
+    "deletionGracePeriodSeconds",
+    "managedFields",
+    "selfLink",
+)
+_SERVER_ANNOTATIONS = (
+    "kubectl.kubernetes.io/last-applied-configuration",
+    "kapp.k14s.io/original",
+    "objectset.rio.cattle.io/",
+    "meta.helm.sh/",
+    "deployment.kubernetes.io/",
+    "deprecated.daemonset.template.generation",
+    "batch.kubernetes.io/job-tracking",
+    "kubernetes.io/service-account.uid",
+    "pv.kubernetes.io/",
+    "volume.kubernetes.io/",
+    "volume.beta.kubernetes.io/storage-provisioner",
+)
+_JOB_LABELS = ("controller-uid", "job-name")
+_MADE_BY_THE_CLUSTER = (
+    "ConfigMap/kube-root-ca.crt",
+    "ServiceAccount/default",
+    "Service/kubernetes",
+)
+_CLUSTER_KINDS = {
+    "APIService",
+    "CSIDriver",
+    "CustomResourceDefinition",
+    "DeviceClass",
+    "GatewayClass",
+    "IngressClass",
+    "MutatingWebhookConfiguration",
+    "Namespace",
+    "PersistentVolume",
+    "PriorityClass",
+    "RuntimeClass",
+    "StorageClass",
+    "ValidatingAdmissionPolicy",
+    "ValidatingAdmissionPolicyBinding",
+    "ValidatingWebhookConfiguration",
+}
+
+
+class Source(NamedTuple):
+    """The input: one document for each object."""
+
+    documents: list[Document]
+    namespace: str  # The one that becomes the release's.
+    diagnostics: list[Diagnostic]
+
+
+class Earlier(NamedTuple):
+    """What an earlier build of the chart decided, which a later one keeps."""
+
+    namespace: str
+    layout: Mapping[str, Map]  # Each object's place, by its identity in the chart.
+    values: Map
+
+
+def read_source(sources: Sequence[str], earlier: Earlier | None = None) -> Source:
+    said = list(_kustomizations(sources))
+    documents, left_out = [], []
+    for document in read_manifests(sources):
+        for duplicate in document.duplicates:
+            if duplicate.differs:
+                raise ChartgenError("duplicate-key", duplicate.place, name=duplicate.name)
+        for manifest in objects_in(document.data):
+            check_object(manifest, document, builtin_kinds())
+            if _is_made_by_the_cluster(manifest):
+                left_out.append(object_id(manifest))
+            else:
+                _check_name(manifest, document.place)
+                _clean(manifest)
+                documents.append(Document(manifest, "", document.place))
+    if not documents:
+        raise ChartgenError("no-objects")
+    if left_out:
+        said.append(diagnostic("made-by-the-cluster", objects=abridged(left_out, 10)))
+    said += _withhold_secrets(documents)
+    objects = [each.data for each in documents]
+    namespace = _main_namespace(objects)
+    if earlier and earlier.namespace not in ("", namespace):
+        if _has_moved(objects, earlier, namespace):
+            said.append(diagnostic("namespace-moved", old=earlier.namespace, new=namespace))
+        else:
+            namespace = earlier.namespace
+    _check_distinct(documents, namespace)
+    return Source(documents, namespace, said)
+
+
+def is_cluster_wide(kind: str) -> bool:
+    return kind in _CLUSTER_KINDS or kind.startswith("Cluster")
+
+
+def chart_identity(manifest: Map, main_namespace: str) -> str:
+    """Name an object apart from all others, and the same whatever the main namespace is."""
+    namespace = "" if is_cluster_wide(manifest["kind"]) else namespace_of(manifest)
+    kind = f"{manifest['kind']}.{group_of(manifest)}".removesuffix(".")
+    where = "" if namespace in ("", main_namespace) else f"{namespace}/"
+    return f"{kind}/{where}{manifest['metadata']['name']}"
+
+
+def _kustomizations(sources: Sequence[str]) -> Iterator[Diagnostic]:
+    for source in sources:
+        if Path(source).is_dir() and any(Path(source).glob("[Kk]ustomization*")):
+            yield diagnostic("kustomization-ignored", Place(source))
+
+
+def _is_made_by_the_cluster(manifest: Map) -> bool:
+    owners = dig(manifest, "metadata", "ownerReferences") or ()
+    is_well_known = object_id(manifest) in _MADE_BY_THE_CLUSTER and not manifest.get(
+        "imagePullSecrets"
+    )
+    is_record = manifest["kind"] in ("Endpoints", "Event") or str(manifest.get("type")).startswith(
+        "helm.sh/"
+    )
+    is_owned = any(dig(owner, "controller") for owner in owners)
+    return _is_live(manifest) and (is_owned or is_well_known or is_record)
+
+
+def _is_live(manifest: Map) -> bool:
+    """Say whether an object was read from a cluster."""
+    return bool(dig(manifest, "metadata", "uid") or dig(manifest, "metadata", "resourceVersion"))
+
+
+def _check_name(manifest: Map, place: Place) -> None:
+    name = dig(manifest, "metadata", "name")
+    if any("{{" in str(each) for each in (name, namespace_of(manifest), manifest["kind"])):
+        raise ChartgenError("unrendered-template", place)
+    if not name or not isinstance(name, str):
+        problem = f"this {manifest['kind']} has no text as its metadata.name"
+        remedy = "Give it a name: Helm cannot manage an object with only a generateName."
+        raise ChartgenError("invalid-manifest", place, problem=problem, remedy=remedy)
+
+
+def _clean(manifest: Map) -> None:
+    if _is_live(manifest):
+        _remove_assigned_fields(manifest)
+    manifest.pop("status", None)
+    remove_entries(manifest, ["metadata"], _SERVER_METADATA.__contains__)
+    remove_entries(
+        manifest, ["metadata", "annotations"], lambda key: key.startswith(_SERVER_ANNOTATIONS)
+    )
+    remove_at(manifest, "spec", "jobTemplate", "metadata", "creationTimestamp")
+    for pool in pools_of(manifest, builtin_kinds()):
+        remove_at(pool.holder, *steps(pool.rule.get("podMetadata")), "creationTimestamp")
+    claims = dig(manifest, "spec", "volumeClaimTemplates")
+    for claim in claims if isinstance(claims, list) else ():
+        remove_at(claim, "metadata", "creationTimestamp")
+        remove_at(claim, "status")
+
+
+def _remove_assigned_fields(manifest: Map) -> None:
+    """Remove what the server chose for this one object, which another install cannot share."""
+    kind = "" if "." in group_of(manifest) else manifest["kind"]
+    remove_at(manifest, "metadata", "finalizers")
+    remove_at(manifest, "metadata", "ownerReferences")
+    if kind == "Service" and dig(manifest, "spec", "clusterIP") != "None":
+        remove_at(manifest, "spec", "clusterIP")
+    if kind == "Service":
+        remove_entries(manifest, ["spec"], ("clusterIPs", "healthCheckNodePort").__contains__)
+    elif kind == "PersistentVolumeClaim":
+        if dig(manifest, "metadata", "annotations", "pv.kubernetes.io/bound-by-controller"):
+            remove_at(manifest, "spec", "volumeName")
+    elif kind == "Job" and not dig(manifest, "spec", "manualSelector"):
+        remove_at(manifest, "spec", "selector")
+        for path in (["metadata", "labels"], ["spec", "template", "metadata", "labels"]):
+            remove_entries(manifest, path, lambda key: key.rpartition("/")[2] in _JOB_LABELS)
+    elif kind == "Pod":
+        remove_at(manifest, "spec", "nodeName")
+    elif kind == "Secret" and manifest.get("type") == "kubernetes.io/service-account-token":
+        for annotations, key in SecretCopies([manifest]).find_in(manifest):
+            del annotations[key]
+        remove_at(manifest, "data")
+
+
+def _withhold_secrets(documents: Sequence[Document]) -> list[Diagnostic]:
+    """Take the Secrets' data out of the objects, with its copies."""
+    copies = SecretCopies([each.data for each in documents])
+    said = []
+    for manifest, place in ((each.data, each.place) for each in documents):
+        for annotations, key in copies.find_in(manifest):
+            del annotations[key]
+            details = {"object": object_id(manifest), "annotation": key}
+            said.append(diagnostic("secret-copy-left-out", place, **details))
+        if is_secret(manifest):
+            _forget_secret_data(manifest, place)
+    return said
+
+
+def _forget_secret_data(secret: Map, place: Place) -> None:
+    """Put a placeholder for each value. An empty one is no secret, and stays."""
+    strays = [key for key in secret if key not in _SECRET_KEYS]
+    strays += (key for key in SECRET_FIELDS if not isinstance(secret.get(key) or {}, dict))
+    if strays or secret["kind"] != "Secret":
+        problem = f"{object_id(secret)} is not a valid Secret, at {(strays or ['kind'])[0]}"
+        remedy = "Write `kind: Secret`, with the values in a map under data or stringData."
+        raise ChartgenError("invalid-manifest", place, problem=problem, remedy=remedy)
+    for field, placeholder in SECRET_FIELDS.items():
+        if secret.get(field):
+            secret[field] = {
+                k: "" if v in ("", None) else placeholder for k, v in secret[field].items()
+            }
+
+
+def _main_namespace(objects: list[Map]) -> str:
+    """Take the namespace with the most workloads, and then with the most objects."""
+    namespaced = [each for each in objects if not is_cluster_wide(each["kind"])]
+    everything = Counter(map(namespace_of, namespaced))
+    workloads = Counter(
+        namespace_of(each) for each in namespaced if pools_of(each, builtin_kinds())
+    )
+    main = max(everything, key=lambda name: (workloads[name], everything[name]), default="")
+    declared = [each["metadata"]["name"] for each in objects if each["kind"] == "Namespace"]
+    return main or (declared[0] if len(declared) == 1 else "default")
+
+
+def _has_moved(objects: list[Map], earlier: Earlier, namespace: str) -> bool:
+    """Say whether the manifests left the release's namespace for this one, all together."""
+    namespaced = [each for each in objects if not is_cluster_wide(each["kind"])]
+    if any(namespace_of(each) in ("", earlier.namespace) for each in namespaced):
+        return False
+    there = [each for each in namespaced if namespace_of(each) == namespace]
+    was_there = any(chart_identity(each, earlier.namespace) in earlier.layout for each in there)
+    was_main = any(chart_identity(each, namespace) in earlier.layout for each in there)
+    return was_main and not was_there
+
+
+def _check_distinct(documents: list[Document], namespace: str) -> None:
+    seen: dict[str, Document] = {}
+    for document in documents:
+        first = seen.setdefault(chart_identity(document.data, namespace), document)
+        if first is not document:
+            raise ChartgenError(
+                "object-repeated",
+                document.place,
+                object=object_id(document.data),
+                first=first.place,
+            )

@@ -1,0 +1,151 @@
+"""The chart's own values: each with its default, its comment and its schema."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from chartgen.commands.new.from_manifests.nodes import (
+    Action,
+    Block,
+    Entries,
+    Guarded,
+    ValuePath,
+    action,
+    lookup,
+)
+from chartgen.commands.new.from_manifests.yaml_text import data_lines, is_tame
+from chartgen.tree.paths import Map, dig, ensure, leaves
+
+TEXT: Map = {"type": "string"}
+FLAG: Map = {"type": "boolean"}
+COUNT: Map = {"type": "integer", "minimum": 0}
+# The fields in which a vendor's entries can stand beside those of a value, each with its type.
+MIXED_FIELDS = {"env": list, "tolerations": list, "nodeSelector": dict}
+_LARGEST_EXACT = 2**53  # Helm reads every number in the values as a float.
+
+
+class Value(NamedTuple):
+    default: Any
+    about: str
+    schema: Map
+    is_set: bool = True  # If not, values.yaml shows the default as a comment.
+
+
+class Values:
+    """Collects the values. The methods that take a field put a node in its place, if they can."""
+
+    def __init__(self) -> None:
+        self._tree: Map = {}
+        self._about: dict[ValuePath, str] = {}
+        self._closed: set[ValuePath] = set()
+
+    def add(
+        self, path: ValuePath, default: Any, about: str, schema: Map, *, is_set: bool = True
+    ) -> str:
+        """Add a value, and give the expression that reads it."""
+        ensure(self._tree, *path[:-1])[path[-1]] = Value(default, about, schema, is_set)
+        return lookup(path)
+
+    def describe(self, path: ValuePath, about: str, *, is_closed: bool = False) -> None:
+        """Comment on a group of values. A closed one has just its keys: no other would be read."""
+        self._about[path] = about
+        if is_closed:
+            self._closed.add(path)
+
+    def scalar(self, part: Any, key: str, path: ValuePath, about: str) -> None:
+        """Take a text or a whole number that the object has."""
+        value = dig(part, key)
+        if type(value) in (str, int) and is_portable(value):
+            part[key] = self._printed(self.add(path, value, about, _schema_of(value)), value)
+
+    def optional_scalar(
+        self, part: Map, key: str, path: ValuePath, about: str, example: Any
+    ) -> None:
+        """Take a scalar, or offer it if the object has none. Even 0 and "" can then be set."""
+        if key in part:
+            self.scalar(part, key, path, about)
+            return
+        expression = self.add(path, example, about, _schema_of(example), is_set=False)
+        guard = f'if hasKey {lookup(path[:-1])} "{path[-1]}"'
+        part[key] = Guarded(guard, self._printed(expression, example))
+
+    def collection(
+        self, part: Map, key: str, path: ValuePath, about: str, empty: Map | list[Any]
+    ) -> None:
+        """Take a whole map or list, or offer it if the object has none.
+
+        Entries that depend on the GPU's vendor stay in the template, beside the value.
+        """
+        value = part.get(key, empty)
+        if type(value) is not type(empty):
+            return
+        entries = list(value.items() if isinstance(value, dict) else enumerate(value))
+        guarded = {step: each for step, each in entries if isinstance(each, Guarded)}
+        own = {step: each for step, each in entries if step not in guarded}
+        default = own if isinstance(value, dict) else list(own.values())
+        # A value's `limits` would take the place of a guarded one, so only flat fields can mix.
+        if not is_portable(default) or (guarded and key not in MIXED_FIELDS):
+            return
+        schema = {"type": "object" if isinstance(value, dict) else "array"}
+        expression = self.add(path, default, about, schema)
+        if guarded:
+            rest = Guarded(f"with {expression}", Entries("toYaml ."))
+            part[key] = (
+                {"": rest, **guarded} if isinstance(value, dict) else [rest, *guarded.values()]
+            )
+        elif key in part and not value:
+            part[key] = Block(f"toYaml {expression}")  # The input's empty field is rendered too.
+        else:
+            part[key] = Guarded(f"with {expression}", Block("toYaml ."))
+
+    def text(self) -> str:
+        """Write values.yaml."""
+        return "\n".join("".join(self._lines((key,), node)) for key, node in self._tree.items())
+
+    def schema(self) -> Map:
+        return self._schema((), self._tree)
+
+    def _printed(self, expression: str, value: str | int) -> Action:
+        # A large number would otherwise be printed as 1e+06.
+        return action(f"{expression} | {'quote' if isinstance(value, str) else 'int'}")
+
+    def _lines(self, path: ValuePath, node: Any) -> Iterator[str]:
+        indent = 2 * (len(path) - 1)
+        pad = " " * indent
+        if about := self._about.get(path) or (isinstance(node, Value) and node.about):
+            yield f"{pad}# {about}\n"
+        if isinstance(node, Value):
+            mark = "" if node.is_set else "# "
+            for line in data_lines({path[-1]: node.default}, indent):
+                yield f"{pad}{mark}{line[indent:]}\n" if line else "\n"
+            return
+        (head,) = data_lines({path[-1]: {}}, indent)
+        is_empty = all(isinstance(each, Value) and not each.is_set for each in node.values())
+        yield f"{head}\n" if is_empty else f"{head.removesuffix(' {}')}\n"
+        for key, child in node.items():
+            yield from self._lines((*path, key), child)
+
+    def _schema(self, path: ValuePath, node: Any) -> Map:
+        if isinstance(node, Value):
+            return node.schema
+        properties = {key: self._schema((*path, key), child) for key, child in node.items()}
+        closed = (
+            {"additionalProperties": False, "required": [*node]} if path in self._closed else {}
+        )
+        return {"type": "object", "properties": properties, **closed}
+
+
+def is_portable(data: Any) -> bool:
+    """Say whether data is plain, and comes through Helm's values and `toYaml` as it is."""
+    return all(_is_portable_part(part) for path, leaf in leaves(data) for part in (*path, leaf))
+
+
+def _is_portable_part(part: Any) -> bool:
+    if isinstance(part, str):
+        return is_tame(part) and part not in ("=", "<<")  # `toYaml` leaves these two unquoted.
+    if isinstance(part, int | float):
+        return abs(part) < _LARGEST_EXACT
+    return isinstance(part, dict | list)  # Helm deletes a null, and a node is no data.
+
+
+def _schema_of(value: str | int) -> Map:
+    return TEXT if isinstance(value, str) else COUNT

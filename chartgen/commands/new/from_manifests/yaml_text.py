@@ -1,0 +1,105 @@
+"""Write a tree of data and template nodes as YAML, laid out as a person would."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from chartgen.commands.new.from_manifests.nodes import Action, Block, Entries, Guarded, Lines
+from chartgen.files.yaml import dump
+
+# Helm deletes this text from all that a template prints.
+NO_VALUE = "<no value>"
+_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t"}
+_LONGEST_PLAIN_KEY = 100
+
+
+def template_lines(tree: Any, indent: int = 0) -> Iterator[str]:
+    """Write a map or a list that is not empty. `{{` in its text stays text."""
+    return _Writer(escapes=True).lines(tree, indent)
+
+
+def data_lines(tree: Any, indent: int = 0) -> Iterator[str]:
+    """The same for a file that Helm does not run as a template."""
+    return _Writer(escapes=False).lines(tree, indent)
+
+
+def is_tame(text: str) -> bool:
+    """Say whether YAML can hold a text as it is, on one line or as a block, wherever it stands."""
+    if NO_VALUE in text or not text.replace("\n", "").replace("\t", "").isprintable():
+        return False
+    if "\n" not in text:
+        return "\t" not in text
+    return not re.search(r"\A\s|\s\n\Z|[ \t]\Z", text)
+
+
+def quoted(text: str) -> str:
+    escaped = (_ESCAPES.get(each) or (each if each.isprintable() else _code(each)) for each in text)
+    return '"' + "".join(escaped).replace(NO_VALUE, "\\x3c" + NO_VALUE[1:]) + '"'
+
+
+def _code(character: str) -> str:
+    number = ord(character)
+    return f"\\u{number:04x}" if number < 2**16 else f"\\U{number:08x}"
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _one_line(value: str | int | float | bool | None) -> str:
+    if isinstance(value, str) and ("\n" in value or not is_tame(value)):
+        return quoted(value)
+    text = dump([value])[2:-1]
+    return quoted(value) if isinstance(value, str) and text != value else text
+
+
+class _Writer:
+    def __init__(self, *, escapes: bool) -> None:
+        self._escapes = escapes
+
+    def lines(self, tree: Any, indent: int) -> Iterator[str]:
+        entries = tree.items() if isinstance(tree, dict) else ((None, each) for each in tree)
+        for key, value in entries:
+            yield from self._entry(key, value, indent)
+
+    def _entry(self, key: str | None, value: Any, indent: int) -> Iterator[str]:
+        """Write one entry of a map, or with no key one of a list."""
+        pad = " " * indent
+        head = f"{pad}-" if key is None else f"{pad}{self._key(key)}:"
+        if isinstance(value, Guarded):
+            yield f"{pad}{{{{- {value.guard} }}}}"
+            yield from self._entry(key, value.inner, indent)
+            yield f"{pad}{{{{- end }}}}"
+        elif isinstance(value, Entries):
+            yield f"{pad}{{{{- {value.pipeline} | nindent {indent} }}}}"
+        elif isinstance(value, Lines):
+            yield from (pad + line for line in value.lines)
+        elif isinstance(value, Block):
+            yield head
+            yield f"{pad}  {{{{- {value.pipeline} | nindent {indent + 2} }}}}"
+        elif isinstance(value, Action):
+            yield f"{head} {value.text}"
+        elif isinstance(value, dict | list):
+            yield from self._collection(head, value, indent, is_item=key is None)
+        elif isinstance(value, str) and "\n" in value and is_tame(value):
+            yield f"{head} |" if value.endswith("\n") else f"{head} |-"
+            for line in self._text(value).removesuffix("\n").split("\n"):
+                yield f"{pad}  {line}" if line else ""
+        else:
+            yield f"{head} {self._text(_one_line(value))}"
+
+    def _collection(self, head: str, value: Any, indent: int, *, is_item: bool) -> Iterator[str]:
+        if not value:
+            yield f"{head} {value}"
+            return
+        first = next(iter(value.values() if isinstance(value, dict) else value))
+        inner = self.lines(value, indent + 2)
+        if is_item and not isinstance(first, Guarded | Entries | Lines):
+            yield f"{head} {next(inner)[indent + 2 :]}"
+        else:
+            yield head
+        yield from inner
+
+    def _key(self, key: str) -> str:
+        return self._text(quoted(key) if len(key) > _LONGEST_PLAIN_KEY else _one_line(key))
+
+    def _text(self, text: str) -> str:
+        return text.replace("{{", '{{ "{{" }}') if self._escapes else text

@@ -1,0 +1,94 @@
+"""Write a complete chart, and attach to it as to any other."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.generated.first_time import first_config, fitted_to_chart, generate_first_time
+from chartgen.chart.lock import BASE_FILE
+from chartgen.chart.workload_keys import camel_case
+from chartgen.commands.new.from_manifests.base import base_of, base_text
+from chartgen.commands.new.from_manifests.building import BuiltChart, build_chart
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.jinja import render_source, source_names
+from chartgen.helm.program import Helm
+from chartgen.kube.names import LABEL, NAME
+
+KINDS = ("Deployment", "DaemonSet", "StatefulSet", "Job", "CronJob")
+_IMAGE = re.compile(r"(?P<repository>.+?)(?::(?P<tag>[^:/@]+))?(?:@(?P<digest>[^@]+))?", re.DOTALL)
+
+
+def plan_new(
+    root: Path,
+    kind: str = "Deployment",
+    image: str | None = None,
+    profiles: Sequence[str] = (),
+    vendors_dirs: Sequence[str] = (),
+    *,
+    minimal: bool = False,
+) -> Draft:
+    name = _chart_name(root)
+    is_batch = kind in ("Job", "CronJob")
+    parts = _IMAGE.fullmatch(image or ("busybox:1.37" if is_batch else "nginx:1.27"))
+    assert parts  # Any text that is not empty has a repository.
+    config = first_config(root, profiles, vendors_dirs, minimal=minimal)
+    context = {
+        "name": name,
+        "kind": kind,
+        "is_batch": is_batch,
+        "has_service": kind in ("Deployment", "StatefulSet"),
+        "image": parts.groupdict(""),
+        # The version also goes into a label, which cannot hold every text.
+        "app_version": parts["tag"] if re.fullmatch(NAME, parts["tag"] or "") else "latest",
+        "profiles": config.profiles,
+    }
+    workload = f"templates/{kind.lower()}.yaml"
+    renamed = {"templates/workload.yaml": workload, "helmignore": ".helmignore"}
+    draft = Draft(root)
+    for source in source_names("starter"):
+        if text := render_source(f"starter/{source}", **context):
+            draft.write(renamed.get(source, source), text)
+    config = replace(
+        config, templates=(workload,), workloads={camel_case(name): {"templates": [workload]}}
+    )
+    generate_first_time(draft, fitted_to_chart(draft, config, {}, {kind}))
+    return draft
+
+
+def plan_new_from(
+    root: Path,
+    sources: Sequence[str],
+    helm: Helm,
+    profiles: Sequence[str] = (),
+    vendors_dirs: Sequence[str] = (),
+    *,
+    minimal: bool = False,
+) -> tuple[Draft, BuiltChart]:
+    """Plan a chart that renders these manifests."""
+    name = _chart_name(root)
+    config = first_config(root, profiles, vendors_dirs, minimal=minimal)
+    built = build_chart(sources, name, config, root, helm)
+    files = {**built.files, BASE_FILE: base_text(base_of(built, name))}
+    return built._replace(files=files).draft(root), built
+
+
+def _chart_name(root: Path) -> str:
+    """Give the name of the chart in this folder, which must be free for one."""
+    name = root.resolve().name
+    if root.exists() and not _is_empty_folder(root):
+        raise ChartgenError("folder-not-empty", Place(str(root)))
+    if not re.fullmatch(LABEL, name):
+        raise ChartgenError(
+            "invalid-option",
+            Place(str(root)),
+            problem=f"the folder names the chart, and '{name}' is not a DNS label",
+            remedy="Use lower-case letters, digits and hyphens.",
+        )
+    return name
+
+
+def _is_empty_folder(path: Path) -> bool:
+    """Say whether a folder holds no file, apart from a git repository."""
+    return path.is_dir() and all(p.name == ".git" or _is_empty_folder(p) for p in path.iterdir())

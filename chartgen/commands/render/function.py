@@ -1,0 +1,155 @@
+"""The KRM function protocol of kustomize and kpt: a ResourceList in, and a ResourceList out."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place
+from chartgen.files.yaml import Document, dump
+from chartgen.files.yaml.editing import edit_document
+from chartgen.files.yaml.json_text import as_yaml, split_json
+from chartgen.files.yaml.outline import outline
+from chartgen.gpu.results import Results
+from chartgen.kube.field_types import shape_problems
+from chartgen.settings.settings import split_key
+from chartgen.settings.validate import Layer
+from chartgen.tree.paths import Map, clone, dig, nest
+
+SETTINGS_KEY = "spec"
+_CONFIG = Place("functionConfig")
+_RESOURCE_LIST: Map = {"items": [{}], "results": [{}]}
+_SWITCHES = ("replace", "remove")
+_SEVERITIES = {"error": "error", "warning": "warning", "note": "info"}
+_INTERNAL = "internal.config.kubernetes.io/"
+_PATH = f"{_INTERNAL}path"
+# With the internal ones, these are how the caller recognises an item when it comes back.
+_TRACKING = ("config.kubernetes.io/index", "config.k8s.io/id", "kustomize.config.k8s.io/id")
+
+
+class FunctionCall:
+    """One ResourceList, and the answer to it."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self._input = next(each for each in documents if each.data is not None)
+        for wrong in shape_problems(self._input.data, _RESOURCE_LIST, "the ResourceList's "):
+            place = self._input.place_of(wrong.part, wrong.path)
+            raise ChartgenError("invalid-manifest", place, problem=wrong, remedy="Correct it.")
+        self._items: list[Map] = self._input.data.get("items") or []
+        self._lines = self._item_lines()
+
+    def documents(self) -> list[Document]:
+        """A document for each item. One that only configures the tools is empty."""
+        repeats = self._input.duplicates
+        return [
+            Document(
+                None if _is_local(item) else clone(item),
+                "",
+                self._input.place._replace(line=line),
+                tuple(each for each in repeats if self._item_at(each.place) is item),
+            )
+            for item, line in zip(self._items, self._lines, strict=True)
+        ]
+
+    def settings(self, key: str) -> Layer:
+        """The config's GPU settings, as values under `key`."""
+        settings = {name: value for name, value in self._spec().items() if name not in _SWITCHES}
+        return Layer(nest(split_key(key), settings), _CONFIG)
+
+    def switch(self, name: str) -> bool:
+        """Whether the config turns on `replace`, or `remove`."""
+        value = self._spec().get(name, False)
+        if not isinstance(value, bool):
+            raise _invalid_config(f"spec.{name} must be true or false")
+        return value
+
+    def answer(self, results: Results | None, diagnostics: Iterable[Diagnostic]) -> str:
+        """Write the list that goes back. Without results, its items are as they came."""
+        data = {**self._input.data, "items": self._new_items(results) if results else self._items}
+        if entries := [self._result(each) for each in diagnostics]:
+            data["results"] = [*(data.get("results") or ()), *entries]
+        try:
+            return edit_document(self._input.text, data, self._input.place)
+        except ChartgenError:  # Only the comments and anchors are lost this way.
+            return dump(data)
+
+    def for_people(self, told: Diagnostic) -> Diagnostic:
+        """Name an item's own file, if that is known, and not a line of the list."""
+        if (item := self._item_at(told.place)) is None:
+            return told
+        return told._replace(place=Place(_annotations(item).get(_PATH), None, told.place.key))
+
+    def _spec(self) -> Map:
+        config = self._input.data.get("functionConfig") or {}
+        spec = dig(config, SETTINGS_KEY) or {}
+        if not isinstance(config, dict) or not isinstance(spec, dict):
+            raise _invalid_config("the config and its spec must be maps")
+        for name, value in config.items():
+            if value and name not in ("apiVersion", "kind", "metadata", SETTINGS_KEY):
+                raise _invalid_config(f"'{name}' is not read here")
+        return spec
+
+    def _new_items(self, results: Results) -> list[Map]:
+        items = list(results.classes)
+        for item, result in zip(self._items, results.documents, strict=True):
+            own = result.data if result.is_changed else item
+            items += [
+                *map(_untracked, result.before),
+                *([own] if own else []),
+                *map(_untracked, result.after),
+            ]
+        return items
+
+    def _result(self, told: Diagnostic) -> Map:
+        result: Map = {
+            "message": f"{told.message} {told.remedy}".rstrip(),
+            "severity": _SEVERITIES[told.severity],
+            "tags": {"code": told.code},
+        }
+        item = self._item_at(told.place)
+        if told.place.file == _CONFIG.file:
+            item = self._input.data.get("functionConfig")
+        if isinstance(item, dict):
+            names = {key: dig(item, "metadata", key) for key in ("name", "namespace")}
+            reference = {key: item.get(key) for key in ("apiVersion", "kind")} | names
+            result["resourceRef"] = {key: value for key, value in reference.items() if value}
+            if path := dig(item, "metadata", "annotations", _PATH):
+                result["file"] = {"path": path}
+        if told.place.key:
+            result["field"] = {"path": told.place.key}
+        return result
+
+    def _item_lines(self) -> list[int]:
+        """The line at which each item starts, by which a diagnostic is traced back to it."""
+        first = self._input.place.line or 1
+        body = self._input.body
+        root = outline(as_yaml(body) if split_json(body) else body)
+        items = root.children.get("items") if root else None
+        nodes = items.children if items else {}
+        return [first + (nodes[i].start.line if nodes else 0) for i in range(len(self._items))]
+
+    def _item_at(self, place: Place) -> Map | None:
+        if place.file != self._input.place.file or not place.line:
+            return None
+        index = bisect_right(self._lines, place.line) - 1
+        shares_line = index > 0 and self._lines[index - 1] == self._lines[index]
+        return None if index < 0 or shares_line else self._items[index]
+
+
+def _invalid_config(problem: str) -> ChartgenError:
+    return ChartgenError("invalid-function-config", _CONFIG, problem=problem)
+
+
+def _annotations(manifest: Map) -> Map:
+    return dig(manifest, "metadata", "annotations") or {}
+
+
+def _is_local(item: Map) -> bool:
+    return _annotations(item).get("config.kubernetes.io/local-config") not in (None, "false")
+
+
+def _untracked(new: Map) -> Map:
+    """A new object, without the annotations by which it would be taken for its original."""
+    annotations = _annotations(new)
+    for name in list(annotations):
+        if name in _TRACKING or (name.startswith(_INTERNAL) and name != _PATH):
+            del annotations[name]
+    return new

@@ -1,0 +1,93 @@
+"""A rendering as the `patches` of a kustomization, or of a post-renderer in Flux."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from chartgen.commands.render.json_patch import operations
+from chartgen.diagnostics import ChartgenError
+from chartgen.files.yaml import dump
+from chartgen.gpu.results import Results
+from chartgen.kube.manifests import group_of, name_of, namespace_of, object_id, objects_in
+from chartgen.tree.matching import is_same
+from chartgen.tree.paths import Map, dig
+
+
+class Patches(NamedTuple):
+    entries: list[Map]
+    new_objects: list[Map]  # What the patched objects need, and no patch can add.
+
+    @property
+    def new_names(self) -> str:
+        return ", ".join(map(object_id, self.new_objects))
+
+    @property
+    def text(self) -> str:
+        needs = "".join(f"#   {object_id(each)}\n" for each in self.new_objects)
+        heading = "# These patches need objects that a patch cannot add:\n" if needs else ""
+        return heading + needs + dump({"patches": self.entries})
+
+
+class _Identity(NamedTuple):
+    group: str
+    kind: str
+    name: str
+    namespace: str = ""
+
+
+def patches_between(originals: Sequence[Map], results: Results) -> Patches:
+    """Compare the input's objects, as they were before the rendering, with its results."""
+    before, after = _by_identity(originals), _by_identity(_objects_of(results))
+    namesakes = Counter(identity[:3] for identity in before.keys() | after.keys())
+    entries = []
+    for identity, old in before.items():
+        new = after.get(identity, [])
+        if is_same(old, new):
+            continue
+        if len(old) > 1 or len(new) > 1 or not dig(old[0], "metadata", "name"):
+            reason = "two objects have that name" if len(old + new) > 2 else "it has no name"
+            raise ChartgenError("cannot-patch", object=object_id(old[0]), reason=reason)
+        target = _target(identity, needs_namespace=namesakes[identity[:3]] > 1)
+        patch = _changes(old[0], new[0]) if new else _deletion(old[0])
+        entries.append({"target": target, "patch": dump(patch)})
+    added = [each for identity, new in after.items() if identity not in before for each in new]
+    return Patches(entries, added)
+
+
+def _objects_of(results: Results) -> Iterable[Map]:
+    yield from results.classes
+    for result in results.documents:
+        yield from (*result.before, *objects_in(result.data), *result.after)
+
+
+def _by_identity(objects: Iterable[Map]) -> dict[_Identity, list[Map]]:
+    found: dict[_Identity, list[Map]] = {}
+    for each in objects:
+        namespace = namespace_of(each) or "default"
+        identity = _Identity(group_of(each), each["kind"], name_of(each), namespace)
+        found.setdefault(identity, []).append(each)
+    return found
+
+
+def _target(identity: _Identity, *, needs_namespace: bool) -> Map:
+    """Select an object. A target that matches nothing is no error, so it asks for little."""
+    parts = identity if needs_namespace else identity._replace(namespace="")
+    target = {key: part for key, part in parts._asdict().items() if part}
+    # kustomize reads each as a regular expression.
+    return target | {"name": re.sub(r"[^-\w:]", r"\\\g<0>", identity.name)}
+
+
+def _changes(old: Map, new: Map) -> list[Map]:
+    return list(operations(_with_annotations(old), _with_annotations(new)))
+
+
+def _with_annotations(manifest: Map) -> Map:
+    """Give an object the map of annotations that it always has while kustomize patches it."""
+    metadata = manifest["metadata"]
+    return {**manifest, "metadata": {**metadata, "annotations": metadata.get("annotations") or {}}}
+
+
+def _deletion(manifest: Map) -> Map:
+    named = {key: manifest[key] for key in ("apiVersion", "kind")}
+    return {"$patch": "delete", **named, "metadata": {"name": name_of(manifest)}}

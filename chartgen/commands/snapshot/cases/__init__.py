@@ -1,0 +1,1 @@
+"""Which cases there are, and how they are named."""

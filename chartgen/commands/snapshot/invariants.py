@@ -1,0 +1,112 @@
+"""What must hold in every case, so that a snapshot does not simply record a bug."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from chartgen.commands.snapshot.normalise import identity
+from chartgen.kube.held_devices import claimed_classes, held_devices
+from chartgen.kube.kinds import Pool, pools_of
+from chartgen.kube.manifests import group_of, object_id
+from chartgen.tree.paths import Map, dig
+
+_HOST_FLAGS = ("hostPID", "hostIPC", "hostNetwork")
+
+
+def structural_faults(
+    objects: Sequence[Map], off: Sequence[Map], kinds: Sequence[Map], profiles: Mapping[str, Map]
+) -> list[str]:
+    """List what is invalid or risky in one case's objects.
+
+    `off` is the same case with GPU access off, which shows what is the chart's own choice.
+    """
+    named = (each for each in objects if dig(each, "metadata", "name"))
+    repeats = _repeated((group_of(each), *identity(each)) for each in named)
+    faults = [f"{kind}/{name} appears twice" for _, kind, name, _ in repeats]
+    by_id = {object_id(each): each for each in objects}
+
+    def risks(pool: Pool) -> list[str]:
+        return [*_risks(pool), *_exposures(pool, profiles, by_id)]
+
+    own = {risk for each in off for pool in pools_of(each, kinds) for risk in risks(pool)}
+    selectors = {identity(each): dig(each, "spec", "selector") for each in off}
+    for manifest in objects:
+        found: list[str] = []
+        for pool in pools_of(manifest, kinds):
+            found += _invalid(manifest, pool)
+            found += (risk for risk in risks(pool) if risk not in own)
+        selector = dig(manifest, "spec", "selector")
+        if (
+            manifest.get("kind") != "Service"
+            and selectors.get(identity(manifest), selector) != selector
+        ):
+            found.append("its selector changes with GPU access")
+        faults += (f"{object_id(manifest)}: {fault}" for fault in found)
+    return faults
+
+
+def _invalid(manifest: Map, pool: Pool) -> Iterator[str]:
+    volumes = _field(pool.spec, "volumes", "name")
+    claims = _entries(manifest.get("spec"), "volumeClaimTemplates")
+    known = {*volumes, *(dig(claim, "metadata", "name") for claim in claims)}
+    # An operator adds volumes of its own, which a custom resource may mount.
+    complete = manifest.get("apiVersion") in ("v1", "apps/v1", "batch/v1")
+    yield from (f"the volume {name} appears twice" for name in _repeated(volumes))
+    for name, container in pool.containers().items():
+        for variable in _repeated(_field(container, "env", "name")):
+            yield f"container {name} has a duplicate variable {variable}"
+        for path in _repeated(_field(container, "volumeMounts", "mountPath")):
+            yield f"container {name} has a duplicate mount at {path}"
+        for volume in _field(container, "volumeMounts", "name"):
+            if complete and volume not in known:
+                yield f"container {name} mounts {volume}, which is no volume"
+
+
+def _risks(pool: Pool) -> Iterator[str]:
+    """List a pod's privileges and unused volumes.
+
+    These are faults only where GPU access brings them.
+    """
+    containers = pool.containers()
+    mounted = {
+        name
+        for container in containers.values()
+        for key in ("volumeMounts", "volumeDevices")
+        for name in _field(container, key, "name")
+    }
+    for volume in _field(pool.spec, "volumes", "name"):
+        if volume not in mounted:
+            yield f"nothing mounts the volume {volume}"
+    yield from (f"it gains {flag}" for flag in _HOST_FLAGS if pool.spec.get(flag))
+    for name, container in containers.items():
+        context = container.get("securityContext")
+        for flag in ("privileged", "allowPrivilegeEscalation"):
+            if dig(context, flag):
+                yield f"container {name} gains {flag}"
+        if added := dig(context, "capabilities", "add"):
+            yield f"container {name} gains the capabilities {added}"
+
+
+def _exposures(
+    pool: Pool, profiles: Mapping[str, Map], objects: Mapping[str, Map]
+) -> Iterator[str]:
+    """List the variables for access host that stand beside a counted device."""
+    containers = pool.containers()
+    for held in held_devices(pool, profiles, claimed_classes(pool, objects)):
+        for name in [held.container] if held.container else containers:
+            for variable in _field(containers[name], "env", "name"):
+                if variable in (profiles[held.vendor].get("hostAccessOnly") or ()):
+                    yield f"container {name} has {variable} beside a counted GPU"
+
+
+def _entries(holder: Any, key: str) -> list[Map]:
+    entries = dig(holder, key)
+    return [each for each in entries if isinstance(each, dict)] if isinstance(entries, list) else []
+
+
+def _field(holder: Map, key: str, field: str) -> list[str]:
+    return [str(entry.get(field)) for entry in _entries(holder, key)]
+
+
+def _repeated(items: Iterable[Any]) -> list[Any]:
+    return [item for item, times in Counter(items).items() if times > 1]

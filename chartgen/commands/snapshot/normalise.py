@@ -1,0 +1,113 @@
+"""Make objects the same wherever and whenever they were rendered. List order is kept."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from chartgen.helm.program import Sourced
+from chartgen.helm.volatile import MASK
+from chartgen.kube.manifests import all_objects, name_of, namespace_of
+from chartgen.kube.secrets import SecretCopies
+from chartgen.tree.paths import Map, canonical, dig
+
+_FIRST = {key: rank for rank, key in enumerate(("apiVersion", "kind", "metadata", "name", "key"))}
+_CHART_LABELS = ("helm.sh/chart", "chart")
+_CHART_VERSION = re.compile(r"-v?\d+\.\d+\.\d+\S*\Z")
+
+
+class Masks:
+    """The user's masks: `[Kind/name:]dotted.path`, in which `*` matches anything."""
+
+    def __init__(self, patterns: Sequence[str]) -> None:
+        self.unused = dict.fromkeys(patterns)
+        self._rules = []
+        for pattern in patterns:
+            scope = re.match(r"([A-Z*][^/.:]*(?:/[^:]*)?):(.*)", pattern, re.DOTALL)
+            subject, path = (scope[1], scope[2]) if scope else ("*", pattern)
+            subject = subject if "/" in subject else f"{subject}/*"
+            self._rules.append((pattern, _glob(subject), _glob(path.replace("\\", ""))))
+
+    def apply(self, manifest: Map) -> None:
+        subject = f"{manifest.get('kind')}/{name_of(manifest)}"
+        for pattern, scope, path in self._rules:
+            if scope.fullmatch(subject) and _mask_matching(manifest, {""}, path):
+                self.unused.pop(pattern, None)
+
+
+def normalise(objects: Iterable[Sourced], masks: Masks, copies: SecretCopies) -> list[str]:
+    """Give each object as canonical JSON."""
+    manifests = [_tidy(each) for each in all_objects(objects)]
+    for manifest in manifests:
+        for annotations, key in copies.find_in(manifest):
+            annotations[key] = MASK
+        if str(manifest.get("kind")).lower() == "secret":
+            _hide_secret(manifest)
+        masks.apply(manifest)
+    return [canonical(each) for each in manifests]
+
+
+def in_reading_order(tree: Any) -> Any:
+    """Sort the keys of every map, with those that name a thing first."""
+    if isinstance(tree, list):
+        return [in_reading_order(item) for item in tree]
+    if not isinstance(tree, dict):
+        return tree
+    keys = sorted(tree, key=lambda key: (_FIRST.get(key, len(_FIRST)), key))
+    return {key: in_reading_order(tree[key]) for key in keys}
+
+
+def sort_objects(objects: Iterable[str]) -> tuple[str, ...]:
+    """Sort objects that are written as canonical JSON."""
+    return tuple(sorted(objects, key=lambda each: (identity_in(each), each)))
+
+
+@lru_cache(maxsize=4096)
+def identity_in(text: str) -> tuple[str, str, str]:
+    return identity(json.loads(text))
+
+
+def identity(manifest: Map) -> tuple[str, str, str]:
+    namespace = namespace_of(manifest)
+    return str(manifest.get("kind")), name_of(manifest), namespace
+
+
+def _tidy(tree: Any) -> Any:
+    if isinstance(tree, list):
+        return [_tidy(item) for item in tree]
+    if not isinstance(tree, dict):
+        return tree
+    tidy = {key: _tidy(value) for key, value in tree.items() if value is not None}
+    for label in _CHART_LABELS:  # A subchart's version is not pinned.
+        if isinstance(dig(tidy, "labels", label), str):
+            tidy["labels"][label] = _CHART_VERSION.sub("-0.0.0", tidy["labels"][label])
+    return tidy
+
+
+def _hide_secret(secret: Map) -> None:
+    for key in secret.keys() & {"data", "stringData"}:
+        secret[key] = dict.fromkeys(secret[key], MASK) if isinstance(secret[key], dict) else MASK
+
+
+def _glob(pattern: str) -> re.Pattern[str]:
+    return re.compile(".*".join(map(re.escape, pattern.split("*"))), re.DOTALL)
+
+
+def _mask_matching(tree: Any, spellings: set[str], pattern: re.Pattern[str]) -> bool:
+    """Mask each field whose path matches, and say whether any did.
+
+    An entry of a list can be spelt by its index or by its name.
+    """
+    found = False
+    slots = tree if isinstance(tree, dict) else range(len(tree)) if isinstance(tree, list) else ()
+    for slot in slots:
+        steps = [f".{slot}"] if isinstance(slot, str) else [f"[{slot}]"]
+        if isinstance(slot, int) and (name := dig(tree[slot], "name")):
+            steps.append(f"[{name}]")
+        paths = {(start + step).removeprefix(".") for start in spellings for step in steps}
+        if any(pattern.fullmatch(path) for path in paths):
+            tree[slot], found = MASK, True
+        else:
+            found |= _mask_matching(tree[slot], paths, pattern)
+    return found

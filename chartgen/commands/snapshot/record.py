@@ -1,0 +1,202 @@
+"""Run a suite's cases, check them, and turn the results into a set of snapshots."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from chartgen.commands.snapshot.batches import BatchRenderer
+from chartgen.commands.snapshot.cases.case_ids import CRDS, OTHER_GROUPS, group_of
+from chartgen.commands.snapshot.cases.matrix import Case
+from chartgen.commands.snapshot.invariants import structural_faults
+from chartgen.commands.snapshot.normalise import Masks, normalise, sort_objects
+from chartgen.commands.snapshot.renderers import ChartSource, Result
+from chartgen.commands.snapshot.report.report_data import build_report
+from chartgen.commands.snapshot.results import Outcome, SnapshotSet
+from chartgen.commands.snapshot.suite import Suite
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
+from chartgen.files.programs import ProgramError
+from chartgen.helm.program import Sourced
+from chartgen.helm.volatile import Volatile, differing_paths, find_volatile, mask_volatile
+from chartgen.kube.manifests import all_objects, object_id, objects_in
+from chartgen.kube.secrets import SecretCopies
+from chartgen.kube.unknown_kinds import unknown_kind_warnings
+from chartgen.settings.profiles import load_profiles
+from chartgen.tree.paths import Map, dotted
+
+Problems = dict[str, list[str]]  # What is wrong, and the ids of the cases in which it is.
+
+
+class Recording(NamedTuple):
+    """The result of running every case.
+
+    With problems, the set is incomplete or wrong, and must not be stored.
+    """
+
+    snapshots: SnapshotSet
+    problems: Problems
+    diagnostics: Sequence[Diagnostic] = ()
+    stopped_by: ChartgenError | None = None  # The source does not render even with GPU access off.
+
+    def report(self, stored: SnapshotSet) -> Map:
+        """Compare this recording with the stored snapshots.
+
+        Where nothing ran, the problems are all that there is to say.
+        """
+        ran = self.snapshots.cases and not self.stopped_by
+        return build_report(stored if ran else self.snapshots, self.snapshots, self.problems)
+
+
+class Recorder:
+    def __init__(
+        self, suite: Suite, jobs: int = 1, progress: Callable[[], object] = lambda: None
+    ) -> None:
+        self._suite, self._progress = suite, progress
+        self._masks = Masks(suite.config.snapshot.get("mask", ()))
+        self._volatile: set[Volatile] = set()
+        # Most cases share most objects. Each is kept, so that its id is not used again.
+        self._texts: dict[frozenset[str], dict[int, tuple[Sourced, list[str]]]] = {}
+        self._pool = ThreadPoolExecutor(jobs)
+        self._jobs = jobs
+        self._batches: BatchRenderer | None = None
+
+    def record(self) -> Recording:
+        suite, matrix = self._suite, self._suite.matrix
+        snapshots = SnapshotSet(suite.name, matrix.defaults, matrix.own_axes, suite.covered)
+        if not matrix.cases:
+            return Recording(snapshots, {"The matrix is empty: no case is left to run.": []})
+        if isinstance(suite.source, ChartSource):
+            self._batches = BatchRenderer(suite.source, suite.config, self._pool, self._jobs)
+        try:
+            results = self._render([case for case in matrix.cases if case.is_off])
+            stopped_by = next((result.error for result in results.values() if result.error), None)
+            if stopped_by is None:
+                results |= self._render([case for case in matrix.cases if not case.is_off])
+                self._find_volatile(results)
+        finally:
+            self._pool.shutdown(cancel_futures=True)
+        ran = [case for case in matrix.cases if case.id in results]
+        snapshots.cases = {case.id: self.outcome(results[case.id]) for case in ran}
+        snapshots.masked = sorted(self._volatile, key=repr)
+        unused = [diagnostic("mask-unused", mask=mask) for mask in self._masks.unused]
+        problems = self._problems(ran, results)
+        said = [] if stopped_by else [*unused, *self._unknown_kinds(results.values())]
+        return Recording(snapshots, problems, said, stopped_by)
+
+    def mask(self, fields: Iterable[Volatile]) -> None:
+        """Mask these fields from now on."""
+        if self._suite.masks_widely:
+            fields = (each._replace(name="*", but=()) for each in fields)
+        if new := set(fields) - self._volatile:
+            self._volatile |= new
+            self._texts.clear()
+
+    def render_one(self, case: Case) -> Result:
+        source = self._suite.source
+        if isinstance(source, ChartSource) and group_of(case.id) == CRDS:
+            return source.render_crds(case.values)
+        return source.render(case.values)
+
+    def outcome(self, result: Result) -> Outcome:
+        if result.failed:
+            return Outcome(error=result.code or "failed")
+        copies = SecretCopies(all_objects(result.objects))
+        texts = self._texts.setdefault(copies.texts, {})
+        for each in result.objects:
+            if id(each) not in texts:
+                masked = mask_volatile([each], self._volatile) if self._volatile else [each]
+                texts[id(each)] = each, normalise(masked, self._masks, copies)
+        return Outcome(sort_objects(t for each in result.objects for t in texts[id(each)][1]))
+
+    def faults(self, case: Case, result: Result, baseline: Result) -> list[str]:
+        if result.failed:
+            return [] if result.code and not case.is_off else [_summary(result)]
+        faults = structural_faults(
+            all_objects(result.objects),
+            all_objects(baseline.objects),
+            self._suite.kinds,
+            self._suite.profile_data,
+        )
+        return faults + self._leaks(case, result) if case.is_off else faults
+
+    def _render(self, cases: Sequence[Case]) -> dict[str, Result]:
+        alone = [case for case in cases if not self._batches or group_of(case.id) == CRDS]
+        results = {case.id: self.render_one(case) for case in alone}
+        if self._batches:
+            rest = [case for case in cases if case.id not in results]
+            outputs = self._batches.render([case.values for case in rest], self._progress)
+            results |= {case.id: result for case, result in zip(rest, outputs, strict=True)}
+        return results
+
+    def _find_volatile(self, results: dict[str, Result]) -> None:
+        """Render a case again unless another case, which is a second render too, gave the same."""
+        if not self._batches:
+            return
+        self._progress = lambda: None
+        cases = [case for case in self._suite.matrix.cases if not results[case.id].failed]
+        done: set[str] = set()
+
+        def unconfirmed() -> list[Case]:
+            outcomes = {case.id: self.outcome(results[case.id]) for case in cases}
+            times = Counter(outcomes.values())
+            return [c for c in cases if times[outcomes[c.id]] == 1 and c.id not in done]
+
+        def render_again(some: Sequence[Case]) -> None:
+            for case_id, again in self._render(some).items():
+                self.mask(find_volatile(results[case_id].objects, again.objects))
+                done.add(case_id)
+
+        render_again([case for case in cases if case.is_off])
+        if self._volatile:  # A vendor's copy of a random object is random too: one case shows it.
+            render_again(list({group_of(c.id): c for c in reversed(unconfirmed())}.values()))
+        render_again([case for case in unconfirmed() if group_of(case.id) != CRDS])
+
+    def _problems(self, cases: Sequence[Case], results: dict[str, Result]) -> Problems:
+        problems: Problems = {}
+        known: dict[tuple[tuple[int, ...], str], list[str]] = {}
+        for case in cases:
+            result = results[case.id]
+            key = tuple(map(id, result.objects)), case.baseline
+            if key not in known or not result.objects:
+                known[key] = self.faults(case, result, results.get(case.baseline, result))
+            for fault in known[key]:
+                problems.setdefault(fault, []).append(case.id)
+        on = [case for case in cases if group_of(case.id) not in OTHER_GROUPS]
+        if on and all(results[case.id].failed for case in on):
+            message = f"No case renders with GPU access on. {_summary(self.render_one(on[0]))}"
+            problems[message] = [case.id for case in on]
+        return problems
+
+    def _unknown_kinds(self, results: Iterable[Result]) -> list[Diagnostic]:
+        """Warn about each object of an unknown kind that asks for a device in some case."""
+        suite = self._suite
+        profiles = {name: each.data for name, each in load_profiles().items()}
+        profiles |= {name: data for name, data in suite.profile_data.items() if data}
+        distinct = {id(each): each for result in results for each in result.objects}
+        said: list[Diagnostic] = []
+        for source, data in distinct.values():
+            place = Place(str(suite.path / source))
+            for manifest in objects_in(data):
+                said += unknown_kind_warnings(
+                    manifest, suite.kinds, profiles, place, suite.config.values_key
+                )
+        return list(dict.fromkeys(said))
+
+    def _leaks(self, case: Case, result: Result) -> list[str]:
+        plain = self._suite.source.render_plain(case.values)
+        if plain.error:
+            return [f"Without chartgen's templates the chart fails. {_summary(plain)}"]
+        ours, theirs = self.outcome(result).manifests(), self.outcome(plain).manifests()
+        if len(ours) != len(theirs):
+            return [f"GPU access leaks when off: {len(ours)} objects, not {len(theirs)}"]
+        return [
+            f"{object_id(one)}: GPU access leaks when off, at {dotted(path)}"
+            for one, other in zip(ours, theirs, strict=True)
+            for path in differing_paths(one, other)
+        ]
+
+
+def _summary(result: Result) -> str:
+    if isinstance(result.error, ProgramError):
+        return "Helm failed: " + " ".join(result.error.output.split("\n\nUse --debug")[0].split())
+    return " ".join(str(result.error or result.code).split())

@@ -1,0 +1,157 @@
+"""What a matrix is rendered from: a manifest, in process, or a chart, through Helm."""
+
+import re
+import shutil
+import tempfile
+import threading
+import weakref
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from chartgen.chart.edit.wrapping import unwrap
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.programs import ProgramError
+from chartgen.files.yaml import Document, dump
+from chartgen.gpu.rendering import added_objects
+from chartgen.gpu.transform import transform
+from chartgen.helm.driver import Driver
+from chartgen.helm.program import (
+    GENERATED_FOLDER,
+    Helm,
+    Sourced,
+    chart_metadata,
+    copy_chart,
+    error_code,
+    parse_output,
+)
+from chartgen.kube.manifests import all_objects, is_hook
+from chartgen.settings.config import Config
+from chartgen.settings.profiles import Profile
+from chartgen.settings.settings import UserValues, check_roots, resolve
+from chartgen.settings.validate import Layer
+from chartgen.tree.paths import Map, clone
+
+# With these in Chart.yaml, a version bump changes no label, image tag or checksum.
+PINNED_VERSION = "0.0.0"
+PINNED_APP_VERSION = "999.0.0"  # High, so that templates take their newest branch.
+
+
+class Result(NamedTuple):
+    objects: Sequence[Sourced] = ()
+    error: ChartgenError | None = None
+    code: str | None = None  # None with an error that no snapshot should record.
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.error or self.code)
+
+
+def in_steady_order(objects: Sequence[Sourced]) -> list[Sourced]:
+    """Sort objects, so that a batch and a plain run give them alike. A name may be random."""
+    return sorted(objects, key=lambda o: (o.source, str(o.data.get("kind")), is_hook(o.data)))
+
+
+class Source(Protocol):
+    def render(self, values: Map) -> Result: ...
+
+    def render_plain(self, values: Map) -> Result:
+        """The objects as they would be without chartgen."""
+        ...
+
+
+class ManifestSource:
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        base: UserValues,
+        profiles: Mapping[str, Profile],
+        key: str,
+    ) -> None:
+        check_roots(base.layers, profiles, key)
+        self._documents, self._base, self._profiles, self._key = documents, base, profiles, key
+
+    def render(self, values: Map) -> Result:
+        documents = [each._replace(data=clone(each.data)) for each in self._documents]
+        user = self._base.with_layer(Layer(values, Place("snapshot axes")))
+        try:
+            outcome = transform(documents, resolve(user, self._profiles, self._key), self._key)
+        except ChartgenError as error:
+            return Result(error=error, code=error.code)
+        objects = (*all_objects(documents), *added_objects(outcome))
+        return Result([Sourced("", each) for each in objects])
+
+    def render_plain(self, values: Map) -> Result:
+        return Result([Sourced("", each) for each in all_objects(self._documents)])
+
+
+class ChartSource:
+    """Renders a copy of the chart that has fixed versions and Unix line endings."""
+
+    def __init__(
+        self, root: Path, config: Config, base: UserValues, helm: Helm, snapshots: Path
+    ) -> None:
+        if not (root / GENERATED_FOLDER).is_dir():
+            remedy = "Run `chartgen generate` on it first."
+            raise ChartgenError("not-attached", Place(str(root)), remedy=remedy)
+        self._config, self._helm = config, helm
+        self._folder = Path(tempfile.mkdtemp(prefix="chartgen-"))
+        weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
+        self.chart = copy_chart(root, self._folder / "chart", leave_out=[snapshots])
+        self._files = [self._folder / "values.yaml"]
+        self._files[0].write_bytes(dump(base.merged).encode())
+        self._driver: Driver | None = None
+        self._lock = threading.Lock()
+        for path in self.chart.rglob("*"):
+            if path.is_file() and b"\0" not in (data := path.read_bytes()):
+                path.write_bytes(data.replace(b"\r\n", b"\n"))
+        self._pin_versions(chart_metadata(root))
+
+    def render(self, values: Map) -> Result:
+        return self._render(self.chart, values)
+
+    def render_plain(self, values: Map) -> Result:
+        return self._render(self._unwrapped, values)
+
+    def render_crds(self, values: Map) -> Result:
+        """Give the objects in the `crds` folders, which a plain run leaves out."""
+        result = self._render(self.chart, values, with_crds=True)
+        crds = [each for each in result.objects if not re.search("(^|/)templates/", each.source)]
+        return result._replace(objects=crds)
+
+    @property
+    def driver(self) -> Driver:
+        with self._lock:
+            if self._driver is None:
+                copy = copy_chart(self.chart, self._folder / "driver")
+                self._driver = Driver(self._helm, copy, self._files)
+            return self._driver
+
+    @cached_property
+    def _unwrapped(self) -> Path:
+        chart = copy_chart(self.chart, self._folder / "unwrapped")
+        (chart / GENERATED_FOLDER / "gpu.yaml").unlink(missing_ok=True)
+        for path in (chart / name for name in self._config.templates if (chart / name).is_file()):
+            text = unwrap(path.read_bytes().decode("utf-8-sig", "surrogateescape"))
+            path.write_bytes(text.encode(errors="surrogateescape"))
+        return chart
+
+    def _render(self, chart: Path, values: Map, *, with_crds: bool = False) -> Result:
+        try:
+            text = self._helm.template(chart, self._files, values, with_crds=with_crds)
+            return Result(in_steady_order(parse_output(text)))
+        except ProgramError as error:
+            deliberate = "execution error at" in error.output  # The chart's own fail or required.
+            code = error_code(error) or ("chart-refused" if deliberate else None)
+            return Result(error=error, code=code)
+
+    def _pin_versions(self, metadata: Map) -> None:
+        file = self.chart / "Chart.yaml"
+        pinned = {**metadata, "version": PINNED_VERSION}
+        if "appVersion" in pinned:
+            file.write_bytes(dump({**pinned, "appVersion": PINNED_APP_VERSION}).encode())
+            # Some charts refuse an application version that they do not know.
+            if not self.render({}).error:
+                return
+        file.write_bytes(dump(pinned).encode())

@@ -1,0 +1,95 @@
+"""The report as data. Its JSON form is this same data."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from chartgen.commands.snapshot.cases.case_ids import labels_of
+from chartgen.commands.snapshot.cases.case_summary import describe_cases
+from chartgen.commands.snapshot.report.changes import compare_sets
+from chartgen.commands.snapshot.results import INDEX, SnapshotSet
+from chartgen.commands.snapshot.store.compact_store import files_of
+from chartgen.tree.paths import Map, canonical, dotted
+
+
+def build_report(
+    old: SnapshotSet, new: SnapshotSet, problems: Mapping[str, Sequence[str]] | None = None
+) -> Map:
+    touches = compare_sets(old, new)
+    data = new.data or _data_of(new, old)
+    files = _file_statuses(old, new, data, has_changes=bool(touches))
+    defaults = old.defaults | new.defaults
+    labels = {case: labels_of(case, defaults | s.defaults) for s in (old, new) for case in s.cases}
+    failing = {
+        case
+        for case in labels
+        if any((outcome := each.cases.get(case)) and outcome.error for each in (old, new))
+    }
+
+    @cache
+    def describe(cases: frozenset[str], about_objects: bool) -> str:
+        return describe_cases(cases, labels, failing if about_objects else ()) if cases else ""
+
+    return {
+        "totals": {
+            "cases": len(new.cases),
+            "invalidCases": sum(bool(each and each.error) for each in new.cases.values()),
+            "files": len(data.keys() - {INDEX}),
+            "changedCases": len({case for touch in touches for case in touch.cases}),
+            "changes": len(touches),
+            "problems": len(problems or ()),
+        },
+        "problems": [
+            {"message": message, "description": describe(frozenset(cases), True), "cases": cases}
+            for message, cases in (problems or {}).items()
+        ],
+        "changes": [
+            {
+                "type": touch.change.type,
+                "scope": touch.scope,
+                "objects": list(touch.objects),
+                "field": touch.change.field,
+                "before": touch.change.before,
+                "after": touch.change.after,
+                "attention": touch.attention,
+                "description": describe(frozenset(touch.cases), bool(touch.objects)),
+                "cases": list(touch.cases),
+            }
+            for touch in touches
+        ],
+        "files": [{"path": name, "status": status} for name, status in files.items()],
+        "masked": list(dict.fromkeys(f"{each.kind} {dotted(each.path)}" for each in new.masked)),
+    }
+
+
+def _data_of(recorded: SnapshotSet, stored: SnapshotSet) -> Mapping[str, str | None]:
+    """Give the data of each file that would hold a recorded set."""
+    if recorded.cases == stored.cases and stored.data and None not in stored.data.values():
+        return stored.data
+    return {name: canonical(documents) for name, documents in files_of(recorded).items()}
+
+
+def _file_statuses(
+    old: SnapshotSet, new: SnapshotSet, data: Mapping[str, str | None], *, has_changes: bool
+) -> dict[str, str]:
+    """Compare the files as data. Where the cases are the same, only damage and leftovers count."""
+    if old is new:
+        return {}
+    come, go = ("added", "removed") if new.contents else ("missing", "obsolete")
+    statuses = {}
+    checked = new if new.contents else old
+    for name in (name for name, each in checked.data.items() if each is None):
+        statuses[name] = "changed" if name in checked.contents else "missing"
+    if has_changes and old.version == new.version:
+        for name in data.keys() | old.data.keys():
+            if name not in old.contents or old.data.get(name) != data.get(name):
+                statuses[name] = (
+                    come if name not in old.contents else "changed" if name in data else go
+                )
+    if not new.contents:
+        leftovers = (*old.obsolete, *old.strays)
+        statuses = dict.fromkeys(leftovers, "obsolete") | statuses
+    return dict(sorted(statuses.items()))
+
+
+def has_findings(report: Map) -> bool:
+    return bool(report["problems"] or report["changes"] or report["files"])

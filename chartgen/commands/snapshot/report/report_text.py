@@ -1,0 +1,134 @@
+"""The report as text and as Markdown."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from chartgen.diagnostics import abridged, counted
+from chartgen.files.yaml import dump
+from chartgen.tree.paths import Map
+
+Paint = Callable[[str, str], str]
+
+_COMMENT_BYTES = 60_000  # GitHub takes 65,536 characters; the rest is for a workflow's own text.
+_MOST_LINES = 20
+_MOST_LISTED = 8
+_WIDEST = 300
+_HEADINGS = {
+    "object-added": "appears",
+    "object-removed": "is gone",
+    "case-added": "New cases",
+    "case-removed": "Cases that are gone",
+    "outcome": "Another outcome",
+}
+_SCOPES = {"": "", "new-cases": "In new cases, ", "removed-cases": "With the cases that are gone, "}
+
+
+def as_text(report: Map, paint: Paint) -> str:
+    lines = [paint(_totals(report), "bold")]
+    for problem in report["problems"]:
+        lines += ["", paint(f"Problem: {_one_line(problem['message'], 2000)}", "red")]
+        lines += [f"  cases: {problem['description']}"] if problem["cases"] else []
+    for change in report["changes"]:
+        flag = f"[{', '.join(change['attention'])}] " if change["attention"] else ""
+        lines += ["", paint(flag, "red") + paint(_heading(change, _one_line), "bold")]
+        for line in _diff_lines(change):
+            lines.append("  " + paint(line, "red" if line.startswith("-") else "green"))
+        lines.append(f"  cases: {change['description']}")
+    footer = list(_footer(report, _one_line))
+    return "\n".join([*lines, *([""] if footer else []), *footer]) + "\n"
+
+
+def as_markdown(report: Map) -> str:
+    blocks = [
+        f"**Problem:** {_code(each['message'])}" + _cases_line(each) for each in report["problems"]
+    ]
+    for change in report["changes"]:
+        flag = f":warning: **{', '.join(change['attention'])}**: " if change["attention"] else ""
+        block = f"#### {flag}{_heading(change, _code)}"
+        if body := "\n".join(_diff_lines(change)):
+            fence = _fence(body, 3)
+            block += f"\n\n{fence}diff\n{body}\n{fence}"
+        blocks.append(block + _cases_line(change))
+    parts = ["### GPU snapshots", _totals(report)]
+    footer = list(_footer(report, _code))
+    room = _COMMENT_BYTES - sum(len(part.encode()) + 2 for part in (*parts, *footer))
+    for index, block in enumerate(blocks):
+        room -= len(block.encode()) + 2
+        if room < 0:
+            parts.append(f"{len(blocks) - index} more did not fit; `--format text` shows them all.")
+            break
+        parts.append(block)
+    return "\n\n".join([*parts, *footer]) + "\n"
+
+
+def _totals(report: Map) -> str:
+    totals = report["totals"]
+    size = f"{counted(totals['files'], 'file')}, {totals['invalidCases']} invalid combinations"
+    if totals["changes"]:
+        found = f"{counted(totals['changes'], 'change')} in {totals['changedCases']} of"
+    else:
+        found = "No change in the objects of" if report["files"] else "No change in"
+    problems = f"{counted(totals['problems'], 'problem')}. " if totals["problems"] else ""
+    return f"{problems}{found} {counted(totals['cases'], 'case')} ({size})."
+
+
+def _heading(change: Map, quote: Callable[[str], str]) -> str:
+    objects = _some([quote(each) for each in change["objects"]])
+    what = _HEADINGS.get(change["type"]) or quote(change["field"])
+    if not objects:
+        return what
+    heading = f"{objects} {what}" if change["type"] in _HEADINGS else f"{objects}: {what}"
+    return _SCOPES[change["scope"]] + heading
+
+
+def _diff_lines(change: Map) -> Iterator[str]:
+    for sign, value in (("-", change["before"]), ("+", change["after"])):
+        lines = _value_lines(value)
+        yield from (f"{sign} {_one_line(line)}" for line in lines[:_MOST_LINES])
+        if len(lines) > _MOST_LINES:
+            yield f"{sign} ... and {len(lines) - _MOST_LINES} more lines"
+
+
+def _value_lines(value: Any) -> list[str]:
+    return [] if value is None else dump(value).splitlines()
+
+
+def _footer(report: Map, quote: Callable[[str], str]) -> Iterator[str]:
+    files = report["files"]
+    if files and report["changes"]:
+        counts = Counter(each["status"] for each in files)
+        yield "Files: " + ", ".join(f"{n} {status}" for status, n in counts.items()) + "."
+    elif files:
+        yield "Files: " + _some([f"{quote(each['path'])} {each['status']}" for each in files]) + "."
+    if report["masked"]:
+        yield "Masked, as they differ between runs: " + _some([*map(quote, report["masked"])]) + "."
+
+
+def _cases_line(entry: Map) -> str:
+    return f"\n\nCases: {_code(entry['description'])}" if entry["cases"] else ""
+
+
+def _some(items: list[str]) -> str:
+    return abridged(items, _MOST_LISTED)
+
+
+def _one_line(text: str, widest: int = _WIDEST) -> str:
+    """Escape and shorten a text to one line.
+
+    No line break or terminal escape in users' text takes effect.
+    """
+    shown = "".join(char if char.isprintable() else repr(char)[1:-1] for char in text[:widest])
+    return shown + ("..." if len(text) > widest else "")
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _code(text: str) -> str:
+    """A code span, inside which Markdown, HTML and mentions are plain text."""
+    line = _one_line(text, 1000)
+    fence, pad = _fence(line, 1), " " if "`" in line else ""
+    return f"{fence}{pad}{line}{pad}{fence}"

@@ -1,0 +1,49 @@
+"""What a set of snapshots holds, whatever files it is stored in."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from chartgen.commands.snapshot.cases.case_ids import Known
+from chartgen.commands.snapshot.normalise import in_reading_order
+from chartgen.files.yaml import dump_all
+from chartgen.helm.volatile import Volatile
+from chartgen.settings.config import API_VERSION
+from chartgen.tree.paths import Map
+
+INDEX = "index.yaml"
+
+
+class Outcome(NamedTuple):
+    """What one case gives: objects, or else the code of an error.
+
+    Each object is canonical JSON, so that equal ones are quick to find. They are sorted.
+    """
+
+    objects: tuple[str, ...] = ()
+    error: str | None = None
+
+    def manifests(self) -> list[Map]:
+        return [in_reading_order(json.loads(each)) for each in self.objects]
+
+    def text(self) -> str:
+        return f"error: {self.error}\n" if self.error else dump_all(self.manifests())
+
+
+@dataclass
+class SnapshotSet:
+    """The snapshots of one source. A case's outcome is None if its file is lost or damaged."""
+
+    source: str = ""
+    defaults: dict[str, str | None] = field(default_factory=dict)  # As in a Matrix.
+    own_axes: list[str] = field(default_factory=list)
+    known: Known | None = None
+    masked: list[Volatile] = field(default_factory=list)
+    cases: dict[str, Outcome | None] = field(default_factory=dict)
+    version: str = API_VERSION
+    # The rest is only for a set that was read.
+    contents: Mapping[str, bytes] = field(default_factory=dict)  # Every file, by its path.
+    data: dict[str, str | None] = field(default_factory=dict)  # Of the set's files, if readable.
+    obsolete: list[str] = field(default_factory=list)  # chartgen's files that no case needs.
+    strays: list[str] = field(default_factory=list)  # Other people's files among them.

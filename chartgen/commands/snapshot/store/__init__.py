@@ -1,0 +1,1 @@
+"""The files in which snapshots are kept."""

@@ -1,0 +1,127 @@
+"""Read and write a folder of snapshots, in either format."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from chartgen.commands.snapshot.cases.case_ids import group_of
+from chartgen.commands.snapshot.results import INDEX, SnapshotSet
+from chartgen.commands.snapshot.store.compact_store import MARK, file_text, files_of, read_compact
+from chartgen.commands.snapshot.store.first_store import read_first
+from chartgen.commands.snapshot.store.git import read_folder_at
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.folders import files_below
+from chartgen.files.reading import read_bytes
+from chartgen.files.writing import write_all
+from chartgen.files.yaml import load_map
+from chartgen.settings.config import FIRST_API_VERSION, load_stored
+from chartgen.settings.schema_parts import WORD, list_of, matching, record
+from chartgen.tree.paths import Map, canonical
+
+_STRING = {"type": "string"}
+_WORDS = {"type": "array", "items": WORD}
+_DEFAULTS = {"type": "object", "additionalProperties": {"type": ["string", "null"]}}
+_FIELD = {"source": _STRING, "kind": WORD, "path": {"type": "array"}}
+_FIRST_ENTRY = {
+    **matching(r"[^/\\.][^/\\]*/[^/\\]+\.yaml", "a file in a vendor's folder"),
+    **record({"error": WORD}, "error"),
+    "type": ["string", "object"],
+}
+_FIRST_SCHEMA = record(
+    {
+        "apiVersion": WORD,
+        "source": _STRING,
+        "defaults": _DEFAULTS,
+        "masked": list_of(record(_FIELD, *_FIELD)),
+        "cases": {"type": "object", "additionalProperties": _FIRST_ENTRY},
+    },
+    "defaults",
+    "cases",
+)
+_MASK = {**_FIELD, "name": _STRING, "but": {"type": "array", "items": _STRING}}
+_KEYS = {
+    "apiVersion": WORD,
+    "source": _STRING,
+    "groups": {"type": "array", "items": matching(r"[^/\\]+", "a group's name")},
+    "defaults": {"type": "array", "items": _DEFAULTS},
+    "ownAxes": _WORDS,
+    "chartgenKnew": {"type": "object", "additionalProperties": _WORDS},
+    "masked": {"type": "array", "items": record(_MASK, *_MASK)},
+}
+
+
+def parse_set(contents: Mapping[str, bytes], label: str) -> SnapshotSet:
+    """Build a set from the bytes of the YAML files in its folder, and one folder below."""
+    texts = {
+        name: data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+        for name, data in contents.items()
+    }
+    found = SnapshotSet(contents=contents)
+    if INDEX in texts:
+        found.data[INDEX] = None
+        if index := _index(texts[INDEX], f"{label}/{INDEX}"):
+            found.source, found.version = index.get("source", ""), index["apiVersion"]
+            found.data[INDEX] = canonical([index])
+            (read_first if found.version == FIRST_API_VERSION else read_compact)(
+                found, index, texts
+            )
+    is_first = found.version == FIRST_API_VERSION
+    folders = set(map(group_of, found.cases)) if is_first else {"changes"}
+    for name in sorted(texts.keys() - found.data.keys()):
+        if texts[name].startswith(MARK):
+            found.obsolete.append(name)
+        elif name.rpartition("/")[0] in folders:
+            found.strays.append(name)
+    return found
+
+
+def read_set(folder: Path) -> SnapshotSet:
+    files = files_below(folder, lambda each: len(each.parts) > 2) if folder.is_dir() else ()
+    paths = (each for each in files if each.suffix == ".yaml")
+    contents = {path.relative_to(folder).as_posix(): read_bytes(path) for path in paths}
+    return parse_set(contents, str(folder))
+
+
+def read_set_at(folder: Path, revision: str) -> SnapshotSet:
+    """Read the snapshots of a git revision. The set is empty if it had none in that folder."""
+    contents = read_folder_at(folder, revision, lambda n: n.count("/") < 2 and n.endswith(".yaml"))
+    return parse_set(contents, f"{revision}:{folder.resolve().name}")
+
+
+def write_set(folder: Path, old: SnapshotSet, new: SnapshotSet) -> dict[str, str]:
+    """Replace `old` by `new`, all at once, and say what became of each file that changes.
+
+    A file that holds the right data stays as it is, and so does any that chartgen did not write.
+    """
+    files = files_of(new)
+    contents = {name: file_text(name, documents).encode() for name, documents in files.items()}
+    if parse_set(contents, str(folder)).cases != new.cases:
+        reason = "the objects would not read back as they are"
+        raise ChartgenError(
+            "cannot-write",
+            Place(str(folder)),
+            reason=reason,
+            remedy="Mask what is unusual in them.",
+        )
+    ours = [name for name in (*old.data, *old.obsolete) if name in old.contents]
+    changes: dict[str, bytes | None] = {name: None for name in ours if name not in files}
+    for name, documents in files.items():
+        if (folder / name).exists() and name not in ours:
+            raise ChartgenError("not-a-snapshot", Place(str(folder / name)))
+        if old.data.get(name) != canonical(documents) and old.contents.get(name) != contents[name]:
+            changes[name] = contents[name]
+    write_all(folder, changes, {name: old.contents.get(name) for name in changes})
+    return {
+        name: "deleted" if data is None else "rewritten" if name in ours else "written"
+        for name, data in sorted(changes.items())
+    }
+
+
+def _index(text: str, file: str) -> Map | None:
+    try:
+        is_first = load_map(text, file).get("apiVersion") == FIRST_API_VERSION
+        return load_stored(text, file, _FIRST_SCHEMA if is_first else record(_KEYS, *_KEYS))
+    except ChartgenError as error:
+        # Our own index with a merge conflict in it is simply out of date.
+        if error.code == "unknown-api-version" or MARK not in text:
+            raise
+        return None

@@ -1,0 +1,36 @@
+"""Read files as they were at a git revision."""
+
+import io
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from chartgen.files.programs import ProgramError, run
+
+
+def read_folder_at(folder: Path, revision: str, wanted: Callable[[str], bool]) -> dict[str, bytes]:
+    """Read the `wanted` files that the folder held at a revision, by their path inside it."""
+    folder = folder.resolve()
+    here = next(each for each in (folder, *folder.parents) if each.is_dir())
+    prefix = "".join(f"{part}/" for part in folder.relative_to(here).parts)
+    command = ["git", "--literal-pathspecs", "ls-tree", "-r", "-z", "--end-of-options", revision]
+    try:
+        listing = run([*command, *([prefix] if prefix else [])], cwd=here)
+    except ProgramError as error:
+        remedy = (
+            "Give a revision of the repository that holds the snapshots. In CI, fetch it first."
+        )
+        raise ProgramError(error.command, error.output, remedy) from None
+    blobs = {}
+    for row in filter(None, os.fsdecode(listing).split("\0")):
+        details, _, path = row.partition("\t")
+        name = path.removeprefix(prefix)
+        if wanted(name):
+            blobs[name] = details.split()[2]
+    request = "".join(f"{blob}\n" for blob in blobs.values()).encode()
+    output = io.BytesIO(run(["git", "cat-file", "--batch"], stdin=request, cwd=here))
+    contents = {}
+    for name in blobs:
+        size = int(output.readline().split()[2])
+        contents[name] = output.read(size + 1)[:-1]
+    return contents

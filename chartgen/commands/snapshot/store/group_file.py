@@ -1,0 +1,157 @@
+"""One group's file in the store: what its cases change from the objects with GPU access off."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from graphlib import CycleError, TopologicalSorter
+from itertools import groupby, pairwise
+from typing import Any
+
+from chartgen.commands.snapshot.cases.conditions import Conditions, expand
+from chartgen.commands.snapshot.normalise import identity_in, in_reading_order, sort_objects
+from chartgen.commands.snapshot.results import Outcome
+from chartgen.commands.snapshot.store.edits import Edit, apply_edits, edits_between
+from chartgen.kube.workloads import VENDOR_LABEL
+from chartgen.tree.paths import Map, canonical, dig
+
+StartOf = Callable[[str], Outcome]  # Gives the outcome that a case's changes start from.
+Defaults = Mapping[str, str | None]
+_ACTIONS = ("add", "copyOf", "set", "append", "remove")
+
+
+def group_data(cases: Mapping[str, Outcome], defaults: Defaults, start_of: StartOf) -> Map:
+    """Write each distinct change once, under its object, with the cases that have it."""
+    everywhere = Conditions(list(cases), defaults)
+    valid = Conditions([case for case in cases if not cases[case].error], defaults)
+    failing: dict[str, list[str]] = defaultdict(list)
+    edited: dict[str, dict[Edit, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for case, outcome in cases.items():
+        if outcome.error:
+            failing[outcome.error].append(case)
+            continue
+        for name, edit in _case_edits(start_of(case).objects, outcome.objects):
+            edited[name][edit].append(case)
+    data: Map = {"cases": everywhere.describe(cases, in_full=True)}
+    if failing:
+        data["errors"] = {code: everywhere.describe(failing[code]) for code in sorted(failing)}
+    data["objects"] = {name: list(_entries(edited[name], valid)) for name in sorted(edited)}
+    return data
+
+
+def restore_group(
+    group: str, data: Map, defaults: Defaults, start_of: StartOf
+) -> dict[str, Outcome]:
+    """The inverse of `group_data`. Raises LookupError, TypeError or ValueError on damaged data."""
+    cases = list(dict.fromkeys(expand(group, data["cases"], defaults)))
+    everywhere = Conditions(cases, defaults)
+    errors = dict(data.get("errors", {})).items()
+    failing = {case: code for code, when in errors for case in everywhere.matching(when)}
+    edits: dict[str, dict[str, list[Edit]]] = {case: defaultdict(list) for case in cases}
+    for name, entries in dict(data["objects"]).items():
+        for entry in entries:
+            [action] = [key for key in entry if key in _ACTIONS]
+            edit = Edit(dict(entry).get("field", ""), action, canonical(entry[action]))
+            when = entry["when"]
+            for case in everywhere.matching([when] if isinstance(when, str) else when):
+                edits[case][name].append(edit)
+    return {
+        case: Outcome(error=failing[case])
+        if case in failing
+        else _restored(start_of(case), edits[case])
+        for case in cases
+    }
+
+
+def named_objects(objects: Sequence[str]) -> dict[str, str]:
+    """Name each object `Kind/name`. Masked names can be alike, so a repeat gets a number."""
+    seen: Counter[str] = Counter()
+    named: dict[str, str] = {}
+    for text in objects:
+        name = plain = "/".join(identity_in(text)[:2])
+        while name in named:
+            seen[plain] += 1
+            name = f"{plain} ({seen[plain] + 1})"
+        named[name] = text
+    return named
+
+
+@lru_cache(maxsize=4096)
+def original_of(name: str, text: str) -> str | None:
+    """Name the DaemonSet that this object is one vendor's copy of, if it is such a copy."""
+    vendor = dig(json.loads(text), "spec", "selector", "matchLabels", VENDOR_LABEL)
+    return name.removesuffix(f"-{vendor}") if vendor else None
+
+
+def _case_edits(start: Sequence[str], objects: Sequence[str]) -> Iterator[tuple[str, Edit]]:
+    before, after = named_objects(start), named_objects(objects)
+    for name in {**before, **after}:
+        if name not in after:
+            yield name, Edit("", "remove")
+        elif name in before:
+            yield from ((name, edit) for edit in _edits(before[name], after[name]))
+        elif (original := original_of(name, after[name])) in before:
+            yield name, Edit("", "copyOf", canonical(original))
+            yield from ((name, edit) for edit in _edits(before[original], after[name]))
+        else:
+            yield name, Edit("", "add", after[name])
+
+
+@lru_cache(maxsize=4096)
+def _edits(before: str, after: str) -> list[Edit]:
+    return [] if before == after else list(edits_between(json.loads(before), json.loads(after)))
+
+
+def _entries(edits: Mapping[Edit, list[str]], conditions: Conditions) -> Iterator[Map]:
+    ordered = sorted(edits, key=lambda edit: (edit.field, edit.action))
+    for (field, action), alike in groupby(ordered, key=lambda edit: edit[:2]):
+        values = [(json.loads(edit.value), edits[edit]) for edit in alike]
+        for value, cases in _each_item_once(values) if action == "append" else values:
+            when = conditions.describe(cases)
+            entry: Map = {"field": field} if field else {}
+            yield entry | {
+                "when": when if len(when) > 1 else when[0],
+                action: in_reading_order(value),
+            }
+
+
+def _each_item_once(tails: list[tuple[list[Any], list[str]]]) -> list[tuple[list[Any], list[str]]]:
+    """Merge what cases append to one list, unless they put the same items in different orders."""
+    order: TopologicalSorter[str] = TopologicalSorter()
+    holders: dict[str, set[str]] = defaultdict(set)
+    for tail, cases in tails:
+        items = [canonical(item) for item in tail]
+        order.add(items[0])
+        for earlier, later in pairwise(items):
+            order.add(later, earlier)
+        for item in items:
+            holders[item].update(cases)
+    try:
+        runs = groupby(list(order.static_order()), key=holders.__getitem__)
+    except CycleError:
+        return tails
+    return [([json.loads(item) for item in run], list(cases)) for cases, run in runs]
+
+
+def _restored(start: Outcome, edits: Mapping[str, list[Edit]]) -> Outcome:
+    before = named_objects(start.objects)
+    objects = dict(before)
+    for name, own in edits.items():
+        whole = next((edit for edit in own if not edit.field), None)
+        if whole is None:
+            objects[name] = _edited(before[name], tuple(own))
+        elif whole.action == "copyOf":
+            fields = tuple(edit for edit in own if edit.field)
+            objects[name] = _edited(before[json.loads(whole.value)], fields)
+        elif whole.action == "add":
+            objects[name] = whole.value
+        else:
+            del objects[name]
+    return Outcome(sort_objects(objects.values()))
+
+
+@lru_cache(maxsize=4096)
+def _edited(text: str, edits: tuple[Edit, ...]) -> str:
+    manifest = json.loads(text)
+    apply_edits(manifest, edits)
+    return canonical(manifest)

@@ -1,0 +1,226 @@
+"""One source with its settings: where its snapshots are, and which cases it has."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from chartgen.chart.edit.yaml_entry import load_values
+from chartgen.chart.generated.defaults_file import read_profile_defaults
+from chartgen.chart.generated.regeneration import (
+    attached_config,
+    check_snapshot_folder,
+    plan_generate,
+)
+from chartgen.commands.snapshot.cases.case_ids import (
+    CRDS,
+    OFF,
+    OTHER_GROUPS,
+    PLATFORM,
+    Known,
+    group_of,
+    options_of,
+)
+from chartgen.commands.snapshot.cases.matrix import AXES, Matrix, build_matrix
+from chartgen.commands.snapshot.renderers import ChartSource, ManifestSource, Source
+from chartgen.commands.snapshot.results import SnapshotSet
+from chartgen.commands.snapshot.store.folder import read_set
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
+from chartgen.files.reading import read_text
+from chartgen.helm.program import Helm
+from chartgen.kube.kinds import builtin_kinds
+from chartgen.kube.manifests import is_hook, manifest_files, objects_in, read_manifests
+from chartgen.settings import config as config_file
+from chartgen.settings.config import FIRST_API_VERSION, Config, load_config
+from chartgen.settings.merging import merge
+from chartgen.settings.platforms import platform_names
+from chartgen.settings.profiles import Profile, load_profiles, pick
+from chartgen.settings.settings import UserValues, read_values
+from chartgen.tree.paths import Map, dig, nest, without_nulls
+
+
+class Suite:
+    def __init__(
+        self,
+        path: Path,
+        folder: Path | None = None,
+        values_files: Sequence[str | Path] = (),
+        vendors_dirs: Sequence[str | Path] = (),
+        helm: Helm | None = None,
+    ) -> None:
+        if not path.exists():
+            raise ChartgenError("cannot-read", Place(str(path)), reason="No such file or directory")
+        self.path = path
+        self.is_chart = (path / "Chart.yaml").is_file()
+        self.home = path if path.is_dir() else path.parent
+        self.config = attached_config(path) if self.is_chart else load_config(self.home) or Config()
+        self.folder = folder or self.home / self.config.snapshot_dir
+        if self.is_chart:
+            check_snapshot_folder(path, self.folder)
+        self.name = "" if path.is_dir() else path.name
+        self._place = Place(str(self.home / config_file.FILE))
+        self._shares_folder = folder is None and not path.is_dir()
+        self._values_files = values_files
+        self._vendors_dirs = vendors_dirs
+        helm, stored = helm or Helm(), self.config.snapshot
+        self._helm = Helm(
+            helm.program,
+            helm.kube_version or stored.get("kubeVersion"),
+            helm.api_versions or stored.get("apiVersions", ()),
+        )
+        self.known = Known(
+            tuple(load_profiles()), tuple(AXES), tuple(platform_names()), OTHER_GROUPS
+        )
+        self.masks_widely = False  # As in chartgen/v1: in every object of a template and kind.
+        self._later_vendors: list[str] = []
+
+    def drift(self) -> list[Diagnostic]:
+        """Warn if `generate` would change the chart.
+
+        A chart is rendered as it stands: a changed profile shows only after `generate`.
+        """
+        if not self.is_chart:
+            return []
+        try:
+            current = not plan_generate(self.path, self._vendors_dirs).pending()
+        except ChartgenError:
+            current = False
+        return [] if current else [diagnostic("chart-out-of-date", Place(str(self.path)))]
+
+    def leave_out_later(self, stored: SnapshotSet) -> list[Diagnostic]:
+        """Leave out the cases that chartgen has gained since the snapshots were recorded."""
+        if not (stored.known and stored.cases):
+            return []
+        now = self.known
+        self.known = Known(
+            *(
+                tuple(name for name in ours if name in theirs)
+                for ours, theirs in zip(now, stored.known, strict=True)
+            )
+        )
+        self.masks_widely = stored.version == FIRST_API_VERSION
+        if not self.is_chart and not self.config.names_profiles:
+            recorded, shipped = set(map(group_of, stored.cases)), load_profiles()
+            unseen = (
+                name for name in now.profiles if name not in (*self.known.profiles, *recorded)
+            )
+            self._later_vendors = [name for name in unseen if self._profiles[name] == shipped[name]]
+        later = [f"the profile {name}" for name in self._later_vendors]
+        later += (f"the axis {name}" for name in now.axes if name not in self.known.axes)
+        if platforms := [
+            name for name in self._usable(now).platforms if name not in self.known.platforms
+        ]:
+            later.append(f"the case for each of {', '.join(platforms)}")
+        groups = self._usable(now).groups
+        later += (f"the group {name}" for name in groups if name not in self.known.groups)
+        return [diagnostic("newer-cases", what=what) for what in later]
+
+    def is_left_out(self, case: str, stored: SnapshotSet) -> bool:
+        """Say whether `leave_out_later` has left out a case that `stored` does not have."""
+        group, platform = group_of(case), options_of(case).get(PLATFORM)
+        if case in stored.cases or group in self._later_vendors:
+            return case not in stored.cases
+        if group in OTHER_GROUPS:
+            return group not in self.known.groups
+        return platform is not None and platform not in self.known.platforms
+
+    @property
+    def covered(self) -> Known:
+        """What a recording covers. A chart in the format chartgen/v1 has no platforms yet."""
+        return self.known._replace(platforms=self._usable(self.known).platforms)
+
+    def _usable(self, known: Known) -> Known:
+        """Leave out what does not apply to this source."""
+        if not self.is_chart:
+            return known._replace(groups=(OFF,))
+        files = (
+            path for pattern in ("**/crds/*", "charts/*.tgz") for path in self.path.glob(pattern)
+        )
+        has_crds = next(files, None) is not None
+        groups = tuple(group for group in known.groups if group != CRDS or has_crds)
+        has_platforms = self.config.version != FIRST_API_VERSION
+        return known._replace(groups=groups, platforms=known.platforms if has_platforms else ())
+
+    def recorded(self) -> SnapshotSet:
+        found = read_set(self.folder)
+        other = found.source not in ("", self.name) and (self.home / found.source).exists()
+        if other and self._shares_folder:
+            raise ChartgenError(
+                "snapshots-of-another", Place(str(self.folder)), source=found.source
+            )
+        return found
+
+    @cached_property
+    def source(self) -> Source:
+        if self.is_chart:
+            helm = self._helm.for_chart(self.path)
+            return ChartSource(self.path, self.config, self._base, helm, self.folder)
+        skipped = [
+            self.folder.resolve(),
+            *(Path(each).resolve() for each in self._all_values_files),
+        ]
+        files = [
+            file
+            for file in manifest_files([self.path])
+            if file and (file == self.path or not any(map(file.resolve().is_relative_to, skipped)))
+        ]
+        documents = read_manifests(files)
+        return ManifestSource(documents, self._base, self._profiles, self.config.values_key)
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        profiles = self._profiles
+        vendors: list[Any] = [name for name in profiles if name not in self._later_vendors]
+        placeable = [name for name in profiles if profiles[name].data.get("nodeLabels")]
+        if len(placeable) > 1 and self._has_daemonset():
+            vendors.append(placeable[:2])
+        usable = self._usable(self.known)
+        return build_matrix(self.config, vendors, self._chart_values, self._place, usable)
+
+    @cached_property
+    def profile_data(self) -> dict[str, Map]:
+        return {name: profile.data for name, profile in self._profiles.items()}
+
+    @cached_property
+    def kinds(self) -> list[Map]:
+        own = dig(self._all_values, *self.config.key_path, "workloadKinds")
+        return [*without_nulls(own or []), *builtin_kinds()]
+
+    @cached_property
+    def _chart_values(self) -> Map | None:
+        file = self.path / "values.yaml"
+        return load_values(read_text(file), str(file)) if self.is_chart else None
+
+    @cached_property
+    def _all_values(self) -> Map:
+        return merge([self._chart_values or {}, self._base.merged])
+
+    @cached_property
+    def _all_values_files(self) -> list[str | Path]:
+        configured = (self.home / each for each in self.config.snapshot.get("values", ()))
+        return [*configured, *self._values_files]
+
+    @cached_property
+    def _base(self) -> UserValues:
+        return read_values(self._all_values_files)
+
+    @cached_property
+    def _profiles(self) -> dict[str, Profile]:
+        if self.is_chart:  # A chart's profiles live in the chart alone.
+            own = dig(self._all_values, *self.config.key_path) or {}
+            block = merge([read_profile_defaults(self.path), own])
+            return {name: Profile(dig(block, name) or {}, "") for name in self.config.profiles}
+        folders = [*(self.home / each for each in self.config.vendors_dirs), *self._vendors_dirs]
+        available = load_profiles(folders)
+        usual_first = dict.fromkeys([*config_file.DEFAULT_PROFILES, *available])
+        names = self.config.profiles if self.config.names_profiles else usual_first
+        return pick(available, names, self._place._replace(key="profiles"))
+
+    def _has_daemonset(self) -> bool:
+        result = self.source.render(nest(self.config.path_of("enabled"), False))
+        return any(
+            manifest.get("kind") == "DaemonSet" and not is_hook(manifest)
+            for source, data in result.objects
+            for manifest in objects_in(data)
+            if not self.is_chart or source in self.config.templates
+        )

@@ -1,0 +1,101 @@
+"""The fields that GPU access changes, and what charts call the keys that set them."""
+
+import re
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
+
+from chartgen.gpu.node_affinity import REQUIRED
+from chartgen.tree.paths import nest
+
+
+class Field(NamedTuple):
+    name: str  # For messages.
+    of: Literal["container", "pod", "annotations", "count", "release"]
+    path: tuple[str, ...]
+    keys: str  # A regular expression for the last key of a value that may set it, in any case.
+    marked: Callable[[str], Any]  # Gives a valid value for it that holds a marker.
+    # Keys that set only a part of it, such as nodeAffinity, each with that part's key.
+    parts: tuple[tuple[str, str], ...] = ()
+
+    def is_named_by(self, key: object) -> bool:
+        patterns = "|".join([self.keys, *(pattern for pattern, _ in self.parts)])
+        return isinstance(key, str) and bool(re.fullmatch(patterns, key, re.IGNORECASE))
+
+    def part_for(self, key: str) -> str:
+        return next(
+            (p for pattern, p in self.parts if re.fullmatch(pattern, key, re.IGNORECASE)), ""
+        )
+
+
+def _affinity(marker: str) -> Any:
+    term = {"matchExpressions": [{"key": marker, "operator": "Exists"}]}
+    return nest(REQUIRED[1:], {"nodeSelectorTerms": [term]})
+
+
+def _object(marker: str) -> Any:
+    return [{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": marker}}]
+
+
+RESOURCES = Field(
+    "resources",
+    "container",
+    ("resources",),
+    r"\w*resources",
+    lambda marker: {"limits": {f"example.com/{marker}": 1}},
+    ((r"(extra|resource)limits", "limits"),),
+)
+CLASS = Field("runtimeClassName", "pod", ("runtimeClassName",), r"\w*runtimeclass(name)?", str)
+ENV = Field(
+    "env",
+    "container",
+    ("env",),
+    r"\w*env(s|vars?|ironment|ironmentvariables|variables|raw)?",
+    lambda marker: [{"name": marker, "value": "1"}],
+)
+VOLUMES = Field(
+    "volumes", "pod", ("volumes",), r"\w*volumes", lambda marker: [{"name": marker, "emptyDir": {}}]
+)
+MOUNTS = Field(
+    "volumeMounts",
+    "container",
+    ("volumeMounts",),
+    r"\w*mounts",
+    lambda marker: [{"name": "probe", "mountPath": f"/{marker}"}],
+)
+AFFINITY = Field(
+    "affinity",
+    "pod",
+    ("affinity",),
+    r"(?!\w*(anti|pod|session))\w*affinity",
+    _affinity,
+    ((r"\w*nodeaffinity", "nodeAffinity"),),
+)
+CLAIMS = Field(
+    "resourceClaims", "pod", ("resourceClaims",), r"\w*resourceclaims", lambda m: [{"name": m}]
+)
+GROUPS = Field(
+    "supplementalGroups",
+    "pod",
+    ("securityContext", "supplementalGroups"),
+    r"supplementalgroups|(pod)?securitycontext",
+    lambda marker: [marker],
+)
+ANNOTATIONS = Field("annotations", "annotations", (), r"(pod)?annotations", lambda m: {m: "1"})
+IMAGE = Field("image", "container", ("image",), r"image|imagetag|tag|repository|registry", str)
+OBJECTS = Field("objects", "release", (), r"extra(deploy|objects|manifests|resources)", _object)
+# In the order in which they are settled: the device first.
+FIELDS = (
+    RESOURCES,
+    CLASS,
+    Field("tolerations", "pod", ("tolerations",), r"\w*tolerations", lambda m: [{"key": m}]),
+    AFFINITY,
+    Field("nodeSelector", "pod", ("nodeSelector",), r"\w*nodeselectors?", lambda m: {m: "1"}),
+    ENV,
+    VOLUMES,
+    MOUNTS,
+    CLAIMS,
+    GROUPS,
+    ANNOTATIONS,
+    IMAGE,
+    Field("num-gpus", "count", (), "num-gpus|raystartparams", str),
+)

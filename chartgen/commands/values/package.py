@@ -1,0 +1,201 @@
+"""Read a chart's folder or archive into memory, and hand Helm a form of it that fetches nothing."""
+
+import gzip
+import io
+import json
+import os
+import tarfile
+import zlib
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.limits import MAX_DEPTH, MAX_INPUT_BYTES
+from chartgen.files.reading import check_size, decode, read_bytes
+from chartgen.files.yaml import load_documents
+from chartgen.tree.paths import Map
+
+SCHEMA = "values.schema.json"
+
+
+class Package:
+    """A chart's files by path. Those of an archive under charts/ are in `archives`."""
+
+    def __init__(self, label: str, files: dict[str, bytes], archives: dict[str, "Package"]) -> None:
+        self.label = label
+        self.files = files
+        self.archives = archives
+
+    @cached_property
+    def metadata(self) -> Map:
+        return self._map("requirements.yaml") | self._map("Chart.yaml")
+
+    @cached_property
+    def values(self) -> Map:
+        return self._map("values.yaml")
+
+    @cached_property
+    def schema(self) -> Any:
+        return _json(self.files.get(SCHEMA, b""))
+
+    @cached_property
+    def subcharts(self) -> list["Package"]:
+        found = [each for name, each in self.archives.items() if name.count("/") == 1]
+        for name in self.files:
+            if name.startswith("charts/") and name.endswith("/Chart.yaml") and name.count("/") == 2:
+                start = name.removesuffix("Chart.yaml")
+                files = {n[len(start) :]: b for n, b in self.files.items() if n.startswith(start)}
+                inner = {
+                    n[len(start) :]: p for n, p in self.archives.items() if n.startswith(start)
+                }
+                found.append(Package(f"{self.label}/{start[:-1]}", files, inner))
+        return found
+
+    def check_limits(self) -> None:
+        """Read every chart's values before Helm does, which has no limit on what aliases add."""
+        _ = self.metadata, self.values
+        for each in self.subcharts:
+            each.check_limits()
+
+    def text(self, name: str) -> str:
+        return self.files.get(name, b"").decode(errors="replace")
+
+    def schemas(self) -> Iterator[bytes]:
+        yield from (data for name, data in self.files.items() if _is_schema(name))
+        for each in self.archives.values():
+            yield from each.schemas()
+
+    def contents(self, *, with_schemas: bool) -> Iterator[tuple[str, bytes]]:
+        """List the files for a copy. A schema loses its references to other hosts."""
+        for name, data in self.files.items():
+            if not _is_schema(name):
+                yield name, data
+            elif with_schemas:
+                yield name, _offline(data)
+        for name, each in self.archives.items():
+            yield name, each.packed(with_schemas=with_schemas)
+
+    def packed(self, *, with_schemas: bool) -> bytes:
+        stream = io.BytesIO()
+        with tarfile.open(fileobj=stream, mode="w:gz", compresslevel=1) as archive:
+            for name, data in self.contents(with_schemas=with_schemas):
+                entry = tarfile.TarInfo(f"chart/{name}")
+                entry.size = len(data)
+                archive.addfile(entry, io.BytesIO(data))
+        return stream.getvalue()
+
+    def _map(self, name: str) -> Map:
+        label = f"{self.label}/{name}"
+        documents = load_documents(decode(self.files.get(name, b""), label), label)
+        return next((each.data for each in documents if isinstance(each.data, dict)), {})
+
+
+def read_package(path: Path) -> Package:
+    reader = _Reader(str(path))
+    if path.is_dir() and not (path / "Chart.yaml").is_file():
+        raise ChartgenError("not-a-chart", Place(str(path)))
+    if path.is_dir():
+        return reader.package(str(path), reader.folder(path), 0)
+    return reader.package(str(path), reader.archive(read_bytes(path), str(path)), 0)
+
+
+def for_helm(package: Package, path: Path, scratch: Path, *, with_schemas: bool) -> Path:
+    """Give the chart's own path if that will do, or else a copy in `scratch`.
+
+    An archive is copied as an archive, so that no entry of it ever becomes a path.
+    """
+    if all(with_schemas and _offline(each) == each for each in package.schemas()):
+        return path
+    copy = scratch / ("checked" if with_schemas else "unchecked")
+    if not path.is_dir():
+        copy.with_suffix(".tgz").write_bytes(package.packed(with_schemas=with_schemas))
+        return copy.with_suffix(".tgz")
+    for name, data in package.contents(with_schemas=with_schemas):
+        (copy / name).parent.mkdir(parents=True, exist_ok=True)
+        (copy / name).write_bytes(data)
+    return copy
+
+
+class _Reader:
+    """Counts all that it reads and unpacks against the limit on input."""
+
+    def __init__(self, label: str) -> None:
+        self._label = label
+        self._size = 0
+
+    def package(self, label: str, files: dict[str, bytes], depth: int) -> Package:
+        if depth > MAX_DEPTH:
+            raise ChartgenError(
+                "limit-exceeded", Place(label), limit=f"{MAX_DEPTH} nested archives"
+            )
+        archives = {}
+        for name in [each for each in files if each.endswith(".tgz")]:
+            if PurePosixPath(name).parent.name == "charts":
+                inner = f"{label}/{name}"
+                archives[name] = self.package(
+                    inner, self.archive(files.pop(name), inner), depth + 1
+                )
+        return Package(label, files, archives)
+
+    def folder(self, root: Path) -> dict[str, bytes]:
+        files = {}
+        for folder, inner, names in os.walk(root, followlinks=True):
+            inner[:] = [each for each in inner if each != ".git"]
+            for path in filter(Path.is_file, (Path(folder, name) for name in names)):
+                files[path.relative_to(root).as_posix()] = self._counted(read_bytes(path))
+        return files
+
+    def archive(self, data: bytes, label: str) -> dict[str, bytes]:
+        files = {}
+        try:
+            with gzip.open(io.BytesIO(data)) as stream:
+                plain = self._counted(stream.read(MAX_INPUT_BYTES + 1))
+            with tarfile.open(fileobj=io.BytesIO(plain), mode="r:") as archive:
+                for entry in archive:
+                    path = PurePosixPath(entry.name.replace("\\", "/"))
+                    if path.is_absolute() or ".." in path.parts or entry.issparse():
+                        raise tarfile.TarError(f"the entry {entry.name!r} is not a file inside it")
+                    if entry.isfile() and (content := archive.extractfile(entry)):
+                        files["/".join(path.parts[1:])] = content.read()
+        except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
+            raise ChartgenError("invalid-archive", Place(label), reason=error) from None
+        if "Chart.yaml" not in files:
+            raise ChartgenError("invalid-archive", Place(label), reason="it has no Chart.yaml")
+        return files
+
+    def _counted(self, data: bytes) -> bytes:
+        self._size += len(data)
+        check_size(self._size, self._label)
+        return data
+
+
+def _is_schema(name: str) -> bool:
+    return PurePosixPath(name).name == SCHEMA
+
+
+def _json(data: bytes, **options: Any) -> Any:
+    try:
+        return json.loads(data, **options)
+    except (ValueError, RecursionError):
+        return None  # Helm says what is wrong with it.
+
+
+def _offline(schema: bytes) -> bytes:
+    dropped = []
+
+    def without_remote(part: Map) -> Map:
+        dropped.extend(remote := [key for key in part if _is_remote(key, part[key])])
+        return {key: value for key, value in part.items() if key not in remote}
+
+    data = _json(schema, object_hook=without_remote)
+    if data is None and b"://" in schema:
+        return b"{}"
+    return json.dumps(data).encode() if dropped else schema
+
+
+def _is_remote(key: str, value: object) -> bool:
+    if key == "$schema" and isinstance(value, str):
+        return "://json-schema.org/" not in value
+    return key in ("$ref", "$dynamicRef") and isinstance(value, str) and not value.startswith("#")

@@ -1,0 +1,80 @@
+"""Render the chart with further values, and read the result."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from chartgen.commands.values.scope import Scope
+from chartgen.helm.program import Helm, Sourced, parse_output
+from chartgen.kube.manifests import objects_in
+from chartgen.settings.merging import merge
+from chartgen.tree.paths import KeyPath, Map, clone, ensure
+
+# An object's template, its kind, and its number among those. Its name may be random.
+Slot = tuple[str, str, int]
+
+
+class Assignment(NamedTuple):
+    """One value to set."""
+
+    scope: Scope
+    path: KeyPath
+    value: Any
+
+    @property
+    def top(self) -> KeyPath:
+        """The path that a values file must spell out. A list can only be given whole."""
+        end = next((n for n, step in enumerate(self.path) if isinstance(step, int)), None)
+        return self.path[:end]
+
+
+class Output(NamedTuple):
+    text: str
+    objects: dict[Slot, Map]  # Renders share the objects that are equal, so never change one.
+
+
+class Renderer:
+    """Runs Helm on one release of a chart, with the user's values files."""
+
+    def __init__(self, helm: Helm, files: Sequence[str], release: str, namespace: str) -> None:
+        self._helm = helm
+        self._files = files
+        self._release = release
+        self._namespace = namespace
+        self._parsed: dict[str, list[Sourced]] = {}
+
+    def render(self, chart: Path, assignments: Iterable[Assignment] = ()) -> Output:
+        values = as_values(assignments)
+        text = self._helm.template(
+            chart, self._files, values, self._release, namespace=self._namespace
+        )
+        numbers: Counter[tuple[str, str]] = Counter()
+        objects = {}
+        for part in f"\n{text}".split("\n---\n# Source: ")[1:]:
+            if part not in self._parsed:
+                self._parsed[part] = parse_output(f"# Source: {part}\n")
+            for source, data in self._parsed[part]:
+                for each in objects_in(data):
+                    key = source, str(each.get("kind"))
+                    objects[*key, numbers[key]] = each
+                    numbers[key] += 1
+        return Output(text, objects)
+
+
+def as_values(assignments: Iterable[Assignment]) -> Map:
+    """Join assignments into one values file. Inside a list it merges as Helm does outside."""
+    values: Map = {}
+    for each in assignments:
+        *above, last = map(str, each.top)
+        holder: Any = ensure(values, *above)
+        step: str | int = last
+        if each.top != each.path:
+            holder.setdefault(last, clone(each.scope.value_at(each.top)))
+        for inner in each.path[len(each.top) :]:
+            if isinstance(step, str) and holder.get(step) is None:
+                holder[step] = {}
+            holder, step = holder[step], inner
+        both_maps = isinstance(holder.get(step), dict) and isinstance(each.value, dict)
+        holder[step] = merge([holder[step], each.value]) if both_maps else clone(each.value)
+    return values

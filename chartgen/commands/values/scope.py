@@ -1,0 +1,61 @@
+"""Find the chart or subchart that a template belongs to, and the values that it sees."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from chartgen.commands.values.package import Package
+from chartgen.settings.merging import merge
+from chartgen.tree.paths import KeyPath, Map, dig, nest
+
+
+class Scope:
+    """The chart that owns a template, whose path is as in Helm's `# Source:` line.
+
+    `prefix` is where its values are in the top chart's. `values` are all of those, as merged.
+    """
+
+    def __init__(self, top: Package, template: str, user_values: Map) -> None:
+        self.package = top
+        self.prefix: tuple[str, ...] = ()
+        layers = [user_values, top.values]
+        for key in re.findall(r"charts/([^/]+)/", template.partition("templates/")[0]):
+            self.prefix = (*self.prefix, key)
+            self.package = _subchart(self.package, key) or self.package
+            layers.append(nest(self.prefix, self.package.values))
+        self.values = merge(reversed(layers))
+
+    @property
+    def own_values(self) -> Map:
+        found = dig(self.values, *self.prefix)
+        return found if isinstance(found, dict) else {}
+
+    @cached_property
+    def libraries(self) -> list[Package]:
+        return list(_libraries(self.package))
+
+    @cached_property
+    def template_text(self) -> str:
+        """All the templates that can read these values, those of library charts too."""
+        packages = (self.package, *self.libraries)
+        return "\n".join(p.text(n) for p in packages for n in p.files if n.startswith("templates/"))
+
+    def value_at(self, path: KeyPath) -> Any:
+        found: Any = self.values
+        for step in path:
+            found = found[step] if isinstance(step, int) else dig(found, step)
+        return found
+
+
+def _subchart(parent: Package, key: str) -> Package | None:
+    dependencies = parent.metadata.get("dependencies") or ()
+    name = next((dig(each, "name") for each in dependencies if dig(each, "alias") == key), key)
+    return next((each for each in parent.subcharts if each.metadata.get("name") == name), None)
+
+
+def _libraries(package: Package) -> Iterator[Package]:
+    for each in package.subcharts:
+        if each.metadata.get("type") == "library":
+            yield each
+            yield from _libraries(each)

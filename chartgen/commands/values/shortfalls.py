@@ -1,0 +1,100 @@
+"""Say what the values leave undone, and how much that matters."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from chartgen.commands.values import fields
+from chartgen.commands.values.options import STAND_INS
+from chartgen.commands.values.renders import Slot, as_values
+from chartgen.commands.values.scope import Scope
+from chartgen.commands.values.search import Search
+from chartgen.commands.values.values_text import ValuesText
+from chartgen.commands.values.wants import Want
+from chartgen.diagnostics import Diagnostic, abridged, diagnostic
+from chartgen.gpu.lift.marker import read_marks
+from chartgen.gpu.run import Run
+from chartgen.kube.workloads import MARKER, Workload
+from chartgen.settings.platforms import platforms
+from chartgen.tree.paths import dig, dotted, leaves
+
+_GPU_WORD = re.compile("gpu|nvidia|cuda|rocm|accelerator", re.IGNORECASE)
+_DEVICE_FIELDS = (fields.RESOURCES, fields.CLAIMS, fields.OBJECTS)
+_HOST_FIELDS = (fields.ENV, fields.VOLUMES, fields.MOUNTS, fields.ANNOTATIONS, fields.CLASS)
+
+
+def marker_of(workload: Workload) -> str:
+    return str(dig(workload.manifest, "metadata", "annotations", MARKER))
+
+
+def for_a_charts_user(said: Diagnostic) -> Diagnostic:
+    """Make an error of `render`'s warning about two vendors, since no node would run that pod."""
+    if said.code != "second-device":
+        return said
+    remedy = "Turn the chart's own device off in your -f file, with its switch or with null."
+    return said._replace(severity="error", remedy=remedy)
+
+
+def shortfalls(
+    run: Run, search: Search, written: ValuesText, workloads: Mapping[Slot, Workload], command: str
+) -> Iterator[Diagnostic]:
+    """Give an error for each lack that leaves a pod without its device, and else a warning."""
+    missing = search.missing
+    for want in missing:
+        details = {"field": want.field.name, "where": want.label, "why": _why(search, want)}
+        if not _is_needed(run, want, workloads[want.slot]):
+            yield diagnostic("no-key", **details)
+        elif want.field is fields.CLASS:
+            yield diagnostic("no-key-for-class", **details, name=want.after, key=run.key)
+        else:
+            yield diagnostic("no-key-for-device", **details)
+    if missing:
+        yield diagnostic("add-by-patches", command=command)
+    for option in written.withheld:
+        said = diagnostic("secret-not-repeated", path=dotted(option.key_path))
+        is_needed = _is_needed(run, option.want, workloads[option.want.slot])
+        yield said._replace(severity="error") if is_needed else said
+    printed = (each for each in search.chosen if each not in written.withheld)
+    for option in printed:
+        if any(name in str(as_values(option.assignments)) for name in STAND_INS):
+            yield diagnostic("holds-release-name", path=dotted(option.key_path))
+    for slot, workload in workloads.items():
+        if workload.is_daemonset:
+            is_narrowed = any(
+                w.slot == slot and w.field is fields.AFFINITY for w in search.goal.wants
+            )
+            code = "daemonset-narrowed" if is_narrowed else "daemonset-everywhere"
+            yield diagnostic(code, workload=workload.id)
+
+
+def _why(search: Search, want: Want) -> str:
+    reaches = search.reaches[want]
+    if want in search.dropped:
+        return "it is of no use without the other missing fields"
+    if want in search.objections:
+        return search.objections[want]
+    if shared := [each for each in reaches if each.is_shared]:
+        return f"{dotted(shared[0].key.path)} would change other pods or containers too"
+    return "no key reaches it"
+
+
+def _is_needed(run: Run, want: Want, workload: Workload) -> bool:
+    if want.field in _DEVICE_FIELDS or (want.field is fields.AFFINITY and workload.is_daemonset):
+        return True
+    mark = read_marks(marker_of(workload))[want.pool]
+    if mark.access == "host":
+        return want.field in _HOST_FIELDS
+    is_optional = dig(platforms(), run.settings["platform"], "allocatesWithoutClass")
+    is_the_users = "runtimeClassName" in run.profiles[mark.vendors[0]]["setByUser"]
+    return want.field is fields.CLASS and (is_the_users or not is_optional)
+
+
+def own_switches(scopes: Iterable[Scope]) -> Iterator[Diagnostic]:
+    """Point to the keys by which a chart seems to ask for a GPU itself."""
+    for scope in scopes:
+        found: dict[str, None] = {}
+        for path, _ in leaves(scope.own_values):
+            end = next((n for n, step in enumerate(path, 1) if _GPU_WORD.search(str(step))), 0)
+            if end and "/" not in str(path[end - 1]) and str(path[end - 1]) in scope.template_text:
+                found[dotted((*scope.prefix, *path[:end]))] = None
+        if found:
+            yield diagnostic("own-gpu-switch", keys=abridged(list(found), 4))

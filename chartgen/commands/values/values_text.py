@@ -1,0 +1,67 @@
+"""Write the chosen values as short YAML, with a comment on each key."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from chartgen.commands.values.options import Option
+from chartgen.commands.values.renders import as_values
+from chartgen.commands.values.secrets import Secrets
+from chartgen.commands.values.wants import Goal
+from chartgen.files.yaml import dump
+from chartgen.tree.paths import KeyPath, dotted
+
+
+class ValuesText(NamedTuple):
+    text: str
+    withheld: list[Option]  # They would repeat a secret, so the text has only a comment on them.
+
+
+def values_text(
+    goal: Goal, options: Sequence[Option], secrets: Secrets, remarks: Sequence[str]
+) -> ValuesText:
+    telling = [each for each in options if _repeats_a_secret(each, secrets)]
+    dependent = goal.fields_that_need({each.want.field for each in telling})
+    withheld = [each for each in options if each in telling or each.want.field in dependent]
+    printed = [each for each in options if each not in withheld]
+    comments: dict[KeyPath, list[str]] = {}
+    for option in printed:
+        for each in option.assignments:
+            comments.setdefault(each.top, []).extend(_about(option, each.path, each.top))
+    values = as_values(each for option in printed for each in option.assignments)
+    lines = [*map(_comment, remarks), *(_lines(values, (), comments) if values else ["{}\n"])]
+    for option in withheld:
+        lines.append(_comment(f"Add this to {dotted(option.key_path)} in your own values file:"))
+        part = option.own_part if option.own_part is not None else option.assignments[0].value
+        lines.append(textwrap.indent(dump(part), "#   "))
+    return ValuesText("".join(lines), withheld)
+
+
+def _repeats_a_secret(option: Option, secrets: Secrets) -> bool:
+    ours = [option.own_part, option.want.addition]
+    return secrets.are_in(as_values(option.assignments), apart_from=ours)
+
+
+def _about(option: Option, path: KeyPath, top: KeyPath) -> Iterator[str]:
+    inside = f"{dotted(path[len(top) - 1 :])}: " if path != top else ""
+    yield f"{inside}{option.want.field.name} of {option.want.label}."
+    value = option.assignments[0].value
+    if option.repeats:
+        yield "Setting it drops what the chart gave, so that is repeated here."
+    elif path != top or (isinstance(value, list) and value != option.own_part):
+        yield "A list replaces the one before it, so its present entries are repeated here."
+
+
+def _lines(tree: Any, path: KeyPath, comments: dict[KeyPath, list[str]]) -> Iterator[str]:
+    pad = "  " * len(path)
+    for key, value in tree.items():
+        if (*path, key) in comments:
+            yield from (pad + _comment(each) for each in dict.fromkeys(comments[*path, key]))
+            yield textwrap.indent(dump({key: value}), pad)
+        else:
+            yield pad + dump({key: {}}).replace(": {}\n", ":\n")
+            yield from _lines(value, (*path, key), comments)
+
+
+def _comment(text: str) -> str:
+    return f"# {' '.join(text.split())}\n"

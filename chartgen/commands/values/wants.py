@@ -1,0 +1,156 @@
+"""What `render` would change in a chart's output, field by field, and whether a render has that."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from chartgen.commands.values.fields import (
+    CLAIMS,
+    FIELDS,
+    MOUNTS,
+    OBJECTS,
+    RESOURCES,
+    VOLUMES,
+    Field,
+)
+from chartgen.commands.values.renders import Output, Slot
+from chartgen.kube.kinds import pools_of, steps
+from chartgen.kube.workloads import Workload
+from chartgen.tree.paths import KeyPath, Map, canonical, clone, dig, leaves, remove_at
+
+
+@dataclass(eq=False)
+class Want:
+    """One field of one pod or container, as it is and as it should be."""
+
+    slot: Slot
+    pool: str
+    container: str
+    field: Field
+    label: str  # Names the pod or the container, for messages.
+    before: Any = None
+    after: Any = None
+
+    @property
+    def addition(self) -> Any:
+        return _addition(self.before, self.after)
+
+
+def _addition(before: Any, after: Any) -> Any:
+    """Give the entries that `after` adds. A list inside a map can only be replaced."""
+    if isinstance(after, list):
+        return [each for each in after if each not in (before or ())]
+    if not (isinstance(after, dict) and isinstance(before, dict)):
+        return after
+    return {
+        key: _addition(before.get(key), value) if isinstance(value, dict) else value
+        for key, value in after.items()
+        if before.get(key) != value
+    }
+
+
+class Goal:
+    """The chart's own output, and the changes to it that are wanted."""
+
+    def __init__(
+        self,
+        base: Output,
+        changed: Sequence[tuple[Slot, Workload]],
+        kinds: Sequence[Map],
+        added: list[Map],
+    ) -> None:
+        self.base = base
+        self._kinds = kinds
+        wants = [want for slot, workload in changed for want in self._wants_of(slot, workload)]
+        self.wants = sorted(wants, key=lambda want: FIELDS.index(want.field))
+        if added and changed:
+            self.wants.append(Want(changed[0][0], "", "", OBJECTS, "the release", [], added))
+
+    def read(self, want: Want, output: Output) -> Any:
+        if want.field is OBJECTS:
+            return [each for slot, each in output.objects.items() if slot not in self.base.objects]
+        return dig(*self._place(want, output.objects.get(want.slot, {})))
+
+    def is_met(self, want: Want, output: Output) -> bool:
+        return _same(want.field, self.read(want, output), want.after)
+
+    def is_untouched(self, want: Want, output: Output) -> bool:
+        return _same(want.field, self.read(want, output), want.before)
+
+    def fields_that_need(self, lacking: set[Field]) -> set[Field]:
+        """Give the fields that would break the pod without these, as a mount without its volume."""
+        wanted = {want.field for want in self.wants}
+        groups = [{VOLUMES, MOUNTS}, {OBJECTS, CLAIMS, RESOURCES}]
+        if CLAIMS not in wanted:
+            groups = [{VOLUMES, MOUNTS, OBJECTS}]
+        return {field for group in groups if group & lacking for field in group}
+
+    def other_changes(self, output: Output) -> set[tuple[Slot, KeyPath]]:
+        """List where a render differs from the chart's own, apart from the wanted fields."""
+        found: set[tuple[Slot, KeyPath]] = set()
+        takes_objects = any(want.field is OBJECTS for want in self.wants)
+        for slot in {**self.base.objects, **({} if takes_objects else output.objects)}:
+            one, other = self.base.objects.get(slot), output.objects.get(slot)
+            if one is not other:
+                old, new = self._rest(slot, one), self._rest(slot, other)
+                found |= {(slot, path) for path in {**old, **new} if old.get(path) != new.get(path)}
+        return found
+
+    def _rest(self, slot: Slot, manifest: Map | None) -> dict[KeyPath, Any]:
+        """Flatten an object. A pod that changes anyway may have new checksums of the values."""
+        copy = clone(manifest or {})
+        own = [want for want in self.wants if want.slot == slot and want.field is not OBJECTS]
+        for want in own:
+            remove_at(*self._place(want, copy))
+        return {
+            path: value
+            for path, value in leaves(copy)
+            if value not in (None, {}, []) and not (own and _is_checksum(path))
+        }
+
+    def _place(self, want: Want, manifest: Map) -> tuple[Any, ...]:
+        """Give a part of the manifest, and then the keys that lead from it to the field."""
+        pool = next((p for p in pools_of(manifest, self._kinds) if p.name == want.pool), None)
+        if pool is None:
+            return None, want.field.name
+        if want.field.of == "annotations":
+            return pool.holder, *steps(pool.rule.get("podMetadata")), "annotations"
+        if want.field.of == "count":
+            return pool.holder, *steps(pool.rule.get("countField") or want.field.name)
+        part = pool.containers().get(want.container) if want.container else pool.spec
+        return part, *want.field.path
+
+    def _wants_of(self, slot: Slot, workload: Workload) -> Iterator[Want]:
+        for pool in workload.pools:
+            for field in FIELDS:
+                for name in pool.containers() if field.of == "container" else [""]:
+                    label = workload.pool_id(pool)
+                    label = f"container {name} of {label}" if name else label
+                    want = Want(slot, pool.name, name, field, label)
+                    want.before = self.read(want, self.base)
+                    want.after = dig(*self._place(want, workload.manifest))
+                    if not _same(field, want.before, want.after):
+                        yield want
+
+
+def _is_checksum(path: KeyPath) -> bool:
+    return path[-2:-1] == ("annotations",) and "checksum" in str(path[-1]).lower()
+
+
+def _same(field: Field, one: Any, other: Any) -> bool:
+    return bool(_normal(field, one) == _normal(field, other))
+
+
+def _normal(field: Field, value: Any) -> Any:
+    """Leave out what makes no difference: empty fields, a list's order, and quotes on amounts."""
+    if isinstance(value, list):
+        return sorted(canonical(sorted(_flat(field, each), key=str)) for each in value)
+    return dict(_flat(field, value))
+
+
+def _flat(field: Field, value: Any) -> Iterator[tuple[KeyPath, Any]]:
+    for path, leaf in leaves(value):
+        is_label = field is OBJECTS and path[:2] == ("metadata", "labels")
+        is_sum = field.of == "annotations" and _is_checksum(("annotations", *path))
+        if leaf not in (None, "", {}, []) and not (is_label or is_sum):
+            yield path, str(leaf) if field is RESOURCES else leaf

@@ -1,0 +1,95 @@
+"""Render many cases in one run of Helm, by a template that loops over them in a scratch copy.
+
+Helm checks no schema for such a case, and passes its values to no subchart.
+"""
+
+import base64
+import json
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from chartgen.files.jinja import render_source
+from chartgen.files.yaml import load_documents
+from chartgen.helm.program import GENERATED_FOLDER, Helm, Sourced, is_partial, parse_output
+from chartgen.tree.paths import Map
+
+_DRIVER = "templates/z/z/z/z/z/z/z/z/driver.yaml"  # Helm renders the deepest path first.
+_DOCUMENT_START = re.compile(r"(?:^|\s*\n)---\s*")
+# One `fail` would stop every case. So the engine notes its first error, which is the one that Helm
+# would have stopped at, and then leaves the pods alone.
+_ENGINE_EDITS = {
+    rb"fail \$line": rb'$_ := merge $run.root.chartgenResult (dict "error" .code)',
+    rb'\{\{- template "chartgen\.\w+\.place" .*\}\}': (
+        rb"{{- if not $.run.root.chartgenResult.error }}\g<0>{{- end }}"
+    ),
+    # Reading the same YAML for every case is slow, and JSON is quick.
+    rb"first \$defaults \| fromYaml": rb"fromJson .root.chartgenDefaults",
+}
+
+
+class Driver:
+    """Turns `chart`, which must be a copy, into one that renders batches."""
+
+    def __init__(self, helm: Helm, chart: Path, files: Sequence[Path]) -> None:
+        self._helm, self._chart, self._values_files = helm, chart, files
+        top = chart / "templates"
+        names = (path.relative_to(top).as_posix() for path in top.rglob("*") if path.is_file())
+        rendered = (name for name in names if not is_partial(name) and not name.startswith("."))
+        self._templates = sorted(rendered, key=lambda name: (name.count("/"), name), reverse=True)
+        (chart / "values.schema.json").unlink(missing_ok=True)
+        if (engine := chart / GENERATED_FOLDER / "_engine.tpl").is_file():
+            for pattern, replacement in _ENGINE_EDITS.items():
+                engine.write_bytes(re.sub(pattern, replacement, engine.read_bytes()))
+        (chart / _DRIVER).parent.mkdir(parents=True, exist_ok=True)
+        has_defaults = (chart / GENERATED_FOLDER / "_defaults.tpl").is_file()
+        text = render_source(
+            "snapshot-driver.tpl", files=self._templates, has_defaults=has_defaults
+        )
+        (chart / _DRIVER).write_text(text, "utf-8")
+
+    def render(self, shared: Map, cases: Sequence[Map]) -> list[list[Sourced] | str]:
+        """Give each case's objects, or the code of its error. Each is laid over `shared`.
+
+        Raises ChartgenError if any case fails in another way.
+        """
+        values = {**shared, "chartgenBatch": list(cases)}
+        output = self._helm.template(self._chart, self._values_files, values)
+        above, _, rest = output.partition("\n# chartgen batch ")
+        encoded, _, below = rest.partition("\n")
+        batch = json.loads(base64.b64decode(encoded) or "{}")
+        texts = {number: text for text, number in batch.get("texts", {}).items()}
+        of_subcharts = []
+        if (self._chart / "charts").is_dir():
+            objects = parse_output(f"{above}\n{below}")
+            of_subcharts = [each for each in objects if not each.source.startswith("templates/")]
+        return [
+            result.get("error")
+            or [*of_subcharts, *self._objects([texts[n] for n in result["printed"]])]
+            for result in batch.get("results", ())
+        ]
+
+    def _objects(self, texts: Sequence[str]) -> list[Sourced]:
+        printed = zip(self._templates, texts, strict=True)
+        return [
+            o
+            for name, text in printed
+            if not name.endswith("NOTES.txt")
+            for o in _parse(name, text)
+        ]
+
+
+@cache
+def _parse(template: str, text: str) -> list[Sourced]:
+    """Cut a template's output into objects as Helm does."""
+    documents = _DOCUMENT_START.split(text.replace("<no value>", "").strip())
+    return [each for document in documents for each in _parse_one(template, document.strip())]
+
+
+@cache
+def _parse_one(template: str, document: str) -> list[Sourced]:
+    found = load_documents(f"{document}\n", "helm template")
+    return [
+        Sourced(f"templates/{template}", each.data) for each in found if isinstance(each.data, dict)
+    ]

@@ -1,0 +1,152 @@
+"""Render charts with the real Helm, offline."""
+
+import contextlib
+import json
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.programs import ProgramError, run
+from chartgen.files.reading import read_text
+from chartgen.files.yaml import Document, load_documents
+from chartgen.tree.paths import Map
+
+GENERATED_FOLDER = "templates/chartgen"
+RELEASE = "release-name"
+NAMESPACE = "release-namespace"  # Some charts refuse `default`.
+# Fixed, because each Helm has its own default, and charts branch on it.
+KUBE_VERSION = "1.34.0"
+_OTHER_MINORS = (*range(33, 15, -1), *range(35, 45))  # For a chart that refuses that one.
+# A render is short: collecting garbage in it, on threads of its own, only costs time.
+_GO_SETTINGS = {"GOGC": "800", "GOMAXPROCS": "1"}
+
+
+class Sourced(NamedTuple):
+    """A rendered object and its template's path in the chart."""
+
+    source: str
+    data: Map
+
+
+class Helm:
+    """The helm program, and the cluster that it is to imagine. `on_run` precedes each render."""
+
+    def __init__(
+        self,
+        program: str | Path | None = None,
+        kube_version: str | None = None,
+        api_versions: Sequence[str] = (),
+        on_run: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._on_run = on_run
+        self.program = str(program or os.environ.get("HELM_BIN") or "helm")
+        self.kube_version = kube_version
+        self.api_versions = tuple(api_versions)
+
+    def for_chart(self, chart: Path) -> "Helm":
+        """Settle on a Kubernetes version that the chart allows, unless one was given."""
+        return self.for_constraint(chart_metadata(chart).get("kubeVersion"))
+
+    def for_constraint(self, constraint: object) -> "Helm":
+        """The same, from the `kubeVersion` of a Chart.yaml."""
+        if self.kube_version or not constraint:
+            return self
+        empty = {"apiVersion": "v2", "name": "a", "version": "1.0.0", "kubeVersion": constraint}
+        spelt = re.findall(r"\d+\.\d+\.\d+", str(constraint))
+        with tempfile.TemporaryDirectory(prefix="chartgen-") as folder:
+            Path(folder, "Chart.yaml").write_text(json.dumps(empty), "utf-8")
+            for version in (KUBE_VERSION, *(f"1.{minor}.0" for minor in _OTHER_MINORS), *spelt):
+                helm = Helm(self.program, version, self.api_versions, self._on_run)
+                with contextlib.suppress(ProgramError):
+                    helm.template(Path(folder))
+                    return helm
+        return self
+
+    def template(
+        self,
+        chart: Path,
+        files: Sequence[str | Path] = (),
+        values: Map | None = None,
+        release: str = RELEASE,
+        *,
+        namespace: str = NAMESPACE,
+        is_upgrade: bool = False,
+        with_crds: bool = False,
+    ) -> str:
+        """The chart's manifests. `values` is laid over the values `files`."""
+        command = [self.program, "template", release, str(chart.absolute())]
+        command += ["--namespace", namespace, "--kube-version", self.kube_version or KUBE_VERSION]
+        command += [f"--api-versions={each}" for each in self.api_versions]
+        command += ["--is-upgrade"] if is_upgrade else []
+        command += ["--include-crds"] if with_crds else []
+        for file in files:
+            path = str(Path(file).absolute())
+            # Helm reads this flag as CSV.
+            quoted = '"{}"'.format(path.replace('"', '""'))
+            command += ["--values", quoted if re.search('[,"]', path) else path]
+        if values:
+            command += ["--values", "-"]
+        self._on_run()
+        output = run(
+            command,
+            # Without the newline, Helm 4.2.0 drops input that is a multiple of 4,096 bytes long.
+            stdin=f"{json.dumps(values or {}, ensure_ascii=False)}\n".encode(),
+            env=_GO_SETTINGS,
+            if_missing="Install Helm 3 or 4, or name it with --helm or $HELM_BIN.",
+        )
+        return output.decode(errors="replace")
+
+
+def parse_output(text: str) -> list[Sourced]:
+    found = []
+    source = ""
+    for document in load_documents(text, "helm template"):
+        source = source_of(document) or source
+        if isinstance(document.data, dict):
+            found.append(Sourced(source, document.data))
+    return found
+
+
+def source_of(document: Document) -> str:
+    """The path in the chart of the template that gave a document, as Helm's comment says."""
+    named = re.search(r"^# Source: [^/]*/(.*?)\r?$", document.preamble, re.MULTILINE)
+    return named[1] if named else ""
+
+
+def error_code(error: ProgramError) -> str | None:
+    """The chartgen code behind a failed render, if there is one."""
+    if raised := re.search(r"chartgen error\[([a-z-]+)\]", error.output):
+        return raised[1]
+    return "invalid-values" if "specifications of the schema" in error.output else None
+
+
+def chart_metadata(chart: Path) -> Map:
+    file = chart / "Chart.yaml"
+    documents = load_documents(read_text(file), str(file))
+    return next((each.data for each in documents if isinstance(each.data, dict)), {})
+
+
+def copy_chart(chart: Path, destination: Path, leave_out: Iterable[Path] = ()) -> Path:
+    """A copy with links followed, as Helm follows them, and that can be written to."""
+    unwanted = {path.resolve() for path in leave_out}
+
+    def ignore(folder: str, names: list[str]) -> list[str]:
+        return [n for n in names if n == ".git" or Path(folder, n).resolve() in unwanted]
+
+    try:
+        shutil.copytree(chart, destination, ignore=ignore, copy_function=shutil.copyfile)
+        for folder, _, _ in os.walk(destination):
+            Path(folder).chmod(0o700)
+    except OSError as error:
+        raise ChartgenError("cannot-read", Place(str(chart)), reason=error) from None
+    return destination
+
+
+def is_partial(name: str) -> bool:
+    """Say whether Helm only parses this template, and does not render it."""
+    return name.rpartition("/")[2].startswith("_")

@@ -1,0 +1,164 @@
+"""`chartgen.yaml`: the maintainer's choices for one chart, or for a manifest's snapshots."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.reading import read_text
+from chartgen.files.yaml import load_map
+from chartgen.kube.kinds import kind_names
+from chartgen.settings.features import FEATURES
+from chartgen.settings.schema_parts import (
+    FLAG,
+    TEXT,
+    WORD,
+    list_of,
+    matching,
+    optional,
+    optional_record,
+    record,
+)
+from chartgen.settings.settings import KEY_PATTERN
+from chartgen.settings.validate import file_layer, validate
+from chartgen.tree.paths import Map, without_nulls
+
+FILE = "chartgen.yaml"
+API_VERSION = "chartgen/v2"
+FIRST_API_VERSION = "chartgen/v1"
+DEFAULT_PROFILES = ("nvidia", "amd", "custom")
+
+_TEMPLATE = {
+    **matching(r"templates(/[^/\\\n]+)+", "a workload template's path under templates/"),
+    "not": {"pattern": r"/\.\.?(/|$)|^templates/chartgen/|/_[^/]*$|/NOTES\.txt$"},
+}
+_DOTTED_KEY = matching(KEY_PATTERN, "a dotted key")
+_WORKLOAD_KEY = "^[A-Za-z][A-Za-z0-9]*$"
+_CHOICE = record(
+    {
+        "templates": {"type": "array", "minItems": 1, "items": _TEMPLATE},
+        "kinds": list_of(WORD),
+        "labels": optional("object", additionalProperties={"type": "string"}),
+        "containers": list_of(WORD),
+        **dict.fromkeys(("hasContainer", "name", "pool", "poolsOf", "container"), TEXT),
+    },
+    "templates",
+)
+_SCHEMA = record(
+    {
+        "apiVersion": WORD,
+        "valuesKey": {**_DOTTED_KEY, **optional("string")},
+        "profiles": optional("array", items=WORD, minItems=1, uniqueItems=True),
+        "vendorsDirs": list_of(WORD),
+        "templates": optional("array", items=_TEMPLATE, uniqueItems=True),
+        "workloads": optional(
+            "object", additionalProperties=False, patternProperties={_WORKLOAD_KEY: _CHOICE}
+        ),
+        "adoptedKeys": list_of(_DOTTED_KEY),
+        "aliases": optional("object", additionalProperties=_DOTTED_KEY),
+        "features": optional("array", items={"enum": list(FEATURES)}, uniqueItems=True),
+        "kinds": list_of({"enum": kind_names()}),
+        "schema": FLAG,
+        "hideValuesWhenOff": FLAG,
+        "snapshot": optional_record(
+            {
+                "dir": optional("string", minLength=1),
+                "values": list_of(WORD),
+                "axes": optional("object", additionalProperties=optional("array")),
+                "exclude": list_of({"type": "object", "minProperties": 1}),
+                "mask": list_of(WORD),
+                "kubeVersion": TEXT,
+                "apiVersions": list_of(WORD),
+            }
+        ),
+    }
+)
+
+
+@dataclass(frozen=True)
+class Config:
+    """The settings in chartgen.yaml.
+
+    Paths are relative to the file's folder.
+    """
+
+    values_key: str = "gpu"
+    profiles: tuple[str, ...] = DEFAULT_PROFILES
+    vendors_dirs: tuple[str, ...] = ()
+    templates: tuple[str, ...] = ()
+    snapshot: Map = field(default_factory=dict)
+    hide_values: bool = False
+    names_profiles: bool = False
+    features: tuple[str, ...] = tuple(FEATURES)
+    kinds: tuple[str, ...] = ()  # Kinds of workload that the chart's text does not show.
+    schema: bool = True
+    version: str = API_VERSION
+    workloads: dict[str, Map] = field(default_factory=dict)  # The choices, by their short keys.
+    # With `--adopt`, the settings that the chart had before. Otherwise None.
+    adopted_keys: tuple[str, ...] | None = None
+    aliases: dict[str, str] = field(default_factory=dict)  # From a values path to its setting.
+
+    @property
+    def per_workload(self) -> list[str]:
+        """The keys of `perWorkload`. A chart with a single choice needs none."""
+        return list(self.workloads) if len(self.workloads) > 1 else []
+
+    @property
+    def is_adopted(self) -> bool:
+        return self.adopted_keys is not None or bool(self.aliases)
+
+    def path_of(self, setting: str) -> tuple[str, ...]:
+        """Give the path in the values of a setting, such as `vendor` or `nvidia.resourceName`."""
+        alias = next((path for path, meant in self.aliases.items() if meant == setting), None)
+        return tuple((alias or f"{self.values_key}.{setting}").split("."))
+
+    @property
+    def key_path(self) -> tuple[str, ...]:
+        return tuple(self.values_key.split("."))
+
+    @property
+    def snapshot_dir(self) -> str:
+        return str(self.snapshot.get("dir") or "snapshots")
+
+
+def load_config(folder: Path) -> Config | None:
+    path = folder / FILE
+    return parse_config(read_text(path), str(path)) if path.exists() else None
+
+
+def parse_config(text: str, file: str) -> Config:
+    data = load_stored(text, file, _SCHEMA)
+    # A null among an axis's values, or in an exclusion, means something.
+    snapshot = {k: v for k, v in (data.get("snapshot") or {}).items() if v is not None}
+    data = without_nulls(data)
+    return Config(
+        values_key=data.get("valuesKey", "gpu"),
+        profiles=tuple(data.get("profiles", DEFAULT_PROFILES)),
+        vendors_dirs=tuple(data.get("vendorsDirs", ())),
+        templates=tuple(data.get("templates", ())),
+        snapshot=snapshot,
+        hide_values=data.get("hideValuesWhenOff", False),
+        names_profiles="profiles" in data,
+        features=tuple(data.get("features", FEATURES)),
+        kinds=tuple(data.get("kinds", ())),
+        schema=data.get("schema", True),
+        version=data["apiVersion"],
+        workloads=data.get("workloads", {}),
+        adopted_keys=tuple(data["adoptedKeys"]) if "adoptedKeys" in data else None,
+        aliases=data.get("aliases", {}),
+    )
+
+
+def load_stored(text: str, file: str, schema: Map) -> Map:
+    """Read one of chartgen's own formats. The version is checked before anything else."""
+    data = load_map(text, file)
+    version = data.get("apiVersion")
+    if version is None and not any(key.lower() == "apiversion" for key in data):
+        remedy = f"Add `apiVersion: {API_VERSION}`."
+        problem = "apiVersion is missing"
+        raise ChartgenError("invalid-config", Place(file, 1), problem=problem, remedy=remedy)
+    if version not in (FIRST_API_VERSION, API_VERSION, None):
+        place = Place(file, key="apiVersion")
+        known = f"{FIRST_API_VERSION} and {API_VERSION}"
+        raise ChartgenError("unknown-api-version", place, found=version, known=known)
+    validate(data, schema, [file_layer(data, file, text)], code="invalid-config")
+    return data

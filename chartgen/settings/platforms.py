@@ -1,0 +1,65 @@
+"""The platforms: their names, how a cluster shows one, and how one adjusts a vendor's profile."""
+
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+
+from chartgen.files.yaml import load_map
+from chartgen.tree.paths import Map, dig
+
+AUTO = "auto"
+_TABLE = Path(__file__).with_name("platforms.yaml")
+
+
+@cache
+def platforms() -> dict[str, Map]:
+    return load_map(_TABLE.read_text("utf-8"), _TABLE.name)
+
+
+def platform_names() -> list[str]:
+    return sorted(platforms())
+
+
+def recognise(
+    api_versions: Collection[str], node_labels: Collection[str], classes: Collection[str]
+) -> str:
+    """Name the platform of a cluster with these APIs, label keys and RuntimeClasses, or give ""."""
+    for name, signs in platforms().items():
+        starts = tuple(signs.get("nodeLabels", ()))
+        has_api = any(each in api_versions for each in signs.get("apiVersions", ()))
+        has_label = any(key.startswith(starts) for key in node_labels)
+        if (has_api or has_label) and signs.get("withoutClass") not in classes:
+            return name
+    return ""
+
+
+def is_foreign_label(label: str, platform: str) -> bool:
+    """Say whether a node label belongs to another cloud, so that no node of `platform` has it."""
+    if not dig(platforms(), platform, "ownLabels"):
+        return False
+    others = (each for name, each in platforms().items() if name != platform)
+    return any(label.startswith(tuple(each.get("ownLabels", ()))) for each in others)
+
+
+def adjusted(profile: Map, platform: str, set_by_user: Collection[str], keeps_class: bool) -> Map:
+    """Apply a platform to a profile. A list is extended, and a key that the user set stays."""
+    result = dict(profile)
+    for key, value in profile.get("platforms", {}).get(platform, {}).items():
+        if key in set_by_user or (key == "runtimeClassName" and keeps_class):
+            continue
+        result[key] = [*profile.get(key, ()), *value] if isinstance(value, list) else value
+    return result
+
+
+def changes_in_words(profile: Map, platform: str) -> str:
+    """Say what a platform changes in a profile, or give "" if nothing."""
+    phrases = []
+    for key, value in (dig(profile, "platforms", platform) or {}).items():
+        if key == "noHostAccess":
+            phrases.append("access host is an error")
+        elif isinstance(value, list):
+            names = (each.get("key", "") if isinstance(each, dict) else each for each in value)
+            phrases.append(f"{key} gains {', '.join(names)}")
+        else:
+            phrases.append(f"{key} is {value or 'empty'}")
+    return "; ".join(phrases)

@@ -1,0 +1,181 @@
+"""Helm's `--set` syntax: `a.b=1,list[0].c=x,d={x,y}`, with backslash escapes, and its variants."""
+
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.plain_data import plain_data
+from chartgen.files.reading import decode, read_stream, read_text
+from chartgen.files.yaml.json_text import skip_space
+from chartgen.files.yaml.reader import too_deep
+from chartgen.settings.merging import merge
+from chartgen.tree.paths import KeyPath, Map, clone, dotted
+
+# In the order in which Helm applies them, whatever their order on the command line.
+SET_FLAGS = ("--set-json", "--set", "--set-string", "--set-file", "--set-literal")
+_REMEDIES = {
+    "--set-json": """Write key=JSON as for Helm, such as 'gpu.vendor=["nvidia","amd"]'.""",
+    "--set-literal": "Write one key=value as for Helm.",
+}
+_JSON = json.JSONDecoder()
+_MAX_INDEX = 65536
+_MAX_STEPS = 31
+_INTEGER = re.compile(r"[-+]?[0-9]{1,19}")
+_WORDS = {"true": True, "false": False, "null": None, "0": 0}
+
+
+class _SyntaxError(Exception):
+    pass
+
+
+def apply_set(values: Map, text: str, flag: str = "--set") -> Map:
+    """Change `values` in place as Helm does for one of `SET_FLAGS`. Gives what this text set."""
+    scanner = _Scanner(text, flag)
+    alone: Map = {}
+    try:
+        if flag == "--set-json" and text.lstrip().startswith("{"):
+            alone = scanner.value()
+            if not scanner.at_end():
+                raise _SyntaxError("more text follows the JSON object")
+            values.update(merge([values, alone]))
+        while not scanner.at_end():
+            path = scanner.path()
+            value = scanner.value()
+            _assign(values, path, value)
+            _assign(alone, path, clone(value))
+    except _SyntaxError as error:
+        remedy = _REMEDIES.get(flag)
+        raise ChartgenError(
+            "invalid-set", Place(flag), text=text, problem=error, remedy=remedy
+        ) from None
+    return alone
+
+
+class _Scanner:
+    def __init__(self, text: str, flag: str) -> None:
+        self._text = text
+        self._position = 0
+        self._flag = flag
+        self._is_literal = flag == "--set-literal"
+
+    def at_end(self) -> bool:
+        return self._position >= len(self._text)
+
+    def path(self) -> KeyPath:
+        steps: list[str | int] = []
+        stop = "."
+        while stop != "=":
+            if stop == ".":
+                key, stop = self._until("=[." if self._is_literal else "=[,.")
+                if not key:
+                    raise _SyntaxError("a key is empty")
+                steps.append(key)
+            elif stop == "[":
+                steps.append(self._index())
+                extra, stop = self._until("[.=")
+                if extra:
+                    raise _SyntaxError(f"'{extra}' follows a list index")
+            else:
+                raise _SyntaxError(f"the key '{dotted(steps)}' has no value")
+            if len(steps) > _MAX_STEPS:
+                raise _SyntaxError(f"the key has more than {_MAX_STEPS} parts")
+        return tuple(steps)
+
+    def value(self) -> Any:
+        if self._is_literal:
+            return self._until("")[0]
+        if self._flag == "--set-json":
+            return self._json()
+        if not self._skip("{"):
+            return self._typed(self._until(",")[0])
+        items = []
+        stop = ","
+        while stop == ",":
+            item, stop = self._until(",}")
+            items.append(self._typed(item))
+        if not stop:
+            raise _SyntaxError("a list must end with }")
+        self._skip(",")
+        return items
+
+    def _json(self) -> Any:
+        """Read one JSON value and the comma after it. Nothing at all stands for null."""
+        value = None
+        self._position = skip_space(self._text, self._position)
+        if not self.at_end() and not self._text.startswith(",", self._position):
+            try:
+                value, end = _JSON.raw_decode(self._text, self._position)
+            except ValueError as error:
+                raise _SyntaxError(f"the value is not JSON ({error})") from None
+            except RecursionError:
+                raise too_deep(Place(self._flag)) from None
+            value = plain_data(value, Place(self._flag))
+            self._position = skip_space(self._text, end)
+        self._skip(",")
+        return value
+
+    def _index(self) -> int:
+        text, stop = self._until("]")
+        if not stop or not _INTEGER.fullmatch(text) or not 0 <= int(text) <= _MAX_INDEX:
+            raise _SyntaxError(f"a list index is a number from 0 to {_MAX_INDEX} in brackets")
+        return int(text)
+
+    def _typed(self, text: str) -> Any:
+        """Give a value its type.
+
+        Only booleans, null and plain integers are recognised; `1.5` and `010` stay text.
+        """
+        if self._flag == "--set-string":
+            return text
+        if self._flag == "--set-file":
+            return _content_of(text)
+        if text.lower() in _WORDS:
+            return _WORDS[text.lower()]
+        if _INTEGER.fullmatch(text) and text[0] != "0" and -(2**63) <= int(text) < 2**63:
+            return int(text)
+        return text
+
+    def _skip(self, char: str) -> bool:
+        found = self._text.startswith(char, self._position)
+        self._position += found
+        return found
+
+    def _until(self, stops: str) -> tuple[str, str]:
+        """The text up to one of `stops`, and which it was; "" at the end of the input."""
+        chars: list[str] = []
+        while not self.at_end():
+            escaped = not self._is_literal and self._skip("\\")
+            char = self._text[self._position : self._position + 1]
+            self._position += 1
+            if not escaped and char in stops:
+                return "".join(chars), char
+            chars.append(char)
+        return "".join(chars), ""
+
+
+def _content_of(file: str) -> str:
+    if file.strip() == "-":
+        return decode(read_stream(sys.stdin.buffer, "<stdin>"), "<stdin>")
+    return read_text(Path(file))
+
+
+def _assign(values: Map, path: KeyPath, value: Any) -> None:
+    holder: Any = values
+    for depth, step in enumerate(path):
+        if isinstance(step, int):
+            holder.extend([None] * (step + 1 - len(holder)))
+        if depth == len(path) - 1:
+            holder[step] = value
+            return
+        wanted = list if isinstance(path[depth + 1], int) else dict
+        if isinstance(step, str):
+            holder.setdefault(step, wanted())
+        elif not isinstance(holder[step], wanted) and (wanted is dict or holder[step] is None):
+            holder[step] = wanted()
+        holder = holder[step]
+        if not isinstance(holder, wanted):
+            kind = "list" if wanted is list else "map"
+            raise _SyntaxError(f"'{dotted(path[: depth + 1])}' is already set, and not to a {kind}")

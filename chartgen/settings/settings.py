@@ -1,0 +1,136 @@
+"""Gather the user's values and lay them over the profiles."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic, nearest
+from chartgen.files.reading import read_text
+from chartgen.files.yaml.documents import load_maps
+from chartgen.settings.merging import merge
+from chartgen.settings.platforms import AUTO, adjusted
+from chartgen.settings.profiles import Profile
+from chartgen.settings.schema import DEFAULTS, EXTRA_KEYS, SETTING_NAMES, gpu_schema
+from chartgen.settings.set_flag import SET_FLAGS, apply_set
+from chartgen.settings.validate import Layer, validate
+from chartgen.tree.paths import Map, dig, nest, without_nulls
+
+KEY_PATTERN = r"[A-Za-z_][-A-Za-z0-9_]*(\.[A-Za-z_][-A-Za-z0-9_]*)*"
+
+
+class UserValues(NamedTuple):
+    """What the user gave, merged, and the layers that it came from."""
+
+    merged: Map
+    layers: list[Layer]
+
+    def with_layer(self, layer: Layer) -> "UserValues":
+        return UserValues(merge([self.merged, layer.data]), [*self.layers, layer])
+
+    def over(self, layer: Layer) -> "UserValues":
+        return UserValues(merge([layer.data, self.merged]), [layer, *self.layers])
+
+
+def split_key(key: str, place: Place | None = None) -> tuple[str, ...]:
+    if not re.fullmatch(KEY_PATTERN, key):
+        raise ChartgenError(
+            "invalid-option",
+            place or Place("--values-key"),
+            problem=f"'{key}' is not a values key",
+            remedy="Give names with dots between them, such as agent.gpu.",
+        )
+    return tuple(key.split("."))
+
+
+def read_values(
+    files: Iterable[str | Path] = (), sets: Mapping[str, Iterable[str]] | None = None
+) -> UserValues:
+    """Merge `-f` files, and then the texts of `--set` and its like, by flag, in Helm's order."""
+    layers = [
+        Layer(document.data, document.place, document.text[len(document.preamble) :])
+        for file in files
+        for document in load_maps(read_text(Path(file)), str(file))
+    ]
+    merged = merge(layer.data for layer in layers)
+    for flag in SET_FLAGS:
+        for text in (sets or {}).get(flag, ()):
+            layers.append(Layer(apply_set(merged, text, flag), Place(flag)))
+    return UserValues(merged, layers)
+
+
+def resolve(
+    user: UserValues,
+    profiles: Mapping[str, Profile],
+    key: str,
+    recognise: Callable[[], str] = lambda: "",
+) -> Map:
+    """Give the validated `gpu` block, without nulls, and with the platform applied to the profiles.
+
+    GPU access is on unless the user says otherwise. `recognise` names the platform for `auto`.
+    In the result, `platform` is the one that applies, and `profiles` holds the vendors' blocks,
+    each with the keys that the user set under `setByUser`.
+    """
+    path = split_key(key)
+    given = dig(user.merged, *path)
+    if given is not None:
+        validate(given, gpu_schema(list(profiles)), user.layers, path)
+    defaults = {**DEFAULTS, "enabled": True, **{n: each.data for n, each in profiles.items()}}
+    block = dig(merge([nest(path, defaults), user.merged]), *path)
+    # A removed setting has its default, as in a chart; a removed vendor is an error there too.
+    settings = {**DEFAULTS, "vendor": "", **without_nulls(block or {})}
+    wanted = settings["clusterPlatform"]
+    platform = recognise() if wanted == AUTO and settings["enabled"] else wanted
+    finished = {}
+    for name in filter(settings.__contains__, profiles):
+        set_by_user = list(dig(given, name) or ())
+        profile = adjusted(
+            settings.pop(name), platform, set_by_user, settings["createRuntimeClass"]
+        )
+        for extra, listed in EXTRA_KEYS.items():
+            if extra in profile:
+                profile[listed] = [*profile[extra], *profile.get(listed, ())]
+        finished[name] = {**profile, "setByUser": set_by_user}
+    return {**settings, "platform": platform, "profiles": finished}
+
+
+def check_roots(layers: Sequence[Layer], vendors: Iterable[str], key: str) -> list[Diagnostic]:
+    """Refuse or warn about values that are not under the values key.
+
+    Values that miss the values key would otherwise be ignored without a word.
+    """
+    path = split_key(key)
+    telltale = {*SETTING_NAMES, *vendors}
+    for layer in _without_the_key(layers, path):
+        if guess := _misspelt_root(layer.data, path):
+            remedy = f"Write '{key}', or name the other key with --values-key."
+            problem = f"'{guess}' is not the values key '{key}'"
+            raise ChartgenError("invalid-values", layer.place, problem=problem, remedy=remedy)
+        strays = [name for name in layer.data if name in telltale]
+        # A chart's own values may well have a top-level `enabled` among their other keys.
+        if strays and (strays != ["enabled"] or len(layer.data) == 1):
+            raise ChartgenError("missing-values-root", layer.place, name=strays[0], key=key)
+    return unused_layers(layers, key)
+
+
+def unused_layers(layers: Sequence[Layer], key: str) -> list[Diagnostic]:
+    """Warn about each file or flag that has nothing under the values key."""
+    unused = _without_the_key(layers, split_key(key))
+    return [diagnostic("values-unused", layer.place, key=key) for layer in unused]
+
+
+def _without_the_key(layers: Sequence[Layer], path: tuple[str, ...]) -> Iterator[Layer]:
+    for layer in layers:
+        parent = dig(layer.data, *path[:-1])
+        if layer.data and not (isinstance(parent, dict) and path[-1] in parent):
+            yield layer
+
+
+def _misspelt_root(data: Map, path: tuple[str, ...]) -> str | None:
+    """A key that stands where the values key should, is spelt like it, and holds settings."""
+    parent = dig(data, *path[:-1])
+    for name, value in parent.items() if isinstance(parent, dict) else ():
+        holds_settings = isinstance(value, dict) and value and set(value) <= set(SETTING_NAMES)
+        if name.lower() == path[-1].lower() or (holds_settings and nearest(name, path[-1:])):
+            return ".".join((*path[:-1], name))
+    return None

@@ -1,0 +1,57 @@
+"""Validate merged values, and trace a fault back to the file and line that set it."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.settings.precheck import certainly_valid
+from chartgen.tree.paths import KeyPath, Map, dotted
+
+
+class Layer(NamedTuple):
+    """One source of values: a document of a file, or a flag."""
+
+    data: Map
+    place: Place
+    text: str = ""
+
+
+def validate(
+    data: Any,
+    schema: Map,
+    layers: Sequence[Layer],
+    root: KeyPath = (),
+    code: str = "invalid-values",
+) -> None:
+    """Raise unless `data`, which stands at `root` in the layers, satisfies `schema`."""
+    if certainly_valid(data, schema):
+        return
+    from chartgen.settings.explain import first_problem
+
+    if found := first_problem(data, schema):
+        place = place_of(layers, (*root, *found.path))
+        raise ChartgenError(code, place, problem=found.problem, remedy=found.remedy)
+
+
+def file_layer(data: Map, file: str, text: str) -> Layer:
+    return Layer(data, Place(file, 1), text)
+
+
+def place_of(layers: Sequence[Layer], path: KeyPath) -> Place:
+    """Find the file and line of the last layer that sets `path`."""
+    from chartgen.files.yaml.outline import line_of
+
+    for layer in reversed(layers):
+        if _holds(layer.data, path):
+            line = layer.place.line and layer.place.line + line_of(layer.text, path)
+            return Place(layer.place.file, line, dotted(path))
+    return Place(key=dotted(path))
+
+
+def _holds(tree: Any, path: KeyPath) -> bool:
+    for step in path:
+        steps = range(len(tree)) if isinstance(tree, list) else tree
+        if not isinstance(tree, dict | list) or step not in steps:
+            return False
+        tree = tree[step]  # type: ignore[index]
+    return True

@@ -1,1 +1,0 @@
-"""Run helm, kubectl and git."""

@@ -1,0 +1,99 @@
+"""Tell which keys and list items of new data are the old ones, changed or not."""
+
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import Any
+
+from chartgen.tree.paths import Map, canonical, dig
+
+_LOOK_AHEAD = 16  # Keeps the work linear in a long list whose items have all changed.
+
+
+def is_same(old: Any, new: Any) -> bool:
+    """Compare data. Unlike `==`, this tells true from 1."""
+    return old is new or (old == new and canonical(old) == canonical(new))
+
+
+def match_items(old: Sequence[Any], new: Sequence[Any]) -> dict[int, int]:
+    """Give the new index of each old item that lives on. The indexes keep their order."""
+    matcher = SequenceMatcher(None, [*map(_identity, old)], [*map(_identity, new)], autojunk=False)
+    pairs: dict[int, int] = {}
+    for tag, old_start, old_end, start, end in matcher.get_opcodes():
+        if tag == "equal":
+            pairs.update(zip(range(old_start, old_end), range(start, end), strict=True))
+            continue
+        for index in range(old_start, old_end):
+            near = range(start, min(end, start + _LOOK_AHEAD))
+            likeness = {other: _likeness(old[index], new[other]) for other in near}
+            if any(likeness.values()):
+                pairs[index] = max(likeness, key=likeness.__getitem__)
+                start = pairs[index] + 1
+    return pairs
+
+
+def renamed_keys(old: Map, new: Map) -> dict[str, str]:
+    """Give the new name of each key that was renamed.
+
+    Such a key has the same value in the same place, or a name that differs only before a slash.
+    """
+    added = dict(_places(new, old))
+    renamed: dict[str, str] = {}
+    for name, place in _places(old, new):
+        for other in list(added)[:_LOOK_AHEAD]:
+            same_ending = "/" in name and name.partition("/")[2] == other.partition("/")[2]
+            if same_ending or (added[other] == place and is_same(old[name], new[other])):
+                renamed[name] = other
+                del added[other]
+                break
+    return renamed
+
+
+def _places(one: Map, other: Map) -> Iterator[tuple[str, str | None]]:
+    """Each key that only `one` has, with the nearest shared key before it."""
+    shared = None
+    for name in one:
+        if name in other:
+            shared = name
+        else:
+            yield name, shared
+
+
+def _name(item: Any) -> Any:
+    return dig(item, "name") or dig(item, "metadata", "name")
+
+
+def _identity(item: Any) -> str:
+    if name := _name(item):
+        return "named " + canonical([name, item.get("kind"), dig(item, "metadata", "namespace")])
+    return canonical(item)
+
+
+def _likeness(old: Any, new: Any) -> int:
+    """How much two items share. Zero means that one is not a changed form of the other."""
+    if not isinstance(old, dict | list) or not isinstance(new, dict | list):
+        return int(type(old) is type(new))
+    if type(old) is not type(new) or _name(old) != _name(new):
+        return 0
+    if isinstance(old, dict) and isinstance(new, dict):
+        shared = len(old.keys() & new.keys())
+        return shared and shared + len(set(_leaves(old)) & set(_leaves(new)))
+    return int(bool(old and new))
+
+
+def _leaves(tree: Any, name: str = "") -> Iterator[tuple[str, Any]]:
+    if isinstance(tree, dict):
+        for key, value in tree.items():
+            yield from _leaves(value, key)
+    elif isinstance(tree, list):
+        for item in tree:
+            yield from _leaves(item, name)
+    else:
+        yield name, tree
+
+
+def is_named_list(value: Any) -> bool:
+    """Say whether this is a list like `env`, in which each item has a name of its own."""
+    if not isinstance(value, list):
+        return False
+    names = [item.get("name") if isinstance(item, dict) else None for item in value]
+    return all(isinstance(name, str) for name in names) and len(set(names)) == len(names)

@@ -1,0 +1,85 @@
+"""Merge two changes to plain data: maps by key, lists by name or item, and long texts by line."""
+
+import json
+from typing import Any, NamedTuple
+
+from chartgen.tree.matching import is_named_list, is_same
+from chartgen.tree.paths import ABSENT, KeyPath, Map
+from chartgen.tree.text_merge import merge_lines
+
+
+class Conflict(NamedTuple):
+    path: KeyPath
+    theirs: Any
+
+
+class MergedData(NamedTuple):
+    data: Any  # With both changes. Where they clash, it has the maintainer's.
+    base: Any  # For the next merge. It lacks the changes that clash, so they come up again.
+    conflicts: list[Conflict]
+
+
+def merge_values(mine: Any, base: Any, new: Any, path: KeyPath = ()) -> MergedData:
+    """Bring the change from `base` to `new` into `mine`. Any of them may be ABSENT."""
+    if is_same(base, new) or is_same(mine, new):
+        return MergedData(mine, new, [])
+    if is_same(mine, base):
+        return MergedData(new, new, [])
+    sides = (mine, base, new)
+    if isinstance(mine, dict) and isinstance(new, dict):
+        return _merge_maps(mine, base if isinstance(base, dict) else {}, new, path)
+    if all(map(is_named_list, sides)):
+        return _merge_named_lists(mine, base, new, path)
+    if all(isinstance(side, list) for side in sides):
+        items = merge_lines(*("".join(f"{json.dumps(item)}\n" for item in side) for side in sides))
+        if items.text == items.other:
+            return MergedData([json.loads(line) for line in items.text.splitlines()], new, [])
+    if all(isinstance(side, str) and "\n" in side for side in sides):
+        lines = merge_lines(mine, base, new)
+        conflicts = [] if lines.text == lines.other else [Conflict(path, lines.other)]
+        return MergedData(lines.text, lines.base, conflicts)
+    return MergedData(mine, base, [Conflict(path, new)])
+
+
+def _merge_maps(mine: Map, base: Map, new: Map, path: KeyPath) -> MergedData:
+    merged = MergedData({}, {}, [])
+    for key in _in_order(mine, base, new):
+        own, before, after = (side.get(key, ABSENT) for side in (mine, base, new))
+        inner = merge_values(own, before, after, (*path, key))
+        if inner.data is not ABSENT:
+            merged.data[key] = inner.data
+        if inner.base is not ABSENT:
+            merged.base[key] = inner.base
+        merged.conflicts.extend(inner.conflicts)
+    return merged._replace(base={key: merged.base[key] for key in new | base if key in merged.base})
+
+
+def _in_order(mine: Map, base: Map, new: Map) -> list[str]:
+    """List the keys in the maintainer's order. A new one follows the key that it follows there."""
+    after: dict[str | None, list[str]] = {}
+    last = None
+    for key in new:
+        if key in mine:
+            last = key
+        else:
+            after.setdefault(last, []).append(key)
+    keys = [*after.get(None, ()), *(each for key in mine for each in (key, *after.get(key, ())))]
+    return [*keys, *(key for key in base if key not in mine and key not in new)]
+
+
+def _merge_named_lists(
+    mine: list[Map], base: list[Map], new: list[Map], path: KeyPath
+) -> MergedData:
+    """Merge whole items, since half of each, such as `value` and `valueFrom`, may not be valid."""
+    own, before, after = ({item["name"]: item for item in side} for side in (mine, base, new))
+    shared = own.keys() & before.keys() & after.keys()
+    orders = [[name for name in side if name in shared] for side in (own, before, after)]
+    if orders[2] not in orders[:2]:  # Order counts: a variable can refer to an earlier one.
+        return MergedData(mine, base, [Conflict(path, new)])
+    items = []
+    for name in _in_order(own, before, after):
+        one, old, fresh = (side.get(name, ABSENT) for side in (own, before, after))
+        if not (is_same(old, fresh) or is_same(one, fresh) or is_same(one, old)):
+            return MergedData(mine, base, [Conflict(path, new)])
+        items.append(fresh if is_same(one, old) else one)
+    return MergedData([item for item in items if item is not ABSENT], new, [])

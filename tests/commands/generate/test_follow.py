@@ -1,0 +1,316 @@
+"""`chartgen generate --from`: changed manifests come into the chart, and no edit is lost."""
+
+import base64
+import shutil
+
+import pytest
+
+from chartgen.chart.edit.draft import Draft
+from chartgen.commands.new.from_manifests.base import read_base
+from chartgen.files.yaml import dump_all
+from tests.support.builders import edit, find, main_container, pod, read_files, workload
+from tests.support.tools import HelmCli, chartgen, read_yaml, refused
+
+BASE = "chartgen-base.lock"
+PASSWORD = "hunter2-hunter2"
+# Charts in use hold this format, so never change this text.
+FIRST_BASE = """\
+apiVersion: chartgen/v2
+name: app
+layout:
+  Deployment.apps/web: {file: templates/web.yaml, values: [web], key: web, containers: {"": main}}
+settings: {enabled: true, vendor: nvidia, count: 1}
+config:
+  templates: [templates/web.yaml]
+  profiles: [nvidia]
+  kinds: []
+  workloads: {web: {templates: [templates/web.yaml]}}
+  snapshot: {}
+hashes: {crds/toys.yaml: 0a1b}
+files:
+  values.yaml: |
+    replicaCount: 2
+"""
+
+
+def server(name="web", gpus=1):
+    resources = {"limits": {"cpu": "1", "nvidia.com/gpu": gpus}}
+    container = {"resources": resources, "workingDir": "/srv", "ports": [{"containerPort": 80}]}
+    manifest = workload(name=name, container=container, hostname="one", subdomain="inner")
+    manifest["spec"]["replicas"] = 2
+    return manifest
+
+
+def plain(kind, name, **fields):
+    return {"apiVersion": "v1", "kind": kind, "metadata": {"name": name}, **fields}
+
+
+def crd(scope="Namespaced"):
+    fields = {"apiVersion": "apiextensions.k8s.io/v1", "spec": {"scope": scope}}
+    return plain("CustomResourceDefinition", "toys.example.com", **fields)
+
+
+def first_objects():
+    return {
+        "web": server(),
+        "config": plain("ConfigMap", "settings", data={"mode": "fast"}),
+        "secret": plain("Secret", "login", stringData={"password": PASSWORD}),
+        "crd": crd(),
+    }
+
+
+class Chart:
+    """A chart, and the manifests that it follows."""
+
+    def __init__(self, root):
+        self.root, self.source = root, first_objects()
+        self.web = self.source["web"]
+        self.values, self.template = root / "values.yaml", root / "templates/deployment.yaml"
+
+    def follow(self, *flags, expect=0):
+        manifests = dump_all(self.source.values())
+        return chartgen(
+            "generate", self.root, "--from", "-", *flags, stdin=manifests, expect=expect
+        )
+
+    def objects(self, helm=None):
+        placeholders = self.root / "ci/placeholder-values.yaml"
+        flags = ("-f", placeholders) if placeholders.exists() else ()
+        return (helm or HelmCli("helm3")).objects(self.root, None, *flags)
+
+    def gpus(self):
+        workloads = (each for each in self.objects() if each["kind"] == "Deployment")
+        return {
+            each["metadata"]["name"]: main_container(each)["resources"]["limits"]["nvidia.com/gpu"]
+            for each in workloads
+        }
+
+    def data(self, name="values.yaml"):
+        return read_yaml((self.root / name).read_text())[0]
+
+
+@pytest.fixture(scope="module")
+def first_chart(tmp_path_factory):
+    root = tmp_path_factory.mktemp("first") / "app"
+    chartgen("new", root, "--from", "-", stdin=dump_all(first_objects().values()))
+    return root
+
+
+@pytest.fixture
+def chart(first_chart, tmp_path):
+    return Chart(shutil.copytree(first_chart, tmp_path / "app"))
+
+
+def test_both_edits_stay_and_the_change_comes(chart, helm):
+    edit(chart.template, "\nspec:\n", "\nspec:\n  minReadySeconds: 7\n")
+    edit(chart.values, "replicaCount: 2", "# For the peak.\nreplicaCount: 5")
+    edit(chart.root / "Chart.yaml", "0.1.0", "0.2.0")
+    edit(chart.root / "chartgen.yaml", "profiles:", "# Ours.\nprofiles:")
+    chart.source["web"] = server(gpus=2)
+    main_container(chart.source["web"]).update(image="example.com/app:2", workingDir="/opt")
+    chart.follow("--helm", helm.path)
+    web = find(chart.objects(helm), "Deployment")
+    assert (web["spec"]["minReadySeconds"], web["spec"]["replicas"]) == (7, 5)
+    container = main_container(web)
+    assert (container["image"], container["workingDir"]) == ("example.com/app:2", "/opt")
+    assert container["resources"]["limits"]["nvidia.com/gpu"] == 2
+    assert "# For the peak.\nreplicaCount: 5" in chart.values.read_text()
+    assert "# Ours." in (chart.root / "chartgen.yaml").read_text()
+    assert chart.data("Chart.yaml")["version"] == "0.2.0"
+    chart.follow("--check")
+
+
+def test_check_and_diff_write_nothing(chart):
+    before = read_files(chart.root)
+    chart.web["spec"]["replicas"] = 3
+    assert "Run `chartgen generate --from -`" in chart.follow("--check", expect=1).err
+    assert "\n-replicaCount: 2\n+replicaCount: 3\n" in chart.follow("--diff", expect=1).out
+    chartgen("generate", chart.root)
+    assert read_files(chart.root) == before
+
+
+def test_a_second_workload_comes_and_goes_and_the_flat_values_stay(chart):
+    before = read_files(chart.root)
+    chart.source["worker"] = server("worker", gpus=2)
+    chart.follow()
+    assert chart.gpus() == {"web": 1, "worker": 2}
+    assert chart.data()["replicaCount"] == chart.data()["worker"]["replicaCount"] == 2
+    assert chart.template.read_bytes() == before["templates/deployment.yaml"]
+    del chart.source["worker"]
+    chart.follow()
+    assert read_files(chart.root) == before
+
+
+def test_a_second_workload_does_not_hide_an_edited_count(chart):
+    edit(chart.values, "  count: 1", "  count: 4")
+    chart.source["worker"] = server("worker", gpus=2)
+    chart.follow()
+    assert chart.gpus() == {"web": 4, "worker": 2}
+    chart.follow("--check")
+
+
+def test_conflicts_are_shown_until_they_are_settled(chart):
+    edit(chart.template, "hostname: one", "hostname: mine")
+    edit(chart.values, "replicaCount: 2", "replicaCount: 5")
+    edit(chart.values, "  count: 1", "  count: 4")
+    edit(chart.root / "crds/toys.example.com.yaml", "spec:", "# Mine.\nspec:")
+    web = server(gpus=2)
+    web["spec"]["replicas"], pod(web)["hostname"] = 3, "two"
+    main_container(web)["workingDir"] = "/opt"
+    chart.source |= {"web": web, "crd": crd("Cluster")}
+    for flags in ((), ("--check",)):
+        said = chart.follow(*flags, expect=1).err
+        assert said.count("warning[edit-conflict]") == 4
+        for theirs in ("+      hostname: two", "replicaCount: 3", "count: 2", "+  scope: Cluster"):
+            assert theirs in said
+        assert "Out of date" not in said
+    web = find(chart.objects(), "Deployment")
+    assert (pod(web)["hostname"], main_container(web)["workingDir"]) == ("mine", "/opt")
+    edit(chart.values, "replicaCount: 5", "replicaCount: 3")
+    assert chart.follow("--keep-mine").err.count("warning[edit-chosen]") == 3
+    assert "edit-" not in chart.follow("--check").err
+    assert chart.gpus() == {"web": 4}
+
+
+def test_an_edited_file_outlives_its_object_with_its_values_and_its_gpu(chart):
+    edit(chart.template, "hostname: one", "hostname: mine")
+    del chart.source["web"], chart.source["config"], chart.source["crd"]
+    said = chart.follow(expect=1).err
+    assert "you edited this file" in said and "note[value-still-used]" in said
+    assert "settings" not in {each["metadata"]["name"] for each in chart.objects()}
+    assert chart.gpus() == {"web": 1}
+    assert "config" not in chart.data() and not list(chart.root.glob("crds/*"))
+    chart.template.unlink()
+    chart.follow()
+    assert "image" not in chart.data()
+    assert not chart.data("chartgen.yaml")["templates"]
+
+
+def test_a_workload_that_stays_beside_another_keeps_its_count(chart):
+    chart.source["worker"] = server("worker", gpus=2)
+    chart.follow()
+    edit(chart.template, "hostname: one", "hostname: mine")
+    del chart.source["web"]
+    chart.follow("--keep-mine")
+    assert chart.gpus() == {"web": 1, "worker": 2}
+    chart.follow("--check")
+
+
+def test_a_helper_stays_while_an_edited_template_calls_it(chart):
+    helpers = chart.root / "templates/_helpers.tpl"
+    main_container(chart.web)["env"] = [{"name": "NVIDIA_DRIVER_CAPABILITIES", "value": "compute"}]
+    chart.follow()
+    assert "app.gpuVendor" in chart.template.read_text()
+    edit(chart.template, "hostname: one", "hostname: mine")
+    del chart.source["web"]
+    chart.follow(expect=1)
+    assert chart.gpus() == {"web": 1}
+    chart.template.unlink()
+    chart.follow()
+    assert "app.gpuVendor" not in helpers.read_text()
+
+
+def test_a_new_setting_brings_its_feature(chart):
+    edit(chart.root / "chartgen.yaml", " sharedMemory,", "")
+    edit(chart.values, "  count: 1", "  count: 1  # One is enough.")
+    chart.follow()
+    assert "sharedMemory" not in chart.data("chartgen.yaml")["features"]
+    flags = ("--replace", "--set", "gpu.count=1", "--set", "gpu.sharedMemory=8Gi")
+    rendered = chartgen("render", "--vendor", "nvidia", *flags, stdin=dump_all([chart.web])).out
+    chart.source["web"] = find(read_yaml(rendered), "Deployment")
+    chart.follow()
+    volumes = pod(find(chart.objects(), "Deployment"))["volumes"]
+    assert {"medium": "Memory", "sizeLimit": "8Gi"} in [each.get("emptyDir") for each in volumes]
+    assert chart.data()["gpu"]["sharedMemory"] == "8Gi"
+    assert "# One is enough." in chart.values.read_text()
+
+
+def test_an_edit_for_one_of_two_workloads_stops_the_merge_when_the_other_goes(chart):
+    chart.source["worker"] = server("worker", gpus=2)
+    chart.follow()
+    edit(chart.values, "worker:\n      count: 2", "worker:\n      count: 3")
+    before = read_files(chart.root)
+    del chart.source["web"]
+    assert "error[edit-has-no-place]" in chart.follow(expect=2).err
+    assert read_files(chart.root) == before
+
+
+def test_a_base_in_the_first_format_opens(chart):
+    (chart.root / BASE).write_text(FIRST_BASE)
+    base = read_base(Draft(chart.root))
+    assert (base.name, base.files) == ("app", {"values.yaml": "replicaCount: 2\n"})
+
+
+def test_a_deleted_file_stays_deleted(chart):
+    (chart.root / "crds/toys.example.com.yaml").unlink()
+    chart.source["crd"] = crd("Cluster")
+    assert "note[file-stays-deleted]" in chart.follow().err
+    assert not list(chart.root.glob("crds/*"))
+
+
+def test_a_new_object_does_not_overwrite_a_file_of_the_maintainer(chart):
+    own = chart.root / "templates/serviceaccount.yaml"
+    own.write_text("# Mine.\n")
+    chart.source["account"] = plain("ServiceAccount", "robot")
+    assert "+kind: ServiceAccount" in chart.follow(expect=1).err
+    assert own.read_text() == "# Mine.\n"
+
+
+def test_a_merge_that_breaks_the_chart_is_not_written(chart):
+    own = chart.root / "templates/own.yaml"
+    own.write_text('{{ if gt (int .Values.replicaCount) 2 }}{{ fail "too many" }}{{ end }}\n')
+    before = read_files(chart.root)
+    chart.web["spec"]["replicas"] = 3
+    said = chart.follow(expect=2).err
+    assert "error[merge-breaks-chart]" in said and "too many" in said
+    assert read_files(chart.root) == before
+    edit(own, " 2 ", " 1 ")
+    assert "warning[merge-not-checked]" in chart.follow().err
+
+
+def test_secret_data_is_in_no_file_or_message(chart):
+    encoded = base64.b64encode(PASSWORD.encode()).decode()
+    chart.source["secret"]["data"] = {"token": encoded}
+    runs = [chart.follow("--diff", expect=1), chart.follow()]
+    assert set(chart.data()["secret"]["data"]) == {"password", "token"}
+    files = (text.decode() for text in read_files(chart.root).values() if text is not True)
+    everything = "".join([*files, *(run.out + run.err for run in runs)])
+    assert PASSWORD not in everything and encoded not in everything
+
+
+def test_a_checkout_with_crlf_follows_and_keeps_its_line_endings(chart):
+    files = [path for path in chart.root.rglob("*") if path.is_file()]
+    for path in files:
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    edit(chart.template, "hostname: one", "hostname: mine")
+    main_container(chart.web).update(workingDir="/opt", args=["serve"])
+    chart.source["crd"] = crd("Cluster")
+    chart.follow()
+    container = main_container(find(chart.objects(), "Deployment"))
+    assert (container["workingDir"], container["args"]) == ("/opt", ["serve"])
+    assert not [path for path in files if b"\n" in path.read_bytes().replace(b"\r\n", b"")]
+
+
+def test_the_base_is_small_unpackaged_and_removed_by_detach(chart):
+    assert list(chart.data(BASE)["hashes"]) == ["crds/toys.example.com.yaml"]
+    assert str(chart.root.parent.parent) not in (chart.root / BASE).read_text()
+    assert f"\n{BASE}\n" in (chart.root / ".helmignore").read_text()
+    assert f"/{BASE} linguist-generated" in (chart.root / ".gitattributes").read_text()
+    chartgen("detach", chart.root, "--force")
+    assert not (chart.root / BASE).exists()
+    assert BASE not in (chart.root / ".helmignore").read_text()
+
+
+def test_a_base_that_cannot_be_used_is_explained(chart):
+    command, base = ("generate", chart.root, "--from", "-"), chart.root / BASE
+    edit(base, "{file:", "{fill:")
+    refused("invalid-config", *command)
+    edit(base, "layout:", "<<<<<<< HEAD\nlayout:")
+    assert "either side" in refused("merge-conflict", *command)
+    base.unlink()
+    refused("not-from-manifests", *command)
+
+
+def test_flags_that_do_not_go_together(chart):
+    assert "one chart" in chartgen("generate", chart.root, "b", "--from", "-", expect=2).err
+    assert "needs --from" in chartgen("generate", chart.root, "--keep-mine", expect=2).err

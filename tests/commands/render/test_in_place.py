@@ -1,0 +1,184 @@
+"""`chartgen render --in-place`"""
+
+import codecs
+import json
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from chartgen import ChartgenError
+from chartgen.commands.render.in_place import read_files as read_for_editing
+from chartgen.commands.render.in_place import rewrite
+from chartgen.files.yaml import dump
+from chartgen.gpu.results import DocumentResult, Results
+from chartgen.kube.manifests import all_objects, parse_manifests
+from chartgen.tree.paths import canonical
+from tests.files.test_text_editor import WRITERS
+from tests.gpu.test_properties import SETTINGS, WORKLOADS
+from tests.support.builders import read_files, workload, write_files
+from tests.support.tools import chartgen, refused
+
+BEFORE = """\
+# Licence.
+
+apiVersion: v1
+kind: Pod
+metadata: {name: "app"}  # Ours.
+spec:
+    containers:
+      - name: main
+        image: 'app:1'
+        resources:
+            limits:
+                cpu: 0.50 # Half.
+---
+{apiVersion: v1, kind: Service, metadata: {name: app}}
+"""
+AFTER = """\
+# Licence.
+
+apiVersion: v1
+kind: Pod
+metadata: {name: "app", annotations: {chartgen/gpu: "vendor=amd access=devicePlugin count=1"}}  # Ours.
+spec:
+    containers:
+      - name: main
+        image: 'app:1'
+        resources:
+            limits:
+                cpu: 0.50 # Half.
+                amd.com/gpu: 1
+    tolerations:
+      - key: amd.com/gpu
+        operator: Exists
+        effect: NoSchedule
+---
+{apiVersion: v1, kind: Service, metadata: {name: app}}
+"""  # noqa: E501
+SAVED = [
+    (b"", "utf-8", "\n"),
+    (codecs.BOM_UTF8, "utf-8", "\r\n"),
+    (codecs.BOM_UTF16_LE, "utf-16-le", "\r\n"),
+    (codecs.BOM_UTF16_BE, "utf-16-be", "\n"),
+    (b"", "utf-16-le", "\r"),
+]
+
+
+def objects(text):
+    return [canonical(each) for each in all_objects(parse_manifests(text, "test"))]
+
+
+@pytest.mark.parametrize(("mark", "encoding", "newline"), SAVED)
+def test_only_the_lines_that_must_change_do(tmp_path, mark, encoding, newline):
+    before, after = (mark + t.replace("\n", newline).encode(encoding) for t in (BEFORE, AFTER))
+    file = write_files(tmp_path, {"a.yaml": before}) / "a.yaml"
+    file.chmod(0o640)
+    assert chartgen("render", file, "--in-place", "--vendor=amd").out == f"   update  {file}\n"
+    assert (read_files(tmp_path), file.stat().st_mode & 0o777) == ({"a.yaml": after}, 0o640)
+    assert chartgen("render", file, "--in-place", "--vendor=amd").out == ""
+
+
+@settings(max_examples=settings.default.max_examples * 2)
+@given(WORKLOADS, SETTINGS, st.sampled_from(WRITERS), st.booleans(), st.booleans())
+def test_an_edit_reads_back_equal_to_the_printed_result(manifests, gpu, write, as_list, replace):
+    if as_list:
+        manifests = [{"apiVersion": "v1", "kind": "List", "items": manifests}]
+    text = "\n---\n".join(map(write, manifests))
+    values = {"gpu": {"targets": [{"match": "*"}], **gpu}}
+    with tempfile.TemporaryDirectory() as folder:
+        file = write_files(folder, {"a.yaml": text}) / "a.yaml"
+        command = ("render", file, "--set-json", json.dumps(values), *["--replace"] * replace)
+        printed = chartgen(*command, expect=None)
+        edited = chartgen(*command, "--in-place", expect=printed.code)
+        result = file.read_bytes().decode()
+    assert edited.err == printed.err
+    assert (
+        result == text if printed.code else sorted(objects(result)) == sorted(objects(printed.out))
+    )
+
+
+@pytest.mark.parametrize("kind", ["DaemonSet", "List", "DaemonSetList"])
+def test_a_json_file_stays_one_json_value(tmp_path, kind):
+    data = workload("DaemonSet")
+    if kind != "DaemonSet":
+        data = {"apiVersion": "v1", "kind": kind, "items": [data]}
+    file = write_files(tmp_path, {"a.json": json.dumps(data, indent=4) + "\n"}) / "a.json"
+    printed = chartgen("render", file).out
+    chartgen("render", file, "--in-place")
+    text = file.read_text()
+    assert text == json.dumps(json.loads(text), indent=4) + "\n"
+    assert objects(text) == objects(printed) and len(objects(text)) > 1
+
+
+def test_folders_links_and_a_file_given_twice(tmp_path):
+    untouched = {"in/kustomization.yaml": "resources: []", "in/s.yaml": BEFORE.split("---")[1]}
+    write_files(tmp_path, {"in/deep/a.yaml": BEFORE, "out/b.yaml": BEFORE, **untouched})
+    (tmp_path / "in/link.yaml").symlink_to("../out/b.yaml")
+    sources = (tmp_path / "in", tmp_path / "in/deep/a.yaml")
+    done = chartgen("render", *sources, "--in-place", "--vendor=amd", "--target=*")
+    assert done.out.count("update") == 2 and (tmp_path / "in/link.yaml").is_symlink()
+    expected = {"in/deep/a.yaml": AFTER, "out/b.yaml": AFTER, **untouched}
+    assert {name: (tmp_path / name).read_text() for name in expected} == expected
+
+
+def test_each_variant_of_a_workload_gets_the_objects_that_it_needs(tmp_path):
+    write_files(tmp_path, {"a.yaml": BEFORE, "b.yaml": BEFORE})
+    chartgen("render", tmp_path, "--in-place", "--target=*")
+    files = read_files(tmp_path)
+    assert files["a.yaml"] == files["b.yaml"] and b"kind: ConfigMap" in files["b.yaml"]
+    chartgen("render", tmp_path, "--in-place", "--remove")
+    assert read_files(tmp_path) == dict.fromkeys(files, BEFORE.encode())
+
+
+def test_a_move_renames_the_resource_on_its_line(tmp_path):
+    line = 'nvidia.com/gpu:  "2"  # One for each shard.'
+    file = write_files(tmp_path, {"a.yaml": BEFORE.replace("cpu: 0.50 # Half.", line)}) / "a.yaml"
+    chartgen("render", file, "--in-place", "--replace", "--vendor=amd")
+    assert line.replace("nvidia", "amd") in file.read_text()
+
+
+def test_an_anchor_that_another_object_shares_stops_every_file(tmp_path):
+    shared = """\
+apiVersion: v1
+kind: List
+items:
+- {apiVersion: v1, kind: Pod, metadata: {name: app}, spec: &pod {containers: [{name: a}]}}
+- {apiVersion: v1, kind: Pod, metadata: {name: other}, spec: *pod}
+"""
+    before = read_files(write_files(tmp_path, {"a.yaml": BEFORE, "b.yaml": shared}))
+    command = ("render", tmp_path, "--in-place", "--vendor=amd")
+    assert "b.yaml:5: the alias *pod" in refused("shared-anchor", *command, "--target=Pod/app")
+    assert read_files(tmp_path) == before
+    chartgen(*command, "--target=*")
+    assert "spec: *pod}" in (tmp_path / "b.yaml").read_text()
+
+
+def removing_everything(files):
+    documents = [document for file in files for document in file.documents]
+    return Results([], [DocumentResult(each, True, None, [], []) for each in documents], [])
+
+
+def test_a_file_that_changed_since_it_was_read_stops_every_file(tmp_path):
+    files = read_for_editing([write_files(tmp_path, {"a.yaml": BEFORE, "b.yaml": BEFORE})])
+    before = read_files(write_files(tmp_path, {"b.yaml": AFTER}))
+    with pytest.raises(ChartgenError) as caught:
+        rewrite(files, removing_everything(files))
+    assert (caught.value.code, read_files(tmp_path)) == ("file-changed", before)
+
+
+def test_a_file_that_loses_every_object_stays(tmp_path):
+    files = read_for_editing([write_files(tmp_path, {"a.yaml": BEFORE})])
+    (note,) = rewrite(files, removing_everything(files)).diagnostics
+    assert (note.code, read_files(tmp_path)) == ("file-emptied", {"a.yaml": b"# Licence.\n\n"})
+
+
+def test_only_files_are_rewritten(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    for sources in ([], ["-"], [tmp_path / "pipe"]):
+        refused("invalid-option", "render", *sources, "--in-place", stdin=dump(workload()))
+    refused("cannot-read", "render", Path(tmp_path, "missing.yaml"), "--in-place")
+    assert "-o" in chartgen("render", tmp_path, "--in-place", "-o", "x", expect=2).err

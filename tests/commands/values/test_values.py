@@ -1,0 +1,358 @@
+"""`chartgen values`, judged by plain `helm template -f` against `render`."""
+
+import io
+import json
+import shlex
+import tarfile
+
+import pytest
+
+from chartgen import render
+from chartgen.cli import progress
+from chartgen.tree.paths import remove_at, without_nulls
+from tests.support.builders import CHART_YAML, parse, read_files, write_files
+from tests.support.tools import HelmCli, chartgen, refused
+
+HELM = HelmCli("helm3")
+EKS = ("--platform", "eks")
+
+
+def block(key, source, indent):
+    pad = " " * indent
+    return f"{pad}{key}: {{{{- toYaml {source} | nindent {indent + 2} }}}}\n"
+
+
+def template(values=".Values", name="app", kind="Deployment", container=None, spec=None):
+    """A workload with fields from `values`. `container` and `spec` replace the usual lines."""
+    if container is None:
+        container = block("resources", f"{values}.resources", 10)
+        container += block("env", f"{values}.extraEnv", 10)
+    if spec is None:
+        spec = "".join(block(key, f"{values}.{key}", 6) for key in ("tolerations", "affinity"))
+    return (
+        f"---\napiVersion: apps/v1\nkind: {kind}\nmetadata:\n  name: {name}\nspec:\n"
+        "  selector: {matchLabels: {a: b}}\n  template:\n    spec:\n      containers:\n"
+        f'        - name: main\n          image: "{{{{ {values}.image | default "app:1" }}}}"\n'
+        f"{container}{spec}"
+    )
+
+
+def chart(root, text=None, values="", **files):
+    own = {
+        "Chart.yaml": CHART_YAML,
+        "values.yaml": values,
+        "templates/app.yaml": text or template(),
+    }
+    return write_files(root / "chart", own | files)
+
+
+def checked(root, gpu, *own, helm=HELM, release="demo"):
+    """Run the command, check its values apart from its own proof, and give them."""
+    settings = (
+        write_files(root.parent, {"settings.json": json.dumps({"gpu": gpu})}) / "settings.json"
+    )
+    done = chartgen(
+        "values", root, *own, "--settings", settings, "--release", release, "--helm", helm.path
+    )
+    (values,) = parse(done.out)
+    before, after = (helm.objects(root, each, *own, release=release) for each in (None, values))
+    expected = render(before, {"gpu": {"projectOpenclIcd": False, **gpu}}).objects
+    for each in expected:
+        remove_at(each, "metadata", "annotations", "chartgen/gpu")
+    assert comparable(after) == comparable(expected)
+    return values, done
+
+
+def comparable(objects):
+    """Random Secrets are left out."""
+    return sorted(
+        (without_nulls(o) for o in objects if o["kind"] != "Secret"), key=lambda o: o["kind"]
+    )
+
+
+def test_the_keys_that_only_the_templates_name(tmp_path, helm):
+    spec = (
+        block("tolerations", ".Values.tolerations", 6)
+        + "      runtimeClassName: {{ .Values.runtimeClass }}\n"
+    )
+    root = chart(tmp_path, template(spec=spec), "tolerations: [{key: own}]\n")
+    before = read_files(root)
+    values, done = checked(root, {"count": 2}, helm=helm)
+    assert values["resources"] == {"limits": {"nvidia.com/gpu": 2}}
+    assert [each["key"] for each in values["tolerations"]] == ["own", "nvidia.com/gpu"]
+    assert "# runtimeClassName of Deployment/app.\nruntimeClass: nvidia\n" in done.out
+    assert "[icd-left-out]" in done.err
+    assert read_files(root) == before
+
+
+def test_the_key_that_reaches_only_the_chosen_workload_is_taken(tmp_path):
+    def part(name):
+        spec = block(
+            "tolerations", f"(.Values.{name}.tolerations | default .Values.tolerations)", 6
+        )
+        return template(f".Values.{name}", name, spec=spec)
+
+    root = chart(tmp_path, part("web") + part("worker"), "web: {}\nworker: {}\ntolerations: []\n")
+    values, _ = checked(root, {"vendor": "amd", "targets": [{"match": "*/worker"}]})
+    assert list(values) == ["worker"]
+    assert "Deployment/web, Deployment/worker" in refused("ambiguous-target", "values", root)
+
+
+def test_a_key_that_reaches_another_workload_too_is_not_used(tmp_path):
+    root = chart(tmp_path, template(name="a") + template(name="b"))
+    done = chartgen("values", root, "--target", "*/a", *EKS, expect=1)
+    assert parse(done.out) == [{}]
+    assert "error[no-key-for-device]" in done.err
+    assert "resources would change other pods or containers too" in done.err
+
+
+def test_a_key_with_a_side_effect_is_not_used(tmp_path):
+    container = block("resources", ".Values.resources", 10)
+    container += "          args: [{{ if .Values.resources }}--limited{{ end }}]\n"
+    done = chartgen("values", chart(tmp_path, template(container=container)), *EKS, expect=1)
+    assert "resources also changes spec.template.spec.containers[0].args[0]" in done.err
+
+
+PRESET = '(.Values.resources | default (dict "requests" (dict "cpu" "1")))'
+ANTI_AFFINITY = """
+      affinity:
+        {{- if .Values.affinity }}
+        {{- PRINT | nindent 8 }}
+        {{- else }}
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - {topologyKey: zone, labelSelector: {matchLabels: {instance: {{ .Release.Name }} }}}
+        {{- end }}
+"""
+
+
+def displacing(printing):
+    spec = block("tolerations", ".Values.tolerations", 6) + ANTI_AFFINITY[1:].replace(
+        "PRINT", printing
+    )
+    return template(container=block("resources", PRESET, 10), spec=spec)
+
+
+def test_what_a_key_switches_off_is_repeated(tmp_path):
+    root = chart(tmp_path, displacing("toYaml .Values.affinity"))
+    values, done = checked(root, {"vendor": "amd", "deviceModels": ["mi300x"]})
+    assert values["resources"]["requests"] == {"cpu": "1"}
+    assert set(values["affinity"]) == {"podAntiAffinity", "nodeAffinity"}
+    assert done.out.count("so that is repeated here") == 2
+
+
+def test_a_release_that_was_not_named_is_not_written_into_the_values(tmp_path):
+    flags = ("--vendor", "amd", "--model", "mi300x")
+    plain = chart(tmp_path / "a", displacing("toYaml .Values.affinity"))
+    assert "error[holds-release-name]" in chartgen("values", plain, *flags, expect=1).err
+    with_tpl = chart(tmp_path / "b", displacing("tpl (toYaml .Values.affinity) ."))
+    (values,) = parse(chartgen("values", with_tpl, *flags).out)
+    assert "'instance': 'mine'" in str(HELM.objects(with_tpl, values, release="mine"))
+
+
+def test_a_list_item_that_a_library_chart_reads_under_an_alias(tmp_path, helm):
+    env = "          env:\n{{- range $k, $v := $model.env }}\n"
+    env += "            - {name: {{ $k }}, value: {{ quote $v }} }\n{{- end }}\n"
+    body = template(
+        "$model", "{{ $model.name }}", container=block("resources", "$model.resources", 10) + env
+    )
+    files = {
+        "Chart.yaml": CHART_YAML + "dependencies: [{name: sub, version: 1.0.0, alias: engine}]\n",
+        "charts/sub/Chart.yaml": "apiVersion: v2\nname: sub\nversion: 1.0.0\n",
+        "charts/sub/values.yaml": "models: [{name: a, image: 'a:1'}, {name: b, image: 'b:1'}]\n",
+        "charts/sub/templates/all.yaml": '{{ include "lib.all" . }}',
+        "charts/sub/charts/lib/Chart.yaml": CHART_YAML.replace("app", "lib") + "type: library\n",
+        "charts/sub/charts/lib/templates/_all.tpl": (
+            '{{ define "lib.all" }}{{ range $model := .Values.models }}\n' + body + "{{ end }}" * 2
+        ),
+    }
+    gpu = {"clusterPlatform": "eks", "targets": [{"match": "*/b"}]}
+    values, _ = checked(chart(tmp_path, "# none\n", **files), gpu, helm=helm)
+    first, second = values["engine"]["models"]
+    assert first == {"name": "a", "image": "a:1"}
+    assert second["env"] == {"NVIDIA_DRIVER_CAPABILITIES": "all"}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"values.yaml": "main:\n  a: 1\n  # resources:\n  #   limits: {}\n"},
+        {
+            "values.schema.json": json.dumps(
+                {"properties": {"main": {"properties": {"resources": {}}}}}
+            )
+        },
+    ],
+    ids=["comment", "schema"],
+)
+def test_a_key_that_only_a_comment_or_the_schema_names(tmp_path, files):
+    hidden = '(dig "main" (print "re" "sources") nil .Values.AsMap)'
+    root = chart(tmp_path, template(container=block("resources", hidden, 10)), **files)
+    assert "resources" in checked(root, {"vendor": "amd"})[0]["main"]
+
+
+EVERYTHING = template(
+    container="".join(block(k, f".Values.{k}", 10) for k in ("resources", "env", "volumeMounts")),
+    spec="".join(
+        block(key, f".Values.{source}", 6)
+        for key, source in {
+            "volumes": "extraVolumes",
+            "nodeSelector": "nodeSelector",
+            "securityContext": "podSecurityContext",
+            "affinity": "affinity",
+            "resourceClaims": "resourceClaims",
+        }.items()
+    )
+    + "      tolerations: {{ tpl .Values.tolerations . | nindent 8 }}\n"
+    + "    metadata:\n"
+    + block("annotations", ".Values.podAnnotations", 6)
+    + "{{ range .Values.extraDeploy }}\n---\n{{ toYaml . }}\n{{ end }}\n"
+    + "---\napiVersion: v1\nkind: Secret\nmetadata: {name: a}\n"
+    + "stringData: {a: {{ randAlpha 9 }} }\n",
+).replace(
+    '{{ .Values.image | default "app:1" }}',
+    "{{ .Values.image.repository }}:{{ .Values.image.tag }}",
+)
+DEFAULTS = "image: {repository: app, tag: '1'}\ntolerations: |\n  - key: {{ .Chart.Name }}\n"
+
+
+@pytest.mark.parametrize(
+    "gpu",
+    [
+        {
+            "vendor": "amd",
+            "access": "host",
+            "amd": {"supplementalGroups": [44], "imageTagSuffix": "-rocm"},
+        },
+        {"vendor": "amd", "sharedMemory": "1Gi", "amd": {"image": "example.com/other:2"}},
+        {"clusterPlatform": "eks", "cdiDevice": "nvidia.com/gpu=0", "projectOpenclIcd": True},
+        {"access": "dra", "targets": [{"match": "*", "nodeSelector": {"pool": "gpu"}}]},
+    ],
+)
+def test_every_field_beside_a_random_secret(tmp_path, gpu):
+    _, done = checked(chart(tmp_path, EVERYTHING, DEFAULTS), gpu)
+    assert "no-key" not in done.err
+
+
+def test_a_mount_is_not_given_without_its_volume(tmp_path):
+    container = "".join(block(key, f".Values.{key}", 10) for key in ("resources", "volumeMounts"))
+    root = chart(tmp_path, template(container=container))
+    done = chartgen("values", root, "--vendor", "amd", "--shm", "1Gi")
+    assert set(parse(done.out)[0]) == {"resources", "tolerations"}
+    assert done.err.count("warning[no-key]") == 2
+
+
+def test_a_class_without_a_key_fails_only_where_it_is_needed(tmp_path, monkeypatch):
+    root = chart(tmp_path)
+    assert "warning[no-key]" in chartgen("values", root, "--platform", "gpu-operator").err
+    done = chartgen("values", root, "--platform", "k3s", expect=1)
+    assert "error[no-key-for-class]" in done.err
+    monkeypatch.chdir(tmp_path)
+    write_files(tmp_path, {"gpu-values.yaml": done.out})
+    command = done.err.partition("[add-by-patches]")[2].partition("the rest: ")[2].splitlines()[0]
+    template_words, render_words = map(shlex.split, command.split(" | "))
+    patches = chartgen(*render_words[1:], stdin=HELM(*template_words[1:]).out).out
+    assert "runtimeClassName" in patches
+    assert "nvidia.com/gpu:" not in patches
+
+
+def test_a_daemonset_is_never_narrowed_or_stranded_in_silence(tmp_path):
+    root = chart(tmp_path, template(kind="DaemonSet"))
+    refused("daemonset-cannot-split", "values", root)
+    gpu = {"vendor": "amd", "count": 1}
+    assert "[daemonset-narrowed]" in checked(root, {**gpu, "placement": "gpuNodes"})[1].err
+    assert "[daemonset-everywhere]" in checked(root, {**gpu, "placement": "any"})[1].err
+
+
+def test_no_secret_of_the_users_is_repeated(tmp_path):
+    own = (
+        write_files(tmp_path, {"own.yaml": "extraEnv: [{name: A, value: hunter2}]\n"}) / "own.yaml"
+    )
+    done = chartgen("values", chart(tmp_path), "-f", own, *EKS)
+    assert "hunter2" not in str(done)
+    assert "warning[secret-not-repeated]" in done.err
+    assert done.out.endswith(
+        "# Add this to extraEnv in your own values file:\n"
+        "#   - name: NVIDIA_DRIVER_CAPABILITIES\n#     value: all\n"
+    )
+    looped = chart(tmp_path / "b", f"{{{{ range .Values.models }}}}\n{template('')}{{{{ end }}}}")
+    own.write_text("models: [{image: 'a:1', hf_token: hunter2}]\n")
+    done = chartgen("values", looped, "-f", own, "--vendor", "amd", expect=1)
+    assert "hunter2" not in str(done)
+    assert "Add this to models[0].resources" in done.out
+    failing = chart(tmp_path / "c", '{{ fail (print "bad " (index .Values.models 0).hf_token) }}')
+    assert "bad (hidden)" in refused("chart-does-not-render", "values", failing, "-f", own)
+
+
+def test_a_mount_is_withheld_along_with_its_volume(tmp_path):
+    own = write_files(tmp_path, {"own.yaml": "extraVolumes: [{name: a, csi: {token: hunter2}}]\n"})
+    root = chart(tmp_path, EVERYTHING, DEFAULTS)
+    done = chartgen("values", root, "-f", own / "own.yaml", "--vendor", "amd", "--shm", "1Gi")
+    assert set(parse(done.out)[0]) == {"resources", "tolerations"}
+    assert "Add this to volumeMounts" in done.out
+
+
+def test_the_charts_own_switch_is_named(tmp_path):
+    text = template() + "      hostIPC: {{ .Values.server.gpu.enabled }}\n"
+    done = chartgen("values", chart(tmp_path, text, "server: {gpu: {enabled: false}}\n"), *EKS)
+    assert (
+        "note[own-gpu-switch]: the chart seems to have GPU settings of its own, at server.gpu."
+        in done.err
+    )
+
+
+def test_a_chart_that_asks_for_another_vendors_device_does_not_pass(tmp_path):
+    root = chart(tmp_path, values="resources: {limits: {nvidia.com/gpu: 1}}\n")
+    said = chartgen("values", root, "--vendor", "amd", expect=1).err
+    assert "error[second-device]" in said
+    own = write_files(tmp_path, {"own.yaml": "resources: {limits: {nvidia.com/gpu: null}}\n"})
+    checked(root, {"vendor": "amd"}, "-f", own / "own.yaml")
+
+
+def test_a_missing_dependency_gets_helms_message_and_the_remedy(tmp_path):
+    root = chart(
+        tmp_path, **{"Chart.yaml": CHART_YAML + "dependencies: [{name: db, version: 1.0.0}]\n"}
+    )
+    said = refused("chart-does-not-render", "values", root)
+    assert "missing in charts/ directory: db" in said
+    assert "Fetch its subcharts" in said
+
+
+def archive(path, files):
+    with tarfile.open(path, "w:gz") as stream:
+        for name, data in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(data)
+            stream.addfile(entry, io.BytesIO(data))
+    return path
+
+
+def test_an_archive_with_an_archive_inside_and_a_schema_that_names_a_host(tmp_path):
+    """Nothing listens on that port, so a fetch would fail."""
+    schema = {"properties": {"resources": {"$ref": "http://127.0.0.1:1/a.json"}}}
+    files = {"Chart.yaml": CHART_YAML.replace("app", "sub"), "templates/a.yaml": template()}
+    files |= {"values.schema.json": json.dumps(schema), "values.yaml": "resources: {}\n"}
+    inner = archive(tmp_path / "sub.tgz", {f"sub/{k}": v.encode() for k, v in files.items()})
+    outer = {"app/Chart.yaml": CHART_YAML.encode(), "app/charts/sub-0.1.0.tgz": inner.read_bytes()}
+    done = chartgen("values", archive(tmp_path / "app.tgz", outer), "--vendor", "amd")
+    assert parse(done.out)[0]["sub"]["resources"] == {"limits": {"amd.com/gpu": 1}}
+
+
+def test_a_bad_archive_is_refused_and_nothing_is_written(tmp_path):
+    files = {"app/Chart.yaml": CHART_YAML.encode()}
+    outside = archive(tmp_path / "a.tgz", {**files, f"app/../..{tmp_path}/escaped": b"a"})
+    large = archive(tmp_path / "b.tgz", {**files, "app/large": bytes(65 * 2**20)})
+    text = write_files(tmp_path, {"c.tgz": "text"}) / "c.tgz"
+    before = read_files(tmp_path)
+    for code, path in (
+        ("invalid-archive", outside),
+        ("limit-exceeded", large),
+        ("invalid-archive", text),
+    ):
+        refused(code, "values", path)
+    assert read_files(tmp_path) == before
+
+
+def test_a_slow_chart_shows_progress(tmp_path, monkeypatch):
+    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", 0)
+    assert "Still working: 2 runs of Helm" in chartgen("values", chart(tmp_path), *EKS).err

@@ -1,0 +1,66 @@
+"""The quick check accepts exactly what jsonschema does."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from chartgen.kube.kinds import builtin_kinds
+from chartgen.settings.explain import first_problem
+from chartgen.settings.precheck import certainly_valid
+from chartgen.settings.profiles import load_profiles
+from chartgen.settings.schema import DEFAULTS, gpu_schema
+from chartgen.tree.paths import clone
+
+PROFILES = {name: each.data for name, each in load_profiles().items()}
+SCHEMA = gpu_schema(list(PROFILES))
+TARGET = {"match": "a/b", "vendor": ["amd"], "containers": ["a"], "nodeSelector": {"a": "b"}}
+VALID = {
+    **DEFAULTS,
+    **PROFILES,
+    "count": 1,
+    "targets": [TARGET],
+    "workloadKinds": [each for each in builtin_kinds() if each["kind"] == "OpenSearchCluster"][-1:],
+}
+ODD = [
+    None,
+    True,
+    0,
+    -1,
+    2**40,
+    0.5,
+    "",
+    "a\n",
+    "A B",
+    "a" * 254,
+    "amd",
+    "kubernetes.io/x",
+    [],
+    ["amd"] * 2,
+    [None],
+    {},
+    {"x": 1},
+]
+
+
+def paths(tree, path=()):
+    steps = tree if isinstance(tree, dict) else range(len(tree)) if isinstance(tree, list) else ()
+    for step in steps:
+        yield (*path, step)
+        yield from paths(tree[step], (*path, step))
+
+
+def test_valid_values_take_the_quick_way():
+    assert certainly_valid(VALID, SCHEMA)
+
+
+@settings(max_examples=settings.default.max_examples * 25)
+@given(st.sampled_from(list(paths(VALID))), st.sampled_from(ODD))
+def test_one_changed_value(path, odd):
+    data = holder = clone(VALID)
+    for step in path[:-1]:
+        holder = holder[step]
+    holder[path[-1]] = odd
+    assert certainly_valid(data, SCHEMA) == (first_problem(data, SCHEMA) is None)
+
+
+def test_an_unknown_keyword_is_left_to_jsonschema():
+    assert not certainly_valid("a", {"const": "a"})
