@@ -4,9 +4,10 @@ import contextlib
 import hashlib
 from dataclasses import dataclass, field
 
-from chartgen.chart.edit.draft import Draft, with_newline
+from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.git_conflicts import conflict_error, has_conflict, sides_of
 from chartgen.diagnostics import ChartgenError
+from chartgen.files.lines import with_newline
 from chartgen.files.yaml.compact import dump_compact
 from chartgen.settings.config import API_VERSION, load_stored
 from chartgen.settings.schema_parts import WORD, list_of, record

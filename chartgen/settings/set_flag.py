@@ -11,7 +11,7 @@ from chartgen.files.plain_data import plain_data
 from chartgen.files.reading import decode, read_stream, read_text
 from chartgen.files.yaml.json_text import skip_space
 from chartgen.files.yaml.reader import too_deep
-from chartgen.settings.merging import merge
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import KeyPath, Map, clone, dotted
 
 # In the order in which Helm applies them, whatever their order on the command line.

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic, nearest
 from chartgen.files.reading import read_text
 from chartgen.files.yaml.documents import load_maps
-from chartgen.settings.merging import merge
 from chartgen.settings.platforms import AUTO, adjusted
 from chartgen.settings.profiles import Profile
 from chartgen.settings.schema import DEFAULTS, EXTRA_KEYS, SETTING_NAMES, gpu_schema
 from chartgen.settings.set_flag import SET_FLAGS, apply_set
 from chartgen.settings.validate import Layer, validate
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, dig, nest, without_nulls
 
 KEY_PATTERN = r"[A-Za-z_][-A-Za-z0-9_]*(\.[A-Za-z_][-A-Za-z0-9_]*)*"

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 from chartgen import ChartgenError
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.edit.entry_merge import merge_data, merge_text
 from chartgen.chart.edit.go_template import TemplateSyntaxError, top_level_parts
 from chartgen.chart.edit.wrapping import unwrap, wrap
-from chartgen.chart.edit.yaml_entry import parse_entries
 from chartgen.chart.generated.first_time import generate_first_time
 from chartgen.commands.detach import plan_detach
 from chartgen.files.yaml import dump, load_map
+from chartgen.files.yaml.editing.entries import parse_entries
+from chartgen.files.yaml.editing.entry_merge import merge_data, merge_text
 from chartgen.settings.config import Config
 from chartgen.settings.set_flag import apply_set
 from tests.support.builders import read_files, write_chart

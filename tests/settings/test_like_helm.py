@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from chartgen import ChartgenError
 from chartgen.files.yaml import dump, load_map
-from chartgen.settings.merging import merge
 from chartgen.settings.set_flag import apply_set
 from chartgen.settings.settings import read_values
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import without_nulls
 from tests.support.builders import write_chart, write_files
 from tests.support.tools import HELMS, HelmCli

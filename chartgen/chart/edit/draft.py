@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place
 from chartgen.files.journal import inside
+from chartgen.files.lines import newline_of, with_newline
 from chartgen.files.reading import read_bytes
 from chartgen.files.writing import FolderChange, write_all, write_together
 
@@ -130,11 +131,3 @@ class Draft:
 def require_chart(root: Path) -> None:
     if not (root / "Chart.yaml").is_file():
         raise ChartgenError("not-a-chart", Place(str(root)))
-
-
-def newline_of(text: str) -> str:
-    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
-
-
-def with_newline(text: str, newline: str = "\n") -> str:
-    return text.replace("\r\n", "\n").replace("\n", newline)

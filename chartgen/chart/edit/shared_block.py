@@ -2,12 +2,18 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from chartgen.chart.edit.draft import newline_of
-from chartgen.chart.edit.values_block import not_spelt_out
-from chartgen.chart.edit.yaml_entry import Entry, indented, is_comment, load_values, parse_entries
 from chartgen.diagnostics import ChartgenError, Place
-from chartgen.settings.merging import merge
+from chartgen.files.lines import newline_of
+from chartgen.files.yaml.editing.blocks import not_spelt_out
+from chartgen.files.yaml.editing.entries import (
+    Entry,
+    indented,
+    is_comment,
+    load_values,
+    parse_entries,
+)
 from chartgen.tree.matching import is_same
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import dig, nest
 
 

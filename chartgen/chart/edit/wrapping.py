@@ -8,8 +8,8 @@ import re
 from itertools import takewhile
 
 from chartgen.chart.edit.go_template import Part, top_level_parts
-from chartgen.chart.edit.lines import find_last, insert_lines, remove_last, remove_span
 from chartgen.files.jinja import go_string
+from chartgen.files.lines import find_last, insert_lines, remove_last, remove_span
 
 _OPEN = (
     '{{ if hasKey . "chartgenInner" }}'

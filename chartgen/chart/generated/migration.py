@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.edit.entry_merge import own_comments
-from chartgen.chart.edit.lines import insert_lines
-from chartgen.chart.edit.yaml_entry import Entry
 from chartgen.chart.generated.chart_kinds import hides_its_kinds
 from chartgen.files.jinja import render_source
+from chartgen.files.lines import insert_lines
 from chartgen.files.yaml import load_map
+from chartgen.files.yaml.editing.entries import Entry
+from chartgen.files.yaml.editing.entry_merge import own_comments
 from chartgen.files.yaml.outline import outline
 from chartgen.kube.kinds import builtin_kinds, is_core
 from chartgen.settings import config as config_file

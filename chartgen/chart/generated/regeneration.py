@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from posixpath import normpath
 
-from chartgen.chart.edit.draft import Draft, require_chart, with_newline
+from chartgen.chart.edit.draft import Draft, require_chart
 from chartgen.chart.edit.go_template import TemplateSyntaxError
 from chartgen.chart.edit.wrapping import is_wrapped, unwrap, wrap
 from chartgen.chart.generated import schema_file, user_guide
@@ -25,6 +25,7 @@ from chartgen.chart.lock import Lock, digest, read_lock, write_lock
 from chartgen.chart.own_templates import own_templates
 from chartgen.chart.workload_keys import key_for_template, unique_keys
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
+from chartgen.files.lines import with_newline
 from chartgen.files.yaml.compact import flow
 from chartgen.helm.program import GENERATED_FOLDER
 from chartgen.settings import config as config_file

@@ -8,12 +8,12 @@ from urllib.parse import unquote
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.git_conflicts import conflict_error, has_conflict, sides_of
-from chartgen.chart.edit.json_members import format_json, remove_member, set_member
 from chartgen.chart.generated.adopted_block import SchemaPart, adopted_parts
 from chartgen.chart.generated.allowed_values import checked_by_schema
 from chartgen.chart.lock import Lock, digest, read_or_create, write_or_remove
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.yaml import load_map
+from chartgen.files.yaml.editing.json_members import format_json, remove_member, set_member
 from chartgen.settings.config import Config
 from chartgen.settings.schema_parts import one_of
 from chartgen.tree.paths import KeyPath, Map, canonical, nest

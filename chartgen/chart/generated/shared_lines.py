@@ -6,16 +6,10 @@ from collections.abc import Iterator
 
 from chartgen.chart import lock as lock_file
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.edit.lines import (
-    append_lines,
-    find_last,
-    insert_lines,
-    remove_last,
-    whole_line,
-)
 from chartgen.chart.generated import schema_file
 from chartgen.chart.generated.guide_file import guide_file
 from chartgen.chart.lock import Lock, read_or_create, write_or_remove
+from chartgen.files.lines import append_lines, find_last, insert_lines, remove_last, whole_line
 from chartgen.helm.program import GENERATED_FOLDER
 from chartgen.settings import config as config_file
 from chartgen.settings.config import Config

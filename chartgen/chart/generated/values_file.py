@@ -4,18 +4,19 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 
-from chartgen.chart.edit.draft import Draft, newline_of
-from chartgen.chart.edit.entry_merge import merge_data, merge_text
+from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.shared_block import add_entries, remove_entries
-from chartgen.chart.edit.values_block import insert_block, not_spelt_out, remove_block
-from chartgen.chart.edit.yaml_entry import load_values, parse_entries
 from chartgen.chart.generated.adopted_block import known_part, shared_profiles
 from chartgen.chart.generated.feature_checks import check_features
 from chartgen.chart.generated.migration import keep_moved_keys
 from chartgen.chart.generated.values_template import block_text
 from chartgen.chart.lock import Lock, read_or_create, write_or_remove
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
+from chartgen.files.lines import newline_of
 from chartgen.files.yaml import load_documents
+from chartgen.files.yaml.editing.blocks import insert_block, not_spelt_out, remove_block
+from chartgen.files.yaml.editing.entries import load_values, parse_entries
+from chartgen.files.yaml.editing.entry_merge import merge_data, merge_text
 from chartgen.files.yaml.outline import line_of
 from chartgen.settings.chart_schema import with_all_features
 from chartgen.settings.config import FIRST_API_VERSION, Config

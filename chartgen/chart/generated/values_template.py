@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from itertools import takewhile
 
-from chartgen.chart.edit.draft import with_newline
-from chartgen.chart.edit.values_block import key_line
-from chartgen.chart.edit.yaml_entry import indented, is_comment, parse_entries
 from chartgen.chart.generated.adopted_block import spelt_by_the_chart
 from chartgen.chart.generated.allowed_values import SHOWN_KEYS
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.jinja import render_source
+from chartgen.files.lines import with_newline
 from chartgen.files.yaml import dump, load_map
+from chartgen.files.yaml.editing.blocks import key_line
+from chartgen.files.yaml.editing.entries import indented, is_comment, parse_entries
 from chartgen.settings.chart_schema import chart_schema
 from chartgen.settings.config import Config
 from chartgen.settings.platforms import AUTO

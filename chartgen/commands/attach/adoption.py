@@ -13,16 +13,16 @@ from chartgen.chart.generated.adopted_block import check_aliases, known_settings
 from chartgen.chart.own_templates import own_templates
 from chartgen.commands.attach.discovery import Found, Survey, workloads_in
 from chartgen.commands.attach.proof import summary
-from chartgen.commands.attach.trials import Renderer, Trial
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError
 from chartgen.helm.program import Sourced
+from chartgen.helm.scratch import Renderer, Trial
 from chartgen.helm.volatile import Volatile, differing_paths, find_volatile, mask_volatile
 from chartgen.kube.manifests import all_objects, object_id
 from chartgen.kube.workloads import MARKER
 from chartgen.settings.config import Config
-from chartgen.settings.merging import merge
 from chartgen.settings.profiles import load_profiles
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, canonical, dig, dotted, nest
 
 # The value with which a setting, or an entry of a profile, adds nothing to a pod.

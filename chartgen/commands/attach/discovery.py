@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from chartgen.commands.attach.switches import Spot, defines_in, guesses, workload_spots
-from chartgen.commands.attach.trials import Renderer, Trial
 from chartgen.diagnostics import Diagnostic, Place
 from chartgen.files.programs import ProgramError
 from chartgen.gpu.targets import matches
 from chartgen.helm.program import Sourced, is_partial
+from chartgen.helm.scratch import Renderer, Trial
 from chartgen.kube.kinds import Pool, kind_entry, kinds_possible_in, pools_of
 from chartgen.kube.manifests import is_hook, name_of, object_id, objects_in
 from chartgen.kube.unknown_kinds import unknown_kind_warnings
-from chartgen.settings.merging import merge
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, canonical, dig, nest
 
 

@@ -9,7 +9,7 @@ from chartgen.chart.edit.wrapping import unwrap
 from chartgen.chart.generated.adopted_block import spelt_by_the_chart
 from chartgen.commands.attach.adoption import Adoption
 from chartgen.commands.attach.switches import paths_in
-from chartgen.commands.attach.trials import Renderer
+from chartgen.helm.scratch import Renderer
 from chartgen.settings.config import Config
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from chartgen.chart.edit.draft import Draft, require_chart
-from chartgen.chart.edit.yaml_entry import load_values
 from chartgen.chart.generated import values_file
 from chartgen.chart.generated.first_time import fitted_to_chart, generate_first_time
 from chartgen.chart.generated.regeneration import refuse_hand_edits
@@ -19,10 +18,11 @@ from chartgen.commands.attach.old_lines import OldLines, deletable_lines
 from chartgen.commands.attach.own_block import check_key_is_free, notice_own_block
 from chartgen.commands.attach.proof import ChangedWhenOffError, Proof
 from chartgen.commands.attach.selection import Request, select
-from chartgen.commands.attach.trials import Renderer, Trial, renamings
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.files.programs import ProgramError
+from chartgen.files.yaml.editing.entries import load_values
 from chartgen.helm.program import KUBE_VERSION, Helm, Sourced, chart_metadata
+from chartgen.helm.scratch import Renderer, Trial, renamings
 from chartgen.kube.kinds import builtin_kinds, kind_name
 from chartgen.settings import config as config_file
 from chartgen.settings.config import Config

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from chartgen.commands.attach.choosing import Choice, takes
 from chartgen.commands.attach.discovery import Found, workloads_in
-from chartgen.commands.attach.trials import Renderer, Trial
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.programs import ProgramError
 from chartgen.helm.program import Sourced
+from chartgen.helm.scratch import Renderer, Trial
 from chartgen.helm.volatile import differing_paths, find_volatile, mask_volatile
 from chartgen.kube.manifests import object_id
 from chartgen.kube.workloads import MARKER
 from chartgen.settings.config import Config
-from chartgen.settings.merging import merge
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, dig, dotted, nest
 
 _PROBE = "CHARTGEN_PROBE"

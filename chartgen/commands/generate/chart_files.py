@@ -2,7 +2,6 @@
 
 import re
 
-from chartgen.chart.edit.draft import newline_of, with_newline
 from chartgen.chart.edit.go_template import TemplateSyntaxError, top_level_parts
 from chartgen.chart.edit.wrapping import unwrap
 from chartgen.chart.generated import schema_file, values_file
@@ -11,6 +10,7 @@ from chartgen.chart.own_templates import own_templates
 from chartgen.commands.generate.merge import Merge
 from chartgen.commands.generate.yaml_merge import HoldBack, merge_yaml
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
+from chartgen.files.lines import newline_of, with_newline
 from chartgen.tree.text_merge import merge_lines
 
 _HELPERS = "templates/_helpers.tpl"

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-from chartgen.chart.edit.values_block import insert_block
-from chartgen.chart.edit.yaml_entry import load_values
 from chartgen.chart.generated import schema_file
 from chartgen.chart.generated.values_file import FILE
 from chartgen.chart.generated.values_template import block_text
@@ -15,6 +13,8 @@ from chartgen.commands.generate.merge import Merge
 from chartgen.commands.generate.yaml_merge import merge_yaml
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.files.yaml.editing import edit_document
+from chartgen.files.yaml.editing.blocks import insert_block
+from chartgen.files.yaml.editing.entries import load_values
 from chartgen.settings.config import Config
 from chartgen.settings.profiles import Profile
 from chartgen.tree.matching import is_same

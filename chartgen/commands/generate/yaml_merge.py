@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from chartgen.chart.edit.draft import newline_of, with_newline
-from chartgen.chart.edit.entry_merge import merge_text
-from chartgen.chart.edit.yaml_entry import Entry, load_values, parse_entries
 from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.lines import newline_of, with_newline
 from chartgen.files.yaml import load_map
 from chartgen.files.yaml.editing import edit_document
+from chartgen.files.yaml.editing.entries import Entry, load_values, parse_entries
+from chartgen.files.yaml.editing.entry_merge import merge_text
 from chartgen.tree.matching import is_same
 from chartgen.tree.merge import Conflict, merge_values
 from chartgen.tree.paths import ABSENT, Map

@@ -5,7 +5,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from chartgen.chart.edit.yaml_entry import load_values
 from chartgen.chart.generated.defaults_file import read_profile_defaults
 from chartgen.chart.generated.regeneration import (
     attached_config,
@@ -27,15 +26,16 @@ from chartgen.commands.snapshot.results import SnapshotSet
 from chartgen.commands.snapshot.store.folder import read_set
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.reading import read_text
+from chartgen.files.yaml.editing.entries import load_values
 from chartgen.helm.program import Helm
 from chartgen.kube.kinds import builtin_kinds
 from chartgen.kube.manifests import is_hook, manifest_files, objects_in, read_manifests
 from chartgen.settings import config as config_file
 from chartgen.settings.config import FIRST_API_VERSION, Config, load_config
-from chartgen.settings.merging import merge
 from chartgen.settings.platforms import platform_names
 from chartgen.settings.profiles import Profile, load_profiles, pick
 from chartgen.settings.settings import UserValues, read_values
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, dig, nest, without_nulls
 
 

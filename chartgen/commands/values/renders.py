@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from chartgen.commands.values.scope import Scope
 from chartgen.helm.program import Helm, Sourced, parse_output
 from chartgen.kube.manifests import objects_in
-from chartgen.settings.merging import merge
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import KeyPath, Map, clone, ensure
 
 # An object's template, its kind, and its number among those. Its name may be random.

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from chartgen.commands.values.package import Package
-from chartgen.settings.merging import merge
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import KeyPath, Map, dig, nest
 
 

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from chartgen.chart.edit.draft import Draft, with_newline
+from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.git_conflicts import conflict_error, has_conflict
 from chartgen.chart.lock import BASE_FILE, digest
 from chartgen.commands.new.from_manifests.building import BuiltChart
 from chartgen.commands.new.from_manifests.source import Earlier
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.journal import inside
+from chartgen.files.lines import with_newline
 from chartgen.files.yaml import dump, load_map
 from chartgen.files.yaml.compact import dump_readable
 from chartgen.settings.config import API_VERSION, load_stored

@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.edit.json_members import format_json
 from chartgen.chart.generated.first_time import fitted_to_chart, generate_first_time
 from chartgen.commands.new.from_manifests.gpu_choices import GpuChoices, choose
 from chartgen.commands.new.from_manifests.gpu_settings import GpuInput, lift_settings
@@ -22,6 +21,7 @@ from chartgen.commands.new.from_manifests.workload_values import main_containers
 from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
 from chartgen.files.jinja import render_source
 from chartgen.files.yaml import dump
+from chartgen.files.yaml.editing.json_members import format_json
 from chartgen.helm.program import Helm
 from chartgen.kube.manifests import all_objects
 from chartgen.settings.config import Config

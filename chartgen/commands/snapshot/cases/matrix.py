@@ -21,8 +21,8 @@ from chartgen.diagnostics import ChartgenError, Place, suggest
 from chartgen.files.limits import MAX_SNAPSHOT_CASES
 from chartgen.settings.config import Config
 from chartgen.settings.features import left_out
-from chartgen.settings.merging import merge
 from chartgen.settings.schema import ACCESS_MODES, DEFAULTS, PLACEMENTS, SETTING_NAMES
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, canonical, dig, nest
 
 Point = dict[tuple[str, ...], Any]  # Values, by their paths.

@@ -6,10 +6,10 @@ from typing import Any
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.yaml.documents import Document, load_documents
 from chartgen.files.yaml.editing.editor import Editor
-from chartgen.files.yaml.editing.spans import spans_of
 from chartgen.files.yaml.editing.splices import Splices, line_ending
 from chartgen.files.yaml.editing.style import Style, style_of
 from chartgen.files.yaml.json_text import split_json
+from chartgen.files.yaml.spans import spans_of
 from chartgen.tree.matching import is_same
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.yaml.editing.layout import Changes, comments_in, lay_out_block, lay_out_flow
-from chartgen.files.yaml.editing.spans import Entry, Span
 from chartgen.files.yaml.editing.splices import Splices
 from chartgen.files.yaml.editing.style import Style
+from chartgen.files.yaml.spans import Entry, Span
 from chartgen.tree.matching import is_same, match_items, renamed_keys
 from chartgen.tree.paths import Map
 

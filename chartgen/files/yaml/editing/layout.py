@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from chartgen.files.yaml.editing.spans import Entry, Span, skip_gap
 from chartgen.files.yaml.editing.splices import Splices
 from chartgen.files.yaml.editing.style import Style
+from chartgen.files.yaml.spans import Entry, Span, skip_gap
 
 Addition = tuple[str | None, Any]  # A key and its value, or None and a list item.
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from chartgen.files.yaml.compact import flow
-from chartgen.files.yaml.editing.spans import Span
 from chartgen.files.yaml.editing.splices import Splices
+from chartgen.files.yaml.spans import Span
 from chartgen.files.yaml.writer import dump
 
 

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from chartgen.chart.edit.draft import newline_of, with_newline
+from chartgen.files.lines import newline_of, with_newline
 from chartgen.files.yaml.json_text import skip_space
 from chartgen.tree.paths import KeyPath
 

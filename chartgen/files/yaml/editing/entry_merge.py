@@ -7,8 +7,8 @@ in the chart. Keys and comments that the maintainer left alone follow `new`; the
 import re
 from typing import Any, NamedTuple
 
-from chartgen.chart.edit.yaml_entry import Entry, indented, is_comment
 from chartgen.files.yaml import dump
+from chartgen.files.yaml.editing.entries import Entry, indented, is_comment
 from chartgen.tree.matching import is_same
 from chartgen.tree.merge import Conflict
 from chartgen.tree.paths import ABSENT, KeyPath

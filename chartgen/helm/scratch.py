@@ -9,7 +9,7 @@ from pathlib import Path
 
 from chartgen.files.programs import ProgramError
 from chartgen.helm.program import RELEASE, Helm, Sourced, copy_chart, parse_output
-from chartgen.settings.merging import merge
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map
 
 # `helm template` always gives revision 1. Helm renders the deepest path first.

@@ -6,8 +6,6 @@ A file that ends without a newline still does so after lines are added at its en
 import re
 from collections.abc import Iterable
 
-from chartgen.chart.edit.draft import newline_of
-
 
 def insert_lines(text: str, position: int, lines: Iterable[str]) -> str:
     """Insert whole lines into a text.
@@ -55,3 +53,11 @@ def remove_last(text: str, pattern: str) -> str:
     """Remove the last match of `pattern`, and keep any other text on its line."""
     found = find_last(text, pattern)
     return remove_span(text, *found.span()) if found else text
+
+
+def newline_of(text: str) -> str:
+    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
+
+
+def with_newline(text: str, newline: str = "\n") -> str:
+    return text.replace("\r\n", "\n").replace("\n", newline)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from chartgen.chart.edit.draft import newline_of, with_newline
-from chartgen.chart.edit.yaml_entry import Entry, indented, load_values, parse_entries
 from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.lines import newline_of, with_newline
 from chartgen.files.yaml import dump
+from chartgen.files.yaml.editing.entries import Entry, indented, load_values, parse_entries
 from chartgen.tree.matching import is_same
 from chartgen.tree.paths import Map, clone, dig, ensure
 
