@@ -7,9 +7,9 @@ from chartgen.files.folders import files_below
 
 
 def own_templates(draft: Draft) -> dict[str, str]:
-    """Read the maintainer's templates, by their path under `templates/`."""
+    """Read the maintainer's templates, by their path under `templates/`, but no hidden file."""
     top = draft.root / "templates"
-    paths = files_below(top) if top.is_dir() else ()
+    paths = files_below(top, lambda each: each.name.startswith(".")) if top.is_dir() else ()
     names = {path.relative_to(top).as_posix() for path in paths if path.exists()}
     names.update(
         n.removeprefix("templates/") for n in draft.created() if n.startswith("templates/")
@@ -17,8 +17,7 @@ def own_templates(draft: Draft) -> dict[str, str]:
     return {
         name: draft.read(f"templates/{name}") or ""
         for name in sorted(names)
-        # Helm itself ignores what is hidden at the top of the folder.
-        if not name.startswith(("chartgen/", "."))
+        if not name.startswith("chartgen/")
     }
 
 

@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import io
+import json
 import os
 from collections.abc import Iterator
 from contextvars import ContextVar
@@ -12,15 +13,7 @@ from typing import BinaryIO
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.limits import MAX_INPUT_BYTES
 
-_EXACT_ENCODINGS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
-
-
+KEEP_BYTES = "surrogateescape"  # For `errors`: what is not UTF-8 is written back as it was.
 FileId = tuple[int, int]  # The same for every name and link of one file.
 _reads: ContextVar[list[FileId] | None] = ContextVar("reads", default=None)
 
@@ -71,19 +64,10 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path), str(path))
 
 
-def encoding_of(data: bytes) -> str:
-    for mark, encoding in _EXACT_ENCODINGS.items():
-        if data.startswith(mark) and mark != codecs.BOM_UTF8:
-            return encoding[:-3]  # Without its byte order, the codec reads the mark and drops it.
-    if len(data) > 1 and 0 in data[:2]:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
-
-
-def decode(data: bytes, name: str) -> str:
+def decode(data: bytes, name: str, errors: str = "strict") -> str:
     """The text, without a byte order mark. Line endings stay as they are."""
     try:
-        return data.decode(encoding_of(data))
+        return data.decode(json.detect_encoding(data), errors)
     except UnicodeDecodeError as error:
         place = Place(name, data.count(b"\n", 0, error.start) + 1)
         raise ChartgenError("bad-encoding", place, reason=error.reason) from None
@@ -91,7 +75,7 @@ def decode(data: bytes, name: str) -> str:
 
 def encode_like(original: bytes, text: str) -> bytes:
     """Save `text` as `original` was saved: in its encoding and byte order, and with its mark."""
-    for mark, encoding in _EXACT_ENCODINGS.items():
-        if original.startswith(mark):
-            return mark + text.encode(encoding)
-    return text.encode(encoding_of(original).removesuffix("-sig"))
+    encoding = json.detect_encoding(original)
+    if original.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
+        return f"\ufeff{text}".encode(f"{encoding}-be")  # Python would write its own byte order.
+    return text.encode(encoding, KEEP_BYTES)

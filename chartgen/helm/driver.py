@@ -6,56 +6,65 @@ Helm checks no schema for such a case, and passes its values to no subchart.
 import base64
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from chartgen.files.jinja import render_source
 from chartgen.files.yaml import load_documents
-from chartgen.helm.program import GENERATED_FOLDER, Helm, Sourced, is_partial, parse_output
+from chartgen.helm.program import GENERATED_FOLDER, RELEASE, Sourced, is_partial, parse_output
 from chartgen.tree.paths import Map
 
 _DRIVER = "templates/z/z/z/z/z/z/z/z/driver.yaml"  # Helm renders the deepest path first.
 _DOCUMENT_START = re.compile(r"(?:^|\s*\n)---\s*")
 # One `fail` would stop every case. So the engine notes its first error, which is the one that Helm
-# would have stopped at, and then leaves the pods alone.
+# would have stopped at, and then leaves the pods alone. These texts are in every release's engine.
 _ENGINE_EDITS = {
-    rb"fail \$line": rb'$_ := merge $run.root.chartgenResult (dict "error" .code)',
-    rb'\{\{- template "chartgen\.\w+\.place" .*\}\}': (
-        rb"{{- if not $.run.root.chartgenResult.error }}\g<0>{{- end }}"
+    b"fail $line": b'$_ := merge $run.root.chartgenResult (dict "error" .code)',
+    b'.place" }}': (
+        b'.place" }}'
+        b"{{- if not .workload.run.root.chartgenResult.error }}"
+        b'{{- template "chartgen.batch.place" . }}'
+        b"{{- end }}"
+        b"{{- end }}"
+        b'{{- define "chartgen.batch.place" }}'
     ),
     # Reading the same YAML for every case is slow, and JSON is quick.
-    rb"first \$defaults \| fromYaml": rb"fromJson .root.chartgenDefaults",
+    b"first $defaults | fromYaml": b"fromJson .root.chartgenDefaults",
 }
 
 
-class Driver:
-    """Turns `chart`, which must be a copy, into one that renders batches."""
+class BatchCase(NamedTuple):
+    values: Map
+    release: str = RELEASE
+    is_upgrade: bool = False
 
-    def __init__(self, helm: Helm, chart: Path, files: Sequence[Path]) -> None:
-        self._helm, self._chart, self._values_files = helm, chart, files
+
+class Driver:
+    """Turns `chart`, a copy, into one that renders batches. `run_helm` takes values for it."""
+
+    def __init__(self, chart: Path, run_helm: Callable[[Map], str]) -> None:
+        self._chart, self._run_helm = chart, run_helm
         top = chart / "templates"
         names = (path.relative_to(top).as_posix() for path in top.rglob("*") if path.is_file())
         rendered = (name for name in names if not is_partial(name) and not name.startswith("."))
         self._templates = sorted(rendered, key=lambda name: (name.count("/"), name), reverse=True)
         (chart / "values.schema.json").unlink(missing_ok=True)
         if (engine := chart / GENERATED_FOLDER / "_engine.tpl").is_file():
-            for pattern, replacement in _ENGINE_EDITS.items():
-                engine.write_bytes(re.sub(pattern, replacement, engine.read_bytes()))
+            for old, new in _ENGINE_EDITS.items():
+                engine.write_bytes(engine.read_bytes().replace(old, new))
         (chart / _DRIVER).parent.mkdir(parents=True, exist_ok=True)
         has_defaults = (chart / GENERATED_FOLDER / "_defaults.tpl").is_file()
-        text = render_source(
-            "snapshot-driver.tpl", files=self._templates, has_defaults=has_defaults
-        )
+        text = render_source("batch-driver.tpl", files=self._templates, has_defaults=has_defaults)
         (chart / _DRIVER).write_text(text, "utf-8")
 
-    def render(self, shared: Map, cases: Sequence[Map]) -> list[list[Sourced] | str]:
+    def render(self, shared: Map, cases: Sequence[BatchCase]) -> list[list[Sourced] | str]:
         """Give each case's objects, or the code of its error. Each is laid over `shared`.
 
         Raises ChartgenError if any case fails in another way.
         """
-        values = {**shared, "chartgenBatch": list(cases)}
-        output = self._helm.template(self._chart, self._values_files, values)
+        output = self._run_helm({**shared, "chartgenBatch": [each._asdict() for each in cases]})
         above, _, rest = output.partition("\n# chartgen batch ")
         encoded, _, below = rest.partition("\n")
         batch = json.loads(base64.b64decode(encoded) or "{}")

@@ -1,11 +1,13 @@
 """Find and hide the fields that differ between two renders of the same chart and values."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from chartgen.helm.program import Sourced
 from chartgen.kube.manifests import name_of
 from chartgen.kube.names import generalise, glob_matches
+from chartgen.tree.diff import Difference, Pair, diff, same_layout
+from chartgen.tree.matching import name_of_item
 from chartgen.tree.paths import KeyPath, Map, clone
 
 MASK = "(masked)"
@@ -53,25 +55,15 @@ def mask_volatile(objects: Iterable[Sourced], fields: Collection[Volatile]) -> l
     return masked
 
 
-def differing_paths(one: Any, other: Any, path: KeyPath = ()) -> Iterator[KeyPath]:
-    if one == other:
-        return
-    if isinstance(one, dict) and isinstance(other, dict) and (not path or set(one) == set(other)):
-        for key in {**one, **other}:
-            yield from differing_paths(one.get(key), other.get(key), (*path, key))
-    elif isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
-        for index, (item, twin) in enumerate(zip(one, other, strict=True)):
-            name = _name(item)
-            yield from differing_paths(
-                item, twin, (*path, name if name and name == _name(twin) else index)
-            )
-    else:
-        yield path
+def differing_paths(one: Map, other: Map) -> list[KeyPath]:
+    return [each.path for each in diff(one, other, _same_keys)]
 
 
-def _name(item: Any) -> str | None:
-    name = item.get("name") if isinstance(item, dict) else None
-    return name if isinstance(name, str) else None
+def _same_keys(found: Difference) -> Iterable[Pair] | None:
+    """A map whose keys differ may have random keys, so it differs as a whole."""
+    path, old, new = found
+    has_other_keys = isinstance(old, dict) and isinstance(new, dict) and old.keys() != new.keys()
+    return None if path and has_other_keys else same_layout(found)
 
 
 def _mask(tree: Any, path: KeyPath) -> None:
@@ -80,7 +72,7 @@ def _mask(tree: Any, path: KeyPath) -> None:
     if isinstance(tree, dict) and step in tree:
         slots = [step]
     elif isinstance(tree, list):
-        slots = [index for index, item in enumerate(tree) if step in (index, _name(item))]
+        slots = [index for index, item in enumerate(tree) if step in (index, name_of_item(item))]
     for slot in slots:
         if len(path) == 1:
             tree[slot] = MASK

@@ -58,12 +58,12 @@ def _places(one: Map, other: Map) -> Iterator[tuple[str, str | None]]:
             yield name, shared
 
 
-def _name(item: Any) -> Any:
+def _own_name(item: Any) -> Any:
     return dig(item, "name") or dig(item, "metadata", "name")
 
 
 def _identity(item: Any) -> str:
-    if name := _name(item):
+    if name := _own_name(item):
         return "named " + canonical([name, item.get("kind"), dig(item, "metadata", "namespace")])
     return canonical(item)
 
@@ -72,7 +72,7 @@ def _likeness(old: Any, new: Any) -> int:
     """How much two items share. Zero means that one is not a changed form of the other."""
     if not isinstance(old, dict | list) or not isinstance(new, dict | list):
         return int(type(old) is type(new))
-    if type(old) is not type(new) or _name(old) != _name(new):
+    if type(old) is not type(new) or _own_name(old) != _own_name(new):
         return 0
     if isinstance(old, dict) and isinstance(new, dict):
         shared = len(old.keys() & new.keys())
@@ -95,5 +95,11 @@ def is_named_list(value: Any) -> bool:
     """Say whether this is a list like `env`, in which each item has a name of its own."""
     if not isinstance(value, list):
         return False
-    names = [item.get("name") if isinstance(item, dict) else None for item in value]
-    return all(isinstance(name, str) for name in names) and len(set(names)) == len(names)
+    names = [name_of_item(item) for item in value]
+    return None not in names and len(set(names)) == len(names)
+
+
+def name_of_item(item: Any) -> str | None:
+    """Give the name by which an item of a list like `env` is known."""
+    name = dig(item, "name")
+    return name if isinstance(name, str) else None

@@ -19,15 +19,22 @@ class MergedData(NamedTuple):
     conflicts: list[Conflict]
 
 
-def merge_values(mine: Any, base: Any, new: Any, path: KeyPath = ()) -> MergedData:
-    """Bring the change from `base` to `new` into `mine`. Any of them may be ABSENT."""
+def merge_values(
+    mine: Any, base: Any, new: Any, path: KeyPath = (), *, only_maps: bool = False
+) -> MergedData:
+    """Bring the change from `base` to `new` into `mine`. Any of them may be ABSENT.
+
+    With `only_maps`, a list or text that both sides changed is a conflict, and is not mixed.
+    """
     if is_same(base, new) or is_same(mine, new):
         return MergedData(mine, new, [])
     if is_same(mine, base):
         return MergedData(new, new, [])
     sides = (mine, base, new)
     if isinstance(mine, dict) and isinstance(new, dict):
-        return _merge_maps(mine, base if isinstance(base, dict) else {}, new, path)
+        return _merge_maps(mine, base if isinstance(base, dict) else {}, new, path, only_maps)
+    if only_maps:
+        return MergedData(mine, base, [Conflict(path, new)])
     if all(map(is_named_list, sides)):
         return _merge_named_lists(mine, base, new, path)
     if all(isinstance(side, list) for side in sides):
@@ -41,11 +48,11 @@ def merge_values(mine: Any, base: Any, new: Any, path: KeyPath = ()) -> MergedDa
     return MergedData(mine, base, [Conflict(path, new)])
 
 
-def _merge_maps(mine: Map, base: Map, new: Map, path: KeyPath) -> MergedData:
+def _merge_maps(mine: Map, base: Map, new: Map, path: KeyPath, only_maps: bool) -> MergedData:
     merged = MergedData({}, {}, [])
     for key in _in_order(mine, base, new):
         own, before, after = (side.get(key, ABSENT) for side in (mine, base, new))
-        inner = merge_values(own, before, after, (*path, key))
+        inner = merge_values(own, before, after, (*path, key), only_maps=only_maps)
         if inner.data is not ABSENT:
             merged.data[key] = inner.data
         if inner.base is not ABSENT:

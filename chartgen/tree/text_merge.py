@@ -3,9 +3,6 @@
 import tempfile
 from typing import NamedTuple
 
-import pygit2
-from pygit2.enums import FileMode, MergeFavor
-
 _NAME = "text"
 
 
@@ -21,22 +18,26 @@ def merge_lines(mine: str, base: str, new: str) -> MergedText:
         return MergedText(mine, mine, new)
     if mine == base:
         return MergedText(new, new, new)
+    text, other = (_merge(base, mine, new, ours_wins=each) for each in (True, False))
+    if text == other:
+        return MergedText(text, text, new)
+    return MergedText(text, other, _merge(mine, base, text, ours_wins=True))
+
+
+def _merge(base: str, ours: str, theirs: str, *, ours_wins: bool) -> str:
+    import pygit2  # It is slow to load, and most runs merge no text.
+    from pygit2.enums import FileMode, MergeFavor
+
     with tempfile.TemporaryDirectory(prefix="chartgen-") as folder:
         store = pygit2.init_repository(folder, bare=True)
-        text = _merge(store, base, mine, new, MergeFavor.OURS)
-        other = _merge(store, base, mine, new, MergeFavor.THEIRS)
-        if text == other:
-            return MergedText(text, text, new)
-        return MergedText(text, other, _merge(store, mine, base, text, MergeFavor.OURS))
-
-
-def _merge(store: pygit2.Repository, base: str, ours: str, theirs: str, favor: MergeFavor) -> str:
-    trees = []
-    for text in (base, ours, theirs):
-        tree = store.TreeBuilder()
-        tree.insert(_NAME, store.create_blob(text.encode(errors="surrogateescape")), FileMode.BLOB)
-        trees.append(tree.write())
-    index = store.merge_trees(trees[0], trees[1], trees[2], favor=favor)
-    if index.conflicts:  # A text with a zero byte in it is not merged by lines.
-        return ours if favor == MergeFavor.OURS else theirs
-    return store[index[_NAME].id].read_raw().decode(errors="surrogateescape")
+        trees = []
+        for text in (base, ours, theirs):
+            tree = store.TreeBuilder()
+            blob = store.create_blob(text.encode(errors="surrogateescape"))
+            tree.insert(_NAME, blob, FileMode.BLOB)
+            trees.append(tree.write())
+        favor = MergeFavor.OURS if ours_wins else MergeFavor.THEIRS
+        index = store.merge_trees(trees[0], trees[1], trees[2], favor=favor)
+        if index.conflicts:  # A text with a zero byte in it is not merged by lines.
+            return ours if ours_wins else theirs
+        return store[index[_NAME].id].read_raw().decode(errors="surrogateescape")

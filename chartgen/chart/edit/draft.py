@@ -1,6 +1,5 @@
 """A chart's files as they will be, held in memory until they are applied together."""
 
-import codecs
 import difflib
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -8,14 +7,8 @@ from typing import Literal, NamedTuple
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place
 from chartgen.files.journal import inside
 from chartgen.files.lines import newline_of, with_newline
-from chartgen.files.reading import read_bytes
-from chartgen.files.writing import FolderChange, write_all, write_together
-
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+from chartgen.files.reading import KEEP_BYTES, decode, encode_like, read_bytes
+from chartgen.files.writing import Files, FolderChange, write_together
 
 Status = Literal["create", "update", "remove", "identical", "edited"]
 
@@ -50,7 +43,6 @@ class Draft:
         self._before: dict[str, str | None] = {}
         self._after: dict[str, str | None] = {}
         self._as_read: dict[str, bytes | None] = {}
-        self._marks: dict[str, bytes] = {}
 
     def label(self, name: str) -> str:
         return str(self.root / name)
@@ -85,16 +77,16 @@ class Draft:
     def pending(self) -> list[Change]:
         return [change for change in self.changes() if change.status != "identical"]
 
+    def contents(self) -> Files:
+        """The new content of each file that changes."""
+        return {change.name: self._encode(change) for change in self.pending()}
+
     def folder_change(self) -> FolderChange:
-        contents = {change.name: self._encode(change) for change in self.pending()}
-        return FolderChange(self.root, contents, self._as_read)
+        return FolderChange(self.root, self.contents(), self._as_read)
 
     def apply(self) -> None:
         """Write into the chart, unless a file has changed since it was read."""
         self.diagnostics += write_together([self.folder_change()])
-
-    def apply_to_copy(self, root: Path) -> None:
-        write_all(root, self.folder_change().files)
 
     def _status(self, name: str) -> Status:
         before, after = self._before[name], self._after[name]
@@ -110,22 +102,13 @@ class Draft:
         if name not in self._before:
             path = self.root / name
             data = self._as_read[name] = read_bytes(path) if path.exists() else None
-            self._before[name] = None if data is None else self._decode(name, data)
+            self._before[name] = None if data is None else decode(data, str(path), KEEP_BYTES)
         return self._before[name]
-
-    def _decode(self, name: str, data: bytes) -> str:
-        mark = self._marks[name] = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-        try:
-            return data[len(mark) :].decode(_MARKS.get(mark, "utf-8"), "surrogateescape")
-        except UnicodeDecodeError as error:
-            place = Place(self.label(name))
-            raise ChartgenError("bad-encoding", place, reason=error.reason) from None
 
     def _encode(self, change: Change) -> bytes | None:
         if change.after is None:
             return None
-        mark = self._marks.get(change.name, b"")
-        return mark + change.after.encode(_MARKS.get(mark, "utf-8"), "surrogateescape")
+        return encode_like(self._as_read[change.name] or b"", change.after)
 
 
 def require_chart(root: Path) -> None:

@@ -65,7 +65,7 @@ def defaults_text(
         profiles=hidden,
         catalogues=catalogues if "deviceModels" in config.features else None,
         tables={name: table for name, table in tables.items() if f"data.{name}" in engine},
-        messages=_messages(set(re.findall(r'"code" "([a-z-]+)"', engine)), config),
+        messages=_messages({code for code in CODES if f'"code" "{code}"' in engine}, config),
     )
 
 

@@ -36,7 +36,7 @@ def migrate_config(draft: Draft, config: Config) -> Config:
     config = replace(config, version=API_VERSION)
     stored = load_map(text, draft.label(config_file.FILE))
     top = outline(text)
-    if top and top.is_block_map and not stored.keys() & {"features", "kinds"}:
+    if top.is_block_map and not stored.keys() & {"features", "kinds"}:
         if hides_its_kinds(draft, config):
             custom = (e["kind"] for e in builtin_kinds() if not (is_core(e) or e.get("later")))
             config = replace(config, kinds=tuple(dict.fromkeys(custom)))

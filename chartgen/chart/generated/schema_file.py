@@ -16,12 +16,11 @@ from chartgen.files.yaml import load_map
 from chartgen.files.yaml.editing.json_members import format_json, remove_member, set_member
 from chartgen.settings.config import Config
 from chartgen.settings.schema_parts import one_of
-from chartgen.tree.paths import KeyPath, Map, canonical, nest
+from chartgen.tree.paths import ABSENT, KeyPath, Map, canonical, nest
 
 FILE = "values.schema.json"
 _SKELETON = {"$schema": "http://json-schema.org/draft-07/schema#", "type": "object"}
 _DESCRIPTION = "GPU access; see GPU.md. chartgen generates this part of the schema."
-_MISSING: Any = object()
 _COUNTED = "{0,61}"
 
 
@@ -40,9 +39,7 @@ def update_schema(draft: Draft, config: Config, lock: Lock) -> None:
         for found in dict.fromkeys(_sites(_parse(draft, text), (), path)):
             site = (*found[:-2], "patternProperties", pattern) if pattern else found
             root = json.loads(text)
-            depth = next(
-                (n for n in range(len(site)) if _at(root, site[: n + 1]) is _MISSING), None
-            )
+            depth = next((n for n in range(len(site)) if _at(root, site[: n + 1]) is ABSENT), None)
             added_before = lock.schema_sites.get(site, len(site) if FILE in lock.created else 1)
             sites[site] = added_before if depth is None else len(site) - depth
             if depth is not None:
@@ -81,7 +78,7 @@ def _without(draft: Draft, text: str, sites: dict[KeyPath, int]) -> str:
     for site, added in reversed(sites.items()):
         for depth in range(len(site), max(0, len(site) - added), -1):
             found = _at(_parse(draft, text), site[:depth])
-            if found is not _MISSING and (depth == len(site) or found == {}):
+            if found is not ABSENT and (depth == len(site) or found == {}):
                 text = remove_member(text, site[:depth])
     return text
 
@@ -112,7 +109,7 @@ def was_edited(draft: Draft, lock: Lock) -> bool:
     if not (lock.schema_hash and text.strip()):
         return False
     parts = (_at(_parse(draft, text), site) for site in lock.schema_sites)
-    return any(part is not _MISSING and _hash(part) not in lock.schema_hash for part in parts)
+    return any(part is not ABSENT and _hash(part) not in lock.schema_hash for part in parts)
 
 
 def holds_only_the_block(draft: Draft, key_path: tuple[str, ...]) -> bool:
@@ -129,7 +126,7 @@ def _own_path(key_path: tuple[str, ...]) -> tuple[str, ...]:
 def declares(draft: Draft, key_path: tuple[str, ...]) -> bool:
     text = draft.read(FILE) or ""
     root = _parse(draft, text) if text.strip() else {}
-    return any(_at(root, site) is not _MISSING for site in _sites(root, (), key_path))
+    return any(_at(root, site) is not ABSENT for site in _sites(root, (), key_path))
 
 
 def _hash(part: Any) -> str:
@@ -204,14 +201,14 @@ def _at(tree: Any, path: KeyPath) -> Any:
         try:
             tree = tree[step]
         except (LookupError, TypeError):
-            return _MISSING
+            return ABSENT
     return tree
 
 
 def _sites(root: Map, at: KeyPath, keys: tuple[str, ...]) -> Iterator[KeyPath]:
     """Find where the block must be declared: in every closed schema of its parent, else in one."""
     schemas = {path: _at(root, path) for path in _applying(root, at, set())}
-    declaring = [p for p in schemas if _at(root, (*p, "properties", keys[0])) is not _MISSING]
+    declaring = [p for p in schemas if _at(root, (*p, "properties", keys[0])) is not ABSENT]
     closed = [
         path
         for path, schema in schemas.items()

@@ -16,14 +16,14 @@ from chartgen.files.lines import newline_of
 from chartgen.files.yaml import load_documents
 from chartgen.files.yaml.editing.blocks import insert_block, not_spelt_out, remove_block
 from chartgen.files.yaml.editing.entries import load_values, parse_entries
-from chartgen.files.yaml.editing.entry_merge import merge_data, merge_text
+from chartgen.files.yaml.editing.entry_merge import merge_text
 from chartgen.files.yaml.outline import line_of
 from chartgen.settings.chart_schema import with_all_features
 from chartgen.settings.config import FIRST_API_VERSION, Config
 from chartgen.settings.profiles import Profile
 from chartgen.settings.validate import file_layer, validate
 from chartgen.tree.matching import is_same
-from chartgen.tree.merge import Conflict
+from chartgen.tree.merge import merge_values
 from chartgen.tree.paths import ABSENT, Map, dig, dotted
 
 FILE = "values.yaml"
@@ -122,8 +122,10 @@ def _merge(
     new = parse_entries(generated, file).children()["gpu"]
     if mine is None:
         raise not_spelt_out(file, keys)
-    conflicts: list[Conflict] = []
-    merged = merge_data(mine.data, base.data if base else {}, new.data, keys, conflicts)
+    # A maintainer's list stays whole, since Helm would not mix it with the profile's either.
+    merged, _, conflicts = merge_values(
+        mine.data, base.data if base else {}, new.data, keys, only_maps=True
+    )
     if migrating:
         conflicts = keep_moved_keys(mine, base, merged, migrating, keys, conflicts)
     result = merge_text(mine, base, new, merged, newline_of(text))

@@ -16,7 +16,7 @@ from chartgen.commands.attach.proof import summary
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError
 from chartgen.helm.program import Sourced
-from chartgen.helm.scratch import Renderer, Trial
+from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.helm.volatile import Volatile, differing_paths, find_volatile, mask_volatile
 from chartgen.kube.manifests import all_objects, object_id
 from chartgen.kube.workloads import MARKER
@@ -78,7 +78,12 @@ class Adoption:
     """`original` renders the chart as it was, with these `values` and template `texts`."""
 
     def __init__(
-        self, root: Path, original: Renderer, config: Config, values: Map, texts: Mapping[str, str]
+        self,
+        root: Path,
+        original: ScratchChart,
+        config: Config,
+        values: Map,
+        texts: Mapping[str, str],
     ) -> None:
         self.original = original
         self.cases: list[Case] = []
@@ -117,7 +122,7 @@ class Adoption:
                 remedy = "With --adopt, each -f file is one user's values, and must render alone."
                 raise ProgramError(one.command, one.output, remedy)
 
-    def settings_to_empty(self, attached: Renderer) -> Map:
+    def settings_to_empty(self, attached: ScratchChart) -> Map:
         """Find the fewest settings and profile entries to start empty, so that no pod changes."""
         quiet = list(self._quiet_groups())
         modes = (
@@ -144,11 +149,11 @@ class Adoption:
             nest(name.split("."), value) for name, value in _united([mode, *quiet]).items()
         )
 
-    def check_same(self, attached: Renderer) -> None:
+    def check_same(self, attached: ScratchChart) -> None:
         if problem := self.difference(attached):
             raise self._changed(problem)
 
-    def difference(self, chart: Renderer, settings: Map | None = None) -> str:
+    def difference(self, chart: ScratchChart, settings: Map | None = None) -> str:
         """Describe the first difference between `chart` and the original, in any case."""
         at_a_time = os.cpu_count() or 1
         for start in range(0, len(self.cases), at_a_time):
@@ -159,7 +164,9 @@ class Adoption:
                     return problem
         return ""
 
-    def _differences(self, cases: Sequence[Case], chart: Renderer, settings: Map) -> Iterator[str]:
+    def _differences(
+        self, cases: Sequence[Case], chart: ScratchChart, settings: Map
+    ) -> Iterator[str]:
         below = self._as_values(settings)
         trials = [replace(c.trial, values=merge([below, c.trial.values])) for c in cases]
         for case, result in zip(cases, chart.attempt_all(trials), strict=True):

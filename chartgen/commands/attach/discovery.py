@@ -10,12 +10,17 @@ from chartgen.diagnostics import Diagnostic, Place
 from chartgen.files.programs import ProgramError
 from chartgen.gpu.targets import matches
 from chartgen.helm.program import Sourced, is_partial
-from chartgen.helm.scratch import Renderer, Trial
+from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.kinds import Pool, kind_entry, kinds_possible_in, pools_of
 from chartgen.kube.manifests import is_hook, name_of, object_id, objects_in
 from chartgen.kube.unknown_kinds import unknown_kind_warnings
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, canonical, dig, nest
+
+_MUST_RENDER = (
+    "The chart must render first: give the values that it requires with -f, and the cluster with "
+    "--kube-version or --api-versions. Fetch its dependencies with `helm dependency build`."
+)
 
 
 @dataclass(eq=False)
@@ -82,7 +87,7 @@ class Surveyor:
 
     def __init__(
         self,
-        renderer: Renderer,
+        renderer: ScratchChart,
         kinds: Sequence[Map],
         texts: Mapping[str, str],
         values: Map,
@@ -97,14 +102,16 @@ class Surveyor:
     def survey(
         self,
         usual: Trial,
-        objects: Sequence[Sourced],
         renamings: Sequence[Trial],
         others: Sequence[Trial] = (),
     ) -> Survey:
-        """`objects` are the usual trial's. `others` are trials that may show more workloads."""
+        """`others` are trials that may show more workloads."""
+        objects, *renamed = self._renderer.attempt_all([usual, *renamings])
+        if isinstance(objects, ProgramError):
+            raise ProgramError(objects.command, objects.output, _MUST_RENDER)
         survey = Survey(workloads_in(objects, self._kinds, usual))
         self._note_unknown(survey, objects)
-        for trial, result in zip(renamings, self._renderer.attempt_all(renamings), strict=True):
+        for trial, result in zip(renamings, renamed, strict=True):
             # A chart may insist on certain names.
             found = (
                 [] if isinstance(result, ProgramError) else workloads_in(result, self._kinds, trial)

@@ -9,7 +9,8 @@ from chartgen.chart.edit.wrapping import unwrap
 from chartgen.chart.generated.adopted_block import spelt_by_the_chart
 from chartgen.commands.attach.adoption import Adoption
 from chartgen.commands.attach.switches import paths_in
-from chartgen.helm.scratch import Renderer
+from chartgen.files.reading import KEEP_BYTES
+from chartgen.helm.scratch import ScratchChart
 from chartgen.settings.config import Config
 
 
@@ -22,7 +23,7 @@ class OldLines(NamedTuple):
 
 
 def deletable_lines(
-    draft: Draft, config: Config, adoption: Adoption, attached: Renderer
+    draft: Draft, config: Config, adoption: Adoption, attached: ScratchChart
 ) -> list[OldLines]:
     """List the lines that can all go together. This edits the two copies of the chart.
 
@@ -70,5 +71,5 @@ def _without(text: str, gone: Sequence[OldLines]) -> str:
     return "\n".join(line for n, line in enumerate(text.split("\n"), 1) if n not in numbers)
 
 
-def _write(chart: Renderer, template: str, text: str) -> None:
-    (chart.chart / template).write_bytes(text.encode(errors="surrogateescape"))
+def _write(chart: ScratchChart, template: str, text: str) -> None:
+    chart.write({template: text.encode(errors=KEEP_BYTES)})

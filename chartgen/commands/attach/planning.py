@@ -1,6 +1,5 @@
 """Add GPU support to an existing chart."""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -17,12 +16,13 @@ from chartgen.commands.attach.discovery import Found, Survey, Surveyor
 from chartgen.commands.attach.old_lines import OldLines, deletable_lines
 from chartgen.commands.attach.own_block import check_key_is_free, notice_own_block
 from chartgen.commands.attach.proof import ChangedWhenOffError, Proof
+from chartgen.commands.attach.renamings import renamings, with_later_revisions
 from chartgen.commands.attach.selection import Request, select
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.files.programs import ProgramError
 from chartgen.files.yaml.editing.entries import load_values
-from chartgen.helm.program import KUBE_VERSION, Helm, Sourced, chart_metadata
-from chartgen.helm.scratch import Renderer, Trial, renamings
+from chartgen.helm.program import KUBE_VERSION, Helm, chart_metadata
+from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.kinds import builtin_kinds, kind_name
 from chartgen.settings import config as config_file
 from chartgen.settings.config import Config
@@ -74,20 +74,19 @@ def plan_attach(
         check_key_is_free(draft, config, values)
     given = {"kubeVersion": helm.kube_version, "apiVersions": list(helm.api_versions)}
     config = replace(config, snapshot={key: value for key, value in given.items() if value})
-    with tempfile.TemporaryDirectory(prefix="chartgen-") as folder:
-        planner = _Planner(draft, values, Renderer(helm.for_chart(root), root), Path(folder))
-        return planner.plan(config, request, files)
+    planner = _Planner(draft, values, ScratchChart(helm.for_chart(root), root))
+    return planner.plan(config, request, files)
 
 
 class _Planner:
-    """Surveys, chooses and proves, on copies of the chart in the folder `scratch`."""
+    """Surveys, chooses and proves, on copies of the chart."""
 
-    def __init__(self, draft: Draft, values: Map, chart: Renderer, scratch: Path) -> None:
-        self._root, self._values, self._chart, self._scratch = draft.root, values, chart, scratch
+    def __init__(self, draft: Draft, values: Map, chart: ScratchChart) -> None:
+        self._root, self._values, self._chart = draft.root, values, chart
         self._draft = draft
         self._texts = {f"templates/{name}": text for name, text in own_templates(draft).items()}
         self._name = str(chart_metadata(draft.root).get("name"))
-        self._original = chart.copy_to(scratch / "original")
+        self._original = with_later_revisions(chart)
 
     def plan(self, config: Config, request: Request, files: Sequence[str]) -> Attachment:
         given, own_kinds = _split_values(files, config)
@@ -154,28 +153,16 @@ class _Planner:
         surveyor = Surveyor(
             self._original, kinds, self._texts, self._values, profiles, config.values_key
         )
-        return surveyor.survey(usual, self._first_render(usual), trials, others)
-
-    def _first_render(self, usual: Trial) -> list[Sourced]:
-        try:
-            return self._chart.render(usual)
-        except ProgramError as error:
-            remedy = (
-                "The chart must render first: give the values that it requires with -f, and the "
-                "cluster with --kube-version or --api-versions. Fetch its dependencies with "
-                "`helm dependency build`."
-            )
-            raise ProgramError(error.command, error.output, remedy) from None
+        return surveyor.survey(usual, trials, others)
 
     def _unchanged_when_off(
         self, config: Config, settings: Map, usual: Trial
-    ) -> tuple[Draft, Renderer]:
+    ) -> tuple[Draft, ScratchChart]:
         """Plan the files, and give them with a copy of the chart that has them."""
         draft = Draft(self._root)
         generate_first_time(draft, config, settings)
         refuse_hand_edits(draft)
-        attached = self._original.copy_to(Path(tempfile.mkdtemp(dir=self._scratch), "chart"))
-        draft.apply_to_copy(attached.chart)
+        attached = self._original.copy().write(draft.contents())
         off = (
             usual.with_values(nest(config.path_of("enabled"), False))
             if config.is_adopted

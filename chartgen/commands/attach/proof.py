@@ -8,7 +8,7 @@ from chartgen.commands.attach.discovery import Found, workloads_in
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.programs import ProgramError
 from chartgen.helm.program import Sourced
-from chartgen.helm.scratch import Renderer, Trial
+from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.helm.volatile import differing_paths, find_volatile, mask_volatile
 from chartgen.kube.manifests import object_id
 from chartgen.kube.workloads import MARKER
@@ -35,7 +35,9 @@ class ChangedWhenOffError(ChartgenError):
 class Proof:
     """Compares a chart before and after `attach`. `root` is the chart, for messages."""
 
-    def __init__(self, root: Path, before: Renderer, after: Renderer, config: Config) -> None:
+    def __init__(
+        self, root: Path, before: ScratchChart, after: ScratchChart, config: Config
+    ) -> None:
         self._place, self._before, self._after = Place(str(root)), before, after
         self._config = config
 

@@ -1,11 +1,9 @@
 """Prove with Helm that a merged chart renders the new manifests, plus the maintainer's edits."""
 
 import contextlib
-import tempfile
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from chartgen.chart.edit.draft import Draft
@@ -17,8 +15,8 @@ from chartgen.commands.generate.wrong_results import Renders, repeated_keys, wro
 from chartgen.commands.new.from_manifests.base import LISTS, Base
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.programs import ProgramError
-from chartgen.files.writing import write_all
-from chartgen.helm.program import GENERATED_FOLDER, NAMESPACE, Helm, copy_chart, parse_output
+from chartgen.helm.program import GENERATED_FOLDER, NAMESPACE, Helm, parse_output
+from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.settings.config import Config
 from chartgen.tree.paths import Map
 
@@ -34,20 +32,18 @@ class Sides(NamedTuple):
 
 def check_merge(merge: Merge, sides: Sides, helm: Helm) -> list[Diagnostic]:
     """List what the merged chart would render wrongly."""
-    with tempfile.TemporaryDirectory(prefix="chartgen-") as folder:
-        return list(_Check(merge, sides, helm, Path(folder)).faults())
+    return list(_Check(merge, sides, helm).faults())
 
 
 class _Check:
-    def __init__(self, merge: Merge, sides: Sides, helm: Helm, folder: Path) -> None:
+    def __init__(self, merge: Merge, sides: Sides, helm: Helm) -> None:
         self._merge = merge
         self._sides = sides
         self._root = merge.draft.root
-        self._helm = helm.for_chart(self._root)
-        self._folder = folder
+        self._chart = ScratchChart(helm.for_chart(self._root), self._root)
 
     def faults(self) -> Iterator[Diagnostic]:
-        merged = self._copy("merged", self._merge.draft)
+        merged = self._chart.copy().write(self._merge.draft.contents())
         try:
             text = self._render_merged(merged)
         except ProgramError as error:
@@ -61,8 +57,8 @@ class _Check:
         old, new = self._sides.old, self._sides.new
         try:
             mine = self._render(self._mine(), old)
-            before = self._render(self._unedited("old", old), old)
-            after = self._render(self._unedited("new", new), new)
+            before = self._render(self._unedited(old), old)
+            after = self._render(self._unedited(new), new)
         except (ProgramError, ChartgenError) as error:
             self._tell_not_checked(getattr(error, "output", str(error)))
             return None
@@ -73,7 +69,7 @@ class _Check:
         if not self._merge.draft.pending():
             return
         try:
-            self._render(self._copy("before", Draft(self._root)), self._sides.old)
+            self._render(self._chart.copy(), self._sides.old)
         except ProgramError:
             self._tell_not_checked(error.output)
         else:
@@ -84,63 +80,55 @@ class _Check:
         said = diagnostic("merge-not-checked", Place(str(self._root)), output=_indented(output))
         self._merge.draft.diagnostics.append(said)
 
-    def _copy(self, name: str, draft: Draft) -> Path:
-        chart = copy_chart(self._root, self._folder / name)
-        draft.apply_to_copy(chart)
-        return chart
-
-    def _mine(self) -> Path:
+    def _mine(self) -> ScratchChart:
         """The maintainer's chart with today's engine, so that a correction is taken for no edit."""
         draft = Draft(self._root)
         with contextlib.suppress(ChartgenError):  # The merge itself may be what mends the chart.
             draft = plan_generate(self._root, self._sides.vendors_dirs, force=True)
-        return self._copy("mine", draft)
+        return self._chart.copy().write(draft.contents())
 
-    def _unedited(self, name: str, base: Base) -> Path:
+    def _unedited(self, base: Base) -> ScratchChart:
         lists: Map = {key: tuple(base.config[key]) for key in LISTS}
         config = replace(
             self._sides.config, workloads=base.config["workloads"], aliases={}, **lists
         )
-        draft = Draft(self._folder / name)
+        chart = ScratchChart(self._chart.helm)
+        draft = Draft(chart.path)
         for file, text in base.files.items():
             draft.write(file, text)
         generate_first_time(draft, config, base.settings)
-        draft.apply_to_copy(draft.root)
-        return draft.root
+        return chart.write(draft.contents())
 
-    def _without_wraps(self, chart: Path) -> str:
+    def _without_wraps(self, chart: ScratchChart) -> str:
         """Render the templates' own text. With a GPU, the engine would hide a repeated key."""
-        plain = Draft(chart)
+        plain = Draft(chart.path)
         update_wraps(plain, templates=())
         for name in (NOTES, f"{GENERATED_FOLDER}/gpu.yaml"):  # These two run the engine.
             plain.write(name, None)
-        plain.apply()
+        chart.write(plain.contents())
         try:
             return self._render_merged(chart)
         except ProgramError:
             return ""
 
-    def _render_merged(self, chart: Path) -> str:
+    def _render_merged(self, chart: ScratchChart) -> str:
         # A template that stays may need the placeholders of a Secret that has gone.
         try:
             return self._render(chart, self._sides.old, self._sides.new)
         except ProgramError:
             return self._render(chart, self._sides.new)
 
-    def _render(self, chart: Path, *bases: Base) -> str:
-        """Render a chart with the bases' files in ci/, and with its own of the same names."""
-        placeholders = {
-            f"{number}/{name}": text.encode()
-            for number, base in enumerate(bases)
-            for name, text in base.files.items()
-            if name.startswith("ci/")
-        }
-        folder = self._folder / "placeholders"
-        write_all(folder, placeholders)
-        own = (chart / name.partition("/")[2] for name in placeholders)
-        files = [*(folder / name for name in placeholders), *filter(Path.is_file, own)]
+    def _render(self, chart: ScratchChart, *bases: Base) -> str:
+        """Render a copy with the bases' files in ci/, and then with its own of the same names."""
+        stored = [
+            item for base in bases for item in base.files.items() if item[0].startswith("ci/")
+        ]
+        chart.files.clear()
+        for _, text in stored:
+            chart.add_values(text.encode())
+        chart.files += (chart.path / name for name, _ in stored if (chart.path / name).is_file())
         namespace = self._sides.new.namespace or NAMESPACE
-        return self._helm.template(chart, files, {"prefixWithRelease": False}, namespace=namespace)
+        return chart.text(Trial(values={"prefixWithRelease": False}, namespace=namespace))
 
 
 def _indented(output: str) -> str:

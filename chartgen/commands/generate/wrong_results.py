@@ -6,7 +6,7 @@ message shows a value, since it may be a Secret's.
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from chartgen.commands.generate.merge import Merge
 from chartgen.commands.new.from_manifests.base import Base
@@ -15,8 +15,8 @@ from chartgen.diagnostics import Diagnostic, Place, diagnostic
 from chartgen.files.yaml import load_documents
 from chartgen.helm.program import Sourced, source_of
 from chartgen.kube.manifests import object_id
-from chartgen.tree.matching import is_named_list
-from chartgen.tree.paths import canonical
+from chartgen.tree.diff import diff, down_to_fields
+from chartgen.tree.paths import Map, canonical
 
 _CONTAINERS = ("containers", "initContainers")
 
@@ -136,13 +136,9 @@ def _inherited(name: str, gone: _Versions, heir: _Versions) -> Iterator[str]:
             yield f"it would take over your edit of {_spelt(path)} in {name.rpartition('/')[2]}"
 
 
-def _fields(tree: Any, path: Path = ()) -> Fields:
-    if tree and is_named_list(tree):
-        tree = {each["name"]: each for each in tree}
-    if not isinstance(tree, dict):
-        return {} if tree in (None, []) else {path: canonical(tree)}
-    inner = (_fields(value, (*path, key)) for key, value in tree.items())
-    return {field: value for each in inner for field, value in each.items()}
+def _fields(manifest: Map) -> Fields:
+    found = diff({}, manifest, down_to_fields)
+    return {tuple(map(str, each.path)): canonical(each.new) for each in found}
 
 
 def _differing(one: Fields, other: Fields) -> list[Path]:

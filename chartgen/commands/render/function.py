@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place
 from chartgen.files.yaml import Document, dump
 from chartgen.files.yaml.editing import edit_document
-from chartgen.files.yaml.json_text import as_yaml, split_json
 from chartgen.files.yaml.outline import outline
 from chartgen.gpu.results import Results
 from chartgen.kube.field_types import shape_problems
@@ -120,9 +119,7 @@ class FunctionCall:
     def _item_lines(self) -> list[int]:
         """The line at which each item starts, by which a diagnostic is traced back to it."""
         first = self._input.place.line or 1
-        body = self._input.body
-        root = outline(as_yaml(body) if split_json(body) else body)
-        items = root.children.get("items") if root else None
+        items = outline(self._input.body).children.get("items")
         nodes = items.children if items else {}
         return [first + (nodes[i].start.line if nodes else 0) for i in range(len(self._items))]
 

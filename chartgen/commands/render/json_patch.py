@@ -5,47 +5,53 @@ lists whole, and reorder those of the other kinds. But a JSON patch finds list i
 so each is tested first: on an object that has changed since, the patch fails and harms nothing.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from chartgen.tree.diff import Difference, Pair, diff
 from chartgen.tree.matching import is_same, match_items
-from chartgen.tree.paths import Map
+from chartgen.tree.paths import ABSENT, KeyPath, Map
 
 _NAMING_KEYS = ("name", "groupName", "key")
 
 
-def operations(old: Any, new: Any, path: str = "") -> Iterator[Map]:
-    if is_same(old, new):
+def operations(old: Map, new: Map) -> Iterator[Map]:
+    tested: set[KeyPath] = set()
+    for path, before, after in diff(old, new, _pairs):
+        part: Any = old
+        for length, step in enumerate(path[:-1], start=1):
+            part = part[step]
+            if isinstance(step, int) and path[:length] not in tested:
+                tested.add(path[:length])
+                yield from _test(part, _pointer(path[:length]), is_removed=False)
+        yield from _change(_pointer(path), before, after, is_item=isinstance(part, list))
+
+
+def _change(path: str, old: Any, new: Any, *, is_item: bool) -> Iterator[Map]:
+    if new is ABSENT:
+        if is_item:
+            yield from _test(old, path, is_removed=True)
+        elif isinstance(old, dict | list):  # It may have gained entries since.
+            yield {"op": "test", "path": path, "value": old}
+        yield {"op": "remove", "path": path}
         return
-    if isinstance(old, dict) and isinstance(new, dict):
-        yield from _for_map(old, new, path)
-    elif isinstance(old, list) and isinstance(new, list):
-        yield from _for_list(old, new, path)
-    else:
-        yield from _put(path, new, "add" if old is None else "replace")
-
-
-def _for_map(old: Map, new: Map, path: str) -> Iterator[Map]:
-    for key in old:
-        if key not in new:
-            if isinstance(old[key], dict | list):  # It may have gained entries since.
-                yield {"op": "test", "path": _child(path, key), "value": old[key]}
-            yield {"op": "remove", "path": _child(path, key)}
-    for key, value in new.items():
-        if key in old:
-            yield from operations(old[key], value, _child(path, key))
-        else:
-            yield from _put(_child(path, key), value, "add")
-
-
-def _put(path: str, value: Any, operation: str) -> Iterator[Map]:
-    if operation == "add" and isinstance(value, dict | list):
+    is_new = old is ABSENT or old is None
+    if is_new and isinstance(new, dict | list) and not is_item:
         # To kustomize this means "still absent". Adding would overwrite what has come since.
         yield {"op": "test", "path": path, "value": None}
-    yield {"op": operation, "path": path, "value": value}
+    yield {"op": "add" if is_new else "replace", "path": path, "value": new}
 
 
-def _for_list(old: list[Any], new: list[Any], path: str) -> Iterator[Map]:
+def _pairs(found: Difference) -> Iterable[Pair] | None:
+    _, old, new = found
+    if isinstance(old, dict) and isinstance(new, dict):
+        keys = [*(key for key in old if key not in new), *new]
+        return [(key, old.get(key, ABSENT), new.get(key, ABSENT)) for key in keys]
+    return _items(old, new) if isinstance(old, list) and isinstance(new, list) else None
+
+
+def _items(old: list[Any], new: list[Any]) -> Iterator[Pair]:
+    """Go through the old items from the end, so that positions hold, and then add the new ones."""
     # Only maps are changed where they are. Any other item is removed, and its successor added.
     pairs = {
         index: new_index
@@ -53,22 +59,16 @@ def _for_list(old: list[Any], new: list[Any], path: str) -> Iterator[Map]:
         if isinstance(old[index], dict) or is_same(old[index], new[new_index])
     }
     for index in reversed(range(len(old))):
-        here = f"{path}/{index}"
-        if index not in pairs:
-            yield from _test(old[index], here, is_removed=True)
-            yield {"op": "remove", "path": here}
-        elif inside := list(operations(old[index], new[pairs[index]], here)):
-            yield from _test(old[index], here, is_removed=False)
-            yield from inside
+        yield index, old[index], new[pairs[index]] if index in pairs else ABSENT
     kept = set(pairs.values())
     last_kept = max(kept, default=-1)
     for index, item in enumerate(new):
         if index not in kept:
-            yield {
-                "op": "add",
-                "path": f"{path}/{index if index < last_kept else '-'}",
-                "value": item,
-            }
+            yield index if index < last_kept else "-", ABSENT, item
+
+
+def _pointer(path: KeyPath) -> str:
+    return "".join(f"/{str(step).replace('~', '~0').replace('/', '~1')}" for step in path)
 
 
 def _test(item: Any, path: str, *, is_removed: bool) -> Iterator[Map]:
@@ -78,7 +78,3 @@ def _test(item: Any, path: str, *, is_removed: bool) -> Iterator[Map]:
         yield {"op": "test", "path": f"{path}/{names[0]}", "value": item[names[0]]}
     elif is_removed:
         yield {"op": "test", "path": path, "value": item}
-
-
-def _child(path: str, key: str) -> str:
-    return f"{path}/{key.replace('~', '~0').replace('/', '~1')}"

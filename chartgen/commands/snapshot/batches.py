@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from chartgen.commands.snapshot.cases.case_ids import PLATFORM
 from chartgen.commands.snapshot.renderers import ChartSource, Result, in_steady_order
 from chartgen.diagnostics import ChartgenError
+from chartgen.helm.driver import BatchCase
 from chartgen.helm.program import chart_metadata
 from chartgen.helm.volatile import find_volatile, mask_volatile
 from chartgen.settings.config import Config
@@ -132,7 +133,9 @@ class BatchRenderer:
         """Render a batch. If the chart stops it, halve it, and leave the smallest to plain runs."""
         indexes = list(batch.cases)
         try:
-            outputs = self._source.driver.render(batch.shared, list(batch.cases.values()))
+            outputs = self._source.driver.render(
+                batch.shared, [*map(BatchCase, batch.cases.values())]
+            )
         except ChartgenError:
             middle = len(indexes) // 2
             halves = (indexes[:middle], indexes[middle:]) if middle >= _SMALLEST else ()

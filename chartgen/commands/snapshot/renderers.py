@@ -1,15 +1,13 @@
 """What a matrix is rendered from: a manifest, in process, or a chart, through Helm."""
 
 import re
-import shutil
-import tempfile
 import threading
-import weakref
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.wrapping import unwrap
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError
@@ -22,10 +20,9 @@ from chartgen.helm.program import (
     Helm,
     Sourced,
     chart_metadata,
-    copy_chart,
     error_code,
-    parse_output,
 )
+from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.manifests import all_objects, is_hook
 from chartgen.settings.config import Config
 from chartgen.settings.profiles import Profile
@@ -95,12 +92,10 @@ class ChartSource:
         if not (root / GENERATED_FOLDER).is_dir():
             remedy = "Run `chartgen generate` on it first."
             raise ChartgenError("not-attached", Place(str(root)), remedy=remedy)
-        self._config, self._helm = config, helm
-        self._folder = Path(tempfile.mkdtemp(prefix="chartgen-"))
-        weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
-        self.chart = copy_chart(root, self._folder / "chart", leave_out=[snapshots])
-        self._files = [self._folder / "values.yaml"]
-        self._files[0].write_bytes(dump(base.merged).encode())
+        self._config = config
+        self._copy = ScratchChart(helm, root).copy(leave_out=[snapshots])
+        self._copy.add_values(dump(base.merged).encode())
+        self.chart = self._copy.path
         self._driver: Driver | None = None
         self._lock = threading.Lock()
         for path in self.chart.rglob("*"):
@@ -109,14 +104,14 @@ class ChartSource:
         self._pin_versions(chart_metadata(root))
 
     def render(self, values: Map) -> Result:
-        return self._render(self.chart, values)
+        return self._render(self._copy, values)
 
     def render_plain(self, values: Map) -> Result:
         return self._render(self._unwrapped, values)
 
     def render_crds(self, values: Map) -> Result:
         """Give the objects in the `crds` folders, which a plain run leaves out."""
-        result = self._render(self.chart, values, with_crds=True)
+        result = self._render(self._copy, values, with_crds=True)
         crds = [each for each in result.objects if not re.search("(^|/)templates/", each.source)]
         return result._replace(objects=crds)
 
@@ -124,23 +119,21 @@ class ChartSource:
     def driver(self) -> Driver:
         with self._lock:
             if self._driver is None:
-                copy = copy_chart(self.chart, self._folder / "driver")
-                self._driver = Driver(self._helm, copy, self._files)
+                self._driver = self._copy.driver()
             return self._driver
 
     @cached_property
-    def _unwrapped(self) -> Path:
-        chart = copy_chart(self.chart, self._folder / "unwrapped")
-        (chart / GENERATED_FOLDER / "gpu.yaml").unlink(missing_ok=True)
-        for path in (chart / name for name in self._config.templates if (chart / name).is_file()):
-            text = unwrap(path.read_bytes().decode("utf-8-sig", "surrogateescape"))
-            path.write_bytes(text.encode(errors="surrogateescape"))
-        return chart
+    def _unwrapped(self) -> ScratchChart:
+        plain = Draft(self.chart)
+        plain.write(f"{GENERATED_FOLDER}/gpu.yaml", None)
+        for name in self._config.templates:
+            if text := plain.read(name):
+                plain.write(name, unwrap(text))
+        return self._copy.copy().write(plain.contents())
 
-    def _render(self, chart: Path, values: Map, *, with_crds: bool = False) -> Result:
+    def _render(self, chart: ScratchChart, values: Map, *, with_crds: bool = False) -> Result:
         try:
-            text = self._helm.template(chart, self._files, values, with_crds=with_crds)
-            return Result(in_steady_order(parse_output(text)))
+            return Result(in_steady_order(chart.render(Trial(values=values, with_crds=with_crds))))
         except ProgramError as error:
             deliberate = "execution error at" in error.output  # The chart's own fail or required.
             code = error_code(error) or ("chart-refused" if deliberate else None)

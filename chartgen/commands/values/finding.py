@@ -1,6 +1,5 @@
 """Work out what `render` would add to a chart's output, and find the values that add it."""
 
-import tempfile
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 from chartgen.chart.own_templates import values_reader
 from chartgen.commands.values.package import Package, for_helm, read_package
-from chartgen.commands.values.renders import Output, Renderer, Slot
+from chartgen.commands.values.renders import Output, Outputs, Slot
 from chartgen.commands.values.scope import Scope
 from chartgen.commands.values.search import Search
 from chartgen.commands.values.secrets import Secrets
@@ -27,6 +26,7 @@ from chartgen.gpu.lift.marker import read_marks
 from chartgen.gpu.run import Run
 from chartgen.gpu.transform import transform
 from chartgen.helm.program import NAMESPACE, RELEASE, Helm
+from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.workloads import Workload
 from chartgen.settings.profiles import Profile
 from chartgen.settings.settings import UserValues, check_roots, read_values, resolve, split_key
@@ -68,22 +68,16 @@ def find_values(
     own = read_values(request.files)
     own_values = own.merged
     said += _unread_blocks(own, package, key)
-    with tempfile.TemporaryDirectory(prefix="chartgen-") as folder:
-        chart = for_helm(package, request.chart, Path(folder), with_schemas=True)
-        helm = helm.for_constraint(package.metadata.get("kubeVersion"))
-        renderer = Renderer(helm, request.files, request.release, request.namespace)
-        base = _first_render(renderer, chart, request, Secrets(own_values))
-        goal, changed, of_render = _goal(base, settings, key)
-        by_folder = {_folder(slot): Scope(package, slot[0], own_values) for slot, _ in changed}
-        scopes = {slot: by_folder[_folder(slot)] for slot, _ in changed}
-        search = Search(
-            goal,
-            scopes,
-            renderer,
-            chart,
-            for_helm(package, request.chart, Path(folder), with_schemas=False),
-        )
-        search.run()
+    helm = helm.for_constraint(package.metadata.get("kubeVersion"))
+    as_given = ScratchChart(helm, request.chart, request.files)
+    chart = for_helm(package, as_given, with_schemas=True)
+    renderer = Outputs(Trial(release=request.release, namespace=request.namespace))
+    base = _first_render(renderer, chart, request, Secrets(own_values))
+    goal, changed, of_render = _goal(base, settings, key)
+    by_folder = {_folder(slot): Scope(package, slot[0], own_values) for slot, _ in changed}
+    scopes = {slot: by_folder[_folder(slot)] for slot, _ in changed}
+    search = Search(goal, scopes, renderer, chart, for_helm(package, as_given, with_schemas=False))
+    search.run()
     secrets = Secrets(own_values, base.objects.values())
     workloads = dict(changed)
     remarks = [f"GPU access for {each.id}: {marker_of(each)}" for each in workloads.values()]
@@ -112,7 +106,9 @@ def _unread_blocks(own: UserValues, package: Package, key: str) -> Iterator[Diag
             yield diagnostic("block-not-read", layer.place, key=key)
 
 
-def _first_render(renderer: Renderer, chart: Path, request: Request, secrets: Secrets) -> Output:
+def _first_render(
+    renderer: Outputs, chart: ScratchChart, request: Request, secrets: Secrets
+) -> Output:
     try:
         return renderer.render(chart)
     except ProgramError as error:

@@ -15,6 +15,7 @@ from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.limits import MAX_DEPTH, MAX_INPUT_BYTES
 from chartgen.files.reading import check_size, decode, read_bytes
 from chartgen.files.yaml import load_documents
+from chartgen.helm.scratch import ScratchChart
 from chartgen.tree.paths import Map
 
 SCHEMA = "values.schema.json"
@@ -101,20 +102,18 @@ def read_package(path: Path) -> Package:
     return reader.package(str(path), reader.archive(read_bytes(path), str(path)), 0)
 
 
-def for_helm(package: Package, path: Path, scratch: Path, *, with_schemas: bool) -> Path:
-    """Give the chart's own path if that will do, or else a copy in `scratch`.
+def for_helm(package: Package, chart: ScratchChart, *, with_schemas: bool) -> ScratchChart:
+    """Give the chart itself if that will do, or else a copy.
 
     An archive is copied as an archive, so that no entry of it ever becomes a path.
     """
     if all(with_schemas and _offline(each) == each for each in package.schemas()):
-        return path
-    copy = scratch / ("checked" if with_schemas else "unchecked")
-    if not path.is_dir():
-        copy.with_suffix(".tgz").write_bytes(package.packed(with_schemas=with_schemas))
-        return copy.with_suffix(".tgz")
-    for name, data in package.contents(with_schemas=with_schemas):
-        (copy / name).parent.mkdir(parents=True, exist_ok=True)
-        (copy / name).write_bytes(data)
+        return chart
+    copy = ScratchChart(chart.helm, None, chart.files)
+    if chart.path.is_dir():
+        return copy.write(dict(package.contents(with_schemas=with_schemas)))
+    copy.path = copy.path.with_suffix(".tgz")
+    copy.path.write_bytes(package.packed(with_schemas=with_schemas))
     return copy
 
 

@@ -1,12 +1,12 @@
 """Render the chart with further values, and read the result."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from chartgen.commands.values.scope import Scope
-from chartgen.helm.program import Helm, Sourced, parse_output
+from chartgen.helm.program import Sourced, parse_output
+from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.manifests import objects_in
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import KeyPath, Map, clone, ensure
@@ -34,21 +34,15 @@ class Output(NamedTuple):
     objects: dict[Slot, Map]  # Renders share the objects that are equal, so never change one.
 
 
-class Renderer:
-    """Runs Helm on one release of a chart, with the user's values files."""
+class Outputs:
+    """Renders one release of a chart with further values, and reads each object only once."""
 
-    def __init__(self, helm: Helm, files: Sequence[str], release: str, namespace: str) -> None:
-        self._helm = helm
-        self._files = files
+    def __init__(self, release: Trial) -> None:
         self._release = release
-        self._namespace = namespace
         self._parsed: dict[str, list[Sourced]] = {}
 
-    def render(self, chart: Path, assignments: Iterable[Assignment] = ()) -> Output:
-        values = as_values(assignments)
-        text = self._helm.template(
-            chart, self._files, values, self._release, namespace=self._namespace
-        )
+    def render(self, chart: ScratchChart, assignments: Iterable[Assignment] = ()) -> Output:
+        text = chart.text(self._release.with_values(as_values(assignments)))
         numbers: Counter[tuple[str, str]] = Counter()
         objects = {}
         for part in f"\n{text}".split("\n---\n# Source: ")[1:]:

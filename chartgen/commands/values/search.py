@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
-from pathlib import Path
 
 from chartgen.commands.values.keys import Key, Keys
 from chartgen.commands.values.options import Option, options_for
 from chartgen.commands.values.probing import Reach, probe
-from chartgen.commands.values.renders import Output, Renderer, Slot
+from chartgen.commands.values.renders import Output, Outputs, Slot
 from chartgen.commands.values.scope import Scope
 from chartgen.commands.values.wants import Goal, Want
 from chartgen.diagnostics import ChartgenError
+from chartgen.helm.scratch import ScratchChart
 from chartgen.tree.paths import KeyPath, dotted
 
 _MOST_OPTIONS = 6  # For one field.
@@ -24,9 +24,9 @@ class Search:
         self,
         goal: Goal,
         scopes: dict[Slot, Scope],
-        renderer: Renderer,
-        chart: Path,
-        unchecked: Path,
+        renderer: Outputs,
+        chart: ScratchChart,
+        unchecked: ScratchChart,
     ) -> None:
         """`unchecked` is the chart without its schemas, which would refuse the markers."""
         self.goal = goal

@@ -16,6 +16,7 @@ from chartgen.commands.values.fields import (
 from chartgen.commands.values.renders import Output, Slot
 from chartgen.kube.kinds import pools_of, steps
 from chartgen.kube.workloads import Workload
+from chartgen.tree.diff import diff, down_to_leaves
 from chartgen.tree.paths import KeyPath, Map, canonical, clone, dig, leaves, remove_at
 
 
@@ -92,21 +93,18 @@ class Goal:
         for slot in {**self.base.objects, **({} if takes_objects else output.objects)}:
             one, other = self.base.objects.get(slot), output.objects.get(slot)
             if one is not other:
-                old, new = self._rest(slot, one), self._rest(slot, other)
-                found |= {(slot, path) for path in {**old, **new} if old.get(path) != new.get(path)}
+                found |= {(slot, path) for path in self._unwanted_changes(slot, one, other)}
         return found
 
-    def _rest(self, slot: Slot, manifest: Map | None) -> dict[KeyPath, Any]:
-        """Flatten an object. A pod that changes anyway may have new checksums of the values."""
-        copy = clone(manifest or {})
+    def _unwanted_changes(self, slot: Slot, *versions: Map | None) -> Iterator[KeyPath]:
+        """A pod that changes anyway may have new checksums of the values."""
+        old, new = (clone(each or {}) for each in versions)
         own = [want for want in self.wants if want.slot == slot and want.field is not OBJECTS]
         for want in own:
-            remove_at(*self._place(want, copy))
-        return {
-            path: value
-            for path, value in leaves(copy)
-            if value not in (None, {}, []) and not (own and _is_checksum(path))
-        }
+            remove_at(*self._place(want, old))
+            remove_at(*self._place(want, new))
+        paths = (each.path for each in diff(old, new, down_to_leaves))
+        return (path for path in paths if not (own and _is_checksum(path)))
 
     def _place(self, want: Want, manifest: Map) -> tuple[Any, ...]:
         """Give a part of the manifest, and then the keys that lead from it to the field."""

@@ -40,8 +40,7 @@ class Document(NamedTuple):
         start = path_to(part, self.data)
         if start is None:
             return self.place
-        body = as_yaml(self.body) if split_json(self.body) else self.body
-        line = self.place.line and self.place.line + line_of(body, (*start, *path))
+        line = self.place.line and self.place.line + line_of(self.body, (*start, *path))
         return Place(self.place.file, line, dotted((*start, *path)) or None)
 
 

@@ -1,44 +1,63 @@
-"""Where each key of a YAML document stands, for error messages and for editing in place."""
+"""The lines and columns of a YAML document's keys, for messages and for editing by line."""
 
-from typing import Any, NamedTuple
+import re
+from bisect import bisect_right
+from functools import cached_property
+from typing import NamedTuple
 
-from ruamel.yaml import events
 from ruamel.yaml.error import YAMLError
 
-from chartgen.files.yaml.parser import NextEvent, parse
+from chartgen.files.yaml.json_text import split_json
+from chartgen.files.yaml.spans import Span, spans_of
 from chartgen.tree.paths import KeyPath
+
+# The parser counts all of these as line breaks.
+LINE_BREAK = re.compile(r"\r\n|[\r\n\x85\u2028\u2029]")
 
 
 class Point(NamedTuple):
-    """A line and a column in a text.
-
-    Both count from 0.
-    """
+    """A line and a column in a text. Both count from 0."""
 
     line: int
     column: int
 
 
-class Node(NamedTuple):
-    """A value, with the key or list item that introduces it."""
+class Node:
+    """A value, with the key that introduces it. `start` is the position of that key."""
 
-    start: Point
-    value_start: Point
-    end: Point
-    children: "dict[str | int, Node]"
-    is_block_map: bool
+    def __init__(self, span: Span, start: int, line_starts: list[int]) -> None:
+        self._span = span
+        self._line_starts = line_starts
+        self.start = self._point(start)
+        self.is_block_map = span.kind == "map" and not span.style
+
+    @property
+    def value_start(self) -> Point:
+        return self._point(self._span.start)
+
+    @property
+    def end(self) -> Point:
+        return self._point(self._span.end)
+
+    @cached_property
+    def children(self) -> "dict[str | int, Node]":
+        found: dict[str | int, Node] = {}
+        for index, entry in enumerate(self._span.entries):
+            step = (entry.name or "") if entry.key else index
+            found[step] = Node(entry.value, (entry.key or entry.value).start, self._line_starts)
+        return found
+
+    def _point(self, position: int) -> Point:
+        line = bisect_right(self._line_starts, position) - 1
+        return Point(line, position - self._line_starts[line])
 
 
-def outline(text: str) -> Node | None:
+def outline(text: str) -> Node:
     """The first document that holds anything. The reader must already have accepted `text`."""
-    return parse(text, _first_node)
-
-
-def _first_node(next_event: NextEvent) -> Node | None:
-    while (event := next_event()) is not None:
-        if isinstance(event, events.NodeEvent) and getattr(event, "value", None) != "":
-            return _node(next_event, event, _point(event.start_mark))
-    return None
+    span = spans_of(text, is_json=bool(split_json(text)), skip_empty=True) or Span(
+        "scalar", 0, 0, 0
+    )
+    return Node(span, span.start, [0, *(each.end() for each in LINE_BREAK.finditer(text))])
 
 
 def line_of(text: str, path: KeyPath) -> int:
@@ -51,8 +70,8 @@ def lines_of(text: str, paths: list[KeyPath]) -> list[int]:
     try:
         root = outline(text)
     except YAMLError:
-        root = None
-    return [_deepest(root, path).start.line if root else 0 for path in paths]
+        return [0] * len(paths)
+    return [_deepest(root, path).start.line for path in paths]
 
 
 def _deepest(node: Node, path: KeyPath) -> Node:
@@ -61,22 +80,3 @@ def _deepest(node: Node, path: KeyPath) -> Node:
             break
         node = node.children[step]
     return node
-
-
-def _node(next_event: NextEvent, event: Any, start: Point) -> Node:
-    value_start, end = _point(event.start_mark), _point(event.end_mark)
-    children: dict[str | int, Node] = {}
-    is_map = isinstance(event, events.MappingStartEvent)
-    if isinstance(event, events.CollectionStartEvent):
-        while not isinstance(child := next_event(), events.CollectionEndEvent):
-            step = getattr(child, "value", "") if is_map else len(children)
-            value = next_event() if is_map else child
-            children[step] = _node(next_event, value, _point(child.start_mark))
-            end = children[step].end
-        if event.flow_style:
-            end = _point(child.end_mark)
-    return Node(start, value_start, end, children, is_map and not event.flow_style)
-
-
-def _point(mark: Any) -> Point:
-    return Point(mark.line, mark.column)

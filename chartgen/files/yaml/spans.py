@@ -44,12 +44,14 @@ class Entry(NamedTuple):
     value: Span
 
 
-def spans_of(text: str, *, is_json: bool) -> Span | None:
-    """The value of the one document in `text`, which the reader has already accepted."""
+def spans_of(text: str, *, is_json: bool, skip_empty: bool = False) -> Span | None:
+    """The value of the first document in `text`, which the reader has already accepted."""
     parsed = text
     if is_json:  # Only positions are needed from the parser, so what it would refuse is blanked.
         parsed = _NOT_YAML.sub(lambda found: "x" * len(found[0]), text).replace("\t", " ")
-    return parse(parsed, lambda next_event: _Builder(text, next_event, is_json).document())
+    return parse(
+        parsed, lambda next_event: _Builder(text, next_event, is_json).document(skip_empty)
+    )
 
 
 def skip_gap(text: str, position: int) -> int:
@@ -69,9 +71,10 @@ class _Builder:
         self._is_json = is_json
         self._anchors: dict[str, Span] = {}
 
-    def document(self) -> Span | None:
+    def document(self, skip_empty: bool) -> Span | None:
         while (event := self._next()) is not None:
-            if isinstance(event, events.NodeEvent):
+            is_skipped = skip_empty and getattr(event, "value", None) == ""
+            if isinstance(event, events.NodeEvent) and not is_skipped:
                 return self._span(event)
         return None
 

@@ -12,7 +12,8 @@ from chartgen.kube.field_types import WrongShape
 from chartgen.kube.manifests import namespace_of
 from chartgen.kube.shapes import invalid_workload
 from chartgen.kube.workloads import VENDOR_LABEL, Workload
-from chartgen.tree.paths import Map, clone, dig, dotted, leaves, remove_at
+from chartgen.tree.diff import diff, down_to_fields
+from chartgen.tree.paths import ABSENT, Map, clone, dig, dotted, remove_at
 
 
 def copies_by_original(workloads: Sequence[Workload]) -> dict[Workload, list[Workload]]:
@@ -61,14 +62,15 @@ def check_whole(run: Run, original: Workload, copies: list[Workload], *, is_plai
 
 
 def differences(original: Workload, copy: Workload) -> list[str]:
-    """List the fields in which a copy differs from its original, once both are stripped."""
-    own, theirs = (dict(leaves(_comparable(each.manifest))) for each in (copy, original))
-    paths = [path for path, value in own.items() if value and theirs.get(path) != value]
-    # Tools stamp each object with annotations of its own, under keys that all objects have.
-    added = (
-        path for path in paths if path[:2] != ("metadata", "annotations") or path not in theirs
-    )
-    return [dotted(path).removeprefix("spec.template.") for path in added]
+    """List the fields that a copy has and its original lacks, once both are stripped."""
+    found = []
+    versions = _comparable(original.manifest), _comparable(copy.manifest)
+    for path, theirs, own in diff(*versions, down_to_fields):
+        # Tools stamp each object with annotations of its own, under keys that all objects have.
+        is_stamp = path[:2] == ("metadata", "annotations") and theirs is not ABSENT
+        if own and own is not ABSENT and not is_stamp:
+            found.append(dotted(path).removeprefix("spec.template."))
+    return found
 
 
 def _comparable(manifest: Map) -> Map:

@@ -1,9 +1,7 @@
 """Prove with real Helm that a chart renders the objects that it was made from."""
 
 import difflib
-import tempfile
-from collections.abc import Collection, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from chartgen.chart.edit.draft import Draft
@@ -13,10 +11,12 @@ from chartgen.diagnostics import ChartgenError
 from chartgen.files.programs import ProgramError
 from chartgen.files.yaml import dump
 from chartgen.gpu.lift.rewriting import REFILLED
-from chartgen.helm.program import Helm, Sourced, parse_output
+from chartgen.helm.program import Helm, Sourced
+from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.manifests import object_id
 from chartgen.kube.workloads import MARKER
-from chartgen.tree.paths import KeyPath, Map, canonical, dig, dotted, remove_entries
+from chartgen.tree.diff import diff
+from chartgen.tree.paths import Map, canonical, dig, dotted, remove_entries
 
 
 class Mismatch(NamedTuple):
@@ -32,17 +32,14 @@ def mismatches(
 
     It must also render as a second release, with GPU access off.
     """
-    with tempfile.TemporaryDirectory(prefix="chartgen-") as folder:
-        chart = Path(folder, "chart")
-        draft.apply_to_copy(chart)
-        try:
-            text = helm.template(chart, values=values, namespace=namespace, with_crds=True)
-            helm.template(
-                chart, values={**values, "prefixWithRelease": True, "gpu": {"enabled": False}}
-            )
-        except ProgramError as error:
-            raise ChartgenError("chart-unproven", problem=f"Helm says: {error.output}") from None
-    return list(_compare(parse_output(text), expected, namespace))
+    chart = ScratchChart(helm).write(draft.contents())
+    second = Trial(values={**values, "prefixWithRelease": True, "gpu": {"enabled": False}})
+    try:
+        objects = chart.render(Trial(values=values, namespace=namespace, with_crds=True))
+        chart.text(second)
+    except ProgramError as error:
+        raise ChartgenError("chart-unproven", problem=f"Helm says: {error.output}") from None
+    return list(_compare(objects, expected, namespace))
 
 
 def _compare(
@@ -59,8 +56,8 @@ def _compare(
         one, other = (_normal(each, "", has_gpu=has_gpu) for each in (manifest, got))
         for each in (one, other):
             each["metadata"]["labels"] = each["metadata"].get("labels") or {}
-        if canonical(one) != canonical(other):
-            yield Mismatch(source, object_id(got), dotted(_first_difference(one, other)))
+        if first := next(diff(one, other), None):
+            yield Mismatch(source, object_id(got), dotted(first.path))
     yield from (Mismatch("", object_id(each), "all of it") for each in wanted.values())
 
 
@@ -76,19 +73,6 @@ def _normal(tree: Any, key: str, *, has_gpu: bool) -> Any:
         items = [_normal(each, "", has_gpu=has_gpu) for each in tree]
         return sorted(items, key=canonical) if has_gpu and key in REFILLED else items
     return int(tree) if isinstance(tree, float) and tree.is_integer() else tree
-
-
-def _first_difference(one: Any, other: Any) -> KeyPath:
-    steps: Collection[Any] = ()
-    if isinstance(one, dict) and isinstance(other, dict):
-        steps = {**one, **other}
-        one, other = ({step: each.get(step) for step in steps} for each in (one, other))
-    elif isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
-        steps = range(len(one))
-    for step in steps:
-        if canonical(one[step]) != canonical(other[step]):
-            return (step, *_first_difference(one[step], other[step]))
-    return ()
 
 
 def gpu_difference(before: Sequence[Map], after: Sequence[Map], namespace: str) -> str:

@@ -1,10 +1,13 @@
 """The smallest differences between two objects, by field."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
+from chartgen.tree.diff import Difference, Pair, diff
 from chartgen.tree.paths import Map, canonical, dig
+
+_WHOLE = "\0"  # Ends a step whose values are shown whole.
 
 
 class FieldChange(NamedTuple):
@@ -18,32 +21,38 @@ class FieldChange(NamedTuple):
     after: Any
 
 
-def diff_fields(before: Any, after: Any, field: str = "") -> Iterator[FieldChange]:
-    if canonical(before) == canonical(after):
-        return
-    if field.endswith(".nodeSelectorTerms") and _are_terms(before) and _are_terms(after):
-        yield from _diff_terms(before, after, field)
-    elif isinstance(before, dict) and isinstance(after, dict):
-        for key in {**before, **after}:
-            yield from diff_fields(before.get(key), after.get(key), f"{field}.{key}".lstrip("."))
-    elif isinstance(before, list | None) and isinstance(after, list | None) and (before or after):
+def diff_fields(before: Any, after: Any) -> Iterator[FieldChange]:
+    for path, old, new in diff(before, after, _pairs):
+        yield FieldChange("".join(map(str, path)).lstrip(".").replace(_WHOLE, ""), old, new)
+
+
+def _pairs(found: Difference) -> Iterable[Pair] | None:
+    """Open two values. Each step is as a report spells it."""
+    path, old, new = found
+    last = str(path[-1]) if path else ""
+    if last.endswith(_WHOLE):
+        return None
+    if last == ".nodeSelectorTerms" and _are_terms(old) and _are_terms(new):
+        return _pair_terms(old, new)
+    if isinstance(old, dict) and isinstance(new, dict):
+        return [(f".{key}", old.get(key), new.get(key)) for key in {**old, **new}]
+    if isinstance(old, list | None) and isinstance(new, list | None) and (old or new):
         # A list that is new and a list that grew are the same change.
-        yield from _diff_lists(before or [], after or [], field)
-    else:
-        yield FieldChange(field, before, after)
+        return _pair_lists(old or [], new or [])
+    return None
 
 
-def _diff_terms(before: list[Map], after: list[Map], field: str) -> Iterator[FieldChange]:
+def _pair_terms(before: list[Map], after: list[Map]) -> Iterator[Pair]:
     """Compare node affinities by label.
 
     One label of a profile is a term of the GPU pod's, and is negated in the other pods' terms.
     """
     old, new = _label_values(before), _label_values(after)
     changed = [key for key in {**old, **new} if old.get(key) != new.get(key)]
-    yield from (FieldChange(f"{field}[{key}]", old.get(key), new.get(key)) for key in changed)
+    yield from ((f"[{key}]{_WHOLE}", old.get(key), new.get(key)) for key in changed)
     rests = [_without_labels(terms, changed) for terms in (before, after)]
     if rests[0] != rests[1] and (all(rests) or not changed):
-        yield from _diff_unnamed(rests[0], rests[1], field)
+        yield from _pair_unnamed(rests[0], rests[1])
 
 
 def _are_terms(terms: Any) -> bool:
@@ -72,22 +81,23 @@ def _without_labels(terms: list[Map], keys: Sequence[str]) -> list[Map]:
     return rest
 
 
-def _diff_lists(before: list[Any], after: list[Any], field: str) -> Iterator[FieldChange]:
+def _pair_lists(before: list[Any], after: list[Any]) -> Iterator[Pair]:
     old, new = _by_name(before), _by_name(after)
     if old is None or new is None:
-        yield from _diff_unnamed(before, after, field)
+        yield from _pair_unnamed(before, after)
         return
     for name in {**old, **new}:
-        yield from diff_fields(old.get(name), new.get(name), f"{field}[{name}]")
+        yield f"[{name}]", old.get(name), new.get(name)
     orders = [name for name in old if name in new], [name for name in new if name in old]
     if orders[0] != orders[1]:
         moved = [
             index for index, pair in enumerate(zip(*orders, strict=True)) if len(set(pair)) > 1
         ]
-        yield FieldChange(f"{field} (order)", *(each[moved[0] : moved[-1] + 1] for each in orders))
+        before, after = (each[moved[0] : moved[-1] + 1] for each in orders)
+        yield f" (order){_WHOLE}", before, after
 
 
-def _diff_unnamed(before: list[Any], after: list[Any], field: str) -> Iterator[FieldChange]:
+def _pair_unnamed(before: list[Any], after: list[Any]) -> Iterator[Pair]:
     """Compare two lists whose entries have no names.
 
     Positions are left out, so one change reads alike wherever in the list it lands.
@@ -100,11 +110,10 @@ def _diff_unnamed(before: list[Any], after: list[Any], field: str) -> Iterator[F
         if tag == "equal":
             continue
         if len(gone) == len(come):
-            for one, other in zip(gone, come, strict=True):
-                yield from diff_fields(one, other, f"{field}[]")
+            yield from (("[]", one, other) for one, other in zip(gone, come, strict=True))
         else:
-            yield from (FieldChange(f"{field}[]", item, None) for item in gone)
-            yield from (FieldChange(f"{field}[]", None, item) for item in come)
+            yield from ((f"[]{_WHOLE}", item, None) for item in gone)
+            yield from ((f"[]{_WHOLE}", None, item) for item in come)
 
 
 def _by_name(items: Sequence[Any]) -> dict[str, Any] | None:

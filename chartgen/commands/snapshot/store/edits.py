@@ -5,10 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from chartgen.tree.paths import Map, canonical, dig
+from chartgen.tree.diff import Difference, Pair, by_key, diff
+from chartgen.tree.matching import is_same
+from chartgen.tree.paths import ABSENT, Map, canonical, dig
 
 _WORD = r"[A-Za-z_][-A-Za-z0-9_]*"
 _STEP = re.compile(rf'\.?(?:(?P<key>{_WORD})|(?P<quoted>"(?:[^"\\]|\\.)*"))|\[(?P<item>[^]]+)\]')
+_END = ""  # The step to the entries that a list has gained.
 
 
 class Edit(NamedTuple):
@@ -23,14 +26,13 @@ class Edit(NamedTuple):
     value: str = "true"
 
 
-def edits_between(before: Map, after: Map, field: str = "") -> Iterator[Edit]:
-    for key in {**before, **after}:
-        step = key if re.fullmatch(_WORD, key) else json.dumps(key)
-        inner = f"{field}.{step}" if field else step
-        if key not in after:
-            yield Edit(inner, "remove")
-        elif key not in before or not _same(before[key], after[key]):
-            yield from _edits_of(before.get(key, type(after[key])()), after[key], inner)
+def edits_between(before: Map, after: Map) -> Iterator[Edit]:
+    for path, _, new in diff(before, after, _pairs):
+        field = "".join(map(str, path)).removeprefix(".")
+        if new is ABSENT:
+            yield Edit(field, "remove")
+        else:
+            yield Edit(field, "append" if path[-1] == _END else "set", canonical(new))
 
 
 def apply_edits(manifest: Map, edits: Iterable[Edit]) -> None:
@@ -48,17 +50,24 @@ def apply_edits(manifest: Map, edits: Iterable[Edit]) -> None:
             del holder[last]
 
 
-def _edits_of(before: Any, after: Any, field: str) -> Iterator[Edit]:
-    if isinstance(before, dict) and isinstance(after, dict) and after:
-        yield from edits_between(before, after, field)
-    elif isinstance(before, list) and isinstance(after, list) and after and _grew(before, after):
-        for index, (one, other) in enumerate(zip(before, after, strict=False)):
-            if not _same(one, other):
-                yield from edits_between(one, other, f"{field}[{_item_step(before, after, index)}]")
-        if len(after) > len(before):
-            yield Edit(field, "append", canonical(after[len(before) :]))
-    else:
-        yield Edit(field, "set", canonical(after))
+def _pairs(found: Difference) -> list[Pair] | None:
+    """Open what an edit can reach into. Each step is as a field spells it."""
+    path, old, new = found
+    if path[-1:] == (_END,) or (path and not new):
+        return None
+    if isinstance(new, dict) and (old is ABSENT or isinstance(old, dict)):
+        parts = by_key({} if old is ABSENT else old, new)
+        return [(_key_step(str(key)), one, other) for key, one, other in parts]
+    old = [] if old is ABSENT else old
+    if isinstance(old, list) and isinstance(new, list) and _grew(old, new):
+        changed = (index for index, item in enumerate(old) if not is_same(item, new[index]))
+        items: list[Pair] = [(f"[{_item_step(old, new, i)}]", old[i], new[i]) for i in changed]
+        return [*items, (_END, [], new[len(old) :])]
+    return None
+
+
+def _key_step(key: str) -> str:
+    return f".{key if re.fullmatch(_WORD, key) else json.dumps(key)}"
 
 
 def _grew(before: list[Any], after: list[Any]) -> bool:
@@ -66,7 +75,7 @@ def _grew(before: list[Any], after: list[Any]) -> bool:
 
     def stays(one: Any, other: Any) -> bool:
         are_maps = isinstance(one, dict) and isinstance(other, dict)
-        return _same(one.get("name"), other.get("name")) if are_maps else _same(one, other)
+        return is_same(one.get("name"), other.get("name")) if are_maps else is_same(one, other)
 
     return len(after) >= len(before) and all(map(stays, before, after))
 
@@ -87,7 +96,3 @@ def _steps(field: str) -> Sequence[tuple[bool, str]]:
     if "".join(step[0] for step in steps) != field:
         raise ValueError(f"{field} is no field")
     return [(bool(s["item"]), s["item"] or s["key"] or json.loads(s["quoted"])) for s in steps]
-
-
-def _same(one: Any, other: Any) -> bool:
-    return bool(one == other) and canonical(one) == canonical(other)

@@ -9,9 +9,7 @@ from chartgen.files.yaml.editing.splices import Splices
 from chartgen.files.yaml.editing.style import Style
 from chartgen.files.yaml.spans import Entry, Span
 from chartgen.tree.matching import is_same, match_items, renamed_keys
-from chartgen.tree.paths import Map
-
-_ABSENT = object()
+from chartgen.tree.paths import ABSENT, Map
 
 
 class Editor:
@@ -43,8 +41,8 @@ class Editor:
     def _edit_inside(self, span: Span, old: Any, new: Any) -> bool:
         """Make `span` hold `new` without writing it afresh, or say that this cannot be done."""
         if span.target:
-            given = self._anchored.get(span.target, _ABSENT)
-            if given is not _ABSENT and is_same(old, new) and not is_same(given, new):
+            given = self._anchored.get(span.target, ABSENT)
+            if given is not ABSENT and is_same(old, new) and not is_same(given, new):
                 raise self._carried(span)
             return is_same(given, new)
         if is_same(old, new) and not (self._has_anchors and span.entries):
@@ -95,7 +93,7 @@ class Editor:
                 self._edit(span, entry, old[entry.name], new[name])
                 positions[name] = index
                 changes.kept.add(index)
-            elif is_same(old[entry.name], new.get(entry.name, _ABSENT)):
+            elif is_same(old[entry.name], new.get(entry.name, ABSENT)):
                 changes.kept.add(index)  # An earlier mention of a repeated key.
         if span.style and not changes.kept:
             return False
@@ -103,7 +101,7 @@ class Editor:
         for name, value in new.items():
             if name in positions:
                 after = positions[name]
-            elif not is_same(inherited.get(name, _ABSENT), value):
+            elif not is_same(inherited.get(name, ABSENT), value):
                 # A key overrides a merge only from below it.
                 place = max(after, last.get(None, -1))
                 changes.added.setdefault(place, []).append((name, value))
@@ -121,13 +119,13 @@ class Editor:
                 if len(given) == len(source.entries):
                     self._anchored[source] = given
             else:
-                given = self._anchored.get(source.target, _ABSENT)
+                given = self._anchored.get(source.target, ABSENT)
             if not isinstance(given, dict):
                 return None
             merged = given | merged
         for name in (old.keys() | merged.keys()) - spelt.keys():
-            before, after = old.get(name, _ABSENT), new.get(name, _ABSENT)
-            if is_same(before, after) and not is_same(merged.get(name, _ABSENT), after):
+            before, after = old.get(name, ABSENT), new.get(name, ABSENT)
+            if is_same(before, after) and not is_same(merged.get(name, ABSENT), after):
                 raise self._carried(next((each for each in sources if each.target), span))
         return merged if merged.keys() <= new.keys() else None
 

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from chartgen.files.yaml import load_map
-from chartgen.files.yaml.outline import Node, Point, outline
+from chartgen.files.yaml.outline import Node, outline
 from chartgen.tree.paths import Map
 
 # The parser counts all of these as line breaks, so its line numbers need them all.
 _LINE = re.compile(r"[^\r\n\x85\u2028\u2029]*(?:\r\n|[\r\n\x85\u2028\u2029])|.+\Z")
-_NOTHING = Node(Point(0, 0), Point(0, 0), Point(0, 0), {}, False)
 
 
 class Entry(NamedTuple):
@@ -85,7 +84,7 @@ def load_values(text: str, file: str) -> Map:
 
 def parse_entries(text: str, file: str) -> Entry:
     data = load_values(text, file)
-    return Entry(_LINE.findall(text), outline(text) or _NOTHING, data, 0, -1)
+    return Entry(_LINE.findall(text), outline(text), data, 0, -1)
 
 
 def indented(lines: Iterable[str], column: int, newline: str) -> list[str]:

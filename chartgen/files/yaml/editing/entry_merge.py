@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 from chartgen.files.yaml import dump
 from chartgen.files.yaml.editing.entries import Entry, indented, is_comment
 from chartgen.tree.matching import is_same
-from chartgen.tree.merge import Conflict
-from chartgen.tree.paths import ABSENT, KeyPath
+from chartgen.tree.paths import ABSENT
 
 
 class _Edit(NamedTuple):
@@ -19,22 +18,6 @@ class _Edit(NamedTuple):
     end: int
     lines: list[str]
     column: int
-
-
-def merge_data(mine: Any, base: Any, new: Any, path: KeyPath, conflicts: list[Conflict]) -> Any:
-    if is_same(base, new) or is_same(mine, new):
-        return mine
-    if is_same(mine, base):
-        return new
-    if not (isinstance(mine, dict) and isinstance(new, dict)):
-        conflicts.append(Conflict(path, new))
-        return mine
-    old = base if isinstance(base, dict) else {}
-    merged = {}
-    for key in {**mine, **new}:
-        own, before, after = (side.get(key, ABSENT) for side in (mine, old, new))
-        merged[key] = merge_data(own, before, after, (*path, key), conflicts)
-    return {key: value for key, value in merged.items() if value is not ABSENT}
 
 
 def merge_text(mine: Entry, base: Entry | None, new: Entry, merged: Any, newline: str) -> str:

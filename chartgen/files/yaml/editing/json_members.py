@@ -2,37 +2,27 @@
 
 import json
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 from chartgen.files.lines import newline_of, with_newline
-from chartgen.files.yaml.json_text import skip_space
+from chartgen.files.yaml.spans import Entry, Span, spans_of
 from chartgen.tree.paths import KeyPath
 
-_MOST_ON_A_LINE = 9
-_DECODER = json.JSONDecoder()
+_WIDTH = 120
 
 
-class _Member(NamedTuple):
-    key: str | int
-    start: int
-    value_start: int
-    end: int
-
-
-def format_json(value: Any, indent: str = "", step: str = "  ") -> str:
-    """Write indented JSON, in which a map with few members stays on one line."""
-    if not _is_large(value):
-        return json.dumps(value, ensure_ascii=False)
+def format_json(value: Any, indent: str = "", step: str = "  ", label: str = "") -> str:
+    """Write indented JSON, in which a short value stays on the line of its `label`."""
+    text = json.dumps(value, ensure_ascii=False)
+    if len(indent + label + text) <= _WIDTH or not (value and isinstance(value, dict | list)):
+        return text
     inner = indent + step
-    members = (f"{inner}{json.dumps(k)}: {format_json(v, inner, step)}" for k, v in value.items())
+    if isinstance(value, list):
+        items = (inner + format_json(each, inner, step) for each in value)
+        return "[\n" + ",\n".join(items) + f"\n{indent}]"
+    labels = {key: f"{json.dumps(key)}: " for key in value}
+    members = (inner + labels[k] + format_json(v, inner, step, labels[k]) for k, v in value.items())
     return "{\n" + ",\n".join(members) + f"\n{indent}}}"
-
-
-def _is_large(value: Any) -> bool:
-    """Say whether a map, or one inside it, has too many members to read on one line."""
-    if not isinstance(value, dict):
-        return False
-    return len(value) > _MOST_ON_A_LINE or any(map(_is_large, value.values()))
 
 
 def set_member(text: str, path: KeyPath, value: Any) -> str:
@@ -42,10 +32,10 @@ def set_member(text: str, path: KeyPath, value: Any) -> str:
     """
     opening, members = _locate(text, path[:-1])
     step = _step(text)
-    existing = next((member for member in members if member.key == path[-1]), None)
+    existing = next((member for member in members if member.name == path[-1]), None)
     if existing:
         indent = _indent_at(text, existing.start)
-        start, end, new = existing.value_start, existing.end, format_json(value, indent, step)
+        start, end, new = existing.value.start, existing.value.end, format_json(value, indent, step)
     else:
         indent = _indent_at(text, opening) + step
         new = f"\n{indent}{json.dumps(path[-1])}: {format_json(value, indent, step)}"
@@ -55,37 +45,22 @@ def set_member(text: str, path: KeyPath, value: Any) -> str:
 
 def remove_member(text: str, path: KeyPath) -> str:
     opening, members = _locate(text, path[:-1])
-    index = next(index for index, member in enumerate(members) if member.key == path[-1])
-    end = members[index].end
+    index = next(index for index, member in enumerate(members) if member.name == path[-1])
+    end = members[index].value.end
     if index:
-        return text[: members[index - 1].end] + text[end:]
+        return text[: members[index - 1].value.end] + text[end:]
     if len(members) > 1:
         end = text.index(",", end) + 1
     return text[: opening + 1] + text[end:]
 
 
-def _locate(text: str, path: KeyPath) -> tuple[int, list[_Member]]:
-    position = skip_space(text, 0)
+def _locate(text: str, path: KeyPath) -> tuple[int, list[Entry]]:
+    """Give the position at which the object at `path` opens, and its members."""
+    span = spans_of(text, is_json=True) or Span("map", 0, 0, 0)
     for step in path:
-        position = {member.key: member for member in _members(text, position)}[step].value_start
-    return position, _members(text, position)
-
-
-def _members(text: str, opening: int) -> list[_Member]:
-    members: list[_Member] = []
-    position = skip_space(text, opening + 1)
-    while text[position] not in "}]":
-        start = position
-        key: str | int = len(members)
-        if text[opening] == "{":
-            key, position = _DECODER.raw_decode(text, position)
-            position = skip_space(text, text.index(":", position) + 1)
-        end = _DECODER.raw_decode(text, position)[1]
-        members.append(_Member(key, start, position, end))
-        position = skip_space(text, end)
-        if text[position] == ",":
-            position = skip_space(text, position + 1)
-    return members
+        by_step = {e.name if e.key else index: e.value for index, e in enumerate(span.entries)}
+        span = by_step[step]
+    return span.start, span.entries
 
 
 def _indent_at(text: str, position: int) -> str:

@@ -1,4 +1,4 @@
-[# Goes into the scratch copy of a chart, to render many snapshot cases in one run of Helm. #]
+[# Goes into the scratch copy of a chart, to render many cases in one run of Helm. #]
 {{- $cases := .Values.chartgenBatch }}
 {{- $_ := unset .Values "chartgenBatch" }}
 [% if has_defaults %]
@@ -8,9 +8,14 @@
 {{- $results := list }}
 {{- range $case := $cases }}
   {{- $values := deepCopy $.Values }}
-  {{- $_ := mergeOverwrite $values $case }}
+  {{- $_ := mergeOverwrite $values $case.values }}
   {{- $result := dict }}
-  {{- $root := set (set (set (omit $) "Values" $values) "Release" (omit $.Release)) "chartgenResult" $result }}
+  {{- $release := set (omit $.Release) "Name" $case.release }}
+  {{- $_ := set $release "IsUpgrade" $case.is_upgrade }}
+  {{- $_ := set $release "IsInstall" (not $case.is_upgrade) }}
+  {{- $root := set (omit $) "Values" $values }}
+  {{- $_ := set $root "Release" $release }}
+  {{- $_ := set $root "chartgenResult" $result }}
   {{- $printed := list }}
   {{- range $file := [[ go_list(files) ]] }}
     {{- if not $result.error }}

@@ -1,0 +1,27 @@
+"""The trials that change the names of a chart's workloads, and nothing else."""
+
+import re
+from dataclasses import replace
+
+from chartgen.helm.scratch import NAME_OVERRIDES, ScratchChart, Trial
+
+# `helm template` always gives revision 1. Helm renders the deepest path first.
+_REVISION_FILE = "templates/z/z/z/z/z/z/z/z/revision.yaml"
+_REVISION_TEXT = b'{{ if .Release.IsUpgrade }}{{ $_ := set .Release "Revision" 12 }}{{ end }}'
+_LONGEST_RELEASE = 53
+
+
+def with_later_revisions(chart: ScratchChart) -> ScratchChart:
+    """Make a copy on which an upgrade has a later revision."""
+    return chart.copy().write({_REVISION_FILE: _REVISION_TEXT})
+
+
+def renamings(usual: Trial, chart_name: str, *, has_overrides: bool) -> list[Trial]:
+    # Most charts leave their own name out of a resource's when the release's already holds it.
+    holding = f"{re.sub('[^a-z0-9-]', '-', chart_name.lower())[:45]}-z1"
+    releases = ("z0", holding, "z" * _LONGEST_RELEASE)
+    trials = [replace(usual, label=f"the release name {each}", release=each) for each in releases]
+    trials.append(replace(usual, label="a later revision", is_upgrade=True))
+    for key in NAME_OVERRIDES if has_overrides else ():
+        trials.append(usual.with_values({key: "z2"}, f"{key} set"))
+    return trials
