@@ -1,13 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: test quick lint demo snapshots docs bench tools clean
+.PHONY: test quick lint demo snapshots docs bench compiled tools clean
 
-test: lint tools  ## Everything, with both Helms and a real control plane
+test: lint tools compiled  ## Everything, with both Helms and a real control plane
 	$(BIN)/pytest -n auto --dist worksteal
 
-quick: lint tools  ## Everything that needs no control plane
-	$(BIN)/pytest -n auto --dist worksteal -m "not cluster"
+quick: lint tools compiled  ## With one Helm, and without the control plane and the slow tests
+	QUICK=1 $(BIN)/pytest -n auto --dist worksteal -m "not cluster and not slow"
 
 lint: .venv/dev
 	$(BIN)/ruff check
@@ -25,9 +25,11 @@ snapshots: tools  ## Record the project's own snapshots again
 docs: .venv/dev  ## Rewrite the reference pages that come from data
 	$(BIN)/python scripts/generate_docs.py
 
-bench: tools  ## Time whole processes side by side
-	$(BIN)/python -m compileall -q chartgen
+bench: tools compiled  ## Time whole processes side by side
 	$(BIN)/python -m benchmarks
+
+compiled: .venv/dev  # So that no process compiles chartgen again where Python may not save that.
+	$(BIN)/python -m compileall -q chartgen
 
 tools: .venv/dev
 	$(BIN)/python scripts/install_tools.py

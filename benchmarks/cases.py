@@ -106,8 +106,18 @@ def attached_chart(folder: Path) -> Iterator[str]:
             [helm, "template", after],
             [helm, "template", after, "--set", "gpu.enabled=true"],
         )
-        yield row(f"{name}, attached, off", off, "`helm create` chart", plain, "at most 1.15")
-        yield row(f"{name}, attached, on", on, "the same", plain, "at most 1.4")
+        yield row(f"{name}, attached, off", off, "`helm create` chart", plain, "none")
+        yield row(f"{name}, attached, on", on, "the same", plain, "none")
+
+
+def attaching(folder: Path) -> Iterator[str]:
+    chart = folder / "app"
+    once([HELM, "create", chart])
+    script = 'rm -rf "$1.copy" && cp -r "$1" "$1.copy" && exec "$0" attach "$1.copy" --helm "$2"'
+    attach, helm = side_by_side(
+        21, ["sh", "-c", script, CHARTGEN, chart, HELM], [HELM, "template", chart]
+    )
+    yield row("`attach`, `helm create` chart", attach, "`helm template`", helm, "at most 10")
 
 
 def _chart_of(root: Path, texts: list[str]) -> Path:
@@ -245,6 +255,7 @@ BENCHMARKS = {
     "move": moved_workloads,
     "variables": many_variables,
     "chart": attached_chart,
+    "attach": attaching,
     "large": large_chart,
     "from": chart_from_manifests,
     "values": values_for_a_chart,

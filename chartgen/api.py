@@ -1,28 +1,73 @@
-"""The library's entry point."""
+"""The library's functions, which the commands call too.
 
-from collections.abc import Iterable, Mapping
+Each imports its command's code when it is called, so that a plain render starts soon.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from chartgen.diagnostics import Place
+from chartgen.diagnostics import ChartgenError as ChartgenError
+from chartgen.diagnostics import Diagnostic, Place
+from chartgen.diagnostics.ignoring import check_codes
 from chartgen.files.plain_data import plain_data
 from chartgen.files.reading import check_size
-from chartgen.files.yaml import Document, dump_all
+from chartgen.files.yaml import Document, dump_all, load_map
 from chartgen.gpu.cluster import ClusterView
 from chartgen.gpu.modes import mode_of
 from chartgen.gpu.rendering import Rendered, render_documents
+from chartgen.gpu.run import Run
 from chartgen.kube.manifests import all_objects, parse_manifests, read_manifests
 from chartgen.settings.profiles import load_profiles
-from chartgen.settings.settings import read_values
+from chartgen.settings.settings import UserValues, check_roots, read_values, resolve, unused_layers
 from chartgen.settings.validate import Layer
 
-Manifests = str | PathLike[str] | Iterable[Mapping[str, Any]]
+if TYPE_CHECKING:
+    from chartgen.commands.fit.assess import Assessment
+    from chartgen.helm.program import Helm
+
+# The last form of each is for the commands, which have read their input already.
+Manifests = str | PathLike[str] | Iterable[Mapping[str, Any]] | Sequence[Document]
+Values = Mapping[str, Any] | UserValues | None
+
+
+class LintReport(NamedTuple):
+    """The findings, in the order of the input, and the number of objects that were checked."""
+
+    diagnostics: list[Diagnostic]
+    checked: int
+
+
+class ChartValues(NamedTuple):
+    """A values file. An error among the diagnostics means that it is not enough."""
+
+    text: str
+    diagnostics: list[Diagnostic]
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """The same values as plain data."""
+        return load_map(self.text, "<values>")
+
+
+class FitReport:
+    """Which pods fit which nodes. An error among the diagnostics means that some fit nowhere."""
+
+    def __init__(self, assessment: "Assessment") -> None:
+        self._assessment = assessment
+        self.diagnostics = assessment.diagnostics
+
+    def as_data(self) -> dict[str, Any]:
+        """The report as `chartgen fit --format json` prints it."""
+        from chartgen.commands.fit.report.verdict_tables import as_data
+
+        return as_data(self._assessment)
 
 
 def render(
     manifests: Manifests,
-    values: Mapping[str, Any] | None = None,
+    values: Values = None,
     *,
     values_key: str = "gpu",
     vendors_dirs: Iterable[str | Path] = (),
@@ -41,17 +86,100 @@ def render(
 
     Raises ChartgenError for bad input.
     """
-    place = Place("<values>")
-    user = read_values().with_layer(Layer(plain_data(dict(values or {}), place), place))
-    live = None if existing is None else all_objects(_documents(existing, "<existing>"))
     return render_documents(
         _documents(manifests, "<manifests>"),
-        user,
+        _user_values(values),
         load_profiles(vendors_dirs),
         values_key,
-        None if live is None else ClusterView.from_objects(live),
+        None
+        if existing is None
+        else ClusterView.from_documents(_documents(existing, "<existing>")),
         mode_of(replace=replace, remove=remove),
     )
+
+
+def lint(
+    manifests: Manifests,
+    values: Values = None,
+    *,
+    values_key: str = "gpu",
+    vendors_dirs: Iterable[str | Path] = (),
+    ignore: Collection[str] = (),
+) -> LintReport:
+    """Find GPU mistakes in `manifests`, as `chartgen lint` does.
+
+    `values` give the platform, custom kinds and changed profiles. `ignore` lists unwanted codes.
+    """
+    from chartgen.commands.lint import linting
+
+    check_codes(ignore)
+    user, profiles = _user_values(values), load_profiles(vendors_dirs)
+    of_values = check_roots(user.layers, profiles, values_key)
+    documents = _documents(manifests, "<manifests>")
+    run = Run(resolve(user, profiles, values_key), values_key)
+    found = [*of_values, *linting.lint(documents, run, profiles)]
+    return LintReport([e for e in found if e.code not in ignore], len(all_objects(documents)))
+
+
+def chart_values(
+    chart: str | PathLike[str],
+    values: Values = None,
+    *,
+    values_key: str = "gpu",
+    vendors_dirs: Iterable[str | Path] = (),
+    values_files: Iterable[str | Path] = (),
+    release: str | None = None,
+    namespace: str | None = None,
+    helm: "str | Path | Helm | None" = None,
+    kube_version: str | None = None,
+    api_versions: Sequence[str] = (),
+) -> ChartValues:
+    """Find the values that give someone else's chart GPU access, as `chartgen values` does.
+
+    `chart` is a folder or a .tgz. `values` are the GPU settings, as for `render`, and
+    `values_files` are your own values for that chart. `helm` is the program to run.
+    """
+    from chartgen.commands.values.finding import ChartRelease, find_values
+    from chartgen.helm.defaults import NAMESPACE, RELEASE
+    from chartgen.helm.program import Helm
+
+    files = [str(each) for each in values_files]
+    installed = ChartRelease(Path(chart), files, release or RELEASE, namespace or NAMESPACE)
+    program = helm if isinstance(helm, Helm) else Helm(helm, kube_version, api_versions)
+    user, profiles = _user_values(values), load_profiles(vendors_dirs)
+    return ChartValues(*find_values(installed, user, profiles, values_key, program))
+
+
+def fit(
+    manifests: Manifests,
+    fleet: Manifests,
+    values: Values = None,
+    *,
+    values_key: str = "gpu",
+    vendors_dirs: Iterable[str | Path] = (),
+    cluster: bool = False,
+) -> FitReport:
+    """Say which pods of `manifests` fit which nodes of `fleet`, as `chartgen fit` does.
+
+    `fleet` holds Nodes or node pools, in any form that `manifests` can have. With `cluster`,
+    kubectl adds the nodes of your current context. `values` give custom kinds and changed profiles.
+    """
+    from chartgen.commands.fit.assess import assess
+    from chartgen.commands.fit.fleet.loading import load_fleet
+
+    user, profiles = _user_values(values), load_profiles(vendors_dirs)
+    run = Run(resolve(user, profiles, values_key), values_key)
+    run.diagnostics += unused_layers(user.layers, values_key)
+    documents = _documents(manifests, "<manifests>")
+    nodes = load_fleet(_documents(fleet, "<fleet>"), cluster=cluster)
+    return FitReport(assess(documents, nodes, run, list(profiles)))
+
+
+def _user_values(values: Values) -> UserValues:
+    if isinstance(values, UserValues):
+        return values
+    place = Place("<values>")
+    return read_values().with_layer(Layer(plain_data(dict(values or {}), place), place))
 
 
 def _documents(manifests: Manifests, name: str) -> list[Document]:
@@ -59,6 +187,10 @@ def _documents(manifests: Manifests, name: str) -> list[Document]:
         return read_manifests([Path(manifests)])
     if isinstance(manifests, Mapping):
         manifests = [manifests]
-    text = manifests if isinstance(manifests, str) else dump_all(map(dict, manifests))
-    check_size(len(text), name)
-    return parse_manifests(text.removeprefix("\ufeff"), name)
+    if not isinstance(manifests, str):
+        given: list[Any] = list(manifests)
+        if all(isinstance(each, Document) for each in given):
+            return given
+        manifests = dump_all(map(dict, given))
+    check_size(len(manifests), name)
+    return parse_manifests(manifests.removeprefix("\ufeff"), name)

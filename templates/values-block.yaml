@@ -1,7 +1,11 @@
 gpu:
   # GPU access. GPU.md has examples and the other keys. `chartgen generate` keeps your edits here.
 [% for name, schema in settings.items() if name in values or name == "count" %]
-  # [[ "-- " if name in values else "" ]][[ schema.description ]]
+[% if name in values %]
+  # -- [[ schema.description ]]
+[% else %]
+  # [[ schema.description ]]
+[% endif %]
 [% if name in values %]
   [[ entry(name, values[name]) | indent(2) ]]
 [% else %]

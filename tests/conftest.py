@@ -11,7 +11,7 @@ pytest.register_assert_rewrite("tests.support")
 from tests.support.cluster import Cluster  # noqa: E402
 from tests.support.control_plane import ControlPlane  # noqa: E402
 from tests.support.engines import MINIMAL, Engines  # noqa: E402
-from tests.support.tools import HELMS, HelmCli, tool  # noqa: E402
+from tests.support.tools import HELMS, IS_QUICK, HelmCli, tool  # noqa: E402
 
 # Seeded, so that a run repeats. FUZZ=50 draws fresh examples, fifty times as many.
 settings.register_profile(
@@ -60,7 +60,7 @@ def collecting_garbage():
     gc.enable()
 
 
-@pytest.fixture(params=HELMS)
+@pytest.fixture(params=HELMS[-1:] if IS_QUICK else HELMS)
 def helm(request):
     return HelmCli(request.param)
 

@@ -1,5 +1,6 @@
 """Installed outside the checkout, chartgen finds its templates, profiles and tables."""
 
+import re
 import shutil
 import sys
 import sysconfig
@@ -68,3 +69,6 @@ def test_every_command_works(repository, tmp_path, route):
     installed("snapshot", "deployment.yaml", "--update")
     installed("helm-plugin", "plugin")
     assert ran == set(COMMANDS)
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    for example in re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S):
+        run(sys.executable, "-S", "-c", example, env=env, cwd=tmp_path)

@@ -13,7 +13,7 @@ from chartgen.cli.file_report import show_diff, show_files
 from chartgen.cli.output import echo, show_diagnostics
 from chartgen.cli.progress import Progress
 from chartgen.commands.attach.planning import plan_attach
-from chartgen.commands.attach.selection import Request
+from chartgen.commands.attach.selection import ChoiceFlags
 from chartgen.files.writing import settle
 from chartgen.helm.program import Helm
 
@@ -94,7 +94,7 @@ def command(
         root, profiles, vendors_dirs, values_key, minimal=minimal, schema=not no_schema
     )
     config = replace(config, aliases=dict(each.split("=", 1) for each in aliases))
-    request = Request(templates, targets, everything, containers)
+    request = ChoiceFlags(templates, targets, everything, containers)
     program = Helm(helm, kube_version, api_versions, Progress())
     done = plan_attach(root, config, request, program, values_files, adopt=adopt)
     show_diagnostics(done.draft.diagnostics)

@@ -6,19 +6,17 @@ import textwrap
 
 import click
 
+from chartgen import api
 from chartgen.cli import options
 from chartgen.cli.output import echo, has_warning, paint, show_diagnostics, table, write_result
-from chartgen.commands.fit.assess import Assessment, assess
-from chartgen.commands.fit.fleet.loading import load_fleet
+from chartgen.commands.fit.assess import Assessment
 from chartgen.commands.fit.report.verdict_tables import (
     NOT_MODELLED,
-    as_data,
     coverage_rows,
     verdict_rows,
 )
-from chartgen.gpu.run import Run
-from chartgen.settings.profiles import load_profiles
-from chartgen.settings.settings import read_values, resolve, unused_layers
+from chartgen.kube.manifests import read_manifests
+from chartgen.settings.settings import read_values
 
 _COLOURS = {"fits": "green", "unknown": "yellow", "no": "red"}
 
@@ -64,19 +62,22 @@ def command(
     if not (fleets or cluster):
         raise click.UsageError("Give --fleet FILE or --cluster.")
     gc.disable()  # The input holds no cycles, and scanning a large fleet for them is slow.
-    profiles = load_profiles(vendors_dirs)
-    user = read_values(values_files)
-    run = Run(resolve(user, profiles, values_key), values_key)
-    run.diagnostics += unused_layers(user.layers, values_key)
-    documents = options.manifests_or_stdin(manifests)
-    assessment = assess(documents, load_fleet(fleets, cluster=cluster), run, list(profiles))
+    user, documents = read_values(values_files), options.manifests_or_stdin(manifests)
+    report = api.fit(
+        documents,
+        read_manifests(fleets),
+        user,
+        values_key=values_key,
+        vendors_dirs=vendors_dirs,
+        cluster=cluster,
+    )
     if style == "json":
-        write_result(json.dumps(as_data(assessment)) + "\n")
+        write_result(json.dumps(report.as_data()) + "\n")
     else:
-        _show_tables(assessment)
-    show_diagnostics(assessment.diagnostics)
-    failed = any(each.severity == "error" for each in assessment.diagnostics)
-    if failed or (strict and has_warning(assessment.diagnostics)):
+        _show_tables(report._assessment)
+    show_diagnostics(report.diagnostics)
+    failed = any(each.severity == "error" for each in report.diagnostics)
+    if failed or (strict and has_warning(report.diagnostics)):
         raise SystemExit(1)
 
 

@@ -5,17 +5,13 @@ from collections import Counter
 
 import click
 
+from chartgen import api
 from chartgen.cli import options
 from chartgen.cli.output import coloured, echo, show_diagnostics, write_result
 from chartgen.commands.lint.formats import as_github, as_json
-from chartgen.commands.lint.linting import lint
-from chartgen.diagnostics import ChartgenError, Diagnostic, Place, counted, nearest
-from chartgen.diagnostics.catalogue import CODES
-from chartgen.gpu.run import Run
-from chartgen.kube.manifests import all_objects
+from chartgen.diagnostics import Diagnostic, Place, counted
 from chartgen.settings.platforms import platform_names
-from chartgen.settings.profiles import load_profiles
-from chartgen.settings.settings import check_roots, read_values, resolve, split_key
+from chartgen.settings.settings import read_values, split_key
 from chartgen.settings.validate import Layer
 from chartgen.tree.paths import nest
 
@@ -61,32 +57,24 @@ def command(
       chartgen lint manifests/
       helm template ./chart | chartgen lint --platform eks
     """
-    _check_codes(ignore)
     gc.disable()  # Manifests hold no cycles, and scanning a large input for them is slow.
-    profiles = load_profiles(vendors_dirs)
     user = read_values(values_files)
-    show_diagnostics(check_roots(user.layers, profiles, values_key))
     if platform:
         flag = nest(split_key(values_key), {"clusterPlatform": platform})
         user = user.with_layer(Layer(flag, Place("--platform")))
     documents = options.manifests_or_stdin(manifests)
-    run = Run(resolve(user, profiles, values_key), values_key)
-    found = [each for each in lint(documents, run, profiles) if each.code not in ignore]
+    report = api.lint(
+        documents, user, values_key=values_key, vendors_dirs=vendors_dirs, ignore=ignore
+    )
+    # What is wrong with the values is no finding in the manifests.
+    show_diagnostics([each for each in report.diagnostics if each.code == "values-unused"])
+    found = [each for each in report.diagnostics if each.code != "values-unused"]
     if style == "text":
-        echo("\n".join([*map(coloured, found), _summary(found, len(all_objects(documents)))]))
+        echo("\n".join([*map(coloured, found), _summary(found, report.checked)]))
     else:
         write_result(as_json(found) if style == "json" else as_github(found))
     if any(each.severity != "note" for each in found):
         raise SystemExit(1)
-
-
-def _check_codes(codes: tuple[str, ...]) -> None:
-    for code in codes:
-        if code not in CODES:
-            guess = nearest(code, CODES)
-            remedy = f"Did you mean '{guess}'?" if guess else "Copy the code from a finding."
-            problem = f"'{code}' is not a code"
-            raise ChartgenError("invalid-option", Place("--ignore"), problem=problem, remedy=remedy)
 
 
 def _summary(found: list[Diagnostic], objects: int) -> str:

@@ -8,7 +8,7 @@ import click
 
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.yaml import Document
-from chartgen.helm.program import KUBE_VERSION
+from chartgen.helm.defaults import KUBE_VERSION
 from chartgen.kube.manifests import STDIN, read_manifests
 from chartgen.settings.profiles import load_profiles
 

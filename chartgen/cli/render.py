@@ -6,7 +6,7 @@ import click
 
 from chartgen.cli import options
 from chartgen.cli.output import has_warning, show_diagnostics
-from chartgen.cli.render_forms import Request, as_function, as_patches, as_yaml, in_place
+from chartgen.cli.render_forms import RenderJob, as_function, as_patches, as_yaml, in_place
 from chartgen.cli.setting_flags import SettingFlags, setting_flags
 from chartgen.cli.unused_flags import unused_values_key
 from chartgen.diagnostics import Place, diagnostic
@@ -122,7 +122,7 @@ def command(
         raise click.UsageError("--image builds a new workload, which patches cannot add.")
     gc.disable()  # Manifests hold no cycles, and scanning a large input for them is slow.
     read = click.get_current_context().with_resource(recording_reads())
-    request = Request(
+    request = RenderJob(
         flags,
         load_profiles(flags.vendors_dirs),
         flags.user_values(),

@@ -22,7 +22,7 @@ from chartgen.settings.settings import UserValues
 from chartgen.tree.paths import clone
 
 
-class Request(NamedTuple):
+class RenderJob(NamedTuple):
     """What the command line asks for."""
 
     flags: SettingFlags
@@ -58,12 +58,12 @@ class Request(NamedTuple):
         return said
 
 
-def as_yaml(request: Request, documents: Sequence[Document]) -> list[Diagnostic]:
+def as_yaml(request: RenderJob, documents: Sequence[Document]) -> list[Diagnostic]:
     results = request.change(documents)
     return [*results.diagnostics, *request.write(as_stream(results))]
 
 
-def in_place(request: Request, sources: Sequence[str]) -> list[Diagnostic]:
+def in_place(request: RenderJob, sources: Sequence[str]) -> list[Diagnostic]:
     from chartgen.commands.render.in_place import read_files, rewrite
 
     files = read_files(sources)
@@ -75,7 +75,7 @@ def in_place(request: Request, sources: Sequence[str]) -> list[Diagnostic]:
 
 
 def as_patches(
-    request: Request, documents: Sequence[Document], objects_file: str | None
+    request: RenderJob, documents: Sequence[Document], objects_file: str | None
 ) -> list[Diagnostic]:
     from chartgen.commands.render.patches import patches_between
 
@@ -92,7 +92,7 @@ def as_patches(
     return [*said, *request.write(patches.text, others)]
 
 
-def as_function(request: Request, documents: Sequence[Document]) -> list[Diagnostic]:
+def as_function(request: RenderJob, documents: Sequence[Document]) -> list[Diagnostic]:
     """Answer a ResourceList. kustomize shows no results, so they go to standard error too."""
     from chartgen.commands.render.function import SETTINGS_KEY, FunctionCall
 

@@ -92,7 +92,7 @@ class SettingFlags(NamedTuple):
         for flag, settings in self._shorthands().items():
             data = nest(split_key(self.values_key), {"enabled": True, **settings})
             user = user.with_layer(Layer(data, Place(flag)))
-        return user
+        return user._replace(flags=self._as_words())
 
     def overridden(self, user: UserValues) -> Iterator[Diagnostic]:
         """Warn about each flag that every target overrides.
@@ -105,7 +105,7 @@ class SettingFlags(NamedTuple):
                 if targets and all(target.get(name) is not None for target in targets):
                     yield diagnostic("flag-overridden", Place(flag), name=name, key=self.values_key)
 
-    def as_words(self) -> list[str]:
+    def _as_words(self) -> list[str]:
         """Write the flags out again, for a command that the user can run."""
         given = {
             "--vendor": self.vendors,

@@ -1,18 +1,17 @@
 """`chartgen values`"""
 
 import gc
-import shlex
-from pathlib import Path
 
 import click
 
+from chartgen import api
 from chartgen.cli import options
 from chartgen.cli.output import has_warning, show_diagnostics, write_result
 from chartgen.cli.progress import Progress
 from chartgen.cli.setting_flags import SettingFlags, setting_flags
 from chartgen.cli.unused_flags import unused_flags, unused_values_key
-from chartgen.commands.values.finding import Request, find_values
-from chartgen.helm.program import NAMESPACE, RELEASE, Helm
+from chartgen.helm.defaults import NAMESPACE, RELEASE
+from chartgen.helm.program import Helm
 from chartgen.settings.profiles import load_profiles
 
 
@@ -57,25 +56,20 @@ def command(
       chartgen values app-1.2.0.tgz -f mine.yaml --target 'Deployment/*-worker' --vendor amd
     """
     gc.disable()  # Manifests hold no cycles, and scanning many renders for them is slow.
-    request = Request(Path(chart), flags.values_files, release, namespace)
-    flags = flags._replace(values_files=settings)
+    own_files, flags = flags.values_files, flags._replace(values_files=settings)
     user, profiles = flags.user_values(), load_profiles(flags.vendors_dirs)
-    program = Helm(helm, kube_version, api_versions, Progress())
-    found = find_values(
-        request, user, profiles, flags.values_key, program, _patching(request, flags)
+    found = api.chart_values(
+        chart,
+        user,
+        values_key=flags.values_key,
+        vendors_dirs=flags.vendors_dirs,
+        values_files=own_files,
+        release=release,
+        namespace=namespace,
+        helm=Helm(helm, kube_version, api_versions, Progress()),
     )
     write_result(found.text)
     said = [*unused_values_key(flags), *unused_flags(flags, user, profiles), *found.diagnostics]
     show_diagnostics(said)
     if any(each.severity == "error" for each in said) or (strict and has_warning(said)):
         raise SystemExit(1)
-
-
-def _patching(request: Request, flags: SettingFlags) -> str:
-    """Write the command that prints, as patches, what the values leave undone."""
-    files = [word for file in (*request.files, "gpu-values.yaml") for word in ("-f", file)]
-    where = [] if request.namespace == NAMESPACE else ["--namespace", request.namespace]
-    template = ["helm", "template", request.release, str(request.chart), *where, *files]
-    without_icd = ["--set", f"{flags.values_key}.projectOpenclIcd=false"]
-    render = ["chartgen", "render", "--format", "patches", *without_icd, *flags.as_words()]
-    return f"{shlex.join(template)} | {shlex.join(render)}"

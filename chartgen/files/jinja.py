@@ -10,7 +10,7 @@ import jinja2
 
 from chartgen.files import bundled
 from chartgen.files.yaml import dump
-from chartgen.files.yaml.compact import dump_compact, flow
+from chartgen.files.yaml.compact import dump_compact, flow, folded
 
 
 def render_source(source: str, /, **context: Any) -> str:
@@ -100,6 +100,8 @@ def _yaml_entry(key: str, value: object) -> str:
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(bundled.TEMPLATES),
+        # Compiling the sources takes a third of the time of `attach`.
+        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="chartgen-%s.cache"),
         block_start_string="[%",
         block_end_string="%]",
         variable_start_string="[[",
@@ -121,6 +123,7 @@ def _environment() -> jinja2.Environment:
         setting_at=_setting_at,
         compact=dump_compact,
         flow=flow,
+        folded=folded,
         entry=_yaml_entry,
     )
     environment.filters["unless_lacking"] = _unless_lacking

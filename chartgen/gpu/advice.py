@@ -35,7 +35,7 @@ def advise(pod: PodEdit) -> None:
 
 def advise_on_any_node(pod: PodEdit) -> None:
     """Warn about what goes wrong when a changed pod is not kept on the vendor's nodes."""
-    if "nodeLabels" in pod.profile["setByUser"] and pod.profile.get("nodeLabels"):
+    if "nodeLabels" in pod.run.set_by_user[pod.plan.vendor] and pod.profile.get("nodeLabels"):
         pod.tell("node-labels-unused")
     for volume in pod.profile.get("volumes", ()) if pod.workload.is_daemonset else ():
         if must_exist(volume) and volume in (pod.spec.get("volumes") or ()):

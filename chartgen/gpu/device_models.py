@@ -29,7 +29,7 @@ def choose_models(run: Run, plan: Plan) -> None:
     # Memory alone is asked of the device itself where possible, which admits unlisted models too.
     above_mib = _threshold(models, chosen) if chosen and not words else 0
     for label in plan.profile.get("modelLabels", ()):
-        if run.settings["platform"] not in label.get("skipOn", ()):
+        if run.platform not in label.get("skipOn", ()):
             plan.model_terms += _terms(label, models, chosen, above_mib)
     products = [text for name in chosen for text in models[name].get("product", ())]
     if above_mib:

@@ -1,9 +1,21 @@
 """Give the chosen containers DRA claims, all from one ResourceClaimTemplate."""
 
+from typing import TypedDict
+
 from chartgen.gpu.pod_edit import PodEdit
 from chartgen.tree.paths import Map
 
 CLAIM = "chartgen-gpu"
+
+
+class DeviceRequest(TypedDict, total=False):
+    """The `exactly` of a claim's request."""
+
+    deviceClassName: str
+    allocationMode: str
+    count: int
+    selectors: list[Map]
+    adminAccess: bool
 
 
 def add_claims(pod: PodEdit) -> None:
@@ -34,12 +46,12 @@ def check_dra_settings(pod: PodEdit) -> None:
                 pod.tell("needs-dra", setting=key)
 
 
-def _request(pod: PodEdit) -> tuple[Map, str]:
+def _request(pod: PodEdit) -> tuple[DeviceRequest, str]:
     """Build the request, and a hash of it. A template's spec is immutable, so its name has that."""
     from hashlib import sha256  # Here, because importing it would slow every other render.
 
     device_class, devices = pod.profile["deviceClassName"], pod.plan.devices
-    exactly: Map = {"deviceClassName": device_class, "allocationMode": "All"}
+    exactly: DeviceRequest = {"deviceClassName": device_class, "allocationMode": "All"}
     parts = [device_class, devices]
     if devices != "all":
         exactly |= {"allocationMode": "ExactCount", "count": int(devices)}

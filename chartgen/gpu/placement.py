@@ -64,7 +64,7 @@ def _change_in_place(pod: PodEdit, *, on_vendor_nodes: bool) -> None:
         advise_on_any_node(pod)
     check_feature_flags(pod, spec_before)
     # The lift has already given a limit its new name, which may be all that the profile adds.
-    if pod.pool.holder == before and not (plan.own and plan.target.get("isLifted")):
+    if pod.pool.holder == before and not (plan.own and plan.choice.is_lifted):
         pod.tell("nothing-added")
     else:
         pod.workload.changed = True

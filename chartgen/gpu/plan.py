@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from chartgen.gpu.run import Run
+from chartgen.gpu.targets import Choice
 from chartgen.kube.held_devices import Held, claimed_classes, held_devices
 from chartgen.kube.kinds import Pool
-from chartgen.kube.names import glob_matches
 from chartgen.kube.workloads import Workload
-from chartgen.tree.paths import Map, dig
+from chartgen.settings.types import GpuBlock, ProfileData, Target
+from chartgen.tree.paths import Map
 
 DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
 _NEEDS = {"devicePlugin": "resourceName", "dra": "deviceClassName"}
@@ -20,17 +21,20 @@ class Plan:
 
     id: str
     vendor: str
-    profile: Map
-    target: Map
-    settings: Map
+    profile: ProfileData
+    choice: Choice
+    settings: GpuBlock
     containers: list[str]
     all_held: list[Held]  # Every vendor's devices that the pod holds already.
     own: Held | None  # The first of them that serves as this plan's device.
     access: str = ""
     count: int | None = None  # Only when the user set one.
-    overrules_count: bool = False  # The pod's own device wins, though the count differs.
     model_terms: list[list[Map]] = field(default_factory=list)  # Nodes with the wanted models.
     selector: str = ""  # The same wish as a CEL expression, for DRA.
+
+    @property
+    def target(self) -> Target:
+        return self.choice.target
 
     def setting(self, key: str) -> Any:
         """Read a setting that the target may have for itself."""
@@ -39,9 +43,9 @@ class Plan:
     @property
     def keeps_own_device(self) -> bool:
         """Whether the pod's own device is one that this plan would not itself have asked for."""
-        if self.own is None or self.overrules_count:
-            return self.overrules_count
-        if self.target.get("keepsDevices"):  # Only the lift sets this.
+        if self.own is None:
+            return False
+        if self.choice.keeps_devices:
             return True
         is_our_limit = self.own.name == self.profile.get("resourceName")
         return not (
@@ -55,13 +59,13 @@ class Plan:
             return ""
         default = "all" if self.access == "dra" and self.setting("adminAccess") else "1"
         own = self.own.amount if self.own else ""
-        return str((own if self.overrules_count else self.count) or self.count or own or default)
+        return str(self.count or own or default)
 
     @property
     def cdi_device(self) -> str:
         for_an_agent = self.access == "host" and not self.own
         default = self.profile.get("hostCdiDevice", "") if for_an_agent else ""
-        return str(self.setting("cdiDevice") or default)
+        return self.choice.cdi_device or self.settings["cdiDevice"] or default
 
     @property
     def withheld(self) -> list[str]:
@@ -81,24 +85,20 @@ class Plan:
         return "" if is_unused else self.profile.get("runtimeClassName", "")
 
 
-def make_plan(run: Run, workload: Workload, pool: Pool, target: Map, vendor: str) -> Plan:
+def make_plan(run: Run, workload: Workload, choice: Choice, vendor: str) -> Plan:
+    pool, target = choice.pool, choice.target
     pool_id = workload.pool_id(pool)
     profile = run.profile(vendor)
     all_held = held_devices(pool, run.profiles, claimed_classes(pool, run.claim_objects))
     held = [each for each in all_held if each.vendor == vendor]
-    if run.is_adopted:  # The chart's own GPU block may have made any claim.
-        claiming = (name for name, c in pool.containers().items() if dig(c, "resources", "claims"))
-        held += (Held(vendor, name, "a claim", "") for name in claiming)
     containers = _containers(run, pool_id, pool, target, held)
     own = _own_device(held, containers, profile, named=bool(target.get("containers")))
-    plan = Plan(pool_id, vendor, profile, target, run.settings, containers, all_held, own)
+    plan = Plan(pool_id, vendor, profile, choice, run.settings, containers, all_held, own)
     inherited = None if target.get("access") == "host" else run.settings.get("count")
     plan.count = target.get("count", inherited)
-    if run.is_adopted and own and plan.count:
-        # As in the chart's own GPU block, a limit that the container has wins over the count.
-        plan.overrules_count = own.amount != str(plan.count)
-        plan.count = plan.count if plan.overrules_count else None
-    wants_cdi = bool(plan.setting("cdiDevice") and profile.get("cdiAnnotation"))
+    wants_cdi = bool(
+        (choice.cdi_device or run.settings["cdiDevice"]) and profile.get("cdiAnnotation")
+    )
     plan.access = _access(plan, suits_host=workload.is_daemonset or wants_cdi)
     details = {"workload": pool_id, "vendor": vendor, "access": plan.access}
     if plan.access == "host":
@@ -133,17 +133,16 @@ def _access(plan: Plan, *, suits_host: bool) -> str:
     return "host" if (suits_host or has_no_resource) and not plan.count else "devicePlugin"
 
 
-def _containers(run: Run, pool_id: str, pool: Pool, target: Map, held: list[Held]) -> list[str]:
+def _containers(run: Run, pool_id: str, pool: Pool, target: Target, held: list[Held]) -> list[str]:
     """Name the target's containers, or else one that is the default.
 
-    That is kubectl's default, a device's holder, the one in chartgen.yaml, or the first.
+    That is kubectl's default, a device's holder, or the first.
     """
     present = pool.containers()
     if not present:
         raise run.error("invalid-workload", workload=pool_id, problem="it has no containers")
     annotated = pool.annotations.get(DEFAULT_CONTAINER)
-    preferred = (name for name in present if glob_matches(target.get("container", ""), name))
-    candidates = (annotated, *(each.container for each in held), *preferred, *present)
+    candidates = (annotated, *(each.container for each in held), *present)
     default = next(name for name in candidates if isinstance(name, str) and name in present)
     names = list(dict.fromkeys(target.get("containers") or [default]))
     for name in names:
@@ -154,7 +153,7 @@ def _containers(run: Run, pool_id: str, pool: Pool, target: Map, held: list[Held
 
 
 def _own_device(
-    held: list[Held], containers: list[str], profile: Map, *, named: bool
+    held: list[Held], containers: list[str], profile: ProfileData, *, named: bool
 ) -> Held | None:
     """Pick the device that the pod already has for this plan, if any.
 

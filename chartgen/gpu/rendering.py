@@ -54,12 +54,12 @@ def change_documents(
     """Add, replace or remove GPU access. This changes the documents' data in place."""
     found = check_roots(user.layers, profiles, key)
     settings = resolve(user, profiles, key, lambda: cluster.platform if cluster else "")
-    if cluster and settings["enabled"]:
-        found += cluster.platform_notes(settings["clusterPlatform"], key)
-    elif settings["clusterPlatform"] == AUTO and settings["enabled"]:
+    if cluster and settings.block["enabled"]:
+        found += cluster.platform_notes(settings.block["clusterPlatform"], key)
+    elif settings.block["clusterPlatform"] == AUTO and settings.block["enabled"]:
         found.append(diagnostic("platform-unknown", key=key))
     lookup = cluster.runtime_classes if cluster else None
-    if mode != "add" and (mode == "remove" or settings["enabled"]):
+    if mode != "add" and (mode == "remove" or settings.block["enabled"]):
         from chartgen.gpu.lift.moving import move_documents  # A plain render starts sooner so.
 
         vendors = as_list(dig(user.merged, *split_key(key), "vendor") or [])

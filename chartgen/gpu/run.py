@@ -7,6 +7,7 @@ from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.kube.kinds import builtin_kinds
 from chartgen.kube.manifests import identity, name_of, object_id
 from chartgen.kube.unknown_kinds import unknown_kind_advice
+from chartgen.settings.types import ProfileData, Settings
 from chartgen.tree.paths import Map
 
 LONGEST_NAME = 242  # Leaves room for the hash that a DaemonSet's revisions append.
@@ -24,12 +25,13 @@ class ClassUse(NamedTuple):
 class Run:
     """One transformation of some manifests. `key` is the values key, for messages."""
 
-    def __init__(self, settings: Map, key: str, objects: Sequence[Map] = ()) -> None:
-        self.settings = settings
-        self.profiles: dict[str, Map] = settings["profiles"]
-        self.is_adopted = bool(settings.get("adopted"))  # The chart has a GPU block of its own.
+    def __init__(self, settings: Settings, key: str, objects: Sequence[Map] = ()) -> None:
+        self.settings = settings.block
+        self.platform = settings.platform
+        self.profiles = settings.profiles
+        self.set_by_user = settings.set_by_user
         self.key = key
-        self.kinds = [*settings.get("workloadKinds", ()), *builtin_kinds()]
+        self.kinds = [*self.settings.get("workloadKinds", ()), *builtin_kinds()]
         self.classes: dict[ClassUse, None] = {}
         self.replaced_images: dict[str, str] = {}  # For each new image, the first that it replaced.
         self.diagnostics: list[Diagnostic] = []
@@ -56,7 +58,7 @@ class Run:
         cause = unknown_kind_advice(self.diagnostics)
         return self.error("no-workload", found=found, remedy=cause or remedy)
 
-    def profile(self, vendor: str) -> Map:
+    def profile(self, vendor: str) -> ProfileData:
         if vendor not in self.profiles:
             raise self.error("missing-profile", vendor=vendor or "<vendor>")
         return self.profiles[vendor]

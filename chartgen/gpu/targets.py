@@ -1,6 +1,7 @@
 """Decide which pools of which workloads get GPU access, and by which entry of `targets`."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from chartgen.diagnostics import NOWHERE, abridged
 from chartgen.gpu.run import Run
@@ -8,10 +9,20 @@ from chartgen.gpu.suggestions import suggest_by_start
 from chartgen.kube.kinds import Pool, is_later
 from chartgen.kube.names import glob_matches
 from chartgen.kube.workloads import Workload
-from chartgen.tree.paths import Map, dig
+from chartgen.settings.types import Target
+from chartgen.tree.paths import dig
 
-Choice = tuple[Pool, Map]
 _MOST_LISTED = 20
+
+
+class Choice(NamedTuple):
+    """A pool that gets GPU access, and the target that chose it."""
+
+    pool: Pool
+    target: Target
+    is_lifted: bool = False  # It had GPU access, which the lift has taken out.
+    keeps_devices: bool = False  # The lift left it slices or claims that no setting could give it.
+    cdi_device: str = ""  # The one that it had. A target has no key for this.
 
 
 def match_targets(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workload, list[Choice]]]:
@@ -23,7 +34,7 @@ def match_targets(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workloa
         originals = {(w.original_id, dig(w.manifest, "metadata", "namespace")) for w in candidates}
         if len(originals) > 1:
             raise run.error("ambiguous-target", found=listing(workloads))
-    wanted = targets or [{"match": "*"}]
+    wanted: list[Target] = targets or [{"match": "*"}]
     rivals = _rivals(wanted, earlier) if len(earlier) < len(workloads) else {}
     if targets:
         rivals = {match: other for match, other in rivals.items() if not is_everything(match)}
@@ -66,7 +77,7 @@ def listing(workloads: Iterable[Workload]) -> str:
     return abridged(names, _MOST_LISTED) or "none"
 
 
-def _rivals(targets: Sequence[Map], earlier: Sequence[Workload]) -> dict[str, str]:
+def _rivals(targets: Sequence[Target], earlier: Sequence[Workload]) -> dict[str, str]:
     """Give, for each pattern, the first of the `earlier` workloads that it matches.
 
     Such a pattern leaves the later kinds alone, as it did before chartgen knew them.
@@ -80,7 +91,7 @@ def _rivals(targets: Sequence[Map], earlier: Sequence[Workload]) -> dict[str, st
 
 
 def _choices(
-    run: Run, workload: Workload, targets: Sequence[Map], rivals: Mapping[str, str]
+    run: Run, workload: Workload, targets: Sequence[Target], rivals: Mapping[str, str]
 ) -> list[Choice]:
     choices = []
     run.place = workload.place
@@ -92,7 +103,7 @@ def _choices(
             takes_all = is_star and is_later(workload.manifest, run.kinds)
             if len(workload.pools) > 1 and not (names_a_pool(target["match"]) or takes_all):
                 raise run.error("ambiguous-target", found=listing([workload]))
-            choices.append((pool, target))
+            choices.append(Choice(pool, target))
         elif matching and not workload.marker:
             other = rivals[matching[0]["match"]]
             run.tell("kind-passed-over", workload=workload.pool_id(pool), other=other)
@@ -100,7 +111,7 @@ def _choices(
     return choices
 
 
-def check_kinds(run: Run, targets: Sequence[Map]) -> None:
+def check_kinds(run: Run, targets: Sequence[Target]) -> None:
     known = list(dict.fromkeys(entry["kind"] for entry in run.kinds))
     for target in targets:
         kind = target["match"].split("/")[0]

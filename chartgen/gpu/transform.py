@@ -1,21 +1,23 @@
 """The whole transformation: documents and settings in, changes and diagnostics out."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
 from chartgen.diagnostics import NOWHERE, ChartgenError, Diagnostic, diagnostic
 from chartgen.files.yaml import Document
-from chartgen.gpu.choices import match_choices
 from chartgen.gpu.run import Run
 from chartgen.gpu.runtime_class import Lookup, runtime_classes
-from chartgen.gpu.targets import match_targets
+from chartgen.gpu.targets import Choice, match_targets
 from chartgen.gpu.workload_change import change_workload
 from chartgen.kube.kinds import pools_of
 from chartgen.kube.manifests import all_objects, is_hook, objects_in
 from chartgen.kube.shapes import check_podless
 from chartgen.kube.unknown_kinds import unknown_kind_warnings
 from chartgen.kube.workloads import Workload
+from chartgen.settings.types import Settings
 from chartgen.tree.paths import Map
+
+Chooser = Callable[[Run, Sequence[Workload]], list[tuple[Workload, list[Choice]]]]
 
 
 class Outcome(NamedTuple):
@@ -26,30 +28,18 @@ class Outcome(NamedTuple):
 
 def transform(
     documents: Sequence[Document],
-    settings: Map,
+    settings: Settings,
     key: str,
     lookup: Lookup | None = None,
-    choices: Mapping[str, Map] | None = None,
+    choose: Chooser = match_targets,
 ) -> Outcome:
-    """Change the documents' data in place. `key` is the values key, for messages.
-
-    `choices` are a chart's workloads from chartgen.yaml. The documents' files are then templates.
-    """
+    """Change the documents' data in place. `key` is the values key, for messages."""
     objects = all_objects(documents)
     run = Run(settings, key, objects)
-    per_workload = settings.get("perWorkload", {}).values()
-    by_choices = choices and not settings["targets"]
-    if not (settings["enabled"] or (by_choices and any(e.get("enabled") for e in per_workload))):
+    if not run.settings["enabled"]:
         return Outcome([], {}, [diagnostic("gpu-off", key=key)])
     changed: dict[int, list[Workload]] = {}
-    workloads = find_workloads(run, documents)
-    if choices and by_choices:
-        chosen = match_choices(run, workloads, choices)
-    else:
-        chosen = match_targets(run, workloads)
-        if any(per_workload):
-            run.tell("per-workload-ignored")
-    for workload, pools in chosen:
+    for workload, pools in choose(run, find_workloads(run, documents)):
         run.place = workload.place
         change_workload(run, workload, pools)
         if workload.changed:

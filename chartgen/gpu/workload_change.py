@@ -13,12 +13,13 @@ from chartgen.tree.paths import ensure
 
 def change_workload(run: Run, workload: Workload, choices: list[Choice]) -> None:
     planned = []
-    for pool, target in choices:
+    for choice in choices:
+        pool, target = choice.pool, choice.target
         check_pool(workload, pool)
         vendors = as_list(target.get("vendor") or run.settings["vendor"])
         plans = []
         for vendor in vendors:
-            plans.append(make_plan(run, workload, pool, target, vendor))
+            plans.append(make_plan(run, workload, choice, vendor))
             choose_models(run, plans[-1])
         planned.append((pool, plans))
     marker = "; ".join(describe(pool, plans) for pool, plans in planned)

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from chartgen.files.jinja import render_source
 from chartgen.files.yaml import load_documents
-from chartgen.helm.program import GENERATED_FOLDER, RELEASE, Sourced, is_partial, parse_output
+from chartgen.helm.defaults import RELEASE
+from chartgen.helm.program import GENERATED_FOLDER, Sourced, is_partial, parse_output
 from chartgen.tree.paths import Map
 
 _DRIVER = "templates/z/z/z/z/z/z/z/z/driver.yaml"  # Helm renders the deepest path first.

@@ -14,13 +14,10 @@ from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError, run
 from chartgen.files.reading import read_text
 from chartgen.files.yaml import Document, load_documents
+from chartgen.helm.defaults import KUBE_VERSION, NAMESPACE, RELEASE
 from chartgen.tree.paths import Map
 
 GENERATED_FOLDER = "templates/chartgen"
-RELEASE = "release-name"
-NAMESPACE = "release-namespace"  # Some charts refuse `default`.
-# Fixed, because each Helm has its own default, and charts branch on it.
-KUBE_VERSION = "1.34.0"
 _OTHER_MINORS = (*range(33, 15, -1), *range(35, 45))  # For a chart that refuses that one.
 # A render is short: collecting garbage in it, on threads of its own, only costs time.
 _GO_SETTINGS = {"GOGC": "800", "GOMAXPROCS": "1"}

@@ -13,8 +13,9 @@ from pathlib import Path
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.programs import ProgramError
 from chartgen.files.writing import Files
+from chartgen.helm.defaults import NAMESPACE, RELEASE
 from chartgen.helm.driver import BatchCase, Driver
-from chartgen.helm.program import NAMESPACE, RELEASE, Helm, Sourced, copy_chart, parse_output
+from chartgen.helm.program import Helm, Sourced, copy_chart, parse_output
 from chartgen.kube.manifests import is_hook
 from chartgen.tree.matching import is_same
 from chartgen.tree.overlay import merge

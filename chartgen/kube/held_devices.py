@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from chartgen.kube.kinds import Pool
 from chartgen.tree.paths import Map, dig
@@ -20,14 +20,14 @@ class Held(NamedTuple):
     amount: str  # Empty for a claim.
 
 
-def is_device_of(name: str, profile: Map) -> bool:
+def is_device_of(name: str, profile: Mapping[str, Any]) -> bool:
     """Say whether a resource, DeviceClass or pod annotation stands for the profile's device."""
     exact = (profile.get("resourceName"), profile.get("deviceClassName"))
     return name in exact or any(fnmatchcase(name, p) for p in profile.get("deviceNames") or ())
 
 
 def held_devices(
-    pool: Pool, profiles: Mapping[str, Map], claims: Mapping[str, list[str]]
+    pool: Pool, profiles: Mapping[str, Mapping[str, Any]], claims: Mapping[str, list[str]]
 ) -> list[Held]:
     """List what the pool's pods hold. `claims` is the result of `claimed_classes`."""
     return [

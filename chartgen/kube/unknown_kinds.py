@@ -22,7 +22,7 @@ _PODLESS_GROUPS = {
 _PODLESS_CORE_KINDS = {"LimitRange", "Node", "ResourceQuota"}
 
 
-def device_requests(manifest: Map, profiles: Mapping[str, Map]) -> list[KeyPath]:
+def device_requests(manifest: Map, profiles: Mapping[str, Mapping[str, Any]]) -> list[KeyPath]:
     """List the key paths at which an object asks for a known vendor's device, at any depth.
 
     Each path ends in `limits` or `requests`, and then the resource's name. This does not look
@@ -40,7 +40,11 @@ def device_requests(manifest: Map, profiles: Mapping[str, Map]) -> list[KeyPath]
 
 
 def unknown_kind_warnings(
-    manifest: Map, kinds: Sequence[Map], profiles: Mapping[str, Map], place: Place, key: str
+    manifest: Map,
+    kinds: Sequence[Map],
+    profiles: Mapping[str, Mapping[str, Any]],
+    place: Place,
+    key: str,
 ) -> list[Diagnostic]:
     """Warn, once for each resource, if the object's kind is unknown and it asks for a device."""
     if kind_entry(manifest, kinds):

@@ -12,6 +12,7 @@ class Feature(NamedTuple):
     keys: tuple[str, ...] = ()  # Among the settings, in a profile or in a target.
     modes: tuple[str, ...] = ()
     on_request: bool = False  # A profile's keys for it do nothing until a setting asks.
+    lift: tuple[str, ...] = ()  # The modules in chartgen/gpu/lift/ that read and strip it.
 
 
 FEATURES = {
@@ -21,19 +22,29 @@ FEATURES = {
         ("deviceClassName", "shareClaim", "adminAccess"),
         ("dra",),
         on_request=True,
+        lift=("claims", "reading", "carrying", "stripping"),
     ),
     "deviceModels": Feature(
         "Users ask for a model or an amount of memory.",
         "device_models",
         ("deviceModels", "deviceMemory", "modelLabels", "models"),
         on_request=True,
+        lift=("node_rules", "reading", "carrying", "stripping"),
     ),
-    "sharedMemory": Feature("A larger /dev/shm.", "shared_memory", ("sharedMemory",)),
-    "images": Feature("Another image for each vendor.", "images", ("image", "imageTagSuffix")),
+    "sharedMemory": Feature(
+        "A larger /dev/shm.",
+        "shared_memory",
+        ("sharedMemory",),
+        lift=("reading", "carrying", "stripping"),
+    ),
+    "images": Feature(
+        "Another image for each vendor.", "images", ("image", "imageTagSuffix"), lift=("stripping",)
+    ),
     "resources": Feature(
         "Hugepages and other resources beside a device, and Kubernetes' rules for them.",
         "resources",
         ("resources",),
+        lift=("reading", "stripping"),
     ),
     "extraEntries": Feature(
         "Keys that add to a profile's lists, where the lists' own keys replace them.",

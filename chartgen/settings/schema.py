@@ -63,7 +63,7 @@ EXTRA_KEYS = {
     "extraTolerations": "tolerations",
     "extraNodeLabels": "nodeLabels",
 }
-_CDI_DEVICES = empty_or(f"{_CDI_DEVICE}(,{_CDI_DEVICE})*", "a CDI device, as vendor/class=device")
+_CDI_DEVICES = empty_or(rf"({_CDI_DEVICE}(,\b|$))+", "a CDI device, as vendor/class=device")
 _NODE_LABELS = list_of(record({"key": LABEL_KEY, "values": list_of(LABEL_VALUE)}, "key"))
 _SIZE = {"type": ["string", "number", "null"]}  # The engines word a missing unit themselves.
 _ADJUSTMENT = optional_record(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic, nearest
 from chartgen.files.reading import read_text
@@ -12,6 +12,7 @@ from chartgen.settings.platforms import AUTO, adjusted
 from chartgen.settings.profiles import Profile
 from chartgen.settings.schema import DEFAULTS, EXTRA_KEYS, SETTING_NAMES, gpu_schema
 from chartgen.settings.set_flag import SET_FLAGS, apply_set
+from chartgen.settings.types import GpuBlock, ProfileData, Settings
 from chartgen.settings.validate import Layer, validate
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, dig, nest, without_nulls
@@ -24,12 +25,13 @@ class UserValues(NamedTuple):
 
     merged: Map
     layers: list[Layer]
+    flags: Sequence[str] = ()  # The words of the command line that gave them, if one did.
 
     def with_layer(self, layer: Layer) -> "UserValues":
-        return UserValues(merge([self.merged, layer.data]), [*self.layers, layer])
+        return self._replace(merged=merge([self.merged, layer.data]), layers=[*self.layers, layer])
 
     def over(self, layer: Layer) -> "UserValues":
-        return UserValues(merge([layer.data, self.merged]), [layer, *self.layers])
+        return self._replace(merged=merge([layer.data, self.merged]), layers=[layer, *self.layers])
 
 
 def split_key(key: str, place: Place | None = None) -> tuple[str, ...]:
@@ -64,12 +66,10 @@ def resolve(
     profiles: Mapping[str, Profile],
     key: str,
     recognise: Callable[[], str] = lambda: "",
-) -> Map:
+) -> Settings:
     """Give the validated `gpu` block, without nulls, and with the platform applied to the profiles.
 
     GPU access is on unless the user says otherwise. `recognise` names the platform for `auto`.
-    In the result, `platform` is the one that applies, and `profiles` holds the vendors' blocks,
-    each with the keys that the user set under `setByUser`.
     """
     path = split_key(key)
     given = dig(user.merged, *path)
@@ -81,17 +81,17 @@ def resolve(
     settings = {**DEFAULTS, "vendor": "", **without_nulls(block or {})}
     wanted = settings["clusterPlatform"]
     platform = recognise() if wanted == AUTO and settings["enabled"] else wanted
-    finished = {}
+    finished: dict[str, ProfileData] = {}
+    set_by_user = {name: list(dig(given, name) or ()) for name in profiles}
     for name in filter(settings.__contains__, profiles):
-        set_by_user = list(dig(given, name) or ())
         profile = adjusted(
-            settings.pop(name), platform, set_by_user, settings["createRuntimeClass"]
+            settings.pop(name), platform, set_by_user[name], settings["createRuntimeClass"]
         )
         for extra, listed in EXTRA_KEYS.items():
             if extra in profile:
-                profile[listed] = [*profile[extra], *profile.get(listed, ())]
-        finished[name] = {**profile, "setByUser": set_by_user}
-    return {**settings, "platform": platform, "profiles": finished}
+                profile[listed] = [*profile.pop(extra), *profile.get(listed, ())]
+        finished[name] = cast(ProfileData, profile)
+    return Settings(cast(GpuBlock, settings), platform, finished, set_by_user)
 
 
 def check_roots(layers: Sequence[Layer], vendors: Iterable[str], key: str) -> list[Diagnostic]:

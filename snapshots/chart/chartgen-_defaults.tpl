@@ -281,59 +281,95 @@ amd:
     mi350x: {memory: 288, deviceId: [75a0, 75b0], product: [AMD_Instinct_MI350X, AMD_Instinct_MI350_OAM]}
     mi355x: {memory: 288, deviceId: [75a3, 75b3], product: [AMD_Instinct_MI355X, AMD_Instinct_MI355_OAM]}
 custom: {}
---- # Each message keeps to one line, which is parsed only when it is needed.
+--- # The messages. Each is parsed only when it is needed.
 invalid-values: [error, "{where}: {problem}"]
-missing-profile: [error, "GPU access is on, but the values hold no profile at {key}.{vendor}. Set {key}.vendor, and keep that vendor's block. In place of Helm's --reuse-values, use --reset-then-reuse-values."]
-no-workload: [error, "no workload is chosen (found: {found}). Give a workload of a known apiVersion and kind that is not a Helm hook, and make {key}.targets match it."]
+missing-profile: [error, "GPU access is on, but the values hold no profile at {key}.{vendor}. Set {key}.vendor, and keep that vendor's block. In place of Helm's
+  --reuse-values, use --reset-then-reuse-values."]
+no-workload: [error, "no workload is chosen (found: {found}). Give a workload of a known apiVersion and kind that is not a Helm hook, and make {key}.targets
+  match it."]
 no-workload-on: [error, "GPU access is on, but none of the chosen workloads is rendered and on (found: {found}). Turn one on, or turn GPU access off."]
 ambiguous-target: [error, "there are several workloads: {found}. Choose one with --target or {key}.targets, by its name in that list. * matches anything."]
-unknown-kind: [error, "the target {match} names a kind that chartgen does not know. {advice} For another kind, say where it keeps its pods in {key}.workloadKinds."]
+unknown-kind: [error, "the target {match} names a kind that chartgen does not know. {advice} For another kind, say where it keeps its pods in
+  {key}.workloadKinds."]
 missing-container: [error, "{workload} has no container named {container} (it has {found}). Correct the list of containers."]
 invalid-workload: [error, "{workload} is not a valid workload: {problem}. Correct the manifest."]
 vendor-list: [error, "{workload} cannot take several vendors. Choose one vendor. A list is for a DaemonSet with placement auto or gpuNodes."]
 host-with-count: [error, "{workload} has a count, but access host reserves no device to count. Remove the count, or set access to devicePlugin or dra."]
-access-unsupported: [error, "{workload} has access {access}, but {key}.{vendor}.{field} is empty. Set that key, or choose an access mode that the profile supports; host takes no count."]
+access-unsupported: [error, "{workload} has access {access}, but {key}.{vendor}.{field} is empty. Set that key, or choose an access mode that the profile
+  supports; host takes no count."]
 cdi-needs-host: [error, "{key}.cdiDevice works only with access host, and {workload} has {access}. Clear cdiDevice, or use access host without a count."]
-no-node-labels: [error, "{workload} must be placed on {vendor} nodes, but {key}.{vendor}.nodeLabels is empty. List the labels that mark those nodes, or set {key}.placement=any with one vendor."]
+no-node-labels: [error, "{workload} must be placed on {vendor} nodes, but {key}.{vendor}.nodeLabels is empty. List the labels that mark those nodes, or set
+  {key}.placement=any with one vendor."]
 name-too-long: [error, "the derived name {name} is over 242 characters. Shorten the workload's name."]
 name-taken: [error, "chartgen would add {object}, and another object already has that name. Rename one of them."]
-volume-conflict: [error, "{workload} already has a volume named {volume}, with another source. Rename the workload's volume, or the profile's volume and its mount."]
-missing-volume: [error, "{key}.{vendor}.volumeMounts mounts {volume}, and {workload} has no such volume. Add it to {key}.{vendor}.volumes, or remove the mount."]
+volume-conflict: [error, "{workload} already has a volume named {volume}, with another source. Rename the workload's volume, or the profile's volume and its
+  mount."]
+missing-volume: [error, "{key}.{vendor}.volumeMounts mounts {volume}, and {workload} has no such volume. Add it to {key}.{vendor}.volumes, or remove the
+  mount."]
 images-merged: [warning, "the image {image} replaces both {first} and, in {workload}, {other}. Give each its own image in a target, or use imageTagSuffix."]
-image-has-no-tag: [error, "imageTagSuffix cannot change the image '{image}' of {workload}: it is pinned by digest, or empty. Give the whole image in the target's or the profile's image key, and clear the suffix."]
-invalid-resources: [error, "container {container} of {workload} needs a whole number as its limit of {resource}, and any request must equal it. Give the limit alone, in the container or in {key}.{vendor}.resources."]
-hugepages-need-memory: [error, "container {container} of {workload} asks for hugepages but for neither memory nor cpu. Add memory to {key}.{vendor}.resources or to the container."]
-no-host-access: [error, "{workload} would see no device with access host. {reason} Set {key}.access=devicePlugin or {key}.count, so that each pod takes a device."]
+image-has-no-tag: [error, "imageTagSuffix cannot change the image '{image}' of {workload}: it is pinned by digest, or empty. Give the whole image in the
+  target's or the profile's image key, and clear the suffix."]
+invalid-resources: [error, "container {container} of {workload} needs a whole number as its limit of {resource}, and any request must equal it. Give the limit
+  alone, in the container or in {key}.{vendor}.resources."]
+hugepages-need-memory: [error, "container {container} of {workload} asks for hugepages but for neither memory nor cpu. Add memory to {key}.{vendor}.resources or
+  to the container."]
+no-host-access: [error, "{workload} would see no device with access host. {reason} Set {key}.access=devicePlugin or {key}.count, so that each pod takes a
+  device."]
 unknown-model: [error, "{model}, in deviceModels under {key} or {key}.perWorkload, is not a model of {vendor}. {advice}"]
-no-such-device: [error, "{workload} asks for a model or an amount of memory that no known {vendor} device has here. The choices are: {found}. Change {key}.deviceModels or {key}.deviceMemory, or add yours to {key}.{vendor}.models."]
+no-such-device: [error, "{workload} asks for a model or an amount of memory that no known {vendor} device has here. The choices are: {found}. Change
+  {key}.deviceModels or {key}.deviceMemory, or add yours to {key}.{vendor}.models."]
 invalid-size: [error, "{key}.{setting} is not a size with a unit. Write one such as {example}."]
-runtime-class-missing: [error, "the cluster has no RuntimeClass {name}, so the new pods could not start. Set {key}.clusterPlatform to one of aks, eks, gke, gpu-operator, gpu-operator-nri, k3s, openshift, talos. Or set {key}.createRuntimeClass=true, or, where the default runtime serves GPUs, {key}.{vendor}.runtimeClassName=\"\"."]
-runtime-class-handler: [error, "RuntimeClass {name} has the handler {found}, not {wanted}, and handlers cannot change. Set {key}.createRuntimeClass=false to use it, or another {key}.{vendor}.runtimeClassName."]
-runtime-class-conflict: [error, "RuntimeClass {name} exists and belongs to {owner}. To use it, set {key}.createRuntimeClass=false or {key}.onRuntimeClassConflict=reuse."]
+runtime-class-missing: [error, "the cluster has no RuntimeClass {name}, so the new pods could not start. Set {key}.clusterPlatform to one of aks, eks, gke,
+  gpu-operator, gpu-operator-nri, k3s, openshift, talos. Or set {key}.createRuntimeClass=true, or, where the default runtime serves GPUs,
+  {key}.{vendor}.runtimeClassName=\"\"."]
+runtime-class-handler: [error, "RuntimeClass {name} has the handler {found}, not {wanted}, and handlers cannot change. Set {key}.createRuntimeClass=false to use
+  it, or another {key}.{vendor}.runtimeClassName."]
+runtime-class-conflict: [error, "RuntimeClass {name} exists and belongs to {owner}. To use it, set {key}.createRuntimeClass=false or
+  {key}.onRuntimeClassConflict=reuse."]
 nothing-added: [warning, "the profile {vendor} adds nothing to {workload}. Fill in {key}.{vendor}, or choose another vendor."]
 target-unmatched: [warning, "the target {match} matches no workload (found: {found}). Correct or remove it."]
-unprivileged-device: [warning, "container {container} of {workload} mounts host device files, which only a privileged container can open. Use access devicePlugin or dra, or make the container privileged yourself."]
-cdi-annotation: [warning, "{workload} asks for a CDI device by pod annotation, which not every runtime honours. Check that the pod sees the device, or use access devicePlugin or dra."]
+unprivileged-device: [warning, "container {container} of {workload} mounts host device files, which only a privileged container can open. Use access
+  devicePlugin or dra, or make the container privileged yourself."]
+cdi-annotation: [warning, "{workload} asks for a CDI device by pod annotation, which not every runtime honours. Check that the pod sees the device, or use
+  access devicePlugin or dra."]
 cdi-ignored: [warning, "{key}.cdiDevice is ignored, since the profile {vendor} has no cdiAnnotation. Clear cdiDevice, or set {key}.{vendor}.cdiAnnotation."]
-surging-rollout: [warning, "{workload} starts a new pod before it stops an old one, so a rollout stalls unless a device is spare. Set strategy.rollingUpdate.maxSurge to 0 and maxUnavailable to 1, or use Recreate."]
-windows-pod: [warning, "{workload} runs on Windows, and the profile {vendor} is for Linux. Use a profile with only a resourceName, such as custom with microsoft.com/directx."]
-own-device-request: [warning, "{workload} already holds a device by {resource}, so it gets no other, whatever its access and count. Remove that from the workload, or leave access at auto and count unset."]
-second-device: [warning, "{workload} already holds a device by {resource}, and now needs a {vendor} device as well. If one is enough, choose that container or vendor, or use `chartgen render --replace`."]
-unknown-claim: [warning, "{workload} has the claim {claim}, which may be for a GPU, and gets a {vendor} device as well. Give its ResourceClaimTemplate along with the workload, so that chartgen can tell."]
-own-setting-kept: [warning, "{workload} has {field} of its own, so {wanted} is not applied. Remove the workload's own to get the setting, or else remove the setting."]
-devices-hidden: [warning, "container {container} of {workload} sets {variable} itself, which can hide some or all of the devices. Remove the variable from the workload, unless you mean that."]
-node-labels-unused: [warning, "{key}.{vendor}.nodeLabels has no effect on {workload}, which may run on any node. Set {key}.placement=gpuNodes to keep it on nodes with those labels."]
-volume-unused: [warning, "nothing in {workload} mounts the volume {volume}, so it is left out. Add a mount to {key}.{vendor}.extraVolumeMounts, or remove the volume."]
-shared-companion: [warning, "{workload} has a generated name but {object} does not, so a second `kubectl create` fails on it. Create that object only once. Or set {key}.projectOpenclIcd=false, and avoid access dra."]
+surging-rollout: [warning, "{workload} starts a new pod before it stops an old one, so a rollout stalls unless a device is spare. Set
+  strategy.rollingUpdate.maxSurge to 0 and maxUnavailable to 1, or use Recreate."]
+windows-pod: [warning, "{workload} runs on Windows, and the profile {vendor} is for Linux. Use a profile with only a resourceName, such as custom with
+  microsoft.com/directx."]
+own-device-request: [warning, "{workload} already holds a device by {resource}, so it gets no other, whatever its access and count. Remove that from the
+  workload, or leave access at auto and count unset."]
+second-device: [warning, "{workload} already holds a device by {resource}, and now needs a {vendor} device as well. If one is enough, choose that container or
+  vendor, or use `chartgen render --replace`."]
+unknown-claim: [warning, "{workload} has the claim {claim}, which may be for a GPU, and gets a {vendor} device as well. Give its ResourceClaimTemplate along
+  with the workload, so that chartgen can tell."]
+own-setting-kept: [warning, "{workload} has {field} of its own, so {wanted} is not applied. Remove the workload's own to get the setting, or else remove the
+  setting."]
+devices-hidden: [warning, "container {container} of {workload} sets {variable} itself, which can hide some or all of the devices. Remove the variable from the
+  workload, unless you mean that."]
+node-labels-unused: [warning, "{key}.{vendor}.nodeLabels has no effect on {workload}, which may run on any node. Set {key}.placement=gpuNodes to keep it on
+  nodes with those labels."]
+volume-unused: [warning, "nothing in {workload} mounts the volume {volume}, so it is left out. Add a mount to {key}.{vendor}.extraVolumeMounts, or remove the
+  volume."]
+shared-companion: [warning, "{workload} has a generated name but {object} does not, so a second `kubectl create` fails on it. Create that object only once. Or
+  set {key}.projectOpenclIcd=false, and avoid access dra."]
 needs-dra: [warning, "{setting} has no effect on {workload}, which gets no DRA claim from chartgen. Set {key}.access=dra, or remove {setting}."]
-own-host-variable: [warning, "container {container} of {workload} sets {variable} itself, which can expose devices that were not allocated to it. Remove the variable from the workload."]
+own-host-variable: [warning, "container {container} of {workload} sets {variable} itself, which can expose devices that were not allocated to it. Remove the
+  variable from the workload."]
 zero-devices: [warning, "container {container} of {workload} asks for 0 of {resource}, so it gets no device. Set {key}.count to override it."]
-runtime-class-not-created: [note, "RuntimeClass {name} must exist in the cluster. If it does not, set {key}.clusterPlatform to your platform, or {key}.createRuntimeClass=true."]
+runtime-class-not-created: [note, "RuntimeClass {name} must exist in the cluster. If it does not, set {key}.clusterPlatform to your platform, or
+  {key}.createRuntimeClass=true."]
 platform-recognised: [note, "this cluster looks like {platform}. {advice}"]
-device-held: [note, "{workload} already holds a device by {resource}, so it gets no second one. Remove that from the workload to let chartgen ask for the device."]
-amount-placeholder: [note, "container {container} of {workload} has a variable as its amount of {resource}. Fill it in with a whole number before you apply the manifest."]
-no-shared-memory: [note, "{workload} has several devices and only the default 64 MiB of /dev/shm, which NCCL and PyTorch outgrow. Set {key}.sharedMemory, for example to 8Gi."]
+device-held: [note, "{workload} already holds a device by {resource}, so it gets no second one. Remove that from the workload to let chartgen ask for the
+  device."]
+amount-placeholder: [note, "container {container} of {workload} has a variable as its amount of {resource}. Fill it in with a whole number before you apply the
+  manifest."]
+no-shared-memory: [note, "{workload} has several devices and only the default 64 MiB of /dev/shm, which NCCL and PyTorch outgrow. Set {key}.sharedMemory, for
+  example to 8Gi."]
 admin-access: [note, "{workload} has a claim with adminAccess, which its namespace must allow. Label the namespace resource.kubernetes.io/admin-access=true."]
-image-icds-hidden: [note, "{workload} mounts the host's /etc/OpenCL/vendors, which hides the image's own ICD files. If OpenCL finds no platform, remove that mount from {key}.{vendor}.volumeMounts."]
-kind-left-out: [error, "{workload} must be split, but this chart was generated without the code for DaemonSets. Set {key}.placement=any, or add DaemonSet to kinds in chartgen.yaml and regenerate."]
-unwritable-text: [error, "{workload} holds text that Helm would change when it writes the object again. Remove the control character or the trailing blank lines from that text."]
+image-icds-hidden: [note, "{workload} mounts the host's /etc/OpenCL/vendors, which hides the image's own ICD files. If OpenCL finds no platform, remove that
+  mount from {key}.{vendor}.volumeMounts."]
+kind-left-out: [error, "{workload} must be split, but this chart was generated without the code for DaemonSets. Set {key}.placement=any, or add DaemonSet to
+  kinds in chartgen.yaml and regenerate."]
+unwritable-text: [error, "{workload} holds text that Helm would change when it writes the object again. Remove the control character or the trailing blank lines
+  from that text."]

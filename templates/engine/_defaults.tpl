@@ -9,7 +9,7 @@
 --- # More of each profile, which is parsed only when the values ask for a model or for memory.
 [[ compact(catalogues) ]]
 [% endif %]
---- # Each message keeps to one line, which is parsed only when it is needed.
+--- # The messages. Each is parsed only when it is needed.
 [% for code, message in messages.items() %]
-[[ code ]]: [[ flow(message) ]]
+[[ folded(code ~ ": " ~ flow(message)) ]]
 [% endfor %]

@@ -8,7 +8,11 @@ An empty one counts as unset, as it did in the chart's own GPU block. Takes: roo
   {{- end }}
 [% endif %]
   {{- if not (has (toJson [[ values_at(".root", path.split(".")) ]]) (list "null" `""` "0" `"0"`)) }}
-    {{- $_ := mergeOverwrite .values [[ go_nested(setting, ("(float64 " if setting == "count" else "(deepCopy ") ~ values_at(".root", path.split(".")) ~ ")") ]] }}
+[% if setting == "count" %]
+    {{- $_ := mergeOverwrite .values [[ go_nested(setting, "(float64 " ~ values_at(".root", path.split(".")) ~ ")") ]] }}
+[% else %]
+    {{- $_ := mergeOverwrite .values [[ go_nested(setting, "(deepCopy " ~ values_at(".root", path.split(".")) ~ ")") ]] }}
+[% endif %]
   {{- end }}
 [% endfor %]
 [% if "vendor" in aliases.values() %]

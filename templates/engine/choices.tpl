@@ -13,7 +13,11 @@
 {{- define "chartgen.isOn" }}
   {{- $isOn := [[ setting_at("", "enabled") ]] }}
   {{- range [[ gpu_values("") ]].perWorkload | default dict | values | compact }}
-    {{- $isOn = or $isOn [% if "targets" in features %](and .enabled (not [[ gpu_values("$") ]].targets))[% else %].enabled[% endif %] }}
+[% if "targets" in features %]
+    {{- $isOn = or $isOn (and .enabled (not [[ gpu_values("$") ]].targets)) }}
+[% else %]
+    {{- $isOn = or $isOn .enabled }}
+[% endif %]
   {{- end }}
   {{- if $isOn }}true{{ end }}
 {{- end }}
@@ -24,7 +28,11 @@
 [% if not (per_workload or used or several_templates) %]
   {{- range .workloads }}
     {{- range .pools }}
-      {{- $_ := set . "target" [[ "(pick (first (get $.data.choices (first $.sources).file)) \"container\" \"containers\")" if stored else "dict" ]] }}
+[% if stored %]
+      {{- $_ := set . "target" (pick (first (get $.data.choices (first $.sources).file)) "container" "containers") }}
+[% else %]
+      {{- $_ := set . "target" dict }}
+[% endif %]
     {{- end }}
 [% if not adopted %]
   {{- else }}

@@ -1,6 +1,6 @@
-{{- /* Sets held: each resource[% if "dra" in parts %], claim[% endif %] or annotation by which a pool holds a profile's device already. Takes: pool; profile. */}}
+{{- /* Sets held: each resource, claim or annotation by which a pool holds a profile's device already. Takes: pool; profile. */}}
 {{- define "chartgen.findHeld" }}
-  {{- $names := concat (list .profile.resourceName[% if "dra" in parts %] .profile.deviceClassName[% endif %]) (.profile.deviceNames | default list) | compact }}
+  {{- $names := concat (list .profile.resourceName .profile.deviceClassName) (.profile.deviceNames | default list) | compact }}
   {{- $pattern := printf "^(%s)$" (join "|" $names | replace "." `\.` | replace "*" ".*") }}
   {{- range $container := append .pool.names "" }}
     {{- $resources := (get $.pool.containers $container | default dict).resources | default dict }}

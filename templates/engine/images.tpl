@@ -1,4 +1,4 @@
-{{- /* Gives the chosen containers the [[ "target's or the " if has_overrides else "" ]]vendor's image. Takes a pod. */}}
+{{- /* Gives the chosen containers the target's or the vendor's image. Takes a pod. */}}
 {{- define "chartgen.setImages" }}
 [% if has_overrides %]
   {{- $replacement := .target.image | default .profile.image }}

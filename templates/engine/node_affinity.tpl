@@ -1,10 +1,13 @@
-{{- /* Sets a pod's onVendor, one term for each of the profile's labels[% if "split" in parts %], offVendor, the one term that has none of them, and labelKeys[% endif %]. */}}
+{{- /* Sets a pod's onVendor, which has one term for each of the profile's labels. For a split it also sets
+offVendor, the one term that has none of them, and labelKeys. */}}
 {{- define "chartgen.findNodeTerms" }}
   {{- range .profile.nodeLabels }}
     {{- $label := ternary (pick . "key") . (empty .values) }}
-    {{- $_ := set $ "onVendor" (append ($.onVendor | default list) (list (set (omit $label) "operator" (ternary "Exists" "In" (empty .values))))) }}
+    {{- $hasLabel := set (omit $label) "operator" (ternary "Exists" "In" (empty .values)) }}
+    {{- $_ := set $ "onVendor" (append ($.onVendor | default list) (list $hasLabel)) }}
 [% if "split" in parts %]
-    {{- $_ := set $ "offVendor" (append ($.offVendor | default list) (set (omit $label) "operator" (ternary "DoesNotExist" "NotIn" (empty .values)))) }}
+    {{- $lacksLabel := set (omit $label) "operator" (ternary "DoesNotExist" "NotIn" (empty .values)) }}
+    {{- $_ := set $ "offVendor" (append ($.offVendor | default list) $lacksLabel) }}
     {{- $_ := set $ "labelKeys" (append ($.labelKeys | default list) .key) }}
 [% endif %]
   {{- end }}

@@ -14,7 +14,7 @@
       {{- template "chartgen.findLeftOut" . }}
     {{- end }}
 [% endif %]
-    {{- if or (eq $placement "any") .onVendor[% if "narrowing" in parts %] .leftOut[% endif %] }}
+    {{- if or (eq $placement "any") .onVendor .leftOut }}
     {{- else if and (eq $placement "auto") (not (rest $.pods)) }}
       {{- $placement = "any" }}
     {{- else }}
@@ -48,7 +48,11 @@
 [% set requirement %]
       {{- template "chartgen.requireNodes" dict "spec" $pod.pool.spec "terms" . }}
 [% endset %]
-[[ (requirement | unless_lacking("affinity", "$pod") if "pod_views" in parts else requirement).rstrip() ]]
+[% if "pod_views" in parts %]
+[[ (requirement | unless_lacking("affinity", "$pod")).rstrip() ]]
+[% else %]
+[[ requirement.rstrip() ]]
+[% endif %]
     {{- end }}
 [% if "pod_views" in parts %]
     {{- if $pod.pool.rule.view }}

@@ -10,7 +10,7 @@ In it, count is what the user set, own is a device that the pod already holds, a
   {{- $settings := .workload.run.settings }}
 [% endif %]
   {{- $pod := dict "run" .workload.run "owner" .workload "object" .workload.object "name" .workload.name "pool" .pool
-        "workload" .pool.id "vendor" .vendor "profile" $profile[% if has_overrides %] "target" .pool.target[% endif %] "settings" $settings }}
+        "workload" .pool.id "vendor" .vendor "profile" $profile "target" .pool.target "settings" $settings }}
   {{- if not $profile }}
     {{- template "chartgen.report" dict "pod" $pod "code" "missing-profile" }}
   {{- else if not .pool.names }}
@@ -37,7 +37,7 @@ In it, count is what the user set, own is a device that the pod already holds, a
     {{- end }}
   {{- end }}
 [% endif %]
-  {{- /* The default container is kubectl's, else the holder of a device, else the [[ "one in chartgen.yaml or the " if "container" in choice_keys else "" ]]first. */}}
+  {{- /* The default container is kubectl's, else the holder of a device, else the one in chartgen.yaml or the first. */}}
   {{- $default := get .pool.annotations "kubectl.kubernetes.io/default-container" }}
   {{- $default = ternary $default "" (has $default .pool.names) }}
   {{- $own := dict }}
@@ -48,7 +48,12 @@ In it, count is what the user set, own is a device that the pod already holds, a
 [% endif %]
 [% filter indent(2 if names_containers else 0, first=True) %]
     {{- $default = $default | default .container }}
-    {{- $_ := set . "isPlainLimit" (and (deepEqual .name $profile.resourceName) [[ "(has .container ($settings.containers | default (list $default)))" if names_containers else "(eq .container $default)" ]]) }}
+[% if names_containers %]
+    {{- $isInChosen := has .container ($settings.containers | default (list $default)) }}
+[% else %]
+    {{- $isInChosen := eq .container $default }}
+[% endif %]
+    {{- $_ := set . "isPlainLimit" (and (deepEqual .name $profile.resourceName) $isInChosen) }}
     {{- $own = ternary . $own (or (not $own) (and .isPlainLimit (not $own.isPlainLimit))) }}
 [% endfilter %]
 [% if names_containers %]
@@ -60,7 +65,11 @@ In it, count is what the user set, own is a device that the pod already holds, a
     {{- $default = $default | default (ternary . "" (regexMatch ($settings.container | default "^$") .)) }}
   {{- end }}
 [% endif %]
-  {{- $names := [[ "$settings.containers | default (list ($default | default (first .pool.names))) | uniq" if names_containers else "list ($default | default (first .pool.names))" ]] }}
+[% if names_containers %]
+  {{- $names := $settings.containers | default (list ($default | default (first .pool.names))) | uniq }}
+[% else %]
+  {{- $names := list ($default | default (first .pool.names)) }}
+[% endif %]
 [% if names_containers %]
   {{- range $names }}
     {{- if not (has . $.pool.names) }}
@@ -68,7 +77,13 @@ In it, count is what the user set, own is a device that the pod already holds, a
     {{- end }}
   {{- end }}
 [% endif %]
-  {{- $count := [[ 'ternary .pool.target.count $settings.count (eq (toString .pool.target.access) "host") | int' if has_overrides else "int $settings.count" ]] }}
+  {{- $count := int $settings.count }}
+[% if has_overrides %]
+  {{- /* A target with access host does not inherit the count. */}}
+  {{- if eq (toString .pool.target.access) "host" }}
+    {{- $count = int .pool.target.count }}
+  {{- end }}
+[% endif %]
 [% if adopted %]
   {{- /* As in the chart's own GPU block, a limit that the container has wins over the count. */}}
   {{- if and $own (eq (toString $count) (toString $own.amount)) }}
@@ -79,7 +94,10 @@ In it, count is what the user set, own is a device that the pod already holds, a
 [% endif %]
   {{- $wantsCdi := and $settings.cdiDevice $profile.cdiAnnotation }}
   {{- $suitsHost := and (or .workload.isDaemonSet (not $profile.resourceName) $wantsCdi) (not $count) (not $own) }}
-  {{- $access := ternary (ternary "devicePlugin" "host" (empty $suitsHost)) $settings.access (eq $settings.access "auto") }}
+  {{- $access := $settings.access }}
+  {{- if eq $access "auto" }}
+    {{- $access = ternary "devicePlugin" "host" (empty $suitsHost) }}
+  {{- end }}
 [% if "dra" in parts %]
   {{- $access = ternary "dra" $access (and (eq $settings.access "auto") (deepEqual $own.amount "")) }}
 [% endif %]
@@ -102,7 +120,17 @@ In it, count is what the user set, own is a device that the pod already holds, a
   {{- else if $wantsCdi }}
     {{- template "chartgen.report" dict "pod" $pod "code" "cdi-needs-host" }}
   {{- else }}
-    {{- $_ := set $pod "devices" (coalesce [[ "$own.amount $count" if adopted else "$count $own.amount" ]] [% if "dra" in parts %](and (eq $access "dra") $settings.adminAccess "all") [% endif %]1 | toString) }}
+    {{- $usual := "1" }}
+[% if "dra" in parts %]
+    {{- if and (eq $access "dra") $settings.adminAccess }}
+      {{- $usual = "all" }}
+    {{- end }}
+[% endif %]
+[% if adopted %]
+    {{- $_ := set $pod "devices" (coalesce $own.amount $count $usual | toString) }}
+[% else %]
+    {{- $_ := set $pod "devices" (coalesce $count $own.amount $usual | toString) }}
+[% endif %]
   {{- end }}
   {{- /* Beside devices that are counted or named, the entries for access host would expose all the others. */}}
   {{- $namesSome := and $profile.cdiAnnotation (regexReplaceAll `[^,]*=all(,|$)` ($pod.cdiDevice | default "") "") }}

@@ -1,4 +1,6 @@
-[% macro is_set_by_user(key) %](not (deepEqual (pick $own [[ key ]]) (pick (get $.data.generated $vendor) [[ key ]])))[% endmacro %]
+[% macro is_set_by_user(key) -%]
+(not (deepEqual (pick $own [[ key ]]) (pick (get $.data.generated $vendor) [[ key ]])))
+[%- endmacro %]
 {{- /* Fills in run.profiles: the defaults, then what the platform changes, then the user's values. Takes the run. */}}
 {{- define "chartgen.buildProfiles" }}
   {{- $_ := set . "platform" (.settings.clusterPlatform | default "") }}
@@ -14,7 +16,11 @@
 [% endif %]
   {{- range $vendor, $own := pick .values [[ go_words(vendors) ]] }}
     {{- if kindIs "map" $own }}
-      {{- $profile := mergeOverwrite (get $.data.profiles $vendor) [% if "device_models" in parts %](get $catalogues $vendor | default dict) [% endif %]$own }}
+      {{- $profile := get $.data.profiles $vendor }}
+[% if "device_models" in parts %]
+      {{- $profile = mergeOverwrite $profile (get $catalogues $vendor | default dict) }}
+[% endif %]
+      {{- $profile = mergeOverwrite $profile $own }}
 [% if "advice" in parts %]
       {{- $_ := set $profile "hasUsersLabels" [[ is_set_by_user('"nodeLabels"') ]] }}
 [% endif %]

@@ -26,9 +26,18 @@ A list gains the entries that it lacks. Two entries with the same name count as 
 
 {{- /* Adds an object that a pod needs, named after it, and prints that name. Takes: pod; purpose; object. */}}
 {{- define "chartgen.addCompanion" }}
-  {{- $parts := list .pod.name (lower .pod.object.kind) [% if "custom_kinds" in parts %](lower .pod.pool.name | replace "_" "-") [% endif %].purpose }}
+[% if "custom_kinds" in parts %]
+  {{- $parts := list .pod.name (lower .pod.object.kind) (lower .pod.pool.name | replace "_" "-") .purpose }}
+[% else %]
+  {{- $parts := list .pod.name (lower .pod.object.kind) .purpose }}
+[% endif %]
   {{- $own := .pod.object.metadata }}
-  {{- $metadata := set (pick $own (ternary "" "namespace" (empty $own.namespace)) (ternary "" "labels" (empty $own.labels))) "name" (compact $parts | join "-") }}
+  {{- $metadata := dict "name" (compact $parts | join "-") }}
+  {{- range $key, $value := pick $own "namespace" "labels" }}
+    {{- if $value }}
+      {{- $_ := set $metadata $key $value }}
+    {{- end }}
+  {{- end }}
   {{- template "chartgen.addObject" dict "pod" .pod "object" (set .object "metadata" $metadata) }}
 [% if "custom_kinds" in parts %]
   {{- with .pod.pool.rule.companionAdvice }}

@@ -8,7 +8,7 @@
 {{- template "chartgen.add" dict "pod" $ "to" $.pool.spec "fields" [[ fields ]] }}
 [% endif %]
 [% endmacro %]
-{{- /* Adds the plain fields of the profile[% if has_overrides %] and the target[% endif %] to a pod. */}}
+{{- /* Adds the plain fields of the profile and the target to a pod. */}}
 {{- define "chartgen.addPodFields" }}
 [% for row in pod_fields %]
 [% for source in row.sources if source == "profile" or has_overrides %]
@@ -18,7 +18,11 @@
 [% else %]
   {{- with $value := .[[ source ]].[[ row.key ]] }}
 [% set addition = add(row, go_nested(row.path, "$value")) | indent(4, first=True) %]
-[[ (addition | unless_lacking(row.key) if row.key in lackable_fields else addition).rstrip() ]]
+[% if row.key in lackable_fields %]
+[[ (addition | unless_lacking(row.key)).rstrip() ]]
+[% else %]
+[[ addition.rstrip() ]]
+[% endif %]
   {{- end }}
 [% endif %]
 [% endfor %]

@@ -40,9 +40,14 @@ Sets elsewhere, the map and the key of each such field. Takes a pool. */}}
     {{- $_ := set $ "rule" (set (omit $.rule) "lacks" (omit $.rule.lacks [[ go_words(scheduling_fields) ]])) }}
   {{- end }}
   {{- range $field, $place := $elsewhere }}
-    {{- $view = ternary (set (omit $view) $field (get .part .key)) (omit $view $field) (hasKey .part .key) }}
+    {{- $view = omit $view $field }}
+    {{- if hasKey .part .key }}
+      {{- $_ := set $view $field (get .part .key) }}
+    {{- end }}
   {{- end }}
-  {{- $_ := set (set (set . "base" .spec) "spec" $view) "elsewhere" $elsewhere }}
+  {{- $_ := set . "base" .spec }}
+  {{- $_ := set . "spec" $view }}
+  {{- $_ := set . "elsewhere" $elsewhere }}
 {{- end }}
 
 {{- /* Writes a view's fields back to where the object keeps them. Takes a pool. */}}

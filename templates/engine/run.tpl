@@ -5,7 +5,8 @@
   {{- /* In a subchart, users reach the values through the subchart's name. */}}
   {{- $key := append (dir .root.Template.BasePath | splitList "/charts/" | rest) [[ go_string(key) ]] | join "." }}
   {{- $run := dict "root" .root "sources" .sources "wholeChart" .wholeChart "key" $key "data" $data "messages" (last $defaults)
-        "profiles" dict "objects" dict "workloads" list "classes" dict "classUsers" list "said" dict[% if "images" in parts %] "replacedImages" dict[% endif %][% if "dra" in parts %] "claimObjects" dict[% endif %][% if "device_models" in parts %] "catalogues" (index $defaults 1)[% endif %] }}
+        "profiles" dict "objects" dict "workloads" list "classes" dict "classUsers" list "said" dict
+        "replacedImages" dict "claimObjects" dict "catalogues" (index $defaults 1) }}
   {{- /* A copy through JSON leaves .Values alone, and makes all numbers one type. */}}
   {{- $values := [[ gpu_values(".root") ]] | default dict | toJson | fromJson }}
 [% if "settings_check" in parts %]
@@ -53,7 +54,7 @@
 {{- define "chartgen.report" }}
   {{- $run := .run | default (.pod).run }}
   {{- $details := mergeOverwrite (pick (.pod | default dict) "workload" "vendor" "access") (pick $run "key") (omit . "run" "pod") }}
-  {{- $message := get (regexFind (print "\n" .code ": .*") $run.messages | fromYaml) .code }}
+  {{- $message := get (regexFind (print "\n" .code ": .*(\n .*)*") $run.messages | fromYaml) .code }}
   {{- $line := print "chartgen " (first $message) "[" .code "]: " }}
   {{- range $index, $part := regexSplit "[{}]" (last $message) -1 }}
     {{- $line = print $line (ternary $part (get $details $part) (eq (mod $index 2) 0)) }}

@@ -1,15 +1,23 @@
-{{- /* Gives a pod the profile's RuntimeClass, unless it has one of its own[% if "pass_through" in parts %] or a marker[% endif %], and notes who uses the class. */}}
+{{- /* Gives a pod the profile's RuntimeClass, unless it has one of its own or a marker, and notes who uses the class. */}}
 {{- define "chartgen.setRuntimeClass" }}
   {{- $isWithheld := and (has "runtimeClassName" .withheld) (not .settings.createRuntimeClass) }}
-  {{- if and .profile.runtimeClassName (not $isWithheld)[% if "dra" in parts %] (ne .access "dra")[% endif %] }}
-    {{- if [% if "pass_through" in parts %]and (not .pool.spec.runtimeClassName) (not .owner.marker)[% else %]not .pool.spec.runtimeClassName[% endif %] }}
+  {{- if and .profile.runtimeClassName (not $isWithheld) (ne .access "dra") }}
+[% if "pass_through" in parts %]
+    {{- if and (not .pool.spec.runtimeClassName) (not .owner.marker) }}
+[% else %]
+    {{- if not .pool.spec.runtimeClassName }}
+[% endif %]
 [% filter unless_lacking("runtimeClassName") %]
       {{- $_ := set .pool.spec "runtimeClassName" .profile.runtimeClassName }}
 [% endfilter %]
     {{- end }}
     {{- if deepEqual .profile.runtimeClassName .pool.spec.runtimeClassName }}
       {{- $_ := set .run "classUsers" (append .run.classUsers .) }}
-    {{- else if [% if "pass_through" in parts %]and .pool.spec.runtimeClassName (not .owner.marker)[% else %].pool.spec.runtimeClassName[% endif %] }}
+[% if "pass_through" in parts %]
+    {{- else if and .pool.spec.runtimeClassName (not .owner.marker) }}
+[% else %]
+    {{- else if .pool.spec.runtimeClassName }}
+[% endif %]
       {{- template "chartgen.report" dict "pod" . "code" "own-setting-kept" "field" "runtimeClassName" "wanted" .profile.runtimeClassName }}
     {{- end }}
   {{- end }}
@@ -30,7 +38,7 @@
       {{- $annotations := $metadata.annotations | default dict }}
       {{- $owner := print (get $annotations "meta.helm.sh/release-namespace") "/" (get $annotations "meta.helm.sh/release-name") }}
       {{- if and $existing (ne (toString $existing.handler) $handler) }}
-        {{- template "chartgen.report" set (set $details "found" $existing.handler) "code" "runtime-class-handler" }}
+        {{- template "chartgen.report" merge (dict "code" "runtime-class-handler" "found" $existing.handler) $details }}
       {{- else if hasKey $.classes $name }}
       {{- else if or (not $existing) (eq $owner (print $.root.Release.Namespace "/" $.root.Release.Name)) }}
         {{- /* Other pods may come to need the class, so it outlives the release. */}}
@@ -43,7 +51,7 @@
           {{- $who = print (first .).kind " " (first .).name }}
         {{- end }}
         {{- $who = ternary $who (print "the Helm release " $owner) (hasSuffix "/" $owner) }}
-        {{- template "chartgen.report" set (set $details "owner" $who) "code" "runtime-class-conflict" }}
+        {{- template "chartgen.report" merge (dict "code" "runtime-class-conflict" "owner" $who) $details }}
       {{- end }}
     {{- else if not $existing }}
 [% if kinds != ["DaemonSet"] %]
@@ -54,7 +62,11 @@
         {{- $isAtRisk = and $live (not (contains (printf `"runtimeClassName":%q` $name) (toJson $live.spec))) }}
       {{- end }}
 [% endif %]
-      {{- if and $.settings.verifyRuntimeClass [[ "$isAtRisk" if kinds != ["DaemonSet"] else ".owner.isDaemonSet" ]] }}
+[% if kinds != ["DaemonSet"] %]
+      {{- if and $.settings.verifyRuntimeClass $isAtRisk }}
+[% else %]
+      {{- if and $.settings.verifyRuntimeClass .owner.isDaemonSet }}
+[% endif %]
         {{- template "chartgen.if-this-is-forbidden-set-verifyRuntimeClass=false" $details }}
       {{- else }}
         {{- template "chartgen.report" set $details "code" "runtime-class-not-created" }}

@@ -6,7 +6,12 @@
     {{- $owners = add $owners (ternary 1 0 (regexMatch `"mountPath":"/dev/shm/?"` (toJson .volumeMounts))) }}
   {{- end }}
   {{- if not $size }}
-    {{- if and (lt $owners (len .containers)) (gt (atoi (.devices | default "")) 1) (not .pool.spec.hostIPC)[% if "custom_kinds" in parts %] (not (or .pool.rule.hasSharedMemory (.pool.rule.lacks).volumes))[% endif %] }}
+    {{- $hasSeveral := gt (atoi (.devices | default "")) 1 }}
+    {{- $canHelp := not .pool.spec.hostIPC }}
+[% if "custom_kinds" in parts %]
+    {{- $canHelp = and $canHelp (not .pool.rule.hasSharedMemory) (not (.pool.rule.lacks).volumes) }}
+[% endif %]
+    {{- if and (lt $owners (len .containers)) $hasSeveral $canHelp }}
       {{- template "chartgen.report" dict "pod" . "code" "no-shared-memory" }}
     {{- end }}
   {{- else if not (regexMatch `^[0-9]+(\.[0-9]+)?([KMGT]i|[kMGT])$` $size) }}

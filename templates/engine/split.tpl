@@ -15,11 +15,18 @@ access, on all other nodes. Takes: workload; pods, one for each vendor; placemen
       {{- $_ := mergeOverwrite $copy.object.spec (dict "selector" (dict "matchLabels" $label) "template" (dict "metadata" (dict "labels" $label))) }}
       {{- template "chartgen.findPools" $copy }}
       {{- template "chartgen.addObject" dict "pod" $pod "object" $copy.object }}
-      {{- $pod = set (set (set (omit $pod) "object" $copy.object) "name" $name) "pool" [% if "advice" in parts %](merge (first $copy.pools) (pick .pool "annotations" "claims"))[% else %](first $copy.pools)[% endif %] }}
+      {{- $pool := first $copy.pools }}
+[% if "advice" in parts %]
+      {{- $pool = merge $pool (pick .pool "annotations" "claims") }}
+[% endif %]
+      {{- $pod = omit $pod }}
+      {{- $_ := set $pod "object" $copy.object }}
+      {{- $_ := set $pod "name" $name }}
+      {{- $_ := set $pod "pool" $pool }}
       {{- $changed = append $changed $copy.object }}
     {{- end }}
     {{- template "chartgen.grantAccess" $pod }}
-    {{- range list .onVendor $elsewhere[% if "device_models" in parts %] .modelTerms[% endif %] | compact }}
+    {{- range list .onVendor $elsewhere .modelTerms | compact }}
       {{- template "chartgen.requireNodes" dict "spec" $pod.pool.spec "terms" . }}
     {{- end }}
 [% if "narrowing" in parts %]
@@ -31,10 +38,10 @@ access, on all other nodes. Takes: workload; pods, one for each vendor; placemen
     {{- end }}
     {{- $elsewhere = $remaining }}
 [% else %]
-    {{- $elsewhere = list (concat (first $elsewhere | default list) .offVendor) }}
+    {{- $elsewhere = list (concat (first $elsewhere | default list) (.offVendor | default list)) }}
 [% endif %]
     {{- if $keepsPlain }}
-      {{- template "chartgen.report" dict "pod" $pod "code" "daemonset-split" "name" $pod.name "labels" (join ", " .labelKeys[% if "narrowing" in parts %] | default "that you chose"[% endif %]) }}
+      {{- template "chartgen.report" dict "pod" $pod "code" "daemonset-split" "name" $pod.name "labels" (join ", " .labelKeys | default "that you chose") }}
     {{- end }}
   {{- end }}
   {{- if $keepsPlain }}

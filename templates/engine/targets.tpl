@@ -48,13 +48,25 @@
 [% endif %]
   {{- end }}
   {{- $found := include "chartgen.listing" $ids }}
-  {{- if and (gt (len $distinct) 1)[% if "targets" in features %] (not $targets)[% endif %][% if "pass_through" in parts %] (lt $marked (len [[ "$candidates" if has_later_kinds else ".workloads" ]]))[% endif %] }}
+  {{- $isAmbiguous := and (gt (len $distinct) 1) (not .settings.targets) }}
+[% if "pass_through" in parts %]
+[% if has_later_kinds %]
+  {{- $isAmbiguous = and $isAmbiguous (lt $marked (len $candidates)) }}
+[% else %]
+  {{- $isAmbiguous = and $isAmbiguous (lt $marked (len .workloads)) }}
+[% endif %]
+[% endif %]
+  {{- if $isAmbiguous }}
     {{- template "chartgen.report" dict "run" . "code" "ambiguous-target" "found" $found }}
   {{- end }}
   {{- $matched := dict }}
-  {{- range $workload := [[ "concat $earlier $later" if has_later_kinds else ".workloads" ]] }}
+[% if has_later_kinds %]
+  {{- range $workload := concat $earlier $later }}
+[% else %]
+  {{- range $workload := .workloads }}
+[% endif %]
     {{- range $pool := .pools }}
-      {{- range $target := [% if "targets" in features %]$targets | default (list (dict "match" "*"))[% else %]list (dict "match" "*")[% endif %] }}
+      {{- range $target := $.settings.targets | default (list (dict "match" "*")) }}
         {{- $namesPool := eq (len (splitList "/" .match)) 3 }}
         {{- $subject := ternary (print [[ original_id ]] "/" ($pool.name | default "")) [[ original_id ]] $namesPool }}
 [% set is_match = 'regexMatch (printf "^%s$" (regexQuoteMeta .match | replace `\\*` ".*")) $subject' %]
@@ -71,7 +83,11 @@
 [% endif %]
           {{- $_ := set $matched .match true }}
 [% if "custom_kinds" in parts %]
-          {{- if and (rest $workload.pools) (not $namesPool) (not $pool.target)[[ " (not $takesAll)" if has_later_kinds else "" ]] }}
+[% if has_later_kinds %]
+          {{- if and (rest $workload.pools) (not $namesPool) (not $pool.target) (not $takesAll) }}
+[% else %]
+          {{- if and (rest $workload.pools) (not $namesPool) (not $pool.target) }}
+[% endif %]
             {{- $own := list }}
             {{- range $workload.pools }}
               {{- $own = append $own .id }}
@@ -89,7 +105,11 @@
 [% endif %]
     {{- end }}
   {{- end }}
-  {{- if and .wholeChart (not $matched)[% if "pass_through" in parts %] (not $marked)[% endif %] }}
+[% if "pass_through" in parts %]
+  {{- if and .wholeChart (not $matched) (not $marked) }}
+[% else %]
+  {{- if and .wholeChart (not $matched) }}
+[% endif %]
     {{- template "chartgen.report" dict "run" . "code" "no-workload" "found" $found }}
   {{- end }}
 [% if per_workload %]

@@ -19,7 +19,11 @@
     {{- template "chartgen.matchChoices" . }}
   {{- end }}
 [% elif not takes_all %]
-  {{- template "chartgen.[[ "matchChoices" if "choices" in parts else "matchTargets" ]]" . }}
+[% if "choices" in parts %]
+  {{- template "chartgen.matchChoices" . }}
+[% else %]
+  {{- template "chartgen.matchTargets" . }}
+[% endif %]
 [% endif %]
   {{- range .workloads }}
     {{- template "chartgen.changeWorkload" . }}

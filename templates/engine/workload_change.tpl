@@ -3,7 +3,10 @@
 [% if "workload_checks" in parts %]
 {{- template "chartgen.checkPool" dict "workload" $ "pool" [[ pool ]] }}
 [% endif %]
-{{- $vendors := [[ pool ~ ".target.vendor | default " if has_overrides else "" ]]$.run.settings.vendor | default "<vendor>" | toStrings }}
+{{- $vendors := $.run.settings.vendor | default "<vendor>" | toStrings }}
+[% if has_overrides %]
+{{- $vendors = [[ pool ]].target.vendor | default $vendors | toStrings }}
+[% endif %]
 {{- $accesses := list }}
 {{- $count := "" }}
 {{- range $vendors }}
@@ -24,7 +27,7 @@
 [% endif %]
 [% endfilter %]
 [% endmacro %]
-{{- /* Changes a workload[[ "" if takes_all else " if it is chosen" ]], and records its settings in the annotation chartgen/gpu. */}}
+{{- /* Changes a workload if it is chosen, and records its settings in the annotation chartgen/gpu. */}}
 {{- define "chartgen.changeWorkload" }}
 [% if "custom_kinds" in parts or "pass_through" in parts %]
   {{- $summaries := list }}
@@ -41,7 +44,11 @@
   {{- end }}
 [% endif %]
   {{- range .pools }}
-    {{- if [[ "and .pods (not $.marker)" if "pass_through" in parts else ".pods" ]] }}
+[% if "pass_through" in parts %]
+    {{- if and .pods (not $.marker) }}
+[% else %]
+    {{- if .pods }}
+[% endif %]
       {{- template "chartgen.place" dict "workload" $ "pods" .pods }}
     {{- end }}
   {{- end }}

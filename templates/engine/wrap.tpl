@@ -3,7 +3,7 @@
   {{- $text := include "chartgen.original" . }}
   {{- $done := get (.root.chartgenDone | default dict) (print .file $text) }}
   {{- $source := $done | default (dict "file" .file "text" $text "documents" (list (dict "text" $text))) }}
-  {{- if and (not $done) [[ is_on(".root") if not per_workload else "(" ~ is_on(".root") ~ ")" ]] }}
+  {{- if and (not $done) ([[ is_on(".root") ]]) }}
     {{- template "chartgen.run" dict "root" .root "sources" (list $source) }}
   {{- end }}
   {{- range $index, $document := $source.documents }}

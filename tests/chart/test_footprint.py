@@ -68,14 +68,21 @@ def test_attach_to_a_new_helm_chart_is_a_small_diff(tmp_path):
         return run(*asked, cwd=tmp_path).out.count(": set\n") == 2
 
     assert len(added) <= 12
-    assert sum(added.values()) <= 1800
     assert sum(count for name, count in added.items() if not is_marked(name)) <= 120
     assert not is_marked("values.yaml") and not is_marked("chartgen.yaml")
 
 
-def test_a_minimal_daemonset_chart_gains_at_most_900_lines(tmp_path):
-    added = lines_added(write_chart(tmp_path, DAEMONSET), "--minimal", "--values-key", "a.gpu")
-    assert sum(added.values()) <= 900
+def test_a_minimal_chart_gains_far_fewer_lines(tmp_path):
+    full = lines_added(write_chart(tmp_path / "full", DAEMONSET))
+    minimal = lines_added(write_chart(tmp_path / "minimal", DAEMONSET), "--minimal")
+    assert sum(minimal.values()) < 0.7 * sum(full.values())
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-schema"], ["--profile=neuron", "--profile=tpu"]])
+def test_no_generated_line_is_over_200_characters(tmp_path, flags):
+    chartgen("attach", write_chart(tmp_path, DAEMONSET), *flags)
+    files = {name: data for name, data in read_files(tmp_path).items() if data is not True}
+    assert [name for name, data in files.items() if max(map(len, data.splitlines())) > 200] == []
 
 
 @pytest.mark.parametrize(

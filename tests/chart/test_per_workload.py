@@ -14,6 +14,7 @@ from chartgen.settings.validate import Layer
 from tests.chart.workload_templates import template
 from tests.support.builders import comparable, edit, find, pod, write_chart
 from tests.support.engines import NOTES_AS_OBJECT, as_helm_says
+from tests.support.per_workload import chooser
 from tests.support.snapshots import shown
 from tests.support.tools import HELMS, OLDEST_HELM, HelmCli, chartgen
 
@@ -40,9 +41,9 @@ def chart(tmp_path_factory):
 def in_python(chart, gpu):
     documents = [d for name, text in TEMPLATES.items() for d in parse_manifests(text, name)]
     shared = {key: value for key, value in gpu.items() if key != "perWorkload"}
-    user = read_values([]).with_layer(Layer({"gpu": {"enabled": False, **shared}}, Place("test")))
-    settings = resolve(user, load_profiles(), "gpu") | {"perWorkload": gpu["perWorkload"]}
-    outcome = transform(documents, settings, "gpu", choices=load_config(chart).workloads)
+    user = read_values([]).with_layer(Layer({"gpu": {**shared, "enabled": True}}, Place("test")))
+    choose = chooser(load_config(chart).workloads, gpu["perWorkload"], gpu.get("enabled", False))
+    outcome = transform(documents, resolve(user, load_profiles(), "gpu"), "gpu", choose=choose)
     return [*all_objects(documents), *added_objects(outcome)], outcome.diagnostics
 
 

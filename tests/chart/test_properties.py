@@ -16,9 +16,10 @@ from chartgen.chart.generated.first_time import generate_first_time
 from chartgen.commands.detach import plan_detach
 from chartgen.files.yaml import dump, load_map
 from chartgen.files.yaml.editing.entries import parse_entries
-from chartgen.files.yaml.editing.entry_merge import merge_data, merge_text
+from chartgen.files.yaml.editing.entry_merge import merge_text
 from chartgen.settings.config import Config
 from chartgen.settings.set_flag import apply_set
+from chartgen.tree.merge import merge_values
 from tests.support.builders import read_files, write_chart
 
 many = settings(max_examples=settings.default.max_examples * 10)
@@ -110,7 +111,7 @@ BLOCK = st.dictionaries(
 @example({"a": 1}, {"a": 1}, {"a": {"a": 1}})
 def test_the_merged_text_reads_as_the_merged_data(mine, base, new):
     texts = [dump({"first": 1, "gpu": mine, "last": 1}), dump({"gpu": base}), dump({"gpu": new})]
-    merged = merge_data(mine, base, new, (), [])
+    merged = merge_values(mine, base, new, only_maps=True).data
     result = merge_text(
         *(parse_entries(text, "test").children()["gpu"] for text in texts), merged, "\n"
     )

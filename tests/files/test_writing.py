@@ -47,8 +47,7 @@ def test_success_keeps_modes_and_removes_emptied_folders(tmp_path):
 
 def test_an_interrupted_attach_leaves_no_trace(tmp_path, monkeypatch):
     before = read_files(write_chart(tmp_path))
-    # The trial copy takes the first thirteen.
-    fail_at(monkeypatch, "replace", 20, interrupt)
+    fail_at(monkeypatch, "replace", 7, interrupt)
     chartgen("attach", tmp_path, expect=130)
     assert read_files(tmp_path) == before
 

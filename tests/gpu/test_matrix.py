@@ -1,6 +1,5 @@
 """Every case of the matrix: equal in all engines, sound in itself, and valid to the API server."""
 
-import itertools
 import json
 
 import pytest
@@ -8,7 +7,7 @@ import pytest
 from chartgen.commands.snapshot.suite import Suite
 from chartgen.tree.paths import dig
 from tests.support.builders import find, names, parse, pod, python_outcome
-from tests.support.tools import EXAMPLES
+from tests.support.tools import EXAMPLES, OLDEST_HELM, HelmCli
 
 SOURCES = {name: (EXAMPLES / f"{name}.yaml").read_text() for name in ("daemonset", "deployment")}
 
@@ -26,20 +25,16 @@ every_case = pytest.mark.parametrize(("text", "cases"), cases_by_folder())
 
 @every_case
 def test_the_engines_agree(engines, helm, text, cases):
-    outcomes = [engines.outcome(text, case.values["gpu"], [helm]) for case in cases]
-    assert any(not isinstance(each, str) for each in outcomes)
+    assert "objects" in engines.check_batch(text, [case.values["gpu"] for case in cases], helm)
 
 
 @every_case
 def test_a_minimal_chart_and_the_oldest_helm_agree_too(engines, minimal_engines, text, cases):
     """A minimal chart has no DRA, no profile that needs hugepages, and gives no advice."""
-    oldest, helms = engines.helms[-1:], itertools.cycle(minimal_engines.helms)
-    for case, helm in zip(cases, helms, strict=False):
-        gpu = case.values["gpu"]
-        if gpu.get("access") == "dra" or gpu.get("vendor") == "gaudi":
-            engines.outcome(text, gpu, oldest)
-        else:
-            minimal_engines.outcome(text, gpu, [helm])
+    settings = [case.values["gpu"] for case in cases]
+    plain = [gpu for gpu in settings if gpu.get("access") != "dra" and gpu.get("vendor") != "gaudi"]
+    engines.check_batch(text, settings, HelmCli(OLDEST_HELM))
+    minimal_engines.check_batch(text, plain, minimal_engines.helms[0])
 
 
 @every_case

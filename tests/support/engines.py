@@ -4,10 +4,13 @@ from typing import NamedTuple
 
 import chartgen
 from chartgen.files.yaml import dump_all
+from chartgen.helm.driver import BatchCase
+from chartgen.helm.program import Helm
+from chartgen.helm.scratch import ScratchChart
 from chartgen.kube.manifests import objects_in
 from chartgen.settings.features import FEATURES
 from tests.support.builders import comparable, echo_chart, find
-from tests.support.tools import HELMS, OLDEST_HELM, ROOT, HelmCli, read_yaml
+from tests.support.tools import EVERY_HELM, ROOT, HelmCli, read_yaml
 
 # `helm template` does not show NOTES.txt, so this prints the same text as an object.
 NOTES_AS_OBJECT = """\
@@ -54,7 +57,7 @@ class Engines:
         self.chart = echo_chart(folder, **settings)
         self.features = settings.get("features", FEATURES)
         (self.chart / "templates/notes.yaml").write_text(NOTES_AS_OBJECT)
-        self.helms = [HelmCli(version) for version in (*HELMS, OLDEST_HELM)]
+        self.helms = [HelmCli(version) for version in EVERY_HELM]
 
     def _can_say(self, code):
         """A chart that leaves a feature out does not give its warnings and notes."""
@@ -90,13 +93,39 @@ class Engines:
                 said = helm(*arguments, values={**values, "manifests": text}, expect=1).err
                 assert any(words in said for words in wordings), helm.version
             return error.code
-        objects = [each for data in read_yaml(rendered.text) for each in objects_in(data)]
-        said = [each for each in rendered.diagnostics if self._can_say(each.code)]
-        expected = sorted(set(map(as_helm_says, said)))
         for helm in helms or self.helms:
             got = read_yaml(helm(*arguments, values={**values, "manifests": text}).out)
-            notes = find(got, "ConfigMap", "demo-notes")
-            got.remove(notes)
-            assert notes["data"]["text"].splitlines()[1:] == expected, helm.version
-            assert comparable(got) == comparable(objects), helm.version
+            objects = self._compare(rendered, got, helm.version)
         return Agreed(objects, rendered.diagnostics)
+
+    def check_batch(self, text, cases, helm):
+        """Compare many settings in one run of Helm, which gives an error's code and no words.
+
+        So the first case with each outcome also goes through a plain run. Gives the outcomes.
+        """
+        chart = ScratchChart(Helm(helm.path), self.chart)
+        batch = [BatchCase({"gpu": {"enabled": True, **gpu}}, "demo") for gpu in cases]
+        results = chart.driver().render({"manifests": text}, batch)
+        outcomes = {}
+        for gpu, case, got in zip(cases, batch, results, strict=True):
+            try:
+                rendered = chartgen.render(text, case.values)
+            except chartgen.ChartgenError as error:
+                assert got == error.code, gpu
+                outcomes.setdefault(error.code, gpu)
+            else:
+                assert not isinstance(got, str), gpu
+                self._compare(rendered, [each.data for each in got], gpu)
+                outcomes.setdefault("objects", gpu)
+        for gpu in outcomes.values():
+            self.outcome(text, gpu, [helm])
+        return set(outcomes)
+
+    def _compare(self, rendered, got, label):
+        objects = [each for data in read_yaml(rendered.text) for each in objects_in(data)]
+        said = [each for each in rendered.diagnostics if self._can_say(each.code)]
+        notes = find(got, "ConfigMap", "demo-notes")
+        got.remove(notes)
+        assert notes["data"]["text"].splitlines()[1:] == sorted(set(map(as_helm_says, said))), label
+        assert comparable(got) == comparable(objects), label
+        return objects

@@ -22,6 +22,8 @@ CHARTGEN = [sys.executable, "-m", "chartgen"]
 SCRIPT = Path(sys.executable).with_name("chartgen")
 HELMS = ("helm3", "helm4")
 OLDEST_HELM = "helm-oldest"
+IS_QUICK = "QUICK" in os.environ  # `make quick` repeats no test for a second Helm.
+EVERY_HELM = HELMS[-1:] if IS_QUICK else (*HELMS, OLDEST_HELM)
 ROUNDS = int(os.environ.get("FUZZ", "1"))  # How many times over to run the seeded tests.
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chartgen.chart.workload_keys import camel_case, key_for_template, unique_keys
+from chartgen.commands.attach.conditions import is_chosen
 from chartgen.commands.attach.containers import container_keys
 from chartgen.commands.attach.discovery import Found, Survey
 from chartgen.commands.attach.name_patterns import name_patterns
-from chartgen.commands.attach.selection import Request, Selection, listing
+from chartgen.commands.attach.selection import ChoiceFlags, Selection, listing
 from chartgen.diagnostics import ChartgenError, Place
-from chartgen.gpu.choices import is_chosen
 from chartgen.helm.program import is_partial
 from chartgen.tree.paths import Map, canonical, dig
 
@@ -37,7 +37,7 @@ class Chooser:
         for each in (*survey.on, *survey.off):
             self._by_template[each.template].append(each)
 
-    def choices(self, selection: Selection, request: Request) -> list[Choice]:
+    def choices(self, selection: Selection, request: ChoiceFlags) -> list[Choice]:
         chosen = set(selection.chosen)
         by_entry: dict[str, Choice] = {}
         for group in selection.groups:

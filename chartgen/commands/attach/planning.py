@@ -17,11 +17,12 @@ from chartgen.commands.attach.old_lines import OldLines, deletable_lines
 from chartgen.commands.attach.own_block import check_key_is_free, notice_own_block
 from chartgen.commands.attach.proof import ChangedWhenOffError, Proof
 from chartgen.commands.attach.renamings import renamings, with_later_revisions
-from chartgen.commands.attach.selection import Request, select
+from chartgen.commands.attach.selection import ChoiceFlags, select
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.files.programs import ProgramError
 from chartgen.files.yaml.editing.entries import load_values
-from chartgen.helm.program import KUBE_VERSION, Helm, chart_metadata
+from chartgen.helm.defaults import KUBE_VERSION
+from chartgen.helm.program import Helm, chart_metadata
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.kinds import builtin_kinds, kind_name
 from chartgen.settings import config as config_file
@@ -51,7 +52,7 @@ class Attachment:
 def plan_attach(
     root: Path,
     config: Config,
-    request: Request,
+    request: ChoiceFlags,
     helm: Helm,
     files: Sequence[str] = (),
     *,
@@ -88,7 +89,7 @@ class _Planner:
         self._name = str(chart_metadata(draft.root).get("name"))
         self._original = with_later_revisions(chart)
 
-    def plan(self, config: Config, request: Request, files: Sequence[str]) -> Attachment:
+    def plan(self, config: Config, request: ChoiceFlags, files: Sequence[str]) -> Attachment:
         given, own_kinds = _split_values(files, config)
         kinds = [*own_kinds, *builtin_kinds()]
         users = [Trial(f"-f {file}", read_values([file]).merged) for file in files]

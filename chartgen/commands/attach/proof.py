@@ -1,6 +1,7 @@
 """Try the planned changes on a copy of the chart, with the real Helm."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from chartgen.commands.attach.choosing import Choice, takes
@@ -13,6 +14,7 @@ from chartgen.helm.volatile import differing_paths, find_volatile, mask_volatile
 from chartgen.kube.manifests import object_id
 from chartgen.kube.workloads import MARKER
 from chartgen.settings.config import Config
+from chartgen.tree.matching import is_same
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, dig, dotted, nest
 
@@ -42,6 +44,11 @@ class Proof:
         self._config = config
 
     def check_same_when_off(self, trial: Trial) -> None:
+        with ThreadPoolExecutor(1) as pool:
+            original = pool.submit(self._before.render, trial)
+            off = self._attempt([trial], {"enabled": False})[0]
+        if is_same(original.result(), off):
+            return
         # The original is rendered before and after, so that a clock counts as random too.
         before = self._before.render(trial)
         off = self._attempt([trial], {"enabled": False})[0]

@@ -11,7 +11,7 @@ from chartgen.gpu.targets import is_everything, names_a_pool
 from chartgen.kube.unknown_kinds import unknown_kind_advice
 
 
-class Request(NamedTuple):
+class ChoiceFlags(NamedTuple):
     templates: Sequence[str] = ()
     targets: Sequence[str] = ()
     everything: bool = False
@@ -27,7 +27,9 @@ class Selection(NamedTuple):
         return [each for group in self.groups for each in group]
 
 
-def select(root: Path, survey: Survey, request: Request, usual: Sequence[Found] = ()) -> Selection:
+def select(
+    root: Path, survey: Survey, request: ChoiceFlags, usual: Sequence[Found] = ()
+) -> Selection:
     """Choose the workloads. If the flags name none, take the `usual` ones, or the only one."""
     on = [each for each in survey.on if not each.subchart]
     off = [each for each in survey.off if not each.subchart]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from chartgen.commands.fit.fleet.hosts import Fit, Fleet, Host
+from chartgen.commands.fit.fleet.late_labels import limit_labels_by_model
 from chartgen.commands.fit.fleet.loading import Placed, check_object
 from chartgen.commands.fit.judging.claims import CLAIM_SHAPES, Claims
 from chartgen.commands.fit.judging.likeness import alike_hosts
@@ -24,13 +25,14 @@ from chartgen.kube.field_types import shape_problems
 from chartgen.kube.manifests import name_of, namespace_of, object_id, objects_in
 from chartgen.kube.shapes import invalid_workload
 from chartgen.kube.workloads import Workload
+from chartgen.settings.types import ProfileData
 from chartgen.tree.paths import Map
 
 
 class Assessment(NamedTuple):
     workloads: list[PoolVerdicts]
     diagnostics: list[Diagnostic]
-    profiles: Mapping[str, Map]
+    profiles: Mapping[str, ProfileData]
 
 
 def assess(
@@ -41,6 +43,7 @@ def assess(
     `run` brings the user's custom kinds and changes to the profiles.
     """
     workloads = find_workloads(run, documents)
+    limit_labels_by_model(fleet, run.profiles)
     if not workloads:
         raise run.no_workload("none", "Give manifests with a workload.")
     judges = _judges(workloads, documents, fleet, run)

@@ -15,7 +15,8 @@ from chartgen.commands.generate.wrong_results import Renders, repeated_keys, wro
 from chartgen.commands.new.from_manifests.base import LISTS, Base
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.programs import ProgramError
-from chartgen.helm.program import GENERATED_FOLDER, NAMESPACE, Helm, parse_output
+from chartgen.helm.defaults import NAMESPACE
+from chartgen.helm.program import GENERATED_FOLDER, Helm, parse_output
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.settings.config import Config
 from chartgen.tree.paths import Map

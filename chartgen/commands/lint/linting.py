@@ -9,8 +9,8 @@ from chartgen.files.yaml.outline import lines_of
 from chartgen.gpu.lift.claims import ClaimSources
 from chartgen.gpu.lift.marker import read_marks
 from chartgen.gpu.lift.reading import Lifted, read_pool
-from chartgen.gpu.lift.signs import KnownVendors
 from chartgen.gpu.lift.splits import has_plain_pod, own_mark
+from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.run import Run
 from chartgen.kube.kinds import pools_of
 from chartgen.kube.manifests import all_objects, name_of, objects_in

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from chartgen.gpu.advice import must_exist, surges
 from chartgen.gpu.lift.leftovers import NEUTRAL_LABELS, foreign_labels
 from chartgen.gpu.lift.reading import Lifted
-from chartgen.gpu.lift.signs import KnownVendors
+from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.mounts import cannot_open
 from chartgen.gpu.node_affinity import own_terms, selector_as_term
 from chartgen.gpu.pod_edit import named
@@ -70,11 +70,11 @@ def visibility_variables(subject: Subject) -> Iterator[Finding]:
     for name, container in subject.pool.containers().items():
         holds = name in gpu.counts or ("" in gpu.counts and not gpu.containers)
         for variable in container.get("env") or ():
-            signs = subject.known.of(gpu.vendors)
+            traits = subject.known.of(gpu.vendors)
             key, value = variable.get("name"), variable.get("value") or ""
             details = {"container": name, "variable": key, "value": value}
-            is_exposing = key in signs.exposing_variables
-            if variable.get("valueFrom") or not (is_exposing or key in signs.picking_variables):
+            is_exposing = key in traits.exposing_variables
+            if variable.get("valueFrom") or not (is_exposing or key in traits.picking_variables):
                 continue
             if variable.get("value") in (None, *HIDING_VALUES, "-1"):
                 if holds:
@@ -124,8 +124,8 @@ def daemonset_nodes(subject: Subject) -> Iterator[Finding]:
     spec, gpu = subject.pool.spec, subject.gpu
     if not subject.workload.is_daemonset or not gpu.vendors or _chooses_nodes(spec):
         return
-    signs = subject.known.of(gpu.vendors)
-    volumes = (v for v in spec.get("volumes") or () if signs.device_file_of(v) and must_exist(v))
+    traits = subject.known.of(gpu.vendors)
+    volumes = (v for v in spec.get("volumes") or () if traits.device_file_of(v) and must_exist(v))
     if volume := next(volumes, None):
         remedy = "Give it a nodeSelector or node affinity for the nodes that have the device."
         yield _found(
@@ -163,7 +163,7 @@ def count_field(subject: Subject) -> Iterator[Finding]:
 
 def on_the_platform(subject: Subject) -> Iterator[Finding]:
     """With --platform, the class and the labels must exist there, and host access must work."""
-    platform, spec, gpu = subject.run.settings["platform"], subject.pool.spec, subject.gpu
+    platform, spec, gpu = subject.run.platform, subject.pool.spec, subject.gpu
     if not platform or not gpu.vendors:
         return
     for label in foreign_labels(spec, platform):

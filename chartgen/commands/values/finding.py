@@ -1,5 +1,6 @@
 """Work out what `render` would add to a chart's output, and find the values that add it."""
 
+import shlex
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from chartgen.chart.own_templates import values_reader
 from chartgen.commands.values.package import Package, for_helm, read_package
-from chartgen.commands.values.renders import Output, Outputs, Slot
+from chartgen.commands.values.renders import ObjectKey, Output, Outputs
 from chartgen.commands.values.scope import Scope
 from chartgen.commands.values.search import Search
 from chartgen.commands.values.secrets import Secrets
@@ -25,15 +26,17 @@ from chartgen.files.yaml import Document
 from chartgen.gpu.lift.marker import read_marks
 from chartgen.gpu.run import Run
 from chartgen.gpu.transform import transform
-from chartgen.helm.program import NAMESPACE, RELEASE, Helm
+from chartgen.helm.defaults import NAMESPACE, RELEASE
+from chartgen.helm.program import Helm
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.workloads import Workload
 from chartgen.settings.profiles import Profile
 from chartgen.settings.settings import UserValues, check_roots, read_values, resolve, split_key
-from chartgen.tree.paths import Map, clone, dig
+from chartgen.settings.types import Settings
+from chartgen.tree.paths import canonical, clone, dig
 
 
-class Request(NamedTuple):
+class ChartRelease(NamedTuple):
     """One release of a chart, as its user installs it."""
 
     chart: Path
@@ -48,21 +51,20 @@ class Found(NamedTuple):
 
 
 def find_values(
-    request: Request,
+    request: ChartRelease,
     user: UserValues,
     profiles: Mapping[str, Profile],
     key: str,
     helm: Helm,
-    patch_command: str,
 ) -> Found:
-    """`user` has the GPU settings. `patch_command` is the remedy for a field that has no key."""
+    """Find the values for a release of a chart. `user` has the GPU settings."""
     said = check_roots(user.layers, profiles, key)
     settings = resolve(user, profiles, key)
-    if not settings["enabled"]:
+    if not settings.block["enabled"]:
         raise ChartgenError("gpu-off", key=key)
     # The file needs a ConfigMap, a volume and a mount, and few workloads use OpenCL.
     leaves_out_icd = dig(user.merged, *split_key(key), "projectOpenclIcd") is None
-    settings["projectOpenclIcd"] = settings["projectOpenclIcd"] and not leaves_out_icd
+    settings.block["projectOpenclIcd"] = settings.block["projectOpenclIcd"] and not leaves_out_icd
     package = read_package(request.chart)
     package.check_limits()
     own = read_values(request.files)
@@ -84,9 +86,11 @@ def find_values(
     remarks += (f"Still missing: {want.field.name} of {want.label}." for want in search.missing)
     written = values_text(goal, search.chosen, secrets, remarks)
     said += [*map(for_a_charts_user, of_render), *own_switches(by_folder.values())]
-    said += shortfalls(Run(settings, key), search, written, workloads, patch_command)
+    said += shortfalls(
+        Run(settings, key), search, written, workloads, _patching(request, user, key)
+    )
     marks = (mark for each in workloads.values() for mark in read_marks(marker_of(each)).values())
-    if leaves_out_icd and any(settings["profiles"][m.vendors[0]].get("openclIcd") for m in marks):
+    if leaves_out_icd and any(settings.profiles[m.vendors[0]].get("openclIcd") for m in marks):
         said.append(diagnostic("icd-left-out", key=key))
     return Found(written.text, said)
 
@@ -107,7 +111,7 @@ def _unread_blocks(own: UserValues, package: Package, key: str) -> Iterator[Diag
 
 
 def _first_render(
-    renderer: Outputs, chart: ScratchChart, request: Request, secrets: Secrets
+    renderer: Outputs, chart: ScratchChart, request: ChartRelease, secrets: Secrets
 ) -> Output:
     try:
         return renderer.render(chart)
@@ -122,8 +126,8 @@ def _first_render(
 
 
 def _goal(
-    base: Output, settings: Map, key: str
-) -> tuple[Goal, list[tuple[Slot, Workload]], list[Diagnostic]]:
+    base: Output, settings: Settings, key: str
+) -> tuple[Goal, list[tuple[ObjectKey, Workload]], list[Diagnostic]]:
     slots = list(base.objects)
     documents = [Document(clone(each), "", Place(slot[0])) for slot, each in base.objects.items()]
     for document in documents:
@@ -137,6 +141,19 @@ def _goal(
     return Goal(base, changed, Run(settings, key).kinds, added), changed, outcome.diagnostics
 
 
-def _folder(slot: Slot) -> str:
+def _folder(slot: ObjectKey) -> str:
     """Give the folder of the chart that an object came from."""
     return slot[0].partition("templates/")[0]
+
+
+def _patching(request: ChartRelease, user: UserValues, key: str) -> str:
+    """Write the command that prints, as patches, what the values leave undone."""
+    files = [word for file in (*request.files, "gpu-values.yaml") for word in ("-f", file)]
+    where = [] if request.namespace == NAMESPACE else ["--namespace", request.namespace]
+    template = ["helm", "template", request.release, str(request.chart), *where, *files]
+    without_icd = ["--set", f"{key}.projectOpenclIcd=false"]
+    as_flags = (
+        word for k, v in user.merged.items() for word in ("--set-json", f"{k}={canonical(v)}")
+    )
+    render = ["chartgen", "render", "--format", "patches", *without_icd, *(user.flags or as_flags)]
+    return f"{shlex.join(template)} | {shlex.join(render)}"

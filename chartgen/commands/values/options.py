@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from chartgen.commands.values.fields import IMAGE
-from chartgen.commands.values.probing import Reach, with_addition
+from chartgen.commands.values.probing import ReachingKey, with_addition
 from chartgen.commands.values.renders import Assignment
 from chartgen.commands.values.scope import Scope
-from chartgen.commands.values.wants import Want
-from chartgen.helm.program import NAMESPACE, RELEASE
+from chartgen.commands.values.wants import WantedChange
+from chartgen.helm.defaults import NAMESPACE, RELEASE
 from chartgen.tree.paths import distinct
 
 # What an unnamed release is called in a render, and what a chart that runs `tpl` takes for it.
@@ -20,14 +20,14 @@ _IMAGE_PARTS = {"registry": "[^/]*", "tag": "[^:/@]+", "imagetag": "[^:/@]+"}
 class Option(NamedTuple):
     """Values that may give one field what is wanted."""
 
-    want: Want
+    want: WantedChange
     assignments: tuple[Assignment, ...]
     key_path: tuple[str | int, ...]
     repeats: bool = False  # It has what the field had, since setting the key drops that.
     own_part: Any = None  # What it adds, as the key takes it.
 
 
-def options_for(want: Want, scope: Scope, reaches: list[Reach]) -> Iterator[Option]:
+def options_for(want: WantedChange, scope: Scope, reaches: list[ReachingKey]) -> Iterator[Option]:
     own = [each for each in reaches if not each.is_shared]
     if want.field is IMAGE:
         yield from _image_options(want, scope, own)
@@ -45,7 +45,7 @@ def options_for(want: Want, scope: Scope, reaches: list[Reach]) -> Iterator[Opti
         yield from (*repeating, option) if reach.displaces else (option, *repeating)
 
 
-def _rank(scope: Scope, reach: Reach) -> tuple[bool, ...]:
+def _rank(scope: Scope, reach: ReachingKey) -> tuple[bool, ...]:
     """The best key is the one for which the least must be repeated."""
     path, present = reach.key.path, scope.value_at(reach.key.path)
     is_in_a_list = any(isinstance(step, int) for step in path)
@@ -53,7 +53,9 @@ def _rank(scope: Scope, reach: Reach) -> tuple[bool, ...]:
     return reach.displaces, has_entries, is_in_a_list, "extra" not in str(path[-1]).lower()
 
 
-def _image_options(want: Want, scope: Scope, reaches: list[Reach]) -> Iterator[Option]:
+def _image_options(
+    want: WantedChange, scope: Scope, reaches: list[ReachingKey]
+) -> Iterator[Option]:
     """Read the wanted image by the pattern in which the markers came out, such as A/B:C."""
     if not reaches or not isinstance(reaches[0].seen, str):
         return

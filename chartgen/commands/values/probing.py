@@ -9,7 +9,7 @@ from chartgen.commands.values.fields import ENV
 from chartgen.commands.values.keys import Key
 from chartgen.commands.values.renders import Assignment, Output
 from chartgen.commands.values.scope import Scope
-from chartgen.commands.values.wants import Goal, Want
+from chartgen.commands.values.wants import Goal, WantedChange
 from chartgen.diagnostics import ChartgenError
 from chartgen.tree.paths import dig, leaves
 
@@ -17,7 +17,7 @@ _MARKER = re.compile(r"chartgenprobe[0-9]+x")
 _MOST_RUNS = 24  # For one round, however many of its keys break the chart.
 
 
-class Reach(NamedTuple):
+class ReachingKey(NamedTuple):
     """A key that reaches a wanted field."""
 
     key: Key
@@ -39,10 +39,10 @@ def with_addition(scope: Scope, key: Key, addition: Any) -> Assignment:
 
 def probe(
     goal: Goal, scope: Scope, keys: Sequence[Key], render: Callable[[list[Assignment]], Output]
-) -> dict[Want, list[Reach]]:
+) -> dict[WantedChange, list[ReachingKey]]:
     """Try all the keys in one render. If that breaks the chart, try them in smaller groups."""
     markers = {key: f"chartgenprobe{number}x" for number, key in enumerate(keys)}
-    found: dict[Want, list[Reach]] = {want: [] for want in goal.wants}
+    found: dict[WantedChange, list[ReachingKey]] = {want: [] for want in goal.wants}
     groups = list(_compatible_groups(keys))
     for _ in range(_MOST_RUNS):
         if not groups:
@@ -86,7 +86,9 @@ def _halves(group: list[Key]) -> list[list[Key]]:
     return [group[:middle], group[middle:]] if middle else []
 
 
-def _reaches(goal: Goal, output: Output, keys: dict[str, Key]) -> Iterator[tuple[Want, Reach]]:
+def _reaches(
+    goal: Goal, output: Output, keys: dict[str, Key]
+) -> Iterator[tuple[WantedChange, ReachingKey]]:
     fields = {want: goal.read(want, output) for want in goal.wants}
     elsewhere = Counter(_MARKER.findall(str(list(output.objects.values()))))
     elsewhere.subtract(_MARKER.findall(str(list(fields.values()))))
@@ -96,7 +98,7 @@ def _reaches(goal: Goal, output: Output, keys: dict[str, Key]) -> Iterator[tuple
             if key and key.field is want.field and _has_the_right_shape(key, marker, seen):
                 yield (
                     want,
-                    Reach(key, marker, seen, elsewhere[marker] > 0, _lost(want.before, seen)),
+                    ReachingKey(key, marker, seen, elsewhere[marker] > 0, _lost(want.before, seen)),
                 )
 
 

@@ -12,7 +12,7 @@ from chartgen.tree.overlay import merge
 from chartgen.tree.paths import KeyPath, Map, clone, ensure
 
 # An object's template, its kind, and its number among those. Its name may be random.
-Slot = tuple[str, str, int]
+ObjectKey = tuple[str, str, int]
 
 
 class Assignment(NamedTuple):
@@ -31,7 +31,7 @@ class Assignment(NamedTuple):
 
 class Output(NamedTuple):
     text: str
-    objects: dict[Slot, Map]  # Renders share the objects that are equal, so never change one.
+    objects: dict[ObjectKey, Map]  # Renders share the objects that are equal, so never change one.
 
 
 class Outputs:

@@ -6,10 +6,10 @@ from itertools import islice
 
 from chartgen.commands.values.keys import Key, Keys
 from chartgen.commands.values.options import Option, options_for
-from chartgen.commands.values.probing import Reach, probe
-from chartgen.commands.values.renders import Output, Outputs, Slot
+from chartgen.commands.values.probing import ReachingKey, probe
+from chartgen.commands.values.renders import ObjectKey, Output, Outputs
 from chartgen.commands.values.scope import Scope
-from chartgen.commands.values.wants import Goal, Want
+from chartgen.commands.values.wants import Goal, WantedChange
 from chartgen.diagnostics import ChartgenError
 from chartgen.helm.scratch import ScratchChart
 from chartgen.tree.paths import KeyPath, dotted
@@ -23,7 +23,7 @@ class Search:
     def __init__(
         self,
         goal: Goal,
-        scopes: dict[Slot, Scope],
+        scopes: dict[ObjectKey, Scope],
         renderer: Outputs,
         chart: ScratchChart,
         unchecked: ScratchChart,
@@ -31,19 +31,21 @@ class Search:
         """`unchecked` is the chart without its schemas, which would refuse the markers."""
         self.goal = goal
         self.chosen: list[Option] = []
-        self.dropped: list[Want] = []  # They have a key, but need a field that has none.
-        self.objections: dict[Want, str] = {}  # What went wrong with the first option for each.
-        self.reaches: dict[Want, list[Reach]] = {want: [] for want in goal.wants}
+        self.dropped: list[WantedChange] = []  # They have a key, but need a field that has none.
+        self.objections: dict[
+            WantedChange, str
+        ] = {}  # What went wrong with the first option for each.
+        self.reaches: dict[WantedChange, list[ReachingKey]] = {want: [] for want in goal.wants}
         self._scopes = scopes
         self._renderer = renderer
         self._chart = chart
         self._unchecked = unchecked
         self._keys = {scope: Keys(scope) for scope in scopes.values()}
         self._output = goal.base
-        self._tried: set[tuple[Want, str]] = set()
+        self._tried: set[tuple[WantedChange, str]] = set()
 
     @property
-    def missing(self) -> list[Want]:
+    def missing(self) -> list[WantedChange]:
         return [want for want in self.goal.wants if not self.goal.is_met(want, self._output)]
 
     def run(self) -> None:
@@ -57,7 +59,7 @@ class Search:
             self._choose()
         self._drop_halves()
 
-    def _probe(self, wants: list[Want], *, guesses: bool) -> None:
+    def _probe(self, wants: list[WantedChange], *, guesses: bool) -> None:
         for scope, keys in self._keys.items():
             own = [want for want in wants if self._scopes[want.slot] is scope]
             seen = {reach.key for want in own for reach in self.reaches[want]}
@@ -74,7 +76,7 @@ class Search:
             for want in own:
                 self.reaches[want] += found[want]
 
-    def _options(self, want: Want, *, tried_too: bool = False) -> list[Option]:
+    def _options(self, want: WantedChange, *, tried_too: bool = False) -> list[Option]:
         options = options_for(want, self._scopes[want.slot], self.reaches[want])
         fresh = (e for e in options if tried_too or _identity(e) not in self._tried)
         return list(islice(fresh, _MOST_OPTIONS))
@@ -122,7 +124,7 @@ class Search:
         return ""
 
     @cached_property
-    def _unsteady(self) -> set[tuple[Slot, KeyPath]]:
+    def _unsteady(self) -> set[tuple[ObjectKey, KeyPath]]:
         """What differs between two renders with the same values, such as a random password."""
         return self.goal.other_changes(self._renderer.render(self._chart))
 
@@ -136,5 +138,5 @@ class Search:
             self._accept(kept)
 
 
-def _identity(option: Option) -> tuple[Want, str]:
+def _identity(option: Option) -> tuple[WantedChange, str]:
     return option.want, str([(each.path, each.value) for each in option.assignments])

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from chartgen.commands.values import fields
 from chartgen.commands.values.options import STAND_INS
-from chartgen.commands.values.renders import Slot, as_values
+from chartgen.commands.values.renders import ObjectKey, as_values
 from chartgen.commands.values.scope import Scope
 from chartgen.commands.values.search import Search
 from chartgen.commands.values.values_text import ValuesText
-from chartgen.commands.values.wants import Want
+from chartgen.commands.values.wants import WantedChange
 from chartgen.diagnostics import Diagnostic, abridged, diagnostic
 from chartgen.gpu.lift.marker import read_marks
 from chartgen.gpu.run import Run
@@ -35,7 +35,11 @@ def for_a_charts_user(said: Diagnostic) -> Diagnostic:
 
 
 def shortfalls(
-    run: Run, search: Search, written: ValuesText, workloads: Mapping[Slot, Workload], command: str
+    run: Run,
+    search: Search,
+    written: ValuesText,
+    workloads: Mapping[ObjectKey, Workload],
+    command: str,
 ) -> Iterator[Diagnostic]:
     """Give an error for each lack that leaves a pod without its device, and else a warning."""
     missing = search.missing
@@ -66,7 +70,7 @@ def shortfalls(
             yield diagnostic(code, workload=workload.id)
 
 
-def _why(search: Search, want: Want) -> str:
+def _why(search: Search, want: WantedChange) -> str:
     reaches = search.reaches[want]
     if want in search.dropped:
         return "it is of no use without the other missing fields"
@@ -77,14 +81,14 @@ def _why(search: Search, want: Want) -> str:
     return "no key reaches it"
 
 
-def _is_needed(run: Run, want: Want, workload: Workload) -> bool:
+def _is_needed(run: Run, want: WantedChange, workload: Workload) -> bool:
     if want.field in _DEVICE_FIELDS or (want.field is fields.AFFINITY and workload.is_daemonset):
         return True
     mark = read_marks(marker_of(workload))[want.pool]
     if mark.access == "host":
         return want.field in _HOST_FIELDS
-    is_optional = dig(platforms(), run.settings["platform"], "allocatesWithoutClass")
-    is_the_users = "runtimeClassName" in run.profiles[mark.vendors[0]]["setByUser"]
+    is_optional = dig(platforms(), run.platform, "allocatesWithoutClass")
+    is_the_users = "runtimeClassName" in run.set_by_user[mark.vendors[0]]
     return want.field is fields.CLASS and (is_the_users or not is_optional)
 
 

@@ -13,7 +13,7 @@ from chartgen.commands.values.fields import (
     VOLUMES,
     Field,
 )
-from chartgen.commands.values.renders import Output, Slot
+from chartgen.commands.values.renders import ObjectKey, Output
 from chartgen.kube.kinds import pools_of, steps
 from chartgen.kube.workloads import Workload
 from chartgen.tree.diff import diff, down_to_leaves
@@ -21,10 +21,10 @@ from chartgen.tree.paths import KeyPath, Map, canonical, clone, dig, leaves, rem
 
 
 @dataclass(eq=False)
-class Want:
+class WantedChange:
     """One field of one pod or container, as it is and as it should be."""
 
-    slot: Slot
+    slot: ObjectKey
     pool: str
     container: str
     field: Field
@@ -56,7 +56,7 @@ class Goal:
     def __init__(
         self,
         base: Output,
-        changed: Sequence[tuple[Slot, Workload]],
+        changed: Sequence[tuple[ObjectKey, Workload]],
         kinds: Sequence[Map],
         added: list[Map],
     ) -> None:
@@ -65,17 +65,19 @@ class Goal:
         wants = [want for slot, workload in changed for want in self._wants_of(slot, workload)]
         self.wants = sorted(wants, key=lambda want: FIELDS.index(want.field))
         if added and changed:
-            self.wants.append(Want(changed[0][0], "", "", OBJECTS, "the release", [], added))
+            self.wants.append(
+                WantedChange(changed[0][0], "", "", OBJECTS, "the release", [], added)
+            )
 
-    def read(self, want: Want, output: Output) -> Any:
+    def read(self, want: WantedChange, output: Output) -> Any:
         if want.field is OBJECTS:
             return [each for slot, each in output.objects.items() if slot not in self.base.objects]
         return dig(*self._place(want, output.objects.get(want.slot, {})))
 
-    def is_met(self, want: Want, output: Output) -> bool:
+    def is_met(self, want: WantedChange, output: Output) -> bool:
         return _same(want.field, self.read(want, output), want.after)
 
-    def is_untouched(self, want: Want, output: Output) -> bool:
+    def is_untouched(self, want: WantedChange, output: Output) -> bool:
         return _same(want.field, self.read(want, output), want.before)
 
     def fields_that_need(self, lacking: set[Field]) -> set[Field]:
@@ -86,9 +88,9 @@ class Goal:
             groups = [{VOLUMES, MOUNTS, OBJECTS}]
         return {field for group in groups if group & lacking for field in group}
 
-    def other_changes(self, output: Output) -> set[tuple[Slot, KeyPath]]:
+    def other_changes(self, output: Output) -> set[tuple[ObjectKey, KeyPath]]:
         """List where a render differs from the chart's own, apart from the wanted fields."""
-        found: set[tuple[Slot, KeyPath]] = set()
+        found: set[tuple[ObjectKey, KeyPath]] = set()
         takes_objects = any(want.field is OBJECTS for want in self.wants)
         for slot in {**self.base.objects, **({} if takes_objects else output.objects)}:
             one, other = self.base.objects.get(slot), output.objects.get(slot)
@@ -96,7 +98,7 @@ class Goal:
                 found |= {(slot, path) for path in self._unwanted_changes(slot, one, other)}
         return found
 
-    def _unwanted_changes(self, slot: Slot, *versions: Map | None) -> Iterator[KeyPath]:
+    def _unwanted_changes(self, slot: ObjectKey, *versions: Map | None) -> Iterator[KeyPath]:
         """A pod that changes anyway may have new checksums of the values."""
         old, new = (clone(each or {}) for each in versions)
         own = [want for want in self.wants if want.slot == slot and want.field is not OBJECTS]
@@ -106,7 +108,7 @@ class Goal:
         paths = (each.path for each in diff(old, new, down_to_leaves))
         return (path for path in paths if not (own and _is_checksum(path)))
 
-    def _place(self, want: Want, manifest: Map) -> tuple[Any, ...]:
+    def _place(self, want: WantedChange, manifest: Map) -> tuple[Any, ...]:
         """Give a part of the manifest, and then the keys that lead from it to the field."""
         pool = next((p for p in pools_of(manifest, self._kinds) if p.name == want.pool), None)
         if pool is None:
@@ -118,13 +120,13 @@ class Goal:
         part = pool.containers().get(want.container) if want.container else pool.spec
         return part, *want.field.path
 
-    def _wants_of(self, slot: Slot, workload: Workload) -> Iterator[Want]:
+    def _wants_of(self, slot: ObjectKey, workload: Workload) -> Iterator[WantedChange]:
         for pool in workload.pools:
             for field in FIELDS:
                 for name in pool.containers() if field.of == "container" else [""]:
                     label = workload.pool_id(pool)
                     label = f"container {name} of {label}" if name else label
-                    want = Want(slot, pool.name, name, field, label)
+                    want = WantedChange(slot, pool.name, name, field, label)
                     want.before = self.read(want, self.base)
                     want.after = dig(*self._place(want, workload.manifest))
                     if not _same(field, want.before, want.after):

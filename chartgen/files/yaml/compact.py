@@ -12,6 +12,7 @@ _WIDTH = 160
 _READABLE_WIDTH = 120
 _PLAIN = re.compile(r"[A-Za-z0-9/][-A-Za-z0-9_./]*")
 _BARE = re.compile(r'[A-Za-z][-A-Za-z0-9_./=|,+"\[\] ]*(?<! )')  # Plain too, outside any braces.
+_SINGLE_SPACE = re.compile(r"(?<=[^\s\\]) (?=\S)")
 # Helm would take {{ for the start of an action, and YAML folds or refuses the others.
 _TO_ESCAPE = re.compile(r"\{(?=\{)|[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
@@ -22,7 +23,10 @@ def dump_compact(data: Map, indent: str = "") -> str:
     for key, value in data.items():
         opening = f"{indent}{flow(key)}:"
         if not value or not isinstance(value, dict | list) or _fits(f"{opening} {flow(value)}"):
-            lines.append(f"{opening} {flow(value)}")
+            lines.append(folded(f"{opening} {flow(value)}", f"{indent}  "))
+        elif isinstance(value, list) and any(map(_is_long_map, value)):
+            inner = f"{indent}    "
+            lines += [opening, *(f"{indent}  - {_item(each, inner)}" for each in value)]
         elif isinstance(value, list):
             lines += _filled(f"{opening} [", map(flow, value), "]", f"{indent}  ")
         elif any(isinstance(item, dict | list) for item in value.values()):
@@ -43,6 +47,27 @@ def flow(value: Any) -> str:
         return value
     quoted = json.dumps(value, ensure_ascii=False)
     return _TO_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
+
+
+def folded(line: str, indent: str = "  ") -> str:
+    """Break a long line of quoted text at single spaces, which YAML reads back as they were."""
+    start, quote, text = line.partition('"')
+    first, *words = _SINGLE_SPACE.split(text)
+    lines = [start + quote + first]
+    for word in words:
+        if _fits(f"{lines[-1]} {word}"):
+            lines[-1] += f" {word}"
+        else:
+            lines.append(indent + word)
+    return "\n".join(lines)
+
+
+def _is_long_map(value: Any) -> bool:
+    return isinstance(value, dict) and not _fits(flow(value))
+
+
+def _item(value: Any, indent: str) -> str:
+    return dump_compact(value, indent).lstrip() if _is_long_map(value) else flow(value)
 
 
 def _fits(line: str) -> bool:

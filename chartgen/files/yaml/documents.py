@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.yaml.json_text import as_yaml, split_json
-from chartgen.files.yaml.outline import line_of
 from chartgen.files.yaml.reader import Duplicate, Reader
 from chartgen.tree.paths import KeyPath, Map, dotted, path_to
 
@@ -37,6 +36,8 @@ class Document(NamedTuple):
 
     def place_of(self, part: Any, path: KeyPath = ()) -> Place:
         """Give the line and the key of `path` inside `part`, a map or list of this document."""
+        from chartgen.files.yaml.outline import line_of  # Only an error needs it.
+
         start = path_to(part, self.data)
         if start is None:
             return self.place

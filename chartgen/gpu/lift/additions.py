@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from chartgen.diagnostics import abridged
 from chartgen.gpu.run import Run
 from chartgen.kube.manifests import object_id
+from chartgen.settings.types import ProfileData
 from chartgen.tree.paths import Map, dig
 
 _MOST_LISTED = 10
 
 
-def with_additions(new: Map, old: Map, profiles: Mapping[str, Map]) -> Map:
+def with_additions(new: Map, old: Map, profiles: Mapping[str, ProfileData]) -> Map:
     """Give the object that is to replace `old`, with the fields and keys that only `old` has."""
     metadata = {**old["metadata"], **new["metadata"]}
     for key in ("labels", "annotations"):
@@ -30,7 +31,7 @@ def tell_lost_keys(run: Run, removed: Map) -> None:
         run.tell("not-carried-over", workload=object_id(removed), what=what, advice=advice)
 
 
-def _own_data(manifest: Map, profiles: Mapping[str, Map]) -> Map:
+def _own_data(manifest: Map, profiles: Mapping[str, ProfileData]) -> Map:
     """A ConfigMap's data, without the ICD files. A single key is the one that chartgen wrote."""
     data = manifest.get("data")
     if not isinstance(data, dict) or len(data) == 1:

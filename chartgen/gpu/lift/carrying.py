@@ -1,32 +1,38 @@
 """Decide what carries over from a pool's old settings to its new ones. The user's own win."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from chartgen.gpu.dra import CLAIM
 from chartgen.gpu.lift.claims import ALL
 from chartgen.gpu.lift.reading import Lifted
-from chartgen.gpu.lift.signs import KnownVendors
+from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.run import Run, as_list
+from chartgen.gpu.targets import Choice
 from chartgen.kube.kinds import Pool
 from chartgen.kube.workloads import Workload
 from chartgen.settings.platforms import is_foreign_label
-from chartgen.tree.paths import Map
+from chartgen.settings.types import Target
 
 
 @dataclass
 class Move:
     """Where one pool goes. The default is for a pool that gets no GPU access again."""
 
-    target: Map = field(default_factory=dict)  # The user's target, with what carries over.
+    target: Target = field(default_factory=Target)  # The user's target, with what carries over.
     stays: bool = False  # It keeps its vendor, so it loses only what chartgen can put back.
+    is_lifted: bool = False  # It had a device, unlike a pool that a target adds.
     keeps_devices: bool = False  # It holds slices or claims that no setting could give it.
+    cdi_device: str = ""  # The one that it had, and keeps.
     keeps_models: bool = False
     keeps_memory: bool = False
     resource: str = ""  # The name that its limits now get, with their amounts.
 
+    def as_choice(self, pool: Pool) -> Choice:
+        return Choice(pool, self.target, self.is_lifted, self.keeps_devices, self.cdi_device)
 
-class Carrier:
+
+class MovePlanner:
     """Works out the move of one pool. If the target names no vendor, the pool keeps its own.
 
     With `as_settings`, the count goes into the target and no limit is renamed, as a chart needs.
@@ -38,7 +44,7 @@ class Carrier:
         workload: Workload,
         pool: Pool,
         lifted: Lifted,
-        target: Map,
+        target: Target,
         *,
         as_settings: bool = False,
     ) -> None:
@@ -53,7 +59,7 @@ class Carrier:
         self._profiles = [run.profile(vendor) for vendor in self._vendors]
         is_one_pod = len(lifted.vendors) == 1 or lifted.is_split
         stays = is_one_pod and set(self._vendors) == set(lifted.vendors)
-        self._move = Move({**target, "vendor": self._vendors, "isLifted": True}, stays)
+        self._move = Move({**target, "vendor": self._vendors}, stays, is_lifted=True)
 
     def move(self, known: KnownVendors) -> Move:
         lifted, target = self._lifted, self._move.target
@@ -61,9 +67,7 @@ class Carrier:
         self._move.keeps_devices = self._keeps_devices(access, known)
         if lifted.containers and not self._setting("containers"):
             target["containers"] = lifted.containers
-        if self._move.keeps_devices:
-            target["keepsDevices"] = True
-        else:
+        if not self._move.keeps_devices:
             target["access"] = access
             self._carry_devices(access)
         self._carry_placement(access)
@@ -94,7 +98,7 @@ class Carrier:
         lifted = self._lifted
         if not self._move.stays or lifted.is_split or access != lifted.access:
             return False
-        renamed = "resourceName" in self._profiles[0]["setByUser"]
+        renamed = "resourceName" in self._run.set_by_user[self._vendors[0]]
         if self._setting("count") or self._setting("containers") or renamed:
             return False
         counts = set(lifted.counts.values())
@@ -117,14 +121,10 @@ class Carrier:
             raise self._run.error("no-place-for-claim", workload=self._id)
         if lifted.parts:
             self._run.tell("now-whole-devices", workload=self._id, parts=", ".join(lifted.parts))
-        for key, was_on, what in (
-            ("shareClaim", lifted.shares_claim, "one claim that its containers share"),
-            ("adminAccess", lifted.has_admin_access, "adminAccess, which consumes no device"),
-        ):
-            if was_on and access != "dra":
-                self._lose(what, "Only access dra can do that.")
-            elif was_on and self._setting(key) is None:
-                target[key] = True
+        if lifted.shares_claim:
+            self._carry_dra_switch("shareClaim", "one claim that its containers share", access)
+        if lifted.has_admin_access:
+            self._carry_dra_switch("adminAccess", "adminAccess, which consumes no device", access)
         counts = set(lifted.counts.values())
         if lifted.has_overlapping_claims and not lifted.shares_claim:
             self._lose("devices that some of its containers share", "Each now has its own.")
@@ -137,6 +137,14 @@ class Carrier:
             self._move.resource = self._profiles[0].get("resourceName", "")
         elif counts and not self._setting("count"):
             self._carry_count(counts, access)
+
+    def _carry_dra_switch(
+        self, key: Literal["shareClaim", "adminAccess"], what: str, access: str
+    ) -> None:
+        if access != "dra":
+            self._lose(what, "Only access dra can do that.")
+        elif self._setting(key) is None:
+            self._move.target[key] = True
 
     def _carry_count(self, counts: set[str], access: str) -> None:
         """Give the target the one count that all its containers have."""
@@ -166,7 +174,7 @@ class Carrier:
         lifted, move = self._lifted, self._move
         if self._setting("deviceModels") or self._setting("deviceMemory"):
             return
-        platform = self._run.settings["platform"]
+        platform = self._run.platform
 
         def exist_there(labels: list[str]) -> bool:
             return move.stays and not any(is_foreign_label(each, platform) for each in labels)
@@ -201,7 +209,7 @@ class Carrier:
         lifted, stays = self._lifted, self._move.stays
         if lifted.cdi_device and not self._setting("cdiDevice"):
             if stays and access == "host":
-                self._move.target["cdiDevice"] = lifted.cdi_device
+                self._move.cdi_device = lifted.cdi_device
             else:
                 self._lose(
                     f"the CDI device {lifted.cdi_device}", "Check which devices it now sees."

@@ -5,7 +5,7 @@ from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from chartgen.gpu.lift.signs import Signs
+from chartgen.gpu.lift.traits import VendorTraits
 from chartgen.kube.held_devices import claim_source
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import namespace_of, object_id
@@ -82,14 +82,14 @@ class Claim(NamedTuple):
         return [f"the {what} of {object_id(self.source)}" for what in found if found[what]]
 
 
-def device_claims(pool: Pool, sources: Mapping[str, Map], signs: Signs) -> list[Claim]:
+def device_claims(pool: Pool, sources: Mapping[str, Map], traits: VendorTraits) -> list[Claim]:
     claims = []
     for claim in pool.spec.get("resourceClaims") or ():
         source, devices = claim_source(claim, sources)
         requests = {
             str(dig(request, "name")): form
             for request in devices.get("requests", ())
-            if dig(form := _first_form(request), "deviceClassName") in signs.devices
+            if dig(form := _first_form(request), "deviceClassName") in traits.devices
         }
         if requests:
             claims.append(Claim(str(claim.get("name")), source, devices, requests))

@@ -5,12 +5,13 @@ from typing import Any
 
 from chartgen.diagnostics import abridged
 from chartgen.gpu.lift.node_rules import soft_rules
-from chartgen.gpu.lift.signs import KnownVendors, Signs
+from chartgen.gpu.lift.traits import KnownVendors, VendorTraits
 from chartgen.gpu.node_affinity import NEGATIVE, Term, own_terms, selector_as_term, values_of
 from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import object_id
 from chartgen.settings.platforms import is_foreign_label
+from chartgen.settings.types import Target
 from chartgen.tree.paths import KeyPath, Map, dig, dotted
 
 _MOST_LISTED = 20
@@ -33,12 +34,12 @@ _REPORTED_APART = ("image", "nodeSelector")
 
 
 def tell_pool_leftovers(
-    run: Run, pool_id: str, pool: Pool, known: KnownVendors, old: list[str], target: Map
+    run: Run, pool_id: str, pool: Pool, known: KnownVendors, old: list[str], target: Target
 ) -> None:
     """Report on a stripped pool. `old` has the vendors that it leaves, which may be none."""
     new = target.get("vendor", [])
     details = {"workload": pool_id, "vendor": " and ".join(old)}
-    platform = run.settings["platform"]
+    platform = run.platform
     foreign = foreign_labels(pool.spec, platform)
     for label in foreign:
         run.tell("foreign-label", **details, label=label, platform=platform)
@@ -80,13 +81,13 @@ def foreign_labels(spec: Map, platform: str) -> list[str]:
     return list(dict.fromkeys([*foreign(selector_as_term(spec)), *in_terms]))
 
 
-def _gets_an_image(run: Run, target: Map) -> bool:
+def _gets_an_image(run: Run, target: Target) -> bool:
     sources = [target, *(run.profile(vendor) for vendor in target["vendor"])]
     return any(each.get("image") or each.get("imageTagSuffix") for each in sources)
 
 
 def tell_mentions(
-    run: Run, manifest: Map, signs: Signs, old: Sequence[str], pools: Sequence[Pool] = ()
+    run: Run, manifest: Map, traits: VendorTraits, old: Sequence[str], pools: Sequence[Pool] = ()
 ) -> None:
     """List where an object speaks of the old vendors. The text may be secret, so it is not shown.
 
@@ -95,7 +96,7 @@ def tell_mentions(
     parts = [part for pool in pools for part in (pool.spec, *pool.containers().values())]
     reported = {id(part) for part in parts}
     own_name = (("metadata", "name"), ("metadata", "namespace"))
-    found = (path for path in _mentions(manifest, (), signs, reported) if path not in own_name)
+    found = (path for path in _mentions(manifest, (), traits, reported) if path not in own_name)
     if paths := list(dict.fromkeys(map(_shortened, found))):
         run.tell(
             "old-vendor-named",
@@ -105,21 +106,23 @@ def tell_mentions(
         )
 
 
-def _mentions(tree: Any, path: KeyPath, signs: Signs, reported: set[int]) -> Iterator[KeyPath]:
+def _mentions(
+    tree: Any, path: KeyPath, traits: VendorTraits, reported: set[int]
+) -> Iterator[KeyPath]:
     """List the paths that speak of a vendor. An entry of a list goes by its name, if it has one."""
     for step, value in tree.items() if isinstance(tree, dict) else enumerate(tree):
         if step in _REPORTED_APART and id(tree) in reported:
             continue
         if isinstance(step, int) and isinstance(name := dig(value, "name"), str):
-            inner = list(_mentions(value, (*path, name), signs, reported))
+            inner = list(_mentions(value, (*path, name), traits, reported))
             if path[-1] not in _SMALL_ENTRIES:
                 yield from (each for each in inner if each != (*path, name, "name"))
             elif inner:
                 yield (*path, name)
-        elif any(isinstance(text, str) and signs.is_named_in(text) for text in (step, value)):
+        elif any(isinstance(text, str) and traits.is_named_in(text) for text in (step, value)):
             yield (*path, step)
         elif isinstance(value, dict | list):
-            yield from _mentions(value, (*path, step), signs, reported)
+            yield from _mentions(value, (*path, step), traits, reported)
 
 
 def _shortened(path: KeyPath) -> str:

@@ -8,8 +8,8 @@ from chartgen.gpu.lift.leftovers import tell_mentions
 from chartgen.gpu.lift.marker import keep_marks
 from chartgen.gpu.lift.orphans import COMPANION_KINDS, is_managed_class, unneeded
 from chartgen.gpu.lift.rewriting import rewrite
-from chartgen.gpu.lift.signs import KnownVendors
 from chartgen.gpu.lift.splits import copies_by_original
+from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.lift.workload_lift import Goal, LiftedWorkload, Lifter
 from chartgen.gpu.results import Results
 from chartgen.gpu.run import Run
@@ -21,6 +21,7 @@ from chartgen.kube.manifests import all_objects, is_hook, objects_in
 from chartgen.kube.unknown_kinds import unknown_kind_advice
 from chartgen.kube.workloads import Workload
 from chartgen.settings.profiles import Profile
+from chartgen.settings.types import Settings
 from chartgen.tree.paths import Map, ensure
 
 _HOOK = "helm.sh/hook"
@@ -28,7 +29,7 @@ _HOOK = "helm.sh/hook"
 
 def move_documents(
     documents: Sequence[Document],
-    settings: Map,
+    settings: Settings,
     key: str,
     shipped: Mapping[str, Profile],
     vendors: list[str],
@@ -40,7 +41,7 @@ def move_documents(
     objects = all_objects(documents)
     run = Run(settings, key)
     known = KnownVendors(shipped, run.profiles)
-    check_kinds(run, settings["targets"])
+    check_kinds(run, run.settings["targets"])
     workloads = find_workloads(run, documents, with_hooks=True)
     lifter = Lifter(run, known, objects, vendors, goal=goal)
     lifted = [
@@ -59,7 +60,7 @@ def move_documents(
         _give_access(run, each)
     run.place = NOWHERE
     # A class of chartgen's own is made again, since its handler may differ.
-    creates = settings["createRuntimeClass"]
+    creates = run.settings["createRuntimeClass"]
     provided = [each for each in remaining if not (creates and is_managed_class(each))]
     classes = runtime_classes(run, provided, lookup)
     copies = [copy for each in lifted for copy in each.workload.copies]

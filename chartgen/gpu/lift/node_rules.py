@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from chartgen.gpu.lift.signs import Signs, is_standard
+from chartgen.gpu.lift.traits import VendorTraits, is_standard
 from chartgen.gpu.node_affinity import (
     NEGATIVE,
     REQUIRED,
@@ -18,10 +18,10 @@ _PREFERRED = ("affinity", "nodeAffinity", "preferredDuringSchedulingIgnoredDurin
 
 
 class NodeRules:
-    """One pod's rules for its node, as far as they concern the vendors of `signs`."""
+    """One pod's rules for its node, as far as they concern the vendors of `traits`."""
 
-    def __init__(self, spec: Map, signs: Signs, *, is_marked: bool) -> None:
-        self._signs = signs
+    def __init__(self, spec: Map, traits: VendorTraits, *, is_marked: bool) -> None:
+        self._traits = traits
         self._is_marked = is_marked
         self._selector = selector_as_term(spec)
         self._terms = own_terms(spec)
@@ -32,35 +32,37 @@ class NodeRules:
 
         It writes models as alternatives, so one that every term has is the pod's own.
         """
-        signs, key = self._signs, str(expression.get("key"))
+        traits, key = self._traits, str(expression.get("key"))
         if not self._is_marked or not any(expression in term for term in self._terms):
             return False
-        if expression in signs.on_its_nodes or expression in signs.off_its_nodes:
+        if expression in traits.on_its_nodes or expression in traits.off_its_nodes:
             return True
         if all(expression in term for term in self._terms):
             return False
-        if key not in signs.model_labels:
-            return key in signs.memory_labels
-        spelling = signs.model_labels[key]["spelling"]
-        whole = {t for name in self._named_by(expression) for t in signs.models[name][spelling]}
+        if key not in traits.model_labels:
+            return key in traits.memory_labels
+        spelling = traits.model_labels[key]["spelling"]
+        whole = {t for name in self._named_by(expression) for t in traits.models[name][spelling]}
         return not is_standard(key) or whole == set(values_of(expression))
 
     def asks_for_vendor(self, expression: Map) -> bool:
         """Say whether only a node of the vendor meets the expression."""
         is_positive = expression.get("operator") not in NEGATIVE
-        return is_positive and expression.get("key") in self._signs.labels
+        return is_positive and expression.get("key") in self._traits.labels
 
     def names_a_model(self, expression: Map) -> bool:
         """Say whether an expression names a model. The pod's own instance type does not count."""
         key = str(expression.get("key"))
-        if key not in self._signs.model_labels or expression.get("operator") != "In":
+        if key not in self._traits.model_labels or expression.get("operator") != "In":
             return False
         return not is_standard(key) or self.is_generated(expression)
 
     @property
     def has_vendor_placement(self) -> bool:
         """Whether chartgen kept the pod on the vendor's nodes."""
-        return any(e in self._signs.on_its_nodes and self.is_generated(e) for e in self.expressions)
+        return any(
+            e in self._traits.on_its_nodes and self.is_generated(e) for e in self.expressions
+        )
 
     def models(self) -> list[str]:
         """List the known models that the pod may run on; none if it may run on any."""
@@ -80,8 +82,8 @@ class NodeRules:
         """
         pins = [e for e in self.expressions if self.names_a_model(e) and not self.is_generated(e)]
         for pin in pins:
-            spelling = self._signs.model_labels[pin["key"]]["spelling"]
-            texts = {t for name in self._named_by(pin) for t in self._signs.models[name][spelling]}
+            spelling = self._traits.model_labels[pin["key"]]["spelling"]
+            texts = {t for name in self._named_by(pin) for t in self._traits.models[name][spelling]}
             if not texts <= set(values_of(pin)):
                 return True
         rests = {canonical([e for e in term if e not in pins]) for term in self._terms}
@@ -99,22 +101,22 @@ class NodeRules:
         return [
             each
             for each in self.expressions
-            if each.get("key") in self._signs.memory_labels
+            if each.get("key") in self._traits.memory_labels
             and each.get("operator") == "Gt"
             and "".join(values_of(each)).isdecimal()
         ]
 
     def _named_by(self, expression: Map) -> set[str]:
-        label = self._signs.model_labels[expression["key"]]
+        label = self._traits.model_labels[expression["key"]]
         texts = {each.removesuffix(label.get("suffix", "")) for each in values_of(expression)}
-        models = self._signs.models.items()
+        models = self._traits.models.items()
         return {name for name, model in models if texts & set(model.get(label["spelling"], ()))}
 
     def _with_memory(self, models: set[str], expressions: Term) -> set[str]:
         """Tell models apart that one label spells alike, by a label of their memory."""
         for each in expressions:
-            if each.get("key") in self._signs.memory_labels and each.get("operator") == "In":
-                mib = {m: str(self._signs.models[m].get("memory", 0) * 1024) for m in models}
+            if each.get("key") in self._traits.memory_labels and each.get("operator") == "In":
+                mib = {m: str(self._traits.models[m].get("memory", 0) * 1024) for m in models}
                 return {name for name in models if mib[name] in values_of(each)} or models
         return models
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from chartgen.gpu.lift.claims import Claim, add_up, device_claims
 from chartgen.gpu.lift.marker import Mark
 from chartgen.gpu.lift.node_rules import NodeRules
-from chartgen.gpu.lift.signs import KnownVendors, Signs
+from chartgen.gpu.lift.traits import KnownVendors, VendorTraits
 from chartgen.gpu.pod_edit import named
 from chartgen.gpu.shared_memory import SHM_VOLUME
 from chartgen.kube.held_devices import HIDING_VALUES, Held, claimed_classes, held_devices
@@ -78,62 +78,64 @@ def read_pool(
     access = "host" if not held else "devicePlugin" if held[0].amount else "dra"
     claims = device_claims(pool, sources, known.all)
     lifted = Lifted(vendors, access, mark is not None, held, claims)
-    signs = known.each[vendors[0]]
+    traits = known.each[vendors[0]]
     _read_counts(lifted, pool, known.all)
-    _read_containers(lifted, pool, signs)
-    _read_nodes(lifted, pool, signs)
+    _read_containers(lifted, pool, traits)
+    _read_nodes(lifted, pool, traits)
     if mark:
-        lifted.profile_resources = signs.resources if held else []
+        lifted.profile_resources = traits.resources if held else []
         volume = named(pool.spec, "volumes", SHM_VOLUME)
         lifted.shared_memory = dig(volume, "emptyDir", "sizeLimit") or ""
-    devices = (text for key, text in pool.annotations.items() if key in signs.cdi_annotations)
-    lifted.cdi_device = next((str(d) for d in devices if d not in signs.default_cdi_devices), "")
+    devices = (text for key, text in pool.annotations.items() if key in traits.cdi_annotations)
+    lifted.cdi_device = next((str(d) for d in devices if d not in traits.default_cdi_devices), "")
     return lifted
 
 
 def _vendor_by_host_access(pool: Pool, known: KnownVendors) -> list[str]:
     """Name the vendor whose devices the pod reaches without asking for one, if there is any."""
     containers = pool.containers().values()
-    for vendor, signs in known.each.items():
-        if signs.exposing_variables or signs.classes.patterns or signs.cdi_annotations.patterns:
-            values = [v for each in containers for v in _exposing_values(each, signs)]
-            has_class = pool.spec.get("runtimeClassName") in signs.classes
+    for vendor, traits in known.each.items():
+        if traits.exposing_variables or traits.classes.patterns or traits.cdi_annotations.patterns:
+            values = [v for each in containers for v in _exposing_values(each, traits)]
+            has_class = pool.spec.get("runtimeClassName") in traits.classes
             # An image may set the variable itself, so the class is enough unless the pod says no.
             if any(v not in HIDING_VALUES for v in values) or (has_class and not values):
                 return [vendor]
-            if any(key in signs.cdi_annotations for key in pool.annotations):
+            if any(key in traits.cdi_annotations for key in pool.annotations):
                 return [vendor]
     mounted = {path for each in containers for path in _device_files(pool, each, known.all)}
     # Two vendors may share a file, so the one that accounts for the most is meant.
-    complete = [v for v, signs in known.each.items() if set() < signs.device_files <= mounted]
+    complete = [v for v, traits in known.each.items() if set() < traits.device_files <= mounted]
     return sorted(complete, key=lambda vendor: -len(known.each[vendor].device_files))[:1]
 
 
-def _exposing_values(container: Map, signs: Signs) -> list[object]:
+def _exposing_values(container: Map, traits: VendorTraits) -> list[object]:
     env = container.get("env") or ()
-    return [each.get("value") for each in env if each.get("name") in signs.exposing_variables]
+    return [each.get("value") for each in env if each.get("name") in traits.exposing_variables]
 
 
-def _device_files(pool: Pool, container: Map, signs: Signs) -> Iterator[str]:
+def _device_files(pool: Pool, container: Map, traits: VendorTraits) -> Iterator[str]:
     for mount in container.get("volumeMounts") or ():
-        if path := signs.device_file_of(named(pool.spec, "volumes", mount.get("name"))):
+        if path := traits.device_file_of(named(pool.spec, "volumes", mount.get("name"))):
             yield path
 
 
-def _read_counts(lifted: Lifted, pool: Pool, signs: Signs) -> None:
+def _read_counts(lifted: Lifted, pool: Pool, traits: VendorTraits) -> None:
     amounts: dict[str, dict[str, Held]] = {}
     for each in lifted.held:
         if each.amount:
             amounts.setdefault(each.container, {}).setdefault(each.name, each)
     for container, by_name in amounts.items():
-        counting = [each for each in by_name.values() if container and each.name not in signs.sizes]
+        counting = [
+            each for each in by_name.values() if container and each.name not in traits.sizes
+        ]
         vendor = min((each.vendor for each in counting), key=lifted.vendors.index, default="")
         lifted.counts[container] = add_up(
             [e.amount for e in counting if e.vendor == vendor] or ["1"]
         )
-        lifted.parts += (name for name in by_name if name not in signs.whole)
+        lifted.parts += (name for name in by_name if name not in traits.whole)
     classes = (each.name for each in lifted.held if not each.amount)
-    lifted.parts += dict.fromkeys(name for name in classes if name not in signs.plain_classes)
+    lifted.parts += dict.fromkeys(name for name in classes if name not in traits.plain_classes)
     claims = {claim.name: claim for claim in lifted.claims}
     uses = []
     for name, container_spec in pool.containers().items():
@@ -149,14 +151,14 @@ def _read_counts(lifted: Lifted, pool: Pool, signs: Signs) -> None:
     lifted.has_overlapping_claims = len(distinct) < sum(map(len, uses))
 
 
-def _read_containers(lifted: Lifted, pool: Pool, signs: Signs) -> None:
+def _read_containers(lifted: Lifted, pool: Pool, traits: VendorTraits) -> None:
     seeing, touched = [], []
     for name, container in pool.containers().items():
-        if any(value not in HIDING_VALUES for value in _exposing_values(container, signs)) or any(
-            _device_files(pool, container, signs)
+        if any(value not in HIDING_VALUES for value in _exposing_values(container, traits)) or any(
+            _device_files(pool, container, traits)
         ):
             seeing.append(name)
-        elif lifted.is_marked and _has_profile_entries(container, signs):
+        elif lifted.is_marked and _has_profile_entries(container, traits):
             touched.append(name)
     holding = [name for name in pool.containers() if name in lifted.counts]
     if holding:
@@ -166,19 +168,19 @@ def _read_containers(lifted: Lifted, pool: Pool, signs: Signs) -> None:
         lifted.watchers = [name for name in seeing if name not in holding]
     else:
         lifted.containers = [name for name in pool.containers() if name in (*seeing, *touched)]
-        values = (v for name in seeing for v in _exposing_values(pool.containers()[name], signs))
+        values = (v for name in seeing for v in _exposing_values(pool.containers()[name], traits))
         lifted.chosen_devices = next((str(v) for v in values if v not in (None, "all")), "")
 
 
-def _has_profile_entries(container: Map, signs: Signs) -> bool:
+def _has_profile_entries(container: Map, traits: VendorTraits) -> bool:
     mounts = container.get("volumeMounts") or ()
-    return any(each in signs.env for each in container.get("env") or ()) or any(
-        each in signs.mounts or each.get("mountPath") in signs.icd_paths for each in mounts
+    return any(each in traits.env for each in container.get("env") or ()) or any(
+        each in traits.mounts or each.get("mountPath") in traits.icd_paths for each in mounts
     )
 
 
-def _read_nodes(lifted: Lifted, pool: Pool, signs: Signs) -> None:
-    rules = NodeRules(pool.spec, signs, is_marked=lifted.is_marked)
+def _read_nodes(lifted: Lifted, pool: Pool, traits: VendorTraits) -> None:
+    rules = NodeRules(pool.spec, traits, is_marked=lifted.is_marked)
     if lifted.is_marked:
         lifted.is_on_vendor_nodes = rules.has_vendor_placement
     else:
@@ -187,12 +189,14 @@ def _read_nodes(lifted: Lifted, pool: Pool, signs: Signs) -> None:
     lifted.memory_labels = [each["key"] for each in floors if not rules.is_generated(each)]
     least_mib = [int(each["values"][0]) for each in floors if rules.is_generated(each)]
     least_mib += (mib for claim in lifted.claims for mib in claim.least_mib())
-    sizes = [model.get("memory", 0) for model in signs.models.values()]
+    sizes = [model.get("memory", 0) for model in traits.models.values()]
     if enough := [size for size in sizes if least_mib and size * 1024 > least_mib[0]]:
         lifted.memory = f"{min(enough)}Gi"
         return
     products = {product for claim in lifted.claims for product in claim.products()}
-    claimed = [name for name, each in signs.models.items() if products & {*each.get("product", ())}]
+    claimed = [
+        name for name, each in traits.models.items() if products & {*each.get("product", ())}
+    ]
     lifted.models = rules.models() or sorted(claimed)
     lifted.is_finer_than_models = rules.is_finer_than_models()
     lifted.unknown_models = rules.unknown_models()

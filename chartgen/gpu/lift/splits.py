@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from chartgen.gpu.lift.marker import Mark, read_marks
 from chartgen.gpu.lift.reading import Lifted
-from chartgen.gpu.lift.signs import KnownVendors
+from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.node_affinity import own_terms
 from chartgen.gpu.run import Run
 from chartgen.kube.field_types import WrongShape
 from chartgen.kube.manifests import namespace_of
 from chartgen.kube.shapes import invalid_workload
 from chartgen.kube.workloads import VENDOR_LABEL, Workload
-from chartgen.tree.diff import diff, down_to_fields
+from chartgen.tree.diff import diff, down_to_leaves
 from chartgen.tree.paths import ABSENT, Map, clone, dig, dotted, remove_at
 
 
@@ -65,7 +65,7 @@ def differences(original: Workload, copy: Workload) -> list[str]:
     """List the fields that a copy has and its original lacks, once both are stripped."""
     found = []
     versions = _comparable(original.manifest), _comparable(copy.manifest)
-    for path, theirs, own in diff(*versions, down_to_fields):
+    for path, theirs, own in diff(*versions, down_to_leaves):
         # Tools stamp each object with annotations of its own, under keys that all objects have.
         is_stamp = path[:2] == ("metadata", "annotations") and theirs is not ABSENT
         if own and own is not ABSENT and not is_stamp:

@@ -4,12 +4,14 @@ from chartgen.gpu.lift.carrying import Move
 from chartgen.gpu.lift.claims import Claim
 from chartgen.gpu.lift.node_rules import NodeRules, remove_node_rules
 from chartgen.gpu.lift.reading import Lifted
-from chartgen.gpu.lift.signs import Signs
+from chartgen.gpu.lift.traits import VendorTraits
 from chartgen.gpu.opencl_icd import ICD_VOLUME
 from chartgen.gpu.pod_edit import named
+from chartgen.gpu.pod_fields import remove_pod_fields
 from chartgen.gpu.shared_memory import SHM_VOLUME
 from chartgen.kube.kinds import Pool, steps
 from chartgen.settings.platforms import is_foreign_label
+from chartgen.settings.types import Target
 from chartgen.tree.paths import Map, dig, ensure, remove_at, remove_entries
 
 
@@ -17,14 +19,16 @@ class Stripper:
     """Strips one pool for its move.
 
     A pool that stays with its vendor loses only what chartgen puts back, or what cannot work on
-    the platform. Any other loses all that `signs` knows.
+    the platform. Any other loses all that `traits` knows.
     """
 
-    def __init__(self, pool: Pool, signs: Signs, lifted: Lifted, move: Move, platform: str) -> None:
+    def __init__(
+        self, pool: Pool, traits: VendorTraits, lifted: Lifted, move: Move, platform: str
+    ) -> None:
         self._pool = pool
         self._spec = pool.spec
         self._containers = pool.containers()
-        self._signs = signs
+        self._traits = traits
         self._lifted = lifted
         self._move = move
         self._platform = platform
@@ -48,20 +52,19 @@ class Stripper:
             self._strip_claims(self._lifted.claims)
         for name in self._lifted.containers or list(self._containers)[:1]:
             self._strip_profile_resources(self._containers[name])
-            strip_tag_suffix(self._containers[name], self._signs.tag_suffixes)
-        if self._lifted.is_marked:
-            groups = ["securityContext", "supplementalGroups"]
-            remove_entries(self._spec, groups, self._signs.groups.__contains__)
+            strip_tag_suffix(self._containers[name], self._traits.tag_suffixes)
+        for form in self._traits.forms if self._lifted.is_marked else ():
+            remove_pod_fields(self._pool, "profile", form)
         self._strip_count_field()
 
     def _strip_class(self) -> None:
-        known = self._signs.profile_classes if self._move.stays else self._signs.classes
+        known = self._traits.profile_classes if self._move.stays else self._traits.classes
         if self._spec.get("runtimeClassName") in known:
             del self._spec["runtimeClassName"]
 
     def _strip_node_rules(self) -> None:
-        signs, move = self._signs, self._move
-        rules = NodeRules(self._spec, signs, is_marked=self._lifted.is_marked)
+        traits, move = self._traits, self._move
+        rules = NodeRules(self._spec, traits, is_marked=self._lifted.is_marked)
 
         def is_unwanted(expression: Map) -> bool:
             key = str(expression.get("key"))
@@ -71,7 +74,7 @@ class Stripper:
                 return False
             if not move.stays or is_foreign_label(key, self._platform):
                 return True
-            if key in signs.memory_labels:
+            if key in traits.memory_labels:
                 return not move.keeps_memory
             return rules.names_a_model(expression) and not move.keeps_models
 
@@ -79,60 +82,60 @@ class Stripper:
 
     def _strip_tolerations(self) -> None:
         """A platform's toleration may be the pod's own, so it goes only where it is of no use."""
-        signs = self._signs
+        traits = self._traits
         of_platforms = [
             toleration
-            for platform, toleration in signs.platform_tolerations
+            for platform, toleration in traits.platform_tolerations
             if (self._is_final and self._lifted.vendors)
             or (self._lifted.is_marked and self._platform not in ("", platform))
         ]
 
         def is_unwanted(toleration: Map) -> bool:
-            if toleration in signs.tolerations or toleration in of_platforms:
+            if toleration in traits.tolerations or toleration in of_platforms:
                 return True
-            return not self._move.stays and toleration.get("key") in signs.taints
+            return not self._move.stays and toleration.get("key") in traits.taints
 
         remove_entries(self._spec, ["tolerations"], is_unwanted)
 
     def _strip_annotations(self) -> None:
-        signs, path = self._signs, self._pool.rule.get("podMetadata")
+        traits, path = self._traits, self._pool.rule.get("podMetadata")
         keeps_devices = self._move.keeps_devices
         if path:
             remove_entries(
                 self._pool.holder,
                 [*steps(path), "annotations"],
                 lambda key: (
-                    key in signs.cdi_annotations or (key in signs.devices and not keeps_devices)
+                    key in traits.cdi_annotations or (key in traits.devices and not keeps_devices)
                 ),
             )
 
     def _is_put_back(self, entry: Map, profile_entries: list[Map]) -> bool:
-        is_withheld = entry.get("name") in self._signs.host_access_only and self._lifted.held
+        is_withheld = entry.get("name") in self._traits.host_access_only and self._lifted.held
         return entry in profile_entries and not is_withheld
 
     @property
     def _leaves_the_host(self) -> bool:
-        return self._lifted.access == "host" != self._move.target.get("access")
+        return self._lifted.access == "host" and self._move.target.get("access") != "host"
 
     def _is_vendors_variable(self, variable: Map) -> bool:
-        signs, name = self._signs, variable.get("name")
+        traits, name = self._traits, variable.get("name")
         if not self._move.stays:
-            return name in signs.variables
-        is_exposing = self._leaves_the_host and name in signs.exposing_variables
-        return is_exposing or self._is_put_back(variable, signs.env)
+            return name in traits.variables
+        is_exposing = self._leaves_the_host and name in traits.exposing_variables
+        return is_exposing or self._is_put_back(variable, traits.env)
 
     def _is_vendors_mount(self, mount: Map) -> bool:
-        signs, name = self._signs, mount.get("name", "")
+        traits, name = self._traits, mount.get("name", "")
         volume = named(self._spec, "volumes", name)
-        is_icd = mount.get("mountPath") in signs.icd_paths
+        is_icd = mount.get("mountPath") in traits.icd_paths
         if self._lifted.is_marked and (name == SHM_VOLUME or (name == ICD_VOLUME and is_icd)):
             return True
         if self._move.stays and not self._leaves_the_host:
-            return volume in signs.volumes and self._is_put_back(mount, signs.mounts)
+            return volume in traits.volumes and self._is_put_back(mount, traits.mounts)
         if is_icd:
             return not self._move.stays
-        return bool(signs.device_file_of(volume)) or (
-            mount in signs.mounts and volume in signs.volumes
+        return bool(traits.device_file_of(volume)) or (
+            mount in traits.mounts and volume in traits.volumes
         )
 
     def _strip_volumes(self, unmounted: set[str]) -> None:
@@ -142,12 +145,12 @@ class Stripper:
 
     def _move_limits(self, name: str, container: Map) -> None:
         """Give the container's devices their new name where they stand, or remove them."""
-        signs, resource = self._signs, self._move.resource
+        traits, resource = self._traits, self._move.resource
         count = self._lifted.counts.get(name) if resource else None
         for side in ("limits", "requests"):
             amounts = dig(container, "resources", side) or {}
-            old = [key for key in amounts if key in signs.devices]
-            counting = [key for key in old if key not in signs.sizes]
+            old = [key for key in amounts if key in traits.devices]
+            counting = [key for key in old if key not in traits.sizes]
             if count and counting:
                 amount = amounts[counting[0]] if len(counting) == 1 else _as_number(count)
                 container["resources"][side] = {
@@ -186,12 +189,9 @@ class Stripper:
             remove_at(dig(holder, *path[:-1]), path[-1])
 
 
-def strip_target(pool: Pool, target: Map) -> None:
+def strip_target(pool: Pool, target: Target) -> None:
     """Remove what this target would have added, which only the user's values can tell."""
-    selector = target.get("nodeSelector", {})
-    own = pool.spec.get("nodeSelector") or {}
-    remove_entries(pool.spec, ["nodeSelector"], lambda key: own[key] == selector.get(key))
-    remove_entries(pool.spec, ["tolerations"], target.get("tolerations", []).__contains__)
+    remove_pod_fields(pool, "target", target)
     for container in pool.containers().values():
         strip_tag_suffix(container, [target.get("imageTagSuffix", "")])
 

@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple
 from chartgen.diagnostics import abridged
 from chartgen.gpu.dra import CLAIM
 from chartgen.gpu.lift import splits
-from chartgen.gpu.lift.carrying import Carrier, Move
+from chartgen.gpu.lift.carrying import Move, MovePlanner
 from chartgen.gpu.lift.claims import ClaimSources, device_claims
 from chartgen.gpu.lift.leftovers import tell_mentions, tell_pool_leftovers
 from chartgen.gpu.lift.marker import Mark, read_marks, unmark
 from chartgen.gpu.lift.reading import Lifted, read_pool
-from chartgen.gpu.lift.signs import KnownVendors
 from chartgen.gpu.lift.stripping import Stripper, strip_target
+from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.run import Run, as_list
 from chartgen.gpu.targets import Choice, listing, matches, names_a_pool
 from chartgen.kube.held_devices import claim_source
@@ -21,6 +21,7 @@ from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import is_hook, object_id
 from chartgen.kube.shapes import check_pool, pool_problems
 from chartgen.kube.workloads import Workload
+from chartgen.settings.types import Target
 from chartgen.tree.paths import Map, clone, dig
 
 # What becomes of the lifted settings: they are applied again, dropped, or kept as a chart's values.
@@ -97,13 +98,13 @@ class Lifter:
             workload,
             before,
             [copy.manifest for copy in copies],
-            [(p, moves[p.name].target) for p in pools if p.name in moves and not self._removes],
+            [moves[p.name].as_choice(p) for p in pools if p.name in moves and not self._removes],
             {name: mark for name, mark in marks.items() if name not in targets},
             left,
         )
 
-    def _target_of(self, workload: Workload, pool: Pool) -> Map | None:
-        for target in self._run.settings["targets"] or [{"match": "*"}]:
+    def _target_of(self, workload: Workload, pool: Pool) -> Target | None:
+        for target in self._run.settings["targets"] or [Target(match="*")]:
             if matches(target["match"], workload.original_id, pool.name):
                 vendors = as_list(target.get("vendor") or self._vendors)
                 return {**target, "vendor": vendors}
@@ -150,7 +151,7 @@ class Lifter:
         self,
         workload: Workload,
         pools: list[Pool],
-        targets: dict[str, Map],
+        targets: dict[str, Target],
         found: dict[str, Lifted],
     ) -> list[Pool]:
         """Choose the pools that have a device. A target also chooses one that has none yet."""
@@ -164,7 +165,7 @@ class Lifter:
             raise self._run.error("ambiguous-target", found=listing([workload]))
         return chosen or pools
 
-    def _move(self, workload: Workload, pool: Pool, lifted: Lifted | None, target: Map) -> Move:
+    def _move(self, workload: Workload, pool: Pool, lifted: Lifted | None, target: Target) -> Move:
         if self._removes:
             return Move()
         if lifted is None:
@@ -172,8 +173,10 @@ class Lifter:
             return Move(
                 {**target, "vendor": vendors}, stays=True, keeps_models=True, keeps_memory=True
             )
-        carrier = Carrier(self._run, workload, pool, lifted, target, as_settings=self._as_settings)
-        return carrier.move(self._known)
+        planner = MovePlanner(
+            self._run, workload, pool, lifted, target, as_settings=self._as_settings
+        )
+        return planner.move(self._known)
 
     def _nothing(self, workload: Workload, pool: Pool, is_marked: bool) -> Lifted:
         """Stand in for the settings of a pool that reaches no device, such as Ray's head."""
@@ -188,10 +191,10 @@ class Lifter:
         if lifted.has_claim_field and not move.keeps_devices:
             fields = " and ".join(dig(pool.rule, "view", "claims") or ())
             raise self._run.error("own-claim-field", workload=workload.pool_id(pool), field=fields)
-        signs = self._known.of(lifted.vendors) if move.stays else self._known.all
-        Stripper(pool, signs, lifted, move, self._run.settings["platform"]).strip()
+        traits = self._known.of(lifted.vendors) if move.stays else self._known.all
+        Stripper(pool, traits, lifted, move, self._run.platform).strip()
 
-    def _compare(self, original: Workload, copy: Workload, move: Move, target: Map) -> None:
+    def _compare(self, original: Workload, copy: Workload, move: Move, target: Target) -> None:
         """Warn about what a split's copy has of its own, since its original now stands for it."""
         pool = copy.pools[0]
         mark = read_marks(copy.marker).get("")

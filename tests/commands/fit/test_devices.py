@@ -223,3 +223,11 @@ OWN = "device.attributes['d.example.com']"
 )
 def test_selectors(expression, result):
     assert selects(expression, DEVICE) is result
+
+
+@pytest.mark.parametrize(("size", "order"), [("39Gi", 1), ("40Gi", 0), ("41Gi", -1)])
+def test_quantities_compare_strictly(size, order):
+    memory, other = "device.capacity[device.driver].memory", f"quantity('{size}')"
+    assert selects(f"{memory}.isGreaterThan({other})", DEVICE) is (order > 0)
+    assert selects(f"{memory}.isLessThan({other})", DEVICE) is (order < 0)
+    assert selects(f"{memory}.compareTo({other}) > 0", DEVICE) is (order > 0)

@@ -145,6 +145,7 @@ def test_a_gpu_that_was_switched_on_is_not_lost_to_a_new_gpu_workload(tmp_path):
     chart = Chart(tmp_path, app("web"))
     chart.set(("gpu", "enabled"), True)
     said = chart.follow([app("web"), app("model", gpus=1)], expect=2).err
+    assert "error[merge-misplaces-edit]" in said
     assert "in Deployment/web, your edit of" in said
 
 
@@ -186,6 +187,7 @@ def test_a_key_from_an_edit_and_from_the_manifests_stops_the_merge(tmp_path, gpu
     pod(after)["tolerations"] = [{"key": "team", "operator": "Exists"}]
     for flags, code in ([], 2), (["--keep-mine"], 2), (["--check"], 1):
         said = chart.follow([after], *flags, expect=code).err
+        assert "error[merge-repeats-key]" in said
         assert "Deployment/web would have the key tolerations twice" in said
 
 

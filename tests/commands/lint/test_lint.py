@@ -179,3 +179,31 @@ def test_the_formats_and_ignoring(tmp_path):
 
 def test_an_empty_input_does_not_pass():
     refused("no-objects", "lint", stdin="# helm failed\n")
+
+
+def test_a_device_of_the_whole_pod_is_held_by_each_container():
+    manifest = workload("Job", container=with_variable(VISIBLE, "none"))
+    manifest["spec"]["template"]["metadata"]["annotations"] = {"gpu-fraction": "0.5"}
+    assert "hides-every-device" in [code for _, code, _ in lint([manifest])]
+
+
+def test_a_sidecar_without_a_device_may_hide_them():
+    manifest = holder()
+    sidecar = {"name": "sidecar", "image": "a:1", **with_variable(VISIBLE, "none")}
+    manifest["spec"]["template"]["spec"]["containers"].append(sidecar)
+    assert lint([manifest]) == []
+
+
+@pytest.mark.parametrize(
+    ("gpu", "is_found"),
+    [
+        ({"access": "dra"}, True),
+        ({"access": "dra", "adminAccess": True}, False),
+        ({"access": "host"}, False),
+    ],
+)
+def test_only_a_pod_that_consumes_a_device_can_block_its_rollout(gpu, is_found):
+    manifest = workload()
+    del manifest["spec"]["strategy"]
+    found = lint(render([manifest], {"gpu": gpu}).text)
+    assert ("surging-rollout" in [code for _, code, _ in found]) == is_found

@@ -112,3 +112,7 @@ def test_fit_warns_of_values_that_it_does_not_read(tmp_path):
     mine = write_files(tmp_path, {"mine.yaml": "workloadKinds: []\n"}) / "mine.yaml"
     fleet = EXAMPLES / "fleets/nodes.yaml"
     assert "values-unused" in chartgen("fit", "--fleet", fleet, "-f", mine, stdin=PLAIN).err
+
+
+def test_a_cluster_that_does_not_answer_earns_a_note():
+    assert "note[cluster-unread]" in chartgen("render", "--cluster", stdin=PLAIN).err

@@ -377,3 +377,21 @@ def test_the_moved_pods_run_on_the_amd_node(cluster):
     kinds = ("Pod", "Job", "Deployment", "StatefulSet", "DaemonSet")
     cluster.create(*replace(*map(gke_sample, kinds), vendor="amd").objects)
     cluster.wait_for_nodes(["amd"] * len(kinds))
+
+
+def test_a_volume_stays_while_another_mount_uses_it():
+    mounts = [{"name": "dri", "mountPath": "/dev/dri"}]
+    volumes = [{"name": "dri", "hostPath": {"path": "/dev/dri"}}]
+    volumes.append({"name": "icds", "emptyDir": {}})
+    mounts += (
+        {"name": "icds", "mountPath": p} for p in ("/etc/OpenCL/vendors/nvidia.icd", "/mine")
+    )
+    (moved,) = remove(holder(container={"volumeMounts": mounts}, volumes=volumes)).objects
+    assert pod(moved)["volumes"] == [{"name": "icds", "emptyDir": {}}]
+
+
+@pytest.mark.parametrize(("gpu", "size"), [({}, "1Gi"), ({"sharedMemory": "4Gi"}, "4Gi")])
+def test_shared_memory_carries_over_unless_the_user_sets_it(gpu, size):
+    before = render([workload("Job")], {"gpu": {"sharedMemory": "1Gi"}}).objects
+    volumes = pod(replace(*before, vendor="amd", **gpu).objects[-1])["volumes"]
+    assert [each["emptyDir"]["sizeLimit"] for each in volumes] == [size]

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from chartgen.diagnostics import Diagnostic
+from chartgen.settings.types import ProfileData
 from chartgen.tree.paths import Map
 
 Verdict = Literal["fits", "no", "unknown"]
@@ -56,6 +57,8 @@ class Label(NamedTuple):
 
     state: Literal["absent", "chosen", "unknown", "late"]
     limits: Sequence[Map] = ()
+    # Gives the limits from the profiles, which a fleet does not know when it is read.
+    limits_from: Callable[[Mapping[str, ProfileData]], Sequence[Map]] | None = None
 
 
 ABSENT = Label("absent")

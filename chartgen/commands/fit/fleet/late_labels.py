@@ -1,11 +1,16 @@
 """Labels that software adds once a node is up, and the values that its hardware rules out."""
 
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 
-from chartgen.commands.fit.fleet.aws.instances import Instance, vendor_behind
-from chartgen.commands.fit.fleet.hosts import ABSENT, Label
-from chartgen.settings.profiles import load_profiles
-from chartgen.tree.paths import Map
+from chartgen.commands.fit.fleet.aws.instances import Instance
+from chartgen.commands.fit.fleet.hosts import ABSENT, Fleet, Label
+from chartgen.commands.fit.fleet.makers import (
+    maker_of_profile,
+    vendor_behind,
+)
+from chartgen.settings.types import ProfileData
+from chartgen.tree.paths import Map, distinct
 
 
 def late_label(key: str, row: Instance, spelling: str, *, may_have_devices: bool) -> Label:
@@ -17,32 +22,39 @@ def late_label(key: str, row: Instance, spelling: str, *, may_have_devices: bool
     if not owner:
         return Label("late") if "feature.node.kubernetes.io/" in key else ABSENT
     if owner == row.vendor:
-        return Label("late", _model_limits(key, row, spelling))
+        return Label("late", limits_from=partial(_model_limits, key, row, spelling))
     return Label("late") if may_have_devices else ABSENT
 
 
-@cache
-def _profiles() -> dict[str, Map]:
-    return {name: profile.data for name, profile in load_profiles().items()}
+def limit_labels_by_model(fleet: Fleet, profiles: Mapping[str, ProfileData]) -> None:
+    """Let the profiles' models say which values each machine's late labels cannot have."""
+
+    def limited(other_label: Callable[[str], Label], key: str) -> Label:
+        label = other_label(key)
+        return label._replace(limits=label.limits_from(profiles)) if label.limits_from else label
+
+    for machine in {id(m): m for host in fleet.hosts for m in host.machines}.values():
+        machine.other_label = cache(partial(limited, machine.other_label))
 
 
-@cache
-def _model_limits(key: str, row: Instance, spelling: str) -> tuple[Map, ...]:
+def _model_limits(
+    key: str, row: Instance, spelling: str, profiles: Mapping[str, ProfileData]
+) -> tuple[Map, ...]:
     """A node never gets another model's name, or more memory than its own model has."""
-    profile = _profiles().get(row.vendor, {})
-    models = list(profile.get("models", {}).values())
+    of_maker = [each for each in profiles.values() if maker_of_profile(each) == row.vendor]
+    models = distinct(model for each in of_maker for model in each.get("models", {}).values())
     own = [each for each in models if row.type in each.get("instanceType", ())]
     own = own or [each for each in models if row.model in each.get(spelling, ())]
     # A type of the tables that matches none of the profile's models has some other model.
     if not own and not row.vcpus:
         return ()
-    for entry in profile.get("modelLabels", ()):
+    for entry in (label for each in of_maker for label in each.get("modelLabels", ())):
         if key == entry["key"]:
             others = (each for each in models if each not in own)
             names = [name for each in others for name in each.get(entry["spelling"], ())]
             names += [name + entry.get("suffix", "") for name in names]
             return ({"operator": "NotIn", "values": names},)
         if key == entry.get("memoryKey") and (own or row.gpu_memory_mib):
-            most = max([row.gpu_memory_mib, *(each["memory"] * 1024 for each in own)])
+            most = max([row.gpu_memory_mib, *(each.get("memory", 0) * 1024 for each in own)])
             return ({"operator": "Lte", "values": [most], "orAbsent": True},)
     return ()

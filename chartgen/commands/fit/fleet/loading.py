@@ -11,9 +11,10 @@ from chartgen.commands.fit.fleet.hosts import Fleet
 from chartgen.commands.fit.pods.demand import amounts
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError
+from chartgen.files.yaml import Document
 from chartgen.kube.field_types import shape_problems
 from chartgen.kube.kubectl import kubectl_get
-from chartgen.kube.manifests import group_of, name_of, object_id, objects_in, read_manifests
+from chartgen.kube.manifests import group_of, name_of, object_id, objects_in
 from chartgen.kube.shapes import TOLERATION
 from chartgen.tree.paths import Map, dig
 
@@ -43,10 +44,10 @@ class Placed(NamedTuple):
     place: Place
 
 
-def load_fleet(files: Sequence[str], *, cluster: bool = False) -> Fleet:
+def load_fleet(documents: Sequence[Document], *, cluster: bool = False) -> Fleet:
     found = [
         Placed(manifest, document.place)
-        for document in read_manifests(files)
+        for document in documents
         for manifest in objects_in(document.data)
     ]
     listed = {each.manifest["kind"] for each in found}
@@ -56,7 +57,7 @@ def load_fleet(files: Sequence[str], *, cluster: bool = False) -> Fleet:
         listed |= answered
     if not listed & _GROUPS.keys():
         kinds = ", ".join(sorted(listed)) or "nothing"
-        place = Place(", ".join(files))
+        place = Place(", ".join(dict.fromkeys(str(each.place.file) for each in documents)))
         raise ChartgenError(
             "invalid-fleet", place, problem=f"no nodes are described (found: {kinds})"
         )

@@ -14,6 +14,10 @@ from chartgen.commands.fit.fleet.hosts import (
     label_map,
     not_known,
 )
+from chartgen.commands.fit.fleet.makers import (
+    maker,
+    vendor_behind,
+)
 from chartgen.commands.fit.pods.demand import amounts
 from chartgen.kube.manifests import name_of
 from chartgen.tree.paths import Map, dig
@@ -39,8 +43,6 @@ _MANAGED = (
     *("eks.amazonaws.com/nodegroup", "eks.amazonaws.com/compute-type"),
     *("cloud.google.com/gke-nodepool", "kubernetes.azure.com/cluster"),
 )
-# HAMi's scheduler hands these out, and no Node lists them.
-_SHARES = ("nvidia.com/gpumem", "nvidia.com/gpumem-percentage", "nvidia.com/gpucores")
 
 
 def node_host(node: Map, csi_node: Map | None, devices: Sequence[Map] | None) -> Host:
@@ -75,7 +77,8 @@ def node_host(node: Map, csi_node: Map | None, devices: Sequence[Map] | None) ->
 
 
 def _unlisted(resource: str, _: Fraction) -> Amount:
-    return not_known("only HAMi's scheduler counts it") if resource in _SHARES else NONE
+    is_a_share = resource in maker(vendor_behind(resource)).get("shares", ())
+    return not_known("only HAMi's scheduler counts it") if is_a_share else NONE
 
 
 def checked_taints(taints: Sequence[Map] | None) -> list[Map]:

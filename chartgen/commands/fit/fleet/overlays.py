@@ -4,8 +4,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from chartgen.commands.fit.fleet.aws.instances import TYPE_LABEL, Instance, vendor_behind
+from chartgen.commands.fit.fleet.aws.instances import TYPE_LABEL, Instance
 from chartgen.commands.fit.fleet.hosts import NONE, Amount, Machine, exactly, not_known
+from chartgen.commands.fit.fleet.makers import (
+    maker,
+    makers,
+    vendor_behind,
+)
 from chartgen.commands.fit.fleet.requirements import by_key, holds, is_in, outcomes
 from chartgen.commands.fit.pods.demand import amounts, check_operators
 from chartgen.diagnostics import Diagnostic, Place, diagnostic
@@ -23,11 +28,12 @@ _GATE = (
     "Turn on Karpenter's NodeOverlay feature gate. An overlay that `kubectl get -o yaml` shows "
     "as Ready is counted in full."
 )
-_WITHOUT_MIG = ("k80", "m60", "v100", "t4", "t4g", "a10", "a10g", "l4", "l40s")
+_WITHOUT_OVERLAYS = [each for each in makers().values() if each.get("noOverlay")]
 _FORBIDDEN = (
-    *("cpu", "memory", "ephemeral-storage", "pods", "habana.ai/gaudi"),
-    *("aws.amazon.com/neuron", "aws.amazon.com/neuroncore"),
+    *("cpu", "memory", "ephemeral-storage", "pods"),
     *("vpc.amazonaws.com/efa", "vpc.amazonaws.com/pod-eni"),
+    *(each["resource"] for each in _WITHOUT_OVERLAYS),
+    *(each["cores"]["resource"] for each in _WITHOUT_OVERLAYS if "cores" in each),
 )
 
 
@@ -114,7 +120,8 @@ def made_by_software(
     owner = vendor_behind(name)
     if owner and may_have_devices:
         return not_known("the table of instance types does not say")
-    if (owner and owner != row.vendor) or ("/mig-" in name and row.model.lower() in _WITHOUT_MIG):
+    has_no_mig = row.model.lower() in maker(row.vendor).get("withoutMig", ())
+    if (owner and owner != row.vendor) or ("/mig-" in name and has_no_mig):
         return NONE
     if is_static:
         return not_known("that depends on the software that you install")

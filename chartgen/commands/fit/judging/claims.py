@@ -21,7 +21,7 @@ CLAIM_SHAPES: dict[str, Map] = {
 }
 
 
-class Request(NamedTuple):
+class ClaimRequest(NamedTuple):
     """One request of a claim, for devices of one class."""
 
     device_class: str
@@ -37,7 +37,7 @@ class Claims:
 
     def __init__(self, demand: Demand, objects: Mapping[str, Map], fleet: Fleet) -> None:
         self._fleet = fleet
-        self.requests: list[Request] = []
+        self.requests: list[ClaimRequest] = []
         self._doubts: list[str] = []
         for claim in demand.spec.get("resourceClaims") or ():
             source, devices = claim_source(claim, objects)
@@ -77,7 +77,7 @@ class Claims:
                 remedy = "Lower the count, or let the containers share a claim with shareClaim."
                 yield Reason("no", text, remedy, lacks=consuming[0].device_class)
 
-    def need(self, request: Request, devices: Sequence[Map]) -> Need:
+    def need(self, request: ClaimRequest, devices: Sequence[Map]) -> Need:
         """Say which of a node's devices, by position, may serve a request, and how many must."""
         matching = [
             n for n, each in enumerate(devices) if self._matches(request, each) is not False
@@ -86,12 +86,12 @@ class Claims:
         count = request.count_or_all or max(len(matching), 1)
         return Need(request.device_class, tuple(usable), count)
 
-    def for_resource(self, resource: str, count: int) -> Request | None:
+    def for_resource(self, resource: str, count: int) -> ClaimRequest | None:
         """Give the request that a container's limit becomes, if a DeviceClass stands in for it."""
         for name, each in self._fleet.device_classes.items():
             implicit = f"deviceclass.resource.kubernetes.io/{name}"
             if resource in (dig(each, "spec", "extendedResourceName"), implicit):
-                return Request(name, count)
+                return ClaimRequest(name, count)
         return None
 
     def _add(self, request: Map, shared_claim: str) -> None:
@@ -102,7 +102,7 @@ class Claims:
         if exactly.get("capacity"):
             self._doubts.append("a claim asks for a part of a device, which is not modelled")
         self.requests.append(
-            Request(
+            ClaimRequest(
                 str(exactly.get("deviceClassName")),
                 None if exactly.get("allocationMode") == "All" else exactly.get("count") or 1,
                 expressions(exactly),
@@ -112,7 +112,7 @@ class Claims:
             )
         )
 
-    def _reasons(self, request: Request, devices: Sequence[Map]) -> Iterator[Reason]:
+    def _reasons(self, request: ClaimRequest, devices: Sequence[Map]) -> Iterator[Reason]:
         name, need = request.device_class, self.need(request, devices)
         usable = [devices[n] for n in need.sources]
         if any(each.get("allowMultipleAllocations") for each in usable):
@@ -132,7 +132,7 @@ class Claims:
             text = f"fits if the cluster has the DeviceClass {name}"
             yield Reason("unknown", text, "Install the DRA driver, which brings its DeviceClass.")
 
-    def _shortfall(self, request: Request, need: Need, devices: Sequence[Map]) -> Reason:
+    def _shortfall(self, request: ClaimRequest, need: Need, devices: Sequence[Map]) -> Reason:
         name = request.device_class
         text = (
             f"has {len(need.sources)} devices of the class {name}, and the pod claims {need.amount}"
@@ -149,7 +149,7 @@ class Claims:
             remedy = "Ask for another model or less memory, with deviceModels or deviceMemory."
         return Reason("no", text, remedy, topic, lacks=name)
 
-    def _matches(self, request: Request, device: Map) -> bool | None:
+    def _matches(self, request: ClaimRequest, device: Map) -> bool | None:
         of_class = self._is_of_class(request.device_class, device)
         if of_class is False:
             return False
@@ -180,7 +180,7 @@ def free_devices(devices: Sequence[Map]) -> tuple[float, ...]:
     return tuple(float("inf") if each.get("allowMultipleAllocations") else 1 for each in devices)
 
 
-def _blocking_taints(request: Request, device: Map) -> list[Map]:
+def _blocking_taints(request: ClaimRequest, device: Map) -> list[Map]:
     return untolerated(device.get("taints") or (), request.tolerations)
 
 

@@ -10,7 +10,8 @@ from chartgen.commands.fit.fleet.hosts import Fit, Host
 from chartgen.commands.fit.pods.demand import Demand
 from chartgen.kube.held_devices import is_device_of
 from chartgen.kube.workloads import VENDOR_LABEL
-from chartgen.tree.paths import Map, dig
+from chartgen.settings.types import ProfileData
+from chartgen.tree.paths import dig
 
 
 @dataclass
@@ -40,7 +41,7 @@ def siblings_of(pool: PoolVerdicts, everyone: Sequence[PoolVerdicts]) -> list[Po
 
 
 def vendor_of(
-    pool: PoolVerdicts, everyone: Sequence[PoolVerdicts], profiles: Mapping[str, Map]
+    pool: PoolVerdicts, everyone: Sequence[PoolVerdicts], profiles: Mapping[str, ProfileData]
 ) -> str | None:
     """Whose devices the pods are for; None for plain pods, such as a split's original."""
     demand = pool.demand

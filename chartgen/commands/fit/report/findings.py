@@ -9,11 +9,11 @@ from chartgen.commands.fit.report.node_traps import node_traps
 from chartgen.commands.fit.room.shortages import volume_shortage
 from chartgen.diagnostics import Diagnostic, abridged, diagnostic
 from chartgen.kube.held_devices import is_device_of
-from chartgen.tree.paths import Map
+from chartgen.settings.types import ProfileData
 
 
 def findings(
-    everyone: Sequence[PoolVerdicts], hosts: Sequence[Host], profiles: Mapping[str, Map]
+    everyone: Sequence[PoolVerdicts], hosts: Sequence[Host], profiles: Mapping[str, ProfileData]
 ) -> Iterator[Diagnostic]:
     vendors = [vendor_of(each, everyone, profiles) for each in everyone]
     for pool, vendor in zip(everyone, vendors, strict=True):
@@ -22,7 +22,7 @@ def findings(
         elif not pool.demand.workload.is_daemonset:
             yield from volume_shortage(pool)
         if pool.usable:
-            yield from node_traps(pool, vendor)
+            yield from node_traps(pool, profiles.get(vendor or "", {}))
     for name, profile in profiles.items():
         by_label = [
             j for j, v in zip(everyone, vendors, strict=True) if v == name and j.demand.terms
@@ -30,7 +30,7 @@ def findings(
         yield from _unlabelled(name, profile, hosts, by_label)
 
 
-def _has_label(machine: Machine, profile: Map) -> bool:
+def _has_label(machine: Machine, profile: ProfileData) -> bool:
     return any(
         holds(
             {**label, "operator": "In" if label.get("values") else "Exists"},
@@ -40,7 +40,7 @@ def _has_label(machine: Machine, profile: Map) -> bool:
     )
 
 
-def _has_devices(machine: Machine, profile: Map) -> bool:
+def _has_devices(machine: Machine, profile: ProfileData) -> bool:
     return any(is_device_of(name, profile) for name in machine.accelerators)
 
 
@@ -48,7 +48,7 @@ def _homeless(
     pool: PoolVerdicts,
     vendor: str | None,
     everyone: Sequence[PoolVerdicts],
-    profiles: Mapping[str, Map],
+    profiles: Mapping[str, ProfileData],
 ) -> Iterator[Diagnostic]:
     demand = pool.demand
     place = demand.workload.place
@@ -70,7 +70,7 @@ def _homeless(
 
 
 def _unlabelled(
-    vendor: str, profile: Map, hosts: Sequence[Host], by_label: Sequence[PoolVerdicts]
+    vendor: str, profile: ProfileData, hosts: Sequence[Host], by_label: Sequence[PoolVerdicts]
 ) -> Iterator[Diagnostic]:
     if not profile.get("nodeLabels"):
         return

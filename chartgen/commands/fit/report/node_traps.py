@@ -1,22 +1,19 @@
 """Where the scheduler places a pod without complaint, and the pod then does not work."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
+from chartgen.commands.fit.fleet.makers import maker, maker_of_profile
 from chartgen.commands.fit.judging.pool_verdicts import PoolVerdicts
 from chartgen.commands.fit.judging.verdicts import NO_HANDLER
 from chartgen.diagnostics import Diagnostic, abridged, diagnostic
 from chartgen.kube.quantities import parse_quantity
 from chartgen.tree.paths import dig
 
-# For each vendor, the node label and its values that say that the GPUs go to virtual machines.
-_FOR_VIRTUAL_MACHINES = {
-    "nvidia": ("nvidia.com/gpu.workload.config", ("vm-passthrough", "vm-vgpu"))
-}
 
-
-def node_traps(pool: PoolVerdicts, vendor: str | None) -> Iterator[Diagnostic]:
+def node_traps(pool: PoolVerdicts, profile: Mapping[str, Any]) -> Iterator[Diagnostic]:
     yield from _missing_handler(pool)
-    yield from _passthrough(pool, vendor)
+    yield from _passthrough(pool, profile)
     yield from _shared_memory(pool)
 
 
@@ -37,10 +34,11 @@ def _missing_handler(pool: PoolVerdicts) -> Iterator[Diagnostic]:
         )
 
 
-def _passthrough(pool: PoolVerdicts, vendor: str | None) -> Iterator[Diagnostic]:
-    if vendor not in _FOR_VIRTUAL_MACHINES or pool.devices:
+def _passthrough(pool: PoolVerdicts, profile: Mapping[str, Any]) -> Iterator[Diagnostic]:
+    label = maker(maker_of_profile(profile)).get("passthrough")
+    if not label or pool.devices:
         return
-    key, values = _FOR_VIRTUAL_MACHINES[vendor]
+    key, values = label["key"], label["values"]
     names = [
         host.name
         for host, _ in pool.usable

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from chartgen.commands.fit.fleet.hosts import Fit, Host, Reason
-from chartgen.commands.fit.judging.claims import Claims, Request, free_devices
+from chartgen.commands.fit.judging.claims import ClaimRequest, Claims, free_devices
 from chartgen.commands.fit.judging.pool_verdicts import PoolVerdicts
 from chartgen.commands.fit.room.packing import (
     Free,
@@ -29,7 +29,7 @@ class _Group(NamedTuple):
     pool: PoolVerdicts
     claims: Claims
     resources: dict[str, Fraction]
-    requests: Sequence[Request]
+    requests: Sequence[ClaimRequest]
     pods: int | None  # None stands for one on each node.
 
     @property

@@ -8,6 +8,7 @@ from chartgen.commands.new.from_manifests.gpu_settings import GpuInput
 from chartgen.commands.new.from_manifests.layout import Placed
 from chartgen.kube.kinds import builtin_kinds, kind_entry, kind_name, pools_of
 from chartgen.kube.manifests import is_hook
+from chartgen.settings.types import Target
 from chartgen.tree.paths import Map
 
 _SETTINGS = (
@@ -60,8 +61,8 @@ def choose(gpu: GpuInput, layout: Mapping[int, Placed]) -> GpuChoices:
         result.kinds.add(kind_name(kind_entry(manifest, builtin_kinds()) or {}))
         own[key] = _settings_of(target)
         result.vendors.extend(v for v in target.get("vendor", ()) if v not in result.vendors)
-        if target.get("cdiDevice"):
-            result.settings["cdiDevice"] = target["cdiDevice"]
+        if gpu.workloads and (device := gpu.workloads[id(manifest)].cdi_device):
+            result.settings["cdiDevice"] = device
     if gpu.workloads:
         first, *rest = own.values()
         common = {k: v for k, v in first.items() if all(each.get(k) == v for each in rest)}
@@ -73,9 +74,9 @@ def choose(gpu: GpuInput, layout: Mapping[int, Placed]) -> GpuChoices:
     return result
 
 
-def _settings_of(target: Map) -> Map:
+def _settings_of(target: Target) -> Map:
     """Write a target as values. A count alone means access devicePlugin."""
-    settings = {key: target[key] for key in _SETTINGS if key in target}
+    settings: Map = {key: target.get(key) for key in _SETTINGS if key in target}
     if len(settings.get("vendor", ())) == 1:
         (settings["vendor"],) = settings["vendor"]
     if settings.get("access") == "devicePlugin":

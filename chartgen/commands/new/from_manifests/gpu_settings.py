@@ -7,8 +7,8 @@ from chartgen.diagnostics import Diagnostic, diagnostic
 from chartgen.files.yaml import Document
 from chartgen.gpu.lift.moving import move_documents
 from chartgen.gpu.lift.orphans import COMPANION_KINDS, unneeded
-from chartgen.gpu.lift.signs import KnownVendors, Signs
 from chartgen.gpu.lift.splits import copies_by_original
+from chartgen.gpu.lift.traits import KnownVendors, VendorTraits
 from chartgen.gpu.lift.workload_lift import Goal, LiftedWorkload, Lifter
 from chartgen.gpu.run import Run
 from chartgen.gpu.transform import find_workloads
@@ -16,6 +16,7 @@ from chartgen.kube.manifests import all_objects, is_hook, object_id
 from chartgen.kube.unknown_kinds import device_requests
 from chartgen.settings.profiles import Profile
 from chartgen.settings.settings import read_values, resolve
+from chartgen.settings.types import Target
 from chartgen.tree.paths import Map, clone
 
 _KEY = "gpu"
@@ -24,9 +25,11 @@ _KEY = "gpu"
 class GpuWorkload(NamedTuple):
     """One workload that had a GPU."""
 
-    targets: dict[str, Map]  # The settings of each pool that had one, by the pool's name.
+    targets: dict[str, Target]  # The settings of each pool that had one, by the pool's name.
+    keeps_devices: bool  # It holds slices or claims that no setting could give it.
+    cdi_device: str
     without_vendor: Map  # The workload with all of its vendor taken out.
-    signs: Signs
+    traits: VendorTraits
 
 
 class GpuInput(NamedTuple):
@@ -39,12 +42,12 @@ class GpuInput(NamedTuple):
 def lift_settings(documents: Sequence[Document], profiles: Mapping[str, Profile]) -> GpuInput:
     """Helm's hooks are left as they are, since a chart's engine passes over them."""
     settings = resolve(read_values(), profiles, _KEY)
-    known = KnownVendors(profiles, settings["profiles"])
+    known = KnownVendors(profiles, settings.profiles)
     hooks = [each for each in documents if is_hook(each.data)]
     said = [
         diagnostic("hook-keeps-gpu", each.place, object=object_id(each.data))
         for each in hooks
-        if device_requests(each.data, settings["profiles"])
+        if device_requests(each.data, settings.profiles)
     ]
     kept = _copies(documents)
     run = Run(settings, _KEY)
@@ -56,7 +59,9 @@ def lift_settings(documents: Sequence[Document], profiles: Mapping[str, Profile]
     bare = {each.workload.document: each for each in removed}
     workloads = {
         id(each.workload.manifest): GpuWorkload(
-            {pool.name: target for pool, target in each.choices},
+            {choice.pool.name: choice.target for choice in each.choices},
+            any(choice.keeps_devices for choice in each.choices),
+            max(choice.cdi_device for choice in each.choices),
             bare[each.workload.document].workload.manifest,
             known.of(bare[each.workload.document].left),
         )

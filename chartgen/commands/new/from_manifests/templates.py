@@ -116,9 +116,9 @@ class Templates:
         key = self._choices.keys[id(manifest)]
         argument = "." if len(self._choices.workloads) == 1 else f'(list . "{key}")'
         vendor = next(iter(had.targets.values()))["vendor"][0]
-        guard = VendorGuard(f'include "{self._name}.gpuVendor" {argument}', vendor, had.signs)
+        guard = VendorGuard(f'include "{self._name}.gpuVendor" {argument}', vendor, had.traits)
         guard_vendors_parts(tree, manifest, had.without_vendor, guard)
-        if any(target.get("keepsDevices") for target in had.targets.values()):
+        if had.keeps_devices:
             self._tell("device-in-template", document, vendor=vendor)
 
     def _add_labels(self, tree: Map) -> None:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from chartgen.commands.new.from_manifests.nodes import Guarded, Lines
 from chartgen.commands.new.from_manifests.values import MIXED_FIELDS
-from chartgen.gpu.lift.signs import Signs
+from chartgen.gpu.lift.traits import VendorTraits
 from chartgen.tree.paths import leaves
 
 
@@ -13,7 +13,7 @@ class VendorGuard(NamedTuple):
 
     vendor_call: str  # Gives the workload's vendor, or nothing while GPU access is off.
     vendor: str
-    signs: Signs
+    traits: VendorTraits
     is_about_nodes: bool = False
 
     def inside(self, key: str) -> "VendorGuard":
@@ -23,9 +23,9 @@ class VendorGuard(NamedTuple):
         """A part that names no vendor, such as Ray's num-gpus, serves them all."""
         is_about_nodes = self.is_about_nodes or (isinstance(data, dict) and "affinity" in data)
         holds_a_device = any(
-            step in self.signs.devices for path, _ in leaves(data) for step in path
+            step in self.traits.devices for path, _ in leaves(data) for step in path
         )
-        if is_about_nodes or holds_a_device or self.signs.is_named_in(str(data)):
+        if is_about_nodes or holds_a_device or self.traits.is_named_in(str(data)):
             return Guarded(f'if eq ({self.vendor_call}) "{self.vendor}"', node)
         return Guarded(f"if {self.vendor_call}", node)
 

@@ -12,6 +12,7 @@ from chartgen.commands.new.from_manifests.object_values import claim_values
 from chartgen.commands.new.from_manifests.values import TEXT, Values, is_portable
 from chartgen.gpu.plan import DEFAULT_CONTAINER
 from chartgen.kube.kinds import Pool, builtin_kinds, pools_of
+from chartgen.settings.types import Target
 from chartgen.tree.paths import Map, dig
 
 _IMAGE = re.compile(r"(?P<name>[-\w.:/]+?)(?::(?P<tag>[-\w.]+))?(?:@(?P<digest>[\w:]+))?", re.ASCII)
@@ -43,7 +44,7 @@ def workload_values(tree: Map, placed: Placed, values: Values, *, has_autoscaler
 
 
 def main_containers(
-    manifest: Map, targets: Mapping[str, Map], placed: Placed, earlier_values: Map
+    manifest: Map, targets: Mapping[str, Target], placed: Placed, earlier_values: Map
 ) -> dict[str, str]:
     """Name each pool's main container: that of an earlier build, the GPU's, or the likeliest.
 

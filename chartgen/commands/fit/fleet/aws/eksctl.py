@@ -15,7 +15,6 @@ from chartgen.commands.fit.fleet.aws.instances import (
     device_amount,
     disk_amount,
     instance,
-    vendor_behind,
 )
 from chartgen.commands.fit.fleet.hosts import (
     NONE,
@@ -31,6 +30,11 @@ from chartgen.commands.fit.fleet.hosts import (
     not_known,
 )
 from chartgen.commands.fit.fleet.late_labels import late_label
+from chartgen.commands.fit.fleet.makers import (
+    maker,
+    makers_with_drivers,
+    vendor_behind,
+)
 from chartgen.commands.fit.fleet.nodes import TAINT, checked_taints
 from chartgen.commands.fit.fleet.requirements import OLD_NAMES, is_in, with_old_names
 from chartgen.diagnostics import Place, diagnostic
@@ -118,10 +122,12 @@ class _Group:
     def lacks_driver(self, row: Instance) -> bool:
         if not row.accelerators or self._own_image:
             return False
-        if self._family.startswith(("windows", "ubuntu")) or row.vendor not in ("nvidia", "aws"):
+        if self._family.startswith(("windows", "ubuntu")) or row.vendor not in makers_with_drivers(
+            "aws"
+        ):
             return True
         # The first such type picks the whole group's image, and eksctl knows no metal type.
-        first = next(each for each in self.instances if each.vendor in ("nvidia", "aws"))
+        first = next(each for each in self.instances if each.vendor in makers_with_drivers("aws"))
         arm_on_al2 = self._family == "amazonlinux2" and row.arch == "arm64"
         return row.vendor != first.vendor or first.type.endswith(".metal") or arm_on_al2
 
@@ -212,8 +218,9 @@ class _Group:
             )
         version = re.fullmatch(r"1\.(\d+)", str(dig(self._config, "metadata", "version")))
         labels_itself = self._family == "amazonlinux2023" and version and int(version[1]) >= 35
-        if labels_itself and row.vendor == "nvidia" and self._devices(row, 1).low:
-            yield "nvidia.com/gpu.present", "true"
+        label = maker(row.vendor).get("eksLabel")
+        if labels_itself and label and self._devices(row, 1).low:
+            yield label, "true"
 
     def _other_label(self, row: Instance, key: str) -> Label:
         zones = self._entry.get("availabilityZones") or self._config.get("availabilityZones")

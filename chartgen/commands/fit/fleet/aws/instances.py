@@ -10,28 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chartgen.commands.fit.fleet.hosts import Amount, exactly, not_known
+from chartgen.commands.fit.fleet.makers import maker
 
 MIB, GIB = 2**20, 2**30
 EFA = "vpc.amazonaws.com/efa"
 EC2_TYPE = re.compile(r"[a-z][a-z0-9-]*\.[a-z0-9-]+")
 TYPE_LABEL = "node.kubernetes.io/instance-type"
-_RESOURCES = {
-    "nvidia": "nvidia.com/gpu",
-    "amd": "amd.com/gpu",
-    "habana": "habana.ai/gaudi",
-    "aws": "aws.amazon.com/neuron",
-}
 _RESERVED_MILLICORES = (60, 10, 5, 5)  # What the kubelet keeps of each of the first four cores.
-_NEURON_CORES = {"inferentia": 4, "inferentia2": 2, "trainium": 2, "trainium2": 8}
-# Words in the labels and resources that each vendor's software adds after boot.
-_VENDOR_WORDS = {
-    "nvidia": r"nvidia\.com/|10de",
-    "amd": r"amd\.com/|amd-v?gpu|1002",
-    "habana": r"habana\.ai/|1da3|/gaudi",
-    "aws": r"amazon\.com/neuron",
-    "google": r"google\.com/(gke-)?tpu",
-    "intel": r"gpu\.intel\.com/|intel\.feature\.node\.kubernetes\.io/gpu",
-}
 ACCELERATED_CATEGORIES = ("dl", "f", "g", "gr", "inf", "p", "trn", "vt")
 
 
@@ -81,12 +66,14 @@ class Instance(NamedTuple):
 
     @property
     def accelerators(self) -> frozenset[str]:
-        return frozenset([_RESOURCES[self.vendor]] if self.vendor in _RESOURCES else [])
+        resource = maker(self.vendor).get("resource")
+        return frozenset([resource] if resource else [])
 
     def device_counts(self) -> dict[str, int]:
         counts = dict.fromkeys(self.accelerators, self.devices)
-        if self.model in _NEURON_CORES:
-            counts["aws.amazon.com/neuroncore"] = self.devices * _NEURON_CORES[self.model]
+        cores = maker(self.vendor).get("cores", {})
+        if self.model in cores.get("ofModel", ()):
+            counts[cores["resource"]] = self.devices * cores["ofModel"][self.model]
         return counts
 
     def capacity(self) -> dict[str, int]:
@@ -140,11 +127,6 @@ def device_amount(count: Fraction | int, lacks_driver: bool, may_lack_driver: bo
         remedy = "Install the driver and device plugin yourself."
         return Amount(0, count, "its image has no driver", remedy)
     return Amount(0, count, "its image may have no driver") if may_lack_driver else exactly(count)
-
-
-def vendor_behind(name: str) -> str | None:
-    """Whose software provides this label or resource, by the table's name for the vendor."""
-    return next((vendor for vendor, words in _VENDOR_WORDS.items() if re.search(words, name)), None)
 
 
 def table_rows(file: Path) -> Iterator[dict[str, str]]:

@@ -28,6 +28,7 @@ from chartgen.commands.fit.fleet.hosts import (
     not_known,
 )
 from chartgen.commands.fit.fleet.late_labels import late_label
+from chartgen.commands.fit.fleet.makers import makers_with_drivers
 from chartgen.commands.fit.fleet.overlays import made_by_software
 from chartgen.commands.fit.pods.demand import amounts
 from chartgen.tree.paths import Map, dig
@@ -45,7 +46,7 @@ SHAPES: dict[str, Map] = {
     "NodeClass": {"spec": {"ephemeralStorage": {}}},
 }
 _DEVICE_LABEL = re.compile(r"/instance-(gpu|accelerator)-")
-_WITH_DRIVERS = ("nvidia", "aws")  # AWS's own Linux images have drivers for no other vendor.
+_WITH_DRIVERS = makers_with_drivers("aws")
 
 
 class Aws(Cloud):

@@ -19,9 +19,11 @@ from chartgen.commands.fit.fleet.aws.instances import (
 from chartgen.commands.fit.fleet.clouds import ARCH, CAPACITY_TYPE, OS, PLACED, Cloud, one_of
 from chartgen.commands.fit.fleet.hosts import ABSENT, Amount, Label, Machine, not_known
 from chartgen.commands.fit.fleet.late_labels import late_label
+from chartgen.commands.fit.fleet.makers import makers_with_drivers
 from chartgen.commands.fit.fleet.overlays import made_by_software
 from chartgen.tree.paths import Map, dig
 
+_WITH_DRIVERS = makers_with_drivers("azure")
 SHAPES: dict[str, Map] = {"AKSNodeClass": {"spec": {"osDiskSizeGB": int, "gpu": {"mode": str}}}}
 _SKU, _AKS = "karpenter.azure.com/sku-", "kubernetes.azure.com/"
 _CHOICES = {
@@ -89,7 +91,11 @@ class Azure(Cloud):
 
     def _boots(self, row: Instance, on_azure_linux: bool) -> bool:
         """A class that installs drivers passes over AMD's sizes, for which it has none."""
-        if self.node_class is not None and self._installs_drivers and row.vendor != "nvidia":
+        if (
+            self.node_class is not None
+            and self._installs_drivers
+            and row.vendor not in _WITH_DRIVERS
+        ):
             return False
         return on_azure_linux or not self._runs_azure_linux
 
@@ -122,9 +128,9 @@ class Azure(Cloud):
             return ABSENT
         if key in (f"{_AKS}accelerator", "accelerator"):
             # AKS sets it on the node, and Karpenter does not choose nodes by it.
-            only_nvidia = {"operator": "In", "values": ["nvidia"], "orAbsent": True}
-            is_set = row.vendor == "nvidia" or may_have_gpus
-            return Label("late", [only_nvidia]) if is_set else ABSENT
+            only_served = {"operator": "In", "values": _WITH_DRIVERS, "orAbsent": True}
+            is_set = row.vendor in _WITH_DRIVERS or may_have_gpus
+            return Label("late", [only_served]) if is_set else ABSENT
         if key in (f"{_SKU}name", f"{_SKU}family", TYPE_LABEL):
             others = {"operator": "NotIn", "values": ["N", *_sizes()]}
             return Label("unknown", [{"operator": "Exists"}, others])
@@ -142,7 +148,7 @@ class Azure(Cloud):
         if nominal := row.memory_mib * MIB:
             why = "that is near all that the system leaves"
             resources["memory"] = Amount(nominal * 86 // 100 - 3 * GIB, nominal, why)
-        may_lack_driver = row.vendor != "nvidia" or not self._installs_drivers
+        may_lack_driver = row.vendor not in _WITH_DRIVERS or not self._installs_drivers
         for name in row.accelerators:
             # No size has more than eight.
             amount = device_amount(row.devices or 8, False, may_lack_driver)

@@ -4,12 +4,7 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
-from chartgen.commands.fit.fleet.aws.instances import (
-    TYPE_LABEL,
-    Instance,
-    estimated_cpu,
-    vendor_behind,
-)
+from chartgen.commands.fit.fleet.aws.instances import TYPE_LABEL, Instance, estimated_cpu
 from chartgen.commands.fit.fleet.clouds import OS, one_of
 from chartgen.commands.fit.fleet.hosts import (
     ABSENT,
@@ -25,6 +20,11 @@ from chartgen.commands.fit.fleet.hosts import (
     not_known,
 )
 from chartgen.commands.fit.fleet.late_labels import late_label
+from chartgen.commands.fit.fleet.makers import (
+    maker,
+    makers,
+    vendor_behind,
+)
 from chartgen.commands.fit.fleet.nodes import TAINT, checked_taints
 from chartgen.commands.fit.fleet.requirements import OLD_NAMES, is_placeholder, with_old_names
 from chartgen.kube.manifests import name_of
@@ -53,10 +53,12 @@ SHAPE: Map = {
 }
 _GKE = "cloud.google.com/"
 CLASS_LABEL, SPOT_LABEL = f"{_GKE}compute-class", f"{_GKE}gke-spot"
-_RESOURCES = {"gpu": "nvidia.com/gpu", "tpu": "google.com/tpu"}
+# Each kind of device that a rule can ask for, with its maker.
+_MAKERS = {each["gke"]["key"]: name for name, each in makers().items() if "gke" in each}
+_RESOURCES = {kind: maker(name)["resource"] for kind, name in _MAKERS.items()}
 _SET_BY_GKE = re.compile(r"(^|\.)(google\.com|gke\.io)/|^((node|topology)\.)?kubernetes\.io/")
 # The machine families that come with each kind of device, or can have it attached.
-_FAMILIES = {"gpu": re.compile(r"[ag]\d|n1$"), "tpu": re.compile(r"ct\d|tpu")}
+_FAMILIES = {kind: re.compile(maker(name)["gke"]["families"]) for kind, name in _MAKERS.items()}
 _MOST_GPUS = 16
 
 
@@ -147,7 +149,8 @@ class _Priority:
             yield from label_map(dig(holder, "nodeLabels")).items()
 
     def _other_label(self, key: str) -> Label:
-        for kind, own in (("gpu", "gke-accelerator"), ("tpu", "gke-tpu-accelerator")):
+        for kind, name in _MAKERS.items():
+            own = maker(name)["gke"]["label"]
             if key == _GKE + own and self._kind == kind:
                 return Label("unknown", [{"operator": "Exists"}])
             if key == _GKE + own and not self._may_have(kind):
@@ -160,13 +163,13 @@ class _Priority:
             return one_of(*zones)
         if _SET_BY_GKE.search(key) or self._rule.get("nodepools"):
             return Label("unknown")
-        row = Instance("", "nvidia" if self._may_have("gpu") else "", self._model)
+        row = Instance("", _MAKERS["gpu"] if self._may_have("gpu") else "", self._model)
         late = late_label(key, row, "gke", may_have_devices=False)
         return late if late is ABSENT else late._replace(state="unknown")
 
     def _other_resource(self, name: str, _: Fraction) -> Amount:
         owner = vendor_behind(name)
-        kind = {"nvidia": "gpu", "google": "tpu"}.get(owner or "")
+        kind = dig(maker(owner), "gke", "key")
         if owner and not (kind and self._may_have(kind)):
             return NONE
         return not_known("the class does not say how much a node has")

@@ -1,4 +1,4 @@
-"""The signs by which a pod shows that it was written for a vendor, on any platform."""
+"""The traits by which a pod shows that it was written for a vendor, on any platform."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,6 +11,7 @@ from chartgen.files.yaml import load_map
 from chartgen.gpu.node_affinity import with_any_label, with_no_label
 from chartgen.gpu.opencl_icd import ICD_FOLDER
 from chartgen.settings.profiles import Profile
+from chartgen.settings.types import ProfileData
 from chartgen.tree.paths import Map, dig, distinct
 
 _TRACES = Path(__file__).with_name("traces.yaml")
@@ -36,18 +37,18 @@ class Patterns:
         return name in self._names or bool(self._wild and self._wild.match(name))
 
 
-class Signs:
+class VendorTraits:
     """All that one vendor, or several, can put in a pod.
 
     `profiles` are the forms of their profiles, as shipped and as the user's values leave them.
     """
 
-    def __init__(self, profiles: Sequence[Map], traces: Sequence[Map]) -> None:
+    def __init__(self, profiles: Sequence[Mapping[str, Any]], traces: Sequence[Map]) -> None:
         self.profiles = profiles
         self.traces = traces
         self._verdicts: dict[str, bool] = {}
         changes = [each for p in profiles for each in (p.get("platforms") or {}).values()]
-        self._forms = [*profiles, *changes]
+        self.forms = [*profiles, *changes]
 
         self.plain_resources = self._values("resourceName")
         self.plain_classes = self._values("deviceClassName")
@@ -72,7 +73,6 @@ class Signs:
         keys = self._values("cdiAnnotation")
         self.cdi_annotations = Patterns(key.replace("{container}", "*") for key in keys)
         self.default_cdi_devices = self._values("hostCdiDevice")
-        self.groups = self._lists("supplementalGroups")
         self.tag_suffixes = self._values("imageTagSuffix")
         self.resources = self._values("resources")
 
@@ -119,7 +119,7 @@ class Signs:
         return _any_of([each["images"] for each in self.traces if "images" in each])
 
     def _values(self, key: str) -> list[Any]:
-        return distinct(form[key] for form in self._forms if form.get(key))
+        return distinct(form[key] for form in self.forms if form.get(key))
 
     def _lists(self, key: str) -> list[Any]:
         return distinct(entry for listed in self._values(key) for entry in listed)
@@ -129,24 +129,24 @@ class Signs:
 
 
 class KnownVendors:
-    """The signs of each vendor, and of all of them together."""
+    """The traits of each vendor, and of all of them together."""
 
-    def __init__(self, shipped: Mapping[str, Profile], resolved: Mapping[str, Map]) -> None:
+    def __init__(self, shipped: Mapping[str, Profile], resolved: Mapping[str, ProfileData]) -> None:
         self.each = {
-            name: Signs([profile.data, resolved.get(name, {})], [_traces().get(name, {})])
+            name: VendorTraits([profile.data, resolved.get(name, {})], [_traces().get(name, {})])
             for name, profile in sorted(shipped.items())
         }
-        self._together: dict[tuple[str, ...], Signs] = {}
+        self._together: dict[tuple[str, ...], VendorTraits] = {}
         self.all = self.of(self.each)
         # For `held_devices`: a name that the user's values replace is still the vendor's.
         self.device_profiles = {
-            name: {"deviceNames": signs.devices.patterns} for name, signs in self.each.items()
+            name: {"deviceNames": traits.devices.patterns} for name, traits in self.each.items()
         }
 
-    def of(self, vendors: Iterable[str]) -> Signs:
+    def of(self, vendors: Iterable[str]) -> VendorTraits:
         names = tuple(vendors)
         if names not in self._together:
-            self._together[names] = Signs(
+            self._together[names] = VendorTraits(
                 [profile for name in names for profile in self.each[name].profiles],
                 [trace for name in names for trace in self.each[name].traces],
             )

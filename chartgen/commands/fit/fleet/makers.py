@@ -1,0 +1,37 @@
+"""The makers of devices, from makers.yaml."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from chartgen.files.yaml import load_map
+from chartgen.tree.paths import Map
+
+_TABLE = Path(__file__).with_name("makers.yaml")
+
+
+@cache
+def makers() -> dict[str, Map]:
+    return load_map(_TABLE.read_text("utf-8"), _TABLE.name)
+
+
+def maker(name: str | None) -> Map:
+    """What is known of a maker. Of one that is not in the table, that is nothing."""
+    return makers().get(name or "", {})
+
+
+def makers_with_drivers(cloud: str) -> list[str]:
+    return [name for name, each in makers().items() if cloud in each.get("driversOn", ())]
+
+
+@cache
+def vendor_behind(name: str) -> str | None:
+    """Name the maker whose software provides this label or resource."""
+    return next((key for key, each in makers().items() if re.search(each["words"], name)), None)
+
+
+def maker_of_profile(profile: Mapping[str, Any]) -> str | None:
+    names = (profile.get("resourceName", ""), *profile.get("deviceNames", ()))
+    return next(filter(None, map(vendor_behind, names)), None)

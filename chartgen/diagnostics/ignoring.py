@@ -1,0 +1,16 @@
+"""The codes that a user asks to ignore."""
+
+from collections.abc import Collection
+
+from chartgen.diagnostics import ChartgenError, Place, nearest
+from chartgen.diagnostics.catalogue import CODES
+
+
+def check_codes(codes: Collection[str]) -> None:
+    """Refuse a code that does not exist, since it would silence nothing."""
+    for code in codes:
+        if code not in CODES:
+            guess = nearest(code, CODES)
+            remedy = f"Did you mean '{guess}'?" if guess else "Copy the code from a finding."
+            problem = f"'{code}' is not a code"
+            raise ChartgenError("invalid-option", Place("--ignore"), problem=problem, remedy=remedy)

@@ -1,0 +1,88 @@
+"""The keys of the settings, as types. schema.py says what each means."""
+
+from typing import NamedTuple, TypedDict
+
+from chartgen.tree.paths import Map
+
+Size = str | float
+
+
+class ProfileData(TypedDict, total=False):
+    """One vendor's profile. Its entries are Kubernetes' own, such as a volume or a toleration."""
+
+    runtimeClassName: str
+    runtimeHandler: str
+    env: list[Map]
+    volumes: list[Map]
+    volumeMounts: list[Map]
+    hostAccessOnly: list[str]
+    openclIcd: dict[str, str]
+    cdiAnnotation: str
+    resourceName: str
+    deviceClassName: str
+    nodeLabels: list[Map]
+    tolerations: list[Map]
+    resources: dict[str, Map]
+    supplementalGroups: list[int]
+    image: str
+    imageTagSuffix: str
+    deviceNames: list[str]
+    noHostAccess: str
+    hostCdiDevice: str
+    platforms: dict[str, Map]
+    modelLabels: list[Map]
+    models: dict[str, Map]
+
+
+class DeviceWishes(TypedDict, total=False):
+    """What the settings ask of a device for all workloads, and a target for its own."""
+
+    count: int
+    deviceModels: list[str]
+    deviceMemory: Size
+    sharedMemory: Size
+    shareClaim: bool
+    adminAccess: bool
+
+
+class Target(DeviceWishes, total=False):
+    """An entry of `targets`: which pools to change, and what they get instead of the settings."""
+
+    match: str
+    containers: list[str]
+    vendor: str | list[str]
+    access: str
+    placement: str
+    image: str
+    imageTagSuffix: str
+    nodeSelector: dict[str, str]
+    tolerations: list[Map]
+
+
+class _OptionalSettings(DeviceWishes, total=False):
+    workloadKinds: list[Map]
+
+
+class GpuBlock(_OptionalSettings):
+    """The settings under the values key, without the vendors' blocks. These keys have defaults."""
+
+    enabled: bool
+    vendor: str | list[str]
+    clusterPlatform: str
+    access: str
+    placement: str
+    createRuntimeClass: bool
+    onRuntimeClassConflict: str
+    verifyRuntimeClass: bool
+    cdiDevice: str
+    projectOpenclIcd: bool
+    targets: list[Target]
+
+
+class Settings(NamedTuple):
+    """The user's values, validated and laid over the defaults, the profiles and the platform."""
+
+    block: GpuBlock
+    platform: str  # The one that applies, where clusterPlatform may say auto.
+    profiles: dict[str, ProfileData]
+    set_by_user: dict[str, list[str]]  # For each vendor, the keys of its profile that the user set.
