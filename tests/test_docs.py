@@ -22,6 +22,7 @@ def shell(command, folder, **options):
     return run("bash", "-c", command, cwd=folder, env=env | options.pop("env", {}), **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda p: p.name
 )

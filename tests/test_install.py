@@ -27,6 +27,7 @@ def repository(tmp_path_factory):
     return root
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("route", ["wheel", "git"])
 def test_every_command_works(repository, tmp_path, route):
     source = f"git+{repository.as_uri()}"

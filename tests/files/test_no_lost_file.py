@@ -33,6 +33,7 @@ def attached(tmp_path):
     return tmp_path / "attached"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["attach", "generate", "detach", "new"])
 def test_after_a_kill_at_any_write_the_chart_recovers_whole(tmp_path, attached, command):
     sources = {"attach": write_chart(tmp_path / "plain"), "new": tmp_path / "nothing"}

@@ -28,6 +28,7 @@ def test_the_engines_agree(engines, helm, text, cases):
     assert "objects" in engines.check_batch(text, [case.values["gpu"] for case in cases], helm)
 
 
+@pytest.mark.slow
 @every_case
 def test_a_minimal_chart_and_the_oldest_helm_agree_too(engines, minimal_engines, text, cases):
     """A minimal chart has no DRA, no profile that needs hugepages, and gives no advice."""

@@ -129,6 +129,7 @@ SHARED = VALUES.replace("    number", "    nvidia:\n      mine: 1\n    number").
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "flags"),
     [

@@ -43,6 +43,7 @@ def with_gpu(chart, release="demo", values=ON):
     return sorted(each["metadata"]["name"] for each in marked)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", SHAPES)
 def test_each_shape_attaches_and_detaches(tmp_path, shape):
     original = write_chart(tmp_path / "original", SHAPES[shape])

@@ -215,3 +215,12 @@ def test_an_overhead_that_is_no_quantity_is_refused():
 
 def test_a_plain_pod_that_no_node_needs_gets_no_remedy():
     assert "Remedies" not in fit_text(with_gpu(workload("DaemonSet")), [GPU_NODE])
+
+
+@pytest.mark.parametrize("zones", ["a", "ab"])
+def test_other_terms_are_mentioned_only_where_there_are_some(zones):
+    wanted = (
+        {"matchExpressions": [{"key": "zone", "operator": "In", "values": [z]}]} for z in zones
+    )
+    fitted = fit([workload(affinity=affinity(*wanted))], [node("n", {"zone": "c"})], expect=1)
+    assert ("no other term" in fitted.reasons("n")) == (len(zones) > 1)

@@ -294,3 +294,11 @@ def test_a_compute_class_serves_the_pods_that_select_it():
 )
 def test_a_misspelt_compute_class_is_refused(broken):
     assert fit_text([workload()], [broken], expect=2) == ""
+
+
+@pytest.mark.parametrize(
+    ("size", "runs"), [("Standard_NC24s_v3", True), ("Standard_NV12s_v3", False)]
+)
+def test_azure_linux_runs_only_on_some_sizes(size, runs):
+    fleet = [azure("name", size), node_class("AKSNodeClass", imageFamily="AzureLinux")]
+    assert (fit(with_gpu(), fleet, expect=None).verdicts()["p"] != "no") == runs

@@ -251,6 +251,7 @@ class RandomProject:
             items.insert(self.chance.randint(0, len(items)), new)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8 * ROUNDS))
 def test_a_merge_stops_or_renders_the_manifests_with_each_edit_in_its_place(tmp_path, seed):
     project = RandomProject(seed)

@@ -79,6 +79,7 @@ CHARTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", HELMS)
 @pytest.mark.parametrize("name", CHARTS)
 def test_every_case_is_what_a_plain_run_gives(tmp_path, monkeypatch, name, version):

@@ -65,6 +65,7 @@ OWN = dump(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "section", "words"),
     [

@@ -150,12 +150,14 @@ def changed(recorded, folder, file, old, new):
     return chart
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("file", "old", "new", "field"), SEEN)
 def test_a_change_that_a_case_shows_is_reported_once(recorded, tmp_path, file, old, new, field):
     changes = report(changed(recorded, tmp_path, file, old, new))["changes"]
     assert [each["field"].endswith(field) for each in changes] == [True], changes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("file", "old", "new"), UNSEEN)
 def test_a_change_that_no_case_shows_passes(recorded, tmp_path, file, old, new):
     assert report(changed(recorded, tmp_path, file, old, new), expect=0)["files"] == []

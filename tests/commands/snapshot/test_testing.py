@@ -3,6 +3,8 @@
 import shutil
 import sys
 
+import pytest
+
 from tests.chart.shapes import RANDOM
 from tests.support.builders import edit, read_files, write_chart, write_files
 from tests.support.snapshots import FEW_AXES, configure
@@ -20,6 +22,7 @@ def test_gpu(case, snapshot):
 """
 
 
+@pytest.mark.slow
 def test_a_users_suite_shares_its_files_with_the_command(tmp_path):
     def pytest_run(*flags, expect=0):
         command = (sys.executable, "-m", "pytest", "-p", "no:hypothesispytest", *flags)
