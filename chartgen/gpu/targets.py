@@ -7,10 +7,10 @@ from chartgen.diagnostics import NOWHERE, abridged
 from chartgen.gpu.run import Run
 from chartgen.gpu.suggestions import suggest_by_start
 from chartgen.kube.kinds import Pool, is_later
+from chartgen.kube.manifests import namespace_of
 from chartgen.kube.names import glob_matches
 from chartgen.kube.workloads import Workload
 from chartgen.settings.types import Target
-from chartgen.tree.paths import dig
 
 _MOST_LISTED = 20
 
@@ -31,7 +31,7 @@ def match_targets(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workloa
     earlier = [each for each in workloads if not is_later(each.manifest, run.kinds)]
     candidates = earlier or workloads
     if not targets and not all(workload.marker for workload in candidates):
-        originals = {(w.original_id, dig(w.manifest, "metadata", "namespace")) for w in candidates}
+        originals = {(w.original_id, namespace_of(w.manifest)) for w in candidates}
         if len(originals) > 1:
             raise run.error("ambiguous-target", found=listing(workloads))
     wanted: list[Target] = targets or [{"match": "*"}]

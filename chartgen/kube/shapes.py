@@ -87,6 +87,11 @@ def check_object(manifest: Map, source: Document, kinds: Sequence[Map]) -> None:
     """Check all of any object, for a command that passes nothing through."""
     for problem in shape_problems(manifest, _OBJECT):
         raise invalid_workload(source, object_id(manifest), problem)
+    check_pools(manifest, source, kinds)
+
+
+def check_pools(manifest: Map, source: Document, kinds: Sequence[Map]) -> None:
+    """Check every pool of an object, chosen or not."""
     workload = Workload(manifest, pools_of(manifest, kinds), source)
     for pool in workload.pools:
         check_pool(workload, pool)

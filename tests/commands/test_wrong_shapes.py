@@ -108,6 +108,7 @@ DEPLOYMENT = EXAMPLES / "deployment.yaml"
 # Each command, and the number of mutations that it gets. Those that run Helm get fewer.
 COMMANDS = {
     "render": (60, "render in.yaml --vendor nvidia --shm 1Gi --target */*/*"),
+    "untargeted": (20, "render in.yaml"),
     "replace": (60, "render in.yaml --replace --vendor amd"),
     "remove": (40, "render in.yaml --remove"),
     "in-place": (30, "render in.yaml --replace --access dra --in-place"),
@@ -184,7 +185,13 @@ def empty_annotations():
 
 @pytest.mark.parametrize("make", [listed_key, listed_claim, empty_annotations])
 @pytest.mark.parametrize(
-    "command", ["render in.yaml --replace --vendor amd", "new chart --from in.yaml", "lint in.yaml"]
+    "command",
+    [
+        "render in.yaml --replace --vendor amd",
+        "new chart --from in.yaml",
+        "lint in.yaml",
+        "snapshot in.yaml",
+    ],
 )
 def test_a_wrong_shape_is_named_with_its_line_and_key(make, command, tmp_path, monkeypatch):
     objects, key = make()

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from chartgen.commands.snapshot.normalise import identity
+from chartgen.kube.field_types import shape_problems
 from chartgen.kube.held_devices import claimed_classes, held_devices
 from chartgen.kube.kinds import Pool, pools_of
 from chartgen.kube.manifests import group_of, object_id
+from chartgen.kube.shapes import SHAPES
 from chartgen.tree.paths import Map, dig
 
 _HOST_FLAGS = ("hostPID", "hostIPC", "hostNetwork")
@@ -92,6 +94,9 @@ def _exposures(
 ) -> Iterator[str]:
     """List the variables for access host that stand beside a counted device."""
     containers = pool.containers()
+    parts = [(pool.spec, SHAPES["pod"]), *((c, SHAPES["container"]) for c in containers.values())]
+    if any(any(shape_problems(part, shape)) for part, shape in parts):
+        return  # A chart may render any shape, and only the pods that it chose are checked.
     for held in held_devices(pool, profiles, claimed_classes(pool, objects)):
         for name in [held.container] if held.container else containers:
             for variable in _field(containers[name], "env", "name"):

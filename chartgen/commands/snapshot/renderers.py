@@ -23,7 +23,9 @@ from chartgen.helm.program import (
     error_code,
 )
 from chartgen.helm.scratch import ScratchChart, Trial
-from chartgen.kube.manifests import all_objects, is_hook
+from chartgen.kube.kinds import builtin_kinds
+from chartgen.kube.manifests import all_objects, is_hook, objects_in
+from chartgen.kube.shapes import check_pools
 from chartgen.settings.config import Config
 from chartgen.settings.profiles import Profile
 from chartgen.settings.settings import UserValues, check_roots, resolve
@@ -67,6 +69,9 @@ class ManifestSource:
         key: str,
     ) -> None:
         check_roots(base.layers, profiles, key)
+        for document in documents:
+            for manifest in objects_in(document.data):
+                check_pools(manifest, document, builtin_kinds())
         self._documents, self._base, self._profiles, self._key = documents, base, profiles, key
 
     def render(self, values: Map) -> Result:

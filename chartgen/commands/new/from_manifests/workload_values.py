@@ -20,7 +20,7 @@ _SCALED = ("Deployment", "StatefulSet", "ReplicaSet")
 
 
 def workload_values(tree: Map, placed: Placed, values: Values, *, has_autoscaler: bool) -> None:
-    path, spec = placed.values, tree["spec"]
+    path, spec = placed.values, tree.get("spec") or {}
     replicas = (*path, "replicaCount")
     if tree["kind"] in _SCALED and not has_autoscaler:
         values.optional_scalar(spec, "replicas", replicas, "The number of pods.", 1)
