@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from chartgen.files.yaml import load_map
 from chartgen.kube.names import LABEL
 from chartgen.settings.schema import PROFILE, SETTING_NAMES
 from chartgen.settings.validate import file_layer, validate
-from chartgen.tree.paths import Map
+from chartgen.tree.paths import Map, clone
 
 
 class Profile(NamedTuple):
@@ -29,7 +30,7 @@ class Profile(NamedTuple):
 def load_profiles(folders: Iterable[str | Path] = ()) -> dict[str, Profile]:
     """Every profile by name. A file in a later folder replaces an earlier one of that name."""
     # The tests validate the shipped profiles, so that a run need not.
-    profiles = {path.stem: _read(path) for path in _files(bundled.VENDORS)}
+    profiles = {name: each._replace(data=clone(each.data)) for name, each in _shipped().items()}
     for folder in folders:
         for path in _files(Path(folder)):
             _check_name(path)
@@ -49,6 +50,11 @@ def pick(profiles: Mapping[str, Profile], names: Iterable[str], place: Place) ->
             )
         picked[name] = profiles[name]
     return picked
+
+
+@cache
+def _shipped() -> dict[str, Profile]:
+    return {path.stem: _read(path) for path in _files(bundled.VENDORS)}
 
 
 def _files(folder: Path) -> Iterator[Path]:

@@ -52,11 +52,12 @@ def update_values(
         if inner:
             text, lock.values_seam = insert_block(text, file, keys, inner)
     generated = block_text(config, profiles)
+    first_block = block_text(config, profiles, settings) if settings else generated
     if not _holds(load_values(text, file), keys):
-        inner = block_text(config, profiles, settings).split("\n")[1:-1]
+        inner = first_block.split("\n")[1:-1]
         text, lock.values_seam = insert_block(text, file, keys, inner)
     elif config.adopted_keys is not None and not lock.values:
-        text = add_entries(text, file, keys, block_text(config, profiles, settings))
+        text = add_entries(text, file, keys, first_block)
     elif lock.version == FIRST_API_VERSION:
         # With a platform, the pods of the chart's present users could change.
         as_before = block_text(config, profiles, {"clusterPlatform": ""})
