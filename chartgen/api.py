@@ -19,8 +19,17 @@ from chartgen.gpu.modes import mode_of
 from chartgen.gpu.rendering import Rendered, render_documents
 from chartgen.gpu.run import Run
 from chartgen.kube.manifests import all_objects, parse_manifests, read_manifests
-from chartgen.settings.profiles import load_profiles
-from chartgen.settings.settings import UserValues, check_roots, read_values, resolve, unused_layers
+from chartgen.settings.profiles import Profile, load_profiles
+from chartgen.settings.project import NO_PROJECT, Project, not_ignored
+from chartgen.settings.project_file import load_project
+from chartgen.settings.settings import (
+    UserValues,
+    check_roots,
+    read_values,
+    resolve,
+    unused_layers,
+    with_project,
+)
 from chartgen.settings.validate import Layer
 
 if TYPE_CHECKING:
@@ -30,6 +39,7 @@ if TYPE_CHECKING:
 # The last form of each is for the commands, which have read their input already.
 Manifests = str | PathLike[str] | Iterable[Mapping[str, Any]] | Sequence[Document]
 Values = Mapping[str, Any] | UserValues | None
+Config = str | PathLike[str] | Project | None  # A project's chartgen.yaml.
 
 
 class LintReport(NamedTuple):
@@ -71,6 +81,7 @@ def render(
     *,
     values_key: str = "gpu",
     vendors_dirs: Iterable[str | Path] = (),
+    config: Config = None,
     existing: Manifests | None = None,
     replace: bool = False,
     remove: bool = False,
@@ -86,16 +97,19 @@ def render(
 
     Raises ChartgenError for bad input.
     """
-    return render_documents(
-        _documents(manifests, "<manifests>"),
-        _user_values(values),
-        load_profiles(vendors_dirs),
+    project = _project(config)
+    user, profiles = _settings(values, values_key, vendors_dirs, project)
+    rendered = render_documents(
+        _documents(manifests, "<manifests>", project),
+        user,
+        profiles,
         values_key,
         None
         if existing is None
         else ClusterView.from_documents(_documents(existing, "<existing>")),
         mode_of(replace=replace, remove=remove),
     )
+    return rendered._replace(diagnostics=not_ignored(rendered.diagnostics, (), project))
 
 
 def lint(
@@ -104,6 +118,7 @@ def lint(
     *,
     values_key: str = "gpu",
     vendors_dirs: Iterable[str | Path] = (),
+    config: Config = None,
     ignore: Collection[str] = (),
 ) -> LintReport:
     """Find GPU mistakes in `manifests`, as `chartgen lint` does.
@@ -113,12 +128,13 @@ def lint(
     from chartgen.commands.lint import linting
 
     check_codes(ignore)
-    user, profiles = _user_values(values), load_profiles(vendors_dirs)
+    project = _project(config)
+    user, profiles = _settings(values, values_key, vendors_dirs, project)
     of_values = check_roots(user.layers, profiles, values_key)
-    documents = _documents(manifests, "<manifests>")
+    documents = _documents(manifests, "<manifests>", project)
     run = Run(resolve(user, profiles, values_key), values_key)
     found = [*of_values, *linting.lint(documents, run, profiles)]
-    return LintReport([e for e in found if e.code not in ignore], len(all_objects(documents)))
+    return LintReport(not_ignored(found, ignore, project), len(all_objects(documents)))
 
 
 def chart_values(
@@ -127,6 +143,7 @@ def chart_values(
     *,
     values_key: str = "gpu",
     vendors_dirs: Iterable[str | Path] = (),
+    config: Config = None,
     values_files: Iterable[str | Path] = (),
     release: str | None = None,
     namespace: str | None = None,
@@ -146,8 +163,10 @@ def chart_values(
     files = [str(each) for each in values_files]
     installed = ChartRelease(Path(chart), files, release or RELEASE, namespace or NAMESPACE)
     program = helm if isinstance(helm, Helm) else Helm(helm, kube_version, api_versions)
-    user, profiles = _user_values(values), load_profiles(vendors_dirs)
-    return ChartValues(*find_values(installed, user, profiles, values_key, program))
+    project = _project(config)
+    user, profiles = _settings(values, values_key, vendors_dirs, project)
+    text, said = find_values(installed, user, profiles, values_key, program)
+    return ChartValues(text, not_ignored(said, (), project))
 
 
 def fit(
@@ -157,6 +176,7 @@ def fit(
     *,
     values_key: str = "gpu",
     vendors_dirs: Iterable[str | Path] = (),
+    config: Config = None,
     cluster: bool = False,
 ) -> FitReport:
     """Say which pods of `manifests` fit which nodes of `fleet`, as `chartgen fit` does.
@@ -167,24 +187,34 @@ def fit(
     from chartgen.commands.fit.assess import assess
     from chartgen.commands.fit.fleet.loading import load_fleet
 
-    user, profiles = _user_values(values), load_profiles(vendors_dirs)
+    project = _project(config)
+    user, profiles = _settings(values, values_key, vendors_dirs, project)
     run = Run(resolve(user, profiles, values_key), values_key)
     run.diagnostics += unused_layers(user.layers, values_key)
-    documents = _documents(manifests, "<manifests>")
+    documents = _documents(manifests, "<manifests>", project)
     nodes = load_fleet(_documents(fleet, "<fleet>"), cluster=cluster)
-    return FitReport(assess(documents, nodes, run, list(profiles)))
+    found = assess(documents, nodes, run, list(profiles))
+    return FitReport(found._replace(diagnostics=not_ignored(found.diagnostics, (), project)))
 
 
-def _user_values(values: Values) -> UserValues:
-    if isinstance(values, UserValues):
-        return values
-    place = Place("<values>")
-    return read_values().with_layer(Layer(plain_data(dict(values or {}), place), place))
+def _project(config: Config) -> Project:
+    if config is None or isinstance(config, Project):
+        return NO_PROJECT if config is None else config
+    return load_project(Path(config))
 
 
-def _documents(manifests: Manifests, name: str) -> list[Document]:
+def _settings(
+    values: Values, key: str, vendors_dirs: Iterable[str | Path], project: Project
+) -> tuple[UserValues, dict[str, Profile]]:
+    if not isinstance(values, UserValues):
+        place = Place("<values>")
+        values = read_values().with_layer(Layer(plain_data(dict(values or {}), place), place))
+    return with_project(values, project, key), load_profiles(vendors_dirs, project)
+
+
+def _documents(manifests: Manifests, name: str, project: Project = NO_PROJECT) -> list[Document]:
     if isinstance(manifests, PathLike):
-        return read_manifests([Path(manifests)])
+        return read_manifests([Path(manifests)], project.excludes)
     if isinstance(manifests, Mapping):
         manifests = [manifests]
     if not isinstance(manifests, str):

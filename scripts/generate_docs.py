@@ -60,7 +60,7 @@ def vendors() -> str:
             code(*(mount["mountPath"] for mount in data.get("volumeMounts", ()))),
             code(*(label["key"] for label in data.get("nodeLabels", ()))),
         )
-        for name, (data, _) in load_profiles().items()
+        for name, (data, *_) in load_profiles().items()
     ]
     return table(
         ("Profile", "Resource", "DeviceClass", "Class", "Host mounts", "Node labels"), rows
@@ -73,7 +73,7 @@ def models() -> str:
 
     rows = [
         (code(vendor), code(name), str(model["memory"]), spellings(model))
-        for vendor, (data, _) in load_profiles().items()
+        for vendor, (data, *_) in load_profiles().items()
         for name, model in data.get("models", {}).items()
     ]
     return table(("Profile", "Model", "GB", "Spellings"), rows)
@@ -88,7 +88,7 @@ def model_labels() -> str:
             code(label.get("memoryKey", "")),
             code(*label.get("skipOn", ())),
         )
-        for vendor, (data, _) in load_profiles().items()
+        for vendor, (data, *_) in load_profiles().items()
         for label in data.get("modelLabels", ())
     ]
     return table(("Profile", "Spelling", "Label", "Memory label", "Not used on"), rows)
@@ -98,7 +98,7 @@ def platform_changes() -> str:
     profiles = load_profiles()
 
     def changes(platform: str) -> str:
-        each = ((name, changes_in_words(data, platform)) for name, (data, _) in profiles.items())
+        each = ((name, changes_in_words(data, platform)) for name, (data, *_) in profiles.items())
         return " ".join(f"For {name}, {words}." for name, words in each if words) or "Nothing."
 
     rows = [(code(name), p["about"], prose(changes(name))) for name, p in platforms().items()]

@@ -3,6 +3,7 @@
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
+from chartgen.chart.generated.first_time import first_config
 from chartgen.commands.new.starter import KINDS, plan_new
 from chartgen.testing import Matrix
 from tests.support.tools import EXAMPLES, ROOT
@@ -45,7 +46,12 @@ def test_generated_chart(snapshot, tmp_path):
     """Each kind's workload, and a Deployment chart's other files but the lock."""
     files = {}
     for kind in reversed(KINDS):
-        changes = plan_new(tmp_path / "example", kind, "example.com/app:1.2").changes()
+        changes = plan_new(
+            tmp_path / "example",
+            first_config(tmp_path / "example", (), ()),
+            kind,
+            "example.com/app:1.2",
+        ).changes()
         files |= {change.name: change.after for change in changes}
     del files["chartgen.lock"]
     recorded = set()

@@ -12,6 +12,7 @@ from chartgen.cli.attach_report import describe
 from chartgen.cli.file_report import show_diff, show_files
 from chartgen.cli.output import echo, show_diagnostics
 from chartgen.cli.progress import Progress
+from chartgen.cli.project_flags import ProjectFlags, project_flags
 from chartgen.commands.attach.planning import plan_attach
 from chartgen.commands.attach.selection import ChoiceFlags
 from chartgen.files.writing import settle
@@ -54,6 +55,7 @@ from chartgen.helm.program import Helm
 @options.kube_version
 @options.api_versions
 @options.diff
+@project_flags
 def command(
     chart: str,
     templates: tuple[str, ...],
@@ -72,6 +74,7 @@ def command(
     kube_version: str | None,
     api_versions: tuple[str, ...],
     diff: bool,
+    projects: ProjectFlags,
 ) -> None:
     """Add GPU support to an existing chart.
 
@@ -91,7 +94,13 @@ def command(
     root = Path(chart)
     settle(root, read_only=diff)
     config = first_config(
-        root, profiles, vendors_dirs, values_key, minimal=minimal, schema=not no_schema
+        root,
+        profiles,
+        vendors_dirs,
+        values_key,
+        minimal=minimal,
+        schema=not no_schema,
+        project=projects.of(root),
     )
     config = replace(config, aliases=dict(each.split("=", 1) for each in aliases))
     request = ChoiceFlags(templates, targets, everything, containers)

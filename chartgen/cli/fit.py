@@ -9,6 +9,7 @@ import click
 from chartgen import api
 from chartgen.cli import options
 from chartgen.cli.output import echo, has_warning, paint, show_diagnostics, table, write_result
+from chartgen.cli.project_flags import ProjectFlags, ignore_flag, project_flags
 from chartgen.commands.fit.assess import Assessment
 from chartgen.commands.fit.report.verdict_tables import (
     NOT_MODELLED,
@@ -38,6 +39,8 @@ _COLOURS = {"fits": "green", "unknown": "yellow", "no": "red"}
 @options.values_key
 @options.vendors_dirs
 @options.strict
+@project_flags
+@ignore_flag
 def command(
     manifests: tuple[str, ...],
     fleets: tuple[str, ...],
@@ -47,6 +50,8 @@ def command(
     values_key: str,
     vendors_dirs: tuple[str, ...],
     strict: bool,
+    projects: ProjectFlags,
+    ignore: tuple[str, ...],
 ) -> None:
     """Say which pods fit which nodes, before you install.
 
@@ -62,13 +67,16 @@ def command(
     if not (fleets or cluster):
         raise click.UsageError("Give --fleet FILE or --cluster.")
     gc.disable()  # The input holds no cycles, and scanning a large fleet for them is slow.
-    user, documents = read_values(values_files), options.manifests_or_stdin(manifests)
+    project = projects.of_all(manifests)
+    project = project._replace(ignore=(*project.ignore, *ignore))
+    user, documents = read_values(values_files), options.manifests_or_stdin(manifests, project)
     report = api.fit(
         documents,
         read_manifests(fleets),
         user,
         values_key=values_key,
         vendors_dirs=vendors_dirs,
+        config=project,
         cluster=cluster,
     )
     if style == "json":

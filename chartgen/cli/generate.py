@@ -11,6 +11,7 @@ from chartgen.chart.generated.regeneration import plan_generate, refuse_hand_edi
 from chartgen.cli import options
 from chartgen.cli.file_report import show_diff, show_files, show_gpu_difference
 from chartgen.cli.output import say, show_diagnostics
+from chartgen.cli.project_flags import ProjectFlags, project_flags
 from chartgen.diagnostics import counted
 from chartgen.files.writing import settle, write_together
 from chartgen.helm.program import Helm
@@ -33,6 +34,7 @@ from chartgen.helm.program import Helm
 )
 @options.vendors_dirs
 @options.helm
+@project_flags
 def command(
     charts: tuple[str, ...],
     sources: tuple[str, ...],
@@ -42,6 +44,7 @@ def command(
     force: bool,
     vendors_dirs: tuple[str, ...],
     helm: str | None,
+    projects: ProjectFlags,
 ) -> None:
     """Regenerate chartgen's parts of attached charts.
 
@@ -67,7 +70,13 @@ def command(
         from chartgen.commands.generate.planning import plan_follow
 
         merge = plan_follow(
-            roots[0], sources, Helm(helm), vendors_dirs, force=force, keep_mine=keep_mine
+            roots[0],
+            sources,
+            Helm(helm),
+            vendors_dirs,
+            force=force,
+            keep_mine=keep_mine,
+            project=projects.of(roots[0]),
         )
         if merge.faults and not read_only:
             show_diagnostics(merge.faults)
@@ -79,7 +88,10 @@ def command(
             len(merge.faults) + (0 if keep_mine else len(merge.conflicts)),
         )
     else:
-        drafts = [plan_generate(root, vendors_dirs, force=force) for root in roots]
+        drafts = [
+            plan_generate(root, vendors_dirs, force=force, project=projects.of(root))
+            for root in roots
+        ]
     if not read_only:
         _write(drafts, force=force)
     for draft in drafts:

@@ -8,6 +8,7 @@ import click
 from chartgen import api
 from chartgen.cli import options
 from chartgen.cli.output import coloured, echo, show_diagnostics, write_result
+from chartgen.cli.project_flags import ProjectFlags, ignore_flag, project_flags
 from chartgen.commands.lint.formats import as_github, as_json
 from chartgen.diagnostics import Diagnostic, Place, counted
 from chartgen.settings.platforms import platform_names
@@ -20,12 +21,9 @@ from chartgen.tree.paths import nest
 @click.argument("manifests", nargs=-1, type=options.PATH, metavar="[MANIFEST]...")
 @click.option(
     "--platform",
-    type=click.Choice(platform_names()),
     metavar="NAME",
-    help=f"Also check RuntimeClasses and node labels against one of {', '.join(platform_names())}.",
-)
-@click.option(
-    "--ignore", multiple=True, metavar="CODE", help="Do not report this code. Repeatable."
+    help=f"Also check RuntimeClasses and node labels against one of {', '.join(platform_names())}, "
+    "or one of your project's.",
 )
 @click.option(
     "--format",
@@ -37,6 +35,8 @@ from chartgen.tree.paths import nest
 @options.values_files
 @options.values_key
 @options.vendors_dirs
+@project_flags
+@ignore_flag
 def command(
     manifests: tuple[str, ...],
     platform: str | None,
@@ -45,6 +45,7 @@ def command(
     values_files: tuple[str, ...],
     values_key: str,
     vendors_dirs: tuple[str, ...],
+    projects: ProjectFlags,
 ) -> None:
     """Report the GPU mistakes in manifests.
 
@@ -58,13 +59,19 @@ def command(
       helm template ./chart | chartgen lint --platform eks
     """
     gc.disable()  # Manifests hold no cycles, and scanning a large input for them is slow.
-    user = read_values(values_files)
+    user, project = read_values(values_files), projects.of_all(manifests)
     if platform:
+        click.Choice([*platform_names(), *project.platforms]).convert(platform, None, None)
         flag = nest(split_key(values_key), {"clusterPlatform": platform})
         user = user.with_layer(Layer(flag, Place("--platform")))
-    documents = options.manifests_or_stdin(manifests)
+    documents = options.manifests_or_stdin(manifests, project)
     report = api.lint(
-        documents, user, values_key=values_key, vendors_dirs=vendors_dirs, ignore=ignore
+        documents,
+        user,
+        values_key=values_key,
+        vendors_dirs=vendors_dirs,
+        config=project,
+        ignore=ignore,
     )
     # What is wrong with the values is no finding in the manifests.
     show_diagnostics([each for each in report.diagnostics if each.code == "values-unused"])

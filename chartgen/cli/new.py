@@ -5,9 +5,11 @@ from pathlib import Path
 
 import click
 
+from chartgen.chart.generated.first_time import first_config
 from chartgen.cli import options
 from chartgen.cli.file_report import show_files, show_gpu_difference
 from chartgen.cli.output import echo, show_diagnostics
+from chartgen.cli.project_flags import ProjectFlags, project_flags
 from chartgen.commands.new.from_manifests.building import PLACEHOLDER_FILE
 from chartgen.commands.new.starter import KINDS, plan_new, plan_new_from
 from chartgen.files.writing import settle
@@ -28,6 +30,7 @@ from chartgen.helm.program import Helm
 @options.vendors_dirs
 @options.minimal
 @options.helm
+@project_flags
 def command(
     folder: str,
     sources: tuple[str, ...],
@@ -37,6 +40,7 @@ def command(
     vendors_dirs: tuple[str, ...],
     minimal: bool,
     helm: str | None,
+    projects: ProjectFlags,
 ) -> None:
     """Write a Helm chart, from your manifests or from scratch.
 
@@ -54,13 +58,15 @@ def command(
         raise click.UsageError("--kind and --image are for a starter, and do not go with --from.")
     root = Path(folder)
     settle(root)
+    config = first_config(root, profiles, vendors_dirs, minimal=minimal, project=projects.of(root))
     if not sources:
-        draft = plan_new(root, kind or "Deployment", image, profiles, vendors_dirs, minimal=minimal)
+        draft = plan_new(root, config, kind or "Deployment", image)
         draft.apply()
         show_files(draft)
+        show_diagnostics(draft.diagnostics)
         echo(f"\nTry it:\n  helm template {shlex.quote(folder)} --set gpu.enabled=true")
         return
-    draft, built = plan_new_from(root, sources, Helm(helm), profiles, vendors_dirs, minimal=minimal)
+    draft, built = plan_new_from(root, config, sources, Helm(helm))
     draft.apply()
     show_files(draft)
     if built.difference:

@@ -11,6 +11,7 @@ from chartgen.files.yaml import Document
 from chartgen.helm.defaults import KUBE_VERSION
 from chartgen.kube.manifests import STDIN, read_manifests
 from chartgen.settings.profiles import load_profiles
+from chartgen.settings.project import Project
 
 # The commands check paths themselves, to give their own errors; this is for completion.
 PATH = click.Path(readable=False)
@@ -24,10 +25,10 @@ def complete_vendor(ctx: click.Context, _: click.Parameter, incomplete: str) -> 
     return [name for name in names if name.startswith(incomplete)]
 
 
-def manifests_or_stdin(sources: Sequence[str]) -> list[Document]:
+def manifests_or_stdin(sources: Sequence[str], project: Project) -> list[Document]:
     if not sources and sys.stdin.isatty():
         raise click.UsageError("Give a manifest file or folder, or pipe manifests in.")
-    return read_manifests(sources or [STDIN])
+    return read_manifests(sources or [STDIN], project.excludes)
 
 
 def manifest_sources(purpose: str) -> Callable[[Any], Any]:

@@ -6,6 +6,7 @@ import click
 
 from chartgen.cli import options
 from chartgen.cli.output import has_warning, show_diagnostics
+from chartgen.cli.project_flags import ProjectFlags, ignore_flag, project_flags
 from chartgen.cli.render_forms import RenderJob, as_function, as_patches, as_yaml, in_place
 from chartgen.cli.setting_flags import SettingFlags, setting_flags
 from chartgen.cli.unused_flags import unused_values_key
@@ -17,6 +18,8 @@ from chartgen.gpu.modes import mode_of
 from chartgen.kube import one_off
 from chartgen.kube.manifests import is_resource_list, parse_manifests, read_manifests
 from chartgen.settings.profiles import load_profiles
+from chartgen.settings.project import not_ignored
+from chartgen.settings.settings import with_project
 
 
 class _Render(click.Command):
@@ -79,7 +82,12 @@ class _Render(click.Command):
     metavar="FILE",
     help="With --format patches, the file for new objects, which a patch cannot add.",
 )
+@click.option(
+    "--explain", is_flag=True, help="Also list each setting, with the layer that gave it."
+)
 @options.strict
+@project_flags
+@ignore_flag
 def command(
     arguments: tuple[str, ...],
     flags: SettingFlags,
@@ -94,7 +102,10 @@ def command(
     is_in_place: bool,
     form: str | None,
     new_objects: str | None,
+    explain: bool,
     strict: bool,
+    projects: ProjectFlags,
+    ignore: tuple[str, ...],
 ) -> None:
     """Add GPU access to manifests, or replace the access they have.
 
@@ -122,14 +133,17 @@ def command(
         raise click.UsageError("--image builds a new workload, which patches cannot add.")
     gc.disable()  # Manifests hold no cycles, and scanning a large input for them is slow.
     read = click.get_current_context().with_resource(recording_reads())
+    project = projects.of_all(() if image else arguments)
     request = RenderJob(
         flags,
-        load_profiles(flags.vendors_dirs),
-        flags.user_values(),
+        load_profiles(flags.vendors_dirs, project),
+        with_project(flags.user_values(), project, flags.values_key),
         mode_of(replace=replace, remove=remove),
         _cluster_view(existing, cluster),
         None if output_file == "-" else output_file,
         read,
+        project,
+        explain,
     )
     if is_in_place:
         said = in_place(request, arguments)
@@ -138,7 +152,7 @@ def command(
         said = as_yaml(request, parse_manifests(dump(workload), "--image"))
     else:
         others = len(read)
-        documents = options.manifests_or_stdin(arguments)
+        documents = options.manifests_or_stdin(arguments, project)
         if form != "patches" and len(read) == others + 1:
             read.pop()  # The result holds all of the only input, so it may replace that.
         if form == "patches":
@@ -151,6 +165,7 @@ def command(
     if remove and request.cluster:
         place = Place("--cluster" if cluster else "--existing")
         said.append(diagnostic("flag-unused", place, reason="--remove needs nothing of a cluster"))
+    said = not_ignored(said, ignore, project)
     show_diagnostics(said)
     if strict and has_warning(said):
         raise SystemExit(1)

@@ -18,7 +18,8 @@ from chartgen.gpu.rendering import Mode, as_stream, change_documents
 from chartgen.gpu.results import Results
 from chartgen.kube.manifests import all_objects
 from chartgen.settings.profiles import Profile
-from chartgen.settings.settings import UserValues
+from chartgen.settings.project import Project
+from chartgen.settings.settings import UserValues, with_project
 from chartgen.tree.paths import clone
 
 
@@ -32,11 +33,17 @@ class RenderJob(NamedTuple):
     cluster: ClusterView | None
     output_file: str | None
     read: list[FileId]  # The files that no result may replace. It grows as the run reads.
+    project: Project
+    explains: bool
 
     def change(self, documents: Sequence[Document]) -> Results:
         results = change_documents(
             documents, self.user, self.profiles, self.flags.values_key, self.cluster, self.mode
         )
+        if self.explains:
+            from chartgen.cli.explanation import explain
+
+            explain(results, self.user, self.profiles, self.flags.values_key)
         said = [
             *unused_flags(self.flags, self.user, self.profiles, self.mode),
             *results.diagnostics,
@@ -66,7 +73,7 @@ def as_yaml(request: RenderJob, documents: Sequence[Document]) -> list[Diagnosti
 def in_place(request: RenderJob, sources: Sequence[str]) -> list[Diagnostic]:
     from chartgen.commands.render.in_place import read_files, rewrite
 
-    files = read_files(sources)
+    files = read_files(sources, request.project.excludes)
     results = request.change([document for file in files for document in file.documents])
     done = rewrite(files, results)
     for path in done.paths:
@@ -101,9 +108,10 @@ def as_function(request: RenderJob, documents: Sequence[Document]) -> list[Diagn
     if not (flags.values_files or any(flags.sets.values())):
         # With no other values to agree with, messages can name a setting as the config does.
         flags = flags._replace(values_key=SETTINGS_KEY)
-        request = request._replace(flags=flags, user=flags.user_values())
+        request = request._replace(flags=flags)
     try:
-        user = request.user.over(call.settings(flags.values_key))
+        user = flags.user_values().over(call.settings(flags.values_key))
+        user = with_project(user, request.project, flags.values_key)
         mode = mode_of(
             replace=request.mode == "replace" or call.switch("replace"),
             remove=request.mode == "remove" or call.switch("remove"),

@@ -10,6 +10,7 @@ import click
 
 from chartgen.cli import options
 from chartgen.cli.output import echo, paint, say, show_diagnostics, write_result
+from chartgen.cli.project_flags import ProjectFlags, project_flags
 from chartgen.commands.snapshot.record import Recorder, Recording
 from chartgen.commands.snapshot.report.report_data import build_report, has_findings
 from chartgen.commands.snapshot.report.report_text import as_markdown, as_text
@@ -64,6 +65,7 @@ _AS_FOUND = {
 @options.helm
 @options.kube_version
 @options.api_versions
+@project_flags
 def command(
     source: str,
     update: bool,
@@ -78,6 +80,7 @@ def command(
     helm: str | None,
     kube_version: str | None,
     api_versions: tuple[str, ...],
+    projects: ProjectFlags,
 ) -> None:
     """Record or compare the output for every vendor and option.
 
@@ -95,7 +98,12 @@ def command(
     path = Path(folder) if folder else None
     settle(Path(source), read_only=True)
     suite = Suite(
-        Path(source), path, values_files, vendors_dirs, Helm(helm, kube_version, api_versions)
+        Path(source),
+        path,
+        values_files,
+        vendors_dirs,
+        Helm(helm, kube_version, api_versions),
+        projects.of(Path(source)),
     )
     if list_only:
         _list(suite, style)

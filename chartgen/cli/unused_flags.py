@@ -24,7 +24,8 @@ def unused_flags(
         names = [name for name in dig(layer.data, *path) or () if name != "enabled"]
         reasons = [why for name in names if (why := _why_unused(name, settings, vendors, mode))]
         is_flag = str(layer.place.file).startswith("--")
-        if reasons and (is_flag or (mode == "remove" and len(reasons) == len(names))):
+        is_wholly_unused = mode == "remove" and len(reasons) == len(names) and not any(layer.moved)
+        if reasons and (is_flag or is_wholly_unused):
             yield diagnostic("flag-unused", layer.place, reason=reasons[0])
     if mode != "remove":
         yield from flags.overridden(user)

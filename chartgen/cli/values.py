@@ -1,6 +1,7 @@
 """`chartgen values`"""
 
 import gc
+from pathlib import Path
 
 import click
 
@@ -8,11 +9,14 @@ from chartgen import api
 from chartgen.cli import options
 from chartgen.cli.output import has_warning, show_diagnostics, write_result
 from chartgen.cli.progress import Progress
+from chartgen.cli.project_flags import ProjectFlags, ignore_flag, project_flags
 from chartgen.cli.setting_flags import SettingFlags, setting_flags
 from chartgen.cli.unused_flags import unused_flags, unused_values_key
 from chartgen.helm.defaults import NAMESPACE, RELEASE
 from chartgen.helm.program import Helm
 from chartgen.settings.profiles import load_profiles
+from chartgen.settings.project import not_ignored
+from chartgen.settings.settings import with_project
 
 
 @click.command("values")
@@ -33,6 +37,8 @@ from chartgen.settings.profiles import load_profiles
 @options.kube_version
 @options.api_versions
 @options.strict
+@project_flags
+@ignore_flag
 def command(
     chart: str,
     flags: SettingFlags,
@@ -43,6 +49,8 @@ def command(
     kube_version: str | None,
     api_versions: tuple[str, ...],
     strict: bool,
+    projects: ProjectFlags,
+    ignore: tuple[str, ...],
 ) -> None:
     """Print the values that give someone else's chart GPU access.
 
@@ -57,19 +65,26 @@ def command(
     """
     gc.disable()  # Manifests hold no cycles, and scanning many renders for them is slow.
     own_files, flags = flags.values_files, flags._replace(values_files=settings)
-    user, profiles = flags.user_values(), load_profiles(flags.vendors_dirs)
+    project = projects.of(Path(chart))
+    user, profiles = flags.user_values(), load_profiles(flags.vendors_dirs, project)
     found = api.chart_values(
         chart,
         user,
         values_key=flags.values_key,
         vendors_dirs=flags.vendors_dirs,
+        config=project,
         values_files=own_files,
         release=release,
         namespace=namespace,
         helm=Helm(helm, kube_version, api_versions, Progress()),
     )
     write_result(found.text)
-    said = [*unused_values_key(flags), *unused_flags(flags, user, profiles), *found.diagnostics]
+    said = [
+        *unused_values_key(flags),
+        *unused_flags(flags, with_project(user, project, flags.values_key), profiles),
+        *found.diagnostics,
+    ]
+    said = not_ignored(said, ignore, project)
     show_diagnostics(said)
     if any(each.severity == "error" for each in said) or (strict and has_warning(said)):
         raise SystemExit(1)

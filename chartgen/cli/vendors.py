@@ -1,20 +1,27 @@
 """`chartgen vendors`"""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 import click
 
 from chartgen.cli import options
 from chartgen.cli.output import echo, table, write_result
+from chartgen.cli.project_flags import ProjectFlags, project_flags
 from chartgen.diagnostics import NOWHERE
 from chartgen.settings.platforms import changes_in_words, platform_names
-from chartgen.settings.profiles import Profile, load_profiles, pick
+from chartgen.settings.profiles import Profile, load_profiles, pick, team_platforms
 
 
 @click.command("vendors")
 @click.argument("name", required=False, shell_complete=options.complete_vendor)
 @options.vendors_dirs
-def command(name: str | None, vendors_dirs: tuple[str, ...]) -> None:
+@project_flags
+def command(
+    name: str | None,
+    vendors_dirs: tuple[str, ...],
+    projects: ProjectFlags,
+) -> None:
     """List the vendors, platforms and models, or print a profile.
 
     \b
@@ -22,7 +29,7 @@ def command(name: str | None, vendors_dirs: tuple[str, ...]) -> None:
       chartgen vendors
       chartgen vendors custom > my-vendors/acme.yaml
     """
-    profiles = load_profiles(vendors_dirs)
+    profiles = load_profiles(vendors_dirs, projects.of(Path()))
     if name is not None:
         write_result(pick(profiles, [name], NOWHERE)[name].text)
         return
@@ -39,7 +46,7 @@ def command(name: str | None, vendors_dirs: tuple[str, ...]) -> None:
 
 
 def _platform_rows(profiles: Mapping[str, Profile]) -> Iterator[tuple[str, str]]:
-    for platform in platform_names():
+    for platform in (*platform_names(), *team_platforms(profiles)):
         changes = [
             f"{name}: {words}"
             for name, profile in profiles.items()

@@ -16,13 +16,14 @@ from chartgen.chart.generated.values_file import remove_values
 from chartgen.chart.own_templates import own_templates, templates_that_read
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.settings import config as config_file
+from chartgen.settings.project import NO_PROJECT
 
 _CALL = re.compile(r'"/chartgen/|(include|template) "chartgen\.[0-9a-f]{8}\.')
 
 
 def plan_detach(root: Path, *, force: bool = False) -> Draft:
     """Plan to undo `attach`. Without `force`, refuse where that would lose or break something."""
-    config = attached_config(root)
+    config = attached_config(root, NO_PROJECT)
     draft = Draft(root)
     lock = lock_file.read_lock(draft, force=force)
     if lock is None:

@@ -72,6 +72,21 @@ CODES = {
         "nothing here is under '{key}', so it has no effect.",
         "Put GPU settings under '{key}', or name their key with --values-key.",
     ),
+    "profile-gives-no-device": Wording(
+        "warning",
+        "this file replaces the whole profile {vendor}, and leaves no way to get a device.",
+        "To adjust the profile instead, add the line `extends: {vendor}`.",
+    ),
+    "project-file": Wording(
+        "note",
+        "the project's settings come from this file.",
+        "To do without them, give --no-config.",
+    ),
+    "wrong-version": Wording(
+        "error",
+        "the project needs chartgen {wanted}, and this is {found}.",
+        "Install that version, with `pip install 'chartgen{wanted}'`.",
+    ),
     "flag-unused": Wording("warning", "this has no effect, since {reason}.", "Leave it out."),
     "block-not-read": Wording(
         "warning",

@@ -9,7 +9,7 @@ from chartgen.tree.paths import Map
 def nodes_left_out(plan: Plan, pool: Pool) -> list[Term]:
     """List terms that between them match each node that the plan narrows away."""
     own = pool.spec.get("nodeSelector") or {}
-    selector = sorted(plan.target.get("nodeSelector", {}).items())
+    selector = sorted((plan.plain_field("nodeSelector") or {}).items())
     terms = [[{"key": k, "operator": "NotIn", "values": [v]}] for k, v in selector if k not in own]
     if plan.model_terms:
         # A node misses the models if it fails one expression of every term.

@@ -1,5 +1,6 @@
 """Settle what one vendor means for one pool: its containers, access mode and count."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +10,7 @@ from chartgen.kube.held_devices import Held, claimed_classes, held_devices
 from chartgen.kube.kinds import Pool
 from chartgen.kube.workloads import Workload
 from chartgen.settings.types import GpuBlock, ProfileData, Target
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map
 
 DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
@@ -35,6 +37,11 @@ class Plan:
     @property
     def target(self) -> Target:
         return self.choice.target
+
+    def plain_field(self, key: str) -> Any:
+        """Read a map or a text that the profile and the target can both give. The target wins."""
+        sides: list[Mapping[str, Any]] = [self.profile, self.target]
+        return merge({key: side[key]} for side in sides if key in side).get(key)
 
     def setting(self, key: str) -> Any:
         """Read a setting that the target may have for itself."""

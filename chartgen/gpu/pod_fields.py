@@ -7,10 +7,11 @@ from typing import Any
 
 from chartgen.files.yaml import load_documents
 from chartgen.gpu.pod_edit import PodEdit
-from chartgen.kube.kinds import Pool
+from chartgen.kube.kinds import Pool, steps
 from chartgen.tree.paths import Map, dig, nest, remove_at, remove_entries
 
 _TABLE = Path(__file__).with_name("pod_fields.yaml")
+NO_PLACE = "Set it in the way that this kind's operator offers."
 
 
 @cache
@@ -22,28 +23,51 @@ def pod_fields() -> list[Map]:
 def add_pod_fields(pod: PodEdit) -> None:
     settings = {"profile": pod.profile, "target": pod.plan.target}
     for row in pod_fields():
-        for source in row["sources"]:
-            value = settings[source].get(row["key"])
-            if value and pod.supports(row["key"]):
-                for part in _parts(row, pod.pool, pod.containers.values()):
-                    pod.add(part, nest(row["path"].split("."), value))
+        values = [settings[source].get(row["key"]) for source in row["sources"]]
+        if not any(isinstance(each, list) for each in values):
+            values = [pod.plan.plain_field(row["key"])]
+        for value in filter(None, values):
+            if _lacks_place(row, pod.pool):
+                pod.tell("field-left-out", field=row["key"], advice=NO_PLACE)
+            elif pod.supports(row["key"]):
+                for part, path in _places(row, pod.manifest, pod.pool, pod.containers.values()):
+                    pod.add(part, nest(path, value))
 
 
-def remove_pod_fields(pool: Pool, source: str, settings: Mapping[str, Any]) -> None:
+def remove_pod_fields(manifest: Map, pool: Pool, source: str, settings: Mapping[str, Any]) -> None:
     """Take out what a profile or a target with these `settings` would have added."""
     for row in pod_fields():
         has_own_rule = row.get("ownRule") and source == "profile"
         if source in row["sources"] and not has_own_rule and (added := settings.get(row["key"])):
-            for part in _parts(row, pool, pool.containers().values()):
-                _remove(part, row["path"].split("."), added)
+            for part, path in _places(row, manifest, pool, pool.containers().values()):
+                _remove(part, path, added)
 
 
-def _parts(row: Map, pool: Pool, containers: Iterable[Map]) -> Iterable[Map]:
-    return containers if row["of"] == "container" else [pool.spec]
+def _lacks_place(row: Map, pool: Pool) -> bool:
+    if row["of"] == "podMetadata":
+        return not pool.rule.get("podMetadata")
+    return bool(row.get("podsOnly") and (pool.rule.get("lacks") or pool.rule.get("view")))
+
+
+def _places(
+    row: Map, manifest: Map, pool: Pool, containers: Iterable[Map]
+) -> list[tuple[Map, list[str]]]:
+    """List where a field goes, each as a part of the workload and the keys from there."""
+    path = steps(row["path"])
+    if row["of"] == "podMetadata":
+        return (
+            []
+            if _lacks_place(row, pool)
+            else [(pool.holder, [*steps(pool.rule["podMetadata"]), *path])]
+        )
+    parts = {"container": containers, "pod": [pool.spec], "workload": [manifest]}
+    return [(part, path) for part in parts[row["of"]]]
 
 
 def _remove(part: Map, path: list[str], added: Any) -> None:
     own = dig(part, *path)
+    if type(own) is not type(added):
+        return
     if isinstance(added, dict):
         remove_entries(part, path, lambda key: key in added and own[key] == added[key])
     elif isinstance(added, list):

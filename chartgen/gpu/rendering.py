@@ -54,6 +54,7 @@ def change_documents(
     """Add, replace or remove GPU access. This changes the documents' data in place."""
     found = check_roots(user.layers, profiles, key)
     settings = resolve(user, profiles, key, lambda: cluster.platform if cluster else "")
+    found += (warning for each in profiles.values() for warning in each.warnings)
     if cluster and settings.block["enabled"]:
         found += cluster.platform_notes(settings.block["clusterPlatform"], key)
     elif settings.block["clusterPlatform"] == AUTO and settings.block["enabled"]:
@@ -66,7 +67,7 @@ def change_documents(
         results = move_documents(documents, settings, key, profiles, vendors, lookup, goal=mode)
     else:
         results = results_of(documents, transform(documents, settings, key, lookup))
-    return results._replace(diagnostics=[*found, *results.diagnostics])
+    return results._replace(diagnostics=[*found, *results.diagnostics], settings=settings)
 
 
 def as_stream(results: Results) -> str:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from chartgen.diagnostics import Diagnostic
 from chartgen.files.yaml import Document
 from chartgen.gpu.transform import Outcome
+from chartgen.settings.types import Settings
 from chartgen.tree.paths import Map
 
 
@@ -29,6 +30,7 @@ class Results(NamedTuple):
     classes: list[Map]  # New RuntimeClasses, which go before everything else.
     documents: list[DocumentResult]
     diagnostics: list[Diagnostic]
+    settings: Settings | None = None  # Those that applied.
 
 
 def results_of(documents: Sequence[Document], outcome: Outcome) -> Results:

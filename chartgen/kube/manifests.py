@@ -1,7 +1,7 @@
 """Read Kubernetes objects from files, folders and standard input."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -15,6 +15,12 @@ STDIN = "-"
 STDIN_NAME = "<stdin>"
 _SUFFIXES = (".yaml", ".yml", ".json")
 
+PathTest = Callable[[Path], bool]
+
+
+def _never(_: Path) -> bool:
+    return False
+
 
 class HasData(Protocol):
     """A document of a file, or one of Helm's output."""
@@ -23,11 +29,11 @@ class HasData(Protocol):
     def data(self) -> Any: ...
 
 
-def read_manifests(sources: Sequence[str | Path]) -> list[Document]:
+def read_manifests(sources: Sequence[str | Path], is_excluded: PathTest = _never) -> list[Document]:
     """The documents of files, folders (in name order, at any depth) and `-`."""
     contents = []
     size = 0
-    for source in manifest_files(sources):
+    for source in manifest_files(sources, is_excluded):
         name = STDIN_NAME if source is None else str(source)
         data = read_stream(sys.stdin.buffer, name) if source is None else read_bytes(source)
         size += len(data)
@@ -106,10 +112,12 @@ def _is_list(manifest: Map) -> bool:
     return kind.endswith("List") and isinstance(manifest.get("items"), list)
 
 
-def manifest_files(sources: Sequence[str | Path]) -> Iterator[Path | None]:
+def manifest_files(
+    sources: Sequence[str | Path], is_excluded: PathTest = _never
+) -> Iterator[Path | None]:
     """List the files that the sources name.
 
-    None stands for standard input.
+    None stands for standard input. `is_excluded` is asked of what lies inside a folder.
     """
     for source in sources:
         path = Path(source)
@@ -120,8 +128,12 @@ def manifest_files(sources: Sequence[str | Path]) -> Iterator[Path | None]:
         elif (path / "Chart.yaml").exists():
             raise ChartgenError("unrendered-template", Place(str(path)))
         else:
-            files = files_below(path, is_skipped=lambda each: each.name.startswith("."))
-            yield from filter(_may_hold_manifests, files)
+            yield from _manifests_below(path, is_excluded)
+
+
+def _manifests_below(folder: Path, is_excluded: PathTest) -> Iterator[Path]:
+    files = files_below(folder, lambda e: e.name.startswith(".") or is_excluded(folder / e))
+    return filter(_may_hold_manifests, files)
 
 
 def _may_hold_manifests(file: Path) -> bool:

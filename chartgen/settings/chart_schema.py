@@ -12,7 +12,7 @@ from chartgen.tree.paths import Map
 def chart_schema(config: Config, features: Collection[str] | None = None) -> Map:
     """Build the schema with the chart's workloads, and without the features that it lacks."""
     features = config.features if features is None else features
-    schema = for_features(gpu_schema(config.profiles), features)
+    schema = for_features(gpu_schema(config.profiles, config.project.platforms), features)
     schema["patternProperties"] = {one_of(config.profiles): for_features(PROFILE, features)}
     if config.per_workload:
         target = for_features(target_schema(config.profiles), features)["properties"]

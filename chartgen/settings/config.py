@@ -1,5 +1,6 @@
 """`chartgen.yaml`: the maintainer's choices for one chart, or for a manifest's snapshots."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,6 +9,9 @@ from chartgen.files.reading import read_text
 from chartgen.files.yaml import load_map
 from chartgen.kube.kinds import kind_names
 from chartgen.settings.features import FEATURES
+from chartgen.settings.profiles import Profile, load_profiles
+from chartgen.settings.project import NO_PROJECT, Project
+from chartgen.settings.project import SCHEMA as PROJECT_SCHEMA
 from chartgen.settings.schema_parts import (
     FLAG,
     TEXT,
@@ -43,7 +47,7 @@ _CHOICE = record(
     },
     "templates",
 )
-_SCHEMA = record(
+SCHEMA = record(
     {
         "apiVersion": WORD,
         "valuesKey": {**_DOTTED_KEY, **optional("string")},
@@ -58,6 +62,7 @@ _SCHEMA = record(
         "features": optional("array", items={"enum": list(FEATURES)}, uniqueItems=True),
         "kinds": list_of({"enum": kind_names()}),
         "schema": FLAG,
+        "project": PROJECT_SCHEMA,
         "hideValuesWhenOff": FLAG,
         "snapshot": optional_record(
             {
@@ -96,6 +101,7 @@ class Config:
     # With `--adopt`, the settings that the chart had before. Otherwise None.
     adopted_keys: tuple[str, ...] | None = None
     aliases: dict[str, str] = field(default_factory=dict)  # From a values path to its setting.
+    project: Project = NO_PROJECT  # Of the nearest file that has one, which may be this one.
 
     @property
     def per_workload(self) -> list[str]:
@@ -105,6 +111,12 @@ class Config:
     @property
     def is_adopted(self) -> bool:
         return self.adopted_keys is not None or bool(self.aliases)
+
+    def available_profiles(
+        self, root: Path, folders: Iterable[str | Path] = ()
+    ) -> dict[str, Profile]:
+        """Load every profile that the chart at `root` can have. Those in `folders` win."""
+        return load_profiles([*(root / each for each in self.vendors_dirs), *folders], self.project)
 
     def path_of(self, setting: str) -> tuple[str, ...]:
         """Give the path in the values of a setting, such as `vendor` or `nvidia.resourceName`."""
@@ -126,7 +138,7 @@ def load_config(folder: Path) -> Config | None:
 
 
 def parse_config(text: str, file: str) -> Config:
-    data = load_stored(text, file, _SCHEMA)
+    data = load_stored(text, file, SCHEMA)
     # A null among an axis's values, or in an exclusion, means something.
     snapshot = {k: v for k, v in (data.get("snapshot") or {}).items() if v is not None}
     data = without_nulls(data)

@@ -41,16 +41,6 @@ def is_foreign_label(label: str, platform: str) -> bool:
     return any(label.startswith(tuple(each.get("ownLabels", ()))) for each in others)
 
 
-def adjusted(profile: Map, platform: str, set_by_user: Collection[str], keeps_class: bool) -> Map:
-    """Apply a platform to a profile. A list is extended, and a key that the user set stays."""
-    result = dict(profile)
-    for key, value in profile.get("platforms", {}).get(platform, {}).items():
-        if key in set_by_user or (key == "runtimeClassName" and keeps_class):
-            continue
-        result[key] = [*profile.get(key, ()), *value] if isinstance(value, list) else value
-    return result
-
-
 def changes_in_words(profile: Map, platform: str) -> str:
     """Say what a platform changes in a profile, or give "" if nothing."""
     phrases = []
@@ -58,8 +48,10 @@ def changes_in_words(profile: Map, platform: str) -> str:
         if key == "noHostAccess":
             phrases.append("access host is an error")
         elif isinstance(value, list):
-            names = (each.get("key", "") if isinstance(each, dict) else each for each in value)
+            names = (dig(each, "key") or dig(each, "name") or str(each) for each in value)
             phrases.append(f"{key} gains {', '.join(names)}")
+        elif isinstance(value, dict):
+            phrases.append(f"{key} gains {', '.join(value)}")
         else:
             phrases.append(f"{key} is {value or 'empty'}")
     return "; ".join(phrases)

@@ -6,19 +6,39 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from chartgen.diagnostics import ChartgenError, Place, suggest
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic, suggest
 from chartgen.files import bundled
 from chartgen.files.reading import cannot_read, read_text
 from chartgen.files.yaml import load_map
 from chartgen.kube.names import LABEL
+from chartgen.settings.layers import lay_over
+from chartgen.settings.project import NO_PROJECT, Project, TeamPlatform
 from chartgen.settings.schema import PROFILE, SETTING_NAMES
-from chartgen.settings.validate import file_layer, validate
-from chartgen.tree.paths import Map, clone
+from chartgen.settings.schema_parts import WORD
+from chartgen.settings.validate import Layer, file_layer, place_of, validate
+from chartgen.tree.paths import Map, clone, dig, ensure, without_nulls
+
+_EXTENDS = "extends"
+_FILE_SCHEMA = {**PROFILE, "properties": {**PROFILE["properties"], _EXTENDS: WORD}}
+# A profile that has none of these cannot bring a device into a pod.
+_WAYS_TO_A_DEVICE = (
+    "resourceName",
+    "deviceClassName",
+    "runtimeClassName",
+    "volumes",
+    "cdiAnnotation",
+)
 
 
 class Profile(NamedTuple):
+    """A vendor's profile, with all that it extends and the team's platforms in its `data`."""
+
     data: Map
-    text: str
+    text: str  # Of its own file.
+    layers: tuple[Layer, ...] = ()  # The files that give `data`, from the lowest.
+    origin: str = ""  # The name of the profile that the lowest of them is.
+    team_platforms: Mapping[str, TeamPlatform] = {}
+    warnings: tuple[Diagnostic, ...] = ()
 
     @property
     def summary(self) -> str:
@@ -27,16 +47,82 @@ class Profile(NamedTuple):
         return opening[1] if opening else ""
 
 
-def load_profiles(folders: Iterable[str | Path] = ()) -> dict[str, Profile]:
-    """Every profile by name. A file in a later folder replaces an earlier one of that name."""
+def load_profiles(
+    folders: Iterable[str | Path] = (), project: Project = NO_PROJECT
+) -> dict[str, Profile]:
+    """Every profile by name: the shipped ones, then the project's, and then those in `folders`.
+
+    A later file replaces an earlier one of its name, unless it extends that.
+    """
     # The tests validate the shipped profiles, so that a run need not.
-    profiles = {name: each._replace(data=clone(each.data)) for name, each in _shipped().items()}
-    for folder in folders:
-        for path in _files(Path(folder)):
+    files = {name: [layer] for name, layer in _shipped().items()}
+    for folder in _distinct_folders([*project.vendors_dirs, *folders]):
+        for path in _files(folder):
             _check_name(path)
-            profile = profiles[path.stem] = _read(path)
-            validate(profile.data, PROFILE, [file_layer(profile.data, str(path), profile.text)])
-    return profiles
+            layer = _read(path)
+            validate(layer.data, _FILE_SCHEMA, [layer])
+            files.setdefault(path.stem, []).append(layer)
+    project.check_vendors(files)
+    return {name: _with_team_platforms(name, _built(name, files), project) for name in files}
+
+
+def team_platforms(profiles: Mapping[str, Profile]) -> Mapping[str, TeamPlatform]:
+    """The team's own platforms, which every profile has."""
+    return next((each.team_platforms for each in profiles.values()), {})
+
+
+def _distinct_folders(folders: Iterable[str | Path]) -> Iterable[Path]:
+    return {Path(each).resolve(): Path(each) for each in folders}.values()
+
+
+def _built(name: str, files: Mapping[str, list[Layer]]) -> Profile:
+    """Follow `extends` down from the last file of this name, and lay the files over each other."""
+    origin, index = name, len(files[name]) - 1
+    layers = [files[name][index]]
+    while base := layers[0].data.get(_EXTENDS):
+        place = place_of(layers[:1], (_EXTENDS,))
+        index = index - 1 if base == origin else len(files.get(base, ())) - 1
+        if index < 0:
+            problem = f"there is no profile '{base}' to extend"
+            raise ChartgenError(
+                "invalid-profile", place, problem=problem, remedy=suggest(base, files)
+            )
+        if any(files[base][index] is each for each in layers):
+            problem, remedy = (
+                f"'{origin}' and '{base}' extend each other",
+                "Remove one of the `extends`.",
+            )
+            raise ChartgenError("invalid-profile", place, problem=problem, remedy=remedy)
+        origin = base
+        layers.insert(0, files[base][index])
+    data = clone(layers[0].data)
+    for layer in layers[1:]:
+        data = _without_removed(lay_over(data, layer.data))
+    warnings = _lost_device(name, data, layers[0]) if origin == name and index else ()
+    return Profile(data, layers[-1].text, tuple(layers), origin, {}, warnings)
+
+
+def _without_removed(data: Map) -> Map:
+    """Drop what a layer has removed. A platform's nulls have yet to do their work."""
+    kept: Map = without_nulls({key: value for key, value in data.items() if key != _EXTENDS})
+    return {**kept, "platforms": data["platforms"]} if "platforms" in kept else kept
+
+
+def _lost_device(name: str, data: Map, replacement: Layer) -> tuple[Diagnostic, ...]:
+    shipped = _shipped()[name].data if name in _shipped() else {}
+    if any(map(shipped.get, _WAYS_TO_A_DEVICE)) and not any(map(data.get, _WAYS_TO_A_DEVICE)):
+        return (diagnostic("profile-gives-no-device", replacement.place, vendor=name),)
+    return ()
+
+
+def _with_team_platforms(name: str, profile: Profile, project: Project) -> Profile:
+    """Give a profile one layer for each of the team's platforms, as it has for the shipped ones."""
+    for key, platform in project.platforms.items():
+        layer = dig(profile.data, "platforms", platform.base) or {}
+        for each in platform.layers_for(name):
+            layer = lay_over(layer, each.data)
+        ensure(profile.data, "platforms")[key] = layer
+    return profile._replace(team_platforms=project.platforms)
 
 
 def pick(profiles: Mapping[str, Profile], names: Iterable[str], place: Place) -> dict[str, Profile]:
@@ -53,7 +139,7 @@ def pick(profiles: Mapping[str, Profile], names: Iterable[str], place: Place) ->
 
 
 @cache
-def _shipped() -> dict[str, Profile]:
+def _shipped() -> dict[str, Layer]:
     return {path.stem: _read(path) for path in _files(bundled.VENDORS)}
 
 
@@ -65,9 +151,9 @@ def _files(folder: Path) -> Iterator[Path]:
     return (p for p in paths if p.suffix in (".yaml", ".yml") and not p.name.startswith("."))
 
 
-def _read(path: Path) -> Profile:
+def _read(path: Path) -> Layer:
     text = read_text(path)
-    return Profile(load_map(text, str(path)), text)
+    return file_layer(load_map(text, str(path)), str(path), text)
 
 
 def _check_name(path: Path) -> None:

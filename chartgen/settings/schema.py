@@ -4,7 +4,7 @@ It validates values, ships in charts, and gives the values reference and the com
 chart's values.yaml. It holds no `$ref`, so it can be placed anywhere in a chart's own schema.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from chartgen.kube.names import EXTENDED_RESOURCE, LABEL, NAME, SUBDOMAIN
 from chartgen.settings.platforms import AUTO, platform_names
@@ -66,15 +66,7 @@ EXTRA_KEYS = {
 _CDI_DEVICES = empty_or(rf"({_CDI_DEVICE}(,\b|$))+", "a CDI device, as vendor/class=device")
 _NODE_LABELS = list_of(record({"key": LABEL_KEY, "values": list_of(LABEL_VALUE)}, "key"))
 _SIZE = {"type": ["string", "number", "null"]}  # The engines word a missing unit themselves.
-_ADJUSTMENT = optional_record(
-    {
-        **dict.fromkeys(("runtimeClassName", "runtimeHandler", "cdiAnnotation"), TEXT),
-        **dict.fromkeys(("resourceName", "hostCdiDevice", "noHostAccess"), TEXT),
-        "hostAccessOnly": list_of(WORD),
-        "tolerations": list_of(TOLERATION),
-        "nodeLabels": _NODE_LABELS,
-    }
-)
+_LABELS = optional("object", additionalProperties={**LABEL_VALUE, **optional("string")})
 _MODEL_LABEL = record(
     {"key": WORD, "spelling": WORD, "memoryKey": TEXT, "suffix": TEXT, "skipOn": list_of(WORD)},
     "key",
@@ -90,6 +82,18 @@ _MODEL = optional(
 def _about(description: str, schema: Map) -> Map:
     return {"description": description, **schema}
 
+
+# The plain fields that a profile, a layer and a target can all give. The workload's own value wins.
+_PLAIN_FIELDS = {
+    "nodeSelector": _about("Added to the pods' own.", _LABELS),
+    "podLabels": _about("Labels for the pods. No selector changes.", _LABELS),
+    "podAnnotations": _about(
+        "Annotations for the pods.", optional("object", additionalProperties=TEXT)
+    ),
+    "workloadLabels": _about("Labels for the workload itself.", _LABELS),
+    "schedulerName": _about("Scheduler of the pods, unless they name one.", DNS_NAME),
+    "priorityClassName": _about("PriorityClass of the pods, unless they name one.", DNS_NAME),
+}
 
 PROFILE = optional_record(
     {
@@ -151,10 +155,7 @@ PROFILE = optional_record(
         ),
         "noHostAccess": _about("Why access host cannot work, which makes it an error.", TEXT),
         "hostCdiDevice": _about("CDI device for access host when cdiDevice is empty.", TEXT),
-        "platforms": _about(
-            "What each clusterPlatform changes in this profile. Its lists are added to.",
-            optional_record({}) | {"patternProperties": {one_of(platform_names()): _ADJUSTMENT}},
-        ),
+        **_PLAIN_FIELDS,
         "modelLabels": _about(
             "The node labels that name a model, and the spelling that each uses.",
             list_of(_MODEL_LABEL),
@@ -165,10 +166,20 @@ PROFILE = optional_record(
         ),
     }
 )
+# What a platform can change. A catalogue of models is the same on every one.
+LAYER = optional_record(
+    {k: v for k, v in PROFILE["properties"].items() if k not in ("models", "modelLabels")}
+)
+PROFILE["properties"]["platforms"] = _about(
+    "What each clusterPlatform changes in this profile. Its lists are added to.",
+    optional_record({}) | {"patternProperties": {one_of(platform_names()): LAYER}},
+)
 PROFILE["properties"] |= {
     extra: {**PROFILE["properties"][key], "description": f"Entries to add to {key}."}
     for extra, key in EXTRA_KEYS.items()
 }
+LIST_KEYS = [key for key, rule in PROFILE["properties"].items() if "items" in rule]
+
 # The settings that a target can also have for itself.
 DEVICE_SETTINGS = {
     "deviceModels": _about("Any of these models, such as [l4, a10g].", list_of(WORD)),
@@ -251,13 +262,7 @@ def target_schema(vendors: Sequence[str]) -> Map:
             "placement": _about("Overrides the setting.", choice(*PLACEMENTS)),
             "image": _about("Replaces the image; the profile's suffix is not added to it.", TEXT),
             "imageTagSuffix": _about("Overrides the profile's.", _TAG_SUFFIX),
-            "nodeSelector": _about(
-                "Added to the pods' own.",
-                optional(
-                    "object",
-                    additionalProperties={**LABEL_VALUE, **optional("string")},
-                ),
-            ),
+            **_PLAIN_FIELDS,
             "tolerations": _about("Added to the pods' own.", list_of(TOLERATION)),
             **DEVICE_SETTINGS,
         },
@@ -265,14 +270,15 @@ def target_schema(vendors: Sequence[str]) -> Map:
     )
 
 
-def settings_schemas(vendors: Sequence[str]) -> Map:
+def settings_schemas(vendors: Sequence[str], team_platforms: Iterable[str] = ()) -> Map:
     """Each setting's schema, in the order in which values.yaml lists them."""
+    platforms = [*platform_names(), *team_platforms]
     return {
         "enabled": _about("Give the workload GPU access.", FLAG),
         "vendor": _about("A profile's name, or for a DaemonSet a list of names.", _vendor(vendors)),
         "clusterPlatform": _about(
-            f"One of {', '.join(platform_names())}; or auto.",
-            choice("", AUTO, *platform_names()),
+            f"One of {', '.join(platforms)}; or auto.",
+            choice("", AUTO, *platforms),
         ),
         "access": _about(
             "devicePlugin or dra reserves whole GPUs, and host sees them all without reserving. "
@@ -310,10 +316,10 @@ def settings_schemas(vendors: Sequence[str]) -> Map:
     }
 
 
-def gpu_schema(vendors: Sequence[str]) -> Map:
+def gpu_schema(vendors: Sequence[str], team_platforms: Iterable[str] = ()) -> Map:
     return {
         "description": "GPU access. chartgen generates this part of the schema.",
-        **optional_record(settings_schemas(vendors)),
+        **optional_record(settings_schemas(vendors, team_platforms)),
         "patternProperties": {one_of(vendors): PROFILE},
     }
 

@@ -8,8 +8,10 @@ from typing import NamedTuple, cast
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic, nearest
 from chartgen.files.reading import read_text
 from chartgen.files.yaml.documents import load_maps
-from chartgen.settings.platforms import AUTO, adjusted
-from chartgen.settings.profiles import Profile
+from chartgen.settings.layers import lay_over
+from chartgen.settings.platforms import AUTO
+from chartgen.settings.profiles import Profile, team_platforms
+from chartgen.settings.project import Project
 from chartgen.settings.schema import DEFAULTS, EXTRA_KEYS, SETTING_NAMES, gpu_schema
 from chartgen.settings.set_flag import SET_FLAGS, apply_set
 from chartgen.settings.types import GpuBlock, ProfileData, Settings
@@ -61,6 +63,14 @@ def read_values(
     return UserValues(merged, layers)
 
 
+def with_project(user: UserValues, project: Project, key: str) -> UserValues:
+    """Put the project's GPU settings below the user's."""
+    if not (project.file and (settings := dig(project.file.data, "project", "gpu"))):
+        return user
+    moved = (split_key(key), ("project", "gpu"))
+    return user.over(project.file._replace(data=nest(split_key(key), settings), moved=moved))
+
+
 def resolve(
     user: UserValues,
     profiles: Mapping[str, Profile],
@@ -71,27 +81,40 @@ def resolve(
 
     GPU access is on unless the user says otherwise. `recognise` names the platform for `auto`.
     """
-    path = split_key(key)
+    path, own_platforms = split_key(key), team_platforms(profiles)
     given = dig(user.merged, *path)
     if given is not None:
-        validate(given, gpu_schema(list(profiles)), user.layers, path)
-    defaults = {**DEFAULTS, "enabled": True, **{n: each.data for n, each in profiles.items()}}
+        validate(given, gpu_schema(list(profiles), own_platforms), user.layers, path)
+    defaults = {**DEFAULTS, "enabled": True, **{name: {} for name in profiles}}
     block = dig(merge([nest(path, defaults), user.merged]), *path)
     # A removed setting has its default, as in a chart; a removed vendor is an error there too.
     settings = {**DEFAULTS, "vendor": "", **without_nulls(block or {})}
     wanted = settings["clusterPlatform"]
     platform = recognise() if wanted == AUTO and settings["enabled"] else wanted
-    finished: dict[str, ProfileData] = {}
+    finished = {
+        name: _finished(profile.data, block[name], platform, settings["createRuntimeClass"])
+        for name, profile in profiles.items()
+        if settings.pop(name, None) is not None
+    }
     set_by_user = {name: list(dig(given, name) or ()) for name in profiles}
-    for name in filter(settings.__contains__, profiles):
-        profile = adjusted(
-            settings.pop(name), platform, set_by_user[name], settings["createRuntimeClass"]
-        )
-        for extra, listed in EXTRA_KEYS.items():
-            if extra in profile:
-                profile[listed] = [*profile.pop(extra), *profile.get(listed, ())]
-        finished[name] = cast(ProfileData, profile)
-    return Settings(cast(GpuBlock, settings), platform, finished, set_by_user)
+    base = own_platforms[platform].base if platform in own_platforms else platform
+    return Settings(cast(GpuBlock, settings), base, finished, set_by_user)
+
+
+def _finished(profile: Map, own: Map, platform: str, keeps_class: bool) -> ProfileData:
+    """Lay the platform over a profile, and the user's `own` values over that."""
+    layer = dig(merge([profile, own]), "platforms", platform) or {}
+    # The user's null takes a change away from the platform.
+    dropped = [
+        key for key, value in (dig(own, "platforms", platform) or {}).items() if value is None
+    ]
+    dropped += ["runtimeClassName"] if keeps_class else []
+    adjusted = lay_over(profile, {key: value for key, value in layer.items() if key not in dropped})
+    result = without_nulls(merge([adjusted, own]))
+    for extra, listed in EXTRA_KEYS.items():
+        if extra in result:
+            result[listed] = [*result.pop(extra), *result.get(listed, ())]
+    return cast(ProfileData, result)
 
 
 def check_roots(layers: Sequence[Layer], vendors: Iterable[str], key: str) -> list[Diagnostic]:

@@ -7,7 +7,18 @@ from chartgen.tree.paths import Map
 Size = str | float
 
 
-class ProfileData(TypedDict, total=False):
+class PlainFields(TypedDict, total=False):
+    """What a profile and a target can both give a workload."""
+
+    nodeSelector: dict[str, str]
+    podLabels: dict[str, str]
+    podAnnotations: dict[str, str]
+    workloadLabels: dict[str, str]
+    schedulerName: str
+    priorityClassName: str
+
+
+class ProfileData(PlainFields, total=False):
     """One vendor's profile. Its entries are Kubernetes' own, such as a volume or a toleration."""
 
     runtimeClassName: str
@@ -45,7 +56,7 @@ class DeviceWishes(TypedDict, total=False):
     adminAccess: bool
 
 
-class Target(DeviceWishes, total=False):
+class Target(DeviceWishes, PlainFields, total=False):
     """An entry of `targets`: which pools to change, and what they get instead of the settings."""
 
     match: str
@@ -55,7 +66,6 @@ class Target(DeviceWishes, total=False):
     placement: str
     image: str
     imageTagSuffix: str
-    nodeSelector: dict[str, str]
     tolerations: list[Map]
 
 
@@ -83,6 +93,6 @@ class Settings(NamedTuple):
     """The user's values, validated and laid over the defaults, the profiles and the platform."""
 
     block: GpuBlock
-    platform: str  # The one that applies, where clusterPlatform may say auto.
+    platform: str  # The shipped one that applies: what auto found, or what a team's own extends.
     profiles: dict[str, ProfileData]
     set_by_user: dict[str, list[str]]  # For each vendor, the keys of its profile that the user set.

@@ -14,6 +14,7 @@ class Layer(NamedTuple):
     data: Map
     place: Place
     text: str = ""
+    moved: tuple[KeyPath, KeyPath] = ((), ())  # A path in `data`, and the same place in `text`.
 
 
 def validate(
@@ -43,6 +44,7 @@ def place_of(layers: Sequence[Layer], path: KeyPath) -> Place:
 
     for layer in reversed(layers):
         if _holds(layer.data, path):
+            path = (*layer.moved[1], *path[len(layer.moved[0]) :])
             line = layer.place.line and layer.place.line + line_of(layer.text, path)
             return Place(layer.place.file, line, dotted(path))
     return Place(key=dotted(path))

@@ -42,6 +42,10 @@ platformSigns: [{name: gpu-operator, api: nvidia.com/v1}, {name: gpu-operator, a
   {name: openshift, api: security.openshift.io/v1}, {name: eks, api: vpcresources.k8s.aws/v1beta1}, {name: gke, api: networking.gke.io/v1},
   {name: gke, api: networking.gke.io/v1beta1}, {name: k3s, api: k3s.cattle.io/v1}]
 generated: {nvidia: {runtimeClassName: nvidia}, amd: {}, custom: {runtimeClassName: ""}}
+identities: {env: [name], volumes: [name], volumeMounts: [mountPath], tolerations: [key, effect], nodeLabels: [key], modelLabels: [key]}
+plainFields: [{key: nodeSelector, of: pod, path: nodeSelector}, {key: schedulerName, of: pod, path: schedulerName, podsOnly: true},
+  {key: priorityClassName, of: pod, path: priorityClassName, podsOnly: true}, {key: podLabels, of: podMetadata, path: labels},
+  {key: podAnnotations, of: podMetadata, path: annotations}, {key: workloadLabels, of: workload, path: metadata.labels}]
 kindNames: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, Job, CronJob, Rollout, RayCluster, RayJob, RayService, PyTorchJob, LeaderWorkerSet, JobSet,
   InferenceService, OpenSearchCluster, RayCronJob, MPIJob, TrainingRuntime, ClusterTrainingRuntime, TrainJob, Service, LLMInferenceService,
   LLMInferenceServiceConfig, NIMService, NIMPipeline, StormService, RayClusterFleet]
@@ -96,6 +100,17 @@ allowed:
             nodeSelector:
               type: "map null"
               others: {type: "string null", pattern: "^(([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?)$", title: "a label value"}
+            podLabels:
+              type: "map null"
+              others: {type: "string null", pattern: "^(([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?)$", title: "a label value"}
+            podAnnotations: {type: "map null", others: {type: "string null"}}
+            workloadLabels:
+              type: "map null"
+              others: {type: "string null", pattern: "^(([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?)$", title: "a label value"}
+            schedulerName: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$",
+              title: "a DNS name in lower case", most: 253}
+            priorityClassName: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$",
+              title: "a DNS name in lower case", most: 253}
             tolerations: {type: "list null", items: toleration}
             deviceModels: {type: "list null", items: {type: string, least: 1}}
             deviceMemory: {type: "string number null"}
@@ -125,23 +140,16 @@ allowed:
         deviceNames: {type: "list null", items: {type: string, pattern: "^([-A-Za-z0-9_./*]+)$", title: "a name, with * for any text"}}
         noHostAccess: {type: "string null"}
         hostCdiDevice: {type: "string null"}
-        platforms:
+        nodeSelector: {type: "map null", others: {type: "string null", pattern: "^(([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?)$", title: "a label value"}}
+        podLabels: {type: "map null", others: {type: "string null", pattern: "^(([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?)$", title: "a label value"}}
+        podAnnotations: {type: "map null", others: {type: "string null"}}
+        workloadLabels:
           type: "map null"
-          isClosed: true
-          named:
-            names: [aks, eks, gke, gpu-operator, gpu-operator-nri, k3s, openshift, talos]
-            type: "map null"
-            isClosed: true
-            keys:
-              runtimeClassName: {type: "string null"}
-              runtimeHandler: {type: "string null"}
-              cdiAnnotation: {type: "string null"}
-              resourceName: {type: "string null"}
-              hostCdiDevice: {type: "string null"}
-              noHostAccess: {type: "string null"}
-              hostAccessOnly: {type: "list null", items: {type: string, least: 1}}
-              tolerations: {type: "list null", items: toleration}
-              nodeLabels: {type: "list null", items: nodeLabel}
+          others: {type: "string null", pattern: "^(([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?)$", title: "a label value"}
+        schedulerName: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$",
+          title: "a DNS name in lower case", most: 253}
+        priorityClassName: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$",
+          title: "a DNS name in lower case", most: 253}
         modelLabels:
           type: "list null"
           items:
@@ -160,6 +168,94 @@ allowed:
             type: "map null"
             keys: {memory: {type: "number null", isWhole: true, least: 1}}
             others: {type: "list null", items: {type: string, least: 1}}
+        platforms:
+          type: "map null"
+          isClosed: true
+          named:
+            names: [aks, eks, gke, gpu-operator, gpu-operator-nri, k3s, openshift, talos]
+            type: "map null"
+            isClosed: true
+            keys:
+              runtimeClassName: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$",
+                title: "a DNS name in lower case", most: 253}
+              runtimeHandler: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?$", title: "a DNS label"}
+              env:
+                type: "list null"
+                items:
+                  type: map
+                  isClosed: true
+                  keys: {name: {type: string, least: 1}, value: {type: "string null"}, valueFrom: {type: "map null"}}
+                  required: [name]
+              volumes:
+                type: "list null"
+                items:
+                  type: map
+                  isClosed: true
+                  keys:
+                    name: {type: string, pattern: "^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)$", title: "a DNS label (lower-case letters, digits and -)"}
+                    hostPath:
+                      type: "map null"
+                      isClosed: true
+                      keys:
+                        path: {type: string, least: 1}
+                        type: {type: "string null", words: ["", DirectoryOrCreate, Directory, FileOrCreate, File, Socket, CharDevice, BlockDevice]}
+                      required: [path]
+                  named:
+                    names: [configMap, csi, downwardAPI, emptyDir, ephemeral, fc, image, iscsi, nfs, persistentVolumeClaim, projected, secret]
+                    type: "map null"
+                  required: [name]
+              volumeMounts:
+                type: "list null"
+                items:
+                  type: map
+                  isClosed: true
+                  keys:
+                    name: {type: string, pattern: "^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)$", title: "a DNS label (lower-case letters, digits and -)"}
+                    mountPath: {type: string, least: 1}
+                    readOnly: {type: "bool null"}
+                    subPath: {type: "string null"}
+                    subPathExpr: {type: "string null"}
+                    mountPropagation: {type: "string null"}
+                    recursiveReadOnly: {type: "string null"}
+                  required: [name, mountPath]
+              hostAccessOnly: {type: "list null", items: {type: string, least: 1}}
+              openclIcd:
+                type: "map null"
+                isClosed: true
+                keys:
+                  filename: {type: "string null", pattern: "^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$", title: "a plain file name"}
+                  library: {type: "string null"}
+              cdiAnnotation: {type: "string null",
+                pattern: "^(([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([-A-Za-z0-9_.]|\\{container\\})+)?$",
+                title: "an annotation key"}
+              resourceName: {type: "string null", never: "kubernetes\\.io/|^requests\\.",
+                pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$",
+                title: "an extended resource outside kubernetes.io, such as example.com/gpu"}
+              deviceClassName: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$",
+                title: "a DNS name in lower case", most: 253}
+              nodeLabels: {type: "list null", items: nodeLabel}
+              tolerations: {type: "list null", items: toleration}
+              resources: {type: "map null", isClosed: true, keys: {limits: resourceList, requests: resourceList}}
+              supplementalGroups: {type: "list null", items: {type: number, isWhole: true, least: 0, most: 2147483647}}
+              image: {type: "string null"}
+              imageTagSuffix: {type: "string null", pattern: "^([-A-Za-z0-9_.]+)?$", title: "part of an image tag, such as -rocm"}
+              deviceNames: {type: "list null", items: {type: string, pattern: "^([-A-Za-z0-9_./*]+)$", title: "a name, with * for any text"}}
+              noHostAccess: {type: "string null"}
+              hostCdiDevice: {type: "string null"}
+              nodeSelector:
+                type: "map null"
+                others: {type: "string null", pattern: "^(([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?)$", title: "a label value"}
+              podLabels:
+                type: "map null"
+                others: {type: "string null", pattern: "^(([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?)$", title: "a label value"}
+              podAnnotations: {type: "map null", others: {type: "string null"}}
+              workloadLabels:
+                type: "map null"
+                others: {type: "string null", pattern: "^(([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?)$", title: "a label value"}
+              schedulerName: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$",
+                title: "a DNS name in lower case", most: 253}
+              priorityClassName: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$",
+                title: "a DNS name in lower case", most: 253}
         extraTolerations: {type: "list null", items: toleration}
         extraNodeLabels: {type: "list null", items: nodeLabel}
   toleration:

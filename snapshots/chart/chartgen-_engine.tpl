@@ -6,16 +6,16 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
   {{- /* NOTES.txt shows the warnings that gpu.yaml left in the context. */}}
   {{- ternary .root.chartgenNotes "\nGPU access is off. Set gpu.enabled=true to turn it on." (hasKey .root "chartgenNotes") }}
 {{- else if not .root.chartgenProbe }}
-  {{- template "chartgen.011edb2f.wrap" . }}
+  {{- template "chartgen.c2b5811b.wrap" . }}
 {{- end }}
 
 {{- /* Prints one wrapped template, with GPU access if that is on. Takes: root; file. */}}
-{{- define "chartgen.011edb2f.wrap" }}
-  {{- $text := include "chartgen.011edb2f.original" . }}
+{{- define "chartgen.c2b5811b.wrap" }}
+  {{- $text := include "chartgen.c2b5811b.original" . }}
   {{- $done := get (.root.chartgenDone | default dict) (print .file $text) }}
   {{- $source := $done | default (dict "file" .file "text" $text "documents" (list (dict "text" $text))) }}
   {{- if and (not $done) (((.root.Values.gpu).enabled)) }}
-    {{- template "chartgen.011edb2f.run" dict "root" .root "sources" (list $source) }}
+    {{- template "chartgen.c2b5811b.run" dict "root" .root "sources" (list $source) }}
   {{- end }}
   {{- range $index, $document := $source.documents }}
     {{- print (ternary "---" "" (gt $index 0)) .text }}
@@ -23,7 +23,7 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
 {{- end }}
 
 {{- /* Prints what the template gives by itself. The probe gives only the text outside the wrap. */}}
-{{- define "chartgen.011edb2f.original" }}
+{{- define "chartgen.c2b5811b.original" }}
   {{- $path := print .root.Template.BasePath "/" .file }}
   {{- if regexMatch `(?m)^\s*[^\s#-]` (include $path (set (omit .root "chartgenInner") "chartgenProbe" true)) }}
     {{- fail (printf "chartgen error[not-wrapped]: templates/%s prints objects outside chartgen's two lines. The chart's maintainer must run `chartgen generate`." .file) }}
@@ -33,7 +33,7 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
 {{- end }}
 
 {{- /* Lays the values over the defaults, and transforms the sources. Takes: root; sources; wholeChart. */}}
-{{- define "chartgen.011edb2f.run" }}
+{{- define "chartgen.c2b5811b.run" }}
   {{- $defaults := include (print .root.Template.BasePath "/chartgen/_defaults.tpl") . | splitList "\n---" }}
   {{- $data := first $defaults | fromYaml }}
   {{- /* In a subchart, users reach the values through the subchart's name. */}}
@@ -43,9 +43,9 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
         "replacedImages" dict "claimObjects" dict "catalogues" (index $defaults 1) }}
   {{- /* A copy through JSON leaves .Values alone, and makes all numbers one type. */}}
   {{- $values := (.root.Values.gpu) | default dict | toJson | fromJson }}
-  {{- template "chartgen.011edb2f.checkSettings" dict "run" $run "value" $values "rule" $data.allowed.gpu "where" $key }}
+  {{- template "chartgen.c2b5811b.checkSettings" dict "run" $run "value" $values "rule" $data.allowed.gpu "where" $key }}
   {{- $settings := omit $values "nvidia" "amd" "custom" }}
-  {{- template "chartgen.011edb2f.removeNulls" $settings }}
+  {{- template "chartgen.c2b5811b.removeNulls" $settings }}
   {{- $_ := set $run "settings" (mergeOverwrite $data.settings $settings) }}
   {{- /* An upgrade with --reuse-values from a release without GPU support lacks this chart's values.yaml.
   It then has few of that file's settings, and none of its profiles whole. */}}
@@ -58,29 +58,29 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
   {{- $keysLeft := pick (get $values "custom" | default dict) "runtimeClassName" "env" "volumes" "volumeMounts" "openclIcd" }}
   {{- $hasDefaults = or $hasDefaults (eq (len $keysLeft) 5) }}
   {{- if $hasDefaults }}
-    {{- template "chartgen.011edb2f.buildProfiles" set $run "values" $values }}
+    {{- template "chartgen.c2b5811b.buildProfiles" set $run "values" $values }}
   {{- end }}
-  {{- template "chartgen.011edb2f.transform" $run }}
+  {{- template "chartgen.c2b5811b.transform" $run }}
   {{- if .wholeChart }}
-    {{- template "chartgen.011edb2f.runtimeClasses" $run }}
+    {{- template "chartgen.c2b5811b.runtimeClasses" $run }}
     {{- $_ := set .root "chartgenNotes" (keys $run.said | sortAlpha | join "") }}
   {{- end }}
 {{- end }}
 
 {{- /* Removes the nulls from every map in a tree, because Helm 3 and 4 differ on which they keep. */}}
-{{- define "chartgen.011edb2f.removeNulls" }}
+{{- define "chartgen.c2b5811b.removeNulls" }}
   {{- range $key, $value := . }}
     {{- if and (kindIs "invalid" $value) (kindIs "map" $) }}
       {{- $_ := unset $ $key }}
     {{- else if and (has (kindOf $value) (list "map" "slice")) (contains "null" (toJson $value)) }}
-      {{- template "chartgen.011edb2f.removeNulls" $value }}
+      {{- template "chartgen.c2b5811b.removeNulls" $value }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Stops with an error, or keeps a warning or note for NOTES.txt. Takes: code; run or pod; and each
 {name} of that code's message that the pod does not have. */}}
-{{- define "chartgen.011edb2f.report" }}
+{{- define "chartgen.c2b5811b.report" }}
   {{- $run := .run | default (.pod).run }}
   {{- $details := mergeOverwrite (pick (.pod | default dict) "workload" "vendor" "access") (pick $run "key") (omit . "run" "pod") }}
   {{- $message := get (regexFind (print "\n" .code ": .*(\n .*)*") $run.messages | fromYaml) .code }}
@@ -95,14 +95,15 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
 {{- end }}
 
 {{- /* Fills in run.profiles: the defaults, then what the platform changes, then the user's values. Takes the run. */}}
-{{- define "chartgen.011edb2f.buildProfiles" }}
-  {{- $_ := set . "platform" (.settings.clusterPlatform | default "") }}
+{{- define "chartgen.c2b5811b.buildProfiles" }}
+  {{- $platform := .settings.clusterPlatform | default "" }}
   {{- range .data.platformSigns }}
-    {{- if and (eq $.platform "auto") ($.root.Capabilities.APIVersions.Has .api) }}
-      {{- $_ := set $ "platform" .name }}
-      {{- template "chartgen.011edb2f.report" dict "run" $ "code" "platform-recognised" "platform" .name "advice" (printf "If it is not, set %s.clusterPlatform." $.key) }}
+    {{- if and (eq $platform "auto") ($.root.Capabilities.APIVersions.Has .api) }}
+      {{- $platform = .name }}
+      {{- template "chartgen.c2b5811b.report" dict "run" $ "code" "platform-recognised" "platform" .name "advice" (printf "If it is not, set %s.clusterPlatform." $.key) }}
     {{- end }}
   {{- end }}
+  {{- $_ := set . "platform" $platform }}
   {{- $asksForModels := regexMatch `"device(Models|Memory)"` (toJson .settings) }}
   {{- $catalogues := ternary .catalogues "{}" $asksForModels | fromYaml }}
   {{- range $vendor, $own := pick .values "nvidia" "amd" "custom" }}
@@ -111,16 +112,20 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
       {{- $profile = mergeOverwrite $profile (get $catalogues $vendor | default dict) }}
       {{- $profile = mergeOverwrite $profile $own }}
       {{- $_ := set $profile "hasUsersLabels" (not (deepEqual (pick $own "nodeLabels") (pick (get $.data.generated $vendor) "nodeLabels"))) }}
-      {{- template "chartgen.011edb2f.removeNulls" $profile }}
-      {{- range $key, $value := get ($profile.platforms | default dict) $.platform | default dict }}
+      {{- $layer := get ($profile.platforms | default dict) $platform | default dict }}
+      {{- $ownLayer := get ($own.platforms | default dict) $platform | default dict }}
+      {{- range $key, $value := $layer }}
         {{- /* The user's own key wins. A chart can tell it only by a difference from the generated value. */}}
-        {{- if or (not (deepEqual (pick $own $key) (pick (get $.data.generated $vendor) $key))) (and (eq $key "runtimeClassName") $.settings.createRuntimeClass) }}
-        {{- else if kindIs "slice" $value }}
-          {{- $_ := set $profile $key (concat (get $profile $key | default list) $value) }}
-        {{- else }}
-          {{- $_ := set $profile $key $value }}
+        {{- $isUsers := (not (deepEqual (pick $own $key) (pick (get $.data.generated $vendor) $key))) }}
+        {{- $isDropped := and (kindIs "invalid" $value) (hasKey $ownLayer $key) }}
+        {{- $keepsClass := and (eq $key "runtimeClassName") $.settings.createRuntimeClass }}
+        {{- if not (or $isUsers $isDropped $keepsClass) }}
+          {{- template "chartgen.c2b5811b.layOver" dict "run" $ "profile" $profile "key" $key "value" $value }}
+        {{- else if and (kindIs "map" $value) (kindIs "map" (get $own $key)) }}
+          {{- $_ := set $profile $key (mergeOverwrite (deepCopy (get $profile $key)) $value (get $own $key)) }}
         {{- end }}
       {{- end }}
+      {{- template "chartgen.c2b5811b.removeNulls" $profile }}
       {{- range $extra, $entries := pick $profile "extraEnv" "extraVolumes" "extraVolumeMounts" "extraTolerations" "extraNodeLabels" }}
         {{- $key := trimPrefix "extra" $extra | untitle }}
         {{- $_ := set $profile $key (concat $entries (get $profile $key | default list)) }}
@@ -130,17 +135,45 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
   {{- end }}
 {{- end }}
 
+{{- /* Lays one key of a layer over a profile. Maps merge, and a list adds to the profile's, in which it replaces
+the entries with the identity of one of its own. Takes: run; profile; key; value. */}}
+{{- define "chartgen.c2b5811b.layOver" }}
+  {{- $below := get .profile .key }}
+  {{- if kindIs "slice" .value }}
+    {{- $fields := get .run.data.identities .key | default list }}
+    {{- $kept := list }}
+    {{- range $old := $below | default list }}
+      {{- $isReplaced := false }}
+      {{- range $new := $.value }}
+        {{- $isSame := or (not (empty $fields)) (deepEqual $old $new) }}
+        {{- range $fields }}
+          {{- $isSame = and $isSame (eq (get $old . | default "") (get $new . | default "")) }}
+        {{- end }}
+        {{- $isReplaced = or $isReplaced $isSame }}
+      {{- end }}
+      {{- if not $isReplaced }}
+        {{- $kept = append $kept $old }}
+      {{- end }}
+    {{- end }}
+    {{- $_ := set .profile .key (concat $kept .value) }}
+  {{- else if and (kindIs "map" .value) $below }}
+    {{- $_ := set .profile .key (mergeOverwrite (deepCopy $below) .value) }}
+  {{- else }}
+    {{- $_ := set .profile .key .value }}
+  {{- end }}
+{{- end }}
+
 {{- /* Refuses what the chart's schema leaves unchecked, by the table "allowed". Takes: run; value; rule, or its name; where. */}}
-{{- define "chartgen.011edb2f.checkSettings" }}
+{{- define "chartgen.c2b5811b.checkSettings" }}
   {{- if kindIs "string" .rule }}
     {{- $_ := set . "rule" (get .run.data.allowed .rule) }}
   {{- end }}
   {{- $problem := dict "run" .run "code" "invalid-values" "where" .where }}
-  {{- with include "chartgen.011edb2f.findProblem" . }}
-    {{- template "chartgen.011edb2f.report" set $problem "problem" . }}
+  {{- with include "chartgen.c2b5811b.findProblem" . }}
+    {{- template "chartgen.c2b5811b.report" set $problem "problem" . }}
   {{- end }}
   {{- range $index, $item := and (kindIs "slice" .value) .rule.items .value | default list }}
-    {{- template "chartgen.011edb2f.checkSettings" dict "run" $.run "value" $item "rule" $.rule.items "where" (print $.where "[" $index "]") }}
+    {{- template "chartgen.c2b5811b.checkSettings" dict "run" $.run "value" $item "rule" $.rule.items "where" (print $.where "[" $index "]") }}
   {{- end }}
   {{- range $key, $item := ternary .value dict (kindIs "map" .value) }}
     {{- $names := ($.rule.named).names | default list }}
@@ -149,16 +182,16 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
       {{- $rule = ternary $itsRule $rule (regexMatch $pattern $key) }}
     {{- end }}
     {{- if or $rule $.rule.others }}
-      {{- template "chartgen.011edb2f.checkSettings" dict "run" $.run "value" $item "rule" (or $rule $.rule.others) "where" (print $.where "." $key) }}
+      {{- template "chartgen.c2b5811b.checkSettings" dict "run" $.run "value" $item "rule" (or $rule $.rule.others) "where" (print $.where "." $key) }}
     {{- else if $.rule.isClosed }}
-      {{- $advice := include "chartgen.011edb2f.suggest" (dict "word" $key "choices" (concat (keys ($.rule.keys | default dict) | sortAlpha) $names)) }}
-      {{- template "chartgen.011edb2f.report" set $problem "problem" (printf "unknown key '%s'. %s" $key $advice) }}
+      {{- $advice := include "chartgen.c2b5811b.suggest" (dict "word" $key "choices" (concat (keys ($.rule.keys | default dict) | sortAlpha) $names)) }}
+      {{- template "chartgen.c2b5811b.report" set $problem "problem" (printf "unknown key '%s'. %s" $key $advice) }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Prints what is wrong with a value itself, whatever is inside it. Takes: value; rule. */}}
-{{- define "chartgen.011edb2f.findProblem" }}
+{{- define "chartgen.c2b5811b.findProblem" }}
   {{- $type := kindOf .value | replace "float64" "number" | replace "slice" "list" | replace "invalid" "null" }}
   {{- $size := .value }}
   {{- if has $type (list "string" "list") }}
@@ -170,7 +203,7 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
   {{- if not (has $type (splitList " " .rule.type)) }}
     {{- printf "expected a %s, got a %s." (trimSuffix " null" .rule.type | replace " " " or a ") $type }}
   {{- else if and (eq $type "string") .rule.words (not (has $text (.rule.words | default list))) }}
-    {{- printf "%q is not allowed here. %s" $text (include "chartgen.011edb2f.suggest" (dict "word" $text "choices" .rule.words)) }}
+    {{- printf "%q is not allowed here. %s" $text (include "chartgen.c2b5811b.suggest" (dict "word" $text "choices" .rule.words)) }}
   {{- else if and (eq $type "string") (or $isBarred (not (regexMatch (.rule.pattern | default "") $text))) }}
     {{- printf "expected %s, got %q." .rule.title $text }}
   {{- else if and (eq $type "number") .rule.isWhole (not (deepEqual .value (floor .value))) }}
@@ -189,7 +222,7 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
 {{- end }}
 
 {{- /* Splits each source's text into documents, and changes the chosen workloads in them. Takes the run. */}}
-{{- define "chartgen.011edb2f.transform" }}
+{{- define "chartgen.c2b5811b.transform" }}
   {{- range $source := .sources }}
     {{- $parts := regexSplit `(?m)(^|\A\s+)---` (replace "<no value>" "" .text) -1 }}
     {{- $_ := set $source "documents" list }}
@@ -199,21 +232,21 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
       {{- $object := print (ternary (trim $text) (regexReplaceAll `\A\s+` $text "") $isTrimmed) "\n" | fromYaml }}
       {{- $document := dict "file" $source.file "text" $text "objects" (list $object) }}
       {{- $_ := set $source "documents" (append $source.documents $document) }}
-      {{- template "chartgen.011edb2f.collect" dict "run" $ "document" $document "object" $object }}
+      {{- template "chartgen.c2b5811b.collect" dict "run" $ "document" $document "object" $object }}
     {{- end }}
   {{- end }}
   {{- if .settings.targets }}
-    {{- template "chartgen.011edb2f.matchTargets" . }}
+    {{- template "chartgen.c2b5811b.matchTargets" . }}
   {{- else }}
-    {{- template "chartgen.011edb2f.matchChoices" . }}
+    {{- template "chartgen.c2b5811b.matchChoices" . }}
   {{- end }}
   {{- range .workloads }}
-    {{- template "chartgen.011edb2f.changeWorkload" . }}
+    {{- template "chartgen.c2b5811b.changeWorkload" . }}
   {{- end }}
 {{- end }}
 
 {{- /* Notes an object's name in run.objects, and one with pods in run.workloads. Takes: run; document; object. */}}
-{{- define "chartgen.011edb2f.collect" }}
+{{- define "chartgen.c2b5811b.collect" }}
   {{- $metadata := .object.metadata | default dict }}
   {{- $name := $metadata.name | default ($metadata.generateName | default "" | trimSuffix "-") | toString }}
   {{- $id := printf "%v/%s" .object.kind $name }}
@@ -226,7 +259,7 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
   {{- end }}
   {{- if kindIs "invalid" (index ($metadata.annotations | default dict) "helm.sh/hook") }}
     {{- $workload := dict "run" .run "document" .document "object" .object "id" $id "name" $name "isDaemonSet" (eq (toString .object.kind) "DaemonSet") }}
-    {{- template "chartgen.011edb2f.findPools" $workload }}
+    {{- template "chartgen.c2b5811b.findPools" $workload }}
     {{- if $workload.pools }}
       {{- $_ := set .run "workloads" (append .run.workloads $workload) }}
     {{- end }}
@@ -234,10 +267,10 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
 {{- end }}
 
 {{- /* Sets a workload's pools: its pod spec, with the containers by name. An object without pods has none. */}}
-{{- define "chartgen.011edb2f.findPools" }}
+{{- define "chartgen.c2b5811b.findPools" }}
   {{- $kind := printf "%s/%v" (dir (.object.apiVersion | default "")) .object.kind | trimPrefix "./" }}
   {{- with $path := get .run.data.podTemplates $kind }}
-    {{- template "chartgen.011edb2f.checkShape" dict "run" $.run "workload" $.id "value" $.object "path" (print $path ".spec") }}
+    {{- template "chartgen.c2b5811b.checkShape" dict "run" $.run "workload" $.id "value" $.object "path" (print $path ".spec") }}
     {{- $template := $.object }}
     {{- range compact (splitList "." $path) }}
       {{- $template = get $template . | default dict }}
@@ -260,26 +293,26 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
 {{- end }}
 
 {{- /* Sets the target of each pool that `workloads` in chartgen.yaml chooses. Takes the run. */}}
-{{- define "chartgen.011edb2f.matchChoices" }}
+{{- define "chartgen.c2b5811b.matchChoices" }}
   {{- range .workloads }}
     {{- range .pools }}
       {{- $_ := set . "target" dict }}
     {{- end }}
   {{- else }}
-    {{- template "chartgen.011edb2f.report" dict "run" $ "code" "no-workload-on" "found" "none" }}
+    {{- template "chartgen.c2b5811b.report" dict "run" $ "code" "no-workload-on" "found" "none" }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives each pool the first entry of targets that matches it, as its target. Takes the run. */}}
-{{- define "chartgen.011edb2f.matchTargets" }}
+{{- define "chartgen.c2b5811b.matchTargets" }}
   {{- $targets := .settings.targets | default list }}
   {{- $kinds := list }}
   {{- $kinds = concat $kinds .data.kindNames | uniq }}
   {{- range $targets }}
     {{- $kind := splitList "/" .match | first }}
     {{- if not (or (contains "*" $kind) (has $kind $kinds)) }}
-      {{- $advice := include "chartgen.011edb2f.suggest" (dict "word" $kind "choices" $kinds) }}
-      {{- template "chartgen.011edb2f.report" dict "run" $ "code" "unknown-kind" "match" .match "advice" $advice }}
+      {{- $advice := include "chartgen.c2b5811b.suggest" (dict "word" $kind "choices" $kinds) }}
+      {{- template "chartgen.c2b5811b.report" dict "run" $ "code" "unknown-kind" "match" .match "advice" $advice }}
     {{- end }}
   {{- end }}
   {{- $ids := list }}
@@ -290,10 +323,10 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
     {{- end }}
     {{- $_ := set $distinct (toJson (list $workload.id (.object.metadata).namespace)) true }}
   {{- end }}
-  {{- $found := include "chartgen.011edb2f.listing" $ids }}
+  {{- $found := include "chartgen.c2b5811b.listing" $ids }}
   {{- $isAmbiguous := and (gt (len $distinct) 1) (not .settings.targets) }}
   {{- if $isAmbiguous }}
-    {{- template "chartgen.011edb2f.report" dict "run" . "code" "ambiguous-target" "found" $found }}
+    {{- template "chartgen.c2b5811b.report" dict "run" . "code" "ambiguous-target" "found" $found }}
   {{- end }}
   {{- $matched := dict }}
   {{- range $workload := .workloads }}
@@ -309,31 +342,31 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
     {{- end }}
   {{- end }}
   {{- if and .wholeChart (not $matched) }}
-    {{- template "chartgen.011edb2f.report" dict "run" . "code" "no-workload" "found" $found }}
+    {{- template "chartgen.c2b5811b.report" dict "run" . "code" "no-workload" "found" $found }}
   {{- end }}
   {{- range $targets }}
     {{- if not (hasKey $matched .match) }}
-      {{- template "chartgen.011edb2f.report" dict "run" $ "code" "target-unmatched" "match" .match "found" $found }}
+      {{- template "chartgen.c2b5811b.report" dict "run" $ "code" "target-unmatched" "match" .match "found" $found }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Changes a workload if it is chosen, and records its settings in the annotation chartgen/gpu. */}}
-{{- define "chartgen.011edb2f.changeWorkload" }}
+{{- define "chartgen.c2b5811b.changeWorkload" }}
   {{- $pool := first .pools }}
   {{- if hasKey $pool "target" }}
-    {{- template "chartgen.011edb2f.checkPool" dict "workload" $ "pool" $pool }}
+    {{- template "chartgen.c2b5811b.checkPool" dict "workload" $ "pool" $pool }}
     {{- $vendors := $.run.settings.vendor | default "<vendor>" | toStrings }}
     {{- $vendors = $pool.target.vendor | default $vendors | toStrings }}
     {{- $accesses := list }}
     {{- $count := "" }}
     {{- range $vendors }}
-      {{- template "chartgen.011edb2f.plan" dict "workload" $ "pool" $pool "vendor" . }}
+      {{- template "chartgen.c2b5811b.plan" dict "workload" $ "pool" $pool "vendor" . }}
       {{- $accesses = append $accesses (last $pool.pods).access }}
       {{- $count = $count | default (last $pool.pods).devices }}
     {{- end }}
     {{- $parts := list (print "vendor=" (join "," $vendors)) (print "access=" (uniq $accesses | join ",")) (and $count (print "count=" $count)) }}
-    {{- template "chartgen.011edb2f.place" dict "workload" . "pods" $pool.pods }}
+    {{- template "chartgen.c2b5811b.place" dict "workload" . "pods" $pool.pods }}
     {{- range .changed }}
       {{- $_ := mergeOverwrite .metadata (dict "annotations" (dict "chartgen/gpu" (compact $parts | join " "))) }}
     {{- end }}
@@ -342,34 +375,34 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
   {{- range and .changed .document.objects }}
     {{- $texts = append $texts (print "\n" (toYaml . | trim) "\n") }}
     {{- if ne (toJson .) (last $texts | fromYaml | toJson) }}
-      {{- template "chartgen.011edb2f.report" dict "run" $.run "code" "unwritable-text" "workload" $.id }}
+      {{- template "chartgen.c2b5811b.report" dict "run" $.run "code" "unwritable-text" "workload" $.id }}
     {{- end }}
     {{- $_ := set $.document "text" (join "---" $texts) }}
   {{- end }}
 {{- end }}
 
 {{- /* Refuses a chosen pool whose fields are not of the types that the engine relies on. Takes: workload; pool. */}}
-{{- define "chartgen.011edb2f.checkPool" }}
+{{- define "chartgen.c2b5811b.checkPool" }}
   {{- $run := .workload.run }}
   {{- $about := dict "run" $run "workload" .pool.id }}
-  {{- template "chartgen.011edb2f.checkShape" merge (dict "value" .workload.object "shape" $run.data.shapes.workload) $about }}
+  {{- template "chartgen.c2b5811b.checkShape" merge (dict "value" .workload.object "shape" $run.data.shapes.workload) $about }}
   {{- if not .workload.name }}
-    {{- template "chartgen.011edb2f.report" merge (dict "code" "invalid-workload" "problem" "it has no metadata.name") $about }}
+    {{- template "chartgen.c2b5811b.report" merge (dict "code" "invalid-workload" "problem" "it has no metadata.name") $about }}
   {{- end }}
-  {{- template "chartgen.011edb2f.checkShape" merge (dict "value" .pool.spec "shape" $run.data.shapes.pod) $about }}
+  {{- template "chartgen.c2b5811b.checkShape" merge (dict "value" .pool.spec "shape" $run.data.shapes.pod) $about }}
   {{- if .pool.metadataPath }}
-    {{- template "chartgen.011edb2f.checkShape" merge (dict "value" .pool.holder "path" .pool.metadataPath "shape" $run.data.shapes.metadata) $about }}
+    {{- template "chartgen.c2b5811b.checkShape" merge (dict "value" .pool.holder "path" .pool.metadataPath "shape" $run.data.shapes.metadata) $about }}
   {{- end }}
   {{- range $name, $container := .pool.containers }}
-    {{- template "chartgen.011edb2f.checkShape" merge (dict "value" . "shape" $run.data.shapes.container "where" (print "container " $name ": ")) $about }}
+    {{- template "chartgen.c2b5811b.checkShape" merge (dict "value" . "shape" $run.data.shapes.container "where" (print "container " $name ": ")) $about }}
   {{- end }}
   {{- if eq .workload.object.kind "StatefulSet" }}
-    {{- template "chartgen.011edb2f.checkShape" merge (dict "value" .workload.object "shape" $run.data.shapes.statefulSet) $about }}
+    {{- template "chartgen.c2b5811b.checkShape" merge (dict "value" .workload.object "shape" $run.data.shapes.statefulSet) $about }}
   {{- end }}
 {{- end }}
 
 {{- /* Compares a value with an example of its shape. Takes: run; workload; value; shape; path, to the shape; where. */}}
-{{- define "chartgen.011edb2f.checkShape" }}
+{{- define "chartgen.c2b5811b.checkShape" }}
   {{- $shape := .shape }}
   {{- range .path | default "" | splitList "." | compact | reverse }}
     {{- $shape = dict . $shape }}
@@ -379,23 +412,23 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
   {{- if or (kindIs "invalid" .value) (kindIs "invalid" $shape) }}
   {{- else if ne (kindOf .value) (kindOf $shape) }}
     {{- $type := get (dict "map" "a map" "slice" "a list" "string" "text") (kindOf $shape) }}
-    {{- template "chartgen.011edb2f.report" set $problem "problem" (print (trimSuffix "." $where) " must be " $type) }}
+    {{- template "chartgen.c2b5811b.report" set $problem "problem" (print (trimSuffix "." $where) " must be " $type) }}
   {{- else if kindIs "slice" $shape }}
     {{- range $index, $item := .value }}
       {{- $at := print (trimSuffix "." $where) "[" $index "]" }}
       {{- if kindIs "invalid" $item }}
-        {{- template "chartgen.011edb2f.report" set $problem "problem" (print $at " is empty") }}
+        {{- template "chartgen.c2b5811b.report" set $problem "problem" (print $at " is empty") }}
       {{- end }}
-      {{- template "chartgen.011edb2f.checkShape" dict "run" $.run "workload" $.workload "value" $item "shape" (first $shape) "where" (print $at ".") }}
+      {{- template "chartgen.c2b5811b.checkShape" dict "run" $.run "workload" $.workload "value" $item "shape" (first $shape) "where" (print $at ".") }}
     {{- end }}
   {{- else if kindIs "map" $shape }}
     {{- range $key, $inner := $shape }}
       {{- if hasKey $.value $key }}
-        {{- template "chartgen.011edb2f.checkShape" dict "run" $.run "workload" $.workload "value" (get $.value $key) "shape" $inner "where" (print $where $key ".") }}
+        {{- template "chartgen.c2b5811b.checkShape" dict "run" $.run "workload" $.workload "value" (get $.value $key) "shape" $inner "where" (print $where $key ".") }}
       {{- else }}
         {{- range $own := keys $.value | sortAlpha }}
           {{- if eq (lower $own) (lower $key) }}
-            {{- template "chartgen.011edb2f.report" set $problem "problem" (print $where $own " is in the wrong case; write " $key) }}
+            {{- template "chartgen.c2b5811b.report" set $problem "problem" (print $where $own " is in the wrong case; write " $key) }}
           {{- end }}
         {{- end }}
       {{- end }}
@@ -405,19 +438,25 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
 
 {{- /* Settles what one vendor means for one pool, and adds the result to pool.pods. Takes: workload; pool; vendor.
 In it, count is what the user set, own is a device that the pod already holds, and devices is how many it has. */}}
-{{- define "chartgen.011edb2f.plan" }}
+{{- define "chartgen.c2b5811b.plan" }}
   {{- $profile := get .workload.run.profiles .vendor }}
   {{- $settings := mergeOverwrite (omit .workload.run.settings) .pool.target }}
   {{- $pod := dict "run" .workload.run "owner" .workload "object" .workload.object "name" .workload.name "pool" .pool
         "workload" .pool.id "vendor" .vendor "profile" $profile "target" .pool.target "settings" $settings }}
+  {{- /* Of a map or a text that the profile and the target can both give, the target's wins. */}}
+  {{- $ofProfile := pick ($profile | default dict) "nodeSelector" "schedulerName" "priorityClassName" "podLabels" "podAnnotations"
+        "workloadLabels" }}
+  {{- $ofTarget := pick (.pool.target | default dict) "nodeSelector" "schedulerName" "priorityClassName" "podLabels" "podAnnotations"
+        "workloadLabels" }}
+  {{- $_ := set $pod "plainFields" (mergeOverwrite (deepCopy $ofProfile) $ofTarget) }}
   {{- if not $profile }}
-    {{- template "chartgen.011edb2f.report" dict "pod" $pod "code" "missing-profile" }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" $pod "code" "missing-profile" }}
   {{- else if not .pool.names }}
-    {{- template "chartgen.011edb2f.report" dict "pod" $pod "code" "invalid-workload" "problem" "it has no containers" }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" $pod "code" "invalid-workload" "problem" "it has no containers" }}
   {{- end }}
   {{- $_ := set .pool "annotations" ((.pool.template.metadata).annotations | default dict) }}
-  {{- template "chartgen.011edb2f.findClaims" dict "run" .workload.run "pool" .pool }}
-  {{- template "chartgen.011edb2f.findHeld" $pod }}
+  {{- template "chartgen.c2b5811b.findClaims" dict "run" .workload.run "pool" .pool }}
+  {{- template "chartgen.c2b5811b.findHeld" $pod }}
   {{- /* The default container is kubectl's, else the holder of a device, else the one in chartgen.yaml or the first. */}}
   {{- $default := get .pool.annotations "kubectl.kubernetes.io/default-container" }}
   {{- $default = ternary $default "" (has $default .pool.names) }}
@@ -433,7 +472,7 @@ In it, count is what the user set, own is a device that the pod already holds, a
   {{- $names := $settings.containers | default (list ($default | default (first .pool.names))) | uniq }}
   {{- range $names }}
     {{- if not (has . $.pool.names) }}
-      {{- template "chartgen.011edb2f.report" dict "pod" $pod "code" "missing-container" "container" . "found" (join ", " $.pool.names) }}
+      {{- template "chartgen.c2b5811b.report" dict "pod" $pod "code" "missing-container" "container" . "found" (join ", " $.pool.names) }}
     {{- end }}
   {{- end }}
   {{- $count := int $settings.count }}
@@ -453,16 +492,16 @@ In it, count is what the user set, own is a device that the pod already holds, a
   {{- $needs := ternary "deviceClassName" "resourceName" (eq $access "dra") }}
   {{- if eq $access "host" }}
     {{- if $count }}
-      {{- template "chartgen.011edb2f.report" dict "pod" $pod "code" "host-with-count" }}
+      {{- template "chartgen.c2b5811b.report" dict "pod" $pod "code" "host-with-count" }}
     {{- else if and $profile.noHostAccess (not $own) }}
-      {{- template "chartgen.011edb2f.report" dict "pod" $pod "code" "no-host-access" "reason" $profile.noHostAccess }}
+      {{- template "chartgen.c2b5811b.report" dict "pod" $pod "code" "no-host-access" "reason" $profile.noHostAccess }}
     {{- else if not $own }}
       {{- $_ := set $pod "cdiDevice" ($settings.cdiDevice | default $profile.hostCdiDevice) }}
     {{- end }}
   {{- else if not (get $profile $needs) }}
-    {{- template "chartgen.011edb2f.report" dict "pod" $pod "code" "access-unsupported" "field" $needs }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" $pod "code" "access-unsupported" "field" $needs }}
   {{- else if $wantsCdi }}
-    {{- template "chartgen.011edb2f.report" dict "pod" $pod "code" "cdi-needs-host" }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" $pod "code" "cdi-needs-host" }}
   {{- else }}
     {{- $usual := "1" }}
     {{- if and (eq $access "dra") $settings.adminAccess }}
@@ -473,12 +512,12 @@ In it, count is what the user set, own is a device that the pod already holds, a
   {{- /* Beside devices that are counted or named, the entries for access host would expose all the others. */}}
   {{- $namesSome := and $profile.cdiAnnotation (regexReplaceAll `[^,]*=all(,|$)` ($pod.cdiDevice | default "") "") }}
   {{- $_ := set $pod "withheld" (and (or $pod.devices $own $namesSome) $profile.hostAccessOnly | default list) }}
-  {{- template "chartgen.011edb2f.chooseModels" $pod }}
+  {{- template "chartgen.c2b5811b.chooseModels" $pod }}
   {{- $_ := set .pool "pods" (append (.pool.pods | default list) $pod) }}
 {{- end }}
 
 {{- /* Sets held: each resource, claim or annotation by which a pool holds a profile's device already. Takes: pool; profile. */}}
-{{- define "chartgen.011edb2f.findHeld" }}
+{{- define "chartgen.c2b5811b.findHeld" }}
   {{- $names := concat (list .profile.resourceName .profile.deviceClassName) (.profile.deviceNames | default list) | compact }}
   {{- $pattern := printf "^(%s)$" (join "|" $names | replace "." `\.` | replace "*" ".*") }}
   {{- range $container := append .pool.names "" }}
@@ -501,17 +540,17 @@ In it, count is what the user set, own is a device that the pod already holds, a
 {{- end }}
 
 {{- /* Sets a pod's modelTerms for node affinity, and its selector for DRA, from deviceModels and deviceMemory. */}}
-{{- define "chartgen.011edb2f.chooseModels" }}
+{{- define "chartgen.c2b5811b.chooseModels" }}
   {{- $words := .settings.deviceModels | default list }}
   {{- $memory := get .settings "deviceMemory" | toString | lower }}
   {{- if or $words $memory }}
     {{- $models := .profile.models | default dict }}
-    {{- template "chartgen.011edb2f.checkModels" . }}
+    {{- template "chartgen.c2b5811b.checkModels" . }}
     {{- $leastGb := 0.0 }}
     {{- if regexMatch `^[0-9]{1,6}(\.[0-9]{1,6})? ?[gm]i?b?$` $memory }}
       {{- $leastGb = divf (regexFind `[0-9.]+` $memory) (get (dict "gi" 1 "g" 1 "mi" 1024 "m" 1000) (regexFind `[gm]i?` $memory)) }}
     {{- else if $memory }}
-      {{- template "chartgen.011edb2f.report" dict "pod" . "code" "invalid-size" "setting" "deviceMemory" "example" "24Gi or 80Gi" }}
+      {{- template "chartgen.c2b5811b.report" dict "pod" . "code" "invalid-size" "setting" "deviceMemory" "example" "24Gi or 80Gi" }}
     {{- end }}
     {{- $named := list }}
     {{- $chosen := list }}
@@ -519,7 +558,7 @@ In it, count is what the user set, own is a device that the pod already holds, a
     {{- $smallest := 1000000 }}
     {{- $largestOther := 0 }}
     {{- range $name, $model := $models }}
-      {{- $isNamed := or (not $words) (include "chartgen.011edb2f.isNamed" (dict "model" $name "words" $words)) }}
+      {{- $isNamed := or (not $words) (include "chartgen.c2b5811b.isNamed" (dict "model" $name "words" $words)) }}
       {{- $named = ternary $named (append $named $name) (empty $isNamed) }}
       {{- if and $isNamed (ge (float64 .memory) $leastGb) }}
         {{- $chosen = append $chosen $name }}
@@ -534,7 +573,7 @@ In it, count is what the user set, own is a device that the pod already holds, a
     {{- $_ := set . "modelTerms" list }}
     {{- range .profile.modelLabels }}
       {{- if not (has $.run.platform (.skipOn | default list)) }}
-        {{- template "chartgen.011edb2f.addModelTerms" dict "pod" $ "label" . "chosen" $chosen "aboveMib" $aboveMib }}
+        {{- template "chartgen.c2b5811b.addModelTerms" dict "pod" $ "label" . "chosen" $chosen "aboveMib" $aboveMib }}
       {{- end }}
     {{- end }}
     {{- if $aboveMib }}
@@ -547,20 +586,20 @@ In it, count is what the user set, own is a device that the pod already holds, a
       {{- range $named | default (keys $models | sortAlpha) }}
         {{- $sizes = append $sizes (printf "%s (%dGB)" . (int (get $models .).memory)) }}
       {{- end }}
-      {{- template "chartgen.011edb2f.report" dict "pod" . "code" "no-such-device" "found" (join ", " $sizes | default "none") }}
+      {{- template "chartgen.c2b5811b.report" dict "pod" . "code" "no-such-device" "found" (join ", " $sizes | default "none") }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Prints something if a word names the model, or its family: a100 stands for a100-40gb too. Takes: model; words. */}}
-{{- define "chartgen.011edb2f.isNamed" }}
+{{- define "chartgen.c2b5811b.isNamed" }}
   {{- range .words }}
     {{- if hasPrefix (print (lower .) "-") (print (lower $.model) "-") }}true{{ end }}
   {{- end }}
 {{- end }}
 
 {{- /* Refuses a word of deviceModels that names no model of any vendor that the workload gets. Takes a pod. */}}
-{{- define "chartgen.011edb2f.checkModels" }}
+{{- define "chartgen.c2b5811b.checkModels" }}
   {{- $vendors := toStrings .settings.vendor }}
   {{- range $word := .settings.deviceModels }}
     {{- $known := list }}
@@ -569,21 +608,21 @@ In it, count is what the user set, own is a device that the pod already holds, a
     {{- range $vendor, $profile := $.run.profiles }}
       {{- range keys (.models | default dict) }}
         {{- $known = ternary (append $known .) $known (has $vendor $vendors) }}
-        {{- if include "chartgen.011edb2f.isNamed" (dict "model" . "words" (list $word)) }}
+        {{- if include "chartgen.c2b5811b.isNamed" (dict "model" . "words" (list $word)) }}
           {{- $owner = $owner | default (printf "It is a model of %s. " $vendor) }}
           {{- $isKnown = or $isKnown (has $vendor $vendors) }}
         {{- end }}
       {{- end }}
     {{- end }}
     {{- if not $isKnown }}
-      {{- $advice := print $owner (include "chartgen.011edb2f.suggest" (dict "word" $word "choices" (sortAlpha $known))) }}
-      {{- template "chartgen.011edb2f.report" dict "pod" $ "code" "unknown-model" "model" $word "vendor" (join ", " $vendors) "advice" $advice }}
+      {{- $advice := print $owner (include "chartgen.c2b5811b.suggest" (dict "word" $word "choices" (sortAlpha $known))) }}
+      {{- template "chartgen.c2b5811b.report" dict "pod" $ "code" "unknown-model" "model" $word "vendor" (join ", " $vendors) "advice" $advice }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Adds the terms that find the chosen models by one node label. Takes: pod; label; chosen; aboveMib. */}}
-{{- define "chartgen.011edb2f.addModelTerms" }}
+{{- define "chartgen.c2b5811b.addModelTerms" }}
   {{- $terms := list }}
   {{- if and .aboveMib .label.memoryKey }}
     {{- $terms = list (list (dict "key" .label.memoryKey "operator" "Gt" "values" (list (toString .aboveMib)))) }}
@@ -613,38 +652,38 @@ In it, count is what the user set, own is a device that the pod already holds, a
 {{- end }}
 
 {{- /* Gives one pool GPU access on the right nodes. Takes: workload; pods, one for each vendor. */}}
-{{- define "chartgen.011edb2f.place" }}
+{{- define "chartgen.c2b5811b.place" }}
   {{- $pod := first .pods }}
   {{- $placement := $pod.settings.placement }}
   {{- if and (rest .pods) (or (eq $placement "any") (not .workload.isDaemonSet)) }}
-    {{- template "chartgen.011edb2f.report" dict "pod" $pod "code" "vendor-list" }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" $pod "code" "vendor-list" }}
   {{- else if and (eq $placement "auto") (not .workload.isDaemonSet) }}
     {{- $placement = ternary "gpuNodes" "any" (and (eq $pod.access "host") (not (empty $pod.profile.nodeLabels))) }}
   {{- end }}
   {{- range .pods }}
-    {{- template "chartgen.011edb2f.findNodeTerms" . }}
+    {{- template "chartgen.c2b5811b.findNodeTerms" . }}
     {{- if or (eq $placement "any") .onVendor .leftOut }}
     {{- else if and (eq $placement "auto") (not (rest $.pods)) }}
       {{- $placement = "any" }}
     {{- else }}
-      {{- template "chartgen.011edb2f.report" dict "pod" . "code" "no-node-labels" }}
+      {{- template "chartgen.c2b5811b.report" dict "pod" . "code" "no-node-labels" }}
     {{- end }}
   {{- end }}
   {{- if and .workload.isDaemonSet (ne $placement "any") }}
-    {{- template "chartgen.011edb2f.report" dict "pod" $pod "code" "kind-left-out" }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" $pod "code" "kind-left-out" }}
   {{- else }}
     {{- $before := toJson $pod.pool.holder }}
-    {{- template "chartgen.011edb2f.grantAccess" $pod }}
+    {{- template "chartgen.c2b5811b.grantAccess" $pod }}
     {{- /* Under DRA the claim finds the model, unless it is the pod's own claim. */}}
     {{- $withModel := and (or (ne $pod.access "dra") $pod.own) $pod.modelTerms }}
     {{- range list (and (eq $placement "gpuNodes") $pod.onVendor) $withModel | compact }}
-      {{- template "chartgen.011edb2f.requireNodes" dict "spec" $pod.pool.spec "terms" . }}
+      {{- template "chartgen.c2b5811b.requireNodes" dict "spec" $pod.pool.spec "terms" . }}
     {{- end }}
     {{- if eq $placement "any" }}
-      {{- template "chartgen.011edb2f.adviseOnAnyNode" $pod }}
+      {{- template "chartgen.c2b5811b.adviseOnAnyNode" $pod }}
     {{- end }}
     {{- if eq $before (toJson $pod.pool.holder) }}
-      {{- template "chartgen.011edb2f.report" dict "pod" $pod "code" "nothing-added" }}
+      {{- template "chartgen.c2b5811b.report" dict "pod" $pod "code" "nothing-added" }}
     {{- else }}
       {{- $_ := set .workload "changed" (list .workload.object) }}
     {{- end }}
@@ -653,7 +692,7 @@ In it, count is what the user set, own is a device that the pod already holds, a
 
 {{- /* Sets a pod's onVendor, which has one term for each of the profile's labels. For a split it also sets
 offVendor, the one term that has none of them, and labelKeys. */}}
-{{- define "chartgen.011edb2f.findNodeTerms" }}
+{{- define "chartgen.c2b5811b.findNodeTerms" }}
   {{- range .profile.nodeLabels }}
     {{- $label := ternary (pick . "key") . (empty .values) }}
     {{- $hasLabel := set (omit $label) "operator" (ternary "Exists" "In" (empty .values)) }}
@@ -662,7 +701,7 @@ offVendor, the one term that has none of them, and labelKeys. */}}
 {{- end }}
 
 {{- /* Requires one of the terms as well, so each term that the pod has becomes one for each of them. Takes: spec; terms. */}}
-{{- define "chartgen.011edb2f.requireNodes" }}
+{{- define "chartgen.c2b5811b.requireNodes" }}
   {{- $ownTerms := (((.spec.affinity).nodeAffinity).requiredDuringSchedulingIgnoredDuringExecution).nodeSelectorTerms }}
   {{- $result := list }}
   {{- range $ownTerm := $ownTerms | default (list dict) }}
@@ -685,51 +724,51 @@ offVendor, the one term that has none of them, and labelKeys. */}}
 {{- end }}
 
 {{- /* Lays the vendor's profile on a pod. What the workload already has stays as it is. */}}
-{{- define "chartgen.011edb2f.grantAccess" }}
+{{- define "chartgen.c2b5811b.grantAccess" }}
   {{- $_ := set . "containers" dict }}
   {{- range .names }}
     {{- $_ := set $.containers . (get $.pool.containers .) }}
   {{- end }}
-  {{- template "chartgen.011edb2f.advise" . }}
-  {{- template "chartgen.011edb2f.setRuntimeClass" . }}
-  {{- template "chartgen.011edb2f.addPodFields" . }}
-  {{- template "chartgen.011edb2f.addMounts" . }}
-  {{- template "chartgen.011edb2f.addOpenclIcd" . }}
-  {{- template "chartgen.011edb2f.addSharedMemory" . }}
-  {{- template "chartgen.011edb2f.addDevices" . }}
-  {{- template "chartgen.011edb2f.checkDraSettings" . }}
-  {{- template "chartgen.011edb2f.setImages" . }}
-  {{- template "chartgen.011edb2f.annotateCdi" . }}
+  {{- template "chartgen.c2b5811b.advise" . }}
+  {{- template "chartgen.c2b5811b.setRuntimeClass" . }}
+  {{- template "chartgen.c2b5811b.addPodFields" . }}
+  {{- template "chartgen.c2b5811b.addMounts" . }}
+  {{- template "chartgen.c2b5811b.addOpenclIcd" . }}
+  {{- template "chartgen.c2b5811b.addSharedMemory" . }}
+  {{- template "chartgen.c2b5811b.addDevices" . }}
+  {{- template "chartgen.c2b5811b.checkDraSettings" . }}
+  {{- template "chartgen.c2b5811b.setImages" . }}
+  {{- template "chartgen.c2b5811b.annotateCdi" . }}
 {{- end }}
 
 {{- /* Warns about what is valid but risky in the workload as it stands. Takes a pod. */}}
-{{- define "chartgen.011edb2f.advise" }}
+{{- define "chartgen.c2b5811b.advise" }}
   {{- $spec := .pool.spec }}
   {{- $strategy := (.object.spec).strategy | default dict }}
   {{- $stopsFirst := or (eq (toString $strategy.type) "Recreate") (has (toString ($strategy.rollingUpdate).maxSurge) (list "0" "0%")) }}
   {{- if and (ne (.devices | default "all") "all") (eq .object.kind "Deployment") (not $stopsFirst) }}
-    {{- template "chartgen.011edb2f.report" dict "pod" . "code" "surging-rollout" }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" . "code" "surging-rollout" }}
   {{- end }}
   {{- if and .devices (not .own) }}
     {{- range .run.profiles }}
       {{- $search := dict "pool" $.pool "profile" . }}
-      {{- template "chartgen.011edb2f.findHeld" $search }}
+      {{- template "chartgen.c2b5811b.findHeld" $search }}
       {{- range $search.held }}
-        {{- template "chartgen.011edb2f.report" dict "pod" $ "code" "second-device" "resource" .name }}
+        {{- template "chartgen.c2b5811b.report" dict "pod" $ "code" "second-device" "resource" .name }}
       {{- end }}
     {{- end }}
     {{- range $spec.resourceClaims }}
       {{- if not (hasKey ($.pool.claims | default dict) (toString .name)) }}
-        {{- template "chartgen.011edb2f.report" dict "pod" $ "code" "unknown-claim" "claim" .name }}
+        {{- template "chartgen.c2b5811b.report" dict "pod" $ "code" "unknown-claim" "claim" .name }}
       {{- end }}
     {{- end }}
   {{- end }}
   {{- range $name, $container := .containers }}
     {{- range .env }}
       {{- if has .name $.withheld }}
-        {{- template "chartgen.011edb2f.report" dict "pod" $ "code" "own-host-variable" "container" $name "variable" .name }}
+        {{- template "chartgen.c2b5811b.report" dict "pod" $ "code" "own-host-variable" "container" $name "variable" .name }}
       {{- else if and (has .name $.profile.hostAccessOnly) (not (has . $.profile.env)) }}
-        {{- template "chartgen.011edb2f.report" dict "pod" $ "code" "devices-hidden" "container" $name "variable" .name }}
+        {{- template "chartgen.c2b5811b.report" dict "pod" $ "code" "devices-hidden" "container" $name "variable" .name }}
       {{- end }}
     {{- end }}
   {{- end }}
@@ -741,29 +780,29 @@ offVendor, the one term that has none of them, and labelKeys. */}}
   {{- end }}
   {{- range .profile.volumes }}
     {{- if not (has .name $mounted) }}
-      {{- template "chartgen.011edb2f.report" dict "pod" $ "code" "volume-unused" "volume" .name }}
+      {{- template "chartgen.c2b5811b.report" dict "pod" $ "code" "volume-unused" "volume" .name }}
     {{- end }}
   {{- end }}
   {{- range .profile.volumeMounts }}
     {{- if and (eq .mountPath "/etc/OpenCL/vendors") (not (has .name $.withheld)) }}
-      {{- template "chartgen.011edb2f.report" dict "pod" $ "code" "image-icds-hidden" }}
+      {{- template "chartgen.c2b5811b.report" dict "pod" $ "code" "image-icds-hidden" }}
     {{- end }}
   {{- end }}
   {{- $isForLinux := or .profile.runtimeClassName .profile.volumes .profile.cdiAnnotation .profile.supplementalGroups }}
   {{- if and $isForLinux (has "windows" (list ($spec.os).name (get ($spec.nodeSelector | default dict) "kubernetes.io/os"))) }}
-    {{- template "chartgen.011edb2f.report" dict "pod" . "code" "windows-pod" }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" . "code" "windows-pod" }}
   {{- end }}
 {{- end }}
 
 {{- /* Warns about what goes wrong when a changed pod is not kept on the vendor's nodes. */}}
-{{- define "chartgen.011edb2f.adviseOnAnyNode" }}
+{{- define "chartgen.c2b5811b.adviseOnAnyNode" }}
   {{- if and .profile.hasUsersLabels .profile.nodeLabels }}
-    {{- template "chartgen.011edb2f.report" dict "pod" . "code" "node-labels-unused" }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" . "code" "node-labels-unused" }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives a pod the profile's RuntimeClass, unless it has one of its own or a marker, and notes who uses the class. */}}
-{{- define "chartgen.011edb2f.setRuntimeClass" }}
+{{- define "chartgen.c2b5811b.setRuntimeClass" }}
   {{- $isWithheld := and (has "runtimeClassName" .withheld) (not .settings.createRuntimeClass) }}
   {{- if and .profile.runtimeClassName (not $isWithheld) (ne .access "dra") }}
     {{- if not .pool.spec.runtimeClassName }}
@@ -772,13 +811,13 @@ offVendor, the one term that has none of them, and labelKeys. */}}
     {{- if deepEqual .profile.runtimeClassName .pool.spec.runtimeClassName }}
       {{- $_ := set .run "classUsers" (append .run.classUsers .) }}
     {{- else if .pool.spec.runtimeClassName }}
-      {{- template "chartgen.011edb2f.report" dict "pod" . "code" "own-setting-kept" "field" "runtimeClassName" "wanted" .profile.runtimeClassName }}
+      {{- template "chartgen.c2b5811b.report" dict "pod" . "code" "own-setting-kept" "field" "runtimeClassName" "wanted" .profile.runtimeClassName }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Prints the RuntimeClasses to create, or stops. It asks the cluster only if it must, as a forbidden lookup is fatal. Takes the run. */}}
-{{- define "chartgen.011edb2f.runtimeClasses" }}
+{{- define "chartgen.c2b5811b.runtimeClasses" }}
   {{- range $pod := .classUsers }}
     {{- $name := .profile.runtimeClassName }}
     {{- $handler := .profile.runtimeHandler | default $name }}
@@ -792,7 +831,7 @@ offVendor, the one term that has none of them, and labelKeys. */}}
       {{- $annotations := $metadata.annotations | default dict }}
       {{- $owner := print (get $annotations "meta.helm.sh/release-namespace") "/" (get $annotations "meta.helm.sh/release-name") }}
       {{- if and $existing (ne (toString $existing.handler) $handler) }}
-        {{- template "chartgen.011edb2f.report" merge (dict "code" "runtime-class-handler" "found" $existing.handler) $details }}
+        {{- template "chartgen.c2b5811b.report" merge (dict "code" "runtime-class-handler" "found" $existing.handler) $details }}
       {{- else if hasKey $.classes $name }}
       {{- else if or (not $existing) (eq $owner (print $.root.Release.Namespace "/" $.root.Release.Name)) }}
         {{- /* Other pods may come to need the class, so it outlives the release. */}}
@@ -805,7 +844,7 @@ offVendor, the one term that has none of them, and labelKeys. */}}
           {{- $who = print (first .).kind " " (first .).name }}
         {{- end }}
         {{- $who = ternary $who (print "the Helm release " $owner) (hasSuffix "/" $owner) }}
-        {{- template "chartgen.011edb2f.report" merge (dict "code" "runtime-class-conflict" "owner" $who) $details }}
+        {{- template "chartgen.c2b5811b.report" merge (dict "code" "runtime-class-conflict" "owner" $who) $details }}
       {{- end }}
     {{- else if not $existing }}
       {{- /* An upgrade that first gives a workload the class could take its running pods away. */}}
@@ -815,42 +854,62 @@ offVendor, the one term that has none of them, and labelKeys. */}}
         {{- $isAtRisk = and $live (not (contains (printf `"runtimeClassName":%q` $name) (toJson $live.spec))) }}
       {{- end }}
       {{- if and $.settings.verifyRuntimeClass $isAtRisk }}
-        {{- template "chartgen.011edb2f.if-this-is-forbidden-set-verifyRuntimeClass=false" $details }}
+        {{- template "chartgen.c2b5811b.if-this-is-forbidden-set-verifyRuntimeClass=false" $details }}
       {{- else }}
-        {{- template "chartgen.011edb2f.report" set $details "code" "runtime-class-not-created" }}
+        {{- template "chartgen.c2b5811b.report" set $details "code" "runtime-class-not-created" }}
       {{- end }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Stops if the cluster lacks a class. Helm quotes this define's name when a lookup is forbidden. Takes: pod; name. */}}
-{{- define "chartgen.011edb2f.if-this-is-forbidden-set-verifyRuntimeClass=false" }}
+{{- define "chartgen.c2b5811b.if-this-is-forbidden-set-verifyRuntimeClass=false" }}
   {{- if not (lookup "node.k8s.io/v1" "RuntimeClass" "" .name) }}
     {{- /* A cluster's list has items even when it is empty. `helm template` gives none. */}}
     {{- if hasKey (lookup "node.k8s.io/v1" "RuntimeClass" "" "") "items" }}
-      {{- template "chartgen.011edb2f.report" set . "code" "runtime-class-missing" }}
+      {{- template "chartgen.c2b5811b.report" set . "code" "runtime-class-missing" }}
     {{- end }}
-    {{- template "chartgen.011edb2f.report" set . "code" "runtime-class-not-created" }}
+    {{- template "chartgen.c2b5811b.report" set . "code" "runtime-class-not-created" }}
   {{- end }}
 {{- end }}
 
 {{- /* Adds the plain fields of the profile and the target to a pod. */}}
-{{- define "chartgen.011edb2f.addPodFields" }}
+{{- define "chartgen.c2b5811b.addPodFields" }}
   {{- range $.containers }}
-    {{- template "chartgen.011edb2f.add" dict "pod" $ "to" . "fields" (pick $.profile "env") }}
+    {{- template "chartgen.c2b5811b.add" dict "pod" $ "to" . "fields" (pick $.profile "env") }}
   {{- end }}
-  {{- template "chartgen.011edb2f.add" dict "pod" $ "to" $.pool.spec "fields" (pick $.profile "tolerations") }}
-  {{- template "chartgen.011edb2f.add" dict "pod" $ "to" $.pool.spec "fields" (pick $.target "tolerations") }}
-  {{- with $value := .target.nodeSelector }}
-    {{- template "chartgen.011edb2f.add" dict "pod" $ "to" $.pool.spec "fields" (dict "nodeSelector" $value) }}
-  {{- end }}
+  {{- template "chartgen.c2b5811b.add" dict "pod" $ "to" $.pool.spec "fields" (pick $.profile "tolerations") }}
+  {{- template "chartgen.c2b5811b.add" dict "pod" $ "to" $.pool.spec "fields" (pick $.target "tolerations") }}
   {{- with $value := .profile.supplementalGroups }}
-    {{- template "chartgen.011edb2f.add" dict "pod" $ "to" $.pool.spec "fields" (dict "securityContext" (dict "supplementalGroups" $value)) }}
+    {{- template "chartgen.c2b5811b.add" dict "pod" $ "to" $.pool.spec "fields" (dict "securityContext" (dict "supplementalGroups" $value)) }}
+  {{- end }}
+  {{- range .run.data.plainFields }}
+    {{- if get $.plainFields .key }}
+      {{- template "chartgen.c2b5811b.addPlainField" dict "pod" $ "row" . }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{- /* Puts a map or a text where its row in the table plainFields says. Takes: pod; row. */}}
+{{- define "chartgen.c2b5811b.addPlainField" }}
+  {{- $pool := .pod.pool }}
+  {{- $parts := dict "pod" (list $pool.spec) "podMetadata" (list $pool.holder) "workload" (list .pod.object) "container" (values .pod.containers) }}
+  {{- $path := .row.path }}
+  {{- if eq .row.of "podMetadata" }}
+    {{- $path = print $pool.metadataPath "." $path }}
+  {{- end }}
+  {{- $fields := get .pod.plainFields .row.key }}
+  {{- range splitList "." $path | compact | reverse }}
+    {{- $fields = dict . $fields }}
+  {{- end }}
+  {{- $isLeftOut := false }}
+  {{- range ternary list (get $parts .row.of) $isLeftOut }}
+    {{- template "chartgen.c2b5811b.add" dict "pod" $.pod "to" . "fields" $fields }}
   {{- end }}
 {{- end }}
 
 {{- /* Adds the profile's mounts, and those of its volumes that something mounts and needs. Takes a pod. */}}
-{{- define "chartgen.011edb2f.addMounts" }}
+{{- define "chartgen.c2b5811b.addMounts" }}
   {{- $volumes := dict }}
   {{- range concat ((.object.spec).volumeClaimTemplates | default list) (.pool.spec.volumes | default list) }}
     {{- $_ := set $volumes (.name | default (.metadata).name | toString) . }}
@@ -858,7 +917,7 @@ offVendor, the one term that has none of them, and labelKeys. */}}
   {{- $gainedBy := dict }}
   {{- range .profile.volumeMounts }}
     {{- if not (has .name $.withheld) }}
-      {{- $_ := set $gainedBy .name (print (get $gainedBy .name) (include "chartgen.011edb2f.mount" (dict "pod" $ "mount" .))) }}
+      {{- $_ := set $gainedBy .name (print (get $gainedBy .name) (include "chartgen.c2b5811b.mount" (dict "pod" $ "mount" .))) }}
     {{- end }}
   {{- end }}
   {{- range $volume := .profile.volumes }}
@@ -869,16 +928,16 @@ offVendor, the one term that has none of them, and labelKeys. */}}
       {{- end }}
     {{- end }}
     {{- if and $isNeeded (not (has .name $.withheld)) }}
-      {{- template "chartgen.011edb2f.addVolume" dict "pod" $ "volume" . }}
+      {{- template "chartgen.c2b5811b.addVolume" dict "pod" $ "volume" . }}
       {{- $_ := set $volumes .name . }}
     {{- end }}
   {{- end }}
   {{- range $volume, $containers := $gainedBy }}
     {{- range splitList "\n" $containers | compact }}
       {{- if not (hasKey $volumes $volume) }}
-        {{- template "chartgen.011edb2f.report" dict "pod" $ "code" "missing-volume" "volume" $volume }}
+        {{- template "chartgen.c2b5811b.report" dict "pod" $ "code" "missing-volume" "volume" $volume }}
       {{- else if and (hasPrefix "/dev/" (print ((get $volumes $volume).hostPath).path "/")) (not ((get $.containers .).securityContext).privileged) }}
-        {{- template "chartgen.011edb2f.report" dict "pod" $ "code" "unprivileged-device" "container" . }}
+        {{- template "chartgen.c2b5811b.report" dict "pod" $ "code" "unprivileged-device" "container" . }}
       {{- end }}
     {{- end }}
   {{- end }}
@@ -886,7 +945,7 @@ offVendor, the one term that has none of them, and labelKeys. */}}
 
 {{- /* Adds a mount to each chosen container whose path is free, and prints their names. With orAbove, a mount
 of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
-{{- define "chartgen.011edb2f.mount" }}
+{{- define "chartgen.c2b5811b.mount" }}
   {{- $path := print (clean (print "/" .mount.mountPath) | trimSuffix "/") "/" }}
   {{- range $name, $container := .pod.containers }}
     {{- $isFree := true }}
@@ -902,30 +961,30 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
 {{- end }}
 
 {{- /* Adds a volume, unless the pod has the very same one. Takes: pod; volume. */}}
-{{- define "chartgen.011edb2f.addVolume" }}
+{{- define "chartgen.c2b5811b.addVolume" }}
   {{- $volumes := .pod.pool.spec.volumes | default list }}
   {{- range $volumes }}
     {{- if and (eq (toString .name) $.volume.name) (not (deepEqual . $.volume)) }}
-      {{- template "chartgen.011edb2f.report" dict "pod" $.pod "code" "volume-conflict" "volume" .name }}
+      {{- template "chartgen.c2b5811b.report" dict "pod" $.pod "code" "volume-conflict" "volume" .name }}
     {{- end }}
   {{- end }}
   {{- $_ := set .pod.pool.spec "volumes" (ternary $volumes (append $volumes .volume) (has .volume $volumes)) }}
 {{- end }}
 
 {{- /* Mounts the OpenCL ICD file from a ConfigMap, where no mount covers its path yet. Takes a pod. */}}
-{{- define "chartgen.011edb2f.addOpenclIcd" }}
+{{- define "chartgen.c2b5811b.addOpenclIcd" }}
   {{- $icd := .profile.openclIcd | default dict }}
   {{- $mount := dict "name" "opencl-icd" "mountPath" (print "/etc/OpenCL/vendors/" $icd.filename) "subPath" $icd.filename "readOnly" true }}
   {{- if not (and .settings.projectOpenclIcd $icd.filename $icd.library) }}
-  {{- else if include "chartgen.011edb2f.mount" (dict "pod" . "mount" $mount "orAbove" true) }}
+  {{- else if include "chartgen.c2b5811b.mount" (dict "pod" . "mount" $mount "orAbove" true) }}
     {{- $configMap := dict "apiVersion" "v1" "kind" "ConfigMap" "data" (dict $icd.filename (print $icd.library "\n")) }}
-    {{- $name := include "chartgen.011edb2f.addCompanion" (dict "pod" . "purpose" "opencl-icd" "object" $configMap) }}
-    {{- template "chartgen.011edb2f.addVolume" dict "pod" . "volume" (dict "name" "opencl-icd" "configMap" (dict "name" $name)) }}
+    {{- $name := include "chartgen.c2b5811b.addCompanion" (dict "pod" . "purpose" "opencl-icd" "object" $configMap) }}
+    {{- template "chartgen.c2b5811b.addVolume" dict "pod" . "volume" (dict "name" "opencl-icd" "configMap" (dict "name" $name)) }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives the chosen containers a /dev/shm in memory. The runtime's own holds only 64 MiB. Takes a pod. */}}
-{{- define "chartgen.011edb2f.addSharedMemory" }}
+{{- define "chartgen.c2b5811b.addSharedMemory" }}
   {{- $size := get .settings "sharedMemory" | toString }}
   {{- $owners := 0 }}
   {{- range .containers }}
@@ -935,27 +994,27 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
     {{- $hasSeveral := gt (atoi (.devices | default "")) 1 }}
     {{- $canHelp := not .pool.spec.hostIPC }}
     {{- if and (lt $owners (len .containers)) $hasSeveral $canHelp }}
-      {{- template "chartgen.011edb2f.report" dict "pod" . "code" "no-shared-memory" }}
+      {{- template "chartgen.c2b5811b.report" dict "pod" . "code" "no-shared-memory" }}
     {{- end }}
   {{- else if not (regexMatch `^[0-9]+(\.[0-9]+)?([KMGT]i|[kMGT])$` $size) }}
-    {{- template "chartgen.011edb2f.report" dict "pod" . "code" "invalid-size" "setting" "sharedMemory" "example" "512Mi or 8Gi" }}
-  {{- else if include "chartgen.011edb2f.mount" (dict "pod" . "mount" (dict "name" "chartgen-shm" "mountPath" "/dev/shm")) }}
-    {{- template "chartgen.011edb2f.addVolume" dict "pod" . "volume" (dict "name" "chartgen-shm" "emptyDir" (dict "medium" "Memory" "sizeLimit" $size)) }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" . "code" "invalid-size" "setting" "sharedMemory" "example" "512Mi or 8Gi" }}
+  {{- else if include "chartgen.c2b5811b.mount" (dict "pod" . "mount" (dict "name" "chartgen-shm" "mountPath" "/dev/shm")) }}
+    {{- template "chartgen.c2b5811b.addVolume" dict "pod" . "volume" (dict "name" "chartgen-shm" "emptyDir" (dict "medium" "Memory" "sizeLimit" $size)) }}
   {{- end }}
   {{- if and $size $owners }}
-    {{- template "chartgen.011edb2f.report" dict "pod" . "code" "own-setting-kept" "field" "a mount at /dev/shm" "wanted" $size }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" . "code" "own-setting-kept" "field" "a mount at /dev/shm" "wanted" $size }}
   {{- end }}
 {{- end }}
 
 {{- /* Asks for devices in each chosen container. Only a count that the user set overrides its own. Takes a pod. */}}
-{{- define "chartgen.011edb2f.addDevices" }}
+{{- define "chartgen.c2b5811b.addDevices" }}
   {{- $resource := .profile.resourceName }}
   {{- if and .keepsOwnDevice (or .count (ne .settings.access "auto")) }}
-    {{- template "chartgen.011edb2f.report" dict "pod" . "code" "own-device-request" "resource" .own.name }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" . "code" "own-device-request" "resource" .own.name }}
   {{- else if .keepsOwnDevice }}
-    {{- template "chartgen.011edb2f.report" dict "pod" . "code" "device-held" "resource" .own.name }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" . "code" "device-held" "resource" .own.name }}
   {{- else if eq .access "dra" }}
-    {{- template "chartgen.011edb2f.addClaims" . }}
+    {{- template "chartgen.c2b5811b.addClaims" . }}
   {{- else if eq .access "devicePlugin" }}
     {{- range $name, $container := .containers }}
       {{- $request := index ((.resources).requests | default dict) $resource }}
@@ -966,24 +1025,24 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
       {{- $limit := $.count | default (without (list (index ((.resources).limits | default dict) $resource) $request 1) nil | first) }}
       {{- $_ := mergeOverwrite $container (dict "resources" (dict "limits" (dict $resource $limit))) }}
       {{- if eq (toString $limit) "0" }}
-        {{- template "chartgen.011edb2f.report" dict "pod" $ "code" "zero-devices" "container" $name "resource" $resource }}
+        {{- template "chartgen.c2b5811b.report" dict "pod" $ "code" "zero-devices" "container" $name "resource" $resource }}
       {{- end }}
     {{- end }}
   {{- end }}
   {{- if .devices }}
-    {{- template "chartgen.011edb2f.addResources" . }}
+    {{- template "chartgen.c2b5811b.addResources" . }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives each chosen container a DRA claim of its own, or with shareClaim the same one. Takes a pod. */}}
-{{- define "chartgen.011edb2f.addClaims" }}
+{{- define "chartgen.c2b5811b.addClaims" }}
   {{- $exactly := dict "deviceClassName" .profile.deviceClassName "allocationMode" "All" }}
   {{- if ne .devices "all" }}
     {{- $_ := mergeOverwrite $exactly (dict "allocationMode" "ExactCount" "count" (atoi .devices)) }}
   {{- end }}
   {{- if .settings.adminAccess }}
     {{- $_ := set $exactly "adminAccess" true }}
-    {{- template "chartgen.011edb2f.report" dict "pod" . "code" "admin-access" }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" . "code" "admin-access" }}
   {{- end }}
   {{- with .selector }}
     {{- $_ := set $exactly "selectors" (list (dict "cel" (dict "expression" .))) }}
@@ -992,26 +1051,26 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
   {{- $object := dict "apiVersion" "resource.k8s.io/v1" "kind" "ResourceClaimTemplate" "spec" (dict "spec" (dict "devices" $devices)) }}
   {{- /* A template's spec is immutable, so another spec needs another name. */}}
   {{- $fingerprint := list .profile.deviceClassName .devices (and .settings.adminAccess "admin") .selector | compact | join ":" | sha256sum }}
-  {{- $template := include "chartgen.011edb2f.addCompanion" (dict "pod" . "purpose" (print "gpu-" (trunc 8 $fingerprint)) "object" $object) }}
+  {{- $template := include "chartgen.c2b5811b.addCompanion" (dict "pod" . "purpose" (print "gpu-" (trunc 8 $fingerprint)) "object" $object) }}
   {{- range $index, $name := .names }}
     {{- $claim := and $index (not $.settings.shareClaim) (print "chartgen-gpu-" (add1 $index)) | default "chartgen-gpu" }}
     {{- $ofPod := dict "name" $claim "resourceClaimTemplateName" $template }}
-    {{- template "chartgen.011edb2f.add" dict "pod" $ "to" $.pool.spec "fields" (dict "resourceClaims" (list $ofPod)) }}
-    {{- template "chartgen.011edb2f.add" dict "pod" $ "to" (get $.containers $name) "fields" (dict "resources" (dict "claims" (list (dict "name" $claim)))) }}
+    {{- template "chartgen.c2b5811b.add" dict "pod" $ "to" $.pool.spec "fields" (dict "resourceClaims" (list $ofPod)) }}
+    {{- template "chartgen.c2b5811b.add" dict "pod" $ "to" (get $.containers $name) "fields" (dict "resources" (dict "claims" (list (dict "name" $claim)))) }}
   {{- end }}
 {{- end }}
 
 {{- /* Warns about each setting that has no effect because the pod gets no claim from chartgen. */}}
-{{- define "chartgen.011edb2f.checkDraSettings" }}
+{{- define "chartgen.c2b5811b.checkDraSettings" }}
   {{- range $key, $isSet := pick .settings "adminAccess" "shareClaim" }}
     {{- if and $isSet (or (ne $.access "dra") $.own) }}
-      {{- template "chartgen.011edb2f.report" dict "pod" $ "code" "needs-dra" "setting" $key }}
+      {{- template "chartgen.c2b5811b.report" dict "pod" $ "code" "needs-dra" "setting" $key }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Sets pool.claims: the DeviceClasses of each of the pod's own claims that the sources describe. Takes: run; pool. */}}
-{{- define "chartgen.011edb2f.findClaims" }}
+{{- define "chartgen.c2b5811b.findClaims" }}
   {{- $_ := set .pool "claims" dict }}
   {{- range $claim := .pool.spec.resourceClaims }}
     {{- $template := get $.run.claimObjects (print "ResourceClaimTemplate/" .resourceClaimTemplateName) | default dict }}
@@ -1027,7 +1086,7 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
 {{- end }}
 
 {{- /* Adds the profile's resources, such as hugepages, and checks the result by Kubernetes' rules. Takes a pod. */}}
-{{- define "chartgen.011edb2f.addResources" }}
+{{- define "chartgen.c2b5811b.addResources" }}
   {{- range $name, $container := .containers }}
     {{- /* A resource that the container has on either side stays whole, since halves may not agree. */}}
     {{- $before := toJson (.resources | default dict) | fromJson }}
@@ -1038,12 +1097,12 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
         {{- end }}
       {{- end }}
     {{- end }}
-    {{- template "chartgen.011edb2f.checkResources" dict "pod" $ "name" $name "resources" ($container.resources | default dict) }}
+    {{- template "chartgen.c2b5811b.checkResources" dict "pod" $ "name" $name "resources" ($container.resources | default dict) }}
   {{- end }}
 {{- end }}
 
 {{- /* Refuses hugepages or extended resources that Kubernetes would. Takes: pod; name, the container's; resources. */}}
-{{- define "chartgen.011edb2f.checkResources" }}
+{{- define "chartgen.c2b5811b.checkResources" }}
   {{- $amounts := dict }}
   {{- range $side := list "limits" "requests" }}
     {{- range $resource, $amount := index $.resources $side }}
@@ -1067,18 +1126,18 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
     {{- $isOneWholeNumber := deepEqual $numbers (list (floor (first $numbers))) }}
     {{- if not (or $isHugepages (and (contains "/" $resource) (not (contains "kubernetes.io/" $resource)))) }}
     {{- else if or (not (hasKey $amount "limits")) (and $numbers (not $isOneWholeNumber)) }}
-      {{- template "chartgen.011edb2f.report" dict "pod" $.pod "code" "invalid-resources" "container" $.name "resource" $resource }}
+      {{- template "chartgen.c2b5811b.report" dict "pod" $.pod "code" "invalid-resources" "container" $.name "resource" $resource }}
     {{- else if has "" (values $amount) }}
-      {{- template "chartgen.011edb2f.report" dict "pod" $.pod "code" "amount-placeholder" "container" $.name "resource" $resource }}
+      {{- template "chartgen.c2b5811b.report" dict "pod" $.pod "code" "amount-placeholder" "container" $.name "resource" $resource }}
     {{- end }}
   {{- end }}
   {{- if and $hasHugepages (not (or $amounts.memory $amounts.cpu)) }}
-    {{- template "chartgen.011edb2f.report" dict "pod" .pod "code" "hugepages-need-memory" "container" .name }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" .pod "code" "hugepages-need-memory" "container" .name }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives the chosen containers the target's or the vendor's image. Takes a pod. */}}
-{{- define "chartgen.011edb2f.setImages" }}
+{{- define "chartgen.c2b5811b.setImages" }}
   {{- $replacement := .target.image | default .profile.image }}
   {{- $suffix := .target.imageTagSuffix }}
   {{- if not (or .target.image (hasKey .target "imageTagSuffix")) }}
@@ -1089,13 +1148,13 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
       {{- $first := get $.run.replacedImages $replacement | default .image }}
       {{- $_ := set $.run.replacedImages $replacement $first }}
       {{- if ne $first .image }}
-        {{- template "chartgen.011edb2f.report" dict "pod" $ "code" "images-merged" "image" $replacement "first" $first "other" .image }}
+        {{- template "chartgen.c2b5811b.report" dict "pod" $ "code" "images-merged" "image" $replacement "first" $first "other" .image }}
       {{- end }}
     {{- end }}
     {{- $image := coalesce $replacement .image | default "" }}
     {{- if $suffix }}
       {{- if or (not $image) (contains "@" $image) }}
-        {{- template "chartgen.011edb2f.report" dict "pod" $ "code" "image-has-no-tag" "image" $image }}
+        {{- template "chartgen.c2b5811b.report" dict "pod" $ "code" "image-has-no-tag" "image" $image }}
       {{- end }}
       {{- /* Only the last path segment can hold a tag; a colon before it is a registry's port. */}}
       {{- if not (splitList "/" $image | last | contains ":") }}
@@ -1111,26 +1170,26 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
 {{- end }}
 
 {{- /* Asks for the CDI device by a pod annotation. Takes a pod. */}}
-{{- define "chartgen.011edb2f.annotateCdi" }}
+{{- define "chartgen.c2b5811b.annotateCdi" }}
   {{- if not .cdiDevice }}
   {{- else if not .profile.cdiAnnotation }}
-    {{- template "chartgen.011edb2f.report" dict "pod" . "code" "cdi-ignored" }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" . "code" "cdi-ignored" }}
   {{- else }}
     {{- range .names }}
       {{- $fields := dict "annotations" (dict (replace "{container}" . $.profile.cdiAnnotation) $.cdiDevice) }}
-      {{- template "chartgen.011edb2f.add" dict "pod" $ "to" $.pool.template "fields" (dict "metadata" $fields) }}
+      {{- template "chartgen.c2b5811b.add" dict "pod" $ "to" $.pool.template "fields" (dict "metadata" $fields) }}
     {{- end }}
-    {{- template "chartgen.011edb2f.report" dict "pod" . "code" "cdi-annotation" }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" . "code" "cdi-annotation" }}
   {{- end }}
 {{- end }}
 
 {{- /* Adds fields to a part of a pod, where the part's own values win. Takes: pod; to; fields.
 A list gains the entries that it lacks. Two entries with the same name count as the same. */}}
-{{- define "chartgen.011edb2f.add" }}
+{{- define "chartgen.c2b5811b.add" }}
   {{- range $key, $value := .fields }}
     {{- $own := get $.to $key }}
     {{- if kindIs "map" $value }}
-      {{- template "chartgen.011edb2f.add" dict "pod" $.pod "to" (get (set $.to $key ($own | default dict)) $key) "fields" $value }}
+      {{- template "chartgen.c2b5811b.add" dict "pod" $.pod "to" (get (set $.to $key ($own | default dict)) $key) "fields" $value }}
     {{- else if kindIs "slice" $value }}
       {{- range $entry := $value }}
         {{- $name := (ternary $entry dict (kindIs "map" $entry)).name }}
@@ -1145,13 +1204,13 @@ A list gains the entries that it lacks. Two entries with the same name count as 
     {{- else if not (hasKey $.to $key) }}
       {{- $_ := set $.to $key $value }}
     {{- else if not (deepEqual $own $value) }}
-      {{- template "chartgen.011edb2f.report" dict "pod" $.pod "code" "own-setting-kept" "field" $key "wanted" $value }}
+      {{- template "chartgen.c2b5811b.report" dict "pod" $.pod "code" "own-setting-kept" "field" $key "wanted" $value }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Adds an object that a pod needs, named after it, and prints that name. Takes: pod; purpose; object. */}}
-{{- define "chartgen.011edb2f.addCompanion" }}
+{{- define "chartgen.c2b5811b.addCompanion" }}
   {{- $parts := list .pod.name (lower .pod.object.kind) .purpose }}
   {{- $own := .pod.object.metadata }}
   {{- $metadata := dict "name" (compact $parts | join "-") }}
@@ -1160,23 +1219,23 @@ A list gains the entries that it lacks. Two entries with the same name count as 
       {{- $_ := set $metadata $key $value }}
     {{- end }}
   {{- end }}
-  {{- template "chartgen.011edb2f.addObject" dict "pod" .pod "object" (set .object "metadata" $metadata) }}
+  {{- template "chartgen.c2b5811b.addObject" dict "pod" .pod "object" (set .object "metadata" $metadata) }}
   {{- if not .pod.object.metadata.name }}
-    {{- template "chartgen.011edb2f.report" dict "pod" .pod "code" "shared-companion" "object" (print .object.kind "/" $metadata.name) }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" .pod "code" "shared-companion" "object" (print .object.kind "/" $metadata.name) }}
   {{- end }}
   {{- $metadata.name }}
 {{- end }}
 
 {{- /* Puts a new object after the workload, if its name is valid and free. Takes: pod; object.
 Variants of one workload share a name: each gets its own copy of a DaemonSet, and they share any other object that is equal. */}}
-{{- define "chartgen.011edb2f.addObject" }}
+{{- define "chartgen.c2b5811b.addObject" }}
   {{- $id := print .object.kind "/" .object.metadata.name }}
   {{- $identity := print $id " in " (.object.metadata.namespace | default "") }}
   {{- $likeness := ternary .pod.workload (toJson (omit .object "metadata")) (eq .object.kind "DaemonSet") }}
   {{- if gt (len .object.metadata.name) 242 }}
-    {{- template "chartgen.011edb2f.report" dict "pod" .pod "code" "name-too-long" "name" .object.metadata.name }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" .pod "code" "name-too-long" "name" .object.metadata.name }}
   {{- else if ne (get .pod.run.objects $identity | default $likeness) $likeness }}
-    {{- template "chartgen.011edb2f.report" dict "pod" .pod "code" "name-taken" "object" $id }}
+    {{- template "chartgen.c2b5811b.report" dict "pod" .pod "code" "name-taken" "object" $id }}
   {{- else if or (eq .object.kind "DaemonSet") (not (hasKey .pod.run.objects $identity)) }}
     {{- $_ := set .pod.owner.document "objects" (append .pod.owner.document.objects .object) }}
   {{- end }}
@@ -1184,13 +1243,13 @@ Variants of one workload share a name: each gets its own copy of a DaemonSet, an
 {{- end }}
 
 {{- /* Prints the first twenty of a list of names. */}}
-{{- define "chartgen.011edb2f.listing" }}
+{{- define "chartgen.c2b5811b.listing" }}
   {{- slice . 0 (min 20 (len .)) | join ", " | default "none" }}
   {{- if gt (len .) 20 }} and {{ sub (len .) 20 }} more{{ end }}
 {{- end }}
 
 {{- /* Prints the choices, and first those that start most like the word. Takes: word; choices. */}}
-{{- define "chartgen.011edb2f.suggest" }}
+{{- define "chartgen.c2b5811b.suggest" }}
   {{- $near := list }}
   {{- range $length := untilStep 2 (int (add1 (min 40 (len .word)))) 1 }}
     {{- $alike := list }}

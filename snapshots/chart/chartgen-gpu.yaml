@@ -8,8 +8,8 @@ prints the RuntimeClasses. Helm renders deeper paths first, so the other templat
   {{- $sources := list }}
   {{- range $file := list "deployment.yaml" }}
     {{- $_ := set $copy "Template" (dict "Name" (print $.Template.BasePath "/" $file) "BasePath" $.Template.BasePath) }}
-    {{- $sources = append $sources (dict "file" $file "text" (include "chartgen.011edb2f.original" (dict "root" $copy "file" $file))) }}
+    {{- $sources = append $sources (dict "file" $file "text" (include "chartgen.c2b5811b.original" (dict "root" $copy "file" $file))) }}
     {{- $_ := set $done (print $file (last $sources).text) (last $sources) }}
   {{- end }}
-  {{- template "chartgen.011edb2f.run" dict "root" (set . "chartgenDone" $done) "sources" $sources "wholeChart" true }}
+  {{- template "chartgen.c2b5811b.run" dict "root" (set . "chartgenDone" $done) "sources" $sources "wholeChart" true }}
 {{- end }}

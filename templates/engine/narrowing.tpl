@@ -1,13 +1,11 @@
-{{- /* Sets a pod's leftOut: terms that match each node that its models or its target's selector narrow away. */}}
+{{- /* Sets a pod's leftOut: terms that match each node that its models or its selector narrow away. */}}
 {{- define "chartgen.findLeftOut" }}
   {{- $terms := list }}
-[% if has_overrides %]
-  {{- range $key, $value := .target.nodeSelector }}
+  {{- range $key, $value := .plainFields.nodeSelector }}
     {{- if not (hasKey ($.pool.spec.nodeSelector | default dict) $key) }}
       {{- $terms = append $terms (list (dict "key" $key "operator" "NotIn" "values" (list $value))) }}
     {{- end }}
   {{- end }}
-[% endif %]
 [% if "device_models" in parts %]
   {{- /* A node misses the models if it fails one expression of every term. */}}
   {{- $misses := list }}

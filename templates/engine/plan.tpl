@@ -11,6 +11,10 @@ In it, count is what the user set, own is a device that the pod already holds, a
 [% endif %]
   {{- $pod := dict "run" .workload.run "owner" .workload "object" .workload.object "name" .workload.name "pool" .pool
         "workload" .pool.id "vendor" .vendor "profile" $profile "target" .pool.target "settings" $settings }}
+  {{- /* Of a map or a text that the profile and the target can both give, the target's wins. */}}
+  {{- $ofProfile := pick ($profile | default dict) [[ go_words(plain_keys) ]] }}
+  {{- $ofTarget := pick (.pool.target | default dict) [[ go_words(plain_keys) ]] }}
+  {{- $_ := set $pod "plainFields" (mergeOverwrite (deepCopy $ofProfile) $ofTarget) }}
   {{- if not $profile }}
     {{- template "chartgen.report" dict "pod" $pod "code" "missing-profile" }}
   {{- else if not .pool.names }}

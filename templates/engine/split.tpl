@@ -29,7 +29,6 @@ access, on all other nodes. Takes: workload; pods, one for each vendor; placemen
     {{- range list .onVendor $elsewhere .modelTerms | compact }}
       {{- template "chartgen.requireNodes" dict "spec" $pod.pool.spec "terms" . }}
     {{- end }}
-[% if "narrowing" in parts %]
     {{- $remaining := list }}
     {{- range $before := $elsewhere | default (list list) }}
       {{- range prepend $pod.leftOut $pod.offVendor | compact }}
@@ -37,9 +36,6 @@ access, on all other nodes. Takes: workload; pods, one for each vendor; placemen
       {{- end }}
     {{- end }}
     {{- $elsewhere = $remaining }}
-[% else %]
-    {{- $elsewhere = list (concat (first $elsewhere | default list) (.offVendor | default list)) }}
-[% endif %]
     {{- if $keepsPlain }}
       {{- template "chartgen.report" dict "pod" $pod "code" "daemonset-split" "name" $pod.name "labels" (join ", " .labelKeys | default "that you chose") }}
     {{- end }}

@@ -11,14 +11,16 @@ from chartgen.diagnostics.catalogue import CODES
 from chartgen.files.jinja import render_source
 from chartgen.files.reading import read_text
 from chartgen.files.yaml import load_map
+from chartgen.gpu.pod_fields import pod_fields
 from chartgen.kube.kinds import builtin_kinds, is_core
 from chartgen.kube.quantities import UNITS
 from chartgen.kube.shapes import SHAPES
 from chartgen.settings.config import Config
 from chartgen.settings.features import left_out
+from chartgen.settings.layers import IDENTITIES
 from chartgen.settings.platforms import platform_names, platforms
 from chartgen.settings.profiles import Profile
-from chartgen.settings.schema import DEFAULTS
+from chartgen.settings.schema import DEFAULTS, LIST_KEYS
 from chartgen.tree.paths import Map, dig
 
 FILE = "templates/chartgen/_defaults.tpl"
@@ -39,6 +41,13 @@ def defaults_text(
             for api in signs.get("apiVersions", ())
         ],
         "generated": {name: _generated(p.data, block.get(name)) for name, p in profiles.items()},
+        "platformBases": {name: each.base for name, each in config.project.platforms.items()},
+        "identities": IDENTITIES,
+        "plainFields": [
+            {key: row[key] for key in ("key", "of", "path", "podsOnly") if key in row}
+            for row in pod_fields()
+            if row["key"] not in LIST_KEYS
+        ],
         "choices": _choices_by_file(config),
         "kindNames": list(dict.fromkeys(each["kind"] for each in builtin_kinds())),
         "shapes": _as_examples(SHAPES),
@@ -101,14 +110,12 @@ def _not_in(defaults: Map, standing: Any) -> Map:
 
 def _generated(profile: Map, standing: Any) -> Map:
     """Give the values by which the engine tells whether a user has set a key of values.yaml."""
-    return {
-        **(
-            {"runtimeClassName": profile["runtimeClassName"]}
-            if "runtimeClassName" in profile
-            else {}
-        ),
-        **({"nodeLabels": standing["nodeLabels"]} if dig(standing, "nodeLabels") else {}),
-    }
+    layers = (profile.get("platforms") or {}).values()
+    changed = {"runtimeClassName", *(key for layer in layers for key in layer or ())}
+    generated = {key: profile[key] for key in SHOWN_KEYS if key in changed and key in profile}
+    if dig(standing, "nodeLabels"):
+        generated["nodeLabels"] = standing["nodeLabels"]
+    return generated
 
 
 def _choices_by_file(config: Config) -> dict[str, list[Map]]:

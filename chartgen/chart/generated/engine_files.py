@@ -11,7 +11,7 @@ from chartgen.chart.generated.defaults_file import defaults_text
 from chartgen.chart.own_templates import own_templates
 from chartgen.diagnostics import Diagnostic, diagnostic
 from chartgen.files.jinja import render_source
-from chartgen.gpu.pod_fields import pod_fields
+from chartgen.gpu.pod_fields import NO_PLACE, pod_fields
 from chartgen.gpu.run import LONGEST_NAME
 from chartgen.helm.program import GENERATED_FOLDER, is_partial
 from chartgen.kube import quantities
@@ -21,7 +21,7 @@ from chartgen.settings.chart_schema import chart_schema
 from chartgen.settings.config import Config
 from chartgen.settings.features import FEATURES
 from chartgen.settings.profiles import Profile
-from chartgen.settings.schema import DEFAULTS, EXTRA_KEYS, LACKABLE_FIELDS, PROFILE
+from chartgen.settings.schema import DEFAULTS, EXTRA_KEYS, LACKABLE_FIELDS, LIST_KEYS
 from chartgen.tree.paths import Map, without_nulls
 
 OLDEST_HELM = "3.9"
@@ -64,7 +64,10 @@ def engine_files(
         "preludes": preludes,
         "hide_values": config.hide_values,
         "pod_fields": pod_fields(),
-        "list_keys": [key for key, rule in PROFILE["properties"].items() if "items" in rule],
+        "list_keys": LIST_KEYS,
+        "plain_keys": [row["key"] for row in pod_fields() if row["key"] not in LIST_KEYS],
+        "no_place": NO_PLACE,
+        "has_team_platforms": bool(config.project.platforms),
         "lackable_fields": [*LACKABLE_FIELDS, *(SCHEDULING_FIELDS if "pod_views" in parts else ())],
         "scheduling_fields": SCHEDULING_FIELDS,
         "patch_fields": PATCH_FIELDS,
@@ -118,8 +121,7 @@ def _parts(config: Config, kinds: set[str]) -> list[str]:
     is_wanted["suggestions"] = (
         bool({"targets", "deviceModels"} & set(config.features)) or not config.schema
     )
-    can_narrow = _has_overrides(config) or is_wanted["device_models"]
-    is_wanted["narrowing"] = can_narrow and is_wanted["split"]
+    is_wanted["narrowing"] = is_wanted["split"]
     return [part for part in _PARTS.split() if is_wanted.get(part, True)]
 
 

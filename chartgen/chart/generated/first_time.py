@@ -16,6 +16,7 @@ from chartgen.settings import config as config_file
 from chartgen.settings.config import DEFAULT_PROFILES, Config
 from chartgen.settings.features import FEATURES, left_out
 from chartgen.settings.profiles import load_profiles, pick
+from chartgen.settings.project import NO_PROJECT, Project
 from chartgen.settings.settings import split_key
 from chartgen.tree.paths import Map
 
@@ -28,14 +29,19 @@ def first_config(
     *,
     minimal: bool = False,
     schema: bool = True,
+    project: Project = NO_PROJECT,
 ) -> Config:
     """Build a chart's settings from the flags of `new` or `attach`."""
     split_key(values_key)
-    names = pick(load_profiles(vendors_dirs), profiles or DEFAULT_PROFILES, Place("--profile"))
+    names = pick(
+        load_profiles(vendors_dirs, project), profiles or DEFAULT_PROFILES, Place("--profile")
+    )
     relative = (os.path.relpath(Path(each).resolve(), root.resolve()) for each in vendors_dirs)
     folders = tuple(Path(each).as_posix() for each in relative)
     features = () if minimal else tuple(FEATURES)
-    return Config(values_key, tuple(names), folders, features=features, schema=schema)
+    return Config(
+        values_key, tuple(names), folders, features=features, schema=schema, project=project
+    )
 
 
 def fitted_to_chart(draft: Draft, config: Config, settings: Map, kinds: set[str]) -> Config:

@@ -1,6 +1,7 @@
 """Bring everything that chartgen keeps in a chart in line with chartgen.yaml and the profiles."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from posixpath import normpath
 
@@ -30,12 +31,18 @@ from chartgen.files.yaml.compact import flow
 from chartgen.helm.program import GENERATED_FOLDER
 from chartgen.settings import config as config_file
 from chartgen.settings.config import FIRST_API_VERSION, Config, load_config
-from chartgen.settings.profiles import Profile, load_profiles, pick
+from chartgen.settings.profiles import Profile, pick
+from chartgen.settings.project import Project
+from chartgen.settings.project_file import find_project
 from chartgen.tree.paths import Map
 
 
 def plan_generate(
-    root: Path, vendors_dirs: Iterable[str | Path] = (), *, force: bool = False
+    root: Path,
+    vendors_dirs: Iterable[str | Path] = (),
+    *,
+    force: bool = False,
+    project: Project | None = None,
 ) -> Draft:
     """Plan the changes that bring an attached chart up to date.
 
@@ -43,15 +50,17 @@ def plan_generate(
     that holds a git conflict.
     """
     draft = Draft(root)
-    config, lock = open_chart(draft, force=force)
+    config, lock = open_chart(draft, force=force, project=project)
     fill(draft, config, lock, vendors_dirs=vendors_dirs)
     return draft
 
 
-def open_chart(draft: Draft, *, force: bool = False) -> tuple[Config, Lock]:
+def open_chart(
+    draft: Draft, *, force: bool = False, project: Project | None = None
+) -> tuple[Config, Lock]:
     """Read an attached chart's settings, in today's format, and its lock."""
     draft.read(config_file.FILE)  # So that the write notices a change to it.
-    config = attached_config(draft.root)
+    config = attached_config(draft.root, project)
     lock = read_lock(draft, force=force) or _lock_from_files(draft, config)
     if config.schema:
         schema_file.settle_conflict(draft, lock, force=force)
@@ -74,13 +83,14 @@ def _lock_from_files(draft: Draft, config: Config) -> Lock:
     return lock
 
 
-def attached_config(root: Path) -> Config:
+def attached_config(root: Path, project: Project | None = None) -> Config:
+    """Read a chart's chartgen.yaml. Unless a `project` is given, it has the nearest one."""
     require_chart(root)
     config = load_config(root)
     if config is None:
         raise ChartgenError("not-attached", Place(str(root)))
     check_snapshot_folder(root, root / config.snapshot_dir)
-    return config
+    return replace(config, project=find_project(root) if project is None else project)
 
 
 def check_snapshot_folder(root: Path, folder: Path) -> None:
@@ -107,6 +117,7 @@ def fill(
     place = Place(draft.label(config_file.FILE), key="profiles")
     profiles = chart_profiles(draft, config, vendors_dirs)
     check_profiles(profiles, config, place)
+    draft.diagnostics += (warning for each in profiles.values() for warning in each.warnings)
     check_aliases(config, place._replace(key="aliases"))
     update_wraps(draft, config.templates)
     _check_workloads(config, place._replace(key="workloads"))
@@ -127,7 +138,7 @@ def chart_profiles(
     draft: Draft, config: Config, vendors_dirs: Iterable[str | Path] = ()
 ) -> dict[str, Profile]:
     """Load the profiles that chartgen.yaml lists."""
-    available = load_profiles([*(draft.root / each for each in config.vendors_dirs), *vendors_dirs])
+    available = config.available_profiles(draft.root, vendors_dirs)
     return pick(available, config.profiles, Place(draft.label(config_file.FILE), key="profiles"))
 
 

@@ -52,7 +52,7 @@ def guide_text(config: Config, profiles: Mapping[str, Profile]) -> str:
         },
         vendors=config.profiles,
         recognised=[name for name, signs in platforms().items() if "apiVersions" in signs],
-        platforms=_platform_rows(profiles),
+        platforms=_platform_rows(profiles, config),
         models={
             n: list(p.data["models"])
             for n, p in profiles.items()
@@ -63,10 +63,10 @@ def guide_text(config: Config, profiles: Mapping[str, Profile]) -> str:
     )
 
 
-def _platform_rows(profiles: Mapping[str, Profile]) -> dict[str, str]:
+def _platform_rows(profiles: Mapping[str, Profile], config: Config) -> dict[str, str]:
     """Say what each platform changes. Platforms that change the same share a row."""
     alike: dict[str, list[str]] = {}
-    for platform in platform_names():
+    for platform in (*platform_names(), *config.project.platforms):
         changes = ((name, changes_in_words(p.data, platform)) for name, p in profiles.items())
         text = " ".join(f"For {name}, {words}." for name, words in changes if words)
         alike.setdefault(_as_text(text) or "Nothing.", []).append(platform)

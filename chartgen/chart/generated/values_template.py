@@ -50,7 +50,7 @@ def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | 
 def _profile_text(name: str, profile: Profile, shown: Map) -> str:
     """Write the `shown` keys in the profile's own words, if they then read the same."""
     lines: list[str] = []
-    entries = parse_entries(with_newline(profile.text), name).children()
+    entries = parse_entries(with_newline(profile.layers[0].text), name).children()
     for key, value in shown.items():
         entry = entries.get(key)
         lines += reversed(list(takewhile(is_comment, reversed(entry.head if entry else []))))

@@ -21,7 +21,6 @@ from chartgen.helm.volatile import Volatile, differing_paths, find_volatile, mas
 from chartgen.kube.manifests import all_objects, object_id
 from chartgen.kube.workloads import MARKER
 from chartgen.settings.config import Config
-from chartgen.settings.profiles import load_profiles
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, canonical, dig, dotted, nest
 
@@ -208,7 +207,7 @@ class Adoption:
 
     def _quiet_groups(self) -> Iterator[Map]:
         """List the changes, by dotted name, that together keep chartgen from adding anything."""
-        profiles = load_profiles([self._root / each for each in self._config.vendors_dirs])
+        profiles = self._config.available_profiles(self._root)
         groups = [{name: value} for name, value in _QUIET_SETTINGS.items()]
         for vendor in self._vendors():
             for group in _QUIET_ENTRIES:

@@ -27,7 +27,6 @@ from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.kinds import builtin_kinds, kind_name
 from chartgen.settings import config as config_file
 from chartgen.settings.config import Config
-from chartgen.settings.profiles import load_profiles
 from chartgen.settings.schema import gpu_schema
 from chartgen.settings.settings import read_values
 from chartgen.settings.validate import validate
@@ -149,7 +148,7 @@ class _Planner:
             "nameoverride" in text.lower() for text in self._texts.values()
         )
         trials = renamings(usual, self._name, has_overrides=has_overrides)
-        known = load_profiles([self._root / each for each in config.vendors_dirs])
+        known = config.available_profiles(self._root)
         profiles = {name: profile.data for name, profile in known.items()}
         surveyor = Surveyor(
             self._original, kinds, self._texts, self._values, profiles, config.values_key
@@ -184,5 +183,10 @@ def _split_values(files: Sequence[str], config: Config) -> tuple[Map, list[Map]]
     else:
         block = parent.pop(config.key_path[-1], None) if isinstance(parent, dict) else None
     if block is not None:
-        validate(block, gpu_schema(config.profiles), user.layers, config.key_path)
+        validate(
+            block,
+            gpu_schema(config.profiles, config.project.platforms),
+            user.layers,
+            config.key_path,
+        )
     return values, own_kinds

@@ -19,6 +19,7 @@ from chartgen.commands.generate.render_check import Sides, check_merge
 from chartgen.commands.new.from_manifests.base import base_of, base_text, read_base
 from chartgen.commands.new.from_manifests.building import build_chart
 from chartgen.helm.program import Helm
+from chartgen.settings.project import Project
 from chartgen.tree.matching import is_same
 
 
@@ -30,6 +31,7 @@ def plan_follow(
     *,
     force: bool = False,
     keep_mine: bool = False,
+    project: Project | None = None,
 ) -> Merge:
     """Plan the changes that bring a chart in line with the manifests in `sources`.
 
@@ -37,7 +39,7 @@ def plan_follow(
     plan must not be written if it has `faults`.
     """
     draft = Draft(root)
-    config, lock = open_chart(draft, force=force)
+    config, lock = open_chart(draft, force=force, project=project)
     base = read_base(draft)
     folders = (*config.vendors_dirs, *(str(Path(each).absolute()) for each in vendors_dirs))
     built = build_chart(

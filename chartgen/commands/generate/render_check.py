@@ -85,7 +85,9 @@ class _Check:
         """The maintainer's chart with today's engine, so that a correction is taken for no edit."""
         draft = Draft(self._root)
         with contextlib.suppress(ChartgenError):  # The merge itself may be what mends the chart.
-            draft = plan_generate(self._root, self._sides.vendors_dirs, force=True)
+            draft = plan_generate(
+                self._root, self._sides.vendors_dirs, force=True, project=self._sides.config.project
+            )
         return self._chart.copy().write(draft.contents())
 
     def _unedited(self, base: Base) -> ScratchChart:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generated.first_time import first_config, fitted_to_chart, generate_first_time
+from chartgen.chart.generated.first_time import fitted_to_chart, generate_first_time
 from chartgen.chart.lock import BASE_FILE
 from chartgen.chart.workload_keys import camel_case
 from chartgen.commands.new.from_manifests.base import base_of, base_text
@@ -15,6 +15,7 @@ from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.jinja import render_source, source_names
 from chartgen.helm.program import Helm
 from chartgen.kube.names import LABEL, NAME
+from chartgen.settings.config import Config
 
 KINDS = ("Deployment", "DaemonSet", "StatefulSet", "Job", "CronJob")
 _IMAGE = re.compile(r"(?P<repository>.+?)(?::(?P<tag>[^:/@]+))?(?:@(?P<digest>[^@]+))?", re.DOTALL)
@@ -22,18 +23,14 @@ _IMAGE = re.compile(r"(?P<repository>.+?)(?::(?P<tag>[^:/@]+))?(?:@(?P<digest>[^
 
 def plan_new(
     root: Path,
+    config: Config,
     kind: str = "Deployment",
     image: str | None = None,
-    profiles: Sequence[str] = (),
-    vendors_dirs: Sequence[str] = (),
-    *,
-    minimal: bool = False,
 ) -> Draft:
     name = _chart_name(root)
     is_batch = kind in ("Job", "CronJob")
     parts = _IMAGE.fullmatch(image or ("busybox:1.37" if is_batch else "nginx:1.27"))
     assert parts  # Any text that is not empty has a repository.
-    config = first_config(root, profiles, vendors_dirs, minimal=minimal)
     context = {
         "name": name,
         "kind": kind,
@@ -59,16 +56,12 @@ def plan_new(
 
 def plan_new_from(
     root: Path,
+    config: Config,
     sources: Sequence[str],
     helm: Helm,
-    profiles: Sequence[str] = (),
-    vendors_dirs: Sequence[str] = (),
-    *,
-    minimal: bool = False,
 ) -> tuple[Draft, BuiltChart]:
     """Plan a chart that renders these manifests."""
     name = _chart_name(root)
-    config = first_config(root, profiles, vendors_dirs, minimal=minimal)
     built = build_chart(sources, name, config, root, helm)
     files = {**built.files, BASE_FILE: base_text(base_of(built, name))}
     return built._replace(files=files).draft(root), built

@@ -16,6 +16,7 @@ from chartgen.files.yaml.json_text import split_json
 from chartgen.gpu.results import DocumentResult, Results
 from chartgen.kube.manifests import (
     STDIN,
+    PathTest,
     identity,
     manifest_files,
     name_of,
@@ -37,11 +38,13 @@ class Rewritten(NamedTuple):
     diagnostics: list[Diagnostic]
 
 
-def read_files(sources: Sequence[str]) -> list[ManifestFile]:
+def read_files(
+    sources: Sequence[str], is_excluded: PathTest = lambda _: False
+) -> list[ManifestFile]:
     """Read each file once, however many of the sources and links lead to it."""
     files: dict[Path, ManifestFile] = {}
     size = 0
-    for path, root in _paths(sources):
+    for path, root in _paths(sources, is_excluded):
         if path.resolve() not in files:
             content = read_bytes(path)
             size += len(content)
@@ -74,7 +77,7 @@ def rewrite(files: Sequence[ManifestFile], results: Results) -> Rewritten:
     return done
 
 
-def _paths(sources: Sequence[str]) -> Iterator[tuple[Path, Path]]:
+def _paths(sources: Sequence[str], is_excluded: PathTest) -> Iterator[tuple[Path, Path]]:
     """Each file with its root, after any write that a killed run left there has been settled."""
     for source in sources or [STDIN]:
         given = Path(source)
@@ -86,7 +89,7 @@ def _paths(sources: Sequence[str]) -> Iterator[tuple[Path, Path]]:
                 remedy="Name files or folders, or leave out --in-place to print the result.",
             )
         folder = given.resolve() if given.is_dir() else given.resolve().parent
-        for path in filter(None, manifest_files([source])):
+        for path in filter(None, manifest_files([source], is_excluded)):
             real = path.resolve()
             root = folder if real.is_relative_to(folder) else real.parent
             settle(root)

@@ -1,6 +1,7 @@
 """One source with its settings: where its snapshots are, and which cases it has."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,8 @@ from chartgen.settings import config as config_file
 from chartgen.settings.config import FIRST_API_VERSION, Config, load_config
 from chartgen.settings.platforms import platform_names
 from chartgen.settings.profiles import Profile, load_profiles, pick
+from chartgen.settings.project import Project
+from chartgen.settings.project_file import find_project
 from chartgen.settings.settings import UserValues, read_values
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, dig, nest, without_nulls
@@ -47,13 +50,16 @@ class Suite:
         values_files: Sequence[str | Path] = (),
         vendors_dirs: Sequence[str | Path] = (),
         helm: Helm | None = None,
+        project: Project | None = None,
     ) -> None:
         if not path.exists():
             raise ChartgenError("cannot-read", Place(str(path)), reason="No such file or directory")
         self.path = path
         self.is_chart = (path / "Chart.yaml").is_file()
         self.home = path if path.is_dir() else path.parent
-        self.config = attached_config(path) if self.is_chart else load_config(self.home) or Config()
+        project = find_project(path) if project is None else project
+        stored_config = attached_config(path, project) if self.is_chart else load_config(self.home)
+        self.config = replace(stored_config or Config(), project=project)
         self.folder = folder or self.home / self.config.snapshot_dir
         if self.is_chart:
             check_snapshot_folder(path, self.folder)
@@ -82,7 +88,9 @@ class Suite:
         if not self.is_chart:
             return []
         try:
-            current = not plan_generate(self.path, self._vendors_dirs).pending()
+            current = not plan_generate(
+                self.path, self._vendors_dirs, project=self.config.project
+            ).pending()
         except ChartgenError:
             current = False
         return [] if current else [diagnostic("chart-out-of-date", Place(str(self.path)))]
@@ -104,7 +112,9 @@ class Suite:
             unseen = (
                 name for name in now.profiles if name not in (*self.known.profiles, *recorded)
             )
-            self._later_vendors = [name for name in unseen if self._profiles[name] == shipped[name]]
+            self._later_vendors = [
+                name for name in unseen if self._profiles[name].text == shipped[name].text
+            ]
         later = [f"the profile {name}" for name in self._later_vendors]
         later += (f"the axis {name}" for name in now.axes if name not in self.known.axes)
         if platforms := [
@@ -210,8 +220,7 @@ class Suite:
             own = dig(self._all_values, *self.config.key_path) or {}
             block = merge([read_profile_defaults(self.path), own])
             return {name: Profile(dig(block, name) or {}, "") for name in self.config.profiles}
-        folders = [*(self.home / each for each in self.config.vendors_dirs), *self._vendors_dirs]
-        available = load_profiles(folders)
+        available = self.config.available_profiles(self.home, self._vendors_dirs)
         usual_first = dict.fromkeys([*config_file.DEFAULT_PROFILES, *available])
         names = self.config.profiles if self.config.names_profiles else usual_first
         return pick(available, names, self._place._replace(key="profiles"))

@@ -10,7 +10,7 @@ from chartgen.tree.paths import nest
 
 class Field(NamedTuple):
     name: str  # For messages.
-    of: Literal["container", "pod", "annotations", "count", "release"]
+    of: Literal["container", "pod", "podMetadata", "workload", "count", "release"]
     path: tuple[str, ...]
     keys: str  # A regular expression for the last key of a value that may set it, in any case.
     marked: Callable[[str], Any]  # Gives a valid value for it that holds a marker.
@@ -80,7 +80,9 @@ GROUPS = Field(
     r"supplementalgroups|(pod)?securitycontext",
     lambda marker: [marker],
 )
-ANNOTATIONS = Field("annotations", "annotations", (), r"(pod)?annotations", lambda m: {m: "1"})
+ANNOTATIONS = Field(
+    "annotations", "podMetadata", ("annotations",), r"(pod)?annotations", lambda m: {m: "1"}
+)
 IMAGE = Field("image", "container", ("image",), r"image|imagetag|tag|repository|registry", str)
 OBJECTS = Field("objects", "release", (), r"extra(deploy|objects|manifests|resources)", _object)
 # In the order in which they are settled: the device first.
@@ -96,6 +98,16 @@ FIELDS = (
     CLAIMS,
     GROUPS,
     ANNOTATIONS,
+    Field("podLabels", "podMetadata", ("labels",), r"\w*podlabels", lambda m: {m: "1"}),
+    Field(
+        "workloadLabels",
+        "workload",
+        ("metadata", "labels"),
+        r"(?!pod)\w*labels",
+        lambda m: {m: "1"},
+    ),
+    Field("schedulerName", "pod", ("schedulerName",), r"\w*schedulername", str),
+    Field("priorityClassName", "pod", ("priorityClassName",), r"\w*priorityclass(name)?", str),
     IMAGE,
     Field("num-gpus", "count", (), "num-gpus|raystartparams", str),
 )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from chartgen.commands.values.fields import (
+    ANNOTATIONS,
     CLAIMS,
     FIELDS,
     MOUNTS,
@@ -113,8 +114,10 @@ class Goal:
         pool = next((p for p in pools_of(manifest, self._kinds) if p.name == want.pool), None)
         if pool is None:
             return None, want.field.name
-        if want.field.of == "annotations":
-            return pool.holder, *steps(pool.rule.get("podMetadata")), "annotations"
+        if want.field.of == "podMetadata":
+            return pool.holder, *steps(pool.rule.get("podMetadata")), *want.field.path
+        if want.field.of == "workload":
+            return manifest, *want.field.path
         if want.field.of == "count":
             return pool.holder, *steps(pool.rule.get("countField") or want.field.name)
         part = pool.containers().get(want.container) if want.container else pool.spec
@@ -151,6 +154,6 @@ def _normal(field: Field, value: Any) -> Any:
 def _flat(field: Field, value: Any) -> Iterator[tuple[KeyPath, Any]]:
     for path, leaf in leaves(value):
         is_label = field is OBJECTS and path[:2] == ("metadata", "labels")
-        is_sum = field.of == "annotations" and _is_checksum(("annotations", *path))
+        is_sum = field is ANNOTATIONS and _is_checksum(("annotations", *path))
         if leaf not in (None, "", {}, []) and not (is_label or is_sum):
             yield path, str(leaf) if field is RESOURCES else leaf

@@ -69,8 +69,9 @@ def read_pool(
     pool: Pool, mark: Mark | None, known: KnownVendors, sources: Mapping[str, Map]
 ) -> Lifted | None:
     """Read a pool's settings, or give None if it reaches no device."""
-    held = held_devices(pool, known.device_profiles, claimed_classes(pool, sources))
     marked = [each for each in mark.vendors if each in known.each] if mark else []
+    held = held_devices(pool, known.device_profiles, claimed_classes(pool, sources))
+    held = [each for each in held if each.vendor == _owner(each, held, marked, known)]
     vendors = list(dict.fromkeys([*marked, *(each.vendor for each in held)]))
     vendors = vendors or _vendor_by_host_access(pool, known)
     if not vendors:
@@ -89,6 +90,15 @@ def read_pool(
     devices = (text for key, text in pool.annotations.items() if key in traits.cdi_annotations)
     lifted.cdi_device = next((str(d) for d in devices if d not in traits.default_cdi_devices), "")
     return lifted
+
+
+def _owner(device: Held, held: list[Held], marked: list[str], known: KnownVendors) -> str:
+    """Of a profile and those that extend it, name the one that a device is meant to be of."""
+    origin = known.origins[device.vendor]
+    family = [e.vendor for e in held if e.name == device.name and known.origins[e.vendor] == origin]
+    by_name = [v for v in family if device.name in known.each[v].plain_resources]
+    first = [origin] if origin in (by_name or family) else []
+    return next(vendor for vendor in (*marked, *first, *by_name, *family) if vendor in family)
 
 
 def _vendor_by_host_access(pool: Pool, known: KnownVendors) -> list[str]:

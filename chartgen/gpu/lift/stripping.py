@@ -53,8 +53,6 @@ class Stripper:
         for name in self._lifted.containers or list(self._containers)[:1]:
             self._strip_profile_resources(self._containers[name])
             strip_tag_suffix(self._containers[name], self._traits.tag_suffixes)
-        for form in self._traits.forms if self._lifted.is_marked else ():
-            remove_pod_fields(self._pool, "profile", form)
         self._strip_count_field()
 
     def _strip_class(self) -> None:
@@ -189,9 +187,18 @@ class Stripper:
             remove_at(dig(holder, *path[:-1]), path[-1])
 
 
-def strip_target(pool: Pool, target: Target) -> None:
+def strip_plain_fields(manifest: Map, pool: Pool, traits: VendorTraits) -> None:
+    """Remove what the profiles, on any platform, would have added to a marked pool."""
+    selector = dig(manifest, "spec", "selector", "matchLabels") or {}
+    for form in traits.forms:
+        # A label that the selector needs is the workload's own.
+        labels = {k: v for k, v in (form.get("podLabels") or {}).items() if k not in selector}
+        remove_pod_fields(manifest, pool, "profile", {**form, "podLabels": labels})
+
+
+def strip_target(manifest: Map, pool: Pool, target: Target) -> None:
     """Remove what this target would have added, which only the user's values can tell."""
-    remove_pod_fields(pool, "target", target)
+    remove_pod_fields(manifest, pool, "target", target)
     for container in pool.containers().values():
         strip_tag_suffix(container, [target.get("imageTagSuffix", "")])
 

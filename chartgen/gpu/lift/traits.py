@@ -47,7 +47,7 @@ class VendorTraits:
         self.profiles = profiles
         self.traces = traces
         self._verdicts: dict[str, bool] = {}
-        changes = [each for p in profiles for each in (p.get("platforms") or {}).values()]
+        changes = [each or {} for p in profiles for each in (p.get("platforms") or {}).values()]
         self.forms = [*profiles, *changes]
 
         self.plain_resources = self._values("resourceName")
@@ -81,7 +81,7 @@ class VendorTraits:
             (platform, toleration)
             for profile in profiles
             for platform, change in (profile.get("platforms") or {}).items()
-            for toleration in change.get("tolerations", ())
+            for toleration in dig(change, "tolerations") or ()
         ]
         shared = [toleration for _, toleration in self.platform_tolerations]
         self.tolerations = [each for each in self._lists("tolerations") if each not in shared]
@@ -133,9 +133,12 @@ class KnownVendors:
 
     def __init__(self, shipped: Mapping[str, Profile], resolved: Mapping[str, ProfileData]) -> None:
         self.each = {
-            name: VendorTraits([profile.data, resolved.get(name, {})], [_traces().get(name, {})])
+            name: VendorTraits(
+                [profile.data, resolved.get(name, {})], [_traces().get(profile.origin, {})]
+            )
             for name, profile in sorted(shipped.items())
         }
+        self.origins = {name: profile.origin for name, profile in shipped.items()}
         self._together: dict[tuple[str, ...], VendorTraits] = {}
         self.all = self.of(self.each)
         # For `held_devices`: a name that the user's values replace is still the vendor's.

@@ -12,7 +12,7 @@ from chartgen.gpu.lift.claims import ClaimSources, device_claims
 from chartgen.gpu.lift.leftovers import tell_mentions, tell_pool_leftovers
 from chartgen.gpu.lift.marker import Mark, read_marks, unmark
 from chartgen.gpu.lift.reading import Lifted, read_pool
-from chartgen.gpu.lift.stripping import Stripper, strip_target
+from chartgen.gpu.lift.stripping import Stripper, strip_plain_fields, strip_target
 from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.run import Run, as_list
 from chartgen.gpu.targets import Choice, listing, matches, names_a_pool
@@ -86,7 +86,7 @@ class Lifter:
                 lifted = found.get(pool.name) or self._nothing(workload, pool, pool.name in marks)
                 self._strip(workload, pool, lifted, move)
                 if self._removes and lifted.is_marked:
-                    strip_target(pool, targets[pool.name])
+                    strip_target(workload.manifest, pool, targets[pool.name])
             pool_id = workload.pool_id(pool)
             tell_pool_leftovers(self._run, pool_id, pool, self._known, left, move.target)
         for copy in copies:
@@ -193,6 +193,8 @@ class Lifter:
             raise self._run.error("own-claim-field", workload=workload.pool_id(pool), field=fields)
         traits = self._known.of(lifted.vendors) if move.stays else self._known.all
         Stripper(pool, traits, lifted, move, self._run.platform).strip()
+        if lifted.is_marked:
+            strip_plain_fields(workload.manifest, pool, traits)
 
     def _compare(self, original: Workload, copy: Workload, move: Move, target: Target) -> None:
         """Warn about what a split's copy has of its own, since its original now stands for it."""
@@ -203,7 +205,7 @@ class Lifter:
             known = [vendor for vendor in mark.vendors if vendor in self._known.each]
             lifted = replace(lifted, vendors=list(dict.fromkeys([*lifted.vendors, *known])))
         self._strip(copy, pool, lifted or self._nothing(copy, pool, is_marked=True), move)
-        strip_target(pool, target)
+        strip_target(copy.manifest, pool, target)
         if paths := splits.differences(original, copy):
             what = f"what only {copy.id} had, at {abridged(paths, _MOST_LISTED)}"
             advice = "Give it to the workload itself, or to a target."

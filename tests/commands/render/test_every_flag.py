@@ -42,6 +42,10 @@ FLAGS = {
     "--in-place": "",
     "--format": "patches",
     "--new-objects": "new.yaml",
+    "--explain": "",
+    "--config": "team.yaml",
+    "--no-config": "",
+    "--ignore": "no-such-code",
 }
 MODES = {
     "add": "plain.yaml",
@@ -61,6 +65,8 @@ def outcome(folder, monkeypatch, arguments):
         "gpu.yaml": WITH_GPU,
         "list.yaml": dump_all([{**listed, "items": [workload()]}]),
         "values.yaml": "gpu: {count: 3}\n",
+        "chartgen.yaml": "apiVersion: chartgen/v2\nproject: {}\n",
+        "team.yaml": "apiVersion: chartgen/v2\nproject: {gpu: {count: 5}}\n",
         "vendor.txt": "amd",
         "vendors/nvidia.yaml": "resourceName: example.com/gpu\n",
         "cluster.yaml": dump_all([node("a", {"cloud.google.com/gke-nodepool": "a"})]),

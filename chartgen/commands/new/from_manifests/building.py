@@ -67,7 +67,7 @@ def build_chart(
     """
     source = read_source(sources, earlier)
     folders = tuple(normpath(root.resolve() / each) for each in config.vendors_dirs)
-    gpu = lift_settings(source.documents, load_profiles(folders))
+    gpu = lift_settings(source.documents, load_profiles(folders, config.project))
     index = Index(all_objects(gpu.documents), source.namespace)
     references = References(index, name)
     placed = lay_out(index, references.users(), earlier.layout if earlier else {})

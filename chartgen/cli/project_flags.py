@@ -1,0 +1,79 @@
+"""The flags that choose the project file, and those that silence a code."""
+
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from chartgen.cli import options
+from chartgen.cli.output import show_diagnostics
+from chartgen.diagnostics import ChartgenError, Place, diagnostic
+from chartgen.diagnostics.ignoring import check_codes
+from chartgen.kube.manifests import STDIN
+from chartgen.settings.project import NO_PROJECT, Project
+from chartgen.settings.project_file import find_project, load_project
+
+
+def _known_codes(_: click.Context, __: click.Parameter, codes: tuple[str, ...]) -> tuple[str, ...]:
+    check_codes(codes)
+    return codes
+
+
+ignore_flag = click.option(
+    "--ignore",
+    multiple=True,
+    metavar="CODE",
+    callback=_known_codes,
+    help="Do not report this code. Repeatable.",
+)
+
+
+class ProjectFlags:
+    """Finds the project of each input, and says once which file that is."""
+
+    def __init__(self, file: str | None, is_off: bool) -> None:
+        if file and is_off:
+            raise click.UsageError("Give --config or --no-config, not both.")
+        self._given = load_project(Path(file)) if file else NO_PROJECT if is_off else None
+        self._announced: set[str] = set()
+
+    def of(self, path: Path) -> Project:
+        project = find_project(path) if self._given is None else self._given
+        is_news = self._given is None and project.name and project.name not in self._announced
+        if is_news and "project-file" not in project.ignore:
+            self._announced.add(project.name)
+            show_diagnostics([diagnostic("project-file", Place(project.name))])
+        return project
+
+    def of_all(self, sources: Sequence[str]) -> Project:
+        """Give the one project of these inputs. That of a pipe is the current folder's."""
+        first, *others = (self.of(Path("." if s == STDIN else s)) for s in sources or [STDIN])
+        for other in others:
+            if Path(other.name).resolve() != Path(first.name).resolve():
+                raise ChartgenError(
+                    "invalid-option",
+                    Place(other.name or first.name),
+                    problem="only some of the inputs belong to this project",
+                    remedy="Give them in separate runs, or choose with --config or --no-config.",
+                )
+        return first
+
+
+def project_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --config and --no-config to a click command, which gets them as `projects`."""
+
+    @click.option(
+        "--config",
+        "project_file",
+        type=options.PATH,
+        metavar="FILE",
+        help="The project's chartgen.yaml.  [default: the nearest one with `project`]",
+    )
+    @click.option("--no-config", is_flag=True, help="Read no project's chartgen.yaml.")
+    @functools.wraps(command)
+    def with_flags(project_file: str | None, no_config: bool, **arguments: Any) -> None:
+        command(projects=ProjectFlags(project_file, no_config), **arguments)
+
+    return with_flags

@@ -1,0 +1,163 @@
+"""What a team says once for all its commands and charts, under `project` in a chartgen.yaml."""
+
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, suggest
+from chartgen.kube.names import LABEL
+from chartgen.settings.platforms import AUTO, platform_names
+from chartgen.settings.schema import LAYER
+from chartgen.settings.schema_parts import TEXT, WORD, list_of, optional, optional_record
+from chartgen.settings.validate import Layer, place_of
+from chartgen.tree.paths import Map, without_nulls
+
+_ALL_VENDORS = "allVendors"
+_PLATFORM = {"type": "object", "properties": {"extends": TEXT}, "additionalProperties": LAYER}
+SCHEMA = optional_record(
+    {
+        "requiredVersion": TEXT,
+        "gpu": optional("object"),
+        "vendorsDirs": list_of(WORD),
+        "platforms": optional("object", additionalProperties=_PLATFORM),
+        "starter": TEXT,
+        "templatesDir": TEXT,
+        "exclude": list_of(WORD),
+        "ignore": list_of(WORD),
+    }
+)
+
+
+class TeamPlatform(NamedTuple):
+    """One of the team's clusters."""
+
+    base: str  # The shipped platform that it extends in the end, or "".
+    layers: tuple[tuple[str, Layer], ...]  # From the lowest, each with the vendor that it is for.
+
+    def layers_for(self, vendor: str) -> list[Layer]:
+        return [layer for name, layer in self.layers if name in (_ALL_VENDORS, vendor)]
+
+
+class Project(NamedTuple):
+    """The project's settings. Its paths are from the current folder, or absolute."""
+
+    file: Layer | None = None
+    vendors_dirs: tuple[Path, ...] = ()
+    platforms: Mapping[str, TeamPlatform] = {}
+    starter: Path | None = None
+    templates_dir: Path | None = None
+    exclude: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        """The path of the project's file, or "" without one."""
+        return str(self.file.place.file) if self.file else ""
+
+    def excludes(self, path: Path) -> bool:
+        """Say whether a pattern of `exclude` matches a file or folder. `**` crosses folders."""
+        if not self.exclude:
+            return False
+        home, whole = Path(self.name).absolute().parent, path.absolute()
+        name = f"{Path(os.path.relpath(whole, home)).as_posix()}/"
+        return any(re.match(_as_expression(pattern), name) for pattern in self.exclude)
+
+    def check_vendors(self, vendors: Collection[str]) -> None:
+        """Refuse a platform's layer for a vendor that has no profile, as it would do nothing."""
+        for platform in self.platforms.values():
+            for name, layer in platform.layers:
+                if name not in (_ALL_VENDORS, *vendors):
+                    problem, remedy = (
+                        f"there is no profile '{name}'",
+                        suggest(name, [_ALL_VENDORS, *vendors]),
+                    )
+                    raise ChartgenError(
+                        "invalid-config", layer.place, problem=problem, remedy=remedy
+                    )
+
+
+NO_PROJECT = Project()
+
+
+def project_from(file: Layer) -> Project:
+    """Read `project` from a chartgen.yaml that has passed its schema."""
+    given = file.data["project"] or {}
+    data, home = without_nulls(given), Path(str(file.place.file)).parent
+    _check_version(data.get("requiredVersion", ""), _place(file, "requiredVersion"))
+    return Project(
+        file,
+        tuple(home / each for each in data.get("vendorsDirs", ())),
+        {name: _platform(name, given["platforms"], file) for name in data.get("platforms", ())},
+        home / data["starter"] if data.get("starter") else None,
+        home / data["templatesDir"] if data.get("templatesDir") else None,
+        tuple(data.get("exclude", ())),
+        tuple(data.get("ignore", ())),
+    )
+
+
+def _place(file: Layer, *path: str) -> Place:
+    return place_of([file], ("project", *path))
+
+
+def _check_version(wanted: str, place: Place) -> None:
+    if not wanted:
+        return
+    from importlib.metadata import version
+
+    from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+    try:
+        allowed = SpecifierSet(wanted)
+    except InvalidSpecifier:
+        problem, remedy = f"'{wanted}' is no range of versions", 'Write it as ">=0.2,<0.3".'
+        raise ChartgenError("invalid-config", place, problem=problem, remedy=remedy) from None
+    if not allowed.contains(version("chartgen"), prereleases=True):
+        raise ChartgenError("wrong-version", place, wanted=wanted, found=version("chartgen"))
+
+
+def _platform(name: str, platforms: Map, file: Layer) -> TeamPlatform:
+    if name in (AUTO, *platform_names()) or not re.fullmatch(LABEL, name):
+        problem = f"'{name}' cannot name a platform of your own"
+        remedy = "Use a new name of lower-case letters, digits and hyphens, and `extends`."
+        raise ChartgenError(
+            "invalid-config", _place(file, "platforms", name), problem=problem, remedy=remedy
+        )
+    chain = [name]
+    while (base := platforms[chain[0]].get("extends") or "") not in ("", *platform_names()):
+        place = _place(file, "platforms", chain[0], "extends")
+        if base in chain:
+            problem, remedy = (
+                f"'{chain[0]}' and '{base}' extend each other",
+                "Remove one of the `extends`.",
+            )
+            raise ChartgenError("invalid-config", place, problem=problem, remedy=remedy)
+        if base not in platforms:
+            problem, remedy = (
+                f"there is no platform '{base}'",
+                suggest(base, [*platform_names(), *platforms]),
+            )
+            raise ChartgenError("invalid-config", place, problem=problem, remedy=remedy)
+        chain.insert(0, base)
+    return TeamPlatform(base, tuple(each for n in chain for each in _layers(n, platforms[n], file)))
+
+
+def _layers(name: str, platform: Map, file: Layer) -> Iterator[tuple[str, Layer]]:
+    """The layer for all vendors lies below each vendor's own."""
+    for vendor in sorted(platform.keys() - {"extends"}, key=lambda key: (key != _ALL_VENDORS, key)):
+        yield vendor, Layer(platform[vendor] or {}, _place(file, "platforms", name, vendor))
+
+
+def _as_expression(pattern: str) -> str:
+    """Make the regular expression for a path that matches `pattern`, or lies in one that does."""
+    wildcards = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+    parts = re.split(r"(\*\*/?|[*?])", pattern.removeprefix("./").strip("/").removesuffix("/**"))
+    return "".join(wildcards.get(part) or re.escape(part) for part in parts) + "/"
+
+
+def not_ignored(
+    said: Iterable[Diagnostic], codes: Iterable[str], project: Project
+) -> list[Diagnostic]:
+    unwanted = {*codes, *project.ignore}
+    return [each for each in said if each.code not in unwanted]
