@@ -1,5 +1,6 @@
 """What is timed. Each benchmark makes its inputs in a folder and gives rows of the table."""
 
+import itertools
 import json
 import shutil
 import sys
@@ -118,6 +119,25 @@ def attaching(folder: Path) -> Iterator[str]:
         21, ["sh", "-c", script, CHARTGEN, chart, HELM], [HELM, "template", chart]
     )
     yield row("`attach`, `helm create` chart", attach, "`helm template`", helm, "at most 10")
+
+
+def on_a_library(folder: Path) -> Iterator[str]:
+    own, shared = folder / "own", folder / "charts/app-0"
+    once([CHARTGEN, "new", folder / "gpu-library", "--as-library"])
+    once([HELM, "create", own])
+    shutil.copytree(own, shared)
+    once([CHARTGEN, "attach", own, "--helm", HELM])
+    once([CHARTGEN, "attach", shared, "--library", folder / "gpu-library", "--helm", HELM])
+    for number in range(1, 50):
+        shutil.copytree(shared, folder / f"charts/app-{number}")
+    check: list[str | Path] = [CHARTGEN, "generate", "--check"]
+    one, fifty = side_by_side(7, [*check, shared], [*check, folder / "charts"])
+    yield row("`generate --check`, 50 charts on a library", fifty, "one", one, "at most 5")
+    once([HELM, "dependency", "update", "--skip-refresh", shared])
+    for (name, helm), state in itertools.product(HELMS.items(), ("off", "on")):
+        command = [str(helm), "template", "--set", f"gpu.enabled={str(state == 'on').lower()}"]
+        base, cost = side_by_side(51, [*command, own], [*command, shared])
+        yield row(f"{name}, on a library, {state}", cost, "its own engine", base, "at most 1.1")
 
 
 def _chart_of(root: Path, texts: list[str]) -> Path:
@@ -256,6 +276,7 @@ BENCHMARKS = {
     "variables": many_variables,
     "chart": attached_chart,
     "attach": attaching,
+    "library": on_a_library,
     "large": large_chart,
     "from": chart_from_manifests,
     "values": values_for_a_chart,

@@ -2,6 +2,13 @@
 apiVersion: [[ config.version ]]
 # Where in the values the GPU settings are.
 [[ compact({"valuesKey": config.values_key}) ]]
+[% if config.library %]
+# The library chart that holds the engine. Without this key, the chart gets an engine of its own.
+[[ compact({"library": config.library}) ]]
+[% if config.library_repository %]
+[[ compact({"libraryRepository": config.library_repository}) ]]
+[% endif %]
+[% endif %]
 # The vendors that users can choose. The first is the default.
 [[ compact({"profiles": config.profiles | list}) ]]
 [% if config.vendors_dirs %]
@@ -26,6 +33,11 @@ workloads:
 [[ compact({"aliases": config.aliases}) ]]
 [% endif %]
 [% include "chartgen-features.yaml" %]
+[% if config.global_values %]
+# Whether global.gpu is read, and whether the release's notes mention GPU access while it is off.
+globalValues: true
+noteWhenOff: false
+[% endif %]
 [% if not config.schema %]
 # Another tool writes values.schema.json, so the templates check the GPU values themselves.
 schema: false

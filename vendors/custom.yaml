@@ -38,10 +38,6 @@ deviceNames: []
 noHostAccess: ""
 # -- CDI device for access host when cdiDevice is empty.
 hostCdiDevice: ""
-# -- The node labels that name a model, as {key: example.com/model, spelling: product}.
-modelLabels: []
-# -- The models, as {x1: {memory: 24, product: [Acme-X1]}}.
-models: {}
 # -- Labels that a node must have, added to the pods' own.
 nodeSelector: {}
 # -- Labels and annotations for the pods, and labels for the workload itself. Its own values win.
@@ -51,5 +47,9 @@ workloadLabels: {}
 # -- The pods' scheduler and PriorityClass, unless they name their own.
 schedulerName: ""
 priorityClassName: ""
+# -- The node labels that name a model, as {key: example.com/model, spelling: product}.
+modelLabels: []
+# -- The models, as {x1: {memory: 24, product: [Acme-X1]}}.
+models: {}
 # -- What each clusterPlatform changes, as {eks: {runtimeClassName: ""}}.
 platforms: {}

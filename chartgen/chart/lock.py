@@ -27,7 +27,7 @@ _SITE = record(
 )
 _PROPERTIES = {
     "apiVersion": WORD,
-    "valuesKey": WORD,
+    "valuesKey": _STRING,
     "files": {"type": "object", "additionalProperties": WORD},
     "created": list_of(WORD),
     "ignored": list_of(WORD),
@@ -35,7 +35,11 @@ _PROPERTIES = {
     "valuesSeam": record({"was": _STRING, "now": _STRING}, "was", "now"),
     "values": _STRING,
 }
-_SCHEMA = record({**_PROPERTIES, "marked": list_of(WORD), "schemaHash": _STRING}, *_PROPERTIES)
+_LIBRARY = record({"name": WORD, "path": WORD}, "name", "path")
+_SCHEMA = record(
+    {**_PROPERTIES, "marked": list_of(WORD), "schemaHash": _STRING, "library": _LIBRARY},
+    *_PROPERTIES,
+)
 
 
 @dataclass
@@ -52,6 +56,7 @@ class Lock:
     values_seam: tuple[str, str] = ("", "")
     values: str = ""  # The last generated block.
     version: str = API_VERSION
+    library: dict[str, str] = field(default_factory=dict)  # The name and path of the one in use.
 
 
 def digest(text: str) -> str:
@@ -93,6 +98,7 @@ def _parse(text: str, file: str) -> Lock:
         marked=data.get("marked") or [],
         schema_hash=data.get("schemaHash", ""),
         version=data["apiVersion"],
+        library=data.get("library", {}),
     )
 
 
@@ -108,6 +114,7 @@ def write_lock(draft: Draft, lock: Lock) -> None:
         "schemaHash": lock.schema_hash,
         "valuesSeam": dict(zip(("was", "now"), lock.values_seam, strict=True)),
         "values": lock.values,
+        **({"library": lock.library} if lock.library else {}),
     }
     draft.write_own(FILE, f"{_HEADER}{dump_compact(data)}\n")
 

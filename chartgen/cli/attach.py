@@ -1,22 +1,23 @@
 """`chartgen attach`"""
 
-import shlex
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from chartgen.chart.generated.first_time import first_config
+from chartgen.chart.generated.first_time import first_config, on_library
 from chartgen.cli import options
 from chartgen.cli.attach_report import describe
-from chartgen.cli.file_report import show_diff, show_files
+from chartgen.cli.file_report import show_diff, show_files, try_it
 from chartgen.cli.output import echo, show_diagnostics
 from chartgen.cli.progress import Progress
 from chartgen.cli.project_flags import ProjectFlags, project_flags
-from chartgen.commands.attach.planning import plan_attach
+from chartgen.commands.attach.planning import plan_attach, plan_more_workloads
 from chartgen.commands.attach.selection import ChoiceFlags
+from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.writing import settle
 from chartgen.helm.program import Helm
+from chartgen.settings.config import FILE as CONFIG_FILE
 
 
 @click.command("attach")
@@ -49,6 +50,8 @@ from chartgen.helm.program import Helm
 @options.profiles
 @options.vendors_dirs
 @options.minimal
+@options.library
+@options.repository
 @click.option("--no-schema", is_flag=True, help="Leave values.schema.json to another tool.")
 @options.values_files
 @options.helm
@@ -68,6 +71,8 @@ def command(
     profiles: tuple[str, ...],
     vendors_dirs: tuple[str, ...],
     minimal: bool,
+    library: str | None,
+    repository: str | None,
     no_schema: bool,
     values_files: tuple[str, ...],
     helm: str | None,
@@ -80,6 +85,7 @@ def command(
 
     It is off until the chart's users turn it on. Before it writes, attach proves with Helm that
     the chart's objects stay the same. Give -f if the chart needs values in order to render.
+    On an attached chart, --template, --target and --all add workloads.
 
     \b
     Examples:
@@ -91,32 +97,41 @@ def command(
         raise click.UsageError("--alias needs --adopt.")
     if not all("=" in each for each in aliases):
         raise click.UsageError("Give --alias as PATH=SETTING, such as gpu.type=vendor.")
+    options.check_library_flags(library, repository, minimal, vendors_dirs)
     root = Path(chart)
     settle(root, read_only=diff)
     config = first_config(
         root,
-        profiles,
+        () if library else profiles,
         vendors_dirs,
         values_key,
         minimal=minimal,
         schema=not no_schema,
         project=projects.of(root),
     )
+    if library:
+        config = on_library(config, root, library, repository or "", profiles)
     config = replace(config, aliases=dict(each.split("=", 1) for each in aliases))
     request = ChoiceFlags(templates, targets, everything, containers)
     program = Helm(helm, kube_version, api_versions, Progress())
-    done = plan_attach(root, config, request, program, values_files, adopt=adopt)
+    if (root / CONFIG_FILE).exists() and (templates or targets or everything):
+        if any([adopt, profiles, vendors_dirs, minimal, no_schema, library, values_key != "gpu"]):
+            remedy = "Change its other settings in chartgen.yaml, and run `chartgen generate`."
+            raise ChartgenError("already-attached", Place(chart), remedy=remedy)
+        done = plan_more_workloads(root, config.project, request, program, values_files)
+    else:
+        done = plan_attach(root, config, request, program, values_files, adopt=adopt)
     show_diagnostics(done.draft.diagnostics)
     if diff:
         show_diff(done.draft.pending())
         return
     done.draft.apply()
     show_files(done.draft)
-    words = ["helm", "template", chart]
-    words += (word for file in values_files[: 1 if adopt else None] for word in ("-f", file))
+    words = [word for file in values_files[: 1 if adopt else None] for word in ("-f", file)]
     words += ["--kube-version", done.kube_version] if done.kube_version else []
     words += (word for each in api_versions for word in ("--api-versions", each))
     words += ["--set", f"{'.'.join(done.config.path_of('enabled'))}=true"]
-    echo(f"{describe(done)}\nTry it:\n  {shlex.join(words)}")
+    echo(describe(done) + try_it(chart, words, has_library=bool(done.config.library)))
     if keys := done.config.per_workload:
-        echo(f"For one workload alone:\n  --set {values_key}.perWorkload.{keys[0]}.enabled=true")
+        switch = f"{done.config.values_key}.perWorkload.{keys[0]}.enabled"
+        echo(f"For one workload alone:\n  --set {switch}=true")

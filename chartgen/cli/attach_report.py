@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from chartgen.commands.attach.choosing import takes
 from chartgen.commands.attach.planning import Attachment
 from chartgen.files.yaml.compact import flow
 
@@ -40,7 +41,10 @@ def _chosen(done: Attachment) -> Iterator[str]:
 
 def _left_out(done: Attachment) -> Iterator[str]:
     survey, chosen = done.survey, {each for choice in done.choices for each in choice.members}
+    entries = done.config.workloads.values()
     for each in (each for each in (*survey.on, *survey.off) if each not in chosen):
+        if any(takes(entry, each) for entry in entries):
+            continue
         if each.subchart:
             yield (
                 f"{each.id} is in the subchart {each.subchart}. "

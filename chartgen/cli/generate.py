@@ -7,11 +7,13 @@ from pathlib import Path
 import click
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generated.regeneration import plan_generate, refuse_hand_edits
+from chartgen.chart.finding import find_charts
+from chartgen.chart.generated.regeneration import refuse_hand_edits
 from chartgen.cli import options
-from chartgen.cli.file_report import show_diff, show_files, show_gpu_difference
+from chartgen.cli.file_report import show_count, show_diff, show_files, show_gpu_difference
 from chartgen.cli.output import say, show_diagnostics
 from chartgen.cli.project_flags import ProjectFlags, project_flags
+from chartgen.commands.generate.many import plan_each
 from chartgen.diagnostics import counted
 from chartgen.files.writing import settle, write_together
 from chartgen.helm.program import Helm
@@ -48,8 +50,8 @@ def command(
 ) -> None:
     """Regenerate chartgen's parts of attached charts.
 
-    CHART is a chart's folder, by default this one. Your edits to values.yaml and to your own
-    templates stay.
+    CHART is a chart's folder or a folder of charts, by default this one. Your edits to values.yaml
+    and to your own templates stay.
 
     \b
     Examples:
@@ -57,7 +59,7 @@ def command(
       chartgen generate --check charts/*
       chartgen generate ./my-chart --from manifests/
     """
-    roots = list(dict.fromkeys(Path(each) for each in charts or (".",)))
+    roots, passed_over = find_charts([Path(each) for each in charts or (".",)], projects.of)
     if sources and len(roots) > 1:
         raise click.UsageError("--from takes one chart. Repeat --from for each manifest.")
     if keep_mine and not sources:
@@ -88,10 +90,7 @@ def command(
             len(merge.faults) + (0 if keep_mine else len(merge.conflicts)),
         )
     else:
-        drafts = [
-            plan_generate(root, vendors_dirs, force=force, project=projects.of(root))
-            for root in roots
-        ]
+        drafts = plan_each([(root, projects.of(root)) for root in roots], vendors_dirs, force=force)
     if not read_only:
         _write(drafts, force=force)
     for draft in drafts:
@@ -102,6 +101,8 @@ def command(
         if difference and draft.pending() and not read_only:
             show_gpu_difference(difference)
         show_diagnostics(draft.diagnostics)
+    if len(roots) + len(passed_over) > 1:
+        show_count(len(roots), passed_over)
     stale = [change for draft in drafts for change in draft.pending()] if read_only else []
     if stale:
         flags = " --force" if any(change.status == "edited" for change in stale) else ""

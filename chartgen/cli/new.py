@@ -5,13 +5,19 @@ from pathlib import Path
 
 import click
 
-from chartgen.chart.generated.first_time import first_config
+from chartgen.chart.generated.first_time import first_config, on_library
 from chartgen.cli import options
-from chartgen.cli.file_report import show_files, show_gpu_difference
+from chartgen.cli.file_report import show_files, show_gpu_difference, try_it
 from chartgen.cli.output import echo, show_diagnostics
 from chartgen.cli.project_flags import ProjectFlags, project_flags
 from chartgen.commands.new.from_manifests.building import PLACEHOLDER_FILE
-from chartgen.commands.new.starter import KINDS, plan_new, plan_new_from
+from chartgen.commands.new.starter import (
+    KINDS,
+    plan_new,
+    plan_new_from,
+    plan_new_library,
+    with_team_profiles,
+)
 from chartgen.files.writing import settle
 from chartgen.helm.program import Helm
 
@@ -26,9 +32,16 @@ from chartgen.helm.program import Helm
     help=f"{', '.join(KINDS)}.  [default: Deployment]",
 )
 @click.option("--image", help="The container's image.  [default: nginx, or busybox for jobs]")
+@click.option(
+    "--as-library",
+    is_flag=True,
+    help="Write a library chart, which holds the engine for other charts.",
+)
 @options.profiles
 @options.vendors_dirs
 @options.minimal
+@options.library
+@options.repository
 @options.helm
 @project_flags
 def command(
@@ -36,9 +49,12 @@ def command(
     sources: tuple[str, ...],
     kind: str | None,
     image: str | None,
+    as_library: bool,
     profiles: tuple[str, ...],
     vendors_dirs: tuple[str, ...],
     minimal: bool,
+    library: str | None,
+    repository: str | None,
     helm: str | None,
     projects: ProjectFlags,
 ) -> None:
@@ -56,15 +72,33 @@ def command(
     """
     if sources and (kind or image):
         raise click.UsageError("--kind and --image are for a starter, and do not go with --from.")
+    if as_library and (sources or kind or image or minimal or library):
+        raise click.UsageError("--as-library takes only --profile and --vendors-dir.")
+    if sources and library:
+        raise click.UsageError(
+            "Make the chart with --from, and then set `library` in its chartgen.yaml."
+        )
+    options.check_library_flags(library, repository, minimal, vendors_dirs)
     root = Path(folder)
     settle(root)
-    config = first_config(root, profiles, vendors_dirs, minimal=minimal, project=projects.of(root))
+    config = first_config(
+        root, () if library else profiles, vendors_dirs, minimal=minimal, project=projects.of(root)
+    )
+    if library:
+        config = on_library(config, root, library, repository or "", profiles)
+    if as_library:
+        draft = plan_new_library(root, config if profiles else with_team_profiles(config, root))
+        draft.apply()
+        show_files(draft)
+        show_diagnostics(draft.diagnostics)
+        echo(f"\nUse it:\n  chartgen attach CHART --library {shlex.quote(folder)}")
+        return
     if not sources:
         draft = plan_new(root, config, kind or "Deployment", image)
         draft.apply()
         show_files(draft)
         show_diagnostics(draft.diagnostics)
-        echo(f"\nTry it:\n  helm template {shlex.quote(folder)} --set gpu.enabled=true")
+        echo(try_it(folder, ["--set", "gpu.enabled=true"], has_library=bool(library)))
         return
     draft, built = plan_new_from(root, config, sources, Helm(helm))
     draft.apply()
@@ -73,4 +107,4 @@ def command(
         show_gpu_difference(built.difference)
     show_diagnostics(built.diagnostics)
     values = ["-f", str(root / PLACEHOLDER_FILE)] if PLACEHOLDER_FILE in built.files else []
-    echo(f"\nTry it:\n  {shlex.join(['helm', 'template', folder, *values])}")
+    echo(try_it(folder, values, has_library=False))

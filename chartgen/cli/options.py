@@ -104,3 +104,23 @@ api_versions = click.option(
     metavar="API",
     help="Tell Helm that the cluster has this API, such as ray.io/v1. Repeatable.",
 )
+
+library = click.option(
+    "--library",
+    type=PATH,
+    metavar="PATH",
+    help="Use the engine and the profiles of this library chart.",
+)
+repository = click.option(
+    "--repository",
+    metavar="URL",
+    help="With --library, where the library is published.  [default: its folder, by file://]",
+)
+
+
+def check_library_flags(library: str | None, repository: str | None, *others: object) -> None:
+    """`others` are the flags that say what a chart's own engine holds."""
+    if repository and not library:
+        raise click.UsageError("--repository goes with --library.")
+    if library and any(others):
+        raise click.UsageError("--library goes with neither --minimal nor --vendors-dir.")

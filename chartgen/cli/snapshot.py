@@ -3,25 +3,30 @@
 import json
 import os
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import click
 
+from chartgen.chart.finding import Charts, find_charts, is_library
 from chartgen.cli import options
+from chartgen.cli.file_report import show_count
 from chartgen.cli.output import echo, paint, say, show_diagnostics, write_result
 from chartgen.cli.project_flags import ProjectFlags, project_flags
 from chartgen.commands.snapshot.record import Recorder, Recording
 from chartgen.commands.snapshot.report.report_data import build_report, has_findings
-from chartgen.commands.snapshot.report.report_text import as_markdown, as_text
+from chartgen.commands.snapshot.report.report_text import as_markdown, as_text, code_span
 from chartgen.commands.snapshot.results import SnapshotSet
 from chartgen.commands.snapshot.store.folder import read_set_at, write_set
-from chartgen.commands.snapshot.suite import Suite
+from chartgen.commands.snapshot.suite import Suite, is_folder_of_charts
 from chartgen.diagnostics import ChartgenError, Place, diagnostic, suggest
 from chartgen.files.writing import settle
 from chartgen.helm.program import Helm
 from chartgen.tree.paths import Map
 
+Show = Callable[[Map], None]  # Prints a report.
 # JSON says how each file was found, with or without --update.
 _AS_FOUND = {
     "written": "missing",
@@ -32,7 +37,7 @@ _AS_FOUND = {
 
 
 @click.command("snapshot")
-@click.argument("source", type=options.PATH)
+@click.argument("sources", nargs=-1, required=True, type=options.PATH, metavar="SOURCE...")
 @click.option("--update", is_flag=True, help="Record the snapshots, instead of comparing.")
 @click.option(
     "--dir",
@@ -67,7 +72,7 @@ _AS_FOUND = {
 @options.api_versions
 @project_flags
 def command(
-    source: str,
+    sources: tuple[str, ...],
     update: bool,
     folder: str | None,
     values_files: tuple[str, ...],
@@ -84,7 +89,7 @@ def command(
 ) -> None:
     """Record or compare the output for every vendor and option.
 
-    SOURCE is an attached chart, or a manifest.
+    SOURCE is an attached chart, a folder of charts, or a manifest.
 
     \b
     Examples:
@@ -95,27 +100,54 @@ def command(
     """
     if [update, list_only, shown is not None, base is not None].count(True) > 1:
         raise click.UsageError("Give only one of --update, --list, --show and --base.")
-    path = Path(folder) if folder else None
-    settle(Path(source), read_only=True)
-    suite = Suite(
-        Path(source),
-        path,
-        values_files,
-        vendors_dirs,
-        Helm(helm, kube_version, api_versions),
-        projects.of(Path(source)),
-    )
-    if list_only:
-        _list(suite, style)
-        return
-    settle(suite.folder, read_only=not update)
-    stored = suite.recorded()
-    if shown is not None:
-        write_result(_stored_case(suite, stored, shown))
-    elif base is not None:
-        _compare_with(base, suite, stored, style)
+
+    def go_through(source: Path, show: Show) -> bool:
+        """Do what the flags ask with one source, and say whether that found anything."""
+        settle(source, read_only=True)
+        program = Helm(helm, kube_version, api_versions)
+        where = Path(folder) if folder else None
+        suite = Suite(source, where, values_files, vendors_dirs, program, projects.of(source))
+        if list_only:
+            return _list(suite, style)
+        settle(suite.folder, read_only=not update)
+        stored = suite.recorded()
+        if shown is not None:
+            write_result(_stored_case(suite, stored, shown))
+            return False
+        if base is not None:
+            return _compare_with(base, suite, stored, show)
+        return _check_or_update(
+            suite, stored, jobs or os.cpu_count() or 1, style, show, update=update
+        )
+
+    paths = [Path(each) for each in sources]
+    if len(paths) == 1 and not is_folder_of_charts(paths[0], projects.of(paths[0])):
+        found = go_through(paths[0], partial(_show, style=style))
+    elif folder or list_only or shown is not None:
+        raise click.UsageError("--dir, --list and --show take one chart or manifest.")
     else:
-        _check_or_update(suite, stored, jobs or os.cpu_count() or 1, style, update=update)
+        found = _for_each_chart(find_charts(paths, projects.of), go_through, style)
+    if found:
+        raise SystemExit(1)
+
+
+def _for_each_chart(charts: Charts, go_through: Callable[[Path, Show], bool], style: str) -> bool:
+    """Give each chart's report under its name. In JSON they are the entries of one list."""
+    reports: list[Map] = []
+
+    def show(chart: Path, report: Map) -> None:
+        reports.append({"chart": str(chart), **report})
+        if style != "json":
+            echo(f"\n# {code_span(str(chart))}\n" if style == "markdown" else f"\n{chart}")
+            _show(report, style)
+
+    libraries = [each for each in charts.attached if is_library(each)]
+    rendering = [each for each in charts.attached if each not in libraries]
+    found = [go_through(each, partial(show, each)) for each in rendering]
+    if style == "json":
+        write_result(json.dumps({"charts": reports}, indent=2) + "\n")
+    show_count(len(rendering), [*charts.passed_over, *libraries], "not attached, or a library")
+    return any(found) or not rendering
 
 
 def _stored_case(suite: Suite, stored: SnapshotSet, case: str) -> str:
@@ -125,7 +157,7 @@ def _stored_case(suite: Suite, stored: SnapshotSet, case: str) -> str:
     return outcome.text()
 
 
-def _compare_with(revision: str, suite: Suite, stored: SnapshotSet, style: str) -> None:
+def _compare_with(revision: str, suite: Suite, stored: SnapshotSet, show: Show) -> bool:
     problems = {} if stored.cases else {f"{suite.folder} holds no snapshots.": list[str]()}
     earlier = read_set_at(suite.folder, revision)
     notes = []
@@ -135,14 +167,14 @@ def _compare_with(revision: str, suite: Suite, stored: SnapshotSet, style: str) 
             c: each for c, each in stored.cases.items() if not suite.is_left_out(c, earlier)
         }
     report = build_report(earlier, stored, problems)
-    _show(report, style)
+    show(report)
     show_diagnostics(notes)
-    raise SystemExit(has_findings(report))
+    return bool(has_findings(report))
 
 
 def _check_or_update(
-    suite: Suite, stored: SnapshotSet, jobs: int, style: str, *, update: bool
-) -> None:
+    suite: Suite, stored: SnapshotSet, jobs: int, style: str, show: Show, *, update: bool
+) -> bool:
     notes = [] if update else suite.leave_out_later(stored)
     with ThreadPoolExecutor(1) as beside:  # While Helm runs, Python has little else to do.
         drift = beside.submit(suite.drift)
@@ -156,7 +188,7 @@ def _check_or_update(
         done |= dict.fromkeys(stored.strays, "left alone")
         words = _AS_FOUND if style == "json" else {}
         report["files"] = [{"path": n, "status": words.get(s, s)} for n, s in done.items()]
-    _show(report, style)
+    show(report)
     warnings = [diagnostic("not-a-snapshot", Place(str(suite.folder / n))) for n in stored.strays]
     show_diagnostics([*notes, *drift.result(), *recording.diagnostics, *warnings])
     if recorded:
@@ -166,10 +198,10 @@ def _check_or_update(
             say("Nothing can be recorded while there are problems.")
         else:
             say("If that is right, run the command again with --update.")
-        raise SystemExit(1)
+    return not recorded and bool(has_findings(report))
 
 
-def _list(suite: Suite, style: str) -> None:
+def _list(suite: Suite, style: str) -> bool:
     cases = suite.matrix.cases
     if style == "json":
         listing = [{"id": case.id, "values": case.values} for case in cases]
@@ -178,7 +210,7 @@ def _list(suite: Suite, style: str) -> None:
         write_result("".join(f"{case.id}\n" for case in cases))
     if not cases:
         say("The matrix is empty.")
-        raise SystemExit(1)
+    return not cases
 
 
 def _record(suite: Suite, jobs: int) -> Recording:

@@ -6,6 +6,7 @@ from pathlib import Path
 from chartgen.chart import lock as lock_file
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated import schema_file
+from chartgen.chart.generated.library_use import leave_library
 from chartgen.chart.generated.regeneration import (
     attached_config,
     update_generated_files,
@@ -35,6 +36,11 @@ def plan_detach(root: Path, *, force: bool = False) -> Draft:
         )
     if lock.schema_sites:
         schema_file.settle_conflict(draft, lock, force=force)
+    if config.is_library:
+        problem = "a library holds nothing but chartgen's parts"
+        remedy = "Detach its charts, or give them engines of their own, and delete the folder."
+        raise ChartgenError("detach-unsafe", Place(str(root)), problem=problem, remedy=remedy)
+    leave_library(draft, lock)
     update_wraps(draft, [])
     update_generated_files(draft, {}, lock)
     if schema_file.was_edited(draft, lock):

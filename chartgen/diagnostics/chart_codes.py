@@ -3,6 +3,35 @@
 from chartgen.diagnostics.wording import Wording
 
 CODES = {
+    "library-mismatch": Wording(
+        "error",
+        "the chart {chart} and its library come from versions of chartgen that do not match.",
+        "Run `chartgen generate` on both with one version, and then `helm dependency update`.",
+    ),
+    "not-a-library": Wording(
+        "error",
+        "{problem}.",
+        "Make a library with `chartgen new DIR --as-library`, and name that folder.",
+    ),
+    "library-differs": Wording(
+        "error",
+        "the library and this chart have different {what}, so this move would change pods.",
+        "Put the team's profiles under vendorsDirs in the project file, which serves both.",
+    ),
+    "dependencies-changed": Wording(
+        "note",
+        "the chart no longer depends on the library.",
+        "Run `helm dependency update`, and delete the library from charts/ if it stays there.",
+    ),
+    "checksum-changes": Wording(
+        "warning",
+        "this chart prints or hashes all of its values, and this move changes those under {key}.",
+        "Where GPU access is on, the next upgrade restarts the pods of {templates} "
+        "that have such a checksum.",
+    ),
+    "unknown-workload": Wording(
+        "error", "the chart has no workload {name}.", "Ask about one of {found}."
+    ),
     "not-a-chart": Wording(
         "error",
         "there is no Chart.yaml here.",
@@ -16,7 +45,8 @@ CODES = {
     "already-attached": Wording(
         "error",
         "chartgen is already attached to this chart.",
-        "Edit chartgen.yaml and run `chartgen generate`, or start again after `chartgen detach`.",
+        "Add workloads with --template, --target or --all. For other changes, edit chartgen.yaml "
+        "and run `chartgen generate`.",
     ),
     "not-attached": Wording(
         "error", "chartgen is not attached to this chart.", "Run `chartgen attach` on it first."

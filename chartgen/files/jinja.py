@@ -60,23 +60,27 @@ def _values_at(root: str, keys: Iterable[str]) -> str:
 
 
 @jinja2.pass_context
-def _gpu_values(context: jinja2.runtime.Context, root: str) -> str:
-    return _values_at(root, context["key_path"])
+def _of_chart(context: jinja2.runtime.Context, name: str, own: str) -> str:
+    """Give a fact about the chart: as it is in its own engine, or as a library is told it."""
+    return f"$.chart.{name}" if context["is_library"] else own
 
 
 @jinja2.pass_context
-def _is_on(context: jinja2.runtime.Context, root: str) -> str:
-    if context["per_workload"]:
-        return f'include "chartgen.isOn" {root or "."}'
-    return _setting_at(context, root, "enabled")
+def _gpu_values(context: jinja2.runtime.Context) -> str:
+    return _of_chart(context, "values", _values_at("$.root", context["key_path"]))
 
 
 @jinja2.pass_context
-def _setting_at(context: jinja2.runtime.Context, root: str, setting: str) -> str:
-    """Read a setting. Beside an alias its own name counts too, so that the engine can refuse it."""
-    paths = dict.fromkeys([context["path_of"](setting), (*context["key_path"], setting)])
-    reads = [_values_at(root, path) for path in paths]
-    return reads[0] if len(reads) == 1 else f"(or {' '.join(reads)})"
+def _is_on(context: jinja2.runtime.Context) -> str:
+    return 'include "chartgen.isOn" $' if context["per_workload"] else _switch(context)
+
+
+@jinja2.pass_context
+def _switch(context: jinja2.runtime.Context) -> str:
+    """Read `enabled`. Beside an alias its own name counts too, so that the engine can refuse it."""
+    paths = dict.fromkeys([context["path_of"]("enabled"), (*context["key_path"], "enabled")])
+    reads = [_values_at("$.root", path) for path in paths]
+    return _of_chart(context, "enabled", reads[0] if len(reads) == 1 else f"(or {' '.join(reads)})")
 
 
 @jinja2.pass_context
@@ -120,7 +124,8 @@ def _environment() -> jinja2.Environment:
         values_at=_values_at,
         gpu_values=_gpu_values,
         is_on=_is_on,
-        setting_at=_setting_at,
+        switch=_switch,
+        of_chart=_of_chart,
         compact=dump_compact,
         flow=flow,
         folded=folded,

@@ -14,7 +14,13 @@ from typing import NamedTuple
 from chartgen.files.jinja import render_source
 from chartgen.files.yaml import load_documents
 from chartgen.helm.defaults import RELEASE
-from chartgen.helm.program import GENERATED_FOLDER, Sourced, is_partial, parse_output
+from chartgen.helm.program import (
+    GENERATED_FOLDER,
+    Sourced,
+    chart_metadata,
+    is_partial,
+    parse_output,
+)
 from chartgen.tree.paths import Map
 
 _DRIVER = "templates/z/z/z/z/z/z/z/z/driver.yaml"  # Helm renders the deepest path first.
@@ -52,12 +58,19 @@ class Driver:
         rendered = (name for name in names if not is_partial(name) and not name.startswith("."))
         self._templates = sorted(rendered, key=lambda name: (name.count("/"), name), reverse=True)
         (chart / "values.schema.json").unlink(missing_ok=True)
-        if (engine := chart / GENERATED_FOLDER / "_engine.tpl").is_file():
+        # The defaults lie beside the engine, which is the chart's own or that of its library.
+        subcharts = (each.parent for each in chart.glob("charts/*/Chart.yaml"))
+        folders = [chart, *(e for e in subcharts if chart_metadata(e).get("type") == "library")]
+        home = next(
+            (e for e in folders if (e / GENERATED_FOLDER / "_defaults.tpl").is_file()), chart
+        )
+        if (engine := home / GENERATED_FOLDER / "_engine.tpl").is_file():
             for old, new in _ENGINE_EDITS.items():
                 engine.write_bytes(engine.read_bytes().replace(old, new))
         (chart / _DRIVER).parent.mkdir(parents=True, exist_ok=True)
-        has_defaults = (chart / GENERATED_FOLDER / "_defaults.tpl").is_file()
-        text = render_source("batch-driver.tpl", files=self._templates, has_defaults=has_defaults)
+        defaults = home / GENERATED_FOLDER / "_defaults.tpl"
+        path = defaults.relative_to(chart).as_posix() if defaults.is_file() else ""
+        text = render_source("batch-driver.tpl", files=self._templates, defaults=path)
         (chart / _DRIVER).write_text(text, "utf-8")
 
     def render(self, shared: Map, cases: Sequence[BatchCase]) -> list[list[Sourced] | str]:

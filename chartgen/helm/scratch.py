@@ -16,6 +16,7 @@ from chartgen.files.writing import Files
 from chartgen.helm.defaults import NAMESPACE, RELEASE
 from chartgen.helm.driver import BatchCase, Driver
 from chartgen.helm.program import Helm, Sourced, copy_chart, parse_output
+from chartgen.helm.subcharts import add_local_dependencies
 from chartgen.kube.manifests import is_hook
 from chartgen.tree.matching import is_same
 from chartgen.tree.overlay import merge
@@ -59,9 +60,10 @@ class ScratchChart:
         self.path = path
 
     def copy(self, leave_out: Iterable[Path] = ()) -> "ScratchChart":
-        """Make a copy that may be changed."""
+        """Make a copy that may be changed. It has the local dependencies, built or not."""
         copy = ScratchChart(self.helm, None, self.files)
         copy_chart(self.path, copy.path, leave_out)
+        add_local_dependencies(self.path, copy.path)
         return copy
 
     def write(self, files: Files) -> "ScratchChart":

@@ -1,5 +1,6 @@
 """`chartgen.yaml`: the maintainer's choices for one chart, or for a manifest's snapshots."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -47,6 +48,7 @@ _CHOICE = record(
     },
     "templates",
 )
+CHOICE_KEYS = tuple(_CHOICE["properties"])
 SCHEMA = record(
     {
         "apiVersion": WORD,
@@ -62,6 +64,11 @@ SCHEMA = record(
         "features": optional("array", items={"enum": list(FEATURES)}, uniqueItems=True),
         "kinds": list_of({"enum": kind_names()}),
         "schema": FLAG,
+        "isLibrary": FLAG,
+        "library": TEXT,
+        "libraryRepository": TEXT,
+        "globalValues": FLAG,
+        "noteWhenOff": FLAG,
         "project": PROJECT_SCHEMA,
         "hideValuesWhenOff": FLAG,
         "snapshot": optional_record(
@@ -101,6 +108,11 @@ class Config:
     # With `--adopt`, the settings that the chart had before. Otherwise None.
     adopted_keys: tuple[str, ...] | None = None
     aliases: dict[str, str] = field(default_factory=dict)  # From a values path to its setting.
+    is_library: bool = False  # This chart holds the engine for others.
+    library: str = ""  # The folder of the library that holds this chart's engine.
+    library_repository: str = ""  # Where Helm gets that library, if not from its folder.
+    global_values: bool = False  # It reads global.gpu, as charts of the first releases do not.
+    note_when_off: bool = True
     project: Project = NO_PROJECT  # Of the nearest file that has one, which may be this one.
 
     @property
@@ -116,6 +128,9 @@ class Config:
         self, root: Path, folders: Iterable[str | Path] = ()
     ) -> dict[str, Profile]:
         """Load every profile that the chart at `root` can have. Those in `folders` win."""
+        library = Path(os.path.normpath(root.resolve() / self.library))
+        if self.library and (theirs := load_config(library)):
+            return load_profiles([library / each for each in theirs.vendors_dirs], self.project)
         return load_profiles([*(root / each for each in self.vendors_dirs), *folders], self.project)
 
     def path_of(self, setting: str) -> tuple[str, ...]:
@@ -157,6 +172,11 @@ def parse_config(text: str, file: str) -> Config:
         workloads=data.get("workloads", {}),
         adopted_keys=tuple(data["adoptedKeys"]) if "adoptedKeys" in data else None,
         aliases=data.get("aliases", {}),
+        is_library=data.get("isLibrary", False),
+        library=data.get("library", ""),
+        library_repository=data.get("libraryRepository", ""),
+        global_values=data.get("globalValues", False),
+        note_when_off=data.get("noteWhenOff", True),
     )
 
 

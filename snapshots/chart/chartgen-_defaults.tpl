@@ -41,11 +41,22 @@ podTemplates: {Pod: ".", apps/Deployment: spec.template, apps/StatefulSet: spec.
 platformSigns: [{name: gpu-operator, api: nvidia.com/v1}, {name: gpu-operator, api: nvidia.com/v1/ClusterPolicy},
   {name: openshift, api: security.openshift.io/v1}, {name: eks, api: vpcresources.k8s.aws/v1beta1}, {name: gke, api: networking.gke.io/v1},
   {name: gke, api: networking.gke.io/v1beta1}, {name: k3s, api: k3s.cattle.io/v1}]
-generated: {nvidia: {runtimeClassName: nvidia}, amd: {}, custom: {runtimeClassName: ""}}
+generated:
+  nvidia:
+    runtimeClassName: nvidia
+    env: [{name: NVIDIA_VISIBLE_DEVICES, value: all}, {name: NVIDIA_DRIVER_CAPABILITIES, value: all}]
+    openclIcd: {filename: nvidia.icd, library: libnvidia-opencl.so.1}
+  amd:
+    volumes: [{name: kfd, hostPath: {path: /dev/kfd, type: CharDevice}}, {name: dri, hostPath: {path: /dev/dri, type: Directory}},
+      {name: opencl-vendors, hostPath: {path: /etc/OpenCL/vendors, type: DirectoryOrCreate}}]
+    volumeMounts: [{name: kfd, mountPath: /dev/kfd, readOnly: false}, {name: dri, mountPath: /dev/dri, readOnly: false},
+      {name: opencl-vendors, mountPath: /etc/OpenCL/vendors, readOnly: true}]
+  custom: {runtimeClassName: "", env: [], volumes: [], volumeMounts: [], openclIcd: {}}
 identities: {env: [name], volumes: [name], volumeMounts: [mountPath], tolerations: [key, effect], nodeLabels: [key], modelLabels: [key]}
 plainFields: [{key: nodeSelector, of: pod, path: nodeSelector}, {key: schedulerName, of: pod, path: schedulerName, podsOnly: true},
   {key: priorityClassName, of: pod, path: priorityClassName, podsOnly: true}, {key: podLabels, of: podMetadata, path: labels},
   {key: podAnnotations, of: podMetadata, path: annotations}, {key: workloadLabels, of: workload, path: metadata.labels}]
+choices: {deployment.yaml: [{key: example}]}
 kindNames: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, Job, CronJob, Rollout, RayCluster, RayJob, RayService, PyTorchJob, LeaderWorkerSet, JobSet,
   InferenceService, OpenSearchCluster, RayCronJob, MPIJob, TrainingRuntime, ClusterTrainingRuntime, TrainJob, Service, LLMInferenceService,
   LLMInferenceServiceConfig, NIMService, NIMPipeline, StormService, RayClusterFleet]

@@ -11,3 +11,6 @@ workloads:
   example: {templates: [templates/deployment.yaml]}
 # The optional parts of the generated templates. Each that you remove makes them shorter.
 features: [dra, deviceModels, sharedMemory, images, resources, extraEntries, targets, advice, workloadChecks]
+# Whether global.gpu is read, and whether the release's notes mention GPU access while it is off.
+globalValues: true
+noteWhenOff: false

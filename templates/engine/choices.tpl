@@ -9,12 +9,12 @@
 [% set used = conditions.items() | selectattr(0, "in", choice_keys) | map(attribute=1) | list %]
 [% set stored = ["container", "containers"] | select("in", choice_keys) | list %]
 [% if per_workload %]
-{{- /* Prints "true" if GPU access is on for any workload. Takes the chart's context. */}}
+{{- /* Prints "true" if GPU access is on for any workload. Takes: root. */}}
 {{- define "chartgen.isOn" }}
-  {{- $isOn := [[ setting_at("", "enabled") ]] }}
-  {{- range [[ gpu_values("") ]].perWorkload | default dict | values | compact }}
+  {{- $isOn := [[ switch() ]] }}
+  {{- range [[ gpu_values() ]].perWorkload | default dict | values | compact }}
 [% if "targets" in features %]
-    {{- $isOn = or $isOn (and .enabled (not [[ gpu_values("$") ]].targets)) }}
+    {{- $isOn = or $isOn (and .enabled (not [[ gpu_values() ]].targets)) }}
 [% else %]
     {{- $isOn = or $isOn .enabled }}
 [% endif %]
@@ -77,8 +77,8 @@
       {{- end }}
     {{- end }}
   {{- end }}
-[% if not adopted %]
-  {{- if and .wholeChart (not $isAnyOn) }}
+[% if is_library or not adopted %]
+  {{- if and .wholeChart (not $isAnyOn) (not .isAdopted) }}
     {{- $ids := list }}
     {{- range .workloads }}
       {{- range .pools }}

@@ -35,7 +35,7 @@ In it, count is what the user set, own is a device that the pod already holds, a
   {{- template "chartgen.findHeld" $pod }}
 [% if adopted %]
   {{- range $name := .pool.names }}
-    {{- if ((get $.pool.containers $name).resources).claims }}
+    {{- if and $pod.run.isAdopted ((get $.pool.containers $name).resources).claims }}
       {{- /* The chart's own GPU block may have made this claim. */}}
       {{- $_ := set $pod "held" (append ($pod.held | default list) (dict "container" $name "name" "a claim" "amount" "")) }}
     {{- end }}
@@ -90,7 +90,8 @@ In it, count is what the user set, own is a device that the pod already holds, a
 [% endif %]
 [% if adopted %]
   {{- /* As in the chart's own GPU block, a limit that the container has wins over the count. */}}
-  {{- if and $own (eq (toString $count) (toString $own.amount)) }}
+  {{- if not $pod.run.isAdopted }}
+  {{- else if and $own (eq (toString $count) (toString $own.amount)) }}
     {{- $count = 0 }}
   {{- else if and $own $count }}
     {{- $_ := set $own "isPlainLimit" false }}
@@ -131,7 +132,8 @@ In it, count is what the user set, own is a device that the pod already holds, a
     {{- end }}
 [% endif %]
 [% if adopted %]
-    {{- $_ := set $pod "devices" (coalesce $own.amount $count $usual | toString) }}
+    {{- $ownAmount := and $pod.run.isAdopted $own.amount }}
+    {{- $_ := set $pod "devices" (coalesce $ownAmount $count $own.amount $usual | toString) }}
 [% else %]
     {{- $_ := set $pod "devices" (coalesce $count $own.amount $usual | toString) }}
 [% endif %]

@@ -1,25 +1,63 @@
-{{- /* Lays the values over the defaults, and transforms the sources. Takes: root; sources; wholeChart. */}}
+{{- /* Transforms the sources. Takes: root; sources; wholeChart. Its dict becomes the run. */}}
 {{- define "chartgen.run" }}
+  {{- template "chartgen.start" . }}
+  {{- template "chartgen.transform" . }}
+  {{- if .wholeChart }}
+    {{- template "chartgen.runtimeClasses" . }}
+    {{- $_ := set .root "chartgenNotes" (keys .said | sortAlpha | join "") }}
+  {{- end }}
+{{- end }}
+
+{{- /* Fills in a run: its tables, and the values laid over the defaults as its settings and profiles. Takes: root. */}}
+{{- define "chartgen.start" }}
+[% if is_library %]
+  {{- $defaults := include (print .chart.folder "/_defaults.tpl") . | splitList "\n---" }}
+[% else %]
   {{- $defaults := include (print .root.Template.BasePath "/chartgen/_defaults.tpl") . | splitList "\n---" }}
+[% endif %]
   {{- $data := first $defaults | fromYaml }}
   {{- /* In a subchart, users reach the values through the subchart's name. */}}
-  {{- $key := append (dir .root.Template.BasePath | splitList "/charts/" | rest) [[ go_string(key) ]] | join "." }}
-  {{- $run := dict "root" .root "sources" .sources "wholeChart" .wholeChart "key" $key "data" $data "messages" (last $defaults)
-        "profiles" dict "objects" dict "workloads" list "classes" dict "classUsers" list "said" dict
-        "replacedImages" dict "claimObjects" dict "catalogues" (index $defaults 1) }}
+  {{- $key := append (dir .root.Template.BasePath | splitList "/charts/" | rest) [[ of_chart("key", go_string(key)) ]] | join "." }}
   {{- /* A copy through JSON leaves .Values alone, and makes all numbers one type. */}}
-  {{- $values := [[ gpu_values(".root") ]] | default dict | toJson | fromJson }}
+  {{- $values := [[ gpu_values() ]] | default dict | toJson | fromJson }}
+  {{- range $name, $value := dict "key" $key "values" $values "data" $data "catalogues" (index $defaults 1) "messages" (last $defaults)
+        "isAdopted" [[ of_chart("isAdopted", adopted | tojson) ]] "profiles" dict "objects" dict "workloads" list "classes" dict "classUsers" list
+        "said" dict "replacedImages" dict "claimObjects" dict }}
+    {{- $_ := set $ $name $value }}
+  {{- end }}
+[% if is_library %]
+  {{- template "chartgen.fitToChart" . }}
+  {{- if .chart.readsGlobals }}
+    {{- template "chartgen.applyGlobals" . }}
+  {{- end }}
+[% elif "globals" in parts %]
+  {{- template "chartgen.applyGlobals" . }}
+[% endif %]
 [% if "settings_check" in parts %]
-  {{- template "chartgen.checkSettings" dict "run" $run "value" $values "rule" $data.allowed.gpu "where" $key }}
+  {{- template "chartgen.checkSettings" dict "run" . "value" $values "rule" $data.allowed.gpu "where" $key }}
+[% endif %]
+[% if is_library %]
+  {{- with .chart.aliasError }}
+    {{- fail . }}
+  {{- end }}
+  {{- $_ := mergeOverwrite $values (.chart.aliased | default dict) }}
+[% elif adopted %]
+  {{- template "chartgen.applyAliases" . }}
 [% endif %]
 [% if adopted %]
-  {{- template "chartgen.applyAliases" dict "root" .root "values" $values }}
   {{- $settings := pick $values [[ go_words(setting_names) ]] }}
 [% else %]
   {{- $settings := omit $values [[ go_words(vendors) ]] }}
 [% endif %]
   {{- template "chartgen.removeNulls" $settings }}
-  {{- $_ := set $run "settings" (mergeOverwrite $data.settings $settings) }}
+  {{- $_ := set . "settings" (mergeOverwrite $data.settings $settings) }}
+[% if is_library %]
+  {{- /* The profiles are whole here, so the values need hold none. */}}
+  {{- range [[ go_list(vendors) ]] }}
+    {{- $_ := set $values . (get $values . | default dict) }}
+  {{- end }}
+  {{- template "chartgen.buildProfiles" . }}
+[% else %]
   {{- /* An upgrade with --reuse-values from a release without GPU support lacks this chart's values.yaml.
   It then has few of that file's settings, and none of its profiles whole. */}}
   {{- $settingsLeft := pick $values [[ go_words(standing_keys) ]] }}
@@ -29,14 +67,39 @@
   {{- $hasDefaults = or $hasDefaults (eq (len $keysLeft) [[ keys | length ]]) }}
 [% endfor %]
   {{- if $hasDefaults }}
-    {{- template "chartgen.buildProfiles" set $run "values" $values }}
+    {{- template "chartgen.buildProfiles" . }}
   {{- end }}
-  {{- template "chartgen.transform" $run }}
-  {{- if .wholeChart }}
-    {{- template "chartgen.runtimeClasses" $run }}
-    {{- $_ := set .root "chartgenNotes" (keys $run.said | sortAlpha | join "") }}
+[% endif %]
+{{- end }}
+[% if is_library %]
+
+{{- /* Fits the library's tables to the chart that calls it: its choices, its kinds and the keys of its values. Takes the run. */}}
+{{- define "chartgen.fitToChart" }}
+  {{- $_ := set .data "choices" (.chart.choices | default dict) }}
+  {{- $kinds := list }}
+  {{- range .data.kinds }}
+    {{- if or (not .name) (has .name ($.chart.kinds | default list)) }}
+      {{- $kinds = append $kinds . }}
+    {{- end }}
+  {{- end }}
+  {{- $_ := set .data "kinds" $kinds }}
+  {{- $rule := .data.allowed.gpu }}
+  {{- /* A chart with a single choice has no perWorkload. */}}
+  {{- if gt (len .chart.workloads) 1 }}
+    {{- $_ := set $rule.keys.perWorkload.named "names" .chart.workloads }}
+  {{- else }}
+    {{- $_ := unset $rule.keys "perWorkload" }}
+  {{- end }}
+  {{- /* In an adopted block, the keys that chartgen does not know are the chart's own. */}}
+  {{- if .isAdopted }}
+    {{- $_ := unset $rule "isClosed" }}
+    {{- $_ := unset $rule.named "isClosed" }}
+    {{- range .chart.aliasedKeys }}
+      {{- $_ := unset $rule.keys . }}
+    {{- end }}
   {{- end }}
 {{- end }}
+[% endif %]
 
 {{- /* Removes the nulls from every map in a tree, because Helm 3 and 4 differ on which they keep. */}}
 {{- define "chartgen.removeNulls" }}

@@ -25,6 +25,11 @@
 
 {{- /* Prints the RuntimeClasses to create, or stops. It asks the cluster only if it must, as a forbidden lookup is fatal. Takes the run. */}}
 {{- define "chartgen.runtimeClasses" }}
+  {{- /* All the charts of a release share .Release, so one class serves every subchart. */}}
+  {{- if and .classUsers .settings.createRuntimeClass }}
+    {{- $_ := set . "classes" (mergeOverwrite (.root.Release.chartgenClasses | default dict) .classes) }}
+    {{- $_ := set .root.Release "chartgenClasses" .classes }}
+  {{- end }}
   {{- range $pod := .classUsers }}
     {{- $name := .profile.runtimeClassName }}
     {{- $handler := .profile.runtimeHandler | default $name }}

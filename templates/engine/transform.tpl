@@ -13,7 +13,7 @@
     {{- end }}
   {{- end }}
 [% if "choices" in parts and "targets" in parts %]
-  {{- if .settings.targets }}
+  {{- if or .settings.targets (not .data.choices) }}
     {{- template "chartgen.matchTargets" . }}
   {{- else }}
     {{- template "chartgen.matchChoices" . }}

@@ -3,8 +3,8 @@
   {{- $text := include "chartgen.original" . }}
   {{- $done := get (.root.chartgenDone | default dict) (print .file $text) }}
   {{- $source := $done | default (dict "file" .file "text" $text "documents" (list (dict "text" $text))) }}
-  {{- if and (not $done) ([[ is_on(".root") ]]) }}
-    {{- template "chartgen.run" dict "root" .root "sources" (list $source) }}
+  {{- if and (not $done) ([[ is_on() ]]) }}
+    {{- template "chartgen.run" dict "root" .root "chart" .chart "sources" (list $source) }}
   {{- end }}
   {{- range $index, $document := $source.documents }}
     {{- print (ternary "---" "" (gt $index 0)) .text }}

@@ -31,7 +31,7 @@ def test_upgrading_a_live_release_to_the_attached_chart(cluster, tmp_path, versi
     said = helm("upgrade", "demo", tmp_path, "--reuse-values", values=ON, expect=1).err
     assert "missing-profile" in said and "--reset-then-reuse-values" in said
     for flags in (["--reuse-values"], []):
-        assert "GPU access is off" in helm("upgrade", "demo", tmp_path, *flags).out
+        assert "GPU" not in helm("upgrade", "demo", tmp_path, *flags).out
         after = cluster.get("Deployment", "demo-app")
         assert (after["spec"], after["metadata"]["generation"]) == (before["spec"], 1)
     on_eks = {"gpu": {"enabled": True, "clusterPlatform": "eks"}}  # This cluster has no class.

@@ -12,7 +12,7 @@ from chartgen.files.jinja import render_source
 from chartgen.files.reading import read_text
 from chartgen.files.yaml import load_map
 from chartgen.gpu.pod_fields import pod_fields
-from chartgen.kube.kinds import builtin_kinds, is_core
+from chartgen.kube.kinds import builtin_kinds, is_core, kind_name
 from chartgen.kube.quantities import UNITS
 from chartgen.kube.shapes import SHAPES
 from chartgen.settings.config import Config
@@ -31,16 +31,18 @@ def defaults_text(
     config: Config, profiles: Mapping[str, Profile], block: Map, kinds: set[str], engine: str
 ) -> str:
     """Write the file. It holds only the tables and messages that the text of `engine` uses."""
-    unwanted = left_out(config.features)
+    unwanted = {*left_out(config.features), *(() if config.is_library else SHOWN_KEYS)}
     tables = {
-        "kinds": entries_of(kinds),
+        "kinds": [_named(each) if config.is_library else each for each in entries_of(kinds)],
         "podTemplates": _pod_templates(),
         "platformSigns": [
             {"name": name, "api": api}
             for name, signs in platforms().items()
             for api in signs.get("apiVersions", ())
         ],
-        "generated": {name: _generated(p.data, block.get(name)) for name, p in profiles.items()},
+        "generated": {
+            name: _generated(p.data, block.get(name), config) for name, p in profiles.items()
+        },
         "platformBases": {name: each.base for name, each in config.project.platforms.items()},
         "identities": IDENTITIES,
         "plainFields": [
@@ -48,18 +50,14 @@ def defaults_text(
             for row in pod_fields()
             if row["key"] not in LIST_KEYS
         ],
-        "choices": _choices_by_file(config),
+        "choices": {} if config.is_library else choices_by_file(config),
         "kindNames": list(dict.fromkeys(each["kind"] for each in builtin_kinds())),
         "shapes": _as_examples(SHAPES),
         "units": {unit: float(size) if size < 1 else int(size) for unit, size in UNITS.items()},
         "allowed": checked_by_templates(config),
     }
     hidden = {
-        name: {
-            key: value
-            for key, value in profile.data.items()
-            if value and key not in SHOWN_KEYS and key not in unwanted
-        }
+        name: {key: value for key, value in profile.data.items() if value and key not in unwanted}
         for name, profile in profiles.items()
     }
     hidden = {name: _not_in(data, block.get(name)) for name, data in hidden.items()}
@@ -92,6 +90,11 @@ def read_profile_defaults(root: Path) -> Map:
     return profiles
 
 
+def _named(entry: Map) -> Map:
+    """Give a custom kind the name by which a chart asks its library for it."""
+    return entry if is_core(entry) else {"name": kind_name(entry), **entry}
+
+
 def _not_in(defaults: Map, standing: Any) -> Map:
     """Leave out the defaults whose keys stand in values.yaml.
 
@@ -108,17 +111,20 @@ def _not_in(defaults: Map, standing: Any) -> Map:
     return kept
 
 
-def _generated(profile: Map, standing: Any) -> Map:
+def _generated(profile: Map, standing: Any, config: Config) -> Map:
     """Give the values by which the engine tells whether a user has set a key of values.yaml."""
+    if config.is_library:
+        return {}
     layers = (profile.get("platforms") or {}).values()
     changed = {"runtimeClassName", *(key for layer in layers for key in layer or ())}
+    changed.update(SHOWN_KEYS if config.global_values else ())
     generated = {key: profile[key] for key in SHOWN_KEYS if key in changed and key in profile}
     if dig(standing, "nodeLabels"):
         generated["nodeLabels"] = standing["nodeLabels"]
     return generated
 
 
-def _choices_by_file(config: Config) -> dict[str, list[Map]]:
+def choices_by_file(config: Config) -> dict[str, list[Map]]:
     """List each wrapped template's choices, with their patterns as regular expressions."""
     by_file: dict[str, list[Map]] = {}
     for key, choice in config.workloads.items():

@@ -8,6 +8,7 @@ from pathlib import Path
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated.chart_kinds import chart_kinds, unusable_features
 from chartgen.chart.generated.regeneration import fill
+from chartgen.chart.library import open_library
 from chartgen.chart.lock import Lock
 from chartgen.diagnostics import Place
 from chartgen.files.jinja import render_source
@@ -40,8 +41,25 @@ def first_config(
     folders = tuple(Path(each).as_posix() for each in relative)
     features = () if minimal else tuple(FEATURES)
     return Config(
-        values_key, tuple(names), folders, features=features, schema=schema, project=project
+        values_key,
+        tuple(names),
+        folders,
+        features=features,
+        schema=schema,
+        project=project,
+        global_values=True,
+        note_when_off=False,
     )
+
+
+def on_library(
+    config: Config, root: Path, folder: str, repository: str, profiles: Sequence[str]
+) -> Config:
+    """Make a new chart's settings use a library. `profiles` may name its default vendor."""
+    library = open_library(Path(folder), config)
+    names = pick(library.profiles(), profiles or library.config.profiles, Place("--profile"))
+    path = Path(os.path.relpath(library.root.resolve(), root.resolve())).as_posix()
+    return replace(config, profiles=tuple(names), library=path, library_repository=repository)
 
 
 def fitted_to_chart(draft: Draft, config: Config, settings: Map, kinds: set[str]) -> Config:
@@ -61,7 +79,8 @@ def fitted_to_chart(draft: Draft, config: Config, settings: Map, kinds: set[str]
 
 def generate_first_time(draft: Draft, config: Config, settings: Map | None = None) -> None:
     """Plan chartgen.yaml and all that follows from it. `settings` go into the new GPU block."""
-    draft.write(config_file.FILE, render_source(config_file.FILE, config=config))
+    source = f"library/{config_file.FILE}" if config.is_library else config_file.FILE
+    draft.write(config_file.FILE, render_source(source, config=config))
     # A new chart's folder does not exist yet, so `..` cannot be followed from it.
     absolute = (os.path.normpath(draft.root.resolve() / each) for each in config.vendors_dirs)
     fill(draft, replace(config, vendors_dirs=tuple(absolute)), Lock(), settings)

@@ -10,9 +10,10 @@ from chartgen.chart.edit.go_template import TemplateSyntaxError
 from chartgen.chart.edit.wrapping import is_wrapped, unwrap, wrap
 from chartgen.chart.generated import schema_file, user_guide
 from chartgen.chart.generated.adopted_block import check_aliases
-from chartgen.chart.generated.engine_files import engine_files
+from chartgen.chart.generated.engine_files import caller_files, engine_files, library_files
 from chartgen.chart.generated.feature_checks import check_profiles
 from chartgen.chart.generated.guide_file import GUIDE_FILES, guide_file
+from chartgen.chart.generated.library_use import as_library_has_it, check_move, leave_library
 from chartgen.chart.generated.migration import migrate_config
 from chartgen.chart.generated.shared_lines import (
     GITATTRIBUTES,
@@ -22,6 +23,7 @@ from chartgen.chart.generated.shared_lines import (
     wanted_lines,
 )
 from chartgen.chart.generated.values_file import update_values
+from chartgen.chart.library import add_dependency, library_of
 from chartgen.chart.lock import Lock, digest, read_lock, write_lock
 from chartgen.chart.own_templates import own_templates
 from chartgen.chart.workload_keys import key_for_template, unique_keys
@@ -31,6 +33,7 @@ from chartgen.files.yaml.compact import flow
 from chartgen.helm.program import GENERATED_FOLDER
 from chartgen.settings import config as config_file
 from chartgen.settings.config import FIRST_API_VERSION, Config, load_config
+from chartgen.settings.features import FEATURES
 from chartgen.settings.profiles import Profile, pick
 from chartgen.settings.project import Project
 from chartgen.settings.project_file import find_project
@@ -114,30 +117,94 @@ def fill(
     vendors_dirs: Iterable[str | Path] = (),
 ) -> None:
     """Plan all of chartgen's parts of a chart, and record them in `lock`."""
-    place = Place(draft.label(config_file.FILE), key="profiles")
-    profiles = chart_profiles(draft, config, vendors_dirs)
-    check_profiles(profiles, config, place)
-    draft.diagnostics += (warning for each in profiles.values() for warning in each.warnings)
-    check_aliases(config, place._replace(key="aliases"))
-    update_wraps(draft, config.templates)
-    _check_workloads(config, place._replace(key="workloads"))
-    if lock.values_key not in ("", config.values_key) or (lock.schema_sites and not config.schema):
-        schema_file.remove_schema(draft, lock)
-    block = update_values(draft, config, lock, profiles, settings)
-    _advise_on_choices(draft, config, block)
-    if config.schema:
-        schema_file.update_schema(draft, config, lock)
-    files = engine_files(draft, config, profiles, block)
-    files[guide_file(draft, lock)] = user_guide.guide_text(config, profiles)
+    if config.is_library:
+        files = _library_files(draft, config, vendors_dirs)
+    else:
+        place = Place(draft.label(config_file.FILE))
+        check_aliases(config, place._replace(key="aliases"))
+        update_wraps(draft, config.templates)
+        _check_workloads(config, place._replace(key="workloads"))
+        if lock.values_key and bool(config.library) != bool(lock.library):
+            check_move(
+                draft,
+                config,
+                lock,
+                chart_profiles(draft, replace(config, library=""), vendors_dirs),
+            )
+            schema_file.remove_schema(draft, lock)
+        if lock.values_key not in ("", config.values_key) or (
+            lock.schema_sites and not config.schema
+        ):
+            schema_file.remove_schema(draft, lock)
+        if config.library:
+            files = _files_beside_library(draft, config, lock, settings)
+        else:
+            files = _files_with_engine(draft, config, lock, settings, vendors_dirs)
     update_generated_files(draft, files, lock)
     update_shared_lines(draft, config, lock)
     write_lock(draft, lock)
 
 
+def _files_with_engine(
+    draft: Draft,
+    config: Config,
+    lock: Lock,
+    settings: Map | None,
+    vendors_dirs: Iterable[str | Path],
+) -> dict[str, str]:
+    profiles = _checked_profiles(draft, config, vendors_dirs)
+    leave_library(draft, lock)
+    block = update_values(draft, config, lock, profiles, settings)
+    _advise_on_choices(draft, config, block)
+    if config.schema:
+        schema_file.update_schema(draft, config, lock)
+    files = engine_files(draft, config, profiles, block)
+    return {**files, guide_file(draft, lock): user_guide.guide_text(config, profiles)}
+
+
+def _files_beside_library(
+    draft: Draft, config: Config, lock: Lock, settings: Map | None
+) -> dict[str, str]:
+    library = library_of(draft.root, config, lock)
+    config = as_library_has_it(config, library)
+    if library:
+        if lock.library.get("name") != library.name:
+            leave_library(draft, lock)
+        add_dependency(draft, config, library)
+        lock.library = {"name": library.name, "path": config.library}
+    block = update_values(draft, config, lock, {}, settings, is_checked=library is not None)
+    _advise_on_choices(draft, config, block)
+    if config.schema:
+        schema_file.allow_keys(draft, lock, [config.key_path, (lock.library["name"],)])
+    return caller_files(draft, config, lock.library["name"])
+
+
+def _library_files(
+    draft: Draft, config: Config, vendors_dirs: Iterable[str | Path]
+) -> dict[str, str]:
+    config = replace(config, features=tuple(FEATURES), schema=False)
+    profiles = _checked_profiles(draft, config, vendors_dirs)
+    return {
+        **library_files(draft, config, profiles),
+        user_guide.FILE: user_guide.guide_text(config, profiles),
+    }
+
+
+def _checked_profiles(
+    draft: Draft, config: Config, vendors_dirs: Iterable[str | Path]
+) -> dict[str, Profile]:
+    profiles = chart_profiles(draft, config, vendors_dirs)
+    check_profiles(profiles, config, Place(draft.label(config_file.FILE), key="profiles"))
+    draft.diagnostics += (warning for each in profiles.values() for warning in each.warnings)
+    return profiles
+
+
 def chart_profiles(
     draft: Draft, config: Config, vendors_dirs: Iterable[str | Path] = ()
 ) -> dict[str, Profile]:
-    """Load the profiles that chartgen.yaml lists."""
+    """Load the profiles that chartgen.yaml lists. A chart on a library holds none."""
+    if config.library:
+        return {}
     available = config.available_profiles(draft.root, vendors_dirs)
     return pick(available, config.profiles, Place(draft.label(config_file.FILE), key="profiles"))
 

@@ -25,11 +25,25 @@ _COUNTED = "{0,61}"
 
 
 def update_schema(draft: Draft, config: Config, lock: Lock) -> None:
-    parts = _parts(config)
+    _write_parts(draft, lock, _parts(config), is_adopted=config.is_adopted)
+
+
+def allow_keys(draft: Draft, lock: Lock, paths: list[tuple[str, ...]]) -> None:
+    """Let a schema that may be closed accept these maps, whose content the library checks."""
+    text = draft.read(FILE) or ""
+    if "additionalProperties" in text or "unevaluatedProperties" in text:
+        # A key that the maintainer declares stays theirs.
+        root = _parse(draft, _without(draft, text, lock.schema_sites))
+        new = [p for p in paths if all(_at(root, site) is ABSENT for site in _sites(root, (), p))]
+        _write_parts(draft, lock, [SchemaPart(p, {"type": "object"}) for p in new], is_adopted=True)
+
+
+def _write_parts(draft: Draft, lock: Lock, parts: list[SchemaPart], *, is_adopted: bool) -> None:
+    """With `is_adopted`, the parts lie among the maintainer's own."""
     lock.schema_hash = " ".join(dict.fromkeys(_hash(part.schema) for part in parts))
     text = read_or_create(draft, lock, FILE)
-    if not text.strip() and not config.is_adopted:
-        path = _own_path(config.key_path)
+    if not text.strip() and not is_adopted:
+        path = _own_path(parts[0].path)
         lock.schema_sites = {path: len(path)}
         draft.write(FILE, format_json({**_SKELETON, **nest(path, parts[0].schema)}) + "\n")
         return
@@ -48,7 +62,7 @@ def update_schema(draft: Draft, config: Config, lock: Lock) -> None:
                 )
             elif _at(root, site) != schema:
                 text = set_member(text, site, schema)
-    if config.is_adopted:
+    if is_adopted:
         text = _without(draft, text, {s: n for s, n in lock.schema_sites.items() if s not in sites})
     lock.schema_sites = sites
     draft.write(FILE, text)

@@ -24,10 +24,11 @@ _NOTES_PATTERN = r'\{\{[^{}\r\n]*"/chartgen/_(?:engine|notes)\.tpl"[^{}\r\n]*\}\
 
 
 def update_shared_lines(draft: Draft, config: Config, lock: Lock) -> None:
-    notes = read_or_create(draft, lock, NOTES).replace(_FIRST_NOTES_CALL, _NOTES_CALL)
-    if not find_last(notes, _NOTES_PATTERN):
-        notes = insert_lines(notes, len(notes), [_NOTES_LINE])
-    draft.write(NOTES, notes)
+    if not config.is_library:
+        notes = read_or_create(draft, lock, NOTES).replace(_FIRST_NOTES_CALL, _NOTES_CALL)
+        if not find_last(notes, _NOTES_PATTERN):
+            notes = insert_lines(notes, len(notes), [_NOTES_LINE])
+        draft.write(NOTES, notes)
     wanted = wanted_lines(draft, config, lock)
     lock.ignored = _update_lines(draft, lock, HELMIGNORE, lock.ignored, wanted[HELMIGNORE])
     lock.marked = _update_lines(draft, lock, GITATTRIBUTES, lock.marked, wanted[GITATTRIBUTES])
@@ -44,7 +45,9 @@ def wanted_lines(draft: Draft, config: Config, lock: Lock) -> dict[str, list[str
     locks = [lock_file.FILE]
     if draft.read(lock_file.BASE_FILE) is not None:
         locks.append(lock_file.BASE_FILE)
-    generated = [f"{GENERATED_FOLDER}/**", *locks, guide_file(draft, lock)]
+    generated = [f"{GENERATED_FOLDER}/**", *locks]
+    if not config.library:
+        generated.append(guide_file(draft, lock))
     if config.schema and schema_file.FILE in lock.created:
         generated.append(schema_file.FILE)
     return {

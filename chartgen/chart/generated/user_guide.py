@@ -29,13 +29,15 @@ def guide_text(config: Config, profiles: Mapping[str, Profile]) -> str:
     schema = chart_schema(config)
     settings = schema["properties"]
     (profile,) = schema["patternProperties"].values()
-    rules = {key: rule for key, rule in settings.items() if key not in (*DEFAULTS, "perWorkload")}
+    # A chart on a library has few of the keys in its values.yaml, so the library lists them all.
+    in_values = () if config.is_library else (*DEFAULTS, *SHOWN_KEYS, "perWorkload")
+    rules = {key: rule for key, rule in settings.items() if key not in in_values}
     if "targets" in settings or config.per_workload:
         target = for_features(target_schema(config.profiles), config.features)["properties"]
         rules |= {f"targets[].{key}": rule for key, rule in target.items()}
     only_named = () if config.features else _FOR_NEW_VENDORS
     for key, rule in profile["properties"].items():
-        if key not in (*SHOWN_KEYS, *EXTRA_KEYS, *only_named):
+        if key not in (*in_values, *EXTRA_KEYS, *only_named):
             rules[f"<vendor>.{key}"] = rule
     if only_named:
         about = "How the vendor's devices reach a pod. Seldom set, except for a new vendor."

@@ -22,8 +22,9 @@ from chartgen.settings.chart_schema import with_all_features
 from chartgen.settings.config import FIRST_API_VERSION, Config
 from chartgen.settings.profiles import Profile
 from chartgen.settings.validate import file_layer, validate
+from chartgen.tree.diff import by_key
 from chartgen.tree.matching import is_same
-from chartgen.tree.merge import merge_values
+from chartgen.tree.merge import Conflict, merge_values
 from chartgen.tree.paths import ABSENT, Map, dig, dotted
 
 FILE = "values.yaml"
@@ -35,6 +36,8 @@ def update_values(
     lock: Lock,
     profiles: Mapping[str, Profile],
     settings: Map | None = None,
+    *,
+    is_checked: bool = True,
 ) -> Map:
     """Add the GPU block to values.yaml, or merge the profiles' changes into it, and return it.
 
@@ -61,15 +64,16 @@ def update_values(
     elif lock.version == FIRST_API_VERSION:
         # With a platform, the pods of the chart's present users could change.
         as_before = block_text(config, profiles, {"clusterPlatform": ""})
-        text = _merge(draft, text, keys, lock.values, as_before, profiles)
+        text = _merge(draft, text, config, lock.values, as_before, profiles)
     elif lock.values != generated:
-        text = _merge(draft, text, keys, lock.values, generated, None)
+        text = _merge(draft, text, config, lock.values, generated, None)
     _refuse_repeats(text, file, keys)
     data = load_values(text, file)
     block = dig(data, *keys)
     layers = [file_layer(data, file, text)]
     ours = known_part(block or {}, config) if config.is_adopted else block
-    validate(ours, with_all_features(config), layers, keys)
+    if is_checked:
+        validate(ours, with_all_features(config), layers, keys)
     check_features(ours or {}, config, layers)
     lock.values_key, lock.values = config.values_key, generated
     draft.write(FILE, text)
@@ -108,7 +112,7 @@ def _refuse_repeats(text: str, file: str, keys: Sequence[str]) -> None:
 def _merge(
     draft: Draft,
     text: str,
-    keys: tuple[str, ...],
+    config: Config,
     last: str,
     generated: str,
     migrating: Mapping[str, Profile] | None,
@@ -117,7 +121,7 @@ def _merge(
 
     `migrating` holds the profiles if the block is still in the format chartgen/v1.
     """
-    file = draft.label(FILE)
+    file, keys = draft.label(FILE), config.key_path
     mine = parse_entries(text, file).descend(keys)
     base = parse_entries(last, "chartgen.lock").descend(["gpu"])
     new = parse_entries(generated, file).children()["gpu"]
@@ -127,6 +131,8 @@ def _merge(
     merged, _, conflicts = merge_values(
         mine.data, base.data if base else {}, new.data, keys, only_maps=True
     )
+    if config.library and base:
+        conflicts = _keep_only_edits(mine.data, base.data, merged, config, conflicts)
     if migrating:
         conflicts = keep_moved_keys(mine, base, merged, migrating, keys, conflicts)
     result = merge_text(mine, base, new, merged, newline_of(text))
@@ -153,3 +159,26 @@ def _merge(
         shown = "no such key." if theirs is ABSENT else json.dumps(theirs, ensure_ascii=False)
         draft.diagnostics.append(diagnostic("value-kept", place, theirs=shown))
     return result
+
+
+def _keep_only_edits(
+    mine: Map, base: Map, merged: Map, config: Config, conflicts: list[Conflict]
+) -> list[Conflict]:
+    """Of each profile that goes to the library, keep in `merged` what the maintainer changed."""
+    edited = [
+        each for each in conflicts if each.theirs is ABSENT and each.path[-1] in config.profiles
+    ]
+    for vendor in (str(each.path[-1]) for each in edited):
+        merged[vendor] = _edits(base[vendor], mine[vendor] or {})
+    return [each for each in conflicts if each not in edited]
+
+
+def _edits(generated: Map, own: Map) -> Map:
+    """A key that was deleted becomes empty, since the library would bring it back."""
+    edits: Map = {}
+    for key, old, new in by_key(generated, own):
+        if isinstance(old, dict) and not is_same(old, new):
+            edits[str(key)] = _edits(old, new if isinstance(new, dict) else {})
+        elif not is_same(old, new):
+            edits[str(key)] = type(old)() if old is not ABSENT and new in (ABSENT, None) else new
+    return edits

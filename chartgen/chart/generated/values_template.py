@@ -19,6 +19,8 @@ from chartgen.settings.schema import DEFAULTS
 from chartgen.tree.matching import is_same
 from chartgen.tree.paths import Map, dig
 
+_SWITCHES = ("enabled", "vendor", "clusterPlatform", "access", "placement", "perWorkload")
+
 
 def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | None = None) -> str:
     """Write the block under the key `gpu`, whatever key it has in the chart.
@@ -39,11 +41,20 @@ def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | 
         shown |= settings.get(name, {})
         shown = {key: value for key, value in shown.items() if f"{name}.{key}" not in skipped}
         texts.append(_profile_text(name, profile, shown))
+    if config.library:
+        # The library has the defaults, so only the main switches and what differs stand here.
+        values = {k: v for k, v in values.items() if k in _SWITCHES or k in settings}
+        texts = [
+            dump({name: settings[name]}).rstrip("\n")
+            for name in config.profiles
+            if name in settings
+        ]
     return render_source(
         "values-block.yaml",
         settings={key: schema for key, schema in schemas.items() if key not in skipped},
         values=values,
         profiles=texts,
+        has_library=bool(config.library),
     )
 
 

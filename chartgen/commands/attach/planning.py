@@ -6,13 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from chartgen.chart.edit.draft import Draft, require_chart
+from chartgen.chart.edit.wrapping import unwrap
 from chartgen.chart.generated import values_file
 from chartgen.chart.generated.first_time import fitted_to_chart, generate_first_time
-from chartgen.chart.generated.regeneration import refuse_hand_edits
+from chartgen.chart.generated.regeneration import fill, open_chart, refuse_hand_edits
+from chartgen.chart.library import with_library
+from chartgen.chart.lock import Lock
 from chartgen.chart.own_templates import own_templates
 from chartgen.commands.attach.adoption import Adoption, adopting_config
 from chartgen.commands.attach.choosing import Choice, Chooser
 from chartgen.commands.attach.discovery import Found, Survey, Surveyor
+from chartgen.commands.attach.more_workloads import all_off, new_choices, with_choices
 from chartgen.commands.attach.old_lines import OldLines, deletable_lines
 from chartgen.commands.attach.own_block import check_key_is_free, notice_own_block
 from chartgen.commands.attach.proof import ChangedWhenOffError, Proof
@@ -27,6 +31,7 @@ from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.kinds import builtin_kinds, kind_name
 from chartgen.settings import config as config_file
 from chartgen.settings.config import Config
+from chartgen.settings.project import Project
 from chartgen.settings.schema import gpu_schema
 from chartgen.settings.settings import read_values
 from chartgen.settings.validate import validate
@@ -76,6 +81,20 @@ def plan_attach(
     config = replace(config, snapshot={key: value for key, value in given.items() if value})
     planner = _Planner(draft, values, ScratchChart(helm.for_chart(root), root))
     return planner.plan(config, request, files)
+
+
+def plan_more_workloads(
+    root: Path, project: Project, request: ChoiceFlags, helm: Helm, files: Sequence[str] = ()
+) -> Attachment:
+    """Plan to give more of an attached chart's workloads GPU access, and prove that too."""
+    draft = Draft(root)
+    config, lock = open_chart(draft, project=project)
+    if not config.workloads:
+        remedy = "It chooses by name, so list the template in chartgen.yaml, and add a target."
+        raise ChartgenError("already-attached", Place(str(root)), remedy=remedy)
+    values = load_values(draft.read(values_file.FILE) or "", draft.label(values_file.FILE))
+    planner = _Planner(draft, values, ScratchChart(helm.for_chart(root), root))
+    return planner.add_to(config, lock, request, files)
 
 
 class _Planner:
@@ -141,6 +160,34 @@ class _Planner:
         result.draft.diagnostics += [*warnings, *survey.unknown_devices]
         return result
 
+    def add_to(
+        self, config: Config, lock: Lock, request: ChoiceFlags, files: Sequence[str]
+    ) -> Attachment:
+        with_library(self._original, self._root, config)
+        self._texts = {name: unwrap(text) for name, text in self._texts.items()}
+        given, own_kinds = _split_values(files, config)
+        kinds = [
+            *own_kinds,
+            *(dig(self._values, *config.key_path, "workloadKinds") or ()),
+            *builtin_kinds(),
+        ]
+        usual = Trial(values=given).with_values(all_off(config))
+        survey = self._survey(config, usual, kinds, ())
+        selection = select(self._root, survey, request, [])
+        wanted = Chooser(self._root, self._name, self._texts, survey).choices(selection, request)
+        choices = new_choices(config, wanted, Place(str(self._root)))
+        config = with_choices(self._draft, config, choices)
+        fill(self._draft, config, lock)
+        refuse_hand_edits(self._draft)
+        attached = with_library(
+            self._original.copy().write(self._draft.contents()), self._root, config
+        )
+        proof = Proof(self._root, self._original, attached, config)
+        proof.check_same_when_off(usual)
+        containers, warnings = proof.check_chosen(choices, kinds)
+        self._draft.diagnostics += warnings
+        return Attachment(self._draft, config, survey, choices, containers, None)
+
     def _survey(
         self, config: Config, usual: Trial, kinds: Sequence[Map], others: Sequence[Trial]
     ) -> Survey:
@@ -162,7 +209,7 @@ class _Planner:
         draft = Draft(self._root)
         generate_first_time(draft, config, settings)
         refuse_hand_edits(draft)
-        attached = self._original.copy().write(draft.contents())
+        attached = with_library(self._original.copy().write(draft.contents()), self._root, config)
         off = (
             usual.with_values(nest(config.path_of("enabled"), False))
             if config.is_adopted

@@ -58,6 +58,7 @@ def plan_follow(
     fill(draft, config, lock, built.settings, vendors_dirs)
     keep_new_workloads_off(merge, config)
     unedited = replace(config, vendors_dirs=tuple(str(root.resolve() / each) for each in folders))
+    unedited = replace(unedited, library=config.library and str(root.resolve() / config.library))
     sides = Sides(base, base_of(built, base.name), unedited, tuple(vendors_dirs))
     merge.faults = check_merge(merge, sides, helm)
     return merge

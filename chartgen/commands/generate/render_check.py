@@ -10,6 +10,7 @@ from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated.first_time import generate_first_time
 from chartgen.chart.generated.regeneration import plan_generate, update_wraps
 from chartgen.chart.generated.shared_lines import NOTES
+from chartgen.chart.library import with_library
 from chartgen.commands.generate.merge import Merge
 from chartgen.commands.generate.wrong_results import Renders, repeated_keys, wrong_results
 from chartgen.commands.new.from_manifests.base import LISTS, Base
@@ -44,7 +45,7 @@ class _Check:
         self._chart = ScratchChart(helm.for_chart(self._root), self._root)
 
     def faults(self) -> Iterator[Diagnostic]:
-        merged = self._chart.copy().write(self._merge.draft.contents())
+        merged = self._copy(self._merge.draft)
         try:
             text = self._render_merged(merged)
         except ProgramError as error:
@@ -70,7 +71,7 @@ class _Check:
         if not self._merge.draft.pending():
             return
         try:
-            self._render(self._chart.copy(), self._sides.old)
+            self._render(self._copy(Draft(self._root)), self._sides.old)
         except ProgramError:
             self._tell_not_checked(error.output)
         else:
@@ -81,6 +82,11 @@ class _Check:
         said = diagnostic("merge-not-checked", Place(str(self._root)), output=_indented(output))
         self._merge.draft.diagnostics.append(said)
 
+    def _copy(self, draft: Draft) -> ScratchChart:
+        return with_library(
+            self._chart.copy().write(draft.contents()), self._root, self._sides.config
+        )
+
     def _mine(self) -> ScratchChart:
         """The maintainer's chart with today's engine, so that a correction is taken for no edit."""
         draft = Draft(self._root)
@@ -88,7 +94,7 @@ class _Check:
             draft = plan_generate(
                 self._root, self._sides.vendors_dirs, force=True, project=self._sides.config.project
             )
-        return self._chart.copy().write(draft.contents())
+        return self._copy(draft)
 
     def _unedited(self, base: Base) -> ScratchChart:
         lists: Map = {key: tuple(base.config[key]) for key in LISTS}
@@ -100,7 +106,7 @@ class _Check:
         for file, text in base.files.items():
             draft.write(file, text)
         generate_first_time(draft, config, base.settings)
-        return chart.write(draft.contents())
+        return with_library(chart.write(draft.contents()), self._root, config)
 
     def _without_wraps(self, chart: ScratchChart) -> str:
         """Render the templates' own text. With a GPU, the engine would hide a repeated key."""

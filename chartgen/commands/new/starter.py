@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from os.path import normpath
 from pathlib import Path
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated.first_time import fitted_to_chart, generate_first_time
+from chartgen.chart.library import check_name
 from chartgen.chart.lock import BASE_FILE
 from chartgen.chart.workload_keys import camel_case
 from chartgen.commands.new.from_manifests.base import base_of, base_text
@@ -16,6 +18,7 @@ from chartgen.files.jinja import render_source, source_names
 from chartgen.helm.program import Helm
 from chartgen.kube.names import LABEL, NAME
 from chartgen.settings.config import Config
+from chartgen.settings.profiles import load_profiles
 
 KINDS = ("Deployment", "DaemonSet", "StatefulSet", "Job", "CronJob")
 _IMAGE = re.compile(r"(?P<repository>.+?)(?::(?P<tag>[^:/@]+))?(?:@(?P<digest>[^@]+))?", re.DOTALL)
@@ -65,6 +68,24 @@ def plan_new_from(
     built = build_chart(sources, name, config, root, helm)
     files = {**built.files, BASE_FILE: base_text(base_of(built, name))}
     return built._replace(files=files).draft(root), built
+
+
+def plan_new_library(root: Path, config: Config) -> Draft:
+    """Plan a library chart, which holds the engine and the profiles for other charts."""
+    name = _chart_name(root)
+    check_name(name, config.key_path, Place(str(root)))
+    draft = Draft(root)
+    draft.write("Chart.yaml", render_source("library/Chart.yaml", name=name))
+    generate_first_time(draft, replace(config, is_library=True))
+    return draft
+
+
+def with_team_profiles(config: Config, root: Path) -> Config:
+    """Add the profiles that chartgen does not ship to the usual ones."""
+    folders = [normpath(root.resolve() / each) for each in config.vendors_dirs]
+    shipped = load_profiles()
+    own = [name for name in load_profiles(folders, config.project) if name not in shipped]
+    return replace(config, profiles=(*config.profiles, *own))
 
 
 def _chart_name(root: Path) -> str:

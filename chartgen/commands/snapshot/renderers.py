@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.wrapping import unwrap
+from chartgen.chart.library import with_library
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError
 from chartgen.files.yaml import Document, dump
@@ -94,11 +95,15 @@ class ChartSource:
     def __init__(
         self, root: Path, config: Config, base: UserValues, helm: Helm, snapshots: Path
     ) -> None:
+        if config.is_library:
+            problem, remedy = "a library renders nothing", "Record the charts that use it."
+            raise ChartgenError("invalid-option", Place(str(root)), problem=problem, remedy=remedy)
         if not (root / GENERATED_FOLDER).is_dir():
             remedy = "Run `chartgen generate` on it first."
             raise ChartgenError("not-attached", Place(str(root)), remedy=remedy)
         self._config = config
         self._copy = ScratchChart(helm, root).copy(leave_out=[snapshots])
+        with_library(self._copy, root, config)
         self._copy.add_values(dump(base.merged).encode())
         self.chart = self._copy.path
         self._driver: Driver | None = None

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from chartgen.chart.finding import charts_below, is_chart
 from chartgen.chart.generated.defaults_file import read_profile_defaults
 from chartgen.chart.generated.regeneration import (
     attached_config,
@@ -40,6 +41,14 @@ from chartgen.settings.project_file import find_project
 from chartgen.settings.settings import UserValues, read_values
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, dig, nest, without_nulls
+
+
+def is_folder_of_charts(path: Path, project: Project) -> bool:
+    """A folder with snapshots of its own is one of manifests, whatever else lies in it."""
+    if is_chart(path) or not path.is_dir():
+        return False
+    has_snapshots = (path / (load_config(path) or Config()).snapshot_dir / "index.yaml").exists()
+    return not has_snapshots and any(charts_below(path, project))
 
 
 class Suite:
@@ -218,7 +227,7 @@ class Suite:
     def _profiles(self) -> dict[str, Profile]:
         if self.is_chart:  # A chart's profiles live in the chart alone.
             own = dig(self._all_values, *self.config.key_path) or {}
-            block = merge([read_profile_defaults(self.path), own])
+            block = merge([read_profile_defaults(self.path / self.config.library), own])
             return {name: Profile(dig(block, name) or {}, "") for name in self.config.profiles}
         available = self.config.available_profiles(self.home, self._vendors_dirs)
         usual_first = dict.fromkeys([*config_file.DEFAULT_PROFILES, *available])

@@ -65,6 +65,7 @@ def build_chart(
     `config` gives the profiles and the features. After an `earlier` build, the objects that it
     had keep their namespaces, their files and their values' keys.
     """
+    config = replace(config, library="")  # The proof is the same with an engine of its own.
     source = read_source(sources, earlier)
     folders = tuple(normpath(root.resolve() / each) for each in config.vendors_dirs)
     gpu = lift_settings(source.documents, load_profiles(folders, config.project))

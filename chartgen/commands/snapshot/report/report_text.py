@@ -42,17 +42,18 @@ def as_text(report: Map, paint: Paint) -> str:
 
 def as_markdown(report: Map) -> str:
     blocks = [
-        f"**Problem:** {_code(each['message'])}" + _cases_line(each) for each in report["problems"]
+        f"**Problem:** {code_span(each['message'])}" + _cases_line(each)
+        for each in report["problems"]
     ]
     for change in report["changes"]:
         flag = f":warning: **{', '.join(change['attention'])}**: " if change["attention"] else ""
-        block = f"#### {flag}{_heading(change, _code)}"
+        block = f"#### {flag}{_heading(change, code_span)}"
         if body := "\n".join(_diff_lines(change)):
             fence = _fence(body, 3)
             block += f"\n\n{fence}diff\n{body}\n{fence}"
         blocks.append(block + _cases_line(change))
     parts = ["### GPU snapshots", _totals(report)]
-    footer = list(_footer(report, _code))
+    footer = list(_footer(report, code_span))
     room = _COMMENT_BYTES - sum(len(part.encode()) + 2 for part in (*parts, *footer))
     for index, block in enumerate(blocks):
         room -= len(block.encode()) + 2
@@ -107,7 +108,7 @@ def _footer(report: Map, quote: Callable[[str], str]) -> Iterator[str]:
 
 
 def _cases_line(entry: Map) -> str:
-    return f"\n\nCases: {_code(entry['description'])}" if entry["cases"] else ""
+    return f"\n\nCases: {code_span(entry['description'])}" if entry["cases"] else ""
 
 
 def _some(items: list[str]) -> str:
@@ -127,7 +128,7 @@ def _fence(text: str, least: int) -> str:
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
-def _code(text: str) -> str:
+def code_span(text: str) -> str:
     """A code span, inside which Markdown, HTML and mentions are plain text."""
     line = _one_line(text, 1000)
     fence, pad = _fence(line, 1), " " if "`" in line else ""

@@ -1,0 +1,338 @@
+"""A chart on a library renders as one with its own engine does, and holds next to nothing."""
+
+import functools
+import http.server
+import json
+import shutil
+import threading
+
+import pytest
+
+from chartgen.commands.snapshot.suite import Suite
+from chartgen.files.yaml import dump_all
+from chartgen.helm.driver import BatchCase
+from chartgen.helm.program import Helm
+from chartgen.helm.scratch import ScratchChart
+from tests.chart.test_footprint import lines_added
+from tests.support.builders import (
+    comparable,
+    deployment_template,
+    edit,
+    find,
+    main_container,
+    pod,
+    read_files,
+    write_chart,
+    write_files,
+)
+from tests.support.custom_resources import MPI_JOB
+from tests.support.tools import EXAMPLES, HelmCli, chartgen, read_yaml, refused
+
+ON = {"enabled": True}
+TWO = {"templates/agent.yaml": deployment_template("agent", "DaemonSet")}
+SAMPLES = [
+    {},
+    ON,
+    {**ON, "vendor": "amd", "access": "dra", "deviceMemory": "40Gi"},
+    {**ON, "clusterPlatform": "aks", "deviceModels": ["a100"], "nvidia": {"env": []}},
+    {**ON, "createRuntimeClass": True, "nvidia": {"extraTolerations": [{"key": "a"}]}},
+    {**ON, "nvidia": {"runtimeClassName": None, "tolerations": None}},
+]
+SUM = "metadata:\n  annotations: {sum: '{{ toYaml .Values | sha1sum }}'}\n"
+CHECKSUM = deployment_template().replace("metadata:\n", SUM, 1)
+CLOSED = {"type": "object", "additionalProperties": False, "properties": {"replicas": {}}}
+ASKING = """\
+{{- $question := dict "root" . "workload" "agent" "kind" "DaemonSet" }}
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: asked}
+data:
+  text: {{ include (print .Template.BasePath "/chartgen/_engine.tpl") $question | quote }}
+"""
+
+
+@pytest.fixture(autouse=True)
+def library(tmp_path, monkeypatch):
+    monkeypatch.chdir(write_files(tmp_path, {".git/HEAD": ""}))
+    chartgen("new", "gpu-lib", "--as-library")
+
+
+def build(chart):
+    HelmCli("helm3")("dependency", "update", "--skip-refresh", chart)
+    return chart
+
+
+def twins(tmp_path, files=None, *flags):
+    """The same chart with an engine of its own, and on the library."""
+    own, shared = write_chart(tmp_path / "own", files), write_chart(tmp_path / "shared", files)
+    chartgen("attach", own, *flags)
+    chartgen("attach", shared, *flags, "--library", "gpu-lib")
+    return own, build(shared)
+
+
+def outcomes(helm, chart, samples=SAMPLES):
+    return [comparable(helm.outcome(chart, {"gpu": gpu})) for gpu in samples]
+
+
+def use_library(chart):
+    edit(chart / "chartgen.yaml", "valuesKey:", "library: ../gpu-lib\nvaluesKey:")
+
+
+def test_a_new_helm_chart_gains_at_most_120_lines(tmp_path):
+    HelmCli("helm3")("create", "app")
+    assert sum(lines_added(tmp_path / "app", "--library", "gpu-lib").values()) <= 120
+
+
+@pytest.mark.parametrize(
+    "gpu", [{"enabeld": True}, {**ON, "nvidia": {"envs": []}}, {**ON, "count": "a"}]
+)
+def test_a_misspelt_key_fails_in_plain_helm(tmp_path, helm, gpu):
+    chartgen("attach", write_chart(tmp_path / "app"), "--library", "gpu-lib")
+    assert helm.outcome(build(tmp_path / "app"), {"gpu": gpu}) == "invalid-values"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["daemonset", "deployment"])
+def test_the_whole_matrix_is_the_same(tmp_path, helm, kind):
+    files = {"templates/app.yaml": (EXAMPLES / f"{kind}.yaml").read_text()}
+    own, shared = twins(tmp_path, files)
+    shutil.rmtree(shared / "charts")  # A batch reads the library from its folder.
+    cases = [BatchCase(case.values) for case in Suite(own).matrix.cases]
+    batches = [ScratchChart(Helm(helm.path), c).driver().render({}, cases) for c in (own, shared)]
+    assert batches[0] == batches[1]
+    assert len(cases) > 300 and sum(isinstance(each, list) for each in batches[0]) > 100
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """The address of a chart repository on loopback that holds the library."""
+    HelmCli("helm3")("package", "gpu-lib", "--destination", "repository")
+    HelmCli("helm3")("repo", "index", "repository")
+    handler = functools.partial(
+        http.server.SimpleHTTPRequestHandler, directory=tmp_path / "repository"
+    )
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_from_a_folder_a_package_and_a_repository(tmp_path, helm, repository):
+    own, shared = twins(tmp_path)
+    helm("package", shared, "--destination", "packed")
+    remote = write_chart(tmp_path / "remote")
+    chartgen("attach", remote, "--library", "gpu-lib", "--repository", repository)
+    helm("dependency", "update", remote)
+    shutil.rmtree("gpu-lib")
+    chartgen("generate", "--check", remote)
+    expected = outcomes(helm, own)
+    for chart in (shared, tmp_path / "packed/app-0.1.0.tgz", remote):
+        assert outcomes(helm, chart) == expected
+    helm("lint", "--strict", remote, values={"gpu": ON})
+
+
+def test_several_workloads_and_custom_kinds(tmp_path, helm):
+    own, shared = twins(tmp_path, {**TWO, "templates/mpi.yaml": dump_all([MPI_JOB])}, "--all")
+    samples = [
+        *SAMPLES,
+        {"perWorkload": {"agent": {**ON, "vendor": ["nvidia", "amd"]}}},
+        {"perWorkload": {"agnet": ON}},
+        {**ON, "targets": [{"match": "DaemonSet/*"}]},
+    ]
+    assert outcomes(helm, shared, samples) == outcomes(helm, own, samples)
+
+
+def test_an_adopted_block(tmp_path, helm):
+    for name, flags in {"own": (), "shared": ("--library", "gpu-lib")}.items():
+        chart = shutil.copytree(EXAMPLES / "own-gpu-block", tmp_path / name)
+        chartgen("attach", chart, "--adopt", "--alias", "gpu.number=count", *flags)
+    samples = [{}, ON, {**ON, "vendor": "amd", "number": 2}, {**ON, "count": 2}]
+    assert outcomes(helm, build(tmp_path / "shared"), samples) == outcomes(helm, "own", samples)
+
+
+def test_two_versions_under_one_umbrella_make_one_class(tmp_path, helm):
+    def add(name):
+        metadata = f"apiVersion: v2\nname: {name}\nversion: 1.0.0\n"
+        files = {"Chart.yaml": metadata, "templates/app.yaml": deployment_template(name)}
+        chart = write_chart(tmp_path / "all/charts" / name, files)
+        chartgen("attach", chart, "--library", "gpu-lib")
+        build(chart)
+
+    add("a")
+    write_files(tmp_path, {"team/nvidia.yaml": "extends: nvidia\npriorityClassName: newer\n"})
+    edit(tmp_path / "gpu-lib/Chart.yaml", "0.1.0", "0.2.0")
+    chartgen("generate", "gpu-lib", "--vendors-dir", "team")
+    add("b")
+    write_files(tmp_path, {"all/Chart.yaml": "apiVersion: v2\nname: all\nversion: 1.0.0\n"})
+    gpu = {"gpu": {**ON, "createRuntimeClass": True}}
+    objects = helm.objects("all", {"a": gpu, "b": gpu})
+    classes = [pod(find(objects, "Deployment", name)).get("priorityClassName") for name in "ab"]
+    assert classes == [None, "newer"]
+    assert [each["kind"] for each in objects].count("RuntimeClass") == 1
+
+
+def test_a_pair_that_does_not_match_says_what_to_run(tmp_path, helm):
+    _, shared = twins(tmp_path)
+    edit(shared / "templates/chartgen/_engine.tpl", "interface: 1", "interface: 0")
+    said = helm("template", shared, expect=1).err
+    assert "error[library-mismatch]" in said and "chartgen generate" in said
+
+
+def test_there_and_back_keeps_the_objects_and_the_edits(tmp_path, helm):
+    chart = write_chart(tmp_path / "app", TWO)
+    chartgen("attach", chart, "--all")
+    edit(chart / "values.yaml", "runtimeClassName: nvidia", "runtimeClassName: mine")
+    edit(chart / "values.yaml", "      filename: nvidia.icd\n", "")
+    samples = SAMPLES[:-1]  # A null removes an edit in values.yaml, and not the library's default.
+    expected, settings = outcomes(helm, chart, samples), (chart / "chartgen.yaml").read_text()
+    use_library(chart)
+    chartgen("generate", chart)
+    assert outcomes(helm, build(chart), samples) == expected
+    assert "NVIDIA_VISIBLE" not in str(read_files(chart)) and not (chart / "GPU.md").exists()
+    write_files(chart, {"chartgen.yaml": settings})
+    assert "note[dependencies-changed]" in chartgen("generate", chart).err
+    shutil.rmtree(chart / "charts")
+    assert outcomes(helm, chart, samples) == expected
+
+
+def test_a_move_that_would_change_the_pods_is_refused(tmp_path):
+    write_files(tmp_path, {"team/nvidia.yaml": "extends: nvidia\npriorityClassName: a\n"})
+    chartgen("attach", chart := write_chart(tmp_path / "app"), "--vendors-dir", "team")
+    use_library(chart)
+    refused("library-differs", "generate", chart)
+
+
+def test_a_move_names_a_checksum_that_it_changes(tmp_path):
+    chartgen("attach", chart := write_chart(tmp_path / "app", {"templates/app.yaml": CHECKSUM}))
+    use_library(chart)
+    assert "warning[checksum-changes]" in chartgen("generate", chart).err
+
+
+def test_moving_an_installed_chart_restarts_no_pod(tmp_path, cluster):
+    helm, chart = cluster.helm("helm4"), write_chart(tmp_path / "app")
+    chartgen("attach", chart)
+    values = {"gpu": {**ON, "clusterPlatform": "eks"}}
+    helm("install", "demo", chart, values=values)
+    use_library(chart)
+    chartgen("generate", chart)
+    helm("upgrade", "demo", build(chart), values=values)
+    assert cluster.get("Deployment", "demo-app")["metadata"]["generation"] == 1
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {},
+        {"values.schema.json": json.dumps(CLOSED, indent=2)},
+        {"Chart.yaml": "apiVersion: v1\nname: app\nversion: 0.1.0\n"},
+        {"templates/app.yaml": CHECKSUM},
+    ],
+    ids=["plain", "closed schema", "old chart", "checksum"],
+)
+def test_off_is_as_before_and_detach_restores_every_byte(tmp_path, helm, files):
+    chart = write_chart(tmp_path / "app", files)
+    before, objects = read_files(chart), helm.objects(chart)
+    chartgen("attach", chart, "--library", "gpu-lib")
+    chartgen("generate", "--check", chart)
+    built = build(shutil.copytree(chart, tmp_path / "built"))
+    assert helm.objects(built) == objects
+    assert "nvidia.com/gpu" in str(helm.objects(built, {"gpu": ON}))
+    chartgen("detach", chart)
+    assert read_files(chart) == before
+
+
+def test_a_library_must_be_one_and_not_be_named_like_the_key(tmp_path):
+    refused("not-a-library", "new", "gpu", "--as-library")
+    refused("not-a-library", "attach", write_chart(tmp_path / "app"), "--library", "app")
+    refused("detach-unsafe", "detach", "gpu-lib")
+
+
+def test_a_folder_of_charts_takes_a_new_toleration_by_versions_alone(tmp_path):
+    project = "apiVersion: chartgen/v2\nproject: {vendorsDirs: [team]}\n"
+    write_files(tmp_path, {"chartgen.yaml": project, "team/.keep": ""})
+    for number in range(8):
+        chartgen("new", f"charts/app{number}", "--library", "gpu-lib")
+    write_chart(tmp_path / "charts/other")
+    assert "Went through 9 charts, and passed over 1" in chartgen("generate", "--check").err
+    chartgen("generate", "--check", "charts/app1", "charts/other")
+    before = read_files(tmp_path / "charts")
+    write_files(tmp_path, {"team/nvidia.yaml": "extends: nvidia\ntolerations: [{key: team}]\n"})
+    edit(tmp_path / "gpu-lib/Chart.yaml", "0.1.0", "0.1.1")
+    chartgen("generate", "--check", expect=1)
+    chartgen("generate")
+    after = read_files(tmp_path / "charts")
+    assert {str(n).rpartition("/")[2] for n in after if after[n] != before[n]} == {"Chart.yaml"}
+    app = find(HelmCli("helm4").objects(build("charts/app0"), {"gpu": ON}), "Deployment")
+    assert {"key": "team"} in pod(app)["tolerations"]
+
+
+@pytest.mark.slow
+def test_snapshots_of_a_folder_of_charts_need_no_built_library(tmp_path):
+    for name in ("a", "b"):
+        chartgen("attach", write_chart(tmp_path / "charts" / name), "--library", "gpu-lib")
+    assert "Went through 2 charts, and passed over 1" in chartgen("snapshot", ".", "--update").err
+    edit(tmp_path / "charts/b/templates/app.yaml", "app:1.2", "app:1.3")
+    done = chartgen("snapshot", "charts", "--format", "json", expect=1)
+    changed = {each["chart"]: bool(each["changes"]) for each in json.loads(done.out)["charts"]}
+    assert changed == {"charts/a": False, "charts/b": True}
+
+
+@pytest.mark.parametrize("flags", [[], ["--library", "gpu-lib"]], ids=["own", "library"])
+def test_attach_again_adds_a_workload(tmp_path, helm, flags):
+    chart = write_chart(tmp_path / "app", TWO)
+    chartgen("attach", chart, "--template", "app.yaml", *flags)
+    chartgen("attach", chart, "--all")
+    refused("already-attached", "attach", chart, "--all")
+    chartgen("generate", "--check", chart)
+    objects = helm.objects(build(chart), {"gpu": {"perWorkload": {"agent": ON}}})
+    assert find(objects, "DaemonSet", "agent-nvidia")
+    assert "resources" not in main_container(find(objects, "Deployment"))
+
+
+def test_a_chart_from_manifests_follows_them_on_the_library(tmp_path, helm):
+    source = shutil.copy(EXAMPLES / "gke-deployment.yaml", tmp_path / "in.yaml")
+    chartgen("new", "app", "--from", source)
+    expected = helm.objects("app")
+    use_library(tmp_path / "app")
+    chartgen("generate", "app")
+    assert helm.objects(build("app")) == expected
+    edit(source, "nvidia.com/gpu: 2", "nvidia.com/gpu: 4")
+    assert "warning[merge" not in chartgen("generate", "app", "--from", source).err
+    assert (
+        main_container(find(helm.objects("app"), "Deployment"))["resources"]["limits"][
+            "nvidia.com/gpu"
+        ]
+        == 4
+    )
+
+
+def test_global_values_reach_a_chart_unless_it_has_its_own(tmp_path, helm):
+    shared = {"clusterPlatform": "eks", "nvidia": {"env": [{"name": "A"}], "podLabels": {"a": "b"}}}
+    for chart in twins(tmp_path):
+        app = find(helm.objects(chart, {"global": {"gpu": shared}, "gpu": ON}), "Deployment")
+        assert "runtimeClassName" not in pod(app)
+        assert main_container(app)["env"] == [{"name": "A"}]
+        own = {**ON, "clusterPlatform": "k3s", "nvidia": {"env": [], "podLabels": {"c": "d"}}}
+        app = find(helm.objects(chart, {"global": {"gpu": shared}, "gpu": own}), "Deployment")
+        assert pod(app)["runtimeClassName"] == "nvidia" and "env" not in main_container(app)
+        assert app["spec"]["template"]["metadata"]["labels"].keys() >= {"a", "c"}
+
+
+def test_a_charts_own_template_can_ask_the_engine(tmp_path, helm):
+    answers = [
+        ({}, (False, "", 0, "")),
+        (ON, (True, "nvidia", 0, "host")),
+        (
+            {"perWorkload": {"agent": {**ON, "vendor": "amd", "count": 2}}},
+            (True, "amd", 2, "devicePlugin"),
+        ),
+        ({**ON, "perWorkload": {"agent": {"enabled": False}}}, (False, "", 0, "")),
+    ]
+    for chart in twins(tmp_path, TWO, "--all"):
+        write_files(chart, {"templates/asking.yaml": ASKING})
+        for gpu, answer in answers:
+            text = find(helm.objects(chart, {"gpu": gpu}), "ConfigMap", "asked")["data"]["text"]
+            keys = ("enabled", "vendor", "count", "access")
+            assert read_yaml(text) == [dict(zip(keys, answer, strict=True))]
+        edit(chart / "templates/asking.yaml", '"agent"', '"agnet"')
+        assert helm.outcome(chart) == "unknown-workload"
