@@ -32,6 +32,14 @@ workloads:
 # The chart's own spellings of settings.
 [[ compact({"aliases": config.aliases}) ]]
 [% endif %]
+[% if config.value_aliases %]
+# The chart's own values that stand for a value of a setting.
+[[ compact({"valueAliases": config.value_aliases | list}) ]]
+[% endif %]
+[% if config.comment_style %]
+# The tool whose comments values.yaml has.
+commentStyle: [[ config.comment_style ]]
+[% endif %]
 [% include "chartgen-features.yaml" %]
 [% if config.global_values %]
 # Whether global.gpu is read, and whether the release's notes mention GPU access while it is off.

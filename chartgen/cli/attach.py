@@ -16,8 +16,10 @@ from chartgen.commands.attach.planning import plan_attach, plan_more_workloads
 from chartgen.commands.attach.selection import ChoiceFlags
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.writing import settle
+from chartgen.files.yaml.scalars import resolve
 from chartgen.helm.program import Helm
 from chartgen.settings.config import FILE as CONFIG_FILE
+from chartgen.settings.config import Config
 
 
 @click.command("attach")
@@ -44,7 +46,8 @@ from chartgen.settings.config import FILE as CONFIG_FILE
     "aliases",
     multiple=True,
     metavar="PATH=SETTING",
-    help="With --adopt, the chart's own spelling of a setting, as in gpu.type=vendor. Repeatable.",
+    help="With --adopt, the chart's own spelling of a setting, as in gpu.type=vendor, or of one "
+    "of its values, as in gpu.draEnabled:true=access:dra. Repeatable.",
 )
 @options.values_key
 @options.profiles
@@ -111,7 +114,7 @@ def command(
     )
     if library:
         config = on_library(config, root, library, repository or "", profiles)
-    config = replace(config, aliases=dict(each.split("=", 1) for each in aliases))
+    config = _with_aliases(config, aliases)
     request = ChoiceFlags(templates, targets, everything, containers)
     program = Helm(helm, kube_version, api_versions, Progress())
     if (root / CONFIG_FILE).exists() and (templates or targets or everything):
@@ -135,3 +138,21 @@ def command(
     if keys := done.config.per_workload:
         switch = f"{done.config.values_key}.perWorkload.{keys[0]}.enabled"
         echo(f"For one workload alone:\n  --set {switch}=true")
+
+
+def _with_aliases(config: Config, texts: tuple[str, ...]) -> Config:
+    """Read each PATH=SETTING and PATH:VALUE=SETTING:VALUE."""
+    spellings, mapped = {}, []
+    for own, meant in (text.split("=", 1) for text in texts):
+        if ":" not in own + meant:
+            spellings[own] = meant
+        elif ":" in own and ":" in meant:
+            (path, value), (setting, to) = own.split(":", 1), meant.split(":", 1)
+            mapped.append({"when": path, "is": _plain(value), "set": setting, "to": _plain(to)})
+        else:
+            raise click.UsageError("Give a value on both sides, as in gpu.dra:true=access:dra.")
+    return replace(config, aliases=spellings, value_aliases=tuple(mapped))
+
+
+def _plain(text: str) -> object:
+    return value if isinstance(value := resolve(text), bool | int) else text

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from chartgen.commands.attach.choosing import takes
 from chartgen.commands.attach.planning import Attachment
 from chartgen.files.yaml.compact import flow
+from chartgen.tree.paths import dig
 
 
 def describe(done: Attachment) -> str:
@@ -54,6 +55,11 @@ def _left_out(done: Attachment) -> Iterator[str]:
             yield f"{each.id} in {each.template} is off by default; {each.trial.label} turns it on."
         else:
             yield f"{each.id} in {each.template} was not chosen."
+    for each, names in done.containers.items():
+        main = [dig(container, "name") for container in each.pool.spec.get("containers") or ()]
+        for name in main if each in chosen and names else ():
+            if name not in names:
+                yield f"The container {name} of {each.id} gets no GPU. --container chooses it."
     for template, kind in survey.unreached.items():
         if template not in done.config.templates:
             yield f"The {kind} in {template} is off by default. Give values for it with -f."

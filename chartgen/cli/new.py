@@ -11,6 +11,7 @@ from chartgen.cli.file_report import show_files, show_gpu_difference, try_it
 from chartgen.cli.output import echo, show_diagnostics
 from chartgen.cli.project_flags import ProjectFlags, project_flags
 from chartgen.commands.new.from_manifests.building import PLACEHOLDER_FILE
+from chartgen.commands.new.own_starter import plan_from_starter
 from chartgen.commands.new.starter import (
     KINDS,
     plan_new,
@@ -37,6 +38,12 @@ from chartgen.helm.program import Helm
     is_flag=True,
     help="Write a library chart, which holds the engine for other charts.",
 )
+@click.option(
+    "--starter",
+    type=options.PATH,
+    metavar="DIR",
+    help="Start from your own chart.  [default: the project's]",
+)
 @options.profiles
 @options.vendors_dirs
 @options.minimal
@@ -50,6 +57,7 @@ def command(
     kind: str | None,
     image: str | None,
     as_library: bool,
+    starter: str | None,
     profiles: tuple[str, ...],
     vendors_dirs: tuple[str, ...],
     minimal: bool,
@@ -72,7 +80,9 @@ def command(
     """
     if sources and (kind or image):
         raise click.UsageError("--kind and --image are for a starter, and do not go with --from.")
-    if as_library and (sources or kind or image or minimal or library):
+    if starter and sources:
+        raise click.UsageError("Give --starter or --from, not both.")
+    if as_library and (starter or sources or kind or image or minimal or library):
         raise click.UsageError("--as-library takes only --profile and --vendors-dir.")
     if sources and library:
         raise click.UsageError(
@@ -94,7 +104,12 @@ def command(
         echo(f"\nUse it:\n  chartgen attach CHART --library {shlex.quote(folder)}")
         return
     if not sources:
-        draft = plan_new(root, config, kind or "Deployment", image)
+        if own := Path(starter) if starter else config.project.starter:
+            draft = plan_from_starter(
+                root, config, own, Helm(helm), kind or "Deployment", image or ""
+            )
+        else:
+            draft = plan_new(root, config, kind or "Deployment", image)
         draft.apply()
         show_files(draft)
         show_diagnostics(draft.diagnostics)

@@ -3,6 +3,23 @@
 from chartgen.diagnostics.wording import Wording
 
 CODES = {
+    "cannot-render": Wording(
+        "error",
+        "this file does not render: {problem}.",
+        "Write [[ NAME ]] for a variable, which is one of {variables}.",
+    ),
+    "line-must-ask": Wording(
+        "warning",
+        "this line reads a GPU setting itself, so it does not see {key}.perWorkload.{name}.",
+        'Ask the engine: include (print $.Template.BasePath "/chartgen/_engine.tpl") '
+        '(dict "root" $ "workload" "{name}") | fromYaml has enabled, vendor, count and access.',
+    ),
+    "chart-asks-for-another-vendor": Wording(
+        "error",
+        "the chart's own lines give {workload} {resource}, and no node has that beside a device of "
+        "{vendor}.",
+        "Choose that vendor, or ask the chart's maintainer to delete those lines.",
+    ),
     "library-mismatch": Wording(
         "error",
         "the chart {chart} and its library come from versions of chartgen that do not match.",

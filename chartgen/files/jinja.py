@@ -12,6 +12,17 @@ from chartgen.files import bundled
 from chartgen.files.yaml import dump
 from chartgen.files.yaml.compact import dump_compact, flow, folded
 
+SYNTAX: dict[str, Any] = {
+    "block_start_string": "[%",
+    "block_end_string": "%]",
+    "variable_start_string": "[[",
+    "variable_end_string": "]]",
+    "comment_start_string": "[#",
+    "comment_end_string": "#]",
+    "trim_blocks": True,
+    "keep_trailing_newline": True,
+}
+
 
 def render_source(source: str, /, **context: Any) -> str:
     return _environment().get_template(source).render(context)
@@ -106,14 +117,7 @@ def _environment() -> jinja2.Environment:
         loader=jinja2.FileSystemLoader(bundled.TEMPLATES),
         # Compiling the sources takes a third of the time of `attach`.
         bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="chartgen-%s.cache"),
-        block_start_string="[%",
-        block_end_string="%]",
-        variable_start_string="[[",
-        variable_end_string="]]",
-        comment_start_string="[#",
-        comment_end_string="#]",
-        trim_blocks=True,
-        keep_trailing_newline=True,
+        **SYNTAX,
         undefined=jinja2.StrictUndefined,
     )
     environment.globals.update(

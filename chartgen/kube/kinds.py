@@ -38,8 +38,8 @@ def kinds_possible_in(text: str, kinds: Sequence[Map]) -> list[Map]:
 
 
 def is_core(entry: Map) -> bool:
-    """Say whether an entry of the table is one of Kubernetes' own kinds."""
-    return "." not in entry["group"]
+    """Say whether an entry of the table is one of Kubernetes' own kinds of workload."""
+    return "." not in entry["group"] and not entry.get("later")
 
 
 def steps(path: str | None) -> list[str]:

@@ -266,3 +266,24 @@
       countField: spec.template.spec.headGroupSpec.rayStartParams.num-gpus
       hasSharedMemory: true
     - {<<: *rayWorkers, each: spec.template.spec.workerGroupSpecs}
+
+# GitHub's Actions Runner Controller. The listener's pod runs no job, so it is no pool.
+- group: actions.github.com
+  kind: AutoscalingRunnerSet
+  later: true
+  pools:
+    - {podSpec: spec.template.spec, podMetadata: spec.template.metadata}
+
+# KAITO. A Workspace with a preset has no template, and its operator asks for the devices.
+- group: kaito.sh
+  kind: Workspace
+  later: true
+  pools:
+    - {podSpec: inference.template.spec, podMetadata: inference.template.metadata}
+
+# A pod that runs nothing, from which a ProvisioningRequest makes room.
+- group: ""
+  kind: PodTemplate
+  later: true
+  pools:
+    - {podSpec: template.spec, podMetadata: template.metadata}

@@ -17,6 +17,7 @@ from chartgen.settings.schema_parts import (
     FLAG,
     TEXT,
     WORD,
+    choice,
     list_of,
     matching,
     optional,
@@ -30,6 +31,7 @@ from chartgen.tree.paths import Map, without_nulls
 FILE = "chartgen.yaml"
 API_VERSION = "chartgen/v2"
 FIRST_API_VERSION = "chartgen/v1"
+HELM_DOCS, README_GENERATOR = "helm-docs", "readme-generator"
 DEFAULT_PROFILES = ("nvidia", "amd", "custom")
 
 _TEMPLATE = {
@@ -37,6 +39,7 @@ _TEMPLATE = {
     "not": {"pattern": r"/\.\.?(/|$)|^templates/chartgen/|/_[^/]*$|/NOTES\.txt$"},
 }
 _DOTTED_KEY = matching(KEY_PATTERN, "a dotted key")
+_PLAIN = {"type": ["string", "boolean", "integer"]}
 _WORKLOAD_KEY = "^[A-Za-z][A-Za-z0-9]*$"
 _CHOICE = record(
     {
@@ -69,6 +72,16 @@ SCHEMA = record(
         "libraryRepository": TEXT,
         "globalValues": FLAG,
         "noteWhenOff": FLAG,
+        "commentStyle": choice(HELM_DOCS, README_GENERATOR),
+        "valueAliases": list_of(
+            record(
+                {"when": _DOTTED_KEY, "is": _PLAIN, "set": _DOTTED_KEY, "to": _PLAIN},
+                "when",
+                "is",
+                "set",
+                "to",
+            )
+        ),
         "project": PROJECT_SCHEMA,
         "hideValuesWhenOff": FLAG,
         "snapshot": optional_record(
@@ -113,6 +126,10 @@ class Config:
     library_repository: str = ""  # Where Helm gets that library, if not from its folder.
     global_values: bool = False  # It reads global.gpu, as charts of the first releases do not.
     note_when_off: bool = True
+    comment_style: str = ""  # With one, values.yaml also lists the switches that have no default.
+    value_aliases: tuple[
+        Map, ...
+    ] = ()  # While the value `when` `is` this, `set` a setting `to` that.
     project: Project = NO_PROJECT  # Of the nearest file that has one, which may be this one.
 
     @property
@@ -176,6 +193,8 @@ def parse_config(text: str, file: str) -> Config:
         library=data.get("library", ""),
         library_repository=data.get("libraryRepository", ""),
         global_values=data.get("globalValues", False),
+        comment_style=data.get("commentStyle", ""),
+        value_aliases=tuple(data.get("valueAliases", ())),
         note_when_off=data.get("noteWhenOff", True),
     )
 

@@ -59,7 +59,7 @@ plainFields: [{key: nodeSelector, of: pod, path: nodeSelector}, {key: schedulerN
 choices: {deployment.yaml: [{key: example}]}
 kindNames: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, Job, CronJob, Rollout, RayCluster, RayJob, RayService, PyTorchJob, LeaderWorkerSet, JobSet,
   InferenceService, OpenSearchCluster, RayCronJob, MPIJob, TrainingRuntime, ClusterTrainingRuntime, TrainJob, Service, LLMInferenceService,
-  LLMInferenceServiceConfig, NIMService, NIMPipeline, StormService, RayClusterFleet]
+  LLMInferenceServiceConfig, NIMService, NIMPipeline, StormService, RayClusterFleet, AutoscalingRunnerSet, Workspace, PodTemplate]
 shapes:
   workload: {metadata: {name: "", namespace: "", annotations: {}}}
   pod:

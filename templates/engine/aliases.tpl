@@ -19,6 +19,20 @@
 {{- $_ := set [[ to ]] "vendor" ([[ to ]].vendor | default [[ go_string(vendors[0]) ]]) }}
 [% endif %]
 [% endmacro %]
+[% macro map_values(to) %]
+[% for alias in value_aliases %]
+{{- if eq (toJson [[ values_at(".root", alias.when.split(".")) ]]) [[ go_string(alias["is"] | tojson) ]] }}
+  {{- $_ := mergeOverwrite [[ to ]] [[ go_nested(alias.set, "(fromJson " ~ go_string({"to": alias.to} | tojson) ~ ").to") ]] }}
+{{- end }}
+[% endfor %]
+[% endmacro %]
+[% if value_aliases %]
+{{- /* Sets what the chart's own values stand for, by `valueAliases` in chartgen.yaml. Takes the run. */}}
+{{- define "chartgen.mapValues" }}
+[[ map_values(".values") | indent(2, first=True) -]]
+{{- end }}
+
+[% endif %]
 {{- /* Copies the chart's own spellings of settings, from `aliases` in chartgen.yaml, into the GPU values.
 An empty one counts as unset, as it did in the chart's own GPU block. Takes the run. */}}
 {{- define "chartgen.applyAliases" }}

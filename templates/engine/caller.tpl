@@ -13,4 +13,11 @@
 [% from "engine/aliases.tpl" import copy_aliases with context %]
 [[ copy_aliases("$aliased", '$_ := set $chart "aliasError"') -]]
 [% endif %]
+[% if value_aliases %]
+{{- /* The chart's own values that stand for a value of a setting. */}}
+{{- $mapped := dict }}
+{{- $_ := set $chart "mapped" $mapped }}
+[% from "engine/aliases.tpl" import map_values with context %]
+[[ map_values("$mapped") -]]
+[% endif %]
 {{- include (print $chart.folder "/_engine.tpl") (set . "chart" $chart) -}}

@@ -90,7 +90,17 @@ In it, count is what the user set, own is a device that the pod already holds, a
 [% endif %]
 [% if adopted %]
   {{- /* As in the chart's own GPU block, a limit that the container has wins over the count. */}}
+  {{- range $vendor, $other := ternary $pod.run.profiles dict (and (not (empty $pod.run.isAdopted)) (empty $pod.held)) }}
+    {{- $search := dict "pool" $.pool "profile" $other }}
+    {{- template "chartgen.findHeld" $search }}
+    {{- range $search.held }}
+      {{- template "chartgen.report" dict "pod" $pod "code" "chart-asks-for-another-vendor" "resource" .name }}
+    {{- end }}
+  {{- end }}
   {{- if not $pod.run.isAdopted }}
+  {{- else if and (eq $settings.access "host") (eq $count 1) (not $own) }}
+    {{- /* The chart's own block has a count of 1 whether or not the user asks for it. */}}
+    {{- $count = 0 }}
   {{- else if and $own (eq (toString $count) (toString $own.amount)) }}
     {{- $count = 0 }}
   {{- else if and $own $count }}

@@ -33,6 +33,11 @@
 [% elif "globals" in parts %]
   {{- template "chartgen.applyGlobals" . }}
 [% endif %]
+[% if is_library %]
+  {{- $_ := mergeOverwrite $values (.chart.mapped | default dict) }}
+[% elif value_aliases %]
+  {{- template "chartgen.mapValues" . }}
+[% endif %]
 [% if "settings_check" in parts %]
   {{- template "chartgen.checkSettings" dict "run" . "value" $values "rule" $data.allowed.gpu "where" $key }}
 [% endif %]

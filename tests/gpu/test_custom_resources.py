@@ -10,7 +10,7 @@ from chartgen.settings.explain import first_problem
 from chartgen.settings.schema import WORKLOAD_KIND
 from chartgen.tree.paths import clone
 from tests.support.builders import workload
-from tests.support.custom_resources import CUSTOM_RESOURCES
+from tests.support.custom_resources import CUSTOM_RESOURCES, ONE_TEMPLATE
 
 RAY, OPENSEARCH = CUSTOM_RESOURCES[0][0], CUSTOM_RESOURCES[-2][0]
 ML_POOL = [{"match": "OpenSearchCluster/*/ml"}]
@@ -36,6 +36,7 @@ def test_only_the_chosen_pool_changes(engines, manifest, pool, path):
 
 def test_every_custom_kind_in_the_table_is_tested_and_valid():
     tested = {(each["apiVersion"].split("/")[0], each["kind"]) for each, _, _ in CUSTOM_RESOURCES}
+    tested |= {(each["apiVersion"].split("/")[0], each["kind"]) for each in ONE_TEMPLATE[:2]}
     custom = {(e["group"], e["kind"]) for e in builtin_kinds() if "." in e["group"]}
     assert tested == custom
     for entry in clone(builtin_kinds()):
@@ -105,3 +106,8 @@ def test_users_add_kinds_in_their_values(engines):
     result = engines.render(service, core, targets=targets, workloadKinds=kinds)
     assert result.one("Service", "x")["spec"]["template"]["spec"]["runtimeClassName"] == "nvidia"
     assert result.one("Service", "y") == core
+
+
+@pytest.mark.parametrize("manifest", ONE_TEMPLATE, ids=lambda each: each["kind"])
+def test_a_kind_with_one_template(engines, manifest):
+    assert "'nvidia.com/gpu': 2" in str(engines.render(manifest, count=2).one(manifest["kind"]))

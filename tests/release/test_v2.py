@@ -36,7 +36,7 @@ WITH_FEATURES = [
 USERS_VALUES = {
     "full": [*FOR_ANY_CHART, *WITH_FEATURES, {"perWorkload": {"agent": {**ON, "vendor": "amd"}}}],
     "minimal": [*FOR_ANY_CHART, {**ON, "vendor": "acme", "clusterPlatform": "eks", "count": 2}],
-    "adopted": [*FOR_ANY_CHART, *WITH_FEATURES, {**ON, "number": 3}],
+    "adopted": [*FOR_ANY_CHART, *WITH_FEATURES[1:], {**ON, "number": 3}],
     "from-manifests/chart": [*FOR_ANY_CHART, *WITH_FEATURES],
 }
 ORIGINALS = {"full": "original", "minimal": "original", "adopted": "own-block"}

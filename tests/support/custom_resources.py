@@ -189,3 +189,15 @@ CUSTOM_RESOURCES = [
         ("nodePools", 1),
     ),
 ]
+
+# These have one pool each, and not all of them have a spec.
+ONE_TEMPLATE = [
+    _object("actions.github.com/v1alpha1", "AutoscalingRunnerSet", {"template": _template()}),
+    {
+        "apiVersion": "kaito.sh/v1beta1",
+        "kind": "Workspace",
+        "metadata": {"name": "x"},
+        "inference": {"template": _template()},
+    },
+    {"apiVersion": "v1", "kind": "PodTemplate", "metadata": {"name": "x"}, "template": _template()},
+]

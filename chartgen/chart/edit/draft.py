@@ -59,6 +59,10 @@ class Draft:
             inside(self.root, name)
         self._after[name] = text
 
+    def create(self, name: str, content: bytes) -> None:
+        """Plan a new file with exactly these bytes, which need not be text."""
+        self.write(name, content.decode(errors=KEEP_BYTES))
+
     def write_own(self, name: str, text: str) -> None:
         """Write a file that is wholly chartgen's, in the line ending that git gave it."""
         self.write(name, with_newline(text, newline_of(self._original(name) or "")))

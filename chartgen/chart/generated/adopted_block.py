@@ -8,7 +8,8 @@ from chartgen.settings.config import Config
 from chartgen.settings.schema import PROFILE
 from chartgen.settings.schema_parts import one_of
 from chartgen.settings.settings import split_key
-from chartgen.tree.paths import Map
+from chartgen.settings.validate import validate
+from chartgen.tree.paths import Map, nest
 
 
 class SchemaPart(NamedTuple):
@@ -37,6 +38,10 @@ def adopted_parts(whole: Map, config: Config) -> list[SchemaPart]:
         lenient = {"type": "string", "pattern": "^[0-9]*$" if name == "count" else "^$"}
         or_unset = {"anyOf": [schema, lenient, {"const": 0}]}
         rule = or_unset if name in config.aliases.values() else schema
+        if mapped := [
+            each["is"] for each in config.value_aliases if each["when"] == ".".join(path)
+        ]:
+            rule = {"anyOf": [rule, {"enum": mapped}]}
         parts.append(SchemaPart(path, rule, one_of(path[-1:]) if name in spelt else ""))
     if spelt.intersection(config.profiles):
         profile = {key: rule for key, rule in profile.items() if key != "additionalProperties"}
@@ -68,7 +73,8 @@ def known_part(block: Map, config: Config) -> Map:
     """Leave out the keys that chartgen does not know, and those that are an alias."""
     prefix = f"{config.values_key}."
     names = {name for name in known_settings(config) if prefix + name not in config.aliases}
-    part = {key: value for key, value in block.items() if key in names}
+    mapped = [(each["when"], each["is"]) for each in config.value_aliases]
+    part = {k: v for k, v in block.items() if k in names and (prefix + k, v) not in mapped}
     for vendor in config.profiles:
         if isinstance(block.get(vendor), dict):
             part[vendor] = {k: v for k, v in block[vendor].items() if f"{vendor}.{k}" in names}
@@ -77,6 +83,19 @@ def known_part(block: Map, config: Config) -> Map:
 
 def check_aliases(config: Config, place: Place) -> None:
     known, seen = known_settings(config), set()
+    for each in config.value_aliases:
+        split_key(each["when"], place)
+        if each["set"] not in known or each["set"] == "enabled":
+            problem = f"the alias {each['when']} cannot set '{each['set']}'"
+            raise ChartgenError(
+                "invalid-config", place, problem=problem, remedy=suggest(each["set"], known)
+            )
+        validate(
+            nest(each["set"].split("."), each["to"]),
+            with_all_features(config),
+            [],
+            code="invalid-config",
+        )
     for alias, setting in config.aliases.items():
         split_key(alias, place)
         if setting not in known or setting in ("perWorkload", "targets"):

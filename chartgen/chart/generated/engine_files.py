@@ -155,6 +155,7 @@ def _context(draft: Draft, config: Config, kinds: set[str], block: Map) -> Map:
         "several_templates": len(config.templates) > 1 or config.is_library,
         "adopted": config.is_adopted,
         "aliases": config.aliases,
+        "value_aliases": config.value_aliases,
         "alias_errors": _alias_errors(config),
         "setting_names": list(chart_schema(config)["properties"]),
         "path_of": config.path_of,

@@ -1,5 +1,6 @@
 """Bring everything that chartgen keeps in a chart in line with chartgen.yaml and the profiles."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -27,7 +28,7 @@ from chartgen.chart.library import add_dependency, library_of
 from chartgen.chart.lock import Lock, digest, read_lock, write_lock
 from chartgen.chart.own_templates import own_templates
 from chartgen.chart.workload_keys import key_for_template, unique_keys
-from chartgen.diagnostics import ChartgenError, Place, diagnostic
+from chartgen.diagnostics import ChartgenError, Place, diagnostic, nearest
 from chartgen.files.lines import with_newline
 from chartgen.files.yaml.compact import flow
 from chartgen.helm.program import GENERATED_FOLDER
@@ -124,6 +125,7 @@ def fill(
         check_aliases(config, place._replace(key="aliases"))
         update_wraps(draft, config.templates)
         _check_workloads(config, place._replace(key="workloads"))
+        _check_containers(draft, config, place._replace(key="workloads"))
         if lock.values_key and bool(config.library) != bool(lock.library):
             check_move(
                 draft,
@@ -217,6 +219,26 @@ def _check_workloads(config: Config, place: Place) -> None:
                 problem = f"the workload {key} names {template}, which is not among templates"
                 remedy = "List it there too, or correct it here."
                 raise ChartgenError("invalid-config", place, problem=problem, remedy=remedy)
+
+
+def _check_containers(draft: Draft, config: Config, place: Place) -> None:
+    """Refuse a container that the chart names nowhere, and that is spelt like one that it has."""
+    for key, choice in config.workloads.items():
+        wanted = choice.get("container", "*")
+        if "*" in wanted or "Chart.yaml" in draft.created():
+            continue
+        texts = [
+            *own_templates(draft).values(),
+            draft.read("values.yaml"),
+            draft.read("Chart.yaml"),
+        ]
+        text = "\n".join(draft.read(each) or "" for each in choice["templates"])
+        guess = nearest(wanted, re.findall(r"- name: *[\"']?([-\w]+)", text))
+        if guess and wanted not in re.findall(r"[-\w]+", " ".join(filter(None, texts))):
+            problem = f"the workload {key} has no container '{wanted}'"
+            raise ChartgenError(
+                "invalid-config", place, problem=problem, remedy=f"Did you mean '{guess}'?"
+            )
 
 
 def _advise_on_choices(draft: Draft, config: Config, block: Map) -> None:

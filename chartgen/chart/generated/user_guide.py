@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from chartgen.chart.generated.allowed_values import SHOWN_KEYS
 from chartgen.chart.generated.engine_files import OLDEST_HELM
+from chartgen.chart.team_texts import GUIDE, team_text
 from chartgen.files.jinja import render_source
 from chartgen.settings.chart_schema import chart_schema, for_features
 from chartgen.settings.config import Config
@@ -45,7 +46,7 @@ def guide_text(config: Config, profiles: Mapping[str, Profile]) -> str:
     if "extraEntries" in config.features:
         extras = "`, `".join(EXTRA_KEYS)
         rules[f"<vendor>.{extras}"] = {"description": "Entries to add to the list of that name."}
-    return render_source(
+    default = render_source(
         FILE,
         key=config.values_key,
         path_of=lambda setting: ".".join(config.path_of(setting)),
@@ -63,6 +64,7 @@ def guide_text(config: Config, profiles: Mapping[str, Profile]) -> str:
         other_keys={key: _as_text(rule["description"]) for key, rule in rules.items()},
         oldest_helm=OLDEST_HELM,
     )
+    return team_text(config, GUIDE, default)
 
 
 def _platform_rows(profiles: Mapping[str, Profile], config: Config) -> dict[str, str]:

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from chartgen.chart.generated.adopted_block import spelt_by_the_chart
 from chartgen.chart.generated.allowed_values import SHOWN_KEYS
+from chartgen.chart.team_texts import team_comments
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.jinja import render_source
 from chartgen.files.lines import with_newline
@@ -12,7 +13,7 @@ from chartgen.files.yaml import dump, load_map
 from chartgen.files.yaml.editing.blocks import key_line
 from chartgen.files.yaml.editing.entries import indented, is_comment, parse_entries
 from chartgen.settings.chart_schema import chart_schema
-from chartgen.settings.config import Config
+from chartgen.settings.config import HELM_DOCS, README_GENERATOR, Config
 from chartgen.settings.platforms import AUTO
 from chartgen.settings.profiles import Profile
 from chartgen.settings.schema import DEFAULTS
@@ -20,6 +21,7 @@ from chartgen.tree.matching import is_same
 from chartgen.tree.paths import Map, dig
 
 _SWITCHES = ("enabled", "vendor", "clusterPlatform", "access", "placement", "perWorkload")
+_WITHOUT_DEFAULT = ("count", "deviceModels", "deviceMemory", "sharedMemory")
 
 
 def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | None = None) -> str:
@@ -49,13 +51,26 @@ def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | 
             for name in config.profiles
             if name in settings
         ]
+    if config.comment_style:
+        values = dict.fromkeys(_WITHOUT_DEFAULT) | values
+    comments = {key: schema["description"] for key, schema in schemas.items()} | team_comments(
+        config
+    )
     return render_source(
         "values-block.yaml",
-        settings={key: schema for key, schema in schemas.items() if key not in skipped},
+        comments={key: comments[key] for key in schemas if key not in skipped},
+        key=config.values_key,
+        has_params=config.comment_style == README_GENERATOR,
         values=values,
         profiles=texts,
         has_library=bool(config.library),
     )
+
+
+def comment_style(values_text: str) -> str:
+    """Name the tool that makes a README from the comments of a values file, if they show one."""
+    signs = {README_GENERATOR: "## @param ", HELM_DOCS: "# -- "}
+    return next((style for style, sign in signs.items() if sign in values_text), "")
 
 
 def _profile_text(name: str, profile: Profile, shown: Map) -> str:

@@ -12,6 +12,7 @@ from chartgen.chart.generated import values_file
 from chartgen.chart.generated.adopted_block import check_aliases, known_settings, spelt_by_the_chart
 from chartgen.chart.own_templates import own_templates
 from chartgen.commands.attach.discovery import Found, Survey, workloads_in
+from chartgen.commands.attach.held_values import ci_values, suite_values
 from chartgen.commands.attach.proof import summary
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError
@@ -46,7 +47,7 @@ class Case(NamedTuple):
     trial: Trial
     objects: list[Sourced]
     volatile: set[Volatile]
-    is_guess: bool  # A flag that only the chart knows is flipped, which may make no sense alone.
+    is_guess: bool  # No user gave these values, so a difference is named and does not stop attach.
 
 
 def adopting_config(draft: Draft, config: Config, values: Map) -> Config:
@@ -112,6 +113,8 @@ class Adoption:
         for user in users:
             for trial, is_guess in ((user, False), *self._varied(user)):
                 made.setdefault(canonical(trial.values), (trial, is_guess))
+        for trial in self._held_by_the_chart(users[0]):
+            made.setdefault(canonical(trial.values), (trial, True))
         trials = [trial for trial, _ in made.values()]
         first, second = self.original.attempt_all(trials), self.original.attempt_all(trials)
         for (trial, is_guess), one, other in zip(made.values(), first, second, strict=True):
@@ -175,6 +178,19 @@ class Adoption:
     def _changed(self, problem: str) -> ChartgenError:
         return ChartgenError("adoption-changes-pods", Place(str(self._root)), problem=problem)
 
+    def _held_by_the_chart(self, usual: Trial) -> Iterator[Trial]:
+        """List the values in ci/, also with the GPU on, and those of each test of the GPU."""
+        config = self._config
+        paths = [config.key_path, *(tuple(each.split(".")) for each in config.aliases)]
+        for each in ci_values(self._root):
+            yield (held := usual.with_values(each.values, each.label))
+            yield held.with_values(
+                self._as_values({"enabled": True}), f"{each.label} and the GPU on"
+            )
+        for each in suite_values(self._root):
+            if any(dig(each.values, *path) is not None for path in paths):
+                yield usual.with_values(each.values, each.label)
+
     def _varied(self, user: Trial) -> Iterator[tuple[Trial, bool]]:
         """List the user's values with the GPU on, and whether each is a guess."""
         config = self._config
@@ -182,8 +198,15 @@ class Adoption:
         for name in (*(config.adopted_keys or ()), *config.aliases.values()):
             if sample := _SAMPLES.get(name.rpartition(".")[2]):
                 changes.append({config.path_of(name): sample})
-        flags = _flags(dig(self._values, *config.key_path), config.key_path)
-        flips = [{path: not now} for path, now in flags if path != config.path_of("enabled")]
+        settings = {config.path_of(name) for name in known_settings(config)}
+        others = _other_values(dig(self._values, *config.key_path), config.key_path)
+        flips = [
+            {path: value}
+            for path, value in others
+            if path not in settings
+            or (isinstance(value, bool) and path != config.path_of("enabled"))
+        ]
+        flips += [{config.path_of("vendor"): ""}] if self._is_the_charts("vendor") else []
         for vendor in self._vendors():
             chosen = {config.path_of("vendor"): vendor} if self._is_the_charts("vendor") else {}
             for change in (*changes, *flips):
@@ -226,11 +249,12 @@ def _united(groups: Sequence[Map]) -> Map:
     return {name: value for group in groups for name, value in group.items()}
 
 
-def _flags(tree: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], bool]]:
-    if isinstance(tree, bool):
-        yield path, tree
+def _other_values(tree: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Give each flag flipped, and a sample for each empty list."""
+    if isinstance(tree, bool) or tree == []:
+        yield path, ["sample"] if tree == [] else not tree
     for key, value in tree.items() if isinstance(tree, dict) else ():
-        yield from _flags(value, (*path, key))
+        yield from _other_values(value, (*path, key))
 
 
 def _device_parts(found: Sequence[Found]) -> dict[str, Any]:

@@ -7,8 +7,10 @@ from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.go_template import blocks_in
 from chartgen.chart.edit.wrapping import unwrap
 from chartgen.chart.generated.adopted_block import spelt_by_the_chart
+from chartgen.chart.own_templates import values_reader
 from chartgen.commands.attach.adoption import Adoption
 from chartgen.commands.attach.switches import paths_in
+from chartgen.diagnostics import Diagnostic, Place, diagnostic
 from chartgen.files.reading import KEEP_BYTES
 from chartgen.helm.scratch import ScratchChart
 from chartgen.settings.config import Config
@@ -45,6 +47,20 @@ def deletable_lines(
         _write(attached, template, _without(text, gone))
         found += sorted(gone)
     return found
+
+
+def lines_that_must_ask(
+    draft: Draft, config: Config, gone: Sequence[OldLines]
+) -> Iterator[Diagnostic]:
+    """Warn of each line that stays and reads a switch, since it does not see `perWorkload`."""
+    readers = [values_reader(config.path_of(name)) for name in ("enabled", "vendor", "count")]
+    for key in config.per_workload:
+        for template in config.workloads[key]["templates"]:
+            for number, line in enumerate((draft.read(template) or "").split("\n"), 1):
+                goes = any(e.template == template and e.first <= number <= e.last for e in gone)
+                if not goes and any(each.search(line) for each in readers):
+                    place = Place(draft.label(template), number)
+                    yield diagnostic("line-must-ask", place, key=config.values_key, name=key)
 
 
 def _candidates(text: str, settings: set[tuple[str, ...]]) -> Iterator[tuple[int, int]]:

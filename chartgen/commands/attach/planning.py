@@ -10,6 +10,7 @@ from chartgen.chart.edit.wrapping import unwrap
 from chartgen.chart.generated import values_file
 from chartgen.chart.generated.first_time import fitted_to_chart, generate_first_time
 from chartgen.chart.generated.regeneration import fill, open_chart, refuse_hand_edits
+from chartgen.chart.generated.values_template import comment_style
 from chartgen.chart.library import with_library
 from chartgen.chart.lock import Lock
 from chartgen.chart.own_templates import own_templates
@@ -17,7 +18,7 @@ from chartgen.commands.attach.adoption import Adoption, adopting_config
 from chartgen.commands.attach.choosing import Choice, Chooser
 from chartgen.commands.attach.discovery import Found, Survey, Surveyor
 from chartgen.commands.attach.more_workloads import all_off, new_choices, with_choices
-from chartgen.commands.attach.old_lines import OldLines, deletable_lines
+from chartgen.commands.attach.old_lines import OldLines, deletable_lines, lines_that_must_ask
 from chartgen.commands.attach.own_block import check_key_is_free, notice_own_block
 from chartgen.commands.attach.proof import ChangedWhenOffError, Proof
 from chartgen.commands.attach.renamings import renamings, with_later_revisions
@@ -73,6 +74,7 @@ def plan_attach(
         config_file.load_config(root)  # A later version is refused by name.
         raise ChartgenError("already-attached", Place(str(root)))
     values = load_values(draft.read(values_file.FILE) or "", draft.label(values_file.FILE))
+    config = replace(config, comment_style=comment_style(draft.read(values_file.FILE) or ""))
     if adopt:
         config = adopting_config(draft, config, values)
     if config.adopted_keys is None:
@@ -147,9 +149,11 @@ class _Planner:
             )
             adoption.check_same(attached)
             warnings += (
-                diagnostic("adoption-may-change-pods", problem=p) for p in adoption.doubts[:1]
+                diagnostic("adoption-may-change-pods", problem=p)
+                for p in dict.fromkeys(adoption.doubts)
             )
             result.old_lines = deletable_lines(result.draft, config, adoption, attached)
+            warnings += lines_that_must_ask(result.draft, config, result.old_lines)
         else:
             warnings += notice_own_block(draft, config, self._values, self._texts)
         for key, entry, _ in choices:

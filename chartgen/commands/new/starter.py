@@ -10,6 +10,7 @@ from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated.first_time import fitted_to_chart, generate_first_time
 from chartgen.chart.library import check_name
 from chartgen.chart.lock import BASE_FILE
+from chartgen.chart.team_texts import README, team_text
 from chartgen.chart.workload_keys import camel_case
 from chartgen.commands.new.from_manifests.base import base_of, base_text
 from chartgen.commands.new.from_manifests.building import BuiltChart, build_chart
@@ -30,7 +31,7 @@ def plan_new(
     kind: str = "Deployment",
     image: str | None = None,
 ) -> Draft:
-    name = _chart_name(root)
+    name = chart_name(root)
     is_batch = kind in ("Job", "CronJob")
     parts = _IMAGE.fullmatch(image or ("busybox:1.37" if is_batch else "nginx:1.27"))
     assert parts  # Any text that is not empty has a repository.
@@ -50,6 +51,7 @@ def plan_new(
     for source in source_names("starter"):
         if text := render_source(f"starter/{source}", **context):
             draft.write(renamed.get(source, source), text)
+    draft.write("README.md", team_text(config, README, draft.read("README.md") or "", name=name))
     config = replace(
         config, templates=(workload,), workloads={camel_case(name): {"templates": [workload]}}
     )
@@ -64,7 +66,7 @@ def plan_new_from(
     helm: Helm,
 ) -> tuple[Draft, BuiltChart]:
     """Plan a chart that renders these manifests."""
-    name = _chart_name(root)
+    name = chart_name(root)
     built = build_chart(sources, name, config, root, helm)
     files = {**built.files, BASE_FILE: base_text(base_of(built, name))}
     return built._replace(files=files).draft(root), built
@@ -72,7 +74,7 @@ def plan_new_from(
 
 def plan_new_library(root: Path, config: Config) -> Draft:
     """Plan a library chart, which holds the engine and the profiles for other charts."""
-    name = _chart_name(root)
+    name = chart_name(root)
     check_name(name, config.key_path, Place(str(root)))
     draft = Draft(root)
     draft.write("Chart.yaml", render_source("library/Chart.yaml", name=name))
@@ -88,7 +90,7 @@ def with_team_profiles(config: Config, root: Path) -> Config:
     return replace(config, profiles=(*config.profiles, *own))
 
 
-def _chart_name(root: Path) -> str:
+def chart_name(root: Path) -> str:
     """Give the name of the chart in this folder, which must be free for one."""
     name = root.resolve().name
     if root.exists() and not _is_empty_folder(root):

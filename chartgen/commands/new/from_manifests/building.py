@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated.first_time import fitted_to_chart, generate_first_time
+from chartgen.chart.team_texts import README, team_text
 from chartgen.commands.new.from_manifests.gpu_choices import GpuChoices, choose
 from chartgen.commands.new.from_manifests.gpu_settings import GpuInput, lift_settings
 from chartgen.commands.new.from_manifests.index import Index
@@ -81,6 +82,7 @@ def build_chart(
     while True:
         templates = Templates(name, index, references, placed, gpu, choices, literal)
         files = _files(name, templates, choices, index.namespace)
+        files["README.md"] = team_text(config, README, files["README.md"], name=name)
         with TemporaryDirectory(prefix="chartgen-") as empty:
             fitted = _config(config, choices, files, Path(empty))
             built = BuiltChart(

@@ -1,0 +1,87 @@
+"""Start a chart from a team's own starter, and attach to it."""
+
+import os
+import textwrap
+from dataclasses import replace
+from pathlib import Path
+
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.generated.first_time import generate_first_time
+from chartgen.chart.team_texts import variables
+from chartgen.commands.attach.planning import plan_attach
+from chartgen.commands.attach.selection import ChoiceFlags
+from chartgen.commands.new.starter import chart_name
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.folders import files_below
+from chartgen.files.programs import ProgramError
+from chartgen.files.reading import read_bytes
+from chartgen.files.sandbox import SUFFIX, render_file
+from chartgen.files.yaml import dump
+from chartgen.files.yaml.editing import edit_document
+from chartgen.files.yaml.editing.entries import load_values
+from chartgen.helm.program import Helm
+from chartgen.helm.scratch import ScratchChart
+from chartgen.helm.subcharts import add_local_dependencies
+from chartgen.settings.config import Config
+
+_HELMS_PLACEHOLDER = b"<CHARTNAME>"
+
+
+def plan_from_starter(
+    root: Path, config: Config, starter: Path, helm: Helm, kind: str, image: str
+) -> Draft:
+    """Plan a chart with the starter's files, in which every workload can get a GPU."""
+    name = chart_name(root)
+    draft = Draft(root)
+    for file, content in _contents(
+        starter, name=name, kind=kind, image=image, **variables(config)
+    ).items():
+        draft.create(file, content)
+    draft.write(
+        "Chart.yaml", _named(draft.read("Chart.yaml"), name, Place(str(starter / "Chart.yaml")))
+    )
+    trial = ScratchChart(helm).write(draft.contents())
+    add_local_dependencies(root.resolve(), trial.path)
+    # The trial is elsewhere, so its paths must not be relative to the chart.
+    folders = tuple(os.path.normpath(root.resolve() / each) for each in config.vendors_dirs)
+    library = config.library and os.path.normpath(root.resolve() / config.library)
+    try:
+        done = plan_attach(
+            trial.path,
+            replace(config, vendors_dirs=folders, library=library),
+            ChoiceFlags(everything=True),
+            helm,
+        )
+    except ProgramError as error:
+        output = textwrap.indent(error.output, "    ")
+        remedy = "Correct the starter, so that it renders with its own values."
+        raise ChartgenError(
+            "chart-does-not-render", Place(str(starter)), output=output, remedy=remedy
+        ) from None
+    generate_first_time(
+        draft, replace(done.config, vendors_dirs=config.vendors_dirs, library=config.library)
+    )
+    return draft
+
+
+def _contents(starter: Path, /, **given: object) -> dict[str, bytes]:
+    contents = {}
+    for file in files_below(starter, lambda each: each.name == ".git"):
+        if not file.resolve().is_relative_to(starter.resolve()):
+            reason, remedy = (
+                "it is a link that leads out of the starter",
+                "Put a copy in its place.",
+            )
+            raise ChartgenError("cannot-read", Place(str(file)), reason=reason, remedy=remedy)
+        content = render_file(file, **given).encode() if file.suffix == SUFFIX else read_bytes(file)
+        name = file.relative_to(starter).as_posix().removesuffix(SUFFIX)
+        contents[name] = content.replace(_HELMS_PLACEHOLDER, str(given["name"]).encode())
+    return contents
+
+
+def _named(text: str | None, name: str, place: Place) -> str:
+    """Give the text of Chart.yaml with the new chart's name."""
+    data = {"apiVersion": "v2", "name": name, "version": "0.1.0"}
+    if not text:
+        return dump(data)
+    return edit_document(text, data | load_values(text, str(place.file)) | {"name": name}, place)

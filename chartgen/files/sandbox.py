@@ -1,0 +1,27 @@
+"""Render a user's own Jinja file. It can reach its variables and nothing else, not even a file."""
+
+import traceback
+from pathlib import Path
+from typing import Any
+
+from jinja2 import StrictUndefined
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.jinja import SYNTAX
+from chartgen.files.reading import read_text
+
+SUFFIX = ".j2"
+
+
+def render_file(file: Path, /, **variables: Any) -> str:
+    text = read_text(file)
+    environment = ImmutableSandboxedEnvironment(undefined=StrictUndefined, **SYNTAX)
+    try:
+        return environment.from_string(text).render(variables)
+    except Exception as error:  # The file's own expressions may raise anything.
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [each.lineno for each in frames if each.filename == "<template>"]
+        place = Place(str(file), getattr(error, "lineno", None) or (lines[-1] if lines else None))
+        known = ", ".join(variables)
+        raise ChartgenError("cannot-render", place, problem=error, variables=known) from None

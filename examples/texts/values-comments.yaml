@@ -1,0 +1,1 @@
+enabled: Give the workload a GPU. Ask the platform team first.

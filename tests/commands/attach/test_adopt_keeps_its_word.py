@@ -1,0 +1,132 @@
+"""An adopted chart gives its users the pods that they had, or `attach` says where it does not."""
+
+import pytest
+
+from chartgen.files.yaml import dump
+from tests.support.builders import edit, find, main_container, pod, write_chart
+from tests.support.tools import HelmCli, chartgen, read_yaml, refused
+
+LIMIT = """\
+          {{- if .Values.gpu.enabled }}
+          resources: {limits: {nvidia.com/gpu: {{ .Values.gpu.number | default 1 }}}}
+          {{- end }}
+"""
+PATHS = """\
+      {{- if .Values.gpu.enabled }}
+      volumes:
+      {{- range .Values.gpu.paths | default (list "kfd" "dri") }}
+        - {name: {{ . }}, hostPath: {path: /dev/{{ . }}}}
+      {{- end }}
+      {{- end }}
+"""
+ON = {"enabled": True}
+
+
+def template(rest, name="demo", kind="Deployment", image="a:1"):
+    return f"""\
+apiVersion: apps/v1
+kind: {kind}
+metadata: {{name: {name}}}
+spec:
+  selector: {{matchLabels: {{app: {name}}}}}
+  template:
+    metadata: {{labels: {{app: {name}}}}}
+    spec:
+      containers:
+        - name: {name}
+          image: {image}
+{rest}"""
+
+
+def chart_with(folder, block, text, **more):
+    return write_chart(
+        folder, {"values.yaml": dump({"gpu": block}), "templates/app.yaml": text, **more}
+    )
+
+
+def main_of(helm, chart, **gpu):
+    return main_container(find(helm.objects(chart, {"gpu": gpu}), "Deployment"))
+
+
+def test_a_list_of_the_charts_own_keeps_its_pod(tmp_path, helm):
+    block = {"enabled": False, "vendor": "amd", "paths": []}
+    chart = chart_with(tmp_path, block, template(PATHS, kind="DaemonSet"))
+    users = [{**ON, "paths": ["dri"]}, {**ON, "vendor": "", "paths": ["accel"]}]
+    before = [pod(find(helm.objects(chart, {"gpu": gpu}), "DaemonSet")) for gpu in users]
+    said = chartgen("attach", chart, "--adopt", "--diff").err
+    assert "adoption-may-change-pods" in said and 'gpu.vendor=""' in said
+    chartgen("attach", chart, "--adopt", "--alias", "gpu.vendor:=vendor:custom")
+    assert [pod(find(helm.objects(chart, {"gpu": g}), "DaemonSet")) for g in users] == before
+
+
+def test_each_set_of_values_that_the_chart_holds_is_tried(tmp_path):
+    suite = {
+        "set": {"gpu.enabled": True},
+        "tests": [{"it": "takes a word", "set": {"gpu.vendor": "own"}}],
+    }
+    files = {
+        "tests/gpu_test.yaml": dump(suite),
+        "ci/other.yaml": dump({"gpu": {"vendor": "other"}}),
+    }
+    chart = chart_with(tmp_path, {"enabled": False, "vendor": "nvidia"}, template(LIMIT), **files)
+    said = chartgen("attach", chart, "--adopt").err
+    assert "the test 'takes a word' in tests/gpu_test.yaml" in said and "ci/other.yaml" in said
+
+
+@pytest.mark.parametrize("flags", [[], ["--library", "gpu-lib"]])
+def test_a_flag_can_stand_for_an_access_mode(tmp_path, monkeypatch, helm, flags):
+    monkeypatch.chdir(tmp_path)
+    chartgen("new", "gpu-lib", "--as-library")
+    chart = chart_with(tmp_path / "app", {"enabled": False, "dra": False}, template(LIMIT))
+    chartgen("attach", chart, "--adopt", "--alias", "gpu.dra:true=access:dra", *flags)
+    edit(chart / "templates/app.yaml", LIMIT, "")
+    helm("dependency", "update", "--skip-refresh", chart)
+    assert list(main_of(helm, chart, **ON, dra=True)["resources"]) == ["claims"]
+    assert list(main_of(helm, chart, **ON)["resources"]) == ["limits"]
+
+
+def test_a_line_that_cannot_see_per_workload_is_named(tmp_path):
+    image = "a:1{{ if .Values.gpu.enabled }}-cuda{{ end }}"
+    worker = {"templates/worker.yaml": template(LIMIT, "worker")}
+    block = {"enabled": False, "number": 1}
+    chart = chart_with(tmp_path, block, template(LIMIT, image=image), **worker)
+    said = chartgen("attach", chart, "--adopt", "--alias", "gpu.number=count").err
+    assert said.count("warning[line-must-ask]") == 1 and "templates/app.yaml:12" in said
+
+
+def test_a_pod_never_asks_for_two_vendors(tmp_path, helm):
+    text = template(LIMIT.replace("gpu.enabled", "gpu.nvidia.enabled"))
+    chart = chart_with(tmp_path, {"nvidia": {"enabled": False}}, text)
+    chartgen("attach", chart, "--adopt", "--alias", "gpu.nvidia.enabled=enabled")
+    values = {"gpu": {"nvidia": ON, "vendor": "amd"}}
+    assert helm.outcome(chart, values) == "chart-asks-for-another-vendor"
+
+
+def test_the_charts_usual_count_does_not_bar_host_access(tmp_path, helm):
+    chart = chart_with(tmp_path, {"enabled": False, "number": 1}, template(LIMIT))
+    chartgen("attach", chart, "--adopt", "--alias", "gpu.number=count")
+    edit(chart / "templates/app.yaml", LIMIT, "")
+    assert "resources" not in main_of(helm, chart, **ON, access="host")
+    assert helm.outcome(chart, {"gpu": {**ON, "access": "host", "number": 2}}) == "host-with-count"
+
+
+def test_a_second_container_is_named_and_a_misspelt_one_refused(tmp_path):
+    text = template("        - name: embed\n          image: b:1\n")
+    done = chartgen("attach", write_chart(tmp_path, {"templates/app.yaml": text}))
+    assert "The container embed of Deployment/demo gets no GPU" in done.out
+    edit(tmp_path / "chartgen.yaml", "container: demo", "container: embd")
+    assert "Did you mean 'embed'?" in refused("invalid-config", "generate", tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("own", "comment"),
+    [("## @param replicas Pods", "## @param gpu.count "), ("# -- Pods", "# -- Whole")],
+)
+def test_every_switch_is_listed_in_the_files_own_style(tmp_path, own, comment):
+    chartgen("attach", write_chart(tmp_path, {"values.yaml": f"{own}\nreplicas: 1\n"}))
+    text = (tmp_path / "values.yaml").read_text()
+    assert read_yaml(text)[0]["gpu"].keys() >= {"count", "deviceModels", "sharedMemory"}
+    assert comment in text
+    assert main_of(HelmCli("helm3"), tmp_path, **ON, count=2)["resources"]["limits"] == {
+        "nvidia.com/gpu": 2
+    }

@@ -1,0 +1,70 @@
+"""A team starts charts from its own starter, and writes chartgen's texts in its own words."""
+
+import shutil
+
+import pytest
+
+from tests.support.builders import edit, find, main_container, write_files
+from tests.support.tools import EXAMPLES, chartgen, refused
+
+ON = {"gpu": {"enabled": True}}
+
+
+@pytest.fixture(autouse=True)
+def team(tmp_path, monkeypatch):
+    for name in ("starter", "texts"):
+        shutil.copytree(EXAMPLES / name, tmp_path / name)
+    project = "apiVersion: chartgen/v2\nproject: {starter: starter, templatesDir: texts}\n"
+    monkeypatch.chdir(write_files(tmp_path, {"chartgen.yaml": project, ".git/HEAD": ""}))
+
+
+@pytest.mark.parametrize("flags", [[], ["--library", "gpu-lib"]])
+def test_a_starter_is_named_rendered_and_attached(tmp_path, helm, flags):
+    logo = b"\0\0\0\1\xff"
+    write_files(tmp_path, {"starter/logo.bin": logo})
+    chartgen("new", "gpu-lib", "--as-library")
+    chartgen("new", "charts/shop", "--image", "a/b:1", *flags)
+    chartgen("generate", "--check", "charts/shop")
+    helm("dependency", "update", "--skip-refresh", "charts/shop")
+    container = main_container(find(helm.objects("charts/shop", ON), "Deployment", "demo-shop"))
+    assert (container["image"], container["resources"]) == (
+        "a/b:1",
+        {"limits": {"nvidia.com/gpu": 1}},
+    )
+    assert (tmp_path / "charts/shop/logo.bin").read_bytes() == logo
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[[ nmae ]]",
+        "[% if %]",
+        "[[ 1 / 0 ]]",
+        "[% include 'Chart.yaml' %]",
+        "[[ name.__class__.__mro__ ]]",
+    ],
+)
+def test_a_file_that_does_not_render_is_named_with_its_line(tmp_path, line):
+    write_files(tmp_path, {"starter/NOTES.md.j2": f"First\n{line}\n"})
+    assert "starter/NOTES.md.j2:2" in refused("cannot-render", "new", "shop")
+    assert not (tmp_path / "shop").exists()
+
+
+def test_a_starter_that_helm_refuses_or_that_leads_outside_writes_nothing(tmp_path):
+    (tmp_path / "starter/outside.yaml").symlink_to("../chartgen.yaml")
+    refused("cannot-read", "new", "shop", "--starter", "starter")
+    (tmp_path / "starter/outside.yaml").unlink()
+    edit(tmp_path / "starter/templates/deployment.yaml", "| quote", "| qoute")
+    assert "deployment.yaml:15" in refused("chart-does-not-render", "new", "shop")
+    assert not (tmp_path / "shop").exists()
+
+
+def test_the_teams_texts_replace_chartgens(tmp_path):
+    write_files(tmp_path, {"texts/README.md.j2": "# Our [[ name ]]\n"})
+    chartgen("new", "shop", "--from", EXAMPLES / "deployment.yaml")
+    guide = (tmp_path / "shop/GPU.md").read_text()
+    assert "# GPU access" in guide and "We have nvidia, amd, custom nodes." in guide
+    assert "# -- Give the workload a GPU. Ask" in (tmp_path / "shop/values.yaml").read_text()
+    assert (tmp_path / "shop/README.md").read_text() == "# Our shop\n"
+    write_files(tmp_path, {"texts/GPU.md": ""})
+    assert "GPU.md.j2" in refused("invalid-config", "generate", "shop")
