@@ -89,6 +89,13 @@ def test_detach_gives_the_original_bytes(stored, name, generate_first):
     assert read_files(chart) == read_files(V2 / ORIGINALS[name])
 
 
+def test_an_adopted_chart_no_longer_asks_for_two_vendors(stored, helm):
+    """This is a correction: the chart's own lines give an NVIDIA limit to every vendor."""
+    chartgen("generate", stored / "adopted")
+    values = {"gpu": {**ON, "vendor": "amd"}}
+    assert helm.outcome(stored / "adopted", values) == "chart-asks-for-another-vendor"
+
+
 def test_a_chart_from_manifests_follows_them_and_keeps_its_edits(stored, helm):
     folder = stored / "from-manifests"
     chartgen("generate", folder / "chart", "--from", folder / "after.yaml")
