@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chartgen.chart.own_templates import values_reader
-from chartgen.commands.values.package import Package, for_helm, read_package
 from chartgen.commands.values.renders import ObjectKey, Output, Outputs
 from chartgen.commands.values.scope import Scope
 from chartgen.commands.values.search import Search
@@ -27,6 +26,7 @@ from chartgen.gpu.lift.marker import read_marks
 from chartgen.gpu.run import Run
 from chartgen.gpu.transform import transform
 from chartgen.helm.defaults import NAMESPACE, RELEASE
+from chartgen.helm.package import Package, for_helm, read_package
 from chartgen.helm.program import Helm
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.workloads import Workload

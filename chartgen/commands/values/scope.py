@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from chartgen.commands.values.package import Package
+from chartgen.helm.package import Package
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import KeyPath, Map, dig, nest
 
