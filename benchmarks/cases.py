@@ -12,9 +12,10 @@ from chartgen import render
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated.first_time import fitted_to_chart, generate_first_time
 from chartgen.commands.snapshot.suite import Suite
-from chartgen.files.yaml import dump, dump_all
+from chartgen.files.yaml import dump, dump_all, load_map
 from chartgen.helm.program import Helm
 from chartgen.settings.config import Config
+from chartgen.tree.paths import clone
 
 ROOT = Path(__file__).resolve().parent.parent
 CHARTGEN = Path(sys.executable).with_name("chartgen")
@@ -217,20 +218,42 @@ def snapshots(folder: Path) -> Iterator[str]:
     (folder / "chartgen.yaml").write_text(
         "apiVersion: chartgen/v2\nprofiles: [nvidia, amd, custom]"
     )
-    seconds = 0.0
-    cases = Suite(chart, helm=Helm(HELM)).matrix.cases
+    of_manifest = [str(CHARTGEN), "snapshot", str(manifest)]
+    of_chart = [str(CHARTGEN), "snapshot", str(chart), "--helm", str(HELM), "--jobs", "2"]
+    for command in (of_manifest, of_chart):
+        once([*command, "--update"])
+    suite = Suite(chart, helm=Helm(HELM))
+    suite.found = suite.recorded().found or suite.found
+    seconds, cases = 0.0, suite.matrix.cases
     for case in cases:
         values = json.dumps(case.values.get("gpu", {}))
         command = [str(HELM), "template", str(chart), "--set-json", f"gpu={values}"]
         seconds += once(command if case.values else command[:-2], may_fail=True).seconds
     loop, beside = Cost(seconds, 0), f"{len(cases)} runs of `helm template`"
-    of_manifest = [str(CHARTGEN), "snapshot", str(manifest)]
-    of_chart = [str(CHARTGEN), "snapshot", str(chart), "--helm", str(HELM), "--jobs", "2"]
-    for command in (of_manifest, of_chart):
-        once([*command, "--update"])
     in_process, batched = side_by_side(5, of_manifest, of_chart)
     yield row("`snapshot`, manifest", in_process, beside, loop, "10 times faster")
     yield row("`snapshot`, chart, two jobs", batched, "the same", loop, "8 times faster")
+
+
+def searching(folder: Path) -> Iterator[str]:
+    """The large chart has the templates of `helm create` twenty times, each with its own values."""
+    small, large = folder / "small", folder / "large"
+    for chart in (small, large):
+        once([HELM, "create", chart])
+    values = load_map((large / "values.yaml").read_text(), "values.yaml")
+    for file, number in itertools.product(list(large.glob("templates/*.yaml")), range(20)):
+        text = file.read_text().replace(".Values.", f".Values.part{number}.")
+        file.with_stem(f"{file.stem}-{number}").write_text(text)
+    (large / "values.yaml").write_text(
+        dump(values | {f"part{n}": clone(values) for n in range(20)})
+    )
+    script = 'rm -rf "$1/snapshots" && exec "$0" snapshot "$1" --update --helm "$2"'
+    for name, chart in (("`helm create` chart", small), ("21 times its templates", large)):
+        update, helm = side_by_side(
+            3, ["sh", "-c", script, CHARTGEN, chart, HELM], [HELM, "template", chart]
+        )
+        work = f"first `snapshot --update`, {name}, {update.peak_mib:.0f} MiB"
+        yield row(work, update, "`helm template`", helm, "at most 100, under 500 MiB")
 
 
 def _fleet(path: Path, count: int) -> Path:
@@ -281,5 +304,6 @@ BENCHMARKS = {
     "from": chart_from_manifests,
     "values": values_for_a_chart,
     "snapshot": snapshots,
+    "search": searching,
     "fit": fit,
 }

@@ -22,15 +22,14 @@ from filelock import FileLock
 from syrupy.extensions.base import AbstractSyrupyExtension
 
 from chartgen.commands.snapshot.cases.matrix import short_hash
-from chartgen.commands.snapshot.record import Recorder
-from chartgen.commands.snapshot.renderers import Result
-from chartgen.commands.snapshot.results import SnapshotSet
+from chartgen.commands.snapshot.record import Recorder, Recording
+from chartgen.commands.snapshot.report.report_data import new_branches
+from chartgen.commands.snapshot.results import Found, SnapshotSet
 from chartgen.commands.snapshot.store.folder import write_set
 from chartgen.commands.snapshot.suite import Suite
 from chartgen.commands.snapshot.syrupy_extension import extension_for
 from chartgen.files.writing import settle
 from chartgen.helm.program import Helm
-from chartgen.helm.volatile import find_volatile
 
 __all__ = ["CaseResult", "Matrix"]
 
@@ -67,11 +66,11 @@ class Matrix:
             Helm(helm),
         )
         self._suite = self._new_suite()
-        self._has_later_cases = self._suite.leave_out_later(self._suite.recorded())
+        self._suite.found = self._stored.found or Found()
+        self._has_later_cases = bool(self._suite.leave_out_later(self._stored))
         self._cases = {case.id: case for case in self._suite.matrix.cases}
         if not self._cases:  # pytest would skip the test, and pass.
             raise ValueError(f"the snapshot matrix of {source} is empty")
-        self._baselines: dict[str, Result] = {}
         self._updated = False
 
     @property
@@ -83,23 +82,26 @@ class Matrix:
     def extension(self) -> type[AbstractSyrupyExtension]:
         """The syrupy extension that compares a CaseResult with this matrix's files."""
         return extension_for(
-            self._suite, self._recorded_text, self._update, is_outdated=bool(self._has_later_cases)
+            self._suite, self._recorded_text, self._update, is_outdated=self._has_later_cases
         )
 
     def render(self, case: str) -> CaseResult:
-        """Render one case. Raises AssertionError if it fails a structural check."""
-        wanted = self._cases[case]
-        recorder = Recorder(self._suite)
-        recorder.mask(self._stored.masked)
-        result = recorder.render_one(wanted)
-        if wanted.baseline and wanted.baseline not in self._baselines:
-            self._baselines[wanted.baseline] = recorder.render_one(self._cases[wanted.baseline])
-        if wanted.is_off:
-            recorder.mask(find_volatile(result.objects, recorder.render_one(wanted).objects))
-        if faults := recorder.faults(wanted, result, self._baselines.get(wanted.baseline, result)):
+        """Give one case's result. Raises AssertionError if it fails a structural check.
+
+        The first call renders all the cases, in batches, as the command does.
+        """
+        wanted, recording = self._cases[case], self._recording
+        outcome = recording.snapshots.cases.get(case)
+        faults = [
+            text for text, cases in recording.problems.items() if case in cases or not outcome
+        ]
+        if faults or not outcome:
             raise AssertionError("\n".join(faults))
-        outcome = recorder.outcome(result)
-        return CaseResult(case, wanted.values, outcome.manifests(), result.code, outcome.text())
+        return CaseResult(case, wanted.values, outcome.manifests(), outcome.error, outcome.text())
+
+    @cached_property
+    def _recording(self) -> Recording:
+        return Recorder(self._suite, os.cpu_count() or 1).record(self._stored, update=False)
 
     @cached_property
     def _stored(self) -> SnapshotSet:
@@ -107,14 +109,18 @@ class Matrix:
             return self._suite.recorded()
 
     def _recorded_text(self, case: str) -> str | None:
-        """The first case also answers for whatever is stored that no case needs."""
+        """The first case also answers for files that no case needs, and for new branches."""
         stored = self._stored
         if (outcome := stored.cases.get(case)) is None:
             return None
         stale = [each for each in stored.cases if each not in self._cases and not self._updated]
         stale += [*stored.obsolete, *stored.strays]
-        is_first = case == next(iter(self._cases))
-        return outcome.text() + "".join(f"# obsolete: {each}\n" for each in stale if is_first)
+        lines = [f"# obsolete: {each}\n" for each in stale]
+        if not self._updated:
+            new = new_branches({"coverage": self._recording.coverage})
+            lines += (f"# new, and in no case: {each['file']}:{each['line']}\n" for each in new)
+            lines += (f"# damaged: {name}\n" for name, data in stored.data.items() if data is None)
+        return outcome.text() + "".join(lines if case == next(iter(self._cases)) else ())
 
     def _update(self) -> None:
         """Record all the snapshots again.
@@ -125,10 +131,12 @@ class Matrix:
             return
         with self._lock():
             settle(self._suite.folder)
-            recording = Recorder(self._new_suite(), os.cpu_count() or 1).record()
+            stored = self._suite.recorded()
+            recorder = Recorder(self._new_suite(), os.cpu_count() or 1)
+            recording = recorder.record(stored, update=True)
             if recording.problems:
                 raise AssertionError("\n".join(recording.problems))
-            write_set(self._suite.folder, self._suite.recorded(), recording.snapshots)
+            write_set(self._suite.folder, stored, recording.snapshots)
             self._stored, self._updated = self._suite.recorded(), True
 
     def _lock(self) -> FileLock:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from chartgen.chart.finding import is_attached
 from chartgen.chart.generated.first_time import first_config, on_library
 from chartgen.cli import options
 from chartgen.cli.attach_report import describe
@@ -18,7 +19,6 @@ from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.writing import settle
 from chartgen.files.yaml.scalars import resolve
 from chartgen.helm.program import Helm
-from chartgen.settings.config import FILE as CONFIG_FILE
 from chartgen.settings.config import Config
 
 
@@ -117,7 +117,7 @@ def command(
     config = _with_aliases(config, aliases)
     request = ChoiceFlags(templates, targets, everything, containers)
     program = Helm(helm, kube_version, api_versions, Progress())
-    if (root / CONFIG_FILE).exists() and (templates or targets or everything):
+    if is_attached(root) and (templates or targets or everything):
         if any([adopt, profiles, vendors_dirs, minimal, no_schema, library, values_key != "gpu"]):
             remedy = "Change its other settings in chartgen.yaml, and run `chartgen generate`."
             raise ChartgenError("already-attached", Place(chart), remedy=remedy)

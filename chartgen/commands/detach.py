@@ -16,6 +16,8 @@ from chartgen.chart.generated.shared_lines import remove_shared_lines
 from chartgen.chart.generated.values_file import remove_values
 from chartgen.chart.own_templates import own_templates, templates_that_read
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
+from chartgen.files.yaml import load_map
+from chartgen.files.yaml.editing.document import edit_document
 from chartgen.settings import config as config_file
 from chartgen.settings.project import NO_PROJECT
 
@@ -55,7 +57,7 @@ def plan_detach(root: Path, *, force: bool = False) -> Draft:
     if config.is_adopted:
         draft.diagnostics.append(diagnostic("adopted-block-left", Place(str(root))))
     draft.edited.clear()
-    draft.write(config_file.FILE, None)
+    draft.write(config_file.FILE, _config_to_keep(draft))
     draft.write(lock_file.FILE, None)
     draft.write(lock_file.BASE_FILE, None)
     if (root / config.snapshot_dir / "index.yaml").exists():
@@ -77,3 +79,16 @@ def _refuse_losses(draft: Draft, key_path: tuple[str, ...] | None) -> None:
     if users := [*readers, *callers]:
         problem = f"it would remove values or templates that are used in {', '.join(users)}"
         raise ChartgenError("detach-unsafe", place, problem=problem)
+
+
+def _config_to_keep(draft: Draft) -> str | None:
+    """Give what stays of chartgen.yaml: a project, and the cases that the maintainer wrote."""
+    text, label = draft.read(config_file.FILE) or "", draft.label(config_file.FILE)
+    data = load_map(text, label)
+    snapshot = {
+        k: v for k, v in (data.get("snapshot") or {}).items() if k not in ("axes", "exclude")
+    }
+    if not (data.get("project") or snapshot.keys() & {"cases", "options"}):
+        return None
+    kept = {"apiVersion": data["apiVersion"], "project": data.get("project"), "snapshot": snapshot}
+    return edit_document(text, {key: value for key, value in kept.items() if value}, Place(label))

@@ -28,6 +28,11 @@ CODES = {
         "{what} is newer than these snapshots, and was not checked.",
         "Run the command with --update to record it.",
     ),
+    "snapshots-packaged": Wording(
+        "warning",
+        "this file does not name the snapshots, so Helm puts them into each package and release.",
+        "Add the line {line} to it.",
+    ),
     "mask-unused": Wording(
         "warning", "the mask '{mask}' matches no field.", "Correct or remove it in chartgen.yaml."
     ),

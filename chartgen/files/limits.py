@@ -4,3 +4,4 @@ MAX_INPUT_BYTES = 64 * 1024 * 1024
 MAX_DEPTH = 100
 MAX_ALIAS_NODES = 1_000_000
 MAX_SNAPSHOT_CASES = 10_000
+MAX_SEARCH_RENDERS = 150  # The search for a chart's cases starts no new round after so many.

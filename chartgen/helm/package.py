@@ -68,6 +68,10 @@ class Package:
         for each in self.archives.values():
             yield from each.schemas()
 
+    def would_fetch(self) -> bool:
+        """Say whether a schema refers to another host, which Helm would ask."""
+        return any(_offline(each) != each for each in self.schemas())
+
     def contents(self, *, with_schemas: bool) -> Iterator[tuple[str, bytes]]:
         """List the files for a copy. A schema loses its references to other hosts."""
         for name, data in self.files.items():
@@ -107,7 +111,7 @@ def for_helm(package: Package, chart: ScratchChart, *, with_schemas: bool) -> Sc
 
     An archive is copied as an archive, so that no entry of it ever becomes a path.
     """
-    if all(with_schemas and _offline(each) == each for each in package.schemas()):
+    if not (package.would_fetch() if with_schemas else any(True for _ in package.schemas())):
         return chart
     copy = ScratchChart(chart.helm, None, chart.files)
     if chart.path.is_dir():

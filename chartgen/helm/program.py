@@ -49,6 +49,11 @@ class Helm:
         """Settle on a Kubernetes version that the chart allows, unless one was given."""
         return self.for_constraint(chart_metadata(chart).get("kubeVersion"))
 
+    def for_cluster(self, kube_version: str, api_versions: Sequence[str]) -> "Helm":
+        """Imagine another version, if one is given, and more APIs."""
+        apis = (*self.api_versions, *api_versions)
+        return Helm(self.program, kube_version or self.kube_version, apis, self._on_run)
+
     def for_constraint(self, constraint: object) -> "Helm":
         """The same, from the `kubeVersion` of a Chart.yaml."""
         if self.kube_version or not constraint:

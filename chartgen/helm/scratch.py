@@ -7,7 +7,8 @@ import tempfile
 import weakref
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from pathlib import Path
 
 from chartgen.diagnostics import ChartgenError
@@ -20,7 +21,7 @@ from chartgen.helm.subcharts import add_local_dependencies
 from chartgen.kube.manifests import is_hook
 from chartgen.tree.matching import is_same
 from chartgen.tree.overlay import merge
-from chartgen.tree.paths import Map
+from chartgen.tree.paths import Map, canonical
 
 NAME_OVERRIDES = ("nameOverride", "fullnameOverride")
 _FEWEST_IN_A_BATCH = 3
@@ -38,6 +39,15 @@ class Trial:
     namespace: str = NAMESPACE
     is_upgrade: bool = False
     with_crds: bool = False
+    kube_version: str = ""  # In place of the usual one.
+    api_versions: tuple[str, ...] = ()  # Beside the usual ones.
+
+    @cached_property
+    def key(self) -> str:
+        """A text that is equal for trials that render alike."""
+        return canonical(
+            [getattr(self, each.name) for each in fields(self) if each.name != "label"]
+        )
 
     def with_values(self, values: Map, label: str = "") -> "Trial":
         return replace(self, values=merge([self.values, values]), label=label or self.label)
@@ -83,7 +93,7 @@ class ScratchChart:
         self.files.append(file)
 
     def text(self, trial: Trial) -> str:
-        return self.helm.template(
+        return self.helm.for_cluster(trial.kube_version, trial.api_versions).template(
             self.path,
             self.files,
             trial.values,

@@ -4,13 +4,12 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from chartgen.helm.program import Sourced
+from chartgen.helm.random_text import MASK, has_form, masked_form
 from chartgen.kube.manifests import name_of
 from chartgen.kube.names import generalise, glob_matches
 from chartgen.tree.diff import Difference, Pair, diff, same_layout
 from chartgen.tree.matching import name_of_item
 from chartgen.tree.paths import KeyPath, Map, clone
-
-MASK = "(masked)"
 
 
 class Volatile(NamedTuple):
@@ -25,6 +24,7 @@ class Volatile(NamedTuple):
     path: KeyPath
     name: str = "*"
     but: tuple[str, ...] = ()
+    form: str = MASK  # The field's text, with only its random parts masked.
 
     def is_in(self, source: str, data: Map) -> bool:
         if (source, data.get("kind")) != (self.source, self.kind):
@@ -32,26 +32,35 @@ class Volatile(NamedTuple):
         return glob_matches(self.name, name_of(data)) and name_of(data) not in self.but
 
 
-def find_volatile(first: Sequence[Sourced], second: Sequence[Sourced]) -> set[Volatile]:
+def find_volatile(
+    first: Sequence[Sourced], second: Sequence[Sourced], *, narrowly: bool = False
+) -> set[Volatile]:
+    """With `narrowly`, a text is masked only where it differs."""
     pairs = list(zip(first, second, strict=False))
     steady = [one for one, other in pairs if name_of(one.data) == name_of(other.data)]
     found = set()
     for one, other in pairs:
-        for path in differing_paths(one.data, other.data):
+        for path, old, new in diff(one.data, other.data, _same_keys):
             name = generalise([name_of(one.data), name_of(other.data)])
             field = Volatile(one.source, str(one.data.get("kind")), path, name)
+            if narrowly and isinstance(old, str) and isinstance(new, str):
+                field = field._replace(form=masked_form(old, new))
             alike = (name_of(each.data) for each in steady if "*" in name and field.is_in(*each))
             found.add(field._replace(but=tuple(alike)))
     return found
 
 
 def mask_volatile(objects: Iterable[Sourced], fields: Collection[Volatile]) -> list[Sourced]:
+    """Of several forms that a text has, the one that hides least is taken."""
     masked = []
     for source, data in objects:
-        masked.append(Sourced(source, clone(data)))
+        forms: dict[KeyPath, list[str]] = {}
         for field in fields:
             if field.path and field.is_in(source, data):
-                _mask(masked[-1].data, field.path)
+                forms.setdefault(field.path, []).append(field.form)
+        masked.append(Sourced(source, clone(data)))
+        for path, each in forms.items():
+            _mask(masked[-1].data, path, sorted(each, key=lambda form: (-len(form), form)))
     return masked
 
 
@@ -66,7 +75,7 @@ def _same_keys(found: Difference) -> Iterable[Pair] | None:
     return None if path and has_other_keys else same_layout(found)
 
 
-def _mask(tree: Any, path: KeyPath) -> None:
+def _mask(tree: Any, path: KeyPath, forms: list[str]) -> None:
     step = path[0]
     slots: list[Any] = []
     if isinstance(tree, dict) and step in tree:
@@ -75,6 +84,7 @@ def _mask(tree: Any, path: KeyPath) -> None:
         slots = [index for index, item in enumerate(tree) if step in (index, name_of_item(item))]
     for slot in slots:
         if len(path) == 1:
-            tree[slot] = MASK
+            fitting = (each for each in forms if has_form(str(tree[slot]), each))
+            tree[slot] = next(fitting, tree[slot])
         else:
-            _mask(tree[slot], path[1:])
+            _mask(tree[slot], path[1:], forms)

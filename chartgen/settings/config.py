@@ -51,6 +51,7 @@ _CHOICE = record(
     },
     "templates",
 )
+_CASE = {"values": optional("object"), "files": list_of(WORD)}
 CHOICE_KEYS = tuple(_CHOICE["properties"])
 SCHEMA = record(
     {
@@ -91,6 +92,12 @@ SCHEMA = record(
                 "axes": optional("object", additionalProperties=optional("array")),
                 "exclude": list_of({"type": "object", "minProperties": 1}),
                 "mask": list_of(WORD),
+                "options": FLAG,
+                "cases": {
+                    "type": ["array", "object", "null"],
+                    "items": record({"name": WORD, **_CASE}, "name"),
+                    "additionalProperties": optional_record(_CASE),
+                },
                 "kubeVersion": TEXT,
                 "apiVersions": list_of(WORD),
             }
@@ -113,6 +120,7 @@ class Config:
     snapshot: Map = field(default_factory=dict)
     hide_values: bool = False
     names_profiles: bool = False
+    is_bare: bool = False  # It has only what a chart that is not attached can have.
     features: tuple[str, ...] = tuple(FEATURES)
     kinds: tuple[str, ...] = ()  # Kinds of workload that the chart's text does not show.
     schema: bool = True
@@ -182,6 +190,7 @@ def parse_config(text: str, file: str) -> Config:
         snapshot=snapshot,
         hide_values=data.get("hideValuesWhenOff", False),
         names_profiles="profiles" in data,
+        is_bare=data.keys() <= {"apiVersion", "snapshot", "project"},
         features=tuple(data.get("features", FEATURES)),
         kinds=tuple(data.get("kinds", ())),
         schema=data.get("schema", True),

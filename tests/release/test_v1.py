@@ -102,7 +102,7 @@ def test_snapshots_migrate_and_base_sees_no_change(tmp_path, source):
     commit(root)
     before = shown(tmp_path / source, "amd/access=dra")
     chartgen("snapshot", tmp_path / source, "--update")
-    assert {path.name for path in (root / "snapshots").iterdir()} == {
+    assert {path.name for path in (root / "snapshots").iterdir()} - {"options.yaml"} == {
         "index.yaml",
         "objects.yaml",
         "changes",

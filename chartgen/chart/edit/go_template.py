@@ -35,7 +35,7 @@ def top_level_parts(text: str) -> list[Part]:
     """The parts cover the text exactly. A control structure, with its body, is one part."""
     parts = []
     opened: list[tuple[str, int]] = []
-    for keyword, start, end in _tokens(text):
+    for keyword, start, end in tokens_in(text):
         if keyword in _OPENERS:
             if keyword == "define" and opened:
                 raise TemplateSyntaxError("a define stands inside another block", text, start)
@@ -77,7 +77,7 @@ def blocks_in(text: str) -> list[Block]:
     top_level_parts(text)  # Raises unless they are balanced.
     blocks = []
     opened: list[Block] = []
-    for keyword, start, end in _tokens(text):
+    for keyword, start, end in tokens_in(text):
         if keyword in ("else", "end"):
             branches = opened[-1].branches
             branches[-1] = branches[-1]._replace(end=start)
@@ -90,7 +90,7 @@ def blocks_in(text: str) -> list[Block]:
     return sorted(blocks, key=lambda block: block.start)
 
 
-def _tokens(text: str) -> Iterator[tuple[str | None, int, int]]:
+def tokens_in(text: str) -> Iterator[tuple[str | None, int, int]]:
     """Each token's first word ("" for text), or None if it gives no output, and its span."""
     position = 0
     while position < len(text):

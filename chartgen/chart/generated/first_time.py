@@ -12,6 +12,8 @@ from chartgen.chart.library import open_library
 from chartgen.chart.lock import Lock
 from chartgen.diagnostics import Place
 from chartgen.files.jinja import render_source
+from chartgen.files.yaml import load_map
+from chartgen.files.yaml.editing.document import edit_document
 from chartgen.kube.kinds import kind_names
 from chartgen.settings import config as config_file
 from chartgen.settings.config import DEFAULT_PROFILES, Config
@@ -80,7 +82,10 @@ def fitted_to_chart(draft: Draft, config: Config, settings: Map, kinds: set[str]
 def generate_first_time(draft: Draft, config: Config, settings: Map | None = None) -> None:
     """Plan chartgen.yaml and all that follows from it. `settings` go into the new GPU block."""
     source = f"library/{config_file.FILE}" if config.is_library else config_file.FILE
-    draft.write(config_file.FILE, render_source(source, config=config))
+    text, label = render_source(source, config=config), draft.label(config_file.FILE)
+    if own := draft.read(config_file.FILE):  # It holds the settings of the chart's snapshots.
+        text = edit_document(own, load_map(own, label) | load_map(text, label), Place(label))
+    draft.write(config_file.FILE, text)
     # A new chart's folder does not exist yet, so `..` cannot be followed from it.
     absolute = (os.path.normpath(draft.root.resolve() / each) for each in config.vendors_dirs)
     fill(draft, replace(config, vendors_dirs=tuple(absolute)), Lock(), settings)

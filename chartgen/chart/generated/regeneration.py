@@ -9,6 +9,7 @@ from posixpath import normpath
 from chartgen.chart.edit.draft import Draft, require_chart
 from chartgen.chart.edit.go_template import TemplateSyntaxError
 from chartgen.chart.edit.wrapping import is_wrapped, unwrap, wrap
+from chartgen.chart.finding import is_attached
 from chartgen.chart.generated import schema_file, user_guide
 from chartgen.chart.generated.adopted_block import check_aliases
 from chartgen.chart.generated.engine_files import caller_files, engine_files, library_files
@@ -91,7 +92,7 @@ def attached_config(root: Path, project: Project | None = None) -> Config:
     """Read a chart's chartgen.yaml. Unless a `project` is given, it has the nearest one."""
     require_chart(root)
     config = load_config(root)
-    if config is None:
+    if config is None or not is_attached(root):
         raise ChartgenError("not-attached", Place(str(root)))
     check_snapshot_folder(root, root / config.snapshot_dir)
     return replace(config, project=find_project(root) if project is None else project)

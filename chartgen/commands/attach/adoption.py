@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated import values_file
 from chartgen.chart.generated.adopted_block import check_aliases, known_settings, spelt_by_the_chart
+from chartgen.chart.held_values import ci_values, suite_values
 from chartgen.chart.own_templates import own_templates
 from chartgen.commands.attach.discovery import Found, Survey, workloads_in
-from chartgen.commands.attach.held_values import ci_values, suite_values
 from chartgen.commands.attach.proof import summary
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError

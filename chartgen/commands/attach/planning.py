@@ -7,6 +7,7 @@ from typing import Any
 
 from chartgen.chart.edit.draft import Draft, require_chart
 from chartgen.chart.edit.wrapping import unwrap
+from chartgen.chart.finding import is_attached
 from chartgen.chart.generated import values_file
 from chartgen.chart.generated.first_time import fitted_to_chart, generate_first_time
 from chartgen.chart.generated.regeneration import fill, open_chart, refuse_hand_edits
@@ -70,8 +71,8 @@ def plan_attach(
     """
     require_chart(root)
     draft = Draft(root)
-    if draft.read(config_file.FILE) is not None:
-        config_file.load_config(root)  # A later version is refused by name.
+    own = config_file.load_config(root) or Config()  # A later version is refused by name.
+    if is_attached(root):
         raise ChartgenError("already-attached", Place(str(root)))
     values = load_values(draft.read(values_file.FILE) or "", draft.label(values_file.FILE))
     config = replace(config, comment_style=comment_style(draft.read(values_file.FILE) or ""))
@@ -80,7 +81,9 @@ def plan_attach(
     if config.adopted_keys is None:
         check_key_is_free(draft, config, values)
     given = {"kubeVersion": helm.kube_version, "apiVersions": list(helm.api_versions)}
-    config = replace(config, snapshot={key: value for key, value in given.items() if value})
+    config = replace(
+        config, snapshot=own.snapshot | {key: value for key, value in given.items() if value}
+    )
     planner = _Planner(draft, values, ScratchChart(helm.for_chart(root), root))
     return planner.plan(config, request, files)
 

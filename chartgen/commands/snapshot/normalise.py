@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from chartgen.helm.program import Sourced
-from chartgen.helm.volatile import MASK
+from chartgen.helm.random_text import MASK
 from chartgen.kube.manifests import all_objects, name_of, namespace_of
 from chartgen.kube.secrets import SecretCopies
 from chartgen.tree.paths import Map, canonical, dig

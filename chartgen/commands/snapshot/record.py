@@ -1,22 +1,31 @@
 """Run a suite's cases, check them, and turn the results into a set of snapshots."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from chartgen.commands.snapshot.batches import BatchRenderer
-from chartgen.commands.snapshot.cases.case_ids import CRDS, OTHER_GROUPS, group_of
+from chartgen.commands.snapshot.cases.case_ids import (
+    CRDS,
+    DEFAULT_INSTALL,
+    DETECTED,
+    OTHER_GROUPS,
+    group_of,
+    is_whole_chart,
+)
 from chartgen.commands.snapshot.cases.matrix import Case
 from chartgen.commands.snapshot.invariants import structural_faults
 from chartgen.commands.snapshot.normalise import Masks, normalise, sort_objects
 from chartgen.commands.snapshot.renderers import ChartSource, Result
 from chartgen.commands.snapshot.report.report_data import build_report
-from chartgen.commands.snapshot.results import Outcome, SnapshotSet
+from chartgen.commands.snapshot.results import Found, Outcome, SnapshotSet
 from chartgen.commands.snapshot.suite import Suite
+from chartgen.commands.snapshot.whole_chart import WholeChart
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.programs import ProgramError
 from chartgen.helm.program import Sourced
+from chartgen.helm.scratch import Trial
 from chartgen.helm.volatile import Volatile, differing_paths, find_volatile, mask_volatile
 from chartgen.kube.manifests import all_objects, object_id, objects_in
 from chartgen.kube.secrets import SecretCopies
@@ -37,6 +46,8 @@ class Recording(NamedTuple):
     problems: Problems
     diagnostics: Sequence[Diagnostic] = ()
     stopped_by: ChartgenError | None = None  # The source does not render even with GPU access off.
+    coverage: Map | None = None
+    findings: Sequence[Map] = ()
 
     def report(self, stored: SnapshotSet) -> Map:
         """Compare this recording with the stored snapshots.
@@ -44,7 +55,8 @@ class Recording(NamedTuple):
         Where nothing ran, the problems are all that there is to say.
         """
         ran = self.snapshots.cases and not self.stopped_by
-        return build_report(stored if ran else self.snapshots, self.snapshots, self.problems)
+        report = build_report(stored if ran else self.snapshots, self.snapshots, self.problems)
+        return report | {"coverage": self.coverage, "findings": list(self.findings)}
 
 
 class Recorder:
@@ -59,29 +71,48 @@ class Recorder:
         self._pool = ThreadPoolExecutor(jobs)
         self._jobs = jobs
         self._batches: BatchRenderer | None = None
+        self._expected: Mapping[str, Outcome | None] = {}
+        self._sources: set[str] = set()  # The templates that gave an object.
 
-    def record(self) -> Recording:
+    def record(self, stored: SnapshotSet, *, update: bool) -> Recording:
+        """Run every case. A check replays the cases that were found, and an `update` searches."""
+        suite = self._suite
+        suite.found = stored.found or Found()
+        self._expected = {} if update else stored.cases
+        try:
+            if not (suite.has_coverage and isinstance(suite.source, ChartSource)):
+                return self._record()
+            whole = WholeChart(suite, suite.source.measured, self._pool)
+            if update:
+                whole.search()
+            recording = self._record()
+            if recording.stopped_by or not recording.snapshots.cases:
+                return recording
+            coverage = whole.measure(recording.snapshots, stored, self._sources, update=update)
+            return recording._replace(coverage=coverage, findings=whole.findings)
+        finally:
+            self._pool.shutdown(cancel_futures=True)
+
+    def _record(self) -> Recording:
         suite, matrix = self._suite, self._suite.matrix
         snapshots = SnapshotSet(suite.name, matrix.defaults, matrix.own_axes, suite.covered)
         if not matrix.cases:
             return Recording(snapshots, {"The matrix is empty: no case is left to run.": []})
-        if isinstance(suite.source, ChartSource):
+        if suite.is_attached and isinstance(suite.source, ChartSource):
             self._batches = BatchRenderer(suite.source, suite.config, self._pool, self._jobs)
-        try:
-            results = self._render([case for case in matrix.cases if case.is_off])
-            stopped_by = next((result.error for result in results.values() if result.error), None)
-            if stopped_by is None:
-                results |= self._render([case for case in matrix.cases if not case.is_off])
-                self._find_volatile(results)
-        finally:
-            self._pool.shutdown(cancel_futures=True)
+        results = self._render([case for case in matrix.cases if case.is_off])
+        stopped_by = next((result.error for result in results.values() if result.error), None)
+        if stopped_by is None:
+            results |= self._render([case for case in matrix.cases if not case.is_off])
+            self._find_volatile(results)
         ran = [case for case in matrix.cases if case.id in results]
         snapshots.cases = {case.id: self.outcome(results[case.id]) for case in ran}
         snapshots.masked = sorted(self._volatile, key=repr)
+        self._sources = {each.source for result in results.values() for each in result.objects}
         unused = [diagnostic("mask-unused", mask=mask) for mask in self._masks.unused]
-        problems = self._problems(ran, results)
-        said = [] if stopped_by else [*unused, *self._unknown_kinds(results.values())]
-        return Recording(snapshots, problems, said, stopped_by)
+        about_gpu = [results[case.id] for case in ran if not self._is_measured(case)]
+        said = [] if stopped_by else [*unused, *self._unknown_kinds(about_gpu)]
+        return Recording(snapshots, self._problems(ran, results), said, stopped_by)
 
     def mask(self, fields: Iterable[Volatile]) -> None:
         """Mask these fields from now on."""
@@ -95,6 +126,8 @@ class Recorder:
         source = self._suite.source
         if isinstance(source, ChartSource) and group_of(case.id) == CRDS:
             return source.render_crds(case.values)
+        if isinstance(source, ChartSource):
+            return source.render_trial(case.trial)
         return source.render(case.values)
 
     def outcome(self, result: Result) -> Outcome:
@@ -109,6 +142,8 @@ class Recorder:
         return Outcome(sort_objects(t for each in result.objects for t in texts[id(each)][1]))
 
     def faults(self, case: Case, result: Result, baseline: Result) -> list[str]:
+        if self._is_measured(case) and not (case.is_off and result.failed):
+            return []  # What a chart does with its own values is only recorded.
         if result.failed:
             return [] if result.code and not case.is_off else [_summary(result)]
         faults = structural_faults(
@@ -120,13 +155,48 @@ class Recorder:
         return faults + self._leaks(case, result) if case.is_off else faults
 
     def _render(self, cases: Sequence[Case]) -> dict[str, Result]:
-        alone = [case for case in cases if not self._batches or group_of(case.id) == CRDS]
-        results = {case.id: self.render_one(case) for case in alone}
+        results = self._render_measured([case for case in cases if self._is_measured(case)])
+        rest = [case for case in cases if case.id not in results]
+        alone = [
+            case for case in rest if not self._batches or group_of(case.id) in (CRDS, DETECTED)
+        ]
+        each = self._pool.map if self._suite.is_chart else map
+        results |= zip((case.id for case in alone), each(self.render_one, alone), strict=True)
         if self._batches:
-            rest = [case for case in cases if case.id not in results]
+            rest = [case for case in rest if case.id not in results]
             outputs = self._batches.render([case.values for case in rest], self._progress)
             results |= {case.id: result for case, result in zip(rest, outputs, strict=True)}
         return results
+
+    def _is_measured(self, case: Case) -> bool:
+        is_only_default = case.id == DEFAULT_INSTALL and not self._suite.is_attached
+        return is_whole_chart(case.id) or is_only_default
+
+    def _render_measured(self, cases: Sequence[Case]) -> dict[str, Result]:
+        """Render each case on the copy that measures, and then plainly, which shows what is random.
+
+        A check needs no plain run of a case that is as it was recorded.
+        """
+        source = self._suite.source
+        if not (cases and isinstance(source, ChartSource)):
+            return {}
+        trials = [case.trial for case in cases]
+        results = dict(
+            zip(
+                (case.id for case in cases),
+                self._pool.map(source.render_measured, trials),
+                strict=True,
+            )
+        )
+        unsure = [c for c in cases if self.outcome(results[c.id]) != self._expected.get(c.id)]
+        for case, plain in zip(unsure, self._pool.map(self.render_one, unsure), strict=True):
+            self._mask_differences(plain, results[case.id])
+            results[case.id] = plain
+            self._progress()
+        return results
+
+    def _mask_differences(self, one: Result, other: Result) -> None:
+        self.mask(find_volatile(one.objects, other.objects, narrowly=bool(self._suite.known.masks)))
 
     def _find_volatile(self, results: dict[str, Result]) -> None:
         """Render a case again unless another case, which is a second render too, gave the same."""
@@ -134,6 +204,7 @@ class Recorder:
             return
         self._progress = lambda: None
         cases = [case for case in self._suite.matrix.cases if not results[case.id].failed]
+        cases = [case for case in cases if not self._is_measured(case)]
         done: set[str] = set()
 
         def unconfirmed() -> list[Case]:
@@ -143,10 +214,13 @@ class Recorder:
 
         def render_again(some: Sequence[Case]) -> None:
             for case_id, again in self._render(some).items():
-                self.mask(find_volatile(results[case_id].objects, again.objects))
+                self._mask_differences(results[case_id], again)
                 done.add(case_id)
 
         render_again([case for case in cases if case.is_off])
+        source = self._suite.source
+        if self._suite.has_coverage and isinstance(source, ChartSource):  # Its clock differs.
+            self._mask_differences(results[DEFAULT_INSTALL], source.render_measured(Trial()))
         if self._volatile:  # A vendor's copy of a random object is random too: one case shows it.
             render_again(list({group_of(c.id): c for c in reversed(unconfirmed())}.values()))
         render_again([case for case in unconfirmed() if group_of(case.id) != CRDS])

@@ -3,25 +3,30 @@
 import re
 import threading
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.wrapping import unwrap
+from chartgen.chart.finding import is_attached
 from chartgen.chart.library import with_library
+from chartgen.commands.snapshot.coverage.branches import ChartTemplates
+from chartgen.commands.snapshot.coverage.measuring import MeasuredChart
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError
 from chartgen.files.yaml import Document, dump
 from chartgen.gpu.rendering import added_objects
 from chartgen.gpu.transform import transform
 from chartgen.helm.driver import Driver
+from chartgen.helm.package import read_package
 from chartgen.helm.program import (
     GENERATED_FOLDER,
     Helm,
     Sourced,
     chart_metadata,
     error_code,
+    parse_output,
 )
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.kinds import builtin_kinds
@@ -98,10 +103,11 @@ class ChartSource:
         if config.is_library:
             problem, remedy = "a library renders nothing", "Record the charts that use it."
             raise ChartgenError("invalid-option", Place(str(root)), problem=problem, remedy=remedy)
-        if not (root / GENERATED_FOLDER).is_dir():
+        if is_attached(root) and not (root / GENERATED_FOLDER).is_dir():
             remedy = "Run `chartgen generate` on it first."
             raise ChartgenError("not-attached", Place(str(root)), remedy=remedy)
         self._config = config
+        self._objects_in = cache(parse_output)  # Most cases share most of their documents.
         self._copy = ScratchChart(helm, root).copy(leave_out=[snapshots])
         with_library(self._copy, root, config)
         self._copy.add_values(dump(base.merged).encode())
@@ -111,17 +117,32 @@ class ChartSource:
         for path in self.chart.rglob("*"):
             if path.is_file() and b"\0" not in (data := path.read_bytes()):
                 path.write_bytes(data.replace(b"\r\n", b"\n"))
+        self._package = read_package(self.chart)
+        if self._package.would_fetch():
+            self._copy.write(dict(self._package.contents(with_schemas=True)))
         self._pin_versions(chart_metadata(root))
+        self._package.metadata |= chart_metadata(self.chart)
 
     def render(self, values: Map) -> Result:
-        return self._render(self._copy, values)
+        return self.render_trial(Trial(values=values))
+
+    def render_trial(self, trial: Trial) -> Result:
+        return self._render(self._copy, trial)
+
+    def render_measured(self, trial: Trial) -> Result:
+        run = self.measured.render(trial)
+        return _failure(run.error) if run.error else self._parsed(run.text)
+
+    @cached_property
+    def measured(self) -> MeasuredChart:
+        return MeasuredChart(self._copy, ChartTemplates(self._package))
 
     def render_plain(self, values: Map) -> Result:
-        return self._render(self._unwrapped, values)
+        return self._render(self._unwrapped, Trial(values=values))
 
     def render_crds(self, values: Map) -> Result:
         """Give the objects in the `crds` folders, which a plain run leaves out."""
-        result = self._render(self._copy, values, with_crds=True)
+        result = self._render(self._copy, Trial(values=values, with_crds=True))
         crds = [each for each in result.objects if not re.search("(^|/)templates/", each.source)]
         return result._replace(objects=crds)
 
@@ -141,13 +162,18 @@ class ChartSource:
                 plain.write(name, unwrap(text))
         return self._copy.copy().write(plain.contents())
 
-    def _render(self, chart: ScratchChart, values: Map, *, with_crds: bool = False) -> Result:
+    def _render(self, chart: ScratchChart, trial: Trial) -> Result:
         try:
-            return Result(in_steady_order(chart.render(Trial(values=values, with_crds=with_crds))))
+            return self._parsed(chart.text(trial))
         except ProgramError as error:
-            deliberate = "execution error at" in error.output  # The chart's own fail or required.
-            code = error_code(error) or ("chart-refused" if deliberate else None)
-            return Result(error=error, code=code)
+            return _failure(error)
+
+    def _parsed(self, text: str) -> Result:
+        parts = re.split(r"(?m)^(?=---\n# Source: )", text)
+        try:
+            return Result(in_steady_order([o for part in parts for o in self._objects_in(part)]))
+        except ChartgenError as error:
+            return Result(error=error)
 
     def _pin_versions(self, metadata: Map) -> None:
         file = self.chart / "Chart.yaml"
@@ -158,3 +184,8 @@ class ChartSource:
             if not self.render({}).error:
                 return
         file.write_bytes(dump(pinned).encode())
+
+
+def _failure(error: ProgramError) -> Result:
+    deliberate = "execution error at" in error.output  # The chart's own fail or required.
+    return Result(error=error, code=error_code(error) or ("chart-refused" if deliberate else None))

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from chartgen.commands.snapshot.cases.case_ids import Known
+from chartgen.commands.snapshot.coverage.branches import BranchId
 from chartgen.commands.snapshot.normalise import in_reading_order
 from chartgen.files.yaml import dump_all
+from chartgen.helm.scratch import Trial
 from chartgen.helm.volatile import Volatile
 from chartgen.settings.config import API_VERSION
 from chartgen.tree.paths import Map
@@ -32,6 +34,16 @@ class Outcome(NamedTuple):
 
 
 @dataclass
+class Found:
+    """The cases that chartgen found for a chart, and what no case covers."""
+
+    cases: dict[str, Trial] = field(default_factory=dict)
+    missed: list[BranchId] = field(default_factory=list)
+    not_rendered: list[str] = field(default_factory=list)  # Templates that gave no object.
+    helm: str = ""  # The major version of the Helm that recorded them.
+
+
+@dataclass
 class SnapshotSet:
     """The snapshots of one source. A case's outcome is None if its file is lost or damaged."""
 
@@ -42,6 +54,7 @@ class SnapshotSet:
     masked: list[Volatile] = field(default_factory=list)
     cases: dict[str, Outcome | None] = field(default_factory=dict)
     version: str = API_VERSION
+    found: Found | None = None  # A manifest has none, and nor has an earlier release's chart.
     # The rest is only for a set that was read.
     contents: Mapping[str, bytes] = field(default_factory=dict)  # Every file, by its path.
     data: dict[str, str | None] = field(default_factory=dict)  # Of the set's files, if readable.

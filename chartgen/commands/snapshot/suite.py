@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from chartgen.chart.finding import charts_below, is_chart
+from chartgen.chart.finding import charts_below, is_attached, is_chart, is_library
 from chartgen.chart.generated.defaults_file import read_profile_defaults
 from chartgen.chart.generated.regeneration import (
     attached_config,
@@ -15,21 +16,28 @@ from chartgen.chart.generated.regeneration import (
 )
 from chartgen.commands.snapshot.cases.case_ids import (
     CRDS,
+    DEFAULT_INSTALL,
+    DETECTED,
+    FILES,
+    NARROW_MASKS,
     OFF,
+    OPTIONS,
     OTHER_GROUPS,
     PLATFORM,
     Known,
     group_of,
     options_of,
 )
-from chartgen.commands.snapshot.cases.matrix import AXES, Matrix, build_matrix
+from chartgen.commands.snapshot.cases.matrix import AXES, Case, Matrix, build_matrix
+from chartgen.commands.snapshot.cases.whole_chart import case_of, detected_cases, file_cases
 from chartgen.commands.snapshot.renderers import ChartSource, ManifestSource, Source
-from chartgen.commands.snapshot.results import SnapshotSet
+from chartgen.commands.snapshot.results import Found, SnapshotSet
 from chartgen.commands.snapshot.store.folder import read_set
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.reading import read_text
 from chartgen.files.yaml.editing.entries import load_values
-from chartgen.helm.program import Helm
+from chartgen.helm.program import Helm, chart_metadata
+from chartgen.helm.scratch import Trial
 from chartgen.kube.kinds import builtin_kinds
 from chartgen.kube.manifests import is_hook, manifest_files, objects_in, read_manifests
 from chartgen.settings import config as config_file
@@ -51,6 +59,17 @@ def is_folder_of_charts(path: Path, project: Project) -> bool:
     return not has_snapshots and any(charts_below(path, project))
 
 
+def takes_part(chart: Path, *, update: bool) -> bool:
+    """Say whether a chart among several counts. A check passes over one that nobody recorded."""
+    if is_library(chart) or chart_metadata(chart).get("type") == "library":
+        return False
+    return (
+        update
+        or is_attached(chart)
+        or (chart / (load_config(chart) or Config()).snapshot_dir).is_dir()
+    )
+
+
 class Suite:
     def __init__(
         self,
@@ -67,7 +86,10 @@ class Suite:
         self.is_chart = (path / "Chart.yaml").is_file()
         self.home = path if path.is_dir() else path.parent
         project = find_project(path) if project is None else project
-        stored_config = attached_config(path, project) if self.is_chart else load_config(self.home)
+        self.is_attached = self.is_chart and is_attached(path)
+        stored_config = (
+            attached_config(path, project) if self.is_attached else load_config(self.home)
+        )
         self.config = replace(stored_config or Config(), project=project)
         self.folder = folder or self.home / self.config.snapshot_dir
         if self.is_chart:
@@ -78,14 +100,19 @@ class Suite:
         self._values_files = values_files
         self._vendors_dirs = vendors_dirs
         helm, stored = helm or Helm(), self.config.snapshot
-        self._helm = Helm(
+        self.helm = Helm(
             helm.program,
             helm.kube_version or stored.get("kubeVersion"),
             helm.api_versions or stored.get("apiVersions", ()),
         )
         self.known = Known(
-            tuple(load_profiles()), tuple(AXES), tuple(platform_names()), OTHER_GROUPS
+            tuple(load_profiles()),
+            tuple(AXES),
+            tuple(platform_names()),
+            OTHER_GROUPS,
+            (NARROW_MASKS,),
         )
+        self.found = Found()  # Set it before the matrix is first used.
         self.masks_widely = False  # As in chartgen/v1: in every object of a template and kind.
         self._later_vendors: list[str] = []
 
@@ -94,8 +121,8 @@ class Suite:
 
         A chart is rendered as it stands: a changed profile shows only after `generate`.
         """
-        if not self.is_chart:
-            return []
+        if not self.is_attached:
+            return self._packaging_warnings() if self.is_chart else []
         try:
             current = not plan_generate(
                 self.path, self._vendors_dirs, project=self.config.project
@@ -103,6 +130,20 @@ class Suite:
         except ChartgenError:
             current = False
         return [] if current else [diagnostic("chart-out-of-date", Place(str(self.path)))]
+
+    def _packaging_warnings(self) -> list[Diagnostic]:
+        """An attached chart's .helmignore is kept current. Another chart's is its maintainer's."""
+        folder, file = self.folder.resolve(), self.path / ".helmignore"
+        if not folder.is_relative_to(self.path.resolve()):
+            return []
+        inside = folder.relative_to(self.path.resolve())
+        lines = read_text(file).splitlines() if file.is_file() else []
+        patterns = [line.strip().strip("/") for line in lines]
+        if any(
+            fnmatch(name, each) for name in (*inside.parts, inside.as_posix()) for each in patterns
+        ):
+            return []
+        return [diagnostic("snapshots-packaged", Place(str(file)), line=f"/{inside.as_posix()}/")]
 
     def leave_out_later(self, stored: SnapshotSet) -> list[Diagnostic]:
         """Leave out the cases that chartgen has gained since the snapshots were recorded."""
@@ -131,7 +172,12 @@ class Suite:
         ]:
             later.append(f"the case for each of {', '.join(platforms)}")
         groups = self._usable(now).groups
-        later += (f"the group {name}" for name in groups if name not in self.known.groups)
+        what = {OPTIONS: f"the group {OPTIONS}, with the coverage of the chart's branches,"}
+        later += (
+            what.get(name, f"the group {name}") for name in groups if name not in self.known.groups
+        )
+        if stored.masked and not self.known.masks:
+            later.append("the text beside the random part of a masked field")
         return [diagnostic("newer-cases", what=what) for what in later]
 
     def is_left_out(self, case: str, stored: SnapshotSet) -> bool:
@@ -139,6 +185,8 @@ class Suite:
         group, platform = group_of(case), options_of(case).get(PLATFORM)
         if case in stored.cases or group in self._later_vendors:
             return case not in stored.cases
+        if group == DETECTED and case.partition("/")[2] not in self.known.platforms:
+            return True
         if group in OTHER_GROUPS:
             return group not in self.known.groups
         return platform is not None and platform not in self.known.platforms
@@ -156,8 +204,9 @@ class Suite:
             path for pattern in ("**/crds/*", "charts/*.tgz") for path in self.path.glob(pattern)
         )
         has_crds = next(files, None) is not None
-        groups = tuple(group for group in known.groups if group != CRDS or has_crds)
-        has_platforms = self.config.version != FIRST_API_VERSION
+        has_platforms = self.is_attached and self.config.version != FIRST_API_VERSION
+        applies = {CRDS: has_crds, FILES: bool(self._file_cases), DETECTED: has_platforms}
+        groups = tuple(group for group in known.groups if applies.get(group, True))
         return known._replace(groups=groups, platforms=known.platforms if has_platforms else ())
 
     def recorded(self) -> SnapshotSet:
@@ -172,11 +221,11 @@ class Suite:
     @cached_property
     def source(self) -> Source:
         if self.is_chart:
-            helm = self._helm.for_chart(self.path)
+            helm = self.helm.for_chart(self.path)
             return ChartSource(self.path, self.config, self._base, helm, self.folder)
         skipped = [
             self.folder.resolve(),
-            *(Path(each).resolve() for each in self._all_values_files),
+            *(Path(each).resolve() for each in self.values_files),
         ]
         files = [
             file
@@ -188,13 +237,56 @@ class Suite:
 
     @cached_property
     def matrix(self) -> Matrix:
+        usable = self._usable(self.known)
+        matrix = (
+            self._gpu_matrix(usable)
+            if self.is_attached or not self.is_chart
+            else self._default_cases(usable)
+        )
+        if not matrix.cases:
+            return matrix
+        more = list(self._file_cases) if FILES in usable.groups else []
+        if OPTIONS in usable.groups and self.may_search:
+            more += (case_of(name, trial) for name, trial in self.found.cases.items())
+        if DETECTED in usable.groups:
+            baseline = next((c.baseline for c in matrix.cases if c.id == DEFAULT_INSTALL), "")
+            detected = detected_cases(self.config, baseline)
+            more += (each for each in detected if each.id.partition("/")[2] in usable.platforms)
+        return matrix._replace(cases=[*matrix.cases, *more])
+
+    @property
+    def has_coverage(self) -> bool:
+        return self.is_chart and OPTIONS in self.known.groups
+
+    @property
+    def may_search(self) -> bool:
+        return bool(self.config.snapshot.get("options", True))
+
+    @property
+    def given_trials(self) -> list[Trial]:
+        """The ways to install the chart that its maintainer wrote."""
+        return [Trial(DEFAULT_INSTALL), *(case.trial for case in self._file_cases)]
+
+    @cached_property
+    def _file_cases(self) -> list[Case]:
+        return file_cases(self.path, self.config)
+
+    def _gpu_matrix(self, usable: Known) -> Matrix:
         profiles = self._profiles
         vendors: list[Any] = [name for name in profiles if name not in self._later_vendors]
         placeable = [name for name in profiles if profiles[name].data.get("nodeLabels")]
         if len(placeable) > 1 and self._has_daemonset():
             vendors.append(placeable[:2])
-        usable = self._usable(self.known)
         return build_matrix(self.config, vendors, self._chart_values, self._place, usable)
+
+    def _default_cases(self, usable: Known) -> Matrix:
+        """Give the cases of a chart that is not attached, and so has no GPU settings to vary."""
+        for key in {"axes", "exclude"} & self.config.snapshot.keys():
+            problem = f"snapshot.{key} is about the GPU settings, and this chart is not attached"
+            remedy = "Give values that belong together as an entry of snapshot.cases."
+            raise ChartgenError("invalid-config", self._place, problem=problem, remedy=remedy)
+        crds = [Case(f"{CRDS}/default", {}, "")] if CRDS in usable.groups else []
+        return Matrix([Case(DEFAULT_INSTALL, {}, DEFAULT_INSTALL), *crds], {}, [])
 
     @cached_property
     def profile_data(self) -> dict[str, Map]:
@@ -215,13 +307,13 @@ class Suite:
         return merge([self._chart_values or {}, self._base.merged])
 
     @cached_property
-    def _all_values_files(self) -> list[str | Path]:
+    def values_files(self) -> list[str | Path]:
         configured = (self.home / each for each in self.config.snapshot.get("values", ()))
         return [*configured, *self._values_files]
 
     @cached_property
     def _base(self) -> UserValues:
-        return read_values(self._all_values_files)
+        return read_values(self.values_files)
 
     @cached_property
     def _profiles(self) -> dict[str, Profile]:

@@ -17,6 +17,7 @@ AXES = {
     "gpu.createRuntimeClass": [False],
     "gpu.projectOpenclIcd": [True],
 }
+WHOLE_CHART_RUNS = 12  # The search, the coverage and the detected platforms use no batch.
 PINNED = CHART_YAML.replace("0.1.0", "0.0.0")
 
 
@@ -105,11 +106,11 @@ def test_every_case_is_what_a_plain_run_gives(tmp_path, monkeypatch, name, versi
     monkeypatch.setattr(Helm, "template", lambda *a, **k: runs.append(1) or template(*a, **k))
     chartgen("snapshot", tmp_path, "--update", "--helm", helm.path, "--jobs", "2")
     cases = json.loads(chartgen("snapshot", tmp_path, "--list", "--format", "json").out)["cases"]
-    assert not is_quick or len(runs) < len(cases) / 4
+    assert not is_quick or len(runs) - WHOLE_CHART_RUNS < len(cases) / 4
     for case in cases:
-        plain = helm.outcome(
-            tmp_path, case["values"], "--namespace", "release-namespace", release="release-name"
-        )
+        flags = [f"--api-versions={each}" for each in case.get("apiVersions", ())]
+        flags += ["--namespace", "release-namespace"]
+        plain = helm.outcome(tmp_path, case["values"], *flags, release="release-name")
         stored = read_yaml(shown(tmp_path, case["id"]))
         if isinstance(plain, str):
             assert stored == [

@@ -111,13 +111,13 @@ def test_a_profile_that_has_not_been_generated_yet_is_pointed_out(tmp_path):
 
 
 def test_a_chart_that_cannot_run_is_bad_input(tmp_path):
-    refused("not-attached", "snapshot", write_chart(tmp_path))
-    chartgen("attach", tmp_path)
+    chartgen("attach", write_chart(tmp_path))
     refused("tool-missing", "snapshot", tmp_path, "--helm", "no-such-helm")
     edit(
         tmp_path / "templates/app.yaml", "kind:", '{{ required "give a token" .Values.token }}kind:'
     )
-    assert "give a token" in refused("tool-failed", "snapshot", tmp_path, "--update")
+    said = refused("chart-does-not-render", "snapshot", tmp_path, "--update")
+    assert "give a token" in said and "with -f" in said and "/chartgen-" not in said
 
 
 def test_a_change_to_a_default_install_comes_first(tmp_path):

@@ -85,7 +85,6 @@ SEEN = [
     ("values.yaml", "mountPath: /acme", "mountPath: /mine", "mountPath"),
     ("values.yaml", "library: libacme.so", "library: libmine.so", "acme.icd"),
     ("values.yaml", "clusterPlatform: auto", "clusterPlatform: eks", "runtimeClassName"),
-    ("values.yaml", "createRuntimeClass: false", "createRuntimeClass: true", ""),
     ("values.yaml", "value: first", "value: mine", "env[ACME].value"),
     (APP, "team: red", "team: blue", "labels.team"),
     (APP, ", tier: node", "", "labels.tier"),
@@ -161,6 +160,13 @@ def test_a_change_that_a_case_shows_is_reported_once(recorded, tmp_path, file, o
 @pytest.mark.parametrize(("file", "old", "new"), UNSEEN)
 def test_a_change_that_no_case_shows_passes(recorded, tmp_path, file, old, new):
     assert report(changed(recorded, tmp_path, file, old, new), expect=0)["files"] == []
+
+
+def test_a_class_that_is_created_also_shows_on_a_platform_that_has_none(recorded, tmp_path):
+    switch = "createRuntimeClass: "
+    chart = changed(recorded, tmp_path, "values.yaml", f"{switch}false", f"{switch}true")
+    added, on_eks = report(chart)["changes"]
+    assert added["objects"] == ["RuntimeClass/acme"] and on_eks["cases"] == ["detected/eks"]
 
 
 def test_an_edit_to_another_object_changes_one_file(recorded, tmp_path):

@@ -32,15 +32,15 @@ def test_a_users_suite_shares_its_files_with_the_command(tmp_path):
     chartgen("attach", chart, "--profile", "nvidia")
     configure(chart, axes=FEW_AXES)
     write_files(tmp_path, {"test_gpu.py": SUITE})
-    assert "5 passed" in pytest_run("-n2", "--snapshot-update")
+    assert "10 passed" in pytest_run("-n2", "--snapshot-update")
     recorded = read_files(chart)
     chartgen("snapshot", chart)
-    assert "5 passed" in pytest_run("-n2")
+    assert "10 passed" in pytest_run("-n2")
 
     shutil.copy(chart / "snapshots/objects.yaml", chart / "snapshots/old.yaml")
     edit(chart / "snapshots/changes/nvidia.yaml", "DEVICES, value: all", "DEVICES, value: none")
     said = pytest_run("-vv", expect=1)
-    assert "2 failed, 3 passed" in said and "obsolete: old.yaml" in said
+    assert "2 failed, 8 passed" in said and "obsolete: old.yaml" in said
     pytest_run("--snapshot-update")
     assert read_files(chart) == recorded
 

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 # The groups that are no vendor's.
 OFF, AS_SHIPPED, CRDS = "off", "as-shipped", "crds"
-OTHER_GROUPS = (OFF, AS_SHIPPED, CRDS)
+FILES, OPTIONS, DETECTED = "files", "options", "detected"
+OTHER_GROUPS = (OFF, AS_SHIPPED, CRDS, FILES, OPTIONS, DETECTED)
+NARROW_MASKS = "narrow"
 DEFAULT_INSTALL = f"{AS_SHIPPED}/default"
 PLATFORM = "clusterPlatform"
 
@@ -17,6 +19,7 @@ class Known(NamedTuple):
     axes: tuple[str, ...]
     platforms: tuple[str, ...]
     groups: tuple[str, ...]
+    masks: tuple[str, ...] = ()
 
 
 FIRST_KNOWN = Known(  # With chartgen/v1.
@@ -35,7 +38,14 @@ def group_of(case: str) -> str:
     return case.partition("/")[0]
 
 
+def is_whole_chart(case: str) -> bool:
+    """Say whether a case sets the chart's own values, by a file or by the search."""
+    return group_of(case) in (FILES, OPTIONS)
+
+
 def options_of(case: str) -> dict[str, str]:
+    if is_whole_chart(case):
+        return {}
     options = case.partition("/")[2].split(",")
     return dict(option.partition("=")[::2] for option in options if "=" in option)
 

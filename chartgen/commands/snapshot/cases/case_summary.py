@@ -2,7 +2,17 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from chartgen.commands.snapshot.cases.case_ids import OFF, OTHER_GROUPS
+from chartgen.commands.snapshot.cases.case_ids import (
+    AS_SHIPPED,
+    CRDS,
+    DETECTED,
+    FILES,
+    OFF,
+    OPTIONS,
+    OTHER_GROUPS,
+    group_of,
+)
+from chartgen.diagnostics.phrases import abridged
 
 Labels = Mapping[str, Mapping[str, str]]  # For each case, its label on each axis.
 Filter = dict[str, list[str]]
@@ -28,7 +38,13 @@ def describe_cases(touched: Iterable[str], labels: Labels, failing: Collection[s
         for case, its in labels.items()
         if its["vendor"] not in OTHER_GROUPS and case not in ignored
     }
-    parts = list(others)
+    parts = [case for case in others if group_of(case) in (AS_SHIPPED, CRDS)]
+    for name in (FILES, OPTIONS, DETECTED):
+        whole = {case for case in labels if group_of(case) == name} - ignored
+        if len(whole) > 1 and whole <= cases:
+            parts.append(f"all {len(whole)} in {name}/")
+        elif some := sorted(whole & cases):
+            parts.append(abridged(some, _MOST_GROUPS))
     if off:
         all_off = sum(its["vendor"] == OFF for its in labels.values()) == len(off)
         parts.append("GPU access off" if all_off else ", ".join(off))

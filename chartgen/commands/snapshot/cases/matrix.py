@@ -5,6 +5,7 @@ import itertools
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from chartgen.commands.snapshot.cases.case_ids import (
@@ -19,6 +20,7 @@ from chartgen.commands.snapshot.cases.case_ids import (
 )
 from chartgen.diagnostics import ChartgenError, Place, suggest
 from chartgen.files.limits import MAX_SNAPSHOT_CASES
+from chartgen.helm.scratch import Trial
 from chartgen.settings.config import Config
 from chartgen.settings.features import left_out
 from chartgen.settings.schema import ACCESS_MODES, DEFAULTS, PLACEMENTS, SETTING_NAMES
@@ -49,6 +51,11 @@ class Case(NamedTuple):
     id: str
     values: Map
     baseline: str  # The id of the same case with GPU access off, or "" if there is none.
+    cluster: Trial = Trial()  # All that Helm is told but the values.
+
+    @property
+    def trial(self) -> Trial:
+        return replace(self.cluster, label=self.id, values=self.values)
 
     @property
     def is_off(self) -> bool:
@@ -75,7 +82,8 @@ def build_matrix(
             "limit-exceeded",
             place._replace(key="snapshot.axes"),
             limit=f"{MAX_SNAPSHOT_CASES:,} snapshot cases, with {size:,}",
-            remedy="Use fewer axes, or fewer values on some.",
+            remedy="Use fewer axes, or fewer values on some. A chart's own options need none: "
+            "chartgen finds cases for them, and snapshot.cases adds more.",
         )
     enabled, platform = config.path_of("enabled"), config.path_of(PLATFORM)
     workloads = ((*config.key_path, "perWorkload", each, "enabled") for each in config.per_workload)

@@ -13,6 +13,7 @@ from chartgen.commands.snapshot.cases.case_ids import (
     OFF,
     case_id,
     group_of,
+    is_whole_chart,
     off_case_of,
     options_of,
 )
@@ -20,7 +21,8 @@ from chartgen.commands.snapshot.normalise import in_reading_order
 from chartgen.commands.snapshot.report.field_diff import FieldChange, diff_fields
 from chartgen.commands.snapshot.results import Outcome, SnapshotSet
 from chartgen.commands.snapshot.store.group_file import named_objects, original_of
-from chartgen.helm.volatile import MASK
+from chartgen.helm.random_text import MASK
+from chartgen.kube.manifests import is_hook
 from chartgen.kube.workloads import VENDOR_LABEL
 from chartgen.tree.paths import canonical
 
@@ -54,6 +56,7 @@ class Change(NamedTuple):
     before: Any = None
     after: Any = None
     subject: str = ""  # The object, as Kind/name.
+    is_in_hook: bool = False  # Helm makes a hook afresh, so none of its fields is immutable.
 
 
 @dataclass
@@ -68,6 +71,7 @@ class Touch:
     objects: dict[str, None] = field(default_factory=dict)
     cases: dict[str, None] = field(default_factory=dict)
     is_privileged: bool = False
+    is_only_in_hooks: bool = True
 
     @property
     def attention(self) -> list[str]:
@@ -79,7 +83,7 @@ class Touch:
         is_off = is_change and any(group_of(case) == OFF for case in self.cases)
         reasons = {
             "in a default install": is_change and DEFAULT_INSTALL in self.cases and not is_off,
-            "immutable field": is_change and is_immutable,
+            "immutable field": is_change and is_immutable and not self.is_only_in_hooks,
             "privilege or host path": self.is_privileged,
             "object appears or goes": change.type.startswith("object-"),
             "error appears or goes": change.type == "outcome",
@@ -109,12 +113,32 @@ def compare_sets(old: SnapshotSet, new: SnapshotSet) -> list[Touch]:
             touch = touches.setdefault(key, Touch(change, scope if change.subject else ""))
             if _is_privileged(change) and not touch.is_privileged:
                 touch.change, touch.is_privileged = change, True
+            touch.is_only_in_hooks &= change.is_in_hook
             touch.cases.update(dict.fromkeys(cases))
             touch.objects.update({change.subject: None} if change.subject else {})
     for kind, own, other in (("case-added", new, old), ("case-removed", old, new)):
         if cases := [case for case in own.cases if case not in other.cases]:
             touches[kind] = Touch(Change(kind), cases=dict.fromkeys(cases))
-    return sorted(touches.values(), key=lambda touch: (*touch.rank, -len(touch.cases)))
+    return _folded(sorted(touches.values(), key=lambda touch: (*touch.rank, -len(touch.cases))))
+
+
+def _folded(touches: list[Touch]) -> list[Touch]:
+    """Give an edit once, though each of the chart's own options shows it with other values."""
+    kept: list[Touch] = []
+    by_field: dict[tuple[str, ...], list[Touch]] = {}
+    for touch in touches:
+        kind, field = touch.change.subject.partition("/")[0], touch.change.field
+        alike = by_field.setdefault(
+            (touch.scope, touch.change.type, kind, re.sub(r"\[.*?\]", "", field)), []
+        )
+        first = next((each for each in alike if each.cases.keys().isdisjoint(touch.cases)), None)
+        if first and field and all(map(is_whole_chart, touch.cases)):
+            first.cases |= touch.cases
+            first.objects |= touch.objects
+        else:
+            alike.append(touch)
+            kept.append(touch)
+    return kept
 
 
 def _differing(old: SnapshotSet, new: SnapshotSet) -> dict[tuple[str, Outcome, Outcome], list[str]]:
@@ -122,6 +146,8 @@ def _differing(old: SnapshotSet, new: SnapshotSet) -> dict[tuple[str, Outcome, O
     pairs: dict[tuple[str, Outcome, Outcome], list[str]] = {}
     for case in {**new.cases, **old.cases} if old.cases and new.cases else ():
         before, after, scope = old.cases.get(case), new.cases.get(case), ""
+        if is_whole_chart(case) and not (old.found and case in new.cases):
+            continue  # A first search, or a case that it has dropped, would flood the report.
         if case not in old.cases:
             before, scope = _nearest(case, new, old), "new-cases"
         elif case not in new.cases:
@@ -138,6 +164,8 @@ def _nearest(case: str, own: SnapshotSet, other: SnapshotSet) -> Outcome | None:
     for name in (*fewer, case_id(group_of(case), ())):
         if name in other.cases and (outcome := own.cases.get(name)) and not outcome.error:
             return outcome
+    if is_whole_chart(case):
+        return own.cases.get(DEFAULT_INSTALL)
     return Outcome() if group_of(case) == CRDS else own.cases.get(off_case_of(case, own.own_axes))
 
 
@@ -168,10 +196,10 @@ def _changes(scope: str, before: Outcome, after: Outcome) -> Iterator[Change]:
 def _field_changes(name: str, before: str, after: str, *, is_copy: bool = False) -> list[Change]:
     if before == after:
         return []
-    found = diff_fields(*(in_reading_order(json.loads(each)) for each in (before, after)))
+    old, new = (in_reading_order(json.loads(each)) for each in (before, after))
     return [
-        Change(_type_of(each), *each, subject=name)
-        for each in found
+        Change(_type_of(each), *each, subject=name, is_in_hook=is_hook(new))
+        for each in diff_fields(old, new)
         if not (is_copy and (each.field == "metadata.name" or each.field.endswith(VENDOR_LABEL)))
     ]
 

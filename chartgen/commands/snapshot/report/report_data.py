@@ -1,14 +1,19 @@
 """The report as data. Its JSON form is this same data."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from chartgen.commands.snapshot.cases.case_ids import labels_of
+from chartgen.commands.snapshot.cases.case_ids import is_whole_chart, labels_of
 from chartgen.commands.snapshot.cases.case_summary import describe_cases
-from chartgen.commands.snapshot.report.changes import compare_sets
+from chartgen.commands.snapshot.report.changes import Touch, compare_sets
 from chartgen.commands.snapshot.results import INDEX, SnapshotSet
+from chartgen.commands.snapshot.search.found_cases import settings_of
 from chartgen.commands.snapshot.store.compact_store import files_of
-from chartgen.tree.paths import Map, canonical, dotted
+from chartgen.diagnostics.phrases import abridged
+from chartgen.tree.paths import Map, canonical, dig, dotted
+
+_MOST_SETTINGS = 3
 
 
 def build_report(
@@ -51,14 +56,34 @@ def build_report(
                 "before": touch.change.before,
                 "after": touch.change.after,
                 "attention": touch.attention,
-                "description": describe(frozenset(touch.cases), bool(touch.objects)),
+                "description": describe(frozenset(touch.cases), bool(touch.objects))
+                + _cause(touch, new),
                 "cases": list(touch.cases),
             }
             for touch in touches
         ],
         "files": [{"path": name, "status": status} for name, status in files.items()],
         "masked": list(dict.fromkeys(f"{each.kind} {dotted(each.path)}" for each in new.masked)),
+        "coverage": None,
+        "findings": [],
     }
+
+
+def _cause(touch: Touch, snapshots: SnapshotSet) -> str:
+    """Name what all the found cases with a change set, and those that its field recalls first."""
+    found = snapshots.found.cases if snapshots.found else {}
+    shown = [settings_of(found[case]) for case in touch.cases if case in found]
+    if not (shown and touch.objects and all(map(is_whole_chart, touch.cases))):
+        return ""
+    about = f"{touch.change.subject} {touch.change.field} {touch.change.before}".lower()
+
+    def echoes(setting: str) -> int:
+        words = re.findall(r"[A-Za-z][a-z]{2,}", setting.partition("=")[0])
+        return sum(word.lower() in about for word in words)
+
+    shared = [each for each in shown[0] if all(each in other for other in shown)]
+    named = abridged(sorted(shared, key=echoes, reverse=True), _MOST_SETTINGS)
+    return f", with {named}" if shared else ""
 
 
 def _data_of(recorded: SnapshotSet, stored: SnapshotSet) -> Mapping[str, str | None]:
@@ -92,4 +117,9 @@ def _file_statuses(
 
 
 def has_findings(report: Map) -> bool:
-    return bool(report["problems"] or report["changes"] or report["files"])
+    return bool(report["problems"] or report["changes"] or report["files"] or new_branches(report))
+
+
+def new_branches(report: Map) -> list[Map]:
+    """List the branches that no case reaches, and that the recording did not know as such."""
+    return [each for each in dig(report, "coverage", "missed") or () if each["isNew"]]

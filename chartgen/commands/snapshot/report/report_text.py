@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from chartgen.commands.snapshot.report.coverage_text import coverage_lines, finding_lines
+from chartgen.commands.snapshot.report.report_data import new_branches
 from chartgen.diagnostics import abridged, counted
 from chartgen.files.yaml import dump
 from chartgen.tree.paths import Map
@@ -25,7 +27,7 @@ _HEADINGS = {
 _SCOPES = {"": "", "new-cases": "In new cases, ", "removed-cases": "With the cases that are gone, "}
 
 
-def as_text(report: Map, paint: Paint) -> str:
+def as_text(report: Map, paint: Paint, *, lists_missed: bool = False) -> str:
     lines = [paint(_totals(report), "bold")]
     for problem in report["problems"]:
         lines += ["", paint(f"Problem: {_one_line(problem['message'], 2000)}", "red")]
@@ -36,11 +38,11 @@ def as_text(report: Map, paint: Paint) -> str:
         for line in _diff_lines(change):
             lines.append("  " + paint(line, "red" if line.startswith("-") else "green"))
         lines.append(f"  cases: {change['description']}")
-    footer = list(_footer(report, _one_line))
+    footer = list(_footer(report, _one_line, lists_missed))
     return "\n".join([*lines, *([""] if footer else []), *footer]) + "\n"
 
 
-def as_markdown(report: Map) -> str:
+def as_markdown(report: Map, *, lists_missed: bool = False) -> str:
     blocks = [
         f"**Problem:** {code_span(each['message'])}" + _cases_line(each)
         for each in report["problems"]
@@ -52,8 +54,8 @@ def as_markdown(report: Map) -> str:
             fence = _fence(body, 3)
             block += f"\n\n{fence}diff\n{body}\n{fence}"
         blocks.append(block + _cases_line(change))
-    parts = ["### GPU snapshots", _totals(report)]
-    footer = list(_footer(report, code_span))
+    parts = ["### Snapshots", _totals(report)]
+    footer = list(_footer(report, code_span, lists_missed))
     room = _COMMENT_BYTES - sum(len(part.encode()) + 2 for part in (*parts, *footer))
     for index, block in enumerate(blocks):
         room -= len(block.encode()) + 2
@@ -72,6 +74,8 @@ def _totals(report: Map) -> str:
     else:
         found = "No change in the objects of" if report["files"] else "No change in"
     problems = f"{counted(totals['problems'], 'problem')}. " if totals["problems"] else ""
+    if new := len(new_branches(report)):
+        problems += f"No case reaches {new} new branch{'es' if new > 1 else ''}. "
     return f"{problems}{found} {counted(totals['cases'], 'case')} ({size})."
 
 
@@ -96,7 +100,8 @@ def _value_lines(value: Any) -> list[str]:
     return [] if value is None else dump(value).splitlines()
 
 
-def _footer(report: Map, quote: Callable[[str], str]) -> Iterator[str]:
+def _footer(report: Map, quote: Callable[[str], str], lists_missed: bool) -> Iterator[str]:
+    yield from finding_lines(report, quote)
     files = report["files"]
     if files and report["changes"]:
         counts = Counter(each["status"] for each in files)
@@ -105,6 +110,7 @@ def _footer(report: Map, quote: Callable[[str], str]) -> Iterator[str]:
         yield "Files: " + _some([f"{quote(each['path'])} {each['status']}" for each in files]) + "."
     if report["masked"]:
         yield "Masked, as they differ between runs: " + _some([*map(quote, report["masked"])]) + "."
+    yield from coverage_lines(report, quote, in_full=lists_missed)
 
 
 def _cases_line(entry: Map) -> str:

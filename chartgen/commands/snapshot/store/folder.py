@@ -47,6 +47,7 @@ _KEYS = {
     "chartgenKnew": {"type": "object", "additionalProperties": _WORDS},
     "masked": {"type": "array", "items": record(_MASK, *_MASK)},
 }
+_LATER_KEYS = {"base": WORD, "hasOptions": {"type": "boolean"}}
 
 
 def parse_set(contents: Mapping[str, bytes], label: str) -> SnapshotSet:
@@ -93,7 +94,11 @@ def write_set(folder: Path, old: SnapshotSet, new: SnapshotSet) -> dict[str, str
     A file that holds the right data stays as it is, and so does any that chartgen did not write.
     """
     files = files_of(new)
-    contents = {name: file_text(name, documents).encode() for name, documents in files.items()}
+    is_attached = "base" not in files[INDEX][0]
+    contents = {
+        name: file_text(name, documents, is_attached=is_attached).encode()
+        for name, documents in files.items()
+    }
     if parse_set(contents, str(folder)).cases != new.cases:
         reason = "the objects would not read back as they are"
         raise ChartgenError(
@@ -119,7 +124,9 @@ def write_set(folder: Path, old: SnapshotSet, new: SnapshotSet) -> dict[str, str
 def _index(text: str, file: str) -> Map | None:
     try:
         is_first = load_map(text, file).get("apiVersion") == FIRST_API_VERSION
-        return load_stored(text, file, _FIRST_SCHEMA if is_first else record(_KEYS, *_KEYS))
+        return load_stored(
+            text, file, _FIRST_SCHEMA if is_first else record(_KEYS | _LATER_KEYS, *_KEYS)
+        )
     except ChartgenError as error:
         # Our own index with a merge conflict in it is simply out of date.
         if error.code == "unknown-api-version" or MARK not in text:

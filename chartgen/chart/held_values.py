@@ -1,7 +1,7 @@
 """Find the sets of values that a chart holds, in ci/ and in its helm-unittest suites."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ _SUITE_FOLDERS = ("tests", "unittests")
 
 def ci_values(root: Path) -> Iterator[Trial]:
     for file in _yaml_files(root / "ci"):
-        yield Trial(file.relative_to(root).as_posix(), merge(_maps(file)))
+        yield Trial(file.relative_to(root).as_posix(), values_in_files([file]))
 
 
 def suite_values(root: Path) -> Iterator[Trial]:
@@ -33,10 +33,14 @@ def suite_values(root: Path) -> Iterator[Trial]:
                     for part in (suite, test)
                     for n in dig(part, "values") or ()
                 ]
-                values = merge(each for path in files for each in _maps(path))
+                values = values_in_files(files)
                 for key, value in {**(suite.get("set") or {}), **(dig(test, "set") or {})}.items():
                     _set(values, key, value)
                 yield Trial(f"the test '{dig(test, 'it')}' in {file.relative_to(root)}", values)
+
+
+def values_in_files(files: Iterable[Path]) -> Map:
+    return merge(each for path in files for each in _maps(path))
 
 
 def _set(values: Map, key: str, value: Any) -> None:

@@ -1,0 +1,212 @@
+"""Parse a Go template into a tree. Every part remembers where it stands in the text."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from chartgen.chart.edit.go_template import TemplateSyntaxError, tokens_in, top_level_parts
+
+_WORD = re.compile(
+    r"""(?P<text>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`)
+    |(?P<number>[-+]?\d[\w.]*)
+    |(?P<chain>\$\w*(?:\.\w+)*|(?:\.\w+)+|\.)
+    |(?P<name>\w+)
+    |(?P<sign>:=|[=,|()])""",
+    re.VERBOSE,
+)
+_CONSTANTS = {"true": True, "false": False, "nil": None}
+
+
+class Literal(NamedTuple):
+    value: Any
+    start: int
+    end: int
+
+
+class Function(NamedTuple):
+    name: str
+    start: int
+    end: int
+
+
+class Chain(NamedTuple):
+    """Fields that are read from the dot, from a variable, or from a pipeline in brackets."""
+
+    base: "str | Pipeline"
+    fields: tuple[str, ...]
+    start: int
+    end: int
+
+
+Term = Literal | Function | Chain
+Command = list[Term]
+
+
+class Pipeline(NamedTuple):
+    commands: list[Command]
+    variables: tuple[str, ...] = ()
+    is_assignment: bool = False  # The variables exist already: `=`, and not `:=`.
+
+
+class Text(NamedTuple):
+    text: str
+
+
+class Action(NamedTuple):
+    """An action that opens no block. `template` is a function here, as `include` is."""
+
+    pipeline: Pipeline
+    start: int
+
+
+@dataclass
+class Arm:
+    """One arm of a block. `start` and `end` are those of the action that opens it."""
+
+    keyword: str  # if, with, range, else, define or block. `else if` counts as `if`.
+    pipeline: Pipeline
+    start: int
+    end: int
+    body: list["Node"] = field(default_factory=list)
+    body_end: int = 0
+
+
+class Block(NamedTuple):
+    arms: list[Arm]
+
+
+Node = Text | Action | Block
+
+
+def parse(text: str) -> list[Node]:
+    """Raises TemplateSyntaxError."""
+    top_level_parts(text)  # Raises unless the blocks are balanced.
+    top: list[Node] = []
+    opened: list[Block] = []
+    for keyword, start, end in tokens_in(text):
+        body = opened[-1].arms[-1].body if opened else top
+        if keyword is None:
+            continue
+        if not text.startswith("{{", start):
+            body.append(Text(text[start:end]))
+            continue
+        words = _Words(text, start, end)
+        if keyword in ("else", "end"):
+            opened[-1].arms[-1].body_end = start
+        if keyword == "end":
+            opened.pop()
+        elif keyword == "else":
+            words.take()
+            inner = words.take()[0] if words.next() else "else"
+            opened[-1].arms.append(Arm(inner, words.pipeline(), start, end))
+        elif keyword in ("if", "with", "range", "define", "block"):
+            words.take()
+            opened.append(Block([Arm(keyword, words.pipeline(), start, end)]))
+            body.append(opened[-1])
+        else:
+            body.append(
+                Action(words.template_call() if keyword == "template" else words.pipeline(), start)
+            )
+    return top
+
+
+def defines(nodes: list[Node]) -> Iterator[tuple[str, Arm]]:
+    for arm in (node.arms[0] for node in nodes if isinstance(node, Block)):
+        if arm.keyword == "define" and isinstance(name := arm.pipeline.commands[0][0], Literal):
+            yield name.value, arm
+
+
+def walk(nodes: list[Node]) -> Iterator[Text | Action | Arm]:
+    """List all that is in these nodes at any depth, but for their defines."""
+    for node in nodes:
+        if not isinstance(node, Block):
+            yield node
+        elif node.arms[0].keyword not in ("define", "block"):
+            for arm in node.arms:
+                yield arm
+                yield from walk(arm.body)
+
+
+def commands_in(pipeline: Pipeline) -> Iterator[Command]:
+    """List a pipeline's commands, and those in its brackets."""
+    for command in pipeline.commands:
+        yield command
+        for term in command:
+            if isinstance(term, Chain) and isinstance(term.base, Pipeline):
+                yield from commands_in(term.base)
+
+
+def function_of(command: Command) -> str:
+    return command[0].name if isinstance(command[0], Function) else ""
+
+
+def helper_of(command: Command) -> str:
+    """Name the helper that a command calls, if it spells that name out."""
+    is_call = function_of(command) in ("include", "template") and len(command) > 1
+    return str(command[1].value) if is_call and isinstance(command[1], Literal) else ""
+
+
+class _Words:
+    """The words of one action, which are taken from the front."""
+
+    def __init__(self, text: str, start: int, end: int) -> None:
+        self._text, self._start = text, start
+        self._left = list(_WORD.finditer(text, start + 2, end - 2))[::-1]
+
+    def next(self, ahead: int = 0) -> str:
+        return self._left[-1 - ahead][0] if len(self._left) > ahead else ""
+
+    def take(self) -> re.Match[str]:
+        if not self._left:
+            raise TemplateSyntaxError("an action ends too soon", self._text, self._start)
+        return self._left.pop()
+
+    def template_call(self) -> Pipeline:
+        """All that follows the name is one argument."""
+        command = [self._term(), self._term()]
+        if self._left:
+            start, end = self._left[-1].start(), self._left[0].end()
+            command.append(Chain(self.pipeline(), (), start, end))
+        return Pipeline([command])
+
+    def pipeline(self) -> Pipeline:
+        variables, sign = [], ""
+        while self.next().startswith("$") and self.next(1) in (",", ":=", "="):
+            variables.append(self.take()[0])
+            sign = self.take()[0]
+        commands: list[Command] = [[]]
+        while self.next() not in ("", ")"):
+            if self.next() == "|":
+                self.take()
+                commands.append([])
+            else:
+                commands[-1].append(self._term())
+        return Pipeline([each for each in commands if each], tuple(variables), sign == "=")
+
+    def _term(self) -> Term:
+        word = self.take()
+        if word[0] == "(":
+            inner, last = self.pipeline(), self.take()
+            fields: list[str] = []
+            if self.next().startswith(".") and self._left[-1].start() == last.end():
+                last = self.take()
+                fields = last[0].split(".")[1:]
+            return Chain(inner, tuple(fields), word.start(), last.end())
+        if word.lastgroup == "chain":
+            base, *fields = word[0].split(".")
+            return Chain(base or ".", tuple(filter(None, fields)), *word.span())
+        if word.lastgroup == "name" and word[0] not in _CONSTANTS:
+            return Function(word[0], *word.span())
+        return Literal(_literal(word[0]), *word.span())
+
+
+def _literal(word: str) -> Any:
+    """Python spells most of Go's literals alike. The others stay as they were written."""
+    if word in _CONSTANTS or word.startswith("`"):
+        return _CONSTANTS.get(word, word[1:-1])
+    try:
+        return ast.literal_eval(word)
+    except (ValueError, SyntaxError):
+        return word

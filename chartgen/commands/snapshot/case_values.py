@@ -1,0 +1,28 @@
+"""Write one case's values so that a person can run it with plain Helm."""
+
+import shlex
+
+from chartgen.commands.snapshot.suite import Suite
+from chartgen.diagnostics import ChartgenError, Place, suggest
+from chartgen.files.yaml import dump
+from chartgen.helm.defaults import KUBE_VERSION, NAMESPACE, RELEASE
+
+
+def values_text(suite: Suite, name: str) -> str:
+    """For a chart, a comment gives the command, which takes these values on standard input."""
+    cases = {case.id: case for case in suite.matrix.cases}
+    if name not in cases:
+        raise ChartgenError(
+            "unknown-case", Place(str(suite.folder)), case=name, advice=suggest(name, cases)
+        )
+    trial = cases[name].trial
+    if not suite.is_chart:
+        return dump(trial.values)
+    helm = suite.helm.for_chart(suite.path).for_cluster(trial.kube_version, trial.api_versions)
+    words = ["helm", "template", RELEASE, str(suite.path), "--namespace", NAMESPACE]
+    words += ["--kube-version", helm.kube_version or KUBE_VERSION]
+    words += (f"--api-versions={each}" for each in helm.api_versions)
+    words += ["--is-upgrade"] if trial.is_upgrade else []
+    words += (word for file in (*suite.values_files, "-") for word in ("-f", str(file)))
+    command = "".join(f"# {line}\n" for line in shlex.join(words).splitlines())
+    return command + dump(trial.values)

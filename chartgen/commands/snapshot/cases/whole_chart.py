@@ -1,0 +1,50 @@
+"""The cases that are about a whole chart, and not its GPU settings. They multiply nothing."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from chartgen.chart.held_values import ci_values, values_in_files
+from chartgen.commands.snapshot.cases.case_ids import DETECTED, FILES
+from chartgen.commands.snapshot.cases.matrix import Case
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.helm.scratch import Trial
+from chartgen.settings import config as config_file
+from chartgen.settings.config import Config
+from chartgen.settings.platforms import platforms
+from chartgen.tree.overlay import merge
+from chartgen.tree.paths import nest
+
+
+def case_of(name: str, trial: Trial) -> Case:
+    return Case(name, trial.values, "", replace(trial, values={}))
+
+
+def file_cases(root: Path, config: Config) -> list[Case]:
+    """Give a case for each file in ci/, and for each entry of `snapshot.cases`."""
+    named = [
+        (Path(each.label).relative_to("ci").with_suffix("").as_posix(), each.values)
+        for each in ci_values(root)
+    ]
+    entries = config.snapshot.get("cases", ())
+    if isinstance(entries, dict):
+        entries = [{"name": name, **(entry or {})} for name, entry in entries.items()]
+    for entry in entries:
+        files = values_in_files(root / each for each in entry.get("files") or ())
+        named.append((entry["name"], merge([files, entry.get("values") or {}])))
+    cases: dict[str, Case] = {}
+    for name, values in named:
+        if name in cases:
+            place = Place(str(root / config_file.FILE), key="snapshot.cases")
+            problem, remedy = f"two cases are named '{name}'", "Rename an entry, or a file in ci/."
+            raise ChartgenError("invalid-config", place, problem=problem, remedy=remedy)
+        cases[name] = Case(f"{FILES}/{name}", values, "")
+    return list(cases.values())
+
+
+def detected_cases(config: Config, baseline: str) -> Iterator[Case]:
+    """Turn the switch on in a cluster with the APIs by which each platform is recognised."""
+    for name, signs in platforms().items():
+        if apis := signs.get("apiVersions"):
+            on = nest(config.path_of("enabled"), True)
+            yield Case(f"{DETECTED}/{name}", on, baseline, Trial(api_versions=tuple(apis)))

@@ -1,0 +1,1 @@
+"""Which branches of a chart's templates Helm really ran."""

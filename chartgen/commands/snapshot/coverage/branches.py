@@ -1,0 +1,165 @@
+"""A chart's templates as trees, and the branches in them."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from chartgen.chart.edit.go_template import TemplateSyntaxError
+from chartgen.chart.edit.wrapping import unwrap
+from chartgen.chart.go_tree import (
+    Action,
+    Arm,
+    Command,
+    Node,
+    Text,
+    commands_in,
+    defines,
+    function_of,
+    helper_of,
+    parse,
+    walk,
+)
+from chartgen.files.reading import KEEP_BYTES, decode
+from chartgen.helm.package import Package
+from chartgen.helm.program import GENERATED_FOLDER, is_partial
+
+NOTES = "templates/NOTES.txt"
+_WRAP_FLAG = '"chartgenInner"'
+
+
+class Template(NamedTuple):
+    name: str  # Its path in the chart.
+    text: str
+    nodes: list[Node]
+
+    def line_at(self, position: int) -> int:
+        return self.text.count("\n", 0, position) + 1
+
+
+class BranchId(NamedTuple):
+    """How the snapshots know a branch. It has no line, so that an edit above it changes nothing."""
+
+    file: str
+    action: str
+    body_hash: str
+
+
+class Branch(NamedTuple):
+    """An `if`, `else`, `with` or `range` in the chart's own templates."""
+
+    file: str
+    line: int
+    position: int
+    action: str  # On one line, without its braces.
+    body_hash: str
+    only_refuses: bool  # It is there to stop the chart, and so shows in no object.
+
+    @property
+    def identity(self) -> BranchId:
+        return BranchId(self.file, self.action, self.body_hash)
+
+
+class ChartTemplates:
+    """The templates that a chart's maintainer wrote, and the helpers that they can call."""
+
+    def __init__(self, package: Package) -> None:
+        self.package = package
+        self.own = {each.name: each for each in _parsed(package)}
+
+    @cached_property
+    def helpers(self) -> dict[str, tuple[Template, Arm]]:
+        """As in Helm, a chart's helper replaces a subchart's of the same name."""
+        templates = [*_of_subcharts(self.package), *self.own.values()]
+        return {name: (each, arm) for each in templates for name, arm in defines(each.nodes)}
+
+    @cached_property
+    def rendered(self) -> list[Template]:
+        return [each for each in self.own.values() if not is_partial(each.name)]
+
+    @cached_property
+    def printing(self) -> list[Template]:
+        """The templates that can give an object, as one that only checks values cannot."""
+        return [each for each in self.rendered if each.name != NOTES and self._prints(each.nodes)]
+
+    @cached_property
+    def branches(self) -> dict[tuple[str, int], Branch]:
+        """Give every branch by its file and position. Those of the notes give no object."""
+        printed = self._called_from([node for each in self.printing for node in each.nodes])
+        found = {}
+        for template in self.own.values():
+            bodies = [(arm.body, name not in printed) for name, arm in defines(template.nodes)]
+            if template.name != NOTES:
+                bodies.append((template.nodes, False))
+            for body, is_silent in bodies:
+                for arm in _arms(template, body):
+                    found[template.name, arm.start] = _branch(template, arm, is_silent)
+        return dict(sorted(found.items()))
+
+    def _prints(self, nodes: list[Node], callers: tuple[str, ...] = ()) -> bool:
+        for node in walk(nodes):
+            if isinstance(node, Text):
+                return True
+            if isinstance(node, Action) and node.pipeline.commands and not node.pipeline.variables:
+                last = node.pipeline.commands[-1]
+                if (name := helper_of(last)) in self.helpers and name not in callers:
+                    if self._prints(self.helpers[name][1].body, (*callers, name)):
+                        return True
+                elif function_of(last) != "fail":
+                    return True
+        return False
+
+    def _called_from(self, nodes: list[Node]) -> set[str]:
+        called: set[str] = set()
+        waiting = [nodes]
+        while waiting:
+            names = {helper_of(command) for command in _commands(waiting.pop())} - called
+            called |= names
+            waiting += (self.helpers[name][1].body for name in names if name in self.helpers)
+        return called
+
+
+def _parsed(package: Package, prefix: str = "") -> Iterator[Template]:
+    for name, data in sorted(package.files.items()):
+        is_hidden = name.rpartition("/")[2].startswith(".")
+        if name.startswith("templates/") and not (
+            is_hidden or name.startswith(f"{GENERATED_FOLDER}/")
+        ):
+            text = decode(data, name, KEEP_BYTES)
+            with suppress(TemplateSyntaxError):  # Helm ignores this file, or reports it.
+                yield Template(prefix + name, text, parse(text))
+
+
+def _of_subcharts(package: Package) -> Iterator[Template]:
+    for each in package.subcharts:
+        yield from _of_subcharts(each)
+        partials = {name: data for name, data in each.files.items() if is_partial(name)}
+        yield from _parsed(Package("", partials, {}), f"charts/{each.metadata.get('name')}/")
+
+
+def _arms(template: Template, body: list[Node]) -> Iterator[Arm]:
+    """List the arms in a body, but for the two of chartgen's wrap."""
+    for arm in (each for each in walk(body) if isinstance(each, Arm)):
+        whole = template.text[arm.start : arm.body_end + len("{{- end -}}")]
+        is_wrap = _WRAP_FLAG in template.text[arm.start : arm.end] or (
+            arm.keyword == "else" and unwrap(whole) != whole
+        )
+        if not is_wrap:
+            yield arm
+
+
+def _branch(template: Template, arm: Arm, is_silent: bool) -> Branch:
+    action = " ".join(template.text[arm.start : arm.end].strip("{}").strip("-").split())
+    body = " ".join(template.text[arm.end : arm.body_end].split())
+    digest = hashlib.sha256(body.encode(errors=KEEP_BYTES)).hexdigest()[:8]
+    own_actions: list[Node] = [each for each in arm.body if isinstance(each, Action)]
+    fails = any(function_of(command) == "fail" for command in _commands(own_actions))
+    line = template.line_at(arm.start)
+    return Branch(template.name, line, arm.start, action, digest, is_silent or fails)
+
+
+def _commands(nodes: list[Node]) -> Iterator[Command]:
+    for node in walk(nodes):
+        if not isinstance(node, Text):
+            yield from commands_in(node.pipeline)

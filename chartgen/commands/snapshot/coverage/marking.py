@@ -1,0 +1,114 @@
+"""Rewrite a template so that each branch notes that it ran. What it prints stays the same.
+
+The notes go into one dict, which lies in the root context. A helper need not be given that context.
+So each helper gets a twin that takes the dict beside its argument, and the calls go to the twin.
+No line is added, so that Helm's errors name the right lines.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
+
+from chartgen.chart.go_tree import (
+    Action,
+    Block,
+    Chain,
+    Command,
+    Function,
+    Node,
+    Pipeline,
+    commands_in,
+    defines,
+    function_of,
+    helper_of,
+)
+from chartgen.commands.snapshot.coverage.branches import Template
+from chartgen.files.jinja import go_string
+
+SEEN_KEY = "chartgenSeen"
+SEEN_IN_ERROR = "chartgen saw "
+_SEEN, _DOT = "$chartgenSeen", "$chartgenDot"
+_FIND_SEEN = (
+    f'{{{{ {_SEEN} := dict }}}}{{{{ if kindIs "map" . }}}}'
+    f'{{{{ {_SEEN} = index . "{SEEN_KEY}" | default dict }}}}{{{{ end }}}}'
+)
+# Two renders in a row may agree on the date. This time differs in every part, and so gets masked.
+_ANOTHER_TIME = '(dateModify "9876h54m32s" now)'
+
+Edit = tuple[int, int, str]  # The span that is replaced, and its new text.
+
+
+def marked(
+    template: Template, numbers: Mapping[tuple[str, int], int], twins: Collection[str]
+) -> str:
+    """Give the new text. A branch is noted by its number, and the template by its name."""
+    marker = _Marker(template, numbers, twins)
+    edits = [(0, 0, _FIND_SEEN + _note(template.name)), *marker.edits(template.nodes, False)]
+    for name, arm in defines(template.nodes):
+        if name in twins:
+            twin = _twin(name)
+            opening = (
+                f" }}}}{_FIND_SEEN}{{{{ template {twin} (list {_SEEN} .) }}}}{{{{ end }}}}"
+                f"{{{{ define {twin} }}}}{{{{ {_SEEN} := index . 0 }}}}"
+                f"{{{{ {_DOT} := index . 1 }}}}{{{{ $ := {_DOT}"
+            )
+            after_name = arm.pipeline.commands[0][0].end
+            edits += [(after_name, after_name, opening), *marker.edits(arm.body, True)]
+    parts, position = [], 0
+    for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
+        parts += [template.text[position:start], text]
+        position = end
+    return "".join(parts) + template.text[position:]
+
+
+class _Marker:
+    def __init__(
+        self, template: Template, numbers: Mapping[tuple[str, int], int], twins: Collection[str]
+    ) -> None:
+        self._template, self._numbers, self._twins = template, numbers, twins
+
+    def edits(self, nodes: list[Node], has_argument: bool) -> Iterator[Edit]:
+        """With `has_argument`, the dot is a helper's argument, which a twin has in a variable."""
+        for node in nodes:
+            if isinstance(node, Action):
+                yield from self._in_pipeline(node.pipeline, has_argument)
+            elif isinstance(node, Block) and node.arms[0].keyword not in ("define", "block"):
+                for arm in node.arms:
+                    yield from self._in_pipeline(arm.pipeline, has_argument)
+                    if (number := self._numbers.get((self._template.name, arm.start))) is not None:
+                        trims = self._template.text.endswith("-}}", 0, arm.end)
+                        yield arm.end, arm.end, _note(str(number), trims)
+                    yield from self.edits(arm.body, has_argument and arm.keyword in ("if", "else"))
+
+    def _in_pipeline(self, pipeline: Pipeline, has_argument: bool) -> Iterator[Edit]:
+        calls = []
+        for command in commands_in(pipeline):
+            for term in command:
+                if isinstance(term, Function) and term.name == "now":
+                    yield term.start, term.end, _ANOTHER_TIME
+                if has_argument and isinstance(term, Chain) and term.base == ".":
+                    yield term.start, term.start + 1, f"{_DOT}." if term.fields else _DOT
+            calls.append(list(self._in_call(command)))
+        for edits in reversed(calls):  # An inner call closes its brackets first.
+            yield from edits
+
+    def _in_call(self, command: Command) -> Iterator[Edit]:
+        first, end = command[0], command[-1].end
+        if function_of(command) == "fail":
+            seen = f'(keys {_SEEN} | join ",")'
+            yield first.start, first.end, f'printf "{SEEN_IN_ERROR}[%s] %v" {seen}'
+            yield end, end, " | fail"
+        elif (name := helper_of(command)) in self._twins:
+            if len(command) > 2:
+                yield command[1].start, command[1].end, f"{_twin(name)} (list {_SEEN} ("
+                yield end, end, "))"
+            elif function_of(command) == "template":
+                yield command[1].start, end, f"{_twin(name)} (list {_SEEN} nil)"
+            else:  # The argument comes down the pipeline.
+                yield first.start, end, f"list {_SEEN} | include {_twin(name)}"
+
+
+def _twin(name: str) -> str:
+    return go_string(f"chartgen.seen.{name}")
+
+
+def _note(key: str, trims: bool = False) -> str:
+    return f"{{{{ $chartgenNoted := set {_SEEN} {go_string(key)} 1 {'-' if trims else ''}}}}}"

@@ -1,0 +1,109 @@
+"""Render a copy of a chart that tells which branches ran."""
+
+import base64
+import json
+import re
+from typing import NamedTuple
+
+from chartgen.chart.go_tree import defines
+from chartgen.commands.snapshot.coverage.branches import Branch, ChartTemplates
+from chartgen.commands.snapshot.coverage.marking import SEEN_IN_ERROR, SEEN_KEY, marked
+from chartgen.files.programs import ProgramError
+from chartgen.files.reading import KEEP_BYTES
+from chartgen.helm.program import is_partial
+from chartgen.helm.scratch import ScratchChart, Trial
+from chartgen.tree.paths import Map
+
+_REPORT = "\n# chartgen coverage "
+# Helm renders the deepest path first, and then goes backwards through the alphabet.
+_OWN_FILES = {
+    "templates/z/z/z/z/z/z/z/z/coverage.yaml": (
+        f'{{{{ $_ := set . "{SEEN_KEY}" (dict "values" (toJson .Values)) }}}}'
+    ),
+    "templates/0000-coverage.yaml": (
+        f'{_REPORT}{{{{ dict "seen" .{SEEN_KEY} "apis" .Capabilities.APIVersions '
+        '"kube" .Capabilities.KubeVersion.Version '
+        '"helm" .Capabilities.HelmVersion.Version | toJson | b64enc }}'
+    ),
+}
+
+
+class Measured(NamedTuple):
+    """One run of the copy. After an error, only branches that are there to refuse count."""
+
+    text: str = ""
+    error: ProgramError | None = None
+    reached: frozenset[Branch] = frozenset()
+    report: Map = {}  # noqa: RUF012
+
+    @property
+    def values(self) -> Map:
+        """The values that the templates were given, with those of the subcharts."""
+        values: Map = json.loads(self.report["seen"]["values"])
+        return values
+
+    @property
+    def api_versions(self) -> list[str]:
+        return list(self.report["apis"])
+
+    @property
+    def kube_version(self) -> str:
+        return str(self.report["kube"]).lstrip("v")
+
+    @property
+    def helm(self) -> str:
+        """The major version of Helm."""
+        return str(self.report["helm"]).lstrip("v").partition(".")[0]
+
+    def has_run(self, template: str) -> bool:
+        return template in self.report["seen"]
+
+
+class MeasuredChart:
+    """Each trial is rendered once."""
+
+    def __init__(self, chart: ScratchChart, templates: ChartTemplates) -> None:
+        self.templates = templates
+        self._branches = list(templates.branches.values())
+        numbers = {key: number for number, key in enumerate(templates.branches)}
+        own = templates.own.values()
+        twins = {name for each in own for name, arm in defines(each.nodes) if arm.body}
+        texts = {each.name: marked(each, numbers, twins) for each in own} | _OWN_FILES
+        files = {name: text.encode(errors=KEEP_BYTES) for name, text in texts.items()}
+        self._copy = chart.copy().write(files)
+        self._done: dict[str, Measured] = {}
+
+    @property
+    def usual(self) -> Measured:
+        return self.render(Trial())
+
+    @property
+    def branches(self) -> list[Branch]:
+        return [each for each in self._branches if not self.is_ignored(each.file)]
+
+    def is_ignored(self, template: str) -> bool:
+        """Say whether .helmignore hides a template from Helm."""
+        return not (is_partial(template) or self.usual.error or self.usual.has_run(template))
+
+    @property
+    def runs(self) -> int:
+        return len(self._done)
+
+    def render(self, trial: Trial) -> Measured:
+        if trial.key not in self._done:
+            self._done[trial.key] = self._render(trial)
+        return self._done[trial.key]
+
+    def _render(self, trial: Trial) -> Measured:
+        try:
+            above, _, rest = self._copy.text(trial).partition(_REPORT)
+        except ProgramError as error:
+            seen = re.search(rf"{SEEN_IN_ERROR}\[(.*?)\] ", error.output)
+            reached = self._reached(seen[1].split(",") if seen else [])
+            return Measured("", error, frozenset(each for each in reached if each.only_refuses))
+        encoded, _, below = rest.partition("\n")
+        report = json.loads(base64.b64decode(encoded))
+        return Measured(f"{above}\n{below}", None, frozenset(self._reached(report["seen"])), report)
+
+    def _reached(self, keys: list[str]) -> list[Branch]:
+        return [self._branches[int(key)] for key in keys if key.isdigit()]

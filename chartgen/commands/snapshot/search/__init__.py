@@ -1,0 +1,1 @@
+"""Find values that reach each branch of a chart's templates."""

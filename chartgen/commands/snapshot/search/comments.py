@@ -1,0 +1,82 @@
+"""Find the examples that a values.yaml has in its comments."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby
+from typing import Any
+
+from chartgen.diagnostics import ChartgenError
+from chartgen.files.yaml import load_documents
+from chartgen.tree.paths import KeyPath
+
+_KEY = re.compile(r"""( *)(- +)?["']?([\w./-]+)["']?:(?: +(.*))?$""")
+_ENTRY = re.compile(r""" *(- |["']?[\w./-]+["']?:( |$))""")
+_PROSE = re.compile(
+    r" *(ref|refs|see|note|default|e\.?g\.?|ex|examples?|docs?|info|warning|todo):", re.IGNORECASE
+)
+_EMPTY = re.compile(r"""(\{\}|\[\]|""|''|~|null)? *(#.*)?""")
+
+Keys = list[tuple[int, str]]  # The keys above a line, each with its column.
+
+
+def commented_examples(text: str) -> dict[KeyPath, Any]:
+    """Give each example by the path for which it seems to be. Prose may give nonsense paths."""
+    found: dict[KeyPath, Any] = {}
+    above: Keys = []
+    follows_empty = False
+    lines = text.splitlines()
+    for is_comment, run in groupby(lines, key=lambda line: line.lstrip().startswith("#")):
+        if is_comment:
+            for column, is_first, data in _blocks(list(run)):
+                for path, example in _placed(data, column, above, follows_empty and is_first):
+                    found.setdefault(path, example)
+            continue
+        for line in run:
+            follows_empty = False
+            if key := _KEY.match(line.rstrip()):
+                column = len(key[1]) + len(key[2] or "")
+                above = [*(each for each in above if each[0] < column), (column, key[3])]
+                follows_empty = bool(_EMPTY.fullmatch(key[4] or ""))
+    return found
+
+
+def _placed(
+    data: Any, column: int, above: Keys, follows_empty: bool
+) -> Iterator[tuple[KeyPath, Any]]:
+    last = tuple(key for _, key in above)
+    is_inside = follows_empty and (column > above[-1][0] or isinstance(data, list))
+    if is_inside and not (isinstance(data, dict) and last[-1] in data):
+        yield last, data
+    elif isinstance(data, dict):
+        parent = tuple(key for start, key in above if start < column)
+        for key, value in data.items():
+            # Some examples begin at the top, whatever their place.
+            for start in (parent, parent[:-1], ()) if value else ():
+                yield (*start, key), value
+
+
+def _blocks(comments: list[str]) -> Iterator[tuple[int, bool, Any]]:
+    """List the YAML in some lines of comment: its column, whether it leads, and its data."""
+    lines = [re.sub(r"#+ ?", "", line, count=1).rstrip() for line in comments]
+    start, is_first = 0, True
+    while start < len(lines):
+        end, column = start + 1, _indent(lines[start])
+        if _is_entry(lines[start]):
+            while end < len(lines) and (
+                _indent(lines[end]) > column
+                or (_indent(lines[end]) == column and _is_entry(lines[end]))
+            ):
+                end += 1
+            with suppress(ChartgenError):
+                yield column, is_first, load_documents("\n".join(lines[start:end]), "")[0].data
+            is_first = False
+        start = end
+
+
+def _is_entry(line: str) -> bool:
+    return bool(_ENTRY.match(line)) and not _PROSE.match(line)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

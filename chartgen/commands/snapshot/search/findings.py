@@ -1,0 +1,69 @@
+"""What is wrong with a render, apart from the chart's own refusal."""
+
+import re
+from typing import NamedTuple
+
+from chartgen.commands.snapshot.coverage.branches import ChartTemplates
+from chartgen.commands.snapshot.coverage.measuring import Measured
+from chartgen.diagnostics import ChartgenError
+from chartgen.files.programs import ProgramError
+from chartgen.files.yaml import load_documents
+from chartgen.helm.program import error_code, source_of
+from chartgen.helm.scratch import Trial
+
+_PLACE = re.compile(r"[^\s/(]+/((?:charts/[^\s:]+/)?templates/[^\s:)]+)(?::(\d+))?")
+
+
+class Fault(NamedTuple):
+    """`kind` is broken-yaml, nil-pointer, template-error, repeated-key or refusal."""
+
+    kind: str
+    file: str = ""
+    line: int = 0  # In the template, if Helm names one.
+    words: str = ""
+
+
+def fault_in(error: ProgramError) -> Fault:
+    """The file is the template that was being rendered, which may have called a helper."""
+    text = " ".join(error.output.split("\n\nUse --debug")[0].split()).rpartition("Error: ")[2]
+    text = re.sub(r"chartgen\.seen\.|\$chartgenDot|chartgen saw \[.*?\] ", "", text)
+    place = _PLACE.search(text)
+    file, line = (place[1], int(place[2] or 0)) if place else ("", 0)
+    if "execution error at" in text or error_code(error):
+        return Fault("refusal", file, line, text)
+    if "YAML parse error" in text or "error unmarshaling" in text:
+        return Fault(
+            "broken-yaml", file, 0, re.sub(r".*(line \d+): ", r"at \1 of its output, ", text)
+        )
+    kind = "nil-pointer" if "nil pointer" in text else "template-error"
+    return Fault(kind, file, line, re.sub(r".* at (<.*?>): ", r"\1: ", text))
+
+
+def faults_in_output(run: Measured) -> list[Fault]:
+    """List the keys that a map has twice, and the YAML that only Helm can read."""
+    try:
+        documents = load_documents(run.text, "helm template")
+    except ChartgenError as error:
+        return [Fault("broken-yaml", words=error.diagnostic.message)]
+    found: list[Fault] = []
+    source = ""
+    for document in documents:
+        source = source_of(document) or source
+        found += (Fault("repeated-key", source, 0, each.name) for each in document.duplicates)
+    return list(dict.fromkeys(found))
+
+
+class Finding(NamedTuple):
+    """Plausible values with which a chart fails."""
+
+    fault: Fault
+    trial: Trial
+
+
+def with_line(fault: Fault, templates: ChartTemplates) -> Fault:
+    """Helm names no line for a repeated key. Give the last one that spells the key, if any does."""
+    template = templates.own.get(fault.file)
+    if fault.line or not template or fault.kind != "repeated-key":
+        return fault
+    spelt = list(re.finditer(rf"(?<![\w./-]){re.escape(fault.words)}:", template.text))
+    return fault._replace(line=template.line_at(spelt[-1].start())) if spelt else fault

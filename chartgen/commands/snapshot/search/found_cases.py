@@ -1,0 +1,114 @@
+"""Bring the cases that chartgen found up to date with a chart."""
+
+import re
+from collections.abc import Collection, Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from typing import NamedTuple
+
+from chartgen.commands.snapshot.cases.case_ids import OPTIONS
+from chartgen.commands.snapshot.coverage.branches import Branch
+from chartgen.commands.snapshot.coverage.measuring import MeasuredChart
+from chartgen.commands.snapshot.results import Found
+from chartgen.commands.snapshot.search.findings import (
+    Finding,
+    fault_in,
+    faults_in_output,
+    with_line,
+)
+from chartgen.commands.snapshot.search.reading import Reader
+from chartgen.commands.snapshot.search.rounds import Search
+from chartgen.commands.snapshot.search.samples import Samples
+from chartgen.commands.snapshot.search.setups import usual_tree
+from chartgen.commands.snapshot.search.solver import Solver
+from chartgen.helm.scratch import Trial
+from chartgen.tree.paths import canonical, dotted, leaves
+
+_NAMED_SETTINGS = 2
+_LONGEST_SETTING = 50
+
+
+class Update(NamedTuple):
+    cases: dict[str, Trial]
+    findings: list[Finding]
+    ran_out: bool = False
+
+
+def update_cases(
+    chart: MeasuredChart, given: Sequence[Trial], old: Found, pool: Executor, *, may_search: bool
+) -> Update:
+    """Keep the old cases that still work, and search for what they and the `given` ones miss.
+
+    A branch that the last search missed is not tried again until its text changes.
+    """
+    kept = old.cases if may_search else {}
+    trials = [*given, *kept.values()]
+    findings: dict[object, Finding] = {}
+    for trial, run in zip(trials, pool.map(chart.render, trials), strict=True):
+        for fault in (
+            [fault_in(run.error)] if run.error else faults_in_output(run) if trial in given else ()
+        ):
+            if fault.kind != "refusal":
+                findings.setdefault(fault, Finding(with_line(fault, chart.templates), trial))
+    reached = {branch for trial in trials for branch in chart.render(trial).reached}
+    wanted = [b for b in chart.branches if b not in reached and b.identity not in old.missed]
+    if not may_search or chart.usual.error:
+        return Update({}, list(findings.values()))
+    cases, ran_out = dict(kept), False
+    if wanted:
+        search = _search(chart, wanted, pool)
+        for trial in search.run():
+            cases[_name(trial, cases)] = trial
+        findings |= {each.fault: each for each in search.findings if each.fault not in findings}
+        ran_out = search.ran_out
+    return Update(_needed(chart, given, cases), list(findings.values()), ran_out)
+
+
+def settings_of(trial: Trial) -> list[str]:
+    """Spell what a trial sets, with the switches that it turns on first."""
+    found = sorted(
+        leaves(trial.values) if trial.values else (), key=lambda leaf: leaf[1] is not True
+    )
+    words = [f"{dotted(path)}={canonical(value)}" for path, value in found]
+    words += [f"Kubernetes {trial.kube_version}"] if trial.kube_version else []
+    words += (f"the API {name}" for name in trial.api_versions)
+    return [*words, "an upgrade"] if trial.is_upgrade else words
+
+
+def _search(chart: MeasuredChart, wanted: list[Branch], pool: Executor) -> Search:
+    usual, package = chart.usual, chart.templates.package
+    samples = Samples(package, usual_tree(usual.values, usual.api_versions, usual.kube_version))
+    reader = Reader(chart.templates, samples)
+    solver = Solver(reader.whole, samples, str(package.metadata.get("kubeVersion") or ""))
+    return Search(chart, reader, solver, wanted, pool)
+
+
+def _needed(
+    chart: MeasuredChart, given: Sequence[Trial], cases: dict[str, Trial]
+) -> dict[str, Trial]:
+    """Drop each case that reaches nothing of its own, the latest first."""
+    needed = dict(cases)
+    for name in reversed(cases):
+        others = [*given, *(trial for other, trial in needed.items() if other != name)]
+        if not chart.render(cases[name]).reached.difference(
+            *(chart.render(t).reached for t in others)
+        ):
+            del needed[name]
+    return {name: replace(trial, label=name) for name, trial in needed.items()}
+
+
+def _name(trial: Trial, taken: Collection[str]) -> str:
+    """Name a case for its first settings, as in `options/ingress.enabled,mode=ha,+7`."""
+    settings = settings_of(trial)
+    words = [
+        re.sub(r"[^\w.=-]+", "_", each.removesuffix("=true").replace('"', ""))[
+            :_LONGEST_SETTING
+        ].strip("_")
+        for each in settings
+    ]
+    more = [f"+{len(words) - _NAMED_SETTINGS}"] if len(words) > _NAMED_SETTINGS else []
+    name = plain = f"{OPTIONS}/{','.join([*words[:_NAMED_SETTINGS], *more])}"
+    for number in range(2, len(taken) + 2):
+        if name in taken:
+            name = f"{plain}~{number}"
+    return name

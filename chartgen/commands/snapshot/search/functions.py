@@ -1,0 +1,344 @@
+"""What Helm's template functions make of symbols.
+
+These need not be exact, since Helm renders every guess. A function that is not listed is taken to
+keep its last argument's meaning, as `quote`, `trim` and `int` do.
+"""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from chartgen.commands.snapshot.search.logic import (
+    TRUE,
+    UNKNOWN,
+    Condition,
+    Test,
+    all_of,
+    any_of,
+    as_text,
+    negated,
+)
+from chartgen.commands.snapshot.search.symbols import (
+    ANYTHING,
+    NOTHING,
+    Constant,
+    Dict,
+    Length,
+    List,
+    Opaque,
+    Symbol,
+    Value,
+    each_option,
+    either,
+    field_of,
+    first_filled,
+    flag,
+    one_of,
+    options_of,
+    passes,
+    truth,
+)
+from chartgen.tree.paths import KeyPath
+
+Defaults = Callable[[KeyPath], Any]
+# The argument that each function cannot do without, and its type.
+NEEDS = {
+    **dict.fromkeys(
+        (
+            "b64enc",
+            "b64dec",
+            "trim",
+            "trimAll",
+            "trimPrefix",
+            "trimSuffix",
+            "upper",
+            "lower",
+            "title",
+            "replace",
+            "trunc",
+            "contains",
+            "hasPrefix",
+            "hasSuffix",
+            "indent",
+            "nindent",
+            "split",
+            "splitList",
+            "sha256sum",
+            "semverCompare",
+            "regexMatch",
+            "regexFind",
+            "base",
+            "dir",
+        ),
+        (-1, "string"),
+    ),
+    **dict.fromkeys(("hasKey", "get", "keys", "omit", "pick", "set", "unset"), (0, "map")),
+    **dict.fromkeys(("first", "last", "append", "without", "concat", "uniq"), (0, "list")),
+    **dict.fromkeys(("tpl", "fromYaml"), (0, "string")),
+    **dict.fromkeys(("len", "index", "deepCopy"), (0, "")),
+}
+# A hint at the type of the last argument, which may also be missing.
+SUGGESTS = {
+    **dict.fromkeys(("int", "int64", "float64", "add", "sub", "mul", "div"), "number"),
+    **dict.fromkeys(("join", "has", "compact", "sortAlpha"), "list"),
+    **dict.fromkeys(("merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite"), "map"),
+}
+_GO_TYPES = {"map[string]interface {}": "map", "[]interface {}": "slice", "<nil>": "invalid"}
+_TEXT_CHECKS = {
+    "contains": "contains",
+    "hasPrefix": "starts",
+    "hasSuffix": "ends",
+    "semverCompare": "version",
+}
+_KEEP_FIRST = ("tpl", "omit", "pick", "unset", "keys", "values", "regexReplaceAll")
+_ON_CONSTANTS: dict[str, Callable[..., Any]] = {
+    "lower": str.lower,
+    "upper": str.upper,
+    "title": str.title,
+    "replace": lambda old, new, text: text.replace(old, new),
+    "toString": as_text,
+}
+
+
+def call(name: str, arguments: list[Symbol], defaults: Defaults) -> Symbol:
+    try:
+        if name in ("eq", "ne", "gt", "ge", "lt", "le"):
+            return flag(_compared(name, arguments, defaults))
+        if name in _TEXT_CHECKS:
+            return flag(_text_check(_TEXT_CHECKS[name], *arguments))
+        if name in _FUNCTIONS:
+            return _FUNCTIONS[name](*arguments)
+        if name in _ON_CONSTANTS and len(known := _constants(arguments)) == len(arguments):
+            return Constant(_ON_CONSTANTS[name](*known))
+    except (TypeError, IndexError, AttributeError):  # Helm would refuse this call, if it ran.
+        return ANYTHING
+    if name in _KEEP_FIRST and arguments:
+        return _converted(arguments[1 if name == "regexReplaceAll" else 0])
+    return _converted(arguments[-1]) if arguments else Opaque(TRUE)
+
+
+def _constants(symbols: Any) -> list[Any]:
+    return [each.value for each in symbols if isinstance(each, Constant)]
+
+
+def _converted(symbol: Symbol, **changes: Any) -> Symbol:
+    def convert(each: Symbol) -> Symbol:
+        if isinstance(each, Dict) and changes:
+            return Dict(each.items, [_converted(part, **changes) for part in each.below])
+        return replace(each, is_converted=True, **changes) if isinstance(each, Value) else each
+
+    return each_option(symbol, convert)
+
+
+def _for_each_constant(symbol: Symbol, test: Callable[[Any], Condition]) -> Condition:
+    return any_of(
+        all_of([when, test(each.value) if isinstance(each, Constant) else UNKNOWN])
+        for when, each in options_of(symbol)
+    )
+
+
+def _compared(name: str, arguments: list[Symbol], defaults: Defaults) -> Condition:
+    left, *others = arguments
+    if name in ("eq", "ne"):
+        equal = any_of(_relation(left, other, _equals, _equals, defaults) for other in others)
+        return equal if name == "eq" else negated(equal)
+    one, other = (left, others[0]) if name in ("gt", "le") else (others[0], left)
+    above = _relation(one, other, _above, _below, defaults)
+    return above if name in ("gt", "lt") else negated(above)
+
+
+Relation = Callable[[Symbol, Any], Condition]
+
+
+def _relation(
+    left: Symbol, right: Symbol, forward: Relation, back: Relation, defaults: Defaults
+) -> Condition:
+    """Relate two symbols. Of two values, the right one keeps its default."""
+    if isinstance(left, Constant):
+        return back(right, left.value)
+    found = []
+    for when, each in options_of(right):
+        if isinstance(each, Constant):
+            found.append(all_of([when, forward(left, each.value)]))
+        elif isinstance(each, Value) and isinstance(
+            usual := defaults(each.path), str | int | float
+        ):
+            found.append(all_of([when, Test(each.path, "equals", usual), forward(left, usual)]))
+        else:
+            found.append(all_of([when, UNKNOWN]))
+    return any_of(found)
+
+
+def _equals(symbol: Symbol, value: Any) -> Condition:
+    return negated(passes(symbol, "present")) if value is None else passes(symbol, "equals", value)
+
+
+def _above(symbol: Symbol, number: Any) -> Condition:
+    return passes(symbol, "above", float(number)) if _is_number(number) else UNKNOWN
+
+
+def _below(symbol: Symbol, number: Any) -> Condition:
+    return negated(_above(symbol, math.ceil(float(number)) - 1)) if _is_number(number) else UNKNOWN
+
+
+def _is_number(value: Any) -> bool:
+    return bool(re.fullmatch(r"-?\d+(\.\d+)?", as_text(value)))
+
+
+def _text_check(check: str, part: Symbol, whole: Symbol) -> Condition:
+    if check == "contains" and isinstance(whole, Constant):
+        return passes(part, "within", as_text(whole.value))
+    return _for_each_constant(part, lambda text: passes(whole, check, as_text(text)))
+
+
+def _has(item: Symbol, items: Symbol) -> Symbol:
+    if isinstance(items, List) and not isinstance(item, Constant):
+        equals = partial(_equals, item)
+        return flag(any_of(all_of([w, _for_each_constant(e, equals)]) for w, e in items.items))
+    return flag(_for_each_constant(item, partial(passes, items, "holds")))
+
+
+def _kind_is(kind: Symbol, value: Symbol) -> Symbol:
+    return flag(
+        _for_each_constant(kind, lambda name: passes(value, "kind", _GO_TYPES.get(name, name)))
+    )
+
+
+def _kind_of(value: Symbol, names: dict[str, str]) -> Symbol:
+    kinds = ("string", "map", "slice", "bool", "float64", "invalid")
+    return one_of((passes(value, "kind", each), Constant(names.get(each, each))) for each in kinds)
+
+
+def _index(holder: Symbol, *keys: Symbol) -> Symbol:
+    def at(inside: Symbol, key: Symbol) -> Symbol:
+        is_known = isinstance(key, Constant) and isinstance(key.value, str | int)
+        return field_of(inside, key.value) if isinstance(key, Constant) and is_known else ANYTHING
+
+    for key in keys:
+        holder = each_option(key, partial(at, holder))
+    return holder
+
+
+def _dig(*arguments: Symbol) -> Symbol:
+    *keys, fallback, holder = arguments
+    found = _index(holder, *keys)
+    return either(passes(found, "present"), found, fallback)
+
+
+def _and(*parts: Symbol) -> Symbol:
+    return either(all_of(map(truth, parts[:-1])), parts[-1], Constant(False))
+
+
+def _dict(*arguments: Symbol) -> Symbol:
+    pairs = zip(arguments[::2], arguments[1::2], strict=False)
+    items = {as_text(k.value) if isinstance(k, Constant) else "": value for k, value in pairs}
+    return Dict(items, [])
+
+
+def _merge(*maps: Symbol, overwrites: bool = False) -> Symbol:
+    parts = [each for each in maps if not isinstance(each, Dict) or each.items or each.below]
+    return Dict({}, parts[::-1] if overwrites else parts)
+
+
+def items_of(symbol: Symbol) -> tuple[tuple[Condition, Symbol], ...]:
+    """List what a list may hold. A list in the values stands for its first item."""
+    found: dict[tuple[Condition, Symbol], list[Condition]] = {}
+    for when, each in options_of(symbol):
+        if isinstance(each, List):
+            for item in each.items:
+                found.setdefault(item, []).append(when)
+        elif not isinstance(each, Constant):
+            found[truth(each), field_of(each, 0)] = [when]
+    return tuple((all_of([any_of(whens), own]), item) for (own, item), whens in found.items())
+
+
+def _without(items: Symbol, *unwanted: Symbol) -> Symbol:
+    def stays(item: Symbol) -> Condition:
+        return all_of(negated(_equals(item, each)) for each in _constants(unwanted))
+
+    return List(tuple((all_of([when, stays(item)]), item) for when, item in items_of(items)))
+
+
+def _join(_: Symbol, items: Symbol) -> Symbol:
+    if isinstance(items, Value):
+        return Opaque(truth(items))
+    return Opaque(any_of(all_of([when, truth(item)]) for when, item in items_of(items)))
+
+
+def _printf(pattern: Symbol, *parts: Symbol) -> Symbol:
+    if not isinstance(pattern, Constant):
+        return Opaque(truth(pattern))
+    pieces = re.split("%[sdv]", str(pattern.value))
+    if len(pieces) != len(parts) + 1:
+        return Opaque(TRUE)
+    mixed = (
+        each
+        for pair in zip(map(Constant, pieces), [*parts, Constant("")], strict=True)
+        for each in pair
+    )
+    return _print(*mixed)
+
+
+def _print(*parts: Symbol) -> Symbol:
+    kept = [each for each in parts if each != Constant("")]
+    if len(known := _constants(kept)) == len(kept):
+        return Constant("".join(map(as_text, known)))
+    return _converted(kept[0]) if len(kept) == 1 else Opaque(any_of(map(truth, kept)))
+
+
+def _indent(width: Symbol, text: Symbol) -> Symbol:
+    return _converted(text, indent=width.value if isinstance(width, Constant) else -1)
+
+
+_FUNCTIONS: dict[str, Callable[..., Symbol]] = {
+    "and": _and,
+    "or": lambda *parts: first_filled(list(parts)),
+    "coalesce": lambda *parts: first_filled(list(parts)),
+    "not": lambda part: flag(negated(truth(part))),
+    "empty": lambda part: flag(negated(truth(part))),
+    "all": lambda *parts: flag(all_of(map(truth, parts))),
+    "any": lambda *parts: flag(any_of(map(truth, parts))),
+    "default": lambda fallback, given=NOTHING: first_filled([given, fallback]),
+    "ternary": lambda then, otherwise, test: either(truth(test), then, otherwise),
+    "required": lambda _, value: value,
+    "has": _has,
+    "mustHas": _has,
+    "hasKey": lambda holder, key: flag(passes(_index(holder, key), "present")),
+    "kindIs": _kind_is,
+    "typeIs": _kind_is,
+    "kindOf": partial(_kind_of, names={}),
+    "typeOf": partial(_kind_of, names={kind: name for name, kind in _GO_TYPES.items()}),
+    "regexMatch": lambda *_: flag(UNKNOWN),
+    "index": _index,
+    "get": _index,
+    "dig": _dig,
+    "first": lambda items: field_of(items, 0),
+    "len": Length,
+    "dict": _dict,
+    "merge": _merge,
+    "mustMerge": _merge,
+    "mergeOverwrite": partial(_merge, overwrites=True),
+    "mustMergeOverwrite": partial(_merge, overwrites=True),
+    "list": lambda *items: List(tuple((TRUE, each) for each in items)),
+    "tuple": lambda *items: List(tuple((TRUE, each) for each in items)),
+    "append": lambda items, item: List((*items_of(items), (TRUE, item))),
+    "prepend": lambda items, item: List(((TRUE, item), *items_of(items))),
+    "concat": lambda *lists: List(tuple(item for each in lists for item in items_of(each))),
+    "until": lambda count: List(((passes(count, "above", 0), ANYTHING),)),
+    "without": _without,
+    "compact": lambda items: _without(items, Constant("")),
+    "join": _join,
+    "split": lambda *_: Opaque(TRUE),
+    "splitList": lambda *_: Opaque(TRUE),
+    "printf": _printf,
+    "print": _print,
+    "toYaml": partial(_converted, is_yaml=True),
+    "toJson": partial(_converted, is_yaml=True),
+    "indent": _indent,
+    "nindent": _indent,
+    "lookup": lambda *_: NOTHING,  # It finds nothing without a cluster.
+    "fail": lambda *_: NOTHING,
+}

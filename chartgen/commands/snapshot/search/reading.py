@@ -1,0 +1,357 @@
+"""Read a chart's templates without running them: what leads to each branch, and what stops Helm."""
+
+import re
+from collections import ChainMap
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from chartgen.chart.go_tree import (
+    Action,
+    Arm,
+    Block,
+    Chain,
+    Command,
+    Function,
+    Literal,
+    Node,
+    Pipeline,
+    Term,
+    Text,
+)
+from chartgen.commands.snapshot.coverage.branches import ChartTemplates, Template
+from chartgen.commands.snapshot.search.functions import NEEDS, SUGGESTS, call, items_of
+from chartgen.commands.snapshot.search.logic import (
+    FALSE,
+    TRUE,
+    UNKNOWN,
+    Condition,
+    Test,
+    all_of,
+    negated,
+    size_of,
+    tests_in,
+)
+from chartgen.commands.snapshot.search.samples import Samples
+from chartgen.commands.snapshot.search.setups import APIS, root_context
+from chartgen.commands.snapshot.search.surroundings import surroundings
+from chartgen.commands.snapshot.search.symbols import (
+    ANYTHING,
+    NOTHING,
+    Constant,
+    Dict,
+    List,
+    Opaque,
+    Symbol,
+    Value,
+    each_option,
+    either,
+    field_of,
+    one_of,
+    options_of,
+    passes,
+    truth,
+    values_in,
+)
+from chartgen.tree.paths import KeyPath
+
+_MOST_ROUTES = 8
+_MOST_TURNS = 12
+_DEEPEST_CALL = 12
+
+
+class Hazard(NamedTuple):
+    """A place at which Helm stops unless `need` holds."""
+
+    file: str
+    line: int
+    cause: str  # refusal for the chart's own `fail` or `required`, nil or type.
+    need: Condition
+
+
+Spot = tuple[str, int] | Hazard  # A branch goes by its file and position.
+
+
+@dataclass
+class Reading:
+    """What a template or a helper does. Each route is one condition under which a spot is met."""
+
+    routes: dict[Spot, list[Condition]] = field(default_factory=dict)
+    output: list[tuple[Condition, Symbol]] = field(default_factory=list)
+    read: dict[KeyPath, None] = field(default_factory=dict)
+
+    def add_route(self, spot: Spot, route: Condition) -> None:
+        known = self.routes.setdefault(spot, [])
+        if route != FALSE and route not in known and TRUE not in known:
+            known[:] = sorted([*known, route], key=size_of)[:_MOST_ROUTES]
+
+    def include(self, other: "Reading", when: Condition) -> None:
+        self.read |= other.read
+        for spot, routes in other.routes.items():
+            for route in routes if TRUE not in self.routes.get(spot, ()) else ():
+                self.add_route(spot, all_of([when, route]))
+
+
+class _Scope(NamedTuple):
+    template: Template
+    reading: Reading
+    dot: Symbol
+    variables: ChainMap[str, tuple[Symbol, int]]  # With the number of conditions at its birth.
+    conditions: tuple[Condition, ...] = ()
+    start: int = 0  # Where the helper's text begins.
+    position: int = 0
+
+    @property
+    def when(self) -> Condition:
+        return all_of(self.conditions)
+
+    def under(self, condition: Condition) -> "_Scope":
+        inner = self.variables.new_child()
+        return self._replace(conditions=(*self.conditions, condition), variables=inner)
+
+
+class Reader:
+    """Reads each template. On the way it tells `samples` how the values are used."""
+
+    def __init__(self, templates: ChartTemplates, samples: Samples) -> None:
+        self._templates, self._samples = templates, samples
+        self._root = root_context(templates.package.metadata)
+        self._helpers: dict[Hashable, Reading] = {}
+        self._calling: list[str] = []
+        self.whole = Reading()
+        self.files = {
+            each.name: self._read(each, each.nodes, self._root) for each in templates.rendered
+        }
+        for each in self.files.values():
+            self.whole.include(each, TRUE)
+
+    def _read(self, template: Template, nodes: list[Node], dot: Symbol, start: int = 0) -> Reading:
+        scope = _Scope(template, Reading(), dot, ChainMap({"$": (dot, 0)}), start=start)
+        self._nodes(nodes, scope)
+        return scope.reading
+
+    def _nodes(self, nodes: list[Node], scope: _Scope) -> None:
+        for node in nodes:
+            if isinstance(node, Text):
+                scope.reading.output.append((scope.when, Constant(node.text.strip())))
+            elif isinstance(node, Action):
+                self._action(node, scope._replace(position=node.start))
+            elif node.arms[0].keyword not in ("define", "block"):
+                self._block(node, scope)
+
+    def _action(self, action: Action, scope: _Scope) -> None:
+        result = self._pipeline(action.pipeline, scope)
+        if action.pipeline.variables:
+            return
+        scope.reading.output.append((scope.when, result))
+        for value in values_in(result):
+            around = surroundings(scope.template.text, scope.start, action.start, value.indent)
+            if around:  # Otherwise the helper's caller decides where it lands.
+                self._samples.note_printed(value, around)
+        for when, each in options_of(result):
+            if isinstance(each, Value) and not each.is_yaml:
+                self._note_needed(each, scope.under(when))
+
+    def _block(self, block: Block, scope: _Scope) -> None:
+        scope = scope.under(TRUE)
+        for arm in block.arms:
+            scope = scope._replace(position=arm.start)
+            subject = (
+                Constant(True) if arm.keyword == "else" else self._pipeline(arm.pipeline, scope)
+            )
+            condition = truth(subject)
+            inner = scope.under(condition)
+            if inner.when != FALSE:
+                scope.reading.add_route((scope.template.name, arm.start), inner.when)
+                if arm.keyword == "range":
+                    self._range(arm, subject, inner)
+                else:
+                    self._nodes(
+                        arm.body, inner._replace(dot=subject) if arm.keyword == "with" else inner
+                    )
+            scope = scope.under(negated(condition))
+
+    def _range(self, arm: Arm, subject: Symbol, scope: _Scope) -> None:
+        names = arm.pipeline.variables
+        has_keys = len(names) > 1 and not re.fullmatch(r"\$(_?|i|j|n|id?x|\w*[iI]ndex)", names[0])
+        for when, key, item in list(self._turns(subject, has_keys))[:_MOST_TURNS]:
+            inner = scope.under(when)._replace(dot=item)
+            for name, symbol in zip(reversed(names), (item, key), strict=False):
+                inner.variables[name] = symbol, len(inner.conditions)
+            self._nodes(arm.body, inner)
+
+    def _turns(self, subject: Symbol, has_keys: bool) -> Iterator[tuple[Condition, Symbol, Symbol]]:
+        """List the turns of a loop, each with its condition, its key and its item."""
+        for when, each in options_of(subject):
+            if isinstance(each, Value):
+                for step in self._samples.steps_in(each.path, has_keys):
+                    item = Value((*each.path, step))
+                    key = Constant(step) if isinstance(step, str) else ANYTHING
+                    yield all_of([when, passes(item, "present")]), key, item
+            elif isinstance(each, Dict):
+                for name, held in list(each.items.items()):
+                    yield when, Constant(name) if name else ANYTHING, held
+                for part in each.below:
+                    yield from self._turns(one_of([(when, part)]), True)
+            elif isinstance(each, List):
+                yield from ((all_of([when, w]), ANYTHING, held) for w, held in items_of(each))
+            elif not isinstance(each, Constant):
+                yield when, ANYTHING, ANYTHING
+
+    def _pipeline(self, pipeline: Pipeline, scope: _Scope) -> Symbol:
+        piped: list[Symbol] = []
+        for command in pipeline.commands:
+            piped = [self._command(command, piped, scope)]
+        result = piped[0] if piped else NOTHING
+        for name in pipeline.variables:
+            home = next((each for each in scope.variables.maps if name in each), None)
+            if pipeline.is_assignment and home is not None:
+                old, depth = home[name]
+                home[name] = _assigned(all_of(scope.conditions[depth:]), result, old), depth
+            else:
+                scope.variables[name] = result, len(scope.conditions)
+        return result
+
+    def _command(self, command: Command, piped: list[Symbol], scope: _Scope) -> Symbol:
+        first, *rest = command
+        name = first.name if isinstance(first, Function) else ""
+        arguments: list[Symbol] = []
+        inner = scope
+        for term in rest:
+            arguments.append(self._term(term, inner))
+            if name in ("and", "or"):  # These stop at the first argument that decides.
+                holds = truth(arguments[-1])
+                inner = inner.under(holds if name == "and" else negated(holds))
+        arguments += piped
+        if name:
+            return self._call(name, arguments, scope)
+        if isinstance(first, Chain) and first.fields[-1:] == ("Has",) and arguments:
+            return each_option(arguments[0], _api)
+        for each in arguments:  # A method, such as .Files.Get, takes text.
+            self._require(each, "type", scope, "string")
+        return ANYTHING if arguments else self._term(first, scope)
+
+    def _term(self, term: Term, scope: _Scope) -> Symbol:
+        if isinstance(term, Literal):
+            return Constant(term.value)
+        if isinstance(term, Function):
+            return self._call(term.name, [], scope)
+        if isinstance(term.base, Pipeline):
+            symbol = self._pipeline(term.base, scope)
+        else:
+            symbol = (
+                scope.dot if term.base == "." else scope.variables.get(term.base, (ANYTHING,))[0]
+            )
+        for number, name in enumerate(term.fields):
+            if number and number == len(term.fields) - 1:
+                self._require(symbol, "nil", scope)
+            symbol = symbol if (symbol, name) == (Value(()), "AsMap") else field_of(symbol, name)
+        self._note_read(symbol, scope)
+        return symbol
+
+    def _call(self, name: str, arguments: list[Symbol], scope: _Scope) -> Symbol:
+        if name in ("include", "template") and arguments:
+            argument = arguments[1] if len(arguments) > 1 else NOTHING
+            return each_option(arguments[0], lambda each: self._include(each, argument, scope))
+        if name == "fail":
+            self._add_hazard("refusal", FALSE, scope)
+        elif name == "required" and len(arguments) > 1:
+            self._add_hazard("refusal", truth(arguments[1]), scope)
+        elif name == "set" and len(arguments) == 3:
+            return _set(arguments[0], arguments[1], arguments[2], scope.when)
+        elif name in NEEDS and arguments:
+            position, shape = NEEDS[name]
+            for each in arguments if name == "concat" else [arguments[position]]:
+                self._require(each, "type", scope, shape)
+        elif name in SUGGESTS and arguments:
+            for value in values_in(arguments[-1]):
+                self._samples.note_shape(value, SUGGESTS[name])
+        result = call(name, arguments, self._samples.default)
+        self._note_read(result, scope)
+        return result
+
+    def _include(self, called: Symbol, argument: Symbol, scope: _Scope) -> Symbol:
+        name = str(called.value) if isinstance(called, Constant) else ""
+        if (
+            name not in self._templates.helpers
+            or self._calling.count(name) > 1
+            or len(self._calling) > _DEEPEST_CALL
+        ):
+            return Opaque(TRUE if "/" in name else UNKNOWN)
+        key = name, self._identity(argument)
+        if key not in self._helpers:
+            template, arm = self._templates.helpers[name]
+            self._calling.append(name)
+            self._helpers[key] = reading = self._read(template, arm.body, argument, arm.end)
+            reading.output = [(TRUE, one_of(reading.output))]
+            self._calling.pop()
+        scope.reading.include(self._helpers[key], scope.when)
+        output = self._helpers[key].output[0][1]
+        return Constant("") if output == NOTHING else each_option(output, _as_printed)
+
+    def _identity(self, symbol: Symbol, depth: int = 0) -> Hashable:
+        """Give the same key for arguments that were built alike, so that a helper is read once."""
+        if symbol is self._root or depth > _DEEPEST_CALL:
+            return symbol
+        if isinstance(symbol, Dict):
+            parts = [*symbol.items.items(), *enumerate(symbol.below)]
+            return tuple((key, self._identity(each, depth + 1)) for key, each in parts)
+        if isinstance(symbol, List):
+            return tuple((when, self._identity(each, depth + 1)) for when, each in symbol.items)
+        return tuple(options_of(symbol))
+
+    def _require(self, symbol: Symbol, cause: str, scope: _Scope, shape: str = "") -> None:
+        """Note that Helm stops here if the symbol is a value that is missing."""
+        for when, each in options_of(symbol):
+            if isinstance(each, Value) and each.path and not each.is_converted:
+                inner = scope.under(when)
+                if size_of(when) < 2 or shape != "string":
+                    self._samples.note_shape(each, shape)
+                if self._note_needed(each, inner):
+                    self._add_hazard(cause, Test(each.path, "present"), inner)
+
+    def _note_needed(self, value: Value, scope: _Scope) -> bool:
+        """Note that a value is used without being tested first. Says whether that is so."""
+        tests = tests_in(scope.when)
+        if is_untested := all(test.path != value.path for test in tests):
+            self._samples.note_needed(value.path, scope.when)
+        return is_untested
+
+    def _note_read(self, symbol: Symbol, scope: _Scope) -> None:
+        for value in values_in(symbol):
+            scope.reading.read[value.path] = None
+            self._samples.note_read(value.path)
+
+    def _add_hazard(self, cause: str, need: Condition, scope: _Scope) -> None:
+        if need != TRUE:
+            line = scope.template.line_at(scope.position)
+            scope.reading.add_route(Hazard(scope.template.name, line, cause, need), scope.when)
+
+
+def _api(name: Symbol) -> Symbol:
+    return Value((*APIS, str(name.value))) if isinstance(name, Constant) else ANYTHING
+
+
+def _as_printed(symbol: Symbol) -> Symbol:
+    """A helper gives text, so its `false` is not empty."""
+    if isinstance(symbol, Constant) and isinstance(symbol.value, bool):
+        return Constant(str(symbol.value).lower())
+    return replace(symbol, is_converted=True) if isinstance(symbol, Value) else symbol
+
+
+def _assigned(when: Condition, new: Symbol, old: Symbol) -> Symbol:
+    """Give what a variable holds after it was assigned under a condition."""
+    if isinstance(new, List) and isinstance(old, List) and new.items[: len(old.items)] == old.items:
+        added = new.items[len(old.items) :]
+        return List((*old.items, *((all_of([when, own]), item) for own, item in added)))
+    if isinstance(new, Dict) and isinstance(old, Dict) and not old.items and not new.items:
+        others = (each for each in new.below if each is not old)
+        return Dict({}, [*(one_of([(when, each)]) for each in others), *old.below])
+    return either(when, new, old)
+
+
+def _set(holder: Symbol, key: Symbol, value: Symbol, when: Condition) -> Symbol:
+    if isinstance(holder, Dict) and not isinstance(value, Dict):
+        name = str(key.value) if isinstance(key, Constant) else ""
+        holder.items[name] = either(when, value, field_of(holder, name))
+    return holder

@@ -1,0 +1,34 @@
+"""Say why a chart does not render, with the flag that mends it."""
+
+import re
+import textwrap
+from pathlib import Path
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.programs import ProgramError
+
+_REMEDIES = {
+    r"missing in charts/": "Fetch its dependencies with `helm dependency build`.",
+    r"requires kubeVersion": "Give a version that it allows with --kube-version.",
+    r"library charts are not installable": "Give a chart that uses this library.",
+}
+_USUAL_REMEDY = (
+    "Give the values that it requires with -f, and the cluster that it expects with --kube-version "
+    "or --api-versions."
+)
+
+
+def does_not_render(chart: Path, error: ChartgenError) -> ChartgenError:
+    """Helm's command is left out, since it names a scratch copy that is gone."""
+    if not isinstance(error, ProgramError):
+        return error
+    output = error.output.split("\n\nUse --debug")[0]
+    remedy = next(
+        (words for sign, words in _REMEDIES.items() if re.search(sign, output)), _USUAL_REMEDY
+    )
+    return ChartgenError(
+        "chart-does-not-render",
+        Place(str(chart)),
+        output=textwrap.indent(output, "    "),
+        remedy=remedy,
+    )
