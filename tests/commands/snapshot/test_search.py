@@ -173,10 +173,10 @@ a:
   ##   - name: x
   list: []
   other: []
-  # - y
+  # - z
   # port: 80
 """
     found = commented_examples(text)
     assert found["a",] == {"list": [{"name": "x"}]}
-    assert commented_examples(text.replace("  # port: 80\n", ""))["a", "other"] == ["y"]
-    assert commented_examples(text.replace("  # - y\n", ""))["a", "port"] == 80
+    assert commented_examples(text.replace("  # port: 80\n", ""))["a", "other"] == ["z"]
+    assert commented_examples(text.replace("  # - z\n", ""))["a", "port"] == 80
