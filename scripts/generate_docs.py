@@ -94,6 +94,20 @@ def model_labels() -> str:
     return table(("Profile", "Spelling", "Label", "Memory label", "Not used on"), rows)
 
 
+def image_rules() -> str:
+    rows = [
+        (
+            code(vendor),
+            code(f"{rule['name']}:{rule['tag']}"),
+            code(f"{rule.get('newName', '')}:{rule.get('newTag', '*')}".removeprefix(":")),
+            rule.get("firstVersion", ""),
+        )
+        for vendor, (data, *_) in load_profiles().items()
+        for rule in data.get("imageRules", ())
+    ]
+    return table(("Profile", "Image", "Becomes, or gets the tag", "From"), rows)
+
+
 def platform_changes() -> str:
     profiles = load_profiles()
 
@@ -160,6 +174,7 @@ SECTIONS: dict[str, Callable[[], str]] = {
     "pool": lambda: keys(schema.POOL["properties"]),
     "vendors": vendors,
     "models": models,
+    "image_rules": image_rules,
     "model_labels": model_labels,
     "platform_changes": platform_changes,
     "platform_signs": platform_signs,

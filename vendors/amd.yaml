@@ -38,13 +38,56 @@ tolerations:
   - {key: amd.com/gpu, operator: Exists, effect: NoSchedule}
 # -- Groups for the pods. A non-root container needs the id of the host's `render` group.
 supplementalGroups: []
+# -- Counterparts that the images' makers publish. A star stands for the version.
+imageRules:
+  - name: vllm/vllm-openai
+    newName: vllm/vllm-openai-rocm
+    tag: "*"
+    firstVersion: 0.14.0
+  - name: ghcr.io/huggingface/text-generation-inference
+    tag: "*"
+    newTag: "*-rocm"
+    firstVersion: 2.1.0
+  - name: ollama/ollama
+    tag: "latest"
+    newTag: "rocm"
+  - name: ollama/ollama
+    tag: "*"
+    newTag: "*-rocm"
+    firstVersion: 0.1.22
+  - name: ghcr.io/ggml-org/llama.cpp
+    tag: "server-cuda"
+    newTag: "server-rocm"
+  - name: ghcr.io/ggml-org/llama.cpp
+    tag: "full-cuda"
+    newTag: "full-rocm"
+  - name: ghcr.io/ggml-org/llama.cpp
+    tag: "light-cuda"
+    newTag: "light-rocm"
+  - name: localai/localai
+    tag: "*-gpu-nvidia-cuda-12"
+    newTag: "*-gpu-hipblas"
+    firstVersion: 3.3.1
+  - name: localai/localai
+    tag: "*-gpu-nvidia-cuda-13"
+    newTag: "*-gpu-hipblas"
+    firstVersion: 3.3.1
+  - name: ghcr.io/immich-app/immich-machine-learning
+    tag: "*-cuda"
+    newTag: "*-rocm"
+  - name: ghcr.io/blakeblackshear/frigate
+    tag: "*-tensorrt"
+    newTag: "*-rocm"
 # -- What each clusterPlatform changes.
 platforms:
   aks: {tolerations: [{key: sku, operator: Equal, value: gpu, effect: NoSchedule}]}
 # -- The node labels that name a model, and which spelling of the models below each one uses.
 modelLabels:
   - {key: karpenter.azure.com/sku-gpu-name, spelling: azure, skipOn: [eks, gke]}
-  - {key: node.kubernetes.io/instance-type, spelling: instanceType, skipOn: [gke]}
+  - key: node.kubernetes.io/instance-type
+    spelling: instanceType
+    skipOn: [gke]
+    valuesOn: {eks: "*.*", aks: Standard_*}
   # AMD's node labeller. The product's name varies by board, and the PCI id does not.
   - {key: amd.com/gpu.device-id, spelling: deviceId}
   - {key: amd.com/gpu.product-name, spelling: product}
@@ -81,3 +124,23 @@ models:
     memory: 288
     deviceId: ["75a3", "75b3"]
     product: [AMD_Instinct_MI355X, AMD_Instinct_MI355_OAM]
+  mi300a:
+    memory: 128
+    deviceId: ["74a0"]
+    product: [AMD_Instinct_MI300A]
+  mi308x:
+    memory: 192
+    deviceId: ["74a2"]
+    product: [AMD_Instinct_MI308X]
+  mi350p:
+    memory: 144
+    deviceId: ["75a8"]
+    product: [AMD_Instinct_MI350P]
+  v710:
+    memory: 28
+    deviceId: ["7460", "7461"]
+    product: [AMD_Radeon_Pro_V710]
+  r9700:
+    memory: 32
+    deviceId: ["7551"]
+    product: [AMD_Radeon_AI_PRO_R9700]

@@ -32,3 +32,13 @@ nodeLabels:
 # -- Added to the pods' own tolerations.
 tolerations:
   - {key: habana.ai/gaudi, operator: Exists, effect: NoSchedule}
+# -- Counterparts that the images' makers publish. A star stands for the version.
+imageRules:
+  - name: ghcr.io/huggingface/text-generation-inference
+    tag: "*"
+    newTag: "*-gaudi"
+    firstVersion: 3.2.1
+  - name: ghcr.io/huggingface/text-embeddings-inference
+    tag: "cuda-*"
+    newTag: "hpu-*"
+    firstVersion: 1.6.1

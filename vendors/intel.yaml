@@ -23,3 +23,40 @@ tolerations:
   - {key: gpu.intel.com/xe, operator: Exists, effect: NoSchedule}
 # -- Groups for the pods. A non-root container needs the id of the host's `render` group.
 supplementalGroups: []
+# -- Counterparts that the images' makers publish. A star stands for the version.
+imageRules:
+  - name: vllm/vllm-openai
+    newName: vllm/vllm-openai-xpu
+    tag: "*"
+    firstVersion: 0.27.0
+  - name: ghcr.io/huggingface/text-generation-inference
+    tag: "*"
+    newTag: "*-intel-xpu"
+    firstVersion: 2.3.0
+  - name: ghcr.io/huggingface/text-embeddings-inference
+    tag: "cuda-*"
+    newTag: "xpu-ipex-*"
+    firstVersion: 1.6.1
+  - name: ghcr.io/ggml-org/llama.cpp
+    tag: "server-cuda"
+    newTag: "server-intel"
+  - name: ghcr.io/ggml-org/llama.cpp
+    tag: "full-cuda"
+    newTag: "full-intel"
+  - name: ghcr.io/ggml-org/llama.cpp
+    tag: "light-cuda"
+    newTag: "light-intel"
+  - name: localai/localai
+    tag: "*-gpu-nvidia-cuda-12"
+    newTag: "*-gpu-intel"
+    firstVersion: 3.3.1
+  - name: localai/localai
+    tag: "*-gpu-nvidia-cuda-13"
+    newTag: "*-gpu-intel"
+    firstVersion: 3.3.1
+  - name: ghcr.io/immich-app/immich-machine-learning
+    tag: "*-cuda"
+    newTag: "*-openvino"
+  - name: ghcr.io/blakeblackshear/frigate
+    tag: "*-tensorrt"
+    newTag: "*"

@@ -21,3 +21,9 @@ nodeLabels:
 # -- Added to the pods' own tolerations.
 tolerations:
   - {key: aws.amazon.com/neuron, operator: Exists, effect: NoSchedule}
+# -- Counterparts that the images' makers publish. A star stands for the version.
+imageRules:
+  - name: ghcr.io/huggingface/text-generation-inference
+    tag: "*"
+    newTag: "*-neuron"
+    firstVersion: 3.1.1

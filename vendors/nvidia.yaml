@@ -47,6 +47,12 @@ platforms:
   gke:
     runtimeClassName: ""
     noHostAccess: GKE gives the driver only to pods that ask for a GPU.
+  gke-autopilot:
+    runtimeClassName: ""
+    noHostAccess: GKE gives the driver only to pods that ask for a GPU.
+    nodeLabels: null
+    deviceModelLabel: cloud.google.com/gke-accelerator
+    needsModel: [cloud.google.com/gke-accelerator, cloud.google.com/compute-class]
   aks:
     runtimeClassName: ""
     runtimeHandler: nvidia-container-runtime
@@ -67,12 +73,20 @@ modelLabels:
     memoryKey: karpenter.k8s.aws/instance-gpu-memory
     spelling: aws
     skipOn: [gke, aks]
+    partsToo: [l4]
   - key: eks.amazonaws.com/instance-gpu-name
     memoryKey: eks.amazonaws.com/instance-gpu-memory
     spelling: aws
     skipOn: [gke, aks]
-  - {key: karpenter.azure.com/sku-gpu-name, spelling: azure, skipOn: [eks, gke]}
-  - {key: node.kubernetes.io/instance-type, spelling: instanceType, skipOn: [gke]}
+    partsToo: [l4]
+  - key: karpenter.azure.com/sku-gpu-name
+    spelling: azure
+    skipOn: [eks, gke]
+    partsToo: [A10, RTXPRO6000BSE]
+  - key: node.kubernetes.io/instance-type
+    spelling: instanceType
+    skipOn: [gke]
+    valuesOn: {eks: "*.*", aks: Standard_*}
   # GPU Feature Discovery, which adds a suffix under time slicing
   - {key: nvidia.com/gpu.product, memoryKey: nvidia.com/gpu.memory, spelling: product, suffix: -SHARED}
 # -- Each model's memory in GB, as it is sold, and its spellings. DRA uses the spelling product.
@@ -80,13 +94,18 @@ models:
   t4:
     memory: 16
     product: [Tesla-T4]
-    aws: [t4, t4g]
+    aws: [t4]
     gke: [nvidia-tesla-t4]
     azure: [T4]
     instanceType: [g4dn.xlarge, g4dn.2xlarge, g4dn.4xlarge, g4dn.8xlarge, g4dn.12xlarge,
-      g4dn.16xlarge, g4dn.metal, g5g.xlarge, g5g.2xlarge, g5g.4xlarge, g5g.8xlarge, g5g.16xlarge,
-      g5g.metal, Standard_NC4as_T4_v3, Standard_NC8as_T4_v3, Standard_NC16as_T4_v3,
-      Standard_NC64as_T4_v3]
+      g4dn.16xlarge, g4dn.metal, Standard_NC4as_T4_v3, Standard_NC8as_T4_v3,
+      Standard_NC16as_T4_v3, Standard_NC64as_T4_v3]
+  # The nodes of this model, and of the GH and GB ones, have Arm processors.
+  t4g:
+    memory: 16
+    product: [NVIDIA-T4G]
+    aws: [t4g]
+    instanceType: [g5g.xlarge, g5g.2xlarge, g5g.4xlarge, g5g.8xlarge, g5g.16xlarge, g5g.metal]
   v100-16gb:
     memory: 16
     product: [Tesla-V100-SXM2-16GB, Tesla-V100-PCIE-16GB]
@@ -110,6 +129,7 @@ models:
     memory: 24
     product: [NVIDIA-A10]
     azure: [A10]
+    instanceType: [Standard_NV36ads_A10_v5, Standard_NV36adms_A10_v5, Standard_NV72ads_A10_v5]
   a10g:
     memory: 24
     product: [NVIDIA-A10G]
@@ -171,3 +191,39 @@ models:
     aws: [b200]
     gke: [nvidia-b200]
     instanceType: [p6-b200.48xlarge]
+  b300:
+    memory: 288
+    product: [NVIDIA-B300-SXM6-AC]
+    aws: [b300]
+    instanceType: [p6-b300.48xlarge]
+  gb200:
+    memory: 186
+    product: [NVIDIA-GB200]
+    gke: [nvidia-gb200]
+    azure: [GB200]
+  gb300:
+    memory: 288
+    product: [NVIDIA-GB300]
+    gke: [nvidia-gb300]
+    azure: [GB300]
+  gh200-96gb:
+    memory: 96
+    product: [NVIDIA-GH200-480GB, NVIDIA-GH200-120GB]
+  gh200-144gb:
+    memory: 144
+    product: [NVIDIA-GH200-144G-HBM3e]
+  h20:
+    memory: 96
+    product: [NVIDIA-H20]
+  rtx-pro-4500:
+    memory: 32
+    product: [NVIDIA-RTX-PRO-4500-Blackwell-Server-Edition, NVIDIA-RTX-PRO-4500-Blackwell]
+    aws: [rtx-pro-4500]
+    instanceType: [g7.2xlarge, g7.4xlarge, g7.8xlarge, g7.12xlarge, g7.24xlarge, g7.48xlarge]
+  rtx-pro-6000:
+    memory: 96
+    product: [NVIDIA-RTX-PRO-6000-Blackwell-Server-Edition]
+    aws: [rtx-pro-server-6000]
+    gke: [nvidia-rtx-pro-6000]
+    azure: [RTXPRO6000BSE]
+    instanceType: [g7e.2xlarge, g7e.4xlarge, g7e.8xlarge, g7e.12xlarge, g7e.24xlarge, g7e.48xlarge]

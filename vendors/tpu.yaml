@@ -10,6 +10,11 @@ nodeLabels:
 # -- Added to the pods' own tolerations.
 tolerations:
   - {key: google.com/tpu, operator: Exists, effect: NoSchedule}
+# -- What each clusterPlatform changes.
+platforms:
+  gke-autopilot:
+    deviceModelLabel: cloud.google.com/gke-tpu-accelerator
+    needsModel: [cloud.google.com/gke-tpu-accelerator, cloud.google.com/compute-class]
 # -- The node labels that name a model. Choose cloud.google.com/gke-tpu-topology by a nodeSelector.
 modelLabels:
   - {key: cloud.google.com/gke-tpu-accelerator, spelling: gke}

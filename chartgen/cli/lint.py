@@ -7,10 +7,11 @@ import click
 
 from chartgen import api
 from chartgen.cli import options
-from chartgen.cli.output import coloured, echo, show_diagnostics, write_result
+from chartgen.cli.output import as_work_list, echo, show_diagnostics, write_result
 from chartgen.cli.project_flags import ProjectFlags, ignore_flag, project_flags
 from chartgen.commands.lint.formats import as_github, as_json
 from chartgen.diagnostics import Diagnostic, Place, counted
+from chartgen.diagnostics.grouping import grouped
 from chartgen.settings.platforms import platform_names
 from chartgen.settings.settings import read_values, split_key
 from chartgen.settings.validate import Layer
@@ -77,7 +78,7 @@ def command(
     show_diagnostics([each for each in report.diagnostics if each.code == "values-unused"])
     found = [each for each in report.diagnostics if each.code != "values-unused"]
     if style == "text":
-        echo("\n".join([*map(coloured, found), _summary(found, report.checked)]))
+        echo("\n".join([*as_work_list(grouped(found)), _summary(found, report.checked)]))
     else:
         write_result(as_json(found) if style == "json" else as_github(found))
     if any(each.severity != "note" for each in found):

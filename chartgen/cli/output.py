@@ -10,6 +10,7 @@ from typing import TextIO
 import click
 
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, lift_codes
+from chartgen.diagnostics.grouping import other_places
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _MOST_OF_A_CODE = 10
@@ -84,6 +85,10 @@ def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
     for (severity, code), count in seen.items():
         if count > _MOST_OF_A_CODE:
             say(f"{severity}[{code}]: and {count - _MOST_OF_A_CODE} more.")
+
+
+def as_work_list(groups: Iterable[list[Diagnostic]]) -> list[str]:
+    return [line for group in groups for line in (coloured(group[0]), *other_places(group))]
 
 
 def coloured(diagnostic: Diagnostic) -> str:

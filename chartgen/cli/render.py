@@ -7,7 +7,14 @@ import click
 from chartgen.cli import options
 from chartgen.cli.output import has_warning, show_diagnostics
 from chartgen.cli.project_flags import ProjectFlags, ignore_flag, project_flags
-from chartgen.cli.render_forms import RenderJob, as_function, as_patches, as_yaml, in_place
+from chartgen.cli.render_forms import (
+    RenderJob,
+    as_function,
+    as_patches,
+    as_yaml,
+    in_place,
+    show_move,
+)
 from chartgen.cli.setting_flags import SettingFlags, setting_flags
 from chartgen.cli.unused_flags import unused_values_key
 from chartgen.diagnostics import Place, diagnostic
@@ -144,6 +151,7 @@ def command(
         read,
         project,
         explain,
+        [],
     )
     if is_in_place:
         said = in_place(request, arguments)
@@ -165,8 +173,15 @@ def command(
     if remove and request.cluster:
         place = Place("--cluster" if cluster else "--existing")
         said.append(diagnostic("flag-unused", place, reason="--remove needs nothing of a cluster"))
+    for moved in request.moves:
+        from chartgen.commands.render.kustomizations import patches_left
+
+        said += patches_left(arguments, moved, project.excludes)
     said = not_ignored(said, ignore, project)
-    show_diagnostics(said)
+    if request.moves:
+        show_move(said, request.moves[0], request.mode)
+    else:
+        show_diagnostics(said)
     if strict and has_warning(said):
         raise SystemExit(1)
 

@@ -6,21 +6,25 @@ from typing import NamedTuple
 
 import click
 
-from chartgen.cli.output import echo, paint, show_diagnostics, write_result
+from chartgen.cli.output import as_work_list, echo, paint, say, show_diagnostics, write_result
 from chartgen.cli.setting_flags import SettingFlags
 from chartgen.cli.unused_flags import unused_flags
 from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
+from chartgen.diagnostics.grouping import grouped
+from chartgen.diagnostics.phrases import counted
 from chartgen.files.reading import FileId
 from chartgen.files.yaml import Document, dump_all
 from chartgen.gpu.cluster import ClusterView
 from chartgen.gpu.modes import mode_of
 from chartgen.gpu.rendering import Mode, as_stream, change_documents
-from chartgen.gpu.results import Results
+from chartgen.gpu.results import Moved, Results
 from chartgen.kube.manifests import all_objects
 from chartgen.settings.profiles import Profile
 from chartgen.settings.project import Project
 from chartgen.settings.settings import UserValues, with_project
 from chartgen.tree.paths import clone
+
+_TO_CHECK = ("same-image", "own-nodes", "foreign-address")
 
 
 class RenderJob(NamedTuple):
@@ -35,11 +39,13 @@ class RenderJob(NamedTuple):
     read: list[FileId]  # The files that no result may replace. It grows as the run reads.
     project: Project
     explains: bool
+    moves: list[Moved]  # Gains what a move did, for the last line.
 
     def change(self, documents: Sequence[Document]) -> Results:
         results = change_documents(
             documents, self.user, self.profiles, self.flags.values_key, self.cluster, self.mode
         )
+        self.moves.extend([results.moved] if results.moved else [])
         if self.explains:
             from chartgen.cli.explanation import explain
 
@@ -124,3 +130,17 @@ def as_function(request: RenderJob, documents: Sequence[Document]) -> list[Diagn
         raise SystemExit(2) from None
     of_writing = request.write(call.answer(results, results.diagnostics))
     return [*map(call.for_people, results.diagnostics), *of_writing]
+
+
+def show_move(said: Sequence[Diagnostic], moved: Moved, mode: Mode) -> None:
+    """Print what is left to do, and end with the counts."""
+    groups = grouped(said)
+    for line in as_work_list(groups):
+        say(line)
+    left = sum(group[0].severity != "note" for group in groups)
+    checks = sum(group[0].code in _TO_CHECK for group in groups)
+    verb = "Took the GPU from" if mode == "remove" else "Moved"
+    done = f"{verb} {counted(moved.changed, 'workload')}"
+    done += f", and {moved.unchanged} needed no change" if moved.unchanged else ""
+    to_do = f"{counted(left, 'thing')} {'is' if left == 1 else 'are'}" if left else "Nothing is"
+    say(f"{done}. {to_do} left to do" + (f", and {checks} to check." if checks else "."))

@@ -222,6 +222,8 @@ def _check_or_update(
     if recording.stopped_by and (update or not stored.cases):
         raise does_not_render(suite.path, recording.stopped_by)
     report = recording.report(stored)
+    if report["changes"] and stored.known and not stored.known.masks:
+        notes.append(diagnostic("recorded-by-another-version"))
     recorded = update and not recording.problems
     if recorded:
         done = write_set(suite.folder, stored, recording.snapshots)

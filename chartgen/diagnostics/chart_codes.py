@@ -3,6 +3,12 @@
 from chartgen.diagnostics.wording import Wording
 
 CODES = {
+    "pods-will-restart": Wording(
+        "warning",
+        "the rules for a model are corrected, so the pods of users who set {key}.deviceModels or "
+        "{key}.deviceMemory may restart.",
+        "Say so in the chart's release notes. Other values give the pods that they gave.",
+    ),
     "cannot-render": Wording(
         "error",
         "this file does not render: {problem}.",

@@ -126,6 +126,31 @@ CODES = {
         "here. The choices are: {found}.",
         "Change {key}.deviceModels or {key}.deviceMemory, or add yours to {key}.{vendor}.models.",
     ),
+    "unknown-model-label": Wording(
+        "error",
+        "{label}, the deviceModelLabel, is no label that names a model of {vendor}.",
+        "Choose from: {found}.",
+    ),
+    "needs-model": Wording(
+        "warning",
+        "{workload} selects none of {labels}, and this platform refuses such a pod.",
+        "Name a model with --model or {key}.deviceModels.",
+    ),
+    "model-chosen": Wording(
+        "note",
+        "{workload} asks for {model} and not for {others}, since this platform takes only one.",
+        "For another, name that model alone, or select it with a nodeSelector.",
+    ),
+    "image-mapped": Wording(
+        "note",
+        "{workload} now has the image {new}, the counterpart of {image} for {vendor}.",
+        "To keep the old one, set {key}.{vendor}.imageRules to [].",
+    ),
+    "image-not-mapped": Wording(
+        "warning",
+        "{workload} keeps the image {image}, which is not built for {vendor}.",
+        "{advice}",
+    ),
     "invalid-size": Wording(
         "error",
         "{key}.{setting} is not a size with a unit.",

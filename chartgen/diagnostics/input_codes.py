@@ -38,6 +38,11 @@ CODES = {
         "the key '{name}' appears twice in one map, and programs disagree on which counts.",
         "Keep one of the two.",
     ),
+    "unfilled-placeholder": Wording(
+        "error",
+        "the placeholder {name} makes this invalid YAML.",
+        "Fill it in first, or put it in quotes.",
+    ),
     "unrendered-template": Wording(
         "error",
         "this looks like a Helm template, which is not YAML until it is rendered.",

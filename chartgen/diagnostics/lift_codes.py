@@ -56,6 +56,37 @@ CODES = {
         "{workload} needs a node with the label {label}, which no node of {platform} has.",
         "Remove that rule or use this platform's label, or the pods stay Pending.",
     ),
+    "foreign-part": Wording(
+        "warning",
+        "{workload} needs {what}, which belongs to {owner} and not to {platform}.",
+        "{advice}",
+    ),
+    "foreign-setting": Wording(
+        "warning",
+        "{workload} has {what}, which is for {owner} and does nothing on {platform}.",
+        "{advice}",
+    ),
+    "foreign-address": Wording(
+        "note",
+        "{workload} uses {what}, which is on {owner}'s cloud.",
+        "Unless it is public, copy what it holds, or give the pod credentials on {platform}.",
+    ),
+    "own-nodes": Wording(
+        "note",
+        "{workload} runs only on nodes with {rules}.",
+        "Check that your nodes on {platform} have those labels.",
+    ),
+    "patch-not-moved": Wording(
+        "warning",
+        "this kustomization still has {what}, and chartgen does not rewrite it.",
+        "Change this line, or the overlay builds with the old settings beside the new ones.",
+    ),
+    "parallel-size-differs": Wording(
+        "warning",
+        "container {container} of {workload} holds {count} devices, but its arguments spread the "
+        "model over {size}.",
+        "Make the two equal, as with --tensor-parallel-size.",
+    ),
     "old-nodes": Wording(
         "warning",
         "{workload} still runs only on nodes with {rules}, which may be {vendor} nodes.",
@@ -65,7 +96,7 @@ CODES = {
         "warning",
         "container {container} of {workload} still has the image {image}, which seems to be built "
         "for {vendor}.",
-        "Change it in the manifest, or set the new profile's image or imageTagSuffix.",
+        "{advice}Change it in the manifest, or set the new profile's image or imageTagSuffix.",
     ),
     "other-resources": Wording(
         "warning",

@@ -28,6 +28,11 @@ CODES = {
         "{what} is newer than these snapshots, and was not checked.",
         "Run the command with --update to record it.",
     ),
+    "recorded-by-another-version": Wording(
+        "note",
+        "an earlier version of chartgen recorded these snapshots.",
+        "Its changelog lists the results that have been corrected since.",
+    ),
     "snapshots-packaged": Wording(
         "warning",
         "this file does not name the snapshots, so Helm puts them into each package and release.",

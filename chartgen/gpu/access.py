@@ -5,6 +5,7 @@ from chartgen.gpu.cdi import annotate_cdi
 from chartgen.gpu.custom_kinds import set_count_field
 from chartgen.gpu.devices import add_devices
 from chartgen.gpu.dra import check_dra_settings
+from chartgen.gpu.image_rules import apply_image_rules
 from chartgen.gpu.images import set_images
 from chartgen.gpu.mounts import add_mounts
 from chartgen.gpu.opencl_icd import add_opencl_icd
@@ -25,4 +26,5 @@ def grant_access(pod: PodEdit) -> None:
     check_dra_settings(pod)
     set_count_field(pod)
     set_images(pod)
+    apply_image_rules(pod)
     annotate_cdi(pod)

@@ -14,6 +14,8 @@ def advise(pod: PodEdit) -> None:
     is_counted = plan.devices not in ("", "all")
     if is_counted and surges(pod.manifest):
         pod.tell("surging-rollout")
+        if plan.choice.had_device:  # Its owner has lived with that.
+            pod.run.diagnostics[-1] = pod.run.diagnostics[-1]._replace(severity="note")
     if plan.access != "host" and not plan.own:
         _advise_on_other_devices(pod)
     for name, container in pod.containers.items():

@@ -2,17 +2,26 @@
 
 import json
 import re
+from typing import NamedTuple
 
 from chartgen.gpu.node_affinity import Term
 from chartgen.gpu.plan import Plan
 from chartgen.gpu.run import Run, as_list
 from chartgen.gpu.suggestions import suggest_by_start
+from chartgen.kube.names import glob_matches
 from chartgen.tree.paths import Map
 
 _SIZE = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,6})?) ?(gib?|gb?|mib?|mb?)", re.IGNORECASE)
 _UNITS_IN_A_GB = {"gi": 1, "g": 1, "mi": 1024, "m": 1000}
 # A device reports less than it is sold with: a 24 GB L4 has 22888 MiB, or 953 for each GB.
 _LEAST_MIB_FOR_A_GB = 940
+
+
+class _Wish(NamedTuple):
+    models: Map  # The profile's.
+    chosen: list[str]
+    above_mib: int  # Only if memory alone is asked for.
+    asks_for_memory: bool
 
 
 def choose_models(run: Run, plan: Plan) -> None:
@@ -28,9 +37,13 @@ def choose_models(run: Run, plan: Plan) -> None:
     chosen = [name for name in named if models[name].get("memory", 0) >= least_gb]
     # Memory alone is asked of the device itself where possible, which admits unlisted models too.
     above_mib = _threshold(models, chosen) if chosen and not words else 0
-    for label in plan.profile.get("modelLabels", ()):
-        if run.platform not in label.get("skipOn", ()):
-            plan.model_terms += _terms(label, models, chosen, above_mib)
+    labels = plan.profile.get("modelLabels", [])
+    wish = _Wish(models, chosen, above_mib, asks_for_memory=bool(least_gb))
+    if key := plan.setting("deviceModelLabel") or plan.profile.get("deviceModelLabel"):
+        _choose_by_one_label(run, plan, key, wish)
+    else:
+        for label in (each for each in labels if run.platform not in each.get("skipOn", ())):
+            plan.model_terms += _terms(label, wish, run.platform)
     products = [text for name in chosen for text in models[name].get("product", ())]
     if above_mib:
         plan.selector = (
@@ -83,24 +96,54 @@ def _threshold(models: Map, chosen: list[str]) -> int:
     return max(smallest * _LEAST_MIB_FOR_A_GB, max(others, default=0) * 1024)
 
 
-def _terms(label: Map, models: Map, chosen: list[str], above_mib: int) -> list[Term]:
+def _choose_by_one_label(run: Run, plan: Plan, key: str, wish: _Wish) -> None:
+    """A single value becomes a node selector, which is all that Kueue and Autopilot understand."""
+    labels = {each["key"]: each for each in plan.profile.get("modelLabels", ())}
+    if key not in labels:
+        found = ", ".join(labels) or "none"
+        raise run.error("unknown-model-label", label=key, vendor=plan.vendor, found=found)
+    by_size = sorted(wish.chosen, key=lambda name: wish.models[name].get("memory", 0))
+    alone = {
+        name: value for name, value in labels[key].items() if name not in ("memoryKey", "suffix")
+    }
+    terms = _terms(alone, wish._replace(chosen=by_size), run.platform)
+    values = terms[0][0]["values"] if terms else []
+    if len(values) > 1 and plan.profile.get("needsModel"):
+        run.tell("model-chosen", workload=plan.id, model=values[0], others=", ".join(values[1:]))
+        values = values[:1]
+    plan.model_terms = [[_is_in(key, values)]] if values else []
+    plan.model_selector = {key: values[0]} if len(values) == 1 else {}
+
+
+def _terms(label: Map, wish: _Wish, platform: str) -> list[Term]:
     """List the terms that find the chosen models by one node label."""
-    memory_key = label.get("memoryKey")
-    if above_mib and memory_key:
-        return [[{"key": memory_key, "operator": "Gt", "values": [str(above_mib)]}]]
-    spelling = label["spelling"]
+    models, chosen, memory_key = wish.models, wish.chosen, label.get("memoryKey")
+    if wish.above_mib and memory_key:
+        return [[_is_above(memory_key, wish.above_mib)]]
+    spelling, pattern = label["spelling"], label.get("valuesOn", {}).get(platform, "*")
     of_others = {t for name in models if name not in chosen for t in models[name].get(spelling, ())}
+    of_parts = label.get("partsToo", ()) if wish.asks_for_memory else ()
     plain: list[str] = []
-    terms = []
+    sizes: dict[str, list[str]] = {}  # As with AWS's a100, only the memory tells two models apart.
     for name in chosen:
-        for text in models[name].get(spelling, ()):
+        texts = (t for t in models[name].get(spelling, ()) if glob_matches(pattern, t))
+        for text in (each for each in texts if memory_key or each not in of_parts):
             if text not in of_others:
                 plain += (text, text + label.get("suffix", ""))
             elif memory_key:
-                # As with AWS's a100, only the memory tells this model from another.
-                mib = str(models[name].get("memory", 0) * 1024)
-                terms.append([_is_in(label["key"], [text]), _is_in(memory_key, [mib])])
-    return [[_is_in(label["key"], list(dict.fromkeys(plain)))], *terms] if plain else terms
+                sizes.setdefault(text, []).append(str(models[name].get("memory", 0) * 1024))
+    terms = [[_is_in(label["key"], list(dict.fromkeys(plain)))]] if plain else []
+    if memory_key and set(plain) & set(of_parts):  # Only the memory tells a part from a whole.
+        smallest = min(models[name].get("memory", 0) for name in chosen)
+        terms[0].append(_is_above(memory_key, smallest * _LEAST_MIB_FOR_A_GB))
+    by_size = sorted(sizes.items())
+    return terms + [
+        [_is_in(label["key"], [text]), _is_in(str(memory_key), mib)] for text, mib in by_size
+    ]
+
+
+def _is_above(key: str, number: int) -> Map:
+    return {"key": key, "operator": "Gt", "values": [str(number)]}
 
 
 def _is_in(key: str, values: list[str]) -> Map:

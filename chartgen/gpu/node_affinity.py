@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from chartgen.kube.kinds import Pool
-from chartgen.tree.paths import Map, clone, dig, ensure
+from chartgen.tree.paths import Map, clone, dig, distinct, ensure
 
 Term = list[Map]
 NEGATIVE = ("NotIn", "DoesNotExist")
@@ -40,6 +40,19 @@ def require_nodes(pool: Pool, terms: Sequence[Term]) -> None:
             added = [expression for expression in term if expression not in own]
             result.append(clone({**own_term, "matchExpressions": [*own, *added]}))
     required["nodeSelectorTerms"] = result
+
+
+def merge_own_terms(spec: Map) -> None:
+    """Make one term of a pod's own, where each only lists values of the same label."""
+    terms = dig(spec, *REQUIRED, "nodeSelectorTerms") or []
+    firsts = [term[0] for term in own_terms(spec) if term]
+    is_plain = terms == [{"matchExpressions": [each]} for each in firsts]
+    forms = {(str(each.get("key")), str(each.get("operator"))) for each in firsts}
+    if is_plain and len(terms) > 1 and forms == {(firsts[0].get("key"), "In")}:
+        values = distinct(value for each in firsts for value in each.get("values") or ())
+        terms[:] = [
+            {"matchExpressions": [{"key": firsts[0]["key"], "operator": "In", "values": values}]}
+        ]
 
 
 def with_any_label(labels: Sequence[Map]) -> list[Term]:

@@ -4,7 +4,8 @@ from chartgen.gpu.access import grant_access
 from chartgen.gpu.advice import advise_on_any_node
 from chartgen.gpu.custom_kinds import check_feature_flags
 from chartgen.gpu.narrowing import nodes_left_out
-from chartgen.gpu.node_affinity import require_nodes, with_any_label
+from chartgen.gpu.node_affinity import require_nodes
+from chartgen.gpu.node_choice import terms_for
 from chartgen.gpu.plan import Plan
 from chartgen.gpu.pod_edit import PodEdit
 from chartgen.gpu.run import Run
@@ -50,10 +51,9 @@ def _change_in_place(pod: PodEdit, *, on_vendor_nodes: bool) -> None:
     spec_before = {field: value for field, value in pod.spec.items() if value}
     grant_access(pod)
     plan = pod.plan
-    on_vendor = with_any_label(pod.profile["nodeLabels"]) if on_vendor_nodes else []
     # Under DRA the claim finds the model, unless it is the pod's own claim.
     with_model = [] if plan.access == "dra" and not plan.own else plan.model_terms
-    for terms in filter(None, (on_vendor, with_model)):
+    for terms in terms_for(pod, with_model, on_vendor_nodes=on_vendor_nodes):
         if not pod.supports("affinity"):
             break
         advice = pod.pool.rule.get("affinityAdvice")
@@ -64,7 +64,9 @@ def _change_in_place(pod: PodEdit, *, on_vendor_nodes: bool) -> None:
         advise_on_any_node(pod)
     check_feature_flags(pod, spec_before)
     # The lift has already given a limit its new name, which may be all that the profile adds.
-    if pod.pool.holder == before and not (plan.own and plan.choice.is_lifted):
+    if pod.pool.holder == before and not (
+        plan.choice.is_lifted and (plan.own or plan.choice.profile)
+    ):
         pod.tell("nothing-added")
     else:
         pod.workload.changed = True

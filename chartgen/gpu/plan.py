@@ -32,6 +32,7 @@ class Plan:
     access: str = ""
     count: int | None = None  # Only when the user set one.
     model_terms: list[list[Map]] = field(default_factory=list)  # Nodes with the wanted models.
+    model_selector: dict[str, str] = field(default_factory=dict)  # The same, if one label will do.
     selector: str = ""  # The same wish as a CEL expression, for DRA.
 
     @property
@@ -95,7 +96,7 @@ class Plan:
 def make_plan(run: Run, workload: Workload, choice: Choice, vendor: str) -> Plan:
     pool, target = choice.pool, choice.target
     pool_id = workload.pool_id(pool)
-    profile = run.profile(vendor)
+    profile = run.profile(vendor) if choice.profile is None else choice.profile
     all_held = held_devices(pool, run.profiles, claimed_classes(pool, run.claim_objects))
     held = [each for each in all_held if each.vendor == vendor]
     containers = _containers(run, pool_id, pool, target, held)

@@ -1,6 +1,6 @@
 """What a rendering did to each document. Every form of output is written from this."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from chartgen.diagnostics import Diagnostic
@@ -24,6 +24,14 @@ class DocumentResult(NamedTuple):
     after: list[Map]
 
 
+class Moved(NamedTuple):
+    """What a move did: how many workloads it changed, and how many needed no change."""
+
+    changed: int
+    unchanged: int
+    stale_word: Callable[[str], str]  # Finds in any text a name that the move has made wrong.
+
+
 class Results(NamedTuple):
     """The result for each document of the input, in order, and the warnings and notes."""
 
@@ -31,6 +39,7 @@ class Results(NamedTuple):
     documents: list[DocumentResult]
     diagnostics: list[Diagnostic]
     settings: Settings | None = None  # Those that applied.
+    moved: Moved | None = None
 
 
 def results_of(documents: Sequence[Document], outcome: Outcome) -> Results:

@@ -1,7 +1,8 @@
 """What the steps of one transformation share: its settings, and what it has found so far."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.kube.kinds import builtin_kinds
@@ -9,6 +10,9 @@ from chartgen.kube.manifests import identity, name_of, object_id
 from chartgen.kube.unknown_kinds import unknown_kind_advice
 from chartgen.settings.types import ProfileData, Settings
 from chartgen.tree.paths import Map
+
+if TYPE_CHECKING:
+    from chartgen.settings.platform_parts import Destination
 
 LONGEST_NAME = 242  # Leaves room for the hash that a DaemonSet's revisions append.
 
@@ -30,6 +34,7 @@ class Run:
         self.platform = settings.platform
         self.profiles = settings.profiles
         self.set_by_user = settings.set_by_user
+        self._team_platforms = settings.team_platforms
         self.key = key
         self.kinds = [*self.settings.get("workloadKinds", ()), *builtin_kinds()]
         self.classes: dict[ClassUse, None] = {}
@@ -37,6 +42,13 @@ class Run:
         self.diagnostics: list[Diagnostic] = []
         self.place = Place()
         self.start_from(objects)
+
+    @cached_property
+    def destination(self) -> "Destination":
+        """The platform with its own parts, which only a move and `lint` need."""
+        from chartgen.settings.platform_parts import Destination
+
+        return Destination(self.settings["clusterPlatform"], self.platform, self._team_platforms)
 
     def start_from(self, objects: Sequence[Map]) -> None:
         """Take these as the objects that exist, whose names no new one can have."""

@@ -1,8 +1,14 @@
 """Make one DaemonSet for each vendor's nodes, and keep a plain one for all the others."""
 
 from chartgen.gpu.access import grant_access
-from chartgen.gpu.narrowing import nodes_left_out
-from chartgen.gpu.node_affinity import Term, require_nodes, with_any_label, with_no_label
+from chartgen.gpu.narrowing import nodes_left_out, parted_by_model
+from chartgen.gpu.node_affinity import (
+    Term,
+    merge_own_terms,
+    require_nodes,
+    with_no_label,
+)
+from chartgen.gpu.node_choice import model_implies_vendor, terms_for
 from chartgen.gpu.plan import Plan
 from chartgen.gpu.pod_edit import PodEdit
 from chartgen.gpu.run import Run
@@ -18,6 +24,8 @@ def split(run: Run, workload: Workload, pool: Pool, plans: list[Plan], placement
     One that asks for a device itself cannot run on other nodes, so it keeps no plain pod.
     """
     keeps_plain = placement == "auto" and not any(plan.own for plan in plans)
+    if any(plan.model_terms for plan in plans):
+        merge_own_terms(pool.spec)
     original = clone(workload.manifest)
     left_out = [nodes_left_out(plan, pool) for plan in plans]
     elsewhere: list[Term] = []  # The nodes that no vendor has taken so far.
@@ -31,13 +39,14 @@ def split(run: Run, workload: Workload, pool: Pool, plans: list[Plan], placement
         pod = PodEdit(run, workload, manifest, its_pool, plan)
         grant_access(pod)
         labels = plan.profile.get("nodeLabels", [])
-        for terms in (with_any_label(labels), elsewhere, plan.model_terms):
-            if terms:
-                require_nodes(its_pool, terms)
-        not_here = [with_no_label(labels), *narrowed_away] if labels else narrowed_away
+        wanted = terms_for(pod, parted_by_model(plan.model_terms)[0], on_vendor_nodes=True)
+        for terms in filter(None, (*wanted[:1], elsewhere, *wanted[1:])):
+            require_nodes(its_pool, terms)
+        goes_by_labels = labels and not (plan.model_terms and model_implies_vendor(pod))
+        not_here = [with_no_label(labels), *narrowed_away] if goes_by_labels else narrowed_away
         elsewhere = [[*before, *term] for before in elsewhere or [[]] for term in not_here]
         if keeps_plain:
-            keys = ", ".join(label["key"] for label in labels) or "that you chose"
+            keys = ", ".join(label["key"] for label in labels if goes_by_labels) or "that you chose"
             pod.tell("daemonset-split", name=name_of(manifest), labels=keys)
     if keeps_plain:
         require_nodes(pool, elsewhere)

@@ -10,7 +10,7 @@ from chartgen.kube.kinds import Pool, is_later
 from chartgen.kube.manifests import namespace_of
 from chartgen.kube.names import glob_matches
 from chartgen.kube.workloads import Workload
-from chartgen.settings.types import Target
+from chartgen.settings.types import ProfileData, Target
 
 _MOST_LISTED = 20
 
@@ -23,6 +23,8 @@ class Choice(NamedTuple):
     is_lifted: bool = False  # It had GPU access, which the lift has taken out.
     keeps_devices: bool = False  # The lift left it slices or claims that no setting could give it.
     cdi_device: str = ""  # The one that it had. A target has no key for this.
+    profile: ProfileData | None = None  # In place of the vendor's, where the pool needs less.
+    had_device: bool = False  # It held one before the lift.
 
 
 def match_targets(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workload, list[Choice]]]:

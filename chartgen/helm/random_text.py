@@ -5,11 +5,12 @@ from functools import cache
 from itertools import takewhile
 
 MASK = "(masked)"
-# Parts of these agree by chance, so each is one word: a time, a UUID and a bcrypt hash.
+# Parts of these agree by chance, so each is one word: a time, a UUID, a bcrypt hash and base64.
 _WORD = re.compile(
     r"\d{4}-\d\d-\d\d(?:[ T][\d:.]+(?:Z| ?[-+][\d:]+(?: [A-Z]+)?)?(?: m=[-+][\d.]+)?)?"
     r"|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
     r"|\$2[aby]\$\d\d\$[./\w]{53}"
+    r"|[A-Za-z0-9+/]{100,}+=*|[A-Za-z0-9+/]{1,99}+=+(?![^\s\"',])"
     r"|[A-Za-z0-9]+|.",
     re.DOTALL,
 )
@@ -57,11 +58,13 @@ def _masked_line(one: str, other: str) -> str:
         return one
     ones, others = _WORD.findall(one), _WORD.findall(other)
     pairs = list(zip(ones, others, strict=False))
-    if len(ones) == len(others) and all(
-        a == b or (a[-1].isalnum() and b[-1].isalnum()) for a, b in pairs
-    ):
+    if len(ones) == len(others) and all(a == b or (_is_word(a) and _is_word(b)) for a, b in pairs):
         return "".join(a if a == b else MASK for a, b in pairs)
     return "".join(_between_common_ends(ones, others))
+
+
+def _is_word(text: str) -> bool:
+    return len(text) > 1 or text.isalnum()
 
 
 def _between_common_ends(ones: list[str], others: list[str]) -> list[str]:

@@ -136,6 +136,10 @@ def _manifests_below(folder: Path, is_excluded: PathTest) -> Iterator[Path]:
     return filter(_may_hold_manifests, files)
 
 
+def is_kustomization(file: Path) -> bool:
+    return file.name in ("kustomization.yaml", "kustomization.yml", "Kustomization")
+
+
 def _may_hold_manifests(file: Path) -> bool:
     if not file.suffix:
         return not file.exists()  # A broken link, which may have led to a folder of them.

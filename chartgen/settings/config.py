@@ -9,7 +9,7 @@ from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.reading import read_text
 from chartgen.files.yaml import load_map
 from chartgen.kube.kinds import kind_names
-from chartgen.settings.features import FEATURES
+from chartgen.settings.features import FEATURES, USUAL_FEATURES
 from chartgen.settings.profiles import Profile, load_profiles
 from chartgen.settings.project import NO_PROJECT, Project
 from chartgen.settings.project import SCHEMA as PROJECT_SCHEMA
@@ -191,7 +191,7 @@ def parse_config(text: str, file: str) -> Config:
         hide_values=data.get("hideValuesWhenOff", False),
         names_profiles="profiles" in data,
         is_bare=data.keys() <= {"apiVersion", "snapshot", "project"},
-        features=tuple(data.get("features", FEATURES)),
+        features=tuple(data.get("features", FEATURES if data.get("library") else USUAL_FEATURES)),
         kinds=tuple(data.get("kinds", ())),
         schema=data.get("schema", True),
         version=data["apiVersion"],

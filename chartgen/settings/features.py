@@ -27,7 +27,7 @@ FEATURES = {
     "deviceModels": Feature(
         "Users ask for a model or an amount of memory.",
         "device_models",
-        ("deviceModels", "deviceMemory", "modelLabels", "models"),
+        ("deviceModels", "deviceMemory", "deviceModelLabel", "needsModel", "modelLabels", "models"),
         on_request=True,
         lift=("node_rules", "reading", "carrying", "stripping"),
     ),
@@ -39,6 +39,13 @@ FEATURES = {
     ),
     "images": Feature(
         "Another image for each vendor.", "images", ("image", "imageTagSuffix"), lift=("stripping",)
+    ),
+    "imageRules": Feature(
+        "Public images get the vendor's counterpart.",
+        "image_rules",
+        ("imageRules",),
+        on_request=True,
+        lift=("images",),
     ),
     "resources": Feature(
         "Hugepages and other resources beside a device, and Kubernetes' rules for them.",
@@ -66,6 +73,10 @@ FEATURES = {
         "A workload that `chartgen render` has already changed stays as it is.", "pass_through"
     ),
 }
+
+
+# A chart has these unless it lists its features. The image rules would change its users' pods.
+USUAL_FEATURES = tuple(name for name in FEATURES if name != "imageRules")
 
 
 def left_out(features: Collection[str]) -> dict[str, str]:

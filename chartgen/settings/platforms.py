@@ -33,20 +33,14 @@ def recognise(
     return ""
 
 
-def is_foreign_label(label: str, platform: str) -> bool:
-    """Say whether a node label belongs to another cloud, so that no node of `platform` has it."""
-    if not dig(platforms(), platform, "ownLabels"):
-        return False
-    others = (each for name, each in platforms().items() if name != platform)
-    return any(label.startswith(tuple(each.get("ownLabels", ()))) for each in others)
-
-
 def changes_in_words(profile: Map, platform: str) -> str:
     """Say what a platform changes in a profile, or give "" if nothing."""
     phrases = []
     for key, value in (dig(profile, "platforms", platform) or {}).items():
         if key == "noHostAccess":
             phrases.append("access host is an error")
+        elif key == "needsModel":
+            phrases.append("a pod must name one model")
         elif isinstance(value, list):
             names = (dig(each, "key") or dig(each, "name") or str(each) for each in value)
             phrases.append(f"{key} gains {', '.join(names)}")

@@ -5,7 +5,6 @@
 #   nodeLabels   starts of the label keys on its nodes, which `render --cluster` can also read
 #   withoutClass a RuntimeClass that must be absent, which only `render --cluster` can tell
 #   allocatesWithoutClass  a pod that asks for a device gets it even without the profile's class
-#   ownLabels    starts of the label keys that the nodes of no other cloud have
 gpu-operator-nri:
   about: NVIDIA's GPU Operator with its NRI plugin
   nodeLabels: [nvidia.com/gpu.deploy.]
@@ -23,17 +22,15 @@ eks:
   about: Amazon EKS, also in Auto Mode
   apiVersions: [vpcresources.k8s.aws/v1beta1]
   nodeLabels: [eks.amazonaws.com/]
-  ownLabels: [eks.amazonaws.com/, karpenter.k8s.aws/, alpha.eksctl.io/, topology.k8s.aws/,
-    sagemaker.amazonaws.com/]
 gke:
   about: Google GKE, with Google's drivers
   apiVersions: [networking.gke.io/v1, networking.gke.io/v1beta1]
   nodeLabels: [cloud.google.com/gke-nodepool]
-  ownLabels: [cloud.google.com/, iam.gke.io/, topology.gke.io/]
+gke-autopilot:
+  about: GKE Autopilot, which nothing tells from GKE Standard
 aks:
   about: Azure AKS
   nodeLabels: [kubernetes.azure.com/cluster]
-  ownLabels: [kubernetes.azure.com/, karpenter.azure.com/]
 k3s:
   about: k3s and RKE2
   apiVersions: [k3s.cattle.io/v1]

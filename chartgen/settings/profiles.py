@@ -1,7 +1,7 @@
 """Vendor profiles: the shipped ones, and the user's own folders."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -61,9 +61,33 @@ def load_profiles(
             _check_name(path)
             layer = _read(path)
             validate(layer.data, _FILE_SCHEMA, [layer])
+            check_image_rules(layer.data.get("imageRules") or [], [layer])
             files.setdefault(path.stem, []).append(layer)
     project.check_vendors(files)
     return {name: _with_team_platforms(name, _built(name, files), project) for name in files}
+
+
+def shipped_data(name: str) -> Map:
+    return _shipped()[name].data if name in _shipped() else {}
+
+
+def check_image_rules(
+    rules: Sequence[Map], layers: Sequence[Layer], path: tuple[str, ...] = ()
+) -> None:
+    """Refuse a rule that the schema allows, and that cannot work."""
+    for number, rule in enumerate(rules):
+        has_version = "*" in rule.get("tag", "*")
+        if not (rule.get("newName") or rule.get("newTag")):
+            problem, remedy = "this rule changes nothing", "Give it a newName or a newTag."
+        elif not has_version and ("*" in rule.get("newTag", "") or "firstVersion" in rule):
+            problem, remedy = (
+                "this rule needs a version, and its tag has none",
+                "Put a * in its tag.",
+            )
+        else:
+            continue
+        place = place_of(layers, (*path, "imageRules", number))
+        raise ChartgenError("invalid-values", place, problem=problem, remedy=remedy)
 
 
 def team_platforms(profiles: Mapping[str, Profile]) -> Mapping[str, TeamPlatform]:
@@ -109,7 +133,7 @@ def _without_removed(data: Map) -> Map:
 
 
 def _lost_device(name: str, data: Map, replacement: Layer) -> tuple[Diagnostic, ...]:
-    shipped = _shipped()[name].data if name in _shipped() else {}
+    shipped = shipped_data(name)
     if any(map(shipped.get, _WAYS_TO_A_DEVICE)) and not any(map(data.get, _WAYS_TO_A_DEVICE)):
         return (diagnostic("profile-gives-no-device", replacement.place, vendor=name),)
     return ()

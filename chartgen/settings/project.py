@@ -12,10 +12,30 @@ from chartgen.settings.platforms import AUTO, platform_names
 from chartgen.settings.schema import LAYER
 from chartgen.settings.schema_parts import TEXT, WORD, list_of, optional, optional_record
 from chartgen.settings.validate import Layer, place_of
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, without_nulls
 
 _ALL_VENDORS = "allVendors"
-_PLATFORM = {"type": "object", "properties": {"extends": TEXT}, "additionalProperties": LAYER}
+PART_SORTS = (
+    "labels",
+    "instanceTypes",
+    "zones",
+    "resources",
+    "storageClasses",
+    "csiDrivers",
+    "hostPaths",
+    "apiGroups",
+    "ingressClasses",
+    "annotations",
+    "variables",
+    "addresses",
+)
+_PARTS = optional_record(dict.fromkeys(PART_SORTS, optional("object", additionalProperties=TEXT)))
+_PLATFORM = {
+    "type": "object",
+    "properties": {"extends": TEXT, "ownParts": _PARTS},
+    "additionalProperties": LAYER,
+}
 SCHEMA = optional_record(
     {
         "requiredVersion": TEXT,
@@ -35,6 +55,7 @@ class TeamPlatform(NamedTuple):
 
     base: str  # The shipped platform that it extends in the end, or "".
     layers: tuple[tuple[str, Layer], ...]  # From the lowest, each with the vendor that it is for.
+    parts: Map = {}  # What it has of its own, as in platform_parts.yaml.  # noqa: RUF012
 
     def layers_for(self, vendor: str) -> list[Layer]:
         return [layer for name, layer in self.layers if name in (_ALL_VENDORS, vendor)]
@@ -140,12 +161,16 @@ def _platform(name: str, platforms: Map, file: Layer) -> TeamPlatform:
             )
             raise ChartgenError("invalid-config", place, problem=problem, remedy=remedy)
         chain.insert(0, base)
-    return TeamPlatform(base, tuple(each for n in chain for each in _layers(n, platforms[n], file)))
+    layers = tuple(each for n in chain for each in _layers(n, platforms[n], file))
+    parts = merge(platforms[n].get("ownParts") or {} for n in chain)
+    return TeamPlatform(base, layers, {sort: each for sort, each in parts.items() if each})
 
 
 def _layers(name: str, platform: Map, file: Layer) -> Iterator[tuple[str, Layer]]:
     """The layer for all vendors lies below each vendor's own."""
-    for vendor in sorted(platform.keys() - {"extends"}, key=lambda key: (key != _ALL_VENDORS, key)):
+    for vendor in sorted(
+        platform.keys() - {"extends", "ownParts"}, key=lambda key: (key != _ALL_VENDORS, key)
+    ):
         yield vendor, Layer(platform[vendor] or {}, _place(file, "platforms", name, vendor))
 
 

@@ -68,9 +68,33 @@ _NODE_LABELS = list_of(record({"key": LABEL_KEY, "values": list_of(LABEL_VALUE)}
 _SIZE = {"type": ["string", "number", "null"]}  # The engines word a missing unit themselves.
 _LABELS = optional("object", additionalProperties={**LABEL_VALUE, **optional("string")})
 _MODEL_LABEL = record(
-    {"key": WORD, "spelling": WORD, "memoryKey": TEXT, "suffix": TEXT, "skipOn": list_of(WORD)},
+    {
+        "key": WORD,
+        "spelling": WORD,
+        "memoryKey": TEXT,
+        "suffix": TEXT,
+        "skipOn": list_of(WORD),
+        "valuesOn": optional(
+            "object", additionalProperties=matching(r"[-\w.*]+", "a value, with * for any text")
+        ),
+        "partsToo": list_of(WORD),
+    },
     "key",
     "spelling",
+)
+_IMAGE_NAME = matching(r"([^/@\s]+/)*[^/:@\s]+", "an image's name, without a tag or a digest")
+_TAG_PATTERN = matching(r"[-\w.]+|[-\w.]*\*[-\w.]*", "a tag, with at most one * for the version")
+_IMAGE_RULE = record(
+    {
+        "name": _IMAGE_NAME,
+        "tag": _TAG_PATTERN,
+        "newName": _IMAGE_NAME,
+        "newTag": _TAG_PATTERN,
+        "firstVersion": matching(
+            r"(0|[1-9][0-9]*)(\.(0|[1-9][0-9]*)){2}", "a version, such as 1.2.0"
+        ),
+    },
+    "name",
 )
 _MODEL = optional(
     "object",
@@ -148,6 +172,10 @@ PROFILE = optional_record(
         ),
         "image": _about("Replaces the chosen containers' image.", TEXT),
         "imageTagSuffix": _about("Appended to the chosen containers' image tag.", _TAG_SUFFIX),
+        "imageRules": _about(
+            "Maps an image's name and tag to a newName and newTag, from firstVersion on.",
+            list_of(_IMAGE_RULE),
+        ),
         "deviceNames": _about(
             "Other resources, DeviceClasses and pod annotations by which a pod holds the device; "
             "* matches any text.",
@@ -156,6 +184,10 @@ PROFILE = optional_record(
         "noHostAccess": _about("Why access host cannot work, which makes it an error.", TEXT),
         "hostCdiDevice": _about("CDI device for access host when cdiDevice is empty.", TEXT),
         **_PLAIN_FIELDS,
+        "deviceModelLabel": _about("The setting of this name, unless the user gives it.", TEXT),
+        "needsModel": _about(
+            "Node labels, of which a pod with a device must select one.", list_of(WORD)
+        ),
         "modelLabels": _about(
             "The node labels that name a model, and the spelling that each uses.",
             list_of(_MODEL_LABEL),
@@ -184,6 +216,7 @@ LIST_KEYS = [key for key, rule in PROFILE["properties"].items() if "items" in ru
 DEVICE_SETTINGS = {
     "deviceModels": _about("Any of these models, such as [l4, a10g].", list_of(WORD)),
     "deviceMemory": _about("At least this much memory on each device, such as 80Gi.", _SIZE),
+    "deviceModelLabel": _about("Ask for the model by this node label alone.", TEXT),
     "sharedMemory": _about("A /dev/shm of this size in memory, such as 8Gi.", _SIZE),
     "shareClaim": _about("Under dra, the chosen containers share one claim.", FLAG),
     "adminAccess": _about("Under dra, an agent sees the devices and consumes none.", FLAG),

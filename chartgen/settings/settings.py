@@ -10,7 +10,7 @@ from chartgen.files.reading import read_text
 from chartgen.files.yaml.documents import load_maps
 from chartgen.settings.layers import lay_over
 from chartgen.settings.platforms import AUTO
-from chartgen.settings.profiles import Profile, team_platforms
+from chartgen.settings.profiles import Profile, check_image_rules, team_platforms
 from chartgen.settings.project import Project
 from chartgen.settings.schema import DEFAULTS, EXTRA_KEYS, SETTING_NAMES, gpu_schema
 from chartgen.settings.set_flag import SET_FLAGS, apply_set
@@ -97,8 +97,12 @@ def resolve(
         if settings.pop(name, None) is not None
     }
     set_by_user = {name: list(dig(given, name) or ()) for name in profiles}
+    set_by_user[""] = list(given or ())
     base = own_platforms[platform].base if platform in own_platforms else platform
-    return Settings(cast(GpuBlock, settings), base, finished, set_by_user)
+    for name, own in finished.items():
+        if "imageRules" in set_by_user[name]:
+            check_image_rules(own.get("imageRules", []), user.layers, (*path, name))
+    return Settings(cast(GpuBlock, settings), base, finished, set_by_user, own_platforms)
 
 
 def _finished(profile: Map, own: Map, platform: str, keeps_class: bool) -> ProfileData:

@@ -1,7 +1,9 @@
 """The keys of the settings, as types. schema.py says what each means."""
 
+from collections.abc import Mapping
 from typing import NamedTuple, TypedDict
 
+from chartgen.settings.project import TeamPlatform
 from chartgen.tree.paths import Map
 
 Size = str | float
@@ -37,6 +39,9 @@ class ProfileData(PlainFields, total=False):
     supplementalGroups: list[int]
     image: str
     imageTagSuffix: str
+    imageRules: list[Map]
+    deviceModelLabel: str
+    needsModel: list[str]
     deviceNames: list[str]
     noHostAccess: str
     hostCdiDevice: str
@@ -51,6 +56,7 @@ class DeviceWishes(TypedDict, total=False):
     count: int
     deviceModels: list[str]
     deviceMemory: Size
+    deviceModelLabel: str
     sharedMemory: Size
     shareClaim: bool
     adminAccess: bool
@@ -96,3 +102,5 @@ class Settings(NamedTuple):
     platform: str  # The shipped one that applies: what auto found, or what a team's own extends.
     profiles: dict[str, ProfileData]
     set_by_user: dict[str, list[str]]  # For each vendor, the keys of its profile that the user set.
+    # Under "", set_by_user has the settings that the user gave.
+    team_platforms: Mapping[str, TeamPlatform] = {}

@@ -19,6 +19,12 @@ profiles:
     platforms:
       eks: {runtimeClassName: ""}
       gke: {runtimeClassName: "", noHostAccess: "GKE gives the driver only to pods that ask for a GPU."}
+      gke-autopilot:
+        runtimeClassName: ""
+        noHostAccess: "GKE gives the driver only to pods that ask for a GPU."
+        nodeLabels: null
+        deviceModelLabel: cloud.google.com/gke-accelerator
+        needsModel: [cloud.google.com/gke-accelerator, cloud.google.com/compute-class]
       aks: {runtimeClassName: "", runtimeHandler: nvidia-container-runtime, tolerations: [{key: sku, operator: Equal, value: gpu, effect: NoSchedule}]}
       openshift: {hostAccessOnly: [runtimeClassName]}
       talos: {nodeLabels: [{key: extensions.talos.dev/nvidia-container-toolkit-lts}, {key: extensions.talos.dev/nvidia-container-toolkit-production}]}
@@ -34,6 +40,14 @@ profiles:
       {key: feature.node.kubernetes.io/pci-1200_1002.present, values: ["true"]}, {key: karpenter.k8s.aws/instance-gpu-manufacturer, values: [amd]},
       {key: karpenter.azure.com/sku-gpu-manufacturer, values: [amd]}]
     tolerations: [{key: amd.com/gpu, operator: Exists, effect: NoSchedule}]
+    imageRules: [{name: vllm/vllm-openai, newName: vllm/vllm-openai-rocm, tag: "*", firstVersion: 0.14.0},
+      {name: ghcr.io/huggingface/text-generation-inference, tag: "*", newTag: "*-rocm", firstVersion: 2.1.0}, {name: ollama/ollama, tag: latest, newTag: rocm},
+      {name: ollama/ollama, tag: "*", newTag: "*-rocm", firstVersion: 0.1.22}, {name: ghcr.io/ggml-org/llama.cpp, tag: server-cuda, newTag: server-rocm},
+      {name: ghcr.io/ggml-org/llama.cpp, tag: full-cuda, newTag: full-rocm}, {name: ghcr.io/ggml-org/llama.cpp, tag: light-cuda, newTag: light-rocm},
+      {name: localai/localai, tag: "*-gpu-nvidia-cuda-12", newTag: "*-gpu-hipblas", firstVersion: 3.3.1},
+      {name: localai/localai, tag: "*-gpu-nvidia-cuda-13", newTag: "*-gpu-hipblas", firstVersion: 3.3.1},
+      {name: ghcr.io/immich-app/immich-machine-learning, tag: "*-cuda", newTag: "*-rocm"},
+      {name: ghcr.io/blakeblackshear/frigate, tag: "*-tensorrt", newTag: "*-rocm"}]
     platforms: {aks: {tolerations: [{key: sku, operator: Equal, value: gpu, effect: NoSchedule}]}}
   custom: {}
 podTemplates: {Pod: ".", apps/Deployment: spec.template, apps/StatefulSet: spec.template, apps/DaemonSet: spec.template, apps/ReplicaSet: spec.template,
@@ -94,6 +108,7 @@ allowed:
   gpu:
     type: "map null"
     keys:
+      deviceModelLabel: {type: "string null"}
       targets:
         type: "list null"
         items:
@@ -125,6 +140,7 @@ allowed:
             tolerations: {type: "list null", items: toleration}
             deviceModels: {type: "list null", items: {type: string, least: 1}}
             deviceMemory: {type: "string number null"}
+            deviceModelLabel: {type: "string null"}
             sharedMemory: {type: "string number null"}
             shareClaim: {type: "bool null"}
             adminAccess: {type: "bool null"}
@@ -148,6 +164,18 @@ allowed:
         supplementalGroups: {type: "list null", items: {type: number, isWhole: true, least: 0, most: 2147483647}}
         image: {type: "string null"}
         imageTagSuffix: {type: "string null", pattern: "^([-A-Za-z0-9_.]+)?$", title: "part of an image tag, such as -rocm"}
+        imageRules:
+          type: "list null"
+          items:
+            type: map
+            isClosed: true
+            keys:
+              name: {type: string, pattern: "^(([^/@\\s]+/)*[^/:@\\s]+)$", title: "an image's name, without a tag or a digest"}
+              tag: {type: string, pattern: "^([-\\w.]+|[-\\w.]*\\*[-\\w.]*)$", title: "a tag, with at most one * for the version"}
+              newName: {type: string, pattern: "^(([^/@\\s]+/)*[^/:@\\s]+)$", title: "an image's name, without a tag or a digest"}
+              newTag: {type: string, pattern: "^([-\\w.]+|[-\\w.]*\\*[-\\w.]*)$", title: "a tag, with at most one * for the version"}
+              firstVersion: {type: string, pattern: "^((0|[1-9][0-9]*)(\\.(0|[1-9][0-9]*)){2})$", title: "a version, such as 1.2.0"}
+            required: [name]
         deviceNames: {type: "list null", items: {type: string, pattern: "^([-A-Za-z0-9_./*]+)$", title: "a name, with * for any text"}}
         noHostAccess: {type: "string null"}
         hostCdiDevice: {type: "string null"}
@@ -161,6 +189,8 @@ allowed:
           title: "a DNS name in lower case", most: 253}
         priorityClassName: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$",
           title: "a DNS name in lower case", most: 253}
+        deviceModelLabel: {type: "string null"}
+        needsModel: {type: "list null", items: {type: string, least: 1}}
         modelLabels:
           type: "list null"
           items:
@@ -172,6 +202,8 @@ allowed:
               memoryKey: {type: "string null"}
               suffix: {type: "string null"}
               skipOn: {type: "list null", items: {type: string, least: 1}}
+              valuesOn: {type: "map null", others: {type: string, pattern: "^([-\\w.*]+)$", title: "a value, with * for any text"}}
+              partsToo: {type: "list null", items: {type: string, least: 1}}
             required: [key, spelling]
         models:
           type: "map null"
@@ -183,7 +215,7 @@ allowed:
           type: "map null"
           isClosed: true
           named:
-            names: [aks, eks, gke, gpu-operator, gpu-operator-nri, k3s, openshift, talos]
+            names: [aks, eks, gke, gke-autopilot, gpu-operator, gpu-operator-nri, k3s, openshift, talos]
             type: "map null"
             isClosed: true
             keys:
@@ -250,6 +282,18 @@ allowed:
               supplementalGroups: {type: "list null", items: {type: number, isWhole: true, least: 0, most: 2147483647}}
               image: {type: "string null"}
               imageTagSuffix: {type: "string null", pattern: "^([-A-Za-z0-9_.]+)?$", title: "part of an image tag, such as -rocm"}
+              imageRules:
+                type: "list null"
+                items:
+                  type: map
+                  isClosed: true
+                  keys:
+                    name: {type: string, pattern: "^(([^/@\\s]+/)*[^/:@\\s]+)$", title: "an image's name, without a tag or a digest"}
+                    tag: {type: string, pattern: "^([-\\w.]+|[-\\w.]*\\*[-\\w.]*)$", title: "a tag, with at most one * for the version"}
+                    newName: {type: string, pattern: "^(([^/@\\s]+/)*[^/:@\\s]+)$", title: "an image's name, without a tag or a digest"}
+                    newTag: {type: string, pattern: "^([-\\w.]+|[-\\w.]*\\*[-\\w.]*)$", title: "a tag, with at most one * for the version"}
+                    firstVersion: {type: string, pattern: "^((0|[1-9][0-9]*)(\\.(0|[1-9][0-9]*)){2})$", title: "a version, such as 1.2.0"}
+                  required: [name]
               deviceNames: {type: "list null", items: {type: string, pattern: "^([-A-Za-z0-9_./*]+)$", title: "a name, with * for any text"}}
               noHostAccess: {type: "string null"}
               hostCdiDevice: {type: "string null"}
@@ -267,6 +311,8 @@ allowed:
                 title: "a DNS name in lower case", most: 253}
               priorityClassName: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$",
                 title: "a DNS name in lower case", most: 253}
+              deviceModelLabel: {type: "string null"}
+              needsModel: {type: "list null", items: {type: string, least: 1}}
         extraTolerations: {type: "list null", items: toleration}
         extraNodeLabels: {type: "list null", items: nodeLabel}
   toleration:
@@ -299,20 +345,21 @@ allowed:
 --- # More of each profile, which is parsed only when the values ask for a model or for memory.
 nvidia:
   modelLabels: [{key: cloud.google.com/gke-accelerator, spelling: gke, skipOn: [eks, aks]},
-    {key: karpenter.k8s.aws/instance-gpu-name, memoryKey: karpenter.k8s.aws/instance-gpu-memory, spelling: aws, skipOn: [gke, aks]},
-    {key: eks.amazonaws.com/instance-gpu-name, memoryKey: eks.amazonaws.com/instance-gpu-memory, spelling: aws, skipOn: [gke, aks]},
-    {key: karpenter.azure.com/sku-gpu-name, spelling: azure, skipOn: [eks, gke]},
-    {key: node.kubernetes.io/instance-type, spelling: instanceType, skipOn: [gke]},
+    {key: karpenter.k8s.aws/instance-gpu-name, memoryKey: karpenter.k8s.aws/instance-gpu-memory, spelling: aws, skipOn: [gke, aks], partsToo: [l4]},
+    {key: eks.amazonaws.com/instance-gpu-name, memoryKey: eks.amazonaws.com/instance-gpu-memory, spelling: aws, skipOn: [gke, aks], partsToo: [l4]},
+    {key: karpenter.azure.com/sku-gpu-name, spelling: azure, skipOn: [eks, gke], partsToo: [A10, RTXPRO6000BSE]},
+    {key: node.kubernetes.io/instance-type, spelling: instanceType, skipOn: [gke], valuesOn: {eks: "*.*", aks: "Standard_*"}},
     {key: nvidia.com/gpu.product, memoryKey: nvidia.com/gpu.memory, spelling: product, suffix: "-SHARED"}]
   models:
     t4:
       memory: 16
       product: [Tesla-T4]
-      aws: [t4, t4g]
+      aws: [t4]
       gke: [nvidia-tesla-t4]
       azure: [T4]
-      instanceType: [g4dn.xlarge, g4dn.2xlarge, g4dn.4xlarge, g4dn.8xlarge, g4dn.12xlarge, g4dn.16xlarge, g4dn.metal, g5g.xlarge, g5g.2xlarge, g5g.4xlarge,
-        g5g.8xlarge, g5g.16xlarge, g5g.metal, Standard_NC4as_T4_v3, Standard_NC8as_T4_v3, Standard_NC16as_T4_v3, Standard_NC64as_T4_v3]
+      instanceType: [g4dn.xlarge, g4dn.2xlarge, g4dn.4xlarge, g4dn.8xlarge, g4dn.12xlarge, g4dn.16xlarge, g4dn.metal, Standard_NC4as_T4_v3,
+        Standard_NC8as_T4_v3, Standard_NC16as_T4_v3, Standard_NC64as_T4_v3]
+    t4g: {memory: 16, product: [NVIDIA-T4G], aws: [t4g], instanceType: [g5g.xlarge, g5g.2xlarge, g5g.4xlarge, g5g.8xlarge, g5g.16xlarge, g5g.metal]}
     v100-16gb:
       memory: 16
       product: [Tesla-V100-SXM2-16GB, Tesla-V100-PCIE-16GB]
@@ -326,7 +373,7 @@ nvidia:
       aws: [l4]
       gke: [nvidia-l4]
       instanceType: [g6.xlarge, g6.2xlarge, g6.4xlarge, g6.8xlarge, g6.12xlarge, g6.16xlarge, g6.24xlarge, g6.48xlarge, gr6.4xlarge, gr6.8xlarge]
-    a10: {memory: 24, product: [NVIDIA-A10], azure: [A10]}
+    a10: {memory: 24, product: [NVIDIA-A10], azure: [A10], instanceType: [Standard_NV36ads_A10_v5, Standard_NV36adms_A10_v5, Standard_NV72ads_A10_v5]}
     a10g:
       memory: 24
       product: [NVIDIA-A10G]
@@ -370,10 +417,28 @@ nvidia:
       azure: [H200]
       instanceType: [p5e.48xlarge, p5en.48xlarge, Standard_ND96isr_H200_v5]
     b200: {memory: 180, product: [NVIDIA-B200], aws: [b200], gke: [nvidia-b200], instanceType: [p6-b200.48xlarge]}
+    b300: {memory: 288, product: [NVIDIA-B300-SXM6-AC], aws: [b300], instanceType: [p6-b300.48xlarge]}
+    gb200: {memory: 186, product: [NVIDIA-GB200], gke: [nvidia-gb200], azure: [GB200]}
+    gb300: {memory: 288, product: [NVIDIA-GB300], gke: [nvidia-gb300], azure: [GB300]}
+    gh200-96gb: {memory: 96, product: [NVIDIA-GH200-480GB, NVIDIA-GH200-120GB]}
+    gh200-144gb: {memory: 144, product: [NVIDIA-GH200-144G-HBM3e]}
+    h20: {memory: 96, product: [NVIDIA-H20]}
+    rtx-pro-4500:
+      memory: 32
+      product: [NVIDIA-RTX-PRO-4500-Blackwell-Server-Edition, NVIDIA-RTX-PRO-4500-Blackwell]
+      aws: [rtx-pro-4500]
+      instanceType: [g7.2xlarge, g7.4xlarge, g7.8xlarge, g7.12xlarge, g7.24xlarge, g7.48xlarge]
+    rtx-pro-6000:
+      memory: 96
+      product: [NVIDIA-RTX-PRO-6000-Blackwell-Server-Edition]
+      aws: [rtx-pro-server-6000]
+      gke: [nvidia-rtx-pro-6000]
+      azure: [RTXPRO6000BSE]
+      instanceType: [g7e.2xlarge, g7e.4xlarge, g7e.8xlarge, g7e.12xlarge, g7e.24xlarge, g7e.48xlarge]
 amd:
   modelLabels: [{key: karpenter.azure.com/sku-gpu-name, spelling: azure, skipOn: [eks, gke]},
-    {key: node.kubernetes.io/instance-type, spelling: instanceType, skipOn: [gke]}, {key: amd.com/gpu.device-id, spelling: deviceId},
-    {key: amd.com/gpu.product-name, spelling: product}]
+    {key: node.kubernetes.io/instance-type, spelling: instanceType, skipOn: [gke], valuesOn: {eks: "*.*", aks: "Standard_*"}},
+    {key: amd.com/gpu.device-id, spelling: deviceId}, {key: amd.com/gpu.product-name, spelling: product}]
   models:
     mi100: {memory: 32, deviceId: [738c, 738e], product: [AMD_Instinct_MI100]}
     mi210: {memory: 64, deviceId: [740f, "7410"], product: [AMD_Instinct_MI210]}
@@ -387,6 +452,11 @@ amd:
     mi325x: {memory: 256, deviceId: [74a5, 74b9], product: [AMD_Instinct_MI325X, AMD_Instinct_MI325_OAM]}
     mi350x: {memory: 288, deviceId: [75a0, 75b0], product: [AMD_Instinct_MI350X, AMD_Instinct_MI350_OAM]}
     mi355x: {memory: 288, deviceId: [75a3, 75b3], product: [AMD_Instinct_MI355X, AMD_Instinct_MI355_OAM]}
+    mi300a: {memory: 128, deviceId: [74a0], product: [AMD_Instinct_MI300A]}
+    mi308x: {memory: 192, deviceId: [74a2], product: [AMD_Instinct_MI308X]}
+    mi350p: {memory: 144, deviceId: [75a8], product: [AMD_Instinct_MI350P]}
+    v710: {memory: 28, deviceId: ["7460", "7461"], product: [AMD_Radeon_Pro_V710]}
+    r9700: {memory: 32, deviceId: ["7551"], product: [AMD_Radeon_AI_PRO_R9700]}
 custom: {}
 --- # The messages. Each is parsed only when it is needed.
 invalid-values: [error, "{where}: {problem}"]
@@ -425,9 +495,15 @@ no-host-access: [error, "{workload} would see no device with access host. {reaso
 unknown-model: [error, "{model}, in deviceModels under {key} or {key}.perWorkload, is not a model of {vendor}. {advice}"]
 no-such-device: [error, "{workload} asks for a model or an amount of memory that no known {vendor} device has here. The choices are: {found}. Change
   {key}.deviceModels or {key}.deviceMemory, or add yours to {key}.{vendor}.models."]
+unknown-model-label: [error, "{label}, the deviceModelLabel, is no label that names a model of {vendor}. Choose from: {found}."]
+needs-model: [warning, "{workload} selects none of {labels}, and this platform refuses such a pod. Name a model with --model or {key}.deviceModels."]
+model-chosen: [note, "{workload} asks for {model} and not for {others}, since this platform takes only one. For another, name that model alone, or select it
+  with a nodeSelector."]
+image-mapped: [note, "{workload} now has the image {new}, the counterpart of {image} for {vendor}. To keep the old one, set {key}.{vendor}.imageRules to []."]
+image-not-mapped: [warning, "{workload} keeps the image {image}, which is not built for {vendor}. {advice}"]
 invalid-size: [error, "{key}.{setting} is not a size with a unit. Write one such as {example}."]
 runtime-class-missing: [error, "the cluster has no RuntimeClass {name}, so the new pods could not start. Set {key}.clusterPlatform to one of aks, eks, gke,
-  gpu-operator, gpu-operator-nri, k3s, openshift, talos. Or set {key}.createRuntimeClass=true, or, where the default runtime serves GPUs,
+  gke-autopilot, gpu-operator, gpu-operator-nri, k3s, openshift, talos. Or set {key}.createRuntimeClass=true, or, where the default runtime serves GPUs,
   {key}.{vendor}.runtimeClassName=\"\"."]
 runtime-class-handler: [error, "RuntimeClass {name} has the handler {found}, not {wanted}, and handlers cannot change. Set {key}.createRuntimeClass=false to use
   it, or another {key}.{vendor}.runtimeClassName."]

@@ -3,21 +3,21 @@
 Each define takes a dict. "run" holds what one rendering shares, and "pod" one pod spec with a vendor's profile for it.
 The names carry a hash of this file, so that charts under one umbrella cannot replace each other's. */}}
 {{- if hasKey . "workload" }}
-  {{- template "chartgen.89cff217.describe" . }}
+  {{- template "chartgen.ed89948a.describe" . }}
 {{- else if not .file }}
   {{- /* NOTES.txt shows the warnings that gpu.yaml left in the context. */}}
   {{- ternary .root.chartgenNotes "" (hasKey .root "chartgenNotes") }}
 {{- else if not .root.chartgenProbe }}
-  {{- template "chartgen.89cff217.wrap" . }}
+  {{- template "chartgen.ed89948a.wrap" . }}
 {{- end }}
 
 {{- /* Prints one wrapped template, with GPU access if that is on. Takes: root; file. */}}
-{{- define "chartgen.89cff217.wrap" }}
-  {{- $text := include "chartgen.89cff217.original" . }}
+{{- define "chartgen.ed89948a.wrap" }}
+  {{- $text := include "chartgen.ed89948a.original" . }}
   {{- $done := get (.root.chartgenDone | default dict) (print .file $text) }}
   {{- $source := $done | default (dict "file" .file "text" $text "documents" (list (dict "text" $text))) }}
   {{- if and (not $done) ((($.root.Values.gpu).enabled)) }}
-    {{- template "chartgen.89cff217.run" dict "root" .root "chart" .chart "sources" (list $source) }}
+    {{- template "chartgen.ed89948a.run" dict "root" .root "chart" .chart "sources" (list $source) }}
   {{- end }}
   {{- range $index, $document := $source.documents }}
     {{- print (ternary "---" "" (gt $index 0)) .text }}
@@ -25,7 +25,7 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
 {{- end }}
 
 {{- /* Prints what the template gives by itself. The probe gives only the text outside the wrap. */}}
-{{- define "chartgen.89cff217.original" }}
+{{- define "chartgen.ed89948a.original" }}
   {{- $path := print .root.Template.BasePath "/" .file }}
   {{- if regexMatch `(?m)^\s*[^\s#-]` (include $path (set (omit .root "chartgenInner") "chartgenProbe" true)) }}
     {{- fail (printf "chartgen error[not-wrapped]: templates/%s prints objects outside chartgen's two lines. The chart's maintainer must run `chartgen generate`." .file) }}
@@ -35,7 +35,7 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
 {{- end }}
 
 {{- /* Transforms all the wrapped templates at once, for gpu.yaml. Takes: root. */}}
-{{- define "chartgen.89cff217.wholeChart" }}
+{{- define "chartgen.ed89948a.wholeChart" }}
   {{- $root := .root }}
   {{- if (($.root.Values.gpu).enabled) }}
     {{- /* Render on a copy, or a template that changes .Values would change it twice. */}}
@@ -44,16 +44,16 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
     {{- $sources := list }}
     {{- range $file := list "deployment.yaml" }}
       {{- $_ := set $copy "Template" (dict "Name" (print $root.Template.BasePath "/" $file) "BasePath" $root.Template.BasePath) }}
-      {{- $sources = append $sources (dict "file" $file "text" (include "chartgen.89cff217.original" (dict "root" $copy "file" $file))) }}
+      {{- $sources = append $sources (dict "file" $file "text" (include "chartgen.ed89948a.original" (dict "root" $copy "file" $file))) }}
       {{- $_ := set $done (print $file (last $sources).text) (last $sources) }}
     {{- end }}
-    {{- template "chartgen.89cff217.run" dict "root" (set $root "chartgenDone" $done) "chart" .chart "sources" $sources "wholeChart" true }}
+    {{- template "chartgen.ed89948a.run" dict "root" (set $root "chartgenDone" $done) "chart" .chart "sources" $sources "wholeChart" true }}
   {{- end }}
 {{- end }}
 
 {{- /* Prints, as YAML, what GPU access a workload has: enabled, vendor, count and access. It is for the chart's own
 templates. Takes: root; workload, its key in chartgen.yaml; kind, which only a DaemonSet must give. */}}
-{{- define "chartgen.89cff217.describe" }}
+{{- define "chartgen.ed89948a.describe" }}
   {{- $keys := list "example" }}
   {{- if and $keys (not (has .workload $keys)) }}
     {{- fail (printf "chartgen error[unknown-workload]: the chart has no workload %v. Ask about one of %s." .workload (join ", " $keys)) }}
@@ -61,7 +61,7 @@ templates. Takes: root; workload, its key in chartgen.yaml; kind, which only a D
   {{- $answer := dict "enabled" false "vendor" "" "count" 0 "access" "" }}
   {{- if (($.root.Values.gpu).enabled) }}
     {{- $run := dict "root" .root "chart" .chart }}
-    {{- template "chartgen.89cff217.start" $run }}
+    {{- template "chartgen.ed89948a.start" $run }}
     {{- $own := get ($run.settings.perWorkload | default dict) .workload | default dict }}
     {{- $settings := mergeOverwrite (omit $run.settings) $own }}
     {{- $vendor := $settings.vendor | default "" | toStrings | first }}
@@ -81,17 +81,17 @@ templates. Takes: root; workload, its key in chartgen.yaml; kind, which only a D
 {{- end }}
 
 {{- /* Transforms the sources. Takes: root; sources; wholeChart. Its dict becomes the run. */}}
-{{- define "chartgen.89cff217.run" }}
-  {{- template "chartgen.89cff217.start" . }}
-  {{- template "chartgen.89cff217.transform" . }}
+{{- define "chartgen.ed89948a.run" }}
+  {{- template "chartgen.ed89948a.start" . }}
+  {{- template "chartgen.ed89948a.transform" . }}
   {{- if .wholeChart }}
-    {{- template "chartgen.89cff217.runtimeClasses" . }}
+    {{- template "chartgen.ed89948a.runtimeClasses" . }}
     {{- $_ := set .root "chartgenNotes" (keys .said | sortAlpha | join "") }}
   {{- end }}
 {{- end }}
 
 {{- /* Fills in a run: its tables, and the values laid over the defaults as its settings and profiles. Takes: root. */}}
-{{- define "chartgen.89cff217.start" }}
+{{- define "chartgen.ed89948a.start" }}
   {{- $defaults := include (print .root.Template.BasePath "/chartgen/_defaults.tpl") . | splitList "\n---" }}
   {{- $data := first $defaults | fromYaml }}
   {{- /* In a subchart, users reach the values through the subchart's name. */}}
@@ -103,10 +103,10 @@ templates. Takes: root; workload, its key in chartgen.yaml; kind, which only a D
         "said" dict "replacedImages" dict "claimObjects" dict }}
     {{- $_ := set $ $name $value }}
   {{- end }}
-  {{- template "chartgen.89cff217.applyGlobals" . }}
-  {{- template "chartgen.89cff217.checkSettings" dict "run" . "value" $values "rule" $data.allowed.gpu "where" $key }}
+  {{- template "chartgen.ed89948a.applyGlobals" . }}
+  {{- template "chartgen.ed89948a.checkSettings" dict "run" . "value" $values "rule" $data.allowed.gpu "where" $key }}
   {{- $settings := omit $values "nvidia" "amd" "custom" }}
-  {{- template "chartgen.89cff217.removeNulls" $settings }}
+  {{- template "chartgen.ed89948a.removeNulls" $settings }}
   {{- $_ := set . "settings" (mergeOverwrite $data.settings $settings) }}
   {{- /* An upgrade with --reuse-values from a release without GPU support lacks this chart's values.yaml.
   It then has few of that file's settings, and none of its profiles whole. */}}
@@ -119,24 +119,24 @@ templates. Takes: root; workload, its key in chartgen.yaml; kind, which only a D
   {{- $keysLeft := pick (get $values "custom" | default dict) "runtimeClassName" "env" "volumes" "volumeMounts" "openclIcd" }}
   {{- $hasDefaults = or $hasDefaults (eq (len $keysLeft) 5) }}
   {{- if $hasDefaults }}
-    {{- template "chartgen.89cff217.buildProfiles" . }}
+    {{- template "chartgen.ed89948a.buildProfiles" . }}
   {{- end }}
 {{- end }}
 
 {{- /* Removes the nulls from every map in a tree, because Helm 3 and 4 differ on which they keep. */}}
-{{- define "chartgen.89cff217.removeNulls" }}
+{{- define "chartgen.ed89948a.removeNulls" }}
   {{- range $key, $value := . }}
     {{- if and (kindIs "invalid" $value) (kindIs "map" $) }}
       {{- $_ := unset $ $key }}
     {{- else if and (has (kindOf $value) (list "map" "slice")) (contains "null" (toJson $value)) }}
-      {{- template "chartgen.89cff217.removeNulls" $value }}
+      {{- template "chartgen.ed89948a.removeNulls" $value }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Stops with an error, or keeps a warning or note for NOTES.txt. Takes: code; run or pod; and each
 {name} of that code's message that the pod does not have. */}}
-{{- define "chartgen.89cff217.report" }}
+{{- define "chartgen.ed89948a.report" }}
   {{- $run := .run | default (.pod).run }}
   {{- $details := mergeOverwrite (pick (.pod | default dict) "workload" "vendor" "access") (pick $run "key") (omit . "run" "pod") }}
   {{- $message := get (regexFind (print "\n" .code ": .*(\n .*)*") $run.messages | fromYaml) .code }}
@@ -152,7 +152,7 @@ templates. Takes: root; workload, its key in chartgen.yaml; kind, which only a D
 
 {{- /* Takes clusterPlatform and profile keys from global.gpu, where the chart's own values are as they were generated.
 Takes the run. */}}
-{{- define "chartgen.89cff217.applyGlobals" }}
+{{- define "chartgen.ed89948a.applyGlobals" }}
   {{- $global := (.root.Values.global).gpu | default dict }}
   {{- $global = ternary $global dict (kindIs "map" $global) | toJson | fromJson }}
   {{- if and $global.clusterPlatform (has (.values.clusterPlatform | default "") (list "" "auto")) }}
@@ -172,12 +172,12 @@ Takes the run. */}}
 {{- end }}
 
 {{- /* Fills in run.profiles: the defaults, then what the platform changes, then the user's values. Takes the run. */}}
-{{- define "chartgen.89cff217.buildProfiles" }}
+{{- define "chartgen.ed89948a.buildProfiles" }}
   {{- $platform := .settings.clusterPlatform | default "" }}
   {{- range .data.platformSigns }}
     {{- if and (eq $platform "auto") ($.root.Capabilities.APIVersions.Has .api) }}
       {{- $platform = .name }}
-      {{- template "chartgen.89cff217.report" dict "run" $ "code" "platform-recognised" "platform" .name "advice" (printf "If it is not, set %s.clusterPlatform." $.key) }}
+      {{- template "chartgen.ed89948a.report" dict "run" $ "code" "platform-recognised" "platform" .name "advice" (printf "If it is not, set %s.clusterPlatform." $.key) }}
     {{- end }}
   {{- end }}
   {{- $_ := set . "platform" $platform }}
@@ -197,12 +197,12 @@ Takes the run. */}}
         {{- $isDropped := and (kindIs "invalid" $value) (hasKey $ownLayer $key) }}
         {{- $keepsClass := and (eq $key "runtimeClassName") $.settings.createRuntimeClass }}
         {{- if not (or $isUsers $isDropped $keepsClass) }}
-          {{- template "chartgen.89cff217.layOver" dict "run" $ "profile" $profile "key" $key "value" $value }}
+          {{- template "chartgen.ed89948a.layOver" dict "run" $ "profile" $profile "key" $key "value" $value }}
         {{- else if and (kindIs "map" $value) (kindIs "map" (get $own $key)) }}
           {{- $_ := set $profile $key (mergeOverwrite (deepCopy (get $profile $key)) $value (get $own $key)) }}
         {{- end }}
       {{- end }}
-      {{- template "chartgen.89cff217.removeNulls" $profile }}
+      {{- template "chartgen.ed89948a.removeNulls" $profile }}
       {{- range $extra, $entries := pick $profile "extraEnv" "extraVolumes" "extraVolumeMounts" "extraTolerations" "extraNodeLabels" }}
         {{- $key := trimPrefix "extra" $extra | untitle }}
         {{- $_ := set $profile $key (concat $entries (get $profile $key | default list)) }}
@@ -214,7 +214,7 @@ Takes the run. */}}
 
 {{- /* Lays one key of a layer over a profile. Maps merge, and a list adds to the profile's, in which it replaces
 the entries with the identity of one of its own. Takes: run; profile; key; value. */}}
-{{- define "chartgen.89cff217.layOver" }}
+{{- define "chartgen.ed89948a.layOver" }}
   {{- $below := get .profile .key }}
   {{- if kindIs "slice" .value }}
     {{- $fields := get .run.data.identities .key | default list }}
@@ -241,16 +241,16 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
 {{- end }}
 
 {{- /* Refuses what the chart's schema leaves unchecked, by the table "allowed". Takes: run; value; rule, or its name; where. */}}
-{{- define "chartgen.89cff217.checkSettings" }}
+{{- define "chartgen.ed89948a.checkSettings" }}
   {{- if kindIs "string" .rule }}
     {{- $_ := set . "rule" (get .run.data.allowed .rule) }}
   {{- end }}
   {{- $problem := dict "run" .run "code" "invalid-values" "where" .where }}
-  {{- with include "chartgen.89cff217.findProblem" . }}
-    {{- template "chartgen.89cff217.report" set $problem "problem" . }}
+  {{- with include "chartgen.ed89948a.findProblem" . }}
+    {{- template "chartgen.ed89948a.report" set $problem "problem" . }}
   {{- end }}
   {{- range $index, $item := and (kindIs "slice" .value) .rule.items .value | default list }}
-    {{- template "chartgen.89cff217.checkSettings" dict "run" $.run "value" $item "rule" $.rule.items "where" (print $.where "[" $index "]") }}
+    {{- template "chartgen.ed89948a.checkSettings" dict "run" $.run "value" $item "rule" $.rule.items "where" (print $.where "[" $index "]") }}
   {{- end }}
   {{- range $key, $item := ternary .value dict (kindIs "map" .value) }}
     {{- $names := ($.rule.named).names | default list }}
@@ -259,16 +259,16 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
       {{- $rule = ternary $itsRule $rule (regexMatch $pattern $key) }}
     {{- end }}
     {{- if or $rule $.rule.others }}
-      {{- template "chartgen.89cff217.checkSettings" dict "run" $.run "value" $item "rule" (or $rule $.rule.others) "where" (print $.where "." $key) }}
+      {{- template "chartgen.ed89948a.checkSettings" dict "run" $.run "value" $item "rule" (or $rule $.rule.others) "where" (print $.where "." $key) }}
     {{- else if $.rule.isClosed }}
-      {{- $advice := include "chartgen.89cff217.suggest" (dict "word" $key "choices" (concat (keys ($.rule.keys | default dict) | sortAlpha) $names)) }}
-      {{- template "chartgen.89cff217.report" set $problem "problem" (printf "unknown key '%s'. %s" $key $advice) }}
+      {{- $advice := include "chartgen.ed89948a.suggest" (dict "word" $key "choices" (concat (keys ($.rule.keys | default dict) | sortAlpha) $names)) }}
+      {{- template "chartgen.ed89948a.report" set $problem "problem" (printf "unknown key '%s'. %s" $key $advice) }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Prints what is wrong with a value itself, whatever is inside it. Takes: value; rule. */}}
-{{- define "chartgen.89cff217.findProblem" }}
+{{- define "chartgen.ed89948a.findProblem" }}
   {{- $type := kindOf .value | replace "float64" "number" | replace "slice" "list" | replace "invalid" "null" }}
   {{- $size := .value }}
   {{- if has $type (list "string" "list") }}
@@ -280,7 +280,7 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
   {{- if not (has $type (splitList " " .rule.type)) }}
     {{- printf "expected a %s, got a %s." (trimSuffix " null" .rule.type | replace " " " or a ") $type }}
   {{- else if and (eq $type "string") .rule.words (not (has $text (.rule.words | default list))) }}
-    {{- printf "%q is not allowed here. %s" $text (include "chartgen.89cff217.suggest" (dict "word" $text "choices" .rule.words)) }}
+    {{- printf "%q is not allowed here. %s" $text (include "chartgen.ed89948a.suggest" (dict "word" $text "choices" .rule.words)) }}
   {{- else if and (eq $type "string") (or $isBarred (not (regexMatch (.rule.pattern | default "") $text))) }}
     {{- printf "expected %s, got %q." .rule.title $text }}
   {{- else if and (eq $type "number") .rule.isWhole (not (deepEqual .value (floor .value))) }}
@@ -299,7 +299,7 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
 {{- end }}
 
 {{- /* Splits each source's text into documents, and changes the chosen workloads in them. Takes the run. */}}
-{{- define "chartgen.89cff217.transform" }}
+{{- define "chartgen.ed89948a.transform" }}
   {{- range $source := .sources }}
     {{- $parts := regexSplit `(?m)(^|\A\s+)---` (replace "<no value>" "" .text) -1 }}
     {{- $_ := set $source "documents" list }}
@@ -309,21 +309,21 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
       {{- $object := print (ternary (trim $text) (regexReplaceAll `\A\s+` $text "") $isTrimmed) "\n" | fromYaml }}
       {{- $document := dict "file" $source.file "text" $text "objects" (list $object) }}
       {{- $_ := set $source "documents" (append $source.documents $document) }}
-      {{- template "chartgen.89cff217.collect" dict "run" $ "document" $document "object" $object }}
+      {{- template "chartgen.ed89948a.collect" dict "run" $ "document" $document "object" $object }}
     {{- end }}
   {{- end }}
   {{- if or .settings.targets (not .data.choices) }}
-    {{- template "chartgen.89cff217.matchTargets" . }}
+    {{- template "chartgen.ed89948a.matchTargets" . }}
   {{- else }}
-    {{- template "chartgen.89cff217.matchChoices" . }}
+    {{- template "chartgen.ed89948a.matchChoices" . }}
   {{- end }}
   {{- range .workloads }}
-    {{- template "chartgen.89cff217.changeWorkload" . }}
+    {{- template "chartgen.ed89948a.changeWorkload" . }}
   {{- end }}
 {{- end }}
 
 {{- /* Notes an object's name in run.objects, and one with pods in run.workloads. Takes: run; document; object. */}}
-{{- define "chartgen.89cff217.collect" }}
+{{- define "chartgen.ed89948a.collect" }}
   {{- $metadata := .object.metadata | default dict }}
   {{- $name := $metadata.name | default ($metadata.generateName | default "" | trimSuffix "-") | toString }}
   {{- $id := printf "%v/%s" .object.kind $name }}
@@ -336,7 +336,7 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
   {{- end }}
   {{- if kindIs "invalid" (index ($metadata.annotations | default dict) "helm.sh/hook") }}
     {{- $workload := dict "run" .run "document" .document "object" .object "id" $id "name" $name "isDaemonSet" (eq (toString .object.kind) "DaemonSet") }}
-    {{- template "chartgen.89cff217.findPools" $workload }}
+    {{- template "chartgen.ed89948a.findPools" $workload }}
     {{- if $workload.pools }}
       {{- $_ := set .run "workloads" (append .run.workloads $workload) }}
     {{- end }}
@@ -344,10 +344,10 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
 {{- end }}
 
 {{- /* Sets a workload's pools: its pod spec, with the containers by name. An object without pods has none. */}}
-{{- define "chartgen.89cff217.findPools" }}
+{{- define "chartgen.ed89948a.findPools" }}
   {{- $kind := printf "%s/%v" (dir (.object.apiVersion | default "")) .object.kind | trimPrefix "./" }}
   {{- with $path := get .run.data.podTemplates $kind }}
-    {{- template "chartgen.89cff217.checkShape" dict "run" $.run "workload" $.id "value" $.object "path" (print $path ".spec") }}
+    {{- template "chartgen.ed89948a.checkShape" dict "run" $.run "workload" $.id "value" $.object "path" (print $path ".spec") }}
     {{- $template := $.object }}
     {{- range compact (splitList "." $path) }}
       {{- $template = get $template . | default dict }}
@@ -370,26 +370,26 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
 {{- end }}
 
 {{- /* Sets the target of each pool that `workloads` in chartgen.yaml chooses. Takes the run. */}}
-{{- define "chartgen.89cff217.matchChoices" }}
+{{- define "chartgen.ed89948a.matchChoices" }}
   {{- range .workloads }}
     {{- range .pools }}
       {{- $_ := set . "target" dict }}
     {{- end }}
   {{- else }}
-    {{- template "chartgen.89cff217.report" dict "run" $ "code" "no-workload-on" "found" "none" }}
+    {{- template "chartgen.ed89948a.report" dict "run" $ "code" "no-workload-on" "found" "none" }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives each pool the first entry of targets that matches it, as its target. Takes the run. */}}
-{{- define "chartgen.89cff217.matchTargets" }}
+{{- define "chartgen.ed89948a.matchTargets" }}
   {{- $targets := .settings.targets | default list }}
   {{- $kinds := list }}
   {{- $kinds = concat $kinds .data.kindNames | uniq }}
   {{- range $targets }}
     {{- $kind := splitList "/" .match | first }}
     {{- if not (or (contains "*" $kind) (has $kind $kinds)) }}
-      {{- $advice := include "chartgen.89cff217.suggest" (dict "word" $kind "choices" $kinds) }}
-      {{- template "chartgen.89cff217.report" dict "run" $ "code" "unknown-kind" "match" .match "advice" $advice }}
+      {{- $advice := include "chartgen.ed89948a.suggest" (dict "word" $kind "choices" $kinds) }}
+      {{- template "chartgen.ed89948a.report" dict "run" $ "code" "unknown-kind" "match" .match "advice" $advice }}
     {{- end }}
   {{- end }}
   {{- $ids := list }}
@@ -400,10 +400,10 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
     {{- end }}
     {{- $_ := set $distinct (toJson (list $workload.id (.object.metadata).namespace)) true }}
   {{- end }}
-  {{- $found := include "chartgen.89cff217.listing" $ids }}
+  {{- $found := include "chartgen.ed89948a.listing" $ids }}
   {{- $isAmbiguous := and (gt (len $distinct) 1) (not .settings.targets) }}
   {{- if $isAmbiguous }}
-    {{- template "chartgen.89cff217.report" dict "run" . "code" "ambiguous-target" "found" $found }}
+    {{- template "chartgen.ed89948a.report" dict "run" . "code" "ambiguous-target" "found" $found }}
   {{- end }}
   {{- $matched := dict }}
   {{- range $workload := .workloads }}
@@ -419,31 +419,31 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
     {{- end }}
   {{- end }}
   {{- if and .wholeChart (not $matched) }}
-    {{- template "chartgen.89cff217.report" dict "run" . "code" "no-workload" "found" $found }}
+    {{- template "chartgen.ed89948a.report" dict "run" . "code" "no-workload" "found" $found }}
   {{- end }}
   {{- range $targets }}
     {{- if not (hasKey $matched .match) }}
-      {{- template "chartgen.89cff217.report" dict "run" $ "code" "target-unmatched" "match" .match "found" $found }}
+      {{- template "chartgen.ed89948a.report" dict "run" $ "code" "target-unmatched" "match" .match "found" $found }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Changes a workload if it is chosen, and records its settings in the annotation chartgen/gpu. */}}
-{{- define "chartgen.89cff217.changeWorkload" }}
+{{- define "chartgen.ed89948a.changeWorkload" }}
   {{- $pool := first .pools }}
   {{- if hasKey $pool "target" }}
-    {{- template "chartgen.89cff217.checkPool" dict "workload" $ "pool" $pool }}
+    {{- template "chartgen.ed89948a.checkPool" dict "workload" $ "pool" $pool }}
     {{- $vendors := $.run.settings.vendor | default "<vendor>" | toStrings }}
     {{- $vendors = $pool.target.vendor | default $vendors | toStrings }}
     {{- $accesses := list }}
     {{- $count := "" }}
     {{- range $vendors }}
-      {{- template "chartgen.89cff217.plan" dict "workload" $ "pool" $pool "vendor" . }}
+      {{- template "chartgen.ed89948a.plan" dict "workload" $ "pool" $pool "vendor" . }}
       {{- $accesses = append $accesses (last $pool.pods).access }}
       {{- $count = $count | default (last $pool.pods).devices }}
     {{- end }}
     {{- $parts := list (print "vendor=" (join "," $vendors)) (print "access=" (uniq $accesses | join ",")) (and $count (print "count=" $count)) }}
-    {{- template "chartgen.89cff217.place" dict "workload" . "pods" $pool.pods }}
+    {{- template "chartgen.ed89948a.place" dict "workload" . "pods" $pool.pods }}
     {{- range .changed }}
       {{- $_ := mergeOverwrite .metadata (dict "annotations" (dict "chartgen/gpu" (compact $parts | join " "))) }}
     {{- end }}
@@ -452,34 +452,34 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
   {{- range and .changed .document.objects }}
     {{- $texts = append $texts (print "\n" (toYaml . | trim) "\n") }}
     {{- if ne (toJson .) (last $texts | fromYaml | toJson) }}
-      {{- template "chartgen.89cff217.report" dict "run" $.run "code" "unwritable-text" "workload" $.id }}
+      {{- template "chartgen.ed89948a.report" dict "run" $.run "code" "unwritable-text" "workload" $.id }}
     {{- end }}
     {{- $_ := set $.document "text" (join "---" $texts) }}
   {{- end }}
 {{- end }}
 
 {{- /* Refuses a chosen pool whose fields are not of the types that the engine relies on. Takes: workload; pool. */}}
-{{- define "chartgen.89cff217.checkPool" }}
+{{- define "chartgen.ed89948a.checkPool" }}
   {{- $run := .workload.run }}
   {{- $about := dict "run" $run "workload" .pool.id }}
-  {{- template "chartgen.89cff217.checkShape" merge (dict "value" .workload.object "shape" $run.data.shapes.workload) $about }}
+  {{- template "chartgen.ed89948a.checkShape" merge (dict "value" .workload.object "shape" $run.data.shapes.workload) $about }}
   {{- if not .workload.name }}
-    {{- template "chartgen.89cff217.report" merge (dict "code" "invalid-workload" "problem" "it has no metadata.name") $about }}
+    {{- template "chartgen.ed89948a.report" merge (dict "code" "invalid-workload" "problem" "it has no metadata.name") $about }}
   {{- end }}
-  {{- template "chartgen.89cff217.checkShape" merge (dict "value" .pool.spec "shape" $run.data.shapes.pod) $about }}
+  {{- template "chartgen.ed89948a.checkShape" merge (dict "value" .pool.spec "shape" $run.data.shapes.pod) $about }}
   {{- if .pool.metadataPath }}
-    {{- template "chartgen.89cff217.checkShape" merge (dict "value" .pool.holder "path" .pool.metadataPath "shape" $run.data.shapes.metadata) $about }}
+    {{- template "chartgen.ed89948a.checkShape" merge (dict "value" .pool.holder "path" .pool.metadataPath "shape" $run.data.shapes.metadata) $about }}
   {{- end }}
   {{- range $name, $container := .pool.containers }}
-    {{- template "chartgen.89cff217.checkShape" merge (dict "value" . "shape" $run.data.shapes.container "where" (print "container " $name ": ")) $about }}
+    {{- template "chartgen.ed89948a.checkShape" merge (dict "value" . "shape" $run.data.shapes.container "where" (print "container " $name ": ")) $about }}
   {{- end }}
   {{- if eq .workload.object.kind "StatefulSet" }}
-    {{- template "chartgen.89cff217.checkShape" merge (dict "value" .workload.object "shape" $run.data.shapes.statefulSet) $about }}
+    {{- template "chartgen.ed89948a.checkShape" merge (dict "value" .workload.object "shape" $run.data.shapes.statefulSet) $about }}
   {{- end }}
 {{- end }}
 
 {{- /* Compares a value with an example of its shape. Takes: run; workload; value; shape; path, to the shape; where. */}}
-{{- define "chartgen.89cff217.checkShape" }}
+{{- define "chartgen.ed89948a.checkShape" }}
   {{- $shape := .shape }}
   {{- range .path | default "" | splitList "." | compact | reverse }}
     {{- $shape = dict . $shape }}
@@ -489,23 +489,23 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
   {{- if or (kindIs "invalid" .value) (kindIs "invalid" $shape) }}
   {{- else if ne (kindOf .value) (kindOf $shape) }}
     {{- $type := get (dict "map" "a map" "slice" "a list" "string" "text") (kindOf $shape) }}
-    {{- template "chartgen.89cff217.report" set $problem "problem" (print (trimSuffix "." $where) " must be " $type) }}
+    {{- template "chartgen.ed89948a.report" set $problem "problem" (print (trimSuffix "." $where) " must be " $type) }}
   {{- else if kindIs "slice" $shape }}
     {{- range $index, $item := .value }}
       {{- $at := print (trimSuffix "." $where) "[" $index "]" }}
       {{- if kindIs "invalid" $item }}
-        {{- template "chartgen.89cff217.report" set $problem "problem" (print $at " is empty") }}
+        {{- template "chartgen.ed89948a.report" set $problem "problem" (print $at " is empty") }}
       {{- end }}
-      {{- template "chartgen.89cff217.checkShape" dict "run" $.run "workload" $.workload "value" $item "shape" (first $shape) "where" (print $at ".") }}
+      {{- template "chartgen.ed89948a.checkShape" dict "run" $.run "workload" $.workload "value" $item "shape" (first $shape) "where" (print $at ".") }}
     {{- end }}
   {{- else if kindIs "map" $shape }}
     {{- range $key, $inner := $shape }}
       {{- if hasKey $.value $key }}
-        {{- template "chartgen.89cff217.checkShape" dict "run" $.run "workload" $.workload "value" (get $.value $key) "shape" $inner "where" (print $where $key ".") }}
+        {{- template "chartgen.ed89948a.checkShape" dict "run" $.run "workload" $.workload "value" (get $.value $key) "shape" $inner "where" (print $where $key ".") }}
       {{- else }}
         {{- range $own := keys $.value | sortAlpha }}
           {{- if eq (lower $own) (lower $key) }}
-            {{- template "chartgen.89cff217.report" set $problem "problem" (print $where $own " is in the wrong case; write " $key) }}
+            {{- template "chartgen.ed89948a.report" set $problem "problem" (print $where $own " is in the wrong case; write " $key) }}
           {{- end }}
         {{- end }}
       {{- end }}
@@ -515,7 +515,7 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
 
 {{- /* Settles what one vendor means for one pool, and adds the result to pool.pods. Takes: workload; pool; vendor.
 In it, count is what the user set, own is a device that the pod already holds, and devices is how many it has. */}}
-{{- define "chartgen.89cff217.plan" }}
+{{- define "chartgen.ed89948a.plan" }}
   {{- $profile := get .workload.run.profiles .vendor }}
   {{- $settings := mergeOverwrite (omit .workload.run.settings) .pool.target }}
   {{- $pod := dict "run" .workload.run "owner" .workload "object" .workload.object "name" .workload.name "pool" .pool
@@ -527,13 +527,13 @@ In it, count is what the user set, own is a device that the pod already holds, a
         "workloadLabels" }}
   {{- $_ := set $pod "plainFields" (mergeOverwrite (deepCopy $ofProfile) $ofTarget) }}
   {{- if not $profile }}
-    {{- template "chartgen.89cff217.report" dict "pod" $pod "code" "missing-profile" }}
+    {{- template "chartgen.ed89948a.report" dict "pod" $pod "code" "missing-profile" }}
   {{- else if not .pool.names }}
-    {{- template "chartgen.89cff217.report" dict "pod" $pod "code" "invalid-workload" "problem" "it has no containers" }}
+    {{- template "chartgen.ed89948a.report" dict "pod" $pod "code" "invalid-workload" "problem" "it has no containers" }}
   {{- end }}
   {{- $_ := set .pool "annotations" ((.pool.template.metadata).annotations | default dict) }}
-  {{- template "chartgen.89cff217.findClaims" dict "run" .workload.run "pool" .pool }}
-  {{- template "chartgen.89cff217.findHeld" $pod }}
+  {{- template "chartgen.ed89948a.findClaims" dict "run" .workload.run "pool" .pool }}
+  {{- template "chartgen.ed89948a.findHeld" $pod }}
   {{- /* The default container is kubectl's, else the holder of a device, else the one in chartgen.yaml or the first. */}}
   {{- $default := get .pool.annotations "kubectl.kubernetes.io/default-container" }}
   {{- $default = ternary $default "" (has $default .pool.names) }}
@@ -549,7 +549,7 @@ In it, count is what the user set, own is a device that the pod already holds, a
   {{- $names := $settings.containers | default (list ($default | default (first .pool.names))) | uniq }}
   {{- range $names }}
     {{- if not (has . $.pool.names) }}
-      {{- template "chartgen.89cff217.report" dict "pod" $pod "code" "missing-container" "container" . "found" (join ", " $.pool.names) }}
+      {{- template "chartgen.ed89948a.report" dict "pod" $pod "code" "missing-container" "container" . "found" (join ", " $.pool.names) }}
     {{- end }}
   {{- end }}
   {{- $count := int $settings.count }}
@@ -569,16 +569,16 @@ In it, count is what the user set, own is a device that the pod already holds, a
   {{- $needs := ternary "deviceClassName" "resourceName" (eq $access "dra") }}
   {{- if eq $access "host" }}
     {{- if $count }}
-      {{- template "chartgen.89cff217.report" dict "pod" $pod "code" "host-with-count" }}
+      {{- template "chartgen.ed89948a.report" dict "pod" $pod "code" "host-with-count" }}
     {{- else if and $profile.noHostAccess (not $own) }}
-      {{- template "chartgen.89cff217.report" dict "pod" $pod "code" "no-host-access" "reason" $profile.noHostAccess }}
+      {{- template "chartgen.ed89948a.report" dict "pod" $pod "code" "no-host-access" "reason" $profile.noHostAccess }}
     {{- else if not $own }}
       {{- $_ := set $pod "cdiDevice" ($settings.cdiDevice | default $profile.hostCdiDevice) }}
     {{- end }}
   {{- else if not (get $profile $needs) }}
-    {{- template "chartgen.89cff217.report" dict "pod" $pod "code" "access-unsupported" "field" $needs }}
+    {{- template "chartgen.ed89948a.report" dict "pod" $pod "code" "access-unsupported" "field" $needs }}
   {{- else if $wantsCdi }}
-    {{- template "chartgen.89cff217.report" dict "pod" $pod "code" "cdi-needs-host" }}
+    {{- template "chartgen.ed89948a.report" dict "pod" $pod "code" "cdi-needs-host" }}
   {{- else }}
     {{- $usual := "1" }}
     {{- if and (eq $access "dra") $settings.adminAccess }}
@@ -589,12 +589,12 @@ In it, count is what the user set, own is a device that the pod already holds, a
   {{- /* Beside devices that are counted or named, the entries for access host would expose all the others. */}}
   {{- $namesSome := and $profile.cdiAnnotation (regexReplaceAll `[^,]*=all(,|$)` ($pod.cdiDevice | default "") "") }}
   {{- $_ := set $pod "withheld" (and (or $pod.devices $own $namesSome) $profile.hostAccessOnly | default list) }}
-  {{- template "chartgen.89cff217.chooseModels" $pod }}
+  {{- template "chartgen.ed89948a.chooseModels" $pod }}
   {{- $_ := set .pool "pods" (append (.pool.pods | default list) $pod) }}
 {{- end }}
 
 {{- /* Sets held: each resource, claim or annotation by which a pool holds a profile's device already. Takes: pool; profile. */}}
-{{- define "chartgen.89cff217.findHeld" }}
+{{- define "chartgen.ed89948a.findHeld" }}
   {{- $names := concat (list .profile.resourceName .profile.deviceClassName) (.profile.deviceNames | default list) | compact }}
   {{- $pattern := printf "^(%s)$" (join "|" $names | replace "." `\.` | replace "*" ".*") }}
   {{- range $container := append .pool.names "" }}
@@ -617,17 +617,17 @@ In it, count is what the user set, own is a device that the pod already holds, a
 {{- end }}
 
 {{- /* Sets a pod's modelTerms for node affinity, and its selector for DRA, from deviceModels and deviceMemory. */}}
-{{- define "chartgen.89cff217.chooseModels" }}
+{{- define "chartgen.ed89948a.chooseModels" }}
   {{- $words := .settings.deviceModels | default list }}
   {{- $memory := get .settings "deviceMemory" | toString | lower }}
   {{- if or $words $memory }}
     {{- $models := .profile.models | default dict }}
-    {{- template "chartgen.89cff217.checkModels" . }}
+    {{- template "chartgen.ed89948a.checkModels" . }}
     {{- $leastGb := 0.0 }}
     {{- if regexMatch `^[0-9]{1,6}(\.[0-9]{1,6})? ?[gm]i?b?$` $memory }}
       {{- $leastGb = divf (regexFind `[0-9.]+` $memory) (get (dict "gi" 1 "g" 1 "mi" 1024 "m" 1000) (regexFind `[gm]i?` $memory)) }}
     {{- else if $memory }}
-      {{- template "chartgen.89cff217.report" dict "pod" . "code" "invalid-size" "setting" "deviceMemory" "example" "24Gi or 80Gi" }}
+      {{- template "chartgen.ed89948a.report" dict "pod" . "code" "invalid-size" "setting" "deviceMemory" "example" "24Gi or 80Gi" }}
     {{- end }}
     {{- $named := list }}
     {{- $chosen := list }}
@@ -635,7 +635,7 @@ In it, count is what the user set, own is a device that the pod already holds, a
     {{- $smallest := 1000000 }}
     {{- $largestOther := 0 }}
     {{- range $name, $model := $models }}
-      {{- $isNamed := or (not $words) (include "chartgen.89cff217.isNamed" (dict "model" $name "words" $words)) }}
+      {{- $isNamed := or (not $words) (include "chartgen.ed89948a.isNamed" (dict "model" $name "words" $words)) }}
       {{- $named = ternary $named (append $named $name) (empty $isNamed) }}
       {{- if and $isNamed (ge (float64 .memory) $leastGb) }}
         {{- $chosen = append $chosen $name }}
@@ -648,9 +648,14 @@ In it, count is what the user set, own is a device that the pod already holds, a
     {{- /* Memory alone is asked of the device itself. That reports less than it is sold with: 953 MiB for each GB of an L4. */}}
     {{- $aboveMib := and $chosen (not $words) (max (mul $smallest 940) (mul $largestOther 1024)) | default 0 }}
     {{- $_ := set . "modelTerms" list }}
-    {{- range .profile.modelLabels }}
-      {{- if not (has $.run.platform (.skipOn | default list)) }}
-        {{- template "chartgen.89cff217.addModelTerms" dict "pod" $ "label" . "chosen" $chosen "aboveMib" $aboveMib }}
+    {{- $wish := dict "pod" . "chosen" $chosen "aboveMib" $aboveMib "leastMib" (and $leastGb (mul $smallest 940)) }}
+    {{- with .settings.deviceModelLabel | default .profile.deviceModelLabel }}
+      {{- template "chartgen.ed89948a.chooseByOneLabel" set $wish "key" . }}
+    {{- else }}
+      {{- range .profile.modelLabels }}
+        {{- if not (has $.run.platform (.skipOn | default list)) }}
+          {{- template "chartgen.ed89948a.addModelTerms" set $wish "label" . }}
+        {{- end }}
       {{- end }}
     {{- end }}
     {{- if $aboveMib }}
@@ -663,20 +668,20 @@ In it, count is what the user set, own is a device that the pod already holds, a
       {{- range $named | default (keys $models | sortAlpha) }}
         {{- $sizes = append $sizes (printf "%s (%dGB)" . (int (get $models .).memory)) }}
       {{- end }}
-      {{- template "chartgen.89cff217.report" dict "pod" . "code" "no-such-device" "found" (join ", " $sizes | default "none") }}
+      {{- template "chartgen.ed89948a.report" dict "pod" . "code" "no-such-device" "found" (join ", " $sizes | default "none") }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Prints something if a word names the model, or its family: a100 stands for a100-40gb too. Takes: model; words. */}}
-{{- define "chartgen.89cff217.isNamed" }}
+{{- define "chartgen.ed89948a.isNamed" }}
   {{- range .words }}
     {{- if hasPrefix (print (lower .) "-") (print (lower $.model) "-") }}true{{ end }}
   {{- end }}
 {{- end }}
 
 {{- /* Refuses a word of deviceModels that names no model of any vendor that the workload gets. Takes a pod. */}}
-{{- define "chartgen.89cff217.checkModels" }}
+{{- define "chartgen.ed89948a.checkModels" }}
   {{- $vendors := toStrings .settings.vendor }}
   {{- range $word := .settings.deviceModels }}
     {{- $known := list }}
@@ -685,82 +690,158 @@ In it, count is what the user set, own is a device that the pod already holds, a
     {{- range $vendor, $profile := $.run.profiles }}
       {{- range keys (.models | default dict) }}
         {{- $known = ternary (append $known .) $known (has $vendor $vendors) }}
-        {{- if include "chartgen.89cff217.isNamed" (dict "model" . "words" (list $word)) }}
+        {{- if include "chartgen.ed89948a.isNamed" (dict "model" . "words" (list $word)) }}
           {{- $owner = $owner | default (printf "It is a model of %s. " $vendor) }}
           {{- $isKnown = or $isKnown (has $vendor $vendors) }}
         {{- end }}
       {{- end }}
     {{- end }}
     {{- if not $isKnown }}
-      {{- $advice := print $owner (include "chartgen.89cff217.suggest" (dict "word" $word "choices" (sortAlpha $known))) }}
-      {{- template "chartgen.89cff217.report" dict "pod" $ "code" "unknown-model" "model" $word "vendor" (join ", " $vendors) "advice" $advice }}
+      {{- $advice := print $owner (include "chartgen.ed89948a.suggest" (dict "word" $word "choices" (sortAlpha $known))) }}
+      {{- template "chartgen.ed89948a.report" dict "pod" $ "code" "unknown-model" "model" $word "vendor" (join ", " $vendors) "advice" $advice }}
     {{- end }}
   {{- end }}
 {{- end }}
 
-{{- /* Adds the terms that find the chosen models by one node label. Takes: pod; label; chosen; aboveMib. */}}
-{{- define "chartgen.89cff217.addModelTerms" }}
+{{- /* Asks for the models by one label. A single value becomes the pod's modelSelector, which is all that Kueue and
+Autopilot understand. Takes: key; and what chartgen.addModelTerms takes. */}}
+{{- define "chartgen.ed89948a.chooseByOneLabel" }}
+  {{- $keys := list }}
+  {{- range .pod.profile.modelLabels }}
+    {{- $keys = append $keys .key }}
+    {{- if eq .key $.key }}
+      {{- $_ := set $ "label" (omit . "memoryKey" "suffix") }}
+    {{- end }}
+  {{- end }}
+  {{- if not .label }}
+    {{- template "chartgen.ed89948a.report" dict "pod" .pod "code" "unknown-model-label" "label" .key "found" (join ", " $keys | default "none") }}
+  {{- else }}
+    {{- $bySize := dict }}
+    {{- range .chosen }}
+      {{- $_ := set $bySize (printf "%07d %s" (int (get $.pod.profile.models .).memory) .) . }}
+    {{- end }}
+    {{- $_ := set . "chosen" list }}
+    {{- range $bySize }}
+      {{- $_ := set $ "chosen" (append $.chosen .) }}
+    {{- end }}
+    {{- template "chartgen.ed89948a.addModelTerms" . }}
+  {{- end }}
+  {{- range .pod.modelTerms }}
+    {{- $expression := first . }}
+    {{- if and (rest $expression.values) $.pod.profile.needsModel }}
+      {{- template "chartgen.ed89948a.report" dict "pod" $.pod "code" "model-chosen" "model" (first $expression.values) "others" (rest $expression.values | join ", ") }}
+      {{- $_ := set $expression "values" (slice $expression.values 0 1) }}
+    {{- end }}
+    {{- if not (rest $expression.values) }}
+      {{- $_ := set $.pod "modelSelector" (dict $.key (first $expression.values)) }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{- /* Adds the terms that find the chosen models by one node label. Takes: pod; label; chosen; aboveMib, if memory alone is
+asked for; leastMib, if memory is asked for at all. */}}
+{{- define "chartgen.ed89948a.addModelTerms" }}
   {{- $terms := list }}
   {{- if and .aboveMib .label.memoryKey }}
     {{- $terms = list (list (dict "key" .label.memoryKey "operator" "Gt" "values" (list (toString .aboveMib)))) }}
   {{- else }}
+    {{- $pattern := get (.label.valuesOn | default dict) .pod.run.platform | default "*" | replace "." `\.` | replace "*" ".*" | printf "^%s$" }}
+    {{- $ofParts := and .leastMib .label.partsToo | default list }}
     {{- $ofOthers := list }}
     {{- range $name, $model := .pod.profile.models }}
       {{- $ofOthers = concat $ofOthers (ternary list (get $model $.label.spelling | default list) (has $name $.chosen)) }}
     {{- end }}
     {{- $plain := list }}
+    {{- $sizes := dict }}
     {{- range .chosen }}
       {{- $model := get $.pod.profile.models . }}
       {{- range get $model $.label.spelling | default list }}
-        {{- if not (has . $ofOthers) }}
+        {{- if or (and (has . $ofParts) (not $.label.memoryKey)) (not (regexMatch $pattern .)) }}
+        {{- else if not (has . $ofOthers) }}
           {{- $plain = concat $plain (list . (print . ($.label.suffix | default ""))) }}
         {{- else if $.label.memoryKey }}
           {{- /* As with AWS's a100, only the memory tells this model from another. */}}
-          {{- $terms = append $terms (list (dict "key" $.label.key "operator" "In" "values" (list .))
-                (dict "key" $.label.memoryKey "operator" "In" "values" (list (mul $model.memory 1024 | toString)))) }}
+          {{- $_ := set $sizes . (append (get $sizes . | default list) (mul $model.memory 1024 | toString)) }}
         {{- end }}
       {{- end }}
     {{- end }}
     {{- if $plain }}
-      {{- $terms = prepend $terms (list (dict "key" .label.key "operator" "In" "values" (uniq $plain))) }}
+      {{- $term := list (dict "key" .label.key "operator" "In" "values" (uniq $plain)) }}
+      {{- $hasParts := false }}
+      {{- range $ofParts }}
+        {{- $hasParts = or $hasParts (has . $plain) }}
+      {{- end }}
+      {{- /* Only the memory tells a part from a whole. */}}
+      {{- if and $hasParts .label.memoryKey }}
+        {{- $term = append $term (dict "key" .label.memoryKey "operator" "Gt" "values" (list (toString .leastMib))) }}
+      {{- end }}
+      {{- $terms = list $term }}
+    {{- end }}
+    {{- range $text, $mib := $sizes }}
+      {{- $terms = append $terms (list (dict "key" $.label.key "operator" "In" "values" (list $text))
+            (dict "key" $.label.memoryKey "operator" "In" "values" $mib)) }}
     {{- end }}
   {{- end }}
   {{- $_ := set .pod "modelTerms" (concat .pod.modelTerms $terms) }}
 {{- end }}
 
+{{- /* Adds the selector for a model, and sets wanted: the alternatives that the pod must require besides.
+Takes: pod; withModel, the terms for its models; onVendor, those for its vendor's nodes. */}}
+{{- define "chartgen.ed89948a.chooseNodes" }}
+  {{- $pod := .pod }}
+  {{- /* A model implies its vendor, unless the user's own labels pick some of the vendor's nodes. */}}
+  {{- $_ := set . "goesByLabels" (or (not .withModel) $pod.profile.hasUsersLabels) }}
+  {{- $wanted := list (and .goesByLabels .onVendor) }}
+  {{- if not (and .withModel $pod.modelSelector) }}
+    {{- $wanted = append $wanted .withModel }}
+  {{- else }}
+    {{- template "chartgen.ed89948a.add" dict "pod" $pod "to" $pod.pool.spec "fields" (dict "nodeSelector" $pod.modelSelector) }}
+  {{- end }}
+  {{- $_ := set . "wanted" (compact $wanted) }}
+  {{- $lacksModel := and $pod.profile.needsModel (ne $pod.access "host") }}
+  {{- range $pod.profile.needsModel }}
+    {{- $lacksModel = and $lacksModel (not (hasKey ($pod.pool.spec.nodeSelector | default dict) .)) }}
+  {{- end }}
+  {{- if $lacksModel }}
+    {{- template "chartgen.ed89948a.report" dict "pod" $pod "code" "needs-model" "labels" (join " or " $pod.profile.needsModel) }}
+  {{- end }}
+{{- end }}
+
 {{- /* Gives one pool GPU access on the right nodes. Takes: workload; pods, one for each vendor. */}}
-{{- define "chartgen.89cff217.place" }}
+{{- define "chartgen.ed89948a.place" }}
   {{- $pod := first .pods }}
   {{- $placement := $pod.settings.placement }}
   {{- if and (rest .pods) (or (eq $placement "any") (not .workload.isDaemonSet)) }}
-    {{- template "chartgen.89cff217.report" dict "pod" $pod "code" "vendor-list" }}
+    {{- template "chartgen.ed89948a.report" dict "pod" $pod "code" "vendor-list" }}
   {{- else if and (eq $placement "auto") (not .workload.isDaemonSet) }}
     {{- $placement = ternary "gpuNodes" "any" (and (eq $pod.access "host") (not (empty $pod.profile.nodeLabels))) }}
   {{- end }}
   {{- range .pods }}
-    {{- template "chartgen.89cff217.findNodeTerms" . }}
+    {{- template "chartgen.ed89948a.findNodeTerms" . }}
     {{- if or (eq $placement "any") .onVendor .leftOut }}
     {{- else if and (eq $placement "auto") (not (rest $.pods)) }}
       {{- $placement = "any" }}
     {{- else }}
-      {{- template "chartgen.89cff217.report" dict "pod" . "code" "no-node-labels" }}
+      {{- template "chartgen.ed89948a.report" dict "pod" . "code" "no-node-labels" }}
     {{- end }}
   {{- end }}
   {{- if and .workload.isDaemonSet (ne $placement "any") }}
-    {{- template "chartgen.89cff217.report" dict "pod" $pod "code" "kind-left-out" }}
+    {{- template "chartgen.ed89948a.report" dict "pod" $pod "code" "kind-left-out" }}
   {{- else }}
     {{- $before := toJson $pod.pool.holder }}
-    {{- template "chartgen.89cff217.grantAccess" $pod }}
+    {{- template "chartgen.ed89948a.grantAccess" $pod }}
     {{- /* Under DRA the claim finds the model, unless it is the pod's own claim. */}}
     {{- $withModel := and (or (ne $pod.access "dra") $pod.own) $pod.modelTerms }}
-    {{- range list (and (eq $placement "gpuNodes") $pod.onVendor) $withModel | compact }}
-      {{- template "chartgen.89cff217.requireNodes" dict "spec" $pod.pool.spec "terms" . }}
+    {{- $nodes := dict "pod" $pod "withModel" $withModel "onVendor" (and (eq $placement "gpuNodes") $pod.onVendor) }}
+    {{- template "chartgen.ed89948a.chooseNodes" $nodes }}
+    {{- range $nodes.wanted }}
+      {{- template "chartgen.ed89948a.requireNodes" dict "spec" $pod.pool.spec "terms" . }}
     {{- end }}
     {{- if eq $placement "any" }}
-      {{- template "chartgen.89cff217.adviseOnAnyNode" $pod }}
+      {{- template "chartgen.ed89948a.adviseOnAnyNode" $pod }}
     {{- end }}
     {{- if eq $before (toJson $pod.pool.holder) }}
-      {{- template "chartgen.89cff217.report" dict "pod" $pod "code" "nothing-added" }}
+      {{- template "chartgen.ed89948a.report" dict "pod" $pod "code" "nothing-added" }}
     {{- else }}
       {{- $_ := set .workload "changed" (list .workload.object) }}
     {{- end }}
@@ -769,7 +850,7 @@ In it, count is what the user set, own is a device that the pod already holds, a
 
 {{- /* Sets a pod's onVendor, which has one term for each of the profile's labels. For a split it also sets
 offVendor, the one term that has none of them, and labelKeys. */}}
-{{- define "chartgen.89cff217.findNodeTerms" }}
+{{- define "chartgen.ed89948a.findNodeTerms" }}
   {{- range .profile.nodeLabels }}
     {{- $label := ternary (pick . "key") . (empty .values) }}
     {{- $hasLabel := set (omit $label) "operator" (ternary "Exists" "In" (empty .values)) }}
@@ -778,7 +859,7 @@ offVendor, the one term that has none of them, and labelKeys. */}}
 {{- end }}
 
 {{- /* Requires one of the terms as well, so each term that the pod has becomes one for each of them. Takes: spec; terms. */}}
-{{- define "chartgen.89cff217.requireNodes" }}
+{{- define "chartgen.ed89948a.requireNodes" }}
   {{- $ownTerms := (((.spec.affinity).nodeAffinity).requiredDuringSchedulingIgnoredDuringExecution).nodeSelectorTerms }}
   {{- $result := list }}
   {{- range $ownTerm := $ownTerms | default (list dict) }}
@@ -801,51 +882,52 @@ offVendor, the one term that has none of them, and labelKeys. */}}
 {{- end }}
 
 {{- /* Lays the vendor's profile on a pod. What the workload already has stays as it is. */}}
-{{- define "chartgen.89cff217.grantAccess" }}
+{{- define "chartgen.ed89948a.grantAccess" }}
   {{- $_ := set . "containers" dict }}
   {{- range .names }}
     {{- $_ := set $.containers . (get $.pool.containers .) }}
   {{- end }}
-  {{- template "chartgen.89cff217.advise" . }}
-  {{- template "chartgen.89cff217.setRuntimeClass" . }}
-  {{- template "chartgen.89cff217.addPodFields" . }}
-  {{- template "chartgen.89cff217.addMounts" . }}
-  {{- template "chartgen.89cff217.addOpenclIcd" . }}
-  {{- template "chartgen.89cff217.addSharedMemory" . }}
-  {{- template "chartgen.89cff217.addDevices" . }}
-  {{- template "chartgen.89cff217.checkDraSettings" . }}
-  {{- template "chartgen.89cff217.setImages" . }}
-  {{- template "chartgen.89cff217.annotateCdi" . }}
+  {{- template "chartgen.ed89948a.advise" . }}
+  {{- template "chartgen.ed89948a.setRuntimeClass" . }}
+  {{- template "chartgen.ed89948a.addPodFields" . }}
+  {{- template "chartgen.ed89948a.addMounts" . }}
+  {{- template "chartgen.ed89948a.addOpenclIcd" . }}
+  {{- template "chartgen.ed89948a.addSharedMemory" . }}
+  {{- template "chartgen.ed89948a.addDevices" . }}
+  {{- template "chartgen.ed89948a.checkDraSettings" . }}
+  {{- template "chartgen.ed89948a.setImages" . }}
+  {{- template "chartgen.ed89948a.applyImageRules" . }}
+  {{- template "chartgen.ed89948a.annotateCdi" . }}
 {{- end }}
 
 {{- /* Warns about what is valid but risky in the workload as it stands. Takes a pod. */}}
-{{- define "chartgen.89cff217.advise" }}
+{{- define "chartgen.ed89948a.advise" }}
   {{- $spec := .pool.spec }}
   {{- $strategy := (.object.spec).strategy | default dict }}
   {{- $stopsFirst := or (eq (toString $strategy.type) "Recreate") (has (toString ($strategy.rollingUpdate).maxSurge) (list "0" "0%")) }}
   {{- if and (ne (.devices | default "all") "all") (eq .object.kind "Deployment") (not $stopsFirst) }}
-    {{- template "chartgen.89cff217.report" dict "pod" . "code" "surging-rollout" }}
+    {{- template "chartgen.ed89948a.report" dict "pod" . "code" "surging-rollout" }}
   {{- end }}
   {{- if and .devices (not .own) }}
     {{- range .run.profiles }}
       {{- $search := dict "pool" $.pool "profile" . }}
-      {{- template "chartgen.89cff217.findHeld" $search }}
+      {{- template "chartgen.ed89948a.findHeld" $search }}
       {{- range $search.held }}
-        {{- template "chartgen.89cff217.report" dict "pod" $ "code" "second-device" "resource" .name }}
+        {{- template "chartgen.ed89948a.report" dict "pod" $ "code" "second-device" "resource" .name }}
       {{- end }}
     {{- end }}
     {{- range $spec.resourceClaims }}
       {{- if not (hasKey ($.pool.claims | default dict) (toString .name)) }}
-        {{- template "chartgen.89cff217.report" dict "pod" $ "code" "unknown-claim" "claim" .name }}
+        {{- template "chartgen.ed89948a.report" dict "pod" $ "code" "unknown-claim" "claim" .name }}
       {{- end }}
     {{- end }}
   {{- end }}
   {{- range $name, $container := .containers }}
     {{- range .env }}
       {{- if has .name $.withheld }}
-        {{- template "chartgen.89cff217.report" dict "pod" $ "code" "own-host-variable" "container" $name "variable" .name }}
+        {{- template "chartgen.ed89948a.report" dict "pod" $ "code" "own-host-variable" "container" $name "variable" .name }}
       {{- else if and (has .name $.profile.hostAccessOnly) (not (has . $.profile.env)) }}
-        {{- template "chartgen.89cff217.report" dict "pod" $ "code" "devices-hidden" "container" $name "variable" .name }}
+        {{- template "chartgen.ed89948a.report" dict "pod" $ "code" "devices-hidden" "container" $name "variable" .name }}
       {{- end }}
     {{- end }}
   {{- end }}
@@ -857,29 +939,29 @@ offVendor, the one term that has none of them, and labelKeys. */}}
   {{- end }}
   {{- range .profile.volumes }}
     {{- if not (has .name $mounted) }}
-      {{- template "chartgen.89cff217.report" dict "pod" $ "code" "volume-unused" "volume" .name }}
+      {{- template "chartgen.ed89948a.report" dict "pod" $ "code" "volume-unused" "volume" .name }}
     {{- end }}
   {{- end }}
   {{- range .profile.volumeMounts }}
     {{- if and (eq .mountPath "/etc/OpenCL/vendors") (not (has .name $.withheld)) }}
-      {{- template "chartgen.89cff217.report" dict "pod" $ "code" "image-icds-hidden" }}
+      {{- template "chartgen.ed89948a.report" dict "pod" $ "code" "image-icds-hidden" }}
     {{- end }}
   {{- end }}
   {{- $isForLinux := or .profile.runtimeClassName .profile.volumes .profile.cdiAnnotation .profile.supplementalGroups }}
   {{- if and $isForLinux (has "windows" (list ($spec.os).name (get ($spec.nodeSelector | default dict) "kubernetes.io/os"))) }}
-    {{- template "chartgen.89cff217.report" dict "pod" . "code" "windows-pod" }}
+    {{- template "chartgen.ed89948a.report" dict "pod" . "code" "windows-pod" }}
   {{- end }}
 {{- end }}
 
 {{- /* Warns about what goes wrong when a changed pod is not kept on the vendor's nodes. */}}
-{{- define "chartgen.89cff217.adviseOnAnyNode" }}
+{{- define "chartgen.ed89948a.adviseOnAnyNode" }}
   {{- if and .profile.hasUsersLabels .profile.nodeLabels }}
-    {{- template "chartgen.89cff217.report" dict "pod" . "code" "node-labels-unused" }}
+    {{- template "chartgen.ed89948a.report" dict "pod" . "code" "node-labels-unused" }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives a pod the profile's RuntimeClass, unless it has one of its own or a marker, and notes who uses the class. */}}
-{{- define "chartgen.89cff217.setRuntimeClass" }}
+{{- define "chartgen.ed89948a.setRuntimeClass" }}
   {{- $isWithheld := and (has "runtimeClassName" .withheld) (not .settings.createRuntimeClass) }}
   {{- if and .profile.runtimeClassName (not $isWithheld) (ne .access "dra") }}
     {{- if not .pool.spec.runtimeClassName }}
@@ -888,13 +970,13 @@ offVendor, the one term that has none of them, and labelKeys. */}}
     {{- if deepEqual .profile.runtimeClassName .pool.spec.runtimeClassName }}
       {{- $_ := set .run "classUsers" (append .run.classUsers .) }}
     {{- else if .pool.spec.runtimeClassName }}
-      {{- template "chartgen.89cff217.report" dict "pod" . "code" "own-setting-kept" "field" "runtimeClassName" "wanted" .profile.runtimeClassName }}
+      {{- template "chartgen.ed89948a.report" dict "pod" . "code" "own-setting-kept" "field" "runtimeClassName" "wanted" .profile.runtimeClassName }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Prints the RuntimeClasses to create, or stops. It asks the cluster only if it must, as a forbidden lookup is fatal. Takes the run. */}}
-{{- define "chartgen.89cff217.runtimeClasses" }}
+{{- define "chartgen.ed89948a.runtimeClasses" }}
   {{- /* All the charts of a release share .Release, so one class serves every subchart. */}}
   {{- if and .classUsers .settings.createRuntimeClass }}
     {{- $_ := set . "classes" (mergeOverwrite (.root.Release.chartgenClasses | default dict) .classes) }}
@@ -913,7 +995,7 @@ offVendor, the one term that has none of them, and labelKeys. */}}
       {{- $annotations := $metadata.annotations | default dict }}
       {{- $owner := print (get $annotations "meta.helm.sh/release-namespace") "/" (get $annotations "meta.helm.sh/release-name") }}
       {{- if and $existing (ne (toString $existing.handler) $handler) }}
-        {{- template "chartgen.89cff217.report" merge (dict "code" "runtime-class-handler" "found" $existing.handler) $details }}
+        {{- template "chartgen.ed89948a.report" merge (dict "code" "runtime-class-handler" "found" $existing.handler) $details }}
       {{- else if hasKey $.classes $name }}
       {{- else if or (not $existing) (eq $owner (print $.root.Release.Namespace "/" $.root.Release.Name)) }}
         {{- /* Other pods may come to need the class, so it outlives the release. */}}
@@ -926,7 +1008,7 @@ offVendor, the one term that has none of them, and labelKeys. */}}
           {{- $who = print (first .).kind " " (first .).name }}
         {{- end }}
         {{- $who = ternary $who (print "the Helm release " $owner) (hasSuffix "/" $owner) }}
-        {{- template "chartgen.89cff217.report" merge (dict "code" "runtime-class-conflict" "owner" $who) $details }}
+        {{- template "chartgen.ed89948a.report" merge (dict "code" "runtime-class-conflict" "owner" $who) $details }}
       {{- end }}
     {{- else if not $existing }}
       {{- /* An upgrade that first gives a workload the class could take its running pods away. */}}
@@ -936,44 +1018,44 @@ offVendor, the one term that has none of them, and labelKeys. */}}
         {{- $isAtRisk = and $live (not (contains (printf `"runtimeClassName":%q` $name) (toJson $live.spec))) }}
       {{- end }}
       {{- if and $.settings.verifyRuntimeClass $isAtRisk }}
-        {{- template "chartgen.89cff217.if-this-is-forbidden-set-verifyRuntimeClass=false" $details }}
+        {{- template "chartgen.ed89948a.if-this-is-forbidden-set-verifyRuntimeClass=false" $details }}
       {{- else }}
-        {{- template "chartgen.89cff217.report" set $details "code" "runtime-class-not-created" }}
+        {{- template "chartgen.ed89948a.report" set $details "code" "runtime-class-not-created" }}
       {{- end }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Stops if the cluster lacks a class. Helm quotes this define's name when a lookup is forbidden. Takes: pod; name. */}}
-{{- define "chartgen.89cff217.if-this-is-forbidden-set-verifyRuntimeClass=false" }}
+{{- define "chartgen.ed89948a.if-this-is-forbidden-set-verifyRuntimeClass=false" }}
   {{- if not (lookup "node.k8s.io/v1" "RuntimeClass" "" .name) }}
     {{- /* A cluster's list has items even when it is empty. `helm template` gives none. */}}
     {{- if hasKey (lookup "node.k8s.io/v1" "RuntimeClass" "" "") "items" }}
-      {{- template "chartgen.89cff217.report" set . "code" "runtime-class-missing" }}
+      {{- template "chartgen.ed89948a.report" set . "code" "runtime-class-missing" }}
     {{- end }}
-    {{- template "chartgen.89cff217.report" set . "code" "runtime-class-not-created" }}
+    {{- template "chartgen.ed89948a.report" set . "code" "runtime-class-not-created" }}
   {{- end }}
 {{- end }}
 
 {{- /* Adds the plain fields of the profile and the target to a pod. */}}
-{{- define "chartgen.89cff217.addPodFields" }}
+{{- define "chartgen.ed89948a.addPodFields" }}
   {{- range $.containers }}
-    {{- template "chartgen.89cff217.add" dict "pod" $ "to" . "fields" (pick $.profile "env") }}
+    {{- template "chartgen.ed89948a.add" dict "pod" $ "to" . "fields" (pick $.profile "env") }}
   {{- end }}
-  {{- template "chartgen.89cff217.add" dict "pod" $ "to" $.pool.spec "fields" (pick $.profile "tolerations") }}
-  {{- template "chartgen.89cff217.add" dict "pod" $ "to" $.pool.spec "fields" (pick $.target "tolerations") }}
+  {{- template "chartgen.ed89948a.add" dict "pod" $ "to" $.pool.spec "fields" (pick $.profile "tolerations") }}
+  {{- template "chartgen.ed89948a.add" dict "pod" $ "to" $.pool.spec "fields" (pick $.target "tolerations") }}
   {{- with $value := .profile.supplementalGroups }}
-    {{- template "chartgen.89cff217.add" dict "pod" $ "to" $.pool.spec "fields" (dict "securityContext" (dict "supplementalGroups" $value)) }}
+    {{- template "chartgen.ed89948a.add" dict "pod" $ "to" $.pool.spec "fields" (dict "securityContext" (dict "supplementalGroups" $value)) }}
   {{- end }}
   {{- range .run.data.plainFields }}
     {{- if get $.plainFields .key }}
-      {{- template "chartgen.89cff217.addPlainField" dict "pod" $ "row" . }}
+      {{- template "chartgen.ed89948a.addPlainField" dict "pod" $ "row" . }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Puts a map or a text where its row in the table plainFields says. Takes: pod; row. */}}
-{{- define "chartgen.89cff217.addPlainField" }}
+{{- define "chartgen.ed89948a.addPlainField" }}
   {{- $pool := .pod.pool }}
   {{- $parts := dict "pod" (list $pool.spec) "podMetadata" (list $pool.holder) "workload" (list .pod.object) "container" (values .pod.containers) }}
   {{- $path := .row.path }}
@@ -986,12 +1068,12 @@ offVendor, the one term that has none of them, and labelKeys. */}}
   {{- end }}
   {{- $isLeftOut := false }}
   {{- range ternary list (get $parts .row.of) $isLeftOut }}
-    {{- template "chartgen.89cff217.add" dict "pod" $.pod "to" . "fields" $fields }}
+    {{- template "chartgen.ed89948a.add" dict "pod" $.pod "to" . "fields" $fields }}
   {{- end }}
 {{- end }}
 
 {{- /* Adds the profile's mounts, and those of its volumes that something mounts and needs. Takes a pod. */}}
-{{- define "chartgen.89cff217.addMounts" }}
+{{- define "chartgen.ed89948a.addMounts" }}
   {{- $volumes := dict }}
   {{- range concat ((.object.spec).volumeClaimTemplates | default list) (.pool.spec.volumes | default list) }}
     {{- $_ := set $volumes (.name | default (.metadata).name | toString) . }}
@@ -999,7 +1081,7 @@ offVendor, the one term that has none of them, and labelKeys. */}}
   {{- $gainedBy := dict }}
   {{- range .profile.volumeMounts }}
     {{- if not (has .name $.withheld) }}
-      {{- $_ := set $gainedBy .name (print (get $gainedBy .name) (include "chartgen.89cff217.mount" (dict "pod" $ "mount" .))) }}
+      {{- $_ := set $gainedBy .name (print (get $gainedBy .name) (include "chartgen.ed89948a.mount" (dict "pod" $ "mount" .))) }}
     {{- end }}
   {{- end }}
   {{- range $volume := .profile.volumes }}
@@ -1010,16 +1092,16 @@ offVendor, the one term that has none of them, and labelKeys. */}}
       {{- end }}
     {{- end }}
     {{- if and $isNeeded (not (has .name $.withheld)) }}
-      {{- template "chartgen.89cff217.addVolume" dict "pod" $ "volume" . }}
+      {{- template "chartgen.ed89948a.addVolume" dict "pod" $ "volume" . }}
       {{- $_ := set $volumes .name . }}
     {{- end }}
   {{- end }}
   {{- range $volume, $containers := $gainedBy }}
     {{- range splitList "\n" $containers | compact }}
       {{- if not (hasKey $volumes $volume) }}
-        {{- template "chartgen.89cff217.report" dict "pod" $ "code" "missing-volume" "volume" $volume }}
+        {{- template "chartgen.ed89948a.report" dict "pod" $ "code" "missing-volume" "volume" $volume }}
       {{- else if and (hasPrefix "/dev/" (print ((get $volumes $volume).hostPath).path "/")) (not ((get $.containers .).securityContext).privileged) }}
-        {{- template "chartgen.89cff217.report" dict "pod" $ "code" "unprivileged-device" "container" . }}
+        {{- template "chartgen.ed89948a.report" dict "pod" $ "code" "unprivileged-device" "container" . }}
       {{- end }}
     {{- end }}
   {{- end }}
@@ -1027,7 +1109,7 @@ offVendor, the one term that has none of them, and labelKeys. */}}
 
 {{- /* Adds a mount to each chosen container whose path is free, and prints their names. With orAbove, a mount
 of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
-{{- define "chartgen.89cff217.mount" }}
+{{- define "chartgen.ed89948a.mount" }}
   {{- $path := print (clean (print "/" .mount.mountPath) | trimSuffix "/") "/" }}
   {{- range $name, $container := .pod.containers }}
     {{- $isFree := true }}
@@ -1043,30 +1125,30 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
 {{- end }}
 
 {{- /* Adds a volume, unless the pod has the very same one. Takes: pod; volume. */}}
-{{- define "chartgen.89cff217.addVolume" }}
+{{- define "chartgen.ed89948a.addVolume" }}
   {{- $volumes := .pod.pool.spec.volumes | default list }}
   {{- range $volumes }}
     {{- if and (eq (toString .name) $.volume.name) (not (deepEqual . $.volume)) }}
-      {{- template "chartgen.89cff217.report" dict "pod" $.pod "code" "volume-conflict" "volume" .name }}
+      {{- template "chartgen.ed89948a.report" dict "pod" $.pod "code" "volume-conflict" "volume" .name }}
     {{- end }}
   {{- end }}
   {{- $_ := set .pod.pool.spec "volumes" (ternary $volumes (append $volumes .volume) (has .volume $volumes)) }}
 {{- end }}
 
 {{- /* Mounts the OpenCL ICD file from a ConfigMap, where no mount covers its path yet. Takes a pod. */}}
-{{- define "chartgen.89cff217.addOpenclIcd" }}
+{{- define "chartgen.ed89948a.addOpenclIcd" }}
   {{- $icd := .profile.openclIcd | default dict }}
   {{- $mount := dict "name" "opencl-icd" "mountPath" (print "/etc/OpenCL/vendors/" $icd.filename) "subPath" $icd.filename "readOnly" true }}
   {{- if not (and .settings.projectOpenclIcd $icd.filename $icd.library) }}
-  {{- else if include "chartgen.89cff217.mount" (dict "pod" . "mount" $mount "orAbove" true) }}
+  {{- else if include "chartgen.ed89948a.mount" (dict "pod" . "mount" $mount "orAbove" true) }}
     {{- $configMap := dict "apiVersion" "v1" "kind" "ConfigMap" "data" (dict $icd.filename (print $icd.library "\n")) }}
-    {{- $name := include "chartgen.89cff217.addCompanion" (dict "pod" . "purpose" "opencl-icd" "object" $configMap) }}
-    {{- template "chartgen.89cff217.addVolume" dict "pod" . "volume" (dict "name" "opencl-icd" "configMap" (dict "name" $name)) }}
+    {{- $name := include "chartgen.ed89948a.addCompanion" (dict "pod" . "purpose" "opencl-icd" "object" $configMap) }}
+    {{- template "chartgen.ed89948a.addVolume" dict "pod" . "volume" (dict "name" "opencl-icd" "configMap" (dict "name" $name)) }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives the chosen containers a /dev/shm in memory. The runtime's own holds only 64 MiB. Takes a pod. */}}
-{{- define "chartgen.89cff217.addSharedMemory" }}
+{{- define "chartgen.ed89948a.addSharedMemory" }}
   {{- $size := get .settings "sharedMemory" | toString }}
   {{- $owners := 0 }}
   {{- range .containers }}
@@ -1076,27 +1158,27 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
     {{- $hasSeveral := gt (atoi (.devices | default "")) 1 }}
     {{- $canHelp := not .pool.spec.hostIPC }}
     {{- if and (lt $owners (len .containers)) $hasSeveral $canHelp }}
-      {{- template "chartgen.89cff217.report" dict "pod" . "code" "no-shared-memory" }}
+      {{- template "chartgen.ed89948a.report" dict "pod" . "code" "no-shared-memory" }}
     {{- end }}
   {{- else if not (regexMatch `^[0-9]+(\.[0-9]+)?([KMGT]i|[kMGT])$` $size) }}
-    {{- template "chartgen.89cff217.report" dict "pod" . "code" "invalid-size" "setting" "sharedMemory" "example" "512Mi or 8Gi" }}
-  {{- else if include "chartgen.89cff217.mount" (dict "pod" . "mount" (dict "name" "chartgen-shm" "mountPath" "/dev/shm")) }}
-    {{- template "chartgen.89cff217.addVolume" dict "pod" . "volume" (dict "name" "chartgen-shm" "emptyDir" (dict "medium" "Memory" "sizeLimit" $size)) }}
+    {{- template "chartgen.ed89948a.report" dict "pod" . "code" "invalid-size" "setting" "sharedMemory" "example" "512Mi or 8Gi" }}
+  {{- else if include "chartgen.ed89948a.mount" (dict "pod" . "mount" (dict "name" "chartgen-shm" "mountPath" "/dev/shm")) }}
+    {{- template "chartgen.ed89948a.addVolume" dict "pod" . "volume" (dict "name" "chartgen-shm" "emptyDir" (dict "medium" "Memory" "sizeLimit" $size)) }}
   {{- end }}
   {{- if and $size $owners }}
-    {{- template "chartgen.89cff217.report" dict "pod" . "code" "own-setting-kept" "field" "a mount at /dev/shm" "wanted" $size }}
+    {{- template "chartgen.ed89948a.report" dict "pod" . "code" "own-setting-kept" "field" "a mount at /dev/shm" "wanted" $size }}
   {{- end }}
 {{- end }}
 
 {{- /* Asks for devices in each chosen container. Only a count that the user set overrides its own. Takes a pod. */}}
-{{- define "chartgen.89cff217.addDevices" }}
+{{- define "chartgen.ed89948a.addDevices" }}
   {{- $resource := .profile.resourceName }}
   {{- if and .keepsOwnDevice (or .count (ne .settings.access "auto")) }}
-    {{- template "chartgen.89cff217.report" dict "pod" . "code" "own-device-request" "resource" .own.name }}
+    {{- template "chartgen.ed89948a.report" dict "pod" . "code" "own-device-request" "resource" .own.name }}
   {{- else if .keepsOwnDevice }}
-    {{- template "chartgen.89cff217.report" dict "pod" . "code" "device-held" "resource" .own.name }}
+    {{- template "chartgen.ed89948a.report" dict "pod" . "code" "device-held" "resource" .own.name }}
   {{- else if eq .access "dra" }}
-    {{- template "chartgen.89cff217.addClaims" . }}
+    {{- template "chartgen.ed89948a.addClaims" . }}
   {{- else if eq .access "devicePlugin" }}
     {{- range $name, $container := .containers }}
       {{- $request := index ((.resources).requests | default dict) $resource }}
@@ -1107,24 +1189,24 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
       {{- $limit := $.count | default (without (list (index ((.resources).limits | default dict) $resource) $request 1) nil | first) }}
       {{- $_ := mergeOverwrite $container (dict "resources" (dict "limits" (dict $resource $limit))) }}
       {{- if eq (toString $limit) "0" }}
-        {{- template "chartgen.89cff217.report" dict "pod" $ "code" "zero-devices" "container" $name "resource" $resource }}
+        {{- template "chartgen.ed89948a.report" dict "pod" $ "code" "zero-devices" "container" $name "resource" $resource }}
       {{- end }}
     {{- end }}
   {{- end }}
   {{- if .devices }}
-    {{- template "chartgen.89cff217.addResources" . }}
+    {{- template "chartgen.ed89948a.addResources" . }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives each chosen container a DRA claim of its own, or with shareClaim the same one. Takes a pod. */}}
-{{- define "chartgen.89cff217.addClaims" }}
+{{- define "chartgen.ed89948a.addClaims" }}
   {{- $exactly := dict "deviceClassName" .profile.deviceClassName "allocationMode" "All" }}
   {{- if ne .devices "all" }}
     {{- $_ := mergeOverwrite $exactly (dict "allocationMode" "ExactCount" "count" (atoi .devices)) }}
   {{- end }}
   {{- if .settings.adminAccess }}
     {{- $_ := set $exactly "adminAccess" true }}
-    {{- template "chartgen.89cff217.report" dict "pod" . "code" "admin-access" }}
+    {{- template "chartgen.ed89948a.report" dict "pod" . "code" "admin-access" }}
   {{- end }}
   {{- with .selector }}
     {{- $_ := set $exactly "selectors" (list (dict "cel" (dict "expression" .))) }}
@@ -1133,26 +1215,26 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
   {{- $object := dict "apiVersion" "resource.k8s.io/v1" "kind" "ResourceClaimTemplate" "spec" (dict "spec" (dict "devices" $devices)) }}
   {{- /* A template's spec is immutable, so another spec needs another name. */}}
   {{- $fingerprint := list .profile.deviceClassName .devices (and .settings.adminAccess "admin") .selector | compact | join ":" | sha256sum }}
-  {{- $template := include "chartgen.89cff217.addCompanion" (dict "pod" . "purpose" (print "gpu-" (trunc 8 $fingerprint)) "object" $object) }}
+  {{- $template := include "chartgen.ed89948a.addCompanion" (dict "pod" . "purpose" (print "gpu-" (trunc 8 $fingerprint)) "object" $object) }}
   {{- range $index, $name := .names }}
     {{- $claim := and $index (not $.settings.shareClaim) (print "chartgen-gpu-" (add1 $index)) | default "chartgen-gpu" }}
     {{- $ofPod := dict "name" $claim "resourceClaimTemplateName" $template }}
-    {{- template "chartgen.89cff217.add" dict "pod" $ "to" $.pool.spec "fields" (dict "resourceClaims" (list $ofPod)) }}
-    {{- template "chartgen.89cff217.add" dict "pod" $ "to" (get $.containers $name) "fields" (dict "resources" (dict "claims" (list (dict "name" $claim)))) }}
+    {{- template "chartgen.ed89948a.add" dict "pod" $ "to" $.pool.spec "fields" (dict "resourceClaims" (list $ofPod)) }}
+    {{- template "chartgen.ed89948a.add" dict "pod" $ "to" (get $.containers $name) "fields" (dict "resources" (dict "claims" (list (dict "name" $claim)))) }}
   {{- end }}
 {{- end }}
 
 {{- /* Warns about each setting that has no effect because the pod gets no claim from chartgen. */}}
-{{- define "chartgen.89cff217.checkDraSettings" }}
+{{- define "chartgen.ed89948a.checkDraSettings" }}
   {{- range $key, $isSet := pick .settings "adminAccess" "shareClaim" }}
     {{- if and $isSet (or (ne $.access "dra") $.own) }}
-      {{- template "chartgen.89cff217.report" dict "pod" $ "code" "needs-dra" "setting" $key }}
+      {{- template "chartgen.ed89948a.report" dict "pod" $ "code" "needs-dra" "setting" $key }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Sets pool.claims: the DeviceClasses of each of the pod's own claims that the sources describe. Takes: run; pool. */}}
-{{- define "chartgen.89cff217.findClaims" }}
+{{- define "chartgen.ed89948a.findClaims" }}
   {{- $_ := set .pool "claims" dict }}
   {{- range $claim := .pool.spec.resourceClaims }}
     {{- $template := get $.run.claimObjects (print "ResourceClaimTemplate/" .resourceClaimTemplateName) | default dict }}
@@ -1168,7 +1250,7 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
 {{- end }}
 
 {{- /* Adds the profile's resources, such as hugepages, and checks the result by Kubernetes' rules. Takes a pod. */}}
-{{- define "chartgen.89cff217.addResources" }}
+{{- define "chartgen.ed89948a.addResources" }}
   {{- range $name, $container := .containers }}
     {{- /* A resource that the container has on either side stays whole, since halves may not agree. */}}
     {{- $before := toJson (.resources | default dict) | fromJson }}
@@ -1179,12 +1261,12 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
         {{- end }}
       {{- end }}
     {{- end }}
-    {{- template "chartgen.89cff217.checkResources" dict "pod" $ "name" $name "resources" ($container.resources | default dict) }}
+    {{- template "chartgen.ed89948a.checkResources" dict "pod" $ "name" $name "resources" ($container.resources | default dict) }}
   {{- end }}
 {{- end }}
 
 {{- /* Refuses hugepages or extended resources that Kubernetes would. Takes: pod; name, the container's; resources. */}}
-{{- define "chartgen.89cff217.checkResources" }}
+{{- define "chartgen.ed89948a.checkResources" }}
   {{- $amounts := dict }}
   {{- range $side := list "limits" "requests" }}
     {{- range $resource, $amount := index $.resources $side }}
@@ -1208,18 +1290,18 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
     {{- $isOneWholeNumber := deepEqual $numbers (list (floor (first $numbers))) }}
     {{- if not (or $isHugepages (and (contains "/" $resource) (not (contains "kubernetes.io/" $resource)))) }}
     {{- else if or (not (hasKey $amount "limits")) (and $numbers (not $isOneWholeNumber)) }}
-      {{- template "chartgen.89cff217.report" dict "pod" $.pod "code" "invalid-resources" "container" $.name "resource" $resource }}
+      {{- template "chartgen.ed89948a.report" dict "pod" $.pod "code" "invalid-resources" "container" $.name "resource" $resource }}
     {{- else if has "" (values $amount) }}
-      {{- template "chartgen.89cff217.report" dict "pod" $.pod "code" "amount-placeholder" "container" $.name "resource" $resource }}
+      {{- template "chartgen.ed89948a.report" dict "pod" $.pod "code" "amount-placeholder" "container" $.name "resource" $resource }}
     {{- end }}
   {{- end }}
   {{- if and $hasHugepages (not (or $amounts.memory $amounts.cpu)) }}
-    {{- template "chartgen.89cff217.report" dict "pod" .pod "code" "hugepages-need-memory" "container" .name }}
+    {{- template "chartgen.ed89948a.report" dict "pod" .pod "code" "hugepages-need-memory" "container" .name }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives the chosen containers the target's or the vendor's image. Takes a pod. */}}
-{{- define "chartgen.89cff217.setImages" }}
+{{- define "chartgen.ed89948a.setImages" }}
   {{- $replacement := .target.image | default .profile.image }}
   {{- $suffix := .target.imageTagSuffix }}
   {{- if not (or .target.image (hasKey .target "imageTagSuffix")) }}
@@ -1230,13 +1312,13 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
       {{- $first := get $.run.replacedImages $replacement | default .image }}
       {{- $_ := set $.run.replacedImages $replacement $first }}
       {{- if ne $first .image }}
-        {{- template "chartgen.89cff217.report" dict "pod" $ "code" "images-merged" "image" $replacement "first" $first "other" .image }}
+        {{- template "chartgen.ed89948a.report" dict "pod" $ "code" "images-merged" "image" $replacement "first" $first "other" .image }}
       {{- end }}
     {{- end }}
     {{- $image := coalesce $replacement .image | default "" }}
     {{- if $suffix }}
       {{- if or (not $image) (contains "@" $image) }}
-        {{- template "chartgen.89cff217.report" dict "pod" $ "code" "image-has-no-tag" "image" $image }}
+        {{- template "chartgen.ed89948a.report" dict "pod" $ "code" "image-has-no-tag" "image" $image }}
       {{- end }}
       {{- /* Only the last path segment can hold a tag; a colon before it is a registry's port. */}}
       {{- if not (splitList "/" $image | last | contains ":") }}
@@ -1251,27 +1333,83 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
   {{- end }}
 {{- end }}
 
+{{- /* Maps the chosen containers' images to the vendor's counterparts, by the profile's imageRules. Takes a pod. */}}
+{{- define "chartgen.ed89948a.applyImageRules" }}
+  {{- /* An image or a suffix in the settings wins over the rules. */}}
+  {{- $given := mergeOverwrite (pick .profile "image" "imageTagSuffix") (.target | default dict) }}
+  {{- range $container := ternary .containers dict (empty (or $given.image $given.imageTagSuffix)) }}
+    {{- $image := .image | default "" }}
+    {{- $withoutDigest := splitList "@" $image | first }}
+    {{- $name := regexReplaceAll ":[^:/]+$" $withoutDigest "" }}
+    {{- $tag := trimPrefix $name $withoutDigest | trimPrefix ":" | default "latest" }}
+    {{- $search := dict "name" $name "tag" $tag "rules" list }}
+    {{- range $.profile.imageRules }}
+      {{- if eq (trimPrefix "docker.io/" .name) (trimPrefix "docker.io/" $name) }}
+        {{- $_ := set $search "rules" (append $search.rules .) }}
+      {{- end }}
+    {{- end }}
+    {{- if $search.rules }}
+      {{- template "chartgen.ed89948a.mapImage" $search }}
+      {{- /* A digest never carries over. */}}
+      {{- if and $search.new (eq $image $withoutDigest) }}
+        {{- $_ := set $container "image" $search.new }}
+        {{- template "chartgen.ed89948a.report" dict "pod" $ "code" "image-mapped" "image" $image "new" $search.new }}
+      {{- else if not $search.isResult }}
+        {{- $rule := first $search.rules }}
+        {{- $nearest := print ($rule.newName | default $rule.name) ":" (coalesce $rule.newTag $rule.tag "*") | replace "*" "VERSION" }}
+        {{- $first := and $rule.firstVersion (print ", from version " $rule.firstVersion " on") | default "" }}
+        {{- template "chartgen.ed89948a.report" dict "pod" $ "code" "image-not-mapped" "image" $image "advice" (print "The nearest is " $nearest $first ".") }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{- /* Sets new, the image that the first fitting rule makes, and isResult if a rule gives this very tag. Takes: name; tag; rules. */}}
+{{- define "chartgen.ed89948a.mapImage" }}
+  {{- range $rule := .rules }}
+    {{- /* A star stands for the version, which has no hyphen. */}}
+    {{- $pattern := printf "^%s$" (regexQuoteMeta (.tag | default "") | replace `\*` "([^-]+)" | default "(.*)") }}
+    {{- $version := regexReplaceAll $pattern $.tag "${1}" }}
+    {{- $isRecent := or (not .firstVersion) (has $version (list "latest" "stable" "release")) }}
+    {{- if and (not $isRecent) (regexMatch `^v?[0-9]{1,9}(\.[0-9]{1,9}){0,2}$` $version) }}
+      {{- $withoutZeros := regexReplaceAll `(^v?|\.)0+([0-9])` $version "${1}${2}" }}
+      {{- $isRecent = ge ((semver $withoutZeros).Compare (semver .firstVersion)) 0 }}
+    {{- end }}
+    {{- if and (not $.new) (regexMatch $pattern $.tag) $isRecent }}
+      {{- $name := .newName | default .name }}
+      {{- /* Some container runtimes need the registry to be spelt out. */}}
+      {{- if and (hasPrefix "docker.io/" $.name) (not (splitList "/" $name | first | contains ".")) }}
+        {{- $name = print "docker.io/" $name }}
+      {{- end }}
+      {{- $_ := set $ "new" (print $name ":" (.newTag | default $.tag | replace "*" $version)) }}
+    {{- end }}
+    {{- if and (not .newName) (regexMatch (printf "^%s$" (regexQuoteMeta .newTag | replace `\*` "[^-]+")) $.tag) }}
+      {{- $_ := set $ "isResult" true }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
 {{- /* Asks for the CDI device by a pod annotation. Takes a pod. */}}
-{{- define "chartgen.89cff217.annotateCdi" }}
+{{- define "chartgen.ed89948a.annotateCdi" }}
   {{- if not .cdiDevice }}
   {{- else if not .profile.cdiAnnotation }}
-    {{- template "chartgen.89cff217.report" dict "pod" . "code" "cdi-ignored" }}
+    {{- template "chartgen.ed89948a.report" dict "pod" . "code" "cdi-ignored" }}
   {{- else }}
     {{- range .names }}
       {{- $fields := dict "annotations" (dict (replace "{container}" . $.profile.cdiAnnotation) $.cdiDevice) }}
-      {{- template "chartgen.89cff217.add" dict "pod" $ "to" $.pool.template "fields" (dict "metadata" $fields) }}
+      {{- template "chartgen.ed89948a.add" dict "pod" $ "to" $.pool.template "fields" (dict "metadata" $fields) }}
     {{- end }}
-    {{- template "chartgen.89cff217.report" dict "pod" . "code" "cdi-annotation" }}
+    {{- template "chartgen.ed89948a.report" dict "pod" . "code" "cdi-annotation" }}
   {{- end }}
 {{- end }}
 
 {{- /* Adds fields to a part of a pod, where the part's own values win. Takes: pod; to; fields.
 A list gains the entries that it lacks. Two entries with the same name count as the same. */}}
-{{- define "chartgen.89cff217.add" }}
+{{- define "chartgen.ed89948a.add" }}
   {{- range $key, $value := .fields }}
     {{- $own := get $.to $key }}
     {{- if kindIs "map" $value }}
-      {{- template "chartgen.89cff217.add" dict "pod" $.pod "to" (get (set $.to $key ($own | default dict)) $key) "fields" $value }}
+      {{- template "chartgen.ed89948a.add" dict "pod" $.pod "to" (get (set $.to $key ($own | default dict)) $key) "fields" $value }}
     {{- else if kindIs "slice" $value }}
       {{- range $entry := $value }}
         {{- $name := (ternary $entry dict (kindIs "map" $entry)).name }}
@@ -1286,13 +1424,13 @@ A list gains the entries that it lacks. Two entries with the same name count as 
     {{- else if not (hasKey $.to $key) }}
       {{- $_ := set $.to $key $value }}
     {{- else if not (deepEqual $own $value) }}
-      {{- template "chartgen.89cff217.report" dict "pod" $.pod "code" "own-setting-kept" "field" $key "wanted" $value }}
+      {{- template "chartgen.ed89948a.report" dict "pod" $.pod "code" "own-setting-kept" "field" $key "wanted" $value }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Adds an object that a pod needs, named after it, and prints that name. Takes: pod; purpose; object. */}}
-{{- define "chartgen.89cff217.addCompanion" }}
+{{- define "chartgen.ed89948a.addCompanion" }}
   {{- $parts := list .pod.name (lower .pod.object.kind) .purpose }}
   {{- $own := .pod.object.metadata }}
   {{- $metadata := dict "name" (compact $parts | join "-") }}
@@ -1301,23 +1439,23 @@ A list gains the entries that it lacks. Two entries with the same name count as 
       {{- $_ := set $metadata $key $value }}
     {{- end }}
   {{- end }}
-  {{- template "chartgen.89cff217.addObject" dict "pod" .pod "object" (set .object "metadata" $metadata) }}
+  {{- template "chartgen.ed89948a.addObject" dict "pod" .pod "object" (set .object "metadata" $metadata) }}
   {{- if not .pod.object.metadata.name }}
-    {{- template "chartgen.89cff217.report" dict "pod" .pod "code" "shared-companion" "object" (print .object.kind "/" $metadata.name) }}
+    {{- template "chartgen.ed89948a.report" dict "pod" .pod "code" "shared-companion" "object" (print .object.kind "/" $metadata.name) }}
   {{- end }}
   {{- $metadata.name }}
 {{- end }}
 
 {{- /* Puts a new object after the workload, if its name is valid and free. Takes: pod; object.
 Variants of one workload share a name: each gets its own copy of a DaemonSet, and they share any other object that is equal. */}}
-{{- define "chartgen.89cff217.addObject" }}
+{{- define "chartgen.ed89948a.addObject" }}
   {{- $id := print .object.kind "/" .object.metadata.name }}
   {{- $identity := print $id " in " (.object.metadata.namespace | default "") }}
   {{- $likeness := ternary .pod.workload (toJson (omit .object "metadata")) (eq .object.kind "DaemonSet") }}
   {{- if gt (len .object.metadata.name) 242 }}
-    {{- template "chartgen.89cff217.report" dict "pod" .pod "code" "name-too-long" "name" .object.metadata.name }}
+    {{- template "chartgen.ed89948a.report" dict "pod" .pod "code" "name-too-long" "name" .object.metadata.name }}
   {{- else if ne (get .pod.run.objects $identity | default $likeness) $likeness }}
-    {{- template "chartgen.89cff217.report" dict "pod" .pod "code" "name-taken" "object" $id }}
+    {{- template "chartgen.ed89948a.report" dict "pod" .pod "code" "name-taken" "object" $id }}
   {{- else if or (eq .object.kind "DaemonSet") (not (hasKey .pod.run.objects $identity)) }}
     {{- $_ := set .pod.owner.document "objects" (append .pod.owner.document.objects .object) }}
   {{- end }}
@@ -1325,13 +1463,13 @@ Variants of one workload share a name: each gets its own copy of a DaemonSet, an
 {{- end }}
 
 {{- /* Prints the first twenty of a list of names. */}}
-{{- define "chartgen.89cff217.listing" }}
+{{- define "chartgen.ed89948a.listing" }}
   {{- slice . 0 (min 20 (len .)) | join ", " | default "none" }}
   {{- if gt (len .) 20 }} and {{ sub (len .) 20 }} more{{ end }}
 {{- end }}
 
 {{- /* Prints the choices, and first those that start most like the word. Takes: word; choices. */}}
-{{- define "chartgen.89cff217.suggest" }}
+{{- define "chartgen.ed89948a.suggest" }}
   {{- $near := list }}
   {{- range $length := untilStep 2 (int (add1 (min 40 (len .word)))) 1 }}
     {{- $alike := list }}

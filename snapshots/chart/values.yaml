@@ -85,7 +85,7 @@ gpu:
   enabled: false
   # -- A profile's name, or for a DaemonSet a list of names.
   vendor: nvidia
-  # -- One of aks, eks, gke, gpu-operator, gpu-operator-nri, k3s, openshift, talos; or auto.
+  # -- One of aks, eks, gke, gke-autopilot, gpu-operator, gpu-operator-nri, k3s, openshift, talos; or auto.
   clusterPlatform: auto
   # -- devicePlugin or dra reserves whole GPUs, and host sees them all without reserving. auto means host for a DaemonSet, and otherwise devicePlugin.
   access: auto

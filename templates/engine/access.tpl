@@ -28,5 +28,8 @@
 [% if "images" in parts %]
   {{- template "chartgen.setImages" . }}
 [% endif %]
+[% if "image_rules" in parts %]
+  {{- template "chartgen.applyImageRules" . }}
+[% endif %]
   {{- template "chartgen.annotateCdi" . }}
 {{- end }}

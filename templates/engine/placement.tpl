@@ -36,7 +36,9 @@
 [% if "device_models" in parts %]
     {{- /* Under DRA the claim finds the model, unless it is the pod's own claim. */}}
     {{- $withModel := and (or (ne $pod.access "dra") $pod.own) $pod.modelTerms }}
-    {{- range list (and (eq $placement "gpuNodes") $pod.onVendor) $withModel | compact }}
+    {{- $nodes := dict "pod" $pod "withModel" $withModel "onVendor" (and (eq $placement "gpuNodes") $pod.onVendor) }}
+    {{- template "chartgen.chooseNodes" $nodes }}
+    {{- range $nodes.wanted }}
 [% else %]
     {{- with and (eq $placement "gpuNodes") $pod.onVendor }}
 [% endif %]

@@ -26,7 +26,7 @@
       {{- $profile = mergeOverwrite $profile (get $catalogues $vendor | default dict) }}
 [% endif %]
       {{- $profile = mergeOverwrite $profile $own }}
-[% if "advice" in parts %]
+[% if "advice" in parts or "device_models" in parts %]
       {{- $_ := set $profile "hasUsersLabels" [[ is_set_by_user('"nodeLabels"') ]] }}
 [% endif %]
       {{- $layer := get ($profile.platforms | default dict) $platform | default dict }}

@@ -88,6 +88,9 @@
     {{- end }}
   {{- end }}
   {{- $_ := set .data "kinds" $kinds }}
+  {{- range ternary .data.profiles dict (not (empty .chart.skipsImageRules)) }}
+    {{- $_ := unset . "imageRules" }}
+  {{- end }}
   {{- $rule := .data.allowed.gpu }}
   {{- /* A chart with a single choice has no perWorkload. */}}
   {{- if gt (len .chart.workloads) 1 }}

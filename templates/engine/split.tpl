@@ -2,6 +2,13 @@
 access, on all other nodes. Takes: workload; pods, one for each vendor; placement. */}}
 {{- define "chartgen.split" }}
   {{- $keepsPlain := and (eq .placement "auto") (not (first .pods).pool.holdsDevice) }}
+[% if "device_models" in parts %]
+  {{- range .pods }}
+    {{- if .modelTerms }}
+      {{- template "chartgen.mergeOwnTerms" .pool.spec }}
+    {{- end }}
+  {{- end }}
+[% endif %]
   {{- $original := toJson .workload.object }}
   {{- $changed := list .workload.object }}
   {{- /* A node with two vendors goes to the first listed, so each gets only nodes that are still elsewhere. */}}
@@ -26,18 +33,24 @@ access, on all other nodes. Takes: workload; pods, one for each vendor; placemen
       {{- $changed = append $changed $copy.object }}
     {{- end }}
     {{- template "chartgen.grantAccess" $pod }}
-    {{- range list .onVendor $elsewhere .modelTerms | compact }}
+[% if "device_models" in parts %]
+    {{- $nodes := dict "pod" $pod "withModel" .takenTerms "onVendor" .onVendor }}
+    {{- template "chartgen.chooseNodes" $nodes }}
+[% else %]
+    {{- $nodes := dict "wanted" (list .onVendor) "goesByLabels" true }}
+[% endif %]
+    {{- range concat (list (first $nodes.wanted) $elsewhere) (rest $nodes.wanted | default list) | compact }}
       {{- template "chartgen.requireNodes" dict "spec" $pod.pool.spec "terms" . }}
     {{- end }}
     {{- $remaining := list }}
     {{- range $before := $elsewhere | default (list list) }}
-      {{- range prepend $pod.leftOut $pod.offVendor | compact }}
+      {{- range prepend $pod.leftOut (and $nodes.goesByLabels $pod.offVendor) | compact }}
         {{- $remaining = append $remaining (concat $before .) }}
       {{- end }}
     {{- end }}
     {{- $elsewhere = $remaining }}
     {{- if $keepsPlain }}
-      {{- template "chartgen.report" dict "pod" $pod "code" "daemonset-split" "name" $pod.name "labels" (join ", " .labelKeys | default "that you chose") }}
+      {{- template "chartgen.report" dict "pod" $pod "code" "daemonset-split" "name" $pod.name "labels" (and $nodes.goesByLabels (join ", " .labelKeys) | default "that you chose") }}
     {{- end }}
   {{- end }}
   {{- if $keepsPlain }}

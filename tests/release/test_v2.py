@@ -15,12 +15,13 @@ These tests use the profiles that are shipped today, so a change of data shows h
 
 import shlex
 import shutil
+from difflib import unified_diff
 from pathlib import Path
 
 import pytest
 
 from tests.release.corrections import CORRECTIONS
-from tests.support.builders import comparable, read_files
+from tests.support.builders import comparable, edit, pod, read_files
 from tests.support.tools import ROOT, chartgen, read_yaml
 
 V2 = Path(__file__).with_name("v2")
@@ -50,32 +51,61 @@ def stored(tmp_path):
 
 @pytest.mark.parametrize("name", RUNS)
 def test_a_command_prints_what_it_printed(name, monkeypatch):
-    expected = (V2 / f"runs/{name}.txt").read_text()
-    for correction in (each for each in CORRECTIONS if each.run == name):
-        assert expected.count(correction.before) == 1
-        expected = expected.replace(correction.before, correction.after)
-    command = expected.partition("\n")[0]
+    recorded = (V2 / f"runs/{name}.txt").read_text()
+    command = recorded.partition("\n")[0]
     monkeypatch.chdir(V2)
     done = chartgen(*shlex.split(command)[2:], expect=None)
-    assert f"{command}\n== exit {done.code}\n== stdout\n{done.out}== stderr\n{done.err}" == expected
+    today = f"{command}\n== exit {done.code}\n== stdout\n{done.out}== stderr\n{done.err}"
+    difference = unified_diff(recorded.splitlines(True), today.splitlines(True), n=0)
+    allowed = V2.with_name("corrected") / f"{name}.diff"
+    assert "".join(list(difference)[2:]) == (allowed.read_text() if name in CORRECTIONS else "")
 
 
 def test_the_changelog_lists_every_correction():
     changelog = " ".join((ROOT / "CHANGELOG.md").read_text().split())
-    assert [c for c in CORRECTIONS if c.changelog not in changelog or c.run not in RUNS] == []
+    assert [
+        words for each in CORRECTIONS.values() for words in each if words not in changelog
+    ] == []
+    assert CORRECTIONS.keys() <= set(RUNS)
+
+
+def without_affinity(objects):
+    for each in objects:
+        if "template" in each.get("spec", ()):
+            pod(each).pop("affinity", None)
+    return objects
 
 
 @pytest.mark.parametrize("name", USERS_VALUES)
 def test_generate_keeps_the_users_objects_and_files(stored, name, helm):
+    """The rules for a model are a correction, of which `generate` warns."""
     chart = stored / name
-    chartgen("generate", chart)
-    chartgen("generate", "--check", chart)
+    said = chartgen("generate", chart).err
+    assert ("[pods-will-restart]" in said) == (name != "minimal")
+    assert chartgen("generate", "--check", chart).err == ""
     for gpu in USERS_VALUES[name]:
         values = {"gpu": gpu, **(SECRET if name == "from-manifests/chart" else {})}
-        before = helm.objects(V2 / name, values)
-        assert comparable(helm.objects(chart, values)) == comparable(before), gpu
+        before, after = helm.objects(V2 / name, values), helm.objects(chart, values)
+        if gpu.keys() & {"deviceModels", "deviceMemory"}:
+            before, after = without_affinity(before), without_affinity(after)
+        assert comparable(after) == comparable(before), gpu
     for path in (V2 / name / "values.yaml", *(V2 / name / "templates").glob("*.yaml")):
-        assert (stored / path.relative_to(V2)).read_text() == path.read_text()
+        text = (stored / path.relative_to(V2)).read_text()
+        assert text.replace(" gke-autopilot,", "") == path.read_text()  # A comment lists platforms.
+
+
+def test_an_older_chart_starts_with_the_image_rules_off(stored, helm):
+    chart = stored / "full"
+    edit(chart / "templates/server.yaml", "image: ", "image: ollama/ollama:0.9.0 # ")
+    chartgen("generate", chart)
+    printed = str(helm.objects(chart, {"gpu": {**ON, "vendor": "amd"}}))
+    assert ("amd.com/gpu" in printed, "'ollama/ollama:0.9.0'" in printed) == (True, True)
+
+
+def test_a_difference_in_old_snapshots_names_their_version(tmp_path):
+    manifest = shutil.copytree(V2 / "manifest", tmp_path / "manifest") / "daemonset.yaml"
+    edit(manifest, "image: ", "image: other.")
+    assert "[recorded-by-another-version]" in chartgen("snapshot", manifest, expect=1).err
 
 
 @pytest.mark.parametrize("generate_first", [False, True])

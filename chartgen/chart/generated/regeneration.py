@@ -26,7 +26,7 @@ from chartgen.chart.generated.shared_lines import (
 )
 from chartgen.chart.generated.values_file import update_values
 from chartgen.chart.library import add_dependency, library_of
-from chartgen.chart.lock import Lock, digest, read_lock, write_lock
+from chartgen.chart.lock import REVISION, Lock, digest, read_lock, write_lock
 from chartgen.chart.own_templates import own_templates
 from chartgen.chart.workload_keys import key_for_template, unique_keys
 from chartgen.diagnostics import ChartgenError, Place, diagnostic, nearest
@@ -69,6 +69,14 @@ def open_chart(
     lock = read_lock(draft, force=force) or _lock_from_files(draft, config)
     if config.schema:
         schema_file.settle_conflict(draft, lock, force=force)
+    if (
+        lock.revision < REVISION
+        and "deviceModels" in config.features
+        and config.version != FIRST_API_VERSION
+    ):
+        draft.diagnostics.append(
+            diagnostic("pods-will-restart", Place(str(draft.root)), key=config.values_key)
+        )
     if config.version == FIRST_API_VERSION:
         config = migrate_config(draft, config)
     return config, lock

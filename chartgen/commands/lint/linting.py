@@ -7,6 +7,7 @@ from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
 from chartgen.files.yaml import Document
 from chartgen.files.yaml.outline import lines_of
 from chartgen.gpu.lift.claims import ClaimSources
+from chartgen.gpu.lift.foreign_parts import foreign_parts
 from chartgen.gpu.lift.marker import read_marks
 from chartgen.gpu.lift.reading import Lifted, read_pool
 from chartgen.gpu.lift.splits import has_plain_pod, own_mark
@@ -42,6 +43,7 @@ class _Linter:
         objects = [each for each in all_objects(documents) if id(each) not in self._malformed]
         self._sources = ClaimSources(objects)
         self._classes = {name_of(each) for each in objects if each["kind"] == "RuntimeClass"}
+        self._storage = {name_of(each) for each in objects if each["kind"] == "StorageClass"}
 
     def check(self, document: Document) -> list[Diagnostic]:
         self._run.place = document.place
@@ -72,6 +74,8 @@ class _Linter:
         for warning in unknown_kind_warnings(manifest, run.kinds, run.profiles, run.place, run.key):
             start = path_to(manifest, document.data) or ()
             yield warning, (*start, *device_requests(manifest, run.profiles)[0])
+        for said, path in foreign_parts(manifest, run, self._storage):
+            yield said, (*(path_to(manifest, document.data) or ()), *path)
         marks, sources = read_marks(workload.marker), self._sources.seen_from(manifest)
         for pool in workload.pools:
             gpu = read_pool(pool, own_mark(workload, marks.get(pool.name)), self._known, sources)

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from chartgen.gpu.advice import must_exist, surges
-from chartgen.gpu.lift.leftovers import NEUTRAL_LABELS, foreign_labels
+from chartgen.gpu.lift.leftovers import NEUTRAL_LABELS
+from chartgen.gpu.lift.parallelism import parallel_size
 from chartgen.gpu.lift.reading import Lifted
 from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.mounts import cannot_open
@@ -161,21 +162,31 @@ def count_field(subject: Subject) -> Iterator[Finding]:
         )
 
 
+def parallel_sizes(subject: Subject) -> Iterator[Finding]:
+    for name, container in subject.pool.containers().items():
+        count = subject.gpu.counts.get(name, "")
+        if size := parallel_size(subject.workload.manifest, container, count):
+            key = "args" if "args" in container else "command"
+            yield _found(
+                "parallel-size-differs", container, key, container=name, count=count, size=size
+            )
+
+
 def on_the_platform(subject: Subject) -> Iterator[Finding]:
-    """With --platform, the class and the labels must exist there, and host access must work."""
+    """With --platform, the class must exist there, and host access must work."""
     platform, spec, gpu = subject.run.platform, subject.pool.spec, subject.gpu
     if not platform or not gpu.vendors:
         return
-    for label in foreign_labels(spec, platform):
-        selector = spec.get("nodeSelector") or {}
-        part, key = (selector, label) if label in selector else (spec, "affinity")
-        yield _found("foreign-label", part, key, label=label, platform=platform)
     name = spec.get("runtimeClassName")
     for vendor in gpu.vendors:
         profile = subject.run.profiles.get(vendor, {})
         is_absent = not profile.get("runtimeClassName") and name not in subject.classes
         if is_absent and name in subject.known.each[vendor].profile_classes:
             yield _found("foreign-class", spec, "runtimeClassName", name=name, platform=platform)
+        needed = profile.get("needsModel", [])
+        if needed and gpu.held and (spec.get("nodeSelector") or {}).keys().isdisjoint(needed):
+            remedy = "Add a nodeSelector with the model."
+            yield _found("needs-model", spec, labels=" or ".join(needed), remedy=remedy)
         if gpu.access == "host" and profile.get("noHostAccess"):
             remedy = "Ask for a device with a limit."
             yield _found("no-host-access", spec, reason=profile["noHostAccess"], remedy=remedy)
@@ -190,5 +201,6 @@ RULES: tuple[Callable[[Subject], Iterator[Finding]], ...] = (
     device_files,
     daemonset_nodes,
     count_field,
+    parallel_sizes,
     on_the_platform,
 )

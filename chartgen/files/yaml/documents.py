@@ -14,6 +14,7 @@ _SEPARATOR = re.compile(r"[\r\n]---")
 # A repeated group is atomic too: in Python 3.11.2, `(?:...)*+` keeps part of a failed try.
 _PREAMBLE = re.compile(r"(?:---)?(?>[ \t]*+(?:[#%][^\r\n]*+|\.\.\.)?(?:\r\n?|\n|\Z))*+")
 _TEMPLATE_ACTION = re.compile(r"""^(?:[^"'#\n]*[\s:-])?\{\{""", re.MULTILINE)
+_PLACEHOLDER = re.compile(r"\{\{ *(?!end\b|else\b)[A-Za-z_][-\w]* *\}\}")
 CONFLICT_MARKER = re.compile(r"^<{7} ", re.MULTILINE)
 
 
@@ -62,6 +63,9 @@ def load_documents(text: str, file: str) -> list[Document]:
                 place = Place(file, text.count("\n", 0, marker.start()) + 1)
                 raise ChartgenError("merge-conflict", place) from None
             if error.code == "invalid-yaml" and _TEMPLATE_ACTION.search(body):
+                if len(names := _PLACEHOLDER.findall(text)) == text.count("{{"):
+                    place = error.diagnostic.place
+                    raise ChartgenError("unfilled-placeholder", place, name=names[0]) from None
                 raise ChartgenError("unrendered-template", error.diagnostic.place) from None
             raise
         documents.append(Document(data, part, place, tuple(duplicates)))

@@ -5,14 +5,17 @@ from typing import Any, Literal
 
 from chartgen.gpu.dra import CLAIM
 from chartgen.gpu.lift.claims import ALL
+from chartgen.gpu.lift.lean_profile import lean_profile
+from chartgen.gpu.lift.node_rules import foreign_labels
 from chartgen.gpu.lift.reading import Lifted
 from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.run import Run, as_list
 from chartgen.gpu.targets import Choice
 from chartgen.kube.kinds import Pool
+from chartgen.kube.quantities import is_placeholder, parse_quantity
 from chartgen.kube.workloads import Workload
-from chartgen.settings.platforms import is_foreign_label
-from chartgen.settings.types import Target
+from chartgen.settings.platform_parts import is_a_clouds_label
+from chartgen.settings.types import ProfileData, Target
 
 
 @dataclass
@@ -27,9 +30,19 @@ class Move:
     keeps_models: bool = False
     keeps_memory: bool = False
     resource: str = ""  # The name that its limits now get, with their amounts.
+    profile: ProfileData | None = None  # If it stays, what it needs of its vendor's.
+    had_device: bool = False
 
     def as_choice(self, pool: Pool) -> Choice:
-        return Choice(pool, self.target, self.is_lifted, self.keeps_devices, self.cdi_device)
+        return Choice(
+            pool,
+            self.target,
+            self.is_lifted,
+            self.keeps_devices,
+            self.cdi_device,
+            self.profile,
+            self.had_device,
+        )
 
 
 class MovePlanner:
@@ -52,6 +65,7 @@ class MovePlanner:
         self._workload = workload
         self._id = workload.pool_id(pool)
         self._lifted = lifted
+        self._pool = pool
         self._lacks = pool.rule.get("lacks", {})
         self._given = target
         self._as_settings = as_settings
@@ -64,6 +78,9 @@ class MovePlanner:
     def move(self, known: KnownVendors) -> Move:
         lifted, target = self._lifted, self._move.target
         access = self._access()
+        self._check_amounts()
+        self._move.had_device = bool(lifted.held)
+        self._make_lean(access, known)
         self._move.keeps_devices = self._keeps_devices(access, known)
         if lifted.containers and not self._setting("containers"):
             target["containers"] = lifted.containers
@@ -93,6 +110,26 @@ class MovePlanner:
         if (access == "dra" and lacks_dra) or (access == "host" and self._setting("count")):
             return "devicePlugin"
         return access
+
+    def _check_amounts(self) -> None:
+        """Name a wrong amount by the resource that the manifest has, before that is renamed."""
+        for held in () if self._setting("count") else self._lifted.held:
+            is_word = held.amount and parse_quantity(held.amount) is None
+            if held.container and is_word and not is_placeholder(held.amount):
+                remedy = "Write the number there, or give it with --count."
+                details = {"workload": self._id, "container": held.container, "resource": held.name}
+                raise self._run.error("count-not-whole", **details, remedy=remedy)
+
+    def _make_lean(self, access: str, known: KnownVendors) -> None:
+        """A pod that goes over to access host needs all that its profile has."""
+        lifted = self._lifted
+        needs_all = access == "host" and lifted.access != "host"
+        if self._move.stays and len(lifted.vendors) == 1 and not (needs_all or self._as_settings):
+            origin = known.origins[lifted.vendors[0]]
+            leaves = bool(foreign_labels(self._pool.spec, self._run.destination))
+            self._move.profile = lean_profile(
+                self._run, lifted, origin, access, leaves_a_cloud=leaves
+            )
 
     def _keeps_devices(self, access: str, known: KnownVendors) -> bool:
         lifted = self._lifted
@@ -161,6 +198,9 @@ class MovePlanner:
         lifted, is_daemonset = self._lifted, self._workload.is_daemonset
         if self._setting("placement") or lifted.has_plain_pod:
             return
+        if self._move.profile and not lifted.is_marked and not self._loses_its_nodes():
+            self._move.target["placement"] = "any"  # Its own rules stay, and are enough.
+            return
         was_held_there = is_daemonset and lifted.held and not lifted.is_marked
         # Elsewhere, a pod that holds a device finds its node by that, and access host by default.
         needs_saying = is_daemonset or (lifted.is_marked and lifted.access != "host")
@@ -170,18 +210,40 @@ class MovePlanner:
         elif is_daemonset or lifted.access == "host":
             self._move.target["placement"] = "any"
 
+    def _loses_its_nodes(self) -> bool:
+        return not all(map(self._works_there, self._lifted.vendor_labels))
+
+    def _works_there(self, label: str) -> bool:
+        """On a platform that may be on any cloud, no cloud's label is sure to be there."""
+        destination = self._run.destination
+        if self._run.platform and not destination.has_foreign_parts:
+            return not is_a_clouds_label(label)
+        return not destination.is_foreign_label(label)
+
     def _carry_models(self) -> None:
         lifted, move = self._lifted, self._move
         if self._setting("deviceModels") or self._setting("deviceMemory"):
             return
-        platform = self._run.platform
 
         def exist_there(labels: list[str]) -> bool:
-            return move.stays and not any(is_foreign_label(each, platform) for each in labels)
+            return move.stays and not any(map(self._run.destination.is_foreign_label, labels))
 
         move.keeps_memory = exist_there(lifted.memory_labels)
         is_unclear = lifted.unknown_models or not lifted.models
-        move.keeps_models = bool(is_unclear) and exist_there(lifted.model_labels)
+        is_own_rule = (
+            bool(move.profile)
+            and lifted.has_own_model_rule
+            and all(map(self._works_there, lifted.model_labels))
+        )
+        needs_selector = self._setting("deviceModelLabel") or self._profiles[0].get("needsModel")
+        is_enough = not needs_selector or set(lifted.model_labels) <= set(
+            self._pool.spec.get("nodeSelector") or ()
+        )
+        is_right_label = self._setting("deviceModelLabel") in (None, "", *lifted.model_labels)
+        stays_as_written = is_own_rule and is_enough and is_right_label
+        move.keeps_models = bool(is_unclear or stays_as_written) and exist_there(
+            lifted.model_labels
+        )
         if lifted.memory and move.stays:
             move.target["deviceMemory"] = lifted.memory
         elif lifted.memory or (lifted.memory_labels and not move.keeps_memory):

@@ -1,17 +1,21 @@
 """`render --replace` and `--remove`: lift the workloads, and then give them the new access."""
 
+import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from chartgen.diagnostics import NOWHERE, Diagnostic
 from chartgen.files.yaml import Document
+from chartgen.gpu.lift.foreign_report import tell_of_foreign_parts
 from chartgen.gpu.lift.leftovers import tell_mentions
 from chartgen.gpu.lift.marker import keep_marks
 from chartgen.gpu.lift.orphans import COMPANION_KINDS, is_managed_class, unneeded
+from chartgen.gpu.lift.parallelism import parallel_size
 from chartgen.gpu.lift.rewriting import rewrite
 from chartgen.gpu.lift.splits import copies_by_original
-from chartgen.gpu.lift.traits import KnownVendors
+from chartgen.gpu.lift.traits import KnownVendors, VendorTraits
 from chartgen.gpu.lift.workload_lift import Goal, LiftedWorkload, Lifter
-from chartgen.gpu.results import Results
+from chartgen.gpu.results import Moved, Results
 from chartgen.gpu.run import Run
 from chartgen.gpu.runtime_class import Lookup, runtime_classes
 from chartgen.gpu.targets import check_kinds, check_matched, listing
@@ -19,10 +23,11 @@ from chartgen.gpu.transform import check_duplicate_keys, find_workloads
 from chartgen.gpu.workload_change import change_workload
 from chartgen.kube.manifests import all_objects, is_hook, objects_in
 from chartgen.kube.unknown_kinds import unknown_kind_advice
-from chartgen.kube.workloads import Workload
+from chartgen.kube.workloads import MARKER, Workload
 from chartgen.settings.profiles import Profile
 from chartgen.settings.types import Settings
-from chartgen.tree.paths import Map, ensure
+from chartgen.tree.matching import is_same
+from chartgen.tree.paths import Map, clone, dig, ensure, remove_at
 
 _HOOK = "helm.sh/hook"
 
@@ -66,11 +71,17 @@ def move_documents(
     copies = [copy for each in lifted for copy in each.workload.copies]
     removed += unneeded([*remaining, *copies], before, ["RuntimeClass"])
 
-    _tell_of_the_others(run, documents, known, workloads, lifted, removed)
+    left = sorted({vendor for each in lifted for vendor in each.left})
+    _tell_of_the_others(run, documents, known, workloads, lifted, removed, vendors)
+    taken = {id(each.workload) for each in lifted}
+    untargeted = [w.manifest for w in workloads if run.settings["targets"] and id(w) not in taken]
+    tell_of_foreign_parts(run, documents, {id(each) for each in (*removed, *untargeted)})
+    unchanged = sum(is_same(each.workload.manifest, each.before[0]) for each in lifted)
     results = rewrite(run, documents, lifted, removed, classes)
     changed = [index for index, each in enumerate(results.documents) if each.is_changed]
     check_duplicate_keys(run, documents, set(changed))
-    return results._replace(diagnostics=list(dict.fromkeys(run.diagnostics)))
+    moved = Moved(len(lifted) - unchanged, unchanged, partial(_stale_word, run, known.of(left)))
+    return results._replace(diagnostics=list(dict.fromkeys(run.diagnostics)), moved=moved)
 
 
 def _without(objects: Sequence[Map], unwanted: Sequence[Map]) -> list[Map]:
@@ -101,6 +112,10 @@ def _give_access(run: Run, lifted: LiftedWorkload) -> None:
     if lifted.choices:
         change_workload(run, workload, lifted.choices)
     keep_marks(workload, lifted.marks)
+    if not (workload.companions or workload.copies):
+        _spare_the_mark(workload.manifest, lifted.before[0])
+    if count := run.settings.get("count"):
+        _check_parallel_sizes(run, lifted, str(count))
     for companion in workload.companions if is_hook(workload.manifest) else ():
         _make_an_earlier_hook(companion, workload.manifest["metadata"]["annotations"])
 
@@ -120,6 +135,7 @@ def _tell_of_the_others(
     workloads: list[Workload],
     lifted: list[LiftedWorkload],
     removed: list[Map],
+    new: list[str],
 ) -> None:
     """Name the other objects that speak of the old vendors, unless the targets left them out."""
     left = sorted({vendor for each in lifted for vendor in each.left})
@@ -129,4 +145,35 @@ def _tell_of_the_others(
         run.place = document.place
         for manifest in objects_in(document.data):
             if id(manifest) not in ids:
-                tell_mentions(run, manifest, known.of(left), left)
+                tell_mentions(run, manifest, known, left, new)
+
+
+def _spare_the_mark(manifest: Map, before: Map) -> None:
+    """Leave a workload as it was, if all that it has gained is chartgen's annotation."""
+    own = before.get("metadata") or {}
+    if not dig(own, "annotations", MARKER) and is_same({**manifest, "metadata": own}, before):
+        metadata = clone(manifest["metadata"])
+        remove_at(metadata, "annotations", MARKER)
+        if {k: v for k, v in metadata.items() if v} == {k: v for k, v in own.items() if v}:
+            manifest["metadata"] = clone(own)
+
+
+def _check_parallel_sizes(run: Run, lifted: LiftedWorkload, usual: str) -> None:
+    workload = lifted.workload
+    for choice in lifted.choices:
+        count = str(choice.target.get("count", usual))
+        for name in choice.target.get("containers", ()):
+            if size := parallel_size(workload.manifest, choice.pool.containers()[name], count):
+                details = {"container": name, "count": count, "size": size}
+                run.tell("parallel-size-differs", workload=workload.pool_id(choice.pool), **details)
+
+
+def _stale_word(run: Run, old: VendorTraits, text: str) -> str:
+    """Give a resource or a node label in a text that the move has made wrong, or ""."""
+    names = re.findall(r"[a-z0-9.-]+\.[a-z]+/[\w.-]+", text)
+    stale = (
+        n
+        for n in names
+        if n in old.devices or n in old.labels or run.destination.is_foreign_label(n)
+    )
+    return next(stale, "")

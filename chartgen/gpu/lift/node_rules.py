@@ -12,6 +12,8 @@ from chartgen.gpu.node_affinity import (
     selector_as_term,
     values_of,
 )
+from chartgen.kube.names import glob_matches
+from chartgen.settings.platform_parts import Destination
 from chartgen.tree.paths import Map, canonical, dig, find_all, remove_at, remove_entries
 
 _PREFERRED = ("affinity", "nodeAffinity", "preferredDuringSchedulingIgnoredDuringExecution")
@@ -20,7 +22,10 @@ _PREFERRED = ("affinity", "nodeAffinity", "preferredDuringSchedulingIgnoredDurin
 class NodeRules:
     """One pod's rules for its node, as far as they concern the vendors of `traits`."""
 
-    def __init__(self, spec: Map, traits: VendorTraits, *, is_marked: bool) -> None:
+    def __init__(
+        self, spec: Map, traits: VendorTraits, *, is_marked: bool, is_split: bool = False
+    ) -> None:
+        self._is_split = is_split
         self._traits = traits
         self._is_marked = is_marked
         self._selector = selector_as_term(spec)
@@ -30,20 +35,26 @@ class NodeRules:
     def is_generated(self, expression: Map) -> bool:
         """Say whether chartgen wrote an expression of the node affinity.
 
-        It writes models as alternatives, so one that every term has is the pod's own.
+        It writes models as alternatives, so one that every term asks for is the pod's own.
         """
         traits, key = self._traits, str(expression.get("key"))
         if not self._is_marked or not any(expression in term for term in self._terms):
             return False
         if expression in traits.on_its_nodes or expression in traits.off_its_nodes:
             return True
-        if all(expression in term for term in self._terms):
+        parts_a_split = self._is_split and expression.get("operator") in NEGATIVE
+        if all(expression in term for term in self._terms) and not parts_a_split:
             return False
         if key not in traits.model_labels:
             return key in traits.memory_labels
-        spelling = traits.model_labels[key]["spelling"]
-        whole = {t for name in self._named_by(expression) for t in traits.models[name][spelling]}
-        return not is_standard(key) or whole == set(values_of(expression))
+        label = traits.model_labels[key]
+        whole = {
+            t for name in self._named_by(expression) for t in traits.models[name][label["spelling"]]
+        }
+        on_one_cloud = (
+            {t for t in whole if glob_matches(p, t)} for p in label.get("valuesOn", {}).values()
+        )
+        return not is_standard(key) or set(values_of(expression)) in (whole, *on_one_cloud)
 
     def asks_for_vendor(self, expression: Map) -> bool:
         """Say whether only a node of the vendor meets the expression."""
@@ -62,6 +73,20 @@ class NodeRules:
         """Whether chartgen kept the pod on the vendor's nodes."""
         return any(
             e in self._traits.on_its_nodes and self.is_generated(e) for e in self.expressions
+        )
+
+    @property
+    def has_model_placement(self) -> bool:
+        """Whether chartgen kept the pod on some models' nodes, which implies their vendor's."""
+        return any(self.asks_for_vendor(e) and self.is_generated(e) for e in self.expressions)
+
+    def pairs_models_with_memory(self) -> bool:
+        """Say whether a rule for memory stands beside one for the models, and not in its place."""
+        floors = self.memory_floors()
+        return any(
+            any(map(self.names_a_model, term))
+            for term in self._terms
+            if any(e in floors for e in term)
         )
 
     def models(self) -> list[str]:
@@ -161,6 +186,18 @@ def _without_needless(terms: list[Map]) -> list[Map]:
         for wishes, term in by_wishes.items()
         if not any(other and other < wishes for other in by_wishes)
     ]
+
+
+def foreign_labels(spec: Map, destination: Destination) -> list[str]:
+    """List the labels of other clouds that keep a pod off every node of a platform."""
+
+    def foreign(term: Term) -> list[str]:
+        keys = (str(each.get("key")) for each in term if each.get("operator") not in NEGATIVE)
+        return [key for key in keys if destination.is_foreign_label(key)]
+
+    by_term = [foreign(term) for term in own_terms(spec)]
+    in_terms = [key for keys in by_term for key in keys] if all(by_term) else []
+    return list(dict.fromkeys([*foreign(selector_as_term(spec)), *in_terms]))
 
 
 def soft_rules(spec: Map) -> Term:

@@ -7,11 +7,12 @@ from chartgen.gpu.lift.claims import Claim, add_up, device_claims
 from chartgen.gpu.lift.marker import Mark
 from chartgen.gpu.lift.node_rules import NodeRules
 from chartgen.gpu.lift.traits import KnownVendors, VendorTraits
+from chartgen.gpu.opencl_icd import ICD_VOLUME
 from chartgen.gpu.pod_edit import named
 from chartgen.gpu.shared_memory import SHM_VOLUME
 from chartgen.kube.held_devices import HIDING_VALUES, Held, claimed_classes, held_devices
 from chartgen.kube.kinds import Pool
-from chartgen.tree.paths import Map, dig
+from chartgen.tree.paths import Map, dig, find_all
 
 
 @dataclass
@@ -35,6 +36,8 @@ class Lifted:
     unknown_models: list[str] = field(default_factory=list)
     is_finer_than_models: bool = False
     model_labels: list[str] = field(default_factory=list)
+    has_own_model_rule: bool = False  # chartgen did not write it.
+    vendor_labels: list[str] = field(default_factory=list)  # All by which it asks for such nodes.
     memory: str = ""  # As chartgen asked for it.
     memory_labels: list[str] = field(default_factory=list)  # Those of the pod's own rules.
     shared_memory: str = ""
@@ -42,6 +45,9 @@ class Lifted:
     profile_resources: list[Map] = field(default_factory=list)  # What chartgen may have added.
     shares_claim: bool = False  # All the containers that have claims have the same ones.
     has_overlapping_claims: bool = False
+    entries: list[Map] = field(default_factory=list)  # Its containers' variables and mounts.
+    has_icd: bool = False  # chartgen gave it the file.
+    has_class: bool = False
 
     @property
     def has_claim_field(self) -> bool:
@@ -83,7 +89,11 @@ def read_pool(
     _read_counts(lifted, pool, known.all)
     _read_containers(lifted, pool, traits)
     _read_nodes(lifted, pool, traits)
+    lifted.has_class = bool(pool.spec.get("runtimeClassName"))
     if mark:
+        containers = list(pool.containers().values())
+        lifted.entries = [*find_all(containers, "env"), *find_all(containers, "volumeMounts")]
+        lifted.has_icd = named(pool.spec, "volumes", ICD_VOLUME) is not None
         lifted.profile_resources = traits.resources if held else []
         volume = named(pool.spec, "volumes", SHM_VOLUME)
         lifted.shared_memory = dig(volume, "emptyDir", "sizeLimit") or ""
@@ -192,9 +202,12 @@ def _has_profile_entries(container: Map, traits: VendorTraits) -> bool:
 def _read_nodes(lifted: Lifted, pool: Pool, traits: VendorTraits) -> None:
     rules = NodeRules(pool.spec, traits, is_marked=lifted.is_marked)
     if lifted.is_marked:
-        lifted.is_on_vendor_nodes = rules.has_vendor_placement
+        lifted.is_on_vendor_nodes = rules.has_vendor_placement or (
+            lifted.access == "host" and rules.has_model_placement
+        )
     else:
         lifted.is_on_vendor_nodes = any(map(rules.asks_for_vendor, rules.expressions))
+    lifted.vendor_labels = [e["key"] for e in rules.expressions if rules.asks_for_vendor(e)]
     floors = rules.memory_floors()
     lifted.memory_labels = [each["key"] for each in floors if not rules.is_generated(each)]
     least_mib = [int(each["values"][0]) for each in floors if rules.is_generated(each)]
@@ -202,7 +215,8 @@ def _read_nodes(lifted: Lifted, pool: Pool, traits: VendorTraits) -> None:
     sizes = [model.get("memory", 0) for model in traits.models.values()]
     if enough := [size for size in sizes if least_mib and size * 1024 > least_mib[0]]:
         lifted.memory = f"{min(enough)}Gi"
-        return
+        if not rules.pairs_models_with_memory():
+            return
     products = {product for claim in lifted.claims for product in claim.products()}
     claimed = [
         name for name, each in traits.models.items() if products & {*each.get("product", ())}
@@ -210,4 +224,6 @@ def _read_nodes(lifted: Lifted, pool: Pool, traits: VendorTraits) -> None:
     lifted.models = rules.models() or sorted(claimed)
     lifted.is_finer_than_models = rules.is_finer_than_models()
     lifted.unknown_models = rules.unknown_models()
-    lifted.model_labels = [each["key"] for each in rules.expressions if rules.names_a_model(each)]
+    pins = [each for each in rules.expressions if rules.names_a_model(each)]
+    lifted.model_labels = [each["key"] for each in pins]
+    lifted.has_own_model_rule = bool(pins) and not any(map(rules.is_generated, pins))

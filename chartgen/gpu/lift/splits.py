@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from chartgen.gpu.lift.marker import Mark, read_marks
 from chartgen.gpu.lift.reading import Lifted
-from chartgen.gpu.lift.traits import KnownVendors
-from chartgen.gpu.node_affinity import own_terms
+from chartgen.gpu.lift.traits import KnownVendors, VendorTraits
+from chartgen.gpu.node_affinity import NEGATIVE, Term, own_terms
 from chartgen.gpu.run import Run
 from chartgen.kube.field_types import WrongShape
 from chartgen.kube.manifests import namespace_of
@@ -40,9 +40,15 @@ def has_plain_pod(original: Workload, copies: list[Workload], known: KnownVendor
     if any(copy.id == f"{original.id}-{mark.vendors[0]}" for copy in copies):
         return True
     first = known.each[mark.vendors[0]]
-    expressions = [each for term in own_terms(original.pools[0].spec) for each in term]
-    avoids_them = any(each in first.off_its_nodes for each in expressions)
+    avoids_them = any(_avoids(term, first) for term in own_terms(original.pools[0].spec))
     return avoids_them and original.id == original.original_id
+
+
+def _avoids(term: Term, traits: VendorTraits) -> bool:
+    """Say whether a term keeps a pod off the vendor's nodes, or off those with some models."""
+    operators = {each.get("operator") for each in term if each.get("key") in traits.model_labels}
+    is_off_models = bool(operators) and operators <= set(NEGATIVE)
+    return is_off_models or any(each in traits.off_its_nodes for each in term)
 
 
 def check_whole(run: Run, original: Workload, copies: list[Workload], *, is_plain: bool) -> None:

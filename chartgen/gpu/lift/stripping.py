@@ -8,9 +8,9 @@ from chartgen.gpu.lift.traits import VendorTraits
 from chartgen.gpu.opencl_icd import ICD_VOLUME
 from chartgen.gpu.pod_edit import named
 from chartgen.gpu.pod_fields import remove_pod_fields
+from chartgen.gpu.run import Run
 from chartgen.gpu.shared_memory import SHM_VOLUME
 from chartgen.kube.kinds import Pool, steps
-from chartgen.settings.platforms import is_foreign_label
 from chartgen.settings.types import Target
 from chartgen.tree.paths import Map, dig, ensure, remove_at, remove_entries
 
@@ -23,7 +23,14 @@ class Stripper:
     """
 
     def __init__(
-        self, pool: Pool, traits: VendorTraits, lifted: Lifted, move: Move, platform: str
+        self,
+        pool: Pool,
+        traits: VendorTraits,
+        lifted: Lifted,
+        move: Move,
+        run: Run,
+        *,
+        is_split: bool,
     ) -> None:
         self._pool = pool
         self._spec = pool.spec
@@ -31,7 +38,10 @@ class Stripper:
         self._traits = traits
         self._lifted = lifted
         self._move = move
-        self._platform = platform
+        self._platform, self._destination = run.platform, run.destination
+        self._is_split = is_split
+        # A lean profile gives back none of what a hand-written pod has, so that stays.
+        self._keeps_its_own = move.profile is not None and not lifted.is_marked
         self._is_final = not move.target  # It gets no GPU access again.
 
     def strip(self) -> None:
@@ -62,7 +72,9 @@ class Stripper:
 
     def _strip_node_rules(self) -> None:
         traits, move = self._traits, self._move
-        rules = NodeRules(self._spec, traits, is_marked=self._lifted.is_marked)
+        rules = NodeRules(
+            self._spec, traits, is_marked=self._lifted.is_marked, is_split=self._is_split
+        )
 
         def is_unwanted(expression: Map) -> bool:
             key = str(expression.get("key"))
@@ -70,7 +82,7 @@ class Stripper:
                 return True
             if not rules.asks_for_vendor(expression):
                 return False
-            if not move.stays or is_foreign_label(key, self._platform):
+            if not move.stays or self._destination.is_foreign_label(key):
                 return True
             if key in traits.memory_labels:
                 return not move.keeps_memory
@@ -89,6 +101,8 @@ class Stripper:
         ]
 
         def is_unwanted(toleration: Map) -> bool:
+            if self._keeps_its_own:
+                return False
             if toleration in traits.tolerations or toleration in of_platforms:
                 return True
             return not self._move.stays and toleration.get("key") in traits.taints
@@ -109,7 +123,7 @@ class Stripper:
 
     def _is_put_back(self, entry: Map, profile_entries: list[Map]) -> bool:
         is_withheld = entry.get("name") in self._traits.host_access_only and self._lifted.held
-        return entry in profile_entries and not is_withheld
+        return entry in profile_entries and not is_withheld and not self._keeps_its_own
 
     @property
     def _leaves_the_host(self) -> bool:

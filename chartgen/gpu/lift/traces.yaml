@@ -8,6 +8,9 @@
 #   pickers    variables by which the vendor's libraries pick among the devices that they see
 #   words      a regular expression for text that speaks of the vendor, in any letter case
 #   images     the same for images that are built for the vendor and do not name it
+#   runs       the same for images that are built for another vendor, and run on this one too
+#   shares     the same for another vendor's words that hold for this one too
+#   counterparts  for each such expression, the nearest image where no rule can give it
 nvidia:
   classes: [nvidia-*]
   labels: [nvidia.com/*, "*.nvidia.com/*", cloud.google.com/gke-gpu-*,
@@ -19,22 +22,51 @@ nvidia:
     |(?<![a-z0-9])(cu1[0-9]{2}|ngc|[ah]100|[hb]200|a10g|l40s?)(?![a-z0-9])
   images: >-
     vllm|sglang|text-generation-inference|text-embeddings-inference|tritonserver|pytorch
-    |ollama/ollama|[-:_]gpu
+    |ollama/ollama|[-:_]gpu|anyscale/|ray-llm|ray-ml|huggingface-|axolotl|verlai/|deepspeed|lmcache
+    |localai|llama\.cpp|comfyui|unsloth|nemo|rapids
 amd:
   labels: [amd.com/*, "*.amd.com/*", feature.node.kubernetes.io/amd-*]
   pickers: [HIP_VISIBLE_DEVICES, ROCR_VISIBLE_DEVICES]
   words: rocm|rccl|amdgpu|(?<![a-z0-9])(amd|hip|hsa|mi[123][0-9]{2}x?)(?![a-z0-9])
+  shares: nccl(?!_(gpudirect|fastrak|nvls))
+  counterparts:
+    nim/|tensorrt|trtllm|nemo|rapids|dcgm: ""
+    vllm: vllm/vllm-openai-rocm, from version 0.14.0 on
+    sglang: lmsysorg/sglang, with a tag for your ROCm and GPU such as VERSION-rocm724-mi30x
+    tritonserver: rocm/tritoninferenceserver, which has the ONNX and Python backends
+    ray: rocm/ray, with the head's versions of Ray and Python
+    tensorflow: rocm/tensorflow
+    jax: rocm/jax
+    comfyui: rocm/comfyui
+    pytorch|embeddings|axolotl|deepspeed|verl: an image of your own on rocm/pytorch
+    cuda: an image of your own on rocm/dev-ubuntu-24.04
 intel:
   labels: [gpu.intel.com/*]
   whole: [gpu.intel.com/xe]
   words: i915|oneapi|openvino|level.zero|(?<![a-z0-9])(intel|xpu|ipex|sycl)(?![a-z0-9])
+  runs: ollama/ollama:(latest|0\.([3-9][0-9])|[1-9])|ollama/ollama$
+  counterparts:
+    vllm: vllm/vllm-openai-xpu, from version 0.27.0 on, or else intel/vllm
+    ollama: the same image, from version 0.30.0 on
+    pytorch: intel/intel-extension-for-pytorch
+    tensorflow: intel/intel-extension-for-tensorflow
 gaudi:
   classes: [habana]
   labels: [habana.ai/*]
   words: habana|gaudi|hccl|(?<![a-z0-9])hpu(?![a-z0-9])
+  counterparts:
+    vllm: Habana's own vLLM image, which takes other arguments
+    pytorch: Habana's pytorch-installer
 neuron:
   whole: [aws.amazon.com/neurondevice]
   words: neuron|inferentia|trainium
+  counterparts:
+    vllm: neuron/pytorch-inference-vllm-neuronx, which needs a command
+    pytorch: neuron/pytorch-training-neuronx, or pytorch-inference-neuronx
+    jax: neuron/jax-training-neuronx
 tpu:
   labels: [cloud.google.com/gke-tpu-*]
   words: libtpu|(?<![a-z0-9])tpus?(?![a-z0-9])
+  counterparts:
+    vllm: vllm/vllm-tpu, which needs a command
+    sglang: lmsysorg/sglang, with a tag that ends in -tpu

@@ -63,6 +63,9 @@ class VendorTraits:
         self.variables = {each["name"] for each in self.env}
         self.host_access_only = set(self._lists("hostAccessOnly"))
         self.exposing_variables = self.variables & self.host_access_only
+        self.counterparts = {
+            k: v for each in traces for k, v in each.get("counterparts", {}).items()
+        }
         self.picking_variables = self._traced("pickers")
         self.volumes = self._lists("volumes")
         self.mounts = self._lists("volumeMounts")
@@ -107,6 +110,15 @@ class VendorTraits:
         if text not in self._verdicts:
             self._verdicts[text] = bool(self._words.search(text.lower()))
         return self._verdicts[text]
+
+    def runs(self, image: str) -> bool:
+        """Say whether another vendor's image runs on this one too."""
+        return bool(_any_of([each["runs"] for each in self.traces if "runs" in each]).search(image))
+
+    @cached_property
+    def shared_words(self) -> re.Pattern[str]:
+        """Finds another vendor's words, in lower case, that hold for this one too."""
+        return _any_of([each["shares"] for each in self.traces if "shares" in each])
 
     @cached_property
     def _words(self) -> re.Pattern[str]:

@@ -9,6 +9,7 @@ from chartgen.gpu.dra import CLAIM
 from chartgen.gpu.lift import splits
 from chartgen.gpu.lift.carrying import Move, MovePlanner
 from chartgen.gpu.lift.claims import ClaimSources, device_claims
+from chartgen.gpu.lift.images import tell_of_images, undo_image_rules, undo_in_copy
 from chartgen.gpu.lift.leftovers import tell_mentions, tell_pool_leftovers
 from chartgen.gpu.lift.marker import Mark, read_marks, unmark
 from chartgen.gpu.lift.reading import Lifted, read_pool
@@ -81,19 +82,22 @@ class Lifter:
         had = {vendor for name in moves if name in found for vendor in found[name].vendors}
         left = sorted(had - {v for move in moves.values() for v in move.target.get("vendor", ())})
         for pool in pools:
-            move = moves.get(pool.name, Move())
+            move, pool_id = moves.get(pool.name, Move()), workload.pool_id(pool)
             if pool.name in moves or pool.name in marks or left:
                 lifted = found.get(pool.name) or self._nothing(workload, pool, pool.name in marks)
                 self._strip(workload, pool, lifted, move)
+                if pool.name in moves and (lifted.is_marked or not self._removes):
+                    undo_image_rules(self._run, pool_id, pool, self._known, left, move.target)
                 if self._removes and lifted.is_marked:
                     strip_target(workload.manifest, pool, targets[pool.name])
-            pool_id = workload.pool_id(pool)
-            tell_pool_leftovers(self._run, pool_id, pool, self._known, left, move.target)
+            tell_pool_leftovers(self._run, pool_id, pool, self._known, left)
+            if left:
+                tell_of_images(self._run, pool_id, pool, self._known, left, move.target)
         for copy in copies:
             self._compare(workload, copy, moves.get("", Move()), targets[""])
         unmark(workload)
         if left:
-            tell_mentions(self._run, workload.manifest, self._known.of(left), left, pools)
+            tell_mentions(self._run, workload.manifest, self._known, left, self._vendors, pools)
         return LiftedWorkload(
             workload,
             before,
@@ -192,7 +196,7 @@ class Lifter:
             fields = " and ".join(dig(pool.rule, "view", "claims") or ())
             raise self._run.error("own-claim-field", workload=workload.pool_id(pool), field=fields)
         traits = self._known.of(lifted.vendors) if move.stays else self._known.all
-        Stripper(pool, traits, lifted, move, self._run.platform).strip()
+        Stripper(pool, traits, lifted, move, self._run, is_split=workload.is_daemonset).strip()
         if lifted.is_marked:
             strip_plain_fields(workload.manifest, pool, traits)
 
@@ -206,6 +210,7 @@ class Lifter:
             lifted = replace(lifted, vendors=list(dict.fromkeys([*lifted.vendors, *known])))
         self._strip(copy, pool, lifted or self._nothing(copy, pool, is_marked=True), move)
         strip_target(copy.manifest, pool, target)
+        undo_in_copy(self._run, pool, original.pools[0])
         if paths := splits.differences(original, copy):
             what = f"what only {copy.id} had, at {abridged(paths, _MOST_LISTED)}"
             advice = "Give it to the workload itself, or to a target."

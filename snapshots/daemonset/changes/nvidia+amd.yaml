@@ -2,12 +2,12 @@
 # A change applies to the cases that meet any line of its `when`.
 cases:
   - access=auto|host|devicePlugin|dra, placement=auto|gpuNodes|any, createRuntimeClass=false|true, cdiDevice=none|nvidia.com_gpu_all, projectOpenclIcd=true|false, clusterPlatform=unset
-  - access=auto, placement=auto, createRuntimeClass=false, cdiDevice=none, projectOpenclIcd=true, clusterPlatform=unset|aks|eks|gke|gpu-operator|gpu-operator-nri|k3s|openshift|talos
+  - access=auto, placement=auto, createRuntimeClass=false, cdiDevice=none, projectOpenclIcd=true, clusterPlatform=unset|aks|eks|gke|gke-autopilot|gpu-operator|gpu-operator-nri|k3s|openshift|talos
 errors:
   cdi-needs-host:
     - access=devicePlugin|dra, cdiDevice=nvidia.com_gpu_all
   no-host-access:
-    - clusterPlatform=gke
+    - clusterPlatform=gke|gke-autopilot
   vendor-list:
     - access=auto|host, placement=any
     - placement=any, cdiDevice=none

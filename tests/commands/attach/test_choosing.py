@@ -217,7 +217,7 @@ def test_a_kubernetes_version_is_found_that_the_chart_allows(tmp_path):
     )
     assert "--kube-version 1.29.0" in done.out
     chartgen("snapshot", tmp_path, "--update")
-    refused("tool-failed", "snapshot", tmp_path, "--update", "--kube-version", "1.31.0")
+    refused("chart-does-not-render", "snapshot", tmp_path, "--update", "--kube-version", "1.31.0")
 
 
 def test_the_given_cluster_is_used_and_kept_for_snapshots(tmp_path):

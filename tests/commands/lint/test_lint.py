@@ -133,7 +133,7 @@ def test_a_label_of_another_cloud_does_no_harm_as_an_alternative():
     gke, any_cloud = ({"matchExpressions": [is_in(key, "x")]} for key in (GKE_MODEL, "pool"))
     assert lint([holder(affinity=affinity(gke, any_cloud))], "--platform", "eks") == []
     assert lint([holder(affinity=affinity(gke))], "--platform", "eks") == [
-        ("warning", "foreign-label", "affinity:")
+        ("warning", "foreign-label", f"- key: {GKE_MODEL}")
     ]
 
 

@@ -165,7 +165,7 @@ def test_a_mask_covers_only_the_random_part(tmp_path):
     [
         ("https://h/Ab3?x=1", "https://h/Zz9?x=1", "https://h/(masked)?x=1"),
         ("a=Xy b=1 c=Pq", "a=Lm b=1 c=Rs", "a=(masked) b=1 c=(masked)"),
-        ("k: a+b/c== # key", "k: defgh== # key", "k: (masked)== # key"),
+        ("k: a+b/c== # key", "k: defgh= # key", "k: (masked) # key"),
         ("top\na\nb\nend", "top\nc\nend", "top\n(masked)\nend"),
         (
             "-----BEGIN KEY-----\nMII\nab\n-----END KEY-----",

@@ -113,7 +113,7 @@ def test_a_rule_that_becomes_wider_or_idle_is_reported():
         return said(replace(holder(**fields), clusterPlatform="eks"), "not-carried-over")
 
     assert loses(nodeSelector={GKE_MODEL: "nvidia-l4"}) == ""
-    assert "any h100-80gb" in loses(nodeSelector={f"{GPU}.product": "NVIDIA-H100-80GB-HBM3"})
+    assert "any h100-80gb" in loses(nodeSelector={GKE_MODEL: "nvidia-h100-mega-80gb"})
     pairs = (("nvidia-l4", "a"), ("nvidia-tesla-t4", "b"))
     paired = [{"matchExpressions": [is_in(GKE_MODEL, m), is_in("zone", z)]} for m, z in pairs]
     assert "any l4 or t4" in loses(affinity=affinity(*paired))
@@ -146,7 +146,7 @@ def test_the_rest_of_an_affinity_stays():
 def test_what_may_still_tie_it_is_named_and_no_value_is_shown():
     container = {
         "image": "nvcr.io/nvidia/pytorch:25.01",
-        "env": [{"name": "NCCL_DEBUG", "value": "hunter2"}, {"name": "ARCH", "value": "amd64"}],
+        "env": [{"name": name, "value": "hunter2"} for name in ("CUDA_X", "NCCL_DEBUG", "amd64")],
         **limits({GPU: 1, "vpc.amazonaws.com/efa": 4}),
     }
     selector = {"node.kubernetes.io/instance-type": "p5.48xlarge", "kubernetes.io/os": "linux"}
@@ -157,7 +157,7 @@ def test_what_may_still_tie_it_is_named_and_no_value_is_shown():
     assert "with node.kubernetes.io/instance-type=p5.48xlarge, which" in said(result, "old-nodes")
     assert "vpc.amazonaws.com/efa" in said(result, "other-resources")
     assert said(result, "old-vendor-named") == (
-        "Job/app still mentions nvidia at containers.main.env.NCCL_DEBUG. "
+        "Job/app still mentions nvidia at containers.main.env.CUDA_X. "
         "Secret/s still mentions nvidia at stringData.login."
     )
     assert "hunter2" not in str(result.diagnostics)
@@ -165,9 +165,9 @@ def test_what_may_still_tie_it_is_named_and_no_value_is_shown():
 
 
 def test_no_leftover_is_abridged():
-    jobs = [holder(name=f"job-{n}", container={"image": "vllm/vllm-openai"}) for n in range(12)]
+    jobs = [holder(name=f"job-{n}", container={"image": "nvidia/cuda"}) for n in range(12)]
     done = chartgen("render", "--replace", "--vendor", "amd", stdin=dump_all(jobs))
-    assert done.err.count("still has the image") == 12
+    assert done.err.count("still has the image") == 1 and done.err.count("  Also ") == 11
 
 
 def test_a_node_pool_of_another_cloud_is_reported():

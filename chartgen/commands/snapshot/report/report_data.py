@@ -75,15 +75,19 @@ def _cause(touch: Touch, snapshots: SnapshotSet) -> str:
     shown = [settings_of(found[case]) for case in touch.cases if case in found]
     if not (shown and touch.objects and all(map(is_whole_chart, touch.cases))):
         return ""
-    about = f"{touch.change.subject} {touch.change.field} {touch.change.before}".lower()
+    about = _stems(f"{touch.change.subject.partition('/')[0]} {touch.change.field}")
 
-    def echoes(setting: str) -> int:
-        words = re.findall(r"[A-Za-z][a-z]{2,}", setting.partition("=")[0])
-        return sum(word.lower() in about for word in words)
+    def echoes(setting: str) -> float:
+        stems = _stems(setting.partition("=")[0])
+        return len(stems & about) / (len(stems) or 1)
 
     shared = [each for each in shown[0] if all(each in other for other in shown)]
     named = abridged(sorted(shared, key=echoes, reverse=True), _MOST_SETTINGS)
     return f", with {named}" if shared else ""
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:6].lower() for word in re.findall("[A-Za-z][a-z]{2,}", text)}
 
 
 def _data_of(recorded: SnapshotSet, stored: SnapshotSet) -> Mapping[str, str | None]:

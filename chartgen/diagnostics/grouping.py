@@ -1,0 +1,41 @@
+"""Order diagnostics as a list that a person can work through, with each thing said once."""
+
+import re
+from collections.abc import Iterable
+
+from chartgen.diagnostics.records import Diagnostic
+
+# After these, a pod does not start, or starts without its device.
+_STOP_A_POD = (
+    "foreign-label",
+    "foreign-part",
+    "foreign-class",
+    "old-image",
+    "old-nodes",
+    "other-resources",
+    "patch-not-moved",
+    "needs-model",
+    "runtime-class-absent",
+)
+_SUBJECT = re.compile(r"(?:container \S+ of )?\b[A-Z][A-Za-z]+/[^\s,]*")
+
+
+def grouped(diagnostics: Iterable[Diagnostic]) -> list[list[Diagnostic]]:
+    """Group those that differ only in their object and place. What stops a pod comes first."""
+    groups: dict[tuple[str, ...], list[Diagnostic]] = {}
+    for each in diagnostics:
+        key = each.code, each.severity, _SUBJECT.sub("", each.message, count=1), each.remedy
+        groups.setdefault(key, []).append(each)
+    ranks = {"error": 0, "warning": 1, "note": 2}
+    return sorted(
+        groups.values(), key=lambda g: (ranks[g[0].severity], g[0].code not in _STOP_A_POD)
+    )
+
+
+def other_places(group: list[Diagnostic]) -> list[str]:
+    """Give a line for each of a group's diagnostics but the first."""
+    found = ((each.place, _SUBJECT.search(each.message)) for each in group[1:])
+    places = (
+        ": ".join(filter(None, (str(place), subject and subject[0]))) for place, subject in found
+    )
+    return [f"  Also {each}" for each in places]

@@ -1,0 +1,93 @@
+"""Map an image to the vendor's counterpart, by the profile's `imageRules`."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from chartgen.gpu.pod_edit import PodEdit
+from chartgen.tree.paths import Map
+
+_HUB = "docker.io/"  # A name means the same with and without it.
+_IMAGE = re.compile(r"(.*?)(?::([^:/@]+))?(@.*)?", re.DOTALL)
+_NEWEST = ("latest", "stable", "release")
+
+
+def apply_image_rules(pod: PodEdit) -> None:
+    """An image or a suffix in the settings wins over the rules."""
+    is_given = any(pod.plan.plain_field(key) for key in ("image", "imageTagSuffix"))
+    rules = [] if is_given else pod.profile.get("imageRules", [])
+    for container in pod.containers.values():
+        image = container.get("image") or ""
+        about = list(rules_about(image, rules))
+        if not about or not pod.supports("image"):
+            continue
+        if new := mapped(image, about):
+            container["image"] = new
+            pod.tell("image-mapped", image=image, new=new)
+        elif not pod.plan.choice.is_lifted and not is_result(image, about):  # The lift says more.
+            pod.tell("image-not-mapped", image=image, advice=counterpart_advice(about[0]))
+
+
+def rules_about(image: str, rules: Sequence[Map]) -> Iterator[Map]:
+    name = split_image(image)[0].removeprefix(_HUB)
+    return (rule for rule in rules if rule["name"].removeprefix(_HUB) == name)
+
+
+def split_image(image: str) -> tuple[str, str, str]:
+    """Give the name, the tag and the digest."""
+    found = _IMAGE.fullmatch(image)
+    return (found[1], found[2] or "latest", found[3] or "") if found else (image, "", "")
+
+
+def mapped(image: str, rules: Sequence[Map]) -> str:
+    """Give the image that the first fitting rule makes, or "". A digest never carries over."""
+    name, tag, digest = split_image(image)
+    for rule in () if digest else rules_about(image, rules):
+        version = _version_in(tag, rule.get("tag", ""))
+        if version is not None and _is_recent(version, rule.get("firstVersion", "")):
+            new_name = rule.get("newName") or rule["name"]
+            # Some container runtimes need the registry to be spelt out.
+            is_on_hub = name.startswith(_HUB) and "." not in new_name.partition("/")[0]
+            new_tag = rule["newTag"].replace("*", version) if "newTag" in rule else tag
+            return f"{_HUB if is_on_hub else ''}{new_name}:{new_tag}"
+    return ""
+
+
+def is_result(image: str, rules: Sequence[Map]) -> bool:
+    """Say whether an image has the tag that one of the rules about it gives."""
+    tag = split_image(image)[1]
+    same_name = (rule for rule in rules if "newName" not in rule)
+    return any(_version_in(tag, rule["newTag"]) is not None for rule in same_name)
+
+
+def reversed_rules(rules: Sequence[Map]) -> list[Map]:
+    """Give the rules that undo these. One that takes any tag to a fixed one cannot be undone."""
+    return [
+        {"name": rule.get("newName", rule["name"]), "newName": rule["name"]}
+        | ({"tag": rule["newTag"], "newTag": rule["tag"]} if "newTag" in rule else {})
+        for rule in rules
+        if "newTag" not in rule
+        or ("tag" in rule and ("*" in rule["tag"]) == ("*" in rule["newTag"]))
+    ]
+
+
+def counterpart_advice(rule: Map) -> str:
+    counterpart = f"{rule.get('newName', rule['name'])}:{rule.get('newTag', rule.get('tag', '*'))}"
+    first = f", from version {rule['firstVersion']} on" if "firstVersion" in rule else ""
+    return f"The nearest is {counterpart.replace('*', 'VERSION')}{first}."
+
+
+def _version_in(tag: str, pattern: str) -> str | None:
+    """Give what the pattern's star stands for, which has no hyphen, or None if it does not fit."""
+    found = re.fullmatch(re.escape(pattern).replace(r"\*", "([^-]+)") or "(.*)", tag)
+    return None if found is None else "".join(found.groups())
+
+
+def _is_recent(version: str, first: str) -> bool:
+    def numbers(text: str) -> list[int]:
+        return [*map(int, re.findall(r"[0-9]+", text)), 0, 0][:3]
+
+    if not first or version in _NEWEST:
+        return True
+    return bool(re.fullmatch(r"v?[0-9]{1,9}(\.[0-9]{1,9}){0,2}", version)) and numbers(
+        version
+    ) >= numbers(first)

@@ -1,0 +1,99 @@
+"""A move's images: undo the old vendor's rules, and name an image that stays tied to it."""
+
+import re
+
+from chartgen.gpu.image_rules import (
+    counterpart_advice,
+    mapped,
+    reversed_rules,
+    rules_about,
+    split_image,
+)
+from chartgen.gpu.lift.traits import KnownVendors
+from chartgen.gpu.run import Run, as_list
+from chartgen.kube.kinds import Pool
+from chartgen.settings.types import Target
+from chartgen.tree.paths import Map, dig
+
+
+def undo_image_rules(
+    run: Run, pool_id: str, pool: Pool, known: KnownVendors, old: list[str], target: Target
+) -> None:
+    """Go back to the image that the old vendor's rule replaces, if the new vendor can use that.
+
+    Without a new vendor, it always goes back.
+    """
+    new = as_list(target.get("vendor", []))
+    rules = reversed_rules([rule for each in old for rule in _rules(run, each)])
+    for name, container in pool.containers().items():
+        if new and name not in target.get("containers", ()):
+            continue
+        image = container.get("image") or ""
+        if base := mapped(image, rules):
+            traits = known.of(new)
+            is_theirs = traits.images.search(base.lower()) or traits.is_named_in(base)
+            if not new or is_theirs or _has_rule(run, new, base):
+                container["image"] = base
+            if new and is_theirs:
+                run.tell("image-mapped", workload=pool_id, vendor=new[0], image=image, new=base)
+
+
+def undo_in_copy(run: Run, copy: Pool, original: Pool) -> None:
+    """Give a split's copy its original's images again, where a rule has made the difference."""
+    for name, container in copy.containers().items():
+        plain = dig(original.containers(), name, "image") or ""
+        made = (mapped(plain, _rules(run, vendor)) for vendor in run.profiles)
+        if any(image and image == container.get("image") for image in made):
+            container["image"] = plain
+
+
+def tell_of_images(
+    run: Run, pool_id: str, pool: Pool, known: KnownVendors, old: list[str], target: Target
+) -> None:
+    new = as_list(target.get("vendor", []))
+    details = {"workload": pool_id, "vendor": " and ".join(old)}
+    for name, container in pool.containers().items():
+        image = container.get("image") or ""
+        has_device = name in target.get("containers", ())
+        is_replaced = has_device and (_gets_an_image(run, target) or _has_rule(run, new, image))
+        if is_replaced or known.of(new).is_named_in(image):
+            continue
+        is_built_for = known.of(old).images.search(image.lower()) and not known.of(new).runs(image)
+        if known.of(old).is_named_in(image) or (has_device and is_built_for):
+            advice = " ".join(_advice(run, known, image, each) for each in new)
+            run.tell(
+                "old-image",
+                **details,
+                container=name,
+                image=image,
+                advice=f"{advice} " if new else "",
+            )
+        elif image and has_device and not known.of(new).images.search(image.lower()):
+            run.tell("same-image", **details, image=image, new=" and ".join(new))
+
+
+def _advice(run: Run, known: KnownVendors, image: str, vendor: str) -> str:
+    """Name the nearest counterpart. A mirror or a rebuild is known by the end of its name."""
+    rules = _rules(run, vendor)
+    last = split_image(image)[0].rpartition("/")[2]
+    alike = (rule for rule in rules if rule["name"].rpartition("/")[2] in last)
+    if rule := next(rules_about(image, rules), None) or next(alike, None):
+        return counterpart_advice(rule)
+    counterparts = known.each[vendor].counterparts.items()
+    nearest = next(
+        (each for pattern, each in counterparts if re.search(pattern, image.lower())), ""
+    )
+    return f"The nearest is {nearest}." if nearest else f"No counterpart for {vendor} is known."
+
+
+def _rules(run: Run, vendor: str) -> list[Map]:
+    return run.profiles.get(vendor, {}).get("imageRules", [])
+
+
+def _has_rule(run: Run, vendors: list[str], image: str) -> bool:
+    return all(mapped(image, _rules(run, each)) for each in vendors)
+
+
+def _gets_an_image(run: Run, target: Target) -> bool:
+    sources = [target, *(run.profile(vendor) for vendor in target["vendor"])]
+    return any(each.get("image") or each.get("imageTagSuffix") for each in sources)

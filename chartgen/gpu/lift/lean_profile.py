@@ -1,0 +1,58 @@
+"""Cut a profile down for a pod that keeps its vendor: it gains only what its destination needs."""
+
+from typing import Any, cast
+
+from chartgen.gpu.lift.reading import Lifted
+from chartgen.gpu.run import Run
+from chartgen.settings.platforms import platforms
+from chartgen.settings.profiles import shipped_data
+from chartgen.settings.schema import EXTRA_KEYS
+from chartgen.settings.types import ProfileData
+from chartgen.tree.paths import dig
+
+
+def lean_profile(
+    run: Run, lifted: Lifted, origin: str, access: str, *, leaves_a_cloud: bool
+) -> ProfileData:
+    """Leave out what the shipped profile `origin` offers and the pod has done without.
+
+    What a team's layers or the user's values add stays, since somebody asked for it.
+    """
+    vendor = lifted.vendors[0]
+    profile: dict[str, Any] = dict(run.profile(vendor))
+    shipped = shipped_data(origin)
+    asked = {EXTRA_KEYS.get(key, key) for key in run.set_by_user[vendor] if key not in EXTRA_KEYS}
+    # A pod that stays where it ran, and asks for its device as it did, tolerates enough.
+    needs_tolerations = access != lifted.access or lifted.is_marked or leaves_a_cloud
+    of_platform = dig(shipped, "platforms", run.platform, "tolerations")
+    unneeded = {
+        key: [each for each in shipped.get(key, ()) if each not in lifted.entries]
+        for key in ("env", "volumeMounts")
+    }
+    if not needs_tolerations:
+        unneeded["tolerations"] = [*shipped.get("tolerations", ()), *(of_platform or ())]
+    for key in unneeded.keys() - asked:
+        profile[key] = [each for each in profile.get(key, ()) if each not in unneeded[key]]
+    mounted = {each["name"] for each in profile.get("volumeMounts", ())}
+    profile["volumes"] = [
+        v
+        for v in profile.get("volumes", ())
+        if v["name"] in mounted or v not in shipped.get("volumes", ())
+    ]
+    unwanted = {
+        "openclIcd": not lifted.has_icd and "projectOpenclIcd" not in run.set_by_user[""],
+        "runtimeClassName": not _needs_class(run, lifted, access),
+        "resources": not lifted.is_marked,
+        "imageRules": True,
+    }
+    for key, is_unwanted in unwanted.items():
+        if is_unwanted and key not in asked and profile.get(key) == shipped.get(key):
+            profile.pop(key, None)
+    return cast(ProfileData, profile)
+
+
+def _needs_class(run: Run, lifted: Lifted, access: str) -> bool:
+    if lifted.has_class or run.settings["createRuntimeClass"]:
+        return True
+    can_do_without = access != "host" and dig(platforms(), run.platform, "allocatesWithoutClass")
+    return bool(run.platform) and not can_do_without
