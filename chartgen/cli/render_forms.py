@@ -24,7 +24,7 @@ from chartgen.settings.project import Project
 from chartgen.settings.settings import UserValues, with_project
 from chartgen.tree.paths import clone
 
-_TO_CHECK = ("same-image", "own-nodes", "foreign-address")
+_TO_CHECK = ("same-image", "own-nodes", "foreign-address", "usual-taint")
 
 
 class RenderJob(NamedTuple):

@@ -15,6 +15,7 @@ _STOP_A_POD = (
     "other-resources",
     "patch-not-moved",
     "needs-model",
+    "model-not-sold",
     "runtime-class-absent",
 )
 _SUBJECT = re.compile(r"(?:container \S+ of )?\b[A-Z][A-Za-z]+/[^\s,]*")

@@ -71,6 +71,16 @@ CODES = {
         "{workload} uses {what}, which is on {owner}'s cloud.",
         "Unless it is public, copy what it holds, or give the pod credentials on {platform}.",
     ),
+    "model-not-sold": Wording(
+        "warning",
+        "{workload} asks for the model {models}, and chartgen knows of no such node on {platform}.",
+        "Choose another with --model, such as {nearest}, or give --memory.",
+    ),
+    "usual-taint": Wording(
+        "note",
+        "{workload} does not tolerate the taint {taint}, which GPU nodes on {platform} often have.",
+        "If yours do, add a toleration.",
+    ),
     "own-nodes": Wording(
         "note",
         "{workload} runs only on nodes with {rules}.",

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from chartgen.gpu.dra import CLAIM
+from chartgen.gpu.lift.arrival import tell_of_taints, tell_of_unsold_models
 from chartgen.gpu.lift.claims import ALL
 from chartgen.gpu.lift.lean_profile import lean_profile
 from chartgen.gpu.lift.node_rules import foreign_labels
@@ -130,6 +131,7 @@ class MovePlanner:
             self._move.profile = lean_profile(
                 self._run, lifted, origin, access, leaves_a_cloud=leaves
             )
+            tell_of_taints(self._run, self._id, self._pool, lifted.vendors[0], self._move.profile)
 
     def _keeps_devices(self, access: str, known: KnownVendors) -> bool:
         lifted = self._lifted
@@ -255,6 +257,8 @@ class MovePlanner:
         lost = lifted.unknown_models
         if all(offers):
             move.target["deviceModels"] = sorted(set.union(*offers))
+            for profile, offered in zip(self._profiles, offers, strict=True):
+                tell_of_unsold_models(self._run, self._id, profile, sorted(offered))
             if lifted.is_finer_than_models:
                 models = " or ".join(move.target["deviceModels"])
                 advice = "If that matters, add your own rule again as a target's nodeSelector."

@@ -41,6 +41,7 @@ _BY_KEY = {
 }
 _BY_LABEL = {"instance-type": "instanceTypes", "zone": "zones", "region": "zones"}
 _ADDRESS = re.compile(r"(?<![\w.<>${}-])[\w.<>${}-]+(?:://|\.[a-z]+/)[^\s\"']*")
+_VARIABLE = re.compile(r"[A-Z_]+=[^/]*$")
 _FOLDER = re.compile(r"(?<![\w./])/[\w./-]+")
 
 
@@ -74,6 +75,8 @@ def _parts(tree: Any, path: KeyPath, destination: Destination) -> Iterator[Part]
         if isinstance(value, str):
             if step in _BY_KEY:
                 yield Part(_BY_KEY[str(step)], value, here)
+            elif path[-1:] in (("command",), ("args",)) and _VARIABLE.match(value):
+                yield Part("variables", value.partition("=")[0], here)  # As after mpirun's -x.
             elif "/" in value:
                 yield from (Part("addresses", each, here) for each in _ADDRESS.findall(value))
                 if step not in ("path", "mountPath"):

@@ -225,3 +225,13 @@ def test_a_move_with_nothing_left_to_do_is_scheduled(cluster):
                 assert "nodeSelector" not in pod(result.objects[0])
                 cluster.create(*result.objects)
     assert all(name.endswith(f"-to-{where}") for name, where in cluster.scheduled(4).items())
+
+
+def test_a_model_that_the_cloud_does_not_sell_is_named():
+    (one,) = (e for e in replace(ON_GKE, clusterPlatform="aks").diagnostics if e.severity != "note")
+    assert (one.code, "such as a10," in one.remedy) == ("model-not-sold", True)
+    assert said(replace(ON_GKE, clusterPlatform="eks"), "model-not-sold") == ""
+
+
+def test_a_pod_that_needs_no_change_hears_of_the_usual_taint():
+    assert "sku" in said(replace(holder(), clusterPlatform="aks"), "usual-taint")
