@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from chartgen.commands.fit.pods.replicas import pod_count
+from chartgen.kube.replicas import pod_count
 from chartgen.commands.fit.room.packing import Need, Nodes, can_be_shut_out, left_over
 from chartgen.kube.kinds import builtin_kinds, pools_of
 from chartgen.tree.paths import clone

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from chartgen.commands.fit.fleet import requirements
-from chartgen.commands.fit.pods.replicas import pod_count
+from chartgen.kube.replicas import pod_count
 from chartgen.commands.fit.pods.train_jobs import runtime_id, with_runtime
 from chartgen.gpu.run import Run
 from chartgen.kube.held_devices import held_devices
