@@ -12,6 +12,7 @@ from chartgen.diagnostics.catalogue import AREAS
 from chartgen.kube.kinds import builtin_kinds
 from chartgen.settings import schema
 from chartgen.settings.features import FEATURES
+from chartgen.settings.layer_schemas import NETWORK, SHARING_METHOD
 from chartgen.settings.platforms import changes_in_words, platforms
 from chartgen.settings.profiles import load_profiles
 from chartgen.tree.paths import Map
@@ -69,7 +70,7 @@ def vendors() -> str:
 
 def models() -> str:
     def spellings(model: Map) -> str:
-        return code(*(name for name in model if name != "memory"))
+        return code(*(name for name in model if name not in ("memory", "slices")))
 
     rows = [
         (code(vendor), code(name), str(model["memory"]), spellings(model))
@@ -171,6 +172,10 @@ SECTIONS: dict[str, Callable[[], str]] = {
     "settings": lambda: keys(schema.settings_schemas([]), schema.DEFAULTS),
     "target": lambda: keys(schema.target_schema([])["properties"]),
     "profile": lambda: keys(schema.PROFILE["properties"]),
+    "network": lambda: keys(NETWORK["properties"]),
+    "sharing_method": lambda: keys(
+        {k: v for k, v in SHARING_METHOD["properties"].items() if k not in NETWORK["properties"]}
+    ),
     "pool": lambda: keys(schema.POOL["properties"]),
     "vendors": vendors,
     "models": models,

@@ -80,7 +80,9 @@ imageRules:
     newTag: "*-rocm"
 # -- What each clusterPlatform changes.
 platforms:
-  aks: {tolerations: [{key: sku, operator: Equal, value: gpu, effect: NoSchedule}]}
+  aks:
+    tolerations: [{key: sku, operator: Equal, value: gpu, effect: NoSchedule}]
+    spellings: {auto: infiniband}
 # -- The node labels that name a model, and which spelling of the models below each one uses.
 modelLabels:
   - {key: karpenter.azure.com/sku-gpu-name, spelling: azure, skipOn: [eks, gke]}
@@ -144,3 +146,10 @@ models:
     memory: 32
     deviceId: ["7551"]
     product: [AMD_Radeon_AI_PRO_R9700]
+# -- The fast networks between nodes.
+networks:
+  infiniband:
+    skipOn: [eks, gke, gke-autopilot]
+    adapterName: rdma/ib
+    capabilities: [IPC_LOCK]
+    nodes: {any: {devices: 1, adapters: 1}}

@@ -27,3 +27,12 @@ imageRules:
     tag: "*"
     newTag: "*-neuron"
     firstVersion: 3.1.1
+# -- What each clusterPlatform changes.
+platforms:
+  eks: {spellings: {auto: efa}}
+# -- The fast networks between nodes. The number of adapters varies by type, so set networkAdapters.
+networks:
+  efa:
+    skipOn: [gke, gke-autopilot, aks]
+    adapterName: vpc.amazonaws.com/efa
+    adapterClass: efa.networking.k8s.aws

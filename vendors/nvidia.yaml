@@ -16,10 +16,11 @@ openclIcd:
   library: libnvidia-opencl.so.1
 # -- Pod annotation that carries cdiDevice.
 cdiAnnotation: cdi.k8s.io/gpu
-# -- Resource for access devicePlugin. MIG and time slicing have other names.
+# -- Resource for access devicePlugin. For a part of a GPU, set deviceShare.
 resourceName: nvidia.com/gpu
-# -- Other ways to hold one: shares, MIG slices, HAMi's resources and KAI's annotations.
-deviceNames: [nvidia.com/gpu*, nvidia.com/mig-*, mig.nvidia.com, gpu-fraction, gpu-memory]
+# -- Other ways to hold one: shares, MIG slices, HAMi's and Volcano's resources, and KAI's annotations.
+deviceNames: [nvidia.com/gpu*, nvidia.com/mig-*, mig.nvidia.com, gpu-fraction, gpu-memory,
+  volcano.sh/vgpu-number]
 # -- DeviceClass for access dra.
 deviceClassName: gpu.nvidia.com
 # -- Any one of these marks a node as NVIDIA's.
@@ -43,19 +44,28 @@ tolerations:
   - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
 # -- What each clusterPlatform changes. The GPU Operator and k3s take the profile as it is.
 platforms:
-  eks: {runtimeClassName: ""}
+  eks: {runtimeClassName: "", spellings: {auto: efa}}
   gke:
     runtimeClassName: ""
     noHostAccess: GKE gives the driver only to pods that ask for a GPU.
+    spellings: &onGke
+      auto: gke-rdma
+      mig: gke-mig
+      mig-single: gke-mig
+      time-slicing: gke-time-sharing
+      time-slicing-renamed: gke-time-sharing
+      mps: gke-mps
   gke-autopilot:
     runtimeClassName: ""
     noHostAccess: GKE gives the driver only to pods that ask for a GPU.
+    spellings: *onGke
     nodeLabels: null
     deviceModelLabel: cloud.google.com/gke-accelerator
     needsModel: [cloud.google.com/gke-accelerator, cloud.google.com/compute-class]
   aks:
     runtimeClassName: ""
     runtimeHandler: nvidia-container-runtime
+    spellings: {auto: infiniband}
     tolerations: [{key: sku, operator: Equal, value: gpu, effect: NoSchedule}]
   openshift: {hostAccessOnly: [runtimeClassName]}
   talos:
@@ -89,7 +99,7 @@ modelLabels:
     valuesOn: {eks: "*.*", aks: Standard_*}
   # GPU Feature Discovery, which adds a suffix under time slicing
   - {key: nvidia.com/gpu.product, memoryKey: nvidia.com/gpu.memory, spelling: product, suffix: -SHARED}
-# -- Each model's memory in GB, as it is sold, and its spellings. DRA uses the spelling product.
+# -- Each model's memory in GB, as it is sold, its MIG slices from the smallest, and its spellings. DRA uses the spelling product.
 models:
   t4:
     memory: 16
@@ -138,6 +148,7 @@ models:
       g5.24xlarge, g5.48xlarge]
   a30:
     memory: 24
+    slices: [1g.6gb, 2g.12gb, 4g.24gb]
     product: [NVIDIA-A30]
   a40:
     memory: 48
@@ -153,6 +164,7 @@ models:
       g6e.24xlarge, g6e.48xlarge]
   a100-40gb:
     memory: 40
+    slices: [1g.5gb, 2g.10gb, 3g.20gb, 4g.20gb, 7g.40gb]
     product: [NVIDIA-A100-SXM4-40GB, NVIDIA-A100-PCIE-40GB, A100-SXM4-40GB, A100-PCIE-40GB]
     aws: [a100]
     gke: [nvidia-tesla-a100]
@@ -160,6 +172,7 @@ models:
     instanceType: [p4d.24xlarge, Standard_ND96asr_v4]
   a100-80gb:
     memory: 80
+    slices: [1g.10gb, 2g.20gb, 3g.40gb, 4g.40gb, 7g.80gb]
     product: [NVIDIA-A100-SXM4-80GB, NVIDIA-A100-80GB-PCIe]
     aws: [a100]
     gke: [nvidia-a100-80gb]
@@ -168,6 +181,7 @@ models:
       Standard_NC96ads_A100_v4, Standard_ND96amsr_A100_v4]
   h100-80gb:
     memory: 80
+    slices: [1g.10gb, 1g.20gb, 2g.20gb, 3g.40gb, 4g.40gb, 7g.80gb]
     product: [NVIDIA-H100-80GB-HBM3, NVIDIA-H100-PCIe]
     aws: [h100]
     gke: [nvidia-h100-80gb, nvidia-h100-mega-80gb]
@@ -175,11 +189,13 @@ models:
     instanceType: [p5.4xlarge, p5.48xlarge, Standard_ND96isr_H100_v5]
   h100-nvl:
     memory: 94
+    slices: [1g.12gb, 1g.24gb, 2g.24gb, 3g.47gb, 4g.47gb, 7g.94gb]
     product: [NVIDIA-H100-NVL]
     azure: [H100]
     instanceType: [Standard_NC40ads_H100_v5, Standard_NC80adis_H100_v5]
   h200:
     memory: 141
+    slices: [1g.18gb, 1g.35gb, 2g.35gb, 3g.71gb, 4g.71gb, 7g.141gb]
     product: [NVIDIA-H200, NVIDIA-H200-NVL]
     aws: [h200]
     gke: [nvidia-h200-141gb]
@@ -187,6 +203,7 @@ models:
     instanceType: [p5e.48xlarge, p5en.48xlarge, Standard_ND96isr_H200_v5]
   b200:
     memory: 180
+    slices: [1g.23gb, 1g.45gb, 2g.45gb, 3g.90gb, 4g.90gb, 7g.180gb]
     product: [NVIDIA-B200]
     aws: [b200]
     gke: [nvidia-b200]
@@ -198,6 +215,7 @@ models:
     instanceType: [p6-b300.48xlarge]
   gb200:
     memory: 186
+    slices: [1g.23gb, 1g.47gb, 2g.47gb, 3g.93gb, 4g.93gb, 7g.186gb]
     product: [NVIDIA-GB200]
     gke: [nvidia-gb200]
     azure: [GB200]
@@ -222,8 +240,157 @@ models:
     instanceType: [g7.2xlarge, g7.4xlarge, g7.8xlarge, g7.12xlarge, g7.24xlarge, g7.48xlarge]
   rtx-pro-6000:
     memory: 96
+    slices: [1g.24gb, 2g.48gb, 4g.96gb]
     product: [NVIDIA-RTX-PRO-6000-Blackwell-Server-Edition]
     aws: [rtx-pro-server-6000]
     gke: [nvidia-rtx-pro-6000]
     azure: [RTXPRO6000BSE]
     instanceType: [g7e.2xlarge, g7e.4xlarge, g7e.8xlarge, g7e.12xlarge, g7e.24xlarge, g7e.48xlarge]
+# -- The fast networks between nodes. Under nodes stands what one node with each model has.
+networks:
+  efa:
+    skipOn: [gke, gke-autopilot, aks]
+    adapterName: vpc.amazonaws.com/efa
+    adapterClass: efa.networking.k8s.aws
+    advice: The image must hold libfabric and aws-ofi-nccl.
+    nodes:
+      a10g: {devices: 8, adapters: 1}
+      l4: {devices: 8, adapters: 1}
+      l40s: {devices: 8, adapters: 4}
+      rtx-pro-6000: {devices: 8, adapters: 4}
+      v100-32gb: {devices: 8, adapters: 1}
+      a100-40gb: {devices: 8, adapters: 4}
+      a100-80gb: {devices: 8, adapters: 4}
+      h100-80gb: {devices: 8, adapters: 32}
+      # p5en has 16. A p5e has 32, so it takes such a pod too.
+      h200: {devices: 8, adapters: 16}
+      b200: {devices: 8, adapters: 8}
+      b300: {devices: 8, adapters: 16}
+  gke-rdma:
+    skipOn: [eks, aks, openshift, k3s, talos]
+    adapterClass: mrdma.google.com
+    takesWholeNode: true
+    advice: Let the command source /usr/local/gib/scripts/set_nccl_env.sh first.
+    nodes:
+      h200: {devices: 8, adapters: 8}
+      b200: {devices: 8, adapters: 8}
+    podAnnotations:
+      networking.gke.io/default-interface: eth0
+      networking.gke.io/interfaces: |
+        [
+          {"interfaceName":"eth0","network":"default"},
+          {"interfaceName":"eth2","network":"rdma-0"},
+          {"interfaceName":"eth3","network":"rdma-1"},
+          {"interfaceName":"eth4","network":"rdma-2"},
+          {"interfaceName":"eth5","network":"rdma-3"},
+          {"interfaceName":"eth6","network":"rdma-4"},
+          {"interfaceName":"eth7","network":"rdma-5"},
+          {"interfaceName":"eth8","network":"rdma-6"},
+          {"interfaceName":"eth9","network":"rdma-7"}
+        ]
+    env: [{name: LD_LIBRARY_PATH, value: /usr/local/nvidia/lib64}]
+    volumes:
+      - {name: gke-driver, hostPath: {path: /home/kubernetes/bin/nvidia}}
+      - {name: gke-gib, hostPath: {path: /home/kubernetes/bin/gib}}
+    volumeMounts:
+      - {name: gke-driver, mountPath: /usr/local/nvidia}
+      - {name: gke-gib, mountPath: /usr/local/gib}
+  infiniband:
+    skipOn: [eks, gke, gke-autopilot]
+    adapterName: rdma/ib
+    capabilities: [IPC_LOCK]
+    nodes: {any: {devices: 1, adapters: 1}}
+# -- The ways to have a part of a GPU. A field whose {word} the share does not give is left out.
+sharingMethods:
+  mig:
+    takes: [slice]
+    defaultFor: slice
+    resourceName: nvidia.com/mig-{slice}
+    underDra: dra-mig
+  mig-single:
+    takes: [slice]
+    productLabel: nvidia.com/gpu.product
+    productSuffix: -MIG-{slice}
+    underDra: dra-mig
+  time-slicing:
+    takes: [clients, nothing]
+    mostDevices: 1
+    nodeSelector: {nvidia.com/gpu.sharing-strategy: time-slicing, nvidia.com/gpu.replicas: "{clients}"}
+    underDra: dra-time-slicing
+  # Where the device plugin has renameByDefault
+  time-slicing-renamed:
+    takes: [clients, nothing]
+    mostDevices: 1
+    resourceName: nvidia.com/gpu.shared
+    nodeSelector: {nvidia.com/gpu.replicas: "{clients}"}
+    underDra: dra-time-slicing
+  mps:
+    takes: [clients, nothing]
+    mostDevices: 1
+    nodeSelector: {nvidia.com/gpu.sharing-strategy: mps, nvidia.com/gpu.replicas: "{clients}"}
+    underDra: dra-mps
+  hami:
+    takes: [mib, percent]
+    limits: {nvidia.com/gpumem: "{#mib}", nvidia.com/gpumem-percentage: "{#percent}"}
+    underDra: dra-capacity
+  kai:
+    takes: [mib, fraction]
+    mostDevices: 1
+    hasNoResource: true
+    schedulerName: kai-scheduler
+    podAnnotations: {gpu-memory: "{mib}", gpu-fraction: "{fraction}", gpu-fraction-container-name: "{container}"}
+    underDra: dra-capacity
+  volcano:
+    takes: [mib, percent]
+    resourceName: volcano.sh/vgpu-number
+    limits: {volcano.sh/vgpu-memory: "{#mib}", volcano.sh/vgpu-memory-percentage: "{#percent}"}
+    schedulerName: volcano
+    underDra: dra-capacity
+  gke-mig:
+    skipOn: [eks, aks]
+    takes: [slice]
+    mostDevices: 1
+    nodeSelector: {cloud.google.com/gke-gpu-partition-size: "{slice}"}
+  gke-time-sharing:
+    skipOn: [eks, aks]
+    takes: [clients, nothing]
+    mostDevices: 1
+    nodeSelector:
+      cloud.google.com/gke-gpu-sharing-strategy: time-sharing
+      cloud.google.com/gke-max-shared-clients-per-gpu: "{clients}"
+  gke-mps:
+    skipOn: [eks, aks]
+    takes: [clients, nothing]
+    mostDevices: 1
+    hostIPC: true
+    nodeSelector:
+      cloud.google.com/gke-gpu-sharing-strategy: mps
+      cloud.google.com/gke-max-shared-clients-per-gpu: "{clients}"
+  dra-mig:
+    takes: [slice]
+    claim:
+      deviceClassName: mig.nvidia.com
+      selector: device.attributes['gpu.nvidia.com'].profile == '{slice}'
+  dra-capacity:
+    takes: [mib]
+    defaultFor: mib
+    claim: {capacity: {requests: {memory: "{mib}Mi"}}}
+  dra-time-slicing:
+    takes: [nothing]
+    mostDevices: 1
+    claim:
+      opaque:
+        driver: gpu.nvidia.com
+        parameters: {apiVersion: resource.nvidia.com/v1beta1, kind: GpuConfig, sharing: {strategy: TimeSlicing}}
+  dra-mps:
+    takes: [mib, percent, nothing]
+    mostDevices: 1
+    claim:
+      opaque:
+        driver: gpu.nvidia.com
+        parameters:
+          apiVersion: resource.nvidia.com/v1beta1
+          kind: GpuConfig
+          sharing:
+            strategy: MPS
+            mpsConfig: {defaultActiveThreadPercentage: "{#percent}", defaultPinnedDeviceMemoryLimit: "{mib}Mi"}

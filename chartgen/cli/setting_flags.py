@@ -54,6 +54,22 @@ _OPTIONS = (
         help="Require at least this much memory on each device, such as 80Gi.",
     ),
     click.option("--shm", metavar="SIZE", help="Mount a /dev/shm of this size, such as 8Gi."),
+    click.option(
+        "--share", metavar="PART", help="Ask for a part of one device: 1g.10gb, 10Gi or 0.5."
+    ),
+    click.option(
+        "--sharing",
+        metavar="METHOD",
+        help="How the cluster shares devices: mig, mig-single, time-slicing, mps, hami, kai or "
+        "volcano.",
+    ),
+    click.option(
+        "--network",
+        metavar="NAME",
+        help="The fast network between nodes: efa, gke-rdma or infiniband; auto for the "
+        "platform's; or none.",
+    ),
+    click.option("--queue", metavar="NAME", help="Send the workload through this queue of Kueue."),
     options.values_files,
     *(
         click.option(flag, multiple=True, metavar=f"KEY={value}", help=text)
@@ -81,6 +97,10 @@ class SettingFlags(NamedTuple):
     models: tuple[str, ...]
     memory: str | None
     shm: str | None
+    share: str | None
+    sharing: str | None
+    network: str | None
+    queue: str | None
     values_files: tuple[str, ...]
     sets: dict[str, tuple[str, ...]]  # By flag, for --set and its like.
     values_key: str
@@ -116,6 +136,10 @@ class SettingFlags(NamedTuple):
             "--model": self.models,
             "--memory": [self.memory],
             "--shm": [self.shm],
+            "--share": [self.share],
+            "--sharing": [self.sharing],
+            "--network": [self.network],
+            "--queue": [self.queue],
             "-f": self.values_files,
             **self.sets,
             "--values-key": [] if self.values_key == "gpu" else [self.values_key],
@@ -137,6 +161,10 @@ class SettingFlags(NamedTuple):
             "--model": ("deviceModels", list(self.models) or None),
             "--memory": ("deviceMemory", self.memory),
             "--shm": ("sharedMemory", self.shm),
+            "--share": ("deviceShare", self.share),
+            "--sharing": ("sharingMethod", self.sharing),
+            "--network": ("fastNetwork", self.network),
+            "--queue": ("queueName", self.queue),
         }
         return {flag: {name: value} for flag, (name, value) in flags.items() if value is not None}
 

@@ -12,6 +12,7 @@ from chartgen.tree.paths import Map, dig
 
 # The settings that say what to take out, or how to recognise it.
 _READ_BY_REMOVE = ("targets", "workloadKinds")
+_REMOVED_ON_REQUEST = (("fastNetwork", "none"), ("queueName", ""))
 
 
 def unused_flags(
@@ -37,6 +38,8 @@ def unused_values_key(flags: SettingFlags) -> Iterator[Diagnostic]:
 
 
 def _why_unused(name: str, settings: Map, vendors: Collection[str], mode: Mode) -> str:
+    if mode == "remove" and (name, settings.get(name)) in _REMOVED_ON_REQUEST:
+        return ""
     if mode == "remove" and name not in (*_READ_BY_REMOVE, *vendors):
         return f"--remove takes out the GPU access that a workload has, whatever {name} says"
     if mode == "add" and name in vendors and name not in _vendors_in_use(settings):

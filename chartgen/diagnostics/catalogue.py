@@ -10,6 +10,7 @@ from chartgen.diagnostics import (
     lint_codes,
     output_codes,
     pool_codes,
+    sharing_codes,
     snapshot_codes,
     source_codes,
     values_codes,
@@ -19,6 +20,7 @@ from chartgen.diagnostics.wording import Severity, Wording
 AREAS: dict[str, dict[str, Wording]] = {
     "Input and tools": input_codes.CODES | output_codes.CODES,
     "GPU access": gpu_codes.CODES | gpu_codes.TEMPLATE_CODES,
+    "Shares, networks and queues": sharing_codes.CODES,
     "Moving and removing": lift_codes.CODES,
     "Lint": lint_codes.CODES,
     "Charts": chart_codes.CODES,

@@ -274,6 +274,16 @@ CODES = {
         "{workload} gets a device, but its {field} is 0, so nothing will use the device.",
         "Leave this pool out of the targets, or remove {field}.",
     ),
+    "needs-annotation": Wording(
+        "warning",
+        "{workload} asks for {resources}, which its operator refuses on several nodes.",
+        "Name them in the annotation {annotation}, as a JSON list.",
+    ),
+    "launcher-is-a-node": Wording(
+        "note",
+        "{workload} seems to have an MPI runtime, so its launcher gets the nodes' patch too.",
+        "If the runtime has no launcher that runs as a node, remove that patch.",
+    ),
     "needs-feature-flags": Wording(
         "warning",
         "{workload} gains fields that are refused unless {where} enables {flags}.",

@@ -2,29 +2,36 @@
 
 from chartgen.gpu.advice import advise
 from chartgen.gpu.cdi import annotate_cdi
-from chartgen.gpu.custom_kinds import set_count_field
+from chartgen.gpu.custom_kinds import check_known_resources, set_count_field
 from chartgen.gpu.devices import add_devices
 from chartgen.gpu.dra import check_dra_settings
 from chartgen.gpu.image_rules import apply_image_rules
 from chartgen.gpu.images import set_images
 from chartgen.gpu.mounts import add_mounts
+from chartgen.gpu.networks import add_network
 from chartgen.gpu.opencl_icd import add_opencl_icd
 from chartgen.gpu.pod_edit import PodEdit
 from chartgen.gpu.pod_fields import add_pod_fields
+from chartgen.gpu.queues import add_queue
 from chartgen.gpu.runtime_class import set_runtime_class
 from chartgen.gpu.shared_memory import add_shared_memory
+from chartgen.gpu.shares import add_share
 
 
 def grant_access(pod: PodEdit) -> None:
     advise(pod)
+    add_queue(pod)
     set_runtime_class(pod)
     add_pod_fields(pod)
     add_mounts(pod)
     add_opencl_icd(pod)
     add_shared_memory(pod)
+    add_share(pod)
+    add_network(pod)
     add_devices(pod)
     check_dra_settings(pod)
     set_count_field(pod)
+    check_known_resources(pod)
     set_images(pod)
     apply_image_rules(pod)
     annotate_cdi(pod)

@@ -1,7 +1,6 @@
 """What some custom resources need beyond their pod spec, as the table of kinds says."""
 
 from chartgen.gpu.pod_edit import PodEdit
-from chartgen.kube.kinds import steps
 from chartgen.tree.paths import Map, dig, ensure, find_all
 
 
@@ -10,7 +9,7 @@ def set_count_field(pod: PodEdit) -> None:
 
     Where it is unset the operator reads the limit, so only DRA needs it added. A 0 is deliberate.
     """
-    plan, path = pod.plan, steps(pod.pool.rule.get("countField"))
+    plan, path = pod.plan, pod.pool.count_path
     if not path or plan.access == "host":
         return
     own = dig(pod.pool.holder, *path)
@@ -37,3 +36,15 @@ def check_feature_flags(pod: PodEdit, spec_before: Map) -> None:
     ]
     if flags:
         pod.tell("needs-feature-flags", flags=", ".join(flags), where=rule["of"])
+
+
+def check_known_resources(pod: PodEdit) -> None:
+    """Warn about the resources that an operator's webhook refuses unless an annotation has them."""
+    rule = pod.pool.rule.get("knownResources")
+    if not rule:
+        return
+    listed = str(dig(pod.manifest, "metadata", "annotations", rule["annotation"]))
+    limits = (dig(each, "resources", "limits") or {} for each in pod.containers.values())
+    names = {name for each in limits for name in each} - set(rule["names"])
+    if others := sorted(name for name in names if name not in listed):
+        pod.tell("needs-annotation", resources=", ".join(others), annotation=rule["annotation"])

@@ -9,7 +9,7 @@ from chartgen.gpu.plan import Plan
 from chartgen.gpu.run import Run, as_list
 from chartgen.gpu.suggestions import suggest_by_start
 from chartgen.kube.names import glob_matches
-from chartgen.tree.paths import Map
+from chartgen.tree.paths import Map, dig
 
 _SIZE = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,6})?) ?(gib?|gb?|mib?|mb?)", re.IGNORECASE)
 _UNITS_IN_A_GB = {"gi": 1, "g": 1, "mi": 1024, "m": 1000}
@@ -31,12 +31,15 @@ def choose_models(run: Run, plan: Plan) -> None:
     if not words and memory in (None, ""):
         return
     models = plan.profile.get("models", {})
-    _check_words(run, plan, words)
+    check_words(run, plan, words)
     least_gb = 0.0 if memory in (None, "") else _gigabytes(run, memory)
-    named = [name for name in sorted(models) if not words or _is_named(name, words)]
+    named = [name for name in sorted(models) if not words or is_named(name, words)]
     chosen = [name for name in named if models[name].get("memory", 0) >= least_gb]
     # Memory alone is asked of the device itself where possible, which admits unlisted models too.
     above_mib = _threshold(models, chosen) if chosen and not words else 0
+    if above_mib and _claims_slices(plan):  # Their sizes lie between those of the models.
+        above_mib = int(least_gb * _LEAST_MIB_FOR_A_GB)
+    plan.models = chosen
     labels = plan.profile.get("modelLabels", [])
     wish = _Wish(models, chosen, above_mib, asks_for_memory=bool(least_gb))
     if key := plan.setting("deviceModelLabel") or plan.profile.get("deviceModelLabel"):
@@ -60,19 +63,25 @@ def choose_models(run: Run, plan: Plan) -> None:
         raise run.error("no-such-device", workload=plan.id, vendor=plan.vendor, found=found)
 
 
-def _is_named(model: str, words: list[str]) -> bool:
+def _claims_slices(plan: Plan) -> bool:
+    methods = plan.profile.get("sharingMethods", {}).values()
+    classes = [dig(each, "claim", "deviceClassName") for each in methods]
+    return plan.access == "dra" and plan.profile["deviceClassName"] in classes
+
+
+def is_named(model: str, words: list[str]) -> bool:
     """Say whether a word names the model, or its family: a100 stands for a100-40gb too."""
     return any(f"{model.lower()}-".startswith(f"{word.lower()}-") for word in words)
 
 
-def _check_words(run: Run, plan: Plan, words: list[str]) -> None:
+def check_words(run: Run, plan: Plan, words: list[str]) -> None:
     """Refuse a word that names no model of any vendor that this workload gets."""
     vendors = as_list(plan.setting("vendor"))
     for word in words:
         owners = [
             vendor
             for vendor, profile in sorted(run.profiles.items())
-            if any(_is_named(model, [word]) for model in profile.get("models", ()))
+            if any(is_named(model, [word]) for model in profile.get("models", ()))
         ]
         if not set(owners) & set(vendors):
             known = sorted(m for v in vendors for m in run.profiles.get(v, {}).get("models", ()))

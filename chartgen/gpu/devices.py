@@ -13,7 +13,7 @@ def add_devices(pod: PodEdit) -> None:
         pod.tell("own-device-request" if is_overruled else "device-held", resource=plan.own.name)
     elif plan.access == "dra":
         add_claims(pod)
-    elif plan.access == "devicePlugin":
+    elif plan.access == "devicePlugin" and not plan.share.get("hasNoResource"):
         for name, container in pod.containers.items():
             _set_limit(pod, name, container)
     if plan.access != "host":
@@ -30,5 +30,7 @@ def _set_limit(pod: PodEdit, name: str, container: Map) -> None:
             container["resources"]["requests"][resource] = count
     elif limits.get(resource) is None:
         limits[resource] = 1 if request is None else request  # A request alone is invalid.
+    if pod.pool.rule.get("needsRequests"):
+        ensure(container, "resources", "requests").setdefault(resource, limits[resource])
     if str(limits[resource]) == "0":
         pod.tell("zero-devices", container=name, resource=resource)

@@ -16,14 +16,15 @@ class DeviceRequest(TypedDict, total=False):
     count: int
     selectors: list[Map]
     adminAccess: bool
+    capacity: Map
 
 
 def add_claims(pod: PodEdit) -> None:
     """Give each container a claim of its own, or with `shareClaim` the same one."""
     if not pod.supports("resourceClaims"):
         return
-    exactly, fingerprint = _request(pod)
-    spec = {"spec": {"devices": {"requests": [{"name": "gpu", "exactly": exactly}]}}}
+    devices, fingerprint = _devices(pod)
+    spec = {"spec": {"devices": devices}}
     template = pod.add_companion(
         "resource.k8s.io/v1", "ResourceClaimTemplate", f"gpu-{fingerprint}", {"spec": spec}
     )
@@ -46,8 +47,8 @@ def check_dra_settings(pod: PodEdit) -> None:
                 pod.tell("needs-dra", setting=key)
 
 
-def _request(pod: PodEdit) -> tuple[DeviceRequest, str]:
-    """Build the request, and a hash of it. A template's spec is immutable, so its name has that."""
+def _devices(pod: PodEdit) -> tuple[Map, str]:
+    """Build the requests, and a hash of them. A template is immutable, so its name has that."""
     from hashlib import sha256  # Here, because importing it would slow every other render.
 
     device_class, devices = pod.profile["deviceClassName"], pod.plan.devices
@@ -61,4 +62,18 @@ def _request(pod: PodEdit) -> tuple[DeviceRequest, str]:
     if pod.plan.selector:
         exactly["selectors"] = [{"cel": {"expression": pod.plan.selector}}]
         parts.append(pod.plan.selector)
-    return exactly, sha256(":".join(parts).encode()).hexdigest()[:8]
+    claim: Map = {"requests": [{"name": "gpu", "exactly": exactly}]}
+    of_share, network = pod.plan.share.get("claim", {}), pod.plan.network
+    if expression := of_share.get("selector"):
+        exactly["selectors"] = [*exactly.get("selectors", ()), {"cel": {"expression": expression}}]
+    if "capacity" in of_share:
+        exactly["capacity"] = of_share["capacity"]
+    if "opaque" in of_share:
+        claim["config"] = [{"requests": ["gpu"], "opaque": of_share["opaque"]}]
+    if of_share:
+        parts += (pod.plan.share["name"], str(pod.plan.setting("deviceShare") or "any"))
+    if count := network.get("claimed"):
+        adapters = {"deviceClassName": network["adapterClass"], "allocationMode": "ExactCount"}
+        claim["requests"].append({"name": "network", "exactly": {**adapters, "count": count}})
+        parts += (network["adapterClass"], str(count))
+    return claim, sha256(":".join(parts).encode()).hexdigest()[:8]

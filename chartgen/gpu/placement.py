@@ -11,6 +11,7 @@ from chartgen.gpu.pod_edit import PodEdit
 from chartgen.gpu.run import Run
 from chartgen.gpu.split import split
 from chartgen.kube.kinds import Pool
+from chartgen.kube.pod_views import add_twin
 from chartgen.kube.workloads import Workload
 from chartgen.tree.paths import clone
 
@@ -60,6 +61,9 @@ def _change_in_place(pod: PodEdit, *, on_vendor_nodes: bool) -> None:
         if advice and not pod.spec.get("affinity"):
             pod.tell("affinity-replaces-default", advice=advice)
         require_nodes(pod.pool, terms)
+    view = pod.pool.rule.get("view", {})
+    if "twin" in view and add_twin(view, pod.pool.holder):
+        pod.tell("launcher-is-a-node")
     if not on_vendor_nodes:
         advise_on_any_node(pod)
     check_feature_flags(pod, spec_before)

@@ -7,11 +7,11 @@ from typing import Any
 from chartgen.gpu.run import Run
 from chartgen.gpu.targets import Choice
 from chartgen.kube.held_devices import Held, claimed_classes, held_devices
-from chartgen.kube.kinds import Pool
+from chartgen.kube.kinds import Pool, steps
 from chartgen.kube.workloads import Workload
 from chartgen.settings.types import GpuBlock, ProfileData, Target
 from chartgen.tree.overlay import merge
-from chartgen.tree.paths import Map
+from chartgen.tree.paths import Map, dig
 
 DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
 _NEEDS = {"devicePlugin": "resourceName", "dra": "deviceClassName"}
@@ -34,6 +34,9 @@ class Plan:
     model_terms: list[list[Map]] = field(default_factory=list)  # Nodes with the wanted models.
     model_selector: dict[str, str] = field(default_factory=dict)  # The same, if one label will do.
     selector: str = ""  # The same wish as a CEL expression, for DRA.
+    models: list[str] = field(default_factory=list)  # Those that meet the wish.
+    share: Map = field(default_factory=dict)  # The sharing method, filled in.
+    network: Map = field(default_factory=dict)  # With its name, and the number of its adapters.
 
     @property
     def target(self) -> Target:
@@ -104,6 +107,9 @@ def make_plan(run: Run, workload: Workload, choice: Choice, vendor: str) -> Plan
     plan = Plan(pool_id, vendor, profile, choice, run.settings, containers, all_held, own)
     inherited = None if target.get("access") == "host" else run.settings.get("count")
     plan.count = target.get("count", inherited)
+    if path := steps(pool.rule.get("countFrom")):
+        stated = str(dig(pool.spec, *path))
+        plan.count = plan.count or (int(stated) if stated.isdecimal() and not own else None)
     wants_cdi = bool(
         (choice.cdi_device or run.settings["cdiDevice"]) and profile.get("cdiAnnotation")
     )
@@ -138,7 +144,8 @@ def _access(plan: Plan, *, suits_host: bool) -> str:
     if plan.own:
         return "devicePlugin" if plan.own.amount else "dra"
     has_no_resource = not plan.profile.get("resourceName")
-    return "host" if (suits_host or has_no_resource) and not plan.count else "devicePlugin"
+    reserves = plan.count or plan.setting("deviceShare") or plan.setting("sharingMethod")
+    return "host" if (suits_host or has_no_resource) and not reserves else "devicePlugin"
 
 
 def _containers(run: Run, pool_id: str, pool: Pool, target: Target, held: list[Held]) -> list[str]:

@@ -25,6 +25,7 @@ class Choice(NamedTuple):
     cdi_device: str = ""  # The one that it had. A target has no key for this.
     profile: ProfileData | None = None  # In place of the vendor's, where the pool needs less.
     had_device: bool = False  # It held one before the lift.
+    models: Sequence[str] = ()  # Those that its own rules name, which the lift has left.
 
 
 def match_targets(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workload, list[Choice]]]:

@@ -1,10 +1,12 @@
 """Change a workload's chosen pools, and record its settings in the annotation chartgen/gpu."""
 
 from chartgen.gpu.device_models import choose_models
+from chartgen.gpu.networks import choose_network
 from chartgen.gpu.pass_through import pass_through
 from chartgen.gpu.placement import place
 from chartgen.gpu.plan import describe, make_plan
 from chartgen.gpu.run import Run, as_list
+from chartgen.gpu.shares import choose_share
 from chartgen.gpu.targets import Choice
 from chartgen.kube.shapes import check_pool
 from chartgen.kube.workloads import MARKER, Workload
@@ -20,7 +22,9 @@ def change_workload(run: Run, workload: Workload, choices: list[Choice]) -> None
         plans = []
         for vendor in vendors:
             plans.append(make_plan(run, workload, choice, vendor))
+            choose_share(run, plans[-1])
             choose_models(run, plans[-1])
+            choose_network(run, plans[-1])
         planned.append((pool, plans))
     marker = "; ".join(describe(pool, plans) for pool, plans in planned)
     if workload.marker:

@@ -1,5 +1,6 @@
 """Find the workloads among objects, and the pools of pods in each, by the table of kinds."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -11,7 +12,8 @@ from chartgen.kube.pod_views import open_view
 from chartgen.tree.paths import Map, dig
 
 TABLE = Path(__file__).with_name("kinds.yaml")
-_NAMESAKES = ("Job", "Service")
+_NAMESAKES = ("Job", "CronJob", "Service")
+_A_GPU = re.compile(r"(gpu|/mig-[0-9]+g\.[0-9]+gb)$", re.IGNORECASE)  # As KubeRay tells one.
 _CONTAINER_KEYS = ("containers", "initContainers")
 
 
@@ -60,6 +62,15 @@ class Pool(NamedTuple):
         path = self.rule.get("podMetadata")
         return (dig(self.holder, *steps(path), "annotations") if path else None) or {}
 
+    @property
+    def count_path(self) -> list[str]:
+        """The path in the holder of the field that repeats the count, if there is any."""
+        in_map = steps(self.rule.get("countMap"))
+        amounts = dig(self.holder, *in_map) if in_map else None
+        if not (amounts and isinstance(amounts, dict)):
+            return steps(self.rule.get("countField"))
+        return [*in_map, next((key for key in sorted(amounts) if _A_GPU.search(key)), "GPU")]
+
     def containers(self) -> dict[str, Map]:
         """The containers by name, in the order of the rule's keys."""
         found: dict[str, Map] = {}
@@ -97,6 +108,8 @@ def is_later(manifest: Map, kinds: Sequence[Map]) -> bool:
 
 
 def _pool(name: str, rule: Map, holder: Map, spec: Map) -> Pool:
+    if (variant := rule.get("when")) and dig(holder, *steps(variant["path"])):
+        rule = {**rule, **variant}
     if "view" in rule:
         rule, spec = open_view(rule, holder, spec)
     return Pool(name, rule, holder, spec)
@@ -113,4 +126,7 @@ def _holders(manifest: Map, rule: Map) -> Iterator[tuple[str, Any]]:
     elif isinstance(entries, list):
         for index, entry in enumerate(entries):
             name = dig(entry, *steps(rule["nameKey"])) if rule.get("nameKey") else None
-            yield str(name or f"{rule.get('name') or ''}{index}"), entry
+            yield (
+                str(name or f"{rule.get('name') or ''}{index}") + rule.get("nameSuffix", ""),
+                entry,
+            )

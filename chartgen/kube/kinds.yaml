@@ -1,4 +1,12 @@
 # Where each kind of workload keeps its pods. The values key `workloadKinds` adds entries.
+# Beside the keys that a user's entry can have, a pool here may have these:
+#
+#   countMap   a map that, if it is there, holds the count in place of countField
+#   countFrom  the path, in the pod spec, of the number of devices that the operator would give
+#   needsRequests  the operator counts devices by the requests, and not by the limits
+#   knownResources  the resources that its webhook takes, and the annotation that lists others
+#   nameSuffix  follows the name that nameKey gives
+#   when       keys that replace the pool's, where the object that holds it has something at `path`
 - {group: "", kind: Pod, pools: [{podSpec: spec, podMetadata: metadata}]}
 - group: apps
   kind: Deployment
@@ -23,6 +31,7 @@
       podSpec: spec.headGroupSpec.template.spec
       podMetadata: spec.headGroupSpec.template.metadata
       countField: spec.headGroupSpec.rayStartParams.num-gpus
+      countMap: spec.headGroupSpec.resources
       hasSharedMemory: true
     - &rayWorkers
       each: spec.workerGroupSpecs
@@ -30,6 +39,7 @@
       podSpec: template.spec
       podMetadata: template.metadata
       countField: rayStartParams.num-gpus
+      countMap: resources
       hasSharedMemory: true
 - group: ray.io
   kind: RayJob
@@ -38,6 +48,7 @@
       podSpec: spec.rayClusterSpec.headGroupSpec.template.spec
       podMetadata: spec.rayClusterSpec.headGroupSpec.template.metadata
       countField: spec.rayClusterSpec.headGroupSpec.rayStartParams.num-gpus
+      countMap: spec.rayClusterSpec.headGroupSpec.resources
       hasSharedMemory: true
     - {<<: *rayWorkers, each: spec.rayClusterSpec.workerGroupSpecs}
     - name: submitter
@@ -50,6 +61,7 @@
       podSpec: spec.rayClusterConfig.headGroupSpec.template.spec
       podMetadata: spec.rayClusterConfig.headGroupSpec.template.metadata
       countField: spec.rayClusterConfig.headGroupSpec.rayStartParams.num-gpus
+      countMap: spec.rayClusterConfig.headGroupSpec.resources
       hasSharedMemory: true
     - {<<: *rayWorkers, each: spec.rayClusterConfig.workerGroupSpecs}
 
@@ -96,9 +108,15 @@
           runtimeClassName: kubernetes.podspec-runtimeclassname
           securityContext: kubernetes.podspec-securitycontext
           tolerations: kubernetes.podspec-tolerations
-    - {name: worker, podSpec: spec.predictor.workerSpec, containerName: worker-container}
-    - {<<: *predictor, name: transformer, podSpec: spec.transformer, podMetadata: spec.transformer}
-    - {<<: *predictor, name: explainer, podSpec: spec.explainer, podMetadata: spec.explainer}
+      when: &onSeveralNodes
+        path: spec.predictor.workerSpec
+        needsRequests: true
+        knownResources:
+          names: [cpu, memory, storage, ephemeral-storage, nvidia.com/gpu, amd.com/gpu, intel.com/gpu, habana.ai/gaudi]
+          annotation: serving.kserve.io/gpu-resource-types
+    - {name: worker, podSpec: spec.predictor.workerSpec, containerName: worker-container, when: *onSeveralNodes}
+    - {<<: *predictor, name: transformer, podSpec: spec.transformer, podMetadata: spec.transformer, when: null}
+    - {<<: *predictor, name: explainer, podSpec: spec.explainer, podMetadata: spec.explainer, when: null}
     - <<: *predictor
       name: canary
       each: spec.canary
@@ -137,6 +155,7 @@
       podSpec: spec.jobTemplate.rayClusterSpec.headGroupSpec.template.spec
       podMetadata: spec.jobTemplate.rayClusterSpec.headGroupSpec.template.metadata
       countField: spec.jobTemplate.rayClusterSpec.headGroupSpec.rayStartParams.num-gpus
+      countMap: spec.jobTemplate.rayClusterSpec.headGroupSpec.resources
       hasSharedMemory: true
     - {<<: *rayWorkers, each: spec.jobTemplate.rayClusterSpec.workerGroupSpecs}
     - name: submitter
@@ -183,6 +202,8 @@
         tolerations: *inPatch
       view:
         renamed: {resources: resourcesPerNode}
+        # In the MPI runtimes the launcher is one of the nodes, so it gets their patch too.
+        twin: {name: launcher, path: spec.runtimeRef.name, pattern: mpi|deepspeed|mlx}
         # Each release of Kubeflow Trainer has had its own form.
         patches:
           - each: spec.runtimePatches.trainingRuntimeSpec.template.spec.replicatedJobs
@@ -197,6 +218,31 @@
   later: true
   pools:
     - {each: spec.tasks, nameKey: name, name: task, podSpec: template.spec, podMetadata: template.metadata}
+
+- group: batch.volcano.sh
+  kind: CronJob
+  later: true
+  pools:
+    - each: spec.jobTemplate.spec.tasks
+      nameKey: name
+      name: task
+      podSpec: template.spec
+      podMetadata: template.metadata
+
+# Each role is a LeaderWorkerSet. A pool is named for its role, and its leader has a suffix.
+- group: disaggregatedset.x-k8s.io
+  kind: DisaggregatedSet
+  later: true
+  pools:
+    - each: spec.roles
+      nameKey: name
+      nameSuffix: -leader
+      podSpec: spec.leaderWorkerTemplate.leaderTemplate.spec
+      podMetadata: spec.leaderWorkerTemplate.leaderTemplate.metadata
+    - each: spec.roles
+      nameKey: name
+      podSpec: spec.leaderWorkerTemplate.workerTemplate.spec
+      podMetadata: spec.leaderWorkerTemplate.workerTemplate.metadata
 
 - group: serving.knative.dev
   kind: Service
@@ -233,7 +279,7 @@
       podMetadata: spec
       containerKeys: [.]
       containerName: nim
-      lacks:
+      lacks: &nimLacks
         image: Set spec.image.repository and spec.image.tag.
         volumes: Put the files in the image. The size of /dev/shm is spec.storage.sharedMemorySizeLimit.
         supplementalGroups: Set spec.groupID, if one group is enough.
@@ -241,6 +287,14 @@
       view:
         renamed: {image: image.repository}
         claims: {draResources: gpu.nvidia.com}  # The field holds claims for this DeviceClass.
+      # On several nodes, the operator passes fewer fields on to the pods.
+      when:
+        path: spec.multiNode
+        countFrom: multiNode.parallelism.tensor
+        lacks:
+          <<: *nimLacks
+          affinity: Set deviceModelLabel, which asks for one model by a nodeSelector.
+          runtimeClassName: Make that runtime the default on the nodes.
 - group: apps.nvidia.com
   kind: NIMPipeline
   later: true
@@ -264,6 +318,7 @@
       podSpec: spec.template.spec.headGroupSpec.template.spec
       podMetadata: spec.template.spec.headGroupSpec.template.metadata
       countField: spec.template.spec.headGroupSpec.rayStartParams.num-gpus
+      countMap: spec.template.spec.headGroupSpec.resources
       hasSharedMemory: true
     - {<<: *rayWorkers, each: spec.template.spec.workerGroupSpecs}
 

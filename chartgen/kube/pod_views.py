@@ -4,10 +4,11 @@ A rule's `view` in the table of kinds says where they are. Reading, setting and 
 of the view all reach the object itself.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
-from chartgen.tree.paths import KeyPath, Map, dig, find_all
+from chartgen.tree.paths import KeyPath, Map, clone, dig, find_all
 
 # What a patch may hold of a pod. The first three can be added to it as well.
 SCHEDULING_FIELDS = ("affinity", "nodeSelector", "tolerations")
@@ -91,3 +92,35 @@ def _patches(view: Map, holder: Map) -> Iterator[Map]:
 
 def _maps(values: list[Any]) -> list[Map]:
     return [each for each in values if isinstance(each, dict)]
+
+
+def add_twin(view: Map, holder: Map) -> bool:
+    """Give the view's twin, such as a launcher, the patches of its pod. Say if it gains any."""
+    name, is_added = view["twin"]["name"], False
+    for entries, entry in _twinned(view, holder):
+        if not any(dig(each, "name") == name for each in entries):
+            entries.append({**clone(entry), "name": name})
+            is_added = True
+    return is_added
+
+
+def remove_twin(view: Map, holder: Map) -> None:
+    """Take out a twin's patch that is a mere copy, so that it cannot keep the old settings."""
+    for entries, entry in _twinned(view, holder):
+        copy = {**entry, "name": view["twin"]["name"]}
+        if copy in entries:
+            entries.remove(copy)
+
+
+def _twinned(view: Map, holder: Map) -> Iterator[tuple[Any, Map]]:
+    """List each list of named entries that has the pod's, with that entry."""
+    twin = view["twin"]
+    if not re.search(twin["pattern"], str(dig(holder, *twin["path"].split(".")))):
+        return
+    for form in view["patches"]:
+        way, _, key = f"{form['each']}.{form['nameKey']}".removesuffix(".name").rpartition(".")
+        for parent in _maps(find_all(holder, way)):
+            entries = parent.get(key)
+            for entry in _maps(entries if isinstance(entries, list) else []):
+                if entry.get("name") == form["name"]:
+                    yield entries, entry

@@ -1,5 +1,6 @@
 """How many pods of one shape a workload runs at the same time."""
 
+import math
 from collections.abc import Callable, Sequence
 
 from chartgen.kube.kinds import Pool
@@ -68,16 +69,29 @@ def _leader_worker_set(spec: Map, pool: Pool) -> int:
     """A group's size includes its leader, which is a worker if it has no template of its own."""
     size = _number(dig(spec, "leaderWorkerTemplate", "size"))
     leaders = 1 if dig(spec, "leaderWorkerTemplate", "leaderTemplate") else 0
-    in_a_group = leaders if pool.name == "leader" else max(size - leaders, 0)
+    in_a_group = leaders if "leaderTemplate" in pool.rule["podSpec"] else max(size - leaders, 0)
     return _number(spec.get("replicas")) * in_a_group
+
+
+def _disaggregated_set(spec: Map, pool: Pool) -> int:
+    return _number(spec.get("slices")) * _leader_worker_set(pool.holder["spec"], pool)
+
+
+def _storm_service(spec: Map, pool: Pool) -> int:
+    group = _number(pool.holder.get("podGroupSize"))
+    return _number(spec.get("replicas")) * _plain(spec, pool) * max(group, 1)
 
 
 def _inference_service(spec: Map, pool: Pool) -> int:
     """One that scales to zero still needs one pod to answer a request."""
     if pool.name != "worker":
         return max(_number(pool.spec.get("minReplicas")), 1)
-    workers = max(_number(pool.spec.get("pipelineParallelSize")) - 1, 1)
-    return workers * max(_number(dig(spec, "predictor", "minReplicas")), 1)
+    # KServe starts as many nodes as it takes to hold the whole model. One of them is the head.
+    pipeline, tensor = (_number(pool.spec.get(f"{k}ParallelSize")) for k in ("pipeline", "tensor"))
+    requests = dig(next(iter(pool.containers().values()), None), "resources", "requests") or {}
+    on_a_node = _number(*(amount for name, amount in requests.items() if "/" in name))
+    nodes = math.ceil(pipeline * tensor / max(on_a_node, 1))
+    return max(nodes - 1, 0) * max(_number(dig(spec, "predictor", "minReplicas")), 1)
 
 
 def _llm_service(spec: Map, pool: Pool) -> int:
@@ -109,11 +123,12 @@ def _nim(_: Map, pool: Pool) -> int:
 
 _BY_KIND: dict[str, Callable[[Map, Pool], int]] = {
     "Job": _job,
-    "CronJob": lambda spec, _: _at_once(dig(spec, "jobTemplate", "spec")),
+    "CronJob": lambda spec, pool: _job(dig(spec, "jobTemplate", "spec"), pool),
     "JobSet": _job_set,
     **dict.fromkeys(("RayCluster", "RayJob", "RayService", "RayCronJob"), _ray),
     "RayClusterFleet": lambda spec, pool: _number(spec.get("replicas")) * _ray(spec, pool),
-    "StormService": lambda spec, pool: _number(spec.get("replicas")) * _plain(spec, pool),
+    "StormService": _storm_service,
+    "DisaggregatedSet": _disaggregated_set,
     "LeaderWorkerSet": _leader_worker_set,
     "InferenceService": _inference_service,
     "LLMInferenceService": _llm_service,

@@ -13,6 +13,7 @@ class Feature(NamedTuple):
     modes: tuple[str, ...] = ()
     on_request: bool = False  # A profile's keys for it do nothing until a setting asks.
     lift: tuple[str, ...] = ()  # The modules in chartgen/gpu/lift/ that read and strip it.
+    needs: str = ""  # Another feature, without which a chart has neither.
 
 
 FEATURES = {
@@ -31,6 +32,23 @@ FEATURES = {
         on_request=True,
         lift=("node_rules", "reading", "carrying", "stripping"),
     ),
+    "deviceShares": Feature(
+        "Users ask for a part of a device. It needs deviceModels.",
+        "shares",
+        ("deviceShare", "sharingMethod", "sharingMethods"),
+        on_request=True,
+        lift=("shares",),
+        needs="deviceModels",
+    ),
+    "fastNetworks": Feature(
+        "Users ask for a fast network between nodes. It needs deviceModels.",
+        "networks",
+        ("fastNetwork", "networkAdapters", "networks"),
+        on_request=True,
+        lift=("networks",),
+        needs="deviceModels",
+    ),
+    "queues": Feature("Users name a queue of Kueue.", "queues", ("queueName",), lift=("queues",)),
     "sharedMemory": Feature(
         "A larger /dev/shm.",
         "shared_memory",
@@ -82,8 +100,12 @@ USUAL_FEATURES = tuple(name for name in FEATURES if name != "imageRules")
 def left_out(features: Collection[str]) -> dict[str, str]:
     """Map each key and access mode that needs a feature outside `features` to that feature."""
     return {
-        word: name
+        word: feature.needs if name in features else name
         for name, feature in FEATURES.items()
-        if name not in features
+        if not has_feature(features, name)
         for word in (*feature.keys, *feature.modes)
     }
+
+
+def has_feature(features: Collection[str], name: str) -> bool:
+    return name in features and FEATURES[name].needs in ("", *features)

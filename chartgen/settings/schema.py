@@ -7,6 +7,7 @@ chart's values.yaml. It holds no `$ref`, so it can be placed anywhere in a chart
 from collections.abc import Iterable, Sequence
 
 from chartgen.kube.names import EXTENDED_RESOURCE, LABEL, NAME, SUBDOMAIN
+from chartgen.settings.layer_schemas import NETWORK, SHARING_METHOD
 from chartgen.settings.platforms import AUTO, platform_names
 from chartgen.settings.schema_parts import (
     DNS_NAME,
@@ -20,6 +21,7 @@ from chartgen.settings.schema_parts import (
     VOLUME,
     VOLUME_MOUNT,
     WORD,
+    about,
     choice,
     empty_or,
     list_of,
@@ -103,50 +105,46 @@ _MODEL = optional(
 )
 
 
-def _about(description: str, schema: Map) -> Map:
-    return {"description": description, **schema}
-
-
 # The plain fields that a profile, a layer and a target can all give. The workload's own value wins.
 _PLAIN_FIELDS = {
-    "nodeSelector": _about("Added to the pods' own.", _LABELS),
-    "podLabels": _about("Labels for the pods. No selector changes.", _LABELS),
-    "podAnnotations": _about(
+    "nodeSelector": about("Added to the pods' own.", _LABELS),
+    "podLabels": about("Labels for the pods. No selector changes.", _LABELS),
+    "podAnnotations": about(
         "Annotations for the pods.", optional("object", additionalProperties=TEXT)
     ),
-    "workloadLabels": _about("Labels for the workload itself.", _LABELS),
-    "schedulerName": _about("Scheduler of the pods, unless they name one.", DNS_NAME),
-    "priorityClassName": _about("PriorityClass of the pods, unless they name one.", DNS_NAME),
+    "workloadLabels": about("Labels for the workload itself.", _LABELS),
+    "schedulerName": about("Scheduler of the pods, unless they name one.", DNS_NAME),
+    "priorityClassName": about("PriorityClass of the pods, unless they name one.", DNS_NAME),
 }
 
 PROFILE = optional_record(
     {
-        "runtimeClassName": _about(
+        "runtimeClassName": about(
             "RuntimeClass of the pods; not used with dra.",
             DNS_NAME,
         ),
-        "runtimeHandler": _about(
+        "runtimeHandler": about(
             "Handler of a created class. Empty means the class's name.",
             empty_or(LABEL, "a DNS label"),
         ),
-        "env": _about("Variables for the chosen containers.", list_of(ENV_VAR)),
-        "volumes": _about("Volumes for the pods.", list_of(VOLUME)),
-        "volumeMounts": _about("Mounts for the chosen containers.", list_of(VOLUME_MOUNT)),
-        "hostAccessOnly": _about(
+        "env": about("Variables for the chosen containers.", list_of(ENV_VAR)),
+        "volumes": about("Volumes for the pods.", list_of(VOLUME)),
+        "volumeMounts": about("Mounts for the chosen containers.", list_of(VOLUME_MOUNT)),
+        "hostAccessOnly": about(
             "Names of the variables and volumes that apply to access host alone.", list_of(WORD)
         ),
-        "openclIcd": _about(
+        "openclIcd": about(
             "The OpenCL ICD file to project, and the library that it names.",
             optional_record({"filename": empty_or(NAME, "a plain file name"), "library": TEXT}),
         ),
-        "cdiAnnotation": _about(
+        "cdiAnnotation": about(
             "Pod annotation that carries cdiDevice; {container} stands for each chosen container.",
             empty_or(
                 rf"({SUBDOMAIN}/)?([-A-Za-z0-9_.]|\{{container\}})+",
                 "an annotation key",
             ),
         ),
-        "resourceName": _about(
+        "resourceName": about(
             "Extended resource for access devicePlugin.",
             {
                 **empty_or(
@@ -156,45 +154,55 @@ PROFILE = optional_record(
                 "not": {"type": "string", "pattern": r"kubernetes\.io/|^requests\."},
             },
         ),
-        "deviceClassName": _about("DeviceClass for access dra.", DNS_NAME),
-        "nodeLabels": _about(
+        "deviceClassName": about("DeviceClass for access dra.", DNS_NAME),
+        "nodeLabels": about(
             "Any one marks a node as this vendor's. Without values, the key need only exist.",
             _NODE_LABELS,
         ),
-        "tolerations": _about("Added to the pods' own.", list_of(TOLERATION)),
-        "resources": _about(
+        "tolerations": about("Added to the pods' own.", list_of(TOLERATION)),
+        "resources": about(
             "Limits and requests that go with an allocated device, such as hugepages.",
             optional_record({"limits": RESOURCE_LIST, "requests": RESOURCE_LIST}),
         ),
-        "supplementalGroups": _about(
+        "supplementalGroups": about(
             "Added to the pods' own.",
             list_of({"type": "integer", "minimum": 0, "maximum": 2**31 - 1}),
         ),
-        "image": _about("Replaces the chosen containers' image.", TEXT),
-        "imageTagSuffix": _about("Appended to the chosen containers' image tag.", _TAG_SUFFIX),
-        "imageRules": _about(
+        "image": about("Replaces the chosen containers' image.", TEXT),
+        "imageTagSuffix": about("Appended to the chosen containers' image tag.", _TAG_SUFFIX),
+        "imageRules": about(
             "Maps an image's name and tag to a newName and newTag, from firstVersion on.",
             list_of(_IMAGE_RULE),
         ),
-        "deviceNames": _about(
+        "deviceNames": about(
             "Other resources, DeviceClasses and pod annotations by which a pod holds the device; "
             "* matches any text.",
             list_of(matching("[-A-Za-z0-9_./*]+", "a name, with * for any text")),
         ),
-        "noHostAccess": _about("Why access host cannot work, which makes it an error.", TEXT),
-        "hostCdiDevice": _about("CDI device for access host when cdiDevice is empty.", TEXT),
+        "noHostAccess": about("Why access host cannot work, which makes it an error.", TEXT),
+        "hostCdiDevice": about("CDI device for access host when cdiDevice is empty.", TEXT),
         **_PLAIN_FIELDS,
-        "deviceModelLabel": _about("The setting of this name, unless the user gives it.", TEXT),
-        "needsModel": _about(
+        "deviceModelLabel": about("The setting of this name, unless the user gives it.", TEXT),
+        "needsModel": about(
             "Node labels, of which a pod with a device must select one.", list_of(WORD)
         ),
-        "modelLabels": _about(
+        "modelLabels": about(
             "The node labels that name a model, and the spelling that each uses.",
             list_of(_MODEL_LABEL),
         ),
-        "models": _about(
-            "Each model's memory in GB as it is sold, and its spellings.",
+        "models": about(
+            "Each model's memory in GB as it is sold, its MIG slices, and its spellings.",
             optional("object", additionalProperties=_MODEL),
+        ),
+        "networks": about(
+            "The choices of fastNetwork.", optional("object", additionalProperties=NETWORK)
+        ),
+        "sharingMethods": about(
+            "The choices of sharingMethod.", optional("object", additionalProperties=SHARING_METHOD)
+        ),
+        "spellings": about(
+            "On a platform, the network that auto means, and the method for another's name.",
+            optional("object", additionalProperties=TEXT),
         ),
     }
 )
@@ -202,7 +210,7 @@ PROFILE = optional_record(
 LAYER = optional_record(
     {k: v for k, v in PROFILE["properties"].items() if k not in ("models", "modelLabels")}
 )
-PROFILE["properties"]["platforms"] = _about(
+PROFILE["properties"]["platforms"] = about(
     "What each clusterPlatform changes in this profile. Its lists are added to.",
     optional_record({}) | {"patternProperties": {one_of(platform_names()): LAYER}},
 )
@@ -214,44 +222,53 @@ LIST_KEYS = [key for key, rule in PROFILE["properties"].items() if "items" in ru
 
 # The settings that a target can also have for itself.
 DEVICE_SETTINGS = {
-    "deviceModels": _about("Any of these models, such as [l4, a10g].", list_of(WORD)),
-    "deviceMemory": _about("At least this much memory on each device, such as 80Gi.", _SIZE),
-    "deviceModelLabel": _about("Ask for the model by this node label alone.", TEXT),
-    "sharedMemory": _about("A /dev/shm of this size in memory, such as 8Gi.", _SIZE),
-    "shareClaim": _about("Under dra, the chosen containers share one claim.", FLAG),
-    "adminAccess": _about("Under dra, an agent sees the devices and consumes none.", FLAG),
+    "deviceModels": about("Any of these models, such as [l4, a10g].", list_of(WORD)),
+    "deviceMemory": about("At least this much memory on each device, such as 80Gi.", _SIZE),
+    "deviceModelLabel": about("Ask for the model by this node label alone.", TEXT),
+    "sharedMemory": about("A /dev/shm of this size in memory, such as 8Gi.", _SIZE),
+    "deviceShare": about("A part of one device: a MIG slice, memory such as 10Gi, or 0.5.", _SIZE),
+    "sharingMethod": about("How the cluster shares devices, such as mig, mps or hami.", TEXT),
+    "fastNetwork": about("The network between nodes, such as efa; auto; or none.", TEXT),
+    "networkAdapters": about(
+        "Its adapters for each container, if the model does not tell.", _COUNT
+    ),
+    "queueName": about(
+        "Kueue's LocalQueue.", {**LABEL_VALUE, **optional("string"), "maxLength": 63}
+    ),
+    "shareClaim": about("Under dra, the chosen containers share one claim.", FLAG),
+    "adminAccess": about("Under dra, an agent sees the devices and consumes none.", FLAG),
 }
 
 LACKABLE_FIELDS = ("runtimeClassName", "volumes", "image", "supplementalGroups", "resourceClaims")
 POOL = record(
     {
-        "name": _about("The pool's name, in Kind/name/pool.", TEXT),
-        "each": _about("Path of a list or map with one pool in each entry.", _FIELD_PATH),
-        "nameKey": _about("Path of the pool's name in an entry of that list.", _FIELD_PATH),
-        "podSpec": _about(
+        "name": about("The pool's name, in Kind/name/pool.", TEXT),
+        "each": about("Path of a list or map with one pool in each entry.", _FIELD_PATH),
+        "nameKey": about("Path of the pool's name in an entry of that list.", _FIELD_PATH),
+        "podSpec": about(
             "Path of the pod spec, from the object or the entry.",
             {**_FIELD_PATH, **WORD},
         ),
-        "podMetadata": _about("Path of the map that holds the pod's annotations.", _FIELD_PATH),
-        "containerKeys": _about(
+        "podMetadata": about("Path of the map that holds the pod's annotations.", _FIELD_PATH),
+        "containerKeys": about(
             "Keys of the pod spec that hold a container or a list of them; . is the spec itself. "
             "The default is containers and initContainers.",
             list_of(WORD),
         ),
-        "containerName": _about("What to call a container that has no name.", TEXT),
-        "lacks": _about(
+        "containerName": about("What to call a container that has no name.", TEXT),
+        "lacks": about(
             f"Missing fields ({', '.join(LACKABLE_FIELDS)}), each with what to do instead.",
             optional_record(dict.fromkeys(LACKABLE_FIELDS, TEXT)),
         ),
-        "affinityAdvice": _about("Warning to give when the pool first gains an affinity.", TEXT),
-        "companionAdvice": _about(
+        "affinityAdvice": about("Warning to give when the pool first gains an affinity.", TEXT),
+        "companionAdvice": about(
             "Warning to give about an added object, if the pods run in another namespace.", TEXT
         ),
-        "countField": _about("Path of a field that repeats the count as text.", _FIELD_PATH),
-        "hasSharedMemory": _about(
+        "countField": about("Path of a field that repeats the count as text.", _FIELD_PATH),
+        "hasSharedMemory": about(
             "Whether the operator mounts /dev/shm itself.", optional("boolean")
         ),
-        "featureFlags": _about(
+        "featureFlags": about(
             "Pod fields that need a feature flag: `fields` gives each one's flag, `of` says "
             "where the flags are, and `unlessAnnotated` lists annotations that lift the need.",
             optional_record(
@@ -269,9 +286,9 @@ POOL = record(
 )
 WORKLOAD_KIND = record(
     {
-        "group": _about("API group, such as ray.io.", {"type": "string"}),
-        "kind": _about("Kind, such as RayCluster.", WORD),
-        "pools": _about("Where the pods are.", {"type": "array", "minItems": 1, "items": POOL}),
+        "group": about("API group, such as ray.io.", {"type": "string"}),
+        "kind": about("Kind, such as RayCluster.", WORD),
+        "pools": about("Where the pods are.", {"type": "array", "minItems": 1, "items": POOL}),
     },
     "group",
     "kind",
@@ -282,21 +299,21 @@ WORKLOAD_KIND = record(
 def target_schema(vendors: Sequence[str]) -> Map:
     return record(
         {
-            "match": _about("Kind/name or Kind/name/pool; * matches anything.", MATCH),
-            "containers": _about(
+            "match": about("Kind/name or Kind/name/pool; * matches anything.", MATCH),
+            "containers": about(
                 "Containers to change. The default is kubectl's default container, else the first.",
                 list_of(WORD),
             ),
-            "vendor": _about("Overrides the setting.", _vendor(vendors)),
-            "access": _about(
+            "vendor": about("Overrides the setting.", _vendor(vendors)),
+            "access": about(
                 "Overrides the setting; host also drops an inherited count.", choice(*ACCESS_MODES)
             ),
-            "count": _about("Overrides the setting.", _COUNT),
-            "placement": _about("Overrides the setting.", choice(*PLACEMENTS)),
-            "image": _about("Replaces the image; the profile's suffix is not added to it.", TEXT),
-            "imageTagSuffix": _about("Overrides the profile's.", _TAG_SUFFIX),
+            "count": about("Overrides the setting.", _COUNT),
+            "placement": about("Overrides the setting.", choice(*PLACEMENTS)),
+            "image": about("Replaces the image; the profile's suffix is not added to it.", TEXT),
+            "imageTagSuffix": about("Overrides the profile's.", _TAG_SUFFIX),
             **_PLAIN_FIELDS,
-            "tolerations": _about("Added to the pods' own.", list_of(TOLERATION)),
+            "tolerations": about("Added to the pods' own.", list_of(TOLERATION)),
             **DEVICE_SETTINGS,
         },
         "match",
@@ -307,43 +324,43 @@ def settings_schemas(vendors: Sequence[str], team_platforms: Iterable[str] = ())
     """Each setting's schema, in the order in which values.yaml lists them."""
     platforms = [*platform_names(), *team_platforms]
     return {
-        "enabled": _about("Give the workload GPU access.", FLAG),
-        "vendor": _about("A profile's name, or for a DaemonSet a list of names.", _vendor(vendors)),
-        "clusterPlatform": _about(
+        "enabled": about("Give the workload GPU access.", FLAG),
+        "vendor": about("A profile's name, or for a DaemonSet a list of names.", _vendor(vendors)),
+        "clusterPlatform": about(
             f"One of {', '.join(platforms)}; or auto.",
             choice("", AUTO, *platforms),
         ),
-        "access": _about(
+        "access": about(
             "devicePlugin or dra reserves whole GPUs, and host sees them all without reserving. "
             "auto means host for a DaemonSet, and otherwise devicePlugin.",
             choice(*ACCESS_MODES),
         ),
-        "count": _about("Whole devices for each chosen container; 1 when unset.", _COUNT),
-        "placement": _about(
+        "count": about("Whole devices for each chosen container; 1 when unset.", _COUNT),
+        "placement": about(
             "Where the pods run: on gpuNodes only, or on any node. "
             "With auto, a DaemonSet also keeps a pod without a GPU on the other nodes.",
             choice(*PLACEMENTS),
         ),
-        "createRuntimeClass": _about(
+        "createRuntimeClass": about(
             "Create the profile's RuntimeClass. Leave it false where the cluster has one.", FLAG
         ),
-        "onRuntimeClassConflict": _about(
+        "onRuntimeClassConflict": about(
             "When the class to create is someone else's: fail or reuse.", choice("fail", "reuse")
         ),
-        "verifyRuntimeClass": _about(
+        "verifyRuntimeClass": about(
             "Stop before running pods are given a RuntimeClass that the cluster lacks.", FLAG
         ),
-        "cdiDevice": _about(
+        "cdiDevice": about(
             "CDI device to ask for by pod annotation, such as nvidia.com/gpu=all.",
             _CDI_DEVICES,
         ),
-        "projectOpenclIcd": _about("Mount the profile's OpenCL ICD file.", FLAG),
+        "projectOpenclIcd": about("Mount the profile's OpenCL ICD file.", FLAG),
         **DEVICE_SETTINGS,
-        "targets": _about(
+        "targets": about(
             'Workloads to change, as {match: "Deployment/*-worker"}. Empty means the only one.',
             list_of(target_schema(vendors)),
         ),
-        "workloadKinds": _about(
+        "workloadKinds": about(
             "Further custom resources, and where each keeps its pods.", list_of(WORKLOAD_KIND)
         ),
     }

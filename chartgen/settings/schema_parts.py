@@ -19,6 +19,10 @@ def optional(kind: str, **keywords: Any) -> Map:
     return {"type": [kind, "null"], **keywords}
 
 
+def about(description: str, schema: Map) -> Map:
+    return {"description": description, **schema}
+
+
 def choice(*words: str) -> Map:
     return {"enum": [*words, None]}
 

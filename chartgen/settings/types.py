@@ -48,6 +48,9 @@ class ProfileData(PlainFields, total=False):
     platforms: dict[str, Map]
     modelLabels: list[Map]
     models: dict[str, Map]
+    networks: dict[str, Map]
+    sharingMethods: dict[str, Map]
+    spellings: dict[str, str]
 
 
 class DeviceWishes(TypedDict, total=False):
@@ -58,6 +61,11 @@ class DeviceWishes(TypedDict, total=False):
     deviceMemory: Size
     deviceModelLabel: str
     sharedMemory: Size
+    deviceShare: Size
+    sharingMethod: str
+    fastNetwork: str
+    networkAdapters: int
+    queueName: str
     shareClaim: bool
     adminAccess: bool
 

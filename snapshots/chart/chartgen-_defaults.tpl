@@ -8,7 +8,7 @@ profiles:
     hostAccessOnly: [NVIDIA_VISIBLE_DEVICES]
     cdiAnnotation: cdi.k8s.io/gpu
     resourceName: nvidia.com/gpu
-    deviceNames: ["nvidia.com/gpu*", "nvidia.com/mig-*", mig.nvidia.com, gpu-fraction, gpu-memory]
+    deviceNames: ["nvidia.com/gpu*", "nvidia.com/mig-*", mig.nvidia.com, gpu-fraction, gpu-memory, volcano.sh/vgpu-number]
     deviceClassName: gpu.nvidia.com
     nodeLabels: [{key: nvidia.com/gpu.present, values: ["true"]}, {key: feature.node.kubernetes.io/pci-10de.present, values: ["true"]},
       {key: feature.node.kubernetes.io/pci-0300_10de.present, values: ["true"]}, {key: feature.node.kubernetes.io/pci-0302_10de.present, values: ["true"]},
@@ -17,15 +17,23 @@ profiles:
       {key: karpenter.azure.com/sku-gpu-manufacturer, values: [nvidia]}]
     tolerations: [{key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}]
     platforms:
-      eks: {runtimeClassName: ""}
-      gke: {runtimeClassName: "", noHostAccess: "GKE gives the driver only to pods that ask for a GPU."}
+      eks: {runtimeClassName: "", spellings: {auto: efa}}
+      gke:
+        runtimeClassName: ""
+        noHostAccess: "GKE gives the driver only to pods that ask for a GPU."
+        spellings: {auto: gke-rdma, mig: gke-mig, mig-single: gke-mig, time-slicing: gke-time-sharing, time-slicing-renamed: gke-time-sharing, mps: gke-mps}
       gke-autopilot:
         runtimeClassName: ""
         noHostAccess: "GKE gives the driver only to pods that ask for a GPU."
+        spellings: {auto: gke-rdma, mig: gke-mig, mig-single: gke-mig, time-slicing: gke-time-sharing, time-slicing-renamed: gke-time-sharing, mps: gke-mps}
         nodeLabels: null
         deviceModelLabel: cloud.google.com/gke-accelerator
         needsModel: [cloud.google.com/gke-accelerator, cloud.google.com/compute-class]
-      aks: {runtimeClassName: "", runtimeHandler: nvidia-container-runtime, tolerations: [{key: sku, operator: Equal, value: gpu, effect: NoSchedule}]}
+      aks:
+        runtimeClassName: ""
+        runtimeHandler: nvidia-container-runtime
+        spellings: {auto: infiniband}
+        tolerations: [{key: sku, operator: Equal, value: gpu, effect: NoSchedule}]
       openshift: {hostAccessOnly: [runtimeClassName]}
       talos: {nodeLabels: [{key: extensions.talos.dev/nvidia-container-toolkit-lts}, {key: extensions.talos.dev/nvidia-container-toolkit-production}]}
       gpu-operator-nri: {runtimeClassName: "", cdiAnnotation: "nvidia.cdi.k8s.io/container.{container}", hostCdiDevice: "management.nvidia.com/gpu=all"}
@@ -48,7 +56,7 @@ profiles:
       {name: localai/localai, tag: "*-gpu-nvidia-cuda-13", newTag: "*-gpu-hipblas", firstVersion: 3.3.1},
       {name: ghcr.io/immich-app/immich-machine-learning, tag: "*-cuda", newTag: "*-rocm"},
       {name: ghcr.io/blakeblackshear/frigate, tag: "*-tensorrt", newTag: "*-rocm"}]
-    platforms: {aks: {tolerations: [{key: sku, operator: Equal, value: gpu, effect: NoSchedule}]}}
+    platforms: {aks: {tolerations: [{key: sku, operator: Equal, value: gpu, effect: NoSchedule}], spellings: {auto: infiniband}}}
   custom: {}
 podTemplates: {Pod: ".", apps/Deployment: spec.template, apps/StatefulSet: spec.template, apps/DaemonSet: spec.template, apps/ReplicaSet: spec.template,
   batch/Job: spec.template, batch/CronJob: spec.jobTemplate.spec.template}
@@ -67,12 +75,19 @@ generated:
       {name: opencl-vendors, mountPath: /etc/OpenCL/vendors, readOnly: true}]
   custom: {runtimeClassName: "", env: [], volumes: [], volumeMounts: [], openclIcd: {}}
 identities: {env: [name], volumes: [name], volumeMounts: [mountPath], tolerations: [key, effect], nodeLabels: [key], modelLabels: [key]}
+shareWords: {slice: "a slice such as 1g.10gb", mib: "memory such as 10Gi", fraction: "a fraction such as 0.5", percent: "a fraction such as 0.5",
+  clients: "one of equal parts such as 0.25", nothing: "no deviceShare"}
+queuePlaces: {batch/Job: metadata, batch/CronJob: spec.jobTemplate.metadata, jobset.x-k8s.io/JobSet: metadata, trainer.kubeflow.org/TrainJob: metadata,
+  ray.io/RayJob: metadata, ray.io/RayCluster: metadata, workload.codeflare.dev/AppWrapper: metadata, sparkoperator.k8s.io/SparkApplication: metadata,
+  ray.io/RayService: metadata, kubeflow.org/MPIJob: metadata, kubeflow.org/PyTorchJob: metadata, kubeflow.org/TFJob: metadata, kubeflow.org/JAXJob: metadata,
+  kubeflow.org/PaddleJob: metadata, kubeflow.org/XGBoostJob: metadata, /Pod: metadata, apps/Deployment: metadata, apps/StatefulSet: metadata,
+  leaderworkerset.x-k8s.io/LeaderWorkerSet: metadata}
 plainFields: [{key: nodeSelector, of: pod, path: nodeSelector}, {key: schedulerName, of: pod, path: schedulerName, podsOnly: true},
   {key: priorityClassName, of: pod, path: priorityClassName, podsOnly: true}, {key: podLabels, of: podMetadata, path: labels},
   {key: podAnnotations, of: podMetadata, path: annotations}, {key: workloadLabels, of: workload, path: metadata.labels}]
 choices: {deployment.yaml: [{key: example}]}
 kindNames: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, Job, CronJob, Rollout, RayCluster, RayJob, RayService, PyTorchJob, LeaderWorkerSet, JobSet,
-  InferenceService, OpenSearchCluster, RayCronJob, MPIJob, TrainingRuntime, ClusterTrainingRuntime, TrainJob, Service, LLMInferenceService,
+  InferenceService, OpenSearchCluster, RayCronJob, MPIJob, TrainingRuntime, ClusterTrainingRuntime, TrainJob, DisaggregatedSet, Service, LLMInferenceService,
   LLMInferenceServiceConfig, NIMService, NIMPipeline, StormService, RayClusterFleet, AutoscalingRunnerSet, Workspace, PodTemplate]
 shapes:
   workload: {metadata: {name: "", namespace: "", annotations: {}}}
@@ -142,6 +157,11 @@ allowed:
             deviceMemory: {type: "string number null"}
             deviceModelLabel: {type: "string null"}
             sharedMemory: {type: "string number null"}
+            deviceShare: {type: "string number null"}
+            sharingMethod: {type: "string null"}
+            fastNetwork: {type: "string null"}
+            networkAdapters: {type: "number null", isWhole: true, least: 1, most: 1000000}
+            queueName: {type: "string null", pattern: "^(([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?)$", title: "a label value", most: 63}
             shareClaim: {type: "bool null"}
             adminAccess: {type: "bool null"}
           required: [match]
@@ -211,6 +231,9 @@ allowed:
             type: "map null"
             keys: {memory: {type: "number null", isWhole: true, least: 1}}
             others: {type: "list null", items: {type: string, least: 1}}
+        networks: {type: "map null", others: network}
+        sharingMethods: {type: "map null", others: sharingMethod}
+        spellings: {type: "map null", others: {type: "string null"}}
         platforms:
           type: "map null"
           isClosed: true
@@ -222,45 +245,9 @@ allowed:
               runtimeClassName: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$",
                 title: "a DNS name in lower case", most: 253}
               runtimeHandler: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?$", title: "a DNS label"}
-              env:
-                type: "list null"
-                items:
-                  type: map
-                  isClosed: true
-                  keys: {name: {type: string, least: 1}, value: {type: "string null"}, valueFrom: {type: "map null"}}
-                  required: [name]
-              volumes:
-                type: "list null"
-                items:
-                  type: map
-                  isClosed: true
-                  keys:
-                    name: {type: string, pattern: "^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)$", title: "a DNS label (lower-case letters, digits and -)"}
-                    hostPath:
-                      type: "map null"
-                      isClosed: true
-                      keys:
-                        path: {type: string, least: 1}
-                        type: {type: "string null", words: ["", DirectoryOrCreate, Directory, FileOrCreate, File, Socket, CharDevice, BlockDevice]}
-                      required: [path]
-                  named:
-                    names: [configMap, csi, downwardAPI, emptyDir, ephemeral, fc, image, iscsi, nfs, persistentVolumeClaim, projected, secret]
-                    type: "map null"
-                  required: [name]
-              volumeMounts:
-                type: "list null"
-                items:
-                  type: map
-                  isClosed: true
-                  keys:
-                    name: {type: string, pattern: "^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)$", title: "a DNS label (lower-case letters, digits and -)"}
-                    mountPath: {type: string, least: 1}
-                    readOnly: {type: "bool null"}
-                    subPath: {type: "string null"}
-                    subPathExpr: {type: "string null"}
-                    mountPropagation: {type: "string null"}
-                    recursiveReadOnly: {type: "string null"}
-                  required: [name, mountPath]
+              env: {type: "list null", items: variable}
+              volumes: {type: "list null", items: volume}
+              volumeMounts: {type: "list null", items: mount}
               hostAccessOnly: {type: "list null", items: {type: string, least: 1}}
               openclIcd:
                 type: "map null"
@@ -313,6 +300,9 @@ allowed:
                 title: "a DNS name in lower case", most: 253}
               deviceModelLabel: {type: "string null"}
               needsModel: {type: "list null", items: {type: string, least: 1}}
+              networks: {type: "map null", others: network}
+              sharingMethods: {type: "map null", others: sharingMethod}
+              spellings: {type: "map null", others: {type: "string null"}}
         extraTolerations: {type: "list null", items: toleration}
         extraNodeLabels: {type: "list null", items: nodeLabel}
   toleration:
@@ -342,7 +332,96 @@ allowed:
       "^hugepages-[0-9]+[KMG]i$": quantity
       "^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$": {type: "string number null",
         isWhole: true, pattern: "^[0-9]+([kMGTPE]|[KMGTPE]i)?$", title: "a whole number, as extended resources cannot be divided", least: 0}
---- # More of each profile, which is parsed only when the values ask for a model or for memory.
+  variable: {type: map, isClosed: true, keys: {name: {type: string, least: 1}, value: {type: "string null"}, valueFrom: {type: "map null"}}, required: [name]}
+  volume:
+    type: map
+    isClosed: true
+    keys:
+      name: {type: string, pattern: "^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)$", title: "a DNS label (lower-case letters, digits and -)"}
+      hostPath:
+        type: "map null"
+        isClosed: true
+        keys:
+          path: {type: string, least: 1}
+          type: {type: "string null", words: ["", DirectoryOrCreate, Directory, FileOrCreate, File, Socket, CharDevice, BlockDevice]}
+        required: [path]
+    named: {names: [configMap, csi, downwardAPI, emptyDir, ephemeral, fc, image, iscsi, nfs, persistentVolumeClaim, projected, secret], type: "map null"}
+    required: [name]
+  mount:
+    type: map
+    isClosed: true
+    keys:
+      name: {type: string, pattern: "^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)$", title: "a DNS label (lower-case letters, digits and -)"}
+      mountPath: {type: string, least: 1}
+      readOnly: {type: "bool null"}
+      subPath: {type: "string null"}
+      subPathExpr: {type: "string null"}
+      mountPropagation: {type: "string null"}
+      recursiveReadOnly: {type: "string null"}
+    required: [name, mountPath]
+  network:
+    type: "map null"
+    isClosed: true
+    keys:
+      adapterName: {type: "string null"}
+      adapterClass: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$", title: "a DNS name in lower case",
+        most: 253}
+      nodes:
+        type: "map null"
+        others:
+          type: map
+          isClosed: true
+          keys: {devices: {type: number, isWhole: true, least: 1}, adapters: {type: number, isWhole: true, least: 1}}
+          required: [devices, adapters]
+      takesWholeNode: {type: "bool null"}
+      skipOn: {type: "list null", items: {type: string, least: 1}}
+      advice: {type: "string null"}
+      env: {type: "list null", items: variable}
+      volumes: {type: "list null", items: volume}
+      volumeMounts: {type: "list null", items: mount}
+      capabilities: {type: "list null", items: {type: string, least: 1}}
+      hostIPC: {type: "bool null"}
+      limits: {type: "map null", others: {type: "string number null"}}
+      nodeSelector: {type: "map null", others: {type: "string null"}}
+      podLabels: {type: "map null", others: {type: "string null"}}
+      podAnnotations: {type: "map null", others: {type: "string null"}}
+      schedulerName: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$", title: "a DNS name in lower case",
+        most: 253}
+  sharingMethod:
+    type: "map null"
+    isClosed: true
+    keys:
+      takes: {type: "list null", items: {type: string, words: [slice, mib, fraction, percent, clients, nothing]}}
+      defaultFor: {type: "string null"}
+      mostDevices: {type: number, isWhole: true, least: 1}
+      resourceName: {type: "string null"}
+      hasNoResource: {type: "bool null"}
+      productLabel: {type: "string null"}
+      productSuffix: {type: "string null"}
+      underDra: {type: "string null"}
+      claim:
+        type: "map null"
+        isClosed: true
+        keys:
+          deviceClassName: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$",
+            title: "a DNS name in lower case", most: 253}
+          selector: {type: "string null"}
+          capacity: {type: "map null"}
+          opaque: {type: "map null"}
+      skipOn: {type: "list null", items: {type: string, least: 1}}
+      advice: {type: "string null"}
+      env: {type: "list null", items: variable}
+      volumes: {type: "list null", items: volume}
+      volumeMounts: {type: "list null", items: mount}
+      capabilities: {type: "list null", items: {type: string, least: 1}}
+      hostIPC: {type: "bool null"}
+      limits: {type: "map null", others: {type: "string number null"}}
+      nodeSelector: {type: "map null", others: {type: "string null"}}
+      podLabels: {type: "map null", others: {type: "string null"}}
+      podAnnotations: {type: "map null", others: {type: "string null"}}
+      schedulerName: {type: "string null", pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$", title: "a DNS name in lower case",
+        most: 253}
+--- # More of each profile, which is parsed only when the values ask for a model, memory, a share or a network.
 nvidia:
   modelLabels: [{key: cloud.google.com/gke-accelerator, spelling: gke, skipOn: [eks, aks]},
     {key: karpenter.k8s.aws/instance-gpu-name, memoryKey: karpenter.k8s.aws/instance-gpu-memory, spelling: aws, skipOn: [gke, aks], partsToo: [l4]},
@@ -379,7 +458,7 @@ nvidia:
       product: [NVIDIA-A10G]
       aws: [a10g]
       instanceType: [g5.xlarge, g5.2xlarge, g5.4xlarge, g5.8xlarge, g5.12xlarge, g5.16xlarge, g5.24xlarge, g5.48xlarge]
-    a30: {memory: 24, product: [NVIDIA-A30]}
+    a30: {memory: 24, slices: [1g.6gb, 2g.12gb, 4g.24gb], product: [NVIDIA-A30]}
     a40: {memory: 48, product: [NVIDIA-A40]}
     l40: {memory: 48, product: [NVIDIA-L40]}
     l40s:
@@ -389,6 +468,7 @@ nvidia:
       instanceType: [g6e.xlarge, g6e.2xlarge, g6e.4xlarge, g6e.8xlarge, g6e.12xlarge, g6e.16xlarge, g6e.24xlarge, g6e.48xlarge]
     a100-40gb:
       memory: 40
+      slices: [1g.5gb, 2g.10gb, 3g.20gb, 4g.20gb, 7g.40gb]
       product: [NVIDIA-A100-SXM4-40GB, NVIDIA-A100-PCIE-40GB, A100-SXM4-40GB, A100-PCIE-40GB]
       aws: [a100]
       gke: [nvidia-tesla-a100]
@@ -396,6 +476,7 @@ nvidia:
       instanceType: [p4d.24xlarge, Standard_ND96asr_v4]
     a100-80gb:
       memory: 80
+      slices: [1g.10gb, 2g.20gb, 3g.40gb, 4g.40gb, 7g.80gb]
       product: [NVIDIA-A100-SXM4-80GB, NVIDIA-A100-80GB-PCIe]
       aws: [a100]
       gke: [nvidia-a100-80gb]
@@ -403,22 +484,35 @@ nvidia:
       instanceType: [p4de.24xlarge, Standard_NC24ads_A100_v4, Standard_NC48ads_A100_v4, Standard_NC96ads_A100_v4, Standard_ND96amsr_A100_v4]
     h100-80gb:
       memory: 80
+      slices: [1g.10gb, 1g.20gb, 2g.20gb, 3g.40gb, 4g.40gb, 7g.80gb]
       product: [NVIDIA-H100-80GB-HBM3, NVIDIA-H100-PCIe]
       aws: [h100]
       gke: [nvidia-h100-80gb, nvidia-h100-mega-80gb]
       azure: [H100]
       instanceType: [p5.4xlarge, p5.48xlarge, Standard_ND96isr_H100_v5]
-    h100-nvl: {memory: 94, product: [NVIDIA-H100-NVL], azure: [H100], instanceType: [Standard_NC40ads_H100_v5, Standard_NC80adis_H100_v5]}
+    h100-nvl:
+      memory: 94
+      slices: [1g.12gb, 1g.24gb, 2g.24gb, 3g.47gb, 4g.47gb, 7g.94gb]
+      product: [NVIDIA-H100-NVL]
+      azure: [H100]
+      instanceType: [Standard_NC40ads_H100_v5, Standard_NC80adis_H100_v5]
     h200:
       memory: 141
+      slices: [1g.18gb, 1g.35gb, 2g.35gb, 3g.71gb, 4g.71gb, 7g.141gb]
       product: [NVIDIA-H200, NVIDIA-H200-NVL]
       aws: [h200]
       gke: [nvidia-h200-141gb]
       azure: [H200]
       instanceType: [p5e.48xlarge, p5en.48xlarge, Standard_ND96isr_H200_v5]
-    b200: {memory: 180, product: [NVIDIA-B200], aws: [b200], gke: [nvidia-b200], instanceType: [p6-b200.48xlarge]}
+    b200:
+      memory: 180
+      slices: [1g.23gb, 1g.45gb, 2g.45gb, 3g.90gb, 4g.90gb, 7g.180gb]
+      product: [NVIDIA-B200]
+      aws: [b200]
+      gke: [nvidia-b200]
+      instanceType: [p6-b200.48xlarge]
     b300: {memory: 288, product: [NVIDIA-B300-SXM6-AC], aws: [b300], instanceType: [p6-b300.48xlarge]}
-    gb200: {memory: 186, product: [NVIDIA-GB200], gke: [nvidia-gb200], azure: [GB200]}
+    gb200: {memory: 186, slices: [1g.23gb, 1g.47gb, 2g.47gb, 3g.93gb, 4g.93gb, 7g.186gb], product: [NVIDIA-GB200], gke: [nvidia-gb200], azure: [GB200]}
     gb300: {memory: 288, product: [NVIDIA-GB300], gke: [nvidia-gb300], azure: [GB300]}
     gh200-96gb: {memory: 96, product: [NVIDIA-GH200-480GB, NVIDIA-GH200-120GB]}
     gh200-144gb: {memory: 144, product: [NVIDIA-GH200-144G-HBM3e]}
@@ -430,11 +524,103 @@ nvidia:
       instanceType: [g7.2xlarge, g7.4xlarge, g7.8xlarge, g7.12xlarge, g7.24xlarge, g7.48xlarge]
     rtx-pro-6000:
       memory: 96
+      slices: [1g.24gb, 2g.48gb, 4g.96gb]
       product: [NVIDIA-RTX-PRO-6000-Blackwell-Server-Edition]
       aws: [rtx-pro-server-6000]
       gke: [nvidia-rtx-pro-6000]
       azure: [RTXPRO6000BSE]
       instanceType: [g7e.2xlarge, g7e.4xlarge, g7e.8xlarge, g7e.12xlarge, g7e.24xlarge, g7e.48xlarge]
+  networks:
+    efa:
+      skipOn: [gke, gke-autopilot, aks]
+      adapterName: vpc.amazonaws.com/efa
+      adapterClass: efa.networking.k8s.aws
+      advice: "The image must hold libfabric and aws-ofi-nccl."
+      nodes:
+        a10g: {devices: 8, adapters: 1}
+        l4: {devices: 8, adapters: 1}
+        l40s: {devices: 8, adapters: 4}
+        rtx-pro-6000: {devices: 8, adapters: 4}
+        v100-32gb: {devices: 8, adapters: 1}
+        a100-40gb: {devices: 8, adapters: 4}
+        a100-80gb: {devices: 8, adapters: 4}
+        h100-80gb: {devices: 8, adapters: 32}
+        h200: {devices: 8, adapters: 16}
+        b200: {devices: 8, adapters: 8}
+        b300: {devices: 8, adapters: 16}
+    gke-rdma:
+      skipOn: [eks, aks, openshift, k3s, talos]
+      adapterClass: mrdma.google.com
+      takesWholeNode: true
+      advice: "Let the command source /usr/local/gib/scripts/set_nccl_env.sh first."
+      nodes: {h200: {devices: 8, adapters: 8}, b200: {devices: 8, adapters: 8}}
+      podAnnotations: {networking.gke.io/default-interface: eth0,
+        networking.gke.io/interfaces: "[\n  {\"interfaceName\":\"eth0\",\"network\":\"default\"},\n  {\"interfaceName\":\"eth2\",\"network\":\"rdma-0\"},\n  {\"interfaceName\":\"eth3\",\"network\":\"rdma-1\"},\n  {\"interfaceName\":\"eth4\",\"network\":\"rdma-2\"},\n  {\"interfaceName\":\"eth5\",\"network\":\"rdma-3\"},\n  {\"interfaceName\":\"eth6\",\"network\":\"rdma-4\"},\n  {\"interfaceName\":\"eth7\",\"network\":\"rdma-5\"},\n  {\"interfaceName\":\"eth8\",\"network\":\"rdma-6\"},\n  {\"interfaceName\":\"eth9\",\"network\":\"rdma-7\"}\n]\n"}
+      env: [{name: LD_LIBRARY_PATH, value: /usr/local/nvidia/lib64}]
+      volumes: [{name: gke-driver, hostPath: {path: /home/kubernetes/bin/nvidia}}, {name: gke-gib, hostPath: {path: /home/kubernetes/bin/gib}}]
+      volumeMounts: [{name: gke-driver, mountPath: /usr/local/nvidia}, {name: gke-gib, mountPath: /usr/local/gib}]
+    infiniband: {skipOn: [eks, gke, gke-autopilot], adapterName: rdma/ib, capabilities: [IPC_LOCK], nodes: {any: {devices: 1, adapters: 1}}}
+  sharingMethods:
+    mig: {takes: [slice], defaultFor: slice, resourceName: "nvidia.com/mig-{slice}", underDra: dra-mig}
+    mig-single: {takes: [slice], productLabel: nvidia.com/gpu.product, productSuffix: "-MIG-{slice}", underDra: dra-mig}
+    time-slicing:
+      takes: [clients, nothing]
+      mostDevices: 1
+      nodeSelector: {nvidia.com/gpu.sharing-strategy: time-slicing, nvidia.com/gpu.replicas: "{clients}"}
+      underDra: dra-time-slicing
+    time-slicing-renamed:
+      takes: [clients, nothing]
+      mostDevices: 1
+      resourceName: nvidia.com/gpu.shared
+      nodeSelector: {nvidia.com/gpu.replicas: "{clients}"}
+      underDra: dra-time-slicing
+    mps:
+      takes: [clients, nothing]
+      mostDevices: 1
+      nodeSelector: {nvidia.com/gpu.sharing-strategy: mps, nvidia.com/gpu.replicas: "{clients}"}
+      underDra: dra-mps
+    hami: {takes: [mib, percent], limits: {nvidia.com/gpumem: "{#mib}", nvidia.com/gpumem-percentage: "{#percent}"}, underDra: dra-capacity}
+    kai:
+      takes: [mib, fraction]
+      mostDevices: 1
+      hasNoResource: true
+      schedulerName: kai-scheduler
+      podAnnotations: {gpu-memory: "{mib}", gpu-fraction: "{fraction}", gpu-fraction-container-name: "{container}"}
+      underDra: dra-capacity
+    volcano:
+      takes: [mib, percent]
+      resourceName: volcano.sh/vgpu-number
+      limits: {volcano.sh/vgpu-memory: "{#mib}", volcano.sh/vgpu-memory-percentage: "{#percent}"}
+      schedulerName: volcano
+      underDra: dra-capacity
+    gke-mig: {skipOn: [eks, aks], takes: [slice], mostDevices: 1, nodeSelector: {cloud.google.com/gke-gpu-partition-size: "{slice}"}}
+    gke-time-sharing:
+      skipOn: [eks, aks]
+      takes: [clients, nothing]
+      mostDevices: 1
+      nodeSelector: {cloud.google.com/gke-gpu-sharing-strategy: time-sharing, cloud.google.com/gke-max-shared-clients-per-gpu: "{clients}"}
+    gke-mps:
+      skipOn: [eks, aks]
+      takes: [clients, nothing]
+      mostDevices: 1
+      hostIPC: true
+      nodeSelector: {cloud.google.com/gke-gpu-sharing-strategy: mps, cloud.google.com/gke-max-shared-clients-per-gpu: "{clients}"}
+    dra-mig: {takes: [slice], claim: {deviceClassName: mig.nvidia.com, selector: "device.attributes['gpu.nvidia.com'].profile == '{slice}'"}}
+    dra-capacity: {takes: [mib], defaultFor: mib, claim: {capacity: {requests: {memory: "{mib}Mi"}}}}
+    dra-time-slicing:
+      takes: [nothing]
+      mostDevices: 1
+      claim: {opaque: {driver: gpu.nvidia.com, parameters: {apiVersion: resource.nvidia.com/v1beta1, kind: GpuConfig, sharing: {strategy: TimeSlicing}}}}
+    dra-mps:
+      takes: [mib, percent, nothing]
+      mostDevices: 1
+      claim:
+        opaque:
+          driver: gpu.nvidia.com
+          parameters:
+            apiVersion: resource.nvidia.com/v1beta1
+            kind: GpuConfig
+            sharing: {strategy: MPS, mpsConfig: {defaultActiveThreadPercentage: "{#percent}", defaultPinnedDeviceMemoryLimit: "{mib}Mi"}}
 amd:
   modelLabels: [{key: karpenter.azure.com/sku-gpu-name, spelling: azure, skipOn: [eks, gke]},
     {key: node.kubernetes.io/instance-type, spelling: instanceType, skipOn: [gke], valuesOn: {eks: "*.*", aks: "Standard_*"}},
@@ -457,6 +643,7 @@ amd:
     mi350p: {memory: 144, deviceId: [75a8], product: [AMD_Instinct_MI350P]}
     v710: {memory: 28, deviceId: ["7460", "7461"], product: [AMD_Radeon_Pro_V710]}
     r9700: {memory: 32, deviceId: ["7551"], product: [AMD_Radeon_AI_PRO_R9700]}
+  networks: {infiniband: {skipOn: [eks, gke, gke-autopilot], adapterName: rdma/ib, capabilities: [IPC_LOCK], nodes: {any: {devices: 1, adapters: 1}}}}
 custom: {}
 --- # The messages. Each is parsed only when it is needed.
 invalid-values: [error, "{where}: {problem}"]
@@ -540,6 +727,7 @@ needs-dra: [warning, "{setting} has no effect on {workload}, which gets no DRA c
 own-host-variable: [warning, "container {container} of {workload} sets {variable} itself, which can expose devices that were not allocated to it. Remove the
   variable from the workload."]
 zero-devices: [warning, "container {container} of {workload} asks for 0 of {resource}, so it gets no device. Set {key}.count to override it."]
+field-left-out: [warning, "{workload} has no field for {field}, so that is left out. {advice}"]
 runtime-class-not-created: [note, "RuntimeClass {name} must exist in the cluster. If it does not, set {key}.clusterPlatform to your platform, or
   {key}.createRuntimeClass=true."]
 platform-recognised: [note, "this cluster looks like {platform}. {advice}"]
@@ -556,3 +744,23 @@ kind-left-out: [error, "{workload} must be split, but this chart was generated w
   kinds in chartgen.yaml and regenerate."]
 unwritable-text: [error, "{workload} holds text that Helm would change when it writes the object again. Remove the control character or the trailing blank lines
   from that text."]
+invalid-share: [error, "{share}, the deviceShare, is no part of a device. Give a MIG slice such as 1g.10gb, memory such as 10Gi, or a fraction such as 0.5."]
+host-with-share: [error, "{workload} asks for a part of a device, and access host reserves none. Use access devicePlugin or dra."]
+no-such-sharing: [error, "for {workload}, {vendor} under access {access} {problem}. Set {key}.sharingMethod, or give --sharing. The choices are: {found}."]
+share-not-possible: [error, "for {workload}, the method {name} cannot express the share {share}. It takes {found}."]
+no-such-slice: [error, "for {workload}, {share} is no slice of the chosen models, or not the same one of each. Name a slice, or one model. The slices are:
+  {found}."]
+share-with-count: [error, "{workload} asks for {count} shares, and the method {name} allows {most}. Lower the count, or ask for a larger share."]
+share-unused: [warning, "{workload} already holds a device by {resource}, so it does not get the share. Remove that from the workload, or use render
+  --replace."]
+no-such-network: [error, "for {workload}, {vendor} has no network {name} on {where}. Name your platform, or choose from: {found}."]
+adapters-unknown: [error, "the model and the count of {workload} do not settle its number of {name} adapters. Set {key}.networkAdapters, or name one model. The
+  known numbers are: {found}."]
+network-needs-node: [error, "{workload} must hold all the devices of a node that has the network {name}. Change its model or its count. The adapters of such
+  nodes are: {found}."]
+needs-privilege: [note, "{workload} gets {what}, which {name} needs and Pod Security's baseline refuses. Its namespace must allow the level privileged."]
+left-to-you: [note, "{workload} has what {name} needs of its pod. {advice}"]
+kind-has-no-queue: [warning, "{workload} gets no queue, since Kueue does not take its kind. Set queueName for the other workloads alone, or put Kueue's label
+  into podLabels."]
+queue-needs-one-label: [warning, "{workload} names its model by several labels, so Kueue may give it another's flavor. Set {key}.deviceModelLabel to the label
+  that your ResourceFlavors use."]

@@ -10,7 +10,7 @@ templates: [templates/deployment.yaml]
 workloads:
   example: {templates: [templates/deployment.yaml]}
 # The optional parts of the generated templates. Each that you remove makes them shorter.
-features: [dra, deviceModels, sharedMemory, images, imageRules, resources, extraEntries, targets, advice, workloadChecks]
+features: [dra, deviceModels, deviceShares, fastNetworks, queues, sharedMemory, images, imageRules, resources, extraEntries, targets, advice, workloadChecks]
 # Whether global.gpu is read, and whether the release's notes mention GPU access while it is off.
 globalValues: true
 noteWhenOff: false

@@ -9,6 +9,7 @@ defaults:
   - {cdiDevice: none}
   - {projectOpenclIcd: "true"}
   - {clusterPlatform: unset}
+  - {extra: unset}
 ownAxes: []
 chartgenKnew:
   profiles: [amd, custom, gaudi, intel, neuron, nvidia, tpu]
@@ -16,4 +17,5 @@ chartgenKnew:
   platforms: [aks, eks, gke, gke-autopilot, gpu-operator, gpu-operator-nri, k3s, openshift, talos]
   groups: ["off", as-shipped, crds, files, options, detected]
   masks: [narrow]
+  extras: [efa, gke-rdma, infiniband, mig, mig-single, time-slicing, mps, hami, kai, volcano, queue]
 masked: []

@@ -6,7 +6,7 @@
 [[ compact({name: table}) ]]
 [% endfor %]
 [% if catalogues is not none %]
---- # More of each profile, which is parsed only when the values ask for a model or for memory.
+--- # More of each profile, which is parsed only when the values ask for a model, memory, a share or a network.
 [[ compact(catalogues) ]]
 [% endif %]
 --- # The messages. Each is parsed only when it is needed.

@@ -11,6 +11,9 @@
 [% if "advice" in parts %]
   {{- template "chartgen.advise" . }}
 [% endif %]
+[% if "queues" in parts %]
+  {{- template "chartgen.addQueue" . }}
+[% endif %]
   {{- template "chartgen.setRuntimeClass" . }}
   {{- template "chartgen.addPodFields" . }}
   {{- template "chartgen.addMounts" . }}
@@ -18,12 +21,21 @@
 [% if "shared_memory" in parts %]
   {{- template "chartgen.addSharedMemory" . }}
 [% endif %]
+[% if "shares" in parts %]
+  {{- template "chartgen.addShare" . }}
+[% endif %]
+[% if "networks" in parts %]
+  {{- if .network }}
+    {{- template "chartgen.addLayerFields" dict "pod" . "layer" .network }}
+  {{- end }}
+[% endif %]
   {{- template "chartgen.addDevices" . }}
 [% if "dra" in parts %]
   {{- template "chartgen.checkDraSettings" . }}
 [% endif %]
 [% if "custom_kinds" in parts %]
   {{- template "chartgen.setCountField" . }}
+  {{- template "chartgen.checkKnownResources" . }}
 [% endif %]
 [% if "images" in parts %]
   {{- template "chartgen.setImages" . }}

@@ -26,7 +26,13 @@ the holder where the rule's paths start, its pod spec, and the containers by nam
           {{- template "chartgen.find" $own }}
         {{- end }}
         {{- $name = $own.found | default (print ($rule.name | default "") $name) | toString }}
+        {{- $name = print $name ($rule.nameSuffix | default "") }}
       {{- end }}
+      {{- $variant := dict "in" $holder "path" ($rule.when).path }}
+      {{- if $rule.when }}
+        {{- template "chartgen.find" $variant }}
+      {{- end }}
+      {{- $rule := and $variant.found (mergeOverwrite (deepCopy $rule) $rule.when) | default $rule }}
       {{- $spec := dict "in" $holder "path" $rule.podSpec }}
       {{- template "chartgen.find" $spec }}
       {{- if kindIs "map" $spec.found }}
@@ -99,14 +105,26 @@ the holder where the rule's paths start, its pod spec, and the containers by nam
 {{- /* Keeps a field such as Ray's num-gpus in step with the count. Only DRA needs it added. A 0 is deliberate. Takes a pod. */}}
 {{- define "chartgen.setCountField" }}
   {{- if and .pool.rule.countField .devices }}
+    {{- $path := splitList "." .pool.rule.countField }}
     {{- $own := dict "in" .pool.holder "path" .pool.rule.countField }}
     {{- template "chartgen.find" $own }}
+    {{- /* A map of the pool's resources holds the count instead, under any key that ends in gpu. */}}
+    {{- $amounts := dict "in" .pool.holder "path" (.pool.rule.countMap | default "none") }}
+    {{- template "chartgen.find" $amounts }}
+    {{- if and $amounts.found (kindIs "map" $amounts.found) }}
+      {{- $key := "" }}
+      {{- range keys $amounts.found | sortAlpha }}
+        {{- $key = $key | default (and (regexMatch `(?i)(gpu|/mig-[0-9]+g\.[0-9]+gb)$` .) .) }}
+      {{- end }}
+      {{- $path = append (splitList "." $amounts.path) ($key | default "GPU") }}
+      {{- $_ := set $own "found" (get $amounts.found (last $path)) }}
+    {{- end }}
     {{- $isOurCount := and (not .keepsOwnDevice) (or .count (not .own)) (ne .devices "all") }}
     {{- if eq (toString $own.found) "0" }}
-      {{- template "chartgen.report" dict "pod" . "code" "count-field-zero" "field" (splitList "." $own.path | last) }}
+      {{- template "chartgen.report" dict "pod" . "code" "count-field-zero" "field" (last $path) }}
     {{- else if and $isOurCount (or $own.found (eq .access "dra")) }}
       {{- $fields := .devices }}
-      {{- range splitList "." $own.path | reverse }}
+      {{- range reverse $path }}
         {{- $fields = dict . $fields }}
       {{- end }}
       {{- $_ := mergeOverwrite .pool.holder $fields }}
@@ -132,5 +150,23 @@ the holder where the rule's paths start, its pod spec, and the containers by nam
   {{- end }}
   {{- if $flags }}
     {{- template "chartgen.report" dict "pod" .pod "code" "needs-feature-flags" "flags" (join ", " $flags) "where" $rule.of }}
+  {{- end }}
+{{- end }}
+
+{{- /* Warns about the resources that an operator's webhook refuses unless an annotation has them. Takes a pod. */}}
+{{- define "chartgen.checkKnownResources" }}
+  {{- with $rule := .pool.rule.knownResources }}
+    {{- $listed := get ($.object.metadata.annotations | default dict) .annotation | toString }}
+    {{- $others := list }}
+    {{- range $.containers }}
+      {{- range keys ((.resources).limits | default dict) }}
+        {{- if not (or (has . $rule.names) (contains . $listed)) }}
+          {{- $others = append $others . | uniq | sortAlpha }}
+        {{- end }}
+      {{- end }}
+    {{- end }}
+    {{- if $others }}
+      {{- template "chartgen.report" dict "pod" $ "code" "needs-annotation" "resources" (join ", " $others) "annotation" .annotation }}
+    {{- end }}
   {{- end }}
 {{- end }}

@@ -18,6 +18,9 @@ templates. Takes: root; workload, its key in chartgen.yaml; kind, which only a D
       {{- $profile := get $run.profiles $vendor | default dict }}
       {{- $wantsCdi := and $settings.cdiDevice $profile.cdiAnnotation }}
       {{- $suitsHost := or (eq (toString .kind) "DaemonSet") (not $profile.resourceName) $wantsCdi }}
+[% if "shares" in parts %]
+      {{- $suitsHost = and $suitsHost (not $settings.deviceShare) (not $settings.sharingMethod) }}
+[% endif %]
       {{- $access = ternary "devicePlugin" "host" (or (empty $suitsHost) (gt $count 0)) }}
     {{- end }}
     {{- if $settings.enabled }}

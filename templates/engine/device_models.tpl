@@ -29,6 +29,13 @@
     {{- end }}
     {{- /* Memory alone is asked of the device itself. That reports less than it is sold with: 953 MiB for each GB of an L4. */}}
     {{- $aboveMib := and $chosen (not $words) (max (mul $smallest 940) (mul $largestOther 1024)) | default 0 }}
+    {{- /* The sizes of slices lie between those of the models. */}}
+    {{- range and $aboveMib (eq .access "dra") .profile.sharingMethods | default list }}
+      {{- if deepEqual (.claim).deviceClassName $.profile.deviceClassName }}
+        {{- $aboveMib = mulf $leastGb 940 | int }}
+      {{- end }}
+    {{- end }}
+    {{- $_ := set . "models" $chosen }}
     {{- $_ := set . "modelTerms" list }}
     {{- $wish := dict "pod" . "chosen" $chosen "aboveMib" $aboveMib "leastMib" (and $leastGb (mul $smallest 940)) }}
     {{- with .settings.deviceModelLabel | default .profile.deviceModelLabel }}

@@ -9,6 +9,9 @@
   {{- else if eq .access "dra" }}
     {{- template "chartgen.addClaims" . }}
 [% endif %]
+[% if "shares" in parts %]
+  {{- else if (.share).hasNoResource }}
+[% endif %]
   {{- else if eq .access "devicePlugin" }}
     {{- range $name, $container := .containers }}
       {{- $request := index ((.resources).requests | default dict) $resource }}
@@ -18,6 +21,11 @@
       {{- /* A request alone is invalid, so it becomes the limit too. */}}
       {{- $limit := $.count | default (without (list (index ((.resources).limits | default dict) $resource) $request 1) nil | first) }}
       {{- $_ := mergeOverwrite $container (dict "resources" (dict "limits" (dict $resource $limit))) }}
+[% if "custom_kinds" in parts %]
+      {{- if and $.pool.rule.needsRequests (kindIs "invalid" $request) }}
+        {{- $_ := mergeOverwrite $container (dict "resources" (dict "requests" (dict $resource $limit))) }}
+      {{- end }}
+[% endif %]
       {{- if eq (toString $limit) "0" }}
         {{- template "chartgen.report" dict "pod" $ "code" "zero-devices" "container" $name "resource" $resource }}
       {{- end }}

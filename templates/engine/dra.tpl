@@ -19,9 +19,29 @@
   {{- end }}
 [% endif %]
   {{- $devices := dict "requests" (list (dict "name" "gpu" "exactly" $exactly)) }}
+  {{- $parts := list .profile.deviceClassName .devices (and .settings.adminAccess "admin") .selector }}
+[% if "shares" in parts %]
+  {{- with (.share).claim }}
+    {{- with .selector }}
+      {{- $_ := set $exactly "selectors" (append ($exactly.selectors | default list) (dict "cel" (dict "expression" .))) }}
+    {{- end }}
+    {{- $_ := merge $exactly (pick . "capacity") }}
+    {{- with .opaque }}
+      {{- $_ := set $devices "config" (list (dict "requests" (list "gpu") "opaque" .)) }}
+    {{- end }}
+    {{- $parts = concat $parts (list $.share.name ($.settings.deviceShare | default "any")) }}
+  {{- end }}
+[% endif %]
+[% if "networks" in parts %]
+  {{- with (.network).claimed }}
+    {{- $adapters := dict "deviceClassName" $.network.adapterClass "allocationMode" "ExactCount" "count" . }}
+    {{- $_ := set $devices "requests" (append $devices.requests (dict "name" "network" "exactly" $adapters)) }}
+    {{- $parts = concat $parts (list $.network.adapterClass .) }}
+  {{- end }}
+[% endif %]
   {{- $object := dict "apiVersion" "resource.k8s.io/v1" "kind" "ResourceClaimTemplate" "spec" (dict "spec" (dict "devices" $devices)) }}
   {{- /* A template's spec is immutable, so another spec needs another name. */}}
-  {{- $fingerprint := list .profile.deviceClassName .devices (and .settings.adminAccess "admin") .selector | compact | join ":" | sha256sum }}
+  {{- $fingerprint := compact $parts | join ":" | sha256sum }}
   {{- $template := include "chartgen.addCompanion" (dict "pod" . "purpose" (print "gpu-" (trunc 8 $fingerprint)) "object" $object) }}
   {{- range $index, $name := .names }}
     {{- $claim := and $index (not $.settings.shareClaim) (print "chartgen-gpu-" (add1 $index)) | default "chartgen-gpu" }}

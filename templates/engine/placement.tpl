@@ -59,6 +59,7 @@
 [% if "pod_views" in parts %]
     {{- if $pod.pool.rule.view }}
       {{- template "chartgen.closeView" $pod.pool }}
+      {{- template "chartgen.addTwin" $pod }}
     {{- end }}
 [% endif %]
 [% if "advice" in parts %]

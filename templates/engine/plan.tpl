@@ -88,6 +88,13 @@ In it, count is what the user set, own is a device that the pod already holds, a
     {{- $count = int .pool.target.count }}
   {{- end }}
 [% endif %]
+[% if "pod_views" in parts %]
+  {{- if and .pool.rule.countFrom (not $count) (not $own) }}
+    {{- $stated := dict "in" .pool.spec "path" .pool.rule.countFrom }}
+    {{- template "chartgen.find" $stated }}
+    {{- $count = int $stated.found }}
+  {{- end }}
+[% endif %]
 [% if adopted %]
   {{- /* As in the chart's own GPU block, a limit that the container has wins over the count. */}}
   {{- range $vendor, $other := ternary $pod.run.profiles dict (and (not (empty $pod.run.isAdopted)) (empty $pod.held)) }}
@@ -109,6 +116,9 @@ In it, count is what the user set, own is a device that the pod already holds, a
 [% endif %]
   {{- $wantsCdi := and $settings.cdiDevice $profile.cdiAnnotation }}
   {{- $suitsHost := and (or .workload.isDaemonSet (not $profile.resourceName) $wantsCdi) (not $count) (not $own) }}
+[% if "shares" in parts %]
+  {{- $suitsHost = and $suitsHost (not $settings.deviceShare) (not $settings.sharingMethod) }}
+[% endif %]
   {{- $access := $settings.access }}
   {{- if eq $access "auto" }}
     {{- $access = ternary "devicePlugin" "host" (empty $suitsHost) }}
@@ -151,8 +161,14 @@ In it, count is what the user set, own is a device that the pod already holds, a
   {{- /* Beside devices that are counted or named, the entries for access host would expose all the others. */}}
   {{- $namesSome := and $profile.cdiAnnotation (regexReplaceAll `[^,]*=all(,|$)` ($pod.cdiDevice | default "") "") }}
   {{- $_ := set $pod "withheld" (and (or $pod.devices $own $namesSome) $profile.hostAccessOnly | default list) }}
+[% if "shares" in parts %]
+  {{- template "chartgen.chooseShare" $pod }}
+[% endif %]
 [% if "device_models" in parts %]
   {{- template "chartgen.chooseModels" $pod }}
+[% endif %]
+[% if "networks" in parts %]
+  {{- template "chartgen.chooseNetwork" $pod }}
 [% endif %]
 [% if "split" in parts %]
   {{- $_ := set .pool "holdsDevice" (or .pool.holdsDevice $own) }}

@@ -16,7 +16,7 @@
   {{- $_ := set . "platform" (get .data.platformBases $platform | default $platform) }}
 [% endif %]
 [% if "device_models" in parts %]
-  {{- $asksForModels := regexMatch `"device(Models|Memory)"` (toJson .settings) }}
+  {{- $asksForModels := regexMatch `"(device(Models|Memory|Share)|sharingMethod|fastNetwork)"` (toJson .settings) }}
   {{- $catalogues := ternary .catalogues "{}" $asksForModels | fromYaml }}
 [% endif %]
   {{- range $vendor, $own := pick .values [[ go_words(vendors) ]] }}

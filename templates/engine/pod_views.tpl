@@ -57,3 +57,27 @@ Sets elsewhere, the map and the key of each such field. Takes a pool. */}}
     {{- $_ := set $place.part $place.key $value }}
   {{- end }}
 {{- end }}
+
+{{- /* Gives a view's twin, such as a launcher, the patches of its pod. Takes a pod. */}}
+{{- define "chartgen.addTwin" }}
+  {{- with $twin := .pool.rule.view.twin }}
+    {{- $telling := dict "in" $.pool.holder "path" .path }}
+    {{- template "chartgen.find" $telling }}
+    {{- range $form := and (regexMatch .pattern (toString $telling.found)) $.pool.rule.view.patches | default list }}
+      {{- $path := print .each "." .nameKey | trimSuffix ".name" | splitList "." }}
+      {{- $parents := dict "in" $.pool.holder "path" (initial $path | join ".") }}
+      {{- template "chartgen.findAll" $parents }}
+      {{- range $parent := $parents.found }}
+        {{- $byName := dict }}
+        {{- range get . (last $path) | default list }}
+          {{- $_ := set $byName (toString .name) . }}
+        {{- end }}
+        {{- if and (hasKey $byName $form.name) (not (hasKey $byName $twin.name)) }}
+          {{- $copy := set (deepCopy (get $byName $form.name)) "name" $twin.name }}
+          {{- $_ := set $parent (last $path) (append (get $parent (last $path)) $copy) }}
+          {{- template "chartgen.report" dict "pod" $ "code" "launcher-is-a-node" }}
+        {{- end }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+{{- end }}

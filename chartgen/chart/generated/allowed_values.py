@@ -9,8 +9,9 @@ import re
 
 from chartgen.settings.chart_schema import chart_schema
 from chartgen.settings.config import Config
+from chartgen.settings.layer_schemas import NETWORK, SHARING_METHOD
 from chartgen.settings.schema import EXTRA_KEYS, PROFILE
-from chartgen.settings.schema_parts import RESOURCE_LIST, TOLERATION
+from chartgen.settings.schema_parts import ENV_VAR, RESOURCE_LIST, TOLERATION, VOLUME, VOLUME_MOUNT
 from chartgen.tree.paths import Map
 
 # The profile keys that people set. They stand in values.yaml, and all others in _defaults.tpl.
@@ -24,6 +25,11 @@ _SELDOM_SET = {
 # The rules that occur several times. The table has each once, and otherwise its name.
 _SHARED = {
     "toleration": TOLERATION,
+    "variable": ENV_VAR,
+    "volume": VOLUME,
+    "mount": VOLUME_MOUNT,
+    "network": NETWORK,
+    "sharingMethod": SHARING_METHOD,
     "nodeLabel": PROFILE["properties"]["nodeLabels"]["items"],
     "resourceList": RESOURCE_LIST,
     "quantity": RESOURCE_LIST["properties"]["cpu"],

@@ -12,6 +12,8 @@ from chartgen.files.jinja import render_source
 from chartgen.files.reading import read_text
 from chartgen.files.yaml import load_map
 from chartgen.gpu.pod_fields import pod_fields
+from chartgen.gpu.queues import queue_places
+from chartgen.gpu.shares import IN_WORDS
 from chartgen.kube.kinds import builtin_kinds, is_core, kind_name
 from chartgen.kube.quantities import UNITS
 from chartgen.kube.shapes import SHAPES
@@ -24,7 +26,7 @@ from chartgen.settings.schema import DEFAULTS, LIST_KEYS
 from chartgen.tree.paths import Map, dig
 
 FILE = "templates/chartgen/_defaults.tpl"
-_CATALOGUE_KEYS = ("modelLabels", "models")
+_CATALOGUE_KEYS = ("modelLabels", "models", "networks", "sharingMethods")
 
 
 def defaults_text(
@@ -45,6 +47,8 @@ def defaults_text(
         },
         "platformBases": {name: each.base for name, each in config.project.platforms.items()},
         "identities": IDENTITIES,
+        "shareWords": IN_WORDS,
+        "queuePlaces": {kind: place["metadata"] for kind, place in queue_places().items()},
         "plainFields": [
             {key: row[key] for key in ("key", "of", "path", "podsOnly") if key in row}
             for row in pod_fields()

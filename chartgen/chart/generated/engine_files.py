@@ -20,7 +20,7 @@ from chartgen.kube.kinds import is_core, kind_name, kind_names
 from chartgen.kube.pod_views import PATCH_FIELDS, SCHEDULING_FIELDS
 from chartgen.settings.chart_schema import chart_schema
 from chartgen.settings.config import CHOICE_KEYS, Config
-from chartgen.settings.features import FEATURES
+from chartgen.settings.features import FEATURES, has_feature
 from chartgen.settings.profiles import Profile
 from chartgen.settings.schema import DEFAULTS, EXTRA_KEYS, LACKABLE_FIELDS, LIST_KEYS
 from chartgen.tree.paths import Map, without_nulls
@@ -31,7 +31,8 @@ LIBRARY_INTERFACE = 1  # Raise it when a library needs another description from 
 _PARTS = """
     wrap whole_chart describe run globals aliases platforms settings_check transform core_kinds
     custom_kinds pod_views choices targets workload_change workload_checks pass_through plan
-    held_devices device_models placement split narrowing node_affinity access advice runtime_class
+    held_devices device_models layers shares networks queues placement split narrowing
+    node_affinity access advice runtime_class
     pod_fields mounts opencl_icd shared_memory devices dra resources images image_rules cdi
     pod_edit listing suggestions
 """
@@ -178,7 +179,8 @@ def _context(draft: Draft, config: Config, kinds: set[str], block: Map) -> Map:
 
 def _parts(config: Config, kinds: set[str]) -> list[str]:
     """List the engine's sources that this chart can use."""
-    is_wanted = {each.part: name in config.features for name, each in FEATURES.items()}
+    is_wanted = {each.part: has_feature(config.features, name) for name, each in FEATURES.items()}
+    is_wanted["layers"] = is_wanted["shares"] or is_wanted["networks"]
     entries = entries_of(kinds)
     is_wanted["custom_kinds"] |= not all(map(is_core, entries))
     is_wanted["pod_views"] = any("view" in rule for each in entries for rule in each["pools"])

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from chartgen.commands.lint.rules import RULES, Finding, Subject
+from chartgen.commands.lint.rules import RULES
+from chartgen.commands.lint.subject import Finding, Subject
 from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
 from chartgen.files.yaml import Document
 from chartgen.files.yaml.outline import lines_of
@@ -81,7 +82,7 @@ class _Linter:
             gpu = read_pool(pool, own_mark(workload, marks.get(pool.name)), self._known, sources)
             if gpu is None or has_plain_pod(workload, [], self._known):
                 gpu = Lifted([], "", False, [], [])
-            subject = Subject(workload, pool, gpu, self._known, run, self._classes)
+            subject = Subject(workload, pool, gpu, self._known, run, self._classes, sources)
             for finding in (each for rule in RULES for each in rule(subject)):
                 yield (
                     self._worded(finding, workload.pool_id(pool)),

@@ -1,23 +1,19 @@
 """The rules. Each looks at one pool of pods that reaches a device, and gives its findings."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
 
+from chartgen.commands.lint.sharing_rules import networks, shares
+from chartgen.commands.lint.subject import Finding, Subject, found
 from chartgen.gpu.advice import must_exist, surges
 from chartgen.gpu.lift.leftovers import NEUTRAL_LABELS
 from chartgen.gpu.lift.parallelism import parallel_size
-from chartgen.gpu.lift.reading import Lifted
-from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.mounts import cannot_open
 from chartgen.gpu.node_affinity import own_terms, selector_as_term
 from chartgen.gpu.pod_edit import named
 from chartgen.gpu.resources import unsound_resources
-from chartgen.gpu.run import Run
 from chartgen.gpu.shared_memory import needs_shared_memory
 from chartgen.kube.held_devices import HIDING_VALUES
-from chartgen.kube.kinds import Pool, steps
 from chartgen.kube.quantities import parse_quantity
-from chartgen.kube.workloads import Workload
 from chartgen.tree.paths import Map, dig
 
 _FLAWS = {
@@ -26,30 +22,6 @@ _FLAWS = {
     "not-whole": "count-not-whole",
     "placeholder": "amount-placeholder",
 }
-
-
-class Subject(NamedTuple):
-    """One pool, with what the rules may know about it and the rest of the input."""
-
-    workload: Workload
-    pool: Pool
-    gpu: Lifted  # With no vendors, if the pool reaches no device.
-    known: KnownVendors
-    run: Run
-    classes: set[str]  # The RuntimeClasses in the input.
-
-
-class Finding(NamedTuple):
-    """A code with its details. It is about `part`, a map of the manifest, or one `key` of that."""
-
-    code: str
-    part: Any
-    key: str | None
-    details: Map
-
-
-def _found(code: str, part: Any, key: str | None = None, /, **details: Any) -> Finding:
-    return Finding(code, part, key, details)
 
 
 def device_amounts(subject: Subject) -> Iterator[Finding]:
@@ -62,7 +34,7 @@ def device_amounts(subject: Subject) -> Iterator[Finding]:
             flaw = "not-whole" if is_empty else flaws.get(resource)
             if flaw and resource in subject.known.all.devices:
                 side = limits if resource in limits and flaw != "unequal" else requests
-                yield _found(_FLAWS[flaw], side, resource, container=name, resource=resource)
+                yield found(_FLAWS[flaw], side, resource, container=name, resource=resource)
 
 
 def visibility_variables(subject: Subject) -> Iterator[Finding]:
@@ -79,12 +51,12 @@ def visibility_variables(subject: Subject) -> Iterator[Finding]:
                 continue
             if variable.get("value") in (None, *HIDING_VALUES, "-1"):
                 if holds:
-                    yield _found("hides-every-device", variable, **details)
+                    yield found("hides-every-device", variable, **details)
             elif is_exposing and holds:
                 remedy = "Remove the variable: the device plugin sets it for you."
-                yield _found("own-host-variable", variable, **details, remedy=remedy)
+                yield found("own-host-variable", variable, **details, remedy=remedy)
             elif is_exposing and not gpu.is_marked:
-                yield _found("sees-without-asking", variable, **details)
+                yield found("sees-without-asking", variable, **details)
 
 
 def two_vendors(subject: Subject) -> Iterator[Finding]:
@@ -93,20 +65,20 @@ def two_vendors(subject: Subject) -> Iterator[Finding]:
         last = list(by_vendor.values())[-1]
         limits = dig(subject.pool.containers(), last.container, "resources", "limits")
         names = " and ".join(each.name for each in by_vendor.values())
-        yield _found("two-vendors", limits, last.name, resources=names)
+        yield found("two-vendors", limits, last.name, resources=names)
 
 
 def rollout(subject: Subject) -> Iterator[Finding]:
     manifest = subject.workload.manifest
     if subject.gpu.held and not subject.gpu.has_admin_access and surges(manifest):
-        yield _found("surging-rollout", manifest["spec"], "strategy")
+        yield found("surging-rollout", manifest["spec"], "strategy")
 
 
 def shared_memory(subject: Subject) -> Iterator[Finding]:
     for name, container in subject.pool.containers().items():
         if needs_shared_memory(subject.pool, container, subject.gpu.counts.get(name, "")):
             remedy = "Mount an emptyDir with medium Memory at /dev/shm, or render with --shm 8Gi."
-            yield _found("no-shared-memory", container, "resources", remedy=remedy)
+            yield found("no-shared-memory", container, "resources", remedy=remedy)
 
 
 def device_files(subject: Subject) -> Iterator[Finding]:
@@ -116,7 +88,7 @@ def device_files(subject: Subject) -> Iterator[Finding]:
             volume = named(subject.pool.spec, "volumes", mount.get("name"))
             if subject.known.all.device_file_of(volume) and cannot_open(container, volume):
                 remedy = "Ask for the device with a limit, or make the container privileged."
-                yield _found("unprivileged-device", mount, container=name, remedy=remedy)
+                yield found("unprivileged-device", mount, container=name, remedy=remedy)
                 break
 
 
@@ -129,11 +101,11 @@ def daemonset_nodes(subject: Subject) -> Iterator[Finding]:
     volumes = (v for v in spec.get("volumes") or () if traits.device_file_of(v) and must_exist(v))
     if volume := next(volumes, None):
         remedy = "Give it a nodeSelector or node affinity for the nodes that have the device."
-        yield _found(
+        yield found(
             "host-path-on-every-node", volume, path=volume["hostPath"]["path"], remedy=remedy
         )
     elif gpu.held and not gpu.is_marked:  # With the mark, its owner asked for placement any.
-        yield _found("daemonset-on-every-node", spec, resource=gpu.held[0].name)
+        yield found("daemonset-on-every-node", spec, resource=gpu.held[0].name)
 
 
 def _chooses_nodes(spec: Map) -> bool:
@@ -143,7 +115,7 @@ def _chooses_nodes(spec: Map) -> bool:
 
 def count_field(subject: Subject) -> Iterator[Finding]:
     """Ray schedules by its own count, which should be the number of devices."""
-    path, gpu = steps(subject.pool.rule.get("countField")), subject.gpu
+    path, gpu = subject.pool.count_path, subject.gpu
     stated = parse_quantity(dig(subject.pool.holder, *path)) if path else None
     if stated is None or gpu.access == "host":
         return
@@ -155,9 +127,9 @@ def count_field(subject: Subject) -> Iterator[Finding]:
         return
     if stated == 0:
         remedy = f"Remove {path[-1]}, or the device."
-        yield _found("count-field-zero", part, path[-1], field=path[-1], remedy=remedy)
+        yield found("count-field-zero", part, path[-1], field=path[-1], remedy=remedy)
     else:
-        yield _found(
+        yield found(
             "count-field-differs", part, path[-1], field=path[-1], stated=stated, count=count
         )
 
@@ -167,7 +139,7 @@ def parallel_sizes(subject: Subject) -> Iterator[Finding]:
         count = subject.gpu.counts.get(name, "")
         if size := parallel_size(subject.workload.manifest, container, count):
             key = "args" if "args" in container else "command"
-            yield _found(
+            yield found(
                 "parallel-size-differs", container, key, container=name, count=count, size=size
             )
 
@@ -182,14 +154,14 @@ def on_the_platform(subject: Subject) -> Iterator[Finding]:
         profile = subject.run.profiles.get(vendor, {})
         is_absent = not profile.get("runtimeClassName") and name not in subject.classes
         if is_absent and name in subject.known.each[vendor].profile_classes:
-            yield _found("foreign-class", spec, "runtimeClassName", name=name, platform=platform)
+            yield found("foreign-class", spec, "runtimeClassName", name=name, platform=platform)
         needed = profile.get("needsModel", [])
         if needed and gpu.held and (spec.get("nodeSelector") or {}).keys().isdisjoint(needed):
             remedy = "Add a nodeSelector with the model."
-            yield _found("needs-model", spec, labels=" or ".join(needed), remedy=remedy)
+            yield found("needs-model", spec, labels=" or ".join(needed), remedy=remedy)
         if gpu.access == "host" and profile.get("noHostAccess"):
             remedy = "Ask for a device with a limit."
-            yield _found("no-host-access", spec, reason=profile["noHostAccess"], remedy=remedy)
+            yield found("no-host-access", spec, reason=profile["noHostAccess"], remedy=remedy)
 
 
 RULES: tuple[Callable[[Subject], Iterator[Finding]], ...] = (
@@ -203,4 +175,6 @@ RULES: tuple[Callable[[Subject], Iterator[Finding]], ...] = (
     count_field,
     parallel_sizes,
     on_the_platform,
+    networks,
+    shares,
 )

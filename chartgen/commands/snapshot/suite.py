@@ -28,7 +28,8 @@ from chartgen.commands.snapshot.cases.case_ids import (
     group_of,
     options_of,
 )
-from chartgen.commands.snapshot.cases.matrix import AXES, Case, Matrix, build_matrix
+from chartgen.commands.snapshot.cases.extras import EXTRA, EXTRAS, EXTRAS_VENDOR
+from chartgen.commands.snapshot.cases.matrix import AXES, Case, Matrix, build_matrix, usable_extras
 from chartgen.commands.snapshot.cases.whole_chart import case_of, detected_cases, file_cases
 from chartgen.commands.snapshot.renderers import ChartSource, ManifestSource, Source
 from chartgen.commands.snapshot.results import Found, SnapshotSet
@@ -111,6 +112,7 @@ class Suite:
             tuple(platform_names()),
             OTHER_GROUPS,
             (NARROW_MASKS,),
+            tuple(EXTRAS),
         )
         self.found = Found()  # Set it before the matrix is first used.
         self.masks_widely = False  # As in chartgen/v1: in every object of a template and kind.
@@ -171,6 +173,9 @@ class Suite:
             name for name in self._usable(now).platforms if name not in self.known.platforms
         ]:
             later.append(f"the case for each of {', '.join(platforms)}")
+        has_vendor = EXTRAS_VENDOR in map(group_of, stored.cases)
+        if has_vendor and set(usable_extras(now, self.config)) - set(self.known.extras):
+            later.append("a case for each network and sharing method")
         groups = self._usable(now).groups
         what = {OPTIONS: f"the group {OPTIONS}, with the coverage of the chart's branches,"}
         later += (
@@ -189,12 +194,17 @@ class Suite:
             return True
         if group in OTHER_GROUPS:
             return group not in self.known.groups
+        if options_of(case).get(EXTRA, "") not in ("", *self.known.extras):
+            return True
         return platform is not None and platform not in self.known.platforms
 
     @property
     def covered(self) -> Known:
         """What a recording covers. A chart in the format chartgen/v1 has no platforms yet."""
-        return self.known._replace(platforms=self._usable(self.known).platforms)
+        platforms = self._usable(self.known).platforms
+        return self.known._replace(
+            platforms=platforms, extras=usable_extras(self.known, self.config)
+        )
 
     def _usable(self, known: Known) -> Known:
         """Leave out what does not apply to this source."""

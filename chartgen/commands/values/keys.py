@@ -111,6 +111,8 @@ class Keys:
         path, name = (*self._scope.prefix, *own_path), str(own_path[-1]).lower()
         if field is GROUPS and name.endswith("securitycontext"):
             path = (*path, "supplementalGroups")
+        elif field.name == "capabilities":
+            path = (*path, *field.path[1:])
         elif field.of == "count" and name != field.name:
             path = (*path, field.name)
         elif field is CLASS and isinstance(self._scope.value_at(path), dict):

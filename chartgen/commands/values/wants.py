@@ -119,7 +119,7 @@ class Goal:
         if want.field.of == "workload":
             return manifest, *want.field.path
         if want.field.of == "count":
-            return pool.holder, *steps(pool.rule.get("countField") or want.field.name)
+            return pool.holder, *(pool.count_path or [want.field.name])
         part = pool.containers().get(want.container) if want.container else pool.spec
         return part, *want.field.path
 

@@ -1,5 +1,6 @@
 """Decide what carries over from a pool's old settings to its new ones. The user's own win."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -11,12 +12,14 @@ from chartgen.gpu.lift.node_rules import foreign_labels
 from chartgen.gpu.lift.reading import Lifted
 from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.run import Run, as_list
+from chartgen.gpu.shares import form_of
 from chartgen.gpu.targets import Choice
 from chartgen.kube.kinds import Pool
 from chartgen.kube.quantities import is_placeholder, parse_quantity
 from chartgen.kube.workloads import Workload
 from chartgen.settings.platform_parts import is_a_clouds_label
 from chartgen.settings.types import ProfileData, Target
+from chartgen.tree.paths import dig
 
 
 @dataclass
@@ -33,6 +36,7 @@ class Move:
     resource: str = ""  # The name that its limits now get, with their amounts.
     profile: ProfileData | None = None  # If it stays, what it needs of its vendor's.
     had_device: bool = False
+    models: Sequence[str] = ()  # Those that its own rules name, if they stay.
 
     def as_choice(self, pool: Pool) -> Choice:
         return Choice(
@@ -43,6 +47,7 @@ class Move:
             self.cdi_device,
             self.profile,
             self.had_device,
+            self.models,
         )
 
 
@@ -172,7 +177,14 @@ class MovePlanner:
         is_one_limit = (
             access == "devicePlugin" and len(self._vendors) == 1 and not lifted.has_plain_pod
         )
-        if is_one_limit and not self._as_settings and same_containers and ALL not in counts:
+        is_whole = not (self._setting("deviceShare") or self._setting("sharingMethod"))
+        if (
+            is_one_limit
+            and is_whole
+            and not self._as_settings
+            and same_containers
+            and ALL not in counts
+        ):
             self._move.resource = self._profiles[0].get("resourceName", "")
         elif counts and not self._setting("count"):
             self._carry_count(counts, access)
@@ -242,7 +254,9 @@ class MovePlanner:
             self._pool.spec.get("nodeSelector") or ()
         )
         is_right_label = self._setting("deviceModelLabel") in (None, "", *lifted.model_labels)
-        stays_as_written = is_own_rule and is_enough and is_right_label
+        method = form_of(self._profiles[0], self._setting("sharingMethod") or "", lifted.access)
+        names_model = dig(self._profiles[0], "sharingMethods", method, "productLabel")
+        stays_as_written = is_own_rule and is_enough and is_right_label and not names_model
         move.keeps_models = bool(is_unclear or stays_as_written) and exist_there(
             lifted.model_labels
         )
@@ -251,6 +265,7 @@ class MovePlanner:
         elif lifted.memory or (lifted.memory_labels and not move.keeps_memory):
             size = f"at least {lifted.memory}" if lifted.memory else "a least amount"
             self._lose(f"its rule for {size} of device memory", "Ask for it with --memory.")
+        move.models = lifted.models if move.stays else ()
         if move.keeps_models or (move.keeps_devices and not lifted.model_labels):
             return
         offers = [set(lifted.models) & set(each.get("models", ())) for each in self._profiles]

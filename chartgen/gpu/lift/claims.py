@@ -28,7 +28,7 @@ class ClaimSources:
                 self._by_namespace.setdefault(namespace_of(each), {})[object_id(each)] = each
                 self._anywhere[object_id(each)] = each
 
-    def seen_from(self, manifest: Map) -> Mapping[str, Map]:
+    def seen_from(self, manifest: Map) -> ChainMap[str, Map]:
         """Give those that a workload can name, by `Kind/name`. No namespace may be any."""
         namespace = namespace_of(manifest)
         others = self._by_namespace[""] if namespace else self._anywhere

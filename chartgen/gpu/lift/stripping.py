@@ -11,6 +11,7 @@ from chartgen.gpu.pod_fields import remove_pod_fields
 from chartgen.gpu.run import Run
 from chartgen.gpu.shared_memory import SHM_VOLUME
 from chartgen.kube.kinds import Pool, steps
+from chartgen.kube.pod_views import remove_twin
 from chartgen.settings.types import Target
 from chartgen.tree.paths import Map, dig, ensure, remove_at, remove_entries
 
@@ -45,6 +46,8 @@ class Stripper:
         self._is_final = not move.target  # It gets no GPU access again.
 
     def strip(self) -> None:
+        if self._lifted.is_marked and dig(self._pool.rule, "view", "twin"):
+            remove_twin(self._pool.rule["view"], self._pool.holder)
         self._strip_class()
         self._strip_node_rules()
         self._strip_tolerations()
@@ -195,7 +198,7 @@ class Stripper:
 
     def _strip_count_field(self) -> None:
         """Remove such as Ray's num-gpus. The map that held it stays, since Ray requires it."""
-        path = steps(self._pool.rule.get("countField"))
+        path = self._pool.count_path
         holder = self._pool.holder
         if path and self._is_final and self._lifted.vendors and str(dig(holder, *path)) != "0":
             remove_at(dig(holder, *path[:-1]), path[-1])

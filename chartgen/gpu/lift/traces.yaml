@@ -15,7 +15,7 @@ nvidia:
   classes: [nvidia-*]
   labels: [nvidia.com/*, "*.nvidia.com/*", cloud.google.com/gke-gpu-*,
     cloud.google.com/gke-accelerator-count]
-  sizes: [nvidia.com/gpumem*, nvidia.com/gpucores]
+  sizes: [nvidia.com/gpumem*, nvidia.com/gpucores, volcano.sh/vgpu-cores]
   pickers: [CUDA_VISIBLE_DEVICES]
   words: >-
     nvidia|cuda|cudnn|cublas|nccl|nvcr\.io|nvlink|nvshmem|nvml|tensorrt|trtllm|dcgm|gpudirect

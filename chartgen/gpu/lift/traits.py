@@ -100,6 +100,12 @@ class VendorTraits:
         keys = [*(each["key"] for each in labels), *self.model_labels, *self.memory_labels]
         self.labels = Patterns([*(k for k in keys if not is_standard(k)), *self._traced("labels")])
 
+    def entries(self, key: str) -> dict[str, Map]:
+        """Give the networks or the sharing methods by name. The user's changes come last."""
+        return {k: v for form in self.forms for k, v in (form.get(key) or {}).items() if v} | {
+            k: v for profile in self.profiles for k, v in (profile.get(key) or {}).items() if v
+        }
+
     def device_file_of(self, volume: Any) -> str:
         """Give the vendor's device file, or folder of them, that a volume reaches; else ""."""
         path = f"{dig(volume, 'hostPath', 'path')}/"

@@ -1,5 +1,6 @@
 """Lift one workload: read each pool's settings, strip it, and say what it is to get instead."""
 
+from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -12,7 +13,9 @@ from chartgen.gpu.lift.claims import ClaimSources, device_claims
 from chartgen.gpu.lift.images import tell_of_images, undo_image_rules, undo_in_copy
 from chartgen.gpu.lift.leftovers import tell_mentions, tell_pool_leftovers
 from chartgen.gpu.lift.marker import Mark, read_marks, unmark
+from chartgen.gpu.lift.queues import leave_queue
 from chartgen.gpu.lift.reading import Lifted, read_pool
+from chartgen.gpu.lift.set_aside import SetAside
 from chartgen.gpu.lift.stripping import Stripper, strip_plain_fields, strip_target
 from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.run import Run, as_list
@@ -56,13 +59,14 @@ class Lifter:
         self._run = run
         self._known = known
         self._sources = ClaimSources(objects)
+        self._plain_sources: dict[str, Map] = {}  # This workload's claims, as `SetAside` left them.
         self._vendors = vendors  # Empty if the user named none.
         self._removes = goal == "remove"
         self._as_settings = goal == "settings"
 
     def lift(self, workload: Workload, copies: list[Workload]) -> LiftedWorkload | None:
         """Lift a workload in place, or give None if it is not taken."""
-        self._run.place = workload.place
+        self._run.place, self._plain_sources = workload.place, {}
         targets = {p.name: t for p in workload.pools if (t := self._target_of(workload, p))}
         if not targets or not self._is_readable(workload, copies):
             return None
@@ -72,13 +76,16 @@ class Lifter:
         if self._as_settings and not all(each.claims_are_settings for each in found.values()):
             self._run.tell("claim-keeps-gpu", workload=workload.id)
             return None
-        moves = {
-            pool.name: self._move(workload, pool, found.get(pool.name), targets[pool.name])
-            for pool in self._chosen(workload, pools, targets, found)
-        }
-        if not moves and not marks.keys() & targets.keys():
+        chosen = self._chosen(workload, pools, targets, found)
+        if not chosen and not marks.keys() & targets.keys():
             return None
         before = [clone(each.manifest) for each in (workload, *copies)]
+        if not self._as_settings and self._set_aside(workload, copies, chosen, targets, found):
+            found = self._read(workload, copies, pools, marks)
+        moves = {
+            pool.name: self._move(workload, pool, found.get(pool.name), targets[pool.name])
+            for pool in chosen
+        }
         had = {vendor for name in moves if name in found for vendor in found[name].vendors}
         left = sorted(had - {v for move in moves.values() for v in move.target.get("vendor", ())})
         for pool in pools:
@@ -139,7 +146,7 @@ class Lifter:
         return {name: lifted for name, lifted in found_pools.items() if lifted}
 
     def _read_pool(self, workload: Workload, pool: Pool, mark: Mark | None) -> Lifted | None:
-        sources = self._sources.seen_from(workload.manifest)
+        sources = ChainMap(self._plain_sources, self._sources.seen_from(workload.manifest))
         for claim in pool.spec.get("resourceClaims") or ():
             if claim_source(claim, sources)[0]:
                 continue
@@ -168,6 +175,33 @@ class Lifter:
         if not chosen and len(workload.pools) > 1:
             raise self._run.error("ambiguous-target", found=listing([workload]))
         return chosen or pools
+
+    def _set_aside(
+        self,
+        workload: Workload,
+        copies: list[Workload],
+        chosen: list[Pool],
+        targets: dict[str, Target],
+        found: dict[str, Lifted],
+    ) -> bool:
+        """Turn shares and networks into settings of the targets, and say if a pod has changed."""
+        is_changed = False
+        sources = self._sources.seen_from(workload.manifest)
+        for pool in chosen:
+            target = targets[pool.name]
+            queue = target.get("queueName", self._run.settings.get("queueName"))
+            if queue is not None and not (queue and self._removes):
+                leave_queue(workload.manifest, queue)
+            if lifted := found.get(pool.name):
+                pods = [(workload.manifest, pool), *((c.manifest, c.pools[0]) for c in copies)]
+                pool_id = workload.pool_id(pool)
+                aside = SetAside(
+                    self._run, self._known, pool_id, pods, lifted, target, sources, self._removes
+                )
+                targets[pool.name] = aside.new_target()
+                self._plain_sources |= aside.plain_sources
+                is_changed |= aside.is_changed
+        return is_changed
 
     def _move(self, workload: Workload, pool: Pool, lifted: Lifted | None, target: Target) -> Move:
         if self._removes:

@@ -1,8 +1,9 @@
 # Recorded by chartgen snapshot: what these cases change from the objects with GPU access off.
 # A change applies to the cases that meet any line of its `when`.
 cases:
-  - access=auto|host|devicePlugin|dra, placement=auto|gpuNodes|any, createRuntimeClass=false|true, cdiDevice=none|nvidia.com_gpu_all, projectOpenclIcd=true|false, clusterPlatform=unset
-  - access=auto, placement=auto, createRuntimeClass=false, cdiDevice=none, projectOpenclIcd=true, clusterPlatform=unset|aks|eks|gke|gke-autopilot|gpu-operator|gpu-operator-nri|k3s|openshift|talos
+  - access=auto|host|devicePlugin|dra, placement=auto|gpuNodes|any, createRuntimeClass=false|true, cdiDevice=none|nvidia.com_gpu_all, projectOpenclIcd=true|false, clusterPlatform=unset, extra=unset
+  - access=auto, placement=auto, createRuntimeClass=false, cdiDevice=none, projectOpenclIcd=true, clusterPlatform=unset|aks|eks|gke|gke-autopilot|gpu-operator|gpu-operator-nri|k3s|openshift|talos, extra=unset
+  - access=auto, placement=auto, createRuntimeClass=false, cdiDevice=none, projectOpenclIcd=true, clusterPlatform=unset, extra=unset|efa|gke-rdma|infiniband|mig|mig-single|time-slicing|mps|hami|kai|volcano|queue
 errors:
   cdi-needs-host:
     - access=devicePlugin|dra, cdiDevice=nvidia.com_gpu_all
@@ -25,19 +26,22 @@ objects:
         data: {nvidia.icd: "libnvidia-opencl.so.1\n"}
   DaemonSet/agent:
     - field: metadata.annotations."chartgen/gpu"
-      when: access=auto|host
+      when: access=auto|host, extra=unset|queue
       set: vendor=nvidia access=host
     - field: metadata.annotations."chartgen/gpu"
-      when: access=devicePlugin
+      when: ["access=devicePlugin", "extra=mig|mig-single|time-slicing|mps|hami|kai|volcano"]
       set: vendor=nvidia access=devicePlugin count=1
     - field: metadata.annotations."chartgen/gpu"
       when: access=dra
       set: vendor=nvidia access=dra count=1
+    - field: metadata.annotations."chartgen/gpu"
+      when: extra=efa|gke-rdma|infiniband
+      set: vendor=nvidia access=devicePlugin count=8
     - field: spec.template.metadata.annotations."cdi.k8s.io/gpu"
       when: placement=gpuNodes|any, cdiDevice=nvidia.com_gpu_all
       set: nvidia.com/gpu=all
     - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
-      when: placement=auto, clusterPlatform=unset|aks|eks|gpu-operator|gpu-operator-nri|k3s|openshift
+      when: placement=auto, clusterPlatform=unset|aks|eks|gpu-operator|gpu-operator-nri|k3s|openshift, extra=unset|gke-rdma|infiniband|mig|time-slicing|mps|hami|kai|volcano|queue
       append:
         - matchExpressions:
             - {key: nvidia.com/gpu.present, operator: NotIn, values: ["true"]}
@@ -68,9 +72,46 @@ objects:
             - {key: extensions.talos.dev/nvidia-container-toolkit-lts, operator: DoesNotExist}
             - {key: extensions.talos.dev/nvidia-container-toolkit-production, operator: DoesNotExist}
     - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: extra=efa
+      append:
+        - matchExpressions:
+            - key: cloud.google.com/gke-accelerator
+              operator: NotIn
+              values: [nvidia-h100-80gb, nvidia-h100-mega-80gb]
+            - {key: karpenter.k8s.aws/instance-gpu-name, operator: NotIn, values: [h100]}
+            - {key: eks.amazonaws.com/instance-gpu-name, operator: NotIn, values: [h100]}
+            - key: node.kubernetes.io/instance-type
+              operator: NotIn
+              values: [p5.4xlarge, p5.48xlarge, Standard_ND96isr_H100_v5]
+            - key: nvidia.com/gpu.product
+              operator: NotIn
+              values: [NVIDIA-H100-80GB-HBM3, NVIDIA-H100-80GB-HBM3-SHARED, NVIDIA-H100-PCIe, NVIDIA-H100-PCIe-SHARED]
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: extra=mig-single
+      append:
+        - matchExpressions:
+            - key: nvidia.com/gpu.product
+              operator: NotIn
+              values:
+                - NVIDIA-A100-SXM4-80GB-MIG-1g.10gb
+                - NVIDIA-A100-80GB-PCIe-MIG-1g.10gb
+                - NVIDIA-H100-80GB-HBM3-MIG-1g.10gb
+                - NVIDIA-H100-PCIe-MIG-1g.10gb
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: extra=time-slicing
+      append: [{matchExpressions: [{key: nvidia.com/gpu.sharing-strategy, operator: NotIn, values: [time-slicing]}]}]
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: extra=mps
+      append: [{matchExpressions: [{key: nvidia.com/gpu.replicas, operator: NotIn, values: ["4"]}]}]
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: placement=gpuNodes
+      append: [{matchExpressions: [{key: feature.node.kubernetes.io/pci-10de.present, operator: In, values: ["true"]}]}]
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: extra=mps
+      append: [{matchExpressions: [{key: nvidia.com/gpu.sharing-strategy, operator: NotIn, values: [mps]}]}]
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
       when: placement=gpuNodes
       append:
-        - {matchExpressions: [{key: feature.node.kubernetes.io/pci-10de.present, operator: In, values: ["true"]}]}
         - {matchExpressions: [{key: feature.node.kubernetes.io/pci-0300_10de.present, operator: In, values: ["true"]}]}
         - {matchExpressions: [{key: feature.node.kubernetes.io/pci-0302_10de.present, operator: In, values: ["true"]}]}
         - {matchExpressions: [{key: karpenter.k8s.aws/instance-gpu-manufacturer, operator: In, values: [nvidia]}]}
@@ -109,14 +150,17 @@ objects:
     - when: placement=auto
       copyOf: DaemonSet/agent
     - field: metadata.annotations."chartgen/gpu"
-      when: access=auto|host, placement=auto
+      when: access=auto|host, placement=auto, extra=unset|queue
       set: vendor=nvidia access=host
     - field: metadata.annotations."chartgen/gpu"
-      when: access=devicePlugin, placement=auto
+      when: ["access=devicePlugin, placement=auto", "extra=mig|mig-single|time-slicing|mps|hami|kai|volcano"]
       set: vendor=nvidia access=devicePlugin count=1
     - field: metadata.annotations."chartgen/gpu"
       when: access=dra, placement=auto
       set: vendor=nvidia access=dra count=1
+    - field: metadata.annotations."chartgen/gpu"
+      when: extra=efa|gke-rdma|infiniband
+      set: vendor=nvidia access=devicePlugin count=8
     - field: metadata.name
       when: placement=auto
       set: agent-nvidia
@@ -126,20 +170,77 @@ objects:
     - field: spec.template.metadata.annotations."cdi.k8s.io/gpu"
       when: placement=auto, cdiDevice=nvidia.com_gpu_all
       set: nvidia.com/gpu=all
+    - field: spec.template.metadata.annotations."networking.gke.io/default-interface"
+      when: extra=gke-rdma
+      set: eth0
+    - field: spec.template.metadata.annotations."networking.gke.io/interfaces"
+      when: extra=gke-rdma
+      set: "[\n  {\"interfaceName\":\"eth0\",\"network\":\"default\"},\n  {\"interfaceName\":\"eth2\",\"network\":\"rdma-0\"},\n  {\"interfaceName\":\"eth3\",\"network\":\"rdma-1\"},\n  {\"interfaceName\":\"eth4\",\"network\":\"rdma-2\"},\n  {\"interfaceName\":\"eth5\",\"network\":\"rdma-3\"},\n  {\"interfaceName\":\"eth6\",\"network\":\"rdma-4\"},\n  {\"interfaceName\":\"eth7\",\"network\":\"rdma-5\"},\n  {\"interfaceName\":\"eth8\",\"network\":\"rdma-6\"},\n  {\"interfaceName\":\"eth9\",\"network\":\"rdma-7\"}\n]\n"
     - field: spec.template.metadata.annotations."nvidia.cdi.k8s.io/container.agent"
       when: clusterPlatform=gpu-operator-nri
       set: management.nvidia.com/gpu=all
+    - field: spec.template.metadata.annotations.gpu-fraction
+      when: extra=kai
+      set: "0.5"
     - field: spec.template.metadata.labels."chartgen/gpu-vendor"
       when: placement=auto
       set: nvidia
     - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
-      when: placement=auto
+      when: placement=auto, extra=unset|gke-rdma|infiniband|mig|time-slicing|mps|hami|kai|volcano|queue
+      append: [{matchExpressions: [{key: nvidia.com/gpu.present, operator: In, values: ["true"]}]}]
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: extra=efa
       append:
-        - {matchExpressions: [{key: nvidia.com/gpu.present, operator: In, values: ["true"]}]}
-        - {matchExpressions: [{key: feature.node.kubernetes.io/pci-10de.present, operator: In, values: ["true"]}]}
+        - matchExpressions:
+            - {key: cloud.google.com/gke-accelerator, operator: In, values: [nvidia-h100-80gb, nvidia-h100-mega-80gb]}
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: extra=mig-single
+      append:
+        - matchExpressions:
+            - key: nvidia.com/gpu.product
+              operator: In
+              values:
+                - NVIDIA-A100-SXM4-80GB-MIG-1g.10gb
+                - NVIDIA-A100-80GB-PCIe-MIG-1g.10gb
+                - NVIDIA-H100-80GB-HBM3-MIG-1g.10gb
+                - NVIDIA-H100-PCIe-MIG-1g.10gb
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: placement=auto, extra=unset|gke-rdma|infiniband|mig|time-slicing|mps|hami|kai|volcano|queue
+      append: [{matchExpressions: [{key: feature.node.kubernetes.io/pci-10de.present, operator: In, values: ["true"]}]}]
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: extra=efa
+      append: [{matchExpressions: [{key: karpenter.k8s.aws/instance-gpu-name, operator: In, values: [h100]}]}]
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: placement=auto, extra=unset|gke-rdma|infiniband|mig|time-slicing|mps|hami|kai|volcano|queue
+      append:
         - {matchExpressions: [{key: feature.node.kubernetes.io/pci-0300_10de.present, operator: In, values: ["true"]}]}
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: extra=efa
+      append: [{matchExpressions: [{key: eks.amazonaws.com/instance-gpu-name, operator: In, values: [h100]}]}]
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: placement=auto, extra=unset|gke-rdma|infiniband|mig|time-slicing|mps|hami|kai|volcano|queue
+      append:
         - {matchExpressions: [{key: feature.node.kubernetes.io/pci-0302_10de.present, operator: In, values: ["true"]}]}
-        - {matchExpressions: [{key: karpenter.k8s.aws/instance-gpu-manufacturer, operator: In, values: [nvidia]}]}
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: extra=efa
+      append:
+        - matchExpressions:
+            - key: node.kubernetes.io/instance-type
+              operator: In
+              values: [p5.4xlarge, p5.48xlarge, Standard_ND96isr_H100_v5]
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: placement=auto, extra=unset|gke-rdma|infiniband|mig|time-slicing|mps|hami|kai|volcano|queue
+      append: [{matchExpressions: [{key: karpenter.k8s.aws/instance-gpu-manufacturer, operator: In, values: [nvidia]}]}]
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: extra=efa
+      append:
+        - matchExpressions:
+            - key: nvidia.com/gpu.product
+              operator: In
+              values: [NVIDIA-H100-80GB-HBM3, NVIDIA-H100-80GB-HBM3-SHARED, NVIDIA-H100-PCIe, NVIDIA-H100-PCIe-SHARED]
+    - field: spec.template.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+      when: placement=auto, extra=unset|gke-rdma|infiniband|mig|time-slicing|mps|hami|kai|volcano|queue
+      append:
         - {matchExpressions: [{key: eks.amazonaws.com/instance-gpu-manufacturer, operator: In, values: [nvidia]}]}
         - {matchExpressions: [{key: cloud.google.com/gke-accelerator, operator: Exists}]}
         - {matchExpressions: [{key: kubernetes.azure.com/accelerator, operator: In, values: [nvidia]}]}
@@ -150,32 +251,82 @@ objects:
         - {matchExpressions: [{key: extensions.talos.dev/nvidia-container-toolkit-lts, operator: Exists}]}
         - {matchExpressions: [{key: extensions.talos.dev/nvidia-container-toolkit-production, operator: Exists}]}
     - field: spec.template.spec.containers[agent].env
-      when: access=auto|host, placement=auto
+      when: access=auto|host, placement=auto, extra=unset|queue
       append: [{name: NVIDIA_VISIBLE_DEVICES, value: all}]
     - field: spec.template.spec.containers[agent].env
       when: placement=auto
       append: [{name: NVIDIA_DRIVER_CAPABILITIES, value: all}]
+    - field: spec.template.spec.containers[agent].env
+      when: extra=gke-rdma
+      append: [{name: LD_LIBRARY_PATH, value: /usr/local/nvidia/lib64}]
     - field: spec.template.spec.containers[agent].resources.claims
       when: access=dra, placement=auto
       append: [{name: chartgen-gpu}]
     - field: spec.template.spec.containers[agent].resources.limits."nvidia.com/gpu"
-      when: access=devicePlugin, placement=auto
+      when: ["access=devicePlugin, placement=auto", "extra=mig-single|time-slicing|mps|hami"]
       set: 1
+    - field: spec.template.spec.containers[agent].resources.limits."nvidia.com/gpu"
+      when: extra=efa|gke-rdma|infiniband
+      set: 8
+    - field: spec.template.spec.containers[agent].resources.limits."nvidia.com/gpumem"
+      when: extra=hami
+      set: 10240
+    - field: spec.template.spec.containers[agent].resources.limits."nvidia.com/mig-1g.10gb"
+      when: extra=mig
+      set: 1
+    - field: spec.template.spec.containers[agent].resources.limits."rdma/ib"
+      when: extra=infiniband
+      set: 8
+    - field: spec.template.spec.containers[agent].resources.limits."volcano.sh/vgpu-memory"
+      when: extra=volcano
+      set: 10240
+    - field: spec.template.spec.containers[agent].resources.limits."volcano.sh/vgpu-number"
+      when: extra=volcano
+      set: 1
+    - field: spec.template.spec.containers[agent].resources.limits."vpc.amazonaws.com/efa"
+      when: extra=efa
+      set: 32
+    - field: spec.template.spec.containers[agent].securityContext.capabilities.add
+      when: extra=infiniband
+      append: [IPC_LOCK]
+    - field: spec.template.spec.containers[agent].volumeMounts
+      when: extra=gke-rdma
+      append: [{name: gke-driver, mountPath: /usr/local/nvidia}, {name: gke-gib, mountPath: /usr/local/gib}]
     - field: spec.template.spec.containers[agent].volumeMounts
       when: placement=auto, projectOpenclIcd=true
       append: [{name: opencl-icd, mountPath: /etc/OpenCL/vendors/nvidia.icd, readOnly: true, subPath: nvidia.icd}]
+    - field: spec.template.spec.nodeSelector."nvidia.com/gpu.replicas"
+      when: extra=mps
+      set: "4"
+    - field: spec.template.spec.nodeSelector."nvidia.com/gpu.sharing-strategy"
+      when: extra=time-slicing
+      set: time-slicing
+    - field: spec.template.spec.nodeSelector."nvidia.com/gpu.sharing-strategy"
+      when: extra=mps
+      set: mps
     - field: spec.template.spec.resourceClaims
       when: access=dra, placement=auto
       append: [{name: chartgen-gpu, resourceClaimTemplateName: agent-nvidia-daemonset-gpu-4ab905ea}]
     - field: spec.template.spec.runtimeClassName
       when: access=auto|host|devicePlugin, placement=auto, clusterPlatform=unset|gpu-operator|k3s|openshift|talos
       set: nvidia
+    - field: spec.template.spec.schedulerName
+      when: extra=kai
+      set: kai-scheduler
+    - field: spec.template.spec.schedulerName
+      when: extra=volcano
+      set: volcano
     - field: spec.template.spec.tolerations
       when: placement=auto
       append: [{key: nvidia.com/gpu, effect: NoSchedule, operator: Exists}]
     - field: spec.template.spec.tolerations
       when: clusterPlatform=aks
       append: [{key: sku, effect: NoSchedule, operator: Equal, value: gpu}]
+    - field: spec.template.spec.volumes
+      when: extra=gke-rdma
+      append:
+        - {name: gke-driver, hostPath: {path: /home/kubernetes/bin/nvidia}}
+        - {name: gke-gib, hostPath: {path: /home/kubernetes/bin/gib}}
     - field: spec.template.spec.volumes
       when: placement=auto, projectOpenclIcd=true
       append: [{name: opencl-icd, configMap: {name: agent-nvidia-daemonset-opencl-icd}}]

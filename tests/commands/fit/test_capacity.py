@@ -5,9 +5,9 @@ import random
 
 import pytest
 
-from chartgen.kube.replicas import pod_count
 from chartgen.commands.fit.room.packing import Need, Nodes, can_be_shut_out, left_over
 from chartgen.kube.kinds import builtin_kinds, pools_of
+from chartgen.kube.replicas import pod_count
 from chartgen.tree.paths import clone
 from tests.commands.fit.support import (
     claim_template,

@@ -20,7 +20,7 @@ from chartgen.commands.fit.fleet.makers import (
 )
 from chartgen.commands.fit.pods.demand import amounts
 from chartgen.kube.manifests import name_of
-from chartgen.tree.paths import Map, dig
+from chartgen.tree.paths import Map, dig, find_all
 
 TAINT = {"key": str, "effect": str}
 _DEVICE = {"attributes": {}, "capacity": {}, "taints": [TAINT]}
@@ -36,6 +36,7 @@ SHAPES: dict[str, Map] = {
     },
 }
 _CORDON = {"key": "node.kubernetes.io/unschedulable", "effect": "NoSchedule"}
+_NOT_READY = {"key": "node.kubernetes.io/not-ready", "effect": "NoSchedule"}
 _EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 _EBS = "ebs.csi.aws.com"
 # Labels of EKS, GKE and AKS, which give a pod the toleration for each device that it asks for.
@@ -64,6 +65,10 @@ def node_host(node: Map, csi_node: Map | None, devices: Sequence[Map] | None) ->
     taints = checked_taints(dig(node, "spec", "taints"))
     if dig(node, "spec", "unschedulable") and _CORDON["key"] not in (t.get("key") for t in taints):
         taints.append(_CORDON)
+    # A cluster soon taints a node that is not ready, but a file may be from before that.
+    conditions = find_all(node, "status.conditions")
+    if any(dig(c, "type") == "Ready" and str(dig(c, "status")) != "True" for c in conditions):
+        taints += [_NOT_READY] if _NOT_READY["key"] not in (t.get("key") for t in taints) else []
     handlers = [each.get("name") or "" for each in dig(node, "status", "runtimeHandlers") or ()]
     return Host(
         name_of(node),

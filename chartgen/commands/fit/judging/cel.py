@@ -46,6 +46,11 @@ class _Domains(dict[str, Map]):
         return {}
 
 
+def fails_on(expression: str, device: Map) -> bool:
+    """Say whether the expression reads an attribute that the device lacks, which is an error."""
+    return selects(expression, device) is False and selects(f"!({expression}\n)", device) is False
+
+
 def selects(expression: str, device: Map) -> bool | None:
     """Say whether the expression selects the device, or None if that cannot be told.
 
@@ -138,7 +143,8 @@ def _step(node: ast.expr, names: Map) -> Any:
         case ast.BoolOp(op=op, values=parts):
             return _logic(parts, names, decisive=isinstance(op, ast.Or))
         case ast.Compare(left=left, ops=[ast.In()], comparators=[right]):
-            return _value(left, names) in _value(right, names)
+            among = _value(right, names)  # In CEL, `in` does not look into a text.
+            return None if isinstance(among, str) else _value(left, names) in among
         case ast.Compare(left=left, ops=[comparison], comparators=[right]):
             first, second = _value(left, names), _value(right, names)
             compare = _COMPARISONS.get(type(comparison))

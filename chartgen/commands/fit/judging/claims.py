@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from chartgen.commands.fit.fleet.hosts import Fleet, Host, Reason
-from chartgen.commands.fit.judging.cel import selects
+from chartgen.commands.fit.judging.cel import fails_on, selects
 from chartgen.commands.fit.judging.taints import untolerated
 from chartgen.commands.fit.pods.demand import Demand
 from chartgen.commands.fit.room.packing import Need, take
@@ -115,7 +115,11 @@ class Claims:
     def _reasons(self, request: ClaimRequest, devices: Sequence[Map]) -> Iterator[Reason]:
         name, need = request.device_class, self.need(request, devices)
         usable = [devices[n] for n in need.sources]
-        if any(each.get("allowMultipleAllocations") for each in usable):
+        if failing := next((e for e in devices if self._fails(request, e)), None):
+            text = f"has the device {failing.get('name')}, on which the claim's selector fails"
+            remedy = "The scheduler gives up at such an error. Test the attribute with has() first."
+            yield Reason("no", text, remedy, "has a device on which the claim's selector fails")
+        elif any(each.get("allowMultipleAllocations") for each in usable):
             yield Reason("unknown", "has devices that several claims can share, in unknown parts")
         elif len(usable) < need.amount:
             yield self._shortfall(request, need, devices)
@@ -131,6 +135,13 @@ class Claims:
         elif self._fleet.device_classes and name not in self._fleet.device_classes:
             text = f"fits if the cluster has the DeviceClass {name}"
             yield Reason("unknown", text, "Install the DRA driver, which brings its DeviceClass.")
+
+    def _fails(self, request: ClaimRequest, device: Map) -> bool:
+        """The selectors are tried in order, on the devices of the class, until one says no."""
+        if self._is_of_class(request.device_class, device) is not True:
+            return False
+        refusing = next((e for e in request.selectors if selects(e, device) is not True), None)
+        return refusing is not None and fails_on(refusing, device)
 
     def _shortfall(self, request: ClaimRequest, need: Need, devices: Sequence[Map]) -> Reason:
         name = request.device_class

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from chartgen.commands.fit.fleet.hosts import Host, Reason, label_text
+from chartgen.commands.fit.fleet.requirements import holds
 from chartgen.commands.fit.pods.demand import Demand
 from chartgen.tree.paths import Map
 
@@ -73,5 +74,8 @@ def _tolerates(toleration: Map, taint: Map) -> bool:
         toleration.get(field) not in (None, "", taint.get(field)) for field in ("key", "effect")
     ):
         return False
+    if (operator := toleration.get("operator")) in ("Gt", "Lt"):
+        bound = {"operator": operator, "values": [label_text(toleration.get("value"))]}
+        return holds(bound, label_text(taint.get("value")))
     same_value = label_text(toleration.get("value")) == label_text(taint.get("value"))
     return toleration.get("operator") == "Exists" or same_value

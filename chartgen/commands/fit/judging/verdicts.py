@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from chartgen.commands.fit.fleet.aws.instances import TYPE_LABEL
 from chartgen.commands.fit.fleet.clouds import OS
 from chartgen.commands.fit.fleet.gke.class_rules import class_reasons
 from chartgen.commands.fit.fleet.hosts import Fit, Fleet, Host, Machine, Reason, worst
@@ -106,12 +107,24 @@ class Judge:
             for reason in _resource_reasons(machine, name, wanted):
                 if not reason.near and not machine.amount(name, wanted).high:
                     reason = self._stand_in(host, machine, name) or reason
+                size = machine.labels.get(TYPE_LABEL) if host.source == "pool" else None
+                if size and "/" in name and 0 < reason.gap < 1:
+                    reason = reason._replace(text=f"{reason.text}; its nearest type is {size}")
                 yield reason._replace(lacks=name)
         if "pods" in machine.resources:
             yield from _resource_reasons(machine, "pods", Fraction(1))
         yield from self._label_reasons(host, machine)
+        yield from self._interface_doubts(machine)
         yield from machine.doubts
         yield from class_reasons(self.demand, self._tolerations, host, machine)
+
+    def _interface_doubts(self, machine: Machine) -> Iterator[Reason]:
+        """GKE turns each extra interface into a request, which only its own nodes list."""
+        for name in self.demand.networks:
+            resources = (f"networking.gke.io.networks/{name}{end}" for end in ("", ".IP"))
+            if not any(each in machine.resources for each in resources):
+                remedy = "Check that the node pool is on the pod's extra networks."
+                yield Reason("unknown", "may not be on the pod's extra networks", remedy)
 
     def _stand_in(self, host: Host, machine: Machine, name: str) -> Reason | None:
         """Explain a resource that the machine lacks, if it has such devices in another form."""

@@ -1,19 +1,20 @@
 """What one pool of pods asks of a node."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from chartgen.commands.fit.fleet import requirements
-from chartgen.kube.replicas import pod_count
 from chartgen.commands.fit.pods.train_jobs import runtime_id, with_runtime
 from chartgen.gpu.run import Run
 from chartgen.kube.held_devices import held_devices
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import namespace_of
 from chartgen.kube.quantities import parse_quantity
+from chartgen.kube.replicas import pod_count
 from chartgen.kube.shapes import check_pool
 from chartgen.kube.workloads import Workload
 from chartgen.tree.paths import Map, dig
@@ -32,6 +33,7 @@ class Demand:
     shared_volumes: int
     unseen: str = ""  # An object that has the rest of the pod, and is not among the manifests.
     doubts: Sequence[str] = ()  # What else the pod asks for that is not modelled.
+    networks: Sequence[str] = ()  # GKE's extra ones.
 
     @property
     def namespace(self) -> str:
@@ -86,9 +88,20 @@ def demand_of(
         for each in held_devices(pool, run.profiles, {})
         if not (each.container and each.amount)
     ]
+    interfaces = str(pool.annotations.get("networking.gke.io/interfaces"))
+    networks = re.findall(r'"network" *: *"(?!default")([^"]+)', interfaces)
+    doubts += _other_schedulers(run, requests)
     return Demand(
-        pool_id, workload, pool.spec, requests, replicas, own, len(shared), unseen, doubts
+        pool_id, workload, pool.spec, requests, replicas, own, len(shared), unseen, doubts, networks
     )
+
+
+def _other_schedulers(run: Run, requests: Mapping[str, Fraction]) -> Iterator[str]:
+    """A node's total says little where a scheduler must find the share on one card."""
+    for profile in run.profiles.values():
+        for name, method in profile.get("sharingMethods", {}).items():
+            if not requests.keys().isdisjoint(method.get("limits", ())):
+                yield f"{name}'s scheduler decides where the pod's share fits"
 
 
 def amounts(resources: Map | None) -> dict[str, Fraction]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import name_of
 from chartgen.kube.workloads import Workload
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, dig
 
 _TRAINER = "node"  # The name of the runtime's job, and of its container.
@@ -27,9 +28,9 @@ def with_runtime(train_job: Map, own: Pool, workloads: Sequence[Workload]) -> Po
 
 
 def _overlaid(base: Map, own: Map) -> Map:
-    resources = {"resources": own["resources"]} if own.get("resources") else {}
+    resources = {"resources": own.get("resources") or {}}
     containers = [
-        {**each, **resources} if each.get("name") == _TRAINER else each
+        merge([each, resources]) if each.get("name") == _TRAINER else each
         for each in base.get("containers") or ()
     ]
     return {

@@ -1,10 +1,12 @@
 """An assessment as JSON data, and as rows in which like nodes stand together."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from chartgen.commands.fit.assess import Assessment
-from chartgen.commands.fit.fleet.hosts import Fit, Host
+from chartgen.commands.fit.fleet.aws.instances import TYPE_LABEL
+from chartgen.commands.fit.fleet.hosts import Fit, Host, Machine
 from chartgen.commands.fit.judging.pool_verdicts import PoolVerdicts, siblings_of, vendor_of
 from chartgen.diagnostics import abridged
 from chartgen.tree.paths import Map
@@ -107,7 +109,11 @@ def _row(pool: PoolVerdicts, group: Sequence[tuple[Host, Fit]], is_placed: bool)
     troubling = fits[0].verdict == "unknown" or not is_placed
     reasons = dict.fromkeys(reason for fit in fits for reason in fit.reasons)
     remedies = [each.remedy for each in reasons if each.remedy and (troubling or each.near)]
-    why = _why(fits) if reasons else _volume_note(pool, fits)
+    why = (
+        _why(fits)
+        if reasons
+        else "; ".join(filter(None, (_launches(pool, group), _volume_note(pool, fits))))
+    )
     return Row("", fits[0].verdict, _nodes([host.name for host, _ in group]), why, remedies)
 
 
@@ -119,6 +125,17 @@ def _why(fits: Sequence[Fit]) -> str:
             more = min(len(fit.reasons) for fit in fits) - 1
             return wording.pop() + (f" (and {more} more)" if more else "")
     return "various reasons; see --format json"
+
+
+def _launches(pool: PoolVerdicts, group: Sequence[tuple[Host, Fit]]) -> str:
+    """Name the smallest instance type that suits a pod with devices, which a pool would launch."""
+    machines = [each for host, fit in group if host.source == "pool" for each in fit.machines]
+    typed = [each for each in machines if pool.devices and TYPE_LABEL in each.labels]
+
+    def size(machine: Machine) -> list[float]:
+        return [float(machine.amount(name, Fraction(1)).low) for name in (*pool.devices, "cpu")]
+
+    return f"would launch {min(typed, key=size).labels[TYPE_LABEL]}, or larger" if typed else ""
 
 
 def _volume_note(pool: PoolVerdicts, fits: Sequence[Fit]) -> str:

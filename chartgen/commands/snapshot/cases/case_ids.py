@@ -20,6 +20,7 @@ class Known(NamedTuple):
     platforms: tuple[str, ...]
     groups: tuple[str, ...]
     masks: tuple[str, ...] = ()
+    extras: tuple[str, ...] = ()
 
 
 FIRST_KNOWN = Known(  # With chartgen/v1.

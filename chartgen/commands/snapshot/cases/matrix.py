@@ -18,10 +18,11 @@ from chartgen.commands.snapshot.cases.case_ids import (
     case_id,
     off_case_of,
 )
+from chartgen.commands.snapshot.cases.extras import EXTRA, EXTRAS, EXTRAS_VENDOR
 from chartgen.diagnostics import ChartgenError, Place, suggest
 from chartgen.files.limits import MAX_SNAPSHOT_CASES
 from chartgen.helm.scratch import Trial
-from chartgen.settings.config import Config
+from chartgen.settings.config import FIRST_API_VERSION, Config
 from chartgen.settings.features import left_out
 from chartgen.settings.schema import ACCESS_MODES, DEFAULTS, PLACEMENTS, SETTING_NAMES
 from chartgen.tree.overlay import merge
@@ -121,6 +122,13 @@ def build_matrix(
             if is_wanted(on_platform := {**point, platform: each}):
                 name = case_id(vendor, [*options, (PLATFORM, each)])
                 cases.append(Case(name, _values(on_platform), off_case_of(name, own_axes)))
+    if extras := usable_extras(known, config) if EXTRAS_VENDOR in plainest else ():
+        defaults[EXTRA] = "unset"
+        options, point = plainest[EXTRAS_VENDOR]
+        for each in extras:
+            settings = {config.path_of(key): value for key, value in EXTRAS[each].items()}
+            name = case_id(EXTRAS_VENDOR, [*options, (EXTRA, each)])
+            cases.append(Case(name, _values(point | settings), off_case_of(name, own_axes)))
     if cases and AS_SHIPPED in known.groups:
         baseline = f"{OFF}/default" if f"{OFF}/default" in off else ""
         cases.append(Case(DEFAULT_INSTALL, {}, baseline))
@@ -128,6 +136,14 @@ def build_matrix(
     if cases and CRDS in known.groups:
         cases.append(Case(f"{CRDS}/default", next(iter(off.values())).values, ""))
     return Matrix([*off.values(), *cases], defaults, own_axes)
+
+
+def usable_extras(known: Known, config: Config) -> tuple[str, ...]:
+    """Name the extra cases whose settings a chart has. Its own axes and exclusions replace them."""
+    if config.version == FIRST_API_VERSION or config.snapshot.keys() & {"axes", "exclude"}:
+        return ()
+    lacking = left_out(config.features)
+    return tuple(name for name in known.extras if lacking.keys().isdisjoint(EXTRAS[name]))
 
 
 def _axes(

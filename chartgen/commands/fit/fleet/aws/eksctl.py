@@ -187,7 +187,12 @@ class _Group:
     def _efa(self) -> Amount:
         if self._entry.get("launchTemplate"):
             return not_known("its launch template sets the network interfaces")
+        without = (each for each in self.instances if each.type and each.efa == 0)
+        if row := next(without, None):
+            return Amount(0, 0, f"{row.type} has no EFA adapter")
         if not self._entry.get("efaEnabled"):
+            if not any(each.may_have_devices or each.accelerators for each in self.instances):
+                return Amount(0, 0, "EFA is off")
             return Amount(0, 0, "EFA is off", "Set efaEnabled: true on the node group.")
         # Every node gets as many interfaces as the group's smallest type takes.
         counts = [each.efa for each in self.instances if each.efa is not None]

@@ -9,6 +9,9 @@ from chartgen.commands.fit.judging.taints import taint_reasons
 from chartgen.commands.fit.pods.demand import Demand
 from chartgen.tree.paths import Map, dig
 
+_ARCH = "kubernetes.io/arch"
+_ARM_FAMILIES = ("a4x", "c4a", "n4a", "t2a")
+
 
 def class_reasons(
     demand: Demand, tolerations: Sequence[Map], host: Host, machine: Machine
@@ -28,6 +31,10 @@ def class_reasons(
         else:
             text = "serves the pod only if it is the default class of the pod's namespace"
             yield Reason("unknown", text, f"Give the pod the nodeSelector {CLASS_LABEL}: {name}.")
+    is_arm = machine.labels.get("cloud.google.com/machine-family") in _ARM_FAMILIES
+    # GKE adds the toleration to a pod that asks for such nodes.
+    if is_arm and _ARCH not in str([demand.spec.get("nodeSelector"), demand.terms]):
+        yield from untolerated({"key": _ARCH, "value": "arm64", "effect": "NoSchedule"})
     if SPOT_LABEL in machine.labels:
         for reason in untolerated({"key": SPOT_LABEL, "value": "true", "effect": "NoSchedule"}):
             yield Reason("unknown", f"may taint its Spot nodes with {SPOT_LABEL}", reason.remedy)
