@@ -32,6 +32,8 @@ supplementalGroups: []
 image: ""
 # -- Appended to the chosen containers' image tag, such as -rocm.
 imageTagSuffix: ""
+# -- Counterparts of public images, as {name: example.com/app, tag: "*", newTag: "*-acme"}.
+imageRules: []
 # -- Other resources, DeviceClasses and pod annotations by which a pod holds the device; * is any text.
 deviceNames: []
 # -- Why access host cannot work, which makes it an error.
@@ -47,9 +49,16 @@ workloadLabels: {}
 # -- The pods' scheduler and PriorityClass, unless they name their own.
 schedulerName: ""
 priorityClassName: ""
+# -- The one label by which to ask for a model, and the labels of which a pod must select one.
+deviceModelLabel: ""
+needsModel: []
 # -- The node labels that name a model, as {key: example.com/model, spelling: product}.
 modelLabels: []
 # -- The models, as {x1: {memory: 24, product: [Acme-X1]}}.
 models: {}
+# -- The choices of fastNetwork and of sharingMethod, and a platform's names for them.
+networks: {}
+sharingMethods: {}
+spellings: {}
 # -- What each clusterPlatform changes, as {eks: {runtimeClassName: ""}}.
 platforms: {}

@@ -278,15 +278,15 @@ networks:
       networking.gke.io/default-interface: eth0
       networking.gke.io/interfaces: |
         [
-          {"interfaceName":"eth0","network":"default"},
-          {"interfaceName":"eth2","network":"rdma-0"},
-          {"interfaceName":"eth3","network":"rdma-1"},
-          {"interfaceName":"eth4","network":"rdma-2"},
-          {"interfaceName":"eth5","network":"rdma-3"},
-          {"interfaceName":"eth6","network":"rdma-4"},
-          {"interfaceName":"eth7","network":"rdma-5"},
-          {"interfaceName":"eth8","network":"rdma-6"},
-          {"interfaceName":"eth9","network":"rdma-7"}
+          {"interfaceName": "eth0", "network": "default"},
+          {"interfaceName": "eth2", "network": "rdma-0"},
+          {"interfaceName": "eth3", "network": "rdma-1"},
+          {"interfaceName": "eth4", "network": "rdma-2"},
+          {"interfaceName": "eth5", "network": "rdma-3"},
+          {"interfaceName": "eth6", "network": "rdma-4"},
+          {"interfaceName": "eth7", "network": "rdma-5"},
+          {"interfaceName": "eth8", "network": "rdma-6"},
+          {"interfaceName": "eth9", "network": "rdma-7"}
         ]
     env: [{name: LD_LIBRARY_PATH, value: /usr/local/nvidia/lib64}]
     volumes:

@@ -39,8 +39,12 @@ def changes_in_words(profile: Map, platform: str) -> str:
     for key, value in (dig(profile, "platforms", platform) or {}).items():
         if key == "noHostAccess":
             phrases.append("access host is an error")
+        elif key == "spellings":
+            phrases += [f"the network is {value['auto']}"] if value.get("auto") else []
         elif key == "needsModel":
             phrases.append("a pod must name one model")
+        elif key == "deviceModelLabel":
+            phrases.append("one label names the model")
         elif isinstance(value, list):
             names = (dig(each, "key") or dig(each, "name") or str(each) for each in value)
             phrases.append(f"{key} gains {', '.join(names)}")

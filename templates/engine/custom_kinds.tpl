@@ -28,11 +28,12 @@ the holder where the rule's paths start, its pod spec, and the containers by nam
         {{- $name = $own.found | default (print ($rule.name | default "") $name) | toString }}
         {{- $name = print $name ($rule.nameSuffix | default "") }}
       {{- end }}
-      {{- $variant := dict "in" $holder "path" ($rule.when).path }}
-      {{- if $rule.when }}
+      {{- $variant := dict "in" $holder }}
+      {{- with $rule.when }}
+        {{- $_ := set $variant "path" .path }}
         {{- template "chartgen.find" $variant }}
       {{- end }}
-      {{- $rule := and $variant.found (mergeOverwrite (deepCopy $rule) $rule.when) | default $rule }}
+      {{- $rule := and $variant.found (mergeOverwrite (deepCopy $rule) ($rule.when | default dict)) | default $rule }}
       {{- $spec := dict "in" $holder "path" $rule.podSpec }}
       {{- template "chartgen.find" $spec }}
       {{- if kindIs "map" $spec.found }}

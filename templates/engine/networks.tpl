@@ -43,7 +43,7 @@
   {{- $devices := .pod.devices | default "" | atoi }}
   {{- $counts := list }}
   {{- range .pod.models | default (keys $nodes) }}
-    {{- $node := get $nodes . | default $nodes.any }}
+    {{- $node := get $nodes . | default $nodes.any | default dict }}
     {{- if and $node $devices (or (eq $devices (int $node.devices)) (not $.needsAll)) }}
       {{- $counts = append $counts (div (mul $devices $node.adapters) $node.devices | max 1 | int) | uniq }}
     {{- else }}

@@ -33,6 +33,10 @@ DAEMONSET = {"templates/app.yaml": deployment_template(kind="DaemonSet")}
 NEEDING = {
     "dra": {"access": "dra"},
     "deviceModels": {"deviceModels": ["l4"]},
+    "deviceShares": {"deviceShare": "1g.10gb"},
+    "fastNetworks": {"fastNetwork": "infiniband"},
+    "queues": {"queueName": "team"},
+    "imageRules": {"amd": {"imageRules": []}},
     "sharedMemory": {"sharedMemory": "1Gi"},
     "extraEntries": {"nvidia": {"extraEnv": [{"name": "A"}]}},
     "images": {"nvidia": {"imageTagSuffix": "-cuda"}},
@@ -155,7 +159,7 @@ def test_a_chart_renders_without_each_feature_and_refuses_its_values(tmp_path, f
     assert engines.render(workload("DaemonSet"), vendor=["nvidia", "amd"]).names("DaemonSet")
     for name, gpu in NEEDING.items():
         values = {"gpu": {**ON, **gpu}, "manifests": dump_all([workload()])}
-        if name == feature:
+        if feature in (name, FEATURES[name].needs):
             assert engines.helms[0].outcome(tmp_path, values) == "invalid-values"
         else:
             engines.outcome([workload()], gpu, engines.helms[:1])

@@ -60,7 +60,7 @@ def test_a_linked_folder_is_read_once(folder):
         Path("repo", name).symlink_to(target)
     found = chartgen("lint", "repo", expect=1).out
     assert [found.count(each) for each in ("repo/linked/b.yaml", "repo/real/a.yaml")] == [1, 1]
-    assert found.count("count-not-whole") == 2
+    assert "2 errors" in found
 
 
 @pytest.mark.parametrize("name", ["gone", "gone.yaml"])

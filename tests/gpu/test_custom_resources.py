@@ -41,6 +41,9 @@ def test_every_custom_kind_in_the_table_is_tested_and_valid():
     assert tested == custom
     for entry in clone(builtin_kinds()):
         entry.pop("later", None)
+        for rule in entry["pools"]:
+            for key in ("countMap", "nameSuffix", "when"):  # Only the table has these.
+                rule.pop(key, None)
         if not any("view" in rule for rule in entry["pools"]):
             assert first_problem(entry, WORKLOAD_KIND) is None
 

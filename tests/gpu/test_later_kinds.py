@@ -132,7 +132,7 @@ def test_a_chart_gains_nothing_for_a_namesake_or_a_kind_that_is_not_chosen(tmp_p
 
     plain = engine("plain")
     assert engine("service", PLAIN_SERVICE) == plain
-    assert "volcano" not in str(plain) and "knative" not in str(plain)
+    assert "batch.volcano.sh" not in str(plain) and "knative" not in str(plain)
     edit(
         tmp_path / "plain/templates/app.yaml", "apiVersion", dump_all([MPI_JOB]) + "---\napiVersion"
     )

@@ -58,6 +58,8 @@ def test_invariants(text, cases):
             assert sorted(names(mounts)) == sorted(names(spec.get("volumes")))
             assert not ("resources" in container and "NVIDIA_VISIBLE_DEVICES" in env)
             own = pod(original)["containers"][0].get("securityContext")
+            if case.id.endswith("extra=infiniband"):
+                own = {**(own or {}), "capabilities": {"add": ["IPC_LOCK"]}}
             assert container.get("securityContext") == own
             assert not spec.keys() & {"hostPID", "hostIPC", "hostNetwork", "securityContext"}
             for volume in spec.get("volumes", ()):

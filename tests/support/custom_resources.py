@@ -22,6 +22,10 @@ def _object(api_version, kind, spec):
     return {"apiVersion": api_version, "kind": kind, "metadata": {"name": "x"}, "spec": spec}
 
 
+def _group(name):
+    return {"name": name, "spec": {"leaderWorkerTemplate": {"workerTemplate": _template()}}}
+
+
 def _job(name):
     return {"name": name, "template": {"spec": {"template": _template()}}}
 
@@ -179,6 +183,22 @@ CUSTOM_RESOURCES = [
     (_llm(), "prefill-worker", ("prefill", "worker")),
     ({**_llm(), "kind": "LLMInferenceServiceConfig"}, "main", ("template",)),
     (NIM_SERVICE, "", ()),
+    (
+        _object(
+            "batch.volcano.sh/v1alpha1", "CronJob", {"jobTemplate": {"spec": {"tasks": _roles()}}}
+        ),
+        "decode",
+        ("jobTemplate", "spec", "tasks", 1),
+    ),
+    (
+        _object(
+            "disaggregatedset.x-k8s.io/v1",
+            "DisaggregatedSet",
+            {"roles": [_group("a"), _group("b")]},
+        ),
+        "b",
+        ("roles", 1),
+    ),
     (_nim_pipeline(), "b", ("services", 1)),
     (_aibrix("StormService", {"roles": _roles()}), "decode", ("template", "spec", "roles", 1)),
     (_aibrix("RayClusterFleet", _ray()), "gpu", ("template", "spec", "workerGroupSpecs", 0)),

@@ -175,7 +175,7 @@ objects:
       set: eth0
     - field: spec.template.metadata.annotations."networking.gke.io/interfaces"
       when: extra=gke-rdma
-      set: "[\n  {\"interfaceName\":\"eth0\",\"network\":\"default\"},\n  {\"interfaceName\":\"eth2\",\"network\":\"rdma-0\"},\n  {\"interfaceName\":\"eth3\",\"network\":\"rdma-1\"},\n  {\"interfaceName\":\"eth4\",\"network\":\"rdma-2\"},\n  {\"interfaceName\":\"eth5\",\"network\":\"rdma-3\"},\n  {\"interfaceName\":\"eth6\",\"network\":\"rdma-4\"},\n  {\"interfaceName\":\"eth7\",\"network\":\"rdma-5\"},\n  {\"interfaceName\":\"eth8\",\"network\":\"rdma-6\"},\n  {\"interfaceName\":\"eth9\",\"network\":\"rdma-7\"}\n]\n"
+      set: "[\n  {\"interfaceName\": \"eth0\", \"network\": \"default\"},\n  {\"interfaceName\": \"eth2\", \"network\": \"rdma-0\"},\n  {\"interfaceName\": \"eth3\", \"network\": \"rdma-1\"},\n  {\"interfaceName\": \"eth4\", \"network\": \"rdma-2\"},\n  {\"interfaceName\": \"eth5\", \"network\": \"rdma-3\"},\n  {\"interfaceName\": \"eth6\", \"network\": \"rdma-4\"},\n  {\"interfaceName\": \"eth7\", \"network\": \"rdma-5\"},\n  {\"interfaceName\": \"eth8\", \"network\": \"rdma-6\"},\n  {\"interfaceName\": \"eth9\", \"network\": \"rdma-7\"}\n]\n"
     - field: spec.template.metadata.annotations."nvidia.cdi.k8s.io/container.agent"
       when: clusterPlatform=gpu-operator-nri
       set: management.nvidia.com/gpu=all

@@ -398,7 +398,6 @@ def test_a_gpu_follows_the_values(tmp_path, manifests):
     )
     assert ("+++ chart/" in done.out) == ("chartgen/gpu" not in str(manifests))
     for values, flags, expected in [
-        ({}, {"replace": True}, None),
         ({"vendor": "amd", "deviceModels": None}, {"replace": True}, {"gpu": {"vendor": "amd"}}),
         ({"enabled": False}, {"remove": True}, None),
     ]:

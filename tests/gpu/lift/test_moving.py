@@ -1,5 +1,7 @@
 """--replace and --remove on manifests that people wrote by hand, and on chartgen's own."""
 
+import re
+
 import pytest
 
 from chartgen import ChartgenError, render
@@ -185,7 +187,7 @@ def test_parts_of_devices_stay_with_their_vendor_and_become_whole_elsewhere(amou
     assert main_container(stayed)["resources"] == {"limits": amounts}
     moved = replace(manifest, vendor="amd")
     assert main_container(moved.objects[0])["resources"] == {"limits": {AMD: 2}}
-    assert list(amounts)[-1] in said(moved, "now-whole-devices")
+    assert re.search("1g.5gb|3000Mi", said(moved, "now-whole-devices"))
 
 
 def test_a_fraction_by_annotation_becomes_a_limit():

@@ -108,7 +108,7 @@ class Judge:
                 if not reason.near and not machine.amount(name, wanted).high:
                     reason = self._stand_in(host, machine, name) or reason
                 size = machine.labels.get(TYPE_LABEL) if host.source == "pool" else None
-                if size and "/" in name and 0 < reason.gap < 1:
+                if size and len(host.machines) > 1 and "/" in name and 0 < reason.gap < 1:
                     reason = reason._replace(text=f"{reason.text}; its nearest type is {size}")
                 yield reason._replace(lacks=name)
         if "pods" in machine.resources:
