@@ -90,7 +90,7 @@ def in_place(request: RenderJob, sources: Sequence[str]) -> list[Diagnostic]:
 def as_patches(
     request: RenderJob, documents: Sequence[Document], objects_file: str | None
 ) -> list[Diagnostic]:
-    from chartgen.commands.render.patches import patches_between
+    from chartgen.gpu.patches import patches_between
 
     output = Path(request.output_file).resolve() if request.output_file else None
     if objects_file and (objects_file == "-" or Path(objects_file).resolve() == output):

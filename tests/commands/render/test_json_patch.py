@@ -2,7 +2,7 @@
 
 import pytest
 
-from chartgen.commands.render.json_patch import operations
+from chartgen.tree.json_patch import operations
 
 
 @pytest.mark.parametrize(("old", "is_tested"), [({"b": 1}, True), ([1], True), ("text", False)])

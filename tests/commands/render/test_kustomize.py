@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from chartgen.commands.render.patches import patches_between
 from chartgen.files.yaml import dump, dump_all
+from chartgen.gpu.patches import patches_between
 from chartgen.gpu.results import DocumentResult, Results
 from chartgen.kube.manifests import parse_manifests
 from chartgen.tree.paths import canonical, clone

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from chartgen.commands.render.json_patch import operations
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.yaml import dump
 from chartgen.gpu.results import Results
 from chartgen.kube.manifests import group_of, name_of, namespace_of, object_id, objects_in
+from chartgen.tree.json_patch import operations
 from chartgen.tree.matching import is_same
 from chartgen.tree.paths import Map, dig
 
