@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.repository import repository_rows
 from benchmarks.timing import Cost, once, row, side_by_side
 from chartgen import render
 from chartgen.chart.edit.draft import Draft
@@ -292,6 +293,10 @@ def fit(folder: Path) -> Iterator[str]:
     yield row("`fit`, 5,000 nodes, 20 workloads", many, "500 nodes", few, "at most 10")
 
 
+def repository(folder: Path) -> Iterator[str]:
+    return repository_rows(folder, CHARTGEN, HELM, KUSTOMIZE)
+
+
 BENCHMARKS = {
     "render": one_workload,
     "scale": many_workloads,
@@ -306,4 +311,5 @@ BENCHMARKS = {
     "snapshot": snapshots,
     "search": searching,
     "fit": fit,
+    "repository": repository,
 }

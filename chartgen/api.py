@@ -131,8 +131,16 @@ def lint(
     project = _project(config)
     user, profiles = _settings(values, values_key, vendors_dirs, project)
     of_values = check_roots(user.layers, profiles, values_key)
-    documents = _documents(manifests, "<manifests>", project)
     run = Run(resolve(user, profiles, values_key), values_key)
+    if isinstance(manifests, PathLike):
+        from chartgen.commands.lint.paths import lint_paths
+
+        checked = lint_paths([Path(manifests)], run, profiles, project.excludes)
+        for error in checked.unreadable[:1]:
+            raise error
+        found = [*of_values, *checked.diagnostics]
+        return LintReport(not_ignored(found, ignore, project), checked.counts["objects"])
+    documents = _documents(manifests, "<manifests>", project)
     found = [*of_values, *linting.lint(documents, run, profiles)]
     return LintReport(not_ignored(found, ignore, project), len(all_objects(documents)))
 
@@ -156,17 +164,19 @@ def chart_values(
     `chart` is a folder or a .tgz. `values` are the GPU settings, as for `render`, and
     `values_files` are your own values for that chart. `helm` is the program to run.
     """
-    from chartgen.commands.values.finding import ChartRelease, find_values
+    from chartgen.commands.values.finding import find_values, wish_of
+    from chartgen.commands.values.sources import of_chart
     from chartgen.helm.defaults import NAMESPACE, RELEASE
     from chartgen.helm.program import Helm
+    from chartgen.helm.scratch import Trial
 
-    files = [str(each) for each in values_files]
-    installed = ChartRelease(Path(chart), files, release or RELEASE, namespace or NAMESPACE)
+    trial = Trial(release=release or RELEASE, namespace=namespace or NAMESPACE)
+    installed = of_chart(Path(chart), [*map(str, values_files)], trial, in_place=False)
     program = helm if isinstance(helm, Helm) else Helm(helm, kube_version, api_versions)
     project = _project(config)
     user, profiles = _settings(values, values_key, vendors_dirs, project)
-    text, said = find_values(installed, user, profiles, values_key, program)
-    return ChartValues(text, not_ignored(said, (), project))
+    found = find_values(installed, wish_of(user, profiles, values_key, "add"), user, program)
+    return ChartValues(found.text, not_ignored(found.diagnostics, (), project))
 
 
 def fit(

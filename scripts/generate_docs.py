@@ -9,13 +9,16 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from chartgen.diagnostics.catalogue import AREAS
+from chartgen.files.yaml.editing.json_members import format_json
 from chartgen.kube.kinds import builtin_kinds
 from chartgen.settings import schema
+from chartgen.settings.config import SCHEMA as CONFIG_SCHEMA
 from chartgen.settings.features import FEATURES
 from chartgen.settings.layer_schemas import NETWORK, SHARING_METHOD
 from chartgen.settings.platforms import changes_in_words, platforms
-from chartgen.settings.profiles import load_profiles
-from chartgen.tree.paths import Map
+from chartgen.settings.profiles import FILE_SCHEMA, load_profiles
+from chartgen.settings.schema_parts import optional_record
+from chartgen.tree.paths import Map, clone
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 _SECTION = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -189,6 +192,19 @@ SECTIONS: dict[str, Callable[[], str]] = {
 }
 
 
+def editor_schemas() -> dict[str, str]:
+    """Give the texts of the files in schemas/, with which an editor completes keys."""
+    config = clone(CONFIG_SCHEMA)
+    config["properties"]["project"]["properties"]["gpu"] = optional_record({}) | {
+        "properties": schema.settings_schemas([])
+        | dict.fromkeys(("vendor", "clusterPlatform", "targets"), True),
+        "additionalProperties": schema.PROFILE,
+    }
+    files = {"chartgen.schema.json": config, "profile.schema.json": FILE_SCHEMA}
+    version = {"$schema": "http://json-schema.org/draft-07/schema#"}
+    return {name: format_json(version | each) + "\n" for name, each in files.items()}
+
+
 def refreshed(text: str) -> str:
     return _SECTION.sub(lambda found: found[1] + SECTIONS[found[2]]() + found[3], text)
 
@@ -196,3 +212,5 @@ def refreshed(text: str) -> str:
 if __name__ == "__main__":
     for page in DOCS.glob("*.md"):
         page.write_text(refreshed(page.read_text("utf-8")), "utf-8")
+    for file_name, content in editor_schemas().items():
+        (DOCS.with_name("schemas") / file_name).write_text(content, "utf-8")

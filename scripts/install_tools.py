@@ -16,6 +16,7 @@ PREFIXES = {
     "helm3": ["kubernetes-helm==3.19.0"],
     "helm4": ["kubernetes-helm==4.2.0"],
     "clients": ["kubernetes-client==1.34.3", "kustomize==5.8.1"],
+    "registry": ["crane==0.21.6"],
     "servers": ["kubernetes-server==1.34.3", "etcd==3.4.16"],
 }
 

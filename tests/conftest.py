@@ -11,6 +11,7 @@ pytest.register_assert_rewrite("tests.support")
 from tests.support.cluster import Cluster  # noqa: E402
 from tests.support.control_plane import ControlPlane  # noqa: E402
 from tests.support.engines import MINIMAL, Engines  # noqa: E402
+from tests.support.gitops import serving  # noqa: E402
 from tests.support.tools import HELMS, IS_QUICK, HelmCli, tool  # noqa: E402
 
 # Seeded, so that a run repeats. FUZZ=50 draws fresh examples, fifty times as many.
@@ -37,6 +38,7 @@ def isolated(tmp_path_factory):
     """No test sees the developer's cluster, Helm plugins or git settings."""
     home = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
         for name in [name for name in os.environ if name.startswith(("HELM_", "KUBE", "GIT_DIR"))]:
             patch.delenv(name)
         (home / "empty").touch(0o600)
@@ -90,3 +92,18 @@ def cluster(control_plane):
     view = Cluster(control_plane)
     yield view
     view.clean()
+
+
+@pytest.fixture(scope="session")
+def servers(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("servers")) as found:
+        yield found
+
+
+@pytest.fixture
+def repo(tmp_path, monkeypatch):
+    """The current folder is an empty git repository, and the cache of charts is empty."""
+    (tmp_path / "repo/.git").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "repo")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    return tmp_path / "repo"

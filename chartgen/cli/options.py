@@ -124,3 +124,8 @@ def check_library_flags(library: str | None, repository: str | None, *others: ob
         raise click.UsageError("--repository goes with --library.")
     if library and any(others):
         raise click.UsageError("--library goes with neither --minimal nor --vendors-dir.")
+
+
+pull = click.option(
+    "--pull", is_flag=True, help="Fetch the charts and bases that are not at hand, through Helm."
+)

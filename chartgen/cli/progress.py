@@ -20,3 +20,7 @@ class Progress:
             self._last_line = now
             say(f"Still working: {self._runs} runs of Helm in {now - self._start:.0f} seconds.")
         self._runs += 1
+
+
+def show_fetch(chart: str) -> None:
+    say(f"Fetching {chart}.")

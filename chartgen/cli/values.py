@@ -1,27 +1,55 @@
 """`chartgen values`"""
 
 import gc
+import os
 from pathlib import Path
 
 import click
 
-from chartgen import api
 from chartgen.cli import options
-from chartgen.cli.output import has_warning, show_diagnostics, write_result
-from chartgen.cli.progress import Progress
+from chartgen.cli.output import echo, has_warning, say, show_diagnostics, write_result
+from chartgen.cli.progress import Progress, show_fetch
 from chartgen.cli.project_flags import ProjectFlags, ignore_flag, project_flags
 from chartgen.cli.setting_flags import SettingFlags, setting_flags
 from chartgen.cli.unused_flags import unused_flags, unused_values_key
+from chartgen.commands.values.finding import find_values, wish_of
+from chartgen.commands.values.in_place import (
+    Contents,
+    edited_release,
+    edited_values_file,
+    write_contents,
+)
+from chartgen.commands.values.sources import declared_in, is_release_file, of_chart, of_release
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
+from chartgen.files.reading import read_bytes
+from chartgen.files.yaml import dump_all
+from chartgen.gitops.releases import Release
+from chartgen.gpu.rendering import Mode
 from chartgen.helm.defaults import NAMESPACE, RELEASE
+from chartgen.helm.fetching import OCI, Charts, Published
 from chartgen.helm.program import Helm
+from chartgen.helm.scratch import Trial
 from chartgen.settings.profiles import load_profiles
 from chartgen.settings.project import not_ignored
 from chartgen.settings.settings import with_project
+from chartgen.tree.paths import Map
 
 
 @click.command("values")
-@click.argument("chart", type=options.PATH)
+@click.argument("source", type=options.PATH, metavar="CHART|RELEASE")
 @setting_flags
+@click.option(
+    "--in-place", is_flag=True, help="Write into the release's file, or the last -f file."
+)
+@click.option("--replace", is_flag=True, help="Take the present GPU settings out first.")
+@click.option("--remove", is_flag=True, help="Take the GPU settings out, and give none.")
+@options.pull
+@click.option(
+    "--chart", type=options.PATH, metavar="PATH", help="The release's chart, as a folder or a .tgz."
+)
+@click.option("--repo", metavar="URL", help="The chart repository that has CHART.")
+@click.option("--version", metavar="VERSION", help="The version of a published chart.")
+@click.option("--plain-http", is_flag=True, help="Reach an oci:// registry without TLS.")
 @click.option(
     "--settings",
     multiple=True,
@@ -29,10 +57,15 @@ from chartgen.settings.settings import with_project
     metavar="FILE",
     help="File of GPU settings, under the key gpu. Repeatable.",
 )
-@click.option("--release", default=RELEASE, metavar="NAME", help="The name of your release.")
+@click.option("--release", metavar="NAME", help="The name of your release, or which of a file's.")
+@click.option("-n", "--namespace", metavar="NAME", help="The namespace of your release.")
 @click.option(
-    "-n", "--namespace", default=NAMESPACE, metavar="NAME", help="The namespace of your release."
+    "--new-objects",
+    type=options.PATH,
+    metavar="FILE",
+    help="A new file for what the pods need, such as a claim template.",
 )
+@click.option("--claim-template", metavar="NAME", help="Under dra, use this ResourceClaimTemplate.")
 @options.helm
 @options.kube_version
 @options.api_versions
@@ -40,11 +73,21 @@ from chartgen.settings.settings import with_project
 @project_flags
 @ignore_flag
 def command(
-    chart: str,
+    source: str,
     flags: SettingFlags,
+    in_place: bool,
+    replace: bool,
+    remove: bool,
+    pull: bool,
+    chart: str | None,
+    repo: str | None,
+    version: str | None,
+    plain_http: bool,
     settings: tuple[str, ...],
-    release: str,
-    namespace: str,
+    release: str | None,
+    namespace: str | None,
+    new_objects: str | None,
+    claim_template: str | None,
     helm: str | None,
     kube_version: str | None,
     api_versions: tuple[str, ...],
@@ -54,37 +97,101 @@ def command(
 ) -> None:
     """Print the values that give someone else's chart GPU access.
 
-    CHART is a folder or a .tgz, and is not changed. Give your own values for that chart with -f;
-    --set and the flags like it are for GPU settings. Exits 1 if the chart has no key for the
-    device, or for a RuntimeClass that the pods need. Give --platform, since many need no class.
+    CHART is a folder, a .tgz, an oci:// address, or a name with --repo. RELEASE is a file with a
+    Flux HelmRelease or an Argo CD Application. Give your own values for a chart with -f; --set and
+    the flags like it are for GPU settings. Exits 1 if the chart has no key for the device, or for
+    a RuntimeClass that the pods need. Give --platform, since many need no class.
 
     \b
     Examples:
       chartgen values ./ollama --platform eks > gpu-values.yaml
-      chartgen values app-1.2.0.tgz -f mine.yaml --target 'Deployment/*-worker' --vendor amd
+      chartgen values apps/plex/helmrelease.yaml --vendor intel --pull --in-place
     """
+    is_published = bool(repo) or source.startswith(OCI)
+    is_declared = not is_published and is_release_file(source)
+    if replace and remove:
+        raise click.UsageError("Give --replace or --remove, not both.")
+    if (version or plain_http) and not is_published:
+        raise click.UsageError("--version and --plain-http go with oci:// or --repo.")
+    if chart and not is_declared:
+        raise click.UsageError("--chart goes with a HelmRelease or an Application.")
     gc.disable()  # Manifests hold no cycles, and scanning many renders for them is slow.
     own_files, flags = flags.values_files, flags._replace(values_files=settings)
-    project = projects.of(Path(chart))
-    user, profiles = flags.user_values(), load_profiles(flags.vendors_dirs, project)
-    found = api.chart_values(
-        chart,
-        user,
-        values_key=flags.values_key,
-        vendors_dirs=flags.vendors_dirs,
-        config=project,
-        values_files=own_files,
-        release=release,
-        namespace=namespace,
-        helm=Helm(helm, kube_version, api_versions, Progress()),
-    )
-    write_result(found.text)
-    said = [
-        *unused_values_key(flags),
-        *unused_flags(flags, with_project(user, project, flags.values_key), profiles),
-        *found.diagnostics,
-    ]
-    said = not_ignored(said, ignore, project)
+    project = projects.of(Path() if is_published else Path(source))
+    user = with_project(flags.user_values(), project, flags.values_key)
+    profiles = load_profiles(flags.vendors_dirs, project)
+    mode: Mode = "replace" if replace else "remove" if remove else "add"
+    wish = wish_of(user, profiles, flags.values_key, mode)
+    wish = wish._replace(claim_template=claim_template or "", can_add_objects=bool(new_objects))
+    program = Helm(helm, kube_version, api_versions, Progress())
+    charts = Charts(program, may_pull=pull or is_published, on_fetch=show_fetch)
+    said = [*unused_values_key(flags), *unused_flags(flags, user, profiles, mode)]
+
+    declared = declared_in(Path(source), release) if is_declared else None
+    if declared:
+        declared.release.namespace = namespace or declared.release.namespace
+        request = of_release(
+            declared, Path(chart) if chart else None, own_files, charts, in_place=in_place
+        )
+        said += [] if own_files else _unread(declared.release)
+    else:
+        published = Published(source, repo or "", version or "", plain_http)
+        path = (
+            charts.get(published)
+            if is_published
+            else charts.get(Path(source))
+            if pull
+            else Path(source)
+        )
+        trial = Trial(release=release or RELEASE, namespace=namespace or NAMESPACE)
+        request = of_chart(path, own_files, trial, in_place=in_place)
+    found = find_values(request, wish, user, program)
+    has_failed = any(each.severity == "error" for each in found.diagnostics)
+
+    contents = _new_file(new_objects, found.new_objects)
+    if in_place and declared:
+        contents |= edited_release(declared, request, found.values)
+    elif in_place:
+        contents |= edited_values_file(Path(own_files[-1]), request.own.edited(found.values))
+    if not (in_place and has_failed):
+        root = (
+            declared.repository.root
+            if declared
+            else Path(own_files[-1] if in_place else new_objects or "").resolve().parent
+        )
+        written, of_writing = write_contents(contents, root)
+        said += of_writing
+        for file in written if in_place else ():
+            echo(f"   update  {os.path.relpath(file)}")
+    if not in_place:
+        write_result(found.text)
+    said = not_ignored([*said, *found.diagnostics], ignore, project)
     show_diagnostics(said)
-    if any(each.severity == "error" for each in said) or (strict and has_warning(said)):
+    if in_place and has_failed:
+        say("Nothing was written.")
+    if (
+        any(each.severity == "error" for each in said)
+        or (in_place and has_failed)
+        or (strict and has_warning(said))
+    ):
         raise SystemExit(1)
+
+
+def _unread(release: Release) -> list[Diagnostic]:
+    return [
+        diagnostic("values-unread", release.place, release=release.id, what=w)
+        for w in release.unread
+    ]
+
+
+def _new_file(name: str | None, objects: list[Map]) -> Contents:
+    """The file may be there only if it has these very objects, so that nothing is lost."""
+    if not (name and objects):
+        return {}
+    file, content = Path(name), dump_all(objects).encode()
+    if file.exists() and read_bytes(file) != content:
+        problem, remedy = f"{name} is there already", "Remove it, or name another file."
+        raise ChartgenError(
+            "invalid-option", Place("--new-objects"), problem=problem, remedy=remedy
+        )
+    return {} if file.exists() else {file: (None, content)}

@@ -25,12 +25,16 @@ def grouped(diagnostics: Iterable[Diagnostic]) -> list[list[Diagnostic]]:
     """Group those that differ only in their object and place. What stops a pod comes first."""
     groups: dict[tuple[str, ...], list[Diagnostic]] = {}
     for each in diagnostics:
-        key = each.code, each.severity, _SUBJECT.sub("", each.message, count=1), each.remedy
+        key = each.code, each.severity, without_subject(each.message), each.remedy
         groups.setdefault(key, []).append(each)
     ranks = {"error": 0, "warning": 1, "note": 2}
     return sorted(
         groups.values(), key=lambda g: (ranks[g[0].severity], g[0].code not in _STOP_A_POD)
     )
+
+
+def without_subject(message: str) -> str:
+    return _SUBJECT.sub("", message, count=1)
 
 
 def other_places(group: list[Diagnostic]) -> list[str]:

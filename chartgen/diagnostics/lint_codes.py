@@ -3,6 +3,36 @@
 from chartgen.diagnostics.wording import Wording
 
 CODES = {
+    "misplaced-device": Wording(
+        "error",
+        "{workload} has {resource} under {where}, where it asks for nothing.",
+        "Put it under resources.limits of a container.",
+    ),
+    "misspelt-device": Wording(
+        "warning",
+        "container {container} of {workload} asks for {resource}, which no known vendor offers.",
+        "Did you mean {meant}?",
+    ),
+    "claim-not-declared": Wording(
+        "error",
+        "container {container} of {workload} uses the claim {claim}, which the pod does not have.",
+        "Name an entry of the pod's resourceClaims: {found}.",
+    ),
+    "claim-not-used": Wording(
+        "warning",
+        "{workload} reserves a device by the claim {claim}, and no container gets it.",
+        "Name it under resources.claims of a container.",
+    ),
+    "missing-class": Wording(
+        "warning",
+        "{workload} names no RuntimeClass, and on {platform} a pod sees its GPU only with {name}.",
+        "Set runtimeClassName: {name}, unless that runtime is the nodes' default.",
+    ),
+    "missing-toleration": Wording(
+        "warning",
+        "{workload} does not tolerate {taint}, which the GPU nodes of {platform} have.",
+        "Add that toleration, or the pods stay Pending.",
+    ),
     "request-without-limit": Wording(
         "error",
         "container {container} of {workload} requests {resource} with no limit, "

@@ -5,3 +5,4 @@ MAX_DEPTH = 100
 MAX_ALIAS_NODES = 1_000_000
 MAX_SNAPSHOT_CASES = 10_000
 MAX_SEARCH_RENDERS = 150  # The search for a chart's cases starts no new round after so many.
+MAX_FILES = 100_000  # Of YAML and JSON, in one repository.

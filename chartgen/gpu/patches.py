@@ -55,6 +55,12 @@ def patches_between(originals: Sequence[Map], results: Results) -> Patches:
     return Patches(entries, added)
 
 
+def patch_between(old: Map, new: Map) -> Map:
+    """Write the patch for one object, which no other of its kind is named like."""
+    (identity,) = _by_identity([old])
+    return {"target": _target(identity, needs_namespace=False), "patch": dump(_changes(old, new))}
+
+
 def _objects_of(results: Results) -> Iterable[Map]:
     yield from results.classes
     for result in results.documents:

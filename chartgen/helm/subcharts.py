@@ -6,7 +6,7 @@ from pathlib import Path
 from chartgen.files.reading import read_text
 from chartgen.files.yaml import load_map
 from chartgen.helm.program import chart_metadata, copy_chart
-from chartgen.tree.paths import dig
+from chartgen.tree.paths import Map, dig, find_all
 
 _LOCAL = "file://"
 _DEEPEST = 8  # Ends a cycle of dependencies, which Helm then reports as a missing one.
@@ -14,19 +14,24 @@ _DEEPEST = 8  # Ends a cycle of dependencies, which Helm then reports as a missi
 
 def add_local_dependencies(original: Path, copy: Path, depth: int = 0) -> None:
     """Copy each `file://` dependency from its folder, as seen from `original`, if it is missing."""
-    requirements = copy / "requirements.yaml"
-    listed = (
-        load_map(read_text(requirements), str(requirements), allow_repeats=True)
-        if requirements.is_file()
-        else {}
-    )
-    dependencies = (chart_metadata(copy) | listed).get("dependencies")
-    for each in dependencies if isinstance(dependencies, list) and depth < _DEEPEST else ():
+    for each in missing_dependencies(copy) if depth < _DEEPEST else ():
         name, repository = str(dig(each, "name")), str(dig(each, "repository"))
         folder = original / repository.removeprefix(_LOCAL)
         is_there = repository.startswith(_LOCAL) and (folder / "Chart.yaml").is_file()
         if is_there and "/" not in name and not _built(copy, name):
             add_local_dependencies(folder, copy_chart(folder, copy / "charts" / name), depth + 1)
+
+
+def missing_dependencies(chart: Path) -> list[Map]:
+    """List the dependencies that a chart declares, and does not have under charts/."""
+    requirements = chart / "requirements.yaml"
+    listed = (
+        load_map(read_text(requirements), str(requirements), allow_repeats=True)
+        if requirements.is_file()
+        else {}
+    )
+    declared = find_all(chart_metadata(chart) | listed, "dependencies")
+    return [e for e in declared if isinstance(e, dict) and not _built(chart, str(e.get("name")))]
 
 
 def put_subchart(copy: Path, name: str, folder: Path) -> None:

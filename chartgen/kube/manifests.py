@@ -44,7 +44,10 @@ def read_manifests(sources: Sequence[str | Path], is_excluded: PathTest = _never
 
 def parse_manifests(text: str, name: str) -> list[Document]:
     """The documents of `text`, each a Kubernetes object or only comments."""
-    documents = load_documents(text, name)
+    return checked_manifests(load_documents(text, name))
+
+
+def checked_manifests(documents: list[Document]) -> list[Document]:
     for document in documents:
         for duplicate in document.duplicates:
             if duplicate.top_level and duplicate.differs:
@@ -133,14 +136,14 @@ def manifest_files(
 
 def _manifests_below(folder: Path, is_excluded: PathTest) -> Iterator[Path]:
     files = files_below(folder, lambda e: e.name.startswith(".") or is_excluded(folder / e))
-    return filter(_may_hold_manifests, files)
+    return filter(may_hold_manifests, files)
 
 
 def is_kustomization(file: Path) -> bool:
     return file.name in ("kustomization.yaml", "kustomization.yml", "Kustomization")
 
 
-def _may_hold_manifests(file: Path) -> bool:
+def may_hold_manifests(file: Path) -> bool:
     if not file.suffix:
         return not file.exists()  # A broken link, which may have led to a folder of them.
     is_other = file.stem.lower() in ("kustomization", "chartgen")

@@ -40,7 +40,7 @@ def changes_in_words(profile: Map, platform: str) -> str:
         if key == "noHostAccess":
             phrases.append("access host is an error")
         elif key == "spellings":
-            phrases += [f"the network is {value['auto']}"] if value.get("auto") else []
+            phrases += [f"network is {value['auto']}"] if value.get("auto") else []
         elif key == "needsModel":
             phrases.append("a pod must name one model")
         elif key == "deviceModelLabel":

@@ -19,7 +19,7 @@ from chartgen.settings.validate import Layer, file_layer, place_of, validate
 from chartgen.tree.paths import Map, clone, dig, ensure, without_nulls
 
 _EXTENDS = "extends"
-_FILE_SCHEMA = {**PROFILE, "properties": {**PROFILE["properties"], _EXTENDS: WORD}}
+FILE_SCHEMA = {**PROFILE, "properties": {**PROFILE["properties"], _EXTENDS: WORD}}
 # A profile that has none of these cannot bring a device into a pod.
 _WAYS_TO_A_DEVICE = (
     "resourceName",
@@ -60,7 +60,7 @@ def load_profiles(
         for path in _files(folder):
             _check_name(path)
             layer = _read(path)
-            validate(layer.data, _FILE_SCHEMA, [layer])
+            validate(layer.data, FILE_SCHEMA, [layer])
             check_image_rules(layer.data.get("imageRules") or [], [layer])
             files.setdefault(path.stem, []).append(layer)
     project.check_vendors(files)

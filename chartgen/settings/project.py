@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -79,11 +79,7 @@ class Project(NamedTuple):
 
     def excludes(self, path: Path) -> bool:
         """Say whether a pattern of `exclude` matches a file or folder. `**` crosses folders."""
-        if not self.exclude:
-            return False
-        home, whole = Path(self.name).absolute().parent, path.absolute()
-        name = f"{Path(os.path.relpath(whole, home)).as_posix()}/"
-        return any(re.match(_as_expression(pattern), name) for pattern in self.exclude)
+        return is_among(self.exclude, path, Path(self.name).parent)
 
     def check_vendors(self, vendors: Collection[str]) -> None:
         """Refuse a platform's layer for a vendor that has no profile, as it would do nothing."""
@@ -172,6 +168,14 @@ def _layers(name: str, platform: Map, file: Layer) -> Iterator[tuple[str, Layer]
         platform.keys() - {"extends", "ownParts"}, key=lambda key: (key != _ALL_VENDORS, key)
     ):
         yield vendor, Layer(platform[vendor] or {}, _place(file, "platforms", name, vendor))
+
+
+def is_among(patterns: Sequence[str], path: Path, home: Path) -> bool:
+    """Say whether any pattern, which starts at `home`, matches a file or a folder."""
+    if not patterns:
+        return False
+    name = f"{Path(os.path.relpath(path, home)).as_posix()}/"
+    return any(re.match(_as_expression(pattern), name) for pattern in patterns)
 
 
 def _as_expression(pattern: str) -> str:

@@ -50,7 +50,7 @@
       {{- end }}
       {{- $_ := set $ "new" (print $name ":" (.newTag | default $.tag | replace "*" $version)) }}
     {{- end }}
-    {{- if and (not .newName) (regexMatch (printf "^%s$" (regexQuoteMeta .newTag | replace `\*` "[^-]+")) $.tag) }}
+    {{- if and (not .newName) (regexMatch (printf "^%s$" (regexQuoteMeta (.newTag | default "") | replace `\*` "[^-]+")) $.tag) }}
       {{- $_ := set $ "isResult" true }}
     {{- end }}
   {{- end }}

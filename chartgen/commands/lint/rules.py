@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from chartgen.commands.lint.sharing_rules import networks, shares
+from chartgen.commands.lint.slips import claims, misplaced_devices, misspelt_devices, platform_needs
 from chartgen.commands.lint.subject import Finding, Subject, found
 from chartgen.gpu.advice import must_exist, surges
 from chartgen.gpu.lift.leftovers import NEUTRAL_LABELS
@@ -50,7 +51,8 @@ def visibility_variables(subject: Subject) -> Iterator[Finding]:
             if variable.get("valueFrom") or not (is_exposing or key in traits.picking_variables):
                 continue
             if variable.get("value") in (None, *HIDING_VALUES, "-1"):
-                if holds:
+                # A DRA driver brings its devices by CDI, and itself sets the variable to void.
+                if holds and not (is_exposing and gpu.access == "dra"):
                     yield found("hides-every-device", variable, **details)
             elif is_exposing and holds:
                 remedy = "Remove the variable: the device plugin sets it for you."
@@ -166,6 +168,9 @@ def on_the_platform(subject: Subject) -> Iterator[Finding]:
 
 RULES: tuple[Callable[[Subject], Iterator[Finding]], ...] = (
     device_amounts,
+    misplaced_devices,
+    misspelt_devices,
+    claims,
     visibility_variables,
     two_vendors,
     rollout,
@@ -175,6 +180,9 @@ RULES: tuple[Callable[[Subject], Iterator[Finding]], ...] = (
     count_field,
     parallel_sizes,
     on_the_platform,
+    platform_needs,
     networks,
     shares,
 )
+# These also judge a part of a container, as a patch or a release's values have it.
+RULES_FOR_PARTS = (device_amounts, misspelt_devices)

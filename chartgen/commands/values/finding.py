@@ -2,97 +2,131 @@
 
 import shlex
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from chartgen.chart.own_templates import values_reader
+from chartgen.commands.values.own_values import OwnValues
+from chartgen.commands.values.post_renderers import PostRenderers
 from chartgen.commands.values.renders import ObjectKey, Output, Outputs
 from chartgen.commands.values.scope import Scope
 from chartgen.commands.values.search import Search
-from chartgen.commands.values.secrets import Secrets
 from chartgen.commands.values.shortfalls import (
-    for_a_charts_user,
+    lacking_objects,
     marker_of,
+    on_daemonsets,
     own_switches,
     shortfalls,
 )
 from chartgen.commands.values.values_text import values_text
+from chartgen.commands.values.wanted import Wish, wanted_of
 from chartgen.commands.values.wants import Goal
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.programs import ProgramError
-from chartgen.files.yaml import Document
 from chartgen.gpu.lift.marker import read_marks
-from chartgen.gpu.run import Run
-from chartgen.gpu.transform import transform
-from chartgen.helm.defaults import NAMESPACE, RELEASE
+from chartgen.gpu.rendering import Mode
+from chartgen.gpu.run import Run, as_list
+from chartgen.helm.defaults import NAMESPACE
 from chartgen.helm.package import Package, for_helm, read_package
 from chartgen.helm.program import Helm
 from chartgen.helm.scratch import ScratchChart, Trial
+from chartgen.helm.secret_values import Secrets
 from chartgen.kube.workloads import Workload
 from chartgen.settings.profiles import Profile
 from chartgen.settings.settings import UserValues, check_roots, read_values, resolve, split_key
-from chartgen.settings.types import Settings
-from chartgen.tree.paths import canonical, clone, dig
+from chartgen.tree.overlay import merge
+from chartgen.tree.paths import Map, canonical, dig
 
 
 class ChartRelease(NamedTuple):
     """One release of a chart, as its user installs it."""
 
     chart: Path
-    files: Sequence[str] = ()  # The user's own values.
-    release: str = RELEASE
-    namespace: str = NAMESPACE
+    own: OwnValues
+    files: Sequence[str] = ()  # The user's values that lie below `own`.
+    trial: Trial = Trial()
+    checks_schema: bool = True
+    around: Sequence[Map] = ()  # The claim templates that exist beside it.
+    post_renderers: PostRenderers | None = None  # If they may take what has no key.
 
 
 class Found(NamedTuple):
     text: str
     diagnostics: list[Diagnostic]  # An error among them means that the values are not enough.
+    values: Map  # The same as the text has.
+    new_objects: list[Map]  # For a file of their own.
 
 
-def find_values(
-    request: ChartRelease,
-    user: UserValues,
-    profiles: Mapping[str, Profile],
-    key: str,
-    helm: Helm,
-) -> Found:
-    """Find the values for a release of a chart. `user` has the GPU settings."""
-    said = check_roots(user.layers, profiles, key)
+def wish_of(user: UserValues, profiles: Mapping[str, Profile], key: str, mode: Mode) -> Wish:
+    """Settle the GPU settings, which `user` has."""
     settings = resolve(user, profiles, key)
-    if not settings.block["enabled"]:
+    if not settings.block["enabled"] and mode != "remove":
         raise ChartgenError("gpu-off", key=key)
     # The file needs a ConfigMap, a volume and a mount, and few workloads use OpenCL.
-    leaves_out_icd = dig(user.merged, *split_key(key), "projectOpenclIcd") is None
-    settings.block["projectOpenclIcd"] = settings.block["projectOpenclIcd"] and not leaves_out_icd
+    settings.block["projectOpenclIcd"] = bool(dig(user.merged, *split_key(key), "projectOpenclIcd"))
+    return Wish(
+        settings, key, profiles, as_list(dig(user.merged, *split_key(key), "vendor") or []), mode
+    )
+
+
+def find_values(request: ChartRelease, wish: Wish, user: UserValues, helm: Helm) -> Found:
+    """Find the values for a release of a chart."""
     package = read_package(request.chart)
     package.check_limits()
-    own = read_values(request.files)
-    own_values = own.merged
-    said += _unread_blocks(own, package, key)
+    files = read_values(request.files)
+    lower = merge([files.merged, request.own.beneath])
+    all_own = merge([files.merged, request.own.for_helm({})])
     helm = helm.for_constraint(package.metadata.get("kubeVersion"))
     as_given = ScratchChart(helm, request.chart, request.files)
-    chart = for_helm(package, as_given, with_schemas=True)
-    renderer = Outputs(Trial(release=request.release, namespace=request.namespace))
-    base = _first_render(renderer, chart, request, Secrets(own_values))
-    goal, changed, of_render = _goal(base, settings, key)
-    by_folder = {_folder(slot): Scope(package, slot[0], own_values) for slot, _ in changed}
-    scopes = {slot: by_folder[_folder(slot)] for slot, _ in changed}
-    search = Search(goal, scopes, renderer, chart, for_helm(package, as_given, with_schemas=False))
-    search.run()
-    secrets = Secrets(own_values, base.objects.values())
-    workloads = dict(changed)
-    remarks = [f"GPU access for {each.id}: {marker_of(each)}" for each in workloads.values()]
-    remarks += (f"Still missing: {want.field.name} of {want.label}." for want in search.missing)
-    written = values_text(goal, search.chosen, secrets, remarks)
-    said += [*map(for_a_charts_user, of_render), *own_switches(by_folder.values())]
-    said += shortfalls(
-        Run(settings, key), search, written, workloads, _patching(request, user, key)
+    chart = for_helm(package, as_given, with_schemas=request.checks_schema)
+    renderer = Outputs(request.trial, request.own)
+    base = _first_render(renderer, chart, request, Secrets(all_own))
+
+    post, run = request.post_renderers, Run(wish.settings, wish.key)
+    wanted = wanted_of(post.as_installed(base) if post else base.objects, request.around, wish)
+    goal = Goal(base, wanted.changed, run.kinds, [] if wish.can_add_objects else wanted.new_objects)
+    if post:
+        post.leave_out_patched(goal)
+    by_folder = {_folder(slot): Scope(package, slot[0], all_own) for slot, _ in wanted.changed}
+    request.own.defaults = merge(
+        [{}, *(Scope(package, f"{f}templates/", lower).values for f in by_folder)]
     )
-    marks = (mark for each in workloads.values() for mark in read_marks(marker_of(each)).values())
-    if leaves_out_icd and any(settings.profiles[m.vendors[0]].get("openclIcd") for m in marks):
-        said.append(diagnostic("icd-left-out", key=key))
-    return Found(written.text, said)
+    scopes = {slot: by_folder[_folder(slot)] for slot, _ in wanted.changed}
+    search = Search(goal, scopes, renderer, chart, for_helm(package, as_given, with_schemas=False))
+    search.run(may_change_more=post is None)
+
+    workloads = dict(wanted.changed)
+    remarks = [f"GPU access for {e.id}: {marker_of(e) or 'none'}" for e in workloads.values()]
+    remarks += (f"Still missing: {want.field.name} of {want.label}." for want in search.missing)
+    # What the editable layer has already may stay there.
+    written = values_text(goal, search.chosen, Secrets(lower, base.objects.values()), remarks)
+    said = [
+        *check_roots(user.layers, wish.profiles, wish.key),
+        *_unread_blocks(files, package, wish.key),
+    ]
+    said += [*wanted.diagnostics, *own_switches(by_folder.values())]
+    if post:
+        kept = (
+            a for each in search.chosen if each not in written.withheld for a in each.assignments
+        )
+        post.patch_the_rest(
+            renderer.render(chart, kept) if written.withheld else search.output, wanted, run.kinds
+        )
+        said += [*post.diagnostics, *lacking_objects(search), *on_daemonsets(search, workloads)]
+    else:
+        said += shortfalls(run, search, written, workloads, _patching(request, user, wish.key))
+    said += _icd_note(wish, user, workloads.values())
+    return Found(
+        written.text, said, written.values, wanted.new_objects if wish.can_add_objects else []
+    )
+
+
+def _icd_note(wish: Wish, user: UserValues, workloads: Iterable[Workload]) -> Iterator[Diagnostic]:
+    marks = (mark for each in workloads for mark in read_marks(marker_of(each)).values())
+    is_unset = dig(user.merged, *split_key(wish.key), "projectOpenclIcd") is None
+    if is_unset and any(wish.settings.profiles[m.vendors[0]].get("openclIcd") for m in marks):
+        yield diagnostic("icd-left-out", key=wish.key)
 
 
 def _unread_blocks(own: UserValues, package: Package, key: str) -> Iterator[Diagnostic]:
@@ -125,22 +159,6 @@ def _first_render(
         ) from None
 
 
-def _goal(
-    base: Output, settings: Settings, key: str
-) -> tuple[Goal, list[tuple[ObjectKey, Workload]], list[Diagnostic]]:
-    slots = list(base.objects)
-    documents = [Document(clone(each), "", Place(slot[0])) for slot, each in base.objects.items()]
-    for document in documents:
-        document.data.setdefault("kind", "")
-    outcome = transform(documents, settings, key)
-    changed = [(slots[number], each) for number, (each,) in outcome.changed.items()]
-    for _, each in changed:
-        if each.copies:
-            raise ChartgenError("daemonset-cannot-split", each.place, workload=each.id, key=key)
-    added = [*outcome.classes, *(o for _, each in changed for o in each.companions)]
-    return Goal(base, changed, Run(settings, key).kinds, added), changed, outcome.diagnostics
-
-
 def _folder(slot: ObjectKey) -> str:
     """Give the folder of the chart that an object came from."""
     return slot[0].partition("templates/")[0]
@@ -149,8 +167,8 @@ def _folder(slot: ObjectKey) -> str:
 def _patching(request: ChartRelease, user: UserValues, key: str) -> str:
     """Write the command that prints, as patches, what the values leave undone."""
     files = [word for file in (*request.files, "gpu-values.yaml") for word in ("-f", file)]
-    where = [] if request.namespace == NAMESPACE else ["--namespace", request.namespace]
-    template = ["helm", "template", request.release, str(request.chart), *where, *files]
+    where = [] if request.trial.namespace == NAMESPACE else ["--namespace", request.trial.namespace]
+    template = ["helm", "template", request.trial.release, str(request.chart), *where, *files]
     without_icd = ["--set", f"{key}.projectOpenclIcd=false"]
     as_flags = (
         word for k, v in user.merged.items() for word in ("--set-json", f"{k}={canonical(v)}")

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from chartgen.commands.values.fields import IMAGE
+from chartgen.commands.values.fields import IMAGE, RESOURCES
 from chartgen.commands.values.probing import ReachingKey, with_addition
 from chartgen.commands.values.renders import Assignment
 from chartgen.commands.values.scope import Scope
 from chartgen.commands.values.wants import WantedChange
 from chartgen.helm.defaults import NAMESPACE, RELEASE
-from chartgen.tree.paths import distinct
+from chartgen.tree.paths import dig, distinct
 
 # What an unnamed release is called in a render, and what a chart that runs `tpl` takes for it.
 STAND_INS = {RELEASE: "{{ .Release.Name }}", NAMESPACE: "{{ .Release.Namespace }}"}
@@ -27,12 +27,16 @@ class Option(NamedTuple):
     own_part: Any = None  # What it adds, as the key takes it.
 
 
-def options_for(want: WantedChange, scope: Scope, reaches: list[ReachingKey]) -> Iterator[Option]:
-    own = [each for each in reaches if not each.is_shared]
+def options_for(
+    want: WantedChange, scope: Scope, reaches: list[ReachingKey], *, shared_too: bool
+) -> Iterator[Option]:
+    own = [each for each in reaches if shared_too or not each.is_shared]
     if want.field is IMAGE:
         yield from _image_options(want, scope, own)
         return
-    for reach in sorted(own, key=lambda each: _rank(scope, each)):
+    if want.takes_away:
+        yield from _changing_options(want, scope, own)
+    for reach in sorted(own, key=lambda each: _rank(scope, each)) if want.after else ():
         key = reach.key
         adding = with_addition(scope, key, want.addition)
         option = Option(want, (adding,), key.path, own_part=key.spelt(want.addition))
@@ -45,12 +49,45 @@ def options_for(want: WantedChange, scope: Scope, reaches: list[ReachingKey]) ->
         yield from (*repeating, option) if reach.displaces else (option, *repeating)
 
 
+def _changing_options(
+    want: WantedChange, scope: Scope, reaches: list[ReachingKey]
+) -> Iterator[Option]:
+    """Change what a key has, as the field itself is to change."""
+    for key in (each.key for each in reaches if scope.value_at(each.key.path)):
+        empty = type(want.before)() if isinstance(want.before, dict | list) else None
+        before, after = key.spelt(want.before), key.spelt(want.after or empty)
+        present = scope.value_at(key.path)
+        value = _changed(present, before, after, to_leaves=want.field is RESOURCES)
+        value = "" if key.shape == "text" and not want.after else value
+        yield Option(want, (Assignment(scope, key.path, value),), key.path, own_part=value)
+
+
+def _changed(present: Any, before: Any, after: Any, *, to_leaves: bool) -> Any:
+    """Give the values that turn `before` into `after`. In a map, a null takes a key away."""
+    if isinstance(before, list) and isinstance(present, list):
+        kept = [each for each in present if each in (after or ()) or each not in before]
+        return [*kept, *(each for each in after or () if each not in before)]
+    if not isinstance(before, dict) or (after is None and not to_leaves):
+        return after
+    keys = (key for key in {**before, **(after or {})} if before.get(key) != dig(after, key))
+    return {
+        key: _changed(dig(present, key), before.get(key), dig(after, key), to_leaves=to_leaves)
+        for key in keys
+    }
+
+
 def _rank(scope: Scope, reach: ReachingKey) -> tuple[bool, ...]:
     """The best key is the one for which the least must be repeated."""
     path, present = reach.key.path, scope.value_at(reach.key.path)
     is_in_a_list = any(isinstance(step, int) for step in path)
     has_entries = bool(present) and not isinstance(present, dict)
-    return reach.displaces, has_entries, is_in_a_list, "extra" not in str(path[-1]).lower()
+    return (
+        reach.is_shared,
+        reach.displaces,
+        has_entries,
+        is_in_a_list,
+        "extra" not in str(path[-1]).lower(),
+    )
 
 
 def _image_options(

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from chartgen.commands.values.own_values import OwnValues
 from chartgen.commands.values.scope import Scope
 from chartgen.helm.program import Sourced, parse_output
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.manifests import objects_in
 from chartgen.tree.overlay import merge
-from chartgen.tree.paths import KeyPath, Map, clone, ensure
+from chartgen.tree.paths import KeyPath, Map, clone, ensure, without_nulls
 
 # An object's template, its kind, and its number among those. Its name may be random.
 ObjectKey = tuple[str, str, int]
@@ -37,12 +38,12 @@ class Output(NamedTuple):
 class Outputs:
     """Renders one release of a chart with further values, and reads each object only once."""
 
-    def __init__(self, release: Trial) -> None:
-        self._release = release
+    def __init__(self, release: Trial, own: OwnValues) -> None:
+        self._release, self._own = release, own
         self._parsed: dict[str, list[Sourced]] = {}
 
     def render(self, chart: ScratchChart, assignments: Iterable[Assignment] = ()) -> Output:
-        text = chart.text(self._release.with_values(as_values(assignments)))
+        text = chart.text(self._release.with_values(self._own.for_helm(as_values(assignments))))
         numbers: Counter[tuple[str, str]] = Counter()
         objects = {}
         for part in f"\n{text}".split("\n---\n# Source: ")[1:]:
@@ -71,4 +72,6 @@ def as_values(assignments: Iterable[Assignment]) -> Map:
             holder, step = holder[step], inner
         both_maps = isinstance(holder.get(step), dict) and isinstance(each.value, dict)
         holder[step] = merge([holder[step], each.value]) if both_maps else clone(each.value)
+        if each.top != each.path:  # Nothing lies below a list, so a null there undoes nothing.
+            holder[step] = without_nulls(holder[step])
     return values

@@ -12,6 +12,7 @@ from chartgen.commands.values.scope import Scope
 from chartgen.commands.values.wants import Goal, WantedChange
 from chartgen.diagnostics import ChartgenError
 from chartgen.helm.scratch import ScratchChart
+from chartgen.kube.manifests import is_hook
 from chartgen.tree.paths import KeyPath, dotted
 
 _MOST_OPTIONS = 6  # For one field.
@@ -41,14 +42,17 @@ class Search:
         self._chart = chart
         self._unchecked = unchecked
         self._keys = {scope: Keys(scope) for scope in scopes.values()}
-        self._output = goal.base
+        self.output = goal.base
+        self.side_effects: set[tuple[ObjectKey, KeyPath]] = set()
+        self._is_strict = True
         self._tried: set[tuple[WantedChange, str]] = set()
 
     @property
     def missing(self) -> list[WantedChange]:
-        return [want for want in self.goal.wants if not self.goal.is_met(want, self._output)]
+        return [want for want in self.goal.wants if not self.goal.is_met(want, self.output)]
 
-    def run(self) -> None:
+    def run(self, *, may_change_more: bool) -> None:
+        """With `may_change_more`, a key that also changes something harmless is the last resort."""
         self._probe(self.goal.wants, guesses=False)
         self._probe([want for want in self.goal.wants if not self._options(want)], guesses=True)
         self._choose()
@@ -57,7 +61,12 @@ class Search:
         if failed:
             self._probe(failed, guesses=True)
             self._choose()
+        if self.missing and may_change_more:
+            self._is_strict, self._tried = False, set()
+            self._choose()
         self._drop_halves()
+        if not self._is_strict:
+            self.side_effects = self.goal.other_changes(self.output) - self._unsteady
 
     def _probe(self, wants: list[WantedChange], *, guesses: bool) -> None:
         for scope, keys in self._keys.items():
@@ -77,7 +86,9 @@ class Search:
                 self.reaches[want] += found[want]
 
     def _options(self, want: WantedChange, *, tried_too: bool = False) -> list[Option]:
-        options = options_for(want, self._scopes[want.slot], self.reaches[want])
+        options = options_for(
+            want, self._scopes[want.slot], self.reaches[want], shared_too=not self._is_strict
+        )
         fresh = (e for e in options if tried_too or _identity(e) not in self._tried)
         return list(islice(fresh, _MOST_OPTIONS))
 
@@ -104,7 +115,7 @@ class Search:
         except ChartgenError:
             objection = "makes the chart fail, or its schema refuses it"
         if not objection:
-            self.chosen, self._output = together, output
+            self.chosen, self.output = together, output
         elif len(options) == 1:
             self.objections.setdefault(
                 options[0].want, f"{dotted(options[0].key_path)} {objection}"
@@ -117,11 +128,20 @@ class Search:
             may_wait = want not in promised and goal.is_untouched(want, output)
             if not (goal.is_met(want, output) or may_wait):
                 return f"gives {want.label} other {want.field.name} than is wanted"
-        changes = goal.other_changes(output)
+        changes = {e for e in goal.other_changes(output) if self._is_strict or self._harms(*e)}
         if changes and (others := changes - self._unsteady):
             (template, kind, _), path = min(others, key=str)
             return f"also changes {dotted(path)} of the {kind} in {template}"
         return ""
+
+    def _harms(self, slot: ObjectKey, path: KeyPath) -> bool:
+        """Say whether a change would give another workload a device, or take its nodes away."""
+        manifest = self.goal.base.objects.get(slot)
+        if manifest is None or not path:
+            return True
+        is_chosen = any(want.slot == slot for want in self.goal.wants)
+        is_another = self.goal.has_pods(manifest) and not (is_chosen or is_hook(manifest))
+        return is_another and "tolerations" not in path and "annotations" not in path
 
     @cached_property
     def _unsteady(self) -> set[tuple[ObjectKey, KeyPath]]:
@@ -134,7 +154,7 @@ class Search:
         kept = [option for option in self.chosen if option.want.field not in broken]
         if len(kept) < len(self.chosen):
             self.dropped = [option.want for option in self.chosen if option not in kept]
-            self.chosen, self._output = [], self.goal.base
+            self.chosen, self.output = [], self.goal.base
             self._accept(kept)
 
 

@@ -13,9 +13,10 @@ from chartgen.commands.values.wants import WantedChange
 from chartgen.diagnostics import Diagnostic, abridged, diagnostic
 from chartgen.gpu.lift.marker import read_marks
 from chartgen.gpu.run import Run
+from chartgen.kube.manifests import object_id
 from chartgen.kube.workloads import MARKER, Workload
 from chartgen.settings.platforms import platforms
-from chartgen.tree.paths import dig, dotted, leaves
+from chartgen.tree.paths import KeyPath, dig, dotted, leaves
 
 _GPU_WORD = re.compile("gpu|nvidia|cuda|rocm|accelerator", re.IGNORECASE)
 _DEVICE_FIELDS = (fields.RESOURCES, fields.CLAIMS, fields.OBJECTS)
@@ -23,15 +24,7 @@ _HOST_FIELDS = (fields.ENV, fields.VOLUMES, fields.MOUNTS, fields.ANNOTATIONS, f
 
 
 def marker_of(workload: Workload) -> str:
-    return str(dig(workload.manifest, "metadata", "annotations", MARKER))
-
-
-def for_a_charts_user(said: Diagnostic) -> Diagnostic:
-    """Make an error of `render`'s warning about two vendors, since no node would run that pod."""
-    if said.code != "second-device":
-        return said
-    remedy = "Turn the chart's own device off in your -f file, with its switch or with null."
-    return said._replace(severity="error", remedy=remedy)
+    return str(dig(workload.manifest, "metadata", "annotations", MARKER) or "")
 
 
 def shortfalls(
@@ -43,7 +36,7 @@ def shortfalls(
 ) -> Iterator[Diagnostic]:
     """Give an error for each lack that leaves a pod without its device, and else a warning."""
     missing = search.missing
-    for want in missing:
+    for want in (each for each in missing if each.field is not fields.OBJECTS):
         details = {"field": want.field.name, "where": want.label, "why": _why(search, want)}
         if not _is_needed(run, want, workloads[want.slot]):
             yield diagnostic("no-key", **details)
@@ -61,8 +54,35 @@ def shortfalls(
     for option in printed:
         if any(name in str(as_values(option.assignments)) for name in STAND_INS):
             yield diagnostic("holds-release-name", path=dotted(option.key_path))
+    changes = sorted(
+        {
+            f"{dotted(_up_to_its_list(path))} of the {slot[1]} in {slot[0]}"
+            for slot, path in search.side_effects
+        }
+    )
+    if changes:
+        yield diagnostic("also-changes", what=abridged(changes, 6))
+    yield from lacking_objects(search)
+    yield from on_daemonsets(search, workloads)
+
+
+def _up_to_its_list(path: KeyPath) -> KeyPath:
+    """An entry of a list is one change, however many keys it has."""
+    return (
+        path[:-2]
+        if len(path) > 2 and isinstance(path[-2], int) and path[-3] != "containers"
+        else path
+    )
+
+
+def lacking_objects(search: Search) -> Iterator[Diagnostic]:
+    for want in (each for each in search.missing if each.field is fields.OBJECTS):
+        yield diagnostic("needs-new-objects", objects=", ".join(map(object_id, want.after)))
+
+
+def on_daemonsets(search: Search, workloads: Mapping[ObjectKey, Workload]) -> Iterator[Diagnostic]:
     for slot, workload in workloads.items():
-        if workload.is_daemonset:
+        if workload.is_daemonset and marker_of(workload):
             is_narrowed = any(
                 w.slot == slot and w.field is fields.AFFINITY for w in search.goal.wants
             )
@@ -84,7 +104,9 @@ def _why(search: Search, want: WantedChange) -> str:
 def _is_needed(run: Run, want: WantedChange, workload: Workload) -> bool:
     if want.field in _DEVICE_FIELDS or (want.field is fields.AFFINITY and workload.is_daemonset):
         return True
-    mark = read_marks(marker_of(workload))[want.pool]
+    mark = read_marks(marker_of(workload)).get(want.pool)
+    if want.takes_away or mark is None:  # The old vendor's selector or class would stop the pod.
+        return want.takes_away and want.field.name != "tolerations"
     if mark.access == "host":
         return want.field in _HOST_FIELDS
     is_optional = dig(platforms(), run.platform, "allocatesWithoutClass")

@@ -6,15 +6,16 @@ from typing import Any, NamedTuple
 
 from chartgen.commands.values.options import Option
 from chartgen.commands.values.renders import as_values
-from chartgen.commands.values.secrets import Secrets
 from chartgen.commands.values.wants import Goal
 from chartgen.files.yaml import dump
-from chartgen.tree.paths import KeyPath, dotted
+from chartgen.helm.secret_values import Secrets
+from chartgen.tree.paths import KeyPath, Map, dotted
 
 
 class ValuesText(NamedTuple):
     text: str
     withheld: list[Option]  # They would repeat a secret, so the text has only a comment on them.
+    values: Map
 
 
 def values_text(
@@ -34,11 +35,11 @@ def values_text(
         lines.append(_comment(f"Add this to {dotted(option.key_path)} in your own values file:"))
         part = option.own_part if option.own_part is not None else option.assignments[0].value
         lines.append(textwrap.indent(dump(part), "#   "))
-    return ValuesText("".join(lines), withheld)
+    return ValuesText("".join(lines), withheld, values)
 
 
 def _repeats_a_secret(option: Option, secrets: Secrets) -> bool:
-    ours = [option.own_part, option.want.addition]
+    ours = [None if option.want.takes_away else option.own_part, option.want.addition]
     return secrets.are_in(as_values(option.assignments), apart_from=ours)
 
 

@@ -18,7 +18,7 @@ from chartgen.commands.values.renders import ObjectKey, Output
 from chartgen.kube.kinds import pools_of, steps
 from chartgen.kube.workloads import Workload
 from chartgen.tree.diff import diff, down_to_leaves
-from chartgen.tree.paths import KeyPath, Map, canonical, clone, dig, leaves, remove_at
+from chartgen.tree.paths import KeyPath, Map, canonical, clone, dig, ensure, leaves, remove_at
 
 
 @dataclass(eq=False)
@@ -36,6 +36,18 @@ class WantedChange:
     @property
     def addition(self) -> Any:
         return _addition(self.before, self.after)
+
+    @property
+    def takes_away(self) -> bool:
+        return _loses(self.before, self.after)
+
+
+def _loses(before: Any, after: Any) -> bool:
+    if isinstance(before, list):
+        return any(each not in (after or ()) for each in before)
+    if isinstance(before, dict):
+        return any(_loses(value, dig(after, key)) for key, value in before.items())
+    return before not in (None, "") and after is None
 
 
 def _addition(before: Any, after: Any) -> Any:
@@ -74,6 +86,19 @@ class Goal:
         if want.field is OBJECTS:
             return [each for slot, each in output.objects.items() if slot not in self.base.objects]
         return dig(*self._place(want, output.objects.get(want.slot, {})))
+
+    def set_in(self, want: WantedChange, manifest: Map) -> None:
+        """Give an object the wanted field, but leave it the checksums that it has."""
+        part, *way, last = self._place(want, manifest)
+        own = want.before if want.field is ANNOTATIONS else None
+        sums = {k: v for k, v in (own or {}).items() if _is_checksum(("annotations", k))}
+        if want.after is None and not sums:
+            remove_at(part, *way, last)
+        else:
+            ensure(part, *way)[last] = {**(want.after or {}), **sums} if sums else want.after
+
+    def has_pods(self, manifest: Map) -> bool:
+        return bool(pools_of(manifest, self._kinds))
 
     def is_met(self, want: WantedChange, output: Output) -> bool:
         return _same(want.field, self.read(want, output), want.after)

@@ -29,7 +29,7 @@ def dump_compact(data: Map, indent: str = "") -> str:
             lines += [opening, *(f"{indent}  - {_item(each, inner)}" for each in value)]
         elif isinstance(value, list):
             lines += _filled(f"{opening} [", map(flow, value), "]", f"{indent}  ")
-        elif any(isinstance(item, dict | list) for item in value.values()):
+        elif any(isinstance(e, dict | list) or not _fits(flow(e)) for e in value.values()):
             lines += [opening, dump_compact(value, f"{indent}  ")]
         else:
             pairs = (f"{flow(name)}: {flow(item)}" for name, item in value.items())

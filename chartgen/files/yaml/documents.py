@@ -54,7 +54,7 @@ def load_documents(text: str, file: str) -> list[Document]:
     json_parts = split_json(text)
     for part in json_parts or _split_yaml(text):
         start = len(_preamble(part))
-        place = Place(file, line + part.count("\n", 0, start))
+        place = Place(file, line + _lines_in(part[:start]))
         body = as_yaml(part[start:]) if json_parts else part[start:]
         try:
             data, duplicates = reader.read(body, place.line or 1)
@@ -69,7 +69,7 @@ def load_documents(text: str, file: str) -> list[Document]:
                 raise ChartgenError("unrendered-template", error.diagnostic.place) from None
             raise
         documents.append(Document(data, part, place, tuple(duplicates)))
-        line += part.count("\n")
+        line += _lines_in(part)
     return documents
 
 
@@ -100,6 +100,10 @@ def load_map(text: str, file: str, *, allow_repeats: bool = False) -> Map:
             remedy="Remove the `---` line.",
         )
     return documents[0].data if documents else {}
+
+
+def _lines_in(text: str) -> int:
+    return text.count("\n") + text.count("\r") - text.count("\r\n")
 
 
 def _preamble(text: str) -> str:

@@ -117,6 +117,15 @@ class VendorTraits:
             self._verdicts[text] = bool(self._words.search(text.lower()))
         return self._verdicts[text]
 
+    def names_a_resource(self, text: str) -> bool:
+        """Say whether a text has the name of a device's resource or class, or nearly so."""
+        return any(each in text for each in self._resource_stems)
+
+    @cached_property
+    def _resource_stems(self) -> set[str]:
+        names = (each for each in self.devices.patterns if "." in each)
+        return {re.sub(r"(?<=/[^*]{2}).*", "", name.removeprefix("gpu.")) for name in names}
+
     def runs(self, image: str) -> bool:
         """Say whether another vendor's image runs on this one too."""
         return bool(_any_of([each["runs"] for each in self.traces if "runs" in each]).search(image))

@@ -101,16 +101,16 @@ def test_the_key_that_reaches_only_the_chosen_workload_is_taken(tmp_path):
 def test_a_key_that_reaches_another_workload_too_is_not_used(tmp_path):
     root = chart(tmp_path, template(name="a") + template(name="b"))
     done = chartgen("values", root, "--target", "*/a", *EKS, expect=1)
-    assert parse(done.out) == [{}]
+    assert "resources" not in parse(done.out)[0]
     assert "error[no-key-for-device]" in done.err
-    assert "resources would change other pods or containers too" in done.err
+    assert "resources also changes" in done.err
 
 
-def test_a_key_with_a_side_effect_is_not_used(tmp_path):
+def test_a_keys_side_effect_is_named(tmp_path):
     container = block("resources", ".Values.resources", 10)
     container += "          args: [{{ if .Values.resources }}--limited{{ end }}]\n"
-    done = chartgen("values", chart(tmp_path, template(container=container)), *EKS, expect=1)
-    assert "resources also changes spec.template.spec.containers[0].args[0]" in done.err
+    done = chartgen("values", chart(tmp_path, template(container=container)), *EKS)
+    assert "also change spec.template.spec.containers[0].args[0]" in done.err
 
 
 PRESET = '(.Values.resources | default (dict "requests" (dict "cpu" "1")))'
@@ -301,10 +301,9 @@ def test_the_charts_own_switch_is_named(tmp_path):
     )
 
 
-def test_a_chart_that_asks_for_another_vendors_device_does_not_pass(tmp_path):
+def test_a_chart_that_asks_for_another_vendors_device_loses_it(tmp_path):
     root = chart(tmp_path, values="resources: {limits: {nvidia.com/gpu: 1}}\n")
-    said = chartgen("values", root, "--vendor", "amd", expect=1).err
-    assert "error[second-device]" in said
+    assert "nvidia.com/gpu: null" in chartgen("values", root, "--vendor", "amd").out
     own = write_files(tmp_path, {"own.yaml": "resources: {limits: {nvidia.com/gpu: null}}\n"})
     checked(root, {"vendor": "amd"}, "-f", own / "own.yaml")
 

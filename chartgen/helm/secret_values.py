@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from chartgen.commands.values.fields import ENV
 from chartgen.kube.secrets import SHORTEST_TO_SEARCH, secret_texts
 from chartgen.tree.paths import KeyPath, Map, leaves
 
 _SECRET_PLACE = re.compile(
     r"passw|passphrase|secret|token|credential|auth|(api|access|account|private|license).?key"
     # These hold free text for a program or a storage driver.
-    r"|(args|command|options|volumeAttributes|parameters)$",
+    r"|env(s|vars?|ironment|ironmentvariables|variables|raw)?$|(args|command|options|volumeAttributes|parameters)$",
     re.IGNORECASE,
 )
 _LOGIN = re.compile(r"://[^/\s]*:[^/\s]*@|(passw|pwd|secret|token|key|sig)\w*=", re.IGNORECASE)
@@ -47,4 +46,4 @@ def _is_secret(path: KeyPath, text: str) -> bool:
         return True
     if path[-1] in ("name", "secretName", "mountPath") or "valueFrom" in path:
         return False
-    return any(ENV.is_named_by(step) or _SECRET_PLACE.search(str(step)) for step in path)
+    return any(_SECRET_PLACE.search(str(step)) for step in path)

@@ -1,0 +1,112 @@
+"""Sort the files that `lint` is given: manifests, kustomizations, and all the other YAML."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.yaml import Document
+from chartgen.gitops.flux import flux_kustomizations
+from chartgen.gitops.kustomize import Closure, Kustomizations, kustomization_in, settings_of
+from chartgen.gitops.repository import Repository
+from chartgen.kube.manifests import PathTest, checked_manifests, is_kustomization
+from chartgen.tree.paths import Map, dig
+
+_SIGNS = [re.compile(rf"""(?im)^[{{ "']*{key}["']? *:""") for key in ("apiVersion", "kind")]
+
+
+class Overlay(NamedTuple):
+    """A kustomization that no other includes."""
+
+    file: Path
+    folder: Path
+    settings: Map | None  # Those of a Flux Kustomization; None for the folder's own.
+    closure: Closure
+    repository: Repository
+
+
+@dataclass
+class Survey:
+    manifests: dict[Path, tuple[Repository, list[Document]]] = field(default_factory=dict)
+    overlays: list[Overlay] = field(default_factory=list)
+    kustomizations: int = 0  # Their own files, and those of their patches.
+    others: int = 0  # Files that hold no manifest.
+    unreadable: list[ChartgenError] = field(default_factory=list)
+
+
+def survey(sources: Sequence[Path], is_excluded: PathTest, *, may_pull: bool) -> Survey:
+    """A file that is named must hold manifests, and is never left out."""
+    found = Survey()
+    repositories: dict[Path, Repository] = {}
+    seen: set[Path] = set()
+    for source in sources:
+        repository = Repository(source)
+        repository = repositories.setdefault(repository.root, repository)
+        path = Path(os.path.normpath(source.absolute()))
+        if (path / "Chart.yaml").exists():
+            raise ChartgenError("unrendered-template", Place(str(source)))
+        files = repository.files_in(path, is_excluded) if path.is_dir() else [path]
+        files = [each for each in files if each not in seen]
+        seen.update(files)
+        overlays = list(_overlays(files, repository, found, may_pull=may_pull))
+        found.overlays += overlays
+        patches = {each for overlay in overlays for each in overlay.closure.patches}
+        for file in (each for each in files if not is_kustomization(each)):
+            if file in patches:
+                found.kustomizations += 1
+            else:
+                _read(file, repository, found, is_named=file == path)
+    return found
+
+
+def _read(file: Path, repository: Repository, found: Survey, *, is_named: bool) -> None:
+    try:
+        text = repository.text(file)
+        try:
+            documents = [each for each in repository.documents(file) if is_named or _is_meant(each)]
+        except ChartgenError:
+            if is_named or all(sign.search(text) for sign in _SIGNS):
+                raise
+            documents = []
+        if documents:
+            found.manifests[file] = repository, checked_manifests(documents)
+        else:
+            found.others += 1
+    except ChartgenError as error:
+        found.unreadable.append(error)
+
+
+def _is_meant(document: Document) -> bool:
+    """Say whether a document is meant as an object: it has two of the three keys of one."""
+    keys = {key.lower() for key in document.data} if isinstance(document.data, dict) else set()
+    return len(keys & {"apiversion", "kind", "metadata"}) >= 2
+
+
+def _overlays(
+    files: Sequence[Path], repository: Repository, found: Survey, *, may_pull: bool
+) -> Iterator[Overlay]:
+    kustomizations = Kustomizations(repository, may_pull=may_pull)
+    overlays, given = [], set(files)
+    for file in filter(is_kustomization, files):
+        try:
+            settings = settings_of(repository, file)
+        except ChartgenError as error:
+            found.unreadable.append(error)
+            continue
+        found.kustomizations += 1
+        closure = kustomizations.closure(file.parent, settings, file)
+        if settings.get("kind") == "Component":  # It cannot be built alone, but it has patches.
+            closure = closure._replace(changing=[], problems=[])
+        overlays.append(Overlay(file, file.parent, None, closure, repository))
+    for inner, applier in flux_kustomizations(repository) if overlays else ():
+        spec = applier.manifest["spec"]
+        settings = {key: dig(spec, key) for key in ("patches", "components") if dig(spec, key)}
+        if settings and applier.file in given and kustomization_in(inner):
+            settings["resources"] = ["."]
+            closure = kustomizations.closure(inner, settings, applier.file)
+            overlays.append(Overlay(applier.file, inner, settings, closure, repository))
+    included = {each for overlay in overlays for each in overlay.closure.folders}
+    return (each for each in overlays if each.settings or each.folder not in included)

@@ -1,0 +1,68 @@
+"""Put what has no key into a patch under a HelmRelease's postRenderers."""
+
+from collections.abc import Mapping, Sequence
+
+from chartgen.commands.values.renders import ObjectKey, Output
+from chartgen.commands.values.wanted import Wanted
+from chartgen.commands.values.wants import Goal
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
+from chartgen.gitops.kustomize import post_rendered
+from chartgen.gpu.patches import patch_between
+from chartgen.kube.manifests import identity
+from chartgen.tree.paths import Map, clone, dig, find_all
+
+MARK = "# GPU fields that the chart has no key for. `chartgen values` rewrites this patch.\n"
+
+
+class PostRenderers:
+    """A release's own, and the one of chartgen's that follows them."""
+
+    def __init__(self, renderers: Sequence[Map], place: Place) -> None:
+        self._all, self._place = renderers, place
+        self.theirs = [each for each in renderers if not is_ours(each)]
+        self.ours: list[Map] = []
+        self.diagnostics: list[Diagnostic] = []
+
+    def as_installed(self, output: Output) -> dict[ObjectKey, Map]:
+        return self._applied(output.objects, self._all)
+
+    def leave_out_patched(self, goal: Goal) -> None:
+        """No value can settle a field that the user's own patches change."""
+        patched = Output("", self._applied(goal.base.objects, self.theirs))
+        goal.wants = [want for want in goal.wants if goal.is_untouched(want, patched)]
+
+    def patch_the_rest(self, output: Output, wanted: Wanted, kinds: Sequence[Map]) -> None:
+        """Write the patch that turns a render into what is wanted, and prove it with kustomize."""
+        before = Output("", self._applied(output.objects, self.theirs))
+        rest = Goal(before, list(wanted.workloads.items()), kinds, [])
+        after = {want.slot: clone(before.objects[want.slot]) for want in rest.wants}
+        for want in rest.wants:
+            rest.set_in(want, after[want.slot])
+        patches = [patch_between(before.objects[slot], each) for slot, each in after.items()]
+        if not patches:
+            return
+        self.ours = [
+            {"kustomize": {"patches": [{**p, "patch": MARK + p["patch"]} for p in patches]}}
+        ]
+        proof = Output("", self._applied(before.objects, self.ours))
+        for want in (each for each in rest.wants if not rest.is_met(each, proof)):
+            reason = f"kustomize gives it other {want.field.name} than is wanted"
+            raise ChartgenError("cannot-patch", object=want.label, reason=reason)
+        fields = ", ".join(dict.fromkeys(want.field.name for want in rest.wants))
+        self.diagnostics.append(diagnostic("post-renderer-added", self._place, fields=fields))
+
+    def _applied(
+        self, objects: Mapping[ObjectKey, Map], renderers: Sequence[Map]
+    ) -> dict[ObjectKey, Map]:
+        if not renderers:
+            return dict(objects)
+        results = post_rendered(list(objects.values()), renderers, self._place)
+        by_identity = {identity(each): each for each in results}
+        slots = ((slot, by_identity.get(identity(each))) for slot, each in objects.items())
+        return {slot: each for slot, each in slots if each}
+
+
+def is_ours(renderer: Map) -> bool:
+    texts = find_all(renderer, "kustomize.patches.patch")
+    is_alone = not dig(renderer, "kustomize", "images")
+    return bool(texts) and is_alone and all(str(each).startswith(MARK) for each in texts)

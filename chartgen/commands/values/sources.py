@@ -1,0 +1,104 @@
+"""Tell what `values` is given: a chart here or elsewhere, or a file that declares a release."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from chartgen.commands.values.finding import ChartRelease
+from chartgen.commands.values.own_values import OwnValues
+from chartgen.commands.values.post_renderers import PostRenderers
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.reading import read_text
+from chartgen.files.writing import settle
+from chartgen.files.yaml import load_map
+from chartgen.gitops.declared import releases_of
+from chartgen.gitops.releases import Release
+from chartgen.gitops.repository import Placed, Repository
+from chartgen.gitops.variables import filled_in
+from chartgen.helm.fetching import Charts
+from chartgen.helm.package import read_package
+from chartgen.helm.scratch import Trial
+from chartgen.kube.manifests import name_of, objects_in
+from chartgen.settings.settings import read_values
+from chartgen.tree.overlay import merge
+from chartgen.tree.paths import Map
+
+_RELEASE_FILES = (".yaml", ".yml", ".json")
+
+
+class Declared(NamedTuple):
+    release: Release
+    repository: Repository
+
+
+def is_release_file(source: str) -> bool:
+    return Path(source).suffix.lower() in _RELEASE_FILES and not Path(source).is_dir()
+
+
+def of_chart(chart: Path, files: Sequence[str], trial: Trial, *, in_place: bool) -> ChartRelease:
+    """To be written in place, the last file is the editable layer."""
+    if not in_place:
+        return ChartRelease(chart, OwnValues(), files, trial)
+    if not files:
+        problem, remedy = "there is no file to write into", "Give your values file with -f."
+        raise ChartgenError("invalid-option", Place("--in-place"), problem=problem, remedy=remedy)
+    settle(Path(files[-1]).resolve().parent)
+    editable = load_map(read_text(Path(files[-1])), files[-1])
+    return ChartRelease(chart, OwnValues(editable=editable), files[:-1], trial)
+
+
+def declared_in(file: Path, name: str | None) -> Declared:
+    """Find the one release of a file, or the one whose object, release or chart has this name."""
+    repository = Repository(file)
+    path = Path(os.path.normpath(file.absolute()))
+    settle(repository.root.resolve())
+    releases = [
+        release
+        for document in repository.documents(path)
+        for manifest in objects_in(document.data)
+        for release in releases_of(Placed(manifest, path, document), repository)
+    ]
+    named = [each for each in releases if name is None or name in _names_of(each)]
+    if len(named) != 1:
+        listed = ", ".join(f"{each.id} ({_names_of(each)[-1]})" for each in releases)
+        found = f"the releases {listed}" if releases else "no release of a chart"
+        raise ChartgenError("choose-a-release", Place(str(file)), found=found)
+    return Declared(named[0], repository)
+
+
+def of_release(
+    declared: Declared, chart: Path | None, files: Sequence[str], charts: Charts, *, in_place: bool
+) -> ChartRelease:
+    """The user's `files` stand for what cannot be read, and lie below the release's own values."""
+    release = declared.release
+    if chart is None and release.chart is None:
+        raise ChartgenError(
+            "chart-unknown", release.place, release=release.id, reason=release.no_chart
+        )
+    chart = charts.get(chart or release.chart or Path())
+    beneath = merge([release.values_below(read_package(chart)), read_values(files).merged])
+    own = OwnValues(beneath, release.own.data, release.parameters)
+    if not in_place:
+        own = OwnValues(own.for_helm({}))
+    can_patch = in_place and release.post_renderers is not None
+    post = PostRenderers(release.post_renderers or (), release.place) if can_patch else None
+    return ChartRelease(
+        chart, own, (), release.trial, release.checks_schema, _claims(declared), post
+    )
+
+
+def _names_of(release: Release) -> list[str]:
+    chart = release.chart.name.rpartition("/")[2] if release.chart else release.name
+    return [name_of(release.source.manifest), release.name, chart]
+
+
+def _claims(declared: Declared) -> list[Map]:
+    """List the repository's claims and templates: of each name, the nearest."""
+    release, repository = declared
+    found = (
+        repository.nearest(kind, name, release.namespace, release.source.file)
+        for kind in ("ResourceClaimTemplate", "ResourceClaim")
+        for name in dict.fromkeys(name_of(each.manifest) for each in repository.objects(kind))
+    )
+    return [filled_in(each.manifest, release.variables) for each in found if each]

@@ -1,0 +1,1 @@
+"""Read a GitOps repository: its files, its kustomizations and its Helm releases."""

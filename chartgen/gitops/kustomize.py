@@ -1,0 +1,169 @@
+"""Build kustomizations with the real kustomize, with no plugin and no fetching unasked."""
+
+import os
+import re
+import shutil
+import tempfile
+import textwrap
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.programs import ProgramError, run
+from chartgen.files.yaml import dump, dump_all, load_documents
+from chartgen.gitops.repository import Repository
+from chartgen.kube.manifests import all_objects
+from chartgen.tree.paths import Map, find_all
+
+_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+_INCLUDES = ("resources", "bases", "components")
+_PATCH_FILES = (
+    "patches.path",
+    "patchesJson6902.path",
+    "patchesStrategicMerge",
+    "replacements.path",
+)
+_PLUGINS = ("generators", "transformers", "validators")
+_OTHER_FILES = (
+    *("crds", "configurations", "openapi.path"),
+    *(
+        f"{kind}Generator.{key}"
+        for kind in ("configMap", "secret")
+        for key in ("files", "envs", "env")
+    ),
+)
+# A kustomization without these leaves the pods of its files as they are.
+_CHANGING = ("patches", "patchesJson6902", "patchesStrategicMerge", "replacements", *_PLUGINS)
+_REMOTE = re.compile(r"://|^git@|^git::|^[-\w]+(\.[-\w]+)+/[^/]+/")
+
+
+class Closure(NamedTuple):
+    """All that a kustomization reads."""
+
+    files: dict[Path, None]  # From the bases up: manifests, patches and kustomizations.
+    patches: set[Path]  # The files that hold only a part of an object.
+    folders: set[Path]
+    problems: list[ChartgenError]
+    changing: list[Path]  # The kustomizations that may change pods.
+
+
+def kustomization_in(folder: Path) -> Path | None:
+    return next((folder / name for name in _NAMES if (folder / name).is_file()), None)
+
+
+def settings_of(repository: Repository, file: Path) -> Map:
+    documents = repository.documents(file)
+    return next((each.data for each in documents if isinstance(each.data, dict)), {})
+
+
+class Kustomizations:
+    """Reads and builds those of one repository. With `may_pull`, kustomize may fetch bases."""
+
+    def __init__(self, repository: Repository, *, may_pull: bool) -> None:
+        self._repository, self._may_pull = repository, may_pull
+
+    def closure(self, folder: Path, settings: Map, file: Path) -> Closure:
+        """Follow what a kustomization names, from its `folder`. `file` has its settings."""
+        found = Closure({}, set(), set(), [], [])
+        self._follow(folder, settings, file, found)
+        return found
+
+    def build(self, folder: Path, settings: Map | None, place: Place) -> list[Map]:
+        """Build a folder's kustomization, or one with these `settings` as if it stood there."""
+        if settings is None:
+            return _build(folder, place)
+        with tempfile.TemporaryDirectory(prefix="chartgen-") as scratch:
+            moved = {
+                key: [
+                    os.path.relpath(folder / each, Path(scratch).resolve())
+                    for each in settings[key]
+                ]
+                for key in _INCLUDES
+                if settings.get(key)
+            }
+            Path(scratch, _NAMES[0]).write_text(dump(settings | moved), "utf-8")
+            return _build(Path(scratch), place)
+
+    def _follow(self, folder: Path, settings: Map, file: Path, found: Closure) -> None:
+        place = Place(self._repository.name_of(file))
+        for key, name in _references(settings):
+            path = self._repository.within(folder, name)
+            if path is None:
+                self._refuse(name, place, found)
+            elif inner := kustomization_in(path):
+                self._follow_inner(inner, found)
+            elif key not in _OTHER_FILES:
+                found.files[path] = None
+                found.patches.update([] if key in _INCLUDES else [path])
+        if settings.get("helmCharts") or (
+            any(map(settings.get, _PLUGINS)) and self._plugins_fetch(settings, found)
+        ):
+            reason = "it needs Helm or a plugin that may reach out, which chartgen does not run"
+            found.problems.append(ChartgenError("not-built", place, reason=reason))
+        found.files[file] = None
+        found.changing.extend([file] if any(map(settings.get, _CHANGING)) else [])
+
+    def _follow_inner(self, file: Path, found: Closure) -> None:
+        if file.parent not in found.folders:
+            found.folders.add(file.parent)
+            try:
+                self._follow(file.parent, settings_of(self._repository, file), file, found)
+            except ChartgenError as error:
+                found.problems.append(error)
+
+    def _refuse(self, name: str, place: Place, found: Closure) -> None:
+        if not _REMOTE.search(name):
+            reason = f"it names {name}, which is not in the repository"
+            found.problems.append(ChartgenError("does-not-build", place, reason=reason))
+        elif not self._may_pull:
+            reason = "it has a remote base or file, which only --pull fetches"
+            found.problems.append(ChartgenError("not-built", place, reason=reason))
+
+    def _plugins_fetch(self, settings: Map, found: Closure) -> bool:
+        """A built-in plugin's own settings may name a file on another host."""
+        texts = [str(settings.get(key)) for key in _PLUGINS]
+        texts += (self._repository.text(each) for each in found.files if each.is_file())
+        return any(
+            re.search(r"(?m)^[^#\n]*(path|files|envs)\W[^#]{0,200}?://|HelmChartInfl", t)
+            for t in texts
+        )
+
+
+def post_rendered(objects: Sequence[Map], renderers: Sequence[Map], place: Place) -> list[Map]:
+    """Apply a HelmRelease's postRenderers as Flux does: in turn, each with patches and images."""
+    result = list(objects)
+    for renderer in renderers:
+        patches = [
+            {k: p[k] for k in ("patch", "target") if k in p}
+            for p in find_all(renderer, "kustomize.patches")
+        ]
+        settings = {"patches": patches, "images": find_all(renderer, "kustomize.images")}
+        with tempfile.TemporaryDirectory(prefix="chartgen-") as scratch:
+            Path(scratch, "helm.yaml").write_text(dump_all(result), "utf-8")
+            Path(scratch, _NAMES[0]).write_text(
+                dump({"resources": ["helm.yaml"], **settings}), "utf-8"
+            )
+            result = _build(Path(scratch), place, "post-renderer-fails")
+    return result
+
+
+def _references(settings: Map) -> Iterator[tuple[str, str]]:
+    """List the paths that a kustomization names, each with its key. Inline YAML is no path."""
+    for key in (*_INCLUDES, *_PATCH_FILES, *_PLUGINS, *_OTHER_FILES):
+        for each in find_all(settings, key):
+            if isinstance(each, str) and "\n" not in each and not each.startswith("{"):
+                yield key, each.split("=", 1)[-1] if key.endswith(".files") else each
+
+
+def _build(folder: Path, place: Place, code: str = "does-not-build") -> list[Map]:
+    command = ["kustomize", "build"] if shutil.which("kustomize") else ["kubectl", "kustomize"]
+    # As Flux does, it may read above its folder. `closure` keeps it in the repository.
+    command += ["--load-restrictor=LoadRestrictionsNone", str(folder.absolute())]
+    try:
+        output = run(command, if_missing="Install kustomize, or kubectl, which has it.")
+    except ProgramError as error:
+        said = re.sub(r"(?<=://)[^/\s]*@", "", error.output)
+        reason = f"kustomize says:\n{textwrap.indent(said, '    ')}"
+        raise ChartgenError(code, place, reason=reason) from None
+    return all_objects(load_documents(output.decode(errors="replace"), place.file or ""))

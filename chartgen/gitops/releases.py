@@ -1,0 +1,101 @@
+"""One release of a chart, as a HelmRelease or an Application declares it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.yaml import load_map
+from chartgen.gitops.repository import Placed
+from chartgen.helm.fetching import Published
+from chartgen.helm.package import Package
+from chartgen.helm.scratch import Trial
+from chartgen.kube.manifests import object_id
+from chartgen.settings.set_flag import apply_set
+from chartgen.tree.overlay import merge
+from chartgen.tree.paths import KeyPath, Map, clone, dig
+
+
+class Values(NamedTuple):
+    """One layer of a release's values, and where a person would edit it."""
+
+    data: Map
+    file: Path | None = None
+    path: KeyPath | None = None  # In the release's own object; None for another file.
+    is_text: bool = False  # It is YAML inside a string.
+
+
+@dataclass
+class Release:
+    source: Placed
+    name: str
+    namespace: str
+    chart: Published | Path | None = None
+    no_chart: str = ""  # Why there is none.
+    chart_files: Sequence[str] = ()  # Values files inside the chart, which lie below the others.
+    below: list[Values] = field(default_factory=list)
+    own: Values = field(default_factory=lambda: Values({}))  # Where new values go.
+    # Each has its path in the release's object if it can be edited, a flag of Helm, and its text.
+    parameters: list[tuple[KeyPath | None, str, str]] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)  # The values that could not be had.
+    post_renderers: list[Map] | None = None  # None if the tool has none.
+    variables: dict[str, str] | None = None  # For ${NAME}; None if nothing fills those in.
+    kube_version: str = ""
+    api_versions: tuple[str, ...] = ()
+    checks_schema: bool = True
+
+    @property
+    def id(self) -> str:
+        return object_id(self.source.manifest)
+
+    @property
+    def place(self) -> Place:
+        return self.source.document.place
+
+    @property
+    def trial(self) -> Trial:
+        return Trial(
+            release=self.name,
+            namespace=self.namespace,
+            kube_version=self.kube_version,
+            api_versions=self.api_versions,
+        )
+
+    @property
+    def all_own_values(self) -> Map:
+        """All the values that do not come from the chart."""
+        return self.with_parameters(merge([{}, *(each.data for each in (*self.below, self.own))]))
+
+    def values_below(self, package: Package) -> Map:
+        """Merge all that lies between the chart's defaults and the release's own values."""
+        of_chart = (load_map(package.text(n), n, allow_repeats=True) for n in self.chart_files)
+        values: Map = merge([{}, *of_chart, *(each.data for each in self.below)])
+        return values
+
+    def with_parameters(self, values: Map, left_out: Collection[int] = ()) -> Map:
+        """Lay the parameters over some values, as Helm's --set would."""
+        result: Map = clone(values)
+        for number, (_, flag, text) in enumerate(self.parameters):
+            if number not in left_out:
+                apply_set(result, text, flag)
+        return result
+
+
+def as_values(value: Any, what: str, place: Place) -> Map:
+    """Read values that are a map, or YAML in a string. No error shows them: they may be secret."""
+    try:
+        found = load_map(value, what, allow_repeats=True) if isinstance(value, str) else value
+    except ChartgenError:
+        found = False
+    if found is not None and not isinstance(found, dict):
+        raise ChartgenError("invalid-release", place, problem=f"{what} must be a map in valid YAML")
+    return found or {}
+
+
+def maps_under(holder: Any, key: str, place: Place) -> list[Map]:
+    """Give a list of maps that a release has, or refuse its shape."""
+    found = dig(holder, key) or []
+    if not (isinstance(found, list) and all(isinstance(each, dict) for each in found)):
+        raise ChartgenError("invalid-release", place, problem=f"{key} must be a list of maps")
+    return found

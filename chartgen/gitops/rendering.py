@@ -1,0 +1,60 @@
+"""Render a release as its tool would."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from chartgen.diagnostics import ChartgenError
+from chartgen.gitops.kustomize import post_rendered
+from chartgen.gitops.releases import Release
+from chartgen.helm.fetching import Charts
+from chartgen.helm.package import Package, for_helm, read_package
+from chartgen.helm.scratch import ScratchChart
+from chartgen.kube.manifests import all_objects
+from chartgen.tree.overlay import merge
+from chartgen.tree.paths import Map
+
+
+class Renderer:
+    """Reads each chart once, however many releases it has."""
+
+    def __init__(self, charts: Charts) -> None:
+        self._charts = charts
+        self._package = cache(_checked_package)
+        self._ready = cache(self._for_helm)
+
+    def chart_of(self, release: Release) -> Path:
+        if release.chart is None:
+            details = {"release": release.id, "reason": release.no_chart}
+            raise ChartgenError("chart-unknown", release.place, **details)
+        return self._charts.get(release.chart)
+
+    def text_of(self, chart: Path) -> str:
+        """Give all of a chart that can reach its output."""
+        return "\n".join(_texts(self._package(chart)))
+
+    def objects(self, release: Release) -> list[Map]:
+        chart = self.chart_of(release)
+        values = merge([release.values_below(self._package(chart)), release.own.data])
+        trial = release.trial.with_values(release.with_parameters(values))
+        objects = all_objects(self._ready(chart, release.checks_schema).render(trial))
+        whole = [each for each in objects if isinstance(each.get("kind"), str)]
+        return post_rendered(whole, release.post_renderers or (), release.place)
+
+    def _for_helm(self, chart: Path, with_schemas: bool) -> ScratchChart:
+        package = self._package(chart)
+        helm = self._charts.helm.for_constraint(package.metadata.get("kubeVersion"))
+        return for_helm(package, ScratchChart(helm, chart), with_schemas=with_schemas)
+
+
+def _checked_package(chart: Path) -> Package:
+    package = read_package(chart)
+    package.check_limits()
+    return package
+
+
+def _texts(package: Package) -> Iterator[str]:
+    yield str(package.values)
+    yield from (package.text(name) for name in package.files if name.startswith("templates/"))
+    for each in package.subcharts:
+        yield from _texts(each)

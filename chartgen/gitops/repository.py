@@ -1,0 +1,150 @@
+"""The YAML files of a repository, each read once, and the objects in them."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from pathspec import GitIgnoreSpec
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.folders import files_below
+from chartgen.files.limits import MAX_FILES
+from chartgen.files.reading import check_size, decode, read_bytes, read_text
+from chartgen.files.yaml import Document, load_documents
+from chartgen.kube.manifests import (
+    PathTest,
+    is_kustomization,
+    may_hold_manifests,
+    name_of,
+    namespace_of,
+    objects_in,
+)
+from chartgen.tree.paths import Map
+
+
+class Placed(NamedTuple):
+    """An object, with its file and its document."""
+
+    manifest: Map
+    file: Path
+    document: Document
+
+
+class Repository:
+    """The git repository around a file or a folder. Outside of any, that folder stands for one."""
+
+    def __init__(self, inside: Path) -> None:
+        folder = inside.absolute() if inside.is_dir() else inside.absolute().parent
+        folder = Path(os.path.normpath(folder))
+        self.root = next((f for f in (folder, *folder.parents) if (f / ".git").exists()), folder)
+        self._is_absolute = inside.is_absolute()
+        self._texts: dict[Path, str] = {}
+        self._documents: dict[Path, list[Document] | ChartgenError] = {}
+        self._ignored: dict[Path, GitIgnoreSpec] = {}
+
+    def name_of(self, file: Path) -> str:
+        """Spell a file's path as the user spelt the one that led here."""
+        return str(file) if self._is_absolute else os.path.relpath(file)
+
+    def within(self, folder: Path, path: object) -> Path | None:
+        """Follow a path that a file of the repository names. None if it leads out, or nowhere."""
+        found = Path(os.path.normpath(folder / str(path)))
+        is_there = os.access(str(found).replace("\0", "?"), os.F_OK)
+        return found if is_there and found.resolve().is_relative_to(self.root.resolve()) else None
+
+    def files_in(self, folder: Path, is_excluded: PathTest = lambda _: False) -> list[Path]:
+        """List the files that may hold YAML, but for those that git ignores and those of charts."""
+
+        def is_skipped(entry: Path) -> bool:
+            path = folder / entry
+            is_template = entry.name in ("templates", "charts") and _is_chart(path.parent)
+            return entry.name[0] == "." or is_template or is_excluded(path) or self._ignores(path)
+
+        files = [
+            f
+            for f in files_below(folder, is_skipped)
+            if may_hold_manifests(f) or is_kustomization(f)
+        ]
+        if len(files) > MAX_FILES:
+            remedy = "Give a part of it, or leave some out with --exclude."
+            place = Place(self.name_of(folder))
+            raise ChartgenError(
+                "limit-exceeded", place, limit=f"{MAX_FILES:,} files", remedy=remedy
+            )
+        return files
+
+    def text(self, file: Path) -> str:
+        if file not in self._texts:
+            name = self.name_of(file)
+            content = read_bytes(Path(name))
+            check_size(len(content), name)
+            self._texts[file] = decode(content, name)
+        return self._texts[file]
+
+    def documents(self, file: Path) -> list[Document]:
+        """Give a file's documents, which callers must not change. Raises if it is no YAML."""
+        if file not in self._documents:
+            try:
+                self._documents[file] = load_documents(self.text(file), self.name_of(file))
+            except ChartgenError as error:
+                self._documents[file] = error
+        if isinstance(found := self._documents[file], ChartgenError):
+            raise found
+        return found
+
+    def objects(self, kind: str) -> list[Placed]:
+        """List the objects of a kind in the whole repository. Broken files are passed over."""
+        return self._by_kind.get(kind, [])
+
+    def nearest(self, kind: str, name: object, namespace: str, file: Path) -> Placed | None:
+        """Find the object that `file` refers to. Overlays repeat names, so the nearest is meant."""
+        named = [
+            each
+            for each in self.objects(kind)
+            if name_of(each.manifest) == name
+            and (not namespace or namespace_of(each.manifest) in ("", namespace))
+        ]
+        return max(named, key=lambda each: len(os.path.commonpath([each.file, file])), default=None)
+
+    @cached_property
+    def _by_kind(self) -> dict[str, list[Placed]]:
+        found: dict[str, list[Placed]] = {}
+        for file in self.files_in(self.root):
+            for each in self._objects_of(file):
+                found.setdefault(str(each.manifest.get("kind")), []).append(each)
+        return found
+
+    def _objects_of(self, file: Path) -> Iterator[Placed]:
+        try:
+            documents = self.documents(file)
+        except ChartgenError:
+            return
+        for document in documents:
+            for manifest in objects_in(document.data):
+                if isinstance(manifest.get("metadata"), dict):
+                    yield Placed(manifest, file, document)
+
+    def _ignores(self, path: Path) -> bool:
+        """The nearest .gitignore that says anything about a path decides."""
+        end = "/" if path.is_dir() else ""
+        for folder in (each for each in path.parents if each.is_relative_to(self.root)):
+            if folder not in self._ignored:
+                file = folder / ".gitignore"
+                lines = read_text(file).splitlines() if file.is_file() else []
+                self._ignored[folder] = GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
+            verdict = self._ignored[folder].check_file(f"{path.relative_to(folder)}{end}").include
+            if verdict is not None:
+                return verdict
+        return False
+
+
+def _is_pattern(line: str) -> bool:
+    """git passes over a line that pathspec would refuse."""
+    return not re.fullmatch(r"!\s*|.*\\", line.rstrip("\n"))
+
+
+def _is_chart(folder: Path) -> bool:
+    return (folder / "Chart.yaml").is_file()

@@ -1,0 +1,123 @@
+"""Get published charts through Helm, and keep those with a pinned version."""
+
+import hashlib
+import os
+import re
+import shutil
+import tempfile
+import textwrap
+import threading
+import weakref
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.programs import ProgramError, run
+from chartgen.helm.package import read_package
+from chartgen.helm.program import Helm, copy_chart
+from chartgen.helm.subcharts import add_local_dependencies, missing_dependencies
+
+OCI = "oci://"
+_PINNED = re.compile(r"v?[0-9]+\.[0-9]+\.[0-9]+([-+_][-+\w.]+)?")
+_LOGIN = re.compile(r"(?<=://)[^/\s]*@")
+
+
+class Published(NamedTuple):
+    """A chart in a registry, whose name starts with oci://, or in a repository."""
+
+    name: str
+    repository: str = ""
+    version: str = ""
+    is_plain_http: bool = False
+
+    @classmethod
+    def at(cls, url: str, name: str, version: str, *, is_plain_http: bool = False) -> "Published":
+        """Name a chart by the address of a registry's folder or of a repository."""
+        if url.startswith(OCI):
+            return cls(f"{url.rstrip('/')}/{name}".rstrip("/"), "", version, is_plain_http)
+        return cls(name, url, version)
+
+    def __str__(self) -> str:
+        """Say where it is, without any credential."""
+        where = f"{self.repository.rstrip('/')}/{self.name}".lstrip("/")
+        return _LOGIN.sub("", f"{where} {self.version}".strip())
+
+    @property
+    def is_pinned(self) -> bool:
+        return bool(_PINNED.fullmatch(self.version)) or "@sha256:" in self.name
+
+
+class Charts:
+    """The charts that one run has. It fetches one only if it `may_pull`, and then only once."""
+
+    def __init__(
+        self, helm: Helm, *, may_pull: bool, on_fetch: Callable[[str], None] = lambda _: None
+    ) -> None:
+        self.helm, self.may_pull, self._on_fetch = helm, may_pull, on_fetch
+        self._scratch = Path(tempfile.mkdtemp(prefix="chartgen-"))
+        weakref.finalize(self, shutil.rmtree, self._scratch, ignore_errors=True)
+        self._locks: dict[Published | Path, threading.Lock] = {}
+        self._had: dict[Published | Path, Path | ChartgenError] = {}
+
+    def get(self, chart: Published | Path) -> Path:
+        """Give a chart's archive, or a folder that has all its dependencies."""
+        with self._locks.setdefault(chart, threading.Lock()):
+            if chart not in self._had:
+                try:
+                    self._had[chart] = (
+                        self._whole(chart) if isinstance(chart, Path) else self._archive(chart)
+                    )
+                except ChartgenError as error:
+                    self._had[chart] = error
+        if isinstance(found := self._had[chart], ChartgenError):
+            raise found
+        return found
+
+    def _whole(self, folder: Path) -> Path:
+        if not (folder / "Chart.yaml").is_file() or not missing_dependencies(folder):
+            return folder
+        copy = copy_chart(folder, Path(tempfile.mkdtemp(dir=self._scratch), "chart"))
+        add_local_dependencies(folder, copy)
+        for each in missing_dependencies(copy):
+            name, url, version = (str(each.get(k) or "") for k in ("name", "repository", "version"))
+            if "://" in url and not url.startswith("file:") and "/" not in name:
+                archive = self.get(Published.at(url, name, version))
+                (copy / "charts").mkdir(exist_ok=True)
+                shutil.copyfile(archive, copy / "charts" / f"{name}-0.tgz")
+        return copy
+
+    def _archive(self, chart: Published) -> Path:
+        folder = cache_folder() if chart.is_pinned else self._scratch
+        archive = folder / f"{hashlib.sha256(str(chart).encode()).hexdigest()[:32]}.tgz"
+        if archive.is_file():
+            return archive
+        if not self.may_pull:
+            raise ChartgenError("chart-not-fetched", chart=chart)
+        self._on_fetch(str(chart))
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            # Only a whole, readable archive gets the name by which later runs find it.
+            with tempfile.TemporaryDirectory(prefix=".fetching-", dir=folder) as staging:
+                self._pull(chart, staging)
+                fetched = next(Path(staging).iterdir())
+                read_package(fetched)
+                fetched.replace(archive)
+        except OSError as error:
+            raise ChartgenError("cannot-write", Place(str(folder)), reason=error.strerror) from None
+        return archive
+
+    def _pull(self, chart: Published, folder: str) -> None:
+        command = [self.helm.program, "pull", f"--destination={folder}"]
+        command += [f"--repo={chart.repository}"] if chart.repository else []
+        command += [f"--version={chart.version}"] if chart.version else []
+        command += ["--plain-http"] if chart.is_plain_http else []
+        try:
+            run([*command, "--", chart.name], if_missing="Install Helm 3 or 4.")
+        except ProgramError as error:
+            output = textwrap.indent(_LOGIN.sub("", error.output), "    ")
+            raise ChartgenError("cannot-fetch", chart=chart, output=output) from None
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "chartgen", "charts")
