@@ -106,6 +106,15 @@ class Keys:
         keys = (self._as_key(path, field) for path in paths if path[0] != "global")
         return list(dict.fromkeys(key for key in keys if key))
 
+    def _invents_an_entry(self, path: KeyPath, key: str | int) -> bool:
+        """Say whether a key, such as a comment's example, would add a container or a pod."""
+        entries = self._scope.value_at(path)
+        if not (entries and isinstance(entries, dict)) or key in entries:
+            return False
+        return all(
+            isinstance(e, dict) and e.keys() & {"image", "containers"} for e in entries.values()
+        )
+
     def _as_key(self, own_path: KeyPath, field: Field) -> Key | None:
         """Give None if what the values have there rules the key out."""
         path, name = (*self._scope.prefix, *own_path), str(own_path[-1]).lower()
@@ -122,6 +131,8 @@ class Keys:
         if not all(
             isinstance(each, list if isinstance(step, int) else dict | None) for each, step in steps
         ):
+            return None
+        if any(self._invents_an_entry(path[:end], step) for end, step in enumerate(path) if end):
             return None
         present, wanted = self._scope.value_at(path), type(field.marked("a"))
         if field is ENV and (

@@ -421,3 +421,17 @@ def test_a_key_may_change_more_if_no_other_workload_gets_a_device(repo, other, i
     flags = ("-f", "mine.yaml", "--vendor", "amd", "--target", "Deployment/*")
     done = chartgen("values", "chart", *flags, expect=0 if is_served else 1)
     assert ("[also-changes]" in done.err, "amd.com/gpu: 1" in done.out) == (is_served, is_served)
+
+
+def test_a_comments_example_is_not_tried_beside_the_users_own_entry(repo):
+    examples = "".join(
+        (f"  # example{n}:\n  #   image: a\n  #   resources: {{}}\n") for n in range(40)
+    )
+    defaults = f"controllers:\n{examples}pod: {{}}\n"
+    template = CHART["templates/app.yaml"].replace(
+        "{{ .image }}", '{{ required "an image" .image }}'
+    )
+    files = {"chart/values.yaml": defaults, "chart/templates/app.yaml": template}
+    write_files(repo, chart_in("chart") | files | {"mine.yaml": "controllers: {a: {image: b}}\n"})
+    (values,) = read_yaml(chartgen("values", "chart", "-f", "mine.yaml", "--vendor", "amd").out)
+    assert values["controllers"] == {"a": {"resources": {"limits": {"amd.com/gpu": 1}}}}
