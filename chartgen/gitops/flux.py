@@ -61,8 +61,12 @@ def read_helm_release(source: Placed, repository: Repository) -> Release:
 
 def _applier(file: Path, repository: Repository) -> Placed | None:
     """Find the Kustomization that applies a file: the one whose folder is the nearest above it."""
-    above = [pair for pair in flux_kustomizations(repository) if file.is_relative_to(pair[0])]
-    return max(above, key=lambda pair: len(pair[0].parts))[1] if above else None
+    return next(filter(None, map(_appliers_by_folder(repository).get, file.parents)), None)
+
+
+@cache
+def _appliers_by_folder(repository: Repository) -> dict[Path, Placed]:
+    return dict(reversed(flux_kustomizations(repository)))
 
 
 def _variables(applier: Placed, repository: Repository) -> dict[str, str] | None:

@@ -103,11 +103,18 @@ class Repository:
         """Find the object that `file` refers to. Overlays repeat names, so the nearest is meant."""
         named = [
             each
-            for each in self.objects(kind)
-            if name_of(each.manifest) == name
-            and (not namespace or namespace_of(each.manifest) in ("", namespace))
+            for each in self._by_name.get((kind, str(name)), ())
+            if not namespace or namespace_of(each.manifest) in ("", namespace)
         ]
         return max(named, key=lambda each: len(os.path.commonpath([each.file, file])), default=None)
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, str], list[Placed]]:
+        found: dict[tuple[str, str], list[Placed]] = {}
+        for kind, objects in self._by_kind.items():
+            for each in objects:
+                found.setdefault((kind, name_of(each.manifest)), []).append(each)
+        return found
 
     @cached_property
     def _by_kind(self) -> dict[str, list[Placed]]:

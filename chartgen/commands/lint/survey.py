@@ -68,7 +68,8 @@ def _read(file: Path, repository: Repository, found: Survey, *, is_named: bool) 
         try:
             documents = [each for each in repository.documents(file) if is_named or _is_meant(each)]
         except ChartgenError:
-            if is_named or all(sign.search(text) for sign in _SIGNS):
+            is_template = "templates" in file.parts[-3:] and "{{" in text  # As Ansible has them.
+            if is_named or (all(sign.search(text) for sign in _SIGNS) and not is_template):
                 raise
             documents = []
         if documents:

@@ -1,6 +1,5 @@
 """Render the chart with further values, and read the result."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -10,9 +9,9 @@ from chartgen.helm.program import Sourced, parse_output
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.manifests import objects_in
 from chartgen.tree.overlay import merge
-from chartgen.tree.paths import KeyPath, Map, clone, ensure, without_nulls
+from chartgen.tree.paths import KeyPath, Map, clone, dig, ensure, without_nulls
 
-# An object's template, its kind, and its number among those. Its name may be random.
+# An object's template, its kind, and its number among those by name. That may end at random.
 ObjectKey = tuple[str, str, int]
 
 
@@ -44,16 +43,21 @@ class Outputs:
 
     def render(self, chart: ScratchChart, assignments: Iterable[Assignment] = ()) -> Output:
         text = chart.text(self._release.with_values(self._own.for_helm(as_values(assignments))))
-        numbers: Counter[tuple[str, str]] = Counter()
-        objects = {}
+        alike: dict[tuple[str, str], list[Map]] = {}
         for part in f"\n{text}".split("\n---\n# Source: ")[1:]:
             if part not in self._parsed:
                 self._parsed[part] = parse_output(f"# Source: {part}\n")
             for source, data in self._parsed[part]:
                 for each in objects_in(data):
-                    key = source, str(each.get("kind"))
-                    objects[*key, numbers[key]] = each
-                    numbers[key] += 1
+                    alike.setdefault((source, str(each.get("kind"))), []).append(each)
+        # A template that loops over a map's `keys` gives its objects in any order.
+        objects = {
+            (*key, number): each
+            for key, listed in alike.items()
+            for number, each in enumerate(
+                sorted(listed, key=lambda e: str(dig(e, "metadata", "name")))
+            )
+        }
         return Output(text, objects)
 
 

@@ -46,6 +46,7 @@ def test_other_yaml_is_passed_over_and_every_file_is_counted(repo):
         "app.yaml": dump_all([workload()]),
         "config.yaml": "log: {level: info}\n",
         "playbook.yml": "- hosts: {{ all }}: a\n",
+        "role/templates/a.yaml": "apiVersion: v1\nkind: A\nb: {{ c }}: d\n",
         "kustomization.yaml": "resources: [app.yaml]\n",
         ".gitignore": "build/\n*.old.yaml\n",
         "build/a.yaml": broken,
@@ -55,7 +56,7 @@ def test_other_yaml_is_passed_over_and_every_file_is_counted(repo):
     }
     write_files(repo, files)
     assert last_line(".", "--exclude", "archive/**") == (
-        "Checked 1 object: no findings. Files: 1 of manifests, 1 of kustomize, 5 with no manifest."
+        "Checked 1 object: no findings. Files: 1 of manifests, 1 of kustomize, 6 with no manifest."
     )
     assert [each[0] for each in findings("a.old.yaml")] == ["count-not-whole"]
     refused("invalid-manifest", "lint", "config.yaml")

@@ -435,3 +435,18 @@ def test_a_comments_example_is_not_tried_beside_the_users_own_entry(repo):
     write_files(repo, chart_in("chart") | files | {"mine.yaml": "controllers: {a: {image: b}}\n"})
     (values,) = read_yaml(chartgen("values", "chart", "-f", "mine.yaml", "--vendor", "amd").out)
     assert values["controllers"] == {"a": {"resources": {"limits": {"amd.com/gpu": 1}}}}
+
+
+def test_objects_that_come_in_any_order_are_not_mistaken_for_each_other(flux, repo):
+    loop = "range $name := keys .Values.controllers }}{{ with get $.Values.controllers $name"
+    template = CHART["templates/app.yaml"].replace(
+        ("range $name, $controller := .Values.controllers"), loop
+    )
+    write_files(repo, {"chart/templates/app.yaml": template + "{{ end }}"})
+    others = "".join(f"      other{n}: {{image: 'other:{n}'}}\n" for n in range(9))
+    edit(flux, "    pod:\n", f"{others}    pod:\n")
+    before = flux.read_text()
+    chartgen("values", flux, "--in-place", "--vendor", "amd", "--target", "*/app-main")
+    assert "name: app-other" not in flux.read_text()
+    chartgen("values", flux, "--in-place", "--remove")
+    assert flux.read_text() == before
