@@ -40,6 +40,10 @@ workloads:
 # The tool whose comments values.yaml has.
 commentStyle: [[ config.comment_style ]]
 [% endif %]
+[% if config.is_exact %]
+# The chart renders its manifests as they were written, until a GPU value changes.
+exactByDefault: true
+[% endif %]
 [% include "chartgen-features.yaml" %]
 [% if config.global_values %]
 # Whether global.gpu is read, and whether the release's notes mention GPU access while it is off.

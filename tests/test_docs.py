@@ -53,7 +53,8 @@ def anchor_of(heading):
 def test_links(page):
     for target, _, anchor in re.findall(r"\]\((?!http)([^)#]*)(#([^)]*))?\)", page.read_text()):
         linked = page.parent / target if target else page
-        headings = re.findall(r"^#+ (.*)", linked.read_text(), re.MULTILINE)
+        text = "" if linked.is_dir() else linked.read_text()
+        headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
         assert anchor in ("", *map(anchor_of, headings))
 
 

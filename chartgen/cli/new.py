@@ -1,16 +1,17 @@
 """`chartgen new`"""
 
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from chartgen.chart.generated.first_time import first_config, on_library
 from chartgen.cli import options
-from chartgen.cli.file_report import show_files, show_gpu_difference, try_it
+from chartgen.cli.file_report import show_files, try_it
 from chartgen.cli.output import echo, show_diagnostics
 from chartgen.cli.project_flags import ProjectFlags, project_flags
-from chartgen.commands.new.from_manifests.building import PLACEHOLDER_FILE
+from chartgen.commands.new.from_manifests.chart_texts import PLACEHOLDER_FILE
 from chartgen.commands.new.own_starter import plan_from_starter
 from chartgen.commands.new.starter import (
     KINDS,
@@ -84,10 +85,6 @@ def command(
         raise click.UsageError("Give --starter or --from, not both.")
     if as_library and (starter or sources or kind or image or minimal or library):
         raise click.UsageError("--as-library takes only --profile and --vendors-dir.")
-    if sources and library:
-        raise click.UsageError(
-            "Make the chart with --from, and then set `library` in its chartgen.yaml."
-        )
     options.check_library_flags(library, repository, minimal, vendors_dirs)
     root = Path(folder)
     settle(root)
@@ -115,11 +112,9 @@ def command(
         show_diagnostics(draft.diagnostics)
         echo(try_it(folder, ["--set", "gpu.enabled=true"], has_library=bool(library)))
         return
-    draft, built = plan_new_from(root, config, sources, Helm(helm))
+    draft, built = plan_new_from(root, replace(config, is_exact=True), sources, Helm(helm))
     draft.apply()
     show_files(draft)
-    if built.difference:
-        show_gpu_difference(built.difference)
     show_diagnostics(built.diagnostics)
     values = ["-f", str(root / PLACEHOLDER_FILE)] if PLACEHOLDER_FILE in built.files else []
-    echo(try_it(folder, values, has_library=False))
+    echo(try_it(folder, values, has_library=bool(library)))

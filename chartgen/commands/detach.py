@@ -7,6 +7,7 @@ from chartgen.chart import lock as lock_file
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated import schema_file
 from chartgen.chart.generated.library_use import leave_library
+from chartgen.chart.generated.moves import MOVES_FILE
 from chartgen.chart.generated.regeneration import (
     attached_config,
     update_generated_files,
@@ -60,6 +61,7 @@ def plan_detach(root: Path, *, force: bool = False) -> Draft:
     draft.write(config_file.FILE, _config_to_keep(draft))
     draft.write(lock_file.FILE, None)
     draft.write(lock_file.BASE_FILE, None)
+    draft.write(MOVES_FILE, None)
     if (root / config.snapshot_dir / "index.yaml").exists():
         place = Place(draft.label(config.snapshot_dir))
         draft.diagnostics.append(diagnostic("snapshots-left", place))

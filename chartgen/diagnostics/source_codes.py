@@ -45,6 +45,18 @@ CODES = {
         "{object} is a Helm hook, so its GPU does not follow the chart's GPU settings.",
         "Change its resources yourself when you change the vendor.",
     ),
+    "cannot-move": Wording(
+        "error",
+        "this chart cannot change the GPU of {workload} as the values ask: {problem}",
+        "Move the manifests with `chartgen render --replace` if they need it, and then run "
+        "`chartgen generate --from`.",
+    ),
+    "gpu-line-changed": Wording(
+        "error",
+        "the values change {entry} of {workload}, from which the chart reads its {setting} when "
+        "it rewrites the GPU lines.",
+        "Set {key}.{setting} too.",
+    ),
     "kept-literal": Wording(
         "note",
         "{object} gets no values, because passing it through Helm's values would change it at "

@@ -87,6 +87,14 @@ def _is_on(context: jinja2.runtime.Context) -> str:
 
 
 @jinja2.pass_context
+def _has_work(context: jinja2.runtime.Context) -> str:
+    """Say when the engine must run. With moves, even switching GPU access off changes the pods."""
+    if context["is_library"]:
+        return f"or $.chart.hasMoves ({_is_on(context)})"
+    return "true" if "moves" in context["parts"] else _is_on(context)
+
+
+@jinja2.pass_context
 def _switch(context: jinja2.runtime.Context) -> str:
     """Read `enabled`. Beside an alias its own name counts too, so that the engine can refuse it."""
     paths = dict.fromkeys([context["path_of"]("enabled"), (*context["key_path"], "enabled")])
@@ -128,6 +136,7 @@ def _environment() -> jinja2.Environment:
         values_at=_values_at,
         gpu_values=_gpu_values,
         is_on=_is_on,
+        has_work=_has_work,
         switch=_switch,
         of_chart=_of_chart,
         compact=dump_compact,

@@ -63,11 +63,9 @@ class Repository:
             is_template = entry.name in ("templates", "charts") and _is_chart(path.parent)
             return entry.name[0] == "." or is_template or is_excluded(path) or self._ignores(path)
 
-        files = [
-            f
-            for f in files_below(folder, is_skipped)
-            if may_hold_manifests(f) or is_kustomization(f)
-        ]
+        spelt = Path(self.name_of(folder))  # An error then names it as the user did.
+        found = (folder / each.relative_to(spelt) for each in files_below(spelt, is_skipped))
+        files = [each for each in found if may_hold_manifests(each) or is_kustomization(each)]
         if len(files) > MAX_FILES:
             remedy = "Give a part of it, or leave some out with --exclude."
             place = Place(self.name_of(folder))

@@ -40,7 +40,9 @@ def _compare(value: Any, shape: Any, path: KeyPath) -> Iterator[tuple[KeyPath, s
     if value is None or shape is None:
         return
     wanted = shape if isinstance(shape, type) else type(shape)
-    if not isinstance(value, wanted):
+    if wanted is str and isinstance(value, bool):
+        yield path, "must be text, so put it in quotes: YAML reads N, on and yes as false or true"
+    elif not isinstance(value, wanted):
         yield path, f"must be {_TYPE_NAMES[wanted]}"
     elif isinstance(value, list):
         for index, item in enumerate(value):

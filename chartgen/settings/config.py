@@ -71,6 +71,7 @@ SCHEMA = record(
         "isLibrary": FLAG,
         "library": TEXT,
         "libraryRepository": TEXT,
+        "exactByDefault": FLAG,
         "globalValues": FLAG,
         "noteWhenOff": FLAG,
         "commentStyle": choice(HELM_DOCS, README_GENERATOR),
@@ -134,6 +135,7 @@ class Config:
     library_repository: str = ""  # Where Helm gets that library, if not from its folder.
     global_values: bool = False  # It reads global.gpu, as charts of the first releases do not.
     note_when_off: bool = True
+    is_exact: bool = False  # It is made from manifests, and renders their GPU lines as written.
     comment_style: str = ""  # With one, values.yaml also lists the switches that have no default.
     value_aliases: tuple[
         Map, ...
@@ -144,6 +146,11 @@ class Config:
     def per_workload(self) -> list[str]:
         """The keys of `perWorkload`. A chart with a single choice needs none."""
         return list(self.workloads) if len(self.workloads) > 1 else []
+
+    @property
+    def has_short_block(self) -> bool:
+        """Whether values.yaml has only the main switches, and the engine all the profiles whole."""
+        return bool(self.library) or self.is_library or self.is_exact
 
     @property
     def is_adopted(self) -> bool:
@@ -201,6 +208,7 @@ def parse_config(text: str, file: str) -> Config:
         is_library=data.get("isLibrary", False),
         library=data.get("library", ""),
         library_repository=data.get("libraryRepository", ""),
+        is_exact=data.get("exactByDefault", False),
         global_values=data.get("globalValues", False),
         comment_style=data.get("commentStyle", ""),
         value_aliases=tuple(data.get("valueAliases", ())),

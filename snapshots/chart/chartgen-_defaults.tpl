@@ -554,8 +554,13 @@ nvidia:
       takesWholeNode: true
       advice: "Let the command source /usr/local/gib/scripts/set_nccl_env.sh first."
       nodes: {h200: {devices: 8, adapters: 8}, b200: {devices: 8, adapters: 8}}
-      podAnnotations: {networking.gke.io/default-interface: eth0,
-        networking.gke.io/interfaces: "[\n  {\"interfaceName\": \"eth0\", \"network\": \"default\"},\n  {\"interfaceName\": \"eth2\", \"network\": \"rdma-0\"},\n  {\"interfaceName\": \"eth3\", \"network\": \"rdma-1\"},\n  {\"interfaceName\": \"eth4\", \"network\": \"rdma-2\"},\n  {\"interfaceName\": \"eth5\", \"network\": \"rdma-3\"},\n  {\"interfaceName\": \"eth6\", \"network\": \"rdma-4\"},\n  {\"interfaceName\": \"eth7\", \"network\": \"rdma-5\"},\n  {\"interfaceName\": \"eth8\", \"network\": \"rdma-6\"},\n  {\"interfaceName\": \"eth9\", \"network\": \"rdma-7\"}\n]\n"}
+      podAnnotations:
+        networking.gke.io/default-interface: eth0
+        networking.gke.io/interfaces: "[\n  {\"interfaceName\": \"eth0\", \"network\": \"default\"},\n  {\"interfaceName\": \"eth2\", \"network\":
+          \"rdma-0\"},\n  {\"interfaceName\": \"eth3\", \"network\": \"rdma-1\"},\n  {\"interfaceName\": \"eth4\", \"network\":
+          \"rdma-2\"},\n  {\"interfaceName\": \"eth5\", \"network\": \"rdma-3\"},\n  {\"interfaceName\": \"eth6\", \"network\":
+          \"rdma-4\"},\n  {\"interfaceName\": \"eth7\", \"network\": \"rdma-5\"},\n  {\"interfaceName\": \"eth8\", \"network\":
+          \"rdma-6\"},\n  {\"interfaceName\": \"eth9\", \"network\": \"rdma-7\"}\n]\n"
       env: [{name: LD_LIBRARY_PATH, value: /usr/local/nvidia/lib64}]
       volumes: [{name: gke-driver, hostPath: {path: /home/kubernetes/bin/nvidia}}, {name: gke-gib, hostPath: {path: /home/kubernetes/bin/gib}}]
       volumeMounts: [{name: gke-driver, mountPath: /usr/local/nvidia}, {name: gke-gib, mountPath: /usr/local/gib}]

@@ -11,6 +11,9 @@ templates. Takes: root; workload, its key in chartgen.yaml; kind, which only a D
     {{- template "chartgen.start" $run }}
     {{- $own := get ($run.settings.perWorkload | default dict) .workload | default dict }}
     {{- $settings := mergeOverwrite (omit $run.settings) $own }}
+[% if "moves" in parts %]
+    {{- template "chartgen.describeMove" dict "run" $run "key" .workload "own" $own "settings" $settings }}
+[% endif %]
     {{- $vendor := $settings.vendor | default "" | toStrings | first }}
     {{- $count := ternary $own.count $settings.count (eq (toString $own.access) "host") | int }}
     {{- $access := $settings.access }}

@@ -42,7 +42,11 @@
   {{- $nodes := .network.nodes | default dict }}
   {{- $devices := .pod.devices | default "" | atoi }}
   {{- $counts := list }}
+[% if "moves" in parts %]
+  {{- range .pod.models | default (.pod.pool.move).ownModels | default (keys $nodes) }}
+[% else %]
   {{- range .pod.models | default (keys $nodes) }}
+[% endif %]
     {{- $node := get $nodes . | default $nodes.any | default dict }}
     {{- if and $node $devices (or (eq $devices (int $node.devices)) (not $.needsAll)) }}
       {{- $counts = append $counts (div (mul $devices $node.adapters) $node.devices | max 1 | int) | uniq }}

@@ -70,7 +70,12 @@
 [% if "custom_kinds" in parts %]
     {{- template "chartgen.checkFeatureFlags" dict "pod" $pod "before" $specBefore }}
 [% endif %]
+[% if "moves" in parts %]
+    {{- /* A move has already given a limit its new name, which may be all that the profile adds. */}}
+    {{- if and (eq $before (toJson $pod.pool.holder)) (not (and $pod.pool.move (or $pod.own ($pod.pool.move).profile))) }}
+[% else %]
     {{- if eq $before (toJson $pod.pool.holder) }}
+[% endif %]
       {{- template "chartgen.report" dict "pod" $pod "code" "nothing-added" }}
     {{- else }}
       {{- $_ := set .workload "changed" (list .workload.object) }}

@@ -2,6 +2,9 @@
 In it, count is what the user set, own is a device that the pod already holds, and devices is how many it has. */}}
 {{- define "chartgen.plan" }}
   {{- $profile := get .workload.run.profiles .vendor }}
+[% if "moves" in parts %]
+  {{- $profile = (.pool.move).profile | default $profile }}
+[% endif %]
 [% if not takes_all %]
   {{- $settings := mergeOverwrite (omit .workload.run.settings) .pool.target }}
 [% elif choice_keys != ["templates"] %]

@@ -17,6 +17,10 @@
 [% endif %]
 [% if "device_models" in parts %]
   {{- $asksForModels := regexMatch `"(device(Models|Memory|Share)|sharingMethod|fastNetwork)"` (toJson .settings) }}
+[% if "moves" in parts %]
+  {{- /* A move may carry a model over from the manifests. */}}
+  {{- $asksForModels = [[ "or $asksForModels (not (empty .chart.hasMoves))" if is_library else "true" ]] }}
+[% endif %]
   {{- $catalogues := ternary .catalogues "{}" $asksForModels | fromYaml }}
 [% endif %]
   {{- range $vendor, $own := pick .values [[ go_words(vendors) ]] }}

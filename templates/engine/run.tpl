@@ -56,7 +56,7 @@
 [% endif %]
   {{- template "chartgen.removeNulls" $settings }}
   {{- $_ := set . "settings" (mergeOverwrite $data.settings $settings) }}
-[% if is_library %]
+[% if has_short_block %]
   {{- /* The profiles are whole here, so the values need hold none. */}}
   {{- range [[ go_list(vendors) ]] }}
     {{- $_ := set $values . (get $values . | default dict) }}

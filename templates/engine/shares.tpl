@@ -80,6 +80,9 @@
 {{- /* Checks a slice, or rounds memory up to one. Then keeps only the models that have it. Takes: pod; method; text; words. */}}
 {{- define "chartgen.chooseSlice" }}
   {{- $wanted := .pod.settings.deviceModels }}
+[% if "moves" in parts %]
+  {{- $wanted = $wanted | default (.pod.pool.move).ownModels }}
+[% endif %]
   {{- template "chartgen.checkModels" .pod }}
   {{- $slices := dict }}
   {{- $smallest := list }}
@@ -104,7 +107,7 @@
   {{- end }}
   {{- if not $having }}
     {{- template "chartgen.report" dict "pod" .pod "code" "no-such-slice" "share" .text "found" (join "; " $found | default "none") }}
-  {{- else if or $wanted .method.productLabel }}
+  {{- else if or .pod.settings.deviceModels .method.productLabel }}
     {{- $_ := set .pod "settings" (set (omit .pod.settings) "deviceModels" $having) }}
   {{- end }}
   {{- $_ := set .words "slice" ($chosen | default "") }}

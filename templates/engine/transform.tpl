@@ -9,9 +9,26 @@
       {{- $object := print (ternary (trim $text) (regexReplaceAll `\A\s+` $text "") $isTrimmed) "\n" | fromYaml }}
       {{- $document := dict "file" $source.file "text" $text "objects" (list $object) }}
       {{- $_ := set $source "documents" (append $source.documents $document) }}
-      {{- template "chartgen.collect" dict "run" $ "document" $document "object" $object }}
     {{- end }}
   {{- end }}
+[% if "moves" in parts %]
+  {{- template "chartgen.liftWorkloads" . }}
+[% endif %]
+  {{- range .sources }}
+    {{- range .documents }}
+      {{- template "chartgen.collect" dict "run" $ "document" . "object" (first .objects) }}
+    {{- end }}
+  {{- end }}
+[% if "moves" in parts %]
+  {{- if [[ is_on() ]] }}
+    {{- template "chartgen.changeWorkloads" . }}
+  {{- end }}
+  {{- template "chartgen.finishMoves" . }}
+{{- end }}
+
+{{- /* Chooses among the workloads, and changes the chosen ones. Takes the run. */}}
+{{- define "chartgen.changeWorkloads" }}
+[% endif %]
 [% if "choices" in parts and "targets" in parts %]
   {{- if or .settings.targets (not .data.choices) }}
     {{- template "chartgen.matchTargets" . }}
@@ -26,6 +43,9 @@
 [% endif %]
 [% endif %]
   {{- range .workloads }}
+[% if "moves" in parts %]
+    {{- template "chartgen.settleMoves" . }}
+[% endif %]
     {{- template "chartgen.changeWorkload" . }}
 [% if takes_all and not adopted %]
   {{- else }}

@@ -1,7 +1,7 @@
 {{- /* Transforms all the wrapped templates at once, for gpu.yaml. Takes: root. */}}
 {{- define "chartgen.wholeChart" }}
   {{- $root := .root }}
-  {{- if [[ is_on() ]] }}
+  {{- if [[ has_work() ]] }}
     {{- /* Render on a copy, or a template that changes .Values would change it twice. */}}
     {{- $copy := set (omit $root) "Values" (deepCopy $root.Values) }}
     {{- $done := dict }}

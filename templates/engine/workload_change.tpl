@@ -65,12 +65,22 @@
 {{- end }}
 [% endcall %]
 [% endif %]
+  {{- if .changed }}
+    {{- template "chartgen.printDocument" . }}
+  {{- end }}
+{{- end }}
+
+{{- /* Gives a document the text of its objects. Takes: run; document; id, for a message. */}}
+{{- define "chartgen.printDocument" }}
   {{- $texts := list }}
-  {{- range and .changed .document.objects }}
-    {{- $texts = append $texts (print "\n" (toYaml . | trim) "\n") }}
+  {{- range .document.objects }}
+    {{- /* Helm deletes <no value> from all that a template prints, and JSON spells it otherwise. */}}
+    {{- $text := toYaml . | trim }}
+    {{- $text = ternary (toJson .) $text (contains "<no value>" $text) }}
+    {{- $texts = append $texts (print "\n" $text "\n") }}
     {{- if ne (toJson .) (last $texts | fromYaml | toJson) }}
       {{- template "chartgen.report" dict "run" $.run "code" "unwritable-text" "workload" $.id }}
     {{- end }}
-    {{- $_ := set $.document "text" (join "---" $texts) }}
   {{- end }}
+  {{- $_ := set .document "text" (join "---" $texts) }}
 {{- end }}

@@ -3,7 +3,7 @@
   {{- $text := include "chartgen.original" . }}
   {{- $done := get (.root.chartgenDone | default dict) (print .file $text) }}
   {{- $source := $done | default (dict "file" .file "text" $text "documents" (list (dict "text" $text))) }}
-  {{- if and (not $done) ([[ is_on() ]]) }}
+  {{- if and (not $done) ([[ has_work() ]]) }}
     {{- template "chartgen.run" dict "root" .root "chart" .chart "sources" (list $source) }}
   {{- end }}
   {{- range $index, $document := $source.documents }}

@@ -67,7 +67,7 @@ def test_a_linked_folder_is_read_once(folder):
 def test_a_broken_link_is_not_taken_for_removed(folder, name):
     write_files(folder, {"repo/a.yaml": APP})
     Path("repo", name).symlink_to("../nowhere")
-    assert f"repo/{name}" in refused("cannot-read", "lint", "repo")
+    assert f"error[cannot-read]: repo/{name}" in chartgen("lint", "repo", expect=2).out
 
 
 def test_an_unreadable_folder_is_not_taken_for_an_empty_one(folder):

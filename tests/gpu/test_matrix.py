@@ -33,7 +33,8 @@ def test_the_engines_agree(engines, helm, text, cases):
 def test_a_minimal_chart_and_the_oldest_helm_agree_too(engines, minimal_engines, text, cases):
     """A minimal chart has no DRA, no profile that needs hugepages, and gives no advice."""
     settings = [case.values["gpu"] for case in cases]
-    plain = [gpu for gpu in settings if gpu.get("access") != "dra" and gpu.get("vendor") != "gaudi"]
+    usual = (case.values["gpu"] for case in cases if "extra=" not in case.id)
+    plain = [gpu for gpu in usual if gpu.get("access") != "dra" and gpu.get("vendor") != "gaudi"]
     engines.check_batch(text, settings, HelmCli(OLDEST_HELM))
     minimal_engines.check_batch(text, plain, minimal_engines.helms[0])
 
@@ -58,7 +59,7 @@ def test_invariants(text, cases):
             assert sorted(names(mounts)) == sorted(names(spec.get("volumes")))
             assert not ("resources" in container and "NVIDIA_VISIBLE_DEVICES" in env)
             own = pod(original)["containers"][0].get("securityContext")
-            if case.id.endswith("extra=infiniband"):
+            if case.id.endswith("extra=infiniband") and "resources" in container:
                 own = {**(own or {}), "capabilities": {"add": ["IPC_LOCK"]}}
             assert container.get("securityContext") == own
             assert not spec.keys() & {"hostPID", "hostIPC", "hostNetwork", "securityContext"}

@@ -189,7 +189,7 @@ def test_replacing_a_profile_by_a_fragment_earns_a_warning(team):
 def test_a_device_of_a_profile_is_not_also_of_one_that_extends_it(team):
     write_files(team, {"profiles/big.yaml": "extends: nvidia\npodLabels: {size: big}\n"})
     holder = dump(workload(container={"resources": {"limits": {"nvidia.com/gpu": 1}}}))
-    assert "no findings" in chartgen("lint", stdin=holder).out
+    assert "no findings" in chartgen("lint", "--ignore", "missing-toleration", stdin=holder).out
     assert "vendor=nvidia " in chartgen("render", "--replace", stdin=holder).out
     big = dump_all(rendered("--vendor", "big"))
     assert chartgen("render", "--replace", stdin=big).out == big

@@ -18,6 +18,7 @@ _NAMESPACED = {
     **dict.fromkeys(("DaemonSet", "Deployment", "StatefulSet", "ReplicaSet"), "apps/v1"),
     **dict.fromkeys(("CronJob", "Job"), "batch/v1"),
     **dict.fromkeys(("ResourceClaimTemplate", "ResourceClaim"), "resource.k8s.io/v1"),
+    "ControllerRevision": "apps/v1",
     "Pod": "v1",
 }
 

@@ -62,6 +62,7 @@ class Engines:
     def _can_say(self, code):
         """A chart that leaves a feature out does not give its warnings and notes."""
         parts = (each.part for name, each in FEATURES.items() if name not in self.features)
+        parts = [*parts, *(() if "deviceModels" in self.features else ["node_choice"])]
         modules = (ROOT / f"chartgen/gpu/{part}.py" for part in parts if part)
         return not any(
             f'tell("{code}"' in module.read_text() for module in modules if module.exists()

@@ -33,7 +33,7 @@ def defaults_text(
     config: Config, profiles: Mapping[str, Profile], block: Map, kinds: set[str], engine: str
 ) -> str:
     """Write the file. It holds only the tables and messages that the text of `engine` uses."""
-    unwanted = {*left_out(config.features), *(() if config.is_library else SHOWN_KEYS)}
+    unwanted = {*left_out(config.features), *(() if config.has_short_block else SHOWN_KEYS)}
     tables = {
         "kinds": [_named(each) if config.is_library else each for each in entries_of(kinds)],
         "podTemplates": _pod_templates(),
@@ -117,7 +117,7 @@ def _not_in(defaults: Map, standing: Any) -> Map:
 
 def _generated(profile: Map, standing: Any, config: Config) -> Map:
     """Give the values by which the engine tells whether a user has set a key of values.yaml."""
-    if config.is_library:
+    if config.has_short_block:
         return {}
     layers = (profile.get("platforms") or {}).values()
     changed = {"runtimeClassName", *(key for layer in layers for key in layer or ())}

@@ -17,6 +17,7 @@ from chartgen.chart.generated.feature_checks import check_profiles
 from chartgen.chart.generated.guide_file import GUIDE_FILES, guide_file
 from chartgen.chart.generated.library_use import as_library_has_it, check_move, leave_library
 from chartgen.chart.generated.migration import migrate_config
+from chartgen.chart.generated.moves import droppable_templates, has_moves
 from chartgen.chart.generated.shared_lines import (
     GITATTRIBUTES,
     HELMIGNORE,
@@ -170,7 +171,8 @@ def _files_with_engine(
     if config.schema:
         schema_file.update_schema(draft, config, lock)
     files = engine_files(draft, config, profiles, block)
-    return {**files, guide_file(draft, lock): user_guide.guide_text(config, profiles)}
+    guide = user_guide.guide_text(config, profiles, has_moves=has_moves(draft, config))
+    return {**files, guide_file(draft, lock): guide}
 
 
 def _files_beside_library(
@@ -253,8 +255,9 @@ def _check_containers(draft: Draft, config: Config, place: Place) -> None:
 def _advise_on_choices(draft: Draft, config: Config, block: Map) -> None:
     """Advise a chart that chooses by name, or has a template that it never chooses."""
     chosen = {template for choice in config.workloads.values() for template in choice["templates"]}
+    droppable = droppable_templates(draft, config)
     for template in config.templates if chosen and not block.get("targets") else ():
-        if template not in chosen:
+        if template not in chosen and template not in droppable:
             entry = f"{key_for_template(template)}: {flow({'templates': [template]})}"
             place = Place(draft.label(config_file.FILE), key="workloads")
             draft.diagnostics.append(

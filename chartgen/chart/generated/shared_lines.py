@@ -35,9 +35,14 @@ def update_shared_lines(draft: Draft, config: Config, lock: Lock) -> None:
 
 
 def remove_shared_lines(draft: Draft, lock: Lock) -> None:
-    write_or_remove(draft, lock, NOTES, remove_last(draft.read(NOTES) or "", _NOTES_PATTERN))
+    write_or_remove(draft, lock, NOTES, own_notes(draft.read(NOTES) or ""))
     for name, lines in ((HELMIGNORE, lock.ignored), (GITATTRIBUTES, lock.marked)):
         write_or_remove(draft, lock, name, _without(draft.read(name) or "", lines))
+
+
+def own_notes(text: str) -> str:
+    """Give the text of NOTES.txt without chartgen's line."""
+    return remove_last(text, _NOTES_PATTERN)
 
 
 def wanted_lines(draft: Draft, config: Config, lock: Lock) -> dict[str, list[str]]:

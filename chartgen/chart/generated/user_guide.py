@@ -26,12 +26,11 @@ _FOR_NEW_VENDORS = (
 )
 
 
-def guide_text(config: Config, profiles: Mapping[str, Profile]) -> str:
+def guide_text(config: Config, profiles: Mapping[str, Profile], *, has_moves: bool = False) -> str:
     schema = chart_schema(config)
     settings = schema["properties"]
     (profile,) = schema["patternProperties"].values()
-    # A chart on a library has few of the keys in its values.yaml, so the library lists them all.
-    in_values = () if config.is_library else (*DEFAULTS, *SHOWN_KEYS, "perWorkload")
+    in_values = () if config.has_short_block else (*DEFAULTS, *SHOWN_KEYS, "perWorkload")
     rules = {key: rule for key, rule in settings.items() if key not in in_values}
     if "targets" in settings or config.per_workload:
         target = for_features(target_schema(config.profiles), config.features)["properties"]
@@ -51,9 +50,10 @@ def guide_text(config: Config, profiles: Mapping[str, Profile]) -> str:
         key=config.values_key,
         path_of=lambda setting: ".".join(config.path_of(setting)),
         workloads={
-            k: _as_text(", ".join(config.workloads[k]["templates"])) for k in config.per_workload
+            k: as_cell(", ".join(config.workloads[k]["templates"])) for k in config.per_workload
         },
         vendors=config.profiles,
+        has_moves=has_moves,
         recognised=[name for name, signs in platforms().items() if "apiVersions" in signs],
         platforms=_platform_rows(profiles, config),
         models={
@@ -61,7 +61,7 @@ def guide_text(config: Config, profiles: Mapping[str, Profile]) -> str:
             for n, p in profiles.items()
             if p.data.get("models") and "deviceModels" in settings
         },
-        other_keys={key: _as_text(rule["description"]) for key, rule in rules.items()},
+        other_keys={key: as_cell(rule["description"]) for key, rule in rules.items()},
         oldest_helm=OLDEST_HELM,
     )
     return team_text(config, GUIDE, default)
@@ -73,10 +73,10 @@ def _platform_rows(profiles: Mapping[str, Profile], config: Config) -> dict[str,
     for platform in (*platform_names(), *config.project.platforms):
         changes = ((name, changes_in_words(p.data, platform)) for name, p in profiles.items())
         text = " ".join(f"For {name}, {words}." for name, words in changes if words)
-        alike.setdefault(_as_text(text) or "Nothing.", []).append(platform)
+        alike.setdefault(as_cell(text) or "Nothing.", []).append(platform)
     return {"`, `".join(names): text for text, names in alike.items()}
 
 
-def _as_text(text: str) -> str:
+def as_cell(text: str) -> str:
     """Keep Markdown from reading anything into a table cell's text."""
     return re.sub(r"[*|<`\[\\]", r"\\\g<0>", " ".join(text.split()))

@@ -131,7 +131,7 @@ def _merge(
     merged, _, conflicts = merge_values(
         mine.data, base.data if base else {}, new.data, keys, only_maps=True
     )
-    if config.library and base:
+    if config.has_short_block and base:
         conflicts = _keep_only_edits(mine.data, base.data, merged, config, conflicts)
     if migrating:
         conflicts = keep_moved_keys(mine, base, merged, migrating, keys, conflicts)

@@ -21,6 +21,11 @@ from chartgen.tree.matching import is_same
 from chartgen.tree.paths import Map, dig
 
 _SWITCHES = ("enabled", "vendor", "clusterPlatform", "access", "placement", "perWorkload")
+_IN_AN_EXACT_CHART = {
+    "access": "devicePlugin or dra reserves whole GPUs, and host sees them all without reserving. "
+    "auto keeps the way that a pod has.",
+    "count": "Whole devices for each chosen container. Unset, a pod keeps its number, or gets 1.",
+}
 _WITHOUT_DEFAULT = ("count", "deviceModels", "deviceMemory", "sharedMemory")
 
 
@@ -43,8 +48,8 @@ def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | 
         shown |= settings.get(name, {})
         shown = {key: value for key, value in shown.items() if f"{name}.{key}" not in skipped}
         texts.append(_profile_text(name, profile, shown))
-    if config.library:
-        # The library has the defaults, so only the main switches and what differs stand here.
+    if config.has_short_block:
+        # The engine has the defaults, so only the main switches and what differs stand here.
         values = {k: v for k, v in values.items() if k in _SWITCHES or k in settings}
         texts = [
             dump({name: settings[name]}).rstrip("\n")
@@ -56,6 +61,8 @@ def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | 
     comments = {key: schema["description"] for key, schema in schemas.items()} | team_comments(
         config
     )
+    if config.is_exact:
+        comments |= {key: text for key, text in _IN_AN_EXACT_CHART.items() if key in comments}
     return render_source(
         "values-block.yaml",
         comments={key: comments[key] for key in schemas if key not in skipped},

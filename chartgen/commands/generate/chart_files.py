@@ -5,6 +5,8 @@ import re
 from chartgen.chart.edit.go_template import TemplateSyntaxError, top_level_parts
 from chartgen.chart.edit.wrapping import unwrap
 from chartgen.chart.generated import schema_file, values_file
+from chartgen.chart.generated.moves import MOVES_FILE, read_moves, write_moves
+from chartgen.chart.generated.shared_lines import NOTES, own_notes
 from chartgen.chart.lock import digest
 from chartgen.chart.own_templates import own_templates
 from chartgen.commands.generate.merge import Merge
@@ -19,10 +21,12 @@ _HELPERS = "templates/_helpers.tpl"
 def merge_files(merge: Merge) -> None:
     """Merge every file but values.yaml and its schema, which depend on the outcome."""
     names = {*merge.new, *merge.base.files, *merge.base.hashes}
-    for name in sorted(names - {values_file.FILE, schema_file.FILE, _HELPERS}):
+    for name in sorted(names - {values_file.FILE, schema_file.FILE, _HELPERS, MOVES_FILE}):
         merge_file(merge, name)
     _keep_helpers_in_use(merge)
     merge_file(merge, _HELPERS)
+    _keep_moves_in_use(merge)
+    merge_file(merge, MOVES_FILE)
 
 
 def merge_file(merge: Merge, name: str, hold_back: HoldBack | None = None) -> None:
@@ -54,8 +58,10 @@ def merge_file(merge: Merge, name: str, hold_back: HoldBack | None = None) -> No
 
 
 def own_text(merge: Merge, name: str) -> str | None:
-    """Read one of the maintainer's files, without the lines that wrap a template."""
+    """Read one of the maintainer's files, without chartgen's lines in it."""
     text = merge.draft.read(name)
+    if name == NOTES:
+        return own_notes(text or "") or None
     try:
         return unwrap(text) if text and name.startswith("templates/") else text
     except TemplateSyntaxError as error:
@@ -82,6 +88,21 @@ def _keep_helpers_in_use(merge: Merge) -> None:
         if name and name[0] not in new and any(name[0] in caller for caller in callers):
             new += f"\n{text}\n"
     merge.new[_HELPERS] = merge.next_base.files[_HELPERS] = new
+
+
+def _keep_moves_in_use(merge: Merge) -> None:
+    """Keep the moves of each workload that left the manifests while its template stays."""
+    old = read_moves(merge.base.files.get(MOVES_FILE, ""), MOVES_FILE)
+    staying = {
+        name: records
+        for name, records in old.get("pools", {}).items()
+        if f"templates/{name}" not in merge.new
+        and merge.draft.read(f"templates/{name}") is not None
+    }
+    if staying:
+        new = read_moves(merge.new.get(MOVES_FILE, ""), MOVES_FILE) or {**old, "pools": {}}
+        text = write_moves({**new, "pools": new["pools"] | staying})
+        merge.new[MOVES_FILE] = merge.next_base.files[MOVES_FILE] = text
 
 
 def _is_merged_by_key(name: str) -> bool:

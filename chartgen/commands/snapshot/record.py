@@ -4,8 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from typing import NamedTuple
 
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.generated.moves import has_moves
 from chartgen.commands.snapshot.batches import BatchRenderer
 from chartgen.commands.snapshot.cases.case_ids import (
     CRDS,
@@ -149,13 +152,22 @@ class Recorder:
             return [] if result.code and not case.is_off else [_summary(result)]
         faults = structural_faults(
             all_objects(result.objects),
-            all_objects(baseline.objects),
+            all_objects([*(self._as_written or ()), *baseline.objects]),
             self._suite.kinds,
             self._suite.profile_data,
         )
         if re.search(r"'(fastNetwork|sharingMethod)'", str(case.values)):  # These ask for them.
             faults = [each for each in faults if not re.search("capabilities|hostIPC", each)]
-        return faults + self._leaks(case, result) if case.is_off else faults
+        must_be_plain = case.is_off and self._as_written is None
+        return faults + self._leaks(case, result) if must_be_plain else faults
+
+    @cached_property
+    def _as_written(self) -> Sequence[Sourced] | None:
+        """The templates' own objects, if they hold GPU lines that switching off takes out."""
+        suite = self._suite
+        if suite.is_chart and has_moves(Draft(suite.path), suite.config):
+            return suite.source.render_plain({}).objects
+        return None
 
     def _render(self, cases: Sequence[Case]) -> dict[str, Result]:
         results = self._render_measured([case for case in cases if self._is_measured(case)])

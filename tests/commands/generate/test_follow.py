@@ -6,8 +6,11 @@ import shutil
 import pytest
 
 from chartgen.chart.edit.draft import Draft
+from chartgen.chart.generated.first_time import first_config
 from chartgen.commands.new.from_manifests.base import read_base
+from chartgen.commands.new.starter import plan_new_from
 from chartgen.files.yaml import dump_all
+from chartgen.helm.program import Helm
 from tests.support.builders import edit, find, main_container, pod, read_files, workload
 from tests.support.tools import HelmCli, chartgen, read_yaml, refused
 
@@ -97,6 +100,16 @@ def first_chart(tmp_path_factory):
 
 
 @pytest.fixture
+def inexact(tmp_path):
+    """A chart without exactByDefault, whose GPU settings are all in its values."""
+    root, source = tmp_path / "app", tmp_path / "manifests.yaml"
+    source.write_text(dump_all(first_objects().values()))
+    helm = Helm(HelmCli("helm3").path)
+    plan_new_from(root, first_config(root, (), ()), [str(source)], helm)[0].apply()
+    return Chart(root)
+
+
+@pytest.fixture
 def chart(first_chart, tmp_path):
     return Chart(shutil.copytree(first_chart, tmp_path / "app"))
 
@@ -141,7 +154,8 @@ def test_a_second_workload_comes_and_goes_and_the_flat_values_stay(chart):
     assert read_files(chart.root) == before
 
 
-def test_a_second_workload_does_not_hide_an_edited_count(chart):
+def test_a_second_workload_does_not_hide_an_edited_count(inexact):
+    chart = inexact
     edit(chart.values, "  count: 1", "  count: 4")
     chart.source["worker"] = server("worker", gpus=2)
     chart.follow()
@@ -149,7 +163,8 @@ def test_a_second_workload_does_not_hide_an_edited_count(chart):
     chart.follow("--check")
 
 
-def test_conflicts_are_shown_until_they_are_settled(chart):
+def test_conflicts_are_shown_until_they_are_settled(inexact):
+    chart = inexact
     edit(chart.template, "hostname: one", "hostname: mine")
     edit(chart.values, "replicaCount: 2", "replicaCount: 5")
     edit(chart.values, "  count: 1", "  count: 4")
@@ -190,13 +205,16 @@ def test_a_workload_that_stays_beside_another_keeps_its_count(chart):
     chart.source["worker"] = server("worker", gpus=2)
     chart.follow()
     edit(chart.template, "hostname: one", "hostname: mine")
+    before = find(chart.objects(), "Deployment", "web")
     del chart.source["web"]
     chart.follow("--keep-mine")
     assert chart.gpus() == {"web": 1, "worker": 2}
+    assert find(chart.objects(), "Deployment", "web") == before
     chart.follow("--check")
 
 
-def test_a_helper_stays_while_an_edited_template_calls_it(chart):
+def test_a_helper_stays_while_an_edited_template_calls_it(inexact):
+    chart = inexact
     helpers = chart.root / "templates/_helpers.tpl"
     main_container(chart.web)["env"] = [{"name": "NVIDIA_DRIVER_CAPABILITIES", "value": "compute"}]
     chart.follow()
@@ -210,7 +228,8 @@ def test_a_helper_stays_while_an_edited_template_calls_it(chart):
     assert "app.gpuVendor" not in helpers.read_text()
 
 
-def test_a_new_setting_brings_its_feature(chart):
+def test_a_new_setting_brings_its_feature(inexact):
+    chart = inexact
     edit(chart.root / "chartgen.yaml", " sharedMemory,", "")
     edit(chart.values, "  count: 1", "  count: 1  # One is enough.")
     chart.follow()
@@ -225,7 +244,8 @@ def test_a_new_setting_brings_its_feature(chart):
     assert "# One is enough." in chart.values.read_text()
 
 
-def test_an_edit_for_one_of_two_workloads_stops_the_merge_when_the_other_goes(chart):
+def test_an_edit_for_one_of_two_workloads_stops_the_merge_when_the_other_goes(inexact):
+    chart = inexact
     chart.source["worker"] = server("worker", gpus=2)
     chart.follow()
     edit(chart.values, "worker:\n      count: 2", "worker:\n      count: 3")
@@ -249,10 +269,10 @@ def test_a_deleted_file_stays_deleted(chart):
 
 
 def test_a_new_object_does_not_overwrite_a_file_of_the_maintainer(chart):
-    own = chart.root / "templates/serviceaccount.yaml"
+    own = chart.root / "templates/limitrange.yaml"
     own.write_text("# Mine.\n")
-    chart.source["account"] = plain("ServiceAccount", "robot")
-    assert "+kind: ServiceAccount" in chart.follow(expect=1).err
+    chart.source["range"] = plain("LimitRange", "small")
+    assert "+kind: LimitRange" in chart.follow(expect=1).err
     assert own.read_text() == "# Mine.\n"
 
 
@@ -314,3 +334,32 @@ def test_a_base_that_cannot_be_used_is_explained(chart):
 def test_flags_that_do_not_go_together(chart):
     assert "one chart" in chartgen("generate", chart.root, "b", "--from", "-", expect=2).err
     assert "needs --from" in chartgen("generate", chart.root, "--keep-mine", expect=2).err
+
+
+def test_a_chart_that_is_not_exact_keeps_its_pods_until_it_is_asked_to_be(inexact):
+    before = inexact.objects()
+    assert pod(find(before, "Deployment"))["runtimeClassName"] == "nvidia"
+    inexact.follow("--check")
+    edit(inexact.root / "chartgen.yaml", "valuesKey:", "exactByDefault: true\nvaluesKey:")
+    edit(inexact.values, "replicaCount: 2", "replicaCount: 5")
+    inexact.follow()
+    web = find(inexact.objects(), "Deployment")
+    assert (pod(web), web["spec"]["replicas"]) == (pod(inexact.web), 5)
+    inexact.follow("--check")
+
+
+def test_the_moves_follow_the_manifests_and_go_with_the_last_gpu(chart):
+    moves, to_amd = chart.root / "templates/chartgen/_moves.tpl", ("--set", "gpu.vendor=amd")
+    pod(chart.web)["nodeSelector"] = {"cloud.google.com/gke-accelerator": "nvidia-l4"}
+    chart.follow()
+    assert pod(find(chart.objects(), "Deployment")) == pod(chart.web)
+    secrets = ("-f", chart.root / "ci/placeholder-values.yaml")
+    moved = find(HelmCli("helm3").objects(chart.root, None, *secrets, *to_amd), "Deployment")
+    assert "nodeSelector" not in pod(moved)
+    chart.source["web"] = workload(name="web")
+    chart.follow()
+    assert not moves.exists()
+    assert pod(find(chart.objects(), "Deployment")) == pod(chart.source["web"])
+    chart.source["web"] = server()
+    chart.follow()
+    assert pod(find(chart.objects(), "Deployment")) == pod(server())

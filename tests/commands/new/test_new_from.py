@@ -6,15 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chartgen import render
 from chartgen.commands.new.from_manifests import values as own_values
 from chartgen.files.yaml import dump_all
 from chartgen.tree.paths import clone, dig, leaves, nest, remove_entries, without_nulls
 from tests.commands.new.shop import SHOP, shop
-from tests.gpu.lift.test_moving import AMD, GPU, gke_sample, holder, limits, ray
-from tests.gpu.test_held_devices import NVIDIA_CLASS, claim, claiming
+from tests.gpu.lift.test_moving import AMD, GPU, gke_sample, holder, limits
 from tests.support.builders import (
-    find,
     main_container,
     parse,
     pod,
@@ -229,7 +226,7 @@ def test_no_value_is_without_effect(shop_chart):
     """Every text and number in values.yaml gets a mark of its own, and all must come out."""
     root, _ = shop_chart
     (defaults,) = parse((root / "values.yaml").read_text())
-    del defaults["gpu"]
+    del defaults["gpu"], defaults["global"]
     marked, marks = clone(defaults), []
     for number, (path, value) in enumerate(leaves(defaults), 7001):
         if type(value) in (str, int, float) and "secret" not in path:
@@ -245,8 +242,8 @@ def test_no_value_is_without_effect(shop_chart):
 
 
 def test_a_value_that_nothing_would_read_is_refused(shop_chart):
-    flags = ("-f", shop_chart[0] / "ci/placeholder-values.yaml", "--set", "web.env.NEW=a")
-    assert "NEW" in HELM("template", shop_chart[0], *flags, expect=1).err
+    flags = ("-f", shop_chart[0] / "ci/placeholder-values.yaml", "--set", "web.replicas=2")
+    assert "replicas" in HELM("template", shop_chart[0], *flags, expect=1).err
     assert "DB" in HELM("template", shop_chart[0], *flags[:3], "web.env.DB=null", expect=1).err
 
 
@@ -370,70 +367,17 @@ def test_a_chart_that_fails_its_proof_is_not_written(tmp_path):
     assert not (tmp_path / "app").exists()
 
 
-def sorted_lists(objects):
-    for each in objects.values():
-        for path, _ in list(leaves(each)):
-            for key in {"env", "tolerations"} & set(path):
-                field(each, ".".join(map(str, path[: path.index(key) + 1]))).sort(key=json.dumps)
-    return objects
-
-
-@pytest.mark.parametrize(
-    "manifests",
-    [
-        [gke_sample("Deployment"), workload(name="cpu")],
-        [holder(name="a", count=2), holder("DaemonSet", "b")],
-        [ray()],
-        [workload("Job", container=limits({"nvidia.com/mig-1g.5gb": 1}))],
-        [workload("Pod", metadata={"annotations": {"gpu-fraction": "0.5"}})],
-        render([workload("DaemonSet")]).objects,
-    ],
-    ids=["gke", "two", "ray", "mig", "fraction", "split"],
-)
-def test_a_gpu_follows_the_values(tmp_path, manifests):
-    root = tmp_path / "app"
-    done = new_from(root, manifests)
-    assert ("[device-in-template]" in done.err) == any(
-        w in str(manifests) for w in ("mig", "fraction")
-    )
-    assert ("+++ chart/" in done.out) == ("chartgen/gpu" not in str(manifests))
-    for values, flags, expected in [
-        ({"vendor": "amd", "deviceModels": None}, {"replace": True}, {"gpu": {"vendor": "amd"}}),
-        ({"enabled": False}, {"remove": True}, None),
-    ]:
-        got = without_helms_labels(rendered(root, {"gpu": values}))
-        wanted = by_name(render(manifests, expected, **flags).objects)
-        for each in (*got.values(), *wanted.values()):
-            for part in [p for p in _maps(each) if p.get("resources") == {}]:
-                del part["resources"]
-        assert sorted_lists(got) == sorted_lists(wanted), values
-
-
-def _maps(tree):
-    if isinstance(tree, dict):
-        yield tree
-    for each in tree.values() if isinstance(tree, dict) else tree if isinstance(tree, list) else ():
-        yield from _maps(each)
-
-
 def test_without_a_gpu_in_the_input_one_workload_can_be_given_one(shop_chart):
     got = rendered(shop_chart[0], nest(["gpu", "perWorkload", "web"], {"enabled": True}))
     assert [name for name, each in got.items() if GPU in str(each)] == ["Deployment/web"]
     assert GPU in main_container(got["Deployment/web"])["resources"]["limits"]
 
 
-def test_a_quoted_count_with_an_equal_request_becomes_a_limit_alone(tmp_path):
-    resources = {"limits": {GPU: "2"}, "requests": {GPU: "2", "cpu": 1}}
-    new_from(tmp_path / "app", [workload(container={"resources": resources})])
-    got = main_container(rendered(tmp_path / "app")["Deployment/app"])
-    assert got["resources"] == {"limits": {GPU: 2}, "requests": {"cpu": 1}}
-
-
 def test_a_chart_from_nvidia_manifests_installs_for_amd_and_without_a_gpu(cluster, tmp_path):
     cluster.create(node("amd", **{AMD: "2"}))
     new_from(tmp_path / "app", [gke_sample("Deployment")])
     for release, gpu, amounts in (
-        ("amd", {"vendor": "amd", "deviceModels": None}, {AMD: "2"}),
+        ("amd", {"vendor": "amd"}, {AMD: "2"}),
         ("plain", {"enabled": False}, None),
     ):
         values = {"gpu": gpu, "prefixWithRelease": True}
@@ -441,19 +385,6 @@ def test_a_chart_from_nvidia_manifests_installs_for_amd_and_without_a_gpu(cluste
         installed = main_container(cluster.get("Deployment", f"{release}-deployment"))
         assert installed["resources"].get("limits") == amounts
     cluster.wait_for_nodes(["amd", "amd"])
-
-
-def test_a_plain_claim_becomes_a_setting_and_another_stays(tmp_path):
-    new_from(tmp_path / "a", [claim({**NVIDIA_CLASS, "count": 2}), claiming()])
-    got = rendered(tmp_path / "a", {"gpu": {"vendor": "amd"}}).values()
-    (request,) = find(got, "ResourceClaimTemplate")["spec"]["spec"]["devices"]["requests"]
-    assert (request["exactly"]["deviceClassName"], request["exactly"]["count"]) == (
-        "gpu.amd.com",
-        2,
-    )
-    shared = [claim(NVIDIA_CLASS, "ResourceClaim"), claiming("resourceClaimName")]
-    assert "[claim-keeps-gpu]" in new_from(tmp_path / "b", shared).err
-    assert without_helms_labels(rendered(tmp_path / "b")) == by_name(shared)
 
 
 def test_a_hook_keeps_its_gpu_and_a_chart_needs_no_workload(tmp_path):

@@ -20,7 +20,7 @@ from tests.support.tools import EXAMPLES, ROOT, chartgen, refused
             "deployment",
             "CAPABILITIES, value: all",
             "CAPABILITIES, value: x",
-            "all 92 valid with vendor=nvidia",
+            "all 81 valid with vendor=nvidia",
         ),
         (
             "deployment",

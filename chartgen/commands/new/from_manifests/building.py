@@ -9,28 +9,27 @@ from typing import NamedTuple
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated.first_time import fitted_to_chart, generate_first_time
+from chartgen.chart.generated.moves import MOVES_FILE
+from chartgen.chart.library import with_library
 from chartgen.chart.team_texts import README, team_text
+from chartgen.commands.new.from_manifests.chart_texts import PLACEHOLDER_FILE, chart_texts
 from chartgen.commands.new.from_manifests.gpu_choices import GpuChoices, choose
-from chartgen.commands.new.from_manifests.gpu_settings import GpuInput, lift_settings
+from chartgen.commands.new.from_manifests.gpu_input import GpuInput, as_written
+from chartgen.commands.new.from_manifests.gpu_settings import lift_settings
 from chartgen.commands.new.from_manifests.index import Index
 from chartgen.commands.new.from_manifests.layout import Placed, lay_out
-from chartgen.commands.new.from_manifests.proof import gpu_difference, mismatches
+from chartgen.commands.new.from_manifests.moves.moves_file import dropped_templates, moves_text
+from chartgen.commands.new.from_manifests.proof import Proof, gpu_difference
 from chartgen.commands.new.from_manifests.references import References
 from chartgen.commands.new.from_manifests.source import Earlier, chart_identity, read_source
 from chartgen.commands.new.from_manifests.templates import Templates
 from chartgen.commands.new.from_manifests.workload_values import main_containers
 from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
-from chartgen.files.jinja import render_source
-from chartgen.files.yaml import dump
-from chartgen.files.yaml.editing.json_members import format_json
 from chartgen.helm.program import Helm
+from chartgen.helm.scratch import ScratchChart
 from chartgen.kube.manifests import all_objects
 from chartgen.settings.config import Config
-from chartgen.settings.profiles import load_profiles
 from chartgen.tree.paths import Map, leaves
-
-PLACEHOLDER_FILE = "ci/placeholder-values.yaml"
-_SCHEMA_VERSION = "http://json-schema.org/draft-07/schema#"
 
 
 class BuiltChart(NamedTuple):
@@ -66,31 +65,43 @@ def build_chart(
     `config` gives the profiles and the features. After an `earlier` build, the objects that it
     had keep their namespaces, their files and their values' keys.
     """
-    config = replace(config, library="")  # The proof is the same with an engine of its own.
     source = read_source(sources, earlier)
-    folders = tuple(normpath(root.resolve() / each) for each in config.vendors_dirs)
-    gpu = lift_settings(source.documents, load_profiles(folders, config.project))
+    # The proof is made elsewhere, and a new chart's folder cannot be followed with `..`.
+    absolute: Map = {
+        "vendors_dirs": tuple(normpath(root.resolve() / each) for each in config.vendors_dirs),
+        "library": config.library and normpath(root.resolve() / config.library),
+    }
+    profiles = replace(config, **absolute).available_profiles(root)
+    gpu = (as_written if config.is_exact else lift_settings)(source.documents, profiles)
     index = Index(all_objects(gpu.documents), source.namespace)
     references = References(index, name)
-    placed = lay_out(index, references.users(), earlier.layout if earlier else {})
+    layout = earlier.layout if earlier else {}
+    placed = lay_out(index, references.users(), layout, is_exact=config.is_exact)
     placed = _with_containers(index, gpu, placed, earlier.values if earlier else {})
     choices = choose(gpu, placed)
     stored = {chart_identity(e, index.namespace): placed[id(e)].as_data() for e in index.objects}
     difference = gpu_difference(all_objects(source.documents), gpu.expected, index.namespace)
+    moves = {MOVES_FILE: moves_text(gpu, choices, placed)} if gpu.moves else {}
     said = [*source.diagnostics, *gpu.diagnostics]
     literal: set[str] = set()
     while True:
-        templates = Templates(name, index, references, placed, gpu, choices, literal)
-        files = _files(name, templates, choices, index.namespace)
+        templates = Templates(
+            name, index, references, placed, gpu, choices, literal, is_exact=config.is_exact
+        )
+        files = chart_texts(templates, choices, index, references.longest_prefix()) | moves
         files["README.md"] = team_text(config, README, files["README.md"], name=name)
         with TemporaryDirectory(prefix="chartgen-") as empty:
-            fitted = _config(config, choices, files, Path(empty))
+            fitted = _config(config, choices, gpu, placed, files, Path(empty))
             built = BuiltChart(
                 files, index.namespace, stored, fitted, choices.settings, said, difference
             )
-            draft = built._replace(config=replace(fitted, vendors_dirs=folders)).draft(Path(empty))
+            elsewhere = replace(fitted, **absolute)
+            draft = built._replace(config=elsewhere).draft(Path(empty))
+        chart = with_library(ScratchChart(helm).write(draft.contents()), root, elsewhere)
         values = {**templates.placeholders, "manageNamespace": True}
-        wrong = mismatches(draft, helm, index.namespace, values, gpu.expected)
+        values = {key: value for key, value in values.items() if templates.values.has((key,))}
+        proof = Proof(chart, index.namespace, values, config.is_exact)
+        wrong = proof.mismatches(gpu.expected, can_prefix=references.longest_prefix() > 0)
         if not wrong:
             return built._replace(diagnostics=[*said, *templates.diagnostics])
         for file, object_name, where in wrong:
@@ -106,44 +117,25 @@ def _with_containers(
 ) -> dict[int, Placed]:
     for each in index.objects:
         placed = layout[id(each)]
-        targets = gpu.workloads[id(each)].targets if id(each) in gpu.workloads else {}
+        targets = gpu.targets.get(id(each), {})
         containers = main_containers(each, targets, placed, earlier_values) if placed.key else {}
         layout[id(each)] = placed._replace(containers=containers)
     return layout
 
 
-def _files(name: str, templates: Templates, choices: GpuChoices, namespace: str) -> dict[str, str]:
-    context = {
-        "name": name,
-        "namespace": namespace,
-        "has_model": any("deviceModels" in path for path, _ in leaves(choices.settings)),
-        "has_gpu": bool(choices.vendors),
-        "per_workload": len(choices.workloads) > 1,
-        "reads_vendor": any(f'"{name}.gpuVendor"' in text for text in templates.files.values()),
-        "has_secrets": bool(templates.placeholders),
-    }
-    schema = {"$schema": _SCHEMA_VERSION, **templates.values.schema()}
-    files = {
-        "Chart.yaml": render_source("from-manifests/Chart.yaml", **context),
-        "README.md": render_source("from-manifests/README.md", **context),
-        ".helmignore": render_source("starter/helmignore"),
-        "values.yaml": templates.values.text(),
-        "values.schema.json": format_json(schema) + "\n",
-        "templates/_helpers.tpl": render_source("from-manifests/_helpers.tpl", **context),
-        **templates.files,
-    }
-    if templates.placeholders:
-        about = "# Lets `helm template` and `chartgen snapshot` run. Never install with these.\n"
-        files[PLACEHOLDER_FILE] = about + dump(templates.placeholders)
-    return files
-
-
-def _config(config: Config, choices: GpuChoices, files: dict[str, str], empty: Path) -> Config:
+def _config(
+    config: Config,
+    choices: GpuChoices,
+    gpu: GpuInput,
+    layout: dict[int, Placed],
+    files: dict[str, str],
+    empty: Path,
+) -> Config:
     """Choose the workloads, and add the profiles and the features that their settings need."""
     wrapped = (each["templates"][0] for each in choices.workloads.values())
     config = replace(
         config,
-        templates=tuple(dict.fromkeys(wrapped)),
+        templates=tuple(dict.fromkeys([*wrapped, *dropped_templates(gpu, layout)])),
         workloads=choices.workloads,
         profiles=tuple(dict.fromkeys([*choices.vendors, *config.profiles])),
         snapshot={"values": [PLACEHOLDER_FILE]} if PLACEHOLDER_FILE in files else {},
@@ -151,7 +143,9 @@ def _config(config: Config, choices: GpuChoices, files: dict[str, str], empty: P
     draft = Draft(empty)
     for name, text in files.items():
         draft.write(name, text)
-    used = {str(step): True for path, _ in leaves(choices.settings) for step in path}
-    if any(value == "dra" for _, value in leaves(choices.settings)):
+    moves = (move for each in gpu.moves.values() for move in each if "given" not in move["when"])
+    settings = [choices.settings, *(move.get("carries", {}) for move in moves)]
+    used = {str(step): True for path, _ in leaves(settings) for step in path}
+    if any(value == "dra" for _, value in leaves(settings)):
         used["deviceClassName"] = True
     return fitted_to_chart(draft, config, used, choices.kinds)

@@ -1,42 +1,26 @@
-"""Lift the GPU settings out of the input, so that they become the chart's values."""
+"""Lift the GPU settings out of the input, so that they become the chart's values.
+
+This is how a chart without `exactByDefault` follows its manifests. Its pods have all that the
+profile gives, and must keep that.
+"""
 
 from collections.abc import Container, Mapping, Sequence
-from typing import NamedTuple
 
-from chartgen.diagnostics import Diagnostic, diagnostic
+from chartgen.commands.new.from_manifests.gpu_input import GpuInput, KeptParts, hook_warnings
 from chartgen.files.yaml import Document
 from chartgen.gpu.lift.moving import move_documents
 from chartgen.gpu.lift.orphans import COMPANION_KINDS, unneeded
 from chartgen.gpu.lift.splits import copies_by_original
-from chartgen.gpu.lift.traits import KnownVendors, VendorTraits
+from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.lift.workload_lift import Goal, LiftedWorkload, Lifter
 from chartgen.gpu.run import Run
 from chartgen.gpu.transform import find_workloads
-from chartgen.kube.manifests import all_objects, is_hook, object_id
-from chartgen.kube.unknown_kinds import device_requests
+from chartgen.kube.manifests import all_objects, is_hook
 from chartgen.settings.profiles import Profile
 from chartgen.settings.settings import read_values, resolve
-from chartgen.settings.types import Target
-from chartgen.tree.paths import Map, clone
+from chartgen.tree.paths import clone
 
 _KEY = "gpu"
-
-
-class GpuWorkload(NamedTuple):
-    """One workload that had a GPU."""
-
-    targets: dict[str, Target]  # The settings of each pool that had one, by the pool's name.
-    keeps_devices: bool  # It holds slices or claims that no setting could give it.
-    cdi_device: str
-    without_vendor: Map  # The workload with all of its vendor taken out.
-    traits: VendorTraits
-
-
-class GpuInput(NamedTuple):
-    documents: list[Document]  # The input, less all that the settings put back.
-    workloads: dict[int, GpuWorkload]  # By the id of their object in `documents`.
-    expected: list[Map]  # The input with its settings applied again, as the chart must render it.
-    diagnostics: list[Diagnostic]
 
 
 def lift_settings(documents: Sequence[Document], profiles: Mapping[str, Profile]) -> GpuInput:
@@ -44,11 +28,7 @@ def lift_settings(documents: Sequence[Document], profiles: Mapping[str, Profile]
     settings = resolve(read_values(), profiles, _KEY)
     known = KnownVendors(profiles, settings.profiles)
     hooks = [each for each in documents if is_hook(each.data)]
-    said = [
-        diagnostic("hook-keeps-gpu", each.place, object=object_id(each.data))
-        for each in hooks
-        if device_requests(each.data, settings.profiles)
-    ]
+    said = hook_warnings(hooks, profiles)
     kept = _copies(documents)
     run = Run(settings, _KEY)
     lifted = _lift(run, known, kept, "settings")
@@ -57,17 +37,16 @@ def lift_settings(documents: Sequence[Document], profiles: Mapping[str, Profile]
     taken = {each.workload.document for each in lifted}
     removed = _lift(Run(settings, _KEY), known, _copies(documents), "remove", taken)
     bare = {each.workload.document: each for each in removed}
-    workloads = {
-        id(each.workload.manifest): GpuWorkload(
-            {choice.pool.name: choice.target for choice in each.choices},
+    targets, kept_parts = {}, {}
+    for each in (each for each in lifted if each.choices):
+        workload, without_vendor = id(each.workload.manifest), bare[each.workload.document]
+        targets[workload] = {choice.pool.name: choice.target for choice in each.choices}
+        kept_parts[workload] = KeptParts(
             any(choice.keeps_devices for choice in each.choices),
             max(choice.cdi_device for choice in each.choices),
-            bare[each.workload.document].workload.manifest,
-            known.of(bare[each.workload.document].left),
+            without_vendor.workload.manifest,
+            known.of(without_vendor.left),
         )
-        for each in lifted
-        if each.choices
-    }
     gone = {id(copy) for each in lifted for copy in each.copies}
     before = [manifest for each in lifted for manifest in each.before]
     remaining = [each.data for each in kept if id(each.data) not in gone]
@@ -78,7 +57,7 @@ def lift_settings(documents: Sequence[Document], profiles: Mapping[str, Profile]
     expected = [each for part in parts for each in part if each is not None]
     said += (each for each in results.diagnostics if each.code != "runtime-class-not-created")
     kept = [each for each in kept if id(each.data) not in gone]
-    return GpuInput(kept, workloads, [*expected, *all_objects(hooks)], said)
+    return GpuInput(kept, targets, [*expected, *all_objects(hooks)], said, kept_parts=kept_parts)
 
 
 def _copies(documents: Sequence[Document]) -> list[Document]:

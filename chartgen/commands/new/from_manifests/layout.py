@@ -23,6 +23,7 @@ VALUE_KEYS = {
     ("", "Service"): Keys("service", "services"),
     ("", "ConfigMap"): Keys("config", "configMaps"),
     ("", "Secret"): Keys("secret", "secrets"),
+    ("", "ServiceAccount"): Keys("serviceAccount", "serviceAccounts"),
     ("", "PersistentVolumeClaim"): Keys("persistence", "claims"),
     ("autoscaling", "HorizontalPodAutoscaler"): Keys("autoscaling", "autoscalers"),
     ("policy", "PodDisruptionBudget"): Keys("podDisruptionBudget", "podDisruptionBudgets"),
@@ -45,9 +46,12 @@ WORKLOAD_KEYS = (
     "affinity",
     "volumeClaims",
     "pools",
+    *("strategy", "updateStrategy", "serveConfig", "podLabels", "podAnnotations"),
+    *("imagePullSecrets", "podSecurityContext", "securityContext", "priorityClassName"),
+    *("extraVolumes", "extraVolumeMounts", "startupProbe", "livenessProbe", "readinessProbe"),
 )
 _RESERVED = (
-    *("gpu", "global", "prefixWithRelease", "manageNamespace"),
+    *("gpu", "global", "enabled", "prefixWithRelease", "manageNamespace"),
     *WORKLOAD_KEYS,
     *(key for keys in VALUE_KEYS.values() for key in keys),
 )
@@ -81,7 +85,7 @@ def value_keys(manifest: Map) -> Keys | None:
 
 
 def lay_out(
-    index: Index, users: Mapping[int, list[Map]], earlier: Mapping[str, Map]
+    index: Index, users: Mapping[int, list[Map]], earlier: Mapping[str, Map], *, is_exact: bool
 ) -> dict[int, Placed]:
     """Place each object, by its id. `users` has the objects that name each."""
     kept = {
@@ -108,10 +112,16 @@ def lay_out(
     owners = {id(each): _owner(each, index, users, workloads) for each in index.objects}
     alike = Counter((each["kind"], id(owners[id(each)])) for each in index.objects)
     for each in new:
-        if kind_keys := value_keys(each):
+        is_account = each["kind"] == "ServiceAccount"
+        if (kind_keys := value_keys(each)) and (is_exact or not is_account):
             owner = owners[id(each)]
             wishes = [f"{kind_keys.many}.{camel_case(short[id(each)])}"]
-            if owner and alike[each["kind"], id(owner)] == 1:
+            if is_account and owner:  # A workload's `serviceAccount` is the one that its pods use.
+                is_used = any(user is owner for user in users.get(id(each), ()))
+                wishes[:0] = (
+                    [".".join((*placed[id(owner)].values, kind_keys.own))] if is_used else []
+                )
+            elif owner and alike[each["kind"], id(owner)] == 1:
                 wishes.insert(0, ".".join((*placed[id(owner)].values, kind_keys.own)))
             elif kinds[each["kind"]] == 1:
                 wishes.insert(0, kind_keys.own)

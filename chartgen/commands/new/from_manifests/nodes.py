@@ -57,3 +57,23 @@ def lookup(path: ValuePath) -> str:
 
 def action(pipeline: str) -> Action:
     return Action(f"{{{{ {pipeline} }}}}")
+
+
+def extended(entries: Any, more: Any, condition: str) -> Any:
+    """Add to a map or a list some nodes that give entries only while `condition` holds.
+
+    One that the input has empty stays so, where YAML would read null.
+    """
+    if not entries:
+        empty = Lines((f"{{{{- if not ({condition}) }}}}", str(entries), "{{- end }}"))
+        entries = {"empty": empty} if isinstance(entries, dict) else [empty]
+    return {**entries, **more} if isinstance(entries, dict) else [*entries, *more]
+
+
+def move_after(part: dict[str, Any], key: str, earlier: str | None) -> None:
+    """Put a field where a person would write it: after another, or with None first."""
+    if key in part:
+        keys = [each for each in part if each != key]
+        keys.insert(keys.index(earlier) + 1 if earlier in keys else 0, key)
+        for each in keys:
+            part[each] = part.pop(each)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from chartgen.commands.new.from_manifests.nodes import Block, Lines, ValuePath, action, lookup
+from chartgen.commands.new.from_manifests.service_accounts import account_values
 from chartgen.commands.new.from_manifests.source import PLACEHOLDER, SECRET_FIELDS
 from chartgen.commands.new.from_manifests.values import COUNT, FLAG, TEXT, Values, is_portable
 from chartgen.commands.new.from_manifests.yaml_text import NO_VALUE
@@ -18,6 +19,8 @@ _UTILISATION = {
 
 def object_values(tree: Map, path: ValuePath, values: Values) -> str:
     """Take the values of an object. Gives the condition on which it is rendered, or ""."""
+    if tree["kind"] == "ServiceAccount":
+        return account_values(tree, path, values)
     if tree["kind"] in _WITH_A_SPEC and not isinstance(tree.get("spec"), dict):
         return ""
     condition = ""
@@ -53,6 +56,9 @@ def _service(tree: Map, path: ValuePath, values: Values) -> None:
     if spec.get("clusterIP") != "None" and spec.get("type") != "ExternalName":
         about = "ClusterIP, NodePort or LoadBalancer."
         values.optional_scalar(spec, "type", (*path, "type"), about, "ClusterIP")
+    if values.is_exact:
+        about = "Annotations for the Service, such as a load balancer's."
+        values.extendable(tree["metadata"], "annotations", (*path, "annotations"), about, {})
 
 
 def _ingress(tree: Map, path: ValuePath, values: Values) -> None:

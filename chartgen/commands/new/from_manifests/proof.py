@@ -4,14 +4,13 @@ import difflib
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from chartgen.chart.edit.draft import Draft
 from chartgen.commands.new.from_manifests.source import chart_identity
 from chartgen.commands.new.from_manifests.templates import STANDARD_LABELS
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.programs import ProgramError
 from chartgen.files.yaml import dump
 from chartgen.gpu.lift.rewriting import REFILLED
-from chartgen.helm.program import Helm, Sourced
+from chartgen.helm.program import Sourced
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.manifests import object_id
 from chartgen.kube.workloads import MARKER
@@ -25,25 +24,31 @@ class Mismatch(NamedTuple):
     where: str
 
 
-def mismatches(
-    draft: Draft, helm: Helm, namespace: str, values: Map, expected: Sequence[Map]
-) -> list[Mismatch]:
-    """Render the planned chart in the input's namespace, and list what differs from `expected`.
+class Proof(NamedTuple):
+    """A copy of the planned chart, and how it is to be rendered."""
 
-    It must also render as a second release, with GPU access off.
-    """
-    chart = ScratchChart(helm).write(draft.contents())
-    second = Trial(values={**values, "prefixWithRelease": True, "gpu": {"enabled": False}})
-    try:
-        objects = chart.render(Trial(values=values, namespace=namespace, with_crds=True))
-        chart.text(second)
-    except ProgramError as error:
-        raise ChartgenError("chart-unproven", problem=f"Helm says: {error.output}") from None
-    return list(_compare(objects, expected, namespace))
+    chart: ScratchChart
+    namespace: str
+    values: Map
+    is_exact: bool
+
+    def mismatches(self, expected: Sequence[Map], *, can_prefix: bool) -> list[Mismatch]:
+        """Render the chart in the input's namespace, and list what differs from `expected`.
+
+        It must also render as a second release, with GPU access off.
+        """
+        first = Trial(values=self.values, namespace=self.namespace, with_crds=True)
+        others = {"prefixWithRelease": can_prefix, "gpu": {"enabled": False}}
+        try:
+            objects = self.chart.render(first)
+            self.chart.text(Trial(values={**self.values, **others}, release="a"))
+        except ProgramError as error:
+            raise ChartgenError("chart-unproven", problem=f"Helm says: {error.output}") from None
+        return list(_compare(objects, expected, self.namespace, is_exact=self.is_exact))
 
 
 def _compare(
-    rendered: list[Sourced], expected: Sequence[Map], namespace: str
+    rendered: list[Sourced], expected: Sequence[Map], namespace: str, *, is_exact: bool
 ) -> Iterator[Mismatch]:
     wanted = {chart_identity(each, namespace): each for each in expected}
     for source, got in rendered:
@@ -52,7 +57,7 @@ def _compare(
             continue
         own = dig(manifest, "metadata", "labels") or {}
         remove_entries(got, ["metadata", "labels"], (STANDARD_LABELS.keys() - own).__contains__)
-        has_gpu = bool(dig(manifest, "metadata", "annotations", MARKER))
+        has_gpu = not is_exact and bool(dig(manifest, "metadata", "annotations", MARKER))
         one, other = (_normal(each, "", has_gpu=has_gpu) for each in (manifest, got))
         for each in (one, other):
             each["metadata"]["labels"] = each["metadata"].get("labels") or {}
@@ -64,7 +69,8 @@ def _compare(
 def _normal(tree: Any, key: str, *, has_gpu: bool) -> Any:
     """Make equal what Kubernetes reads alike: 1.0 and 1, and a null and a missing field.
 
-    A chart appends the vendor's entries to a pod's lists, where the lift keeps their places.
+    A chart that is not exact appends the vendor's entries to a pod's lists, where the lift keeps
+    their places.
     """
     if isinstance(tree, dict):
         inner = {k: _normal(v, k, has_gpu=has_gpu) for k, v in tree.items() if v is not None}

@@ -59,6 +59,8 @@ _SELECTORS = ("selector", "labelSelector", "podSelector", "endpointSelector")
 _LABEL_MAPS = (*_SELECTORS, "labels", "matchLabels")
 # Kubernetes or another controller fixes what these are called.
 _FIXED_NAMES = ("APIService", "CSIDriver", "CustomResourceDefinition", "Namespace", "RuntimeClass")
+# These names go into a label or a host name, to which a controller may add.
+_LONGEST_NAMES = {"Service": 63, "Job": 63, "CronJob": 52, "StatefulSet": 52}
 _PLAIN = re.compile(r"[A-Za-z0-9]([-\w.:/]*[A-Za-z0-9])?", re.ASCII)
 _SERVICE_HOST = re.compile(r"(\*\.)?([-a-z0-9]+)(?:\.([-a-z0-9]+)(\.svc[-a-z0-9.]*)?)?")
 
@@ -71,7 +73,7 @@ class References:
         self._prefix = f'{{{{ include "{chart}.prefix" . }}}}'
         self._labels = {label for each in index.objects for label in self._selected(each)}
         self._namespace = ""  # Of the object in hand.
-        self._secret_names: Mapping[int, str] = {}
+        self._names: Mapping[int, str] = {}
 
     def users(self) -> dict[int, list[Map]]:
         """Give, by the id of an object, the objects that name it."""
@@ -83,9 +85,16 @@ class References:
                     found.setdefault(id(target), {})[id(each)] = each
         return {key: list(users.values()) for key, users in found.items()}
 
-    def use_secret_names(self, pipelines: Mapping[int, str]) -> None:
-        """Give, by the id of a Secret, the pipeline that names it or the user's own Secret."""
-        self._secret_names = pipelines
+    def use_names(self, pipelines: Mapping[int, str]) -> None:
+        """Give, by the id of an object, the pipeline that names it or one of the user's own."""
+        self._names = pipelines
+
+    def longest_prefix(self) -> int:
+        """Give the length of the longest release name that every name and label has room for."""
+        named = (each for each in self._index.objects if not keeps_its_name(each))
+        room = [_LONGEST_NAMES.get(e["kind"], 253) - len(e["metadata"]["name"]) for e in named]
+        room += (63 - len(value) for _, value in self._labels)
+        return min(room, default=253) - len("-")
 
     def tree_of(self, manifest: Map) -> Map:
         self._namespace = namespace_of(manifest)
@@ -211,8 +220,8 @@ class References:
         return self._prefixed(value) if (key, value) in self._labels else value
 
     def _name(self, target: Map, name: str) -> Any:
-        if id(target) in self._secret_names:
-            return Action(f"{{{{ {self._secret_names[id(target)]} }}}}")
+        if id(target) in self._names:
+            return Action(f"{{{{ {self._names[id(target)]} }}}}")
         return name if keeps_its_name(target) else self._prefixed(name)
 
     def _prefixed(self, text: str) -> Any:

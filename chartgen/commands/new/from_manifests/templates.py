@@ -1,26 +1,30 @@
 """Write each object's template, and gather the values that they read."""
 
 from collections.abc import Collection, Mapping
+from itertools import chain, count
 
 from chartgen.commands.new.from_manifests.free_text import FreeText
 from chartgen.commands.new.from_manifests.gpu_choices import GpuChoices
-from chartgen.commands.new.from_manifests.gpu_settings import GpuInput
+from chartgen.commands.new.from_manifests.gpu_input import GpuInput
 from chartgen.commands.new.from_manifests.index import Index
-from chartgen.commands.new.from_manifests.layout import Placed, is_crd, value_keys
-from chartgen.commands.new.from_manifests.nodes import Action, Entries, lookup
+from chartgen.commands.new.from_manifests.layout import Placed, is_crd
+from chartgen.commands.new.from_manifests.nodes import Action, Entries, ValuePath, action, lookup
 from chartgen.commands.new.from_manifests.object_values import (
     object_values,
     placeholder_values,
     secret_keys,
 )
-from chartgen.commands.new.from_manifests.references import References
-from chartgen.commands.new.from_manifests.values import FLAG, Values
+from chartgen.commands.new.from_manifests.references import References, keeps_its_name
+from chartgen.commands.new.from_manifests.service_accounts import KEY as ACCOUNT_KEY
+from chartgen.commands.new.from_manifests.service_accounts import name_pipeline, offer_account
+from chartgen.commands.new.from_manifests.values import FLAG, TEXT, Values
 from chartgen.commands.new.from_manifests.vendor_guards import VendorGuard, guard_vendors_parts
 from chartgen.commands.new.from_manifests.workload_values import workload_values
 from chartgen.commands.new.from_manifests.yaml_text import template_lines
 from chartgen.diagnostics import Diagnostic, diagnostic
-from chartgen.files.jinja import go_string, render_source
+from chartgen.files.jinja import render_source
 from chartgen.files.yaml import Document, dump
+from chartgen.kube.kinds import Pool, builtin_kinds, pools_of
 from chartgen.kube.manifests import namespace_of, object_id
 from chartgen.kube.secrets import is_secret
 from chartgen.tree.paths import Map, dig, ensure
@@ -47,10 +51,12 @@ class Templates:
         layout: Mapping[int, Placed],
         gpu: GpuInput,
         choices: GpuChoices,
-        literal: Collection[str] = (),
+        literal: Collection[str],
+        *,
+        is_exact: bool,
     ) -> None:
         self.files: dict[str, str] = {}
-        self.values = Values()
+        self.values = Values(name, is_exact=is_exact)
         self.placeholders: Map = {}  # Values for the Secrets, with which the chart renders.
         self.diagnostics: list[Diagnostic] = []
         self._name = name
@@ -59,6 +65,8 @@ class Templates:
         self._layout = layout
         self._gpu = gpu
         self._choices = choices
+        self._taken = {placed.file for placed in layout.values()}
+        self._paths = {placed.values for placed in layout.values()}
         self._free_text = FreeText(index)
         self._scaled = {
             id(index.find(dig(target, "kind"), dig(target, "name"), namespace_of(each)))
@@ -66,17 +74,30 @@ class Templates:
             if (target := dig(each, "spec", "scaleTargetRef"))
         }
         self.values.add(("prefixWithRelease",), False, _PREFIX_ABOUT, FLAG)
-        secrets = (each for each in index.objects if is_secret(each) and secret_keys(each))
-        references.use_secret_names({id(each): self._secret_name(each) for each in secrets})
+        if is_exact:
+            self._add_globals()
+        references.use_names({id(e): name for e in index.objects if (name := self._name_of(e))})
         # A workload's own values come before those of its Service.
         for document in sorted(gpu.documents, key=lambda each: not layout[id(each.data)].key):
             file = layout[id(document.data)].file
             self.files[file] = self._text(document, has_values=file not in literal)
 
-    def _secret_name(self, secret: Map) -> str:
-        existing = lookup((*self._layout[id(secret)].values, "existingSecret"))
-        own = go_string(secret["metadata"]["name"])
-        return f'{existing} | default (print (include "{self._name}.prefix" .) {own}) | quote'
+    def _add_globals(self) -> None:
+        about = "A registry for every image, in place of its own."
+        if any(placed.key for placed in self._layout.values()):
+            self.values.add(("global", "imageRegistry"), "", about, TEXT)
+            self.values.open_group(("global",), {"additionalProperties": True})
+
+    def _name_of(self, manifest: Map) -> str:
+        """Write the pipeline for the name of an object that the values can replace, or give ""."""
+        path = self._layout[id(manifest)].values
+        if is_secret(manifest) and secret_keys(manifest):
+            key = "existingSecret"
+        elif manifest["kind"] == "ServiceAccount" and path and not keeps_its_name(manifest):
+            key = "name"
+        else:
+            return ""
+        return name_pipeline(self._name, path, key, manifest["metadata"]["name"])
 
     def _text(self, document: Document, *, has_values: bool) -> str:
         manifest = document.data
@@ -87,13 +108,18 @@ class Templates:
         tree = self._references.tree_of(manifest)
         self.diagnostics += self._free_text.report(manifest, tree, document.place)
         self._guard_gpu_parts(document, tree)
-        condition = self._take_values(document, tree) if has_values or is_secret(manifest) else ""
+        if self.values.is_exact:  # A Pod's labels must have Helm's before they get the values'.
+            self._add_labels(tree)
+        if manifest["kind"] == "ServiceAccount" and (name := self._name_of(manifest)):
+            tree["metadata"]["name"] = action(name)
+        has_values = has_values or is_secret(manifest) or bool(self._name_of(manifest))
+        condition = self._take_values(document, tree) if has_values else ""
         if manifest["kind"] == "Namespace" and isinstance(tree["metadata"]["name"], Action):
             condition = self.values.add(("manageNamespace",), False, _NAMESPACE_ABOUT, FLAG)
             self._tell("namespace-left-out", document)
-        self._add_labels(tree)
-        body = "\n".join(template_lines(tree))
-        return render_source("from-manifests/object.yaml", condition=condition, body=body)
+        if not self.values.is_exact:
+            self._add_labels(tree)
+        return _object_text(tree, condition)
 
     def _take_values(self, document: Document, tree: Map) -> str:
         manifest, placed = document.data, self._layout[id(document.data)]
@@ -102,20 +128,39 @@ class Templates:
             " ".join(f"The {manifest['kind']} {manifest['metadata']['name']}.".split()),
         )
         if placed.key:
+            pools = pools_of(tree, builtin_kinds())
             has_autoscaler = id(manifest) in self._scaled
             workload_values(tree, placed, self.values, has_autoscaler=has_autoscaler)
+            if self.values.is_exact:
+                self._offer_account(manifest, tree, pools)
         if is_secret(manifest) and secret_keys(manifest):
             ensure(self.placeholders, *placed.values).update(placeholder_values(manifest))
             self._tell("secret-left-out", document, path=".".join(placed.values))
-        return object_values(tree, placed.values, self.values) if value_keys(manifest) else ""
+        is_plain = placed.key or not placed.values
+        return "" if is_plain else object_values(tree, placed.values, self.values)
+
+    def _offer_account(self, manifest: Map, tree: Map, pools: list[Pool]) -> None:
+        placed, name = self._layout[id(manifest)], manifest["metadata"]["name"]
+        path = (*placed.values, ACCOUNT_KEY)
+        if path in self._paths or not (
+            made := offer_account(tree, name, pools, placed.values, self.values)
+        ):
+            return
+        account, condition = made
+        self._add_labels(account)
+        stem = f"{placed.file.removesuffix('.yaml')}-" if placed.values else "templates/"
+        names = (f"{stem}serviceaccount{number}.yaml" for number in chain([""], count(2)))
+        file = next(each for each in names if each not in self._taken and each not in self.files)
+        self.files[file] = _object_text(account, condition, path)
 
     def _guard_gpu_parts(self, document: Document, tree: Map) -> None:
         manifest = document.data
-        if (had := self._gpu.workloads.get(id(manifest))) is None:
+        if (had := self._gpu.kept_parts.get(id(manifest))) is None:
             return
-        key = self._choices.keys[id(manifest)]
+        pool, target = next(iter(self._gpu.targets[id(manifest)].items()))
+        key = self._choices.keys[id(manifest), pool]
         argument = "." if len(self._choices.workloads) == 1 else f'(list . "{key}")'
-        vendor = next(iter(had.targets.values()))["vendor"][0]
+        vendor = target["vendor"][0]
         guard = VendorGuard(f'include "{self._name}.gpuVendor" {argument}', vendor, had.traits)
         guard_vendors_parts(tree, manifest, had.without_vendor, guard)
         if had.keeps_devices:
@@ -133,3 +178,15 @@ class Templates:
     def _tell(self, code: str, document: Document, **details: object) -> None:
         said = diagnostic(code, document.place, object=object_id(document.data), **details)
         self.diagnostics.append(said)
+
+
+def _object_text(tree: Map, condition: str, account: ValuePath = ()) -> str:
+    """`account` is the place of a ServiceAccount's values, if the chart need not create it."""
+    where = ".".join(account)
+    return render_source(
+        "from-manifests/object.yaml",
+        condition=condition,
+        body="\n".join(template_lines(tree)),
+        annotations=lookup((*account, "annotations")) if account else "",
+        unused_annotations=f"{where}.annotations needs {where}.create=true.",
+    )

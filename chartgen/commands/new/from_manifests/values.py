@@ -1,6 +1,6 @@
 """The chart's own values: each with its default, its comment and its schema."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from chartgen.commands.new.from_manifests.nodes import (
@@ -10,9 +10,10 @@ from chartgen.commands.new.from_manifests.nodes import (
     Guarded,
     ValuePath,
     action,
+    extended,
     lookup,
 )
-from chartgen.commands.new.from_manifests.yaml_text import data_lines, is_tame
+from chartgen.commands.new.from_manifests.yaml_text import NO_VALUE, data_lines, is_tame
 from chartgen.tree.paths import Map, dig, ensure, leaves
 
 TEXT: Map = {"type": "string"}
@@ -33,10 +34,13 @@ class Value(NamedTuple):
 class Values:
     """Collects the values. The methods that take a field put a node in its place, if they can."""
 
-    def __init__(self) -> None:
+    def __init__(self, chart: str, *, is_exact: bool) -> None:
+        self.chart = chart  # The name that its helpers carry.
+        self.is_exact = is_exact  # Such a chart has the usual values too, and refuses any other.
         self._tree: Map = {}
         self._about: dict[ValuePath, str] = {}
         self._closed: set[ValuePath] = set()
+        self._rules: dict[ValuePath, Map] = {}
 
     def add(
         self, path: ValuePath, default: Any, about: str, schema: Map, *, is_set: bool = True
@@ -51,11 +55,24 @@ class Values:
         if is_closed:
             self._closed.add(path)
 
+    def has(self, path: ValuePath) -> bool:
+        return dig(self._tree, *path) is not None
+
+    def open_group(self, path: ValuePath, rule: Map) -> None:
+        """Let a group of values take other keys too, as a rule of the schema allows."""
+        ensure(self._tree, *path)
+        self._rules[path] = rule
+
     def scalar(self, part: Any, key: str, path: ValuePath, about: str) -> None:
         """Take a text or a whole number that the object has."""
         value = dig(part, key)
         if type(value) in (str, int) and is_portable(value):
             part[key] = self._printed(self.add(path, value, about, _schema_of(value)), value)
+
+    def long_text(self, part: Map, key: str, path: ValuePath, about: str) -> None:
+        """Take a text that may have several lines, and spaces at their ends."""
+        if isinstance(text := part.get(key), str) and NO_VALUE not in text:
+            part[key] = self._printed(self.add(path, text, about, TEXT), text)
 
     def optional_scalar(
         self, part: Map, key: str, path: ValuePath, about: str, example: Any
@@ -68,6 +85,13 @@ class Values:
         guard = f'if hasKey {lookup(path[:-1])} "{path[-1]}"'
         part[key] = Guarded(guard, self._printed(expression, example))
 
+    def optional_text(self, part: Map, key: str, path: ValuePath, about: str) -> None:
+        """Take a text, or offer an empty one that renders nothing."""
+        if part.get(key) is not None:
+            self.scalar(part, key, path, about)
+        else:
+            part[key] = Guarded(f"with {self.add(path, '', about, TEXT)}", action(". | quote"))
+
     def collection(
         self, part: Map, key: str, path: ValuePath, about: str, empty: Map | list[Any]
     ) -> None:
@@ -75,6 +99,8 @@ class Values:
 
         Entries that depend on the GPU's vendor stay in the template, beside the value.
         """
+        if self.is_exact and part.get(key, empty) is None:
+            del part[key]
         value = part.get(key, empty)
         if type(value) is not type(empty):
             return
@@ -97,12 +123,55 @@ class Values:
         else:
             part[key] = Guarded(f"with {expression}", Block("toYaml ."))
 
+    def extendable(
+        self, part: Map, key: str, path: ValuePath, about: str, empty: Map | list[Any]
+    ) -> None:
+        """Take a map or a list. Entries that follow the release stay, and the value adds more."""
+        value = part.get(key) or empty
+        if is_portable(value):
+            self.collection(part, key, path, about, empty)
+        elif isinstance(value, list):
+            self.additions(part, key, path, f"{about} They add to those in the template.")
+        elif isinstance(value, dict):
+            own = {name: each for name, each in value.items() if is_portable({name: each})}
+            fixed = {name: each for name, each in value.items() if name not in own}
+            schema = {"type": "object", **without_names(filter(None, fixed))}
+            more = Guarded(f"with {self.add(path, own, about, schema)}", Entries("toYaml ."))
+            part[key] = {**fixed, f"more {key}": more}
+
+    def additions(self, part: Map, key: str, path: ValuePath, about: str) -> None:
+        """Offer a list whose items go after those that the object has."""
+        if isinstance(part.get(key), list | None):
+            expression = self.add(path, [], about, {"type": "array"})
+            if part.get(key) is None:
+                part[key] = Guarded(f"with {expression}", Block("toYaml ."))
+            else:
+                more = Guarded(f"with {expression}", Entries("toYaml ."))
+                part[key] = extended(part[key], [more], expression)
+
+    def rows(self, path: ValuePath = (), about: str = "") -> Iterator[tuple[str, str]]:
+        """List each value's key with its meaning, which may be that of its group."""
+        node, about = dig(self._tree, *path), self._about.get(path) or about
+        if isinstance(node, Value):
+            yield (
+                ".".join(path),
+                " ".join(filter(None, (self._about.get(path), node.about))) or about,
+            )
+        elif path in self._rules and path[-1] == "env":
+            yield ".".join((*path, "NAME")), about
+        else:
+            for key in node:
+                yield from self.rows((*path, key), about)
+
     def text(self) -> str:
         """Write values.yaml."""
         return "\n".join("".join(self._lines((key,), node)) for key, node in self._tree.items())
 
     def schema(self) -> Map:
-        return self._schema((), self._tree)
+        schema = self._schema((), self._tree)
+        if self.is_exact:  # A parent chart gives its subcharts these.
+            schema["properties"] = {"global": {}, "enabled": FLAG, **schema["properties"]}
+        return schema
 
     def _printed(self, expression: str, value: str | int) -> Action:
         # A large number would otherwise be printed as 1e+06.
@@ -128,10 +197,18 @@ class Values:
         if isinstance(node, Value):
             return node.schema
         properties = {key: self._schema((*path, key), child) for key, child in node.items()}
-        closed = (
-            {"additionalProperties": False, "required": [*node]} if path in self._closed else {}
-        )
-        return {"type": "object", "properties": properties, **closed}
+        schema: Map = {"type": "object", "properties": properties}
+        if self.is_exact or path in self._closed:
+            schema["additionalProperties"] = False
+        if path in self._closed and node:
+            schema["required"] = [*node]
+        return schema | self._rules.get(path, {})
+
+
+def without_names(names: Iterable[str]) -> Map:
+    """Give the rule that keeps these keys out of a map, since its template has them already."""
+    listed = list(dict.fromkeys(names))
+    return {"propertyNames": {"not": {"enum": listed}}} if listed else {}
 
 
 def is_portable(data: Any) -> bool:

@@ -1,26 +1,27 @@
 """Turn what people change in a workload into values, under the names that `helm create` uses."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from chartgen.chart.workload_keys import camel_case, unique_keys
+from chartgen.commands.new.from_manifests.container_values import container_values
 from chartgen.commands.new.from_manifests.layout import Placed
-from chartgen.commands.new.from_manifests.nodes import Action, Block, Entries, Guarded, ValuePath
+from chartgen.commands.new.from_manifests.nodes import ValuePath, move_after
 from chartgen.commands.new.from_manifests.object_values import claim_values
-from chartgen.commands.new.from_manifests.values import TEXT, Values, is_portable
+from chartgen.commands.new.from_manifests.usual_values import pod_values, spec_values
+from chartgen.commands.new.from_manifests.values import Values
 from chartgen.gpu.plan import DEFAULT_CONTAINER
 from chartgen.kube.kinds import Pool, builtin_kinds, pools_of
 from chartgen.settings.types import Target
 from chartgen.tree.paths import Map, dig
 
-_IMAGE = re.compile(r"(?P<name>[-\w.:/]+?)(?::(?P<tag>[-\w.]+))?(?:@(?P<digest>[\w:]+))?", re.ASCII)
+_POOL_BOUNDS = {"minReplicas": "The fewest pods.", "maxReplicas": "The most pods."}
 _SCALED = ("Deployment", "StatefulSet", "ReplicaSet")
 
 
 def workload_values(tree: Map, placed: Placed, values: Values, *, has_autoscaler: bool) -> None:
     path, spec = placed.values, tree.get("spec") or {}
+    had_replicas = "replicas" in spec
     replicas = (*path, "replicaCount")
     if tree["kind"] in _SCALED and not has_autoscaler:
         values.optional_scalar(spec, "replicas", replicas, "The number of pods.", 1)
@@ -30,7 +31,14 @@ def workload_values(tree: Map, placed: Placed, values: Values, *, has_autoscaler
     else:
         values.scalar(spec, "replicas", replicas, "The number of pods.")
     values.scalar(spec, "schedule", (*path, "schedule"), "When it runs, in cron's notation.")
+    if values.is_exact:
+        if not had_replicas:
+            move_after(spec, "replicas", None)
+        spec_values(tree, path, values)
     for pool, pool_path in _pools_with_paths(tree, path):
+        if pool.holder is not tree and values.is_exact:
+            for key, about in _POOL_BOUNDS.items():
+                values.scalar(pool.holder, key, (*pool_path, key), about)
         if pool.holder is not tree:
             values.scalar(
                 pool.holder, "replicas", (*pool_path, "replicaCount"), "The number of pods."
@@ -87,14 +95,17 @@ def _has_plain_containers(pool: Pool) -> bool:
 
 def _pod_values(pool: Pool, path: ValuePath, main: str, values: Values) -> None:
     others = dict(pool.containers())
-    if main in others:
-        _container_values(others.pop(main), path, values, is_main=True)
+    if (main_container := others.pop(main, None)) is not None:
+        container_values(main_container, path, values, is_main=True)
     for container, key in zip(
         others.values(), unique_keys([*map(camel_case, others)]), strict=True
     ):
-        _container_values(container, (*path, "containers", key), values, is_main=False)
+        container_values(container, (*path, "containers", key), values, is_main=False)
+    if values.is_exact:
+        pod_values(pool, path, main_container, values)
     for key, about, empty in _SCHEDULING:
-        values.collection(pool.spec, key, (*path, key), about, empty())
+        take = values.extendable if values.is_exact and key != "affinity" else values.collection
+        take(pool.spec, key, (*path, key), about, empty())
 
 
 _SCHEDULING: tuple[tuple[str, str, Any], ...] = (
@@ -102,62 +113,3 @@ _SCHEDULING: tuple[tuple[str, str, Any], ...] = (
     ("tolerations", "Taints that the pods accept.", list),
     ("affinity", "Further rules for where the pods run.", dict),
 )
-
-
-def _container_values(container: Map, path: ValuePath, values: Values, *, is_main: bool) -> None:
-    """The main container is offered all the values, and another only those that it has."""
-    _image_values(container, (*path, "image"), values)
-    if is_main and container.get("args"):
-        values.collection(container, "args", (*path, "args"), "The container's arguments.", [])
-    _env_values(container, path, values, is_main=is_main)
-    if is_main or container.get("resources"):
-        about = "The container's requests and limits."
-        values.collection(container, "resources", (*path, "resources"), about, {})
-
-
-def _image_values(container: Map, path: ValuePath, values: Values) -> None:
-    image = container.get("image")
-    parts = _IMAGE.fullmatch(image) if isinstance(image, str) else None
-    if parts is None:
-        return
-    text = f"{{{{ {values.add((*path, 'repository'), parts['name'], '', TEXT)} }}}}"
-    if parts["tag"]:
-        # Apart from its digest, a changed tag would have no effect.
-        pinned = "@".join(filter(None, (parts["tag"], parts["digest"])))
-        text += f":{{{{ {values.add((*path, 'tag'), pinned, '', TEXT)} }}}}"
-    else:
-        text += f"{{{{ with {values.add((*path, 'tag'), '', '', TEXT)} }}}}:{{{{ . }}}}"
-        if parts["digest"]:
-            digest = values.add((*path, "digest"), parts["digest"], "A tag wins over it.", TEXT)
-            text += f"{{{{ else }}}}@{{{{ {digest} }}}}"
-        text += "{{ end }}"
-    container["image"] = Action(f'"{text}"')
-    values.scalar(container, "imagePullPolicy", (*path, "pullPolicy"), "")
-    values.describe(path, "The container's image.", is_closed=True)
-
-
-def _env_values(container: Map, path: ValuePath, values: Values, *, is_main: bool) -> None:
-    """Each variable keeps its line, since a change of order would restart the pods."""
-    env = container.get("env", [])
-    if not isinstance(env, list):
-        return
-    for variable in _with_plain_values(env):
-        values.scalar(variable, "value", (*path, "env", variable["name"]), "")
-    further = " Add others under extraEnv." if is_main else ""
-    values.describe((*path, "env"), f"The container's variables, as text.{further}", is_closed=True)
-    if is_main and (env or "env" not in container):
-        about = "Further variables, as a list of name and value."
-        extra = values.add((*path, "extraEnv"), [], about, {"type": "array"})
-        if env:
-            env.append(Guarded(f"with {extra}", Entries("toYaml .")))
-        else:
-            container["env"] = Guarded(f"with {extra}", Block("toYaml ."))
-
-
-def _with_plain_values(env: list[Any]) -> Iterator[Map]:
-    named = [each for each in env if isinstance(dig(each, "name"), str)]
-    uses = Counter(each["name"] for each in named)
-    for each in named:
-        name = each["name"]
-        if uses[name] == 1 and isinstance(each.get("value"), str) and is_portable({name: ""}):
-            yield each

@@ -1,0 +1,56 @@
+"""Write the files of a chart from manifests, around its templates."""
+
+from chartgen.chart.generated.shared_lines import NOTES
+from chartgen.chart.generated.user_guide import as_cell
+from chartgen.commands.new.from_manifests.gpu_choices import GpuChoices
+from chartgen.commands.new.from_manifests.index import Index
+from chartgen.commands.new.from_manifests.layout import is_crd
+from chartgen.commands.new.from_manifests.templates import Templates
+from chartgen.files.jinja import render_source
+from chartgen.files.yaml import dump
+from chartgen.files.yaml.editing.json_members import format_json
+from chartgen.tree.paths import dig, leaves
+
+PLACEHOLDER_FILE = "ci/placeholder-values.yaml"
+_SCHEMA_VERSION = "http://json-schema.org/draft-07/schema#"
+
+
+def chart_texts(
+    templates: Templates, choices: GpuChoices, index: Index, longest_prefix: int
+) -> dict[str, str]:
+    values, name = templates.values, templates.values.chart
+    crds = filter(is_crd, index.objects)
+    context = {
+        "name": name,
+        "namespace": index.namespace,
+        "is_exact": values.is_exact,
+        "has_model": any("deviceModels" in path for path, _ in leaves(choices.settings)),
+        "has_gpu": bool(choices.vendors),
+        "per_workload": len(choices.workloads) > 1,
+        "reads_vendor": any(f'"{name}.gpuVendor"' in text for text in templates.files.values()),
+        "has_images": any(f'"{name}.image"' in text for text in templates.files.values()),
+        "has_secrets": bool(templates.placeholders),
+        "longest_prefix": longest_prefix,
+        "conversions": [
+            each["metadata"]["name"]
+            for each in crds
+            if dig(each, "spec", "conversion", "webhook", "clientConfig", "service")
+        ],
+        "rows": [(key, as_cell(about)) for key, about in values.rows()],
+    }
+    schema = {"$schema": _SCHEMA_VERSION, **values.schema()}
+    files = {
+        "Chart.yaml": render_source("from-manifests/Chart.yaml", **context),
+        "README.md": render_source("from-manifests/README.md", **context),
+        ".helmignore": render_source("starter/helmignore"),
+        "values.yaml": values.text(),
+        "values.schema.json": format_json(schema) + "\n",
+        "templates/_helpers.tpl": render_source("from-manifests/_helpers.tpl", **context),
+        **templates.files,
+    }
+    if values.is_exact:
+        files[NOTES] = render_source("from-manifests/NOTES.txt", **context)
+    if templates.placeholders:
+        about = "# Lets `helm template` and `chartgen snapshot` run. Never install with these.\n"
+        files[PLACEHOLDER_FILE] = about + dump(templates.placeholders)
+    return files

@@ -1,0 +1,85 @@
+"""Offer the values that people know from `helm create`, whether or not the input uses them."""
+
+from typing import Any
+
+from chartgen.commands.new.from_manifests.nodes import (
+    Guarded,
+    ValuePath,
+    extended,
+    lookup,
+    move_after,
+)
+from chartgen.commands.new.from_manifests.values import Values
+from chartgen.kube.kinds import Pool, steps
+from chartgen.tree.paths import Map, dig
+
+_STRATEGIES = {
+    "Deployment": "strategy",
+    "StatefulSet": "updateStrategy",
+    "DaemonSet": "updateStrategy",
+}
+_PROBES = {
+    "startupProbe": "Tells when the container has started.",
+    "livenessProbe": "Tells when the container must be restarted.",
+    "readinessProbe": "Tells when the container can take requests.",
+}
+
+
+def spec_values(tree: Map, path: ValuePath, values: Values) -> None:
+    """Take what belongs to the workload as a whole."""
+    spec = tree.get("spec") or {}
+    if field := _STRATEGIES.get(tree["kind"]) if tree["apiVersion"] == "apps/v1" else None:
+        is_new = field not in spec
+        values.collection(spec, field, (*path, field), "How new pods replace old ones.", {})
+        if is_new:
+            move_after(spec, field, "replicas")
+    values.long_text(spec, "serveConfigV2", (*path, "serveConfig"), "Ray Serve's applications.")
+
+
+def pod_values(pool: Pool, path: ValuePath, main: Map | None, values: Values) -> None:
+    """Take a pool's own fields, and those of its main container."""
+    if "view" in pool.rule:  # Its kind has only some of a pod's fields.
+        return
+    _metadata_values(pool, path, values)
+    spec, lacks = pool.spec, pool.rule.get("lacks", ())
+    about = "Secrets for pulling the images, as a list of name."
+    values.extendable(spec, "imagePullSecrets", (*path, "imagePullSecrets"), about, [])
+    about = "The pods' security settings."
+    values.collection(spec, "securityContext", (*path, "podSecurityContext"), about, {})
+    if "priorityClassName" not in lacks:
+        about = "The pods' PriorityClass."
+        values.optional_text(spec, "priorityClassName", (*path, "priorityClassName"), about)
+    values.additions(spec, "volumes", (*path, "extraVolumes"), "Further volumes.")
+    if main is not None:
+        about = "Further mounts for the container."
+        values.additions(main, "volumeMounts", (*path, "extraVolumeMounts"), about)
+        about = "The container's security settings."
+        values.collection(main, "securityContext", (*path, "securityContext"), about, {})
+        for probe, about in _PROBES.items():
+            values.collection(main, probe, (*path, probe), about, {})
+
+
+def _metadata_values(pool: Pool, path: ValuePath, values: Values) -> None:
+    if not pool.rule.get("podMetadata"):
+        return
+    way = steps(pool.rule["podMetadata"])
+    own: Any = dig(pool.holder, *way)
+    parent = dig(pool.holder, *way[:-1])
+    if not isinstance(own, dict | None) or not isinstance(parent, dict):
+        return
+    metadata = own or {}
+    labels, annotations = (*path, "podLabels"), (*path, "podAnnotations")
+    values.extendable(metadata, "labels", labels, "Labels for the pods.", {})
+    values.extendable(metadata, "annotations", annotations, "Annotations for the pods.", {})
+    is_optional = all(isinstance(each, Guarded) for each in metadata.values())
+    if metadata is not own or (
+        is_optional and way[-1:] == ["metadata"]
+    ):  # Without its entries, the map itself must go.
+        condition = f"or {lookup(labels)} {lookup(annotations)}"
+        is_written_empty = own is not None and metadata is not own
+        parent[way[-1]] = (
+            extended({}, metadata, condition)
+            if is_written_empty
+            else Guarded(f"if {condition}", metadata)
+        )
+        move_after(parent, way[-1], None)

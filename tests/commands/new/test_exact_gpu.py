@@ -1,0 +1,245 @@
+"""A chart from manifests keeps their GPU lines, and a changed GPU value moves them."""
+
+import pytest
+
+from chartgen import ChartgenError, render
+from chartgen.files.yaml import dump_all
+from chartgen.tree.paths import clone, remove_at
+from tests.commands.new.test_new_from import HELM, by_name, new_from, rendered, without_helms_labels
+from tests.gpu.lift.test_moving import AMD, GKE_MODEL, GPU, gke_sample, holder, limits, ray
+from tests.gpu.test_held_devices import NVIDIA_CLASS, claim, claiming
+from tests.support.builders import edit, main_container, pod, workload
+from tests.support.cluster import node
+from tests.support.control_plane import wait_for
+from tests.support.custom_resources import CUSTOM_RESOURCES
+from tests.support.tools import OLDEST_HELM, HelmCli, chartgen, run
+
+ZONE = {"key": "topology.kubernetes.io/zone", "operator": "Exists"}
+MODEL = {"key": GKE_MODEL, "operator": "In", "values": ["nvidia-tesla-a100"]}
+DRIVER = {"key": "cloud.google.com/gke-gpu-driver-version", "operator": "In", "values": ["latest"]}
+ON_GKE = {"clusterPlatform": "gke"}
+WITH_EFA = {"clusterPlatform": "eks", "fastNetwork": "efa", "deviceModels": ["h200"], "count": 8}
+
+
+def requiring(*expressions):
+    terms = {"nodeSelectorTerms": [{"matchExpressions": list(expressions)}]}
+    return {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": terms}}
+
+
+def given(manifest, **gpu):
+    return render([manifest], {"gpu": gpu}).objects
+
+
+INPUTS = {
+    "gke": [gke_sample("Deployment"), workload(name="cpu")],
+    "affinity": [holder("Job", affinity=requiring(MODEL, ZONE, DRIVER))],
+    "two": [holder(name="a", count=2), holder("DaemonSet", "b")],
+    "two-vendors": [holder(name="a"), workload(name="b", container=limits({"google.com/tpu": 4}))],
+    "quoted": [workload(container={"resources": {"limits": {GPU: "2"}, "requests": {GPU: "2"}}})],
+    "rocm": [workload(container={"image": "vllm/vllm-openai-rocm:v0.15.0", **limits({AMD: 1})})],
+    "ray": [ray()],
+    "mig": [workload("Job", container=limits({"nvidia.com/mig-1g.10gb": 1}))],
+    "fraction": [workload("Pod", metadata={"annotations": {"gpu-fraction": "0.5"}})],
+    "claim": [claim({**NVIDIA_CLASS, "count": 2}), claiming()],
+    "shared-claim": [claim(NVIDIA_CLASS, "ResourceClaim"), claiming("resourceClaimName")],
+    "no-value": [holder(container={"env": [{"name": "A", "value": "<no value>"}]})],
+    "rendered": given(workload(), count=2, sharedMemory="8Gi", deviceModels=["l4"]),
+    "rendered-split": given(workload("DaemonSet")),
+    "rendered-network": given(workload("Job"), **WITH_EFA),
+}
+CHANGES = [
+    {"enabled": False},
+    {"vendor": "amd"},
+    {"vendor": "nvidia", "clusterPlatform": "eks"},
+    {"vendor": "nvidia", "clusterPlatform": "k3s"},
+    {"vendor": "nvidia", "count": 4},
+    {"vendor": "nvidia", "access": "dra"},
+    {"vendor": "nvidia", "deviceModels": ["h100"], "clusterPlatform": "aks"},
+    {"vendor": "nvidia", "deviceShare": "2g.20gb"},
+    {"vendor": "nvidia", "fastNetwork": "none", "queueName": "team"},
+    {"vendor": "nvidia", "nvidia": {"extraEnv": [{"name": "MORE", "value": "1"}]}},
+    {"vendor": "amd", "clusterPlatform": "aks", "count": 3},
+    {"vendor": "custom", "custom": {"resourceName": "example.com/chip"}},
+]
+
+
+def replaced(manifests, gpu):
+    """What `render` gives for a change, or the code of its error."""
+    mode = {"replace": True} if gpu.get("enabled", True) else {"remove": True}
+    try:
+        return render(clone(manifests), None if "remove" in mode else {"gpu": gpu}, **mode).objects
+    except ChartgenError as error:
+        return error.code
+
+
+def check_changes(root, manifests, helm, changes):
+    assert without_helms_labels(rendered(root, helm=helm)) == by_name(manifests)
+    for gpu in changes:
+        wanted, got = replaced(manifests, gpu), helm.outcome(root, {"gpu": gpu})
+        if isinstance(wanted, str):
+            assert got in (wanted, "cannot-move"), gpu
+        else:
+            assert not isinstance(got, str), (gpu, got)
+            assert without_helms_labels(by_name(got)) == by_name(wanted), gpu
+
+
+@pytest.mark.parametrize("name", INPUTS)
+def test_the_default_is_the_input_and_a_change_is_a_move(tmp_path, name):
+    new_from(tmp_path / "app", INPUTS[name])
+    helms = [HELM, HelmCli("helm4"), HelmCli(OLDEST_HELM)]
+    # The generated vendor is no change, so it moves no workload that had another.
+    changes = CHANGES[:2] if name == "two-vendors" else CHANGES
+    for number, helm in enumerate(helms):
+        check_changes(tmp_path / "app", INPUTS[name], helm, changes[number :: len(helms)])
+
+
+@pytest.mark.parametrize(
+    ("manifest", "pool"),
+    [pytest.param(m, p, id=f"{m['kind']}-{p}") for m, p, _ in CUSTOM_RESOURCES],
+)
+def test_a_custom_kind_moves_too(tmp_path, manifest, pool):
+    manifests = given(manifest, count=2, targets=[{"match": f"*/*/{pool}".rstrip("/")}])
+    for each in manifests:
+        remove_at(each, "metadata", "annotations", "chartgen/gpu")
+    new_from(tmp_path / "app", manifests)
+    check_changes(tmp_path / "app", manifests, HELM, CHANGES[:2])
+
+
+@pytest.mark.parametrize("name", ["gke", "rendered-split"])
+def test_a_chart_on_a_library_does_the_same(tmp_path, helm, name):
+    chartgen("new", tmp_path / "engine", "--as-library")
+    new_from(tmp_path / "app", INPUTS[name], "--library", tmp_path / "engine")
+    helm("dependency", "update", tmp_path / "app")
+    check_changes(tmp_path / "app", INPUTS[name], helm, CHANGES[:5])
+    chartgen("generate", tmp_path / "app", "--from", "-", "--check", stdin=dump_all(INPUTS[name]))
+
+
+def test_a_minimal_chart_keeps_what_its_moves_need(tmp_path):
+    new_from(tmp_path / "app", INPUTS["gke"], "--minimal")
+    check_changes(tmp_path / "app", INPUTS["gke"], HELM, CHANGES[:3])
+
+
+@pytest.fixture(scope="module")
+def two(tmp_path_factory):
+    root = tmp_path_factory.mktemp("two") / "app"
+    manifests = [holder("Deployment", name, count=n) for name, n in (("a", 1), ("b", 4))]
+    pod(manifests[0])["nodeSelector"] = {GKE_MODEL: "nvidia-l4"}
+    main_container(manifests[0])["image"] = "example.com/a:1-cuda12"
+    new_from(root, manifests)
+    return root
+
+
+def devices(root, values):
+    objects = rendered(root, values)
+    return [
+        main_container(objects[f"Deployment/{n}"]).get("resources", {}).get("limits") for n in "ab"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("values", "wanted"),
+    [
+        ({"gpu": {"count": 2}}, [{GPU: 2}, {GPU: 2}]),
+        ({"gpu": {"count": 1}}, [{GPU: 1}, {GPU: 1}]),
+        ({"gpu": {"perWorkload": {"b": {"vendor": "amd"}}}}, [{GPU: 1}, {AMD: 4}]),
+        (
+            {"gpu": {"vendor": "amd", "perWorkload": {"b": {"vendor": "nvidia"}}}},
+            [{AMD: 1}, {GPU: 4}],
+        ),
+        ({"gpu": {"perWorkload": {"a": {"enabled": False}}}}, [None, {GPU: 4}]),
+        ({"gpu": {"targets": [{"match": "Deployment/b", "vendor": "amd"}]}}, [{GPU: 1}, {AMD: 4}]),
+        (
+            {"gpu": {"vendor": "amd"}, "b": {"resources": {"limits": {GPU: 8}}}},
+            [{AMD: 1}, {AMD: 8}],
+        ),
+    ],
+)
+def test_a_value_applies_to_the_workloads_that_it_names(two, values, wanted):
+    assert devices(two, values) == wanted
+
+
+def test_a_move_leaves_the_users_own_entries(two):
+    values = {"a": {"nodeSelector": {"pool": "ours"}}, "gpu": {"vendor": "amd"}}
+    assert pod(rendered(two, values)["Deployment/a"])["nodeSelector"] == {"pool": "ours"}
+
+
+def test_a_model_that_the_values_have_changed_is_not_carried_over(two):
+    values = {"a": {"nodeSelector": {GKE_MODEL: "nvidia-h100-80gb"}}}
+    assert HELM.outcome(two, {**values, "gpu": {"clusterPlatform": "eks"}}) == "gpu-line-changed"
+    gpu = {"clusterPlatform": "eks", "deviceModels": ["h100"]}
+    assert "nodeSelector" not in pod(rendered(two, {**values, "gpu": gpu})["Deployment/a"])
+
+
+def test_a_vendor_that_came_later_needs_the_manifests(tmp_path):
+    root = tmp_path / "app"
+    new_from(root, [holder()])
+    (root / "own").mkdir()
+    (root / "own/acme.yaml").write_text("resourceName: example.com/chip\n")
+    edit(root / "chartgen.yaml", "custom]", "custom, acme]\nvendorsDirs: [own]")
+    chartgen("generate", root)
+    assert HELM.outcome(root, {"gpu": {"vendor": "acme"}}) == "cannot-move"
+    chartgen("generate", root, "--from", "-", stdin=dump_all([holder()]))
+    moved = rendered(root, {"gpu": {"vendor": "acme"}})["Job/app"]
+    assert main_container(moved)["resources"] == {"limits": {"example.com/chip": 1}}
+
+
+def test_a_move_that_changes_nothing_leaves_no_mark(two):
+    assert rendered(two, {"gpu": ON_GKE}) == rendered(two)
+
+
+def test_the_notes_say_what_a_move_leaves_to_do(two, cluster):
+    def notes(values):
+        return cluster.helm("helm3")("install", "one", two, "--dry-run", values=values).out
+
+    assert "chartgen warning" not in notes({})
+    said = notes({"gpu": {"vendor": "amd"}})
+    assert "warning[old-image]" in said and "loses its choice of the model l4" in said
+    mended = notes(
+        {"gpu": {"vendor": "amd", "deviceModels": ["mi300x"]}, "a": {"image": {"tag": "2"}}}
+    )
+    assert "old-image" not in mended and "loses its choice" not in mended
+
+
+def test_the_charts_own_templates_are_told_of_the_gpu(tmp_path):
+    new_from(tmp_path / "app", [holder(count=4)])
+    call = '(print .Template.BasePath "/chartgen/_engine.tpl") (dict "root" . "workload" "app")'
+    head = "kind: Note\napiVersion: v1\nmetadata: {name: a}\n"
+    own = head + "gpu: {{ include " + call + " | fromYaml | toJson }}"
+    (tmp_path / "app/templates/own.yaml").write_text(own)
+    usual = {"enabled": True, "vendor": "nvidia", "count": 4, "access": "devicePlugin"}
+    for gpu in ({}, {"vendor": "amd"}, {"count": 2}):
+        assert rendered(tmp_path / "app", {"gpu": gpu})["Note/a"]["gpu"] == usual | gpu
+
+
+def test_its_snapshots_pass_and_without_chartgen_it_keeps_its_gpu(tmp_path):
+    root = tmp_path / "app"
+    new_from(root, INPUTS["gke"])
+    chartgen("snapshot", root, "--update")
+    chartgen("snapshot", root)
+    chartgen("detach", root)
+    assert not (root / "templates/chartgen").exists()
+    assert without_helms_labels(rendered(root)) == by_name(INPUTS["gke"])
+
+
+@pytest.mark.parametrize("version", ["helm3", "helm4"])
+def test_adopting_running_gpu_workloads_makes_no_new_revision(cluster, tmp_path, version):
+    def state():
+        kinds = ("Pod", "ReplicaSet", "ControllerRevision")
+        return {each["metadata"]["uid"] for kind in kinds for each in cluster.list(kind)}
+
+    cluster.create(node("gpu", {GKE_MODEL: "nvidia-l4"}, **{GPU: "8"}))
+    on_l4 = {"nodeSelector": {GKE_MODEL: "nvidia-l4"}}
+    kinds = ("Deployment", "StatefulSet", "DaemonSet")
+    manifests = [holder(kind, kind.lower(), **on_l4) for kind in kinds]
+    flags = ("--kubeconfig", cluster.plane.kubeconfig, "--namespace", cluster.namespace)
+    run("kubectl", *flags, "apply", "-f", "-", stdin=dump_all(manifests))
+    cluster.wait_for_nodes(["gpu"] * 3)
+    before, specs = state(), [cluster.get(k, k.lower())["spec"] for k in kinds]
+    new_from(tmp_path / "app", manifests)
+    # Helm 4 applies on the server, which takes the limit 1 for another than its stored "1".
+    adopting = ("--take-ownership", *(["--force-conflicts"] if version == "helm4" else []))
+    cluster.helm(version)("install", "one", tmp_path / "app", *adopting)
+    assert [cluster.get(kind, kind.lower())["spec"] for kind in kinds] == specs
+    assert state() == before
+    cluster.helm(version)("upgrade", "one", tmp_path / "app", "--set", "gpu.count=2", *adopting[1:])
+    wait_for(lambda: len(cluster.list("ControllerRevision")) == 4, "a revision for each change")

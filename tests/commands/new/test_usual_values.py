@@ -1,0 +1,231 @@
+"""A chart from manifests has the values that people expect, and refuses any other."""
+
+import re
+
+import pytest
+
+from chartgen.files.yaml import dump_all
+from chartgen.tree.overlay import merge
+from chartgen.tree.paths import dig, nest
+from tests.commands.new.shop import SHOP, shop
+from tests.commands.new.test_new_from import HELM, by_name, new_from, rendered, without_helms_labels
+from tests.gpu.lift.test_moving import gke_sample, holder
+from tests.support.builders import main_container, parse, pod, workload, write_files
+from tests.support.custom_resources import CUSTOM_RESOURCES
+from tests.support.tools import read_yaml, refused
+
+RAY_SERVICE = next(each for each, *_ in CUSTOM_RESOURCES if each["kind"] == "RayService")
+# For a key whose default shows nothing of its form.
+SAMPLE_VALUES = {
+    "vendor": "amd",
+    "clusterPlatform": "aks",
+    "access": "dra",
+    "placement": "gpuNodes",
+    "hosts": [{"host": "other.example.com"}],
+    "imageRegistry": "example.org",
+}
+# What must be set before a key has an effect. No key needs a live cluster.
+DEPENDS_ON = {("serviceAccount", "annotations"): {"create": True}}
+
+
+def keys_of(text):
+    """Give each value's path and default, with those that values.yaml has only as a comment."""
+    text = re.sub(r"(?m)^( *)# (\w+: \S+)$", r"\1\2", text)
+    (values,) = parse(re.sub(r"(?m)^( *)(\w+): \{\}\n(?=\1  )", r"\1\2:\n", text))
+    return list(_keys(values, ()))
+
+
+def _keys(tree, path):
+    for key, value in tree.items():
+        if isinstance(value, dict) and value:
+            yield from _keys(value, (*path, key))
+        else:
+            yield (*path, key), value
+
+
+def another(path, value):
+    if path[-1] in SAMPLE_VALUES:
+        return SAMPLE_VALUES[path[-1]]
+    if "perWorkload" in path:
+        return {"count": 3}
+    if isinstance(value, bool):
+        return not value
+    if isinstance(value, int):
+        return value + 2
+    if isinstance(value, list):
+        return [*value, {"name": "more"}]
+    return {"more": "x"} if isinstance(value, dict) else "other"
+
+
+@pytest.mark.parametrize(
+    "manifests",
+    [[*shop(), gke_sample("Deployment"), holder("Pod", "bare")], [gke_sample()], [RAY_SERVICE]],
+    ids=["shop", "job", "ray"],
+)
+def test_every_key_changes_the_render(tmp_path, manifests):
+    root = tmp_path / "app"
+    new_from(root, manifests)
+    keys, readme = keys_of((root / "values.yaml").read_text()), (root / "README.md").read_text()
+    has_gpu = dict(keys)["gpu", "enabled"]
+    usual = rendered(root)
+    without_effect = []
+    for path, value in keys:
+        needs = nest(path[:-1], DEPENDS_ON.get(path[-2:], {}))
+        if path[0] == "gpu" and not has_gpu and path[1] != "enabled":
+            needs = {"gpu": {"enabled": True, "targets": []}}
+        before = rendered(root, needs) if dig(needs, *path[:1]) not in (None, {}) else usual
+        if rendered(root, merge([needs, nest(path, another(path, value))])) == before:
+            without_effect.append(path)
+        listed = (
+            f"`{'.'.join(path[:n])}{end}`" for n in range(len(path) + 1) for end in ("", ".NAME")
+        )
+        assert path[0] == "gpu" or any(each in readme for each in listed), path
+    assert len(keys) > 25 and without_effect == []
+
+
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    root = tmp_path_factory.mktemp("plain") / "app"
+    variables = [{"name": "Z", "value": "1"}, {"name": "HIDDEN", "valueFrom": {"fieldRef": {}}}]
+    container = {"env": variables, "volumeMounts": [{"name": "own", "mountPath": "/own"}]}
+    service = {"apiVersion": "v1", "kind": "Service", "metadata": {"name": "app"}}
+    service["spec"] = {"ports": [{"port": 80}]}
+    new_from(root, [workload(container=container, volumes=[{"name": "own"}]), service])
+    return root
+
+
+def test_the_usual_values_reach_their_fields(plain, helm):
+    given = {"some": "thing"}
+    of_container = ("securityContext", "startupProbe", "livenessProbe", "readinessProbe")
+    values = {
+        **dict.fromkeys((*of_container, "podSecurityContext", "strategy"), given),
+        **dict.fromkeys(("podLabels", "podAnnotations"), given),
+        **{key: [given] for key in ("imagePullSecrets", "extraVolumes", "extraVolumeMounts")},
+        "priorityClassName": "high",
+        "image": {"pullPolicy": "Never"},
+        "env": {"B": "on", "A": "2"},
+        "service": {"annotations": given},
+        "serviceAccount": {"create": True, "annotations": given},
+    }
+    got = rendered(plain, values, helm)
+    app = got["Deployment/app"]
+    spec, container, metadata = pod(app), main_container(app), app["spec"]["template"]["metadata"]
+    assert [container[key] for key in of_container] == [given] * 4
+    assert spec["securityContext"] == metadata["annotations"] == given
+    assert app["spec"]["strategy"] == {"type": "Recreate", **given}
+    assert metadata["labels"] == {**app["spec"]["selector"]["matchLabels"], **given}
+    assert (
+        spec["imagePullSecrets"] == spec["volumes"][1:] == container["volumeMounts"][1:] == [given]
+    )
+    assert (spec["priorityClassName"], container["imagePullPolicy"]) == ("high", "Never")
+    assert [each["name"] for each in container["env"]] == ["Z", "HIDDEN", "A", "B"]
+    assert container["env"][3]["value"] == "on"
+    assert spec["serviceAccountName"] == "app"
+    for name in ("Service/app", "ServiceAccount/app"):
+        assert got[name]["metadata"]["annotations"] == given
+
+
+@pytest.mark.parametrize(
+    ("values", "word"),
+    [
+        ({"replicas": 2}, "replicas"),
+        ({"image": {"tga": "2"}}, "tga"),
+        ({"service": {"typ": "NodePort"}}, "typ"),
+        ({"env": {"HIDDEN": "twice"}}, "HIDDEN"),
+        ({"podLabels": {"app.kubernetes.io/name": "off-the-selector"}}, "app.kubernetes.io/name"),
+        ({"serviceAccount": {"annotations": {"a": "b"}}}, "needs serviceAccount.create=true"),
+    ],
+)
+def test_a_value_that_would_do_nothing_or_harm_is_refused(plain, helm, values, word):
+    assert word in helm("template", plain, values=values, expect=1).err
+
+
+@pytest.mark.parametrize(
+    ("image", "values", "wanted"),
+    [
+        ("example.com:5000/a/b:1", {"global": {"imageRegistry": "m.example/"}}, "m.example/a/b:1"),
+        ("team/b", {"global": {"imageRegistry": "m.example"}}, "m.example/team/b"),
+        ("b:1", {"image": {"digest": "sha256:2"}}, "b:1@sha256:2"),
+        ("b:1@sha256:1", {"image": {"tag": "2"}}, "b:2"),
+        ("b:1@sha256:1", {"image": {"digest": "sha256:2"}}, "b:1@sha256:2"),
+        ("b@sha256:1", {"image": {"tag": "2", "digest": "sha256:2"}}, "b:2@sha256:2"),
+        ("${IMAGE}", {"image": {"repository": "b"}}, "b"),
+    ],
+)
+def test_an_image_is_put_together(tmp_path, image, values, wanted):
+    new_from(tmp_path / "app", [workload(container={"image": image})], "--minimal")
+    assert main_container(rendered(tmp_path / "app", values)["Deployment/app"])["image"] == wanted
+
+
+def test_what_the_input_has_empty_stays_so_and_can_be_filled(tmp_path):
+    job = workload("Job", container={"env": [], "volumeMounts": []}, volumes=[], tolerations=[])
+    job["spec"]["template"]["metadata"] = {}
+    assert "kept-literal" not in new_from(tmp_path / "app", [job]).err
+    assert without_helms_labels(rendered(tmp_path / "app")) == by_name([job])
+    values = {"env": {"A": "b"}, "podLabels": {"a": "b"}, "extraVolumes": [{"name": "a"}]}
+    got = rendered(tmp_path / "app", values)["Job/app"]
+    assert got["spec"]["template"]["metadata"] == {"labels": {"a": "b"}}
+    assert (len(main_container(got)["env"]), len(pod(got)["volumes"])) == (1, 1)
+
+
+def test_an_account_of_the_input_can_be_replaced_everywhere(tmp_path):
+    new_from(tmp_path / "app", SHOP)
+    values = {"web": {"serviceAccount": {"create": False, "name": "ours"}}}
+    got = rendered(tmp_path / "app", values)
+    assert not any(name.startswith("ServiceAccount/") for name in got)
+    assert pod(got["Deployment/web"])["serviceAccountName"] == "ours"
+    assert got["RoleBinding/web"]["subjects"][0]["name"] == "ours"
+
+
+def test_it_works_as_a_subchart(tmp_path, helm):
+    dependency = {"name": "app", "version": "0.1.0", "condition": "app.enabled"}
+    chart = {"apiVersion": "v2", "name": "all", "version": "1.0.0", "dependencies": [dependency]}
+    write_files(tmp_path, {"Chart.yaml": dump_all([chart])})
+    new_from(tmp_path / "charts/app", [gke_sample("Deployment")])
+    shared = {"imageRegistry": "m.example", "other": 1, "gpu": {"clusterPlatform": "eks"}}
+    (got,) = helm.objects(tmp_path, {"app": {"enabled": True}, "global": shared})
+    assert main_container(got)["image"] == "m.example/app:1.2"
+    assert "nodeSelector" not in pod(got)
+
+
+def test_a_ray_service_has_its_bounds_and_its_applications(tmp_path):
+    service = merge([RAY_SERVICE, {"spec": {"serveConfigV2": "applications: \n- a\n"}}])
+    new_from(tmp_path / "app", [service])
+    assert without_helms_labels(rendered(tmp_path / "app")) == by_name([service])
+    values = {"serveConfig": "applications: []", "pools": {"gpu": {"maxReplicas": 7}}}
+    spec = rendered(tmp_path / "app", values)["RayService/x"]["spec"]
+    assert spec["serveConfigV2"] == "applications: []"
+    assert spec["rayClusterConfig"]["workerGroupSpecs"][0]["maxReplicas"] == 7
+
+
+def test_a_prefix_that_makes_a_name_too_long_is_refused(tmp_path):
+    service = {"apiVersion": "v1", "kind": "Service", "metadata": {"name": "s" * 40}, "spec": {}}
+    new_from(tmp_path / "app", [service])
+    values = {"prefixWithRelease": True}
+    assert [len(n) for n in rendered(tmp_path / "app", values, release="r" * 22)] == [
+        len("Service/") + 63
+    ]
+    said = HELM("template", "r" * 23, tmp_path / "app", values=values, expect=1).err
+    assert "at most 22 characters" in said
+
+
+def test_the_install_names_a_conversion_webhook_that_cannot_follow(tmp_path):
+    new_from(tmp_path / "app", SHOP)
+    notes = (tmp_path / "app/templates/NOTES.txt").read_text()
+    shown = f'{{{{ define "notes" }}}}{notes}{{{{ end }}}}text: {{{{ include "notes" . | quote }}}}'
+    (tmp_path / "app/templates/notes.yaml").write_text(shown)
+    for namespace in ("shop", "other"):
+        flags = ("-n", namespace, "-f", tmp_path / "app/ci/placeholder-values.yaml")
+        (got,) = read_yaml(
+            HELM("template", tmp_path / "app", *flags, "-s", "templates/notes.yaml").out
+        )
+        assert ("CustomResourceDefinition/things.example.com" in got["text"]) == (
+            namespace == "other"
+        )
+
+
+def test_a_name_that_yaml_reads_as_a_boolean_is_named_at_once(tmp_path):
+    text = dump_all([workload(container={"env": [{"name": "NAME"}]})]).replace("NAME", "N")
+    said = refused("invalid-workload", "new", tmp_path / "app", "--from", "-", stdin=text)
+    assert "env[0].name must be text, so put it in quotes" in said
+    assert not (tmp_path / "app").exists()
