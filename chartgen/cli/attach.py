@@ -10,6 +10,7 @@ from chartgen.chart.generated.first_time import first_config, on_library
 from chartgen.cli import options
 from chartgen.cli.attach_report import describe
 from chartgen.cli.file_report import show_diff, show_files, try_it
+from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import echo, show_diagnostics
 from chartgen.cli.progress import Progress
 from chartgen.cli.project_flags import ProjectFlags, project_flags
@@ -22,7 +23,7 @@ from chartgen.helm.program import Helm
 from chartgen.settings.config import Config
 
 
-@click.command("attach")
+@click.command("attach", cls=GroupedCommand)
 @click.argument("chart", type=options.PATH)
 @click.option(
     "--template",
@@ -91,10 +92,8 @@ def command(
     On an attached chart, --template, --target and --all add workloads.
 
     \b
-    Examples:
-      chartgen attach ./my-chart
-      chartgen attach ./my-chart --target 'Deployment/*-worker' --values-key worker.gpu
-      chartgen attach ./my-chart --adopt --alias gpu.type=vendor -f ci/gpu-values.yaml
+    Example:
+      chartgen attach charts/api --library charts/gpu-library
     """
     if aliases and not adopt:
         raise click.UsageError("--alias needs --adopt.")

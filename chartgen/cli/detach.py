@@ -6,12 +6,13 @@ import click
 
 from chartgen.cli import options
 from chartgen.cli.file_report import show_diff, show_files
+from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import show_diagnostics
 from chartgen.commands.detach import plan_detach
 from chartgen.files.writing import settle
 
 
-@click.command("detach")
+@click.command("detach", cls=GroupedCommand)
 @click.argument("chart", type=options.PATH)
 @options.diff
 @click.option(

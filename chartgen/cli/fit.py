@@ -8,6 +8,7 @@ import click
 
 from chartgen import api
 from chartgen.cli import options
+from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import echo, has_warning, paint, show_diagnostics, table, write_result
 from chartgen.cli.project_flags import ProjectFlags, ignore_flag, project_flags
 from chartgen.commands.fit.assess import Assessment
@@ -22,7 +23,7 @@ from chartgen.settings.settings import read_values
 _COLOURS = {"fits": "green", "unknown": "yellow", "no": "red"}
 
 
-@click.command("fit")
+@click.command("fit", cls=GroupedCommand)
 @click.argument("manifests", nargs=-1, type=options.PATH, metavar="[MANIFEST]...")
 @click.option(
     "--fleet",
@@ -59,10 +60,8 @@ def command(
     Exits 1 if a workload fits nowhere.
 
     \b
-    Examples:
-      kubectl get nodes,runtimeclasses,csinodes -o yaml > fleet.yaml
-      chartgen render app.yaml | chartgen fit --fleet fleet.yaml
-      helm template ./chart --set gpu.enabled=true | chartgen fit --cluster
+    Example:
+      chartgen render app.yaml | chartgen fit --cluster
     """
     if not (fleets or cluster):
         raise click.UsageError("Give --fleet FILE or --cluster.")

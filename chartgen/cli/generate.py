@@ -11,6 +11,7 @@ from chartgen.chart.finding import find_charts
 from chartgen.chart.generated.regeneration import refuse_hand_edits
 from chartgen.cli import options
 from chartgen.cli.file_report import show_count, show_diff, show_files, show_gpu_difference
+from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import say, show_diagnostics
 from chartgen.cli.project_flags import ProjectFlags, project_flags
 from chartgen.commands.generate.many import plan_each
@@ -19,7 +20,7 @@ from chartgen.files.writing import settle, write_together
 from chartgen.helm.program import Helm
 
 
-@click.command("generate")
+@click.command("generate", cls=GroupedCommand)
 @click.argument("charts", nargs=-1, type=options.PATH, metavar="[CHART]...")
 @options.manifest_sources("Bring in the changes to the manifests that the chart was made from")
 @click.option(
@@ -54,10 +55,8 @@ def command(
     and to your own templates stay.
 
     \b
-    Examples:
-      chartgen generate ./my-chart
-      chartgen generate --check charts/*
-      chartgen generate ./my-chart --from manifests/
+    Example:
+      chartgen generate --check charts/
     """
     roots, passed_over = find_charts([Path(each) for each in charts or (".",)], projects.of)
     if sources and len(roots) > 1:

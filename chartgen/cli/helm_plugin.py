@@ -7,13 +7,14 @@ import click
 
 from chartgen.cli import options
 from chartgen.cli.file_report import show_files
+from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import echo
 from chartgen.cli.post_renderer import LOG
 from chartgen.commands.helm_plugin import plan_plugin
 from chartgen.files.writing import settle
 
 
-@click.command("helm-plugin")
+@click.command("helm-plugin", cls=GroupedCommand)
 @click.argument("folder", metavar="DIR", type=options.PATH)
 def command(folder: str) -> None:
     """Write the Helm 4 post-renderer plugin.

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import click
 
-from chartgen.cli import options
+from chartgen.cli import completion, options
+from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import as_work_list, echo, show_diagnostics, write_result
 from chartgen.cli.progress import Progress, show_fetch
 from chartgen.cli.project_flags import ProjectFlags, ignore_flag, project_flags
@@ -30,11 +31,12 @@ from chartgen.settings.validate import Layer
 from chartgen.tree.paths import nest
 
 
-@click.command("lint")
+@click.command("lint", cls=GroupedCommand)
 @click.argument("manifests", nargs=-1, type=options.PATH, metavar="[MANIFEST]...")
 @click.option(
     "--platform",
     metavar="NAME",
+    shell_complete=completion.platforms,
     help=f"Also check RuntimeClasses and node labels against one of {', '.join(platform_names())}, "
     "or one of your project's.",
 )
@@ -78,9 +80,8 @@ def command(
     for your own workload kinds or profile settings.
 
     \b
-    Examples:
-      chartgen lint . --pull
-      helm template ./chart | chartgen lint --platform eks
+    Example:
+      chartgen lint . --platform eks --pull
     """
     gc.disable()  # Manifests hold no cycles, and scanning a large input for them is slow.
     user, project = read_values(values_files), projects.of_all(manifests)

@@ -9,6 +9,7 @@ import click
 from chartgen.chart.generated.first_time import first_config, on_library
 from chartgen.cli import options
 from chartgen.cli.file_report import show_files, try_it
+from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import echo, show_diagnostics
 from chartgen.cli.project_flags import ProjectFlags, project_flags
 from chartgen.commands.new.from_manifests.chart_texts import PLACEHOLDER_FILE
@@ -24,7 +25,7 @@ from chartgen.files.writing import settle
 from chartgen.helm.program import Helm
 
 
-@click.command("new")
+@click.command("new", cls=GroupedCommand)
 @click.argument("folder", metavar="DIR", type=options.PATH)
 @options.manifest_sources("Make the chart from these manifests")
 @click.option(
@@ -73,11 +74,8 @@ def command(
     with one workload, like that of `helm create`.
 
     \b
-    Examples:
-      chartgen new vllm --from manifests/
-      kustomize build overlays/prod | chartgen new shop --from -
-      chartgen new inference --image example.com/inference:1.2
-      chartgen new agent --kind DaemonSet --profile amd --profile nvidia
+    Example:
+      chartgen new shop --from manifests/
     """
     if sources and (kind or image):
         raise click.UsageError("--kind and --image are for a starter, and do not go with --from.")

@@ -6,23 +6,14 @@ from typing import Any
 
 import click
 
-from chartgen.diagnostics import ChartgenError
+from chartgen.cli import completion
 from chartgen.files.yaml import Document
 from chartgen.helm.defaults import KUBE_VERSION
 from chartgen.kube.manifests import STDIN, read_manifests
-from chartgen.settings.profiles import load_profiles
 from chartgen.settings.project import Project
 
 # The commands check paths themselves, to give their own errors; this is for completion.
 PATH = click.Path(readable=False)
-
-
-def complete_vendor(ctx: click.Context, _: click.Parameter, incomplete: str) -> list[str]:
-    try:
-        names = load_profiles(ctx.params.get("vendors_dirs") or ())
-    except ChartgenError:
-        return []
-    return [name for name in names if name.startswith(incomplete)]
 
 
 def manifests_or_stdin(sources: Sequence[str], project: Project) -> list[Document]:
@@ -68,7 +59,7 @@ profiles = click.option(
     "profiles",
     multiple=True,
     metavar="NAME",
-    shell_complete=complete_vendor,
+    shell_complete=completion.vendors,
     help="Profile to put in the chart; the first is its default vendor. Repeatable.  "
     "[default: nvidia, amd, custom]",
 )

@@ -5,6 +5,7 @@ import gc
 import click
 
 from chartgen.cli import options
+from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import has_warning, show_diagnostics
 from chartgen.cli.project_flags import ProjectFlags, ignore_flag, project_flags
 from chartgen.cli.render_forms import (
@@ -29,7 +30,7 @@ from chartgen.settings.project import not_ignored
 from chartgen.settings.settings import with_project
 
 
-class _Render(click.Command):
+class _Render(GroupedCommand):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Parse the arguments, and refuse a manifest beside --image.
 
@@ -120,13 +121,8 @@ def command(
     If the input is a ResourceList, as from kustomize, render acts as a KRM function.
 
     \b
-    Examples:
-      chartgen render deployment.yaml --vendor nvidia --count 2
-      chartgen render deployment.yaml --platform eks --model l4 --model a10g
-      chartgen render agent.yaml --vendor nvidia --vendor amd | kubectl apply -f -
-      chartgen render manifests/ --replace --vendor amd --in-place
-      helm template ./chart | chartgen render --target 'Deployment/*-worker'
-      chartgen render --image nvidia/cuda:12.6.3-base-ubuntu24.04 -- nvidia-smi
+    Example:
+      chartgen render app.yaml --replace --vendor amd --platform eks --in-place
     """
     if image is None and (kind or name):
         raise click.UsageError("--kind and --name go with --image.")

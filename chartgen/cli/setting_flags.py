@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from chartgen.cli import options
+from chartgen.cli import completion, options
 from chartgen.diagnostics import Diagnostic, Place, diagnostic
 from chartgen.files.yaml.scalars import resolve
 from chartgen.settings.platforms import platform_names
@@ -22,7 +22,7 @@ _OPTIONS = (
         "vendors",
         multiple=True,
         metavar="NAME",
-        shell_complete=options.complete_vendor,
+        shell_complete=completion.vendors,
         help="The vendor, such as amd. A DaemonSet can take several.  [default: nvidia]",
     ),
     options.targets,
@@ -38,6 +38,7 @@ _OPTIONS = (
     click.option(
         "--platform",
         metavar="NAME",
+        shell_complete=completion.platforms,
         help=f"Your kind of cluster: {', '.join(platform_names())}. "
         "In render, auto recognises it from --cluster or --existing.",
     ),
@@ -46,6 +47,7 @@ _OPTIONS = (
         "models",
         multiple=True,
         metavar="NAME",
+        shell_complete=completion.models,
         help="Require this GPU model, such as l4. Repeat it to allow several.",
     ),
     click.option(
@@ -60,12 +62,14 @@ _OPTIONS = (
     click.option(
         "--sharing",
         metavar="METHOD",
+        shell_complete=completion.sharing_methods,
         help="How the cluster shares devices: mig, mig-single, time-slicing, mps, hami, kai or "
         "volcano.",
     ),
     click.option(
         "--network",
         metavar="NAME",
+        shell_complete=completion.networks,
         help="The fast network between nodes: efa, gke-rdma or infiniband; auto for the "
         "platform's; or none.",
     ),

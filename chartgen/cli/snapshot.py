@@ -13,6 +13,7 @@ import click
 from chartgen.chart.finding import Charts, find_charts
 from chartgen.cli import options
 from chartgen.cli.file_report import show_count
+from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import echo, paint, say, show_diagnostics, write_result
 from chartgen.cli.project_flags import ProjectFlags, project_flags
 from chartgen.commands.snapshot.case_values import values_text
@@ -42,7 +43,7 @@ _AS_FOUND = {
 }
 
 
-@click.command("snapshot")
+@click.command("snapshot", cls=GroupedCommand)
 @click.argument("sources", nargs=-1, required=True, type=options.PATH, metavar="SOURCE...")
 @click.option("--update", is_flag=True, help="Record the snapshots, instead of comparing.")
 @click.option(
@@ -104,11 +105,8 @@ def command(
     SOURCE is any chart, a folder of charts, or a manifest.
 
     \b
-    Examples:
+    Example:
       chartgen snapshot ./my-chart --update
-      chartgen snapshot ./my-chart
-      chartgen snapshot ./my-chart --show nvidia/access=host
-      chartgen snapshot ./my-chart --base origin/main --format markdown
     """
     only_prints = [list_only, shown is not None, shown_values is not None]
     if [update, base is not None, *only_prints].count(True) > 1:

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from chartgen.cli import options
+from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import echo, has_warning, say, show_diagnostics, write_result
 from chartgen.cli.progress import Progress, show_fetch
 from chartgen.cli.project_flags import ProjectFlags, ignore_flag, project_flags
@@ -35,7 +36,7 @@ from chartgen.settings.settings import with_project
 from chartgen.tree.paths import Map
 
 
-@click.command("values")
+@click.command("values", cls=GroupedCommand)
 @click.argument("source", type=options.PATH, metavar="CHART|RELEASE")
 @setting_flags
 @click.option(
@@ -103,8 +104,7 @@ def command(
     a RuntimeClass that the pods need. Give --platform, since many need no class.
 
     \b
-    Examples:
-      chartgen values ./ollama --platform eks > gpu-values.yaml
+    Example:
       chartgen values apps/plex/helmrelease.yaml --vendor intel --pull --in-place
     """
     is_published = bool(repo) or source.startswith(OCI)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from chartgen.cli import options
+from chartgen.cli import completion, options
+from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import echo, table, write_result
 from chartgen.cli.project_flags import ProjectFlags, project_flags
 from chartgen.diagnostics import NOWHERE
@@ -13,8 +14,8 @@ from chartgen.settings.platforms import changes_in_words, platform_names
 from chartgen.settings.profiles import Profile, load_profiles, pick, team_platforms
 
 
-@click.command("vendors")
-@click.argument("name", required=False, shell_complete=options.complete_vendor)
+@click.command("vendors", cls=GroupedCommand)
+@click.argument("name", required=False, shell_complete=completion.vendors)
 @options.vendors_dirs
 @project_flags
 def command(
@@ -25,8 +26,7 @@ def command(
     """List the vendors, platforms and models, or print a profile.
 
     \b
-    Examples:
-      chartgen vendors
+    Example:
       chartgen vendors custom > my-vendors/acme.yaml
     """
     profiles = load_profiles(vendors_dirs, projects.of(Path()))

@@ -1,0 +1,54 @@
+"""Print a command's flags in groups, with those that most people need first."""
+
+import click
+
+COMMON = "Common options"
+# Each command's own groups. A flag is listed in the first group that names it.
+_OWN_GROUPS: dict[str, dict[str, str]] = {
+    "render": {
+        COMMON: "--vendor --platform --count --model --target --replace --remove --in-place",
+        "Output": "--output-file --format --new-objects --explain --strict",
+        "A workload from an image": "--image --kind --name",
+        "The cluster": "--cluster --existing",
+    },
+    "values": {
+        COMMON: "--vendor --platform --count --target --in-place --replace --remove --pull",
+        "The chart and its release": "--chart --repo --version --plain-http --release --namespace",
+        "Output": "--new-objects --claim-template --strict",
+    },
+    "lint": {COMMON: "--platform --pull --format --exclude"},
+    "fit": {COMMON: "--fleet --cluster --format --strict"},
+    "attach": {
+        COMMON: "--library --diff --values",
+        "Choosing workloads": "--template --target --all --container",
+        "A chart with a GPU block of its own": "--adopt --alias",
+    },
+    "new": {COMMON: "--from --library --as-library", "A starter": "--kind --image --starter"},
+    "generate": {COMMON: "--check --diff --from --keep-mine --force"},
+    "snapshot": {
+        COMMON: "--update --base --format --values",
+        "Looking at the cases": "--list --show --show-values --coverage",
+        "Running": "--dir --jobs",
+    },
+    "detach": {COMMON: "--diff --force"},
+}
+_SHARED_GROUPS = {
+    "More of the GPU": "--model --memory --access --shm --share --sharing --network --queue",
+    "What the chart gets": "--profile --minimal --repository --no-schema",
+    "Values": (
+        "--settings --values --set --set-string --set-json --set-file --set-literal --values-key"
+    ),
+    "Helm": "--helm --kube-version --api-versions",
+    "Your project": "--config --no-config --vendors-dir --ignore",
+}
+
+
+class GroupedCommand(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = (each for each in self.get_params(ctx) if isinstance(each, click.Option))
+        rows = {max(each.opts, key=len): each.get_help_record(ctx) for each in options}
+        groups = _OWN_GROUPS.get(self.name or "", {}) | _SHARED_GROUPS
+        for heading, flags in (groups | {"Other options": " ".join(rows)}).items():
+            if listed := [row for flag in flags.split() if (row := rows.pop(flag, None))]:
+                with formatter.section(heading):
+                    formatter.write_dl(listed)
