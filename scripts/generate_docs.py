@@ -8,6 +8,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+import click
+
+from chartgen.cli import COMMANDS, main
 from chartgen.diagnostics.catalogue import AREAS
 from chartgen.files.yaml.editing.json_members import format_json
 from chartgen.kube.kinds import builtin_kinds
@@ -171,6 +174,19 @@ def diagnostics() -> str:
     )
 
 
+def commands() -> str:
+    def page(name: str) -> str:
+        context = click.Context(
+            main, info_name="chartgen", terminal_width=110, **main.context_settings
+        )
+        command = main.get_command(context, name)
+        assert command
+        text = command.get_help(click.Context(command, context, name))
+        return f"## {name}\n\n```text\n{text}\n```\n"
+
+    return "\n".join(map(page, COMMANDS))
+
+
 SECTIONS: dict[str, Callable[[], str]] = {
     "settings": lambda: keys(schema.settings_schemas([]), schema.DEFAULTS),
     "target": lambda: keys(schema.target_schema([])["properties"]),
@@ -189,6 +205,7 @@ SECTIONS: dict[str, Callable[[], str]] = {
     "features": features,
     "kinds": kinds,
     "diagnostics": diagnostics,
+    "commands": commands,
 }
 
 
@@ -210,7 +227,7 @@ def refreshed(text: str) -> str:
 
 
 if __name__ == "__main__":
-    for page in DOCS.glob("*.md"):
+    for page in DOCS.rglob("*.md"):
         page.write_text(refreshed(page.read_text("utf-8")), "utf-8")
     for file_name, content in editor_schemas().items():
         (DOCS.with_name("schemas") / file_name).write_text(content, "utf-8")

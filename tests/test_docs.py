@@ -7,13 +7,15 @@ import shutil
 
 import pytest
 
+from chartgen.cli import COMMANDS
 from chartgen.diagnostics.catalogue import CODES
 from scripts.generate_docs import refreshed
 from tests.support.builders import parse
 from tests.support.tools import EXAMPLES, ROOT, SCRIPT, chartgen, run
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+HELP = "Show this message and exit."
 BLOCK = re.compile(r"^```(console|python)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
@@ -74,10 +76,16 @@ def test_help_groups_the_commands_by_the_jobs_of_the_readme():
         "I review a pull request": ["snapshot"],
     }
     readme = (ROOT / "README.md").read_text()
-    explained = dict(re.findall(r"^## (I .*)\n((?:(?!## ).*\n)*)", readme, re.MULTILINE))
-    assert list(explained) == list(listed)
-    for job, commands in listed.items():
-        assert [name for name in commands if f"chartgen {name}" not in explained[job]] == []
+    rows = re.findall(r"^\| (I [^|]*) \| ([^|]*) \|", readme, re.MULTILINE)
+    assert {job: re.findall(r"`chartgen (\w+)`", cell) for job, cell in rows} == listed
+
+
+@pytest.mark.parametrize("name", sorted({*COMMANDS} - {"vendors", "helm-plugin"}))
+def test_help_has_one_example_and_the_common_flags_first(name):
+    text = chartgen(name, "--help").out
+    headings = re.findall(r"^(\w.*):$", text, re.MULTILINE)
+    assert headings[0] == "Common options" and text.count(f"chartgen {name} ") == 1
+    assert text.partition("Other options:\n")[2].split() == ["-h,", "--help", *HELP.split()]
 
 
 def test_every_documented_code_is_raised_somewhere():

@@ -71,5 +71,7 @@ def test_every_command_works(repository, tmp_path, route):
     installed("helm-plugin", "plugin")
     assert ran == set(COMMANDS)
     shutil.copytree(EXAMPLES, tmp_path / "examples")
-    for example in re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S):
+    for example in re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/reference/python.md").read_text(), re.S
+    ):
         run(sys.executable, "-S", "-c", example, env=env, cwd=tmp_path)

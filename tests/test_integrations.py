@@ -43,7 +43,7 @@ def test_the_schemas_are_current_and_take_what_chartgen_takes(tmp_path):
     )
     chartgen("new", tmp_path / "app")
     project = re.search(
-        r"(?s)```yaml\n(apiVersion.*?)```", (ROOT / "docs/projects.md").read_text()
+        r"(?s)```yaml\n(apiVersion.*?)```", (ROOT / "docs/guides/team.md").read_text()
     )[1]
     for text in (project, (tmp_path / "app/chartgen.yaml").read_text()):
         jsonschema.validate(read_yaml(text)[0], config)
@@ -64,7 +64,8 @@ def test_the_recipe_for_argo_cd_gives_helm_the_name_and_the_cluster(tmp_path, na
     )
     write_chart(tmp_path, {"templates/app.yaml": template, "gpu.yaml": "gpu: {vendor: amd}\n"})
     text = re.search(
-        (r"(?s)```yaml\n" r"(apiVersion: argoproj.*?)```"), (ROOT / "docs/gitops.md").read_text()
+        (r"(?s)```yaml\n" r"(apiVersion: argoproj.*?)```"),
+        (ROOT / "docs/guides/gitops.md").read_text(),
     )[1]
     env = {
         "ARGOCD_APP_NAME": name,

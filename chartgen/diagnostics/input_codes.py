@@ -65,7 +65,7 @@ CODES = {
         "Check the path. If the input is piped in, check that the command before succeeded.",
     ),
     "invalid-values": Wording(
-        "error", "{problem}.", "Correct the key or value. chartgen's docs/values.md lists them all."
+        "error", "{problem}.", "Correct the key or value. docs/reference/values.md lists them all."
     ),
     "missing-values-root": Wording(
         "error",

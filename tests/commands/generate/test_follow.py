@@ -6,11 +6,9 @@ import shutil
 import pytest
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generated.first_time import first_config
 from chartgen.commands.new.from_manifests.base import read_base
-from chartgen.commands.new.starter import plan_new_from
 from chartgen.files.yaml import dump_all
-from chartgen.helm.program import Helm
+from tests.commands.new.test_inexact_gpu import new_inexact
 from tests.support.builders import edit, find, main_container, pod, read_files, workload
 from tests.support.tools import HelmCli, chartgen, read_yaml, refused
 
@@ -102,11 +100,8 @@ def first_chart(tmp_path_factory):
 @pytest.fixture
 def inexact(tmp_path):
     """A chart without exactByDefault, whose GPU settings are all in its values."""
-    root, source = tmp_path / "app", tmp_path / "manifests.yaml"
-    source.write_text(dump_all(first_objects().values()))
-    helm = Helm(HelmCli("helm3").path)
-    plan_new_from(root, first_config(root, (), ()), [str(source)], helm)[0].apply()
-    return Chart(root)
+    new_inexact(tmp_path / "app", first_objects().values())
+    return Chart(tmp_path / "app")
 
 
 @pytest.fixture

@@ -293,7 +293,7 @@ def test_colour_needs_a_terminal_and_no_no_color(env, coloured):
         ("chartgen render --vendor n", "neuron nvidia"),
         ("chartgen vendors a", "amd"),
         ("chartgen lint --platform gk", "gke gke-autopilot"),
-        ("chartgen render --model h2", "h200"),
+        ("chartgen render --model h2", "h20 h200"),
         ("chartgen render --vendor tpu --model h2", ""),
         ("chartgen values --network ", "auto efa gke-rdma infiniband none"),
         ("chartgen render --sharing m", "mig mig-single mps"),
