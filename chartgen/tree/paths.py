@@ -41,6 +41,16 @@ def dig(tree: Any, *keys: str) -> Any:
     return tree
 
 
+def part_at(tree: Any, path: KeyPath) -> Any:
+    """Follow keys and indexes. Unlike `dig`, this gives ABSENT and not None for a missing part."""
+    for step in path:
+        try:
+            tree = tree[step]
+        except (LookupError, TypeError):
+            return ABSENT
+    return tree
+
+
 def find_all(tree: Any, path: str) -> list[Any]:
     """Every value at a dotted path, where each list that is met stands for its entries."""
     found = tree if isinstance(tree, list) else [tree]

@@ -16,7 +16,7 @@ from chartgen.files.yaml import load_map
 from chartgen.files.yaml.editing.json_members import format_json, remove_member, set_member
 from chartgen.settings.config import Config
 from chartgen.settings.schema_parts import one_of
-from chartgen.tree.paths import ABSENT, KeyPath, Map, canonical, nest
+from chartgen.tree.paths import ABSENT, KeyPath, Map, canonical, nest, part_at
 
 FILE = "values.schema.json"
 _SKELETON = {"$schema": "http://json-schema.org/draft-07/schema#", "type": "object"}
@@ -34,7 +34,9 @@ def allow_keys(draft: Draft, lock: Lock, paths: list[tuple[str, ...]]) -> None:
     if "additionalProperties" in text or "unevaluatedProperties" in text:
         # A key that the maintainer declares stays theirs.
         root = _parse(draft, _without(draft, text, lock.schema_sites))
-        new = [p for p in paths if all(_at(root, site) is ABSENT for site in _sites(root, (), p))]
+        new = [
+            p for p in paths if all(part_at(root, site) is ABSENT for site in _sites(root, (), p))
+        ]
         _write_parts(draft, lock, [SchemaPart(p, {"type": "object"}) for p in new], is_adopted=True)
 
 
@@ -53,14 +55,16 @@ def _write_parts(draft: Draft, lock: Lock, parts: list[SchemaPart], *, is_adopte
         for found in dict.fromkeys(_sites(_parse(draft, text), (), path)):
             site = (*found[:-2], "patternProperties", pattern) if pattern else found
             root = json.loads(text)
-            depth = next((n for n in range(len(site)) if _at(root, site[: n + 1]) is ABSENT), None)
+            depth = next(
+                (n for n in range(len(site)) if part_at(root, site[: n + 1]) is ABSENT), None
+            )
             added_before = lock.schema_sites.get(site, len(site) if FILE in lock.created else 1)
             sites[site] = added_before if depth is None else len(site) - depth
             if depth is not None:
                 text = set_member(
                     text, site[: depth + 1], nest(map(str, site[depth + 1 :]), schema)
                 )
-            elif _at(root, site) != schema:
+            elif part_at(root, site) != schema:
                 text = set_member(text, site, schema)
     if is_adopted:
         text = _without(draft, text, {s: n for s, n in lock.schema_sites.items() if s not in sites})
@@ -91,7 +95,7 @@ def _without(draft: Draft, text: str, sites: dict[KeyPath, int]) -> str:
     """Remove each site, and the empty maps above it that were added for it."""
     for site, added in reversed(sites.items()):
         for depth in range(len(site), max(0, len(site) - added), -1):
-            found = _at(_parse(draft, text), site[:depth])
+            found = part_at(_parse(draft, text), site[:depth])
             if found is not ABSENT and (depth == len(site) or found == {}):
                 text = remove_member(text, site[:depth])
     return text
@@ -122,7 +126,7 @@ def was_edited(draft: Draft, lock: Lock) -> bool:
     text = draft.read(FILE) or ""
     if not (lock.schema_hash and text.strip()):
         return False
-    parts = (_at(_parse(draft, text), site) for site in lock.schema_sites)
+    parts = (part_at(_parse(draft, text), site) for site in lock.schema_sites)
     return any(part is not ABSENT and _hash(part) not in lock.schema_hash for part in parts)
 
 
@@ -130,7 +134,7 @@ def holds_only_the_block(draft: Draft, key_path: tuple[str, ...]) -> bool:
     """Say whether the file is as chartgen creates it for a chart that has no schema."""
     root = _parse(draft, (draft.read(FILE) or "").strip() or "{}")
     path = _own_path(key_path)
-    return root == {**_SKELETON, **nest(path, _at(root, path))}
+    return root == {**_SKELETON, **nest(path, part_at(root, path))}
 
 
 def _own_path(key_path: tuple[str, ...]) -> tuple[str, ...]:
@@ -140,7 +144,7 @@ def _own_path(key_path: tuple[str, ...]) -> tuple[str, ...]:
 def declares(draft: Draft, key_path: tuple[str, ...]) -> bool:
     text = draft.read(FILE) or ""
     root = _parse(draft, text) if text.strip() else {}
-    return any(_at(root, site) is not ABSENT for site in _sites(root, (), key_path))
+    return any(part_at(root, site) is not ABSENT for site in _sites(root, (), key_path))
 
 
 def _hash(part: Any) -> str:
@@ -210,19 +214,10 @@ def _parse(draft: Draft, text: str) -> Map:
     return root
 
 
-def _at(tree: Any, path: KeyPath) -> Any:
-    for step in path:
-        try:
-            tree = tree[step]
-        except (LookupError, TypeError):
-            return ABSENT
-    return tree
-
-
 def _sites(root: Map, at: KeyPath, keys: tuple[str, ...]) -> Iterator[KeyPath]:
     """Find where the block must be declared: in every closed schema of its parent, else in one."""
-    schemas = {path: _at(root, path) for path in _applying(root, at, set())}
-    declaring = [p for p in schemas if _at(root, (*p, "properties", keys[0])) is not ABSENT]
+    schemas = {path: part_at(root, path) for path in _applying(root, at, set())}
+    declaring = [p for p in schemas if part_at(root, (*p, "properties", keys[0])) is not ABSENT]
     closed = [
         path
         for path, schema in schemas.items()
@@ -240,7 +235,7 @@ def _sites(root: Map, at: KeyPath, keys: tuple[str, ...]) -> Iterator[KeyPath]:
 
 def _applying(root: Map, at: KeyPath, seen: set[KeyPath]) -> Iterator[KeyPath]:
     """The schema at `at`, and those that it refers to or combines."""
-    schema = _at(root, at)
+    schema = part_at(root, at)
     if at in seen or not isinstance(schema, dict):
         return
     seen.add(at)

@@ -11,7 +11,7 @@ from typing import Any
 from chartgen.gpu.lift.traits import VendorTraits
 from chartgen.tree.diff import Difference, Pair, by_key, diff
 from chartgen.tree.matching import match_items
-from chartgen.tree.paths import ABSENT, KeyPath, Map, leaves
+from chartgen.tree.paths import ABSENT, KeyPath, Map, leaves, part_at
 
 _TERMS = "nodeSelectorTerms"
 _SIDES = ("limits", "requests")
@@ -26,7 +26,7 @@ def edits_between(before: Map, after: Map, traits: VendorTraits) -> Iterator[tup
             edit["was"] = old
         if new is not ABSENT:
             edit["becomes"] = new
-        elif _at(after, path[:-1]) in ({}, []):
+        elif part_at(after, path[:-1]) in ({}, []):
             edit["keepsEmpty"] = path[-2]
         if settings := _settings_read_from(path, old, traits):
             edit["reads"] = settings
@@ -42,9 +42,9 @@ def take_renamings(
     had no such name, as a sum of slices, is given as a count.
     """
     edits, count = [], 0
-    for path, amount in list(leaves(_at(after, holder), holder)):
+    for path, amount in list(leaves(part_at(after, holder), holder)):
         if path[-1] == resource and path[-2] in _SIDES:
-            old, new = (_at(side, path[:-1]) for side in (before, after))
+            old, new = (part_at(side, path[:-1]) for side in (before, after))
             del new[resource]
             devices = (n for n in ({} if old is ABSENT else old) if n in traits.devices)
             if name := next((n for n in devices if n not in new and old[n] == amount), ""):
@@ -112,15 +112,6 @@ def _name_among(items: list[Any], item: Any) -> Map:
         if isinstance(item.get(field), str) and names.count(item[field]) == 1:
             return {field: item[field]}
     return {}
-
-
-def _at(tree: Any, path: KeyPath) -> Any:
-    for step in path:
-        try:
-            tree = tree[step]
-        except (LookupError, TypeError):
-            return ABSENT
-    return tree
 
 
 def _settings_read_from(path: KeyPath, old: Any, traits: VendorTraits) -> list[str]:
