@@ -28,5 +28,5 @@ jobs:
             test $? -eq 1
       - name: Check that the chart and its snapshots are up to date
         run: |
-          chartgen generate --check "$CHART"
+          if [ -f "$CHART/chartgen.lock" ]; then chartgen generate --check "$CHART"; fi
           chartgen snapshot "$CHART"

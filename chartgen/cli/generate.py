@@ -106,7 +106,8 @@ def command(
     if stale:
         flags = " --force" if any(change.status == "edited" for change in stale) else ""
         flags += "".join(f" --from {shlex.quote(source)}" for source in sources)
-        say(f"Out of date. Run `chartgen generate{flags}`.")
+        words = "".join(f" {shlex.quote(each)}" for each in charts)
+        say(f"Out of date. Run `chartgen generate{words}{flags}`.")
     if conflicts:
         say(f"Your edits clash with {counted(conflicts, 'change')} in the manifests.")
     if stale or conflicts:

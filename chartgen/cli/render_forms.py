@@ -24,7 +24,14 @@ from chartgen.settings.project import Project
 from chartgen.settings.settings import UserValues, with_project
 from chartgen.tree.paths import clone
 
-_TO_CHECK = ("same-image", "own-nodes", "foreign-address", "usual-taint")
+_TO_CHECK = (
+    "same-image",
+    "own-nodes",
+    "foreign-address",
+    "usual-taint",
+    "left-to-you",
+    "needs-privilege",
+)
 
 
 class RenderJob(NamedTuple):
@@ -84,7 +91,7 @@ def in_place(request: RenderJob, sources: Sequence[str]) -> list[Diagnostic]:
     done = rewrite(files, results)
     for path in done.paths:
         echo(f"{paint('   update', 'yellow')}  {path}")
-    return [*results.diagnostics, *done.diagnostics]
+    return [*map(done.at_its_new_line, results.diagnostics), *done.diagnostics]
 
 
 def as_patches(

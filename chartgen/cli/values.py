@@ -162,7 +162,10 @@ def command(
         written, of_writing = write_contents(contents, root)
         said += of_writing
         for file in written if in_place else ():
-            echo(f"   update  {os.path.relpath(file)}")
+            is_new = new_objects and file.resolve() == Path(new_objects).resolve()
+            echo(f"   {'create' if is_new else 'update'}  {os.path.relpath(file)}")
+        if new_objects and found.new_objects:
+            said.append(diagnostic("apply-new-objects", Place(new_objects)))
     if not in_place:
         write_result(found.text)
     said = not_ignored([*said, *found.diagnostics], ignore, project)

@@ -141,6 +141,16 @@ CODES = {
         "the chart seems to have a GPU switch of its own, and would now have two.",
         "To keep a single switch, run `chartgen detach`, and attach again with --adopt {flags}.",
     ),
+    "library-changed": Wording(
+        "note",
+        "the library has changed, and its charts render with the copy that Helm last fetched.",
+        "Raise its version if you have not, and run `helm dependency update` for each chart.",
+    ),
+    "value-not-declared": Wording(
+        "warning",
+        "no template seems to read this value, and the chart's schema refuses it.",
+        "Correct its spelling, or declare it in values.schema.json.",
+    ),
     "nothing-to-adopt": Wording(
         "error",
         "the chart has no GPU switch at {key}.enabled.",

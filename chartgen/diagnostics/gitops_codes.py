@@ -17,7 +17,7 @@ CODES = {
     "chart-not-fetched": Wording(
         "error",
         "the chart {chart} is not in the cache, and chartgen fetches nothing unasked.",
-        "Give --pull.",
+        "Give --pull, or to `values` a copy of it with --chart.",
     ),
     "cannot-fetch": Wording(
         "error",
@@ -58,6 +58,14 @@ CODES = {
     "needs-new-objects": Wording(
         "error",
         "the pods need {objects}, and the chart has no key for further objects.",
-        "Give --new-objects FILE and apply that too, or name your own with --claim-template.",
+        (
+            "Give --new-objects FILE and apply that too, or name "
+            "a claim template of your own with --claim-template."
+        ),
+    ),
+    "apply-new-objects": Wording(
+        "note",
+        "the pods need the objects in this file, and chartgen has listed it nowhere.",
+        "Add it to your kustomization, or apply it. Delete it if you take the GPU away again.",
     ),
 }

@@ -51,7 +51,12 @@ CODES = {
     "network-needs-node": Wording(
         "error",
         "{workload} must hold all the devices of a node that has the network {name}.",
-        "Change its model or its count. The adapters of such nodes are: {found}.",
+        "Only these nodes have it: {found}. Give one of their models, and its count as a number.",
+    ),
+    "network-needs-model": Wording(
+        "warning",
+        "{workload} names no model, and only nodes with {models} have the network {name}.",
+        "Set {key}.deviceModels, or the pods may wait for a node without it.",
     ),
     "needs-privilege": Wording(
         "note",

@@ -69,9 +69,13 @@ def _adapters(run: Run, plan: Plan, network: Map, *, is_claimed: bool) -> int:
         for node in possible
     }
     if len(counts) == 1 and min(counts):
+        if needs_all and ANY_MODEL not in nodes and not (plan.models or plan.choice.models):
+            details = {"name": network["name"], "models": " or ".join(sorted(nodes))}
+            run.tell("network-needs-model", workload=plan.id, **details)
         return int(min(counts))
     found = ", ".join(
-        f"{nodes[name]['adapters']} for {nodes[name]['devices']} {name}" for name in sorted(nodes)
+        f"{name} with {node['devices']} devices and {node['adapters']} adapters"
+        for name, node in sorted(nodes.items())
     )
     code = "network-needs-node" if needs_all else "adapters-unknown"
     raise run.error(code, workload=plan.id, name=network["name"], found=found or "none")

@@ -1,6 +1,9 @@
-"""Merge two changes to one text, line by line, as git does."""
+"""Merge two changes to one text, or follow its lines through one, as git does."""
 
 import tempfile
+from bisect import bisect_right
+from collections.abc import Callable
+from operator import itemgetter
 from typing import NamedTuple
 
 _NAME = "text"
@@ -41,3 +44,26 @@ def _merge(base: str, ours: str, theirs: str, *, ours_wins: bool) -> str:
         if index.conflicts:  # A text with a zero byte in it is not merged by lines.
             return ours if ours_wins else theirs
         return store[index[_NAME].id].read_raw().decode(errors="surrogateescape")
+
+
+def line_finder(old: str, new: str) -> Callable[[int], int]:
+    """Give a function from a line's number in `old` to its number in `new`.
+
+    A line that has changed or gone leads to the place of that change.
+    """
+    import pygit2  # It is slow to load, and most commands do without.
+
+    patch = pygit2.Patch.create_from(old.encode(), new.encode(), context_lines=0)
+    # A side without lines gives the line before the change, and the other side the first in it.
+    starts = [
+        (h.old_start + (not h.old_lines), h.new_start + (not h.new_lines), h) for h in patch.hunks
+    ]
+
+    def find(line: int) -> int:
+        if not (number := bisect_right(starts, line, key=itemgetter(0))):
+            return line
+        old_start, new_start, hunk = starts[number - 1]
+        beyond = line - old_start - hunk.old_lines
+        return int(new_start + hunk.new_lines + beyond if beyond >= 0 else new_start)
+
+    return find

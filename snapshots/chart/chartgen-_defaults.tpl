@@ -761,8 +761,10 @@ share-unused: [warning, "{workload} already holds a device by {resource}, so it 
 no-such-network: [error, "for {workload}, {vendor} has no network {name} on {where}. Name your platform, or choose from: {found}."]
 adapters-unknown: [error, "the model and the count of {workload} do not settle its number of {name} adapters. Set {key}.networkAdapters, or name one model. The
   known numbers are: {found}."]
-network-needs-node: [error, "{workload} must hold all the devices of a node that has the network {name}. Change its model or its count. The adapters of such
-  nodes are: {found}."]
+network-needs-node: [error, "{workload} must hold all the devices of a node that has the network {name}. Only these nodes have it: {found}. Give one of their
+  models, and its count as a number."]
+network-needs-model: [warning, "{workload} names no model, and only nodes with {models} have the network {name}. Set {key}.deviceModels, or the pods may wait
+  for a node without it."]
 needs-privilege: [note, "{workload} gets {what}, which {name} needs and Pod Security's baseline refuses. Its namespace must allow the level privileged."]
 left-to-you: [note, "{workload} has what {name} needs of its pod. {advice}"]
 kind-has-no-queue: [warning, "{workload} gets no queue, since Kueue does not take its kind. Set queueName for the other workloads alone, or put Kueue's label

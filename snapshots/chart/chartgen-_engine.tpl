@@ -3,21 +3,21 @@
 Each define takes a dict. "run" holds what one rendering shares, and "pod" one pod spec with a vendor's profile for it.
 The names carry a hash of this file, so that charts under one umbrella cannot replace each other's. */}}
 {{- if hasKey . "workload" }}
-  {{- template "chartgen.c3c88b4e.describe" . }}
+  {{- template "chartgen.6e640fe8.describe" . }}
 {{- else if not .file }}
   {{- /* NOTES.txt shows the warnings that gpu.yaml left in the context. */}}
   {{- ternary .root.chartgenNotes "" (hasKey .root "chartgenNotes") }}
 {{- else if not .root.chartgenProbe }}
-  {{- template "chartgen.c3c88b4e.wrap" . }}
+  {{- template "chartgen.6e640fe8.wrap" . }}
 {{- end }}
 
 {{- /* Prints one wrapped template, with GPU access if that is on. Takes: root; file. */}}
-{{- define "chartgen.c3c88b4e.wrap" }}
-  {{- $text := include "chartgen.c3c88b4e.original" . }}
+{{- define "chartgen.6e640fe8.wrap" }}
+  {{- $text := include "chartgen.6e640fe8.original" . }}
   {{- $done := get (.root.chartgenDone | default dict) (print .file $text) }}
   {{- $source := $done | default (dict "file" .file "text" $text "documents" (list (dict "text" $text))) }}
   {{- if and (not $done) ((($.root.Values.gpu).enabled)) }}
-    {{- template "chartgen.c3c88b4e.run" dict "root" .root "chart" .chart "sources" (list $source) }}
+    {{- template "chartgen.6e640fe8.run" dict "root" .root "chart" .chart "sources" (list $source) }}
   {{- end }}
   {{- range $index, $document := $source.documents }}
     {{- print (ternary "---" "" (gt $index 0)) .text }}
@@ -25,7 +25,7 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
 {{- end }}
 
 {{- /* Prints what the template gives by itself. The probe gives only the text outside the wrap. */}}
-{{- define "chartgen.c3c88b4e.original" }}
+{{- define "chartgen.6e640fe8.original" }}
   {{- $path := print .root.Template.BasePath "/" .file }}
   {{- if regexMatch `(?m)^\s*[^\s#-]` (include $path (set (omit .root "chartgenInner") "chartgenProbe" true)) }}
     {{- fail (printf "chartgen error[not-wrapped]: templates/%s prints objects outside chartgen's two lines. The chart's maintainer must run `chartgen generate`." .file) }}
@@ -35,7 +35,7 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
 {{- end }}
 
 {{- /* Transforms all the wrapped templates at once, for gpu.yaml. Takes: root. */}}
-{{- define "chartgen.c3c88b4e.wholeChart" }}
+{{- define "chartgen.6e640fe8.wholeChart" }}
   {{- $root := .root }}
   {{- if (($.root.Values.gpu).enabled) }}
     {{- /* Render on a copy, or a template that changes .Values would change it twice. */}}
@@ -44,16 +44,16 @@ The names carry a hash of this file, so that charts under one umbrella cannot re
     {{- $sources := list }}
     {{- range $file := list "deployment.yaml" }}
       {{- $_ := set $copy "Template" (dict "Name" (print $root.Template.BasePath "/" $file) "BasePath" $root.Template.BasePath) }}
-      {{- $sources = append $sources (dict "file" $file "text" (include "chartgen.c3c88b4e.original" (dict "root" $copy "file" $file))) }}
+      {{- $sources = append $sources (dict "file" $file "text" (include "chartgen.6e640fe8.original" (dict "root" $copy "file" $file))) }}
       {{- $_ := set $done (print $file (last $sources).text) (last $sources) }}
     {{- end }}
-    {{- template "chartgen.c3c88b4e.run" dict "root" (set $root "chartgenDone" $done) "chart" .chart "sources" $sources "wholeChart" true }}
+    {{- template "chartgen.6e640fe8.run" dict "root" (set $root "chartgenDone" $done) "chart" .chart "sources" $sources "wholeChart" true }}
   {{- end }}
 {{- end }}
 
 {{- /* Prints, as YAML, what GPU access a workload has: enabled, vendor, count and access. It is for the chart's own
 templates. Takes: root; workload, its key in chartgen.yaml; kind, which only a DaemonSet must give. */}}
-{{- define "chartgen.c3c88b4e.describe" }}
+{{- define "chartgen.6e640fe8.describe" }}
   {{- $keys := list "example" }}
   {{- if and $keys (not (has .workload $keys)) }}
     {{- fail (printf "chartgen error[unknown-workload]: the chart has no workload %v. Ask about one of %s." .workload (join ", " $keys)) }}
@@ -61,7 +61,7 @@ templates. Takes: root; workload, its key in chartgen.yaml; kind, which only a D
   {{- $answer := dict "enabled" false "vendor" "" "count" 0 "access" "" }}
   {{- if (($.root.Values.gpu).enabled) }}
     {{- $run := dict "root" .root "chart" .chart }}
-    {{- template "chartgen.c3c88b4e.start" $run }}
+    {{- template "chartgen.6e640fe8.start" $run }}
     {{- $own := get ($run.settings.perWorkload | default dict) .workload | default dict }}
     {{- $settings := mergeOverwrite (omit $run.settings) $own }}
     {{- $vendor := $settings.vendor | default "" | toStrings | first }}
@@ -82,17 +82,17 @@ templates. Takes: root; workload, its key in chartgen.yaml; kind, which only a D
 {{- end }}
 
 {{- /* Transforms the sources. Takes: root; sources; wholeChart. Its dict becomes the run. */}}
-{{- define "chartgen.c3c88b4e.run" }}
-  {{- template "chartgen.c3c88b4e.start" . }}
-  {{- template "chartgen.c3c88b4e.transform" . }}
+{{- define "chartgen.6e640fe8.run" }}
+  {{- template "chartgen.6e640fe8.start" . }}
+  {{- template "chartgen.6e640fe8.transform" . }}
   {{- if .wholeChart }}
-    {{- template "chartgen.c3c88b4e.runtimeClasses" . }}
+    {{- template "chartgen.6e640fe8.runtimeClasses" . }}
     {{- $_ := set .root "chartgenNotes" (keys .said | sortAlpha | join "") }}
   {{- end }}
 {{- end }}
 
 {{- /* Fills in a run: its tables, and the values laid over the defaults as its settings and profiles. Takes: root. */}}
-{{- define "chartgen.c3c88b4e.start" }}
+{{- define "chartgen.6e640fe8.start" }}
   {{- $defaults := include (print .root.Template.BasePath "/chartgen/_defaults.tpl") . | splitList "\n---" }}
   {{- $data := first $defaults | fromYaml }}
   {{- /* In a subchart, users reach the values through the subchart's name. */}}
@@ -104,10 +104,10 @@ templates. Takes: root; workload, its key in chartgen.yaml; kind, which only a D
         "said" dict "replacedImages" dict "claimObjects" dict }}
     {{- $_ := set $ $name $value }}
   {{- end }}
-  {{- template "chartgen.c3c88b4e.applyGlobals" . }}
-  {{- template "chartgen.c3c88b4e.checkSettings" dict "run" . "value" $values "rule" $data.allowed.gpu "where" $key }}
+  {{- template "chartgen.6e640fe8.applyGlobals" . }}
+  {{- template "chartgen.6e640fe8.checkSettings" dict "run" . "value" $values "rule" $data.allowed.gpu "where" $key }}
   {{- $settings := omit $values "nvidia" "amd" "custom" }}
-  {{- template "chartgen.c3c88b4e.removeNulls" $settings }}
+  {{- template "chartgen.6e640fe8.removeNulls" $settings }}
   {{- $_ := set . "settings" (mergeOverwrite $data.settings $settings) }}
   {{- /* An upgrade with --reuse-values from a release without GPU support lacks this chart's values.yaml.
   It then has few of that file's settings, and none of its profiles whole. */}}
@@ -120,24 +120,24 @@ templates. Takes: root; workload, its key in chartgen.yaml; kind, which only a D
   {{- $keysLeft := pick (get $values "custom" | default dict) "runtimeClassName" "env" "volumes" "volumeMounts" "openclIcd" }}
   {{- $hasDefaults = or $hasDefaults (eq (len $keysLeft) 5) }}
   {{- if $hasDefaults }}
-    {{- template "chartgen.c3c88b4e.buildProfiles" . }}
+    {{- template "chartgen.6e640fe8.buildProfiles" . }}
   {{- end }}
 {{- end }}
 
 {{- /* Removes the nulls from every map in a tree, because Helm 3 and 4 differ on which they keep. */}}
-{{- define "chartgen.c3c88b4e.removeNulls" }}
+{{- define "chartgen.6e640fe8.removeNulls" }}
   {{- range $key, $value := . }}
     {{- if and (kindIs "invalid" $value) (kindIs "map" $) }}
       {{- $_ := unset $ $key }}
     {{- else if and (has (kindOf $value) (list "map" "slice")) (contains "null" (toJson $value)) }}
-      {{- template "chartgen.c3c88b4e.removeNulls" $value }}
+      {{- template "chartgen.6e640fe8.removeNulls" $value }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Stops with an error, or keeps a warning or note for NOTES.txt. Takes: code; run or pod; and each
 {name} of that code's message that the pod does not have. */}}
-{{- define "chartgen.c3c88b4e.report" }}
+{{- define "chartgen.6e640fe8.report" }}
   {{- $run := .run | default (.pod).run }}
   {{- $details := mergeOverwrite (pick (.pod | default dict) "workload" "vendor" "access") (pick $run "key") (omit . "run" "pod") }}
   {{- $message := get (regexFind (print "\n" .code ": .*(\n .*)*") $run.messages | fromYaml) .code }}
@@ -153,7 +153,7 @@ templates. Takes: root; workload, its key in chartgen.yaml; kind, which only a D
 
 {{- /* Takes clusterPlatform and profile keys from global.gpu, where the chart's own values are as they were generated.
 Takes the run. */}}
-{{- define "chartgen.c3c88b4e.applyGlobals" }}
+{{- define "chartgen.6e640fe8.applyGlobals" }}
   {{- $global := (.root.Values.global).gpu | default dict }}
   {{- $global = ternary $global dict (kindIs "map" $global) | toJson | fromJson }}
   {{- if and $global.clusterPlatform (has (.values.clusterPlatform | default "") (list "" "auto")) }}
@@ -173,12 +173,12 @@ Takes the run. */}}
 {{- end }}
 
 {{- /* Fills in run.profiles: the defaults, then what the platform changes, then the user's values. Takes the run. */}}
-{{- define "chartgen.c3c88b4e.buildProfiles" }}
+{{- define "chartgen.6e640fe8.buildProfiles" }}
   {{- $platform := .settings.clusterPlatform | default "" }}
   {{- range .data.platformSigns }}
     {{- if and (eq $platform "auto") ($.root.Capabilities.APIVersions.Has .api) }}
       {{- $platform = .name }}
-      {{- template "chartgen.c3c88b4e.report" dict "run" $ "code" "platform-recognised" "platform" .name "advice" (printf "If it is not, set %s.clusterPlatform." $.key) }}
+      {{- template "chartgen.6e640fe8.report" dict "run" $ "code" "platform-recognised" "platform" .name "advice" (printf "If it is not, set %s.clusterPlatform." $.key) }}
     {{- end }}
   {{- end }}
   {{- $_ := set . "platform" $platform }}
@@ -198,12 +198,12 @@ Takes the run. */}}
         {{- $isDropped := and (kindIs "invalid" $value) (hasKey $ownLayer $key) }}
         {{- $keepsClass := and (eq $key "runtimeClassName") $.settings.createRuntimeClass }}
         {{- if not (or $isUsers $isDropped $keepsClass) }}
-          {{- template "chartgen.c3c88b4e.layOver" dict "run" $ "profile" $profile "key" $key "value" $value }}
+          {{- template "chartgen.6e640fe8.layOver" dict "run" $ "profile" $profile "key" $key "value" $value }}
         {{- else if and (kindIs "map" $value) (kindIs "map" (get $own $key)) }}
           {{- $_ := set $profile $key (mergeOverwrite (deepCopy (get $profile $key)) $value (get $own $key)) }}
         {{- end }}
       {{- end }}
-      {{- template "chartgen.c3c88b4e.removeNulls" $profile }}
+      {{- template "chartgen.6e640fe8.removeNulls" $profile }}
       {{- range $extra, $entries := pick $profile "extraEnv" "extraVolumes" "extraVolumeMounts" "extraTolerations" "extraNodeLabels" }}
         {{- $key := trimPrefix "extra" $extra | untitle }}
         {{- $_ := set $profile $key (concat $entries (get $profile $key | default list)) }}
@@ -215,7 +215,7 @@ Takes the run. */}}
 
 {{- /* Lays one key of a layer over a profile. Maps merge, and a list adds to the profile's, in which it replaces
 the entries with the identity of one of its own. Takes: run; profile; key; value. */}}
-{{- define "chartgen.c3c88b4e.layOver" }}
+{{- define "chartgen.6e640fe8.layOver" }}
   {{- $below := get .profile .key }}
   {{- if kindIs "slice" .value }}
     {{- $fields := get .run.data.identities .key | default list }}
@@ -242,16 +242,16 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
 {{- end }}
 
 {{- /* Refuses what the chart's schema leaves unchecked, by the table "allowed". Takes: run; value; rule, or its name; where. */}}
-{{- define "chartgen.c3c88b4e.checkSettings" }}
+{{- define "chartgen.6e640fe8.checkSettings" }}
   {{- if kindIs "string" .rule }}
     {{- $_ := set . "rule" (get .run.data.allowed .rule) }}
   {{- end }}
   {{- $problem := dict "run" .run "code" "invalid-values" "where" .where }}
-  {{- with include "chartgen.c3c88b4e.findProblem" . }}
-    {{- template "chartgen.c3c88b4e.report" set $problem "problem" . }}
+  {{- with include "chartgen.6e640fe8.findProblem" . }}
+    {{- template "chartgen.6e640fe8.report" set $problem "problem" . }}
   {{- end }}
   {{- range $index, $item := and (kindIs "slice" .value) .rule.items .value | default list }}
-    {{- template "chartgen.c3c88b4e.checkSettings" dict "run" $.run "value" $item "rule" $.rule.items "where" (print $.where "[" $index "]") }}
+    {{- template "chartgen.6e640fe8.checkSettings" dict "run" $.run "value" $item "rule" $.rule.items "where" (print $.where "[" $index "]") }}
   {{- end }}
   {{- range $key, $item := ternary .value dict (kindIs "map" .value) }}
     {{- $names := ($.rule.named).names | default list }}
@@ -260,16 +260,16 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
       {{- $rule = ternary $itsRule $rule (regexMatch $pattern $key) }}
     {{- end }}
     {{- if or $rule $.rule.others }}
-      {{- template "chartgen.c3c88b4e.checkSettings" dict "run" $.run "value" $item "rule" (or $rule $.rule.others) "where" (print $.where "." $key) }}
+      {{- template "chartgen.6e640fe8.checkSettings" dict "run" $.run "value" $item "rule" (or $rule $.rule.others) "where" (print $.where "." $key) }}
     {{- else if $.rule.isClosed }}
-      {{- $advice := include "chartgen.c3c88b4e.suggest" (dict "word" $key "choices" (concat (keys ($.rule.keys | default dict) | sortAlpha) $names)) }}
-      {{- template "chartgen.c3c88b4e.report" set $problem "problem" (printf "unknown key '%s'. %s" $key $advice) }}
+      {{- $advice := include "chartgen.6e640fe8.suggest" (dict "word" $key "choices" (concat (keys ($.rule.keys | default dict) | sortAlpha) $names)) }}
+      {{- template "chartgen.6e640fe8.report" set $problem "problem" (printf "unknown key '%s'. %s" $key $advice) }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Prints what is wrong with a value itself, whatever is inside it. Takes: value; rule. */}}
-{{- define "chartgen.c3c88b4e.findProblem" }}
+{{- define "chartgen.6e640fe8.findProblem" }}
   {{- $type := kindOf .value | replace "float64" "number" | replace "slice" "list" | replace "invalid" "null" }}
   {{- $size := .value }}
   {{- if has $type (list "string" "list") }}
@@ -281,7 +281,7 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
   {{- if not (has $type (splitList " " .rule.type)) }}
     {{- printf "expected a %s, got a %s." (trimSuffix " null" .rule.type | replace " " " or a ") $type }}
   {{- else if and (eq $type "string") .rule.words (not (has $text (.rule.words | default list))) }}
-    {{- printf "%q is not allowed here. %s" $text (include "chartgen.c3c88b4e.suggest" (dict "word" $text "choices" .rule.words)) }}
+    {{- printf "%q is not allowed here. %s" $text (include "chartgen.6e640fe8.suggest" (dict "word" $text "choices" .rule.words)) }}
   {{- else if and (eq $type "string") (or $isBarred (not (regexMatch (.rule.pattern | default "") $text))) }}
     {{- printf "expected %s, got %q." .rule.title $text }}
   {{- else if and (eq $type "number") .rule.isWhole (not (deepEqual .value (floor .value))) }}
@@ -300,7 +300,7 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
 {{- end }}
 
 {{- /* Splits each source's text into documents, and changes the chosen workloads in them. Takes the run. */}}
-{{- define "chartgen.c3c88b4e.transform" }}
+{{- define "chartgen.6e640fe8.transform" }}
   {{- range $source := .sources }}
     {{- $parts := regexSplit `(?m)(^|\A\s+)---` (replace "<no value>" "" .text) -1 }}
     {{- $_ := set $source "documents" list }}
@@ -314,21 +314,21 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
   {{- end }}
   {{- range .sources }}
     {{- range .documents }}
-      {{- template "chartgen.c3c88b4e.collect" dict "run" $ "document" . "object" (first .objects) }}
+      {{- template "chartgen.6e640fe8.collect" dict "run" $ "document" . "object" (first .objects) }}
     {{- end }}
   {{- end }}
   {{- if or .settings.targets (not .data.choices) }}
-    {{- template "chartgen.c3c88b4e.matchTargets" . }}
+    {{- template "chartgen.6e640fe8.matchTargets" . }}
   {{- else }}
-    {{- template "chartgen.c3c88b4e.matchChoices" . }}
+    {{- template "chartgen.6e640fe8.matchChoices" . }}
   {{- end }}
   {{- range .workloads }}
-    {{- template "chartgen.c3c88b4e.changeWorkload" . }}
+    {{- template "chartgen.6e640fe8.changeWorkload" . }}
   {{- end }}
 {{- end }}
 
 {{- /* Notes an object's name in run.objects, and one with pods in run.workloads. Takes: run; document; object. */}}
-{{- define "chartgen.c3c88b4e.collect" }}
+{{- define "chartgen.6e640fe8.collect" }}
   {{- $metadata := .object.metadata | default dict }}
   {{- $name := $metadata.name | default ($metadata.generateName | default "" | trimSuffix "-") | toString }}
   {{- $id := printf "%v/%s" .object.kind $name }}
@@ -341,7 +341,7 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
   {{- end }}
   {{- if kindIs "invalid" (index ($metadata.annotations | default dict) "helm.sh/hook") }}
     {{- $workload := dict "run" .run "document" .document "object" .object "id" $id "name" $name "isDaemonSet" (eq (toString .object.kind) "DaemonSet") }}
-    {{- template "chartgen.c3c88b4e.findPools" $workload }}
+    {{- template "chartgen.6e640fe8.findPools" $workload }}
     {{- if $workload.pools }}
       {{- $_ := set .run "workloads" (append .run.workloads $workload) }}
     {{- end }}
@@ -349,10 +349,10 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
 {{- end }}
 
 {{- /* Sets a workload's pools: its pod spec, with the containers by name. An object without pods has none. */}}
-{{- define "chartgen.c3c88b4e.findPools" }}
+{{- define "chartgen.6e640fe8.findPools" }}
   {{- $kind := printf "%s/%v" (dir (.object.apiVersion | default "")) .object.kind | trimPrefix "./" }}
   {{- with $path := get .run.data.podTemplates $kind }}
-    {{- template "chartgen.c3c88b4e.checkShape" dict "run" $.run "workload" $.id "value" $.object "path" (print $path ".spec") }}
+    {{- template "chartgen.6e640fe8.checkShape" dict "run" $.run "workload" $.id "value" $.object "path" (print $path ".spec") }}
     {{- $template := $.object }}
     {{- range compact (splitList "." $path) }}
       {{- $template = get $template . | default dict }}
@@ -375,26 +375,26 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
 {{- end }}
 
 {{- /* Sets the target of each pool that `workloads` in chartgen.yaml chooses. Takes the run. */}}
-{{- define "chartgen.c3c88b4e.matchChoices" }}
+{{- define "chartgen.6e640fe8.matchChoices" }}
   {{- range .workloads }}
     {{- range .pools }}
       {{- $_ := set . "target" dict }}
     {{- end }}
   {{- else }}
-    {{- template "chartgen.c3c88b4e.report" dict "run" $ "code" "no-workload-on" "found" "none" }}
+    {{- template "chartgen.6e640fe8.report" dict "run" $ "code" "no-workload-on" "found" "none" }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives each pool the first entry of targets that matches it, as its target. Takes the run. */}}
-{{- define "chartgen.c3c88b4e.matchTargets" }}
+{{- define "chartgen.6e640fe8.matchTargets" }}
   {{- $targets := .settings.targets | default list }}
   {{- $kinds := list }}
   {{- $kinds = concat $kinds .data.kindNames | uniq }}
   {{- range $targets }}
     {{- $kind := splitList "/" .match | first }}
     {{- if not (or (contains "*" $kind) (has $kind $kinds)) }}
-      {{- $advice := include "chartgen.c3c88b4e.suggest" (dict "word" $kind "choices" $kinds) }}
-      {{- template "chartgen.c3c88b4e.report" dict "run" $ "code" "unknown-kind" "match" .match "advice" $advice }}
+      {{- $advice := include "chartgen.6e640fe8.suggest" (dict "word" $kind "choices" $kinds) }}
+      {{- template "chartgen.6e640fe8.report" dict "run" $ "code" "unknown-kind" "match" .match "advice" $advice }}
     {{- end }}
   {{- end }}
   {{- $ids := list }}
@@ -405,10 +405,10 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
     {{- end }}
     {{- $_ := set $distinct (toJson (list $workload.id (.object.metadata).namespace)) true }}
   {{- end }}
-  {{- $found := include "chartgen.c3c88b4e.listing" $ids }}
+  {{- $found := include "chartgen.6e640fe8.listing" $ids }}
   {{- $isAmbiguous := and (gt (len $distinct) 1) (not .settings.targets) }}
   {{- if $isAmbiguous }}
-    {{- template "chartgen.c3c88b4e.report" dict "run" . "code" "ambiguous-target" "found" $found }}
+    {{- template "chartgen.6e640fe8.report" dict "run" . "code" "ambiguous-target" "found" $found }}
   {{- end }}
   {{- $matched := dict }}
   {{- range $workload := .workloads }}
@@ -424,42 +424,42 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
     {{- end }}
   {{- end }}
   {{- if and .wholeChart (not $matched) }}
-    {{- template "chartgen.c3c88b4e.report" dict "run" . "code" "no-workload" "found" $found }}
+    {{- template "chartgen.6e640fe8.report" dict "run" . "code" "no-workload" "found" $found }}
   {{- end }}
   {{- range $targets }}
     {{- if not (hasKey $matched .match) }}
-      {{- template "chartgen.c3c88b4e.report" dict "run" $ "code" "target-unmatched" "match" .match "found" $found }}
+      {{- template "chartgen.6e640fe8.report" dict "run" $ "code" "target-unmatched" "match" .match "found" $found }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Changes a workload if it is chosen, and records its settings in the annotation chartgen/gpu. */}}
-{{- define "chartgen.c3c88b4e.changeWorkload" }}
+{{- define "chartgen.6e640fe8.changeWorkload" }}
   {{- $pool := first .pools }}
   {{- if hasKey $pool "target" }}
-    {{- template "chartgen.c3c88b4e.checkPool" dict "workload" $ "pool" $pool }}
+    {{- template "chartgen.6e640fe8.checkPool" dict "workload" $ "pool" $pool }}
     {{- $vendors := $.run.settings.vendor | default "<vendor>" | toStrings }}
     {{- $vendors = $pool.target.vendor | default $vendors | toStrings }}
     {{- $accesses := list }}
     {{- $count := "" }}
     {{- range $vendors }}
-      {{- template "chartgen.c3c88b4e.plan" dict "workload" $ "pool" $pool "vendor" . }}
+      {{- template "chartgen.6e640fe8.plan" dict "workload" $ "pool" $pool "vendor" . }}
       {{- $accesses = append $accesses (last $pool.pods).access }}
       {{- $count = $count | default (last $pool.pods).devices }}
     {{- end }}
     {{- $parts := list (print "vendor=" (join "," $vendors)) (print "access=" (uniq $accesses | join ",")) (and $count (print "count=" $count)) }}
-    {{- template "chartgen.c3c88b4e.place" dict "workload" . "pods" $pool.pods }}
+    {{- template "chartgen.6e640fe8.place" dict "workload" . "pods" $pool.pods }}
     {{- range .changed }}
       {{- $_ := mergeOverwrite .metadata (dict "annotations" (dict "chartgen/gpu" (compact $parts | join " "))) }}
     {{- end }}
   {{- end }}
   {{- if .changed }}
-    {{- template "chartgen.c3c88b4e.printDocument" . }}
+    {{- template "chartgen.6e640fe8.printDocument" . }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives a document the text of its objects. Takes: run; document; id, for a message. */}}
-{{- define "chartgen.c3c88b4e.printDocument" }}
+{{- define "chartgen.6e640fe8.printDocument" }}
   {{- $texts := list }}
   {{- range .document.objects }}
     {{- /* Helm deletes <no value> from all that a template prints, and JSON spells it otherwise. */}}
@@ -467,34 +467,34 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
     {{- $text = ternary (toJson .) $text (contains "<no value>" $text) }}
     {{- $texts = append $texts (print "\n" $text "\n") }}
     {{- if ne (toJson .) (last $texts | fromYaml | toJson) }}
-      {{- template "chartgen.c3c88b4e.report" dict "run" $.run "code" "unwritable-text" "workload" $.id }}
+      {{- template "chartgen.6e640fe8.report" dict "run" $.run "code" "unwritable-text" "workload" $.id }}
     {{- end }}
   {{- end }}
   {{- $_ := set .document "text" (join "---" $texts) }}
 {{- end }}
 
 {{- /* Refuses a chosen pool whose fields are not of the types that the engine relies on. Takes: workload; pool. */}}
-{{- define "chartgen.c3c88b4e.checkPool" }}
+{{- define "chartgen.6e640fe8.checkPool" }}
   {{- $run := .workload.run }}
   {{- $about := dict "run" $run "workload" .pool.id }}
-  {{- template "chartgen.c3c88b4e.checkShape" merge (dict "value" .workload.object "shape" $run.data.shapes.workload) $about }}
+  {{- template "chartgen.6e640fe8.checkShape" merge (dict "value" .workload.object "shape" $run.data.shapes.workload) $about }}
   {{- if not .workload.name }}
-    {{- template "chartgen.c3c88b4e.report" merge (dict "code" "invalid-workload" "problem" "it has no metadata.name") $about }}
+    {{- template "chartgen.6e640fe8.report" merge (dict "code" "invalid-workload" "problem" "it has no metadata.name") $about }}
   {{- end }}
-  {{- template "chartgen.c3c88b4e.checkShape" merge (dict "value" .pool.spec "shape" $run.data.shapes.pod) $about }}
+  {{- template "chartgen.6e640fe8.checkShape" merge (dict "value" .pool.spec "shape" $run.data.shapes.pod) $about }}
   {{- if .pool.metadataPath }}
-    {{- template "chartgen.c3c88b4e.checkShape" merge (dict "value" .pool.holder "path" .pool.metadataPath "shape" $run.data.shapes.metadata) $about }}
+    {{- template "chartgen.6e640fe8.checkShape" merge (dict "value" .pool.holder "path" .pool.metadataPath "shape" $run.data.shapes.metadata) $about }}
   {{- end }}
   {{- range $name, $container := .pool.containers }}
-    {{- template "chartgen.c3c88b4e.checkShape" merge (dict "value" . "shape" $run.data.shapes.container "where" (print "container " $name ": ")) $about }}
+    {{- template "chartgen.6e640fe8.checkShape" merge (dict "value" . "shape" $run.data.shapes.container "where" (print "container " $name ": ")) $about }}
   {{- end }}
   {{- if eq .workload.object.kind "StatefulSet" }}
-    {{- template "chartgen.c3c88b4e.checkShape" merge (dict "value" .workload.object "shape" $run.data.shapes.statefulSet) $about }}
+    {{- template "chartgen.6e640fe8.checkShape" merge (dict "value" .workload.object "shape" $run.data.shapes.statefulSet) $about }}
   {{- end }}
 {{- end }}
 
 {{- /* Compares a value with an example of its shape. Takes: run; workload; value; shape; path, to the shape; where. */}}
-{{- define "chartgen.c3c88b4e.checkShape" }}
+{{- define "chartgen.6e640fe8.checkShape" }}
   {{- $shape := .shape }}
   {{- range .path | default "" | splitList "." | compact | reverse }}
     {{- $shape = dict . $shape }}
@@ -504,23 +504,23 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
   {{- if or (kindIs "invalid" .value) (kindIs "invalid" $shape) }}
   {{- else if ne (kindOf .value) (kindOf $shape) }}
     {{- $type := get (dict "map" "a map" "slice" "a list" "string" "text") (kindOf $shape) }}
-    {{- template "chartgen.c3c88b4e.report" set $problem "problem" (print (trimSuffix "." $where) " must be " $type) }}
+    {{- template "chartgen.6e640fe8.report" set $problem "problem" (print (trimSuffix "." $where) " must be " $type) }}
   {{- else if kindIs "slice" $shape }}
     {{- range $index, $item := .value }}
       {{- $at := print (trimSuffix "." $where) "[" $index "]" }}
       {{- if kindIs "invalid" $item }}
-        {{- template "chartgen.c3c88b4e.report" set $problem "problem" (print $at " is empty") }}
+        {{- template "chartgen.6e640fe8.report" set $problem "problem" (print $at " is empty") }}
       {{- end }}
-      {{- template "chartgen.c3c88b4e.checkShape" dict "run" $.run "workload" $.workload "value" $item "shape" (first $shape) "where" (print $at ".") }}
+      {{- template "chartgen.6e640fe8.checkShape" dict "run" $.run "workload" $.workload "value" $item "shape" (first $shape) "where" (print $at ".") }}
     {{- end }}
   {{- else if kindIs "map" $shape }}
     {{- range $key, $inner := $shape }}
       {{- if hasKey $.value $key }}
-        {{- template "chartgen.c3c88b4e.checkShape" dict "run" $.run "workload" $.workload "value" (get $.value $key) "shape" $inner "where" (print $where $key ".") }}
+        {{- template "chartgen.6e640fe8.checkShape" dict "run" $.run "workload" $.workload "value" (get $.value $key) "shape" $inner "where" (print $where $key ".") }}
       {{- else }}
         {{- range $own := keys $.value | sortAlpha }}
           {{- if eq (lower $own) (lower $key) }}
-            {{- template "chartgen.c3c88b4e.report" set $problem "problem" (print $where $own " is in the wrong case; write " $key) }}
+            {{- template "chartgen.6e640fe8.report" set $problem "problem" (print $where $own " is in the wrong case; write " $key) }}
           {{- end }}
         {{- end }}
       {{- end }}
@@ -530,7 +530,7 @@ the entries with the identity of one of its own. Takes: run; profile; key; value
 
 {{- /* Settles what one vendor means for one pool, and adds the result to pool.pods. Takes: workload; pool; vendor.
 In it, count is what the user set, own is a device that the pod already holds, and devices is how many it has. */}}
-{{- define "chartgen.c3c88b4e.plan" }}
+{{- define "chartgen.6e640fe8.plan" }}
   {{- $profile := get .workload.run.profiles .vendor }}
   {{- $settings := mergeOverwrite (omit .workload.run.settings) .pool.target }}
   {{- $pod := dict "run" .workload.run "owner" .workload "object" .workload.object "name" .workload.name "pool" .pool
@@ -542,13 +542,13 @@ In it, count is what the user set, own is a device that the pod already holds, a
         "workloadLabels" }}
   {{- $_ := set $pod "plainFields" (mergeOverwrite (deepCopy $ofProfile) $ofTarget) }}
   {{- if not $profile }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" $pod "code" "missing-profile" }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" $pod "code" "missing-profile" }}
   {{- else if not .pool.names }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" $pod "code" "invalid-workload" "problem" "it has no containers" }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" $pod "code" "invalid-workload" "problem" "it has no containers" }}
   {{- end }}
   {{- $_ := set .pool "annotations" ((.pool.template.metadata).annotations | default dict) }}
-  {{- template "chartgen.c3c88b4e.findClaims" dict "run" .workload.run "pool" .pool }}
-  {{- template "chartgen.c3c88b4e.findHeld" $pod }}
+  {{- template "chartgen.6e640fe8.findClaims" dict "run" .workload.run "pool" .pool }}
+  {{- template "chartgen.6e640fe8.findHeld" $pod }}
   {{- /* The default container is kubectl's, else the holder of a device, else the one in chartgen.yaml or the first. */}}
   {{- $default := get .pool.annotations "kubectl.kubernetes.io/default-container" }}
   {{- $default = ternary $default "" (has $default .pool.names) }}
@@ -564,7 +564,7 @@ In it, count is what the user set, own is a device that the pod already holds, a
   {{- $names := $settings.containers | default (list ($default | default (first .pool.names))) | uniq }}
   {{- range $names }}
     {{- if not (has . $.pool.names) }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" $pod "code" "missing-container" "container" . "found" (join ", " $.pool.names) }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" $pod "code" "missing-container" "container" . "found" (join ", " $.pool.names) }}
     {{- end }}
   {{- end }}
   {{- $count := int $settings.count }}
@@ -585,16 +585,16 @@ In it, count is what the user set, own is a device that the pod already holds, a
   {{- $needs := ternary "deviceClassName" "resourceName" (eq $access "dra") }}
   {{- if eq $access "host" }}
     {{- if $count }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" $pod "code" "host-with-count" }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" $pod "code" "host-with-count" }}
     {{- else if and $profile.noHostAccess (not $own) }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" $pod "code" "no-host-access" "reason" $profile.noHostAccess }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" $pod "code" "no-host-access" "reason" $profile.noHostAccess }}
     {{- else if not $own }}
       {{- $_ := set $pod "cdiDevice" ($settings.cdiDevice | default $profile.hostCdiDevice) }}
     {{- end }}
   {{- else if not (get $profile $needs) }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" $pod "code" "access-unsupported" "field" $needs }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" $pod "code" "access-unsupported" "field" $needs }}
   {{- else if $wantsCdi }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" $pod "code" "cdi-needs-host" }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" $pod "code" "cdi-needs-host" }}
   {{- else }}
     {{- $usual := "1" }}
     {{- if and (eq $access "dra") $settings.adminAccess }}
@@ -605,14 +605,14 @@ In it, count is what the user set, own is a device that the pod already holds, a
   {{- /* Beside devices that are counted or named, the entries for access host would expose all the others. */}}
   {{- $namesSome := and $profile.cdiAnnotation (regexReplaceAll `[^,]*=all(,|$)` ($pod.cdiDevice | default "") "") }}
   {{- $_ := set $pod "withheld" (and (or $pod.devices $own $namesSome) $profile.hostAccessOnly | default list) }}
-  {{- template "chartgen.c3c88b4e.chooseShare" $pod }}
-  {{- template "chartgen.c3c88b4e.chooseModels" $pod }}
-  {{- template "chartgen.c3c88b4e.chooseNetwork" $pod }}
+  {{- template "chartgen.6e640fe8.chooseShare" $pod }}
+  {{- template "chartgen.6e640fe8.chooseModels" $pod }}
+  {{- template "chartgen.6e640fe8.chooseNetwork" $pod }}
   {{- $_ := set .pool "pods" (append (.pool.pods | default list) $pod) }}
 {{- end }}
 
 {{- /* Sets held: each resource, claim or annotation by which a pool holds a profile's device already. Takes: pool; profile. */}}
-{{- define "chartgen.c3c88b4e.findHeld" }}
+{{- define "chartgen.6e640fe8.findHeld" }}
   {{- $names := concat (list .profile.resourceName .profile.deviceClassName) (.profile.deviceNames | default list) | compact }}
   {{- $pattern := printf "^(%s)$" (join "|" $names | replace "." `\.` | replace "*" ".*") }}
   {{- range $container := append .pool.names "" }}
@@ -635,17 +635,17 @@ In it, count is what the user set, own is a device that the pod already holds, a
 {{- end }}
 
 {{- /* Sets a pod's modelTerms for node affinity, and its selector for DRA, from deviceModels and deviceMemory. */}}
-{{- define "chartgen.c3c88b4e.chooseModels" }}
+{{- define "chartgen.6e640fe8.chooseModels" }}
   {{- $words := .settings.deviceModels | default list }}
   {{- $memory := get .settings "deviceMemory" | toString | lower }}
   {{- if or $words $memory }}
     {{- $models := .profile.models | default dict }}
-    {{- template "chartgen.c3c88b4e.checkModels" . }}
+    {{- template "chartgen.6e640fe8.checkModels" . }}
     {{- $leastGb := 0.0 }}
     {{- if regexMatch `^[0-9]{1,6}(\.[0-9]{1,6})? ?[gm]i?b?$` $memory }}
       {{- $leastGb = divf (regexFind `[0-9.]+` $memory) (get (dict "gi" 1 "g" 1 "mi" 1024 "m" 1000) (regexFind `[gm]i?` $memory)) }}
     {{- else if $memory }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "invalid-size" "setting" "deviceMemory" "example" "24Gi or 80Gi" }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "invalid-size" "setting" "deviceMemory" "example" "24Gi or 80Gi" }}
     {{- end }}
     {{- $named := list }}
     {{- $chosen := list }}
@@ -653,7 +653,7 @@ In it, count is what the user set, own is a device that the pod already holds, a
     {{- $smallest := 1000000 }}
     {{- $largestOther := 0 }}
     {{- range $name, $model := $models }}
-      {{- $isNamed := or (not $words) (include "chartgen.c3c88b4e.isNamed" (dict "model" $name "words" $words)) }}
+      {{- $isNamed := or (not $words) (include "chartgen.6e640fe8.isNamed" (dict "model" $name "words" $words)) }}
       {{- $named = ternary $named (append $named $name) (empty $isNamed) }}
       {{- if and $isNamed (ge (float64 .memory) $leastGb) }}
         {{- $chosen = append $chosen $name }}
@@ -675,11 +675,11 @@ In it, count is what the user set, own is a device that the pod already holds, a
     {{- $_ := set . "modelTerms" list }}
     {{- $wish := dict "pod" . "chosen" $chosen "aboveMib" $aboveMib "leastMib" (and $leastGb (mul $smallest 940)) }}
     {{- with .settings.deviceModelLabel | default .profile.deviceModelLabel }}
-      {{- template "chartgen.c3c88b4e.chooseByOneLabel" set $wish "key" . }}
+      {{- template "chartgen.6e640fe8.chooseByOneLabel" set $wish "key" . }}
     {{- else }}
       {{- range .profile.modelLabels }}
         {{- if not (has $.run.platform (.skipOn | default list)) }}
-          {{- template "chartgen.c3c88b4e.addModelTerms" set $wish "label" . }}
+          {{- template "chartgen.6e640fe8.addModelTerms" set $wish "label" . }}
         {{- end }}
       {{- end }}
     {{- end }}
@@ -693,20 +693,20 @@ In it, count is what the user set, own is a device that the pod already holds, a
       {{- range $named | default (keys $models | sortAlpha) }}
         {{- $sizes = append $sizes (printf "%s (%dGB)" . (int (get $models .).memory)) }}
       {{- end }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "no-such-device" "found" (join ", " $sizes | default "none") }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "no-such-device" "found" (join ", " $sizes | default "none") }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Prints something if a word names the model, or its family: a100 stands for a100-40gb too. Takes: model; words. */}}
-{{- define "chartgen.c3c88b4e.isNamed" }}
+{{- define "chartgen.6e640fe8.isNamed" }}
   {{- range .words }}
     {{- if hasPrefix (print (lower .) "-") (print (lower $.model) "-") }}true{{ end }}
   {{- end }}
 {{- end }}
 
 {{- /* Refuses a word of deviceModels that names no model of any vendor that the workload gets. Takes a pod. */}}
-{{- define "chartgen.c3c88b4e.checkModels" }}
+{{- define "chartgen.6e640fe8.checkModels" }}
   {{- $vendors := toStrings .settings.vendor }}
   {{- range $word := .settings.deviceModels }}
     {{- $known := list }}
@@ -715,22 +715,22 @@ In it, count is what the user set, own is a device that the pod already holds, a
     {{- range $vendor, $profile := $.run.profiles }}
       {{- range keys (.models | default dict) }}
         {{- $known = ternary (append $known .) $known (has $vendor $vendors) }}
-        {{- if include "chartgen.c3c88b4e.isNamed" (dict "model" . "words" (list $word)) }}
+        {{- if include "chartgen.6e640fe8.isNamed" (dict "model" . "words" (list $word)) }}
           {{- $owner = $owner | default (printf "It is a model of %s. " $vendor) }}
           {{- $isKnown = or $isKnown (has $vendor $vendors) }}
         {{- end }}
       {{- end }}
     {{- end }}
     {{- if not $isKnown }}
-      {{- $advice := print $owner (include "chartgen.c3c88b4e.suggest" (dict "word" $word "choices" (sortAlpha $known))) }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" $ "code" "unknown-model" "model" $word "vendor" (join ", " $vendors) "advice" $advice }}
+      {{- $advice := print $owner (include "chartgen.6e640fe8.suggest" (dict "word" $word "choices" (sortAlpha $known))) }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" $ "code" "unknown-model" "model" $word "vendor" (join ", " $vendors) "advice" $advice }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Asks for the models by one label. A single value becomes the pod's modelSelector, which is all that Kueue and
 Autopilot understand. Takes: key; and what chartgen.addModelTerms takes. */}}
-{{- define "chartgen.c3c88b4e.chooseByOneLabel" }}
+{{- define "chartgen.6e640fe8.chooseByOneLabel" }}
   {{- $keys := list }}
   {{- range .pod.profile.modelLabels }}
     {{- $keys = append $keys .key }}
@@ -739,7 +739,7 @@ Autopilot understand. Takes: key; and what chartgen.addModelTerms takes. */}}
     {{- end }}
   {{- end }}
   {{- if not .label }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" .pod "code" "unknown-model-label" "label" .key "found" (join ", " $keys | default "none") }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" .pod "code" "unknown-model-label" "label" .key "found" (join ", " $keys | default "none") }}
   {{- else }}
     {{- $bySize := dict }}
     {{- range .chosen }}
@@ -749,12 +749,12 @@ Autopilot understand. Takes: key; and what chartgen.addModelTerms takes. */}}
     {{- range $bySize }}
       {{- $_ := set $ "chosen" (append $.chosen .) }}
     {{- end }}
-    {{- template "chartgen.c3c88b4e.addModelTerms" . }}
+    {{- template "chartgen.6e640fe8.addModelTerms" . }}
   {{- end }}
   {{- range .pod.modelTerms }}
     {{- $expression := first . }}
     {{- if and (rest $expression.values) $.pod.profile.needsModel }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" $.pod "code" "model-chosen" "model" (first $expression.values) "others" (rest $expression.values | join ", ") }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" $.pod "code" "model-chosen" "model" (first $expression.values) "others" (rest $expression.values | join ", ") }}
       {{- $_ := set $expression "values" (slice $expression.values 0 1) }}
     {{- end }}
     {{- if not (rest $expression.values) }}
@@ -765,7 +765,7 @@ Autopilot understand. Takes: key; and what chartgen.addModelTerms takes. */}}
 
 {{- /* Adds the terms that find the chosen models by one node label. Takes: pod; label; chosen; aboveMib, if memory alone is
 asked for; leastMib, if memory is asked for at all. */}}
-{{- define "chartgen.c3c88b4e.addModelTerms" }}
+{{- define "chartgen.6e640fe8.addModelTerms" }}
   {{- $terms := list }}
   {{- if and .aboveMib .label.memoryKey }}
     {{- $terms = list (list (dict "key" .label.memoryKey "operator" "Gt" "values" (list (toString .aboveMib)))) }}
@@ -812,7 +812,7 @@ asked for; leastMib, if memory is asked for at all. */}}
 
 {{- /* Adds the selector for a model, and sets wanted: the alternatives that the pod must require besides.
 Takes: pod; withModel, the terms for its models; onVendor, those for its vendor's nodes. */}}
-{{- define "chartgen.c3c88b4e.chooseNodes" }}
+{{- define "chartgen.6e640fe8.chooseNodes" }}
   {{- $pod := .pod }}
   {{- /* A model implies its vendor, unless the user's own labels pick some of the vendor's nodes. */}}
   {{- $_ := set . "goesByLabels" (or (not .withModel) $pod.profile.hasUsersLabels) }}
@@ -820,7 +820,7 @@ Takes: pod; withModel, the terms for its models; onVendor, those for its vendor'
   {{- if not (and .withModel $pod.modelSelector) }}
     {{- $wanted = append $wanted .withModel }}
   {{- else }}
-    {{- template "chartgen.c3c88b4e.add" dict "pod" $pod "to" $pod.pool.spec "fields" (dict "nodeSelector" $pod.modelSelector) }}
+    {{- template "chartgen.6e640fe8.add" dict "pod" $pod "to" $pod.pool.spec "fields" (dict "nodeSelector" $pod.modelSelector) }}
   {{- end }}
   {{- $_ := set . "wanted" (compact $wanted) }}
   {{- $lacksModel := and $pod.profile.needsModel (ne $pod.access "host") }}
@@ -828,12 +828,12 @@ Takes: pod; withModel, the terms for its models; onVendor, those for its vendor'
     {{- $lacksModel = and $lacksModel (not (hasKey ($pod.pool.spec.nodeSelector | default dict) .)) }}
   {{- end }}
   {{- if $lacksModel }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" $pod "code" "needs-model" "labels" (join " or " $pod.profile.needsModel) }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" $pod "code" "needs-model" "labels" (join " or " $pod.profile.needsModel) }}
   {{- end }}
 {{- end }}
 
 {{- /* Sets found: the networks or the sharing methods that this platform has. Takes: pod; entries. */}}
-{{- define "chartgen.c3c88b4e.onThisPlatform" }}
+{{- define "chartgen.6e640fe8.onThisPlatform" }}
   {{- $_ := set . "found" dict }}
   {{- range $name, $entry := .entries }}
     {{- if not (has $.pod.run.platform (.skipOn | default list)) }}
@@ -843,11 +843,11 @@ Takes: pod; withModel, the terms for its models; onVendor, those for its vendor'
 {{- end }}
 
 {{- /* Gives a pod's profile the fields of a network or a sharing method that the usual steps add. Takes: pod; layer. */}}
-{{- define "chartgen.c3c88b4e.layOnProfile" }}
+{{- define "chartgen.6e640fe8.layOnProfile" }}
   {{- $profile := omit .pod.profile }}
   {{- range $key, $value := pick .layer "env" "volumes" "volumeMounts" "nodeSelector" "podLabels" "podAnnotations" "schedulerName" "resourceName" }}
     {{- if $value }}
-      {{- template "chartgen.c3c88b4e.layOver" dict "run" $.pod.run "profile" $profile "key" $key "value" $value }}
+      {{- template "chartgen.6e640fe8.layOver" dict "run" $.pod.run "profile" $profile "key" $key "value" $value }}
     {{- end }}
   {{- end }}
   {{- $_ := set .pod "profile" $profile }}
@@ -859,7 +859,7 @@ Takes: pod; withModel, the terms for its models; onVendor, those for its vendor'
 {{- end }}
 
 {{- /* Adds the fields of a layer that no profile has, and says which of them Pod Security refuses. Takes: pod; layer. */}}
-{{- define "chartgen.c3c88b4e.addLayerFields" }}
+{{- define "chartgen.6e640fe8.addLayerFields" }}
   {{- range $container := .pod.containers }}
     {{- range $resource, $amount := $.layer.limits }}
       {{- $own := $container.resources | default dict }}
@@ -869,40 +869,40 @@ Takes: pod; withModel, the terms for its models; onVendor, those for its vendor'
   {{- end }}
   {{- $wanted := append (.layer.capabilities | default list) (and .layer.hostIPC "hostIPC") | compact }}
   {{- if and $wanted (or (.pod.pool.rule).lacks (.pod.pool.rule).view) }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" .pod "code" "field-left-out" "field" (join " and " $wanted) "advice" "Set it in the way that this kind's operator offers." }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" .pod "code" "field-left-out" "field" (join " and " $wanted) "advice" "Set it in the way that this kind's operator offers." }}
     {{- $wanted = list }}
   {{- else }}
     {{- range and .layer.capabilities .pod.containers | default list }}
-      {{- template "chartgen.c3c88b4e.add" dict "pod" $.pod "to" . "fields" (dict "securityContext" (dict "capabilities" (dict "add" $.layer.capabilities))) }}
+      {{- template "chartgen.6e640fe8.add" dict "pod" $.pod "to" . "fields" (dict "securityContext" (dict "capabilities" (dict "add" $.layer.capabilities))) }}
     {{- end }}
     {{- if .layer.hostIPC }}
-      {{- template "chartgen.c3c88b4e.add" dict "pod" .pod "to" .pod.pool.spec "fields" (dict "hostIPC" true) }}
+      {{- template "chartgen.6e640fe8.add" dict "pod" .pod "to" .pod.pool.spec "fields" (dict "hostIPC" true) }}
     {{- end }}
   {{- end }}
   {{- range .layer.volumes }}
     {{- $wanted = append $wanted (and .hostPath "host paths") | compact | uniq }}
   {{- end }}
   {{- with $wanted }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" $.pod "code" "needs-privilege" "name" $.layer.name "what" (join " and " .) }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" $.pod "code" "needs-privilege" "name" $.layer.name "what" (join " and " .) }}
   {{- end }}
   {{- with .layer.advice }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" $.pod "code" "left-to-you" "name" $.layer.name "advice" . }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" $.pod "code" "left-to-you" "name" $.layer.name "advice" . }}
   {{- end }}
 {{- end }}
 
 {{- /* Sets a pod's share and lays it over its profile, from deviceShare and sharingMethod. */}}
-{{- define "chartgen.c3c88b4e.chooseShare" }}
+{{- define "chartgen.6e640fe8.chooseShare" }}
   {{- $share := dict "pod" . "text" (.settings.deviceShare | default "" | toString) }}
   {{- $name := .settings.sharingMethod | default "" }}
   {{- if or $share.text $name }}
-    {{- template "chartgen.c3c88b4e.shareWords" $share }}
+    {{- template "chartgen.6e640fe8.shareWords" $share }}
     {{- if eq .access "host" }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "host-with-share" }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "host-with-share" }}
     {{- else if not $share.words }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "invalid-share" "share" $share.text }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "invalid-share" "share" $share.text }}
     {{- end }}
     {{- $methods := dict "pod" . "entries" .profile.sharingMethods }}
-    {{- template "chartgen.c3c88b4e.onThisPlatform" $methods }}
+    {{- template "chartgen.6e640fe8.onThisPlatform" $methods }}
     {{- $form := $name }}
     {{- $usable := list }}
     {{- range $key, $method := $methods.found }}
@@ -917,16 +917,16 @@ Takes: pod; withModel, the terms for its models; onVendor, those for its vendor'
     {{- $form = ternary $inClaim (get (.profile.spellings | default dict) $form) (eq .access "dra") | default $form }}
     {{- if not (has $form $usable) }}
       {{- $problem := and $name (print "has no sharing method " $name) | default (print "needs a sharing method for " $share.text) }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "no-such-sharing" "problem" $problem "found" (join ", " $usable | default "none") }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "no-such-sharing" "problem" $problem "found" (join ", " $usable | default "none") }}
     {{- else }}
       {{- $_ := set $share "method" (set (deepCopy (get $methods.found $form)) "name" $form) }}
-      {{- template "chartgen.c3c88b4e.expressShare" $share }}
+      {{- template "chartgen.6e640fe8.expressShare" $share }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Sets words, each way in which a share can be said, and its own sort. They are empty if it is no share. Takes: text. */}}
-{{- define "chartgen.c3c88b4e.shareWords" }}
+{{- define "chartgen.6e640fe8.shareWords" }}
   {{- $number := regexFind `[0-9]+(\.[0-9]+)?` .text }}
   {{- if not .text }}
     {{- $_ := merge . (dict "sort" "nothing" "words" (dict "nothing" "")) }}
@@ -948,10 +948,10 @@ Takes: pod; withModel, the terms for its models; onVendor, those for its vendor'
 {{- end }}
 
 {{- /* Fills in a method with a share, if it can express that. Takes: pod; method; text; words. */}}
-{{- define "chartgen.c3c88b4e.expressShare" }}
+{{- define "chartgen.6e640fe8.expressShare" }}
   {{- $takes := .method.takes | default list }}
   {{- if and (has "slice" $takes) .words.mib }}
-    {{- template "chartgen.c3c88b4e.chooseSlice" . }}
+    {{- template "chartgen.6e640fe8.chooseSlice" . }}
   {{- end }}
   {{- $isPossible := false }}
   {{- $possible := list }}
@@ -960,28 +960,28 @@ Takes: pod; withModel, the terms for its models; onVendor, those for its vendor'
     {{- $possible = append $possible (get $.pod.run.data.shareWords .) | uniq }}
   {{- end }}
   {{- if not $isPossible }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" .pod "code" "share-not-possible" "name" .method.name "share" (.text | default "none") "found" (join " or " $possible) }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" .pod "code" "share-not-possible" "name" .method.name "share" (.text | default "none") "found" (join " or " $possible) }}
   {{- end }}
   {{- if ne (first .pod.names) (first .pod.pool.names) }}
     {{- $_ := set .words "container" (first .pod.names) }}
   {{- end }}
-  {{- template "chartgen.c3c88b4e.fillIn" dict "fields" .method "words" .words }}
-  {{- template "chartgen.c3c88b4e.takeShare" . }}
+  {{- template "chartgen.6e640fe8.fillIn" dict "fields" .method "words" .words }}
+  {{- template "chartgen.6e640fe8.takeShare" . }}
 {{- end }}
 
 {{- /* Checks a slice, or rounds memory up to one. Then keeps only the models that have it. Takes: pod; method; text; words. */}}
-{{- define "chartgen.c3c88b4e.chooseSlice" }}
+{{- define "chartgen.6e640fe8.chooseSlice" }}
   {{- $wanted := .pod.settings.deviceModels }}
-  {{- template "chartgen.c3c88b4e.checkModels" .pod }}
+  {{- template "chartgen.6e640fe8.checkModels" .pod }}
   {{- $slices := dict }}
   {{- $smallest := list }}
   {{- range $name, $model := .pod.profile.models }}
-    {{- if and .slices (or (not $wanted) (include "chartgen.c3c88b4e.isNamed" (dict "model" $name "words" $wanted))) }}
+    {{- if and .slices (or (not $wanted) (include "chartgen.6e640fe8.isNamed" (dict "model" $name "words" $wanted))) }}
       {{- $_ := set $slices $name .slices }}
       {{- $first := "" }}
       {{- range .slices }}
         {{- $slice := dict "text" . }}
-        {{- template "chartgen.c3c88b4e.shareWords" $slice }}
+        {{- template "chartgen.6e640fe8.shareWords" $slice }}
         {{- $first = $first | default (ternary . "" (ge (int ($slice.words).mib) (int $.words.mib))) }}
       {{- end }}
       {{- $smallest = append $smallest $first | uniq }}
@@ -995,7 +995,7 @@ Takes: pod; withModel, the terms for its models; onVendor, those for its vendor'
     {{- $found = append $found (print $name " has " (join ", " $own)) }}
   {{- end }}
   {{- if not $having }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" .pod "code" "no-such-slice" "share" .text "found" (join "; " $found | default "none") }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" .pod "code" "no-such-slice" "share" .text "found" (join "; " $found | default "none") }}
   {{- else if or .pod.settings.deviceModels .method.productLabel }}
     {{- $_ := set .pod "settings" (set (omit .pod.settings) "deviceModels" $having) }}
   {{- end }}
@@ -1003,10 +1003,10 @@ Takes: pod; withModel, the terms for its models; onVendor, those for its vendor'
 {{- end }}
 
 {{- /* Puts the words in place of each {word}, or {#word} as a number, and drops a field that lacks one. Takes: fields; words. */}}
-{{- define "chartgen.c3c88b4e.fillIn" }}
+{{- define "chartgen.6e640fe8.fillIn" }}
   {{- range $key, $value := .fields }}
     {{- if kindIs "map" $value }}
-      {{- template "chartgen.c3c88b4e.fillIn" dict "fields" $value "words" $.words }}
+      {{- template "chartgen.6e640fe8.fillIn" dict "fields" $value "words" $.words }}
     {{- else if kindIs "string" $value }}
       {{- $text := $value }}
       {{- range $word, $meaning := $.words }}
@@ -1022,7 +1022,7 @@ Takes: pod; withModel, the terms for its models; onVendor, those for its vendor'
 {{- end }}
 
 {{- /* Makes a share the pod's device, unless the pod holds one that it cannot become. Takes: pod; method, filled in. */}}
-{{- define "chartgen.c3c88b4e.takeShare" }}
+{{- define "chartgen.6e640fe8.takeShare" }}
   {{- $pod := .pod }}
   {{- $share := .method }}
   {{- $isSame := and (deepEqual $pod.own.name ($share.resourceName | default $pod.profile.resourceName)) (has $pod.own.container $pod.names) }}
@@ -1034,11 +1034,11 @@ Takes: pod; withModel, the terms for its models; onVendor, those for its vendor'
   {{- else }}
     {{- $count := mul ($pod.devices | default "" | atoi | default 1) (and $share.hasNoResource (len $pod.names) | default 1) }}
     {{- if gt $count (int ($share.mostDevices | default $count)) }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" $pod "code" "share-with-count" "name" $share.name "count" $count "most" $share.mostDevices }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" $pod "code" "share-with-count" "name" $share.name "count" $count "most" $share.mostDevices }}
     {{- end }}
     {{- $_ := set $pod "share" $share }}
     {{- $_ := set $pod "keepsOwnDevice" false }}
-    {{- template "chartgen.c3c88b4e.layOnProfile" dict "pod" $pod "layer" $share }}
+    {{- template "chartgen.6e640fe8.layOnProfile" dict "pod" $pod "layer" $share }}
     {{- with ($share.claim).deviceClassName }}
       {{- $_ := set $pod.profile "deviceClassName" . }}
     {{- end }}
@@ -1057,25 +1057,25 @@ Takes: pod; withModel, the terms for its models; onVendor, those for its vendor'
 {{- end }}
 
 {{- /* Adds the rest of a pod's share, or says that it has none. */}}
-{{- define "chartgen.c3c88b4e.addShare" }}
+{{- define "chartgen.6e640fe8.addShare" }}
   {{- if (.share).isUnused }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "share-unused" "resource" .own.name }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "share-unused" "resource" .own.name }}
   {{- else if .share }}
-    {{- template "chartgen.c3c88b4e.addLayerFields" dict "pod" . "layer" .share }}
+    {{- template "chartgen.6e640fe8.addLayerFields" dict "pod" . "layer" .share }}
   {{- end }}
 {{- end }}
 
 {{- /* Sets a pod's network and lays it over its profile, from fastNetwork. */}}
-{{- define "chartgen.c3c88b4e.chooseNetwork" }}
+{{- define "chartgen.6e640fe8.chooseNetwork" }}
   {{- $wanted := .settings.fastNetwork | default "none" }}
   {{- $name := get (.profile.spellings | default dict) $wanted | default $wanted }}
   {{- $networks := dict "pod" . "entries" (and (ne $wanted "none") .profile.networks | default dict) }}
-  {{- template "chartgen.c3c88b4e.onThisPlatform" $networks }}
+  {{- template "chartgen.6e640fe8.onThisPlatform" $networks }}
   {{- if eq $wanted "none" }}
   {{- else if not (hasKey $networks.found $name) }}
     {{- $where := ternary "an unknown platform" .run.platform (has .run.platform (list "" "auto")) }}
     {{- $found := append (keys $networks.found | sortAlpha) "none" | join ", " }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "no-such-network" "name" $wanted "where" $where "found" $found }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "no-such-network" "name" $wanted "where" $where "found" $found }}
   {{- else }}
     {{- $network := set (deepCopy (get $networks.found $name)) "name" $name }}
     {{- $isClaimed := and (eq .access "dra") (not .own) $network.adapterClass }}
@@ -1088,7 +1088,7 @@ Takes: pod; withModel, the terms for its models; onVendor, those for its vendor'
     {{- end }}
     {{- $count := dict "pod" . "network" $network "needsAll" (and $network.takesWholeNode (not $isClaimed)) "adapters" 0 }}
     {{- if or $isClaimed $isLacking $network.takesWholeNode }}
-      {{- template "chartgen.c3c88b4e.countAdapters" $count }}
+      {{- template "chartgen.6e640fe8.countAdapters" $count }}
     {{- end }}
     {{- if $isClaimed }}
       {{- $network = set (omit $network "podAnnotations") "claimed" $count.adapters }}
@@ -1100,16 +1100,17 @@ Takes: pod; withModel, the terms for its models; onVendor, those for its vendor'
       {{- $_ := unset ($network.podAnnotations | default dict) . }}
     {{- end }}
     {{- $_ := set . "network" $network }}
-    {{- template "chartgen.c3c88b4e.layOnProfile" dict "pod" . "layer" $network }}
+    {{- template "chartgen.6e640fe8.layOnProfile" dict "pod" . "layer" $network }}
   {{- end }}
 {{- end }}
 
 {{- /* Sets adapters: a container's share of a node's, rounded down, and at least one. Takes: pod; network; needsAll. */}}
-{{- define "chartgen.c3c88b4e.countAdapters" }}
+{{- define "chartgen.6e640fe8.countAdapters" }}
   {{- $nodes := .network.nodes | default dict }}
   {{- $devices := .pod.devices | default "" | atoi }}
   {{- $counts := list }}
-  {{- range .pod.models | default (keys $nodes) }}
+  {{- $models := .pod.models }}
+  {{- range $models | default (keys $nodes) }}
     {{- $node := get $nodes . | default $nodes.any | default dict }}
     {{- if and $node $devices (or (eq $devices (int $node.devices)) (not $.needsAll)) }}
       {{- $counts = append $counts (div (mul $devices $node.adapters) $node.devices | max 1 | int) | uniq }}
@@ -1121,72 +1122,74 @@ Takes: pod; withModel, the terms for its models; onVendor, those for its vendor'
   {{- if not .adapters }}
     {{- $found := list }}
     {{- range $name, $node := $nodes }}
-      {{- $found = append $found (printf "%v for %v %s" .adapters .devices $name) }}
+      {{- $found = append $found (printf "%s with %v devices and %v adapters" $name .devices .adapters) }}
     {{- end }}
     {{- $found = join ", " $found | default "none" }}
     {{- if .needsAll }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" .pod "code" "network-needs-node" "name" .network.name "found" $found }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" .pod "code" "network-needs-node" "name" .network.name "found" $found }}
     {{- else }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" .pod "code" "adapters-unknown" "name" .network.name "found" $found }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" .pod "code" "adapters-unknown" "name" .network.name "found" $found }}
     {{- end }}
+  {{- else if and .needsAll (not (or .pod.settings.networkAdapters $nodes.any $models)) }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" .pod "code" "network-needs-model" "name" .network.name "models" (keys $nodes | sortAlpha | join " or ") }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives a workload Kueue's label, at the place where its kind has it. Takes a pod. */}}
-{{- define "chartgen.c3c88b4e.addQueue" }}
+{{- define "chartgen.6e640fe8.addQueue" }}
   {{- if .settings.queueName }}
     {{- $group := .object.apiVersion | default "" | splitList "/" | initial | join "/" }}
     {{- $path := get .run.data.queuePlaces (print $group "/" .object.kind) }}
     {{- if not $path }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "kind-has-no-queue" }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "kind-has-no-queue" }}
     {{- else }}
       {{- $fields := dict "labels" (dict "kueue.x-k8s.io/queue-name" .settings.queueName) }}
       {{- range splitList "." $path | reverse }}
         {{- $fields = dict . $fields }}
       {{- end }}
-      {{- template "chartgen.c3c88b4e.add" dict "pod" . "to" .object "fields" $fields }}
+      {{- template "chartgen.6e640fe8.add" dict "pod" . "to" .object "fields" $fields }}
       {{- if and (rest (.modelTerms | default list)) (ne .access "dra") }}
-        {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "queue-needs-one-label" }}
+        {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "queue-needs-one-label" }}
       {{- end }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives one pool GPU access on the right nodes. Takes: workload; pods, one for each vendor. */}}
-{{- define "chartgen.c3c88b4e.place" }}
+{{- define "chartgen.6e640fe8.place" }}
   {{- $pod := first .pods }}
   {{- $placement := $pod.settings.placement }}
   {{- if and (rest .pods) (or (eq $placement "any") (not .workload.isDaemonSet)) }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" $pod "code" "vendor-list" }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" $pod "code" "vendor-list" }}
   {{- else if and (eq $placement "auto") (not .workload.isDaemonSet) }}
     {{- $placement = ternary "gpuNodes" "any" (and (eq $pod.access "host") (not (empty $pod.profile.nodeLabels))) }}
   {{- end }}
   {{- range .pods }}
-    {{- template "chartgen.c3c88b4e.findNodeTerms" . }}
+    {{- template "chartgen.6e640fe8.findNodeTerms" . }}
     {{- if or (eq $placement "any") .onVendor .leftOut }}
     {{- else if and (eq $placement "auto") (not (rest $.pods)) }}
       {{- $placement = "any" }}
     {{- else }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "no-node-labels" }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "no-node-labels" }}
     {{- end }}
   {{- end }}
   {{- if and .workload.isDaemonSet (ne $placement "any") }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" $pod "code" "kind-left-out" }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" $pod "code" "kind-left-out" }}
   {{- else }}
     {{- $before := toJson $pod.pool.holder }}
-    {{- template "chartgen.c3c88b4e.grantAccess" $pod }}
+    {{- template "chartgen.6e640fe8.grantAccess" $pod }}
     {{- /* Under DRA the claim finds the model, unless it is the pod's own claim. */}}
     {{- $withModel := and (or (ne $pod.access "dra") $pod.own) $pod.modelTerms }}
     {{- $nodes := dict "pod" $pod "withModel" $withModel "onVendor" (and (eq $placement "gpuNodes") $pod.onVendor) }}
-    {{- template "chartgen.c3c88b4e.chooseNodes" $nodes }}
+    {{- template "chartgen.6e640fe8.chooseNodes" $nodes }}
     {{- range $nodes.wanted }}
-      {{- template "chartgen.c3c88b4e.requireNodes" dict "spec" $pod.pool.spec "terms" . }}
+      {{- template "chartgen.6e640fe8.requireNodes" dict "spec" $pod.pool.spec "terms" . }}
     {{- end }}
     {{- if eq $placement "any" }}
-      {{- template "chartgen.c3c88b4e.adviseOnAnyNode" $pod }}
+      {{- template "chartgen.6e640fe8.adviseOnAnyNode" $pod }}
     {{- end }}
     {{- if eq $before (toJson $pod.pool.holder) }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" $pod "code" "nothing-added" }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" $pod "code" "nothing-added" }}
     {{- else }}
       {{- $_ := set .workload "changed" (list .workload.object) }}
     {{- end }}
@@ -1195,7 +1198,7 @@ Takes: pod; withModel, the terms for its models; onVendor, those for its vendor'
 
 {{- /* Sets a pod's onVendor, which has one term for each of the profile's labels. For a split it also sets
 offVendor, the one term that has none of them, and labelKeys. */}}
-{{- define "chartgen.c3c88b4e.findNodeTerms" }}
+{{- define "chartgen.6e640fe8.findNodeTerms" }}
   {{- range .profile.nodeLabels }}
     {{- $label := ternary (pick . "key") . (empty .values) }}
     {{- $hasLabel := set (omit $label) "operator" (ternary "Exists" "In" (empty .values)) }}
@@ -1204,7 +1207,7 @@ offVendor, the one term that has none of them, and labelKeys. */}}
 {{- end }}
 
 {{- /* Requires one of the terms as well, so each term that the pod has becomes one for each of them. Takes: spec; terms. */}}
-{{- define "chartgen.c3c88b4e.requireNodes" }}
+{{- define "chartgen.6e640fe8.requireNodes" }}
   {{- $ownTerms := (((.spec.affinity).nodeAffinity).requiredDuringSchedulingIgnoredDuringExecution).nodeSelectorTerms }}
   {{- $result := list }}
   {{- range $ownTerm := $ownTerms | default (list dict) }}
@@ -1227,57 +1230,57 @@ offVendor, the one term that has none of them, and labelKeys. */}}
 {{- end }}
 
 {{- /* Lays the vendor's profile on a pod. What the workload already has stays as it is. */}}
-{{- define "chartgen.c3c88b4e.grantAccess" }}
+{{- define "chartgen.6e640fe8.grantAccess" }}
   {{- $_ := set . "containers" dict }}
   {{- range .names }}
     {{- $_ := set $.containers . (get $.pool.containers .) }}
   {{- end }}
-  {{- template "chartgen.c3c88b4e.advise" . }}
-  {{- template "chartgen.c3c88b4e.addQueue" . }}
-  {{- template "chartgen.c3c88b4e.setRuntimeClass" . }}
-  {{- template "chartgen.c3c88b4e.addPodFields" . }}
-  {{- template "chartgen.c3c88b4e.addMounts" . }}
-  {{- template "chartgen.c3c88b4e.addOpenclIcd" . }}
-  {{- template "chartgen.c3c88b4e.addSharedMemory" . }}
-  {{- template "chartgen.c3c88b4e.addShare" . }}
+  {{- template "chartgen.6e640fe8.advise" . }}
+  {{- template "chartgen.6e640fe8.addQueue" . }}
+  {{- template "chartgen.6e640fe8.setRuntimeClass" . }}
+  {{- template "chartgen.6e640fe8.addPodFields" . }}
+  {{- template "chartgen.6e640fe8.addMounts" . }}
+  {{- template "chartgen.6e640fe8.addOpenclIcd" . }}
+  {{- template "chartgen.6e640fe8.addSharedMemory" . }}
+  {{- template "chartgen.6e640fe8.addShare" . }}
   {{- if .network }}
-    {{- template "chartgen.c3c88b4e.addLayerFields" dict "pod" . "layer" .network }}
+    {{- template "chartgen.6e640fe8.addLayerFields" dict "pod" . "layer" .network }}
   {{- end }}
-  {{- template "chartgen.c3c88b4e.addDevices" . }}
-  {{- template "chartgen.c3c88b4e.checkDraSettings" . }}
-  {{- template "chartgen.c3c88b4e.setImages" . }}
-  {{- template "chartgen.c3c88b4e.applyImageRules" . }}
-  {{- template "chartgen.c3c88b4e.annotateCdi" . }}
+  {{- template "chartgen.6e640fe8.addDevices" . }}
+  {{- template "chartgen.6e640fe8.checkDraSettings" . }}
+  {{- template "chartgen.6e640fe8.setImages" . }}
+  {{- template "chartgen.6e640fe8.applyImageRules" . }}
+  {{- template "chartgen.6e640fe8.annotateCdi" . }}
 {{- end }}
 
 {{- /* Warns about what is valid but risky in the workload as it stands. Takes a pod. */}}
-{{- define "chartgen.c3c88b4e.advise" }}
+{{- define "chartgen.6e640fe8.advise" }}
   {{- $spec := .pool.spec }}
   {{- $strategy := (.object.spec).strategy | default dict }}
   {{- $stopsFirst := or (eq (toString $strategy.type) "Recreate") (has (toString ($strategy.rollingUpdate).maxSurge) (list "0" "0%")) }}
   {{- if and (ne (.devices | default "all") "all") (eq .object.kind "Deployment") (not $stopsFirst) }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "surging-rollout" }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "surging-rollout" }}
   {{- end }}
   {{- if and .devices (not .own) }}
     {{- range .run.profiles }}
       {{- $search := dict "pool" $.pool "profile" . }}
-      {{- template "chartgen.c3c88b4e.findHeld" $search }}
+      {{- template "chartgen.6e640fe8.findHeld" $search }}
       {{- range $search.held }}
-        {{- template "chartgen.c3c88b4e.report" dict "pod" $ "code" "second-device" "resource" .name }}
+        {{- template "chartgen.6e640fe8.report" dict "pod" $ "code" "second-device" "resource" .name }}
       {{- end }}
     {{- end }}
     {{- range $spec.resourceClaims }}
       {{- if not (hasKey ($.pool.claims | default dict) (toString .name)) }}
-        {{- template "chartgen.c3c88b4e.report" dict "pod" $ "code" "unknown-claim" "claim" .name }}
+        {{- template "chartgen.6e640fe8.report" dict "pod" $ "code" "unknown-claim" "claim" .name }}
       {{- end }}
     {{- end }}
   {{- end }}
   {{- range $name, $container := .containers }}
     {{- range .env }}
       {{- if has .name $.withheld }}
-        {{- template "chartgen.c3c88b4e.report" dict "pod" $ "code" "own-host-variable" "container" $name "variable" .name }}
+        {{- template "chartgen.6e640fe8.report" dict "pod" $ "code" "own-host-variable" "container" $name "variable" .name }}
       {{- else if and (has .name $.profile.hostAccessOnly) (not (has . $.profile.env)) }}
-        {{- template "chartgen.c3c88b4e.report" dict "pod" $ "code" "devices-hidden" "container" $name "variable" .name }}
+        {{- template "chartgen.6e640fe8.report" dict "pod" $ "code" "devices-hidden" "container" $name "variable" .name }}
       {{- end }}
     {{- end }}
   {{- end }}
@@ -1289,29 +1292,29 @@ offVendor, the one term that has none of them, and labelKeys. */}}
   {{- end }}
   {{- range .profile.volumes }}
     {{- if not (has .name $mounted) }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" $ "code" "volume-unused" "volume" .name }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" $ "code" "volume-unused" "volume" .name }}
     {{- end }}
   {{- end }}
   {{- range .profile.volumeMounts }}
     {{- if and (eq .mountPath "/etc/OpenCL/vendors") (not (has .name $.withheld)) }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" $ "code" "image-icds-hidden" }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" $ "code" "image-icds-hidden" }}
     {{- end }}
   {{- end }}
   {{- $isForLinux := or .profile.runtimeClassName .profile.volumes .profile.cdiAnnotation .profile.supplementalGroups }}
   {{- if and $isForLinux (has "windows" (list ($spec.os).name (get ($spec.nodeSelector | default dict) "kubernetes.io/os"))) }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "windows-pod" }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "windows-pod" }}
   {{- end }}
 {{- end }}
 
 {{- /* Warns about what goes wrong when a changed pod is not kept on the vendor's nodes. */}}
-{{- define "chartgen.c3c88b4e.adviseOnAnyNode" }}
+{{- define "chartgen.6e640fe8.adviseOnAnyNode" }}
   {{- if and .profile.hasUsersLabels .profile.nodeLabels }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "node-labels-unused" }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "node-labels-unused" }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives a pod the profile's RuntimeClass, unless it has one of its own or a marker, and notes who uses the class. */}}
-{{- define "chartgen.c3c88b4e.setRuntimeClass" }}
+{{- define "chartgen.6e640fe8.setRuntimeClass" }}
   {{- $isWithheld := and (has "runtimeClassName" .withheld) (not .settings.createRuntimeClass) }}
   {{- if and .profile.runtimeClassName (not $isWithheld) (ne .access "dra") }}
     {{- if not .pool.spec.runtimeClassName }}
@@ -1320,13 +1323,13 @@ offVendor, the one term that has none of them, and labelKeys. */}}
     {{- if deepEqual .profile.runtimeClassName .pool.spec.runtimeClassName }}
       {{- $_ := set .run "classUsers" (append .run.classUsers .) }}
     {{- else if .pool.spec.runtimeClassName }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "own-setting-kept" "field" "runtimeClassName" "wanted" .profile.runtimeClassName }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "own-setting-kept" "field" "runtimeClassName" "wanted" .profile.runtimeClassName }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Prints the RuntimeClasses to create, or stops. It asks the cluster only if it must, as a forbidden lookup is fatal. Takes the run. */}}
-{{- define "chartgen.c3c88b4e.runtimeClasses" }}
+{{- define "chartgen.6e640fe8.runtimeClasses" }}
   {{- /* All the charts of a release share .Release, so one class serves every subchart. */}}
   {{- if and .classUsers .settings.createRuntimeClass }}
     {{- $_ := set . "classes" (mergeOverwrite (.root.Release.chartgenClasses | default dict) .classes) }}
@@ -1345,7 +1348,7 @@ offVendor, the one term that has none of them, and labelKeys. */}}
       {{- $annotations := $metadata.annotations | default dict }}
       {{- $owner := print (get $annotations "meta.helm.sh/release-namespace") "/" (get $annotations "meta.helm.sh/release-name") }}
       {{- if and $existing (ne (toString $existing.handler) $handler) }}
-        {{- template "chartgen.c3c88b4e.report" merge (dict "code" "runtime-class-handler" "found" $existing.handler) $details }}
+        {{- template "chartgen.6e640fe8.report" merge (dict "code" "runtime-class-handler" "found" $existing.handler) $details }}
       {{- else if hasKey $.classes $name }}
       {{- else if or (not $existing) (eq $owner (print $.root.Release.Namespace "/" $.root.Release.Name)) }}
         {{- /* Other pods may come to need the class, so it outlives the release. */}}
@@ -1358,7 +1361,7 @@ offVendor, the one term that has none of them, and labelKeys. */}}
           {{- $who = print (first .).kind " " (first .).name }}
         {{- end }}
         {{- $who = ternary $who (print "the Helm release " $owner) (hasSuffix "/" $owner) }}
-        {{- template "chartgen.c3c88b4e.report" merge (dict "code" "runtime-class-conflict" "owner" $who) $details }}
+        {{- template "chartgen.6e640fe8.report" merge (dict "code" "runtime-class-conflict" "owner" $who) $details }}
       {{- end }}
     {{- else if not $existing }}
       {{- /* An upgrade that first gives a workload the class could take its running pods away. */}}
@@ -1368,44 +1371,44 @@ offVendor, the one term that has none of them, and labelKeys. */}}
         {{- $isAtRisk = and $live (not (contains (printf `"runtimeClassName":%q` $name) (toJson $live.spec))) }}
       {{- end }}
       {{- if and $.settings.verifyRuntimeClass $isAtRisk }}
-        {{- template "chartgen.c3c88b4e.if-this-is-forbidden-set-verifyRuntimeClass=false" $details }}
+        {{- template "chartgen.6e640fe8.if-this-is-forbidden-set-verifyRuntimeClass=false" $details }}
       {{- else }}
-        {{- template "chartgen.c3c88b4e.report" set $details "code" "runtime-class-not-created" }}
+        {{- template "chartgen.6e640fe8.report" set $details "code" "runtime-class-not-created" }}
       {{- end }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Stops if the cluster lacks a class. Helm quotes this define's name when a lookup is forbidden. Takes: pod; name. */}}
-{{- define "chartgen.c3c88b4e.if-this-is-forbidden-set-verifyRuntimeClass=false" }}
+{{- define "chartgen.6e640fe8.if-this-is-forbidden-set-verifyRuntimeClass=false" }}
   {{- if not (lookup "node.k8s.io/v1" "RuntimeClass" "" .name) }}
     {{- /* A cluster's list has items even when it is empty. `helm template` gives none. */}}
     {{- if hasKey (lookup "node.k8s.io/v1" "RuntimeClass" "" "") "items" }}
-      {{- template "chartgen.c3c88b4e.report" set . "code" "runtime-class-missing" }}
+      {{- template "chartgen.6e640fe8.report" set . "code" "runtime-class-missing" }}
     {{- end }}
-    {{- template "chartgen.c3c88b4e.report" set . "code" "runtime-class-not-created" }}
+    {{- template "chartgen.6e640fe8.report" set . "code" "runtime-class-not-created" }}
   {{- end }}
 {{- end }}
 
 {{- /* Adds the plain fields of the profile and the target to a pod. */}}
-{{- define "chartgen.c3c88b4e.addPodFields" }}
+{{- define "chartgen.6e640fe8.addPodFields" }}
   {{- range $.containers }}
-    {{- template "chartgen.c3c88b4e.add" dict "pod" $ "to" . "fields" (pick $.profile "env") }}
+    {{- template "chartgen.6e640fe8.add" dict "pod" $ "to" . "fields" (pick $.profile "env") }}
   {{- end }}
-  {{- template "chartgen.c3c88b4e.add" dict "pod" $ "to" $.pool.spec "fields" (pick $.profile "tolerations") }}
-  {{- template "chartgen.c3c88b4e.add" dict "pod" $ "to" $.pool.spec "fields" (pick $.target "tolerations") }}
+  {{- template "chartgen.6e640fe8.add" dict "pod" $ "to" $.pool.spec "fields" (pick $.profile "tolerations") }}
+  {{- template "chartgen.6e640fe8.add" dict "pod" $ "to" $.pool.spec "fields" (pick $.target "tolerations") }}
   {{- with $value := .profile.supplementalGroups }}
-    {{- template "chartgen.c3c88b4e.add" dict "pod" $ "to" $.pool.spec "fields" (dict "securityContext" (dict "supplementalGroups" $value)) }}
+    {{- template "chartgen.6e640fe8.add" dict "pod" $ "to" $.pool.spec "fields" (dict "securityContext" (dict "supplementalGroups" $value)) }}
   {{- end }}
   {{- range .run.data.plainFields }}
     {{- if get $.plainFields .key }}
-      {{- template "chartgen.c3c88b4e.addPlainField" dict "pod" $ "row" . }}
+      {{- template "chartgen.6e640fe8.addPlainField" dict "pod" $ "row" . }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Puts a map or a text where its row in the table plainFields says. Takes: pod; row. */}}
-{{- define "chartgen.c3c88b4e.addPlainField" }}
+{{- define "chartgen.6e640fe8.addPlainField" }}
   {{- $pool := .pod.pool }}
   {{- $parts := dict "pod" (list $pool.spec) "podMetadata" (list $pool.holder) "workload" (list .pod.object) "container" (values .pod.containers) }}
   {{- $path := .row.path }}
@@ -1418,12 +1421,12 @@ offVendor, the one term that has none of them, and labelKeys. */}}
   {{- end }}
   {{- $isLeftOut := false }}
   {{- range ternary list (get $parts .row.of) $isLeftOut }}
-    {{- template "chartgen.c3c88b4e.add" dict "pod" $.pod "to" . "fields" $fields }}
+    {{- template "chartgen.6e640fe8.add" dict "pod" $.pod "to" . "fields" $fields }}
   {{- end }}
 {{- end }}
 
 {{- /* Adds the profile's mounts, and those of its volumes that something mounts and needs. Takes a pod. */}}
-{{- define "chartgen.c3c88b4e.addMounts" }}
+{{- define "chartgen.6e640fe8.addMounts" }}
   {{- $volumes := dict }}
   {{- range concat ((.object.spec).volumeClaimTemplates | default list) (.pool.spec.volumes | default list) }}
     {{- $_ := set $volumes (.name | default (.metadata).name | toString) . }}
@@ -1431,7 +1434,7 @@ offVendor, the one term that has none of them, and labelKeys. */}}
   {{- $gainedBy := dict }}
   {{- range .profile.volumeMounts }}
     {{- if not (has .name $.withheld) }}
-      {{- $_ := set $gainedBy .name (print (get $gainedBy .name) (include "chartgen.c3c88b4e.mount" (dict "pod" $ "mount" .))) }}
+      {{- $_ := set $gainedBy .name (print (get $gainedBy .name) (include "chartgen.6e640fe8.mount" (dict "pod" $ "mount" .))) }}
     {{- end }}
   {{- end }}
   {{- range $volume := .profile.volumes }}
@@ -1442,16 +1445,16 @@ offVendor, the one term that has none of them, and labelKeys. */}}
       {{- end }}
     {{- end }}
     {{- if and $isNeeded (not (has .name $.withheld)) }}
-      {{- template "chartgen.c3c88b4e.addVolume" dict "pod" $ "volume" . }}
+      {{- template "chartgen.6e640fe8.addVolume" dict "pod" $ "volume" . }}
       {{- $_ := set $volumes .name . }}
     {{- end }}
   {{- end }}
   {{- range $volume, $containers := $gainedBy }}
     {{- range splitList "\n" $containers | compact }}
       {{- if not (hasKey $volumes $volume) }}
-        {{- template "chartgen.c3c88b4e.report" dict "pod" $ "code" "missing-volume" "volume" $volume }}
+        {{- template "chartgen.6e640fe8.report" dict "pod" $ "code" "missing-volume" "volume" $volume }}
       {{- else if and (hasPrefix "/dev/" (print ((get $volumes $volume).hostPath).path "/")) (not ((get $.containers .).securityContext).privileged) }}
-        {{- template "chartgen.c3c88b4e.report" dict "pod" $ "code" "unprivileged-device" "container" . }}
+        {{- template "chartgen.6e640fe8.report" dict "pod" $ "code" "unprivileged-device" "container" . }}
       {{- end }}
     {{- end }}
   {{- end }}
@@ -1459,7 +1462,7 @@ offVendor, the one term that has none of them, and labelKeys. */}}
 
 {{- /* Adds a mount to each chosen container whose path is free, and prints their names. With orAbove, a mount
 of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
-{{- define "chartgen.c3c88b4e.mount" }}
+{{- define "chartgen.6e640fe8.mount" }}
   {{- $path := print (clean (print "/" .mount.mountPath) | trimSuffix "/") "/" }}
   {{- range $name, $container := .pod.containers }}
     {{- $isFree := true }}
@@ -1475,30 +1478,30 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
 {{- end }}
 
 {{- /* Adds a volume, unless the pod has the very same one. Takes: pod; volume. */}}
-{{- define "chartgen.c3c88b4e.addVolume" }}
+{{- define "chartgen.6e640fe8.addVolume" }}
   {{- $volumes := .pod.pool.spec.volumes | default list }}
   {{- range $volumes }}
     {{- if and (eq (toString .name) $.volume.name) (not (deepEqual . $.volume)) }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" $.pod "code" "volume-conflict" "volume" .name }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" $.pod "code" "volume-conflict" "volume" .name }}
     {{- end }}
   {{- end }}
   {{- $_ := set .pod.pool.spec "volumes" (ternary $volumes (append $volumes .volume) (has .volume $volumes)) }}
 {{- end }}
 
 {{- /* Mounts the OpenCL ICD file from a ConfigMap, where no mount covers its path yet. Takes a pod. */}}
-{{- define "chartgen.c3c88b4e.addOpenclIcd" }}
+{{- define "chartgen.6e640fe8.addOpenclIcd" }}
   {{- $icd := .profile.openclIcd | default dict }}
   {{- $mount := dict "name" "opencl-icd" "mountPath" (print "/etc/OpenCL/vendors/" $icd.filename) "subPath" $icd.filename "readOnly" true }}
   {{- if not (and .settings.projectOpenclIcd $icd.filename $icd.library) }}
-  {{- else if include "chartgen.c3c88b4e.mount" (dict "pod" . "mount" $mount "orAbove" true) }}
+  {{- else if include "chartgen.6e640fe8.mount" (dict "pod" . "mount" $mount "orAbove" true) }}
     {{- $configMap := dict "apiVersion" "v1" "kind" "ConfigMap" "data" (dict $icd.filename (print $icd.library "\n")) }}
-    {{- $name := include "chartgen.c3c88b4e.addCompanion" (dict "pod" . "purpose" "opencl-icd" "object" $configMap) }}
-    {{- template "chartgen.c3c88b4e.addVolume" dict "pod" . "volume" (dict "name" "opencl-icd" "configMap" (dict "name" $name)) }}
+    {{- $name := include "chartgen.6e640fe8.addCompanion" (dict "pod" . "purpose" "opencl-icd" "object" $configMap) }}
+    {{- template "chartgen.6e640fe8.addVolume" dict "pod" . "volume" (dict "name" "opencl-icd" "configMap" (dict "name" $name)) }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives the chosen containers a /dev/shm in memory. The runtime's own holds only 64 MiB. Takes a pod. */}}
-{{- define "chartgen.c3c88b4e.addSharedMemory" }}
+{{- define "chartgen.6e640fe8.addSharedMemory" }}
   {{- $size := get .settings "sharedMemory" | toString }}
   {{- $owners := 0 }}
   {{- range .containers }}
@@ -1508,27 +1511,27 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
     {{- $hasSeveral := gt (atoi (.devices | default "")) 1 }}
     {{- $canHelp := not .pool.spec.hostIPC }}
     {{- if and (lt $owners (len .containers)) $hasSeveral $canHelp }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "no-shared-memory" }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "no-shared-memory" }}
     {{- end }}
   {{- else if not (regexMatch `^[0-9]+(\.[0-9]+)?([KMGT]i|[kMGT])$` $size) }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "invalid-size" "setting" "sharedMemory" "example" "512Mi or 8Gi" }}
-  {{- else if include "chartgen.c3c88b4e.mount" (dict "pod" . "mount" (dict "name" "chartgen-shm" "mountPath" "/dev/shm")) }}
-    {{- template "chartgen.c3c88b4e.addVolume" dict "pod" . "volume" (dict "name" "chartgen-shm" "emptyDir" (dict "medium" "Memory" "sizeLimit" $size)) }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "invalid-size" "setting" "sharedMemory" "example" "512Mi or 8Gi" }}
+  {{- else if include "chartgen.6e640fe8.mount" (dict "pod" . "mount" (dict "name" "chartgen-shm" "mountPath" "/dev/shm")) }}
+    {{- template "chartgen.6e640fe8.addVolume" dict "pod" . "volume" (dict "name" "chartgen-shm" "emptyDir" (dict "medium" "Memory" "sizeLimit" $size)) }}
   {{- end }}
   {{- if and $size $owners }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "own-setting-kept" "field" "a mount at /dev/shm" "wanted" $size }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "own-setting-kept" "field" "a mount at /dev/shm" "wanted" $size }}
   {{- end }}
 {{- end }}
 
 {{- /* Asks for devices in each chosen container. Only a count that the user set overrides its own. Takes a pod. */}}
-{{- define "chartgen.c3c88b4e.addDevices" }}
+{{- define "chartgen.6e640fe8.addDevices" }}
   {{- $resource := .profile.resourceName }}
   {{- if and .keepsOwnDevice (or .count (ne .settings.access "auto")) }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "own-device-request" "resource" .own.name }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "own-device-request" "resource" .own.name }}
   {{- else if .keepsOwnDevice }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "device-held" "resource" .own.name }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "device-held" "resource" .own.name }}
   {{- else if eq .access "dra" }}
-    {{- template "chartgen.c3c88b4e.addClaims" . }}
+    {{- template "chartgen.6e640fe8.addClaims" . }}
   {{- else if (.share).hasNoResource }}
   {{- else if eq .access "devicePlugin" }}
     {{- range $name, $container := .containers }}
@@ -1540,24 +1543,24 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
       {{- $limit := $.count | default (without (list (index ((.resources).limits | default dict) $resource) $request 1) nil | first) }}
       {{- $_ := mergeOverwrite $container (dict "resources" (dict "limits" (dict $resource $limit))) }}
       {{- if eq (toString $limit) "0" }}
-        {{- template "chartgen.c3c88b4e.report" dict "pod" $ "code" "zero-devices" "container" $name "resource" $resource }}
+        {{- template "chartgen.6e640fe8.report" dict "pod" $ "code" "zero-devices" "container" $name "resource" $resource }}
       {{- end }}
     {{- end }}
   {{- end }}
   {{- if .devices }}
-    {{- template "chartgen.c3c88b4e.addResources" . }}
+    {{- template "chartgen.6e640fe8.addResources" . }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives each chosen container a DRA claim of its own, or with shareClaim the same one. Takes a pod. */}}
-{{- define "chartgen.c3c88b4e.addClaims" }}
+{{- define "chartgen.6e640fe8.addClaims" }}
   {{- $exactly := dict "deviceClassName" .profile.deviceClassName "allocationMode" "All" }}
   {{- if ne .devices "all" }}
     {{- $_ := mergeOverwrite $exactly (dict "allocationMode" "ExactCount" "count" (atoi .devices)) }}
   {{- end }}
   {{- if .settings.adminAccess }}
     {{- $_ := set $exactly "adminAccess" true }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "admin-access" }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "admin-access" }}
   {{- end }}
   {{- with .selector }}
     {{- $_ := set $exactly "selectors" (list (dict "cel" (dict "expression" .))) }}
@@ -1582,26 +1585,26 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
   {{- $object := dict "apiVersion" "resource.k8s.io/v1" "kind" "ResourceClaimTemplate" "spec" (dict "spec" (dict "devices" $devices)) }}
   {{- /* A template's spec is immutable, so another spec needs another name. */}}
   {{- $fingerprint := compact $parts | join ":" | sha256sum }}
-  {{- $template := include "chartgen.c3c88b4e.addCompanion" (dict "pod" . "purpose" (print "gpu-" (trunc 8 $fingerprint)) "object" $object) }}
+  {{- $template := include "chartgen.6e640fe8.addCompanion" (dict "pod" . "purpose" (print "gpu-" (trunc 8 $fingerprint)) "object" $object) }}
   {{- range $index, $name := .names }}
     {{- $claim := and $index (not $.settings.shareClaim) (print "chartgen-gpu-" (add1 $index)) | default "chartgen-gpu" }}
     {{- $ofPod := dict "name" $claim "resourceClaimTemplateName" $template }}
-    {{- template "chartgen.c3c88b4e.add" dict "pod" $ "to" $.pool.spec "fields" (dict "resourceClaims" (list $ofPod)) }}
-    {{- template "chartgen.c3c88b4e.add" dict "pod" $ "to" (get $.containers $name) "fields" (dict "resources" (dict "claims" (list (dict "name" $claim)))) }}
+    {{- template "chartgen.6e640fe8.add" dict "pod" $ "to" $.pool.spec "fields" (dict "resourceClaims" (list $ofPod)) }}
+    {{- template "chartgen.6e640fe8.add" dict "pod" $ "to" (get $.containers $name) "fields" (dict "resources" (dict "claims" (list (dict "name" $claim)))) }}
   {{- end }}
 {{- end }}
 
 {{- /* Warns about each setting that has no effect because the pod gets no claim from chartgen. */}}
-{{- define "chartgen.c3c88b4e.checkDraSettings" }}
+{{- define "chartgen.6e640fe8.checkDraSettings" }}
   {{- range $key, $isSet := pick .settings "adminAccess" "shareClaim" }}
     {{- if and $isSet (or (ne $.access "dra") $.own) }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" $ "code" "needs-dra" "setting" $key }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" $ "code" "needs-dra" "setting" $key }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Sets pool.claims: the DeviceClasses of each of the pod's own claims that the sources describe. Takes: run; pool. */}}
-{{- define "chartgen.c3c88b4e.findClaims" }}
+{{- define "chartgen.6e640fe8.findClaims" }}
   {{- $_ := set .pool "claims" dict }}
   {{- range $claim := .pool.spec.resourceClaims }}
     {{- $template := get $.run.claimObjects (print "ResourceClaimTemplate/" .resourceClaimTemplateName) | default dict }}
@@ -1617,7 +1620,7 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
 {{- end }}
 
 {{- /* Adds the profile's resources, such as hugepages, and checks the result by Kubernetes' rules. Takes a pod. */}}
-{{- define "chartgen.c3c88b4e.addResources" }}
+{{- define "chartgen.6e640fe8.addResources" }}
   {{- range $name, $container := .containers }}
     {{- /* A resource that the container has on either side stays whole, since halves may not agree. */}}
     {{- $before := toJson (.resources | default dict) | fromJson }}
@@ -1628,12 +1631,12 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
         {{- end }}
       {{- end }}
     {{- end }}
-    {{- template "chartgen.c3c88b4e.checkResources" dict "pod" $ "name" $name "resources" ($container.resources | default dict) }}
+    {{- template "chartgen.6e640fe8.checkResources" dict "pod" $ "name" $name "resources" ($container.resources | default dict) }}
   {{- end }}
 {{- end }}
 
 {{- /* Refuses hugepages or extended resources that Kubernetes would. Takes: pod; name, the container's; resources. */}}
-{{- define "chartgen.c3c88b4e.checkResources" }}
+{{- define "chartgen.6e640fe8.checkResources" }}
   {{- $amounts := dict }}
   {{- range $side := list "limits" "requests" }}
     {{- range $resource, $amount := index $.resources $side }}
@@ -1657,18 +1660,18 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
     {{- $isOneWholeNumber := deepEqual $numbers (list (floor (first $numbers))) }}
     {{- if not (or $isHugepages (and (contains "/" $resource) (not (contains "kubernetes.io/" $resource)))) }}
     {{- else if or (not (hasKey $amount "limits")) (and $numbers (not $isOneWholeNumber)) }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" $.pod "code" "invalid-resources" "container" $.name "resource" $resource }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" $.pod "code" "invalid-resources" "container" $.name "resource" $resource }}
     {{- else if has "" (values $amount) }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" $.pod "code" "amount-placeholder" "container" $.name "resource" $resource }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" $.pod "code" "amount-placeholder" "container" $.name "resource" $resource }}
     {{- end }}
   {{- end }}
   {{- if and $hasHugepages (not (or $amounts.memory $amounts.cpu)) }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" .pod "code" "hugepages-need-memory" "container" .name }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" .pod "code" "hugepages-need-memory" "container" .name }}
   {{- end }}
 {{- end }}
 
 {{- /* Gives the chosen containers the target's or the vendor's image. Takes a pod. */}}
-{{- define "chartgen.c3c88b4e.setImages" }}
+{{- define "chartgen.6e640fe8.setImages" }}
   {{- $replacement := .target.image | default .profile.image }}
   {{- $suffix := .target.imageTagSuffix }}
   {{- if not (or .target.image (hasKey .target "imageTagSuffix")) }}
@@ -1679,13 +1682,13 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
       {{- $first := get $.run.replacedImages $replacement | default .image }}
       {{- $_ := set $.run.replacedImages $replacement $first }}
       {{- if ne $first .image }}
-        {{- template "chartgen.c3c88b4e.report" dict "pod" $ "code" "images-merged" "image" $replacement "first" $first "other" .image }}
+        {{- template "chartgen.6e640fe8.report" dict "pod" $ "code" "images-merged" "image" $replacement "first" $first "other" .image }}
       {{- end }}
     {{- end }}
     {{- $image := coalesce $replacement .image | default "" }}
     {{- if $suffix }}
       {{- if or (not $image) (contains "@" $image) }}
-        {{- template "chartgen.c3c88b4e.report" dict "pod" $ "code" "image-has-no-tag" "image" $image }}
+        {{- template "chartgen.6e640fe8.report" dict "pod" $ "code" "image-has-no-tag" "image" $image }}
       {{- end }}
       {{- /* Only the last path segment can hold a tag; a colon before it is a registry's port. */}}
       {{- if not (splitList "/" $image | last | contains ":") }}
@@ -1701,7 +1704,7 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
 {{- end }}
 
 {{- /* Maps the chosen containers' images to the vendor's counterparts, by the profile's imageRules. Takes a pod. */}}
-{{- define "chartgen.c3c88b4e.applyImageRules" }}
+{{- define "chartgen.6e640fe8.applyImageRules" }}
   {{- /* An image or a suffix in the settings wins over the rules. */}}
   {{- $given := mergeOverwrite (pick .profile "image" "imageTagSuffix") (.target | default dict) }}
   {{- range $container := ternary .containers dict (empty (or $given.image $given.imageTagSuffix)) }}
@@ -1716,23 +1719,23 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
       {{- end }}
     {{- end }}
     {{- if $search.rules }}
-      {{- template "chartgen.c3c88b4e.mapImage" $search }}
+      {{- template "chartgen.6e640fe8.mapImage" $search }}
       {{- /* A digest never carries over. */}}
       {{- if and $search.new (eq $image $withoutDigest) }}
         {{- $_ := set $container "image" $search.new }}
-        {{- template "chartgen.c3c88b4e.report" dict "pod" $ "code" "image-mapped" "image" $image "new" $search.new }}
+        {{- template "chartgen.6e640fe8.report" dict "pod" $ "code" "image-mapped" "image" $image "new" $search.new }}
       {{- else if not $search.isResult }}
         {{- $rule := first $search.rules }}
         {{- $nearest := print ($rule.newName | default $rule.name) ":" (coalesce $rule.newTag $rule.tag "*") | replace "*" "VERSION" }}
         {{- $first := and $rule.firstVersion (print ", from version " $rule.firstVersion " on") | default "" }}
-        {{- template "chartgen.c3c88b4e.report" dict "pod" $ "code" "image-not-mapped" "image" $image "advice" (print "The nearest is " $nearest $first ".") }}
+        {{- template "chartgen.6e640fe8.report" dict "pod" $ "code" "image-not-mapped" "image" $image "advice" (print "The nearest is " $nearest $first ".") }}
       {{- end }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Sets new, the image that the first fitting rule makes, and isResult if a rule gives this very tag. Takes: name; tag; rules. */}}
-{{- define "chartgen.c3c88b4e.mapImage" }}
+{{- define "chartgen.6e640fe8.mapImage" }}
   {{- range $rule := .rules }}
     {{- /* A star stands for the version, which has no hyphen. */}}
     {{- $pattern := printf "^%s$" (regexQuoteMeta (.tag | default "") | replace `\*` "([^-]+)" | default "(.*)") }}
@@ -1757,26 +1760,26 @@ of a folder above the path takes it too. Takes: pod; mount; orAbove. */}}
 {{- end }}
 
 {{- /* Asks for the CDI device by a pod annotation. Takes a pod. */}}
-{{- define "chartgen.c3c88b4e.annotateCdi" }}
+{{- define "chartgen.6e640fe8.annotateCdi" }}
   {{- if not .cdiDevice }}
   {{- else if not .profile.cdiAnnotation }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "cdi-ignored" }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "cdi-ignored" }}
   {{- else }}
     {{- range .names }}
       {{- $fields := dict "annotations" (dict (replace "{container}" . $.profile.cdiAnnotation) $.cdiDevice) }}
-      {{- template "chartgen.c3c88b4e.add" dict "pod" $ "to" $.pool.template "fields" (dict "metadata" $fields) }}
+      {{- template "chartgen.6e640fe8.add" dict "pod" $ "to" $.pool.template "fields" (dict "metadata" $fields) }}
     {{- end }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" . "code" "cdi-annotation" }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" . "code" "cdi-annotation" }}
   {{- end }}
 {{- end }}
 
 {{- /* Adds fields to a part of a pod, where the part's own values win. Takes: pod; to; fields.
 A list gains the entries that it lacks. Two entries with the same name count as the same. */}}
-{{- define "chartgen.c3c88b4e.add" }}
+{{- define "chartgen.6e640fe8.add" }}
   {{- range $key, $value := .fields }}
     {{- $own := get $.to $key }}
     {{- if kindIs "map" $value }}
-      {{- template "chartgen.c3c88b4e.add" dict "pod" $.pod "to" (get (set $.to $key ($own | default dict)) $key) "fields" $value }}
+      {{- template "chartgen.6e640fe8.add" dict "pod" $.pod "to" (get (set $.to $key ($own | default dict)) $key) "fields" $value }}
     {{- else if kindIs "slice" $value }}
       {{- range $entry := $value }}
         {{- $name := (ternary $entry dict (kindIs "map" $entry)).name }}
@@ -1791,13 +1794,13 @@ A list gains the entries that it lacks. Two entries with the same name count as 
     {{- else if not (hasKey $.to $key) }}
       {{- $_ := set $.to $key $value }}
     {{- else if not (deepEqual $own $value) }}
-      {{- template "chartgen.c3c88b4e.report" dict "pod" $.pod "code" "own-setting-kept" "field" $key "wanted" $value }}
+      {{- template "chartgen.6e640fe8.report" dict "pod" $.pod "code" "own-setting-kept" "field" $key "wanted" $value }}
     {{- end }}
   {{- end }}
 {{- end }}
 
 {{- /* Adds an object that a pod needs, named after it, and prints that name. Takes: pod; purpose; object. */}}
-{{- define "chartgen.c3c88b4e.addCompanion" }}
+{{- define "chartgen.6e640fe8.addCompanion" }}
   {{- $parts := list .pod.name (lower .pod.object.kind) .purpose }}
   {{- $own := .pod.object.metadata }}
   {{- $metadata := dict "name" (compact $parts | join "-") }}
@@ -1806,23 +1809,23 @@ A list gains the entries that it lacks. Two entries with the same name count as 
       {{- $_ := set $metadata $key $value }}
     {{- end }}
   {{- end }}
-  {{- template "chartgen.c3c88b4e.addObject" dict "pod" .pod "object" (set .object "metadata" $metadata) }}
+  {{- template "chartgen.6e640fe8.addObject" dict "pod" .pod "object" (set .object "metadata" $metadata) }}
   {{- if not .pod.object.metadata.name }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" .pod "code" "shared-companion" "object" (print .object.kind "/" $metadata.name) }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" .pod "code" "shared-companion" "object" (print .object.kind "/" $metadata.name) }}
   {{- end }}
   {{- $metadata.name }}
 {{- end }}
 
 {{- /* Puts a new object after the workload, if its name is valid and free. Takes: pod; object.
 Variants of one workload share a name: each gets its own copy of a DaemonSet, and they share any other object that is equal. */}}
-{{- define "chartgen.c3c88b4e.addObject" }}
+{{- define "chartgen.6e640fe8.addObject" }}
   {{- $id := print .object.kind "/" .object.metadata.name }}
   {{- $identity := print $id " in " (.object.metadata.namespace | default "") }}
   {{- $likeness := ternary .pod.workload (toJson (omit .object "metadata")) (eq .object.kind "DaemonSet") }}
   {{- if gt (len .object.metadata.name) 242 }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" .pod "code" "name-too-long" "name" .object.metadata.name }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" .pod "code" "name-too-long" "name" .object.metadata.name }}
   {{- else if ne (get .pod.run.objects $identity | default $likeness) $likeness }}
-    {{- template "chartgen.c3c88b4e.report" dict "pod" .pod "code" "name-taken" "object" $id }}
+    {{- template "chartgen.6e640fe8.report" dict "pod" .pod "code" "name-taken" "object" $id }}
   {{- else if or (eq .object.kind "DaemonSet") (not (hasKey .pod.run.objects $identity)) }}
     {{- $_ := set .pod.owner.document "objects" (append .pod.owner.document.objects .object) }}
   {{- end }}
@@ -1830,13 +1833,13 @@ Variants of one workload share a name: each gets its own copy of a DaemonSet, an
 {{- end }}
 
 {{- /* Prints the first twenty of a list of names. */}}
-{{- define "chartgen.c3c88b4e.listing" }}
+{{- define "chartgen.6e640fe8.listing" }}
   {{- slice . 0 (min 20 (len .)) | join ", " | default "none" }}
   {{- if gt (len .) 20 }} and {{ sub (len .) 20 }} more{{ end }}
 {{- end }}
 
 {{- /* Prints the choices, and first those that start most like the word. Takes: word; choices. */}}
-{{- define "chartgen.c3c88b4e.suggest" }}
+{{- define "chartgen.6e640fe8.suggest" }}
   {{- $near := list }}
   {{- range $length := untilStep 2 (int (add1 (min 40 (len .word)))) 1 }}
     {{- $alike := list }}

@@ -42,11 +42,11 @@
   {{- $nodes := .network.nodes | default dict }}
   {{- $devices := .pod.devices | default "" | atoi }}
   {{- $counts := list }}
+  {{- $models := .pod.models }}
 [% if "moves" in parts %]
-  {{- range .pod.models | default (.pod.pool.move).ownModels | default (keys $nodes) }}
-[% else %]
-  {{- range .pod.models | default (keys $nodes) }}
+  {{- $models = $models | default (.pod.pool.move).ownModels }}
 [% endif %]
+  {{- range $models | default (keys $nodes) }}
     {{- $node := get $nodes . | default $nodes.any | default dict }}
     {{- if and $node $devices (or (eq $devices (int $node.devices)) (not $.needsAll)) }}
       {{- $counts = append $counts (div (mul $devices $node.adapters) $node.devices | max 1 | int) | uniq }}
@@ -58,7 +58,7 @@
   {{- if not .adapters }}
     {{- $found := list }}
     {{- range $name, $node := $nodes }}
-      {{- $found = append $found (printf "%v for %v %s" .adapters .devices $name) }}
+      {{- $found = append $found (printf "%s with %v devices and %v adapters" $name .devices .adapters) }}
     {{- end }}
     {{- $found = join ", " $found | default "none" }}
     {{- if .needsAll }}
@@ -66,5 +66,7 @@
     {{- else }}
       {{- template "chartgen.report" dict "pod" .pod "code" "adapters-unknown" "name" .network.name "found" $found }}
     {{- end }}
+  {{- else if and .needsAll (not (or .pod.settings.networkAdapters $nodes.any $models)) }}
+    {{- template "chartgen.report" dict "pod" .pod "code" "network-needs-model" "name" .network.name "models" (keys $nodes | sortAlpha | join " or ") }}
   {{- end }}
 {{- end }}

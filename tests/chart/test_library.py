@@ -336,3 +336,11 @@ def test_a_charts_own_template_can_ask_the_engine(tmp_path, helm):
             assert read_yaml(text) == [dict(zip(keys, answer, strict=True))]
         edit(chart / "templates/asking.yaml", '"agent"', '"agnet"')
         assert helm.outcome(chart) == "unknown-workload"
+
+
+def test_a_changed_library_says_what_its_charts_need(tmp_path):
+    root = tmp_path / "engine"
+    chartgen("new", root, "--as-library")
+    assert "library-changed" not in chartgen("generate", root).err
+    edit(root / "chartgen.yaml", "custom]", "custom, intel]")
+    assert "[library-changed]" in chartgen("generate", root).err

@@ -30,6 +30,12 @@ def test_the_adapters_follow_the_model_and_the_count(engines, model, count, adap
     assert "needs-privilege" not in result.codes
 
 
+def test_a_network_that_few_models_have_needs_one_of_them(engines):
+    assert "network-needs-model" in engines.render(JOB, **on("gke", count=8)).codes
+    named = engines.render(JOB, **on("gke", count=8, deviceModels=["b200"]))
+    assert "network-needs-model" not in named.codes
+
+
 def test_a_given_number_and_a_pods_own_need_no_model(engines):
     assert limits_of(engines.render(JOB, **on("eks", networkAdapters=3)).one("Job"))[EFA] == 3
     own = workload("Job", container={"resources": {"requests": {EFA: 2}}})
@@ -72,8 +78,12 @@ def test_under_dra_the_adapters_are_in_the_claim(engines):
         (on("eks", vendor="amd"), "no-such-network", "from: none"),
         (on("eks", count=8), "adapters-unknown", "32 for 8 h100-80gb"),
         (on("eks", count=8, deviceModels=["h200", "b200"]), "adapters-unknown", "networkAdapters"),
-        (on("gke", count=4), "network-needs-node", "8 for 8 h200"),
-        (on("gke", count=8, deviceModels=["l4"]), "network-needs-node", "8 for 8 h200"),
+        (on("gke", count=4), "network-needs-node", "h200 with 8 devices and 8 adapters"),
+        (
+            on("gke", count=8, deviceModels=["l4"]),
+            "network-needs-node",
+            "h200 with 8 devices and 8 adapters",
+        ),
     ],
 )
 def test_an_impossible_network_lists_what_is_possible(engines, gpu, code, possible):

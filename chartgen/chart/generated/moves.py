@@ -4,6 +4,7 @@
 """
 
 from chartgen.chart.edit.draft import Draft
+from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.jinja import render_source
 from chartgen.files.yaml import load_map
 from chartgen.settings.config import Config
@@ -14,6 +15,19 @@ MOVES_FILE = "templates/chartgen/_moves.tpl"
 
 def has_moves(draft: Draft, config: Config) -> bool:
     return config.is_exact and draft.read(MOVES_FILE) is not None
+
+
+def check_exactness(draft: Draft, config: Config, place: Place) -> None:
+    """Refuse to drop the moves of templates that hold GPU lines, which would then get two GPUs."""
+    if not config.is_exact and draft.read(MOVES_FILE) is not None:
+        raise ChartgenError(
+            "invalid-config",
+            place,
+            problem=(
+                "the templates hold the manifests' GPU lines, so they must change with this key"
+            ),
+            remedy="Set it to true again, or give the manifests with --from.",
+        )
 
 
 def droppable_templates(draft: Draft, config: Config) -> list[str]:

@@ -17,7 +17,8 @@ from chartgen.chart.generated.feature_checks import check_profiles
 from chartgen.chart.generated.guide_file import GUIDE_FILES, guide_file
 from chartgen.chart.generated.library_use import as_library_has_it, check_move, leave_library
 from chartgen.chart.generated.migration import migrate_config
-from chartgen.chart.generated.moves import droppable_templates, has_moves
+from chartgen.chart.generated.moves import check_exactness, droppable_templates, has_moves
+from chartgen.chart.generated.own_values import declare_own_values
 from chartgen.chart.generated.shared_lines import (
     GITATTRIBUTES,
     HELMIGNORE,
@@ -130,8 +131,11 @@ def fill(
     """Plan all of chartgen's parts of a chart, and record them in `lock`."""
     if config.is_library:
         files = _library_files(draft, config, vendors_dirs)
+        if any(lock.files.get(name, digest(t)) != digest(t) for name, t in files.items()):
+            draft.diagnostics.append(diagnostic("library-changed", Place(str(draft.root))))
     else:
         place = Place(draft.label(config_file.FILE))
+        check_exactness(draft, config, place._replace(key="exactByDefault"))
         check_aliases(config, place._replace(key="aliases"))
         update_wraps(draft, config.templates)
         _check_workloads(config, place._replace(key="workloads"))
@@ -152,6 +156,8 @@ def fill(
             files = _files_beside_library(draft, config, lock, settings)
         else:
             files = _files_with_engine(draft, config, lock, settings, vendors_dirs)
+        if config.is_exact and config.schema:
+            declare_own_values(draft)
     update_generated_files(draft, files, lock)
     update_shared_lines(draft, config, lock)
     write_lock(draft, lock)

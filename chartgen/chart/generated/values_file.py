@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.shared_block import add_entries, remove_entries
-from chartgen.chart.generated.adopted_block import known_part, shared_profiles
+from chartgen.chart.generated.adopted_block import known_part, shared_profiles, spelt_by_the_chart
 from chartgen.chart.generated.feature_checks import check_features
 from chartgen.chart.generated.migration import keep_moved_keys
 from chartgen.chart.generated.values_template import block_text
@@ -86,7 +86,17 @@ def remove_values(draft: Draft, config: Config, lock: Lock) -> None:
     if config.adopted_keys is None:
         text, _ = remove_block(text, file, keys, lock.values_seam)
     else:
-        text = remove_entries(text, file, keys, lock.values, shared_profiles(config))
+        ours = lock.values
+        if config.has_short_block:  # It does not list the keys that were added to start empty.
+            names = (*with_all_features(config)["properties"], *config.profiles)
+            aliases = (each.removeprefix(f"{config.values_key}.") for each in config.aliases)
+            listed = {
+                *spelt_by_the_chart(config),
+                *aliases,
+                *load_values(ours, "chartgen.lock")["gpu"],
+            }
+            ours += "".join(f"  {name}: null\n" for name in names if name not in listed)
+        text = remove_entries(text, file, keys, ours, shared_profiles(config))
     write_or_remove(draft, lock, FILE, text)
 
 

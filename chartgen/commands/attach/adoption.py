@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from chartgen.chart.generated.adopted_block import check_aliases, known_settings
 from chartgen.chart.held_values import ci_values, suite_values
 from chartgen.chart.own_templates import own_templates
 from chartgen.commands.attach.discovery import Found, Survey, workloads_in
+from chartgen.commands.attach.own_block import likely_aliases, vendor_keys
 from chartgen.commands.attach.proof import summary
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError
@@ -176,7 +178,10 @@ class Adoption:
             yield problem and f"with {case.trial.label}, {problem}"
 
     def _changed(self, problem: str) -> ChartgenError:
-        return ChartgenError("adoption-changes-pods", Place(str(self._root)), problem=problem)
+        flags = " ".join(likely_aliases(self._values, self._config.key_path, self._config))
+        remedy = flags and f"Give {flags}, if those keys mean that."
+        place = Place(str(self._root))
+        return ChartgenError("adoption-changes-pods", place, problem=problem, remedy=remedy)
 
     def _held_by_the_chart(self, usual: Trial) -> Iterator[Trial]:
         """List the values in ci/, also with the GPU on, and those of each test of the GPU."""
@@ -199,7 +204,8 @@ class Adoption:
             if sample := _SAMPLES.get(name.rpartition(".")[2]):
                 changes.append({config.path_of(name): sample})
         settings = {config.path_of(name) for name in known_settings(config)}
-        others = _other_values(dig(self._values, *config.key_path), config.key_path)
+        block = dig(self._values, *config.key_path)
+        others = _other_values(block, config.key_path)
         flips = [
             {path: value}
             for path, value in others
@@ -215,18 +221,28 @@ class Adoption:
                 nested = merge(nest(path, value) for path, value in values.items())
                 yield user.with_values(nested, f"{user.label} and {said}"), change in flips
 
+        # A key without an alias may be the users' way to choose a vendor.
+        own = () if self._is_the_charts("vendor") else vendor_keys(block, config)
+        for key, vendor in product(own, self._named_vendors()):
+            nested = merge(
+                [self._as_values({"enabled": True}), nest((*config.key_path, key), vendor)]
+            )
+            yield (
+                user.with_values(nested, (f"{user.label} and {config.values_key}.{key}={vendor}")),
+                False,
+            )
+
     def _vendors(self) -> list[str]:
         """List the profiles that the chart's users could choose before."""
         profiles = self._config.profiles
         if not self._is_the_charts("vendor"):
             return [profiles[0]]
-        text = "\n".join(self._texts.values())
         default = dig(self._values, *self._config.path_of("vendor")) or profiles[0]
-        return [
-            name
-            for name in profiles
-            if name == default or re.search(rf'"{name}"|\b{name}\.com/', text)
-        ]
+        return [name for name in profiles if name == default or name in self._named_vendors()]
+
+    def _named_vendors(self) -> list[str]:
+        text = "\n".join(self._texts.values())
+        return [n for n in self._config.profiles if re.search(rf'"{n}"|\b{n}\.com/', text)]
 
     def _quiet_groups(self) -> Iterator[Map]:
         """List the changes, by dotted name, that together keep chartgen from adding anything."""

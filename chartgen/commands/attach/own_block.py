@@ -13,6 +13,7 @@ from chartgen.settings.config import Config
 from chartgen.tree.paths import Map, dig
 
 _GPU_WORD = re.compile("gpu|nvidia|cuda|rocm", re.IGNORECASE)
+_COUNT_WORD = re.compile("num.*|amount|quantity|gpus|.+Count")
 _DEVICE = re.compile(r"^[^#\n]*\b(nvidia|amd)\.com/gpu\b", re.MULTILINE)
 
 
@@ -40,12 +41,32 @@ def notice_own_block(
         if any(re.search(rf"\b{re.escape(path[-1])}\b", text) for text in near.values()):
             key = ".".join(path)
             flags = f"--values-key {key}" if is_block else f"--alias {key}=enabled"
+            flags = " ".join([flags, *likely_aliases(values, path, config)])
             place = Place(draft.label(values_file.FILE), key=key)
             return [diagnostic("own-gpu-block", place, flags=flags)]
     flags = "and an --alias for each of its values"
     naming = (name for name, text in near.items() if _DEVICE.search(text))
     return [diagnostic("own-gpu-block", Place(draft.label(name)), flags=flags) for name in naming][
         :1
+    ]
+
+
+def vendor_keys(block: Any, config: Config) -> list[str]:
+    """List the keys of a chart's own block, other than `vendor`, whose value is a vendor's name."""
+    entries = block.items() if isinstance(block, dict) else ()
+    return [key for key, value in entries if key != "vendor" and value in config.profiles]
+
+
+def likely_aliases(values: Map, path: tuple[str, ...], config: Config) -> list[str]:
+    """Write the flags for a block's keys that seem to be the vendor and the count."""
+    block = dig(values, *path)
+    keys = block if isinstance(block, dict) else {}
+    counts = [key for key in keys if _COUNT_WORD.fullmatch(key) and type(keys[key]) is int]
+    likely = {"vendor": vendor_keys(block, config), "count": counts}
+    return [
+        f"--alias {'.'.join((*path, found[0]))}={setting}"
+        for setting, found in likely.items()
+        if found and setting not in (*keys, *config.aliases.values())
     ]
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated.first_time import generate_first_time
+from chartgen.chart.generated.moves import MOVES_FILE
 from chartgen.chart.generated.regeneration import plan_generate, update_wraps
 from chartgen.chart.generated.shared_lines import NOTES
 from chartgen.chart.library import with_library
@@ -101,6 +102,7 @@ class _Check:
         config = replace(
             self._sides.config, workloads=base.config["workloads"], aliases={}, **lists
         )
+        config = replace(config, is_exact=config.is_exact or MOVES_FILE in base.files)
         chart = ScratchChart(self._chart.helm)
         draft = Draft(chart.path)
         for file, text in base.files.items():

@@ -1,6 +1,6 @@
 """Write a rendering back into the files that it was read from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +24,7 @@ from chartgen.kube.manifests import (
     parse_manifests,
 )
 from chartgen.tree.paths import canonical
+from chartgen.tree.text_merge import line_finder
 
 
 class ManifestFile(NamedTuple):
@@ -36,6 +37,14 @@ class ManifestFile(NamedTuple):
 class Rewritten(NamedTuple):
     paths: list[Path]
     diagnostics: list[Diagnostic]
+    new_lines: dict[str, Callable[[int], int]]  # For each changed file, where a line has gone.
+
+    def at_its_new_line(self, said: Diagnostic) -> Diagnostic:
+        """Point what was said of the input to the file as it now is."""
+        file, line = said.place.file, said.place.line
+        if not (line and file in self.new_lines):
+            return said
+        return said._replace(place=said.place._replace(line=self.new_lines[file](line)))
 
 
 def read_files(
@@ -59,17 +68,19 @@ def rewrite(files: Sequence[ManifestFile], results: Results) -> Rewritten:
     remaining = iter(_edits(results))
     contents: dict[Path, dict[str, bytes]] = {}
     as_read: dict[Path, dict[str, bytes]] = {}
-    done = Rewritten([], [])
+    done = Rewritten([], [], {})
     for file in files:
         edits = list(islice(remaining, len(file.documents)))
         if not any(edit.is_changed or edit.before or edit.after for edit in edits):
             continue
-        content = encode_like(file.content, _new_text(edits))
+        text = _new_text(edits)
+        content = encode_like(file.content, text)
         if content != file.content:
             name = file.path.resolve().relative_to(file.root).as_posix()
             contents.setdefault(file.root, {})[name] = content
             as_read.setdefault(file.root, {})[name] = file.content
             done.paths.append(file.path)
+            done.new_lines[str(file.path)] = line_finder(decode(file.content, str(file.path)), text)
             if not any(edit.results for edit in edits):
                 done.diagnostics.append(diagnostic("file-emptied", Place(str(file.path))))
     changes = [FolderChange(root, contents[root], as_read[root]) for root in contents]

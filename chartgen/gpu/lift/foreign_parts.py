@@ -164,6 +164,8 @@ def _worded(part: Part, foreign: Foreign, subject: str, run: Run) -> Diagnostic:
 
 def _advice(part: Part, foreign: Foreign, run: Run) -> str:
     platform = run.destination.name
+    if foreign.role == "network" and run.settings.get("fastNetwork"):
+        return "It belongs to the old network, and is left to you: edit or remove it."
     if foreign.role == "network":
         return "It belongs to a fast network. To change that, give --network auto or none."
     if part.sort == "instanceTypes":
@@ -171,6 +173,8 @@ def _advice(part: Part, foreign: Foreign, run: Run) -> str:
         held = [
             name for each in models for name, m in each if part.name in m.get("instanceType", ())
         ]
+        if run.settings.get("deviceModels"):
+            return "Remove that rule, since the model now chooses the nodes."
         return (
             f"Remove that rule, and give --model {held[0]}." if held else f"Name one of {platform}."
         )
@@ -179,4 +183,6 @@ def _advice(part: Part, foreign: Foreign, run: Run) -> str:
     if part.sort == "zones":
         return f"Name one of {platform}, or remove that rule."
     counterpart = run.destination.counterpart(part.sort, foreign.role)
+    if counterpart and not run.destination.owns(_LISTED_AS.get(part.sort, part.sort), counterpart):
+        return f"Remove it. On {platform}, that job is done by {counterpart}."
     return f"Its counterpart on {platform} is {counterpart}." if counterpart else ""

@@ -130,3 +130,23 @@ def test_every_switch_is_listed_in_the_files_own_style(tmp_path, own, comment):
     assert main_of(HelmCli("helm3"), tmp_path, **ON, count=2)["resources"]["limits"] == {
         "nvidia.com/gpu": 2
     }
+
+
+def test_a_key_that_chooses_the_vendor_needs_its_alias(tmp_path, helm):
+    limit = ' {{ eq .Values.gpu.type "amd" | ternary "amd.com/gpu" "nvidia.com/gpu" }}'
+    text = template(LIMIT.replace("nvidia.com/gpu", limit))
+    chart = chart_with(tmp_path, {"enabled": False, "type": "nvidia", "number": 1}, text)
+    flags = "--alias gpu.type=vendor --alias gpu.number=count"
+    assert f"Give {flags}," in refused("adoption-changes-pods", "attach", chart, "--adopt")
+    chartgen("attach", chart, "--adopt", *flags.split())
+    assert main_of(helm, chart, **ON, type="amd")["resources"] == {"limits": {"amd.com/gpu": 1}}
+
+
+def test_detach_leaves_none_of_chartgens_keys_in_a_chart_on_a_library(tmp_path):
+    chartgen("new", tmp_path / "engine", "--as-library")
+    chart = chart_with(tmp_path / "app", {"enabled": False, "number": 1}, template(LIMIT))
+    before = (chart / "values.yaml").read_text()
+    chartgen("attach", chart, "--adopt", "--library", tmp_path / "engine")
+    assert "runtimeClassName" in (chart / "values.yaml").read_text()
+    chartgen("detach", chart)
+    assert (chart / "values.yaml").read_text() == before

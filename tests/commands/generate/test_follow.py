@@ -131,7 +131,7 @@ def test_both_edits_stay_and_the_change_comes(chart, helm):
 def test_check_and_diff_write_nothing(chart):
     before = read_files(chart.root)
     chart.web["spec"]["replicas"] = 3
-    assert "Run `chartgen generate --from -`" in chart.follow("--check", expect=1).err
+    assert f"Run `chartgen generate {chart.root} --from -`" in chart.follow("--check", expect=1).err
     assert "\n-replicaCount: 2\n+replicaCount: 3\n" in chart.follow("--diff", expect=1).out
     chartgen("generate", chart.root)
     assert read_files(chart.root) == before
@@ -358,3 +358,23 @@ def test_the_moves_follow_the_manifests_and_go_with_the_last_gpu(chart):
     chart.source["web"] = server()
     chart.follow()
     assert pod(find(chart.objects(), "Deployment")) == pod(server())
+
+
+def test_exactness_cannot_be_switched_off_without_the_manifests(chart):
+    edit(chart.root / "chartgen.yaml", "exactByDefault: true", "exactByDefault: false")
+    assert "--from" in refused("invalid-config", "generate", chart.root)
+    assert "merge-not-checked" not in chart.follow().err
+    assert pod(find(chart.objects(), "Deployment"))["runtimeClassName"] == "nvidia"
+    assert chart.gpus() == {"web": 1}
+
+
+def test_a_value_that_a_template_reads_is_declared_and_another_is_named(chart):
+    edit(chart.values, "replicaCount: 2", "replicaCount: 2\nhost: mine")
+    edit(chart.template, "hostname: one", "hostname: {{ .Values.host }}")
+    chartgen("generate", "--check", chart.root, expect=1)
+    chart.web["spec"]["replicas"] = 3
+    assert "merge-not-checked" not in chart.follow().err
+    assert pod(find(chart.objects(), "Deployment"))["hostname"] == "mine"
+    edit(chart.values, "  tag:", "  tga: '2'\n  tag:")
+    assert "warning[value-not-declared]" in chartgen("generate", chart.root).err
+    assert "tga" not in (chart.root / "values.schema.json").read_text()

@@ -129,6 +129,7 @@ def test_the_usual_values_reach_their_fields(plain, helm):
     ("values", "word"),
     [
         ({"replicas": 2}, "replicas"),
+        ({"imagePullSecrets": ["registry"]}, "imagePullSecrets"),
         ({"image": {"tga": "2"}}, "tga"),
         ({"service": {"typ": "NodePort"}}, "typ"),
         ({"env": {"HIDDEN": "twice"}}, "HIDDEN"),

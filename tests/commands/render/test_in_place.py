@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import re
 import tempfile
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 from chartgen import ChartgenError
 from chartgen.commands.render.in_place import read_files as read_for_editing
 from chartgen.commands.render.in_place import rewrite
-from chartgen.files.yaml import dump
+from chartgen.files.yaml import dump, dump_all
 from chartgen.gpu.results import DocumentResult, Results
 from chartgen.kube.manifests import all_objects, parse_manifests
 from chartgen.tree.paths import canonical
@@ -95,7 +96,8 @@ def test_an_edit_reads_back_equal_to_the_printed_result(manifests, gpu, write, a
         printed = chartgen(*command, expect=None)
         edited = chartgen(*command, "--in-place", expect=printed.code)
         result = file.read_bytes().decode()
-    assert edited.err == printed.err
+    said = (re.sub(r"a\.yaml:\d+", "", each.err) for each in (edited, printed))
+    assert len(set(said)) == 1
     assert (
         result == text if printed.code else sorted(objects(result)) == sorted(objects(printed.out))
     )
@@ -182,3 +184,15 @@ def test_only_files_are_rewritten(tmp_path):
         refused("invalid-option", "render", *sources, "--in-place", stdin=dump(workload()))
     refused("cannot-read", "render", Path(tmp_path, "missing.yaml"), "--in-place")
     assert "-o" in chartgen("render", tmp_path, "--in-place", "-o", "x", expect=2).err
+
+
+def test_the_report_has_the_lines_of_the_rewritten_file(tmp_path):
+    manifest = workload(container={"resources": {"limits": {"nvidia.com/gpu": 1}}})
+    claim = {"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": {"name": "data"}}
+    file = tmp_path / "app.yaml"
+    file.write_text(dump_all([manifest, {**claim, "spec": {"storageClassName": "premium-rwo"}}]))
+    said = chartgen(
+        "render", file, "--replace", "--vendor", "amd", "--platform", "eks", "--in-place"
+    )
+    line = file.read_text().splitlines().index("  storageClassName: premium-rwo") + 1
+    assert f"warning[foreign-part]: {file}:{line}:" in said.err

@@ -192,7 +192,8 @@ def test_a_claim_needs_a_file_for_its_template_or_a_name(flux, repo):
     )
     assert "[needs-new-objects]" in chartgen(*flags, expect=1).err
     assert read_files(repo) == before
-    chartgen(*flags, "--new-objects", "apps/claim.yaml")
+    done = chartgen(*flags, "--new-objects", "apps/claim.yaml")
+    assert "create  apps/claim.yaml" in done.out and "[apply-new-objects]" in done.err
     (template,) = read_yaml((repo / "apps/claim.yaml").read_text())
     (claim,) = pod(as_flux_installs(flux)[0])["resourceClaims"]
     assert claim["resourceClaimTemplateName"] == template["metadata"]["name"]

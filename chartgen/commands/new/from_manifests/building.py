@@ -88,7 +88,16 @@ def build_chart(
         templates = Templates(
             name, index, references, placed, gpu, choices, literal, is_exact=config.is_exact
         )
-        files = chart_texts(templates, choices, index, references.longest_prefix()) | moves
+        files = (
+            chart_texts(
+                templates,
+                choices,
+                index,
+                references.longest_prefix(),
+                has_library=bool(config.library),
+            )
+            | moves
+        )
         files["README.md"] = team_text(config, README, files["README.md"], name=name)
         with TemporaryDirectory(prefix="chartgen-") as empty:
             fitted = _config(config, choices, gpu, placed, files, Path(empty))

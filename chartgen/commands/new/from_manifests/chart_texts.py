@@ -16,7 +16,12 @@ _SCHEMA_VERSION = "http://json-schema.org/draft-07/schema#"
 
 
 def chart_texts(
-    templates: Templates, choices: GpuChoices, index: Index, longest_prefix: int
+    templates: Templates,
+    choices: GpuChoices,
+    index: Index,
+    longest_prefix: int,
+    *,
+    has_library: bool,
 ) -> dict[str, str]:
     values, name = templates.values, templates.values.chart
     crds = filter(is_crd, index.objects)
@@ -30,6 +35,7 @@ def chart_texts(
         "reads_vendor": any(f'"{name}.gpuVendor"' in text for text in templates.files.values()),
         "has_images": any(f'"{name}.image"' in text for text in templates.files.values()),
         "has_secrets": bool(templates.placeholders),
+        "has_library": has_library,
         "longest_prefix": longest_prefix,
         "conversions": [
             each["metadata"]["name"]

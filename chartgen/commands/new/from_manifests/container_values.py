@@ -19,7 +19,7 @@ from chartgen.commands.new.from_manifests.nodes import (
 )
 from chartgen.commands.new.from_manifests.values import TEXT, Values, is_portable, without_names
 from chartgen.files.jinja import go_string
-from chartgen.tree.paths import Map, dig
+from chartgen.tree.paths import Map, dig, leaves
 
 _IMAGE = re.compile(r"(?P<name>[-\w.:/]+?)(?::(?P<tag>[-\w.]+))?(?:@(?P<digest>[\w:]+))?", re.ASCII)
 _VARIABLE = ("- name: {{ $name | quote }}", "  value: {{ $value | quote }}")
@@ -34,6 +34,10 @@ def container_values(container: Map, path: ValuePath, values: Values, *, is_main
     _env_values(container, path, values, is_main=is_main)
     if is_main or container.get("resources"):
         about = "The container's requests and limits."
+        if values.is_exact and any(
+            "/" in str(p[-1]) for p, _ in leaves(container.get("resources") or {}) if p
+        ):
+            about += " For another number of GPUs, set gpu.count."
         values.collection(container, "resources", (*path, "resources"), about, {})
 
 
@@ -107,7 +111,9 @@ def _more_variables(container: Map, path: ValuePath, values: Values, *, is_main:
         return
     names = [each["name"] for each in env if isinstance(dig(each, "name"), str)]
     own = [name for name in names if values.has((*path, "env", name))]
-    about = "The container's variables, as text. A new name adds one."
+    about = (
+        "The container's variables, as text. A new name adds one. To remove one, edit the template."
+    )
     values.describe((*path, "env"), about, is_closed=True)
     rule = {"additionalProperties": TEXT, **without_names(n for n in names if n not in own)}
     values.open_group((*path, "env"), rule)
@@ -117,7 +123,7 @@ def _more_variables(container: Map, path: ValuePath, values: Values, *, is_main:
     more: list[Any] = [Lines(loop)]
     if is_main:
         about = "Further variables, as a list. These can have valueFrom."
-        conditions.append(values.add((*path, "extraEnv"), [], about, {"type": "array"}))
+        conditions.append(values.add((*path, "extraEnv"), [], about, values.list_schema("env")))
         more.append(Guarded(f"with {conditions[1]}", Entries("toYaml .")))
     condition = f"or {' '.join(conditions)}"
     if container.get("env") is None:

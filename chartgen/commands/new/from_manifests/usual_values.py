@@ -42,7 +42,7 @@ def pod_values(pool: Pool, path: ValuePath, main: Map | None, values: Values) ->
         return
     _metadata_values(pool, path, values)
     spec, lacks = pool.spec, pool.rule.get("lacks", ())
-    about = "Secrets for pulling the images, as a list of name."
+    about = "Secrets for pulling the images, such as [{name: registry}]."
     values.extendable(spec, "imagePullSecrets", (*path, "imagePullSecrets"), about, [])
     about = "The pods' security settings."
     values.collection(spec, "securityContext", (*path, "podSecurityContext"), about, {})

@@ -55,6 +55,11 @@ class Values:
         if is_closed:
             self._closed.add(path)
 
+    def list_schema(self, field: str) -> Map:
+        """Give the rule for the value of a list field, whose items are maps in all but a few."""
+        is_loose = not self.is_exact or field in ("args", "hostnames")
+        return {"type": "array"} if is_loose else {"type": "array", "items": {"type": "object"}}
+
     def has(self, path: ValuePath) -> bool:
         return dig(self._tree, *path) is not None
 
@@ -111,7 +116,7 @@ class Values:
         # A value's `limits` would take the place of a guarded one, so only flat fields can mix.
         if not is_portable(default) or (guarded and key not in MIXED_FIELDS):
             return
-        schema = {"type": "object" if isinstance(value, dict) else "array"}
+        schema = {"type": "object"} if isinstance(value, dict) else self.list_schema(key)
         expression = self.add(path, default, about, schema)
         if guarded:
             rest = Guarded(f"with {expression}", Entries("toYaml ."))
@@ -142,7 +147,7 @@ class Values:
     def additions(self, part: Map, key: str, path: ValuePath, about: str) -> None:
         """Offer a list whose items go after those that the object has."""
         if isinstance(part.get(key), list | None):
-            expression = self.add(path, [], about, {"type": "array"})
+            expression = self.add(path, [], about, self.list_schema(key))
             if part.get(key) is None:
                 part[key] = Guarded(f"with {expression}", Block("toYaml ."))
             else:

@@ -226,4 +226,4 @@ def _table() -> list[tuple[re.Pattern[str], str]]:
 def _word(path: KeyPath) -> str:
     """Make a word from a path that can be a name in Kubernetes."""
     steps = [re.sub("[^a-z0-9]", "", step.lower()) for step in path if isinstance(step, str)]
-    return "-".join(["my", *filter(None, steps[-2:])])[:40].rstrip("-")
+    return "-".join(["my", *filter(None, steps[-3:])])[:50].rstrip("-")
