@@ -128,7 +128,10 @@ the vendor in a move's "when"; and isMoved. Takes a move. */}}
       {{- $_ := set $ "drops" (concat $.drops (.drops | default list)) }}
       {{- range $part, $entries := pick $each "carries" "leavesOut" "says" }}
         {{- range $key, $value := $entries }}
-          {{- $_ := set (get $ $part) $key $value }}
+          {{- /* A null takes a key away for good. */}}
+          {{- if or (not (hasKey (get $ $part) $key)) (not (kindIs "invalid" (index (get $ $part) $key))) }}
+            {{- $_ := set (get $ $part) $key $value }}
+          {{- end }}
         {{- end }}
       {{- end }}
     {{- end }}

@@ -7,6 +7,7 @@ from concurrent.futures import Executor
 from typing import Any, NamedTuple
 
 from chartgen.commands.snapshot.cases.case_ids import PLATFORM
+from chartgen.commands.snapshot.cases.extras import EXTRAS
 from chartgen.commands.snapshot.renderers import ChartSource, Result, in_steady_order
 from chartgen.diagnostics import ChartgenError
 from chartgen.helm.driver import BatchCase
@@ -63,20 +64,20 @@ class BatchRenderer:
             return {}
         driven = self._pool.map(self._drive, batches)
         sample = self._sample(batches, cases)
-        plain = dict(
-            zip(
-                sample, self._pool.map(self._source.render, [cases[i] for i in sample]), strict=True
-            )
-        )
+        plain = self._plainly(sample, cases)
         batched = {index: result for part in driven for index, result in part.items()}
         self._tried.update(("", each.code) for each in plain.values() if each.code)
-        for index, result in batched.items():
-            if result.code and ("", result.code) not in self._tried:
-                plain[index] = self._source.render(cases[index])
-                self._tried.add(("", result.code))
+        first_of = {each.code: index for index, each in reversed(batched.items()) if each.code}
+        untried = [index for code, index in first_of.items() if ("", code) not in self._tried]
+        plain |= self._plainly(untried, cases)
+        self._tried.update(("", code) for code in first_of)
         compared = (index for index in plain if index in batched)
         self.is_trusted = all(self._agree(plain[i], batched[i], cases[i]) for i in compared)
         return batched | plain if self.is_trusted else plain
+
+    def _plainly(self, indexes: list[int], cases: Sequence[Map]) -> dict[int, Result]:
+        results = self._pool.map(self._source.render, [cases[index] for index in indexes])
+        return dict(zip(indexes, results, strict=True))
 
     def _batches(self, cases: Sequence[Map]) -> Iterator[_Batch]:
         groups: dict[str, _Batch] = {}
@@ -111,13 +112,15 @@ class BatchRenderer:
 
     def _sample(self, batches: Sequence[_Batch], cases: Sequence[Map]) -> list[int]:
         """Pick each batch's last case, which any before it may affect, and one for each value."""
-        platform = self._config.path_of(PLATFORM)
-        is_builtin = not any(PLATFORM in axis for axis in self._config.snapshot.get("axes", ()))
+        # Only the engine reads these, unless the maintainer has made an axis of one.
+        axes = " ".join(self._config.snapshot.get("axes", ()))
+        names = {PLATFORM, *(key for settings in EXTRAS.values() for key in settings)} - {"count"}
+        unsampled = {self._config.path_of(name) for name in names if name not in axes}
         values = {
             index: {
                 (".".join(p), canonical(v))
                 for p, v in self._settings(cases[index])
-                if not (p == platform and is_builtin)
+                if p not in unsampled
             }
             for batch in batches
             for index in batch.cases

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from chartgen.files.yaml.scalars import needs_quotes
@@ -22,8 +23,9 @@ def dump_compact(data: Map, indent: str = "") -> str:
     lines = []
     for key, value in data.items():
         opening = f"{indent}{flow(key)}:"
-        if not value or not isinstance(value, dict | list) or _fits(f"{opening} {flow(value)}"):
-            lines.append(folded(f"{opening} {flow(value)}", f"{indent}  "))
+        line = f"{opening} {flow(value)}"
+        if not value or not isinstance(value, dict | list) or _fits(line):
+            lines.append(folded(line, f"{indent}  "))
         elif isinstance(value, list) and any(map(_is_long_map, value)):
             inner = f"{indent}    "
             lines += [opening, *(f"{indent}  - {_item(each, inner)}" for each in value)]
@@ -43,6 +45,11 @@ def flow(value: Any) -> str:
         return "{" + ", ".join(f"{flow(key)}: {flow(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(map(flow, value)) + "]"
+    return _scalar(value)
+
+
+@lru_cache(maxsize=4096, typed=True)  # A value is written once for each level that may fit a line.
+def _scalar(value: Any) -> str:
     if isinstance(value, str) and _PLAIN.fullmatch(value) and not needs_quotes(value):
         return value
     quoted = json.dumps(value, ensure_ascii=False)

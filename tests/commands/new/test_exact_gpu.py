@@ -39,6 +39,7 @@ INPUTS = {
     "rocm": [workload(container={"image": "vllm/vllm-openai-rocm:v0.15.0", **limits({AMD: 1})})],
     "ray": [ray()],
     "mig": [workload("Job", container=limits({"nvidia.com/mig-1g.10gb": 1}))],
+    "gke-mig": [holder(nodeSelector={"cloud.google.com/gke-gpu-partition-size": "1g.5gb"})],
     "fraction": [workload("Pod", metadata={"annotations": {"gpu-fraction": "0.5"}})],
     "claim": [claim({**NVIDIA_CLASS, "count": 2}), claiming()],
     "shared-claim": [claim(NVIDIA_CLASS, "ResourceClaim"), claiming("resourceClaimName")],
@@ -58,6 +59,8 @@ CHANGES = [
     {"vendor": "nvidia", "deviceShare": "2g.20gb"},
     {"vendor": "nvidia", "fastNetwork": "none", "queueName": "team"},
     {"vendor": "nvidia", "nvidia": {"extraEnv": [{"name": "MORE", "value": "1"}]}},
+    {"vendor": "nvidia", "clusterPlatform": "eks", "count": 2},
+    {"vendor": "nvidia", "clusterPlatform": "gke", "access": "dra"},
     {"vendor": "amd", "clusterPlatform": "aks", "count": 3},
     {"vendor": "custom", "custom": {"resourceName": "example.com/chip"}},
 ]

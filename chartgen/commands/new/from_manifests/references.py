@@ -94,7 +94,7 @@ class References:
         named = (each for each in self._index.objects if not keeps_its_name(each))
         room = [_LONGEST_NAMES.get(e["kind"], 253) - len(e["metadata"]["name"]) for e in named]
         room += (63 - len(value) for _, value in self._labels)
-        return min(room, default=253) - len("-")
+        return max(min(room, default=253) - len("-"), 0)
 
     def tree_of(self, manifest: Map) -> Map:
         self._namespace = namespace_of(manifest)

@@ -103,4 +103,5 @@ def _shortened(moves: list[Map]) -> list[Map]:
             if (first := joined.setdefault(likeness, move)) is not move and field in when:
                 first["when"] = {**first["when"], field: [*first["when"][field], *when[field]]}
         moves = list(joined.values())
-    return sorted(moves, key=lambda move: ("given" in move["when"], "platforms" in move["when"]))
+    # The platform comes last, since it decides how a share is spelt.
+    return sorted(moves, key=lambda move: ("platforms" in move["when"], "given" in move["when"]))
