@@ -180,3 +180,24 @@ a:
     assert found["a",] == {"list": [{"name": "x"}]}
     assert commented_examples(text.replace("  # port: 80\n", ""))["a", "other"] == ["z"]
     assert commented_examples(text.replace("  # - z\n", ""))["a", "port"] == 80
+
+
+@pytest.mark.parametrize(
+    ("read", "fixed"),
+    [
+        ("{{ .Values.count }}", "1"),
+        ('{{ .Values.name | default "a" }}', "a"),
+        ("{{ .Values.mode }}", "plain"),
+    ],
+)
+def test_a_value_that_a_template_stops_reading_is_noticed(tmp_path, read, fixed):
+    refusing = '  picky: {{ get (dict "one" "a") .Values.picky | required "Give one." }}\n'
+    text = refusing + when("if .Values.b").replace("hit: a", f'hit: "{read}"')
+    chart = chart_with(tmp_path, text, {**OFF, "picky": "one"})
+    chartgen("snapshot", chart, "--update")
+    before = read_files(chart)
+    chartgen("snapshot", chart, "--update")
+    assert read_files(chart) == before
+    edit(chart / "templates/app.yaml", read, fixed)
+    (change,) = report(chart)["changes"]
+    assert (change["field"], change["cases"]) == ("data.hit", ["options/other-values"])

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
 from chartgen.commands.snapshot.cases.case_ids import OPTIONS
-from chartgen.commands.snapshot.coverage.branches import Branch
 from chartgen.commands.snapshot.coverage.measuring import MeasuredChart
 from chartgen.commands.snapshot.results import Found
 from chartgen.commands.snapshot.search.findings import (
@@ -16,6 +16,7 @@ from chartgen.commands.snapshot.search.findings import (
     faults_in_output,
     with_line,
 )
+from chartgen.commands.snapshot.search.other_values import with_other_values
 from chartgen.commands.snapshot.search.reading import Reader
 from chartgen.commands.snapshot.search.rounds import Search
 from chartgen.commands.snapshot.search.samples import Samples
@@ -24,6 +25,7 @@ from chartgen.commands.snapshot.search.solver import Solver
 from chartgen.helm.scratch import Trial
 from chartgen.tree.paths import canonical, dotted, leaves
 
+OTHER_VALUES = f"{OPTIONS}/other-values"
 _NAMED_SETTINGS = 2
 _LONGEST_SETTING = 50
 
@@ -41,7 +43,8 @@ def update_cases(
 
     A branch that the last search missed is not tried again until its text changes.
     """
-    kept = old.cases if may_search else {}
+    kept = dict(old.cases) if may_search else {}
+    varied = kept.pop(OTHER_VALUES, None)
     trials = [*given, *kept.values()]
     findings: dict[object, Finding] = {}
     for trial, run in zip(trials, pool.map(chart.render, trials), strict=True):
@@ -51,17 +54,26 @@ def update_cases(
             if fault.kind != "refusal":
                 findings.setdefault(fault, Finding(with_line(fault, chart.templates), trial))
     reached = {branch for trial in trials for branch in chart.render(trial).reached}
+    reached |= chart.render(varied).reached if varied else set()
     wanted = [b for b in chart.branches if b not in reached and b.identity not in old.missed]
     if not may_search or chart.usual.error:
         return Update({}, list(findings.values()))
     cases, ran_out = dict(kept), False
+    read = cache(partial(_read, chart))
     if wanted:
-        search = _search(chart, wanted, pool)
+        reader, solver = read()
+        search = Search(chart, reader, solver, wanted, pool)
         for trial in search.run():
             cases[_name(trial, cases)] = trial
         findings |= {each.fault: each for each in search.findings if each.fault not in findings}
         ran_out = search.ran_out
-    return Update(_needed(chart, given, cases), list(findings.values()), ran_out)
+    cases = _needed(chart, given, cases)
+    if varied is None or chart.render(varied).error:
+        varied = _other_values(chart, read()[1].samples, cases)
+    elif wanted:
+        varied = with_other_values(chart, read()[1].samples, varied)
+    cases |= {OTHER_VALUES: replace(varied, label=OTHER_VALUES)} if varied else {}
+    return Update(cases, list(findings.values()), ran_out)
 
 
 def settings_of(trial: Trial) -> list[str]:
@@ -75,12 +87,20 @@ def settings_of(trial: Trial) -> list[str]:
     return [*words, "an upgrade"] if trial.is_upgrade else words
 
 
-def _search(chart: MeasuredChart, wanted: list[Branch], pool: Executor) -> Search:
+def _other_values(chart: MeasuredChart, samples: Samples, cases: dict[str, Trial]) -> Trial | None:
+    """Vary the case that reaches the most branches, and so prints the most values."""
+    working = (each for each in (Trial(), *cases.values()) if not chart.render(each).error)
+    widest = max(working, key=lambda each: len(chart.render(each).reached))
+    varied = with_other_values(chart, samples, widest)
+    return None if varied is widest else varied
+
+
+def _read(chart: MeasuredChart) -> tuple[Reader, Solver]:
     usual, package = chart.usual, chart.templates.package
     samples = Samples(package, usual_tree(usual.values, usual.api_versions, usual.kube_version))
     reader = Reader(chart.templates, samples)
     solver = Solver(reader.whole, samples, str(package.metadata.get("kubeVersion") or ""))
-    return Search(chart, reader, solver, wanted, pool)
+    return reader, solver
 
 
 def _needed(

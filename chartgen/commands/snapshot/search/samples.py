@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -122,6 +123,23 @@ class Samples:
         for each in found:
             distinct.setdefault(canonical(each.value), each)
         return [e for e in distinct.values() if e.value and self.schema.allows(path, e.value)]
+
+    def other_scalars(self) -> Iterator[tuple[KeyPath, Any]]:
+        """Give another value for each text or number in the defaults that a template prints."""
+        for path, use in list(self._uses.items()):
+            default = self.default(path)
+            is_scalar = type(default) in (str, int) and all(isinstance(s, str) for s in path)
+            if not (is_scalar and use.printed and use.around and use.around.is_inline):
+                continue
+            choices = (
+                (default + 7, default + 1)  # The first is seldom the maintainer's next default.
+                if isinstance(default, int)
+                else (*self.schema.said(path, "enum"), self._made(path, "string"), _word(path))
+            )
+            allowed = (
+                each for each in choices if each != default and self.schema.allows(path, each)
+            )
+            yield from ((path, each) for each in islice(filter(None, allowed), 1))
 
     def is_printed_empty(self, path: KeyPath) -> bool:
         """Say whether a template prints `[]` or `{}` for a value, which often breaks its YAML."""
