@@ -1,0 +1,21 @@
+# Recorded by chartgen snapshot. `chartgen snapshot SOURCE --show CASE` prints any case whole.
+apiVersion: chartgen/v2
+source: ""
+groups: [nvidia, amd, custom, "nvidia+amd", as-shipped, files, options, detected]
+defaults:
+  - {access: auto}
+  - {placement: auto}
+  - {createRuntimeClass: "false"}
+  - {cdiDevice: none}
+  - {projectOpenclIcd: "true"}
+  - {clusterPlatform: unset}
+ownAxes: []
+chartgenKnew:
+  profiles: [amd, custom, gaudi, intel, neuron, nvidia, tpu]
+  axes: [access, placement, createRuntimeClass, cdiDevice, projectOpenclIcd]
+  platforms: [aks, eks, gke, gke-autopilot, gpu-operator, gpu-operator-nri, k3s, openshift, talos]
+  groups: ["off", as-shipped, crds, files, options, detected]
+  masks: [narrow]
+  extras: []
+masked: []
+hasOptions: true

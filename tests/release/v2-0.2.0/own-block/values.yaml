@@ -1,0 +1,5 @@
+gpu:
+  enabled: false
+  type: nvidia
+  number: 1
+  draEnabled: false

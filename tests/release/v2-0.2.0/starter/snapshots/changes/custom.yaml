@@ -1,0 +1,11 @@
+# Recorded by chartgen snapshot: what these cases change from the objects with GPU access off.
+# A change applies to the cases that meet any line of its `when`.
+cases:
+  - access=auto|host|devicePlugin|dra, placement=auto|gpuNodes|any, createRuntimeClass=false|true, cdiDevice=none|nvidia.com_gpu_all, projectOpenclIcd=true|false, clusterPlatform=unset, extra=unset
+  - access=auto, placement=auto, createRuntimeClass=false, cdiDevice=none, projectOpenclIcd=true, clusterPlatform=unset|aks|eks|gke|gke-autopilot|gpu-operator|gpu-operator-nri|k3s|openshift|talos, extra=unset
+errors:
+  access-unsupported:
+    - access=devicePlugin|dra
+  no-node-labels:
+    - access=auto|host, placement=gpuNodes
+objects: {}
