@@ -325,11 +325,6 @@ CODES = {
     "companion-elsewhere": Wording(
         "warning", "the pods of {workload} need {object} in their own namespace.", "{advice}"
     ),
-    "kind-passed-over": Wording(
-        "note",
-        "{workload} stays as it is, since chartgen chooses {other} before this kind.",
-        "To choose it, add a target that matches only it, such as {workload}.",
-    ),
     "runtime-class-not-created": Wording(
         "note",
         "RuntimeClass {name} must exist in the cluster.",

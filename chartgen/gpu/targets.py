@@ -1,12 +1,12 @@
 """Decide which pools of which workloads get GPU access, and by which entry of `targets`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from chartgen.diagnostics import NOWHERE, abridged
 from chartgen.gpu.run import Run
 from chartgen.gpu.suggestions import suggest_by_start
-from chartgen.kube.kinds import Pool, is_later
+from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import namespace_of
 from chartgen.kube.names import glob_matches
 from chartgen.kube.workloads import Workload
@@ -31,20 +31,13 @@ class Choice(NamedTuple):
 def match_targets(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workload, list[Choice]]]:
     targets = run.settings["targets"]
     check_kinds(run, targets)
-    earlier = [each for each in workloads if not is_later(each.manifest, run.kinds)]
-    candidates = earlier or workloads
-    if not targets and not all(workload.marker for workload in candidates):
-        originals = {(w.original_id, namespace_of(w.manifest)) for w in candidates}
+    if not targets and not all(workload.marker for workload in workloads):
+        originals = {(w.original_id, namespace_of(w.manifest)) for w in workloads}
         if len(originals) > 1:
             raise run.error("ambiguous-target", found=listing(workloads))
-    wanted: list[Target] = targets or [{"match": "*"}]
-    rivals = _rivals(wanted, earlier) if len(earlier) < len(workloads) else {}
-    if targets:
-        rivals = {match: other for match, other in rivals.items() if not is_everything(match)}
     chosen = []
     for workload in workloads:
-        yields = rivals if rivals and is_later(workload.manifest, run.kinds) else {}
-        if choices := _choices(run, workload, wanted, yields):
+        if choices := _choices(run, workload, targets or [{"match": "*"}]):
             chosen.append((workload, choices))
     if not chosen and not any(workload.marker for workload in workloads):
         raise run.no_workload(listing(workloads))
@@ -80,36 +73,17 @@ def listing(workloads: Iterable[Workload]) -> str:
     return abridged(names, _MOST_LISTED) or "none"
 
 
-def _rivals(targets: Sequence[Target], earlier: Sequence[Workload]) -> dict[str, str]:
-    """Give, for each pattern, the first of the `earlier` workloads that it matches.
-
-    Such a pattern leaves the later kinds alone, as it did before chartgen knew them.
-    """
-    rivals: dict[str, str] = {}
-    for workload in earlier:
-        for pattern in {target["match"] for target in targets} - rivals.keys():
-            if any(matches(pattern, workload.original_id, pool.name) for pool in workload.pools):
-                rivals[pattern] = workload.id
-    return rivals
-
-
-def _choices(
-    run: Run, workload: Workload, targets: Sequence[Target], rivals: Mapping[str, str]
-) -> list[Choice]:
+def _choices(run: Run, workload: Workload, targets: Sequence[Target]) -> list[Choice]:
+    """Give each pool its first matching target. Of several pools, a target must say which."""
     choices = []
     run.place = workload.place
     for pool in workload.pools:
-        matching = [t for t in targets if matches(t["match"], workload.original_id, pool.name)]
-        if target := next((each for each in matching if each["match"] not in rivals), None):
-            # Beside an earlier kind, `*` never failed for a later one, so it takes all its pools.
-            is_star = bool(run.settings["targets"]) and is_everything(target["match"])
-            takes_all = is_star and is_later(workload.manifest, run.kinds)
+        matching = (t for t in targets if matches(t["match"], workload.original_id, pool.name))
+        if target := next(matching, None):
+            takes_all = run.settings["targets"] and is_everything(target["match"])
             if len(workload.pools) > 1 and not (names_a_pool(target["match"]) or takes_all):
                 raise run.error("ambiguous-target", found=listing([workload]))
             choices.append(Choice(pool, target))
-        elif matching and not workload.marker:
-            other = rivals[matching[0]["match"]]
-            run.tell("kind-passed-over", workload=workload.pool_id(pool), other=other)
     run.place = NOWHERE
     return choices
 

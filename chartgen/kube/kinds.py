@@ -41,7 +41,7 @@ def kinds_possible_in(text: str, kinds: Sequence[Map]) -> list[Map]:
 
 def is_core(entry: Map) -> bool:
     """Say whether an entry of the table is one of Kubernetes' own kinds of workload."""
-    return "." not in entry["group"] and not entry.get("later")
+    return "." not in entry["group"]
 
 
 def steps(path: str | None) -> list[str]:
@@ -100,11 +100,6 @@ def pools_of(manifest: Map, kinds: Sequence[Map]) -> list[Pool]:
         for name, holder in _holders(manifest, rule)
         if isinstance(spec := dig(holder, *steps(rule["podSpec"])), dict)
     ]
-
-
-def is_later(manifest: Map, kinds: Sequence[Map]) -> bool:
-    """Say whether the object is of a kind that the first release passed over."""
-    return bool(dig(kind_entry(manifest, kinds), "later"))
 
 
 def _pool(name: str, rule: Map, holder: Map, spec: Map) -> Pool:

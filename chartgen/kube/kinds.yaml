@@ -6,6 +6,7 @@
 #   needsRequests  the operator counts devices by the requests, and not by the limits
 #   knownResources  the resources that its webhook takes, and the annotation that lists others
 #   nameSuffix  follows the name that nameKey gives
+#   view       where the kind keeps pod fields under other names, or in patches (see pod_views.py)
 #   when       keys that replace the pool's, where the object that holds it has something at `path`
 - {group: "", kind: Pod, pools: [{podSpec: spec, podMetadata: metadata}]}
 - group: apps
@@ -145,11 +146,8 @@
         or use placement any with a nodeSelector on the target.
 - {group: opensearch.opster.io, kind: OpenSearchCluster, pools: *openSearch}
 
-# The kinds from here on are `later` ones, which the first release passed over. So that no choice
-# changes, they yield to the kinds above. Only this table has the keys `later` and `view`.
 - group: ray.io
   kind: RayCronJob
-  later: true
   pools:
     - name: head
       podSpec: spec.jobTemplate.rayClusterSpec.headGroupSpec.template.spec
@@ -164,13 +162,11 @@
 
 - group: kubeflow.org
   kind: MPIJob
-  later: true
   pools:
     - {each: spec.mpiReplicaSpecs, podSpec: template.spec, podMetadata: template.metadata}
 
 - group: trainer.kubeflow.org
   kind: TrainingRuntime
-  later: true
   pools:
     - &replicatedJobs
       each: spec.template.spec.replicatedJobs
@@ -179,7 +175,6 @@
       podMetadata: template.spec.template.metadata
 - group: trainer.kubeflow.org
   kind: ClusterTrainingRuntime
-  later: true
   pools:
     - <<: *replicatedJobs
       companionAdvice: Create it in the namespace of each TrainJob that uses this runtime.
@@ -187,7 +182,6 @@
 # A TrainJob describes one container. Its runtime has the pod, over which it may lay patches.
 - group: trainer.kubeflow.org
   kind: TrainJob
-  later: true
   pools:
     - podSpec: spec.trainer
       containerKeys: [.]
@@ -215,13 +209,11 @@
 
 - group: batch.volcano.sh
   kind: Job
-  later: true
   pools:
     - {each: spec.tasks, nameKey: name, name: task, podSpec: template.spec, podMetadata: template.metadata}
 
 - group: batch.volcano.sh
   kind: CronJob
-  later: true
   pools:
     - each: spec.jobTemplate.spec.tasks
       nameKey: name
@@ -232,7 +224,6 @@
 # Each role is a LeaderWorkerSet. A pool is named for its role, and its leader has a suffix.
 - group: disaggregatedset.x-k8s.io
   kind: DisaggregatedSet
-  later: true
   pools:
     - each: spec.roles
       nameKey: name
@@ -246,7 +237,6 @@
 
 - group: serving.knative.dev
   kind: Service
-  later: true
   pools:
     - podSpec: spec.template.spec
       podMetadata: spec.template.metadata
@@ -261,7 +251,6 @@
 
 - group: serving.kserve.io
   kind: LLMInferenceService
-  later: true
   pools: &llm
     - {name: main, podSpec: spec.template, podMetadata: spec, hasSharedMemory: true}
     - {name: worker, podSpec: spec.worker, hasSharedMemory: true}
@@ -272,7 +261,6 @@
 # Like a node pool of OpenSearch, it has a few pod fields and a few container fields.
 - group: apps.nvidia.com
   kind: NIMService
-  later: true
   pools:
     - &nim
       podSpec: spec
@@ -297,14 +285,12 @@
           runtimeClassName: Make that runtime the default on the nodes.
 - group: apps.nvidia.com
   kind: NIMPipeline
-  later: true
   pools:
     - {<<: *nim, each: spec.services, nameKey: name}
 
 # AIBrix, which serves models with vLLM.
 - group: orchestration.aibrix.ai
   kind: StormService
-  later: true
   pools:
     - each: spec.template.spec.roles
       nameKey: name
@@ -312,7 +298,6 @@
       podMetadata: template.metadata
 - group: orchestration.aibrix.ai
   kind: RayClusterFleet
-  later: true
   pools:
     - name: head
       podSpec: spec.template.spec.headGroupSpec.template.spec
@@ -325,20 +310,17 @@
 # GitHub's Actions Runner Controller. The listener's pod runs no job, so it is no pool.
 - group: actions.github.com
   kind: AutoscalingRunnerSet
-  later: true
   pools:
     - {podSpec: spec.template.spec, podMetadata: spec.template.metadata}
 
 # KAITO. A Workspace with a preset has no template, and its operator asks for the devices.
 - group: kaito.sh
   kind: Workspace
-  later: true
   pools:
     - {podSpec: inference.template.spec, podMetadata: inference.template.metadata}
 
 # A pod that runs nothing, from which a ProvisioningRequest makes room.
 - group: ""
   kind: PodTemplate
-  later: true
   pools:
     - {podSpec: template.spec, podMetadata: template.metadata}

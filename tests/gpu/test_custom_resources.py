@@ -40,7 +40,6 @@ def test_every_custom_kind_in_the_table_is_tested_and_valid():
     custom = {(e["group"], e["kind"]) for e in builtin_kinds() if "." in e["group"]}
     assert tested == custom
     for entry in clone(builtin_kinds()):
-        entry.pop("later", None)
         for rule in entry["pools"]:
             for key in ("countMap", "nameSuffix", "when"):  # Only the table has these.
                 rule.pop(key, None)
@@ -48,7 +47,7 @@ def test_every_custom_kind_in_the_table_is_tested_and_valid():
             assert first_problem(entry, WORKLOAD_KIND) is None
 
 
-@pytest.mark.parametrize("targets", [[], [{"match": "RayCluster/x"}], [{"match": "*"}]])
+@pytest.mark.parametrize("targets", [[], [{"match": "RayCluster/x"}]])
 def test_several_pools_are_ambiguous_without_a_pool(engines, targets):
     assert engines.error(RAY, targets=targets) == "ambiguous-target"
 

@@ -1,12 +1,12 @@
-"""The kinds that came after the first release: their odd shapes, and how they yield to others."""
+"""Custom resources with odd shapes, and how one is chosen beside another workload."""
 
 import pytest
 
-from chartgen import render
+from chartgen import ChartgenError, render
 from chartgen.files.yaml import dump_all
 from chartgen.kube.kinds import builtin_kinds, pools_of
 from chartgen.tree.paths import clone
-from tests.support.builders import edit, find, workload, write_chart
+from tests.support.builders import find, workload, write_chart
 from tests.support.custom_resources import (
     CLUSTER_RUNTIME,
     KNATIVE_SERVICE,
@@ -103,28 +103,24 @@ def test_a_cluster_runtimes_config_map_is_needed_elsewhere(engines):
     )
 
 
-@pytest.mark.parametrize("patterns", [[], ["*/x"], ["Job/x"], ["Job/*/*"]], ids=str)
-def test_a_choice_that_was_clear_stays_as_it_was(engines, patterns):
-    manifests = [VOLCANO_JOB, workload("Job", "x"), KNATIVE_SERVICE]
-    result = engines.render(*manifests, targets=[{"match": each} for each in patterns])
-    assert marked(result.objects) == ["batch/v1"] and "kind-passed-over" in result.codes
+def test_a_model_server_beside_another_workload_is_not_passed_over():
+    with pytest.raises(ChartgenError, match=r"Service/x, Deployment/nginx") as raised:
+        render([KNATIVE_SERVICE, workload(name="nginx")])
+    assert raised.value.code == "ambiguous-target"
 
 
 @pytest.mark.parametrize("pattern", ["*", "*/*", "*/*/*"])
 def test_stars_alone_are_everything(engines, pattern):
     result = engines.render(MPI_JOB, workload(), targets=[{"match": pattern}])
     assert marked(result.objects) == ["kubeflow.org/v2beta1", "apps/v1"]
-    assert "kind-passed-over" not in result.codes
 
 
-def test_a_later_kind_is_chosen_by_a_target_of_its_own(engines):
-    targets = [{"match": "*/x"}, {"match": "Job/x/worker"}]
-    result = engines.render(VOLCANO_JOB, workload("Job", "x"), targets=targets)
-    assert marked(result.objects) == ["batch.volcano.sh/v1alpha1", "batch/v1"]
-    assert engines.error(KNATIVE_SERVICE, NIM_SERVICE) == "ambiguous-target"
+def test_a_kind_is_told_from_its_namesake_by_a_pool(engines):
+    result = engines.render(VOLCANO_JOB, workload("Job", "x"), targets=[{"match": "Job/x/worker"}])
+    assert marked(result.objects) == ["batch.volcano.sh/v1alpha1"]
 
 
-def test_a_chart_gains_nothing_for_a_namesake_or_a_kind_that_is_not_chosen(tmp_path):
+def test_a_chart_gains_nothing_for_a_namesake(tmp_path):
     def engine(name, *others):
         files = {"templates/app.yaml": dump_all([workload("Job"), *others])}
         chartgen("attach", write_chart(tmp_path / name, files))
@@ -133,11 +129,6 @@ def test_a_chart_gains_nothing_for_a_namesake_or_a_kind_that_is_not_chosen(tmp_p
     plain = engine("plain")
     assert engine("service", PLAIN_SERVICE) == plain
     assert "batch.volcano.sh" not in str(plain) and "knative" not in str(plain)
-    edit(
-        tmp_path / "plain/templates/app.yaml", "apiVersion", dump_all([MPI_JOB]) + "---\napiVersion"
-    )
-    chartgen("generate", tmp_path / "plain")
-    assert marked(HelmCli("helm4").objects(tmp_path / "plain", ON)) == ["batch/v1"]
 
 
 @pytest.mark.parametrize(
@@ -148,7 +139,7 @@ def test_a_chart_gains_nothing_for_a_namesake_or_a_kind_that_is_not_chosen(tmp_p
         ([train_job()], ["--minimal"]),
     ],
 )
-def test_attach_takes_a_later_kind(tmp_path, manifests, flags):
+def test_attach_takes_a_custom_kind(tmp_path, manifests, flags):
     chartgen("attach", write_chart(tmp_path, {"templates/app.yaml": dump_all(manifests)}), *flags)
     objects = HelmCli("helm3").objects(tmp_path, ON)
     assert marked(objects) == [manifests[0]["apiVersion"]]

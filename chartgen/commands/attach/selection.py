@@ -42,18 +42,14 @@ def select(
         hits = [e for e in survey.on if _answers_to(e, target)]
         hits = hits or [e for e in off if _answers_to(e, target)]
         hits = _own(root, hits, survey, target)
-        if is_everything(target):
-            one_each = [each for each in hits if not each.entry.get("later")]
-        else:
-            one_each = hits = _earlier_first(hits)
-        pooled = [id(each.manifest) for each in one_each if each.pool.name]
-        if len(set(pooled)) < len(pooled) and not names_a_pool(target):
+        pooled = [id(each.manifest) for each in hits if each.pool.name]
+        if len(set(pooled)) < len(pooled) and not (names_a_pool(target) or is_everything(target)):
             raise _ambiguous(root, hits)
         chosen += hits
     if request.everything:
         chosen = _own(root, everywhere, survey, None)
     elif not chosen:
-        chosen = list(usual) or _earlier_first(_own(root, survey.on, survey, None))
+        chosen = list(usual) or _own(root, survey.on, survey, None)
         if len(chosen) > 1 and not usual:
             raise _ambiguous(root, on)
     groups: dict[Found, list[Found]] = {}
@@ -61,11 +57,6 @@ def select(
         first = each.replaces[0] if each.replaces and not each.replaces[0].subchart else each
         groups[first] = [first, *(other for other in off if first in other.replaces)]
     return Selection(list(groups.values()), list(survey.unreached) if request.everything else [])
-
-
-def _earlier_first(found: list[Found]) -> list[Found]:
-    """Leave out the workloads of later kinds, if there is any other."""
-    return [each for each in found if not each.entry.get("later")] or found
 
 
 def _answers_to(each: Found, target: str) -> bool:

@@ -146,7 +146,7 @@ def test_all_chooses_every_workload(tmp_path):
 
 def test_a_pool_is_chosen_by_its_name(tmp_path):
     write_chart(tmp_path, {"templates/app.yaml": dump(CUSTOM_RESOURCES[0][0])})
-    assert "RayCluster/x/gpu" in refused("ambiguous-target", "attach", tmp_path, "--target", "*")
+    assert "RayCluster/x/gpu" in refused("ambiguous-target", "attach", tmp_path, "--target", "*/x")
     chartgen("attach", tmp_path, "--target", "RayCluster/*/gpu")
     spec = find(HelmCli("helm4").objects(tmp_path, ON), "RayCluster")["spec"]
     assert spec["headGroupSpec"] == CUSTOM_RESOURCES[0][0]["spec"]["headGroupSpec"]
