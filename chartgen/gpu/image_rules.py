@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.tree.paths import Map
 
 _HUB = "docker.io/"  # A name means the same with and without it.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from chartgen.diagnostics import ChartgenError
-from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.gpu.run import ClassUse, Run
 from chartgen.kube.manifests import name_of
 from chartgen.settings.platforms import platform_names

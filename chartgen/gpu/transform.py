@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from chartgen.diagnostics import NOWHERE, ChartgenError, Diagnostic, diagnostic
 from chartgen.files.yaml import Document
+from chartgen.gpu.apply.workload_change import change_workload
 from chartgen.gpu.run import Run
 from chartgen.gpu.runtime_class import Lookup, runtime_classes
 from chartgen.gpu.targets import Choice, match_targets
-from chartgen.gpu.workload_change import change_workload
 from chartgen.kube.kinds import pools_of
 from chartgen.kube.manifests import all_objects, is_hook, objects_in
 from chartgen.kube.shapes import check_podless

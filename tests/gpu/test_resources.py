@@ -2,7 +2,7 @@
 
 import pytest
 
-from chartgen.gpu.resources import unsound_resources
+from chartgen.gpu.apply.resources import unsound_resources
 from tests.support.builders import main_container, workload
 
 GPU = "nvidia.com/gpu"

@@ -11,9 +11,9 @@ from chartgen.diagnostics.catalogue import CODES
 from chartgen.files.jinja import render_source
 from chartgen.files.reading import read_text
 from chartgen.files.yaml import load_map
-from chartgen.gpu.pod_fields import pod_fields
-from chartgen.gpu.queues import queue_places
-from chartgen.gpu.shares import IN_WORDS
+from chartgen.gpu.apply.pod_fields import pod_fields
+from chartgen.gpu.plan.queues import queue_places
+from chartgen.gpu.plan.shares import IN_WORDS
 from chartgen.kube.kinds import builtin_kinds, is_core, kind_name
 from chartgen.kube.quantities import UNITS
 from chartgen.kube.shapes import SHAPES

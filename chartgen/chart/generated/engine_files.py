@@ -13,7 +13,7 @@ from chartgen.chart.generated.moves import has_moves
 from chartgen.chart.own_templates import own_templates
 from chartgen.diagnostics import Diagnostic, diagnostic
 from chartgen.files.jinja import go_string, render_source
-from chartgen.gpu.pod_fields import NO_PLACE, pod_fields
+from chartgen.gpu.apply.pod_fields import NO_PLACE, pod_fields
 from chartgen.gpu.run import LONGEST_NAME
 from chartgen.helm.program import GENERATED_FOLDER, is_partial
 from chartgen.kube import quantities

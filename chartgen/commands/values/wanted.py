@@ -6,7 +6,7 @@ from typing import NamedTuple
 from chartgen.commands.values.renders import ObjectKey
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place
 from chartgen.files.yaml import Document
-from chartgen.gpu.dra import CLAIM
+from chartgen.gpu.apply.dra import CLAIM
 from chartgen.gpu.lift.moving import move_documents
 from chartgen.gpu.rendering import Mode
 from chartgen.gpu.results import Results, results_of

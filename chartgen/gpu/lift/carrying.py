@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from chartgen.gpu.dra import CLAIM
+from chartgen.gpu.apply.dra import CLAIM
 from chartgen.gpu.lift.arrival import tell_of_taints, tell_of_unsold_models
 from chartgen.gpu.lift.claims import ALL
 from chartgen.gpu.lift.lean_profile import lean_profile
 from chartgen.gpu.lift.node_rules import foreign_labels
 from chartgen.gpu.lift.reading import Lifted
 from chartgen.gpu.lift.traits import KnownVendors
+from chartgen.gpu.plan.shares import form_of
 from chartgen.gpu.run import Run, as_list
-from chartgen.gpu.shares import form_of
 from chartgen.gpu.targets import Choice
 from chartgen.kube.kinds import Pool
 from chartgen.kube.quantities import is_placeholder, parse_quantity

@@ -6,6 +6,7 @@ from functools import partial
 
 from chartgen.diagnostics import NOWHERE, Diagnostic
 from chartgen.files.yaml import Document
+from chartgen.gpu.apply.workload_change import change_workload
 from chartgen.gpu.lift.foreign_report import tell_of_foreign_parts
 from chartgen.gpu.lift.leftovers import tell_mentions
 from chartgen.gpu.lift.marker import keep_marks
@@ -20,7 +21,6 @@ from chartgen.gpu.run import Run
 from chartgen.gpu.runtime_class import Lookup, runtime_classes
 from chartgen.gpu.targets import check_kinds, check_matched, listing
 from chartgen.gpu.transform import check_duplicate_keys, find_workloads
-from chartgen.gpu.workload_change import change_workload
 from chartgen.kube.manifests import all_objects, is_hook, objects_in
 from chartgen.kube.unknown_kinds import unknown_kind_advice
 from chartgen.kube.workloads import MARKER, Workload

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from chartgen.gpu.opencl_icd import ICD_VOLUME
+from chartgen.gpu.apply.opencl_icd import ICD_VOLUME
 from chartgen.gpu.runtime_class import MANAGED
 from chartgen.kube.manifests import name_of, namespace_of
 from chartgen.tree.paths import Map, dig, leaves

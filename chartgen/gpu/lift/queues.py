@@ -1,6 +1,6 @@
 """Take a workload out of its queue, when the user names another or none."""
 
-from chartgen.gpu.queues import QUEUE_LABEL, queue_place
+from chartgen.gpu.plan.queues import QUEUE_LABEL, queue_place
 from chartgen.kube.kinds import steps
 from chartgen.tree.paths import Map, dig, remove_at
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from chartgen.gpu.apply.opencl_icd import ICD_VOLUME
+from chartgen.gpu.apply.pod_edit import named
+from chartgen.gpu.apply.shared_memory import SHM_VOLUME
 from chartgen.gpu.lift.claims import Claim, add_up, device_claims
 from chartgen.gpu.lift.marker import Mark
 from chartgen.gpu.lift.node_rules import NodeRules
 from chartgen.gpu.lift.traits import KnownVendors, VendorTraits
-from chartgen.gpu.opencl_icd import ICD_VOLUME
-from chartgen.gpu.pod_edit import named
-from chartgen.gpu.shared_memory import SHM_VOLUME
 from chartgen.kube.held_devices import HIDING_VALUES, Held, claimed_classes, held_devices
 from chartgen.kube.kinds import Pool
 from chartgen.tree.paths import Map, dig, find_all

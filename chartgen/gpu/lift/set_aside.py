@@ -8,9 +8,9 @@ from chartgen.gpu.lift.networks import Network, known_networks, shown_by
 from chartgen.gpu.lift.reading import Lifted
 from chartgen.gpu.lift.shares import Share, make_claim_whole, make_whole, read_share
 from chartgen.gpu.lift.traits import KnownVendors
-from chartgen.gpu.networks import network_name
+from chartgen.gpu.plan.networks import network_name
+from chartgen.gpu.plan.shares import form_of, share_words
 from chartgen.gpu.run import Run, as_list
-from chartgen.gpu.shares import form_of, share_words
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import object_id
 from chartgen.settings.types import Target

@@ -9,7 +9,7 @@ from chartgen.gpu.lift.claims import Claim
 from chartgen.gpu.lift.node_rules import remove_node_rules
 from chartgen.gpu.lift.traits import VendorTraits
 from chartgen.gpu.node_affinity import own_terms, selector_as_term, values_of
-from chartgen.gpu.shares import PLACEHOLDER
+from chartgen.gpu.plan.shares import PLACEHOLDER
 from chartgen.kube.kinds import Pool, steps
 from chartgen.kube.quantities import parse_quantity
 from chartgen.tree.paths import Map, clone, dig, ensure, leaves, remove_at, remove_entries

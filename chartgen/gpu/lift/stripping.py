@@ -1,15 +1,15 @@
 """Take the vendors' fields out of a pool of pods. What is not understood stays."""
 
+from chartgen.gpu.apply.opencl_icd import ICD_VOLUME
+from chartgen.gpu.apply.pod_edit import named
+from chartgen.gpu.apply.pod_fields import remove_pod_fields
+from chartgen.gpu.apply.shared_memory import SHM_VOLUME
 from chartgen.gpu.lift.carrying import Move
 from chartgen.gpu.lift.claims import Claim
 from chartgen.gpu.lift.node_rules import NodeRules, remove_node_rules
 from chartgen.gpu.lift.reading import Lifted
 from chartgen.gpu.lift.traits import VendorTraits
-from chartgen.gpu.opencl_icd import ICD_VOLUME
-from chartgen.gpu.pod_edit import named
-from chartgen.gpu.pod_fields import remove_pod_fields
 from chartgen.gpu.run import Run
-from chartgen.gpu.shared_memory import SHM_VOLUME
 from chartgen.kube.kinds import Pool, steps
 from chartgen.kube.pod_views import remove_twin
 from chartgen.settings.types import Target

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from chartgen.files.yaml import load_map
+from chartgen.gpu.apply.opencl_icd import ICD_FOLDER
 from chartgen.gpu.node_affinity import with_any_label, with_no_label
-from chartgen.gpu.opencl_icd import ICD_FOLDER
 from chartgen.settings.profiles import Profile
 from chartgen.settings.types import ProfileData
 from chartgen.tree.paths import Map, dig, distinct

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from chartgen.diagnostics import abridged
-from chartgen.gpu.dra import CLAIM
+from chartgen.gpu.apply.dra import CLAIM
 from chartgen.gpu.lift import splits
 from chartgen.gpu.lift.carrying import Move, MovePlanner
 from chartgen.gpu.lift.claims import ClaimSources, device_claims

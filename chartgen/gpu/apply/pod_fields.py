@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from chartgen.files.yaml import load_documents
-from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.kube.kinds import Pool, steps
 from chartgen.tree.paths import Map, dig, nest, remove_at, remove_entries
 

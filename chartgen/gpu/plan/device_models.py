@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from chartgen.gpu.node_affinity import Term
-from chartgen.gpu.plan import Plan
+from chartgen.gpu.plan.request import Plan
 from chartgen.gpu.run import Run, as_list
 from chartgen.gpu.suggestions import suggest_by_start
 from chartgen.kube.names import glob_matches

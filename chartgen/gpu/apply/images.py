@@ -1,6 +1,6 @@
 """Give the chosen containers the vendor's or the target's image."""
 
-from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.apply.pod_edit import PodEdit
 
 
 def set_images(pod: PodEdit) -> None:

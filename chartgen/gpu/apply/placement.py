@@ -1,15 +1,15 @@
 """Give one pool GPU access on the right nodes."""
 
-from chartgen.gpu.access import grant_access
-from chartgen.gpu.advice import advise_on_any_node
-from chartgen.gpu.custom_kinds import check_feature_flags
-from chartgen.gpu.narrowing import nodes_left_out
+from chartgen.gpu.apply.access import grant_access
+from chartgen.gpu.apply.advice import advise_on_any_node
+from chartgen.gpu.apply.custom_kinds import check_feature_flags
+from chartgen.gpu.apply.node_choice import terms_for
+from chartgen.gpu.apply.pod_edit import PodEdit
+from chartgen.gpu.apply.split import split
 from chartgen.gpu.node_affinity import require_nodes
-from chartgen.gpu.node_choice import terms_for
-from chartgen.gpu.plan import Plan
-from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.plan.narrowing import nodes_left_out
+from chartgen.gpu.plan.request import Plan
 from chartgen.gpu.run import Run
-from chartgen.gpu.split import split
 from chartgen.kube.kinds import Pool
 from chartgen.kube.pod_views import add_twin
 from chartgen.kube.workloads import Workload

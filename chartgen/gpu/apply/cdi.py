@@ -1,6 +1,6 @@
 """Ask for a CDI device by a pod annotation."""
 
-from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.kube.kinds import steps
 from chartgen.tree.paths import nest
 

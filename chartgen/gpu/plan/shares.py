@@ -4,10 +4,10 @@ import math
 import re
 from typing import Any
 
-from chartgen.gpu.device_models import check_words, is_named
-from chartgen.gpu.layers import add_layer_fields, lay_on_profile, on_this_platform
-from chartgen.gpu.plan import Plan
-from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.apply.pod_edit import PodEdit
+from chartgen.gpu.plan.device_models import check_words, is_named
+from chartgen.gpu.plan.layers import add_layer_fields, lay_on_profile, on_this_platform
+from chartgen.gpu.plan.request import Plan
 from chartgen.gpu.run import Run
 from chartgen.settings.types import ProfileData
 from chartgen.tree.paths import Map

@@ -1,8 +1,8 @@
 """Ask for devices in each chosen container. Only a count that the user set overrides its own."""
 
-from chartgen.gpu.dra import add_claims
-from chartgen.gpu.pod_edit import PodEdit
-from chartgen.gpu.resources import add_resources
+from chartgen.gpu.apply.dra import add_claims
+from chartgen.gpu.apply.pod_edit import PodEdit
+from chartgen.gpu.apply.resources import add_resources
 from chartgen.tree.paths import Map, dig, ensure
 
 

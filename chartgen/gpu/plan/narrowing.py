@@ -6,7 +6,7 @@ for it alone, and both sides stay short.
 """
 
 from chartgen.gpu.node_affinity import Term
-from chartgen.gpu.plan import Plan
+from chartgen.gpu.plan.request import Plan
 from chartgen.kube.kinds import Pool
 from chartgen.tree.paths import Map
 

@@ -2,8 +2,8 @@
 
 import re
 
-from chartgen.gpu.mounts import add_volume, mount, mounted_paths
-from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.apply.mounts import add_volume, mount, mounted_paths
+from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.kube.kinds import Pool
 from chartgen.tree.paths import Map
 

@@ -2,9 +2,9 @@
 
 from typing import Any, cast
 
-from chartgen.gpu.plan import Plan
-from chartgen.gpu.pod_edit import PodEdit
-from chartgen.gpu.pod_fields import NO_PLACE
+from chartgen.gpu.apply.pod_edit import PodEdit
+from chartgen.gpu.apply.pod_fields import NO_PLACE
+from chartgen.gpu.plan.request import Plan
 from chartgen.gpu.run import Run
 from chartgen.settings.layers import lay_over
 from chartgen.settings.types import ProfileData

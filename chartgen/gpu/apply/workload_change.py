@@ -1,12 +1,12 @@
 """Change a workload's chosen pools, and record its settings in the annotation chartgen/gpu."""
 
-from chartgen.gpu.device_models import choose_models
-from chartgen.gpu.networks import choose_network
-from chartgen.gpu.pass_through import pass_through
-from chartgen.gpu.placement import place
-from chartgen.gpu.plan import describe, make_plan
+from chartgen.gpu.apply.pass_through import pass_through
+from chartgen.gpu.apply.placement import place
+from chartgen.gpu.plan.device_models import choose_models
+from chartgen.gpu.plan.networks import choose_network
+from chartgen.gpu.plan.request import describe, make_plan
+from chartgen.gpu.plan.shares import choose_share
 from chartgen.gpu.run import Run, as_list
-from chartgen.gpu.shares import choose_share
 from chartgen.gpu.targets import Choice
 from chartgen.kube.shapes import check_pool
 from chartgen.kube.workloads import MARKER, Workload

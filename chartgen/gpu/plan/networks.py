@@ -1,8 +1,8 @@
 """Turn `fastNetwork` into a pod's adapters, and whatever else the network needs."""
 
-from chartgen.gpu.layers import add_layer_fields, lay_on_profile, on_this_platform, own_amount
-from chartgen.gpu.plan import Plan
-from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.apply.pod_edit import PodEdit
+from chartgen.gpu.plan.layers import add_layer_fields, lay_on_profile, on_this_platform, own_amount
+from chartgen.gpu.plan.request import Plan
 from chartgen.gpu.run import Run
 from chartgen.settings.types import ProfileData
 from chartgen.tree.paths import Map

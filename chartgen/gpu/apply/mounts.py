@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 from posixpath import normpath
 
-from chartgen.gpu.pod_edit import PodEdit, append, named
+from chartgen.gpu.apply.pod_edit import PodEdit, append, named
 from chartgen.tree.paths import Map, dig
 
 

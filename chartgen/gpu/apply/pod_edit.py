@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from chartgen.gpu.plan import Plan
+from chartgen.gpu.plan.request import Plan
 from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import name_of

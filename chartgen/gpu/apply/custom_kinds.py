@@ -1,6 +1,6 @@
 """What some custom resources need beyond their pod spec, as the table of kinds says."""
 
-from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.tree.paths import Map, dig, ensure, find_all
 
 

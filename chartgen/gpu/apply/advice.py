@@ -1,7 +1,7 @@
 """Warn about what is valid but risky in the workload as it stands."""
 
-from chartgen.gpu.opencl_icd import ICD_FOLDER
-from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.apply.opencl_icd import ICD_FOLDER
+from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.kube.held_devices import claimed_classes
 from chartgen.tree.paths import Map, dig
 

@@ -1,7 +1,7 @@
 """Mount the file that lets OpenCL find the vendor's driver, from a ConfigMap."""
 
-from chartgen.gpu.mounts import add_volume, mount
-from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.apply.mounts import add_volume, mount
+from chartgen.gpu.apply.pod_edit import PodEdit
 
 ICD_FOLDER = "/etc/OpenCL/vendors"
 ICD_VOLUME = "opencl-icd"

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from chartgen.files.yaml import load_map
-from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.kube.kinds import steps
 from chartgen.kube.manifests import group_of
 from chartgen.tree.paths import Map, nest

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.kube.quantities import is_placeholder, parse_quantity
 from chartgen.tree.paths import Map, dig, ensure, without_nulls
 

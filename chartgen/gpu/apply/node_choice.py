@@ -1,7 +1,7 @@
 """Keep a pod on its vendor's nodes and on those with its models, by as few rules as will do."""
 
+from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.gpu.node_affinity import Term, with_any_label
-from chartgen.gpu.pod_edit import PodEdit
 
 
 def terms_for(pod: PodEdit, with_model: list[Term], *, on_vendor_nodes: bool) -> list[list[Term]]:

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.tree.paths import Map
 
 CLAIM = "chartgen-gpu"

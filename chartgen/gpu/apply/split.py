@@ -1,16 +1,16 @@
 """Make one DaemonSet for each vendor's nodes, and keep a plain one for all the others."""
 
-from chartgen.gpu.access import grant_access
-from chartgen.gpu.narrowing import nodes_left_out, parted_by_model
+from chartgen.gpu.apply.access import grant_access
+from chartgen.gpu.apply.node_choice import model_implies_vendor, terms_for
+from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.gpu.node_affinity import (
     Term,
     merge_own_terms,
     require_nodes,
     with_no_label,
 )
-from chartgen.gpu.node_choice import model_implies_vendor, terms_for
-from chartgen.gpu.plan import Plan
-from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.plan.narrowing import nodes_left_out, parted_by_model
+from chartgen.gpu.plan.request import Plan
 from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool, pools_of
 from chartgen.kube.manifests import name_of

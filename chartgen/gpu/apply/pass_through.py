@@ -1,7 +1,7 @@
 """Leave a workload that an earlier rendering marked as it is, if it has the wanted settings."""
 
-from chartgen.gpu.plan import Plan
-from chartgen.gpu.pod_edit import PodEdit
+from chartgen.gpu.apply.pod_edit import PodEdit
+from chartgen.gpu.plan.request import Plan
 from chartgen.gpu.run import Run
 from chartgen.gpu.runtime_class import note_class
 from chartgen.kube.kinds import Pool
