@@ -3,28 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.tree.paths import Map
 
 _HUB = "docker.io/"  # A name means the same with and without it.
 _IMAGE = re.compile(r"(.*?)(?::([^:/@]+))?(@.*)?", re.DOTALL)
 _NEWEST = ("latest", "stable", "release")
-
-
-def apply_image_rules(pod: PodEdit) -> None:
-    """An image or a suffix in the settings wins over the rules."""
-    is_given = any(pod.plan.plain_field(key) for key in ("image", "imageTagSuffix"))
-    rules = [] if is_given else pod.profile.get("imageRules", [])
-    for container in pod.containers.values():
-        image = container.get("image") or ""
-        about = list(rules_about(image, rules))
-        if not about or not pod.supports("image"):
-            continue
-        if new := mapped(image, about):
-            container["image"] = new
-            pod.tell("image-mapped", image=image, new=new)
-        elif not pod.plan.choice.is_lifted and not is_result(image, about):  # The lift says more.
-            pod.tell("image-not-mapped", image=image, advice=counterpart_advice(about[0]))
 
 
 def rules_about(image: str, rules: Sequence[Map]) -> Iterator[Map]:

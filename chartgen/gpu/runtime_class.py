@@ -17,7 +17,7 @@ MANAGED = "chartgen/managed"
 
 
 def set_runtime_class(pod: PodEdit) -> None:
-    name = pod.plan.runtime_class
+    name = pod.fragment.runtime_class
     if name and not pod.spec.get("runtimeClassName") and pod.supports("runtimeClassName"):
         pod.spec["runtimeClassName"] = name
     elif name and pod.spec.get("runtimeClassName") not in (None, "", name):
@@ -27,10 +27,12 @@ def set_runtime_class(pod: PodEdit) -> None:
 
 def note_class(pod: PodEdit) -> None:
     """Note that the pod names the profile's class, if it does."""
-    name = pod.plan.runtime_class
+    name = pod.fragment.runtime_class
     if name and pod.spec.get("runtimeClassName") == name:
-        handler = pod.profile.get("runtimeHandler") or name
-        pod.run.classes[ClassUse(name, handler, pod.plan.vendor, pod.workload.is_daemonset)] = None
+        handler = pod.fields.get("runtimeHandler") or name
+        pod.run.classes[ClassUse(name, handler, pod.fragment.vendor, pod.workload.is_daemonset)] = (
+            None
+        )
 
 
 def runtime_classes(run: Run, objects: Sequence[Map], lookup: Lookup | None) -> list[Map]:

@@ -38,6 +38,12 @@ def held_devices(
     ]
 
 
+def own_amount(container: Map, resource: str) -> Any:
+    """Give the container's limit of a resource, or else its request, or else None."""
+    amounts = (dig(container, "resources", side, resource) for side in ("limits", "requests"))
+    return next((each for each in amounts if each is not None), None)
+
+
 def claimed_classes(pool: Pool, objects: Mapping[str, Map]) -> dict[str, list[str]]:
     """Give the DeviceClasses of each claim of the pod that `objects` describes.
 

@@ -63,6 +63,11 @@ class Pool(NamedTuple):
         return (dig(self.holder, *steps(path), "annotations") if path else None) or {}
 
     @property
+    def is_whole_pod(self) -> bool:
+        """Whether the kind has every field of a pod, each in its usual place."""
+        return not (self.rule.get("lacks") or self.rule.get("view"))
+
+    @property
     def count_path(self) -> list[str]:
         """The path in the holder of the field that repeats the count, if there is any."""
         in_map = steps(self.rule.get("countMap"))

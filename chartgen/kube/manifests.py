@@ -91,6 +91,11 @@ def identity(manifest: Map) -> tuple[str, str]:
     return object_id(manifest), namespace_of(manifest)
 
 
+def group_and_kind(manifest: Map) -> str:
+    """Name an object's kind with its API group, as in apps/Deployment or /Pod."""
+    return f"{group_of(manifest)}/{manifest['kind']}"
+
+
 def group_of(manifest: Map) -> str:
     return str(manifest.get("apiVersion") or "").rpartition("/")[0]
 

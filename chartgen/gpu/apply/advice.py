@@ -10,42 +10,43 @@ _LINUX_ONLY = ("runtimeClassName", "volumes", "cdiAnnotation", "supplementalGrou
 
 
 def advise(pod: PodEdit) -> None:
-    plan = pod.plan
-    is_counted = plan.devices not in ("", "all")
+    is_counted = pod.fragment.devices not in ("", "all")
     if is_counted and surges(pod.manifest):
         pod.tell("surging-rollout")
-        if plan.choice.had_device:  # Its owner has lived with that.
+        if pod.choice.had_device:  # Its owner has lived with that.
             pod.run.diagnostics[-1] = pod.run.diagnostics[-1]._replace(severity="note")
-    if plan.access != "host" and not plan.own:
+    if pod.fragment.access != "host" and not pod.own:
         _advise_on_other_devices(pod)
     for name, container in pod.containers.items():
         for variable in container.get("env") or ():
             _advise_on_variable(pod, name, variable)
-    mounts = (m for m in pod.profile.get("volumeMounts", ()) if m["name"] not in plan.withheld)
+    mounts = (
+        m for m in pod.fields.get("volumeMounts", ()) if m["name"] not in pod.fragment.withheld
+    )
     if any(mount["mountPath"] == ICD_FOLDER for mount in mounts):
         pod.tell("image-icds-hidden")
-    mounted = {mount["name"] for mount in pod.profile.get("volumeMounts", ())}
+    mounted = {mount["name"] for mount in pod.fields.get("volumeMounts", ())}
     for container in pod.pool.containers().values():
         mounted.update(mount.get("name") for mount in container.get("volumeMounts") or ())
-    for volume in pod.profile.get("volumes", ()):
-        if volume["name"] not in (*mounted, *plan.withheld):
+    for volume in pod.fields.get("volumes", ()):
+        if volume["name"] not in (*mounted, *pod.fragment.withheld):
             pod.tell("volume-unused", volume=volume["name"])
     systems = (dig(pod.spec, "os", "name"), dig(pod.spec, "nodeSelector", "kubernetes.io/os"))
-    if "windows" in systems and any(pod.profile.get(key) for key in _LINUX_ONLY):
+    if "windows" in systems and any(pod.fields.get(key) for key in _LINUX_ONLY):
         pod.tell("windows-pod")
 
 
 def advise_on_any_node(pod: PodEdit) -> None:
     """Warn about what goes wrong when a changed pod is not kept on the vendor's nodes."""
-    if "nodeLabels" in pod.run.set_by_user[pod.plan.vendor] and pod.profile.get("nodeLabels"):
+    if "nodeLabels" in pod.run.set_by_user[pod.fragment.vendor] and pod.fields.get("nodeLabels"):
         pod.tell("node-labels-unused")
-    for volume in pod.profile.get("volumes", ()) if pod.workload.is_daemonset else ():
+    for volume in pod.fields.get("volumes", ()) if pod.workload.is_daemonset else ():
         if must_exist(volume) and volume in (pod.spec.get("volumes") or ()):
             pod.tell("host-path-on-every-node", path=volume["hostPath"]["path"])
 
 
 def _advise_on_other_devices(pod: PodEdit) -> None:
-    for held in pod.plan.all_held:
+    for held in pod.all_held:
         pod.tell("second-device", resource=held.name)
     known = claimed_classes(pod.pool, pod.run.claim_objects)
     for claim in pod.spec.get("resourceClaims") or ():
@@ -56,11 +57,9 @@ def _advise_on_other_devices(pod: PodEdit) -> None:
 def _advise_on_variable(pod: PodEdit, container: str, variable: Map) -> None:
     """Warn if the container's own variable shows too many devices, or may hide them."""
     name = variable.get("name")
-    if name in pod.plan.withheld:
+    if name in pod.fragment.withheld:
         pod.tell("own-host-variable", container=container, variable=name)
-    elif name in pod.profile.get("hostAccessOnly", ()) and variable not in pod.profile.get(
-        "env", ()
-    ):
+    elif name in pod.fields.get("hostAccessOnly", ()) and variable not in pod.fields.get("env", ()):
         pod.tell("devices-hidden", container=container, variable=name)
 
 

@@ -6,7 +6,7 @@ from chartgen.tree.paths import nest
 
 
 def annotate_cdi(pod: PodEdit) -> None:
-    device, key = pod.plan.cdi_device, pod.profile.get("cdiAnnotation")
+    device, key = pod.fragment.cdi_device, pod.fields.get("cdiAnnotation")
     path = pod.pool.rule.get("podMetadata")
     if not device:
         return
@@ -15,6 +15,6 @@ def annotate_cdi(pod: PodEdit) -> None:
     elif not path:
         pod.tell("field-left-out", field="annotations", advice="Use access devicePlugin.")
     else:
-        annotations = {key.replace("{container}", name): device for name in pod.plan.containers}
+        annotations = {key.replace("{container}", name): device for name in pod.request.containers}
         pod.add(pod.pool.holder, nest(steps(path), {"annotations": annotations}))
         pod.tell("cdi-annotation")

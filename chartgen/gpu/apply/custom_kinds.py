@@ -9,17 +9,19 @@ def set_count_field(pod: PodEdit) -> None:
 
     Where it is unset the operator reads the limit, so only DRA needs it added. A 0 is deliberate.
     """
-    plan, path = pod.plan, pod.pool.count_path
-    if not path or plan.access == "host":
+    path = pod.pool.count_path
+    if not path or pod.fragment.access == "host":
         return
     own = dig(pod.pool.holder, *path)
     is_our_count = (
-        not plan.keeps_own_device and (plan.count or not plan.own) and plan.devices != "all"
+        not pod.keeps_own_device
+        and (pod.fragment.count or not pod.own)
+        and pod.fragment.devices != "all"
     )
     if str(own) == "0":
         pod.tell("count-field-zero", field=path[-1])
-    elif is_our_count and (own or plan.access == "dra"):
-        ensure(pod.pool.holder, *path[:-1])[path[-1]] = plan.devices
+    elif is_our_count and (own or pod.fragment.access == "dra"):
+        ensure(pod.pool.holder, *path[:-1])[path[-1]] = pod.fragment.devices
 
 
 def check_feature_flags(pod: PodEdit, spec_before: Map) -> None:

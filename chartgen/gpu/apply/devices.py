@@ -7,21 +7,20 @@ from chartgen.tree.paths import Map, dig, ensure
 
 
 def add_devices(pod: PodEdit) -> None:
-    plan = pod.plan
-    if plan.own and plan.keeps_own_device:
-        is_overruled = plan.count or plan.setting("access") != "auto"
-        pod.tell("own-device-request" if is_overruled else "device-held", resource=plan.own.name)
-    elif plan.access == "dra":
+    if pod.own and pod.keeps_own_device:
+        is_overruled = pod.fragment.count or pod.request.setting("access") != "auto"
+        pod.tell("own-device-request" if is_overruled else "device-held", resource=pod.own.name)
+    elif pod.fragment.access == "dra":
         add_claims(pod)
-    elif plan.access == "devicePlugin" and not plan.share.get("hasNoResource"):
+    elif pod.fragment.access == "devicePlugin" and pod.fragment.has_limit:
         for name, container in pod.containers.items():
             _set_limit(pod, name, container)
-    if plan.access != "host":
+    if pod.fragment.access != "host":
         add_resources(pod)
 
 
 def _set_limit(pod: PodEdit, name: str, container: Map) -> None:
-    resource, count = pod.profile["resourceName"], pod.plan.count
+    resource, count = pod.fields["resourceName"], pod.fragment.count
     request = dig(container, "resources", "requests", resource)
     limits = ensure(container, "resources", "limits")
     if count:

@@ -1,20 +1,38 @@
 """Give the chosen containers the vendor's or the target's image."""
 
 from chartgen.gpu.apply.pod_edit import PodEdit
+from chartgen.gpu.image_rules import counterpart_advice, is_result, mapped, rules_about
 
 
 def set_images(pod: PodEdit) -> None:
-    target, profile = pod.plan.target, pod.profile
+    """An image or a suffix in the settings wins over the vendor's image rules."""
+    target, profile = pod.fragment.target, pod.fields
     image = target.get("image") or profile.get("image")
     inherited = "" if target.get("image") else profile.get("imageTagSuffix")
     suffix = target.get("imageTagSuffix", inherited)
-    if not (image or suffix) or not pod.supports("image"):
+    if not (image or suffix):
+        _apply_image_rules(pod)
+        return
+    if not pod.supports("image"):
         return
     for container in pod.containers.values():
         if image and container.get("image"):
             _tell_of_different_images(pod, container["image"], image)
         base = image or container.get("image") or ""
         container["image"] = _with_suffix(pod, base, suffix) if suffix else base
+
+
+def _apply_image_rules(pod: PodEdit) -> None:
+    for container in pod.containers.values():
+        image = container.get("image") or ""
+        about = list(rules_about(image, pod.fields.get("imageRules", [])))
+        if not about or not pod.supports("image"):
+            continue
+        if new := mapped(image, about):
+            container["image"] = new
+            pod.tell("image-mapped", image=image, new=new)
+        elif not pod.choice.is_lifted and not is_result(image, about):  # The lift says more.
+            pod.tell("image-not-mapped", image=image, advice=counterpart_advice(about[0]))
 
 
 def _tell_of_different_images(pod: PodEdit, old: str, new: str) -> None:

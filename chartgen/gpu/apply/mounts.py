@@ -10,13 +10,13 @@ from chartgen.tree.paths import Map, dig
 def add_mounts(pod: PodEdit) -> None:
     """Add the profile's mounts, and those of its volumes that something mounts and needs."""
     gained_by: dict[str, list[str]] = {}
-    for each in pod.profile.get("volumeMounts", ()):
-        if each["name"] not in pod.plan.withheld:
+    for each in pod.fields.get("volumeMounts", ()):
+        if each["name"] not in pod.fragment.withheld:
             gained_by.setdefault(each["name"], []).extend(mount(pod, each))
     containers = pod.pool.containers().values()
     mounted = {each.get("name") for c in containers for each in c.get("volumeMounts") or ()}
-    missing = mounted - _own_volumes(pod) - set(pod.plan.withheld)
-    for volume in pod.profile.get("volumes", ()):
+    missing = mounted - _own_volumes(pod) - set(pod.fragment.withheld)
+    for volume in pod.fields.get("volumes", ()):
         if gained_by.get(volume["name"]) or volume["name"] in missing:
             add_volume(pod, volume)
     for volume_name, names in sorted(gained_by.items()):

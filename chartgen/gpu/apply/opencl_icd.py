@@ -8,7 +8,7 @@ ICD_VOLUME = "opencl-icd"
 
 
 def add_opencl_icd(pod: PodEdit) -> None:
-    icd = pod.profile.get("openclIcd", {})
+    icd = pod.fields.get("openclIcd", {})
     filename, library = icd.get("filename"), icd.get("library")
     if not (pod.run.settings["projectOpenclIcd"] and filename and library):
         return

@@ -5,10 +5,9 @@ from chartgen.gpu.apply.advice import advise_on_any_node
 from chartgen.gpu.apply.custom_kinds import check_feature_flags
 from chartgen.gpu.apply.node_choice import terms_for
 from chartgen.gpu.apply.pod_edit import PodEdit
-from chartgen.gpu.apply.split import split
+from chartgen.gpu.apply.requesting import Planned
+from chartgen.gpu.apply.split import nodes_left_out, split
 from chartgen.gpu.node_affinity import require_nodes
-from chartgen.gpu.plan.narrowing import nodes_left_out
-from chartgen.gpu.plan.request import Plan
 from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool
 from chartgen.kube.pod_views import add_twin
@@ -16,7 +15,7 @@ from chartgen.kube.workloads import Workload
 from chartgen.tree.paths import clone
 
 
-def place(run: Run, workload: Workload, pool: Pool, plans: list[Plan]) -> None:
+def place(run: Run, workload: Workload, pool: Pool, plans: list[Planned]) -> None:
     """Change the pool in place, or split a DaemonSet. There is one plan for each vendor."""
     placement = _placement(run, workload, pool, plans)
     if workload.is_daemonset and placement != "any":
@@ -26,14 +25,15 @@ def place(run: Run, workload: Workload, pool: Pool, plans: list[Plan]) -> None:
         _change_in_place(pod, on_vendor_nodes=placement == "gpuNodes")
 
 
-def _placement(run: Run, workload: Workload, pool: Pool, plans: list[Plan]) -> str:
+def _placement(run: Run, workload: Workload, pool: Pool, plans: list[Planned]) -> str:
     """Settle the placement. It stays `auto` only for a DaemonSet that can be split."""
-    first = plans[0]
+    first = plans[0].request
     placement: str = first.setting("placement")
     if len(plans) > 1 and (placement == "any" or not workload.is_daemonset):
         raise run.error("vendor-list", workload=first.id)
     has_nodes = [
-        plan.profile.get("nodeLabels") or (workload.is_daemonset and nodes_left_out(plan, pool))
+        plan.fragment.fields.get("nodeLabels")
+        or (workload.is_daemonset and nodes_left_out(plan.fragment, pool))
         for plan in plans
     ]
     if placement == "auto":
@@ -43,7 +43,7 @@ def _placement(run: Run, workload: Workload, pool: Pool, plans: list[Plan]) -> s
             placement = "gpuNodes" if first.access == "host" else "any"
     for plan, knows_its_nodes in zip(plans, has_nodes, strict=True):
         if placement != "any" and not knows_its_nodes:
-            raise run.error("no-node-labels", workload=plan.id, vendor=plan.vendor)
+            raise run.error("no-node-labels", workload=first.id, vendor=plan.fragment.vendor)
     return placement
 
 
@@ -51,9 +51,8 @@ def _change_in_place(pod: PodEdit, *, on_vendor_nodes: bool) -> None:
     before = clone(pod.pool.holder)
     spec_before = {field: value for field, value in pod.spec.items() if value}
     grant_access(pod)
-    plan = pod.plan
     # Under DRA the claim finds the model, unless it is the pod's own claim.
-    with_model = [] if plan.access == "dra" and not plan.own else plan.model_terms
+    with_model = [] if pod.fragment.access == "dra" and not pod.own else pod.fragment.nodes.terms
     for terms in terms_for(pod, with_model, on_vendor_nodes=on_vendor_nodes):
         if not pod.supports("affinity"):
             break
@@ -68,9 +67,8 @@ def _change_in_place(pod: PodEdit, *, on_vendor_nodes: bool) -> None:
         advise_on_any_node(pod)
     check_feature_flags(pod, spec_before)
     # The lift has already given a limit its new name, which may be all that the profile adds.
-    if pod.pool.holder == before and not (
-        plan.choice.is_lifted and (plan.own or plan.choice.profile)
-    ):
+    is_renamed = pod.choice.is_lifted and (pod.own or pod.choice.profile)
+    if pod.pool.holder == before and not is_renamed:
         pod.tell("nothing-added")
     else:
         pod.workload.changed = True

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from chartgen.gpu.plan.request import Plan
+from chartgen.gpu.apply.requesting import Planned
 from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import name_of
@@ -11,19 +11,34 @@ from chartgen.tree.paths import Map, canonical, clone, ensure
 
 
 class PodEdit:
-    """A pod spec, its chosen containers and the plan for them, with the ways to change them."""
+    """A pod spec, its chosen containers and their Fragment, with the ways to change them."""
 
-    def __init__(self, run: Run, workload: Workload, manifest: Map, pool: Pool, plan: Plan) -> None:
+    def __init__(
+        self, run: Run, workload: Workload, manifest: Map, pool: Pool, planned: Planned
+    ) -> None:
         self.run = run
         self.workload = workload
         self.manifest = manifest  # The workload's own, or a split's copy.
         self.pool = pool
         self.spec = pool.spec
-        self.plan = plan
-        self.profile = plan.profile
+        self.choice, self.request, self.fragment, self.all_held = planned
+        self.fields = self.fragment.fields
+        self.own = self.request.own  # The vendor's device that the pod holds already.
         present = pool.containers()
         # In name order, as a Helm template walks a map, so that both find the same fault first.
-        self.containers = {name: present[name] for name in sorted(plan.containers)}
+        self.containers = {name: present[name] for name in sorted(self.request.containers)}
+
+    @property
+    def keeps_own_device(self) -> bool:
+        """Whether the pod's own device is one that chartgen would not itself have asked for."""
+        if self.own is None:
+            return False
+        is_our_limit = (
+            self.own.name == self.fields.get("resourceName")
+            and self.fragment.access == "devicePlugin"
+            and self.own.container in self.containers
+        )
+        return self.choice.keeps_devices or not is_our_limit
 
     def tell(self, code: str, **details: Any) -> None:
         self.run.tell(code, **self._details(details))
@@ -72,12 +87,17 @@ class PodEdit:
 
     def _is_wanted(self, entry: Any, part: Map, key: str) -> bool:
         if isinstance(entry, dict) and (name := entry.get("name")):
-            return name not in self.plan.withheld and named(part, key, name) is None
+            return name not in self.fragment.withheld and named(part, key, name) is None
         return entry not in (part.get(key) or ())
 
     def _details(self, details: Map) -> Map:
-        plan = self.plan
-        return {"workload": plan.id, "vendor": plan.vendor, "access": plan.access, **details}
+        request = self.request
+        return {
+            "workload": request.id,
+            "vendor": request.vendor,
+            "access": request.access,
+            **details,
+        }
 
 
 def append(part: Map, key: str, entry: Any) -> None:

@@ -21,11 +21,11 @@ def pod_fields() -> list[Map]:
 
 
 def add_pod_fields(pod: PodEdit) -> None:
-    settings = {"profile": pod.profile, "target": pod.plan.target}
+    settings = {"profile": pod.fields, "target": pod.fragment.target}
     for row in pod_fields():
         values = [settings[source].get(row["key"]) for source in row["sources"]]
         if not any(isinstance(each, list) for each in values):
-            values = [pod.plan.plain_field(row["key"])]
+            values = [pod.fragment.plain_field(row["key"])]
         for value in filter(None, values):
             if _lacks_place(row, pod.pool):
                 pod.tell("field-left-out", field=row["key"], advice=NO_PLACE)
@@ -46,7 +46,7 @@ def remove_pod_fields(manifest: Map, pool: Pool, source: str, settings: Mapping[
 def _lacks_place(row: Map, pool: Pool) -> bool:
     if row["of"] == "podMetadata":
         return not pool.rule.get("podMetadata")
-    return bool(row.get("podsOnly") and (pool.rule.get("lacks") or pool.rule.get("view")))
+    return bool(row.get("podsOnly") and not pool.is_whole_pod)
 
 
 def _places(

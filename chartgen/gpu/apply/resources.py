@@ -21,7 +21,7 @@ def _add_profile_resources(pod: PodEdit, container: Map) -> None:
     """Add each resource that the container has on neither side, since halves may not agree."""
     new = [
         (side, resource, amount)
-        for side, amounts in pod.profile.get("resources", {}).items()
+        for side, amounts in pod.fields.get("resources", {}).items()
         for resource, amount in amounts.items()
         if all(dig(container, "resources", each, resource) is None for each in _SIDES)
     ]

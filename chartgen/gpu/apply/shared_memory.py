@@ -13,10 +13,10 @@ _SIZE = re.compile(r"[0-9]+(\.[0-9]+)?([KMGT]i|[kMGT])")
 
 
 def add_shared_memory(pod: PodEdit) -> None:
-    size = pod.plan.setting("sharedMemory")
+    size = pod.request.setting("sharedMemory")
     lacking = [each for each in pod.containers.values() if SHM_PATH not in mounted_paths(each)]
     if size in (None, ""):
-        if any(needs_shared_memory(pod.pool, each, pod.plan.devices) for each in lacking):
+        if any(needs_shared_memory(pod.pool, each, pod.fragment.devices) for each in lacking):
             pod.tell("no-shared-memory")
         return
     if not _SIZE.fullmatch(str(size)):

@@ -2,10 +2,7 @@
 
 from chartgen.gpu.apply.pass_through import pass_through
 from chartgen.gpu.apply.placement import place
-from chartgen.gpu.plan.device_models import choose_models
-from chartgen.gpu.plan.networks import choose_network
-from chartgen.gpu.plan.request import describe, make_plan
-from chartgen.gpu.plan.shares import choose_share
+from chartgen.gpu.apply.requesting import Planned, describe, plan_pool
 from chartgen.gpu.run import Run, as_list
 from chartgen.gpu.targets import Choice
 from chartgen.kube.shapes import check_pool
@@ -14,24 +11,22 @@ from chartgen.tree.paths import ensure
 
 
 def change_workload(run: Run, workload: Workload, choices: list[Choice]) -> None:
-    planned = []
-    for choice in choices:
-        pool, target = choice.pool, choice.target
-        check_pool(workload, pool)
-        vendors = as_list(target.get("vendor") or run.settings["vendor"])
-        plans = []
-        for vendor in vendors:
-            plans.append(make_plan(run, workload, choice, vendor))
-            choose_share(run, plans[-1])
-            choose_models(run, plans[-1])
-            choose_network(run, plans[-1])
-        planned.append((pool, plans))
-    marker = "; ".join(describe(pool, plans) for pool, plans in planned)
+    by_pool = [_plan_vendors(run, workload, choice) for choice in choices]
+    marker = "; ".join(
+        describe(choice.pool, [each.fragment for each in plans])
+        for choice, plans in zip(choices, by_pool, strict=True)
+    )
     if workload.marker:
-        pass_through(run, workload, planned, marker)
+        pass_through(run, workload, by_pool, marker)
         return
-    for pool, plans in planned:
-        place(run, workload, pool, plans)
+    for plans in by_pool:
+        place(run, workload, plans[0].choice.pool, plans)
     if workload.changed:
         for manifest in (workload.manifest, *workload.copies):
             ensure(manifest, "metadata", "annotations")[MARKER] = marker
+
+
+def _plan_vendors(run: Run, workload: Workload, choice: Choice) -> list[Planned]:
+    check_pool(workload, choice.pool)
+    vendors = as_list(choice.target.get("vendor") or run.settings["vendor"])
+    return [plan_pool(run, workload, choice, vendor) for vendor in vendors]

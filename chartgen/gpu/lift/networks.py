@@ -8,8 +8,7 @@ from typing import Any
 from chartgen.files.yaml import load_map
 from chartgen.gpu.apply.pod_fields import remove_pod_fields
 from chartgen.gpu.lift.traits import Patterns, VendorTraits
-from chartgen.gpu.plan.layers import own_amount
-from chartgen.kube.held_devices import claimed_classes
+from chartgen.kube.held_devices import claimed_classes, own_amount
 from chartgen.kube.kinds import Pool, steps
 from chartgen.tree.paths import Map, dig, find_all, remove_entries
 

@@ -2,10 +2,12 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from chartgen.gpu.node_affinity import Term
-from chartgen.gpu.plan.request import Plan
+from chartgen.gpu.plan.fragment import Nodes
+from chartgen.gpu.plan.request import Request
 from chartgen.gpu.run import Run, as_list
 from chartgen.gpu.suggestions import suggest_by_start
 from chartgen.kube.names import glob_matches
@@ -24,49 +26,63 @@ class _Wish(NamedTuple):
     asks_for_memory: bool
 
 
-def choose_models(run: Run, plan: Plan) -> None:
-    """Set the plan's `model_terms` and `selector`, if the user asked for a model or for memory."""
-    words = plan.setting("deviceModels") or []
-    memory = plan.setting("deviceMemory")
+class Models(NamedTuple):
+    """The models that a pod accepts, and the two ways to find them."""
+
+    names: Sequence[str] = ()
+    nodes: Nodes = Nodes()
+    expression: str = ""  # In CEL, for a DRA claim.
+
+
+def choose_models(run: Run, request: Request) -> Models:
+    """Find the models that the settings ask for, by their names or their memory."""
+    words = request.setting("deviceModels") or []
+    memory = request.setting("deviceMemory")
     if not words and memory in (None, ""):
-        return
-    models = plan.profile.get("models", {})
-    check_words(run, plan, words)
+        return Models()
+    models = request.profile.get("models", {})
+    check_words(run, request, words)
     least_gb = 0.0 if memory in (None, "") else _gigabytes(run, memory)
     named = [name for name in sorted(models) if not words or is_named(name, words)]
     chosen = [name for name in named if models[name].get("memory", 0) >= least_gb]
     # Memory alone is asked of the device itself where possible, which admits unlisted models too.
     above_mib = _threshold(models, chosen) if chosen and not words else 0
-    if above_mib and _claims_slices(plan):  # Their sizes lie between those of the models.
+    if above_mib and _claims_slices(request):  # Their sizes lie between those of the models.
         above_mib = int(least_gb * _LEAST_MIB_FOR_A_GB)
-    plan.models = chosen
-    labels = plan.profile.get("modelLabels", [])
     wish = _Wish(models, chosen, above_mib, asks_for_memory=bool(least_gb))
-    if key := plan.setting("deviceModelLabel") or plan.profile.get("deviceModelLabel"):
-        _choose_by_one_label(run, plan, key, wish)
-    else:
-        for label in (each for each in labels if run.platform not in each.get("skipOn", ())):
-            plan.model_terms += _terms(label, wish, run.platform)
-    products = [text for name in chosen for text in models[name].get("product", ())]
-    if above_mib:
-        plan.selector = (
-            f"device.capacity[device.driver].memory.isGreaterThan(quantity('{above_mib}Mi'))"
-        )
-    elif products:
-        listed = json.dumps(products, separators=(",", ":"), ensure_ascii=False)
-        plan.selector = (
-            f"device.attributes[device.driver].productName.replace(' ', '-') in {listed}"
-        )
-    if not (plan.selector if plan.access == "dra" else plan.model_terms):
+    found = Models(chosen, _nodes(run, request, wish), _expression(wish))
+    if not (found.expression if request.access == "dra" else found.nodes.terms):
         sizes = (f"{name} ({models[name].get('memory', 0)}GB)" for name in named or sorted(models))
-        found = ", ".join(sizes) or "none"
-        raise run.error("no-such-device", workload=plan.id, vendor=plan.vendor, found=found)
+        choices = ", ".join(sizes) or "none"
+        raise run.error("no-such-device", workload=request.id, vendor=request.vendor, found=choices)
+    return found
 
 
-def _claims_slices(plan: Plan) -> bool:
-    methods = plan.profile.get("sharingMethods", {}).values()
+def _nodes(run: Run, request: Request, wish: _Wish) -> Nodes:
+    if key := request.setting("deviceModelLabel") or request.profile.get("deviceModelLabel"):
+        return _nodes_by_one_label(run, request, key, wish)
+    terms: list[Term] = []
+    for label in request.profile.get("modelLabels", ()):
+        if run.platform not in label.get("skipOn", ()):
+            terms += _terms(label, wish, run.platform)
+    return Nodes(terms)
+
+
+def _expression(wish: _Wish) -> str:
+    if wish.above_mib:
+        least = f"quantity('{wish.above_mib}Mi')"
+        return f"device.capacity[device.driver].memory.isGreaterThan({least})"
+    products = [text for name in wish.chosen for text in wish.models[name].get("product", ())]
+    if not products:
+        return ""
+    listed = json.dumps(products, separators=(",", ":"), ensure_ascii=False)
+    return f"device.attributes[device.driver].productName.replace(' ', '-') in {listed}"
+
+
+def _claims_slices(request: Request) -> bool:
+    methods = request.profile.get("sharingMethods", {}).values()
     classes = [dig(each, "claim", "deviceClassName") for each in methods]
-    return plan.access == "dra" and plan.profile["deviceClassName"] in classes
+    return request.access == "dra" and request.profile["deviceClassName"] in classes
 
 
 def is_named(model: str, words: list[str]) -> bool:
@@ -74,9 +90,9 @@ def is_named(model: str, words: list[str]) -> bool:
     return any(f"{model.lower()}-".startswith(f"{word.lower()}-") for word in words)
 
 
-def check_words(run: Run, plan: Plan, words: list[str]) -> None:
+def check_words(run: Run, request: Request, words: list[str]) -> None:
     """Refuse a word that names no model of any vendor that this workload gets."""
-    vendors = as_list(plan.setting("vendor"))
+    vendors = as_list(request.setting("vendor"))
     for word in words:
         owners = [
             vendor
@@ -105,23 +121,24 @@ def _threshold(models: Map, chosen: list[str]) -> int:
     return max(smallest * _LEAST_MIB_FOR_A_GB, max(others, default=0) * 1024)
 
 
-def _choose_by_one_label(run: Run, plan: Plan, key: str, wish: _Wish) -> None:
+def _nodes_by_one_label(run: Run, request: Request, key: str, wish: _Wish) -> Nodes:
     """A single value becomes a node selector, which is all that Kueue and Autopilot understand."""
-    labels = {each["key"]: each for each in plan.profile.get("modelLabels", ())}
+    labels = {each["key"]: each for each in request.profile.get("modelLabels", ())}
     if key not in labels:
         found = ", ".join(labels) or "none"
-        raise run.error("unknown-model-label", label=key, vendor=plan.vendor, found=found)
+        raise run.error("unknown-model-label", label=key, vendor=request.vendor, found=found)
     by_size = sorted(wish.chosen, key=lambda name: wish.models[name].get("memory", 0))
     alone = {
         name: value for name, value in labels[key].items() if name not in ("memoryKey", "suffix")
     }
     terms = _terms(alone, wish._replace(chosen=by_size), run.platform)
     values = terms[0][0]["values"] if terms else []
-    if len(values) > 1 and plan.profile.get("needsModel"):
-        run.tell("model-chosen", workload=plan.id, model=values[0], others=", ".join(values[1:]))
+    if len(values) > 1 and request.profile.get("needsModel"):
+        run.tell("model-chosen", workload=request.id, model=values[0], others=", ".join(values[1:]))
         values = values[:1]
-    plan.model_terms = [[_is_in(key, values)]] if values else []
-    plan.model_selector = {key: values[0]} if len(values) == 1 else {}
+    if not values:
+        return Nodes()
+    return Nodes([[_is_in(key, values)]], {key: values[0]} if len(values) == 1 else {})
 
 
 def _terms(label: Map, wish: _Wish, platform: str) -> list[Term]:

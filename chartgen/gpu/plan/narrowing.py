@@ -5,21 +5,13 @@ server takes. So where a label needs a second test, the first such label that a 
 for it alone, and both sides stay short.
 """
 
+from collections.abc import Sequence
+
 from chartgen.gpu.node_affinity import Term
-from chartgen.gpu.plan.request import Plan
-from chartgen.kube.kinds import Pool
 from chartgen.tree.paths import Map
 
 
-def nodes_left_out(plan: Plan, pool: Pool) -> list[Term]:
-    """List terms that between them match each node that the plan narrows away."""
-    own = pool.spec.get("nodeSelector") or {}
-    selector = sorted((plan.plain_field("nodeSelector") or {}).items())
-    terms = [[{"key": k, "operator": "NotIn", "values": [v]}] for k, v in selector if k not in own]
-    return [*terms, *parted_by_model(plan.model_terms)[1]]
-
-
-def parted_by_model(terms: list[Term]) -> tuple[list[Term], list[Term]]:
+def parted_by_model(terms: Sequence[Term]) -> tuple[list[Term], list[Term]]:
     """Give the terms for the nodes with the models, and those for all the others."""
     deciding = dict.fromkeys(t[0]["key"] for t in terms if len(t) > 1 or t[0]["operator"] == "Gt")
     taken: list[Term] = []

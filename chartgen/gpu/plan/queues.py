@@ -4,9 +4,9 @@ from functools import cache
 from pathlib import Path
 
 from chartgen.files.yaml import load_map
-from chartgen.gpu.apply.pod_edit import PodEdit
+from chartgen.gpu.plan.request import Request
 from chartgen.kube.kinds import steps
-from chartgen.kube.manifests import group_of
+from chartgen.kube.manifests import group_and_kind
 from chartgen.tree.paths import Map, nest
 
 QUEUE_LABEL = "kueue.x-k8s.io/queue-name"
@@ -20,16 +20,13 @@ def queue_places() -> dict[str, Map]:
 
 def queue_place(manifest: Map) -> Map:
     """Give a kind's row of the table, which is empty if Kueue does not take the kind."""
-    return queue_places().get(f"{group_of(manifest)}/{manifest['kind']}", {})
+    return queue_places().get(group_and_kind(manifest), {})
 
 
-def add_queue(pod: PodEdit) -> None:
-    name = pod.plan.setting("queueName")
-    if not name:
-        return
-    if not (place := queue_place(pod.manifest)):
-        pod.tell("kind-has-no-queue")
-        return
-    pod.add(pod.manifest, nest([*steps(place["metadata"]), "labels", QUEUE_LABEL], name))
-    if len(pod.plan.model_terms) > 1 and pod.plan.access != "dra":
-        pod.tell("queue-needs-one-label")
+def queue_fields(request: Request) -> Map:
+    """Give the queue's label in its place. It is empty if Kueue does not take the kind."""
+    name, place = request.setting("queueName"), queue_places().get(request.kind)
+    if not (name and place):
+        return {}
+    fields: Map = nest([*steps(place["metadata"]), "labels", QUEUE_LABEL], name)
+    return fields

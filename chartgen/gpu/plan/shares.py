@@ -2,12 +2,12 @@
 
 import math
 import re
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.gpu.plan.device_models import check_words, is_named
-from chartgen.gpu.plan.layers import add_layer_fields, lay_on_profile, on_this_platform
-from chartgen.gpu.plan.request import Plan
+from chartgen.gpu.plan.layers import on_this_platform
+from chartgen.gpu.plan.request import Request
 from chartgen.gpu.run import Run
 from chartgen.settings.types import ProfileData
 from chartgen.tree.paths import Map
@@ -27,37 +27,47 @@ IN_WORDS = {
 }
 
 
-def choose_share(run: Run, plan: Plan) -> None:
-    """Set the plan's `share` and lay it over the profile, if the user asked for one."""
-    text, name = str(plan.setting("deviceShare") or ""), plan.setting("sharingMethod") or ""
+class Share(NamedTuple):
+    """A part of a device."""
+
+    request: Request  # As the share leaves it, since a slice narrows the models.
+    method: Map  # With its name, and its words filled in. Empty for a whole device.
+    is_unused: bool = False  # The pod holds a device that cannot become this share.
+
+
+def choose_share(run: Run, request: Request) -> Share:
+    """Find the sharing method that the settings ask for."""
+    text, name = str(request.setting("deviceShare") or ""), request.setting("sharingMethod") or ""
     if not text and not name:
-        return
-    details = {"workload": plan.id, "vendor": plan.vendor, "access": plan.access}
-    if plan.access == "host":
+        return Share(request, {})
+    details = {"workload": request.id, "vendor": request.vendor, "access": request.access}
+    if request.access == "host":
         raise run.error("host-with-share", **details)
     words = share_words(text)
     if not words:
         raise run.error("invalid-share", share=text)
-    methods = on_this_platform(run, plan.profile.get("sharingMethods", {}))
+    methods = on_this_platform(run, request.profile.get("sharingMethods", {}))
     usual = (key for key in methods if methods[key].get("defaultFor") == next(iter(words)))
-    form = form_of(plan.profile, name or next(usual, ""), plan.access)
-    if form not in methods or bool(methods[form].get("claim")) != (plan.access == "dra"):
+    form = form_of(request.profile, name or next(usual, ""), request.access)
+    if form not in methods or bool(methods[form].get("claim")) != (request.access == "dra"):
         found = ", ".join(
-            k for k in methods if bool(methods[k].get("claim")) == (plan.access == "dra")
+            k for k in methods if bool(methods[k].get("claim")) == (request.access == "dra")
         )
         problem = f"has no sharing method {name}" if name else f"needs a sharing method for {text}"
         raise run.error("no-such-sharing", **details, problem=problem, found=found or "none")
     method = methods[form]
     if "slice" in method.get("takes", ()) and "mib" in words:
-        words["slice"] = _slice(run, plan, words, needs_model=bool(method.get("productLabel")))
+        words["slice"], models = _slice(run, request, words)
+        if request.setting("deviceModels") or method.get("productLabel"):
+            request = replace(request, target={**request.target, "deviceModels": models})
     if words.keys().isdisjoint(method.get("takes", ())):
         found = " or ".join(dict.fromkeys(IN_WORDS[each] for each in method.get("takes", ())))
         raise run.error(
             "share-not-possible", **details, name=form, share=text or "none", found=found
         )
-    if plan.containers[0] != next(iter(plan.choice.pool.containers())):
-        words["container"] = plan.containers[0]
-    _take(run, plan, {**filled_in(method, words), "name": form})
+    if request.later_container:
+        words["container"] = request.later_container
+    return _as_device(run, request, {**filled_in(method, words), "name": form})
 
 
 def form_of(profile: ProfileData, name: str, access: str) -> str:
@@ -98,19 +108,11 @@ def filled_in(fields: Map, words: dict[str, str]) -> Map:
     return result
 
 
-def add_share(pod: PodEdit) -> None:
-    share, own = pod.plan.share, pod.plan.own
-    if own and share.get("isUnused"):
-        pod.tell("share-unused", resource=own.name)
-    elif share:
-        add_layer_fields(pod, share)
-
-
-def _slice(run: Run, plan: Plan, words: dict[str, str], *, needs_model: bool) -> str:
-    """Check a slice, or round memory up to one. Then keep only the models that have it."""
-    wanted = plan.setting("deviceModels") or plan.choice.models
-    check_words(run, plan, plan.setting("deviceModels") or [])
-    models = plan.profile.get("models", {})
+def _slice(run: Run, request: Request, words: dict[str, str]) -> tuple[str, list[str]]:
+    """Check a slice, or round memory up to one. Give it with the models that have it."""
+    wanted = request.setting("deviceModels") or request.own_models
+    check_words(run, request, request.setting("deviceModels") or [])
+    models = request.profile.get("models", {})
     slices = {
         name: models[name]["slices"]
         for name in sorted(models)
@@ -124,39 +126,42 @@ def _slice(run: Run, plan: Plan, words: dict[str, str], *, needs_model: bool) ->
     having = [name for name in slices if chosen in slices[name]]
     if not having:
         found = "; ".join(f"{name} has {', '.join(own)}" for name, own in slices.items())
-        share = plan.setting("deviceShare")
-        raise run.error("no-such-slice", workload=plan.id, share=share, found=found or "none")
-    if plan.setting("deviceModels") or needs_model:
-        plan.choice = plan.choice._replace(target={**plan.target, "deviceModels": having})
-    return chosen
+        share = request.setting("deviceShare")
+        raise run.error("no-such-slice", workload=request.id, share=share, found=found or "none")
+    return chosen, having
 
 
 def _mib(name: str) -> int:
     return int(share_words(name).get("mib", 0))
 
 
-def _take(run: Run, plan: Plan, share: Map) -> None:
-    """Make a share the plan's device, unless the pod holds one that it cannot become."""
-    resource = share.get("resourceName") or plan.profile.get("resourceName")
-    own = plan.own
-    is_same = own and own.name == resource and own.container in plan.containers
-    if own and not (is_same and plan.access == "devicePlugin" and not share.get("hasNoResource")):
-        plan.share = {"isUnused": True}
-        plan.count = plan.count or (1 if share.get("hasNoResource") and not own.container else None)
-        return
-    count = int(plan.devices) if plan.devices.isdecimal() else 1
-    count *= len(plan.containers) if share.get("hasNoResource") else 1
-    if count > share.get("mostDevices", count):
-        details = {"name": share["name"], "count": count, "most": share["mostDevices"]}
-        raise run.error("share-with-count", workload=plan.id, **details)
-    plan.share = share
-    lay_on_profile(plan, share)
-    if device_class := share.get("claim", {}).get("deviceClassName"):
-        plan.profile["deviceClassName"] = device_class
-    if key := share.get("productLabel"):
-        suffix = share.get("productSuffix", "")
-        plan.profile["modelLabels"] = [{"key": key, "spelling": "product"}]
-        plan.profile["models"] = {
+def _as_device(run: Run, request: Request, method: Map) -> Share:
+    """Make a share the pod's device, unless the pod holds one that it cannot become."""
+    resource = method.get("resourceName") or request.profile.get("resourceName")
+    own, has_limit = request.own, not method.get("hasNoResource")
+    is_same = own and own.name == resource and own.container in request.containers
+    if own and not (is_same and request.access == "devicePlugin" and has_limit):
+        if not (has_limit or own.container):  # Its annotation's amount is no number of devices.
+            request = replace(request, count=request.count or 1)
+        return Share(request, {}, is_unused=True)
+    count = int(request.devices) if request.devices.isdecimal() else 1
+    count *= 1 if has_limit else len(request.containers)
+    if count > method.get("mostDevices", count):
+        details = {"name": method["name"], "count": count, "most": method["mostDevices"]}
+        raise run.error("share-with-count", workload=request.id, **details)
+    return Share(replace(request, profile=_seen_through(method, request.profile)), method)
+
+
+def _seen_through(method: Map, profile: ProfileData) -> ProfileData:
+    """Give the profile with the class and the models' names that a shared device has."""
+    profile = profile.copy()
+    if device_class := method.get("claim", {}).get("deviceClassName"):
+        profile["deviceClassName"] = device_class
+    if key := method.get("productLabel"):
+        suffix = method.get("productSuffix", "")
+        profile["modelLabels"] = [{"key": key, "spelling": "product"}]
+        profile["models"] = {
             name: {**model, "product": [each + suffix for each in model.get("product", ())]}
-            for name, model in plan.profile.get("models", {}).items()
+            for name, model in profile.get("models", {}).items()
         }
+    return profile

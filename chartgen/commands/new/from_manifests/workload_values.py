@@ -10,7 +10,7 @@ from chartgen.commands.new.from_manifests.nodes import ValuePath, move_after
 from chartgen.commands.new.from_manifests.object_values import claim_values
 from chartgen.commands.new.from_manifests.usual_values import pod_values, spec_values
 from chartgen.commands.new.from_manifests.values import Values
-from chartgen.gpu.plan.request import DEFAULT_CONTAINER
+from chartgen.gpu.apply.requesting import DEFAULT_CONTAINER
 from chartgen.kube.kinds import Pool, builtin_kinds, pools_of
 from chartgen.settings.types import Target
 from chartgen.tree.paths import Map, dig

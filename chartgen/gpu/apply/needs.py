@@ -1,0 +1,45 @@
+"""Give a pod what its sharing method and its network need beyond a profile's fields."""
+
+from chartgen.gpu.apply.pod_edit import PodEdit
+from chartgen.gpu.apply.pod_fields import NO_PLACE
+from chartgen.gpu.plan.fragment import Needs
+from chartgen.kube.held_devices import own_amount
+from chartgen.tree.paths import ensure
+
+
+def add_needs(pod: PodEdit) -> None:
+    if pod.own and pod.fragment.is_share_unused:
+        pod.tell("share-unused", resource=pod.own.name)
+    for needs in pod.fragment.needs:
+        _add_limits(pod, needs)
+        refusable = _add_privileges(pod, needs)
+        if needs.has_host_paths:
+            refusable.append("host paths")
+        if refusable:
+            pod.tell("needs-privilege", name=needs.name, what=" and ".join(refusable))
+        if needs.advice:
+            pod.tell("left-to-you", name=needs.name, advice=needs.advice)
+
+
+def _add_limits(pod: PodEdit, needs: Needs) -> None:
+    """A container that asks for some of a resource itself keeps that amount."""
+    for container in pod.containers.values():
+        for resource, amount in needs.limits.items():
+            own = own_amount(container, resource)
+            ensure(container, "resources", "limits")[resource] = amount if own is None else own
+
+
+def _add_privileges(pod: PodEdit, needs: Needs) -> list[str]:
+    """Add the capabilities and hostIPC, and name what was added. Pod Security may refuse it."""
+    wanted = list(needs.capabilities)
+    if needs.host_ipc:
+        wanted.append("hostIPC")
+    if wanted and not pod.pool.is_whole_pod:
+        pod.tell("field-left-out", field=" and ".join(wanted), advice=NO_PLACE)
+        return []
+    if needs.capabilities:
+        for container in pod.containers.values():
+            pod.add(container, {"securityContext": {"capabilities": {"add": needs.capabilities}}})
+    if needs.host_ipc:
+        pod.add(pod.spec, {"hostIPC": True})
+    return wanted

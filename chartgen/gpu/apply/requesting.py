@@ -1,0 +1,137 @@
+"""Read from a pool of pods what a request needs to know: its containers, device and access."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from chartgen.gpu.plan.fragment import Fragment
+from chartgen.gpu.plan.planning import plan
+from chartgen.gpu.plan.request import Request
+from chartgen.gpu.run import Run
+from chartgen.gpu.targets import Choice
+from chartgen.kube.held_devices import Held, claimed_classes, held_devices, own_amount
+from chartgen.kube.kinds import Pool, steps
+from chartgen.kube.manifests import group_and_kind
+from chartgen.kube.workloads import Workload
+from chartgen.settings.types import ProfileData, Target
+from chartgen.tree.paths import Map, dig
+
+DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
+
+
+class Planned(NamedTuple):
+    """What one pool is to get from one vendor."""
+
+    choice: Choice
+    request: Request
+    fragment: Fragment
+    all_held: list[Held]  # Every vendor's devices that the pod holds already.
+
+
+def plan_pool(run: Run, workload: Workload, choice: Choice, vendor: str) -> Planned:
+    pool, target = choice.pool, choice.target
+    pool_id = workload.pool_id(pool)
+    profile = run.profile(vendor) if choice.profile is None else choice.profile
+    all_held = held_devices(pool, run.profiles, claimed_classes(pool, run.claim_objects))
+    held = [each for each in all_held if each.vendor == vendor]
+    containers = _containers(run, pool_id, pool, target, held)
+    own = _own_device(held, containers, profile, named=bool(target.get("containers")))
+    present = pool.containers()
+    request = Request(
+        id=pool_id,
+        vendor=vendor,
+        profile=profile,
+        settings=run.settings,
+        access="",
+        count=_count(run, choice, own),
+        target=target,
+        kind=group_and_kind(workload.manifest),
+        containers=containers,
+        later_container="" if containers[0] == next(iter(present)) else containers[0],
+        own=own,
+        own_models=choice.models,
+        own_cdi_device=choice.cdi_device,
+        own_resources=_resources_of_all([present[name] for name in containers]),
+        own_annotations=pool.annotations,
+    )
+    request = replace(request, access=_access(request, workload))
+    return Planned(choice, request, plan(run, request), all_held)
+
+
+def describe(pool: Pool, fragments: list[Fragment]) -> str:
+    """Write one pool's part of the `chartgen/gpu` annotation."""
+    vendors = ",".join(each.vendor for each in fragments)
+    accesses = ",".join(dict.fromkeys(each.access for each in fragments))
+    text = f"vendor={vendors} access={accesses}"
+    if devices := next((each.devices for each in fragments if each.devices), None):
+        text += f" count={devices}"
+    return f"pool={pool.name} {text}" if pool.name else text
+
+
+def _count(run: Run, choice: Choice, own: Held | None) -> int | None:
+    """Give the user's count, or else the one that the kind's operator would use."""
+    inherited = None if choice.target.get("access") == "host" else run.settings.get("count")
+    count = choice.target.get("count", inherited)
+    path = steps(choice.pool.rule.get("countFrom"))
+    if count or own or not path:
+        return count
+    stated = str(dig(choice.pool.spec, *path))
+    return int(stated) if stated.isdecimal() else None
+
+
+def _access(request: Request, workload: Workload) -> str:
+    """Settle what access auto means."""
+    access: str = request.setting("access")
+    if access != "auto":
+        return access
+    if request.own:
+        return "devicePlugin" if request.own.amount else "dra"
+    if request.count or request.setting("deviceShare") or request.setting("sharingMethod"):
+        return "devicePlugin"
+    if workload.is_daemonset or request.wants_cdi or not request.profile.get("resourceName"):
+        return "host"
+    return "devicePlugin"
+
+
+def _resources_of_all(containers: list[Map]) -> frozenset[str]:
+    """Name the resources that every one of these containers asks for."""
+    resources = containers[0].get("resources") or {}
+    names = [*(resources.get("limits") or ()), *(resources.get("requests") or ())]
+    return frozenset(
+        name for name in names if all(own_amount(each, name) is not None for each in containers)
+    )
+
+
+def _containers(run: Run, pool_id: str, pool: Pool, target: Target, held: list[Held]) -> list[str]:
+    """Name the target's containers, or else one that is the default.
+
+    That is kubectl's default, a device's holder, or the first.
+    """
+    present = pool.containers()
+    if not present:
+        raise run.error("invalid-workload", workload=pool_id, problem="it has no containers")
+    annotated = pool.annotations.get(DEFAULT_CONTAINER)
+    candidates = (annotated, *(each.container for each in held), *present)
+    default = next(name for name in candidates if isinstance(name, str) and name in present)
+    names = list(dict.fromkeys(target.get("containers") or [default]))
+    for name in names:
+        if name not in present:
+            found = ", ".join(present)
+            raise run.error("missing-container", workload=pool_id, container=name, found=found)
+    return names
+
+
+def _own_device(
+    held: list[Held], containers: list[str], profile: ProfileData, *, named: bool
+) -> Held | None:
+    """Pick the device that the pod already has for this plan, if any.
+
+    A chosen container's plain limit comes first. If the user named the containers, they want
+    devices in those, so another container's device does not count.
+    """
+    counting = [each for each in held if not named or each.container in ("", *containers)]
+    limits = (
+        each
+        for each in counting
+        if each.container in containers and each.name == profile.get("resourceName")
+    )
+    return next(limits, counting[0] if counting else None)

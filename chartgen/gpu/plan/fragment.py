@@ -1,0 +1,75 @@
+"""The Fragment: all that a pod gains for one vendor."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, cast
+
+from chartgen.gpu.node_affinity import Term
+from chartgen.settings.layers import lay_over
+from chartgen.settings.types import ProfileData, Target
+from chartgen.tree.overlay import merge
+from chartgen.tree.paths import Map
+
+
+class Needs(NamedTuple):
+    """What a sharing method or a network needs that no profile has a field for."""
+
+    name: str  # Of the method or the network.
+    limits: Map
+    capabilities: list[str]
+    host_ipc: bool
+    has_host_paths: bool
+    advice: str  # What is left to the user.
+
+
+class Claim(NamedTuple):
+    """What a DRA claim has beyond the class and the number of its devices."""
+
+    request: Map  # Further keys of the request for the devices, such as selectors.
+    other_requests: list[Map]
+    config: list[Map]
+    name_parts: list[str]  # Texts that tell this claim from others. Its name has their hash.
+
+
+class Nodes(NamedTuple):
+    """The nodes that have the wanted models. Without a wish for a model, all of this is empty."""
+
+    terms: Sequence[Term] = ()  # A node must meet one of them.
+    selector: Mapping[str, str] = {}  # The same as a node selector, if one label's value will do.
+
+
+@dataclass(frozen=True)
+class Fragment:
+    """What a pod, its chosen containers and its workload gain. A chart's table holds these."""
+
+    vendor: str
+    access: str
+    count: int | None  # Only if somebody set one, so that it overrides the pod's own.
+    devices: str  # For each chosen container: a number, "all", or "" under access host.
+    vendor_fields: ProfileData  # The profile, with the platform and the user's values.
+    overrides: Map  # What a sharing method and a network lay over those fields.
+    target: Target  # Its plain fields win over both.
+    withheld: Sequence[str]  # Names of entries that would expose more devices than were asked for.
+    runtime_class: str
+    cdi_device: str
+    nodes: Nodes
+    claim: Claim
+    needs: Sequence[Needs]
+    workload_fields: Map  # For the workload itself: a queue's label.
+    has_limit: bool  # False if annotations alone ask for the device.
+    is_shared: bool  # Other pods can use the same device at the same time.
+    is_share_unused: bool  # The pod holds a device that cannot become the wanted share.
+    most_devices: int | None  # The highest count that the sharing method allows.
+
+    @cached_property
+    def fields(self) -> ProfileData:
+        """The vendor's fields with the overrides."""
+        if not self.overrides:
+            return self.vendor_fields
+        return cast(ProfileData, lay_over(self.vendor_fields, self.overrides))
+
+    def plain_field(self, key: str) -> Any:
+        """Read a map or a text that the vendor and the target can both give. The target wins."""
+        sides: list[Mapping[str, Any]] = [self.fields, self.target]
+        return merge({key: side[key]} for side in sides if key in side).get(key)
