@@ -23,13 +23,17 @@ from syrupy.extensions.base import AbstractSyrupyExtension
 
 from chartgen.commands.snapshot.cases.matrix import short_hash
 from chartgen.commands.snapshot.record import Recorder, Recording
+from chartgen.commands.snapshot.report.changes import compare_sets
+from chartgen.commands.snapshot.report.old_secrets import NOT_SHOWN, stored_secrets
 from chartgen.commands.snapshot.report.report_data import new_branches
 from chartgen.commands.snapshot.results import Found, SnapshotSet
 from chartgen.commands.snapshot.store.folder import write_set
 from chartgen.commands.snapshot.suite import Suite
 from chartgen.commands.snapshot.syrupy_extension import extension_for
 from chartgen.files.writing import settle
+from chartgen.files.yaml import dump_all
 from chartgen.helm.program import Helm
+from chartgen.kube.secrets import SecretTexts
 
 __all__ = ["CaseResult", "Matrix"]
 
@@ -120,7 +124,17 @@ class Matrix:
             new = new_branches({"coverage": self._recording.coverage})
             lines += (f"# new, and in no case: {each['file']}:{each['line']}\n" for each in new)
             lines += (f"# damaged: {name}\n" for name, data in stored.data.items() if data is None)
-        return outcome.text() + "".join(lines if case == next(iter(self._cases)) else ())
+        text = outcome.text()
+        if not (
+            self._updated or outcome.error or outcome == self._recording.snapshots.cases.get(case)
+        ):
+            text = dump_all(self._secrets.hide(outcome.manifests(), NOT_SHOWN))  # pytest prints it.
+        return text + "".join(lines if case == next(iter(self._cases)) else ())
+
+    @cached_property
+    def _secrets(self) -> SecretTexts:
+        touches = compare_sets(self._stored, self._recording.snapshots)
+        return self._recording.secrets | stored_secrets(touches, self._stored)
 
     def _update(self) -> None:
         """Record all the snapshots again.

@@ -16,6 +16,7 @@ from chartgen.cli.file_report import show_count
 from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import echo, paint, say, show_diagnostics, write_result
 from chartgen.cli.project_flags import ProjectFlags, project_flags
+from chartgen.commands.snapshot.case_secrets import secrets_in_values
 from chartgen.commands.snapshot.case_values import values_text
 from chartgen.commands.snapshot.coverage.branches import ChartTemplates
 from chartgen.commands.snapshot.coverage.summary import recorded_coverage
@@ -200,7 +201,7 @@ def _compare_with(revision: str, suite: Suite, stored: SnapshotSet, show: Show) 
         stored.cases = {
             c: each for c, each in stored.cases.items() if not suite.is_left_out(c, earlier)
         }
-    report = build_report(earlier, stored, problems)
+    report = build_report(earlier, stored, problems, secrets_in_values(suite))
     if stored.found:
         report["coverage"] = recorded_coverage(
             ChartTemplates(read_package(suite.path)), stored.found

@@ -32,11 +32,17 @@ def has_form(text: str, form: str) -> bool:
     return bool(_pattern(form).fullmatch(text))
 
 
+def masked_parts(text: str, form: str) -> list[str]:
+    """Give what a text has where its form has masks, or nothing if it has another form."""
+    found = _pattern(form).fullmatch(text)
+    return list(found.groups()) if found else []
+
+
 @cache
 def _pattern(form: str) -> re.Pattern[str]:
     """A mask stays within its line, unless it stands for whole lines."""
     lines = (
-        r"(?s:.*?)" if line.strip() == MASK else ".*?".join(map(re.escape, line.split(MASK)))
+        r"((?s:.*?))" if line.strip() == MASK else "(.*?)".join(map(re.escape, line.split(MASK)))
         for line in form.split("\n")
     )
     return re.compile("\n".join(lines))

@@ -9,7 +9,7 @@ from typing import Any
 from chartgen.helm.program import Sourced
 from chartgen.helm.random_text import MASK
 from chartgen.kube.manifests import all_objects, name_of, namespace_of
-from chartgen.kube.secrets import SecretCopies
+from chartgen.kube.secrets import SecretTexts
 from chartgen.tree.paths import Map, canonical, dig
 
 _FIRST = {key: rank for rank, key in enumerate(("apiVersion", "kind", "metadata", "name", "key"))}
@@ -36,16 +36,16 @@ class Masks:
                 self.unused.pop(pattern, None)
 
 
-def normalise(objects: Iterable[Sourced], masks: Masks, copies: SecretCopies) -> list[str]:
+def normalise(objects: Iterable[Sourced], masks: Masks, secrets: SecretTexts) -> list[str]:
     """Give each object as canonical JSON."""
     manifests = [_tidy(each) for each in all_objects(objects)]
     for manifest in manifests:
-        for annotations, key in copies.find_in(manifest):
+        for annotations, key in secrets.annotations_in(manifest):
             annotations[key] = MASK
         if str(manifest.get("kind")).lower() == "secret":
             _hide_secret(manifest)
         masks.apply(manifest)
-    return [canonical(each) for each in manifests]
+    return [canonical(secrets.hide(each, MASK)) for each in manifests]
 
 
 def in_reading_order(tree: Any) -> Any:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated.moves import has_moves
 from chartgen.commands.snapshot.batches import BatchRenderer
+from chartgen.commands.snapshot.case_secrets import CaseSecrets
 from chartgen.commands.snapshot.cases.case_ids import (
     CRDS,
     DEFAULT_INSTALL,
@@ -29,10 +30,11 @@ from chartgen.commands.snapshot.whole_chart import WholeChart
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.programs import ProgramError
 from chartgen.helm.program import Sourced
+from chartgen.helm.random_text import MASK
 from chartgen.helm.scratch import Trial
 from chartgen.helm.volatile import Volatile, differing_paths, find_volatile, mask_volatile
 from chartgen.kube.manifests import all_objects, object_id, objects_in
-from chartgen.kube.secrets import SecretCopies
+from chartgen.kube.secrets import SecretTexts
 from chartgen.kube.unknown_kinds import unknown_kind_warnings
 from chartgen.settings.profiles import load_profiles
 from chartgen.tree.paths import Map, dotted
@@ -48,6 +50,7 @@ class Recording(NamedTuple):
 
     snapshots: SnapshotSet
     problems: Problems
+    secrets: SecretTexts
     diagnostics: Sequence[Diagnostic] = ()
     stopped_by: ChartgenError | None = None  # The source does not render even with GPU access off.
     coverage: Map | None = None
@@ -59,7 +62,8 @@ class Recording(NamedTuple):
         Where nothing ran, the problems are all that there is to say.
         """
         ran = self.snapshots.cases and not self.stopped_by
-        report = build_report(stored if ran else self.snapshots, self.snapshots, self.problems)
+        old = stored if ran else self.snapshots
+        report = build_report(old, self.snapshots, self.problems, self.secrets)
         return report | {"coverage": self.coverage, "findings": list(self.findings)}
 
 
@@ -70,8 +74,9 @@ class Recorder:
         self._suite, self._progress = suite, progress
         self._masks = Masks(suite.config.snapshot.get("mask", ()))
         self._volatile: set[Volatile] = set()
+        self._secrets = CaseSecrets(suite)
         # Most cases share most objects. Each is kept, so that its id is not used again.
-        self._texts: dict[frozenset[str], dict[int, tuple[Sourced, list[str]]]] = {}
+        self._texts: dict[int, tuple[Sourced, list[str]]] = {}
         self._pool = ThreadPoolExecutor(jobs)
         self._jobs = jobs
         self._batches: BatchRenderer | None = None
@@ -88,20 +93,23 @@ class Recorder:
                 return self._record()
             whole = WholeChart(suite, suite.source.measured, self._pool)
             if update:
-                whole.search()
+                whole.search(self._secrets)
             recording = self._record()
             if recording.stopped_by or not recording.snapshots.cases:
                 return recording
             coverage = whole.measure(recording.snapshots, stored, self._sources, update=update)
-            return recording._replace(coverage=coverage, findings=whole.findings)
+            findings = whole.findings(recording.secrets)
+            return recording._replace(coverage=coverage, findings=findings)
         finally:
             self._pool.shutdown(cancel_futures=True)
 
     def _record(self) -> Recording:
         suite, matrix = self._suite, self._suite.matrix
         snapshots = SnapshotSet(suite.name, matrix.defaults, matrix.own_axes, suite.covered)
+        secrets = self._secrets.texts
         if not matrix.cases:
-            return Recording(snapshots, {"The matrix is empty: no case is left to run.": []})
+            problem = "The matrix is empty: no case is left to run."
+            return Recording(snapshots, {problem: []}, secrets)
         if suite.is_attached and isinstance(suite.source, ChartSource):
             self._batches = BatchRenderer(suite.source, suite.config, self._pool, self._jobs)
         results = self._render([case for case in matrix.cases if case.is_off])
@@ -116,7 +124,9 @@ class Recorder:
         unused = [diagnostic("mask-unused", mask=mask) for mask in self._masks.unused]
         about_gpu = [results[case.id] for case in ran if not self._is_measured(case)]
         said = [] if stopped_by else [*unused, *self._unknown_kinds(about_gpu)]
-        return Recording(snapshots, self._problems(ran, results), said, stopped_by)
+        if isinstance(stopped_by, ProgramError):
+            stopped_by = ProgramError(stopped_by.command, secrets.hide(stopped_by.output, MASK))
+        return Recording(snapshots, self._problems(ran, results), secrets, said, stopped_by)
 
     def mask(self, fields: Iterable[Volatile]) -> None:
         """Mask these fields from now on."""
@@ -137,19 +147,18 @@ class Recorder:
     def outcome(self, result: Result) -> Outcome:
         if result.failed:
             return Outcome(error=result.code or "failed")
-        copies = SecretCopies(all_objects(result.objects))
-        texts = self._texts.setdefault(copies.texts, {})
+        texts = self._texts
         for each in result.objects:
             if id(each) not in texts:
                 masked = mask_volatile([each], self._volatile) if self._volatile else [each]
-                texts[id(each)] = each, normalise(masked, self._masks, copies)
+                texts[id(each)] = each, normalise(masked, self._masks, self._secrets.texts)
         return Outcome(sort_objects(t for each in result.objects for t in texts[id(each)][1]))
 
     def faults(self, case: Case, result: Result, baseline: Result) -> list[str]:
         if self._is_measured(case) and not (case.is_off and result.failed):
             return []  # What a chart does with its own values is only recorded.
         if result.failed:
-            return [] if result.code and not case.is_off else [_summary(result)]
+            return [] if result.code and not case.is_off else [self._summary(result)]
         faults = structural_faults(
             all_objects(result.objects),
             all_objects([*(self._as_written or ()), *baseline.objects]),
@@ -181,7 +190,15 @@ class Recorder:
             rest = [case for case in rest if case.id not in results]
             outputs = self._batches.render([case.values for case in rest], self._progress)
             results |= {case.id: result for case, result in zip(rest, outputs, strict=True)}
+        self._learn_secrets(cases, results)
         return results
+
+    def _learn_secrets(self, cases: Sequence[Case], results: Mapping[str, Result]) -> None:
+        known = self._secrets.texts.count()
+        for case in cases:
+            self._secrets.add(case.id, case.values, results[case.id].objects)
+        if self._secrets.texts.count() != known:
+            self._texts.clear()
 
     def _is_measured(self, case: Case) -> bool:
         is_only_default = case.id == DEFAULT_INSTALL and not self._suite.is_attached
@@ -203,6 +220,7 @@ class Recorder:
                 strict=True,
             )
         )
+        self._learn_secrets(cases, results)
         unsure = [c for c in cases if self.outcome(results[c.id]) != self._expected.get(c.id)]
         for case, plain in zip(unsure, self._pool.map(self.render_one, unsure), strict=True):
             self._mask_differences(plain, results[case.id])
@@ -249,10 +267,11 @@ class Recorder:
             if key not in known or not result.objects:
                 known[key] = self.faults(case, result, results.get(case.baseline, result))
             for fault in known[key]:
-                problems.setdefault(fault, []).append(case.id)
+                problems.setdefault(self._secrets.texts.hide(fault, MASK), []).append(case.id)
         on = [case for case in cases if group_of(case.id) not in OTHER_GROUPS]
         if on and all(results[case.id].failed for case in on):
-            message = f"No case renders with GPU access on. {_summary(self.render_one(on[0]))}"
+            summary = self._summary(self.render_one(on[0]))
+            message = f"No case renders with GPU access on. {summary}"
             problems[message] = [case.id for case in on]
         return problems
 
@@ -274,7 +293,7 @@ class Recorder:
     def _leaks(self, case: Case, result: Result) -> list[str]:
         plain = self._suite.source.render_plain(case.values)
         if plain.error:
-            return [f"Without chartgen's templates the chart fails. {_summary(plain)}"]
+            return [f"Without chartgen's templates the chart fails. {self._summary(plain)}"]
         ours, theirs = self.outcome(result).manifests(), self.outcome(plain).manifests()
         if len(ours) != len(theirs):
             return [f"GPU access leaks when off: {len(ours)} objects, not {len(theirs)}"]
@@ -284,8 +303,8 @@ class Recorder:
             for path in differing_paths(one, other)
         ]
 
-
-def _summary(result: Result) -> str:
-    if isinstance(result.error, ProgramError):
-        return "Helm failed: " + " ".join(result.error.output.split("\n\nUse --debug")[0].split())
-    return " ".join(str(result.error or result.code).split())
+    def _summary(self, result: Result) -> str:
+        text = str(result.error or result.code)
+        if isinstance(result.error, ProgramError):
+            text = "Helm failed: " + result.error.output.split("\n\nUse --debug")[0]
+        return " ".join(self._secrets.texts.hide(text, MASK).split())

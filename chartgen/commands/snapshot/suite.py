@@ -277,6 +277,12 @@ class Suite:
         """The ways to install the chart that its maintainer wrote."""
         return [Trial(DEFAULT_INSTALL), *(case.trial for case in self._file_cases)]
 
+    @property
+    def given_values(self) -> list[Map]:
+        """The values of the -f files, and of each case that the maintainer wrote."""
+        cases = self._file_cases if self.is_chart else []
+        return [self._base.merged, *(case.values for case in cases)]
+
     @cached_property
     def _file_cases(self) -> list[Case]:
         return file_cases(self.path, self.config)
@@ -304,7 +310,7 @@ class Suite:
 
     @cached_property
     def kinds(self) -> list[Map]:
-        own = dig(self._all_values, *self.config.key_path, "workloadKinds")
+        own = dig(self.all_values, *self.config.key_path, "workloadKinds")
         return [*without_nulls(own or []), *builtin_kinds()]
 
     @cached_property
@@ -313,7 +319,7 @@ class Suite:
         return load_values(read_text(file), str(file)) if self.is_chart else None
 
     @cached_property
-    def _all_values(self) -> Map:
+    def all_values(self) -> Map:
         return merge([self._chart_values or {}, self._base.merged])
 
     @cached_property
@@ -328,7 +334,7 @@ class Suite:
     @cached_property
     def _profiles(self) -> dict[str, Profile]:
         if self.is_chart:  # A chart's profiles live in the chart alone.
-            own = dig(self._all_values, *self.config.key_path) or {}
+            own = dig(self.all_values, *self.config.key_path) or {}
             block = merge([read_profile_defaults(self.path / self.config.library), own])
             return {name: Profile(dig(block, name) or {}, "") for name in self.config.profiles}
         available = self.config.available_profiles(self.home, self._vendors_dirs)

@@ -2,30 +2,44 @@
 
 from collections.abc import Collection
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import replace
 
+from chartgen.commands.snapshot.case_secrets import CaseSecrets
 from chartgen.commands.snapshot.coverage.measuring import MeasuredChart
 from chartgen.commands.snapshot.coverage.summary import coverage_data, not_among
 from chartgen.commands.snapshot.results import Found, SnapshotSet
 from chartgen.commands.snapshot.search.findings import Finding
-from chartgen.commands.snapshot.search.found_cases import settings_of, update_cases
+from chartgen.commands.snapshot.search.found_cases import settings_of, update_cases, without_secrets
 from chartgen.commands.snapshot.suite import Suite
+from chartgen.diagnostics import ChartgenError
+from chartgen.helm.program import parse_output
+from chartgen.helm.random_text import MASK
+from chartgen.kube.secrets import SecretTexts
 from chartgen.tree.paths import Map
 
 
 class WholeChart:
     def __init__(self, suite: Suite, chart: MeasuredChart, pool: Executor) -> None:
         self._suite, self._chart, self._pool = suite, chart, pool
-        self.findings: list[Map] = []
+        self._findings: list[Finding] = []
         self._ran_out = False
 
-    def search(self) -> None:
+    def search(self, secrets: CaseSecrets) -> None:
         suite = self._suite
         done = update_cases(
             self._chart, suite.given_trials, suite.found, self._pool, may_search=suite.may_search
         )
-        suite.found = replace(suite.found, cases=done.cases)
-        self.findings, self._ran_out = [_finding_data(each) for each in done.findings], done.ran_out
+        for trial in (*suite.given_trials, *done.cases.values()):
+            with suppress(ChartgenError):  # Output that is no YAML is a finding.
+                objects = parse_output(self._chart.render(trial).text)
+                secrets.add(trial.label, trial.values, objects)
+        cases = without_secrets(self._chart, done.cases, secrets.texts)
+        suite.found = replace(suite.found, cases=cases)
+        self._findings, self._ran_out = done.findings, done.ran_out
+
+    def findings(self, secrets: SecretTexts) -> list[Map]:
+        return [_finding_data(each, secrets) for each in self._findings]
 
     def measure(
         self, snapshots: SnapshotSet, stored: SnapshotSet, sources: Collection[str], *, update: bool
@@ -50,14 +64,15 @@ class WholeChart:
         return data | {"searchRanOut": self._ran_out, "helm": running, "recordedWithHelm": old.helm}
 
 
-def _finding_data(finding: Finding) -> Map:
+def _finding_data(finding: Finding, secrets: SecretTexts) -> Map:
     fault, trial = finding
     is_given = "/" in trial.label  # Its values may be secret, and its name says where they are.
+    trial = replace(trial, values=secrets.hide(trial.values, MASK))
     return {
         "kind": fault.kind,
         "file": fault.file,
         "line": fault.line or None,
-        "message": fault.words,
+        "message": secrets.hide(fault.words, MASK),
         "settings": [f"the case {trial.label}"] if is_given else settings_of(trial),
         "values": None if is_given else trial.values,
     }

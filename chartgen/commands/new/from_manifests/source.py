@@ -9,7 +9,7 @@ from chartgen.diagnostics import ChartgenError, Diagnostic, Place, abridged, dia
 from chartgen.files.yaml import Document
 from chartgen.kube.kinds import builtin_kinds, pools_of, steps
 from chartgen.kube.manifests import group_of, namespace_of, object_id, objects_in, read_manifests
-from chartgen.kube.secrets import SecretCopies, is_secret
+from chartgen.kube.secrets import SecretTexts, is_secret
 from chartgen.kube.shapes import check_object
 from chartgen.tree.paths import Map, dig, remove_at, remove_entries
 
@@ -193,17 +193,18 @@ def _remove_assigned_fields(manifest: Map) -> None:
     elif kind == "Pod":
         remove_at(manifest, "spec", "nodeName")
     elif kind == "Secret" and manifest.get("type") == "kubernetes.io/service-account-token":
-        for annotations, key in SecretCopies([manifest]).find_in(manifest):
+        for annotations, key in SecretTexts().annotations_in(manifest):
             del annotations[key]
         remove_at(manifest, "data")
 
 
 def _withhold_secrets(documents: Sequence[Document]) -> list[Diagnostic]:
     """Take the Secrets' data out of the objects, with its copies."""
-    copies = SecretCopies([each.data for each in documents])
+    secrets = SecretTexts()
+    secrets.add_secrets([each.data for each in documents])
     said = []
     for manifest, place in ((each.data, each.place) for each in documents):
-        for annotations, key in copies.find_in(manifest):
+        for annotations, key in secrets.annotations_in(manifest):
             del annotations[key]
             details = {"object": object_id(manifest), "annotation": key}
             said.append(diagnostic("secret-copy-left-out", place, **details))

@@ -7,19 +7,24 @@ from functools import cache
 from chartgen.commands.snapshot.cases.case_ids import is_whole_chart, labels_of
 from chartgen.commands.snapshot.cases.case_summary import describe_cases
 from chartgen.commands.snapshot.report.changes import Touch, compare_sets
+from chartgen.commands.snapshot.report.old_secrets import NOT_SHOWN, stored_secrets
 from chartgen.commands.snapshot.results import INDEX, SnapshotSet
 from chartgen.commands.snapshot.search.found_cases import settings_of
 from chartgen.commands.snapshot.store.compact_store import files_of
 from chartgen.diagnostics.phrases import abridged
+from chartgen.helm.random_text import MASK
+from chartgen.kube.secrets import SecretTexts
 from chartgen.tree.paths import Map, canonical, dig, dotted
 
 _MOST_SETTINGS = 3
 
 
 def build_report(
-    old: SnapshotSet, new: SnapshotSet, problems: Mapping[str, Sequence[str]] | None = None
+    old: SnapshotSet, new: SnapshotSet, problems: Mapping[str, Sequence[str]], secrets: SecretTexts
 ) -> Map:
+    """Compare two sets. The report holds none of the `secrets`, nor any that a set has stored."""
     touches = compare_sets(old, new)
+    secrets |= stored_secrets(touches, old, new)
     data = new.data or _data_of(new, old)
     files = _file_statuses(old, new, data, has_changes=bool(touches))
     defaults = old.defaults | new.defaults
@@ -41,24 +46,25 @@ def build_report(
             "files": len(data.keys() - {INDEX}),
             "changedCases": len({case for touch in touches for case in touch.cases}),
             "changes": len(touches),
-            "problems": len(problems or ()),
+            "problems": len(problems),
         },
         "problems": [
             {"message": message, "description": describe(frozenset(cases), True), "cases": cases}
-            for message, cases in (problems or {}).items()
+            for message, cases in problems.items()
         ],
         "changes": [
             {
                 "type": touch.change.type,
                 "scope": touch.scope,
-                "objects": list(touch.objects),
-                "field": touch.change.field,
-                "before": touch.change.before,
-                "after": touch.change.after,
+                "objects": secrets.hide(list(touch.objects), MASK),
+                "field": secrets.hide(touch.change.field, MASK),
+                "before": secrets.hide(touch.change.before, NOT_SHOWN, _name_of(touch)),
+                "after": secrets.hide(touch.change.after, MASK, _name_of(touch)),
                 "attention": touch.attention,
-                "description": describe(frozenset(touch.cases), bool(touch.objects))
-                + _cause(touch, new),
-                "cases": list(touch.cases),
+                "description": secrets.hide(
+                    describe(frozenset(touch.cases), bool(touch.objects)) + _cause(touch, new), MASK
+                ),
+                "cases": secrets.hide(list(touch.cases), MASK),
             }
             for touch in touches
         ],
@@ -67,6 +73,11 @@ def build_report(
         "coverage": None,
         "findings": [],
     }
+
+
+def _name_of(touch: Touch) -> str:
+    """Give the changed field's path, cut so that it ends in a variable's name."""
+    return touch.change.field.removesuffix("].value")
 
 
 def _cause(touch: Touch, snapshots: SnapshotSet) -> str:

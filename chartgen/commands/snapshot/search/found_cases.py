@@ -22,7 +22,9 @@ from chartgen.commands.snapshot.search.rounds import Search
 from chartgen.commands.snapshot.search.samples import Samples
 from chartgen.commands.snapshot.search.setups import usual_tree
 from chartgen.commands.snapshot.search.solver import Solver
+from chartgen.helm.random_text import MASK
 from chartgen.helm.scratch import Trial
+from chartgen.kube.secrets import SecretTexts
 from chartgen.tree.paths import canonical, dotted, leaves
 
 OTHER_VALUES = f"{OPTIONS}/other-values"
@@ -74,6 +76,24 @@ def update_cases(
         varied = with_other_values(chart, read()[1].samples, varied)
     cases |= {OTHER_VALUES: replace(varied, label=OTHER_VALUES)} if varied else {}
     return Update(cases, list(findings.values()), ran_out)
+
+
+def without_secrets(
+    chart: MeasuredChart, cases: dict[str, Trial], secrets: SecretTexts
+) -> dict[str, Trial]:
+    """Mask the secrets that the search copied from the user's values, before a case is stored.
+
+    Such a case gets a new name, since a name spells values. It goes if it needs the real text.
+    """
+    clean: dict[str, Trial] = {}
+    for name, trial in cases.items():
+        masked = replace(trial, values=secrets.hide(trial.values, MASK))
+        if masked.values == trial.values:
+            clean[name] = trial
+        elif not chart.render(masked).error:
+            label = name if name == OTHER_VALUES else _name(masked, [*cases, *clean])
+            clean[label] = replace(masked, label=label)
+    return clean
 
 
 def settings_of(trial: Trial) -> list[str]:

@@ -1,0 +1,39 @@
+"""Gather the secret texts of all the cases, since what is secret in one is so in each."""
+
+from collections.abc import Sequence
+
+from chartgen.commands.snapshot.cases.case_ids import OPTIONS, group_of
+from chartgen.commands.snapshot.suite import Suite
+from chartgen.helm.program import Sourced
+from chartgen.kube.manifests import all_objects
+from chartgen.kube.secrets import SecretTexts
+from chartgen.tree.paths import Map, leaves
+
+
+def secrets_in_values(suite: Suite) -> SecretTexts:
+    """Give the evident credentials in the values that the user gave. It takes no render."""
+    secrets = SecretTexts()
+    secrets.add_credentials(suite.given_values)
+    return secrets
+
+
+class CaseSecrets:
+    def __init__(self, suite: Suite) -> None:
+        self.texts = secrets_in_values(suite)
+        # A chart's dummy password is often its own key, as in `accesskeysecret: accesskeysecret`.
+        self.texts.add_names(str(key) for path, _ in leaves(suite.all_values) for key in path)
+        self._real = {str(leaf) for _, leaf in leaves([suite.all_values, suite.given_values])}
+        # Most cases share most objects. Each is kept, so that its id is not used again.
+        self._seen: dict[int, Sourced] = {}
+
+    def add(self, case_id: str, values: Map, objects: Sequence[Sourced]) -> None:
+        """Learn from one case. A sample that the search made up is no secret, wherever it lands."""
+        made_up: set[str] = set()
+        if group_of(case_id) == OPTIONS:
+            made_up = {str(leaf) for _, leaf in leaves(values)} - self._real
+        new = {id(each): each for each in objects if id(each) not in self._seen}
+        if new:
+            self.texts.add_secrets(all_objects(objects), made_up)
+            self.texts.add_credentials(all_objects(new.values()), made_up)
+        if not made_up:
+            self._seen |= new

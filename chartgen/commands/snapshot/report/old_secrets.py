@@ -1,0 +1,47 @@
+"""Find the secrets that stored snapshots hold, so that no comparison with them prints one.
+
+A password that has changed since is in no Secret any more. It shows where a mask has replaced it.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from chartgen.commands.snapshot.report.changes import Touch
+from chartgen.commands.snapshot.results import SnapshotSet
+from chartgen.helm.random_text import MASK, masked_parts
+from chartgen.kube.secrets import SHORTEST_TO_SEARCH, SecretTexts
+from chartgen.tree.paths import leaves
+
+NOT_SHOWN = "(stored text, not shown)"
+
+
+def stored_secrets(touches: Sequence[Touch], *sets: SnapshotSet) -> SecretTexts:
+    """Give the evident credentials in the sets, and the texts that their changes mask."""
+    if not touches:
+        return SecretTexts()
+    secrets = SecretTexts(filter(None, _newly_masked(touches)))
+    for each in sets:
+        objects = {text for outcome in each.cases.values() if outcome for text in outcome.objects}
+        found = each.found.cases.values() if each.found else ()
+        samples = {text for trial in found for text in _texts(trial.values)}
+        secrets.add_credentials(map(json.loads, objects), made_up=samples)
+    return secrets
+
+
+def _newly_masked(touches: Sequence[Touch]) -> Iterator[str]:
+    forms: dict[str, set[str]] = {}  # By field: a list's old and new entries are separate changes.
+    for change in (touch.change for touch in touches):
+        masked = (text for text in _texts(change.after) if MASK in text)
+        forms.setdefault(change.field, set()).update(masked)
+    for change in (touch.change for touch in touches):
+        for old in _texts(change.before):
+            for form in forms[change.field]:
+                parts = [part for part in masked_parts(old, form) if MASK not in part]
+                yield from (part if len(part) >= SHORTEST_TO_SEARCH else old for part in parts)
+                if not parts and old.count(MASK) < form.count(MASK):
+                    yield old
+
+
+def _texts(tree: Any) -> list[str]:
+    return [str(leaf) for _, leaf in leaves(tree) if type(leaf) in (str, int)]
