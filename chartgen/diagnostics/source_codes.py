@@ -84,6 +84,16 @@ CODES = {
         "the annotation {annotation} of {object} holds a Secret's data, so it is not in the chart.",
         "If you need it, add it to the template, and take its text from a value.",
     ),
+    "credential-left-out": Wording(
+        "note",
+        "{object} holds credentials, which are not in the chart.",
+        "At install, give {values}.",
+    ),
+    "secret-copy-remains": Wording(
+        "warning",
+        "this line holds a text that is secret in the manifests.",
+        "Take it from a value instead. If the file was ever committed, change the secret.",
+    ),
     "name-in-text": Wording(
         "note",
         "{object} may name {names}, which neither prefixWithRelease nor existingSecret changes.",

@@ -13,6 +13,7 @@ from chartgen.chart.generated.moves import MOVES_FILE
 from chartgen.chart.library import with_library
 from chartgen.chart.team_texts import README, team_text
 from chartgen.commands.new.from_manifests.chart_texts import PLACEHOLDER_FILE, chart_texts
+from chartgen.commands.new.from_manifests.credential_values import check_no_dummy
 from chartgen.commands.new.from_manifests.gpu_choices import GpuChoices, choose
 from chartgen.commands.new.from_manifests.gpu_input import GpuInput, as_written
 from chartgen.commands.new.from_manifests.gpu_settings import lift_settings
@@ -28,6 +29,7 @@ from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
 from chartgen.helm.program import Helm
 from chartgen.helm.scratch import ScratchChart
 from chartgen.kube.manifests import all_objects
+from chartgen.kube.secrets import SecretTexts
 from chartgen.settings.config import Config
 from chartgen.tree.paths import Map, leaves
 
@@ -42,6 +44,7 @@ class BuiltChart(NamedTuple):
     settings: Map  # For the GPU block of the values.
     diagnostics: list[Diagnostic]
     difference: str  # What the lift changed in the workloads that had a GPU.
+    secrets: SecretTexts  # Those of the manifests.
 
     def draft(self, root: Path) -> Draft:
         """Plan the whole chart in an empty folder."""
@@ -102,7 +105,14 @@ def build_chart(
         with TemporaryDirectory(prefix="chartgen-") as empty:
             fitted = _config(config, choices, gpu, placed, files, Path(empty))
             built = BuiltChart(
-                files, index.namespace, stored, fitted, choices.settings, said, difference
+                files,
+                index.namespace,
+                stored,
+                fitted,
+                choices.settings,
+                said,
+                difference,
+                source.secrets,
             )
             elsewhere = replace(fitted, **absolute)
             draft = built._replace(config=elsewhere).draft(Path(empty))
@@ -112,6 +122,7 @@ def build_chart(
         proof = Proof(chart, index.namespace, values, config.is_exact)
         wrong = proof.mismatches(gpu.expected, can_prefix=references.longest_prefix() > 0)
         if not wrong:
+            check_no_dummy(files | {"the GPU settings": str(choices.settings)})
             return built._replace(diagnostics=[*said, *templates.diagnostics])
         for file, object_name, where in wrong:
             if file in literal or not file.startswith("templates/"):

@@ -51,7 +51,7 @@ WORKLOAD_KEYS = (
     *("extraVolumes", "extraVolumeMounts", "startupProbe", "livenessProbe", "readinessProbe"),
 )
 _RESERVED = (
-    *("gpu", "global", "enabled", "prefixWithRelease", "manageNamespace"),
+    *("gpu", "global", "enabled", "prefixWithRelease", "manageNamespace", "credentials"),
     *WORKLOAD_KEYS,
     *(key for keys in VALUE_KEYS.values() for key in keys),
 )

@@ -3,10 +3,24 @@
 from collections.abc import Callable
 from typing import Any
 
-from chartgen.commands.new.from_manifests.nodes import Block, Lines, ValuePath, action, lookup
+from chartgen.commands.new.from_manifests.nodes import (
+    Action,
+    Block,
+    Lines,
+    ValuePath,
+    action,
+    lookup,
+)
 from chartgen.commands.new.from_manifests.service_accounts import account_values
 from chartgen.commands.new.from_manifests.source import PLACEHOLDER, SECRET_FIELDS
-from chartgen.commands.new.from_manifests.values import COUNT, FLAG, TEXT, Values, is_portable
+from chartgen.commands.new.from_manifests.values import (
+    COUNT,
+    FLAG,
+    TEXT,
+    Values,
+    is_portable,
+    without_names,
+)
 from chartgen.commands.new.from_manifests.yaml_text import NO_VALUE
 from chartgen.files.jinja import go_string
 from chartgen.tree.paths import Map, dig, dotted, find_all
@@ -116,14 +130,17 @@ def _config_map(tree: Map, path: ValuePath, values: Values) -> None:
     data = tree.get("data")
     if not data or not isinstance(data, dict) or not is_portable(dict.fromkeys(data, "")):
         return
+    required = {key: node for key, node in data.items() if isinstance(node, Action)}
+    data = {key: text for key, text in data.items() if key not in required}
     if not all(isinstance(text, str) and NO_VALUE not in text for text in data.values()):
         return
-    expression = values.add(path, data, "", {"type": "object", "additionalProperties": TEXT})
-    if is_portable(data):
+    schema = {"type": "object", "additionalProperties": TEXT, **without_names(required)}
+    expression = values.add(path, data, "", schema)
+    if is_portable(data) and not required:
         tree["data"] = Block(f"toYaml {expression}")
     else:  # As a block, text would lose the space at its end.
         loop = (f"{{{{- range $key, $text := {expression} }}}}", _QUOTED_ENTRY, "{{- end }}")
-        tree["data"] = {"": Lines(loop)}
+        tree["data"] = {**required, "": Lines(loop)}
 
 
 _QUOTED_ENTRY = "{{ $key | quote }}: {{ $text | quote }}"

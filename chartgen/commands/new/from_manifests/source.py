@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from chartgen.commands.new.from_manifests.credential_dummies import put_dummies
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, abridged, diagnostic
 from chartgen.files.yaml import Document
 from chartgen.kube.kinds import builtin_kinds, pools_of, steps
@@ -71,6 +72,7 @@ class Source(NamedTuple):
     documents: list[Document]
     namespace: str  # The one that becomes the release's.
     diagnostics: list[Diagnostic]
+    secrets: SecretTexts  # What was taken out of the documents.
 
 
 class Earlier(NamedTuple):
@@ -100,7 +102,8 @@ def read_source(sources: Sequence[str], earlier: Earlier | None = None) -> Sourc
         raise ChartgenError("no-objects")
     if left_out:
         said.append(diagnostic("made-by-the-cluster", objects=abridged(left_out, 10)))
-    said += _withhold_secrets(documents)
+    secrets = SecretTexts()
+    said += _withhold_secrets(documents, secrets)
     objects = [each.data for each in documents]
     namespace = _main_namespace(objects)
     if earlier and earlier.namespace not in ("", namespace):
@@ -109,7 +112,7 @@ def read_source(sources: Sequence[str], earlier: Earlier | None = None) -> Sourc
         else:
             namespace = earlier.namespace
     _check_distinct(documents, namespace)
-    return Source(documents, namespace, said)
+    return Source(documents, namespace, said, secrets)
 
 
 def is_cluster_wide(kind: str) -> bool:
@@ -198,10 +201,10 @@ def _remove_assigned_fields(manifest: Map) -> None:
         remove_at(manifest, "data")
 
 
-def _withhold_secrets(documents: Sequence[Document]) -> list[Diagnostic]:
-    """Take the Secrets' data out of the objects, with its copies."""
-    secrets = SecretTexts()
-    secrets.add_secrets([each.data for each in documents])
+def _withhold_secrets(documents: Sequence[Document], secrets: SecretTexts) -> list[Diagnostic]:
+    """Move the Secrets' data, its copies and other credentials from the objects to `secrets`."""
+    objects = [each.data for each in documents]
+    secrets.add_secrets(objects)
     said = []
     for manifest, place in ((each.data, each.place) for each in documents):
         for annotations, key in secrets.annotations_in(manifest):
@@ -210,7 +213,8 @@ def _withhold_secrets(documents: Sequence[Document]) -> list[Diagnostic]:
             said.append(diagnostic("secret-copy-left-out", place, **details))
         if is_secret(manifest):
             _forget_secret_data(manifest, place)
-    return said
+    secrets.add_credentials(objects)
+    return [*said, *put_dummies(documents, secrets)]
 
 
 def _forget_secret_data(secret: Map, place: Place) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from itertools import chain, count
 
+from chartgen.commands.new.from_manifests.credential_values import require_credentials
 from chartgen.commands.new.from_manifests.free_text import FreeText
 from chartgen.commands.new.from_manifests.gpu_choices import GpuChoices
 from chartgen.commands.new.from_manifests.gpu_input import GpuInput
@@ -107,6 +108,7 @@ class Templates:
             return dump(manifest)
         tree = self._references.tree_of(manifest)
         self.diagnostics += self._free_text.report(manifest, tree, document.place)
+        require_credentials(tree, self.values, self.placeholders)
         self._guard_gpu_parts(document, tree)
         if self.values.is_exact:  # A Pod's labels must have Helm's before they get the values'.
             self._add_labels(tree)

@@ -1,0 +1,76 @@
+"""Put a dummy in the place of each secret text outside a Secret, as the manifests are read.
+
+A dummy spells the value that will give the real text: `dummy-api-dbPassword-text` stands for
+`credentials.api.dbPassword`. Nothing that builds the chart ever sees the real one.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain, count
+
+from chartgen.chart.workload_keys import camel_case
+from chartgen.diagnostics import ChartgenError, Diagnostic, abridged, diagnostic
+from chartgen.files.yaml import Document
+from chartgen.kube.credentials import assigned_name
+from chartgen.kube.manifests import name_of, namespace_of, object_id
+from chartgen.kube.secrets import SecretTexts, is_secret
+from chartgen.kube.text_search import Span
+from chartgen.tree.paths import Map, dotted, leaves, part_at
+
+KEY = "credentials"
+DUMMY = re.compile(r"dummy-(?P<object>\w+)-(?P<key>\w+)-(?P<type>text|number)")
+_MOST_LISTED = 10
+
+
+def put_dummies(documents: Sequence[Document], secrets: SecretTexts) -> Iterator[Diagnostic]:
+    """Change the objects, and say for each which values its user must give."""
+    texts: dict[tuple[str, str], str] = {}  # What each value stands for.
+    for document in documents:
+        manifest = document.data
+        own = {"metadata": manifest["metadata"]} if is_secret(manifest) else manifest
+        scope = _word(name_of(manifest))
+        hidden = secrets.hide(own, partial(_dummy, texts, scope))
+        if hidden == own:
+            continue
+        _check_places(hidden, document)
+        _mark_numbers(hidden, own)
+        manifest.update(hidden)
+        paths = dict.fromkeys(".".join(value_path(each)) for each in DUMMY.finditer(str(hidden)))
+        details = {"object": object_id(manifest), "values": abridged(list(paths), _MOST_LISTED)}
+        yield diagnostic("credential-left-out", document.place, **details)
+
+
+def value_path(dummy: re.Match[str]) -> tuple[str, str, str]:
+    return KEY, dummy["object"], dummy["key"]
+
+
+def _dummy(texts: dict[tuple[str, str], str], scope: str, name: str, text: str, span: Span) -> str:
+    """Name a value after its variable, flag or key. Two texts of one name get a number."""
+    secret = text[slice(*span)]
+    if secret != text.strip():
+        name = assigned_name(text, span) or f"{name} secret"
+    keys = (f"{_word(name)}{number}" for number in chain([""], count(2)))
+    key = next(each for each in keys if texts.setdefault((scope, each), secret) == secret)
+    return f"dummy-{scope}-{key}-text"
+
+
+def _word(name: str) -> str:
+    return camel_case(re.sub(r"[A-Z]{2,}", lambda capitals: f" {capitals[0].lower()}", name))
+
+
+def _mark_numbers(hidden: Map, original: Map) -> None:
+    """Note each field that was a number, which its template must not quote."""
+    for (path, new), (_, old) in zip(list(leaves(hidden)), leaves(original), strict=True):
+        if isinstance(old, int) and new != old:
+            part_at(hidden, path[:-1])[path[-1]] = new.removesuffix("text") + "number"
+
+
+def _check_places(hidden: Map, document: Document) -> None:
+    """Refuse a secret in a place that no value can fill."""
+    is_crd = hidden.get("kind") == "CustomResourceDefinition"
+    is_in_name = DUMMY.search(f"{name_of(hidden)} {namespace_of(hidden)}")
+    if is_crd or is_in_name or any(DUMMY.search(dotted(path)) for path, _ in leaves(hidden)):
+        problem = f"this {document.data['kind']} has a secret text in its name, a key or a schema"
+        remedy = "Take it out of there, since a chart would have to store it."
+        raise ChartgenError("invalid-manifest", document.place, problem=problem, remedy=remedy)

@@ -1,0 +1,59 @@
+"""Turn each dummy that stands for a credential into a value that the chart's user must give."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from chartgen.commands.new.from_manifests.credential_dummies import DUMMY, KEY, value_path
+from chartgen.commands.new.from_manifests.nodes import Action, action
+from chartgen.commands.new.from_manifests.values import TEXT, Values
+from chartgen.diagnostics import ChartgenError
+from chartgen.files.jinja import go_string
+from chartgen.kube.credentials import assigned_name, named_parts
+from chartgen.tree.paths import Map, dotted, ensure
+
+_ABOUT = "Each is required. Give them in a file that you keep out of git."
+
+
+def require_credentials(tree: Any, values: Values, placeholders: Map, name: str = "") -> None:
+    """Replace the texts of an object's tree that hold dummies, and add those to `placeholders`."""
+    for step, inner_name, part in list(named_parts(tree, name)):
+        if isinstance(part, dict | list):
+            require_credentials(part, values, placeholders, inner_name)
+        elif isinstance(part, str) and DUMMY.search(part):
+            tree[step] = _node(part, inner_name, values, placeholders)
+
+
+def check_no_dummy(files: Mapping[str, str]) -> None:
+    """Refuse a chart that would install a dummy, which the proof takes for the real text."""
+    for name, text in files.items():
+        if not name.startswith("ci/") and (dummy := DUMMY.search(text)):
+            problem = f"{dotted(value_path(dummy))} stands where no value can give it, in {name}"
+            raise ChartgenError("chart-unproven", problem=problem)
+
+
+def _node(text: str, name: str, values: Values, placeholders: Map) -> Action:
+    operands, position = [], 0
+    for dummy in DUMMY.finditer(text):
+        path = value_path(dummy)
+        ensure(placeholders, *path[:-1])[path[-1]] = dummy[0]
+        if dummy.start() > position:
+            operands.append(go_string(text[position : dummy.start()]))
+        operands.append(f"({_required(dummy, name, values)})")
+        position = dummy.end()
+    if whole := DUMMY.fullmatch(text):
+        quote = " | quote" if whole["type"] == "text" else ""
+        return action(_required(whole, name, values) + quote)
+    if text[position:]:
+        operands.append(go_string(text[position:]))
+    return action(f"print {' '.join(operands)} | quote")
+
+
+def _required(dummy: re.Match[str], name: str, values: Values) -> str:
+    name = " ".join(name.split())
+    own = name if dummy[0] == dummy.string else assigned_name(dummy.string, dummy.span())
+    what = f"the value of {own}" if own else f"the secret part of {name}"
+    path = value_path(dummy)
+    values.describe((KEY,), _ABOUT)
+    expression = values.add(path, "", f"T{what[1:]}.", TEXT)
+    return f"required {go_string(f'Set {dotted(path)} to {what}.')} {expression}"
