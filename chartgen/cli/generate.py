@@ -94,7 +94,7 @@ def command(
         _write(drafts, force=force)
     for draft in drafts:
         if diff:
-            show_diff(draft.pending())
+            show_diff(merge.shown_changes() if sources else draft.pending())
         else:
             show_files(draft)
         if difference and draft.pending() and not read_only:

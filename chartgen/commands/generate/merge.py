@@ -3,12 +3,15 @@
 import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 
 from chartgen.chart.edit.draft import Change, Draft
 from chartgen.commands.new.from_manifests.base import Base
 from chartgen.diagnostics import Diagnostic, Place, diagnostic
 from chartgen.files.yaml import dump
 from chartgen.files.yaml.outline import lines_of
+from chartgen.helm.random_text import MASK
+from chartgen.kube.secrets import SecretTexts
 from chartgen.tree.merge import Conflict
 from chartgen.tree.paths import ABSENT, dotted
 
@@ -25,6 +28,14 @@ class Merge:
     conflicts: list[Diagnostic] = field(default_factory=list)
     faults: list[Diagnostic] = field(default_factory=list)  # What the result would render wrongly.
     gpu_difference: str = ""  # What the lift changed in the workloads, if their settings are new.
+    secrets: SecretTexts = field(default_factory=SecretTexts)  # Those of the manifests.
+
+    def shown_changes(self) -> list[Change]:
+        """List the files that change, with each secret masked, for a diff that is printed."""
+        hide = partial(self.secrets.hide, stand_in=MASK)
+        return [
+            e._replace(before=hide(e.before), after=hide(e.after)) for e in self.draft.pending()
+        ]
 
     def report(self, place: Place, problem: str, change: str = "") -> None:
         """Report a change in the manifests that was not taken."""

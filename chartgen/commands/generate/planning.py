@@ -15,6 +15,7 @@ from chartgen.commands.generate.chart_values import (
     merge_settings,
 )
 from chartgen.commands.generate.merge import Merge
+from chartgen.commands.generate.old_copies import name_old_copies
 from chartgen.commands.generate.render_check import Sides, check_merge
 from chartgen.commands.new.from_manifests.base import base_of, base_text, read_base
 from chartgen.commands.new.from_manifests.building import build_chart
@@ -61,4 +62,6 @@ def plan_follow(
     unedited = replace(unedited, library=config.library and str(root.resolve() / config.library))
     sides = Sides(base, base_of(built, base.name), unedited, tuple(vendors_dirs))
     merge.faults = check_merge(merge, sides, helm)
+    merge.secrets = built.secrets
+    name_old_copies(merge)
     return merge
