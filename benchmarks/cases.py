@@ -11,7 +11,7 @@ from benchmarks.repository import repository_rows
 from benchmarks.timing import Cost, once, row, side_by_side
 from chartgen import render
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generated.first_time import fitted_to_chart, generate_first_time
+from chartgen.chart.generated.first_time import generate_first_time
 from chartgen.commands.snapshot.suite import Suite
 from chartgen.files.yaml import dump, dump_all, load_map
 from chartgen.helm.program import Helm
@@ -151,8 +151,7 @@ def _chart_of(root: Path, texts: list[str]) -> Path:
         (root / name).write_text(text)
     choices = {f"app{n}": {"templates": [name]} for n, name in enumerate(templates)}
     draft = Draft(root)
-    config = fitted_to_chart(draft, Config(templates=templates, workloads=choices), {}, set())
-    generate_first_time(draft, config)
+    generate_first_time(draft, Config(templates=templates, workloads=choices))
     draft.apply()
     return root
 

@@ -16,7 +16,6 @@ from chartgen.files.yaml.editing.json_members import format_json
 from chartgen.kube.kinds import builtin_kinds
 from chartgen.settings import schema
 from chartgen.settings.config import SCHEMA as CONFIG_SCHEMA
-from chartgen.settings.features import FEATURES
 from chartgen.settings.layer_schemas import NETWORK, SHARING_METHOD
 from chartgen.settings.platforms import changes_in_words, platforms
 from chartgen.settings.profiles import FILE_SCHEMA, load_profiles
@@ -139,14 +138,6 @@ def platform_signs() -> str:
     return table(("Platform", "An API", "A node label that starts with"), rows)
 
 
-def features() -> str:
-    rows = [
-        (code(name), prose(each.about), code(*(f"access: {m}" for m in each.modes), *each.keys))
-        for name, each in FEATURES.items()
-    ]
-    return table(("Feature", "Gives", "Values that need it"), rows)
-
-
 def kinds() -> str:
     def pool(rule: Map) -> str:
         if "each" not in rule:
@@ -202,7 +193,6 @@ SECTIONS: dict[str, Callable[[], str]] = {
     "model_labels": model_labels,
     "platform_changes": platform_changes,
     "platform_signs": platform_signs,
-    "features": features,
     "kinds": kinds,
     "diagnostics": diagnostics,
     "commands": commands,

@@ -1,9 +1,6 @@
 [# Goes into the scratch copy of a chart, to render many cases in one run of Helm. #]
 {{- $cases := .Values.chartgenBatch }}
 {{- $_ := unset .Values "chartgenBatch" }}
-[% if defaults %]
-{{- $_ := set . "chartgenDefaults" (include (print (dir .Template.BasePath) [[ go_string("/" ~ defaults) ]]) . | splitList "\n---" | first | fromYaml | toJson) }}
-[% endif %]
 {{- $texts := dict }}
 {{- $results := list }}
 {{- range $case := $cases }}

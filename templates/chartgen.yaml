@@ -1,9 +1,10 @@
 # chartgen's settings for this chart. After a change, run `chartgen generate`.
 apiVersion: [[ config.version ]]
+style: [[ config.style ]]
 # Where in the values the GPU settings are.
 [[ compact({"valuesKey": config.values_key}) ]]
 [% if config.library %]
-# The library chart that holds the engine. Without this key, the chart gets an engine of its own.
+# The library chart that holds the GPU templates. Without this key, the chart gets its own.
 [[ compact({"library": config.library}) ]]
 [% if config.library_repository %]
 [[ compact({"libraryRepository": config.library_repository}) ]]
@@ -40,15 +41,18 @@ workloads:
 # The tool whose comments values.yaml has.
 commentStyle: [[ config.comment_style ]]
 [% endif %]
-[% if config.is_exact %]
-# The chart renders its manifests as they were written, until a GPU value changes.
-exactByDefault: true
+[% if config.is_minimal %]
+# The chart has no DRA, no platforms, no creation of RuntimeClasses and no OpenCL file.
+minimal: true
 [% endif %]
-[% include "chartgen-features.yaml" %]
-[% if config.global_values %]
-# Whether global.gpu is read, and whether the release's notes mention GPU access while it is off.
-globalValues: true
-noteWhenOff: false
+[% include "chartgen-offers.yaml" %]
+[% if config.kinds %]
+# Kinds of workload that the chart can render, though its templates do not spell them out.
+[[ compact({"kinds": config.kinds | list}) ]]
+[% endif %]
+[% if config.workload_kinds %]
+# Custom resources that chartgen does not know, and where each keeps its pods.
+[[ compact({"workloadKinds": config.workload_kinds | list}) ]]
 [% endif %]
 [% if not config.schema %]
 # Another tool writes values.schema.json, so the templates check the GPU values themselves.

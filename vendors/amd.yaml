@@ -33,6 +33,8 @@ nodeLabels:
   # Karpenter, on AWS and on Azure
   - {key: karpenter.k8s.aws/instance-gpu-manufacturer, values: [amd]}
   - {key: karpenter.azure.com/sku-gpu-manufacturer, values: [amd]}
+# -- What sets such a label, for those who must know.
+nodeLabelAdvice: AMD's GPU Operator sets feature.node.kubernetes.io/amd-gpu.
 # -- Added to the pods' own tolerations.
 tolerations:
   - {key: amd.com/gpu, operator: Exists, effect: NoSchedule}

@@ -22,6 +22,8 @@ resourceName: ""
 deviceClassName: ""
 # -- Labels, as {key, values}, of which any one marks a node as having the device.
 nodeLabels: []
+# -- What sets such a label, for those who must know.
+nodeLabelAdvice: ""
 # -- Added to the pods' own tolerations.
 tolerations: []
 # -- Limits and requests that go with an allocated device, such as hugepages.

@@ -29,6 +29,8 @@ nodeLabels:
   - {key: intel.feature.node.kubernetes.io/gaudi, values: ["true"]}
   # Karpenter
   - {key: karpenter.k8s.aws/instance-gpu-manufacturer, values: [habana]}
+# -- What sets such a label, for those who must know.
+nodeLabelAdvice: Node Feature Discovery sets feature.node.kubernetes.io/pci-1200_1da3.present.
 # -- Added to the pods' own tolerations.
 tolerations:
   - {key: habana.ai/gaudi, operator: Exists, effect: NoSchedule}

@@ -17,6 +17,8 @@ deviceClassName: gpu.intel.com
 # -- Any one of these marks a node as having an Intel GPU.
 nodeLabels:
   - {key: intel.feature.node.kubernetes.io/gpu, values: ["true"]}
+# -- What sets such a label, for those who must know.
+nodeLabelAdvice: Node Feature Discovery sets intel.feature.node.kubernetes.io/gpu, by the rules of Intel's device plugins.
 # -- Added to the pods' own tolerations.
 tolerations:
   - {key: gpu.intel.com/i915, operator: Exists, effect: NoSchedule}

@@ -18,6 +18,8 @@ nodeLabels:
       inf2.xlarge, inf2.8xlarge, inf2.24xlarge, inf2.48xlarge,
       trn1.2xlarge, trn1.32xlarge, trn1n.32xlarge,
       trn2.3xlarge, trn2.48xlarge, trn2u.48xlarge]
+# -- What sets such a label, for those who must know.
+nodeLabelAdvice: EKS sets node.kubernetes.io/instance-type.
 # -- Added to the pods' own tolerations.
 tolerations:
   - {key: aws.amazon.com/neuron, operator: Exists, effect: NoSchedule}

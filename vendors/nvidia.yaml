@@ -39,6 +39,8 @@ nodeLabels:
   # AKS
   - {key: kubernetes.azure.com/accelerator, values: [nvidia]}
   - {key: karpenter.azure.com/sku-gpu-manufacturer, values: [nvidia]}
+# -- What sets such a label, for those who must know.
+nodeLabelAdvice: NVIDIA's GPU Operator sets nvidia.com/gpu.present, and GKE, AKS and Karpenter label their own nodes.
 # -- Added to the pods' own tolerations.
 tolerations:
   - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}

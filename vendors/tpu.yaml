@@ -7,6 +7,8 @@ noHostAccess: A pod reaches a TPU only by asking for it.
 # -- Any one of these marks a node as having TPUs.
 nodeLabels:
   - {key: cloud.google.com/gke-tpu-accelerator}
+# -- What sets such a label, for those who must know.
+nodeLabelAdvice: GKE sets cloud.google.com/gke-tpu-accelerator.
 # -- Added to the pods' own tolerations.
 tolerations:
   - {key: google.com/tpu, operator: Exists, effect: NoSchedule}

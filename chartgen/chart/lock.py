@@ -17,7 +17,6 @@ FILE = "chartgen.lock"
 BASE_FILE = "chartgen-base.lock"  # Only a chart that was made from manifests has one.
 _HEADER = "# Written by chartgen. Commit it, and do not edit it.\n"
 _STRING = {"type": "string"}
-REVISION = 1  # Raise it when a correction changes the pods that some values give.
 _SITE = record(
     {
         "path": {"type": "array", "minItems": 1, "items": {"type": ["string", "integer"]}},
@@ -43,7 +42,6 @@ _SCHEMA = record(
         "marked": list_of(WORD),
         "schemaHash": _STRING,
         "library": _LIBRARY,
-        "revision": {"type": "integer"},
     },
     *_PROPERTIES,
 )
@@ -64,7 +62,6 @@ class Lock:
     values: str = ""  # The last generated block.
     version: str = API_VERSION
     library: dict[str, str] = field(default_factory=dict)  # The name and path of the one in use.
-    revision: int = REVISION
 
 
 def digest(text: str) -> str:
@@ -107,14 +104,12 @@ def _parse(text: str, file: str) -> Lock:
         schema_hash=data.get("schemaHash", ""),
         version=data["apiVersion"],
         library=data.get("library", {}),
-        revision=data.get("revision", 0),
     )
 
 
 def write_lock(draft: Draft, lock: Lock) -> None:
     data = {
         "apiVersion": API_VERSION,
-        "revision": REVISION,
         "valuesKey": lock.values_key,
         "files": lock.files,
         "created": sorted(set(lock.created)),

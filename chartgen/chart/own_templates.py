@@ -4,6 +4,7 @@ import re
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.files.folders import files_below
+from chartgen.helm.program import is_generated
 
 
 def own_templates(draft: Draft) -> dict[str, str]:
@@ -17,7 +18,7 @@ def own_templates(draft: Draft) -> dict[str, str]:
     return {
         name: draft.read(f"templates/{name}") or ""
         for name in sorted(names)
-        if not name.startswith("chartgen/")
+        if not is_generated(f"templates/{name}")
     }
 
 

@@ -53,6 +53,7 @@ from chartgen.settings.config import Config
 @options.values_key
 @options.profiles
 @options.vendors_dirs
+@options.offers
 @options.minimal
 @options.library
 @options.repository
@@ -74,6 +75,7 @@ def command(
     values_key: str,
     profiles: tuple[str, ...],
     vendors_dirs: tuple[str, ...],
+    offers: tuple[str, ...],
     minimal: bool,
     library: str | None,
     repository: str | None,
@@ -107,6 +109,7 @@ def command(
         () if library else profiles,
         vendors_dirs,
         values_key,
+        offers=offers,
         minimal=minimal,
         schema=not no_schema,
         project=projects.of(root),
@@ -117,7 +120,9 @@ def command(
     request = ChoiceFlags(templates, targets, everything, containers)
     program = Helm(helm, kube_version, api_versions, Progress())
     if is_attached(root) and (templates or targets or everything):
-        if any([adopt, profiles, vendors_dirs, minimal, no_schema, library, values_key != "gpu"]):
+        if any([adopt, profiles, vendors_dirs, offers, minimal, no_schema, library]) or (
+            values_key != "gpu"
+        ):
             remedy = "Change its other settings in chartgen.yaml, and run `chartgen generate`."
             raise ChartgenError("already-attached", Place(chart), remedy=remedy)
         done = plan_more_workloads(root, config.project, request, program, values_files)

@@ -1,7 +1,6 @@
 """`chartgen new`"""
 
 import shlex
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -38,7 +37,7 @@ from chartgen.helm.program import Helm
 @click.option(
     "--as-library",
     is_flag=True,
-    help="Write a library chart, which holds the engine for other charts.",
+    help="Write a library chart, which holds the GPU templates for other charts.",
 )
 @click.option(
     "--starter",
@@ -48,6 +47,7 @@ from chartgen.helm.program import Helm
 )
 @options.profiles
 @options.vendors_dirs
+@options.offers
 @options.minimal
 @options.library
 @options.repository
@@ -62,6 +62,7 @@ def command(
     starter: str | None,
     profiles: tuple[str, ...],
     vendors_dirs: tuple[str, ...],
+    offers: tuple[str, ...],
     minimal: bool,
     library: str | None,
     repository: str | None,
@@ -82,12 +83,17 @@ def command(
     if starter and sources:
         raise click.UsageError("Give --starter or --from, not both.")
     if as_library and (starter or sources or kind or image or minimal or library):
-        raise click.UsageError("--as-library takes only --profile and --vendors-dir.")
+        raise click.UsageError("--as-library takes only --profile, --vendors-dir and --offer.")
     options.check_library_flags(library, repository, minimal, vendors_dirs)
     root = Path(folder)
     settle(root)
     config = first_config(
-        root, () if library else profiles, vendors_dirs, minimal=minimal, project=projects.of(root)
+        root,
+        () if library else profiles,
+        vendors_dirs,
+        offers=offers,
+        minimal=minimal,
+        project=projects.of(root),
     )
     if library:
         config = on_library(config, root, library, repository or "", profiles)
@@ -110,7 +116,7 @@ def command(
         show_diagnostics(draft.diagnostics)
         echo(try_it(folder, ["--set", "gpu.enabled=true"], has_library=bool(library)))
         return
-    draft, built = plan_new_from(root, replace(config, is_exact=True), sources, Helm(helm))
+    draft, built = plan_new_from(root, config, sources, Helm(helm))
     draft.apply()
     show_files(draft)
     show_diagnostics(built.diagnostics)

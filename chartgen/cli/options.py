@@ -82,7 +82,14 @@ strict = click.option("--strict", is_flag=True, help="Exit 1 on any warning.")
 minimal = click.option(
     "--minimal",
     is_flag=True,
-    help="Leave out every optional feature, such as DRA and images, for the smallest diff.",
+    help="Leave out DRA, the platforms, creating a RuntimeClass and the OpenCL file.",
+)
+offers = click.option(
+    "--offer",
+    "offers",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Compile these GPU settings into the chart, as in 'deviceModels={l4}'. Repeatable.",
 )
 kube_version = click.option(
     "--kube-version",
@@ -110,7 +117,7 @@ repository = click.option(
 
 
 def check_library_flags(library: str | None, repository: str | None, *others: object) -> None:
-    """`others` are the flags that say what a chart's own engine holds."""
+    """`others` are the flags that say what a chart's own GPU templates hold."""
     if repository and not library:
         raise click.UsageError("--repository goes with --library.")
     if library and any(others):

@@ -3,11 +3,13 @@
 from chartgen.diagnostics.wording import Wording
 
 CODES = {
-    "pods-will-restart": Wording(
-        "warning",
-        "the rules for a model are corrected, so the pods of users who set {key}.deviceModels or "
-        "{key}.deviceMemory may restart.",
-        "Say so in the chart's release notes. Other values give the pods that they gave.",
+    "needs-migration": Wording(
+        "error",
+        "this chart is in the older format {version}.",
+        "Run `chartgen generate` on it first.",
+    ),
+    "invalid-offer": Wording(
+        "error", "this cannot be offered: {problem}", "Correct it, or remove it."
     ),
     "cannot-render": Wording(
         "error",
@@ -22,9 +24,8 @@ CODES = {
     ),
     "chart-asks-for-another-vendor": Wording(
         "error",
-        "the chart's own lines give {workload} {resource}, and no node has that beside a device of "
-        "{vendor}.",
-        "Choose that vendor, or ask the chart's maintainer to delete those lines.",
+        "{workload} asks for {resource} already, and would need a device of {vendor} as well.",
+        "Remove that from the chart's values or templates, or choose that vendor.",
     ),
     "library-mismatch": Wording(
         "error",
@@ -45,12 +46,6 @@ CODES = {
         "note",
         "the chart no longer depends on the library.",
         "Run `helm dependency update`, and delete the library from charts/ if it stays there.",
-    ),
-    "checksum-changes": Wording(
-        "warning",
-        "this chart prints or hashes all of its values, and this move changes those under {key}.",
-        "Where GPU access is on, the next upgrade restarts the pods of {templates} "
-        "that have such a checksum.",
     ),
     "unknown-workload": Wording(
         "error", "the chart has no workload {name}.", "Ask about one of {found}."
@@ -117,12 +112,6 @@ CODES = {
         "cannot detach, because {problem}.",
         "Move or remove that first, or detach anyway with --force.",
     ),
-    "feature-left-out": Wording(
-        "error",
-        "{what} needs the feature {feature}, which this chart leaves out.",
-        "Remove it, or add {feature} to features in chartgen.yaml. With attach or new, leave out "
-        "--minimal.",
-    ),
     "target-depends-on-release": Wording(
         "warning",
         "the workload {name} differs from another in its template only by its name, so it is "
@@ -182,13 +171,6 @@ CODES = {
         "warning",
         "{template} is wrapped, but none of its workloads is chosen.",
         "Add `{entry}` here, or remove the template from the list `templates`.",
-    ),
-    "chosen-by-name": Wording(
-        "note",
-        "this chart chooses its workloads by name, and names follow the release and the values.",
-        "To choose every workload of its wrapped templates instead, empty {key}.targets in "
-        "values.yaml, add `workloads: {workloads}` here, and run `chartgen generate`. Or detach "
-        "the chart and attach it again.",
     ),
     "snapshots-left": Wording(
         "note",

@@ -1,4 +1,4 @@
-"""Diagnostics of the transformation, which both engines raise. `{key}` is the values key."""
+"""Diagnostics of the transformation, which a chart's table has too. `{key}` is the values key."""
 
 from chartgen.diagnostics.wording import Wording
 
@@ -6,19 +6,13 @@ CODES = {
     "missing-profile": Wording(
         "error",
         "GPU access is on, but the values hold no profile at {key}.{vendor}.",
-        "Set {key}.vendor, and keep that vendor's block. "
-        "In place of Helm's --reuse-values, use --reset-then-reuse-values.",
+        "Set {key}.vendor, and do not set that vendor's block to null.",
     ),
     "no-workload": Wording(
         "error",
         "no workload is chosen (found: {found}).",
         "Give a workload of a known apiVersion and kind that is not a Helm hook, "
         "and make {key}.targets match it.",
-    ),
-    "no-workload-on": Wording(
-        "error",
-        "GPU access is on, but none of the chosen workloads is rendered and on (found: {found}).",
-        "Turn one on, or turn GPU access off.",
     ),
     "ambiguous-target": Wording(
         "error",
@@ -183,16 +177,6 @@ CODES = {
         "the target {match} matches no workload (found: {found}).",
         "Correct or remove it.",
     ),
-    "workload-absent": Wording(
-        "warning",
-        "{key}.perWorkload.{name} has no effect, since these values render no such workload.",
-        "Turn that workload on, or remove the entry.",
-    ),
-    "per-workload-ignored": Wording(
-        "warning",
-        "{key}.perWorkload has no effect, since {key}.targets is set.",
-        "Use one of the two.",
-    ),
     "unprivileged-device": Wording(
         "warning",
         "container {container} of {workload} mounts host device files, "
@@ -214,6 +198,11 @@ CODES = {
         "{workload} starts a new pod before it stops an old one, "
         "so a rollout stalls unless a device is spare.",
         "Set strategy.rollingUpdate.maxSurge to 0 and maxUnavailable to 1, or use Recreate.",
+    ),
+    "old-pod-stops-first": Wording(
+        "note",
+        "{workload} now stops an old pod before it starts a new one, which may need its device.",
+        "To roll out in another way, give it a strategy of its own.",
     ),
     "windows-pod": Wording(
         "warning",
@@ -388,12 +377,27 @@ TEMPLATE_CODES = {
     ),
     "kind-left-out": Wording(
         "error",
-        "{workload} must be split, but this chart was generated without the code for DaemonSets.",
-        "Set {key}.placement=any, or add DaemonSet to kinds in chartgen.yaml and regenerate.",
+        "{workload} must be split, and this chart has no code for that.",
+        "Add DaemonSet to kinds in chartgen.yaml, and regenerate.",
     ),
     "unwritable-text": Wording(
         "error",
-        "{workload} holds text that Helm would change when it writes the object again.",
-        "Remove the control character or the trailing blank lines from that text.",
+        "Helm would alter an object of templates/{file} when it writes it again.",
+        "Remove the control character, the trailing blank lines or the number above 2^53.",
+    ),
+    "invalid-output": Wording("error", "templates/{file} gives no valid YAML: {problem}.", ""),
+    "no-workload-on": Wording(
+        "error",
+        "GPU access is on, but no selected workload is enabled.",
+        "Enable one, or turn GPU access off.",
+    ),
+    "not-offered": Wording(
+        "error",
+        "this chart does not offer {asked} for this vendor, platform, access and count. "
+        "It offers: {offers}.",
+        "Put the settings in a values file, and run `chartgen values CHART -f FILE --in-place`.",
+    ),
+    "needs-node-label": Wording(
+        "note", "{workload} runs only on nodes with one of {key}.{vendor}.nodeLabels.", "{advice}"
     ),
 }

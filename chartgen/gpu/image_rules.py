@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from chartgen.kube.names import literal_pattern
 from chartgen.tree.paths import Map
 
 _HUB = "docker.io/"  # A name means the same with and without it.
@@ -29,10 +30,32 @@ def mapped(image: str, rules: Sequence[Map]) -> str:
         if version is not None and _is_recent(version, rule.get("firstVersion", "")):
             new_name = rule.get("newName") or rule["name"]
             # Some container runtimes need the registry to be spelt out.
-            is_on_hub = name.startswith(_HUB) and "." not in new_name.partition("/")[0]
+            is_on_hub = name.startswith(_HUB) and not _has_registry(new_name)
             new_tag = rule["newTag"].replace("*", version) if "newTag" in rule else tag
             return f"{_HUB if is_on_hub else ''}{new_name}:{new_tag}"
     return ""
+
+
+def as_replacement(rule: Map) -> Map:
+    """Write a rule for a chart: a regular expression, its replacement, and the first version."""
+    name, new_name = rule["name"].removeprefix(_HUB), rule.get("newName") or rule["name"]
+    hub = "" if _has_registry(name) else f"(?P<hub>{literal_pattern(_HUB)})?"
+    tag = rule.get("tag") or "*"
+    version = "(?P<version>[^-/@]+)" if rule.get("tag") else "(?P<version>[^/@]+)"
+    pattern = version.join(map(literal_pattern, tag.split("*")))
+    new_tag = str(rule.get("newTag", tag)).replace("*", "${version}")
+    new_hub = "${hub}" if hub and not _has_registry(new_name) else ""
+    replacement = {
+        "from": f"^{hub}{literal_pattern(name)}:{pattern}$",
+        "to": f"{new_hub}{new_name}:{new_tag}",
+    }
+    if "firstVersion" in rule:
+        replacement["since"] = rule["firstVersion"]
+    return replacement
+
+
+def _has_registry(name: str) -> bool:
+    return "." in name.partition("/")[0]
 
 
 def is_result(image: str, rules: Sequence[Map]) -> bool:

@@ -25,21 +25,12 @@ from chartgen.tree.paths import Map
 
 _DRIVER = "templates/z/z/z/z/z/z/z/z/driver.yaml"  # Helm renders the deepest path first.
 _DOCUMENT_START = re.compile(r"(?:^|\s*\n)---\s*")
-# One `fail` would stop every case. So the engine notes its first error, which is the one that Helm
-# would have stopped at, and then leaves the pods alone. These texts are in every release's engine.
-_ENGINE_EDITS = {
-    b"fail $line": b'$_ := merge $run.root.chartgenResult (dict "error" .code)',
-    b'.place" }}': (
-        b'.place" }}'
-        b"{{- if not .workload.run.root.chartgenResult.error }}"
-        b'{{- template "chartgen.batch.place" . }}'
-        b"{{- end }}"
-        b"{{- end }}"
-        b'{{- define "chartgen.batch.place" }}'
-    ),
-    # Reading the same YAML for every case is slow, and JSON is quick.
-    b"first $defaults | fromYaml": b"fromJson .root.chartgenDefaults",
-}
+# One `fail` would stop every case. So the copy notes the code of its first error, which is the one
+# that Helm would have stopped at, and goes on.
+_FAIL = re.compile(rb'fail \(printf "chartgen error.*')
+_NOTE_THE_ERROR = b'$_ := merge (index . 2).gpu.table.batchResult (dict "error" (index . 1)) }}'
+_TABLE_IS_READ = b"  {{- $values := .root.Values }}"
+_KEEP_THE_RESULT = b'  {{- $_ := set $table "batchResult" .root.chartgenResult }}\n'
 
 
 class BatchCase(NamedTuple):
@@ -58,20 +49,16 @@ class Driver:
         rendered = (name for name in names if not is_partial(name) and not name.startswith("."))
         self._templates = sorted(rendered, key=lambda name: (name.count("/"), name), reverse=True)
         (chart / "values.schema.json").unlink(missing_ok=True)
-        # The defaults lie beside the engine, which is the chart's own or that of its library.
+        # The helper is the chart's own, or that of its library.
         subcharts = (each.parent for each in chart.glob("charts/*/Chart.yaml"))
-        folders = [chart, *(e for e in subcharts if chart_metadata(e).get("type") == "library")]
-        home = next(
-            (e for e in folders if (e / GENERATED_FOLDER / "_defaults.tpl").is_file()), chart
-        )
-        if (engine := home / GENERATED_FOLDER / "_engine.tpl").is_file():
-            for old, new in _ENGINE_EDITS.items():
-                engine.write_bytes(engine.read_bytes().replace(old, new))
+        libraries = (each for each in subcharts if chart_metadata(each).get("type") == "library")
+        for folder in (chart, *libraries):
+            if (helper := folder / GENERATED_FOLDER / "_settings.tpl").is_file():
+                text = _FAIL.sub(_NOTE_THE_ERROR, helper.read_bytes())
+                helper.write_bytes(text.replace(_TABLE_IS_READ, _KEEP_THE_RESULT + _TABLE_IS_READ))
         (chart / _DRIVER).parent.mkdir(parents=True, exist_ok=True)
-        defaults = home / GENERATED_FOLDER / "_defaults.tpl"
-        path = defaults.relative_to(chart).as_posix() if defaults.is_file() else ""
-        text = render_source("batch-driver.tpl", files=self._templates, defaults=path)
-        (chart / _DRIVER).write_text(text, "utf-8")
+        driver = render_source("batch-driver.tpl", files=self._templates)
+        (chart / _DRIVER).write_text(driver, "utf-8")
 
     def render(self, shared: Map, cases: Sequence[BatchCase]) -> list[list[Sourced] | str]:
         """Give each case's objects, or the code of its error. Each is laid over `shared`.

@@ -18,6 +18,7 @@ from chartgen.helm.defaults import KUBE_VERSION, NAMESPACE, RELEASE
 from chartgen.tree.paths import Map
 
 GENERATED_FOLDER = "templates/chartgen"
+LAST_TEMPLATE = "templates/0-gpu.yaml"  # It is generated too. Helm renders it after the others.
 _OTHER_MINORS = (*range(33, 15, -1), *range(35, 45))  # For a chart that refuses that one.
 # A render is short: collecting garbage in it, on threads of its own, only costs time.
 _GO_SETTINGS = {"GOGC": "800", "GOMAXPROCS": "1"}
@@ -147,6 +148,11 @@ def copy_chart(chart: Path, destination: Path, leave_out: Iterable[Path] = ()) -
     except OSError as error:
         raise ChartgenError("cannot-read", Place(str(chart)), reason=error) from None
     return destination
+
+
+def is_generated(path: str) -> bool:
+    """Say whether a path in a chart is that of one of chartgen's templates."""
+    return path == LAST_TEMPLATE or path.startswith(f"{GENERATED_FOLDER}/")
 
 
 def is_partial(name: str) -> bool:

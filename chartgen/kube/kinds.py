@@ -13,7 +13,7 @@ from chartgen.tree.paths import Map, dig
 
 TABLE = Path(__file__).with_name("kinds.yaml")
 _NAMESAKES = ("Job", "CronJob", "Service")
-_A_GPU = re.compile(r"(gpu|/mig-[0-9]+g\.[0-9]+gb)$", re.IGNORECASE)  # As KubeRay tells one.
+COUNT_KEY = re.compile(r"(?i)(gpu|/mig-[0-9]+g[.][0-9]+gb)$")  # As KubeRay tells a GPU.
 _CONTAINER_KEYS = ("containers", "initContainers")
 
 
@@ -74,7 +74,7 @@ class Pool(NamedTuple):
         amounts = dig(self.holder, *in_map) if in_map else None
         if not (amounts and isinstance(amounts, dict)):
             return steps(self.rule.get("countField"))
-        return [*in_map, next((key for key in sorted(amounts) if _A_GPU.search(key)), "GPU")]
+        return [*in_map, next((key for key in sorted(amounts) if COUNT_KEY.search(key)), "GPU")]
 
     def containers(self) -> dict[str, Map]:
         """The containers by name, in the order of the rule's keys."""

@@ -256,7 +256,7 @@
     - {name: worker, podSpec: spec.worker, hasSharedMemory: true}
     - {name: prefill, podSpec: spec.prefill.template, podMetadata: spec.prefill, hasSharedMemory: true}
     - {name: prefill-worker, podSpec: spec.prefill.worker, hasSharedMemory: true}
-- {group: serving.kserve.io, kind: LLMInferenceServiceConfig, later: true, pools: *llm}
+- {group: serving.kserve.io, kind: LLMInferenceServiceConfig, pools: *llm}
 
 # Like a node pool of OpenSearch, it has a few pod fields and a few container fields.
 - group: apps.nvidia.com

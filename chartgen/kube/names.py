@@ -17,6 +17,12 @@ def glob_matches(pattern: str, name: str) -> bool:
     return fnmatchcase(name, pattern.replace("[", "[[]").replace("?", "[?]"))
 
 
+def literal_pattern(text: str) -> str:
+    """Write the regular expression that matches just this text, and is easy to read."""
+    escaped = re.sub(r"[^\w/.:-]", r"\\\g<0>", text)
+    return escaped.replace(".", "[.]")
+
+
 def generalise(names: Sequence[str]) -> str:
     """Keep what the names have in common, in whole words, with `*` for the rest."""
     if len(set(names)) == 1:

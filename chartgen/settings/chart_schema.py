@@ -1,43 +1,65 @@
-"""The schema of one chart's GPU block: the one schema, fitted to the chart's chartgen.yaml."""
-
-from collections.abc import Collection
+"""Which GPU values a chart takes, and which of them only if it offers them."""
 
 from chartgen.settings.config import Config
-from chartgen.settings.features import FEATURES, left_out
-from chartgen.settings.schema import PROFILE, gpu_schema, target_schema
-from chartgen.settings.schema_parts import FLAG, one_of, optional_record
+from chartgen.settings.schema import DEFAULTS, DEVICE_SETTINGS, gpu_schema, target_schema
+from chartgen.settings.schema_parts import FLAG, about, choice, list_of, one_of, optional_record
 from chartgen.tree.paths import Map
 
+COMPILED_ROW = "compiledRow"
+# Python must work out what these mean, so a chart takes them only as an offer has them.
+POD_SETTINGS = tuple(name for name in DEVICE_SETTINGS if name != "sharedMemory")
+CHART_SETTINGS = ("targets", "workloadKinds")
+VENDOR_TABLES = (
+    "models",
+    "modelLabels",
+    "needsModel",
+    "deviceModelLabel",
+    "networks",
+    "sharingMethods",
+    "spellings",
+    "platforms",
+    "imageRules",
+)
+# What the settings can be in a minimal chart.
+MINIMAL_CHOICES: dict[str, list[object]] = {
+    "access": ["auto", "host", "devicePlugin"],
+    "clusterPlatform": [""],
+    "createRuntimeClass": [False],
+    "projectOpenclIcd": [False],
+}
 
-def chart_schema(config: Config, features: Collection[str] | None = None) -> Map:
-    """Build the schema with the chart's workloads, and without the features that it lacks."""
-    features = config.features if features is None else features
-    schema = for_features(gpu_schema(config.profiles, config.project.platforms), features)
-    schema["patternProperties"] = {one_of(config.profiles): for_features(PROFILE, features)}
+
+def chart_schema(config: Config) -> Map:
+    """Build the whole schema of a chart's GPU block, with its vendors and its workloads."""
+    schema = gpu_schema(config.profiles, config.project.platforms)
+    settings = schema["properties"]
+    if config.is_minimal:
+        for name, words in MINIMAL_CHOICES.items():
+            settings[name] = about(settings[name]["description"], choice(*words))
     if config.per_workload:
-        target = for_features(target_schema(config.profiles), features)["properties"]
-        entry = {"enabled": FLAG, **{key: rule for key, rule in target.items() if key != "match"}}
-        schema["properties"]["perWorkload"] = {
+        settings["perWorkload"] = {
             "description": "Settings for one workload alone, such as {enabled: true, count: 2}.",
             **optional_record({}),
-            # In order, Go matches the keys' common starts once, and not each key in turn.
-            "patternProperties": {one_of(sorted(config.per_workload)): optional_record(entry)},
+            "patternProperties": {one_of(config.per_workload): workload_schema(config)},
         }
+    settings[COMPILED_ROW] = about(
+        "What `chartgen values` has compiled for settings that the chart does not offer.",
+        list_of({"type": "object"}),
+    )
     return schema
 
 
-def with_all_features(config: Config) -> Map:
-    return chart_schema(config, FEATURES)
+def workload_schema(config: Config) -> Map:
+    """Build the schema of an entry of `perWorkload`."""
+    rules = target_schema(config.profiles)["properties"]
+    del rules["match"]
+    return optional_record({"enabled": FLAG, **rules})
 
 
-def for_features(schema: Map, features: Collection[str]) -> Map:
-    """Copy a map's schema without the keys and access modes that need other features."""
-    unwanted = left_out(features)
-    kept = {key: rule for key, rule in schema["properties"].items() if key not in unwanted}
-    if "access" in kept:
-        modes = [mode for mode in kept["access"]["enum"] if mode not in unwanted]
-        kept["access"] = {**kept["access"], "enum": modes}
-    if "targets" in kept:
-        items = for_features(kept["targets"]["items"], features)
-        kept["targets"] = {**kept["targets"], "items": items}
-    return {**schema, "properties": kept}
+def chart_defaults(config: Config) -> Map:
+    """Give what each setting is in a chart whose values do not have it."""
+    defaults = {**DEFAULTS, "vendor": config.profiles[0]}
+    del defaults["targets"]
+    if config.is_minimal:
+        defaults["projectOpenclIcd"] = False
+    return defaults

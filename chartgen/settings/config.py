@@ -9,10 +9,11 @@ from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.reading import read_text
 from chartgen.files.yaml import load_map
 from chartgen.kube.kinds import kind_names
-from chartgen.settings.features import FEATURES, USUAL_FEATURES
+from chartgen.settings.old_formats import OLD_VERSIONS, without_old_keys
 from chartgen.settings.profiles import Profile, load_profiles
 from chartgen.settings.project import NO_PROJECT, Project
 from chartgen.settings.project import SCHEMA as PROJECT_SCHEMA
+from chartgen.settings.schema import WORKLOAD_KIND
 from chartgen.settings.schema_parts import (
     FLAG,
     TEXT,
@@ -29,8 +30,8 @@ from chartgen.settings.validate import file_layer, validate
 from chartgen.tree.paths import Map, without_nulls
 
 FILE = "chartgen.yaml"
-API_VERSION = "chartgen/v2"
-FIRST_API_VERSION = "chartgen/v1"
+API_VERSION = "chartgen/v3"
+WRAP = "wrap"
 HELM_DOCS, README_GENERATOR = "helm-docs", "readme-generator"
 DEFAULT_PROFILES = ("nvidia", "amd", "custom")
 
@@ -65,15 +66,15 @@ SCHEMA = record(
         ),
         "adoptedKeys": list_of(_DOTTED_KEY),
         "aliases": optional("object", additionalProperties=_DOTTED_KEY),
-        "features": optional("array", items={"enum": list(FEATURES)}, uniqueItems=True),
+        "style": choice(WRAP),
+        "offers": list_of({"type": "object", "minProperties": 1}),
+        "minimal": FLAG,
+        "workloadKinds": list_of(WORKLOAD_KIND),
         "kinds": list_of({"enum": kind_names()}),
         "schema": FLAG,
         "isLibrary": FLAG,
         "library": TEXT,
         "libraryRepository": TEXT,
-        "exactByDefault": FLAG,
-        "globalValues": FLAG,
-        "noteWhenOff": FLAG,
         "commentStyle": choice(HELM_DOCS, README_GENERATOR),
         "valueAliases": list_of(
             record(
@@ -122,7 +123,10 @@ class Config:
     hide_values: bool = False
     names_profiles: bool = False
     is_bare: bool = False  # It has only what a chart that is not attached can have.
-    features: tuple[str, ...] = tuple(FEATURES)
+    style: str = WRAP
+    offers: tuple[Map, ...] = ()  # Sets of GPU values that are compiled into the chart.
+    is_minimal: bool = False  # It has no DRA, no platforms, no class creation and no ICD file.
+    workload_kinds: tuple[Map, ...] = ()  # Custom resources that chartgen does not know.
     kinds: tuple[str, ...] = ()  # Kinds of workload that the chart's text does not show.
     schema: bool = True
     version: str = API_VERSION
@@ -130,12 +134,9 @@ class Config:
     # With `--adopt`, the settings that the chart had before. Otherwise None.
     adopted_keys: tuple[str, ...] | None = None
     aliases: dict[str, str] = field(default_factory=dict)  # From a values path to its setting.
-    is_library: bool = False  # This chart holds the engine for others.
-    library: str = ""  # The folder of the library that holds this chart's engine.
+    is_library: bool = False  # This chart holds the templates and the table for others.
+    library: str = ""  # The folder of the library that holds this chart's GPU templates.
     library_repository: str = ""  # Where Helm gets that library, if not from its folder.
-    global_values: bool = False  # It reads global.gpu, as charts of the first releases do not.
-    note_when_off: bool = True
-    is_exact: bool = False  # It is made from manifests, and renders their GPU lines as written.
     comment_style: str = ""  # With one, values.yaml also lists the switches that have no default.
     value_aliases: tuple[
         Map, ...
@@ -146,11 +147,6 @@ class Config:
     def per_workload(self) -> list[str]:
         """The keys of `perWorkload`. A chart with a single choice needs none."""
         return list(self.workloads) if len(self.workloads) > 1 else []
-
-    @property
-    def has_short_block(self) -> bool:
-        """Whether values.yaml has only the main switches, and the engine all the profiles whole."""
-        return bool(self.library) or self.is_library or self.is_exact
 
     @property
     def is_adopted(self) -> bool:
@@ -186,7 +182,8 @@ def load_config(folder: Path) -> Config | None:
 
 def parse_config(text: str, file: str) -> Config:
     data = load_stored(text, file, SCHEMA)
-    # A null among an axis's values, or in an exclusion, means something.
+    # A null among an axis's values, in an exclusion or in an offer means something.
+    offers = tuple(data.get("offers") or ())
     snapshot = {k: v for k, v in (data.get("snapshot") or {}).items() if v is not None}
     data = without_nulls(data)
     return Config(
@@ -198,7 +195,10 @@ def parse_config(text: str, file: str) -> Config:
         hide_values=data.get("hideValuesWhenOff", False),
         names_profiles="profiles" in data,
         is_bare=data.keys() <= {"apiVersion", "snapshot", "project"},
-        features=tuple(data.get("features", FEATURES if data.get("library") else USUAL_FEATURES)),
+        style=data.get("style", WRAP),
+        offers=offers,
+        is_minimal=data.get("minimal", False),
+        workload_kinds=tuple(data.get("workloadKinds", ())),
         kinds=tuple(data.get("kinds", ())),
         schema=data.get("schema", True),
         version=data["apiVersion"],
@@ -208,11 +208,8 @@ def parse_config(text: str, file: str) -> Config:
         is_library=data.get("isLibrary", False),
         library=data.get("library", ""),
         library_repository=data.get("libraryRepository", ""),
-        is_exact=data.get("exactByDefault", False),
-        global_values=data.get("globalValues", False),
         comment_style=data.get("commentStyle", ""),
         value_aliases=tuple(data.get("valueAliases", ())),
-        note_when_off=data.get("noteWhenOff", True),
     )
 
 
@@ -224,9 +221,11 @@ def load_stored(text: str, file: str, schema: Map) -> Map:
         remedy = f"Add `apiVersion: {API_VERSION}`."
         problem = "apiVersion is missing"
         raise ChartgenError("invalid-config", Place(file, 1), problem=problem, remedy=remedy)
-    if version not in (FIRST_API_VERSION, API_VERSION, None):
+    if version not in (*OLD_VERSIONS, API_VERSION, None):
         place = Place(file, key="apiVersion")
-        known = f"{FIRST_API_VERSION} and {API_VERSION}"
+        known = f"{', '.join(OLD_VERSIONS)} and {API_VERSION}"
         raise ChartgenError("unknown-api-version", place, found=version, known=known)
+    if version in OLD_VERSIONS:
+        data = without_old_keys(data)
     validate(data, schema, [file_layer(data, file, text)], code="invalid-config")
     return data

@@ -1,4 +1,4 @@
-"""The one rule by which a layer adjusts a profile. templates/engine/platforms.tpl has it too.
+"""The one rule by which a layer adjusts a profile.
 
 Maps merge, and null removes. A list adds to the one below, and replaces the entries that have the
 identity of one of its own. The user's values are no such layer: their lists replace, as in Helm.

@@ -67,7 +67,7 @@ EXTRA_KEYS = {
 }
 _CDI_DEVICES = empty_or(rf"({_CDI_DEVICE}(,\b|$))+", "a CDI device, as vendor/class=device")
 _NODE_LABELS = list_of(record({"key": LABEL_KEY, "values": list_of(LABEL_VALUE)}, "key"))
-_SIZE = {"type": ["string", "number", "null"]}  # The engines word a missing unit themselves.
+_SIZE = {"type": ["string", "number", "null"]}  # A missing unit gets an error of its own.
 _LABELS = optional("object", additionalProperties={**LABEL_VALUE, **optional("string")})
 _MODEL_LABEL = record(
     {
@@ -159,6 +159,7 @@ PROFILE = optional_record(
             "Any one marks a node as this vendor's. Without values, the key need only exist.",
             _NODE_LABELS,
         ),
+        "nodeLabelAdvice": about("A sentence that names such a label, and what sets it.", TEXT),
         "tolerations": about("Added to the pods' own.", list_of(TOLERATION)),
         "resources": about(
             "Limits and requests that go with an allocated device, such as hugepages.",

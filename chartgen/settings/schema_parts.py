@@ -23,7 +23,7 @@ def about(description: str, schema: Map) -> Map:
     return {"description": description, **schema}
 
 
-def choice(*words: str) -> Map:
+def choice(*words: object) -> Map:
     return {"enum": [*words, None]}
 
 

@@ -92,7 +92,9 @@ def resolve(
     wanted = settings["clusterPlatform"]
     platform = recognise() if wanted == AUTO and settings["enabled"] else wanted
     finished = {
-        name: _finished(profile.data, block[name], platform, settings["createRuntimeClass"])
+        name: _with_extras(
+            on_platform(profile.data, block[name], platform, settings["createRuntimeClass"])
+        )
         for name, profile in profiles.items()
         if settings.pop(name, None) is not None
     }
@@ -105,7 +107,7 @@ def resolve(
     return Settings(cast(GpuBlock, settings), base, finished, set_by_user, own_platforms)
 
 
-def _finished(profile: Map, own: Map, platform: str, keeps_class: bool) -> ProfileData:
+def on_platform(profile: Map, own: Map, platform: str, keeps_class: bool) -> Map:
     """Lay the platform over a profile, and the user's `own` values over that."""
     layer = dig(merge([profile, own]), "platforms", platform) or {}
     # The user's null takes a change away from the platform.
@@ -114,7 +116,12 @@ def _finished(profile: Map, own: Map, platform: str, keeps_class: bool) -> Profi
     ]
     dropped += ["runtimeClassName"] if keeps_class else []
     adjusted = lay_over(profile, {key: value for key, value in layer.items() if key not in dropped})
-    result = without_nulls(merge([adjusted, own]))
+    result: Map = without_nulls(merge([adjusted, own]))
+    return result
+
+
+def _with_extras(result: Map) -> ProfileData:
+    """Put the entries of each key such as extraEnv at the start of its list."""
     for extra, listed in EXTRA_KEYS.items():
         if extra in result:
             result[listed] = [*result.pop(extra), *result.get(listed, ())]

@@ -34,6 +34,7 @@ class ProfileData(PlainFields, total=False):
     resourceName: str
     deviceClassName: str
     nodeLabels: list[Map]
+    nodeLabelAdvice: str
     tolerations: list[Map]
     resources: dict[str, Map]
     supplementalGroups: list[int]

@@ -7,3 +7,4 @@ isLibrary: true
 # Folders of your own profiles.
 [[ compact({"vendorsDirs": config.vendors_dirs | list}) ]]
 [% endif %]
+[% include "chartgen-offers.yaml" %]

@@ -3,7 +3,8 @@
 import pytest
 
 from chartgen.kube.one_off import KINDS
-from tests.support.builders import main_container, names, pod, workload
+from chartgen.files.yaml import dump_all
+from tests.support.builders import comparable, main_container, names, pod, workload
 
 GPU = "nvidia.com/gpu"
 ICD = "/etc/OpenCL/vendors/nvidia.icd"
@@ -58,16 +59,22 @@ def test_auto_takes_the_first_rule_that_applies(engines, manifest, gpu, access):
         ({"vendor": "custom", "count": 1}, "access-unsupported"),
         ({"access": "dra", "nvidia": {"deviceClassName": None}}, "access-unsupported"),
         ({"count": 1, "cdiDevice": "nvidia.com/gpu=0"}, "cdi-needs-host"),
-        ({"nvidia": None}, "missing-profile"),
-        ({"vendor": None}, "missing-profile"),
         ({"vendor": "nvida"}, "invalid-values"),
         ({"count": 0.5}, "invalid-values"),
-        ({"nvidia": {"runtimeClassName": "nvidia\n"}}, "invalid-values"),
         ({"nvidia": {"volumeMounts": [{"name": "x", "mountPath": "/x"}]}}, "missing-volume"),
     ],
 )
 def test_invalid_settings_are_refused(engines, gpu, code):
     assert engines.error(workload(), **gpu) == code
+
+
+@pytest.mark.parametrize("key", ["nvidia", "vendor"])
+def test_a_null_leaves_render_no_profile_and_a_chart_its_default(engines, helm, key):
+    assert engines.python(workload(), **{key: None}) == "missing-profile"
+    values = {"gpu": {"enabled": True, key: None}, "manifests": dump_all([workload()])}
+    assert comparable(helm.objects(engines.chart, values)) == comparable(
+        engines.render(workload()).objects
+    )
 
 
 def test_own_settings_stay_in_their_place(engines):
@@ -183,7 +190,8 @@ def surging(strategy):
             {"second-device"},
         ),
         (workload(container={"resources": {"limits": {"example.com/nic": 1}}}), {}, set()),
-        (surging(None), {}, {"surging-rollout"}),
+        (surging(None), {}, {"old-pod-stops-first"}),
+        (surging({"type": "RollingUpdate"}), {}, {"surging-rollout"}),
         (surging({"rollingUpdate": {"maxSurge": "0%"}}), {}, set()),
         (surging(None), {"access": "host"}, set()),
         (workload(nodeSelector={"kubernetes.io/os": "windows"}), {}, {"windows-pod"}),

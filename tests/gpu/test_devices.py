@@ -87,7 +87,7 @@ def test_profile_resources_yield_to_the_containers_own(engines):
     ],
 )
 def test_kubernetes_rules_for_resources(engines, profile, code):
-    assert engines.error(workload(), vendor="gaudi", gaudi=profile) == code
+    assert engines.python(workload(), vendor="gaudi", gaudi=profile) == code
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def test_a_network_that_few_models_have_needs_one_of_them(engines):
 def test_a_given_number_and_a_pods_own_need_no_model(engines):
     assert limits_of(engines.render(JOB, **on("eks", networkAdapters=3)).one("Job"))[EFA] == 3
     own = workload("Job", container={"resources": {"requests": {EFA: 2}}})
-    assert limits_of(engines.render(own, **on("eks")).one("Job"))[EFA] == 2
+    assert limits_of(engines.python(own, **on("eks")).one("Job"))[EFA] == 2
 
 
 @pytest.mark.parametrize("vendor", ["nvidia", "amd"])

@@ -91,10 +91,10 @@ def test_auto_reads_the_api_versions(engines, helm, api_versions, platform):
         ("openshift", None, "nvidia"),
     ],
 )
-def test_the_class_on_each_platform(minimal_engines, platform, for_an_application, for_an_agent):
-    application = minimal_engines.render(workload(), clusterPlatform=platform).one("Deployment")
+def test_the_class_on_each_platform(engines, platform, for_an_application, for_an_agent):
+    application = engines.render(workload(), clusterPlatform=platform).one("Deployment")
     assert pod(application).get(CLASS) == for_an_application
-    agents = minimal_engines.render(workload("DaemonSet"), clusterPlatform=platform)
+    agents = engines.render(workload("DaemonSet"), clusterPlatform=platform)
     assert pod(agents.one("DaemonSet", "app-nvidia")).get(CLASS) == for_an_agent
 
 
@@ -161,10 +161,11 @@ def test_auto_without_a_cluster_says_so_and_changes_nothing():
     assert done.out == chartgen("render", stdin=dump(workload())).out
 
 
-def test_vendors_and_the_users_page_show_what_each_platform_changes(new_chart):
-    for text in (chartgen("vendors").out, (new_chart / "GPU.md").read_text()):
-        assert all(name in text for name in platform_names())
-        assert "runtimeHandler is nvidia-container-runtime" in text and "mi300x" in text
+def test_vendors_and_a_charts_table_show_what_each_platform_changes(new_chart):
+    listed = chartgen("vendors").out
+    assert "runtimeHandler is nvidia-container-runtime" in listed and "mi300x" in listed
+    for text in (listed, (new_chart / "templates/chartgen/_table.tpl").read_text()):
+        assert all(name in text for name in (*platform_names(), "nvidia-container-runtime"))
 
 
 def upgrade(helm, chart, manifest, expect=0, **gpu):

@@ -1,7 +1,10 @@
-"""The values that a chart's schema leaves to its templates are refused as `render` refuses them."""
+"""A wrong value is refused with its place and its fault, and never gives a chart a running pod."""
+
+import re
 
 import pytest
 
+from chartgen import ChartgenError, render
 from chartgen.files.yaml import dump_all
 from tests.support.builders import workload
 
@@ -17,35 +20,53 @@ def profile(**keys):
 @pytest.mark.parametrize(
     ("gpu", "words"),
     [
-        ({"targets": {"match": "*"}}, "gpu.targets: expected a list, got a map."),
-        ({"targets": [None]}, "gpu.targets[0]: expected a map, got a null."),
+        ({"targets": {"match": "*"}}, "gpu.targets: expected a list, got {"),
+        ({"targets": [None]}, "gpu.targets[0]: expected a map, got null."),
         ({"targets": [{"count": 1}]}, "gpu.targets[0]: the key 'match' is missing."),
-        (target(match="app"), 'match: expected Kind/name or Kind/name/pool, got "app".'),
-        (target(cuont=1), "gpu.targets[0]: unknown key 'cuont'. Choose from: access,"),
-        (target(count=0), "count: it must be at least 1."),
-        (target(count=1_000_001), "count: it must be at most 1000000."),
+        (target(match="app"), 'Give Kind/name or Kind/name/pool.'),
+        (target(cuont=1), "Did you mean 'count'?"),
+        (target(count=0), "count: 0 is too small."),
+        (target(count=1_000_001), "count: 1000001 is too large."),
         (target(count=1.5), "count: expected a whole number, got 1.5."),
-        (target(containers=[""]), "containers[0]: its length must be at least 1."),
-        (target(vendor=[]), "vendor: its length must be at least 1."),
-        (target(vendor=["amd", "amd"]), "vendor: an entry appears twice."),
-        (target(access="hots"), "Did you mean host?"),
-        (target(nodeSelector={"zone": "a b"}), "nodeSelector.zone: expected a label value"),
-        (profile(resourceName="kubernetes.io/gpu"), "expected an extended resource outside"),
-        (profile(deviceClassName="a" * 254), "its length must be at most 253."),
-        (profile(supplementalGroups=[-1]), "supplementalGroups[0]: it must be at least 0."),
-        (profile(extraNodeLabels=[{"key": "a b"}]), "extraNodeLabels[0].key: expected a label key"),
-        (profile(resources={"limits": {"hugepages-2Mi": "1GB"}}), "expected a quantity"),
+        (target(containers=[""]), "containers[0]: this cannot be empty."),
+        (target(vendor=[]), "vendor: this cannot be empty."),
+        (target(vendor=["amd", "amd"]), "repeats an entry."),
+        (target(access="hots"), "Did you mean 'host'?"),
+        (target(nodeSelector={"zone": "a b"}), "Give a label value."),
         (profile(platforms={"eks": {"tolerations": [{"kye": "a"}]}}), "unknown key 'kye'"),
-        (profile(platforms={"ekz": {}}), "gpu.nvidia.platforms: unknown key 'ekz'. Did you mean"),
-        (profile(models={"own": {"gke": "a"}}), "models.own.gke: expected a list, got a string."),
-        ({"workloadKinds": [{"group": "a", "kind": "B", "pools": []}]}, "pools: its length must"),
+        (profile(platforms={"ekz": {}}), "Did you mean 'eks'?"),
+        (profile(models={"own": {"gke": "a"}}), "models.own.gke: expected a list, got "),
+        ({"workloadKinds": [{"group": "a", "kind": "B", "pools": []}]}, "pools: this cannot be empty."),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
 )
 def test_a_wrong_value_is_refused_with_its_place_and_its_fault(engines, gpu, words):
     assert engines.error(workload(), **gpu) == "invalid-values"
+    with pytest.raises(ChartgenError, match=re.escape(words)):
+        render([workload()], {"gpu": gpu})
+
+
+@pytest.mark.parametrize(
+    "gpu",
+    [
+        profile(resourceName="gpu"),
+        profile(runtimeClassName="nvidia\n"),
+        profile(supplementalGroups=[-1]),
+        profile(extraTolerations=[{"key": "a", "operator": "Is"}]),
+        profile(resources={"limits": {"hugepages-2Mi": "1GB"}}),
+        profile(resources={"limits": {"hugepages-2Mi": "1Gi"}}),
+        profile(resources={"requests": {"example.com/nic": 1}}),
+        {"access": "dra", **profile(deviceClassName="a" * 254)},
+        {"placement": "gpuNodes", **profile(extraNodeLabels=[{"key": "a b"}])},
+    ],
+    ids=str,
+)
+def test_kubernetes_refuses_what_a_chart_does_not_check(engines, cluster, gpu):
+    assert isinstance(engines.python(workload("Pod"), **gpu), str)
     values = {"gpu": {"enabled": True, **gpu}, "manifests": dump_all([workload()])}
-    assert words in engines.helms[0]("template", engines.chart, values=values, expect=1).err
+    objects = engines.helms[0].objects(engines.chart, values)
+    with pytest.raises(AssertionError, match="Invalid|BadRequest"):
+        cluster.create(*objects, dry_run=True)
 
 
 @pytest.mark.parametrize(

@@ -194,6 +194,6 @@ def test_the_engines_agree_on_every_platform(engines, platform):
 def test_a_second_rendering_passes_a_share_through(engines, method):
     text = {"mig": "1g.10gb", "mig-single": "1g.10gb"}.get(method, "0.5")
     first = share(engines, text, method)
-    again = engines.render(*first.objects, deviceShare=text, sharingMethod=method)
+    again = engines.python(*first.objects, deviceShare=text, sharingMethod=method)
     assert again.objects == first.objects
     assert again.codes == {"passed-through", "runtime-class-not-created"}

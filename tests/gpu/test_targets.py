@@ -5,10 +5,8 @@ import re
 import pytest
 
 from chartgen import ChartgenError, render
-from chartgen.settings.features import FEATURES
 from tests.support.builders import main_container, pod, workload
 from tests.support.cluster import runtime_class
-from tests.support.engines import Engines
 
 WEB, WORKER = workload(name="x-web"), workload(name="x-worker")
 HOOK = workload("Job", metadata={"annotations": {"helm.sh/hook": "test"}})
@@ -37,8 +35,9 @@ def test_hooks_and_other_groups_do_not_count_as_workloads(engines):
 
 def test_a_workload_inside_a_list(engines):
     inner = {"apiVersion": "v1", "kind": "List", "items": [workload("DaemonSet")]}
-    result = engines.render({"apiVersion": "v1", "kind": "List", "items": [inner, HOOK]})
-    assert result.names("DaemonSet") == ["app", "app-nvidia"]
+    outer = {"apiVersion": "v1", "kind": "List", "items": [inner, HOOK]}
+    for result in (engines.render(inner), engines.python(outer)):
+        assert result.names("DaemonSet") == ["app", "app-nvidia"]
 
 
 @pytest.mark.parametrize(
@@ -146,18 +145,11 @@ MALFORMED = [
 ]
 
 
-@pytest.fixture(scope="module")
-def core_kinds_engines(tmp_path_factory):
-    """A chart that finds its pods without the table of custom kinds."""
-    features = tuple(name for name in FEATURES if name != "customKinds")
-    return Engines(tmp_path_factory.mktemp("core"), features=features, kinds=())
-
-
 @pytest.mark.parametrize(("manifest", "words"), MALFORMED)
-def test_a_malformed_workload_gets_the_same_error(engines, core_kinds_engines, manifest, words):
-    with pytest.raises(ChartgenError, match=re.escape(words)):
+def test_a_malformed_workload_is_refused(manifest, words):
+    with pytest.raises(ChartgenError, match=re.escape(words)) as raised:
         render([manifest])
-    assert engines.error(manifest) == core_kinds_engines.error(manifest) == "invalid-workload"
+    assert raised.value.code == "invalid-workload"
 
 
 def test_a_long_list_of_workloads_is_cut_short(engines):

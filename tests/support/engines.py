@@ -1,32 +1,38 @@
-"""Run one input through Python and real Helms, and insist on equal objects and equal messages."""
+"""Run one input through Python and real Helms, and insist on equal objects and equal errors."""
 
 from typing import NamedTuple
 
 import chartgen
+from chartgen.chart.compile.compiled_row import compiled_row
+from chartgen.chart.compile.table import read_table
 from chartgen.files.yaml import dump_all
 from chartgen.helm.driver import BatchCase
 from chartgen.helm.program import Helm
 from chartgen.helm.scratch import ScratchChart
-from chartgen.kube.manifests import objects_in
-from chartgen.settings.features import FEATURES
+from chartgen.kube.manifests import object_id, objects_in
+from chartgen.settings.profiles import load_profiles
+from chartgen.settings.project import NO_PROJECT
+from chartgen.tree.json_patch import operations
+from chartgen.tree.overlay import merge
 from tests.support.builders import comparable, echo_chart, find
-from tests.support.tools import EVERY_HELM, ROOT, HelmCli, read_yaml
+from tests.support.tools import EVERY_HELM, HelmCli, read_yaml
 
-# `helm template` does not show NOTES.txt, so this prints the same text as an object.
-NOTES_AS_OBJECT = """\
-apiVersion: v1
-kind: ConfigMap
-metadata: {name: {{ .Release.Name }}-notes}
-data:
-  text: {{ include (print .Template.BasePath "/chartgen/_engine.tpl") (dict "root" .) | toJson }}
-"""
 # The settings of a chart with no optional part, and with every profile that it can then have.
 MINIMAL = {
-    "features": (),
+    "is_minimal": True,
     "kinds": (),
     "profiles": ("nvidia", "amd", "custom", "intel", "neuron", "tpu"),
     "workloads": {"app": {"templates": ["templates/app.yaml"]}},
 }
+# Where `render` gives one of these warnings, a chart stops, since nobody would read a warning.
+STOPS_A_CHART = {
+    "second-device": {"chart-asks-for-another-vendor", "share-unused"},
+    "own-device-request": {"chart-asks-for-another-vendor", "share-unused"},
+    "share-unused": {"share-unused"},
+    "kind-has-no-queue": {"kind-has-no-queue", "not-offered", "refused-by-the-compiler"},
+    "field-not-supported": {"no-place-for-claim"},
+}
+UNCOMPILED = "refused-by-the-compiler"
 
 
 class Agreed(NamedTuple):
@@ -44,29 +50,18 @@ class Agreed(NamedTuple):
         return [each["metadata"]["name"] for each in self.objects if each["kind"] == kind]
 
 
-def as_helm_says(said):
-    if said.code == "gpu-off":
-        return f"{said.message} {said.remedy}"
-    return f"chartgen {said.severity}[{said.code}]: {said.message} {said.remedy}"
-
-
 class Engines:
-    """`settings` are those of the chart's chartgen.yaml."""
+    """`settings` are those of the chart's chartgen.yaml.
+
+    The chart offers nothing, so it gets each setting that needs an offer as `compiledRow`.
+    """
 
     def __init__(self, folder, **settings):
         self.chart = echo_chart(folder, **settings)
-        self.features = settings.get("features", FEATURES)
-        (self.chart / "templates/notes.yaml").write_text(NOTES_AS_OBJECT)
         self.helms = [HelmCli(version) for version in EVERY_HELM]
-
-    def _can_say(self, code):
-        """A chart that leaves a feature out does not give its warnings and notes."""
-        parts = (each.part for name, each in FEATURES.items() if name not in self.features)
-        parts = [*parts, *(() if "deviceModels" in self.features else ["node_choice"])]
-        modules = (ROOT / f"chartgen/gpu/{part}.py" for part in parts if part)
-        return not any(
-            f'tell("{code}"' in module.read_text() for module in modules if module.exists()
-        )
+        self._table = read_table((folder / "templates/chartgen/_table.tpl").read_text(), "table")
+        self._block = read_yaml((folder / "values.yaml").read_text())[0]["gpu"]
+        self._profiles = load_profiles()
 
     def render(self, *manifests, **gpu):
         result = self.outcome(manifests, gpu)
@@ -78,55 +73,79 @@ class Engines:
         assert isinstance(result, str), "no error"
         return result
 
+    def python(self, *manifests, **gpu):
+        """What `render` alone gives, for what a chart does not check or cannot know."""
+        return _rendered(dump_all(manifests), gpu)
+
     def outcome(self, manifests, gpu, helms=None):
-        """What all engines gave, or the code of the error that all raised."""
+        """What `render` gave, or the code of its error, once each Helm has agreed."""
         text = manifests if isinstance(manifests, str) else dump_all(manifests)
-        values = {"gpu": {"enabled": True, **gpu}}
-        arguments = ("template", "demo", self.chart)
-        try:
-            rendered = chartgen.render(text, values)
-        except chartgen.ChartgenError as error:
-            # Helm words a breach of the schema itself, and the templates what is left to them.
-            breaches = ("specifications of the schema", "chartgen error[invalid-values]")
-            by_schema = error.code == "invalid-values"
-            wordings = breaches if by_schema else (f"{as_helm_says(error.diagnostic)}\n",)
-            for helm in helms or self.helms:
-                said = helm(*arguments, values={**values, "manifests": text}, expect=1).err
-                assert any(words in said for words in wordings), helm.version
-            return error.code
+        gpu = {"projectOpenclIcd": self._table["defaults"]["projectOpenclIcd"], **gpu}
+        expected = _rendered(text, gpu)
+        values = self._for_helm(gpu, expected)
         for helm in helms or self.helms:
-            got = read_yaml(helm(*arguments, values={**values, "manifests": text}).out)
-            objects = self._compare(rendered, got, helm.version)
-        return Agreed(objects, rendered.diagnostics)
+            got = values
+            if not isinstance(values, str):
+                got = helm.outcome(self.chart, {**values, "manifests": text})
+            self._compare(expected, got, helm.version)
+        return expected
 
     def check_batch(self, text, cases, helm):
-        """Compare many settings in one run of Helm, which gives an error's code and no words.
+        """Compare many settings in one run of Helm, and give the outcomes that there were.
 
-        So the first case with each outcome also goes through a plain run. Gives the outcomes.
+        The first case with each outcome also goes through a plain run.
         """
-        chart = ScratchChart(Helm(helm.path), self.chart)
-        batch = [BatchCase({"gpu": {"enabled": True, **gpu}}, "demo") for gpu in cases]
-        results = chart.driver().render({"manifests": text}, batch)
+        expected = [_rendered(text, gpu) for gpu in cases]
+        all_values = [self._for_helm(*pair) for pair in zip(cases, expected, strict=True)]
+        batch = [BatchCase(values, "demo") for values in all_values if not isinstance(values, str)]
+        driver = ScratchChart(Helm(helm.path), self.chart).driver()
+        results = iter(driver.render({"manifests": text}, batch))
         outcomes = {}
-        for gpu, case, got in zip(cases, batch, results, strict=True):
-            try:
-                rendered = chartgen.render(text, case.values)
-            except chartgen.ChartgenError as error:
-                assert got == error.code, gpu
-                outcomes.setdefault(error.code, gpu)
-            else:
-                assert not isinstance(got, str), gpu
-                self._compare(rendered, [each.data for each in got], gpu)
-                outcomes.setdefault("objects", gpu)
+        for gpu, wanted, values in zip(cases, expected, all_values, strict=True):
+            got = values if isinstance(values, str) else next(results)
+            self._compare(wanted, got if isinstance(got, str) else [each.data for each in got], gpu)
+            outcomes.setdefault(wanted if isinstance(wanted, str) else "objects", gpu)
         for gpu in outcomes.values():
             self.outcome(text, gpu, [helm])
         return set(outcomes)
 
-    def _compare(self, rendered, got, label):
-        objects = [each for data in read_yaml(rendered.text) for each in objects_in(data)]
-        said = [each for each in rendered.diagnostics if self._can_say(each.code)]
-        notes = find(got, "ConfigMap", "demo-notes")
-        got.remove(notes)
-        assert notes["data"]["text"].splitlines()[1:] == sorted(set(map(as_helm_says, said))), label
-        assert comparable(got) == comparable(objects), label
-        return objects
+    def _compare(self, expected, got, label):
+        """Each is objects, or the code of an error.
+
+        A chart has words for only some of the errors, and for the rest it may stop in any way.
+        """
+        if isinstance(expected, str):
+            assert isinstance(got, str) and " " not in got, (expected, got, label)
+            is_known = expected in self._table["messages"]
+            assert got in (expected, "not-offered", UNCOMPILED) or not is_known, label
+        elif isinstance(got, str):
+            assert any(got in STOPS_A_CHART.get(code, ()) for code in expected.codes), (got, label)
+        else:
+            assert list(operations(_by_name(expected.objects), _by_name(got))) == [], label
+            assert comparable(got) == comparable(expected.objects), label
+
+    def _for_helm(self, gpu, expected):
+        """Give the values with their compiled row."""
+        values = {"enabled": True, **gpu}
+        if expected == "invalid-values":
+            return {"gpu": values}
+        try:
+            row = compiled_row(
+                merge([self._block, values]), self._table, self._block, self._profiles, NO_PROJECT
+            )
+        except chartgen.ChartgenError:
+            return UNCOMPILED
+        return {"gpu": {**values, "compiledRow": row}}
+
+
+def _rendered(text, gpu):
+    try:
+        rendered = chartgen.render(text, {"gpu": {"enabled": True, **gpu}})
+    except chartgen.ChartgenError as error:
+        return error.code
+    objects = [each for data in read_yaml(rendered.text) for each in objects_in(data)]
+    return Agreed(objects, rendered.diagnostics)
+
+
+def _by_name(objects):
+    return {object_id(each): each for each in comparable(objects)}

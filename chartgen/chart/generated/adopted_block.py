@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Place, suggest
-from chartgen.settings.chart_schema import with_all_features
+from chartgen.settings.chart_schema import chart_schema
 from chartgen.settings.config import Config
 from chartgen.settings.schema import PROFILE
 from chartgen.settings.schema_parts import one_of
@@ -25,12 +25,12 @@ class SchemaPart(NamedTuple):
 
 def adopted_parts(whole: Map, config: Config) -> list[SchemaPart]:
     """Cut the block's schema into one part for each setting, which leaves the other keys free."""
-    (pattern, profile), *_ = whole["patternProperties"].items()
+    pattern = one_of(config.profiles)
+    profile = whole["patternProperties"][pattern]
     spelt = spelt_by_the_chart(config)
     schemas = dict(whole["properties"])
     for name in config.aliases.values():
-        if (key := name.partition(".")[2]) in profile["properties"]:
-            schemas[name] = profile["properties"][key]
+        schemas.setdefault(name, {})
     parts = []
     for name, schema in schemas.items():
         path = config.path_of(name)
@@ -45,13 +45,15 @@ def adopted_parts(whole: Map, config: Config) -> list[SchemaPart]:
         parts.append(SchemaPart(path, rule, one_of(path[-1:]) if name in spelt else ""))
     if spelt.intersection(config.profiles):
         profile = {key: rule for key, rule in profile.items() if key != "additionalProperties"}
-    return [*parts, SchemaPart((*config.key_path, config.profiles[0]), profile, pattern)]
+    for keys, rule in (whole["patternProperties"] | {pattern: profile}).items():
+        parts.append(SchemaPart((*config.key_path, config.profiles[0]), rule, keys))
+    return parts
 
 
 def known_settings(config: Config) -> list[str]:
     """List the dotted name of every setting and profile key that the chart can have."""
     profile_keys = (f"{name}.{key}" for name in config.profiles for key in PROFILE["properties"])
-    return [*with_all_features(config)["properties"], *profile_keys]
+    return [*chart_schema(config)["properties"], *profile_keys]
 
 
 def spelt_by_the_chart(config: Config) -> set[str]:
@@ -92,7 +94,7 @@ def check_aliases(config: Config, place: Place) -> None:
             )
         validate(
             nest(each["set"].split("."), each["to"]),
-            with_all_features(config),
+            chart_schema(config),
             [],
             code="invalid-config",
         )

@@ -6,20 +6,20 @@ from dataclasses import replace
 from pathlib import Path
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generated.chart_kinds import chart_kinds, unusable_features
+from chartgen.chart.generated.chart_kinds import chart_kinds
 from chartgen.chart.generated.regeneration import fill
 from chartgen.chart.library import open_library
 from chartgen.chart.lock import Lock
-from chartgen.diagnostics import Place
+from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.jinja import render_source
 from chartgen.files.yaml import load_map
 from chartgen.files.yaml.editing.document import edit_document
 from chartgen.kube.kinds import kind_names
 from chartgen.settings import config as config_file
 from chartgen.settings.config import DEFAULT_PROFILES, Config
-from chartgen.settings.features import FEATURES, left_out
 from chartgen.settings.profiles import load_profiles, pick
 from chartgen.settings.project import NO_PROJECT, Project
+from chartgen.settings.set_flag import apply_set
 from chartgen.settings.settings import split_key
 from chartgen.tree.paths import Map
 
@@ -30,6 +30,7 @@ def first_config(
     vendors_dirs: Sequence[str],
     values_key: str = "gpu",
     *,
+    offers: Sequence[str] = (),
     minimal: bool = False,
     schema: bool = True,
     project: Project = NO_PROJECT,
@@ -41,17 +42,27 @@ def first_config(
     )
     relative = (os.path.relpath(Path(each).resolve(), root.resolve()) for each in vendors_dirs)
     folders = tuple(Path(each).as_posix() for each in relative)
-    features = () if minimal else tuple(FEATURES)
     return Config(
         values_key,
         tuple(names),
         folders,
-        features=features,
+        offers=tuple(map(_read_offer, offers)),
+        is_minimal=minimal,
         schema=schema,
         project=project,
-        global_values=True,
-        note_when_off=False,
     )
+
+
+def _read_offer(text: str) -> Map:
+    offer: Map = {}
+    try:
+        apply_set(offer, text)
+    except ChartgenError as error:
+        said = error.diagnostic
+        raise ChartgenError(
+            "invalid-offer", Place("--offer"), problem=said.message, remedy=said.remedy
+        ) from None
+    return offer
 
 
 def on_library(
@@ -64,19 +75,10 @@ def on_library(
     return replace(config, profiles=tuple(names), library=path, library_repository=repository)
 
 
-def fitted_to_chart(draft: Draft, config: Config, settings: Map, kinds: set[str]) -> Config:
-    """Fit a new config to the chart whose chosen workloads are of these `kinds`.
-
-    It loses the features that the chart cannot use, and gains those that `settings` need.
-    """
-    features = set(config.features) - unusable_features(draft, config)
-    features.update(name for key, name in left_out(features).items() if key in settings)
+def with_kinds(draft: Draft, config: Config, kinds: set[str]) -> Config:
+    """Note in a new config those of the chosen workloads' `kinds` that no template spells out."""
     unnamed = kinds - chart_kinds(draft, config)
-    return replace(
-        config,
-        features=tuple(name for name in FEATURES if name in features),
-        kinds=tuple(name for name in kind_names() if name in unnamed),
-    )
+    return replace(config, kinds=tuple(name for name in kind_names() if name in unnamed))
 
 
 def generate_first_time(draft: Draft, config: Config, settings: Map | None = None) -> None:

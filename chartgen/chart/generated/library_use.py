@@ -1,4 +1,4 @@
-"""Plan the parts of a chart whose engine is in a library, and its moves there and back."""
+"""Plan the parts of a chart on a library, and its moves there and back."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -6,16 +6,15 @@ from dataclasses import replace
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.library import Library, library_of, open_library, remove_dependency
 from chartgen.chart.lock import Lock
-from chartgen.diagnostics import ChartgenError, Place, diagnostic
+from chartgen.diagnostics import ChartgenError, Place
 from chartgen.settings import config as config_file
 from chartgen.settings.config import Config
-from chartgen.settings.features import FEATURES
 from chartgen.settings.profiles import Profile
 
 
 def as_library_has_it(config: Config, library: Library | None) -> Config:
-    """Give a chart the library's features, platforms and profiles. Its default vendor stays."""
-    config = replace(config, features=tuple(FEATURES))
+    """Give a chart the library's platforms and profiles. Its default vendor stays."""
+    config = replace(config, is_minimal=False)
     if library is None:
         return config
     own = (name for name in config.profiles[:1] if name in library.config.profiles)
@@ -36,9 +35,6 @@ def check_move(draft: Draft, config: Config, lock: Lock, own: Mapping[str, Profi
     place = Place(draft.label(config_file.FILE), key="library")
     if names := [n for n, each in own.items() if n not in theirs or theirs[n].data != each.data]:
         raise ChartgenError("library-differs", place, what=f"profiles for {', '.join(names)}")
-    if config.hide_values:
-        details = {"key": config.values_key, "templates": ", ".join(config.templates)}
-        draft.diagnostics.append(diagnostic("checksum-changes", place, **details))
 
 
 def leave_library(draft: Draft, lock: Lock) -> None:

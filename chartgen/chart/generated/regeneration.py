@@ -12,12 +12,8 @@ from chartgen.chart.edit.wrapping import is_wrapped, unwrap, wrap
 from chartgen.chart.finding import is_attached
 from chartgen.chart.generated import schema_file, user_guide
 from chartgen.chart.generated.adopted_block import check_aliases
-from chartgen.chart.generated.engine_files import caller_files, engine_files, library_files
-from chartgen.chart.generated.feature_checks import check_profiles
 from chartgen.chart.generated.guide_file import GUIDE_FILES, guide_file
 from chartgen.chart.generated.library_use import as_library_has_it, check_move, leave_library
-from chartgen.chart.generated.migration import migrate_config
-from chartgen.chart.generated.moves import check_exactness, droppable_templates, has_moves
 from chartgen.chart.generated.own_values import declare_own_values
 from chartgen.chart.generated.shared_lines import (
     GITATTRIBUTES,
@@ -26,18 +22,18 @@ from chartgen.chart.generated.shared_lines import (
     update_shared_lines,
     wanted_lines,
 )
+from chartgen.chart.generated.template_files import caller_files, library_files, own_files
 from chartgen.chart.generated.values_file import update_values
 from chartgen.chart.library import add_dependency, library_of
-from chartgen.chart.lock import REVISION, Lock, digest, read_lock, write_lock
+from chartgen.chart.lock import BASE_FILE, Lock, digest, read_lock, write_lock
 from chartgen.chart.own_templates import own_templates
-from chartgen.chart.workload_keys import key_for_template, unique_keys
+from chartgen.chart.workload_keys import key_for_template
 from chartgen.diagnostics import ChartgenError, Place, diagnostic, nearest
 from chartgen.files.lines import with_newline
 from chartgen.files.yaml.compact import flow
-from chartgen.helm.program import GENERATED_FOLDER
+from chartgen.helm.program import is_generated
 from chartgen.settings import config as config_file
-from chartgen.settings.config import FIRST_API_VERSION, Config, load_config
-from chartgen.settings.features import FEATURES
+from chartgen.settings.config import API_VERSION, Config, load_config, parse_config
 from chartgen.settings.profiles import Profile, pick
 from chartgen.settings.project import Project
 from chartgen.settings.project_file import find_project
@@ -65,23 +61,21 @@ def plan_generate(
 def open_chart(
     draft: Draft, *, force: bool = False, project: Project | None = None
 ) -> tuple[Config, Lock]:
-    """Read an attached chart's settings, in today's format, and its lock."""
-    draft.read(config_file.FILE)  # So that the write notices a change to it.
-    config = attached_config(draft.root, project)
+    """Read an attached chart's settings and its lock, as the draft has them."""
+    project = attached_config(draft.root, project).project
+    config = parse_config(draft.read(config_file.FILE) or "", draft.label(config_file.FILE))
+    if config.version != API_VERSION:
+        raise ChartgenError("needs-migration", Place(str(draft.root)), version=config.version)
+    config = replace(config, project=project)
+    return config, open_lock(draft, config, force=force)
+
+
+def open_lock(draft: Draft, config: Config, *, force: bool) -> Lock:
+    """Read the lock, and with `force` settle a git conflict in the generated files."""
     lock = read_lock(draft, force=force) or _lock_from_files(draft, config)
     if config.schema:
         schema_file.settle_conflict(draft, lock, force=force)
-    if (
-        lock.revision < REVISION
-        and "deviceModels" in config.features
-        and config.version != FIRST_API_VERSION
-    ):
-        draft.diagnostics.append(
-            diagnostic("pods-will-restart", Place(str(draft.root)), key=config.values_key)
-        )
-    if config.version == FIRST_API_VERSION:
-        config = migrate_config(draft, config)
-    return config, lock
+    return lock
 
 
 def _lock_from_files(draft: Draft, config: Config) -> Lock:
@@ -135,7 +129,6 @@ def fill(
             draft.diagnostics.append(diagnostic("library-changed", Place(str(draft.root))))
     else:
         place = Place(draft.label(config_file.FILE))
-        check_exactness(draft, config, place._replace(key="exactByDefault"))
         check_aliases(config, place._replace(key="aliases"))
         update_wraps(draft, config.templates)
         _check_workloads(config, place._replace(key="workloads"))
@@ -155,15 +148,15 @@ def fill(
         if config.library:
             files = _files_beside_library(draft, config, lock, settings)
         else:
-            files = _files_with_engine(draft, config, lock, settings, vendors_dirs)
-        if config.is_exact and config.schema:
+            files = _files_without_library(draft, config, lock, settings, vendors_dirs)
+        if config.schema and draft.read(BASE_FILE) is not None:
             declare_own_values(draft)
     update_generated_files(draft, files, lock)
     update_shared_lines(draft, config, lock)
     write_lock(draft, lock)
 
 
-def _files_with_engine(
+def _files_without_library(
     draft: Draft,
     config: Config,
     lock: Lock,
@@ -176,8 +169,8 @@ def _files_with_engine(
     _advise_on_choices(draft, config, block)
     if config.schema:
         schema_file.update_schema(draft, config, lock)
-    files = engine_files(draft, config, profiles, block)
-    guide = user_guide.guide_text(config, profiles, has_moves=has_moves(draft, config))
+    files = own_files(draft, config, profiles, block)
+    guide = user_guide.guide_text(config, profiles)
     return {**files, guide_file(draft, lock): guide}
 
 
@@ -191,17 +184,17 @@ def _files_beside_library(
             leave_library(draft, lock)
         add_dependency(draft, config, library)
         lock.library = {"name": library.name, "path": config.library}
+    profiles = library.profiles() if library else {}
     block = update_values(draft, config, lock, {}, settings, is_checked=library is not None)
     _advise_on_choices(draft, config, block)
     if config.schema:
         schema_file.allow_keys(draft, lock, [config.key_path, (lock.library["name"],)])
-    return caller_files(draft, config, lock.library["name"])
+    return caller_files(draft, config, profiles, block, lock.library["name"])
 
 
 def _library_files(
     draft: Draft, config: Config, vendors_dirs: Iterable[str | Path]
 ) -> dict[str, str]:
-    config = replace(config, features=tuple(FEATURES), schema=False)
     profiles = _checked_profiles(draft, config, vendors_dirs)
     return {
         **library_files(draft, config, profiles),
@@ -213,7 +206,6 @@ def _checked_profiles(
     draft: Draft, config: Config, vendors_dirs: Iterable[str | Path]
 ) -> dict[str, Profile]:
     profiles = chart_profiles(draft, config, vendors_dirs)
-    check_profiles(profiles, config, Place(draft.label(config_file.FILE), key="profiles"))
     draft.diagnostics += (warning for each in profiles.values() for warning in each.warnings)
     return profiles
 
@@ -259,22 +251,15 @@ def _check_containers(draft: Draft, config: Config, place: Place) -> None:
 
 
 def _advise_on_choices(draft: Draft, config: Config, block: Map) -> None:
-    """Advise a chart that chooses by name, or has a template that it never chooses."""
+    """Warn of a wrapped template in which no workload is chosen."""
     chosen = {template for choice in config.workloads.values() for template in choice["templates"]}
-    droppable = droppable_templates(draft, config)
     for template in config.templates if chosen and not block.get("targets") else ():
-        if template not in chosen and template not in droppable:
+        if template not in chosen:
             entry = f"{key_for_template(template)}: {flow({'templates': [template]})}"
             place = Place(draft.label(config_file.FILE), key="workloads")
             draft.diagnostics.append(
                 diagnostic("never-chosen", place, template=template, entry=entry)
             )
-    if block.get("targets") and not config.workloads:
-        keys = unique_keys([key_for_template(each) for each in config.templates])
-        workloads = {key: {"templates": [t]} for key, t in zip(keys, config.templates, strict=True)}
-        place = Place(draft.label(config_file.FILE))
-        details = {"key": config.values_key, "workloads": flow(workloads)}
-        draft.diagnostics.append(diagnostic("chosen-by-name", place, **details))
 
 
 def refuse_hand_edits(draft: Draft) -> None:
@@ -311,11 +296,7 @@ def update_wraps(draft: Draft, templates: Sequence[str]) -> None:
 def update_generated_files(draft: Draft, files: dict[str, str], lock: Lock) -> None:
     """Write `files`, remove the generated files that are not among them, and note any edits."""
     # The lock is only a file in the chart, so it cannot make chartgen delete anything else.
-    ours = [
-        name
-        for name in lock.files
-        if name in GUIDE_FILES or normpath(name).startswith(f"{GENERATED_FOLDER}/")
-    ]
+    ours = [name for name in lock.files if name in GUIDE_FILES or is_generated(normpath(name))]
     for name in dict.fromkeys([*files, *ours]):
         current, wanted = draft.read(name), files.get(name)
         if current is not None and digest(current) != lock.files.get(name):

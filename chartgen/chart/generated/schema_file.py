@@ -9,19 +9,17 @@ from urllib.parse import unquote
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.git_conflicts import conflict_error, has_conflict, sides_of
 from chartgen.chart.generated.adopted_block import SchemaPart, adopted_parts
-from chartgen.chart.generated.allowed_values import checked_by_schema
+from chartgen.chart.generated.short_schema import short_schema
 from chartgen.chart.lock import Lock, digest, read_or_create, write_or_remove
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.yaml import load_map
 from chartgen.files.yaml.editing.json_members import format_json, remove_member, set_member
 from chartgen.settings.config import Config
-from chartgen.settings.schema_parts import one_of
 from chartgen.tree.paths import ABSENT, KeyPath, Map, canonical, nest, part_at
 
 FILE = "values.schema.json"
 _SKELETON = {"$schema": "http://json-schema.org/draft-07/schema#", "type": "object"}
 _DESCRIPTION = "GPU access; see GPU.md. chartgen generates this part of the schema."
-_COUNTED = "{0,61}"
 
 
 def update_schema(draft: Draft, config: Config, lock: Lock) -> None:
@@ -73,7 +71,7 @@ def _write_parts(draft: Draft, lock: Lock, parts: list[SchemaPart], *, is_adopte
 
 
 def _parts(config: Config) -> list[SchemaPart]:
-    whole = _for_helm(checked_by_schema(config))
+    whole = short_schema(config)
     if config.is_adopted:
         return adopted_parts(whole, config)
     return [SchemaPart(config.key_path, {"description": _DESCRIPTION, **whole})]
@@ -149,54 +147,6 @@ def declares(draft: Draft, key_path: tuple[str, ...]) -> bool:
 
 def _hash(part: Any) -> str:
     return digest(canonical(part))[:16]
-
-
-def _for_helm(schema: Map) -> Map:
-    """Make a schema quick for Helm, which compiles it on every run, even with GPU access off.
-
-    It accepts the same values. The descriptions go, since values.yaml and GPU.md give them.
-    """
-    kept: Map = {}
-    for keyword, rule in schema.items():
-        if keyword == "properties":
-            kept[keyword] = {key: _for_helm(inner) for key, inner in rule.items()}
-        elif keyword == "patternProperties":
-            kept[keyword] = {_quick(key): _for_helm(inner) for key, inner in rule.items()}
-        elif isinstance(rule, dict):
-            kept[keyword] = _for_helm(rule)
-        elif keyword == "pattern":
-            kept[keyword] = _quick(rule)
-            if _COUNTED in rule and "/" not in rule:
-                kept["maxLength"] = 63
-        elif keyword not in ("description", "title"):
-            kept[keyword] = rule
-    return _with_shared_rules(kept)
-
-
-def _with_shared_rules(schema: Map) -> Map:
-    """Give the keys that have the same costly rule, such as env and extraEnv, one between them."""
-    keys_by_rule: dict[str, list[str]] = {}
-    for key, rule in schema.get("properties", {}).items():
-        keys_by_rule.setdefault(json.dumps(rule), []).append(key)
-    properties = dict(schema.get("properties", {}))
-    patterns = dict(schema.get("patternProperties", {}))
-    for text, keys in keys_by_rule.items():
-        if len(keys) > 1 and ('"pattern"' in text or '"properties"' in text):
-            patterns[_quick(one_of(keys))] = json.loads(text)
-            properties = {key: rule for key, rule in properties.items() if key not in keys}
-    if not patterns:
-        return schema
-    return {**schema, "properties": properties, "patternProperties": patterns}
-
-
-def _quick(pattern: str) -> str:
-    """Respell a regular expression so that Go compiles it quickly.
-
-    Counted repeats are slow, so a name's length is checked by maxLength, or after a prefix by the
-    API server. Go also builds a second matcher for a pattern that starts with ^, but not with (^.
-    """
-    uncounted = pattern.replace(_COUNTED, "*")
-    return f"({uncounted})" if pattern.startswith("^") else uncounted
 
 
 def _parse(draft: Draft, text: str) -> Map:

@@ -18,14 +18,13 @@ NOTES = "templates/NOTES.txt"
 HELMIGNORE = ".helmignore"
 GITATTRIBUTES = ".gitattributes"
 _NOTES_CALL = '"/chartgen/_engine.tpl") (dict "root" .)'
-_FIRST_NOTES_CALL = '"/chartgen/_notes.tpl") .'  # In the format chartgen/v1.
 _NOTES_LINE = f"{{{{- include (print .Template.BasePath {_NOTES_CALL} }}}}"
 _NOTES_PATTERN = r'\{\{[^{}\r\n]*"/chartgen/_(?:engine|notes)\.tpl"[^{}\r\n]*\}\}'
 
 
 def update_shared_lines(draft: Draft, config: Config, lock: Lock) -> None:
     if not config.is_library:
-        notes = read_or_create(draft, lock, NOTES).replace(_FIRST_NOTES_CALL, _NOTES_CALL)
+        notes = read_or_create(draft, lock, NOTES)
         if not find_last(notes, _NOTES_PATTERN):
             notes = insert_lines(notes, len(notes), [_NOTES_LINE])
         draft.write(NOTES, notes)

@@ -7,8 +7,6 @@ from collections.abc import Mapping, Sequence
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.shared_block import add_entries, remove_entries
 from chartgen.chart.generated.adopted_block import known_part, shared_profiles, spelt_by_the_chart
-from chartgen.chart.generated.feature_checks import check_features
-from chartgen.chart.generated.migration import keep_moved_keys
 from chartgen.chart.generated.values_template import block_text
 from chartgen.chart.lock import Lock, read_or_create, write_or_remove
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
@@ -18,13 +16,12 @@ from chartgen.files.yaml.editing.blocks import insert_block, not_spelt_out, remo
 from chartgen.files.yaml.editing.entries import load_values, parse_entries
 from chartgen.files.yaml.editing.entry_merge import merge_text
 from chartgen.files.yaml.outline import line_of
-from chartgen.settings.chart_schema import with_all_features
-from chartgen.settings.config import FIRST_API_VERSION, Config
+from chartgen.settings.chart_schema import chart_schema
+from chartgen.settings.config import Config
 from chartgen.settings.profiles import Profile
 from chartgen.settings.validate import file_layer, validate
-from chartgen.tree.diff import by_key
 from chartgen.tree.matching import is_same
-from chartgen.tree.merge import Conflict, merge_values
+from chartgen.tree.merge import merge_values
 from chartgen.tree.paths import ABSENT, Map, dig, dotted
 
 FILE = "values.yaml"
@@ -39,7 +36,7 @@ def update_values(
     *,
     is_checked: bool = True,
 ) -> Map:
-    """Add the GPU block to values.yaml, or merge the profiles' changes into it, and return it.
+    """Add the GPU block to values.yaml, or merge chartgen's changes into it, and give its settings.
 
     `settings` go into a block that is new. From then on they are the maintainer's edit.
     """
@@ -61,23 +58,18 @@ def update_values(
         text, lock.values_seam = insert_block(text, file, keys, inner)
     elif config.adopted_keys is not None and not lock.values:
         text = add_entries(text, file, keys, first_block)
-    elif lock.version == FIRST_API_VERSION:
-        # With a platform, the pods of the chart's present users could change.
-        as_before = block_text(config, profiles, {"clusterPlatform": ""})
-        text = _merge(draft, text, config, lock.values, as_before, profiles)
     elif lock.values != generated:
-        text = _merge(draft, text, config, lock.values, generated, None)
+        text = merge_block(draft, text, config, lock.values, generated)
     _refuse_repeats(text, file, keys)
     data = load_values(text, file)
     block = dig(data, *keys)
     layers = [file_layer(data, file, text)]
     ours = known_part(block or {}, config) if config.is_adopted else block
     if is_checked:
-        validate(ours, with_all_features(config), layers, keys)
-    check_features(ours or {}, config, layers)
+        validate(ours, chart_schema(config), layers, keys)
     lock.values_key, lock.values = config.values_key, generated
     draft.write(FILE, text)
-    return block or {}
+    return ours or {}
 
 
 def remove_values(draft: Draft, config: Config, lock: Lock) -> None:
@@ -86,16 +78,12 @@ def remove_values(draft: Draft, config: Config, lock: Lock) -> None:
     if config.adopted_keys is None:
         text, _ = remove_block(text, file, keys, lock.values_seam)
     else:
-        ours = lock.values
-        if config.has_short_block:  # It does not list the keys that were added to start empty.
-            names = (*with_all_features(config)["properties"], *config.profiles)
-            aliases = (each.removeprefix(f"{config.values_key}.") for each in config.aliases)
-            listed = {
-                *spelt_by_the_chart(config),
-                *aliases,
-                *load_values(ours, "chartgen.lock")["gpu"],
-            }
-            ours += "".join(f"  {name}: null\n" for name in names if name not in listed)
+        # The lock does not list the keys that were added to start empty.
+        names = (*chart_schema(config)["properties"], *config.profiles)
+        aliases = (each.removeprefix(f"{config.values_key}.") for each in config.aliases)
+        generated = load_values(lock.values, "chartgen.lock")["gpu"]
+        listed = {*spelt_by_the_chart(config), *aliases, *generated}
+        ours = lock.values + "".join(f"  {name}: null\n" for name in names if name not in listed)
         text = remove_entries(text, file, keys, ours, shared_profiles(config))
     write_or_remove(draft, lock, FILE, text)
 
@@ -119,17 +107,12 @@ def _refuse_repeats(text: str, file: str, keys: Sequence[str]) -> None:
                 raise ChartgenError("duplicate-key", place, name=name)
 
 
-def _merge(
-    draft: Draft,
-    text: str,
-    config: Config,
-    last: str,
-    generated: str,
-    migrating: Mapping[str, Profile] | None,
+def merge_block(
+    draft: Draft, text: str, config: Config, last: str, generated: str, settled: Map | None = None
 ) -> str:
     """Bring the changes from `last` to `generated` into the block.
 
-    `migrating` holds the profiles if the block is still in the format chartgen/v1.
+    The keys in `settled` get those values whatever the merge gives, and go if they are ABSENT.
     """
     file, keys = draft.label(FILE), config.key_path
     mine = parse_entries(text, file).descend(keys)
@@ -141,10 +124,9 @@ def _merge(
     merged, _, conflicts = merge_values(
         mine.data, base.data if base else {}, new.data, keys, only_maps=True
     )
-    if config.has_short_block and base:
-        conflicts = _keep_only_edits(mine.data, base.data, merged, config, conflicts)
-    if migrating:
-        conflicts = keep_moved_keys(mine, base, merged, migrating, keys, conflicts)
+    settled = settled or {}
+    merged = {key: value for key, value in (merged | settled).items() if value is not ABSENT}
+    conflicts = [each for each in conflicts if each.path[len(keys)] not in settled]
     result = merge_text(mine, base, new, merged, newline_of(text))
     try:
         intact = is_same(dig(load_values(result, file), *keys), merged)
@@ -169,26 +151,3 @@ def _merge(
         shown = "no such key." if theirs is ABSENT else json.dumps(theirs, ensure_ascii=False)
         draft.diagnostics.append(diagnostic("value-kept", place, theirs=shown))
     return result
-
-
-def _keep_only_edits(
-    mine: Map, base: Map, merged: Map, config: Config, conflicts: list[Conflict]
-) -> list[Conflict]:
-    """Of each profile that goes to the library, keep in `merged` what the maintainer changed."""
-    edited = [
-        each for each in conflicts if each.theirs is ABSENT and each.path[-1] in config.profiles
-    ]
-    for vendor in (str(each.path[-1]) for each in edited):
-        merged[vendor] = _edits(base[vendor], mine[vendor] or {})
-    return [each for each in conflicts if each not in edited]
-
-
-def _edits(generated: Map, own: Map) -> Map:
-    """A key that was deleted becomes empty, since the library would bring it back."""
-    edits: Map = {}
-    for key, old, new in by_key(generated, own):
-        if isinstance(old, dict) and not is_same(old, new):
-            edits[str(key)] = _edits(old, new if isinstance(new, dict) else {})
-        elif not is_same(old, new):
-            edits[str(key)] = type(old)() if old is not ABSENT and new in (ABSENT, None) else new
-    return edits

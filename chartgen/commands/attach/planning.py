@@ -9,7 +9,7 @@ from chartgen.chart.edit.draft import Draft, require_chart
 from chartgen.chart.edit.wrapping import unwrap
 from chartgen.chart.finding import is_attached
 from chartgen.chart.generated import values_file
-from chartgen.chart.generated.first_time import fitted_to_chart, generate_first_time
+from chartgen.chart.generated.first_time import generate_first_time, with_kinds
 from chartgen.chart.generated.regeneration import fill, open_chart, refuse_hand_edits
 from chartgen.chart.generated.values_template import comment_style
 from chartgen.chart.library import with_library
@@ -127,10 +127,11 @@ class _Planner:
         templates = dict.fromkeys(name for each in choices for name in each.entry["templates"])
         workloads = {choice.key: choice.entry for choice in choices}
         config = replace(config, templates=tuple(templates), workloads=workloads)
-        settings: Map = {"workloadKinds": own_kinds} if own_kinds else {}
+        config = replace(config, workload_kinds=tuple(own_kinds))
+        settings: Map = {}
         seen_kinds = {kind_name(each.entry) for each in selection.chosen}
-        config = fitted_to_chart(self._draft, config, settings, seen_kinds)
-        if config.is_adopted:
+        config = with_kinds(self._draft, config, seen_kinds)
+        if config.is_adopted and not config.is_minimal:
             settings["clusterPlatform"] = ""  # A platform could change the present users' pods.
         try:
             draft, attached = self._unchanged_when_off(config, settings, usual)
@@ -175,6 +176,7 @@ class _Planner:
         given, own_kinds = _split_values(files, config)
         kinds = [
             *own_kinds,
+            *config.workload_kinds,
             *(dig(self._values, *config.key_path, "workloadKinds") or ()),
             *builtin_kinds(),
         ]

@@ -7,7 +7,7 @@ from os.path import normpath
 from pathlib import Path
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generated.first_time import fitted_to_chart, generate_first_time
+from chartgen.chart.generated.first_time import generate_first_time
 from chartgen.chart.library import check_name
 from chartgen.chart.lock import BASE_FILE
 from chartgen.chart.team_texts import README, team_text
@@ -55,7 +55,7 @@ def plan_new(
     config = replace(
         config, templates=(workload,), workloads={camel_case(name): {"templates": [workload]}}
     )
-    generate_first_time(draft, fitted_to_chart(draft, config, {}, {kind}))
+    generate_first_time(draft, config)
     return draft
 
 
@@ -73,7 +73,7 @@ def plan_new_from(
 
 
 def plan_new_library(root: Path, config: Config) -> Draft:
-    """Plan a library chart, which holds the engine and the profiles for other charts."""
+    """Plan a library chart, which holds the GPU templates and the table for other charts."""
     name = chart_name(root)
     check_name(name, config.key_path, Place(str(root)))
     draft = Draft(root)

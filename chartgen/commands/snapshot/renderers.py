@@ -22,6 +22,7 @@ from chartgen.helm.driver import Driver
 from chartgen.helm.package import read_package
 from chartgen.helm.program import (
     GENERATED_FOLDER,
+    LAST_TEMPLATE,
     Helm,
     Sourced,
     chart_metadata,
@@ -156,7 +157,9 @@ class ChartSource:
     @cached_property
     def _unwrapped(self) -> ScratchChart:
         plain = Draft(self.chart)
-        plain.write(f"{GENERATED_FOLDER}/gpu.yaml", None)
+        for path in (self.chart / GENERATED_FOLDER).glob("*.yaml"):
+            plain.write(path.relative_to(self.chart).as_posix(), None)
+        plain.write(LAST_TEMPLATE, None)
         for name in self._config.templates:
             if text := plain.read(name):
                 plain.write(name, unwrap(text))

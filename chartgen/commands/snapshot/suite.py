@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from chartgen.chart.finding import charts_below, is_attached, is_chart, is_library
-from chartgen.chart.generated.defaults_file import read_profile_defaults
 from chartgen.chart.generated.regeneration import (
     attached_config,
     check_snapshot_folder,
@@ -42,7 +41,8 @@ from chartgen.helm.scratch import Trial
 from chartgen.kube.kinds import builtin_kinds
 from chartgen.kube.manifests import is_hook, manifest_files, objects_in, read_manifests
 from chartgen.settings import config as config_file
-from chartgen.settings.config import FIRST_API_VERSION, Config, load_config
+from chartgen.settings.config import Config, load_config
+from chartgen.settings.old_formats import FIRST_API_VERSION
 from chartgen.settings.platforms import platform_names
 from chartgen.settings.profiles import Profile, load_profiles, pick
 from chartgen.settings.project import Project
@@ -214,7 +214,8 @@ class Suite:
             path for pattern in ("**/crds/*", "charts/*.tgz") for path in self.path.glob(pattern)
         )
         has_crds = next(files, None) is not None
-        has_platforms = self.is_attached and self.config.version != FIRST_API_VERSION
+        is_first = self.config.version == FIRST_API_VERSION
+        has_platforms = self.is_attached and not (is_first or self.config.is_minimal)
         applies = {CRDS: has_crds, FILES: bool(self._file_cases), DETECTED: has_platforms}
         groups = tuple(group for group in known.groups if applies.get(group, True))
         return known._replace(groups=groups, platforms=known.platforms if has_platforms else ())
@@ -311,7 +312,7 @@ class Suite:
     @cached_property
     def kinds(self) -> list[Map]:
         own = dig(self.all_values, *self.config.key_path, "workloadKinds")
-        return [*without_nulls(own or []), *builtin_kinds()]
+        return [*without_nulls(own or []), *self.config.workload_kinds, *builtin_kinds()]
 
     @cached_property
     def _chart_values(self) -> Map | None:
@@ -333,11 +334,11 @@ class Suite:
 
     @cached_property
     def _profiles(self) -> dict[str, Profile]:
-        if self.is_chart:  # A chart's profiles live in the chart alone.
-            own = dig(self.all_values, *self.config.key_path) or {}
-            block = merge([read_profile_defaults(self.path / self.config.library), own])
-            return {name: Profile(dig(block, name) or {}, "") for name in self.config.profiles}
         available = self.config.available_profiles(self.home, self._vendors_dirs)
+        if self.is_chart:  # A profile that is not on this machine is known only by the values.
+            own = dig(self.all_values, *self.config.key_path) or {}
+            block = merge([{name: each.data for name, each in available.items()}, own])
+            return {name: Profile(dig(block, name) or {}, "") for name in self.config.profiles}
         usual_first = dict.fromkeys([*config_file.DEFAULT_PROFILES, *available])
         names = self.config.profiles if self.config.names_profiles else usual_first
         return pick(available, names, self._place._replace(key="profiles"))

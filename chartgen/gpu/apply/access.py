@@ -11,11 +11,13 @@ from chartgen.gpu.apply.needs import add_needs
 from chartgen.gpu.apply.opencl_icd import add_opencl_icd
 from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.gpu.apply.pod_fields import add_pod_fields
+from chartgen.gpu.apply.rollout import stop_old_pod_first
 from chartgen.gpu.apply.shared_memory import add_shared_memory
 from chartgen.gpu.runtime_class import set_runtime_class
 
 
 def grant_access(pod: PodEdit) -> None:
+    stop_old_pod_first(pod)
     advise(pod)
     _add_queue(pod)
     set_runtime_class(pod)

@@ -10,11 +10,6 @@ _LINUX_ONLY = ("runtimeClassName", "volumes", "cdiAnnotation", "supplementalGrou
 
 
 def advise(pod: PodEdit) -> None:
-    is_counted = pod.fragment.devices not in ("", "all")
-    if is_counted and surges(pod.manifest):
-        pod.tell("surging-rollout")
-        if pod.choice.had_device:  # Its owner has lived with that.
-            pod.run.diagnostics[-1] = pod.run.diagnostics[-1]._replace(severity="note")
     if pod.fragment.access != "host" and not pod.own:
         _advise_on_other_devices(pod)
     for name, container in pod.containers.items():
@@ -66,13 +61,3 @@ def _advise_on_variable(pod: PodEdit, container: str, variable: Map) -> None:
 def must_exist(volume: Map) -> bool:
     """Say whether a pod with this volume cannot start on a node that lacks its host path."""
     return dig(volume, "hostPath", "type") in _MUST_EXIST
-
-
-def surges(manifest: Map) -> bool:
-    """Say whether a rollout starts a new pod before it stops an old one."""
-    strategy = dig(manifest, "spec", "strategy")
-    return (
-        manifest["kind"] == "Deployment"
-        and dig(strategy, "type") != "Recreate"
-        and str(dig(strategy, "rollingUpdate", "maxSurge")) not in ("0", "0%")
-    )

@@ -1,4 +1,4 @@
-# The plain pod fields. Both engines copy each from the settings into the pod, in this order,
+# The plain pod fields. `render` and a chart copy each from the settings into the pod,
 # and the lift takes it out again.
 #
 #   key      the field's key in the settings

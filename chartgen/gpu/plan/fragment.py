@@ -57,6 +57,7 @@ class Fragment:
     claim: Claim
     needs: Sequence[Needs]
     workload_fields: Map  # For the workload itself: a queue's label.
+    share_name: str  # Of the sharing method, if the pod gets a part of a device.
     has_limit: bool  # False if annotations alone ask for the device.
     is_shared: bool  # Other pods can use the same device at the same time.
     is_share_unused: bool  # The pod holds a device that cannot become the wanted share.

@@ -38,6 +38,7 @@ def plan(run: Run, request: Request) -> Fragment:
         claim=plan_claim(request, models.expression, share, network),
         needs=[needs_of(layer) for layer in layers],
         workload_fields=queue_fields(request),
+        share_name=share.get("name", ""),
         has_limit=not share.get("hasNoResource"),
         is_shared=bool(share) and "slice" not in share.get("takes", ()),
         is_share_unused=is_share_unused,

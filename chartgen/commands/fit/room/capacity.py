@@ -20,7 +20,7 @@ from chartgen.commands.fit.room.packing import (
     take,
 )
 from chartgen.diagnostics import Diagnostic, abridged, diagnostic
-from chartgen.gpu.apply.advice import surges
+from chartgen.gpu.apply.rollout import surges
 
 
 class _Group(NamedTuple):

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generated.first_time import fitted_to_chart, generate_first_time
+from chartgen.chart.generated.first_time import with_kinds, generate_first_time
 from chartgen.chart.generated.moves import MOVES_FILE
 from chartgen.chart.library import with_library
 from chartgen.chart.team_texts import README, team_text
@@ -168,4 +168,4 @@ def _config(
     used = {str(step): True for path, _ in leaves(settings) for step in path}
     if any(value == "dra" for _, value in leaves(settings)):
         used["deviceClassName"] = True
-    return fitted_to_chart(draft, config, used, choices.kinds)
+    return with_kinds(draft, config, used, choices.kinds)

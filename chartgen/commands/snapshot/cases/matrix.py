@@ -22,8 +22,9 @@ from chartgen.commands.snapshot.cases.extras import EXTRA, EXTRAS, EXTRAS_VENDOR
 from chartgen.diagnostics import ChartgenError, Place, suggest
 from chartgen.files.limits import MAX_SNAPSHOT_CASES
 from chartgen.helm.scratch import Trial
-from chartgen.settings.config import FIRST_API_VERSION, Config
-from chartgen.settings.features import left_out
+from chartgen.settings.chart_schema import MINIMAL_CHOICES
+from chartgen.settings.config import API_VERSION, Config
+from chartgen.settings.old_formats import FIRST_API_VERSION
 from chartgen.settings.schema import ACCESS_MODES, DEFAULTS, PLACEMENTS, SETTING_NAMES
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, canonical, dig, nest
@@ -142,8 +143,9 @@ def usable_extras(known: Known, config: Config) -> tuple[str, ...]:
     """Name the extra cases whose settings a chart has. Its own axes and exclusions replace them."""
     if config.version == FIRST_API_VERSION or config.snapshot.keys() & {"axes", "exclude"}:
         return ()
-    lacking = left_out(config.features)
-    return tuple(name for name in known.extras if lacking.keys().isdisjoint(EXTRAS[name]))
+    if config.templates and config.version == API_VERSION:
+        return tuple(name for name in known.extras if EXTRAS[name] in config.offers)
+    return known.extras
 
 
 def _axes(
@@ -151,9 +153,9 @@ def _axes(
 ) -> list[Axis]:
     key = config.key_path
     values: dict[tuple[str, ...], Sequence[Any]] = {config.path_of("vendor"): vendors}
-    lacking = left_out(config.features)
+    choices = MINIMAL_CHOICES if config.is_minimal else {}
     for setting in known.axes:
-        values[config.path_of(setting)] = [each for each in AXES[setting] if each not in lacking]
+        values[config.path_of(setting)] = choices.get(setting, AXES[setting])
     for text, given in config.snapshot.get("axes", {}).items():
         path = _path(text, config, chart_values)
         if path == config.path_of("enabled") or path == key[: len(path)]:

@@ -23,7 +23,7 @@ from chartgen.chart.go_tree import (
 )
 from chartgen.files.reading import KEEP_BYTES, decode
 from chartgen.helm.package import Package
-from chartgen.helm.program import GENERATED_FOLDER, is_partial
+from chartgen.helm.program import is_generated, is_partial
 
 NOTES = "templates/NOTES.txt"
 _WRAP_FLAG = '"chartgenInner"'
@@ -123,9 +123,7 @@ class ChartTemplates:
 def _parsed(package: Package, prefix: str = "") -> Iterator[Template]:
     for name, data in sorted(package.files.items()):
         is_hidden = name.rpartition("/")[2].startswith(".")
-        if name.startswith("templates/") and not (
-            is_hidden or name.startswith(f"{GENERATED_FOLDER}/")
-        ):
+        if name.startswith("templates/") and not (is_hidden or is_generated(name)):
             text = decode(data, name, KEEP_BYTES)
             with suppress(TemplateSyntaxError):  # Helm ignores this file, or reports it.
                 yield Template(prefix + name, text, parse(text))

@@ -13,7 +13,8 @@ from chartgen.files.folders import files_below
 from chartgen.files.reading import read_bytes
 from chartgen.files.writing import write_all
 from chartgen.files.yaml import load_map
-from chartgen.settings.config import FIRST_API_VERSION, load_stored
+from chartgen.settings.config import load_stored
+from chartgen.settings.old_formats import FIRST_API_VERSION
 from chartgen.settings.schema_parts import WORD, list_of, matching, record
 from chartgen.tree.paths import Map, canonical
 

@@ -1,0 +1,1 @@
+"""Compile Fragments into the table that a chart's templates read."""

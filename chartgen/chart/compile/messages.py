@@ -1,0 +1,37 @@
+"""Give a chart the wording of the errors and notes that its templates raise."""
+
+import re
+
+from chartgen.diagnostics.catalogue import CODES
+from chartgen.diagnostics.wording import Wording
+from chartgen.settings.config import Config
+from chartgen.settings.platforms import platform_names
+
+# A chart knows less than `render` about these, so it says them more briefly.
+_IN_A_CHART = {
+    "invalid-values": Wording("error", "{setting} {problem}", ""),
+    "ambiguous-target": Wording(
+        "error", "several pods could get the GPU.", "Choose among them with targets, or in chartgen.yaml."
+    ),
+    "platform-recognised": Wording(
+        "note", "this cluster looks like {platform}.", "If it is not, set {key}.clusterPlatform."
+    ),
+    "share-unused": Wording(
+        "error",
+        "{workload} already holds a device by {resource}, so it cannot get the share.",
+        "Remove that from the values.",
+    ),
+}
+
+
+def messages_for(templates: str, config: Config) -> dict[str, str]:
+    """Word each code that the text of the `templates` has."""
+    messages = {}
+    for code, wording in sorted((CODES | _IN_A_CHART).items()):
+        if f'"{code}"' in templates:
+            text = f"{wording.message} {wording.remedy}".strip()
+            text = text.replace("{platforms}", ", ".join(platform_names()))
+            for alias, setting in config.aliases.items():
+                text = re.sub(rf"\{{key\}}\.{re.escape(setting)}\b", alias, text)
+            messages[code] = text
+    return messages

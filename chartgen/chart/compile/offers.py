@@ -1,0 +1,213 @@
+"""Compile offers: the settings that a chart takes only with the answers that Python worked out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+from chartgen.chart.compile.fragment_fields import fragment_fields
+from chartgen.chart.compile.rows import Situation, as_rows, changed_fields
+from chartgen.chart.compile.vendors import cluster_facts, vendor_situations
+from chartgen.chart.compile.workloads import custom_kinds, target_choice
+from chartgen.diagnostics import ChartgenError
+from chartgen.files.yaml.compact import flow
+from chartgen.gpu.plan.networks import NO_NETWORK
+from chartgen.gpu.plan.planning import plan
+from chartgen.gpu.plan.request import Request
+from chartgen.gpu.run import Run, as_list
+from chartgen.settings.chart_schema import COMPILED_ROW, POD_SETTINGS, VENDOR_TABLES
+from chartgen.settings.config import Config
+from chartgen.settings.profiles import Profile
+from chartgen.settings.settings import UserValues, resolve
+from chartgen.tree.paths import Map, canonical, without_nulls
+
+# A chart checks for itself that the vendor has these, since its user may give them.
+_STAND_INS = {"resourceName": "example.com/device", "deviceClassName": "device.example.com"}
+OFF_WORDS = {"fastNetwork": NO_NETWORK}  # These need no offer, as an empty value needs none.
+_LATER_CONTAINER = "{container}"  # The chart puts the container's name in its place.
+
+
+def pod_settings(values: Map) -> Iterator[Map]:
+    """List the settings that the GPU values give a pod: the common ones, and each workload's."""
+    common = {k: v for k, v in values.items() if k not in ("perWorkload", "targets", COMPILED_ROW)}
+    owns = values.get("targets") or [{}, *(values.get("perWorkload") or {}).values()]
+    for own in without_nulls(owns):
+        settings = {**common, **(own or {})}
+        if settings.get("access") == "host":
+            settings.pop("count", None)
+        yield settings
+
+
+def needs_offer(values: Map, vendors: Sequence[str]) -> bool:
+    """Say whether the GPU values ask anything of a pod that needs an offer."""
+    return any(asked_of(each, vendor) for each in pod_settings(values) for vendor in vendors)
+
+
+def asked_of(settings: Map, vendor: str) -> Map:
+    """Pick the settings that need an offer, as the chart's helper does."""
+    asked = {name: settings[name] for name in POD_SETTINGS if _is_set(name, settings.get(name))}
+    for name, table in _tables_of(settings, vendor).items():
+        asked[f"{vendor}.{name}"] = table
+    return asked
+
+
+def _is_set(name: str, value: Any) -> bool:
+    return value is not False and value not in (None, "", [], OFF_WORDS.get(name))
+
+
+def _tables_of(settings: Map, vendor: str) -> Map:
+    """Pick the vendor's keys that need an offer. Empty image rules only turn the table's off."""
+    own = settings.get(vendor) or {}
+    tables = {name: own[name] for name in VENDOR_TABLES if name in own}
+    if not tables.get("imageRules"):
+        tables.pop("imageRules", None)
+    return tables
+
+
+class OfferCompiler:
+    """Compiles GPU values for a chart with this `block` in values.yaml, and these `kinds`.
+
+    Each kind is given as group/Kind. With a `platform`, the rows are for that one alone.
+    """
+
+    def __init__(
+        self,
+        config: Config,
+        profiles: Mapping[str, Profile],
+        block: Map,
+        kinds: Sequence[str],
+        platform: str | None = None,
+    ) -> None:
+        self._config, self._profiles, self._block, self._kinds = config, profiles, block, kinds
+        self._platforms = cluster_facts(config)["platform"] if platform is None else [platform]
+        self._offers: dict[str, Map] = {}
+        self._refusal: ChartgenError | None = None
+
+    @property
+    def offers(self) -> list[Map]:
+        """The entries for the table, each with the settings that it answers, and its rows."""
+        return list(self._offers.values())
+
+    def add(self, values: Map) -> None:
+        """Compile all that these GPU values need an offer for. Raises if no cluster can meet it."""
+        for name, row in _chart_rows(values):
+            asked = {name: without_nulls(values[name])}
+            self._add_rows(asked, {name: values[name]}, [{"isOffered": True, **row}])
+        for settings in pod_settings(values):
+            self._refusal, has_rows = None, False
+            for vendor in self._config.profiles:
+                if asked := asked_of(settings, vendor):
+                    rows = self._rows(settings, vendor)
+                    self._add_rows(asked, _summary(asked, settings), rows)
+                    has_rows = has_rows or bool(rows)
+            if self._refusal and not has_rows:
+                raise self._refusal
+
+    def _add_rows(self, asked: Map, summary: Map, rows: list[Map]) -> None:
+        if rows:
+            new = {"settings": asked, "summary": flow(summary), "rows": []}
+            offer = self._offers.setdefault(canonical([asked, summary]), new)
+            offer["rows"] += [row for row in rows if row not in offer["rows"]]
+
+    def _rows(self, settings: Map, vendor: str) -> list[Map]:
+        profile, tables = self._profiles[vendor], _tables_of(settings, vendor)
+        all_values = {**cluster_facts(self._config), **self._pod_facts(settings, vendor)}
+        rows = []
+        if tables:  # These may change the plain fields too, on which the access depends.
+            usual = vendor_situations(self._config, vendor, profile, self._block, {})
+            own = vendor_situations(self._config, vendor, profile, self._block, tables)
+            changes = (
+                Situation(new.facts, changed_fields(old.fields, new.fields))
+                for old, new in zip(usual, own, strict=True)
+            )
+            rows += as_rows(changes, all_values)
+        return rows + as_rows(self._situations(settings, vendor), all_values)
+
+    def _pod_facts(self, settings: Map, vendor: str) -> dict[str, list[Any]]:
+        """List all the values of each fact about a pod that can bear on these settings."""
+        facts: dict[str, list[Any]] = {"access": ["devicePlugin", "host"]}
+        if not self._config.is_minimal:
+            facts["access"].append("dra")
+        # If every access fails, the error is that of the first.
+        facts["access"].sort(key=lambda access: access != settings.get("access"))
+        if len(vendors := as_list(settings.get("vendor") or vendor)) > 1 and vendor in vendors:
+            facts["vendors"] = [vendor, ",".join(vendors)]
+        if settings.get("queueName"):
+            facts["kind"] = list(self._kinds)
+        if settings.get("deviceShare") or settings.get("sharingMethod"):
+            facts["isFirstContainer"] = [True, False]
+        return facts
+
+    def _situations(self, settings: Map, vendor: str) -> Iterator[Situation]:
+        """Plan a Fragment for each platform and each sort of pod, and skip those that fail."""
+        pod_facts = self._pod_facts(settings, vendor)
+        for platform in self._platforms:
+            run = self._run(settings, vendor, platform)
+            for values in product(*pod_facts.values()):
+                facts = {"vendor": vendor, "platform": platform}
+                facts.update(zip(pod_facts, values, strict=True))
+                request = _request(run, settings, facts)
+                try:
+                    fragment = plan(run, request)
+                except ChartgenError as error:
+                    self._refusal = self._refusal or error
+                    continue
+                if settings.get("queueName") and not fragment.workload_fields:
+                    refusal = run.error("kind-has-no-queue", workload=facts["kind"])
+                    self._refusal = self._refusal or refusal
+                    continue
+                fields = fragment_fields(fragment, can_split="apps/DaemonSet" in self._kinds)
+                yield Situation(facts | _assumed(request), {"isOffered": True, **fields})
+
+    def _run(self, settings: Map, vendor: str, platform: str) -> Run:
+        values = {name: settings.get(name) for name in POD_SETTINGS}
+        values |= {name: settings.get(name) or {} for name in self._config.profiles}
+        user = UserValues({"gpu": {**values, "clusterPlatform": platform}}, [])
+        run = Run(resolve(user, self._profiles, "gpu"), self._config.values_key)
+        profile: Any = run.profiles[vendor]
+        for name, stand_in in _STAND_INS.items():
+            profile[name] = profile.get(name) or stand_in
+        profile["noHostAccess"] = ""
+        return run
+
+
+def _chart_rows(values: Map) -> Iterator[tuple[str, Map]]:
+    """Give the row for each setting that concerns the whole chart."""
+    if targets := values.get("targets"):
+        yield "targets", {"targets": [target_choice(each) for each in without_nulls(targets)]}
+    if kinds := values.get("workloadKinds"):
+        yield "workloadKinds", {"customKinds": custom_kinds(kinds)}
+
+
+def _request(run: Run, settings: Map, facts: Map) -> Request:
+    vendor = facts["vendor"]
+    request = Request(
+        id="the workload",
+        vendor=vendor,
+        profile=run.profiles[vendor],
+        settings=run.settings,
+        access=facts["access"],
+        target={"vendor": str(facts.get("vendors", vendor)).split(",")},
+        kind=facts.get("kind", ""),
+        later_container="" if facts.get("isFirstContainer", True) else _LATER_CONTAINER,
+    )
+    if request.access != "host":
+        request = replace(request, count=settings.get("count"))
+    return request
+
+
+def _assumed(request: Request) -> Map:
+    """Name the facts that the Fragment is right for only as the request had them."""
+    facts: Map = {}
+    has_network = request.setting("fastNetwork") not in (None, "", NO_NETWORK)
+    if has_network and not request.setting("networkAdapters"):
+        facts["devices"] = request.devices
+    if request.access == "dra" and request.setting("deviceMemory"):
+        facts["deviceClassName"] = request.profile["deviceClassName"]
+    return facts
+
+
+def _summary(asked: Map, settings: Map) -> Map:
+    """Say what a user must set, for the message that lists the offers."""
+    needs_count = asked.get("fastNetwork") and settings.get("count")
+    return {**asked, "count": settings["count"]} if needs_count else asked

@@ -1,0 +1,130 @@
+"""Write `_table.tpl`: all that a chart's GPU templates know, as YAML."""
+
+from collections.abc import Mapping
+
+from chartgen.chart.compile.messages import messages_for
+from chartgen.chart.compile.offers import OFF_WORDS
+from chartgen.chart.compile.vendors import any_device_pattern, vendor_rows
+from chartgen.chart.compile.workloads import choices_by_file, pod_templates
+from chartgen.files.yaml import load_map
+from chartgen.files.yaml.compact import dump_compact
+from chartgen.gpu.apply.pod_fields import pod_fields
+from chartgen.settings.chart_schema import (
+    POD_SETTINGS,
+    VENDOR_TABLES,
+    chart_defaults,
+    chart_schema,
+    workload_schema,
+)
+from chartgen.settings.config import Config
+from chartgen.settings.platforms import platforms
+from chartgen.settings.profiles import Profile
+from chartgen.settings.schema import PROFILE
+from chartgen.settings.schema_parts import FLAG
+from chartgen.tree.paths import Map
+
+# The comment above each part that is not plain from its name.
+_ABOUT = {
+    "workloads": "The workloads that get GPU access, by template. A match is for Kind/name/pool.",
+    "aliases": "The chart's own spellings of settings.",
+    "classTemplates": "The chart's own templates that may give a RuntimeClass.",
+    "rows": "What a pod gains. Each row whose conditions hold sets its fields, and the values win.",
+    "offers": "More rows, for the settings that users can give only as they stand here.",
+    "libraryOffers": "More rows, for the settings that users can give only as they stand here.",
+    "places": "Where a row's fields go.",
+    "keys": "The keys that the GPU values can have, and then the words that some of them take.",
+    "anyDevice": "The names by which a pod holds a device of any vendor.",
+}
+
+
+def table_text(table: Map) -> str:
+    """Write the parts of a table that are not empty."""
+    lines = []
+    for name, part in table.items():
+        if part and name in _ABOUT:
+            lines.append(f"# {_ABOUT[name]}")
+        if part:
+            lines.append(dump_compact({name: part}))
+    return "".join(f"{line}\n" for line in lines)
+
+
+def read_table(text: str, label: str) -> Map:
+    """Read what `table_text` wrote, below the banner of a generated file."""
+    _, _, below_banner = text.partition("\n")
+    return load_map(f"\n{below_banner}", label)
+
+
+def chart_part(config: Config, class_templates: list[str]) -> Map:
+    """Build the part that is about one chart, which stays with it if it uses a library."""
+    return {
+        "valuesKey": config.values_key,
+        "workloads": choices_by_file(config),
+        "workloadKeys": list(config.workloads),
+        "isAdopted": config.is_adopted,
+        "aliases": _aliases(config),
+        "classTemplates": class_templates,
+    }
+
+
+def shared_part(
+    config: Config,
+    profiles: Mapping[str, Profile],
+    all_profiles: Mapping[str, Profile],
+    block: Map,
+    templates: str,
+) -> Map:
+    """Build the part that a library can hold. `templates` is the text of those that read it."""
+    settings = chart_schema(config)["properties"]
+    return {
+        "rows": vendor_rows(config, profiles, block),
+        "platformsByApi": [] if config.is_minimal else _platforms_by_api(),
+        "places": {row["key"]: f"{row['of']}.{row['path']}" for row in pod_fields()},
+        "podTemplates": pod_templates(),
+        "anyDevice": any_device_pattern(all_profiles),
+        "defaults": chart_defaults(config),
+        "keys": {
+            "settings": list(dict.fromkeys([*settings, "perWorkload"])),
+            "vendor": list(PROFILE["properties"]),
+            "workload": list(workload_schema(config)["properties"]) if _has_several(config) else [],
+            "needOffer": list(dict.fromkeys([*POD_SETTINGS, *VENDOR_TABLES])),
+        },
+        "offWords": OFF_WORDS,
+        "choices": {"vendor": list(config.profiles), **_choices(settings)},
+        "messages": messages_for(templates, config),
+    }
+
+
+def _has_several(config: Config) -> bool:
+    return config.is_library or bool(config.per_workload)
+
+
+def _platforms_by_api() -> list[Map]:
+    return [
+        {"api": api, "platform": name}
+        for name, signs in platforms().items()
+        for api in signs.get("apiVersions", ())
+    ]
+
+
+def _choices(settings: Map) -> Map:
+    choices = {}
+    for name, rule in settings.items():
+        if "enum" in rule:
+            choices[name] = [word for word in rule["enum"] if word is not None]
+        elif rule["type"] == FLAG["type"] and name not in POD_SETTINGS:
+            choices[name] = [True, False]
+    return choices
+
+
+def _aliases(config: Config) -> list[Map]:
+    """List the aliases. One for a single value comes last, since it wins over the setting."""
+    aliases = []
+    for path, setting in config.aliases.items():
+        alias = {"from": path, "setting": setting}
+        if (usual := f"{config.values_key}.{setting}") not in config.aliases:
+            alias["refused"] = usual
+        aliases.append(alias)
+    for each in config.value_aliases:
+        alias = {"from": each["when"], "is": each["is"], "setting": each["set"], "to": each["to"]}
+        aliases.append(alias)
+    return aliases

@@ -1,0 +1,90 @@
+"""Compile the rows that every chart has: each vendor's, and what each platform changes."""
+
+from collections.abc import Iterator, Mapping
+from itertools import product
+from typing import Any
+
+from chartgen.chart.compile.rows import Situation, as_rows, changed_fields
+from chartgen.gpu.image_rules import as_replacement
+from chartgen.kube.names import literal_pattern
+from chartgen.settings.chart_schema import VENDOR_TABLES
+from chartgen.settings.config import Config
+from chartgen.settings.platforms import platform_names
+from chartgen.settings.profiles import Profile
+from chartgen.settings.settings import on_platform
+from chartgen.tree.paths import Map
+
+
+def cluster_facts(config: Config) -> dict[str, list[Any]]:
+    """List the values of the two settings on which a vendor's fields depend."""
+    if config.is_minimal:
+        return {"platform": [""], "createRuntimeClass": [False]}
+    platforms = ["", *platform_names(), *config.project.platforms]
+    return {"platform": platforms, "createRuntimeClass": [False, True]}
+
+
+def vendor_rows(config: Config, profiles: Mapping[str, Profile], block: Map) -> list[Map]:
+    """`block` is the GPU block of the chart's values.yaml."""
+    facts = cluster_facts(config)
+    rows = []
+    for vendor, profile in profiles.items():
+        situations = list(vendor_situations(config, vendor, profile, block, {}))
+        usual = situations[0].fields
+        if usual:
+            rows.append({"when": {"vendor": [vendor]}, **usual})
+        changes = (Situation(each.facts, changed_fields(usual, each.fields)) for each in situations)
+        rows += as_rows(changes, facts)
+    return rows
+
+
+def vendor_situations(
+    config: Config, vendor: str, profile: Profile, block: Map, tables: Map
+) -> Iterator[Situation]:
+    """Give a vendor's plain fields in each cluster, with a user's own `tables` in its profile."""
+    facts = cluster_facts(config)
+    for platform, creates_class in product(facts["platform"], facts["createRuntimeClass"]):
+        fields = plain_fields(on_platform(profile.data, tables, platform, creates_class))
+        if config.is_minimal:
+            for name in ("openclIcd", "deviceClassName", "runtimeHandler"):
+                fields.pop(name, None)
+        standing = {k: v for k, v in (block.get(vendor) or {}).items() if k not in tables}
+        where = {"vendor": vendor, "platform": platform, "createRuntimeClass": creates_class}
+        yield Situation(where, _not_in(fields, standing))
+
+
+def plain_fields(profile: Mapping[str, Any]) -> Map:
+    """Give the part of a finished profile that a row holds."""
+    fields = {name: value for name, value in profile.items() if value and name not in VENDOR_TABLES}
+    if rules := profile.get("imageRules"):
+        fields["imageRules"] = [as_replacement(rule) for rule in rules]
+    return fields
+
+
+def any_device_pattern(profiles: Mapping[str, Profile]) -> str:
+    """Write the regular expression for each name by which a pod can hold a known device."""
+    names = []
+    for profile in profiles.values():
+        data = profile.data
+        names += [data.get("resourceName"), data.get("deviceClassName")]
+        names += data.get("deviceNames") or ()
+    patterns = (glob_pattern(name) for name in dict.fromkeys(names) if name)
+    return f"^({'|'.join(patterns)})$"
+
+
+def glob_pattern(glob: str) -> str:
+    """Turn a name in which * stands for any text into a regular expression."""
+    return ".*".join(map(literal_pattern, glob.split("*")))
+
+
+def _not_in(fields: Map, standing: Map) -> Map:
+    """Leave out the fields that stand in values.yaml.
+
+    Helm deletes such a key when a user sets it to null, and the table would bring it back.
+    """
+    kept = {}
+    for name, value in fields.items():
+        if name not in standing:
+            kept[name] = value
+        elif isinstance(value, dict) and standing[name]:
+            kept[name] = _not_in(value, standing[name])
+    return kept

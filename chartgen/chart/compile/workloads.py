@@ -1,0 +1,92 @@
+"""Compile how a chart finds its pods: the kinds, and the choices among its workloads."""
+
+from collections.abc import Iterable
+
+from chartgen.chart.compile.vendors import glob_pattern
+from chartgen.gpu.targets import is_everything, names_a_pool
+from chartgen.kube.kinds import builtin_kinds, is_core
+from chartgen.kube.names import literal_pattern
+from chartgen.settings.config import Config
+from chartgen.tree.paths import Map, without_nulls
+
+_CONDITIONS = ("labels", "hasContainer", "poolsOf")
+# What a kind's rule has only for warnings, which a chart does not give.
+_FOR_WARNINGS = (
+    "affinityAdvice",
+    "companionAdvice",
+    "featureFlags",
+    "hasSharedMemory",
+    "knownResources",
+)
+
+
+def choices_by_file(config: Config) -> dict[str, list[Map]]:
+    """List the choices in each wrapped template. Without any, the only workload is chosen."""
+    by_file: dict[str, list[Map]] = {}
+    for template in config.templates:
+        by_file[template.removeprefix("templates/")] = [] if config.workloads else [{}]
+    for key, choice in config.workloads.items():
+        for template in choice["templates"]:
+            by_file[template.removeprefix("templates/")].append(_choice(key, choice))
+    return by_file
+
+
+def has_conditions(config: Config) -> bool:
+    return any(choice.get(name) for choice in config.workloads.values() for name in _CONDITIONS)
+
+
+def target_choice(target: Map) -> Map:
+    """Write an entry of `targets` as a choice. Its pattern is for Kind/name/pool."""
+    pattern, choice = target["match"], dict(target)
+    if names_a_pool(pattern):
+        choice["match"] = f"^{glob_pattern(pattern)}$"
+    else:
+        choice["match"] = f"^{glob_pattern(pattern)}/[^/]*$"
+        choice["isForOnePool"] = not is_everything(pattern)
+    return choice
+
+
+def pod_templates() -> dict[str, str]:
+    """Give the path of the pod template in each of Kubernetes' own kinds."""
+    paths = {}
+    for entry in filter(is_core, builtin_kinds()):
+        (pool,) = entry["pools"]
+        paths[kind_key(entry)] = pool["podSpec"].rpartition(".")[0]
+    return paths
+
+
+def custom_kinds(entries: Iterable[Map]) -> Map:
+    """Give the rules for each kind's pools. Of two entries for one kind, the first counts."""
+    rules: Map = {}
+    for entry in entries:
+        rules.setdefault(kind_key(entry), [_rule(pool) for pool in entry["pools"]])
+    return rules
+
+
+def kind_key(entry: Map) -> str:
+    return f"{entry['group']}/{entry['kind']}"
+
+
+def _choice(key: str, choice: Map) -> Map:
+    compiled: Map = {"key": key}
+    if choice.keys() & {"kinds", "name", "pool"}:
+        kinds = "|".join(choice.get("kinds") or [".*"])
+        name = glob_pattern(choice.get("name") or "*")
+        pool = literal_pattern(choice["pool"]) if choice.get("pool") else ".*"
+        compiled["match"] = f"^({kinds})/{name}/{pool}$"
+    if conditions := {name: choice[name] for name in _CONDITIONS if choice.get(name)}:
+        compiled["conditions"] = conditions
+    if choice.get("container"):
+        compiled["container"] = f"^{glob_pattern(choice['container'])}$"
+    if choice.get("containers"):
+        compiled["containers"] = choice["containers"]
+    return compiled
+
+
+def _rule(pool: Map) -> Map:
+    rule = {key: value for key, value in without_nulls(pool).items() if key not in _FOR_WARNINGS}
+    if "lacks" in rule:
+        rule["lacks"] = {field: True for field, advice in rule["lacks"].items() if advice}
+    if "when" in rule:
+        rule["when"] = _rule(rule["when"])
+    return rule

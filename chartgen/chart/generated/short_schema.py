@@ -1,0 +1,40 @@
+"""Cut the GPU block's schema down to its keys and their types, for values.schema.json.
+
+Helm compiles a schema on every run, even with GPU access off, and each nested rule adds to that
+time. Kubernetes itself checks what is inside a toleration or a volume.
+"""
+
+from chartgen.settings.chart_schema import (
+    CHART_SETTINGS,
+    COMPILED_ROW,
+    POD_SETTINGS,
+    VENDOR_TABLES,
+    chart_schema,
+)
+from chartgen.settings.config import Config
+from chartgen.settings.schema import PROFILE
+from chartgen.settings.schema_parts import one_of, optional, optional_record
+from chartgen.tree.paths import Map
+
+_KEYWORDS = ("type", "enum", "minimum")
+
+
+def short_schema(config: Config) -> Map:
+    """The settings that need an offer may be anything here, so that the chart can say more."""
+    free = (*POD_SETTINGS, *CHART_SETTINGS, COMPILED_ROW)
+    settings = {
+        name: {keyword: rule[keyword] for keyword in _KEYWORDS if keyword in rule}
+        for name, rule in chart_schema(config)["properties"].items()
+        if name not in free
+    }
+    patterns = {one_of(free): {}, one_of(config.profiles): _vendor_schema()}
+    return {**optional_record(settings), "patternProperties": patterns}
+
+
+def _vendor_schema() -> Map:
+    by_type: dict[str, list[str]] = {}
+    for name, rule in PROFILE["properties"].items():
+        if name not in VENDOR_TABLES:
+            by_type.setdefault(rule["type"][0], []).append(name)
+    patterns = {one_of(names): optional(kind) for kind, names in by_type.items()}
+    return optional("object", patternProperties=patterns)

@@ -1,0 +1,31 @@
+"""Keep a Deployment's rollout from waiting for a device that only the old pod can free."""
+
+from chartgen.gpu.apply.pod_edit import PodEdit
+from chartgen.tree.paths import Map, clone, dig
+
+STOP_FIRST = {"rollingUpdate": {"maxSurge": 0, "maxUnavailable": 1}}
+
+
+def stop_old_pod_first(pod: PodEdit) -> None:
+    """Set a strategy where chartgen adds the device and there is none. Otherwise only warn."""
+    if pod.fragment.devices in ("", "all") or not surges(pod.manifest):
+        return
+    is_new_device = not (pod.own or pod.choice.had_device or pod.fragment.is_shared)
+    has_strategy = pod.manifest["spec"].get("strategy")
+    if is_new_device and not has_strategy and pod.request.kind == "apps/Deployment":
+        pod.manifest["spec"]["strategy"] = clone(STOP_FIRST)
+        pod.tell("old-pod-stops-first")
+        return
+    pod.tell("surging-rollout")
+    if pod.choice.had_device:  # Its owner has lived with that.
+        pod.run.diagnostics[-1] = pod.run.diagnostics[-1]._replace(severity="note")
+
+
+def surges(manifest: Map) -> bool:
+    """Say whether a rollout starts a new pod before it stops an old one."""
+    strategy = dig(manifest, "spec", "strategy")
+    return (
+        manifest["kind"] == "Deployment"
+        and dig(strategy, "type") != "Recreate"
+        and str(dig(strategy, "rollingUpdate", "maxSurge")) not in ("0", "0%")
+    )
