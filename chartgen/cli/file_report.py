@@ -25,11 +25,6 @@ def show_diff(changes: Iterable[Change]) -> None:
     write_result("".join(change.diff() for change in changes))
 
 
-def show_gpu_difference(difference: str) -> None:
-    echo("\nThe GPU settings are now values. So these objects differ from the input:\n")
-    echo(difference, nl=False)
-
-
 def try_it(chart: str, words: Sequence[str], *, has_library: bool) -> str:
     """Write the commands that render a chart. Helm must first fetch a library."""
     commands = [["helm", "dependency", "update", chart]] if has_library else []

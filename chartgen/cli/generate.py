@@ -10,7 +10,7 @@ from chartgen.chart.edit.draft import Draft
 from chartgen.chart.finding import find_charts
 from chartgen.chart.generated.regeneration import refuse_hand_edits
 from chartgen.cli import options
-from chartgen.cli.file_report import show_count, show_diff, show_files, show_gpu_difference
+from chartgen.cli.file_report import show_count, show_diff, show_files
 from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import say, show_diagnostics
 from chartgen.cli.project_flags import ProjectFlags, project_flags
@@ -66,7 +66,7 @@ def command(
     read_only = check or diff
     for root in roots:
         settle(root, read_only=read_only)
-    conflicts, difference = 0, ""
+    conflicts = 0
     if sources:
         from chartgen.commands.generate.planning import plan_follow
 
@@ -82,7 +82,6 @@ def command(
         if merge.faults and not read_only:
             show_diagnostics(merge.faults)
             raise SystemExit(2)
-        difference = merge.gpu_difference
         merge.draft.diagnostics += [*merge.conflicts, *merge.faults]
         drafts, conflicts = (
             [merge.draft],
@@ -97,8 +96,6 @@ def command(
             show_diff(merge.shown_changes() if sources else draft.pending())
         else:
             show_files(draft)
-        if difference and draft.pending() and not read_only:
-            show_gpu_difference(difference)
         show_diagnostics(draft.diagnostics)
     if len(roots) + len(passed_over) > 1:
         show_count(len(roots), passed_over)

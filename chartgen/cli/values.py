@@ -122,7 +122,9 @@ def command(
     profiles = load_profiles(flags.vendors_dirs, project)
     mode: Mode = "replace" if replace else "remove" if remove else "add"
     wish = wish_of(user, profiles, flags.values_key, mode)
-    wish = wish._replace(claim_template=claim_template or "", can_add_objects=bool(new_objects))
+    wish = wish._replace(
+        claim_template=claim_template or "", can_add_objects=bool(new_objects), project=project
+    )
     program = Helm(helm, kube_version, api_versions, Progress())
     charts = Charts(program, may_pull=pull or is_published, on_fetch=show_fetch)
     said = [*unused_values_key(flags), *unused_flags(flags, user, profiles, mode)]

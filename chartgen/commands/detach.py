@@ -7,7 +7,6 @@ from chartgen.chart import lock as lock_file
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated import schema_file
 from chartgen.chart.generated.library_use import leave_library
-from chartgen.chart.generated.moves import MOVES_FILE
 from chartgen.chart.generated.regeneration import (
     attached_config,
     update_generated_files,
@@ -20,9 +19,10 @@ from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.files.yaml import load_map
 from chartgen.files.yaml.editing.document import edit_document
 from chartgen.settings import config as config_file
+from chartgen.settings.old_formats import OLD_MOVES_FILE
 from chartgen.settings.project import NO_PROJECT
 
-_CALL = re.compile(r'"/chartgen/|(include|template) "chartgen\.[0-9a-f]{8}\.')
+_CALL = re.compile(r'"/chartgen/|(include|template) "([-\w.]+\.)?chartgen\.')
 
 
 def plan_detach(root: Path, *, force: bool = False) -> Draft:
@@ -41,7 +41,7 @@ def plan_detach(root: Path, *, force: bool = False) -> Draft:
         schema_file.settle_conflict(draft, lock, force=force)
     if config.is_library:
         problem = "a library holds nothing but chartgen's parts"
-        remedy = "Detach its charts, or give them engines of their own, and delete the folder."
+        remedy = "Detach its charts, or take them off the library, and delete the folder."
         raise ChartgenError("detach-unsafe", Place(str(root)), problem=problem, remedy=remedy)
     leave_library(draft, lock)
     update_wraps(draft, [])
@@ -61,7 +61,7 @@ def plan_detach(root: Path, *, force: bool = False) -> Draft:
     draft.write(config_file.FILE, _config_to_keep(draft))
     draft.write(lock_file.FILE, None)
     draft.write(lock_file.BASE_FILE, None)
-    draft.write(MOVES_FILE, None)
+    draft.write(OLD_MOVES_FILE, None)
     if (root / config.snapshot_dir / "index.yaml").exists():
         place = Place(draft.label(config.snapshot_dir))
         draft.diagnostics.append(diagnostic("snapshots-left", place))

@@ -29,17 +29,6 @@ CODES = {
         "{object} names its conversion webhook's Service, and files in crds/ are not templates.",
         "Edit that file if you install in another namespace, or with prefixWithRelease.",
     ),
-    "device-in-template": Wording(
-        "warning",
-        "{object} asks for its devices in a way that no GPU setting can express, so that request "
-        "stays in its template and applies while the vendor is {vendor}.",
-        "With another vendor each of those containers gets one device, unless you set a count.",
-    ),
-    "claim-keeps-gpu": Wording(
-        "warning",
-        "{workload} has DRA claims that no GPU setting can express, so it keeps them as they are.",
-        "Change the claims yourself when you change the vendor.",
-    ),
     "hook-keeps-gpu": Wording(
         "warning",
         "{object} is a Helm hook, so its GPU does not follow the chart's GPU settings.",
@@ -48,8 +37,8 @@ CODES = {
     "cannot-move": Wording(
         "error",
         "this chart cannot change the GPU of {workload} as the values ask: {problem}",
-        "Move the manifests with `chartgen render --replace` if they need it, and then run "
-        "`chartgen generate --from`.",
+        "Run `chartgen values` with these values, or move the manifests with "
+        "`chartgen render --replace` and run `chartgen generate --from`.",
     ),
     "gpu-line-changed": Wording(
         "error",

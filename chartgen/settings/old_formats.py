@@ -6,6 +6,7 @@ FIRST_API_VERSION = "chartgen/v1"
 OLD_VERSIONS = (FIRST_API_VERSION, "chartgen/v2")
 # The keys of chartgen.yaml and chartgen.lock that no longer mean anything.
 OLD_KEYS = ("features", "exactByDefault", "globalValues", "noteWhenOff", "revision")
+OLD_MOVES_FILE = "templates/chartgen/_moves.tpl"  # It was generated, but is in no lock.
 
 
 def without_old_keys(data: Map) -> Map:

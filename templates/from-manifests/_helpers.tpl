@@ -1,6 +1,6 @@
 {{/* Goes before each name and selector. It is empty unless prefixWithRelease is set. */}}
 {{- define "[[ name ]].prefix" -}}
-[% if is_exact and longest_prefix < 53 %]
+[% if longest_prefix < 53 %]
 {{- if and .Values.prefixWithRelease (gt (len .Release.Name) [[ longest_prefix ]]) }}
 {{- fail "With prefixWithRelease, the release's name can have at most [[ longest_prefix ]] characters, or Kubernetes would refuse a name or a label." }}
 {{- end }}
@@ -34,22 +34,5 @@ helm.sh/chart: {{ include "[[ name ]].chart" . }}
 {{- $version = print (splitList "@" $version | first) "@" .image.digest }}
 {{- end }}
 {{- print $name $version | quote }}
-{{- end }}
-[% endif %]
-[% if reads_vendor and per_workload %]
-
-{{/* A workload's GPU vendor, or nothing while it has no GPU. Takes the root and a key of gpu.perWorkload. */}}
-{{- define "[[ name ]].gpuVendor" -}}
-{{- $gpu := (first .).Values.gpu | default dict }}
-{{- $own := get ($gpu.perWorkload | default dict) (last .) | default dict }}
-{{- if ternary $own.enabled $gpu.enabled (kindIs "bool" $own.enabled) }}
-{{- $own.vendor | default $gpu.vendor | join "," }}
-{{- end }}
-{{- end }}
-[% elif reads_vendor %]
-
-{{/* The GPU's vendor, or nothing while GPU access is off. */}}
-{{- define "[[ name ]].gpuVendor" -}}
-{{- if (.Values.gpu).enabled }}{{ .Values.gpu.vendor | join "," }}{{ end }}
 {{- end }}
 [% endif %]

@@ -1,5 +1,6 @@
 {{- /* The way in. A wrapped template gives its file, another template the workload that it asks about, and NOTES.txt nothing.
-_settings.tpl works out what a pod gains, from the values and _table.tpl, and _merge.tpl adds that to the pod.
+_values.tpl reads the values, _documents.tpl and _pods.tpl find the pods, _rows.tpl works out from _table.tpl
+what each pod gains, and _merge.tpl adds that to the pod.
 A define takes a dict and leaves its results there. In it, "gpu" is what the chart's templates share. */}}
 {{- if not .root.chartgen }}
   {{- template "<CHARTNAME>.chartgen.readValues" . }}
@@ -24,7 +25,10 @@ A define takes a dict and leaves its results there. In it, "gpu" is what the cha
   {{- template "<CHARTNAME>.chartgen.stopIf" list (regexMatch `(?m)^\s*[^\s#-]` $outsideTheWrap) "not-wrapped" . }}
   {{- $_ := set . "text" (include $path (set .root "chartgenInner" true)) }}
   {{- $_ := unset .root "chartgenInner" }}
-  {{- if .gpu.isOn }}
+  {{- if has .file .gpu.dropped }}
+    {{- $_ := set . "text" "" }}
+  {{- end }}
+  {{- if or .gpu.isOn .gpu.lifts }}
     {{- template "<CHARTNAME>.chartgen.changeText" . }}
   {{- end }}
   {{- .text }}

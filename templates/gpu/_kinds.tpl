@@ -114,8 +114,10 @@ Takes: gpu; object; kind. */}}
 {{- /* Does what a kind needs beyond its pod spec, after the pod has its GPU access. Takes a pod. */}}
 {{- define "<CHARTNAME>.chartgen.finishCustomPool" }}
   {{- /* Some operators count devices by the requests. */}}
-  {{- range and .pool.rule.needsRequests .setsLimit .containers | default list }}
-    {{- template "<CHARTNAME>.chartgen.add" list .resources (dict "requests" (pick .resources.limits $.row.resourceName)) }}
+  {{- if and .pool.rule.needsRequests .setsLimit }}
+    {{- range .containers }}
+      {{- template "<CHARTNAME>.chartgen.add" list .resources (dict "requests" (pick .resources.limits $.row.resourceName)) }}
+    {{- end }}
   {{- end }}
   {{- if and .pool.rule.countField .devices }}
     {{- template "<CHARTNAME>.chartgen.setCountField" . }}

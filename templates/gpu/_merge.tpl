@@ -1,217 +1,3 @@
-{{- /* Gives the chosen workloads in a template's text GPU access. Other documents keep their text. Takes: root; gpu; file; text. */}}
-{{- define "<CHARTNAME>.chartgen.changeText" }}
-  {{- $texts := regexSplit `(?m)(^|\A\s+)---` (replace "<no value>" "" .text) -1 }}
-  {{- $documents := list }}
-  {{- $_ := set (set . "claimObjects" dict) "names" dict }}
-  {{- range $index, $text := $texts }}
-    {{- /* Helm trims each document, but Helm 4 not the end of a template's last one. */}}
-    {{- $isTrimmed := or (lt (add1 $index) (len $texts)) (hasPrefix "v3" $.root.Capabilities.HelmVersion.Version) }}
-    {{- $data := print (ternary (trim $text) (regexReplaceAll `\A\s+` $text "") $isTrimmed) "\n" | fromYaml }}
-    {{- template "<CHARTNAME>.chartgen.stopIf" list $data.Error "invalid-output" $ (dict "problem" $data.Error) }}
-    {{- $objects := and (hasSuffix "List" (toString $data.kind)) $data.items | default (list $data) | compact }}
-    {{- $documents = append $documents (dict "text" $text "data" $data "objects" $objects) }}
-    {{- range $objects }}
-      {{- $_ := set $.names (include "<CHARTNAME>.chartgen.identity" .) false }}
-      {{- if regexMatch "^(RuntimeClass|ResourceClaim.*)$" (toString .kind) }}
-        {{- $_ := set (ternary $.gpu.classes $.claimObjects (eq .kind "RuntimeClass")) (toString (.metadata).name) . }}
-      {{- end }}
-    {{- end }}
-  {{- end }}
-  {{- $results := list }}
-  {{- range $document := $documents }}
-    {{- $before := toJson .data }}
-    {{- $_ := set $ "added" list }}
-    {{- range .objects }}
-      {{- template "<CHARTNAME>.chartgen.changeObject" dict "source" $ "gpu" $.gpu "object" . }}
-    {{- end }}
-    {{- if or $.added (ne $before (toJson .data)) }}
-      {{- $_ := set . "text" (include "<CHARTNAME>.chartgen.print" (set $ "document" .)) }}
-    {{- end }}
-    {{- $results = append $results .text }}
-  {{- end }}
-  {{- $_ := set .gpu.names .file .names }}
-  {{- $_ := set . "text" (join "---" $results) }}
-{{- end }}
-
-{{- define "<CHARTNAME>.chartgen.identity" }}
-  {{- list .kind (.metadata).namespace (.metadata).name | compact | join "/" }}
-{{- end }}
-
-{{- /* Prints a changed document and its new objects, or stops if Helm would alter their content. Takes: gpu; document; added; names. */}}
-{{- define "<CHARTNAME>.chartgen.print" }}
-  {{- range .added }}
-    {{- $name := include "<CHARTNAME>.chartgen.identity" . }}
-    {{- template "<CHARTNAME>.chartgen.stopIf" list (hasKey $.names $name) "name-taken" $ (dict "object" $name) }}
-    {{- $_ := set $.names $name true }}
-  {{- end }}
-  {{- range regexFindAll `\d{16,}` (regexReplaceAll `(?m)(^|\s)#.*` .document.text "") -1 }}
-    {{- template "<CHARTNAME>.chartgen.stopIf" list (not (contains . (toJson $.document.data))) "unwritable-text" $ }}
-  {{- end }}
-  {{- range $index, $object := prepend .added .document.data }}
-    {{- /* Helm deletes <no value> from all that a template prints, and JSON spells it otherwise. */}}
-    {{- $text := toYaml . | trim }}
-    {{- $text = print "\n" (ternary (toJson .) $text (contains "<no value>" $text)) "\n" }}
-    {{- template "<CHARTNAME>.chartgen.stopIf" list (ne (toJson .) (fromYaml $text | toJson)) "unwritable-text" $ }}
-    {{- print (ternary "" "---" (eq $index 0)) $text }}
-  {{- end }}
-{{- end }}
-
-{{- /* Changes each chosen pool of an object's pods, and notes its settings in the annotation chartgen/gpu. Takes: source; gpu; object. */}}
-{{- define "<CHARTNAME>.chartgen.changeObject" }}
-  {{- $annotations := (.object.metadata).annotations | default dict }}
-  {{- $_ := set . "name" (coalesce (.object.metadata).name (trimSuffix "-" ((.object.metadata).generateName | default "")) | default "" | toString) }}
-  {{- template "<CHARTNAME>.chartgen.findPools" . }}
-  {{- $summaries := list }}
-  {{- $podsByPool := list }}
-  {{- range $pool := ternary .pools list (kindIs "invalid" (index $annotations "helm.sh/hook")) }}
-    {{- $chosen := dict "gpu" $.gpu "source" $.source "object" $.object "kind" $.object.kind "name" $.name "pool" $pool "pools" $.pools }}
-    {{- $_ := set $chosen "workload" (list $.object.kind $.name .name | compact | join "/") }}
-    {{- template "<CHARTNAME>.chartgen.findChoice" $chosen }}
-    {{- if ($chosen.settings).enabled }}
-      {{- $pods := list }}
-      {{- $accesses := list }}
-      {{- $devices := "" }}
-      {{- range toStrings $chosen.settings.vendor }}
-        {{- $pod := set (omit $chosen) "vendor" . }}
-        {{- template "<CHARTNAME>.chartgen.chooseRow" $pod }}
-        {{- template "<CHARTNAME>.chartgen.chooseContainers" $pod }}
-        {{- template "<CHARTNAME>.chartgen.plan" $pod }}
-        {{- $pods = append $pods $pod }}
-        {{- $accesses = append $accesses $pod.access | uniq }}
-        {{- $devices = $devices | default $pod.devices }}
-      {{- end }}
-      {{- $words := list (print "vendor=" (join "," $chosen.settings.vendor)) (print "access=" (join "," $accesses)) (and $devices (print "count=" $devices)) }}
-      {{- $summaries = append $summaries (prepend $words (and .name (print "pool=" .name)) | compact | join " ") }}
-      {{- $podsByPool = append $podsByPool $pods }}
-      {{- $_ := set $.gpu.chosen (print $.source.file " " ($.object.metadata).namespace " " $chosen.workload) true }}
-    {{- end }}
-  {{- end }}
-  {{- $marker := join "; " $summaries }}
-  {{- $recorded := get $annotations "chartgen/gpu" }}
-  {{- $words := dict "workload" (print .object.kind "/" .name) "recorded" $recorded "wanted" $marker }}
-  {{- template "<CHARTNAME>.chartgen.stopIf" list (and $marker $recorded (ne $marker $recorded)) "already-rendered" . $words }}
-  {{- $before := toJson .object }}
-  {{- range $pods := ternary $podsByPool list (empty $recorded) }}
-    {{- $pod := set (first $pods) "marker" (dict "metadata" (dict "annotations" (dict "chartgen/gpu" $marker))) }}
-    {{- if and (eq $pod.kind "DaemonSet") (ne $pod.settings.placement "any") }}
-      {{- template "<CHARTNAME>.chartgen.stopIf" list (not $.gpu.table.canSplit) "kind-left-out" $pod }}
-      {{- template "<CHARTNAME>.chartgen.split" $pods }}
-    {{- else }}
-      {{- template "<CHARTNAME>.chartgen.stopIf" list (rest $pods) "vendor-list" $pod }}
-      {{- template "<CHARTNAME>.chartgen.changeInPlace" $pod }}
-    {{- end }}
-    {{- if or $.source.added (ne $before (toJson $.object)) }}
-      {{- $_ := mergeOverwrite $.object $pod.marker }}
-    {{- else if not (or $pod.own $.gpu.table.isAdopted) }}
-      {{- template "<CHARTNAME>.chartgen.note" list "nothing-added" $pod }}
-    {{- end }}
-  {{- end }}
-{{- end }}
-
-{{- /* Sets pools: an object's pod specs, each with its containers by name. Takes: gpu; object. */}}
-{{- define "<CHARTNAME>.chartgen.findPools" }}
-  {{- $kind := printf "%s/%v" (.object.apiVersion | default "" | splitList "/" | initial | join "/") .object.kind }}
-  {{- $_ := set (set . "pools" list) "kind" $kind }}
-  {{- if hasKey (.gpu.table.customKinds | default dict) $kind }}
-    {{- template "<CHARTNAME>.chartgen.findCustomPools" . }}
-  {{- else if hasKey .gpu.table.podTemplates $kind }}
-    {{- $template := .object }}
-    {{- range get .gpu.table.podTemplates $kind | splitList "." | compact }}
-      {{- $template = get $template . | default dict }}
-    {{- end }}
-    {{- with $template.spec }}
-      {{- $pool := dict "kind" $kind "spec" . "holder" $template "metadataPath" (list "metadata") "containers" dict "names" list }}
-      {{- $_ := set $pool "annotations" (($template.metadata).annotations | default dict) }}
-      {{- range concat (.containers | default list) (.initContainers | default list) | compact }}
-        {{- $_ := set $pool "names" (append $pool.names (.name | default "" | toString)) }}
-        {{- $_ := set $pool.containers (last $pool.names) . }}
-      {{- end }}
-      {{- $_ := set $ "pools" (list $pool) }}
-    {{- end }}
-  {{- end }}
-{{- end }}
-
-{{- /* Reads a pool's settings, if the table's workloads or an offer's targets choose it. Takes: gpu; source; object; name; pool. */}}
-{{- define "<CHARTNAME>.chartgen.findChoice" }}
-  {{- $subject := printf "%s/%s/%s" .kind .name (.pool.name | default "") }}
-  {{- range .gpu.table.targets | default (get .gpu.table.workloads .source.file) | default list }}
-    {{- $isMet := regexMatch (.match | default "") $subject }}
-    {{- if .conditions }}
-      {{- $isMet = and $isMet (include "<CHARTNAME>.chartgen.meetsConditions" (set $ "conditions" .conditions)) }}
-    {{- end }}
-    {{- if and $isMet (not $.settings) }}
-      {{- template "<CHARTNAME>.chartgen.stopIf" list (and .isForOnePool (rest $.pools)) "ambiguous-target" $ }}
-      {{- template "<CHARTNAME>.chartgen.readSettings" set $ "choice" . }}
-    {{- end }}
-  {{- end }}
-{{- end }}
-
-{{- /* Sets names, the containers that get the device, and own, the vendor's device that the pod holds already. Takes a pod. */}}
-{{- define "<CHARTNAME>.chartgen.chooseContainers" }}
-  {{- template "<CHARTNAME>.chartgen.findDevices" . }}
-  {{- $candidates := list (get .pool.annotations "kubectl.kubernetes.io/default-container") }}
-  {{- range .held }}
-    {{- $candidates = append $candidates .container }}
-  {{- end }}
-  {{- range .pool.names }}
-    {{- $candidates = append $candidates (and (regexMatch ($.settings.container | default "^$") .) .) }}
-  {{- end }}
-  {{- range concat $candidates .pool.names }}
-    {{- $_ := set $ "names" ($.names | default (and (has . $.pool.names) (list .))) }}
-  {{- end }}
-  {{- $_ := set . "names" (.settings.containers | default .names | default (list "") | uniq) }}
-  {{- range .names }}
-    {{- $words := dict "container" . "found" (join ", " $.pool.names) }}
-    {{- template "<CHARTNAME>.chartgen.stopIf" list (not (has . $.pool.names)) "missing-container" $ $words }}
-  {{- end }}
-  {{- /* A device in a container that the settings do not name is not this pod's GPU. A chosen container's limit comes first. */}}
-  {{- range .held }}
-    {{- if or (not $.settings.containers) (has .container (append $.names "")) }}
-      {{- $_ := set . "isChosenLimit" (and (has .container $.names) (eq .name (toString $.row.resourceName))) }}
-      {{- if or (not $.own) (and .isChosenLimit (not ($.own).isChosenLimit)) }}
-        {{- $_ := set $ "own" . }}
-      {{- end }}
-    {{- end }}
-  {{- end }}
-  {{- range .foreign }}
-    {{- if or (not $.settings.containers) (has .container (append $.names "")) }}
-      {{- $_ := set $ "foreignName" .name }}
-    {{- end }}
-  {{- end }}
-  {{- if .gpu.table.isAdopted }}
-    {{- template "<CHARTNAME>.chartgen.keepOwnCount" . }}
-  {{- end }}
-  {{- if (.pool.rule).countFrom }}
-    {{- template "<CHARTNAME>.chartgen.readCount" . }}
-  {{- end }}
-{{- end }}
-
-{{- /* Sets held and foreign: the resources, claims and annotations by which the pod holds its vendor's devices, and another's. Takes a pod. */}}
-{{- define "<CHARTNAME>.chartgen.findDevices" }}
-  {{- $asks := list }}
-  {{- range $container := .pool.names }}
-    {{- $resources := (get $.pool.containers .).resources | default dict }}
-    {{- $asks = append (append $asks (list . $resources.limits)) (list . $resources.requests) }}
-    {{- if and $.gpu.table.canClaim (or $resources.claims $.pool.rule) }}
-      {{- $asks = append $asks (list . (include "<CHARTNAME>.chartgen.claimedClasses" (set $ "claims" $resources.claims) | fromJson)) }}
-    {{- end }}
-  {{- end }}
-  {{- $names := concat (list .row.resourceName .row.deviceClassName) (.row.deviceNames | default list) | compact }}
-  {{- $pattern := printf "^(%s)$" (join "|" $names | replace "." `\.` | replace "*" ".*") }}
-  {{- $_ := set (set . "held" list) "foreign" list }}
-  {{- range $ask := append $asks (list "" .pool.annotations) }}
-    {{- range $name, $amount := last . }}
-      {{- $device := dict "container" (first $ask) "name" $name "amount" (toJson $amount | trimAll `"` | replace "claimed" "") }}
-      {{- if or (not $amount) (eq $device.amount "0") }}
-      {{- else if regexMatch $pattern $name }}
-        {{- $_ := set $ "held" (append $.held $device) }}
-      {{- else if regexMatch $.gpu.table.anyDevice $name }}
-        {{- $_ := set $ "foreign" (append $.foreign $device) }}
-      {{- end }}
-    {{- end }}
-  {{- end }}
-{{- end }}
-
 {{- /* Gives a pod its GPU access, and keeps it on the vendor's nodes where the device itself does not. Takes a pod. */}}
 {{- define "<CHARTNAME>.chartgen.changeInPlace" }}
   {{- template "<CHARTNAME>.chartgen.stopIf" list (and (eq .settings.placement "gpuNodes") (not .row.nodeLabels)) "no-node-labels" . }}
@@ -235,16 +21,18 @@
     {{- $_ := set $ "containers" (append $.containers (get $.pool.containers .)) }}
   {{- end }}
   {{- /* A new pod would wait for ever for the device that the old one holds. */}}
-  {{- if and (eq .pool.kind "apps/Deployment") (not (or (.object.spec).strategy .own ($row.share).isShared (has .devices (list "" "all")))) }}
+  {{- $isNewDevice := not (or .own (.lift).hadDevice ($row.share).isShared (has .devices (list "" "all"))) }}
+  {{- if and $isNewDevice (eq .pool.kind "apps/Deployment") (not (.object.spec).strategy) }}
     {{- $_ := set .object.spec "strategy" (dict "rollingUpdate" (dict "maxSurge" 0 "maxUnavailable" 1)) }}
     {{- template "<CHARTNAME>.chartgen.note" list "old-pod-stops-first" . }}
   {{- end }}
-  {{- $metadata := .gains.podMetadata }}
-  {{- range and $metadata .pool.metadataPath | default list | reverse }}
-    {{- $metadata = dict . $metadata }}
+  {{- with $metadata := .gains.podMetadata }}
+    {{- range reverse $.pool.metadataPath }}
+      {{- $metadata = dict . $metadata }}
+    {{- end }}
+    {{- template "<CHARTNAME>.chartgen.add" list $.pool.holder $metadata }}
   {{- end }}
   {{- template "<CHARTNAME>.chartgen.add" list .object .gains.workload }}
-  {{- template "<CHARTNAME>.chartgen.add" list .pool.holder $metadata }}
   {{- template "<CHARTNAME>.chartgen.add" list $spec .gains.pod }}
   {{- if and $row.runtimeClassName (has ($spec.runtimeClassName | default "") (list "" $row.runtimeClassName)) }}
     {{- $_ := set $spec "runtimeClassName" $row.runtimeClassName }}
@@ -402,12 +190,14 @@
   {{- end }}
 {{- end }}
 
-{{- /* Sets nodes: lists of terms, of each of which a node must meet one. Takes a pod, with isOnVendorNodes and modelTerms. */}}
+{{- /* Sets nodes, lists of terms of each of which a node must meet one, and the nodeLabels among them.
+Takes a pod, with isOnVendorNodes and modelTerms. */}}
 {{- define "<CHARTNAME>.chartgen.findNodes" }}
   {{- $hasUsersLabels := hasKey (get .gpu.values .vendor | default dict) "nodeLabels" }}
-  {{- $_ := set . "goesByLabels" (and .isOnVendorNodes .row.nodeLabels (or $hasUsersLabels (not .modelTerms))) }}
+  {{- $goesByLabels := and .isOnVendorNodes (or $hasUsersLabels (not .modelTerms)) }}
   {{- $byLabel := list }}
-  {{- range and .goesByLabels .row.nodeLabels | default list }}
+  {{- $_ := set . "nodeLabels" (ternary list .row.nodeLabels (empty $goesByLabels)) }}
+  {{- range .nodeLabels }}
     {{- $rule := dict "key" .key "operator" "In" "values" .values }}
     {{- $byLabel = append $byLabel (list (ternary (dict "key" .key "operator" "Exists") $rule (empty .values))) }}
   {{- end }}
@@ -434,17 +224,4 @@
   {{- end }}
   {{- $required := dict "requiredDuringSchedulingIgnoredDuringExecution" (dict "nodeSelectorTerms" $result) }}
   {{- $_ := mergeOverwrite $spec (dict "affinity" (dict "nodeAffinity" $required)) }}
-{{- end }}
-
-{{- /* Adds an object that a pod needs. It is named for the workload, and gains that name. Takes a list: the pod, a suffix, the object. */}}
-{{- define "<CHARTNAME>.chartgen.addObject" }}
-  {{- $pod := first . }}
-  {{- $name := list $pod.name (lower $pod.kind) ($pod.pool.name | default "" | lower | replace "_" "-") (index . 1) | compact | join "-" }}
-  {{- $_ := set (last .) "metadata" (dict "name" $name) }}
-  {{- range $key, $value := pick $pod.object.metadata "namespace" "labels" }}
-    {{- if $value }}
-      {{- $_ := set (last $).metadata $key (deepCopy $value) }}
-    {{- end }}
-  {{- end }}
-  {{- $_ := set $pod.source "added" (append $pod.source.added (last .)) }}
 {{- end }}

@@ -25,12 +25,13 @@
         {{- template "<CHARTNAME>.chartgen.moveToCopy" set . "object" (deepCopy $original) }}
       {{- end }}
       {{- template "<CHARTNAME>.chartgen.apply" . }}
-      {{- template "<CHARTNAME>.chartgen.findNodes" set (set . "isOnVendorNodes" true) "modelTerms" .row.splitTerms }}
+      {{- $_ := set . "isOnVendorNodes" true }}
+      {{- template "<CHARTNAME>.chartgen.findNodes" set . "modelTerms" .row.splitTerms }}
       {{- range concat (list (first .nodes) $elsewhere) (rest .nodes | default list) | compact }}
         {{- template "<CHARTNAME>.chartgen.requireNodes" list $pod.pool . }}
       {{- end }}
       {{- $withNoLabel := list }}
-      {{- range and .goesByLabels .row.nodeLabels | default list }}
+      {{- range .nodeLabels }}
         {{- $rule := dict "key" .key "operator" "NotIn" "values" .values }}
         {{- $withNoLabel = append $withNoLabel (ternary (dict "key" .key "operator" "DoesNotExist") $rule (empty .values)) }}
       {{- end }}

@@ -5,10 +5,10 @@ import re
 import shutil
 
 import pytest
-
 from chartgen.chart.generated.defaults_file import read_profile_defaults
-from chartgen.files.yaml import dump, dump_all, load_map
 from chartgen.settings.features import FEATURES
+
+from chartgen.files.yaml import dump, dump_all, load_map
 from chartgen.settings.profiles import load_profiles
 from tests.support.builders import (
     deployment_template,

@@ -2,8 +2,8 @@
 
 import pytest
 
-from chartgen.kube.one_off import KINDS
 from chartgen.files.yaml import dump_all
+from chartgen.kube.one_off import KINDS
 from tests.support.builders import comparable, main_container, names, pod, workload
 
 GPU = "nvidia.com/gpu"

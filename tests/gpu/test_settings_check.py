@@ -23,7 +23,7 @@ def profile(**keys):
         ({"targets": {"match": "*"}}, "gpu.targets: expected a list, got {"),
         ({"targets": [None]}, "gpu.targets[0]: expected a map, got null."),
         ({"targets": [{"count": 1}]}, "gpu.targets[0]: the key 'match' is missing."),
-        (target(match="app"), 'Give Kind/name or Kind/name/pool.'),
+        (target(match="app"), "Give Kind/name or Kind/name/pool."),
         (target(cuont=1), "Did you mean 'count'?"),
         (target(count=0), "count: 0 is too small."),
         (target(count=1_000_001), "count: 1000001 is too large."),
@@ -36,7 +36,10 @@ def profile(**keys):
         (profile(platforms={"eks": {"tolerations": [{"kye": "a"}]}}), "unknown key 'kye'"),
         (profile(platforms={"ekz": {}}), "Did you mean 'eks'?"),
         (profile(models={"own": {"gke": "a"}}), "models.own.gke: expected a list, got "),
-        ({"workloadKinds": [{"group": "a", "kind": "B", "pools": []}]}, "pools: this cannot be empty."),
+        (
+            {"workloadKinds": [{"group": "a", "kind": "B", "pools": []}]},
+            "pools: this cannot be empty.",
+        ),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
 )
@@ -65,7 +68,7 @@ def test_kubernetes_refuses_what_a_chart_does_not_check(engines, cluster, gpu):
     assert isinstance(engines.python(workload("Pod"), **gpu), str)
     values = {"gpu": {"enabled": True, **gpu}, "manifests": dump_all([workload()])}
     objects = engines.helms[0].objects(engines.chart, values)
-    with pytest.raises(AssertionError, match="Invalid|BadRequest"):
+    with pytest.raises(AssertionError, match=r"Invalid|BadRequest"):
         cluster.create(*objects, dry_run=True)
 
 

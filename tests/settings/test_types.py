@@ -1,6 +1,7 @@
 """The types of the settings have the keys of the schema."""
 
 from chartgen.settings.features import FEATURES
+
 from chartgen.settings.schema import EXTRA_KEYS, PROFILE, SETTING_NAMES, target_schema
 from chartgen.settings.types import GpuBlock, ProfileData, Target
 from tests.support.tools import ROOT

@@ -2,28 +2,37 @@
 
 from collections.abc import Mapping
 
+from chartgen.chart.compile.lifts import LiftCompiler
 from chartgen.chart.compile.offers import OfferCompiler, pod_settings
 from chartgen.chart.compile.workloads import kind_key
+from chartgen.diagnostics import Place
 from chartgen.gpu.run import as_list
 from chartgen.settings.config import Config
-from chartgen.settings.profiles import Profile
+from chartgen.settings.profiles import Profile, pick
 from chartgen.settings.project import Project
 from chartgen.tree.paths import Map
 
 
 def compiled_row(
-    values: Map, table: Map, block: Map, profiles: Mapping[str, Profile], project: Project
+    values: Map,
+    table: Map,
+    block: Map,
+    profiles: Mapping[str, Profile],
+    project: Project,
+    written: Mapping[str, Map] | None = None,
 ) -> list[Map]:
     """Give the value of `compiledRow`, which is empty if the `values` need no offer.
 
     `block` is the GPU block of the chart's values.yaml, and `values` is that with the user's.
-    A packaged chart has no chartgen.yaml, so all else is read from its `table`.
+    A packaged chart has no chartgen.yaml, so all else is read from its `table`. If its templates
+    hold GPU lines, `written` has their objects by the templates' names.
     """
     values = table["defaults"] | {name: each for name, each in values.items() if each is not None}
-    vendors = (vendor for each in pod_settings(values) for vendor in as_list(each["vendor"]))
+    vendors = [vendor for each in pod_settings(values) for vendor in as_list(each["vendor"])]
+    chosen = pick(profiles, [*vendors, *as_list(values["vendor"])], Place(key="vendor"))
     config = Config(
         values_key=table["valuesKey"],
-        profiles=tuple(dict.fromkeys(vendors)),
+        profiles=tuple(chosen),
         is_minimal=not table.get("canClaim"),
         project=project,
     )
@@ -33,6 +42,10 @@ def compiled_row(
         kinds.remove("apps/DaemonSet")
     platform = values.get("clusterPlatform") or ""
     is_known = platform != "auto"
-    compiler = OfferCompiler(config, profiles, block, kinds, platform if is_known else None)
-    compiler.add(values)
-    return compiler.offers
+    offers = OfferCompiler(config, profiles, block, kinds, platform if is_known else None)
+    offers.add(values)
+    if not written:
+        return offers.offers
+    lifts = LiftCompiler(written, config, chosen, profiles, offers)
+    pools = lifts.pools([values], is_complete=False)
+    return [*offers.offers, {"lifts": pools}]

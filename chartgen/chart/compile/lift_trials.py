@@ -1,38 +1,41 @@
 """Lift copies of the GPU workloads under some settings, and note what happens to each pool."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from chartgen.commands.new.from_manifests.moves.edits import (
-    edits_between,
-    take_renamings,
-)
+from chartgen.chart.compile.lift_edits import edits_between, take_renamings
+from chartgen.chart.compile.offers import OWN_MODELS
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.yaml import Document
 from chartgen.gpu.lift.foreign_parts import foreign_parts
 from chartgen.gpu.lift.orphans import COMPANION_KINDS, unneeded
 from chartgen.gpu.lift.splits import copies_by_original
 from chartgen.gpu.lift.traits import KnownVendors
-from chartgen.gpu.lift.workload_lift import LiftedWorkload, Lifter
+from chartgen.gpu.lift.workload_lift import Goal, LiftedWorkload, Lifter
 from chartgen.gpu.run import Run, as_list
 from chartgen.gpu.targets import Choice
 from chartgen.gpu.transform import find_workloads
 from chartgen.kube.kinds import Pool, steps
-from chartgen.kube.manifests import all_objects, is_hook, name_of
+from chartgen.kube.manifests import is_hook, name_of
 from chartgen.kube.workloads import Workload
 from chartgen.settings.profiles import Profile
 from chartgen.settings.settings import UserValues, resolve
 from chartgen.settings.types import ProfileData, Settings
-from chartgen.tree.paths import KeyPath, Map, clone, path_to
+from chartgen.tree.paths import KeyPath, Map, clone, distinct, path_to
 
-KEY = "gpu"
+_KEY = "gpu"
 _STILL_TRUE = ("claim-unread", "unknown-kind-has-device")  # Even of a workload that does not move.
-PoolKey = tuple[int, str]  # The id of a workload of the input, and the name of one of its pools.
+_GPU_KINDS = (*COMPANION_KINDS, "RuntimeClass")
+
+
+class PoolKey(NamedTuple):
+    file: str  # The workload's template.
+    pool: str
 
 
 class Change(NamedTuple):
-    """How the GPU values differ from the generated ones."""
+    """How the GPU values differ from the generated ones. With no vendors, pods keep theirs."""
 
     vendors: tuple[str, ...] = ()
     platform: str = ""
@@ -44,55 +47,80 @@ class Change(NamedTuple):
 class Outcome:
     """What the lift does to one pool."""
 
+    vendors: list[str] = field(default_factory=list)
     edits: list[Map] = field(default_factory=list)
-    drops: list[int] = field(default_factory=list)  # The ids of objects that it no longer needs.
+    drops: list[str] = field(default_factory=list)  # The templates that it no longer needs.
     carries: Map = field(default_factory=dict)  # The settings that it read from the pool.
     leaves_out: Map = field(default_factory=dict)  # What the pool does without, of its profile.
-    says: Map = field(default_factory=dict)  # Each warning, with the image that it is about.
+    says: list[Map] = field(default_factory=list)  # Each warning, with the image that it is about.
+    had_device: bool = False
     error: str = ""
 
 
 class Trials:
-    """The input's workloads that have a GPU. Helm's hooks are not among them."""
+    """Tries the lift on some `documents`, by their templates' names. Hooks are left alone."""
 
-    def __init__(self, documents: Sequence[Document], profiles: Mapping[str, Profile]) -> None:
-        self._profiles = profiles
+    def __init__(self, documents: Mapping[str, Document], profiles: Mapping[str, Profile]) -> None:
+        objects = {file: document.data for file, document in documents.items()}
+        self._profiles, self._documents, self._objects = profiles, documents, objects
         self._settings: dict[str, Settings] = {}
-        self._objects = all_objects(documents)
         self._known = KnownVendors(profiles, self._on("").profiles)
-        self._documents = [each for each in documents if not is_hook(each.data)]
-        self._classes = [name_of(e) for e in self._objects if e["kind"] == "StorageClass"]
-        self.choices: dict[PoolKey, Choice] = {}  # What each pool has, as settings.
+        self._files = [file for file, each in objects.items() if not is_hook(each)]
+        self._classes = [name_of(e) for e in objects.values() if e["kind"] == "StorageClass"]
+        self.choices: dict[PoolKey, Choice] = {}  # What each pool with a GPU has, as settings.
+        self.counts: dict[PoolKey, int] = {}  # The amount of each pool's limit.
         self._places: dict[PoolKey, list[KeyPath]] = {}
         self._find_workloads()
 
     def _find_workloads(self) -> None:
-        run = Run(self._on(""), KEY)
-        lifter = Lifter(run, self._known, self._objects, [], goal="replace")
+        run = Run(self._on(""), _KEY)
+        lifter = Lifter(run, self._known, list(self._objects.values()), [], goal="replace")
         taken = set()
         for workload, copies in copies_by_original(self._fresh_workloads(run)).items():
             lifted = lifter.lift(workload, copies)
             for choice in lifted.choices if lifted else ():
-                key = id(self._documents[workload.document].data), choice.pool.name
+                key = PoolKey(self._files[workload.document], choice.pool.name)
                 self.choices[key] = choice
+                self.counts[key] = _count_of(choice, run)
                 self._places[key] = _places_of(choice.pool, workload.manifest)
                 taken |= {each.document for each in (workload, *copies)}
-        self.diagnostics = [e for e in run.diagnostics if e.code in _STILL_TRUE]
-        self._documents = [self._documents[number] for number in sorted(taken)]
-        workloads = {id(each.data) for each in self._documents}
-        self._others = [each for each in self._objects if id(each) not in workloads]
+        self.diagnostics = [each for each in run.diagnostics if each.code in _STILL_TRUE]
+        self._files = [self._files[number] for number in sorted(taken)]
+
+    def vendor_of(self, key: PoolKey) -> str:
+        """Give a pool's vendors as one text, in the order of the alphabet."""
+        return ",".join(sorted(as_list(self.choices[key].target["vendor"])))
+
+    def needed_objects(self) -> dict[str, Map]:
+        """Give those of the objects on which the outcomes depend."""
+        workloads = [self._objects[file] for file in self._files]
+        others = {f: each for f, each in self._objects.items() if f not in self._files}
+        companions = [
+            each
+            for each in others.values()
+            if each["kind"] in _GPU_KINDS and unneeded([each], workloads, _GPU_KINDS)
+        ]
+        needed = {file: self._objects[file] for file in self._files}
+        for file, each in others.items():
+            keeps_one_in_use = unneeded(companions, [each], _GPU_KINDS)
+            if workloads and (
+                each in companions or keeps_one_in_use or each["kind"] == "StorageClass"
+            ):
+                needed[file] = each
+        return needed if workloads else {}
 
     def outcomes(self, change: Change) -> dict[PoolKey, Outcome]:
         settings = self._on(change.platform)
         block: Any = {**settings.block, **change.settings}
-        run = Run(settings._replace(block=block), KEY)
-        goal: Any = "remove" if change.is_off else "replace"
-        lifter = Lifter(run, self._known, self._objects, list(change.vendors), goal=goal)
+        run = Run(settings._replace(block=block), _KEY)
+        goal: Goal = "remove" if change.is_off else "replace"
+        objects = list(self._objects.values())
+        lifter = Lifter(run, self._known, objects, list(change.vendors), goal=goal)
         outcomes: dict[PoolKey, Outcome] = {}
-        stripped: dict[int, LiftedWorkload] = {}
+        stripped: dict[str, LiftedWorkload] = {}
         for workload, copies in copies_by_original(self._fresh_workloads(run)).items():
-            original = self._documents[workload.document].data
-            keys = [k for p in workload.pools if (k := (id(original), p.name)) in self.choices]
+            file = self._files[workload.document]
+            keys = [key for key in self.choices if key.file == file]
             run.diagnostics.clear()
             try:
                 lifted = lifter.lift(workload, copies)
@@ -100,43 +128,45 @@ class Trials:
                 outcomes |= {key: Outcome(error=error.diagnostic.message) for key in keys}
                 continue
             assert lifted  # Whether a pool has a GPU does not depend on where it is to go.
-            stripped[id(original)] = lifted
-            outcomes |= self._of_workload(run, original, lifted, keys)
+            stripped[file] = lifted
+            outcomes |= self._of_workload(run, lifted, keys)
             for key in keys:
-                outcomes[key].drops = [id(self._documents[c.document].data) for c in copies]
+                outcomes[key].drops = [self._files[each.document] for each in copies]
         self._drop_companions(stripped, outcomes)
         return outcomes
 
     def _on(self, platform: str) -> Settings:
         if platform not in self._settings:
-            values = UserValues({KEY: {"clusterPlatform": platform}}, [])
-            self._settings[platform] = resolve(values, self._profiles, KEY)
+            values = UserValues({_KEY: {"clusterPlatform": platform}}, [])
+            self._settings[platform] = resolve(values, self._profiles, _KEY)
             for profile in self._settings[platform].profiles.values():
                 # The chart's user may give it one, and the amounts must then carry over.
                 profile["resourceName"] = profile.get("resourceName") or "example.com/device"
         return self._settings[platform]
 
     def _fresh_workloads(self, run: Run) -> list[Workload]:
-        return find_workloads(run, [e._replace(data=clone(e.data)) for e in self._documents])
+        documents = [self._documents[f]._replace(data=clone(self._objects[f])) for f in self._files]
+        return find_workloads(run, documents)
 
     def _of_workload(
-        self, run: Run, before: Map, lifted: LiftedWorkload, keys: list[PoolKey]
+        self, run: Run, lifted: LiftedWorkload, keys: list[PoolKey]
     ) -> dict[PoolKey, Outcome]:
-        after, traits = lifted.workload.manifest, self._known.all
+        file = keys[0].file
+        before, after, traits = self._objects[file], lifted.workload.manifest, self._known.all
         warnings = self._warnings(run, lifted.workload)
         outcomes = {key: Outcome(says=warnings) for key in keys}
         for choice in lifted.choices:
-            key = id(before), choice.pool.name
-            profile = run.profile(as_list(choice.target["vendor"])[0])
-            outcomes[key].carries = _carried(choice)
-            outcomes[key].leaves_out = _left_out(profile, choice.profile or profile)
+            key = PoolKey(file, choice.pool.name)
+            outcome = outcomes[key]
+            outcome.vendors = as_list(choice.target["vendor"])
+            outcome.had_device = choice.had_device
+            profile = run.profile(outcome.vendors[0])
+            outcome.carries = _carried(choice)
+            outcome.leaves_out = _left_out(profile, choice.profile or profile)
             if not choice.keeps_devices:
-                resource = profile.get("resourceName", "")
-                renamed, count = take_renamings(
-                    before, after, self._places[key][0], resource, traits
-                )
-                outcomes[key].edits = renamed
-                outcomes[key].carries |= {"count": count} if count else {}
+                resource, holder = profile.get("resourceName", ""), self._places[key][0]
+                outcome.edits, count = take_renamings(before, after, holder, resource, traits)
+                outcome.carries |= {"count": count} if count else {}
         for path, edit in edits_between(before, after, traits):
             owners = [k for k in keys if any(path[: len(p)] == p for p in self._places[k])]
             if not owners:  # It goes with any of these pools, as an edit of Ray's head does.
@@ -145,30 +175,42 @@ class Trials:
                 outcomes[key].edits.append(edit)
         return outcomes
 
-    def _warnings(self, run: Run, workload: Workload) -> Map:
+    def _warnings(self, run: Run, workload: Workload) -> list[Map]:
         foreign = (said for said, _ in foreign_parts(workload.manifest, run, self._classes))
         containers = [each for pool in workload.pools for each in pool.containers().values()]
         images = [each["image"] for each in containers if each.get("image")]
-        return {
-            f"warning[{each.code}]: {each.message}": next(
-                (image for image in images if f" {image}" in each.message), ""
-            )
-            for each in (*run.diagnostics, *foreign)
-            if each.severity == "warning"
-        }
+        warnings = []
+        for said in (*run.diagnostics, *foreign):
+            if said.severity == "warning":
+                warnings.append({"text": f"warning[{said.code}]: {said.message}"})
+                if named := [image for image in images if f" {image}" in said.message]:
+                    warnings[-1]["image"] = named[0]
+        return distinct(warnings)
 
     def _drop_companions(
-        self, stripped: Mapping[int, LiftedWorkload], outcomes: Mapping[PoolKey, Outcome]
+        self, stripped: Mapping[str, LiftedWorkload], outcomes: Mapping[PoolKey, Outcome]
     ) -> None:
         """Note the ICD files, claims and classes that no workload names any more."""
-        remaining = [*self._others, *(each.workload.manifest for each in stripped.values())]
+        files = {id(each): file for file, each in self._objects.items()}
+        others = [each for file, each in self._objects.items() if file not in self._files]
+        remaining = [*others, *(each.workload.manifest for each in stripped.values())]
         before = [manifest for each in stripped.values() for manifest in each.before]
-        unused = unneeded(remaining, before, (*COMPANION_KINDS, "RuntimeClass"))
-        for (workload, _), outcome in outcomes.items():
-            if lifted := stripped.get(workload):
+        unused = unneeded(remaining, before, _GPU_KINDS)
+        for key, outcome in outcomes.items():
+            if lifted := stripped.get(key.file):
                 # A pod that keeps its vendor may get its class back.
-                kinds = (*COMPANION_KINDS, *(["RuntimeClass"] if lifted.left else []))
-                outcome.drops += map(id, unneeded(unused, lifted.before, kinds))
+                kinds = _GPU_KINDS if lifted.left else COMPANION_KINDS
+                outcome.drops += (files[id(e)] for e in unneeded(unused, lifted.before, kinds))
+
+
+def _count_of(choice: Choice, run: Run) -> int:
+    """Give the number of devices in a lifted pool's limits, or 0 if they have none."""
+    resource = run.profile(as_list(choice.target["vendor"])[0]).get("resourceName")
+    for container in choice.pool.containers().values():
+        amount = ((container.get("resources") or {}).get("limits") or {}).get(resource)
+        if str(amount).isdecimal():
+            return int(str(amount))
+    return 0
 
 
 def _places_of(pool: Pool, manifest: Map) -> list[KeyPath]:
@@ -181,8 +223,11 @@ def _places_of(pool: Pool, manifest: Map) -> list[KeyPath]:
 
 def _carried(choice: Choice) -> Map:
     settings: Map = {k: v for k, v in choice.target.items() if k not in ("match", "vendor")}
-    settings |= {"cdiDevice": choice.cdi_device} if choice.cdi_device else {}
-    return settings | ({"ownModels": list(choice.models)} if choice.models else {})
+    if choice.cdi_device:
+        settings["cdiDevice"] = choice.cdi_device
+    if choice.models:
+        settings[OWN_MODELS] = list(choice.models)
+    return settings
 
 
 def _left_out(whole: ProfileData, lean: Mapping[str, Any]) -> Map:

@@ -11,7 +11,9 @@ from chartgen.settings.platforms import platform_names
 _IN_A_CHART = {
     "invalid-values": Wording("error", "{setting} {problem}", ""),
     "ambiguous-target": Wording(
-        "error", "several pods could get the GPU.", "Choose among them with targets, or in chartgen.yaml."
+        "error",
+        "several pods could get the GPU.",
+        "Choose among them with targets, or in chartgen.yaml.",
     ),
     "platform-recognised": Wording(
         "note", "this cluster looks like {platform}.", "If it is not, set {key}.clusterPlatform."

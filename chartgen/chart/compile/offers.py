@@ -24,6 +24,7 @@ from chartgen.tree.paths import Map, canonical, without_nulls
 # A chart checks for itself that the vendor has these, since its user may give them.
 _STAND_INS = {"resourceName": "example.com/device", "deviceClassName": "device.example.com"}
 OFF_WORDS = {"fastNetwork": NO_NETWORK}  # These need no offer, as an empty value needs none.
+OWN_MODELS = "ownModels"  # The models that a lifted pod keeps in node rules of its own.
 _LATER_CONTAINER = "{container}"  # The chart puts the container's name in its place.
 
 
@@ -45,13 +46,15 @@ def needs_offer(values: Map, vendors: Sequence[str]) -> bool:
 
 def asked_of(settings: Map, vendor: str) -> Map:
     """Pick the settings that need an offer, as the chart's helper does."""
-    asked = {name: settings[name] for name in POD_SETTINGS if _is_set(name, settings.get(name))}
+    names = (*POD_SETTINGS, OWN_MODELS)
+    asked = {name: settings[name] for name in names if is_set(name, settings.get(name))}
     for name, table in _tables_of(settings, vendor).items():
         asked[f"{vendor}.{name}"] = table
     return asked
 
 
-def _is_set(name: str, value: Any) -> bool:
+def is_set(name: str, value: Any) -> bool:
+    """Say whether a setting's value asks for something."""
     return value is not False and value not in (None, "", [], OFF_WORDS.get(name))
 
 
@@ -79,7 +82,7 @@ class OfferCompiler:
         platform: str | None = None,
     ) -> None:
         self._config, self._profiles, self._block, self._kinds = config, profiles, block, kinds
-        self._platforms = cluster_facts(config)["platform"] if platform is None else [platform]
+        self.platforms = cluster_facts(config)["platform"] if platform is None else [platform]
         self._offers: dict[str, Map] = {}
         self._refusal: ChartgenError | None = None
 
@@ -88,14 +91,17 @@ class OfferCompiler:
         """The entries for the table, each with the settings that it answers, and its rows."""
         return list(self._offers.values())
 
-    def add(self, values: Map) -> None:
-        """Compile all that these GPU values need an offer for. Raises if no cluster can meet it."""
+    def add(self, values: Map, vendors: Sequence[str] = ()) -> None:
+        """Compile all that these GPU values need an offer for, for some `vendors` or for all.
+
+        Raises if no cluster can meet it.
+        """
         for name, row in _chart_rows(values):
             asked = {name: without_nulls(values[name])}
             self._add_rows(asked, {name: values[name]}, [{"isOffered": True, **row}])
         for settings in pod_settings(values):
             self._refusal, has_rows = None, False
-            for vendor in self._config.profiles:
+            for vendor in vendors or self._config.profiles:
                 if asked := asked_of(settings, vendor):
                     rows = self._rows(settings, vendor)
                     self._add_rows(asked, _summary(asked, settings), rows)
@@ -141,7 +147,7 @@ class OfferCompiler:
     def _situations(self, settings: Map, vendor: str) -> Iterator[Situation]:
         """Plan a Fragment for each platform and each sort of pod, and skip those that fail."""
         pod_facts = self._pod_facts(settings, vendor)
-        for platform in self._platforms:
+        for platform in self.platforms:
             run = self._run(settings, vendor, platform)
             for values in product(*pod_facts.values()):
                 facts = {"vendor": vendor, "platform": platform}
@@ -189,6 +195,7 @@ def _request(run: Run, settings: Map, facts: Map) -> Request:
         access=facts["access"],
         target={"vendor": str(facts.get("vendors", vendor)).split(",")},
         kind=facts.get("kind", ""),
+        own_models=settings.get(OWN_MODELS) or (),
         later_container="" if facts.get("isFirstContainer", True) else _LATER_CONTAINER,
     )
     if request.access != "host":
@@ -209,5 +216,6 @@ def _assumed(request: Request) -> Map:
 
 def _summary(asked: Map, settings: Map) -> Map:
     """Say what a user must set, for the message that lists the offers."""
+    asked = {name: value for name, value in asked.items() if name != OWN_MODELS}
     needs_count = asked.get("fastNetwork") and settings.get("count")
     return {**asked, "count": settings["count"]} if needs_count else asked

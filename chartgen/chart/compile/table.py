@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from chartgen.chart.compile.messages import messages_for
-from chartgen.chart.compile.offers import OFF_WORDS
+from chartgen.chart.compile.offers import OFF_WORDS, OWN_MODELS
 from chartgen.chart.compile.vendors import any_device_pattern, vendor_rows
 from chartgen.chart.compile.workloads import choices_by_file, pod_templates
 from chartgen.files.yaml import load_map
@@ -31,6 +31,8 @@ _ABOUT = {
     "rows": "What a pod gains. Each row whose conditions hold sets its fields, and the values win.",
     "offers": "More rows, for the settings that users can give only as they stand here.",
     "libraryOffers": "More rows, for the settings that users can give only as they stand here.",
+    "lifts": "How the templates' own GPU lines give way to other values. _lift.tpl says more.",
+    "liftOffers": "More rows, for the settings that those lines stand for.",
     "places": "Where a row's fields go.",
     "keys": "The keys that the GPU values can have, and then the words that some of them take.",
     "anyDevice": "The names by which a pod holds a device of any vendor.",
@@ -86,7 +88,7 @@ def shared_part(
             "settings": list(dict.fromkeys([*settings, "perWorkload"])),
             "vendor": list(PROFILE["properties"]),
             "workload": list(workload_schema(config)["properties"]) if _has_several(config) else [],
-            "needOffer": list(dict.fromkeys([*POD_SETTINGS, *VENDOR_TABLES])),
+            "needOffer": list(dict.fromkeys([*POD_SETTINGS, OWN_MODELS, *VENDOR_TABLES])),
         },
         "offWords": OFF_WORDS,
         "choices": {"vendor": list(config.profiles), **_choices(settings)},

@@ -14,6 +14,7 @@ from chartgen.chart.generated import schema_file, user_guide
 from chartgen.chart.generated.adopted_block import check_aliases
 from chartgen.chart.generated.guide_file import GUIDE_FILES, guide_file
 from chartgen.chart.generated.library_use import as_library_has_it, check_move, leave_library
+from chartgen.chart.generated.lift_table import gpu_objects
 from chartgen.chart.generated.own_values import declare_own_values
 from chartgen.chart.generated.shared_lines import (
     GITATTRIBUTES,
@@ -253,8 +254,9 @@ def _check_containers(draft: Draft, config: Config, place: Place) -> None:
 def _advise_on_choices(draft: Draft, config: Config, block: Map) -> None:
     """Warn of a wrapped template in which no workload is chosen."""
     chosen = {template for choice in config.workloads.values() for template in choice["templates"]}
+    droppable = gpu_objects(draft)
     for template in config.templates if chosen and not block.get("targets") else ():
-        if template not in chosen:
+        if template not in chosen and template.removeprefix("templates/") not in droppable:
             entry = f"{key_for_template(template)}: {flow({'templates': [template]})}"
             place = Place(draft.label(config_file.FILE), key="workloads")
             draft.diagnostics.append(

@@ -10,7 +10,7 @@ from chartgen.chart.generated import schema_file
 from chartgen.chart.generated.guide_file import guide_file
 from chartgen.chart.lock import Lock, read_or_create, write_or_remove
 from chartgen.files.lines import append_lines, find_last, insert_lines, remove_last, whole_line
-from chartgen.helm.program import GENERATED_FOLDER
+from chartgen.helm.program import GENERATED_FOLDER, LAST_TEMPLATE
 from chartgen.settings import config as config_file
 from chartgen.settings.config import Config
 
@@ -49,7 +49,7 @@ def wanted_lines(draft: Draft, config: Config, lock: Lock) -> dict[str, list[str
     locks = [lock_file.FILE]
     if draft.read(lock_file.BASE_FILE) is not None:
         locks.append(lock_file.BASE_FILE)
-    generated = [f"{GENERATED_FOLDER}/**", *locks]
+    generated = [f"{GENERATED_FOLDER}/**", *([] if config.is_library else [LAST_TEMPLATE]), *locks]
     if not config.library:
         generated.append(guide_file(draft, lock))
     if config.schema and schema_file.FILE in lock.created:

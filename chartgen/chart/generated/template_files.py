@@ -7,6 +7,7 @@ from chartgen.chart.compile.offers import OfferCompiler, needs_offer
 from chartgen.chart.compile.table import chart_part, shared_part, table_text
 from chartgen.chart.compile.workloads import custom_kinds, has_conditions, kind_key
 from chartgen.chart.edit.draft import Draft
+from chartgen.chart.generated import lift_table
 from chartgen.chart.generated.chart_kinds import kind_entries
 from chartgen.chart.own_templates import own_templates
 from chartgen.diagnostics import ChartgenError, Place
@@ -37,12 +38,14 @@ def own_files(
     """Give the files of a chart that uses no library. `block` is the GPU block of values.yaml."""
     kinds = kind_entries(draft, config)
     offers = compile_offers(draft, config, profiles, block, kinds)
-    parts = _parts(config, [*kinds, *_offered_kinds(config, block)])
+    has_lifts = bool(lift_table.gpu_objects(draft))
+    parts = _parts(config, [*kinds, *_offered_kinds(config, block)], has_lifts=has_lifts)
     texts = {name: _source(name, draft) for name in parts}
     shared = _shared_part(draft, config, profiles, block, kinds, texts)
-    table = {**chart_part(config, _class_templates(draft)), **shared}
+    table = {**chart_part(config, _class_templates(draft)), "hasLifts": has_lifts, **shared}
     texts["_table.tpl"] = table_text(_with_offers(table, "offers", offers))
-    return _in_folder(texts) | _printing_files(draft, config)
+    files = _in_folder(texts) | _printing_files(draft, config)
+    return files | _lift_files(draft, config, profiles, block)
 
 
 def library_files(draft: Draft, config: Config, profiles: Mapping[str, Profile]) -> dict[str, str]:
@@ -63,6 +66,7 @@ def caller_files(
     """Give the files of a chart on a library, whose `profiles` serve the chart's own offers."""
     table = {
         **chart_part(config, _class_templates(draft)),
+        "hasLifts": bool(lift_table.gpu_objects(draft)),
         "libraryName": library_name if config.hide_values else "",
         "customKinds": custom_kinds(config.workload_kinds),
         "offers": compile_offers(draft, config, profiles, block, kind_entries(draft, config)),
@@ -71,7 +75,8 @@ def caller_files(
         "_engine.tpl": _source("call-library.tpl", draft).replace("<LIBRARY>", library_name),
         "_table.tpl": table_text(table),
     }
-    return _in_folder(texts) | _printing_files(draft, config)
+    files = _in_folder(texts) | _printing_files(draft, config)
+    return files | _lift_files(draft, config, profiles, block)
 
 
 def compile_offers(
@@ -104,18 +109,35 @@ def compile_offers(
     return compiler.offers
 
 
+def _lift_files(
+    draft: Draft, config: Config, profiles: Mapping[str, Profile], block: Map
+) -> dict[str, str]:
+    """Give the lift's table, if the chart needs one. Without a library's profiles, it stays."""
+    path = f"{GENERATED_FOLDER}/{lift_table.NAME}"
+    if not lift_table.gpu_objects(draft):
+        return {}
+    if not profiles and (text := draft.read(path)):
+        return {path: text}
+    kinds = [kind_key(each) for each in kind_entries(draft, config)]
+    return {path: _BANNER + lift_table.lift_table_text(draft, config, profiles, block, kinds)}
+
+
 def _offered_kinds(config: Config, block: Map) -> list[Map]:
     return [
         each for values in (block, *config.offers) for each in values.get("workloadKinds") or ()
     ]
 
 
-def _parts(config: Config, kinds: list[Map]) -> list[str]:
+def _parts(config: Config, kinds: list[Map], *, has_lifts: bool) -> list[str]:
     """Name the files in templates/gpu/ that a chart with these kinds of workload can use."""
     custom = [each for each in kinds if each not in builtin_kinds() or not is_core(each)]
     is_needed = {
         "_engine.tpl": True,
-        "_settings.tpl": True,
+        "_values.tpl": True,
+        "_rows.tpl": True,
+        "_documents.tpl": True,
+        "_pods.tpl": True,
+        "_messages.tpl": True,
         "_merge.tpl": True,
         "_claims.tpl": not config.is_minimal,
         "_classes.tpl": not config.is_minimal,
@@ -125,6 +147,8 @@ def _parts(config: Config, kinds: list[Map]) -> list[str]:
         "_views.tpl": any("view" in pool for each in custom for pool in each["pools"]),
         "_conditions.tpl": has_conditions(config),
         "_aliases.tpl": config.is_adopted,
+        "_lift.tpl": has_lifts,
+        "_lift_edits.tpl": has_lifts,
     }
     return [name for name, needed in is_needed.items() if needed]
 

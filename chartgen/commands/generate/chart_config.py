@@ -1,7 +1,5 @@
 """Merge chartgen.yaml, which gains and loses templates and workloads with the manifests."""
 
-from collections.abc import Sequence
-
 from chartgen.commands.generate.merge import Merge
 from chartgen.commands.new.from_manifests.base import LISTS
 from chartgen.diagnostics import Place
@@ -13,17 +11,12 @@ from chartgen.tree.merge import merge_values
 from chartgen.tree.paths import Map, dig, ensure
 
 
-def merge_config(merge: Merge, config: Config, features: Sequence[str]) -> Config:
-    """Plan the merged file, and give its settings. Call it after the templates are merged.
-
-    `features` are added, since the new GPU settings may need them.
-    """
+def merge_config(merge: Merge, config: Config) -> Config:
+    """Plan the merged file, and give its settings. Call it after the templates are merged."""
     draft, base, new = merge.draft, merge.base.config, merge.next_base.config
     _keep_gone_workloads(merge)
     mine: Map = {key: list(getattr(config, key)) for key in LISTS}
     wanted: Map = {key: _merge_names(mine[key], base[key], new[key]) for key in LISTS}
-    mine["features"] = list(config.features)
-    wanted["features"] = _merge_names(mine["features"], [], list(features))
     deleted = {name for name in new["templates"] if draft.read(name) is None}
     wanted["templates"] = [name for name in wanted["templates"] if name not in deleted]
     conflicts = []

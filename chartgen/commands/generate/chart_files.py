@@ -5,7 +5,6 @@ import re
 from chartgen.chart.edit.go_template import TemplateSyntaxError, top_level_parts
 from chartgen.chart.edit.wrapping import unwrap
 from chartgen.chart.generated import schema_file, values_file
-from chartgen.chart.generated.moves import MOVES_FILE, read_moves, write_moves
 from chartgen.chart.generated.shared_lines import NOTES, own_notes
 from chartgen.chart.lock import digest
 from chartgen.chart.own_templates import own_templates
@@ -21,12 +20,11 @@ _HELPERS = "templates/_helpers.tpl"
 def merge_files(merge: Merge) -> None:
     """Merge every file but values.yaml and its schema, which depend on the outcome."""
     names = {*merge.new, *merge.base.files, *merge.base.hashes}
-    for name in sorted(names - {values_file.FILE, schema_file.FILE, _HELPERS, MOVES_FILE}):
+    for name in sorted(names - {values_file.FILE, schema_file.FILE, _HELPERS}):
         merge_file(merge, name)
     _keep_helpers_in_use(merge)
     merge_file(merge, _HELPERS)
-    _keep_moves_in_use(merge)
-    merge_file(merge, MOVES_FILE)
+    _keep_gpu_objects_in_use(merge)
 
 
 def merge_file(merge: Merge, name: str, hold_back: HoldBack | None = None) -> None:
@@ -90,19 +88,12 @@ def _keep_helpers_in_use(merge: Merge) -> None:
     merge.new[_HELPERS] = merge.next_base.files[_HELPERS] = new
 
 
-def _keep_moves_in_use(merge: Merge) -> None:
-    """Keep the moves of each workload that left the manifests while its template stays."""
-    old = read_moves(merge.base.files.get(MOVES_FILE, ""), MOVES_FILE)
-    staying = {
-        name: records
-        for name, records in old.get("pools", {}).items()
-        if f"templates/{name}" not in merge.new
-        and merge.draft.read(f"templates/{name}") is not None
-    }
-    if staying:
-        new = read_moves(merge.new.get(MOVES_FILE, ""), MOVES_FILE) or {**old, "pools": {}}
-        text = write_moves({**new, "pools": new["pools"] | staying})
-        merge.new[MOVES_FILE] = merge.next_base.files[MOVES_FILE] = text
+def _keep_gpu_objects_in_use(merge: Merge) -> None:
+    """Remember each GPU workload that left the manifests while its template stays."""
+    for name, manifest in merge.base.gpu_objects.items():
+        template = f"templates/{name}"
+        if template not in merge.new and merge.draft.read(template) is not None:
+            merge.next_base.gpu_objects[name] = manifest
 
 
 def _is_merged_by_key(name: str) -> bool:

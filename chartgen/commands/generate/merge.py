@@ -27,7 +27,6 @@ class Merge:
     keep_mine: bool  # Whether the maintainer has chosen their own side of each conflict.
     conflicts: list[Diagnostic] = field(default_factory=list)
     faults: list[Diagnostic] = field(default_factory=list)  # What the result would render wrongly.
-    gpu_difference: str = ""  # What the lift changed in the workloads, if their settings are new.
     secrets: SecretTexts = field(default_factory=SecretTexts)  # Those of the manifests.
 
     def shown_changes(self) -> list[Change]:

@@ -1,6 +1,7 @@
 """Plan `generate --from`: build the chart afresh, and merge that into the maintainer's."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,11 +18,10 @@ from chartgen.commands.generate.chart_values import (
 from chartgen.commands.generate.merge import Merge
 from chartgen.commands.generate.old_copies import name_old_copies
 from chartgen.commands.generate.render_check import Sides, check_merge
-from chartgen.commands.new.from_manifests.base import base_of, base_text, read_base
+from chartgen.commands.new.from_manifests.base import base_text, read_base
 from chartgen.commands.new.from_manifests.building import build_chart
 from chartgen.helm.program import Helm
 from chartgen.settings.project import Project
-from chartgen.tree.matching import is_same
 
 
 def plan_follow(
@@ -47,20 +47,18 @@ def plan_follow(
         sources, base.name, replace(config, vendors_dirs=folders), root, helm, base.as_earlier()
     )
     draft.diagnostics += built.diagnostics
-    merge = Merge(draft, base, built.files, base_of(built, base.name), keep_mine)
+    merge = Merge(draft, base, built.files, deepcopy(built.base), keep_mine)
     merge_files(merge)
     merge_chart_values(merge)
-    has_new_settings = not is_same(base.settings, built.settings)
-    merge.gpu_difference = built.difference if has_new_settings else ""
-    config = merge_config(merge, config, built.config.features if has_new_settings else ())
+    config = merge_config(merge, config)
     keys = (lock.values_key or config.values_key).split(".")
     merge_settings(merge, config, chart_profiles(draft, config, vendors_dirs), keys)
     draft.write_own(BASE_FILE, base_text(merge.next_base))
-    fill(draft, config, lock, built.settings, vendors_dirs)
+    fill(draft, config, lock, built.base.settings, vendors_dirs)
     keep_new_workloads_off(merge, config)
     unedited = replace(config, vendors_dirs=tuple(str(root.resolve() / each) for each in folders))
     unedited = replace(unedited, library=config.library and str(root.resolve() / config.library))
-    sides = Sides(base, base_of(built, base.name), unedited, tuple(vendors_dirs))
+    sides = Sides(base, deepcopy(built.base), unedited, tuple(vendors_dirs))
     merge.faults = check_merge(merge, sides, helm)
     merge.secrets = built.secrets
     name_old_copies(merge)

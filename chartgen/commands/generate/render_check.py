@@ -7,18 +7,17 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generated.first_time import generate_first_time
-from chartgen.chart.generated.moves import MOVES_FILE
 from chartgen.chart.generated.regeneration import plan_generate, update_wraps
 from chartgen.chart.generated.shared_lines import NOTES
 from chartgen.chart.library import with_library
 from chartgen.commands.generate.merge import Merge
 from chartgen.commands.generate.wrong_results import Renders, repeated_keys, wrong_results
 from chartgen.commands.new.from_manifests.base import LISTS, Base
+from chartgen.commands.new.from_manifests.building import first_draft
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.programs import ProgramError
 from chartgen.helm.defaults import NAMESPACE
-from chartgen.helm.program import GENERATED_FOLDER, Helm, parse_output
+from chartgen.helm.program import LAST_TEMPLATE, Helm, parse_output
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.settings.config import Config
 from chartgen.tree.paths import Map
@@ -89,7 +88,7 @@ class _Check:
         )
 
     def _mine(self) -> ScratchChart:
-        """The maintainer's chart with today's engine, so that a correction is taken for no edit."""
+        """Regenerate the maintainer's chart, so that a correction is not taken for an edit."""
         draft = Draft(self._root)
         with contextlib.suppress(ChartgenError):  # The merge itself may be what mends the chart.
             draft = plan_generate(
@@ -102,19 +101,15 @@ class _Check:
         config = replace(
             self._sides.config, workloads=base.config["workloads"], aliases={}, **lists
         )
-        config = replace(config, is_exact=config.is_exact or MOVES_FILE in base.files)
         chart = ScratchChart(self._chart.helm)
-        draft = Draft(chart.path)
-        for file, text in base.files.items():
-            draft.write(file, text)
-        generate_first_time(draft, config, base.settings)
+        draft = first_draft(chart.path, base, base.files, config)
         return with_library(chart.write(draft.contents()), self._root, config)
 
     def _without_wraps(self, chart: ScratchChart) -> str:
-        """Render the templates' own text. With a GPU, the engine would hide a repeated key."""
+        """Render the templates' own text. With a GPU, the wrap would hide a repeated key."""
         plain = Draft(chart.path)
         update_wraps(plain, templates=())
-        for name in (NOTES, f"{GENERATED_FOLDER}/gpu.yaml"):  # These two run the engine.
+        for name in (NOTES, LAST_TEMPLATE):  # These two need the wraps.
             plain.write(name, None)
         chart.write(plain.contents())
         try:

@@ -9,10 +9,8 @@ from pathlib import Path
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated.first_time import generate_first_time
 from chartgen.chart.library import check_name
-from chartgen.chart.lock import BASE_FILE
 from chartgen.chart.team_texts import README, team_text
 from chartgen.chart.workload_keys import camel_case
-from chartgen.commands.new.from_manifests.base import base_of, base_text
 from chartgen.commands.new.from_manifests.building import BuiltChart, build_chart
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.jinja import render_source, source_names
@@ -66,10 +64,8 @@ def plan_new_from(
     helm: Helm,
 ) -> tuple[Draft, BuiltChart]:
     """Plan a chart that renders these manifests."""
-    name = chart_name(root)
-    built = build_chart(sources, name, config, root, helm)
-    files = {**built.files, BASE_FILE: base_text(base_of(built, name))}
-    return built._replace(files=files).draft(root), built
+    built = build_chart(sources, chart_name(root), config, root, helm)
+    return built.draft(root), built
 
 
 def plan_new_library(root: Path, config: Config) -> Draft:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generated.moves import has_moves
+from chartgen.chart.generated.lift_table import gpu_objects
 from chartgen.commands.snapshot.batches import BatchRenderer
 from chartgen.commands.snapshot.case_secrets import CaseSecrets
 from chartgen.commands.snapshot.cases.case_ids import (
@@ -174,7 +174,7 @@ class Recorder:
     def _as_written(self) -> Sequence[Sourced] | None:
         """The templates' own objects, if they hold GPU lines that switching off takes out."""
         suite = self._suite
-        if suite.is_chart and has_moves(Draft(suite.path), suite.config):
+        if suite.is_chart and gpu_objects(Draft(suite.path)):
             return suite.source.render_plain({}).objects
         return None
 

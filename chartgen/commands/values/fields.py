@@ -85,6 +85,13 @@ ANNOTATIONS = Field(
 )
 IMAGE = Field("image", "container", ("image",), r"image|imagetag|tag|repository|registry", str)
 OBJECTS = Field("objects", "release", (), r"extra(deploy|objects|manifests|resources)", _object)
+STRATEGY = Field(
+    "strategy",
+    "workload",
+    ("spec", "strategy"),
+    r"\w*strategy",
+    lambda marker: {"rollingUpdate": {"maxSurge": marker}},
+)
 # In the order in which they are settled: the device first.
 FIELDS = (
     RESOURCES,
@@ -124,5 +131,6 @@ FIELDS = (
     Field("schedulerName", "pod", ("schedulerName",), r"\w*schedulername", str),
     Field("priorityClassName", "pod", ("priorityClassName",), r"\w*priorityclass(name)?", str),
     IMAGE,
+    STRATEGY,
     Field("num-gpus", "count", (), "num-gpus|raystartparams", str),
 )

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chartgen.chart.own_templates import values_reader
+from chartgen.commands.values.attached import attached_charts, gpu_values, gpu_values_text
 from chartgen.commands.values.own_values import OwnValues
 from chartgen.commands.values.post_renderers import PostRenderers
 from chartgen.commands.values.renders import ObjectKey, Output, Outputs
@@ -18,6 +19,7 @@ from chartgen.commands.values.shortfalls import (
     on_daemonsets,
     own_switches,
     shortfalls,
+    true_of,
 )
 from chartgen.commands.values.values_text import values_text
 from chartgen.commands.values.wanted import Wish, wanted_of
@@ -29,7 +31,7 @@ from chartgen.gpu.rendering import Mode
 from chartgen.gpu.run import Run, as_list
 from chartgen.helm.defaults import NAMESPACE
 from chartgen.helm.package import Package, for_helm, read_package
-from chartgen.helm.program import Helm
+from chartgen.helm.program import Helm, Sourced
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.helm.secret_values import Secrets
 from chartgen.kube.workloads import Workload
@@ -80,6 +82,8 @@ def find_values(request: ChartRelease, wish: Wish, user: UserValues, helm: Helm)
     helm = helm.for_constraint(package.metadata.get("kubeVersion"))
     as_given = ScratchChart(helm, request.chart, request.files)
     chart = for_helm(package, as_given, with_schemas=request.checks_schema)
+    if found := _by_gpu_values(request, package, chart, wish, user):
+        return found
     renderer = Outputs(request.trial, request.own)
     base = _first_render(renderer, chart, request, Secrets(all_own))
 
@@ -105,7 +109,8 @@ def find_values(request: ChartRelease, wish: Wish, user: UserValues, helm: Helm)
         *check_roots(user.layers, wish.profiles, wish.key),
         *_unread_blocks(files, package, wish.key),
     ]
-    said += [*wanted.diagnostics, *own_switches(by_folder.values())]
+    said += wanted.diagnostics if post else true_of(wanted.diagnostics, search)
+    said += own_switches(by_folder.values())
     if post:
         kept = (
             a for each in search.chosen if each not in written.withheld for a in each.assignments
@@ -120,6 +125,28 @@ def find_values(request: ChartRelease, wish: Wish, user: UserValues, helm: Helm)
     return Found(
         written.text, said, written.values, wanted.new_objects if wish.can_add_objects else []
     )
+
+
+def _by_gpu_values(
+    request: ChartRelease, package: Package, chart: ScratchChart, wish: Wish, user: UserValues
+) -> Found | None:
+    """Use the chart's own GPU values, if it has chartgen's templates and they can do the job."""
+    lower = merge([read_values(request.files).merged, request.own.beneath])
+    own = merge([lower, request.own.for_helm({})])
+    charts = [e for e in attached_charts(package) if not e.prefix or dig(own, *e.key_path)]
+    request.own.defaults = merge([package.values, lower])
+
+    def render(values: Map) -> list[Sourced]:
+        return chart.render(request.trial.with_values(request.own.for_helm({})).with_values(values))
+
+    try:
+        values = gpu_values(charts, own, dig(user.merged, *split_key(wish.key)) or {}, wish, render)
+    except ProgramError as error:
+        if any(dig(own, *each.key_path) for each in charts):
+            raise _does_not_render(error, request, Secrets(own)) from None
+        return None  # The chart's other keys may do what its GPU values cannot.
+    said = list(check_roots(user.layers, wish.profiles, wish.key))
+    return Found(gpu_values_text(values), said, values, []) if values else None
 
 
 def _icd_note(wish: Wish, user: UserValues, workloads: Iterable[Workload]) -> Iterator[Diagnostic]:
@@ -150,13 +177,17 @@ def _first_render(
     try:
         return renderer.render(chart)
     except ProgramError as error:
-        lacks_charts = "missing in charts/" in error.output
-        raise ChartgenError(
-            "chart-does-not-render",
-            Place(str(request.chart)),
-            output=textwrap.indent(secrets.hidden(error.output), "    "),
-            remedy="Fetch its subcharts with `helm dependency build`." if lacks_charts else "",
-        ) from None
+        raise _does_not_render(error, request, secrets) from None
+
+
+def _does_not_render(error: ProgramError, request: ChartRelease, secrets: Secrets) -> ChartgenError:
+    lacks_charts = "missing in charts/" in error.output
+    return ChartgenError(
+        "chart-does-not-render",
+        Place(str(request.chart)),
+        output=textwrap.indent(secrets.hidden(error.output), "    "),
+        remedy="Fetch its subcharts with `helm dependency build`." if lacks_charts else "",
+    )
 
 
 def _folder(slot: ObjectKey) -> str:

@@ -36,7 +36,7 @@ def shortfalls(
 ) -> Iterator[Diagnostic]:
     """Give an error for each lack that leaves a pod without its device, and else a warning."""
     missing = search.missing
-    for want in (each for each in missing if each.field is not fields.OBJECTS):
+    for want in (each for each in missing if each.field not in (fields.OBJECTS, fields.STRATEGY)):
         details = {"field": want.field.name, "where": want.label, "why": _why(search, want)}
         if not _is_needed(run, want, workloads[want.slot]):
             yield diagnostic("no-key", **details)
@@ -44,7 +44,7 @@ def shortfalls(
             yield diagnostic("no-key-for-class", **details, name=want.after, key=run.key)
         else:
             yield diagnostic("no-key-for-device", **details)
-    if missing:
+    if any(each.field is not fields.STRATEGY for each in missing):
         yield diagnostic("add-by-patches", command=command)
     for option in written.withheld:
         said = diagnostic("secret-not-repeated", path=dotted(option.key_path))
@@ -64,6 +64,17 @@ def shortfalls(
         yield diagnostic("also-changes", what=abridged(changes, 6))
     yield from lacking_objects(search)
     yield from on_daemonsets(search, workloads)
+
+
+def true_of(said: Iterable[Diagnostic], search: Search) -> Iterator[Diagnostic]:
+    """Pass on what `render` said, but warn of the rollout where no key takes its strategy."""
+    lacking = [want.label for want in search.missing if want.field is fields.STRATEGY]
+    for each in said:
+        workload = each.message.partition(" ")[0]
+        if each.code == "old-pod-stops-first" and workload in lacking:
+            yield diagnostic("surging-rollout", each.place, workload=workload)
+        else:
+            yield each
 
 
 def _up_to_its_list(path: KeyPath) -> KeyPath:

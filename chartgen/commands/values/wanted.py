@@ -16,6 +16,7 @@ from chartgen.kube.kinds import pools_of
 from chartgen.kube.manifests import name_of, object_id
 from chartgen.kube.workloads import Workload
 from chartgen.settings.profiles import Profile
+from chartgen.settings.project import NO_PROJECT, Project
 from chartgen.settings.types import Settings
 from chartgen.tree.paths import Map, clone, dig, leaves
 
@@ -33,6 +34,7 @@ class Wish(NamedTuple):
     mode: Mode = "add"
     claim_template: str = ""  # The name of one that exists, in place of a new one.
     can_add_objects: bool = False  # There is a file for them.
+    project: Project = NO_PROJECT
 
 
 class Wanted(NamedTuple):

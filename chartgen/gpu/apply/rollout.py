@@ -21,6 +21,14 @@ def stop_old_pod_first(pod: PodEdit) -> None:
         pod.run.diagnostics[-1] = pod.run.diagnostics[-1]._replace(severity="note")
 
 
+def take_strategy_back(manifest: Map) -> bool:
+    """Remove the strategy from a workload that chartgen gave a device, if it is chartgen's."""
+    is_ours = manifest["kind"] == "Deployment" and dig(manifest, "spec", "strategy") == STOP_FIRST
+    if is_ours:
+        del manifest["spec"]["strategy"]
+    return bool(is_ours)
+
+
 def surges(manifest: Map) -> bool:
     """Say whether a rollout starts a new pod before it stops an old one."""
     strategy = dig(manifest, "spec", "strategy")

@@ -52,10 +52,7 @@ class Move:
 
 
 class MovePlanner:
-    """Works out the move of one pool. If the target names no vendor, the pool keeps its own.
-
-    With `as_settings`, the count goes into the target and no limit is renamed, as a chart needs.
-    """
+    """Works out the move of one pool. If the target names no vendor, the pool keeps its own."""
 
     def __init__(
         self,
@@ -64,8 +61,6 @@ class MovePlanner:
         pool: Pool,
         lifted: Lifted,
         target: Target,
-        *,
-        as_settings: bool = False,
     ) -> None:
         self._run = run
         self._workload = workload
@@ -74,7 +69,6 @@ class MovePlanner:
         self._pool = pool
         self._lacks = pool.rule.get("lacks", {})
         self._given = target
-        self._as_settings = as_settings
         self._vendors = as_list(target.get("vendor") or lifted.vendors)
         self._profiles = [run.profile(vendor) for vendor in self._vendors]
         is_one_pod = len(lifted.vendors) == 1 or lifted.is_split
@@ -130,7 +124,7 @@ class MovePlanner:
         """A pod that goes over to access host needs all that its profile has."""
         lifted = self._lifted
         needs_all = access == "host" and lifted.access != "host"
-        if self._move.stays and len(lifted.vendors) == 1 and not (needs_all or self._as_settings):
+        if self._move.stays and len(lifted.vendors) == 1 and not needs_all:
             origin = known.origins[lifted.vendors[0]]
             leaves = bool(foreign_labels(self._pool.spec, self._run.destination))
             self._move.profile = lean_profile(
@@ -145,10 +139,6 @@ class MovePlanner:
         renamed = "resourceName" in self._run.set_by_user[self._vendors[0]]
         if self._setting("count") or self._setting("containers") or renamed:
             return False
-        counts = set(lifted.counts.values())
-        is_one_number = len(counts) == 1 and min(counts).isdecimal()
-        if self._as_settings and (access == "dra" or not (is_one_number or access == "host")):
-            return access != "dra"
         plain = known.each[self._vendors[0]].plain_resources
         is_ours = [lifted.is_marked and claim.name.startswith(CLAIM) for claim in lifted.claims]
         has_only_our_claims = bool(is_ours) and all(is_ours)
@@ -178,13 +168,7 @@ class MovePlanner:
             access == "devicePlugin" and len(self._vendors) == 1 and not lifted.has_plain_pod
         )
         is_whole = not (self._setting("deviceShare") or self._setting("sharingMethod"))
-        if (
-            is_one_limit
-            and is_whole
-            and not self._as_settings
-            and same_containers
-            and ALL not in counts
-        ):
+        if is_one_limit and is_whole and same_containers and ALL not in counts:
             self._move.resource = self._profiles[0].get("resourceName", "")
         elif counts and not self._setting("count"):
             self._carry_count(counts, access)

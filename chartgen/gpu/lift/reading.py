@@ -55,18 +55,6 @@ class Lifted:
         return self.access == "dra" and not self.claims
 
     @property
-    def claims_are_settings(self) -> bool:
-        """Whether settings can say all that the claims do, if there are any."""
-        if not self.claims:
-            return not self.has_claim_field
-        counts = set(self.counts.values())
-        is_one_count = len(counts) == 1 and (self.has_admin_access or min(counts).isdecimal())
-        is_apart = self.shares_claim or not self.has_overlapping_claims
-        are_plain = not any(each.extras() or each.is_mixed for each in self.claims)
-        has_others = any(each.amount or each.name != self.held[0].name for each in self.held)
-        return is_one_count and is_apart and are_plain and not has_others and not self.parts
-
-    @property
     def has_admin_access(self) -> bool:
         return any(claim.has_admin_access for claim in self.claims)
 

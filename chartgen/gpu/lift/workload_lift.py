@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from chartgen.diagnostics import abridged
 from chartgen.gpu.apply.dra import CLAIM
+from chartgen.gpu.apply.rollout import take_strategy_back
 from chartgen.gpu.lift import splits
 from chartgen.gpu.lift.carrying import Move, MovePlanner
 from chartgen.gpu.lift.claims import ClaimSources, device_claims
@@ -28,8 +29,8 @@ from chartgen.kube.workloads import Workload
 from chartgen.settings.types import Target
 from chartgen.tree.paths import Map, clone, dig
 
-# What becomes of the lifted settings: they are applied again, dropped, or kept as a chart's values.
-Goal = Literal["replace", "remove", "settings"]
+# What becomes of the lifted settings: they are applied again, or dropped.
+Goal = Literal["replace", "remove"]
 _MOST_LISTED = 10
 
 
@@ -62,7 +63,6 @@ class Lifter:
         self._plain_sources: dict[str, Map] = {}  # This workload's claims, as `SetAside` left them.
         self._vendors = vendors  # Empty if the user named none.
         self._removes = goal == "remove"
-        self._as_settings = goal == "settings"
 
     def lift(self, workload: Workload, copies: list[Workload]) -> LiftedWorkload | None:
         """Lift a workload in place, or give None if it is not taken."""
@@ -73,14 +73,11 @@ class Lifter:
         marks = read_marks(workload.marker)
         pools = [pool for pool in workload.pools if pool.name in targets]
         found = self._read(workload, copies, pools, marks)
-        if self._as_settings and not all(each.claims_are_settings for each in found.values()):
-            self._run.tell("claim-keeps-gpu", workload=workload.id)
-            return None
         chosen = self._chosen(workload, pools, targets, found)
         if not chosen and not marks.keys() & targets.keys():
             return None
         before = [clone(each.manifest) for each in (workload, *copies)]
-        if not self._as_settings and self._set_aside(workload, copies, chosen, targets, found):
+        if self._set_aside(workload, copies, chosen, targets, found):
             found = self._read(workload, copies, pools, marks)
         moves = {
             pool.name: self._move(workload, pool, found.get(pool.name), targets[pool.name])
@@ -211,10 +208,7 @@ class Lifter:
             return Move(
                 {**target, "vendor": vendors}, stays=True, keeps_models=True, keeps_memory=True
             )
-        planner = MovePlanner(
-            self._run, workload, pool, lifted, target, as_settings=self._as_settings
-        )
-        return planner.move(self._known)
+        return MovePlanner(self._run, workload, pool, lifted, target).move(self._known)
 
     def _nothing(self, workload: Workload, pool: Pool, is_marked: bool) -> Lifted:
         """Stand in for the settings of a pool that reaches no device, such as Ray's head."""
@@ -233,6 +227,8 @@ class Lifter:
         Stripper(pool, traits, lifted, move, self._run, is_split=workload.is_daemonset).strip()
         if lifted.is_marked:
             strip_plain_fields(workload.manifest, pool, traits)
+            if lifted.held and take_strategy_back(workload.manifest):
+                move.had_device = False  # So it gets the strategy again, if it still needs one.
 
     def _compare(self, original: Workload, copy: Workload, move: Move, target: Target) -> None:
         """Warn about what a split's copy has of its own, since its original now stands for it."""

@@ -12,7 +12,7 @@ from tests.support.builders import edit, main_container, pod, workload
 from tests.support.cluster import node
 from tests.support.control_plane import wait_for
 from tests.support.custom_resources import CUSTOM_RESOURCES
-from tests.support.tools import OLDEST_HELM, HelmCli, chartgen, run
+from tests.support.tools import OLDEST_HELM, HelmCli, chartgen, read_yaml, run
 
 ZONE = {"key": "topology.kubernetes.io/zone", "operator": "Exists"}
 MODEL = {"key": GKE_MODEL, "operator": "In", "values": ["nvidia-tesla-a100"]}
@@ -75,12 +75,21 @@ def replaced(manifests, gpu):
         return error.code
 
 
+def with_compiled_row(root, gpu):
+    file = root.with_name("values.yaml")
+    file.write_text(dump_all([{"gpu": gpu}]))
+    chartgen("values", root, "-f", file, "--in-place")
+    return read_yaml(file.read_text())[0]
+
+
 def check_changes(root, manifests, helm, changes):
     assert without_helms_labels(rendered(root, helm=helm)) == by_name(manifests)
     for gpu in changes:
         wanted, got = replaced(manifests, gpu), helm.outcome(root, {"gpu": gpu})
+        if got == "not-offered" and not isinstance(wanted, str):
+            got = helm.outcome(root, with_compiled_row(root, gpu))
         if isinstance(wanted, str):
-            assert got in (wanted, "cannot-move"), gpu
+            assert got in (wanted, "cannot-move", "not-offered"), gpu
         else:
             assert not isinstance(got, str), (gpu, got)
             assert without_helms_labels(by_name(got)) == by_name(wanted), gpu

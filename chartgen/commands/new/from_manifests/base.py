@@ -1,20 +1,21 @@
 """`chartgen-base.lock`: the chart as the manifests last gave it, for the next merge."""
 
+from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.git_conflicts import conflict_error, has_conflict
 from chartgen.chart.lock import BASE_FILE, digest
-from chartgen.commands.new.from_manifests.building import BuiltChart
 from chartgen.commands.new.from_manifests.source import Earlier
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.journal import inside
 from chartgen.files.lines import with_newline
 from chartgen.files.yaml import dump, load_map
 from chartgen.files.yaml.compact import dump_readable
-from chartgen.settings.config import API_VERSION, load_stored
+from chartgen.settings.config import API_VERSION, Config, load_stored
 from chartgen.settings.schema_parts import WORD, record
-from chartgen.tree.paths import Map, clone
+from chartgen.tree.paths import Map
 
 LISTS = ("templates", "profiles", "kinds")  # Those of chartgen.yaml that gain and lose names.
 _HEADER = "# Written by chartgen for `chartgen generate --from`. Commit it, and do not edit it.\n"
@@ -34,10 +35,13 @@ _PROPERTIES = {
     "layout": {"type": "object", "additionalProperties": _PLACE},
     "settings": {"type": "object"},
     "config": record(_CONFIG, *_CONFIG),
+    "gpuObjects": {"type": "object", "additionalProperties": {"type": "object"}},
     "hashes": _TEXTS,
     "files": _TEXTS,
 }
-_SCHEMA = record(_PROPERTIES, *(key for key in _PROPERTIES if key != "namespace"))
+_SCHEMA = record(
+    _PROPERTIES, *(key for key in _PROPERTIES if key not in ("namespace", "gpuObjects"))
+)
 
 
 @dataclass
@@ -49,6 +53,7 @@ class Base:
     layout: dict[str, Map]
     settings: Map
     config: Map  # The keys of chartgen.yaml that follow the manifests.
+    gpu_objects: dict[str, Map]  # The GPU workloads and the objects beside them, by template.
     hashes: dict[str, str]  # Of the files that are too big to keep a copy of.
     files: dict[str, str]  # The texts of the others.
 
@@ -67,20 +72,20 @@ class Base:
                 own[name] = others[name]
 
 
-def base_of(built: BuiltChart, name: str) -> Base:
-    config: Map = {key: list(getattr(built.config, key)) for key in LISTS}
-    config |= {"workloads": built.config.workloads, "snapshot": built.config.snapshot}
-    hashes = {file: digest(text) for file, text in built.files.items() if file.startswith("crds/")}
-    files = {file: with_newline(text) for file, text in built.files.items() if file not in hashes}
-    return Base(
-        name,
-        built.namespace,
-        clone(built.layout),
-        clone(built.settings),
-        clone(config),
-        hashes,
-        files,
-    )
+def new_base(
+    name: str,
+    namespace: str,
+    layout: dict[str, Map],
+    settings: Map,
+    config: Config,
+    gpu_objects: dict[str, Map],
+    files: Mapping[str, str],
+) -> Base:
+    following: Map = {key: list(getattr(config, key)) for key in LISTS}
+    following |= {"workloads": config.workloads, "snapshot": config.snapshot}
+    hashes = {file: digest(text) for file, text in files.items() if file.startswith("crds/")}
+    texts = {file: with_newline(text) for file, text in files.items() if file not in hashes}
+    return deepcopy(Base(name, namespace, layout, settings, following, gpu_objects, hashes, texts))
 
 
 def read_base(draft: Draft) -> Base:
@@ -98,6 +103,7 @@ def read_base(draft: Draft) -> Base:
     for name in (*data["files"], *data["hashes"]):
         inside(draft.root, name)
     data.setdefault("namespace", _namespace_in_readme(data["files"].get("README.md", "")))
+    data["gpu_objects"] = data.pop("gpuObjects", {})
     return Base(**{key: value for key, value in data.items() if key != "apiVersion"})
 
 
@@ -118,4 +124,5 @@ def base_text(base: Base) -> str:
         "hashes": dict(sorted(base.hashes.items())),
     }
     lines = "".join(f"{line}\n" for line in dump_readable(summary, open_levels=2))
-    return _HEADER + lines + dump({"files": dict(sorted(base.files.items()))})
+    texts = {"gpuObjects": base.gpu_objects, "files": dict(sorted(base.files.items()))}
+    return _HEADER + lines + dump(texts)

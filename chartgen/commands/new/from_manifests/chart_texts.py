@@ -9,7 +9,7 @@ from chartgen.commands.new.from_manifests.templates import Templates
 from chartgen.files.jinja import render_source
 from chartgen.files.yaml import dump
 from chartgen.files.yaml.editing.json_members import format_json
-from chartgen.tree.paths import dig, leaves
+from chartgen.tree.paths import dig
 
 PLACEHOLDER_FILE = "ci/placeholder-values.yaml"
 _SCHEMA_VERSION = "http://json-schema.org/draft-07/schema#"
@@ -28,11 +28,8 @@ def chart_texts(
     context = {
         "name": name,
         "namespace": index.namespace,
-        "is_exact": values.is_exact,
-        "has_model": any("deviceModels" in path for path, _ in leaves(choices.settings)),
         "has_gpu": bool(choices.vendors),
         "per_workload": len(choices.workloads) > 1,
-        "reads_vendor": any(f'"{name}.gpuVendor"' in text for text in templates.files.values()),
         "has_images": any(f'"{name}.image"' in text for text in templates.files.values()),
         "has_secrets": bool(templates.placeholders),
         "has_library": has_library,
@@ -52,10 +49,9 @@ def chart_texts(
         "values.yaml": values.text(),
         "values.schema.json": format_json(schema) + "\n",
         "templates/_helpers.tpl": render_source("from-manifests/_helpers.tpl", **context),
+        NOTES: render_source("from-manifests/NOTES.txt", **context),
         **templates.files,
     }
-    if values.is_exact:
-        files[NOTES] = render_source("from-manifests/NOTES.txt", **context)
     if templates.placeholders:
         about = "# Lets `helm template` and `chartgen snapshot` run. Never install with these.\n"
         files[PLACEHOLDER_FILE] = about + dump(templates.placeholders)

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from chartgen.commands.new.from_manifests.nodes import (
-    Action,
-    Block,
     Entries,
     Guarded,
     Lines,
@@ -27,16 +25,13 @@ _VARIABLE = ("- name: {{ $name | quote }}", "  value: {{ $value | quote }}")
 
 def container_values(container: Map, path: ValuePath, values: Values, *, is_main: bool) -> None:
     """The main container is offered all the values, and another only those that it has."""
-    take_image = _image_values if values.is_exact else _image_parts
-    take_image(container, (*path, "image"), values)
+    _image_values(container, (*path, "image"), values)
     if is_main and container.get("args"):
         values.collection(container, "args", (*path, "args"), "The container's arguments.", [])
     _env_values(container, path, values, is_main=is_main)
     if is_main or container.get("resources"):
         about = "The container's requests and limits."
-        if values.is_exact and any(
-            "/" in str(p[-1]) for p, _ in leaves(container.get("resources") or {}) if p
-        ):
+        if any("/" in str(p[-1]) for p, _ in leaves(container.get("resources") or {}) if p):
             about += " For another number of GPUs, set gpu.count."
         values.collection(container, "resources", (*path, "resources"), about, {})
 
@@ -61,47 +56,14 @@ def _image_values(container: Map, path: ValuePath, values: Values) -> None:
     move_after(container, "imagePullPolicy", "image")
 
 
-def _image_parts(container: Map, path: ValuePath, values: Values) -> None:
-    """Offer only the parts that the image has, in a chart that is not exact."""
-    image = container.get("image")
-    parts = _IMAGE.fullmatch(image) if isinstance(image, str) else None
-    if parts is None:
-        return
-    text = f"{{{{ {values.add((*path, 'repository'), parts['name'], '', TEXT)} }}}}"
-    if parts["tag"]:
-        # Apart from its digest, a changed tag would have no effect.
-        pinned = "@".join(filter(None, (parts["tag"], parts["digest"])))
-        text += f":{{{{ {values.add((*path, 'tag'), pinned, '', TEXT)} }}}}"
-    else:
-        text += f"{{{{ with {values.add((*path, 'tag'), '', '', TEXT)} }}}}:{{{{ . }}}}"
-        if parts["digest"]:
-            digest = values.add((*path, "digest"), parts["digest"], "A tag wins over it.", TEXT)
-            text += f"{{{{ else }}}}@{{{{ {digest} }}}}"
-        text += "{{ end }}"
-    container["image"] = Action(f'"{text}"')
-    values.scalar(container, "imagePullPolicy", (*path, "pullPolicy"), "")
-    values.describe(path, "The container's image.", is_closed=True)
-
-
 def _env_values(container: Map, path: ValuePath, values: Values, *, is_main: bool) -> None:
     """Each variable keeps its line, since a change of order would restart the pods."""
-    env = container.get("env") or [] if values.is_exact else container.get("env", [])
+    env = container.get("env") or []
     if not isinstance(env, list):
         return
     for variable in _with_plain_values(env):
         values.scalar(variable, "value", (*path, "env", variable["name"]), "")
-    if values.is_exact:
-        _more_variables(container, path, values, is_main=is_main)
-        return
-    further = " Add others under extraEnv." if is_main else ""
-    values.describe((*path, "env"), f"The container's variables, as text.{further}", is_closed=True)
-    if is_main and (env or "env" not in container):
-        about = "Further variables, as a list of name and value."
-        extra = values.add((*path, "extraEnv"), [], about, {"type": "array"})
-        if env:
-            env.append(Guarded(f"with {extra}", Entries("toYaml .")))
-        else:
-            container["env"] = Guarded(f"with {extra}", Block("toYaml ."))
+    _more_variables(container, path, values, is_main=is_main)
 
 
 def _more_variables(container: Map, path: ValuePath, values: Values, *, is_main: bool) -> None:

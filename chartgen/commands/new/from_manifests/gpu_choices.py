@@ -6,28 +6,15 @@ from typing import NamedTuple
 from chartgen.chart.workload_keys import camel_case, unique_keys
 from chartgen.commands.new.from_manifests.gpu_input import GpuInput
 from chartgen.commands.new.from_manifests.layout import Placed
+from chartgen.gpu.run import as_list
 from chartgen.kube.kinds import builtin_kinds, kind_entry, kind_name, pools_of
 from chartgen.kube.manifests import is_hook
-from chartgen.settings.types import Target
 from chartgen.tree.paths import Map
-
-_SETTINGS = (
-    "vendor",
-    "access",
-    "placement",
-    "count",
-    "deviceModels",
-    "deviceMemory",
-    "sharedMemory",
-    "shareClaim",
-    "adminAccess",
-)
 
 
 class GpuChoices(NamedTuple):
     workloads: dict[str, Map]  # For chartgen.yaml.
     settings: Map  # For the GPU block of the values.
-    keys: dict[tuple[int, str], str]  # Each chosen pool's key, by its workload's id and its name.
     kinds: set[str]
     vendors: list[str]
 
@@ -45,8 +32,8 @@ def choose(gpu: GpuInput, layout: Mapping[int, Placed]) -> GpuChoices:
         pool.name if is_one_workload and pool.name else f"{layout[id(manifest)].key} {pool.name}"
         for manifest, pool in chosen
     )
-    result = GpuChoices({}, {}, {}, set(), [])
-    own: dict[str, Map] = {}
+    result = GpuChoices({}, {}, set(), [])
+    vendors: dict[str, list[str]] = {}
     for key, (manifest, pool) in zip(unique_keys([*map(camel_case, words)]), chosen, strict=True):
         placed = layout[id(manifest)]
         target = gpu.targets[id(manifest)][pool.name] if gpu.targets else {}
@@ -56,31 +43,21 @@ def choose(gpu: GpuInput, layout: Mapping[int, Placed]) -> GpuChoices:
         if len(pool.containers()) > 1 and containers:
             choice["containers"] = containers
         result.workloads[key] = choice
-        result.keys[id(manifest), pool.name] = key
         result.kinds.add(kind_name(kind_entry(manifest, builtin_kinds()) or {}))
-        # With moves, the other settings are read from the pods, and a value is always the user's.
-        own[key] = _settings_of(target, ("vendor",) if gpu.moves else _SETTINGS)
-        result.vendors.extend(v for v in target.get("vendor", ()) if v not in result.vendors)
-        if (kept := gpu.kept_parts.get(id(manifest))) and kept.cdi_device:
-            result.settings["cdiDevice"] = kept.cdi_device
+        vendors[key] = as_list(target.get("vendor", []))
+        result.vendors.extend(v for v in vendors[key] if v not in result.vendors)
     if gpu.targets:
-        first, *rest = own.values()
-        common = {k: v for k, v in first.items() if all(each.get(k) == v for each in rest)}
-        result.settings.update({"enabled": True, "vendor": first["vendor"], **common})
-        if gpu.moves:  # Only a workload of another vendor than the first names its own.
-            own = {key: {} if each == first else each for key, each in own.items()}
-        if rest:
-            result.settings["perWorkload"] = {
-                key: {k: v for k, v in each.items() if k not in common} for key, each in own.items()
-            }
+        result.settings.update(_settings(vendors))
     return result
 
 
-def _settings_of(target: Target, keys: tuple[str, ...]) -> Map:
-    """Write a target as values. A count alone means access devicePlugin."""
-    settings: Map = {key: target.get(key) for key in keys if key in target}
-    if len(settings.get("vendor", ())) == 1:
-        (settings["vendor"],) = settings["vendor"]
-    if settings.get("access") == "devicePlugin":
-        del settings["access"]
+def _settings(vendors: dict[str, list[str]]) -> Map:
+    """Write the values for each workload's vendors. All else is read from the pods themselves."""
+    spelt = {key: each[0] if len(each) == 1 else each for key, each in vendors.items()}
+    first = next(iter(spelt.values()))
+    settings: Map = {"enabled": True, "vendor": first}
+    if len(spelt) > 1:
+        settings["perWorkload"] = {
+            key: {} if vendor == first else {"vendor": vendor} for key, vendor in spelt.items()
+        }
     return settings

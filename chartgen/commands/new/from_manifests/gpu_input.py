@@ -3,53 +3,44 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from chartgen.commands.new.from_manifests.moves.recording import record_moves
-from chartgen.commands.new.from_manifests.moves.trials import PoolKey, Trials
+from chartgen.chart.compile.lift_trials import Change, Trials
+from chartgen.commands.new.from_manifests.layout import Placed
 from chartgen.diagnostics import Diagnostic, diagnostic
 from chartgen.files.yaml import Document
-from chartgen.gpu.lift.traits import VendorTraits
-from chartgen.kube.manifests import all_objects, is_hook, object_id
+from chartgen.kube.manifests import is_hook, object_id
 from chartgen.kube.unknown_kinds import device_requests
 from chartgen.settings.profiles import Profile
 from chartgen.settings.types import Target
 from chartgen.tree.paths import Map
 
 
-class KeptParts(NamedTuple):
-    """What no setting can express of a workload's GPU, in a chart that is not exact."""
-
-    keeps_devices: bool  # It holds slices or claims that no setting could give it.
-    cdi_device: str
-    without_vendor: Map  # The workload with all of its vendor taken out.
-    traits: VendorTraits
-
-
 class GpuInput(NamedTuple):
-    """The maps are by the id of a workload in `documents`."""
-
-    documents: list[Document]  # The objects that get templates.
-    targets: dict[int, dict[str, Target]]  # The settings of each pool with a GPU, by its name.
-    expected: list[Map]  # What the chart must render.
+    documents: Sequence[Document]
+    # The settings of each pool with a GPU, by the id of its workload and then by its own name.
+    targets: dict[int, dict[str, Target]]
+    objects: dict[str, Map]  # Those from which the lift is compiled, by their templates' names.
+    droppable: list[str]  # The templates whose objects only the GPU lines need.
     diagnostics: list[Diagnostic]
-    moves: Mapping[PoolKey, list[Map]] = {}  # Only in an exact chart.
-    kept_parts: Mapping[int, KeptParts] = {}  # Only in any other.
 
 
-def as_written(documents: Sequence[Document], profiles: Mapping[str, Profile]) -> GpuInput:
-    """Leave every object as it is, and record how its GPU can move."""
-    trials = Trials(documents, profiles)
+def read_gpus(
+    documents: Sequence[Document], layout: Mapping[int, Placed], profiles: Mapping[str, Profile]
+) -> GpuInput:
+    by_file = {layout[id(e.data)].file.removeprefix("templates/"): e for e in documents}
+    trials = Trials(by_file, profiles)
     targets: dict[int, dict[str, Target]] = {}
-    for (workload, pool), choice in trials.choices.items():
-        targets.setdefault(workload, {})[pool] = choice.target
-    said = [*hook_warnings(documents, profiles), *trials.diagnostics]
-    moves = record_moves(trials, profiles) if targets else {}
-    return GpuInput(list(documents), targets, all_objects(documents), said, moves)
+    for key, choice in trials.choices.items():
+        targets.setdefault(id(by_file[key.file].data), {})[key.pool] = choice.target
+    when_off = trials.outcomes(Change(is_off=True)).values()
+    droppable = sorted({f"templates/{file}" for each in when_off for file in each.drops})
+    said = [*_hook_warnings(documents, profiles), *trials.diagnostics]
+    return GpuInput(documents, targets, trials.needed_objects(), droppable, said)
 
 
-def hook_warnings(
+def _hook_warnings(
     documents: Sequence[Document], profiles: Mapping[str, Profile]
 ) -> list[Diagnostic]:
-    """Name the hooks that have a GPU, since a chart's engine passes over them."""
+    """Name the hooks that have a GPU, since a chart's GPU templates pass over them."""
     data = {name: profile.data for name, profile in profiles.items()}
     return [
         diagnostic("hook-keeps-gpu", each.place, object=object_id(each.data))

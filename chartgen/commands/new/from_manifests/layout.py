@@ -85,7 +85,7 @@ def value_keys(manifest: Map) -> Keys | None:
 
 
 def lay_out(
-    index: Index, users: Mapping[int, list[Map]], earlier: Mapping[str, Map], *, is_exact: bool
+    index: Index, users: Mapping[int, list[Map]], earlier: Mapping[str, Map]
 ) -> dict[int, Placed]:
     """Place each object, by its id. `users` has the objects that name each."""
     kept = {
@@ -113,7 +113,7 @@ def lay_out(
     alike = Counter((each["kind"], id(owners[id(each)])) for each in index.objects)
     for each in new:
         is_account = each["kind"] == "ServiceAccount"
-        if (kind_keys := value_keys(each)) and (is_exact or not is_account):
+        if kind_keys := value_keys(each):
             owner = owners[id(each)]
             wishes = [f"{kind_keys.many}.{camel_case(short[id(each)])}"]
             if is_account and owner:  # A workload's `serviceAccount` is the one that its pods use.

@@ -70,9 +70,8 @@ def _service(tree: Map, path: ValuePath, values: Values) -> None:
     if spec.get("clusterIP") != "None" and spec.get("type") != "ExternalName":
         about = "ClusterIP, NodePort or LoadBalancer."
         values.optional_scalar(spec, "type", (*path, "type"), about, "ClusterIP")
-    if values.is_exact:
-        about = "Annotations for the Service, such as a load balancer's."
-        values.extendable(tree["metadata"], "annotations", (*path, "annotations"), about, {})
+    about = "Annotations for the Service, such as a load balancer's."
+    values.extendable(tree["metadata"], "annotations", (*path, "annotations"), about, {})
 
 
 def _ingress(tree: Map, path: ValuePath, values: Values) -> None:

@@ -1,12 +1,10 @@
 """Write each object's template, and gather the values that they read."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from itertools import chain, count
 
 from chartgen.commands.new.from_manifests.credential_values import require_credentials
 from chartgen.commands.new.from_manifests.free_text import FreeText
-from chartgen.commands.new.from_manifests.gpu_choices import GpuChoices
-from chartgen.commands.new.from_manifests.gpu_input import GpuInput
 from chartgen.commands.new.from_manifests.index import Index
 from chartgen.commands.new.from_manifests.layout import Placed, is_crd
 from chartgen.commands.new.from_manifests.nodes import Action, Entries, ValuePath, action, lookup
@@ -19,7 +17,6 @@ from chartgen.commands.new.from_manifests.references import References, keeps_it
 from chartgen.commands.new.from_manifests.service_accounts import KEY as ACCOUNT_KEY
 from chartgen.commands.new.from_manifests.service_accounts import name_pipeline, offer_account
 from chartgen.commands.new.from_manifests.values import FLAG, TEXT, Values
-from chartgen.commands.new.from_manifests.vendor_guards import VendorGuard, guard_vendors_parts
 from chartgen.commands.new.from_manifests.workload_values import workload_values
 from chartgen.commands.new.from_manifests.yaml_text import template_lines
 from chartgen.diagnostics import Diagnostic, diagnostic
@@ -50,22 +47,17 @@ class Templates:
         index: Index,
         references: References,
         layout: Mapping[int, Placed],
-        gpu: GpuInput,
-        choices: GpuChoices,
+        documents: Sequence[Document],
         literal: Collection[str],
-        *,
-        is_exact: bool,
     ) -> None:
         self.files: dict[str, str] = {}
-        self.values = Values(name, is_exact=is_exact)
+        self.values = Values(name)
         self.placeholders: Map = {}  # Values for the Secrets, with which the chart renders.
         self.diagnostics: list[Diagnostic] = []
         self._name = name
         self._index = index
         self._references = references
         self._layout = layout
-        self._gpu = gpu
-        self._choices = choices
         self._taken = {placed.file for placed in layout.values()}
         self._paths = {placed.values for placed in layout.values()}
         self._free_text = FreeText(index)
@@ -75,11 +67,10 @@ class Templates:
             if (target := dig(each, "spec", "scaleTargetRef"))
         }
         self.values.add(("prefixWithRelease",), False, _PREFIX_ABOUT, FLAG)
-        if is_exact:
-            self._add_globals()
+        self._add_globals()
         references.use_names({id(e): name for e in index.objects if (name := self._name_of(e))})
         # A workload's own values come before those of its Service.
-        for document in sorted(gpu.documents, key=lambda each: not layout[id(each.data)].key):
+        for document in sorted(documents, key=lambda each: not layout[id(each.data)].key):
             file = layout[id(document.data)].file
             self.files[file] = self._text(document, has_values=file not in literal)
 
@@ -109,9 +100,7 @@ class Templates:
         tree = self._references.tree_of(manifest)
         self.diagnostics += self._free_text.report(manifest, tree, document.place)
         require_credentials(tree, self.values, self.placeholders)
-        self._guard_gpu_parts(document, tree)
-        if self.values.is_exact:  # A Pod's labels must have Helm's before they get the values'.
-            self._add_labels(tree)
+        self._add_labels(tree)  # A Pod's labels must have Helm's before they get the values'.
         if manifest["kind"] == "ServiceAccount" and (name := self._name_of(manifest)):
             tree["metadata"]["name"] = action(name)
         has_values = has_values or is_secret(manifest) or bool(self._name_of(manifest))
@@ -119,8 +108,6 @@ class Templates:
         if manifest["kind"] == "Namespace" and isinstance(tree["metadata"]["name"], Action):
             condition = self.values.add(("manageNamespace",), False, _NAMESPACE_ABOUT, FLAG)
             self._tell("namespace-left-out", document)
-        if not self.values.is_exact:
-            self._add_labels(tree)
         return _object_text(tree, condition)
 
     def _take_values(self, document: Document, tree: Map) -> str:
@@ -133,8 +120,7 @@ class Templates:
             pools = pools_of(tree, builtin_kinds())
             has_autoscaler = id(manifest) in self._scaled
             workload_values(tree, placed, self.values, has_autoscaler=has_autoscaler)
-            if self.values.is_exact:
-                self._offer_account(manifest, tree, pools)
+            self._offer_account(manifest, tree, pools)
         if is_secret(manifest) and secret_keys(manifest):
             ensure(self.placeholders, *placed.values).update(placeholder_values(manifest))
             self._tell("secret-left-out", document, path=".".join(placed.values))
@@ -154,19 +140,6 @@ class Templates:
         names = (f"{stem}serviceaccount{number}.yaml" for number in chain([""], count(2)))
         file = next(each for each in names if each not in self._taken and each not in self.files)
         self.files[file] = _object_text(account, condition, path)
-
-    def _guard_gpu_parts(self, document: Document, tree: Map) -> None:
-        manifest = document.data
-        if (had := self._gpu.kept_parts.get(id(manifest))) is None:
-            return
-        pool, target = next(iter(self._gpu.targets[id(manifest)].items()))
-        key = self._choices.keys[id(manifest), pool]
-        argument = "." if len(self._choices.workloads) == 1 else f'(list . "{key}")'
-        vendor = target["vendor"][0]
-        guard = VendorGuard(f'include "{self._name}.gpuVendor" {argument}', vendor, had.traits)
-        guard_vendors_parts(tree, manifest, had.without_vendor, guard)
-        if had.keeps_devices:
-            self._tell("device-in-template", document, vendor=vendor)
 
     def _add_labels(self, tree: Map) -> None:
         """Add those of Helm's labels that the object does not have."""

@@ -19,8 +19,6 @@ from chartgen.tree.paths import Map, dig, ensure, leaves
 TEXT: Map = {"type": "string"}
 FLAG: Map = {"type": "boolean"}
 COUNT: Map = {"type": "integer", "minimum": 0}
-# The fields in which a vendor's entries can stand beside those of a value, each with its type.
-MIXED_FIELDS = {"env": list, "tolerations": list, "nodeSelector": dict}
 _LARGEST_EXACT = 2**53  # Helm reads every number in the values as a float.
 
 
@@ -34,9 +32,8 @@ class Value(NamedTuple):
 class Values:
     """Collects the values. The methods that take a field put a node in its place, if they can."""
 
-    def __init__(self, chart: str, *, is_exact: bool) -> None:
+    def __init__(self, chart: str) -> None:
         self.chart = chart  # The name that its helpers carry.
-        self.is_exact = is_exact  # Such a chart has the usual values too, and refuses any other.
         self._tree: Map = {}
         self._about: dict[ValuePath, str] = {}
         self._closed: set[ValuePath] = set()
@@ -57,7 +54,7 @@ class Values:
 
     def list_schema(self, field: str) -> Map:
         """Give the rule for the value of a list field, whose items are maps in all but a few."""
-        is_loose = not self.is_exact or field in ("args", "hostnames")
+        is_loose = field in ("args", "hostnames")
         return {"type": "array"} if is_loose else {"type": "array", "items": {"type": "object"}}
 
     def has(self, path: ValuePath) -> bool:
@@ -100,30 +97,15 @@ class Values:
     def collection(
         self, part: Map, key: str, path: ValuePath, about: str, empty: Map | list[Any]
     ) -> None:
-        """Take a whole map or list, or offer it if the object has none.
-
-        Entries that depend on the GPU's vendor stay in the template, beside the value.
-        """
-        if self.is_exact and part.get(key, empty) is None:
+        """Take a whole map or list, or offer it if the object has none."""
+        if part.get(key, empty) is None:
             del part[key]
         value = part.get(key, empty)
-        if type(value) is not type(empty):
-            return
-        entries = list(value.items() if isinstance(value, dict) else enumerate(value))
-        guarded = {step: each for step, each in entries if isinstance(each, Guarded)}
-        own = {step: each for step, each in entries if step not in guarded}
-        default = own if isinstance(value, dict) else list(own.values())
-        # A value's `limits` would take the place of a guarded one, so only flat fields can mix.
-        if not is_portable(default) or (guarded and key not in MIXED_FIELDS):
+        if type(value) is not type(empty) or not is_portable(value):
             return
         schema = {"type": "object"} if isinstance(value, dict) else self.list_schema(key)
-        expression = self.add(path, default, about, schema)
-        if guarded:
-            rest = Guarded(f"with {expression}", Entries("toYaml ."))
-            part[key] = (
-                {"": rest, **guarded} if isinstance(value, dict) else [rest, *guarded.values()]
-            )
-        elif key in part and not value:
+        expression = self.add(path, value, about, schema)
+        if key in part and not value:
             part[key] = Block(f"toYaml {expression}")  # The input's empty field is rendered too.
         else:
             part[key] = Guarded(f"with {expression}", Block("toYaml ."))
@@ -174,8 +156,8 @@ class Values:
 
     def schema(self) -> Map:
         schema = self._schema((), self._tree)
-        if self.is_exact:  # A parent chart gives its subcharts these.
-            schema["properties"] = {"global": {}, "enabled": FLAG, **schema["properties"]}
+        # A parent chart gives its subcharts these.
+        schema["properties"] = {"global": {}, "enabled": FLAG, **schema["properties"]}
         return schema
 
     def _printed(self, expression: str, value: str | int) -> Action:
@@ -203,8 +185,7 @@ class Values:
             return node.schema
         properties = {key: self._schema((*path, key), child) for key, child in node.items()}
         schema: Map = {"type": "object", "properties": properties}
-        if self.is_exact or path in self._closed:
-            schema["additionalProperties"] = False
+        schema["additionalProperties"] = False
         if path in self._closed and node:
             schema["required"] = [*node]
         return schema | self._rules.get(path, {})

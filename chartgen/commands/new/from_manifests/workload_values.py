@@ -31,15 +31,13 @@ def workload_values(tree: Map, placed: Placed, values: Values, *, has_autoscaler
     else:
         values.scalar(spec, "replicas", replicas, "The number of pods.")
     values.scalar(spec, "schedule", (*path, "schedule"), "When it runs, in cron's notation.")
-    if values.is_exact:
-        if not had_replicas:
-            move_after(spec, "replicas", None)
-        spec_values(tree, path, values)
+    if not had_replicas:
+        move_after(spec, "replicas", None)
+    spec_values(tree, path, values)
     for pool, pool_path in _pools_with_paths(tree, path):
-        if pool.holder is not tree and values.is_exact:
+        if pool.holder is not tree:
             for key, about in _POOL_BOUNDS.items():
                 values.scalar(pool.holder, key, (*pool_path, key), about)
-        if pool.holder is not tree:
             values.scalar(
                 pool.holder, "replicas", (*pool_path, "replicaCount"), "The number of pods."
             )
@@ -101,10 +99,9 @@ def _pod_values(pool: Pool, path: ValuePath, main: str, values: Values) -> None:
         others.values(), unique_keys([*map(camel_case, others)]), strict=True
     ):
         container_values(container, (*path, "containers", key), values, is_main=False)
-    if values.is_exact:
-        pod_values(pool, path, main_container, values)
+    pod_values(pool, path, main_container, values)
     for key, about, empty in _SCHEDULING:
-        take = values.extendable if values.is_exact and key != "affinity" else values.collection
+        take = values.extendable if key != "affinity" else values.collection
         take(pool.spec, key, (*path, key), about, empty())
 
 

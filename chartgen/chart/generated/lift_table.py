@@ -1,0 +1,40 @@
+"""Write `_lift_table.tpl`, for a chart from manifests whose templates hold their GPU lines."""
+
+from collections.abc import Mapping
+
+from chartgen.chart.compile.lifts import LiftCompiler
+from chartgen.chart.compile.offers import OfferCompiler
+from chartgen.chart.compile.table import table_text
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.edit.git_conflicts import has_conflict, sides_of
+from chartgen.chart.lock import BASE_FILE
+from chartgen.files.yaml import load_map
+from chartgen.settings.config import Config
+from chartgen.settings.profiles import Profile
+from chartgen.tree.overlay import merge
+from chartgen.tree.paths import Map
+
+NAME = "_lift_table.tpl"
+
+
+def gpu_objects(draft: Draft) -> dict[str, Map]:
+    """Read the manifests' GPU workloads and the objects beside them, by their templates' names."""
+    text = draft.read(BASE_FILE) or ""
+    if has_conflict(text):  # Only `generate --from` can settle it.
+        text = next(iter(sides_of(text)))
+    above_the_files = text.partition("\nfiles:")[0]  # The rest is long.
+    objects: dict[str, Map] = load_map(above_the_files, draft.label(BASE_FILE)).get(
+        "gpuObjects", {}
+    )
+    return objects
+
+
+def lift_table_text(
+    draft: Draft, config: Config, profiles: Mapping[str, Profile], block: Map, kinds: list[str]
+) -> str:
+    """`block` is the GPU block of values.yaml, and `kinds` are the chart's, as group/Kind."""
+    offers = OfferCompiler(config, profiles, block, kinds)
+    known = config.available_profiles(draft.root)
+    compiler = LiftCompiler(gpu_objects(draft), config, profiles, known, offers)
+    pools = compiler.pools([block, *(merge([block, offer]) for offer in config.offers)])
+    return table_text({"lifts": pools, "liftOffers": offers.offers})
