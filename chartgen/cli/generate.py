@@ -14,7 +14,7 @@ from chartgen.cli.file_report import show_count, show_diff, show_files
 from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import say, show_diagnostics
 from chartgen.cli.project_flags import ProjectFlags, project_flags
-from chartgen.commands.generate.many import plan_each
+from chartgen.commands.generate.many import plan_each, plan_migrations
 from chartgen.diagnostics import counted
 from chartgen.files.writing import settle, write_together
 from chartgen.helm.program import Helm
@@ -28,12 +28,22 @@ from chartgen.helm.program import Helm
     is_flag=True,
     help="With --from, keep your edits where they conflict, and stop reporting those conflicts.",
 )
+@click.option(
+    "-f",
+    "--values",
+    "values_files",
+    multiple=True,
+    type=options.PATH,
+    metavar="FILE",
+    help="For a chart in an older format, values that must keep working. Repeatable.",
+)
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if anything would change.")
 @options.diff
 @click.option(
     "--force",
     is_flag=True,
-    help="Overwrite generated files that were edited by hand, or hold a git conflict.",
+    help="Overwrite generated files that were edited by hand, or hold a git conflict. Accept a "
+    "migration that changes objects.",
 )
 @options.vendors_dirs
 @options.helm
@@ -42,6 +52,7 @@ def command(
     charts: tuple[str, ...],
     sources: tuple[str, ...],
     keep_mine: bool,
+    values_files: tuple[str, ...],
     check: bool,
     diff: bool,
     force: bool,
@@ -66,8 +77,19 @@ def command(
     read_only = check or diff
     for root in roots:
         settle(root, read_only=read_only)
-    conflicts = 0
-    if sources:
+    planned = [(root, projects.of(root)) for root in roots]
+    migrated = plan_migrations(planned, Helm(helm), values_files, vendors_dirs, force=force)
+    if values_files and not migrated:
+        raise click.UsageError(
+            "-f is for a chart in an older format. Now use offers in chartgen.yaml."
+        )
+    if sources and migrated and not read_only:  # The merge starts from the migrated chart.
+        migration = migrated.pop(roots[0].resolve())
+        _write([migration], force=force)
+        show_files(migration)
+        show_diagnostics(migration.diagnostics)
+    conflicts, is_following = 0, bool(sources) and not migrated
+    if is_following:
         from chartgen.commands.generate.planning import plan_follow
 
         merge = plan_follow(
@@ -88,12 +110,13 @@ def command(
             len(merge.faults) + (0 if keep_mine else len(merge.conflicts)),
         )
     else:
-        drafts = plan_each([(root, projects.of(root)) for root in roots], vendors_dirs, force=force)
+        current = [each for each in planned if each[0].resolve() not in migrated]
+        drafts = [*migrated.values(), *plan_each(current, vendors_dirs, force=force)]
     if not read_only:
         _write(drafts, force=force)
     for draft in drafts:
         if diff:
-            show_diff(merge.shown_changes() if sources else draft.pending())
+            show_diff(merge.shown_changes() if is_following else draft.pending())
         else:
             show_files(draft)
         show_diagnostics(draft.diagnostics)

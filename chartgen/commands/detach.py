@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from chartgen.chart import lock as lock_file
+from chartgen.chart.edit.config_text import without_keys
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated import schema_file
 from chartgen.chart.generated.library_use import leave_library
@@ -93,4 +94,5 @@ def _config_to_keep(draft: Draft) -> str | None:
     if not (data.get("project") or snapshot.keys() & {"cases", "options"}):
         return None
     kept = {"apiVersion": data["apiVersion"], "project": data.get("project"), "snapshot": snapshot}
-    return edit_document(text, {key: value for key, value in kept.items() if value}, Place(label))
+    kept = {key: value for key, value in kept.items() if value}
+    return edit_document(without_keys(text, label, data.keys() - kept), kept, Place(label))

@@ -8,6 +8,39 @@ CODES = {
         "this chart is in the older format {version}.",
         "Run `chartgen generate` on it first.",
     ),
+    "library-needs-migration": Wording(
+        "error",
+        "this chart and its library are in an older format, and must change together.",
+        "Give both to `chartgen generate`. The library is in {library}.",
+    ),
+    "migration-changes-objects": Wording(
+        "error",
+        "in the new format this chart would give other objects:{changes}",
+        "Nothing was written. If a changed profile is the cause, or you accept this, add --force.",
+    ),
+    "migration-not-checked": Wording(
+        "warning",
+        "Helm cannot render this chart as it was, so nothing proves that its objects stay:\n"
+        "{output}",
+        "Compare them yourself. Values that it needs go under snapshot.values in chartgen.yaml.",
+    ),
+    "pods-will-restart": Wording(
+        "warning",
+        "with some values, the chart now gives other objects:{changes}",
+        "Tell its users. `chartgen snapshot` shows each difference.",
+    ),
+    "now-by-offer": Wording(
+        "note",
+        "this chart now takes these values only as it offers them: {names}. It offers: {offers}.",
+        "List what its users need under offers in chartgen.yaml. For anything else they can run "
+        "`chartgen values`.",
+    ),
+    "now-exact": Wording(
+        "note",
+        "the templates now hold the manifests' own GPU lines. The new keys under {key} keep what "
+        "the pods had from their profile.",
+        "Delete those keys if the pods should be exactly as in the manifests.",
+    ),
     "invalid-offer": Wording(
         "error", "this cannot be offered: {problem}", "Correct it, or remove it."
     ),

@@ -53,9 +53,8 @@ class Driver:
         subcharts = (each.parent for each in chart.glob("charts/*/Chart.yaml"))
         libraries = (each for each in subcharts if chart_metadata(each).get("type") == "library")
         for folder in (chart, *libraries):
-            if (helper := folder / GENERATED_FOLDER / "_settings.tpl").is_file():
-                text = _FAIL.sub(_NOTE_THE_ERROR, helper.read_bytes())
-                helper.write_bytes(text.replace(_TABLE_IS_READ, _KEEP_THE_RESULT + _TABLE_IS_READ))
+            if (folder / GENERATED_FOLDER / "_messages.tpl").is_file():
+                _go_on_after_errors(folder / GENERATED_FOLDER)
         (chart / _DRIVER).parent.mkdir(parents=True, exist_ok=True)
         driver = render_source("batch-driver.tpl", files=self._templates)
         (chart / _DRIVER).write_text(driver, "utf-8")
@@ -88,6 +87,14 @@ class Driver:
             if not name.endswith("NOTES.txt")
             for o in _parse(name, text)
         ]
+
+
+def _go_on_after_errors(folder: Path) -> None:
+    messages, values = folder / "_messages.tpl", folder / "_values.tpl"
+    messages.write_bytes(_FAIL.sub(_NOTE_THE_ERROR, messages.read_bytes()))
+    values.write_bytes(
+        values.read_bytes().replace(_TABLE_IS_READ, _KEEP_THE_RESULT + _TABLE_IS_READ)
+    )
 
 
 @cache

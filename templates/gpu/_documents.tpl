@@ -79,7 +79,9 @@
       {{- template "<CHARTNAME>.chartgen.findChoice" $chosen }}
     {{- end }}
     {{- if ($chosen.settings).enabled }}
-      {{- $_ := set $.gpu.chosen (print $.source.file " " ($.object.metadata).namespace " " $chosen.workload) true }}
+      {{- /* The DaemonSets of an earlier split count as one workload. */}}
+      {{- $place := print $.source.file " " ($.object.metadata).namespace " " $chosen.workload }}
+      {{- $_ := set $.gpu.chosen (get $annotations "chartgen/gpu" | default $place) true }}
     {{- end }}
     {{- if and ($chosen.settings).enabled (not ($chosen.lift).staysAsWritten) }}
       {{- $pods := list }}

@@ -29,7 +29,7 @@
   {{- end }}
   {{- $settings := deepCopy $gpu.values }}
   {{- template "<CHARTNAME>.chartgen.removeNulls" $settings }}
-  {{- $_ := set $gpu "settings" (mergeOverwrite $table.defaults $settings) }}
+  {{- $_ := set $gpu "settings" (mergeOverwrite (deepCopy $table.defaults) $settings) }}
   {{- $_ := set $gpu "isOn" $settings.enabled }}
   {{- $workloadKeys := ternary list ($table.workloadKeys | default list) (empty $table.keys.workload) }}
   {{- template "<CHARTNAME>.chartgen.checkValues" list $gpu ".perWorkload" $settings.perWorkload $workloadKeys }}

@@ -99,9 +99,8 @@ def test_kubernetes_rules_for_resources(engines, profile, code):
     ],
 )
 def test_the_rules_hold_for_the_containers_own_resources_too(engines, own):
-    assert (
-        engines.error(workload(container={"resources": own}), vendor="gaudi") == "invalid-resources"
-    )
+    manifest = workload(container={"resources": own})
+    assert engines.python(manifest, vendor="gaudi") == "invalid-resources"
 
 
 def test_cpu_is_enough_beside_hugepages(engines):

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from chartgen.commands.snapshot.suite import Suite
+from chartgen.settings.chart_schema import MINIMAL_CHOICES
 from chartgen.tree.paths import dig
 from tests.support.builders import find, names, parse, pod, python_outcome
 from tests.support.tools import EXAMPLES, OLDEST_HELM, HelmCli
@@ -31,10 +32,15 @@ def test_the_engines_agree(engines, helm, text, cases):
 @pytest.mark.slow
 @every_case
 def test_a_minimal_chart_and_the_oldest_helm_agree_too(engines, minimal_engines, text, cases):
-    """A minimal chart has no DRA, no profile that needs hugepages, and gives no advice."""
+    """A minimal chart has no DRA, platforms, class creation or ICD file."""
     settings = [case.values["gpu"] for case in cases]
     usual = (case.values["gpu"] for case in cases if "extra=" not in case.id)
-    plain = [gpu for gpu in usual if gpu.get("access") != "dra" and gpu.get("vendor") != "gaudi"]
+    plain = [
+        gpu
+        for gpu in usual
+        if all(gpu.get(name, words[0]) in words for name, words in MINIMAL_CHOICES.items())
+        and gpu.get("vendor") != "gaudi"
+    ]
     engines.check_batch(text, settings, HelmCli(OLDEST_HELM))
     minimal_engines.check_batch(text, plain, minimal_engines.helms[0])
 

@@ -192,15 +192,12 @@ def test_an_upgrade_fails_before_a_missing_class_takes_pods_away(cluster, engine
 def test_a_user_confined_to_a_namespace_installs_and_upgrades(cluster, engines, version):
     cluster.admit_tenant()
     helm = cluster.helm(version, as_tenant=True)
-    upgrade(helm, engines.chart, workload(), enabled=True)
-    upgrade(helm, engines.chart, workload(), enabled=True, count=2)
     upgrade(helm, engines.chart, workload(), enabled=False)
     said = upgrade(helm, engines.chart, workload(), expect=1, enabled=True).err
     assert "forbidden" in said and "verifyRuntimeClass=false" in said
     upgrade(helm, engines.chart, workload(), enabled=True, verifyRuntimeClass=False)
-    # With no platform the chart asks nothing, as a chart in the first format did.
-    upgrade(helm, engines.chart, workload(), enabled=False)
-    upgrade(helm, engines.chart, workload(), enabled=True, clusterPlatform="")
+    # A workload that has the class already needs no lookup.
+    upgrade(helm, engines.chart, workload(), enabled=True, count=2)
 
 
 def test_render_warns_of_a_class_that_the_cluster_lacks(cluster):

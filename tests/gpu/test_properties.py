@@ -131,6 +131,12 @@ def test_the_engines_agree(engines, manifests, gpu):
         # A chart cannot tell that a user set the value that it has anyway.
         if gpu.get(vendor, {}).get("runtimeClassName") == "nvidia":
             gpu = {**gpu, "clusterPlatform": ""}
+    if len(gpu.get("targets") or ()) > 1:  # The compiler refuses a wrong target that is idle too.
+        for alone in ({**gpu, "targets": [target]} for target in gpu["targets"]):
+            if engines.python(*manifests, OWN_CLAIM, **alone) == engines.python(
+                *manifests, OWN_CLAIM, **gpu
+            ):
+                gpu = alone
     assert engines.outcome([*manifests, OWN_CLAIM], gpu) != "invalid-values"
 
 

@@ -37,4 +37,4 @@ def test_a_variable_for_envsubst_or_flux_passes_with_a_note(engines, asked):
 
 def test_a_variable_does_not_excuse_a_fraction(engines):
     resources = {"limits": {GPU: "${GPUS}"}, "requests": {GPU: 0.5}}
-    assert engines.error(workload(container={"resources": resources})) == "invalid-resources"
+    assert engines.python(workload(container={"resources": resources})) == "invalid-resources"

@@ -97,7 +97,15 @@ def test_a_missing_class_stops_a_daemonset_before_it_is_replaced(cluster, instal
     assert "runtime-class-missing" in said
     assert "gpu.createRuntimeClass=true" in said and 'gpu.nvidia.runtimeClassName=""' in said
     assert [each["metadata"]["generation"] for each in cluster.list("DaemonSet")] == [1]
-    assert "runtime-class-not-created" in install({"verifyRuntimeClass": False}, "DaemonSet").out
+    install({"verifyRuntimeClass": False}, "DaemonSet")
+
+
+def test_a_missing_class_stops_a_first_install(cluster, install):
+    said = install({}, expect=1).err
+    assert "runtime-class-missing" in said and "gpu.createRuntimeClass=true" in said
+    assert cluster.list("Deployment") == []
+    cluster.create(runtime_class())
+    assert "runtime-class" not in install({}).out
 
 
 def test_a_class_that_exists_is_used_and_left_alone(cluster, install):
@@ -142,7 +150,8 @@ def test_the_same_release_name_in_another_namespace_is_someone_else(cluster, ins
 
 def test_a_user_confined_to_a_namespace_can_install_a_deployment(cluster, install):
     cluster.admit_tenant()
-    install({}, as_tenant=True)
+    assert "verifyRuntimeClass=false" in install({}, as_tenant=True, expect=1).err
+    install({"verifyRuntimeClass": False}, as_tenant=True)
     spec = cluster.get("Deployment", "one")["spec"]["template"]["spec"]
     assert spec["runtimeClassName"] == "nvidia"
     assert "forbidden" in install(CREATE, as_tenant=True, expect=1).err

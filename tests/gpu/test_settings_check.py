@@ -68,7 +68,7 @@ def test_kubernetes_refuses_what_a_chart_does_not_check(engines, cluster, gpu):
     assert isinstance(engines.python(workload("Pod"), **gpu), str)
     values = {"gpu": {"enabled": True, **gpu}, "manifests": dump_all([workload()])}
     objects = engines.helms[0].objects(engines.chart, values)
-    with pytest.raises(AssertionError, match=r"Invalid|BadRequest"):
+    with pytest.raises(AssertionError, match=r"is invalid|cannot be handled"):
         cluster.create(*objects, dry_run=True)
 
 

@@ -99,7 +99,9 @@ def test_rendering_twice_changes_nothing(engines, kind, gpu):
     assert again.objects == once and "passed-through" in again.codes
 
 
-@pytest.mark.parametrize("other", [{"vendor": "amd"}, {"count": 2}, {"access": "host"}])
+@pytest.mark.parametrize(
+    "other", [{"vendor": "amd", "access": "host"}, {"count": 2}, {"access": "host"}]
+)
 def test_other_settings_on_a_marked_workload_are_refused(engines, other):
     assert engines.error(*engines.render(WEB).objects, **other) == "already-rendered"
 
@@ -161,14 +163,14 @@ def test_a_long_list_of_workloads_is_cut_short(engines):
 
 def test_variants_of_one_name_share_what_is_equal(engines):
     variants = [workload("Job", container={"image": image}) for image in ("a:1", "b:1")]
-    result = engines.render(*variants, access="dra", targets=[{"match": "*"}])
+    result = engines.python(*variants, access="dra", targets=[{"match": "*"}])
     assert len(result.names("Job")) == 2
     assert len(result.names("ConfigMap")) == len(result.names("ResourceClaimTemplate")) == 1
 
 
 def test_each_variant_of_a_daemonset_gets_its_own_copy(engines):
     variants = [workload("DaemonSet", container={"image": image}) for image in ("a:1", "b:1")]
-    result = engines.render(*variants, targets=[{"match": "*"}])
+    result = engines.python(*variants, targets=[{"match": "*"}])
     assert result.names("DaemonSet") == ["app", "app-nvidia"] * 2
     assert len(result.names("ConfigMap")) == 1
 

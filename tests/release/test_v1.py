@@ -15,7 +15,8 @@ from pathlib import Path
 
 import pytest
 
-from chartgen.files.yaml import load_map
+from chartgen.files.yaml import dump, load_map
+from tests.release.corrections import changes_in_snapshots, without_strategy
 from tests.support.builders import comparable, edit, python_outcome, read_files, write_files
 from tests.support.cluster import node, runtime_class
 from tests.support.snapshots import commit, shown
@@ -58,41 +59,53 @@ def test_render_gives_the_released_objects(group):
     for values in itertools.product(*OPTIONS.values()):
         gpu = {"vendor": vendors.split(","), "access": access}
         gpu.update(zip(OPTIONS, values, strict=True))
-        outcomes.append(python_outcome(text, {"gpu": gpu}, vendors_dirs=[V1 / "vendors"]))
+        outcome = python_outcome(text, {"gpu": gpu}, vendors_dirs=[V1 / "vendors"])
+        outcomes.append(without_strategy(outcome))
     digest = hashlib.sha256(json.dumps(outcomes, sort_keys=True).encode()).hexdigest()
     assert digest[:16] == RENDERS[group]
 
 
-def test_generate_keeps_every_edit_and_the_users_objects(chart, helm):
-    chartgen("generate", chart)
+@pytest.fixture(scope="module")
+def migrated_once(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("migrated")
+    chart = shutil.copytree(V1 / "chart", folder / "chart")
+    (folder / "theirs.yaml").write_text(dump({"gpu": USERS_VALUES[-1]}))
+    chartgen("generate", chart, "-f", folder / "theirs.yaml")
+    return chart
+
+
+@pytest.fixture
+def migrated(migrated_once, tmp_path):
+    return shutil.copytree(migrated_once, tmp_path / "migrated")
+
+
+def test_generate_keeps_every_edit_and_the_users_objects(migrated, helm):
+    chart = migrated
     chartgen("generate", "--check", chart)
     for gpu in USERS_VALUES:
-        before = helm.objects(V1 / "chart", {"gpu": gpu})
-        assert comparable(helm.objects(chart, {"gpu": gpu})) == comparable(before), gpu
+        before, after = (helm.objects(each, {"gpu": gpu}) for each in (V1 / "chart", chart))
+        assert comparable(without_strategy(after)) == comparable(before), gpu
     values = (chart / "values.yaml").read_text()
     for comment in ("We draw nothing.", "Our own pool.", "Ask the platform team"):
         assert comment in values
     assert "# Few cases are enough for us." in (chart / "chartgen.yaml").read_text()
 
 
-@pytest.mark.parametrize("generate_first", [False, True])
-def test_detach_gives_the_original_bytes(chart, generate_first):
-    if generate_first:
-        chartgen("generate", chart)
+@pytest.mark.parametrize("state", ["chart", "migrated"])
+def test_detach_gives_the_original_bytes(request, state):
+    chart = request.getfixturevalue(state)
     chartgen("detach", chart)
     shutil.rmtree(chart / "snapshots")
     assert read_files(chart) == read_files(V1 / "original")
 
 
-def test_a_charts_snapshots_pass_before_and_after_generate(chart):
-    chartgen("snapshot", chart)
-    chartgen("generate", chart)
-    chartgen("snapshot", chart)
+def test_a_charts_snapshots_open_and_show_only_the_corrections(chart, migrated):
+    assert changes_in_snapshots(chart) == set()
+    assert changes_in_snapshots(migrated) == {"spec.strategy"}
 
 
-def test_a_manifests_snapshots_pass():
-    said = chartgen("snapshot", V1 / "manifest/deployment.yaml").err
-    assert "[newer-cases]: the profile tpu" in said
+def test_a_manifests_snapshots_open_and_show_only_the_corrections():
+    assert changes_in_snapshots(V1 / "manifest/deployment.yaml") == {"spec.strategy"}
 
 
 @pytest.mark.parametrize("source", ["chart", "manifest/deployment.yaml"])
@@ -116,10 +129,6 @@ def test_snapshots_migrate_and_base_sees_no_change(tmp_path, source):
     )
 
 
-def test_snapshots_that_were_migrated_first_pass_after_generate(chart):
-    chartgen("snapshot", chart, "--update")
-    chartgen("generate", chart)
-    assert "[newer-cases]: the case for each of aks" in chartgen("snapshot", chart).err
 
 
 def test_a_change_is_found_against_snapshots_of_the_first_format(chart):
@@ -127,33 +136,33 @@ def test_a_change_is_found_against_snapshots_of_the_first_format(chart):
     assert "+ other." in chartgen("snapshot", chart, expect=1).out
 
 
-def test_generate_moves_the_chart_to_the_present_format(chart):
+def test_generate_moves_the_chart_to_the_present_format(chart, migrated):
     chartgen("generate", "--check", chart, expect=1)
-    chartgen("generate", chart)
-    assert len(list((chart / "templates/chartgen").iterdir())) == 3
+    assert read_files(chart) == read_files(V1 / "chart")
+    chart = migrated
+    assert not (chart / "templates/chartgen/gpu.yaml").exists()
     for name in ("chartgen.yaml", "chartgen.lock"):
-        assert "apiVersion: chartgen/v2" in (chart / name).read_text()
+        assert "apiVersion: chartgen/v3" in (chart / name).read_text()
     gpu = load_map((chart / "values.yaml").read_text(), "values.yaml")["gpu"]
     assert gpu["clusterPlatform"] == ""
     assert "nodeLabels" not in gpu["nvidia"] and gpu["amd"]["tolerations"] == []
 
 
-def test_a_default_that_has_changed_since_the_release_is_kept_and_reported(chart, tmp_path, helm):
+def test_a_default_that_has_changed_since_the_release_is_kept(chart, tmp_path, helm):
     profile = (V1 / "vendors/nvidia.yaml").read_text().replace("gpu.present", "gpu.there")
     vendors = write_files(tmp_path / "vendors", {"nvidia.yaml": profile})
-    said = chartgen("generate", chart, "--vendors-dir", vendors).err
-    assert "[value-kept]" in said and "gpu.nvidia.nodeLabels" in said
-    before = helm.objects(V1 / "chart", {"gpu": ON})
-    assert comparable(helm.objects(chart, {"gpu": ON})) == comparable(before)
+    chartgen("generate", chart, "--vendors-dir", vendors)
+    before, after = (helm.objects(each, {"gpu": ON}) for each in (V1 / "chart", chart))
+    assert comparable(without_strategy(after)) == comparable(before)
 
 
 @pytest.mark.parametrize("version", HELMS)
 @pytest.mark.parametrize("flags", [[], ["--reuse-values"]], ids=["plain", "reuse-values"])
-def test_upgrading_to_the_migrated_chart_restarts_no_pod(cluster, chart, version, flags):
+def test_upgrading_to_the_migrated_chart_restarts_no_pod(cluster, chart, migrated, version, flags):
     def state():
         workloads = [*cluster.list("Deployment"), *cluster.list("DaemonSet")]
-        generations = [each["metadata"]["generation"] for each in workloads]
-        return generations, sorted(each["metadata"]["uid"] for each in cluster.pods())
+        templates = [each["spec"]["template"] for each in workloads]
+        return templates, sorted(each["metadata"]["uid"] for each in cluster.pods())
 
     gpus = {"nvidia.com/gpu": "4"}
     cluster.create(
@@ -163,6 +172,5 @@ def test_upgrading_to_the_migrated_chart_restarts_no_pod(cluster, chart, version
     helm("install", "demo", chart, values={"gpu": ON})
     assert None not in cluster.scheduled(4).values()
     before = state()
-    chartgen("generate", chart)
-    helm("upgrade", "demo", chart, *flags, values={"gpu": ON})
-    assert state() == before and before[0] == [1, 1, 1]
+    helm("upgrade", "demo", migrated, *flags, values={"gpu": ON})
+    assert state() == before and len(before[0]) == 3

@@ -30,7 +30,7 @@ STOPS_A_CHART = {
     "own-device-request": {"chart-asks-for-another-vendor", "share-unused"},
     "share-unused": {"share-unused"},
     "kind-has-no-queue": {"kind-has-no-queue", "not-offered", "refused-by-the-compiler"},
-    "field-not-supported": {"no-place-for-claim"},
+    "field-left-out": {"no-place-for-claim"},
 }
 UNCOMPILED = "refused-by-the-compiler"
 
@@ -80,7 +80,7 @@ class Engines:
     def outcome(self, manifests, gpu, helms=None):
         """What `render` gave, or the code of its error, once each Helm has agreed."""
         text = manifests if isinstance(manifests, str) else dump_all(manifests)
-        gpu = {"projectOpenclIcd": self._table["defaults"]["projectOpenclIcd"], **gpu}
+        gpu = self._with_defaults(gpu)
         expected = _rendered(text, gpu)
         values = self._for_helm(gpu, expected)
         for helm in helms or self.helms:
@@ -95,6 +95,7 @@ class Engines:
 
         The first case with each outcome also goes through a plain run.
         """
+        cases = [self._with_defaults(gpu) for gpu in cases]
         expected = [_rendered(text, gpu) for gpu in cases]
         all_values = [self._for_helm(*pair) for pair in zip(cases, expected, strict=True)]
         batch = [BatchCase(values, "demo") for values in all_values if not isinstance(values, str)]
@@ -108,6 +109,9 @@ class Engines:
         for gpu in outcomes.values():
             self.outcome(text, gpu, [helm])
         return set(outcomes)
+
+    def _with_defaults(self, gpu):
+        return {"projectOpenclIcd": self._table["defaults"]["projectOpenclIcd"], **gpu}
 
     def _compare(self, expected, got, label):
         """Each is objects, or the code of an error.

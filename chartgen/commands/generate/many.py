@@ -7,10 +7,39 @@ from functools import partial
 from pathlib import Path
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generated.regeneration import plan_generate
+from chartgen.chart.generated.regeneration import attached_config, plan_generate
+from chartgen.helm.program import Helm
+from chartgen.settings.config import API_VERSION
 from chartgen.settings.project import Project
 
 _FEWEST_FOR_PROCESSES = 8  # Fewer are done before another process has started.
+
+
+def plan_migrations(
+    charts: Sequence[tuple[Path, Project]],
+    helm: Helm,
+    values_files: Sequence[str],
+    vendors_dirs: Sequence[str],
+    *,
+    force: bool,
+) -> dict[Path, Draft]:
+    """Plan those of the charts that are in an older format, by their full paths."""
+    configs = {root: attached_config(root, project) for root, project in charts}
+    old = [root for root, config in configs.items() if config.version != API_VERSION]
+    drafts: dict[Path, Draft] = {}
+    for root in sorted(old, key=lambda root: not configs[root].is_library):
+        from chartgen.commands.generate.migration import plan_migration
+
+        drafts[root.resolve()] = plan_migration(
+            root,
+            configs[root].project,
+            helm,
+            values_files,
+            vendors_dirs,
+            libraries=drafts,
+            force=force,
+        )
+    return drafts
 
 
 def plan_each(

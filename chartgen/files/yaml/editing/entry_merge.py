@@ -41,14 +41,8 @@ def _edits(mine: Entry, base: Entry | None, new: Entry | None, merged: Any) -> l
     if base and new and mine.head == base.head != new.head:
         edits.append(_Edit(mine.top, mine.start, new.head, mine.column))
     spelt_out = mine.children() and set(mine.children()) == set(mine.data)  # No merge key.
-    has_no_text_to_follow = new is not None and new.data == {}
-    if (
-        new
-        and (new.children() or has_no_text_to_follow)
-        and spelt_out
-        and isinstance(merged, dict)
-        and merged
-    ):
+    is_followed_by_key = new is None or new.data == {} or new.children()
+    if is_followed_by_key and spelt_out and isinstance(merged, dict) and merged:
         return edits + _child_edits(mine, base, new, merged)
     follows = new is not None and is_same(merged, new.data)
     if not is_same(merged, mine.data) or (follows and base and mine.body == base.body):
@@ -57,8 +51,10 @@ def _edits(mine: Entry, base: Entry | None, new: Entry | None, merged: Any) -> l
     return edits
 
 
-def _child_edits(mine: Entry, base: Entry | None, new: Entry, merged: Any) -> list[_Edit]:
-    own, old, fresh = mine.children(), base.children() if base else {}, new.children()
+def _child_edits(mine: Entry, base: Entry | None, new: Entry | None, merged: Any) -> list[_Edit]:
+    own = mine.children()
+    old = base.children() if base else {}
+    fresh = new.children() if new else {}
     column = next(iter(own.values())).column
     edits = []
     position = next(iter(own.values())).top
@@ -66,7 +62,8 @@ def _child_edits(mine: Entry, base: Entry | None, new: Entry, merged: Any) -> li
         if key in own:
             position = own[key].end
         elif key in merged:
-            edits.append(_Edit(position, position, entry.head + entry.body, column))
+            body = entry.body if is_same(merged[key], entry.data) else _dumped(entry, merged[key])
+            edits.append(_Edit(position, position, entry.head + body, column))
     for key in merged:
         if key not in own and key not in fresh:
             edits.append(_Edit(mine.end, mine.end, dump({key: merged[key]}).splitlines(), column))

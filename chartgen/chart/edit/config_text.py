@@ -1,0 +1,30 @@
+"""Add and remove top-level keys of chartgen.yaml, each with the comment above it."""
+
+from collections.abc import Collection, Sequence
+
+from chartgen.diagnostics import Place
+from chartgen.files.lines import append_lines
+from chartgen.files.yaml import load_map
+from chartgen.files.yaml.editing import edit_document
+from chartgen.files.yaml.outline import outline
+
+
+def without_keys(text: str, file: str, names: Collection[str]) -> str:
+    top, lines = outline(text), text.splitlines(keepends=True)
+    for name in reversed([name for name in top.children if name in names and top.is_block_map]):
+        end = start = top.children[name].start.line
+        while start > 1 and lines[start - 1].lstrip().startswith("#"):
+            start -= 1
+        del lines[start:end]
+    kept = {name: value for name, value in load_map(text, file).items() if name not in names}
+    return edit_document("".join(lines), kept, Place(file))
+
+
+def with_lines(text: str, file: str, lines: Sequence[str]) -> str:
+    """Add lines of YAML. A file that is not a plain map at the margin gets only their data."""
+    if not lines:
+        return text
+    top = outline(text)
+    if top.is_block_map and top.children["apiVersion"].start.column == 0 and "\n..." not in text:
+        return append_lines(text, lines)
+    return edit_document(text, load_map(text, file) | load_map("\n".join(lines), file), Place(file))

@@ -1,0 +1,247 @@
+"""Bring a chart from the formats chartgen/v1 and chartgen/v2 to the present one."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from chartgen.chart.compile.lift_trials import Trials
+from chartgen.chart.compile.offers import needs_offer
+from chartgen.chart.edit.config_text import with_lines, without_keys
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.generated import values_file
+from chartgen.chart.generated.chart_kinds import hides_its_kinds, kind_entries
+from chartgen.chart.generated.library_use import as_library_has_it
+from chartgen.chart.generated.regeneration import attached_config, fill, open_chart, open_lock
+from chartgen.chart.generated.shared_lines import NOTES, own_notes
+from chartgen.chart.generated.template_files import compile_offers
+from chartgen.chart.generated.values_template import block_text
+from chartgen.chart.library import library_of
+from chartgen.chart.lock import BASE_FILE, Lock
+from chartgen.chart.lock import FILE as LOCK_FILE
+from chartgen.chart.own_templates import templates_that_read
+from chartgen.commands.generate.merge import Merge
+from chartgen.commands.generate.migration_proof import Corrections, OldChart
+from chartgen.commands.new.from_manifests.base import base_text, read_base
+from chartgen.diagnostics import ChartgenError, Place, diagnostic
+from chartgen.files.jinja import render_source
+from chartgen.files.yaml import Document, load_map
+from chartgen.files.yaml.compact import flow
+from chartgen.files.yaml.editing import edit_document
+from chartgen.files.yaml.editing.entries import Entry, load_values, parse_entries
+from chartgen.files.yaml.editing.entry_merge import own_comments
+from chartgen.helm.program import Helm
+from chartgen.helm.scratch import ScratchChart, Trial
+from chartgen.kube.kinds import builtin_kinds, is_core, kind_name
+from chartgen.settings import config as config_file
+from chartgen.settings.chart_schema import CHART_SETTINGS, POD_SETTINGS, VENDOR_TABLES
+from chartgen.settings.config import API_VERSION, WRAP, Config
+from chartgen.settings.old_formats import FIRST_API_VERSION, OLD_KEYS, OLD_MOVES_FILE
+from chartgen.settings.profiles import Profile
+from chartgen.settings.project import Project
+from chartgen.settings.settings import on_platform
+from chartgen.tree.matching import is_same
+from chartgen.tree.overlay import merge
+from chartgen.tree.paths import ABSENT, Map, dig, distinct, ensure
+
+# What a pod had of its vendor's profile, unless the chart was exact.
+_PROFILE_PARTS = ("runtimeClassName", "env", "volumes", "volumeMounts", "tolerations", "resources")
+
+
+def plan_migration(
+    root: Path,
+    project: Project,
+    helm: Helm,
+    values_files: Sequence[str],
+    vendors_dirs: Sequence[str],
+    *,
+    libraries: Mapping[Path, Draft],
+    force: bool,
+) -> Draft:
+    """Plan the chart in the present format, and prove that its objects stay.
+
+    `libraries` has the plans for the libraries that are migrated with it, by their folders.
+    """
+    draft, old = Draft(root), attached_config(root, project)
+    stored = load_map(draft.read(config_file.FILE) or "", draft.label(config_file.FILE))
+    lock = open_lock(draft, old, force=force)
+    _raise_version(draft, old)
+    config, _ = open_chart(draft, force=force, project=project)
+    if config.is_library:
+        fill(draft, config, lock, vendors_dirs=vendors_dirs)
+        return draft
+    library = library_of(root, config, lock) if config.library else None
+    if library and library.config.version != API_VERSION and library.root not in libraries:
+        raise ChartgenError("library-needs-migration", Place(str(root)), library=library.root)
+    available = config.available_profiles(root, vendors_dirs)
+    config = as_library_has_it(config, library) if library else config
+    profiles = {name: available[name] for name in config.profiles if name in available}
+
+    before = OldChart(root, project, helm, values_files, vendors_dirs)
+    block = _keep_only_edits(draft, config, lock, profiles, is_first=old.version == FIRST_API_VERSION)
+    offers = _offers(draft, config, profiles, block, before.all_values())
+    _add_offers(draft, offers)
+    config, _ = open_chart(draft, force=force, project=project)
+    if draft.read(OLD_MOVES_FILE) is not None:
+        _remember_gpu_objects(draft, available, helm)
+    if "/_notes.tpl" in (notes := draft.read(NOTES) or ""):
+        draft.write(NOTES, own_notes(notes))  # `fill` adds the present line.
+    fill(draft, config, lock, vendors_dirs=vendors_dirs)
+
+    has_revision = re.search("(?m)^revision: [1-9]", Draft(root).read(LOCK_FILE) or "")
+    corrections = Corrections(
+        has_new_image_rules="imageRules" not in (stored.get("features") or ()),
+        has_new_model_rules=not has_revision,
+    )
+    planned = libraries.get(library.root) if library else None
+    draft.diagnostics += before.compare(draft, config, planned, corrections, force=force)
+    listed = "; ".join(map(flow, offers)) or "none"
+    names = ", ".join([*POD_SETTINGS, *CHART_SETTINGS])
+    names += f", and under a vendor {', '.join(VENDOR_TABLES)}"
+    draft.diagnostics.append(
+        diagnostic("now-by-offer", Place(str(root)), names=names, offers=listed)
+    )
+    return draft
+
+
+def _raise_version(draft: Draft, old: Config) -> None:
+    """Rewrite chartgen.yaml, without the keys that no longer mean anything."""
+    file = draft.label(config_file.FILE)
+    text = without_keys(draft.read(config_file.FILE) or "", file, OLD_KEYS)
+    text = re.sub(rf"""(apiVersion["']?\s*:\s*["']?){old.version}""", rf"\g<1>{API_VERSION}", text)
+    added = [] if old.is_library else [f"style: {WRAP}"]
+    if old.version == FIRST_API_VERSION and not old.kinds and hides_its_kinds(draft, old):
+        custom = distinct(kind_name(each) for each in builtin_kinds() if not is_core(each))
+        added += ["# The custom resources that the templates may give.", f"kinds: {flow(custom)}"]
+    draft.write(config_file.FILE, with_lines(text, file, added))
+
+
+def _keep_only_edits(draft: Draft, config: Config, lock: Lock, profiles: Mapping[str, Profile], *, is_first: bool) -> Map:
+    """Take the defaults that are now in the table out of values.yaml, and give its GPU block."""
+    text, file = draft.read(values_file.FILE) or "", draft.label(values_file.FILE)
+    mine = parse_entries(text, file).descend(config.key_path)
+    base = parse_entries(lock.values, "chartgen.lock").descend(["gpu"])
+    if mine is None or base is None or not isinstance(mine.data, dict):
+        return dig(load_values(text, file), *config.key_path) or {}
+    generated = block_text(config, {})
+    new = load_map(generated, file)["gpu"]
+    # With a platform, the pods of a first chart's users could change.
+    settled: Map = {"clusterPlatform": ""} if is_first else {}
+    for key in (key for key in base.data if key not in new):
+        is_read = templates_that_read(draft, (*config.key_path, key))
+        own = mine.data.get(key, ABSENT)
+        default = profiles[key].data if key in profiles else base.data[key]
+        settled[key] = own if is_read else _edits(mine, base, key, default)
+    text = values_file.merge_block(draft, text, config, lock.values, generated, settled)
+    lock.values = generated
+    draft.write(values_file.FILE, text)
+    return dig(load_values(text, file), *config.key_path) or {}
+
+
+def _edits(mine: Entry, base: Entry | None, key: str, default: Any) -> Any:
+    """Give what must stay under a key, since the table's `default` differs or it has a comment."""
+    own, generated = mine.data.get(key, ABSENT), dig(base and base.data, key)
+    entry = mine.descend([key])
+    is_commented = entry and own_comments(entry.head + entry.body, base)
+    if isinstance(default, dict) and isinstance(own, dict) and entry:
+        was = base.descend([key]) if base else None
+        names = {**(generated or {}), **own}
+        edits = {name: _edits(entry, was, name, default.get(name)) for name in names}
+        edits = {name: value for name, value in edits.items() if value is not ABSENT}
+        return edits or (own if is_commented else ABSENT)
+    if own is ABSENT or own is None:  # The table would bring back a key that was deleted.
+        return _emptied(default) if generated and default else ABSENT
+    is_default = is_same(own, default) or not (own or default)
+    return ABSENT if is_default and not is_commented else own
+
+
+def _emptied(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _emptied(inner) for key, inner in value.items()}
+    return type(value)() if isinstance(value, list | str) else None
+
+
+def _offers(
+    draft: Draft, config: Config, profiles: Mapping[str, Profile], block: Map, cases: list[Map]
+) -> list[Map]:
+    """List what the values of these cases need on offer, leaving out what no cluster can meet."""
+    blocks = distinct(dig(values, *config.key_path) or {} for values in cases)
+    offers = []
+    for offer in distinct(_offer_in(each, config.profiles) for each in blocks):
+        is_needed = needs_offer(merge([block, offer]), config.profiles)
+        if offer and (is_needed or any(offer.get(name) for name in CHART_SETTINGS)):
+            try:
+                alone = replace(config, offers=(offer,))
+                compile_offers(draft, alone, profiles, block, kind_entries(draft, config))
+            except ChartgenError:
+                continue
+            offers.append(offer)
+    return offers
+
+
+def _offer_in(settings: Map, vendors: Sequence[str]) -> Map:
+    offer = dict(_offer_entries(settings, vendors))
+    if not offer:
+        return {}
+    if "fastNetwork" in str(offer) and settings.get("count"):  # It decides how many adapters.
+        offer["count"] = settings["count"]
+    if isinstance(settings.get("vendor"), list):
+        offer["vendor"] = settings["vendor"]
+    return offer
+
+
+def _offer_entries(settings: Map, vendors: Sequence[str]) -> Iterator[tuple[str, Any]]:
+    for name, value in settings.items():
+        if name in (*POD_SETTINGS, *CHART_SETTINGS):
+            yield name, value
+        elif name in vendors and (
+            tables := {k: v for k, v in (value or {}).items() if k in VENDOR_TABLES}
+        ):
+            yield name, tables
+        elif name == "perWorkload" and value:
+            owns = {key: _offer_in(own or {}, vendors) for key, own in value.items()}
+            if any(owns.values()):
+                yield name, {key: own for key, own in owns.items() if own}
+
+
+def _add_offers(draft: Draft, offers: list[Map]) -> None:
+    lines = render_source("chartgen-offers.yaml", config=Config(offers=tuple(offers))).splitlines()
+    text = draft.read(config_file.FILE) or ""
+    draft.write(config_file.FILE, with_lines(text, draft.label(config_file.FILE), lines))
+
+
+def _remember_gpu_objects(draft: Draft, profiles: Mapping[str, Profile], helm: Helm) -> None:
+    """Put in the place of an exact chart's moves the objects from which the lift is compiled."""
+    base = read_base(draft)
+    base.files.pop(OLD_MOVES_FILE, None)
+    draft.write(OLD_MOVES_FILE, None)
+    chart = ScratchChart(helm).write({name: text.encode() for name, text in base.files.items()})
+    chart.files += (chart.path / name for name in base.files if name.startswith("ci/"))
+    documents = {
+        source.removeprefix("templates/"): Document(data, "", Place(source))
+        for source, data in chart.render(Trial(namespace=base.namespace))
+    }
+    base.gpu_objects = Trials(documents, profiles).needed_objects()
+    draft.write_own(BASE_FILE, base_text(base))
+
+
+def keep_profile_parts(merge: Merge, config: Config, profiles: Mapping[str, Profile]) -> None:
+    """Keep what the pods have of their profile, when an older chart first gets their GPU lines.
+
+    Its templates had none, so its pods got the whole profile. The values now ask for that.
+    """
+    if merge.base.gpu_objects or not (merge.base.settings and merge.next_base.gpu_objects):
+        return
+    text, file = merge.draft.read(values_file.FILE) or "", merge.draft.label(values_file.FILE)
+    values = load_values(text, file)
+    block = ensure(values, *config.key_path)
+    block.setdefault("projectOpenclIcd", True)
+    platform = "" if block.get("clusterPlatform") == "auto" else block.get("clusterPlatform") or ""
+    vendors = re.findall(r"[-\w]+", str([block.get("vendor"), block.get("perWorkload")]))
+    for vendor in (name for name in profiles if name in vendors):
+        fields: Mapping[str, Any] = on_platform(profiles[vendor].data, {}, platform, False)
+        parts = {name: fields[name] for name in _PROFILE_PARTS if fields.get(name)}
+        block[vendor] = parts | (block.get(vendor) or {})
+    merge.draft.write(values_file.FILE, edit_document(text, values, Place(file)))
+    merge.draft.diagnostics.append(diagnostic("now-exact", Place(file), key=config.values_key))

@@ -1,0 +1,203 @@
+"""Prove with Helm that a migrated chart gives the objects that it gave, but for the corrections."""
+
+import os
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.held_values import values_in_files
+from chartgen.chart.library import open_library, with_library
+from chartgen.commands.snapshot.batches import BatchRenderer
+from chartgen.commands.snapshot.cases.case_ids import (
+    CRDS,
+    DETECTED,
+    PLATFORM,
+    group_of,
+    is_whole_chart,
+    options_of,
+)
+from chartgen.commands.snapshot.cases.extras import EXTRA
+from chartgen.commands.snapshot.cases.matrix import Case
+from chartgen.commands.snapshot.renderers import ChartSource, Result
+from chartgen.commands.snapshot.results import Found
+from chartgen.commands.snapshot.suite import Suite
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, abridged, diagnostic
+from chartgen.files.reading import read_text
+from chartgen.gpu.apply.rollout import STOP_FIRST
+from chartgen.helm.program import GENERATED_FOLDER, Helm, Sourced
+from chartgen.helm.scratch import ScratchChart, Trial
+from chartgen.helm.subcharts import put_subchart
+from chartgen.helm.volatile import find_volatile, mask_volatile
+from chartgen.kube.manifests import object_id
+from chartgen.kube.workloads import MARKER
+from chartgen.settings.config import API_VERSION, Config
+from chartgen.settings.project import Project
+from chartgen.settings.settings import read_values
+from chartgen.tree.diff import Difference, diff, down_to_leaves
+from chartgen.tree.overlay import merge
+from chartgen.tree.paths import Map, canonical, dig, dotted
+
+_MOST_LISTED = 4
+# A chart now stops at these, where it gave a wrong pod.
+_NEW_ERRORS = ("chart-asks-for-another-vendor", "share-unused", "no-place-for-claim")
+
+
+class Corrections(NamedTuple):
+    """Those that only some older charts lack."""
+
+    has_new_image_rules: bool
+    has_new_model_rules: bool
+
+
+class OldChart:
+    """A chart as it stands, with its cases: those of its snapshots, and each of some files."""
+
+    def __init__(
+        self,
+        root: Path,
+        project: Project,
+        helm: Helm,
+        values_files: Sequence[str],
+        vendors_dirs: Sequence[str],
+    ) -> None:
+        self._root = root
+        self._suite = suite = Suite(root, vendors_dirs=vendors_dirs, helm=helm, project=project)
+        self._base = read_values(suite.values_files)
+        library = root / suite.config.library
+        if suite.config.library and library.exists():
+            is_migrated = open_library(library, suite.config).config.version == API_VERSION
+            # Then only a copy under charts/ can still serve this chart.
+            suite.config = replace(suite.config, library="") if is_migrated else suite.config
+        stored = suite.recorded()
+        suite.found = stored.found or Found()
+        generated = "".join(map(read_text, (root / GENERATED_FOLDER).glob("*.tpl")))
+        self._cases = [
+            case
+            for case in suite.matrix.cases
+            if group_of(case.id) != CRDS and (case.id in stored.cases or _is_basic(case, generated))
+        ]
+        self._cases += (Case(name, values_in_files([Path(name)]), "") for name in values_files)
+
+    def all_values(self) -> list[Map]:
+        return [merge([self._base.merged, case.values]) for case in self._cases]
+
+    def compare(
+        self,
+        draft: Draft,
+        config: Config,
+        library: Draft | None,
+        corrections: Corrections,
+        *,
+        force: bool,
+    ) -> list[Diagnostic]:
+        """Name each correction with its cases. Raises at any other change, unless by `force`."""
+        place, old_source = Place(str(self._root)), self._suite.source
+        assert isinstance(old_source, ChartSource)
+        if error := old_source.render({}).error:
+            output = textwrap.indent(getattr(error, "output", str(error)), "    ")
+            return [diagnostic("migration-not-checked", place, output=output)]
+        chart = self._migrated(draft, config, library)
+        new_source = ChartSource(
+            chart.path, replace(config, library=""), self._base, chart.helm, self._suite.folder
+        )
+        results = zip(self._cases, self._render(old_source), self._render(new_source), strict=True)
+        corrected: dict[str, list[str]] = {}
+        wrong: dict[str, list[str]] = {}
+        for case, old, new in results:
+            if old.failed or canonical(old.objects) == canonical(new.objects):
+                continue
+            values = str([self._suite.all_values, case.values])
+            asks_for_a_model = re.search(r"'device(Models|Memory)': (?!None)", values)
+            possible = corrections
+            if not asks_for_a_model:
+                possible = corrections._replace(has_new_model_rules=False)
+            changes = list(_changes(old, new, possible))
+            if not all(is_correction for _, is_correction in changes) and not new.failed:
+                volatile = find_volatile(old.objects, old_source.render_trial(case.trial).objects)
+                old, new = (Result(mask_volatile(each.objects, volatile)) for each in (old, new))
+                changes = list(_changes(old, new, possible))
+            for what, is_correction in dict.fromkeys(changes):
+                (corrected if is_correction else wrong).setdefault(what, []).append(case.id)
+        if wrong and not force:
+            raise ChartgenError("migration-changes-objects", place, changes=_listed(wrong))
+        if corrected or wrong:
+            return [diagnostic("pods-will-restart", place, changes=_listed(corrected | wrong))]
+        return []
+
+    def _migrated(self, draft: Draft, config: Config, library: Draft | None) -> ScratchChart:
+        helm = self._suite.helm.for_chart(self._root)
+        chart = ScratchChart(helm, self._root).copy([self._suite.folder]).write(draft.contents())
+        if library is None:
+            return with_library(chart, self._root, config)
+        migrated = ScratchChart(helm, library.root).copy().write(library.contents())
+        put_subchart(chart.path, open_library(library.root, config).name, migrated.path)
+        return chart
+
+    def _render(self, source: ChartSource) -> list[Result]:
+        plain = [case for case in self._cases if case.cluster != Trial() or is_whole_chart(case.id)]
+        batched = [case for case in self._cases if case not in plain]
+        jobs = os.cpu_count() or 1
+        with ThreadPoolExecutor(jobs) as pool:
+            batches = BatchRenderer(source, self._suite.config, pool, jobs)
+            outputs = batches.render([case.values for case in batched], lambda: None)
+            outputs += pool.map(source.render_trial, [case.trial for case in plain])
+        by_id = dict(zip((case.id for case in (*batched, *plain)), outputs, strict=True))
+        return [by_id[case.id] for case in self._cases]
+
+
+def _is_basic(case: Case, generated: str) -> bool:
+    """Say whether a case is worth its time though no snapshot has it: it varies one old thing."""
+    options = options_of(case.id)
+    if is_whole_chart(case.id):
+        return group_of(case.id) != DETECTED or case.id.partition("/")[2] in generated
+    return len(options) <= 1 and EXTRA not in options and options.get(PLATFORM, "") in generated
+
+
+def _changes(old: Result, new: Result, corrections: Corrections) -> Iterator[tuple[str, bool]]:
+    """Describe each change, and say whether it is a correction."""
+    if new.failed:
+        yield f"Helm stops with {new.code or 'an error'}", new.code in _NEW_ERRORS
+        return
+    before, after = _by_name(old.objects), _by_name(new.objects)
+    for name in {**before, **after}:
+        if name not in before or name not in after:
+            yield f"{name[1]} {'goes' if name in before else 'is new'}", False
+            continue
+        for found in diff(before[name], after[name], down_to_leaves):
+            if dig(after[name], "spec", "strategy") == STOP_FIRST and found.path[:2] == (
+                "spec",
+                "strategy",
+            ):
+                yield "a Deployment stops its old pod before it starts a new one", True
+            elif correction := _correction(found, corrections):
+                yield correction, True
+            elif MARKER not in found.path:
+                field = takewhile(lambda step: step != "nodeSelectorTerms", found.path)
+                yield f"{name[1]} changes at {dotted(tuple(field))}", False
+
+
+def _correction(found: Difference, corrections: Corrections) -> str:
+    path = found.path
+    if path[-1] == "image" and corrections.has_new_image_rules:
+        return "pods restart with the vendor's counterpart of their image"
+    if {"nodeAffinity", "nodeSelector"} & set(path) and corrections.has_new_model_rules:
+        return "pods restart with new node rules for their model"
+    if path[-2:-1] == ("annotations",) and "checksum" in str(path[-1]).lower():
+        return "pods restart with a new checksum of the values"
+    return ""
+
+
+def _by_name(objects: Sequence[Sourced]) -> dict[tuple[str, str], Map]:
+    """An object's template does not count, since the one that prints a RuntimeClass has moved."""
+    return {(str(dig(data, "metadata", "namespace")), object_id(data)): data for _, data in objects}
+
+
+def _listed(changes: dict[str, list[str]]) -> str:
+    lines = (f"{what}, in {abridged(cases, _MOST_LISTED)}" for what, cases in changes.items())
+    return "".join(f"\n    - {line}" for line in lines)
