@@ -62,7 +62,7 @@ def test_links(page):
 
 @every_page
 def test_the_source_files_that_a_page_names_exist(page):
-    paths = re.findall(r"`((?:chartgen|templates/engine|tests)/[\w/]+\.\w+)`", page.read_text())
+    paths = re.findall(r"`((?:chartgen|templates/gpu|tests)/[\w/]+\.\w+)`", page.read_text())
     assert [path for path in paths if not (ROOT / path).exists()] == []
 
 
@@ -90,7 +90,7 @@ def test_help_has_one_example_and_the_common_flags_first(name):
 
 def test_every_documented_code_is_raised_somewhere():
     sources = [p for p in ROOT.glob("chartgen/**/*.py") if p.parent.name != "diagnostics"]
-    text = "".join(path.read_text() for path in (*sources, *ROOT.glob("templates/engine/*")))
+    text = "".join(path.read_text() for path in (*sources, *ROOT.glob("templates/gpu/*")))
     assert [code for code in CODES if f'"{code}"' not in text] == []
 
 

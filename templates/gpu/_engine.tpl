@@ -10,8 +10,10 @@ A define takes a dict and leaves its results there. In it, "gpu" is what the cha
   {{- template "<CHARTNAME>.chartgen.describe" . }}
 {{- else if and .file (not .root.chartgenProbe) }}
   {{- template "<CHARTNAME>.chartgen.wrap" . }}
-{{- else if and .isLast .gpu.isOn }}
-  {{- template "<CHARTNAME>.chartgen.finish" . }}
+{{- else if .isLast }}
+  {{- if .gpu.isOn }}
+    {{- template "<CHARTNAME>.chartgen.finish" . }}
+  {{- end }}
 {{- else if not .file }}
   {{- range keys .gpu.notes | sortAlpha }}
     {{- print "\nchartgen " . }}

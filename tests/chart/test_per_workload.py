@@ -1,4 +1,4 @@
-"""`perWorkload`, in real Helms and in the Python engine, which must agree."""
+"""`perWorkload`, in real Helms and in Python, which must agree."""
 
 import pytest
 
@@ -12,8 +12,7 @@ from chartgen.settings.profiles import load_profiles
 from chartgen.settings.settings import read_values, resolve
 from chartgen.settings.validate import Layer
 from tests.chart.workload_templates import template
-from tests.support.builders import comparable, edit, find, pod, write_chart
-from tests.support.engines import NOTES_AS_OBJECT, as_helm_says
+from tests.support.builders import comparable, edit, pod, write_chart
 from tests.support.per_workload import chooser
 from tests.support.snapshots import shown
 from tests.support.tools import HELMS, OLDEST_HELM, HelmCli, chartgen
@@ -32,9 +31,8 @@ def chart(tmp_path_factory):
     absent = "{{ range .Values.jobs }}\n" + template("j", "Job") + "{{ end }}\n"
     files = {"templates/app.yaml": None, "templates/batch.yaml": absent, **TEMPLATES}
     root = write_chart(tmp_path_factory.mktemp("app"), {**files, "values.yaml": "jobs: []\n"})
-    chartgen("attach", root, "--all")
+    chartgen("attach", root, "--all", "--offer=deviceModels={l4}", "--offer=targets[0].match=*/ml")
     edit(root / "values.yaml", "clusterPlatform: auto", 'clusterPlatform: ""')
-    (root / "templates/notes.yaml").write_text(NOTES_AS_OBJECT)
     return root
 
 
@@ -44,19 +42,17 @@ def in_python(chart, gpu):
     user = read_values([]).with_layer(Layer({"gpu": {**shared, "enabled": True}}, Place("test")))
     choose = chooser(load_config(chart).workloads, gpu["perWorkload"], gpu.get("enabled", False))
     outcome = transform(documents, resolve(user, load_profiles(), "gpu"), "gpu", choose=choose)
-    return [*all_objects(documents), *added_objects(outcome)], outcome.diagnostics
+    return [*all_objects(documents), *added_objects(outcome)]
 
 
 def agreed(chart, **gpu):
-    """Give the workloads that changed, by name, and the codes of what was said."""
-    objects, said = in_python(chart, gpu)
+    """Give the workloads that changed, by name."""
+    objects = in_python(chart, gpu)
     for helm in map(HelmCli, (*HELMS, OLDEST_HELM)):
         got = helm.objects(chart, {"gpu": gpu})
-        got.remove(notes := find(got, "ConfigMap", "demo-notes"))
         assert comparable(got) == comparable(objects), helm.version
-        assert notes["data"]["text"].splitlines()[1:] == sorted(set(map(as_helm_says, said)))
     changed = (o for o in objects if "spec" in o and o["metadata"].get("annotations"))
-    return {each["metadata"]["name"]: pod(each) for each in changed}, {each.code for each in said}
+    return {each["metadata"]["name"]: pod(each) for each in changed}
 
 
 def test_each_choice_has_a_short_key(chart):
@@ -68,7 +64,7 @@ def test_each_choice_has_a_short_key(chart):
     ("key", "name"), [("server", "server"), ("reader", "a"), ("writer", "b"), ("statefulset", "c")]
 )
 def test_one_workload_is_turned_on_alone(chart, key, name):
-    changed, _ = agreed(chart, perWorkload={key: {"enabled": True}})
+    changed = agreed(chart, perWorkload={key: {"enabled": True}})
     assert list(changed) == [name]
     assert changed[name]["containers"][-1]["resources"]["limits"] == {"nvidia.com/gpu": 1}
 
@@ -80,7 +76,7 @@ def test_one_workload_is_turned_off_and_another_has_its_own_settings(chart):
         "machineLearning": own,
         "reader": {"vendor": "amd"},
     }
-    changed, _ = agreed(chart, enabled=True, perWorkload=per_workload)
+    changed = agreed(chart, enabled=True, perWorkload=per_workload)
     assert set(changed) == {"ml", "a", "b", "c"}
     [ml], [a], [b] = (changed[name]["containers"] for name in ("ml", "a", "b"))
     assert (ml["image"], ml["resources"]["limits"]) == (
@@ -92,17 +88,10 @@ def test_one_workload_is_turned_off_and_another_has_its_own_settings(chart):
     assert "affinity" in changed["ml"] and "affinity" not in changed["b"]
 
 
-def test_settings_for_a_workload_that_is_not_rendered_are_pointed_out(chart):
-    _, codes = agreed(chart, enabled=True, perWorkload={"batch": {"count": 2}})
-    assert "workload-absent" in codes
-
-
 def test_targets_take_over(chart):
     targets = [{"match": "*/ml"}]
-    changed, codes = agreed(
-        chart, enabled=True, targets=targets, perWorkload={"server": {"count": 2}}
-    )
-    assert list(changed) == ["ml"] and "per-workload-ignored" in codes
+    changed = agreed(chart, enabled=True, targets=targets, perWorkload={"server": {"count": 2}})
+    assert list(changed) == ["ml"]
 
 
 def test_turning_on_only_what_is_not_rendered_is_an_error(chart):

@@ -4,6 +4,11 @@ A recorded run in v2/runs/ that now prints something else has its difference in 
 its reasons here, as words of CHANGELOG.md.
 """
 
+import json
+
+from chartgen.gpu.apply.rollout import take_strategy_back
+from tests.support.tools import chartgen
+
 _COUNTS = "A move ends with a line of counts."
 _ONLY_WHAT_IS_NEEDED = "`--replace` keeps a pod's vendor."
 _ONE_CLOUD = "A model or an amount of memory is asked for on a named cloud."
@@ -19,3 +24,17 @@ CORRECTIONS = {
     "replace-ray": [_ONLY_WHAT_IS_NEEDED, _COUNTS],
     "replace-vendor": ["names the nearest counterpart", _COUNTS],
 }
+
+
+def without_strategy(outcome):
+    """Undo the correction by which a Deployment with a new device stops its old pod first."""
+    for each in [] if isinstance(outcome, str) else outcome:
+        take_strategy_back(each)
+    return outcome
+
+
+def changes_in_snapshots(source):
+    """Check a source against its snapshots, and give the fields, or else the sorts of change."""
+    report = json.loads(chartgen("snapshot", source, "--format", "json", expect=None).out)
+    assert report["problems"] == [] and report["totals"]["cases"]
+    return {each["field"] or each["type"] for each in report["changes"]}

@@ -104,8 +104,16 @@ def test_a_charts_snapshots_open_and_show_only_the_corrections(chart, migrated):
     assert changes_in_snapshots(migrated) == {"spec.strategy"}
 
 
-def test_a_manifests_snapshots_open_and_show_only_the_corrections():
-    assert changes_in_snapshots(V1 / "manifest/deployment.yaml") == {"spec.strategy"}
+def test_a_manifests_snapshots_pass():
+    said = chartgen("snapshot", V1 / "manifest/deployment.yaml").err
+    assert "[newer-cases]: the profile tpu" in said
+
+
+def test_an_older_chart_gets_the_image_rules_and_is_told(chart, helm):
+    edit(chart / "values.yaml", "example.com/app:1.2", "ollama/ollama:0.9.0")
+    said = chartgen("generate", chart).err
+    assert "counterpart of their image, in amd/default" in said
+    assert "ollama/ollama:0.9.0-rocm" in str(helm.objects(chart, {"gpu": {**ON, "vendor": "amd"}}))
 
 
 @pytest.mark.parametrize("source", ["chart", "manifest/deployment.yaml"])
@@ -127,8 +135,6 @@ def test_snapshots_migrate_and_base_sees_no_change(tmp_path, source):
     assert (
         "other.amd.com" in chartgen("snapshot", tmp_path / source, "--base", "HEAD", expect=1).out
     )
-
-
 
 
 def test_a_change_is_found_against_snapshots_of_the_first_format(chart):

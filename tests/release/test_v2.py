@@ -16,11 +16,13 @@ These tests use the profiles that are shipped today, so a change of data shows h
 import shlex
 import shutil
 from difflib import unified_diff
+from functools import cache
 from pathlib import Path
 
 import pytest
 
-from tests.release.corrections import CORRECTIONS
+from chartgen.files.yaml import dump
+from tests.release.corrections import CORRECTIONS, changes_in_snapshots, without_strategy
 from tests.support.builders import comparable, edit, pod, read_files
 from tests.support.tools import ROOT, chartgen, read_yaml
 
@@ -76,30 +78,43 @@ def without_affinity(objects):
     return objects
 
 
+@pytest.fixture(scope="module")
+def migrated(tmp_path_factory):
+    """Give a function that migrates a chart once, with its users' values, and copies the result."""
+    stored = shutil.copytree(V2, tmp_path_factory.mktemp("once") / "v2")
+
+    @cache
+    def migrate(name):
+        flags = []
+        for number, gpu in enumerate(USERS_VALUES[name]):
+            (stored / f"{number}.yaml").write_text(dump(users_values(name, gpu)))
+            flags += ["-f", stored / f"{number}.yaml"]
+        return chartgen("generate", stored / name, *flags).err
+
+    def copy(name):
+        said = migrate(name)
+        return shutil.copytree(stored, tmp_path_factory.mktemp("migrated") / "v2") / name, said
+
+    return copy
+
+
+def users_values(name, gpu):
+    return {"gpu": gpu, **(SECRET if name == "from-manifests/chart" else {})}
+
+
 @pytest.mark.parametrize("name", USERS_VALUES)
-def test_generate_keeps_the_users_objects_and_files(stored, name, helm):
+def test_generate_keeps_the_users_objects_and_files(migrated, name, helm):
     """The rules for a model are a correction, of which `generate` warns."""
-    chart = stored / name
-    said = chartgen("generate", chart).err
-    assert ("[pods-will-restart]" in said) == (name != "minimal")
+    chart, said = migrated(name)
+    assert ("new node rules for their model" in said) == (name != "minimal")
     assert chartgen("generate", "--check", chart).err == ""
     for gpu in USERS_VALUES[name]:
-        values = {"gpu": gpu, **(SECRET if name == "from-manifests/chart" else {})}
-        before, after = helm.objects(V2 / name, values), helm.objects(chart, values)
+        before, after = (helm.objects(each, users_values(name, gpu)) for each in (V2 / name, chart))
         if gpu.keys() & {"deviceModels", "deviceMemory"}:
             before, after = without_affinity(before), without_affinity(after)
-        assert comparable(after) == comparable(before), gpu
-    for path in (V2 / name / "values.yaml", *(V2 / name / "templates").glob("*.yaml")):
-        text = (stored / path.relative_to(V2)).read_text()
-        assert text.replace(" gke-autopilot,", "") == path.read_text()  # A comment lists platforms.
-
-
-def test_an_older_chart_starts_with_the_image_rules_off(stored, helm):
-    chart = stored / "full"
-    edit(chart / "templates/server.yaml", "image: ", "image: ollama/ollama:0.9.0 # ")
-    chartgen("generate", chart)
-    printed = str(helm.objects(chart, {"gpu": {**ON, "vendor": "amd"}}))
-    assert ("amd.com/gpu" in printed, "'ollama/ollama:0.9.0'" in printed) == (True, True)
+        assert comparable(without_strategy(after)) == comparable(before), gpu
+    for path in (V2 / name / "templates").glob("*.yaml"):
+        assert (chart / "templates" / path.name).read_text() == path.read_text()
 
 
 def test_a_difference_in_old_snapshots_names_their_version(tmp_path):
@@ -110,20 +125,18 @@ def test_a_difference_in_old_snapshots_names_their_version(tmp_path):
 
 @pytest.mark.parametrize("generate_first", [False, True])
 @pytest.mark.parametrize("name", ORIGINALS)
-def test_detach_gives_the_original_bytes(stored, name, generate_first):
-    chart = stored / name
-    if generate_first:
-        chartgen("generate", chart)
+def test_detach_gives_the_original_bytes(stored, migrated, name, generate_first):
+    chart = migrated(name)[0] if generate_first else stored / name
     chartgen("detach", chart)
     shutil.rmtree(chart / "snapshots", ignore_errors=True)
     assert read_files(chart) == read_files(V2 / ORIGINALS[name])
 
 
-def test_an_adopted_chart_no_longer_asks_for_two_vendors(stored, helm):
+def test_an_adopted_chart_no_longer_asks_for_two_vendors(migrated, helm):
     """This is a correction: the chart's own lines give an NVIDIA limit to every vendor."""
-    chartgen("generate", stored / "adopted")
-    values = {"gpu": {**ON, "vendor": "amd"}}
-    assert helm.outcome(stored / "adopted", values) == "chart-asks-for-another-vendor"
+    chart, said = migrated("adopted")
+    assert "Helm stops with chart-asks-for-another-vendor" in said
+    assert helm.outcome(chart, {"gpu": {**ON, "vendor": "amd"}}) == "chart-asks-for-another-vendor"
 
 
 def test_a_chart_from_manifests_follows_them_and_keeps_its_edits(stored, helm):
@@ -136,11 +149,9 @@ def test_a_chart_from_manifests_follows_them_and_keeps_its_edits(stored, helm):
     assert "# Pinned by hand." in (folder / "chart/values.yaml").read_text()
 
 
-@pytest.mark.parametrize("generate_first", [False, True])
-def test_a_charts_snapshots_pass(stored, generate_first):
-    if generate_first:
-        chartgen("generate", stored / "full")
+def test_a_charts_snapshots_pass_and_then_show_only_the_corrections(stored, migrated):
     assert chartgen("snapshot", stored / "full").out.startswith("No change in 419 cases")
+    assert changes_in_snapshots(migrated("full")[0]) == {"spec.strategy"}
 
 
 def test_a_manifests_snapshots_pass():

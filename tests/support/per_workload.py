@@ -1,7 +1,7 @@
-"""How a chart chooses its workloads, in Python: the oracle for templates/engine/choices.tpl."""
+"""How a chart chooses its workloads, in Python: the oracle for templates/gpu/_pods.tpl."""
 
 from chartgen.commands.attach.conditions import is_chosen
-from chartgen.gpu.targets import Choice, listing, match_targets
+from chartgen.gpu.targets import Choice, match_targets
 from chartgen.kube.names import glob_matches
 
 
@@ -10,24 +10,18 @@ def chooser(choices, per_workload, is_enabled):
 
     def choose(run, workloads):
         if run.settings["targets"]:
-            if any(per_workload.values()):
-                run.tell("per-workload-ignored")
             return match_targets(run, workloads)
-        chosen, matched = {}, set()
+        chosen = {}
         for workload, pool in ((each, pool) for each in workloads for pool in each.pools):
             for key, choice in choices.items():
                 if is_chosen(choice, workload.place.file, workload.manifest, pool):
-                    matched.add(key)
                     own = per_workload.get(key, {})
                     if own.get("enabled", is_enabled):
                         target = {"containers": _containers(choice, pool), **own}
                         chosen.setdefault(workload, []).append(Choice(pool, target))
                     break
         if not chosen:
-            raise run.error("no-workload-on", found=listing(workloads))
-        for key, own in per_workload.items():
-            if own and own.get("enabled", is_enabled) and key not in matched:
-                run.tell("workload-absent", name=key)
+            raise run.error("no-workload-on")
         return list(chosen.items())
 
     return choose

@@ -79,7 +79,9 @@ def plan_migration(
     profiles = {name: available[name] for name in config.profiles if name in available}
 
     before = OldChart(root, project, helm, values_files, vendors_dirs)
-    block = _keep_only_edits(draft, config, lock, profiles, is_first=old.version == FIRST_API_VERSION)
+    block = _keep_only_edits(
+        draft, config, lock, profiles, is_first=old.version == FIRST_API_VERSION
+    )
     offers = _offers(draft, config, profiles, block, before.all_values())
     _add_offers(draft, offers)
     config, _ = open_chart(draft, force=force, project=project)
@@ -117,7 +119,9 @@ def _raise_version(draft: Draft, old: Config) -> None:
     draft.write(config_file.FILE, with_lines(text, file, added))
 
 
-def _keep_only_edits(draft: Draft, config: Config, lock: Lock, profiles: Mapping[str, Profile], *, is_first: bool) -> Map:
+def _keep_only_edits(
+    draft: Draft, config: Config, lock: Lock, profiles: Mapping[str, Profile], *, is_first: bool
+) -> Map:
     """Take the defaults that are now in the table out of values.yaml, and give its GPU block."""
     text, file = draft.read(values_file.FILE) or "", draft.label(values_file.FILE)
     mine = parse_entries(text, file).descend(config.key_path)

@@ -18,7 +18,6 @@ from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, dig, nest
 
 _TABLE = f"{GENERATED_FOLDER}/_table.tpl"
-_AS_WRITTEN: Map = {"enabled": False, "perWorkload": None, COMPILED_ROW: [{"lifts": []}]}
 _NEEDS_A_ROW = re.compile(r"chartgen error\[(not-offered|cannot-move)\]")
 
 Render = Callable[[Map], list[Sourced]]  # Gives the objects, with values over the user's own.
@@ -70,7 +69,8 @@ class AttachedChart(NamedTuple):
         if self.table.get("hasLifts"):
             folder = "".join(f"charts/{key}/" for key in self.prefix) + "templates/"
             unprefixed = nest((*self.prefix, "prefixWithRelease"), False)
-            for source, data in render(merge([unprefixed, nest(self.key_path, _AS_WRITTEN)])):
+            unlifted = _switched_off(self.settings_in(values)) | {COMPILED_ROW: [{"lifts": []}]}
+            for source, data in render(merge([unprefixed, nest(self.key_path, unlifted)])):
                 if source.startswith(folder):
                     written[source.removeprefix(folder)] = data
         block = dig(self.package.values, *self.table["valuesKey"].split(".")) or {}
@@ -109,11 +109,7 @@ def gpu_values(
     for chart in charts:
         present = chart.settings_in(own)
         if wish.mode == "remove":
-            per_workload = {key: {"enabled": False} for key in _workloads_on(present)}
-            settings: Map = {
-                "enabled": False,
-                **({"perWorkload": per_workload} if per_workload else {}),
-            }
+            settings = _switched_off(present)
         elif is_on[chart.prefix]:
             settings = {"enabled": bool(present.get("enabled"))}
             settings |= {name: value for name, value in given.items() if name != "enabled"}
@@ -134,6 +130,13 @@ def gpu_values(
                 new = merge([new, chart.as_values({COMPILED_ROW: row})])
         render(new)
     return new
+
+
+def _switched_off(settings: Map) -> Map:
+    off: Map = {"enabled": False}
+    if keys := _workloads_on(settings):
+        off["perWorkload"] = {key: {"enabled": False} for key in keys}
+    return off
 
 
 def _is_on(settings: Map) -> bool:

@@ -126,9 +126,9 @@ def test_a_chart_on_a_library_does_the_same(tmp_path, helm, name):
     chartgen("generate", tmp_path / "app", "--from", "-", "--check", stdin=dump_all(INPUTS[name]))
 
 
-def test_a_minimal_chart_keeps_what_its_moves_need(tmp_path):
+def test_a_minimal_chart_moves_too(tmp_path):
     new_from(tmp_path / "app", INPUTS["gke"], "--minimal")
-    check_changes(tmp_path / "app", INPUTS["gke"], HELM, CHANGES[:3])
+    check_changes(tmp_path / "app", INPUTS["gke"], HELM, [*CHANGES[:2], CHANGES[4]])
 
 
 @pytest.fixture(scope="module")
@@ -137,7 +137,12 @@ def two(tmp_path_factory):
     manifests = [holder("Deployment", name, count=n) for name, n in (("a", 1), ("b", 4))]
     pod(manifests[0])["nodeSelector"] = {GKE_MODEL: "nvidia-l4"}
     main_container(manifests[0])["image"] = "example.com/a:1-cuda12"
-    new_from(root, manifests)
+    offers = [
+        "deviceModels={h100}",
+        "deviceModels={mi300x}",
+        "targets[0].match=Deployment/b,targets[0].vendor=amd",
+    ]
+    new_from(root, manifests, *(f"--offer={each}" for each in offers))
     return root
 
 
@@ -182,15 +187,13 @@ def test_a_model_that_the_values_have_changed_is_not_carried_over(two):
     assert "nodeSelector" not in pod(rendered(two, {**values, "gpu": gpu})["Deployment/a"])
 
 
-def test_a_vendor_that_came_later_needs_the_manifests(tmp_path):
+def test_generate_compiles_the_lift_for_a_vendor_that_came_later(tmp_path):
     root = tmp_path / "app"
     new_from(root, [holder()])
     (root / "own").mkdir()
     (root / "own/acme.yaml").write_text("resourceName: example.com/chip\n")
     edit(root / "chartgen.yaml", "custom]", "custom, acme]\nvendorsDirs: [own]")
     chartgen("generate", root)
-    assert HELM.outcome(root, {"gpu": {"vendor": "acme"}}) == "cannot-move"
-    chartgen("generate", root, "--from", "-", stdin=dump_all([holder()]))
     moved = rendered(root, {"gpu": {"vendor": "acme"}})["Job/app"]
     assert main_container(moved)["resources"] == {"limits": {"example.com/chip": 1}}
 

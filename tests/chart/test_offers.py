@@ -1,0 +1,197 @@
+"""A setting that Python must work out reaches a chart by an offer, or by `chartgen values`."""
+
+import shutil
+
+import pytest
+
+from chartgen import render
+from chartgen.files.yaml import dump, dump_all
+from chartgen.settings.chart_schema import CHART_SETTINGS, POD_SETTINGS, VENDOR_TABLES
+from tests.support.builders import (
+    comparable,
+    deployment_template,
+    edit,
+    find,
+    main_container,
+    workload,
+    write_chart,
+    write_files,
+)
+from tests.support.tools import HelmCli, chartgen, read_yaml
+
+ON = {"enabled": True, "clusterPlatform": ""}
+ECHO = {"templates/app.yaml": "{{ .Values.manifests }}\n"}
+JOB = workload("Job", container={"image": "example.com/app:1"})
+WIDGET = {
+    "apiVersion": "example.com/v1",
+    "kind": "Widget",
+    "metadata": {"name": "app"},
+    "spec": {"pod": {"containers": [{"name": "main", "image": "a:1"}]}},
+}
+L4 = {"deviceModels": ["l4"]}
+OWN_LABEL = {"product": {"key": "example.com/model"}}
+# For each setting that left the charts, values in which it changes the pod.
+SETTINGS = {
+    "deviceModels": L4,
+    "deviceMemory": {"deviceMemory": "80Gi"},
+    "deviceModelLabel": {**L4, "deviceModelLabel": "nvidia.com/gpu.product"},
+    "deviceShare": {"deviceShare": "1g.10gb"},
+    "sharingMethod": {"sharingMethod": "time-slicing"},
+    "fastNetwork": {"fastNetwork": "infiniband", "count": 8},
+    "networkAdapters": {"fastNetwork": "infiniband", "networkAdapters": 3},
+    "queueName": {"queueName": "team"},
+    "shareClaim": {"access": "dra", "shareClaim": True},
+    "adminAccess": {"access": "dra", "adminAccess": True},
+    "targets": {"targets": [{"match": "Job/*", "count": 2}]},
+    "workloadKinds": {
+        "workloadKinds": [
+            {"group": "example.com", "kind": "Widget", "pools": [{"podSpec": "spec.pod"}]}
+        ]
+    },
+    "nvidia.models": {**L4, "nvidia": {"models": {"l4": {"product": ["Our-L4"]}}}},
+    "nvidia.modelLabels": {
+        **L4,
+        "nvidia": {"modelLabels": [{"key": "example.com/model", "names": "product"}]},
+    },
+    "nvidia.needsModel": {**L4, "nvidia": {"needsModel": True}},
+    "nvidia.deviceModelLabel": {**L4, "nvidia": {"deviceModelLabel": "nvidia.com/gpu.product"}},
+    "nvidia.networks": {
+        "fastNetwork": "infiniband",
+        "nvidia": {"networks": {"infiniband": {"resourceName": "example.com/rdma"}}},
+    },
+    "nvidia.sharingMethods": {
+        "sharingMethod": "time-slicing",
+        "nvidia": {"sharingMethods": {"time-slicing": {"resourceName": "example.com/slice"}}},
+    },
+    "nvidia.spellings": {"nvidia": {"spellings": []}},
+    "nvidia.platforms": {
+        "clusterPlatform": "eks",
+        "nvidia": {"platforms": {"eks": {"runtimeClassName": "ours"}}},
+    },
+    "nvidia.imageRules": {
+        "nvidia": {
+            "imageRules": [
+                {"from": "example.com/app:{version}", "to": "example.com/cuda:{version}"}
+            ]
+        }
+    },
+}
+every_setting = pytest.mark.parametrize("name", SETTINGS)
+
+
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    root = write_chart(
+        tmp_path_factory.mktemp("plain"),
+        {**ECHO, "values.yaml": dump({"manifests": dump_all([JOB])})},
+    )
+    chartgen("attach", root)
+    edit(
+        root / "chartgen.yaml",
+        "valuesKey:",
+        "workloadKinds: [{group: example.com, kind: Other, pools: [{podSpec: spec}]}]\nvaluesKey:",
+    )
+    chartgen("generate", root)
+    return root
+
+
+def case(name):
+    """Give a user's values with a setting, and what `render` makes of them."""
+    manifests = [WIDGET if name == "workloadKinds" else JOB]
+    gpu = {**ON, **SETTINGS[name]}
+    wanted = read_yaml(render(manifests, {"gpu": gpu}).text)
+    return {"gpu": gpu, "manifests": dump_all(manifests)}, comparable(wanted)
+
+
+def test_every_setting_that_left_is_tried():
+    assert SETTINGS.keys() == {
+        *POD_SETTINGS,
+        *CHART_SETTINGS,
+        *(f"nvidia.{n}" for n in VENDOR_TABLES),
+    }
+
+
+@every_setting
+def test_helm_stops_with_the_remedy(plain, helm, name):
+    said = helm("template", plain, values=case(name)[0], expect=1).err
+    assert "[not-offered]" in said and name in said and "chartgen values CHART" in said
+
+
+@every_setting
+def test_an_offer_makes_it_work(plain, helm, tmp_path, name):
+    chart = shutil.copytree(plain, tmp_path / "app")
+    edit(chart / "chartgen.yaml", "valuesKey:", dump({"offers": [SETTINGS[name]]}) + "valuesKey:")
+    chartgen("generate", chart)
+    values, wanted = case(name)
+    assert comparable(helm.objects(chart, values)) == wanted
+
+
+@every_setting
+def test_the_values_from_chartgen_values_give_renders_objects(plain, helm, tmp_path, name):
+    values, wanted = case(name)
+    (tmp_path / "mine.yaml").write_text(dump(values))
+    (tmp_path / "gpu.yaml").write_text(chartgen("values", plain, "-f", tmp_path / "mine.yaml").out)
+    files = ("-f", tmp_path / "mine.yaml", "-f", tmp_path / "gpu.yaml")
+    assert comparable(helm.objects(plain, None, *files)) == wanted
+
+
+def test_the_message_lists_the_offers_and_an_offer_needs_no_row(tmp_path, helm):
+    chart = write_chart(tmp_path)
+    chartgen("attach", chart, "--offer", "deviceModels={l4}", "--offer", "deviceShare=1g.10gb")
+    said = helm("template", chart, values={"gpu": {**ON, "deviceModels": ["t4"]}}, expect=1).err
+    assert "It offers: {deviceModels: [l4]}; {deviceShare: 1g.10gb}." in said
+    (values,) = read_yaml(chartgen("values", chart, "--model", "l4").out)
+    assert values == {"gpu": {"enabled": True, **L4}}
+
+
+def test_a_row_serves_only_the_settings_that_it_was_compiled_for(plain, helm, tmp_path):
+    file = tmp_path / "mine.yaml"
+    file.write_text("# Mine.\ngpu: {enabled: true, deviceModels: [l4]}\n")
+    chartgen("values", plain, "-f", file, "--in-place")
+    assert "nvidia-l4" in str(helm.objects(plain, None, "-f", file))
+    for other in ({"deviceModels": ["t4"]}, {"vendor": "amd"}):
+        assert helm.outcome(plain, {"gpu": other}, "-f", file) == "not-offered"
+    chartgen("values", plain, "-f", file, "--model", "t4", "--in-place")
+    printed = str(helm.objects(plain, None, "-f", file))
+    assert "tesla-t4" in printed and "l4" not in file.read_text() and "# Mine." in file.read_text()
+    chartgen("values", plain, "-f", file, "--remove", "--in-place")
+    assert helm.objects(plain, None, "-f", file) == [JOB] and "compiledRow" not in file.read_text()
+
+
+def test_values_serves_a_packaged_chart_on_a_library_under_an_umbrella(tmp_path):
+    helm = HelmCli("helm3")
+    chartgen("new", tmp_path / "shared", "--as-library")
+    chartgen("attach", write_chart(tmp_path / "app"), "--library", tmp_path / "shared")
+    helm("dependency", "update", tmp_path / "app")
+    dependency = (
+        "dependencies: [{name: app, version: '*', alias: sub, repository: 'file://../app'}]"
+    )
+    top = write_files(
+        tmp_path / "top",
+        {"Chart.yaml": f"apiVersion: v2\nname: top\nversion: 1.0.0\n{dependency}\n"},
+    )
+    helm("dependency", "update", top)
+    file = tmp_path / "mine.yaml"
+    file.write_text(dump({"sub": {"gpu": {**ON, "deviceShare": "1g.10gb"}}}))
+    chartgen("values", top, "-f", file, "--in-place")
+    container = main_container(find(helm.objects(top, None, "-f", file), "Deployment"))
+    assert container["resources"]["limits"] == {"nvidia.com/mig-1g.10gb": 1}
+
+
+def test_for_a_vendor_that_the_chart_lacks_values_uses_its_other_keys(tmp_path):
+    HelmCli("helm3")("create", tmp_path / "app")
+    chartgen("attach", tmp_path / "app")
+    (values,) = read_yaml(chartgen("values", tmp_path / "app", "--vendor", "neuron").out)
+    assert "gpu" not in values and values["resources"]["limits"]
+
+
+@pytest.mark.parametrize("offer", ["deviceModels={l44}", "cuont=2", "deviceShare=1g.10gb,count=x"])
+def test_an_offer_that_cannot_be_met_is_refused(tmp_path, offer):
+    chart = write_chart(tmp_path, {"templates/app.yaml": deployment_template()})
+    said = chartgen("attach", chart, "--offer", offer, expect=2).err
+    assert "offer" in said and not (chart / "chartgen.yaml").exists()
+
+
+def test_f_is_only_for_a_migration(plain, tmp_path):
+    (tmp_path / "a.yaml").write_text("{}")
+    assert "offers" in chartgen("generate", plain, "-f", tmp_path / "a.yaml", expect=2).err

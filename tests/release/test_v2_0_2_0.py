@@ -1,0 +1,113 @@
+"""What release 0.2.0 (8ed8989) wrote, in the format chartgen/v2, migrates and keeps its objects.
+
+That commit made everything under `v2-0.2.0/`, so nothing there may be regenerated:
+
+- `full/` is `v2/original/` after `attach --all`, with files in ci/ and with snapshots.
+- `starter/` came from `new`, and `from-manifests/chart/` from `new --from input.yaml`.
+- `on-library/` is attached with `library/`, and `adopted/` is `own-block/` after `attach --adopt`.
+"""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from chartgen.files.yaml import dump
+from chartgen.settings.config import load_config
+from tests.release.corrections import changes_in_snapshots, without_strategy
+from tests.support.builders import comparable, edit, read_files
+from tests.support.tools import chartgen, read_yaml, refused
+
+STORED = Path(__file__).with_name("v2-0.2.0")
+ON = {"enabled": True}
+USERS_VALUES = [
+    {"enabled": False},
+    ON,
+    {**ON, "clusterPlatform": "eks", "count": 2, "sharedMemory": "8Gi"},
+    {**ON, "access": "dra"},
+    {**ON, "clusterPlatform": "aks", "deviceModels": ["a100"]},
+]
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return shutil.copytree(STORED, tmp_path / "stored")
+
+
+def same_objects(helm, old, new, values, *flags):
+    before, after = (without_strategy(helm.objects(each, values, *flags)) for each in (old, new))
+    return comparable(after) == comparable(before)
+
+
+@pytest.mark.parametrize("name", ["starter", "adopted", "from-manifests/chart"])
+def test_a_chart_keeps_the_objects_of_its_users(stored, name, helm):
+    (stored / "theirs.yaml").write_text(dump({"gpu": USERS_VALUES[-1]}))
+    said = chartgen("generate", stored / name, "-f", stored / "theirs.yaml").err
+    assert "{deviceModels: [a100]}." in said.partition("It offers:")[2]
+    assert chartgen("generate", "--check", stored / name).err == ""
+    for gpu in USERS_VALUES:
+        if not isinstance(helm.outcome(STORED / name, {"gpu": gpu}), str):
+            assert same_objects(helm, STORED / name, stored / name, {"gpu": gpu}), gpu
+    assert helm.outcome(stored / name, {"gpu": {**ON, "deviceModels": ["t4"]}}) == "not-offered"
+
+
+def test_what_ci_files_and_snapshot_cases_set_is_offered(stored, helm):
+    chart = stored / "full"
+    assert changes_in_snapshots(chart) == set()
+    chartgen("generate", chart)
+    assert {"nvidia": {"models": {"l4": {"product": ["Our-L4"]}}}} in load_config(chart).offers
+    files = sorted(chart.glob("ci/*.yaml"))
+    assert files
+    for file in files:
+        assert same_objects(helm, STORED / "full", chart, None, "-f", file), file
+    assert changes_in_snapshots(chart) == {"spec.strategy"}
+    text = (chart / "chartgen.yaml").read_text()
+    assert "style: wrap" in text and "features" not in text and "global.gpu" not in text
+
+
+def test_a_library_migrates_with_its_charts(stored, helm, tmp_path):
+    old = shutil.copytree(STORED, tmp_path / "old") / "on-library"
+    chart = stored / "on-library"
+    refused("library-needs-migration", "generate", chart)
+    chartgen("generate", chart, stored / "library")
+    for each in (old, chart):
+        helm("dependency", "update", each)
+    for gpu in USERS_VALUES[:-1]:
+        assert same_objects(helm, old, chart, {"gpu": gpu}), gpu
+
+
+def test_an_older_chart_on_a_migrated_library_is_told_what_to_do(stored, helm):
+    chartgen("generate", stored / "library")
+    helm("dependency", "update", stored / "on-library")
+    assert helm.outcome(stored / "on-library") == "library-mismatch"
+    assert "[migration-not-checked]" in chartgen("generate", stored / "on-library").err
+    assert helm.objects(stored / "on-library", {"gpu": ON})
+
+
+def test_an_exact_chart_stays_exact_and_follows_its_manifests(stored, helm):
+    chart, manifests = stored / "from-manifests/chart", stored / "from-manifests/input.yaml"
+    edit(manifests, "nvidia.com/gpu: 2", "nvidia.com/gpu: 4")
+    chartgen("generate", chart, "--from", manifests)
+    assert not (chart / "templates/chartgen/_moves.tpl").exists()
+    (deployment,) = helm.objects(chart)
+    assert deployment["spec"] == read_yaml(manifests.read_text())[0]["spec"]
+    assert "'amd.com/gpu': 4" in str(helm.objects(chart, {"gpu": {"vendor": "amd"}}))
+
+
+def test_another_change_stops_the_migration_until_it_is_accepted(stored):
+    chart = stored / "starter"
+    (chart / "profiles").mkdir()
+    (chart / "profiles/nvidia.yaml").write_text("extends: nvidia\npriorityClassName: high\n")
+    edit(chart / "chartgen.yaml", "valuesKey:", "vendorsDirs: [profiles]\nvaluesKey:")
+    before = read_files(chart)
+    said = refused("migration-changes-objects", "generate", chart)
+    assert "spec.template.spec.priorityClassName, in nvidia/default" in said
+    assert read_files(chart) == before
+    assert "priorityClassName" in chartgen("generate", chart, "--force").err
+
+
+def test_detach_needs_no_migration(stored):
+    chartgen("detach", stored / "adopted")
+    assert read_files(stored / "adopted") == read_files(STORED / "own-block")
+    chartgen("detach", stored / "from-manifests/chart")
+    assert not (stored / "from-manifests/chart/templates/chartgen").exists()
