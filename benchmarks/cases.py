@@ -139,7 +139,7 @@ def on_a_library(folder: Path) -> Iterator[str]:
     for (name, helm), state in itertools.product(HELMS.items(), ("off", "on")):
         command = [str(helm), "template", "--set", f"gpu.enabled={str(state == 'on').lower()}"]
         base, cost = side_by_side(51, [*command, own], [*command, shared])
-        yield row(f"{name}, on a library, {state}", cost, "its own engine", base, "at most 1.1")
+        yield row(f"{name}, on a library, {state}", cost, "without one", base, "at most 1.1")
 
 
 def _chart_of(root: Path, texts: list[str]) -> Path:

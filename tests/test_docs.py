@@ -91,7 +91,7 @@ def test_help_has_one_example_and_the_common_flags_first(name):
 def test_every_documented_code_is_raised_somewhere():
     sources = [p for p in ROOT.glob("chartgen/**/*.py") if p.parent.name != "diagnostics"]
     text = "".join(path.read_text() for path in (*sources, *ROOT.glob("templates/gpu/*")))
-    assert [code for code in CODES if f'"{code}"' not in text] == []
+    assert [code for code in CODES if not re.search(rf'["[]{code}["\]]', text)] == []
 
 
 def test_every_code_is_expected_by_some_test():

@@ -1,4 +1,4 @@
-"""The library chart that holds a chart's engine, and the chart's dependency on it."""
+"""The library chart that holds a chart's GPU templates, and the dependency on it."""
 
 import os
 import re

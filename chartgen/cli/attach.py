@@ -128,11 +128,12 @@ def command(
         done = plan_more_workloads(root, config.project, request, program, values_files)
     else:
         done = plan_attach(root, config, request, program, values_files, adopt=adopt)
-    show_diagnostics(done.draft.diagnostics)
     if diff:
+        show_diagnostics(done.draft.diagnostics)
         show_diff(done.draft.pending())
         return
     done.draft.apply()
+    show_diagnostics(done.draft.diagnostics)
     show_files(done.draft)
     words = [word for file in values_files[: 1 if adopt else None] for word in ("-f", file)]
     words += ["--kube-version", done.kube_version] if done.kube_version else []

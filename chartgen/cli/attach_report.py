@@ -14,6 +14,7 @@ def describe(done: Attachment) -> str:
             done
         ),
         "Left out": _left_out(done),
+        "With placement gpuNodes or access host, pods go by a label on their node": _labels(done),
         "So that the present users' pods stay the same, these start as follows": _emptied(done),
         "chartgen now does what these lines do, so you can delete them": _old_lines(done),
     }
@@ -68,6 +69,13 @@ def _left_out(done: Attachment) -> Iterator[str]:
             f"{name} in {template} holds containers, but chartgen does not know its kind. "
             f"Describe it under {done.config.values_key}.workloadKinds in a -f file."
         )
+
+
+def _labels(done: Attachment) -> Iterator[str]:
+    profiles = done.config.available_profiles(done.draft.root)
+    for name in (name for name in done.config.profiles if name in profiles):
+        if advice := profiles[name].data.get("nodeLabelAdvice"):
+            yield f"{name}: {' '.join(advice.split())}"
 
 
 def _emptied(done: Attachment) -> Iterator[str]:

@@ -107,7 +107,7 @@ library = click.option(
     "--library",
     type=PATH,
     metavar="PATH",
-    help="Use the engine and the profiles of this library chart.",
+    help="Use the GPU templates and the profiles of this library chart.",
 )
 repository = click.option(
     "--repository",

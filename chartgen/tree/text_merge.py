@@ -3,6 +3,7 @@
 import tempfile
 from bisect import bisect_right
 from collections.abc import Callable
+from difflib import SequenceMatcher
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -25,6 +26,22 @@ def merge_lines(mine: str, base: str, new: str) -> MergedText:
     if text == other:
         return MergedText(text, text, new)
     return MergedText(text, other, _merge(mine, base, text, ours_wins=True))
+
+
+def with_inserted_lines(mine: str, base: str, new: str) -> str | None:
+    """Put into `new` the lines that `mine` adds to `base`, or give None if it changes others.
+
+    Unlike git, this also takes lines that stand right beside a change.
+    """
+    own, lines, find = mine.splitlines(True), new.splitlines(True), line_finder(base, new)
+    edits = SequenceMatcher(None, base.splitlines(True), own, autojunk=False).get_opcodes()
+    for what, position, _, start, end in reversed(edits):
+        if what == "insert":
+            index = find(position + 1) - 1
+            lines[index:index] = own[start:end]
+        elif what != "equal":
+            return None
+    return "".join(lines)
 
 
 def _merge(base: str, ours: str, theirs: str, *, ours_wins: bool) -> str:

@@ -1,4 +1,4 @@
-apiVersion: chartgen/v2
+apiVersion: chartgen/v3
 kind: Render
 metadata:
   name: gpu

@@ -89,6 +89,7 @@
   {{- end }}
   {{- $names := concat (list .row.resourceName .row.deviceClassName) (.row.deviceNames | default list) | compact }}
   {{- $pattern := printf "^(%s)$" (join "|" $names | replace "." `\.` | replace "*" ".*") }}
+  {{- $anyPattern := printf "^(%s)$" (join "|" .gpu.table.anyDevice | replace "." `\.` | replace "*" ".*") }}
   {{- $_ := set . "held" list }}
   {{- $_ := set . "foreign" list }}
   {{- range $ask := append $asks (list "" .pool.annotations) }}
@@ -97,7 +98,7 @@
       {{- if or (not $amount) (eq $device.amount "0") }}
       {{- else if regexMatch $pattern $name }}
         {{- $_ := set $ "held" (append $.held $device) }}
-      {{- else if regexMatch $.gpu.table.anyDevice $name }}
+      {{- else if regexMatch $anyPattern $name }}
         {{- $_ := set $ "foreign" (append $.foreign $device) }}
       {{- end }}
     {{- end }}

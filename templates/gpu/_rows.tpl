@@ -95,7 +95,9 @@
   {{- template "<CHARTNAME>.chartgen.stopIf" list (and $isHost .row.noHostAccess (not .own)) "no-host-access" . (dict "reason" .row.noHostAccess) }}
   {{- template "<CHARTNAME>.chartgen.stopIf" list (not (or $isHost (get .row $neededField))) "access-unsupported" . (dict "field" $neededField) }}
   {{- template "<CHARTNAME>.chartgen.stopIf" list (and .wantsCdi (not $isHost)) "cdi-needs-host" . }}
-  {{- template "<CHARTNAME>.chartgen.stopIf" list (and .foreignName (not (or $isHost .own))) "chart-asks-for-another-vendor" . (dict "resource" .foreignName) }}
+  {{- /* A pod may watch one vendor's devices while it uses another's, unless the chart's own GPU lines gave it those. */}}
+  {{- $mayHaveBoth := or .own (and $isHost (not .gpu.table.isAdopted)) }}
+  {{- template "<CHARTNAME>.chartgen.stopIf" list (and .foreignName (not $mayHaveBoth)) "chart-asks-for-another-vendor" . (dict "resource" .foreignName) }}
   {{- $_ := set . "getsClaim" (and (eq .access "dra") (not .own)) }}
   {{- if .asked }}
     {{- $access := ternary "devicePlugin" .access (and (eq .access "dra") (not .getsClaim)) }}

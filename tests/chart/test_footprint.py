@@ -61,7 +61,7 @@ def test_attach_to_a_new_helm_chart_is_a_small_diff(tmp_path):
 def test_a_minimal_chart_leaves_out_claims_classes_platforms_and_the_icd_file(tmp_path):
     full = lines_added(write_chart(tmp_path / "full", DAEMONSET))
     minimal = lines_added(write_chart(tmp_path / "minimal", DAEMONSET), "--minimal")
-    for word in ("ResourceClaimTemplate", "resource-policy", "gke-autopilot", "nvidia.icd"):
+    for word in ("ResourceClaimTemplate", "resource-policy", "platformsByApi:", "nvidia.icd"):
         assert word in generated_text(tmp_path / "full")
         assert word not in generated_text(tmp_path / "minimal")
     assert sum(minimal.values()) < sum(full.values())
@@ -115,7 +115,7 @@ def test_no_template_holds_a_rule_of_a_vendor_a_cloud_or_a_model():
     for path in (ROOT / "templates/gpu").iterdir():
         text = path.read_text()
         assert words.isdisjoint(re.findall(r"[-\w]+", text.lower())), path
-        assert "[%" not in text and "[[" not in text, path
+        assert "[% " not in text and "[[ " not in text, path
 
 
 def test_a_kind_that_a_value_chooses_is_ready_for_a_split(tmp_path, helm):

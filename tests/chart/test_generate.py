@@ -4,7 +4,7 @@ import pytest
 
 from chartgen.chart.lock import digest
 from chartgen.files.yaml import load_map
-from tests.support.builders import deployment_template, edit, read_files, write_files
+from tests.support.builders import deployment_template, edit, find, pod, read_files, write_files
 from tests.support.tools import HelmCli, chartgen, refused
 
 PROFILE = """\
@@ -46,87 +46,44 @@ def chart(tmp_path):
     return Attached(tmp_path)
 
 
-def test_an_edit_and_its_comment_survive_a_profile_change(chart):
-    edit(
-        chart.values,
-        "    runtimeClassName: acme\n",
-        "    # GKE has none.\n    runtimeClassName: ''  # ours\n",
-    )
+def test_a_changed_profile_reaches_the_pod_and_the_maintainers_values_win(chart):
+    own = "gpu:\n  # GKE has none.\n  acme: {runtimeClassName: ''}  # ours\n"
+    edit(chart.values, "gpu:\n", own)
     edit(chart.values, "replicaCount: 1", "replicaCount:   3 # odd spacing")
     before = chart.values.read_text()
     edit(chart.profile, 'value: "1"', 'value: "2"')
-    assert chart.generate().err == ""
-    assert chart.values.read_text() == before.replace('value: "1"', 'value: "2"')
+    assert chart.generate().err == "" and chart.values.read_text() == before
+    spec = pod(find(HelmCli("helm3").objects(chart.root, {"gpu": {"enabled": True}}), "Deployment"))
+    assert spec["containers"][0]["env"] == [{"name": "A", "value": "2"}]
+    assert "runtimeClassName" not in spec
+
+
+def test_the_default_vendor_follows_the_first_profile_and_keeps_its_comment(chart):
+    edit(chart.values, "vendor: acme\n", "vendor: acme  # see the runbook\n")
+    edit(chart.config, "[acme, amd]", "[amd, acme]")
+    chart.generate()
+    assert "vendor: amd  # see the runbook\n" in chart.values.read_text()
 
 
 def test_when_both_changed_a_key_the_maintainers_stays_and_they_are_told(chart):
-    edit(chart.values, "libacme.so", "libmine.so")
-    edit(chart.profile, "libacme.so", "libacme.so.2")
-    edit(chart.profile, "acme.icd", "acme2.icd")
+    edit(chart.values, "vendor: acme\n", "vendor: amd\n")
+    edit(chart.config, "[acme, amd]", "[intel, acme, amd]")
     said = chart.generate().err
-    assert "value-kept" in said and "gpu.acme.openclIcd.library" in said and "libacme.so.2" in said
-    assert chart.data()["gpu"]["acme"]["openclIcd"] == {
-        "filename": "acme2.icd",
-        "library": "libmine.so",
-    }
-
-
-def test_comments_stay_on_a_key_that_follows_the_profile(chart):
-    edit(chart.values, "ClassName: acme\n", "ClassName: acme  # see the runbook\n")
-    edit(chart.values, "      - {name: A,", "      # Needed by the driver.\n      - {name: A,")
-    edit(chart.profile, "ClassName: acme", "ClassName: acme2")
-    edit(chart.profile, '"1"', '"2"')
-    chart.generate()
-    text = chart.values.read_text()
-    assert "runtimeClassName: acme2  # see the runbook\n" in text
-    assert "# Needed by the driver.\n" in text and 'value: "2"' in text
-
-
-def test_keys_and_comments_come_and_go_with_the_profile(chart, tmp_path):
-    edit(chart.profile, "# -- The class.\nruntimeClassName: acme\n", "")
-    edit(chart.profile, "The variables.", "Variables.")
-    edit(chart.profile, "libacme.so\n", "libacme.so\n# -- New.\nvolumes: []\n")
-    chart.generate()
-    fresh = Attached(tmp_path / "fresh", chart.profile.read_text())
-    assert chart.values.read_text() == fresh.values.read_text()
-
-
-def test_a_key_that_the_maintainer_removed_stays_away(chart):
-    edit(chart.values, "    runtimeClassName: acme\n", "")
-    edit(chart.profile, '"1"', '"2"')
-    chart.generate()
-    assert "runtimeClassName" not in chart.data()["gpu"]["acme"]
-
-
-def test_a_part_rewritten_in_flow_style_still_merges(chart):
-    edit(
-        chart.values,
-        "\n      filename: acme.icd\n      library: libacme.so",
-        " {filename: my.icd, library: libacme.so}",
-    )
-    edit(chart.profile, "libacme.so", "libnew.so")
-    chart.generate()
-    assert chart.data()["gpu"]["acme"]["openclIcd"] == {
-        "filename": "my.icd",
-        "library": "libnew.so",
-    }
+    assert "value-kept" in said and "gpu.vendor" in said and "intel" in said
+    assert chart.data()["gpu"]["vendor"] == "amd"
 
 
 def test_a_hand_edited_file_is_refused_with_its_diff(chart):
-    helper = chart.root / "templates/chartgen/_engine.tpl"
-    edit(helper, ") 242", ") 9000")
-    edit(chart.profile, '"1"', '"2"')
+    helper = chart.root / "templates/chartgen/_merge.tpl"
+    edit(helper, '"maxSurge" 0', '"maxSurge" 9000')
     before = read_files(chart.root)
     said = refused("edited-by-hand", "generate", chart.root)
-    assert "(len .object.metadata.name) 9000 }}" in said and "--force" in said
+    assert '"maxSurge" 9000' in said and "--force" in said
     assert f"edited  {helper}" in chartgen("generate", "--check", chart.root, expect=1).out
-    assert (
-        "+  {{- if gt (len .object.metadata.name) 242 }}"
-        in chartgen("generate", "--diff", chart.root, expect=1).out
-    )
+    assert '"maxSurge" 0' in chartgen("generate", "--diff", chart.root, expect=1).out
     assert read_files(chart.root) == before
     chart.generate("--force")
-    assert "242" in helper.read_text()
+    assert "9000" not in helper.read_text()
 
 
 def test_obsolete_files_go_and_strangers_stay(chart):
@@ -191,13 +148,13 @@ def test_a_lost_lock_is_rebuilt_without_losing_an_edit(chart):
     [
         (
             "chartgen.yaml",
-            "chartgen/v2",
-            "chartgen/v3\nfuture: 1",
+            "chartgen/v3",
+            "chartgen/v4\nfuture: 1",
             "unknown-api-version",
-            "'chartgen/v3'",
+            "'chartgen/v4'",
         ),
-        ("chartgen.lock", "chartgen/v2", "chartgen/v3", "unknown-api-version", "'chartgen/v3'"),
-        ("chartgen.yaml", "profiles:", "profile:", "invalid-config", "chartgen.yaml:6: profile"),
+        ("chartgen.lock", "chartgen/v3", "chartgen/v4", "unknown-api-version", "'chartgen/v4'"),
+        ("chartgen.yaml", "profiles:", "profile:", "invalid-config", "chartgen.yaml:7: profile"),
         (
             "chartgen.yaml",
             "templates/deployment",
@@ -234,7 +191,7 @@ def test_bad_input_is_refused_and_nothing_is_written(chart, file, old, new, code
 def test_several_charts_are_written_together_or_not_at_all(chart, tmp_path):
     other = Attached(tmp_path / "other")
     edit(chart.profile, '"1"', '"2"')
-    edit(other.root / "templates/chartgen/_engine.tpl", ") 242", ") 9000")
+    edit(other.root / "templates/chartgen/_merge.tpl", '"maxSurge" 0', '"maxSurge" 1')
     before = read_files(tmp_path)
     refused("edited-by-hand", "generate", chart.root, other.root)
     assert read_files(tmp_path) == before
@@ -250,21 +207,14 @@ def test_a_copy_of_a_wrapped_template_is_drift_and_then_renders_itself(chart):
     assert "Copy" in [each["kind"] for each in HelmCli("helm3").objects(chart.root)]
 
 
-def test_an_edited_profile_is_not_dropped_silently(chart):
-    edit(chart.values, "path: /dev/kfd", "path: /dev/kfd0")
+def test_values_for_a_profile_that_has_gone_are_not_dropped_silently(chart):
+    edit(chart.values, "gpu:\n", "gpu:\n  amd: {tolerations: []}\n")
     edit(chart.config, ", amd]", "]")
-    assert "gpu.amd: this is no longer among" in refused("invalid-config", "generate", chart.root)
-
-
-def test_a_dropped_key_leaves_only_the_maintainers_comment(chart):
-    edit(chart.values, "    # -- The variables.\n", "    # Mine.\n    # -- The variables.\n")
-    edit(chart.profile, '# -- The variables.\nenv:\n  - {name: A, value: "1"}\n', "")
-    chart.generate()
-    assert "runtimeClassName: acme\n    # Mine.\n    openclIcd" in chart.values.read_text()
+    assert "gpu.amd" in refused("invalid-values", "generate", chart.root)
 
 
 def test_an_anchor_that_a_merge_would_lose_is_named(chart):
-    edit(chart.values, "runtimeClassName: acme", "runtimeClassName: &class acme")
-    chart.values.write_text(chart.values.read_text() + "other: *class\n")
-    edit(chart.profile, "runtimeClassName: acme", "runtimeClassName: acme2")
+    edit(chart.values, "vendor: acme", "vendor: &vendor acme")
+    chart.values.write_text(chart.values.read_text() + "other: *vendor\n")
+    edit(chart.config, "[acme, amd]", "[amd, acme]")
     assert "anchor" in refused("cannot-edit", "generate", chart.root)

@@ -173,7 +173,7 @@ def test_two_versions_under_one_umbrella_make_one_class(tmp_path, helm):
 
 def test_a_pair_that_does_not_match_says_what_to_run(tmp_path, helm):
     _, shared = twins(tmp_path)
-    edit(shared / "templates/chartgen/_engine.tpl", "interface: 1", "interface: 0")
+    edit(shared / "templates/chartgen/_engine.tpl", '"interface" 2', '"interface" 0')
     said = helm("template", shared, expect=1).err
     assert "error[library-mismatch]" in said and "chartgen generate" in said
 
@@ -181,8 +181,8 @@ def test_a_pair_that_does_not_match_says_what_to_run(tmp_path, helm):
 def test_there_and_back_keeps_the_objects_and_the_edits(tmp_path, helm):
     chart = write_chart(tmp_path / "app", TWO)
     chartgen("attach", chart, "--all")
-    edit(chart / "values.yaml", "runtimeClassName: nvidia", "runtimeClassName: mine")
-    edit(chart / "values.yaml", "      filename: nvidia.icd\n", "")
+    own = "gpu:\n  nvidia: {runtimeClassName: mine, openclIcd: {filename: ''}}\n"
+    edit(chart / "values.yaml", "gpu:\n", own)
     samples = SAMPLES[:-1]  # A null removes an edit in values.yaml, and not the library's default.
     expected, settings = outcomes(helm, chart, samples), (chart / "chartgen.yaml").read_text()
     use_library(chart)
@@ -202,10 +202,12 @@ def test_a_move_that_would_change_the_pods_is_refused(tmp_path):
     refused("library-differs", "generate", chart)
 
 
-def test_a_move_names_a_checksum_that_it_changes(tmp_path):
+def test_a_move_changes_no_checksum_of_the_values(tmp_path, helm):
     chartgen("attach", chart := write_chart(tmp_path / "app", {"templates/app.yaml": CHECKSUM}))
+    before = outcomes(helm, chart, [{}, {"enabled": True}])
     use_library(chart)
-    assert "warning[checksum-changes]" in chartgen("generate", chart).err
+    chartgen("generate", chart)
+    assert outcomes(helm, build(chart), [{}, {"enabled": True}]) == before
 
 
 def test_moving_an_installed_chart_restarts_no_pod(tmp_path, cluster):

@@ -17,7 +17,7 @@ from tests.support.builders import (
     write_chart,
     write_files,
 )
-from tests.support.tools import HelmCli, chartgen, read_yaml
+from tests.support.tools import HelmCli, chartgen, read_yaml, refused
 
 ON = {"enabled": True, "clusterPlatform": ""}
 ECHO = {"templates/app.yaml": "{{ .Values.manifests }}\n"}
@@ -29,7 +29,6 @@ WIDGET = {
     "spec": {"pod": {"containers": [{"name": "main", "image": "a:1"}]}},
 }
 L4 = {"deviceModels": ["l4"]}
-OWN_LABEL = {"product": {"key": "example.com/model"}}
 # For each setting that left the charts, values in which it changes the pod.
 SETTINGS = {
     "deviceModels": L4,
@@ -51,29 +50,25 @@ SETTINGS = {
     "nvidia.models": {**L4, "nvidia": {"models": {"l4": {"product": ["Our-L4"]}}}},
     "nvidia.modelLabels": {
         **L4,
-        "nvidia": {"modelLabels": [{"key": "example.com/model", "names": "product"}]},
+        "nvidia": {"modelLabels": [{"key": "example.com/model", "spelling": "product"}]},
     },
-    "nvidia.needsModel": {**L4, "nvidia": {"needsModel": True}},
+    "nvidia.needsModel": {**L4, "nvidia": {"needsModel": ["nvidia.com/gpu.product"]}},
     "nvidia.deviceModelLabel": {**L4, "nvidia": {"deviceModelLabel": "nvidia.com/gpu.product"}},
     "nvidia.networks": {
         "fastNetwork": "infiniband",
-        "nvidia": {"networks": {"infiniband": {"resourceName": "example.com/rdma"}}},
+        "nvidia": {"networks": {"infiniband": {"adapterName": "example.com/rdma"}}},
     },
     "nvidia.sharingMethods": {
         "sharingMethod": "time-slicing",
         "nvidia": {"sharingMethods": {"time-slicing": {"resourceName": "example.com/slice"}}},
     },
-    "nvidia.spellings": {"nvidia": {"spellings": []}},
+    "nvidia.spellings": {"fastNetwork": "auto", "nvidia": {"spellings": {"auto": "infiniband"}}},
     "nvidia.platforms": {
         "clusterPlatform": "eks",
         "nvidia": {"platforms": {"eks": {"runtimeClassName": "ours"}}},
     },
     "nvidia.imageRules": {
-        "nvidia": {
-            "imageRules": [
-                {"from": "example.com/app:{version}", "to": "example.com/cuda:{version}"}
-            ]
-        }
+        "nvidia": {"imageRules": [{"name": "example.com/app", "tag": "*", "newTag": "*-cuda"}]}
     },
 }
 every_setting = pytest.mark.parametrize("name", SETTINGS)
@@ -185,11 +180,16 @@ def test_for_a_vendor_that_the_chart_lacks_values_uses_its_other_keys(tmp_path):
     assert "gpu" not in values and values["resources"]["limits"]
 
 
-@pytest.mark.parametrize("offer", ["deviceModels={l44}", "cuont=2", "deviceShare=1g.10gb,count=x"])
+@pytest.mark.parametrize("offer", ["cuont=2", "deviceShare=1g.10gb,count=x"])
 def test_an_offer_that_cannot_be_met_is_refused(tmp_path, offer):
     chart = write_chart(tmp_path, {"templates/app.yaml": deployment_template()})
     said = chartgen("attach", chart, "--offer", offer, expect=2).err
     assert "offer" in said and not (chart / "chartgen.yaml").exists()
+
+
+def test_an_offer_that_no_cluster_can_meet_names_its_place(tmp_path):
+    said = refused("invalid-offer", "new", tmp_path / "app", "--offer", "deviceModels={l44}")
+    assert "offers[0]" in said and "l44" in said
 
 
 def test_f_is_only_for_a_migration(plain, tmp_path):

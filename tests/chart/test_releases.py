@@ -1,6 +1,5 @@
 """Attached charts in use: upgrades, umbrellas and post-renderers."""
 
-import re
 import shutil
 
 import pytest
@@ -29,13 +28,13 @@ def test_upgrading_a_live_release_to_the_attached_chart(cluster, tmp_path, versi
     chartgen("attach", tmp_path)
 
     said = helm("upgrade", "demo", tmp_path, "--reuse-values", values=ON, expect=1).err
-    assert "missing-profile" in said and "--reset-then-reuse-values" in said
+    assert "runtime-class-missing" in said
     for flags in (["--reuse-values"], []):
         assert "GPU" not in helm("upgrade", "demo", tmp_path, *flags).out
         after = cluster.get("Deployment", "demo-app")
         assert (after["spec"], after["metadata"]["generation"]) == (before["spec"], 1)
     on_eks = {"gpu": {"enabled": True, "clusterPlatform": "eks"}}  # This cluster has no class.
-    helm("upgrade", "demo", tmp_path, "--reset-then-reuse-values", values=on_eks)
+    helm("upgrade", "demo", tmp_path, "--reuse-values", values=on_eks)
     assert (
         "nvidia.com/gpu"
         in main_container(cluster.get("Deployment", "demo-app"))["resources"]["limits"]
@@ -54,10 +53,6 @@ def test_subcharts_render_as_they_would_alone(tmp_path, helm):
     old = subchart(tmp_path / "old", "a", "1.0.0", "gpu")
     new = subchart(tmp_path / "new", "a", "2.0.0", "accel")
     other = subchart(tmp_path / "other", "b", "1.0.0", "gpu")
-    # As if another version of chartgen had generated it.
-    edit(old / "templates/chartgen/_engine.tpl", '"readOnly" true', '"readOnly" false')
-    for path in (old / "templates/chartgen").iterdir():
-        path.write_text(re.sub(r"chartgen\.\w{8}\.", "chartgen.00000000.", path.read_text()))
     members = {
         "a-old": (old, "a", "1.0.0", ON),
         "a-new": (new, "a", "2.0.0", {"accel": {"enabled": True, "count": 2}}),

@@ -82,7 +82,9 @@ def test_text_is_unchanged_or_refused(engines, helm, text):
 
 @pytest.mark.parametrize("version", HELMS)
 @pytest.mark.parametrize("kind", ["Deployment", "DaemonSet"])
-def test_reuse_values_from_before_attach_is_an_error(cluster, tmp_path, version, kind):
+def test_reuse_values_from_before_attach_needs_none_of_the_new_defaults(
+    cluster, tmp_path, version, kind
+):
     helm = cluster.helm(version)
     helm(
         "install",
@@ -95,7 +97,8 @@ def test_reuse_values_from_before_attach_is_an_error(cluster, tmp_path, version,
         "--set",
         "gpu.enabled=true,gpu.vendor=nvidia,gpu.nvidia.runtimeClassName=",
     )
-    assert "[missing-profile]" in helm("upgrade", "demo", tmp_path, *flags, expect=1).err
+    helm("upgrade", "demo", tmp_path, *flags)
+    assert "NVIDIA_DRIVER_CAPABILITIES" in str(cluster.list(kind))
 
 
 @pytest.mark.parametrize("version", HELMS)

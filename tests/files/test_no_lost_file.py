@@ -113,9 +113,9 @@ def test_text_appended_to_a_file_without_a_final_newline_stays(tmp_path, name, g
 @pytest.mark.parametrize(
     ("name", "old", "new"),
     [
-        ("templates/chartgen/_engine.tpl", "242", "9000"),
+        ("templates/chartgen/_merge.tpl", "maxSurge", "maxSurges"),
         ("GPU.md", "# GPU access", "# Our GPUs"),
-        ("values.schema.json", "1000000", "8"),
+        ("values.schema.json", '"minimum": 1', '"minimum": 2'),
         ("templates/app.yaml", "kind:", "# {{ .Values.gpu.enabled }}\nkind:"),
         ("templates/app.yaml", "kind:", '# {{ index .Values "gpu" "enabled" }}\nkind:'),
         ("templates/NOTES.txt", "{{-", '{{ dig "gpu" "vendor" "" .Values.AsMap }}\n{{-'),

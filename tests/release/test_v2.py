@@ -135,13 +135,15 @@ def test_detach_gives_the_original_bytes(stored, migrated, name, generate_first)
 def test_an_adopted_chart_no_longer_asks_for_two_vendors(migrated, helm):
     """This is a correction: the chart's own lines give an NVIDIA limit to every vendor."""
     chart, said = migrated("adopted")
-    assert "Helm stops with chart-asks-for-another-vendor" in said
+    assert "[pods-will-restart]" in said and "Helm stops with chart-asks-for-another-vendor" in said
     assert helm.outcome(chart, {"gpu": {**ON, "vendor": "amd"}}) == "chart-asks-for-another-vendor"
 
 
 def test_a_chart_from_manifests_follows_them_and_keeps_its_edits(stored, helm):
     folder = stored / "from-manifests"
-    chartgen("generate", folder / "chart", "--from", folder / "after.yaml")
+    assert (
+        "[now-exact]" in chartgen("generate", folder / "chart", "--from", folder / "after.yaml").err
+    )
     objects = helm.objects(
         folder / "chart", None, "-f", folder / "chart/ci/placeholder-values.yaml"
     )

@@ -43,7 +43,7 @@ def same_objects(helm, old, new, values, *flags):
 def test_a_chart_keeps_the_objects_of_its_users(stored, name, helm):
     (stored / "theirs.yaml").write_text(dump({"gpu": USERS_VALUES[-1]}))
     said = chartgen("generate", stored / name, "-f", stored / "theirs.yaml").err
-    assert "{deviceModels: [a100]}." in said.partition("It offers:")[2]
+    assert "{deviceModels: [a100]}." in said.partition("[now-by-offer]")[2]
     assert chartgen("generate", "--check", stored / name).err == ""
     for gpu in USERS_VALUES:
         if not isinstance(helm.outcome(STORED / name, {"gpu": gpu}), str):
@@ -104,6 +104,10 @@ def test_another_change_stops_the_migration_until_it_is_accepted(stored):
     assert "spec.template.spec.priorityClassName, in nvidia/default" in said
     assert read_files(chart) == before
     assert "priorityClassName" in chartgen("generate", chart, "--force").err
+
+
+def test_attach_adds_a_workload_only_to_a_migrated_chart(stored):
+    refused("needs-migration", "attach", stored / "full", "--all")
 
 
 def test_detach_needs_no_migration(stored):

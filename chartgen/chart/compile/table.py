@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from chartgen.chart.compile.messages import messages_for
 from chartgen.chart.compile.offers import OFF_WORDS, OWN_MODELS
-from chartgen.chart.compile.vendors import any_device_pattern, vendor_rows
+from chartgen.chart.compile.vendors import device_names, vendor_rows
 from chartgen.chart.compile.workloads import choices_by_file, pod_templates
 from chartgen.files.yaml import load_map
 from chartgen.files.yaml.compact import dump_compact
@@ -35,7 +35,7 @@ _ABOUT = {
     "liftOffers": "More rows, for the settings that those lines stand for.",
     "places": "Where a row's fields go.",
     "keys": "The keys that the GPU values can have, and then the words that some of them take.",
-    "anyDevice": "The names by which a pod holds a device of any vendor.",
+    "anyDevice": "The names by which a pod holds a device of any vendor. A * is any text.",
 }
 
 
@@ -82,7 +82,7 @@ def shared_part(
         "platformsByApi": [] if config.is_minimal else _platforms_by_api(),
         "places": {row["key"]: f"{row['of']}.{row['path']}" for row in pod_fields()},
         "podTemplates": pod_templates(),
-        "anyDevice": any_device_pattern(all_profiles),
+        "anyDevice": device_names(all_profiles),
         "defaults": chart_defaults(config),
         "keys": {
             "settings": list(dict.fromkeys([*settings, "perWorkload"])),

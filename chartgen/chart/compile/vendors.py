@@ -60,15 +60,14 @@ def plain_fields(profile: Mapping[str, Any]) -> Map:
     return fields
 
 
-def any_device_pattern(profiles: Mapping[str, Profile]) -> str:
-    """Write the regular expression for each name by which a pod can hold a known device."""
+def device_names(profiles: Mapping[str, Profile]) -> list[str]:
+    """List the names by which a pod can hold a known device."""
     names = []
     for profile in profiles.values():
         data = profile.data
         names += [data.get("resourceName"), data.get("deviceClassName")]
         names += data.get("deviceNames") or ()
-    patterns = (glob_pattern(name) for name in dict.fromkeys(names) if name)
-    return f"^({'|'.join(patterns)})$"
+    return [name for name in dict.fromkeys(names) if name]
 
 
 def glob_pattern(glob: str) -> str:

@@ -1,4 +1,4 @@
-"""Put a workload template between two lines that send its output through the engine.
+"""Put a workload template between two lines that send its output through the merger.
 
 The template includes itself again with a flag set. A `define` would be simpler, but its name is
 global, so two versions of a chart under one umbrella would render the same body.

@@ -37,11 +37,11 @@ def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | 
     comments = {
         name: rule["description"] for name, rule in chart_schema(config)["properties"].items()
     }
-    comments["placement"] += node_label_advice(profiles.get(config.profiles[0]))
     comments |= {name: text for name, text in team_comments(config).items() if name in comments}
     return render_source(
         "values-block.yaml",
         comments={name: text for name, text in comments.items() if name not in skipped},
+        label_advice=_node_label_advice(profiles.get(config.profiles[0])),
         key=config.values_key,
         has_params=config.comment_style == README_GENERATOR,
         values=values,
@@ -50,14 +50,9 @@ def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | 
     )
 
 
-def node_label_advice(profile: Profile | None) -> str:
-    """Say which label a vendor's nodes need, after a space, or give "" if none is known."""
-    advice = profile and profile.data.get("nodeLabelAdvice")
-    return (
-        f" gpuNodes and access host go by a node label: {' '.join(advice.split())}"
-        if advice
-        else ""
-    )
+def _node_label_advice(profile: Profile | None) -> str:
+    """Say which label a vendor's nodes need, or give "" if none is known."""
+    return " ".join(profile.data.get("nodeLabelAdvice", "").split()) if profile else ""
 
 
 def comment_style(values_text: str) -> str:

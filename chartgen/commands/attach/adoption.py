@@ -14,10 +14,11 @@ from chartgen.chart.generated.adopted_block import check_aliases, known_settings
 from chartgen.chart.held_values import ci_values, suite_values
 from chartgen.chart.own_templates import own_templates
 from chartgen.commands.attach.discovery import Found, Survey, workloads_in
-from chartgen.commands.attach.own_block import likely_aliases, vendor_keys
+from chartgen.commands.attach.own_block import likely_aliases, resource_keys, vendor_keys
 from chartgen.commands.attach.proof import summary
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError
+from chartgen.gpu.apply.rollout import take_strategy_back
 from chartgen.helm.program import Sourced
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.helm.volatile import Volatile, differing_paths, find_volatile, mask_volatile
@@ -149,9 +150,15 @@ class Adoption:
             rest = [each for each in quiet if each is not group]
             if not self.difference(attached, _united([mode, *rest])):
                 quiet = rest
-        return merge(
-            nest(name.split("."), value) for name, value in _united([mode, *quiet]).items()
-        )
+        settings = _united([mode, *quiet, *self._without_image_rules()])
+        return merge(nest(name.split("."), value) for name, value in settings.items())
+
+    def _without_image_rules(self) -> Iterator[Map]:
+        """No trial can cover every image that users give, so the chart's vendors get no rules."""
+        profiles = self._config.available_profiles(self._root)
+        for vendor in self._vendors():
+            if profiles[vendor].data.get("imageRules"):
+                yield {f"{vendor}.imageRules": []}
 
     def check_same(self, attached: ScratchChart) -> None:
         if problem := self.difference(attached):
@@ -220,6 +227,11 @@ class Adoption:
                 said = ", ".join(f"{'.'.join(path)}={canonical(v)}" for path, v in values.items())
                 nested = merge(nest(path, value) for path, value in values.items())
                 yield user.with_values(nested, f"{user.label} and {said}"), change in flips
+
+        for key in resource_keys(block, config):
+            name = nest((*config.key_path, key), _SAMPLES["resourceName"])
+            label = f"{user.label} and {config.values_key}.{key}={_SAMPLES['resourceName']}"
+            yield user.with_values(merge([self._as_values({"enabled": True}), name]), label), False
 
         # A key without an alias may be the users' way to choose a vendor.
         own = () if self._is_the_charts("vendor") else vendor_keys(block, config)
@@ -300,9 +312,11 @@ def _difference(case: Case, now: list[Sourced] | ProgramError) -> str:
 
 
 def _unmarked(objects: Sequence[Sourced]) -> list[Map]:
-    """Remove chartgen's annotation, which is on a workload and not on its pods."""
+    """Remove chartgen's annotation and strategy, which are a workload's and not its pods'."""
     manifests = all_objects(objects)
     for manifest in manifests:
+        if dig(manifest, "metadata", "annotations", MARKER):
+            take_strategy_back(manifest)
         if annotations := dig(manifest, "metadata", "annotations"):
             annotations.pop(MARKER, None)
         if not annotations and isinstance(manifest.get("metadata"), dict):

@@ -10,6 +10,7 @@ from chartgen.chart.own_templates import templates_that_read
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.helm.program import chart_metadata, is_partial
 from chartgen.settings.config import Config
+from chartgen.settings.profiles import load_profiles
 from chartgen.tree.paths import Map, dig
 
 _GPU_WORD = re.compile("gpu|nvidia|cuda|rocm", re.IGNORECASE)
@@ -57,12 +58,28 @@ def vendor_keys(block: Any, config: Config) -> list[str]:
     return [key for key, value in entries if key != "vendor" and value in config.profiles]
 
 
+def resource_keys(block: Any, config: Config) -> dict[str, str]:
+    """Give the setting for each key of a chart's block that names a resource and has no alias."""
+    profiles = load_profiles()
+    names = {profiles[n].data.get("resourceName"): n for n in config.profiles if n in profiles}
+    entries = block.items() if isinstance(block, dict) else ()
+    return {
+        key: f"{names[value]}.resourceName"
+        for key, value in entries
+        if value
+        and isinstance(value, str)
+        and value in names
+        and f"{config.values_key}.{key}" not in config.aliases
+    }
+
+
 def likely_aliases(values: Map, path: tuple[str, ...], config: Config) -> list[str]:
-    """Write the flags for a block's keys that seem to be the vendor and the count."""
+    """Write the flags for a block's keys that seem to be the vendor, the count or a resource."""
     block = dig(values, *path)
     keys = block if isinstance(block, dict) else {}
     counts = [key for key in keys if _COUNT_WORD.fullmatch(key) and type(keys[key]) is int]
     likely = {"vendor": vendor_keys(block, config), "count": counts}
+    likely |= {setting: [key] for key, setting in resource_keys(block, config).items()}
     return [
         f"--alias {'.'.join((*path, found[0]))}={setting}"
         for setting, found in likely.items()

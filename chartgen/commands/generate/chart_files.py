@@ -12,7 +12,7 @@ from chartgen.commands.generate.merge import Merge
 from chartgen.commands.generate.yaml_merge import HoldBack, merge_yaml
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.files.lines import newline_of, with_newline
-from chartgen.tree.text_merge import merge_lines
+from chartgen.tree.text_merge import MergedText, merge_lines, with_inserted_lines
 
 _HELPERS = "templates/_helpers.tpl"
 
@@ -115,7 +115,12 @@ def _merge_by_key(merge: Merge, name: str, mine: str, hold_back: HoldBack | None
 
 def _merge_by_line(merge: Merge, name: str, mine: str) -> None:
     own = with_newline(mine)
-    merged = merge_lines(own, merge.base.files[name], merge.next_base.files[name])
+    base, new = merge.base.files[name], merge.next_base.files[name]
+    merged = merge_lines(own, base, new)
+    if name.startswith("templates/") and not _is_balanced(merged.text):
+        # Half of a new block clashed with an edit, so the change goes in whole or not at all.
+        whole = with_inserted_lines(own, base, new)
+        merged = MergedText(whole, whole, new) if whole else MergedText(own, new, base)
     if merged.text != own:
         merge.draft.write(name, _in_line_ending(merged.text, mine))
     if merged.text != merged.other:
@@ -123,3 +128,11 @@ def _merge_by_line(merge: Merge, name: str, mine: str) -> None:
         merge.report_lines(name, problem, merged.text, merged.other)
         if not merge.keep_mine:
             merge.next_base.files[name] = merged.base
+
+
+def _is_balanced(template: str) -> bool:
+    try:
+        top_level_parts(template)
+    except TemplateSyntaxError:
+        return False
+    return True

@@ -20,7 +20,7 @@ from chartgen.chart.generated.values_template import block_text
 from chartgen.chart.library import library_of
 from chartgen.chart.lock import BASE_FILE, Lock
 from chartgen.chart.lock import FILE as LOCK_FILE
-from chartgen.chart.own_templates import templates_that_read
+from chartgen.chart.own_templates import own_templates, templates_that_read
 from chartgen.commands.generate.merge import Merge
 from chartgen.commands.generate.migration_proof import Corrections, OldChart
 from chartgen.commands.new.from_manifests.base import base_text, read_base
@@ -79,9 +79,12 @@ def plan_migration(
     profiles = {name: available[name] for name in config.profiles if name in available}
 
     before = OldChart(root, project, helm, values_files, vendors_dirs)
+    had_image_rules = "imageRules" in (stored.get("features") or ())
     block = _keep_only_edits(
         draft, config, lock, profiles, is_first=old.version == FIRST_API_VERSION
     )
+    if config.is_adopted and not had_image_rules:
+        _switch_off_image_rules(draft, config, profiles)
     offers = _offers(draft, config, profiles, block, before.all_values())
     _add_offers(draft, offers)
     config, _ = open_chart(draft, force=force, project=project)
@@ -93,7 +96,7 @@ def plan_migration(
 
     has_revision = re.search("(?m)^revision: [1-9]", Draft(root).read(LOCK_FILE) or "")
     corrections = Corrections(
-        has_new_image_rules="imageRules" not in (stored.get("features") or ()),
+        has_new_image_rules=not had_image_rules,
         has_new_model_rules=not has_revision,
     )
     planned = libraries.get(library.root) if library else None
@@ -164,6 +167,16 @@ def _emptied(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _emptied(inner) for key, inner in value.items()}
     return type(value)() if isinstance(value, list | str) else None
+
+
+def _switch_off_image_rules(draft: Draft, config: Config, profiles: Mapping[str, Profile]) -> None:
+    """An adopted chart chooses the images itself, for each vendor that its own templates name."""
+    text, file = draft.read(values_file.FILE) or "", draft.label(values_file.FILE)
+    values, templates = load_values(text, file), "".join(own_templates(draft).values())
+    for vendor, profile in profiles.items():
+        if profile.data.get("imageRules") and re.search(rf"\b{re.escape(vendor)}\b", templates):
+            ensure(values, *config.key_path, vendor)["imageRules"] = []
+    draft.write(values_file.FILE, edit_document(text, values, Place(file)))
 
 
 def _offers(

@@ -112,7 +112,7 @@ class BatchRenderer:
 
     def _sample(self, batches: Sequence[_Batch], cases: Sequence[Map]) -> list[int]:
         """Pick each batch's last case, which any before it may affect, and one for each value."""
-        # Only the engine reads these, unless the maintainer has made an axis of one.
+        # Only the GPU templates read these, unless the maintainer has made an axis of one.
         axes = " ".join(self._config.snapshot.get("axes", ()))
         names = {PLATFORM, *(key for settings in EXTRAS.values() for key in settings)} - {"count"}
         unsampled = {self._config.path_of(name) for name in names if name not in axes}

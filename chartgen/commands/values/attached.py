@@ -69,7 +69,8 @@ class AttachedChart(NamedTuple):
         if self.table.get("hasLifts"):
             folder = "".join(f"charts/{key}/" for key in self.prefix) + "templates/"
             unprefixed = nest((*self.prefix, "prefixWithRelease"), False)
-            unlifted = _switched_off(self.settings_in(values)) | {COMPILED_ROW: [{"lifts": []}]}
+            unlifted = _switched_off(self.settings_in(values))
+            unlifted[COMPILED_ROW] = [{"lifts": []}]
             for source, data in render(merge([unprefixed, nest(self.key_path, unlifted)])):
                 if source.startswith(folder):
                     written[source.removeprefix(folder)] = data

@@ -59,7 +59,7 @@ USERS = [
 
 def pods(helm, chart, gpu):
     objects = HelmCli(helm).objects(chart, {"server": {"gpu": gpu}})
-    return [(each["kind"], each.get("spec")) for each in objects]
+    return [(each["kind"], each["spec"]["template"]) for each in objects]
 
 
 @pytest.fixture(scope="module")
@@ -91,8 +91,8 @@ def test_only_the_entries_that_would_add_something_start_empty(adopted):
     text = (chart / "values.yaml").read_text()
     assert text.startswith(VALUES.split("\n\n")[0]) and text.endswith("\n\n  port: 80\n")
     gpu = load_map(text, "values.yaml")["server"]["gpu"]
-    assert (gpu["nvidia"]["runtimeClassName"], gpu["nvidia"]["env"]) == ("nvidia", [])
-    assert gpu["amd"]["volumes"] and gpu["clusterPlatform"] == "" and "vendor" not in gpu
+    assert gpu["nvidia"]["env"] == [] and "runtimeClassName" not in gpu["nvidia"]
+    assert "volumes" not in gpu["amd"] and gpu["clusterPlatform"] == "" and "vendor" not in gpu
     assert "Deployment/ui in templates/ui.yaml was not chosen" in done.out and done.err == ""
 
 
@@ -101,7 +101,7 @@ def test_the_users_gain_the_settings_and_an_alias_is_the_only_spelling(adopted, 
     def outcome(**gpu):
         return HelmCli(helm).outcome(adopted[1], {"server": {"gpu": {"enabled": True, **gpu}}})
 
-    assert "affinity" in pod(find(outcome(deviceModels=["l4"]), "Deployment", "server"))
+    assert "affinity" in pod(find(outcome(placement="gpuNodes"), "Deployment", "server"))
     assert outcome(vendor="amd") == "aliased-setting"
     assert (
         outcome(type="nvidai") == outcome(access="hots") == outcome(number=-1) == "invalid-values"

@@ -125,7 +125,7 @@ def test_a_second_container_is_named_and_a_misspelt_one_refused(tmp_path):
 def test_every_switch_is_listed_in_the_files_own_style(tmp_path, own, comment):
     chartgen("attach", write_chart(tmp_path, {"values.yaml": f"{own}\nreplicas: 1\n"}))
     text = (tmp_path / "values.yaml").read_text()
-    assert read_yaml(text)[0]["gpu"].keys() >= {"count", "deviceModels", "sharedMemory"}
+    assert read_yaml(text)[0]["gpu"].keys() >= {"count", "sharedMemory"}
     assert comment in text
     assert main_of(HelmCli("helm3"), tmp_path, **ON, count=2)["resources"]["limits"] == {
         "nvidia.com/gpu": 2
@@ -150,3 +150,31 @@ def test_detach_leaves_none_of_chartgens_keys_in_a_chart_on_a_library(tmp_path):
     assert "runtimeClassName" in (chart / "values.yaml").read_text()
     chartgen("detach", chart)
     assert (chart / "values.yaml").read_text() == before
+
+
+def test_a_key_that_names_the_resource_needs_its_alias(tmp_path, helm):
+    lines = LIMIT.replace("nvidia.com/gpu", " {{ .Values.gpu.resource }}")
+    chart = chart_with(
+        tmp_path, {"enabled": False, "number": 1, "resource": "nvidia.com/gpu"}, template(lines)
+    )
+    flags = ["--adopt", "--alias", "gpu.number=count"]
+    alias = "gpu.resource=nvidia.resourceName"
+    assert f"--alias {alias}" in refused("adoption-changes-pods", "attach", chart, *flags)
+    users = [
+        {"gpu": {**ON, "resource": name}} for name in ("example.com/gpu", "nvidia.com/mig-1g.5gb")
+    ]
+    before = [helm.objects(chart, each)[0]["spec"] for each in users]
+    chartgen("attach", chart, *flags, "--alias", alias)
+    assert [helm.objects(chart, each)[0]["spec"] for each in users] == before
+
+
+def test_an_image_that_a_user_pins_stays(tmp_path, helm):
+    lines = LIMIT.replace(
+        "nvidia.com/gpu",
+        ' {{ eq .Values.gpu.vendor "amd" | ternary "amd.com/gpu" "nvidia.com/gpu" }}',
+    )
+    text = template(lines, image='{{ .Values.image | default "a:1" }}')
+    chart = chart_with(tmp_path, {"enabled": False, "vendor": "nvidia", "number": 1}, text)
+    chartgen("attach", chart, "--adopt", "--alias", "gpu.number=count")
+    values = {"image": "ollama/ollama:0.8.0", "gpu": {**ON, "vendor": "amd"}}
+    assert "'ollama/ollama:0.8.0'" in str(helm.objects(chart, values))

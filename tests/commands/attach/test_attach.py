@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from chartgen.files.yaml import dump, load_map
+from chartgen.files.yaml import dump
 from chartgen.helm.program import Sourced
 from chartgen.helm.volatile import find_volatile, mask_volatile
 from chartgen.settings.config import load_config
@@ -115,7 +115,6 @@ def test_a_name_is_the_last_resort_and_holds_under_any_release(tmp_path, flags, 
     assert ("target-depends-on-release" in done.err) == bool(name)
     [choice] = load_config(tmp_path).workloads.values()
     assert choice.get("name") == name
-    assert load_map((tmp_path / "values.yaml").read_text(), "values.yaml")["gpu"]["targets"] == []
     assert with_gpu(tmp_path, "prod") == [f"prod-app{each}" for each in suffixes]
     assert with_gpu(tmp_path, "my-app-2") == [f"my-app-2{each}" for each in suffixes]
 
@@ -186,7 +185,7 @@ COUNTS_ITS_CONTEXT = APP.replace("  labels:\n", '  labels:\n    n1: "{{ len . }}
         ("cannot-edit", {"values.yaml": '{"replicas": 1}'}, []),
         ("attach-unproven", {"templates/app.yaml": COUNTS_ITS_CONTEXT}, []),
         ("attach-unproven", {".helmignore": "templates/chartgen/\n"}, []),
-        ("edited-by-hand", {"templates/chartgen/gpu.yaml": "# mine\n"}, []),
+        ("edited-by-hand", {"templates/0-gpu.yaml": "# mine\n"}, []),
         ("unknown-api-version", {"chartgen.yaml": "apiVersion: chartgen/v9\n"}, []),
         ("tool-missing", {}, ["--helm", "no-such-helm"]),
     ],

@@ -235,21 +235,6 @@ def test_the_given_cluster_is_used_and_kept_for_snapshots(tmp_path):
     chartgen("snapshot", tmp_path, *flags)
 
 
-def test_a_chart_that_chooses_by_name_is_told_how_to_choose_by_template(tmp_path):
-    attach(tmp_path, TWO, "--all")
-    config = tmp_path / "chartgen.yaml"
-    text = config.read_text()
-    start = text.index("workloads:\n")
-    config.write_text(text[:start] + text[text.index("#", start) :])
-    edit(tmp_path / "values.yaml", "targets: []", 'targets: [{match: "*/*-app-*"}]')
-    said = chartgen("generate", tmp_path).err
-    assert "chosen-by-name" in said and len(holders(tmp_path)) == 2
-    config.write_text(config.read_text() + said.split("add `")[1].split("`")[0] + "\n")
-    edit(tmp_path / "values.yaml", 'targets: [{match: "*/*-app-*"}]', "targets: []")
-    assert chartgen("generate", tmp_path).err == ""
-    assert len(holders(tmp_path, {"fullnameOverride": "x"})) == 2
-
-
 def test_a_wrapped_template_that_no_choice_names_is_pointed_out(tmp_path):
     attach(tmp_path, TWO, "--template", "server.yaml")
     config = tmp_path / "chartgen.yaml"

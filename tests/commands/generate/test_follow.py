@@ -8,7 +8,6 @@ import pytest
 from chartgen.chart.edit.draft import Draft
 from chartgen.commands.new.from_manifests.base import read_base
 from chartgen.files.yaml import dump_all
-from tests.commands.new.test_inexact_gpu import new_inexact
 from tests.support.builders import edit, find, main_container, pod, read_files, workload
 from tests.support.tools import HelmCli, chartgen, read_yaml, refused
 
@@ -98,13 +97,6 @@ def first_chart(tmp_path_factory):
 
 
 @pytest.fixture
-def inexact(tmp_path):
-    """A chart without exactByDefault, whose GPU settings are all in its values."""
-    new_inexact(tmp_path / "app", first_objects().values())
-    return Chart(tmp_path / "app")
-
-
-@pytest.fixture
 def chart(first_chart, tmp_path):
     return Chart(shutil.copytree(first_chart, tmp_path / "app"))
 
@@ -149,20 +141,18 @@ def test_a_second_workload_comes_and_goes_and_the_flat_values_stay(chart):
     assert read_files(chart.root) == before
 
 
-def test_a_second_workload_does_not_hide_an_edited_count(inexact):
-    chart = inexact
-    edit(chart.values, "  count: 1", "  count: 4")
+def test_a_second_workload_does_not_hide_an_edited_count(chart):
+    edit(chart.values, "nvidia.com/gpu: 1", "nvidia.com/gpu: 4")
     chart.source["worker"] = server("worker", gpus=2)
     chart.follow()
     assert chart.gpus() == {"web": 4, "worker": 2}
     chart.follow("--check")
 
 
-def test_conflicts_are_shown_until_they_are_settled(inexact):
-    chart = inexact
+def test_conflicts_are_shown_until_they_are_settled(chart):
     edit(chart.template, "hostname: one", "hostname: mine")
     edit(chart.values, "replicaCount: 2", "replicaCount: 5")
-    edit(chart.values, "  count: 1", "  count: 4")
+    edit(chart.values, "nvidia.com/gpu: 1", "nvidia.com/gpu: 4")
     edit(chart.root / "crds/toys.example.com.yaml", "spec:", "# Mine.\nspec:")
     web = server(gpus=2)
     web["spec"]["replicas"], pod(web)["hostname"] = 3, "two"
@@ -171,7 +161,7 @@ def test_conflicts_are_shown_until_they_are_settled(inexact):
     for flags in ((), ("--check",)):
         said = chart.follow(*flags, expect=1).err
         assert said.count("warning[edit-conflict]") == 4
-        for theirs in ("+      hostname: two", "replicaCount: 3", "count: 2", "+  scope: Cluster"):
+        for theirs in ("+      hostname: two", "replicaCount: 3", "gpu: 2", "+  scope: Cluster"):
             assert theirs in said
         assert "Out of date" not in said
     web = find(chart.objects(), "Deployment")
@@ -208,42 +198,22 @@ def test_a_workload_that_stays_beside_another_keeps_its_count(chart):
     chart.follow("--check")
 
 
-def test_a_helper_stays_while_an_edited_template_calls_it(inexact):
-    chart = inexact
+def test_a_helper_stays_while_an_edited_template_calls_it(chart):
     helpers = chart.root / "templates/_helpers.tpl"
-    main_container(chart.web)["env"] = [{"name": "NVIDIA_DRIVER_CAPABILITIES", "value": "compute"}]
-    chart.follow()
-    assert "app.gpuVendor" in chart.template.read_text()
+    assert '"app.image"' in chart.template.read_text()
     edit(chart.template, "hostname: one", "hostname: mine")
     del chart.source["web"]
     chart.follow(expect=1)
     assert chart.gpus() == {"web": 1}
     chart.template.unlink()
     chart.follow()
-    assert "app.gpuVendor" not in helpers.read_text()
+    assert '"app.image"' not in helpers.read_text()
 
 
-def test_a_new_setting_brings_its_feature(inexact):
-    chart = inexact
-    edit(chart.root / "chartgen.yaml", " sharedMemory,", "")
-    edit(chart.values, "  count: 1", "  count: 1  # One is enough.")
-    chart.follow()
-    assert "sharedMemory" not in chart.data("chartgen.yaml")["features"]
-    flags = ("--replace", "--set", "gpu.count=1", "--set", "gpu.sharedMemory=8Gi")
-    rendered = chartgen("render", "--vendor", "nvidia", *flags, stdin=dump_all([chart.web])).out
-    chart.source["web"] = find(read_yaml(rendered), "Deployment")
-    chart.follow()
-    volumes = pod(find(chart.objects(), "Deployment"))["volumes"]
-    assert {"medium": "Memory", "sizeLimit": "8Gi"} in [each.get("emptyDir") for each in volumes]
-    assert chart.data()["gpu"]["sharedMemory"] == "8Gi"
-    assert "# One is enough." in chart.values.read_text()
-
-
-def test_an_edit_for_one_of_two_workloads_stops_the_merge_when_the_other_goes(inexact):
-    chart = inexact
+def test_an_edit_for_one_of_two_workloads_stops_the_merge_when_the_other_goes(chart):
     chart.source["worker"] = server("worker", gpus=2)
     chart.follow()
-    edit(chart.values, "worker:\n      count: 2", "worker:\n      count: 3")
+    edit(chart.values, "worker: {}", "worker: {count: 3}")
     before = read_files(chart.root)
     del chart.source["web"]
     assert "error[edit-has-no-place]" in chart.follow(expect=2).err
@@ -329,18 +299,6 @@ def test_a_base_that_cannot_be_used_is_explained(chart):
 def test_flags_that_do_not_go_together(chart):
     assert "one chart" in chartgen("generate", chart.root, "b", "--from", "-", expect=2).err
     assert "needs --from" in chartgen("generate", chart.root, "--keep-mine", expect=2).err
-
-
-def test_a_chart_that_is_not_exact_keeps_its_pods_until_it_is_asked_to_be(inexact):
-    before = inexact.objects()
-    assert pod(find(before, "Deployment"))["runtimeClassName"] == "nvidia"
-    inexact.follow("--check")
-    edit(inexact.root / "chartgen.yaml", "valuesKey:", "exactByDefault: true\nvaluesKey:")
-    edit(inexact.values, "replicaCount: 2", "replicaCount: 5")
-    inexact.follow()
-    web = find(inexact.objects(), "Deployment")
-    assert (pod(web), web["spec"]["replicas"]) == (pod(inexact.web), 5)
-    inexact.follow("--check")
 
 
 def test_the_moves_follow_the_manifests_and_go_with_the_last_gpu(chart):

@@ -204,6 +204,6 @@ def test_a_sidecar_without_a_device_may_hide_them():
 )
 def test_only_a_pod_that_consumes_a_device_can_block_its_rollout(gpu, is_found):
     manifest = workload()
-    del manifest["spec"]["strategy"]
+    manifest["spec"]["strategy"] = {"type": "RollingUpdate"}
     found = lint(render([manifest], {"gpu": gpu}).text)
     assert ("surging-rollout" in [code for _, code, _ in found]) == is_found

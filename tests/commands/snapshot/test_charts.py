@@ -69,18 +69,29 @@ OWN = dump(
 @pytest.mark.parametrize(
     ("old", "new", "section", "words"),
     [
-        ('(pick $.profile "tolerations")', "dict", "changes", "tolerations[nvidia.com/gpu]"),
-        ("(deepEqual .name $name)", "false", "problems", "duplicate variable"),
-        ("$expressions := $own", "$expressions := list", "changes", "[zone]"),
-        ("(append $volumes .volume)", "$volumes", "problems", "which is no volume"),
-        ("$profile.hostAccessOnly", "list", "problems", "beside a counted GPU"),
-        ('(dict "text" $text)', '(dict "text" (replace "1.2" "3" $text))', "problems", "leaks"),
-        ("first .pool.names", "first 1", "problems", "Helm failed"),
+        ("(concat $row.tolerations (", "(concat list (", "changes", "tolerations[nvidia.com/gpu]"),
+        (
+            "(and $name (deepEqual $name",
+            "(and false (deepEqual $name",
+            "problems",
+            "duplicate variable",
+        ),
+        (
+            "(deepCopy $own) }}\n      {{- template",
+            "dict }}\n      {{- template",
+            "changes",
+            "[zone]",
+        ),
+        ('(dict "volumes" (list .))', "dict", "problems", "which is no volume"),
+        ("$row.hostAccessOnly", "list", "problems", "beside a counted GPU"),
+        ("  {{- .text }}", '  {{- replace "1.2" "3" .text }}', "problems", "leaks"),
+        ("(first .names) | fromJson", "(first 1) | fromJson", "problems", "Helm failed"),
     ],
 )
-def test_seeded_faults_in_the_engine_are_caught(tmp_path, old, new, section, words):
+def test_seeded_faults_in_the_templates_are_caught(tmp_path, old, new, section, words):
     chart = recorded(tmp_path, {"templates/app.yaml": OWN})
-    edit(chart / "templates/chartgen/_engine.tpl", old, new)
+    (file,) = (each for each in chart.glob("templates/chartgen/*") if old in each.read_text())
+    edit(file, old, new)
     assert words in str(report(chart)[section])
     if section == "problems":
         before = read_files(chart)

@@ -51,5 +51,5 @@ def test_snapshots_of_the_first_format_pass_and_are_migrated(tmp_path):
     command = (sys.executable, "-m", "pytest", "-p", "no:hypothesispytest")
     run(*command, cwd=tmp_path)
     run(*command, "--snapshot-update", cwd=tmp_path)
-    assert "chartgen/v2" in (chart / "snapshots/index.yaml").read_text()
+    assert "chartgen/v3" in (chart / "snapshots/index.yaml").read_text()
     assert "newer-cases" not in chartgen("snapshot", chart).err

@@ -9,6 +9,7 @@ import pytest
 
 from chartgen import render
 from chartgen.cli import progress
+from chartgen.gpu.apply.rollout import take_strategy_back
 from chartgen.tree.paths import remove_at, without_nulls
 from tests.support.builders import CHART_YAML, parse, read_files, write_files
 from tests.support.tools import HelmCli, chartgen, refused
@@ -59,6 +60,8 @@ def checked(root, gpu, *own, helm=HELM, release="demo"):
     expected = render(before, {"gpu": {"projectOpenclIcd": False, **gpu}}).objects
     for each in expected:
         remove_at(each, "metadata", "annotations", "chartgen/gpu")
+        if "[surging-rollout]" in done.err:  # The chart has no key for the strategy.
+            take_strategy_back(each)
     assert comparable(after) == comparable(expected)
     return values, done
 
@@ -355,3 +358,15 @@ def test_a_bad_archive_is_refused_and_nothing_is_written(tmp_path):
 def test_a_slow_chart_shows_progress(tmp_path, monkeypatch):
     monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", 0)
     assert "Still working: 2 runs of Helm" in chartgen("values", chart(tmp_path), *EKS).err
+
+
+def test_the_old_pod_stops_first_where_a_key_takes_the_strategy(tmp_path):
+    own = "  {{- with .Values.updateStrategy }}\n  strategy: {{ toJson . }}\n  {{- end }}\n"
+    values, done = checked(chart(tmp_path, template() + own), {"vendor": "amd"})
+    assert values["updateStrategy"] == {"rollingUpdate": {"maxSurge": 0, "maxUnavailable": 1}}
+    assert "[old-pod-stops-first]" in done.err and "surging-rollout" not in done.err
+
+
+def test_without_such_a_key_it_warns_of_the_rollout(tmp_path):
+    _, done = checked(chart(tmp_path), {"vendor": "amd"})
+    assert "warning[surging-rollout]" in done.err and "old-pod-stops-first" not in done.err

@@ -1,0 +1,76 @@
+"""Where a wrapped template would give a wrong pod, Helm stops, or the user is told."""
+
+import pytest
+
+from tests.support.builders import deployment_template, find, write_chart
+from tests.support.tools import chartgen
+
+ON = {"gpu": {"enabled": True}}
+
+
+def attached(root, more, *flags):
+    """Attach a chart whose pod's last container has further lines."""
+    write_chart(root, {"templates/app.yaml": deployment_template() + more})
+    return chartgen("attach", root, *flags)
+
+
+def test_a_second_vendors_limit_stops_helm(tmp_path, helm):
+    attached(tmp_path, "          resources: {{ toJson .Values.resources }}\n")
+    values = {**ON, "resources": {"limits": {"gpu.intel.com/i915": 1}}}
+    said = helm("template", tmp_path, values=values, expect=1).err
+    assert "[chart-asks-for-another-vendor]" in said and "gpu.intel.com/i915" in said
+
+
+def test_broken_yaml_is_reported_with_its_template(tmp_path, helm):
+    attached(tmp_path, '          workingDir: {{ .Values.folder | default "a" }}\n')
+    said = helm("template", tmp_path, values={**ON, "folder": "a: b"}, expect=1).err
+    assert (
+        "[invalid-output]" in said
+        and "app.yaml" in said
+        and "mapping values are not allowed" in said
+    )
+
+
+def test_a_number_that_would_lose_a_digit_is_refused(tmp_path, helm):
+    attached(tmp_path, "      terminationGracePeriodSeconds: {{ .Values.seconds | default 1 }}\n")
+    assert helm.outcome(tmp_path, {**ON, "seconds": "9007199254740993"}) == "unwritable-text"
+
+
+@pytest.mark.parametrize(
+    ("own", "wanted"),
+    [
+        ("", {"rollingUpdate": {"maxSurge": 0, "maxUnavailable": 1}}),
+        ("  strategy: {type: RollingUpdate}\n", {"type": "RollingUpdate"}),
+    ],
+)
+def test_the_old_pod_stops_first_unless_the_chart_has_a_strategy(tmp_path, helm, own, wanted):
+    attached(tmp_path, own)
+    assert find(helm.objects(tmp_path, ON), "Deployment")["spec"]["strategy"] == wanted
+
+
+def test_a_needed_node_label_is_named_by_attach_the_values_and_the_notes(tmp_path, cluster):
+    label = "intel.feature.node.kubernetes.io/gpu"
+    assert label in attached(tmp_path, "", "--profile", "intel").out
+    assert label in (tmp_path / "values.yaml").read_text()
+    values = {"gpu": {"enabled": True, "access": "host"}}
+    assert (
+        label
+        in cluster.helm("helm3")(
+            "install", "a", tmp_path, "--dry-run", values=values
+        ).out.partition("NOTES:")[2]
+    )
+
+
+def test_attach_warns_of_a_hard_link(tmp_path):
+    chart = write_chart(tmp_path / "app")
+    (tmp_path / "twin.yaml").hardlink_to(chart / "values.yaml")
+    assert "hard-link" in chartgen("attach", chart).err
+
+
+def test_detach_leaves_no_comment_without_its_key(tmp_path):
+    attached(tmp_path, "")
+    with (tmp_path / "chartgen.yaml").open("a") as file:
+        file.write("# Ours.\nsnapshot: {cases: [{name: a}]}\n")
+    chartgen("detach", tmp_path)
+    lines = (tmp_path / "chartgen.yaml").read_text().splitlines()
+    assert lines[1:] == ["apiVersion: chartgen/v3", "# Ours.", "snapshot: {cases: [{name: a}]}"]
