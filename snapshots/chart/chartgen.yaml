@@ -1,5 +1,6 @@
 # chartgen's settings for this chart. After a change, run `chartgen generate`.
-apiVersion: chartgen/v2
+apiVersion: chartgen/v3
+style: wrap
 # Where in the values the GPU settings are.
 valuesKey: gpu
 # The vendors that users can choose. The first is the default.
@@ -9,8 +10,3 @@ templates: [templates/deployment.yaml]
 # The workloads that get GPU access, by template.
 workloads:
   example: {templates: [templates/deployment.yaml]}
-# The optional parts of the generated templates. Each that you remove makes them shorter.
-features: [dra, deviceModels, deviceShares, fastNetworks, queues, sharedMemory, images, imageRules, resources, extraEntries, targets, advice, workloadChecks]
-# Whether global.gpu is read, and whether the release's notes mention GPU access while it is off.
-globalValues: true
-noteWhenOff: false

@@ -1,5 +1,5 @@
 # Recorded by chartgen snapshot. `chartgen snapshot SOURCE --show CASE` prints any case whole.
-apiVersion: chartgen/v2
+apiVersion: chartgen/v3
 source: daemonset.yaml
 groups: [nvidia, amd, custom, gaudi, intel, neuron, tpu, "nvidia+amd"]
 defaults:

@@ -60,7 +60,7 @@
 
 {{- /* Changes each chosen pool of an object's pods, and notes its settings in the annotation chartgen/gpu. Takes: source; gpu; object. */}}
 {{- define "<CHARTNAME>.chartgen.changeObject" }}
-  {{- $before := toJson .object }}
+  {{- $written := toJson .object }}
   {{- if .gpu.lifts }}
     {{- template "<CHARTNAME>.chartgen.liftObject" . }}
   {{- end }}
@@ -105,6 +105,7 @@
   {{- $recorded := get $annotations "chartgen/gpu" }}
   {{- $words := dict "workload" (print .object.kind "/" .name) "recorded" $recorded "wanted" $marker }}
   {{- template "<CHARTNAME>.chartgen.stopIf" list (and $marker $recorded (ne $marker $recorded)) "already-rendered" . $words }}
+  {{- $before := toJson .object }}
   {{- range $pods := ternary $podsByPool list (empty $recorded) }}
     {{- $pod := set (first $pods) "marker" (dict "metadata" (dict "annotations" (dict "chartgen/gpu" $marker))) }}
     {{- if and (eq $pod.kind "DaemonSet") (ne $pod.settings.placement "any") }}
@@ -114,7 +115,9 @@
       {{- template "<CHARTNAME>.chartgen.stopIf" list (rest $pods) "vendor-list" $pod }}
       {{- template "<CHARTNAME>.chartgen.changeInPlace" $pod }}
     {{- end }}
-    {{- if or $.source.added (ne $before (toJson $.object)) }}
+    {{- /* A lift may have given the device its new name, which can be all that changes. */}}
+    {{- $hasNewAccess := or (ne $before (toJson $.object)) (and $pod.lift (or $pod.own $pod.lift.leavesOut)) }}
+    {{- if or $.source.added (and $hasNewAccess (ne $written (toJson $.object))) }}
       {{- $_ := mergeOverwrite $.object $pod.marker }}
     {{- else if not (or $pod.own $pod.lift $.gpu.table.isAdopted) }}
       {{- template "<CHARTNAME>.chartgen.note" list "nothing-added" $pod }}

@@ -59,7 +59,7 @@ pool of pods. The pool gets all that is in each row whose conditions hold:
     {{- range $part, $entries := pick . "edits" "drops" "says" }}
       {{- $_ := set $ $part (concat (get $ $part) $entries) }}
     {{- end }}
-    {{- $_ := merge $ (pick . "carries" "leavesOut" "hadDevice" | deepCopy) }}
+    {{- $_ := merge $ (pick . "carries" "leavesOut" "hadDevice" "keepsDevices" | deepCopy) }}
   {{- end }}
   {{- range $name, $_ := .given }}
     {{- $_ := unset $.carries $name }}

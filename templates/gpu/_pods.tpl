@@ -64,6 +64,10 @@
       {{- end }}
     {{- end }}
   {{- end }}
+  {{- /* The claim that a lift leaves to a pod has its class in another template. */}}
+  {{- if and (.lift).keepsDevices (not .own) }}
+    {{- $_ := set . "own" (dict "container" "" "name" .row.deviceClassName "amount" "") }}
+  {{- end }}
   {{- range .foreign }}
     {{- if or (not $.settings.containers) (has .container (append $.names "")) }}
       {{- $_ := set $ "foreignName" .name }}

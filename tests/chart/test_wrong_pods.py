@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.builders import deployment_template, find, write_chart
+from tests.chart.workload_templates import template
+from tests.support.builders import find, write_chart
 from tests.support.tools import chartgen
 
 ON = {"gpu": {"enabled": True}}
@@ -10,7 +11,7 @@ ON = {"gpu": {"enabled": True}}
 
 def attached(root, more, *flags):
     """Attach a chart whose pod's last container has further lines."""
-    write_chart(root, {"templates/app.yaml": deployment_template() + more})
+    write_chart(root, {"templates/app.yaml": template("app") + more})
     return chartgen("attach", root, *flags)
 
 
@@ -53,12 +54,8 @@ def test_a_needed_node_label_is_named_by_attach_the_values_and_the_notes(tmp_pat
     assert label in attached(tmp_path, "", "--profile", "intel").out
     assert label in (tmp_path / "values.yaml").read_text()
     values = {"gpu": {"enabled": True, "access": "host"}}
-    assert (
-        label
-        in cluster.helm("helm3")(
-            "install", "a", tmp_path, "--dry-run", values=values
-        ).out.partition("NOTES:")[2]
-    )
+    said = cluster.helm("helm3")("install", "a", tmp_path, "--dry-run", values=values).out
+    assert label in said.partition("[needs-node-label]")[2]
 
 
 def test_attach_warns_of_a_hard_link(tmp_path):

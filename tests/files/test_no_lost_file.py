@@ -155,7 +155,10 @@ def test_detach_in_a_crlf_clone_gives_the_original_in_crlf(tmp_path, attached, s
 def test_a_conflict_in_the_lock_is_named_and_force_rebuilds_it(tmp_path, attached, style):
     for words in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "attach"]):
         git(attached, *words)
-    for branch, old, new in (("one", "dra, ", ""), ("two", "amd, custom", "amd")):
+    for branch, old, new in (
+        ("one", "valuesKey:", "minimal: true\nvaluesKey:"),
+        ("two", "amd, custom", "amd"),
+    ):
         git(attached, "checkout", "-b", branch, "main")
         edit(attached / "chartgen.yaml", old, new)
         chartgen("generate", attached)

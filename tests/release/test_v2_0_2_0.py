@@ -60,7 +60,8 @@ def test_what_ci_files_and_snapshot_cases_set_is_offered(stored, helm):
     assert files
     for file in files:
         assert same_objects(helm, STORED / "full", chart, None, "-f", file), file
-    assert changes_in_snapshots(chart) == {"spec.strategy"}
+    # A model that a vendor lacks is still an error, which now says that it is not offered.
+    assert changes_in_snapshots(chart) == {"spec.strategy", "outcome"}
     text = (chart / "chartgen.yaml").read_text()
     assert "style: wrap" in text and "features" not in text and "global.gpu" not in text
 

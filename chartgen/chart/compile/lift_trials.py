@@ -54,6 +54,7 @@ class Outcome:
     leaves_out: Map = field(default_factory=dict)  # What the pool does without, of its profile.
     says: list[Map] = field(default_factory=list)  # Each warning, with the image that it is about.
     had_device: bool = False
+    keeps_devices: bool = False  # It holds slices or claims that no setting could give it.
     error: str = ""
 
 
@@ -160,6 +161,7 @@ class Trials:
             outcome = outcomes[key]
             outcome.vendors = as_list(choice.target["vendor"])
             outcome.had_device = choice.had_device
+            outcome.keeps_devices = choice.keeps_devices
             profile = run.profile(outcome.vendors[0])
             outcome.carries = _carried(choice)
             outcome.leaves_out = _left_out(profile, choice.profile or profile)

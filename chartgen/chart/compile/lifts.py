@@ -182,7 +182,8 @@ def _fields(outcome: Outcome) -> Map:
         fields |= {f"{part} {canonical(each)}": each for each in getattr(outcome, part)}
     for part, entries in (("carries", outcome.carries), ("leavesOut", outcome.leaves_out)):
         fields |= {f"{part} {name}": value for name, value in entries.items()}
-    return fields | ({"hadDevice": True} if outcome.had_device else {})
+    flags = {"hadDevice": outcome.had_device, "keepsDevices": outcome.keeps_devices}
+    return fields | {name: True for name, is_true in flags.items() if is_true}
 
 
 def _joined(fields: Map) -> Map:

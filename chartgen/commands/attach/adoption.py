@@ -130,11 +130,11 @@ class Adoption:
     def settings_to_empty(self, attached: ScratchChart) -> Map:
         """Find the fewest settings and profile entries to start empty, so that no pod changes."""
         quiet = list(self._quiet_groups())
-        modes = (
-            [{}]
-            if self._is_the_charts("access")
-            else [{}, {"access": "devicePlugin"}, {"access": "host"}]
-        )
+        modes: list[Map] = [{}]
+        # Under access host a key that names the resource would do no harm, but nor would it count.
+        names_resource = resource_keys(dig(self._values, *self._config.key_path), self._config)
+        if not (self._is_the_charts("access") or names_resource):
+            modes += [{"access": "devicePlugin"}, {"access": "host"}]
         guesses = [case for case in self.cases if case.is_guess]
         self.cases = [case for case in self.cases if not case.is_guess]
         fitting = (mode for mode in modes if not self.difference(attached, _united([mode, *quiet])))

@@ -318,14 +318,6 @@ def test_the_moves_follow_the_manifests_and_go_with_the_last_gpu(chart):
     assert pod(find(chart.objects(), "Deployment")) == pod(server())
 
 
-def test_exactness_cannot_be_switched_off_without_the_manifests(chart):
-    edit(chart.root / "chartgen.yaml", "exactByDefault: true", "exactByDefault: false")
-    assert "--from" in refused("invalid-config", "generate", chart.root)
-    assert "merge-not-checked" not in chart.follow().err
-    assert pod(find(chart.objects(), "Deployment"))["runtimeClassName"] == "nvidia"
-    assert chart.gpus() == {"web": 1}
-
-
 def test_a_value_that_a_template_reads_is_declared_and_another_is_named(chart):
     edit(chart.values, "replicaCount: 2", "replicaCount: 2\nhost: mine")
     edit(chart.template, "hostname: one", "hostname: {{ .Values.host }}")

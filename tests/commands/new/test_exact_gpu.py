@@ -86,6 +86,8 @@ def check_changes(root, manifests, helm, changes):
     assert without_helms_labels(rendered(root, helm=helm)) == by_name(manifests)
     for gpu in changes:
         wanted, got = replaced(manifests, gpu), helm.outcome(root, {"gpu": gpu})
+        if "queueName" in gpu and any(each["kind"] == "DaemonSet" for each in manifests):
+            wanted = "not-offered"  # Kueue takes no DaemonSet, of which `render` only warns.
         if got == "not-offered" and not isinstance(wanted, str):
             got = helm.outcome(root, with_compiled_row(root, gpu))
         if isinstance(wanted, str):

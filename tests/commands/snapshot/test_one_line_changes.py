@@ -82,10 +82,8 @@ SEEN = [
     ("values.yaml", "tag: v1", "tag: v2", "image"),
     ("values.yaml", "replicas: 1", "replicas: 2", "replicas"),
     ("values.yaml", "level: info", "level: debug", "data.level"),
-    ("values.yaml", "mountPath: /acme", "mountPath: /mine", "mountPath"),
-    ("values.yaml", "library: libacme.so", "library: libmine.so", "acme.icd"),
+    ("values.yaml", "gpu:\n", "gpu:\n  acme: {supplementalGroups: [7]}\n", "supplementalGroups[]"),
     ("values.yaml", "clusterPlatform: auto", "clusterPlatform: eks", "runtimeClassName"),
-    ("values.yaml", "value: first", "value: mine", "env[ACME].value"),
     (APP, "team: red", "team: blue", "labels.team"),
     (APP, ", tier: node", "", "labels.tier"),
     (APP, "hostPID: false", "hostPID: true", "hostPID"),
@@ -117,7 +115,7 @@ SEEN = [
 UNSEEN = [
     ("values.yaml", "unused: 1", "unused: 2"),
     ("values.yaml", "Or debug", "Or warn"),
-    ("values.yaml", "verifyRuntimeClass: true", "verifyRuntimeClass: false"),
+    ("values.yaml", "gpu:\n", "gpu:\n  verifyRuntimeClass: false\n"),
     ("Chart.yaml", "0.1.0", "0.2.0"),
     ("templates/NOTES.txt", "Hello", "Goodbye"),
     (APP, "# The agent.", "# Our agent."),
@@ -163,8 +161,9 @@ def test_a_change_that_no_case_shows_passes(recorded, tmp_path, file, old, new):
 
 
 def test_a_class_that_is_created_also_shows_on_a_platform_that_has_none(recorded, tmp_path):
-    switch = "createRuntimeClass: "
-    chart = changed(recorded, tmp_path, "values.yaml", f"{switch}false", f"{switch}true")
+    chart = changed(
+        recorded, tmp_path, "values.yaml", "gpu:\n", "gpu:\n  createRuntimeClass: true\n"
+    )
     added, on_eks = report(chart)["changes"]
     assert added["objects"] == ["RuntimeClass/acme"] and on_eks["cases"] == ["detected/eks"]
 

@@ -16,7 +16,7 @@ from tests.support.builders import comparable, edit, read_files, write_chart, wr
 from tests.support.snapshots import FEW_AXES, commit, configure, report, shown
 from tests.support.tools import HelmCli, chartgen, read_yaml, refused, run
 
-BARE = "apiVersion: chartgen/v2\n"
+BARE = "apiVersion: chartgen/v3\n"
 CLAIM = """\
 {{- if .Values.storage.enabled }}
 apiVersion: v1
