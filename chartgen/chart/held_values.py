@@ -22,6 +22,12 @@ def ci_values(root: Path) -> Iterator[Trial]:
         yield Trial(file.relative_to(root).as_posix(), values_in_files([file]))
 
 
+def suite_files(root: Path) -> list[Path]:
+    """List the chart's suites for helm-unittest."""
+    files = (each for name in _SUITE_FOLDERS for each in _yaml_files(root / name))
+    return [file for file in files if file.stem.endswith("_test")]
+
+
 def suite_values(root: Path) -> Iterator[Trial]:
     """List each test's values. Within the suite and then the test, `set` wins over `values`."""
     for file in (each for name in _SUITE_FOLDERS for each in _yaml_files(root / name)):

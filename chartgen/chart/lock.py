@@ -11,7 +11,7 @@ from chartgen.files.lines import with_newline
 from chartgen.files.yaml.compact import dump_compact
 from chartgen.settings.config import API_VERSION, load_stored
 from chartgen.settings.schema_parts import WORD, list_of, record
-from chartgen.tree.paths import KeyPath
+from chartgen.tree.paths import KeyPath, Map
 
 FILE = "chartgen.lock"
 BASE_FILE = "chartgen-base.lock"  # Only a chart that was made from manifests has one.
@@ -36,12 +36,16 @@ _PROPERTIES = {
     "values": _STRING,
 }
 _LIBRARY = record({"name": WORD, "path": WORD}, "name", "path")
+_REPLACED_KEYS = {"template": WORD, "line": {"type": "integer"}, "above": _STRING, "text": _STRING}
+_REPLACED = record(_REPLACED_KEYS, *_REPLACED_KEYS)
 _SCHEMA = record(
     {
         **_PROPERTIES,
         "marked": list_of(WORD),
         "schemaHash": _STRING,
         "library": _LIBRARY,
+        "given": _PROPERTIES["files"],
+        "replaced": list_of(_REPLACED),
     },
     *_PROPERTIES,
 )
@@ -62,6 +66,12 @@ class Lock:
     values: str = ""  # The last generated block.
     version: str = API_VERSION
     library: dict[str, str] = field(default_factory=dict)  # The name and path of the one in use.
+    given: dict[str, str] = field(
+        default_factory=dict
+    )  # The first hash of each file that is theirs.
+    replaced: list[Map] = field(
+        default_factory=list
+    )  # The chart's own GPU lines that were adopted.
 
 
 def digest(text: str) -> str:
@@ -104,6 +114,8 @@ def _parse(text: str, file: str) -> Lock:
         schema_hash=data.get("schemaHash", ""),
         version=data["apiVersion"],
         library=data.get("library", {}),
+        given=data.get("given", {}),
+        replaced=data.get("replaced") or [],
     )
 
 
@@ -119,8 +131,9 @@ def write_lock(draft: Draft, lock: Lock) -> None:
         "schemaHash": lock.schema_hash,
         "valuesSeam": dict(zip(("was", "now"), lock.values_seam, strict=True)),
         "values": lock.values,
-        **({"library": lock.library} if lock.library else {}),
     }
+    optional = {"library": lock.library, "given": lock.given, "replaced": lock.replaced}
+    data |= {key: value for key, value in optional.items() if value}
     draft.write_own(FILE, f"{_HEADER}{dump_compact(data)}\n")
 
 

@@ -53,6 +53,7 @@ from chartgen.settings.config import Config
 @options.values_key
 @options.profiles
 @options.vendors_dirs
+@options.style
 @options.offers
 @options.minimal
 @options.library
@@ -75,6 +76,7 @@ def command(
     values_key: str,
     profiles: tuple[str, ...],
     vendors_dirs: tuple[str, ...],
+    style: str | None,
     offers: tuple[str, ...],
     minimal: bool,
     library: str | None,
@@ -120,14 +122,16 @@ def command(
     request = ChoiceFlags(templates, targets, everything, containers)
     program = Helm(helm, kube_version, api_versions, Progress())
     if is_attached(root) and (templates or targets or everything):
-        if any([adopt, profiles, vendors_dirs, offers, minimal, no_schema, library]) or (
+        if any([adopt, style, profiles, vendors_dirs, offers, minimal, no_schema, library]) or (
             values_key != "gpu"
         ):
             remedy = "Change its other settings in chartgen.yaml, and run `chartgen generate`."
             raise ChartgenError("already-attached", Place(chart), remedy=remedy)
         done = plan_more_workloads(root, config.project, request, program, values_files)
     else:
-        done = plan_attach(root, config, request, program, values_files, adopt=adopt)
+        done = plan_attach(
+            root, config, request, program, values_files, adopt=adopt, style=style or ""
+        )
     if diff:
         show_diagnostics(done.draft.diagnostics)
         show_diff(done.draft.pending())

@@ -16,10 +16,14 @@ def describe(done: Attachment) -> str:
         "Left out": _left_out(done),
         "With placement gpuNodes or access host, pods go by a label on their node": _labels(done),
         "So that the present users' pods stay the same, these start as follows": _emptied(done),
-        "chartgen now does what these lines do, so you can delete them": _old_lines(done),
+        "chartgen now does what these lines did, so they are gone": _old_lines(done),
     }
     listed = {title: "".join(f"\n  {line}" for line in lines) for title, lines in sections.items()}
     text = "".join(f"\n{title}:{lines}" for title, lines in listed.items() if lines)
+    if done.config.is_inline:
+        text = f"\nThe style is inline: the new lines in the templates are yours to edit.{text}"
+    elif done.why_wrapped:
+        text = f"\nThe style is wrap, because {done.why_wrapped}{text}"
     if done.config.is_adopted and not done.old_lines:
         text += "\nNo lines of the chart's own GPU block could be shown to be needless."
     return text
@@ -83,4 +87,7 @@ def _emptied(done: Attachment) -> Iterator[str]:
 
 
 def _old_lines(done: Attachment) -> Iterator[str]:
-    return (f"{each.template}: lines {each.first} to {each.last}" for each in done.old_lines)
+    """The numbers count the line that wraps the template, which the chart did not have."""
+    return (
+        f"{each.template}: lines {each.first - 1} to {each.last - 1}" for each in done.old_lines
+    )

@@ -14,7 +14,7 @@ from chartgen.cli.file_report import show_count, show_diff, show_files
 from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import say, show_diagnostics
 from chartgen.cli.project_flags import ProjectFlags, project_flags
-from chartgen.commands.generate.many import plan_each, plan_migrations
+from chartgen.commands.generate.many import plan_each, plan_with_helm
 from chartgen.diagnostics import counted
 from chartgen.files.writing import settle, write_together
 from chartgen.helm.program import Helm
@@ -78,7 +78,7 @@ def command(
     for root in roots:
         settle(root, read_only=read_only)
     planned = [(root, projects.of(root)) for root in roots]
-    migrated = plan_migrations(planned, Helm(helm), values_files, vendors_dirs, force=force)
+    migrated = plan_with_helm(planned, Helm(helm), values_files, vendors_dirs, force=force)
     if values_files and not migrated:
         raise click.UsageError(
             "-f is for a chart in an older format. Now use offers in chartgen.yaml."

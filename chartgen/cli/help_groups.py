@@ -34,7 +34,7 @@ _OWN_GROUPS: dict[str, dict[str, str]] = {
 }
 _SHARED_GROUPS = {
     "More of the GPU": "--model --memory --access --shm --share --sharing --network --queue",
-    "What the chart gets": "--profile --offer --minimal --repository --no-schema",
+    "What the chart gets": "--profile --style --offer --minimal --repository --no-schema",
     "Values": (
         "--settings --values --set --set-string --set-json --set-file --set-literal --values-key"
     ),

@@ -84,6 +84,12 @@ minimal = click.option(
     is_flag=True,
     help="Leave out DRA, the platforms, creating a RuntimeClass and the OpenCL file.",
 )
+style = click.option(
+    "--style",
+    type=click.Choice(["inline", "wrap"]),
+    help="inline edits the workload's template, and wrap changes its output. By default it is "
+    "inline wherever that works.",
+)
 offers = click.option(
     "--offer",
     "offers",

@@ -6,10 +6,13 @@ from pathlib import Path
 from chartgen.chart import lock as lock_file
 from chartgen.chart.edit.config_text import without_keys
 from chartgen.chart.edit.draft import Draft
+from chartgen.chart.edit.replaced_lines import with_lines_back
 from chartgen.chart.generated import schema_file
+from chartgen.chart.generated.habits import remove_habits
 from chartgen.chart.generated.library_use import leave_library
 from chartgen.chart.generated.regeneration import (
     attached_config,
+    take_out_places,
     update_generated_files,
     update_wraps,
 )
@@ -22,8 +25,11 @@ from chartgen.files.yaml.editing.document import edit_document
 from chartgen.settings import config as config_file
 from chartgen.settings.old_formats import OLD_MOVES_FILE
 from chartgen.settings.project import NO_PROJECT
+from chartgen.tree.paths import Map
 
-_CALL = re.compile(r'"/chartgen/|(include|template) "([-\w.]+\.)?chartgen\.')
+_CALL = re.compile(
+    r'"/chartgen/|(include|template) "([-\w.]+\.)?chartgen\.|\.gpu" [.$] \| fromYaml'
+)
 
 
 def plan_detach(root: Path, *, force: bool = False) -> Draft:
@@ -46,6 +52,9 @@ def plan_detach(root: Path, *, force: bool = False) -> Draft:
         raise ChartgenError("detach-unsafe", Place(str(root)), problem=problem, remedy=remedy)
     leave_library(draft, lock)
     update_wraps(draft, [])
+    take_out_places(draft)
+    remove_habits(draft, config, lock.given)
+    _put_own_lines_back(draft, lock.replaced)
     update_generated_files(draft, {}, lock)
     if schema_file.was_edited(draft, lock):
         draft.edited.add(schema_file.FILE)
@@ -56,7 +65,7 @@ def plan_detach(root: Path, *, force: bool = False) -> Draft:
     if not force:
         is_ours = config.adopted_keys is None
         _refuse_losses(draft, tuple(lock.values_key.split(".")) if is_ours else None)
-    if config.is_adopted:
+    if config.is_adopted and not lock.replaced:
         draft.diagnostics.append(diagnostic("adopted-block-left", Place(str(root))))
     draft.edited.clear()
     draft.write(config_file.FILE, _config_to_keep(draft))
@@ -67,6 +76,19 @@ def plan_detach(root: Path, *, force: bool = False) -> Draft:
         place = Place(draft.label(config.snapshot_dir))
         draft.diagnostics.append(diagnostic("snapshots-left", place))
     return draft
+
+
+def _put_own_lines_back(draft: Draft, runs: list[Map]) -> None:
+    """Restore the GPU lines that adoption replaced, and show those that have lost their place."""
+    for template in dict.fromkeys(run["template"] for run in runs):
+        own = [run for run in runs if run["template"] == template]
+        if (text := draft.read(template)) is not None:
+            text, left = with_lines_back(text, own)
+            draft.write(template, text)
+            place = Place(draft.label(template))
+            draft.diagnostics += (
+                diagnostic("lines-not-restored", place, text=e["text"]) for e in left
+            )
 
 
 def _refuse_losses(draft: Draft, key_path: tuple[str, ...] | None) -> None:

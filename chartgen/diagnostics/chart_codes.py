@@ -41,6 +41,31 @@ CODES = {
         "the pods had from their profile.",
         "Delete those keys if the pods should be exactly as in the manifests.",
     ),
+    "not-inline": Wording(
+        "error",
+        "this chart cannot have the inline style, because {reason}.",
+        "Use the style wrap, which serves any chart.",
+    ),
+    "no-places": Wording(
+        "error",
+        "this template has no line with $gpu.container, so its pod would get no GPU.",
+        "Put that line back, or set style: wrap in chartgen.yaml.",
+    ),
+    "field-has-no-place": Wording(
+        "warning",
+        "{field} does not take what $gpu has for it, so Helm stops where the pod needs that.",
+        "Join the two as the other fields do, or set style: wrap in chartgen.yaml.",
+    ),
+    "place-edited": Wording(
+        "error",
+        "$gpu is still used on these lines, which are no longer as chartgen wrote them: {lines}.",
+        "Take it out of them, and run the command again.",
+    ),
+    "lines-not-restored": Wording(
+        "warning",
+        "the place of these GPU lines of the chart's own has changed since they were adopted:\n{text}",
+        "Put them back by hand, or the chart's GPU values do less than they did.",
+    ),
     "invalid-offer": Wording(
         "error", "this cannot be offered: {problem}", "Correct it, or remove it."
     ),

@@ -29,6 +29,7 @@ _DOCUMENT_START = re.compile(r"(?:^|\s*\n)---\s*")
 # that Helm would have stopped at, and goes on.
 _FAIL = re.compile(rb'fail \(printf "chartgen error.*')
 _NOTE_THE_ERROR = b'$_ := merge (index . 2).gpu.table.batchResult (dict "error" (index . 1)) }}'
+_NOTE_IT_INLINE = b'$_ := merge (first .).root.chartgenResult (dict "error" (index . 2)) }}'
 _TABLE_IS_READ = b"  {{- $values := .root.Values }}"
 _KEEP_THE_RESULT = b'  {{- $_ := set $table "batchResult" .root.chartgenResult }}\n'
 
@@ -55,6 +56,8 @@ class Driver:
         for folder in (chart, *libraries):
             if (folder / GENERATED_FOLDER / "_messages.tpl").is_file():
                 _go_on_after_errors(folder / GENERATED_FOLDER)
+        if (helper := chart / GENERATED_FOLDER / "_gpu.tpl").is_file():
+            helper.write_bytes(_FAIL.sub(_NOTE_IT_INLINE, helper.read_bytes()))
         (chart / _DRIVER).parent.mkdir(parents=True, exist_ok=True)
         driver = render_source("batch-driver.tpl", files=self._templates)
         (chart / _DRIVER).write_text(driver, "utf-8")

@@ -31,9 +31,9 @@ from chartgen.tree.paths import Map, without_nulls
 
 FILE = "chartgen.yaml"
 API_VERSION = "chartgen/v3"
-WRAP = "wrap"
+INLINE, WRAP = "inline", "wrap"
 HELM_DOCS, README_GENERATOR = "helm-docs", "readme-generator"
-DEFAULT_PROFILES = ("nvidia", "amd", "custom")
+DEFAULT_PROFILES = ("nvidia", "amd", "intel", "custom")
 
 _TEMPLATE = {
     **matching(r"templates(/[^/\\\n]+)+", "a workload template's path under templates/"),
@@ -66,7 +66,7 @@ SCHEMA = record(
         ),
         "adoptedKeys": list_of(_DOTTED_KEY),
         "aliases": optional("object", additionalProperties=_DOTTED_KEY),
-        "style": choice(WRAP),
+        "style": choice(INLINE, WRAP),
         "offers": list_of({"type": "object", "minProperties": 1}),
         "minimal": FLAG,
         "workloadKinds": list_of(WORKLOAD_KIND),
@@ -147,6 +147,10 @@ class Config:
     def per_workload(self) -> list[str]:
         """The keys of `perWorkload`. A chart with a single choice needs none."""
         return list(self.workloads) if len(self.workloads) > 1 else []
+
+    @property
+    def is_inline(self) -> bool:
+        return self.style == INLINE
 
     @property
     def is_adopted(self) -> bool:

@@ -80,7 +80,7 @@ def plain(tmp_path_factory):
         tmp_path_factory.mktemp("plain"),
         {**ECHO, "values.yaml": dump({"manifests": dump_all([JOB])})},
     )
-    chartgen("attach", root)
+    chartgen("attach", root, "--style", "wrap")
     edit(
         root / "chartgen.yaml",
         "valuesKey:",

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from chartgen.chart.compile.lifts import LiftCompiler
 from chartgen.chart.compile.offers import OfferCompiler, pod_settings
-from chartgen.chart.compile.workloads import kind_key
+from chartgen.chart.compile.workloads import kind_key, pod_templates
 from chartgen.diagnostics import Place
 from chartgen.gpu.run import as_list
 from chartgen.settings.config import Config
@@ -27,16 +27,17 @@ def compiled_row(
     A packaged chart has no chartgen.yaml, so all else is read from its `table`. If its templates
     hold GPU lines, `written` has their objects by the templates' names.
     """
-    values = table["defaults"] | {name: each for name, each in values.items() if each is not None}
+    given = {name: each for name, each in values.items() if each is not None}
+    values = {"vendor": table["choices"]["vendor"][0], **given}
     vendors = [vendor for each in pod_settings(values) for vendor in as_list(each["vendor"])]
     chosen = pick(profiles, [*vendors, *as_list(values["vendor"])], Place(key="vendor"))
     config = Config(
         values_key=table["valuesKey"],
         profiles=tuple(chosen),
-        is_minimal=not table.get("canClaim"),
+        is_minimal="dra" not in table["choices"]["access"],
         project=project,
     )
-    kinds = [*table["podTemplates"], *table.get("customKinds", ())]
+    kinds = [*pod_templates(), *table.get("customKinds", ())]
     kinds += map(kind_key, values.get("workloadKinds") or ())
     if not table.get("canSplit"):
         kinds.remove("apps/DaemonSet")

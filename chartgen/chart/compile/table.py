@@ -37,14 +37,21 @@ _ABOUT = {
     "keys": "The keys that the GPU values can have, and then the words that some of them take.",
     "anyDevice": "The names by which a pod holds a device of any vendor. A * is any text.",
 }
+_ABOUT_IF_INLINE = {
+    "workloads": "The templates that get GPU access, and the name under $gpu of each place in them.",
+    "vendors": "What a pod gains from each vendor, unless the values say otherwise.",
+    "rows": "What a platform changes. Each row whose conditions hold sets its fields.",
+    "steps": "The defines that work out a pod's gains, in order.",
+}
 
 
-def table_text(table: Map) -> str:
+def table_text(table: Map, *, is_inline: bool = False) -> str:
     """Write the parts of a table that are not empty."""
+    about = _ABOUT | _ABOUT_IF_INLINE if is_inline else _ABOUT
     lines = []
     for name, part in table.items():
-        if part and name in _ABOUT:
-            lines.append(f"# {_ABOUT[name]}")
+        if part and name in about:
+            lines.append(f"# {about[name]}")
         if part:
             lines.append(dump_compact({name: part}))
     return "".join(f"{line}\n" for line in lines)

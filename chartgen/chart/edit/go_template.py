@@ -11,7 +11,7 @@ _ACTION = re.compile(
 )
 _KEYWORD = re.compile(r"\{\{(?:-\s)?\s*(\w*)")
 _COMMENT_START = re.compile(r"\{\{(?:-\s)?/\*")
-_OPENERS = ("if", "range", "with", "define", "block")
+OPENERS = ("if", "range", "with", "define", "block")
 
 
 class TemplateSyntaxError(ValueError):
@@ -36,7 +36,7 @@ def top_level_parts(text: str) -> list[Part]:
     parts = []
     opened: list[tuple[str, int]] = []
     for keyword, start, end in tokens_in(text):
-        if keyword in _OPENERS:
+        if keyword in OPENERS:
             if keyword == "define" and opened:
                 raise TemplateSyntaxError("a define stands inside another block", text, start)
             opened.append((keyword, start))
@@ -81,11 +81,11 @@ def blocks_in(text: str) -> list[Block]:
         if keyword in ("else", "end"):
             branches = opened[-1].branches
             branches[-1] = branches[-1]._replace(end=start)
-        if keyword in _OPENERS:
+        if keyword in OPENERS:
             opened.append(Block(keyword, start, end, []))
         if keyword == "end":
             blocks.append(opened.pop()._replace(end=end))
-        elif keyword in (*_OPENERS, "else"):
+        elif keyword in (*OPENERS, "else"):
             opened[-1].branches.append(Branch(text[start:end], end, end))
     return sorted(blocks, key=lambda block: block.start)
 

@@ -81,7 +81,9 @@ def with_kinds(draft: Draft, config: Config, kinds: set[str]) -> Config:
     return replace(config, kinds=tuple(name for name in kind_names() if name in unnamed))
 
 
-def generate_first_time(draft: Draft, config: Config, settings: Map | None = None) -> None:
+def generate_first_time(
+    draft: Draft, config: Config, settings: Map | None = None, lock: Lock | None = None
+) -> None:
     """Plan chartgen.yaml and all that follows from it. `settings` go into the new GPU block."""
     source = f"library/{config_file.FILE}" if config.is_library else config_file.FILE
     text, label = render_source(source, config=config), draft.label(config_file.FILE)
@@ -90,4 +92,4 @@ def generate_first_time(draft: Draft, config: Config, settings: Map | None = Non
     draft.write(config_file.FILE, text)
     # A new chart's folder does not exist yet, so `..` cannot be followed from it.
     absolute = (os.path.normpath(draft.root.resolve() / each) for each in config.vendors_dirs)
-    fill(draft, replace(config, vendors_dirs=tuple(absolute)), Lock(), settings)
+    fill(draft, replace(config, vendors_dirs=tuple(absolute)), lock or Lock(), settings)

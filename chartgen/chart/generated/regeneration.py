@@ -13,6 +13,7 @@ from chartgen.chart.finding import is_attached
 from chartgen.chart.generated import schema_file, user_guide
 from chartgen.chart.generated.adopted_block import check_aliases
 from chartgen.chart.generated.guide_file import GUIDE_FILES, guide_file
+from chartgen.chart.generated.inline_files import check_fits_inline, inline_files
 from chartgen.chart.generated.library_use import as_library_has_it, check_move, leave_library
 from chartgen.chart.generated.lift_table import gpu_objects
 from chartgen.chart.generated.own_values import declare_own_values
@@ -25,6 +26,7 @@ from chartgen.chart.generated.shared_lines import (
 )
 from chartgen.chart.generated.template_files import caller_files, library_files, own_files
 from chartgen.chart.generated.values_file import update_values
+from chartgen.chart.inline.removal import edited_places, has_places, remove_places
 from chartgen.chart.library import add_dependency, library_of
 from chartgen.chart.lock import BASE_FILE, Lock, digest, read_lock, write_lock
 from chartgen.chart.own_templates import own_templates
@@ -131,7 +133,7 @@ def fill(
     else:
         place = Place(draft.label(config_file.FILE))
         check_aliases(config, place._replace(key="aliases"))
-        update_wraps(draft, config.templates)
+        _update_templates(draft, config)
         _check_workloads(config, place._replace(key="workloads"))
         _check_containers(draft, config, place._replace(key="workloads"))
         if lock.values_key and bool(config.library) != bool(lock.library):
@@ -146,7 +148,9 @@ def fill(
             lock.schema_sites and not config.schema
         ):
             schema_file.remove_schema(draft, lock)
-        if config.library:
+        if config.is_inline:
+            files = _inline_files(draft, config, lock, settings, vendors_dirs)
+        elif config.library:
             files = _files_beside_library(draft, config, lock, settings)
         else:
             files = _files_without_library(draft, config, lock, settings, vendors_dirs)
@@ -155,6 +159,41 @@ def fill(
     update_generated_files(draft, files, lock)
     update_shared_lines(draft, config, lock)
     write_lock(draft, lock)
+
+
+def _update_templates(draft: Draft, config: Config) -> None:
+    """Wrap the listed templates, or unwrap them. The inline style's places are the maintainer's."""
+    if config.is_inline:
+        check_fits_inline(draft, config)
+    take_out_places(draft, but=config.templates if config.is_inline else ())
+    update_wraps(draft, () if config.is_inline else config.templates)
+
+
+def take_out_places(draft: Draft, but: Sequence[str] = ()) -> None:
+    """Give the templates their own lines back. Raises if someone has rewritten a place."""
+    for name, text in own_templates(draft).items():
+        if f"templates/{name}" not in but and has_places(text) and "$gpu.container" in text:
+            if edited := edited_places(text):
+                place = Place(draft.label(f"templates/{name}"), edited[0])
+                raise ChartgenError("place-edited", place, lines=", ".join(map(str, edited)))
+            draft.write(f"templates/{name}", remove_places(text))
+
+
+def _inline_files(
+    draft: Draft,
+    config: Config,
+    lock: Lock,
+    settings: Map | None,
+    vendors_dirs: Iterable[str | Path],
+) -> dict[str, str]:
+    profiles = _checked_profiles(draft, config, vendors_dirs)
+    leave_library(draft, lock)
+    block = update_values(draft, config, lock, profiles, settings)
+    if schema_file.FILE in lock.created:  # The helper checks the values of a chart that has none.
+        schema_file.remove_schema(draft, lock)
+    if config.schema and draft.read(schema_file.FILE):
+        schema_file.update_schema(draft, config, lock)
+    return inline_files(draft, config, profiles, block)
 
 
 def _files_without_library(
@@ -244,7 +283,9 @@ def _check_containers(draft: Draft, config: Config, place: Place) -> None:
         ]
         text = "\n".join(draft.read(each) or "" for each in choice["templates"])
         guess = nearest(wanted, re.findall(r"- name: *[\"']?([-\w]+)", text))
-        if guess and wanted not in re.findall(r"[-\w]+", " ".join(filter(None, texts))):
+        words = set(re.findall(r"\w+", " ".join(filter(None, texts))))
+        # A template may put the name together, as from the chart's name and a suffix.
+        if guess and not words.issuperset(re.findall(r"\w+", wanted)):
             problem = f"the workload {key} has no container '{wanted}'"
             raise ChartgenError(
                 "invalid-config", place, problem=problem, remedy=f"Did you mean '{guess}'?"

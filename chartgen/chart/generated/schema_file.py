@@ -19,7 +19,7 @@ from chartgen.tree.paths import ABSENT, KeyPath, Map, canonical, nest, part_at
 
 FILE = "values.schema.json"
 _SKELETON = {"$schema": "http://json-schema.org/draft-07/schema#", "type": "object"}
-_DESCRIPTION = "GPU access; see GPU.md. chartgen generates this part of the schema."
+_DESCRIPTION = "GPU access. chartgen generates this part of the schema."
 
 
 def update_schema(draft: Draft, config: Config, lock: Lock) -> None:

@@ -8,6 +8,7 @@ from chartgen.chart import lock as lock_file
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated import schema_file
 from chartgen.chart.generated.guide_file import guide_file
+from chartgen.chart.generated.template_files import define_prefix
 from chartgen.chart.lock import Lock, read_or_create, write_or_remove
 from chartgen.files.lines import append_lines, find_last, insert_lines, remove_last, whole_line
 from chartgen.helm.program import GENERATED_FOLDER, LAST_TEMPLATE
@@ -19,14 +20,19 @@ HELMIGNORE = ".helmignore"
 GITATTRIBUTES = ".gitattributes"
 _NOTES_CALL = '"/chartgen/_engine.tpl") (dict "root" .)'
 _NOTES_LINE = f"{{{{- include (print .Template.BasePath {_NOTES_CALL} }}}}"
-_NOTES_PATTERN = r'\{\{[^{}\r\n]*"/chartgen/_(?:engine|notes)\.tpl"[^{}\r\n]*\}\}'
+_INLINE_NOTES_LINE = '{{- include "%s.gpu.notes" . }}'
+_NOTES_PATTERN = r'\{\{[^{}\r\n]*(?:"/chartgen/_(?:engine|notes)\.tpl|\.gpu\.notes)"[^{}\r\n]*\}\}'
 
 
 def update_shared_lines(draft: Draft, config: Config, lock: Lock) -> None:
     if not config.is_library:
         notes = read_or_create(draft, lock, NOTES)
-        if not find_last(notes, _NOTES_PATTERN):
-            notes = insert_lines(notes, len(notes), [_NOTES_LINE])
+        line = _INLINE_NOTES_LINE % define_prefix(draft) if config.is_inline else _NOTES_LINE
+        found = find_last(notes, _NOTES_PATTERN)
+        is_right = found and (found[0] == line if config.is_inline else "/chartgen/" in found[0])
+        if not is_right:
+            notes = own_notes(notes)
+            notes = insert_lines(notes, len(notes), [line])
         draft.write(NOTES, notes)
     wanted = wanted_lines(draft, config, lock)
     lock.ignored = _update_lines(draft, lock, HELMIGNORE, lock.ignored, wanted[HELMIGNORE])
@@ -49,8 +55,12 @@ def wanted_lines(draft: Draft, config: Config, lock: Lock) -> dict[str, list[str
     locks = [lock_file.FILE]
     if draft.read(lock_file.BASE_FILE) is not None:
         locks.append(lock_file.BASE_FILE)
-    generated = [f"{GENERATED_FOLDER}/**", *([] if config.is_library else [LAST_TEMPLATE]), *locks]
-    if not config.library:
+    generated = [
+        f"{GENERATED_FOLDER}/**",
+        *([] if config.is_library or config.is_inline else [LAST_TEMPLATE]),
+        *locks,
+    ]
+    if not (config.library or config.is_inline):
         generated.append(guide_file(draft, lock))
     if config.schema and schema_file.FILE in lock.created:
         generated.append(schema_file.FILE)

@@ -44,7 +44,7 @@ def own_files(
     shared = _shared_part(draft, config, profiles, block, kinds, texts)
     table = {**chart_part(config, _class_templates(draft)), "hasLifts": has_lifts, **shared}
     texts["_table.tpl"] = table_text(_with_offers(table, "offers", offers))
-    files = _in_folder(texts) | _printing_files(draft, config)
+    files = in_folder(texts) | _printing_files(draft, config)
     return files | _lift_files(draft, config, profiles, block)
 
 
@@ -57,7 +57,7 @@ def library_files(draft: Draft, config: Config, profiles: Mapping[str, Profile])
     texts["_table.tpl"] = table_text(_with_offers(table, "libraryOffers", offers))
     texts["_main.tpl"] = texts["_engine.tpl"]
     texts["_engine.tpl"] = _source("library-entry.tpl", draft)
-    return _in_folder(texts)
+    return in_folder(texts)
 
 
 def caller_files(
@@ -75,7 +75,7 @@ def caller_files(
         "_engine.tpl": _source("call-library.tpl", draft).replace("<LIBRARY>", library_name),
         "_table.tpl": table_text(table),
     }
-    files = _in_folder(texts) | _printing_files(draft, config)
+    files = in_folder(texts) | _printing_files(draft, config)
     return files | _lift_files(draft, config, profiles, block)
 
 
@@ -189,21 +189,32 @@ def _printing_files(draft: Draft, config: Config) -> dict[str, str]:
     if config.hide_values:
         depth = max((name.count("/") for name in own_templates(draft)), default=0)
         name = f"{'first/' * max(depth, 1)}hide-values.yaml"
-        files |= _in_folder({name: _source("hide-values.yaml", draft)})
+        files |= in_folder({name: _source("hide-values.yaml", draft)})
     return files
 
 
 def _class_templates(draft: Draft) -> list[str]:
     texts = own_templates(draft).items()
-    return [name for name, text in texts if not is_partial(name) and _CLASS_KIND.search(text)]
+    return [name for name, text in texts if not is_partial(name) and makes_classes(text)]
+
+
+def makes_classes(template: str) -> bool:
+    return bool(_CLASS_KIND.search(template))
 
 
 def _source(name: str, draft: Draft) -> str:
-    """Read a template, and begin the name of each of its defines with the chart's."""
+    return source_text(f"gpu/{name}", draft)
+
+
+def source_text(path: str, draft: Draft) -> str:
+    """Read a Go template under templates/, and begin the name of each define with the chart's."""
+    return read_text(bundled.TEMPLATES / path).replace("<CHARTNAME>", define_prefix(draft))
+
+
+def define_prefix(draft: Draft) -> str:
     chart = load_values(draft.read("Chart.yaml") or "", draft.label("Chart.yaml"))
-    prefix = re.sub(r"[^-\w.]", "_", str(chart.get("name")))
-    return read_text(_SOURCES / name).replace("<CHARTNAME>", prefix)
+    return re.sub(r"[^-\w.]", "_", str(chart.get("name")))
 
 
-def _in_folder(texts: Mapping[str, str]) -> dict[str, str]:
+def in_folder(texts: Mapping[str, str]) -> dict[str, str]:
     return {f"{GENERATED_FOLDER}/{name}": _BANNER + text for name, text in texts.items()}

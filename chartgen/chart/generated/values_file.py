@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.shared_block import add_entries, remove_entries
 from chartgen.chart.generated.adopted_block import known_part, shared_profiles, spelt_by_the_chart
+from chartgen.chart.generated.values_edits import edits_under
 from chartgen.chart.generated.values_template import block_text
 from chartgen.chart.lock import Lock, read_or_create, write_or_remove
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
@@ -59,7 +60,8 @@ def update_values(
     elif config.adopted_keys is not None and not lock.values:
         text = add_entries(text, file, keys, first_block)
     elif lock.values != generated:
-        text = merge_block(draft, text, config, lock.values, generated)
+        settled = _leaving_vendors(text, file, config, lock.values, generated)
+        text = merge_block(draft, text, config, lock.values, generated, settled)
     _refuse_repeats(text, file, keys)
     data = load_values(text, file)
     block = dig(data, *keys)
@@ -70,6 +72,19 @@ def update_values(
     lock.values_key, lock.values = config.values_key, generated
     draft.write(FILE, text)
     return ours or {}
+
+
+def _leaving_vendors(text: str, file: str, config: Config, last: str, generated: str) -> Map:
+    """Keep only the edits of each vendor whose fields no longer stand here, as in the style wrap."""
+    mine = parse_entries(text, file).descend(config.key_path)
+    base = parse_entries(last, "chartgen.lock").descend(["gpu"])
+    if mine is None or base is None:
+        return {}
+    new = load_values(generated, file)["gpu"]
+    leaving = (
+        name for name in (*config.profiles, "count") if name in base.data and name not in new
+    )
+    return {name: edits_under(mine, base, name, base.data[name]) for name in leaving}
 
 
 def remove_values(draft: Draft, config: Config, lock: Lock) -> None:

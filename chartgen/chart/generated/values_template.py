@@ -14,6 +14,15 @@ from chartgen.tree.paths import Map, dig
 
 _SWITCHES = ("enabled", "vendor", "clusterPlatform", "access", "placement")
 _WITHOUT_DEFAULT = ("count", "sharedMemory")
+_INLINE_COMMENTS = {
+    "count": "Whole devices for each pod. Empty means 1.",
+    "access": "devicePlugin or dra reserves whole GPUs, and host sees them all without reserving. "
+    "auto means devicePlugin.",
+    "clusterPlatform": f"{AUTO}, or the kind of cluster, such as aks, eks or gke. It adjusts the "
+    "vendor's fields that you have not changed.",
+    "placement": "gpuNodes keeps the pods on nodes with the vendor's label, as auto does for access "
+    "host. any does not.",
+}
 
 
 def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | None = None) -> str:
@@ -22,6 +31,8 @@ def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | 
     It has the main switches, and the `settings` that differ from the table's defaults.
     """
     settings = settings or {}
+    if fields_in_values(config):
+        return _inline_block(config, profiles, settings)
     defaults = {**chart_defaults(config), "clusterPlatform": AUTO}
     values = {name: defaults[name] for name in _SWITCHES}
     if config.is_minimal:
@@ -48,6 +59,55 @@ def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | 
         profiles=[dump({n: settings[n]}).rstrip("\n") for n in config.profiles if n in settings],
         has_library=bool(config.library),
     )
+
+
+def fields_in_values(config: Config) -> tuple[str, ...]:
+    """Name the vendors' fields that stand in values.yaml. An adopted block gains none."""
+    if not config.is_inline or config.is_adopted:
+        return ()
+    fields = ("resourceName", "runtimeClassName", "tolerations", "env", "volumes", "volumeMounts")
+    return fields if config.is_minimal else ("deviceClassName", *fields)
+
+
+def _inline_block(config: Config, profiles: Mapping[str, Profile], settings: Map) -> str:
+    comments = {
+        name: rule["description"] for name, rule in chart_schema(config)["properties"].items()
+    }
+    comments |= _INLINE_COMMENTS | {"vendor": f"One of {', '.join(config.profiles)}."}
+    values: Map = {"enabled": False, "vendor": config.profiles[0], "count": None, "access": "auto"}
+    values |= (
+        {"placement": "auto"}
+        if config.is_minimal
+        else {"clusterPlatform": AUTO, "placement": "auto"}
+    )
+    values |= {name: value for name, value in settings.items() if name not in config.profiles}
+    if config.per_workload:
+        own = settings.get("perWorkload") or {}
+        values["perWorkload"] = {key: own.get(key) or {} for key in config.per_workload}
+    vendors = {}
+    for name, profile in profiles.items():
+        fields = {
+            key: profile.data[key] for key in fields_in_values(config) if profile.data.get(key)
+        }
+        vendors[name] = {"resourceName": "", **fields, **settings.get(name, {})}
+        comments[name] = _vendor_comment(profile)
+    return render_source(
+        "inline/values-block.yaml",
+        key=config.values_key,
+        style=config.comment_style,
+        comments=comments | team_comments(config),
+        values=values,
+        vendors=vendors,
+    )
+
+
+def _vendor_comment(profile: Profile) -> str:
+    sentences = ["What a pod gains with this vendor."]
+    if only_for_host := profile.data.get("hostAccessOnly"):
+        sentences.append(f"Only access host gets {', '.join(only_for_host)}.")
+    if not profile.data.get("resourceName"):
+        sentences.append("Name the resource that its device plugin offers.")
+    return " ".join([*sentences, _node_label_advice(profile)]).strip()
 
 
 def _node_label_advice(profile: Profile | None) -> str:

@@ -39,26 +39,23 @@ def deletable_lines(
         for lines in (OldLines(template, *span) for span in _candidates(text, settings)):
             if any(each.first <= lines.first <= each.last for each in gone):
                 continue
-            _write(adoption.original, template, unwrap(_without(text, [lines])))
-            _write(attached, template, _without(text, [*gone, lines]))
+            _write(adoption.original, template, unwrap(without_lines(text, [lines])))
+            _write(attached, template, without_lines(text, [*gone, lines]))
             if not adoption.difference(attached) and adoption.difference(adoption.original):
                 gone.append(lines)
         _write(adoption.original, template, unwrap(text))
-        _write(attached, template, _without(text, gone))
+        _write(attached, template, without_lines(text, gone))
         found += sorted(gone)
     return found
 
 
-def lines_that_must_ask(
-    draft: Draft, config: Config, gone: Sequence[OldLines]
-) -> Iterator[Diagnostic]:
+def lines_that_must_ask(draft: Draft, config: Config) -> Iterator[Diagnostic]:
     """Warn of each line that stays and reads a switch, since it does not see `perWorkload`."""
     readers = [values_reader(config.path_of(name)) for name in ("enabled", "vendor", "count")]
     for key in config.per_workload:
         for template in config.workloads[key]["templates"]:
             for number, line in enumerate((draft.read(template) or "").split("\n"), 1):
-                goes = any(e.template == template and e.first <= number <= e.last for e in gone)
-                if not goes and any(each.search(line) for each in readers):
+                if any(each.search(line) for each in readers):
                     place = Place(draft.label(template), number)
                     yield diagnostic("line-must-ask", place, key=config.values_key, name=key)
 
@@ -82,7 +79,7 @@ def _candidates(text: str, settings: set[tuple[str, ...]]) -> Iterator[tuple[int
                 yield text.count("\n", 0, start) + 1, text.count("\n", 0, end) + 1
 
 
-def _without(text: str, gone: Sequence[OldLines]) -> str:
+def without_lines(text: str, gone: Sequence[OldLines]) -> str:
     numbers = {number for each in gone for number in range(each.first, each.last + 1)}
     return "\n".join(line for n, line in enumerate(text.split("\n"), 1) if n not in numbers)
 

@@ -6,20 +6,39 @@ from pathlib import Path
 from typing import Any
 
 from chartgen.chart.edit.draft import Draft, require_chart
+from chartgen.chart.edit.replaced_lines import removed_lines
 from chartgen.chart.edit.wrapping import unwrap
 from chartgen.chart.finding import is_attached
 from chartgen.chart.generated import values_file
 from chartgen.chart.generated.first_time import generate_first_time, with_kinds
-from chartgen.chart.generated.regeneration import fill, open_chart, refuse_hand_edits
+from chartgen.chart.generated.habits import add_readme_section, add_unit_tests
+from chartgen.chart.generated.regeneration import (
+    fill,
+    open_chart,
+    refuse_hand_edits,
+    take_out_places,
+    update_generated_files,
+    update_wraps,
+)
+from chartgen.chart.generated.shared_lines import NOTES, own_notes
 from chartgen.chart.generated.values_template import comment_style
+from chartgen.chart.held_values import values_in_files
+from chartgen.chart.inline.removal import has_places
 from chartgen.chart.library import with_library
 from chartgen.chart.lock import Lock
 from chartgen.chart.own_templates import own_templates
 from chartgen.commands.attach.adoption import Adoption, adopting_config
-from chartgen.commands.attach.choosing import Choice, Chooser
+from chartgen.commands.attach.choosing import Choice, Chooser, takes
 from chartgen.commands.attach.discovery import Found, Survey, Surveyor
+from chartgen.commands.attach.inline import InlineEdit
+from chartgen.commands.attach.inline_proof import not_inline
 from chartgen.commands.attach.more_workloads import all_off, new_choices, with_choices
-from chartgen.commands.attach.old_lines import OldLines, deletable_lines, lines_that_must_ask
+from chartgen.commands.attach.old_lines import (
+    OldLines,
+    deletable_lines,
+    lines_that_must_ask,
+    without_lines,
+)
 from chartgen.commands.attach.own_block import check_key_is_free, notice_own_block
 from chartgen.commands.attach.proof import ChangedWhenOffError, Proof
 from chartgen.commands.attach.renamings import renamings, with_later_revisions
@@ -32,7 +51,7 @@ from chartgen.helm.program import Helm, chart_metadata
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.kinds import builtin_kinds, kind_name
 from chartgen.settings import config as config_file
-from chartgen.settings.config import Config
+from chartgen.settings.config import INLINE, WRAP, Config
 from chartgen.settings.project import Project
 from chartgen.settings.schema import gpu_schema
 from chartgen.settings.settings import read_values
@@ -50,9 +69,10 @@ class Attachment:
     choices: list[Choice]
     containers: dict[Found, list[str]]  # Those that were seen to change.
     kube_version: str | None  # Where the chart needed another than the usual one.
-    # After adoption: the settings that start empty, and the chart's lines that can go.
+    # After adoption: the settings that start empty, and the chart's lines that have gone.
     emptied: Map = field(default_factory=dict)
     old_lines: list[OldLines] = field(default_factory=list)
+    why_wrapped: str = ""  # If the inline style was tried, the reason for which it failed.
 
 
 def plan_attach(
@@ -63,11 +83,13 @@ def plan_attach(
     files: Sequence[str] = (),
     *,
     adopt: bool = False,
+    style: str = "",
 ) -> Attachment:
     """Plan the changes that add GPU support to a chart, and prove them with Helm.
 
     `files` are values that the chart needs in order to render; they are not stored. With `adopt`,
     each is one user's values, whose pods must not change.
+    Without a `style`, it is inline if that passes.
     """
     require_chart(root)
     draft = Draft(root)
@@ -85,7 +107,7 @@ def plan_attach(
         config, snapshot=own.snapshot | {key: value for key, value in given.items() if value}
     )
     planner = _Planner(draft, values, ScratchChart(helm.for_chart(root), root))
-    return planner.plan(config, request, files)
+    return planner.plan(config, request, files, style)
 
 
 def plan_more_workloads(
@@ -102,6 +124,17 @@ def plan_more_workloads(
     return planner.add_to(config, lock, request, files)
 
 
+def plan_restyle(
+    root: Path, project: Project, helm: Helm, vendors_dirs: Sequence[str], *, force: bool
+) -> Draft:
+    """Plan `generate` for a chart that is to be inline, and has a template without places."""
+    draft = Draft(root)
+    config, lock = open_chart(draft, force=force, project=project)
+    values = load_values(draft.read(values_file.FILE) or "", draft.label(values_file.FILE))
+    planner = _Planner(draft, values, ScratchChart(helm.for_chart(root), root))
+    return planner.restyle(config, lock, vendors_dirs)
+
+
 class _Planner:
     """Surveys, chooses and proves, on copies of the chart."""
 
@@ -111,8 +144,11 @@ class _Planner:
         self._texts = {f"templates/{name}": text for name, text in own_templates(draft).items()}
         self._name = str(chart_metadata(draft.root).get("name"))
         self._original = with_later_revisions(chart)
+        self._replaced: list[Map] = []  # The lines that adoption has taken out of `_texts`.
 
-    def plan(self, config: Config, request: ChoiceFlags, files: Sequence[str]) -> Attachment:
+    def plan(
+        self, config: Config, request: ChoiceFlags, files: Sequence[str], style: str
+    ) -> Attachment:
         given, own_kinds = _split_values(files, config)
         kinds = [*own_kinds, *builtin_kinds()]
         users = [Trial(f"-f {file}", read_values([file]).merged) for file in files]
@@ -133,33 +169,27 @@ class _Planner:
         config = with_kinds(self._draft, config, seen_kinds)
         if config.is_adopted and not config.is_minimal:
             settings["clusterPlatform"] = ""  # A platform could change the present users' pods.
-        try:
-            draft, attached = self._unchanged_when_off(config, settings, usual)
-        except ChangedWhenOffError:
-            if config.is_adopted:  # The chart's own templates need the block.
-                raise
-            config = replace(config, hide_values=True)
-            draft, attached = self._unchanged_when_off(config, settings, usual)
-        proof = Proof(self._root, self._original, attached, config)
-        containers, warnings = proof.check_chosen(choices, kinds)
         version = self._chart.helm.kube_version
         version = None if version == KUBE_VERSION else version
-        result = Attachment(draft, config, survey, choices, containers, version)
+        result = Attachment(self._draft, config, survey, choices, {}, version)
         if config.is_adopted:
             adoption.record_cases([usual, *users, *(each.trial for each in selection.chosen)])
-            result.emptied = adoption.settings_to_empty(attached)
-            result.draft, attached = self._unchanged_when_off(
-                config, settings | result.emptied, usual
-            )
-            adoption.check_same(attached)
-            warnings += (
-                diagnostic("adoption-may-change-pods", problem=p)
-                for p in dict.fromkeys(adoption.doubts)
-            )
-            result.old_lines = deletable_lines(result.draft, config, adoption, attached)
-            warnings += lines_that_must_ask(result.draft, config, result.old_lines)
+            self._adopt(result, adoption, settings, usual, kinds)
+        if style != WRAP:
+            try:
+                self._make_inline(result, settings, usual, adoption)
+            except ChartgenError as error:
+                if style or error.code != "not-inline":
+                    raise
+                result.why_wrapped = error.diagnostic.message.partition("because ")[2]
+        if not (result.config.is_inline or config.is_adopted):
+            self._wrap(result, settings, usual, kinds)
+        if config.is_adopted:
+            warnings = list(lines_that_must_ask(result.draft, result.config))
+            doubts = dict.fromkeys(adoption.doubts)
+            warnings += (diagnostic("adoption-may-change-pods", problem=each) for each in doubts)
         else:
-            warnings += notice_own_block(draft, config, self._values, self._texts)
+            warnings = notice_own_block(result.draft, config, self._values, self._texts)
         for key, entry, _ in choices:
             if "name" in entry:
                 warnings.append(
@@ -167,6 +197,81 @@ class _Planner:
                 )
         result.draft.diagnostics += [*warnings, *survey.unknown_devices]
         return result
+
+    def _wrap(
+        self, result: Attachment, settings: Map, usual: Trial, kinds: list[Map]
+    ) -> ScratchChart:
+        """Plan the style wrap in `result`, and give a copy of the chart that has it."""
+        try:
+            result.draft, attached = self._unchanged_when_off(result.config, settings, usual)
+        except ChangedWhenOffError:
+            if result.config.is_adopted:  # The chart's own templates need the block.
+                raise
+            result.config = replace(result.config, hide_values=True)
+            result.draft, attached = self._unchanged_when_off(result.config, settings, usual)
+        proof = Proof(self._root, self._original, attached, result.config)
+        result.containers, warnings = proof.check_chosen(result.choices, kinds)
+        result.draft.diagnostics += warnings
+        return attached
+
+    def _adopt(
+        self, result: Attachment, adoption: Adoption, settings: Map, usual: Trial, kinds: list[Map]
+    ) -> None:
+        """Plan the adoption in the style wrap, without the lines that chartgen now stands for."""
+        result.emptied = adoption.settings_to_empty(self._wrap(result, settings, usual, kinds))
+        settings |= result.emptied
+        draft, attached = self._unchanged_when_off(result.config, settings, usual)
+        adoption.check_same(attached)
+        result.old_lines = deletable_lines(draft, result.config, adoption, attached)
+        for template in dict.fromkeys(each.template for each in result.old_lines):
+            gone = [each for each in result.old_lines if each.template == template]
+            text = unwrap(without_lines(draft.read(template) or "", gone))
+            self._replaced += removed_lines(template, self._texts[template], text)
+            self._texts[template] = text
+        result.draft, attached = self._unchanged_when_off(result.config, settings, usual)
+        adoption.check_same(attached)
+
+    def _make_inline(
+        self, result: Attachment, settings: Map, usual: Trial, adoption: Adoption
+    ) -> None:
+        """Plan the inline style in `result`. Raises not-inline, and changes nothing, if it fails."""
+        config = replace(result.config, style=INLINE)
+        draft, lock = Draft(self._root), Lock(replaced=self._replaced)
+        edit = InlineEdit(self._original, self._texts, self._values, config, result.choices)
+        edit.place(draft, result.survey)
+        add_readme_section(draft, config)
+        add_unit_tests(draft, config, lock, edit.unit_tests())
+        generate_first_time(draft, config, settings, lock)
+        refuse_hand_edits(draft)
+        attached = edit.prove(draft, usual)
+        if config.is_adopted and (problem := adoption.difference(attached)):
+            raise not_inline(problem)
+        result.draft, result.config, result.containers = draft, config, edit.containers()
+
+    def restyle(self, config: Config, lock: Lock, vendors_dirs: Sequence[str]) -> Draft:
+        """Give the places to those of an inline chart's templates that have none yet."""
+        plain = Draft(self._root)
+        update_wraps(plain, [])
+        update_generated_files(plain, {}, replace(lock))
+        plain.write(NOTES, own_notes(plain.read(NOTES) or ""))
+        take_out_places(plain)
+        lacking = [name for name in config.templates if not has_places(self._texts.get(name, ""))]
+        self._texts = {f"templates/{name}": text for name, text in own_templates(plain).items()}
+        self._original.write(plain.contents())
+        usual = Trial(
+            values=values_in_files(self._root / n for n in config.snapshot.get("values", ()))
+        )
+        survey = self._survey(config, usual, builtin_kinds(), ())
+        choices = [
+            Choice(key, entry, [each for each in (*survey.on, *survey.off) if takes(entry, each)])
+            for key, entry in config.workloads.items()
+            if set(entry["templates"]) & set(lacking)
+        ]
+        edit = InlineEdit(self._original, self._texts, self._values, config, choices)
+        edit.place(self._draft, survey)
+        fill(self._draft, config, lock, vendors_dirs=vendors_dirs)
+        edit.prove(self._draft, usual, ScratchChart(self._chart.helm, self._root))
+        return self._draft
 
     def add_to(
         self, config: Config, lock: Lock, request: ChoiceFlags, files: Sequence[str]
@@ -186,6 +291,13 @@ class _Planner:
         wanted = Chooser(self._root, self._name, self._texts, survey).choices(selection, request)
         choices = new_choices(config, wanted, Place(str(self._root)))
         config = with_choices(self._draft, config, choices)
+        if config.is_inline:
+            edit = InlineEdit(self._original, self._texts, self._values, config, choices)
+            edit.place(self._draft, survey)
+            fill(self._draft, config, lock)
+            refuse_hand_edits(self._draft)
+            edit.prove(self._draft, usual)
+            return Attachment(self._draft, config, survey, choices, edit.containers(), None)
         fill(self._draft, config, lock)
         refuse_hand_edits(self._draft)
         attached = with_library(
@@ -216,7 +328,9 @@ class _Planner:
     ) -> tuple[Draft, ScratchChart]:
         """Plan the files, and give them with a copy of the chart that has them."""
         draft = Draft(self._root)
-        generate_first_time(draft, config, settings)
+        for run in self._replaced:
+            draft.write(run["template"], self._texts[run["template"]])
+        generate_first_time(draft, config, settings, Lock(replaced=self._replaced))
         refuse_hand_edits(draft)
         attached = with_library(self._original.copy().write(draft.contents()), self._root, config)
         off = (

@@ -8,14 +8,15 @@ from pathlib import Path
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated.regeneration import attached_config, plan_generate
+from chartgen.chart.inline.removal import has_places
 from chartgen.helm.program import Helm
-from chartgen.settings.config import API_VERSION
+from chartgen.settings.config import API_VERSION, Config
 from chartgen.settings.project import Project
 
 _FEWEST_FOR_PROCESSES = 8  # Fewer are done before another process has started.
 
 
-def plan_migrations(
+def plan_with_helm(
     charts: Sequence[tuple[Path, Project]],
     helm: Helm,
     values_files: Sequence[str],
@@ -23,7 +24,7 @@ def plan_migrations(
     *,
     force: bool,
 ) -> dict[Path, Draft]:
-    """Plan those of the charts that are in an older format, by their full paths."""
+    """Plan the charts that need a proof, by their full paths: older ones, and those turning inline."""
     configs = {root: attached_config(root, project) for root, project in charts}
     old = [root for root, config in configs.items() if config.version != API_VERSION]
     drafts: dict[Path, Draft] = {}
@@ -39,7 +40,18 @@ def plan_migrations(
             libraries=drafts,
             force=force,
         )
+    for root in (root for root, config in configs.items() if _lacks_places(root, config)):
+        from chartgen.commands.attach.planning import plan_restyle
+
+        drafts[root.resolve()] = plan_restyle(
+            root, configs[root].project, helm, vendors_dirs, force=force
+        )
     return drafts
+
+
+def _lacks_places(root: Path, config: Config) -> bool:
+    texts = (Draft(root).read(name) for name in config.templates if config.is_inline)
+    return any(text is not None and not has_places(text) for text in texts)
 
 
 def plan_each(

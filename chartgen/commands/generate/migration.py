@@ -16,6 +16,7 @@ from chartgen.chart.generated.library_use import as_library_has_it
 from chartgen.chart.generated.regeneration import attached_config, fill, open_chart, open_lock
 from chartgen.chart.generated.shared_lines import NOTES, own_notes
 from chartgen.chart.generated.template_files import compile_offers
+from chartgen.chart.generated.values_edits import edits_under
 from chartgen.chart.generated.values_template import block_text
 from chartgen.chart.library import library_of
 from chartgen.chart.lock import BASE_FILE, Lock
@@ -29,8 +30,7 @@ from chartgen.files.jinja import render_source
 from chartgen.files.yaml import Document, load_map
 from chartgen.files.yaml.compact import flow
 from chartgen.files.yaml.editing import edit_document
-from chartgen.files.yaml.editing.entries import Entry, load_values, parse_entries
-from chartgen.files.yaml.editing.entry_merge import own_comments
+from chartgen.files.yaml.editing.entries import load_values, parse_entries
 from chartgen.helm.program import Helm
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.kinds import builtin_kinds, is_core, kind_name
@@ -41,7 +41,6 @@ from chartgen.settings.old_formats import FIRST_API_VERSION, OLD_KEYS, OLD_MOVES
 from chartgen.settings.profiles import Profile
 from chartgen.settings.project import Project
 from chartgen.settings.settings import on_platform
-from chartgen.tree.matching import is_same
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import ABSENT, Map, dig, distinct, ensure
 
@@ -139,34 +138,11 @@ def _keep_only_edits(
         is_read = templates_that_read(draft, (*config.key_path, key))
         own = mine.data.get(key, ABSENT)
         default = profiles[key].data if key in profiles else base.data[key]
-        settled[key] = own if is_read else _edits(mine, base, key, default)
+        settled[key] = own if is_read else edits_under(mine, base, key, default)
     text = values_file.merge_block(draft, text, config, lock.values, generated, settled)
     lock.values = generated
     draft.write(values_file.FILE, text)
     return dig(load_values(text, file), *config.key_path) or {}
-
-
-def _edits(mine: Entry, base: Entry | None, key: str, default: Any) -> Any:
-    """Give what must stay under a key, since the table's `default` differs or it has a comment."""
-    own, generated = mine.data.get(key, ABSENT), dig(base and base.data, key)
-    entry = mine.descend([key])
-    is_commented = entry and own_comments(entry.head + entry.body, base)
-    if isinstance(default, dict) and isinstance(own, dict) and entry:
-        was = base.descend([key]) if base else None
-        names = {**(generated or {}), **own}
-        edits = {name: _edits(entry, was, name, default.get(name)) for name in names}
-        edits = {name: value for name, value in edits.items() if value is not ABSENT}
-        return edits or (own if is_commented else ABSENT)
-    if own is ABSENT or own is None:  # The table would bring back a key that was deleted.
-        return _emptied(default) if generated and default else ABSENT
-    is_default = is_same(own, default) or not (own or default)
-    return ABSENT if is_default and not is_commented else own
-
-
-def _emptied(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _emptied(inner) for key, inner in value.items()}
-    return type(value)() if isinstance(value, list | str) else None
 
 
 def _switch_off_image_rules(draft: Draft, config: Config, profiles: Mapping[str, Profile]) -> None:

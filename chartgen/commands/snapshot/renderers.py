@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.wrapping import unwrap
 from chartgen.chart.finding import is_attached
+from chartgen.chart.inline.removal import remove_places
 from chartgen.chart.library import with_library
 from chartgen.commands.snapshot.coverage.branches import ChartTemplates
 from chartgen.commands.snapshot.coverage.measuring import MeasuredChart
@@ -162,7 +163,7 @@ class ChartSource:
         plain.write(LAST_TEMPLATE, None)
         for name in self._config.templates:
             if text := plain.read(name):
-                plain.write(name, unwrap(text))
+                plain.write(name, remove_places(unwrap(text)))
         return self._copy.copy().write(plain.contents())
 
     def _render(self, chart: ScratchChart, trial: Trial) -> Result:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from chartgen.chart.compile.compiled_row import compiled_row
 from chartgen.chart.compile.table import read_table
+from chartgen.chart.generated.inline_files import without_usual
 from chartgen.commands.values.wanted import Wish
 from chartgen.files.programs import ProgramError
 from chartgen.files.yaml.compact import dump_readable
@@ -75,7 +76,9 @@ class AttachedChart(NamedTuple):
                 if source.startswith(folder):
                     written[source.removeprefix(folder)] = data
         block = dig(self.package.values, *self.table["valuesKey"].split(".")) or {}
-        return compiled_row(self.settings_in(values), self.table, block, profiles, project, written)
+        usual = self.table.get("vendors", {})
+        block, settings = (without_usual(each, usual) for each in (block, self.settings_in(values)))
+        return compiled_row(settings, self.table, block, profiles, project, written)
 
 
 def attached_charts(package: Package, prefix: tuple[str, ...] = ()) -> Iterator[AttachedChart]:
@@ -86,7 +89,7 @@ def attached_charts(package: Package, prefix: tuple[str, ...] = ()) -> Iterator[
         libraries = (e for e in package.subcharts if e.metadata.get("type") == "library")
         holders = [each for each in (*libraries, package) if _TABLE in each.files]
         tables = (read_table(each.text(_TABLE), f"{each.label}/{_TABLE}") for each in holders)
-        if "rows" in (table := merge(tables)):
+        if "anyDevice" in (table := merge(tables)):
             yield AttachedChart(package, prefix, table)
     dependencies = package.metadata.get("dependencies") or ()
     for subchart in package.subcharts:

@@ -1,0 +1,207 @@
+"""Give a workload's template the places that take what `$gpu` holds.
+
+With GPU access off each place prints nothing, so the template's text stays the same.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from chartgen.chart.inline.fields import FIELDS, Field
+from chartgen.chart.inline.template_lines import TemplateLines
+from chartgen.chart.inline.workload_text import (
+    Part,
+    is_guarded,
+    parts_around,
+    sites_of,
+    value_on_line,
+)
+from chartgen.files.lines import newline_of
+
+_DECLARATION = '{{- $gpu := include "%s.gpu" . | fromYaml -}}'
+OBJECTS = ("{{- range $gpu.objects }}", "---", "{{ toYaml . }}")
+PATH = r"(?:\$\w*(?:\.\w+)*|(?:\.\w+)+|\.)"  # As in .Values.resources, $pod.env or a dot.
+_TAIL = r"(?: *\| *(?:n?indent \d+|trim))* *-?\}\}"
+# Actions that print one value as it is. A whole value may also go through `tpl`.
+_PRINTERS = (
+    rf"\{{\{{-? *to(?:Yaml|Json) (?P<value>{PATH}){_TAIL}",
+    rf"\{{\{{-? *(?P<value>{PATH}) *\| *to(?:Yaml|Json){_TAIL}",
+)
+_TEMPLATING_PRINTERS = (
+    rf"\{{\{{-? *tpl \( *toYaml (?P<value>{PATH}) *\) [.$]\w*{_TAIL}",
+    rf'\{{\{{-? *include "[\w.-]+" \( *dict "value" (?P<value>{PATH}) "context" [.$] *\){_TAIL}',
+)
+_WITH = re.compile(r"\s*\{\{-? *with (?P<value>[^=]+?) *-?\}\}\s*")
+# How each sort of field joins its own value and the helper's.
+_JOINED = {
+    "list": "concat (%(own)s | default list) $gpu.%(name)s",
+    "map": "mergeOverwrite $gpu.%(name)s (%(own)s | default dict)",
+    "whole": "$gpu.%(name)s | default %(own)s",
+}
+_BLOCK_CHOICE = "{{- if %(value)s }}{{ toYaml %(value)s | nindent %(margin)d }}{{ else }}"
+_BLOCK_CHOICE_END = "{{- end }}{{/* %s */}}"
+# The helper gives these as an empty list or map while it has nothing for them.
+_HAS_EMPTY_DEFAULT = (
+    "env",
+    "volumeMounts",
+    "volumes",
+    "tolerations",
+    "nodeSelector",
+    "podAnnotations",
+)
+
+
+class Edit(NamedTuple):
+    """A line's new text, or with `is_addition` a new line below it."""
+
+    number: int
+    text: str
+    is_addition: bool = False
+
+
+class Placed(NamedTuple):
+    text: str
+    own_values: dict[str, Field]  # The paths under .Values from which the template fills a field.
+
+
+def add_places(
+    text: str, chart_name: str, containers: Sequence[int], *, is_minimal: bool
+) -> Placed:
+    """Add the places for the containers that start on these lines, which count from 0."""
+    lines = TemplateLines(text)
+    edits: list[Edit] = []
+    own_values: dict[str, Field] = {}
+    for container in containers:
+        parts = parts_around(lines, container)
+        for field in (each for each in FIELDS if each.is_basic or not is_minimal):
+            sites = sites_of(lines, parts, field)
+            for_sites = [_site_edits(lines, n, field, is_alone=len(sites) == 1) for n in sites]
+            if all(for_sites):
+                edits += (edit for each in for_sites for edit in each)
+            own_values |= dict.fromkeys(_values_in(lines, sites, field), field)
+        edits += _part_edits(lines, parts, text, is_minimal=is_minimal)
+    if not is_minimal:
+        last = max(number for number, line in enumerate(lines) if line.text.strip())
+        end = "{{- end -}}" if lines[last].text.rstrip().endswith("-}}") else "{{- end }}"
+        edits += (Edit(last, each, is_addition=True) for each in (*OBJECTS, end))
+    declaration = _DECLARATION % chart_name + newline_of(text)
+    return Placed(declaration + _edited(text, edits), own_values)
+
+
+def _edited(text: str, edits: Sequence[Edit]) -> str:
+    newline = newline_of(text)
+    lines = text.split("\n")
+    for number in sorted({edit.number for edit in edits}, reverse=True):
+        own = [edit for edit in edits if edit.number == number]
+        ending = "\r" if lines[number].endswith("\r") else ""
+        changed = [edit.text for edit in own if not edit.is_addition]
+        added = dict.fromkeys(edit.text for edit in own if edit.is_addition)
+        first = changed[0] if changed else lines[number].removesuffix(ending)
+        lines[number] = newline.join([first, *added]) + ending
+    return "\n".join(lines)
+
+
+def _part_edits(
+    lines: TemplateLines, parts: dict[str, Part], text: str, *, is_minimal: bool
+) -> Iterator[Edit]:
+    """Give each part a place for the fields that it lacks, unless it can lack none."""
+    for name, (start, keys) in parts.items():
+        always = {lines[n].key for n in keys if lines[n].depth == lines[start].depth}
+        is_needless = {
+            "workload": is_minimal or "labels" in always,
+            "spec": "strategy" in always or not re.search('Deployment|Job|kind: *"?\\{', text),
+            "podMetadata": is_minimal or always >= {"labels", "annotations"},
+        }
+        if keys and not is_needless.get(name):
+            below = _last_plain_key(lines, start, keys) if name == "container" else start
+            yield _addition(below, name, lines[keys[0]].column)
+
+
+def _last_plain_key(lines: TemplateLines, start: int, keys: list[int]) -> int:
+    """Find the line of a container below which new fields read best: that of its image."""
+    depth = lines[start].depth
+    for key in ("imagePullPolicy", "image", "name"):
+        for number in keys:
+            stays_in_block = all(each.lowest_depth >= depth for each in lines[start + 1 : number])
+            if lines[number].key == key and lines[number].depth == depth and stays_in_block:
+                return lines.end_of_value(number)
+    return lines.end_of_value(start, is_list=True)
+
+
+def _addition(below: int, name: str, margin: int) -> Edit:
+    text = f"{{{{- with $gpu.{name} }}}}{{{{ toYaml . | nindent {margin} }}}}{{{{ end }}}}"
+    return Edit(below, " " * margin + text, is_addition=True)
+
+
+def _site_edits(lines: TemplateLines, site: int, field: Field, *, is_alone: bool) -> list[Edit]:
+    """Make one spelling of a field take the helper's value too, or give nothing if it cannot."""
+    last = lines.end_of_value(site, is_list=field.sort == "list")
+    if lines[site].lowest_depth != lines[site].depth or lines[site].depth != lines[site - 1].depth:
+        return []
+    if edit := _expression_edit(lines, site, last, field, is_alone=is_alone):
+        return [edit]
+    on_line, margin = value_on_line(lines, site), lines.margin_of_value(site, last)
+    if field.sort in ("list", "map"):
+        is_block = not on_line or "indent" in on_line
+        return [_addition(last, field.name, margin)] if is_block else []
+    if on_line and last == site:
+        return [_one_line_choice(lines, site, field)]
+    if on_line or field.sort == "text":
+        return []
+    margin, value = lines[site].column + 2, f"$gpu.{field.name}"
+    opening = _BLOCK_CHOICE % {"value": value, "margin": margin}
+    return [
+        Edit(site, " " * margin + opening, is_addition=True),
+        Edit(last, " " * margin + _BLOCK_CHOICE_END % value, is_addition=True),
+    ]
+
+
+def _expression_edit(
+    lines: TemplateLines, site: int, last: int, field: Field, *, is_alone: bool
+) -> Edit | None:
+    """Join the two values in the action that prints the field, or in the `with` above it."""
+    if field.sort == "text" or (field.sort != "whole" and field.name not in _HAS_EMPTY_DEFAULT):
+        return None
+    if last > site + 1 or (last > site and value_on_line(lines, site)):
+        return None
+    text = lines[last].text
+    action = value_on_line(lines, site) or text.strip()
+    printers = (*_PRINTERS, *_TEMPLATING_PRINTERS) if field.sort == "whole" else _PRINTERS
+    found = next(filter(None, (re.fullmatch(each, action) for each in printers)), None)
+    if found is None:
+        return None
+    guard = _WITH.fullmatch(lines[site - 1].text)
+    if guard and found["value"] == "." and is_alone:
+        own = guard["value"] if re.fullmatch(PATH, guard["value"]) else f"({guard['value']})"
+        joined = _JOINED[field.sort] % {"own": own, "name": field.name}
+        return Edit(site - 1, _replaced(guard.string, guard.span("value"), joined))
+    joined = _JOINED[field.sort] % {"own": found["value"], "name": field.name}
+    offset = text.rindex(action)
+    span = (offset + found.start("value"), offset + found.end("value"))
+    return Edit(last, _replaced(text, span, f"({joined})"))
+
+
+def _replaced(text: str, span: tuple[int, int], new: str) -> str:
+    return text[: span[0]] + new + text[span[1] :]
+
+
+def _one_line_choice(lines: TemplateLines, site: int, field: Field) -> Edit:
+    line, value = lines[site], f"$gpu.{field.name}"
+    after_colon = line.column + len(line.key) + 1
+    head, own = line.text[:after_colon], line.text[after_colon:]
+    new = f"{{{{ {'quote' if field.sort == 'text' else 'toJson'} {value} }}}}"
+    if own.startswith(" ") and not own.lstrip().startswith("{{-"):
+        return Edit(site, f"{head} {{{{ if {value} }}}}{new}{{{{ else }}}}{own[1:]}{{{{ end }}}}")
+    # The template's own action trims the space after the colon, so that must stay beside it.
+    return Edit(site, f"{head}{{{{ if {value} }}}} {new}{{{{ else }}}}{own}{{{{ end }}}}")
+
+
+def _values_in(lines: TemplateLines, sites: list[int], field: Field) -> Iterator[str]:
+    """Name the values that seem to fill a field, by their dotted paths."""
+    for site in sites:
+        first = site - 1 if is_guarded(lines, site) else site
+        last = lines.end_of_value(site, is_list=field.sort == "list")
+        text = "\n".join(line.text for line in lines[first : last + 1])
+        for path in re.findall(r"\.Values\.([\w.]+)", text):
+            if field.key.lower().removesuffix("s") in path.rpartition(".")[2].lower():
+                yield path

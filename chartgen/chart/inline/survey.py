@@ -1,0 +1,39 @@
+"""Read which places a template has now, since its maintainer may have changed it."""
+
+import re
+from typing import NamedTuple
+
+from chartgen.chart.inline.fields import FIELDS
+from chartgen.chart.inline.template_lines import TemplateLines
+from chartgen.chart.inline.workload_text import container_lines, parts_around, sites_of
+
+
+class Places(NamedTuple):
+    places: dict[str, str]  # The name of each place, by the part or the field that it takes.
+    lacking: list[tuple[int, str]]  # Each line, from 1, with a basic field that has no place.
+
+
+def survey_places(text: str) -> Places:
+    """Read which places a template has. A field has one only if each of its spellings does."""
+    lines = TemplateLines(text)
+    found, missing, lacking = {}, set(), []
+    for container in container_lines(lines):
+        parts = parts_around(lines, container)
+        end = lines.end_of_item(container)
+        if not any("$gpu.container " in line.text for line in lines[container:end]):
+            continue
+        for name, part in parts.items():
+            if f"$gpu.{name} " in text:
+                found[name] = name
+            elif name == "pod":
+                lacking.append((part.start + 1, "spec"))
+        for field in FIELDS:
+            for site in sites_of(lines, parts, field):
+                last = lines.end_of_value(site, is_list=field.sort == "list")
+                around = "\n".join(line.text for line in lines[site - 1 : last + 1])
+                if re.search(rf"\$gpu\.{field.name}\b", around):
+                    found[field.path] = field.name
+                else:
+                    missing.add(field.path)
+                    lacking += [(site + 1, field.key)] if field.is_basic else []
+    return Places({path: name for path, name in found.items() if path not in missing}, lacking)

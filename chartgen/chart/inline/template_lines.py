@@ -1,0 +1,146 @@
+"""Read a Go template as lines of YAML: their keys, their margins, and the blocks around them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from chartgen.chart.edit.go_template import OPENERS, tokens_in, top_level_parts
+
+_ACTION, _SILENT = "\0", "\1"  # These stand for each character of an action that prints, or not.
+_KEY = re.compile(r"( *)(- +)?([A-Za-z]\w*):(?=\s|$|[\0\1])")
+_INDENT = re.compile(r"\bn?indent (\d+)")
+
+
+class Line(NamedTuple):
+    text: str  # Without its line ending.
+    key: str  # The key that the line spells out, or "".
+    column: int  # Where that key starts.
+    margin: int | None  # How far the line's output is indented, or None if it prints no YAML.
+    is_item: bool  # It starts with a dash.
+    is_literal: bool  # It starts with YAML, and not with an action.
+    depth: int  # How many blocks, such as `if`, are open after it.
+    lowest_depth: int  # The fewest that are open anywhere in it. An `else` closes one.
+
+
+class TemplateLines(list[Line]):
+    """The lines of a template. Raises TemplateSyntaxError if its blocks do not close."""
+
+    def __init__(self, text: str) -> None:
+        top_level_parts(text)
+        super().__init__(_lines(text))
+
+    def parent(self, index: int) -> int | None:
+        """Find the key under which a line stands."""
+        line = self[index]
+        for number in reversed(range(index)):
+            above = self[number]
+            is_outside = above.column < (line.margin or 0)
+            # A list's dashes may stand right below its key.
+            holds_list = line.is_item and above.column == line.margin and not above.is_item
+            if above.key and (is_outside or holds_list):
+                return number
+        return None
+
+    def keys_under(self, index: int) -> list[int]:
+        """List the lines with the keys of a map, in every branch. `index` has the map's own key."""
+        inside = self._until_margin(index + 1, self[index].column)
+        column = min((self[number].column for number in inside if self[number].key), default=0)
+        return [n for n in inside if self[n].key and self[n].column == column]
+
+    def keys_of_item(self, index: int) -> list[int]:
+        """The same for a map that starts with the dash on this line."""
+        inside = range(index, self.end_of_item(index))
+        return [n for n in inside if self[n].key and self[n].column == self[index].column]
+
+    def end_of_value(self, index: int, *, is_list: bool = False) -> int:
+        """Give the last line of a key's value that lies in the same blocks as the key."""
+        key, last, has_output = self[index], index, False
+        first_margin = None
+        for number in range(index + 1, len(self)):
+            line = self[number]
+            if line.lowest_depth < key.depth:
+                break
+            if line.margin is not None:
+                first_margin = line.margin if first_margin is None else first_margin
+                # A list's dashes may stand right below its key, and an action may print such.
+                may_be_entry = is_list and (line.is_item or not line.is_literal)
+                is_flush_entry = may_be_entry and line.margin == first_margin == key.column
+                if line.margin <= key.column and not is_flush_entry:
+                    break
+                has_output = True
+            if has_output and line.depth == key.depth:
+                last, has_output = number, False
+        return last
+
+    def end_of_item(self, index: int) -> int:
+        """Give the line after the list entry that starts on this one."""
+        return index + 1 + len(self._until_margin(index + 1, self[index].margin or 0))
+
+    def margin_of_value(self, index: int, last: int) -> int:
+        """Say how far the entries of a key's value are indented."""
+        margins = [line.margin for line in self[index + 1 : last + 1] if line.margin is not None]
+        margins += map(int, _INDENT.findall(self[index].text))
+        return min(margins, default=self[index].column + 2)
+
+    def _until_margin(self, start: int, margin: int) -> list[int]:
+        """List the lines from `start` on, until literal YAML comes back to this margin."""
+        numbers = []
+        for number in range(start, len(self)):
+            line = self[number]
+            if line.is_literal and line.margin is not None and line.margin <= margin:
+                break
+            numbers.append(number)
+        return numbers
+
+
+def _lines(text: str) -> Iterator[Line]:
+    masked, steps = _masked(text)
+    depth = position = 0
+    for raw, mask in zip(text.split("\n"), masked.split("\n"), strict=True):
+        lowest = depth
+        for at in range(position, position + len(raw)):
+            for step in steps.get(at, ()):
+                depth += step
+                lowest = min(lowest, depth)
+        position += len(raw) + 1
+        start = mask.strip()[:1]
+        is_literal = start not in ("", "#", _ACTION, _SILENT)
+        key = _KEY.match(mask)
+        yield Line(
+            text=raw.removesuffix("\r"),
+            key=key[3] if key else "",
+            column=key.start(3) if key else 0,
+            margin=_margin(raw, mask, is_literal=is_literal),
+            is_item=is_literal and bool(re.match(r" *-(\s|$)", mask)),
+            is_literal=is_literal,
+            depth=depth,
+            lowest_depth=lowest,
+        )
+
+
+def _masked(text: str) -> tuple[str, dict[int, tuple[int, ...]]]:
+    """Blank out each action, and note by its position how it changes the depth."""
+    parts = []
+    steps: dict[int, tuple[int, ...]] = {}
+    for keyword, start, end in tokens_in(text):
+        token = text[start:end]
+        if token.startswith("{{"):
+            if keyword in OPENERS:
+                steps[start] = (1,)
+            elif keyword in ("else", "end"):
+                steps[start] = (-1, 1) if keyword == "else" else (-1,)
+            is_silent = keyword is None or start in steps or re.match(r"\{\{-?\s*\$\w* *:?=", token)
+            token = re.sub(r"[^\n]", _SILENT if is_silent else _ACTION, token)
+        parts.append(token)
+    return "".join(parts), steps
+
+
+def _margin(raw: str, mask: str, *, is_literal: bool) -> int | None:
+    spaces = len(mask) - len(mask.lstrip(" "))
+    if is_literal:
+        return spaces
+    if _ACTION not in mask or mask.strip().startswith("#"):
+        return None
+    if indents := _INDENT.findall(raw):
+        return int(indents[-1])
+    return None if raw.lstrip().startswith("{{-") or not raw.lstrip().startswith("{{") else spaces

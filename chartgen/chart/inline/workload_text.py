@@ -1,0 +1,79 @@
+"""Find the parts of a workload in its template, starting from the line of one container."""
+
+import re
+from typing import NamedTuple
+
+from chartgen.chart.inline.fields import Field
+from chartgen.chart.inline.template_lines import TemplateLines
+
+_GUARD = re.compile(r"\s*\{\{-? *(?:if|with) (?!.*\}\}.*\S)")
+
+
+class Part(NamedTuple):
+    """A map of the workload: the line that opens it, and the lines of its keys."""
+
+    start: int
+    keys: list[int]
+
+
+def container_lines(lines: TemplateLines) -> list[int]:
+    """List the lines on which a container starts."""
+    return [
+        number
+        for number, line in enumerate(lines)
+        if line.is_item and line.key and _key_at(lines, lines.parent(number)) == "containers"
+    ]
+
+
+def parts_around(lines: TemplateLines, container: int) -> dict[str, Part]:
+    """Give the parts that the template spells out, by their names."""
+    parts = {"container": Part(container, lines.keys_of_item(container))}
+    ancestors = []
+    number = lines.parent(container)
+    while number is not None:
+        ancestors.append(number)
+        number = lines.parent(number)
+    path = [lines[each].key for each in ancestors]
+    starts: dict[str, int | None] = {}
+    if path[:3] == ["containers", "spec", "template"]:
+        _, pod, template, *_ = ancestors
+        siblings = (n for n in lines.keys_under(template) if lines[n].key == "metadata")
+        top = (n for n in reversed(range(template)) if lines[n].text.startswith("metadata:"))
+        starts = {"pod": pod, "podMetadata": next(siblings, None), "workload": next(top, None)}
+        starts["spec"] = ancestors[-1] if path[-1] == "spec" else None
+    for name, start in starts.items():
+        if start is not None and not value_on_line(lines, start):
+            parts[name] = Part(start, lines.keys_under(start))
+    return parts
+
+
+def sites_of(lines: TemplateLines, parts: dict[str, Part], field: Field) -> list[int]:
+    """List the lines on which the template spells out a field that GPU access may change."""
+    keys = parts[field.part].keys if field.part in parts else []
+    sites = [number for number in keys if lines[number].key == field.key]
+    if field.only_if_empty:
+        return [number for number in sites if _may_be_empty(lines, number)]
+    return sites
+
+
+def value_on_line(lines: TemplateLines, number: int) -> str:
+    """Give what follows a line's key, unless that is only a comment."""
+    line = lines[number]
+    value = line.text[line.column + len(line.key) + 1 :].strip()
+    return "" if value.startswith("#") else value
+
+
+def is_guarded(lines: TemplateLines, number: int) -> bool:
+    """Say whether an `if` or a `with` stands right above a line."""
+    return bool(number and _GUARD.match(lines[number - 1].text))
+
+
+def _may_be_empty(lines: TemplateLines, number: int) -> bool:
+    below = lines[number + 1 : lines.end_of_value(number) + 1]
+    value = value_on_line(lines, number)
+    is_spelt_out = any(line.is_literal for line in below) or re.match(r"[\"']?\w|\{\w", value)
+    return not (is_guarded(lines, number) or is_spelt_out)
+
+
+def _key_at(lines: TemplateLines, number: int | None) -> str:
+    return "" if number is None else lines[number].key
