@@ -16,7 +16,7 @@ style: [[ config.style ]]
 # Folders of your own profiles.
 [[ compact({"vendorsDirs": config.vendors_dirs | list}) ]]
 [% endif %]
-# The wrapped workload templates.
+# The workloads' templates.
 [[ compact({"templates": config.templates | list}) ]]
 [% if config.workloads %]
 # The workloads that get GPU access, by template.

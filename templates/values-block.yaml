@@ -1,7 +1,7 @@
 gpu:
 [% if has_library %]
   # GPU access. The library chart's GPU.md has the other keys. `chartgen generate` keeps your edits here.
-[% else %]
+[% elif has_guide %]
   # GPU access. GPU.md has the other keys. `chartgen generate` keeps your edits here.
 [% endif %]
 [% for name, comment in comments.items() if name in values or name == "count" %]

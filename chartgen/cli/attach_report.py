@@ -23,7 +23,7 @@ def describe(done: Attachment) -> str:
     if done.config.is_inline:
         text = f"\nThe style is inline: the new lines in the templates are yours to edit.{text}"
     elif done.why_wrapped:
-        text = f"\nThe style is wrap, because {done.why_wrapped}{text}"
+        text = f"\nThe style is wrap, because {done.why_wrapped}.{text}"
     if done.config.is_adopted and not done.old_lines:
         text += "\nNo lines of the chart's own GPU block could be shown to be needless."
     return text

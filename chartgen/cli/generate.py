@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.finding import find_charts
+from chartgen.chart.finding import find_charts, is_attached
 from chartgen.chart.generated.regeneration import refuse_hand_edits
 from chartgen.cli import options
 from chartgen.cli.file_report import show_count, show_diff, show_files
@@ -78,7 +78,8 @@ def command(
     for root in roots:
         settle(root, read_only=read_only)
     planned = [(root, projects.of(root)) for root in roots]
-    migrated = plan_with_helm(planned, Helm(helm), values_files, vendors_dirs, force=force)
+    attached = [each for each in planned if not sources or is_attached(each[0])]
+    migrated = plan_with_helm(attached, Helm(helm), values_files, vendors_dirs, force=force)
     if values_files and not migrated:
         raise click.UsageError(
             "-f is for a chart in an older format. Now use offers in chartgen.yaml."

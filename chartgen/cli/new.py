@@ -49,6 +49,7 @@ from chartgen.helm.program import Helm
 @options.vendors_dirs
 @options.offers
 @options.minimal
+@options.style
 @options.library
 @options.repository
 @options.helm
@@ -64,6 +65,7 @@ def command(
     vendors_dirs: tuple[str, ...],
     offers: tuple[str, ...],
     minimal: bool,
+    style: str | None,
     library: str | None,
     repository: str | None,
     helm: str | None,
@@ -82,7 +84,7 @@ def command(
         raise click.UsageError("--kind and --image are for a starter, and do not go with --from.")
     if starter and sources:
         raise click.UsageError("Give --starter or --from, not both.")
-    if as_library and (starter or sources or kind or image or minimal or library):
+    if as_library and (starter or sources or kind or image or minimal or library or style):
         raise click.UsageError("--as-library takes only --profile, --vendors-dir and --offer.")
     options.check_library_flags(library, repository, minimal, vendors_dirs)
     root = Path(folder)
@@ -107,16 +109,16 @@ def command(
     if not sources:
         if own := Path(starter) if starter else config.project.starter:
             draft = plan_from_starter(
-                root, config, own, Helm(helm), kind or "Deployment", image or ""
+                root, config, own, Helm(helm), kind or "Deployment", image or "", style or ""
             )
         else:
-            draft = plan_new(root, config, kind or "Deployment", image)
+            draft = plan_new(root, config, kind or "Deployment", image, style or "")
         draft.apply()
         show_files(draft)
         show_diagnostics(draft.diagnostics)
         echo(try_it(folder, ["--set", "gpu.enabled=true"], has_library=bool(library)))
         return
-    draft, built = plan_new_from(root, config, sources, Helm(helm))
+    draft, built = plan_new_from(root, config, sources, Helm(helm), style or "")
     draft.apply()
     show_files(draft)
     show_diagnostics(built.diagnostics)

@@ -70,7 +70,6 @@ def plan_detach(root: Path, *, force: bool = False) -> Draft:
     draft.edited.clear()
     draft.write(config_file.FILE, _config_to_keep(draft))
     draft.write(lock_file.FILE, None)
-    draft.write(lock_file.BASE_FILE, None)
     draft.write(OLD_MOVES_FILE, None)
     if (root / config.snapshot_dir / "index.yaml").exists():
         place = Place(draft.label(config.snapshot_dir))

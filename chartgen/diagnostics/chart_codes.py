@@ -44,7 +44,12 @@ CODES = {
     "not-inline": Wording(
         "error",
         "this chart cannot have the inline style, because {reason}.",
-        "Use the style wrap, which serves any chart.",
+        "Use `--style wrap`, or `style: wrap` in chartgen.yaml, which serves any chart.",
+    ),
+    "style-is-wrap": Wording(
+        "note",
+        "the chart has the style wrap, because {reason}.",
+        "Its GPU values work as in the inline style, with more generated lines.",
     ),
     "no-places": Wording(
         "error",
@@ -63,7 +68,7 @@ CODES = {
     ),
     "lines-not-restored": Wording(
         "warning",
-        "the place of these GPU lines of the chart's own has changed since they were adopted:\n{text}",
+        "the template has changed where these GPU lines stood before they were adopted:\n{text}",
         "Put them back by hand, or the chart's GPU values do less than they did.",
     ),
     "invalid-offer": Wording(

@@ -124,6 +124,7 @@ class Config:
     names_profiles: bool = False
     is_bare: bool = False  # It has only what a chart that is not attached can have.
     style: str = WRAP
+    is_from_manifests: bool = False  # It has a chartgen-base.lock. This file does not say so.
     offers: tuple[Map, ...] = ()  # Sets of GPU values that are compiled into the chart.
     is_minimal: bool = False  # It has no DRA, no platforms, no class creation and no ICD file.
     workload_kinds: tuple[Map, ...] = ()  # Custom resources that chartgen does not know.

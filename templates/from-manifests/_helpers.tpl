@@ -8,6 +8,13 @@
 {{- if .Values.prefixWithRelease }}{{ .Release.Name }}-{{ end }}
 {{- end }}
 
+[% if app_name %]
+{{/* The application's name, with which most names and selectors start. */}}
+{{- define "[[ name ]].fullname" -}}
+{{- .Values.fullnameOverride | default (print (include "[[ name ]].prefix" .) (.Values.nameOverride | default [[ go_string(app_name) ]])) }}
+{{- end }}
+
+[% endif %]
 {{- define "[[ name ]].chart" -}}
 {{- print .Chart.Name "-" .Chart.Version | replace "+" "_" | trunc 63 | trimAll "-_." | quote }}
 {{- end }}

@@ -142,12 +142,13 @@ pool of pods. The pool gets all that is in each row whose conditions hold:
   {{- end }}
 {{- end }}
 
-{{- /* Keeps the warnings of an object's lifts for NOTES.txt, but not one about an image that has gone. Takes: gpu; object; lifts. */}}
+{{- /* Keeps the warnings of an object's lifts for NOTES.txt, but not one about a part that has gone. Takes: gpu; object; lifts. */}}
 {{- define "<CHARTNAME>.chartgen.keepWarnings" }}
   {{- range .lifts }}
+    {{- $count := toString .settings.count }}
     {{- range .says }}
-      {{- if or (not .image) (contains (toJson .image) (toJson $.object)) }}
-        {{- $_ := set $.gpu.notes .text true }}
+      {{- if and (or (not .about) (contains (toJson .about) (toJson $.object))) (ne $count (toJson .unlessCount)) }}
+        {{- $_ := set $.gpu.notes (replace "{count}" $count .text) true }}
       {{- end }}
     {{- end }}
   {{- end }}

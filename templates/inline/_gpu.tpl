@@ -9,15 +9,13 @@ Each other define takes the dict $gpu, and leaves its results there. */}}
   {{- $result := dict "env" list "volumeMounts" list "volumes" list "tolerations" list "nodeSelector" dict "podAnnotations" dict }}
   {{- $gpu := dict "root" . "result" $result "table" (include (print .Template.BasePath "/chartgen/_table.tpl") . | fromYaml) }}
   {{- template "<CHARTNAME>.gpu.readSettings" $gpu }}
-  {{- if $gpu.settings.enabled }}
+  {{- if $gpu.workload.hasGpuLines }}
+    {{- template "<CHARTNAME>.gpu.lift" $gpu }}
+  {{- else if $gpu.settings.enabled }}
     {{- template "<CHARTNAME>.gpu.chooseRow" $gpu }}
-    {{- if .chartgenProbe }}
-      {{- $_ := set $result "container" (dict "chartgenProbe" true) }}
-    {{- else if $gpu.workload.places }}
-      {{- template "<CHARTNAME>.gpu.findPod" $gpu }}
-    {{- end }}
+    {{- template "<CHARTNAME>.gpu.findPod" $gpu }}
+    {{- template "<CHARTNAME>.gpu.findDevice" $gpu }}
     {{- template "<CHARTNAME>.gpu.chooseAccess" $gpu }}
-    {{- $_ := merge $result (pick $gpu "vendor" "access") (dict "enabled" true "count" (int $gpu.devices)) }}
     {{- range ternary list $gpu.table.steps (empty $gpu.own) }}
       {{- $_ := include (print "<CHARTNAME>.gpu." .) $gpu }}
     {{- end }}
@@ -69,10 +67,10 @@ Each other define takes the dict $gpu, and leaves its results there. */}}
   {{- $_ := set . "vendor" (.settings.vendor | default (first .table.choices.vendor)) }}
   {{- $global := (.root.Values.global).gpu }}
   {{- $global = ternary $global dict (kindIs "map" $global) | toJson | fromJson }}
-  {{- $platform := .settings.clusterPlatform | default "" }}
-  {{- if has $platform (list "" "auto") }}
-    {{- $platform = $global.clusterPlatform | default $platform }}
+  {{- if has .settings.clusterPlatform (list nil "" "auto") }}
+    {{- $_ := set .settings "clusterPlatform" ($global.clusterPlatform | default .settings.clusterPlatform) }}
   {{- end }}
+  {{- $platform := .settings.clusterPlatform | default "" }}
   {{- range .table.platformsByApi }}
     {{- if and (eq $platform "auto") ($.root.Capabilities.APIVersions.Has .api) }}
       {{- $platform = .platform }}
@@ -112,10 +110,15 @@ Each other define takes the dict $gpu, and leaves its results there. */}}
   {{- $_ := set . "row" (mergeOverwrite $row (omit .target "tolerations")) }}
 {{- end }}
 
-{{- /* Renders the template without GPU access. Sets own, the parts of its workload, and held, the device that it asks for itself. */}}
+{{- /* Renders the template without GPU access. Sets text; object, its workload; and own, the parts of that. */}}
 {{- define "<CHARTNAME>.gpu.findPod" }}
-  {{- $text := include .root.Template.Name (set (omit .root) "chartgenProbe" true) | replace "<no value>" "" }}
-  {{- range regexSplit "(?m)^---" $text -1 }}
+  {{- $_ := set . "text" "" }}
+  {{- if .root.chartgenProbe }}
+    {{- $_ := set .result "container" (dict "chartgenProbe" true) }}
+  {{- else if .workload.places }}
+    {{- $_ := set . "text" (include .root.Template.Name (set (omit .root) "chartgenProbe" true) | replace "<no value>" "") }}
+  {{- end }}
+  {{- range regexSplit "(?m)^---" .text -1 }}
     {{- if contains "chartgenProbe" . }}
       {{- $object := fromYaml . }}
       {{- template "<CHARTNAME>.gpu.stopIf" list $ $object.Error "invalid-output" (print $.root.Template.Name ": " $object.Error) }}
@@ -129,7 +132,11 @@ Each other define takes the dict $gpu, and leaves its results there. */}}
       {{- end }}
     {{- end }}
   {{- end }}
-  {{- template "<CHARTNAME>.gpu.stopIf" list . (and (not .own) (regexMatch `(?m)^\s+containers:` $text)) "needs-wrap" "this form of the workload has no $gpu.container." }}
+  {{- template "<CHARTNAME>.gpu.stopIf" list . (and (not .own) (regexMatch `(?m)^\s+containers:` .text)) "needs-wrap" "this form of the workload has no $gpu.container." }}
+{{- end }}
+
+{{- /* Sets held, a device of this vendor that the pod asks for itself, and foreign, one of any vendor. */}}
+{{- define "<CHARTNAME>.gpu.findDevice" }}
   {{- $resources := ((.own).container).resources | default dict }}
   {{- $names := concat (list .row.resourceName) (.row.deviceNames | default list) | compact }}
   {{- range $name, $amount := merge dict ($resources.limits | default dict) ($resources.requests | default dict) (((.own).podMetadata).annotations | default dict) }}
@@ -139,7 +146,7 @@ Each other define takes the dict $gpu, and leaves its results there. */}}
       {{- end }}
     {{- end }}
   {{- end }}
-  {{- if and $resources.claims .row.deviceClassName (contains (toString .row.deviceClassName) $text) }}
+  {{- if and $resources.claims .row.deviceClassName (contains (toString .row.deviceClassName) .text) }}
     {{- $_ := set . "held" (dict "name" .row.deviceClassName) }}
   {{- end }}
 {{- end }}
@@ -160,6 +167,7 @@ Each other define takes the dict $gpu, and leaves its results there. */}}
   {{- $isHost := eq $access "host" }}
   {{- $devices := coalesce .count (.held).amount (and (eq $access "dra") .settings.adminAccess "all") 1 }}
   {{- $_ := merge . (dict "access" $access "devices" (ternary "" (toString $devices) $isHost)) }}
+  {{- $_ := merge .result (pick . "vendor" "access") (dict "enabled" true "count" (int .devices)) }}
   {{- $needed := ternary "deviceClassName" "resourceName" (eq $access "dra") }}
   {{- $mayHaveBoth := or .held (and $isHost (not .table.isAdopted)) }}
   {{- template "<CHARTNAME>.gpu.stopIf" list . (and $isHost .count) "host-with-count" "access host reserves no device, so it takes no count." }}
@@ -183,5 +191,8 @@ Each other define takes the dict $gpu, and leaves its results there. */}}
   {{- if and $gpu.settings.enabled (or (eq (toString $gpu.settings.access) "host") (eq (toString $gpu.settings.placement) "gpuNodes")) }}
     {{- template "<CHARTNAME>.gpu.chooseRow" $gpu }}
     {{- print "\nThe GPU pods run only on nodes with a label of " $gpu.vendor ". " ($gpu.row.nodeLabelAdvice | default "") }}
+  {{- end }}
+  {{- if $gpu.table.hasLifts }}
+    {{- template "<CHARTNAME>.gpu.liftNotes" $gpu }}
   {{- end }}
 {{- end }}

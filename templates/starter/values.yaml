@@ -33,11 +33,18 @@ volumes: []
 # -- Mounts for the container.
 volumeMounts: []
 [% if not is_batch %]
-# -- Liveness probe.
-livenessProbe: {}
-# -- Readiness probe.
-readinessProbe: {}
-# -- Startup probe. Loading a model can take minutes.
+[% for probe, about in [("livenessProbe", "must be restarted"), ("readinessProbe", "can take requests")] %]
+# -- Tells when the container [[ about ]].
+[% if has_probes %]
+[[ probe ]]:
+  httpGet:
+    path: /
+    port: http
+[% else %]
+[[ probe ]]: {}
+[% endif %]
+[% endfor %]
+# -- Tells when the container has started. Loading a model can take minutes.
 startupProbe: {}
 [% endif %]
 
@@ -77,6 +84,52 @@ service:
   port: 80
   # -- Port on which the container listens.
   targetPort: 80
+
+ingress:
+  # -- Create an Ingress.
+  enabled: false
+  # -- Its IngressClass. Empty means the cluster's default.
+  className: ""
+  # -- Its annotations.
+  annotations: {}
+  # -- Its hosts, each with its paths.
+  hosts:
+    - host: [[ name ]].example.com
+      paths:
+        - path: /
+          pathType: Prefix
+  # -- Its certificates, as {secretName: ..., hosts: [...]}.
+  tls: []
+
+httpRoute:
+  # -- Create an HTTPRoute. The cluster needs the Gateway API.
+  enabled: false
+  # -- Its annotations.
+  annotations: {}
+  # -- The Gateways that serve it.
+  parentRefs:
+    - name: gateway
+  # -- Its host names.
+  hostnames:
+    - [[ name ]].example.com
+  # -- Its rules, with `matches` and `filters`. Each leads to the Service.
+  rules:
+    - matches:
+        - path:
+            type: PathPrefix
+            value: /
+
+autoscaling:
+  # -- Create a HorizontalPodAutoscaler, which takes the place of replicaCount.
+  enabled: false
+  # -- The fewest pods.
+  minReplicas: 1
+  # -- The most pods. Each needs its own GPU.
+  maxReplicas: 4
+  # -- The share of its CPU request that a pod should use. Empty turns this off.
+  targetCPUUtilizationPercentage: 80
+  # -- The same for memory.
+  targetMemoryUtilizationPercentage: null
 
 [% endif %]
 [% if kind == "StatefulSet" %]

@@ -1,15 +1,16 @@
 """Lift copies of the GPU workloads under some settings, and note what happens to each pool."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from chartgen.chart.compile.lift_edits import edits_between, take_renamings
 from chartgen.chart.compile.offers import OWN_MODELS
-from chartgen.diagnostics import ChartgenError
+from chartgen.diagnostics import ChartgenError, diagnostic
 from chartgen.files.yaml import Document
 from chartgen.gpu.lift.foreign_parts import foreign_parts
 from chartgen.gpu.lift.orphans import COMPANION_KINDS, unneeded
+from chartgen.gpu.lift.parallelism import parallel_size
 from chartgen.gpu.lift.splits import copies_by_original
 from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.lift.workload_lift import Goal, LiftedWorkload, Lifter
@@ -52,7 +53,7 @@ class Outcome:
     drops: list[str] = field(default_factory=list)  # The templates that it no longer needs.
     carries: Map = field(default_factory=dict)  # The settings that it read from the pool.
     leaves_out: Map = field(default_factory=dict)  # What the pool does without, of its profile.
-    says: list[Map] = field(default_factory=list)  # Each warning, with the image that it is about.
+    says: list[Map] = field(default_factory=list)  # Each warning, with the part that it is about.
     had_device: bool = False
     keeps_devices: bool = False  # It holds slices or claims that no setting could give it.
     error: str = ""
@@ -160,6 +161,8 @@ class Trials:
             key = PoolKey(file, choice.pool.name)
             outcome = outcomes[key]
             outcome.vendors = as_list(choice.target["vendor"])
+            if run.settings.get("count"):
+                outcome.says = [*warnings, *_count_warnings(lifted.workload, choice)]
             outcome.had_device = choice.had_device
             outcome.keeps_devices = choice.keeps_devices
             profile = run.profile(outcome.vendors[0])
@@ -186,7 +189,7 @@ class Trials:
             if said.severity == "warning":
                 warnings.append({"text": f"warning[{said.code}]: {said.message}"})
                 if named := [image for image in images if f" {image}" in said.message]:
-                    warnings[-1]["image"] = named[0]
+                    warnings[-1]["about"] = named[0]
         return distinct(warnings)
 
     def _drop_companions(
@@ -203,6 +206,26 @@ class Trials:
                 # A pod that keeps its vendor may get its class back.
                 kinds = _GPU_KINDS if lifted.left else COMPANION_KINDS
                 outcome.drops += (files[id(e)] for e in unneeded(unused, lifted.before, kinds))
+
+
+def _count_warnings(workload: Workload, choice: Choice) -> Iterator[Map]:
+    """Warn of arguments that fit only one count. The chart fills in the count that it is given."""
+    for name in choice.target.get("containers", ()):
+        container = choice.pool.containers()[name]
+        if size := parallel_size(workload.manifest, container, count="0"):
+            said = diagnostic(
+                "parallel-size-differs",
+                workload=workload.pool_id(choice.pool),
+                container=name,
+                count="{count}",
+                size=size,
+            )
+            is_in_args = parallel_size(workload.manifest, {"args": container.get("args")}, "0")
+            yield {
+                "text": f"warning[{said.code}]: {said.message} {said.remedy}",
+                "about": container["args" if is_in_args else "command"],
+                "unlessCount": size,
+            }
 
 
 def _count_of(choice: Choice, run: Run) -> int:

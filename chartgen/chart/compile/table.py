@@ -38,7 +38,7 @@ _ABOUT = {
     "anyDevice": "The names by which a pod holds a device of any vendor. A * is any text.",
 }
 _ABOUT_IF_INLINE = {
-    "workloads": "The templates that get GPU access, and the name under $gpu of each place in them.",
+    "workloads": "The templates that get GPU access, and each place in them by its name in $gpu.",
     "vendors": "What a pod gains from each vendor, unless the values say otherwise.",
     "rows": "What a platform changes. Each row whose conditions hold sets its fields.",
     "steps": "The defines that work out a pod's gains, in order.",

@@ -24,7 +24,7 @@ def add_readme_section(draft: Draft, config: Config) -> None:
 
 
 def add_unit_tests(draft: Draft, config: Config, lock: Lock, tests: list[Map]) -> None:
-    """Write a suite beside the chart's own. Each test has a template, values, a path and a limit."""
+    """Write a suite beside the chart's own. Each test names a limit that must be there."""
     suites = suite_files(draft.root)
     if suites and tests:
         name = f"{suites[0].parent.relative_to(draft.root).as_posix()}/gpu_test.yaml"

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 from chartgen.chart.compile.lifts import LiftCompiler
 from chartgen.chart.compile.offers import OfferCompiler
-from chartgen.chart.compile.table import table_text
+from chartgen.chart.compile.workloads import kind_key
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.git_conflicts import has_conflict, sides_of
+from chartgen.chart.generated.chart_kinds import kind_entries
 from chartgen.chart.lock import BASE_FILE
 from chartgen.files.yaml import load_map
 from chartgen.settings.config import Config
@@ -29,12 +30,11 @@ def gpu_objects(draft: Draft) -> dict[str, Map]:
     return objects
 
 
-def lift_table_text(
-    draft: Draft, config: Config, profiles: Mapping[str, Profile], block: Map, kinds: list[str]
-) -> str:
-    """`block` is the GPU block of values.yaml, and `kinds` are the chart's, as group/Kind."""
+def compile_lifts(draft: Draft, config: Config, profiles: Mapping[str, Profile], block: Map) -> Map:
+    """Give the table, where `block` is the GPU block of values.yaml."""
+    kinds = [kind_key(each) for each in kind_entries(draft, config)]
     offers = OfferCompiler(config, profiles, block, kinds)
     known = config.available_profiles(draft.root)
     compiler = LiftCompiler(gpu_objects(draft), config, profiles, known, offers)
     pools = compiler.pools([block, *(merge([block, offer]) for offer in config.offers)])
-    return table_text({"lifts": pools, "liftOffers": offers.offers})
+    return {"lifts": pools, "liftOffers": offers.offers}

@@ -126,6 +126,7 @@ def fill(
     vendors_dirs: Iterable[str | Path] = (),
 ) -> None:
     """Plan all of chartgen's parts of a chart, and record them in `lock`."""
+    config = replace(config, is_from_manifests=draft.read(BASE_FILE) is not None)
     if config.is_library:
         files = _library_files(draft, config, vendors_dirs)
         if any(lock.files.get(name, digest(t)) != digest(t) for name, t in files.items()):
@@ -154,7 +155,7 @@ def fill(
             files = _files_beside_library(draft, config, lock, settings)
         else:
             files = _files_without_library(draft, config, lock, settings, vendors_dirs)
-        if config.schema and draft.read(BASE_FILE) is not None:
+        if config.schema and config.is_from_manifests:
             declare_own_values(draft)
     update_generated_files(draft, files, lock)
     update_shared_lines(draft, config, lock)

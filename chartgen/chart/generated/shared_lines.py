@@ -42,7 +42,9 @@ def update_shared_lines(draft: Draft, config: Config, lock: Lock) -> None:
 def remove_shared_lines(draft: Draft, lock: Lock) -> None:
     write_or_remove(draft, lock, NOTES, own_notes(draft.read(NOTES) or ""))
     for name, lines in ((HELMIGNORE, lock.ignored), (GITATTRIBUTES, lock.marked)):
-        write_or_remove(draft, lock, name, _without(draft.read(name) or "", lines))
+        # A chart from manifests keeps that file, so that it can go on following them.
+        needless = [line for line in lines if lock_file.BASE_FILE not in line]
+        write_or_remove(draft, lock, name, _without(draft.read(name) or "", needless))
 
 
 def own_notes(text: str) -> str:

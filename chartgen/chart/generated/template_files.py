@@ -118,8 +118,7 @@ def _lift_files(
         return {}
     if not profiles and (text := draft.read(path)):
         return {path: text}
-    kinds = [kind_key(each) for each in kind_entries(draft, config)]
-    return {path: _BANNER + lift_table.lift_table_text(draft, config, profiles, block, kinds)}
+    return {path: _BANNER + table_text(lift_table.compile_lifts(draft, config, profiles, block))}
 
 
 def _offered_kinds(config: Config, block: Map) -> list[Map]:
@@ -149,6 +148,7 @@ def _parts(config: Config, kinds: list[Map], *, has_lifts: bool) -> list[str]:
         "_aliases.tpl": config.is_adopted,
         "_lift.tpl": has_lifts,
         "_lift_edits.tpl": has_lifts,
+        "_path_edits.tpl": has_lifts,
     }
     return [name for name, needed in is_needed.items() if needed]
 

@@ -75,7 +75,7 @@ def update_values(
 
 
 def _leaving_vendors(text: str, file: str, config: Config, last: str, generated: str) -> Map:
-    """Keep only the edits of each vendor whose fields no longer stand here, as in the style wrap."""
+    """Keep only the edits of each vendor whose fields leave the block, as in the style wrap."""
     mine = parse_entries(text, file).descend(config.key_path)
     base = parse_entries(last, "chartgen.lock").descend(["gpu"])
     if mine is None or base is None:

@@ -20,8 +20,8 @@ _INLINE_COMMENTS = {
     "auto means devicePlugin.",
     "clusterPlatform": f"{AUTO}, or the kind of cluster, such as aks, eks or gke. It adjusts the "
     "vendor's fields that you have not changed.",
-    "placement": "gpuNodes keeps the pods on nodes with the vendor's label, as auto does for access "
-    "host. any does not.",
+    "placement": "gpuNodes keeps the pods on nodes with the vendor's label, as auto does for "
+    "access host. any does not.",
 }
 
 
@@ -31,7 +31,7 @@ def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | 
     It has the main switches, and the `settings` that differ from the table's defaults.
     """
     settings = settings or {}
-    if fields_in_values(config):
+    if config.is_inline and not config.is_adopted:
         return _inline_block(config, profiles, settings)
     defaults = {**chart_defaults(config), "clusterPlatform": AUTO}
     values = {name: defaults[name] for name in _SWITCHES}
@@ -58,12 +58,16 @@ def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | 
         values=values,
         profiles=[dump({n: settings[n]}).rstrip("\n") for n in config.profiles if n in settings],
         has_library=bool(config.library),
+        has_guide=not config.is_inline,
     )
 
 
 def fields_in_values(config: Config) -> tuple[str, ...]:
-    """Name the vendors' fields that stand in values.yaml. An adopted block gains none."""
-    if not config.is_inline or config.is_adopted:
+    """Name the vendors' fields that stand in values.yaml.
+
+    An adopted block gains none. Nor does a chart from manifests, whose pods may do without them.
+    """
+    if not config.is_inline or config.is_adopted or config.is_from_manifests:
         return ()
     fields = ("resourceName", "runtimeClassName", "tolerations", "env", "volumes", "volumeMounts")
     return fields if config.is_minimal else ("deviceClassName", *fields)
@@ -85,7 +89,7 @@ def _inline_block(config: Config, profiles: Mapping[str, Profile], settings: Map
         own = settings.get("perWorkload") or {}
         values["perWorkload"] = {key: own.get(key) or {} for key in config.per_workload}
     vendors = {}
-    for name, profile in profiles.items():
+    for name, profile in profiles.items() if fields_in_values(config) else ():
         fields = {
             key: profile.data[key] for key in fields_in_values(config) if profile.data.get(key)
         }
@@ -104,7 +108,7 @@ def _inline_block(config: Config, profiles: Mapping[str, Profile], settings: Map
 def _vendor_comment(profile: Profile) -> str:
     sentences = ["What a pod gains with this vendor."]
     if only_for_host := profile.data.get("hostAccessOnly"):
-        sentences.append(f"Only access host gets {', '.join(only_for_host)}.")
+        sentences.append(f"The entries {', '.join(only_for_host)} are for access host alone.")
     if not profile.data.get("resourceName"):
         sentences.append("Name the resource that its device plugin offers.")
     return " ".join([*sentences, _node_label_advice(profile)]).strip()

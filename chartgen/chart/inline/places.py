@@ -74,17 +74,19 @@ def add_places(
     for container in containers:
         parts = parts_around(lines, container)
         for field in (each for each in FIELDS if each.is_basic or not is_minimal):
+            if re.search(rf"\$gpu\.{field.name}\b", text):  # Someone has written this place.
+                continue
             sites = sites_of(lines, parts, field)
             for_sites = [_site_edits(lines, n, field, is_alone=len(sites) == 1) for n in sites]
             if all(for_sites):
                 edits += (edit for each in for_sites for edit in each)
             own_values |= dict.fromkeys(_values_in(lines, sites, field), field)
         edits += _part_edits(lines, parts, text, is_minimal=is_minimal)
-    if not is_minimal:
+    if not is_minimal and "$gpu.objects" not in text:
         last = max(number for number, line in enumerate(lines) if line.text.strip())
         end = "{{- end -}}" if lines[last].text.rstrip().endswith("-}}") else "{{- end }}"
         edits += (Edit(last, each, is_addition=True) for each in (*OBJECTS, end))
-    declaration = _DECLARATION % chart_name + newline_of(text)
+    declaration = "" if "$gpu :=" in text else _DECLARATION % chart_name + newline_of(text)
     return Placed(declaration + _edited(text, edits), own_values)
 
 
@@ -112,7 +114,7 @@ def _part_edits(
             "spec": "strategy" in always or not re.search('Deployment|Job|kind: *"?\\{', text),
             "podMetadata": is_minimal or always >= {"labels", "annotations"},
         }
-        if keys and not is_needless.get(name):
+        if keys and not is_needless.get(name) and f"$gpu.{name} " not in text:
             below = _last_plain_key(lines, start, keys) if name == "container" else start
             yield _addition(below, name, lines[keys[0]].column)
 

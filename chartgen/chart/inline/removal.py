@@ -11,10 +11,15 @@ _JOINED_PATTERNS = (
     rf"mergeOverwrite {_NAME} \({_OWN} \| default dict\)",
     rf"{_NAME} \| default {_OWN}",
 )
+_ONE_LINE_CHOICE = (
+    rf"\{{\{{ if {_NAME} \}}\}} ?\{{\{{ \w+ {_NAME} \}}\}}"
+    r"\{\{ else \}\}(.*)\{\{ end \}\}(?=\r?$)"
+)
 _ADDED_LINES = (
     rf"\{{\{{- with {_NAME} \}}\}}\{{\{{ toYaml \. \| nindent \d+ \}}\}}\{{\{{ end \}}\}}",
     rf"\{{\{{- if {_NAME} \}}\}}\{{\{{ toYaml {_NAME} \| nindent \d+ \}}\}}\{{\{{ else \}}\}}",
-    rf"\{{\{{- end \}}\}}\{{\{{/\* {_NAME} \*/\}}\}}",
+    r"\{\{- with \$gpu\.moved\.[\w.]+ \}\}\{\{ nindent \d+ \. \}\}\{\{ else \}\}",
+    r"\{\{- end \}\}\{\{/\* \$gpu\.[\w.]+ \*/\}\}",
     r"\r?\n".join([*map(re.escape, OBJECTS), r"\{\{- end -?\}\}"]),
 )
 
@@ -28,8 +33,7 @@ def remove_places(text: str) -> str:
     for pattern in _JOINED_PATTERNS:
         text = re.sub(rf"(?<=with ){pattern}(?= *-?\}}\}})", _own_value, text)
         text = re.sub(rf"\({pattern}\)", _own_value, text)
-    choice = rf"\{{\{{ if {_NAME} \}}\}} ?\{{\{{ \w+ {_NAME} \}}\}}\{{\{{ else \}}\}}(.*)\{{\{{ end \}}\}}(?=\r?$)"
-    text = re.sub(choice, r"\1", text, flags=re.MULTILINE)
+    text = re.sub(_ONE_LINE_CHOICE, r"\1", text, flags=re.MULTILINE)
     if len(lines_with_places(text)) > 1:
         return text
     return re.sub(r"(?m)^\{\{-? \$gpu := include [^\n]*\n", "", text)

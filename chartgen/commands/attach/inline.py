@@ -6,10 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generated.inline_files import why_not_inline
+from chartgen.chart.generated.inline_files import check_fits_inline
 from chartgen.chart.generated.regeneration import chart_profiles
-from chartgen.chart.generated.template_files import define_prefix, makes_classes
+from chartgen.chart.generated.template_files import define_prefix
 from chartgen.chart.inline.places import Placed, add_places
+from chartgen.chart.inline.refusal import NotInlineError, check_kinds
 from chartgen.chart.inline.removal import lines_with_places, remove_places
 from chartgen.chart.inline.template_lines import TemplateLines
 from chartgen.chart.inline.workload_text import container_lines
@@ -18,7 +19,6 @@ from chartgen.commands.attach.discovery import Found, Survey, workloads_in
 from chartgen.commands.attach.inline_proof import (
     PodProof,
     check_same_text,
-    not_inline,
     own_fields_filled,
 )
 from chartgen.files.programs import ProgramError
@@ -31,7 +31,6 @@ from chartgen.settings.profiles import load_profiles
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, dig, distinct, nest
 
-_KINDS = ("Deployment", "StatefulSet", "Job", "CronJob")
 _MARK = "chartgenLine"
 
 
@@ -52,8 +51,7 @@ class InlineEdit:
 
     def place(self, draft: Draft, survey: Survey) -> None:
         """Plan the edits to the chosen templates."""
-        if reason := why_not_inline(self._config):
-            raise not_inline(reason)
+        check_fits_inline(draft, self._config)
         _check_workloads(self._choices, survey, self._texts)
         self._placed = _place_all(
             self._original,
@@ -75,7 +73,9 @@ class InlineEdit:
         config = self._config
         attached = (on_disk or self._original).copy().write(draft.contents())
         if lacking := [each for each in draft.diagnostics if each.code == "field-has-no-place"]:
-            raise not_inline(f"no way was found to extend {lacking[0].message.partition(' ')[0]}")
+            raise NotInlineError(
+                f"no way was found to extend {lacking[0].message.partition(' ')[0]}"
+            )
         fillings = {
             found: own_fields_filled(
                 self._placed[found.template], merge([self._values, found.trial.values])
@@ -119,14 +119,14 @@ class InlineEdit:
         for found, (container,) in self.containers().items():
             if resource and not found.trial.values:
                 index = list(found.pool.containers()).index(container)
-                path = f'{found.pool.rule["podSpec"]}.containers[{index}].resources.limits["{resource}"]'
+                container_path = f"{found.pool.rule['podSpec']}.containers[{index}]"
                 tests.append(
                     {
                         "container": container,
                         "template": found.template.removeprefix("templates/"),
                         "kind": found.kind,
                         "settings": {".".join(self._config.path_of("enabled")): True},
-                        "path": path,
+                        "path": f'{container_path}.resources.limits["{resource}"]',
                     }
                 )
         return tests
@@ -134,22 +134,17 @@ class InlineEdit:
 
 def _check_workloads(choices: Sequence[Choice], survey: Survey, texts: Mapping[str, str]) -> None:
     """Raise unless each chosen template has one workload that the inline style can serve."""
-    if any(map(makes_classes, texts.values())):
-        raise not_inline("it has a RuntimeClass of its own")
     for choice in choices:
         for template in choice.entry["templates"]:
             found = [each for each in (*survey.on, *survey.off) if each.template == template]
             if not found:
-                raise not_inline(f"no values were found with which {template} renders")
-            if any(each.kind == "DaemonSet" for each in found):
-                raise not_inline(f"{template} gives a DaemonSet, which must be split by node")
-            if other := [each.kind for each in found if each.kind not in _KINDS]:
-                raise not_inline(f"{template} gives a {other[0]}")
+                raise NotInlineError(f"no values were found with which {template} renders")
+            check_kinds(template, (each.kind for each in found))
             is_crowded = len({each.trial.label for each in found}) < len(found)
             if is_crowded or any(each not in choice.members for each in found):
-                raise not_inline(f"{template} has several workloads")
+                raise NotInlineError(f"{template} has several workloads")
             if lines_with_places(texts[template]):
-                raise not_inline(f"{template} has a variable $gpu already")
+                raise NotInlineError(f"{template} has a variable $gpu already")
 
 
 def _chosen_container(found: Found, entry: Map) -> str:
@@ -191,7 +186,7 @@ def _place_all(
         twin = next((each for each in shown if each.template == member.template), None)
         line = twin and dig(twin.pool.containers().get(_chosen_container(member, entry)), _MARK)
         if not isinstance(line, int):
-            raise not_inline(f"{member.template} does not spell out its container")
+            raise NotInlineError(f"{member.template} does not spell out its container")
         starts[member.template].add(line)
     placed = {
         name: add_places(texts[name], chart_name, sorted(lines), is_minimal=is_minimal)
@@ -199,7 +194,7 @@ def _place_all(
     }
     for name, each in placed.items():
         if remove_places(each.text) != texts[name]:
-            raise not_inline(f"detach could not restore the lines of {name}")
+            raise NotInlineError(f"detach could not restore the lines of {name}")
     return placed
 
 

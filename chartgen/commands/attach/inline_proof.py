@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
 from chartgen.chart.inline.places import Placed
+from chartgen.chart.inline.refusal import NotInlineError
 from chartgen.commands.attach.discovery import Found
 from chartgen.commands.attach.proof import summary
 from chartgen.diagnostics import ChartgenError, Place
@@ -43,10 +44,6 @@ _SAMPLES: Map = {
 _HAS_ANOTHER_DEVICE = ("second-device", "own-device-request")
 
 
-def not_inline(reason: str) -> ChartgenError:
-    return ChartgenError("not-inline", reason=reason)
-
-
 def check_same_text(
     before: ScratchChart, after: ScratchChart, off: Trial, templates: Sequence[str]
 ) -> None:
@@ -58,18 +55,18 @@ def check_same_text(
         except ProgramError as error:
             if original.exception():  # These values do not suit the chart.
                 return
-            raise not_inline(f"Helm fails with the edited lines: {summary(error)}") from None
+            raise NotInlineError(f"Helm fails with the edited lines: {summary(error)}") from None
     if original.exception() or original.result() == edited:
         return
     texts = (original.result(), edited, before.text(off))
     old_objects, new_objects, again_objects = map(parse_output, texts)
     volatile = find_volatile(old_objects, again_objects)
     if not is_same(mask_volatile(old_objects, volatile), mask_volatile(new_objects, volatile)):
-        raise not_inline("the GPU values or the edited lines would change its objects")
+        raise NotInlineError("the GPU values or the edited lines would change its objects")
     old, new, again = (_lines(each, templates) for each in texts)
     is_alike = len(old) == len(new) == len(again)
     if not (is_alike and all(a == b or a != c for a, b, c in zip(old, new, again, strict=True))):
-        raise not_inline("the edited lines would change its text while GPU access is off")
+        raise NotInlineError("the edited lines would change its text while GPU access is off")
 
 
 def _lines(output: str, templates: Sequence[str]) -> list[str]:
@@ -115,19 +112,19 @@ class PodProof:
             if filling and self._fails_anyway(found, filling):
                 return
             output = summary(error) if isinstance(error, ProgramError) else str(error)
-            raise not_inline(f"Helm fails with GPU access on: {output}") from None
+            raise NotInlineError(f"Helm fails with GPU access on: {output}") from None
         assert not isinstance(first, str) and not isinstance(second, str)
         volatile = find_volatile(first, second)
         plain = [each for each in first if each.source == found.template]
         for gpu, result in zip(settings, results, strict=True):
             wanted = self._rendered(plain, found, container, gpu)
             if wanted is not None and (problem := _difference(wanted, result, volatile)):
-                raise not_inline(
+                raise NotInlineError(
                     f"with vendor {gpu['vendor']} and access {gpu['access']}, {problem}"
                 )
 
     def _fails_anyway(self, found: Found, filling: Map) -> bool:
-        """Say whether the samples are of no use, since the chart wants its values in another form."""
+        """Say whether the chart refuses the samples, since it wants its values in another form."""
         values = merge([found.trial.values, filling, self._as_values({"enabled": False})])
         try:
             self._driver.render(values, [BatchCase({})])

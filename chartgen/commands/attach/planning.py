@@ -23,6 +23,7 @@ from chartgen.chart.generated.regeneration import (
 from chartgen.chart.generated.shared_lines import NOTES, own_notes
 from chartgen.chart.generated.values_template import comment_style
 from chartgen.chart.held_values import values_in_files
+from chartgen.chart.inline.refusal import NotInlineError
 from chartgen.chart.inline.removal import has_places
 from chartgen.chart.library import with_library
 from chartgen.chart.lock import Lock
@@ -31,7 +32,6 @@ from chartgen.commands.attach.adoption import Adoption, adopting_config
 from chartgen.commands.attach.choosing import Choice, Chooser, takes
 from chartgen.commands.attach.discovery import Found, Survey, Surveyor
 from chartgen.commands.attach.inline import InlineEdit
-from chartgen.commands.attach.inline_proof import not_inline
 from chartgen.commands.attach.more_workloads import all_off, new_choices, with_choices
 from chartgen.commands.attach.old_lines import (
     OldLines,
@@ -178,10 +178,10 @@ class _Planner:
         if style != WRAP:
             try:
                 self._make_inline(result, settings, usual, adoption)
-            except ChartgenError as error:
-                if style or error.code != "not-inline":
+            except NotInlineError as error:
+                if style:
                     raise
-                result.why_wrapped = error.diagnostic.message.partition("because ")[2]
+                result.why_wrapped = error.reason
         if not (result.config.is_inline or config.is_adopted):
             self._wrap(result, settings, usual, kinds)
         if config.is_adopted:
@@ -234,7 +234,7 @@ class _Planner:
     def _make_inline(
         self, result: Attachment, settings: Map, usual: Trial, adoption: Adoption
     ) -> None:
-        """Plan the inline style in `result`. Raises not-inline, and changes nothing, if it fails."""
+        """Plan the inline style in `result`, or raise NotInlineError and change nothing."""
         config = replace(result.config, style=INLINE)
         draft, lock = Draft(self._root), Lock(replaced=self._replaced)
         edit = InlineEdit(self._original, self._texts, self._values, config, result.choices)
@@ -245,7 +245,7 @@ class _Planner:
         refuse_hand_edits(draft)
         attached = edit.prove(draft, usual)
         if config.is_adopted and (problem := adoption.difference(attached)):
-            raise not_inline(problem)
+            raise NotInlineError(problem)
         result.draft, result.config, result.containers = draft, config, edit.containers()
 
     def restyle(self, config: Config, lock: Lock, vendors_dirs: Sequence[str]) -> Draft:

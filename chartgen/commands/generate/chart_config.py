@@ -11,7 +11,7 @@ from chartgen.tree.merge import merge_values
 from chartgen.tree.paths import Map, dig, ensure
 
 
-def merge_config(merge: Merge, config: Config) -> Config:
+def merge_config(merge: Merge, config: Config, style: str) -> Config:
     """Plan the merged file, and give its settings. Call it after the templates are merged."""
     draft, base, new = merge.draft, merge.base.config, merge.next_base.config
     _keep_gone_workloads(merge)
@@ -19,6 +19,7 @@ def merge_config(merge: Merge, config: Config) -> Config:
     wanted: Map = {key: _merge_names(mine[key], base[key], new[key]) for key in LISTS}
     deleted = {name for name in new["templates"] if draft.read(name) is None}
     wanted["templates"] = [name for name in wanted["templates"] if name not in deleted]
+    mine["style"], wanted["style"] = config.style, style
     conflicts = []
     for key in ("workloads", "snapshot"):
         mine[key] = getattr(config, key)

@@ -6,6 +6,7 @@ from chartgen.chart.edit.go_template import TemplateSyntaxError, top_level_parts
 from chartgen.chart.edit.wrapping import unwrap
 from chartgen.chart.generated import schema_file, values_file
 from chartgen.chart.generated.shared_lines import NOTES, own_notes
+from chartgen.chart.inline.removal import remove_places
 from chartgen.chart.lock import digest
 from chartgen.chart.own_templates import own_templates
 from chartgen.commands.generate.merge import Merge
@@ -28,7 +29,7 @@ def merge_files(merge: Merge) -> None:
 
 
 def merge_file(merge: Merge, name: str, hold_back: HoldBack | None = None) -> None:
-    """Merge one file. A template is left unwrapped, for `fill` to wrap again."""
+    """Merge one file. A template is left without chartgen's lines, which `fill` puts back."""
     draft, new = merge.draft, merge.new.get(name)
     before, after = merge.base.digest_of(name), merge.next_base.digest_of(name)
     if before == after:
@@ -61,7 +62,7 @@ def own_text(merge: Merge, name: str) -> str | None:
     if name == NOTES:
         return own_notes(text or "") or None
     try:
-        return unwrap(text) if text and name.startswith("templates/") else text
+        return remove_places(unwrap(text)) if text and name.startswith("templates/") else text
     except TemplateSyntaxError as error:
         place = Place(merge.draft.label(name), error.line)
         raise ChartgenError("invalid-template", place, problem=error) from None

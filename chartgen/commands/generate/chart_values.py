@@ -39,7 +39,7 @@ def merge_settings(
         return  # `fill` writes a new block, or reports this one.
     blocks = []
     for side in (merge.base, merge.next_base):
-        as_it_was = replace(config, workloads=side.config["workloads"])
+        as_it_was = replace(config, workloads=side.config["workloads"], is_from_manifests=True)
         inner = block_text(as_it_was, profiles, side.settings).split("\n")[1:-1]
         blocks.append(insert_block("", file, keys, inner)[0])
     hidden: list[Conflict] = []

@@ -9,6 +9,7 @@ from pathlib import Path
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated.regeneration import attached_config, plan_generate
 from chartgen.chart.inline.removal import has_places
+from chartgen.chart.lock import BASE_FILE
 from chartgen.helm.program import Helm
 from chartgen.settings.config import API_VERSION, Config
 from chartgen.settings.project import Project
@@ -24,7 +25,7 @@ def plan_with_helm(
     *,
     force: bool,
 ) -> dict[Path, Draft]:
-    """Plan the charts that need a proof, by their full paths: older ones, and those turning inline."""
+    """Plan the charts that need a proof, being older or turning inline, by their full paths."""
     configs = {root: attached_config(root, project) for root, project in charts}
     old = [root for root, config in configs.items() if config.version != API_VERSION]
     drafts: dict[Path, Draft] = {}
@@ -50,7 +51,10 @@ def plan_with_helm(
 
 
 def _lacks_places(root: Path, config: Config) -> bool:
-    texts = (Draft(root).read(name) for name in config.templates if config.is_inline)
+    """Say whether an inline chart needs places. In one from manifests, `fill` keeps them."""
+    if not config.is_inline or (root / BASE_FILE).exists():
+        return False
+    texts = map(Draft(root).read, config.templates)
     return any(text is not None and not has_places(text) for text in texts)
 
 

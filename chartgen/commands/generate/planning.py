@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from chartgen.chart.edit.draft import Draft
+from chartgen.chart.finding import is_attached
+from chartgen.chart.generated.own_values import declare_own_values
 from chartgen.chart.generated.regeneration import chart_profiles, fill, open_chart
 from chartgen.chart.lock import BASE_FILE
 from chartgen.commands.generate.chart_config import merge_config
@@ -22,6 +24,7 @@ from chartgen.commands.generate.render_check import Sides, check_merge
 from chartgen.commands.new.from_manifests.base import base_text, read_base
 from chartgen.commands.new.from_manifests.building import build_chart
 from chartgen.helm.program import Helm
+from chartgen.settings.config import Config
 from chartgen.settings.project import Project
 
 
@@ -41,17 +44,25 @@ def plan_follow(
     plan must not be written if it has `faults`.
     """
     draft = Draft(root)
+    if not is_attached(root) and draft.read(BASE_FILE) is not None:
+        return _follow_detached(draft, sources, helm, keep_mine=keep_mine)
     config, lock = open_chart(draft, force=force, project=project)
     base = read_base(draft)
     folders = (*config.vendors_dirs, *(str(Path(each).absolute()) for each in vendors_dirs))
     built = build_chart(
-        sources, base.name, replace(config, vendors_dirs=folders), root, helm, base.as_earlier()
+        sources,
+        base.name,
+        replace(config, vendors_dirs=folders),
+        root,
+        helm,
+        base.as_earlier(),
+        style="" if config.is_inline else config.style,
     )
     draft.diagnostics += built.diagnostics
     merge = Merge(draft, base, built.files, deepcopy(built.base), keep_mine)
     merge_files(merge)
     merge_chart_values(merge)
-    config = merge_config(merge, config)
+    config = merge_config(merge, config, built.config.style)
     keys = (lock.values_key or config.values_key).split(".")
     merge_settings(merge, config, chart_profiles(draft, config, vendors_dirs), keys)
     keep_profile_parts(merge, config, config.available_profiles(root, vendors_dirs))
@@ -63,5 +74,20 @@ def plan_follow(
     sides = Sides(base, deepcopy(built.base), unedited, tuple(vendors_dirs))
     merge.faults = check_merge(merge, sides, helm)
     merge.secrets = built.secrets
+    name_old_copies(merge)
+    return merge
+
+
+def _follow_detached(draft: Draft, sources: Sequence[str], helm: Helm, *, keep_mine: bool) -> Merge:
+    """Follow the manifests in a chart that has no GPU values, and that gains none."""
+    base = read_base(draft)
+    built = build_chart(sources, base.name, Config(), draft.root, helm, base.as_earlier())
+    draft.diagnostics += (each for each in built.diagnostics if each.code != "style-is-wrap")
+    merge = Merge(draft, base, built.files, deepcopy(built.base), keep_mine, secrets=built.secrets)
+    merge_files(merge)
+    merge_chart_values(merge)
+    declare_own_values(draft)
+    draft.write_own(BASE_FILE, base_text(merge.next_base))
+    merge.faults = check_merge(merge, Sides(base, deepcopy(built.base), None, ()), helm)
     name_old_copies(merge)
     return merge

@@ -28,7 +28,7 @@ class Sides(NamedTuple):
 
     old: Base
     new: Base
-    config: Config  # Its folders of profiles are absolute.
+    config: Config | None  # None for a detached chart. Its folders of profiles are absolute.
     vendors_dirs: Sequence[str]
 
 
@@ -83,30 +83,33 @@ class _Check:
         self._merge.draft.diagnostics.append(said)
 
     def _copy(self, draft: Draft) -> ScratchChart:
-        return with_library(
-            self._chart.copy().write(draft.contents()), self._root, self._sides.config
-        )
+        chart, config = self._chart.copy().write(draft.contents()), self._sides.config
+        return with_library(chart, self._root, config) if config else chart
 
     def _mine(self) -> ScratchChart:
         """Regenerate the maintainer's chart, so that a correction is not taken for an edit."""
         draft = Draft(self._root)
-        with contextlib.suppress(ChartgenError):  # The merge itself may be what mends the chart.
-            draft = plan_generate(
-                self._root, self._sides.vendors_dirs, force=True, project=self._sides.config.project
-            )
+        if config := self._sides.config:
+            with contextlib.suppress(ChartgenError):  # The merge may be what mends the chart.
+                folders = self._sides.vendors_dirs
+                draft = plan_generate(self._root, folders, force=True, project=config.project)
         return self._copy(draft)
 
     def _unedited(self, base: Base) -> ScratchChart:
+        chart = ScratchChart(self._chart.helm)
+        if self._sides.config is None:
+            return chart.write({name: text.encode() for name, text in base.files.items()})
         lists: Map = {key: tuple(base.config[key]) for key in LISTS}
         config = replace(
             self._sides.config, workloads=base.config["workloads"], aliases={}, **lists
         )
-        chart = ScratchChart(self._chart.helm)
         draft = first_draft(chart.path, base, base.files, config)
         return with_library(chart.write(draft.contents()), self._root, config)
 
     def _without_wraps(self, chart: ScratchChart) -> str:
-        """Render the templates' own text. With a GPU, the wrap would hide a repeated key."""
+        """Render the wrapped templates' own text, since the wrap would hide a repeated key."""
+        if self._sides.config is None or self._sides.config.is_inline:
+            return ""
         plain = Draft(chart.path)
         update_wraps(plain, templates=())
         for name in (NOTES, LAST_TEMPLATE):  # These two need the wraps.

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated.first_time import generate_first_time
+from chartgen.chart.generated.habits import add_readme_section
 from chartgen.chart.team_texts import variables
 from chartgen.commands.attach.planning import plan_attach
 from chartgen.commands.attach.selection import ChoiceFlags
 from chartgen.commands.new.starter import chart_name
-from chartgen.diagnostics import ChartgenError, Place
+from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.files.folders import files_below
 from chartgen.files.programs import ProgramError
 from chartgen.files.reading import read_bytes
@@ -28,7 +29,7 @@ _HELMS_PLACEHOLDER = b"<CHARTNAME>"
 
 
 def plan_from_starter(
-    root: Path, config: Config, starter: Path, helm: Helm, kind: str, image: str
+    root: Path, config: Config, starter: Path, helm: Helm, kind: str, image: str, style: str = ""
 ) -> Draft:
     """Plan a chart with the starter's files, in which every workload can get a GPU."""
     name = chart_name(root)
@@ -51,6 +52,7 @@ def plan_from_starter(
             replace(config, vendors_dirs=folders, library=library),
             ChoiceFlags(everything=True),
             helm,
+            style=style,
         )
     except ProgramError as error:
         output = textwrap.indent(error.output, "    ")
@@ -58,6 +60,12 @@ def plan_from_starter(
         raise ChartgenError(
             "chart-does-not-render", Place(str(starter)), output=output, remedy=remedy
         ) from None
+    if done.config.is_inline:
+        for template in done.config.templates:
+            draft.write(template, done.draft.read(template))
+        add_readme_section(draft, done.config)
+    elif done.why_wrapped and not config.library:
+        draft.diagnostics.append(diagnostic("style-is-wrap", reason=done.why_wrapped))
     generate_first_time(
         draft, replace(done.config, vendors_dirs=config.vendors_dirs, library=config.library)
     )

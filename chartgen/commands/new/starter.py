@@ -8,15 +8,17 @@ from pathlib import Path
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated.first_time import generate_first_time
+from chartgen.chart.generated.own_places import update_places
 from chartgen.chart.library import check_name
 from chartgen.chart.team_texts import README, team_text
 from chartgen.chart.workload_keys import camel_case
 from chartgen.commands.new.from_manifests.building import BuiltChart, build_chart
+from chartgen.commands.new.styles import in_best_style
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.jinja import render_source, source_names
 from chartgen.helm.program import Helm
 from chartgen.kube.names import LABEL, NAME
-from chartgen.settings.config import Config
+from chartgen.settings.config import HELM_DOCS, Config
 from chartgen.settings.profiles import load_profiles
 
 KINDS = ("Deployment", "DaemonSet", "StatefulSet", "Job", "CronJob")
@@ -24,11 +26,15 @@ _IMAGE = re.compile(r"(?P<repository>.+?)(?::(?P<tag>[^:/@]+))?(?:@(?P<digest>[^
 
 
 def plan_new(
-    root: Path,
-    config: Config,
-    kind: str = "Deployment",
-    image: str | None = None,
+    root: Path, config: Config, kind: str = "Deployment", image: str | None = None, style: str = ""
 ) -> Draft:
+    """Plan a chart with one workload, and with all else that `helm create` writes."""
+    draft, notes = in_best_style(lambda styled: _starter(root, styled, kind, image), config, style)
+    draft.diagnostics += notes
+    return draft
+
+
+def _starter(root: Path, config: Config, kind: str, image: str | None) -> Draft:
     name = chart_name(root)
     is_batch = kind in ("Job", "CronJob")
     parts = _IMAGE.fullmatch(image or ("busybox:1.37" if is_batch else "nginx:1.27"))
@@ -42,6 +48,11 @@ def plan_new(
         # The version also goes into a label, which cannot hold every text.
         "app_version": parts["tag"] if re.fullmatch(NAME, parts["tag"] or "") else "latest",
         "profiles": config.profiles,
+        "has_guide": not (config.is_inline or config.library),
+        # The usual image answers a probe for /, and any other may not.
+        "has_probes": not image and kind in ("Deployment", "StatefulSet"),
+        "other_namespace": "",
+        "service_name": f'include "{name}.fullname" $',
     }
     workload = f"templates/{kind.lower()}.yaml"
     renamed = {"templates/workload.yaml": workload, "helmignore": ".helmignore"}
@@ -50,9 +61,10 @@ def plan_new(
         if text := render_source(f"starter/{source}", **context):
             draft.write(renamed.get(source, source), text)
     draft.write("README.md", team_text(config, README, draft.read("README.md") or "", name=name))
-    config = replace(
-        config, templates=(workload,), workloads={camel_case(name): {"templates": [workload]}}
-    )
+    workloads = {camel_case(name): {"templates": [workload]}}
+    config = replace(config, templates=(workload,), workloads=workloads, comment_style=HELM_DOCS)
+    if config.is_inline:
+        update_places(draft, config)
     generate_first_time(draft, config)
     return draft
 
@@ -62,9 +74,10 @@ def plan_new_from(
     config: Config,
     sources: Sequence[str],
     helm: Helm,
+    style: str = "",
 ) -> tuple[Draft, BuiltChart]:
     """Plan a chart that renders these manifests."""
-    built = build_chart(sources, chart_name(root), config, root, helm)
+    built = build_chart(sources, chart_name(root), config, root, helm, style=style)
     return built.draft(root), built
 
 
@@ -74,6 +87,7 @@ def plan_new_library(root: Path, config: Config) -> Draft:
     check_name(name, config.key_path, Place(str(root)))
     draft = Draft(root)
     draft.write("Chart.yaml", render_source("library/Chart.yaml", name=name))
+    draft.write("values.yaml", render_source("library/values.yaml"))
     generate_first_time(draft, replace(config, is_library=True))
     return draft
 

@@ -51,7 +51,9 @@ metadata:
     {{- include "[[ name ]].labels" . | nindent 4 }}
 spec:
 [% if has_service %]
+  {{- if not .Values.autoscaling.enabled }}
   replicas: {{ .Values.replicaCount }}
+  {{- end }}
 [% endif %]
 [% if kind == "Deployment" %]
   strategy:

@@ -17,7 +17,7 @@ from tests.support.engines import STOPS_A_CHART
 from tests.support.tools import EVERY_HELM, EXAMPLES, OLDEST_HELM, HelmCli
 
 # `render` refuses these, and so does Kubernetes, which a chart leaves them to.
-LEFT_TO_KUBERNETES = ("invalid-resources", "missing-volume")
+LEFT_TO_KUBERNETES = ("invalid-resources", "missing-volume", "hugepages-need-memory")
 
 
 @pytest.fixture(scope="module")

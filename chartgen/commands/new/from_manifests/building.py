@@ -22,15 +22,16 @@ from chartgen.commands.new.from_manifests.index import Index
 from chartgen.commands.new.from_manifests.layout import Placed, lay_out
 from chartgen.commands.new.from_manifests.proof import Proof
 from chartgen.commands.new.from_manifests.references import References
-from chartgen.commands.new.from_manifests.source import Earlier, chart_identity, read_source
+from chartgen.commands.new.from_manifests.source import Earlier, Source, chart_identity, read_source
 from chartgen.commands.new.from_manifests.templates import Templates
 from chartgen.commands.new.from_manifests.workload_values import main_containers
+from chartgen.commands.new.styles import in_best_style
 from chartgen.diagnostics import ChartgenError, Diagnostic, diagnostic
 from chartgen.helm.program import GENERATED_FOLDER, Helm
 from chartgen.helm.scratch import ScratchChart
 from chartgen.kube.manifests import all_objects
 from chartgen.kube.secrets import SecretTexts
-from chartgen.settings.config import Config
+from chartgen.settings.config import HELM_DOCS, Config
 from chartgen.tree.paths import Map
 
 _LIFT_TABLE = f"{GENERATED_FOLDER}/{lift_table.NAME}"
@@ -66,13 +67,26 @@ def build_chart(
     root: Path,
     helm: Helm,
     earlier: Earlier | None = None,
+    *,
+    style: str = "",
 ) -> BuiltChart:
     """Build the chart for the folder `root`, which is neither read nor written.
 
     `config` gives the profiles and the offers. After an `earlier` build, the objects that it
-    had keep their namespaces, their files and their values' keys.
+    had keep their namespaces, their files and their values' keys. Without a `style`, it is inline
+    where it can be.
     """
     source = read_source(sources, earlier)
+    built, notes = in_best_style(
+        lambda styled: _build(source, name, styled, root, helm, earlier), config, style
+    )
+    built.diagnostics.extend(notes)
+    return built
+
+
+def _build(
+    source: Source, name: str, config: Config, root: Path, helm: Helm, earlier: Earlier | None
+) -> BuiltChart:
     # The proof is made elsewhere, and a new chart's folder cannot be followed with `..`.
     absolute: Map = {
         "vendors_dirs": tuple(normpath(root.resolve() / each) for each in config.vendors_dirs),
@@ -91,9 +105,7 @@ def build_chart(
     literal: set[str] = set()
     while True:
         templates = Templates(name, index, references, placed, source.documents, literal)
-        files = chart_texts(
-            templates, choices, index, references.longest_prefix(), has_library=bool(config.library)
-        )
+        files = chart_texts(templates, choices, index, references.longest_prefix(), config)
         files["README.md"] = team_text(config, README, files["README.md"], name=name)
         with TemporaryDirectory(prefix="chartgen-") as empty:
             fitted = _config(config, choices, gpu, files, Path(empty))
@@ -142,6 +154,7 @@ def _config(
         config,
         templates=tuple(dict.fromkeys([*wrapped, *gpu.droppable])),
         workloads=choices.workloads,
+        comment_style=config.comment_style or HELM_DOCS,
         profiles=tuple(dict.fromkeys([*choices.vendors, *config.profiles])),
         snapshot={"values": [PLACEHOLDER_FILE]} if PLACEHOLDER_FILE in files else {},
     )

@@ -9,6 +9,7 @@ from chartgen.commands.new.from_manifests.templates import Templates
 from chartgen.files.jinja import render_source
 from chartgen.files.yaml import dump
 from chartgen.files.yaml.editing.json_members import format_json
+from chartgen.settings.config import Config
 from chartgen.tree.paths import dig
 
 PLACEHOLDER_FILE = "ci/placeholder-values.yaml"
@@ -20,8 +21,7 @@ def chart_texts(
     choices: GpuChoices,
     index: Index,
     longest_prefix: int,
-    *,
-    has_library: bool,
+    config: Config,
 ) -> dict[str, str]:
     values, name = templates.values, templates.values.chart
     crds = filter(is_crd, index.objects)
@@ -32,7 +32,9 @@ def chart_texts(
         "per_workload": len(choices.workloads) > 1,
         "has_images": any(f'"{name}.image"' in text for text in templates.files.values()),
         "has_secrets": bool(templates.placeholders),
-        "has_library": has_library,
+        "has_library": bool(config.library),
+        "has_guide": not config.is_inline,
+        "app_name": values.app_name,
         "longest_prefix": longest_prefix,
         "conversions": [
             each["metadata"]["name"]

@@ -45,8 +45,8 @@ def _image_values(container: Map, path: ValuePath, values: Values) -> None:
     if tag and digest:  # Apart from its digest, a changed tag would have no effect.
         tag, digest = f"{tag}@{digest}", ""
     values.describe(path, "The container's image.")
-    values.add((*path, "repository"), name, "", TEXT)
-    values.add((*path, "tag"), tag, "", TEXT)
+    values.add((*path, "repository"), name, "Its name, without the tag.", TEXT)
+    values.add((*path, "tag"), tag, "Its tag.", TEXT)
     values.add((*path, "digest"), digest, "As in sha256:0123. It pins the image.", TEXT)
     pinned = f' "pinned" {go_string(digest)}' if digest else ""
     arguments = f'(dict "root" . "image" {lookup(path)}{pinned})'
@@ -62,7 +62,8 @@ def _env_values(container: Map, path: ValuePath, values: Values, *, is_main: boo
     if not isinstance(env, list):
         return
     for variable in _with_plain_values(env):
-        values.scalar(variable, "value", (*path, "env", variable["name"]), "")
+        about = f"The variable {variable['name']}."
+        values.scalar(variable, "value", (*path, "env", variable["name"]), about)
     _more_variables(container, path, values, is_main=is_main)
 
 

@@ -52,6 +52,7 @@ WORKLOAD_KEYS = (
 )
 _RESERVED = (
     *("gpu", "global", "enabled", "prefixWithRelease", "manageNamespace", "credentials"),
+    *("nameOverride", "fullnameOverride"),
     *WORKLOAD_KEYS,
     *(key for keys in VALUE_KEYS.values() for key in keys),
 )

@@ -40,7 +40,7 @@ def object_values(tree: Map, path: ValuePath, values: Values) -> str:
     condition = ""
     needs_data = tree["kind"] == "Secret" and secret_keys(tree)
     if tree["kind"] in _OPTIONAL:
-        condition = values.add((*path, "enabled"), True, "", FLAG)
+        condition = values.add((*path, "enabled"), True, "Whether the chart creates it.", FLAG)
     (_WITH_A_SPEC | _WITH_DATA)[tree["kind"]](tree, path, values)
     if needs_data:
         condition = f"not {lookup((*path, 'existingSecret'))}"
@@ -60,7 +60,8 @@ def placeholder_values(secret: Map) -> Map:
 def claim_values(claim: Map, path: ValuePath, values: Values) -> None:
     spec = claim.get("spec")
     if isinstance(spec, dict):
-        values.scalar(dig(spec, "resources", "requests"), "storage", (*path, "size"), "")
+        requests = dig(spec, "resources", "requests")
+        values.scalar(requests, "storage", (*path, "size"), "The size of the volume.")
         about = "Unset, the cluster's default class is used."
         values.optional_scalar(spec, "storageClassName", (*path, "storageClass"), about, "standard")
 
@@ -76,8 +77,11 @@ def _service(tree: Map, path: ValuePath, values: Values) -> None:
 
 def _ingress(tree: Map, path: ValuePath, values: Values) -> None:
     spec = tree["spec"]
-    values.optional_scalar(spec, "ingressClassName", (*path, "className"), "", "nginx")
-    values.collection(tree["metadata"], "annotations", (*path, "annotations"), "", {})
+    about = "Its IngressClass."
+    values.optional_scalar(spec, "ingressClassName", (*path, "className"), about, "nginx")
+    values.collection(
+        tree["metadata"], "annotations", (*path, "annotations"), "Its annotations.", {}
+    )
     rules = [each for each in find_all(spec, "rules") if isinstance(dig(each, "host"), str)]
     hosts = list(dict.fromkeys(each["host"] for each in rules))
     if not hosts or not is_portable(hosts):
@@ -97,23 +101,26 @@ def _ingress(tree: Map, path: ValuePath, values: Values) -> None:
 def _gateway_route(tree: Map, path: ValuePath, values: Values) -> None:
     spec = tree["spec"]
     values.collection(spec, "parentRefs", (*path, "parentRefs"), "The Gateways that serve it.", [])
-    values.collection(spec, "hostnames", (*path, "hostnames"), "", [])
+    values.collection(spec, "hostnames", (*path, "hostnames"), "Its host names.", [])
 
 
 def _openshift_route(tree: Map, path: ValuePath, values: Values) -> None:
-    values.optional_scalar(tree["spec"], "host", (*path, "host"), "", "app.example.com")
+    values.optional_scalar(
+        tree["spec"], "host", (*path, "host"), "Its host name.", "app.example.com"
+    )
 
 
 def _autoscaler(tree: Map, path: ValuePath, values: Values) -> None:
     spec = tree["spec"]
-    values.optional_scalar(spec, "minReplicas", (*path, "minReplicas"), "", 1)
-    for key in ("maxReplicas", _UTILISATION["cpu"]):
-        values.scalar(spec, key, (*path, key), "")
+    values.optional_scalar(spec, "minReplicas", (*path, "minReplicas"), "The fewest pods.", 1)
+    values.scalar(spec, "maxReplicas", (*path, "maxReplicas"), "The most pods.")
+    about = "The share of its request that a pod should use."
+    values.scalar(spec, _UTILISATION["cpu"], (*path, _UTILISATION["cpu"]), about)
     metrics = find_all(spec, "metrics.resource")
     for name, key in _UTILISATION.items():
         targets = [dig(each, "target") for each in metrics if dig(each, "name") == name]
         if len(targets) == 1:
-            values.scalar(targets[0], "averageUtilization", (*path, key), "")
+            values.scalar(targets[0], "averageUtilization", (*path, key), about)
 
 
 def _disruption_budget(tree: Map, path: ValuePath, values: Values) -> None:
@@ -134,7 +141,7 @@ def _config_map(tree: Map, path: ValuePath, values: Values) -> None:
     if not all(isinstance(text, str) and NO_VALUE not in text for text in data.values()):
         return
     schema = {"type": "object", "additionalProperties": TEXT, **without_names(required)}
-    expression = values.add(path, data, "", schema)
+    expression = values.add(path, data, "Each key has a file's or a variable's text.", schema)
     if is_portable(data) and not required:
         tree["data"] = Block(f"toYaml {expression}")
     else:  # As a block, text would lose the space at its end.
@@ -153,7 +160,7 @@ def _secret(tree: Map, path: ValuePath, values: Values) -> None:
     values.add(existing, "", "A Secret of your own with the keys below. None is then made.", TEXT)
     values.describe((*path, "data"), "Otherwise each is required, as plain text.", is_closed=True)
     for key in keys:
-        expression = values.add((*path, "data", key), "", "", TEXT)
+        expression = values.add((*path, "data", key), "", f"The Secret's key {key}.", TEXT)
         wanted = go_string(f"Set {dotted(path)}.data.{key}, or {dotted(existing)}.")
         for field, encoding in (("data", " | b64enc"), ("stringData", "")):
             if (tree.get(field) or {}).get(key):

@@ -74,6 +74,8 @@ class References:
         self._labels = {label for each in index.objects for label in self._selected(each)}
         self._namespace = ""  # Of the object in hand.
         self._names: Mapping[int, str] = {}
+        self._ports: Mapping[int, tuple[int, Action]] = {}
+        self._chart, self._app_name = chart, ""
 
     def users(self) -> dict[int, list[Map]]:
         """Give, by the id of an object, the objects that name it."""
@@ -88,6 +90,14 @@ class References:
     def use_names(self, pipelines: Mapping[int, str]) -> None:
         """Give, by the id of an object, the pipeline that names it or one of the user's own."""
         self._names = pipelines
+
+    def use_ports(self, ports: Mapping[int, tuple[int, Action]]) -> None:
+        """Give, by the id of a Service, the number of its one port and the value that sets it."""
+        self._ports = ports
+
+    def use_app_name(self, name: str) -> None:
+        """Let the values replace this name, wherever a name or a selector starts with it."""
+        self._app_name = name
 
     def longest_prefix(self) -> int:
         """Give the length of the longest release name that every name and label has room for."""
@@ -150,6 +160,10 @@ class References:
 
     def _node(self, part: Map, key: str, parent: str, *, in_selector: bool = False) -> Any:
         value = part[key]
+        if key == "port" and (port := self._ports.get(id(self._target(part, "name", parent)))):
+            number, node = port
+            if value in (number, {"number": number}):
+                return node if value == number else {"number": node}
         if key in ("data", "stringData", "binaryData") and not parent:
             return dict(value) if isinstance(value, dict) else value
         if key in ("namespaceSelector", "objectSelector", "nodeSelector", "nodeAffinity"):
@@ -168,13 +182,13 @@ class References:
         if key in _WITH_NAMESPACE:
             namespace, _, name = value.partition("/")
             if self._index.find(_WITH_NAMESPACE[key], name, namespace) and _PLAIN.fullmatch(value):
-                return Action(f"{self._namespace_text(namespace)}/{self._prefix}{name}")
+                return Action(f"{self._namespace_text(namespace)}/{self._following(name)}")
         if key == "commonName":
             return self._host(value)
         target = self._target(part, key, parent)
         template = self._index.claim_template_of(value) if key == "claimName" else ""
         if template and not target and _PLAIN.fullmatch(value):
-            return Action(f"{template}-{self._prefix}{value[len(template) + 1 :]}")
+            return Action(f"{template}-{self._following(value[len(template) + 1 :])}")
         return self._name(target, value) if target else value
 
     def _map(self, value: Map, key: str, *, in_selector: bool) -> Any:
@@ -227,7 +241,15 @@ class References:
     def _prefixed(self, text: str) -> Any:
         if not _PLAIN.fullmatch(text):
             return text
-        return Action(f'"{self._prefix}{text}"' if needs_quotes(text) else self._prefix + text)
+        following = self._following(text)
+        return Action(f'"{following}"' if needs_quotes(text) else following)
+
+    def _following(self, name: str) -> str:
+        """Write a name so that it follows the release."""
+        rest = rest_of_name(name, self._app_name)
+        if rest is None:
+            return self._prefix + name
+        return f'{{{{ include "{self._chart}.fullname" . }}}}{rest}'
 
     def _host(self, text: str) -> Any:
         """Follow a Service's name in a certificate, as in webhook.system.svc."""
@@ -235,11 +257,17 @@ class References:
         if not found or not self._index.find("Service", found[2], found[3] or self._namespace):
             return text
         namespace = f".{self._namespace_text(found[3])}" if found[3] else ""
-        host = f"{self._prefix}{found[2]}{namespace}{found[4] or ''}"
+        host = f"{self._following(found[2])}{namespace}{found[4] or ''}"
         return Action(f'"{found[1]}{host}"' if found[1] else host)
 
     def _namespace_text(self, namespace: str) -> str:
         return NAMESPACE if namespace == self._index.namespace else namespace
+
+
+def rest_of_name(name: str, app_name: str) -> str | None:
+    """Give what follows the application's name, as -db in shop-db, or None for another name."""
+    is_derived = app_name and (name == app_name or name.startswith(f"{app_name}-"))
+    return name.removeprefix(app_name) if is_derived else None
 
 
 def keeps_its_name(manifest: Map) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from chartgen.commands.new.from_manifests.nodes import Action, Guarded, ValuePath, action, lookup
+from chartgen.commands.new.from_manifests.usual_names import name_expression
 from chartgen.commands.new.from_manifests.values import FLAG, TEXT, Values
-from chartgen.files.jinja import go_string
 from chartgen.kube.kinds import Pool
 from chartgen.tree.paths import Map
 
@@ -12,10 +12,9 @@ KEY = "serviceAccount"
 _FIELDS = ("serviceAccountName", "serviceAccount")  # A server fills in the second, an older name.
 
 
-def name_pipeline(chart: str, path: ValuePath, key: str, own_name: str) -> str:
+def name_pipeline(values: Values, path: ValuePath, key: str, own_name: str) -> str:
     """Write the pipeline for the name under a value's `key`, or else the object's own."""
-    prefixed = f'(print (include "{chart}.prefix" .) {go_string(own_name)})'
-    return f"{lookup((*path, key))} | default {prefixed} | quote"
+    return f"{lookup((*path, key))} | default {name_expression(values, own_name)} | quote"
 
 
 def account_values(
@@ -44,7 +43,7 @@ def offer_account(
         return None
     (own,) = names
     path = (*path, KEY)
-    node = action(name_pipeline(values.chart, path, "name", name))
+    node = action(name_pipeline(values, path, "name", name))
     wanted = f"if or {lookup((*path, 'create'))} {lookup((*path, 'name'))}"
     for spec in specs:
         for field in [each for each in _FIELDS if spec.get(each)] or _FIELDS[:1]:

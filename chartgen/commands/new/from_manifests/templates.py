@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from itertools import chain, count
 
+from chartgen.commands.new.from_manifests import usual_names
 from chartgen.commands.new.from_manifests.credential_values import require_credentials
 from chartgen.commands.new.from_manifests.free_text import FreeText
 from chartgen.commands.new.from_manifests.index import Index
@@ -51,7 +52,7 @@ class Templates:
         literal: Collection[str],
     ) -> None:
         self.files: dict[str, str] = {}
-        self.values = Values(name)
+        self.values = Values(name, usual_names.app_name(index, layout))
         self.placeholders: Map = {}  # Values for the Secrets, with which the chart renders.
         self.diagnostics: list[Diagnostic] = []
         self._name = name
@@ -67,12 +68,32 @@ class Templates:
             if (target := dig(each, "spec", "scaleTargetRef"))
         }
         self.values.add(("prefixWithRelease",), False, _PREFIX_ABOUT, FLAG)
+        if self.values.app_name:
+            usual_names.name_values(self.values)
+            references.use_app_name(self.values.app_name)
         self._add_globals()
+        self._ports = {
+            id(each): (number, usual_names.port_node(layout[id(each)].values))
+            for each in index.objects
+            if (number := usual_names.only_port(each)) and layout[id(each)].file not in literal
+        }
+        references.use_ports(self._ports)
         references.use_names({id(e): name for e in index.objects if (name := self._name_of(e))})
         # A workload's own values come before those of its Service.
         for document in sorted(documents, key=lambda each: not layout[id(each.data)].key):
             file = layout[id(document.data)].file
             self.files[file] = self._text(document, has_values=file not in literal)
+        self._offer_ingress()
+
+    def _offer_ingress(self) -> None:
+        """Offer an Ingress for the Service of a sole workload, unless the input has one."""
+        objects = self._index.objects
+        is_taken = any(each["kind"] == "Ingress" for each in objects)
+        if self.values.app_name and not (is_taken or usual_names.INGRESS_FILE in self.files):
+            for each in objects:
+                if id(each) in self._ports and self._layout[id(each)].values == ("service",):
+                    text = usual_names.offer_ingress(each, self._index, self.values)
+                    self.files[usual_names.INGRESS_FILE] = text
 
     def _add_globals(self) -> None:
         about = "A registry for every image, in place of its own."
@@ -89,7 +110,7 @@ class Templates:
             key = "name"
         else:
             return ""
-        return name_pipeline(self._name, path, key, manifest["metadata"]["name"])
+        return name_pipeline(self.values, path, key, manifest["metadata"]["name"])
 
     def _text(self, document: Document, *, has_values: bool) -> str:
         manifest = document.data
@@ -124,6 +145,8 @@ class Templates:
         if is_secret(manifest) and secret_keys(manifest):
             ensure(self.placeholders, *placed.values).update(placeholder_values(manifest))
             self._tell("secret-left-out", document, path=".".join(placed.values))
+        if id(manifest) in self._ports:
+            usual_names.port_value(tree, placed.values, self.values, self._ports[id(manifest)][0])
         is_plain = placed.key or not placed.values
         return "" if is_plain else object_values(tree, placed.values, self.values)
 

@@ -32,8 +32,9 @@ class Value(NamedTuple):
 class Values:
     """Collects the values. The methods that take a field put a node in its place, if they can."""
 
-    def __init__(self, chart: str) -> None:
+    def __init__(self, chart: str, app_name: str = "") -> None:
         self.chart = chart  # The name that its helpers carry.
+        self.app_name = app_name  # That of its sole workload, which the values can replace.
         self._tree: Map = {}
         self._about: dict[ValuePath, str] = {}
         self._closed: set[ValuePath] = set()
@@ -167,15 +168,19 @@ class Values:
     def _lines(self, path: ValuePath, node: Any) -> Iterator[str]:
         indent = 2 * (len(path) - 1)
         pad = " " * indent
-        if about := self._about.get(path) or (isinstance(node, Value) and node.about):
-            yield f"{pad}# {about}\n"
+        about = self._about.get(path, "")
         if isinstance(node, Value):
             mark = "" if node.is_set else "# "
+            # helm-docs reads `--`, and would take the lines of an unset value for another's.
+            words = " ".join(f"{about} {node.about}".split())
+            yield f"{pad}# {'-- ' if node.is_set else ''}{words}\n"
             for line in data_lines({path[-1]: node.default}, indent):
                 yield f"{pad}{mark}{line[indent:]}\n" if line else "\n"
             return
         (head,) = data_lines({path[-1]: {}}, indent)
         is_empty = all(isinstance(each, Value) and not each.is_set for each in node.values())
+        if about or is_empty:
+            yield f"{pad}# {'-- ' if is_empty else ''}{about}\n"
         yield f"{head}\n" if is_empty else f"{head.removesuffix(' {}')}\n"
         for key, child in node.items():
             yield from self._lines((*path, key), child)

@@ -1,0 +1,79 @@
+"""Keep the places of the inline style in the templates that chartgen itself wrote.
+
+It knows how those are spelt, so it needs no marked copy and no proof to find the places.
+"""
+
+import re
+from collections.abc import Sequence
+
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.edit.go_template import TemplateSyntaxError
+from chartgen.chart.generated.template_files import define_prefix
+from chartgen.chart.inline.moved_fields import edited_fields, with_movable_fields
+from chartgen.chart.inline.places import add_places
+from chartgen.chart.inline.refusal import NotInlineError, check_kinds
+from chartgen.chart.inline.removal import remove_places
+from chartgen.chart.inline.template_lines import TemplateLines
+from chartgen.chart.inline.workload_text import container_lines
+from chartgen.diagnostics import ChartgenError, Place
+from chartgen.settings.config import Config
+from chartgen.tree.paths import Map, find_all
+
+
+def update_places(draft: Draft, config: Config, lifts: Sequence[Map] = ()) -> None:
+    """Give each workload's template its places. `lifts` is the table of their own GPU lines."""
+    by_template = {f"templates/{each['file']}": each for each in lifts}
+    for choice in config.workloads.values():
+        for template in choice["templates"]:
+            text = remove_places(draft.read(template) or "")
+            check_kinds(template, re.findall(r"(?m)^kind: *(\w+)", text))
+            try:
+                text = _with_places(draft, config, text, choice, by_template.get(template))
+            except TemplateSyntaxError as error:
+                place = Place(draft.label(template), error.line)
+                raise ChartgenError("invalid-template", place, problem=error) from None
+            draft.write(template, text)
+
+
+def _with_places(draft: Draft, config: Config, text: str, choice: Map, lift: Map | None) -> str:
+    wanted = choice.get("containers") or []
+    if not (containers := _container_line(text, wanted)):
+        raise NotInlineError(f"{choice['templates'][0]} does not spell out its container")
+    text = add_places(text, define_prefix(draft), containers, is_minimal=config.is_minimal).text
+    if lift is None:
+        return text
+    fields = filter(None, edited_fields(lift, _lifted_container(lift)))
+    return with_movable_fields(text, _container_line(text, wanted)[0], fields)
+
+
+def _container_line(text: str, names: list[str]) -> list[int]:
+    """List the line on which the container with one of these names starts, or else the first."""
+    lines = TemplateLines(text)
+    starts = container_lines(lines)
+    if not names:
+        return starts[:1]
+    pattern = rf"name: *[\"']?{re.escape(names[0])}[\"']? *(#.*)?$"
+    return [
+        start
+        for start in starts
+        if any(
+            re.match(pattern, lines[n].text[lines[n].column :]) for n in lines.keys_of_item(start)
+        )
+    ][:1]
+
+
+def _lifted_container(lift: Map) -> str:
+    """Name the container that has the GPU in the manifests."""
+    return str(next(iter(find_all(lift, "rows.carries.containers")), ""))
+
+
+def check_lifts(lifts: Sequence[Map]) -> None:
+    """Raise unless the inline style can move these GPU lines."""
+    for lift in lifts:
+        workload = f"{lift['kind']}/{lift['name']}"
+        if any(row.get("drops") for row in (lift["whenOff"], *lift["rows"])):
+            raise NotInlineError(f"the GPU of {workload} comes with other objects")
+        if None in edited_fields(lift, _lifted_container(lift)):
+            raise NotInlineError(f"{workload} has GPU lines outside its main container")
+    if len({lift["vendor"] for lift in lifts}) > 1:
+        raise NotInlineError("its workloads have GPUs of several vendors")

@@ -1,0 +1,63 @@
+"""Let the helper replace the fields in which a template from manifests has its own GPU lines."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from chartgen.chart.inline.template_lines import TemplateLines
+from chartgen.chart.inline.workload_text import is_guarded, parts_around, value_on_line
+from chartgen.files.lines import newline_of
+from chartgen.tree.paths import Map
+
+_OPENING = "{{- with $gpu.moved.%s }}{{ nindent %s . }}{{ else }}"
+_END = "{{- end }}{{/* $gpu.moved.%s */}}"
+_TEMPLATES = (["spec", "template"], ["spec", "jobTemplate", "spec", "template"])
+_HOLDERS = ("jobTemplate", "template", "containers")
+
+
+def edited_fields(lift: Map, container: str) -> set[str | None]:
+    """Name the fields that a lift's edits change, as `pod.tolerations`.
+
+    None stands for an edit outside the parts that the helper knows, as in another container.
+    """
+    rows = (lift["whenOff"], *lift["rows"])
+    return {_field_at(edit["at"], container) for row in rows for edit in row.get("edits", ())}
+
+
+def _field_at(path: list[object], container: str) -> str | None:
+    parts: list[tuple[str, list[object]]] = [("workload", ["metadata"]), ("spec", ["spec"])]
+    for template in _TEMPLATES:
+        parts += [
+            ("podMetadata", [*template, "metadata"]),
+            ("pod", [*template, "spec"]),
+            ("container", [*template, "spec", "containers", {"name": container}]),
+        ]
+    for part, start in parts:
+        rest = path[len(start) :]
+        if path[: len(start)] == start and rest and rest[0] not in _HOLDERS:
+            return f"{part}.{rest[0]}"
+    return None
+
+
+def with_movable_fields(text: str, container: int, fields: Iterable[str]) -> str:
+    """Put two lines around each of these fields. The container starts on this line, from 0."""
+    lines, newline = TemplateLines(text), newline_of(text)
+    pieces = text.split("\n")
+    for field, site in _sites(lines, container, set(fields) - set(movable_fields(text))):
+        first, last = site, lines.end_of_value(site, is_list=not value_on_line(lines, site))
+        if is_guarded(lines, site) and lines[last + 1].text.strip() == "{{- end }}":
+            first, last = first - 1, last + 1
+        column = lines[site].column
+        pieces[first] = " " * column + _OPENING % (field, column) + newline + pieces[first]
+        pieces[last] += "\n" + " " * column + _END % field + newline.removesuffix("\n")
+    return "\n".join(pieces)
+
+
+def _sites(lines: TemplateLines, container: int, fields: set[str]) -> Iterator[tuple[str, int]]:
+    for name, part in parts_around(lines, container).items():
+        for number in part.keys:
+            if (field := f"{name}.{lines[number].key}") in fields and not lines[number].is_item:
+                yield field, number
+
+
+def movable_fields(text: str) -> list[str]:
+    return list(dict.fromkeys(re.findall(r"with \$gpu\.moved\.(\w+\.\w+) ", text)))

@@ -1,0 +1,83 @@
+"""Offer the values of `helm create` that one workload makes unambiguous."""
+
+from collections.abc import Mapping
+
+from chartgen.commands.new.from_manifests.index import Index
+from chartgen.commands.new.from_manifests.layout import Placed
+from chartgen.commands.new.from_manifests.nodes import Action, Guarded, action, lookup
+from chartgen.commands.new.from_manifests.references import rest_of_name
+from chartgen.commands.new.from_manifests.values import FLAG, TEXT, Values
+from chartgen.files.jinja import go_string, render_source
+from chartgen.kube.manifests import namespace_of
+from chartgen.tree.paths import Map, dig
+
+INGRESS_FILE = "templates/ingress.yaml"
+_PORT = {"type": "integer", "minimum": 1, "maximum": 65535}
+_NAME = {"type": "string", "pattern": "^([a-z][-a-z0-9]*)?$"}
+
+
+def app_name(index: Index, layout: Mapping[int, Placed]) -> str:
+    """Give the name of the workload whose values stand at the top, or "" if none does."""
+    flat = (each for each in index.objects if layout[id(each)].key and not layout[id(each)].values)
+    return next((each["metadata"]["name"] for each in flat), "")
+
+
+def name_values(values: Values) -> None:
+    name = values.app_name
+    about = f"Takes the place of {name} at the start of each name and selector."
+    values.add(("nameOverride",), "", about, _NAME)
+    values.add(("fullnameOverride",), "", "The same, and prefixWithRelease leaves it alone.", _NAME)
+
+
+def name_expression(values: Values, name: str, root: str = ".") -> str:
+    """Write the expression for an object's name, which follows the release."""
+    rest = rest_of_name(name, values.app_name)
+    if rest is None:
+        return f'(print (include "{values.chart}.prefix" {root}) {go_string(name)})'
+    fullname = f'(include "{values.chart}.fullname" {root})'
+    return f"(print {fullname} {go_string(rest)})" if rest else fullname
+
+
+def only_port(service: Map) -> int | None:
+    """Give the number of a Service's port, if it has just one. A headless one maps no port."""
+    ports = dig(service, "spec", "ports")
+    if service["kind"] != "Service" or service["apiVersion"] != "v1" or not isinstance(ports, list):
+        return None
+    number = dig(ports[0], "port") if len(ports) == 1 else None
+    is_direct = service["spec"].get("clusterIP") == "None" or not service["spec"].get("selector")
+    return number if type(number) is int and 0 < number < 2**16 and not is_direct else None
+
+
+def port_node(path: tuple[str, ...]) -> Action:
+    return action(f"{lookup((*path, 'port'))} | int")
+
+
+def port_value(tree: Map, path: tuple[str, ...], values: Values, number: int) -> None:
+    """Take a Service's one port. The port of the pods stays, even if the Service left it out."""
+    (port,) = tree["spec"]["ports"]
+    expression = values.add((*path, "port"), number, "The port of the Service.", _PORT)
+    port["port"] = port_node(path)
+    if "targetPort" not in port:
+        port["targetPort"] = Guarded(f"if ne (int {expression}) {number}", number)
+
+
+def offer_ingress(service: Map, index: Index, values: Values) -> str:
+    """Add the values for an Ingress to a Service, and give its template."""
+    maps = {"type": "array", "items": {"type": "object"}}
+    hosts = [{"host": "app.example.com", "paths": [{"path": "/", "pathType": "Prefix"}]}]
+    for key, default, about, schema in (
+        ("enabled", False, "Whether the chart creates an Ingress for the Service.", FLAG),
+        ("className", "", "Its IngressClass. Empty means the cluster's default.", TEXT),
+        ("annotations", {}, "Its annotations.", {"type": "object"}),
+        ("hosts", hosts, "Its hosts, each with its paths.", maps),
+        ("tls", [], "Its certificates, as {secretName: ..., hosts: [...]}.", maps),
+    ):
+        values.add(("ingress", key), default, about, schema)
+    namespace = namespace_of(service)
+    return render_source(
+        "starter/templates/ingress.yaml",
+        name=values.chart,
+        has_service=True,
+        service_name=name_expression(values, service["metadata"]["name"], root="$"),
+        other_namespace="" if namespace == index.namespace else namespace,
+    )

@@ -1,0 +1,24 @@
+"""Choose the style of a new chart."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from chartgen.chart.inline.refusal import NotInlineError
+from chartgen.diagnostics import Diagnostic, diagnostic
+from chartgen.settings.config import INLINE, WRAP, Config
+
+_Plan = TypeVar("_Plan")
+
+
+def in_best_style(
+    plan: Callable[[Config], _Plan], config: Config, style: str
+) -> tuple[_Plan, list[Diagnostic]]:
+    """Plan a chart in this style. With none, try inline, and say why if it must be wrap."""
+    if style or config.library:
+        return plan(replace(config, style=style or WRAP)), []
+    try:
+        return plan(replace(config, style=INLINE)), []
+    except NotInlineError as error:
+        note = diagnostic("style-is-wrap", reason=error.reason)
+    return plan(replace(config, style=WRAP)), [note]
