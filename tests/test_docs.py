@@ -90,7 +90,7 @@ def test_help_has_one_example_and_the_common_flags_first(name):
 
 def test_every_documented_code_is_raised_somewhere():
     sources = [p for p in ROOT.glob("chartgen/**/*.py") if p.parent.name != "diagnostics"]
-    text = "".join(path.read_text() for path in (*sources, *ROOT.glob("templates/gpu/*")))
+    text = "".join(path.read_text() for path in (*sources, *ROOT.glob("templates/*/*.tpl")))
     assert [code for code in CODES if not re.search(rf'["[]{code}["\]]', text)] == []
 
 

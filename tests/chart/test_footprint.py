@@ -112,7 +112,7 @@ def test_no_template_holds_a_rule_of_a_vendor_a_cloud_or_a_model():
     profiles = load_profiles()
     models = (model for each in profiles.values() for model in each.data.get("models", ()))
     words = {*profiles, *platform_names(), *models} - {"custom"}
-    for path in (ROOT / "templates/gpu").iterdir():
+    for path in (*ROOT.glob("templates/gpu/*"), *ROOT.glob("templates/inline/*.tpl")):
         text = path.read_text()
         assert words.isdisjoint(re.findall(r"[-\w]+", text.lower())), path
         assert "[% " not in text and "[[ " not in text, path

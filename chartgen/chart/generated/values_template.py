@@ -108,7 +108,7 @@ def _inline_block(config: Config, profiles: Mapping[str, Profile], settings: Map
 def _vendor_comment(profile: Profile) -> str:
     sentences = ["What a pod gains with this vendor."]
     if only_for_host := profile.data.get("hostAccessOnly"):
-        sentences.append(f"The entries {', '.join(only_for_host)} are for access host alone.")
+        sentences.append(f"Only with access host does it get {', '.join(only_for_host)}.")
     if not profile.data.get("resourceName"):
         sentences.append("Name the resource that its device plugin offers.")
     return " ".join([*sentences, _node_label_advice(profile)]).strip()

@@ -315,8 +315,7 @@ def _unmarked(objects: Sequence[Sourced]) -> list[Map]:
     """Remove chartgen's annotation and strategy, which are a workload's and not its pods'."""
     manifests = all_objects(objects)
     for manifest in manifests:
-        if dig(manifest, "metadata", "annotations", MARKER):
-            take_strategy_back(manifest)
+        take_strategy_back(manifest)
         if annotations := dig(manifest, "metadata", "annotations"):
             annotations.pop(MARKER, None)
         if not annotations and isinstance(manifest.get("metadata"), dict):

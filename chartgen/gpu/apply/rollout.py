@@ -23,7 +23,9 @@ def stop_old_pod_first(pod: PodEdit) -> None:
 
 def take_strategy_back(manifest: Map) -> bool:
     """Remove the strategy from a workload that chartgen gave a device, if it is chartgen's."""
-    is_ours = manifest["kind"] == "Deployment" and dig(manifest, "spec", "strategy") == STOP_FIRST
+    is_ours = (
+        manifest.get("kind") == "Deployment" and dig(manifest, "spec", "strategy") == STOP_FIRST
+    )
     if is_ours:
         del manifest["spec"]["strategy"]
     return bool(is_ours)

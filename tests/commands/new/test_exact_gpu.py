@@ -4,7 +4,9 @@ import pytest
 
 from chartgen import ChartgenError, render
 from chartgen.files.yaml import dump_all
+from chartgen.settings.config import load_config
 from chartgen.tree.paths import clone, remove_at
+from tests.chart.inline.charts import plain
 from tests.commands.new.test_new_from import HELM, by_name, new_from, rendered, without_helms_labels
 from tests.gpu.lift.test_moving import AMD, GKE_MODEL, GPU, gke_sample, holder, limits, ray
 from tests.gpu.test_held_devices import NVIDIA_CLASS, claim, claiming
@@ -48,6 +50,17 @@ INPUTS = {
     "rendered-split": given(workload("DaemonSet")),
     "rendered-network": given(workload("Job"), **WITH_EFA),
 }
+NEED_WRAP = (
+    "two",
+    "two-vendors",
+    "ray",
+    "fraction",
+    "claim",
+    "shared-claim",
+    "rendered",
+    "rendered-split",
+    "rendered-network",
+)
 CHANGES = [
     {"enabled": False},
     {"vendor": "amd"},
@@ -94,12 +107,13 @@ def check_changes(root, manifests, helm, changes):
             assert got in (wanted, "cannot-move", "not-offered"), gpu
         else:
             assert not isinstance(got, str), (gpu, got)
-            assert without_helms_labels(by_name(got)) == by_name(wanted), gpu
+            assert without_helms_labels(by_name(plain(got))) == by_name(plain(wanted)), gpu
 
 
 @pytest.mark.parametrize("name", INPUTS)
 def test_the_default_is_the_input_and_a_change_is_a_move(tmp_path, name):
     new_from(tmp_path / "app", INPUTS[name])
+    assert load_config(tmp_path / "app").is_inline == (name not in NEED_WRAP)
     helms = [HELM, HelmCli("helm4"), HelmCli(OLDEST_HELM)]
     # The generated vendor is no change, so it moves no workload that had another.
     changes = CHANGES[:2] if name == "two-vendors" else CHANGES

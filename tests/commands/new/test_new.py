@@ -3,7 +3,8 @@
 import pytest
 
 from chartgen.commands.new.starter import KINDS
-from tests.support.builders import comparable, find, main_container, pod, python_outcome, read_files
+from tests.chart.inline.charts import plain
+from tests.support.builders import find, main_container, pod, python_outcome, read_files
 from tests.support.tools import HelmCli, chartgen, refused
 
 ON = {"gpu": {"enabled": True, "createRuntimeClass": True}}
@@ -30,7 +31,7 @@ def test_the_chart_lints_and_equals_render(tmp_path, helm, kind):
     off = helm.objects(chart, KNOBS)
     assert pod(find(off, kind))["nodeSelector"] == KNOBS["nodeSelector"]
     assert main_container(find(off, kind))["env"] == KNOBS["env"]
-    assert comparable(helm.objects(chart, KNOBS | ON)) == comparable(python_outcome(off, ON))
+    assert plain(helm.objects(chart, KNOBS | ON)) == plain(python_outcome(off, ON))
     assert ("Service" in [each["kind"] for each in off]) == (kind in ("Deployment", "StatefulSet"))
     chartgen("generate", "--check", chart)
 
@@ -41,6 +42,21 @@ def test_the_api_server_accepts_it_and_the_notes_do_not_warn(tmp_path, cluster, 
     cluster.create(*HelmCli("helm3").objects(tmp_path / "app", KNOBS | ON), dry_run=True)
     notes = cluster.helm("helm4")("install", "app", tmp_path / "app", values=ON).out
     assert "kubectl get pods" in notes and "warning" not in notes
+
+
+@pytest.mark.parametrize("kind", ["Deployment", "StatefulSet"])
+def test_it_has_what_helm_create_has(tmp_path, cluster, kind):
+    chartgen("new", tmp_path / "app", "--kind", kind)
+    parts = {name: {"enabled": True} for name in ("ingress", "autoscaling")}
+    cluster.helm("helm4")("install", "app", tmp_path / "app", values=parts)
+    objects = HelmCli("helm4").objects(tmp_path / "app", parts | {"httpRoute": {"enabled": True}})
+    assert find(objects, "HorizontalPodAutoscaler")["spec"]["scaleTargetRef"]["kind"] == kind
+    assert "replicas" not in find(objects, kind)["spec"]
+    assert main_container(find(objects, kind))["readinessProbe"]["httpGet"]["port"] == "http"
+    (rule,) = find(objects, "HTTPRoute")["spec"]["rules"]
+    assert rule["backendRefs"] == [{"name": "demo-app", "port": 80}] and rule["matches"]
+    assert find(objects, "Ingress")["spec"]["rules"][0]["host"] == "app.example.com"
+    assert find(objects, "Pod")["metadata"]["annotations"] == {"helm.sh/hook": "test"}
 
 
 @pytest.mark.parametrize(
