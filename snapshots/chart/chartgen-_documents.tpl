@@ -117,7 +117,7 @@
       {{- template "example.chartgen.changeInPlace" $pod }}
     {{- end }}
     {{- /* A lift may have given the device its new name, which can be all that changes. */}}
-    {{- $hasNewAccess := or (ne $before (toJson $.object)) (and $pod.lift (or $pod.own $pod.lift.leavesOut)) }}
+    {{- $hasNewAccess := or (ne $before (toJson $.object)) (and $pod.lift (or $pod.own ($pod.lift).leavesOut)) }}
     {{- if or $.source.added (and $hasNewAccess (ne $written (toJson $.object))) }}
       {{- $_ := mergeOverwrite $.object $pod.marker }}
     {{- else if not (or $pod.own $pod.lift $.gpu.table.isAdopted) }}

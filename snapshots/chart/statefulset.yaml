@@ -1,12 +1,15 @@
-{{ if hasKey . "chartgenInner" }}{{/* chartgen: this line and the matching else add GPU access to the output */ -}}
+{{- $gpu := include "example.gpu" . | fromYaml -}}
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
   name: {{ include "example.fullname" . | quote }}
   labels:
     {{- include "example.labels" . | nindent 4 }}
+    {{- with $gpu.workloadLabels }}{{ toYaml . | nindent 4 }}{{ end }}
 spec:
+  {{- if not .Values.autoscaling.enabled }}
   replicas: {{ .Values.replicaCount }}
+  {{- end }}
   {{- with .Values.updateStrategy }}
   updateStrategy:
     {{- toYaml . | nindent 4 }}
@@ -21,16 +24,19 @@ spec:
       {{- include "example.selectorLabels" . | nindent 6 }}
   template:
     metadata:
+      {{- with $gpu.podMetadata }}{{ toYaml . | nindent 6 }}{{ end }}
       labels:
         {{- include "example.selectorLabels" . | nindent 8 }}
         {{- with .Values.podLabels }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
-      {{- with .Values.podAnnotations }}
+        {{- with $gpu.podLabels }}{{ toYaml . | nindent 8 }}{{ end }}
+      {{- with mergeOverwrite $gpu.podAnnotations (.Values.podAnnotations | default dict) }}
       annotations:
         {{- toYaml . | nindent 8 }}
       {{- end }}
     spec:
+      {{- with $gpu.pod }}{{ toYaml . | nindent 6 }}{{ end }}
       serviceAccountName: {{ include "example.serviceAccountName" . | quote }}
       {{- with .Values.priorityClassName }}
       priorityClassName: {{ quote . }}
@@ -39,14 +45,15 @@ spec:
       imagePullSecrets:
         {{- toYaml . | nindent 8 }}
       {{- end }}
-      {{- with .Values.podSecurityContext }}
+      {{- with $gpu.podSecurityContext | default .Values.podSecurityContext }}
       securityContext:
         {{- toYaml . | nindent 8 }}
       {{- end }}
       containers:
         - name: example
-          image: {{ include "example.image" . | quote }}
+          image: {{ if $gpu.image }}{{ quote $gpu.image }}{{ else }}{{ include "example.image" . | quote }}{{ end }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
+          {{- with $gpu.container }}{{ toYaml . | nindent 10 }}{{ end }}
           ports:
             - name: http
               containerPort: {{ .Values.service.targetPort }}
@@ -58,19 +65,19 @@ spec:
           args:
             {{- toYaml . | nindent 12 }}
           {{- end }}
-          {{- with .Values.env }}
+          {{- with concat (.Values.env | default list) $gpu.env }}
           env:
             {{- toYaml . | nindent 12 }}
           {{- end }}
-          {{- with .Values.resources }}
+          {{- with $gpu.resources | default .Values.resources }}
           resources:
             {{- toYaml . | nindent 12 }}
           {{- end }}
-          {{- with .Values.securityContext }}
+          {{- with $gpu.securityContext | default .Values.securityContext }}
           securityContext:
             {{- toYaml . | nindent 12 }}
           {{- end }}
-          {{- with .Values.volumeMounts }}
+          {{- with concat (.Values.volumeMounts | default list) $gpu.volumeMounts }}
           volumeMounts:
             {{- toYaml . | nindent 12 }}
           {{- end }}
@@ -86,20 +93,23 @@ spec:
           startupProbe:
             {{- toYaml . | nindent 12 }}
           {{- end }}
-      {{- with .Values.volumes }}
+      {{- with concat (.Values.volumes | default list) $gpu.volumes }}
       volumes:
         {{- toYaml . | nindent 8 }}
       {{- end }}
-      {{- with .Values.nodeSelector }}
+      {{- with mergeOverwrite $gpu.nodeSelector (.Values.nodeSelector | default dict) }}
       nodeSelector:
         {{- toYaml . | nindent 8 }}
       {{- end }}
-      {{- with .Values.affinity }}
+      {{- with $gpu.affinity | default .Values.affinity }}
       affinity:
         {{- toYaml . | nindent 8 }}
       {{- end }}
-      {{- with .Values.tolerations }}
+      {{- with concat (.Values.tolerations | default list) $gpu.tolerations }}
       tolerations:
         {{- toYaml . | nindent 8 }}
       {{- end }}
-{{ else }}{{ include (print .Template.BasePath "/chartgen/_engine.tpl") (dict "root" . "file" "statefulset.yaml") }}{{ end -}}
+{{- range $gpu.objects }}
+---
+{{ toYaml . }}
+{{- end }}

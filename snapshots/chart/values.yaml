@@ -30,11 +30,11 @@ resources: {}
 volumes: []
 # -- Mounts for the container.
 volumeMounts: []
-# -- Liveness probe.
+# -- Tells when the container must be restarted.
 livenessProbe: {}
-# -- Readiness probe.
+# -- Tells when the container can take requests.
 readinessProbe: {}
-# -- Startup probe. Loading a model can take minutes.
+# -- Tells when the container has started. Loading a model can take minutes.
 startupProbe: {}
 
 # -- The old pod stops first, because the new one may need its GPU.
@@ -51,6 +51,52 @@ service:
   port: 80
   # -- Port on which the container listens.
   targetPort: 80
+
+ingress:
+  # -- Create an Ingress.
+  enabled: false
+  # -- Its IngressClass. Empty means the cluster's default.
+  className: ""
+  # -- Its annotations.
+  annotations: {}
+  # -- Its hosts, each with its paths.
+  hosts:
+    - host: example.example.com
+      paths:
+        - path: /
+          pathType: Prefix
+  # -- Its certificates, as {secretName: ..., hosts: [...]}.
+  tls: []
+
+httpRoute:
+  # -- Create an HTTPRoute. The cluster needs the Gateway API.
+  enabled: false
+  # -- Its annotations.
+  annotations: {}
+  # -- The Gateways that serve it.
+  parentRefs:
+    - name: gateway
+  # -- Its host names.
+  hostnames:
+    - example.example.com
+  # -- Its rules, with `matches` and `filters`. Each leads to the Service.
+  rules:
+    - matches:
+        - path:
+            type: PathPrefix
+            value: /
+
+autoscaling:
+  # -- Create a HorizontalPodAutoscaler, which takes the place of replicaCount.
+  enabled: false
+  # -- The fewest pods.
+  minReplicas: 1
+  # -- The most pods. Each needs its own GPU.
+  maxReplicas: 4
+  # -- The share of its CPU request that a pod should use. Empty turns this off.
+  targetCPUUtilizationPercentage: 80
+  # -- The same for memory.
+  targetMemoryUtilizationPercentage: null
 
 serviceAccount:
   # -- Create a service account.
@@ -80,17 +126,53 @@ tolerations: []
 affinity: {}
 
 gpu:
-  # GPU access. GPU.md has the other keys. `chartgen generate` keeps your edits here.
   # -- Give the workload GPU access.
   enabled: false
-  # -- A profile's name, or for a DaemonSet a list of names.
+  # -- One of nvidia, amd, intel, custom.
   vendor: nvidia
-  # -- One of aks, eks, gke, gke-autopilot, gpu-operator, gpu-operator-nri, k3s, openshift, talos; or auto.
-  clusterPlatform: auto
-  # -- devicePlugin or dra reserves whole GPUs, and host sees them all without reserving. auto means host for a DaemonSet, and otherwise devicePlugin.
+  # -- Whole devices for each pod. Empty means 1.
+  count: null
+  # -- devicePlugin or dra reserves whole GPUs, and host sees them all without reserving. auto means devicePlugin.
   access: auto
-  # Whole devices for each chosen container; 1 when unset.
-  # count: 1
-  # -- Where the pods run: on gpuNodes only, or on any node. With auto, a DaemonSet also keeps a pod without a GPU on the other nodes.
-  # gpuNodes and access host go by a node label. NVIDIA's GPU Operator sets nvidia.com/gpu.present, and GKE, AKS and Karpenter label their own nodes.
+  # -- auto, or the kind of cluster, such as aks, eks or gke. It adjusts the vendor's fields that you have not changed.
+  clusterPlatform: auto
+  # -- gpuNodes keeps the pods on nodes with the vendor's label, as auto does for access host. any does not.
   placement: auto
+  # -- What a pod gains with this vendor. Only with access host does it get NVIDIA_VISIBLE_DEVICES. NVIDIA's GPU Operator sets nvidia.com/gpu.present, and GKE, AKS and Karpenter label their own nodes.
+  nvidia:
+    resourceName: nvidia.com/gpu
+    deviceClassName: gpu.nvidia.com
+    runtimeClassName: nvidia
+    tolerations:
+      - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
+    env:
+      - {name: NVIDIA_VISIBLE_DEVICES, value: all}
+      - {name: NVIDIA_DRIVER_CAPABILITIES, value: all}
+  # -- What a pod gains with this vendor. Only with access host does it get kfd, dri, opencl-vendors. AMD's GPU Operator sets feature.node.kubernetes.io/amd-gpu.
+  amd:
+    resourceName: amd.com/gpu
+    deviceClassName: gpu.amd.com
+    tolerations:
+      - {key: amd.com/gpu, operator: Exists, effect: NoSchedule}
+    volumes:
+      - {name: kfd, hostPath: {path: /dev/kfd, type: CharDevice}}
+      - {name: dri, hostPath: {path: /dev/dri, type: Directory}}
+      - {name: opencl-vendors, hostPath: {path: /etc/OpenCL/vendors, type: DirectoryOrCreate}}
+    volumeMounts:
+      - {name: kfd, mountPath: /dev/kfd, readOnly: false}
+      - {name: dri, mountPath: /dev/dri, readOnly: false}
+      - {name: opencl-vendors, mountPath: /etc/OpenCL/vendors, readOnly: true}
+  # -- What a pod gains with this vendor. Only with access host does it get dri. Node Feature Discovery sets intel.feature.node.kubernetes.io/gpu, by the rules of Intel's device plugins.
+  intel:
+    resourceName: gpu.intel.com/i915
+    deviceClassName: gpu.intel.com
+    tolerations:
+      - {key: gpu.intel.com/i915, operator: Exists, effect: NoSchedule}
+      - {key: gpu.intel.com/xe, operator: Exists, effect: NoSchedule}
+    volumes:
+      - {name: dri, hostPath: {path: /dev/dri, type: Directory}}
+    volumeMounts:
+      - {name: dri, mountPath: /dev/dri}
+  # -- What a pod gains with this vendor. Name the resource that its device plugin offers.
+  custom:
+    resourceName: ""

@@ -7,7 +7,7 @@
 Each other define takes the dict $gpu, and leaves its results there. */}}
 {{- define "<CHARTNAME>.gpu" }}
   {{- $result := dict "env" list "volumeMounts" list "volumes" list "tolerations" list "nodeSelector" dict "podAnnotations" dict }}
-  {{- $gpu := dict "root" . "result" $result "table" (include (print .Template.BasePath "/chartgen/_table.tpl") . | fromYaml) }}
+  {{- $gpu := dict "root" . "result" $result "text" "" "table" (include (print .Template.BasePath "/chartgen/_table.tpl") . | fromYaml) }}
   {{- template "<CHARTNAME>.gpu.readSettings" $gpu }}
   {{- if $gpu.workload.hasGpuLines }}
     {{- template "<CHARTNAME>.gpu.lift" $gpu }}
@@ -34,7 +34,7 @@ Each other define takes the dict $gpu, and leaves its results there. */}}
     {{- template "<CHARTNAME>.gpu.readAliases" . }}
   {{- end }}
   {{- $file := trimPrefix (print .root.Template.BasePath "/") .root.Template.Name }}
-  {{- $_ := set . "workload" (get .table.workloads (.root.chartgenFile | default $file) | default dict) }}
+  {{- $_ := set . "workload" (get (.table.workloads | default dict) (.root.chartgenFile | default $file) | default dict) }}
   {{- $_ := set . "target" (get (.values.perWorkload | default dict) (toString .workload.key) | default dict) }}
   {{- $inherited := omit .values (ternary "count" "" (eq (toString .target.access) "host")) }}
   {{- $_ := set . "settings" (mergeOverwrite $inherited .target) }}
@@ -51,13 +51,13 @@ Each other define takes the dict $gpu, and leaves its results there. */}}
 {{- /* Stops at an unknown key, unless the chart has keys of its own there. Takes a list: $gpu, a map, the known keys. */}}
 {{- define "<CHARTNAME>.gpu.checkKeys" }}
   {{- $known := last . | default list }}
-  {{- range $name, $_ := index . 1 }}
+  {{- range $name, $value := index . 1 }}
     {{- $advice := printf "Choose from %s." (toJson $known) }}
     {{- range $known }}
       {{- $isAlike := lt (len (print (trimAll $name .) (trimAll . $name))) 2 }}
       {{- $advice = ternary (printf "Did you mean %s?" .) $advice $isAlike }}
     {{- end }}
-    {{- $isKnown := or (has $name $known) (first $).table.isAdopted }}
+    {{- $isKnown := or (has $name $known) (kindIs "invalid" $value) (first $).table.isAdopted }}
     {{- template "<CHARTNAME>.gpu.stopIf" list (first $) (not $isKnown) "invalid-values" (print $name " is unknown. " $advice) }}
   {{- end }}
 {{- end }}
@@ -84,7 +84,7 @@ Each other define takes the dict $gpu, and leaves its results there. */}}
   {{- $_ := set . "changed" (get $global .vendor | default dict) }}
   {{- range concat (keys $fields) (ternary (.table.keys.inValues | default list) list (hasKey .values "placement")) }}
     {{- if not (deepEqual (index $fields .) (index $usual .)) }}
-      {{- $_ := set $.changed . (index $fields .) }}
+      {{- template "<CHARTNAME>.gpu.change" list $.changed . (index $fields .) }}
     {{- end }}
   {{- end }}
   {{- template "<CHARTNAME>.gpu.joinRows" set . "rows" (prepend (.table.rows | default list) $usual) }}
@@ -93,7 +93,7 @@ Each other define takes the dict $gpu, and leaves its results there. */}}
 {{- /* Sets row: the rows whose conditions hold for the facts, with the changed fields over them. */}}
 {{- define "<CHARTNAME>.gpu.joinRows" }}
   {{- $row := dict }}
-  {{- range append .rows .changed }}
+  {{- range .rows }}
     {{- $holds := true }}
     {{- range $fact, $choices := .when }}
       {{- $holds = and $holds (has (get $.facts $fact) $choices) }}
@@ -103,6 +103,9 @@ Each other define takes the dict $gpu, and leaves its results there. */}}
     {{- end }}
   {{- end }}
   {{- $row = toJson $row | fromJson }}
+  {{- range $field, $value := toJson .changed | fromJson }}
+    {{- template "<CHARTNAME>.gpu.change" list $row $field $value }}
+  {{- end }}
   {{- range $field := list "env" "volumes" "volumeMounts" "tolerations" "nodeLabels" }}
     {{- $_ := set $row $field (concat (get $row (print "extra" (title $field)) | default list) (get $row $field | default list)) }}
   {{- end }}
@@ -110,9 +113,18 @@ Each other define takes the dict $gpu, and leaves its results there. */}}
   {{- $_ := set . "row" (mergeOverwrite $row (omit .target "tolerations")) }}
 {{- end }}
 
+{{- /* Changes a field as Helm's values would: two maps merge, and all else is replaced. Takes a list: a map, a key, a value. */}}
+{{- define "<CHARTNAME>.gpu.change" }}
+  {{- $old := index (first .) (index . 1) }}
+  {{- if and (kindIs "map" $old) (kindIs "map" (last .)) }}
+    {{- $_ := mergeOverwrite $old (last .) }}
+  {{- else }}
+    {{- $_ := set (first .) (index . 1) (last .) }}
+  {{- end }}
+{{- end }}
+
 {{- /* Renders the template without GPU access. Sets text; object, its workload; and own, the parts of that. */}}
 {{- define "<CHARTNAME>.gpu.findPod" }}
-  {{- $_ := set . "text" "" }}
   {{- if .root.chartgenProbe }}
     {{- $_ := set .result "container" (dict "chartgenProbe" true) }}
   {{- else if .workload.places }}

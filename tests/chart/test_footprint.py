@@ -32,7 +32,7 @@ DAEMONSET = {"templates/app.yaml": deployment_template(kind="DaemonSet")}
 def lines_added(chart, *flags):
     """Attach, and count the lines that each changed file gains."""
     before = read_files(chart)
-    chartgen("attach", chart, *flags)
+    chartgen("attach", "--style=wrap", chart, *flags)
     added = {}
     for name, data in read_files(chart).items():
         if data is not True and data != before.get(name):
@@ -69,7 +69,7 @@ def test_a_minimal_chart_leaves_out_claims_classes_platforms_and_the_icd_file(tm
 
 @pytest.mark.parametrize("flags", [[], ["--no-schema"], ["--profile=neuron", "--profile=tpu"]])
 def test_no_generated_line_is_over_200_characters(tmp_path, flags):
-    chartgen("attach", write_chart(tmp_path, DAEMONSET), *flags)
+    chartgen("attach", "--style=wrap", write_chart(tmp_path, DAEMONSET), *flags)
     files = {name: data for name, data in read_files(tmp_path).items() if data is not True}
     assert [name for name, data in files.items() if max(map(len, data.splitlines())) > 200] == []
 
@@ -95,7 +95,7 @@ def test_a_single_choice_without_targets_takes_every_workload(tmp_path, choice, 
 def test_the_templates_hold_only_what_the_chart_can_use(tmp_path):
     ray = {"templates/app.yaml": dump(CUSTOM_RESOURCES[0][0])}
     for name, files in {"plain": {}, "agent": DAEMONSET, "ray": ray}.items():
-        chartgen("attach", write_chart(tmp_path / name, files), "--all")
+        chartgen("attach", "--style=wrap", write_chart(tmp_path / name, files), "--all")
     plain, agent, ray = (generated_text(tmp_path / name) for name in ("plain", "agent", "ray"))
     assert "moveToCopy" in agent and "moveToCopy" not in plain
     assert "headGroupSpec" in ray and "headGroupSpec" not in plain
@@ -103,7 +103,7 @@ def test_the_templates_hold_only_what_the_chart_can_use(tmp_path):
 
 
 def test_the_name_of_each_define_begins_with_the_charts(tmp_path):
-    chartgen("attach", write_chart(tmp_path))
+    chartgen("attach", "--style=wrap", write_chart(tmp_path))
     defines = re.findall(r'define "([^"]*)"', generated_text(tmp_path))
     assert defines and all(re.fullmatch(r"app\.chartgen\.[-=A-Za-z]+", each) for each in defines)
 
@@ -121,14 +121,14 @@ def test_no_template_holds_a_rule_of_a_vendor_a_cloud_or_a_model():
 def test_a_kind_that_a_value_chooses_is_ready_for_a_split(tmp_path, helm):
     template = deployment_template().replace("kind: Deployment", "kind: {{ .Values.kind }}")
     write_chart(tmp_path, {"templates/app.yaml": template, "values.yaml": "kind: Deployment\n"})
-    chartgen("attach", tmp_path, "--minimal")
+    chartgen("attach", "--style=wrap", tmp_path, "--minimal")
     assert find(
         helm.objects(tmp_path, {"kind": "DaemonSet", "gpu": ON}), "DaemonSet", "demo-app-nvidia"
     )
 
 
 def test_a_daemonset_that_the_chart_was_not_generated_for_is_an_error(tmp_path, helm):
-    chartgen("attach", write_chart(tmp_path))
+    chartgen("attach", "--style=wrap", write_chart(tmp_path))
     edit(tmp_path / "templates/app.yaml", "kind: Deployment", "kind: DaemonSet")
     assert helm.outcome(tmp_path, {"gpu": ON}) == "kind-left-out"
     chartgen("generate", tmp_path)
@@ -138,7 +138,7 @@ def test_a_daemonset_that_the_chart_was_not_generated_for_is_an_error(tmp_path, 
 @pytest.mark.parametrize("version", ["helm3", "helm4", OLDEST_HELM])
 @pytest.mark.parametrize("stands_in_values", [False, True])
 def test_null_removes_a_key_wherever_its_default_is(tmp_path, version, stands_in_values):
-    chartgen("attach", write_chart(tmp_path))
+    chartgen("attach", "--style=wrap", write_chart(tmp_path))
     if stands_in_values:
         edit(tmp_path / "values.yaml", "gpu:\n", "gpu:\n  nvidia:\n    tolerations: [{key: own}]\n")
         chartgen("generate", tmp_path)
@@ -150,7 +150,15 @@ def test_null_removes_a_key_wherever_its_default_is(tmp_path, version, stands_in
 def test_a_profiles_text_stays_text_in_the_table(tmp_path, helm):
     text = '{{ fail 1 }} */}} "q" \\ é: #\n'
     vendors = write_files(tmp_path / "v", {"acme.yaml": dump({"image": text})})
-    chartgen("attach", write_chart(tmp_path / "app"), "--profile", "acme", "--vendors-dir", vendors)
+    chartgen(
+        "attach",
+        "--style=wrap",
+        write_chart(tmp_path / "app"),
+        "--profile",
+        "acme",
+        "--vendors-dir",
+        vendors,
+    )
     deployment = find(helm.objects(tmp_path / "app", {"gpu": ON}), "Deployment")
     assert main_container(deployment)["image"] == text
 
@@ -158,7 +166,7 @@ def test_a_profiles_text_stays_text_in_the_table(tmp_path, helm):
 @pytest.fixture(scope="module")
 def without_schema(tmp_path_factory):
     chart = write_chart(tmp_path_factory.mktemp("no-schema"))
-    chartgen("attach", chart, "--no-schema")
+    chartgen("attach", "--style=wrap", chart, "--no-schema")
     assert not (chart / "values.schema.json").exists()
     return chart
 
@@ -171,8 +179,8 @@ def without_schema(tmp_path_factory):
         ({"enabled": None, "enable": True}, "gpu.enable is unknown. Did you mean enabled?"),
         ({"nvida": {"env": []}}, "Did you mean nvidia?"),
         (
-            {"vendor": "intel"},
-            'gpu.vendor cannot be "intel". Choose from ["nvidia","amd","custom"]',
+            {"vendor": "tpu"},
+            'gpu.vendor cannot be "tpu". Choose from ["nvidia","amd","intel","custom"]',
         ),
         ({"vendor": ["amd", "x"]}, 'gpu.vendor cannot be "x".'),
         ({"vendor": []}, "gpu.vendor cannot be an empty list."),
@@ -194,7 +202,7 @@ def test_without_a_schema_right_values_pass(without_schema, helm):
 def test_turning_the_schema_off_and_on_gives_the_file_back(tmp_path):
     own = '{"properties": {"replicas": {}}}\n'
     chart = write_chart(tmp_path / "app", {"values.schema.json": own})
-    chartgen("attach", chart)
+    chartgen("attach", "--style=wrap", chart)
     attached = shutil.copytree(chart, tmp_path / "attached")
     edit(chart / "chartgen.yaml", "valuesKey:", "schema: false\nvaluesKey:")
     chartgen("generate", chart)
@@ -205,7 +213,7 @@ def test_turning_the_schema_off_and_on_gives_the_file_back(tmp_path):
 
 
 def test_values_yaml_shows_only_the_keys_that_people_set(tmp_path):
-    chartgen("attach", write_chart(tmp_path))
+    chartgen("attach", "--style=wrap", write_chart(tmp_path))
     gpu = load_map((tmp_path / "values.yaml").read_text(), "values.yaml")["gpu"]
     assert list(gpu) == ["enabled", "vendor", "clusterPlatform", "access", "placement"]
     assert "`nodeLabels`" in (tmp_path / "GPU.md").read_text()

@@ -32,7 +32,7 @@ def with_conflict(schema, start):
 
 
 def test_force_rebuilds_a_conflict_in_the_gpu_part_of_the_schema(tmp_path):
-    chartgen("attach", write_chart(tmp_path))
+    chartgen("attach", "--style=wrap", write_chart(tmp_path))
     before = read_files(tmp_path)
     with_conflict(tmp_path / "values.schema.json", "chartgen generates")
     assert "--force" in refused("merge-conflict", "generate", tmp_path)

@@ -65,8 +65,8 @@ def build(chart):
 def twins(tmp_path, files=None, *flags):
     """The same chart with an engine of its own, and on the library."""
     own, shared = write_chart(tmp_path / "own", files), write_chart(tmp_path / "shared", files)
-    chartgen("attach", own, *flags)
-    chartgen("attach", shared, *flags, "--library", "gpu-lib")
+    chartgen("attach", "--style=wrap", own, *flags)
+    chartgen("attach", "--style=wrap", shared, *flags, "--library", "gpu-lib")
     return own, build(shared)
 
 
@@ -87,7 +87,7 @@ def test_a_new_helm_chart_gains_at_most_120_lines(tmp_path):
     "gpu", [{"enabeld": True}, {**ON, "nvidia": {"envs": []}}, {**ON, "count": "a"}]
 )
 def test_a_misspelt_key_fails_in_plain_helm(tmp_path, helm, gpu):
-    chartgen("attach", write_chart(tmp_path / "app"), "--library", "gpu-lib")
+    chartgen("attach", "--style=wrap", write_chart(tmp_path / "app"), "--library", "gpu-lib")
     assert helm.outcome(build(tmp_path / "app"), {"gpu": gpu}) == "invalid-values"
 
 
@@ -121,7 +121,7 @@ def test_from_a_folder_a_package_and_a_repository(tmp_path, helm, repository):
     own, shared = twins(tmp_path)
     helm("package", shared, "--destination", "packed")
     remote = write_chart(tmp_path / "remote")
-    chartgen("attach", remote, "--library", "gpu-lib", "--repository", repository)
+    chartgen("attach", "--style=wrap", remote, "--library", "gpu-lib", "--repository", repository)
     helm("dependency", "update", remote)
     shutil.rmtree("gpu-lib")
     chartgen("generate", "--check", remote)
@@ -145,7 +145,7 @@ def test_several_workloads_and_custom_kinds(tmp_path, helm):
 def test_an_adopted_block(tmp_path, helm):
     for name, flags in {"own": (), "shared": ("--library", "gpu-lib")}.items():
         chart = shutil.copytree(EXAMPLES / "own-gpu-block", tmp_path / name)
-        chartgen("attach", chart, "--adopt", "--alias", "gpu.number=count", *flags)
+        chartgen("attach", "--style=wrap", chart, "--adopt", "--alias", "gpu.number=count", *flags)
     samples = [{}, ON, {**ON, "vendor": "amd", "number": 2}, {**ON, "count": 2}]
     assert outcomes(helm, build(tmp_path / "shared"), samples) == outcomes(helm, "own", samples)
 
@@ -155,7 +155,7 @@ def test_two_versions_under_one_umbrella_make_one_class(tmp_path, helm):
         metadata = f"apiVersion: v2\nname: {name}\nversion: 1.0.0\n"
         files = {"Chart.yaml": metadata, "templates/app.yaml": deployment_template(name)}
         chart = write_chart(tmp_path / "all/charts" / name, files)
-        chartgen("attach", chart, "--library", "gpu-lib")
+        chartgen("attach", "--style=wrap", chart, "--library", "gpu-lib")
         build(chart)
 
     add("a")
@@ -180,7 +180,7 @@ def test_a_pair_that_does_not_match_says_what_to_run(tmp_path, helm):
 
 def test_there_and_back_keeps_the_objects_and_the_edits(tmp_path, helm):
     chart = write_chart(tmp_path / "app", TWO)
-    chartgen("attach", chart, "--all")
+    chartgen("attach", "--style=wrap", chart, "--all")
     own = "gpu:\n  nvidia: {runtimeClassName: mine, openclIcd: {filename: ''}}\n"
     edit(chart / "values.yaml", "gpu:\n", own)
     samples = SAMPLES[:-1]  # A null removes an edit in values.yaml, and not the library's default.
@@ -197,13 +197,19 @@ def test_there_and_back_keeps_the_objects_and_the_edits(tmp_path, helm):
 
 def test_a_move_that_would_change_the_pods_is_refused(tmp_path):
     write_files(tmp_path, {"team/nvidia.yaml": "extends: nvidia\npriorityClassName: a\n"})
-    chartgen("attach", chart := write_chart(tmp_path / "app"), "--vendors-dir", "team")
+    chartgen(
+        "attach", "--style=wrap", chart := write_chart(tmp_path / "app"), "--vendors-dir", "team"
+    )
     use_library(chart)
     refused("library-differs", "generate", chart)
 
 
 def test_a_move_changes_no_checksum_of_the_values(tmp_path, helm):
-    chartgen("attach", chart := write_chart(tmp_path / "app", {"templates/app.yaml": CHECKSUM}))
+    chartgen(
+        "attach",
+        "--style=wrap",
+        chart := write_chart(tmp_path / "app", {"templates/app.yaml": CHECKSUM}),
+    )
     before = outcomes(helm, chart, [{}, {"enabled": True}])
     use_library(chart)
     chartgen("generate", chart)
@@ -212,7 +218,7 @@ def test_a_move_changes_no_checksum_of_the_values(tmp_path, helm):
 
 def test_moving_an_installed_chart_restarts_no_pod(tmp_path, cluster):
     helm, chart = cluster.helm("helm4"), write_chart(tmp_path / "app")
-    chartgen("attach", chart)
+    chartgen("attach", "--style=wrap", chart)
     values = {"gpu": {**ON, "clusterPlatform": "eks"}}
     helm("install", "demo", chart, values=values)
     use_library(chart)
@@ -234,7 +240,7 @@ def test_moving_an_installed_chart_restarts_no_pod(tmp_path, cluster):
 def test_off_is_as_before_and_detach_restores_every_byte(tmp_path, helm, files):
     chart = write_chart(tmp_path / "app", files)
     before, objects = read_files(chart), helm.objects(chart)
-    chartgen("attach", chart, "--library", "gpu-lib")
+    chartgen("attach", "--style=wrap", chart, "--library", "gpu-lib")
     chartgen("generate", "--check", chart)
     built = build(shutil.copytree(chart, tmp_path / "built"))
     assert helm.objects(built) == objects
@@ -271,7 +277,13 @@ def test_a_folder_of_charts_takes_a_new_toleration_by_versions_alone(tmp_path):
 @pytest.mark.slow
 def test_snapshots_of_a_folder_of_charts_need_no_built_library(tmp_path):
     for name in ("a", "b"):
-        chartgen("attach", write_chart(tmp_path / "charts" / name), "--library", "gpu-lib")
+        chartgen(
+            "attach",
+            "--style=wrap",
+            write_chart(tmp_path / "charts" / name),
+            "--library",
+            "gpu-lib",
+        )
     assert "Went through 2 charts, and passed over 1" in chartgen("snapshot", ".", "--update").err
     edit(tmp_path / "charts/b/templates/app.yaml", "app:1.2", "app:1.3")
     done = chartgen("snapshot", "charts", "--format", "json", expect=1)
@@ -282,8 +294,8 @@ def test_snapshots_of_a_folder_of_charts_need_no_built_library(tmp_path):
 @pytest.mark.parametrize("flags", [[], ["--library", "gpu-lib"]], ids=["own", "library"])
 def test_attach_again_adds_a_workload(tmp_path, helm, flags):
     chart = write_chart(tmp_path / "app", TWO)
-    chartgen("attach", chart, "--template", "app.yaml", *flags)
-    chartgen("attach", chart, "--all")
+    chartgen("attach", "--style=wrap", chart, "--template", "app.yaml", *flags)
+    chartgen("attach", "--style=wrap", chart, "--all")
     refused("already-attached", "attach", chart, "--all")
     chartgen("generate", "--check", chart)
     objects = helm.objects(build(chart), {"gpu": {"perWorkload": {"agent": ON}}})
@@ -344,5 +356,5 @@ def test_a_changed_library_says_what_its_charts_need(tmp_path):
     root = tmp_path / "engine"
     chartgen("new", root, "--as-library")
     assert "library-changed" not in chartgen("generate", root).err
-    edit(root / "chartgen.yaml", "custom]", "custom, intel]")
+    edit(root / "chartgen.yaml", "custom]", "custom, gaudi]")
     assert "[library-changed]" in chartgen("generate", root).err

@@ -80,7 +80,7 @@ def plain(tmp_path_factory):
         tmp_path_factory.mktemp("plain"),
         {**ECHO, "values.yaml": dump({"manifests": dump_all([JOB])})},
     )
-    chartgen("attach", root, "--style", "wrap")
+    chartgen("attach", "--style=wrap", root, "--style", "wrap")
     edit(
         root / "chartgen.yaml",
         "valuesKey:",
@@ -132,7 +132,15 @@ def test_the_values_from_chartgen_values_give_renders_objects(plain, helm, tmp_p
 
 def test_the_message_lists_the_offers_and_an_offer_needs_no_row(tmp_path, helm):
     chart = write_chart(tmp_path)
-    chartgen("attach", chart, "--offer", "deviceModels={l4}", "--offer", "deviceShare=1g.10gb")
+    chartgen(
+        "attach",
+        "--style=wrap",
+        chart,
+        "--offer",
+        "deviceModels={l4}",
+        "--offer",
+        "deviceShare=1g.10gb",
+    )
     said = helm("template", chart, values={"gpu": {**ON, "deviceModels": ["t4"]}}, expect=1).err
     assert "It offers: {deviceModels: [l4]}; {deviceShare: 1g.10gb}." in said
     (values,) = read_yaml(chartgen("values", chart, "--model", "l4").out)
@@ -156,7 +164,9 @@ def test_a_row_serves_only_the_settings_that_it_was_compiled_for(plain, helm, tm
 def test_values_serves_a_packaged_chart_on_a_library_under_an_umbrella(tmp_path):
     helm = HelmCli("helm3")
     chartgen("new", tmp_path / "shared", "--as-library")
-    chartgen("attach", write_chart(tmp_path / "app"), "--library", tmp_path / "shared")
+    chartgen(
+        "attach", "--style=wrap", write_chart(tmp_path / "app"), "--library", tmp_path / "shared"
+    )
     helm("dependency", "update", tmp_path / "app")
     dependency = (
         "dependencies: [{name: app, version: '*', alias: sub, repository: 'file://../app'}]"
@@ -175,7 +185,7 @@ def test_values_serves_a_packaged_chart_on_a_library_under_an_umbrella(tmp_path)
 
 def test_for_a_vendor_that_the_chart_lacks_values_uses_its_other_keys(tmp_path):
     HelmCli("helm3")("create", tmp_path / "app")
-    chartgen("attach", tmp_path / "app")
+    chartgen("attach", "--style=wrap", tmp_path / "app")
     (values,) = read_yaml(chartgen("values", tmp_path / "app", "--vendor", "neuron").out)
     assert "gpu" not in values and values["resources"]["limits"]
 
@@ -183,7 +193,7 @@ def test_for_a_vendor_that_the_chart_lacks_values_uses_its_other_keys(tmp_path):
 @pytest.mark.parametrize("offer", ["cuont=2", "deviceShare=1g.10gb,count=x"])
 def test_an_offer_that_cannot_be_met_is_refused(tmp_path, offer):
     chart = write_chart(tmp_path, {"templates/app.yaml": deployment_template()})
-    said = chartgen("attach", chart, "--offer", offer, expect=2).err
+    said = chartgen("attach", "--style=wrap", chart, "--offer", offer, expect=2).err
     assert "offer" in said and not (chart / "chartgen.yaml").exists()
 
 

@@ -31,7 +31,14 @@ def chart(tmp_path_factory):
     absent = "{{ range .Values.jobs }}\n" + template("j", "Job") + "{{ end }}\n"
     files = {"templates/app.yaml": None, "templates/batch.yaml": absent, **TEMPLATES}
     root = write_chart(tmp_path_factory.mktemp("app"), {**files, "values.yaml": "jobs: []\n"})
-    chartgen("attach", root, "--all", "--offer=deviceModels={l4}", "--offer=targets[0].match=*/ml")
+    chartgen(
+        "attach",
+        "--style=wrap",
+        root,
+        "--all",
+        "--offer=deviceModels={l4}",
+        "--offer=targets[0].match=*/ml",
+    )
     edit(root / "values.yaml", "clusterPlatform: auto", 'clusterPlatform: ""')
     return root
 
@@ -105,14 +112,16 @@ def test_turning_on_only_what_is_not_rendered_is_an_error(chart):
 
 @pytest.mark.parametrize("flags", [[], ["--no-schema"], ["--minimal"]])
 def test_a_misspelt_key_is_an_error(tmp_path, flags):
-    chartgen("attach", write_chart(tmp_path, TEMPLATES), "--all", *flags)
+    chartgen("attach", "--style=wrap", write_chart(tmp_path, TEMPLATES), "--all", *flags)
     for helm in map(HelmCli, HELMS):
         for wrong in ({"sever": {"enabled": True}}, {"server": {"enabled": True, "cuont": 2}}):
             assert helm.outcome(tmp_path, {"gpu": {"perWorkload": wrong}}) == "invalid-values"
 
 
 def test_the_off_snapshot_is_off_though_a_workload_is_on_by_default(tmp_path):
-    chartgen("attach", write_chart(tmp_path, TEMPLATES), "--all", "--profile", "amd")
+    chartgen(
+        "attach", "--style=wrap", write_chart(tmp_path, TEMPLATES), "--all", "--profile", "amd"
+    )
     edit(tmp_path / "values.yaml", "server: {}", "server: {enabled: true}")
     chartgen("snapshot", tmp_path, "--update")
     assert "amd.com" not in shown(tmp_path, "off/default")

@@ -74,7 +74,8 @@ def test_subcharts_render_as_they_would_alone(tmp_path, helm):
     assert len({str(main_container(o)) for o in together if o["kind"] == "Deployment"}) == 4
     broken = {"b-two": {"gpu": {"enabled": True, "vendor": "custom", "count": 1}}}
     assert (
-        "b-two.gpu.custom.resourceName" in helm("template", umbrella, values=broken, expect=1).err
+        "custom.resourceName. See gpu in the values of b-two"
+        in helm("template", umbrella, values=broken, expect=1).err
     )
 
 

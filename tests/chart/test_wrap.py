@@ -24,12 +24,12 @@ def test_another_template_that_reads_the_wrapped_one_gets_the_workload(tmp_path,
     read = '(include (print .Template.BasePath "/app.yaml") . | fromYaml)'
     reader = f"{CONFIG_MAP}data:\n  of: {{{{ {read}.kind }}}}/{{{{ {read}.metadata.name }}}}\n"
     files = {"templates/app.yaml": deployment_template(kind=kind), "templates/reader.yaml": reader}
-    chartgen("attach", write_chart(tmp_path, files))
+    chartgen("attach", "--style=wrap", write_chart(tmp_path, files))
     assert find(helm.objects(tmp_path, ON), "ConfigMap", "c")["data"] == {"of": f"{kind}/demo-app"}
 
 
 def test_an_overwritten_template_is_an_error_once_gpu_access_is_on(tmp_path, helm):
-    chartgen("attach", write_chart(tmp_path))
+    chartgen("attach", "--style=wrap", write_chart(tmp_path))
     write_files(tmp_path, {"templates/app.yaml": APP})
     assert find(helm.objects(tmp_path), "Deployment")
     said = helm("template", tmp_path, values=ON, expect=1).err
@@ -41,7 +41,7 @@ def test_an_overwritten_template_is_an_error_once_gpu_access_is_on(tmp_path, hel
 @pytest.mark.parametrize("values", [{}, ON])
 @pytest.mark.parametrize("form", ["{wrapped}---\n{new}", "{new}---\n{wrapped}"])
 def test_an_object_outside_the_wrap_is_an_error_until_generate(tmp_path, helm, form, values):
-    chartgen("attach", write_chart(tmp_path))
+    chartgen("attach", "--style=wrap", write_chart(tmp_path))
     path = tmp_path / "templates/app.yaml"
     wrapped = path.read_text()
     path.write_text(f"# A licence.\n{wrapped}# A comment.\n")
@@ -68,7 +68,7 @@ def test_a_last_line_that_ends_in_a_space_reads_as_without_gpu_access(tmp_path, 
     last = "apiVersion: example.com/v1\nkind: Last\nmetadata: {name: last}\n"
     files = {"templates/app.yaml": template, "templates/last.yaml": last}
     before = helm.objects(write_chart(tmp_path, files))
-    chartgen("attach", tmp_path)
+    chartgen("attach", "--style=wrap", tmp_path)
     assert texts(helm.objects(tmp_path, ON)) == texts(before)
 
 
@@ -91,7 +91,7 @@ def test_reuse_values_from_before_attach_needs_none_of_the_new_defaults(
         "demo",
         write_chart(tmp_path, {"templates/app.yaml": deployment_template(kind=kind)}),
     )
-    chartgen("attach", tmp_path)
+    chartgen("attach", "--style=wrap", tmp_path)
     flags = (
         "--reuse-values",
         "--set",
@@ -104,7 +104,7 @@ def test_reuse_values_from_before_attach_needs_none_of_the_new_defaults(
 @pytest.mark.parametrize("version", HELMS)
 def test_the_manuals_way_back_to_a_release_that_created_the_class(cluster, tmp_path, version):
     helm = cluster.helm(version)
-    chartgen("attach", write_chart(tmp_path))
+    chartgen("attach", "--style=wrap", write_chart(tmp_path))
     helm("install", "demo", tmp_path, values={"gpu": {"enabled": True, "createRuntimeClass": True}})
     helm("upgrade", "demo", tmp_path, "--reset-values")
     if helm("rollback", "demo", "1", expect=None).code:

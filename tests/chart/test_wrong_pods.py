@@ -12,7 +12,7 @@ ON = {"gpu": {"enabled": True}}
 def attached(root, more, *flags):
     """Attach a chart whose pod's last container has further lines."""
     write_chart(root, {"templates/app.yaml": template("app") + more})
-    return chartgen("attach", root, *flags)
+    return chartgen("attach", "--style=wrap", root, *flags)
 
 
 def test_a_second_vendors_limit_stops_helm(tmp_path, helm):
@@ -61,7 +61,7 @@ def test_a_needed_node_label_is_named_by_attach_the_values_and_the_notes(tmp_pat
 def test_attach_warns_of_a_hard_link(tmp_path):
     chart = write_chart(tmp_path / "app")
     (tmp_path / "twin.yaml").hardlink_to(chart / "values.yaml")
-    assert "hard-link" in chartgen("attach", chart).err
+    assert "hard-link" in chartgen("attach", "--style=wrap", chart).err
 
 
 def test_detach_leaves_no_comment_without_its_key(tmp_path):

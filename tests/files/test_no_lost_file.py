@@ -29,7 +29,7 @@ def killed_copies(source, folder, command):
 
 @pytest.fixture
 def attached(tmp_path):
-    chartgen("attach", write_chart(tmp_path / "attached"))
+    chartgen("attach", "--style=wrap", write_chart(tmp_path / "attached"))
     return tmp_path / "attached"
 
 
@@ -83,7 +83,7 @@ def test_a_file_that_is_saved_during_the_proof_is_not_overwritten(tmp_path, monk
 
     monkeypatch.setattr(Proof, "check_chosen", save_and_prove)
     expected = read_files(write_chart(tmp_path)) | {"values.yaml": b"replicas: 1\nsaved: true\n"}
-    assert "values.yaml" in refused("file-changed", "attach", tmp_path)
+    assert "values.yaml" in refused("file-changed", "attach", "--style=wrap", tmp_path)
     assert read_files(tmp_path) == expected
 
 
@@ -157,7 +157,7 @@ def test_a_conflict_in_the_lock_is_named_and_force_rebuilds_it(tmp_path, attache
         git(attached, *words)
     for branch, old, new in (
         ("one", "valuesKey:", "minimal: true\nvaluesKey:"),
-        ("two", "amd, custom", "amd"),
+        ("two", "amd, intel, custom", "amd"),
     ):
         git(attached, "checkout", "-b", branch, "main")
         edit(attached / "chartgen.yaml", old, new)

@@ -4,7 +4,8 @@ import pytest
 
 import chartgen as api
 from chartgen.files.yaml import dump, dump_all
-from tests.support.builders import comparable, edit, find, pod, workload, write_chart, write_files
+from tests.chart.inline.charts import plain
+from tests.support.builders import edit, find, pod, workload, write_chart, write_files
 from tests.support.custom_resources import CUSTOM_RESOURCES, NIM_SERVICE
 from tests.support.tools import chartgen, read_yaml, refused
 
@@ -82,15 +83,16 @@ def test_a_kind_without_the_field_is_told(engines):
     assert "field-left-out" in engines.render(NIM_SERVICE, nvidia={"schedulerName": "a"}).codes
 
 
-def test_a_project_gives_the_same_pod_through_render_and_a_chart(team, helm):
+@pytest.mark.parametrize("style", ["inline", "wrap"])
+def test_a_project_gives_the_same_pod_through_render_and_a_chart(team, helm, style):
     (app,) = rendered()
     assert pod(app)["nodeSelector"] == {"kept": "b", "pool": "inference"}
     assert pod(app)["tolerations"][-1] == TEAM
     assert pod(app)["containers"][0]["env"][0]["value"] == "compute"
     assert "runtimeClassName" not in pod(app) and pod(app)["priorityClassName"] == "gpu"
-    chartgen("attach", write_chart(team / "chart", {"templates/app.yaml": APP}))
+    chartgen("attach", write_chart(team / "chart", {"templates/app.yaml": APP}), "--style", style)
     on = {"enabled": True, "clusterPlatform": "prod"}
-    assert helm.objects(team / "chart", {"gpu": on}) == [app]
+    assert plain(helm.objects(team / "chart", {"gpu": on})) == plain([app])
     assert "no findings" in chartgen("lint", stdin=dump(app)).out
 
     own = {"nodeSelector": {"pool": "mine"}, "tolerations": [], "env": [{"name": "A"}]}
@@ -99,7 +101,7 @@ def test_a_project_gives_the_same_pod_through_render_and_a_chart(team, helm):
     (app,) = rendered("-f", "own.yaml")
     assert pod(app)["nodeSelector"] == {"kept": "b", "pool": "mine"}
     assert "tolerations" not in pod(app) and "gke-accelerator" not in dump(app)
-    assert comparable(helm.objects(team / "chart", own_on)) == comparable([app])
+    assert plain(helm.objects(team / "chart", own_on)) == plain([app])
 
 
 def test_values_gives_the_projects_fields_or_names_them(team, helm):

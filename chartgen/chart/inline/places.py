@@ -178,6 +178,8 @@ def _expression_edit(
         joined = _JOINED[field.sort] % {"own": own, "name": field.name}
         return Edit(site - 1, _replaced(guard.string, guard.span("value"), joined))
     joined = _JOINED[field.sort] % {"own": found["value"], "name": field.name}
+    if field.sort != "whole" and not is_guarded(lines, site):
+        joined += f" | default {found['value']}"  # An empty value is printed as it was.
     offset = text.rindex(action)
     span = (offset + found.start("value"), offset + found.end("value"))
     return Edit(last, _replaced(text, span, f"({joined})"))

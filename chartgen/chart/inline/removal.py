@@ -20,19 +20,20 @@ _ADDED_LINES = (
     rf"\{{\{{- if {_NAME} \}}\}}\{{\{{ toYaml {_NAME} \| nindent \d+ \}}\}}\{{\{{ else \}}\}}",
     r"\{\{- with \$gpu\.moved\.[\w.]+ \}\}\{\{ nindent \d+ \. \}\}\{\{ else \}\}",
     r"\{\{- end \}\}\{\{/\* \$gpu\.[\w.]+ \*/\}\}",
-    r"\r?\n".join([*map(re.escape, OBJECTS), r"\{\{- end -?\}\}"]),
 )
+_OBJECTS = r"\r?\n".join(["", *map(re.escape, OBJECTS), r"\{\{- end -?\}\}"])
 
 
 def remove_places(text: str) -> str:
     """The inverse of `add_places`. A place that someone has rewritten stays."""
     if not has_places(text):
         return text
+    text = re.sub(_OBJECTS, "", text)
     for pattern in _ADDED_LINES:
         text = re.sub(rf"\r?\n *{pattern}(?=\r?$)", "", text, flags=re.MULTILINE)
     for pattern in _JOINED_PATTERNS:
         text = re.sub(rf"(?<=with ){pattern}(?= *-?\}}\}})", _own_value, text)
-        text = re.sub(rf"\({pattern}\)", _own_value, text)
+        text = re.sub(rf"\({pattern}(?: \| default {PATH})?\)", _own_value, text)
     text = re.sub(_ONE_LINE_CHOICE, r"\1", text, flags=re.MULTILINE)
     if len(lines_with_places(text)) > 1:
         return text

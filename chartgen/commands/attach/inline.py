@@ -91,7 +91,8 @@ class InlineEdit:
             for trial in {each.key: each for each in trials}.values()
         ]
         if not config.is_adopted:  # There the proof is that the users' pods stay the same.
-            proof = PodProof(attached, config, chart_profiles(draft, config))
+            block = dig(self._values, *config.key_path) or {}
+            proof = PodProof(attached, config, chart_profiles(draft, config), block)
             for found, (container,) in self.containers().items():
                 checks += (
                     partial(proof.check, found, container, e)

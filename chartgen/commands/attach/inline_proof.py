@@ -87,13 +87,18 @@ def own_fields_filled(placed: Placed, values: Map) -> Map:
 
 
 class PodProof:
-    """Compares the `attached` chart with `render`, for each vendor and access."""
+    """Compares the `attached` chart with `render`, for each vendor and access.
+
+    `block` has the GPU values that the chart had before, if it had the style wrap.
+    """
 
     def __init__(
-        self, attached: ScratchChart, config: Config, profiles: Mapping[str, Profile]
+        self, attached: ScratchChart, config: Config, profiles: Mapping[str, Profile], block: Map
     ) -> None:
         self._driver = attached.driver()
         self._config, self._profiles = config, profiles
+        self._block = {name: each for name, each in block.items() if each != "auto"}
+        self._block.pop("perWorkload", None)
 
     def check(self, found: Found, container: str, filling: Map) -> None:
         """Check a workload, with these values in its own fields."""
@@ -141,7 +146,8 @@ class PodProof:
         """Give what `render` makes of a template's objects, or None if a chart must stop."""
         documents = [Document(clone(data), "", Place(source)) for source, data in plain]
         target = {"match": f"{found.kind}/*", "containers": [container]}
-        values = {**gpu, "targets": [target], "projectOpenclIcd": not self._config.is_minimal}
+        values = {"projectOpenclIcd": not self._config.is_minimal, **self._block, **gpu}
+        values["targets"] = [target]
         try:
             settings = resolve(UserValues({"gpu": values}, []), self._profiles, "gpu")
             outcome = transform(documents, settings, "gpu")

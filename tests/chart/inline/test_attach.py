@@ -46,6 +46,7 @@ SPELLINGS = {
         "    {{- with .Values.affinity }}\n      affinity:\n{{ toYaml . | indent 8 }}\n"
         "    {{- end }}\n",
     ),
+    "always printed": template(pod="      tolerations: {{ toJson .Values.tolerations }}\n"),
     "under a condition": "{{- if not .Values.off }}\n" + EVERY_FIELD + "{{- end }}\n",
     "CRLF": EVERY_FIELD.replace("\n", "\r\n"),
 }
@@ -171,10 +172,11 @@ def test_each_workload_has_its_own_settings_and_more_can_be_added(tmp_path, helm
 
 
 def test_global_values_reach_it(tmp_path, helm):
-    shared = {"clusterPlatform": "eks", "nvidia": {"priorityClassName": "gpu"}}
-    objects = helm.objects(inline_chart(tmp_path), {"gpu": ON, "global": {"gpu": shared}})
+    shared = {"clusterPlatform": "eks", "nvidia": {"nodeSelector": {"a": "shared", "b": "shared"}}}
+    own = {**ON, "nvidia": {"nodeSelector": {"b": "own"}}}
+    objects = helm.objects(inline_chart(tmp_path), {"gpu": own, "global": {"gpu": shared}})
     spec = pod(find(objects, "Deployment"))
-    assert spec["priorityClassName"] == "gpu" and "runtimeClassName" not in spec
+    assert spec["nodeSelector"] == {"a": "shared", "b": "own"} and "runtimeClassName" not in spec
 
 
 def test_it_adds_what_the_charts_habits_call_for(tmp_path, helm):

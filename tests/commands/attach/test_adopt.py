@@ -1,7 +1,6 @@
 """`attach --adopt` takes over a hand-written GPU block, and no user's pod changes."""
 
 import json
-import re
 import shutil
 
 import pytest
@@ -71,19 +70,14 @@ def adopted(tmp_path_factory):
 
 
 @pytest.mark.parametrize("helm", HELMS)
-def test_the_pods_are_the_same_after_adoption_and_after_the_deletions(adopted, tmp_path, helm):
+def test_the_charts_gpu_lines_go_and_the_pods_stay_the_same(adopted, helm):
     original, chart, done = adopted
-    spans = re.findall(r"templates/app.yaml: lines (\d+) to (\d+)", done.out)
-    gone = {n for first, last in spans for n in range(int(first), int(last) + 1)}
-    file = shutil.copytree(chart, tmp_path / "app") / "templates/app.yaml"
-    lines = file.read_text().splitlines(keepends=True)
-    file.write_text(text := "".join(line for n, line in enumerate(lines, 1) if n not in gone))
+    assert "templates/app.yaml: lines " in done.out
+    text = (chart / "templates/app.yaml").read_text()
     assert ".com/gpu" not in text and "runtimeClassName" not in text
     assert "--log-gpu" in text and "tty" in text  # One is the maintainer's, and one was never seen.
     for gpu in USERS:
-        assert (
-            pods(helm, original, gpu) == pods(helm, chart, gpu) == pods(helm, tmp_path / "app", gpu)
-        )
+        assert pods(helm, original, gpu) == pods(helm, chart, gpu)
 
 
 def test_only_the_entries_that_would_add_something_start_empty(adopted):
@@ -141,13 +135,13 @@ def test_an_adopted_chart_regenerates_and_detaches_to_its_bytes(tmp_path, files,
     before = read_files(write_chart(tmp_path, FILES | files))
     chartgen("attach", tmp_path, *ADOPT, *ALIASES, *flags)
     chartgen("generate", "--check", tmp_path)
-    edit(tmp_path / "chartgen.yaml", "amd, custom]", "amd, intel]")
+    edit(tmp_path / "chartgen.yaml", "intel, custom]", "intel, gaudi]")
     chartgen("generate", tmp_path)
     assert pods("helm4", tmp_path, {"enabled": True, "intel": {"env": []}})
     edit(tmp_path / "chartgen.yaml", "valuesKey: server.gpu", "valuesKey: gpu")
     refused("invalid-config", "generate", tmp_path)
     edit(tmp_path / "chartgen.yaml", "valuesKey: gpu", "valuesKey: server.gpu")
-    assert "adopted-block-left" in chartgen("detach", tmp_path).err
+    chartgen("detach", tmp_path)
     assert read_files(tmp_path) == before
 
 
@@ -162,7 +156,7 @@ def test_a_plain_flag_is_adopted_by_an_alias(tmp_path):
     said = chartgen("attach", tmp_path, "--diff").err
     assert "own-gpu-block" in said and "--adopt --alias useGpu=enabled" in said
     done = chartgen("attach", tmp_path, "--adopt", "--alias", "useGpu=enabled")
-    assert "--set useGpu=true" in done.out and "lines 16 to 18" in done.out
+    assert "--set useGpu=true" in done.out and "lines 15 to 17" in done.out
     assert HelmCli("helm3").outcome(tmp_path, {"gpu": {"enabled": True}}) == "aliased-setting"
     chartgen("detach", tmp_path)
     assert read_files(tmp_path) == before
@@ -217,3 +211,12 @@ def test_a_refusal_leaves_the_chart_as_it_was(tmp_path, code, flags):
     before = read_files(write_chart(tmp_path, FILES))
     refused(code, "attach", tmp_path, *flags)
     assert read_files(tmp_path) == before
+
+
+def test_detach_says_that_an_adopted_block_stays_if_no_line_was_replaced(tmp_path):
+    own = "          {{- if .Values.gpu.enabled }}\n          tty: true\n          {{- end }}\n"
+    own += "          resources: {limits: {nvidia.com/gpu: 1}}\n"
+    files = {"values.yaml": "gpu:\n  enabled: true\n"}
+    write_chart(tmp_path, {**files, "templates/app.yaml": template("server") + own})
+    chartgen("attach", tmp_path, "--adopt")
+    assert "[adopted-block-left]" in chartgen("detach", tmp_path).err

@@ -79,7 +79,6 @@ def test_a_flag_can_stand_for_an_access_mode(tmp_path, monkeypatch, helm, flags)
     chartgen("new", "gpu-lib", "--as-library")
     chart = chart_with(tmp_path / "app", {"enabled": False, "dra": False}, template(LIMIT))
     chartgen("attach", chart, "--adopt", "--alias", "gpu.dra:true=access:dra", *flags)
-    edit(chart / "templates/app.yaml", LIMIT, "")
     helm("dependency", "update", "--skip-refresh", chart)
     assert list(main_of(helm, chart, **ON, dra=True)["resources"]) == ["claims"]
     assert list(main_of(helm, chart, **ON)["resources"]) == ["limits"]
@@ -105,7 +104,6 @@ def test_a_pod_never_asks_for_two_vendors(tmp_path, helm):
 def test_the_charts_usual_count_does_not_bar_host_access(tmp_path, helm):
     chart = chart_with(tmp_path, {"enabled": False, "number": 1}, template(LIMIT))
     chartgen("attach", chart, "--adopt", "--alias", "gpu.number=count")
-    edit(chart / "templates/app.yaml", LIMIT, "")
     assert "resources" not in main_of(helm, chart, **ON, access="host")
     assert helm.outcome(chart, {"gpu": {**ON, "access": "host", "number": 2}}) == "host-with-count"
 
@@ -125,7 +123,7 @@ def test_a_second_container_is_named_and_a_misspelt_one_refused(tmp_path):
 def test_every_switch_is_listed_in_the_files_own_style(tmp_path, own, comment):
     chartgen("attach", write_chart(tmp_path, {"values.yaml": f"{own}\nreplicas: 1\n"}))
     text = (tmp_path / "values.yaml").read_text()
-    assert read_yaml(text)[0]["gpu"].keys() >= {"count", "sharedMemory"}
+    assert read_yaml(text)[0]["gpu"].keys() >= {"enabled", "vendor", "count", "access"}
     assert comment in text
     assert main_of(HelmCli("helm3"), tmp_path, **ON, count=2)["resources"]["limits"] == {
         "nvidia.com/gpu": 2
@@ -163,9 +161,9 @@ def test_a_key_that_names_the_resource_needs_its_alias(tmp_path, helm):
     users = [
         {"gpu": {**ON, "resource": name}} for name in ("example.com/gpu", "nvidia.com/mig-1g.5gb")
     ]
-    before = [helm.objects(chart, each)[0]["spec"] for each in users]
+    before = [pod(helm.objects(chart, each)[0]) for each in users]
     chartgen("attach", chart, *flags, "--alias", alias)
-    assert [helm.objects(chart, each)[0]["spec"] for each in users] == before
+    assert [pod(helm.objects(chart, each)[0]) for each in users] == before
 
 
 def test_an_image_that_a_user_pins_stays(tmp_path, helm):

@@ -39,7 +39,7 @@ def rendered(helm, chart, values=None):
 
 def with_gpu(chart, release="demo", values=ON):
     objects = HelmCli("helm3").objects(chart, values, release=release)
-    marked = (o for o in objects if "chartgen/gpu" in o["metadata"].get("annotations", ()))
+    marked = (o for o in objects if "runtimeClassName" in str(o))
     return sorted(each["metadata"]["name"] for each in marked)
 
 
@@ -58,7 +58,7 @@ def test_each_shape_attaches_and_detaches(tmp_path, shape):
         assert pod(now)["runtimeClassName"] == "nvidia"
         assert now["metadata"]["labels"] == was["metadata"]["labels"]
         assert pod(now)["containers"][0].get("args") == pod(was)["containers"][0].get("args")
-        assert helm.outcome(chart, {"gpu": {"enabeld": True}}) == "invalid-values"
+        assert helm.outcome(chart, {"gpu": {"enabeld": True}}, "-n", "ml") == "invalid-values"
     chartgen("generate", "--check", chart)
     chartgen("detach", chart)
     assert read_files(chart) == read_files(original)
@@ -68,7 +68,7 @@ def test_each_shape_attaches_and_detaches(tmp_path, shape):
 def test_a_template_gains_two_lines_and_keeps_the_rest(tmp_path, shape):
     path = write_chart(tmp_path, SHAPES[shape]) / "templates/app.yaml"
     before = path.read_bytes().decode("utf-8-sig").splitlines(keepends=True)
-    chartgen("attach", tmp_path)
+    chartgen("attach", "--style=wrap", tmp_path)
     after = path.read_bytes().decode("utf-8-sig").splitlines(keepends=True)
     assert [line[0] for line in difflib.ndiff(before, after) if line[0] != " "] == ["+", "+"]
     assert len({line.endswith("\r\n") for line in after}) == 1
@@ -129,7 +129,7 @@ def test_a_sibling_in_the_same_file_is_spared(tmp_path):
 
 def test_the_charts_own_gpu_page_stays(tmp_path):
     before = read_files(write_chart(tmp_path, {"GPU.md": "# Ours\n"}))
-    chartgen("attach", tmp_path)
+    chartgen("attach", "--style=wrap", tmp_path)
     assert (tmp_path / "GPU.md").read_text() == "# Ours\n"
     assert "gpu.enabled" in (tmp_path / "GPU.chartgen.md").read_text()
     assert "/GPU.md" not in (tmp_path / ".gitattributes").read_text()
@@ -185,7 +185,8 @@ COUNTS_ITS_CONTEXT = APP.replace("  labels:\n", '  labels:\n    n1: "{{ len . }}
         ("cannot-edit", {"values.yaml": '{"replicas": 1}'}, []),
         ("attach-unproven", {"templates/app.yaml": COUNTS_ITS_CONTEXT}, []),
         ("attach-unproven", {".helmignore": "templates/chartgen/\n"}, []),
-        ("edited-by-hand", {"templates/0-gpu.yaml": "# mine\n"}, []),
+        ("edited-by-hand", {"templates/0-gpu.yaml": "# mine\n"}, ["--style=wrap"]),
+        ("edited-by-hand", {"templates/chartgen/_gpu.tpl": "# mine\n"}, []),
         ("unknown-api-version", {"chartgen.yaml": "apiVersion: chartgen/v9\n"}, []),
         ("tool-missing", {}, ["--helm", "no-such-helm"]),
     ],

@@ -138,7 +138,7 @@ def test_all_wraps_the_templates_that_are_off(tmp_path):
 
 def test_a_workload_that_is_off_can_be_chosen(tmp_path):
     files = {"templates/w.yaml": only_if(".Values.workers", template("w", "StatefulSet"))}
-    attach(tmp_path, files, "--template", "w.yaml")
+    attach(tmp_path, files, "--template", "w.yaml", "--style=wrap")
     assert holders(tmp_path, {"workers": True}) == ["StatefulSet/w/main"]
     assert HelmCli("helm3").outcome(tmp_path, {"gpu": {"enabled": True}}) == "no-workload-on"
 
@@ -201,7 +201,9 @@ def test_a_sidecar_that_values_put_first_does_not_take_the_gpu(tmp_path):
 
 def test_a_container_that_follows_the_name_override_is_warned_of(tmp_path):
     text = template("x", containers=["logs", '{{ include "name" . }}'])
-    done = attach(tmp_path, {"templates/_helpers.tpl": HELPERS, "templates/app.yaml": text})
+    done = attach(
+        tmp_path, {"templates/_helpers.tpl": HELPERS, "templates/app.yaml": text}, "--style=wrap"
+    )
     assert "container-depends-on-release" in done.err and "nameOverride" in done.err
 
 
@@ -236,7 +238,7 @@ def test_the_given_cluster_is_used_and_kept_for_snapshots(tmp_path):
 
 
 def test_a_wrapped_template_that_no_choice_names_is_pointed_out(tmp_path):
-    attach(tmp_path, TWO, "--template", "server.yaml")
+    attach(tmp_path, TWO, "--template", "server.yaml", "--style=wrap")
     config = tmp_path / "chartgen.yaml"
     edit(config, "\ntemplates: [", "\ntemplates: [templates/worker.yaml, ")
     said = chartgen("generate", tmp_path).err

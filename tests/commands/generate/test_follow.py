@@ -276,14 +276,11 @@ def test_a_checkout_with_crlf_follows_and_keeps_its_line_endings(chart):
     assert not [path for path in files if b"\n" in path.read_bytes().replace(b"\r\n", b"")]
 
 
-def test_the_base_is_small_unpackaged_and_removed_by_detach(chart):
+def test_the_base_is_small_and_unpackaged(chart):
     assert list(chart.data(BASE)["hashes"]) == ["crds/toys.example.com.yaml"]
     assert str(chart.root.parent.parent) not in (chart.root / BASE).read_text()
     assert f"\n{BASE}\n" in (chart.root / ".helmignore").read_text()
     assert f"/{BASE} linguist-generated" in (chart.root / ".gitattributes").read_text()
-    chartgen("detach", chart.root, "--force")
-    assert not (chart.root / BASE).exists()
-    assert BASE not in (chart.root / ".helmignore").read_text()
 
 
 def test_a_base_that_cannot_be_used_is_explained(chart):

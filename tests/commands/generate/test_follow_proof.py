@@ -64,9 +64,9 @@ class Chart:
         self.set((*path[:-1], "tag"), "9.9")
 
     def template_of(self, name):
-        files = (self.root / "templates").glob("*.yaml")
-        (found,) = (each for each in files if f"}}}}{name}\n" in each.read_text())
-        return found
+        (base,) = read_yaml((self.root / "chartgen-base.lock").read_text())
+        (file,) = (each["file"] for each in base["layout"].values() if each.get("key") == name)
+        return self.root / file
 
 
 def places(objects):

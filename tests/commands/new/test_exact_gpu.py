@@ -237,6 +237,7 @@ def test_the_charts_own_templates_are_told_of_the_gpu(tmp_path):
     head = "kind: Note\napiVersion: v1\nmetadata: {name: a}\n"
     own = head + "gpu: {{ include " + call + " | fromYaml | toJson }}"
     (tmp_path / "app/templates/own.yaml").write_text(own)
+    chartgen("generate", tmp_path / "app")
     usual = {"enabled": True, "vendor": "nvidia", "count": 4, "access": "devicePlugin"}
     for gpu in ({}, {"vendor": "amd"}, {"count": 2}):
         assert rendered(tmp_path / "app", {"gpu": gpu})["Note/a"]["gpu"] == usual | gpu

@@ -363,7 +363,8 @@ def test_an_object_that_helm_would_change_keeps_its_text(tmp_path, monkeypatch):
 
 def test_a_chart_that_fails_its_proof_is_not_written(tmp_path):
     manifest = holder(container={"args": ["a\x85b"]})
-    refused("chart-unproven", "new", tmp_path / "app", "--from", "-", stdin=dump_all([manifest]))
+    command = ("new", tmp_path / "app", "--style=wrap", "--from", "-")
+    refused("chart-unproven", *command, stdin=dump_all([manifest]))
     assert not (tmp_path / "app").exists()
 
 

@@ -61,9 +61,9 @@ def test_a_starter_that_helm_refuses_or_that_leads_outside_writes_nothing(tmp_pa
 
 def test_the_teams_texts_replace_chartgens(tmp_path):
     write_files(tmp_path, {"texts/README.md.j2": "# Our [[ name ]]\n"})
-    chartgen("new", "shop", "--from", EXAMPLES / "deployment.yaml")
+    chartgen("new", "shop", "--from", EXAMPLES / "deployment.yaml", "--style=wrap")
     guide = (tmp_path / "shop/GPU.md").read_text()
-    assert "# GPU access" in guide and "We have nvidia, amd, custom nodes." in guide
+    assert "# GPU access" in guide and "We have nvidia, amd, intel, custom nodes." in guide
     assert "# -- Give the workload a GPU. Ask" in (tmp_path / "shop/values.yaml").read_text()
     assert (tmp_path / "shop/README.md").read_text() == "# Our shop\n"
     write_files(tmp_path, {"texts/GPU.md": ""})

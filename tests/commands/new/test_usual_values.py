@@ -72,7 +72,7 @@ def test_every_key_changes_the_render(tmp_path, manifests):
     for path, value in keys:
         needs = nest(path[:-1], DEPENDS_ON.get(path[-2:], {}))
         if path[0] == "gpu" and not has_gpu and path[1] != "enabled":
-            needs = {"gpu": {"enabled": True, "targets": []}}
+            needs = {"gpu": {"enabled": True}}
         before = rendered(root, needs) if dig(needs, *path[:1]) not in (None, {}) else usual
         if rendered(root, merge([needs, nest(path, another(path, value))])) == before:
             without_effect.append(path)

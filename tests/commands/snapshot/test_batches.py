@@ -91,7 +91,8 @@ def test_every_case_is_what_a_plain_run_gives(tmp_path, monkeypatch, name, versi
         # These read the GPU values, so they can only follow them into the chart.
         for each in (each for each in files if not each.endswith("Chart.yaml")):
             (tmp_path / each).unlink()
-    chartgen("attach", tmp_path, "--profile", "nvidia", "--values-key", key)
+    style = ["--style=wrap"] if name == "rule across keys" else []  # Which writes a schema.
+    chartgen("attach", tmp_path, "--profile", "nvidia", "--values-key", key, *style)
     if name == "rule across keys":
         edit(
             tmp_path / "values.schema.json",

@@ -28,8 +28,8 @@ stringData: {password: hunter2}
 """
 
 
-def recorded(root, files=None):
-    chartgen("attach", write_chart(root, files), "--profile", "nvidia")
+def recorded(root, files=None, *flags):
+    chartgen("attach", write_chart(root, files), "--profile", "nvidia", *flags)
     configure(root, axes=FEW_AXES)
     chartgen("snapshot", root, "--update")
     return root
@@ -89,7 +89,7 @@ OWN = dump(
     ],
 )
 def test_seeded_faults_in_the_templates_are_caught(tmp_path, old, new, section, words):
-    chart = recorded(tmp_path, {"templates/app.yaml": OWN})
+    chart = recorded(tmp_path, {"templates/app.yaml": OWN}, "--style=wrap")
     (file,) = (each for each in chart.glob("templates/chartgen/*") if old in each.read_text())
     edit(file, old, new)
     assert words in str(report(chart)[section])
