@@ -295,7 +295,7 @@ def test_snapshots_of_a_folder_of_charts_need_no_built_library(tmp_path):
 def test_attach_again_adds_a_workload(tmp_path, helm, flags):
     chart = write_chart(tmp_path / "app", TWO)
     chartgen("attach", "--style=wrap", chart, "--template", "app.yaml", *flags)
-    chartgen("attach", "--style=wrap", chart, "--all")
+    chartgen("attach", chart, "--all")
     refused("already-attached", "attach", chart, "--all")
     chartgen("generate", "--check", chart)
     objects = helm.objects(build(chart), {"gpu": {"perWorkload": {"agent": ON}}})

@@ -90,7 +90,14 @@ def test_a_project_gives_the_same_pod_through_render_and_a_chart(team, helm, sty
     assert pod(app)["tolerations"][-1] == TEAM
     assert pod(app)["containers"][0]["env"][0]["value"] == "compute"
     assert "runtimeClassName" not in pod(app) and pod(app)["priorityClassName"] == "gpu"
-    chartgen("attach", write_chart(team / "chart", {"templates/app.yaml": APP}), "--style", style)
+    chartgen(
+        "attach",
+        write_chart(team / "chart", {"templates/app.yaml": APP}),
+        "--style",
+        style,
+        "--offer",
+        "deviceModels={l4}",
+    )
     on = {"enabled": True, "clusterPlatform": "prod"}
     assert plain(helm.objects(team / "chart", {"gpu": on})) == plain([app])
     assert "no findings" in chartgen("lint", stdin=dump(app)).out

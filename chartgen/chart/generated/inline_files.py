@@ -9,6 +9,7 @@ from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated import lift_table
 from chartgen.chart.generated.chart_kinds import kind_entries
 from chartgen.chart.generated.own_places import check_lifts, update_places
+from chartgen.chart.generated.shared_lines import own_notes
 from chartgen.chart.generated.template_files import (
     compile_offers,
     in_folder,
@@ -60,6 +61,7 @@ def inline_files(
     lifts = _lift_table(draft, config, profiles, block)
     if config.is_from_manifests:
         update_places(draft, config, lifts.get("lifts", ()))
+    own_texts = own_templates(draft).values()
     is_needed = {
         "_gpu.tpl": True,
         "_gpu_pod.tpl": True,
@@ -68,7 +70,7 @@ def inline_files(
         "_gpu_lift.tpl": bool(lifts),
         "_gpu_images.tpl": any("imageRules" in row for row in vendors.values()),
         "_gpu_aliases.tpl": bool(config.aliases or config.value_aliases),
-        "_engine.tpl": any("/chartgen/_engine.tpl" in t for t in own_templates(draft).values()),
+        "_engine.tpl": any("/chartgen/_engine.tpl" in own_notes(text) for text in own_texts),
     }
     texts = {
         name: source_text(f"inline/{name}", draft) for name, needed in is_needed.items() if needed

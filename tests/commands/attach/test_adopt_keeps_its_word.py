@@ -78,7 +78,10 @@ def test_a_flag_can_stand_for_an_access_mode(tmp_path, monkeypatch, helm, flags)
     monkeypatch.chdir(tmp_path)
     chartgen("new", "gpu-lib", "--as-library")
     chart = chart_with(tmp_path / "app", {"enabled": False, "dra": False}, template(LIMIT))
-    chartgen("attach", chart, "--adopt", "--alias", "gpu.dra:true=access:dra", *flags)
+    chartgen(
+        "attach", chart, "--adopt", "--alias", "gpu.dra:true=access:dra", "--style=wrap", *flags
+    )
+    edit(chart / "templates/app.yaml", LIMIT, "")  # It stayed, since the flag changes the pods.
     helm("dependency", "update", "--skip-refresh", chart)
     assert list(main_of(helm, chart, **ON, dra=True)["resources"]) == ["claims"]
     assert list(main_of(helm, chart, **ON)["resources"]) == ["limits"]

@@ -18,6 +18,8 @@ RAY_SERVICE = next(each for each, *_ in CUSTOM_RESOURCES if each["kind"] == "Ray
 # For a key whose default shows nothing of its form.
 SAMPLE_VALUES = {
     "vendor": "amd",
+    "count": 3,
+    "sharedMemory": "8Gi",
     "clusterPlatform": "aks",
     "access": "dra",
     "placement": "gpuNodes",
