@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 
+from chartgen.chart.coverage.branches import ChartTemplates
 from chartgen.chart.finding import Charts, find_charts
 from chartgen.cli import options
 from chartgen.cli.file_report import show_count
@@ -18,9 +19,8 @@ from chartgen.cli.output import echo, paint, say, show_diagnostics, write_result
 from chartgen.cli.project_flags import ProjectFlags, project_flags
 from chartgen.commands.snapshot.case_secrets import secrets_in_values
 from chartgen.commands.snapshot.case_values import values_text
-from chartgen.commands.snapshot.coverage.branches import ChartTemplates
-from chartgen.commands.snapshot.coverage.summary import recorded_coverage
 from chartgen.commands.snapshot.record import Recorder, Recording
+from chartgen.commands.snapshot.report.coverage_data import recorded_coverage
 from chartgen.commands.snapshot.report.report_data import build_report, has_findings
 from chartgen.commands.snapshot.report.report_text import as_markdown, as_text, code_span
 from chartgen.commands.snapshot.results import Found, SnapshotSet

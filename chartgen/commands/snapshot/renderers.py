@@ -7,13 +7,13 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from chartgen.chart.coverage.branches import ChartTemplates
+from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.wrapping import unwrap
 from chartgen.chart.finding import is_attached
 from chartgen.chart.inline.removal import remove_places
 from chartgen.chart.library import with_library
-from chartgen.commands.snapshot.coverage.branches import ChartTemplates
-from chartgen.commands.snapshot.coverage.measuring import MeasuredChart
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError
 from chartgen.files.yaml import Document, dump

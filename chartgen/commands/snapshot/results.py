@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from chartgen.chart.coverage.branches import BranchId
 from chartgen.commands.snapshot.cases.case_ids import Known
-from chartgen.commands.snapshot.coverage.branches import BranchId
 from chartgen.commands.snapshot.normalise import in_reading_order
 from chartgen.files.yaml import dump_all
 from chartgen.helm.scratch import Trial

@@ -5,12 +5,12 @@ from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import replace
 
+from chartgen.chart.coverage.measuring import MeasuredChart
+from chartgen.chart.search.findings import Finding
 from chartgen.commands.snapshot.case_secrets import CaseSecrets
-from chartgen.commands.snapshot.coverage.measuring import MeasuredChart
-from chartgen.commands.snapshot.coverage.summary import coverage_data, not_among
+from chartgen.commands.snapshot.cases.found_cases import settings_of, update_cases, without_secrets
+from chartgen.commands.snapshot.report.coverage_data import coverage_data, not_among
 from chartgen.commands.snapshot.results import Found, SnapshotSet
-from chartgen.commands.snapshot.search.findings import Finding
-from chartgen.commands.snapshot.search.found_cases import settings_of, update_cases, without_secrets
 from chartgen.commands.snapshot.suite import Suite
 from chartgen.diagnostics import ChartgenError
 from chartgen.helm.program import parse_output

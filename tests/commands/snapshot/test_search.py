@@ -2,8 +2,8 @@
 
 import pytest
 
-from chartgen.commands.snapshot.search import rounds
-from chartgen.commands.snapshot.search.comments import commented_examples
+from chartgen.chart.search import rounds
+from chartgen.chart.search.comments import commented_examples
 from chartgen.files.yaml import dump
 from tests.support.builders import edit, read_files, write_chart
 from tests.support.snapshots import report, shown

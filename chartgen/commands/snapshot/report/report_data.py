@@ -6,10 +6,10 @@ from functools import cache
 
 from chartgen.commands.snapshot.cases.case_ids import is_whole_chart, labels_of
 from chartgen.commands.snapshot.cases.case_summary import describe_cases
+from chartgen.commands.snapshot.cases.found_cases import settings_of
 from chartgen.commands.snapshot.report.changes import Touch, compare_sets
 from chartgen.commands.snapshot.report.old_secrets import NOT_SHOWN, stored_secrets
 from chartgen.commands.snapshot.results import INDEX, SnapshotSet
-from chartgen.commands.snapshot.search.found_cases import settings_of
 from chartgen.commands.snapshot.store.compact_store import files_of
 from chartgen.diagnostics.phrases import abridged
 from chartgen.helm.random_text import MASK

@@ -7,9 +7,9 @@ from chartgen.commands.snapshot.cases.case_ids import group_of
 from chartgen.commands.snapshot.results import INDEX, SnapshotSet
 from chartgen.commands.snapshot.store.compact_store import MARK, file_text, files_of, read_compact
 from chartgen.commands.snapshot.store.first_store import read_first
-from chartgen.commands.snapshot.store.git import read_folder_at
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.folders import files_below
+from chartgen.files.git import read_folder_at
 from chartgen.files.reading import read_bytes
 from chartgen.files.writing import write_all
 from chartgen.files.yaml import load_map

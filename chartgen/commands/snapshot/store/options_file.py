@@ -1,6 +1,6 @@
 """The file that holds the cases which chartgen found, and what they miss."""
 
-from chartgen.commands.snapshot.coverage.branches import BranchId
+from chartgen.chart.coverage.branches import BranchId
 from chartgen.commands.snapshot.results import Found
 from chartgen.helm.scratch import Trial
 from chartgen.tree.paths import Map

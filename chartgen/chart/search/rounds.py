@@ -8,13 +8,13 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from chartgen.commands.snapshot.coverage.branches import Branch
-from chartgen.commands.snapshot.coverage.measuring import Measured, MeasuredChart
-from chartgen.commands.snapshot.search.findings import Fault, Finding, fault_in, faults_in_output
-from chartgen.commands.snapshot.search.logic import FALSE, Condition, Test, all_of, negated, outcome
-from chartgen.commands.snapshot.search.reading import Hazard, Reader
-from chartgen.commands.snapshot.search.setups import trial_of, with_value
-from chartgen.commands.snapshot.search.solver import Danger, Setting, Solver, State
+from chartgen.chart.coverage.branches import Branch
+from chartgen.chart.coverage.measuring import Measured, MeasuredChart
+from chartgen.chart.search.findings import Fault, Finding, fault_in, faults_in_output
+from chartgen.chart.search.logic import FALSE, Condition, Test, all_of, negated, outcome
+from chartgen.chart.search.reading import Hazard, Reader
+from chartgen.chart.search.setups import trial_of, with_value
+from chartgen.chart.search.solver import Danger, Setting, Solver, State
 from chartgen.files.limits import MAX_SEARCH_RENDERS
 from chartgen.helm.program import is_partial
 from chartgen.helm.scratch import Trial

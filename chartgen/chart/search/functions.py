@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from chartgen.commands.snapshot.search.logic import (
+from chartgen.chart.search.logic import (
     TRUE,
     UNKNOWN,
     Condition,
@@ -21,7 +21,7 @@ from chartgen.commands.snapshot.search.logic import (
     as_text,
     negated,
 )
-from chartgen.commands.snapshot.search.symbols import (
+from chartgen.chart.search.symbols import (
     ANYTHING,
     NOTHING,
     Constant,

@@ -9,12 +9,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chartgen.commands.snapshot.search.comments import commented_examples
-from chartgen.commands.snapshot.search.logic import Condition, Test, tests_in
-from chartgen.commands.snapshot.search.schema_rules import SchemaRules
-from chartgen.commands.snapshot.search.setups import value_at
-from chartgen.commands.snapshot.search.surroundings import Surroundings
-from chartgen.commands.snapshot.search.symbols import Value
+from chartgen.chart.search.comments import commented_examples
+from chartgen.chart.search.logic import Condition, Test, tests_in
+from chartgen.chart.search.schema_rules import SchemaRules
+from chartgen.chart.search.setups import value_at
+from chartgen.chart.search.surroundings import Surroundings
+from chartgen.chart.search.symbols import Value
 from chartgen.files.yaml import dump, load_map
 from chartgen.helm.package import Package
 from chartgen.tree.paths import KeyPath, Map, canonical

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from chartgen.chart.coverage.branches import ChartTemplates, Template
 from chartgen.chart.go_tree import (
     Action,
     Arm,
@@ -19,9 +20,8 @@ from chartgen.chart.go_tree import (
     Term,
     Text,
 )
-from chartgen.commands.snapshot.coverage.branches import ChartTemplates, Template
-from chartgen.commands.snapshot.search.functions import NEEDS, SUGGESTS, call, items_of
-from chartgen.commands.snapshot.search.logic import (
+from chartgen.chart.search.functions import NEEDS, SUGGESTS, call, items_of
+from chartgen.chart.search.logic import (
     FALSE,
     TRUE,
     UNKNOWN,
@@ -32,10 +32,10 @@ from chartgen.commands.snapshot.search.logic import (
     size_of,
     tests_in,
 )
-from chartgen.commands.snapshot.search.samples import Samples
-from chartgen.commands.snapshot.search.setups import APIS, root_context
-from chartgen.commands.snapshot.search.surroundings import surroundings
-from chartgen.commands.snapshot.search.symbols import (
+from chartgen.chart.search.samples import Samples
+from chartgen.chart.search.setups import APIS, root_context
+from chartgen.chart.search.surroundings import surroundings
+from chartgen.chart.search.symbols import (
     ANYTHING,
     NOTHING,
     Constant,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from chartgen.commands.snapshot.search.versions import satisfies
+from chartgen.chart.search.versions import satisfies
 from chartgen.tree.paths import KeyPath
 
 _LARGEST = 120  # A condition with more tests counts as unknown, which keeps the search quick.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from chartgen.commands.snapshot.search.logic import (
+from chartgen.chart.search.logic import (
     FALSE,
     TRUE,
     UNKNOWN,

@@ -5,9 +5,9 @@ import json
 import re
 from typing import NamedTuple
 
+from chartgen.chart.coverage.branches import Branch, ChartTemplates
+from chartgen.chart.coverage.marking import SEEN_IN_ERROR, SEEN_KEY, marked
 from chartgen.chart.go_tree import defines
-from chartgen.commands.snapshot.coverage.branches import Branch, ChartTemplates
-from chartgen.commands.snapshot.coverage.marking import SEEN_IN_ERROR, SEEN_KEY, marked
 from chartgen.files.programs import ProgramError
 from chartgen.files.reading import KEEP_BYTES
 from chartgen.helm.program import is_partial

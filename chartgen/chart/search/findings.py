@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from chartgen.commands.snapshot.coverage.branches import ChartTemplates
-from chartgen.commands.snapshot.coverage.measuring import Measured
+from chartgen.chart.coverage.branches import ChartTemplates
+from chartgen.chart.coverage.measuring import Measured
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.programs import ProgramError
 from chartgen.files.yaml import load_documents

@@ -7,10 +7,10 @@ stopped reading it.
 from collections import deque
 from dataclasses import replace
 
-from chartgen.commands.snapshot.coverage.measuring import MeasuredChart
-from chartgen.commands.snapshot.search.findings import faults_in_output
-from chartgen.commands.snapshot.search.samples import Samples
-from chartgen.commands.snapshot.search.setups import KUBE_VERSION, UPGRADE, value_at
+from chartgen.chart.coverage.measuring import MeasuredChart
+from chartgen.chart.search.findings import faults_in_output
+from chartgen.chart.search.samples import Samples
+from chartgen.chart.search.setups import KUBE_VERSION, UPGRADE, value_at
 from chartgen.helm.scratch import Trial
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import nest

@@ -7,6 +7,7 @@ No line is added, so that Helm's errors name the right lines.
 
 from collections.abc import Collection, Iterator, Mapping
 
+from chartgen.chart.coverage.branches import Template
 from chartgen.chart.go_tree import (
     Action,
     Block,
@@ -20,7 +21,6 @@ from chartgen.chart.go_tree import (
     function_of,
     helper_of,
 )
-from chartgen.commands.snapshot.coverage.branches import Template
 from chartgen.files.jinja import go_string
 
 SEEN_KEY = "chartgenSeen"

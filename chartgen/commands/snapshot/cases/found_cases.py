@@ -7,21 +7,21 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
-from chartgen.commands.snapshot.cases.case_ids import OPTIONS
-from chartgen.commands.snapshot.coverage.measuring import MeasuredChart
-from chartgen.commands.snapshot.results import Found
-from chartgen.commands.snapshot.search.findings import (
+from chartgen.chart.coverage.measuring import MeasuredChart
+from chartgen.chart.search.findings import (
     Finding,
     fault_in,
     faults_in_output,
     with_line,
 )
-from chartgen.commands.snapshot.search.other_values import with_other_values
-from chartgen.commands.snapshot.search.reading import Reader
-from chartgen.commands.snapshot.search.rounds import Search
-from chartgen.commands.snapshot.search.samples import Samples
-from chartgen.commands.snapshot.search.setups import usual_tree
-from chartgen.commands.snapshot.search.solver import Solver
+from chartgen.chart.search.other_values import with_other_values
+from chartgen.chart.search.reading import Reader
+from chartgen.chart.search.rounds import Search
+from chartgen.chart.search.samples import Samples
+from chartgen.chart.search.setups import usual_tree
+from chartgen.chart.search.solver import Solver
+from chartgen.commands.snapshot.cases.case_ids import OPTIONS
+from chartgen.commands.snapshot.results import Found
 from chartgen.helm.random_text import MASK
 from chartgen.helm.scratch import Trial
 from chartgen.kube.secrets import SecretTexts

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from chartgen.commands.snapshot.search.logic import (
+from chartgen.chart.search.logic import (
     Condition,
     Junction,
     Test,
@@ -15,16 +15,16 @@ from chartgen.commands.snapshot.search.logic import (
     outcome,
     tests_in,
 )
-from chartgen.commands.snapshot.search.reading import Hazard, Reading
-from chartgen.commands.snapshot.search.samples import Sample, Samples
-from chartgen.commands.snapshot.search.setups import (
+from chartgen.chart.search.reading import Hazard, Reading
+from chartgen.chart.search.samples import Sample, Samples
+from chartgen.chart.search.setups import (
     APIS,
     KUBE_VERSION,
     UPGRADE,
     value_at,
     with_value,
 )
-from chartgen.commands.snapshot.search.versions import versions_near
+from chartgen.chart.search.versions import versions_near
 from chartgen.files.yaml import dump
 from chartgen.tree.paths import KeyPath, Map, canonical
 

@@ -5,7 +5,7 @@ The search keeps all of that in one tree. The facts that are no values have keys
 
 from typing import Any
 
-from chartgen.commands.snapshot.search.symbols import ANYTHING, Constant, Dict, Symbol, Value
+from chartgen.chart.search.symbols import ANYTHING, Constant, Dict, Symbol, Value
 from chartgen.helm.defaults import NAMESPACE, RELEASE
 from chartgen.helm.scratch import Trial
 from chartgen.tree.diff import Difference, by_key, diff

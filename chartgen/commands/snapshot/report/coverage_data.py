@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
-from chartgen.commands.snapshot.coverage.branches import Branch, BranchId, ChartTemplates
+from chartgen.chart.coverage.branches import Branch, BranchId, ChartTemplates
 from chartgen.commands.snapshot.results import Found
 from chartgen.tree.paths import Map
 
