@@ -14,7 +14,7 @@
   {{- $_ := set $root "Release" $release }}
   {{- $_ := set $root "chartgenResult" $result }}
   {{- $printed := list }}
-  {{- range $file := [[ go_list(files) ]] }}
+  {{- range $file := $case.files }}
     {{- if not $result.error }}
       {{- $_ := set $root "Template" (dict "Name" (print $.Template.BasePath "/" $file) "BasePath" $.Template.BasePath) }}
       {{- $text := include $root.Template.Name $root }}

@@ -7,11 +7,13 @@ from pathlib import Path
 
 import click
 
+from chartgen.chart.finding import is_chart
 from chartgen.cli import completion, options
 from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import as_work_list, echo, show_diagnostics, write_result
 from chartgen.cli.progress import Progress, show_fetch
 from chartgen.cli.project_flags import ProjectFlags, ignore_flag, project_flags
+from chartgen.commands.lint.chart_options import ChartOptions
 from chartgen.commands.lint.formats import as_github, as_json
 from chartgen.commands.lint.linting import lint
 from chartgen.commands.lint.paths import lint_paths, summary
@@ -20,9 +22,11 @@ from chartgen.diagnostics import Place
 from chartgen.diagnostics.grouping import grouped
 from chartgen.diagnostics.ignoring import check_codes
 from chartgen.gpu.run import Run
+from chartgen.helm.defaults import KUBE_VERSION
 from chartgen.helm.fetching import Charts
 from chartgen.helm.program import Helm
 from chartgen.kube.manifests import STDIN, PathTest, all_objects
+from chartgen.kube.validity.table import require_minor
 from chartgen.settings.platforms import platform_names
 from chartgen.settings.profiles import load_profiles
 from chartgen.settings.project import Project, is_among, not_ignored
@@ -32,7 +36,7 @@ from chartgen.tree.paths import nest
 
 
 @click.command("lint", cls=GroupedCommand)
-@click.argument("manifests", nargs=-1, type=options.PATH, metavar="[MANIFEST]...")
+@click.argument("manifests", nargs=-1, type=options.PATH, metavar="[PATH]...")
 @click.option(
     "--platform",
     metavar="NAME",
@@ -54,7 +58,15 @@ from chartgen.tree.paths import nest
     metavar="PATTERN",
     help="Pass over these paths in a folder, such as 'archive/**'. Repeatable.",
 )
+@click.option(
+    "--against",
+    metavar="REF",
+    help="Also find what would break a chart's upgrade from this git revision, or this chart.",
+)
+@click.option("--no-search", is_flag=True, help="Render only a chart's defaults, ci/ and -f files.")
 @options.helm
+@options.kube_version
+@options.api_versions
 @options.values_files
 @options.values_key
 @options.vendors_dirs
@@ -67,24 +79,30 @@ def command(
     style: str,
     pull: bool,
     exclude: tuple[str, ...],
+    against: str | None,
+    no_search: bool,
     helm: str | None,
+    kube_version: str | None,
+    api_versions: tuple[str, ...],
     values_files: tuple[str, ...],
     values_key: str,
     vendors_dirs: tuple[str, ...],
     projects: ProjectFlags,
 ) -> None:
-    """Report the GPU mistakes in manifests, or in a whole GitOps repository.
+    """Find the bugs of a chart, of manifests, or of a whole repository.
 
-    MANIFEST is a file, a folder, or - for standard input, which is the default. lint changes
-    nothing and needs no cluster, and exits 1 if it finds an error or a warning. You need -f only
-    for your own workload kinds or profile settings.
+    PATH is a chart, a file, a folder, or - for standard input, which is the default. lint changes
+    nothing and needs no cluster, and exits 1 if it finds an error or a warning. -f gives a chart
+    its values, and otherwise your own workload kinds or profile settings.
 
     \b
     Example:
-      chartgen lint . --platform eks --pull
+      chartgen lint ./my-chart --against origin/main
     """
     gc.disable()  # Manifests hold no cycles, and scanning a large input for them is slow.
-    user, project = read_values(values_files), projects.of_all(manifests)
+    require_minor(kube_version or KUBE_VERSION)
+    has_chart = any(is_chart(Path(each)) for each in manifests)  # The values are then its own.
+    user, project = read_values(() if has_chart else values_files), projects.of_all(manifests)
     if platform:
         click.Choice([*platform_names(), *project.platforms]).convert(platform, None, None)
         flag = nest(split_key(values_key), {"clusterPlatform": platform})
@@ -98,20 +116,25 @@ def command(
     run = Run(resolve(user, profiles, values_key), values_key)
     if not manifests or STDIN in manifests:
         documents = options.manifests_or_stdin(manifests, project)
-        checked = Checked(
-            lint(documents, run, profiles), Counter(objects=len(all_objects(documents)))
-        )
+        found = lint(documents, run, profiles, kube_version or KUBE_VERSION)
+        checked = Checked(found, Counter(objects=len(all_objects(documents))))
     else:
-        charts = Charts(Helm(helm, on_run=Progress()), may_pull=pull, on_fetch=show_fetch)
+        program = Helm(helm, kube_version, api_versions, Progress())
+        charts = Charts(program, may_pull=pull, on_fetch=show_fetch)
+        for_charts = ChartOptions(program, values_files, not no_search, against or "")
         is_excluded = _excluding(exclude, manifests, project)
-        checked = lint_paths([*map(Path, manifests)], run, profiles, is_excluded, charts)
+        checked = lint_paths(
+            [*map(Path, manifests)], run, profiles, is_excluded, charts, for_charts
+        )
     broken = [each.diagnostic for each in checked.unreadable]
-    if broken and not checked.counts["objects"]:
+    if broken and not (checked.counts["objects"] or checked.counts["charts"]):
         show_diagnostics(broken[:-1])
         raise checked.unreadable[-1]
-    found = list(dict.fromkeys([*broken, *not_ignored(checked.diagnostics, ignore, project)]))
+    wanted = [*broken, *not_ignored(checked.diagnostics, ignore, project)]
+    found = list({str(each): each for each in wanted}.values())
     if style == "text":
-        echo("\n".join([*as_work_list(grouped(found)), summary(found, checked.counts)]))
+        lines = [*as_work_list(grouped(found)), *checked.coverage]
+        echo("\n".join([*lines, summary(found, checked.counts)]))
     else:
         write_result(as_json(found) if style == "json" else as_github(found))
     if any(each.severity != "note" for each in found):

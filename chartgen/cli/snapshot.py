@@ -19,6 +19,7 @@ from chartgen.cli.output import echo, paint, say, show_diagnostics, write_result
 from chartgen.cli.project_flags import ProjectFlags, project_flags
 from chartgen.commands.snapshot.case_secrets import secrets_in_values
 from chartgen.commands.snapshot.case_values import values_text
+from chartgen.commands.snapshot.chart_findings import findings_data
 from chartgen.commands.snapshot.record import Recorder, Recording
 from chartgen.commands.snapshot.report.coverage_data import recorded_coverage
 from chartgen.commands.snapshot.report.report_data import build_report, has_findings
@@ -203,6 +204,8 @@ def _compare_with(revision: str, suite: Suite, stored: SnapshotSet, show: Show) 
         }
     report = build_report(earlier, stored, problems, secrets_in_values(suite))
     if stored.found:
+        known = earlier.found.findings if earlier.found else []
+        report["findings"] = findings_data(stored.found.findings, known)
         report["coverage"] = recorded_coverage(
             ChartTemplates(read_package(suite.path)), stored.found
         )

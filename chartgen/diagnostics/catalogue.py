@@ -1,6 +1,7 @@
 """Every diagnostic's code and wording. Python, the Helm helpers and the manual all read it."""
 
 from chartgen.diagnostics import (
+    bug_codes,
     chart_codes,
     fleet_codes,
     follow_codes,
@@ -24,7 +25,8 @@ AREAS: dict[str, dict[str, Wording]] = {
     "Shares, networks and queues": sharing_codes.CODES,
     "Moving and removing": lift_codes.CODES,
     "Repositories and releases": gitops_codes.CODES,
-    "Lint": lint_codes.CODES,
+    "Lint": lint_codes.CODES | bug_codes.OBJECT_CODES,
+    "Bugs of a chart": bug_codes.CHART_CODES,
     "Charts": chart_codes.CODES,
     "Charts from manifests": source_codes.CODES,
     "Values for a chart": values_codes.CODES,

@@ -25,7 +25,7 @@ def grouped(diagnostics: Iterable[Diagnostic]) -> list[list[Diagnostic]]:
     """Group those that differ only in their object and place. What stops a pod comes first."""
     groups: dict[tuple[str, ...], list[Diagnostic]] = {}
     for each in diagnostics:
-        key = each.code, each.severity, without_subject(each.message), each.remedy
+        key = each.code, each.severity, without_subject(each.message), each.remedy, str(each.values)
         groups.setdefault(key, []).append(each)
     ranks = {"error": 0, "warning": 1, "note": 2}
     return sorted(

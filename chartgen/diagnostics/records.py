@@ -1,6 +1,6 @@
 """Errors, warnings and notes as data. The catalogue holds their wording."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from chartgen.diagnostics.catalogue import CODES, Severity
 
@@ -28,11 +28,14 @@ class Diagnostic(NamedTuple):
     message: str
     remedy: str
     place: Place = NOWHERE
+    values: dict[str, Any] | None = None  # For a chart's bug, the smallest values that show it.
+    command: str = ""  # And a command that gives those to Helm.
 
     def __str__(self) -> str:
         where = f"{self.place}: " if any(self.place) else ""
         gap = " " if self.severity == "note" else "\n  "
-        return f"{self.severity}[{self.code}]: {where}{self.message}{gap}{self.remedy}".rstrip()
+        text = f"{self.severity}[{self.code}]: {where}{self.message}{gap}{self.remedy}".rstrip()
+        return f"{text}\n  $ {self.command}" if self.command else text
 
 
 def diagnostic(code: str, place: Place = NOWHERE, /, **details: object) -> Diagnostic:

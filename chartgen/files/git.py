@@ -17,9 +17,7 @@ def read_folder_at(folder: Path, revision: str, wanted: Callable[[str], bool]) -
     try:
         listing = run([*command, *([prefix] if prefix else [])], cwd=here)
     except ProgramError as error:
-        remedy = (
-            "Give a revision of the repository that holds the snapshots. In CI, fetch it first."
-        )
+        remedy = "Give a revision of this repository. In CI, fetch it first."
         raise ProgramError(error.command, error.output, remedy) from None
     blobs = {}
     for row in filter(None, os.fsdecode(listing).split("\0")):

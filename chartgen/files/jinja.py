@@ -1,7 +1,6 @@
 """Render the Jinja sources in `templates/`. Their delimiters leave `{{ }}` to Helm."""
 
 import json
-from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -37,10 +36,6 @@ def go_string(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def _go_list(items: Iterable[str]) -> str:
-    return " ".join(["list", *map(go_string, items)])
-
-
 def _yaml_entry(key: str, value: object) -> str:
     return dump({key: value}).removesuffix("\n")
 
@@ -56,7 +51,6 @@ def _environment() -> jinja2.Environment:
     )
     environment.globals.update(
         go_string=go_string,
-        go_list=_go_list,
         compact=dump_compact,
         flow=flow,
         entry=_yaml_entry,

@@ -6,7 +6,7 @@ Helm checks no schema for such a case, and passes its values to no subchart.
 import base64
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +24,7 @@ from chartgen.helm.program import (
 from chartgen.tree.paths import Map
 
 _DRIVER = "templates/z/z/z/z/z/z/z/z/driver.yaml"  # Helm renders the deepest path first.
+_RESULTS = "\n# chartgen batch "
 _DOCUMENT_START = re.compile(r"(?:^|\s*\n)---\s*")
 # One `fail` would stop every case. So the copy notes the code of its first error, which is the one
 # that Helm would have stopped at, and goes on.
@@ -38,6 +39,7 @@ class BatchCase(NamedTuple):
     values: Map
     release: str = RELEASE
     is_upgrade: bool = False
+    files: tuple[str, ...] = ()  # Only these templates are rendered, if any are named.
 
 
 class Driver:
@@ -59,7 +61,7 @@ class Driver:
         if (helper := chart / GENERATED_FOLDER / "_gpu.tpl").is_file():
             helper.write_bytes(_FAIL.sub(_NOTE_IT_INLINE, helper.read_bytes()))
         (chart / _DRIVER).parent.mkdir(parents=True, exist_ok=True)
-        driver = render_source("batch-driver.tpl", files=self._templates)
+        driver = render_source("batch-driver.tpl")
         (chart / _DRIVER).write_text(driver, "utf-8")
 
     def render(self, shared: Map, cases: Sequence[BatchCase]) -> list[list[Sourced] | str]:
@@ -67,29 +69,54 @@ class Driver:
 
         Raises ChartgenError if any case fails in another way.
         """
-        output = self._run_helm({**shared, "chartgenBatch": [each._asdict() for each in cases]})
-        above, _, rest = output.partition("\n# chartgen batch ")
-        encoded, _, below = rest.partition("\n")
-        batch = json.loads(base64.b64decode(encoded) or "{}")
-        texts = {number: text for text, number in batch.get("texts", {}).items()}
+        results, usual = self._run(shared, cases)
         of_subcharts = []
         if (self._chart / "charts").is_dir():
-            objects = parse_output(f"{above}\n{below}")
+            objects = parse_output(usual)
             of_subcharts = [each for each in objects if not each.source.startswith("templates/")]
         return [
-            result.get("error")
-            or [*of_subcharts, *self._objects([texts[n] for n in result["printed"]])]
-            for result in batch.get("results", ())
+            each if isinstance(each, str) else [*of_subcharts, *_objects(each)] for each in results
         ]
 
-    def _objects(self, texts: Sequence[str]) -> list[Sourced]:
-        printed = zip(self._templates, texts, strict=True)
-        return [
-            o
-            for name, text in printed
-            if not name.endswith("NOTES.txt")
-            for o in _parse(name, text)
+    def texts(self, cases: Sequence[BatchCase]) -> list[dict[str, str]]:
+        """Give what each template prints in each case, or nothing where chartgen's helper stops."""
+        return [{} if isinstance(each, str) else each for each in self._run({}, cases)[0]]
+
+    def _run(
+        self, shared: Map, cases: Sequence[BatchCase]
+    ) -> tuple[list[dict[str, str] | str], str]:
+        """Give each case's texts by their templates, or its error; and the rest of the output."""
+        files = [
+            [
+                name
+                for name in self._templates
+                if not each.files or f"templates/{name}" in each.files
+            ]
+            for each in cases
         ]
+        batch = [each._asdict() | {"files": own} for each, own in zip(cases, files, strict=True)]
+        above, _, rest = self._run_helm({**shared, "chartgenBatch": batch}).partition(_RESULTS)
+        encoded, _, below = rest.partition("\n")
+        done = json.loads(base64.b64decode(encoded) or "{}")
+        texts = {number: text for text, number in done.get("texts", {}).items()}
+        results = [
+            result.get("error")
+            or {
+                f"templates/{name}": texts[n]
+                for name, n in zip(own, result["printed"], strict=True)
+            }
+            for own, result in zip(files, done.get("results", ()), strict=False)
+        ]
+        return results, f"{above}\n{below}"
+
+
+def _objects(texts: Mapping[str, str]) -> list[Sourced]:
+    return [
+        each
+        for name, text in texts.items()
+        if not name.endswith("NOTES.txt")
+        for each in _parse(name, text)
+    ]
 
 
 def _go_on_after_errors(folder: Path) -> None:
@@ -100,16 +127,18 @@ def _go_on_after_errors(folder: Path) -> None:
     )
 
 
+def split_documents(text: str) -> list[str]:
+    """Cut a template's output into documents as Helm does."""
+    documents = _DOCUMENT_START.split(text.replace("<no value>", "").strip())
+    return [each.strip() for each in documents]
+
+
 @cache
 def _parse(template: str, text: str) -> list[Sourced]:
-    """Cut a template's output into objects as Helm does."""
-    documents = _DOCUMENT_START.split(text.replace("<no value>", "").strip())
-    return [each for document in documents for each in _parse_one(template, document.strip())]
+    return [each for document in split_documents(text) for each in _parse_one(template, document)]
 
 
 @cache
 def _parse_one(template: str, document: str) -> list[Sourced]:
     found = load_documents(f"{document}\n", "helm template")
-    return [
-        Sourced(f"templates/{template}", each.data) for each in found if isinstance(each.data, dict)
-    ]
+    return [Sourced(template, each.data) for each in found if isinstance(each.data, dict)]

@@ -22,6 +22,14 @@ def add_local_dependencies(original: Path, copy: Path, depth: int = 0) -> None:
             add_local_dependencies(folder, copy_chart(folder, copy / "charts" / name), depth + 1)
 
 
+def copy_missing_dependencies(original: Path, copy: Path) -> None:
+    """Give a copy the built dependencies of `original` that it lacks, as git ignores them."""
+    for each in missing_dependencies(copy):
+        for path in _built(original, str(each.get("name"))):
+            (copy / "charts").mkdir(exist_ok=True)
+            (copy_chart if path.is_dir() else shutil.copyfile)(path, copy / "charts" / path.name)
+
+
 def missing_dependencies(chart: Path) -> list[Map]:
     """List the dependencies that a chart declares, and does not have under charts/."""
     requirements = chart / "requirements.yaml"
@@ -36,9 +44,13 @@ def missing_dependencies(chart: Path) -> list[Map]:
 
 def put_subchart(copy: Path, name: str, folder: Path) -> None:
     """Make the chart in `folder` a subchart of a copy, in place of any that is built."""
+    remove_subchart(copy, name)
+    copy_chart(folder, copy / "charts" / name)
+
+
+def remove_subchart(copy: Path, name: str) -> None:
     for path in _built(copy, name):
         shutil.rmtree(path) if path.is_dir() else path.unlink()
-    copy_chart(folder, copy / "charts" / name)
 
 
 def _built(chart: Path, name: str) -> list[Path]:

@@ -1,5 +1,6 @@
 """One test's view of the control plane: a namespace of its own, and no nodes to begin with."""
 
+import re
 import secrets
 import time
 
@@ -14,6 +15,11 @@ _CLUSTER_SCOPED = {
     "DeviceClass": "resource.k8s.io/v1",
     "ResourceSlice": "resource.k8s.io/v1",
 }
+_ONLY_TRIED = (
+    "StorageClass",
+    "PriorityClass",
+    "ValidatingWebhookConfiguration",
+)  # Never cleaned up.
 _NAMESPACED = {
     **dict.fromkeys(("DaemonSet", "Deployment", "StatefulSet", "ReplicaSet"), "apps/v1"),
     **dict.fromkeys(("CronJob", "Job"), "batch/v1"),
@@ -81,6 +87,13 @@ class Cluster:
         query = "?fieldValidation=Strict" + ("&dryRun=All" if dry_run else "")
         for each in manifests:
             self._call("POST", self._path(each["kind"], each["apiVersion"]) + query, each)
+
+    def refusal(self, manifest):
+        """Give the server's reason for not creating an object, or "". Nothing is created."""
+        path = self._path(manifest["kind"], manifest["apiVersion"])
+        query = "?fieldValidation=Strict&dryRun=All"
+        status, answer = self.plane.request("POST", path + query, manifest)
+        return "" if status < 300 else answer["message"]
 
     def admit_tenant(self):
         """Let the user `tenant` do anything in this namespace, and nothing outside it."""
@@ -190,5 +203,7 @@ class Cluster:
     def _path(self, kind, api_version=None):
         api_version = api_version or {**_CLUSTER_SCOPED, **_NAMESPACED}[kind]
         root = f"/apis/{api_version}" if "/" in api_version else f"/api/{api_version}"
-        scope = "" if kind in _CLUSTER_SCOPED else f"/namespaces/{self.namespace}"
-        return f"{root}{scope}/{kind.lower()}{'es' if kind.endswith('s') else 's'}"
+        is_global = kind in _CLUSTER_SCOPED or kind in _ONLY_TRIED or kind.startswith("Cluster")
+        scope = "" if is_global else f"/namespaces/{self.namespace}"
+        plural = re.sub("y$", "ie", kind.lower()) + ("es" if kind.endswith("s") else "s")
+        return f"{root}{scope}/{plural}"

@@ -69,9 +69,14 @@ class ChartTemplates:
         self.own = {each.name: each for each in _parsed(package)}
 
     @cached_property
+    def with_subcharts(self) -> list[Template]:
+        """The subcharts' helpers, and then the chart's own templates."""
+        return [*_of_subcharts(self.package), *self.own.values()]
+
+    @cached_property
     def helpers(self) -> dict[str, tuple[Template, Arm]]:
         """As in Helm, a chart's helper replaces a subchart's of the same name."""
-        templates = [*_of_subcharts(self.package), *self.own.values()]
+        templates = self.with_subcharts
         return {name: (each, arm) for each in templates for name, arm in defines(each.nodes)}
 
     @cached_property

@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from chartgen.chart.coverage.branches import Branch, ChartTemplates
@@ -12,6 +13,7 @@ from chartgen.files.programs import ProgramError
 from chartgen.files.reading import KEEP_BYTES
 from chartgen.helm.program import is_partial
 from chartgen.helm.scratch import ScratchChart, Trial
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map
 
 _REPORT = "\n# chartgen coverage "
@@ -59,17 +61,35 @@ class Measured(NamedTuple):
         return template in self.report["seen"]
 
 
-class MeasuredChart:
-    """Each trial is rendered once."""
+class Subchart(NamedTuple):
+    """How the parent's values reach a subchart."""
 
-    def __init__(self, chart: ScratchChart, templates: ChartTemplates) -> None:
-        self.templates = templates
+    folder: str
+    key: str  # Its alias, or its name.
+    switches: Map  # The parent's values that turn it on.
+
+    def of_parent(self, trial: Trial) -> Trial:
+        own = {key: value for key, value in trial.values.items() if key != "global"}
+        shared = {"global": trial.values["global"]} if "global" in trial.values else {}
+        return replace(trial, values=merge([{self.key: own} if own else {}, shared, self.switches]))
+
+
+class MeasuredChart:
+    """Each trial is rendered once. With a `subchart`, the templates and values are that one's."""
+
+    def __init__(
+        self, chart: ScratchChart, templates: ChartTemplates, subchart: Subchart | None = None
+    ) -> None:
+        self.templates, self.subchart = templates, subchart
+        self.folder = f"charts/{subchart.key}/" if subchart else ""  # As Helm's output has it.
+        self.trials: dict[str, Trial] = {}  # Those that have been rendered, by their keys.
         self._branches = list(templates.branches.values())
         numbers = {key: number for number, key in enumerate(templates.branches)}
         own = templates.own.values()
         twins = {name for each in own for name, arm in defines(each.nodes) if arm.body}
         texts = {each.name: marked(each, numbers, twins) for each in own} | _OWN_FILES
-        files = {name: text.encode(errors=KEEP_BYTES) for name, text in texts.items()}
+        folder = subchart.folder if subchart else ""
+        files = {folder + name: text.encode(errors=KEEP_BYTES) for name, text in texts.items()}
         self._copy = chart.copy().write(files)
         self._done: dict[str, Measured] = {}
 
@@ -91,7 +111,9 @@ class MeasuredChart:
 
     def render(self, trial: Trial) -> Measured:
         if trial.key not in self._done:
-            self._done[trial.key] = self._render(trial)
+            whole = self.subchart.of_parent(trial) if self.subchart else trial
+            self._done[trial.key] = self._render(whole)
+            self.trials[trial.key] = trial
         return self._done[trial.key]
 
     def _render(self, trial: Trial) -> Measured:
@@ -102,6 +124,8 @@ class MeasuredChart:
             reached = self._reached(seen[1].split(",") if seen else [])
             return Measured("", error, frozenset(each for each in reached if each.only_refuses))
         encoded, _, below = rest.partition("\n")
+        if not encoded:  # The parent's values have switched the subchart off.
+            return Measured(error=ProgramError([], "execution error at: it is not rendered"))
         report = json.loads(base64.b64decode(encoded))
         return Measured(f"{above}\n{below}", None, frozenset(self._reached(report["seen"])), report)
 

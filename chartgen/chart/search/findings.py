@@ -3,13 +3,11 @@
 import re
 from typing import NamedTuple
 
-from chartgen.chart.coverage.branches import ChartTemplates
 from chartgen.chart.coverage.measuring import Measured
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.programs import ProgramError
 from chartgen.files.yaml import load_documents
 from chartgen.helm.program import error_code, source_of
-from chartgen.helm.scratch import Trial
 
 _PLACE = re.compile(r"[^\s/(]+/((?:charts/[^\s:]+/)?templates/[^\s:)]+)(?::(\d+))?")
 
@@ -51,19 +49,3 @@ def faults_in_output(run: Measured) -> list[Fault]:
         source = source_of(document) or source
         found += (Fault("repeated-key", source, 0, each.name) for each in document.duplicates)
     return list(dict.fromkeys(found))
-
-
-class Finding(NamedTuple):
-    """Plausible values with which a chart fails."""
-
-    fault: Fault
-    trial: Trial
-
-
-def with_line(fault: Fault, templates: ChartTemplates) -> Fault:
-    """Helm names no line for a repeated key. Give the last one that spells the key, if any does."""
-    template = templates.own.get(fault.file)
-    if fault.line or not template or fault.kind != "repeated-key":
-        return fault
-    spelt = list(re.finditer(rf"(?<![\w./-]){re.escape(fault.words)}:", template.text))
-    return fault._replace(line=template.line_at(spelt[-1].start())) if spelt else fault

@@ -58,6 +58,20 @@ from chartgen.tree.paths import KeyPath
 _MOST_ROUTES = 8
 _MOST_TURNS = 12
 _DEEPEST_CALL = 12
+# These only test a map, pass it on, or read one key. Any other function may use all of its keys.
+_LOOK_INSIDE = (
+    "and",
+    "or",
+    "not",
+    "empty",
+    "default",
+    "dict",
+    "list",
+    "hasKey",
+    "kindIs",
+    "typeIs",
+)
+_OF_THE_ROOT = ("Values", "Release", "Chart", "Capabilities", "Template", "Files")
 
 
 class Hazard(NamedTuple):
@@ -243,6 +257,8 @@ class Reader:
                 scope.dot if term.base == "." else scope.variables.get(term.base, (ANYTHING,))[0]
             )
         for number, name in enumerate(term.fields):
+            if name in _OF_THE_ROOT and isinstance(symbol, Value) and symbol.path:
+                return ANYTHING  # Inside `with` or `range`, this is a bug, and no key to fill.
             if number and number == len(term.fields) - 1:
                 self._require(symbol, "nil", scope)
             symbol = symbol if (symbol, name) == (Value(()), "AsMap") else field_of(symbol, name)
@@ -266,6 +282,9 @@ class Reader:
         elif name in SUGGESTS and arguments:
             for value in values_in(arguments[-1]):
                 self._samples.note_shape(value, SUGGESTS[name])
+        if name not in _LOOK_INSIDE:
+            for value in (each for argument in arguments for each in values_in(argument)):
+                self._samples.note_used_whole(value.path)
         result = call(name, arguments, self._samples.default)
         self._note_read(result, scope)
         return result
@@ -277,6 +296,8 @@ class Reader:
             or self._calling.count(name) > 1
             or len(self._calling) > _DEEPEST_CALL
         ):
+            for value in values_in(argument):
+                self._samples.note_used_whole(value.path)
             return Opaque(TRUE if "/" in name else UNKNOWN)
         key = name, self._identity(argument)
         if key not in self._helpers:

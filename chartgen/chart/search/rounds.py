@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from chartgen.chart.coverage.branches import Branch
 from chartgen.chart.coverage.measuring import Measured, MeasuredChart
-from chartgen.chart.search.findings import Fault, Finding, fault_in, faults_in_output
+from chartgen.chart.search.findings import Fault, fault_in
 from chartgen.chart.search.logic import FALSE, Condition, Test, all_of, negated, outcome
 from chartgen.chart.search.reading import Hazard, Reader
-from chartgen.chart.search.setups import trial_of, with_value
+from chartgen.chart.search.samples import Samples
+from chartgen.chart.search.setups import trial_of, usual_tree, with_value
 from chartgen.chart.search.solver import Danger, Setting, Solver, State
 from chartgen.files.limits import MAX_SEARCH_RENDERS
-from chartgen.helm.program import is_partial
 from chartgen.helm.scratch import Trial
 
 _FEWEST_SETTINGS = 40  # A case is full with this many, or with more in a large chart.
@@ -41,8 +41,23 @@ class _Case:
     tried: set[tuple[Branch, Condition]] = field(default_factory=set)
 
 
+def read_chart(
+    chart: MeasuredChart, reader: Reader | None = None, samples: Samples | None = None
+) -> tuple[Reader, Solver]:
+    """Read a chart's templates, unless that is done, and make a fresh solver for them."""
+    usual, package = chart.usual, chart.templates.package
+    if reader is None or samples is None:
+        samples = Samples(package, usual_tree(usual.values, usual.api_versions, usual.kube_version))
+        reader = Reader(chart.templates, samples)
+    return reader, Solver(reader.whole, samples, str(package.metadata.get("kubeVersion") or ""))
+
+
 class Search:
-    """Looks for trials that reach the `wanted` branches. The same chart gives the same trials."""
+    """Looks for trials that reach the `wanted` branches. The same chart gives the same trials.
+
+    It goes round each error that it meets, so as to reach the other branches. The chart keeps the
+    trial that failed, for whoever looks for bugs.
+    """
 
     def __init__(
         self,
@@ -58,7 +73,6 @@ class Search:
         self._room = max(_FEWEST_SETTINGS, len(wanted) // 12)
         self._cases: list[_Case] = []
         self._misses: Counter[tuple[Branch, Condition]] = Counter()
-        self.findings: list[Finding] = []
         self.ran_out = False
 
     def run(self) -> list[Trial]:
@@ -69,8 +83,7 @@ class Search:
                 self._learn(case, steps, working)
         trials = [self._trial(case.state) for case in self._cases if case.reached]
         trials += self._refusals()
-        self._look_for_nil_pointers()
-        self._look_for_repeated_keys()
+        self._try_nil_pointers()
         return trials
 
     def _has_budget(self) -> bool:
@@ -162,7 +175,7 @@ class Search:
             n for n in changing if any(each.path in read for each in steps[n].settings)
         ] or changing
         named = [n for n in in_file if any(each.path[-1] in words for each in steps[n].settings)]
-        return named if len(named) == 1 and fault.kind != "repeated-key" else in_file or [0]
+        return named if len(named) == 1 else in_file or [0]
 
     def _learn(self, case: _Case, steps: list[_Step], working: int) -> None:
         if working:
@@ -176,7 +189,7 @@ class Search:
             self._blame(case, steps[working])
 
     def _blame(self, case: _Case, step: _Step) -> None:
-        """A guess is given up. Plausible values are tried alone, and may be a finding."""
+        """A guess is given up. Other values are tried alone, and then kept apart."""
         if guesses := [each for each in step.settings if each.sample.is_guess]:
             self._solver.banned.add(self._worst(guesses, case, step).key)
             return
@@ -184,7 +197,6 @@ class Search:
         self._misses[step.branch, step.route] += 1
         alone = self._solver.solve(step.route, self._solver.start)
         if alone and step.settings and (error := self._render(alone).error):
-            self._report(fault_in(error), alone, step.branch)
             self._avoid(fault_in(error), alone)
             case.tried.remove((step.branch, step.route))
 
@@ -231,7 +243,8 @@ class Search:
         runs = self._pool.map(self._chart.render, trials)
         return [trial for trial, run in zip(trials, runs, strict=True) if run.reached]
 
-    def _look_for_nil_pointers(self) -> None:
+    def _try_nil_pointers(self) -> None:
+        """Render what the solver has steered round: a branch that reads below a missing value."""
         states: dict[Condition, State] = {}
         for hazard, route in self._solver.dangers:
             if (
@@ -244,51 +257,12 @@ class Search:
                 state = self._solver.solve(
                     all_of([negated(hazard.need), route]), self._solver.start, "nil"
                 )
-                if state and _is_plausible(state) and self._has_budget():
+                if state and self._has_budget():
                     states[hazard.need] = state
-        for state, run in zip(
-            states.values(), self._pool.map(self._render, states.values()), strict=True
-        ):
-            if run.error:
-                self._report(fault_in(run.error), state)
-
-    def _look_for_repeated_keys(self) -> None:
-        known = set(faults_in_output(self._render(self._solver.start)))
-        for case in (each for each in self._cases if each.steps):
-            for fault in faults_in_output(self._render(case.state)):
-                if fault not in known and self._has_budget():
-                    known.add(fault)
-                    self._trace(fault, case.steps)
-
-    def _trace(self, fault: Fault, steps: list[_Step]) -> None:
-        def shows(state: State) -> bool:
-            return fault in faults_in_output(self._render(state))
-
-        step = steps[self._first_that(shows, steps, fault)]
-        alone = self._solver.solve(step.route, self._solver.start)
-        if alone and _is_plausible(alone) and shows(alone):
-            self._report(fault, alone, step.branch)
-
-    def _report(self, fault: Fault, state: State, branch: Branch | None = None) -> None:
-        """Where Helm names no line, the fault lies in the branch that these values open."""
-        if not fault.line:
-            in_file = (each for each in self._wanted if each.file == fault.file)
-            opened = (
-                e for e in in_file if any(outcome(r, state.value_at) for r in self._routes(e))
-            )
-            is_near = branch and (branch.file == fault.file or is_partial(branch.file))
-            if culprit := branch if is_near else next(opened, branch):
-                fault = fault._replace(file=culprit.file, line=culprit.line)
-        is_new = all(each.fault[:3] != fault[:3] for each in self.findings)
-        if is_new and fault.kind != "refusal" and _is_plausible(state):
-            self.findings.append(Finding(fault, self._trial(state)))
+        list(self._pool.map(self._render, states.values()))
 
     def _trial(self, state: State) -> Trial:
         return trial_of(state.tree, self._solver.start.tree)
 
     def _render(self, state: State) -> Measured:
         return self._chart.render(self._trial(state))
-
-
-def _is_plausible(state: State) -> bool:
-    return not any(each.sample.is_guess for each in state.settings)

@@ -43,6 +43,9 @@ class _Use:
 
     inner: dict[str | int, None] = field(default_factory=dict)  # The steps that they read.
     is_needed: bool = False  # They use it untested, as soon as its parent is there.
+    is_used_whole: bool = False  # They give it to a function, which may use all that is in it.
+    is_looped_over: bool = False
+    is_compared: bool = False
     shape: str = ""
     printed: Value | None = None
     around: Surroundings | None = None
@@ -70,6 +73,60 @@ class Samples:
             self._use(path).is_needed = True
             path = path[:-1]
 
+    def note_used_whole(self, path: KeyPath) -> None:
+        self._use(path).is_used_whole = True
+
+    def note_compared(self, path: KeyPath) -> None:
+        self._use(path).is_compared = True
+
+    def paths(self) -> list[KeyPath]:
+        """List the values that the templates read, but for those inside lists."""
+        return [
+            path
+            for path in list(self._uses)
+            if self.is_read(path) and all(isinstance(s, str) and s[:1] != "@" for s in path)
+        ]
+
+    def is_read(self, path: KeyPath) -> bool:
+        return bool(path) and path[-1] in self._use(path[:-1]).inner
+
+    def is_used_whole(self, path: KeyPath) -> bool:
+        use = self._use(path)
+        return use.is_used_whole or use.is_looped_over or self.is_printed(path)
+
+    def is_printed(self, path: KeyPath) -> bool:
+        return self._use(path).printed is not None
+
+    def is_dumped(self, path: KeyPath) -> bool:
+        """Say whether a template prints a value as YAML."""
+        printed = self._use(path).printed
+        return bool(printed and printed.is_yaml)
+
+    def is_looped_over(self, path: KeyPath) -> bool:
+        return self._use(path).is_looped_over
+
+    def is_looked_into(self, path: KeyPath) -> bool:
+        return bool(self._use(path).inner) and not self.is_looped_over(path)
+
+    def is_compared(self, path: KeyPath) -> bool:
+        return self._use(path).is_compared
+
+    def is_shown(self, path: KeyPath, value: Any) -> bool:
+        """Say whether a comment of values.yaml has this value as its example."""
+        example = self._example(path)
+        return example is not None and value in (example, self._completed(path, example))
+
+    def is_known_by_name(self, path: KeyPath, value: Any) -> bool:
+        return value in self._by_name(path)
+
+    def is_left_blank(self, path: KeyPath) -> bool:
+        """Say whether values.yaml has a key for the user to fill, and a template needs it."""
+        holder = self.default(path[:-1])
+        is_offered = (isinstance(holder, dict) and path[-1] in holder) or self._example(path)
+        is_blank = self.default(path) in (None, "", [], {}) and not self.is_looked_into(path)
+        is_needed = self._use(path).is_needed or self.is_looped_over(path) or self.is_printed(path)
+        return bool(is_offered and is_blank and is_needed)
+
     def note_shape(self, value: Value, shape: str) -> None:
         if not value.is_converted:
             self._use(value.path).shape = self._use(value.path).shape or shape
@@ -91,6 +148,7 @@ class Samples:
         else:
             is_map = has_keys if default is None else isinstance(default, dict)
         self._use(path).shape = "map" if is_map else "list"
+        self._use(path).is_looped_over = True
         most = _MOST_ENTRIES if known is default else 1
         steps: list[str | int] = [*(known or [_SAMPLE_KEY])][:most] if is_map else [0]
         for step in steps:
@@ -155,8 +213,10 @@ class Samples:
         is_yaml = bool(use.printed and use.printed.is_yaml)
         if is_yaml and around.shape in ("map", "list"):
             shapes.append(around.shape)
-        shapes += [_SHAPES.get(type(default), ""), *self._shapes_in_schema(path)]
         by_name = [_SHAPES[type(each)] for each in self._by_name(path)]
+        if is_yaml and default in ({}, []):  # Many charts give a list of Kubernetes' as {}.
+            shapes += [each for each in by_name[:1] if each in ("map", "list")]
+        shapes += [_SHAPES.get(type(default), ""), *self._shapes_in_schema(path)]
         if is_yaml:
             shapes += [*(each for each in by_name if each in ("map", "list")), "map", "list"]
         shapes.append(use.shape)

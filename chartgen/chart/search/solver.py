@@ -79,6 +79,8 @@ class Solver:
         for test in (t for routes in reading.routes.values() for r in routes for t in tests_in(r)):
             if test.check == "equals":
                 self._compared[test.path][test.operand] = None
+                if test.operand != "":
+                    samples.note_compared(test.path)
         self._needs_hope: dict[Condition, bool] = {}
         self._steps_left, self._is_hopeful = 0, False
 

@@ -150,7 +150,8 @@ class Surveyor:
                     label = ", ".join(f"{'.'.join(p)}={_as_set(v)}" for p, v in switch.items())
                     change = merge(nest(path, value) for path, value in switch.items())
                     self._try(survey, usual.with_values(change, label))
-            if spot.kind and all(each.template != template for each in (*survey.on, *survey.off)):
+            is_found = any(each.template == template for each in (*survey.on, *survey.off))
+            if spot.kind and not is_found and "helm.sh/hook" not in text:  # A hook gets no GPU.
                 survey.unreached[template] = spot.kind
 
     def _try(self, survey: Survey, trial: Trial) -> None:

@@ -108,7 +108,8 @@ class PodProof:
             for vendor, access in product(self._profiles, accesses)
         ]
         off: Map = {"enabled": False}
-        cases = [BatchCase(self._as_values(each)) for each in (off, off, *settings)]
+        files = (found.template,)
+        cases = [BatchCase(self._as_values(each), files=files) for each in (off, off, *settings)]
         try:
             first, second, *results = self._driver.render(
                 merge([found.trial.values, filling, self._as_values(off)]), cases

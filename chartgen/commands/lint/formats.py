@@ -20,6 +20,7 @@ def as_json(diagnostics: Sequence[Diagnostic]) -> str:
             "remedy": each.remedy,
             "file": each.place.file,
             "line": each.place.line,
+            **({"values": each.values, "command": each.command} if each.command else {}),
         }
         for each in diagnostics
     ]
@@ -37,5 +38,9 @@ def _annotation(diagnostic: Diagnostic) -> str:
         f"{name}={str(value).translate(_IN_A_PROPERTY)}"
         for name, value in {**where, "title": diagnostic.code}.items()
     )
-    message = f"{diagnostic.message} {diagnostic.remedy}".translate(_IN_A_MESSAGE)
+    start = (
+        f"{diagnostic.place._replace(key=None)}: " if where else ""
+    )  # For whoever reads the log.
+    command = f"\n{diagnostic.command}" if diagnostic.command else ""
+    message = f"{start}{diagnostic.message} {diagnostic.remedy}{command}".translate(_IN_A_MESSAGE)
     return f"::{_GITHUB_LEVELS[diagnostic.severity]} {properties}::{message}\n"

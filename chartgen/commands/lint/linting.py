@@ -1,5 +1,6 @@
 """Run the rules over objects, and give each finding its path."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -16,17 +17,27 @@ from chartgen.gpu.lift.reading import Lifted, read_pool
 from chartgen.gpu.lift.splits import has_plain_pod, own_mark
 from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.run import Run
+from chartgen.helm.defaults import KUBE_VERSION
 from chartgen.kube.kinds import Pool, pools_of
 from chartgen.kube.manifests import all_objects, name_of, object_id, objects_in
+from chartgen.kube.quantities import PLACEHOLDER
 from chartgen.kube.shapes import check_object
 from chartgen.kube.unknown_kinds import device_requests, unknown_kind_warnings
+from chartgen.kube.validity.judge import Judge, worded
+from chartgen.kube.validity.problems import Problem
+from chartgen.kube.validity.table import require_minor
 from chartgen.kube.workloads import Workload
 from chartgen.settings.profiles import Profile
-from chartgen.tree.paths import KeyPath, Map, dig, path_to
+from chartgen.tree.paths import KeyPath, Map, dig, part_at, path_to
 
 IGNORE = "chartgen/ignore"
 # `render` warns when it makes these true. In a manifest that someone runs, they are often right.
 _ONLY_NOTES = ("surging-rollout",)
+_ABOUT_DEVICES = (
+    *("misplaced-device", "misspelt-device", "claim-not-declared"),
+    *("request-without-limit", "request-differs", "count-not-whole"),
+)
+_PLACEHOLDER = re.compile(rf"{PLACEHOLDER}|\{{\{{|<[-\w ]+>")
 _NO_DEVICE = Lifted([], "", False, [], [])
 
 
@@ -38,12 +49,17 @@ class AtPath(NamedTuple):
 
 
 def lint(
-    documents: Sequence[Document], run: Run, shipped: Mapping[str, Profile]
+    documents: Sequence[Document],
+    run: Run,
+    shipped: Mapping[str, Profile],
+    kube_version: str = KUBE_VERSION,
 ) -> list[Diagnostic]:
     """List the findings, in the order of the input."""
     if not all_objects(documents):
         raise ChartgenError("no-objects")
-    linter = Linter(run, KnownVendors(shipped, run.profiles), all_objects(documents))
+    objects = all_objects(documents)
+    judge = Judge(require_minor(kube_version), objects)
+    linter = Linter(run, KnownVendors(shipped, run.profiles), objects, judge)
     return [each for document in documents for each in linter.check(document)]
 
 
@@ -54,19 +70,23 @@ def ignored_by(manifest: Map) -> list[str]:
 class Linter:
     """Checks objects. `others` may hold the claims and the classes that they name."""
 
-    def __init__(self, run: Run, known: KnownVendors, others: Sequence[Map]) -> None:
+    def __init__(self, run: Run, known: KnownVendors, others: Sequence[Map], judge: Judge) -> None:
         self._run = run
+        self._judge = judge
         self._known = known
         self._sources = ClaimSources(others)
         self._classes = {name_of(each) for each in others if each["kind"] == "RuntimeClass"}
         self._storage = {name_of(each) for each in others if each["kind"] == "StorageClass"}
 
-    def check(self, document: Document) -> list[Diagnostic]:
-        """Check a document, and give each finding its line there."""
+    def check(self, document: Document, *, is_whole: bool = True) -> list[Diagnostic]:
+        """Check a document, and give each finding its line there.
+
+        One that a kustomization completes need not be whole.
+        """
         found = [
             (each.said, (*(path_to(manifest, document.data) or ()), *each.path))
             for manifest in objects_in(document.data)
-            for each in self.of_object(manifest, document)
+            for each in self.of_object(manifest, document, is_whole=is_whole)
         ]
         lines = lines_of(document.body, [path for _, path in found]) if found else []
         said = [
@@ -83,17 +103,30 @@ class Linter:
             said += (diagnostic("duplicate-key", each.place, name=each.name) for each in repeated)
         return sorted(dict.fromkeys(said), key=lambda each: each.place.line or 0)
 
-    def of_object(self, manifest: Map, document: Document) -> list[AtPath]:
+    def of_object(
+        self, manifest: Map, document: Document, *, is_whole: bool = True
+    ) -> list[AtPath]:
+        """List what the API server would refuse, and the GPU mistakes."""
+        refused = [
+            AtPath(worded(each, manifest), each.path)
+            for each in self._judge.problems(manifest, only_shapes=not is_whole)
+            if not _is_filled_in_later(manifest, each)
+        ]
+        found = self.gpu_mistakes(manifest, document, is_refused=bool(refused))
+        # A GPU rule says more about a device than the server's rule does.
+        explained = [each.path for each in found if each.said.code in _ABOUT_DEVICES]
+        refused = [e for e in refused if not any(_is_near(e.path, path) for path in explained)]
+        return [each for each in (*refused, *found) if each.said.code not in ignored_by(manifest)]
+
+    def gpu_mistakes(self, manifest: Map, document: Document, *, is_refused: bool) -> list[AtPath]:
         self._run.place = document.place
         try:
             check_object(manifest, document, self._run.kinds)
         except ChartgenError as error:
-            # A wrong shape is a GPU mistake only in an object that speaks of a vendor.
-            is_ours = self._known.all.is_named_in(str(manifest))
-            found = [AtPath(error.diagnostic, ())] if is_ours else []
-        else:
-            found = list(self._findings(manifest, document))
-        return [each for each in found if each.said.code not in ignored_by(manifest)]
+            # The judge does not know a custom kind, whose pods chartgen may know.
+            is_ours = not is_refused and self._known.all.is_named_in(str(manifest))
+            return [AtPath(error.diagnostic, ())] if is_ours else []
+        return list(self._findings(manifest, document))
 
     def of_parts(self, tree: Any, subject: str, document: Document) -> Iterator[AtPath]:
         """Check what can be told without a whole pod, in a release's values or in a patch."""
@@ -132,6 +165,20 @@ class Linter:
     def _worded(self, finding: Finding, pool_id: str) -> Diagnostic:
         said = diagnostic(finding.code, key=self._run.key, workload=pool_id, **finding.details)
         return said._replace(severity="note") if finding.code in _ONLY_NOTES else said
+
+
+def _is_filled_in_later(manifest: Map, problem: Problem) -> bool:
+    """Say whether a tool changes a value before the server sees it, as envsubst and SOPS do."""
+    value = part_at(manifest, problem.path)
+    texts = [str(problem.path[-1:]), value if isinstance(value, str) else ""]
+    return "sops" in manifest or any(map(_PLACEHOLDER.search, texts))
+
+
+def _is_near(one: KeyPath, other: KeyPath) -> bool:
+    """Say whether two paths are in the same container's resources, or one holds the other."""
+    if "resources" in one:
+        one = one[: one.index("resources") + 1]
+    return one[: len(other)] == other[: len(one)]
 
 
 def _holders_of_resources(tree: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Map]]:

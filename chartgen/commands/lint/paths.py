@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from chartgen.commands.lint.chart_options import ChartOptions, GpuChecks
 from chartgen.commands.lint.repository_lint import Checked, RepositoryLint
 from chartgen.commands.lint.survey import survey
-from chartgen.diagnostics import ChartgenError, Diagnostic
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.diagnostics.phrases import counted
 from chartgen.gpu.run import Run
 from chartgen.helm.fetching import Charts
-from chartgen.helm.program import Helm
+from chartgen.helm.program import Helm, chart_metadata
 from chartgen.kube.manifests import PathTest
 from chartgen.settings.profiles import Profile
 
@@ -21,11 +22,18 @@ def lint_paths(
     shipped: Mapping[str, Profile],
     is_excluded: PathTest,
     charts: Charts | None = None,
+    options: ChartOptions | None = None,
 ) -> Checked:
     charts = charts or Charts(Helm(), may_pull=False)
     found = survey(sources, is_excluded, may_pull=charts.may_pull)
-    checked = RepositoryLint(found, run, shipped, charts).check()
-    if not (checked.counts["objects"] or checked.counts["built"] or checked.diagnostics):
+    options = options or ChartOptions(charts.helm)
+    if options.against and not found.charts:
+        problem, remedy = "it compares charts, and there is none here", "Give a chart."
+        raise ChartgenError("invalid-option", Place("--against"), problem=problem, remedy=remedy)
+    repository = RepositoryLint(found, run, shipped, charts)
+    checked = _with_charts(repository.check(), found.charts, options, repository.gpu_mistakes)
+    counts = checked.counts
+    if not (counts["objects"] or counts["built"] or counts["charts"] or checked.diagnostics):
         raise ChartgenError("no-objects")
     checked.counts.update(
         {
@@ -38,12 +46,46 @@ def lint_paths(
     return checked
 
 
+def _with_charts(
+    checked: Checked, charts: Mapping[Path, bool], options: ChartOptions, gpu_checks: GpuChecks
+) -> Checked:
+    """Check each chart. The values files are only for one that the user named."""
+    coverage = []
+    for root, is_named in charts.items():
+        if not is_named and chart_metadata(root).get("type") == "library":
+            continue
+        from chartgen.commands.lint.chart_lint import lint_chart  # Manifests need none of it.
+
+        try:
+            report = lint_chart(
+                root, options if is_named else options._replace(files=()), gpu_checks
+            )
+        except ChartgenError as error:
+            if is_named and not checked.counts["objects"] and len(charts) == 1:
+                raise
+            remedy = " ".join(f"{error.diagnostic.message} {error.diagnostic.remedy}".split())
+            said = diagnostic(
+                "chart-not-checked", Place(str(root)), remedy=remedy[:1].upper() + remedy[1:]
+            )
+            checked.diagnostics.append(said._replace(severity="error") if is_named else said)
+            continue
+        checked.diagnostics.extend(report.diagnostics)
+        checked.counts["charts"] += 1
+        coverage.append(f"{root}: {report.coverage}")
+    return checked._replace(coverage=coverage)
+
+
 def summary(found: Sequence[Diagnostic], counts: Counter[str]) -> str:
     """Plain manifests need only their number. A repository's line accounts for every file."""
     severities = Counter(each.severity for each in found)
     parts = [counted(severities[s], s) for s in ("error", "warning", "note") if severities[s]]
-    nothing = "no findings" if counts["objects"] or counts["built"] else "nothing was checked"
-    line = f"Checked {counted(counts['objects'], 'object')}: {', '.join(parts) or nothing}."
+    is_empty = not (counts["objects"] or counts["built"] or counts["charts"])
+    things = (
+        [counted(counts["objects"], "object")] if counts["objects"] or not counts["charts"] else []
+    )
+    things += [counted(counts["charts"], "chart")] if counts["charts"] else []
+    outcome = ", ".join(parts) or ("nothing was checked" if is_empty else "no findings")
+    line = f"Checked {' and '.join(things)}: {outcome}."
     files = _listed(counts, "of manifests", "of kustomize", "with no manifest", "unreadable")
     releases = _listed(counts, "rendered", "without a GPU", "not rendered")
     if len(files) > 1 or releases or counts["unreadable"]:

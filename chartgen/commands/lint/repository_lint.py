@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 from chartgen.commands.lint.linting import AtPath, Linter, ignored_by
 from chartgen.commands.lint.locating import Source, locate
 from chartgen.commands.lint.survey import Overlay, Survey
-from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
+from chartgen.diagnostics import NOWHERE, ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.diagnostics.grouping import without_subject
 from chartgen.files.programs import ProgramError
 from chartgen.files.yaml import Document
@@ -23,9 +23,12 @@ from chartgen.gitops.rendering import Renderer
 from chartgen.gitops.repository import Placed, Repository
 from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.run import Run
+from chartgen.helm.defaults import KUBE_VERSION
 from chartgen.helm.fetching import Charts
 from chartgen.helm.secret_values import Secrets
 from chartgen.kube.manifests import all_objects, object_id
+from chartgen.kube.validity.judge import Judge
+from chartgen.kube.validity.table import require_minor
 from chartgen.settings.profiles import Profile
 from chartgen.tree.paths import Map, canonical
 
@@ -41,6 +44,7 @@ class Checked(NamedTuple):
     diagnostics: list[Diagnostic]
     counts: Counter[str]
     unreadable: Sequence[ChartgenError] = ()  # These are among the findings too.
+    coverage: Sequence[str] = ()  # For each chart, a line that says what was tried.
 
 
 class _Declared(NamedTuple):
@@ -55,11 +59,12 @@ class RepositoryLint:
     ) -> None:
         self._found, self._run, self._charts = found, run, charts
         self._known = KnownVendors(shipped, run.profiles)
-        objects = (
+        objects = [
             each for _, documents in found.manifests.values() for each in all_objects(documents)
-        )
+        ]
+        self._judge = Judge(require_minor(charts.helm.kube_version or KUBE_VERSION), objects)
         self._shared = [each for each in objects if each["kind"] in _NAMED_BY_PODS]
-        self._linter = Linter(run, self._known, self._shared)
+        self._linter = Linter(run, self._known, self._shared, self._judge)
         self._renderer = Renderer(charts)
         self._said: list[Diagnostic] = [each.diagnostic for each in found.unreadable]
         self._counts: Counter[str] = Counter()
@@ -69,20 +74,26 @@ class RepositoryLint:
 
     def check(self) -> Checked:
         built = self._check_overlays()
+        in_overlays = {file for each in self._found.overlays for file in each.closure.files}
         for file, (repository, documents) in self._found.manifests.items():
             self._counts["objects"] += len(all_objects(documents))
             for document in () if file in built else documents:
-                self._said += self._check_document(Placed({}, file, document), repository)
+                source = Placed({}, file, document)
+                self._said += self._check_document(
+                    source, repository, is_whole=file not in in_overlays
+                )
         self._check_releases()
         return Checked(_each_once(self._said), self._counts, self._found.unreadable)
 
-    def _check_document(self, source: Placed, repository: Repository) -> list[Diagnostic]:
+    def _check_document(
+        self, source: Placed, repository: Repository, *, is_whole: bool
+    ) -> list[Diagnostic]:
         """A document that declares a release is checked with that release."""
         document = source.document
         if isinstance(document.data, dict) and declares_releases(document.data):
             self._declare(source._replace(manifest=document.data), repository, [source.file])
             return []
-        return self._linter.check(document)
+        return self._linter.check(document, is_whole=is_whole)
 
     def _speaks_of_gpus(self, text: str) -> bool:
         lower = text.lower()
@@ -211,9 +222,20 @@ class RepositoryLint:
         found += self._linter.foreign_in(values)
         yield from _located(found, values, sources, release.place)
 
+    def gpu_mistakes(self, objects: Sequence[Map]) -> Iterator[tuple[Map, AtPath]]:
+        """Check the objects of a chart, which may name the repository's claims and classes."""
+        linter = self._linter_for(objects)
+        for manifest in objects:
+            for each in linter.gpu_mistakes(
+                manifest, Document(manifest, "", NOWHERE), is_refused=True
+            ):
+                yield from [] if each.said.code in ignored_by(manifest) else [(manifest, each)]
+
     def _linter_for(self, objects: Sequence[Map]) -> Linter:
         own = [each for each in objects if each.get("kind") in _NAMED_BY_PODS]
-        return Linter(self._run, self._known, [*self._shared, *own]) if own else self._linter
+        if not own:
+            return self._linter
+        return Linter(self._run, self._known, [*self._shared, *own], self._judge)
 
     def _sources(self, repository: Repository, files: Sequence[Path]) -> list[Source]:
         return [

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from chartgen.diagnostics import ChartgenError, Place
+from chartgen.diagnostics import ChartgenError
 from chartgen.files.yaml import Document
 from chartgen.gitops.flux import flux_kustomizations
 from chartgen.gitops.kustomize import Closure, Kustomizations, kustomization_in, settings_of
@@ -15,6 +15,9 @@ from chartgen.gitops.repository import Repository
 from chartgen.kube.manifests import PathTest, checked_manifests, is_kustomization
 from chartgen.tree.paths import Map, dig
 
+_OF_A_CHART = re.compile(
+    r"(crds|ci|files|snapshots|tests|unittests)/|(Chart|values|chartgen)[^/]*$"
+)
 _SIGNS = [re.compile(rf"""(?im)^[{{ "']*{key}["']? *:""") for key in ("apiVersion", "kind")]
 
 
@@ -32,6 +35,7 @@ class Overlay(NamedTuple):
 class Survey:
     manifests: dict[Path, tuple[Repository, list[Document]]] = field(default_factory=dict)
     overlays: list[Overlay] = field(default_factory=list)
+    charts: dict[Path, bool] = field(default_factory=dict)  # With whether the user named it.
     kustomizations: int = 0  # Their own files, and those of their patches.
     others: int = 0  # Files that hold no manifest.
     unreadable: list[ChartgenError] = field(default_factory=list)
@@ -46,9 +50,10 @@ def survey(sources: Sequence[Path], is_excluded: PathTest, *, may_pull: bool) ->
         repository = Repository(source)
         repository = repositories.setdefault(repository.root, repository)
         path = Path(os.path.normpath(source.absolute()))
-        if (path / "Chart.yaml").exists():
-            raise ChartgenError("unrendered-template", Place(str(source)))
         files = repository.files_in(path, is_excluded) if path.is_dir() else [path]
+        charts = [each.parent for each in files if each.name == "Chart.yaml" and path.is_dir()]
+        found.charts |= {source / each.relative_to(path): each == path for each in charts}
+        files = [each for each in files if not _is_helms(each, charts)]
         files = [each for each in files if each not in seen]
         seen.update(files)
         overlays = list(_overlays(files, repository, found, may_pull=may_pull))
@@ -60,6 +65,12 @@ def survey(sources: Sequence[Path], is_excluded: PathTest, *, may_pull: bool) ->
             else:
                 _read(file, repository, found, is_named=file == path)
     return found
+
+
+def _is_helms(file: Path, charts: Sequence[Path]) -> bool:
+    """Say whether a file is a chart's own, and is checked with that chart."""
+    inside = (file.relative_to(each) for each in charts if file.is_relative_to(each))
+    return any(_OF_A_CHART.match(each.as_posix()) for each in inside)
 
 
 def _read(file: Path, repository: Repository, found: Survey, *, is_named: bool) -> None:

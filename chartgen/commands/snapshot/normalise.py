@@ -1,8 +1,9 @@
 """Make objects the same wherever and whenever they were rendered. List order is kept."""
 
+import hashlib
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -36,14 +37,16 @@ class Masks:
                 self.unused.pop(pattern, None)
 
 
-def normalise(objects: Iterable[Sourced], masks: Masks, secrets: SecretTexts) -> list[str]:
-    """Give each object as canonical JSON."""
+def normalise(
+    objects: Iterable[Sourced], masks: Masks, secrets: SecretTexts, *, with_digests: bool = False
+) -> list[str]:
+    """Give each object as canonical JSON. With digests, a change to a Secret's value shows."""
     manifests = [_tidy(each) for each in all_objects(objects)]
     for manifest in manifests:
         for annotations, key in secrets.annotations_in(manifest):
             annotations[key] = MASK
         if str(manifest.get("kind")).lower() == "secret":
-            _hide_secret(manifest)
+            _hide_secret(manifest, _digest if with_digests else lambda _: MASK)
         masks.apply(manifest)
     return [canonical(secrets.hide(each, MASK)) for each in manifests]
 
@@ -85,9 +88,17 @@ def _tidy(tree: Any) -> Any:
     return tidy
 
 
-def _hide_secret(secret: Map) -> None:
+def _hide_secret(secret: Map, stand_in: Callable[[Any], str]) -> None:
     for key in secret.keys() & {"data", "stringData"}:
-        secret[key] = dict.fromkeys(secret[key], MASK) if isinstance(secret[key], dict) else MASK
+        data = secret[key]
+        secret[key] = {k: stand_in(v) for k, v in data.items()} if isinstance(data, dict) else MASK
+
+
+def _digest(value: Any) -> str:
+    """A value with a random part has none, since that part may not always be masked alike."""
+    if MASK in str(value):
+        return MASK
+    return f"(masked, digest {hashlib.sha256(str(value).encode(errors='replace')).hexdigest()[:8]})"
 
 
 def _glob(pattern: str) -> re.Pattern[str]:

@@ -15,6 +15,7 @@ from chartgen.commands.snapshot.cases.case_ids import (
     CRDS,
     DEFAULT_INSTALL,
     DETECTED,
+    OPTIONS,
     OTHER_GROUPS,
     group_of,
     is_whole_chart,
@@ -25,6 +26,7 @@ from chartgen.commands.snapshot.normalise import Masks, normalise, sort_objects
 from chartgen.commands.snapshot.renderers import ChartSource, Result
 from chartgen.commands.snapshot.report.report_data import build_report
 from chartgen.commands.snapshot.results import Found, Outcome, SnapshotSet
+from chartgen.commands.snapshot.store.options_file import OPTIONS_FILE
 from chartgen.commands.snapshot.suite import Suite
 from chartgen.commands.snapshot.whole_chart import WholeChart
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
@@ -91,14 +93,15 @@ class Recorder:
         try:
             if not (suite.has_coverage and isinstance(suite.source, ChartSource)):
                 return self._record()
-            whole = WholeChart(suite, suite.source.measured, self._pool)
+            whole = WholeChart(suite, suite.source, self._pool)
             if update:
                 whole.search(self._secrets)
             recording = self._record()
             if recording.stopped_by or not recording.snapshots.cases:
                 return recording
             coverage = whole.measure(recording.snapshots, stored, self._sources, update=update)
-            findings = whole.findings(recording.secrets)
+            found = recording.snapshots.found or Found()
+            findings = whole.findings(found, stored, recording.secrets, update=update)
             return recording._replace(coverage=coverage, findings=findings)
         finally:
             self._pool.shutdown(cancel_futures=True)
@@ -151,12 +154,20 @@ class Recorder:
         for each in result.objects:
             if id(each) not in texts:
                 masked = mask_volatile([each], self._volatile) if self._volatile else [each]
-                texts[id(each)] = each, normalise(masked, self._masks, self._secrets.texts)
+                texts[id(each)] = (
+                    each,
+                    normalise(
+                        masked,
+                        self._masks,
+                        self._secrets.texts,
+                        with_digests=self._suite.has_only_own_values,
+                    ),
+                )
         return Outcome(sort_objects(t for each in result.objects for t in texts[id(each)][1]))
 
     def faults(self, case: Case, result: Result, baseline: Result) -> list[str]:
         if self._is_measured(case) and not (case.is_off and result.failed):
-            return []  # What a chart does with its own values is only recorded.
+            return self._own_faults(case, result)
         if result.failed:
             return [] if result.code and not case.is_off else [self._summary(result)]
         faults = structural_faults(
@@ -169,6 +180,17 @@ class Recorder:
             faults = [each for each in faults if not re.search("capabilities|hostIPC", each)]
         must_be_plain = case.is_off and self._as_written is None
         return faults + self._leaks(case, result) if must_be_plain else faults
+
+    def _own_faults(self, case: Case, result: Result) -> list[str]:
+        """What a chart does with its own values is only recorded, unless it breaks."""
+        file = self._suite.ci_files.get(case.id)
+        if not result.failed or (result.code and not file):
+            return []
+        if group_of(case.id) == OPTIONS:
+            return [
+                f"{self._summary(result)} Mend the chart, or delete the case from {OPTIONS_FILE}."
+            ]
+        return [f"The chart does not render with {file or case.id}. {self._summary(result)}"]
 
     @cached_property
     def _as_written(self) -> Sequence[Sourced] | None:

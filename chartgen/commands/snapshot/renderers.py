@@ -110,26 +110,26 @@ class ChartSource:
             raise ChartgenError("not-attached", Place(str(root)), remedy=remedy)
         self._config = config
         self._objects_in = cache(parse_output)  # Most cases share most of their documents.
-        self._copy = ScratchChart(helm, root).copy(leave_out=[snapshots])
-        with_library(self._copy, root, config)
-        self._copy.add_values(dump(base.merged).encode())
-        self.chart = self._copy.path
+        self.plain = ScratchChart(helm, root).copy(leave_out=[snapshots])
+        with_library(self.plain, root, config)
+        self.plain.add_values(dump(base.merged).encode())
+        self.chart = self.plain.path
         self._driver: Driver | None = None
         self._lock = threading.Lock()
         for path in self.chart.rglob("*"):
             if path.is_file() and b"\0" not in (data := path.read_bytes()):
                 path.write_bytes(data.replace(b"\r\n", b"\n"))
-        self._package = read_package(self.chart)
-        if self._package.would_fetch():
-            self._copy.write(dict(self._package.contents(with_schemas=True)))
+        self.package = read_package(self.chart)
+        if self.package.would_fetch():
+            self.plain.write(dict(self.package.contents(with_schemas=True)))
         self._pin_versions(chart_metadata(root))
-        self._package.metadata |= chart_metadata(self.chart)
+        self.package.metadata |= chart_metadata(self.chart)
 
     def render(self, values: Map) -> Result:
         return self.render_trial(Trial(values=values))
 
     def render_trial(self, trial: Trial) -> Result:
-        return self._render(self._copy, trial)
+        return self._render(self.plain, trial)
 
     def render_measured(self, trial: Trial) -> Result:
         run = self.measured.render(trial)
@@ -137,14 +137,14 @@ class ChartSource:
 
     @cached_property
     def measured(self) -> MeasuredChart:
-        return MeasuredChart(self._copy, ChartTemplates(self._package))
+        return MeasuredChart(self.plain, ChartTemplates(self.package))
 
     def render_plain(self, values: Map) -> Result:
         return self._render(self._unwrapped, Trial(values=values))
 
     def render_crds(self, values: Map) -> Result:
         """Give the objects in the `crds` folders, which a plain run leaves out."""
-        result = self._render(self._copy, Trial(values=values, with_crds=True))
+        result = self._render(self.plain, Trial(values=values, with_crds=True))
         crds = [each for each in result.objects if not re.search("(^|/)templates/", each.source)]
         return result._replace(objects=crds)
 
@@ -152,7 +152,7 @@ class ChartSource:
     def driver(self) -> Driver:
         with self._lock:
             if self._driver is None:
-                self._driver = self._copy.driver()
+                self._driver = self.plain.driver()
             return self._driver
 
     @cached_property
@@ -164,7 +164,7 @@ class ChartSource:
         for name in self._config.templates:
             if text := plain.read(name):
                 plain.write(name, remove_places(unwrap(text)))
-        return self._copy.copy().write(plain.contents())
+        return self.plain.copy().write(plain.contents())
 
     def _render(self, chart: ScratchChart, trial: Trial) -> Result:
         try:

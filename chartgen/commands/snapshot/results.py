@@ -33,6 +33,17 @@ class Outcome(NamedTuple):
         return f"error: {self.error}\n" if self.error else dump_all(self.manifests())
 
 
+class Finding(NamedTuple):
+    """A bug of a chart. It shows in the `trial`, or else in a `case` of the maintainer's."""
+
+    code: str
+    file: str
+    message: str
+    trial: Trial | None
+    case: str = ""
+    line: int = 0  # It is not stored, so that an edit above the bug changes nothing.
+
+
 @dataclass
 class Found:
     """The cases that chartgen found for a chart, and what no case covers."""
@@ -41,6 +52,7 @@ class Found:
     missed: list[BranchId] = field(default_factory=list)
     not_rendered: list[str] = field(default_factory=list)  # Templates that gave no object.
     helm: str = ""  # The major version of the Helm that recorded them.
+    findings: list[Finding] = field(default_factory=list)
 
 
 @dataclass

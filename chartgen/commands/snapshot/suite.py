@@ -13,6 +13,7 @@ from chartgen.chart.generated.regeneration import (
     check_snapshot_folder,
     plan_generate,
 )
+from chartgen.chart.held_values import ci_values
 from chartgen.commands.snapshot.cases.case_ids import (
     CRDS,
     DEFAULT_INSTALL,
@@ -29,7 +30,12 @@ from chartgen.commands.snapshot.cases.case_ids import (
 )
 from chartgen.commands.snapshot.cases.extras import EXTRA, EXTRAS, EXTRAS_VENDOR
 from chartgen.commands.snapshot.cases.matrix import AXES, Case, Matrix, build_matrix, usable_extras
-from chartgen.commands.snapshot.cases.whole_chart import case_of, detected_cases, file_cases
+from chartgen.commands.snapshot.cases.whole_chart import (
+    case_of,
+    ci_name,
+    detected_cases,
+    file_cases,
+)
 from chartgen.commands.snapshot.renderers import ChartSource, ManifestSource, Source
 from chartgen.commands.snapshot.results import Found, SnapshotSet
 from chartgen.commands.snapshot.store.folder import read_set
@@ -283,6 +289,18 @@ class Suite:
         """The values of the -f files, and of each case that the maintainer wrote."""
         cases = self._file_cases if self.is_chart else []
         return [self._base.merged, *(case.values for case in cases)]
+
+    @cached_property
+    def ci_files(self) -> dict[str, str]:
+        """The path of each file in ci/, by its case."""
+        return {f"{FILES}/{ci_name(each)}": each.label for each in ci_values(self.path)}
+
+    @cached_property
+    def has_only_own_values(self) -> bool:
+        """Say whether all that a chart renders comes from its own files, which git holds."""
+        cases = self.config.snapshot.get("cases", ())
+        entries = cases.values() if isinstance(cases, dict) else cases
+        return self.is_chart and not (self.values_files or any(dig(e, "files") for e in entries))
 
     @cached_property
     def _file_cases(self) -> list[Case]:

@@ -5,24 +5,22 @@ from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import replace
 
-from chartgen.chart.coverage.measuring import MeasuredChart
-from chartgen.chart.search.findings import Finding
 from chartgen.commands.snapshot.case_secrets import CaseSecrets
-from chartgen.commands.snapshot.cases.found_cases import settings_of, update_cases, without_secrets
+from chartgen.commands.snapshot.cases.found_cases import update_cases, without_secrets
+from chartgen.commands.snapshot.chart_findings import as_finding, find_bugs, findings_data
+from chartgen.commands.snapshot.renderers import ChartSource
 from chartgen.commands.snapshot.report.coverage_data import coverage_data, not_among
 from chartgen.commands.snapshot.results import Found, SnapshotSet
 from chartgen.commands.snapshot.suite import Suite
 from chartgen.diagnostics import ChartgenError
 from chartgen.helm.program import parse_output
-from chartgen.helm.random_text import MASK
 from chartgen.kube.secrets import SecretTexts
 from chartgen.tree.paths import Map
 
 
 class WholeChart:
-    def __init__(self, suite: Suite, chart: MeasuredChart, pool: Executor) -> None:
-        self._suite, self._chart, self._pool = suite, chart, pool
-        self._findings: list[Finding] = []
+    def __init__(self, suite: Suite, source: ChartSource, pool: Executor) -> None:
+        self._suite, self._source, self._chart, self._pool = suite, source, source.measured, pool
         self._ran_out = False
 
     def search(self, secrets: CaseSecrets) -> None:
@@ -36,10 +34,18 @@ class WholeChart:
                 secrets.add(trial.label, trial.values, objects)
         cases = without_secrets(self._chart, done.cases, secrets.texts)
         suite.found = replace(suite.found, cases=cases)
-        self._findings, self._ran_out = done.findings, done.ran_out
+        self._ran_out = done.ran_out
 
-    def findings(self, secrets: SecretTexts) -> list[Map]:
-        return [_finding_data(each, secrets) for each in self._findings]
+    def findings(
+        self, found: Found, stored: SnapshotSet, secrets: SecretTexts, *, update: bool
+    ) -> list[Map]:
+        """Note the chart's bugs in `found`, and give them for the report."""
+        known = stored.found.findings if stored.found else []
+        earlier = replace(found, findings=known)
+        bugs = find_bugs(self._source, self._suite.given_trials, earlier, self._pool, update=update)
+        findings = [as_finding(each, secrets) for each in bugs]
+        found.findings = findings if update else known
+        return findings_data(findings, known)
 
     def measure(
         self, snapshots: SnapshotSet, stored: SnapshotSet, sources: Collection[str], *, update: bool
@@ -62,17 +68,3 @@ class WholeChart:
         new = not_among(missed, old.missed) if stored.found and not update else []
         data = coverage_data(chart.templates, chart.branches, missed, snapshots.found, new)
         return data | {"searchRanOut": self._ran_out, "helm": running, "recordedWithHelm": old.helm}
-
-
-def _finding_data(finding: Finding, secrets: SecretTexts) -> Map:
-    fault, trial = finding
-    is_given = "/" in trial.label  # Its values may be secret, and its name says where they are.
-    trial = replace(trial, values=secrets.hide(trial.values, MASK))
-    return {
-        "kind": fault.kind,
-        "file": fault.file,
-        "line": fault.line or None,
-        "message": secrets.hide(fault.words, MASK),
-        "settings": [f"the case {trial.label}"] if is_given else settings_of(trial),
-        "values": None if is_given else trial.values,
-    }

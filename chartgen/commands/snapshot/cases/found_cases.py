@@ -7,19 +7,11 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
+from chartgen.chart.bugs.failures import failure_symptom
 from chartgen.chart.coverage.measuring import MeasuredChart
-from chartgen.chart.search.findings import (
-    Finding,
-    fault_in,
-    faults_in_output,
-    with_line,
-)
 from chartgen.chart.search.other_values import with_other_values
-from chartgen.chart.search.reading import Reader
-from chartgen.chart.search.rounds import Search
+from chartgen.chart.search.rounds import Search, read_chart
 from chartgen.chart.search.samples import Samples
-from chartgen.chart.search.setups import usual_tree
-from chartgen.chart.search.solver import Solver
 from chartgen.commands.snapshot.cases.case_ids import OPTIONS
 from chartgen.commands.snapshot.results import Found
 from chartgen.helm.random_text import MASK
@@ -34,48 +26,40 @@ _LONGEST_SETTING = 50
 
 class Update(NamedTuple):
     cases: dict[str, Trial]
-    findings: list[Finding]
     ran_out: bool = False
 
 
 def update_cases(
     chart: MeasuredChart, given: Sequence[Trial], old: Found, pool: Executor, *, may_search: bool
 ) -> Update:
-    """Keep the old cases that still work, and search for what they and the `given` ones miss.
+    """Keep the old cases, and search for what they and the `given` ones miss.
 
     A branch that the last search missed is not tried again until its text changes.
     """
     kept = dict(old.cases) if may_search else {}
     varied = kept.pop(OTHER_VALUES, None)
     trials = [*given, *kept.values()]
-    findings: dict[object, Finding] = {}
-    for trial, run in zip(trials, pool.map(chart.render, trials), strict=True):
-        for fault in (
-            [fault_in(run.error)] if run.error else faults_in_output(run) if trial in given else ()
-        ):
-            if fault.kind != "refusal":
-                findings.setdefault(fault, Finding(with_line(fault, chart.templates), trial))
+    list(pool.map(chart.render, trials))
     reached = {branch for trial in trials for branch in chart.render(trial).reached}
     reached |= chart.render(varied).reached if varied else set()
     wanted = [b for b in chart.branches if b not in reached and b.identity not in old.missed]
     if not may_search or chart.usual.error:
-        return Update({}, list(findings.values()))
+        return Update({})
     cases, ran_out = dict(kept), False
-    read = cache(partial(_read, chart))
+    read = cache(partial(read_chart, chart))
     if wanted:
         reader, solver = read()
         search = Search(chart, reader, solver, wanted, pool)
         for trial in search.run():
             cases[_name(trial, cases)] = trial
-        findings |= {each.fault: each for each in search.findings if each.fault not in findings}
         ran_out = search.ran_out
     cases = _needed(chart, given, cases)
-    if varied is None or chart.render(varied).error:
+    if varied is None or (chart.render(varied).error and not _breaks(chart, varied)):
         varied = _other_values(chart, read()[1].samples, cases)
-    elif wanted:
+    elif wanted and not _breaks(chart, varied):
         varied = with_other_values(chart, read()[1].samples, varied)
     cases |= {OTHER_VALUES: replace(varied, label=OTHER_VALUES)} if varied else {}
-    return Update(cases, list(findings.values()), ran_out)
+    return Update(cases, ran_out)
 
 
 def without_secrets(
@@ -115,20 +99,18 @@ def _other_values(chart: MeasuredChart, samples: Samples, cases: dict[str, Trial
     return None if varied is widest else varied
 
 
-def _read(chart: MeasuredChart) -> tuple[Reader, Solver]:
-    usual, package = chart.usual, chart.templates.package
-    samples = Samples(package, usual_tree(usual.values, usual.api_versions, usual.kube_version))
-    reader = Reader(chart.templates, samples)
-    solver = Solver(reader.whole, samples, str(package.metadata.get("kubeVersion") or ""))
-    return reader, solver
+def _breaks(chart: MeasuredChart, trial: Trial) -> bool:
+    """Say whether Helm fails, other than by the chart's own refusal."""
+    error = chart.render(trial).error
+    return bool(error and failure_symptom(error))
 
 
 def _needed(
     chart: MeasuredChart, given: Sequence[Trial], cases: dict[str, Trial]
 ) -> dict[str, Trial]:
-    """Drop each case that reaches nothing of its own, the latest first."""
+    """Drop each case that reaches nothing of its own, the latest first. A broken one stays."""
     needed = dict(cases)
-    for name in reversed(cases):
+    for name in (each for each in reversed(cases) if not _breaks(chart, cases[each])):
         others = [*given, *(trial for other, trial in needed.items() if other != name)]
         if not chart.render(cases[name]).reached.difference(
             *(chart.render(t).reached for t in others)

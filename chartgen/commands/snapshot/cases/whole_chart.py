@@ -20,12 +20,13 @@ def case_of(name: str, trial: Trial) -> Case:
     return Case(name, trial.values, "", replace(trial, values={}))
 
 
+def ci_name(trial: Trial) -> str:
+    return Path(trial.label).relative_to("ci").with_suffix("").as_posix()
+
+
 def file_cases(root: Path, config: Config) -> list[Case]:
     """Give a case for each file in ci/, and for each entry of `snapshot.cases`."""
-    named = [
-        (Path(each.label).relative_to("ci").with_suffix("").as_posix(), each.values)
-        for each in ci_values(root)
-    ]
+    named = [(ci_name(each), each.values) for each in ci_values(root)]
     entries = config.snapshot.get("cases", ())
     if isinstance(entries, dict):
         entries = [{"name": name, **(entry or {})} for name, entry in entries.items()]

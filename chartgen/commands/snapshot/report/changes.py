@@ -22,6 +22,7 @@ from chartgen.commands.snapshot.report.field_diff import FieldChange, diff_field
 from chartgen.commands.snapshot.results import Outcome, SnapshotSet
 from chartgen.commands.snapshot.store.group_file import named_objects, original_of
 from chartgen.helm.random_text import MASK
+from chartgen.kube.immutable import is_immutable
 from chartgen.kube.manifests import is_hook
 from chartgen.kube.workloads import VENDOR_LABEL
 from chartgen.tree.paths import canonical
@@ -30,18 +31,6 @@ _PRIVILEGE = re.compile(
     r"\b(privileged|allowPrivilegeEscalation|capabilities|host(Path|PID|IPC|Network|Process|Users)"
     r"|runAs(User|NonRoot)|seccompProfile|appArmorProfile|procMount)\b"
 )
-_IMMUTABLE = {
-    **dict.fromkeys(("Deployment", "DaemonSet", "ReplicaSet"), r"spec\.selector"),
-    "StatefulSet": r"spec\.(selector|serviceName|volumeClaimTemplates|podManagementPolicy)",
-    "Job": r"spec\.(selector|template|completionMode)",
-    "Pod": r"spec",
-    "RuntimeClass": r"handler",
-    "ResourceClaimTemplate": r"spec",
-    "Service": r"spec\.clusterIP",
-    "PersistentVolumeClaim": r"spec\.(?!resources)\w+",
-    "Secret": r"type",
-    **dict.fromkeys(("RoleBinding", "ClusterRoleBinding"), r"roleRef"),
-}
 _RENDERS = "renders"
 
 
@@ -77,13 +66,13 @@ class Touch:
     def attention(self) -> list[str]:
         """Why a reviewer must not miss it."""
         change = self.change
-        fixed = (_IMMUTABLE.get(each.partition("/")[0]) for each in self.objects)
-        is_immutable = any(each and re.match(rf"{each}\b", change.field) for each in fixed)
+        kinds = (each.partition("/")[0] for each in self.objects)
+        is_fixed = any(is_immutable(kind, change.field) for kind in kinds)
         is_change = not (self.scope or change.type.startswith("case-"))
         is_off = is_change and any(group_of(case) == OFF for case in self.cases)
         reasons = {
             "in a default install": is_change and DEFAULT_INSTALL in self.cases and not is_off,
-            "immutable field": is_change and is_immutable and not self.is_only_in_hooks,
+            "immutable field": is_change and is_fixed and not self.is_only_in_hooks,
             "privilege or host path": self.is_privileged,
             "object appears or goes": change.type.startswith("object-"),
             "error appears or goes": change.type == "outcome",

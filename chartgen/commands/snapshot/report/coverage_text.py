@@ -9,20 +9,15 @@ from chartgen.tree.paths import Map
 
 Quote = Callable[[str], str]
 _MOST_LISTED = 8
-_FAULTS = {
-    "broken-yaml": "the chart renders broken YAML",
-    "nil-pointer": "Helm meets a nil pointer",
-    "template-error": "a template fails",
-    "repeated-key": "a key is rendered twice",
-}
 
 
 def finding_lines(report: Map, quote: Quote) -> Iterator[str]:
     for each in report["findings"]:
         place = f"{each['file']}:{each['line']}" if each["line"] else each["file"]
         settings = abridged([*map(quote, each["settings"])], _MOST_LISTED)
-        fault = f"{_FAULTS[each['kind']]}: {quote(each['message'])}"
-        yield f"Finding: {quote(place)}: with {settings}, {fault}"
+        opening = "New finding" if each["isNew"] else "Finding"
+        when = f"with {settings}, " if settings else ""
+        yield f"{opening}: {quote(place)}: {when}{quote(each['message'])}"
 
 
 def coverage_lines(report: Map, quote: Quote, *, in_full: bool) -> Iterator[str]:

@@ -132,7 +132,8 @@ def _file_statuses(
 
 
 def has_findings(report: Map) -> bool:
-    return bool(report["problems"] or report["changes"] or report["files"] or new_branches(report))
+    is_different = report["problems"] or report["changes"] or report["files"]
+    return bool(is_different or new_branches(report) or any(e["isNew"] for e in report["findings"]))
 
 
 def new_branches(report: Map) -> list[Map]:

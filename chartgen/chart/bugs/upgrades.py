@@ -1,0 +1,75 @@
+"""Compare two renders as the two sides of an upgrade."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from chartgen.chart.bugs.symptoms import Symptom
+from chartgen.diagnostics import diagnostic
+from chartgen.files.yaml import dump
+from chartgen.helm.defaults import NAMESPACE
+from chartgen.helm.program import Sourced, chart_metadata
+from chartgen.helm.scratch import ScratchChart
+from chartgen.kube.immutable import is_immutable
+from chartgen.kube.manifests import group_of, is_hook, namespace_of, object_id
+from chartgen.tree.diff import diff
+from chartgen.tree.paths import ABSENT, KeyPath, Map, dig, dotted, without_nulls
+
+# The server fills these in, so spelling them out changes nothing.
+_DEFAULTS = {
+    "podManagementPolicy": "OrderedReady",
+    "type": "Opaque",
+    "volumeMode": "Filesystem",
+    "apiGroup": "rbac.authorization.k8s.io",
+    "apiVersion": "v1",
+    "kind": "PersistentVolumeClaim",
+}
+
+
+def next_version(chart: ScratchChart) -> ScratchChart:
+    """Give a copy that differs only in the last number of its two versions."""
+    metadata = chart_metadata(chart.path)
+    for key in metadata.keys() & {"version", "appVersion"}:
+        start, dash, rest = str(metadata[key]).partition("-")
+        metadata[key] = f"{start.removesuffix('0')}1{dash}{rest}"
+    return chart.copy().write({"Chart.yaml": dump(metadata).encode()})
+
+
+def immutable_changes(
+    old: Sequence[Sourced], new: Sequence[Sourced], code: str
+) -> Iterator[Symptom]:
+    """Give the first immutable field of each object that differs. Helm makes a hook afresh."""
+    earlier = {_identity(manifest): manifest for _, manifest in old}
+    for file, manifest in new:
+        before = earlier.get(_identity(manifest))
+        if before is None or is_hook(manifest) or is_hook(before):
+            continue
+        changes = diff(without_nulls(before), without_nulls(manifest))
+        if path := next((e.path for e in changes if _is_refused(manifest, *e)), None):
+            said = diagnostic(code, object=object_id(manifest), field=dotted(path))
+            yield Symptom(said, file, (code, file, manifest["kind"]), path)
+
+
+def _is_refused(manifest: Map, path: KeyPath, old: Any, new: Any) -> bool:
+    unset: tuple[Any, ...] = (ABSENT, {}, [], "", _DEFAULTS.get(str(path[-1]), ABSENT))
+    may_change = manifest["kind"] == "Pod" and path[-1] == "image"
+    is_same = old in unset and new in unset
+    return is_immutable(manifest["kind"], dotted(path)) and not (may_change or is_same)
+
+
+def vanished_claims(old: Sequence[Sourced], new: Sequence[Sourced]) -> Iterator[Symptom]:
+    """List the claims that Helm would delete, and the StatefulSets that would leave theirs."""
+    present = {_identity(manifest) for _, manifest in new}
+    for file, manifest in old:
+        is_claim = manifest["kind"] == "PersistentVolumeClaim"
+        has_data = is_claim or dig(manifest, "spec", "volumeClaimTemplates")
+        if has_data and _identity(manifest) not in present and not is_hook(manifest):
+            is_kept = dig(manifest, "metadata", "annotations", "helm.sh/resource-policy") == "keep"
+            fate = (
+                "Helm deletes its data" if is_claim and not is_kept else "its data is left behind"
+            )
+            said = diagnostic("claim-vanishes", object=object_id(manifest), fate=fate)
+            yield Symptom(said, file, (said.code, file), ("metadata", "name"))
+
+
+def _identity(manifest: Map) -> tuple[str, str, str]:
+    return group_of(manifest), object_id(manifest), namespace_of(manifest) or NAMESPACE

@@ -1,0 +1,84 @@
+"""What the API server would refuse, and the bugs of a chart."""
+
+from chartgen.diagnostics.wording import Wording
+
+_OF_A_FIELD = "in {object}, {field} {complaint}."
+OBJECT_CODES = {
+    "unknown-field": Wording("error", _OF_A_FIELD, "Correct its name or its indentation."),
+    "wrong-type": Wording("error", _OF_A_FIELD, "Kubernetes refuses it until you correct it."),
+    "missing-field": Wording("error", _OF_A_FIELD, "Kubernetes refuses it until you add that."),
+    "invalid-field": Wording("error", _OF_A_FIELD, "Kubernetes refuses it until you correct it."),
+    "api-not-served": Wording(
+        "error", "{object} cannot be created, since {complaint}.", "Remove it, or ask for the API."
+    ),
+}
+CHART_CODES = {
+    "template-fails": Wording(
+        "error", "Helm stops: {words}.", "Test the value first, or give it a default."
+    ),
+    "broken-yaml": Wording(
+        "error",
+        "the template prints broken YAML: {words}.",
+        "Check its indentation and its quotes. With --debug, Helm prints the text.",
+    ),
+    "not-an-object": Wording(
+        "error",
+        "the template prints a document with no {lack}.",
+        "Check its conditions, and the white space that they trim.",
+    ),
+    "own-values-refused": Wording(
+        "error", "the chart refuses {file}: {words}.", "Bring that file up to date."
+    ),
+    "key-twice": Wording(
+        "error",
+        "the template prints {field} twice. Helm keeps the last one, and other tools refuse it.",
+        "Merge the two.",
+    ),
+    "object-twice": Wording(
+        "error", "the chart prints {object} twice.", "Give each its own name or condition."
+    ),
+    "stray-text": Wording(
+        "warning",
+        "in {object}, {field} has a text like {text}, which Go prints for a value that is missing "
+        "or has another type.",
+        "Give the value a default, or convert it with toString, int or toYaml.",
+    ),
+    "refers-to-nothing": Wording(
+        "warning",
+        "in {object}, {field} names {what}.",
+        "Give the two the same name and the same condition.",
+    ),
+    "value-unread": Wording(
+        "warning", "no template reads {name}, so it changes nothing.", "Use it, or remove it."
+    ),
+    "value-only-tested": Wording(
+        "warning",
+        "the templates test {name}, and never print what is in it.",
+        "Check whether they print another value in its place.",
+    ),
+    "unsteady-immutable-field": Wording(
+        "error",
+        "in {object}, {field} changes with the chart's version, and Kubernetes does not let it "
+        "change. So an upgrade fails.",
+        "Keep the version out of it. Existing releases must then delete the object once.",
+    ),
+    "immutable-field-changed": Wording(
+        "error",
+        "in {object}, {field} differs from the earlier chart's, and Kubernetes does not let it "
+        "change. So an upgrade fails.",
+        "Keep it as it was, or tell your users to delete the object first.",
+    ),
+    "claim-vanishes": Wording(
+        "error",
+        "the earlier chart made {object}, and this one does not. On an upgrade, {fate}.",
+        "Keep its name, or tell your users how to move their data.",
+    ),
+    "value-dropped": Wording(
+        "warning",
+        "the earlier chart read {name}, and this one does not.",
+        "Go on reading it, or stop with `fail` where a user still sets it.",
+    ),
+    "chart-not-checked": Wording(
+        "note", "this chart was not checked, since it does not render.", "{remedy}"
+    ),
+}

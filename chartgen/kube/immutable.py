@@ -1,0 +1,22 @@
+"""The fields that the API server does not let an update change."""
+
+import re
+
+_FIELDS = {
+    **dict.fromkeys(("Deployment", "DaemonSet", "ReplicaSet"), r"spec\.selector"),
+    "StatefulSet": r"spec\.(selector|serviceName|volumeClaimTemplates|podManagementPolicy)",
+    "Job": r"spec\.(selector|template|completionMode)",
+    "Pod": r"spec",
+    "RuntimeClass": r"handler",
+    "ResourceClaimTemplate": r"spec",
+    "Service": r"spec\.clusterIP",
+    "PersistentVolumeClaim": r"spec\.(?!resources)\w+",
+    "Secret": r"type",
+    "StorageClass": r"provisioner|parameters|reclaimPolicy|volumeBindingMode",
+    **dict.fromkeys(("RoleBinding", "ClusterRoleBinding"), r"roleRef"),
+}
+
+
+def is_immutable(kind: str, field: str) -> bool:
+    """`field` is a dotted path, as in spec.selector.matchLabels."""
+    return kind in _FIELDS and bool(re.match(rf"(?:{_FIELDS[kind]})\b", field))

@@ -1,0 +1,92 @@
+"""The rules for Services, Ingresses and NetworkPolicies."""
+
+from chartgen.kube.validity import formats
+from chartgen.kube.validity.metadata_rules import label_problems
+from chartgen.kube.validity.problems import (
+    Problem,
+    Problems,
+    Rule,
+    entries,
+    missing,
+    one_of,
+    repeats,
+)
+from chartgen.tree.paths import Map
+
+_ONLY_FOR_A_BALANCER = ("loadBalancerSourceRanges", "loadBalancerClass")
+
+
+def _service(spec: Map) -> Problems:
+    sort, address = spec.get("type") or "ClusterIP", spec.get("clusterIP")
+    yield from label_problems(spec.get("selector"), ("selector",))
+    yield from _port_problems(spec, sort)
+    if sort == "ExternalName" and not spec.get("externalName"):
+        yield missing("externalName", when="with the type ExternalName")
+    if address == "None" and sort in ("NodePort", "LoadBalancer"):
+        yield Problem(("clusterIP",), f"cannot be None with the type {sort}")
+    elif address and address != "None" and (complaint := formats.address(address)):
+        yield Problem(("clusterIP",), f"{complaint}, or None")
+    for key in _ONLY_FOR_A_BALANCER if sort != "LoadBalancer" else ():
+        if spec.get(key):
+            yield Problem((key,), "is only for the type LoadBalancer")
+    if sort != "LoadBalancer" and spec.get("allocateLoadBalancerNodePorts") is not None:
+        yield Problem(("allocateLoadBalancerNodePorts",), "is only for the type LoadBalancer")
+    if sort == "ClusterIP" and spec.get("externalTrafficPolicy") and not spec.get("externalIPs"):
+        yield Problem(
+            ("externalTrafficPolicy",), "is only for a Service that is reached from outside"
+        )
+
+
+def _port_problems(spec: Map, sort: str) -> Problems:
+    ports = list(entries(spec, "ports"))
+    is_headless = spec.get("clusterIP") == "None" or spec.get("clusterIPs") == ["None"]
+    if not (ports or is_headless or sort == "ExternalName"):
+        yield missing("ports")
+    yield from repeats(ports, "name")
+    seen = set()
+    for path, port in ports:
+        if len(ports) > 1 and not port.get("name"):
+            yield missing(*path, "name", when="where a Service has several ports")
+        if port.get("nodePort") and sort == "ClusterIP":
+            yield Problem((*path, "nodePort"), "is not for the type ClusterIP")
+        for key in (each for each in ("port", "nodePort") if port.get(each)):
+            if (taken := (key, port[key], port.get("protocol") or "TCP")) in seen:
+                yield Problem((*path, key), "is the same as in an earlier entry")
+            seen.add(taken)
+
+
+def _ingress(spec: Map) -> Problems:
+    if not spec.get("rules") and spec.get("defaultBackend") is None:
+        yield missing("rules", when="without a defaultBackend")
+    if spec.get("ingressClassName") == "":
+        yield Problem(("ingressClassName",), "must not be empty")
+    for path, tls in entries(spec, "tls"):
+        for number, host in enumerate(tls.get("hosts") or ()):
+            if formats.host(host or "") and formats.subdomain(host or ""):
+                yield Problem((*path, "hosts", number), formats.host(host or ""))
+
+
+def _ingress_path(path: Map) -> Problems:
+    text = path.get("path") or ""
+    if (text or path.get("pathType") in ("Exact", "Prefix")) and not text.startswith("/"):
+        yield Problem(("path",), "must start with /")
+
+
+def _service_backend(backend: Map) -> Problems:
+    port = {key: value or None for key, value in (backend.get("port") or {}).items()}
+    return (each.under(("port",)) for each in one_of(port, ("number", "name")))
+
+
+def _peer(peer: Map) -> Problems:
+    selectors = [key for key in ("podSelector", "namespaceSelector") if peer.get(key) is not None]
+    return one_of(peer, [*(selectors[:1] or ["podSelector", "namespaceSelector"]), "ipBlock"])
+
+
+RULES: dict[str, Rule] = {
+    "core.ServiceSpec": _service,
+    "networking.IngressSpec": _ingress,
+    "networking.HTTPIngressPath": _ingress_path,
+    "networking.IngressBackend": lambda backend: one_of(backend, ("service", "resource")),
+    "networking.IngressServiceBackend": _service_backend,
+    "networking.NetworkPolicyPeer": _peer,
+}

@@ -1,0 +1,93 @@
+"""The rules for data, storage, permissions, webhooks and claims for devices."""
+
+from chartgen.kube.validity import formats
+from chartgen.kube.validity.metadata_rules import requirement_problems, selector_problems
+from chartgen.kube.validity.problems import Problem, Problems, Rule, entries, missing, one_of
+from chartgen.tree.paths import Map, dig
+
+_KEYS_OF_SECRETS = {
+    "kubernetes.io/tls": ("tls.crt", "tls.key"),
+    "kubernetes.io/dockerconfigjson": (".dockerconfigjson",),
+    "kubernetes.io/ssh-auth": ("ssh-privatekey",),
+}
+_RBAC_GROUP = "rbac.authorization.k8s.io"
+
+
+def _data_keys(manifest: Map) -> Problems:
+    for part in ("data", "binaryData", "stringData"):
+        for key in manifest.get(part) or ():
+            if complaint := formats.data_key(key):
+                yield Problem((part, key), f"is a key that {complaint}")
+
+
+def _secret(secret: Map) -> Problems:
+    yield from _data_keys(secret)
+    keys = {*(secret.get("data") or ()), *(secret.get("stringData") or ())}
+    for key in _KEYS_OF_SECRETS.get(secret.get("type") or "", ()):
+        if key not in keys:
+            yield missing("data", key, when=f"with the type {secret['type']}")
+
+
+def _claim(spec: Map) -> Problems:
+    if not spec.get("accessModes"):
+        yield missing("accessModes")
+    size = dig(spec, "resources", "requests", "storage")
+    if size is None:
+        yield missing("resources", "requests", "storage")
+    elif complaint := formats.positive_amount(size):
+        yield Problem(("resources", "requests", "storage"), complaint)
+
+
+def _volume(spec: Map) -> Problems:
+    yield from (missing(key) for key in ("accessModes", "capacity") if not spec.get(key))
+
+
+def _policy_rule(rule: Map) -> Problems:
+    if rule.get("nonResourceURLs"):
+        if rule.get("apiGroups") or rule.get("resources"):
+            yield Problem(("nonResourceURLs",), "cannot stand beside apiGroups or resources")
+    else:
+        yield from (missing(key) for key in ("apiGroups", "resources") if not rule.get(key))
+
+
+def _role(role: Map) -> Problems:
+    for path, rule in entries(role, "rules"):
+        if rule.get("nonResourceURLs"):
+            yield Problem((*path, "nonResourceURLs"), "is only for a ClusterRole")
+
+
+def _subject(subject: Map) -> Problems:
+    is_account = subject.get("kind") == "ServiceAccount"
+    if subject.get("apiGroup") not in (None, "", "" if is_account else _RBAC_GROUP):
+        yield Problem(("apiGroup",), "must be empty" if is_account else f"must be {_RBAC_GROUP}")
+    if is_account and subject.get("name") and (complaint := formats.subdomain(subject["name"])):
+        yield Problem(("name",), complaint)
+
+
+def _cluster_binding(binding: Map) -> Problems:
+    if dig(binding, "roleRef", "kind") == "Role":
+        yield Problem(("roleRef", "kind"), "must be ClusterRole")
+    for path, subject in entries(binding, "subjects"):
+        if subject.get("kind") == "ServiceAccount" and not subject.get("namespace"):
+            yield missing(*path, "namespace", when="for a ServiceAccount")
+
+
+def _webhook_rule(rule: Map) -> Problems:
+    keys = ("operations", "apiGroups", "apiVersions", "resources")
+    return (missing(key) for key in keys if not rule.get(key))
+
+
+RULES: dict[str, Rule] = {
+    "meta.LabelSelector": selector_problems,
+    "meta.LabelSelectorRequirement": requirement_problems,
+    "core.ConfigMap": _data_keys,
+    "core.Secret": _secret,
+    "core.PersistentVolumeClaimSpec": _claim,
+    "core.PersistentVolumeSpec": _volume,
+    "rbac.PolicyRule": _policy_rule,
+    "rbac.Role": _role,
+    "rbac.Subject": _subject,
+    "rbac.ClusterRoleBinding": _cluster_binding,
+    "admissionregistration.WebhookClientConfig": lambda each: one_of(each, ("url", "service")),
+    "admissionregistration.RuleWithOperations": _webhook_rule,
+}
