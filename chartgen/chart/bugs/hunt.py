@@ -1,5 +1,6 @@
 """Hunt for the bugs in one chart's templates: search, probe, judge, and trace."""
 
+import re
 from collections import deque
 from collections.abc import Hashable, Sequence
 from concurrent.futures import Executor
@@ -10,14 +11,17 @@ from chartgen.chart.bugs import probes
 from chartgen.chart.bugs.documents import printed_in
 from chartgen.chart.bugs.plausibility import is_in_a_sample
 from chartgen.chart.bugs.renders import Render, RenderJudge
-from chartgen.chart.bugs.settings import Setting, settings_in
+from chartgen.chart.bugs.settings import Setting, settings_in, with_only
 from chartgen.chart.bugs.singles import Singles, single_trials
 from chartgen.chart.bugs.symptoms import Bug
 from chartgen.chart.bugs.tracing import Sighting, Tracer
 from chartgen.chart.coverage.branches import Branch
 from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.chart.search.rounds import Search, read_chart
+from chartgen.diagnostics import counted
+from chartgen.diagnostics.grouping import without_subject
 from chartgen.files.limits import MAX_TRACING_RENDERS
+from chartgen.helm.defaults import RELEASE
 from chartgen.helm.program import Sourced
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.validity.judge import Judge
@@ -105,7 +109,9 @@ class Hunt:
                 for part in self.pool.map(tracer.bugs, groups[start : start + _ROUND])
                 for e in part
             )
-        return bugs
+        bugs = _each_once(bugs)
+        long = [each for each in bugs if each.trial and each.trial.release != RELEASE]
+        return [each for each in bugs if each not in long] + _as_one(long)
 
     @property
     def cases(self) -> int:
@@ -121,7 +127,8 @@ class Hunt:
     def _on_the_real_cluster(self, trial: Trial) -> Trial:
         """Leave out the other version and the old APIs that the search may have tried."""
         apis = tuple(api for api in trial.api_versions if self._judge.serves(api) is not False)
-        return replace(trial, kube_version="", api_versions=apis)
+        settings = settings_in(replace(trial, api_versions=apis), self.samples.usual)
+        return with_only(trial, [each for each in settings if not each.imagines_another_cluster])
 
     def _probed(self, probe: probes.Probe, trial: Trial) -> Trial:
         """Add as many of a probe's settings as still render. Each failure is judged later."""
@@ -164,3 +171,23 @@ class Hunt:
                     sighting = Sighting(each, trial, is_given, is_deliberate)
                     groups.setdefault(each.identity, []).append(sighting)
         return sorted(groups.values(), key=lambda group: group[0].symptom.said.severity)
+
+
+def _as_one(bugs: list[Bug]) -> list[Bug]:
+    """Make one finding of all that the longest release name breaks, since it has one cause."""
+    if not bugs:
+        return []
+    others = f" It also breaks {counted(len(bugs) - 1, 'other field')}." if bugs[1:] else ""
+    remedy = (
+        f"That takes a release name of 53 characters.{others} Shorten the name before its suffix."
+    )
+    return [bugs[0]._replace(said=bugs[0].said._replace(severity="warning", remedy=remedy))]
+
+
+def _each_once(bugs: list[Bug]) -> list[Bug]:
+    """One line may print a Deployment's field, and under other values a StatefulSet's."""
+    causes: dict[Hashable, Bug] = {}
+    for bug in bugs:
+        words = re.sub(r"\[\d+\]", "", without_subject(bug.said.message))
+        causes.setdefault((bug.said.code, bug.file, bug.line, words), bug)
+    return list(causes.values())

@@ -89,6 +89,8 @@ class Plausibility:
         """A deliberate trial has an unusual value on purpose, such as a host with a wildcard."""
         if is_in_a_sample(symptom, settings):
             return False
+        if any(each.imagines_another_cluster or _clashes(each, symptom) for each in settings):
+            return False
         if symptom.code == "refers-to-nothing" and _asks_for_less(settings):
             return False
         for each in settings:
@@ -124,7 +126,8 @@ class Plausibility:
     def _may_be_emptied(self, symptom: Symptom, setting: Setting) -> bool:
         """Users empty a value to turn a thing off, but not one that the chart needs."""
         breaks = symptom.code in (*FAILURES, "stray-text", "key-twice")
-        return breaks and not self._samples.is_looked_into(setting.path)
+        is_usual = setting.value is not None or self._samples.is_kubernetes_map(setting.path)
+        return breaks and is_usual and not self._samples.is_looked_into(setting.path)
 
     def _is_believable(self, symptom: Symptom, setting: Setting) -> bool:
         default = self._samples.default(setting.path)
@@ -163,6 +166,16 @@ class Plausibility:
         )
         if not self._samples.is_known_by_name(*setting):
             yield from allowed
+
+
+def _clashes(setting: Setting, symptom: Symptom) -> bool:
+    """Say whether a setting only lacks another change: no rival field, or a longer list."""
+    message = symptom.said.message
+    is_rival = "cannot stand beside" in message and f"{setting.path[-1]}" in re.findall(
+        r"\w+", message
+    )
+    is_too_short = "index out of range" in message
+    return not setting.is_switch and ((is_rival and setting.path[-1] != "type") or is_too_short)
 
 
 def _asks_for_less(settings: Sequence[Setting]) -> bool:

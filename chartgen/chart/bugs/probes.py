@@ -13,7 +13,7 @@ from chartgen.tree.paths import KeyPath
 LONGEST_RELEASE = "a-release-with-the-longest-name-that-helm-allows-abcd"
 _WORD = re.compile(r"[a-z/][-a-z0-9./_]*|my-.*")
 _HOST = re.compile("(?i)host(name)?s?$")
-_TEXT_KEYS = re.compile("(?i)(password|token|secretkey|value)$")
+_TEXT_KEYS = re.compile("(?i)(password|token|value)$")
 _LOOKS_LIKE_A_NUMBER = "1e3"
 _STAY_AS_THEY_ARE = re.compile(
     "(?i)type|kind|protocol|operator|effect|policy|version|scheme|action"
@@ -49,7 +49,7 @@ def nulls(samples: Samples, settings: list[Setting]) -> Iterator[Setting]:
     """Remove each default that a template prints as a whole, such as a security context."""
     for path in samples.paths():
         is_whole = samples.is_dumped(path) and not samples.is_looked_into(path)
-        if is_whole and isinstance(samples.default(path), dict) and samples.default(path):
+        if is_whole and samples.is_kubernetes_map(path) and samples.default(path):
             yield from [Setting(path, None)] if _is_free(path, settings) else []
 
 

@@ -31,6 +31,7 @@ _MAKE_NOTHING = (
     *("ServiceMonitor", "PodMonitor", "PrometheusRule", "HTTPRoute", "GRPCRoute", "Route"),
     *("VerticalPodAutoscaler", "ScaledObject", "VirtualService", "SecurityContextConstraints"),
 )
+_ADDED_TO_PODS = ("statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index")
 _GLOBAL_KINDS = ("ClusterRole", "ClusterRoleBinding")
 _PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 
@@ -105,7 +106,9 @@ class Release:
         if self._has_operator:
             return ""
         if (kind, name) in ever_made:
-            return f"the {kind} {name}, which the chart makes only under other values"
+            is_harmless = wanted.path[0] == "subjects"  # A binding may wait for its account.
+            what = f"the {kind} {name}, which the chart makes only under other values"
+            return "" if is_harmless else what
         # A Job or a controller often makes a Secret.
         is_the_charts = release in name and kind != "Secret"
         return f"the {kind} {name}, which the chart does not make" if is_the_charts else ""
@@ -113,7 +116,8 @@ class Release:
     def _wrong_selectors(self, manifest: Map, release: str) -> Iterator[tuple[KeyPath, Any, str]]:
         kind, selector = manifest["kind"], dig(manifest, "spec", "selector")
         if kind == "Service" and selector:
-            selector = {"matchLabels": selector}
+            own = {key: value for key, value in selector.items() if key not in _ADDED_TO_PODS}
+            selector = {"matchLabels": own}
         elif not (kind in (*_MONITORS, "PodDisruptionBudget") and _is_selector(selector)):
             return
         of_services = kind == "ServiceMonitor"
@@ -123,7 +127,7 @@ class Release:
             # Without the release's name in it, a selector may mean someone else's pods.
             if candidates and release in str(selector) and not self._has_operator:
                 things = "Service" if of_services else "pod"
-                yield ("spec", "selector"), None, f"labels that no {things} of the release has"
+                yield ("spec", "selector"), selector, f"labels that no {things} of the release has"
             return
         key, port_key = (_MONITORS[kind], "port") if kind in _MONITORS else ("ports", "targetPort")
         for number, entry in enumerate(_maps(manifest["spec"].get(key))):

@@ -1,5 +1,6 @@
 """Cut a trial into single settings, and find the fewest that show a symptom."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -19,6 +20,13 @@ class Setting(NamedTuple):
     @property
     def is_switch(self) -> bool:
         return isinstance(self.value, bool)
+
+    @property
+    def imagines_another_cluster(self) -> bool:
+        """Say whether it tells the chart of another version, as kubeVersionOverride does."""
+        return bool(
+            re.search("(?i)kube(rnetes)?(target)?Version|apiVersions?(Override|')", str(self.path))
+        )
 
 
 def settings_in(trial: Trial, defaults: Map) -> list[Setting]:

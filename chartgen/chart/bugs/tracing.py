@@ -16,11 +16,14 @@ from chartgen.chart.search.reading import Reader
 from chartgen.chart.search.samples import Samples
 from chartgen.helm.defaults import RELEASE
 from chartgen.helm.scratch import Trial
-from chartgen.tree.paths import KeyPath
+from chartgen.tree.paths import KeyPath, distinct
 
 _MOST_TRIES = 3  # For one symptom. Several causes may break the YAML of one template.
 _FEW_SETTINGS = 3
-_MAY_LACK_A_VALUE = ("missing-field", "invalid-field", "wrong-type", "template-fails", "stray-text")
+_MAY_LACK_A_VALUE = (
+    *("missing-field", "invalid-field", "wrong-type"),
+    *("template-fails", "stray-text", "refers-to-nothing"),
+)
 _NEEDS_A_VALUE = "It needs {names} too. Ask for that with `required`, so that Helm says so."
 
 
@@ -92,14 +95,16 @@ class Tracer:
             symptom, settings, shows, is_deliberate=sighting.is_deliberate
         ):
             return None
+        if trial.is_upgrade and any("lookup " in text for text in self._texts.values()):
+            return None  # In a real upgrade, the chart finds what it looks up.
         said = symptom.said
-        if symptom.code in _MAY_LACK_A_VALUE and (
-            blanks := self._lacking(symptom, settings, shows)
+        if (
+            symptom.code in _MAY_LACK_A_VALUE
+            and trial.release == RELEASE
+            and (blanks := self._lacking(symptom, settings, shows))
         ):
             names = " and ".join(".".join(map(str, each.path)) for each in blanks)
             said = said._replace(severity="note", remedy=_NEEDS_A_VALUE.format(names=names))
-        elif trial.release != RELEASE:
-            said = said._replace(severity="warning", remedy="Shorten it with `trunc`.")
         file, line = self._place(symptom, settings)
         is_visible = symptom.code not in (*FAILURES, "object-twice", "refers-to-nothing")
         trial = trial if sighting.is_given else replace(trial, label="")
@@ -107,15 +112,28 @@ class Tracer:
 
     def _lacking(self, symptom: Symptom, settings: list[Setting], shows: Shows) -> list[Setting]:
         """Give the blank values that mend a symptom. A user is meant to fill those in."""
-        if "nil pointer" in symptom.said.message or isinstance(symptom.blamed, bool | int):
+        if re.search("nil pointer|not defined|no template", symptom.said.message) or isinstance(
+            symptom.blamed, bool | int
+        ):
             return []
         blanks = self._plausibility.blanks(self._read_by(symptom.file), settings)
 
-        def mends(some: list[Setting]) -> bool:
+        def identities(some: list[Setting]) -> set[Hashable]:
             trial = with_only(Trial(), sorted([*settings, *some], key=_order))
-            return not (self._chart.render(trial).error or shows([*settings, *some]))
+            found = {each.identity for each in self._judge.of_trial(trial)}
+            return found or ({"refused"} if self._chart.render(trial).error else set())
 
-        return fewest(blanks, mends) if blanks and mends(blanks) else []
+        def mends(some: list[Setting]) -> bool:
+            found = identities(some)
+            return symptom.identity not in found and found <= identities([])
+
+        field = str(symptom.path[-1]).lower() if symptom.path else symptom.said.message.lower()
+        groups = {each.path[:-1] for each in settings} - {()}
+        named = [each for each in blanks if _is_named_like(each, field)]
+        beside = [each for each in blanks if any(each.path[: len(g)] == g for g in groups)]
+        texts = [each for each in beside if isinstance(each.value, str)]
+        likely = distinct(filter(None, (named, texts, beside)))
+        return next((fewest(some, mends) for some in likely if mends(some)), [])
 
     def _read_by(self, file: str) -> list[KeyPath]:
         reading = self._reader.files.get(file.removeprefix(self._chart.folder), self._reader.whole)
@@ -124,12 +142,21 @@ class Tracer:
     def _place(self, symptom: Symptom, settings: list[Setting]) -> tuple[str, int]:
         if symptom.line:
             return symptom.file, symptom.line
-        paths = [each.path for each in sorted(settings, key=lambda each: each.is_switch)]
+        # The cause is nearest to the innermost value, and not to the switches that lead to it.
+        innermost = sorted(
+            settings, key=lambda e: (e.is_switch, e.path[-1] == "enabled", -len(e.path))
+        )
+        paths = [each.path for each in innermost]
         if not symptom.path:
             return symptom.file, line_reading(self._texts.get(symptom.file, ""), paths) or 1
         hints = [str(path[-1]) for path in paths]
         hints += [symptom.blamed.removeprefix(RELEASE)] if isinstance(symptom.blamed, str) else []
         return line_of_field(self._texts, symptom.file, symptom.path, hints)
+
+
+def _is_named_like(setting: Setting, field: str) -> bool:
+    name = str(setting.path[-1]).lower()
+    return name in field or field in name
 
 
 def _order(setting: Setting) -> tuple[str, ...]:

@@ -39,7 +39,7 @@ def immutable_changes(
 ) -> Iterator[Symptom]:
     """Give the first immutable field of each object that differs. Helm makes a hook afresh."""
     earlier = {_identity(manifest): manifest for _, manifest in old}
-    for file, manifest in new:
+    for file, manifest in {_identity(each.data): each for each in new}.values():
         before = earlier.get(_identity(manifest))
         if before is None or is_hook(manifest) or is_hook(before):
             continue

@@ -119,13 +119,16 @@ class Samples:
     def is_known_by_name(self, path: KeyPath, value: Any) -> bool:
         return value in self._by_name(path)
 
+    def is_kubernetes_map(self, path: KeyPath) -> bool:
+        """Say whether a value is named like one of Kubernetes' maps, such as a probe."""
+        return any(isinstance(each, dict) for each in self._by_name(path))
+
     def is_left_blank(self, path: KeyPath) -> bool:
-        """Say whether values.yaml has a key for the user to fill, and a template needs it."""
+        """Say whether values.yaml has a key for the user to fill."""
         holder = self.default(path[:-1])
-        is_offered = (isinstance(holder, dict) and path[-1] in holder) or self._example(path)
+        is_listed = bool(path) and isinstance(holder, dict) and path[-1] in holder
         is_blank = self.default(path) in (None, "", [], {}) and not self.is_looked_into(path)
-        is_needed = self._use(path).is_needed or self.is_looped_over(path) or self.is_printed(path)
-        return bool(is_offered and is_blank and is_needed)
+        return is_blank and (is_listed or self._example(path) is not None)
 
     def note_shape(self, value: Value, shape: str) -> None:
         if not value.is_converted:
@@ -216,6 +219,8 @@ class Samples:
         by_name = [_SHAPES[type(each)] for each in self._by_name(path)]
         if is_yaml and default in ({}, []):  # Many charts give a list of Kubernetes' as {}.
             shapes += [each for each in by_name[:1] if each in ("map", "list")]
+        elif default == "" and use.shape != "string" and by_name[:1] == ["number"]:
+            shapes.append("number")  # Many charts leave a port or a count empty in this way.
         shapes += [_SHAPES.get(type(default), ""), *self._shapes_in_schema(path)]
         if is_yaml:
             shapes += [*(each for each in by_name if each in ("map", "list")), "map", "list"]

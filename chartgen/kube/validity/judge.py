@@ -44,7 +44,7 @@ class Judge:
             if self._is_builtin(api_version):
                 return [self._not_served(api_version, kind)]
             group = api_version.rpartition("/")[0]
-            if "." not in group or group.endswith(_FILE_FORMATS):
+            if "." not in group or group.endswith(_FILE_FORMATS) or "metadata" not in manifest:
                 return []
         walk = Walk(only_shapes=only_shapes)
         walk.check(manifest, self._shape_of(key), ())
