@@ -199,7 +199,7 @@ def test_a_wrong_shape_is_named_with_its_line_and_key(make, command, tmp_path, m
     monkeypatch.chdir(write_files(tmp_path, {"in.yaml": text}))
     done = chartgen(*command.split(), expect=1 if command.startswith("lint") else 2)
     said = done.out + done.err
-    assert "invalid-workload" in said
+    assert ("wrong-type" if command.startswith("lint") else "invalid-workload") in said
     assert f"{key} must be" in said
     assert f"{key}:" in text.splitlines()[int(re.search(r"in.yaml:(\d+)", said)[1]) - 1]
     assert not (tmp_path / "chart").exists()

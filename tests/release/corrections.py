@@ -14,6 +14,7 @@ _ONLY_WHAT_IS_NEEDED = "`--replace` keeps a pod's vendor."
 _ONE_CLOUD = "A model or an amount of memory is asked for on a named cloud."
 
 CORRECTIONS = {
+    "lint-github": ["`--format github` starts each message with its file and line"],
     "lint-text": ["The text of `lint` and of a move says a thing once"],
     "remove": [_COUNTS],
     "remove-with-vendor": ["A flag has no effect, as `--vendor` beside `--remove`.", _COUNTS],

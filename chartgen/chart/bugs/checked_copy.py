@@ -57,7 +57,7 @@ def _definitions(package: Package) -> list[Map]:
     found: list[Map] = []
     for name in (each for each in package.files if re.search("(^|/)crds/", each)):
         text = package.text(name)
-        if "{{" not in text[:200] and kinds & set(re.findall(r"(?m)^ {2,4}kind: (\w+)", text)):
+        if "{{" not in text[:200] and kinds & set(re.findall(r"\bkind[\"']?: *[\"']?(\w+)", text)):
             with suppress(ChartgenError):  # Helm reports it, if it is meant as an object.
                 found += all_objects(
                     e for e in load_documents(text, name) if isinstance(e.data, dict)

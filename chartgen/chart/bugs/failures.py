@@ -1,14 +1,18 @@
 """Turn Helm's failure into a symptom."""
 
+import base64
 import re
 
+from chartgen.chart.bugs.lines import line_that_breaks
 from chartgen.chart.bugs.symptoms import Symptom
 from chartgen.chart.search.findings import fault_in
 from chartgen.diagnostics import diagnostic
 from chartgen.files.programs import ProgramError
+from chartgen.helm.scratch import ScratchChart, Trial
 
 FAILURES = ("broken-yaml", "template-fails")
 _LONGEST = 300
+_PRINTS_IT_ENCODED = '# broken {{ include (print .Template.BasePath "/_broken.tpl") . | b64enc }}'
 
 
 def failure_symptom(error: ProgramError) -> Symptom | None:
@@ -20,7 +24,8 @@ def failure_symptom(error: ProgramError) -> Symptom | None:
     if fault.kind == "broken-yaml":
         return broken_yaml(fault.file, words)
     file, line = _innermost_place(error) or (fault.file, fault.line)
-    said = diagnostic("template-fails", words=words)
+    remedy = "Correct the template's syntax." if "parse error at" in error.output else ""
+    said = diagnostic("template-fails", words=words, remedy=remedy)
     return Symptom(said, file, ("template-fails", file, line), line=line)
 
 
@@ -37,3 +42,16 @@ def _innermost_place(error: ProgramError) -> tuple[str, int] | None:
     own = [(file, int(line)) for file, line in places if file.startswith(f"{chart}templates/")]
     # Inside `tpl`, Helm names the rendered template with a line of the value.
     return own[-1] if own and "error calling tpl" not in error.output else None
+
+
+def line_of_broken_yaml(chart: ScratchChart, trial: Trial, file: str, template: str) -> int:
+    """Find where a template's YAML breaks, from the text that Helm refuses. Gives 0 if unknown."""
+    if not file.startswith("templates/"):
+        return 0
+    files = {file: _PRINTS_IT_ENCODED.encode(), "templates/_broken.tpl": template.encode()}
+    try:
+        found = re.search(r"# broken (\S+)", chart.copy().write(files).text(trial))
+    except ProgramError:
+        return 0
+    printed = base64.b64decode(found[1]).decode(errors="replace") if found else ""
+    return line_that_breaks(template, printed)

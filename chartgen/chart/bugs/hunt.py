@@ -30,7 +30,7 @@ _WIDEST_CASES = 2
 _RENDERS_FOR_A_PROBE = 7
 _FAILED_SINGLES = 20
 _ROUND = 4
-_DELIBERATE = (probes.doubled, probes.unusual_texts, probes.nulls)
+_DELIBERATE = (probes.doubled, probes.unusual_texts, probes.nulls, probes.renamed)
 
 
 class Hunt:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from chartgen.chart.bugs.symptoms import without_numbers
+from chartgen.diagnostics import ChartgenError
+from chartgen.files.yaml import load_documents
 from chartgen.helm.program import is_partial
 from chartgen.tree.paths import KeyPath
 
@@ -70,4 +72,19 @@ def line_reading(text: str, paths: Sequence[KeyPath], least: int = 1) -> int:
             end = re.escape("".join(f".{step}" for step in ("Values", *path)[-length:]))
             if found := list(re.finditer(rf"{end}(?![\w.])", text)):
                 return text.count("\n", 0, found[-1].start()) + 1
+    return 0
+
+
+def line_that_breaks(template: str, printed: str) -> int:
+    """Give the template's line that prints the first line that YAML cannot read, or 0."""
+    try:
+        load_documents(printed, "")
+    except ChartgenError as error:
+        lines = printed.split("\n")
+        words = lines[min(error.diagnostic.place.line or 1, len(lines)) - 1].split()
+        for count in range(len(words), 0, -1):
+            start = " ".join(words[:count])
+            spelling = [n for n, line in enumerate(template.split("\n"), 1) if start in line]
+            if len(spelling) == 1:
+                return spelling[0]
     return 0

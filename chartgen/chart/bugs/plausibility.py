@@ -26,10 +26,10 @@ _SHORTEST_TEXT = 3  # A shorter sample stands inside other texts by chance.
 
 def is_in_a_sample(symptom: Symptom, settings: Sequence[Setting]) -> bool:
     """Say whether the very value or key that is wrong came from these settings."""
-    if symptom.code in (*FAILURES, "stray-text"):
-        return False
+    if symptom.code in (*FAILURES, "stray-text") or _has_another_shape(symptom):
+        return False  # Whether another form of the value mends these is tried later.
     for each in settings:
-        if each.is_switch or _renames(each):
+        if each.is_switch or each.renames:  # A name is right wherever it lands.
             continue
         if isinstance(each.value, dict | list):
             if _overlaps(symptom.blamed, each.value) and not _is_misplaced(symptom, each):
@@ -39,13 +39,16 @@ def is_in_a_sample(symptom: Symptom, settings: Sequence[Setting]) -> bool:
     return False
 
 
-def _renames(setting: Setting) -> bool:
-    """A name override is right wherever it lands, though it may land in only one of two places."""
-    return bool(re.fullmatch("(name|fullname|namespace)Override", str(setting.path[-1])))
-
-
 def _lost_its_quotes(symptom: Symptom) -> bool:
     return symptom.code == "wrong-type" and isinstance(symptom.blamed, bool | int | float)
+
+
+def _has_another_shape(symptom: Symptom) -> bool:
+    """Say whether a text stands where a map or a list belongs, or the other way round."""
+    shapes = re.search(
+        "must be (a map|a list), and is text|must be text, and is a ", symptom.said.message
+    )
+    return symptom.code == "wrong-type" and bool(shapes) and not _lost_its_quotes(symptom)
 
 
 def _is_misplaced(symptom: Symptom, setting: Setting) -> bool:
@@ -134,6 +137,8 @@ class Plausibility:
         has_its_type = type(setting.value) is type(default) or self._samples.is_shown(*setting)
         if symptom.code == "missing-field" and isinstance(setting.value, dict | list):
             return False  # A sample has only some of the keys that a user would give.
+        if _has_another_shape(symptom) and _overlaps(symptom.blamed, setting.value):
+            return isinstance(setting.value, str) or self._samples.is_shown(*setting)
         if _lost_its_quotes(symptom):
             return has_its_type or not isinstance(setting.value, bool | int | float)
         return has_its_type or default in (None, "") or symptom.code not in FAILURES
@@ -147,6 +152,8 @@ class Plausibility:
             return False
         others = [each for each in settings if each is not setting]
         forms = [each for each in distinct(self._forms(setting)) if each != setting.value]
+        if _has_another_shape(symptom) and isinstance(setting.value, str):
+            forms = [{"name": "a"}, [{"name": "a"}], *forms]
         return not all(
             shows([*others, Setting(setting.path, e)]) for e in forms[:_MOST_OTHER_FORMS]
         )

@@ -53,6 +53,13 @@ def nulls(samples: Samples, settings: list[Setting]) -> Iterator[Setting]:
             yield from [Setting(path, None)] if _is_free(path, settings) else []
 
 
+def renamed(samples: Samples, settings: list[Setting]) -> Iterator[Setting]:
+    """Set each override of a name or of the namespace, which one object may fail to follow."""
+    for path in samples.paths():
+        if Setting(path, "").renames and not samples.default(path) and _is_free(path, settings):
+            yield Setting(path, "-".join(["other", *map(str, path)]).lower())
+
+
 def probed(probe: Probe, trial: Trial, samples: Samples) -> tuple[list[Setting], list[Setting]]:
     """Give a trial's own settings, and those that a probe adds and the schema allows."""
     own = settings_in(trial, samples.usual)

@@ -26,6 +26,11 @@ _IN_A_POD = {
     ("persistentVolumeClaim", "claimName"): "PersistentVolumeClaim",
 }
 _MONITORS = {"ServiceMonitor": "endpoints", "PodMonitor": "podMetricsEndpoints"}
+_SCALERS = {
+    "HorizontalPodAutoscaler": "scaleTargetRef",
+    "ScaledObject": "scaleTargetRef",
+    "VerticalPodAutoscaler": "targetRef",
+}
 # Any other custom resource may have an operator that makes pods, Services and Secrets.
 _MAKE_NOTHING = (
     *("ServiceMonitor", "PodMonitor", "PrometheusRule", "HTTPRoute", "GRPCRoute", "Route"),
@@ -39,6 +44,7 @@ _PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 class Pods(NamedTuple):
     labels: Map
     ports: set[str]
+    namespace: str
 
 
 class Reference(NamedTuple):
@@ -129,6 +135,9 @@ class Release:
                 things = "Service" if of_services else "pod"
                 yield ("spec", "selector"), selector, f"labels that no {things} of the release has"
             return
+        is_local = kind not in _MONITORS and release in str(selector)
+        if is_local and all(each.namespace != _namespace(manifest) for each in chosen):
+            yield ("spec", "selector"), selector, "pods that the chart makes in another namespace"
         key, port_key = (_MONITORS[kind], "port") if kind in _MONITORS else ("ports", "targetPort")
         for number, entry in enumerate(_maps(manifest["spec"].get(key))):
             name = entry.get(port_key)
@@ -147,7 +156,7 @@ class Release:
 
     def _services(self) -> list[Pods]:
         return [
-            Pods(dig(m, "metadata", "labels") or {}, _port_names(m.get("spec")))
+            Pods(dig(m, "metadata", "labels") or {}, _port_names(m.get("spec")), _namespace(m))
             for _, m in self._objects
             if m["kind"] == "Service"
         ]
@@ -176,7 +185,7 @@ def _facts_of(manifest: Map) -> Facts:
         containers = _maps(pool.spec.get("containers")) + _maps(pool.spec.get("initContainers"))
         labels = dig(pool.holder, *steps(pool.rule["podMetadata"]), "labels")
         ports = {name for each in containers for name in _port_names(each)}
-        facts.pods.append(Pods(labels if isinstance(labels, dict) else {}, ports))
+        facts.pods.append(Pods(labels if isinstance(labels, dict) else {}, ports, namespace))
         facts.references.extend(_in_pod(pool.spec, start, namespace))
         if isinstance(account := pool.spec.get("serviceAccountName"), str):
             path = (*start, "serviceAccountName")
@@ -205,9 +214,13 @@ def _beside_pods(manifest: Map, namespace: str) -> Iterator[Reference]:
                 path = ("spec", "rules", number, "http", "paths", inner, "backend", "service")
                 port = dig(service, "port", "number") or dig(service, "port", "name")
                 yield Reference(path, "Service", service.get("name") or "", namespace, port=port)
-    elif kind == "HorizontalPodAutoscaler" and (target := dig(spec, "scaleTargetRef")):
-        name = target.get("name") or ""
-        yield Reference(("spec", "scaleTargetRef"), target.get("kind") or "", name, namespace)
+    elif kind in ("HTTPRoute", "GRPCRoute"):
+        for number, rule in enumerate(_maps(dig(spec, "rules"))):
+            for inner, backend in enumerate(_maps(rule.get("backendRefs"))):
+                place = ("spec", "rules", number, "backendRefs", inner)
+                yield _named_by({"kind": "Service", **backend}, place, namespace)
+    elif kind in _SCALERS and isinstance(target := dig(spec, _SCALERS[kind]), dict):
+        yield _named_by({"kind": "Deployment", **target}, ("spec", _SCALERS[kind]), namespace)
     elif kind.endswith("RoleBinding") and group_of(manifest) == "rbac.authorization.k8s.io":
         role = manifest.get("roleRef") or {}
         yield Reference(("roleRef",), role.get("kind") or "", role.get("name") or "", namespace)
@@ -215,6 +228,14 @@ def _beside_pods(manifest: Map, namespace: str) -> Iterator[Reference]:
             if each.get("kind") == "ServiceAccount":
                 own = each.get("namespace") or namespace
                 yield Reference(("subjects", number), each["kind"], each.get("name") or "", own)
+
+
+def _named_by(target: Map, path: KeyPath, namespace: str) -> Reference:
+    """Read a map with a kind and a name, and perhaps a namespace and a port."""
+    kind, name = str(target["kind"] or ""), str(target.get("name") or "")
+    return Reference(
+        path, kind, name, target.get("namespace") or namespace, port=target.get("port")
+    )
 
 
 def _wrong_probes(container: Map, start: KeyPath) -> Iterator[tuple[KeyPath, str]]:

@@ -22,6 +22,10 @@ class Setting(NamedTuple):
         return isinstance(self.value, bool)
 
     @property
+    def renames(self) -> bool:
+        return bool(re.fullmatch("(name|fullname|namespace)Override", str(self.path[-1])))
+
+    @property
     def imagines_another_cluster(self) -> bool:
         """Say whether it tells the chart of another version, as kubeVersionOverride does."""
         return bool(

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from chartgen.chart.bugs.failures import FAILURES
+from chartgen.chart.bugs.failures import FAILURES, line_of_broken_yaml
 from chartgen.chart.bugs.lines import line_of_field, line_reading
 from chartgen.chart.bugs.plausibility import Plausibility, Shows
 from chartgen.chart.bugs.renders import RenderJudge
@@ -106,6 +106,11 @@ class Tracer:
             names = " and ".join(".".join(map(str, each.path)) for each in blanks)
             said = said._replace(severity="note", remedy=_NEEDS_A_VALUE.format(names=names))
         file, line = self._place(symptom, settings)
+        if symptom.code == "broken-yaml" and all(each.is_switch for each in settings):
+            line = (
+                line_of_broken_yaml(self._chart.plain, trial, file, self._texts.get(file, ""))
+                or line
+            )
         is_visible = symptom.code not in (*FAILURES, "object-twice", "refers-to-nothing")
         trial = trial if sighting.is_given else replace(trial, label="")
         return Bug(said, file, line, trial, symptom.file if is_visible else "")

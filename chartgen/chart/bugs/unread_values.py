@@ -15,6 +15,7 @@ from chartgen.helm.scratch import Trial
 from chartgen.tree.paths import KeyPath, Map, dig, dotted, nest
 
 _MARK = "chartgen-unread"
+_IN_FULL = re.compile(r"\.Values((?:\.\w+)+)")
 
 
 class UnreadValues:
@@ -47,6 +48,8 @@ class UnreadValues:
             for each in str(e.get("condition")).split(",")
         )
         self._text = "\n".join(texts)
+        self._spelt_in_full = set(_IN_FULL.findall(self._text))
+        self._other_text = _IN_FULL.sub("", self._text)
         self._anchored = set(re.findall(r"([-\w]+): +&\S", package.text("values.yaml")))
 
     def among(self, values: Map, trials: Sequence[Trial]) -> list[KeyPath]:
@@ -101,11 +104,13 @@ class UnreadValues:
 
     def _may_be_named(self, path: KeyPath) -> bool:
         """Say whether a template spells a key in a way that the reading may have missed."""
+        if any(f"{each}.".startswith(f".{dotted(path)}.") for each in self._spelt_in_full):
+            return True
         key, parent = re.escape(str(path[-1])), re.escape(str(("Values", *path)[-2]))
         spellings = rf"\b{parent}\)?\.{key}\b|[\"`]{key}[\"`]"
         if len(path) > 1:  # A helper or a variable may hold the map.
             spellings += rf"|(?:[\s(]|\$\w+|\))\.{key}\b|[\s($]\.?\w+(?<!Values)\.{key}\b"
-        return bool(re.search(spellings, self._text))
+        return bool(re.search(spellings, self._other_text))
 
     def _shows(self, trial: Trial, marked: list[Setting]) -> bool:
         for each in marked:

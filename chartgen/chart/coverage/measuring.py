@@ -22,7 +22,7 @@ _OWN_FILES = {
     "templates/z/z/z/z/z/z/z/z/coverage.yaml": (
         f'{{{{ $_ := set . "{SEEN_KEY}" (dict "values" (toJson .Values)) }}}}'
     ),
-    "templates/0000-coverage.yaml": (
+    "templates/!coverage.yaml": (
         f'{_REPORT}{{{{ dict "seen" .{SEEN_KEY} "apis" .Capabilities.APIVersions '
         '"kube" .Capabilities.KubeVersion.Version '
         '"helm" .Capabilities.HelmVersion.Version | toJson | b64enc }}'
@@ -90,6 +90,7 @@ class MeasuredChart:
         texts = {each.name: marked(each, numbers, twins) for each in own} | _OWN_FILES
         folder = subchart.folder if subchart else ""
         files = {folder + name: text.encode(errors=KEEP_BYTES) for name, text in texts.items()}
+        self.plain = chart
         self._copy = chart.copy().write(files)
         self._done: dict[str, Measured] = {}
 

@@ -17,7 +17,7 @@ from chartgen.chart.search.surroundings import Surroundings
 from chartgen.chart.search.symbols import Value
 from chartgen.files.yaml import dump, load_map
 from chartgen.helm.package import Package
-from chartgen.tree.paths import KeyPath, Map, canonical
+from chartgen.tree.paths import KeyPath, Map, canonical, dotted
 
 _SHAPES = {
     bool: "boolean",
@@ -117,7 +117,11 @@ class Samples:
         return example is not None and value in (example, self._completed(path, example))
 
     def is_known_by_name(self, path: KeyPath, value: Any) -> bool:
-        return value in self._by_name(path)
+        """Say whether a value has the form that its name calls for, as labels are a flat map."""
+        return any(
+            value == each or (_is_map_of_texts(value) and _is_map_of_texts(each))
+            for each in self._by_name(path)
+        )
 
     def is_kubernetes_map(self, path: KeyPath) -> bool:
         """Say whether a value is named like one of Kubernetes' maps, such as a probe."""
@@ -210,6 +214,9 @@ class Samples:
 
     def _shapes(self, path: KeyPath) -> list[str]:
         use, default = self._use(path), self.default(path)
+        is_a_label = re.search(f"(?i)(labels|annotations)\\.{_SAMPLE_KEY}$", dotted(path))
+        if is_a_label and not use.inner:
+            return ["string"]
         shapes = [use.shape] if use.shape in ("map", "list") else []
         shapes += ["list" if isinstance(step, int) else "map" for step in list(use.inner)[:1]]
         around = use.around or Surroundings("", "")
@@ -304,6 +311,10 @@ def _table() -> list[tuple[re.Pattern[str], str]]:
     file = Path(__file__).with_name("samples.yaml")
     rows = load_map(file.read_text("utf-8"), file.name)
     return [(re.compile(f"(?:{pattern})$"), canonical(value)) for pattern, value in rows.items()]
+
+
+def _is_map_of_texts(value: Any) -> bool:
+    return isinstance(value, dict) and all(isinstance(each, str) for each in value.values())
 
 
 def _word(path: KeyPath) -> str:

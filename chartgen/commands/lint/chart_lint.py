@@ -1,6 +1,7 @@
 """Check one chart, with any values that its users may give."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 from chartgen.chart.bugs.checked_copy import chart_judge, checked_copy, earlier_chart
 from chartgen.chart.bugs.command import helm_command
-from chartgen.chart.bugs.failures import failure_symptom
+from chartgen.chart.bugs.failures import failure_symptom, line_of_broken_yaml
 from chartgen.chart.bugs.hunt import Hunt
 from chartgen.chart.bugs.lines import line_of_field
 from chartgen.chart.bugs.starting_values import starting_values
@@ -23,6 +24,7 @@ from chartgen.chart.held_values import ci_values
 from chartgen.chart.search.findings import fault_in
 from chartgen.commands.lint.chart_options import ChartOptions, GpuChecks
 from chartgen.commands.lint.chart_values import dropped_values, idle_values, unread_in_file
+from chartgen.commands.lint.linting import ABOUT_DEVICES
 from chartgen.diagnostics import Diagnostic, Place, counted, diagnostic
 from chartgen.files.yaml import dump
 from chartgen.helm.failures import does_not_render
@@ -76,7 +78,7 @@ class _ChartLint:
             hunt.try_singles(self._plain)
             hunt.probe()
         bugs = [*refused, *hunt.bugs(), *version_bugs(hunt, self._plain)]
-        bugs += _gpu_bugs(hunt, gpu_checks)
+        bugs = _with_gpu_bugs(bugs, _gpu_bugs(hunt, gpu_checks))
         ignored = [self._config.key_path] if is_attached(self._root) else []
         bugs += idle_values(hunt, ignored)
         if self._options.against:
@@ -102,7 +104,9 @@ class _ChartLint:
             self._plain.add_values(dump(start).encode())
             return MeasuredChart(self._plain, templates)
         if symptom := failure_symptom(error):
-            return Bug(symptom.said, symptom.file, symptom.line or 1, Trial())
+            text = self._package.text(symptom.file)
+            line = symptom.line or line_of_broken_yaml(self._plain, Trial(), symptom.file, text)
+            return Bug(symptom.said, symptom.file, line or 1, Trial())
         plain = self._plain.attempt(Trial())  # Its words are those of the chart's own templates.
         raise does_not_render(self._root, plain if isinstance(plain, Exception) else error)
 
@@ -157,6 +161,20 @@ def _gpu_bugs(hunt: Hunt, gpu_checks: GpuChecks) -> list[Bug]:
             file, line = line_of_field(texts, source, path, ())
             bugs.setdefault((said.code, source), Bug(said, file, line, trial, source))
     return list(bugs.values())
+
+
+def _with_gpu_bugs(bugs: list[Bug], gpu_bugs: list[Bug]) -> list[Bug]:
+    """A GPU rule says more about a device than the server's rule does, so it takes its place."""
+    explained = {each.shown_by for each in gpu_bugs if each.said.code in ABOUT_DEVICES}
+    about_a_device = re.compile(r"resources\.\w+\.\S+/")
+    return [
+        *(
+            e
+            for e in bugs
+            if e.shown_by not in explained or not about_a_device.search(e.said.message)
+        ),
+        *gpu_bugs,
+    ]
 
 
 def _of_the_parent(hunt: Hunt) -> Iterator[Bug]:

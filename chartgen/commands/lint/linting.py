@@ -33,7 +33,7 @@ from chartgen.tree.paths import KeyPath, Map, dig, part_at, path_to
 IGNORE = "chartgen/ignore"
 # `render` warns when it makes these true. In a manifest that someone runs, they are often right.
 _ONLY_NOTES = ("surging-rollout",)
-_ABOUT_DEVICES = (
+ABOUT_DEVICES = (
     *("misplaced-device", "misspelt-device", "claim-not-declared"),
     *("request-without-limit", "request-differs", "count-not-whole"),
 )
@@ -114,7 +114,7 @@ class Linter:
         ]
         found = self.gpu_mistakes(manifest, document, is_refused=bool(refused))
         # A GPU rule says more about a device than the server's rule does.
-        explained = [each.path for each in found if each.said.code in _ABOUT_DEVICES]
+        explained = [each.path for each in found if each.said.code in ABOUT_DEVICES]
         refused = [e for e in refused if not any(_is_near(e.path, path) for path in explained)]
         return [each for each in (*refused, *found) if each.said.code not in ignored_by(manifest)]
 

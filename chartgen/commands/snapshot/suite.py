@@ -335,7 +335,9 @@ class Suite:
     @cached_property
     def _chart_values(self) -> Map | None:
         file = self.path / "values.yaml"
-        return load_values(read_text(file), str(file)) if self.is_chart else None
+        if not self.is_chart:
+            return None
+        return load_values(read_text(file), str(file)) if file.exists() else {}
 
     @cached_property
     def all_values(self) -> Map:

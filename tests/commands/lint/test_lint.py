@@ -79,7 +79,7 @@ MISTAKES = [
     (ray_with("8"), "warning", "count-field-differs", "num-gpus:"),
     (ray_with("0"), "warning", "count-field-zero", "num-gpus:"),
     ({**holder(), "apiVersion": "a.com/v1"}, "warning", "unknown-kind-has-device", f"{GPU}: 1"),
-    (holder(tolerations={"key": GPU}), "error", "invalid-workload", "tolerations:"),
+    (holder(tolerations={"key": GPU}), "error", "wrong-type", "tolerations:"),
     (
         custom.train_job(trainer={"resourcesPerNode": {"limits": {GPU: 1.5}}}),
         "error",
@@ -101,7 +101,7 @@ def test_a_mistake_is_found_at_its_line(manifest, severity, code, line):
     [
         workload(),
         with_amounts(limits={GPU: "1"}, requests={GPU: 1}),
-        with_amounts(requests={"example.com/other": 0.5}),
+        with_amounts(requests={"cpu": 0.5}, limits={"example.com/other": 1}),
         workload(container=with_variable(VISIBLE, "void")),
         holder(container=with_variable("CUDA_VISIBLE_DEVICES", "0")),
         holder(count=2, hostIPC=True),
@@ -110,7 +110,6 @@ def test_a_mistake_is_found_at_its_line(manifest, severity, code, line):
         holder("DaemonSet", nodeSelector={"pool": "gpu"}),
         ray_with("4"),  # KubeRay mounts /dev/shm itself.
         ray_with("${GPUS}"),
-        workload(tolerations={"key": "no-gpu-here"}),
     ],
 )
 def test_what_is_right_has_no_finding(manifest):
@@ -163,18 +162,23 @@ def test_our_own_output_is_clean_wherever_render_gave_no_warning():
 
 
 def test_the_formats_and_ignoring(tmp_path):
-    folder = write_files(
-        tmp_path / "a,b", {"job.yaml": dump_all([holder(count=0.5, metadata={"name": "1%"})])}
-    )
+    folder = write_files(tmp_path / "a,b%", {"job.yaml": dump_all([holder(count=0.5)])})
     text = chartgen("lint", folder, expect=1).out
     assert text.startswith(f"error[count-not-whole]: {folder}/job.yaml:")
     assert text.endswith("Checked 1 object: 1 error.\n")
     (line,) = chartgen("lint", folder, "--format", "github", expect=1).out.splitlines()
-    assert line.startswith(f"::error file={tmp_path}/a%2Cb/job.yaml,line=")
-    assert "title=count-not-whole::container main of Job/1%25 has" in line
+    assert line.startswith(f"::error file={tmp_path}/a%2Cb%25/job.yaml,line=")
+    assert f"title=count-not-whole::{tmp_path}/a,b%25/job.yaml:" in line
     quiet = chartgen("lint", folder, "--ignore", "count-not-whole").out
     assert quiet == "Checked 1 object: no findings.\n"
     assert "count-not-whole" in refused("invalid-option", "lint", folder, "--ignore", "not-whole")
+
+
+def test_a_field_that_kubernetes_does_not_know_is_named_with_the_nearest():
+    on_container = workload("Job", container={"runtimeClassName": "nvidia"})
+    assert lint([on_container]) == [("error", "unknown-field", "runtimeClassName: nvidia")]
+    text = dump_all([with_amounts(limit={"cpu": 1})])
+    assert "Did you mean limits?" in chartgen("lint", stdin=text, expect=1).out
 
 
 def test_an_empty_input_does_not_pass():

@@ -39,7 +39,7 @@ def test_snapshots_survive_helm_4_a_version_bump_crlf_and_random_fields(tmp_path
     files = {"templates/fixed.yaml": VERSIONED, "app.conf": "a\nb\n"}
     chart = recorded(tmp_path, {**RANDOM, **files, "Chart.yaml": CHART_YAML + "appVersion: v1\n"})
     stored = b"".join(path.read_bytes() for path in chart.glob("snapshots/**/*.yaml"))
-    assert b"password: (masked)" in stored and b"hunter2" not in stored
+    assert b"password: (masked, digest " in stored and b"hunter2" not in stored
 
     found = report(chart, "--helm", HelmCli("helm4").path, expect=0)
     assert "Deployment spec.template.metadata.annotations.checksum" in found["masked"]

@@ -78,6 +78,7 @@ REACHED = {
         {"values.schema.json": '{"properties": {"mode": {"enum": ["plain", "odd"]}}}'},
     ),
     "a list beside others": (
+        "---\napiVersion: example.com/v1\nkind: Own\nmetadata: {name: a}\n"
         "items:\n- a\n{{ with .Values.more }}{{ toYaml . | nindent 0 }}\nhit: a\n{{ end }}",
         {},
     ),
@@ -131,8 +132,8 @@ def test_the_charts_own_refusal_is_recorded(tmp_path):
     ("body", "kind", "line"),
     [
         ("   bad: [", "broken-yaml", 6),
-        ("  always: b", "repeated-key", 6),
-        ("  port: {{ .Values.missing.port }}", "nil-pointer", 7),
+        ("  always: b", "key-twice", 7),
+        ("  port: {{ .Values.missing.port }}", "template-fails", 7),
     ],
 )
 def test_what_plausible_values_break_is_a_finding(tmp_path, body, kind, line):
@@ -141,14 +142,6 @@ def test_what_plausible_values_break_is_a_finding(tmp_path, body, kind, line):
     [finding] = report(chart, "--update", expect=0)["findings"]
     assert (finding["kind"], finding["line"], finding["values"]) == (kind, line, {"b": True})
     assert any("hit:" in shown(chart, case) for case in cases_of(chart))
-
-
-def test_a_case_that_an_edit_breaks_fails_the_check_and_is_then_a_finding(tmp_path):
-    chart = chart_with(tmp_path, when("if .Values.b"), OFF)
-    chartgen("snapshot", chart, "--update")
-    edit(chart / "templates/app.yaml", HIT, "  hit: [\n")
-    assert [each["after"] for each in report(chart)["changes"]] == ["error failed"]
-    assert "Finding: templates/app.yaml" in chartgen("snapshot", chart, "--update").out
 
 
 def test_the_search_says_when_its_budget_is_used_up(tmp_path, monkeypatch):

@@ -1,0 +1,61 @@
+"""`lint CHART` finds what would make an upgrade fail, or lose data."""
+
+import shutil
+
+from tests.commands.lint.small_charts import CONFIG, DEPLOYMENT, behind, chart, findings, line_with
+from tests.support.builders import edit
+from tests.support.snapshots import commit
+from tests.support.tools import refused
+
+CLAIM = """\
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: {{ .Release.Name }}-data
+spec:
+  accessModes: [ReadWriteOnce]
+  resources:
+    requests:
+      storage: 1Gi
+"""
+
+
+def test_a_selector_that_follows_the_charts_version(tmp_path):
+    app = DEPLOYMENT.replace("app: {{ .Release.Name }}", "app: v{{ .Chart.Version }}")
+    (found,) = findings(chart(tmp_path, app=app))
+    assert found["code"] == "unsteady-immutable-field"
+    assert "spec.selector" in found["message"]
+
+
+def test_a_selector_that_changed_since_a_revision(tmp_path):
+    root = chart(tmp_path / "charts/app")
+    commit(tmp_path)
+    assert not findings(root, "--against", "HEAD", expect=0)
+    (root / "templates/app.yaml").write_text(DEPLOYMENT.replace("app: {{", "name: {{"))
+    assert not findings(root, expect=0)
+    (found,) = findings(root, "--against", "HEAD")
+    assert found["code"] == "immutable-field-changed"
+    assert line_with(found) in ("selector:", "matchLabels:")
+
+
+def test_a_claim_that_an_option_made_under_another_name(tmp_path):
+    root = chart(tmp_path / "new", {"keep": False}, claim=behind("keep", CLAIM))
+    earlier = shutil.copytree(root, tmp_path / "old")
+    edit(root / "templates/claim.yaml", "-data", "-files")
+    (found,) = findings(root, "--against", earlier)
+    assert (found["code"], found["values"]) == ("claim-vanishes", {"keep": True})
+
+
+def test_a_value_that_stopped_working(tmp_path):
+    def reading(key):
+        text = CONFIG.replace("info", f"{{{{ .Values.{key} | quote }}}}")
+        return chart(tmp_path / key, {key: "info"}, config=text)
+
+    (found,) = findings(reading("logLevel"), "--against", reading("loglevel"))
+    assert found["code"] == "value-dropped"
+    assert "logLevel now" in found["remedy"]
+
+
+def test_an_earlier_chart_that_does_not_exist(tmp_path):
+    commit(chart(tmp_path))
+    assert "nosuch" in refused("tool-failed", "lint", tmp_path, "--against", "nosuch")
