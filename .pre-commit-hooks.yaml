@@ -15,9 +15,9 @@
   pass_filenames: false
 - id: chartgen-lint
   name: chartgen lint
-  description: Fails on a GPU mistake in plain manifests. Give their files or folders in `args`.
+  description: Fails on a bug in a chart or a manifest. Give their paths in `args`. Charts need Helm on PATH.
   entry: chartgen lint
   args: [.]
   language: python
   pass_filenames: false
-  types_or: [yaml, json]
+  files: \.(ya?ml|json|tpl|txt)$

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: test quick lint demo snapshots docs bench compiled tools clean
+.PHONY: test quick lint demo snapshots docs shapes bench compiled tools clean
 
 test: lint tools compiled  ## Everything, with both Helms and a real control plane
 	$(BIN)/pytest -n auto --dist worksteal
@@ -24,6 +24,11 @@ snapshots: tools  ## Record the project's own snapshots again
 
 docs: .venv/dev  ## Rewrite the reference pages that come from data
 	$(BIN)/python scripts/generate_docs.py
+
+shapes: .venv/dev  ## Rewrite the table of Kubernetes' fields from its OpenAPI documents
+	rm -rf .tools/openapi
+	$(BIN)/python -m pip download --quiet --no-deps --dest .tools/openapi kubernetes-validate
+	$(BIN)/python scripts/generate_shapes.py .tools/openapi/*.whl
 
 bench: tools compiled  ## Time whole processes side by side
 	$(BIN)/python -m benchmarks

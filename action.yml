@@ -1,8 +1,8 @@
 name: chartgen
-description: Finds GPU mistakes in a repository, and puts the snapshot report in the job's summary.
+description: Finds the bugs of a repository's charts and manifests, and puts the snapshot report in the job's summary.
 inputs:
   lint:
-    description: The files and folders to check, one on each line. Empty checks none.
+    description: The charts, files and folders to check, one on each line. Empty checks none.
     default: .
   platform:
     description: Your kind of cluster, such as eks.
@@ -10,6 +10,9 @@ inputs:
   pull:
     description: Whether to fetch the charts and bases that the repository does not have.
     default: "false"
+  against:
+    description: A commit from which each chart must be able to upgrade, such as HEAD^1.
+    default: ""
   snapshots:
     description: A chart, a folder of charts or a manifest whose snapshots to check.
     default: ""
@@ -36,16 +39,18 @@ runs:
         chartgen snapshot --base "$BASE" --format markdown -- "$SNAPSHOTS" >> "$GITHUB_STEP_SUMMARY" ||
           test $? -eq 1
         chartgen snapshot -- "$SNAPSHOTS"
-    - name: Find GPU mistakes
+    - name: Find bugs
       if: ${{ !cancelled() && inputs.lint != '' }}
       shell: bash
       env:
         LINT: ${{ inputs.lint }}
         PLATFORM: ${{ inputs.platform }}
         PULL: ${{ inputs.pull }}
+        AGAINST: ${{ inputs.against }}
       run: |
         flags=(--format github)
         if [ -n "$PLATFORM" ]; then flags+=(--platform "$PLATFORM"); fi
         if [ "$PULL" = true ]; then flags+=(--pull); fi
+        if [ -n "$AGAINST" ]; then flags+=(--against "$AGAINST"); fi
         mapfile -t paths < <(grep . <<< "$LINT")
         chartgen lint "${flags[@]}" -- "${paths[@]}"

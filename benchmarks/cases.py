@@ -8,13 +8,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.repository import repository_rows
-from benchmarks.timing import Cost, once, row, side_by_side
+from benchmarks.timing import Cost, in_process, once, row, side_by_side
 from chartgen import render
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated.first_time import generate_first_time
 from chartgen.commands.snapshot.suite import Suite
-from chartgen.files.yaml import dump, dump_all, load_map
+from chartgen.files.yaml import dump, dump_all, load_documents, load_map
+from chartgen.helm.defaults import KUBE_VERSION
 from chartgen.helm.program import Helm
+from chartgen.kube.manifests import all_objects
+from chartgen.kube.validity.judge import Judge
+from chartgen.kube.validity.table import require_minor
 from chartgen.settings.config import Config
 from chartgen.tree.paths import clone
 
@@ -23,6 +27,7 @@ CHARTGEN = Path(sys.executable).with_name("chartgen")
 HELMS = {f"Helm {version}": ROOT / f".tools/helm{version}/bin/helm" for version in (3, 4)}
 HELM = HELMS["Helm 3"]
 KUSTOMIZE = ROOT / ".tools/clients/bin/kustomize"
+STYLES = ("inline", "wrap")
 EXAMPLE = ROOT / "examples/deployment.yaml"
 
 
@@ -99,28 +104,32 @@ def many_variables(folder: Path) -> Iterator[str]:
 
 
 def attached_chart(folder: Path) -> Iterator[str]:
-    before, after = folder / "before", folder / "after"
+    before = folder / "before"
     once([HELM, "create", before])
-    once([CHARTGEN, "attach", shutil.copytree(before, after), "--helm", HELM])
-    for name, helm in HELMS.items():
-        plain, off, on = side_by_side(
-            101,
-            [helm, "template", before],
-            [helm, "template", after],
-            [helm, "template", after, "--set", "gpu.enabled=true"],
-        )
-        yield row(f"{name}, attached, off", off, "`helm create` chart", plain, "none")
-        yield row(f"{name}, attached, on", on, "the same", plain, "none")
+    for style in STYLES:
+        after = shutil.copytree(before, folder / style)
+        once([CHARTGEN, "attach", after, "--style", style, "--helm", HELM])
+        for name, helm in HELMS.items():
+            plain, off, on = side_by_side(
+                51,
+                [helm, "template", before],
+                [helm, "template", after],
+                [helm, "template", after, "--set", "gpu.enabled=true"],
+            )
+            yield row(f"{name}, {style}, off", off, "`helm create` chart", plain, "at most 1.05")
+            yield row(f"{name}, {style}, on", on, "the same", plain, "at most 1.15")
 
 
 def attaching(folder: Path) -> Iterator[str]:
     chart = folder / "app"
     once([HELM, "create", chart])
-    script = 'rm -rf "$1.copy" && cp -r "$1" "$1.copy" && exec "$0" attach "$1.copy" --helm "$2"'
-    attach, helm = side_by_side(
-        21, ["sh", "-c", script, CHARTGEN, chart, HELM], [HELM, "template", chart]
-    )
-    yield row("`attach`, `helm create` chart", attach, "`helm template`", helm, "at most 10")
+    script = 'rm -rf "$1.copy" && cp -r "$1" "$1.copy" && exec "$0" attach "$1.copy" "$2" "$3"'
+    for style in STYLES:
+        flags = [f"--style={style}", f"--helm={HELM}"]
+        attach, helm = side_by_side(
+            11, ["sh", "-c", script, CHARTGEN, chart, *flags], [HELM, "template", chart]
+        )
+        yield row(f"`attach`, {style}", attach, "`helm template`", helm, "at most 6")
 
 
 def on_a_library(folder: Path) -> Iterator[str]:
@@ -128,7 +137,7 @@ def on_a_library(folder: Path) -> Iterator[str]:
     once([CHARTGEN, "new", folder / "gpu-library", "--as-library"])
     once([HELM, "create", own])
     shutil.copytree(own, shared)
-    once([CHARTGEN, "attach", own, "--helm", HELM])
+    once([CHARTGEN, "attach", own, "--style", "wrap", "--helm", HELM])
     once([CHARTGEN, "attach", shared, "--library", folder / "gpu-library", "--helm", HELM])
     for number in range(1, 50):
         shutil.copytree(shared, folder / f"charts/app-{number}")
@@ -216,7 +225,7 @@ def snapshots(folder: Path) -> Iterator[str]:
     once([CHARTGEN, "new", chart])
     manifest = Path(shutil.copy(EXAMPLE, folder))
     (folder / "chartgen.yaml").write_text(
-        "apiVersion: chartgen/v2\nprofiles: [nvidia, amd, custom]"
+        "apiVersion: chartgen/v3\nprofiles: [nvidia, amd, custom]"
     )
     of_manifest = [str(CHARTGEN), "snapshot", str(manifest)]
     of_chart = [str(CHARTGEN), "snapshot", str(chart), "--helm", str(HELM), "--jobs", "2"]
@@ -235,18 +244,46 @@ def snapshots(folder: Path) -> Iterator[str]:
     yield row("`snapshot`, chart, two jobs", batched, "the same", loop, "8 times faster")
 
 
-def searching(folder: Path) -> Iterator[str]:
-    """The large chart has the templates of `helm create` twenty times, each with its own values."""
-    small, large = folder / "small", folder / "large"
-    for chart in (small, large):
-        once([HELM, "create", chart])
-    values = load_map((large / "values.yaml").read_text(), "values.yaml")
-    for file, number in itertools.product(list(large.glob("templates/*.yaml")), range(20)):
+def _repeated_chart(root: Path, copies: int) -> Path:
+    """Write a `helm create` chart with so many more copies of its templates and its values."""
+    once([HELM, "create", root])
+    values = load_map((root / "values.yaml").read_text(), "values.yaml")
+    helpers = root / "templates/_helpers.tpl"
+    for file, number in itertools.product([helpers, *root.glob("templates/*.yaml")], range(copies)):
         text = file.read_text().replace(".Values.", f".Values.part{number}.")
+        text = text.replace(f'"{root.name}.', f'"part{number}.')
+        text = text.replace("default .Chart.Name", f'default "part{number}"')
         file.with_stem(f"{file.stem}-{number}").write_text(text)
-    (large / "values.yaml").write_text(
-        dump(values | {f"part{n}": clone(values) for n in range(20)})
-    )
+    parts = {f"part{number}": clone(values) for number in range(copies)}
+    (root / "values.yaml").write_text(dump(values | parts))
+    return root
+
+
+def finding_bugs(folder: Path) -> Iterator[str]:
+    for name, copies, target in (
+        ("`helm create` chart", 0, "at most 30"),
+        ("1,000 branches", 24, "within a minute"),
+    ):
+        chart = _repeated_chart(folder / f"app{copies}", copies)
+        lint, helm = side_by_side(
+            3, [CHARTGEN, "lint", chart, "--helm", HELM], [HELM, "template", chart]
+        )
+        yield row(f"`lint`, {name}", lint, "`helm template`", helm, target)
+
+
+def judging(_: Path) -> Iterator[str]:
+    """Both run in this process, since no command does only one of them."""
+    example = EXAMPLE.read_text()
+    text = "---\n".join(example.replace("inference", f"app-{n}") for n in range(1000))
+    objects = all_objects(load_documents(text, ""))
+    judge = Judge(require_minor(KUBE_VERSION))
+    reading = in_process(lambda: load_documents(text, ""))
+    checking = in_process(lambda: [judge.problems(each) for each in objects])
+    yield row("judging 1,000 objects", checking, "reading them", reading, "faster")
+
+
+def searching(folder: Path) -> Iterator[str]:
+    small, large = _repeated_chart(folder / "small", 0), _repeated_chart(folder / "large", 20)
     script = 'rm -rf "$1/snapshots" && exec "$0" snapshot "$1" --update --helm "$2"'
     for name, chart in (("`helm create` chart", small), ("21 times its templates", large)):
         update, helm = side_by_side(
@@ -309,6 +346,8 @@ BENCHMARKS = {
     "values": values_for_a_chart,
     "snapshot": snapshots,
     "search": searching,
+    "bugs": finding_bugs,
+    "judge": judging,
     "fit": fit,
     "repository": repository,
 }

@@ -5,7 +5,8 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+import timeit
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +27,10 @@ def once(command: Command, *, may_fail: bool = False) -> Cost:
     if process.returncode and not may_fail:
         raise subprocess.CalledProcessError(process.returncode, command)
     return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def in_process(work: Callable[[], object]) -> Cost:
+    return Cost(statistics.median(timeit.repeat(work, number=1, repeat=7)), 0)
 
 
 def side_by_side(rounds: int, *commands: Command) -> list[Cost]:

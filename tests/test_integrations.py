@@ -8,8 +8,10 @@ import pytest
 
 from chartgen.files.yaml import dump_all
 from scripts.generate_docs import editor_schemas
+from tests.commands.lint.small_charts import CONFIG, DEPLOYMENT, chart
 from tests.gpu.lift.test_moving import holder
 from tests.support.builders import write_chart, write_files
+from tests.support.snapshots import commit
 from tests.support.tools import EXAMPLES, ROOT, chartgen, read_yaml
 from tests.test_docs import shell
 
@@ -22,8 +24,8 @@ def test_the_actions_steps_annotate_and_summarise(tmp_path):
             "b.yaml": (EXAMPLES / "deployment.yaml").read_text(),
         },
     )
-    commit = "git add . && git -c user.name=test -c user.email=test@example.com commit -m test"
-    shell(f"git init && {commit} && chartgen snapshot b.yaml --update && {commit}", tmp_path)
+    save = "git add . && git -c user.name=test -c user.email=test@example.com commit -m test"
+    shell(f"git init && {save} && chartgen snapshot b.yaml --update && {save}", tmp_path)
     (action,) = read_yaml((ROOT / "action.yml").read_text())
     _, report, lint = action["runs"]["steps"]
     env = {"SNAPSHOTS": "b.yaml", "BASE": "HEAD^1", "GITHUB_STEP_SUMMARY": "summary"}
@@ -33,6 +35,20 @@ def test_the_actions_steps_annotate_and_summarise(tmp_path):
     assert shell("set -e\n" + lint["run"], tmp_path, env=env, expect=1).out.startswith(
         "::error file=my app/a.yaml"
     )
+
+
+def test_the_action_checks_each_chart_and_its_upgrade(tmp_path):
+    old = chart(tmp_path / "charts/old")
+    commit(tmp_path)
+    (old / "templates/app.yaml").write_text(DEPLOYMENT.replace("app: {{", "name: {{"))
+    chart(tmp_path / "charts/new", config=CONFIG + "dada: {}\n")
+    (action,) = read_yaml((ROOT / "action.yml").read_text())
+    env = {"LINT": ".", "AGAINST": "HEAD"}
+    said = shell("set -e\n" + action["runs"]["steps"][-1]["run"], tmp_path, env=env, expect=1).out
+    assert re.findall("::error file=(.*?),line=.*?title=(.*?)::", said) == [
+        ("charts/new/templates/config.yaml", "unknown-field"),
+        ("charts/old/templates/app.yaml", "immutable-field-changed"),
+    ]
 
 
 def test_the_schemas_are_current_and_take_what_chartgen_takes(tmp_path):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from chartgen.chart.library import with_library
-from chartgen.diagnostics import ChartgenError, Place
+from chartgen.diagnostics import ChartgenError
 from chartgen.files.git import read_folder_at
 from chartgen.files.yaml import load_documents
 from chartgen.helm.defaults import KUBE_VERSION
@@ -65,15 +65,15 @@ def _definitions(package: Package) -> list[Map]:
     return found
 
 
-def earlier_chart(root: Path, against: str, helm: Helm) -> ScratchChart:
-    """Give the chart in a folder or an archive, or else this one at a git revision."""
+def earlier_files(root: Path, against: str) -> dict[str, bytes]:
+    """Read the chart in a folder or an archive, or else what `root` held at a git revision."""
     if Path(against).is_file() or (Path(against) / "Chart.yaml").is_file():
-        files = dict(read_package(Path(against)).contents(with_schemas=True))
-    else:
-        files = read_folder_at(root, against, lambda _: True)
-    if "Chart.yaml" not in files:
-        problem, remedy = f"{against} has no chart at {root}", "Give a later revision, or a chart."
-        raise ChartgenError("invalid-option", Place("--against"), problem=problem, remedy=remedy)
+        return dict(read_package(Path(against)).contents(with_schemas=True))
+    return read_folder_at(root, against, lambda _: True)
+
+
+def earlier_chart(root: Path, files: dict[str, bytes], helm: Helm) -> ScratchChart:
+    """Write an earlier chart. It borrows the dependencies that it lacks from the one at `root`."""
     chart = ScratchChart(helm).write(files)
     add_local_dependencies(root, chart.path)
     copy_missing_dependencies(root, chart.path)

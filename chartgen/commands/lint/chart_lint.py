@@ -42,10 +42,15 @@ class ChartReport(NamedTuple):
     coverage: str  # A sentence.
 
 
-def lint_chart(root: Path, options: ChartOptions, gpu_checks: GpuChecks) -> ChartReport:
-    """Raises if nothing can be checked, since no values are found with which it renders."""
+def lint_chart(
+    root: Path, options: ChartOptions, gpu_checks: GpuChecks, earlier: dict[str, bytes]
+) -> ChartReport:
+    """Check a chart. `earlier` has the files of the chart that `--against` names.
+
+    Raises if nothing can be checked, since no values are found with which it renders.
+    """
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return _ChartLint(root, options, pool).check(gpu_checks)
+        return _ChartLint(root, options, pool).check(gpu_checks, earlier)
 
 
 class _ChartLint:
@@ -63,7 +68,7 @@ class _ChartLint:
         self._secrets = SecretTexts()
         self._secrets.add_credentials([self._user])
 
-    def check(self, gpu_checks: GpuChecks) -> ChartReport:
+    def check(self, gpu_checks: GpuChecks, earlier: dict[str, bytes]) -> ChartReport:
         templates = ChartTemplates(self._package)
         refused = list(self._refused_files())
         chart = self._rendering(templates)
@@ -81,8 +86,8 @@ class _ChartLint:
         bugs = _with_gpu_bugs(bugs, _gpu_bugs(hunt, gpu_checks))
         ignored = [self._config.key_path] if is_attached(self._root) else []
         bugs += idle_values(hunt, ignored)
-        if self._options.against:
-            bugs += self._bugs_of_an_upgrade(hunt)
+        of_an_upgrade = self._bugs_of_an_upgrade(hunt, earlier)
+        bugs += of_an_upgrade or ()
         subcharts = self._hunt_subcharts() if self._options.may_search else []
         bugs += (bug for each in subcharts for bug in _of_the_parent(each))
         usual = [each.data for each in hunt.objects(chart.usual.text)]
@@ -91,7 +96,12 @@ class _ChartLint:
         said += (
             each for file in self._options.files for each in unread_in_file(hunt, file, ignored)
         )
-        return ChartReport(said, _coverage(hunt, subcharts))
+        coverage = _coverage(hunt, subcharts)
+        if self._options.against and of_an_upgrade is None:
+            coverage += (
+                f" No upgrade was checked: {self._options.against} has no such chart that renders."
+            )
+        return ChartReport(said, coverage)
 
     def _rendering(self, templates: ChartTemplates) -> MeasuredChart | Bug:
         """Give the chart with values that it takes, or else the bug that its defaults show."""
@@ -121,13 +131,16 @@ class _ChartLint:
                     said = diagnostic("own-values-refused", file=trial.label, words=words)
                     yield Bug(said, trial.label, 1, trial)
 
-    def _bugs_of_an_upgrade(self, hunt: Hunt) -> list[Bug]:
-        folder = earlier_chart(self._root, self._options.against, self._plain.helm)
+    def _bugs_of_an_upgrade(self, hunt: Hunt, files: dict[str, bytes]) -> list[Bug] | None:
+        """Give None if there is nothing to upgrade from."""
+        if "Chart.yaml" not in files:
+            return None
+        folder = earlier_chart(self._root, files, self._plain.helm)
         earlier, package = checked_copy(folder.path, Config(), self._plain.helm)
         earlier.files = self._plain.files
         measured = MeasuredChart(earlier, ChartTemplates(package))
         if measured.usual.error:
-            raise does_not_render(Path(self._options.against), measured.usual.error)
+            return None
         return [*bugs_since(hunt, earlier), *dropped_values(hunt, measured)]
 
     def _hunt_subcharts(self) -> list[Hunt]:

@@ -50,16 +50,21 @@ def _with_charts(
     checked: Checked, charts: Mapping[Path, bool], options: ChartOptions, gpu_checks: GpuChecks
 ) -> Checked:
     """Check each chart. The values files are only for one that the user named."""
+    if len(charts) > 1 and options.against and Path(options.against, "Chart.yaml").is_file():
+        problem, remedy = "it names one chart, and there are several to check", "Give a revision."
+        raise ChartgenError("invalid-option", Place("--against"), problem=problem, remedy=remedy)
     coverage = []
     for root, is_named in charts.items():
         if not is_named and chart_metadata(root).get("type") == "library":
             continue
-        from chartgen.commands.lint.chart_lint import lint_chart  # Manifests need none of it.
+        # Manifests need none of these modules, and importing them takes time.
+        from chartgen.chart.bugs.checked_copy import earlier_files
+        from chartgen.commands.lint.chart_lint import lint_chart
 
+        earlier = earlier_files(root, options.against) if options.against else {}
+        own = options if is_named else options._replace(files=())
         try:
-            report = lint_chart(
-                root, options if is_named else options._replace(files=()), gpu_checks
-            )
+            report = lint_chart(root, own, gpu_checks, earlier)
         except ChartgenError as error:
             if is_named and not checked.counts["objects"] and len(charts) == 1:
                 raise

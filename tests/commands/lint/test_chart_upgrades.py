@@ -5,7 +5,7 @@ import shutil
 from tests.commands.lint.small_charts import CONFIG, DEPLOYMENT, behind, chart, findings, line_with
 from tests.support.builders import edit
 from tests.support.snapshots import commit
-from tests.support.tools import refused
+from tests.support.tools import chartgen, refused
 
 CLAIM = """\
 apiVersion: v1
@@ -56,6 +56,16 @@ def test_a_value_that_stopped_working(tmp_path):
     assert "logLevel now" in found["remedy"]
 
 
-def test_an_earlier_chart_that_does_not_exist(tmp_path):
-    commit(chart(tmp_path))
+def test_a_wrong_revision_stops_the_run_of_a_whole_repository(tmp_path):
+    one, _ = chart(tmp_path / "one"), chart(tmp_path / "other")
+    commit(tmp_path)
     assert "nosuch" in refused("tool-failed", "lint", tmp_path, "--against", "nosuch")
+    assert "Give a revision" in refused("invalid-option", "lint", tmp_path, "--against", one)
+
+
+def test_a_chart_that_was_broken_before_is_still_checked(tmp_path):
+    root = chart(tmp_path, config=CONFIG + " loose: 1\n")
+    commit(root)
+    edit(root / "templates/config.yaml", " loose: 1", "dada: {}")
+    said = chartgen("lint", root, "--against", "HEAD", expect=1).out
+    assert "unknown-field" in said and "No upgrade was checked" in said
