@@ -70,8 +70,9 @@ def test_help_groups_the_commands_by_the_jobs_of_the_readme():
     sections = re.findall(r"^(I .*):\n((?:  .*\n)+)", chartgen("--help").out, re.MULTILINE)
     listed = {job: re.findall(r"^  (\S+)", rows, re.MULTILINE) for job, rows in sections}
     assert listed == {
-        "I have manifests": ["render", "lint", "new"],
+        "I have manifests": ["render", "new"],
         "I maintain a chart": ["attach", "generate", "detach"],
+        "I want to find bugs": ["lint"],
         "I install someone else's chart": ["values"],
         "I review a pull request": ["snapshot"],
     }

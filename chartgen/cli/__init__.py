@@ -13,8 +13,9 @@ from chartgen.files.reading import cannot_read
 # The commands by their reader's job, as in the README. Each lives in the module of its name,
 # which is imported only when it is needed.
 GROUPS = {
-    "I have manifests": ("render", "lint", "new"),
+    "I have manifests": ("render", "new"),
     "I maintain a chart": ("attach", "generate", "detach"),
+    "I want to find bugs": ("lint",),
     "I install someone else's chart": ("values",),
     "I review a pull request": ("snapshot",),
     "Other commands": ("fit", "vendors", "helm-plugin"),

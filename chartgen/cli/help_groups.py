@@ -16,7 +16,7 @@ _OWN_GROUPS: dict[str, dict[str, str]] = {
         "The chart and its release": "--chart --repo --version --plain-http --release --namespace",
         "Output": "--new-objects --claim-template --strict",
     },
-    "lint": {COMMON: "--platform --pull --format --exclude"},
+    "lint": {COMMON: "--platform --pull --format --exclude", "A chart": "--against --no-search"},
     "fit": {COMMON: "--fleet --cluster --format --strict"},
     "attach": {
         COMMON: "--library --diff --values",

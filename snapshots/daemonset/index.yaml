@@ -1,7 +1,7 @@
 # Recorded by chartgen snapshot. `chartgen snapshot SOURCE --show CASE` prints any case whole.
 apiVersion: chartgen/v3
 source: daemonset.yaml
-groups: [nvidia, amd, custom, gaudi, intel, neuron, tpu, "nvidia+amd"]
+groups: [nvidia, amd, intel, custom, gaudi, neuron, tpu, "nvidia+amd"]
 defaults:
   - {access: auto}
   - {placement: auto}

@@ -1,7 +1,7 @@
 # Recorded by chartgen snapshot. `chartgen snapshot SOURCE --show CASE` prints any case whole.
 apiVersion: chartgen/v3
 source: deployment.yaml
-groups: [nvidia, amd, custom, gaudi, intel, neuron, tpu]
+groups: [nvidia, amd, intel, custom, gaudi, neuron, tpu]
 defaults:
   - {access: auto}
   - {placement: auto}

@@ -98,9 +98,7 @@ class _ChartLint:
         )
         coverage = _coverage(hunt, subcharts)
         if self._options.against and of_an_upgrade is None:
-            coverage += (
-                f" No upgrade was checked: {self._options.against} has no such chart that renders."
-            )
+            coverage += " No upgrade was checked, since there is no earlier chart that renders."
         return ChartReport(said, coverage)
 
     def _rendering(self, templates: ChartTemplates) -> MeasuredChart | Bug:

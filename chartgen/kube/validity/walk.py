@@ -127,4 +127,4 @@ def _unknown(key: str, holder: Map, shape: Shape, path: KeyPath) -> Problem:
         advice = f"It belongs under {holders[0]}."
     else:
         advice = f"Did you mean {guess}?" if guess else ""
-    return Problem((*path, key), "is no field there", "unknown-field", advice)
+    return Problem((*path, key), "is not a known field", "unknown-field", advice)
