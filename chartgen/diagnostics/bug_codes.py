@@ -43,6 +43,11 @@ CHART_CODES = {
         "or has another type.",
         "Give the value a default, or convert it with toString, int or toYaml.",
     ),
+    "image-incomplete": Wording(
+        "warning",
+        "in {object}, {field} has an empty name or tag, so its pod cannot start.",
+        "Give the value a default, such as .Chart.AppVersion, or ask for it with `required`.",
+    ),
     "refers-to-nothing": Wording(
         "warning",
         "in {object}, {field} names {what}.",
@@ -55,6 +60,11 @@ CHART_CODES = {
         "warning",
         "the templates test {name}, and never print what is in it.",
         "Check whether they print another value in its place.",
+    ),
+    "default-swapped": Wording(
+        "warning",
+        "`default` has its arguments the wrong way round, so {name} changes nothing.",
+        "Put the fallback first, and the value last.",
     ),
     "unsteady-immutable-field": Wording(
         "error",

@@ -1,10 +1,12 @@
 """The offline check agrees with a real API server, on seeded mutations of valid objects."""
 
 import random
+from itertools import product
 from pathlib import Path
 
 from chartgen.kube.validity.judge import Judge
 from chartgen.tree.paths import clone
+from tests.support.builders import find
 from tests.support.tools import ROUNDS, read_yaml
 
 (OBJECTS,) = read_yaml(Path(__file__).with_name("valid_objects.yaml").read_text())
@@ -79,3 +81,13 @@ def test_no_accepted_object_is_reported_and_most_refused_ones_are(cluster):
             missed += [] if problems else [refusal]
     assert wrongly_reported == []
     assert refused > MUTATIONS / 2 and len(missed) < 0.05 * refused, missed
+
+
+def test_the_rollout_of_a_daemonset_is_judged_as_the_server_does(cluster):
+    manifest = clone(find(OBJECTS, "DaemonSet"))
+    amounts = (None, 0, "0%", 1, "25%")
+    for sort, surge, unavailable in product(("RollingUpdate", "OnDelete"), amounts, amounts):
+        rollout = {"maxSurge": surge, "maxUnavailable": unavailable}
+        manifest["spec"]["updateStrategy"] = {"type": sort, "rollingUpdate": rollout}
+        is_reported = bool(Judge(34).problems(manifest))
+        assert is_reported == bool(cluster.refusal(manifest)), (sort, rollout)

@@ -23,6 +23,7 @@ _STRAY_TEXT = re.compile(
     r"|(?<![\w.+/])\d(?:\.\d+)?e\+0[6-9]\b"
 )
 _SIGNS = re.compile(r"no value|%!|<nil>|map\[|e\+0")
+_HALF_AN_IMAGE = re.compile(r"""(?m)image: *["']?([/:@]\S*|\S*[/:@]["']? *$|\S*/[/:])""")
 _SOURCE = re.compile(r"(?m)^---\n# Source: [^/\n]*/(.*)\n")
 
 
@@ -77,6 +78,8 @@ class DocumentJudge:
                 symptoms += (_refusal(each, manifest, printed.file) for each in problems)
                 if manifest["kind"] == "Secret" or _SIGNS.search(printed.text):
                     symptoms += _stray_texts(manifest, printed.file)
+                if _HALF_AN_IMAGE.search(printed.text):
+                    symptoms += _incomplete_images(manifest, printed.file)
                 is_typed = all(each.code != "wrong-type" for each in problems)
                 objects += [manifest] if is_typed else []
                 has_others |= not is_typed
@@ -139,6 +142,15 @@ def _stray_texts(manifest: Map, file: str) -> Iterator[Symptom]:
                     "stray-text", object=object_id(manifest), field=dotted(path), text=shown
                 )
                 yield Symptom(said, file, (said.code, file, _general(path), shown), path, found[0])
+
+
+def _incomplete_images(manifest: Map, file: str) -> Iterator[Symptom]:
+    """The API server takes such an image, and the node refuses it."""
+    for path, value in leaves(manifest):
+        is_an_image = path[-1] == "image" and path[-3:-2] in (("containers",), ("initContainers",))
+        if is_an_image and _HALF_AN_IMAGE.search(f"image: {value}"):
+            said = diagnostic("image-incomplete", object=object_id(manifest), field=dotted(path))
+            yield Symptom(said, file, (said.code, file, _general(path)), path, value)
 
 
 def _decoded(value: Any) -> str:

@@ -16,10 +16,11 @@ from chartgen.tree.paths import KeyPath, distinct, leaves
 Shows = Callable[[list[Setting]], bool]
 # Other forms that a value may be meant to have.
 _OTHER_FORMS: dict[type, list[Any]] = {
-    str: ["1", "name: a", "- name: a", "1.2.3"],
+    str: ["1", "1.2.3"],
     list: [["a"], [{"name": "a"}]],
     dict: [{"a": {"name": "a"}}, {"a": [{"name": "a"}]}, {"a": "b"}],
 }
+_TEXTS_THAT_ARE_YAML = ["name: a", "- name: a"]
 _MOST_OTHER_FORMS = 5
 _SHORTEST_TEXT = 3  # A shorter sample stands inside other texts by chance.
 
@@ -166,13 +167,14 @@ class Plausibility:
         for each in self._samples.of(setting.path):
             if each.value != default and (is_open or type(each.value) is type(default)):
                 yield each.value
-        allowed = (
-            each
-            for each in _OTHER_FORMS.get(type(setting.value), ())
-            if self._samples.schema.allows(setting.path, each)
-        )
-        if not self._samples.is_known_by_name(*setting):
-            yield from allowed
+        if self._samples.is_known_by_name(*setting):
+            return
+        forms = _OTHER_FORMS.get(type(setting.value), [])
+        if isinstance(setting.value, str) and not self._samples.is_printed_after_a_key(
+            setting.path
+        ):
+            forms = [*_TEXTS_THAT_ARE_YAML, *forms]
+        yield from (each for each in forms if self._samples.schema.allows(setting.path, each))
 
 
 def _clashes(setting: Setting, symptom: Symptom) -> bool:

@@ -10,13 +10,14 @@ from chartgen.chart.bugs.documents import Printed, printed_in
 from chartgen.chart.bugs.renders import Render
 from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.chart.search.reading import Reader
+from chartgen.chart.search.samples import Samples
 from chartgen.chart.search.setups import trial_of
 from chartgen.chart.search.solver import Solver
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.limits import MAX_SINGLE_OPTIONS
 from chartgen.helm.driver import BatchCase, split_documents
 from chartgen.helm.scratch import ScratchChart, Trial
-from chartgen.tree.paths import leaves
+from chartgen.tree.paths import leaves, nest
 
 _BATCH = 40
 _DEEPEST_HALVING = 3  # A part of a batch that still fails then is given up.
@@ -31,9 +32,21 @@ def single_trials(chart: MeasuredChart, reader: Reader, solver: Solver) -> list[
             if (state := solver.solve(route, solver.start)) and state.settings:
                 trial = trial_of(state.tree, solver.start.tree)
                 trials.setdefault(trial.key, trial)
+    for each in _one_value_each(solver.samples):
+        trials.setdefault(each.key, each)
     usable = [each for each in trials.values() if not each.kube_version]
     usable.sort(key=lambda each: any(not isinstance(v, bool) for _, v in leaves(each.values)))
     return usable[:MAX_SINGLE_OPTIONS]
+
+
+def _one_value_each(samples: Samples) -> Iterator[Trial]:
+    """Turn each switch, and name each existing object. A branch may be reached without them."""
+    for path in samples.paths():
+        default = samples.default(path)
+        if isinstance(default, bool) and samples.schema.allows(path, not default):
+            yield Trial(values=nest(map(str, path), not default))
+        elif default == "" and str(path[-1]).startswith("existing"):
+            yield from (Trial(values=nest(map(str, path), e.value)) for e in samples.of(path)[:1])
 
 
 class Singles:

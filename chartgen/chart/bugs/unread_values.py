@@ -108,9 +108,14 @@ class UnreadValues:
             return True
         key, parent = re.escape(str(path[-1])), re.escape(str(("Values", *path)[-2]))
         spellings = rf"\b{parent}\)?\.{key}\b|[\"`]{key}[\"`]"
-        if len(path) > 1:  # A helper or a variable may hold the map.
+        if len(path) > 1 and self._may_be_held(path[:-1]):
             spellings += rf"|(?:[\s(]|\$\w+|\))\.{key}\b|[\s($]\.?\w+(?<!Values)\.{key}\b"
         return bool(re.search(spellings, self._other_text))
+
+    def _may_be_held(self, path: KeyPath) -> bool:
+        """Say whether a helper, a variable or a `with` may hold a map, and name its keys alone."""
+        starts = {f".{dotted(path[:end])}" for end in range(1, len(path) + 1)}
+        return bool(starts & self._spelt_in_full) or ".Values" in self._other_text
 
     def _shows(self, trial: Trial, marked: list[Setting]) -> bool:
         for each in marked:

@@ -81,11 +81,8 @@ class Samples:
 
     def paths(self) -> list[KeyPath]:
         """List the values that the templates read, but for those inside lists."""
-        return [
-            path
-            for path in list(self._uses)
-            if self.is_read(path) and all(isinstance(s, str) and s[:1] != "@" for s in path)
-        ]
+        read = ((*path, step) for path, use in list(self._uses.items()) for step in use.inner)
+        return [path for path in read if all(isinstance(s, str) and s[:1] != "@" for s in path)]
 
     def is_read(self, path: KeyPath) -> bool:
         return bool(path) and path[-1] in self._use(path[:-1]).inner
@@ -96,6 +93,10 @@ class Samples:
 
     def is_printed(self, path: KeyPath) -> bool:
         return self._use(path).printed is not None
+
+    def is_printed_after_a_key(self, path: KeyPath) -> bool:
+        around = self._use(path).around
+        return bool(around and around.is_inline and around.key)
 
     def is_dumped(self, path: KeyPath) -> bool:
         """Say whether a template prints a value as YAML."""

@@ -23,7 +23,12 @@ from chartgen.chart.finding import is_attached
 from chartgen.chart.held_values import ci_values
 from chartgen.chart.search.findings import fault_in
 from chartgen.commands.lint.chart_options import ChartOptions, GpuChecks
-from chartgen.commands.lint.chart_values import dropped_values, idle_values, unread_in_file
+from chartgen.commands.lint.chart_values import (
+    dropped_values,
+    idle_values,
+    swapped_defaults,
+    unread_in_file,
+)
 from chartgen.commands.lint.linting import ABOUT_DEVICES
 from chartgen.diagnostics import Diagnostic, Place, counted, diagnostic
 from chartgen.files.yaml import dump
@@ -86,6 +91,7 @@ class _ChartLint:
         bugs = _with_gpu_bugs(bugs, _gpu_bugs(hunt, gpu_checks))
         ignored = [self._config.key_path] if is_attached(self._root) else []
         bugs += idle_values(hunt, ignored)
+        bugs += swapped_defaults(templates.own.values())
         of_an_upgrade = self._bugs_of_an_upgrade(hunt, earlier)
         bugs += of_an_upgrade or ()
         subcharts = self._hunt_subcharts() if self._options.may_search else []

@@ -1,13 +1,15 @@
 """Report the values that do nothing: the chart's own, a user's, and an earlier chart's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from chartgen.chart.bugs.hunt import Hunt
 from chartgen.chart.bugs.lines import line_reading
 from chartgen.chart.bugs.symptoms import Bug
 from chartgen.chart.bugs.unread_values import UnreadValues
+from chartgen.chart.coverage.branches import Template
 from chartgen.chart.coverage.measuring import MeasuredChart
+from chartgen.chart.go_tree import Chain, Function, Literal, Text, commands_in, defines, walk
 from chartgen.chart.search.rounds import read_chart
 from chartgen.diagnostics import Diagnostic, Place, diagnostic
 from chartgen.files.reading import read_text
@@ -35,6 +37,20 @@ def idle_values(hunt: Hunt, ignored: Sequence[KeyPath]) -> Iterator[Bug]:
         places = ((each.name, line_reading(each.text, [path], least=2)) for each in templates)
         file, line = next((each for each in places if each[1]), (_FILE, 1))
         yield Bug(diagnostic("value-only-tested", name=dotted(path)), file, line, None)
+
+
+def swapped_defaults(templates: Iterable[Template]) -> Iterator[Bug]:
+    """Report each `default .Values.port 80`, which always gives 80."""
+    for template in templates:
+        bodies = [template.nodes, *(arm.body for _, arm in defines(template.nodes))]
+        nodes = (node for body in bodies for node in walk(body) if not isinstance(node, Text))
+        for command in (each for node in nodes for each in commands_in(node.pipeline)):
+            match command:
+                case [Function("default"), Chain() as value, Literal(fallback)] if fallback:
+                    said = diagnostic(
+                        "default-swapped", name=template.text[value.start : value.end]
+                    )
+                    yield Bug(said, template.name, template.line_at(value.start), None)
 
 
 def unread_in_file(hunt: Hunt, file: str, ignored: Sequence[KeyPath]) -> Iterator[Diagnostic]:

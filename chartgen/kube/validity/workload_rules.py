@@ -49,6 +49,19 @@ def _rollout(rollout: Map) -> Problems:
         yield Problem(("maxUnavailable",), "cannot be 0 while maxSurge is 0")
 
 
+def _daemon_strategy(strategy: Map) -> Problems:
+    """A DaemonSet either starts new pods first or stops old ones first."""
+    if strategy.get("type") == "OnDelete":
+        return
+    rollout = strategy.get("rollingUpdate") or {}
+    surges = rollout.get("maxSurge") not in (None, 0, "0%")
+    stops = rollout.get("maxUnavailable") not in (0, "0%")
+    if surges and stops:
+        yield Problem(("rollingUpdate", "maxSurge"), "must be 0 unless maxUnavailable is 0")
+    elif not (surges or stops):
+        yield Problem(("rollingUpdate", "maxUnavailable"), "cannot be 0 while maxSurge is 0")
+
+
 def _job(spec: Map) -> Problems:
     yield from _with_pods(spec)
     if dig(spec, *_POD) and (dig(spec, *_POD, "restartPolicy") or "Always") == "Always":
@@ -94,6 +107,7 @@ RULES: dict[str, Rule] = {
     "apps.ReplicaSetSpec": _long_running,
     "apps.DeploymentStrategy": _strategy,
     "apps.StatefulSetUpdateStrategy": _strategy,
+    "apps.DaemonSetUpdateStrategy": _daemon_strategy,
     "apps.RollingUpdateDeployment": _rollout,
     "batch.JobSpec": _job,
     "batch.CronJobSpec": _cron_job,

@@ -226,6 +226,29 @@ def test_labels_are_taken_to_be_a_flat_map(tmp_path):
     ]
 
 
+def test_a_text_that_is_trimmed_onto_its_key(tmp_path):
+    field = "{{- with .Values.level }}\n  more: {{- . | quote }}\n{{- end }}\n"
+    (found,) = findings(chart(tmp_path, {"level": ""}, config=CONFIG + field))
+    assert (found["code"], list(found["values"])) == ("broken-yaml", ["level"])
+
+
+def test_an_image_with_an_empty_tag(tmp_path):
+    app = DEPLOYMENT.replace("example.com/app:1.2", '"example.com:5000/app:{{ .Values.tag }}"')
+    (found,) = findings(chart(tmp_path / "empty", {"tag": ""}, app=app))
+    assert found["code"] == "image-incomplete"
+    assert not findings(chart(tmp_path / "given", {"tag": "1.2"}, app=app), expect=0)
+
+
+def test_an_existing_claim_that_is_mounted_and_is_no_volume(tmp_path):
+    app = DEPLOYMENT + (
+        "{{- if .Values.data.enabled }}\n          volumeMounts: [{name: data, mountPath: /data}]\n"
+        "{{- end }}\n{{- if and .Values.data.enabled (not .Values.data.existingClaim) }}\n"
+        "      volumes: [{name: data, emptyDir: {}}]\n{{- end }}\n"
+    )
+    (found,) = findings(chart(tmp_path, {"data": {"enabled": True, "existingClaim": ""}}, app=app))
+    assert (found["code"], list(found["values"]["data"])) == ("invalid-field", ["existingClaim"])
+
+
 def test_the_charts_own_refusals_and_the_searchs_samples_are_no_findings(tmp_path):
     fields = (
         "{{- with .Values.dnsPolicy }}\n      dnsPolicy: {{ . }}\n{{- end }}\n"
@@ -260,6 +283,7 @@ def test_a_value_that_no_template_reads(tmp_path):
     text = (
         CONFIG + "  a: {{ .Values.a.pdb.most | quote }}\n  b: {{ .Values.b.pdb.least | quote }}\n"
     )
+    text += "{{- with .Values.a.pdb }}\n  c: {{ .most | quote }}\n{{- end }}\n"
     values = {"a": {"pdb": {"most": 1}}, "b": {"pdb": {"least": 1, "most": 1}}, "idle": 1}
     found = findings(chart(tmp_path, values, config=text))
     assert [(e["code"], line_with(e)) for e in found] == [
@@ -286,6 +310,13 @@ def test_a_value_that_is_only_tested(tmp_path):
     text = CONFIG + behind("mine", "  all: {{ toJson .Values.theirs | quote }}\n")
     (found,) = findings(chart(tmp_path, {"mine": {}, "theirs": {}}, config=text))
     assert (found["code"], line_with(found)) == ("value-only-tested", "{{- if .Values.mine }}")
+
+
+def test_a_default_with_its_arguments_swapped(tmp_path):
+    text = CONFIG + "  a: {{ default 80 .Values.port | quote }}\n"
+    text += '  b: {{ printf "%v" (default .Values.port 80) | quote }}\n'
+    (found,) = findings(chart(tmp_path, {"port": 8080}, config=text))
+    assert (found["code"], line_with(found)[:2]) == ("default-swapped", "b:")
 
 
 def test_a_users_key_that_changes_nothing(tmp_path):
