@@ -180,11 +180,11 @@ class Plausibility:
 def _clashes(setting: Setting, symptom: Symptom) -> bool:
     """Say whether a setting only lacks another change: no rival field, or a longer list."""
     message = symptom.said.message
-    is_rival = "cannot stand beside" in message and f"{setting.path[-1]}" in re.findall(
-        r"\w+", message
-    )
-    is_too_short = "index out of range" in message
-    return not setting.is_switch and ((is_rival and setting.path[-1] != "type") or is_too_short)
+    if "index out of range" in message:
+        return not setting.is_switch
+    keys = {step for path, _ in leaves(setting.value) for step in (setting.path[-1], *path)[-1:]}
+    is_named = bool((keys - {"type"}) & set(re.findall(r"\w+", message)))
+    return is_named and bool(re.search("cannot stand beside|cannot be .* while", message))
 
 
 def _asks_for_less(settings: Sequence[Setting]) -> bool:

@@ -74,6 +74,7 @@ class Release:
                 facts[id(manifest)] = _facts_of(manifest)
         self._by_name = {(m["kind"], name_of(m), _namespace(m)): m for _, m in objects}
         self._has_operator = any(_may_make_objects(manifest) for _, manifest in objects)
+        self._has_job = any(manifest["kind"] == "Job" for _, manifest in objects)
 
     def repeated_objects(self) -> Iterator[Symptom]:
         named = [each for each in self._objects if name_of(each.data) and not is_hook(each.data)]
@@ -109,13 +110,13 @@ class Release:
             return _what_it_lacks(target, wanted)
         if any(key[:2] == (kind, name) for key in self._by_name):
             return f"the {kind} {name}, which the chart makes in another namespace"
-        if self._has_operator:
+        if self._has_operator or (kind == "Secret" and self._has_job):  # Those may make it.
             return ""
         if (kind, name) in ever_made:
             is_harmless = wanted.path[0] == "subjects"  # A binding may wait for its account.
             what = f"the {kind} {name}, which the chart makes only under other values"
             return "" if is_harmless else what
-        # A Job or a controller often makes a Secret.
+        # A controller of the cluster often makes a Secret.
         is_the_charts = release in name and kind != "Secret"
         return f"the {kind} {name}, which the chart does not make" if is_the_charts else ""
 

@@ -24,6 +24,7 @@ _MAY_LACK_A_VALUE = (
     *("missing-field", "invalid-field", "wrong-type"),
     *("template-fails", "stray-text", "refers-to-nothing"),
 )
+_GOT_NOTHING = "invalid value; expected"  # Go's words where a function is given nil.
 _NEEDS_A_VALUE = "It needs {names} too. Ask for that with `required`, so that Helm says so."
 
 
@@ -105,6 +106,8 @@ class Tracer:
         ):
             names = " and ".join(".".join(map(str, each.path)) for each in blanks)
             said = said._replace(severity="note", remedy=_NEEDS_A_VALUE.format(names=names))
+        elif settings and _GOT_NOTHING in said.message:
+            said = said._replace(severity="note", remedy=_NEEDS_A_VALUE.format(names="a value"))
         file, line = self._place(symptom, settings)
         if symptom.code == "broken-yaml" and all(each.is_switch for each in settings):
             line = (

@@ -263,6 +263,20 @@ def test_the_charts_own_refusals_and_the_searchs_samples_are_no_findings(tmp_pat
     assert not findings(root, expect=0)
 
 
+def test_values_that_contradict_each_other_are_the_users_mistake(tmp_path):
+    context = "{{- if .Values.context.privileged }}\n          # Take care.\n{{- end }}\n"
+    context += "          securityContext: {{ toJson .Values.context }}\n"
+    values = {"context": {"privileged": False, "allowPrivilegeEscalation": False}}
+    assert not findings(chart(tmp_path, values, app=DEPLOYMENT + context), expect=0)
+
+
+def test_an_option_that_needs_another_value_is_a_note(tmp_path):
+    text = CONFIG + behind("tls.enabled", "  key: {{ .Values.tls.key | b64enc }}\n")
+    (found,) = findings(chart(tmp_path, {"tls": {"enabled": False}}, config=text), expect=0)
+    assert (found["severity"], found["values"]) == ("note", {"tls": {"enabled": True}})
+    assert "`required`" in found["remedy"]
+
+
 def test_a_chart_that_requires_a_value_is_still_searched(tmp_path):
     needs = CONFIG.replace("info", '{{ required "give one" .Values.level | quote }}')
     extra = behind("extra.enabled", SERVICE + "  kind: NodePort\n")
