@@ -17,6 +17,7 @@ from chartgen.kube.manifests import all_objects
 from chartgen.kube.validity.judge import Judge
 from chartgen.kube.validity.table import known_minors, minor_of
 from chartgen.settings.config import Config
+from chartgen.settings.settings import read_values
 from chartgen.tree.paths import Map
 
 _API_WITH_KIND = re.compile(r'"((?:[-a-z0-9.]+/)?v\d\w*)/([A-Z]\w+)"')
@@ -24,6 +25,8 @@ _API_WITH_KIND = re.compile(r'"((?:[-a-z0-9.]+/)?v\d\w*)/([A-Z]\w+)"')
 
 def checked_copy(root: Path, config: Config, helm: Helm) -> tuple[ScratchChart, Package]:
     """Give a copy for which Helm fetches nothing, and imagines the APIs of a real cluster."""
+    if (values := root / "values.yaml").is_file():
+        read_values([str(values)])  # An error should name this file, and not its copy.
     copy = ScratchChart(helm.for_chart(root), root).copy(leave_out=[root / config.snapshot_dir])
     with_library(copy, root, config)
     package = read_package(copy.path)

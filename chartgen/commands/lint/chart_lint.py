@@ -30,7 +30,7 @@ from chartgen.commands.lint.chart_values import (
     unread_in_file,
 )
 from chartgen.commands.lint.linting import ABOUT_DEVICES
-from chartgen.diagnostics import Diagnostic, Place, counted, diagnostic
+from chartgen.diagnostics import ChartgenError, Diagnostic, Place, counted, diagnostic
 from chartgen.files.yaml import dump
 from chartgen.helm.failures import does_not_render
 from chartgen.helm.random_text import MASK
@@ -140,7 +140,10 @@ class _ChartLint:
         if "Chart.yaml" not in files:
             return None
         folder = earlier_chart(self._root, files, self._plain.helm)
-        earlier, package = checked_copy(folder.path, Config(), self._plain.helm)
+        try:
+            earlier, package = checked_copy(folder.path, Config(), self._plain.helm)
+        except ChartgenError:
+            return None
         earlier.files = self._plain.files
         measured = MeasuredChart(earlier, ChartTemplates(package))
         if measured.usual.error:

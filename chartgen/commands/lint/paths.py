@@ -68,6 +68,9 @@ def _with_charts(
         except ChartgenError as error:
             if is_named and not checked.counts["objects"] and len(charts) == 1:
                 raise
+            if error.code == "invalid-yaml":  # That is the chart's own bug.
+                checked.diagnostics.append(error.diagnostic)
+                continue
             remedy = " ".join(f"{error.diagnostic.message} {error.diagnostic.remedy}".split())
             said = diagnostic(
                 "chart-not-checked", Place(str(root)), remedy=remedy[:1].upper() + remedy[1:]

@@ -428,3 +428,10 @@ def test_a_chart_that_lacks_a_dependency_does_not_stop_the_others(repo):
     needs = "version: 0.1.0\ndependencies: [{name: gone, version: 1.0.0}]"
     edit(chart(repo / "needy") / "Chart.yaml", "version: 0.1.0", needs)
     assert {each["code"] for each in findings(".")} == {"unknown-field", "chart-not-checked"}
+
+
+def test_a_broken_values_file_is_named_by_its_own_path(repo):
+    chart(repo / "good")
+    chart(repo / "broken", "a:\n\tb: 1\n")
+    (found,) = findings(".")
+    assert (found["code"], found["file"]) == ("invalid-yaml", "broken/values.yaml")
