@@ -82,7 +82,7 @@ CODES = {
     "line-must-ask": Wording(
         "warning",
         "this line reads a GPU setting itself, so it does not see {key}.perWorkload.{name}.",
-        'Ask the engine: include (print $.Template.BasePath "/chartgen/_engine.tpl") '
+        'Ask chartgen: include (print $.Template.BasePath "/chartgen/_engine.tpl") '
         '(dict "root" $ "workload" "{name}") | fromYaml has enabled, vendor, count and access.',
     ),
     "chart-asks-for-another-vendor": Wording(

@@ -197,13 +197,18 @@ Each other define takes the dict $gpu, and leaves its results there. */}}
   {{- end }}
 {{- end }}
 
-{{- /* Prints, for NOTES.txt, which label the nodes need if the pod goes by one. */}}
+{{- /* Prints, for NOTES.txt, the platform that was recognised, and the label that the nodes need. */}}
 {{- define "example.gpu.notes" }}
   {{- $gpu := dict "root" . "table" (include (print .Template.BasePath "/chartgen/_table.tpl") . | fromYaml) }}
   {{- template "example.gpu.readSettings" $gpu }}
-  {{- if and $gpu.settings.enabled (or (eq (toString $gpu.settings.access) "host") (eq (toString $gpu.settings.placement) "gpuNodes")) }}
+  {{- if $gpu.settings.enabled }}
     {{- template "example.gpu.chooseRow" $gpu }}
-    {{- print "\nThe GPU pods run only on nodes with a label of " $gpu.vendor ". " ($gpu.row.nodeLabelAdvice | default "") }}
+    {{- if and $gpu.facts.platform (eq (toString $gpu.settings.clusterPlatform) "auto") }}
+      {{- printf "\nFor GPU access, this cluster looks like %s. If it is not, set %s.clusterPlatform." $gpu.facts.platform $gpu.table.valuesKey }}
+    {{- end }}
+    {{- if or (eq (toString $gpu.settings.access) "host") (eq (toString $gpu.settings.placement) "gpuNodes") }}
+      {{- print "\nThe GPU pods run only on nodes with a label of " $gpu.vendor ". " ($gpu.row.nodeLabelAdvice | default "") }}
+    {{- end }}
   {{- end }}
   {{- if $gpu.table.hasLifts }}
     {{- template "example.gpu.liftNotes" $gpu }}

@@ -21,11 +21,13 @@ openclIcd:
 
 
 class Attached:
-    def __init__(self, folder, profile=PROFILE):
+    def __init__(self, folder, profile=PROFILE, style="wrap"):
         self.profile = write_files(folder, {"vendors/acme.yaml": profile}) / "vendors/acme.yaml"
         self.root = folder / "app"
         profiles = ("--profile", "acme", "--profile", "amd")
-        chartgen("new", self.root, *profiles, "--vendors-dir", self.profile.parent)
+        chartgen(
+            "new", self.root, "--style", style, *profiles, "--vendors-dir", self.profile.parent
+        )
         self.values = self.root / "values.yaml"
         self.config = self.root / "chartgen.yaml"
 
@@ -73,6 +75,16 @@ def test_when_both_changed_a_key_the_maintainers_stays_and_they_are_told(chart):
     assert chart.data()["gpu"]["vendor"] == "amd"
 
 
+def test_a_changed_profile_reaches_the_values_and_the_pod_of_an_inline_chart(tmp_path):
+    chart = Attached(tmp_path, style="inline")
+    edit(chart.values, "runtimeClassName: acme", "runtimeClassName: ours")
+    edit(chart.profile, 'value: "1"', 'value: "2"')
+    chart.generate()
+    spec = pod(find(HelmCli("helm3").objects(chart.root, {"gpu": {"enabled": True}}), "Deployment"))
+    assert spec["containers"][0]["env"] == [{"name": "A", "value": "2"}]
+    assert spec["runtimeClassName"] == "ours"
+
+
 def test_a_hand_edited_file_is_refused_with_its_diff(chart):
     helper = chart.root / "templates/chartgen/_merge.tpl"
     edit(helper, '"maxSurge" 0', '"maxSurge" 9000')
@@ -114,7 +126,7 @@ def test_changes_to_the_config_are_picked_up(chart):
     assert "chartgen" not in (chart.root / "templates/deployment.yaml").read_text()
     ignored = (chart.root / ".helmignore").read_text()
     assert "/tests/gpu/" in ignored and "/snapshots/" not in ignored
-    job = HelmCli("helm3").objects(chart.root, {"image2": {"gpu": {"enabled": True}}})[-1]
+    job = find(HelmCli("helm3").objects(chart.root, {"image2": {"gpu": {"enabled": True}}}), "Job")
     assert job["metadata"]["annotations"]["chartgen/gpu"].startswith("vendor=intel")
 
 

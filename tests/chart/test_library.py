@@ -305,7 +305,7 @@ def test_attach_again_adds_a_workload(tmp_path, helm, flags):
 
 def test_a_chart_from_manifests_follows_them_on_the_library(tmp_path, helm):
     source = shutil.copy(EXAMPLES / "gke-deployment.yaml", tmp_path / "in.yaml")
-    chartgen("new", "app", "--from", source)
+    chartgen("new", "app", "--from", source, "--style=wrap")
     expected = helm.objects("app")
     use_library(tmp_path / "app")
     chartgen("generate", "app")

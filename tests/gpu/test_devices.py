@@ -3,7 +3,7 @@
 import pytest
 
 from chartgen.files.yaml import dump_all, load_map
-from tests.support.builders import main_container, parse, pod, python_outcome, workload
+from tests.support.builders import find, main_container, parse, pod, python_outcome, workload
 from tests.support.cluster import node, resource_slice
 from tests.support.tools import EXAMPLES, HELMS, chartgen
 
@@ -185,4 +185,6 @@ def test_a_users_vendor_is_one_file_in_every_command(tmp_path, helm):
     chartgen("new", tmp_path / "deep/app", "--profile", "acme", *own)
     chartgen("generate", "--check", tmp_path / "deep/app")
     objects = helm.objects(tmp_path / "deep/app", {"gpu": {"enabled": True}})
-    assert main_container(objects[-1])["resources"] == {"limits": {"example.com/npu": 1}}
+    assert main_container(find(objects, "Deployment"))["resources"] == {
+        "limits": {"example.com/npu": 1}
+    }

@@ -21,7 +21,11 @@ GITATTRIBUTES = ".gitattributes"
 _NOTES_CALL = '"/chartgen/_engine.tpl") (dict "root" .)'
 _NOTES_LINE = f"{{{{- include (print .Template.BasePath {_NOTES_CALL} }}}}"
 _INLINE_NOTES_LINE = '{{- include "%s.gpu.notes" . }}'
-_NOTES_PATTERN = r'\{\{[^{}\r\n]*(?:"/chartgen/_(?:engine|notes)\.tpl|\.gpu\.notes)"[^{}\r\n]*\}\}'
+# An action with fromYaml is the maintainer's own, which asks for the settings.
+_NOTES_PATTERN = (
+    r'\{\{[^{}\r\n]*(?:"/chartgen/_(?:engine|notes)\.tpl|\.gpu\.notes)"(?![^{}\r\n]*fromYaml)'
+    r"[^{}\r\n]*\}\}"
+)
 
 
 def update_shared_lines(draft: Draft, config: Config, lock: Lock) -> None:

@@ -1,5 +1,7 @@
 """An adopted chart gives its users the pods that they had, or `attach` says where it does not."""
 
+import re
+
 import pytest
 
 from chartgen.files.yaml import dump
@@ -93,7 +95,8 @@ def test_a_line_that_cannot_see_per_workload_is_named(tmp_path):
     block = {"enabled": False, "number": 1}
     chart = chart_with(tmp_path, block, template(LIMIT, image=image), **worker)
     said = chartgen("attach", chart, "--adopt", "--alias", "gpu.number=count").err
-    assert said.count("warning[line-must-ask]") == 1 and "templates/app.yaml:12" in said
+    (number,) = re.findall(r"warning\[line-must-ask\]: \S*templates/app.yaml:(\d+)", said)
+    assert image in (chart / "templates/app.yaml").read_text().split("\n")[int(number) - 1]
 
 
 def test_a_pod_never_asks_for_two_vendors(tmp_path, helm):

@@ -140,7 +140,7 @@ def test_the_charts_own_gpu_page_stays(tmp_path):
 
 def test_all_chooses_every_workload(tmp_path):
     chartgen("attach", write_chart(tmp_path, SEVERAL), "--all")
-    assert with_gpu(tmp_path) == ["agent", "agent-nvidia", "demo-app", "demo-app-worker"]
+    assert with_gpu(tmp_path) == ["agent-nvidia", "demo-app", "demo-app-worker"]
 
 
 def test_a_pool_is_chosen_by_its_name(tmp_path):

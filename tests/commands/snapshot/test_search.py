@@ -131,7 +131,7 @@ def test_the_charts_own_refusal_is_recorded(tmp_path):
 @pytest.mark.parametrize(
     ("body", "kind", "line"),
     [
-        ("   bad: [", "broken-yaml", 6),
+        ("   bad: [", "broken-yaml", 7),
         ("  always: b", "key-twice", 7),
         ("  port: {{ .Values.missing.port }}", "template-fails", 7),
     ],
