@@ -95,7 +95,8 @@ def test_a_line_that_cannot_see_per_workload_is_named(tmp_path):
     block = {"enabled": False, "number": 1}
     chart = chart_with(tmp_path, block, template(LIMIT, image=image), **worker)
     said = chartgen("attach", chart, "--adopt", "--alias", "gpu.number=count").err
-    (number,) = re.findall(r"warning\[line-must-ask\]: \S*templates/app.yaml:(\d+)", said)
+    assert said.count("warning[line-must-ask]") == 1
+    (number,) = re.findall(r"must-ask\]: \S*templates/app.yaml:(\d+)", said)
     assert image in (chart / "templates/app.yaml").read_text().split("\n")[int(number) - 1]
 
 
