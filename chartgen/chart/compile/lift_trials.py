@@ -80,6 +80,7 @@ class Trials:
         self.choices: dict[PoolKey, Choice] = {}  # Each GPU pool's fields, read as settings.
         self.counts: dict[PoolKey, int] = {}  # The number of devices in each pool's limits.
         self._pool_paths: dict[PoolKey, list[KeyPath]] = {}
+        self._keys_by_file: dict[str, list[PoolKey]] = {}
         self._find_workloads()
 
     def _find_workloads(self) -> None:
@@ -94,6 +95,7 @@ class Trials:
             for choice in lifted.choices:
                 key = PoolKey(self._files[workload.document], choice.pool.name)
                 self.choices[key] = choice
+                self._keys_by_file.setdefault(key.file, []).append(key)
                 self.counts[key] = _count_of(choice, run)
                 self._pool_paths[key] = _paths_of_pool(choice.pool, workload.manifest)
                 gpu_documents.add(workload.document)
@@ -124,7 +126,8 @@ class Trials:
 
     def _other_objects(self) -> dict[str, Map]:
         """Return every object but the GPU workloads, by template name."""
-        return {file: data for file, data in self._objects.items() if file not in self._files}
+        workload_files = set(self._files)
+        return {file: data for file, data in self._objects.items() if file not in workload_files}
 
     def outcomes(self, change: Change) -> dict[PoolKey, Outcome]:
         """Lift every GPU workload with this change to the values."""
@@ -138,7 +141,7 @@ class Trials:
         stripped: dict[str, LiftedWorkload] = {}
         for workload, copies in copies_by_original(self._fresh_workloads(run)).items():
             file = self._files[workload.document]
-            keys = [key for key in self.choices if key.file == file]
+            keys = self._keys_by_file.get(file, [])
             run.diagnostics.clear()
             try:
                 lifted = lifter.lift(workload, copies)

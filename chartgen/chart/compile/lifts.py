@@ -9,6 +9,7 @@ exact values of the settings.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -70,8 +71,11 @@ class LiftCompiler:
             all_settings.append({})
             all_settings += [{name: _OFF_VALUES[name]} for name in off_names]
         by_pool: dict[PoolKey, list[Situation]] = {key: [] for key in self._trials.choices}
+        by_asked: dict[str, list[Map]] = {}
         for settings in distinct(all_settings):
-            for key, situation in self._situations(settings, _row_settings(settings, off_names)):
+            by_asked.setdefault(canonical(_row_settings(settings, off_names)), []).append(settings)
+        for alike in by_asked.values():
+            for key, situation in self._situations(alike, _row_settings(alike[0], off_names)):
                 by_pool[key].append(situation)
         when_off = self._trials.outcomes(Change(is_off=True))
         entries = []
@@ -104,8 +108,13 @@ class LiftCompiler:
             if self._trials.outcomes(Change(settings={name: value})) != unchanged
         ]
 
-    def _situations(self, settings: Map, asked: Map) -> Iterator[tuple[PoolKey, Situation]]:
-        """Lift the pods for each vendor, platform and way to ask for a device."""
+    def _situations(
+        self, all_settings: list[Map], asked: Map
+    ) -> Iterator[tuple[PoolKey, Situation]]:
+        """Lift the pods for each vendor, platform and way to ask for a device.
+
+        `asked` is the part of the settings that the lift reads. All of `all_settings` have it.
+        """
         requests = list(self._device_requests())
         for vendors, platform, request in product(
             self._vendors(), self._offers.platforms, requests
@@ -128,9 +137,11 @@ class LiftCompiler:
                     "hasCount": "count" in request,
                     "hasContainers": "containers" in request,
                 }
-                if not outcome.error:
-                    outcome.error = self._offer_carried(key, settings, outcome)
-                yield key, Situation(facts, _flat_fields(outcome))
+                # Each set of settings may need its own offer. The last set decides the row.
+                for settings in all_settings:
+                    tried = replace(outcome, carries=dict(outcome.carries))
+                    tried.error = outcome.error or self._offer_carried(key, settings, tried)
+                yield key, Situation(facts, _flat_fields(tried))
 
     def _vendors(self) -> list[tuple[str, ...]]:
         """List the values of `vendor` to try.

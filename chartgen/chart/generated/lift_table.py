@@ -5,6 +5,7 @@ GPU: which lines to remove, and which settings they meant.
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from chartgen.chart.compile.lifts import LiftCompiler
 from chartgen.chart.compile.offers import OfferCompiler
@@ -17,9 +18,12 @@ from chartgen.files.yaml import load_map
 from chartgen.settings.config import Config
 from chartgen.settings.profiles import Profile
 from chartgen.tree.overlay import merge
-from chartgen.tree.paths import Map
+from chartgen.tree.paths import Map, clone
 
 NAME = "_lift_table.tpl"
+# Tables by their inputs. Compiling is slow, and a command plans its chart twice: once to prove it,
+# and once to write it.
+_compiled: dict[str, Map] = {}
 
 
 def gpu_objects(draft: Draft) -> dict[str, Map]:
@@ -36,9 +40,19 @@ def gpu_objects(draft: Draft) -> dict[str, Map]:
 def compile_lifts(draft: Draft, config: Config, profiles: Mapping[str, Profile], block: Map) -> Map:
     """Compile the lift's table. `block` is the GPU block of values.yaml."""
     kinds = [kind_key(entry) for entry in kind_entries(draft, config)]
-    offers = OfferCompiler(config, profiles, block, kinds)
     known = config.available_profiles(draft.root)
-    compiler = LiftCompiler(gpu_objects(draft), config, profiles, known, offers)
-    offered = [merge([block, offer]) for offer in config.offers]
-    pools = compiler.pools([block, *offered])
-    return {"lifts": pools, "liftOffers": offers.offers}
+    objects = gpu_objects(draft)
+    # The folders differ between a chart and its scratch copy, but the profiles in them do not.
+    inputs = repr(
+        (objects, replace(config, vendors_dirs=(), library=""), known, profiles, block, kinds)
+    )
+    if inputs not in _compiled:
+        offers = OfferCompiler(config, profiles, block, kinds)
+        compiler = LiftCompiler(objects, config, profiles, known, offers)
+        offered = [merge([block, offer]) for offer in config.offers]
+        _compiled[inputs] = {
+            "lifts": compiler.pools([block, *offered]),
+            "liftOffers": offers.offers,
+        }
+    table: Map = clone(_compiled[inputs])
+    return table
