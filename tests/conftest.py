@@ -75,6 +75,12 @@ def helm(request):
 
 
 @pytest.fixture(scope="session")
+def newest_helm():
+    """One Helm, for the tests in which its version cannot matter."""
+    return HelmCli(HELMS[-1])
+
+
+@pytest.fixture(scope="session")
 def engines(tmp_path_factory):
     return Engines(tmp_path_factory.mktemp("echo"))
 
