@@ -58,6 +58,16 @@ CHART_CODES = {
         "or has another type.",
         "Give the value a default, or convert it with toString, int or toYaml.",
     ),
+    "items-joined": Wording(
+        "warning",
+        "in {object}, two items of {field} are printed as one.",
+        "Print the list with toYaml, or keep the line break between its items.",
+    ),
+    "broken-file": Wording(
+        "warning",
+        "in {object}, the file {name} is not valid YAML or JSON, so its program cannot read it.",
+        "Check the indentation and the quotes of what the template prints into it.",
+    ),
     "image-incomplete": Wording(
         "warning",
         "in {object}, {field} has an empty name or tag, so its pod cannot start.",

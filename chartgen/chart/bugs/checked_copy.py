@@ -7,7 +7,9 @@ from pathlib import Path
 from chartgen.chart.library import with_library
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.git import read_folder_at
+from chartgen.files.reading import read_text
 from chartgen.files.yaml import load_documents
+from chartgen.files.yaml.documents import load_maps
 from chartgen.helm.defaults import KUBE_VERSION
 from chartgen.helm.package import Package, read_package
 from chartgen.helm.program import Helm
@@ -17,7 +19,6 @@ from chartgen.kube.manifests import all_objects
 from chartgen.kube.validity.judge import Judge
 from chartgen.kube.validity.table import known_minors, minor_of
 from chartgen.settings.config import Config
-from chartgen.settings.settings import read_values
 from chartgen.tree.paths import Map
 
 _API_WITH_KIND = re.compile(r'"((?:[-a-z0-9.]+/)?v\d\w*)/([A-Z]\w+)"')
@@ -27,7 +28,8 @@ def checked_copy(root: Path, config: Config, helm: Helm) -> tuple[ScratchChart, 
     """Copy a chart so that Helm fetches no dependencies, and sees a real cluster's APIs."""
     values_file = root / "values.yaml"
     if values_file.is_file():
-        read_values([str(values_file)])  # An error should name this file, and not its copy.
+        # An error should name this file, and not its copy.
+        load_maps(read_text(values_file), str(values_file), allow_repeats=True)
     copy = ScratchChart(helm.for_chart(root), root).copy(leave_out=[root / config.snapshot_dir])
     with_library(copy, root, config)
     package = read_package(copy.path)

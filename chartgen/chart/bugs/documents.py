@@ -24,6 +24,11 @@ _STRAY_TEXT = re.compile(
 )
 _MAY_HAVE_STRAY_TEXT = re.compile(r"no value|%!|<nil>|map\[|e\+0")
 _INCOMPLETE_IMAGE = re.compile(r"""(?m)image: *["']?([/:@]\S*|\S*[/:@]["']? *$|\S*/[/:])""")
+# Flags whose line break was trimmed, or Go's own form of a list that `with_two_entries` made.
+_RUN_TOGETHER = re.compile(r"""[\w"']- ["']?--\w|\[(\S+ \S+2)\]""")
+_FILE_NAME = re.compile(r".*\.(ya?ml|json)")
+# A file with any of these may be a template itself, or use YAML's tags, so only its program knows.
+_NOT_PLAIN_DATA = re.compile(r"\{\{|\{%|<%|%\{|\$|(^|\s)!|(^|\s)//|@@|\[\[")
 _SOURCE = re.compile(r"(?m)^---\n# Source: [^/\n]*/(.*)\n")
 
 
@@ -80,6 +85,10 @@ class DocumentJudge:
                 symptoms += [_as_symptom(problem, manifest, file) for problem in problems]
                 if manifest["kind"] == "Secret" or _MAY_HAVE_STRAY_TEXT.search(rendered.text):
                     symptoms += _stray_texts(manifest, file)
+                if _RUN_TOGETHER.search(rendered.text):
+                    symptoms += _items_run_together(manifest, file)
+                if manifest["kind"] in ("ConfigMap", "Secret"):
+                    symptoms += _broken_files(manifest, file)
                 if _INCOMPLETE_IMAGE.search(rendered.text):
                     symptoms += _incomplete_images(manifest, file)
                 if any(problem.code == "wrong-type" for problem in problems):
@@ -138,10 +147,15 @@ def _repeated_keys(document: Document, rendered: RenderedDocument) -> Iterator[S
     for duplicate in document.duplicates:
         path = paths.get(duplicate.place.line or 0) or (duplicate.name,)
         finding = diagnostic("key-twice", field=dotted(path))
-        if not duplicate.differs:
+        is_second_object = path == ("apiVersion",) and len(document.duplicates) > 2
+        if is_second_object:
+            finding = finding._replace(remedy="Print a `---` line between two objects.")
+        elif not duplicate.differs:
             finding = finding._replace(severity="warning")
         identity = (finding.code, rendered.file, _stable_path(path))
         yield Symptom(finding, rendered.file, identity, path, duplicate.name)
+        if is_second_object:
+            return  # That explains the other keys too.
 
 
 def _stray_texts(manifest: Map, file: str) -> Iterator[Symptom]:
@@ -167,6 +181,37 @@ def _stray_texts(manifest: Map, file: str) -> Iterator[Symptom]:
         yield Symptom(
             finding, file, (finding.code, file, _stable_path(path), placeholder), path, stray
         )
+
+
+def _items_run_together(manifest: Map, file: str) -> Iterator[Symptom]:
+    """Find list items that are meant to be two, and were printed as one."""
+    for path, value in leaves(manifest):
+        if not isinstance(value, str) or "\n" in value or not isinstance(path[-1], int):
+            continue
+        first, _, second = value.partition(" ")
+        if second == f"{first}2" or (value.startswith("-") and _RUN_TOGETHER.search(value)):
+            finding = diagnostic(
+                "items-joined", object=object_id(manifest), field=dotted(path[:-1])
+            )
+            yield Symptom(finding, file, (finding.code, file, _stable_path(path)), path)
+
+
+def _broken_files(manifest: Map, file: str) -> Iterator[Symptom]:
+    """Find the YAML and JSON files in a ConfigMap or a Secret that cannot be parsed."""
+    field = "stringData" if manifest["kind"] == "Secret" else "data"
+    files = manifest.get(field)
+    if not isinstance(files, dict):
+        return
+    for name, text in files.items():
+        if not (isinstance(text, str) and _FILE_NAME.fullmatch(str(name))):
+            continue
+        if _NOT_PLAIN_DATA.search(text):
+            continue
+        try:
+            load_documents(text, "")
+        except ChartgenError:
+            finding = diagnostic("broken-file", object=object_id(manifest), name=name)
+            yield Symptom(finding, file, (finding.code, file, name), (field, name))
 
 
 def _incomplete_images(manifest: Map, file: str) -> Iterator[Symptom]:

@@ -20,7 +20,7 @@ from chartgen.chart.bugs import probes
 from chartgen.chart.bugs.documents import documents_in
 from chartgen.chart.bugs.plausibility import comes_from_sample
 from chartgen.chart.bugs.renders import Render, RenderJudge
-from chartgen.chart.bugs.settings import Setting, settings_in, with_only
+from chartgen.chart.bugs.settings import Setting, read_among, settings_in, with_only
 from chartgen.chart.bugs.singles import SinglesRenderer, single_trials
 from chartgen.chart.bugs.symptoms import Bug, Symptom
 from chartgen.chart.bugs.tracing import Occurrence, Tracer
@@ -45,6 +45,8 @@ _UNUSUAL_PROBES = (
     probes.use_unusual_strings,
     probes.remove_default_maps,
     probes.override_names,
+    probes.change_names_and_ports,
+    probes.use_existing_objects,
 )
 
 
@@ -210,10 +212,16 @@ class BugFinder:
                     in_ordinary_trials.add(symptom.identity)
                 elif symptom.identity in in_ordinary_trials:
                     continue
-                if is_given or not comes_from_sample(symptom, settings):
+                if is_given or not self._comes_from_sample(symptom, settings):
                     occurrence = Occurrence(symptom, trial, is_given, is_unusual)
                     groups.setdefault(symptom.identity, []).append(occurrence)
         return sorted(groups.values(), key=lambda group: group[0].symptom.diagnostic.severity)
+
+    def _comes_from_sample(self, symptom: Symptom, settings: list[Setting]) -> bool:
+        """Say whether the wrong value was copied from a setting that its template reads."""
+        name = symptom.file.removeprefix(self.chart.folder)
+        relevant = read_among(settings, self.reader.files.get(name, self.reader.whole).read)
+        return comes_from_sample(symptom, relevant, self.samples)
 
 
 def _smallest_first(trial: Trial) -> tuple[int, str]:

@@ -6,11 +6,12 @@ switch is a boolean setting. `symptom.blamed` is the wrong value or key in the r
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from chartgen.chart.bugs.failures import FAILURES
-from chartgen.chart.bugs.settings import Setting, ShowsSymptom
+from chartgen.chart.bugs.probes import with_two_entries
+from chartgen.chart.bugs.settings import Setting
 from chartgen.chart.bugs.symptoms import Symptom
 from chartgen.chart.search.samples import Samples
 from chartgen.tree.paths import KeyPath, distinct, leaves
@@ -22,25 +23,57 @@ _ALTERNATIVES_BY_TYPE: dict[type, list[Any]] = {
     dict: [{"a": {"name": "a"}}, {"a": [{"name": "a"}]}, {"a": "b"}],
 }
 _TEXTS_THAT_ARE_YAML = ["name: a", "- name: a"]
+_CODES_A_BAD_VALUE_MAY_CAUSE = (
+    *FAILURES,
+    "stray-text",
+    "not-an-object",
+    "wrong-type",
+    "broken-file",
+)
 _MOST_ALTERNATIVES = 5
 _LIST_IS_TOO_SHORT = "index out of range"  # These are Go's words.
 _SHORTEST_TEXT = 3  # A shorter sample occurs in other strings by chance.
+_NAMES_AN_OBJECT = re.compile(r"name|existing\w*|\w*[sS]ecretName")
+
+Cures = Callable[[list[Setting]], bool]  # Says whether settings render, and without the symptom.
 
 
-def comes_from_sample(symptom: Symptom, settings: Sequence[Setting]) -> bool:
+def comes_from_sample(symptom: Symptom, settings: Sequence[Setting], samples: Samples) -> bool:
     """Say whether the wrong value or key was itself copied from these settings."""
     if symptom.code in (*FAILURES, "stray-text") or _has_wrong_shape(symptom):
         return False  # For these symptoms, `Plausibility` later tries alternative values.
+    if symptom.code == "key-twice":
+        return _has_repeated_key(symptom, settings, samples)
     for setting in settings:
         # A made-up name override is always valid, so an error that it causes is the chart's.
         if setting.is_switch or setting.is_name_override:
             continue
+        if samples.is_compared(setting.path) and symptom.blamed != setting.value:
+            continue  # This word comes from the template, so other texts may well contain it.
+        if setting.path[-1] == "name" and "selector" in symptom.path:
+            continue  # A selector and its pods' labels must both follow a name.
         if isinstance(setting.value, dict | list):
             is_copied = _shares_content(symptom.blamed, setting.value)
             if is_copied and not _is_misplaced(symptom, setting):
                 return True
         elif _contains(symptom.blamed, setting.value) and not _is_unquoted_string(symptom):
             return True
+    return False
+
+
+def _has_repeated_key(symptom: Symptom, settings: Sequence[Setting], samples: Samples) -> bool:
+    """Say whether a key that was printed twice is a sample's, which no template asks for."""
+    if len(symptom.path) == 1:
+        return False  # Two objects have run together.
+    for setting in settings:
+        for path, leaf in leaves(setting.value, setting.path):
+            for end in range(len(setting.path) + 1, len(path) + 1):
+                key_path = path[:end]
+                is_asked_for = samples.is_read(key_path) and samples.is_read_by_key(key_path[:-1])
+                if key_path[-1] == symptom.blamed and not is_asked_for:
+                    return True
+            if isinstance(leaf, str) and (leaf == symptom.blamed or f"{symptom.blamed}:" in leaf):
+                return True
     return False
 
 
@@ -103,20 +136,20 @@ class Plausibility:
         self._samples = samples
 
     def is_plausible(
-        self, symptom: Symptom, settings: list[Setting], shows: ShowsSymptom, *, is_unusual: bool
+        self, symptom: Symptom, settings: list[Setting], cures: Cures, *, is_unusual: bool
     ) -> bool:
         """Say whether a symptom is the chart's fault, and not the fault of the settings.
 
-        `shows` renders other settings, and says whether the symptom remains. `is_unusual` says that
-        a value is odd on purpose, such as a host with a wildcard, so no alternatives are tried.
+        `is_unusual` says that a value is odd on purpose, such as a host with a wildcard, so no
+        alternatives are tried.
         """
-        if comes_from_sample(symptom, settings):
+        if comes_from_sample(symptom, settings, self._samples):
             return False
         for setting in settings:
             if setting.overrides_cluster_version or _is_incomplete_change(setting, symptom):
                 return False
         if symptom.code == "refers-to-nothing" and _may_bring_own_object(settings):
-            return False
+            return self._ignores_own_object(settings, cures)
         for setting in settings:
             if self._is_real_switch(setting):
                 continue
@@ -126,7 +159,7 @@ class Plausibility:
                 continue
             if not self._has_believable_type(symptom, setting):
                 return False
-            if not is_unusual and self._is_fixed_by_alternative(symptom, setting, settings, shows):
+            if not is_unusual and self._is_fixed_by_alternative(symptom, setting, settings, cures):
                 return False
         return True
 
@@ -141,6 +174,18 @@ class Plausibility:
             if samples := self._samples.of(path):
                 filled.append(Setting(path, samples[0].value))
         return filled
+
+    def _ignores_own_object(self, settings: list[Setting], cures: Cures) -> bool:
+        """Say whether a reference stays dangling although the user names an object instead."""
+        parents = {setting.path[:-1] for setting in settings if _is_about_own_object(setting)}
+        paths = []
+        for path in self._samples.paths():
+            if path[:-1] in parents and _NAMES_AN_OBJECT.fullmatch(str(path[-1])):
+                paths.append(path)
+        named = [*settings, *self.samples_for_blanks(paths, settings)]
+        has_name = any(each.path in paths and isinstance(each.value, str) for each in named)
+        turns_off_more = any(not each.value and each.path[:-1] not in parents for each in settings)
+        return has_name and not turns_off_more and not cures(named)
 
     def _is_real_switch(self, setting: Setting) -> bool:
         """Say whether a setting is a boolean, and the chart expects one there."""
@@ -183,20 +228,27 @@ class Plausibility:
         return has_its_type or default in (None, "") or symptom.code not in FAILURES
 
     def _is_fixed_by_alternative(
-        self, symptom: Symptom, setting: Setting, settings: list[Setting], shows: ShowsSymptom
+        self, symptom: Symptom, setting: Setting, settings: list[Setting], cures: Cures
     ) -> bool:
         """Say whether a symptom goes away with another value, which the chart may expect here."""
-        may_be_bad_value = symptom.code in (*FAILURES, "stray-text", "not-an-object", "wrong-type")
-        if not may_be_bad_value or self._samples.is_compared(setting.path):
+        if symptom.code not in _CODES_A_BAD_VALUE_MAY_CAUSE or self._samples.is_compared(
+            setting.path
+        ):
             return False
         other_settings = [other for other in settings if other is not setting]
+        if _is_doubled(setting.value):
+            # If one entry works, this is the form that the chart expects, and two must work too.
+            first = Setting(setting.path, _first_entry(setting.value))
+            if cures([*other_settings, first]):
+                return False
+            setting = first
         values = [
             value for value in distinct(self._alternatives(setting)) if value != setting.value
         ]
         if _has_wrong_shape(symptom) and isinstance(setting.value, str):
             values = [{"name": "a"}, [{"name": "a"}], *values]
         for value in values[:_MOST_ALTERNATIVES]:
-            if not shows([*other_settings, Setting(setting.path, value)]):
+            if cures([*other_settings, Setting(setting.path, value)]):
                 return True
         return False
 
@@ -221,6 +273,16 @@ class Plausibility:
                 yield alternative
 
 
+def _first_entry(value: Any) -> Any:
+    return value[:1] if isinstance(value, list) else dict([next(iter(value.items()))])
+
+
+def _is_doubled(value: Any) -> bool:
+    """Say whether a value is a list or map to which `with_two_entries` added the second entry."""
+    has_two = isinstance(value, dict | list) and len(value) == 2
+    return has_two and with_two_entries(_first_entry(value)) == value
+
+
 def _is_incomplete_change(setting: Setting, symptom: Symptom) -> bool:
     """Say whether a user who gave this setting would make a second change, and avoid the symptom.
 
@@ -238,7 +300,13 @@ def _is_incomplete_change(setting: Setting, symptom: Symptom) -> bool:
 
 def _may_bring_own_object(settings: Sequence[Setting]) -> bool:
     """Say whether the settings turn an object off, so that the user may supply it instead."""
-    for setting in settings:
-        if re.search("(?i)create|install|exist|use|external", str(setting.path[-1])):
-            return True
+    if any(map(_is_about_own_object, settings)):
+        return True
     return len(settings) > 1 and any(not setting.value for setting in settings)
+
+
+def _is_about_own_object(setting: Setting) -> bool:
+    is_in_existing = len(setting.path) > 1 and str(setting.path[-2]).startswith("existing")
+    return is_in_existing or bool(
+        re.search("(?i)create|install|exist|use|external", str(setting.path[-1]))
+    )

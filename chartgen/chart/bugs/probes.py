@@ -13,7 +13,7 @@ from chartgen.chart.bugs.settings import Setting
 from chartgen.chart.bugs.symptoms import without_indexes
 from chartgen.chart.search.samples import Samples
 from chartgen.helm.scratch import Trial
-from chartgen.tree.paths import KeyPath, overlaps_any
+from chartgen.tree.paths import KeyPath, Map, leaves, overlaps_any
 
 LONGEST_RELEASE = "a-release-with-the-longest-name-that-helm-allows-abcd"
 _WORD = re.compile(r"[a-z/][-a-z0-9./_]*|my-.*")
@@ -23,6 +23,13 @@ _LOOKS_LIKE_A_NUMBER = "1e3"
 _KEYS_WITH_FIXED_VALUES = re.compile(
     "(?i)type|kind|protocol|operator|effect|policy|version|scheme|action"
 )
+# A map of Kubernetes' own fields takes no made-up key. These go with the keys in samples.yaml.
+_SECOND_FIELDS: dict[str, Map] = {
+    "requests": {"limits": {"cpu": 1}},
+    "runAsNonRoot": {"runAsUser": 1000},
+    "tcpSocket": {"periodSeconds": 5},
+    **{key: {} for key in ("type", "preStop", "searches", "scaleUp", "podAntiAffinity")},
+}
 
 Probe = Callable[[Samples, list[Setting]], Iterator[Setting]]
 
@@ -39,9 +46,17 @@ def fill_empty_values(samples: Samples, settings: list[Setting]) -> Iterator[Set
 def add_second_entries(samples: Samples, settings: list[Setting]) -> Iterator[Setting]:
     """Add a second entry to each list or map that has one entry, and that a template loops over."""
     for path, value in _effective_values(samples, settings):
-        if samples.is_looped_over(path) and isinstance(value, list | dict) and len(value) == 1:
-            second = _similar_value(value)
-            yield Setting(path, value + second if isinstance(value, list) else value | second)
+        if samples.is_looped_over(path) and with_two_entries(value) != value:
+            yield Setting(path, with_two_entries(value))
+
+
+def with_two_entries(value: Any) -> Any:
+    """Add a similar entry to a list or map that has only one. Return other values as they are."""
+    if isinstance(value, list) and len(value) == 1:
+        return value + _similar_value(value)
+    if isinstance(value, dict) and len(value) == 1:
+        return value | _SECOND_FIELDS.get(next(iter(value)), _similar_value(value))
+    return value
 
 
 def use_unusual_strings(samples: Samples, settings: list[Setting]) -> Iterator[Setting]:
@@ -69,6 +84,36 @@ def override_names(samples: Samples, settings: list[Setting]) -> Iterator[Settin
         setting = Setting(path, "-".join(["other", *map(str, path)]).lower())
         if setting.is_name_override and not samples.default(path) and _is_unset(path, settings):
             yield setting
+
+
+def change_names_and_ports(samples: Samples, settings: list[Setting]) -> Iterator[Setting]:
+    """Change each name and port, to expose an object that has the default written into it.
+
+    A default that several values have is left alone, since a user would change all of them.
+    """
+    defaults = [value for _, value in leaves(samples.usual)]
+    for path in samples.paths():
+        default = samples.default(path)
+        if not _is_unset(path, settings):
+            continue
+        is_unique = defaults.count(default) == 1
+        if type(default) is int and is_unique and str(path[-1]).lower().endswith("port"):
+            yield Setting(path, default + 1)
+        elif path[-1] == "name" and isinstance(default, str) and default and is_unique:
+            yield Setting(path, f"{default}2")
+        elif path[-2:] == ("serviceAccount", "name") and not default:
+            yield Setting(path, "-".join(["other", *map(str, path)]).lower())
+
+
+def use_existing_objects(samples: Samples, settings: list[Setting]) -> Iterator[Setting]:
+    """Name an object of the user's in each `existing...` value, to expose a pod that ignores it."""
+    for path in samples.paths():
+        default = samples.default(path)
+        is_under_existing = any(str(key).startswith("existing") for key in path[-2:])
+        if is_under_existing and not default and _is_unset(path, settings):
+            candidates = [each.value for each in samples.of(path)]
+            if candidates and isinstance(candidates[0], str | bool):
+                yield Setting(path, candidates[0])
 
 
 def with_longest_name(trial: Trial) -> Trial:

@@ -1,5 +1,6 @@
 """Find the names, selectors and ports in a release that match none of its objects."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from chartgen.helm.program import Sourced
 from chartgen.kube.kinds import builtin_kinds, pools_of, steps
 from chartgen.kube.manifests import group_of, is_hook, name_of, namespace_of, object_id
 from chartgen.kube.validity.metadata_rules import selects
-from chartgen.tree.paths import KeyPath, Map, dig, dotted, path_to
+from chartgen.tree.paths import KeyPath, Map, dig, dotted, leaves, path_to
 
 Name = tuple[str, str]  # A kind and a name.
 # Maps the last two keys of a pod's field to the kind of object that the field names.
@@ -48,6 +49,11 @@ _PASSIVE_KINDS = (
 _LABELS_FROM_CONTROLLER = ("statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index")
 _CLUSTER_KINDS = ("ClusterRole", "ClusterRoleBinding")
 _PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
+_CERTIFICATE = "cert-manager.io/inject-ca-from"
+# A Service's name, and perhaps its namespace and port.
+_SERVICE_URL = re.compile(
+    r"://([-a-z0-9]+)(?:\.([-a-z0-9]+)\.svc[.a-z]*)?(?::(\d+))?(?![-\w.:$({])"
+)
 
 
 class Selectable(NamedTuple):
@@ -67,6 +73,7 @@ class Reference(NamedTuple):
     namespace: str
     key: str = ""  # The key of a ConfigMap or a Secret.
     port: str | int | None = None  # The port of a Service.
+    is_in_url: bool = False
 
 
 class Facts(NamedTuple):
@@ -113,6 +120,11 @@ class Release:
             for reference in facts.references:
                 if what := self._what_is_missing(reference, ever_made, release):
                     dangling.append((reference.path, reference.name, what))
+                elif unused := self._account_left_unused(reference):
+                    what = (
+                        f"a ServiceAccount that the chart does not make, and leaves {unused} unused"
+                    )
+                    dangling.append((reference.path, None, what))
             dangling += self._wrong_selectors(manifest, release)
             for path, blamed, what in dangling:
                 finding = diagnostic(
@@ -132,6 +144,8 @@ class Release:
             return f"the {kind} {name}, which the chart makes in another namespace"
         if self._has_operator or (kind == "Secret" and self._has_job):
             return ""  # The operator or the Job may create the object later.
+        if wanted.is_in_url and not _is_misspelt(name, ever_made, release):
+            return ""
         if (kind, name) in ever_made:
             if wanted.path[0] == "subjects":
                 return ""  # A binding may name a ServiceAccount that does not exist yet.
@@ -139,6 +153,17 @@ class Release:
         if release in name and kind != "Secret":  # A controller often makes a Secret.
             return f"the {kind} {name}, which the chart does not make"
         return ""
+
+    def _account_left_unused(self, wanted: Reference) -> str:
+        """Name the release's only ServiceAccount, if no pod uses it and this pod names another."""
+        if wanted.path[-1] != "serviceAccountName" or self._has_operator:
+            return ""
+        made = [name for kind, name, _ in self._by_name if kind == "ServiceAccount"]
+        used = set()
+        for _, manifest in self._objects:
+            references = self._facts[id(manifest)].references
+            used |= {each.name for each in references if each.path[-1] == "serviceAccountName"}
+        return made[0] if len(made) == 1 and used == {wanted.name} != set(made) else ""
 
     def _wrong_selectors(self, manifest: Map, release: str) -> Iterator[tuple[KeyPath, Any, str]]:
         """Yield the path, value and description of a selector or port that matches nothing."""
@@ -187,6 +212,18 @@ class Release:
         return services
 
 
+def _is_misspelt(host: str, ever_made: Collection[Name], release: str) -> bool:
+    """Say whether a host begins as the chart's Services do, and is none of them under any values.
+
+    Another host may be a subchart's, or a part's that is turned off and that nothing then calls.
+    """
+    services = [name for kind, name in ever_made if kind == "Service"]
+    start = re.match(rf"{release}-\w+", host)
+    return bool(
+        start and host not in services and any(name.startswith(start[0]) for name in services)
+    )
+
+
 def _label_selector(manifest: Map) -> Map | None:
     """Return the selector of a Service, monitor or PodDisruptionBudget, if it can be checked."""
     kind, selector = manifest["kind"], dig(manifest, "spec", "selector")
@@ -228,6 +265,7 @@ def _facts_of(manifest: Map) -> Facts:
             ports |= _port_names(container)
         facts.pods.append(Selectable(labels if isinstance(labels, dict) else {}, ports, namespace))
         facts.references.extend(_references_in_pod(pod.spec, spec_path, namespace))
+        facts.references.extend(_services_in_urls(pod.spec, spec_path, namespace))
         account = pod.spec.get("serviceAccountName")
         if isinstance(account, str):
             path = (*spec_path, "serviceAccountName")
@@ -250,9 +288,29 @@ def _references_in_pod(tree: Any, path: KeyPath, namespace: str) -> Iterator[Ref
             yield Reference((*path, step), kind, str(value or ""), namespace, tree.get("key") or "")
 
 
+def _services_in_urls(pod_spec: Map, spec_path: KeyPath, namespace: str) -> Iterator[Reference]:
+    for path, value in leaves(pod_spec, spec_path):
+        if isinstance(value, str) and "://" in value:
+            for host, its_namespace, port in _SERVICE_URL.findall(value):
+                service = Reference(path, "Service", host, its_namespace or namespace)
+                yield service._replace(port=int(port or 0), is_in_url=True)
+
+
 def _references_outside_pods(manifest: Map, namespace: str) -> Iterator[Reference]:
     kind, spec = manifest["kind"], manifest.get("spec")
-    if (kind, group_of(manifest)) == ("Ingress", "networking.k8s.io"):
+    annotations = dig(manifest, "metadata", "annotations") or {}
+    if _CERTIFICATE in annotations:
+        its_namespace, _, name = str(annotations[_CERTIFICATE]).partition("/")
+        yield Reference(
+            ("metadata", "annotations", _CERTIFICATE), "Certificate", name, its_namespace
+        )
+    if kind.endswith("WebhookConfiguration"):
+        for number, webhook in enumerate(_maps(manifest.get("webhooks"))):
+            if service := dig(webhook, "clientConfig", "service"):
+                webhook_path = ("webhooks", number, "clientConfig", "service")
+                target = {"kind": "Service", "port": 443, **service}
+                yield _read_reference(target, webhook_path, namespace)
+    elif (kind, group_of(manifest)) == ("Ingress", "networking.k8s.io"):
         for number, rule in enumerate(_maps(dig(spec, "rules"))):
             for inner, route in enumerate(_maps(dig(rule, "http", "paths"))):
                 service = dig(route, "backend", "service") or {}

@@ -1,11 +1,11 @@
 """Break a trial (the input of a render) into settings, and find the fewest that show a symptom."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from chartgen.chart.search.setups import APIS, UPGRADE
+from chartgen.chart.search.setups import APIS, UPGRADE, paths_with_parents
 from chartgen.helm.scratch import Trial
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import KeyPath, Map, nest
@@ -64,6 +64,12 @@ def with_only(trial: Trial, settings: Sequence[Setting]) -> Trial:
         kube_version="",
         values=values,
     )
+
+
+def read_among(settings: Sequence[Setting], read: Collection[KeyPath]) -> list[Setting]:
+    """Keep the settings that matter to a template which reads these paths."""
+    with_parents = paths_with_parents(read)
+    return [each for each in settings if each.path in with_parents or each.path[:-1] in read]
 
 
 def fewest(settings: list[Setting], shows: ShowsSymptom) -> list[Setting]:

@@ -8,11 +8,14 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 
 from chartgen.chart.bugs.documents import RenderedDocument, documents_in
+from chartgen.chart.bugs.probes import change_names_and_ports, with_two_entries
 from chartgen.chart.bugs.renders import Render
+from chartgen.chart.bugs.settings import Setting, settings_in, with_only
 from chartgen.chart.coverage.measuring import MeasuredChart
+from chartgen.chart.search.logic import Condition
 from chartgen.chart.search.reading import Reader
 from chartgen.chart.search.samples import Samples
-from chartgen.chart.search.setups import trial_of
+from chartgen.chart.search.setups import trial_of, value_at
 from chartgen.chart.search.solver import Solver
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.limits import MAX_SINGLE_OPTIONS
@@ -26,7 +29,10 @@ _MOST_ROUTES = 2  # For each branch. A route is a condition under which Helm rea
 
 
 def single_trials(chart: MeasuredChart, reader: Reader, solver: Solver) -> list[Trial]:
-    """Make the smallest trial for each branch. Those that set only booleans come first."""
+    """Make the smallest trial for each branch. Then vary the names, ports, lists and maps.
+
+    Where there are too many, those that set only booleans come first.
+    """
     trials: dict[str, Trial] = {}
     for branch in chart.branches:
         if branch.only_refuses:
@@ -39,7 +45,52 @@ def single_trials(chart: MeasuredChart, reader: Reader, solver: Solver) -> list[
     for trial in _one_value_trials(solver.samples):
         trials.setdefault(trial.key, trial)
     usable = [trial for trial in trials.values() if not trial.kube_version]
-    return sorted(usable, key=_sets_more_than_booleans)[:MAX_SINGLE_OPTIONS]
+    chosen = sorted(usable, key=_sets_more_than_booleans)[:MAX_SINGLE_OPTIONS]
+    varied = [with_only(Trial(), [each]) for each in change_names_and_ports(solver.samples, [])]
+    varied += _two_entry_trials(reader, solver)
+    further = {trial.key: trial for trial in varied if trial.key not in trials}
+    return chosen + list(further.values())[:MAX_SINGLE_OPTIONS]
+
+
+def _two_entry_trials(reader: Reader, solver: Solver) -> Iterator[Trial]:
+    """Make trials in which the lists and maps that a template prints have two entries each.
+
+    Wrong indentation or trimming often shows only from the second entry on. Values that one
+    template prints under the same condition share a trial.
+    """
+    samples = solver.samples
+    for reading in reader.files.values():
+        by_route: dict[Condition, list[KeyPath]] = {}
+        for path, route in reading.printed.items():
+            by_route.setdefault(route, []).append(_collection_around(path, samples))
+        for route, paths in by_route.items():
+            collections = [path for path in paths if _may_be_collection(path, samples)]
+            state = solver.solve(route, solver.start) if collections else None
+            if not state:
+                continue
+            start = trial_of(state.tree, solver.start.tree)
+            settings = settings_in(start, samples.usual)
+            for path in dict.fromkeys(collections):
+                value = value_at(state.tree, path) or samples.of(path)[0].value
+                doubled = with_two_entries(value)
+                if doubled != samples.default(path) and samples.schema.allows(path, doubled):
+                    settings.append(Setting(path, doubled))
+            if not start.kube_version:
+                yield with_only(start, settings)
+
+
+def _collection_around(path: KeyPath, samples: Samples) -> KeyPath:
+    """Return the outermost value above `path` that a template loops over, or else `path`."""
+    for end in range(1, len(path)):
+        if samples.is_looped_over(path[:end]) or isinstance(path[end], int):
+            return path[:end]
+    return path
+
+
+def _may_be_collection(path: KeyPath, samples: Samples) -> bool:
+    if not path or str(path[0]).startswith("@") or samples.is_read_by_key(path):
+        return False
+    return any(isinstance(sample.value, dict | list) for sample in samples.of(path)[:1])
 
 
 def _sets_more_than_booleans(trial: Trial) -> bool:

@@ -5,15 +5,23 @@ value of a trial. A blank is a value that values.yaml leaves empty for the user 
 """
 
 import re
+from collections import deque
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from chartgen.chart.bugs.failures import FAILURES, line_of_broken_yaml
 from chartgen.chart.bugs.lines import line_of_field, line_reading
-from chartgen.chart.bugs.plausibility import Plausibility
+from chartgen.chart.bugs.plausibility import Cures, Plausibility
 from chartgen.chart.bugs.renders import RenderJudge
-from chartgen.chart.bugs.settings import Setting, ShowsSymptom, fewest, settings_in, with_only
+from chartgen.chart.bugs.settings import (
+    Setting,
+    ShowsSymptom,
+    fewest,
+    read_among,
+    settings_in,
+    with_only,
+)
 from chartgen.chart.bugs.symptoms import Bug, Symptom
 from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.chart.search.reading import Reader
@@ -24,7 +32,7 @@ from chartgen.helm.defaults import RELEASE
 from chartgen.helm.scratch import Trial
 from chartgen.tree.paths import KeyPath, distinct
 
-_MOST_TRIES = 3  # For one symptom. Several causes may break the YAML of one template.
+_MOST_TRIES = 6  # For one symptom. Several causes may break the YAML of one template.
 _FEW_SETTINGS = 3  # With more, first try only the settings that the template reads.
 _CODES_A_BLANK_MAY_CAUSE = (
     "missing-field",
@@ -65,17 +73,21 @@ class Tracer:
         """
         bugs: list[Bug] = []
         causes: list[list[Setting]] = []
-        for occurrence in occurrences:
-            settings = settings_in(occurrence.trial, self._defaults)
+        waiting = deque((each, settings_in(each.trial, self._defaults)) for each in occurrences)
+        while waiting and len(causes) < _MOST_TRIES:
+            occurrence, settings = waiting.popleft()
             if any(_includes(settings, cause) for cause in causes):
                 continue
-            if len(causes) == _MOST_TRIES:
-                break
             smallest = self._smallest_settings(occurrence, settings)
             if smallest is None:
                 causes.append(settings)
                 continue
             causes.append(smallest)
+            # The trial may have a second cause, which shows without the samples of the first.
+            rest = [each for each in settings if each.is_switch or each not in smallest]
+            has_other_samples = not all(each.is_switch for each in rest)
+            if occurrence.symptom.code == "broken-yaml" and has_other_samples:
+                waiting.append((occurrence, rest))
             bug = self._bug(occurrence, smallest)
             if bug is None:
                 continue
@@ -96,16 +108,22 @@ class Tracer:
     def _symptom_test(self, occurrence: Occurrence) -> ShowsSymptom:
         return lambda settings: self._reproduce(occurrence, settings) is not None
 
+    def _cure_test(self, occurrence: Occurrence) -> Cures:
+        """Make a test of whether other settings render, and do so without the symptom."""
+
+        def cures(settings: list[Setting]) -> bool:
+            run = self._chart.render(_with_sorted_settings(occurrence.trial, settings))
+            fails_here = run.error and occurrence.symptom.file in run.error.output
+            return not fails_here and self._reproduce(occurrence, settings) is None
+
+        return cures
+
     def _smallest_settings(
         self, occurrence: Occurrence, settings: list[Setting]
     ) -> list[Setting] | None:
         """Reduce the settings, or return None if a separate run of Helm lacks the symptom."""
         shows = self._symptom_test(occurrence)
-        read = set(self._paths_read_by(occurrence.symptom.file))
-        with_parents = paths_with_parents(read)
-        relevant = [
-            each for each in settings if each.path in with_parents or each.path[:-1] in read
-        ]
+        relevant = read_among(settings, set(self._paths_read_by(occurrence.symptom.file)))
         if len(settings) > _FEW_SETTINGS and relevant != settings and shows(relevant):
             settings = relevant
         elif not shows(settings):
@@ -124,7 +142,7 @@ class Tracer:
         symptom = self._reproduce(occurrence, settings)
         assert symptom  # The smallest settings show it.
         if not occurrence.is_given and not self._plausibility.is_plausible(
-            symptom, settings, self._symptom_test(occurrence), is_unusual=occurrence.is_unusual
+            symptom, settings, self._cure_test(occurrence), is_unusual=occurrence.is_unusual
         ):
             return None
         if trial.is_upgrade and any("lookup " in text for text in self._texts.values()):

@@ -25,6 +25,7 @@ from chartgen.tree.paths import ABSENT, KeyPath, Map, dotted, overlaps_any, part
 # whether a value is set. "" stands for a bare value.
 _TESTS_FOR_A_VALUE = ("", "and", "or", "gt", "int", "len")
 _LEAST_SIMILARITY = 0.7
+_SWITCHES_OF_A_PART = (("enabled",), ("create",))  # Other parts may well depend on these.
 
 
 def wrong_conditions(template: Template, defaults: Map) -> Iterator[Bug]:
@@ -33,7 +34,8 @@ def wrong_conditions(template: Template, defaults: Map) -> Iterator[Bug]:
         for node in walk(body):
             if not (isinstance(node, Arm) and node.keyword == "if"):
                 continue
-            for tested, printed in _mix_ups(node, defaults):
+            mix_ups = list(_mix_ups(node, defaults))
+            for tested, printed in mix_ups or _other_parts_tests(node, template, defaults):
                 finding = diagnostic("wrong-condition", name=dotted(printed), other=dotted(tested))
                 yield Bug(finding, template.name, template.line_at(node.start), None)
 
@@ -54,6 +56,43 @@ def _mix_ups(arm: Arm, defaults: Map) -> Iterator[tuple[KeyPath, KeyPath]]:
                 break
 
 
+def _other_parts_tests(
+    arm: Arm, template: Template, defaults: Map
+) -> Iterator[tuple[KeyPath, KeyPath]]:
+    """Find a test of `web.type` around a body that uses only `api`, which has a `type` of its own.
+
+    The template must use nothing of `web` outside this condition.
+    """
+    used = _value_paths(list(all_commands(arm.body)))
+    condition = list(commands_in(arm.pipeline))
+    elsewhere: list[Command] = []
+    for body in template.bodies:
+        elsewhere += [command for command in all_commands(body) if command not in condition]
+    in_template = _value_paths(elsewhere)
+    for tested in _value_paths(condition):
+        if (
+            len(tested) < 2
+            or tested[1:] in _SWITCHES_OF_A_PART
+            or overlaps_any(tested[:1], in_template)
+        ):
+            continue
+        for path in used:
+            meant = (*path[:1], *tested[1:])
+            is_beside_meant = path[: len(meant) - 1] == meant[:-1]
+            is_untested = not overlaps_any(meant, _value_paths(condition))
+            if is_beside_meant and is_untested and _are_twins(tested, meant, defaults):
+                yield tested, path
+                return
+
+
+def _are_twins(one: KeyPath, other: KeyPath, defaults: Map) -> bool:
+    """Say whether two values exist, in maps that have mostly the same keys."""
+    if part_at(defaults, one) is ABSENT or part_at(defaults, other) is ABSENT:
+        return False
+    keys, other_keys = set(part_at(defaults, one[:-1])), set(part_at(defaults, other[:-1]))
+    return len(keys & other_keys) > max(len(keys | other_keys) // 2, 2)
+
+
 def _value_paths(commands: list[Command]) -> list[KeyPath]:
     """List the values that some commands name in full, as `.Values.a.b` does."""
     paths: dict[KeyPath, None] = {}
@@ -70,9 +109,12 @@ def _are_easily_confused(tested: KeyPath, used: KeyPath, defaults: Map) -> bool:
         return False
     differences = [step for step, other in zip(tested, used, strict=True) if step != other]
     tested_default, used_default = part_at(defaults, tested), part_at(defaults, used)
-    if len(differences) != 1 or used_default is ABSENT or isinstance(used_default, bool):
+    if len(differences) != 1 or isinstance(used_default, bool):
         return False
     tested_name, used_name = str(tested[-1]).lower(), str(used[-1]).lower()
+    if used_default is ABSENT:  # For example, `historyLimit` is tested, and `history` is printed.
+        is_a_setting = tested_default is not ABSENT and not isinstance(tested_default, bool)
+        return is_a_setting and tested_name != used_name and tested_name.startswith(used_name)
     if tested_default is ABSENT:  # For example, `env` is tested, but only `extraEnv` exists.
         return used_name.endswith((tested_name, f"{tested_name}s"))
     if tested_default != used_default:

@@ -99,6 +99,7 @@ class Reading:
     routes: dict[Spot, list[Condition]] = field(default_factory=dict)
     output: list[tuple[Condition, Symbol]] = field(default_factory=list)
     read: dict[KeyPath, None] = field(default_factory=dict)
+    printed: dict[KeyPath, Condition] = field(default_factory=dict)  # With the first route to it.
 
     def add_route(self, spot: Spot, route: Condition) -> None:
         known = self.routes.setdefault(spot, [])
@@ -108,6 +109,9 @@ class Reading:
     def include(self, other: "Reading", when: Condition) -> None:
         """Add the reading of a helper that is called under a condition."""
         self.read |= other.read
+        for path, route in other.printed.items():
+            if path not in self.printed:
+                self.printed[path] = all_of([when, route])
         for spot, routes in other.routes.items():
             if TRUE in self.routes.get(spot, ()):
                 continue
@@ -174,6 +178,8 @@ class Reader:
             return
         scope.reading.output.append((scope.when, result))
         for value in values_in(result):
+            if scope.when != FALSE:
+                scope.reading.printed.setdefault(value.path, scope.when)
             around = surroundings(scope.template.text, scope.start, action.start, value.indent)
             if around:  # Without YAML before the action, the helper's caller supplies the context.
                 self._samples.note_printed(value, around)

@@ -29,6 +29,7 @@ from chartgen.commands.lint.chart_options import ChartOptions, GpuChecks
 from chartgen.commands.lint.chart_values import (
     dropped_values,
     idle_values,
+    repeated_values,
     swapped_defaults,
     unread_in_file,
 )
@@ -100,6 +101,7 @@ class _ChartLint:
         bugs += version_bugs(finder, self._copy)
         bugs = _with_gpu_bugs(bugs, _gpu_bugs(finder, gpu_checks))
         bugs += idle_values(finder, gpu_paths)
+        bugs += repeated_values(self._package.text("values.yaml"))
         bugs += swapped_defaults(templates.own.values())
         upgrade_bugs = self._upgrade_bugs(finder, earlier)
         bugs += upgrade_bugs or ()

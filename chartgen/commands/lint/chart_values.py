@@ -14,6 +14,7 @@ from chartgen.chart.go_tree import Chain, Command, Function, Literal, all_comman
 from chartgen.chart.search.rounds import read_chart
 from chartgen.diagnostics import Diagnostic, Place, diagnostic
 from chartgen.files.reading import read_text
+from chartgen.files.yaml import load_documents
 from chartgen.files.yaml.outline import lines_of
 from chartgen.helm.scratch import Trial
 from chartgen.settings.settings import read_values
@@ -43,6 +44,17 @@ def idle_values(finder: BugFinder, ignored: Sequence[KeyPath]) -> Iterator[Bug]:
         file, line = _where_read(finder.chart.templates.texts, path)
         if not any((bug.file, bug.line) == (file, line) for bug in mix_ups):
             yield Bug(diagnostic("value-only-tested", name=dotted(path)), file, line, None)
+
+
+def repeated_values(text: str) -> Iterator[Bug]:
+    """Report each key that values.yaml has twice with different values. Helm takes the last."""
+    for document in load_documents(text, _FILE):
+        for duplicate in document.duplicates:
+            if duplicate.differs:
+                finding = diagnostic("duplicate-key", name=duplicate.name)
+                yield Bug(
+                    finding._replace(severity="warning"), _FILE, duplicate.place.line or 1, None
+                )
 
 
 def _where_read(texts: Mapping[str, str], path: KeyPath) -> tuple[str, int]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from chartgen.diagnostics import Diagnostic, diagnostic, nearest
 from chartgen.kube.manifests import object_id
+from chartgen.kube.validity.common_kinds import common_kind_problems
 from chartgen.kube.validity.custom_shapes import custom_schemas, object_shape
 from chartgen.kube.validity.metadata_rules import metadata_problems, name_problems
 from chartgen.kube.validity.problems import Problem, missing
@@ -93,6 +94,8 @@ class Judge:
         is_known = is_builtin or key in self._schemas
         if problems and not is_known and ":" in object_id(manifest):
             problems = []  # The server of an unknown kind may accept a name with a colon.
+        if not is_known:
+            problems += common_kind_problems(manifest)
         return [*problems, *metadata_problems(manifest), *walk.problems]
 
     def _is_builtin(self, api_version: str) -> bool:

@@ -1,0 +1,45 @@
+"""Check the custom kinds that many charts make without holding their CRDs, like ServiceMonitor."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from chartgen.files.yaml import load_map
+from chartgen.kube.validity.problems import Problem
+from chartgen.kube.validity.table import Shape
+from chartgen.kube.validity.walk import Walk
+from chartgen.tree.paths import Map, dig, leaves
+
+_FILE = Path(__file__).with_name("common_kinds.yaml")
+
+
+def common_kind_problems(manifest: Map) -> list[Problem]:
+    """List the fields of the wrong type, and the unknown fields that cannot be newer ones."""
+    outline = dig(_outlines(), str(manifest.get("apiVersion")), str(manifest.get("kind")), "spec")
+    if not outline or manifest.get("spec") is None:
+        return []
+    walk = Walk(only_shapes=True)
+    walk.check(manifest["spec"], _shape_of(outline), ("spec",))
+    names = {step for path, _ in leaves(outline) for step in path}
+
+    def is_certain(problem: Problem) -> bool:
+        if problem.code != "unknown-field" or problem.path[-2] == "selector":
+            return True
+        return problem.path[-1] in names
+
+    return [problem for problem in walk.problems if is_certain(problem)]
+
+
+def _shape_of(outline: Any) -> Shape:
+    if isinstance(outline, dict):
+        return Shape("struct", fields={key: _shape_of(each) for key, each in outline.items()})
+    if isinstance(outline, list):
+        return Shape("list", item=_shape_of(outline[0]))
+    if outline == "labels":
+        return Shape("map", item=Shape("string"))
+    return Shape(outline)
+
+
+@cache
+def _outlines() -> Map:
+    return load_map(_FILE.read_text("utf-8"), _FILE.name)
