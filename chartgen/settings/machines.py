@@ -1,6 +1,5 @@
 """Look up the accelerators and network adapters of EC2 and Azure instance types."""
 
-import csv
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -47,5 +46,7 @@ def _machines() -> dict[str, Machine]:
 
 def table_rows(file: Path) -> Iterator[dict[str, str]]:
     """Read the rows of a CSV file, and skip its comment lines."""
+    import csv  # Only a pod that names an instance type needs the tables.
+
     lines = file.read_text("utf-8").splitlines()
     return csv.DictReader(line for line in lines if not line.startswith("#"))

@@ -1,7 +1,6 @@
 """Match the keys and list items of new data to those of old data."""
 
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from typing import Any
 
 from chartgen.tree.paths import Map, canonical, dig
@@ -16,6 +15,8 @@ def is_same(old: Any, new: Any) -> bool:
 
 def match_items(old: Sequence[Any], new: Sequence[Any]) -> dict[int, int]:
     """Map the index of each old item that stays to its new index. The order is kept."""
+    from difflib import SequenceMatcher  # Slow to import, and a plain render matches no items.
+
     old_identities = [_identity(item) for item in old]
     new_identities = [_identity(item) for item in new]
     matcher = SequenceMatcher(None, old_identities, new_identities, autojunk=False)

@@ -29,8 +29,12 @@ class Patterns:
     def __init__(self, patterns: Iterable[str]) -> None:
         self.patterns = list(dict.fromkeys(patterns))
         self._names = set(self.patterns)
+
+    @cached_property
+    def _wild(self) -> re.Pattern[str] | None:
+        """One expression for the names with a *. Compiling it is slow, and most are never used."""
         wild = [translate(each) for each in self.patterns if "*" in each]
-        self._wild = re.compile("|".join(wild)) if wild else None
+        return re.compile("|".join(wild)) if wild else None
 
     def __contains__(self, name: object) -> bool:
         if not isinstance(name, str):
