@@ -1,32 +1,14 @@
 """What a rendering did to each document. Every form of output is written from this."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from chartgen.diagnostics import Diagnostic
-from chartgen.files.yaml import Document
+from chartgen.files.yaml import Document, DocumentEdit
 from chartgen.gpu.transform import Outcome
 from chartgen.kube.manifests import objects_in
 from chartgen.settings.types import Settings
 from chartgen.tree.paths import Map
-
-
-class DocumentResult(NamedTuple):
-    """One document after a rendering, with the new objects that go around it.
-
-    The document's `text` is as it was read. Objects that a pod needs go in `before`, since kubectl
-    applies objects in order.
-    """
-
-    document: Document
-    is_changed: bool
-    data: Any  # What the document now holds. A changed document that holds None is removed.
-    before: list[Map]
-    after: list[Map]
-
-    @property
-    def objects(self) -> list[Map]:
-        return [*self.before, *objects_in(self.data), *self.after]
 
 
 class Moved(NamedTuple):
@@ -40,10 +22,13 @@ class Moved(NamedTuple):
 
 
 class Results(NamedTuple):
-    """The result for each document of the input, in order, and the warnings and notes."""
+    """An edit for each document of the input, in order, and the warnings and notes.
+
+    Objects that a pod needs go in an edit's `before`, since kubectl applies objects in order.
+    """
 
     classes: list[Map]  # New RuntimeClasses, which go before everything else.
-    documents: list[DocumentResult]
+    documents: list[DocumentEdit]
     diagnostics: list[Diagnostic]
     settings: Settings | None = None  # The settings that were applied.
     moved: Moved | None = None
@@ -51,9 +36,14 @@ class Results(NamedTuple):
     @property
     def objects(self) -> list[Map]:
         objects = list(self.classes)
-        for result in self.documents:
-            objects += result.objects
+        for edit in self.documents:
+            objects += objects_after(edit)
         return objects
+
+
+def objects_after(edit: DocumentEdit) -> list[Map]:
+    """List the objects that take a document's place, with a List replaced by its items."""
+    return [*edit.before, *objects_in(edit.data), *edit.after]
 
 
 def results_of(documents: Sequence[Document], outcome: Outcome) -> Results:
@@ -65,5 +55,5 @@ def results_of(documents: Sequence[Document], outcome: Outcome) -> Results:
         for workload in workloads:
             companions += workload.companions
             copies += workload.copies
-        results.append(DocumentResult(document, bool(workloads), document.data, companions, copies))
+        results.append(DocumentEdit(document, bool(workloads), document.data, companions, copies))
     return Results(outcome.classes, results, outcome.diagnostics)

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from chartgen import ChartgenError
 from chartgen.diagnostics import Place
-from chartgen.files.yaml import dump, load_documents, load_map
-from chartgen.files.yaml.editing import DocumentEdit, edit_document, edit_stream
+from chartgen.files.yaml import DocumentEdit, dump, load_documents, load_map
+from chartgen.files.yaml.editing import edit_document, edit_stream
 from chartgen.tree.paths import canonical, clone
 
 HERE = Place("test", 1)

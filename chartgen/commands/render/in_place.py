@@ -8,12 +8,11 @@ from typing import NamedTuple
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.reading import check_size, decode, encode_like, read_bytes
 from chartgen.files.writing import Contents, recover_killed_write, write_contents
-from chartgen.files.yaml import Document
-from chartgen.files.yaml.editing import DocumentEdit, edit_stream
-from chartgen.files.yaml.editing.document import document_style
+from chartgen.files.yaml import Document, DocumentEdit
+from chartgen.files.yaml.editing import changes_anything, edit_stream
 from chartgen.files.yaml.editing.splices import line_ending
-from chartgen.files.yaml.json_text import split_json
-from chartgen.gpu.results import DocumentResult, Results
+from chartgen.files.yaml.json_text import indent_step, split_json
+from chartgen.gpu.results import Results
 from chartgen.kube.manifests import (
     STDIN,
     PathTest,
@@ -103,10 +102,6 @@ def rewrite(
     return done
 
 
-def changes_anything(edits: Sequence[DocumentEdit]) -> bool:
-    return any(edit.is_changed or edit.before or edit.after for edit in edits)
-
-
 def _paths(sources: Sequence[str], is_excluded: PathTest) -> Iterator[tuple[Path, Path]]:
     """Yield each file with its journal's folder, after recovering any interrupted write there."""
     for source in sources or [STDIN]:
@@ -128,10 +123,7 @@ def _paths(sources: Sequence[str], is_excluded: PathTest) -> Iterator[tuple[Path
 
 def edits_of(results: Results) -> list[DocumentEdit]:
     """Return an edit for each document. New RuntimeClasses go before the first changed document."""
-    edits = [
-        DocumentEdit(result.document, result.is_changed, result.data, result.before, result.after)
-        for result in _with_companions_in_each_file(results.documents)
-    ]
+    edits = list(_with_companions_in_each_file(results.documents))
     if results.classes:
         # Prefer a changed document, and among those one that is not left empty.
         ranks = [(not edit.is_changed, not edit.results) for edit in edits]
@@ -140,7 +132,7 @@ def edits_of(results: Results) -> list[DocumentEdit]:
     return edits
 
 
-def _with_companions_in_each_file(results: Sequence[DocumentResult]) -> Iterator[DocumentResult]:
+def _with_companions_in_each_file(results: Sequence[DocumentEdit]) -> Iterator[DocumentEdit]:
     """Give each file the companions of its workloads: the new objects that the workloads need.
 
     Several files may hold variants of one workload. In `results` only the first variant has the
@@ -169,7 +161,7 @@ def _with_companions_in_each_file(results: Sequence[DocumentResult]) -> Iterator
         yield result._replace(before=before)
 
 
-def _shared_companions(result: DocumentResult, variants: Sequence[DocumentResult]) -> list[Map]:
+def _shared_companions(result: DocumentEdit, variants: Sequence[DocumentEdit]) -> list[Map]:
     """List the companions of a workload's earlier `variants` that `result` also refers to."""
     if not variants:
         return []
@@ -190,7 +182,7 @@ def _new_text(edits: list[DocumentEdit]) -> str:
         items = [*only.before, *(manifest.get("items") or ()), *only.after]
         return edit_stream([DocumentEdit(only.document, True, {**manifest, "items": items})])
     members = ",\n".join(part.strip() for part in split_json(edit_stream(edits)))
-    step = document_style(only.document).json_indent
+    step = indent_step(only.document.body)
     lines = (
         "{",
         f'{step}"apiVersion": "v1",',

@@ -9,8 +9,8 @@ from chartgen.commands.values.post_renderers import is_generated
 from chartgen.commands.values.sources import Declared
 from chartgen.files.reading import decode, encode_like, read_bytes
 from chartgen.files.writing import Contents
-from chartgen.files.yaml import load_documents
-from chartgen.files.yaml.editing import DocumentEdit, edit_stream
+from chartgen.files.yaml import DocumentEdit, load_documents
+from chartgen.files.yaml.editing import edit_stream
 from chartgen.gitops.variables import with_others_escaped, with_variables_back
 from chartgen.settings.set_flag import escaped_key
 from chartgen.tree.paths import (

@@ -1,7 +1,7 @@
 """Read a YAML or JSON file as documents, each with its data and its original text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Place
@@ -44,6 +44,25 @@ class Document(NamedTuple):
             return self.place
         line = self.place.line and self.place.line + line_of(self.body, (*part_path, *path))
         return Place(self.place.file, line, dotted((*part_path, *path)) or None)
+
+
+class DocumentEdit(NamedTuple):
+    """What becomes of one document, and the new documents to put around it.
+
+    The document's `text` stays as it was read.
+    """
+
+    document: Document
+    is_changed: bool = False
+    data: Any = None  # A changed document that holds None is removed.
+    before: Sequence[Any] = ()
+    after: Sequence[Any] = ()
+
+    @property
+    def results(self) -> list[Any]:
+        """The data of the documents that take this one's place."""
+        data = self.data if self.is_changed else self.document.data
+        return [each for each in (*self.before, data, *self.after) if each is not None]
 
 
 def load_documents(text: str, file: str) -> list[Document]:

@@ -8,7 +8,7 @@ from chartgen.gpu.checks.consistency import CONSISTENCY_RULES
 from chartgen.gpu.checks.pods import PodChecker, ignored_by
 from chartgen.gpu.checks.surroundings import Surroundings
 from chartgen.gpu.lift.traits import KnownVendors
-from chartgen.gpu.results import Results
+from chartgen.gpu.results import Results, objects_after
 from chartgen.gpu.run import Run
 from chartgen.kube.kinds import pools_of
 from chartgen.kube.workloads import Workload
@@ -43,7 +43,7 @@ def _inconsistencies(results: Results, pods: PodChecker) -> Iterator[Diagnostic]
     for result in results.documents:
         if not result.is_changed:
             continue
-        for manifest in result.objects:
+        for manifest in objects_after(result):
             workload = Workload(manifest, pools_of(manifest, pods.run.kinds), result.document)
             if workload.marker:
                 for finding, _ in pods.check(workload, CONSISTENCY_RULES):
@@ -57,7 +57,7 @@ def _lint_warnings(results: Results, pods: PodChecker) -> Iterator[Diagnostic]:
 
     linter = Linter(pods, judge_for(None, results.objects))
     for result in results.documents:
-        for manifest in result.objects:
+        for manifest in objects_after(result):
             for finding, _ in linter.of_object(manifest, result.document._replace(data=manifest)):
                 if finding.severity != "note":
                     yield finding._replace(severity="warning", place=result.document.place)

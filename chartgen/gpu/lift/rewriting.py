@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from chartgen.files.yaml import Document
+from chartgen.files.yaml import Document, DocumentEdit
 from chartgen.gpu.lift.additions import tell_lost_keys, with_additions
 from chartgen.gpu.lift.workload_lift import LiftedWorkload
-from chartgen.gpu.results import DocumentResult, Results
+from chartgen.gpu.results import Results
 from chartgen.gpu.run import Run
 from chartgen.kube.manifests import all_objects, identity, object_id, objects_in
 from chartgen.tree.paths import Map, canonical
@@ -45,7 +45,7 @@ def move_results(
                 tell_lost_keys(run, old)
         data = replacements.applied_to(document.data) if changed else document.data
         around = before.get(index, []), after.get(index, [])
-        results.append(DocumentResult(document, bool(changed), data, *around))
+        results.append(DocumentEdit(document, bool(changed), data, *around))
     return Results(new_classes, results, [])
 
 

@@ -14,8 +14,7 @@ from hypothesis import strategies as st
 from chartgen import ChartgenError
 from chartgen.commands.render.in_place import read_files as read_for_editing
 from chartgen.commands.render.in_place import rewrite
-from chartgen.files.yaml import dump, dump_all
-from chartgen.files.yaml.editing import DocumentEdit
+from chartgen.files.yaml import DocumentEdit, dump, dump_all
 from chartgen.kube.manifests import all_objects, parse_manifests
 from chartgen.tree.paths import canonical
 from tests.files.test_text_editor import WRITERS

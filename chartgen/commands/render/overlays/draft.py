@@ -5,8 +5,8 @@ from typing import Any
 
 from chartgen.files.reading import encode_like, read_bytes
 from chartgen.files.writing import Contents
-from chartgen.files.yaml import load_documents
-from chartgen.files.yaml.editing import DocumentEdit, edit_stream
+from chartgen.files.yaml import DocumentEdit, load_documents
+from chartgen.files.yaml.editing import changes_anything, edit_stream
 from chartgen.gitops.repository import Repository
 from chartgen.tree.matching import is_same
 from chartgen.tree.paths import Map, clone
@@ -27,8 +27,7 @@ class YamlDraft:
             DocumentEdit(document, not is_same(document.data, data), data, before)
             for document, data, before in zip(self._documents, self.data, self.before, strict=True)
         ]
-        is_changed = any(edit.is_changed or edit.before for edit in edits)
-        return edit_stream(edits) if is_changed else self._text
+        return edit_stream(edits) if changes_anything(edits) else self._text
 
 
 class OverlayDraft:

@@ -12,7 +12,7 @@ from chartgen.commands.render.overlays.new_objects import ObjectPlacer
 from chartgen.commands.render.overlays.owners import Owners
 from chartgen.diagnostics import ChartgenError, abridged
 from chartgen.files.writing import Contents
-from chartgen.files.yaml.editing import DocumentEdit
+from chartgen.files.yaml import DocumentEdit
 from chartgen.gitops.kustomize import Kustomizations
 from chartgen.gitops.survey import Overlay
 from chartgen.gpu.image_rules import split_image

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from chartgen.commands.render.in_place import Rewritten, changes_anything, edits_of, rewrite
+from chartgen.commands.render.in_place import Rewritten, edits_of, rewrite
 from chartgen.commands.render.overlays.editing import build_edited, edit_overlay
 from chartgen.commands.render.overlays.inputs import Inputs
 from chartgen.commands.render.overlays.neighbours import built_on, editable_files
 from chartgen.diagnostics import ChartgenError, Diagnostic, abridged, diagnostic
 from chartgen.files.writing import Contents
-from chartgen.files.yaml.editing import DocumentEdit
+from chartgen.files.yaml import DocumentEdit
+from chartgen.files.yaml.editing import changes_anything
 from chartgen.gitops.survey import Overlay
 from chartgen.gpu.results import Results
 from chartgen.kube.manifests import name_of

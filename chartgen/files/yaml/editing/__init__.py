@@ -6,6 +6,6 @@ values file, and `json_members` adds to a schema without changing any of its lin
 """
 
 from chartgen.files.yaml.editing.document import edit_document
-from chartgen.files.yaml.editing.stream import DocumentEdit, edit_stream
+from chartgen.files.yaml.editing.stream import changes_anything, edit_stream
 
-__all__ = ["DocumentEdit", "edit_document", "edit_stream"]
+__all__ = ["changes_anything", "edit_document", "edit_stream"]

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from chartgen.diagnostics import ChartgenError, Place
-from chartgen.files.yaml.documents import Document
+from chartgen.files.yaml.documents import Document, DocumentEdit
 from chartgen.files.yaml.editing.document import document_style, edit_document, holds
 from chartgen.files.yaml.editing.splices import line_ending
 from chartgen.files.yaml.editing.style import Style
@@ -15,20 +15,8 @@ _BARE_SEPARATOR = re.compile(r"\A---[ \t]*(?:\r\n?|\n)")
 _UP_TO_A_BLANK_LINE = re.compile(r"(?s).*(?:\n[ \t]*\r?\n|\r\r)|---[^\r\n]*(?:\r\n?|\n)")
 
 
-class DocumentEdit(NamedTuple):
-    """What becomes of one document, and the new documents to put around it."""
-
-    document: Document
-    is_changed: bool = False
-    data: Any = None  # A changed document that holds None is removed.
-    before: Sequence[Any] = ()
-    after: Sequence[Any] = ()
-
-    @property
-    def results(self) -> list[Any]:
-        """The data of the documents that take this one's place."""
-        data = self.data if self.is_changed else self.document.data
-        return [each for each in (*self.before, data, *self.after) if each is not None]
+def changes_anything(edits: Sequence[DocumentEdit]) -> bool:
+    return any(edit.is_changed or edit.before or edit.after for edit in edits)
 
 
 def edit_stream(edits: Sequence[DocumentEdit]) -> str:
