@@ -7,8 +7,7 @@ from chartgen.files.lines import newline_of
 from chartgen.files.yaml.editing.blocks import not_block_key_error
 from chartgen.files.yaml.editing.entries import (
     Entry,
-    LineEdit,
-    apply_line_edits,
+    LineSplices,
     is_comment,
     load_values,
     parse_entries,
@@ -25,8 +24,9 @@ def add_entries(text: str, file: str, keys: Sequence[str], generated: str) -> st
     block = root.descend(keys)
     if block is None:
         raise not_block_key_error(file, keys)
-    additions = _additions(block, generated_block, file, tuple(keys))
-    result = apply_line_edits(root.lines, additions, newline_of(text))
+    source = LineSplices(root.lines, newline_of(text))
+    _add_missing(source, block, generated_block, file, tuple(keys))
+    result = source.applied()
     if not is_same(load_values(result, file), merge([nest(keys, generated_block.data), root.data])):
         raise ChartgenError("cannot-edit", Place(file), problem="adding keys changes other values")
     return result
@@ -52,20 +52,19 @@ def remove_entries(
     def is_generated_comment(line: str) -> bool:
         return line in comments or line.startswith("# -- ")
 
-    removed_lines: set[int] = set()
+    source = LineSplices(root.lines, newline_of(text))
     for entry in _generated_entries(block, generated_block, shared):
         for number in range(entry.top, entry.start):
             if is_generated_comment(root.lines[number].strip()):
-                removed_lines.add(number)
-        removed_lines.update(range(entry.start, entry.end))
-    result = "".join(line for number, line in enumerate(root.lines) if number not in removed_lines)
-    return result if text.endswith("\n") else result.removesuffix(newline_of(text))
+                source.replace(number, number + 1)
+        source.replace(entry.start, entry.end)
+    return source.applied()
 
 
-def _additions(
-    existing: Entry, generated: Entry, file: str, keys: tuple[str, ...]
-) -> Iterator[LineEdit]:
-    """Yield an edit that appends the missing entries to each map, inner maps first."""
+def _add_missing(
+    source: LineSplices, existing: Entry, generated: Entry, file: str, keys: tuple[str, ...]
+) -> None:
+    """Plan to append the missing entries to each map, inner maps first."""
     existing_children = existing.children()
     if not existing_children:
         raise not_block_key_error(file, keys)
@@ -74,10 +73,9 @@ def _additions(
         if key not in existing_children:
             added += entry.head + entry.body
         elif entry.children():
-            yield from _additions(existing_children[key], entry, file, (*keys, key))
-    end = existing.end_with_comments
+            _add_missing(source, existing_children[key], entry, file, (*keys, key))
     first_child = next(iter(existing_children.values()))
-    yield LineEdit(end, end, added, first_child.column)
+    source.insert(existing.end_with_comments, added, first_child.column)
 
 
 def _generated_entries(

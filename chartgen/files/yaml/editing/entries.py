@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from chartgen.files.yaml import load_map
+from chartgen.files.yaml.editing.splices import Splices
 from chartgen.files.yaml.outline import Node, outline
 from chartgen.tree.paths import Map
 
@@ -82,29 +84,26 @@ class Entry(NamedTuple):
         return entry
 
 
-class LineEdit(NamedTuple):
-    """Replace the lines from `start` to `end` with `lines`, indented to `column`."""
+class LineSplices:
+    """`Splices` by line number. A text that ends without a newline still does so afterwards."""
 
-    start: int
-    end: int
-    lines: list[str]
-    column: int
+    def __init__(self, lines: list[str], newline: str) -> None:
+        self._added_ending = "" if lines[-1].endswith("\n") else newline
+        whole_lines = [*lines[:-1], lines[-1] + self._added_ending]
+        self._starts = [0, *accumulate(map(len, whole_lines))]
+        self._splices = Splices("".join(whole_lines), newline)
 
+    def replace(self, start: int, end: int, lines: Iterable[str] = (), column: int = 0) -> None:
+        """Replace the lines from `start` to `end` with `lines`, indented to `column`."""
+        text = "".join(indented(lines, column, "\n"))
+        self._splices.replace(self._starts[start], self._starts[max(start, end)], text)
 
-def apply_line_edits(lines: list[str], edits: Iterable[LineEdit], newline: str) -> str:
-    """Return the edited text. Edits that start on the same line keep their order.
+    def insert(self, number: int, lines: Iterable[str], column: int) -> None:
+        """Insert lines above line `number`, after any that were inserted there before."""
+        self.replace(number, number, lines, column)
 
-    A text that ends without a newline still does so afterwards.
-    """
-    edited = list(lines)
-    lacks_final_newline = not edited[-1].endswith("\n")
-    if lacks_final_newline:
-        edited[-1] += newline
-    in_text_order = sorted(edits, key=lambda edit: edit.start)
-    for edit in reversed(in_text_order):
-        edited[edit.start : edit.end] = indented(edit.lines, edit.column, newline)
-    text = "".join(edited)
-    return text.removesuffix(newline) if lacks_final_newline else text
+    def applied(self) -> str:
+        return self._splices.applied().removesuffix(self._added_ending)
 
 
 def load_values(text: str, file: str) -> Map:

@@ -6,66 +6,68 @@ in the chart. Keys and comments that the maintainer left alone follow `new`; the
 """
 
 import re
+from collections import defaultdict
 from typing import Any
 
 from chartgen.files.yaml import dump
-from chartgen.files.yaml.editing.entries import Entry, LineEdit, apply_line_edits, is_comment
+from chartgen.files.yaml.editing.entries import Entry, LineSplices, is_comment
 from chartgen.tree.matching import is_same
 from chartgen.tree.paths import ABSENT
 
 
 def merge_text(mine: Entry, base: Entry | None, new: Entry, merged: Any, newline: str) -> str:
     """Return the whole text of `mine`'s file, edited so that the block reads as `merged`."""
+    source = LineSplices(mine.lines, newline)
     # The comments above the block's top key are the maintainer's, so they are not merged.
-    edits = _edits(mine._replace(top=mine.start), base, new, merged)
-    return apply_line_edits(mine.lines, edits, newline)
+    _edit(source, mine._replace(top=mine.start), base, new, merged)
+    return source.applied()
 
 
-def _edits(mine: Entry, base: Entry | None, new: Entry | None, merged: Any) -> list[LineEdit]:
+def _edit(
+    source: LineSplices, mine: Entry, base: Entry | None, new: Entry | None, merged: Any
+) -> None:
     """Plan the edits that make one entry hold `merged`. ABSENT removes the entry."""
     if merged is ABSENT:
-        comments = own_comments(mine.head + mine.body, base)
-        return [LineEdit(mine.top, mine.end, comments, mine.column)]
-    edits = []
+        source.replace(mine.top, mine.end, own_comments(mine.head + mine.body, base), mine.column)
+        return
     if base and new and mine.head == base.head and base.head != new.head:
-        edits.append(LineEdit(mine.top, mine.start, new.head, mine.column))
+        source.replace(mine.top, mine.start, new.head, mine.column)
     # This is false if some keys come from a YAML merge key, `<<`.
     writes_every_key = mine.children() and set(mine.children()) == set(mine.data)
     can_merge_by_key = new is None or new.data == {} or new.children()
     if can_merge_by_key and writes_every_key and isinstance(merged, dict) and merged:
-        return edits + _child_edits(mine, base, new, merged)
+        _edit_children(source, mine, base, new, merged)
+        return
     takes_new = new is not None and is_same(merged, new.data)
     is_unedited = base is not None and mine.body == base.body
     if not is_same(merged, mine.data) or (takes_new and is_unedited):
         body = new.body if new and takes_new else _dumped(mine, merged)
-        edits.append(LineEdit(mine.start, mine.end, _with_comments(body, mine, base), mine.column))
-    return edits
+        source.replace(mine.start, mine.end, _with_comments(body, mine, base), mine.column)
 
 
-def _child_edits(mine: Entry, base: Entry | None, new: Entry | None, merged: Any) -> list[LineEdit]:
-    """Plan a map's edits key by key. An added key goes after the key before it in `new`."""
+def _edit_children(
+    source: LineSplices, mine: Entry, base: Entry | None, new: Entry | None, merged: Any
+) -> None:
+    """Plan a map's edits from top to bottom. An added key goes after the key before it in `new`."""
     my_children = mine.children()
     base_children = base.children() if base else {}
     new_children = new.children() if new else {}
-    first_child = next(iter(my_children.values()))
-    column, position = first_child.column, first_child.top
-    additions = []
+    added_after: dict[str | None, list[str]] = defaultdict(list)  # None stands for the start.
+    previous = None
     for key, entry in new_children.items():
         if key in my_children:
-            position = my_children[key].end
+            previous = key
         elif key in merged:
             body = entry.body if is_same(merged[key], entry.data) else _dumped(entry, merged[key])
-            additions.append(LineEdit(position, position, entry.head + body, column))
+            added_after[previous] += entry.head + body
+    first = next(iter(my_children.values()))
+    source.insert(first.top, added_after[None], first.column)
+    for key, entry in my_children.items():
+        _edit(source, entry, base_children.get(key), new_children.get(key), merged.get(key, ABSENT))
+        source.insert(entry.end, added_after[key], first.column)
     for key in merged:
         if key not in my_children and key not in new_children:
-            lines = dump({key: merged[key]}).splitlines()
-            additions.append(LineEdit(mine.end, mine.end, lines, column))
-    changes = []
-    for key, entry in my_children.items():
-        value = merged.get(key, ABSENT)
-        changes += _edits(entry, base_children.get(key), new_children.get(key), value)
-    # Of the edits at one line, the most indented go first. At one indent, added keys go first.
-    return sorted([*changes, *additions], key=lambda edit: (-edit.column, edit not in additions))
+            source.insert(mine.end, dump({key: merged[key]}).splitlines(), first.column)
 
 
 def _dumped(mine: Entry, data: Any) -> list[str]:
