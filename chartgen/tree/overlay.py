@@ -2,24 +2,19 @@
 
 from collections.abc import Iterable
 
+from deepmerge import Merger
+
 from chartgen.tree.paths import Map, clone
+
+_MERGER = Merger([(dict, ["merge"])], ["override"], ["override"])
 
 
 def merge(layers: Iterable[Map]) -> Map:
     """Merge layers into a new map, where later ones win.
 
-    A null stays, so that it can remove a default. A layer that is not a map is skipped.
+    A null stays, so that it can remove a default.
     """
     merged: Map = {}
     for layer in layers:
-        if isinstance(layer, dict):
-            _merge_into(merged, layer)
+        _MERGER.merge(merged, clone(layer))
     return merged
-
-
-def _merge_into(merged: Map, layer: Map) -> None:
-    for key, value in layer.items():
-        if isinstance(value, dict) and isinstance(merged.get(key), dict):
-            _merge_into(merged[key], value)
-        else:
-            merged[key] = clone(value)
