@@ -259,7 +259,8 @@ class Plausibility:
         if samples.is_commented_example(path, value):
             return
         default = samples.default(path)
-        takes_any_type = default in (None, "")
+        has_known_form = samples.is_printed_as_yaml(path) and samples.fits_its_name(path, value)
+        takes_any_type = default in (None, "") and not has_known_form
         for sample in samples.of(path):
             if sample.value != default and (takes_any_type or type(sample.value) is type(default)):
                 yield sample.value
@@ -280,7 +281,7 @@ def _first_entry(value: Any) -> Any:
 def _is_doubled(value: Any) -> bool:
     """Say whether a value is a list or map to which `with_two_entries` added the second entry."""
     has_two = isinstance(value, dict | list) and len(value) == 2
-    return has_two and with_two_entries(_first_entry(value)) == value
+    return has_two and with_two_entries(_first_entry(value), takes_any_key=True) == value
 
 
 def _is_incomplete_change(setting: Setting, symptom: Symptom) -> bool:

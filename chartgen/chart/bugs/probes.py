@@ -28,8 +28,8 @@ _SECOND_FIELDS: dict[str, Map] = {
     "requests": {"limits": {"cpu": 1}},
     "runAsNonRoot": {"runAsUser": 1000},
     "tcpSocket": {"periodSeconds": 5},
-    **{key: {} for key in ("type", "preStop", "searches", "scaleUp", "podAntiAffinity")},
 }
+_FREE_KEY = re.compile("^my-|^sample$|/")  # A made-up key, or a label's or an annotation's.
 
 Probe = Callable[[Samples, list[Setting]], Iterator[Setting]]
 
@@ -46,16 +46,22 @@ def fill_empty_values(samples: Samples, settings: list[Setting]) -> Iterator[Set
 def add_second_entries(samples: Samples, settings: list[Setting]) -> Iterator[Setting]:
     """Add a second entry to each list or map that has one entry, and that a template loops over."""
     for path, value in _effective_values(samples, settings):
-        if samples.is_looped_over(path) and with_two_entries(value) != value:
-            yield Setting(path, with_two_entries(value))
+        doubled = with_two_entries(value, takes_any_key=True)
+        if samples.is_looped_over(path) and doubled != value:
+            yield Setting(path, doubled)
 
 
-def with_two_entries(value: Any) -> Any:
+def with_two_entries(value: Any, *, takes_any_key: bool) -> Any:
     """Add a similar entry to a list or map that has only one. Return other values as they are."""
-    if isinstance(value, list) and len(value) == 1:
+    if not isinstance(value, dict | list) or len(value) != 1:
+        return value
+    if isinstance(value, list):
         return value + _similar_value(value)
-    if isinstance(value, dict) and len(value) == 1:
-        return value | _SECOND_FIELDS.get(next(iter(value)), _similar_value(value))
+    (key,) = value
+    if key in _SECOND_FIELDS:
+        return value | _SECOND_FIELDS[key]
+    if takes_any_key or _FREE_KEY.search(key):
+        return value | _similar_value(value)
     return value
 
 

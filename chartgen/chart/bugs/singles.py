@@ -8,7 +8,11 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 
 from chartgen.chart.bugs.documents import RenderedDocument, documents_in
-from chartgen.chart.bugs.probes import change_names_and_ports, with_two_entries
+from chartgen.chart.bugs.probes import (
+    change_names_and_ports,
+    use_existing_objects,
+    with_two_entries,
+)
 from chartgen.chart.bugs.renders import Render
 from chartgen.chart.bugs.settings import Setting, settings_in, with_only
 from chartgen.chart.coverage.measuring import MeasuredChart
@@ -48,8 +52,22 @@ def single_trials(chart: MeasuredChart, reader: Reader, solver: Solver) -> list[
     chosen = sorted(usable, key=_sets_more_than_booleans)[:MAX_SINGLE_OPTIONS]
     varied = [with_only(Trial(), [each]) for each in change_names_and_ports(solver.samples, [])]
     varied += _two_entry_trials(reader, solver)
+    varied += _with_existing_objects(chart, solver.samples, chosen)
     further = {trial.key: trial for trial in varied if trial.key not in trials}
     return chosen + list(further.values())[:MAX_SINGLE_OPTIONS]
+
+
+def _with_existing_objects(
+    chart: MeasuredChart, samples: Samples, trials: list[Trial]
+) -> Iterator[Trial]:
+    """Repeat each trial that turns a part on, with the user's own Secrets and claims."""
+    existing = list(use_existing_objects(samples, []))
+    if not existing or chart.render(with_only(Trial(), existing)).error:
+        return
+    for trial in trials:
+        settings = settings_in(trial, samples.usual)
+        if any(each.path[-1] == "enabled" and each.value is True for each in settings):
+            yield with_only(trial, [*existing, *settings])
 
 
 def _two_entry_trials(reader: Reader, solver: Solver) -> Iterator[Trial]:
@@ -72,7 +90,7 @@ def _two_entry_trials(reader: Reader, solver: Solver) -> Iterator[Trial]:
             settings = settings_in(start, samples.usual)
             for path in dict.fromkeys(collections):
                 value = value_at(state.tree, path) or samples.of(path)[0].value
-                doubled = with_two_entries(value)
+                doubled = with_two_entries(value, takes_any_key=samples.is_looped_over(path))
                 if doubled != samples.default(path) and samples.schema.allows(path, doubled):
                     settings.append(Setting(path, doubled))
             if not start.kube_version:
