@@ -24,8 +24,9 @@ _STRAY_TEXT = re.compile(
 )
 _MAY_HAVE_STRAY_TEXT = re.compile(r"no value|%!|<nil>|map\[|e\+0")
 _INCOMPLETE_IMAGE = re.compile(r"""(?m)image: *["']?([/:@]\S*|\S*[/:@]["']? *$|\S*/[/:])""")
-# Flags whose line break was trimmed, or Go's own form of a list that `with_two_entries` made.
-_RUN_TOGETHER = re.compile(r"""[\w"']- ["']?--\w|\[(\S+ \S+2)\]""")
+# Two flags whose line break was trimmed, or the two items that `with_two_entries` made.
+_RUN_TOGETHER = re.compile(r"""--\S*[\w"']- ["']?--\w.*|(?P<first>\S+?)-? (?P=first)2""")
+_MAY_RUN_TOGETHER = re.compile(r"""[\w"']- |2\]""")
 _FILE_NAME = re.compile(r".*\.(ya?ml|json)")
 # A file with any of these may be a template itself, or use YAML's tags, so only its program knows.
 _NOT_PLAIN_DATA = re.compile(r"\{\{|\{%|<%|%\{|\$|(^|\s)!|(^|\s)//|@@|\[\[")
@@ -85,7 +86,7 @@ class DocumentJudge:
                 symptoms += [_as_symptom(problem, manifest, file) for problem in problems]
                 if manifest["kind"] == "Secret" or _MAY_HAVE_STRAY_TEXT.search(rendered.text):
                     symptoms += _stray_texts(manifest, file)
-                if _RUN_TOGETHER.search(rendered.text):
+                if _MAY_RUN_TOGETHER.search(rendered.text):
                     symptoms += _items_run_together(manifest, file)
                 if manifest["kind"] in ("ConfigMap", "Secret"):
                     symptoms += _broken_files(manifest, file)
@@ -186,10 +187,7 @@ def _stray_texts(manifest: Map, file: str) -> Iterator[Symptom]:
 def _items_run_together(manifest: Map, file: str) -> Iterator[Symptom]:
     """Find list items that are meant to be two, and were printed as one."""
     for path, value in leaves(manifest):
-        if not isinstance(value, str) or "\n" in value or not isinstance(path[-1], int):
-            continue
-        first, _, second = value.partition(" ")
-        if second == f"{first}2" or (value.startswith("-") and _RUN_TOGETHER.search(value)):
+        if isinstance(path[-1], int) and _RUN_TOGETHER.fullmatch(str(value)):
             finding = diagnostic(
                 "items-joined", object=object_id(manifest), field=dotted(path[:-1])
             )

@@ -45,6 +45,8 @@ def comes_from_sample(symptom: Symptom, settings: Sequence[Setting], samples: Sa
     if symptom.code == "key-twice":
         return _has_repeated_key(symptom, settings, samples)
     for setting in settings:
+        if setting.value is True and _is_switch_for_number(symptom, setting):
+            return True
         # A made-up name override is always valid, so an error that it causes is the chart's.
         if setting.is_switch or setting.is_name_override:
             continue
@@ -59,6 +61,12 @@ def comes_from_sample(symptom: Symptom, settings: Sequence[Setting], samples: Sa
         elif _contains(symptom.blamed, setting.value) and not _is_unquoted_string(symptom):
             return True
     return False
+
+
+def _is_switch_for_number(symptom: Symptom, setting: Setting) -> bool:
+    """Say whether `true` was given for a number, whose default of `false` only means "unset"."""
+    wants_number = symptom.problem is not None and "number, and" in symptom.problem.complaint
+    return wants_number and symptom.blamed is True and symptom.path[-1] == setting.path[-1]
 
 
 def _has_repeated_key(symptom: Symptom, settings: Sequence[Setting], samples: Samples) -> bool:
@@ -216,11 +224,14 @@ class Plausibility:
         has_its_type = type(setting.value) is type(default) or self._samples.is_commented_example(
             *setting
         )
+        if setting.is_name_override:
+            return isinstance(setting.value, str)
         if symptom.code == "missing-field" and isinstance(setting.value, dict | list):
             return False  # A sample has only some of the keys that a user would give.
         if _has_wrong_shape(symptom) and _shares_content(symptom.blamed, setting.value):
             # A made-up map or list may have been given where the chart wants a string.
-            return isinstance(setting.value, str) or self._samples.is_commented_example(*setting)
+            may_be_text = isinstance(setting.value, str) and not isinstance(default, dict | list)
+            return may_be_text or self._samples.is_commented_example(*setting)
         if _is_unquoted_string(symptom):
             # A missing `quote` is no bug if the number or boolean should have been a string.
             return has_its_type or not isinstance(setting.value, bool | int | float)

@@ -16,7 +16,7 @@ from chartgen.helm.scratch import Trial
 from chartgen.tree.paths import KeyPath, Map, leaves, overlaps_any
 
 LONGEST_RELEASE = "a-release-with-the-longest-name-that-helm-allows-abcd"
-_WORD = re.compile(r"[a-z/][-a-z0-9./_]*|my-.*")
+_WORD = re.compile(r"(--)?[a-z/][-a-z0-9./_]*|my-.*")
 _HOST = re.compile("(?i)host(name)?s?$")
 _TEXT_KEYS = re.compile("(?i)(password|token|value)$")
 _LOOKS_LIKE_A_NUMBER = "1e3"

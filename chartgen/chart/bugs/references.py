@@ -114,12 +114,13 @@ class Release:
         """
         for file, manifest in self._objects:
             facts = self._facts[id(manifest)]
-            dangling = []
+            dangling: list[tuple[KeyPath, Any, str]] = []
             for path, port in facts.wrong_probes:
                 dangling.append((path, port, "a port that its container lacks"))
             for reference in facts.references:
                 if what := self._what_is_missing(reference, ever_made, release):
-                    dangling.append((reference.path, reference.name, what))
+                    blamed = reference.port if what.startswith("the port") else reference.name
+                    dangling.append((reference.path, blamed, what))
                 elif unused := self._account_left_unused(reference):
                     what = (
                         f"a ServiceAccount that the chart does not make, and leaves {unused} unused"
@@ -137,6 +138,8 @@ class Release:
         """Describe what a reference fails to find, or return "" if it may be fine."""
         kind, name = wanted.kind, wanted.name
         namespace = "" if kind in _CLUSTER_KINDS else wanted.namespace
+        if wanted.is_in_url and name == release:
+            return ""  # Exporters guess this as the name of the application that they watch.
         target = self._by_name.get((kind, name, namespace))
         if target is not None:
             return _missing_key_or_port(target, wanted)

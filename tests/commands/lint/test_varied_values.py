@@ -1,0 +1,183 @@
+"""`lint CHART` finds the bugs that show only with two entries, another name or an existing object.
+
+Each test has a chart with the bug, and then the same chart with its fix.
+"""
+
+import pytest
+
+from tests.commands.lint.small_charts import (
+    CONFIG,
+    DEPLOYMENT,
+    SERVICE,
+    behind,
+    chart,
+    findings,
+    line_with,
+)
+from tests.support.builders import edit
+
+MONITOR = """\
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  name: {{ .Release.Name }}
+spec:
+  selector:
+    matchLabels: {}
+  endpoints:
+    - path: /metrics
+      aFieldOfALaterVersion: true
+"""
+SECRET = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: {{ .Release.Name }}\n"
+ACCOUNT = SECRET.replace("Secret", "ServiceAccount")
+WEBHOOK = """\
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: {{ .Release.Name }}
+webhooks:
+  - name: check.example.com
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    clientConfig:
+      service: {name: {{ .Release.Name }}, namespace: {{ .Release.Namespace }}}
+"""
+
+
+def only_finding(root, template, wrong, right):
+    """Return the chart's one finding, which must go when `wrong` is replaced."""
+    (found,) = (each for each in findings(root) if "53 characters" not in each["remedy"])
+    found["text"] = line_with(found)
+    edit(root / template, wrong, right)
+    after = findings(root, expect=None)
+    assert [each for each in after if "53 characters" not in each["remedy"]] == []
+    return found
+
+
+def test_indentation_that_fits_only_one_entry(tmp_path):
+    block = "  annotations:\n  {{ toYaml .Values.annotations | indent 4 }}\n"
+    text = CONFIG.replace("data:\n  level", behind("annotations", block) + "data:\n  level")
+    root = chart(tmp_path, {"annotations": {}}, config=text)
+    found = only_finding(root, "templates/config.yaml", "  {{ toYaml", "{{ toYaml")
+    assert (found["code"], len(found["values"]["annotations"])) == ("broken-yaml", 2)
+
+
+def test_objects_with_no_separator_are_one_finding(tmp_path):
+    body = CONFIG.replace(".Release.Name", ".name")
+    text = f"{{{{- range .Values.files }}}}\n{body}{{{{- end }}}}\n"
+    root = chart(tmp_path, {"files": []}, config=text)
+    found = only_finding(root, "templates/config.yaml", "apiVersion", "---\napiVersion")
+    assert (found["code"], found["severity"]) == ("key-twice", "error")
+    assert "---" in found["remedy"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "wrong", "right"),
+    [
+        ("args: {{ .Values.args }}", "{{ .Values", "{{ toJson .Values"),
+        (
+            "args:\n            {{ range .Values.args -}}\n            - {{ . }}\n{{- end }}",
+            "{{ range .Values.args -}}",
+            "{{- range .Values.args }}",
+        ),
+    ],
+)
+def test_two_arguments_that_become_one(tmp_path, lines, wrong, right):
+    root = chart(tmp_path, {"args": []}, app=DEPLOYMENT + behind("args", f"          {lines}\n"))
+    assert only_finding(root, "templates/app.yaml", wrong, right)["code"] == "items-joined"
+
+
+def test_a_file_in_a_config_map_that_cannot_be_parsed(tmp_path):
+    text = CONFIG + "  app.yaml: |\n    port: 1\n" + behind("debug", "      debug: true\n")
+    text += "  template.yaml: |\n    a: ${A}: b\n"
+    root = chart(tmp_path, {"debug": False}, config=text)
+    found = only_finding(root, "templates/config.yaml", "      debug", "    debug")
+    assert (found["code"], found["values"]) == ("broken-file", {"debug": True})
+
+
+def test_a_selector_that_does_not_follow_a_name(tmp_path):
+    app = DEPLOYMENT.replace("        app: {{ .Release.Name }}", "        app: {{ .Values.name }}")
+    app = app.replace("app: {{ .Release.Name }}", "app: web")
+    root = chart(tmp_path, {"name": "web"}, app=app)
+    found = only_finding(root, "templates/app.yaml", "app: web", "app: {{ .Values.name }}")
+    assert (found["code"], found["values"]) == ("invalid-field", {"name": "web2"})
+
+
+def test_an_account_that_does_not_follow_its_name(tmp_path):
+    name = "{{ .Values.serviceAccount.name | default .Release.Name }}"
+    app = DEPLOYMENT + f"      serviceAccountName: {name}\n"
+    root = chart(tmp_path, {"serviceAccount": {"name": ""}}, app=app, account=ACCOUNT)
+    found = only_finding(root, "templates/account.yaml", "{{ .Release.Name }}", name)
+    assert (found["code"], list(found["values"])) == ("refers-to-nothing", ["serviceAccount"])
+
+
+def test_a_pod_that_ignores_the_existing_secret(tmp_path):
+    mount = "          envFrom: [{secretRef: {name: {{ .Release.Name }} }}]\n"
+    secret = f"{{{{- if not .Values.existingSecret }}}}\n{SECRET}{{{{- end }}}}\n"
+    values = {"existingSecret": "", "auth": {"enabled": False}}
+    root = chart(tmp_path, values, app=DEPLOYMENT + behind("auth.enabled", mount), secret=secret)
+    fix = "{name: {{ .Values.existingSecret | default .Release.Name"
+    found = only_finding(root, "templates/app.yaml", "{name: {{ .Release.Name", fix)
+    assert (found["code"], sorted(found["values"])) == ("refers-to-nothing", sorted(values))
+
+
+def test_a_url_of_a_service_that_the_chart_never_makes(tmp_path):
+    urls = "[http://{{ .Release.Name }}-app-tcp:80/, http://{{ .Release.Name }}-redis]"
+    service = SERVICE.replace("Name }}", "Name }}-app-web", 1)
+    root = chart(tmp_path, app=f"{DEPLOYMENT}          args: {urls}\n", service=service)
+    found = only_finding(root, "templates/app.yaml", "-tcp", "-web")
+    assert "the Service release-name-app-tcp" in found["message"]
+
+
+def test_a_webhook_that_calls_a_port_that_its_service_lacks(tmp_path):
+    root = chart(tmp_path, service=SERVICE, webhook=WEBHOOK)
+    found = only_finding(root, "templates/service.yaml", "port: 80", "port: 443")
+    assert "the port 443" in found["message"]
+
+
+@pytest.mark.parametrize(
+    ("code", "right", "wrong"),
+    [
+        ("unknown-field", "matchLabels: {}", "app: web"),
+        ("unknown-field", "      aFieldOfALaterVersion: true", "  interval: 30s"),
+        ("wrong-type", "aFieldOfALaterVersion: true", "interval: 30"),
+    ],
+)
+def test_a_service_monitor_is_checked_without_its_definition(tmp_path, code, right, wrong):
+    root = chart(tmp_path, monitor=MONITOR.replace(right, wrong))
+    found = only_finding(root, "templates/monitor.yaml", wrong, right)
+    assert (found["code"], found["text"]) == (code, wrong.strip())
+
+
+def test_a_key_that_is_printed_with_its_map_and_again_alone(tmp_path):
+    again = "{{- if .Values.more.mode }}\n  mode: {{ .Values.more.mode }}\n{{- end }}\n"
+    text = CONFIG + behind("more", "{{ toYaml .Values.more | indent 2 }}\n") + again
+    root = chart(tmp_path, {"more": {}}, config=text)
+    assert only_finding(root, "templates/config.yaml", again, "")["code"] == "key-twice"
+
+
+def test_a_key_twice_in_the_values_file(tmp_path):
+    text = CONFIG.replace("info", "{{ .Values.level | quote }}")
+    root = chart(tmp_path, "level: info\nlevel: debug\n", config=text)
+    found = only_finding(root, "values.yaml", "level: info\n", "")
+    assert (found["code"], found["severity"]) == ("duplicate-key", "warning")
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ('eq .Values.udp.type "NodePort"', 'eq .Values.tcp.type "NodePort"'),
+        (
+            ".Values.tcp.policyName }}\n  a: {{ .Values.tcp.pol ",
+            ".Values.tcp.policy }}\n  a: {{ .Values.tcp.policy ",
+        ),
+    ],
+)
+def test_a_condition_on_a_twins_value_or_on_a_longer_name(tmp_path, wrong, right):
+    part = {"type": "ClusterIP", "policy": "Local", "policyName": "a"}
+    rest = "" if "\n" in wrong else " }}\n  a: {{ .Values.tcp.policy "
+    text = f"{CONFIG}{{{{- if {wrong}{rest}| quote }}}}\n{{{{- end }}}}\n"
+    root = chart(tmp_path, {"tcp": part, "udp": part}, config=text)
+    assert "wrong-condition" in [each["code"] for each in findings(root, "--no-search")]
+    edit(root / "templates/config.yaml", wrong, right)
+    assert "wrong-condition" not in [each["code"] for each in findings(root, "--no-search")]
