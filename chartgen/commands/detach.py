@@ -27,7 +27,7 @@ from chartgen.settings.old_formats import OLD_MOVES_FILE
 from chartgen.settings.project import NO_PROJECT
 from chartgen.tree.paths import Map
 
-_CALL = re.compile(
+_CHARTGEN_CALL = re.compile(
     r'"/chartgen/|(include|template) "([-\w.]+\.)?chartgen\.|\.gpu" [.$] \| fromYaml'
 )
 
@@ -77,20 +77,22 @@ def plan_detach(root: Path, *, force: bool = False) -> Draft:
     return draft
 
 
-def _restore_replaced_lines(draft: Draft, runs: list[Map]) -> None:
+def _restore_replaced_lines(draft: Draft, replaced_blocks: list[Map]) -> None:
     """Restore the chart's own GPU lines that `attach` replaced. Report any that cannot go back.
 
-    Each of the `runs` records some consecutive lines of one template.
+    Each block records some consecutive lines of one template.
     """
-    for template in dict.fromkeys(run["template"] for run in runs):
+    for template in dict.fromkeys(block["template"] for block in replaced_blocks):
         text = draft.read(template)
         if text is None:
             continue
-        text, unplaced = with_lines_back(text, [run for run in runs if run["template"] == template])
+        text, unplaced = with_lines_back(
+            text, [block for block in replaced_blocks if block["template"] == template]
+        )
         draft.write(template, text)
         place = Place(draft.label(template))
-        for run in unplaced:
-            draft.diagnostics.append(diagnostic("lines-not-restored", place, text=run["text"]))
+        for block in unplaced:
+            draft.diagnostics.append(diagnostic("lines-not-restored", place, text=block["text"]))
 
 
 def _refuse_losses(draft: Draft, key_path: tuple[str, ...] | None) -> None:
@@ -106,7 +108,9 @@ def _refuse_losses(draft: Draft, key_path: tuple[str, ...] | None) -> None:
             "detach-unsafe", place, problem=f"it would delete your edits to {files}"
         )
     templates = own_templates(draft)
-    callers = [f"templates/{name}" for name, text in templates.items() if _CALL.search(text)]
+    callers = [
+        f"templates/{name}" for name, text in templates.items() if _CHARTGEN_CALL.search(text)
+    ]
     readers = templates_that_read(draft, key_path) if key_path else []
     if users := [*readers, *callers]:
         problem = f"it would remove values or templates that are used in {', '.join(users)}"

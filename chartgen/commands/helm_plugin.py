@@ -16,9 +16,9 @@ def plan_plugin(root: Path) -> Draft:
     if existing is not None and "name: chartgen" not in existing.splitlines():
         remedy = "It holds another plugin, so choose a different folder."
         raise ChartgenError("folder-not-empty", Place(str(root)), remedy=remedy)
-    words = [sys.executable, "-P", "-m", "chartgen.cli.post_renderer"]
+    command = [sys.executable, "-P", "-m", "chartgen.cli.post_renderer"]
     # Helm splits the command at spaces, but not the arguments. So make the path an argument.
     if " " in sys.executable:
-        words.insert(0, "env")
-    draft.write(_FILE, render_source(_FILE, command=words[0], arguments=words[1:]))
+        command.insert(0, "env")
+    draft.write(_FILE, render_source(_FILE, command=command[0], arguments=command[1:]))
     return draft

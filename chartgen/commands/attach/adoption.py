@@ -1,7 +1,7 @@
-""" "Adopt" a chart's hand-written GPU block, and prove that its users' pods stay the same.
+"""Take over a chart's hand-written GPU values (`--adopt`), and prove that no user's pods change.
 
-To adopt the block is to let chartgen's templates read its keys. A "trial" is one way to install the
-chart. A `Found` is one pod template that a trial rendered.
+chartgen's templates then read the chart's existing keys. The proof renders the chart before and
+after, with its users' values and with variations of them.
 """
 
 import os
@@ -17,7 +17,7 @@ from chartgen.chart.generated import values_file
 from chartgen.chart.generated.adopted_block import check_aliases, known_settings, spelt_by_the_chart
 from chartgen.chart.held_values import ci_values, suite_values
 from chartgen.chart.own_templates import own_templates
-from chartgen.commands.attach.discovery import Found, Survey, workloads_in
+from chartgen.commands.attach.discovery import RenderedWorkload, Survey, workloads_in
 from chartgen.commands.attach.own_block import likely_aliases, resource_keys, vendor_keys
 from chartgen.commands.attach.proof import as_values, summary
 from chartgen.commands.attach.switches import Switch
@@ -107,18 +107,18 @@ class Adoption:
         self.doubts: list[str] = []  # The differences in cases that are guesses.
         self._root, self._config, self._values, self._texts = root, config, values, texts
 
-    def gpu_workloads(self, survey: Survey, kinds: Sequence[Map]) -> list[Found]:
+    def gpu_workloads(self, survey: Survey, kinds: Sequence[Map]) -> list[RenderedWorkload]:
         """List the workloads whose pods change when the chart's original GPU switch is on."""
-        workloads = [found for found in survey.on if not found.subchart]
+        workloads = [workload for workload in survey.on if not workload.subchart]
         if not workloads:
             return []
         base_trial = workloads[0].trial
         off_trial = base_trial.with_values(as_values(self._config, {"enabled": False}))
         on_trial = base_trial.with_values(as_values(self._config, {"enabled": True}))
         off_result, on_result = self.original.attempt_all([off_trial, on_trial])
-        off = _device_parts(off_result, kinds, off_trial)
-        on = _device_parts(on_result, kinds, on_trial)
-        return [found for found in workloads if off.get(found.id) != on.get(found.id)]
+        off = _gpu_fields(off_result, kinds, off_trial)
+        on = _gpu_fields(on_result, kinds, on_trial)
+        return [workload for workload in workloads if off.get(workload.id) != on.get(workload.id)]
 
     def record_cases(self, users: Sequence[Trial]) -> None:
         """Render the original with each user's values, unchanged and with the GPU keys varied."""
@@ -328,16 +328,16 @@ def _changed_values(tree: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[st
             yield from _changed_values(value, (*path, key))
 
 
-def _device_parts(result: Attempt, kinds: Sequence[Map], trial: Trial) -> dict[str, Any]:
+def _gpu_fields(result: Attempt, kinds: Sequence[Map], trial: Trial) -> dict[str, Any]:
     """Pick the fields of each pod that a GPU switch changes, and that are never random."""
     if isinstance(result, ProgramError):
         return {}
     parts = {}
-    for found in workloads_in(result, kinds, trial):
-        spec, containers = found.pool.spec, found.pool.containers()
+    for workload in workloads_in(result, kinds, trial):
+        spec, containers = workload.pool.spec, workload.pool.containers()
         pod_fields = [spec.get(key) for key in ("runtimeClassName", "tolerations", "nodeSelector")]
         resources = [container.get("resources") for container in containers.values()]
-        parts[found.id] = (pod_fields, resources)
+        parts[workload.id] = (pod_fields, resources)
     return parts
 
 

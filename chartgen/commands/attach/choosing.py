@@ -1,8 +1,7 @@
 """Write the entries of `workloads` in chartgen.yaml, which identify the chosen workloads.
 
-Where it can, an entry uses only "stable" conditions, which no release name or values can change. A
-`Found` is one pod template, or "pool", that a render of the chart showed. A "group" is a chosen
-workload and the alternatives that other values render instead of it.
+Where it can, an entry uses conditions that no release name or values can change. One entry covers a
+group: a chosen workload, and the alternatives that other values render instead of it.
 """
 
 import re
@@ -15,12 +14,14 @@ from typing import NamedTuple
 from chartgen.chart.workload_keys import camel_case, key_for_template, unique_keys
 from chartgen.commands.attach.conditions import is_chosen
 from chartgen.commands.attach.containers import container_keys
-from chartgen.commands.attach.discovery import Found, Survey, all_versions
+from chartgen.commands.attach.discovery import RenderedWorkload, Survey, all_versions
 from chartgen.commands.attach.name_patterns import name_patterns
 from chartgen.commands.attach.selection import ChoiceFlags, Selection, listing
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.helm.program import is_partial
 from chartgen.tree.paths import Map, canonical, dig
+
+_SPECS_SUFFIX = re.compile(r"(Group|Replica)?Specs$")  # workerGroupSpecs becomes workers.
 
 
 class Choice(NamedTuple):
@@ -28,7 +29,7 @@ class Choice(NamedTuple):
 
     key: str
     entry: Map
-    members: list[Found]
+    members: list[RenderedWorkload]
 
 
 class Chooser:
@@ -39,15 +40,15 @@ class Chooser:
     ) -> None:
         self._root, self._chart_name, self._texts = root, chart_name, texts
         self._helpers = "\n".join(text for name, text in texts.items() if is_partial(name))
-        self._by_template: dict[str, list[Found]] = defaultdict(list)
-        for found in survey.workloads:
-            self._by_template[found.template].append(found)
+        self._by_template: dict[str, list[RenderedWorkload]] = defaultdict(list)
+        for workload in survey.workloads:
+            self._by_template[workload.template].append(workload)
 
-    def choices(self, selection: Selection, request: ChoiceFlags) -> list[Choice]:
+    def choices(self, selection: Selection, flags: ChoiceFlags) -> list[Choice]:
         chosen = set(selection.chosen)
         by_entry: dict[str, Choice] = {}
         for group in selection.groups:
-            entry = self._entry(group, chosen, request.targets)
+            entry = self._entry(group, chosen, flags.targets)
             choice = Choice(self._key(group[0], entry), entry, [])
             by_entry.setdefault(canonical(entry), choice).members.extend(group)
         choices = list(by_entry.values())
@@ -56,21 +57,25 @@ class Chooser:
             choices.append(Choice(key, {"templates": [template]}, []))
         # The first choice that matches wins, so the most specific go first.
         choices.sort(key=lambda choice: (-len(choice.entry), "poolsOf" in choice.entry))
-        self._check_containers(selection, request.containers)
+        self._check_containers(selection, flags.containers)
         keys = unique_keys([choice.key for choice in choices])
         return [
-            Choice(key, entry | self._containers(members, request.containers), members)
+            Choice(key, entry | self._containers(members, flags.containers), members)
             for key, (_, entry, members) in zip(keys, choices, strict=True)
         ]
 
-    def _entry(self, group: list[Found], chosen: set[Found], targets: Sequence[str]) -> Map:
+    def _entry(
+        self, group: list[RenderedWorkload], chosen: set[RenderedWorkload], targets: Sequence[str]
+    ) -> Map:
         """Find the simplest entry that matches the group, and as few other workloads as it can."""
         first = group[0]
-        templates = list(dict.fromkeys(found.template for found in group))
+        templates = list(dict.fromkeys(workload.template for workload in group))
         others = []
         for template in templates:
-            others += [found for found in self._by_template[template] if found not in group]
-        unchosen = [found for found in others if found not in chosen]
+            others += [
+                workload for workload in self._by_template[template] if workload not in group
+            ]
+        unchosen = [workload for workload in others if workload not in chosen]
 
         stable_entries = []
         for of_object, of_pool in product(
@@ -101,7 +106,7 @@ class Chooser:
             "release. Give it a label or a template of its own.",
         )
 
-    def _object_conditions(self, group: list[Found]) -> Iterator[Map]:
+    def _object_conditions(self, group: list[RenderedWorkload]) -> Iterator[Map]:
         """List conditions that may single out an object, using only literal template text."""
         first = group[0]
         yield {}
@@ -111,9 +116,9 @@ class Chooser:
         for name in first.pool.containers():
             if self._has_literal(first, "name", name):
                 yield {"hasContainer": name}
-        yield {"kinds": list(dict.fromkeys(found.kind for found in group))}
+        yield {"kinds": list(dict.fromkeys(workload.kind for workload in group))}
 
-    def _pool_conditions(self, first: Found) -> Iterator[Map]:
+    def _pool_conditions(self, first: RenderedWorkload) -> Iterator[Map]:
         """List conditions that may tell a pool from the other pools of its workload."""
         list_path = first.pool.rule.get("each")
         if not first.pool.name:
@@ -123,29 +128,33 @@ class Chooser:
         if list_path:
             yield {"poolsOf": list_path}
 
-    def _has_literal(self, found: Found, key: str, text: str, *, is_pattern: bool = False) -> bool:
+    def _has_literal(
+        self, workload: RenderedWorkload, key: str, text: str, *, is_pattern: bool = False
+    ) -> bool:
         """Say whether the templates have a literal `key: text`, or pass the text to a helper."""
-        template_text, word = self._texts.get(found.template, ""), re.escape(text)
+        template_text, literal = self._texts.get(workload.template, ""), re.escape(text)
         key = key if is_pattern else re.escape(key)
-        pair = rf"""(?:{key}["']?:\s*["']?{word}["']?\s*(?:[,}}#]|$)|^\s*{word}:\s*$)"""
-        passed = rf'\binclude\s[^\n]*"{word}"'
+        as_yaml_entry = (
+            rf"""(?:{key}["']?:\s*["']?{literal}["']?\s*(?:[,}}#]|$)|^\s*{literal}:\s*$)"""
+        )
+        as_include_argument = rf'\binclude\s[^\n]*"{literal}"'
         return bool(
-            re.search(pair, template_text + "\n" + self._helpers, re.M)
-            or re.search(passed, template_text)
+            re.search(as_yaml_entry, template_text + "\n" + self._helpers, re.M)
+            or re.search(as_include_argument, template_text)
         )
 
-    def _key(self, first: Found, entry: Map) -> str:
+    def _key(self, first: RenderedWorkload, entry: Map) -> str:
         """Make a choice's key from its conditions, or else from its template's name."""
-        words = [*entry.get("labels", {}).values(), *entry.get("kinds", ())]
-        words += [entry[key] for key in ("hasContainer", "name", "pool") if key in entry]
+        key_words = [*entry.get("labels", {}).values(), *entry.get("kinds", ())]
+        key_words += [entry[key] for key in ("hasContainer", "name", "pool") if key in entry]
         if "poolsOf" in entry:
-            words.append(re.sub(r"(Group|Replica)?Specs$", "s", entry["poolsOf"].split(".")[-1]))
-        text = " ".join(words)
+            key_words.append(_SPECS_SUFFIX.sub("s", entry["poolsOf"].split(".")[-1]))
+        text = " ".join(key_words)
         if re.search("[A-Za-z]", text):
             return camel_case(text)
         return key_for_template(first.template, self._chart_name)
 
-    def _containers(self, members: Sequence[Found], asked: Sequence[str]) -> Map:
+    def _containers(self, members: Sequence[RenderedWorkload], asked: Sequence[str]) -> Map:
         if not members:
             return {}
         chart_text = f"{self._chart_name} {self._texts.get(members[0].template)} {self._helpers}"
@@ -154,8 +163,8 @@ class Chooser:
     def _check_containers(self, selection: Selection, asked: Sequence[str]) -> None:
         """Raise if `--container` names a container that no chosen workload has."""
         present: Map = {}
-        for found in selection.chosen:
-            present.update(found.pool.containers())
+        for workload in selection.chosen:
+            present.update(workload.pool.containers())
         for name in asked:
             if name not in present:
                 raise ChartgenError(
@@ -167,14 +176,14 @@ class Chooser:
                 )
 
 
-def takes(entry: Map, found: Found) -> bool:
+def takes(entry: Map, workload: RenderedWorkload) -> bool:
     """Say whether an entry of `workloads` matches a workload."""
-    return is_chosen(entry, found.template, found.manifest, found.pool)
+    return is_chosen(entry, workload.template, workload.manifest, workload.pool)
 
 
-def _matches_all(entry: Map, workloads: Sequence[Found]) -> bool:
+def _matches_all(entry: Map, workloads: Sequence[RenderedWorkload]) -> bool:
     return all(takes(entry, version) for version in all_versions(workloads))
 
 
-def _matches_any(entry: Map, workloads: Sequence[Found]) -> bool:
+def _matches_any(entry: Map, workloads: Sequence[RenderedWorkload]) -> bool:
     return any(takes(entry, version) for version in all_versions(workloads))

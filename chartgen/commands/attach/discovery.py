@@ -1,8 +1,6 @@
-"""Find a chart's workloads by rendering it: those that are on, and those that values turn on.
+"""Find a chart's workloads by rendering it with Helm.
 
-A "trial" is one way to install the chart, and the `usual` trial is the one that the others vary. A
-"pool" is one of a workload's pod templates. A "spot" is a position in a template that may start a
-workload, and a "switch" is a change of values that may turn that workload on.
+To find a workload that is disabled by default, guess from its template which values enable it.
 """
 
 from collections import Counter
@@ -10,7 +8,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from chartgen.commands.attach.switches import Spot, Switch, defines_in, guesses, workload_spots
+from chartgen.commands.attach.switches import (
+    Switch,
+    WorkloadStart,
+    defines_in,
+    guesses,
+    workload_starts,
+)
 from chartgen.diagnostics import Diagnostic, Place
 from chartgen.files.programs import ProgramError
 from chartgen.gpu.targets import matches
@@ -29,16 +33,18 @@ _MUST_RENDER = (
 
 
 @dataclass(eq=False)
-class Found:
-    """One pod template of one workload, as a trial rendered it."""
+class RenderedWorkload:
+    """One pod template of one workload, as Helm rendered it."""
 
     template: str
     manifest: Map
-    pool: Pool
-    trial: Trial
+    pool: Pool  # The pod template. Some kinds, such as RayCluster, have several.
+    trial: Trial  # The values and release with which it was rendered.
     entry: Map  # The entry for its kind, as in kinds.yaml.
-    renamed: list["Found"] = field(default_factory=list)  # The same pool under other names.
-    replaces: list["Found"] = field(default_factory=list)  # The pool that this one replaces.
+    # The same pool under other names.
+    renamed: list["RenderedWorkload"] = field(default_factory=list)
+    # The pool that this one replaces.
+    replaces: list["RenderedWorkload"] = field(default_factory=list)
 
     @property
     def kind(self) -> str:
@@ -58,7 +64,7 @@ class Found:
         return parts[1] if parts[0] == "charts" else None
 
     @property
-    def versions(self) -> list["Found"]:
+    def versions(self) -> list["RenderedWorkload"]:
         """This pool under each of the names that it was seen with."""
         return [self, *self.renamed]
 
@@ -70,8 +76,9 @@ class Found:
 class Survey:
     """All that is known of a chart's workloads."""
 
-    on: list[Found]
-    off: list[Found] = field(default_factory=list)  # Rendered only with other values: see `trial`.
+    on: list[RenderedWorkload]  # Rendered with the given values.
+    # Rendered only with other values: see `trial`.
+    off: list[RenderedWorkload] = field(default_factory=list)
     # Maps a template to the workload kind that it names, if no guessed values made it render one.
     unreached: dict[str, str] = field(default_factory=dict)
     # The template and id of each object that holds containers and is of no known kind.
@@ -80,25 +87,29 @@ class Survey:
     unknown_devices: list[Diagnostic] = field(default_factory=list)
 
     @property
-    def workloads(self) -> list[Found]:
+    def workloads(self) -> list[RenderedWorkload]:
         return [*self.on, *self.off]
 
-    def in_template(self, template: str) -> list[Found]:
-        return [found for found in self.workloads if found.template == template]
+    def in_template(self, template: str) -> list[RenderedWorkload]:
+        return [workload for workload in self.workloads if workload.template == template]
 
 
-def workloads_in(objects: Sequence[Sourced], kinds: Sequence[Map], trial: Trial) -> list[Found]:
+def workloads_in(
+    objects: Sequence[Sourced], kinds: Sequence[Map], trial: Trial
+) -> list[RenderedWorkload]:
     """List each pool of each workload among the rendered objects, apart from Helm hooks."""
-    found = []
-    for source, manifest in _without_hooks(objects):
+    workloads = []
+    for template, manifest in _without_hooks(objects):
         for pool in pools_of(manifest, kinds):
-            found.append(Found(source, manifest, pool, trial, kind_entry(manifest, kinds) or {}))
-    return found
+            workloads.append(
+                RenderedWorkload(template, manifest, pool, trial, kind_entry(manifest, kinds) or {})
+            )
+    return workloads
 
 
-def all_versions(workloads: Sequence[Found]) -> Iterator[Found]:
-    for found in workloads:
-        yield from found.versions
+def all_versions(workloads: Sequence[RenderedWorkload]) -> Iterator[RenderedWorkload]:
+    for workload in workloads:
+        yield from workload.versions
 
 
 class Surveyor:
@@ -119,17 +130,17 @@ class Surveyor:
         self._tried: set[str] = set()
 
     def survey(
-        self, usual: Trial, renamings: Sequence[Trial], others: Sequence[Trial] = ()
+        self, base_trial: Trial, renamings: Sequence[Trial], others: Sequence[Trial] = ()
     ) -> Survey:
         """Find the chart's workloads.
 
         `renamings` are trials that change only the names. `others` may show more workloads than
-        `usual` does.
+        `base_trial` does.
         """
-        objects, *renamed = self._renderer.attempt_all([usual, *renamings])
+        objects, *renamed = self._renderer.attempt_all([base_trial, *renamings])
         if isinstance(objects, ProgramError):
             raise ProgramError(objects.command, objects.output, _MUST_RENDER)
-        survey = Survey(workloads_in(objects, self._kinds, usual))
+        survey = Survey(workloads_in(objects, self._kinds, base_trial))
         self._note_unknown(survey, objects)
         for trial, result in zip(renamings, renamed, strict=True):
             if not isinstance(result, ProgramError):  # A chart may insist on certain names.
@@ -139,37 +150,37 @@ class Surveyor:
         printing = {source for source, _ in objects}
         for template, text in self._texts.items():
             if not (is_partial(template) or template.endswith("NOTES.txt")):
-                self._look_for_more(survey, usual, template, text, prints=template in printing)
+                self._look_for_more(survey, base_trial, template, text, prints=template in printing)
         return survey
 
     def _look_for_more(
-        self, survey: Survey, usual: Trial, template: str, text: str, *, prints: bool
+        self, survey: Survey, base_trial: Trial, template: str, text: str, *, prints: bool
     ) -> None:
         """Guess values that turn on a template's other workloads, and try them.
 
-        `prints` says whether the template renders any object with the usual values.
+        `prints` says whether the template renders any object with the given values.
         """
         kinds = [entry["kind"] for entry in kinds_possible_in(text, self._kinds)]
-        spots = workload_spots(text, kinds)
+        starts = workload_starts(text, kinds)
 
-        def is_shown(spot: Spot) -> bool:
+        def is_shown(start: WorkloadStart) -> bool:
             workloads = survey.in_template(template)
-            if not spot.kind:
+            if not start.kind:
                 return prints or bool(workloads)
-            names = {found.name for found in workloads if found.kind == spot.kind}
-            return len(names) >= sum(other.kind == spot.kind for other in spots)
+            names = {workload.name for workload in workloads if workload.kind == start.kind}
+            return len(names) >= sum(other.kind == start.kind for other in starts)
 
         has_hook = "helm.sh/hook" in text  # A hook gets no GPU.
-        if has_hook and len(spots) == 1:
+        if has_hook and len(starts) == 1:
             return
-        values = merge([self._values, usual.values])
-        for spot in spots:
-            for switch in guesses(text, spot, self._defines, values):
-                if not is_shown(spot):
+        values = merge([self._values, base_trial.values])
+        for start in starts:
+            for switch in guesses(text, start, self._defines, values):
+                if not is_shown(start):
                     change = merge(nest(path, value) for path, value in switch.items())
-                    self._try(survey, usual.with_values(change, _label(switch)))
-            if spot.kind and not survey.in_template(template) and not has_hook:
-                survey.unreached[template] = spot.kind
+                    self._try(survey, base_trial.with_values(change, _label(switch)))
+            if start.kind and not survey.in_template(template) and not has_hook:
+                survey.unreached[template] = start.kind
 
     def _try(self, survey: Survey, trial: Trial) -> None:
         """Add the workloads that this trial is the first to show."""
@@ -180,80 +191,87 @@ class Surveyor:
         if isinstance(objects, ProgramError):
             return
         self._note_unknown(survey, objects)
-        found = workloads_in(objects, self._kinds, trial)
-        appeared, vanished = _only_in(found, survey.on), _only_in(survey.on, found)
-        for new in _only_in(found, survey.workloads):
+        workloads = workloads_in(objects, self._kinds, trial)
+        appeared, vanished = _only_in(workloads, survey.on), _only_in(survey.on, workloads)
+        for new in _only_in(workloads, survey.workloads):
             new.replaces = _replaced(new, survey.on, appeared, vanished)
             survey.off.append(new)
             survey.unreached.pop(new.template, None)
 
     def _note_unknown(self, survey: Survey, objects: Sequence[Sourced]) -> None:
         """Record the objects of unknown kinds that hold containers or ask for a device."""
-        for source, manifest in _without_hooks(objects):
+        for template, manifest in _without_hooks(objects):
             is_known = kind_entry(manifest, self._kinds) is not None
-            entry = (source, object_id(manifest))
+            entry = (template, object_id(manifest))
             if not is_known and entry not in survey.unknown and _holds_containers(manifest):
                 survey.unknown.append(entry)
             warnings = unknown_kind_warnings(
-                manifest, self._kinds, self._profiles, Place(source), self._key
+                manifest, self._kinds, self._profiles, Place(template), self._key
             )
             survey.unknown_devices += [new for new in warnings if new not in survey.unknown_devices]
 
 
-def _note_renamed(usual: Sequence[Found], renamed: Sequence[Found]) -> None:
+def _note_renamed(enabled: Sequence[RenderedWorkload], renamed: Sequence[RenderedWorkload]) -> None:
     """Link each workload to its renamed version, if the two lists correspond one to one."""
     # A chart cannot be installed under a release name that gives two workloads the same name.
-    is_distinct = len({found.id for found in renamed}) == len({found.id for found in usual})
-    if is_distinct and _shape(renamed) == _shape(usual):
-        for found, twin in zip(usual, renamed, strict=True):
-            found.renamed.append(twin)
+    is_distinct = len({workload.id for workload in renamed}) == len(
+        {workload.id for workload in enabled}
+    )
+    if is_distinct and _shape(renamed) == _shape(enabled):
+        for workload, twin in zip(enabled, renamed, strict=True):
+            workload.renamed.append(twin)
 
 
 def _replaced(
-    new: Found, usual: Sequence[Found], appeared: Sequence[Found], vanished: Sequence[Found]
-) -> list[Found]:
+    new: RenderedWorkload,
+    enabled: Sequence[RenderedWorkload],
+    appeared: Sequence[RenderedWorkload],
+    vanished: Sequence[RenderedWorkload],
+) -> list[RenderedWorkload]:
     """Find the workload that `new` is an alternative to. Return a list of that one, or [].
 
     It is the workload of the same name, or else the only one that vanished when only `new`
     appeared. A job is compared only with jobs.
     """
 
-    def comparable(workloads: Sequence[Found]) -> list[Found]:
+    def comparable(workloads: Sequence[RenderedWorkload]) -> list[RenderedWorkload]:
         is_job = new.kind.endswith("Job")
-        return [found for found in workloads if found.kind.endswith("Job") == is_job]
+        return [workload for workload in workloads if workload.kind.endswith("Job") == is_job]
 
-    for found in comparable(usual):
-        if (found.name, found.pool.name) == (new.name, new.pool.name):
-            return [found]
+    for workload in comparable(enabled):
+        if (workload.name, workload.pool.name) == (new.name, new.pool.name):
+            return [workload]
     if len(comparable(appeared)) == len(comparable(vanished)) == 1:
         return comparable(vanished)
     return []
 
 
-def _only_in(these: Sequence[Found], those: Sequence[Found]) -> list[Found]:
+def _only_in(
+    these: Sequence[RenderedWorkload], those: Sequence[RenderedWorkload]
+) -> list[RenderedWorkload]:
     """List the workloads that `these` have and `those` lack. A mere renaming does not count."""
-    known = {(found.template, found.id) for found in those}
+    known = {(workload.template, workload.id) for workload in those}
     shapes, other_shapes = Counter(_shape(these)), Counter(_shape(those))
     extra = []
-    for found, shape in zip(these, _shape(these), strict=True):
-        if (found.template, found.id) not in known and shapes[shape] > other_shapes[shape]:
-            extra.append(found)
+    for workload, shape in zip(these, _shape(these), strict=True):
+        if (workload.template, workload.id) not in known and shapes[shape] > other_shapes[shape]:
+            extra.append(workload)
     return extra
 
 
-def _shape(workloads: Sequence[Found]) -> list[tuple[str, str, str]]:
+def _shape(workloads: Sequence[RenderedWorkload]) -> list[tuple[str, str, str]]:
     """Describe each workload without its name: by its template, its kind and its pool."""
     return [
-        (found.template, found.kind, found.pool.rule.get("each") or found.pool.name)
-        for found in workloads
+        (workload.template, workload.kind, workload.pool.rule.get("each") or workload.pool.name)
+        for workload in workloads
     ]
 
 
 def _without_hooks(objects: Sequence[Sourced]) -> Iterator[Sourced]:
-    for source, data in objects:
+    for template, data in objects:
         for manifest in objects_in(data):
             if not is_hook(manifest):
-                yield Sourced(source, manifest)
+                yield Sourced(template, manifest)
 
 
 def _holds_containers(tree: Any) -> bool:
@@ -262,7 +280,7 @@ def _holds_containers(tree: Any) -> bool:
     if not isinstance(tree, dict):
         return False
     containers = tree.get("containers")
-    if isinstance(containers, list) and any(dig(each, "image") for each in containers):
+    if isinstance(containers, list) and any(dig(container, "image") for container in containers):
         return True
     return any(map(_holds_containers, tree.values()))
 

@@ -1,8 +1,6 @@
-"""Edit the chosen workloads' templates in the inline style, and check the result with Helm.
+"""Edit the chosen workloads' templates so that they print the GPU's fields themselves.
 
-In the inline style, a template prints the GPU's fields itself, in actions that are called "places".
-A "choice" is an entry of `workloads` in chartgen.yaml, and a `Found` is a pod template that a
-render showed. A "trial" is one way to install the chart.
+This is the inline style. The added template actions are called places. Helm checks the result.
 """
 
 import os
@@ -20,8 +18,8 @@ from chartgen.chart.inline.removal import lines_with_places, remove_places
 from chartgen.chart.inline.template_lines import TemplateLines
 from chartgen.chart.inline.workload_text import container_lines
 from chartgen.commands.attach.choosing import Choice
-from chartgen.commands.attach.discovery import Found, Survey, workloads_in
-from chartgen.commands.attach.inline_proof import PodProof, check_same_text, own_fields_filled
+from chartgen.commands.attach.discovery import RenderedWorkload, Survey, workloads_in
+from chartgen.commands.attach.inline_proof import PodProof, check_same_text, sample_values
 from chartgen.files.programs import ProgramError
 from chartgen.files.reading import KEEP_BYTES
 from chartgen.helm.scratch import Attempt, ScratchChart, Trial
@@ -53,27 +51,26 @@ class InlineEdit:
         self._config, self._choices = config, choices
         self._edited: dict[str, EditedTemplate] = {}
 
-    def place(self, draft: Draft, survey: Survey) -> None:
+    def edit_templates(self, draft: Draft, survey: Survey) -> None:
         """Plan the edits to the chosen templates."""
         check_fits_inline(draft, self._config)
         _check_workloads(self._choices, survey, self._texts)
-        self._edited = _place_all(
+        self._edited = _add_all_places(
             self._original,
             define_prefix(draft),
             self._choices,
             self._texts,
             is_minimal=self._config.is_minimal,
         )
-        for name, placed in self._edited.items():
-            draft.write(name, placed.text)
+        for name, edited in self._edited.items():
+            draft.write(name, edited.text)
 
     def prove(
-        self, draft: Draft, usual: Trial, on_disk: ScratchChart | None = None
+        self, draft: Draft, base_trial: Trial, on_disk: ScratchChart | None = None
     ) -> ScratchChart:
         """Check the finished `draft` with Helm, and return a copy of the chart with its changes.
 
-        `usual` is the base trial. `on_disk` is the chart that the draft changes, if that is not the
-        original.
+        `on_disk` is the chart that the draft changes, if that is not the original.
         """
         config = self._config
         attached = (on_disk or self._original).copy().write(draft.contents())
@@ -82,12 +79,12 @@ class InlineEdit:
                 field = warning.message.partition(" ")[0]
                 raise NotInlineError(f"chartgen found no way to add to the field {field}")
         containers = self.containers()
-        samples: dict[Found, Map] = {}
-        trials = [usual]
-        for found in containers:
-            values = merge([self._values, found.trial.values])
-            samples[found] = own_fields_filled(self._edited[found.template], values)
-            trials.append(found.trial.with_values(samples[found]))
+        samples: dict[RenderedWorkload, Map] = {}
+        trials = [base_trial]
+        for workload in containers:
+            values = merge([self._values, workload.trial.values])
+            samples[workload] = sample_values(self._edited[workload.template], values)
+            trials.append(workload.trial.with_values(samples[workload]))
         off = nest(config.path_of("enabled"), False) if config.is_adopted or on_disk else {}
         templates = list(self._edited)
         checks = []
@@ -97,22 +94,22 @@ class InlineEdit:
         if not config.is_adopted:  # Adoption proves instead that the users' pods stay the same.
             block = dig(self._values, *config.key_path) or {}
             proof = PodProof(attached, config, chart_profiles(draft, config), block)
-            for found, (container,) in containers.items():
-                checks.append(partial(proof.check, found, container, {}))
-                if samples[found]:
-                    checks.append(partial(proof.check, found, container, samples[found]))
+            for workload, (container,) in containers.items():
+                checks.append(partial(proof.check, workload, container, {}))
+                if samples[workload]:
+                    checks.append(partial(proof.check, workload, container, samples[workload]))
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             futures = [pool.submit(check) for check in checks]
             for future in futures:
                 future.result()
         return attached
 
-    def containers(self) -> dict[Found, list[str]]:
+    def containers(self) -> dict[RenderedWorkload, list[str]]:
         """Map each chosen workload to a list of the one container that gets the GPU."""
         containers = {}
         for choice in self._choices:
-            for found in choice.members:
-                containers[found] = [_chosen_container(found, choice.entry)]
+            for workload in choice.members:
+                containers[workload] = [_chosen_container(workload, choice.entry)]
         return containers
 
     def unit_tests(self) -> list[Map]:
@@ -120,15 +117,15 @@ class InlineEdit:
         profile = load_profiles().get(self._config.profiles[0])
         resource = profile.data.get("resourceName") if profile else ""
         tests = []
-        for found, (container,) in self.containers().items():
-            if resource and not found.trial.values:
-                index = list(found.pool.containers()).index(container)
-                container_path = f"{found.pool.rule['podSpec']}.containers[{index}]"
+        for workload, (container,) in self.containers().items():
+            if resource and not workload.trial.values:
+                index = list(workload.pool.containers()).index(container)
+                container_path = f"{workload.pool.rule['podSpec']}.containers[{index}]"
                 tests.append(
                     {
                         "container": container,
-                        "template": found.template.removeprefix("templates/"),
-                        "kind": found.kind,
+                        "template": workload.template.removeprefix("templates/"),
+                        "kind": workload.kind,
                         "settings": {".".join(self._config.path_of("enabled")): True},
                         "path": f'{container_path}.resources.limits["{resource}"]',
                     }
@@ -143,22 +140,25 @@ def _check_workloads(choices: Sequence[Choice], survey: Survey, texts: Mapping[s
             workloads = survey.in_template(template)
             if not workloads:
                 raise NotInlineError(f"no values were found with which {template} renders")
-            check_kinds(template, [found.kind for found in workloads])
-            several_at_once = len({found.trial.label for found in workloads}) < len(workloads)
-            if several_at_once or any(found not in choice.members for found in workloads):
+            check_kinds(template, [workload.kind for workload in workloads])
+            several_at_once = len({workload.trial.label for workload in workloads}) < len(workloads)
+            if several_at_once or any(workload not in choice.members for workload in workloads):
                 raise NotInlineError(f"{template} has several workloads")
             if lines_with_places(texts[template]):
                 raise NotInlineError(f"{template} has a variable $gpu already")
 
 
-def _chosen_container(found: Found, entry: Map) -> str:
+def _chosen_container(workload: RenderedWorkload, entry: Map) -> str:
     """Name the container that gets the GPU, by the same rules as the style `wrap`."""
-    containers = found.pool.containers()
-    annotations = dig(found.pool.holder, *found.pool.rule["podMetadata"].split("."), "annotations")
+    containers = workload.pool.containers()
+    annotations = dig(
+        workload.pool.holder, *workload.pool.rule["podMetadata"].split("."), "annotations"
+    )
     candidates = list(entry.get("containers", ()))
     candidates.append(dig(annotations, "kubectl.kubernetes.io/default-container"))
     for name, container in containers.items():
-        if "/" in str(dig(container, "resources", "limits")):  # It has an extended resource.
+        has_extended_resource = "/" in str(dig(container, "resources", "limits"))
+        if has_extended_resource:
             candidates.append(name)
     candidates += [name for name in containers if glob_matches(entry.get("container", ""), name)]
     candidates += containers.keys()
@@ -172,7 +172,7 @@ def _distinct_trials(trials: Sequence[Trial]) -> list[Trial]:
     return list({trial.key: trial for trial in trials}.values())
 
 
-def _place_all(
+def _add_all_places(
     chart: ScratchChart,
     chart_name: str,
     choices: Sequence[Choice],
@@ -181,13 +181,13 @@ def _place_all(
     is_minimal: bool,
 ) -> dict[str, EditedTemplate]:
     """Add the places to each chosen template. `chart` renders the `texts` as they are."""
-    placed = {}
+    edited = {}
     for name, lines in _container_starts(chart, choices, texts).items():
-        placed[name] = add_places(texts[name], chart_name, sorted(lines), is_minimal=is_minimal)
-    for name, template in placed.items():
+        edited[name] = add_places(texts[name], chart_name, sorted(lines), is_minimal=is_minimal)
+    for name, template in edited.items():
         if remove_places(template.text) != texts[name]:
             raise NotInlineError(f"detach could not restore the lines of {name}")
-    return placed
+    return edited
 
 
 def _container_starts(
@@ -217,13 +217,13 @@ def _container_starts(
     return starts
 
 
-def _rendered_line_number(result: Attempt, member: Found, entry: Map) -> object:
+def _rendered_line_number(result: Attempt, member: RenderedWorkload, entry: Map) -> object:
     """Read the chosen container's line number from a render of the numbered copy, or None."""
     if isinstance(result, ProgramError):
         return None
-    for found in workloads_in(result, builtin_kinds(), member.trial):
-        if found.template == member.template:
-            return dig(found.pool.containers().get(_chosen_container(member, entry)), _LINE_KEY)
+    for workload in workloads_in(result, builtin_kinds(), member.trial):
+        if workload.template == member.template:
+            return dig(workload.pool.containers().get(_chosen_container(member, entry)), _LINE_KEY)
     return None
 
 

@@ -11,7 +11,7 @@ from itertools import product
 
 from chartgen.chart.inline.places import EditedTemplate
 from chartgen.chart.inline.refusal import NotInlineError
-from chartgen.commands.attach.discovery import Found
+from chartgen.commands.attach.discovery import RenderedWorkload
 from chartgen.commands.attach.proof import as_values, summary
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError
@@ -91,13 +91,13 @@ def _lines(output: str, templates: Sequence[str]) -> list[str]:
     return lines
 
 
-def own_fields_filled(placed: EditedTemplate, values: Map) -> Map:
+def sample_values(edited: EditedTemplate, values: Map) -> Map:
     """Build values that add a sample to each field that the template fills from .Values.
 
     `values` are the chart's current values. A list keeps its current entries.
     """
     layers = []
-    for path, field in placed.own_values.items():
+    for path, field in edited.own_values.items():
         sample, present = _SAMPLES.get(field.key), dig(values, *path.split("."))
         if sample and (present is None or type(present) is type(sample)):
             value = [*(present or ()), *sample] if isinstance(sample, list) else sample
@@ -119,7 +119,7 @@ class PodProof:
         self._block = {name: value for name, value in block.items() if value != "auto"}
         self._block.pop("perWorkload", None)
 
-    def check(self, found: Found, container: str, samples: Map) -> None:
+    def check(self, workload: RenderedWorkload, container: str, samples: Map) -> None:
         """Raise if the chart and `render` differ for a workload. `samples` are extra values."""
         config = self._config
         accesses = ["devicePlugin", "host"]
@@ -130,9 +130,9 @@ class PodProof:
             for vendor, access in product(self._profiles, accesses)
         ]
         off: Map = {"enabled": False}
-        files = (found.template,)
+        files = (workload.template,)
         cases = [BatchCase(as_values(config, gpu), files=files) for gpu in (off, off, *settings)]
-        shared = merge([found.trial.values, samples, as_values(config, off)])
+        shared = merge([workload.trial.values, samples, as_values(config, off)])
         try:
             first, second, *results = self._driver.render(shared, cases)
         except ChartgenError as error:
@@ -144,9 +144,9 @@ class PodProof:
             raise NotInlineError(f"Helm fails with GPU access on: {output}") from None
         assert not isinstance(first, str) and not isinstance(second, str)
         volatile = find_volatile(first, second)
-        without_gpu = [each for each in first if each.source == found.template]
+        without_gpu = [rendered for rendered in first if rendered.source == workload.template]
         for gpu, result in zip(settings, results, strict=True):
-            wanted = self._rendered(without_gpu, found, container, gpu)
+            wanted = self._expected_objects(without_gpu, workload, container, gpu)
             if wanted is None:
                 continue
             if problem := _difference(wanted, result, volatile):
@@ -161,12 +161,12 @@ class PodProof:
             return True
         return False
 
-    def _rendered(
-        self, without_gpu: list[Sourced], found: Found, container: str, gpu: Map
+    def _expected_objects(
+        self, without_gpu: list[Sourced], workload: RenderedWorkload, container: str, gpu: Map
     ) -> list[Sourced] | None:
         """Run `render` on a template's objects. Return None where a chart must fail instead."""
         documents = [Document(clone(data), "", Place(source)) for source, data in without_gpu]
-        target = {"match": f"{found.kind}/*", "containers": [container]}
+        target = {"match": f"{workload.kind}/*", "containers": [container]}
         values = {"projectOpenclIcd": not self._config.is_minimal, **self._block, **gpu}
         values["targets"] = [target]
         try:
@@ -174,18 +174,18 @@ class PodProof:
             outcome = transform(documents, settings, "gpu")
         except ChartgenError:
             return None
-        if any(each.code in _HAS_ANOTHER_DEVICE for each in outcome.diagnostics):
+        if any(report.code in _HAS_ANOTHER_DEVICE for report in outcome.diagnostics):
             return None
         manifests = [document.data for document in documents]
         manifests += added_objects(outcome)
-        return [Sourced(found.template, manifest) for manifest in manifests]
+        return [Sourced(workload.template, manifest) for manifest in manifests]
 
 
 def _difference(wanted: list[Sourced], result: list[Sourced] | str, volatile: set[Volatile]) -> str:
     """Describe the first difference between `render`'s objects and the chart's, or return ""."""
     if isinstance(result, str):
         return f"Helm would stop with {result}"
-    got = [each for each in result if each.source == wanted[0].source]
+    got = [rendered for rendered in result if rendered.source == wanted[0].source]
     if len(got) != len(wanted):
         return f"{wanted[0].source} gives {len(got)} objects, not {len(wanted)}"
     expected = sorted(mask_volatile(wanted, volatile), key=_kind)

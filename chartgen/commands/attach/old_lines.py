@@ -81,7 +81,8 @@ def _candidates(text: str, settings: set[tuple[str, ...]]) -> Iterator[tuple[int
             spans.append((text.find("\n", branch.start) + 1, text.rfind("\n", 0, branch.end)))
         for start, end in spans:
             ends_its_line = not text[end:].partition("\n")[0].strip()
-            if 0 < start < end and ends_its_line and settings.issuperset(paths_in(text[start:end])):
+            is_whole_lines = 0 < start < end and ends_its_line
+            if is_whole_lines and settings.issuperset(paths_in(text[start:end])):
                 yield text.count("\n", 0, start) + 1, text.count("\n", 0, end) + 1
 
 

@@ -14,8 +14,8 @@ from chartgen.settings.profiles import load_profiles
 from chartgen.tree.paths import Map, dig
 
 _GPU_WORD = re.compile("gpu|nvidia|cuda|rocm", re.IGNORECASE)
-_COUNT_WORD = re.compile("num.*|amount|quantity|gpus|.+Count")
-_DEVICE = re.compile(r"^[^#\n]*\b(nvidia|amd)\.com/gpu\b", re.MULTILINE)
+_COUNT_KEY = re.compile("num.*|amount|quantity|gpus|.+Count")
+_GPU_RESOURCE_OUTSIDE_COMMENTS = re.compile(r"^[^#\n]*\b(nvidia|amd)\.com/gpu\b", re.MULTILINE)
 
 
 def check_key_is_free(draft: Draft, config: Config, values: Map) -> None:
@@ -33,7 +33,7 @@ def check_key_is_free(draft: Draft, config: Config, values: Map) -> None:
         raise ChartgenError("values-key-occupied", Place(draft.label(files_using_key[0])), key=key)
 
 
-def notice_own_block(
+def existing_gpu_switch_warnings(
     draft: Draft, config: Config, values: Map, texts: Mapping[str, str]
 ) -> list[Diagnostic]:
     """Warn once if the chosen templates or the helpers seem to have their own GPU switch.
@@ -51,7 +51,7 @@ def notice_own_block(
             place = Place(draft.label(values_file.FILE), key=key)
             return [diagnostic("own-gpu-block", place, flags=flags)]
     for name, text in relevant.items():
-        if _DEVICE.search(text):
+        if _GPU_RESOURCE_OUTSIDE_COMMENTS.search(text):
             flags = "and an --alias for each of its values"
             return [diagnostic("own-gpu-block", Place(draft.label(name)), flags=flags)]
     return []
@@ -86,7 +86,7 @@ def likely_aliases(values: Map, path: tuple[str, ...], config: Config) -> list[s
     block = dig(values, *path)
     if not isinstance(block, dict):
         return []
-    counts = [key for key in block if _COUNT_WORD.fullmatch(key) and type(block[key]) is int]
+    counts = [key for key in block if _COUNT_KEY.fullmatch(key) and type(block[key]) is int]
     keys_by_setting = {"vendor": vendor_keys(block, config), "count": counts}
     for key, setting in resource_keys(block, config).items():
         keys_by_setting[setting] = [key]

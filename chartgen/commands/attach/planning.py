@@ -1,11 +1,7 @@
 """Add GPU support to an existing chart.
 
-There are two styles. In the inline style, a workload's template prints the GPU's fields itself, in
-actions that are called "places". In the style `wrap`, the template's output passes through
-chartgen's templates. To "adopt" is to take over the chart's hand-written GPU values.
-
-A "choice" is an entry of `workloads` in chartgen.yaml. A "trial" is one way to install the chart,
-and the `usual` trial is the one that the others vary.
+There are two styles. In the inline style, a workload's template gets actions ("places") that print
+the GPU's fields. In the style `wrap`, the template's output passes through chartgen's templates.
 """
 
 from collections.abc import Sequence
@@ -38,7 +34,7 @@ from chartgen.chart.lock import Lock
 from chartgen.chart.own_templates import own_templates
 from chartgen.commands.attach.adoption import Adoption, adopting_config
 from chartgen.commands.attach.choosing import Choice, Chooser, takes
-from chartgen.commands.attach.discovery import Found, Survey, Surveyor
+from chartgen.commands.attach.discovery import RenderedWorkload, Survey, Surveyor
 from chartgen.commands.attach.inline import InlineEdit
 from chartgen.commands.attach.more_workloads import all_off, new_choices, with_choices
 from chartgen.commands.attach.old_lines import (
@@ -47,7 +43,7 @@ from chartgen.commands.attach.old_lines import (
     per_workload_warnings,
     without_lines,
 )
-from chartgen.commands.attach.own_block import check_key_is_free, notice_own_block
+from chartgen.commands.attach.own_block import check_key_is_free, existing_gpu_switch_warnings
 from chartgen.commands.attach.proof import ChangedWhenOffError, Proof
 from chartgen.commands.attach.renamings import renamings, with_later_revisions
 from chartgen.commands.attach.selection import ChoiceFlags, select
@@ -75,7 +71,8 @@ class Attachment:
     config: Config
     survey: Survey
     choices: list[Choice]
-    containers: dict[Found, list[str]]  # The containers that get the GPU, by pod template.
+    # The containers that get the GPU, by pod template.
+    containers: dict[RenderedWorkload, list[str]]
     kube_version: str | None  # Set if the chart needed a version other than the default.
     # After adoption: the settings that start empty, and the template lines that were deleted.
     emptied: Map = field(default_factory=dict)
@@ -86,7 +83,7 @@ class Attachment:
 def plan_attach(
     root: Path,
     config: Config,
-    request: ChoiceFlags,
+    flags: ChoiceFlags,
     helm: Helm,
     files: Sequence[str] = (),
     *,
@@ -117,11 +114,11 @@ def plan_attach(
         snapshot["apiVersions"] = list(helm.api_versions)
     config = replace(config, snapshot=snapshot)
     planner = _Planner(draft, values, ScratchChart(helm.for_chart(root), root))
-    return planner.plan(config, request, files, style)
+    return planner.plan(config, flags, files, style)
 
 
 def plan_more_workloads(
-    root: Path, project: Project, request: ChoiceFlags, helm: Helm, files: Sequence[str] = ()
+    root: Path, project: Project, flags: ChoiceFlags, helm: Helm, files: Sequence[str] = ()
 ) -> Attachment:
     """Plan to give more of an attached chart's workloads GPU access, and prove that too."""
     draft = Draft(root)
@@ -133,7 +130,7 @@ def plan_more_workloads(
         )
         raise ChartgenError("already-attached", Place(str(root)), remedy=remedy)
     planner = _Planner(draft, _chart_values(draft), ScratchChart(helm.for_chart(root), root))
-    return planner.add_to(config, lock, request, files)
+    return planner.add_to(config, lock, flags, files)
 
 
 def plan_restyle(
@@ -158,31 +155,31 @@ class _Planner:
         self._replaced: list[Map] = []  # The lines that adoption has taken out of `_texts`.
 
     def plan(
-        self, config: Config, request: ChoiceFlags, files: Sequence[str], style: str
+        self, config: Config, flags: ChoiceFlags, files: Sequence[str], style: str
     ) -> Attachment:
         """Plan the first `attach` to a chart."""
-        given, own_kinds = _split_values(files, config)
-        kinds = [*own_kinds, *builtin_kinds()]
+        given, custom_kinds = _split_values(files, config)
+        kinds = [*custom_kinds, *builtin_kinds()]
         users = [Trial(f"-f {file}", read_values([file]).merged) for file in files]
         adoption = Adoption(self._root, self._original, config, self._values, self._texts)
-        usual = Trial(values=given)
+        base_trial = Trial(values=given)
         if config.is_adopted and not isinstance(self._original.attempt(Trial()), ProgramError):
-            usual = Trial()
+            base_trial = Trial()
         if config.is_adopted:
-            survey = self._survey(config, usual, kinds, users)
-            selection = select(self._root, survey, request, adoption.gpu_workloads(survey, kinds))
+            survey = self._survey(config, base_trial, kinds, users)
+            selection = select(self._root, survey, flags, adoption.gpu_workloads(survey, kinds))
         else:
-            survey = self._survey(config, usual, kinds)
-            selection = select(self._root, survey, request)
-        choices = Chooser(self._root, self._name, self._texts, survey).choices(selection, request)
+            survey = self._survey(config, base_trial, kinds)
+            selection = select(self._root, survey, flags)
+        choices = Chooser(self._root, self._name, self._texts, survey).choices(selection, flags)
         templates: list[str] = []
         for choice in choices:
             templates += choice.entry["templates"]
         workloads = {choice.key: choice.entry for choice in choices}
         config = replace(config, templates=tuple(dict.fromkeys(templates)), workloads=workloads)
-        config = replace(config, workload_kinds=tuple(own_kinds))
+        config = replace(config, workload_kinds=tuple(custom_kinds))
         settings: Map = {}
-        seen_kinds = {kind_name(found.entry) for found in selection.chosen}
+        seen_kinds = {kind_name(workload.entry) for workload in selection.chosen}
         config = with_kinds(self._draft, config, seen_kinds)
         if config.is_adopted and not config.is_minimal:
             settings["clusterPlatform"] = ""  # Detecting a platform could change users' pods.
@@ -191,18 +188,18 @@ class _Planner:
             version = None
         result = Attachment(self._draft, config, survey, choices, {}, version)
         if config.is_adopted:
-            chosen_trials = [found.trial for found in selection.chosen]
-            adoption.record_cases([usual, *users, *chosen_trials])
-            self._adopt(result, adoption, settings, usual, kinds)
+            chosen_trials = [workload.trial for workload in selection.chosen]
+            adoption.record_cases([base_trial, *users, *chosen_trials])
+            self._adopt(result, adoption, settings, base_trial, kinds)
         if style != WRAP:
             try:
-                self._make_inline(result, settings, usual, adoption)
+                self._make_inline(result, settings, base_trial, adoption)
             except NotInlineError as error:
                 if style:
                     raise
                 result.why_wrapped = error.reason
         if not (result.config.is_inline or config.is_adopted):
-            self._wrap(result, settings, usual, kinds)
+            self._wrap(result, settings, base_trial, kinds)
         warnings = self._warnings(result, config, adoption)
         result.draft.diagnostics += warnings
         return result
@@ -213,7 +210,7 @@ class _Planner:
             for problem in dict.fromkeys(adoption.doubts):
                 warnings.append(diagnostic("adoption-may-change-pods", problem=problem))
         else:
-            warnings = notice_own_block(result.draft, config, self._values, self._texts)
+            warnings = existing_gpu_switch_warnings(result.draft, config, self._values, self._texts)
         for key, entry, _ in result.choices:
             if "name" in entry:
                 warning = diagnostic("target-depends-on-release", name=key, match=entry["name"])
@@ -221,29 +218,34 @@ class _Planner:
         return warnings + result.survey.unknown_devices
 
     def _wrap(
-        self, result: Attachment, settings: Map, usual: Trial, kinds: list[Map]
+        self, result: Attachment, settings: Map, base_trial: Trial, kinds: list[Map]
     ) -> ScratchChart:
         """Plan the style `wrap` in `result`, and return a copy of the chart with those changes."""
         try:
-            result.draft, attached = self._draft_wrap(result.config, settings, usual)
+            result.draft, attached = self._draft_wrap(result.config, settings, base_trial)
         except ChangedWhenOffError:
             # Retry with the GPU block hidden from the templates, unless they need to read it.
             if result.config.is_adopted:
                 raise
             result.config = replace(result.config, hide_values=True)
-            result.draft, attached = self._draft_wrap(result.config, settings, usual)
+            result.draft, attached = self._draft_wrap(result.config, settings, base_trial)
         proof = Proof(self._root, self._original, attached, result.config)
         result.containers, warnings = proof.check_chosen(result.choices, kinds)
         result.draft.diagnostics += warnings
         return attached
 
     def _adopt(
-        self, result: Attachment, adoption: Adoption, settings: Map, usual: Trial, kinds: list[Map]
+        self,
+        result: Attachment,
+        adoption: Adoption,
+        settings: Map,
+        base_trial: Trial,
+        kinds: list[Map],
     ) -> None:
         """Plan the adoption in the style `wrap`, and delete the GPU lines that it replaces."""
-        result.emptied = adoption.settings_to_empty(self._wrap(result, settings, usual, kinds))
+        result.emptied = adoption.settings_to_empty(self._wrap(result, settings, base_trial, kinds))
         settings |= result.emptied
-        draft, attached = self._draft_wrap(result.config, settings, usual)
+        draft, attached = self._draft_wrap(result.config, settings, base_trial)
         adoption.check_same(attached)
         result.old_lines = deletable_lines(draft, result.config, adoption, attached)
         for template in dict.fromkeys(lines.template for lines in result.old_lines):
@@ -251,22 +253,22 @@ class _Planner:
             text = unwrap(without_lines(draft.read(template) or "", deleted))
             self._replaced += removed_lines(template, self._texts[template], text)
             self._texts[template] = text
-        result.draft, attached = self._draft_wrap(result.config, settings, usual)
+        result.draft, attached = self._draft_wrap(result.config, settings, base_trial)
         adoption.check_same(attached)
 
     def _make_inline(
-        self, result: Attachment, settings: Map, usual: Trial, adoption: Adoption
+        self, result: Attachment, settings: Map, base_trial: Trial, adoption: Adoption
     ) -> None:
         """Plan the inline style in `result`, or raise NotInlineError and change nothing."""
         config = replace(result.config, style=INLINE)
         draft, lock = Draft(self._root), Lock(replaced=self._replaced)
         edit = InlineEdit(self._original, self._texts, self._values, config, result.choices)
-        edit.place(draft, result.survey)
+        edit.edit_templates(draft, result.survey)
         add_readme_section(draft, config)
         add_unit_tests(draft, config, lock, edit.unit_tests())
         generate_first_time(draft, config, settings, lock)
         refuse_hand_edits(draft)
-        attached = edit.prove(draft, usual)
+        attached = edit.prove(draft, base_trial)
         if config.is_adopted and (problem := adoption.difference(attached)):
             raise NotInlineError(problem)
         result.draft, result.config, result.containers = draft, config, edit.containers()
@@ -282,66 +284,66 @@ class _Planner:
         self._texts = _template_texts(without_chartgen)
         self._original.write(without_chartgen.contents())
         files = [self._root / name for name in config.snapshot.get("values", ())]
-        usual = Trial(values=values_in_files(files))
-        survey = self._survey(config, usual, builtin_kinds())
+        base_trial = Trial(values=values_in_files(files))
+        survey = self._survey(config, base_trial, builtin_kinds())
         choices = []
         for key, entry in config.workloads.items():
             if set(entry["templates"]) & set(lacking):
-                members = [found for found in survey.workloads if takes(entry, found)]
+                members = [workload for workload in survey.workloads if takes(entry, workload)]
                 choices.append(Choice(key, entry, members))
         edit = InlineEdit(self._original, self._texts, self._values, config, choices)
-        edit.place(self._draft, survey)
+        edit.edit_templates(self._draft, survey)
         fill(self._draft, config, lock, vendors_dirs=vendors_dirs)
-        edit.prove(self._draft, usual, ScratchChart(self._chart.helm, self._root))
+        edit.prove(self._draft, base_trial, ScratchChart(self._chart.helm, self._root))
         return self._draft
 
     def add_to(
-        self, config: Config, lock: Lock, request: ChoiceFlags, files: Sequence[str]
+        self, config: Config, lock: Lock, flags: ChoiceFlags, files: Sequence[str]
     ) -> Attachment:
         """Plan GPU access for more workloads of an attached chart."""
         with_library(self._original, self._root, config)
         self._texts = {name: unwrap(text) for name, text in self._texts.items()}
-        given, own_kinds = _split_values(files, config)
+        given, custom_kinds = _split_values(files, config)
         kinds_in_values = dig(self._values, *config.key_path, "workloadKinds") or ()
-        kinds = [*own_kinds, *config.workload_kinds, *kinds_in_values, *builtin_kinds()]
-        usual = Trial(values=given).with_values(all_off(config))
-        survey = self._survey(config, usual, kinds)
-        selection = select(self._root, survey, request)
-        wanted = Chooser(self._root, self._name, self._texts, survey).choices(selection, request)
+        kinds = [*custom_kinds, *config.workload_kinds, *kinds_in_values, *builtin_kinds()]
+        base_trial = Trial(values=given).with_values(all_off(config))
+        survey = self._survey(config, base_trial, kinds)
+        selection = select(self._root, survey, flags)
+        wanted = Chooser(self._root, self._name, self._texts, survey).choices(selection, flags)
         choices = new_choices(config, wanted, Place(str(self._root)))
         config = with_choices(self._draft, config, choices)
         if config.is_inline:
             edit = InlineEdit(self._original, self._texts, self._values, config, choices)
-            edit.place(self._draft, survey)
+            edit.edit_templates(self._draft, survey)
             fill(self._draft, config, lock)
             refuse_hand_edits(self._draft)
-            edit.prove(self._draft, usual)
+            edit.prove(self._draft, base_trial)
             return Attachment(self._draft, config, survey, choices, edit.containers(), None)
         fill(self._draft, config, lock)
         refuse_hand_edits(self._draft)
         attached = self._copy_with(self._draft, config)
         proof = Proof(self._root, self._original, attached, config)
-        proof.check_same_when_off(usual)
+        proof.check_same_when_off(base_trial)
         containers, warnings = proof.check_chosen(choices, kinds)
         self._draft.diagnostics += warnings
         return Attachment(self._draft, config, survey, choices, containers, None)
 
     def _survey(
-        self, config: Config, usual: Trial, kinds: Sequence[Map], others: Sequence[Trial] = ()
+        self, config: Config, base_trial: Trial, kinds: Sequence[Map], others: Sequence[Trial] = ()
     ) -> Survey:
         has_overrides = (self._root / "charts").exists() or any(
             "nameoverride" in text.lower() for text in self._texts.values()
         )
-        trials = renamings(usual, self._name, has_overrides=has_overrides)
+        trials = renamings(base_trial, self._name, has_overrides=has_overrides)
         known = config.available_profiles(self._root)
         profiles = {name: profile.data for name, profile in known.items()}
         surveyor = Surveyor(
             self._original, kinds, self._texts, self._values, profiles, config.values_key
         )
-        return surveyor.survey(usual, trials, others)
+        return surveyor.survey(base_trial, trials, others)
 
     def _draft_wrap(
-        self, config: Config, settings: Map, usual: Trial
+        self, config: Config, settings: Map, base_trial: Trial
     ) -> tuple[Draft, ScratchChart]:
         """Draft the style `wrap`, and check that it changes nothing while GPU access is off.
 
@@ -353,9 +355,9 @@ class _Planner:
         generate_first_time(draft, config, settings, Lock(replaced=self._replaced))
         refuse_hand_edits(draft)
         attached = self._copy_with(draft, config)
-        off = usual
+        off = base_trial
         if config.is_adopted:
-            off = usual.with_values(nest(config.path_of("enabled"), False))
+            off = base_trial.with_values(nest(config.path_of("enabled"), False))
         Proof(self._root, self._original, attached, config).check_same_when_off(off)
         return draft, attached
 
@@ -380,14 +382,14 @@ def _split_values(files: Sequence[str], config: Config) -> tuple[Map, list[Map]]
     """
     user = read_values(files)
     values = clone(user.merged)
-    own_kinds = dig(values, *config.key_path, "workloadKinds") or []
+    custom_kinds = dig(values, *config.key_path, "workloadKinds") or []
     parent = dig(values, *config.key_path[:-1])
     block: Any = None
     if config.adopted_keys is not None:
-        block = {"workloadKinds": own_kinds}
+        block = {"workloadKinds": custom_kinds}
     elif isinstance(parent, dict):
         block = parent.pop(config.key_path[-1], None)
     if block is not None:
         schema = gpu_schema(config.profiles, config.project.platforms)
         validate(block, schema, user.layers, config.key_path)
-    return values, own_kinds
+    return values, custom_kinds

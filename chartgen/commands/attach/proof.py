@@ -1,16 +1,11 @@
-"""Try the planned changes on a copy of the chart, with the real Helm.
-
-A "choice" is an entry of `workloads` in chartgen.yaml, and a `Found` is a pod template that a
-render showed. A "trial" is one way to install the chart. A "renaming" is a trial that changes only
-the workloads' names, and it shows another "version" of each workload.
-"""
+"""Check with Helm that `attach` changes the chosen workloads, and only with GPU access on."""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from chartgen.commands.attach.choosing import Choice, takes
-from chartgen.commands.attach.discovery import Found, all_versions, workloads_in
+from chartgen.commands.attach.discovery import RenderedWorkload, all_versions, workloads_in
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.programs import ProgramError
 from chartgen.helm.program import Sourced
@@ -73,7 +68,7 @@ class Proof:
 
     def check_chosen(
         self, choices: Sequence[Choice], kinds: Sequence[Map]
-    ) -> tuple[dict[Found, list[str]], list[Diagnostic]]:
+    ) -> tuple[dict[RenderedWorkload, list[str]], list[Diagnostic]]:
         """Check that the chosen workloads change with GPU access on, in every trial that has them.
 
         Return the containers that change in each workload. Also return a warning for each choice in
@@ -84,7 +79,7 @@ class Proof:
         vendor = self._config.profiles[0]
         probe = {"enabled": True, "placement": "any", f"{vendor}.env": [{"name": _PROBE}]}
         results = self._attempt([group[0].trial for group in groups], probe | {"vendor": vendor})
-        containers: dict[Found, list[str]] = {}
+        containers: dict[RenderedWorkload, list[str]] = {}
         for group, objects in zip(groups, results, strict=True):
             rendered = workloads_in(objects, kinds, group[0].trial)
             containers |= self._changed_containers(group, rendered)
@@ -95,23 +90,25 @@ class Proof:
         return containers, warnings
 
     def _changed_containers(
-        self, wanted: Sequence[Found], rendered: Sequence[Found]
-    ) -> dict[Found, list[str]]:
+        self, wanted: Sequence[RenderedWorkload], rendered: Sequence[RenderedWorkload]
+    ) -> dict[RenderedWorkload, list[str]]:
         """List each wanted workload's containers that got the probe. Raise if it is unchanged."""
         by_id = {}
         by_kind = {}  # The fallback, since a workload's name may be random.
-        for found in rendered:
-            if dig(found.manifest, "metadata", "annotations", MARKER):
-                by_id[found.template, found.id] = found
-                by_kind[found.template, found.kind] = found
+        for workload in rendered:
+            if dig(workload.manifest, "metadata", "annotations", MARKER):
+                by_id[workload.template, workload.id] = workload
+                by_kind[workload.template, workload.kind] = workload
         containers = {}
-        for found in wanted:
-            template = found.template
-            changed = by_id.get((template, found.id)) or by_kind.get((template, found.kind))
+        for workload in wanted:
+            template = workload.template
+            changed = by_id.get((template, workload.id)) or by_kind.get((template, workload.kind))
             if changed is None:
-                problem = f"{found.id} does not change with GPU access on and {found.trial.label}"
+                problem = (
+                    f"{workload.id} does not change with GPU access on and {workload.trial.label}"
+                )
                 raise ChartgenError("attach-unproven", self._place, problem=problem)
-            containers[found] = [
+            containers[workload] = [
                 name
                 for name, container in changed.pool.containers().items()
                 if _has_probe(container)
@@ -134,13 +131,13 @@ class Proof:
         return rendered
 
 
-def _members_by_trial(choices: Sequence[Choice]) -> list[list[Found]]:
+def _members_by_trial(choices: Sequence[Choice]) -> list[list[RenderedWorkload]]:
     """Group every version of the chosen workloads by its trial.
 
     A renaming is left out if some choice no longer matches in it. Such a choice relies on a name,
     and `attach` warns of that separately.
     """
-    groups: dict[str, list[Found]] = {}
+    groups: dict[str, list[RenderedWorkload]] = {}
     unmatched = set()
     for choice in choices:
         needed = set(choice.entry.get("containers", ()))
@@ -158,12 +155,12 @@ def _has_probe(container: Map) -> bool:
 
 
 def _moved_container_warning(
-    choice: Choice, containers: dict[Found, list[str]]
+    choice: Choice, containers: dict[RenderedWorkload, list[str]]
 ) -> Diagnostic | None:
     """Warn of the first renaming in which another container gets the GPU."""
 
-    def positions(found: Found) -> list[bool]:
-        return [name in containers.get(found, ()) for name in found.pool.containers()]
+    def positions(workload: RenderedWorkload) -> list[bool]:
+        return [name in containers.get(workload, ()) for name in workload.pool.containers()]
 
     if "name" in choice.entry:
         return None

@@ -1,4 +1,4 @@
-"""Build the trials (ways to install a chart) that change only the names of its workloads."""
+"""List the ways to install a chart that change only the names of its workloads."""
 
 import re
 from dataclasses import replace
@@ -17,15 +17,17 @@ def with_later_revisions(chart: ScratchChart) -> ScratchChart:
     return chart.copy().write({_REVISION_FILE: _REVISION_TEXT})
 
 
-def renamings(usual: Trial, chart_name: str, *, has_overrides: bool) -> list[Trial]:
+def renamings(base_trial: Trial, chart_name: str, *, has_overrides: bool) -> list[Trial]:
     """List trials with other release names, a later revision and, if used, the name overrides."""
     # Most charts omit the chart name from an object's name if the release name contains it, so try
     # such a release name too. The chart name is cut to stay within _LONGEST_RELEASE.
     with_chart_name = f"{re.sub('[^a-z0-9-]', '-', chart_name.lower())[:45]}-z1"
     releases = ("z0", with_chart_name, "z" * _LONGEST_RELEASE)
-    trials = [replace(usual, label=f"the release name {name}", release=name) for name in releases]
-    trials.append(replace(usual, label="a later revision", is_upgrade=True))
+    trials = [
+        replace(base_trial, label=f"the release name {name}", release=name) for name in releases
+    ]
+    trials.append(replace(base_trial, label="a later revision", is_upgrade=True))
     if has_overrides:
         for key in NAME_OVERRIDES:
-            trials.append(usual.with_values({key: "z2"}, f"{key} set"))
+            trials.append(base_trial.with_values({key: "z2"}, f"{key} set"))
     return trials

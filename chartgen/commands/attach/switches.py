@@ -10,30 +10,32 @@ from chartgen.tree.paths import Map, canonical, dig
 Switch = dict[tuple[str, ...], Any]  # A change of the values: each new value, by its path.
 
 _KIND_LINE = re.compile(r"""^["']?kind["']?:[ \t]*["']?(\w*)""", re.MULTILINE)
-_PATH = r'\.Values((?:\)?\.\w+)+|(?: "[-\w]+")+(?:\)(?:\.\w+)+)?)'
+# A read of the values: `.Values.a.b`, `(.Values.a).b` or `index .Values "a" "b"`.
+_VALUES_PATH = r'\.Values((?:\)?\.\w+)+|(?: "[-\w]+")+(?:\)(?:\.\w+)+)?)'
 # An `eq` or `ne` of a value and a string, in either order. The gaps allow for a function call.
 _COMPARISON = re.compile(
-    rf'\b(?:eq|ne)\s+(?:[^"{{}}]{{0,12}}?{_PATH}[^"{{}}]{{0,30}}?"([^"]*)"'
-    rf'|"([^"]*)"\s[^"{{}}]{{0,12}}?{_PATH})'
+    rf'\b(?:eq|ne)\s+(?:[^"{{}}]{{0,12}}?{_VALUES_PATH}[^"{{}}]{{0,30}}?"([^"]*)"'
+    rf'|"([^"]*)"\s[^"{{}}]{{0,12}}?{_VALUES_PATH})'
 )
+_KEY_THAT_PICKS_A_KIND = re.compile("(?i)kind|type|mode")
 _MOST_GUESSES = 12
 _HELPER_DEPTH = 2  # How many levels of variables and helpers to follow from a condition.
 
 
-class Spot(NamedTuple):
+class WorkloadStart(NamedTuple):
     """A position in a template that may start a workload. `kind` is "" if it is not literal."""
 
     kind: str
     position: int
 
 
-def workload_spots(text: str, kinds: Sequence[str]) -> list[Spot]:
+def workload_starts(text: str, kinds: Sequence[str]) -> list[WorkloadStart]:
     """List the `kind:` lines that may start a workload, or else the template's last include."""
     lines = list(_KIND_LINE.finditer(text))
     calls = list(re.finditer(r"\b(?:include|template)\s", text))
     if calls and not lines:
-        return [Spot("", calls[-1].start())]  # A library chart may write the whole object.
-    return [Spot(line[1], line.start()) for line in lines if line[1] in ("", *kinds)]
+        return [WorkloadStart("", calls[-1].start())]  # A library chart may write the whole object.
+    return [WorkloadStart(line[1], line.start()) for line in lines if line[1] in ("", *kinds)]
 
 
 def defines_in(texts: Sequence[str]) -> dict[str, str]:
@@ -48,11 +50,13 @@ def defines_in(texts: Sequence[str]) -> dict[str, str]:
     return defines
 
 
-def guesses(text: str, spot: Spot, defines: Mapping[str, str], values: Map) -> list[Switch]:
-    """List changes of the values that might make the spot render, the smallest first."""
-    conditions = _with_sources(_conditions_around(text, spot.position), text, defines)
+def guesses(
+    text: str, start: WorkloadStart, defines: Mapping[str, str], values: Map
+) -> list[Switch]:
+    """List changes of the values that might make this workload render, the smallest first."""
+    conditions = _with_definitions(_conditions_around(text, start.position), text, defines)
     changes = {}
-    for path, value in _candidates(conditions, spot.kind, values):
+    for path, value in _candidates(conditions, start.kind, values):
         if value != dig(values, *path):
             changes[canonical([path, value])] = (path, value)
     switches = [{path: value} for path, value in changes.values()][:_MOST_GUESSES]
@@ -67,7 +71,7 @@ def guesses(text: str, spot: Spot, defines: Mapping[str, str], values: Map) -> l
 
 def paths_in(text: str) -> list[tuple[str, ...]]:
     """List the paths of the values that a template's text reads from .Values."""
-    return [_steps(match[1]) for match in re.finditer(_PATH, text)]
+    return [_steps(match[1]) for match in re.finditer(_VALUES_PATH, text)]
 
 
 def _candidates(conditions: str, kind: str, values: Map) -> Iterator[tuple[tuple[str, ...], Any]]:
@@ -83,7 +87,7 @@ def _candidates(conditions: str, kind: str, values: Map) -> Iterator[tuple[tuple
         current = dig(values, *path)
         if isinstance(current, bool | None):
             yield path, not current
-        elif isinstance(current, str) and kind and re.search("(?i)kind|type|mode", path[-1]):
+        elif isinstance(current, str) and kind and _KEY_THAT_PICKS_A_KIND.search(path[-1]):
             yield path, kind.lower() if current.islower() else kind
 
 
@@ -100,7 +104,7 @@ def _conditions_around(text: str, position: int) -> str:
     return "\n".join(actions)
 
 
-def _with_sources(conditions: str, text: str, defines: Mapping[str, str]) -> str:
+def _with_definitions(conditions: str, text: str, defines: Mapping[str, str]) -> str:
     """Add the text of the variables and the helpers that the conditions use."""
     for _ in range(_HELPER_DEPTH):
         for name in dict.fromkeys(re.findall(r"\$\w+", conditions)):

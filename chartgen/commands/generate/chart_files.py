@@ -36,7 +36,7 @@ def merge_file(merge: Merge, name: str, hold_back: HoldBack | None = None) -> No
     new_digest = merge.next_base.digest_of(name)
     if base_digest == new_digest:
         return
-    mine = own_text(merge, name)
+    mine = maintainers_text(merge, name)
     place = Place(draft.label(name))
     if mine is None:
         if base_digest is None:
@@ -53,14 +53,14 @@ def merge_file(merge: Merge, name: str, hold_back: HoldBack | None = None) -> No
         if new is None:
             merge.report(place, "you edited this file, and the manifests no longer give it.")
         else:
-            problem = "you and the manifests both changed this file. This diff leads to theirs:"
+            problem = "you and the manifests both changed this file. To follow them, apply this:"
             merge.report_lines(name, problem, with_newline(mine), new)
         if not merge.keep_mine:
             # Keep the old base for this file, so that the conflict is reported again.
             merge.next_base.take_file(name, merge.base)
 
 
-def own_text(merge: Merge, name: str) -> str | None:
+def maintainers_text(merge: Merge, name: str) -> str | None:
     """Read one of the maintainer's files, without chartgen's lines in it."""
     text = merge.draft.read(name)
     if name == NOTES:
@@ -79,7 +79,7 @@ def edited_templates(merge: Merge) -> dict[str, str]:
     edited = {}
     for template in own_templates(merge.draft):
         name = f"templates/{template}"
-        text = own_text(merge, name) or ""
+        text = maintainers_text(merge, name) or ""
         if digest(text) != digest(merge.new.get(name, "")):
             edited[name] = text
     return edited
@@ -139,7 +139,7 @@ def _merge_by_line(merge: Merge, name: str, mine: str) -> None:
     if merged.text != my_text:
         merge.draft.write(name, _with_line_ending_of(merged.text, mine))
     if merged.text != merged.other:
-        problem = "you and the manifests both changed the same lines. This diff leads to theirs:"
+        problem = "you and the manifests both changed the same lines. To follow them, apply this:"
         merge.report_lines(name, problem, merged.text, merged.other)
         if not merge.keep_mine:
             merge.next_base.files[name] = merged.base

@@ -75,7 +75,7 @@ def keep_new_workloads_off(merge: Merge, config: Config) -> None:
     values = load_values(text, file)
     if merge.next_base.settings or not dig(values, *config.key_path, "enabled"):
         return
-    old_files = {place["file"] for place in merge.base.layout.values()}
+    old_files = {layout["file"] for layout in merge.base.layout.values()}
     for key in config.per_workload:
         is_new = old_files.isdisjoint(config.workloads[key]["templates"])
         if is_new and key not in merge.base.config["workloads"]:

@@ -53,9 +53,9 @@ class Merge:
         diff = Change(name, "update", mine, other).diff()
         self.report(Place(self.draft.label(name)), problem, diff)
 
-    def report_keys(self, name: str, found: Iterable[Conflict]) -> None:
+    def report_keys(self, name: str, key_conflicts: Iterable[Conflict]) -> None:
         """Report each conflict in a YAML or JSON file, at the line of its key."""
-        conflicts = list(found)
+        conflicts = list(key_conflicts)
         paths = [conflict.path for conflict in conflicts]
         lines = lines_of(self.draft.read(name) or "", paths) if paths else []
         for (path, theirs), line in zip(conflicts, lines, strict=True):

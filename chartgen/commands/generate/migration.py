@@ -48,7 +48,7 @@ from chartgen.tree.overlay import merge
 from chartgen.tree.paths import ABSENT, Map, dig, distinct, ensure
 
 # The fields that an older chart's pods took from their vendor's profile.
-_PROFILE_PARTS = ("runtimeClassName", "env", "volumes", "volumeMounts", "tolerations", "resources")
+_PROFILE_FIELDS = ("runtimeClassName", "env", "volumes", "volumeMounts", "tolerations", "resources")
 
 
 def plan_migration(
@@ -197,7 +197,7 @@ def _offer_entries(settings: Map, vendors: Sequence[str]) -> Iterator[tuple[str,
         if name in (*POD_SETTINGS, *CHART_SETTINGS):
             yield name, value
         elif name == "perWorkload" and value:
-            offers = {key: _offer_in(own or {}, vendors) for key, own in value.items()}
+            offers = {key: _offer_in(overrides or {}, vendors) for key, overrides in value.items()}
             if any(offers.values()):
                 yield name, {key: offer for key, offer in offers.items() if offer}
         elif name in vendors and value:
@@ -230,7 +230,7 @@ def _remember_gpu_objects(draft: Draft, profiles: Mapping[str, Profile], helm: H
     draft.write_own(BASE_FILE, base_text(base))
 
 
-def keep_profile_parts(merge: Merge, config: Config, profiles: Mapping[str, Profile]) -> None:
+def keep_profile_fields(merge: Merge, config: Config, profiles: Mapping[str, Profile]) -> None:
     """Copy the profile's fields into the values when an older chart's templates gain GPU fields.
 
     Until now its pods got every field of the vendor's profile. From now on they get only what the
@@ -250,7 +250,7 @@ def keep_profile_parts(merge: Merge, config: Config, profiles: Mapping[str, Prof
         if vendor not in vendors:
             continue
         fields: Mapping[str, Any] = on_platform(profiles[vendor].data, {}, platform, False)
-        parts = {name: fields[name] for name in _PROFILE_PARTS if fields.get(name)}
-        block[vendor] = parts | (block.get(vendor) or {})
+        inherited = {name: fields[name] for name in _PROFILE_FIELDS if fields.get(name)}
+        block[vendor] = inherited | (block.get(vendor) or {})
     merge.draft.write(values_file.FILE, edit_document(text, values, Place(file)))
     merge.draft.diagnostics.append(diagnostic("now-exact", Place(file), key=config.values_key))

@@ -18,7 +18,7 @@ from chartgen.commands.generate.chart_values import (
     merge_settings,
 )
 from chartgen.commands.generate.merge import Merge
-from chartgen.commands.generate.migration import keep_profile_parts
+from chartgen.commands.generate.migration import keep_profile_fields
 from chartgen.commands.generate.old_copies import report_secret_copies
 from chartgen.commands.generate.render_check import Sides, check_merge
 from chartgen.commands.new.from_manifests.base import base_text, read_base
@@ -66,7 +66,7 @@ def plan_follow(
     config = merge_config(merge, config, built.config.style)
     keys = (lock.values_key or config.values_key).split(".")
     merge_settings(merge, config, chart_profiles(draft, config, vendors_dirs), keys)
-    keep_profile_parts(merge, config, config.available_profiles(root, vendors_dirs))
+    keep_profile_fields(merge, config, config.available_profiles(root, vendors_dirs))
     draft.write_own(BASE_FILE, base_text(merge.next_base))
     fill(draft, config, lock, built.base.settings, vendors_dirs)
     keep_new_workloads_off(merge, config)

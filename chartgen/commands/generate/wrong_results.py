@@ -97,7 +97,8 @@ def _dropped_objects(sides: list[dict[str, Sourced]], merge: Merge) -> Iterator[
     for name, (source, manifest) in mine.items():
         is_maintainers = name not in old and source not in merge.base.files
         is_accounted_for = counts[source, manifest["kind"]] > 0 or merge.keep_mine
-        if name not in merged and (name in new or (is_maintainers and not is_accounted_for)):
+        must_stay = name in new or (is_maintainers and not is_accounted_for)
+        if must_stay and name not in merged:
             place = Place(merge.draft.label(source))
             yield diagnostic("merge-drops-object", place, object=object_id(manifest))
 
@@ -114,9 +115,11 @@ def _misplaced_edits(versions: _Versions, *, has_conflicts: bool) -> Iterator[st
     for path in _differing(new, merged):
         if mine.get(path) != old.get(path):
             continue
-        if path in old and new.get(path) == old[path]:
+        manifests_kept_it = path in old and new.get(path) == old[path]
+        keeps_old_value = path in old and path in new and merged.get(path) == old[path]
+        if manifests_kept_it:
             yield f"{_dotted(path)} would change, though neither you nor the manifests changed it"
-        elif path in old and path in new and merged.get(path) == old[path] and not has_conflicts:
+        elif keeps_old_value and not has_conflicts:
             yield f"an edit of yours hides the manifests' change to {_dotted(path)}"
         elif receiver := _container_of(path):
             for edit in edited:
@@ -139,7 +142,8 @@ def _edits_from_replaced(
         shares_file_or_values = any(
             layout.get(key) == earlier.get(key) for key in ("file", "values")
         )
-        if gone not in new.layout and are_workloads and shares_file_or_values and gone in by_name:
+        was_removed = gone in by_name and gone not in new.layout
+        if was_removed and are_workloads and shares_file_or_values:
             yield from _inherited_edits(gone, by_name[gone], by_name[name])
 
 

@@ -31,10 +31,10 @@ def merge_yaml(
     """Bring the change from `base` to `new` into `mine`."""
     if base == new:
         return MergedYaml(mine, new, [])
-    own, before, after = (load_values(text, file) for text in (mine, base, new))
+    my_data, before, after = (load_values(text, file) for text in (mine, base, new))
     if hold_back:
         hold_back(before, after)
-    merged = merge_values(own, before, after)
+    merged = merge_values(my_data, before, after)
     takes_every_change = is_same(merged.base, load_values(new, file))
     return MergedYaml(
         _rewrite(mine, base, new, merged.data, file),
@@ -48,15 +48,18 @@ def _rewrite(mine: str, base: str, new: str, data: Map, file: str) -> str:
 
     Try a merge by lines, then a merge by YAML entries, and last an edit from the data alone.
     """
-    own, before, after = (parse_entries(text, file) for text in (mine, base, new))
-    text = _by_line(own, before, after)
+    my_root, before, after = (parse_entries(text, file) for text in (mine, base, new))
+    text = _by_line(my_root, before, after)
     if text and _parses_to(text, data, allow_repeats=False):
         return text
     text = mine
-    if data and after.children() and own.children() and own.children().keys() == own.data.keys():
-        unmixed = _without_mixed_values(own.data, after.data, data)
-        own, before, after = (entry._replace(top=entry.start) for entry in (own, before, after))
-        attempt = merge_text(own, before, after, unmixed, newline_of(mine))
+    have_entries = data and after.children() and my_root.children()
+    if have_entries and my_root.children().keys() == my_root.data.keys():
+        unmixed = _without_mixed_values(my_root.data, after.data, data)
+        my_root, before, after = (
+            entry._replace(top=entry.start) for entry in (my_root, before, after)
+        )
+        attempt = merge_text(my_root, before, after, unmixed, newline_of(mine))
         if _parses_to(attempt, unmixed):
             text = attempt
     return text if _parses_to(text, data) else edit_document(text, data, Place(file))
@@ -78,11 +81,11 @@ def _by_line(mine: Entry, base: Entry, new: Entry) -> str | None:
         entry for key, entry in mine.children().items() if key in base.data or key in new.data
     ]
     end = shared[-1].end_with_comments if shared else len(mine.lines)
-    own = "".join(mine.lines[:end])
-    merged = merge_lines(with_newline(own), "".join(base.lines), "".join(new.lines))
+    my_text = "".join(mine.lines[:end])
+    merged = merge_lines(with_newline(my_text), "".join(base.lines), "".join(new.lines))
     if merged.text != merged.other:
         return None
-    return with_newline(merged.text, newline_of(own)) + "".join(mine.lines[end:])
+    return with_newline(merged.text, newline_of(my_text)) + "".join(mine.lines[end:])
 
 
 def _without_mixed_values(mine: Any, new: Any, merged: Any) -> Any:

@@ -42,7 +42,7 @@ def plan_from_starter(
     scratch = ScratchChart(helm).write(draft.contents())
     add_local_dependencies(root.resolve(), scratch.path)
     # The scratch copy is in another folder, so make these paths absolute.
-    folders = tuple(os.path.normpath(root.resolve() / each) for each in config.vendors_dirs)
+    folders = tuple(os.path.normpath(root.resolve() / folder) for folder in config.vendors_dirs)
     library = config.library and os.path.normpath(root.resolve() / config.library)
     try:
         attached = plan_attach(
@@ -73,7 +73,7 @@ def plan_from_starter(
 def _starter_files(starter: Path, /, **given: object) -> dict[str, bytes]:
     """Read a starter's files, rendering its templates and filling in <CHARTNAME>."""
     contents = {}
-    for file in files_below(starter, lambda each: each.name == ".git"):
+    for file in files_below(starter, lambda path: path.name == ".git"):
         if not file.resolve().is_relative_to(starter.resolve()):
             reason = "it is a link that leads out of the starter"
             remedy = "Put a copy in its place."

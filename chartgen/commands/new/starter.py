@@ -94,10 +94,10 @@ def plan_new_library(root: Path, config: Config) -> Draft:
 
 def with_team_profiles(config: Config, root: Path) -> Config:
     """Add the team's own profiles, which chartgen does not ship, to the profiles in `config`."""
-    folders = [normpath(root.resolve() / each) for each in config.vendors_dirs]
+    folders = [normpath(root.resolve() / folder) for folder in config.vendors_dirs]
     shipped = load_profiles()
-    own = [name for name in load_profiles(folders, config.project) if name not in shipped]
-    return replace(config, profiles=(*config.profiles, *own))
+    team_profiles = [name for name in load_profiles(folders, config.project) if name not in shipped]
+    return replace(config, profiles=(*config.profiles, *team_profiles))
 
 
 def chart_name(root: Path) -> str:

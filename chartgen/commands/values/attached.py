@@ -105,7 +105,11 @@ def attached_charts(package: Package, prefix: tuple[str, ...] = ()) -> Iterator[
     dependencies = package.metadata.get("dependencies") or ()
     for subchart in package.subcharts:
         name = str(subchart.metadata.get("name"))
-        keys = [dig(each, "alias") or name for each in dependencies if dig(each, "name") == name]
+        keys = [
+            dig(dependency, "alias") or name
+            for dependency in dependencies
+            if dig(dependency, "name") == name
+        ]
         for key in keys or [name]:
             yield from attached_charts(subchart, (*prefix, key))
 
@@ -121,25 +125,29 @@ def _whole_table(package: Package) -> Map:
 
 
 def gpu_values(
-    charts: Sequence[AttachedChart], own: Map, given: Map, request: GpuRequest, render: Render
+    charts: Sequence[AttachedChart],
+    user_values: Map,
+    flag_settings: Map,
+    request: GpuRequest,
+    render: Render,
 ) -> Map:
     """Return the GPU values to add, after checking that Helm renders them.
 
-    `own` has the user's present values, and `given` has the settings from the flags. The result is
-    empty if the request is to replace or remove a GPU, and no chart has its GPU values enabled.
+    The result is empty if the request is to replace or remove a GPU, and no chart has its GPU
+    values enabled.
     """
     added: Map = {}
-    is_on = {chart.prefix: _is_enabled(chart.settings_in(own)) for chart in charts}
+    is_on = {chart.prefix: _is_enabled(chart.settings_in(user_values)) for chart in charts}
     charts = [chart for chart in charts if is_on[chart.prefix] or request.mode == "add"]
     for chart in charts:
-        present = chart.settings_in(own)
+        present = chart.settings_in(user_values)
         if request.mode == "remove":
             settings = _disabling_settings(present)
         elif is_on[chart.prefix]:
             settings = {"enabled": bool(present.get("enabled"))}
-            settings |= {name: value for name, value in given.items() if name != "enabled"}
+            settings |= {name: value for name, value in flag_settings.items() if name != "enabled"}
         else:
-            settings = {"enabled": True, **given}
+            settings = {"enabled": True, **flag_settings}
         if present.get(COMPILED_ROW):
             settings[COMPILED_ROW] = []
         added = merge([added, chart.as_values(settings)])
@@ -151,7 +159,9 @@ def gpu_values(
         if not _NEEDS_A_ROW.search(error.output):
             raise
         for chart in charts:
-            row = chart.compile_row(merge([own, added]), request.profiles, request.project, render)
+            row = chart.compile_row(
+                merge([user_values, added]), request.profiles, request.project, render
+            )
             if row:
                 added = merge([added, chart.as_values({COMPILED_ROW: row})])
         render(added)

@@ -12,7 +12,7 @@ class Field(NamedTuple):
     """A field of a manifest, and how to recognise the values keys that may set it."""
 
     name: str  # For messages.
-    of: Literal["container", "pod", "podMetadata", "workload", "count", "release"]
+    level: Literal["container", "pod", "podMetadata", "workload", "count", "release"]
     path: tuple[str, ...]
     # A regular expression, ignoring case, for the last key of a value that may set the field.
     keys: str

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from chartgen.chart.own_templates import values_reader
 from chartgen.commands.values.attached import attached_charts, gpu_values, gpu_values_text
 from chartgen.commands.values.options import assignments_of
-from chartgen.commands.values.own_values import OwnValues
+from chartgen.commands.values.own_values import ValueLayers
 from chartgen.commands.values.post_renderers import PostRenderers
 from chartgen.commands.values.renders import ObjectKey, ReleaseRenderer
 from chartgen.commands.values.scope import Scope
@@ -46,11 +46,11 @@ class ChartRelease(NamedTuple):
     """One release of a chart, as its user installs it."""
 
     chart: Path
-    own: OwnValues
+    own: ValueLayers
     files: Sequence[str] = ()  # The user's values files, which `own` overrides.
     trial: Trial = Trial()
     checks_schema: bool = True
-    around: Sequence[Map] = ()  # The repository's ResourceClaims and ResourceClaimTemplates.
+    repository_claims: Sequence[Map] = ()  # ResourceClaims and ResourceClaimTemplates.
     # Set if the fields that no values key can set may be written as a patch.
     post_renderers: PostRenderers | None = None
     # True if the release's values files replace the chart's values.yaml.
@@ -103,7 +103,7 @@ def find_values(
     # Work out what must change, and let the chart's own GPU switch do what it can.
     post_renderers, run = release.post_renderers, Run(request.settings, request.key)
     installed = post_renderers.as_installed(base) if post_renderers else base.objects
-    wanted = wanted_of(installed, release.around, request)
+    wanted = wanted_of(installed, release.repository_claims, request)
     switches = Switches(package, user_values, request, wanted, post_renderers)
     switch = switches.find(base, lambda values: renderer.render_with(chart, values))
     if switch:
@@ -221,7 +221,7 @@ def _unread_blocks(files: UserValues, package: Package, key: str) -> Iterator[Di
     templates = [name for name in package.files if name.startswith("templates/")]
     is_known = (
         dig(package.values, *path) is not None
-        or any(path[0] in (dig(each, "alias"), dig(each, "name")) for each in subcharts)
+        or any(path[0] in (dig(subchart, "alias"), dig(subchart, "name")) for subchart in subcharts)
         or any(reader.search(package.text(name)) for name in templates)
     )
     for layer in files.layers:

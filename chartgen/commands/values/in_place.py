@@ -82,7 +82,11 @@ def _add_null_parameters(helm: Map, paths: list[tuple[str, ...]]) -> None:
 
 def _set_post_renderers(manifest: Map, ours: list[Map], declared: Declared) -> None:
     """Replace chartgen's post-renderers in a HelmRelease, and keep the user's."""
-    theirs = [each for each in find_all(manifest, "spec.postRenderers") if not is_generated(each)]
+    theirs = [
+        renderer
+        for renderer in find_all(manifest, "spec.postRenderers")
+        if not is_generated(renderer)
+    ]
     if theirs or ours:
         manifest["spec"]["postRenderers"] = [*theirs, *_escaped_for_flux(ours, declared)]
     elif manifest["spec"].get("postRenderers"):
@@ -130,8 +134,10 @@ def _escaped_for_flux(tree: Any, declared: Declared) -> Any:
 def _edited_yaml(text: str, values: Map, name: str) -> str:
     """Put `values` into the first YAML document that has data, or else into the last document."""
     documents = load_documents(text, name)
-    target = next((each for each in documents if each.data is not None), documents[-1])
-    return edit_stream([DocumentEdit(each, each is target, values or None) for each in documents])
+    target = next((document for document in documents if document.data is not None), documents[-1])
+    return edit_stream(
+        [DocumentEdit(document, document is target, values or None) for document in documents]
+    )
 
 
 def _at(tree: Any, path: Iterable[str | int]) -> Any:

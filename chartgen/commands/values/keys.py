@@ -12,9 +12,9 @@ from chartgen.files.yaml import dump
 from chartgen.tree.paths import KeyPath, dig, dotted
 
 Shape = Literal["plain", "map", "text"]
-_CHAIN = re.compile(r"\.Values((?:\)?\.\w+)+)")
-_RANGE_OVER_MAP = re.compile(rf"range \$\w+ ?, ?\$\w+ ?:= ?\$?{_CHAIN.pattern}")
-_WORD = re.compile(r"""[."]([A-Za-z][-\w]*)""")
+_VALUES_PATH = re.compile(r"\.Values((?:\)?\.\w+)+)")
+_RANGE_OVER_MAP = re.compile(rf"range \$\w+ ?, ?\$\w+ ?:= ?\$?{_VALUES_PATH.pattern}")
+_KEY_IN_TEMPLATE = re.compile(r"""[."]([A-Za-z][-\w]*)""")
 _KEY_LINE = re.compile(r"( *)(#+ ?)?( *)([A-Za-z][-\w]*):(?: |$)")
 # A map with one of these keys describes a pod or a container. Its templates may therefore read
 # further pod keys that values.yaml does not list.
@@ -41,7 +41,7 @@ class Key(NamedTuple):
         if part := self.field.part_for(str(self.path[-1])):
             value = dig(value, part)
         if self.shape == "map":
-            return {each["name"]: each.get("value", "") for each in value}
+            return {variable["name"]: variable.get("value", "") for variable in value}
         return dump(value) if self.shape == "text" else value
 
 
@@ -76,11 +76,11 @@ class Keys:
         return list(dict.fromkeys(keys))
 
     def _guessed_paths(self, field: Field) -> Iterator[KeyPath]:
-        names = [word for word in self._words if field.is_named_by(word)]
-        inner_maps = [()] + [(word,) for word in self._words if _INNER_MAP.fullmatch(word)]
+        names = [word for word in self._template_keys if field.is_named_by(word)]
+        inner_maps = [()] + [(word,) for word in self._template_keys if _INNER_MAP.fullmatch(word)]
         for pod, inner_map, name in product(self._pods, inner_maps, names):
             yield (*pod, *inner_map, name)
-        if field.of not in ("pod", "container"):
+        if field.level not in ("pod", "container"):
             return
         for path in self._paths:
             if not _MERGED_WHOLE.fullmatch(str(path[-1])):
@@ -102,7 +102,7 @@ class Keys:
             ):
                 if not any(isinstance(step, int) for step in path):
                     shapes[path] = "plain"
-        for chain in dict.fromkeys(_CHAIN.findall(scope.template_text)):
+        for chain in dict.fromkeys(_VALUES_PATH.findall(scope.template_text)):
             steps = _chain_path(chain)
             shapes |= {steps[:end]: "plain" for end in range(1, len(steps) + 1)}
         for path, schema in _schema_paths(scope.package.schema, ()):
@@ -112,14 +112,14 @@ class Keys:
         return shapes
 
     @cached_property
-    def _words(self) -> list[str]:
-        return list(dict.fromkeys(_WORD.findall(self._scope.template_text)))
+    def _template_keys(self) -> list[str]:
+        return list(dict.fromkeys(_KEY_IN_TEMPLATE.findall(self._scope.template_text)))
 
     @cached_property
     def _pods(self) -> list[KeyPath]:
         """The paths of the maps that seem to describe a pod or a container, and the root."""
         parents = (path[:-1] for path in self._paths if path[-1] in _SIGNS_OF_A_POD)
-        return [each for each in dict.fromkeys([(), *parents]) if each[-1:] != ("image",)]
+        return [parent for parent in dict.fromkeys([(), *parents]) if parent[-1:] != ("image",)]
 
     def _as_keys(self, paths: Iterable[KeyPath], field: Field) -> list[Key]:
         keys = (self._as_key(path, field) for path in paths if path[0] != "global")
@@ -169,7 +169,7 @@ class Keys:
             return (*path, "supplementalGroups")
         if field.name == "capabilities":
             return (*path, *field.path[1:])
-        if field.of == "count" and name != field.name:
+        if field.level == "count" and name != field.name:
             return (*path, field.name)
         if field is CLASS and isinstance(self._scope.value_at(path), dict):
             return (*path, "name")

@@ -1,8 +1,4 @@
-"""List the values that could give a field its wanted content, best first.
-
-A "want" is the change that one field needs. A "reach" is a values key that was seen to set that
-field, when the chart was rendered with a unique word, the marker, under the key.
-"""
+"""List the values that could give a pod's field its wanted content, best first."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -29,7 +25,7 @@ class Option(NamedTuple):
     key_path: tuple[str | int, ...]
     # True if setting the key drops the field's old content, so the values repeat that content.
     repeats: bool = False
-    own_part: Any = None  # Only the new content, in the shape that the key takes.
+    new_content: Any = None  # Only the new content, in the shape that the key takes.
 
 
 def assignments_of(options: Iterable[Option]) -> Iterator[Assignment]:
@@ -41,36 +37,36 @@ def options_for(
     want: WantedChange, scope: Scope, reaches: list[ReachingKey], *, shared_too: bool
 ) -> Iterator[Option]:
     """List the options for one field. `shared_too` allows keys that also set other fields."""
-    usable = [reach for reach in reaches if shared_too or not reach.is_shared]
+    usable = [reaching_key for reaching_key in reaches if shared_too or not reaching_key.is_shared]
     if want.field is IMAGE:
         yield from _image_options(want, scope, usable)
         return
     if want.takes_away:
         yield from _changing_options(want, scope, usable)
     if want.after:
-        for reach in sorted(usable, key=lambda reach: _rank(scope, reach)):
-            yield from _adding_options(want, scope, reach)
+        for reaching_key in sorted(usable, key=lambda reaching_key: _rank(scope, reaching_key)):
+            yield from _adding_options(want, scope, reaching_key)
 
 
-def _adding_options(want: WantedChange, scope: Scope, reach: ReachingKey) -> list[Option]:
+def _adding_options(want: WantedChange, scope: Scope, reaching_key: ReachingKey) -> list[Option]:
     """List the options that set a key to only the new entries, or to the whole field."""
-    key = reach.key
+    key = reaching_key.key
     addition = with_addition(scope, key, want.addition)
-    adding = Option(want, (addition,), key.path, own_part=key.format(want.addition))
+    adding = Option(want, (addition,), key.path, new_content=key.format(want.addition))
     repeating = []
     for whole in distinct([_with_stand_ins(key.format(want.after)), key.format(want.after)]):
         if whole != addition.value:
             assignment = Assignment(scope, key.path, whole)
             repeating.append(adding._replace(assignments=(assignment,), repeats=True))
-    return [*repeating, adding] if reach.displaces else [adding, *repeating]
+    return [*repeating, adding] if reaching_key.displaces else [adding, *repeating]
 
 
 def _changing_options(
     want: WantedChange, scope: Scope, reaches: list[ReachingKey]
 ) -> Iterator[Option]:
     """List the options that apply the field's change, with its removals, to a key's value."""
-    for reach in reaches:
-        key = reach.key
+    for reaching_key in reaches:
+        key = reaching_key.key
         present = scope.value_at(key.path)
         if not present:
             continue
@@ -79,7 +75,7 @@ def _changing_options(
         value = _changed(present, before, after, to_leaves=want.field is RESOURCES)
         if key.shape == "text" and not want.after:
             value = ""
-        yield Option(want, (Assignment(scope, key.path, value),), key.path, own_part=value)
+        yield Option(want, (Assignment(scope, key.path, value),), key.path, new_content=value)
 
 
 def _changed(present: Any, before: Any, after: Any, *, to_leaves: bool) -> Any:
@@ -103,14 +99,14 @@ def _changed(present: Any, before: Any, after: Any, *, to_leaves: bool) -> Any:
     return changes
 
 
-def _rank(scope: Scope, reach: ReachingKey) -> tuple[bool, ...]:
+def _rank(scope: Scope, reaching_key: ReachingKey) -> tuple[bool, ...]:
     """Rank a values key. Keys that are not shared, and need the least repeated, sort first."""
-    path, present = reach.key.path, scope.value_at(reach.key.path)
+    path, present = reaching_key.key.path, scope.value_at(reaching_key.key.path)
     is_in_a_list = any(isinstance(step, int) for step in path)
     has_entries = bool(present) and not isinstance(present, dict)
     return (
-        reach.is_shared,
-        reach.displaces,
+        reaching_key.is_shared,
+        reaching_key.displaces,
         has_entries,
         is_in_a_list,
         "extra" not in str(path[-1]).lower(),
@@ -126,23 +122,23 @@ def _image_options(
     """
     if not reaches or not isinstance(reaches[0].seen, str):
         return
-    together = [reach for reach in reaches if reach.seen == reaches[0].seen]
+    together = [reaching_key for reaching_key in reaches if reaching_key.seen == reaches[0].seen]
     pattern = re.escape(together[0].seen)
-    for reach in together:
-        name = str(reach.key.path[-1]).lower()
-        group = f"(?P<{reach.marker}>{_IMAGE_PARTS.get(name, '.+')})"
+    for reaching_key in together:
+        name = str(reaching_key.key.path[-1]).lower()
+        group = f"(?P<{reaching_key.marker}>{_IMAGE_PARTS.get(name, '.+')})"
         if name == "registry":
-            pattern = pattern.replace(f"{reach.marker}/", f"(?:{group}/)?", 1)
+            pattern = pattern.replace(f"{reaching_key.marker}/", f"(?:{group}/)?", 1)
         else:
-            pattern = pattern.replace(reach.marker, group, 1)
+            pattern = pattern.replace(reaching_key.marker, group, 1)
     match = re.fullmatch(pattern, want.after)
     if not match:
         return
     assignments = []
-    for reach in together:
-        text = match.groupdict().get(reach.marker) or ""
-        if scope.value_at(reach.key.path) != text:
-            assignments.append(Assignment(scope, reach.key.path, text))
+    for reaching_key in together:
+        text = match.groupdict().get(reaching_key.marker) or ""
+        if scope.value_at(reaching_key.key.path) != text:
+            assignments.append(Assignment(scope, reaching_key.key.path, text))
     if assignments:
         yield Option(want, tuple(assignments), assignments[0].path)
 
@@ -152,7 +148,7 @@ def _with_stand_ins(tree: Any) -> Any:
     if isinstance(tree, dict):
         return {key: _with_stand_ins(value) for key, value in tree.items()}
     if isinstance(tree, list):
-        return [_with_stand_ins(each) for each in tree]
+        return [_with_stand_ins(item) for item in tree]
     if isinstance(tree, str):
         for name, action in STAND_INS.items():
             tree = tree.replace(name, action)

@@ -13,7 +13,7 @@ Parameter = tuple[KeyPath | None, str, str]
 
 
 @dataclass
-class OwnValues:
+class ValueLayers:
     """The layers of the user's values.
 
     New values go into `editable`. An empty `editable` stands for a new values file.

@@ -19,7 +19,7 @@ class PostRenderers:
 
     def __init__(self, renderers: Sequence[Map], place: Place) -> None:
         self._all, self._place = renderers, place
-        self.theirs = [each for each in renderers if not is_generated(each)]
+        self.theirs = [renderer for renderer in renderers if not is_generated(renderer)]
         self.ours: list[Map] = []
         self.diagnostics: list[Diagnostic] = []
 
@@ -40,7 +40,8 @@ class PostRenderers:
         for want in rest.wants:
             rest.set_in(want, after[want.object_key])
         patches = [
-            patch_between(before.objects[object_key], each) for object_key, each in after.items()
+            patch_between(before.objects[object_key], manifest)
+            for object_key, manifest in after.items()
         ]
         if not patches:
             return
@@ -61,7 +62,7 @@ class PostRenderers:
         if not renderers:
             return dict(objects)
         results = post_rendered(list(objects.values()), renderers, self._place)
-        by_identity = {identity(each): each for each in results}
+        by_identity = {identity(rendered): rendered for rendered in results}
         applied = {}
         for object_key, manifest in objects.items():
             if result := by_identity.get(identity(manifest)):
@@ -73,4 +74,4 @@ def is_generated(renderer: Map) -> bool:
     """Say whether a post-renderer holds only patches that chartgen wrote."""
     texts = find_all(renderer, "kustomize.patches.patch")
     has_no_images = not dig(renderer, "kustomize", "images")
-    return bool(texts) and has_no_images and all(str(each).startswith(MARK) for each in texts)
+    return bool(texts) and has_no_images and all(str(text).startswith(MARK) for text in texts)

@@ -62,8 +62,8 @@ def probe(
         except ChartgenError:
             groups += _halves(group)
             continue
-        for want, reach in _reaches(goal, output, {markers[key]: key for key in group}):
-            reaches[want].append(reach)
+        for want, reaching_key in _reaches(goal, output, {markers[key]: key for key in group}):
+            reaches[want].append(reaching_key)
     return reaches
 
 
@@ -119,7 +119,7 @@ def _has_the_right_shape(key: Key, marker: str, seen: Any) -> bool:
     """Say whether a marker for `env` came out as a variable's name. Other fields always pass."""
     if key.field is not ENV:
         return True
-    return isinstance(seen, list) and any(dig(each, "name") == marker for each in seen)
+    return isinstance(seen, list) and any(dig(variable, "name") == marker for variable in seen)
 
 
 def _has_lost_entries(before: Any, seen: Any) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from chartgen.commands.values.own_values import OwnValues, up_to_first_list
+from chartgen.commands.values.own_values import ValueLayers, up_to_first_list
 from chartgen.commands.values.scope import Scope
 from chartgen.helm.program import Sourced, parse_output
 from chartgen.helm.scratch import ScratchChart, Trial
@@ -39,8 +39,8 @@ class Output(NamedTuple):
 class ReleaseRenderer:
     """Renders one release of a chart with further values, and reads each object only once."""
 
-    def __init__(self, release: Trial, own: OwnValues) -> None:
-        self._release, self._own = release, own
+    def __init__(self, release: Trial, layers: ValueLayers) -> None:
+        self._release, self._layers = release, layers
         # The values of the chart's own GPU switch. `render` always adds them.
         self.preset: Map = {}
         self._parsed: dict[str, list[Sourced]] = {}
@@ -49,16 +49,18 @@ class ReleaseRenderer:
         return self.render_with(chart, merge([self.preset, as_values(assignments)]))
 
     def render_with(self, chart: ScratchChart, values: Map) -> Output:
-        text = chart.text(self._release.with_values(self._own.for_helm(values)))
-        alike: dict[tuple[str, str], list[Map]] = {}
-        for part in f"\n{text}".split("\n---\n# Source: ")[1:]:
-            if part not in self._parsed:
-                self._parsed[part] = parse_output(f"# Source: {part}\n")
-            for source, data in self._parsed[part]:
+        text = chart.text(self._release.with_values(self._layers.for_helm(values)))
+        by_template_and_kind: dict[tuple[str, str], list[Map]] = {}
+        for document in f"\n{text}".split("\n---\n# Source: ")[1:]:
+            if document not in self._parsed:
+                self._parsed[document] = parse_output(f"# Source: {document}\n")
+            for source, data in self._parsed[document]:
                 for manifest in objects_in(data):
-                    alike.setdefault((source, str(manifest.get("kind"))), []).append(manifest)
+                    by_template_and_kind.setdefault((source, str(manifest.get("kind"))), []).append(
+                        manifest
+                    )
         objects = {}
-        for (source, kind), manifests in alike.items():
+        for (source, kind), manifests in by_template_and_kind.items():
             # Sort, since a loop over a map's `keys` prints its objects in any order.
             manifests.sort(key=lambda manifest: str(dig(manifest, "metadata", "name")))
             for number, manifest in enumerate(manifests):

@@ -54,8 +54,8 @@ class Scope:
 def _subchart(parent: Package, key: str) -> Package | None:
     """Find a subchart by its alias or its name."""
     dependencies = parent.metadata.get("dependencies") or ()
-    name = next((dig(each, "name") for each in dependencies if dig(each, "alias") == key), key)
-    return next((each for each in parent.subcharts if each.metadata.get("name") == name), None)
+    name = next((dig(entry, "name") for entry in dependencies if dig(entry, "alias") == key), key)
+    return next((chart for chart in parent.subcharts if chart.metadata.get("name") == name), None)
 
 
 def _libraries(package: Package) -> Iterator[Package]:

@@ -1,7 +1,7 @@
 """Choose values by rendering them, so that the wanted fields change and nothing else does.
 
-A "want" is the change that one field needs, and an "option" is a set of values that may make it. To
-"probe" is to render with a unique word, a marker, under each key, and see which fields it reaches.
+First probe the chart: render it with a unique marker under each values key, and see which fields
+the markers reach. Then try real values under those keys.
 """
 
 from collections.abc import Sequence
@@ -36,9 +36,9 @@ class Search:
         scopes: dict[ObjectKey, Scope],
         renderer: ReleaseRenderer,
         chart: ScratchChart,
-        unchecked: ScratchChart,
+        without_schemas: ScratchChart,
     ) -> None:
-        """`unchecked` is the chart without its schemas, which would refuse the markers."""
+        """Probes render `without_schemas`, since the chart's schemas would refuse the markers."""
         self.goal = goal
         self.chosen: list[Option] = []
         # Changes that have a key, but are useless without a field that has no key.
@@ -48,7 +48,7 @@ class Search:
         self._scopes = scopes
         self._renderer = renderer
         self._chart = chart
-        self._unchecked = unchecked
+        self._without_schemas = without_schemas
         self._keys = {scope: Keys(scope) for scope in scopes.values()}
         self.output = goal.base
         self.side_effects: set[tuple[ObjectKey, KeyPath]] = set()
@@ -86,16 +86,16 @@ class Search:
             in_scope = [want for want in wants if self._scopes[want.object_key] is scope]
             known: set[Key] = set()
             for want in in_scope:
-                known.update(reach.key for reach in self.reaches[want])
+                known.update(reaching_key.key for reaching_key in self.reaches[want])
             candidates = []
             for field in dict.fromkeys(want.field for want in in_scope):
                 candidates += _candidates(keys, field, known, guesses=guesses)
             untried = [key for key in dict.fromkeys(candidates) if key not in known]
-            found = probe(
-                self.goal, scope, untried, partial(self._renderer.render, self._unchecked)
+            reaching_keys = probe(
+                self.goal, scope, untried, partial(self._renderer.render, self._without_schemas)
             )
             for want in in_scope:
-                self.reaches[want] += found[want]
+                self.reaches[want] += reaching_keys[want]
 
     def _options(self, want: WantedChange, *, tried_too: bool = False) -> list[Option]:
         """List a field's best options. Those already tried are skipped, unless `tried_too`."""
@@ -192,4 +192,6 @@ def _candidates(keys: Keys, field: Field, known: set[Key], *, guesses: bool) -> 
 
 
 def _identity(option: Option) -> tuple[WantedChange, str]:
-    return option.want, str([(each.path, each.value) for each in option.assignments])
+    return option.want, str(
+        [(assignment.path, assignment.value) for assignment in option.assignments]
+    )

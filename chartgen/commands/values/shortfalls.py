@@ -119,7 +119,7 @@ def _why_missing(search: Search, want: WantedChange) -> str:
         return "it is of no use without the other missing fields"
     if want in search.objections:
         return search.objections[want]
-    if shared := [each for each in reaches if each.is_shared]:
+    if shared := [reaching_key for reaching_key in reaches if reaching_key.is_shared]:
         return f"{dotted(shared[0].key.path)} would change other pods or containers too"
     return "no key reaches it"
 

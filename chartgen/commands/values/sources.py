@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chartgen.commands.values.finding import ChartRelease
-from chartgen.commands.values.own_values import OwnValues
+from chartgen.commands.values.own_values import ValueLayers
 from chartgen.commands.values.post_renderers import PostRenderers
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.reading import read_text
@@ -41,13 +41,13 @@ def is_release_file(source: str) -> bool:
 def of_chart(chart: Path, files: Sequence[str], trial: Trial, *, in_place: bool) -> ChartRelease:
     """Describe a release of a chart. With `in_place`, the last values file is the one to edit."""
     if not in_place:
-        return ChartRelease(chart, OwnValues(), files, trial)
+        return ChartRelease(chart, ValueLayers(), files, trial)
     if not files:
         problem, remedy = "there is no file to write into", "Give your values file with -f."
         raise ChartgenError("invalid-option", Place("--in-place"), problem=problem, remedy=remedy)
     recover_killed_write(Path(files[-1]).resolve().parent)
     editable = load_map(read_text(Path(files[-1])), files[-1])
-    return ChartRelease(chart, OwnValues(editable=editable), files[:-1], trial)
+    return ChartRelease(chart, ValueLayers(editable=editable), files[:-1], trial)
 
 
 def declared_in(file: Path, name: str | None) -> Declared:
@@ -59,9 +59,9 @@ def declared_in(file: Path, name: str | None) -> Declared:
     for document in repository.documents(path):
         for manifest in objects_in(document.data):
             releases += releases_of(ObjectInFile(manifest, path, document), repository)
-    named = [each for each in releases if name is None or name in _names_of(each)]
+    named = [release for release in releases if name is None or name in _names_of(release)]
     if len(named) != 1:
-        listed = ", ".join(f"{each.id} ({_names_of(each)[-1]})" for each in releases)
+        listed = ", ".join(f"{release.id} ({_names_of(release)[-1]})" for release in releases)
         description = f"the releases {listed}" if releases else "no release of a chart"
         raise ChartgenError("choose-a-release", Place(str(file)), found=description)
     return Declared(named[0], repository)
@@ -86,15 +86,15 @@ def of_release(
         )
     chart = charts.get(chart or release.chart or Path())
     beneath = merge([release.values_below(read_package(chart)), read_values(files).merged])
-    own = OwnValues(beneath, release.own.data, release.parameters)
+    layers = ValueLayers(beneath, release.own.data, release.parameters)
     if not in_place:
-        own = OwnValues(own.for_helm({}))
+        layers = ValueLayers(layers.for_helm({}))
     post_renderers = None
     if in_place and release.post_renderers is not None:
         post_renderers = PostRenderers(release.post_renderers, release.place)
     return ChartRelease(
         chart,
-        own,
+        layers,
         (),
         release.trial,
         release.checks_schema,

@@ -25,9 +25,11 @@ from chartgen.tree.paths import KeyPath, Map, clone, dig, dotted, ensure, leaves
 
 _GPU_WORD = re.compile("gpu|nvidia|cuda|rocm|accelerator", re.IGNORECASE)
 # The names of a switch's keys: its on/off flag, its vendor and its count.
-_FLAG = re.compile("(?i)(use|enable)?(gpus?|nvidia|amd|intel|cuda|rocm|accelerator)?(enabled?)?")
-_VENDOR = re.compile("(?i)(gpu|accelerator)?(type|vendor|provider|brand)")
-_COUNT = re.compile(
+_ENABLED_KEY = re.compile(
+    "(?i)(use|enable)?(gpus?|nvidia|amd|intel|cuda|rocm|accelerator)?(enabled?)?"
+)
+_VENDOR_KEY = re.compile("(?i)(gpu|accelerator)?(type|vendor|provider|brand)")
+_COUNT_KEY = re.compile(
     "(?i)(gpus?|accelerators?)?(count|number|num|amount|quantity|limit)|(num)?gpus?"
 )
 _MOST_TRIES = 6
@@ -44,16 +46,16 @@ class Switches:
     def __init__(
         self,
         package: Package,
-        own: Map,
+        user_values: Map,
         request: GpuRequest,
         wanted: Wanted,
         post_renderers: PostRenderers | None,
     ) -> None:
-        self._wanted, self._post = wanted, post_renderers
+        self._wanted, self._post_renderers = wanted, post_renderers
         self._run = Run(request.settings, request.key)
         self._present: dict[KeyPath, Any] = {}
         for (template, _, _), _ in wanted.changed:
-            scope = Scope(package, template, own)
+            scope = Scope(package, template, user_values)
             for path, value in leaves(scope.own_values):
                 if _GPU_WORD.search(str(path)) and all(isinstance(step, str) for step in path):
                     self._present[*scope.prefix, *path] = value
@@ -85,7 +87,7 @@ class Switches:
     def remaining_changes(self, base: Output, switched: Output) -> Wanted:
         """Apply the wanted changes to the `switched` render. In a conflict, the switch wins."""
         wanted, kinds = self._wanted, self._run.kinds
-        before, after = (Output("", self._as_installed(each)) for each in (base, switched))
+        before, after = (Output("", self._as_installed(output)) for output in (base, switched))
         goal = Goal(before, wanted.changed, kinds, [])
         manifests = {key: clone(after.objects[key]) for key in wanted.workloads}
         for want in goal.wants:
@@ -106,7 +108,7 @@ class Switches:
 
     def _ways_to_turn_off(self) -> Iterator[dict[KeyPath, Any]]:
         for path, value in self._present.items():
-            if value is True and _last_key_matches(_FLAG, path):
+            if value is True and _last_key_matches(_ENABLED_KEY, path):
                 yield {path: False}
 
     def _ways_to_ask(self, device: Held, off: Map) -> Iterator[dict[KeyPath, Any]]:
@@ -118,11 +120,11 @@ class Switches:
                 if path[:-1] != group:
                     continue
                 if isinstance(value, bool):
-                    if _last_key_matches(_FLAG, path) and self._is_for(path, device):
+                    if _last_key_matches(_ENABLED_KEY, path) and self._is_for(path, device):
                         values[path] = True
-                elif isinstance(value, str | None) and _last_key_matches(_VENDOR, path):
+                elif isinstance(value, str | None) and _last_key_matches(_VENDOR_KEY, path):
                     values[path] = device.vendor
-                elif _last_key_matches(_COUNT, path) and device.amount.isdecimal():
+                elif _last_key_matches(_COUNT_KEY, path) and device.amount.isdecimal():
                     values[path] = int(device.amount)
             if values:
                 yield turned_off | values
@@ -161,7 +163,7 @@ class Switches:
         return devices
 
     def _as_installed(self, output: Output) -> dict[ObjectKey, Map]:
-        return self._post.as_installed(output) if self._post else output.objects
+        return self._post_renderers.as_installed(output) if self._post_renderers else output.objects
 
 
 def _merged_changes(before: Any, switched: Any, wanted: Any) -> Any:

@@ -44,13 +44,16 @@ def values_text(
         lines.append("{}\n")
     for option in withheld:
         lines.append(_comment(f"Add this to {dotted(option.key_path)} in your own values file:"))
-        part = option.own_part if option.own_part is not None else option.assignments[0].value
+        part = option.new_content if option.new_content is not None else option.assignments[0].value
         lines.append(textwrap.indent(dump(part), "#   "))
     return ValuesText("".join(lines), withheld, values)
 
 
 def _repeats_a_secret(option: Option, secrets: Secrets) -> bool:
-    added_by_chartgen = [None if option.want.takes_away else option.own_part, option.want.addition]
+    added_by_chartgen = [
+        None if option.want.takes_away else option.new_content,
+        option.want.addition,
+    ]
     return secrets.are_in(as_values(option.assignments), apart_from=added_by_chartgen)
 
 
@@ -60,7 +63,7 @@ def _comments_on(option: Option, path: KeyPath, outer_path: KeyPath) -> Iterator
     value = option.assignments[0].value
     if option.repeats:
         yield "Setting it drops what the chart gave, so that is repeated here."
-    elif path != outer_path or (isinstance(value, list) and value != option.own_part):
+    elif path != outer_path or (isinstance(value, list) and value != option.new_content):
         yield "A list replaces the one before it, so its present entries are repeated here."
 
 
@@ -68,7 +71,7 @@ def _lines(tree: Any, path: KeyPath, comments: dict[KeyPath, list[str]]) -> Iter
     pad = "  " * len(path)
     for key, value in tree.items():
         if (*path, key) in comments:
-            yield from (pad + _comment(each) for each in dict.fromkeys(comments[*path, key]))
+            yield from (pad + _comment(comment) for comment in dict.fromkeys(comments[*path, key]))
             yield textwrap.indent(dump({key: value}), pad)
         else:
             yield pad + dump({key: {}}).replace(": {}\n", ":\n")

@@ -50,12 +50,12 @@ class Wanted(NamedTuple):
 
 
 def wanted_of(
-    objects: Mapping[ObjectKey, Map], around: Sequence[Map], request: GpuRequest
+    objects: Mapping[ObjectKey, Map], repository_claims: Sequence[Map], request: GpuRequest
 ) -> Wanted:
-    """Apply a request to a chart's objects. `around` has the repository's claims and templates."""
-    results = _transformed(objects, around, request, request.mode)
-    if request.mode == "add" and any(each.code in _HAS_DEVICE for each in results.diagnostics):
-        results = _transformed(objects, around, request, "replace")
+    """Apply a request to a chart's objects."""
+    results = _transformed(objects, repository_claims, request, request.mode)
+    if request.mode == "add" and any(report.code in _HAS_DEVICE for report in results.diagnostics):
+        results = _transformed(objects, repository_claims, request, "replace")
     run = Run(request.settings, request.key)
     results = with_findings(results, run, request.profiles, lints_all=False)
     workloads, changed, new_objects = {}, [], list(results.classes)
@@ -70,11 +70,13 @@ def wanted_of(
             if result.is_changed:
                 changed.append((object_key, workload))
         new_objects.extend(result.before)
-    existing = set(map(object_id, around))
+    existing = set(map(object_id, repository_claims))
     new_objects = [manifest for manifest in new_objects if object_id(manifest) not in existing]
     if request.claim_template:
-        _check_template([*objects.values(), *around], request)
-        new_objects = [each for each in new_objects if each["kind"] != "ResourceClaimTemplate"]
+        _check_template([*objects.values(), *repository_claims], request)
+        new_objects = [
+            manifest for manifest in new_objects if manifest["kind"] != "ResourceClaimTemplate"
+        ]
         for _, workload in changed:
             _use_template(workload, request.claim_template)
     diagnostics = [report for report in results.diagnostics if report.code != "object-removed"]
@@ -82,7 +84,10 @@ def wanted_of(
 
 
 def _transformed(
-    objects: Mapping[ObjectKey, Map], around: Sequence[Map], request: GpuRequest, mode: Mode
+    objects: Mapping[ObjectKey, Map],
+    repository_claims: Sequence[Map],
+    request: GpuRequest,
+    mode: Mode,
 ) -> Results:
     """Transform copies of the objects, together with the claim templates that they name."""
     documents = []
@@ -92,7 +97,7 @@ def _transformed(
         for path, leaf in leaves(manifest):
             if "resourceClaims" in path:
                 claim_names.add(str(leaf))
-    for manifest in around:
+    for manifest in repository_claims:
         if name_of(manifest) in claim_names:
             documents.append(Document(clone(manifest), "", Place()))
     if mode == "add":
@@ -116,7 +121,7 @@ def _check_template(objects: Sequence[Map], request: GpuRequest) -> None:
         return
     for vendor in as_list(request.settings.block["vendor"]):
         if not any(is_device_of(name, request.settings.profiles[vendor]) for name in classes):
-            problem = f"this template asks for {classes[0]}, which is no device of {vendor}"
+            problem = f"this template asks for {classes[0]}, which is not a device of {vendor}"
             remedy = "Name a template for that vendor, or choose the vendor of this one."
             raise ChartgenError(
                 "invalid-option", Place("--claim-template"), problem=problem, remedy=remedy

@@ -47,7 +47,7 @@ class WantedChange:
 
 def _loses(before: Any, after: Any) -> bool:
     if isinstance(before, list):
-        return any(each not in (after or ()) for each in before)
+        return any(item not in (after or ()) for item in before)
     if isinstance(before, dict):
         return any(_loses(value, dig(after, key)) for key, value in before.items())
     return before not in (None, "") and after is None
@@ -56,7 +56,7 @@ def _loses(before: Any, after: Any) -> bool:
 def _addition(before: Any, after: Any) -> Any:
     """Return the entries that `after` adds. A changed list inside a map is returned whole."""
     if isinstance(after, list):
-        return [each for each in after if each not in (before or ())]
+        return [item for item in after if item not in (before or ())]
     if not (isinstance(after, dict) and isinstance(before, dict)):
         return after
     added = {}
@@ -90,23 +90,25 @@ class Goal:
     def read(self, want: WantedChange, output: Output) -> Any:
         """Return the value that a render has in the field."""
         if want.field is OBJECTS:
-            return [each for key, each in output.objects.items() if key not in self.base.objects]
+            return [
+                manifest for key, manifest in output.objects.items() if key not in self.base.objects
+            ]
         return dig(*self._locate(want, output.objects.get(want.object_key, {})))
 
     def set_in(self, want: WantedChange, manifest: Map) -> None:
         """Set the wanted field in an object, and keep the object's checksum annotations."""
-        part, *parents, last = self._locate(want, manifest)
+        holder, *parents, last = self._locate(want, manifest)
         checksums = {}
         if want.field is ANNOTATIONS:
             for key, value in (want.before or {}).items():
                 if _is_checksum(("annotations", key)):
                     checksums[key] = value
         if checksums:
-            ensure(part, *parents)[last] = {**(want.after or {}), **checksums}
+            ensure(holder, *parents)[last] = {**(want.after or {}), **checksums}
         elif want.after is None:
-            remove_at(part, *parents, last)
+            remove_at(holder, *parents, last)
         else:
-            ensure(part, *parents)[last] = want.after
+            ensure(holder, *parents)[last] = want.after
 
     def has_pods(self, manifest: Map) -> bool:
         return bool(pools_of(manifest, self._kinds))
@@ -151,7 +153,7 @@ class Goal:
 
         An object with wanted changes may also get new checksum annotations.
         """
-        old, new = (clone(each or {}) for each in versions)
+        old, new = (clone(version or {}) for version in versions)
         object_wants = [
             want
             for want in self.wants
@@ -160,7 +162,7 @@ class Goal:
         for want in object_wants:
             remove_at(*self._locate(want, old))
             remove_at(*self._locate(want, new))
-        paths = (each.path for each in diff(old, new, down_to_leaves))
+        paths = (difference.path for difference in diff(old, new, down_to_leaves))
         return (path for path in paths if not (object_wants and _is_checksum(path)))
 
     def _locate(self, want: WantedChange, manifest: Map) -> tuple[Any, ...]:
@@ -168,19 +170,19 @@ class Goal:
         pool = next((p for p in pools_of(manifest, self._kinds) if p.name == want.pool), None)
         if pool is None:
             return None, want.field.name
-        if want.field.of == "podMetadata":
+        if want.field.level == "podMetadata":
             return pool.holder, *steps(pool.rule.get("podMetadata")), *want.field.path
-        if want.field.of == "workload":
+        if want.field.level == "workload":
             return manifest, *want.field.path
-        if want.field.of == "count":
+        if want.field.level == "count":
             return pool.holder, *(pool.count_path or [want.field.name])
-        part = pool.containers().get(want.container) if want.container else pool.spec
-        return part, *want.field.path
+        holder = pool.containers().get(want.container) if want.container else pool.spec
+        return holder, *want.field.path
 
     def _wants_of(self, object_key: ObjectKey, workload: Workload) -> Iterator[WantedChange]:
         for pool in workload.pools:
             for field in FIELDS:
-                containers = pool.containers() if field.of == "container" else [""]
+                containers = pool.containers() if field.level == "container" else [""]
                 for name in containers:
                     label = workload.pool_id(pool)
                     if name:
@@ -203,7 +205,7 @@ def _same(field: Field, one: Any, other: Any) -> bool:
 def _normalised(field: Field, value: Any) -> Any:
     """Leave out what makes no difference: empty fields, a list's order, and quotes on amounts."""
     if isinstance(value, list) and value:
-        return sorted(canonical(sorted(_kept_leaves(field, each), key=str)) for each in value)
+        return sorted(canonical(sorted(_kept_leaves(field, item), key=str)) for item in value)
     return dict(_kept_leaves(field, value))
 
 

@@ -229,5 +229,5 @@ def test_a_claim_template_must_be_for_the_vendor(repo):
         repo, flux(), others={"chart/templates/claim.yaml": dump(dra("gpu.intel.com")[1])}
     )
     flags = ("--access", "dra", "--claim-template", "one")
-    assert "no device of nvidia" in refused("invalid-option", "values", "chart", *flags)
+    assert "not a device of nvidia" in refused("invalid-option", "values", "chart", *flags)
     assert "Name: one" in chartgen("values", "chart", *flags, "--vendor", "intel").out

@@ -19,12 +19,14 @@ from chartgen.tree.paths import Map
 
 LISTS = ("templates", "profiles", "kinds")  # The lists in chartgen.yaml that a merge changes.
 _HEADER = "# Written by chartgen for `chartgen generate --from`. Commit it, and do not edit it.\n"
-_WORDS = {"type": "array", "items": WORD}
-_TEXTS = {"type": "object", "additionalProperties": {"type": "string"}}
-_OBJECT_LAYOUT = record({"file": WORD, "values": _WORDS, "key": WORD, "containers": _TEXTS}, "file")
-_WORKLOAD = {"type": "object", "properties": {"templates": _WORDS}, "required": ["templates"]}
+_STRING_LIST = {"type": "array", "items": WORD}
+_STRING_MAP = {"type": "object", "additionalProperties": {"type": "string"}}
+_OBJECT_LAYOUT = record(
+    {"file": WORD, "values": _STRING_LIST, "key": WORD, "containers": _STRING_MAP}, "file"
+)
+_WORKLOAD = {"type": "object", "properties": {"templates": _STRING_LIST}, "required": ["templates"]}
 _CONFIG = {
-    **dict.fromkeys(LISTS, _WORDS),
+    **dict.fromkeys(LISTS, _STRING_LIST),
     "workloads": {"type": "object", "additionalProperties": _WORKLOAD},
     "snapshot": {"type": "object"},
 }
@@ -36,8 +38,8 @@ _PROPERTIES = {
     "settings": {"type": "object"},
     "config": record(_CONFIG, *_CONFIG),
     "gpuObjects": {"type": "object", "additionalProperties": {"type": "object"}},
-    "hashes": _TEXTS,
-    "files": _TEXTS,
+    "hashes": _STRING_MAP,
+    "files": _STRING_MAP,
 }
 _SCHEMA = record(
     _PROPERTIES, *(key for key in _PROPERTIES if key not in ("namespace", "gpuObjects"))
@@ -66,10 +68,10 @@ class Base:
 
     def take_file(self, name: str, other: "Base") -> None:
         """Replace this base's record of a file with that of `other`."""
-        for own, others in ((self.files, other.files), (self.hashes, other.hashes)):
-            own.pop(name, None)
-            if name in others:
-                own[name] = others[name]
+        for records, other_records in ((self.files, other.files), (self.hashes, other.hashes)):
+            records.pop(name, None)
+            if name in other_records:
+                records[name] = other_records[name]
 
 
 def new_base(

@@ -150,12 +150,12 @@ def _with_containers(
 ) -> dict[int, ObjectLayout]:
     """Record in the layout the main container of each pod template."""
     for manifest in index.objects:
-        placed = layout[id(manifest)]
+        object_layout = layout[id(manifest)]
         targets = gpu.targets.get(id(manifest), {})
         containers = {}
-        if placed.key:
-            containers = main_containers(manifest, targets, placed, earlier_values)
-        layout[id(manifest)] = placed._replace(containers=containers)
+        if object_layout.key:
+            containers = main_containers(manifest, targets, object_layout, earlier_values)
+        layout[id(manifest)] = object_layout._replace(containers=containers)
     return layout
 
 
@@ -167,7 +167,7 @@ def _config(
     empty_folder: Path,
 ) -> Config:
     """Fill in chartgen.yaml's templates and workloads, with their profiles and kinds."""
-    workload_templates = (each["templates"][0] for each in choices.workloads.values())
+    workload_templates = (workload["templates"][0] for workload in choices.workloads.values())
     config = replace(
         config,
         templates=tuple(dict.fromkeys([*workload_templates, *gpu.droppable])),

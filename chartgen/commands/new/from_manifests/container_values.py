@@ -32,7 +32,8 @@ def container_values(container: Map, path: ValuePath, values: Values, *, is_main
     if is_main or container.get("resources"):
         about = "The container's requests and limits."
         resources = container.get("resources") or {}
-        if any(key_path and "/" in str(key_path[-1]) for key_path, _ in leaves(resources)):
+        has_extended_resource = any(keys and "/" in str(keys[-1]) for keys, _ in leaves(resources))
+        if has_extended_resource:
             about += " For another number of GPUs, set gpu.count."
         values.collection(container, "resources", (*path, "resources"), about, {})
 
@@ -41,8 +42,8 @@ def _image_values(container: Map, path: ValuePath, values: Values) -> None:
     image = container.get("image")
     if not isinstance(image, str) or not is_portable(image):
         return
-    found = _IMAGE.fullmatch(image)
-    name, tag, digest = found.groups("") if found else (image, "", "")
+    match = _IMAGE.fullmatch(image)
+    name, tag, digest = match.groups("") if match else (image, "", "")
     # A separate digest would override a changed tag, so keep the digest in the tag.
     if tag and digest:
         tag, digest = f"{tag}@{digest}", ""
@@ -74,7 +75,7 @@ def _more_variables(container: Map, path: ValuePath, values: Values, *, is_main:
     env = container.get("env") or []
     if not (env or is_main):
         return
-    names = [each["name"] for each in env if isinstance(dig(each, "name"), str)]
+    names = [variable["name"] for variable in env if isinstance(dig(variable, "name"), str)]
     in_values = [name for name in names if values.has((*path, "env", name))]
     about = (
         "The container's variables, as text. A new name adds one. To remove one, edit the template."

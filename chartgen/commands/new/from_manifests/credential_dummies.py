@@ -28,11 +28,11 @@ def put_dummies(documents: Sequence[Document], secrets: SecretTexts) -> Iterator
     for document in documents:
         manifest = document.data
         searched = {"metadata": manifest["metadata"]} if is_secret(manifest) else manifest
-        scope = _word(name_of(manifest))
+        scope = _values_key(name_of(manifest))
         hidden = secrets.hide(searched, partial(_dummy, texts, scope))
         if hidden == searched:
             continue
-        _check_places(hidden, document)
+        _check_replaceable(hidden, document)
         _mark_numbers(hidden, searched)
         manifest.update(hidden)
         paths = dict.fromkeys(".".join(value_path(dummy)) for dummy in DUMMY.finditer(str(hidden)))
@@ -49,14 +49,14 @@ def _dummy(texts: dict[tuple[str, str], str], scope: str, name: str, text: str, 
     secret = text[slice(*span)]
     if secret != text.strip():
         name = assigned_name(text, span) or f"{name} secret"
-    key, number = _word(name), 1
+    key, number = _values_key(name), 1
     while texts.setdefault((scope, key), secret) != secret:
         number += 1
-        key = f"{_word(name)}{number}"
+        key = f"{_values_key(name)}{number}"
     return f"dummy-{scope}-{key}-text"
 
 
-def _word(name: str) -> str:
+def _values_key(name: str) -> str:
     """Convert a name such as DB_PASSWORD to camelCase."""
     return camel_case(re.sub(r"[A-Z]{2,}", lambda capitals: f" {capitals[0].lower()}", name))
 
@@ -68,7 +68,7 @@ def _mark_numbers(hidden: Map, original: Map) -> None:
             part_at(hidden, path[:-1])[path[-1]] = new.removesuffix("text") + "number"
 
 
-def _check_places(hidden: Map, document: Document) -> None:
+def _check_replaceable(hidden: Map, document: Document) -> None:
     """Refuse a secret where no value can replace it: in a name, a namespace, a key or a CRD."""
     is_crd = hidden.get("kind") == "CustomResourceDefinition"
     is_in_name = DUMMY.search(f"{name_of(hidden)} {namespace_of(hidden)}")

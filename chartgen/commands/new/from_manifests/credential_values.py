@@ -31,7 +31,7 @@ def check_no_dummy(files: Mapping[str, str]) -> None:
     """
     for name, text in files.items():
         if not name.startswith("ci/") and (dummy := DUMMY.search(text)):
-            problem = f"{dotted(value_path(dummy))} stands where no value can give it, in {name}"
+            problem = f"{name} has the secret {dotted(value_path(dummy))} where no value can set it"
             raise ChartgenError("chart-unproven", problem=problem)
 
 

@@ -55,11 +55,11 @@ class FreeText:
         if paths:
             details = {"namespace": self._namespace, "paths": abridged(paths, _MOST_LISTED)}
             yield diagnostic("namespace-in-text", place, object=object_id(manifest), **details)
-        places = []
+        mentions = []
         for path, text in texts:
-            places += [f"{name} at {dotted(path)}" for name in self._names_in(path, text)]
-        if places:
-            listed = abridged(places, _MOST_LISTED)
+            mentions += [f"{name} at {dotted(path)}" for name in self._names_in(path, text)]
+        if mentions:
+            listed = abridged(mentions, _MOST_LISTED)
             yield diagnostic("name-in-text", place, object=object_id(manifest), names=listed)
 
     def _names_in(self, path: KeyPath, text: str) -> list[str]:

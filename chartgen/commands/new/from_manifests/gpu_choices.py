@@ -1,7 +1,4 @@
-"""Say which workloads the chart gives GPU access, and with which values.
-
-A pool is one of a workload's pod templates, such as Ray's head.
-"""
+"""Choose the pod templates (pools) that get GPU access, and their default GPU values."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -65,13 +62,13 @@ def _workload_keys(chosen: list[tuple[Map, Pool]], layout: Mapping[int, ObjectLa
     return unique_keys(keys)
 
 
-def _config_entry(pool: Pool, placed: ObjectLayout, target: Target) -> Map:
+def _config_entry(pool: Pool, object_layout: ObjectLayout, target: Target) -> Map:
     """Build a pool's entry under `workloads` in chartgen.yaml."""
-    entry: Map = {"templates": [placed.file]}
+    entry: Map = {"templates": [object_layout.file]}
     if pool.name:
         entry["pool"] = pool.name
     if len(pool.containers()) > 1:
-        main = placed.containers.get(pool.name)
+        main = object_layout.containers.get(pool.name)
         if containers := target.get("containers"):
             entry["containers"] = containers
         elif main in pool.containers():

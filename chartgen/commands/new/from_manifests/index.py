@@ -10,6 +10,7 @@ from chartgen.kube.manifests import namespace_of
 from chartgen.tree.paths import Map, dig, find_all
 
 Label = tuple[str, str]
+_POD_ORDINAL = re.compile(r"-[0-9]+\Z")
 # Such as job-name, statefulset.kubernetes.io/pod-name and ray.io/cluster.
 _NAME_LABEL = re.compile(r"(-name|(?<!^app\.kubernetes\.io)/name|/cluster|/inferenceservice)\Z")
 
@@ -66,11 +67,11 @@ class Index:
         """Say whether this is a label that a controller derives from a workload's name."""
         if not isinstance(value, str) or (key, value) in self._pods or not _NAME_LABEL.search(key):
             return False
-        return not self._workload_names.isdisjoint((value, re.sub(r"-[0-9]+\Z", "", value)))
+        return not self._workload_names.isdisjoint((value, _POD_ORDINAL.sub("", value)))
 
     def claim_template_of(self, claim_name: str) -> str:
         """Return the StatefulSet's claim template that makes this claim: `data` for data-db-0."""
-        return self._claim_templates.get(re.sub(r"-[0-9]+\Z", "", claim_name), "")
+        return self._claim_templates.get(_POD_ORDINAL.sub("", claim_name), "")
 
     def services_with(self, labels: Any) -> list[Map]:
         return _having(self._services, labels)

@@ -21,7 +21,7 @@ from chartgen.tree.paths import Map, dig
 class Keys(NamedTuple):
     """The values keys for the objects of one kind."""
 
-    own: str  # The key for a single object of the kind, as in `api.service`.
+    single: str  # The key for a single object of the kind, as in `api.service`.
     many: str  # The key of the map that holds the other objects by name, as in `services.db`.
 
 
@@ -143,8 +143,10 @@ def lay_out(
 
     # If possible, nest each other object's values under the workload that the object serves.
     paths = _Names(".".join(layout.values) for layout in kept)
-    owners = {id(each): _owner(each, index, users, workloads) for each in index.objects}
-    counts_by_owner = Counter((each["kind"], id(owners[id(each)])) for each in index.objects)
+    owners = {id(manifest): _owner(manifest, index, users, workloads) for manifest in index.objects}
+    counts_by_owner = Counter(
+        (manifest["kind"], id(owners[id(manifest)])) for manifest in index.objects
+    )
     for manifest in new_objects:
         kind_keys = value_keys(manifest)
         if not kind_keys:
@@ -154,11 +156,11 @@ def lay_out(
         if kind == "ServiceAccount" and owner:
             # Only the account that the workload refers to becomes its `serviceAccount`.
             if any(user is owner for user in users.get(id(manifest), ())):
-                candidates.append(".".join((*layouts[id(owner)].values, kind_keys.own)))
+                candidates.append(".".join((*layouts[id(owner)].values, kind_keys.single)))
         elif owner and counts_by_owner[kind, id(owner)] == 1:
-            candidates.append(".".join((*layouts[id(owner)].values, kind_keys.own)))
+            candidates.append(".".join((*layouts[id(owner)].values, kind_keys.single)))
         elif kind_counts[kind] == 1:
-            candidates.append(kind_keys.own)
+            candidates.append(kind_keys.single)
         candidates.append(f"{kind_keys.many}.{camel_case(short_names[id(manifest)])}")
         path = tuple(paths.take(*candidates).split("."))
         layouts[id(manifest)] = layouts[id(manifest)]._replace(values=path)
@@ -169,7 +171,7 @@ class _Names:
     """Hands out names, of which no two differ only in case."""
 
     def __init__(self, taken: Iterable[str]) -> None:
-        self._taken = {each.lower() for each in taken}
+        self._taken = {name.lower() for name in taken}
         self._numbers: Counter[str] = Counter()
 
     def take(self, *candidates: str, suffix: str = "") -> str:
@@ -201,9 +203,9 @@ def _stem(text: str) -> str:
 
 def _short_names(objects: Iterable[Map], workloads: list[Map]) -> dict[int, str]:
     """Shorten names by the first word that all workloads share: argocd-server becomes server."""
-    firsts = {each["metadata"]["name"].partition("-")[0] for each in workloads}
-    shared = f"{firsts.pop()}-" if len(firsts) == 1 and len(workloads) > 1 else ""
-    return {id(each): each["metadata"]["name"].removeprefix(shared) for each in objects}
+    first_words = {manifest["metadata"]["name"].partition("-")[0] for manifest in workloads}
+    shared = f"{first_words.pop()}-" if len(first_words) == 1 and len(workloads) > 1 else ""
+    return {id(manifest): manifest["metadata"]["name"].removeprefix(shared) for manifest in objects}
 
 
 def _owner(
@@ -213,10 +215,12 @@ def _owner(
     if len(workloads) == 1:
         return workloads[0]
     if target := dig(manifest, "spec", "scaleTargetRef"):
-        found = [index.find(dig(target, "kind"), dig(target, "name"), namespace_of(manifest))]
+        candidates = [index.find(dig(target, "kind"), dig(target, "name"), namespace_of(manifest))]
     elif selector := dig(manifest, "spec", "selector"):
-        found = [*index.pods_with(dig(selector, "matchLabels") or selector)]
+        candidates = [*index.pods_with(dig(selector, "matchLabels") or selector)]
     else:
-        found = [*users.get(id(manifest), ())]
-    owners = [each for each in found if each and pools_of(each, builtin_kinds())]
+        candidates = [*users.get(id(manifest), ())]
+    owners = [
+        candidate for candidate in candidates if candidate and pools_of(candidate, builtin_kinds())
+    ]
     return owners[0] if len(owners) == 1 else None

@@ -71,10 +71,10 @@ def extended(entries: Any, more: Any, condition: str) -> Any:
     return {**entries, **more} if isinstance(entries, dict) else [*entries, *more]
 
 
-def move_after(part: dict[str, Any], key: str, earlier: str | None) -> None:
+def move_after(parent: dict[str, Any], key: str, earlier: str | None) -> None:
     """Move `key` to just after the key `earlier`, or to the start if there is no such key."""
-    if key in part:
-        keys = [each for each in part if each != key]
+    if key in parent:
+        keys = [name for name in parent if name != key]
         keys.insert(keys.index(earlier) + 1 if earlier in keys else 0, key)
-        for each in keys:
-            part[each] = part.pop(each)
+        for name in keys:
+            parent[name] = parent.pop(name)

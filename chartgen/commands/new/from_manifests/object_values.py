@@ -36,13 +36,13 @@ def object_values(tree: Map, path: ValuePath, values: Values) -> str:
     """Move an object's fields into values. Return the condition for rendering it, or ""."""
     if tree["kind"] == "ServiceAccount":
         return account_values(tree, path, values)
-    if tree["kind"] in _WITH_A_SPEC and not isinstance(tree.get("spec"), dict):
+    if tree["kind"] in _KINDS_WITH_SPEC and not isinstance(tree.get("spec"), dict):
         return ""
     condition = ""
     needs_data = tree["kind"] == "Secret" and secret_keys(tree)
-    if tree["kind"] in _OPTIONAL:
+    if tree["kind"] in _OPTIONAL_KINDS:
         condition = values.add((*path, "enabled"), True, "Whether the chart creates it.", FLAG)
-    (_WITH_A_SPEC | _WITH_DATA)[tree["kind"]](tree, path, values)
+    (_KINDS_WITH_SPEC | _KINDS_WITH_DATA)[tree["kind"]](tree, path, values)
     if needs_data:
         condition = f"not {lookup((*path, 'existingSecret'))}"
     return condition
@@ -86,20 +86,20 @@ def _ingress(tree: Map, path: ValuePath, values: Values) -> None:
     values.collection(
         tree["metadata"], "annotations", (*path, "annotations"), "Its annotations.", {}
     )
-    rules = [each for each in find_all(spec, "rules") if isinstance(dig(each, "host"), str)]
-    hosts = list(dict.fromkeys(each["host"] for each in rules))
+    rules = [rule for rule in find_all(spec, "rules") if isinstance(dig(rule, "host"), str)]
+    hosts = list(dict.fromkeys(rule["host"] for rule in rules))
     if not hosts or not is_portable(hosts):
         return
     entry = {"type": "object", "properties": {"host": TEXT}, "additionalProperties": False}
     schema = {"type": "array", "items": entry, "minItems": len(hosts), "maxItems": len(hosts)}
     about = "The hosts of the template's rules, in their order. TLS follows them."
-    listed = values.add((*path, "hosts"), [{"host": each} for each in hosts], about, schema)
+    listed = values.add((*path, "hosts"), [{"host": host} for host in hosts], about, schema)
     nodes = {host: action(f"(index {listed} {n}).host | quote") for n, host in enumerate(hosts)}
     for rule in rules:
         rule["host"] = nodes[rule["host"]]
     for tls in find_all(spec, "tls"):
         if isinstance(dig(tls, "hosts"), list):
-            tls["hosts"] = [nodes.get(str(each), each) for each in tls["hosts"]]
+            tls["hosts"] = [nodes.get(str(host), host) for host in tls["hosts"]]
 
 
 def _gateway_route(tree: Map, path: ValuePath, values: Values) -> None:
@@ -122,7 +122,7 @@ def _autoscaler(tree: Map, path: ValuePath, values: Values) -> None:
     values.scalar(spec, _UTILISATION["cpu"], (*path, _UTILISATION["cpu"]), about)
     metrics = find_all(spec, "metrics.resource")
     for name, key in _UTILISATION.items():
-        targets = [dig(each, "target") for each in metrics if dig(each, "name") == name]
+        targets = [dig(metric, "target") for metric in metrics if dig(metric, "name") == name]
         if len(targets) == 1:
             values.scalar(targets[0], "averageUtilization", (*path, key), about)
 
@@ -169,7 +169,7 @@ def _secret(tree: Map, path: ValuePath, values: Values) -> None:
 
 
 _Extractor = Callable[[Map, ValuePath, Values], Any]
-_WITH_A_SPEC: dict[str, _Extractor] = {
+_KINDS_WITH_SPEC: dict[str, _Extractor] = {
     "Service": _service,
     "PersistentVolumeClaim": claim_values,
     "HorizontalPodAutoscaler": _autoscaler,
@@ -179,5 +179,5 @@ _WITH_A_SPEC: dict[str, _Extractor] = {
     "GRPCRoute": _gateway_route,
     "Route": _openshift_route,
 }
-_WITH_DATA: dict[str, _Extractor] = {"ConfigMap": _config_map, "Secret": _secret}
-_OPTIONAL = set(_WITH_A_SPEC) - {"Service", "PersistentVolumeClaim"}
+_KINDS_WITH_DATA: dict[str, _Extractor] = {"ConfigMap": _config_map, "Secret": _secret}
+_OPTIONAL_KINDS = set(_KINDS_WITH_SPEC) - {"Service", "PersistentVolumeClaim"}

@@ -54,7 +54,7 @@ def _compare(
             continue
         added_labels = STANDARD_LABELS.keys() - (dig(manifest, "metadata", "labels") or {})
         remove_entries(actual, ["metadata", "labels"], added_labels.__contains__)
-        before, after = _normal(manifest), _normal(actual)
+        before, after = _normalised(manifest), _normalised(actual)
         for version in (before, after):
             version["metadata"]["labels"] = version["metadata"].get("labels") or {}
         if first := next(diff(before, after), None):
@@ -63,10 +63,10 @@ def _compare(
         yield Mismatch("", object_id(manifest), "all of it")
 
 
-def _normal(tree: Any) -> Any:
+def _normalised(tree: Any) -> Any:
     """Remove the differences that Kubernetes ignores: turn 1.0 into 1, and drop null fields."""
     if isinstance(tree, dict):
-        return {key: _normal(value) for key, value in tree.items() if value is not None}
+        return {key: _normalised(value) for key, value in tree.items() if value is not None}
     if isinstance(tree, list):
-        return [_normal(each) for each in tree]
+        return [_normalised(item) for item in tree]
     return int(tree) if isinstance(tree, float) and tree.is_integer() else tree

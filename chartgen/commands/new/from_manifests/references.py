@@ -20,9 +20,8 @@ from chartgen.tree.paths import Map, dig
 NAMESPACE = "{{ .Release.Namespace }}"
 # Other applications share these, so a mention is replaced only if it leads to an input object.
 SHARED_NAMESPACES = ("default", "kube-system")
-# The kind of object that a field refers to. _BY_KEY goes by the field's key. _BY_PARENT is for a
-# `name` field, and goes by the key of the enclosing map.
-_BY_KEY = {
+# The kind of object that a field refers to, by the field's key.
+_KIND_BY_KEY = {
     "claimName": "PersistentVolumeClaim",
     "gatewayClassName": "GatewayClass",
     "ingressClassName": "IngressClass",
@@ -43,7 +42,8 @@ _BY_KEY = {
     "kubernetes.io/service-account.name": "ServiceAccount",
     "volume.beta.kubernetes.io/storage-class": "StorageClass",
 }
-_BY_PARENT = {
+# The same for a `name` field, by the key of the enclosing map.
+_KIND_BY_PARENT = {
     **dict.fromkeys(("configMap", "configMapRef", "configMapKeyRef"), "ConfigMap"),
     **dict.fromkeys(("secret", "secrets", "secretRef", "secretKeyRef"), "Secret"),
     **dict.fromkeys(("imagePullSecrets", "certificateRefs"), "Secret"),
@@ -54,7 +54,7 @@ _BY_PARENT = {
     "issuerRef": "Issuer",
     "parentRefs": "Gateway",
 }
-_WITH_NAMESPACE = {
+_KIND_BY_NAMESPACED_ANNOTATION = {
     "cert-manager.io/inject-ca-from": "Certificate",
     "cert-manager.io/inject-ca-from-secret": "Secret",
 }
@@ -62,11 +62,17 @@ _RULE_KINDS = {"configmaps": "ConfigMap", "secrets": "Secret", "services": "Serv
 _SELECTORS = ("selector", "labelSelector", "podSelector", "endpointSelector")
 _LABEL_MAPS = (*_SELECTORS, "labels", "matchLabels")
 # Kubernetes or another controller dictates the names of these kinds, so they get no prefix.
-_FIXED_NAMES = ("APIService", "CSIDriver", "CustomResourceDefinition", "Namespace", "RuntimeClass")
+_UNPREFIXED_KINDS = (
+    "APIService",
+    "CSIDriver",
+    "CustomResourceDefinition",
+    "Namespace",
+    "RuntimeClass",
+)
 # These names end up in a label or a host name, and a controller may append a suffix.
 _LONGEST_NAMES = {"Service": 63, "Job": 63, "CronJob": 52, "StatefulSet": 52}
 # A text that can be written into a template without escaping.
-_SAFE = re.compile(r"[A-Za-z0-9]([-\w.:/]*[A-Za-z0-9])?", re.ASCII)
+_PLAIN_NAME = re.compile(r"[A-Za-z0-9]([-\w.:/]*[A-Za-z0-9])?", re.ASCII)
 _SERVICE_HOST = re.compile(r"(\*\.)?([-a-z0-9]+)(?:\.([-a-z0-9]+)(\.svc[-a-z0-9.]*)?)?")
 
 
@@ -86,13 +92,13 @@ class References:
 
     def users(self) -> dict[int, list[Map]]:
         """Map `id(object)` to the objects that refer to that object."""
-        found: dict[int, dict[int, Map]] = {}
+        users_by_target: dict[int, dict[int, Map]] = {}
         for manifest in self._index.objects:
             self._namespace = namespace_of(manifest)
             for target in self._targets(manifest, ""):
                 if target is not manifest:
-                    found.setdefault(id(target), {})[id(manifest)] = manifest
-        return {key: list(users.values()) for key, users in found.items()}
+                    users_by_target.setdefault(id(target), {})[id(manifest)] = manifest
+        return {key: list(users.values()) for key, users in users_by_target.items()}
 
     def use_names(self, pipelines: Mapping[int, str]) -> None:
         """Set the pipelines that print the names which users can override, by `id(object)`."""
@@ -162,16 +168,16 @@ class References:
             elif isinstance(key, str) and (target := self._target(tree, key, parent)):
                 yield target
 
-    def _target(self, part: Map, key: str, parent: str) -> Map | None:
-        """Find the object that `part[key]` refers to. `parent` is the key above `part`."""
-        kind = _kind_named_by(part, key, parent)
-        namespace = part.get("namespace") or self._namespace
-        return self._index.find(kind, part.get(key), namespace) if kind else None
+    def _target(self, fields: Map, key: str, parent: str) -> Map | None:
+        """Find the object that `fields[key]` refers to. `parent` is the key above `fields`."""
+        kind = _kind_named_by(fields, key, parent)
+        namespace = fields.get("namespace") or self._namespace
+        return self._index.find(kind, fields.get(key), namespace) if kind else None
 
-    def _field(self, part: Map, key: str, parent: str, *, in_selector: bool = False) -> Any:
-        """Return a copy of the field `part[key]`, with nodes for the references in it."""
-        value = part[key]
-        if key == "port" and (port := self._ports.get(id(self._target(part, "name", parent)))):
+    def _field(self, fields: Map, key: str, parent: str, *, in_selector: bool = False) -> Any:
+        """Return a copy of the field `fields[key]`, with nodes for the references in it."""
+        value = fields[key]
+        if key == "port" and (port := self._ports.get(id(self._target(fields, "name", parent)))):
             number, node = port
             if value in (number, {"number": number}):
                 return node if value == number else {"number": node}
@@ -180,7 +186,7 @@ class References:
         if key in ("namespaceSelector", "objectSelector", "nodeSelector", "nodeAffinity"):
             return self._external_selector(value)
         if isinstance(value, list):
-            return [self._item(part, key, each, in_selector=in_selector) for each in value]
+            return [self._item(fields, key, item, in_selector=in_selector) for item in value]
         if isinstance(value, dict):
             return self._map(value, key, in_selector=in_selector)
         if not isinstance(value, str):
@@ -188,17 +194,18 @@ class References:
         if parent in _LABEL_MAPS:
             return self._label(key, value)
         if key == "namespace" and value == self._index.namespace:
-            leads_to_ours = self._target(part, "name", parent)
+            leads_to_ours = self._target(fields, "name", parent)
             return Action(NAMESPACE) if leads_to_ours or value not in SHARED_NAMESPACES else value
-        if key in _WITH_NAMESPACE:
+        if key in _KIND_BY_NAMESPACED_ANNOTATION:
             namespace, _, name = value.partition("/")
-            if self._index.find(_WITH_NAMESPACE[key], name, namespace) and _SAFE.fullmatch(value):
+            is_in_input = self._index.find(_KIND_BY_NAMESPACED_ANNOTATION[key], name, namespace)
+            if is_in_input and _PLAIN_NAME.fullmatch(value):
                 return Action(f"{self._namespace_text(namespace)}/{self._release_name_text(name)}")
         if key == "commonName":
             return self._host(value)
-        target = self._target(part, key, parent)
+        target = self._target(fields, key, parent)
         template = self._index.claim_template_of(value) if key == "claimName" else ""
-        if template and not target and _SAFE.fullmatch(value):
+        if template and not target and _PLAIN_NAME.fullmatch(value):
             return Action(f"{template}-{self._release_name_text(value[len(template) + 1 :])}")
         return self._name(target, value) if target else value
 
@@ -206,21 +213,23 @@ class References:
         if key in _SELECTORS and not any(self._selected_labels({key: value})):
             return self._external_selector(value)
         inside = in_selector or key in _SELECTORS
-        return {each: self._field(value, each, key, in_selector=inside) for each in value}
+        return {
+            inner_key: self._field(value, inner_key, key, in_selector=inside) for inner_key in value
+        }
 
-    def _item(self, part: Map, key: str, item: Any, *, in_selector: bool) -> Any:
-        """Return a copy of an item of the list `part[key]`, with nodes for its references."""
+    def _item(self, fields: Map, key: str, item: Any, *, in_selector: bool) -> Any:
+        """Return a copy of an item of the list `fields[key]`, with nodes for its references."""
         if isinstance(item, dict):
             return self._map(item, key, in_selector=in_selector)
         if not isinstance(item, str):
             return self._external_selector(item)
         if key == "values" and in_selector:
-            return self._label(str(part.get("key")), item)
+            return self._label(str(fields.get("key")), item)
         if key == "dnsNames":
             return self._host(item)
         if key in ("namespaces", "matchNames") and item not in SHARED_NAMESPACES:
             return Action(NAMESPACE) if item == self._index.namespace else item
-        resources = part.get("resources") if key == "resourceNames" else None
+        resources = fields.get("resources") if key == "resourceNames" else None
         if isinstance(resources, list):
             for resource in resources:
                 kind = _RULE_KINDS.get(str(resource))
@@ -231,7 +240,7 @@ class References:
     def _external_selector(self, tree: Any) -> Any:
         """Copy a selector for things outside the chart, replacing only the main namespace."""
         if isinstance(tree, list):
-            return [self._external_selector(each) for each in tree]
+            return [self._external_selector(item) for item in tree]
         if not isinstance(tree, dict):
             return tree
         copy = {key: self._external_selector(value) for key, value in tree.items()}
@@ -241,7 +250,7 @@ class References:
                 copy["kubernetes.io/metadata.name"] = Action(NAMESPACE)
             key = "values" if copy.get("key") == "kubernetes.io/metadata.name" else "matchNames"
             if isinstance(copy.get(key), list):
-                copy[key] = [Action(NAMESPACE) if each == main else each for each in copy[key]]
+                copy[key] = [Action(NAMESPACE) if item == main else item for item in copy[key]]
         return copy
 
     def _label(self, key: str, value: str) -> Any:
@@ -254,7 +263,7 @@ class References:
         return name if keeps_its_name(target) else self._prefixed(name)
 
     def _prefixed(self, text: str) -> Any:
-        if not _SAFE.fullmatch(text):
+        if not _PLAIN_NAME.fullmatch(text):
             return text
         following = self._release_name_text(text)
         return Action(f'"{following}"' if needs_quotes(text) else following)
@@ -268,12 +277,15 @@ class References:
 
     def _host(self, text: str) -> Any:
         """Make a Service's host name in a certificate follow the release: webhook.system.svc."""
-        found = _SERVICE_HOST.fullmatch(text)
-        if not found or not self._index.find("Service", found[2], found[3] or self._namespace):
+        match = _SERVICE_HOST.fullmatch(text)
+        if not match:
             return text
-        namespace = f".{self._namespace_text(found[3])}" if found[3] else ""
-        host = f"{self._release_name_text(found[2])}{namespace}{found[4] or ''}"
-        return Action(f'"{found[1]}{host}"' if found[1] else host)
+        wildcard, service, namespace, domain = match.groups("")
+        if not self._index.find("Service", service, namespace or self._namespace):
+            return text
+        dot_namespace = f".{self._namespace_text(namespace)}" if namespace else ""
+        host = f"{self._release_name_text(service)}{dot_namespace}{domain}"
+        return Action(f'"{wildcard}{host}"' if wildcard else host)
 
     def _namespace_text(self, namespace: str) -> str:
         return NAMESPACE if namespace == self._index.namespace else namespace
@@ -286,7 +298,7 @@ def rest_of_name(name: str, app_name: str) -> str | None:
 
 
 def keeps_its_name(manifest: Map) -> bool:
-    return manifest["kind"] in _FIXED_NAMES or object_id(manifest) == "ServiceAccount/default"
+    return manifest["kind"] in _UNPREFIXED_KINDS or object_id(manifest) == "ServiceAccount/default"
 
 
 def _needs_kube_system(manifest: Map) -> bool:
@@ -306,19 +318,19 @@ def _single_labels(selector: Map) -> Iterator[Map]:
                 yield {str(expression.get("key")): value}
 
 
-def _kind_named_by(part: Map, key: str, parent: str) -> str | None:
-    """Return the kind of object that the field `part[key]` names, if it is a reference."""
+def _kind_named_by(fields: Map, key: str, parent: str) -> str | None:
+    """Return the kind of object that the field `fields[key]` names, if it is a reference."""
     if key != "name":
         if parent == "annotations" and key.endswith(("-secret", "/secret")):
             return "Secret"
-        return _BY_KEY.get(key)
-    kind = part.get("kind")
+        return _KIND_BY_KEY.get(key)
+    kind = fields.get("kind")
     if parent != "metadata" and isinstance(kind, str):
         return kind
-    if parent in _BY_PARENT:
-        return _BY_PARENT[parent]
+    if parent in _KIND_BY_PARENT:
+        return _KIND_BY_PARENT[parent]
     # A name beside a key is how most custom resources point into a Secret.
-    if parent.endswith("SecretRef") or "key" in part:
+    if parent.endswith("SecretRef") or "key" in fields:
         return "Secret"
     return None
 

@@ -106,7 +106,7 @@ def read_source(sources: Sequence[str], earlier: Earlier | None = None) -> Sourc
         diagnostics.append(diagnostic("made-by-the-cluster", objects=abridged(left_out, 10)))
     secrets = SecretTexts()
     diagnostics += _withhold_secrets(documents, secrets)
-    objects = [each.data for each in documents]
+    objects = [document.data for document in documents]
     namespace = _main_namespace(objects)
     if earlier and earlier.namespace not in ("", namespace):
         if _has_moved(objects, earlier, namespace):
@@ -152,10 +152,10 @@ def _is_live(manifest: Map) -> bool:
 
 def _check_name(manifest: Map, place: Place) -> None:
     name = dig(manifest, "metadata", "name")
-    if any("{{" in str(each) for each in (name, namespace_of(manifest), manifest["kind"])):
+    if any("{{" in str(text) for text in (name, namespace_of(manifest), manifest["kind"])):
         raise ChartgenError("unrendered-template", place)
     if not name or not isinstance(name, str):
-        problem = f"this {manifest['kind']} has no text as its metadata.name"
+        problem = f"the metadata.name of this {manifest['kind']} is missing or is not a string"
         remedy = "Give it a name: Helm cannot manage an object with only a generateName."
         raise ChartgenError("invalid-manifest", place, problem=problem, remedy=remedy)
 
@@ -205,7 +205,7 @@ def _remove_assigned_fields(manifest: Map) -> None:
 
 def _withhold_secrets(documents: Sequence[Document], secrets: SecretTexts) -> list[Diagnostic]:
     """Move the Secrets' data, its copies and other credentials from the objects to `secrets`."""
-    objects = [each.data for each in documents]
+    objects = [document.data for document in documents]
     secrets.add_secrets(objects)
     diagnostics = []
     for document in documents:
@@ -239,26 +239,30 @@ def _forget_secret_data(secret: Map, place: Place) -> None:
 
 def _main_namespace(objects: list[Map]) -> str:
     """Take the namespace with the most workloads, and then with the most objects."""
-    namespaced = [each for each in objects if not is_cluster_wide(each["kind"])]
+    namespaced = [manifest for manifest in objects if not is_cluster_wide(manifest["kind"])]
     everything = Counter(map(namespace_of, namespaced))
     workloads = Counter(
-        namespace_of(each) for each in namespaced if pools_of(each, builtin_kinds())
+        namespace_of(manifest) for manifest in namespaced if pools_of(manifest, builtin_kinds())
     )
     main = max(everything, key=lambda name: (workloads[name], everything[name]), default="")
     if main:
         return main
-    declared = [each["metadata"]["name"] for each in objects if each["kind"] == "Namespace"]
+    declared = [
+        manifest["metadata"]["name"] for manifest in objects if manifest["kind"] == "Namespace"
+    ]
     return declared[0] if len(declared) == 1 else "default"
 
 
 def _has_moved(objects: list[Map], earlier: Earlier, namespace: str) -> bool:
     """Say whether all the objects left the earlier main namespace, and `namespace` replaces it."""
-    namespaced = [each for each in objects if not is_cluster_wide(each["kind"])]
-    if any(namespace_of(each) in ("", earlier.namespace) for each in namespaced):
+    namespaced = [manifest for manifest in objects if not is_cluster_wide(manifest["kind"])]
+    if any(namespace_of(manifest) in ("", earlier.namespace) for manifest in namespaced):
         return False
-    there = [each for each in namespaced if namespace_of(each) == namespace]
-    was_there = any(chart_identity(each, earlier.namespace) in earlier.layout for each in there)
-    was_main = any(chart_identity(each, namespace) in earlier.layout for each in there)
+    there = [manifest for manifest in namespaced if namespace_of(manifest) == namespace]
+    was_there = any(
+        chart_identity(manifest, earlier.namespace) in earlier.layout for manifest in there
+    )
+    was_main = any(chart_identity(manifest, namespace) in earlier.layout for manifest in there)
     return was_main and not was_there
 
 

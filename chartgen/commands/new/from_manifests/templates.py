@@ -58,8 +58,8 @@ class Templates:
         self._index = index
         self._references = references
         self._layout = layout
-        self._taken = {placed.file for placed in layout.values()}
-        self._paths = {placed.values for placed in layout.values()}
+        self._taken = {object_layout.file for object_layout in layout.values()}
+        self._paths = {object_layout.values for object_layout in layout.values()}
         self._free_text = FreeText(index)
         self._scaled = _autoscaled_ids(index)
         self.values.add(("prefixWithRelease",), False, _PREFIX_ABOUT, FLAG)
@@ -70,15 +70,15 @@ class Templates:
         self._ports: dict[int, tuple[int, Action]] = {}
         names = {}
         for manifest in index.objects:
-            placed, number = layout[id(manifest)], usual_names.only_port(manifest)
-            if number and placed.file not in literal:
-                self._ports[id(manifest)] = number, usual_names.port_node(placed.values)
+            object_layout, number = layout[id(manifest)], usual_names.only_port(manifest)
+            if number and object_layout.file not in literal:
+                self._ports[id(manifest)] = number, usual_names.port_node(object_layout.values)
             if pipeline := self._name_pipeline(manifest):
                 names[id(manifest)] = pipeline
         references.use_ports(self._ports)
         references.use_names(names)
         # Write the workloads first, so that their values precede their Services' in values.yaml.
-        for document in sorted(documents, key=lambda each: not layout[id(each.data)].key):
+        for document in sorted(documents, key=lambda document: not layout[id(document.data)].key):
             file = layout[id(document.data)].file
             self.files[file] = self._text(document, has_values=file not in literal)
         self._offer_ingress()
@@ -96,7 +96,7 @@ class Templates:
 
     def _add_globals(self) -> None:
         about = "A registry for every image, in place of its own."
-        if any(placed.key for placed in self._layout.values()):
+        if any(object_layout.key for object_layout in self._layout.values()):
             self.values.add(("global", "imageRegistry"), "", about, TEXT)
             self.values.open_group(("global",), {"additionalProperties": True})
 
@@ -134,36 +134,40 @@ class Templates:
 
     def _take_values(self, document: Document, tree: Map) -> str:
         """Move an object's fields into values. Return the condition for rendering it, or ""."""
-        manifest, placed = document.data, self._layout[id(document.data)]
+        manifest, object_layout = document.data, self._layout[id(document.data)]
         self.values.describe(
-            placed.values,
+            object_layout.values,
             " ".join(f"The {manifest['kind']} {manifest['metadata']['name']}.".split()),
         )
-        if placed.key:
+        if object_layout.key:
             pools = pools_of(tree, builtin_kinds())
             has_autoscaler = id(manifest) in self._scaled
-            workload_values(tree, placed, self.values, has_autoscaler=has_autoscaler)
+            workload_values(tree, object_layout, self.values, has_autoscaler=has_autoscaler)
             self._offer_account(manifest, tree, pools)
         if is_secret(manifest) and secret_keys(manifest):
-            ensure(self.placeholders, *placed.values).update(placeholder_values(manifest))
-            self._report("secret-left-out", document, path=".".join(placed.values))
+            ensure(self.placeholders, *object_layout.values).update(placeholder_values(manifest))
+            self._report("secret-left-out", document, path=".".join(object_layout.values))
         if id(manifest) in self._ports:
-            usual_names.port_value(tree, placed.values, self.values, self._ports[id(manifest)][0])
-        skips_object_values = placed.key or not placed.values
-        return "" if skips_object_values else object_values(tree, placed.values, self.values)
+            usual_names.port_value(
+                tree, object_layout.values, self.values, self._ports[id(manifest)][0]
+            )
+        skips_object_values = object_layout.key or not object_layout.values
+        return "" if skips_object_values else object_values(tree, object_layout.values, self.values)
 
     def _offer_account(self, manifest: Map, tree: Map, pools: list[Pool]) -> None:
         """Add an optional ServiceAccount for a workload, if its `serviceAccount` key is free."""
-        placed, name = self._layout[id(manifest)], manifest["metadata"]["name"]
-        path = (*placed.values, ACCOUNT_KEY)
+        object_layout, name = self._layout[id(manifest)], manifest["metadata"]["name"]
+        path = (*object_layout.values, ACCOUNT_KEY)
         if path in self._paths:
             return
-        offered = offer_account(tree, name, pools, placed.values, self.values)
+        offered = offer_account(tree, name, pools, object_layout.values, self.values)
         if not offered:
             return
         account, condition = offered
         self._add_labels(account)
-        stem = f"{placed.file.removesuffix('.yaml')}-" if placed.values else "templates/"
+        stem = (
+            f"{object_layout.file.removesuffix('.yaml')}-" if object_layout.values else "templates/"
+        )
         file, number = f"{stem}serviceaccount.yaml", 1
         while file in self._taken or file in self.files:
             number += 1

@@ -19,8 +19,8 @@ _NAME = {"type": "string", "pattern": "^([a-z][-a-z0-9]*)?$"}
 def app_name(index: Index, layout: Mapping[int, ObjectLayout]) -> str:
     """Return the name of the workload whose values are at the top level, or "" if none are."""
     for manifest in index.objects:
-        placed = layout[id(manifest)]
-        if placed.key and not placed.values:
+        object_layout = layout[id(manifest)]
+        if object_layout.key and not object_layout.values:
             return str(manifest["metadata"]["name"])
     return ""
 

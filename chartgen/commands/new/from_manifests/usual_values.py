@@ -73,7 +73,7 @@ def _metadata_values(pool: Pool, path: ValuePath, values: Values) -> None:
     labels, annotations = (*path, "podLabels"), (*path, "podAnnotations")
     values.extendable(metadata, "labels", labels, "Labels for the pods.", {})
     values.extendable(metadata, "annotations", annotations, "Annotations for the pods.", {})
-    is_optional = all(isinstance(each, Guarded) for each in metadata.values())
+    is_optional = all(isinstance(node, Guarded) for node in metadata.values())
     if metadata is in_input and not (is_optional and keys[-1:] == ["metadata"]):
         return
     # All the metadata now comes from values. If those are empty, render what the input had.

@@ -19,6 +19,7 @@ from chartgen.tree.paths import Map, dig, ensure, leaves
 TEXT: Map = {"type": "string"}
 FLAG: Map = {"type": "boolean"}
 COUNT: Map = {"type": "integer", "minimum": 0}
+_LEFT_UNQUOTED_BY_TO_YAML = ("=", "<<")
 _LARGEST_EXACT = 2**53  # Helm reads every number in the values as a float.
 
 
@@ -32,7 +33,7 @@ class Value(NamedTuple):
 class Values:
     """Collects a chart's values.
 
-    A method with `part` and `key` moves that field into the value at `path`, and leaves a
+    A method with `parent` and `key` moves that field into the value at `path`, and leaves a
     template node in its place. It does nothing if the field cannot pass through Helm's values.
     """
 
@@ -70,76 +71,76 @@ class Values:
         ensure(self._tree, *path)
         self._rules[path] = rule
 
-    def scalar(self, part: Any, key: str, path: ValuePath, about: str) -> None:
+    def scalar(self, parent: Any, key: str, path: ValuePath, about: str) -> None:
         """Move a string or an integer, if the object has it."""
-        value = dig(part, key)
+        value = dig(parent, key)
         if type(value) in (str, int) and is_portable(value):
-            part[key] = self._printed(self.add(path, value, about, _schema_of(value)), value)
+            parent[key] = self._printed(self.add(path, value, about, _schema_of(value)), value)
 
-    def long_text(self, part: Map, key: str, path: ValuePath, about: str) -> None:
+    def long_text(self, parent: Map, key: str, path: ValuePath, about: str) -> None:
         """Move a string that may have several lines, and spaces at their ends."""
-        if isinstance(text := part.get(key), str) and NO_VALUE not in text:
-            part[key] = self._printed(self.add(path, text, about, TEXT), text)
+        if isinstance(text := parent.get(key), str) and NO_VALUE not in text:
+            parent[key] = self._printed(self.add(path, text, about, TEXT), text)
 
     def optional_scalar(
-        self, part: Map, key: str, path: ValuePath, about: str, example: Any
+        self, parent: Map, key: str, path: ValuePath, about: str, example: Any
     ) -> None:
         """Move a scalar, or add an unset value if there is none. Even 0 and "" can then be set."""
-        if key in part:
-            self.scalar(part, key, path, about)
+        if key in parent:
+            self.scalar(parent, key, path, about)
             return
         expression = self.add(path, example, about, _schema_of(example), is_set=False)
         guard = f'if hasKey {lookup(path[:-1])} "{path[-1]}"'
-        part[key] = Guarded(guard, self._printed(expression, example))
+        parent[key] = Guarded(guard, self._printed(expression, example))
 
-    def optional_text(self, part: Map, key: str, path: ValuePath, about: str) -> None:
+    def optional_text(self, parent: Map, key: str, path: ValuePath, about: str) -> None:
         """Move a string, or add an empty value that renders nothing."""
-        if part.get(key) is not None:
-            self.scalar(part, key, path, about)
+        if parent.get(key) is not None:
+            self.scalar(parent, key, path, about)
         else:
-            part[key] = Guarded(f"with {self.add(path, '', about, TEXT)}", action(". | quote"))
+            parent[key] = Guarded(f"with {self.add(path, '', about, TEXT)}", action(". | quote"))
 
     def collection(
-        self, part: Map, key: str, path: ValuePath, about: str, empty: Map | list[Any]
+        self, parent: Map, key: str, path: ValuePath, about: str, empty: Map | list[Any]
     ) -> None:
         """Move a whole map or list, or add an empty value if there is none."""
-        if part.get(key, empty) is None:
-            del part[key]
-        value = part.get(key, empty)
+        if parent.get(key, empty) is None:
+            del parent[key]
+        value = parent.get(key, empty)
         if type(value) is not type(empty) or not is_portable(value):
             return
         schema = {"type": "object"} if isinstance(value, dict) else self.list_schema(key)
         expression = self.add(path, value, about, schema)
-        if key in part and not value:
-            part[key] = Block(f"toYaml {expression}")  # The input's empty field is rendered too.
+        if key in parent and not value:
+            parent[key] = Block(f"toYaml {expression}")  # The input's empty field is rendered too.
         else:
-            part[key] = Guarded(f"with {expression}", Block("toYaml ."))
+            parent[key] = Guarded(f"with {expression}", Block("toYaml ."))
 
     def extendable(
-        self, part: Map, key: str, path: ValuePath, about: str, empty: Map | list[Any]
+        self, parent: Map, key: str, path: ValuePath, about: str, empty: Map | list[Any]
     ) -> None:
         """Move a map or list. Entries that cannot be values stay, and the value adds to them."""
-        value = part.get(key) or empty
+        value = parent.get(key) or empty
         if is_portable(value):
-            self.collection(part, key, path, about, empty)
+            self.collection(parent, key, path, about, empty)
         elif isinstance(value, list):
-            self.additions(part, key, path, f"{about} They add to those in the template.")
+            self.additions(parent, key, path, f"{about} They add to those in the template.")
         elif isinstance(value, dict):
-            movable = {name: each for name, each in value.items() if is_portable({name: each})}
-            fixed = {name: each for name, each in value.items() if name not in movable}
+            movable = {name: entry for name, entry in value.items() if is_portable({name: entry})}
+            fixed = {name: entry for name, entry in value.items() if name not in movable}
             schema = {"type": "object", **without_names(filter(None, fixed))}
             more = Guarded(f"with {self.add(path, movable, about, schema)}", Entries("toYaml ."))
-            part[key] = {**fixed, f"more {key}": more}
+            parent[key] = {**fixed, f"more {key}": more}
 
-    def additions(self, part: Map, key: str, path: ValuePath, about: str) -> None:
-        """Add a value whose items are appended to the list `part[key]`."""
-        if isinstance(part.get(key), list | None):
+    def additions(self, parent: Map, key: str, path: ValuePath, about: str) -> None:
+        """Add a value whose items are appended to the list `parent[key]`."""
+        if isinstance(parent.get(key), list | None):
             expression = self.add(path, [], about, self.list_schema(key))
-            if part.get(key) is None:
-                part[key] = Guarded(f"with {expression}", Block("toYaml ."))
+            if parent.get(key) is None:
+                parent[key] = Guarded(f"with {expression}", Block("toYaml ."))
             else:
                 more = Guarded(f"with {expression}", Entries("toYaml ."))
-                part[key] = extended(part[key], [more], expression)
+                parent[key] = extended(parent[key], [more], expression)
 
     def rows(self, path: ValuePath = (), about: str = "") -> Iterator[tuple[str, str]]:
         """List each value's key with its description, or else with its group's description."""
@@ -176,13 +177,13 @@ class Values:
             comment_sign = "" if node.is_set else "# "
             # `# --` starts a description for helm-docs. A commented-out value gets none, since
             # helm-docs would attach it to another value.
-            words = " ".join(f"{about} {node.about}".split())
-            yield f"{pad}# {'-- ' if node.is_set else ''}{words}\n"
+            comment = " ".join(f"{about} {node.about}".split())
+            yield f"{pad}# {'-- ' if node.is_set else ''}{comment}\n"
             for line in data_lines({path[-1]: node.default}, indent):
                 yield f"{pad}{comment_sign}{line[indent:]}\n" if line else "\n"
             return
         (head,) = data_lines({path[-1]: {}}, indent)
-        is_empty = all(isinstance(each, Value) and not each.is_set for each in node.values())
+        is_empty = all(isinstance(child, Value) and not child.is_set for child in node.values())
         if about or is_empty:
             yield f"{pad}# {'-- ' if is_empty else ''}{about}\n"
         yield f"{head}\n" if is_empty else f"{head.removesuffix(' {}')}\n"
@@ -217,10 +218,7 @@ def is_portable(data: Any) -> bool:
 
 def _is_portable_part(part: Any) -> bool:
     if isinstance(part, str):
-        return needs_no_escapes(part) and part not in (
-            "=",
-            "<<",
-        )  # `toYaml` leaves these two unquoted.
+        return needs_no_escapes(part) and part not in _LEFT_UNQUOTED_BY_TO_YAML
     if isinstance(part, int | float):
         return abs(part) < _LARGEST_EXACT
     # Anything else is a null, which Helm deletes, or a template node.

@@ -23,9 +23,9 @@ _SCALED = ("Deployment", "StatefulSet", "ReplicaSet")
 
 
 def workload_values(
-    tree: Map, placed: ObjectLayout, values: Values, *, has_autoscaler: bool
+    tree: Map, object_layout: ObjectLayout, values: Values, *, has_autoscaler: bool
 ) -> None:
-    path, spec = placed.values, tree.get("spec") or {}
+    path, spec = object_layout.values, tree.get("spec") or {}
     had_replicas = "replicas" in spec
     replicas = (*path, "replicaCount")
     if tree["kind"] in _SCALED and not has_autoscaler:
@@ -46,7 +46,7 @@ def workload_values(
             values.scalar(
                 pool.holder, "replicas", (*pool_path, "replicaCount"), "The number of pods."
             )
-        _pod_values(pool, pool_path, placed.containers.get(pool.name, ""), values)
+        _pod_values(pool, pool_path, object_layout.containers.get(pool.name, ""), values)
     if isinstance(spec.get("volumeClaimTemplates"), list):
         _claim_template_values(spec["volumeClaimTemplates"], path, values)
 
@@ -59,16 +59,16 @@ def _claim_template_values(templates: list[object], path: ValuePath, values: Val
 
 
 def main_containers(
-    manifest: Map, targets: Mapping[str, Target], placed: ObjectLayout, earlier_values: Map
+    manifest: Map, targets: Mapping[str, Target], object_layout: ObjectLayout, earlier_values: Map
 ) -> dict[str, str]:
     """Choose each pool's main container: the earlier build's, else the GPU's, else the likeliest.
 
     If the earlier main container was removed, an existing sidecar never replaces it. The sidecar
     would get the removed container's values, and lose its own.
     """
-    found = {}
-    for pool, path in _pools_with_paths(manifest, placed.values):
-        present, earlier = pool.containers(), placed.containers.get(pool.name, "")
+    main_by_pool = {}
+    for pool, path in _pools_with_paths(manifest, object_layout.values):
+        present, earlier = pool.containers(), object_layout.containers.get(pool.name, "")
         sidecars = dig(earlier_values, *path, "containers") or {}
         candidates = (
             *targets.get(pool.name, {}).get("containers", ()),
@@ -79,19 +79,19 @@ def main_containers(
         )
         possible = [name for name in candidates if isinstance(name, str) and name in present]
         if not earlier:
-            found[pool.name] = possible[0]
+            main_by_pool[pool.name] = possible[0]
         elif earlier in present:
-            found[pool.name] = earlier
+            main_by_pool[pool.name] = earlier
         else:
             new = [name for name in possible if camel_case(name) not in sidecars]
-            found[pool.name] = new[0] if new else earlier
-    return found
+            main_by_pool[pool.name] = new[0] if new else earlier
+    return main_by_pool
 
 
 def _pools_with_paths(manifest: Map, path: ValuePath) -> Iterator[tuple[Pool, ValuePath]]:
     """List the pools that get values, each with the path of its values."""
-    pools = [each for each in pools_of(manifest, builtin_kinds()) if _has_plain_containers(each)]
-    keys = unique_keys([camel_case(each.name) for each in pools])
+    pools = [pool for pool in pools_of(manifest, builtin_kinds()) if _has_plain_containers(pool)]
+    keys = unique_keys([camel_case(pool.name) for pool in pools])
     for pool, key in zip(pools, keys, strict=True):
         yield pool, (*path, "pools", key) if pool.name else path
 

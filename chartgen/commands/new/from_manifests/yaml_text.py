@@ -11,6 +11,7 @@ from chartgen.files.yaml import dump
 # Helm deletes this text from all that a template prints.
 NO_VALUE = "<no value>"
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t"}
+_SPACE_AT_EITHER_END = re.compile(r"\A\s|\s\n\Z|[ \t]\Z")  # One final newline does not count.
 _LONGEST_PLAIN_KEY = 100
 
 
@@ -30,7 +31,7 @@ def needs_no_escapes(text: str) -> bool:
         return False
     if "\n" not in text:
         return "\t" not in text
-    return not re.search(r"\A\s|\s\n\Z|[ \t]\Z", text)
+    return not _SPACE_AT_EITHER_END.search(text)
 
 
 def quoted(text: str) -> str:
