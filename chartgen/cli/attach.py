@@ -150,15 +150,15 @@ def _try_it(
     chart: str, attachment: Attachment, values_files: Sequence[str], api_versions: Sequence[str]
 ) -> str:
     """Write the Helm commands that render the chart with GPU access on."""
-    words = []
+    helm_args = []
     for file in values_files:
-        words += ["-f", file]
+        helm_args += ["-f", file]
     if attachment.kube_version:
-        words += ["--kube-version", attachment.kube_version]
+        helm_args += ["--kube-version", attachment.kube_version]
     for api in api_versions:
-        words += ["--api-versions", api]
-    words += ["--set", f"{'.'.join(attachment.config.path_of('enabled'))}=true"]
-    return try_it(chart, words, has_library=bool(attachment.config.library))
+        helm_args += ["--api-versions", api]
+    helm_args += ["--set", f"{'.'.join(attachment.config.path_of('enabled'))}=true"]
+    return try_it(chart, helm_args, has_library=bool(attachment.config.library))
 
 
 def _with_aliases(config: Config, texts: tuple[str, ...]) -> Config:

@@ -31,13 +31,13 @@ def describe(attachment: Attachment) -> str:
 
 
 def _chosen(attachment: Attachment) -> Iterator[str]:
-    for key, entry, members in attachment.choices:
+    for key, selector, workloads in attachment.choices:
         prefix = f"{key}: " if attachment.config.per_workload else ""
-        if not members:
-            template = entry["templates"][0]
+        if not workloads:
+            template = selector["templates"][0]
             kind = attachment.survey.unreached[template]
             yield f"{prefix}the {kind} in {template}, which is off by default and was not tried"
-        for workload in members:
+        for workload in workloads:
             line = f"{prefix}{workload.id}"
             if names := attachment.containers.get(workload):
                 noun = "container" if len(names) == 1 else "containers"
@@ -54,9 +54,9 @@ def _left_out(attachment: Attachment) -> Iterator[str]:
     chosen = set()
     for choice in attachment.choices:
         chosen.update(choice.members)
-    entries = attachment.config.workloads.values()
+    selectors = attachment.config.workloads.values()
     for workload in (*survey.on, *survey.off):
-        if workload in chosen or any(takes(entry, workload) for entry in entries):
+        if workload in chosen or any(takes(selector, workload) for selector in selectors):
             continue
         where = f"{workload.id} in {workload.template}"
         if workload.subchart:

@@ -40,11 +40,11 @@ def _profiles(ctx: click.Context) -> Profiles:
     return load_profiles(ctx.params.get("vendors_dirs") or (), project)
 
 
-def _entries(key: str, *words: str) -> Completer:
-    """Make a completer for `words` and for the names under `key` in the vendors' profiles."""
+def _entries(key: str, *keywords: str) -> Completer:
+    """Make a completer for `keywords` and for the names under `key` in the vendors' profiles."""
 
     def names(profiles: Profiles, vendors: list[str]) -> list[str]:
-        offered = list(words)
+        offered = list(keywords)
         for vendor in vendors:
             offered += profiles[vendor].data.get(key) or ()
         return offered

@@ -13,24 +13,24 @@ _COLOURS = {"create": "green", "update": "yellow", "remove": "red", "edited": "r
 
 
 def show_files(draft: Draft) -> None:
-    """Print each file's name, after a word for what happens to it."""
+    """Print each file's name, after its status."""
     for change in draft.changes():
-        word = f"{change.status:>9}"
+        status = f"{change.status:>9}"
         if change.status in _COLOURS:
-            word = paint(word, _COLOURS[change.status])
-        echo(f"{word}  {draft.label(change.name)}")
+            status = paint(status, _COLOURS[change.status])
+        echo(f"{status}  {draft.label(change.name)}")
 
 
 def show_diff(changes: Iterable[Change]) -> None:
     write_result("".join(change.diff() for change in changes))
 
 
-def try_it(chart: str, words: Sequence[str], *, has_library: bool) -> str:
+def try_it(chart: str, helm_args: Sequence[str], *, has_library: bool) -> str:
     """Write the commands that render a chart. If it uses a library chart, fetch that first."""
     commands = []
     if has_library:
         commands.append(["helm", "dependency", "update", chart])
-    commands.append(["helm", "template", chart, *words])
+    commands.append(["helm", "template", chart, *helm_args])
     return "\nTry it:" + "".join(f"\n  {shlex.join(command)}" for command in commands)
 
 

@@ -101,7 +101,7 @@ def command(
     else:
         _show_tables(report._assessment)
     show_diagnostics(report.diagnostics)
-    failed = any(each.severity == "error" for each in report.diagnostics)
+    failed = any(finding.severity == "error" for finding in report.diagnostics)
     if failed or (strict and has_warning([*left_out, *report.diagnostics])):
         raise SystemExit(1)
 

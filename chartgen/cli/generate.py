@@ -69,7 +69,7 @@ def command(
     Example:
       chartgen generate --check charts/
     """
-    roots, passed_over = find_charts([Path(each) for each in charts or (".",)], projects.of)
+    roots, passed_over = find_charts([Path(chart) for chart in charts or (".",)], projects.of)
     if sources and len(roots) > 1:
         raise click.UsageError("--from takes one chart. Repeat --from for each manifest.")
     if keep_mine and not sources:
@@ -143,12 +143,12 @@ def command(
 def _command_to_update(
     charts: Sequence[str], sources: Sequence[str], stale: Sequence[Change]
 ) -> str:
-    words = ["chartgen", "generate", *charts]
+    args = ["chartgen", "generate", *charts]
     if any(change.status == "edited" for change in stale):
-        words.append("--force")
+        args.append("--force")
     for source in sources:
-        words += ["--from", source]
-    return shlex.join(words)
+        args += ["--from", source]
+    return shlex.join(args)
 
 
 def _write(drafts: Sequence[Draft], *, force: bool) -> None:

@@ -30,7 +30,7 @@ from chartgen.kube.manifests import STDIN, PathTest, all_objects
 from chartgen.kube.validity.table import require_minor
 from chartgen.settings.platforms import platform_names
 from chartgen.settings.profiles import load_profiles
-from chartgen.settings.project import Project, is_among, not_ignored
+from chartgen.settings.project import Project, matches_any_glob, not_ignored
 from chartgen.settings.settings import check_roots, read_values, resolve, split_key, with_project
 from chartgen.settings.validate import Layer
 from chartgen.tree.paths import nest
@@ -125,7 +125,7 @@ def command(
         program = Helm(helm, kube_version, api_versions, Progress())
         charts = Charts(program, may_pull=pull, on_fetch=show_fetch)
         for_charts = ChartOptions(program, values_files, not no_search, against or "")
-        is_excluded = _excluding(exclude, manifests, project)
+        is_excluded = _exclusion_test(exclude, manifests, project)
         checked = lint_paths(
             [*map(Path, manifests)], run, profiles, is_excluded, charts, for_charts
         )
@@ -159,10 +159,10 @@ def _findings_as_text(findings: Sequence[Diagnostic], *, is_repository: bool) ->
 
     Similar notes share a line. For a whole repository, the notes are only counted.
     """
-    lines = as_work_list(grouped(each for each in findings if each.severity != "note"))
-    notes = [each for each in findings if each.severity == "note"]
+    lines = as_work_list(grouped(finding for finding in findings if finding.severity != "note"))
+    notes = [finding for finding in findings if finding.severity == "note"]
     if is_repository and notes:
-        codes = Counter(each.code for each in notes)
+        codes = Counter(finding.code for finding in notes)
         counts = ", ".join(f"{count} {code}" for code, count in codes.most_common())
         return [*lines, f"Notes: {counts}. To read them, name a file or give --format json."]
     for first, *others in grouped(notes):
@@ -173,7 +173,7 @@ def _findings_as_text(findings: Sequence[Diagnostic], *, is_repository: bool) ->
     return lines
 
 
-def _excluding(patterns: Sequence[str], sources: Sequence[str], project: Project) -> PathTest:
+def _exclusion_test(patterns: Sequence[str], sources: Sequence[str], project: Project) -> PathTest:
     """Make the test for paths that the project or --exclude leaves out.
 
     A pattern of --exclude is relative to the current folder, or to any folder in `sources`.
@@ -181,6 +181,8 @@ def _excluding(patterns: Sequence[str], sources: Sequence[str], project: Project
     roots = [Path(), *map(Path, sources)]
 
     def is_excluded(path: Path) -> bool:
-        return project.excludes(path) or any(is_among(patterns, path, root) for root in roots)
+        return project.excludes(path) or any(
+            matches_any_glob(patterns, path, root) for root in roots
+        )
 
     return is_excluded

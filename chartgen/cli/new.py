@@ -116,10 +116,10 @@ def command(
         echo(try_it(folder, values, has_library=bool(library)))
     else:
         kind = kind or "Deployment"
-        own_starter = Path(starter) if starter else config.project.starter
-        if own_starter:
+        starter_dir = Path(starter) if starter else config.project.starter
+        if starter_dir:
             draft = plan_from_starter(
-                root, config, own_starter, Helm(helm), kind, image or "", style or ""
+                root, config, starter_dir, Helm(helm), kind, image or "", style or ""
             )
         else:
             draft = plan_new(root, config, kind, image, style or "")

@@ -106,7 +106,7 @@ def coloured(diagnostic: Diagnostic) -> str:
 
 
 def has_warning(diagnostics: Iterable[Diagnostic]) -> bool:
-    return any(each.severity == "warning" for each in diagnostics)
+    return any(diagnostic.severity == "warning" for diagnostic in diagnostics)
 
 
 def table(rows: Iterable[Iterable[str]]) -> str:

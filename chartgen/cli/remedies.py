@@ -35,8 +35,9 @@ def with_flags(diagnostic: Diagnostic, key: str, settings: Collection[str]) -> D
             return f"{start} as " if verb else f"{start} to "
         return start
 
-    setting = (
+    # Matches "gpu.count", "Set gpu.count=2" and "set gpu.count to ", but no deeper key.
+    mention_of_setting = (
         rf"(?P<verb>\b[Ss]et )?(?<![\w.]){re.escape(key)}\.(?P<name>\w+)(?!\.?\w)"
         r"(?:=\{?(?P<value>[-\w]+)\}?|(?P<to> to ))?"
     )
-    return diagnostic._replace(remedy=re.sub(setting, as_flag, diagnostic.remedy))
+    return diagnostic._replace(remedy=re.sub(mention_of_setting, as_flag, diagnostic.remedy))

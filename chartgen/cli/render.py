@@ -15,7 +15,7 @@ from chartgen.cli.render_forms import (
     as_yaml,
     in_kustomizations,
     in_place,
-    show_move,
+    show_change_summary,
 )
 from chartgen.cli.setting_flags import SettingFlags, errors_in_terms_of, setting_flags
 from chartgen.cli.unused_flags import unused_values_key
@@ -92,7 +92,7 @@ class _Render(GroupedCommand):
 )
 @click.option(
     "--format",
-    "form",
+    "output_format",
     type=click.Choice(("yaml", "patches")),
     help="Print the manifests, or patches for kustomize and Flux.  [default: yaml]",
 )
@@ -122,7 +122,7 @@ def command(
     name: str | None,
     output_file: str | None,
     is_in_place: bool,
-    form: str | None,
+    output_format: str | None,
     new_objects: str | None,
     explain: bool,
     pull: bool,
@@ -145,11 +145,11 @@ def command(
         raise click.UsageError("--command needs the command after --.")
     if existing and cluster:
         raise click.UsageError("Give --existing or --cluster, not both.")
-    if is_in_place and (image or output_file or form):
+    if is_in_place and (image or output_file or output_format):
         raise click.UsageError("--in-place cannot be used with --image, -o or --format.")
-    if new_objects and form != "patches":
+    if new_objects and output_format != "patches":
         raise click.UsageError("--new-objects goes with --format patches.")
-    if image and form == "patches":
+    if image and output_format == "patches":
         raise click.UsageError("--image builds a new workload, which patches cannot add.")
     gc.disable()  # Manifests hold no cycles, and scanning a large input for them is slow.
     files_read = click.get_current_context().with_resource(recording_reads())
@@ -167,33 +167,34 @@ def command(
         explains=explain,
         moves=[],
     )
-    is_overlay = not image and any(
-        holds_kustomization(each, project.excludes) for each in arguments
+    has_kustomization = not image and any(
+        holds_kustomization(path, project.excludes) for path in arguments
     )
     if image is not None:
         workload = one_off.build_workload(
             image, kind or "Job", name, arguments, is_command=is_command
         )
         diagnostics = as_yaml(job, parse_manifests(dump(workload), "--image"))
-    elif is_overlay:
+    elif has_kustomization:
         from chartgen.commands.render.overlays.inputs import read_inputs
 
         inputs = read_inputs(arguments, project.excludes, may_pull=pull)
         if is_in_place:
             diagnostics = in_kustomizations(job, inputs, arguments)
         else:
-            diagnostics = _write_result(job, inputs.documents, form, new_objects)
+            diagnostics = _write_result(job, inputs.documents, output_format, new_objects)
         diagnostics = inputs.without_built_lines([*inputs.diagnostics, *diagnostics])
     elif is_in_place:
         diagnostics = in_place(job, arguments)
     else:
         read_before = len(files_read)
         documents = options.manifests_or_stdin(arguments, project)
-        if form != "patches" and len(files_read) == read_before + 1:
+        has_one_input = len(files_read) == read_before + 1
+        if output_format != "patches" and has_one_input:
             files_read.pop()  # The result includes all of the only input, so -o may overwrite it.
-        diagnostics = _write_result(job, documents, form, new_objects)
+        diagnostics = _write_result(job, documents, output_format, new_objects)
     diagnostics = [*unused_values_key(flags), *diagnostics]
-    if pull and not is_overlay:
+    if pull and not has_kustomization:
         diagnostics.append(
             diagnostic("flag-unused", Place("--pull"), reason="there is no kustomization")
         )
@@ -202,9 +203,11 @@ def command(
         diagnostics.append(
             diagnostic("flag-unused", place, reason="--remove does not read the cluster")
         )
-    diagnostics = [flags.in_own_terms(each) for each in not_ignored(diagnostics, ignore, project)]
+    diagnostics = [
+        flags.with_flag_names(message) for message in not_ignored(diagnostics, ignore, project)
+    ]
     if job.moves:
-        show_move(diagnostics, job.moves[0], job.mode)
+        show_change_summary(diagnostics, job.moves[0], job.mode)
     else:
         show_diagnostics(diagnostics)
     if strict and has_warning(diagnostics):
@@ -212,9 +215,9 @@ def command(
 
 
 def _write_result(
-    job: RenderJob, documents: list[Document], form: str | None, new_objects: str | None
+    job: RenderJob, documents: list[Document], output_format: str | None, new_objects: str | None
 ) -> list[Diagnostic]:
-    if form == "patches":
+    if output_format == "patches":
         return as_patches(job, documents, new_objects)
     if is_resource_list(documents):
         return as_function(job, documents)

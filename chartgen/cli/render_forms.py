@@ -1,7 +1,4 @@
-"""Write the result of `chartgen render` in each output format, and return the diagnostics.
-
-A "move" is a run with --replace or --remove, which takes out the GPU access that workloads have.
-"""
+"""Write the result of `chartgen render` in each output format, and return the diagnostics."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -31,7 +28,7 @@ if TYPE_CHECKING:
     from chartgen.commands.render.in_place import Rewritten
     from chartgen.commands.render.overlays.inputs import Inputs
 
-# The notes that ask the user to check something after a move.
+# The notes that ask the user to check something after --replace or --remove.
 _TO_CHECK = (
     "same-image",
     "own-nodes",
@@ -54,7 +51,7 @@ class RenderJob(NamedTuple):
     files_read: list[FileId]  # The input files so far, which no output may overwrite.
     project: Project
     explains: bool
-    moves: list[Moved]  # `change` adds what a move did, for the closing summary.
+    moves: list[Moved]  # What --replace or --remove did. `change` adds it for the summary.
 
     def change(self, documents: Sequence[Document]) -> Results:
         """Add, replace or remove GPU access in the documents, and warn about unused flags."""
@@ -98,7 +95,7 @@ def in_place(job: RenderJob, sources: Sequence[str]) -> list[Diagnostic]:
     from chartgen.commands.render.in_place import edits_of, read_files, rewrite
 
     files = read_files(sources, job.project.excludes)
-    diagnostics = _check_kustomization_parts(sources)
+    diagnostics = _check_kustomization_inputs(sources)
     documents: list[Document] = []
     for file in files:
         documents += file.documents
@@ -110,24 +107,24 @@ def in_kustomizations(job: RenderJob, inputs: "Inputs", sources: Sequence[str]) 
     from chartgen.commands.render.overlays.neighbours import left_behind
     from chartgen.commands.render.overlays.writing import rewrite_inputs
 
-    diagnostics = _check_kustomization_parts(sources)
+    diagnostics = _check_kustomization_inputs(sources)
     results = job.change(inputs.documents)
     if results.moved:
         diagnostics += left_behind(inputs, results.moved, job.project.excludes)
     return [*diagnostics, *_show_rewritten(rewrite_inputs(inputs, results), results)]
 
 
-def _check_kustomization_parts(sources: Sequence[str]) -> list[Diagnostic]:
+def _check_kustomization_inputs(sources: Sequence[str]) -> list[Diagnostic]:
     """Check whether any input file belongs to a kustomization that the user did not name."""
     files = [path for path in map(Path, sources) if path.is_file() and not is_kustomization(path)]
-    if not any(map(_is_near_a_kustomization, files)):
+    if not any(map(_has_kustomization_beside_or_above, files)):
         return []
     from chartgen.commands.render.overlays.neighbours import parts_among
 
     return list(parts_among(files))
 
 
-def _is_near_a_kustomization(file: Path) -> bool:
+def _has_kustomization_beside_or_above(file: Path) -> bool:
     folders = file.absolute().parents[:2]
     return any(any(folder.glob("[kK]ustomization*")) for folder in folders)
 
@@ -193,8 +190,8 @@ def as_function(job: RenderJob, documents: Sequence[Document]) -> list[Diagnosti
     return [*map(call.for_people, results.diagnostics), *write_diagnostics]
 
 
-def show_move(diagnostics: Sequence[Diagnostic], moved: Moved, mode: Mode) -> None:
-    """Print what is left to do, and end with the counts."""
+def show_change_summary(diagnostics: Sequence[Diagnostic], moved: Moved, mode: Mode) -> None:
+    """After --replace or --remove, print what is left to do, and end with the counts."""
     groups = grouped(diagnostics)
     for line in as_work_list(groups):
         say(line)

@@ -123,7 +123,7 @@ class SettingFlags(NamedTuple):
         for flag, settings in self._shorthands().items():
             data = nest(split_key(self.values_key), {"enabled": True, **settings})
             user = user.with_layer(Layer(data, Place(flag)))
-        return user._replace(flags=self._as_words())
+        return user._replace(flags=self._as_arguments())
 
     def overridden(self, user: UserValues) -> Iterator[Diagnostic]:
         """Warn about each flag that every target overrides.
@@ -136,7 +136,7 @@ class SettingFlags(NamedTuple):
                 if targets and all(target.get(name) is not None for target in targets):
                     yield diagnostic("flag-overridden", Place(flag), name=name, key=self.values_key)
 
-    def in_own_terms(self, message: Diagnostic) -> Diagnostic:
+    def with_flag_names(self, message: Diagnostic) -> Diagnostic:
         """Name flags in a remedy. With -f or --set, name only the flags that the user gave."""
         if not self.gives_values:
             return with_flags(message, self.values_key, FLAG_OF_SETTING)
@@ -145,7 +145,7 @@ class SettingFlags(NamedTuple):
             given += settings.keys()
         return with_flags(message, self.values_key, given)
 
-    def _as_words(self) -> list[str]:
+    def _as_arguments(self) -> list[str]:
         """Write the flags out again, for a command that the user can run."""
         given = {
             "--vendor": self.vendors,
@@ -165,19 +165,19 @@ class SettingFlags(NamedTuple):
             "--values-key": [] if self.values_key == "gpu" else [self.values_key],
             "--vendors-dir": self.vendors_dirs,
         }
-        words = []
+        arguments = []
         for flag, texts in given.items():
             for text in texts:
                 if text is not None:
-                    words += [flag, text]
-        return words
+                    arguments += [flag, text]
+        return arguments
 
     def _shorthands(self) -> dict[str, Map]:
         """Return the settings that each given flag stands for."""
         count = self.device_count
         values = {
             "vendor": list(self.vendors) or None,
-            "targets": [{"match": each} for each in self.targets] or None,
+            "targets": [{"match": target} for target in self.targets] or None,
             "count": None if count is None else _number(count),
             "access": self.access,
             "clusterPlatform": self.platform,
@@ -214,7 +214,7 @@ def errors_in_terms_of(flags: SettingFlags) -> Iterator[None]:
     try:
         yield
     except ChartgenError as error:
-        error.diagnostic = flags.in_own_terms(error.diagnostic)
+        error.diagnostic = flags.with_flag_names(error.diagnostic)
         raise
 
 

@@ -147,7 +147,7 @@ def command(
             suite, stored, jobs or os.cpu_count() or 1, style, show, update=update
         )
 
-    paths = [Path(each) for each in sources]
+    paths = [Path(path) for path in sources]
     if len(paths) == 1 and not is_folder_of_charts(paths[0], projects.of(paths[0])):
         failed = run_source(paths[0], show)
     elif folder or any(only_prints):

@@ -150,7 +150,7 @@ def command(
         trial = Trial(release=release or RELEASE, namespace=namespace or NAMESPACE)
         request = of_chart(path, chart_values_files, trial, in_place=in_place)
     result = find_values(request, goal, user, program)
-    has_error = any(each.severity == "error" for each in result.diagnostics)
+    has_error = any(message.severity == "error" for message in result.diagnostics)
     refuses_to_write = in_place and has_error
 
     contents = _new_file(new_objects, result.new_objects)
@@ -176,13 +176,12 @@ def command(
     if not in_place:
         write_result(result.text)
     diagnostics = not_ignored([*diagnostics, *result.diagnostics], ignore, project)
-    show_diagnostics(map(flags.in_own_terms, diagnostics))
+    show_diagnostics(map(flags.with_flag_names, diagnostics))
     if refuses_to_write:
         say("Nothing was written.")
         raise SystemExit(1)
-    if any(each.severity == "error" for each in diagnostics) or (
-        strict and has_warning(diagnostics)
-    ):
+    failed = any(message.severity == "error" for message in diagnostics)
+    if failed or (strict and has_warning(diagnostics)):
         raise SystemExit(1)
 
 

@@ -48,8 +48,8 @@ def _platform_rows(profiles: Mapping[str, Profile]) -> Iterator[tuple[str, str]]
     for platform in (*platform_names(), *team_platforms(profiles)):
         changes = []
         for vendor, profile in profiles.items():
-            if words := changes_in_words(profile.data, platform):
-                changes.append(f"{vendor}: {words}")
+            if description := changes_in_words(profile.data, platform):
+                changes.append(f"{vendor}: {description}")
         first, *others = changes or ["nothing"]
         yield platform, first
         for text in others:

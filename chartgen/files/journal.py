@@ -105,7 +105,8 @@ class Journal:
                 edited[step.name] = self._was_replaced(number)
             elif current != step.new_hash:
                 pending.append(number)
-        if not any(edited.values()):
+        replaced_file_was_edited = any(edited.values())
+        if not replaced_file_was_edited:
             self.undo()
         elif all(edited.values()) and not any(map(self._was_replaced, pending)):
             for number in pending:

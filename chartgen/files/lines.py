@@ -51,8 +51,8 @@ def find_last(text: str, pattern: str) -> re.Match[str] | None:
 
 def remove_last(text: str, pattern: str) -> str:
     """Remove the last match of `pattern`, and keep any other text on its line."""
-    found = find_last(text, pattern)
-    return remove_span(text, *found.span()) if found else text
+    match = find_last(text, pattern)
+    return remove_span(text, *match.span()) if match else text
 
 
 def newline_of(text: str) -> str:

@@ -14,7 +14,7 @@ from chartgen.files.journal import Journal
 from chartgen.files.reading import FileId, file_id
 
 Files = Mapping[str, bytes | None]  # By path. None stands for no file.
-_STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_STOP_SIGNALS = [sig for sig in signal.Signals if sig.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 # Each file as it was read, and as it is to be. None stands for no file.
@@ -87,7 +87,7 @@ def write_contents(
     the file.
     """
     changed = [file for file, (old, new) in contents.items() if old != new]
-    real_roots = [each.resolve() for each in dict.fromkeys(roots)]
+    real_roots = [root.resolve() for root in dict.fromkeys(roots)]
     new_files: dict[Path, dict[str, bytes | None]] = {}
     as_read: dict[Path, dict[str, bytes | None]] = {}
     for file in changed:

@@ -7,7 +7,7 @@ from typing import Any
 
 from chartgen.kube.text_search import Span
 
-# The next two patterns match a name that has been turned into lower-case words joined by `_`.
+# The next two patterns match a name in snake_case.
 _CREDENTIAL = re.compile(
     r"(passw(or)?d|passphrase|(_|require)pass|_pwd|token"
     r"|(api|access|account|encryption|license|master|private|secret|signing)_?key"
@@ -20,9 +20,13 @@ _LOOKALIKE = re.compile(
     r"|(\A|_)(proxy|first|single|two|multi)_pass\Z|(pull|tls|cert)_secret"
 )
 _HARMLESS_VALUE = re.compile(
+    # A keyword, a small number or punctuation.
     r"(?i:true|false|yes|no|on|off|none|null|nil|empty|required|optional|str|string)|\d{1,3}|\W*"
+    # A variable or a placeholder.
     r"|.*(\$\(\w.*\)|\$\{.+\}|\{\{.+\}\}).*|\$[A-Z_][A-Z_\d]*|\$[a-z_]+|<.*>|\(.*\)|\{\w*\}|%\w"
+    # A path or a file name.
     r"|[.~]?(/[a-z.][-a-z\d_.]*)+(/[-\w.]+)?|[-\w./]+\.(pem|key|crt|json|txt|ya?ml)"
+    # An address, or a reference to a store of secrets.
     r"|(\w+://|vault:|arn:|os\.environ/).*",
     re.DOTALL,
 )
@@ -34,10 +38,8 @@ _ASSIGNED_VALUE = re.compile(
     r""""((?:[^"\\\n]|\\.)+)"|'([^'\n]+)'|((?:[^\s"'&;,]|[&;,](?![\w-]+=|\s|\Z))+)"""
 )
 _CODE_EXPRESSION = re.compile(r"[\w.]*[(\[{].*|[a-z_]+(\.[a-z_]+)+\)?|[a-z_]+\)|\$.*|`.*")
-_LOGINS = (
-    re.compile(r"""://[^/\s:@"]*:([^/\s"]+)@"""),
-    re.compile(r"\bBearer +(?=[a-z]*[-A-Z\d_])([-\w.~+/]{8,}=*)"),
-)
+_URL_PASSWORD = re.compile(r"""://[^/\s:@"]*:([^/\s"]+)@""")
+_BEARER_TOKEN = re.compile(r"\bBearer +(?=[a-z]*[-A-Z\d_])([-\w.~+/]{8,}=*)")
 
 
 @lru_cache(maxsize=4096)
@@ -47,10 +49,10 @@ def is_credential_name(name: str) -> bool:
     Names such as `tlsSecret` and `secretKey` refer to a Secret instead, unless they are spelt like
     an environment variable.
     """
-    words = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", "_", name).strip("_").lower()
-    if _LOOKALIKE.search(words) or name.endswith(("secretKey", "SecretKey")):
+    snake_case = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", "_", name).strip("_").lower()
+    if _LOOKALIKE.search(snake_case) or name.endswith(("secretKey", "SecretKey")):
         return False
-    return bool(_CREDENTIAL.search(words)) or name.endswith("SECRET")
+    return bool(_CREDENTIAL.search(snake_case)) or name.endswith("SECRET")
 
 
 def can_be_credential(text: str) -> bool:
@@ -67,8 +69,8 @@ def credential_spans(text: str, name: str = "") -> list[Span]:
     if is_credential_name(name) and can_be_credential(text):
         return [(len(text) - len(text.lstrip()), len(text.rstrip()))]
     spans = []
-    for login in _LOGINS:
-        spans += [found.span(1) for found in login.finditer(text)]
+    for pattern in (_URL_PASSWORD, _BEARER_TOKEN):
+        spans += [match.span(1) for match in pattern.finditer(text)]
     spans += [span for _, span in _assignments(text)]
     return [(start, end) for start, end in spans if can_be_credential(text[start:end])]
 
@@ -80,11 +82,11 @@ def assigned_name(text: str, span: Span) -> str:
 
 def _assignments(text: str) -> Iterator[tuple[str, Span]]:
     """List the assignments to credential names in a script, file or URL, as name and value span."""
-    for found in _ASSIGNED_NAME.finditer(text):
-        name = found["flag"] or found["key"]
+    for match in _ASSIGNED_NAME.finditer(text):
+        name = match["flag"] or match["key"]
         if not is_credential_name(name):
             continue
-        value = _ASSIGNED_VALUE.match(text, found.end())
+        value = _ASSIGNED_VALUE.match(text, match.end())
         if not value:
             continue
         unquoted = value[3]
@@ -99,14 +101,14 @@ def named_parts(tree: Any, name: str) -> Iterator[tuple[Any, str, Any]]:
     An environment variable's value is named after the variable, and an argument after its flag.
     """
     if isinstance(tree, dict):
-        for key, part in tree.items():
+        for key, child in tree.items():
             is_variable = key == "value" and isinstance(tree.get("name"), str)
-            yield key, tree["name"] if is_variable else str(key), part
+            yield key, tree["name"] if is_variable else str(key), child
         return
-    for index, part in enumerate(tree):
+    for index, child in enumerate(tree):
         before = str(tree[index - 1]) if index else ""
-        follows_flag = re.fullmatch(r"--?[-\w.]+", before) and not str(part).startswith("-")
-        yield index, before if follows_flag else name, part
+        follows_flag = re.fullmatch(r"--?[-\w.]+", before) and not str(child).startswith("-")
+        yield index, before if follows_flag else name, child
 
 
 def named_texts(tree: Any, name: str = "") -> Iterator[tuple[str, str]]:
@@ -114,7 +116,7 @@ def named_texts(tree: Any, name: str = "") -> Iterator[tuple[str, str]]:
     if isinstance(tree, str):
         yield name, tree
     elif isinstance(tree, dict | list):
-        for step, inner_name, part in named_parts(tree, name):
+        for step, inner_name, child in named_parts(tree, name):
             if isinstance(step, str):
                 yield "key", step
-            yield from named_texts(part, inner_name)
+            yield from named_texts(child, inner_name)

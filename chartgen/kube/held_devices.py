@@ -1,6 +1,6 @@
-"""Find the devices that a pod holds. The profiles alone define what counts as a device.
+"""Find the GPUs that a pod template asks for: by a resource, a DRA claim or an annotation.
 
-A Pool is one pod template of a workload, and a profile describes one vendor's devices.
+The vendors' profiles alone say which names stand for a device.
 """
 
 from collections.abc import Iterator, Mapping
@@ -73,11 +73,11 @@ def claim_source(claim: Map, objects: Mapping[str, Map]) -> tuple[Map, Map]:
     Both results are empty if there is no such object, or the object has no list of requests.
     """
     template = objects.get(f"ResourceClaimTemplate/{claim.get('resourceClaimTemplateName')}")
-    source = template or objects.get(f"ResourceClaim/{claim.get('resourceClaimName')}") or {}
-    devices = dig(source.get("spec") if template else source, "spec", "devices")
+    claim_object = template or objects.get(f"ResourceClaim/{claim.get('resourceClaimName')}") or {}
+    devices = dig(claim_object.get("spec") if template else claim_object, "spec", "devices")
     if not isinstance(dig(devices, "requests"), list):
         return {}, {}
-    return source, devices
+    return claim_object, devices
 
 
 def class_names(request: Map) -> list[str]:
@@ -91,8 +91,8 @@ def class_names(request: Map) -> list[str]:
 def _requests(pool: Pool, claims: Mapping[str, list[str]]) -> Iterator[tuple[str, str, str]]:
     """List each request that might be for a device, as its container, name and amount."""
     for name, container in pool.containers().items():
-        for side in ("limits", "requests"):
-            yield from _amounts(name, dig(container, "resources", side) or {})
+        for section in ("limits", "requests"):
+            yield from _amounts(name, dig(container, "resources", section) or {})
         for claim in dig(container, "resources", "claims") or ():
             for device_class in claims.get(str(claim.get("name")), ()):
                 yield name, device_class, ""

@@ -40,7 +40,7 @@ def kind_name(entry: Map) -> str:
 
 def kinds_possible_in(text: str, kinds: Sequence[Map]) -> list[Map]:
     """Drop the custom kinds named Job, CronJob or Service whose group is not in the text."""
-    return [each for each in kinds if kind_name(each) == each["kind"] or each["group"] in text]
+    return [entry for entry in kinds if kind_name(entry) == entry["kind"] or entry["group"] in text]
 
 
 def is_core(entry: Map) -> bool:
@@ -90,15 +90,15 @@ class Pool(NamedTuple):
 
     def containers(self) -> dict[str, Map]:
         """Return the containers by name, in the order of the rule's keys."""
-        found: dict[str, Map] = {}
+        by_name: dict[str, Map] = {}
         for key in self.rule.get("containerKeys") or _CONTAINER_KEYS:
             value = dig(self.spec, *steps(key))
             containers = value if isinstance(value, list) else [value]
             for container in containers:
                 if isinstance(container, dict):
                     name = container.get("name") or self.rule.get("containerName") or ""
-                    found.setdefault(str(name), container)
-        return found
+                    by_name.setdefault(str(name), container)
+        return by_name
 
 
 def kind_entry(manifest: Map, kinds: Sequence[Map]) -> Map | None:

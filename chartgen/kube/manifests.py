@@ -39,14 +39,14 @@ def read_manifests(sources: Sequence[str | Path], is_excluded: PathTest = _never
     contents = []
     size = 0
     named = set(map(Path, sources))
-    for source in manifest_files(sources, is_excluded):
-        if source is None:
+    for file in manifest_files(sources, is_excluded):
+        if file is None:
             name, data = STDIN_NAME, read_stream(sys.stdin.buffer, STDIN_NAME)
         else:
-            name, data = str(source), read_bytes(source)
+            name, data = str(file), read_bytes(file)
         size += len(data)
         check_size(size, name)
-        contents.append((data, name, source is None or source in named))
+        contents.append((data, name, file is None or file in named))
     documents = []
     for data, name, is_named in contents:
         documents += parse_manifests(decode(data, name), name, may_be_other=not is_named)
@@ -59,7 +59,7 @@ def parse_manifests(text: str, name: str, *, may_be_other: bool = False) -> list
     With `may_be_other`, other YAML or JSON, such as a dashboard, yields no documents and no error.
     """
     documents = load_documents(text, name)
-    has_data = any(each.data is not None for each in documents)
+    has_data = any(document.data is not None for document in documents)
     if may_be_other and has_data and not any(map(is_meant_as_object, documents)):
         return []
     return checked_manifests(documents)
@@ -225,9 +225,10 @@ def _check_object(data: Any, place: Place) -> None:
         if not isinstance(data.get(key), str):
             raise ChartgenError("invalid-manifest", place, problem=f"this object has no {key}")
     metadata = data.get("metadata") or {}
-    if not isinstance(metadata, dict) or not all(
+    has_only_maps = isinstance(metadata, dict) and all(
         isinstance(metadata.get(key) or {}, dict) for key in ("labels", "annotations")
-    ):
+    )
+    if not has_only_maps:
         problem = "metadata, and its labels and annotations, must be maps"
         raise ChartgenError("invalid-manifest", place, problem=problem, remedy="Check the indent.")
     if _is_list(data):

@@ -11,9 +11,9 @@ KINDS = ("Job", "Pod", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "
 
 
 def build_workload(
-    image: str, kind: str, name: str | None, words: Sequence[str], *, is_command: bool = False
+    image: str, kind: str, name: str | None, args: Sequence[str], *, is_command: bool = False
 ) -> Map:
-    """Build a workload with one container. `words` are its args, or its command if `is_command`."""
+    """Build a workload with one container. With `is_command`, `args` are its whole command."""
     if not image.strip():
         raise ChartgenError("invalid-option", Place("--image"), problem="the image is empty")
     name = name or _name_from_image(image)
@@ -25,8 +25,8 @@ def build_workload(
             remedy="Use at most 63 lower-case letters, digits and hyphens.",
         )
     container: Map = {"name": name, "image": image}
-    if words:
-        container["command" if is_command else "args"] = list(words)
+    if args:
+        container["command" if is_command else "args"] = list(args)
     labels = {"app.kubernetes.io/name": name}
     api_version, spec = _api_version_and_spec(kind, name, labels, {"containers": [container]})
     metadata = {"name": name, "labels": labels}

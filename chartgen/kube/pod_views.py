@@ -3,8 +3,8 @@
 A rule's `view` in kinds.yaml says where the fields are. Reading, setting or removing a field of the
 view acts on the object itself.
 
-A patch is a partial pod spec that a TrainJob lays over a pod of its runtime. A twin is a second pod
-that needs the same patches, such as the launcher of an MPI job.
+A TrainJob, for example, keeps them in patches: partial pod specs that it lays over the pods of its
+runtime. The `twin` in a view names a second pod that needs the same patches, such as a launcher.
 """
 
 import re
@@ -26,29 +26,29 @@ class PodView(dict[str, Any]):
 
     def __init__(self, base: Map, elsewhere: dict[str, tuple[Map, str]]) -> None:
         self._base, self._elsewhere = base, elsewhere
-        renamed_keys = {key for part, key in elsewhere.values() if part is base}
+        renamed_keys = {key for owner, key in elsewhere.values() if owner is base}
         hidden = renamed_keys | elsewhere.keys()
         super().__init__({field: value for field, value in base.items() if field not in hidden})
-        for field, (part, key) in elsewhere.items():
-            if key in part:
-                super().__setitem__(field, part[key])
+        for field, (owner, key) in elsewhere.items():
+            if key in owner:
+                super().__setitem__(field, owner[key])
 
-    def real_place(self, path: KeyPath) -> tuple[Map, KeyPath]:
+    def real_location(self, path: KeyPath) -> tuple[Map, KeyPath]:
         """Translate a path in the view into the map that really holds it, and the path there."""
         if not path:
             return self._base, ()
-        part, key = self._elsewhere.get(str(path[0]), (self._base, str(path[0])))
-        return part, (key, *path[1:])
+        owner, key = self._elsewhere.get(str(path[0]), (self._base, str(path[0])))
+        return owner, (key, *path[1:])
 
     def __setitem__(self, field: str, value: Any) -> None:
         super().__setitem__(field, value)
-        part, key = self._elsewhere.get(field, (self._base, field))
-        part[key] = value
+        owner, key = self._elsewhere.get(field, (self._base, field))
+        owner[key] = value
 
     def __delitem__(self, field: str) -> None:
         super().__delitem__(field)
-        part, key = self._elsewhere.get(field, (self._base, field))
-        part.pop(key, None)
+        owner, key = self._elsewhere.get(field, (self._base, field))
+        owner.pop(key, None)
 
     # dict's own methods bypass `__setitem__` and `__delitem__`, so they are overridden too.
 
@@ -103,7 +103,7 @@ def _patches(view: Map, holder: Map) -> Iterator[Map]:
 
 
 def _maps(values: list[Any]) -> list[Map]:
-    return [each for each in values if isinstance(each, dict)]
+    return [value for value in values if isinstance(value, dict)]
 
 
 def add_twin(view: Map, holder: Map) -> bool:

@@ -47,8 +47,8 @@ def _is_autoscaler_of(autoscaler: Map, manifest: Map) -> bool:
 def _generic_count(_: Map, pool: Pool) -> int:
     """Read `replicas`, `parallelism` or `numNodes`, from wherever the template has one."""
     candidates = []
-    for part in (pool.holder, pool.holder.get("spec"), pool.spec):
-        candidates += [dig(part, key) for key in ("replicas", "parallelism", "numNodes")]
+    for parent in (pool.holder, pool.holder.get("spec"), pool.spec):
+        candidates += [dig(parent, key) for key in ("replicas", "parallelism", "numNodes")]
     return _first_count(*candidates)
 
 

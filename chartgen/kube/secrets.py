@@ -87,7 +87,7 @@ class SecretTexts:
         self.add_names(names)
         for secret in filter(is_secret, objects):
             for key, text in _decoded_entries(secret):
-                self._add(_secret_parts(key, text.strip(), names), made_up)
+                self._add(_texts_to_hide(key, text.strip(), names), made_up)
                 self.add_credentials([{key: text}], made_up)
 
     def add_credentials(self, trees: Iterable[Map], made_up: Collection[str] = ()) -> None:
@@ -117,12 +117,12 @@ class SecretTexts:
         if not self._texts:
             return tree
         if isinstance(tree, list):
-            parts = named_parts(tree, name)
-            return [self.hide(part, stand_in, inner_name) for _, inner_name, part in parts]
+            children = named_parts(tree, name)
+            return [self.hide(child, stand_in, inner_name) for _, inner_name, child in children]
         if isinstance(tree, dict):
             return {
-                self.hide(key, stand_in): self.hide(part, stand_in, inner_name)
-                for key, inner_name, part in named_parts(tree, name)
+                self.hide(key, stand_in): self.hide(child, stand_in, inner_name)
+                for key, inner_name, child in named_parts(tree, name)
             }
         is_long_number = type(tree) is int and not _COMMON_TEXT.fullmatch(str(tree))
         is_secret_number = is_long_number and str(tree) in self._texts
@@ -134,8 +134,10 @@ class SecretTexts:
             return tree
         hidden, position = "", 0
         for start, end in spans:
-            word = stand_in if isinstance(stand_in, str) else stand_in(name, text, (start, end))
-            hidden += text[position:start] + word
+            replacement = (
+                stand_in if isinstance(stand_in, str) else stand_in(name, text, (start, end))
+            )
+            hidden += text[position:start] + replacement
             position = end
         return hidden + text[position:]
 
@@ -146,14 +148,14 @@ class SecretTexts:
         """
         texts = secret_texts([manifest]) - {name_of(manifest), namespace_of(manifest)}
         short = {text for text in texts if len(text) < SHORTEST_TO_SEARCH}
-        own_search = TextSearch(text.strip() for text in texts - short)
+        data_search = TextSearch(text.strip() for text in texts - short)
         for annotations in _annotation_maps(manifest):
             for key, value in list(annotations.items()):
                 text = str(value or "")
                 is_whole_copy = is_secret(manifest) and (
                     key in _WHOLE_COPY_ANNOTATIONS or _is_secret_json(text)
                 )
-                has_copy = text in short or own_search.spans(text) or self.spans(text, key)
+                has_copy = text in short or data_search.spans(text) or self.spans(text, key)
                 if text and (is_whole_copy or (has_copy and not _NAMING_KEY.search(key))):
                     yield annotations, key
 
@@ -163,7 +165,7 @@ class SecretTexts:
                 self._texts |= {text, unquote(text)}
 
 
-def _secret_parts(key: str, text: str, names: Collection[str]) -> list[str]:
+def _texts_to_hide(key: str, text: str, names: Collection[str]) -> list[str]:
     """List the texts to hide for one entry of a Secret: its value, and the lines of a private key.
 
     The list is empty for what a Secret holds only for convenience: a host, a common word, an

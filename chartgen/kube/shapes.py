@@ -1,8 +1,7 @@
 """Check the types of the fields that chartgen reads in Kubernetes objects.
 
-A shape lists fields with their types, and a Pool is one pod template of a workload. Code may rely
-on these types once an object has passed the check. An object that a command only passes through is
-not checked.
+Other code may rely on these types once an object has passed the check. An object that a command
+only passes through is not checked.
 """
 
 from collections.abc import Iterator, Sequence
@@ -78,30 +77,30 @@ def check_pool(workload: Workload, pool: Pool) -> None:
         raise invalid_workload(workload.source, workload.pool_id(pool), problem)
 
 
-def check_podless(manifest: Map, source: Document, kinds: Sequence[Map]) -> None:
+def check_podless(manifest: Map, document: Document, kinds: Sequence[Map]) -> None:
     """Check an object in which no pod template was found.
 
     Refuse a malformed claim or RuntimeClass, and a workload whose pod template was missed because
     of a mistake, such as a key in the wrong case.
     """
     for problem in _podless_problems(manifest, kinds):
-        raise invalid_workload(source, object_id(manifest), problem)
+        raise invalid_workload(document, object_id(manifest), problem)
 
 
-def check_object(manifest: Map, source: Document, kinds: Sequence[Map]) -> None:
+def check_object(manifest: Map, document: Document, kinds: Sequence[Map]) -> None:
     """Check an object's metadata and pod templates, for a command that reads every object."""
     for problem in shape_problems(manifest, _OBJECT):
-        raise invalid_workload(source, object_id(manifest), problem)
-    check_pools(manifest, source, kinds)
+        raise invalid_workload(document, object_id(manifest), problem)
+    check_pools(manifest, document, kinds)
 
 
-def check_pools(manifest: Map, source: Document, kinds: Sequence[Map]) -> None:
+def check_pools(manifest: Map, document: Document, kinds: Sequence[Map]) -> None:
     """Check every pod template of an object, whether or not it is to get a GPU."""
-    workload = Workload(manifest, pools_of(manifest, kinds), source)
+    workload = Workload(manifest, pools_of(manifest, kinds), document)
     for pool in workload.pools:
         check_pool(workload, pool)
     if not workload.pools:
-        check_podless(manifest, source, kinds)
+        check_podless(manifest, document, kinds)
 
 
 def pool_problems(workload: Workload, pool: Pool) -> Iterator[WrongShape]:
@@ -121,12 +120,12 @@ def pool_problems(workload: Workload, pool: Pool) -> Iterator[WrongShape]:
         yield from shape_problems(manifest, _STATEFULSET)
 
 
-def invalid_workload(source: Document, name: str, problem: WrongShape) -> ChartgenError:
+def invalid_workload(document: Document, name: str, problem: WrongShape) -> ChartgenError:
     """Make the error for a wrong shape, with its file, line and key."""
-    part, path = problem.part, problem.path
-    if isinstance(part, PodView):
-        part, path = part.real_place(path)
-    place = source.place_of(part, path)
+    parent, path = problem.parent, problem.path
+    if isinstance(parent, PodView):
+        parent, path = parent.real_location(path)
+    place = document.place_of(parent, path)
     return ChartgenError("invalid-workload", place, workload=name, problem=problem)
 
 

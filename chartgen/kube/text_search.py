@@ -9,13 +9,13 @@ from urllib.parse import unquote
 Span = tuple[int, int]
 
 _SHORTEST = 4  # A shorter text is found only if it equals the whole searched text.
-_MOST_LAYERS = 3  # How deeply encodings may be nested.
+_MAX_NESTED_ENCODINGS = 3
 _BASE64 = re.compile(r"(?:[-\w+/]{60,}+\r?\n *)+[-\w+/]*=*|[-\w+/]{6,}=*", re.ASCII)
-_PERCENT = re.compile(r"%[0-7][\da-f]|%[c-f][\da-f](?:%[89ab][\da-f])+", re.IGNORECASE)
+_URL_ESCAPE = re.compile(r"%[0-7][\da-f]|%[c-f][\da-f](?:%[89ab][\da-f])+", re.IGNORECASE)
 # Each escape stands for one character.
 _ESCAPES: dict[re.Pattern[str], Callable[[re.Match[str]], str]] = {
-    _PERCENT: lambda found: unquote(found[0])[0],
-    re.compile(r'\\["\\/nrt]|\\u[\da-fA-F]{4}'): lambda found: json.loads(f'"{found[0]}"'),
+    _URL_ESCAPE: lambda match: unquote(match[0])[0],
+    re.compile(r'\\["\\/nrt]|\\u[\da-fA-F]{4}'): lambda match: json.loads(f'"{match[0]}"'),
     re.compile("''"): lambda _: "'",
 }
 
@@ -38,16 +38,16 @@ class TextSearch:
                 self._lengths_by_prefix.setdefault(text[:_SHORTEST], set()).add(len(text))
         self._cache: dict[tuple[str, int], list[Span]] = {}
 
-    def spans(self, text: str, layers: int = _MOST_LAYERS) -> list[Span]:
+    def spans(self, text: str, layers: int = _MAX_NESTED_ENCODINGS) -> list[Span]:
         """Find the spans of the known texts. A match in base64 covers the whole run of base64."""
         if not self._texts:
             return []
         if (text, layers) not in self._cache:
-            found = list(self._find_literal(text))
+            spans = list(self._find_literal(text))
             if layers:
-                found += self._find_escaped(text, layers - 1)
-                found += self._find_in_base64(text, layers - 1)
-            self._cache[text, layers] = merge_spans(found)
+                spans += self._find_escaped(text, layers - 1)
+                spans += self._find_in_base64(text, layers - 1)
+            self._cache[text, layers] = merge_spans(spans)
         return self._cache[text, layers]
 
     def _find_literal(self, text: str) -> Iterator[Span]:
@@ -56,10 +56,10 @@ class TextSearch:
         for start in range(len(text)):
             for length in self._lengths_by_prefix.get(text[start : start + _SHORTEST], ()):
                 end = start + length
-                part = text[start:end]
-                if len(part) == length and part in self._texts:
+                candidate = text[start:end]
+                if len(candidate) == length and candidate in self._texts:
                     is_inside = text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()
-                    if not (is_inside and part in self._words):
+                    if not (is_inside and candidate in self._words):
                         yield start, end
 
     def _find_escaped(self, text: str, layers: int) -> Iterator[Span]:

@@ -72,7 +72,7 @@ def unknown_kind_advice(diagnostics: Sequence[Diagnostic]) -> str:
 
     An error that ends the run uses this remedy, since the warnings would otherwise not be shown.
     """
-    warnings = [each for each in diagnostics if each.code == "unknown-kind-has-device"]
+    warnings = [message for message in diagnostics if message.code == "unknown-kind-has-device"]
     lines = [warning.message for warning in warnings]
     if warnings:
         lines.append(warnings[0].remedy)

@@ -35,8 +35,8 @@ def chart_schema(config: Config) -> Map:
     schema = gpu_schema(config.profiles, config.project.platforms)
     settings = schema["properties"]
     if config.is_minimal:
-        for name, words in MINIMAL_CHOICES.items():
-            settings[name] = about(settings[name]["description"], choice(*words))
+        for name, allowed in MINIMAL_CHOICES.items():
+            settings[name] = about(settings[name]["description"], choice(*allowed))
     if config.per_workload:
         settings["perWorkload"] = {
             "description": "Settings for one workload alone, such as {enabled: true, count: 2}.",

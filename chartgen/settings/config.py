@@ -1,7 +1,4 @@
-"""`chartgen.yaml`: the maintainer's settings for one chart, or for a manifest's snapshots.
-
-A "choice" is an entry of `workloads`: the conditions that select the workloads to get a GPU.
-"""
+"""Read `chartgen.yaml`: the maintainer's settings for a chart, or for a manifest's snapshots."""
 
 import os
 from collections.abc import Iterable
@@ -40,12 +37,13 @@ DEFAULT_PROFILES = ("nvidia", "amd", "intel", "custom")
 
 _TEMPLATE = {
     **matching(r"templates(/[^/\\\n]+)+", "a workload template's path under templates/"),
+    # Not a path with . or .., a generated template, a file of named templates, or NOTES.txt.
     "not": {"pattern": r"/\.\.?(/|$)|^templates/chartgen/|/_[^/]*$|/NOTES\.txt$"},
 }
 _DOTTED_KEY = matching(KEY_PATTERN, "a dotted key")
 _SCALAR = {"type": ["string", "boolean", "integer"]}
 _WORKLOAD_KEY = "^[A-Za-z][A-Za-z0-9]*$"
-_CHOICE = record(
+_WORKLOAD_SELECTOR = record(
     {
         "templates": {"type": "array", "minItems": 1, "items": _TEMPLATE},
         "kinds": list_of(WORD),
@@ -55,8 +53,7 @@ _CHOICE = record(
     },
     "templates",
 )
-_CASE = {"values": optional("object"), "files": list_of(WORD)}
-CHOICE_KEYS = tuple(_CHOICE["properties"])
+_SNAPSHOT_CASE = {"values": optional("object"), "files": list_of(WORD)}
 SCHEMA = record(
     {
         "apiVersion": WORD,
@@ -65,7 +62,9 @@ SCHEMA = record(
         "vendorsDirs": list_of(WORD),
         "templates": optional("array", items=_TEMPLATE, uniqueItems=True),
         "workloads": optional(
-            "object", additionalProperties=False, patternProperties={_WORKLOAD_KEY: _CHOICE}
+            "object",
+            additionalProperties=False,
+            patternProperties={_WORKLOAD_KEY: _WORKLOAD_SELECTOR},
         ),
         "adoptedKeys": list_of(_DOTTED_KEY),
         "aliases": optional("object", additionalProperties=_DOTTED_KEY),
@@ -100,8 +99,8 @@ SCHEMA = record(
                 "options": FLAG,
                 "cases": {
                     "type": ["array", "object", "null"],
-                    "items": record({"name": WORD, **_CASE}, "name"),
-                    "additionalProperties": optional_record(_CASE),
+                    "items": record({"name": WORD, **_SNAPSHOT_CASE}, "name"),
+                    "additionalProperties": optional_record(_SNAPSHOT_CASE),
                 },
                 "kubeVersion": TEXT,
                 "apiVersions": list_of(WORD),
@@ -131,9 +130,7 @@ class Config:
     offers: tuple[Map, ...] = ()  # Sets of GPU values that are compiled into the chart.
     is_minimal: bool = False  # Leave out DRA, platforms, RuntimeClass creation and the OpenCL file.
     workload_kinds: tuple[Map, ...] = ()  # Custom resources that chartgen does not know.
-    kinds: tuple[
-        str, ...
-    ] = ()  # Workload kinds that the chart renders but its templates do not name.
+    kinds: tuple[str, ...] = ()  # Workload kinds that the chart renders but no template names.
     schema: bool = True
     version: str = API_VERSION
     workloads: dict[str, Map] = field(default_factory=dict)  # The selected workloads, by key.

@@ -58,8 +58,8 @@ def _explain(error: ValidationError) -> Problem:
         case "additionalProperties":
             return _unknown_key(path, value, schema)
         case "enum":
-            words = [str(word) for word in rule if word]
-            return Problem(path, f"{shown} is not allowed here", suggest(str(value), words))
+            allowed = [str(option) for option in rule if option]
+            return Problem(path, f"{shown} is not allowed here", suggest(str(value), allowed))
         case "type":
             return _wrong_type(path, value, [rule] if isinstance(rule, str) else rule)
         case "required":

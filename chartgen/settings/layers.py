@@ -22,19 +22,19 @@ IDENTITIES = {
 }
 
 
-def lay_over(below: Mapping[str, Any], layer: Mapping[str, Any]) -> Map:
+def lay_over(profile: Mapping[str, Any], layer: Mapping[str, Any]) -> Map:
     """Give a new map with the layer applied. Its nulls stay, to remove keys in a later merge."""
-    result = merge([dict(below), dict(layer)])
+    result = merge([dict(profile), dict(layer)])
     for key, value in layer.items():
         if isinstance(value, list):
             replaced = [_identity(key, entry) for entry in value]
-            kept = [each for each in below.get(key) or () if _identity(key, each) not in replaced]
+            kept = [old for old in profile.get(key) or () if _identity(key, old) not in replaced]
             result[key] = [*kept, *result[key]]
         elif key == "platforms" and value:
-            platforms_below = below.get(key) or {}
+            profile_platforms = profile.get(key) or {}
             for name, changes in value.items():
                 if changes:
-                    result[key][name] = lay_over(platforms_below.get(name) or {}, changes)
+                    result[key][name] = lay_over(profile_platforms.get(name) or {}, changes)
     return result
 
 

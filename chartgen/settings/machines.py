@@ -41,7 +41,7 @@ def _machines() -> dict[str, Machine]:
     for row in table_rows(AZURE_TABLE):
         if row["gpus"]:
             machines.append(Machine(row["size"], row["vendor"], max(int(row["gpus"]), 1), {}))
-    return {each.type: each for each in machines}
+    return {instance.type: instance for instance in machines}
 
 
 def table_rows(file: Path) -> Iterator[dict[str, str]]:

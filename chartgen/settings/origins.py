@@ -1,4 +1,4 @@
-"""Say which layer set each setting, for `render --explain`. A layer is a file or a flag."""
+"""Find the file or flag that set each GPU setting, for `render --explain`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -24,7 +24,7 @@ class Origin(NamedTuple):
     layer: str
 
 
-class _Source(NamedTuple):
+class _LayerSection(NamedTuple):
     """The part of a layer that stands at `path`."""
 
     layer: Layer
@@ -41,60 +41,65 @@ def origins(
 ) -> Iterator[Origin]:
     """Yield the origin of each setting, and then of each value in these vendors' profiles."""
     root = split_key(key)
-    yield from _walk(settings.block, [_Source(layer, root) for layer in user.layers], root)
+    yield from _walk(settings.block, [_LayerSection(layer, root) for layer in user.layers], root)
     for vendor in vendors:
         if vendor not in settings.profiles:
             continue
         path = (*root, vendor)
-        sources = _profile_sources(settings, profiles[vendor], vendor)
+        sections = _profile_sections(settings, profiles[vendor], vendor)
         platform_path = (*path, "platforms", settings.platform)
-        sources += [_Source(layer, platform_path, settings.platform) for layer in user.layers]
-        sources += [_Source(layer, path) for layer in user.layers]
+        sections += [
+            _LayerSection(layer, platform_path, settings.platform) for layer in user.layers
+        ]
+        sections += [_LayerSection(layer, path) for layer in user.layers]
         shown = {k: v for k, v in settings.profiles[vendor].items() if k not in _CATALOGUES}
-        yield from _walk(shown, sources, path)
+        yield from _walk(shown, sections, path)
 
 
-def _profile_sources(settings: Settings, profile: Profile, vendor: str) -> list[_Source]:
+def _profile_sections(settings: Settings, profile: Profile, vendor: str) -> list[_LayerSection]:
     """List a profile's files, then their sections for the platform, then the team's platform."""
-    sources = [_Source(layer) for layer in profile.layers]
+    sections = [_LayerSection(layer) for layer in profile.layers]
     for layer in profile.layers:
-        sources.append(_Source(layer, ("platforms", settings.platform), settings.platform))
+        sections.append(_LayerSection(layer, ("platforms", settings.platform), settings.platform))
     platform_name = settings.block["clusterPlatform"]
     if platform_name in profile.team_platforms:
         for layer in profile.team_platforms[platform_name].layers_for(vendor):
-            sources.append(_Source(layer, (), platform_name))
-    return sources
+            sections.append(_LayerSection(layer, (), platform_name))
+    return sections
 
 
 def _walk(
-    tree: Mapping[str, Any], sources: Sequence[_Source], root: KeyPath, path: tuple[str, ...] = ()
+    tree: Mapping[str, Any],
+    sections: Sequence[_LayerSection],
+    root: KeyPath,
+    path: tuple[str, ...] = (),
 ) -> Iterator[Origin]:
     for key, value in tree.items():
         here = (*path, key)
         if value and isinstance(value, dict):
-            yield from _walk(value, sources, root, here)
+            yield from _walk(value, sections, root, here)
         elif value and isinstance(value, list):
             for index, entry in enumerate(value):
-                layer = _layer_that_set(sources, here, entry)
+                layer = _layer_that_set(sections, here, entry)
                 yield Origin(dotted((*root, *here, index)), entry, layer)
         else:
-            yield Origin(dotted((*root, *here)), value, _layer_that_set(sources, here, value))
+            yield Origin(dotted((*root, *here)), value, _layer_that_set(sections, here, value))
 
 
-def _layer_that_set(sources: Sequence[_Source], path: tuple[str, ...], value: Any) -> str:
+def _layer_that_set(sections: Sequence[_LayerSection], path: tuple[str, ...], value: Any) -> str:
     """Name the last layer that has this value, or this entry in its list."""
-    for source in reversed(sources):
-        for spelling in (path, (_EXTRA_KEY_OF.get(path[0], path[0]), *path[1:])):
-            given = dig(source.layer.data, *source.path, *spelling)
+    for section in reversed(sections):
+        for key_path in (path, (_EXTRA_KEY_OF.get(path[0], path[0]), *path[1:])):
+            given = dig(section.layer.data, *section.path, *key_path)
             if given == value or (isinstance(given, list) and value in without_nulls(given)):
-                return _describe(source, (*source.path, *spelling))
+                return _describe(section, (*section.path, *key_path))
     return "the default"
 
 
-def _describe(source: _Source, path: KeyPath) -> str:
-    place = place_of([source.layer], path) if source.layer.text else source.layer.place
+def _describe(section: _LayerSection, path: KeyPath) -> str:
+    place = place_of([section.layer], path) if section.layer.text else section.layer.place
     file = Path(str(place.file))
     where = str(place._replace(key=None))
     if file.parent == bundled.VENDORS:
         where = f"the shipped profile {file.stem}"
-    return f"the platform {source.platform}, in {where}" if source.platform else where
+    return f"the platform {section.platform}, in {where}" if section.platform else where

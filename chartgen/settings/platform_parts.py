@@ -1,8 +1,7 @@
-"""Tell which platform a label, a storage class or another such "part" belongs to.
+"""Find the node labels, storage classes and other such parts that only another platform has.
 
-A part's "sort" is its category, such as `labels`. Its "role" is its purpose, such as `spot`, which
-links it to its counterparts on other platforms. A part is "foreign" if it belongs to a platform
-other than the one that the workload is to run on.
+platform_parts.yaml lists each platform's parts by category, such as `labels`. Parts with the same
+role, such as `spot`, are each other's counterparts on different platforms.
 """
 
 import re
@@ -18,7 +17,7 @@ from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map
 
 _TABLE = Path(__file__).with_name("platform_parts.yaml")
-# For a platform that can run on any cloud, only these sorts of part can be foreign.
+# For a platform that can run on any cloud, only parts of these categories can be foreign.
 _FOREIGN_ON_ANY_CLOUD = ("labels", "hostPaths")
 
 
@@ -39,15 +38,15 @@ class Destination:
     def __init__(self, name: str, base: str, team: Mapping[str, TeamPlatform]) -> None:
         self.name = name if name in team else base
         table = _table() | {key: platform.parts for key, platform in team.items()}
-        parts_source = table.get(base, {}).get("partsOf", base)
+        parent_platform = table.get(base, {}).get("partsOf", base)
         direct_parts = table.get(self.name, {})
         # Merged twice, so that its direct parts come first in order and also win.
-        self._parts = merge([direct_parts, table.get(parts_source, {}), direct_parts])
-        is_known = parts_source in _table() or bool(self._parts)
+        self._parts = merge([direct_parts, table.get(parent_platform, {}), direct_parts])
+        is_known = parent_platform in _table() or bool(self._parts)
         self._others: dict[str, Map] = {}
         if is_known:
             self._others = {
-                key: table[key] for key in table if key not in (self.name, parts_source)
+                key: table[key] for key in table if key not in (self.name, parent_platform)
             }
         self.has_foreign_parts = is_known
         self.foreign = cache(self._foreign)
@@ -55,31 +54,31 @@ class Destination:
     def is_foreign_label(self, label: str) -> bool:
         return self.foreign("labels", label) is not None
 
-    def owns(self, sort: str, name: str) -> bool:
-        return any(_matches(pattern, name) for pattern in self._parts.get(sort, ()))
+    def owns(self, category: str, name: str) -> bool:
+        return any(_matches(pattern, name) for pattern in self._parts.get(category, ()))
 
-    def counterpart(self, sort: str, role: str) -> str:
-        """Name this platform's part that has `role`, or give "". Try `sort` first."""
+    def counterpart(self, category: str, role: str) -> str:
+        """Name this platform's part that has `role`, or give "". Try `category` first."""
         if not role:
             return ""
-        all_sorts = [parts for parts in self._parts.values() if isinstance(parts, dict)]
-        for parts in (self._parts.get(sort, {}), *all_sorts):
+        all_categories = [parts for parts in self._parts.values() if isinstance(parts, dict)]
+        for parts in (self._parts.get(category, {}), *all_categories):
             for name in parts:
                 if parts[name] == role and "*" not in name:
                     return str(name)
         return ""
 
-    def _foreign(self, sort: str, name: str) -> Foreign | None:
+    def _foreign(self, category: str, name: str) -> Foreign | None:
         """Find the other platform that a part belongs to. Give None if the part works here."""
-        if self.owns(sort, name):
+        if self.owns(category, name):
             return None
-        if self._parts.get("runsAnywhere") and sort not in _FOREIGN_ON_ANY_CLOUD:
+        if self._parts.get("runsAnywhere") and category not in _FOREIGN_ON_ANY_CLOUD:
             return None
         for owner, parts in self._others.items():
-            for pattern, role in parts.get(sort, {}).items():
+            for pattern, role in parts.get(category, {}).items():
                 if _matches(pattern, name):
                     return Foreign(owner, pattern, role or "")
-        if sort == "labels":
+        if category == "labels":
             for pattern in self._parts.get("lacks", ()):
                 if _matches(pattern, name):
                     return Foreign("", pattern, "")

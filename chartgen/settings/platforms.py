@@ -21,14 +21,14 @@ def platform_names() -> list[str]:
 
 
 def recognise(
-    api_versions: Collection[str], node_labels: Collection[str], classes: Collection[str]
+    api_versions: Collection[str], node_labels: Collection[str], runtime_classes: Collection[str]
 ) -> str:
     """Name the platform of a cluster with these APIs, label keys and RuntimeClasses, or give ""."""
     for name, signs in platforms().items():
         label_prefixes = tuple(signs.get("nodeLabels", ()))
-        has_api = any(each in api_versions for each in signs.get("apiVersions", ()))
+        has_api = any(api in api_versions for api in signs.get("apiVersions", ()))
         has_label = any(key.startswith(label_prefixes) for key in node_labels)
-        if (has_api or has_label) and signs.get("withoutClass") not in classes:
+        if (has_api or has_label) and signs.get("withoutClass") not in runtime_classes:
             return name
     return ""
 
@@ -49,7 +49,7 @@ def changes_in_words(profile: Map, platform: str) -> str:
         elif key == "deviceModelLabel":
             phrases.append("one label names the model")
         elif isinstance(value, list):
-            names = (dig(each, "key") or dig(each, "name") or str(each) for each in value)
+            names = (dig(entry, "key") or dig(entry, "name") or str(entry) for entry in value)
             phrases.append(f"{key} gains {', '.join(names)}")
         elif isinstance(value, dict):
             phrases.append(f"{key} gains {', '.join(value)}")

@@ -18,15 +18,15 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "array": (list,),
     "object": (dict,),
 }
-# These keywords either check nothing by themselves, or are checked by `_members_are_valid`.
-_PASSIVE = ("description", "title", "if", "properties", "patternProperties", "additionalProperties")
+# These keywords either check nothing by themselves, or are checked by `_properties_are_valid`.
+_SKIPPED = ("description", "title", "if", "properties", "patternProperties", "additionalProperties")
 
 
 def certainly_valid(value: Any, schema: Map) -> bool:
-    if isinstance(value, dict) and not _members_are_valid(value, schema):
+    if isinstance(value, dict) and not _properties_are_valid(value, schema):
         return False
     for keyword, rule in schema.items():
-        if keyword not in _PASSIVE and not _passes(keyword, rule, value, schema):
+        if keyword not in _SKIPPED and not _passes(keyword, rule, value, schema):
             return False
     return True
 
@@ -41,7 +41,7 @@ def matches(pattern: str, text: str) -> bool:
     return re.search(pattern, text) is not None
 
 
-def _members_are_valid(value: dict[Any, Any], schema: Map) -> bool:
+def _properties_are_valid(value: dict[Any, Any], schema: Map) -> bool:
     for key, item in value.items():
         if not isinstance(key, str):
             return False

@@ -19,6 +19,7 @@ from chartgen.settings.validate import Layer, file_layer, place_of, validate
 from chartgen.tree.paths import Map, clone, dig, ensure, without_nulls
 
 _EXTENDS = "extends"
+_FIRST_COMMENT_SENTENCE = re.compile(r"# (?!--)(.*?)(?:\. |\.?\r?\n|\.?\Z)")
 FILE_SCHEMA = {**PROFILE, "properties": {**PROFILE["properties"], _EXTENDS: WORD}}
 # A profile that has none of these cannot bring a device into a pod.
 _WAYS_TO_A_DEVICE = (
@@ -43,7 +44,7 @@ class Profile(NamedTuple):
     @property
     def summary(self) -> str:
         """The first sentence of the file's opening comment."""
-        opening = re.match(r"# (?!--)(.*?)(?:\. |\.?\r?\n|\.?\Z)", self.text)
+        opening = _FIRST_COMMENT_SENTENCE.match(self.text)
         return opening[1] if opening else ""
 
 
@@ -93,11 +94,11 @@ def check_image_rules(
 
 def team_platforms(profiles: Mapping[str, Profile]) -> Mapping[str, TeamPlatform]:
     """Give the team's own platforms, which are the same in every profile."""
-    return next((each.team_platforms for each in profiles.values()), {})
+    return next((profile.team_platforms for profile in profiles.values()), {})
 
 
 def _distinct_folders(folders: Iterable[str | Path]) -> Iterable[Path]:
-    return {Path(each).resolve(): Path(each) for each in folders}.values()
+    return {Path(folder).resolve(): Path(folder) for folder in folders}.values()
 
 
 def _resolve_extends(name: str, files: Mapping[str, list[Layer]]) -> Profile:
@@ -115,7 +116,7 @@ def _resolve_extends(name: str, files: Mapping[str, list[Layer]]) -> Profile:
             raise ChartgenError(
                 "invalid-profile", place, problem=problem, remedy=suggest(base, files)
             )
-        if any(files[base][index] is each for each in layers):
+        if any(files[base][index] is visited for visited in layers):
             problem = f"'{origin}' and '{base}' extend each other"
             remedy = "Remove one of the `extends`."
             raise ChartgenError("invalid-profile", place, problem=problem, remedy=remedy)
@@ -147,8 +148,8 @@ def _with_team_platforms(name: str, profile: Profile, project: Project) -> Profi
     """Add each of the team's platforms to a profile's `platforms`, beside the shipped ones."""
     for key, platform in project.platforms.items():
         layer = dig(profile.data, "platforms", platform.base) or {}
-        for each in platform.layers_for(name):
-            layer = lay_over(layer, each.data)
+        for team_layer in platform.layers_for(name):
+            layer = lay_over(layer, team_layer.data)
         ensure(profile.data, "platforms")[key] = layer
     return profile._replace(team_platforms=project.platforms)
 

@@ -16,7 +16,7 @@ from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, without_nulls
 
 _ALL_VENDORS = "allVendors"
-PART_SORTS = (
+PART_CATEGORIES = (
     "labels",
     "instanceTypes",
     "zones",
@@ -31,7 +31,9 @@ PART_SORTS = (
     "addresses",
     "metrics",
 )
-_PARTS = optional_record(dict.fromkeys(PART_SORTS, optional("object", additionalProperties=TEXT)))
+_PARTS = optional_record(
+    dict.fromkeys(PART_CATEGORIES, optional("object", additionalProperties=TEXT))
+)
 _PLATFORM = {
     "type": "object",
     "properties": {"extends": TEXT, "ownParts": _PARTS},
@@ -55,9 +57,7 @@ class TeamPlatform(NamedTuple):
     """A platform that a team defines for one of its clusters."""
 
     base: str  # The shipped platform at the base of its `extends` chain, or "".
-    layers: tuple[
-        tuple[str, Layer], ...
-    ]  # Each vendor with changes to its profile. Later ones win.
+    layers: tuple[tuple[str, Layer], ...]  # Changes to profiles, by vendor. Later ones win.
     parts: Map = {}  # Its labels, zones and so on, as in platform_parts.yaml.  # noqa: RUF012
 
     def layers_for(self, vendor: str) -> list[Layer]:
@@ -82,7 +82,7 @@ class Project(NamedTuple):
 
     def excludes(self, path: Path) -> bool:
         """Say whether a pattern of `exclude` matches a file or folder. `**` crosses folders."""
-        return is_among(self.exclude, path, Path(self.name).parent)
+        return matches_any_glob(self.exclude, path, Path(self.name).parent)
 
     def check_vendors(self, vendors: Collection[str]) -> None:
         """Refuse a platform's layer for a vendor that has no profile, as it would do nothing."""
@@ -164,7 +164,9 @@ def _platform(name: str, platforms: Map, file: Layer) -> TeamPlatform:
     for link in chain:
         layers.extend(_layers(link, platforms[link], file))
     parts = merge(platforms[link].get("ownParts") or {} for link in chain)
-    return TeamPlatform(base, tuple(layers), {sort: parts[sort] for sort in parts if parts[sort]})
+    return TeamPlatform(
+        base, tuple(layers), {category: names for category, names in parts.items() if names}
+    )
 
 
 def _layers(name: str, platform: Map, file: Layer) -> Iterator[tuple[str, Layer]]:
@@ -174,15 +176,15 @@ def _layers(name: str, platform: Map, file: Layer) -> Iterator[tuple[str, Layer]
         yield vendor, Layer(platform[vendor] or {}, _place(file, "platforms", name, vendor))
 
 
-def is_among(patterns: Sequence[str], path: Path, home: Path) -> bool:
-    """Say whether a file or folder matches any of the patterns, which are relative to `home`."""
+def matches_any_glob(patterns: Sequence[str], path: Path, folder: Path) -> bool:
+    """Say whether a file or folder matches any of the patterns, which are relative to `folder`."""
     if not patterns:
         return False
-    name = f"{Path(os.path.relpath(path, home)).as_posix()}/"
-    return any(re.match(_as_expression(pattern), name) for pattern in patterns)
+    name = f"{Path(os.path.relpath(path, folder)).as_posix()}/"
+    return any(re.match(_glob_to_regex(pattern), name) for pattern in patterns)
 
 
-def _as_expression(pattern: str) -> str:
+def _glob_to_regex(pattern: str) -> str:
     """Make the regular expression for the paths that match `pattern`, and all paths below them."""
     wildcards = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
     parts = re.split(r"(\*\*/?|[*?])", pattern.removeprefix("./").strip("/").removesuffix("/**"))

@@ -4,8 +4,7 @@ It validates values and ships in charts. The values reference and the comments i
 values.yaml are generated from it. It holds no `$ref`, so it can be placed anywhere in a chart's
 schema.
 
-A "pool" is one of a workload's pod templates. A "target" is a workload or pool that the user
-selects to get a GPU.
+An entry of `targets` selects a workload to get a GPU, or one of its pod templates (a pool).
 """
 
 from collections.abc import Iterable, Sequence
@@ -71,9 +70,8 @@ EXTRA_KEYS = {
 }
 _CDI_DEVICES = empty_or(rf"({_CDI_DEVICE}(,\b|$))+", "a CDI device, as vendor/class=device")
 _NODE_LABELS = list_of(record({"key": LABEL_KEY, "values": list_of(LABEL_VALUE)}, "key"))
-_SIZE = {
-    "type": ["string", "number", "null"]
-}  # A number passes, so a later error can ask for a unit.
+# A number passes, so that a later error can ask for a unit.
+_SIZE = {"type": ["string", "number", "null"]}
 _LABELS = optional("object", additionalProperties={**LABEL_VALUE, **optional("string")})
 _MODEL_LABEL = record(
     {
@@ -232,7 +230,6 @@ PROFILE["properties"] |= {
     extra: {**PROFILE["properties"][key], "description": f"Entries to add to {key}."}
     for extra, key in EXTRA_KEYS.items()
 }
-LIST_KEYS = [key for key, rule in PROFILE["properties"].items() if "items" in rule]
 
 # The settings that an entry of `targets` can override.
 DEVICE_SETTINGS = {

@@ -23,8 +23,8 @@ def about(description: str, schema: Map) -> Map:
     return {"description": description, **schema}
 
 
-def choice(*words: object) -> Map:
-    return {"enum": [*words, None]}
+def choice(*allowed: object) -> Map:
+    return {"enum": [*allowed, None]}
 
 
 def one_of(keys: Iterable[str]) -> str:

@@ -141,16 +141,15 @@ class _Scanner:
             return _content_of(text)
         if text.lower() in _CONSTANTS:
             return _CONSTANTS[text.lower()]
-        if _INTEGER.fullmatch(text) and text[0] != "0" and -(2**63) <= int(text) < 2**63:
-            return int(text)
-        return text
+        is_int64 = _INTEGER.fullmatch(text) and text[0] != "0" and -(2**63) <= int(text) < 2**63
+        return int(text) if is_int64 else text
 
     def _skip(self, char: str) -> bool:
         """Step over `char` if it comes next, and say whether it did."""
-        found = self._text.startswith(char, self._position)
-        if found:
+        is_next = self._text.startswith(char, self._position)
+        if is_next:
             self._position += 1
-        return found
+        return is_next
 
     def _until(self, stops: str) -> tuple[str, str]:
         """Read up to one of `stops`. Return the text and that character, which is "" at the end."""
@@ -173,21 +172,21 @@ def _content_of(file: str) -> str:
 
 def _assign(values: Map, path: KeyPath, value: Any) -> None:
     """Set the value at `path`, and create the maps and lists on the way as Helm does."""
-    holder: Any = values
+    parent: Any = values
     for depth, step in enumerate(path):
         if isinstance(step, int):
-            holder.extend([None] * (step + 1 - len(holder)))
+            parent.extend([None] * (step + 1 - len(parent)))
         if depth == len(path) - 1:
-            holder[step] = value
+            parent[step] = value
             return
         child_type = list if isinstance(path[depth + 1], int) else dict
         if isinstance(step, str):
-            holder.setdefault(step, child_type())
-        elif not isinstance(holder[step], child_type) and (
-            child_type is dict or holder[step] is None
-        ):
-            holder[step] = child_type()
-        holder = holder[step]
-        if not isinstance(holder, child_type):
+            parent.setdefault(step, child_type())
+        elif not isinstance(parent[step], child_type):
+            may_replace_item = child_type is dict or parent[step] is None
+            if may_replace_item:
+                parent[step] = child_type()
+        parent = parent[step]
+        if not isinstance(parent, child_type):
             kind = "list" if child_type is list else "map"
             raise _SyntaxError(f"'{dotted(path[: depth + 1])}' is already set, and not to a {kind}")

@@ -1,7 +1,6 @@
-"""Gather the user's values, and merge them over the vendor profiles.
+"""Merge `-f` files and `--set` flags as Helm does, and apply them to the vendor profiles.
 
-A "layer" is one source of values, such as a file or a flag. The "values key" is the key that holds
-the GPU settings, which is `gpu` by default.
+The GPU settings are under one key of the values, which is `gpu` unless --values-key says otherwise.
 """
 
 import re
@@ -63,8 +62,7 @@ def read_values(
     layers = []
     for file in files:
         for document in load_maps(read_text(Path(file)), str(file)):
-            body = document.text[len(document.preamble) :]
-            layers.append(Layer(document.data, document.place, body))
+            layers.append(Layer(document.data, document.place, document.body))
     merged = merge(layer.data for layer in layers)
     for flag in SET_FLAGS:
         for text in (sets or {}).get(flag, ()):
@@ -121,28 +119,28 @@ def resolve(
     return Settings(cast(GpuBlock, settings), base, merged_profiles, set_by_user, platforms_of_team)
 
 
-def on_platform(profile: Map, own: Map, platform: str, keeps_class: bool) -> Map:
-    """Apply a platform's changes to a profile, and then `own`, the user's values for the vendor.
+def on_platform(profile: Map, overrides: Map, platform: str, keeps_runtime_class: bool) -> Map:
+    """Apply a platform's changes to a profile, and then the user's `overrides` for the vendor.
 
-    With `keeps_class`, the platform does not change the profile's runtimeClassName.
+    With `keeps_runtime_class`, the platform does not change the profile's runtimeClassName.
     """
-    layer = dig(merge([profile, own]), "platforms", platform) or {}
+    layer = dig(merge([profile, overrides]), "platforms", platform) or {}
     # The user can cancel one of the platform's changes by setting it to null.
-    user_layer = dig(own, "platforms", platform) or {}
+    user_layer = dig(overrides, "platforms", platform) or {}
     dropped = [key for key, value in user_layer.items() if value is None]
-    if keeps_class:
+    if keeps_runtime_class:
         dropped.append("runtimeClassName")
     adjusted = lay_over(profile, {key: value for key, value in layer.items() if key not in dropped})
-    result: Map = without_nulls(merge([adjusted, own]))
+    result: Map = without_nulls(merge([adjusted, overrides]))
     return result
 
 
-def _with_extras(result: Map) -> ProfileData:
+def _with_extras(profile: Map) -> ProfileData:
     """Put the entries of each key such as extraEnv at the start of its list."""
     for extra, listed in EXTRA_KEYS.items():
-        if extra in result:
-            result[listed] = [*result.pop(extra), *result.get(listed, ())]
-    return cast(ProfileData, result)
+        if extra in profile:
+            profile[listed] = [*profile.pop(extra), *profile.get(listed, ())]
+    return cast(ProfileData, profile)
 
 
 def check_roots(layers: Sequence[Layer], vendors: Iterable[str], key: str) -> list[Diagnostic]:
@@ -159,7 +157,8 @@ def check_roots(layers: Sequence[Layer], vendors: Iterable[str], key: str) -> li
             raise ChartgenError("invalid-values", layer.place, problem=problem, remedy=remedy)
         strays = [name for name in layer.data if name in gpu_keys]
         # A chart's own values may well have a top-level `enabled` among their other keys.
-        if strays and (strays != ["enabled"] or len(layer.data) == 1):
+        is_charts_switch = strays == ["enabled"] and len(layer.data) > 1
+        if strays and not is_charts_switch:
             raise ChartgenError("missing-values-root", layer.place, name=strays[0], key=key)
     return unused_layers(layers, key)
 

@@ -30,9 +30,9 @@ def validate(
         return
     from chartgen.settings.explain import first_problem
 
-    if found := first_problem(data, schema):
-        place = place_of(layers, (*root, *found.path))
-        raise ChartgenError(code, place, problem=found.problem, remedy=found.remedy)
+    if fault := first_problem(data, schema):
+        place = place_of(layers, (*root, *fault.path))
+        raise ChartgenError(code, place, problem=fault.problem, remedy=fault.remedy)
 
 
 def file_layer(data: Map, file: str, text: str) -> Layer:

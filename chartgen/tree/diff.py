@@ -76,8 +76,8 @@ def diff(
     if pairs is None:
         yield difference
         return
-    for step, old_part, new_part in pairs:
-        yield from diff(old_part, new_part, pairing, (*path, step))
+    for step, old_child, new_child in pairs:
+        yield from diff(old_child, new_child, pairing, (*path, step))
 
 
 def _as_map(value: Any) -> Any:

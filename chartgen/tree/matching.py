@@ -26,8 +26,8 @@ def match_items(old: Sequence[Any], new: Sequence[Any]) -> dict[int, int]:
             pairs.update(zip(range(old_start, old_end), range(start, end), strict=True))
             continue
         for index in range(old_start, old_end):
-            near = range(start, min(end, start + _LOOK_AHEAD))
-            likeness = {other: _likeness(old[index], new[other]) for other in near}
+            candidates = range(start, min(end, start + _LOOK_AHEAD))
+            likeness = {other: _likeness(old[index], new[other]) for other in candidates}
             if any(likeness.values()):
                 pairs[index] = max(likeness, key=likeness.__getitem__)
                 start = pairs[index] + 1
@@ -45,9 +45,8 @@ def renamed_keys(old: Map, new: Map) -> dict[str, str]:
     for name, previous_key in _unshared_keys(old, new):
         for new_name in list(added)[:_LOOK_AHEAD]:
             same_ending = "/" in name and name.partition("/")[2] == new_name.partition("/")[2]
-            if same_ending or (
-                added[new_name] == previous_key and is_same(old[name], new[new_name])
-            ):
+            same_position = added[new_name] == previous_key
+            if same_ending or (same_position and is_same(old[name], new[new_name])):
                 renamed[name] = new_name
                 del added[new_name]
                 break

@@ -58,17 +58,17 @@ def overlaps_any(path: KeyPath, others: Iterable[KeyPath]) -> bool:
 
 def find_all(tree: Any, path: str) -> list[Any]:
     """List every value at a dotted path. A list on the way stands for each of its items."""
-    found = tree if isinstance(tree, list) else [tree]
+    values = tree if isinstance(tree, list) else [tree]
     for key in filter(None, path.split(".")):
-        parents, found = found, []
+        parents, values = values, []
         for parent in parents:
             if not isinstance(parent, dict) or key not in parent:
                 continue
             if isinstance(parent[key], list):
-                found += parent[key]
+                values += parent[key]
             else:
-                found.append(parent[key])
-    return found
+                values.append(parent[key])
+    return values
 
 
 def ensure(tree: Map, *keys: str) -> Map:
@@ -97,8 +97,8 @@ def remove_entries(tree: Any, path: Iterable[str], is_unwanted: Callable[[Any], 
 
     A list or map that becomes empty is removed too, as with `remove_at`.
     """
-    *above, last = path
-    entries = dig(tree, *above, last)
+    *parent_keys, last = path
+    entries = dig(tree, *parent_keys, last)
     unwanted: list[Any] = []
     kept: list[Any] = []
     for entry in entries or ():
@@ -107,11 +107,11 @@ def remove_entries(tree: Any, path: Iterable[str], is_unwanted: Callable[[Any], 
         else:
             kept.append(entry)
     if unwanted and not kept:
-        remove_at(tree, *above, last)
+        remove_at(tree, *parent_keys, last)
     elif unwanted and isinstance(entries, dict):
-        dig(tree, *above)[last] = {key: entries[key] for key in kept}
+        dig(tree, *parent_keys)[last] = {key: entries[key] for key in kept}
     elif unwanted:
-        dig(tree, *above)[last] = kept
+        dig(tree, *parent_keys)[last] = kept
     return unwanted
 
 
@@ -127,13 +127,13 @@ def leaves(tree: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
             yield (*path, step), value
 
 
-def path_to(part: Any, tree: Any) -> KeyPath | None:
+def path_to(target: Any, tree: Any) -> KeyPath | None:
     """Find the path of a map or list in `tree` by identity. Return None if it is not there."""
-    if tree is part:
+    if tree is target:
         return ()
     for step, value in _children(tree):
         if isinstance(value, dict | list):
-            rest = path_to(part, value)
+            rest = path_to(target, value)
             if rest is not None:
                 return (step, *rest)
     return None

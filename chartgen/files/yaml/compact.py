@@ -56,7 +56,7 @@ def _scalar(value: Any) -> str:
     if isinstance(value, str) and _UNQUOTED_ANYWHERE.fullmatch(value) and not needs_quotes(value):
         return value
     quoted = json.dumps(value, ensure_ascii=False)
-    return _TO_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
+    return _TO_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", quoted)
 
 
 def _folded(line: str, indent: str) -> str:

@@ -35,15 +35,15 @@ class Document(NamedTuple):
     def body(self) -> str:
         return self.text[len(self.preamble) :]
 
-    def place_of(self, part: Any, path: KeyPath = ()) -> Place:
-        """Locate `path`, which is relative to `part`, a map or list in this document's data."""
+    def place_of(self, parent: Any, path: KeyPath = ()) -> Place:
+        """Locate `path`, which is relative to `parent`, a map or list in this document's data."""
         from chartgen.files.yaml.outline import line_of  # Loaded only for messages.
 
-        part_path = path_to(part, self.data)
-        if part_path is None:
+        parent_path = path_to(parent, self.data)
+        if parent_path is None:
             return self.place
-        line = self.place.line and self.place.line + line_of(self.body, (*part_path, *path))
-        return Place(self.place.file, line, dotted((*part_path, *path)) or None)
+        line = self.place.line and self.place.line + line_of(self.body, (*parent_path, *path))
+        return Place(self.place.file, line, dotted((*parent_path, *path)) or None)
 
 
 class DocumentEdit(NamedTuple):
@@ -62,7 +62,7 @@ class DocumentEdit(NamedTuple):
     def results(self) -> list[Any]:
         """The data of the documents that take this one's place."""
         data = self.data if self.is_changed else self.document.data
-        return [each for each in (*self.before, data, *self.after) if each is not None]
+        return [result for result in (*self.before, data, *self.after) if result is not None]
 
 
 def load_documents(text: str, file: str) -> list[Document]:
@@ -70,19 +70,19 @@ def load_documents(text: str, file: str) -> list[Document]:
     reader = Reader(file)
     documents = []
     line = 1
-    json_parts = split_json(text)
-    for part in json_parts or _split_yaml(text):
-        start = len(_preamble(part))
-        place = Place(file, line + _count_line_breaks(part[:start]))
-        body = as_yaml(part[start:]) if json_parts else part[start:]
+    json_texts = split_json(text)
+    for document_text in json_texts or _split_yaml(text):
+        start = len(_preamble(document_text))
+        place = Place(file, line + _count_line_breaks(document_text[:start]))
+        body = as_yaml(document_text[start:]) if json_texts else document_text[start:]
         try:
             data, duplicates = reader.read(body, place.line or 1)
         except ChartgenError as error:
             if error.code == "invalid-yaml":
                 _raise_likely_cause(text, body, file, error.diagnostic.place)
             raise
-        documents.append(Document(data, part, place, tuple(duplicates)))
-        line += _count_line_breaks(part)
+        documents.append(Document(data, document_text, place, tuple(duplicates)))
+        line += _count_line_breaks(document_text)
     return documents
 
 
@@ -100,7 +100,7 @@ def _raise_likely_cause(text: str, body: str, file: str, place: Place) -> None:
 
 def load_maps(text: str, file: str, *, allow_repeats: bool = False) -> list[Document]:
     """Read the documents of a settings file. Each must be a map without repeated keys."""
-    documents = [each for each in load_documents(text, file) if each.data is not None]
+    documents = [doc for doc in load_documents(text, file) if doc.data is not None]
     for document in documents:
         if not isinstance(document.data, dict):
             raise ChartgenError(

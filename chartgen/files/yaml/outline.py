@@ -41,11 +41,11 @@ class Node:
 
     @cached_property
     def children(self) -> "dict[str | int, Node]":
-        found: dict[str | int, Node] = {}
+        nodes: dict[str | int, Node] = {}
         for index, entry in enumerate(self._span.entries):
             step = (entry.name or "") if entry.key else index
-            found[step] = Node(entry.value, (entry.key or entry.value).start, self._line_starts)
-        return found
+            nodes[step] = Node(entry.value, (entry.key or entry.value).start, self._line_starts)
+        return nodes
 
     def _point(self, position: int) -> Point:
         line = bisect_right(self._line_starts, position) - 1
@@ -57,7 +57,7 @@ def outline(text: str) -> Node:
     span = spans_of(text, is_json=bool(split_json(text)), skip_empty=True)
     if span is None:
         span = Span("scalar", 0, 0, 0)
-    line_starts = [0] + [found.end() for found in LINE_BREAK.finditer(text)]
+    line_starts = [0] + [line_break.end() for line_break in LINE_BREAK.finditer(text)]
     return Node(span, span.start, line_starts)
 
 

@@ -153,11 +153,11 @@ class Reader:
     def _merged(self, value: Any, event: Any) -> Map:
         """Return the keys that `<<` brings in. Of several maps, the first wins."""
         incoming: Map = {}
-        sources = value if isinstance(value, list) else [value]
-        for source in sources:
-            if not isinstance(source, dict):
+        merged_maps = value if isinstance(value, list) else [value]
+        for merged_map in merged_maps:
+            if not isinstance(merged_map, dict):
                 raise self._invalid(event, "the merge key << takes a map or a list of maps")
-            for key, item in source.items():
+            for key, item in merged_map.items():
                 incoming.setdefault(key, item)
         return incoming
 
@@ -192,8 +192,8 @@ class Reader:
                 problem += (
                     f" {error.context} from line {self._first_line + error.context_mark.line}"
                 )
-            near = "\n".join(text.split("\n")[max(line - 1, 0) : line + 1])
-            remedy = _hint_for(near)
+            nearby_lines = "\n".join(text.split("\n")[max(line - 1, 0) : line + 1])
+            remedy = _hint_for(nearby_lines)
         else:
             line = text.encode("utf-8", "replace").count(b"\n", 0, getattr(error, "position", 0))
             problem = str(getattr(error, "reason", error))

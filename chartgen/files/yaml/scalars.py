@@ -7,17 +7,17 @@ import struct
 Scalar = str | int | float | bool | None
 
 
-def _spellings(*words: str) -> list[str]:
+def _in_each_case(*words: str) -> list[str]:
     spellings = []
     for word in words:
         spellings += [word, word.capitalize(), word.upper()]
     return spellings
 
 
-_WORDS: dict[str, Scalar] = {
-    **dict.fromkeys(_spellings("y", "yes", "true", "on"), True),
-    **dict.fromkeys(_spellings("n", "no", "false", "off"), False),
-    **dict.fromkeys(_spellings("", "~", "null"), None),
+_KEYWORDS: dict[str, Scalar] = {
+    **dict.fromkeys(_in_each_case("y", "yes", "true", "on"), True),
+    **dict.fromkeys(_in_each_case("n", "no", "false", "off"), False),
+    **dict.fromkeys(_in_each_case("", "~", "null"), None),
     **dict.fromkeys((".nan", ".NaN", ".NAN"), math.nan),
     **dict.fromkeys((".inf", ".Inf", ".INF"), math.inf),
     **dict.fromkeys(("+.inf", "+.Inf", "+.INF", "-.inf", "-.Inf", "-.INF"), math.inf),
@@ -26,7 +26,7 @@ _INTEGER = re.compile(r"[-+]?(?:0[xX][0-9a-fA-F]+|0[oO][0-7]+|0[bB][01]+|(0[0-7]
 _FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
 _LOOSE_UNDERSCORE = re.compile(r"(?<![0-9])_|_(?![0-9])")
 # Helm reads these as text, but other YAML readers see a date, a base-60 number or an operator.
-_SPECIAL_ELSEWHERE = re.compile(
+_NOT_TEXT_TO_OTHER_READERS = re.compile(
     r"=|<<|[-+]?[0-9][0-9_]*(?::[0-9_.]+)+|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}(?:[Tt ].*)?"
     r"|[-+]?0[xXoObB][-+0-9a-fA-F_]+|[-+]?[0-9_]*\.?[0-9_]+(?:[eE][-+]?[0-9]+)?"
 )
@@ -35,8 +35,8 @@ _LONGEST_NUMBER = 1000
 
 def resolve(text: str) -> Scalar:
     """Return the value of the unquoted scalar `text`."""
-    if text in _WORDS:
-        return _WORDS[text]
+    if text in _KEYWORDS:
+        return _KEYWORDS[text]
     if text[0] not in "0123456789+-." or len(text) > _LONGEST_NUMBER:
         return text
     if text[0] == "." and _LOOSE_UNDERSCORE.search(text):
@@ -70,11 +70,11 @@ def as_key(value: str | int | float | bool) -> str:
         return "true" if value else "false"
     if isinstance(value, float) and abs(value) < 3e38:  # It fits in a 32-bit float.
         packed = struct.pack("f", value)  # Helm prints the shortest form of a 32-bit float.
-        forms = (f"{value:.{digits}g}" for digits in range(1, 10))
-        return next(form for form in forms if struct.pack("f", float(form)) == packed)
+        candidates = (f"{value:.{digits}g}" for digits in range(1, 10))
+        return next(text for text in candidates if struct.pack("f", float(text)) == packed)
     return str(value)
 
 
 def needs_quotes(text: str) -> bool:
     """Say whether some YAML reader would take `text`, unquoted, for anything but a string."""
-    return resolve(text) is not text or _SPECIAL_ELSEWHERE.fullmatch(text) is not None
+    return resolve(text) is not text or _NOT_TEXT_TO_OTHER_READERS.fullmatch(text) is not None

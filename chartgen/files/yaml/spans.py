@@ -10,7 +10,7 @@ from ruamel.yaml import events
 from chartgen.files.yaml.parser import NextEvent, parse
 from chartgen.files.yaml.scalars import as_key, resolve
 
-_GAP = re.compile(r"(?>\s+|#[^\r\n]*)*+")
+_SPACE_AND_COMMENTS = re.compile(r"(?>\s+|#[^\r\n]*)*+")
 _ANCHOR_AND_TAG = re.compile(r"(?>(?:&[-\w]+|!\S*)(?>\s+|#[^\r\n]*)*+)*+")
 _NOT_YAML = re.compile(r"\\.|[\x7f-\x9f\u2028\u2029]")
 
@@ -48,7 +48,7 @@ def spans_of(text: str, *, is_json: bool, skip_empty: bool = False) -> Span | No
     """Locate the values of the first document in `text`, which must be valid."""
     parsed = text
     if is_json:  # Only positions are needed, so mask the characters that YAML would refuse.
-        parsed = _NOT_YAML.sub(lambda found: "x" * len(found[0]), text).replace("\t", " ")
+        parsed = _NOT_YAML.sub(lambda match: "x" * len(match[0]), text).replace("\t", " ")
     return parse(
         parsed, lambda next_event: _Builder(text, next_event, is_json).document(skip_empty)
     )
@@ -56,12 +56,12 @@ def spans_of(text: str, *, is_json: bool, skip_empty: bool = False) -> Span | No
 
 def skip_gap(text: str, position: int) -> int:
     """Return the first position from here on that is neither blank space nor comment."""
-    return _end_of(_GAP, text, position)
+    return _end_of(_SPACE_AND_COMMENTS, text, position)
 
 
 def _end_of(pattern: re.Pattern[str], text: str, position: int) -> int:
-    found = pattern.match(text, position)
-    return found.end() if found else position
+    match = pattern.match(text, position)
+    return match.end() if match else position
 
 
 class _Builder:
@@ -143,7 +143,8 @@ class _Builder:
     def _block_scalar_end(self, span: Span, value: str) -> int:
         """Find a block scalar's end, before its last line break and unused blank lines."""
         written = self._text[span.start : span.end]
-        if re.search(r"\n\n\Z|\A\n\Z", value):
+        ends_with_empty_line = value == "\n" or value.endswith("\n\n")
+        if ends_with_empty_line:
             return span.start + len(re.sub(r"(?:\r\n?|\n) *\Z", "", written))
         end = len(written.rstrip())
         blank_tail = value[len(value.rstrip()) :].rstrip("\n")

@@ -41,7 +41,7 @@ def dump(data: Any) -> str:
 
 
 def dump_all(objects: Iterable[Any]) -> str:
-    return "---\n".join(dump(each) for each in objects)
+    return "---\n".join(dump(data) for data in objects)
 
 
 def _emit(node: Any, emit: Callable[[Any], None]) -> None:

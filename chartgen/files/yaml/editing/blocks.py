@@ -1,8 +1,7 @@
-"""Put a block into a values file's text, or take it out, and keep every other byte.
+"""Add a block, such as `gpu:` with its lines, to values.yaml, or remove it. Other bytes stay.
 
-A "block" is one key, such as `gpu`, with the lines below it. The "seam" is the text just above the
-block that the insertion changes, such as a parent written as `{}`. Removing the block restores the
-seam.
+Adding it may change the text just above it: a parent written as `{}` loses its braces, for example.
+The old and new form of that prefix are returned, so that removing the block can restore it.
 """
 
 import re
@@ -16,15 +15,17 @@ from chartgen.files.yaml.editing.entries import Entry, indented, load_values, pa
 from chartgen.tree.matching import is_same
 from chartgen.tree.paths import Map, clone, dig, ensure
 
-Seam = tuple[str, str]  # The text before the insertion, and after it.
+PrefixChange = tuple[str, str]  # The text just above a block, without the block and with it.
 
 
 def _key_line(key: str) -> str:
     return dump({key: None}).removesuffix(" null\n")
 
 
-def insert_block(text: str, file: str, keys: Sequence[str], inner: list[str]) -> tuple[str, Seam]:
-    """Add the key at the path `keys` as its parent's last child, with the lines `inner` below."""
+def insert_block(
+    text: str, file: str, keys: Sequence[str], value_lines: list[str]
+) -> tuple[str, PrefixChange]:
+    """Add the key at the path `keys` as its parent's last child, with `value_lines` below it."""
     parent = parse_entries(text, file)
     original = parent.data
     missing = list(keys)
@@ -38,18 +39,20 @@ def insert_block(text: str, file: str, keys: Sequence[str], inner: list[str]) ->
     column = _child_column(parent)
     key_lines = [" " * 2 * depth + _key_line(key) for depth, key in enumerate(missing)]
     block = indented([key_lines.pop()], column, newline)
-    block += indented(inner, column + 2 * len(key_lines), newline)
-    above, old_seam, new_seam, below = _split_at_end(parent, newline)
+    block += indented(value_lines, column + 2 * len(key_lines), newline)
+    above, old_prefix, new_prefix, below = _split_at_end(parent, newline)
     blank_line = newline if parent.node.children else ""
     for gap in (blank_line, ""):  # Retry without a gap, which a `|+` scalar would absorb.
-        seam = new_seam + gap + "".join(indented(key_lines, column, newline))
-        result = above + seam + "".join(block) + below
+        full_prefix = new_prefix + gap + "".join(indented(key_lines, column, newline))
+        result = above + full_prefix + "".join(block) + below
         if _reads_as(result, file, original, keys):
-            return result, (old_seam, seam)
+            return result, (old_prefix, full_prefix)
     raise ChartgenError("cannot-edit", Place(file), problem="adding a key changes other values")
 
 
-def remove_block(text: str, file: str, keys: Sequence[str], seam: Seam) -> tuple[str, list[str]]:
+def remove_block(
+    text: str, file: str, keys: Sequence[str], prefixes: PrefixChange
+) -> tuple[str, list[str]]:
     """Return the text without the block, and the lines that were below its key."""
     root = parse_entries(text, file)
     entry = root.descend(keys)
@@ -58,21 +61,20 @@ def remove_block(text: str, file: str, keys: Sequence[str], seam: Seam) -> tuple
             raise not_block_key_error(file, keys)
         return text, []
     end = entry.end_with_comments
-    inner = entry.slice(entry.start + 1, end)
+    value_lines = entry.slice(entry.start + 1, end)
     if not entry.node.is_block_map:
-        inner = ["  " + line for line in dump(entry.data).splitlines()]
+        value_lines = ["  " + line for line in dump(entry.data).splitlines()]
     above, below = "".join(root.lines[: entry.start]), "".join(root.lines[end:])
-    converted = [with_newline(side, newline_of(text)) for side in seam]
-    for old_seam, new_seam in (seam, converted, ("", "")):
-        restored = above.removesuffix(new_seam) + old_seam
+    converted = [with_newline(prefix, newline_of(text)) for prefix in prefixes]
+    for old_prefix, new_prefix in (prefixes, converted, ("", "")):
+        kept = above.removesuffix(new_prefix)
+        restored = kept + old_prefix
         if below and restored and not restored.endswith("\n"):
             restored += newline_of(text)
-        splits_a_line_ending = new_seam.startswith("\n") and above.removesuffix(new_seam).endswith(
-            "\r"
-        )
-        seam_matches = above.endswith(new_seam) and not splits_a_line_ending
-        if seam_matches and _reads_as(restored + below, file, root.data, keys):
-            return restored + below, inner
+        splits_a_line_ending = new_prefix.startswith("\n") and kept.endswith("\r")
+        has_prefix = above.endswith(new_prefix) and not splits_a_line_ending
+        if has_prefix and _reads_as(restored + below, file, root.data, keys):
+            return restored + below, value_lines
     raise ChartgenError("cannot-edit", Place(file), problem="other values depend on the block")
 
 
@@ -92,24 +94,25 @@ def _child_column(parent: Entry) -> int:
 def _split_at_end(parent: Entry, newline: str) -> tuple[str, str, str, str]:
     """Split the text at the end of `parent`, where a new block goes.
 
-    Return the text above, the seam as it was, the seam as it will be, and the text below.
+    Return the text above, the block's old prefix, its new prefix, and the text below.
     """
     lines = parent.lines
     end = parent.end_with_comments
     if parent.column < 0 and not "".join(lines[end:]).strip():
         end = len(lines)
-    start, new_seam = end, ""
+    start, new_prefix = end, ""
     line, first_column = parent.node.value_start
     last_line, last_column = parent.node.end
-    if not parent.node.is_block_map and line == last_line and first_column < last_column:
+    has_one_line_value = line == last_line and first_column < last_column
+    if not parent.node.is_block_map and has_one_line_value:
         # An empty parent, written as `{}` or `null`, has to become a block map.
         start = line
-        new_seam = re.sub(r" +\Z", "", lines[line][:first_column]) + lines[line][last_column:]
-        new_seam += "".join(lines[line + 1 : end])
+        new_prefix = re.sub(r" +\Z", "", lines[line][:first_column]) + lines[line][last_column:]
+        new_prefix += "".join(lines[line + 1 : end])
     above = "".join(lines[:start])
-    if (above + new_seam) and not (above + new_seam).endswith("\n"):
-        new_seam += newline
-    return above, "".join(lines[start:end]), new_seam, "".join(lines[end:])
+    if (above + new_prefix) and not (above + new_prefix).endswith("\n"):
+        new_prefix += newline
+    return above, "".join(lines[start:end]), new_prefix, "".join(lines[end:])
 
 
 def _reads_as(text: str, file: str, expected: Map, keys: Sequence[str]) -> bool:

@@ -31,10 +31,10 @@ def edit_document(text: str, data: Any, place: Place, newline: str | None = None
 def holds(text: str, documents: list[Any]) -> bool:
     """Say whether `text` reads as these documents, apart from empty ones."""
     try:
-        actual = [each.data for each in load_documents(text, "") if each.data is not None]
+        actual = [doc.data for doc in load_documents(text, "") if doc.data is not None]
     except ChartgenError:
         return False
-    return is_same(actual, [each for each in documents if each is not None])
+    return is_same(actual, [data for data in documents if data is not None])
 
 
 def document_style(document: Document) -> Style:
@@ -63,10 +63,10 @@ def _edit(
     body = document.body + ending
     is_json = bool(split_json(body))
     root = spans_of(body, is_json=is_json)
-    source = Splices(body, newline)
-    style = style_of(source, root, is_json=is_json)._replace(block_text=block_text)
+    splices = Splices(body, newline)
+    style = style_of(splices, root, is_json=is_json)._replace(block_text=block_text)
     if root:
-        Editor(source, style, place).edit_root(root, document.data, data)
+        Editor(splices, style, place).edit_root(root, document.data, data)
     elif data is not None:
-        source.insert(len(body), style.document(data))
-    return document.preamble + source.applied()
+        splices.insert(len(body), style.document(data))
+    return document.preamble + splices.applied()

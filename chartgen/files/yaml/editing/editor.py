@@ -11,21 +11,24 @@ from chartgen.files.yaml.spans import EntrySpan, Span
 from chartgen.tree.matching import is_same, match_items, renamed_keys
 from chartgen.tree.paths import ABSENT, Map
 
+# The | or > that opens a block scalar, if no + or - says what to do with its final line break.
+_HEADER_WITHOUT_CHOMPING = re.compile(r"[|>][0-9]?(?![-+0-9])")
+
 
 class Editor:
     """Plans the edits of one document, whose first line is at `place`."""
 
-    def __init__(self, source: Splices, style: Style, place: Place) -> None:
-        self._source = source
+    def __init__(self, splices: Splices, style: Style, place: Place) -> None:
+        self._splices = splices
         self._style = style
         self._place = place
-        self._has_anchors = "&" in source.text
+        self._has_anchors = "&" in splices.text
         self._anchored: dict[Span, Any] = {}  # The value of each kept anchor after the edit.
 
     def edit_root(self, root: Span, old: Any, new: Any) -> None:
         if not self._edit_inside(root, old, new):
             written = self._style.document(new).removesuffix("\n")
-            self._source.replace(root.start, root.end, written)
+            self._splices.replace(root.start, root.end, written)
 
     def _edit(self, parent: Span, entry: EntrySpan, old: Any, new: Any) -> None:
         if not self._edit_inside(entry.value, old, new):
@@ -116,52 +119,56 @@ class Editor:
     ) -> Map | None:
         """Return the keys that `<<` merges in after the edit, or None if `<<` must be removed."""
         merged: Map = {}
-        sources = [entry.value for entry in span.entries] if span.kind == "list" else [span]
-        for source in sources:
-            if source.target is None:  # Written right here, as in <<: &base {a: 1}.
-                names = [entry.name for entry in source.entries if entry.name not in explicit_keys]
-                source_data = {name: old[name] for name in names if name in old}
-                if len(source_data) == len(source.entries):
-                    self._anchored[source] = source_data
+        merged_maps = [entry.value for entry in span.entries] if span.kind == "list" else [span]
+        for merged_map in merged_maps:
+            if merged_map.target is None:  # Written right here, as in <<: &base {a: 1}.
+                names = [
+                    entry.name for entry in merged_map.entries if entry.name not in explicit_keys
+                ]
+                map_data = {name: old[name] for name in names if name in old}
+                if len(map_data) == len(merged_map.entries):
+                    self._anchored[merged_map] = map_data
             else:
-                source_data = self._anchored.get(source.target, ABSENT)
-            if not isinstance(source_data, dict):
+                map_data = self._anchored.get(merged_map.target, ABSENT)
+            if not isinstance(map_data, dict):
                 return None
-            merged = source_data | merged
+            merged = map_data | merged
         for name in (old.keys() | merged.keys()) - explicit_keys.keys():
             before, after = old.get(name, ABSENT), new.get(name, ABSENT)
             if is_same(before, after) and not is_same(merged.get(name, ABSENT), after):
-                aliases = [source for source in sources if source.target]
+                aliases = [merged_map for merged_map in merged_maps if merged_map.target]
                 raise self._shared_anchor_error(aliases[0] if aliases else span)
         return merged if merged.keys() <= new.keys() else None
 
     def _lay_out(self, span: Span, changes: Changes) -> None:
         if changes.added or len(changes.kept) < len(span.entries):
             lay_out = lay_out_flow if span.style else lay_out_block
-            lay_out(self._source, self._style, span, changes)
+            lay_out(self._splices, self._style, span, changes)
 
     def _rename(self, parent: Span, key: Span, name: str) -> None:
         write = self._style.flow if parent.style else self._style.scalar
-        self._source.replace(key.start, key.end, write(name, key.style))
+        self._splices.replace(key.start, key.end, write(name, key.style))
 
     def _replace_in_flow(self, entry: EntrySpan, new: Any) -> None:
-        source, span = self._source, entry.value
-        indent = source.indent_before(entry.start)
+        splices, span = self._splices, entry.value
+        indent = splices.indent_before(entry.start)
         written = _anchor_of(span) + self._style.flow(new, span.style, indent)
         if span.start == span.end and entry.key:
-            source.replace(entry.key.end, span.end, f": {written}")
+            splices.replace(entry.key.end, span.end, f": {written}")
         else:
-            source.replace(span.start, span.end, written)
+            splices.replace(span.start, span.end, written)
 
     def _replace_in_block(self, entry: EntrySpan, old: Any, new: Any) -> None:
         """Rewrite the whole value of an entry in a block map or list, and keep its comments."""
-        source, span = self._source, entry.value
-        if span.style in ("|", ">") and old == f"{new}\n" and not old.endswith("\n\n"):
-            header = re.match(r"[|>][0-9]?(?![-+0-9])", source.after(span.content_start))
+        splices, span = self._splices, entry.value
+        is_block_scalar = span.style in ("|", ">")
+        loses_final_newline = is_block_scalar and old == f"{new}\n" and not old.endswith("\n\n")
+        if loses_final_newline:
+            header = _HEADER_WITHOUT_CHOMPING.match(splices.after(span.content_start))
             if header and isinstance(new, str):  # `|-` drops the final line break.
-                source.insert(span.content_start + 1, "-")
+                splices.insert(span.content_start + 1, "-")
                 return
-        column = len(source.before(entry.start))
+        column = len(splices.before(entry.start))
         head, lines = self._style.value(new, column, in_list=entry.key is None)
         if span.style and span.entries and isinstance(new, dict | list):
             head, lines = self._style.flow(new), ""
@@ -169,19 +176,19 @@ class Editor:
             head, lines = self._style.scalar(new, span.style), ""
         head = (_anchor_of(span) + head).rstrip()
         if not lines and not span.is_block and span.start < span.end:
-            source.replace(span.start, span.end, head)
+            splices.replace(span.start, span.end, head)
             return
-        comment = source.comment_after(entry.opening if span.is_block else span.end)
+        comment = splices.comment_after(entry.opening if span.is_block else span.end)
         if head or comment or entry.key:
             space = " " if head else ""
             written = f"{space}{head}{comment}\n{lines}"
         else:
             written = " " * (self._style.dash_width - 1) + lines.lstrip(" ")
-        end = source.next_line(span.end)
-        source.replace(entry.opening, end, written + comments_in(source, self._style, entry, end))
+        end = splices.next_line(span.end)
+        splices.replace(entry.opening, end, written + comments_in(splices, self._style, entry, end))
 
     def _shared_anchor_error(self, alias: Span) -> ChartgenError:
-        line = (self._place.line or 1) + self._source.text.count("\n", 0, alias.start)
+        line = (self._place.line or 1) + self._splices.text.count("\n", 0, alias.start)
         return ChartgenError("shared-anchor", self._place._replace(line=line), name=alias.anchor)
 
 

@@ -65,13 +65,13 @@ class Entry(NamedTuple):
         """Return a block map's entries. A flow map gives {}, since its keys share lines."""
         if not self.node.is_block_map:
             return {}
-        found: dict[str, Entry] = {}
+        entries: dict[str, Entry] = {}
         top = self.start + 1 if self.column >= 0 else 0
         for key, node in self.node.children.items():
             if key in self.data:
-                found[str(key)] = Entry(self.lines, node, self.data[key], top, node.start.column)
+                entries[str(key)] = Entry(self.lines, node, self.data[key], top, node.start.column)
             top = _end_line(node)
-        return found
+        return entries
 
     def descend(self, keys: Iterable[str]) -> "Entry | None":
         """Follow `keys` through block maps. Return None if a key is not in a block map."""

@@ -14,39 +14,41 @@ from chartgen.files.yaml.editing.entries import Entry, LineSplices, is_comment
 from chartgen.tree.matching import is_same
 from chartgen.tree.paths import ABSENT
 
+_COMMENT = re.compile(r"(?:^|\s)(#.*)")
+
 
 def merge_text(mine: Entry, base: Entry | None, new: Entry, merged: Any, newline: str) -> str:
     """Return the whole text of `mine`'s file, edited so that the block reads as `merged`."""
-    source = LineSplices(mine.lines, newline)
+    splices = LineSplices(mine.lines, newline)
     # The comments above the block's top key are the maintainer's, so they are not merged.
-    _edit(source, mine._replace(top=mine.start), base, new, merged)
-    return source.applied()
+    _edit(splices, mine._replace(top=mine.start), base, new, merged)
+    return splices.applied()
 
 
 def _edit(
-    source: LineSplices, mine: Entry, base: Entry | None, new: Entry | None, merged: Any
+    splices: LineSplices, mine: Entry, base: Entry | None, new: Entry | None, merged: Any
 ) -> None:
     """Plan the edits that make one entry hold `merged`. ABSENT removes the entry."""
     if merged is ABSENT:
-        source.replace(mine.top, mine.end, own_comments(mine.head + mine.body, base), mine.column)
+        splices.replace(mine.top, mine.end, own_comments(mine.head + mine.body, base), mine.column)
         return
     if base and new and mine.head == base.head and base.head != new.head:
-        source.replace(mine.top, mine.start, new.head, mine.column)
+        splices.replace(mine.top, mine.start, new.head, mine.column)
     # This is false if some keys come from a YAML merge key, `<<`.
     writes_every_key = mine.children() and set(mine.children()) == set(mine.data)
     can_merge_by_key = new is None or new.data == {} or new.children()
     if can_merge_by_key and writes_every_key and isinstance(merged, dict) and merged:
-        _edit_children(source, mine, base, new, merged)
+        _edit_children(splices, mine, base, new, merged)
         return
     takes_new = new is not None and is_same(merged, new.data)
     is_unedited = base is not None and mine.body == base.body
     if not is_same(merged, mine.data) or (takes_new and is_unedited):
         body = new.body if new and takes_new else _dumped(mine, merged)
-        source.replace(mine.start, mine.end, _with_comments(body, mine, base), mine.column)
+        splices.replace(mine.start, mine.end, _with_comments(body, mine, base), mine.column)
 
 
 def _edit_children(
-    source: LineSplices, mine: Entry, base: Entry | None, new: Entry | None, merged: Any
+    splices: LineSplices, mine: Entry, base: Entry | None, new: Entry | None, merged: Any
 ) -> None:
     """Plan a map's edits from top to bottom. An added key goes after the key before it in `new`."""
     my_children = mine.children()
@@ -61,13 +63,15 @@ def _edit_children(
             body = entry.body if is_same(merged[key], entry.data) else _dumped(entry, merged[key])
             added_after[previous] += entry.head + body
     first = next(iter(my_children.values()))
-    source.insert(first.top, added_after[None], first.column)
+    splices.insert(first.top, added_after[None], first.column)
     for key, entry in my_children.items():
-        _edit(source, entry, base_children.get(key), new_children.get(key), merged.get(key, ABSENT))
-        source.insert(entry.end, added_after[key], first.column)
+        _edit(
+            splices, entry, base_children.get(key), new_children.get(key), merged.get(key, ABSENT)
+        )
+        splices.insert(entry.end, added_after[key], first.column)
     for key in merged:
         if key not in my_children and key not in new_children:
-            source.insert(mine.end, dump({key: merged[key]}).splitlines(), first.column)
+            splices.insert(mine.end, dump({key: merged[key]}).splitlines(), first.column)
 
 
 def _dumped(mine: Entry, data: Any) -> list[str]:
@@ -79,8 +83,8 @@ def _dumped(mine: Entry, data: Any) -> list[str]:
 def own_comments(lines: list[str], base: Entry | None) -> list[str]:
     """List the comments in `lines` that chartgen did not write."""
     generated = "\n".join(base.head + base.body) if base else ""
-    found = (re.search(r"(?:^|\s)(#.*)", line) for line in lines)
-    return [comment[1] for comment in found if comment and comment[1] not in generated]
+    matches = map(_COMMENT.search, lines)
+    return [comment[1] for comment in matches if comment and comment[1] not in generated]
 
 
 def _with_comments(body: list[str], mine: Entry, base: Entry | None) -> list[str]:

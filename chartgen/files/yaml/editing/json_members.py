@@ -18,7 +18,7 @@ def format_json(value: Any, indent: str = "", step: str = "  ", label: str = "")
         return text
     inner = indent + step
     if isinstance(value, list):
-        items = (inner + format_json(each, inner, step) for each in value)
+        items = (inner + format_json(item, inner, step) for item in value)
         return "[\n" + ",\n".join(items) + f"\n{indent}]"
     members = []
     for key, member in value.items():

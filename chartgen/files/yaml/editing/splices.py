@@ -39,25 +39,25 @@ class Splices:
         """Return the text with all planned replacements."""
         splices = sorted(self._planned, key=lambda splice: (splice.start, splice.end))
         splices.append(_Splice(len(self.text), len(self.text), "", False))
-        parts = []
+        pieces = []
         position, is_joining = 0, False
         for splice in splices:
-            for part in (self.text[position : splice.start], splice.text):
+            for piece in (self.text[position : splice.start], splice.text):
                 if is_joining:
-                    part = part.lstrip(" \t\r\n")
-                    is_joining = not part
-                parts.append(part)
+                    piece = piece.lstrip(" \t\r\n")
+                    is_joining = not piece
+                pieces.append(piece)
             position = max(position, splice.end)
             is_joining = is_joining or splice.joins
-        return "".join(parts)
+        return "".join(pieces)
 
     def line_start(self, position: int) -> int:
         start = self.text.rfind("\n", 0, position) + 1
         return max(start, self.text.rfind("\r", start, position) + 1)
 
     def next_line(self, position: int) -> int:
-        found = _REST_OF_LINE.match(self.text, position)
-        return found.end() if found else position
+        match = _REST_OF_LINE.match(self.text, position)
+        return match.end() if match else position
 
     def before(self, position: int) -> str:
         """Return the part of the line before `position`."""
@@ -81,8 +81,8 @@ class Splices:
 
         The rest of the line must hold no quoted text.
         """
-        found = _COMMENT.search(self.after(position))
-        return found[0] if found else ""
+        match = _COMMENT.search(self.after(position))
+        return match[0] if match else ""
 
     def past_comments(self, position: int, column: int) -> int:
         """Find the start of the next line, skipping comments indented beyond `column`."""

@@ -39,8 +39,8 @@ def _header_of(document: Document) -> str:
 
     Such comments, a licence for example, do not belong to this document.
     """
-    found = _UP_TO_A_BLANK_LINE.match(document.preamble)
-    return found[0] if found else ""
+    match = _UP_TO_A_BLANK_LINE.match(document.preamble)
+    return match[0] if match else ""
 
 
 class _Stream:

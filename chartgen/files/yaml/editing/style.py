@@ -72,28 +72,28 @@ class Style(NamedTuple):
         return written.replace("\n", f"\n{indent}")
 
 
-def style_of(source: Splices, root: Span | None, *, is_json: bool) -> Style:
+def style_of(splices: Splices, root: Span | None, *, is_json: bool) -> Style:
     """Find the indentation that a document uses most."""
     if is_json:
-        return Style(is_json=True, json_indent=indent_step(source.text))
+        return Style(is_json=True, json_indent=indent_step(splices.text))
     if root is None:
         return Style()
     widths: dict[str, Any] = {}
-    for (field, width), _ in Counter(_indents(source, root)).most_common():
+    for (field, width), _ in Counter(_indents(splices, root)).most_common():
         widths.setdefault(field, width)
     return Style(**widths)
 
 
-def _indents(source: Splices, span: Span) -> Iterator[tuple[str, int]]:
+def _indents(splices: Splices, span: Span) -> Iterator[tuple[str, int]]:
     """Yield a field of `Style` and its width for each nested block map or list."""
     if span.style:
         return
     for entry in span.entries:
         value = entry.value
         if value.entries and value.is_block:
-            indent = len(source.before(value.entries[0].start)) - len(source.before(entry.start))
+            indent = len(splices.before(value.entries[0].start)) - len(splices.before(entry.start))
             if entry.key:
                 yield f"{value.kind}_indent", indent
-            elif indent > 1 and not source.starts_line(value.entries[0].start):
+            elif indent > 1 and not splices.starts_line(value.entries[0].start):
                 yield "dash_width", indent
-            yield from _indents(source, value)
+            yield from _indents(splices, value)
