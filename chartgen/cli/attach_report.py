@@ -12,8 +12,8 @@ def describe(attachment: Attachment) -> str:
     sections = {
         "With GPU access off, the objects are the same as before. Turning it on changes": _chosen,
         "Left out": _left_out,
-        "With placement gpuNodes or access host, pods go by a label on their node": _label_advice,
-        "So that the present users' pods stay the same, these start as follows": _emptied_settings,
+        "With placement gpuNodes or access host, each GPU node needs a label": _label_advice,
+        "To keep existing pods unchanged, these settings start as": _emptied_settings,
         "chartgen now does what these lines did, so they are gone": _removed_lines,
     }
     text = ""

@@ -258,7 +258,7 @@ def _list(suite: Suite, style: str) -> bool:
     else:
         write_result("".join(f"{case.id}\n" for case in cases))
     if not cases:
-        say("The matrix is empty.")
+        say("There are no cases. Check `snapshot` in chartgen.yaml.")
     return not cases
 
 

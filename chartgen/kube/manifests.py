@@ -230,7 +230,8 @@ def _check_object(data: Any, place: Place) -> None:
     )
     if not has_only_maps:
         problem = "metadata, and its labels and annotations, must be maps"
-        raise ChartgenError("invalid-manifest", place, problem=problem, remedy="Check the indent.")
+        remedy = "Check their indentation."
+        raise ChartgenError("invalid-manifest", place, problem=problem, remedy=remedy)
     if _is_list(data):
         for item in data["items"]:
             if isinstance(item, dict) and data["kind"] != "List":

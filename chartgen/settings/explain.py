@@ -76,7 +76,7 @@ def _explain(error: ValidationError) -> Problem:
         case "minItems" | "minLength":
             return Problem(path, "this cannot be empty", "Give a value, or remove the key.")
         case "uniqueItems":
-            return Problem(path, f"{shown} repeats an entry", "Give each once.")
+            return Problem(path, f"{shown} repeats an entry", "Remove the duplicate.")
     return Problem(path, error.message, "")
 
 

@@ -132,7 +132,7 @@ def _check_version(wanted: str, place: Place) -> None:
     try:
         allowed = SpecifierSet(wanted)
     except InvalidSpecifier:
-        problem, remedy = f"'{wanted}' is no range of versions", 'Write it as ">=0.2,<0.3".'
+        problem, remedy = f"'{wanted}' is not a version range", 'Write it as ">=0.2,<0.3".'
         raise ChartgenError("invalid-config", place, problem=problem, remedy=remedy) from None
     if not allowed.contains(version("chartgen"), prereleases=True):
         raise ChartgenError("wrong-version", place, wanted=wanted, found=version("chartgen"))
@@ -141,8 +141,8 @@ def _check_version(wanted: str, place: Place) -> None:
 def _platform(name: str, platforms: Map, file: Layer) -> TeamPlatform:
     """Build one of the team's platforms, with everything that it extends."""
     if name in (AUTO, *platform_names()) or not re.fullmatch(LABEL, name):
-        problem = f"'{name}' cannot name a platform of your own"
-        remedy = "Use a new name of lower-case letters, digits and hyphens, and `extends`."
+        problem = f"'{name}' is a reserved or invalid platform name"
+        remedy = "Use a new DNS label. To build on a shipped platform, put it in `extends`."
         raise ChartgenError(
             "invalid-config", _place(file, "platforms", name), problem=problem, remedy=remedy
         )
