@@ -19,21 +19,21 @@ _TYPE_NAMES: dict[type, str] = {
 
 
 class WrongShape(NamedTuple):
-    """A field that does not have its shape. It is at `path` inside `parent`."""
+    """A field that does not have its shape. It is at `path` inside `part`."""
 
-    parent: Any
+    part: Any
     path: KeyPath
     complaint: str  # Such as "must be a list".
-    prefix: str = ""  # Says what `parent` is, such as "container main: ".
+    prefix: str = ""  # Says which part this is, such as "container main: ".
 
     def __str__(self) -> str:
         return f"{self.prefix}{dotted(self.path)} {self.complaint}".strip()
 
 
-def shape_problems(parent: Any, shape: Any, prefix: str = "") -> Iterator[WrongShape]:
-    """List the fields of `parent` that do not have their shape."""
-    for path, complaint in _compare(parent, shape, ()):
-        yield WrongShape(parent, path, complaint, prefix)
+def shape_problems(part: Any, shape: Any, prefix: str = "") -> Iterator[WrongShape]:
+    """List the fields of `part` that do not have their shape."""
+    for path, complaint in _compare(part, shape, ()):
+        yield WrongShape(part, path, complaint, prefix)
 
 
 def _compare(value: Any, shape: Any, path: KeyPath) -> Iterator[tuple[KeyPath, str]]:

@@ -122,7 +122,7 @@ def pool_problems(workload: Workload, pool: Pool) -> Iterator[WrongShape]:
 
 def invalid_workload(document: Document, name: str, problem: WrongShape) -> ChartgenError:
     """Make the error for a wrong shape, with its file, line and key."""
-    parent, path = problem.parent, problem.path
+    parent, path = problem.part, problem.path
     if isinstance(parent, PodView):
         parent, path = parent.real_location(path)
     place = document.place_of(parent, path)
