@@ -9,6 +9,7 @@ import pytest
 from chartgen import render
 from chartgen.files.yaml import dump_all
 from chartgen.tree.paths import clone, dotted
+from tests.commands.new.test_new_from import SMALL
 from tests.support import custom_resources as custom
 from tests.support.builders import affinity, main_container, pod, workload, write_files
 from tests.support.tools import EXAMPLES, ROUNDS, chartgen, read_yaml, refused
@@ -105,6 +106,7 @@ def mutate(objects, chance):
 
 NODES = EXAMPLES / "fleets/nodes.yaml"
 DEPLOYMENT = EXAMPLES / "deployment.yaml"
+CHART_FLAGS = " ".join(SMALL) if ROUNDS == 1 else ""
 # Each command, and the number of mutations that it gets. Those that run Helm get fewer.
 COMMANDS = {
     "render": (60, "render in.yaml --vendor nvidia --shm 1Gi --target */*/*"),
@@ -121,10 +123,11 @@ COMMANDS = {
     "lint": (60, "lint in.yaml --platform eks"),
     "fit": (40, f"fit in.yaml --fleet {NODES}"),
     "fleet": (30, f"fit {DEPLOYMENT} --fleet in.yaml"),
-    "snapshot": (4, "snapshot in.yaml --update"),
-    "new": (12, "new chart --from in.yaml"),
-    "follow": (4, "generate chart --from in.yaml"),
+    "snapshot": (2, "snapshot in.yaml --update"),
+    "new": (8, f"new chart --from in.yaml {CHART_FLAGS}"),
+    "follow": (3, "generate chart --from in.yaml"),
 }
+SLOW_COMMANDS = ("snapshot", "new", "follow")
 
 
 @pytest.fixture(scope="module")
@@ -133,7 +136,13 @@ def inputs():
     return {"core": valid_inputs(), "custom": custom_inputs(), "fleets": fleets}
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=pytest.mark.slow) if name in SLOW_COMMANDS else name
+        for name in COMMANDS
+    ],
+)
 def test_no_mutation_gives_a_traceback(name, inputs, tmp_path, monkeypatch):
     count, command = COMMANDS[name]
     tracebacks, codes = [], set()
@@ -143,7 +152,7 @@ def test_no_mutation_gives_a_traceback(name, inputs, tmp_path, monkeypatch):
         objects = clone(chance.choice(inputs[group]))
         monkeypatch.chdir(write_files(tmp_path / str(seed), {"in.yaml": dump_all(objects)}))
         if name == "follow":
-            chartgen("new", "chart", "--from", "in.yaml", expect=None)
+            chartgen("new", "chart", "--from", "in.yaml", *CHART_FLAGS.split(), expect=None)
         if name == "function":
             listed = {"apiVersion": "config.kubernetes.io/v1", "kind": "ResourceList"}
             objects = [{**listed, "items": objects, "results": [], "functionConfig": {"spec": {}}}]

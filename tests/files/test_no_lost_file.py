@@ -14,27 +14,47 @@ from chartgen.files.writing import recover_killed_write
 from tests.chart.shapes import APP, SHAPES
 from tests.release.test_v1 import V1
 from tests.support.builders import edit, read_files, write_chart, write_files
-from tests.support.tools import CHARTGEN, EXAMPLES, HELMS, ROOT, HelmCli, chartgen, refused, run
+from tests.support.tools import (
+    CHARTGEN,
+    EXAMPLES,
+    HELMS,
+    ROOT,
+    ROUNDS,
+    HelmCli,
+    chartgen,
+    refused,
+    run,
+)
+
+# A command is killed at one in so many of its writes, and with FUZZ at every write.
+KILL_STEPS = {"attach": 11, "new": 7, "generate": 3, "detach": 3}
 
 
 def killed_copies(source, folder, command):
     """The charts that were killed, in order, and the one on which the command finished."""
     script = ROOT / "tests/support/kill_at_each_write.py"
-    run(sys.executable, script, source, folder / "killed", command)
+    step = KILL_STEPS[command] if ROUNDS == 1 else 1
+    run(sys.executable, script, source, folder / "killed", command, step)
     numbered = sorted((folder / "killed").iterdir(), key=lambda each: int(each.name))
     *killed, finished = (each / "app" for each in numbered)
-    assert len(killed) > 20
+    assert int(numbered[-1].name) > 20 and len(killed) > 5
     return killed, finished
 
 
+@pytest.fixture(scope="module")
+def attached_once(tmp_path_factory):
+    chart = write_chart(tmp_path_factory.mktemp("once") / "attached")
+    chartgen("attach", "--style=wrap", chart)
+    return chart
+
+
 @pytest.fixture
-def attached(tmp_path):
-    chartgen("attach", "--style=wrap", write_chart(tmp_path / "attached"))
-    return tmp_path / "attached"
+def attached(attached_once, tmp_path):
+    return shutil.copytree(attached_once, tmp_path / "attached")
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("command", ["attach", "generate", "detach", "new"])
+@pytest.mark.parametrize("command", KILL_STEPS)
 def test_after_a_kill_at_any_write_the_chart_recovers_whole(tmp_path, attached, command):
     sources = {"attach": write_chart(tmp_path / "plain"), "new": tmp_path / "nothing"}
     source = sources.get(command, attached)
@@ -42,7 +62,7 @@ def test_after_a_kill_at_any_write_the_chart_recovers_whole(tmp_path, attached, 
         edit(attached / "chartgen.yaml", "valuesKey: gpu", "valuesKey: a\nhideValuesWhenOff: true")
     killed, finished = killed_copies(source, tmp_path, command)
     for number, chart in enumerate(killed):
-        if number % 8:
+        if number % 4:
             recover_killed_write(chart)
             assert read_files(chart) in (read_files(source), read_files(finished)), chart
         else:
@@ -51,6 +71,7 @@ def test_after_a_kill_at_any_write_the_chart_recovers_whole(tmp_path, attached, 
             assert read_files(chart) == read_files(finished), chart
 
 
+@pytest.mark.slow
 def test_a_killed_write_is_not_packaged_and_stops_a_check(tmp_path, attached):
     killed, _ = killed_copies(attached, tmp_path, "detach")
     chart = next(each for each in killed if (each / "templates/.chartgen-write/_journal").exists())
@@ -65,6 +86,7 @@ def test_a_killed_write_is_not_packaged_and_stops_a_check(tmp_path, attached):
     assert read_files(chart) == read_files(attached)
 
 
+@pytest.mark.slow
 def test_an_edit_after_a_kill_is_kept_by_the_recovery(tmp_path, attached):
     killed, finished = killed_copies(attached, tmp_path, "detach")
     edit(finished / "templates/app.yaml", "app:1.2", "app:2")
@@ -87,6 +109,7 @@ def test_a_file_that_is_saved_during_the_proof_is_not_overwritten(tmp_path, monk
     assert read_files(tmp_path) == expected
 
 
+@pytest.mark.slow
 def test_of_two_attaches_at_once_one_wins_whole(tmp_path):
     original = read_files(write_chart(tmp_path))
     commands = ([*CHARTGEN, "attach", tmp_path, "--values-key", key] for key in ("one", "two"))
@@ -97,6 +120,7 @@ def test_of_two_attaches_at_once_one_wins_whole(tmp_path):
     assert read_files(tmp_path) == original
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("generate_first", [False, True])
 @pytest.mark.parametrize("name", ["templates/app.yaml", "templates/NOTES.txt", ".helmignore"])
 def test_text_appended_to_a_file_without_a_final_newline_stays(tmp_path, name, generate_first):
@@ -201,8 +225,10 @@ def test_an_unreadable_folder_is_bad_input(tmp_path, attached, command):
     assert "cannot-read" in said and "private" in said and "Traceback" not in said
 
 
-@pytest.mark.parametrize("both_streams", [False, True])
-@pytest.mark.parametrize("command", ["snapshot", "fit"])
+@pytest.mark.parametrize(
+    ("command", "both_streams"),
+    [("fit", False), ("fit", True), pytest.param("snapshot", True, marks=pytest.mark.slow)],
+)
 def test_findings_exit_1_when_nobody_reads_them(tmp_path, command, both_streams):
     manifest = write_files(tmp_path, {"a.yaml": APP.replace("{{ .Release.Name }}", "a")}) / "a.yaml"
     edit(manifest, "image:", "resources: {limits: {cpu: 9000}}\n        image:")

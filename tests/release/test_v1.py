@@ -20,7 +20,7 @@ from tests.release.corrections import changes_in_snapshots, without_strategy
 from tests.support.builders import comparable, edit, python_outcome, read_files, write_files
 from tests.support.cluster import node, runtime_class
 from tests.support.snapshots import commit, shown
-from tests.support.tools import EXAMPLES, HELMS, chartgen
+from tests.support.tools import EXAMPLES, HELMS, ROUNDS, chartgen
 
 V1 = Path(__file__).with_name("v1")
 RENDERS = json.loads((V1 / "renders.json").read_text())
@@ -51,7 +51,17 @@ def chart(tmp_path):
     return shutil.copytree(V1 / "chart", tmp_path / "chart")
 
 
-@pytest.mark.parametrize("group", RENDERS)
+def groups_to_render():
+    """Take each vendor and access once, with the two examples in turn. FUZZ takes every group."""
+    examples, vendors, accesses = (sorted({each.split()[n] for each in RENDERS}) for n in range(3))
+    for group in RENDERS:
+        example, vendor, access = group.split()
+        turn = (vendors.index(vendor) + accesses.index(access)) % len(examples)
+        if example == examples[turn] or ROUNDS > 1:
+            yield pytest.param(group, marks=() if vendor == "nvidia" else pytest.mark.slow)
+
+
+@pytest.mark.parametrize("group", list(groups_to_render()))
 def test_render_gives_the_released_objects(group):
     example, vendors, access = group.split()
     text = (EXAMPLES / f"{example}.yaml").read_text()
@@ -99,6 +109,7 @@ def test_detach_gives_the_original_bytes(request, state):
     assert read_files(chart) == read_files(V1 / "original")
 
 
+@pytest.mark.slow
 def test_a_charts_snapshots_open_and_show_only_the_corrections(chart, migrated):
     assert changes_in_snapshots(chart) == set()
     assert changes_in_snapshots(migrated) == {"spec.strategy"}
@@ -108,13 +119,17 @@ def test_a_manifests_snapshots_open_and_only_gain_cases():
     assert changes_in_snapshots(V1 / "manifest/deployment.yaml") == set()
 
 
-def test_an_older_chart_gets_the_image_rules_and_is_told(chart, helm):
+@pytest.mark.slow
+def test_an_older_chart_gets_the_image_rules_and_is_told(chart, newest_helm):
     edit(chart / "values.yaml", "example.com/app:1.2", "ollama/ollama:0.9.0")
     said = chartgen("generate", chart).err
     assert "counterpart of their image, in amd/default" in said
-    assert "ollama/ollama:0.9.0-rocm" in str(helm.objects(chart, {"gpu": {**ON, "vendor": "amd"}}))
+    assert "ollama/ollama:0.9.0-rocm" in str(
+        newest_helm.objects(chart, {"gpu": {**ON, "vendor": "amd"}})
+    )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["chart", "manifest/deployment.yaml"])
 def test_snapshots_migrate_and_base_sees_only_new_cases(tmp_path, source):
     folder = source.partition("/")[0]
@@ -136,11 +151,13 @@ def test_snapshots_migrate_and_base_sees_only_new_cases(tmp_path, source):
     )
 
 
+@pytest.mark.slow
 def test_a_change_is_found_against_snapshots_of_the_first_format(chart):
     edit(chart / "templates/server.yaml", "image: ", "image: other.")
     assert "+ other." in chartgen("snapshot", chart, expect=1).out
 
 
+@pytest.mark.slow
 def test_generate_moves_the_chart_to_the_present_format(chart, migrated):
     chartgen("generate", "--check", chart, expect=1)
     assert read_files(chart) == read_files(V1 / "chart")
@@ -153,11 +170,12 @@ def test_generate_moves_the_chart_to_the_present_format(chart, migrated):
     assert "nodeLabels" not in gpu["nvidia"] and gpu["amd"]["tolerations"] == []
 
 
-def test_a_default_that_has_changed_since_the_release_is_kept(chart, tmp_path, helm):
+@pytest.mark.slow
+def test_a_default_that_has_changed_since_the_release_is_kept(chart, tmp_path, newest_helm):
     profile = (V1 / "vendors/nvidia.yaml").read_text().replace("gpu.present", "gpu.there")
     vendors = write_files(tmp_path / "vendors", {"nvidia.yaml": profile})
     chartgen("generate", chart, "--vendors-dir", vendors)
-    before, after = (helm.objects(each, {"gpu": ON}) for each in (V1 / "chart", chart))
+    before, after = (newest_helm.objects(each, {"gpu": ON}) for each in (V1 / "chart", chart))
     assert comparable(without_strategy(after)) == comparable(before)
 
 

@@ -47,6 +47,10 @@ ORIGINALS = {"full": "original", "minimal": "original", "adopted": "own-block"}
 SECRET = {"secret": {"existingSecret": "mine"}}
 
 
+def slow_unless_minimal(names):
+    return [pytest.param(n, marks=() if n == "minimal" else pytest.mark.slow) for n in names]
+
+
 @pytest.fixture
 def stored(tmp_path):
     return shutil.copytree(V2, tmp_path / "v2", ignore=shutil.ignore_patterns("runs", "manifest"))
@@ -91,8 +95,12 @@ def without_affinity(objects):
 
 @pytest.fixture(scope="module")
 def migrated(tmp_path_factory):
-    """Give a function that migrates a chart once, with its users' values, and copies the result."""
-    stored = shutil.copytree(V2, tmp_path_factory.mktemp("once") / "v2")
+    """Give a function that migrates a chart once, with its users' values, and copies the result.
+
+    The charts have no snapshots, since `generate` would render each of their cases twice.
+    """
+    stored = tmp_path_factory.mktemp("once") / "v2"
+    shutil.copytree(V2, stored, ignore=shutil.ignore_patterns("snapshots"))
 
     @cache
     def migrate(name):
@@ -113,7 +121,7 @@ def users_values(name, gpu):
     return {"gpu": gpu, **(SECRET if name == "from-manifests/chart" else {})}
 
 
-@pytest.mark.parametrize("name", USERS_VALUES)
+@pytest.mark.parametrize("name", slow_unless_minimal(USERS_VALUES))
 def test_generate_keeps_the_users_objects_and_files(migrated, name, helm):
     """The rules for a model are a correction, of which `generate` warns."""
     chart, said = migrated(name)
@@ -128,6 +136,7 @@ def test_generate_keeps_the_users_objects_and_files(migrated, name, helm):
         assert (chart / "templates" / path.name).read_text() == path.read_text()
 
 
+@pytest.mark.slow
 def test_a_difference_in_old_snapshots_names_their_version(tmp_path):
     manifest = shutil.copytree(V2 / "manifest", tmp_path / "manifest") / "daemonset.yaml"
     edit(manifest, "image: ", "image: other.")
@@ -135,7 +144,7 @@ def test_a_difference_in_old_snapshots_names_their_version(tmp_path):
 
 
 @pytest.mark.parametrize("generate_first", [False, True])
-@pytest.mark.parametrize("name", ORIGINALS)
+@pytest.mark.parametrize("name", slow_unless_minimal(ORIGINALS))
 def test_detach_gives_the_original_bytes(stored, migrated, name, generate_first):
     chart = migrated(name)[0] if generate_first else stored / name
     chartgen("detach", chart)
@@ -143,6 +152,7 @@ def test_detach_gives_the_original_bytes(stored, migrated, name, generate_first)
     assert read_files(chart) == read_files(V2 / ORIGINALS[name])
 
 
+@pytest.mark.slow
 def test_an_adopted_chart_no_longer_asks_for_two_vendors(migrated, helm):
     """This is a correction: the chart's own lines give an NVIDIA limit to every vendor."""
     chart, said = migrated("adopted")
@@ -150,22 +160,27 @@ def test_an_adopted_chart_no_longer_asks_for_two_vendors(migrated, helm):
     assert helm.outcome(chart, {"gpu": {**ON, "vendor": "amd"}}) == "chart-asks-for-another-vendor"
 
 
-def test_a_chart_from_manifests_follows_them_and_keeps_its_edits(stored, helm):
+@pytest.mark.slow
+def test_a_chart_from_manifests_follows_them_and_keeps_its_edits(stored, newest_helm):
     folder = stored / "from-manifests"
     assert (
         "[now-exact]" in chartgen("generate", folder / "chart", "--from", folder / "after.yaml").err
     )
-    objects = helm.objects(
+    objects = newest_helm.objects(
         folder / "chart", None, "-f", folder / "chart/ci/placeholder-values.yaml"
     )
     assert comparable(objects) == comparable(read_yaml((folder / "followed.yaml").read_text()))
     assert "# Pinned by hand." in (folder / "chart/values.yaml").read_text()
 
 
+@pytest.mark.slow
 def test_a_charts_snapshots_open_and_then_show_only_the_corrections(stored, migrated):
     assert changes_in_snapshots(stored / "full") == set()
-    assert changes_in_snapshots(migrated("full")[0]) == {"spec.strategy"}
+    chart, _ = migrated("full")
+    shutil.copytree(V2 / "full/snapshots", chart / "snapshots")
+    assert changes_in_snapshots(chart) == {"spec.strategy"}
 
 
+@pytest.mark.slow
 def test_a_manifests_snapshots_open_and_only_gain_cases():
     assert changes_in_snapshots(V2 / "manifest/daemonset.yaml") == set()

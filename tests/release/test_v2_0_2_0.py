@@ -16,7 +16,7 @@ from chartgen.files.yaml import dump
 from chartgen.settings.config import load_config
 from tests.release.corrections import changes_in_snapshots, without_queue_label, without_strategy
 from tests.support.builders import comparable, edit, read_files
-from tests.support.tools import chartgen, read_yaml, refused
+from tests.support.tools import HELMS, HelmCli, chartgen, read_yaml, refused
 
 STORED = Path(__file__).with_name("v2-0.2.0")
 ON = {"enabled": True}
@@ -39,19 +39,23 @@ def same_objects(helm, old, new, values, *flags):
     return comparable(after) == comparable(without_queue_label(before))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["starter", "adopted", "from-manifests/chart"])
-def test_a_chart_keeps_the_objects_of_its_users(stored, name, helm):
+def test_a_chart_keeps_the_objects_of_its_users(stored, name):
     (stored / "theirs.yaml").write_text(dump({"gpu": USERS_VALUES[-1]}))
     said = chartgen("generate", stored / name, "-f", stored / "theirs.yaml").err
     assert "{deviceModels: [a100]}." in said.partition("[now-by-offer]")[2]
     assert chartgen("generate", "--check", stored / name).err == ""
-    for gpu in USERS_VALUES:
-        if not isinstance(helm.outcome(STORED / name, {"gpu": gpu}), str):
-            assert same_objects(helm, STORED / name, stored / name, {"gpu": gpu}), gpu
-    assert helm.outcome(stored / name, {"gpu": {**ON, "deviceModels": ["t4"]}}) == "not-offered"
+    for helm in map(HelmCli, HELMS):
+        for gpu in USERS_VALUES:
+            if not isinstance(helm.outcome(STORED / name, {"gpu": gpu}), str):
+                assert same_objects(helm, STORED / name, stored / name, {"gpu": gpu}), gpu
+        not_offered = {"gpu": {**ON, "deviceModels": ["t4"]}}
+        assert helm.outcome(stored / name, not_offered) == "not-offered"
 
 
-def test_what_ci_files_and_snapshot_cases_set_is_offered(stored, helm):
+@pytest.mark.slow
+def test_what_ci_files_and_snapshot_cases_set_is_offered(stored, newest_helm):
     chart = stored / "full"
     assert changes_in_snapshots(chart) == set()
     chartgen("generate", chart)
@@ -59,7 +63,7 @@ def test_what_ci_files_and_snapshot_cases_set_is_offered(stored, helm):
     files = sorted(chart.glob("ci/*.yaml"))
     assert files
     for file in files:
-        assert same_objects(helm, STORED / "full", chart, None, "-f", file), file
+        assert same_objects(newest_helm, STORED / "full", chart, None, "-f", file), file
     # A model that a vendor lacks is still an error, which now says that it is not offered.
     # The GPU Operator's model label stands alone, and a ConfigMap has no queue.
     fields = {field.partition(".nodeAffinity")[0] for field in changes_in_snapshots(chart)}
@@ -68,15 +72,16 @@ def test_what_ci_files_and_snapshot_cases_set_is_offered(stored, helm):
     assert "style: wrap" in text and "features" not in text and "global.gpu" not in text
 
 
-def test_a_library_migrates_with_its_charts(stored, helm, tmp_path):
+@pytest.mark.slow
+def test_a_library_migrates_with_its_charts(stored, newest_helm, tmp_path):
     old = shutil.copytree(STORED, tmp_path / "old") / "on-library"
     chart = stored / "on-library"
     refused("library-needs-migration", "generate", chart)
     chartgen("generate", chart, stored / "library")
     for each in (old, chart):
-        helm("dependency", "update", each)
+        newest_helm("dependency", "update", each)
     for gpu in USERS_VALUES[:-1]:
-        assert same_objects(helm, old, chart, {"gpu": gpu}), gpu
+        assert same_objects(newest_helm, old, chart, {"gpu": gpu}), gpu
 
 
 def test_an_older_chart_on_a_migrated_library_is_told_what_to_do(stored, helm):
@@ -87,18 +92,25 @@ def test_an_older_chart_on_a_migrated_library_is_told_what_to_do(stored, helm):
     assert helm.objects(stored / "on-library", {"gpu": ON})
 
 
-def test_an_exact_chart_stays_exact_and_follows_its_manifests(stored, helm):
+@pytest.mark.slow
+def test_an_exact_chart_stays_exact_and_follows_its_manifests(stored, newest_helm):
     chart, manifests = stored / "from-manifests/chart", stored / "from-manifests/input.yaml"
     edit(manifests, "nvidia.com/gpu: 2", "nvidia.com/gpu: 4")
     chartgen("generate", chart, "--from", manifests)
     assert not (chart / "templates/chartgen/_moves.tpl").exists()
-    (deployment,) = helm.objects(chart)
+    (deployment,) = newest_helm.objects(chart)
     assert deployment["spec"] == read_yaml(manifests.read_text())[0]["spec"]
-    assert "'amd.com/gpu': 4" in str(helm.objects(chart, {"gpu": {"vendor": "amd"}}))
+    assert "'amd.com/gpu': 4" in str(newest_helm.objects(chart, {"gpu": {"vendor": "amd"}}))
 
 
+@pytest.mark.slow
 def test_another_change_stops_the_migration_until_it_is_accepted(stored):
     chart = stored / "starter"
+    # Each case that differs costs another run of Helm, so this chart gets few cases.
+    shutil.rmtree(chart / "snapshots")
+    axes = {"access": "auto", "placement": "auto", "cdiDevice": "", "clusterPlatform": ""}
+    few_cases = dump({"snapshot": {"axes": {f"gpu.{key}": [one] for key, one in axes.items()}}})
+    edit(chart / "chartgen.yaml", "valuesKey:", f"{few_cases}valuesKey:")
     (chart / "profiles").mkdir()
     (chart / "profiles/nvidia.yaml").write_text("extends: nvidia\npriorityClassName: high\n")
     edit(chart / "chartgen.yaml", "valuesKey:", "vendorsDirs: [profiles]\nvaluesKey:")

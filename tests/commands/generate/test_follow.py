@@ -8,6 +8,7 @@ import pytest
 from chartgen.chart.edit.draft import Draft
 from chartgen.commands.new.from_manifests.base import read_base
 from chartgen.files.yaml import dump_all
+from tests.commands.new.test_new_from import SMALL, new_from
 from tests.support.builders import edit, find, main_container, pod, read_files, workload
 from tests.support.tools import HelmCli, chartgen, read_yaml, refused
 
@@ -92,7 +93,7 @@ class Chart:
 @pytest.fixture(scope="module")
 def first_chart(tmp_path_factory):
     root = tmp_path_factory.mktemp("first") / "app"
-    chartgen("new", root, "--from", "-", stdin=dump_all(first_objects().values()))
+    new_from(root, first_objects().values(), *SMALL)
     return root
 
 
@@ -120,6 +121,7 @@ def test_both_edits_stay_and_the_change_comes(chart, helm):
     chart.follow("--check")
 
 
+@pytest.mark.slow
 def test_check_and_diff_write_nothing(chart):
     before = read_files(chart.root)
     chart.web["spec"]["replicas"] = 3
@@ -129,6 +131,7 @@ def test_check_and_diff_write_nothing(chart):
     assert read_files(chart.root) == before
 
 
+@pytest.mark.slow
 def test_a_second_workload_comes_and_goes_and_the_flat_values_stay(chart):
     before = read_files(chart.root)
     chart.source["worker"] = server("worker", gpus=2)
@@ -141,6 +144,7 @@ def test_a_second_workload_comes_and_goes_and_the_flat_values_stay(chart):
     assert read_files(chart.root) == before
 
 
+@pytest.mark.slow
 def test_a_second_workload_does_not_hide_an_edited_count(chart):
     edit(chart.values, "nvidia.com/gpu: 1", "nvidia.com/gpu: 4")
     chart.source["worker"] = server("worker", gpus=2)
@@ -149,6 +153,7 @@ def test_a_second_workload_does_not_hide_an_edited_count(chart):
     chart.follow("--check")
 
 
+@pytest.mark.slow
 def test_conflicts_are_shown_until_they_are_settled(chart):
     edit(chart.template, "hostname: one", "hostname: mine")
     edit(chart.values, "replicaCount: 2", "replicaCount: 5")
@@ -172,6 +177,7 @@ def test_conflicts_are_shown_until_they_are_settled(chart):
     assert chart.gpus() == {"web": 4}
 
 
+@pytest.mark.slow
 def test_an_edited_file_outlives_its_object_with_its_values_and_its_gpu(chart):
     edit(chart.template, "hostname: one", "hostname: mine")
     del chart.source["web"], chart.source["config"], chart.source["crd"]
@@ -186,6 +192,7 @@ def test_an_edited_file_outlives_its_object_with_its_values_and_its_gpu(chart):
     assert not chart.data("chartgen.yaml")["templates"]
 
 
+@pytest.mark.slow
 def test_a_workload_that_stays_beside_another_keeps_its_count(chart):
     chart.source["worker"] = server("worker", gpus=2)
     chart.follow()
@@ -198,6 +205,7 @@ def test_a_workload_that_stays_beside_another_keeps_its_count(chart):
     chart.follow("--check")
 
 
+@pytest.mark.slow
 def test_a_helper_stays_while_an_edited_template_calls_it(chart):
     helpers = chart.root / "templates/_helpers.tpl"
     assert '"app.image"' in chart.template.read_text()
@@ -210,6 +218,7 @@ def test_a_helper_stays_while_an_edited_template_calls_it(chart):
     assert '"app.image"' not in helpers.read_text()
 
 
+@pytest.mark.slow
 def test_an_edit_for_one_of_two_workloads_stops_the_merge_when_the_other_goes(chart):
     chart.source["worker"] = server("worker", gpus=2)
     chart.follow()
@@ -241,6 +250,7 @@ def test_a_new_object_does_not_overwrite_a_file_of_the_maintainer(chart):
     assert own.read_text() == "# Mine.\n"
 
 
+@pytest.mark.slow
 def test_a_merge_that_breaks_the_chart_is_not_written(chart):
     own = chart.root / "templates/own.yaml"
     own.write_text('{{ if gt (int .Values.replicaCount) 2 }}{{ fail "too many" }}{{ end }}\n')
@@ -263,6 +273,7 @@ def test_secret_data_is_in_no_file_or_message(chart):
     assert PASSWORD not in everything and encoded not in everything
 
 
+@pytest.mark.slow
 def test_a_checkout_with_crlf_follows_and_keeps_its_line_endings(chart):
     files = [path for path in chart.root.rglob("*") if path.is_file()]
     for path in files:
@@ -298,7 +309,10 @@ def test_flags_that_do_not_go_together(chart):
     assert "needs --from" in chartgen("generate", chart.root, "--keep-mine", expect=2).err
 
 
-def test_the_moves_follow_the_manifests_and_go_with_the_last_gpu(chart):
+@pytest.mark.slow
+def test_the_moves_follow_the_manifests_and_go_with_the_last_gpu(tmp_path):
+    new_from(tmp_path / "app", first_objects().values())
+    chart = Chart(tmp_path / "app")
     moves, to_amd = chart.root / "templates/chartgen/_moves.tpl", ("--set", "gpu.vendor=amd")
     pod(chart.web)["nodeSelector"] = {"cloud.google.com/gke-accelerator": "nvidia-l4"}
     chart.follow()
@@ -315,6 +329,7 @@ def test_the_moves_follow_the_manifests_and_go_with_the_last_gpu(chart):
     assert pod(find(chart.objects(), "Deployment")) == pod(server())
 
 
+@pytest.mark.slow
 def test_a_value_that_a_template_reads_is_declared_and_another_is_named(chart):
     edit(chart.values, "replicaCount: 2", "replicaCount: 2\nhost: mine")
     edit(chart.template, "hostname: one", "hostname: {{ .Values.host }}")

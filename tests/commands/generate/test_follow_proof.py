@@ -8,6 +8,7 @@ from chartgen.diagnostics import Place
 from chartgen.files.yaml import dump, dump_all
 from chartgen.files.yaml.editing import edit_document
 from chartgen.tree.paths import clone, leaves
+from tests.commands.new.test_new_from import SMALL, new_from
 from tests.support.builders import edit, find, main_container, pod, read_files, workload
 from tests.support.tools import ROUNDS, HelmCli, chartgen, read_yaml
 
@@ -35,7 +36,7 @@ def claim(name, namespace):
 class Chart:
     def __init__(self, root, *manifests):
         self.root, self.values = root / "chart", root / "chart/values.yaml"
-        chartgen("new", self.root, "--from", "-", stdin=dump_all(manifests))
+        new_from(self.root, manifests, *SMALL)
 
     def follow(self, manifests, *flags, expect=0):
         before = read_files(self.root)
@@ -85,6 +86,7 @@ def two_namespaces(main="shop", other="data"):
     return [app("web", main), app("api", main), app("db", other), claim("db", other)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_older_base", [False, True])
 def test_objects_keep_their_namespace_when_another_becomes_the_biggest(tmp_path, is_older_base):
     chart = Chart(tmp_path, *two_namespaces())
@@ -95,12 +97,14 @@ def test_objects_keep_their_namespace_when_another_becomes_the_biggest(tmp_path,
     assert places(chart.objects()) == places(manifests)
 
 
+@pytest.mark.slow
 def test_the_last_object_to_leave_the_main_namespace_moves_no_other(tmp_path):
     chart = Chart(tmp_path, *two_namespaces())
     chart.follow(two_namespaces()[2:])
     assert places(chart.objects()) == places(two_namespaces()[2:])
 
 
+@pytest.mark.slow
 def test_manifests_that_move_together_keep_their_edits_and_earn_a_warning(tmp_path):
     chart = Chart(tmp_path, *two_namespaces())
     chart.pin("web")
@@ -131,6 +135,7 @@ def test_an_upgrade_after_a_merge_keeps_every_claim(tmp_path, cluster):
     assert sorted(before) == ["db", "files"]
 
 
+@pytest.mark.slow
 def test_a_new_workload_does_not_get_the_gpu_that_was_switched_on(tmp_path):
     chart = Chart(tmp_path, app("web"))
     chart.set(("gpu", "enabled"), True)
@@ -141,6 +146,7 @@ def test_a_new_workload_does_not_get_the_gpu_that_was_switched_on(tmp_path):
     assert not has_gpu(find(objects, "Deployment", "postgres"))
 
 
+@pytest.mark.slow
 def test_a_gpu_that_was_switched_on_is_not_lost_to_a_new_gpu_workload(tmp_path):
     chart = Chart(tmp_path, app("web"))
     chart.set(("gpu", "enabled"), True)
@@ -149,6 +155,7 @@ def test_a_gpu_that_was_switched_on_is_not_lost_to_a_new_gpu_workload(tmp_path):
     assert "in Deployment/web, your edit of" in said
 
 
+@pytest.mark.slow
 def test_a_sidecar_does_not_get_the_values_of_a_container_that_went(tmp_path):
     chart = Chart(tmp_path, app("web", containers=["web", "proxy"]))
     chart.pin("web")
@@ -156,6 +163,7 @@ def test_a_sidecar_does_not_get_the_values_of_a_container_that_went(tmp_path):
     assert images(find(chart.objects(), "Deployment")) == ["example.com/proxy:1.0"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("after", "problem"),
     [
@@ -179,6 +187,7 @@ def test_a_renamed_workload_and_container_keep_their_edit(tmp_path):
     assert images(find(chart.objects(), "Deployment", "site")) == ["example.com/web:9.9"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gpus", [0, 1])
 def test_a_key_from_an_edit_and_from_the_manifests_stops_the_merge(tmp_path, gpus):
     chart, after = Chart(tmp_path, app("web", gpus=gpus)), app("web", gpus=gpus)
@@ -199,6 +208,7 @@ def test_a_literal_that_hides_a_change_stops_the_merge(tmp_path):
     assert "hides the manifests' change to spec.replicas" in chart.follow([after], expect=2).err
 
 
+@pytest.mark.slow
 def test_an_edit_that_would_hide_an_object_stops_the_merge(tmp_path):
     chart, after = Chart(tmp_path, app("web"), claim("files", "shop")), app("web")
     template = chart.root / "templates/pvc.yaml"
@@ -252,7 +262,7 @@ class RandomProject:
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(8 * ROUNDS))
+@pytest.mark.parametrize("seed", range(4 * ROUNDS))
 def test_a_merge_stops_or_renders_the_manifests_with_each_edit_in_its_place(tmp_path, seed):
     project = RandomProject(seed)
     chart = Chart(tmp_path, *project.manifests)

@@ -1,5 +1,7 @@
 """A chart from manifests keeps their GPU lines, and a changed GPU value moves them."""
 
+from itertools import cycle
+
 import pytest
 
 from chartgen import ChartgenError, render
@@ -7,14 +9,22 @@ from chartgen.files.yaml import dump_all
 from chartgen.settings.config import load_config
 from chartgen.tree.paths import clone, remove_at
 from tests.chart.inline.charts import plain
-from tests.commands.new.test_new_from import HELM, by_name, new_from, rendered, without_helms_labels
+from tests.commands.new.test_new_from import (
+    HELM,
+    SMALL,
+    TWO_VENDORS,
+    by_name,
+    new_from,
+    rendered,
+    without_helms_labels,
+)
 from tests.gpu.lift.test_moving import AMD, GKE_MODEL, GPU, gke_sample, holder, limits, ray
 from tests.gpu.test_held_devices import NVIDIA_CLASS, claim, claiming
 from tests.support.builders import edit, main_container, pod, workload
 from tests.support.cluster import node
 from tests.support.control_plane import wait_for
 from tests.support.custom_resources import CUSTOM_RESOURCES
-from tests.support.tools import OLDEST_HELM, HelmCli, chartgen, read_yaml, run
+from tests.support.tools import EVERY_HELM, HELMS, ROUNDS, HelmCli, chartgen, read_yaml, run
 
 ZONE = {"key": "topology.kubernetes.io/zone", "operator": "Exists"}
 MODEL = {"key": GKE_MODEL, "operator": "In", "values": ["nvidia-tesla-a100"]}
@@ -77,6 +87,32 @@ CHANGES = [
     {"vendor": "amd", "clusterPlatform": "aks", "count": 3},
     {"vendor": "custom", "custom": {"resourceName": "example.com/chip"}},
 ]
+# An input always gets the changes to the setting that it is there to test.
+MAIN_SETTINGS = {
+    "gke": "clusterPlatform",
+    "affinity": "deviceModels",
+    "quoted": "count",
+    "mig": "deviceShare",
+    "gke-mig": "deviceShare",
+    "fraction": "deviceShare",
+    "claim": "access",
+    "shared-claim": "access",
+    "rendered": "deviceModels",
+    "rendered-split": "queueName",
+    "rendered-network": "fastNetwork",
+}
+
+
+def changes_for(name):
+    """Choose an input's changes: off, another vendor, and a share of the rest. FUZZ takes all."""
+    always, rest = CHANGES[:2], CHANGES[2:]
+    if name == "two-vendors":
+        # The generated vendor is no change, so it moves no workload that had another.
+        return always
+    if ROUNDS > 1:
+        return CHANGES
+    share = rest[list(INPUTS).index(name) % 5 :: 5]
+    return always + [gpu for gpu in rest if gpu in share or MAIN_SETTINGS.get(name) in gpu]
 
 
 def replaced(manifests, gpu):
@@ -95,9 +131,12 @@ def with_compiled_row(root, gpu):
     return read_yaml(file.read_text())[0]
 
 
-def check_changes(root, manifests, helm, changes):
-    assert without_helms_labels(rendered(root, helm=helm)) == by_name(manifests)
-    for gpu in changes:
+def check_changes(root, manifests, changes, versions=("helm3",)):
+    """Compare the chart with its input, and each change with `render`. The Helms take turns."""
+    helms = [HelmCli(version) for version in versions]
+    for helm in helms:
+        assert without_helms_labels(rendered(root, helm=helm)) == by_name(manifests)
+    for gpu, helm in zip(changes, cycle(helms)):
         wanted, got = replaced(manifests, gpu), helm.outcome(root, {"gpu": gpu})
         if "queueName" in gpu and any(each["kind"] == "DaemonSet" for each in manifests):
             wanted = "not-offered"  # Kueue takes no DaemonSet, of which `render` only warns.
@@ -110,17 +149,15 @@ def check_changes(root, manifests, helm, changes):
             assert without_helms_labels(by_name(plain(got))) == by_name(plain(wanted)), gpu
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", INPUTS)
 def test_the_default_is_the_input_and_a_change_is_a_move(tmp_path, name):
     new_from(tmp_path / "app", INPUTS[name])
     assert load_config(tmp_path / "app").is_inline == (name not in NEED_WRAP)
-    helms = [HELM, HelmCli("helm4"), HelmCli(OLDEST_HELM)]
-    # The generated vendor is no change, so it moves no workload that had another.
-    changes = CHANGES[:2] if name == "two-vendors" else CHANGES
-    for number, helm in enumerate(helms):
-        check_changes(tmp_path / "app", INPUTS[name], helm, changes[number :: len(helms)])
+    check_changes(tmp_path / "app", INPUTS[name], changes_for(name), EVERY_HELM)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("manifest", "pool"),
     [pytest.param(m, p, id=f"{m['kind']}-{p}") for m, p, _ in CUSTOM_RESOURCES],
@@ -129,22 +166,23 @@ def test_a_custom_kind_moves_too(tmp_path, manifest, pool):
     manifests = given(manifest, count=2, targets=[{"match": f"*/*/{pool}".rstrip("/")}])
     for each in manifests:
         remove_at(each, "metadata", "annotations", "chartgen/gpu")
-    new_from(tmp_path / "app", manifests)
-    check_changes(tmp_path / "app", manifests, HELM, CHANGES[:2])
+    new_from(tmp_path / "app", manifests, *SMALL)
+    check_changes(tmp_path / "app", manifests, CHANGES[:2])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["gke", "rendered-split"])
-def test_a_chart_on_a_library_does_the_same(tmp_path, helm, name):
+def test_a_chart_on_a_library_does_the_same(tmp_path, name):
     chartgen("new", tmp_path / "engine", "--as-library")
     new_from(tmp_path / "app", INPUTS[name], "--library", tmp_path / "engine")
-    helm("dependency", "update", tmp_path / "app")
-    check_changes(tmp_path / "app", INPUTS[name], helm, CHANGES[:5])
+    HELM("dependency", "update", tmp_path / "app")
+    check_changes(tmp_path / "app", INPUTS[name], CHANGES[:5], HELMS)
     chartgen("generate", tmp_path / "app", "--from", "-", "--check", stdin=dump_all(INPUTS[name]))
 
 
 def test_a_minimal_chart_moves_too(tmp_path):
     new_from(tmp_path / "app", INPUTS["gke"], "--minimal")
-    check_changes(tmp_path / "app", INPUTS["gke"], HELM, [*CHANGES[:2], CHANGES[4]])
+    check_changes(tmp_path / "app", INPUTS["gke"], [*CHANGES[:2], CHANGES[4]])
 
 
 @pytest.fixture(scope="module")
@@ -158,7 +196,7 @@ def two(tmp_path_factory):
         "deviceModels={mi300x}",
         "targets[0].match=Deployment/b,targets[0].vendor=amd",
     ]
-    new_from(root, manifests, *(f"--offer={each}" for each in offers))
+    new_from(root, manifests, *TWO_VENDORS, *(f"--offer={each}" for each in offers))
     return root
 
 
@@ -203,12 +241,13 @@ def test_a_model_that_the_values_have_changed_is_not_carried_over(two):
     assert "nodeSelector" not in pod(rendered(two, {**values, "gpu": gpu})["Deployment/a"])
 
 
+@pytest.mark.slow
 def test_generate_compiles_the_lift_for_a_vendor_that_came_later(tmp_path):
     root = tmp_path / "app"
-    new_from(root, [holder()])
+    new_from(root, [holder()], *SMALL)
     (root / "own").mkdir()
     (root / "own/acme.yaml").write_text("resourceName: example.com/chip\n")
-    edit(root / "chartgen.yaml", "custom]", "custom, acme]\nvendorsDirs: [own]")
+    edit(root / "chartgen.yaml", "amd]", "amd, acme]\nvendorsDirs: [own]")
     chartgen("generate", root)
     moved = rendered(root, {"gpu": {"vendor": "acme"}})["Job/app"]
     assert main_container(moved)["resources"] == {"limits": {"example.com/chip": 1}}
@@ -231,8 +270,9 @@ def test_the_notes_say_what_a_move_leaves_to_do(two, cluster):
     assert "wrong-image" not in mended and "loses its choice" not in mended
 
 
+@pytest.mark.slow
 def test_the_charts_own_templates_are_told_of_the_gpu(tmp_path):
-    new_from(tmp_path / "app", [holder(count=4)])
+    new_from(tmp_path / "app", [holder(count=4)], *SMALL)
     call = '(print .Template.BasePath "/chartgen/_engine.tpl") (dict "root" . "workload" "app")'
     head = "kind: Note\napiVersion: v1\nmetadata: {name: a}\n"
     own = head + "gpu: {{ include " + call + " | fromYaml | toJson }}"
@@ -243,9 +283,10 @@ def test_the_charts_own_templates_are_told_of_the_gpu(tmp_path):
         assert rendered(tmp_path / "app", {"gpu": gpu})["Note/a"]["gpu"] == usual | gpu
 
 
+@pytest.mark.slow
 def test_its_snapshots_pass_and_without_chartgen_it_keeps_its_gpu(tmp_path):
     root = tmp_path / "app"
-    new_from(root, INPUTS["gke"])
+    new_from(root, INPUTS["gke"], *(SMALL if ROUNDS == 1 else ()))
     chartgen("snapshot", root, "--update")
     chartgen("snapshot", root)
     chartgen("detach", root)
@@ -267,7 +308,7 @@ def test_adopting_running_gpu_workloads_makes_no_new_revision(cluster, tmp_path,
     run("kubectl", *flags, "apply", "-f", "-", stdin=dump_all(manifests))
     cluster.wait_for_nodes(["gpu"] * 3)
     before, specs = state(), [cluster.get(k, k.lower())["spec"] for k in kinds]
-    new_from(tmp_path / "app", manifests)
+    new_from(tmp_path / "app", manifests, *TWO_VENDORS)
     # Helm 4 applies on the server, which takes the limit 1 for another than its stored "1".
     adopting = ("--take-ownership", *(["--force-conflicts"] if version == "helm4" else []))
     cluster.helm(version)("install", "one", tmp_path / "app", *adopting)

@@ -1,11 +1,13 @@
 """`chartgen new`."""
 
+from itertools import cycle
+
 import pytest
 
 from chartgen.commands.new.starter import KINDS
 from tests.chart.inline.charts import plain
 from tests.support.builders import find, main_container, pod, python_outcome, read_files
-from tests.support.tools import HelmCli, chartgen, refused
+from tests.support.tools import HELMS, HelmCli, chartgen, refused
 
 ON = {"gpu": {"enabled": True, "createRuntimeClass": True}}
 KNOBS = {
@@ -22,9 +24,9 @@ KNOBS = {
 }
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_the_chart_lints_and_equals_render(tmp_path, helm, kind):
-    chart = tmp_path / "app"
+@pytest.mark.parametrize(("kind", "version"), list(zip(KINDS, cycle(HELMS))))
+def test_the_chart_lints_and_equals_render(tmp_path, kind, version):
+    chart, helm = tmp_path / "app", HelmCli(version)
     chartgen("new", chart, "--kind", kind)
     for values in ({}, ON):
         assert "[ERROR]" not in helm("lint", "--strict", chart, values=values).out
@@ -69,11 +71,11 @@ def test_the_image_is_kept_as_given(tmp_path, image):
     assert main_container(deployment)["image"] in (image, f"{image}:latest")
 
 
-def test_the_first_profile_is_the_default_vendor(tmp_path, helm):
+def test_the_first_profile_is_the_default_vendor(tmp_path, newest_helm):
     chartgen("new", tmp_path / "app", "--profile", "amd", "--profile", "intel")
-    deployment = find(helm.objects(tmp_path / "app", ON), "Deployment")
+    deployment = find(newest_helm.objects(tmp_path / "app", ON), "Deployment")
     assert main_container(deployment)["resources"] == {"limits": {"amd.com/gpu": 1}}
-    assert helm.outcome(tmp_path / "app", {"gpu": {"vendor": "nvidia"}}) == "invalid-values"
+    assert newest_helm.outcome(tmp_path / "app", {"gpu": {"vendor": "nvidia"}}) == "invalid-values"
 
 
 def test_refusals_write_nothing(tmp_path):

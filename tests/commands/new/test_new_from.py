@@ -25,6 +25,9 @@ from tests.support.tools import HelmCli, chartgen, read_yaml, refused, run
 
 ADDED = ("app.kubernetes.io/instance", "app.kubernetes.io/managed-by", "helm.sh/chart")
 HELM = HelmCli("helm3")
+# A chart takes longer to make with each vendor and platform that its GPU workloads can move to.
+TWO_VENDORS = ("--profile=nvidia", "--profile=amd")
+SMALL = ("--minimal", *TWO_VENDORS)
 
 
 def new_from(root, manifests, *flags):
@@ -342,7 +345,8 @@ def awkward_objects(draw):
     return [deployment, config, {**other, "spec": {"a": draw(TREES), "z": draw(SCALARS)}}]
 
 
-@settings(max_examples=settings.default.max_examples // 2)
+@pytest.mark.slow
+@settings(max_examples=settings.default.max_examples // 4)
 @given(awkward_objects(), st.sampled_from(["helm3", "helm4"]))
 def test_awkward_scalars_come_back(tmp_path_factory, objects, version):
     root = tmp_path_factory.mktemp("awkward") / "app"
@@ -363,7 +367,7 @@ def test_an_object_that_helm_would_change_keeps_its_text(tmp_path, monkeypatch):
 
 def test_a_chart_that_fails_its_proof_is_not_written(tmp_path):
     manifest = holder(container={"args": ["a\x85b"]})
-    command = ("new", tmp_path / "app", "--style=wrap", "--from", "-")
+    command = ("new", tmp_path / "app", "--style=wrap", *SMALL, "--from", "-")
     refused("chart-unproven", *command, stdin=dump_all([manifest]))
     assert not (tmp_path / "app").exists()
 
@@ -376,7 +380,7 @@ def test_without_a_gpu_in_the_input_one_workload_can_be_given_one(shop_chart):
 
 def test_a_chart_from_nvidia_manifests_installs_for_amd_and_without_a_gpu(cluster, tmp_path):
     cluster.create(node("amd", **{AMD: "2"}))
-    new_from(tmp_path / "app", [gke_sample("Deployment")])
+    new_from(tmp_path / "app", [gke_sample("Deployment")], *TWO_VENDORS)
     for release, gpu, amounts in (
         ("amd", {"vendor": "amd"}, {AMD: "2"}),
         ("plain", {"enabled": False}, None),

@@ -18,15 +18,19 @@ def team(tmp_path, monkeypatch):
     monkeypatch.chdir(write_files(tmp_path, {"chartgen.yaml": project, ".git/HEAD": ""}))
 
 
-@pytest.mark.parametrize("flags", [[], ["--library", "gpu-lib"]])
-def test_a_starter_is_named_rendered_and_attached(tmp_path, helm, flags):
+@pytest.mark.parametrize(
+    "flags", [[], pytest.param(["--library", "gpu-lib"], marks=pytest.mark.slow)]
+)
+def test_a_starter_is_named_rendered_and_attached(tmp_path, newest_helm, flags):
     logo = b"\0\0\0\1\xff"
     write_files(tmp_path, {"starter/logo.bin": logo})
     chartgen("new", "gpu-lib", "--as-library")
     chartgen("new", "charts/shop", "--image", "a/b:1", *flags)
     chartgen("generate", "--check", "charts/shop")
-    helm("dependency", "update", "--skip-refresh", "charts/shop")
-    container = main_container(find(helm.objects("charts/shop", ON), "Deployment", "demo-shop"))
+    newest_helm("dependency", "update", "--skip-refresh", "charts/shop")
+    container = main_container(
+        find(newest_helm.objects("charts/shop", ON), "Deployment", "demo-shop")
+    )
     assert (container["image"], container["resources"]) == (
         "a/b:1",
         {"limits": {"nvidia.com/gpu": 1}},

@@ -8,7 +8,7 @@ import pytest
 from chartgen.files.yaml import dump_all
 from chartgen.settings.config import load_config
 from tests.commands.new.shop import SHOP
-from tests.commands.new.test_new_from import HELM, new_from, rendered
+from tests.commands.new.test_new_from import HELM, SMALL, TWO_VENDORS, new_from, rendered
 from tests.gpu.lift.test_moving import GPU, limits
 from tests.support.builders import edit, main_container, workload
 from tests.support.tools import chartgen
@@ -80,8 +80,9 @@ def test_each_value_has_a_description_for_helm_docs(tmp_path):
             assert described_margin is not None or line.endswith(":"), line
 
 
+@pytest.mark.slow
 def test_a_move_changes_only_the_gpus_lines(tmp_path):
-    new_from(tmp_path / "app", [PARALLEL])
+    new_from(tmp_path / "app", [PARALLEL], *TWO_VENDORS)
     texts = (
         HELM("template", tmp_path / "app", values={"gpu": g}).out for g in ({}, {"vendor": "amd"})
     )
@@ -96,16 +97,17 @@ def test_the_notes_warn_of_a_count_that_the_arguments_do_not_follow(tmp_path, cl
             "install", "a", tmp_path / "app", "--dry-run", values=values
         ).out
 
-    new_from(tmp_path / "app", [PARALLEL], "--style", style)
+    new_from(tmp_path / "app", [PARALLEL], *TWO_VENDORS, "--style", style)
     assert "has 2 devices, but its arguments spread the work over 1" in notes({"gpu": {"count": 2}})
     assert "parallel-size-differs" not in notes({"gpu": {"count": 1}})
     mended = {"gpu": {"count": 2}, "args": ["--tensor-parallel-size", "2"]}
     assert "parallel-size-differs" not in notes(mended)
 
 
+@pytest.mark.slow
 def test_a_detached_chart_still_follows_its_manifests(tmp_path):
     root = tmp_path / "app"
-    new_from(root, [PARALLEL])
+    new_from(root, [PARALLEL], *SMALL)
     chartgen("detach", root)
     edit(root / "values.yaml", 'priorityClassName: ""', "priorityClassName: mine")
     newer = workload(container={"image": "example.com/app:2", "tty": True, **limits({GPU: 2})})
@@ -118,6 +120,7 @@ def test_a_detached_chart_still_follows_its_manifests(tmp_path):
     chartgen("generate", root, "--from", "-", "--check", stdin=dump_all([newer]))
 
 
+@pytest.mark.slow
 def test_it_turns_to_wrap_when_the_manifests_gain_a_daemonset(tmp_path):
     root = tmp_path / "app"
     new_from(root, [APP])

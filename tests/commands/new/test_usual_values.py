@@ -5,14 +5,24 @@ import re
 import pytest
 
 from chartgen.files.yaml import dump_all
+from chartgen.helm.driver import BatchCase
+from chartgen.helm.program import Helm
+from chartgen.helm.scratch import ScratchChart
 from chartgen.tree.overlay import merge
-from chartgen.tree.paths import dig, nest
+from chartgen.tree.paths import nest
 from tests.commands.new.shop import SHOP, shop
-from tests.commands.new.test_new_from import HELM, by_name, new_from, rendered, without_helms_labels
+from tests.commands.new.test_new_from import (
+    HELM,
+    TWO_VENDORS,
+    by_name,
+    new_from,
+    rendered,
+    without_helms_labels,
+)
 from tests.gpu.lift.test_moving import gke_sample, holder
 from tests.support.builders import main_container, parse, pod, workload, write_files
 from tests.support.custom_resources import CUSTOM_RESOURCES
-from tests.support.tools import read_yaml, refused
+from tests.support.tools import ROUNDS, read_yaml, refused
 
 RAY_SERVICE = next(each for each, *_ in CUSTOM_RESOURCES if each["kind"] == "RayService")
 # For a key whose default shows nothing of its form.
@@ -59,6 +69,15 @@ def another(path, value):
     return {"more": "x"} if isinstance(value, dict) else "other"
 
 
+def render_together(root, all_values):
+    """Give the objects for each set of values, from one run of Helm that ignores the schema."""
+    driver = ScratchChart(Helm(HELM.path), root, list(root.glob("ci/*.yaml"))).driver()
+    results = driver.render({}, [BatchCase(values, "one") for values in all_values])
+    assert [each for each in results if isinstance(each, str)] == []
+    return results
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "manifests",
     [[*shop(), gke_sample("Deployment"), holder("Pod", "bare")], [gke_sample()], [RAY_SERVICE]],
@@ -66,23 +85,30 @@ def another(path, value):
 )
 def test_every_key_changes_the_render(tmp_path, manifests):
     root = tmp_path / "app"
-    new_from(root, manifests)
+    new_from(root, manifests, *TWO_VENDORS)
     keys, readme = keys_of((root / "values.yaml").read_text()), (root / "README.md").read_text()
     has_gpu = dict(keys)["gpu", "enabled"]
-    usual = rendered(root)
-    without_effect = []
+    bases, changes = [], []
     for path, value in keys:
         needs = nest(path[:-1], DEPENDS_ON.get(path[-2:], {}))
         if path[0] == "gpu" and not has_gpu and path[1] != "enabled":
             needs = {"gpu": {"enabled": True}}
-        before = rendered(root, needs) if dig(needs, *path[:1]) not in (None, {}) else usual
-        if rendered(root, merge([needs, nest(path, another(path, value))])) == before:
-            without_effect.append(path)
+        bases.append(needs)
+        changes.append(merge([needs, nest(path, another(path, value))]))
         listed = (
             f"`{'.'.join(path[:n])}{end}`" for n in range(len(path) + 1) for end in ("", ".NAME")
         )
         assert path[0] == "gpu" or any(each in readme for each in listed), path
+    different_bases = {str(each): each for each in bases}
+    before = dict(
+        zip(different_bases, render_together(root, different_bases.values()), strict=True)
+    )
+    results = zip(keys, bases, render_together(root, changes), strict=True)
+    without_effect = [path for (path, _), base, after in results if after == before[str(base)]]
     assert len(keys) > 25 and without_effect == []
+    # Only a run of its own puts a change through the schema.
+    for values in changes[:: 10 if ROUNDS == 1 else 1]:
+        assert rendered(root, values)
 
 
 @pytest.fixture(scope="module")
@@ -171,6 +197,7 @@ def test_what_the_input_has_empty_stays_so_and_can_be_filled(tmp_path):
     assert (len(main_container(got)["env"]), len(pod(got)["volumes"])) == (1, 1)
 
 
+@pytest.mark.slow
 def test_an_account_of_the_input_can_be_replaced_everywhere(tmp_path):
     new_from(tmp_path / "app", SHOP)
     values = {"web": {"serviceAccount": {"create": False, "name": "ours"}}}
@@ -180,11 +207,12 @@ def test_an_account_of_the_input_can_be_replaced_everywhere(tmp_path):
     assert got["RoleBinding/web"]["subjects"][0]["name"] == "ours"
 
 
+@pytest.mark.slow
 def test_it_works_as_a_subchart(tmp_path, helm):
     dependency = {"name": "app", "version": "0.1.0", "condition": "app.enabled"}
     chart = {"apiVersion": "v2", "name": "all", "version": "1.0.0", "dependencies": [dependency]}
     write_files(tmp_path, {"Chart.yaml": dump_all([chart])})
-    new_from(tmp_path / "charts/app", [gke_sample("Deployment")])
+    new_from(tmp_path / "charts/app", [gke_sample("Deployment")], *TWO_VENDORS)
     shared = {"imageRegistry": "m.example", "other": 1, "gpu": {"clusterPlatform": "eks"}}
     (got,) = helm.objects(tmp_path, {"app": {"enabled": True}, "global": shared})
     assert main_container(got)["image"] == "m.example/app:1.2"
@@ -212,6 +240,7 @@ def test_a_prefix_that_makes_a_name_too_long_is_refused(tmp_path):
     assert "at most 22 characters" in said
 
 
+@pytest.mark.slow
 def test_the_install_names_a_conversion_webhook_that_cannot_follow(tmp_path):
     new_from(tmp_path / "app", SHOP)
     notes = (tmp_path / "app/templates/NOTES.txt").read_text()
