@@ -41,8 +41,8 @@ def _rank(group: list[Diagnostic]) -> tuple[int, bool]:
 
 def subject_of(message: str) -> str:
     """Give the object that a message is about, with its container if it names one."""
-    found = _SUBJECT.search(message)
-    return found[0] if found else ""
+    match = _SUBJECT.search(message)
+    return match[0] if match else ""
 
 
 def without_subject(message: str) -> str:

@@ -6,10 +6,7 @@ Severity = Literal["error", "warning", "note"]
 
 
 class Wording(NamedTuple):
-    """What one diagnostic code says.
-
-    `message` and `remedy` are `str.format` templates.
-    """
+    """What one diagnostic code says. `message` and `remedy` are `str.format` templates."""
 
     severity: Severity
     message: str

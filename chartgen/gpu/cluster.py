@@ -48,7 +48,7 @@ class ClusterView:
         labels: set[str] = set()
         for node in nodes:
             labels.update(dig(node, "metadata", "labels") or ())
-        return recognise(api_versions, labels, {name_of(each) for each in classes})
+        return recognise(api_versions, labels, set(map(name_of, classes)))
 
     def platform_notes(self, wanted: str, key: str) -> list[Diagnostic]:
         """Give a note on which platform this is, unless the user has named one."""

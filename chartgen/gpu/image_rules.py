@@ -7,8 +7,9 @@ from chartgen.kube.names import literal_pattern
 from chartgen.tree.paths import Map
 
 _HUB = "docker.io/"  # An image name means the same with and without this prefix.
-_IMAGE = re.compile(r"(.*?)(?::([^:/@]+))?(@.*)?", re.DOTALL)
-_NEWEST = ("latest", "stable", "release")
+_NAME_TAG_DIGEST = re.compile(r"(.*?)(?::([^:/@]+))?(@.*)?", re.DOTALL)
+_NUMERIC_VERSION = re.compile(r"v?[0-9]{1,9}(\.[0-9]{1,9}){0,2}")
+_NEWEST_TAGS = ("latest", "stable", "release")
 
 
 def rules_about(image: str, rules: Sequence[Map]) -> Iterator[Map]:
@@ -19,8 +20,8 @@ def rules_about(image: str, rules: Sequence[Map]) -> Iterator[Map]:
 
 def split_image(image: str) -> tuple[str, str, str]:
     """Give the name, the tag and the digest."""
-    found = _IMAGE.fullmatch(image)
-    return (found[1], found[2] or "latest", found[3] or "") if found else (image, "", "")
+    match = _NAME_TAG_DIGEST.fullmatch(image)
+    return (match[1], match[2] or "latest", match[3] or "") if match else (image, "", "")
 
 
 def mapped(image: str, rules: Sequence[Map]) -> str:
@@ -62,7 +63,7 @@ def _has_registry(name: str) -> bool:
     return "." in name.partition("/")[0]
 
 
-def is_result(image: str, rules: Sequence[Map]) -> bool:
+def is_already_mapped(image: str, rules: Sequence[Map]) -> bool:
     """Say whether an image already has a tag that one of `rules`, which are for it, produces."""
     tag = split_image(image)[1]
     same_name = (rule for rule in rules if "newName" not in rule)
@@ -90,15 +91,15 @@ def counterpart_advice(rule: Map) -> str:
 
 def _version_in(tag: str, pattern: str) -> str | None:
     """Give the text that the pattern's * matches, which has no hyphen, or None for no match."""
-    found = re.fullmatch(re.escape(pattern).replace(r"\*", "([^-]+)") or "(.*)", tag)
-    return None if found is None else "".join(found.groups())
+    match = re.fullmatch(re.escape(pattern).replace(r"\*", "([^-]+)") or "(.*)", tag)
+    return None if match is None else "".join(match.groups())
 
 
 def _is_at_least(version: str, first: str) -> bool:
     """Say whether `version` is `first` or later. A tag such as `latest` always is."""
-    if not first or version in _NEWEST:
+    if not first or version in _NEWEST_TAGS:
         return True
-    if not re.fullmatch(r"v?[0-9]{1,9}(\.[0-9]{1,9}){0,2}", version):
+    if not _NUMERIC_VERSION.fullmatch(version):
         return False
     return _version_numbers(version) >= _version_numbers(first)
 

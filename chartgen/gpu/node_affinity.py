@@ -10,7 +10,7 @@ NEGATIVE = ("NotIn", "DoesNotExist")
 REQUIRED = ("affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution")
 
 
-def own_terms(spec: Map) -> list[Term]:
+def required_terms(spec: Map) -> list[Term]:
     """List the expressions of each term that a pod requires."""
     terms = dig(spec, *REQUIRED, "nodeSelectorTerms") or ()
     return [term.get("matchExpressions") or [] for term in terms]
@@ -24,7 +24,7 @@ def selector_as_term(spec: Map) -> Term:
 
 def values_of(expression: Map) -> list[str]:
     values = expression.get("values")
-    return [str(each) for each in values] if isinstance(values, list) else []
+    return [str(value) for value in values] if isinstance(values, list) else []
 
 
 def require_nodes(pool: Pool, terms: Sequence[Term]) -> None:
@@ -34,7 +34,8 @@ def require_nodes(pool: Pool, terms: Sequence[Term]) -> None:
     result = []
     for old_term in present or [{}]:
         old_expressions = old_term.get("matchExpressions") or []
-        if present and not old_expressions and not old_term.get("matchFields"):
+        is_empty = not old_expressions and not old_term.get("matchFields")
+        if present and is_empty:
             # An empty term matches no node. Adding expressions would make it match some.
             result.append(old_term)
             continue
@@ -44,15 +45,15 @@ def require_nodes(pool: Pool, terms: Sequence[Term]) -> None:
     required["nodeSelectorTerms"] = result
 
 
-def merge_own_terms(spec: Map) -> None:
+def merge_required_terms(spec: Map) -> None:
     """Merge a pod's terms into one, if each only lists values of the same label."""
     terms = dig(spec, *REQUIRED, "nodeSelectorTerms") or []
-    expressions = [term[0] for term in own_terms(spec) if term]
+    expressions = [term[0] for term in required_terms(spec) if term]
     has_one_each = terms == [{"matchExpressions": [expression]} for expression in expressions]
     if len(terms) < 2 or not has_one_each:
         return
     key = expressions[0].get("key")
-    if any(str(each.get("key")) != key or each.get("operator") != "In" for each in expressions):
+    if any(str(rule.get("key")) != key or rule.get("operator") != "In" for rule in expressions):
         return
     values: list[str] = []
     for expression in expressions:

@@ -23,7 +23,7 @@ class Patches(NamedTuple):
 
     @property
     def text(self) -> str:
-        needs = "".join(f"#   {object_id(each)}\n" for each in self.new_objects)
+        needs = "".join(f"#   {object_id(manifest)}\n" for manifest in self.new_objects)
         heading = "# These patches need objects that a patch cannot add:\n" if needs else ""
         return heading + needs + dump({"patches": self.entries})
 
@@ -64,12 +64,12 @@ def patch_between(old: Map, new: Map) -> Map:
 
 
 def _by_identity(objects: Iterable[Map]) -> dict[_Identity, list[Map]]:
-    found: dict[_Identity, list[Map]] = {}
+    groups: dict[_Identity, list[Map]] = {}
     for manifest in objects:
         namespace = namespace_of(manifest) or "default"
         identity = _Identity(group_of(manifest), manifest["kind"], name_of(manifest), namespace)
-        found.setdefault(identity, []).append(manifest)
-    return found
+        groups.setdefault(identity, []).append(manifest)
+    return groups
 
 
 def _target(identity: _Identity, *, needs_namespace: bool) -> Map:
@@ -94,5 +94,5 @@ def _with_annotations(manifest: Map) -> Map:
 
 
 def _deletion(manifest: Map) -> Map:
-    named = {key: manifest[key] for key in ("apiVersion", "kind")}
-    return {"$patch": "delete", **named, "metadata": {"name": name_of(manifest)}}
+    type_fields = {key: manifest[key] for key in ("apiVersion", "kind")}
+    return {"$patch": "delete", **type_fields, "metadata": {"name": name_of(manifest)}}

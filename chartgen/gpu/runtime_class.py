@@ -64,7 +64,11 @@ def runtime_classes(run: Run, objects: Sequence[Map], lookup: Lookup | None) -> 
 
 
 def _by_name(objects: Iterable[Map]) -> dict[str, Map]:
-    return {name_of(each): each for each in objects if each.get("kind") == "RuntimeClass"}
+    return {
+        name_of(manifest): manifest
+        for manifest in objects
+        if manifest.get("kind") == "RuntimeClass"
+    }
 
 
 def _check_exists(run: Run, use: ClassUse, in_cluster: Callable[[], dict[str, Map]] | None) -> None:
@@ -92,12 +96,12 @@ def _check_exists(run: Run, use: ClassUse, in_cluster: Callable[[], dict[str, Ma
 
 
 def _check_handler(run: Run, use: ClassUse, existing: Map) -> None:
-    found = existing.get("handler")
-    if found != use.handler:
+    handler = existing.get("handler")
+    if handler != use.handler:
         raise run.error(
             "runtime-class-handler",
             name=use.name,
-            found=found,
+            found=handler,
             wanted=use.handler,
             vendor=use.vendor,
         )

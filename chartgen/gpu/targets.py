@@ -1,7 +1,7 @@
 """Decide which pod templates get GPU access, and by which entry of `targets`.
 
-A "pool" is one pod template of a workload, such as Ray's head. A target's pattern is Kind/name, or
-Kind/name/pool.
+A target matches Kind/name. To pick one pod template (a `Pool`) of several, such as Ray's head, it
+matches Kind/name/pool.
 """
 
 from collections.abc import Iterable, Sequence
@@ -37,7 +37,9 @@ def match_targets(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workloa
     targets = run.settings["targets"]
     check_kinds(run, targets)
     if not targets and not all(workload.marker for workload in workloads):
-        originals = {(each.original_id, namespace_of(each.manifest)) for each in workloads}
+        originals = {
+            (workload.original_id, namespace_of(workload.manifest)) for workload in workloads
+        }
         if len(originals) > 1:
             raise run.error("ambiguous-target", found=listing(workloads))
     chosen = []

@@ -1,4 +1,4 @@
-"""Add a Fragment to a pod. What the workload already has stays as it is."""
+"""Add a vendor's GPU fields to a pod. What the workload already has stays as it is."""
 
 from chartgen.gpu.apply.advice import advise
 from chartgen.gpu.apply.cdi import annotate_cdi

@@ -10,7 +10,7 @@ _LINUX_ONLY = ("runtimeClassName", "volumes", "cdiAnnotation", "supplementalGrou
 
 def advise(pod: PodEdit) -> None:
     """Warn about the pod's other devices, its variables, unused volumes and Windows."""
-    if pod.fragment.access != "host" and not pod.own:
+    if pod.fragment.access != "host" and not pod.held_device:
         _advise_on_other_devices(pod)
     for name, container in pod.containers.items():
         for variable in container.get("env") or ():

@@ -15,8 +15,8 @@ def set_count_field(pod: PodEdit) -> None:
         return
     stated = dig(pod.pool.holder, *path)
     chartgen_sets_count = (
-        not pod.keeps_own_device
-        and (pod.fragment.count or not pod.own)
+        not pod.keeps_held_device
+        and (pod.fragment.count or not pod.held_device)
         and pod.fragment.devices != "all"
     )
     if str(stated) == "0":

@@ -7,10 +7,10 @@ from chartgen.tree.paths import Map, dig, ensure
 
 
 def add_devices(pod: PodEdit) -> None:
-    if pod.own and pod.keeps_own_device:
+    if pod.held_device and pod.keeps_held_device:
         ignores_settings = pod.fragment.count or pod.request.setting("access") != "auto"
         code = "own-device-request" if ignores_settings else "device-held"
-        pod.report(code, resource=pod.own.name)
+        pod.report(code, resource=pod.held_device.name)
     elif pod.fragment.access == "dra":
         add_claims(pod)
     elif pod.fragment.access == "devicePlugin" and pod.fragment.has_limit:

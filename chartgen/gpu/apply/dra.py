@@ -29,7 +29,7 @@ def add_claims(pod: PodEdit) -> None:
 
 def check_dra_settings(pod: PodEdit) -> None:
     """Warn about each setting that has no effect because the pod gets no claim from chartgen."""
-    if pod.fragment.access != "dra" or pod.own:
+    if pod.fragment.access != "dra" or pod.held_device:
         for key in ("adminAccess", "shareClaim"):
             if pod.request.setting(key):
                 pod.report("needs-dra", setting=key)

@@ -1,15 +1,15 @@
 """Add the limits and privileges that a pod's sharing method and network need."""
 
 from chartgen.gpu.apply.pod_edit import PodEdit
-from chartgen.gpu.apply.pod_fields import NO_PLACE
+from chartgen.gpu.apply.pod_fields import NO_FIELD_ADVICE
 from chartgen.gpu.plan.fragment import Needs
 from chartgen.kube.held_devices import own_amount
 from chartgen.tree.paths import ensure
 
 
 def add_needs(pod: PodEdit) -> None:
-    if pod.own and pod.fragment.is_share_unused:
-        pod.report("own-device-request", resource=pod.own.name)
+    if pod.held_device and pod.fragment.is_share_unused:
+        pod.report("own-device-request", resource=pod.held_device.name)
     for needs in pod.fragment.needs:
         _add_limits(pod, needs)
         privileges = _add_privileges(pod, needs)
@@ -37,7 +37,7 @@ def _add_privileges(pod: PodEdit, needs: Needs) -> list[str]:
     if needs.host_ipc:
         wanted.append("hostIPC")
     if wanted and not pod.pool.is_whole_pod:
-        pod.report("field-left-out", field=" and ".join(wanted), advice=NO_PLACE)
+        pod.report("field-left-out", field=" and ".join(wanted), advice=NO_FIELD_ADVICE)
         return []
     if needs.capabilities:
         for container in pod.containers.values():

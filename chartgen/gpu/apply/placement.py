@@ -15,7 +15,7 @@ from chartgen.kube.workloads import Workload
 from chartgen.tree.paths import clone
 
 
-def place(run: Run, workload: Workload, pool: Pool, plans: list[Planned]) -> None:
+def grant_and_place(run: Run, workload: Workload, pool: Pool, plans: list[Planned]) -> None:
     """Edit the pod template, or split a DaemonSet into one per vendor. Each vendor has one plan."""
     placement = _placement(run, workload, pool, plans)
     if workload.is_daemonset and placement != "any":
@@ -55,7 +55,7 @@ def _change_in_place(pod: PodEdit, *, on_vendor_nodes: bool) -> None:
     grant_access(pod)
     # A DRA claim from chartgen selects the model, so no node rule is needed. A claim that the pod
     # already had may not.
-    claim_finds_model = pod.fragment.access == "dra" and not pod.own
+    claim_finds_model = pod.fragment.access == "dra" and not pod.held_device
     model_terms = [] if claim_finds_model else pod.fragment.nodes.terms
     for terms in select_nodes(pod, model_terms, on_vendor_nodes=on_vendor_nodes):
         if not pod.supports("affinity"):
@@ -73,7 +73,7 @@ def _change_in_place(pod: PodEdit, *, on_vendor_nodes: bool) -> None:
     check_feature_flags(pod, spec_before)
     # `--replace` has already renamed the limit, so the pod counts as changed even if nothing was
     # added here.
-    is_renamed = pod.choice.is_lifted and (pod.own or pod.choice.profile)
+    is_renamed = pod.choice.is_lifted and (pod.held_device or pod.choice.profile)
     if pod.pool.holder == before and not is_renamed:
         pod.report("nothing-added")
     else:

@@ -24,25 +24,24 @@ class PodEdit:
         self.spec = pool.spec
         self.choice, self.request, self.fragment, self.all_held = planned
         self.fields = self.fragment.fields
-        self.own = self.request.own  # The vendor's device that the pod holds already.
+        self.held_device = self.request.held_device  # The vendor's device that it already has.
         present = pool.containers()
         # In name order, as a Helm template walks a map, so that both find the same fault first.
         self.containers = {name: present[name] for name in sorted(self.request.containers)}
 
     @property
-    def keeps_own_device(self) -> bool:
+    def keeps_held_device(self) -> bool:
         """Whether the pod already asks for a device in a way that chartgen must leave unchanged."""
-        if self.own is None:
+        if self.held_device is None:
             return False
         is_our_limit = (
-            self.own.name == self.fields.get("resourceName")
+            self.held_device.name == self.fields.get("resourceName")
             and self.fragment.access == "devicePlugin"
-            and self.own.container in self.containers
+            and self.held_device.container in self.containers
         )
         return self.choice.keeps_devices or not is_our_limit
 
     def report(self, code: str, **details: Any) -> None:
-        """Report a warning or a note about this pod."""
         self.run.report(code, **self._details(details))
 
     def error(self, code: str, **details: Any) -> Exception:
@@ -55,19 +54,19 @@ class PodEdit:
             self.report("field-left-out", field=field, advice=advice)
         return not advice
 
-    def add(self, part: Map, fields: Map) -> None:
-        """Add fields to `part`, a map in the manifest. Values that the map already has win.
+    def add(self, parent: Map, fields: Map) -> None:
+        """Add fields to `parent`, a map in the manifest. Values that the map already has win.
 
         A list gains the entries that it lacks. Two entries with the same name count as the same.
         """
         for key, value in fields.items():
             if isinstance(value, dict):
-                self.add(ensure(part, key), value)
+                self.add(ensure(parent, key), value)
             elif isinstance(value, list):
                 for entry in value:
-                    if self._is_wanted(entry, part, key):
-                        append(part, key, entry)
-            elif part.setdefault(key, value) != value:
+                    if self._is_wanted(entry, parent, key):
+                        append(parent, key, entry)
+            elif parent.setdefault(key, value) != value:
                 self.report("own-setting-kept", field=key, wanted=value)
 
     def add_companion(self, api_version: str, kind: str, purpose: str, body: Map) -> str:
@@ -90,12 +89,12 @@ class PodEdit:
             self.report("shared-companion", object=f"{kind}/{name}")
         return name
 
-    def _is_wanted(self, entry: Any, part: Map, key: str) -> bool:
+    def _is_wanted(self, entry: Any, parent: Map, key: str) -> bool:
         """Say whether to add an entry to a list: it is neither there yet nor withheld."""
         name = entry.get("name") if isinstance(entry, dict) else None
         if name:
-            return name not in self.fragment.withheld and named(part, key, name) is None
-        return entry not in (part.get(key) or ())
+            return name not in self.fragment.withheld and named(parent, key, name) is None
+        return entry not in (parent.get(key) or ())
 
     def _details(self, details: Map) -> Map:
         request = self.request
@@ -107,11 +106,11 @@ class PodEdit:
         }
 
 
-def append(part: Map, key: str, entry: Any) -> None:
+def append(parent: Map, key: str, entry: Any) -> None:
     """Add a copy of `entry` to the list at `key`, which may be missing or null."""
-    part[key] = [*(part.get(key) or ()), clone(entry)]
+    parent[key] = [*(parent.get(key) or ()), clone(entry)]
 
 
-def named(part: Map, key: str, name: str) -> Map | None:
-    """Find the entry with this name in the list `part[key]`."""
-    return next((entry for entry in part.get(key) or () if entry.get("name") == name), None)
+def named(parent: Map, key: str, name: str) -> Map | None:
+    """Find the entry with this name in the list `parent[key]`."""
+    return next((entry for entry in parent.get(key) or () if entry.get("name") == name), None)

@@ -11,7 +11,7 @@ from chartgen.kube.kinds import Pool, steps
 from chartgen.tree.paths import Map, dig, nest, remove_at, remove_entries
 
 _TABLE = Path(__file__).with_name("pod_fields.yaml")
-NO_PLACE = "Set it in the way that this kind's operator offers."
+NO_FIELD_ADVICE = "Set it in the way that this kind's operator offers."
 
 
 @cache
@@ -24,12 +24,12 @@ def add_pod_fields(pod: PodEdit) -> None:
     for row in pod_fields():
         for value in _values_to_add(pod, row):
             if _is_unsupported(row, pod.pool):
-                pod.report("field-left-out", field=row["key"], advice=NO_PLACE)
+                pod.report("field-left-out", field=row["key"], advice=NO_FIELD_ADVICE)
             elif pod.supports(row["key"]):
-                for part, path in _destinations(
+                for parent, path in _destinations(
                     row, pod.manifest, pod.pool, pod.containers.values()
                 ):
-                    pod.add(part, nest(path, value))
+                    pod.add(parent, nest(path, value))
 
 
 def _values_to_add(pod: PodEdit, row: Map) -> list[Any]:
@@ -47,8 +47,8 @@ def remove_pod_fields(manifest: Map, pool: Pool, source: str, settings: Mapping[
         has_own_rule = row.get("ownRule") and source == "profile"
         added = settings.get(row["key"])
         if added and source in row["sources"] and not has_own_rule:
-            for part, path in _destinations(row, manifest, pool, pool.containers().values()):
-                _remove(part, path, added)
+            for parent, path in _destinations(row, manifest, pool, pool.containers().values()):
+                _remove(parent, path, added)
 
 
 def _is_unsupported(row: Map, pool: Pool) -> bool:
@@ -67,17 +67,17 @@ def _destinations(
         if _is_unsupported(row, pool):
             return []
         return [(pool.holder, [*steps(pool.rule["podMetadata"]), *path])]
-    parts = {"container": containers, "pod": [pool.spec], "workload": [manifest]}
-    return [(part, path) for part in parts[row["of"]]]
+    parents = {"container": containers, "pod": [pool.spec], "workload": [manifest]}
+    return [(parent, path) for parent in parents[row["of"]]]
 
 
-def _remove(part: Map, path: list[str], added: Any) -> None:
-    current = dig(part, *path)
+def _remove(parent: Map, path: list[str], added: Any) -> None:
+    current = dig(parent, *path)
     if type(current) is not type(added):
         return
     if isinstance(added, dict):
-        remove_entries(part, path, lambda key: key in added and current[key] == added[key])
+        remove_entries(parent, path, lambda key: key in added and current[key] == added[key])
     elif isinstance(added, list):
-        remove_entries(part, path, lambda entry: entry in added)
+        remove_entries(parent, path, lambda entry: entry in added)
     elif current == added:
-        remove_at(part, *path)
+        remove_at(parent, *path)

@@ -28,14 +28,13 @@ class Planned(NamedTuple):
 
 
 def plan_pool(run: Run, workload: Workload, choice: Choice, vendor: str) -> Planned:
-    """Plan what one pool gets from one vendor."""
     pool, target = choice.pool, choice.target
     pool_id = workload.pool_id(pool)
     profile = run.profile(vendor) if choice.profile is None else choice.profile
     all_held = held_devices(pool, run.profiles, claimed_classes(pool, run.claim_objects))
     held = [device for device in all_held if device.vendor == vendor]
     containers = _containers(run, pool_id, pool, target, held)
-    own = _own_device(held, containers, profile, named=bool(target.get("containers")))
+    held_device = _held_device(held, containers, profile, named=bool(target.get("containers")))
     present = pool.containers()
     is_first_container = containers[0] == next(iter(present))
     request = Request(
@@ -44,16 +43,16 @@ def plan_pool(run: Run, workload: Workload, choice: Choice, vendor: str) -> Plan
         profile=profile,
         settings=run.settings,
         access="",
-        count=_count(run, choice, own),
+        count=_count(run, choice, held_device),
         target=target,
         kind=group_and_kind(workload.manifest),
         containers=containers,
         later_container="" if is_first_container else containers[0],
-        own=own,
+        held_device=held_device,
         own_models=choice.models,
-        own_cdi_device=choice.cdi_device,
+        existing_cdi_device=choice.cdi_device,
         own_resources=_resources_of_all([present[name] for name in containers]),
-        own_annotations=pool.annotations,
+        existing_annotations=pool.annotations,
     )
     request = replace(request, access=_access(request, workload))
     return Planned(choice, request, plan(run, request), all_held)
@@ -70,12 +69,12 @@ def describe(pool: Pool, fragments: list[Fragment]) -> str:
     return f"pool={pool.name} {text}" if pool.name else text
 
 
-def _count(run: Run, choice: Choice, own: Held | None) -> int | None:
+def _count(run: Run, choice: Choice, held_device: Held | None) -> int | None:
     """Give the user's count, or else the one that the kind's operator would use."""
     inherited = None if choice.target.get("access") == "host" else run.settings.get("count")
     count = choice.target.get("count", inherited)
     path = steps(choice.pool.rule.get("countFrom"))
-    if count or own or not path:
+    if count or held_device or not path:
         return count
     stated = str(dig(choice.pool.spec, *path))
     return int(stated) if stated.isdecimal() else None
@@ -86,8 +85,8 @@ def _access(request: Request, workload: Workload) -> str:
     access: str = request.setting("access")
     if access != "auto":
         return access
-    if request.own:
-        return "devicePlugin" if request.own.amount else "dra"
+    if request.held_device:
+        return "devicePlugin" if request.held_device.amount else "dra"
     if request.count or request.setting("deviceShare") or request.setting("sharingMethod"):
         return "devicePlugin"
     if workload.is_daemonset or request.wants_cdi or not request.profile.get("resourceName"):
@@ -121,12 +120,12 @@ def _containers(run: Run, pool_id: str, pool: Pool, target: Target, held: list[H
     names = list(dict.fromkeys(target.get("containers") or [default]))
     for name in names:
         if name not in present:
-            found = ", ".join(present)
-            raise run.error("missing-container", workload=pool_id, container=name, found=found)
+            available = ", ".join(present)
+            raise run.error("missing-container", workload=pool_id, container=name, found=available)
     return names
 
 
-def _own_device(
+def _held_device(
     held: list[Held], containers: list[str], profile: ProfileData, *, named: bool
 ) -> Held | None:
     """Pick the device that the pod already has for this plan, if any.

@@ -25,7 +25,9 @@ def _add_profile_resources(pod: PodEdit, container: Map) -> None:
     new = []
     for side, amounts in pod.fields.get("resources", {}).items():
         for resource, amount in amounts.items():
-            if all(dig(container, "resources", own_side, resource) is None for own_side in _SIDES):
+            if all(
+                dig(container, "resources", either_side, resource) is None for either_side in _SIDES
+            ):
                 new.append((side, resource, amount))
     for side, resource, amount in new:
         ensure(container, "resources", side)[resource] = amount
@@ -48,7 +50,7 @@ def unsound_resources(container: Map) -> Iterator[tuple[str, Flaw]]:
 def _flaw(limit: object, request: object) -> Flaw | None:
     if limit is None:
         return "no-limit"
-    amounts = [parse_quantity(each) for each in (limit, request) if not is_placeholder(each)]
+    amounts = [parse_quantity(text) for text in (limit, request) if not is_placeholder(text)]
     if any(amount is None or amount % 1 for amount in amounts):
         return "not-whole"
     if len(amounts) < len(_SIDES):

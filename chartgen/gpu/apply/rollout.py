@@ -14,7 +14,7 @@ def stop_old_pod_first(pod: PodEdit) -> None:
     """
     if pod.fragment.devices in ("", "all") or not surges(pod.manifest):
         return
-    is_new_device = not (pod.own or pod.choice.had_device or pod.fragment.is_shared)
+    is_new_device = not (pod.held_device or pod.choice.had_device or pod.fragment.is_shared)
     has_strategy = pod.manifest["spec"].get("strategy")
     if is_new_device and not has_strategy and pod.request.kind == "apps/Deployment":
         pod.manifest["spec"]["strategy"] = clone(STOP_FIRST)

@@ -6,7 +6,7 @@ from chartgen.gpu.apply.access import grant_access
 from chartgen.gpu.apply.node_choice import model_implies_vendor, select_nodes
 from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.gpu.apply.requesting import Planned
-from chartgen.gpu.node_affinity import Term, merge_own_terms, require_nodes, with_no_label
+from chartgen.gpu.node_affinity import Term, merge_required_terms, require_nodes, with_no_label
 from chartgen.gpu.plan.fragment import Fragment
 from chartgen.gpu.plan.narrowing import parted_by_model
 from chartgen.gpu.run import Run
@@ -22,9 +22,11 @@ def split(run: Run, workload: Workload, pool: Pool, plans: list[Planned], placem
     A DaemonSet that already asks for a device cannot run on other nodes, so it gets no version
     without a GPU.
     """
-    keeps_one_without_gpu = placement == "auto" and not any(plan.request.own for plan in plans)
+    keeps_one_without_gpu = placement == "auto" and not any(
+        plan.request.held_device for plan in plans
+    )
     if any(plan.fragment.nodes.terms for plan in plans):
-        merge_own_terms(pool.spec)
+        merge_required_terms(pool.spec)
     original = clone(workload.manifest)
     left_out_by_plan = [nodes_left_out(plan.fragment, pool) for plan in plans]
     # Terms for the nodes that no vendor has taken yet. At the start, empty means all nodes.

@@ -1,7 +1,7 @@
 """Change a workload's chosen pod templates, and record that in the annotation chartgen/gpu."""
 
 from chartgen.gpu.apply.pass_through import pass_through
-from chartgen.gpu.apply.placement import place
+from chartgen.gpu.apply.placement import grant_and_place
 from chartgen.gpu.apply.requesting import Planned, describe, plan_pool
 from chartgen.gpu.run import Run, as_list
 from chartgen.gpu.targets import Choice
@@ -20,7 +20,7 @@ def change_workload(run: Run, workload: Workload, choices: list[Choice]) -> None
         pass_through(run, workload, by_pool, marker)
         return
     for plans in by_pool:
-        place(run, workload, plans[0].choice.pool, plans)
+        grant_and_place(run, workload, plans[0].choice.pool, plans)
     if workload.changed:
         for manifest in (workload.manifest, *workload.copies):
             ensure(manifest, "metadata", "annotations")[MARKER] = marker

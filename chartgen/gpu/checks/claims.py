@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from chartgen.gpu.checks.spelling import class_meant
-from chartgen.gpu.checks.subject import Finding, Subject, found
+from chartgen.gpu.checks.subject import Finding, Subject, make_finding
 from chartgen.gpu.lift.claims import device_claims
 from chartgen.kube.held_devices import claim_source, claimed_classes
 from chartgen.kube.kinds import Pool
@@ -28,13 +28,13 @@ def check_claims(subject: Subject) -> Iterator[Finding]:
                 has_undeclared = True
                 listed = ", ".join(map(str, declared)) or "none"
                 details = {"container": name, "claim": use.get("name"), "found": listed}
-                yield found("claim-not-declared", use, **details)
+                yield make_finding("claim-not-declared", use, **details)
     if has_undeclared:
         return
     used = find_all(list(pool.containers().values()), "resources.claims.name")
-    for claim in device_claims(pool, subject.sources, subject.known.all):
+    for claim in device_claims(pool, subject.claim_objects, subject.known.all):
         if claim.name not in used:
-            yield found("claim-not-used", declared.get(claim.name), claim=claim.name)
+            yield make_finding("claim-not-used", declared.get(claim.name), claim=claim.name)
 
 
 def check_claim_sources(subject: Subject) -> Iterator[Finding]:
@@ -43,27 +43,29 @@ def check_claim_sources(subject: Subject) -> Iterator[Finding]:
     for claim in pool.spec.get("resourceClaims") or ():
         name = str(claim.get("name"))
         details = {"object": subject.workload.pool_id(pool), "field": f"the claim {name}"}
-        source, devices = claim_source(claim, subject.sources)
+        source, devices = claim_source(claim, subject.claim_objects)
         for key, kind in _KINDS.items():
             if claim.get(key) and not source and subject.surroundings.is_nowhere(str(claim[key])):
                 what = f"the {kind} {claim[key]}, which the repository does not have"
                 remedy = "Add it, or correct the name."
-                yield found("refers-to-nothing", claim, key, **details, what=what, remedy=remedy)
+                yield make_finding(
+                    "refers-to-nothing", claim, key, **details, what=what, remedy=remedy
+                )
         requests = find_all(devices, "requests.name")
         for use in _uses_of(pool, name):
             if source and use.get("request") not in (None, "", *requests):
                 what = f"the request {use['request']}, which its {source['kind']} lacks"
                 remedy = f"Choose from: {', '.join(map(str, requests))}."
-                yield found(
+                yield make_finding(
                     "refers-to-nothing", use, "request", **details, what=what, remedy=remedy
                 )
-        for device_class in claimed_classes(pool, subject.sources).get(name, ()):
+        for device_class in claimed_classes(pool, subject.claim_objects).get(name, ()):
             if "/" in device_class:
                 continue  # The API server refuses such a class, and says so.
             if meant := class_meant(device_class, subject.known.all):
                 what = f"the DeviceClass {device_class}, which no known vendor offers"
                 remedy = f"Did you mean {meant}?"
-                yield found("refers-to-nothing", claim, **details, what=what, remedy=remedy)
+                yield make_finding("refers-to-nothing", claim, **details, what=what, remedy=remedy)
 
 
 def _uses_of(pool: Pool, claim_name: str) -> Iterator[Map]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from chartgen.gpu.checks.spelling import resource_meant
-from chartgen.gpu.checks.subject import Finding, Subject, found
+from chartgen.gpu.checks.subject import Finding, Subject, make_finding
 from chartgen.settings.platforms import platforms
 from chartgen.settings.profiles import shipped_data
 from chartgen.tree.paths import dig, find_all
@@ -24,7 +24,7 @@ def check_misplaced_devices(subject: Subject) -> Iterator[Finding]:
             continue
         for name in amounts:
             if name in subject.known.all.devices:
-                yield found("misplaced-device", amounts, name, resource=name, where=where)
+                yield make_finding("misplaced-device", amounts, name, resource=name, where=where)
 
 
 def check_misspelt_devices(subject: Subject) -> Iterator[Finding]:
@@ -35,7 +35,7 @@ def check_misspelt_devices(subject: Subject) -> Iterator[Finding]:
             if meant := resource_meant(resource, subject.known.all):
                 side = limits if resource in limits else requests
                 details = {"container": name, "resource": resource, "meant": meant}
-                yield found("misspelt-device", side, resource, **details)
+                yield make_finding("misspelt-device", side, resource, **details)
 
 
 def check_platform_needs(subject: Subject) -> Iterator[Finding]:
@@ -49,19 +49,18 @@ def check_platform_needs(subject: Subject) -> Iterator[Finding]:
     is_optional = dig(platforms(), run.platform, "allocatesWithoutClass") or gpu.access == "dra"
     is_withheld = "runtimeClassName" in profile.get("hostAccessOnly", ())
     if name and not (is_optional or is_withheld or spec.get("runtimeClassName")):
-        yield found("missing-class", spec, name=name, platform=platform)
+        yield make_finding("missing-class", spec, name=name, platform=platform)
     shipped = shipped_data(subject.known.origins[vendor])
     shipped_tolerations = [
         *shipped.get("tolerations", ()),
         *find_all(shipped, f"platforms.{run.platform}.tolerations"),
     ]
     # A toleration without a key tolerates every taint.
-    tolerated = [each.get("key") or None for each in spec.get("tolerations") or ()]
+    tolerated = [entry.get("key") or None for entry in spec.get("tolerations") or ()]
     for toleration in profile.get("tolerations", ()):
         taint = toleration.get("key")
-        if (
-            toleration not in shipped_tolerations
-            and taint not in tolerated
-            and None not in tolerated
-        ):
-            yield found("missing-toleration", spec, "tolerations", taint=taint, platform=platform)
+        is_tolerated = taint in tolerated or None in tolerated
+        if toleration not in shipped_tolerations and not is_tolerated:
+            yield make_finding(
+                "missing-toleration", spec, "tolerations", taint=taint, platform=platform
+            )

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from chartgen.gpu.checks.subject import Finding, Subject, found
-from chartgen.gpu.image_rules import is_result, mapped, rules_about, split_image
+from chartgen.gpu.checks.subject import Finding, Subject, make_finding
+from chartgen.gpu.image_rules import is_already_mapped, mapped, rules_about, split_image
 from chartgen.gpu.lift.images import image_advice
 
 _CPU_IMAGE = re.compile(r"(?<![a-z0-9])cpu(?![a-z0-9])")
@@ -20,7 +20,7 @@ def check_images(subject: Subject) -> Iterator[Finding]:
         if reason := _why_unsuited(subject, vendor, image):
             advice = image_advice(subject.run, subject.known, image, vendor)
             details = {"container": name, "image": image, "reason": reason, "advice": f"{advice} "}
-            yield found("wrong-image", container, "image", **details)
+            yield make_finding("wrong-image", container, "image", **details)
 
 
 def _why_unsuited(subject: Subject, vendor: str, image: str) -> str:
@@ -28,18 +28,21 @@ def _why_unsuited(subject: Subject, vendor: str, image: str) -> str:
     traits = subject.traits
     name, tag, digest = split_image(image.lower())
     tagged_name = f"{name}:{tag}"
-    if not traits.traced("words") or _PLACEHOLDER.search(image):
+    if not traits.from_traces("words") or _PLACEHOLDER.search(image):
         return ""
     if traits.is_named_in(tagged_name):
         return ""
     for other, other_traits in subject.known.by_vendor.items():
         if other_traits.is_named_in(tagged_name):
             return f"seems to be built for {other}"
-    if traits.runs(image) or (digest and f":{tag}" not in image):
+    has_only_digest = digest and f":{tag}" not in image
+    if traits.runs(image) or has_only_digest:
         return ""
     rules = list(rules_about(image, subject.run.profiles.get(vendor, {}).get("imageRules", [])))
-    has_counterpart = rules and (mapped(image, rules) or not is_result(image, rules))
-    lacks_support = any(re.search(pattern, tagged_name) for pattern in traits.traced("plainImages"))
+    has_counterpart = rules and (mapped(image, rules) or not is_already_mapped(image, rules))
+    lacks_support = any(
+        re.search(pattern, tagged_name) for pattern in traits.from_traces("plainImages")
+    )
     is_cpu_image = _CPU_IMAGE.search(f"{name.rpartition('/')[2]}:{tag}")
     if has_counterpart or lacks_support or is_cpu_image:
         return f"is not built for {vendor}"

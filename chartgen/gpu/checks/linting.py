@@ -92,7 +92,7 @@ class Linter:
         if repeats and self._known.all.is_named_in(document.body):
             for repeat in repeats:
                 diagnostics.append(diagnostic("duplicate-key", repeat.place, name=repeat.name))
-        return sorted(dict.fromkeys(diagnostics), key=lambda each: each.place.line or 0)
+        return sorted(dict.fromkeys(diagnostics), key=lambda reported: reported.place.line or 0)
 
     def of_object(
         self, manifest: Map, document: Document, *, is_complete: bool = True
@@ -189,12 +189,12 @@ def is_explained(refused: KeyPath, gpu_mistakes: Sequence[AtPath]) -> bool:
     if refused[-1:] in (("cpu",), ("memory",), ("ephemeral-storage",)):
         return False
     return any(
-        mistake.code in _EXPLAINING_CODES and _is_near(refused, path)
+        mistake.code in _EXPLAINING_CODES and _paths_overlap(refused, path)
         for mistake, path in gpu_mistakes
     )
 
 
-def _is_near(one: KeyPath, other: KeyPath) -> bool:
+def _paths_overlap(one: KeyPath, other: KeyPath) -> bool:
     """Say whether two paths are in the same container's resources, or one holds the other."""
     if "resources" in one:
         one = one[: one.index("resources") + 1]

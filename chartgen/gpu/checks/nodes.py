@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from chartgen.diagnostics import nearest
-from chartgen.gpu.checks.subject import Finding, Subject, found
-from chartgen.gpu.lift.traits import Patterns, is_standard
-from chartgen.gpu.node_affinity import Term, own_terms, selector_as_term, values_of
+from chartgen.gpu.checks.subject import Finding, Subject, make_finding
+from chartgen.gpu.lift.traits import Patterns, is_kubernetes_label
+from chartgen.gpu.node_affinity import Term, required_terms, selector_as_term, values_of
 from chartgen.kube.held_devices import own_amount
 from chartgen.kube.names import glob_matches
 from chartgen.settings.machines import Machine, machine
@@ -23,7 +23,7 @@ def check_node_can_exist(subject: Subject) -> Iterator[Finding]:
     if not subject.gpu.held or not (spec.get("nodeSelector") or spec.get("affinity")):
         return
     obstacles_by_term = []
-    for term in own_terms(spec) or [[]]:
+    for term in required_terms(spec) or [[]]:
         expressions = [*selector_as_term(spec), *term]
         rules = [rule for rule in expressions if rule.get("operator") == "In"]
         labels = [str(rule.get("key")) for rule in rules]
@@ -33,7 +33,7 @@ def check_node_can_exist(subject: Subject) -> Iterator[Finding]:
     if obstacles_by_term and all(obstacles_by_term):
         key = "nodeSelector" if spec.get("nodeSelector") else "affinity"
         for reason in max(obstacles_by_term, key=len):
-            yield found("no-such-node", spec, key, reason=reason)
+            yield make_finding("no-such-node", spec, key, reason=reason)
 
 
 def _obstacles(subject: Subject, rules: Term) -> Iterator[str]:
@@ -107,7 +107,7 @@ def _instance_types_with(subject: Subject, models: set[str]) -> list[str]:
     types = []
     for key, label in subject.traits.model_labels.items():
         pattern = dig(label, "valuesOn", subject.run.platform)
-        if is_standard(key) and pattern:
+        if is_kubernetes_label(key) and pattern:
             on_any_cloud = find_all(entries, label["spelling"])
             types += [name for name in on_any_cloud if glob_matches(pattern, name)]
     return types
@@ -116,10 +116,10 @@ def _instance_types_with(subject: Subject, models: set[str]) -> list[str]:
 def _shortages(subject: Subject, types: list[str]) -> Iterator[str]:
     """Describe each shortage of devices or network adapters that all these instance types have."""
     nodes = [node for node in map(machine, types) if node]
-    makers = subject.traits.traced("maker")
-    if not nodes or len(nodes) < len(types) or not makers:
+    vendors = subject.traits.from_traces("maker")
+    if not nodes or len(nodes) < len(types) or not vendors:
         return
-    vendor_nodes = [node for node in nodes if node.maker in makers]
+    vendor_nodes = [node for node in nodes if node.maker in vendors]
     if not vendor_nodes:
         yield f"{nodes[0].type} has no device of {subject.gpu.vendors[0]}"
         return

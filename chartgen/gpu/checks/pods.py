@@ -1,7 +1,4 @@
-"""Run lint rules on each pod template of a workload, and find the field behind each finding.
-
-A `Pool` is one pod template. A `Lifted` holds the GPU settings that were read from a pod template.
-"""
+"""Run lint rules on each pod template of a workload, and find the field behind each finding."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -11,7 +8,7 @@ from chartgen.gpu.checks.subject import Finding, Rule, Subject
 from chartgen.gpu.checks.surroundings import Surroundings
 from chartgen.gpu.lift.marker import read_marks
 from chartgen.gpu.lift.reading import Lifted, read_pool
-from chartgen.gpu.lift.splits import own_mark, serves_other_nodes
+from chartgen.gpu.lift.splits import serves_other_nodes, single_vendor_mark
 from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.run import Run
 from chartgen.kube.workloads import Workload
@@ -50,7 +47,9 @@ class PodChecker(NamedTuple):
         marks = read_marks(workload.marker)
         sources = self.surroundings.claims.seen_from(workload.manifest)
         for pool in workload.pools:
-            gpu = read_pool(pool, own_mark(workload, marks.get(pool.name)), self.known, sources)
+            gpu = read_pool(
+                pool, single_vendor_mark(workload, marks.get(pool.name)), self.known, sources
+            )
             # When chartgen splits a DaemonSet by vendor, the DaemonSet for nodes without a GPU gets
             # the annotation too, although it has no device.
             if gpu is None or serves_other_nodes(workload, [], self.known):
@@ -68,7 +67,7 @@ class PodChecker(NamedTuple):
         The path is empty if the field is not in `tree`. `pool_id` names the pod in the message.
         """
         reported = diagnostic(finding.code, key=self.run.key, workload=pool_id, **finding.details)
-        path = None if finding.part is None else path_to(finding.part, tree)
+        path = None if finding.parent is None else path_to(finding.parent, tree)
         if path is None:
             return AtPath(reported, ())
         if finding.key:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from chartgen.gpu.checks.subject import Finding, Subject, found
+from chartgen.gpu.checks.subject import Finding, Subject, make_finding
 from chartgen.kube.manifests import namespace_of
 from chartgen.settings.platforms import platforms
 from chartgen.tree.paths import dig, find_all
@@ -11,7 +11,7 @@ _ENFORCE = "pod-security.kubernetes.io/enforce"
 _SMALLEST_WHOLE_NODE = 4  # A pod with this many devices may well hold all that its node has.
 
 
-def check_privileged_holders(subject: Subject) -> Iterator[Finding]:
+def check_privileged_containers(subject: Subject) -> Iterator[Finding]:
     """Report a privileged container with a limit. It can open every device, whatever it holds."""
     # Programs for this vendor use only the devices that they were allocated.
     if not subject.traits.picking_variables:
@@ -21,7 +21,9 @@ def check_privileged_holders(subject: Subject) -> Iterator[Finding]:
         holds_few = count.isdecimal() and int(count) < _SMALLEST_WHOLE_NODE
         if holds_few and dig(container, "securityContext", "privileged"):
             context = container["securityContext"]
-            yield found("privileged-holder", context, "privileged", container=name, count=count)
+            yield make_finding(
+                "privileged-holder", context, "privileged", container=name, count=count
+            )
 
 
 def check_pod_security(subject: Subject) -> Iterator[Finding]:
@@ -40,4 +42,6 @@ def check_pod_security(subject: Subject) -> Iterator[Finding]:
     }
     refused = " and ".join(what for what in uses if uses[what])
     if refused and level in ("baseline", "restricted"):
-        yield found("pod-security-refuses", spec, what=refused, level=level, namespace=namespace)
+        yield make_finding(
+            "pod-security-refuses", spec, what=refused, level=level, namespace=namespace
+        )

@@ -8,7 +8,7 @@ from pathlib import Path
 from chartgen.files.yaml import load_documents
 from chartgen.gpu.apply.pod_edit import named
 from chartgen.gpu.checks.parallelism import command_line
-from chartgen.gpu.checks.subject import Finding, Subject, found
+from chartgen.gpu.checks.subject import Finding, Subject, make_finding
 from chartgen.gpu.image_rules import split_image
 from chartgen.kube.manifests import namespace_of
 from chartgen.tree.paths import Map, dig
@@ -25,24 +25,25 @@ def check_program_needs(subject: Subject) -> Iterator[Finding]:
         if program := _program_of(container):
             for key, problem, advice in _unmet_needs(subject, container, program):
                 details = {"container": name, "problem": problem, "advice": advice}
-                yield found("program-fails", container, key, **details)
+                yield make_finding("program-fails", container, key, **details)
 
 
-def check_variable_parts(subject: Subject) -> Iterator[Finding]:
+def check_driver_paths(subject: Subject) -> Iterator[Finding]:
     """Report a variable, such as LD_LIBRARY_PATH, whose value lacks an entry the driver needs."""
-    for need in subject.traits.traced("variableParts"):
+    for need in subject.traits.from_traces("variableParts"):
         if subject.run.platform not in need.get("platforms", [subject.run.platform]):
             continue
         for name, container in subject.device_users().items():
             variable = named(container, "env", need["name"]) or {}
             value = str(variable.get("value") or "")
             image_matches = re.search(need.get("images", ""), container.get("image") or "")
-            if image_matches and value and "$" not in value and not re.search(need["part"], value):
+            is_literal = value and "$" not in value
+            if image_matches and is_literal and not re.search(need["part"], value):
                 problem = (
                     f"sets {need['name']} without {need['add']}, so it lacks the driver's libraries"
                 )
                 advice = f"Add {need['add']} to that variable."
-                yield found(
+                yield make_finding(
                     "program-fails", variable, container=name, problem=problem, advice=advice
                 )
 

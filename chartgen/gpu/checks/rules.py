@@ -14,10 +14,10 @@ from chartgen.gpu.checks.field_mistakes import (
     check_misspelt_devices,
     check_platform_needs,
 )
-from chartgen.gpu.checks.privileges import check_pod_security, check_privileged_holders
-from chartgen.gpu.checks.programs import check_program_needs, check_variable_parts
+from chartgen.gpu.checks.privileges import check_pod_security, check_privileged_containers
+from chartgen.gpu.checks.programs import check_driver_paths, check_program_needs
 from chartgen.gpu.checks.sharing_rules import check_networks, check_plugin_sharing, check_shares
-from chartgen.gpu.checks.subject import Finding, Rule, Subject, found
+from chartgen.gpu.checks.subject import Finding, Rule, Subject, make_finding
 from chartgen.gpu.lift.leftovers import NEUTRAL_LABELS
 from chartgen.gpu.lift.node_rules import node_expressions
 from chartgen.kube.held_devices import HIDING_VALUES
@@ -42,14 +42,17 @@ def check_device_amounts(subject: Subject) -> Iterator[Finding]:
             flaw = "not-whole" if is_empty else flaws.get(resource)
             if flaw in _CODE_BY_FLAW and resource in subject.known.all.devices:
                 side = limits if resource in limits and flaw != "unequal" else requests
-                yield found(_CODE_BY_FLAW[flaw], side, resource, container=name, resource=resource)
+                yield make_finding(
+                    _CODE_BY_FLAW[flaw], side, resource, container=name, resource=resource
+                )
 
 
 def check_visibility_variables(subject: Subject) -> Iterator[Finding]:
     """Report a variable that hides a container's devices, or exposes ones it did not ask for."""
     gpu, traits = subject.gpu, subject.traits
     for name, container in subject.pool.containers().items():
-        holds = name in gpu.counts or ("" in gpu.counts and not gpu.containers)
+        pod_holds_device = "" in gpu.counts and not gpu.containers
+        holds_device = name in gpu.counts or pod_holds_device
         for variable in container.get("env") or ():
             key, value = variable.get("name"), variable.get("value") or ""
             details = {"container": name, "variable": key, "value": value}
@@ -59,15 +62,15 @@ def check_visibility_variables(subject: Subject) -> Iterator[Finding]:
             if variable.get("value") in (None, *HIDING_VALUES, "-1"):
                 # A DRA driver adds its devices by CDI and itself sets the variable to void, so
                 # under DRA this value hides nothing.
-                if holds and not (is_exposing and gpu.access == "dra"):
-                    yield found("hides-every-device", variable, **details)
+                if holds_device and not (is_exposing and gpu.access == "dra"):
+                    yield make_finding("hides-every-device", variable, **details)
             elif not is_exposing and _picks_none_of(value, gpu.counts.get(name, "")):
-                yield found("hides-every-device", variable, **details)
-            elif is_exposing and holds:
+                yield make_finding("hides-every-device", variable, **details)
+            elif is_exposing and holds_device:
                 remedy = "Remove the variable: the device plugin sets it for you."
-                yield found("own-host-variable", variable, **details, remedy=remedy)
+                yield make_finding("own-host-variable", variable, **details, remedy=remedy)
             elif is_exposing and not gpu.is_marked:
-                yield found("sees-without-asking", variable, **details)
+                yield make_finding("sees-without-asking", variable, **details)
 
 
 def _picks_none_of(value: object, count: str) -> bool:
@@ -86,7 +89,7 @@ def check_one_vendor(subject: Subject) -> Iterator[Finding]:
         last = list(by_vendor.values())[-1]
         limits = dig(subject.pool.containers(), last.container, "resources", "limits")
         names = " and ".join(held.name for held in by_vendor.values())
-        yield found("two-vendors", limits, last.name, resources=names)
+        yield make_finding("two-vendors", limits, last.name, resources=names)
 
 
 def check_rollout(subject: Subject) -> Iterator[Finding]:
@@ -96,7 +99,7 @@ def check_rollout(subject: Subject) -> Iterator[Finding]:
     """
     manifest = subject.workload.manifest
     if subject.gpu.held and not subject.gpu.has_admin_access and surges(manifest):
-        yield found("surging-rollout", manifest["spec"], "strategy", severity="note")
+        yield make_finding("surging-rollout", manifest["spec"], "strategy", severity="note")
 
 
 def check_device_files(subject: Subject) -> Iterator[Finding]:
@@ -108,7 +111,7 @@ def check_device_files(subject: Subject) -> Iterator[Finding]:
             volume = named(subject.pool.spec, "volumes", mount.get("name"))
             if subject.known.all.device_file_of(volume) and cannot_open(container, volume):
                 remedy = "Ask for the device with a limit, or make the container privileged."
-                yield found("unprivileged-device", mount, container=name, remedy=remedy)
+                yield make_finding("unprivileged-device", mount, container=name, remedy=remedy)
                 break
 
 
@@ -119,11 +122,11 @@ def check_daemonset_nodes(subject: Subject) -> Iterator[Finding]:
         return
     for volume in spec.get("volumes") or ():
         if subject.traits.device_file_of(volume) and must_exist(volume):
-            yield found("daemonset-on-every-node", volume, need=volume["hostPath"]["path"])
+            yield make_finding("daemonset-on-every-node", volume, need=volume["hostPath"]["path"])
             return
     # If chartgen added the device and no node rule, the user chose `placement: any`.
     if gpu.held and not gpu.is_marked:
-        yield found("daemonset-on-every-node", spec, need=gpu.held[0].name)
+        yield make_finding("daemonset-on-every-node", spec, need=gpu.held[0].name)
 
 
 def _chooses_nodes(spec: Map) -> bool:
@@ -148,11 +151,12 @@ def check_count_field(subject: Subject) -> Iterator[Finding]:
     ray_container = next(iter(pool.containers()), "")  # Ray runs in the first one.
     count = parse_quantity(gpu.counts.get(ray_container, 0))
     has_unread_claims = pool.spec.get("resourceClaims") and not gpu.claims
-    if count is None or count == stated or has_unread_claims or "" in gpu.counts:
+    is_count_unknown = count is None or has_unread_claims or "" in gpu.counts
+    if is_count_unknown or count == stated:
         return
     *parent, key = path
     details = {"field": key, "stated": stated, "count": count}
-    yield found("count-field-differs", dig(pool.holder, *parent), key, **details)
+    yield make_finding("count-field-differs", dig(pool.holder, *parent), key, **details)
 
 
 def check_platform_limits(subject: Subject) -> Iterator[Finding]:
@@ -167,27 +171,31 @@ def check_platform_limits(subject: Subject) -> Iterator[Finding]:
             profile.get("runtimeClassName") or name in subject.surroundings.runtime_classes
         )
         if not class_exists and name in subject.known.by_vendor[vendor].profile_classes:
-            yield found("foreign-class", spec, "runtimeClassName", name=name, platform=platform)
+            yield make_finding(
+                "foreign-class", spec, "runtimeClassName", name=name, platform=platform
+            )
         needed = profile.get("needsModel", [])
         if needed and gpu.held and (spec.get("nodeSelector") or {}).keys().isdisjoint(needed):
             remedy = "Add a nodeSelector with the model."
-            yield found("needs-model", spec, labels=" or ".join(needed), remedy=remedy)
+            yield make_finding("needs-model", spec, labels=" or ".join(needed), remedy=remedy)
         yield from _unpaired_labels(subject)
         if gpu.access == "host" and profile.get("noHostAccess"):
             remedy = "Ask for a device with a limit."
-            yield found("no-host-access", spec, reason=profile["noHostAccess"], remedy=remedy)
+            yield make_finding(
+                "no-host-access", spec, reason=profile["noHostAccess"], remedy=remedy
+            )
 
 
 def _unpaired_labels(subject: Subject) -> Iterator[Finding]:
     """Report a node label that the platform accepts only together with a second one."""
     spec = subject.pool.spec
     selector = spec.get("nodeSelector") or {}
-    for pair in subject.traits.traced("labelPairs"):
+    for pair in subject.traits.from_traces("labelPairs"):
         first, second = pair["labels"]
         is_unpaired = first in selector and second not in selector
         if is_unpaired and subject.run.platform in pair["platforms"]:
             remedy = "Add that label to its nodeSelector."
-            yield found("needs-model", spec, "nodeSelector", labels=second, remedy=remedy)
+            yield make_finding("needs-model", spec, "nodeSelector", labels=second, remedy=remedy)
 
 
 RULES: tuple[Rule, ...] = (
@@ -200,13 +208,13 @@ RULES: tuple[Rule, ...] = (
     check_visibility_variables,
     check_one_vendor,
     check_rollout,
-    check_privileged_holders,
+    check_privileged_containers,
     check_pod_security,
     check_device_files,
     check_daemonset_nodes,
     check_count_field,
     check_program_needs,
-    check_variable_parts,
+    check_driver_paths,
     check_platform_limits,
     check_platform_needs,
     check_networks,

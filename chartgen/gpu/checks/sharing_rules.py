@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from chartgen.gpu.checks.subject import Finding, Subject, found
+from chartgen.gpu.checks.subject import Finding, Subject, make_finding
 from chartgen.gpu.lift.networks import known_networks, network_fields
 from chartgen.gpu.lift.shares import read_share
 from chartgen.gpu.plan.networks import ANY_MODEL, network_name
@@ -19,14 +19,14 @@ def check_networks(subject: Subject) -> Iterator[Finding]:
     pool, gpu = subject.pool, subject.gpu
     if not gpu.held:
         return
-    fields = network_fields(pool, subject.sources)
-    known = known_networks(subject.known.all)
-    used = [network for network in known if network.is_used_by(fields)]
-    intended = used or [network for network in known if network.is_hinted_at_by(fields)]
+    fields = network_fields(pool, subject.claim_objects)
+    networks = known_networks(subject.known.all)
+    used = [network for network in networks if network.is_used_by(fields)]
+    intended = used or [network for network in networks if network.is_hinted_at_by(fields)]
     for network in intended:
         if missing := list(network.missing_from(pool, fields)):
             what = " and ".join(missing)
-            yield found("network-incomplete", pool.spec, name=network.name, what=what)
+            yield make_finding("network-incomplete", pool.spec, name=network.name, what=what)
             return
     profile = subject.run.profiles.get(gpu.vendors[0], {})
     name = network_name(profile, "auto")
@@ -34,7 +34,7 @@ def check_networks(subject: Subject) -> Iterator[Finding]:
     is_served = not gpu.models or ANY_MODEL in nodes or nodes.keys() & set(gpu.models)
     is_large = _WHOLE_NODE in gpu.counts.values()
     if nodes and is_served and is_large and not used and _spans_nodes(subject):
-        yield found("no-fast-network", pool.spec, name=name)
+        yield make_finding("no-fast-network", pool.spec, name=name)
 
 
 def check_shares(subject: Subject) -> Iterator[Finding]:
@@ -50,19 +50,19 @@ def check_shares(subject: Subject) -> Iterator[Finding]:
         count = gpu.counts.get(name, "")
         if most and count.isdecimal() and int(count) > most:
             details = {"name": share.name, "count": count, "most": most}
-            yield found("share-with-count", container, "resources", **details)
+            yield make_finding("share-with-count", container, "resources", **details)
     slices = {name: traits.models[name].get("slices", ()) for name in share.models or gpu.models}
-    wanted = share.words.get("slice")
+    wanted = share.placeholders.get("slice")
     if wanted and slices and not any(wanted in offered for offered in slices.values()):
         listed = "; ".join(
             f"{name} has {', '.join(offered) or 'none'}" for name, offered in slices.items()
         )
-        yield found("no-such-slice", subject.pool.spec, share=wanted, found=listed)
+        yield make_finding("no-such-slice", subject.pool.spec, share=wanted, found=listed)
 
 
 def check_plugin_sharing(subject: Subject) -> Iterator[Finding]:
     """Report a request that the device plugin's configuration refuses, if that is in the input."""
-    refuses_by_default: Map = next(iter(subject.traits.traced("pluginSharing")), {})
+    refuses_by_default: Map = next(iter(subject.traits.from_traces("pluginSharing")), {})
     if not (refuses_by_default and subject.gpu.held and subject.surroundings.sharing_configs):
         return
     configs = subject.surroundings.sharing_configs
@@ -84,10 +84,10 @@ def check_plugin_sharing(subject: Subject) -> Iterator[Finding]:
                 reason = (
                     f"the device plugin's configuration renames {held.name} to {held.name}.shared"
                 )
-                yield found("no-such-node", container, "resources", reason=reason)
+                yield make_finding("no-such-node", container, "resources", reason=reason)
             elif refuses and held.amount.isdecimal() and int(held.amount) > 1:
                 details = {"name": method, "count": held.amount, "most": 1}
-                yield found("share-with-count", container, "resources", **details)
+                yield make_finding("share-with-count", container, "resources", **details)
 
 
 def _spans_nodes(subject: Subject) -> bool:

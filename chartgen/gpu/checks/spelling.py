@@ -11,6 +11,7 @@ from chartgen.tree.paths import find_all
 
 # Words that are ignored when two names are compared.
 _FILLERS = ("com", "io", "org", "net", "ai", "k8s", "kubernetes", "alpha")
+_ANY_MIG_PROFILE = rf"([0-9]c\.)?{SLICE}([-.+][a-z.]+)?"  # Such as 1c.3g.20gb or 1g.10gb+me.
 _DEFAULT_RESOURCE = "nvidia.com/gpu"
 
 
@@ -25,14 +26,14 @@ def resource_meant(name: str, traits: VendorTraits) -> str:
             known.append(resource)
             continue
         prefix = resource.partition("{slice}")[0]
-        if re.fullmatch(rf"{re.escape(prefix)}([0-9]c\.)?{SLICE}([-.+][a-z.]+)?", name):
+        if re.fullmatch(re.escape(prefix) + _ANY_MIG_PROFILE, name):
             return ""
         known += [prefix + size for size in slices]
     is_vendor_variant = (
         name.count(".") > 1 and name in traits.devices and not traits.has_slice([name])
     )
-    if name in traits.sizes or name in traits.traced("otherResources") or is_vendor_variant:
-        is_device_class = name in traits.plain_classes
+    if name in traits.sizes or name in traits.from_traces("otherResources") or is_vendor_variant:
+        is_device_class = name in traits.default_classes
         return _closest(name, known) if is_device_class else ""
     if _words(name) in (["gpu"], ["gpus"]):
         return _DEFAULT_RESOURCE
@@ -44,7 +45,7 @@ def class_meant(name: str, traits: VendorTraits) -> str:
     if "." not in name:  # An administrator may have made such a class.
         return ""
     methods = list(traits.entries("sharingMethods").values())
-    known = [*traits.plain_classes, *find_all(methods, "claim.deviceClassName")]
+    known = [*traits.default_classes, *find_all(methods, "claim.deviceClassName")]
     if f"gpu.{name}" in known:
         return f"gpu.{name}"
     return _closest(name, known)

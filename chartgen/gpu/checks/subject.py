@@ -1,4 +1,4 @@
-"""The input of a rule, `Subject`, and its output, `Finding`."""
+"""What a lint rule is given (one pod template, as a `Subject`), and what it reports."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -24,7 +24,7 @@ class Subject(NamedTuple):
     is_complete: bool = True  # False if a patch or other values may still add fields to the pod.
 
     @property
-    def sources(self) -> Mapping[str, Map]:
+    def claim_objects(self) -> Mapping[str, Map]:
         """The ResourceClaims and ResourceClaimTemplates that the pool can name."""
         return self.surroundings.claims.seen_from(self.workload.manifest)
 
@@ -43,7 +43,7 @@ class Finding(NamedTuple):
     """A diagnostic's code and details, and the field of the manifest that it is about."""
 
     code: str
-    part: Any  # The map in the manifest that the finding is about.
+    parent: Any  # The map in the manifest that the finding is about.
     key: str | None  # One key of that map, or None for all of it.
     details: Map
 
@@ -51,5 +51,5 @@ class Finding(NamedTuple):
 Rule = Callable[[Subject], Iterator[Finding]]
 
 
-def found(code: str, part: Any, key: str | None = None, /, **details: Any) -> Finding:
-    return Finding(code, part, key, details)
+def make_finding(code: str, parent: Any, key: str | None = None, /, **details: Any) -> Finding:
+    return Finding(code, parent, key, details)

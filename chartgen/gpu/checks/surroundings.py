@@ -30,7 +30,7 @@ class Surroundings:
     """
 
     def __init__(self, objects: Sequence[Map], is_nowhere: IsNowhere | None = None) -> None:
-        self._objects = [each for each in objects if each.get("kind") in KINDS]
+        self._objects = [manifest for manifest in objects if manifest.get("kind") in KINDS]
         self.is_nowhere = is_nowhere or (lambda name: False)
         self.claims = ClaimSources(self._objects)
         self.runtime_classes = set(map(name_of, self._of_kind("RuntimeClass")))
@@ -39,12 +39,15 @@ class Surroundings:
     @cached_property
     def services(self) -> set[tuple[str, str]]:
         """The name and the namespace of each Service."""
-        return {(name_of(each), namespace_of(each)) for each in self._of_kind("Service")}
+        return {(name_of(service), namespace_of(service)) for service in self._of_kind("Service")}
 
     @cached_property
     def namespace_labels(self) -> dict[str, Map]:
         namespaces = self._of_kind("Namespace")
-        return {name_of(each): each["metadata"].get("labels") or {} for each in namespaces}
+        return {
+            name_of(namespace): namespace["metadata"].get("labels") or {}
+            for namespace in namespaces
+        }
 
     @cached_property
     def sharing_configs(self) -> list[tuple[str, Map]]:
@@ -61,7 +64,11 @@ class Surroundings:
         return configs
 
     def _of_kind(self, kind: str) -> list[Map]:
-        return [each for each in self._objects if each["kind"] == kind and each.get("metadata")]
+        return [
+            manifest
+            for manifest in self._objects
+            if manifest["kind"] == kind and manifest.get("metadata")
+        ]
 
 
 def _plugin_config(text: Any) -> Map:

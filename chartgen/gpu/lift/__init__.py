@@ -1,5 +1,5 @@
-"""Read the GPU settings out of manifests, and remove them. A chart's templates cannot do this.
+"""`render --replace` and `--remove`: read the GPU settings out of manifests, and remove them.
 
-The code calls that step the "lift". A "move" is a lift followed by new GPU access, for another
-vendor or platform.
+That step is the "lift". A "move" is a lift followed by GPU access for another vendor or platform.
+A chart's templates cannot do either.
 """

@@ -24,7 +24,7 @@ def with_additions(new: Map, old: Map, profiles: Mapping[str, ProfileData]) -> M
     return result
 
 
-def tell_lost_keys(run: Run, removed: Map) -> None:
+def report_lost_keys(run: Run, removed: Map) -> None:
     """Warn that the keys which a user added to a ConfigMap are removed with it."""
     keys = [*_user_data(removed, run.profiles), *(removed.get("binaryData") or ())]
     if keys:

@@ -1,8 +1,8 @@
 """Decide which of a pod's old GPU settings carry over under `--replace`. The user's settings win.
 
-`Lifted` has the old settings of one pod template (a `Pool`), and `Move` is the resulting plan. A
-pod is "marked" if chartgen edited it earlier. A "split" is a DaemonSet that chartgen divided into
-one for each vendor.
+For example, a pod that had two NVIDIA devices gets two from AMD, unless the user sets `count`. The
+old settings come in as a `Lifted`, and the plan goes out as a `Move`. `is_marked` says that the
+workload has the annotation chartgen/gpu, so chartgen wrote its GPU fields.
 """
 
 from collections.abc import Sequence
@@ -13,10 +13,10 @@ from chartgen.gpu.apply.dra import CLAIM
 from chartgen.gpu.lift.claims import ALL, common_count
 from chartgen.gpu.lift.lean_profile import lean_profile
 from chartgen.gpu.lift.node_rules import has_foreign_label
-from chartgen.gpu.lift.platform_warnings import tell_of_taints, tell_of_unsold_models
+from chartgen.gpu.lift.platform_warnings import report_taints, report_unsold_models
 from chartgen.gpu.lift.reading import Lifted
 from chartgen.gpu.lift.traits import KnownVendors
-from chartgen.gpu.plan.shares import form_of
+from chartgen.gpu.plan.shares import method_variant
 from chartgen.gpu.run import Run, as_list
 from chartgen.gpu.targets import Choice
 from chartgen.kube.kinds import Pool
@@ -105,7 +105,7 @@ class MovePlanner:
         value = self._user_target.get(key, self._run.settings.get(key))
         return None if value == "auto" else value
 
-    def _tell_lost(self, what: str, advice: str) -> None:
+    def _report_lost(self, what: str, advice: str) -> None:
         self._run.report("not-carried-over", workload=self._id, what=what, advice=advice)
 
     def _access(self) -> str:
@@ -114,7 +114,9 @@ class MovePlanner:
             return str(chosen)
         access = self._lifted.access
         lacks_dra = not all(profile.get("deviceClassName") for profile in self._profiles)
-        if (access == "dra" and lacks_dra) or (access == "host" and self._setting("count")):
+        loses_dra = access == "dra" and lacks_dra
+        must_reserve = access == "host" and self._setting("count")
+        if loses_dra or must_reserve:
             return "devicePlugin"
         return access
 
@@ -142,7 +144,7 @@ class MovePlanner:
             self._move.profile = lean_profile(
                 self._run, lifted, origin, access, leaves_a_cloud=leaves
             )
-            tell_of_taints(self._run, self._id, self._pool, lifted.vendors[0], self._move.profile)
+            report_taints(self._run, self._id, self._pool, lifted.vendors[0], self._move.profile)
 
     def _keeps_devices(self, access: str, known: KnownVendors) -> bool:
         """Say whether the pod keeps its limits and claims, since no setting could recreate them."""
@@ -152,7 +154,7 @@ class MovePlanner:
         renamed = "resourceName" in self._run.set_by_user[self._vendors[0]]
         if self._setting("count") or self._setting("containers") or renamed:
             return False
-        whole_device_resources = known.by_vendor[self._vendors[0]].plain_resources
+        whole_device_resources = known.by_vendor[self._vendors[0]].default_resources
         has_generated_names = all(claim.name.startswith(CLAIM) for claim in lifted.claims)
         claims_are_generated = lifted.is_marked and lifted.claims and has_generated_names
         for held in lifted.held:
@@ -168,7 +170,7 @@ class MovePlanner:
         lifted, target = self._lifted, self._move.target
         for claim in lifted.claims:
             for extra in claim.extras():
-                self._tell_lost(
+                self._report_lost(
                     extra,
                     f"Check the new request, and choose a model with {self._run.key}.deviceModels.",
                 )
@@ -184,7 +186,7 @@ class MovePlanner:
             self._carry_dra_switch("adminAccess", "adminAccess, which consumes no device", access)
         counts = set(lifted.counts.values())
         if lifted.has_overlapping_claims and not lifted.shares_claim:
-            self._tell_lost("devices that some of its containers share", "Each now has its own.")
+            self._report_lost("devices that some of its containers share", "Each now has its own.")
         same_containers = set(target.get("containers", ())) == set(lifted.counts)
         # The DaemonSet that a split keeps for nodes without a GPU has no limit to rename, and must
         # not get one.
@@ -201,7 +203,7 @@ class MovePlanner:
         self, key: Literal["shareClaim", "adminAccess"], what: str, access: str
     ) -> None:
         if access != "dra":
-            self._tell_lost(what, "Only access dra can do that.")
+            self._report_lost(what, "Only access dra can do that.")
         elif self._setting(key) is None:
             self._move.target[key] = True
 
@@ -270,7 +272,7 @@ class MovePlanner:
     def _can_keep_model_rule(self) -> bool:
         """Say whether the pod's hand-written rule for the model can stay as it is."""
         lifted, profile = self._lifted, self._profiles[0]
-        if not (self._move.profile and lifted.has_own_model_rule):
+        if not (self._move.profile and lifted.has_handwritten_model_rule):
             return False
         if not all(map(self._label_works, lifted.model_labels)):
             return False
@@ -281,7 +283,7 @@ class MovePlanner:
         selector = self._pool.spec.get("nodeSelector") or ()
         if needs_selector and not set(lifted.model_labels) <= set(selector):
             return False
-        method = form_of(profile, self._setting("sharingMethod") or "", lifted.access)
+        method = method_variant(profile, self._setting("sharingMethod") or "", lifted.access)
         share_names_model = dig(profile, "sharingMethods", method, "productLabel")
         return not share_names_model
 
@@ -292,7 +294,7 @@ class MovePlanner:
         elif lifted.memory or (lifted.memory_labels and not move.keeps_memory):
             size = f"at least {lifted.memory}" if lifted.memory else "a least amount"
             advice = f"Ask for it with {self._run.key}.deviceMemory."
-            self._tell_lost(f"its rule for {size} of device memory", advice)
+            self._report_lost(f"its rule for {size} of device memory", advice)
 
     def _carry_model_names(self) -> None:
         """Set `deviceModels` to the old models, if each new vendor has one of them."""
@@ -303,18 +305,18 @@ class MovePlanner:
         if all(by_profile):
             target["deviceModels"] = sorted(set.union(*by_profile))
             for profile, kept in zip(self._profiles, by_profile, strict=True):
-                tell_of_unsold_models(self._run, self._id, profile, sorted(kept))
+                report_unsold_models(self._run, self._id, profile, sorted(kept))
             if lifted.is_finer_than_models:
                 listed = " or ".join(target["deviceModels"])
                 what = f"the detail of its rule for the model, and may run on any {listed}"
                 advice = "If that matters, add your own rule again as a target's nodeSelector."
-                self._tell_lost(what, advice)
+                self._report_lost(what, advice)
         else:
             lost = [*lifted.models, *lost]
         if lost or (lifted.model_labels and not lifted.models):
             what = f"its choice of the model {', '.join(lost)}" if lost else "its choice of model"
             advice = f"Choose one with {key}.deviceModels, or a size with {key}.deviceMemory."
-            self._tell_lost(what, advice)
+            self._report_lost(what, advice)
 
     def _carry_host_access(self, access: str) -> None:
         """Carry over the CDI device, and report where the pod now sees other devices."""
@@ -323,17 +325,17 @@ class MovePlanner:
             if stays and access == "host":
                 self._move.cdi_device = lifted.cdi_device
             else:
-                self._tell_lost(
+                self._report_lost(
                     f"the CDI device {lifted.cdi_device}", "Check which devices it now sees."
                 )
         if stays:
             return
         if lifted.chosen_devices and access == "host":
-            self._tell_lost(
+            self._report_lost(
                 f"its choice of devices, {lifted.chosen_devices}", "It now sees them all."
             )
         for name in lifted.watchers:
             what = f"container {name}'s view of the node's devices"
-            self._tell_lost(
+            self._report_lost(
                 what, "If that container needs one, name it under a target's containers."
             )

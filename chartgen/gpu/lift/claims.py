@@ -13,8 +13,12 @@ from chartgen.tree.paths import Map, dig
 
 ALL = "all"
 # The two selectors that chartgen writes.
-_MEMORY = re.compile(r"device\.capacity\[device\.driver\]\.memory\.\w+\(quantity\('(\d+)Mi'\)\)")
-_PRODUCTS = re.compile(r"device\.attributes\[device\.driver\]\.productName\.[^[]+ in (\[.*\])")
+_MEMORY_SELECTOR = re.compile(
+    r"device\.capacity\[device\.driver\]\.memory\.\w+\(quantity\('(\d+)Mi'\)\)"
+)
+_PRODUCT_SELECTOR = re.compile(
+    r"device\.attributes\[device\.driver\]\.productName\.[^[]+ in (\[.*\])"
+)
 
 
 class ClaimSources:
@@ -53,14 +57,14 @@ class Claim(NamedTuple):
 
     @property
     def has_admin_access(self) -> bool:
-        return any(each.get("adminAccess") for each in self.requests.values())
+        return any(request.get("adminAccess") for request in self.requests.values())
 
     def device_count(self, request: Any = None) -> str:
         """Count the devices of one request, or of all."""
-        chosen = [each for name, each in self.requests.items() if request in (None, name)]
-        if any(each.get("allocationMode") == "All" for each in chosen):
+        chosen = [body for name, body in self.requests.items() if request in (None, name)]
+        if any(body.get("allocationMode") == "All" for body in chosen):
             return ALL
-        return add_up([str(each.get("count", 1)) for each in chosen])
+        return add_up([str(body.get("count", 1)) for body in chosen])
 
     def selectors(self) -> list[str]:
         """List the CEL expressions of the requests' selectors."""
@@ -72,14 +76,14 @@ class Claim(NamedTuple):
 
     def least_mib(self) -> list[int]:
         """List the amounts of memory in the selectors that chartgen wrote."""
-        matches = map(_MEMORY.fullmatch, self.selectors())
+        matches = map(_MEMORY_SELECTOR.fullmatch, self.selectors())
         return [int(match[1]) for match in matches if match]
 
     def products(self) -> list[str]:
         """List the product names in the selectors that chartgen wrote."""
         products = []
         for selector in self.selectors():
-            if match := _PRODUCTS.fullmatch(selector):
+            if match := _PRODUCT_SELECTOR.fullmatch(selector):
                 products += re.findall(r'"([^"]*)"', match[1])
         return products
 
@@ -89,7 +93,9 @@ class Claim(NamedTuple):
             "selectors": not all(map(_is_generated, self.selectors())),
             "constraints": self.devices.get("constraints"),
             "configuration": self.devices.get("config"),
-            "alternatives": any(dig(each, "firstAvailable") for each in self.devices["requests"]),
+            "alternatives": any(
+                dig(request, "firstAvailable") for request in self.devices["requests"]
+            ),
             "sharing between pods": self.source["kind"] == "ResourceClaim",
         }
         return [f"the {what} of {object_id(self.source)}" for what in extras if extras[what]]
@@ -127,7 +133,7 @@ def common_count(counts: set[str]) -> int | None:
 
 
 def _is_generated(selector: str) -> bool:
-    return bool(_MEMORY.fullmatch(selector) or _PRODUCTS.fullmatch(selector))
+    return bool(_MEMORY_SELECTOR.fullmatch(selector) or _PRODUCT_SELECTOR.fullmatch(selector))
 
 
 def _request_body(request: Any) -> Any:

@@ -1,7 +1,6 @@
-"""Find the fields of any object that belong to another platform. They are only reported.
+"""Find the fields that only work on another platform, such as an EKS node label on GKE.
 
-A "part" is a name in a manifest, such as a label or a storage class. It is "foreign" if it belongs
-to a platform other than the destination, as an EKS label does on GKE.
+chartgen reports these fields, and does not change them.
 """
 
 import re
@@ -16,8 +15,8 @@ from chartgen.kube.manifests import group_of, object_id
 from chartgen.settings.platform_parts import Destination, Foreign
 from chartgen.tree.paths import KeyPath, Map, dig, find_all, part_at, path_to
 
-# For each sort of part: its name in messages, and the diagnostic code, which sets the severity.
-_SORTS = {
+# For each category: its name in messages, and the diagnostic code, which sets the severity.
+_CATEGORIES = {
     "labels": ("the label", "foreign-part"),
     "instanceTypes": ("the instance type", "foreign-part"),
     "zones": ("the zone or region", "foreign-part"),
@@ -35,7 +34,7 @@ _SORTS = {
 }
 # A path in a variable or a command is looked up among the platforms' host paths.
 _LISTED_AS = {"folders": "hostPaths"}
-_SORT_BY_KEY = {
+_CATEGORY_BY_KEY = {
     "storageClassName": "storageClasses",
     "storageClass": "storageClasses",
     "driver": "csiDrivers",
@@ -47,17 +46,17 @@ _SORT_BY_KEY = {
     "topologyKey": "labels",
     "instanceType": "instanceTypes",
 }
-_SORT_BY_LABEL = {"instance-type": "instanceTypes", "zone": "zones", "region": "zones"}
+_CATEGORY_BY_LABEL = {"instance-type": "instanceTypes", "zone": "zones", "region": "zones"}
 _PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
-_ADDRESS = re.compile(r"(?<![\w.<>${}-])[\w.<>${}-]+(?:://|\.[a-z]+/)[^\s\"']*")
-_VARIABLE = re.compile(r"[A-Z_]+=[^/]*$")
-_FOLDER = re.compile(r"(?<![\w./])/[\w./-]+")
+_URL_OR_IMAGE = re.compile(r"(?<![\w.<>${}-])[\w.<>${}-]+(?:://|\.[a-z]+/)[^\s\"']*")
+_ENV_ASSIGNMENT = re.compile(r"[A-Z_]+=[^/]*$")
+_ABSOLUTE_PATH = re.compile(r"(?<![\w./])/[\w./-]+")
 
 
 class Part(NamedTuple):
-    """A name in a manifest that may belong to a platform. `sort` is a key of `_SORTS`."""
+    """A name in a manifest that may belong to a platform. `category` is a key of `_CATEGORIES`."""
 
-    sort: str
+    category: str
     name: str
     path: KeyPath
 
@@ -72,10 +71,10 @@ def foreign_parts(
     if not run.destination.has_foreign_parts:
         return
     for part in _object_parts(manifest, run.destination):
-        foreign = run.destination.foreign(_LISTED_AS.get(part.sort, part.sort), part.name)
+        foreign = run.destination.foreign(_LISTED_AS.get(part.category, part.category), part.name)
         if not foreign:
             continue
-        if part.sort == "storageClasses":
+        if part.category == "storageClasses":
             if part.name in classes:
                 continue
             if foreign.role == "disk" and _is_shared(manifest, part):
@@ -116,15 +115,15 @@ def _text_parts(text: str, path: KeyPath) -> Iterator[Part]:
     key = path[-1]
     if key == "metricName" or path[-2:] == ("metric", "name"):
         yield Part("metrics", text, path)
-    elif key in _SORT_BY_KEY:
-        yield Part(_SORT_BY_KEY[str(key)], text, path)
-    elif path[-2:-1] in (("command",), ("args",)) and _VARIABLE.match(text):
+    elif key in _CATEGORY_BY_KEY:
+        yield Part(_CATEGORY_BY_KEY[str(key)], text, path)
+    elif path[-2:-1] in (("command",), ("args",)) and _ENV_ASSIGNMENT.match(text):
         yield Part("variables", text.partition("=")[0], path)  # As after mpirun's -x.
     elif "/" in text:
-        for address in _ADDRESS.findall(text):
+        for address in _URL_OR_IMAGE.findall(text):
             yield Part("addresses", address, path)
         if key not in ("path", "mountPath"):
-            for folder in _FOLDER.findall(text):
+            for folder in _ABSOLUTE_PATH.findall(text):
                 yield Part("folders", folder, path)
 
 
@@ -141,10 +140,10 @@ def _collection_parts(key: str | int, value: Any, path: KeyPath) -> Iterator[Par
         for label, text in value.items():
             yield from _label_parts(label, [str(text)], (*path, label))
     elif key in ("limits", "requests", "annotations", "labels"):
-        sort = "resources" if key in ("limits", "requests") else "annotations"
+        category = "resources" if key in ("limits", "requests") else "annotations"
         for name in value:
             if value[name] not in (0, "0"):
-                yield Part(sort, name, (*path, name))
+                yield Part(category, name, (*path, name))
     elif key == "hostPath":
         yield Part("hostPaths", str(value.get("path")), (*path, "path"))
 
@@ -152,8 +151,8 @@ def _collection_parts(key: str | int, value: Any, path: KeyPath) -> Iterator[Par
 def _label_parts(label: str, values: list[str], path: KeyPath) -> list[Part]:
     """List the values of a label for an instance type, zone or region, or else the label itself."""
     _, domain, name = label.rpartition("kubernetes.io/")
-    if domain and name in _SORT_BY_LABEL:
-        return [Part(_SORT_BY_LABEL[name], value, path) for value in values]
+    if domain and name in _CATEGORY_BY_LABEL:
+        return [Part(_CATEGORY_BY_LABEL[name], value, path) for value in values]
     return [Part("labels", label, path)]
 
 
@@ -179,7 +178,7 @@ def _term_parts(term: Any, path: KeyPath, destination: Destination) -> list[Part
             continue
         here = (*path, "matchExpressions", index)
         parts = _label_parts(str(expression.get("key")), values_of(expression), here)
-        if all(destination.foreign(part.sort, part.name) for part in parts):
+        if all(destination.foreign(part.category, part.name) for part in parts):
             foreign += parts[:1]
     return foreign
 
@@ -194,12 +193,12 @@ def _subject(manifest: Map, path: KeyPath, run: Run) -> str:
 
 
 def _diagnostic(part: Part, foreign: Foreign, subject: str, run: Run) -> Diagnostic:
-    what, code = _SORTS[part.sort]
+    what, code = _CATEGORIES[part.category]
     platform = run.destination.name
     # An address may hold a credential, so show only the pattern that it matched.
-    name = foreign.pattern if part.sort in ("addresses", "folders") else part.name
+    name = foreign.pattern if part.category in ("addresses", "folders") else part.name
     advice = _advice(part, foreign, run)
-    if not advice and part.sort == "labels":
+    if not advice and part.category == "labels":
         advice = "Remove that rule or use this platform's label, or the pods stay Pending."
     return diagnostic(
         code,
@@ -219,16 +218,16 @@ def _advice(part: Part, foreign: Foreign, run: Run) -> str:
         return "It belongs to the old network, and is left to you: edit or remove it."
     if foreign.role == "network":
         return f"It belongs to a fast network. To change that, set {run.key}.fastNetwork=auto."
-    if part.sort == "instanceTypes":
+    if part.category == "instanceTypes":
         return _instance_type_advice(part.name, run)
     if foreign.role == "model":
         return ""
-    if part.sort == "zones":
+    if part.category == "zones":
         return f"Name one of {platform}, or remove that rule."
-    counterpart = run.destination.counterpart(part.sort, foreign.role)
+    counterpart = run.destination.counterpart(part.category, foreign.role)
     if not counterpart:
         return ""
-    if run.destination.owns(_LISTED_AS.get(part.sort, part.sort), counterpart):
+    if run.destination.owns(_LISTED_AS.get(part.category, part.category), counterpart):
         return f"Its counterpart on {platform} is {counterpart}."
     return f"Remove it. On {platform}, that job is done by {counterpart}."
 

@@ -10,9 +10,13 @@ from chartgen.gpu.run import Run
 from chartgen.kube.manifests import all_objects, name_of, objects_by_path, objects_in
 
 
-def tell_of_foreign_parts(run: Run, documents: Sequence[Document], skipped: set[int]) -> None:
+def report_foreign_parts(run: Run, documents: Sequence[Document], skipped: set[int]) -> None:
     """Report each such field at its line in the input, unless `id(object)` is in `skipped`."""
-    classes = [name_of(each) for each in all_objects(documents) if each["kind"] == "StorageClass"]
+    classes = [
+        name_of(manifest)
+        for manifest in all_objects(documents)
+        if manifest["kind"] == "StorageClass"
+    ]
     for document in documents:
         run.place = document.place
         findings = []

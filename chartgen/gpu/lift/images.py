@@ -55,7 +55,7 @@ def undo_in_copy(run: Run, copy: Pool, original: Pool) -> None:
             container["image"] = original_image
 
 
-def tell_of_images(
+def report_images(
     run: Run, pool_id: str, pool: Pool, known: KnownVendors, old: list[str], target: Target
 ) -> None:
     """Report the images that seem to be built for the `old` vendors, or that may be."""
@@ -69,10 +69,9 @@ def tell_of_images(
         )
         if is_replaced or known.of(new_vendors).is_named_in(image):
             continue
-        is_built_for = known.of(old).images.search(image.lower()) and not known.of(
-            new_vendors
-        ).runs(image)
-        if known.of(old).is_named_in(image) or (has_device and is_built_for):
+        is_old_build = known.of(old).images.search(image.lower())
+        runs_only_on_old = is_old_build and not known.of(new_vendors).runs(image)
+        if known.of(old).is_named_in(image) or (has_device and runs_only_on_old):
             advice = " ".join(image_advice(run, known, image, vendor) for vendor in new_vendors)
             run.report(
                 "wrong-image",

@@ -39,7 +39,9 @@ def lean_profile(
         profile[key] = [entry for entry in profile.get(key, ()) if entry not in unneeded[key]]
     mounted = {mount["name"] for mount in profile.get("volumeMounts", ())}
     unmounted = [volume for volume in shipped.get("volumes", ()) if volume["name"] not in mounted]
-    profile["volumes"] = [each for each in profile.get("volumes", ()) if each not in unmounted]
+    profile["volumes"] = [
+        volume for volume in profile.get("volumes", ()) if volume not in unmounted
+    ]
     unwanted = {
         "openclIcd": not lifted.has_icd and "projectOpenclIcd" not in run.set_by_user[""],
         "runtimeClassName": not _needs_class(run, lifted, access),

@@ -5,7 +5,7 @@ from typing import Any
 
 from chartgen.diagnostics import abridged
 from chartgen.gpu.lift.node_rules import node_expressions, soft_rules
-from chartgen.gpu.lift.traits import KnownVendors, is_standard
+from chartgen.gpu.lift.traits import KnownVendors, is_kubernetes_label
 from chartgen.gpu.node_affinity import NEGATIVE, values_of
 from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool
@@ -32,7 +32,7 @@ _SMALL_ENTRIES = ("env", "volumes", "volumeMounts", "imagePullSecrets", "resourc
 _REPORTED_APART = ("image", "nodeSelector")
 
 
-def tell_pool_leftovers(
+def report_pool_leftovers(
     run: Run, pool_id: str, pool: Pool, known: KnownVendors, old: list[str]
 ) -> None:
     """Report the node rules and resources that a pod template still has without its GPU fields.
@@ -40,13 +40,13 @@ def tell_pool_leftovers(
     `old` lists the vendors that the pod no longer uses. It may be empty.
     """
     details = {"workload": pool_id, "vendor": " and ".join(old)}
-    _tell_of_ineffective_rules(run, pool, known, details)
-    _tell_of_node_restrictions(run, pool, details, leaves_vendor=bool(old))
+    _report_ineffective_rules(run, pool, known, details)
+    _report_node_restrictions(run, pool, details, leaves_vendor=bool(old))
     if old:
-        _tell_of_other_resources(run, pool, known, details)
+        _report_other_resources(run, pool, known, details)
 
 
-def _tell_of_ineffective_rules(run: Run, pool: Pool, known: KnownVendors, details: Map) -> None:
+def _report_ineffective_rules(run: Run, pool: Pool, known: KnownVendors, details: Map) -> None:
     """Report the preferences and exclusions that have no effect on the new platform."""
     platform = run.destination.name
     for label in dict.fromkeys(str(rule.get("key")) for rule in soft_rules(pool.spec)):
@@ -56,7 +56,7 @@ def _tell_of_ineffective_rules(run: Run, pool: Pool, known: KnownVendors, detail
             run.report("not-carried-over", **details, what=what, advice=advice)
 
 
-def _tell_of_node_restrictions(run: Run, pool: Pool, details: Map, *, leaves_vendor: bool) -> None:
+def _report_node_restrictions(run: Run, pool: Pool, details: Map, *, leaves_vendor: bool) -> None:
     """Report the rules that may keep a pod on the old vendor's nodes, or the old cluster's."""
     destination = run.destination
     rules = {}
@@ -70,13 +70,13 @@ def _tell_of_node_restrictions(run: Run, pool: Pool, details: Map, *, leaves_ven
     elif destination.name:
         custom = []
         for label, rule in rules.items():
-            if not (destination.owns("labels", label) or is_standard(label)):
+            if not (destination.owns("labels", label) or is_kubernetes_label(label)):
                 custom.append(rule)
         if custom:
             run.report("own-nodes", **details, rules=", ".join(custom), platform=destination.name)
 
 
-def _tell_of_other_resources(run: Run, pool: Pool, known: KnownVendors, details: Map) -> None:
+def _report_other_resources(run: Run, pool: Pool, known: KnownVendors, details: Map) -> None:
     """Report the extended resources that belong to no known vendor and no other platform."""
     for name, container in pool.containers().items():
         unknown = []
@@ -88,7 +88,7 @@ def _tell_of_other_resources(run: Run, pool: Pool, known: KnownVendors, details:
             run.report("other-resources", **details, container=name, resources=", ".join(unknown))
 
 
-def tell_mentions(
+def report_mentions(
     run: Run,
     manifest: Map,
     known: KnownVendors,
@@ -111,10 +111,10 @@ def tell_mentions(
         reported.add(id(pool.spec))
         reported.update(map(id, pool.containers().values()))
     name_paths = (("metadata", "name"), ("metadata", "namespace"))
-    found = (
+    mentions = (
         path for path in _mentions(manifest, (), names_vendor, reported) if path not in name_paths
     )
-    if paths := list(dict.fromkeys(map(_shortened, found))):
+    if paths := list(dict.fromkeys(map(_shortened, mentions))):
         run.report(
             "old-vendor-named",
             object=object_id(manifest),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from chartgen.kube.workloads import MARKER, Workload
 from chartgen.tree.paths import dig, ensure, remove_at
 
-_PART = re.compile(r"(?:pool=(.+) )?vendor=(\S+) access=(\S+)(?: count=.+)?")
+_MARK = re.compile(r"(?:pool=(.+) )?vendor=(\S+) access=(\S+)(?: count=.+)?")
 
 
 class Mark(NamedTuple):
@@ -24,7 +24,7 @@ def read_marks(marker: object) -> dict[str, Mark]:
     """Parse the annotation's value. The keys are pool names, with "" for an unnamed pool."""
     marks = {}
     for text in str(marker or "").split("; "):
-        if match := _PART.fullmatch(text):
+        if match := _MARK.fullmatch(text):
             pool, vendors, access = match.groups()
             marks[pool or ""] = Mark(vendors.split(","), access.split(",")[0], text)
     return marks

@@ -1,8 +1,4 @@
-"""`render --replace` and `--remove`: lift the workloads, and then give them the new access.
-
-To "lift" a workload is to read its GPU settings and remove its GPU fields. The "move" is the whole
-change, from the old vendor or platform to the new one.
-"""
+"""`render --replace` and `--remove`: take the GPU fields out of workloads, and add any new ones."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -11,8 +7,8 @@ from functools import partial
 from chartgen.diagnostics import NOWHERE
 from chartgen.files.yaml import Document
 from chartgen.gpu.apply.workload_change import change_workload
-from chartgen.gpu.lift.foreign_report import tell_of_foreign_parts
-from chartgen.gpu.lift.leftovers import tell_mentions
+from chartgen.gpu.lift.foreign_report import report_foreign_parts
+from chartgen.gpu.lift.leftovers import report_mentions
 from chartgen.gpu.lift.marker import keep_marks
 from chartgen.gpu.lift.orphans import COMPANION_KINDS, is_managed_class, unneeded
 from chartgen.gpu.lift.rewriting import move_results
@@ -33,6 +29,7 @@ from chartgen.tree.matching import is_same
 from chartgen.tree.paths import Map, clone, dig, ensure, remove_at
 
 _HOOK = "helm.sh/hook"
+_QUALIFIED_NAME = re.compile(r"[a-z0-9.-]+\.[a-z]+/[\w.-]+")  # Such as nvidia.com/gpu.
 
 
 def move_documents(
@@ -79,7 +76,7 @@ def move_documents(
     run.place = NOWHERE
     # Create chartgen's RuntimeClasses again, since their handler may have changed.
     creates = run.settings["createRuntimeClass"]
-    provided = [each for each in remaining if not (creates and is_managed_class(each))]
+    provided = [manifest for manifest in remaining if not (creates and is_managed_class(manifest))]
     classes = runtime_classes(run, provided, lookup)
     removed += unneeded([*remaining, *new_copies], before, ["RuntimeClass"])
 
@@ -89,7 +86,7 @@ def move_documents(
         untargeted = _without([workload.manifest for workload in workloads], lifted_manifests)
     unreported = {id(manifest) for manifest in (*removed, *untargeted)}
     if dropped_vendors:
-        _tell_other_mentions(
+        _report_other_mentions(
             run,
             documents,
             known,
@@ -97,7 +94,7 @@ def move_documents(
             dropped_vendors,
             vendors,
         )
-    tell_of_foreign_parts(run, documents, unreported)
+    report_foreign_parts(run, documents, unreported)
     unchanged = sum(is_same(result.workload.manifest, result.before[0]) for result in lifted)
     results = move_results(run, documents, lifted, removed, classes)
     changed = {index for index, document in enumerate(results.documents) if document.is_changed}
@@ -113,7 +110,7 @@ def move_documents(
 
 def _without(objects: Sequence[Map], unwanted: Sequence[Map]) -> list[Map]:
     ids = set(map(id, unwanted))
-    return [each for each in objects if id(each) not in ids]
+    return [manifest for manifest in objects if id(manifest) not in ids]
 
 
 def _check_anything_lifted(
@@ -163,7 +160,7 @@ def _make_an_earlier_hook(companion: Map, hook_annotations: Map) -> None:
     ensure(companion, "metadata", "annotations").update(annotations)
 
 
-def _tell_other_mentions(
+def _report_other_mentions(
     run: Run,
     documents: Sequence[Document],
     known: KnownVendors,
@@ -176,7 +173,7 @@ def _tell_other_mentions(
         run.place = document.place
         for manifest in objects_in(document.data):
             if id(manifest) not in skipped:
-                tell_mentions(run, manifest, known, old, new)
+                report_mentions(run, manifest, known, old, new)
 
 
 def _drop_needless_mark(manifest: Map, before: Map) -> None:
@@ -197,7 +194,7 @@ def _without_empty(fields: Map) -> Map:
 
 def _stale_word(run: Run, old: VendorTraits, text: str) -> str:
     """Return the first resource or node label in `text` that the move made outdated, or ""."""
-    names: list[str] = re.findall(r"[a-z0-9.-]+\.[a-z]+/[\w.-]+", text)
+    names: list[str] = _QUALIFIED_NAME.findall(text)
     for name in names:
         if name in old.devices or name in old.labels or run.destination.is_foreign_label(name):
             return name

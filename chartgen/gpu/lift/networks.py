@@ -14,7 +14,15 @@ from chartgen.kube.kinds import Pool, steps
 from chartgen.tree.paths import Map, dig, find_all, remove_entries
 
 _TRACES = Path(__file__).with_name("network_traces.yaml")
-_SORTS = ("resources", "variables", "annotations", "hostPaths", "capabilities", "images", "classes")
+_CATEGORIES = (
+    "resources",
+    "variables",
+    "annotations",
+    "hostPaths",
+    "capabilities",
+    "images",
+    "classes",
+)
 _CONTAINERS = ("containers", "initContainers")
 _CAPABILITIES = ("securityContext", "capabilities", "add")
 
@@ -80,7 +88,7 @@ class Network:
         spec, parts = pool.spec, self._parts
         mounted = set(find_all(list(pool.containers().values()), "volumeMounts.name"))
         for key in _CONTAINERS:
-            remove_entries(spec, [key], lambda each: each.get("image") in parts["images"])
+            remove_entries(spec, [key], lambda entry: entry.get("image") in parts["images"])
         volumes = set()
         for volume in spec.get("volumes") or ():
             has_its_path = dig(volume, "hostPath", "path") in parts["hostPaths"]
@@ -93,8 +101,8 @@ class Network:
         for container in pool.containers().values():
             self._strip_container(container, volumes, claims)
         unused = mounted - set(find_all(list(pool.containers().values()), "volumeMounts.name"))
-        remove_entries(spec, ["volumes"], lambda each: each.get("name") in volumes | unused)
-        remove_entries(spec, ["resourceClaims"], lambda each: each.get("name") in claims)
+        remove_entries(spec, ["volumes"], lambda entry: entry.get("name") in volumes | unused)
+        remove_entries(spec, ["resourceClaims"], lambda entry: entry.get("name") in claims)
         if path := pool.rule.get("podMetadata"):
             where = [*steps(path), "annotations"]
             remove_entries(pool.holder, where, parts["annotations"].__contains__)
@@ -104,11 +112,15 @@ class Network:
         parts, env = self._parts, self.layer.get("env", ())
         for side in ("limits", "requests"):
             remove_entries(container, ["resources", side], parts["resources"].__contains__)
-        remove_entries(container, ["resources", "claims"], lambda each: each.get("name") in claims)
         remove_entries(
-            container, ["env"], lambda each: each in env or each.get("name") in parts["variables"]
+            container, ["resources", "claims"], lambda entry: entry.get("name") in claims
         )
-        remove_entries(container, ["volumeMounts"], lambda each: each.get("name") in volumes)
+        remove_entries(
+            container,
+            ["env"],
+            lambda entry: entry in env or entry.get("name") in parts["variables"],
+        )
+        remove_entries(container, ["volumeMounts"], lambda entry: entry.get("name") in volumes)
         remove_entries(container, _CAPABILITIES, parts["capabilities"].__contains__)
 
 
@@ -119,7 +131,7 @@ def known_networks(traits: VendorTraits) -> list[Network]:
 
 
 def network_fields(pool: Pool, sources: Mapping[str, Map]) -> dict[str, list[Any]]:
-    """List the names in a pod that may belong to a network, under the keys in `_SORTS`."""
+    """List the names in a pod that may belong to a network, under the keys in `_CATEGORIES`."""
     containers = list(pool.containers().values())
     resources = []
     for container in containers:
@@ -143,13 +155,13 @@ def _traces() -> dict[str, Map]:
 
 
 def _patterns(*tables: Mapping[str, Any]) -> dict[str, Patterns]:
-    """Join the tables' lists of names into one `Patterns` for each sort."""
+    """Join the tables' lists of names into one `Patterns` for each category."""
     patterns = {}
-    for sort in _SORTS:
-        names = chain.from_iterable(table.get(sort, ()) for table in tables)
-        patterns[sort] = Patterns(name for name in names if name)
+    for category in _CATEGORIES:
+        names = chain.from_iterable(table.get(category, ()) for table in tables)
+        patterns[category] = Patterns(name for name in names if name)
     return patterns
 
 
 def _has_any(fields: Mapping[str, list[Any]], patterns: Mapping[str, Patterns]) -> bool:
-    return any(name in patterns[sort] for sort in _SORTS for name in fields[sort])
+    return any(name in patterns[category] for category in _CATEGORIES for name in fields[category])

@@ -8,12 +8,12 @@ from collections.abc import Callable
 from itertools import chain
 from typing import Any
 
-from chartgen.gpu.lift.traits import VendorTraits, is_standard
+from chartgen.gpu.lift.traits import VendorTraits, is_kubernetes_label
 from chartgen.gpu.node_affinity import (
     NEGATIVE,
     REQUIRED,
     Term,
-    own_terms,
+    required_terms,
     selector_as_term,
     values_of,
 )
@@ -27,7 +27,7 @@ _PREFERRED = ("affinity", "nodeAffinity", "preferredDuringSchedulingIgnoredDurin
 def node_expressions(spec: Map) -> Term:
     """List the expressions of a pod's node selector, and then of its required node affinity."""
     expressions = selector_as_term(spec)
-    for term in own_terms(spec):
+    for term in required_terms(spec):
         expressions += term
     return expressions
 
@@ -42,7 +42,7 @@ class NodeRules:
         self._traits = traits
         self._is_marked = is_marked
         self._selector = selector_as_term(spec)
-        self._terms = own_terms(spec)
+        self._terms = required_terms(spec)
         self.expressions = node_expressions(spec)
 
     def is_generated(self, expression: Map) -> bool:
@@ -54,14 +54,14 @@ class NodeRules:
         traits, key = self._traits, str(expression.get("key"))
         if not self._is_marked or not any(expression in term for term in self._terms):
             return False
-        if expression in traits.on_its_nodes or expression in traits.off_its_nodes:
+        if expression in traits.vendor_node_rules or expression in traits.other_node_rules:
             return True
         divides_a_split = self._is_split and expression.get("operator") in NEGATIVE
         if all(expression in term for term in self._terms) and not divides_a_split:
             return False
         if key not in traits.model_labels:
             return key in traits.memory_labels
-        if not is_standard(key):
+        if not is_kubernetes_label(key):
             return True
         # chartgen lists all the instance types of a model, or all those of one cloud.
         all_types = self._all_spellings(expression)
@@ -80,13 +80,15 @@ class NodeRules:
         key = str(expression.get("key"))
         if key not in self._traits.model_labels or expression.get("operator") != "In":
             return False
-        return not is_standard(key) or self.is_generated(expression)
+        return not is_kubernetes_label(key) or self.is_generated(expression)
 
     @property
     def has_vendor_placement(self) -> bool:
         """Whether chartgen kept the pod on the vendor's nodes."""
-        on_its_nodes = self._traits.on_its_nodes
-        return any(rule in on_its_nodes and self.is_generated(rule) for rule in self.expressions)
+        vendor_node_rules = self._traits.vendor_node_rules
+        return any(
+            rule in vendor_node_rules and self.is_generated(rule) for rule in self.expressions
+        )
 
     @property
     def has_model_placement(self) -> bool:
@@ -95,7 +97,6 @@ class NodeRules:
         return any(self.asks_for_vendor(rule) and self.is_generated(rule) for rule in rules)
 
     def model_rules(self) -> Term:
-        """List the expressions that name a model."""
         return [rule for rule in self.expressions if self.names_a_model(rule)]
 
     def pairs_models_with_memory(self) -> bool:
@@ -206,7 +207,7 @@ def _remove_preferred(spec: Map, is_unwanted: Callable[[Map], bool]) -> None:
 def _remove_required(spec: Map, is_unwanted: Callable[[Map], bool]) -> None:
     terms = dig(spec, *REQUIRED, "nodeSelectorTerms") or []
     # Decide on every expression before removing any, since a decision can depend on other terms.
-    unwanted = [rule for rule in chain.from_iterable(own_terms(spec)) if is_unwanted(rule)]
+    unwanted = [rule for rule in chain.from_iterable(required_terms(spec)) if is_unwanted(rule)]
     changed = []
     for term in terms:
         if remove_entries(term, ["matchExpressions"], unwanted.__contains__):
@@ -239,7 +240,7 @@ def has_foreign_label(spec: Map, destination: Destination) -> bool:
         labels = [str(rule.get("key")) for rule in term if rule.get("operator") not in NEGATIVE]
         return any(destination.is_foreign_label(label) for label in labels)
 
-    terms = own_terms(spec)
+    terms = required_terms(spec)
     if terms and all(is_foreign(term) for term in terms):
         return True
     return is_foreign(selector_as_term(spec))
@@ -247,7 +248,7 @@ def has_foreign_label(spec: Map, destination: Destination) -> bool:
 
 def soft_rules(spec: Map) -> Term:
     """List the expressions that exclude or prefer nodes. A missing label never blocks these."""
-    required = chain.from_iterable(own_terms(spec))
+    required = chain.from_iterable(required_terms(spec))
     negative = [rule for rule in required if rule.get("operator") in NEGATIVE]
     preferred = find_all(dig(spec, *_PREFERRED), "preference.matchExpressions")
     return negative + [rule for rule in preferred if isinstance(rule, dict)]

@@ -24,14 +24,16 @@ def unneeded(
     objects: Sequence[Map], users_before: Iterable[Map], kinds: Sequence[str]
 ) -> list[Map]:
     """List the objects of these kinds that `users_before` referred to, and no object still does."""
-    candidates = [each for each in objects if each["kind"] in kinds and _is_removable(each)]
+    candidates = [
+        manifest for manifest in objects if manifest["kind"] in kinds and _is_removable(manifest)
+    ]
     if not candidates:
         return []
     before, now = _namespaces_by_reference(users_before), _namespaces_by_reference(objects)
     return [
-        each
-        for each in candidates
-        if _is_referenced(each, before) and not _is_referenced(each, now)
+        manifest
+        for manifest in candidates
+        if _is_referenced(manifest, before) and not _is_referenced(manifest, now)
     ]
 
 

@@ -7,7 +7,7 @@ from chartgen.settings.types import ProfileData
 from chartgen.tree.paths import Map, dig
 
 
-def tell_of_unsold_models(run: Run, pool_id: str, profile: ProfileData, wanted: list[str]) -> None:
+def report_unsold_models(run: Run, pool_id: str, profile: ProfileData, wanted: list[str]) -> None:
     """Warn if the cloud offers none of the wanted models, and suggest the nearest one it offers."""
     models = profile.get("models", {})
     sold = _sold_models(run, profile)
@@ -21,14 +21,16 @@ def tell_of_unsold_models(run: Run, pool_id: str, profile: ProfileData, wanted: 
     run.report("model-not-sold", workload=pool_id, **details)
 
 
-def tell_of_taints(run: Run, pool_id: str, pool: Pool, vendor: str, lean: ProfileData) -> None:
+def report_taints(run: Run, pool_id: str, pool: Pool, vendor: str, lean: ProfileData) -> None:
     """Report each of the platform's default GPU taints that the pod will not tolerate.
 
     `lean` is the reduced profile that the pod gets, which may add no tolerations.
     """
     tolerations = [*(pool.spec.get("tolerations") or ()), *lean.get("tolerations", ())]
     for default in dig(run.profile(vendor), "platforms", run.platform, "tolerations") or ():
-        if not any(each.get("key") in (None, "", default["key"]) for each in tolerations):
+        if not any(
+            toleration.get("key") in (None, "", default["key"]) for toleration in tolerations
+        ):
             run.report("usual-taint", workload=pool_id, platform=run.platform, taint=default["key"])
 
 

@@ -1,8 +1,7 @@
-"""Read the GPU settings of a pod template (a `Pool`), whoever wrote them. This changes nothing.
+"""Read which GPUs a pod template asks for, and how, whoever wrote it. This changes nothing.
 
-A pod "holds" a device that it asks for by a limit, a claim or an annotation. It can also "see" the
-node's devices without holding any, for example through a mount. A pod is "marked" if chartgen
-edited it earlier, and the `Mark` then records the vendors and the access mode.
+A pod holds a device through a limit, a DRA claim or an annotation. It can also see the node's
+devices without holding any, for example through a hostPath mount.
 """
 
 from collections.abc import Iterator, Mapping
@@ -26,7 +25,7 @@ class Lifted:
 
     vendors: list[str]
     access: str
-    is_marked: bool
+    is_marked: bool  # The annotation chartgen/gpu shows that chartgen wrote these settings.
     held: list[Held]
     claims: list[Claim]
     containers: list[str] = field(default_factory=list)
@@ -45,7 +44,7 @@ class Lifted:
     # The node rules are more specific than a list of models can be.
     is_finer_than_models: bool = False
     model_labels: list[str] = field(default_factory=list)
-    has_own_model_rule: bool = False  # The pod has a hand-written node rule for the model.
+    has_handwritten_model_rule: bool = False  # The pod has a hand-written node rule for the model.
     # The label keys by which the pod requires the vendor's nodes.
     vendor_labels: list[str] = field(default_factory=list)
     memory: str = ""  # The least device memory, read from a rule that chartgen wrote.
@@ -124,7 +123,9 @@ def _owner(device: Held, matches: list[Held], marked: list[str], known: KnownVen
     for vendor in marked:
         if vendor in family:
             return vendor
-    exact = [vendor for vendor in family if device.name in known.by_vendor[vendor].plain_resources]
+    exact = [
+        vendor for vendor in family if device.name in known.by_vendor[vendor].default_resources
+    ]
     candidates = exact or family
     return origin if origin in candidates else candidates[0]
 
@@ -164,7 +165,11 @@ def _runtime_exposes_devices(pool: Pool, traits: VendorTraits) -> bool:
 def _exposing_values(container: Map, traits: VendorTraits) -> list[object]:
     """List a container's values of variables such as NVIDIA_VISIBLE_DEVICES."""
     env = container.get("env") or ()
-    return [each.get("value") for each in env if each.get("name") in traits.exposing_variables]
+    return [
+        variable.get("value")
+        for variable in env
+        if variable.get("name") in traits.exposing_variables
+    ]
 
 
 def _device_files(pool: Pool, container: Map, traits: VendorTraits) -> Iterator[str]:
@@ -190,7 +195,7 @@ def _read_limits(lifted: Lifted, traits: VendorTraits) -> None:
 def _read_claims(lifted: Lifted, pool: Pool, traits: VendorTraits) -> None:
     """Read the device counts, any slices or shares, and which containers share a DRA claim."""
     classes = [held.name for held in lifted.held if not held.amount]
-    lifted.parts += dict.fromkeys(name for name in classes if name not in traits.plain_classes)
+    lifted.parts += dict.fromkeys(name for name in classes if name not in traits.default_classes)
     claims = {claim.name: claim for claim in lifted.claims}
     uses_by_container = []
     requests = []
@@ -291,4 +296,6 @@ def _read_models(lifted: Lifted, rules: NodeRules, traits: VendorTraits) -> None
     lifted.unknown_models = rules.unknown_models()
     model_rules = rules.model_rules()
     lifted.model_labels = [rule["key"] for rule in model_rules]
-    lifted.has_own_model_rule = bool(model_rules) and not any(map(rules.is_generated, model_rules))
+    lifted.has_handwritten_model_rule = bool(model_rules) and not any(
+        map(rules.is_generated, model_rules)
+    )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from chartgen.files.yaml import Document, DocumentEdit
-from chartgen.gpu.lift.additions import tell_lost_keys, with_additions
+from chartgen.gpu.lift.additions import report_lost_keys, with_additions
 from chartgen.gpu.lift.workload_lift import LiftedWorkload
 from chartgen.gpu.results import Results
 from chartgen.gpu.run import Run
@@ -13,7 +13,7 @@ from chartgen.kube.manifests import all_objects, identity, object_id, objects_in
 from chartgen.tree.paths import Map, canonical
 
 # chartgen removes entries from these lists and appends them again, so only these are reordered.
-_REFILLED = ("env", "tolerations", "volumes", "volumeMounts", "resourceClaims", "claims")
+_REORDERED_LISTS = ("env", "tolerations", "volumes", "volumeMounts", "resourceClaims", "claims")
 
 
 def move_results(
@@ -27,12 +27,12 @@ def move_results(
     replacements = _Replacements(run, documents, lifted, removed)
     before: dict[int, list[Map]] = {}
     after: dict[int, list[Map]] = {}
-    for one in lifted:
-        workload, index = one.workload, one.workload.document
-        replacements.replace(workload.manifest, one.before[0], workload.manifest)
-        before.setdefault(index, []).extend(replacements.place(workload.companions))
-        after.setdefault(index, []).extend(replacements.place(workload.copies))
-    new_classes = replacements.place(classes)
+    for result in lifted:
+        workload, index = result.workload, result.workload.document
+        replacements.replace(workload.manifest, result.before[0], workload.manifest)
+        before.setdefault(index, []).extend(replacements.replace_namesakes(workload.companions))
+        after.setdefault(index, []).extend(replacements.replace_namesakes(workload.copies))
+    new_classes = replacements.replace_namesakes(classes)
 
     results = []
     for index, document in enumerate(documents):
@@ -42,7 +42,7 @@ def move_results(
             if replacements.by_id[id(old)] is None:
                 code = "split-removed" if old["kind"] == "DaemonSet" else "object-removed"
                 run.report(code, object=object_id(old))
-                tell_lost_keys(run, old)
+                report_lost_keys(run, old)
         data = replacements.applied_to(document.data) if changed else document.data
         around = before.get(index, []), after.get(index, [])
         results.append(DocumentEdit(document, bool(changed), data, *around))
@@ -64,13 +64,15 @@ class _Replacements:
         self.by_id: dict[int, Map | None] = dict.fromkeys(map(id, removed))
         # By identity, the old objects that a new object may replace.
         self._replaceable: dict[tuple[str, str], list[Map]] = {}
-        classes = [each for each in all_objects(documents) if each["kind"] == "RuntimeClass"]
+        classes = [
+            manifest for manifest in all_objects(documents) if manifest["kind"] == "RuntimeClass"
+        ]
         for old in (*removed, *classes):
             self._replaceable.setdefault(identity(old), []).append(old)
         # The per-vendor copies of a DaemonSet were edited in place, so keep each as it was read.
         self._copies_as_read: dict[int, Map] = {}
-        for one in lifted:
-            for copy, as_read in zip(one.copies, one.before[1:], strict=True):
+        for result in lifted:
+            for copy, as_read in zip(result.copies, result.before[1:], strict=True):
                 self._copies_as_read[id(copy)] = as_read
 
     def replace(self, old: Map, as_read: Map, new: Map) -> None:
@@ -83,7 +85,7 @@ class _Replacements:
         else:
             self.by_id[id(old)] = ordered
 
-    def place(self, objects: list[Map]) -> list[Map]:
+    def replace_namesakes(self, objects: list[Map]) -> list[Map]:
         """Replace each old object that has a new one's identity. Return the other new objects."""
         for new in objects:
             for old in self._replaceable.get(identity(new), ()):
@@ -114,7 +116,7 @@ def in_the_order_of(old: Any, new: Any, key: str = "") -> Any:
         return {name: in_the_order_of(old.get(name), new[name], name) for name in names}
     if not (isinstance(old, list) and isinstance(new, list)):
         return new
-    if key not in _REFILLED:
+    if key not in _REORDERED_LISTS:
         return list(map(in_the_order_of, old, new)) if len(old) == len(new) else new
     return _entries_in_old_order(old, new)
 

@@ -19,7 +19,7 @@ from chartgen.kube.quantities import parse_quantity
 from chartgen.tree.paths import Map, dig, ensure, leaves, remove_at, remove_entries
 
 # The values of a sharing method's placeholders, such as {"slice": "1g.5gb"} for mig-{slice}.
-Words = dict[str, str]
+Placeholders = dict[str, str]
 _SIDES = ("limits", "requests")
 
 
@@ -28,23 +28,23 @@ class Share(NamedTuple):
 
     name: str
     method: Map
-    words: Words
+    placeholders: Placeholders
     models: Sequence[str] = ()  # The models that the pod's product label rule names.
 
     @property
     def text(self) -> str:
         """The share as a value of `deviceShare`, or "" if the node decides its size."""
-        words = self.words
-        if "slice" in words:
-            return words["slice"]
-        if words.get("mib", "").isdecimal():
-            mib = int(words["mib"])
+        placeholders = self.placeholders
+        if "slice" in placeholders:
+            return placeholders["slice"]
+        if placeholders.get("mib", "").isdecimal():
+            mib = int(placeholders["mib"])
             return f"{mib}Mi" if mib % 1024 else f"{mib // 1024}Gi"
-        if words.get("percent", "").isdecimal() and int(words["percent"]) < 100:
-            return f"{int(words['percent']) / 100:g}"
-        if words.get("clients", "").isdecimal() and int(words["clients"]) > 1:
-            return f"{round(1 / int(words['clients']), 4):g}"
-        return words.get("fraction", "")
+        if placeholders.get("percent", "").isdecimal() and int(placeholders["percent"]) < 100:
+            return f"{int(placeholders['percent']) / 100:g}"
+        if placeholders.get("clients", "").isdecimal() and int(placeholders["clients"]) > 1:
+            return f"{round(1 / int(placeholders['clients']), 4):g}"
+        return placeholders.get("fraction", "")
 
 
 def read_share(pool: Pool, claims: Sequence[Claim], traits: VendorTraits) -> Share | None:
@@ -56,11 +56,11 @@ def read_share(pool: Pool, claims: Sequence[Claim], traits: VendorTraits) -> Sha
                 return share
             continue
         if method.get("claim"):
-            words = _match_claims(method["claim"], claims)
+            placeholders = _match_claims(method["claim"], claims)
         else:
-            words = fields.match(method)
-        if words is not None:
-            return Share(name, method, words)
+            placeholders = fields.match(method)
+        if placeholders is not None:
+            return Share(name, method, placeholders)
     return None
 
 
@@ -75,7 +75,8 @@ def make_whole(pool: Pool, share: Share, resource: str) -> None:
                     amounts[resource] = amounts.pop(name)
             remove_entries(container, ["resources", side], method.get("limits", {}).__contains__)
     if method.get("hasNoResource") and containers:
-        holder = containers.get(share.words.get("container", "")) or next(iter(containers.values()))
+        named_container = containers.get(share.placeholders.get("container", ""))
+        holder = named_container or next(iter(containers.values()))
         ensure(holder, "resources", "limits")[resource] = 1
     if path := pool.rule.get("podMetadata"):
         for key, field in (("podAnnotations", "annotations"), ("podLabels", "labels")):
@@ -95,7 +96,7 @@ def make_claim_whole(devices: Map, share: Share, device_class: str) -> None:
         if exactly.get("deviceClassName") == wanted.get("deviceClassName"):
             exactly["deviceClassName"] = device_class
         remove_entries(
-            exactly, ["selectors"], lambda each: _match_selector(wanted, each) is not None
+            exactly, ["selectors"], lambda selector: _match_selector(wanted, selector) is not None
         )
         remove_at(exactly, "capacity")
     if "opaque" in wanted:
@@ -129,7 +130,7 @@ class _PodFields:
             "nodeSelector": selector,
         }
 
-    def match(self, method: Map) -> Words | None:
+    def match(self, method: Map) -> Placeholders | None:
         """Read a method's placeholders from the pod, or return None if the pod does not use it."""
         matches = []
         if pattern := method.get("resourceName"):
@@ -140,11 +141,11 @@ class _PodFields:
                     matches.append(_match(text, pod_values.get(name)))
         return _joined(matches)
 
-    def _match_resource(self, pattern: str) -> Words | None:
+    def _match_resource(self, pattern: str) -> Placeholders | None:
         for name in self._fields["limits"]:
-            words = _match(pattern, name)
-            if words is not None:
-                return words
+            placeholders = _match(pattern, name)
+            if placeholders is not None:
+                return placeholders
         return None
 
 
@@ -156,26 +157,26 @@ def _share_by_product(
     for rule in fields.rules:
         if rule.get("key") == method["productLabel"] and rule.get("operator") == "In":
             for value in values_of(rule):
-                if words := _match("{product}" + method["productSuffix"], value):
-                    matches.append(words)
-    if len({words.get("slice") for words in matches}) != 1:
+                if placeholders := _match("{product}" + method["productSuffix"], value):
+                    matches.append(placeholders)
+    if len({placeholders.get("slice") for placeholders in matches}) != 1:
         return None
-    models = traits.models_of_products({words["product"] for words in matches})
+    models = traits.models_of_products({placeholders["product"] for placeholders in matches})
     return Share(name, method, matches[0], models)
 
 
-def _match_claims(wanted: Map, claims: Sequence[Claim]) -> Words | None:
+def _match_claims(wanted: Map, claims: Sequence[Claim]) -> Placeholders | None:
     """Read a method's placeholders from the claims. All requests must give the same values."""
     matches = []
     for claim in claims:
         for request in claim.requests.values():
             matches.append(_joined(list(_match_request(wanted, request, claims[0].devices))))
-    if matches and all(words == matches[0] for words in matches):
+    if matches and all(placeholders == matches[0] for placeholders in matches):
         return matches[0]
     return None
 
 
-def _match_request(wanted: Map, request: Map, devices: Map) -> Iterator[Words | None]:
+def _match_request(wanted: Map, request: Map, devices: Map) -> Iterator[Placeholders | None]:
     """Yield the match of each field that a method sets in a claim's request."""
     if "deviceClassName" in wanted:
         yield _match(wanted["deviceClassName"], request.get("deviceClassName"))
@@ -195,24 +196,24 @@ def _match_request(wanted: Map, request: Map, devices: Map) -> Iterator[Words | 
             yield _match(text, value)
 
 
-def _match_selector(wanted: Map, selector: Map) -> Words | None:
+def _match_selector(wanted: Map, selector: Map) -> Placeholders | None:
     expression = str(dig(selector, "cel", "expression")).replace('"', "'")
     return _match(wanted.get("selector"), expression)
 
 
-def _joined(matches: list[Words | None]) -> Words | None:
+def _joined(matches: list[Placeholders | None]) -> Placeholders | None:
     """Merge the matches of several fields. Return None if the list is empty or a match failed."""
     if not matches:
         return None
-    joined: Words = {}
-    for words in matches:
-        if words is None:
+    joined: Placeholders = {}
+    for placeholders in matches:
+        if placeholders is None:
             return None
-        joined |= words
+        joined |= placeholders
     return joined
 
 
-def _match(pattern: Any, value: Any) -> Words | None:
+def _match(pattern: Any, value: Any) -> Placeholders | None:
     """Return the placeholders' values that turn a pattern such as mig-{slice} into `value`."""
     if pattern is None or value is None:
         return None

@@ -14,7 +14,7 @@ from chartgen.gpu.lift.reading import Lifted
 from chartgen.gpu.lift.shares import Share, make_claim_whole, make_whole, read_share
 from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.plan.networks import network_name
-from chartgen.gpu.plan.shares import form_of, share_words
+from chartgen.gpu.plan.shares import method_variant, share_amounts
 from chartgen.gpu.run import Run, as_list
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import object_id
@@ -44,7 +44,7 @@ class ShareAndNetworkLift:
     removes: bool
     carried: Map = field(default_factory=dict)  # Settings for the target.
     # Copies of the changed `sources`, without their shares and network adapters.
-    plain_sources: dict[str, Map] = field(default_factory=dict)
+    rewritten_sources: dict[str, Map] = field(default_factory=dict)
     had_share: bool = False  # A share was removed from the pods.
     is_changed: bool = False
 
@@ -76,17 +76,17 @@ class ShareAndNetworkLift:
         Without a count, the move would keep the old claim or limit.
         """
         gets_share = self._setting("deviceShare") or self._setting("sharingMethod")
-        is_new = self.plain_sources or gets_share or self.had_share
+        is_new = self.rewritten_sources or gets_share or self.had_share
         return bool(is_new and self.lifted.held and not self._setting("count"))
 
     def _editable_devices(self, source: Map) -> Map:
-        """Copy a claim or template into `plain_sources`, and return the copy's `devices`."""
-        copy = self.plain_sources.setdefault(object_id(source), clone(source))
+        """Copy a claim or template into `rewritten_sources`, and return the copy's `devices`."""
+        copy = self.rewritten_sources.setdefault(object_id(source), clone(source))
         self.is_changed = True
         devices: Map = dig(copy, "spec", "spec", "devices") or copy["spec"]["devices"]
         return devices
 
-    def _tell_lost(self, what: str, advice: str) -> None:
+    def _report_lost(self, what: str, advice: str) -> None:
         self.run.report("not-carried-over", workload=self.pool_id, what=what, advice=advice)
 
     def _lift_network(self) -> None:
@@ -116,7 +116,7 @@ class ShareAndNetworkLift:
             if str(adapters).isdecimal():
                 self.carried["networkAdapters"] = int(adapters)
         if self.removes and not self._setting("fastNetwork"):
-            self._tell_lost(f"its {network.name} adapters", "They were in its device's claim.")
+            self._report_lost(f"its {network.name} adapters", "They were in its device's claim.")
         self.carried["fastNetwork"] = wanted
         return True
 
@@ -134,7 +134,9 @@ class ShareAndNetworkLift:
             if adapters:
                 devices = self._editable_devices(claim.source)
                 devices["requests"] = [
-                    each for each in devices["requests"] if each.get("name") not in adapters
+                    request
+                    for request in devices["requests"]
+                    if request.get("name") not in adapters
                 ]
                 count = sum(adapters.values())
         return count
@@ -154,11 +156,11 @@ class ShareAndNetworkLift:
         self.is_changed = self.had_share = True
         for pool, pool_share in shares:
             if pool_share and not pool_share.method.get("claim"):
-                make_whole(pool, pool_share, traits.plain_resources[0])
+                make_whole(pool, pool_share, traits.default_resources[0])
         if share.method.get("claim"):
             for claim in self.lifted.claims:
                 make_claim_whole(
-                    self._editable_devices(claim.source), share, traits.plain_classes[0]
+                    self._editable_devices(claim.source), share, traits.default_classes[0]
                 )
         if share.method.get("hasNoResource"):
             self.lifted.counts = {"": "1"}
@@ -173,8 +175,8 @@ class ShareAndNetworkLift:
             return share.name
         if is_claim and share.method.get("defaultFor"):
             return ""  # Outside a claim, several schedulers could serve an amount of memory.
-        for form in traits.forms:
-            for name, spelling in (form.get("spellings") or {}).items():
+        for variant in traits.variants:
+            for name, spelling in (variant.get("spellings") or {}).items():
                 if spelling == share.name:
                     return str(name)
         for name, method in traits.entries("sharingMethods").items():
@@ -190,7 +192,7 @@ class ShareAndNetworkLift:
             return False
         if (self._vendor, self._access) != (lifted.vendors[0], lifted.access):
             return False
-        return form_of(self.run.profile(self._vendor), name, self._access) == share.name
+        return method_variant(self.run.profile(self._vendor), name, self._access) == share.name
 
     def _carry_share(self, share: Share, name: str) -> None:
         """Turn a share into settings. `name` is its method, unless the user gives one."""
@@ -201,19 +203,19 @@ class ShareAndNetworkLift:
         for held in self.lifted.held:
             if held.name in self.known.all.sizes and held.name not in method_limits:
                 advice = "Add it under the profile's resources."
-                self._tell_lost(f"its limit on {held.name}", advice)
+                self._report_lost(f"its limit on {held.name}", advice)
         if given_share == "" and not given_method:
             return
-        method = dig(profile, "sharingMethods", form_of(profile, name, self._access))
+        method = dig(profile, "sharingMethods", method_variant(profile, name, self._access))
         if name and not (method or given_method):
             self.run.report("now-whole-devices", workload=self.pool_id, parts=share.text or name)
             return
         text = share.text if given_share is None else str(given_share)
         takes = dig(method, "takes") or ()
-        if share_words(text).keys().isdisjoint(takes):
+        if share_amounts(text).keys().isdisjoint(takes):
             if given_share is None and "nothing" in takes:
                 advice = f"Give one with {self.run.key}.deviceShare."
-                self._tell_lost(f"the size of its share, {text}", advice)
+                self._report_lost(f"the size of its share, {text}", advice)
                 text = ""
             elif given_share and not given_method:
                 name = ""  # Use the default method for the new share.

@@ -1,9 +1,8 @@
-"""chartgen can split a DaemonSet into one for each GPU vendor. This module joins them again.
+"""Join the DaemonSets that `render` made for each GPU vendor, for `--replace` and `--remove`.
 
-The "original" has the DaemonSet's name, and each "copy" is named NAME-VENDOR. If `is_plain` is
-true, the original has no GPU and runs on the remaining nodes. Otherwise it serves the first vendor.
-A `Mark` is read from the chartgen/gpu annotation, and lists all the split's vendors. Its key is "",
-the name of a DaemonSet's only pod template.
+The original keeps its name, and each copy is named NAME-VENDOR. The original serves either the
+first vendor or the nodes without a GPU. The annotation chartgen/gpu lists all the vendors, in the
+`Mark` under "", which is the name of a DaemonSet's only pod template.
 """
 
 from collections.abc import Sequence
@@ -12,7 +11,7 @@ from dataclasses import replace
 from chartgen.gpu.lift.marker import Mark, read_marks
 from chartgen.gpu.lift.reading import Lifted
 from chartgen.gpu.lift.traits import KnownVendors, VendorTraits
-from chartgen.gpu.node_affinity import NEGATIVE, Term, own_terms
+from chartgen.gpu.node_affinity import NEGATIVE, Term, required_terms
 from chartgen.gpu.run import Run
 from chartgen.kube.field_types import WrongShape
 from chartgen.kube.manifests import namespace_of
@@ -27,7 +26,11 @@ def copies_by_original(workloads: Sequence[Workload]) -> dict[Workload, list[Wor
 
     A copy is a key only if its original is missing from `workloads`.
     """
-    marked = {(each.id, namespace_of(each.manifest)): each for each in workloads if each.marker}
+    marked = {
+        (workload.id, namespace_of(workload.manifest)): workload
+        for workload in workloads
+        if workload.marker
+    }
     groups: dict[Workload, list[Workload]] = {}
     for workload in workloads:
         original = marked.get((workload.original_id, namespace_of(workload.manifest)), workload)
@@ -46,25 +49,29 @@ def serves_other_nodes(original: Workload, copies: list[Workload], known: KnownV
     if any(copy.id == f"{original.id}-{mark.vendors[0]}" for copy in copies):
         return True
     first_vendor = known.by_vendor[mark.vendors[0]]
-    avoids_vendor = any(_avoids(term, first_vendor) for term in own_terms(original.pools[0].spec))
+    avoids_vendor = any(
+        _avoids(term, first_vendor) for term in required_terms(original.pools[0].spec)
+    )
     return avoids_vendor and original.id == original.original_id
 
 
 def _avoids(term: Term, traits: VendorTraits) -> bool:
     """Say whether an affinity term excludes the vendor's nodes, or nodes with certain models."""
-    operators = {each.get("operator") for each in term if each.get("key") in traits.model_labels}
+    operators = {rule.get("operator") for rule in term if rule.get("key") in traits.model_labels}
     excludes_models = bool(operators) and operators <= set(NEGATIVE)
-    return excludes_models or any(each in traits.off_its_nodes for each in term)
+    return excludes_models or any(rule in traits.other_node_rules for rule in term)
 
 
-def check_whole(run: Run, original: Workload, copies: list[Workload], *, is_plain: bool) -> None:
+def check_split_is_complete(
+    run: Run, original: Workload, copies: list[Workload], *, original_has_no_gpu: bool
+) -> None:
     """Raise if one of a split's DaemonSets is not in the input, since it would not change."""
     mark = read_marks(original.marker).get("")
     if not mark:
         return
     daemonsets = [original, *copies]
     original_id = original.original_id
-    vendors_with_copy = mark.vendors if is_plain else mark.vendors[1:]
+    vendors_with_copy = mark.vendors if original_has_no_gpu else mark.vendors[1:]
     copy_ids = [f"{original_id}-{vendor}" for vendor in vendors_with_copy]
     for name in (original_id, *copy_ids):
         if not any(daemonset.id == name for daemonset in daemonsets):
@@ -104,7 +111,7 @@ def _comparable(manifest: Map) -> Map:
     return fields
 
 
-def own_mark(workload: Workload, mark: Mark | None) -> Mark | None:
+def single_vendor_mark(workload: Workload, mark: Mark | None) -> Mark | None:
     """Reduce a mark that lists several vendors to the one vendor that this DaemonSet serves."""
     if mark is None or len(mark.vendors) == 1:
         return mark
@@ -112,20 +119,20 @@ def own_mark(workload: Workload, mark: Mark | None) -> Mark | None:
     return mark._replace(vendors=[vendor or mark.vendors[0]])
 
 
-def joined_settings(parts: list[Lifted], mark: Mark, *, is_plain: bool) -> Lifted:
+def joined_settings(by_daemonset: list[Lifted], mark: Mark, *, original_has_no_gpu: bool) -> Lifted:
     """Merge the GPU settings read from a split's DaemonSets, which differ only by vendor."""
     present: set[str] = set()
     models, memory, cdi_device = [], "", ""
-    for part in parts:
-        present.update(part.vendors)
-        models += part.models
-        memory = memory or part.memory
-        cdi_device = cdi_device or part.cdi_device
+    for settings in by_daemonset:
+        present.update(settings.vendors)
+        models += settings.models
+        memory = memory or settings.memory
+        cdi_device = cdi_device or settings.cdi_device
     return replace(
-        parts[0],
+        by_daemonset[0],
         vendors=[vendor for vendor in mark.vendors if vendor in present],
         is_split=True,
-        serves_other_nodes=is_plain,
+        serves_other_nodes=original_has_no_gpu,
         models=models,
         memory=memory,
         cdi_device=cdi_device,

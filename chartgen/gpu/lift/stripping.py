@@ -142,7 +142,6 @@ class Stripper:
         return self._lifted.access == "host" and self._move.target.get("access") != "host"
 
     def _is_unwanted_variable(self, variable: Map) -> bool:
-        """Say whether to remove an environment variable."""
         traits, name = self._traits, variable.get("name")
         if not self._move.stays:
             return name in traits.variables
@@ -150,11 +149,11 @@ class Stripper:
         return is_exposing or self._is_put_back(variable, traits.env)
 
     def _is_unwanted_mount(self, mount: Map) -> bool:
-        """Say whether to remove a volume mount."""
         traits, name = self._traits, mount.get("name", "")
         volume = named(self._spec, "volumes", name)
         is_icd = mount.get("mountPath") in traits.icd_paths
-        if self._lifted.is_marked and (name == SHM_VOLUME or (name == ICD_VOLUME and is_icd)):
+        has_generated_name = name == SHM_VOLUME or (name == ICD_VOLUME and is_icd)
+        if self._lifted.is_marked and has_generated_name:
             return True
         if self._move.stays and not self._loses_host_access:
             return volume in traits.volumes and self._is_put_back(mount, traits.mounts)
@@ -227,7 +226,7 @@ class Stripper:
 def strip_profile_fields(manifest: Map, pool: Pool, traits: VendorTraits) -> None:
     """Remove the fields that the profiles, on any platform, would have added to a marked pod."""
     selector = dig(manifest, "spec", "selector", "matchLabels") or {}
-    for variant in traits.forms:
+    for variant in traits.variants:
         # Keep any label that the workload's selector needs.
         added = variant.get("podLabels") or {}
         labels = {key: value for key, value in added.items() if key not in selector}

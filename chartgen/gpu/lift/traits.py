@@ -33,7 +33,7 @@ class Patterns:
     @cached_property
     def _wild(self) -> re.Pattern[str] | None:
         """One expression for the names with a *. Compiling it is slow, and most are never used."""
-        wild = [translate(each) for each in self.patterns if "*" in each]
+        wild = [translate(pattern) for pattern in self.patterns if "*" in pattern]
         return re.compile("|".join(wild)) if wild else None
 
     def __contains__(self, name: object) -> bool:
@@ -47,33 +47,33 @@ class VendorTraits:
 
     `profiles` are the vendors' profiles, both as shipped and with the user's values applied.
     `traces` are the vendors' entries in traces.yaml, which lists what else people write by hand.
-    `forms` has the profiles, followed by each platform's overrides.
+    `variants` has the profiles, followed by each platform's overrides.
     """
 
     def __init__(self, profiles: Sequence[Mapping[str, Any]], traces: Sequence[Map]) -> None:
         self.profiles = profiles
         self.traces = traces
         self._is_named_cache: dict[str, bool] = {}
-        self.forms = list(profiles)
+        self.variants = list(profiles)
         for profile in profiles:
-            self.forms += [change or {} for change in (profile.get("platforms") or {}).values()]
+            self.variants += [change or {} for change in (profile.get("platforms") or {}).values()]
 
-        # "Plain" resources and DeviceClasses are the profiles' default ones, for whole devices.
-        self.plain_resources = self._values("resourceName")
-        self.plain_classes = self._values("deviceClassName")
-        self.whole = Patterns([*self.plain_resources, *self.traced("whole")])
-        self.sizes = Patterns(self.traced("sizes"))
+        # These ask for whole devices.
+        self.default_resources = self._values("resourceName")
+        self.default_classes = self._values("deviceClassName")
+        self.whole = Patterns([*self.default_resources, *self.from_traces("whole")])
+        self.sizes = Patterns(self.from_traces("sizes"))
         self.devices = Patterns(
-            [*self.plain_resources, *self._values("deviceClassName"), *self._lists("deviceNames")]
+            [*self.default_resources, *self.default_classes, *self._lists("deviceNames")]
         )
         self.profile_classes = self._values("runtimeClassName")
-        self.classes = Patterns([*self.profile_classes, *self.traced("classes")])
+        self.classes = Patterns([*self.profile_classes, *self.from_traces("classes")])
         self.env = self._lists("env")
         self.variables = {variable["name"] for variable in self.env}
         self.host_access_only = set(self._lists("hostAccessOnly"))
         self.exposing_variables = self.variables & self.host_access_only
         self.counterparts = _merged(trace.get("counterparts", {}) for trace in traces)
-        self.picking_variables = self.traced("pickers")
+        self.picking_variables = self.from_traces("pickers")
         self.volumes = self._lists("volumes")
         self.mounts = self._lists("volumeMounts")
         host_paths = (str(dig(volume, "hostPath", "path")) for volume in self.volumes)
@@ -89,22 +89,23 @@ class VendorTraits:
         # A platform's toleration, such as AKS's sku=gpu, is for all vendors, so it is listed apart.
         self.platform_tolerations = list(self._platform_tolerations())
         shared = [toleration for _, toleration in self.platform_tolerations]
-        self.tolerations = [each for each in self._lists("tolerations") if each not in shared]
-        keys = [each["key"] for each in self.tolerations if each.get("key")]
-        self.taints = Patterns([*keys, *self.traced("labels")])
+        self.tolerations = [entry for entry in self._lists("tolerations") if entry not in shared]
+        keys = [toleration["key"] for toleration in self.tolerations if toleration.get("key")]
+        self.taints = Patterns([*keys, *self.from_traces("labels")])
 
         labels = self._lists("nodeLabels")
-        self.on_its_nodes = [term[0] for term in with_any_label(labels)]
-        self.off_its_nodes = with_no_label(labels)
+        self.vendor_node_rules = [term[0] for term in with_any_label(labels)]
+        self.other_node_rules = with_no_label(labels)
         self.model_labels = {label["key"]: label for label in self._lists("modelLabels")}
-        self.memory_labels = {each.get("memoryKey") for each in self.model_labels.values()} - {None}
+        memory_keys = {label.get("memoryKey") for label in self.model_labels.values()}
+        self.memory_labels = memory_keys - {None}
         self.models = _merged(self._values("models"))
         keys = [label["key"] for label in labels]
         keys += [*self.model_labels, *self.memory_labels]
-        vendor_keys = [key for key in keys if not is_standard(key)]
-        self.labels = Patterns([*vendor_keys, *self.traced("labels")])
+        vendor_keys = [key for key in keys if not is_kubernetes_label(key)]
+        self.labels = Patterns([*vendor_keys, *self.from_traces("labels")])
 
-    def traced(self, key: str) -> list[Any]:
+    def from_traces(self, key: str) -> list[Any]:
         """List what traces.yaml has under a key, for each of the vendors."""
         return find_all(list(self.traces), key)
 
@@ -118,8 +119,8 @@ class VendorTraits:
     def entries(self, key: str) -> dict[str, Map]:
         """Return the networks or the sharing methods by name. The user's changes come last."""
         entries = {}
-        for form in (*self.forms, *self.profiles):
-            for name, entry in (form.get(key) or {}).items():
+        for variant in (*self.variants, *self.profiles):
+            for name, entry in (variant.get(key) or {}).items():
                 if entry:
                     entries[name] = entry
         return entries
@@ -155,22 +156,22 @@ class VendorTraits:
 
     def runs(self, image: str) -> bool:
         """Say whether another vendor's image runs on this one too."""
-        return bool(_any_of(self.traced("runs")).search(image))
+        return bool(_any_of(self.from_traces("runs")).search(image))
 
     @cached_property
     def shared_words(self) -> re.Pattern[str]:
         """A pattern for another vendor's lower-case terms that apply to this one too, like nccl."""
-        return _any_of(self.traced("shares"))
+        return _any_of(self.from_traces("shares"))
 
     @cached_property
     def _words(self) -> re.Pattern[str]:
         resources = [re.escape(name.lower()) for name in self.devices.patterns if "/" in name]
-        return _any_of([*self.traced("words"), *resources])
+        return _any_of([*self.from_traces("words"), *resources])
 
     @cached_property
     def images(self) -> re.Pattern[str]:
         """A pattern for lower-case image names that are built for the vendor and do not name it."""
-        return _any_of(self.traced("images"))
+        return _any_of(self.from_traces("images"))
 
     def _platform_tolerations(self) -> Iterator[tuple[str, Map]]:
         """Yield (platform, toleration) for each platform toleration of a profile or a model."""
@@ -185,11 +186,11 @@ class VendorTraits:
                         yield platform, toleration
 
     def _values(self, key: str) -> list[Any]:
-        """List the distinct values that a key has in `self.forms`."""
-        return distinct(form[key] for form in self.forms if form.get(key))
+        """List the distinct values that a key has in `self.variants`."""
+        return distinct(variant[key] for variant in self.variants if variant.get(key))
 
     def _lists(self, key: str) -> list[Any]:
-        """List the distinct entries of the lists that a key has in `self.forms`."""
+        """List the distinct entries of the lists that a key has in `self.variants`."""
         return distinct(chain.from_iterable(self._values(key)))
 
 
@@ -223,7 +224,7 @@ class KnownVendors:
         return self._together[names]
 
 
-def is_standard(label: str) -> bool:
+def is_kubernetes_label(label: str) -> bool:
     """Say whether a node label is one of Kubernetes' own, such as the instance type."""
     domain = label.partition("/")[0]
     return domain.removeprefix("beta.") in ("kubernetes.io", "node.kubernetes.io")

@@ -1,8 +1,8 @@
-"""Lift one workload: read its GPU settings, remove its GPU fields, and plan its new GPU access.
+"""Take the GPU fields out of one workload, and plan its new ones from the settings it had.
 
-A "pool" is one of the workload's pod templates, and a `Move` is the plan for one pool. A "mark" is
-the pool's entry in the chartgen/gpu annotation, so a marked pool is one that chartgen edited
-earlier. If chartgen split a DaemonSet by vendor, `copies` are the extra DaemonSets.
+Each pod template (`Pool`) gets its own plan (`Move`). Its entry in the annotation chartgen/gpu
+(`Mark`) tells what an earlier `render` gave it. If that render split a DaemonSet by vendor,
+`copies` are the extra DaemonSets.
 """
 
 from collections import ChainMap
@@ -16,8 +16,8 @@ from chartgen.gpu.apply.rollout import take_strategy_back
 from chartgen.gpu.lift import splits
 from chartgen.gpu.lift.carrying import Move, MovePlanner
 from chartgen.gpu.lift.claims import ClaimSources, device_claims
-from chartgen.gpu.lift.images import tell_of_images, undo_image_rules, undo_in_copy
-from chartgen.gpu.lift.leftovers import tell_mentions, tell_pool_leftovers
+from chartgen.gpu.lift.images import report_images, undo_image_rules, undo_in_copy
+from chartgen.gpu.lift.leftovers import report_mentions, report_pool_leftovers
 from chartgen.gpu.lift.marker import Mark, read_marks, unmark
 from chartgen.gpu.lift.queues import leave_queue
 from chartgen.gpu.lift.reading import Lifted, read_pool
@@ -83,7 +83,7 @@ class Lifter:
         chosen = self._choose_pools(workload, pools, targets, lifted_pools)
         if not chosen and not marks.keys() & targets.keys():
             return None
-        before = [clone(part.manifest) for part in (workload, *copies)]
+        before = [clone(workload_or_copy.manifest) for workload_or_copy in (workload, *copies)]
         if self._lift_shares_and_networks(workload, copies, chosen, targets, lifted_pools):
             lifted_pools = self._read(workload, copies, pools, marks)
         moves = {
@@ -92,7 +92,7 @@ class Lifter:
             )
             for pool in chosen
         }
-        dropped_vendors = _vendors_left(moves, lifted_pools)
+        dropped_vendors = _dropped_vendors(moves, lifted_pools)
         for pool in pools:
             move, pool_id = moves.get(pool.name, Move()), workload.pool_id(pool)
             if pool.name in moves or pool.name in marks or dropped_vendors:
@@ -106,14 +106,14 @@ class Lifter:
                     )
                 if self._removes and lifted.is_marked:
                     strip_target(workload.manifest, pool, targets[pool.name])
-            tell_pool_leftovers(self._run, pool_id, pool, self._known, dropped_vendors)
+            report_pool_leftovers(self._run, pool_id, pool, self._known, dropped_vendors)
             if dropped_vendors:
-                tell_of_images(self._run, pool_id, pool, self._known, dropped_vendors, move.target)
+                report_images(self._run, pool_id, pool, self._known, dropped_vendors, move.target)
         for copy in copies:
-            self._tell_of_fields_only_in_copy(workload, copy, moves.get("", Move()), targets[""])
+            self._report_fields_only_in_copy(workload, copy, moves.get("", Move()), targets[""])
         unmark(workload)
         if dropped_vendors:
-            tell_mentions(
+            report_mentions(
                 self._run, workload.manifest, self._known, dropped_vendors, self._vendors, pools
             )
         choices = []
@@ -141,13 +141,13 @@ class Lifter:
 
         Raises for a wrong type, if the workload mentions a vendor, is marked, or has a target.
         """
-        for part in (workload, *copies):
-            for pool in part.pools:
-                if next(pool_problems(part, pool), None):
-                    is_named = self._known.all.is_named_in(str(part.manifest))
-                    if not (is_named or part.marker or self._run.settings["targets"]):
+        for workload_or_copy in (workload, *copies):
+            for pool in workload_or_copy.pools:
+                if next(pool_problems(workload_or_copy, pool), None):
+                    is_named = self._known.all.is_named_in(str(workload_or_copy.manifest))
+                    if not (is_named or workload_or_copy.marker or self._run.settings["targets"]):
                         return False
-                    check_pool(part, pool)
+                    check_pool(workload_or_copy, pool)
         return True
 
     def _read(
@@ -157,21 +157,26 @@ class Lifter:
 
         A split DaemonSet and its copies are read together, as one pool named "".
         """
-        is_plain = splits.serves_other_nodes(workload, copies, self._known)
-        splits.check_whole(self._run, workload, copies, is_plain=is_plain)
+        original_has_no_gpu = splits.serves_other_nodes(workload, copies, self._known)
+        splits.check_split_is_complete(
+            self._run, workload, copies, original_has_no_gpu=original_has_no_gpu
+        )
         if not copies:
             read = {
                 pool.name: self._read_pool(workload, pool, marks.get(pool.name)) for pool in pools
             }
             return {name: lifted for name, lifted in read.items() if lifted}
-        with_access = copies if is_plain else [workload, *copies]
-        parts = []
-        for part in with_access:
-            if lifted := self._read_pool(part, part.pools[0], marks.get("")):
-                parts.append(lifted)
-        if not parts:
+        with_access = copies if original_has_no_gpu else [workload, *copies]
+        by_daemonset = []
+        for daemonset in with_access:
+            if lifted := self._read_pool(daemonset, daemonset.pools[0], marks.get("")):
+                by_daemonset.append(lifted)
+        if not by_daemonset:
             return {}
-        return {"": splits.joined_settings(parts, marks[""], is_plain=is_plain)}
+        joined = splits.joined_settings(
+            by_daemonset, marks[""], original_has_no_gpu=original_has_no_gpu
+        )
+        return {"": joined}
 
     def _read_pool(self, workload: Workload, pool: Pool, mark: Mark | None) -> Lifted | None:
         """Read one pool's GPU settings, or return None. Report each claim that cannot be found."""
@@ -185,7 +190,7 @@ class Lifter:
             self._run.report(
                 "claim-unread", workload=workload.pool_id(pool), claim=claim.get("name")
             )
-        lifted = read_pool(pool, splits.own_mark(workload, mark), self._known, sources)
+        lifted = read_pool(pool, splits.single_vendor_mark(workload, mark), self._known, sources)
         # `render` keeps a user's limit of 0, so even a marked pod may have no device to lift.
         if lifted and mark and mark.access != "host" and not lifted.held:
             return None
@@ -239,7 +244,7 @@ class Lifter:
                     self._run, self._known, pool_id, pods, lifted, target, sources, self._removes
                 )
                 targets[pool.name] = lift.new_target()
-                self._rewritten_sources |= lift.plain_sources
+                self._rewritten_sources |= lift.rewritten_sources
                 is_changed |= lift.is_changed
         return is_changed
 
@@ -277,7 +282,7 @@ class Lifter:
                 # The device now counts as new, so the rollout strategy is set again if needed.
                 move.had_device = False
 
-    def _tell_of_fields_only_in_copy(
+    def _report_fields_only_in_copy(
         self, original: Workload, copy: Workload, move: Move, target: Target
     ) -> None:
         """Warn about the fields that only a copy has. They are lost, since the copy is dropped."""
@@ -297,7 +302,7 @@ class Lifter:
             self._run.report("not-carried-over", workload=original.id, what=what, advice=advice)
 
 
-def _vendors_left(moves: dict[str, Move], lifted_pools: dict[str, Lifted]) -> list[str]:
+def _dropped_vendors(moves: dict[str, Move], lifted_pools: dict[str, Lifted]) -> list[str]:
     """List the vendors that the moved pools had, and that none of them gets again."""
     old: set[str] = set()
     new: set[str] = set()

@@ -39,18 +39,18 @@ class Models(NamedTuple):
 
 def choose_models(run: Run, request: Request, share: Map) -> Models:
     """Find the models that the settings ask for, by their names or their memory."""
-    words = request.setting("deviceModels") or []
+    wanted_names = request.setting("deviceModels") or []
     memory = request.setting("deviceMemory")
-    if not words and memory in (None, ""):
+    if not wanted_names and memory in (None, ""):
         return Models()
     models = request.profile.get("models", {})
-    check_model_names(run, request, words)
+    check_model_names(run, request, wanted_names)
     least_gb = 0.0 if memory in (None, "") else _gigabytes(run, memory)
-    named = [name for name in sorted(models) if not words or is_named(name, words)]
+    named = [name for name in sorted(models) if not wanted_names or is_named(name, wanted_names)]
     chosen = [name for name in named if models[name].get("memory", 0) >= least_gb]
     # If only memory is set, select by a memory threshold where possible, so that models missing
     # from the profile match too.
-    above_mib = _threshold(models, chosen) if chosen and not words else 0
+    above_mib = _threshold(models, chosen) if chosen and not wanted_names else 0
     # Slices come in sizes between the models' sizes, so use the requested size as the threshold.
     if above_mib and _claims_slices(request):
         above_mib = int(least_gb * _LEAST_MIB_FOR_A_GB)
@@ -107,18 +107,18 @@ def _claims_slices(request: Request) -> bool:
     return request.access == "dra" and request.profile["deviceClassName"] in classes
 
 
-def is_named(model: str, words: list[str]) -> bool:
-    """Say whether a word names the model, or its family: a100 stands for a100-40gb too."""
-    return any(f"{model.lower()}-".startswith(f"{word.lower()}-") for word in words)
+def is_named(model: str, wanted_names: list[str]) -> bool:
+    """Say whether one of the names is the model, or its family: a100 stands for a100-40gb too."""
+    return any(f"{model.lower()}-".startswith(f"{wanted.lower()}-") for wanted in wanted_names)
 
 
-def check_model_names(run: Run, request: Request, words: list[str]) -> None:
-    """Raise if a word names no model of the workload's vendors."""
+def check_model_names(run: Run, request: Request, wanted_names: list[str]) -> None:
+    """Raise if a name is no model of the workload's vendors."""
     vendors = as_list(request.setting("vendor"))
-    for word in words:
+    for wanted in wanted_names:
         owners = []
         for vendor, profile in sorted(run.profiles.items()):
-            if any(is_named(model, [word]) for model in profile.get("models", ())):
+            if any(is_named(model, [wanted]) for model in profile.get("models", ())):
                 owners.append(vendor)
         if not set(owners).isdisjoint(vendors):
             continue
@@ -126,16 +126,16 @@ def check_model_names(run: Run, request: Request, words: list[str]) -> None:
         for vendor in vendors:
             known.extend(run.profiles.get(vendor, {}).get("models", ()))
         advice = f"It is a model of {owners[0]}. " if owners else ""
-        advice += suggest_by_start(word, sorted(known))
-        raise run.error("unknown-model", model=word, vendor=", ".join(vendors), advice=advice)
+        advice += suggest_by_start(wanted, sorted(known))
+        raise run.error("unknown-model", model=wanted, vendor=", ".join(vendors), advice=advice)
 
 
 def _gigabytes(run: Run, size: object) -> float:
     """Read a size as it is sold, where 80Gi and 80GB mean the same."""
-    found = _SIZE.fullmatch(str(size))
-    if found is None:
+    match = _SIZE.fullmatch(str(size))
+    if match is None:
         raise run.error("invalid-size", setting="deviceMemory", example="24Gi or 80Gi")
-    return float(found[1]) / _UNITS_IN_A_GB[found[2].lower().removesuffix("b")]
+    return float(match[1]) / _UNITS_IN_A_GB[match[2].lower().removesuffix("b")]
 
 
 def _threshold(models: Map, chosen: list[str]) -> int:
@@ -152,8 +152,8 @@ def _nodes_by_one_label(run: Run, request: Request, key: str, criteria: _Criteri
     """
     labels = {label["key"]: label for label in request.profile.get("modelLabels", ())}
     if key not in labels:
-        found = ", ".join(labels) or "none"
-        raise run.error("unknown-model-label", label=key, vendor=request.vendor, found=found)
+        available = ", ".join(labels) or "none"
+        raise run.error("unknown-model-label", label=key, vendor=request.vendor, found=available)
     by_size = sorted(criteria.chosen, key=lambda name: criteria.models[name].get("memory", 0))
     bare_label = dict(labels[key])
     bare_label.pop("memoryKey", None)
@@ -192,7 +192,8 @@ def _terms(label: Map, criteria: _Criteria, platform: str) -> list[Term]:
     sizes: dict[str, list[str]] = {}
     for name in criteria.chosen:
         for value in models[name].get(spelling, ()):
-            if not glob_matches(pattern, value) or (value in values_of_parts and not memory_key):
+            may_be_a_fraction = value in values_of_parts and not memory_key
+            if not glob_matches(pattern, value) or may_be_a_fraction:
                 continue
             if value not in values_of_others:
                 unique += (value, value + label.get("suffix", ""))

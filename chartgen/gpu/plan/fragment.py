@@ -74,5 +74,5 @@ class Fragment:
 
     def plain_field(self, key: str) -> Any:
         """Read a map or a string that both the profile and the target can set. The target wins."""
-        sides: list[Mapping[str, Any]] = [self.fields, self.target]
-        return merge({key: side[key]} for side in sides if key in side).get(key)
+        layers: list[Mapping[str, Any]] = [self.fields, self.target]
+        return merge({key: layer[key]} for layer in layers if key in layer).get(key)

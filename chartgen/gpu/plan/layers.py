@@ -1,4 +1,4 @@
-"""Code shared by networks and sharing methods. Each is a "layer" that overrides a profile."""
+"""Work out what a fast network or a sharing method adds to a pod, on top of the profile."""
 
 from collections.abc import Iterable
 
@@ -46,6 +46,6 @@ def needs_of(layer: Map) -> Needs:
         limits=layer.get("limits", {}),
         capabilities=layer.get("capabilities", []),
         host_ipc=bool(layer.get("hostIPC")),
-        has_host_paths=any("hostPath" in each for each in layer.get("volumes", ())),
+        has_host_paths=any("hostPath" in volume for volume in layer.get("volumes", ())),
         advice=layer.get("advice", ""),
     )

@@ -19,7 +19,8 @@ def parted_by_model(terms: Sequence[Term]) -> tuple[list[Term], list[Term]]:
     deciding_keys = []
     for term in terms:
         key = term[0]["key"]
-        if (len(term) > 1 or term[0]["operator"] == "Gt") and key not in deciding_keys:
+        is_deciding = len(term) > 1 or term[0]["operator"] == "Gt"
+        if is_deciding and key not in deciding_keys:
             deciding_keys.append(key)
 
     with_model: list[Term] = []

@@ -20,10 +20,10 @@ def choose_network(run: Run, request: Request, models: Sequence[str]) -> Map:
     networks = on_this_platform(run, request.profile.get("networks", {}))
     name = network_name(request.profile, wanted)
     if name not in networks:
-        found = ", ".join([*networks, NO_NETWORK])
+        available = ", ".join([*networks, NO_NETWORK])
         where = run.platform if run.platform not in ("", "auto") else "an unknown platform"
         details = {"workload": request.id, "vendor": request.vendor, "name": wanted, "where": where}
-        raise run.error("no-such-network", **details, found=found)
+        raise run.error("no-such-network", **details, found=available)
     network = {**networks[name], "name": name}
     model_names = models or request.own_models
     if model_names and set(model_names) <= set(network.get("notWith", ())):
@@ -31,7 +31,9 @@ def choose_network(run: Run, request: Request, models: Sequence[str]) -> Map:
         details = {"workload": request.id, "vendor": request.vendor, "name": name, "where": where}
         remedy = f"Choose another model, or set {run.key}.fastNetwork={NO_NETWORK}."
         raise run.error("no-such-network", **details, remedy=remedy)
-    is_claimed = bool(request.access == "dra" and not request.own and network.get("adapterClass"))
+    is_claimed = bool(
+        request.access == "dra" and not request.held_device and network.get("adapterClass")
+    )
     resource = "" if is_claimed else network.get("adapterName", "")
     lacks_adapters = resource and resource not in request.own_resources
     adapters = 0
@@ -42,7 +44,7 @@ def choose_network(run: Run, request: Request, models: Sequence[str]) -> Map:
     elif resource:
         network["limits"] = {**network.get("limits", {}), resource: adapters}
     # These annotations hold names that differ between clusters, so keep any that the pod has.
-    existing = request.own_annotations
+    existing = request.existing_annotations
     annotations = {} if is_claimed else network.get("podAnnotations", {})
     network["podAnnotations"] = {
         key: text for key, text in annotations.items() if key not in existing
@@ -81,12 +83,12 @@ def _adapters(
             details = {"name": network["name"], "models": " or ".join(sorted(nodes))}
             run.report("network-needs-model", workload=request.id, **details)
         return counts.pop()
-    found = ", ".join(
+    available = ", ".join(
         f"{name} with {node['devices']} devices and {node['adapters']} adapters"
         for name, node in sorted(nodes.items())
     )
     code = "network-needs-node" if needs_whole_node else "adapters-unknown"
-    raise run.error(code, workload=request.id, name=network["name"], found=found or "none")
+    raise run.error(code, workload=request.id, name=network["name"], found=available or "none")
 
 
 def _share_of_adapters(node: Map, devices: int) -> int:

@@ -1,4 +1,4 @@
-"""Turn a request into a Fragment."""
+"""Work out the fields that one pod template needs for one vendor, from the GPU settings."""
 
 from chartgen.gpu.plan.claims import plan_claim
 from chartgen.gpu.plan.device_models import choose_models, tolerations_of
@@ -53,7 +53,7 @@ def _check_access(run: Run, request: Request) -> None:
     if request.access == "host":
         if request.count:
             raise run.error("host-with-count", **details)
-        if profile.get("noHostAccess") and not request.own:
+        if profile.get("noHostAccess") and not request.held_device:
             raise run.error("no-host-access", reason=profile["noHostAccess"], **details)
     elif not profile.get(_NEEDED_FIELD[request.access]):
         raise run.error("access-unsupported", field=_NEEDED_FIELD[request.access], **details)
@@ -62,9 +62,9 @@ def _check_access(run: Run, request: Request) -> None:
 
 
 def _cdi_device(request: Request) -> str:
-    if named := request.own_cdi_device or request.settings["cdiDevice"]:
+    if named := request.existing_cdi_device or request.settings["cdiDevice"]:
         return named
-    uses_host_devices = request.access == "host" and not request.own
+    uses_host_devices = request.access == "host" and not request.held_device
     return request.profile.get("hostCdiDevice", "") if uses_host_devices else ""
 
 
@@ -76,7 +76,7 @@ def _withheld(request: Request, cdi_device: str) -> list[str]:
     cdi_names = [name for name in cdi_device.split(",") if name]
     names_single_devices = any(not name.endswith("=all") for name in cdi_names)
     is_limited_by_cdi = request.profile.get("cdiAnnotation") and names_single_devices
-    if request.access == "host" and not request.own and not is_limited_by_cdi:
+    if request.access == "host" and not request.held_device and not is_limited_by_cdi:
         return []
     return request.profile.get("hostAccessOnly", [])
 

@@ -14,18 +14,18 @@ _TABLE = Path(__file__).with_name("queues.yaml")
 
 
 @cache
-def queue_places() -> dict[str, Map]:
+def _queue_paths_by_kind() -> dict[str, Map]:
     return load_map(_TABLE.read_text("utf-8"), _TABLE.name)
 
 
-def queue_place(manifest: Map) -> Map:
+def queue_paths(manifest: Map) -> Map:
     """Give the row of queues.yaml for a manifest's kind, or {} if Kueue does not support it."""
-    return queue_places().get(group_and_kind(manifest), {})
+    return _queue_paths_by_kind().get(group_and_kind(manifest), {})
 
 
 def queue_fields(request: Request, share: Map) -> Map:
     """Give the queue's label, nested at its path, or {} if Kueue does not support the kind."""
-    name, kind_paths = request.setting("queueName"), queue_places().get(request.kind)
+    name, kind_paths = request.setting("queueName"), _queue_paths_by_kind().get(request.kind)
     # The sharing method's scheduler has its own queues, which take any kind.
     if name and share.get("queueLabel"):
         return {"metadata": {"labels": {share["queueLabel"]: name}}}

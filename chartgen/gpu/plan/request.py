@@ -12,8 +12,8 @@ from chartgen.settings.types import GpuBlock, ProfileData, Target
 class Request:
     """The settings for one pod template and vendor, and the facts about the pod that affect them.
 
-    The `own` fields describe what the pod already has. The defaults describe a pod with one
-    container and no GPU fields.
+    `held_device` and the fields after it describe what the pod already has.
+    The defaults describe a pod with one container and no GPU fields.
     """
 
     id: str  # The pod template's name in messages.
@@ -26,11 +26,11 @@ class Request:
     kind: str = ""  # As group/Kind.
     containers: Sequence[str] = ("",)  # The containers that get a device.
     later_container: str = ""  # `containers[0]`, or "" if that is the pod's first container.
-    own: Held | None = None  # The vendor's device that the pod holds already.
+    held_device: Held | None = None  # The vendor's device that the pod holds already.
     own_models: Sequence[str] = ()  # The models that the pod's node rules name.
-    own_cdi_device: str = ""
+    existing_cdi_device: str = ""
     own_resources: frozenset[str] = frozenset()  # Resources that all of `containers` ask for.
-    own_annotations: Mapping[str, Any] = field(default_factory=dict)
+    existing_annotations: Mapping[str, Any] = field(default_factory=dict)
 
     def setting(self, key: str) -> Any:
         """Read a setting. The target's value wins over the general one."""
@@ -39,7 +39,7 @@ class Request:
     @property
     def wants_cdi(self) -> bool:
         """Whether the pod is to ask for a named CDI device by an annotation."""
-        device = self.own_cdi_device or self.settings["cdiDevice"]
+        device = self.existing_cdi_device or self.settings["cdiDevice"]
         return bool(device and self.profile.get("cdiAnnotation"))
 
     @property
@@ -48,5 +48,5 @@ class Request:
         if self.access == "host":
             return ""
         default = "all" if self.access == "dra" and self.setting("adminAccess") else "1"
-        own = self.own.amount if self.own else ""
-        return str(self.count or own or default)
+        existing = self.held_device.amount if self.held_device else ""
+        return str(self.count or existing or default)

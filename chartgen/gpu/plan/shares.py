@@ -1,7 +1,7 @@
 """Turn `deviceShare` and `sharingMethod` into a share: a part of one device, such as a MIG slice.
 
 A profile's sharing method lists the pod fields that ask for a share, with placeholders such as
-{slice} or {mib}. `words` maps the names of those placeholders to their values.
+{slice} or {mib}.
 """
 
 import math
@@ -20,7 +20,7 @@ SLICE = r"[0-9]g\.([0-9]{1,3})gb"
 _MEMORY = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,3})?)([gm])i?b?")
 _FRACTION = re.compile(r"0\.([0-9]{1,4})")
 PLACEHOLDER = re.compile(r"\{(#?)([a-z]+)\}")
-# How a message speaks of each sort of share that a method may take.
+# How a message speaks of each unit of share that a method may take.
 _SHARE_EXAMPLES = {
     "slice": "a slice such as 1g.10gb",
     "mib": "memory such as 10Gi",
@@ -47,52 +47,55 @@ def choose_share(run: Run, request: Request) -> Share:
     details = {"workload": request.id, "vendor": request.vendor, "access": request.access}
     if request.access == "host":
         raise run.error("host-with-share", **details)
-    words = share_words(text)
-    if not words:
+    placeholders = share_amounts(text)
+    if not placeholders:
         raise run.error("invalid-share", share=text)
     methods = on_this_platform(run, request.profile.get("sharingMethods", {}))
-    variant = form_of(request.profile, name or _default_method(methods, words), request.access)
+    variant = method_variant(
+        request.profile, name or _default_method(methods, placeholders), request.access
+    )
     is_dra = request.access == "dra"
     usable = [key for key in methods if bool(methods[key].get("claim")) == is_dra]
     if variant not in usable:
-        found = ", ".join(usable)
+        available = ", ".join(usable)
         problem = f"has no sharing method {name}" if name else f"needs a sharing method for {text}"
-        raise run.error("no-such-sharing", **details, problem=problem, found=found or "none")
+        raise run.error("no-such-sharing", **details, problem=problem, found=available or "none")
     method = methods[variant]
     takes = method.get("takes", ())
-    if "slice" in takes and "mib" in words:
-        words["slice"], models = _choose_slice(run, request, words)
+    if "slice" in takes and "mib" in placeholders:
+        placeholders["slice"], models = _choose_slice(run, request, placeholders)
         if request.setting("deviceModels") or method.get("productLabel"):
             request = replace(request, target={**request.target, "deviceModels": models})
-    if words.keys().isdisjoint(takes):
-        found = " or ".join(dict.fromkeys(_SHARE_EXAMPLES[sort] for sort in takes))
+    if placeholders.keys().isdisjoint(takes):
+        available = " or ".join(dict.fromkeys(_SHARE_EXAMPLES[unit] for unit in takes))
         raise run.error(
-            "share-not-possible", **details, name=variant, share=text or "none", found=found
+            "share-not-possible", **details, name=variant, share=text or "none", found=available
         )
-    if "fraction" in words and method.get("adviceForFraction"):
+    if "fraction" in placeholders and method.get("adviceForFraction"):
         method = {**method, "advice": method["adviceForFraction"]}
     if request.later_container:
-        words["container"] = request.later_container
-    return _apply_method(run, request, {**_fill_placeholders(method, words), "name": variant})
+        placeholders["container"] = request.later_container
+    filled_method = {**_fill_placeholders(method, placeholders), "name": variant}
+    return _apply_method(run, request, filled_method)
 
 
-def _default_method(methods: dict[str, Map], words: dict[str, str]) -> str:
-    """Name the default method for the sort of share that the user wrote, or give ""."""
-    sort = next(iter(words))
+def _default_method(methods: dict[str, Map], placeholders: dict[str, str]) -> str:
+    """Name the default method for the unit of share that the user wrote, or give ""."""
+    unit = next(iter(placeholders))
     for name, method in methods.items():
-        if method.get("defaultFor") == sort:
+        if method.get("defaultFor") == unit:
             return name
     return ""
 
 
-def form_of(profile: ProfileData, name: str, access: str) -> str:
+def method_variant(profile: ProfileData, name: str, access: str) -> str:
     """Resolve a sharing method's name to its variant for DRA, or for the profile's platform."""
     if access == "dra":
         return str(profile.get("sharingMethods", {}).get(name, {}).get("underDra") or name)
     return profile.get("spellings", {}).get(name) or name
 
 
-def share_words(text: str) -> dict[str, str]:
+def share_amounts(text: str) -> dict[str, str]:
     """Convert a `deviceShare` to every unit that can express it, with the unit as written first.
 
     For example, 0.5 is also 50 percent, and one of 2 clients. An invalid share gives {}.
@@ -108,32 +111,34 @@ def share_words(text: str) -> dict[str, str]:
     fraction = _FRACTION.fullmatch(text)
     if not fraction or not float(text):
         return {}
-    part = int(fraction[1].ljust(4, "0"))  # Of 10,000.
+    ten_thousandths = int(fraction[1].ljust(4, "0"))
     # The percentage is rounded up.
-    words = {"fraction": text, "percent": str((part + 99) // 100)}
+    amounts = {"fraction": text, "percent": str((ten_thousandths + 99) // 100)}
     # The fraction counts as 1/N for the nearest N, if N such parts are within 2% of a device.
-    clients = (10_000 + part // 2) // part
-    is_equal_part = clients > 1 and abs(clients * part - 10_000) <= 200
+    clients = (10_000 + ten_thousandths // 2) // ten_thousandths
+    is_equal_part = clients > 1 and abs(clients * ten_thousandths - 10_000) <= 200
     if is_equal_part:
-        words["clients"] = str(clients)
-    return words
+        amounts["clients"] = str(clients)
+    return amounts
 
 
-def _fill_placeholders(fields: Map, words: dict[str, str]) -> Map:
-    """Fill in each {word}, and each {#word} as a number. Drop a field whose word is missing."""
+def _fill_placeholders(fields: Map, placeholders: dict[str, str]) -> Map:
+    """Fill in each {name}, and each {#name} as a number. Drop a field that lacks a value."""
     result: dict[str, Any] = {}
     for key, value in fields.items():
         if isinstance(value, dict):
-            result[key] = _fill_placeholders(value, words)
+            result[key] = _fill_placeholders(value, placeholders)
         elif not isinstance(value, str):
             result[key] = value
-        elif all(word in words for _, word in PLACEHOLDER.findall(value)):
-            text = PLACEHOLDER.sub(lambda found: words[found[2]], value)
+        elif all(name in placeholders for _, name in PLACEHOLDER.findall(value)):
+            text = PLACEHOLDER.sub(lambda match: placeholders[match[2]], value)
             result[key] = int(text) if value.startswith("{#") and text.isdecimal() else text
     return result
 
 
-def _choose_slice(run: Run, request: Request, words: dict[str, str]) -> tuple[str, list[str]]:
+def _choose_slice(
+    run: Run, request: Request, placeholders: dict[str, str]
+) -> tuple[str, list[str]]:
     """Check a MIG slice, or round memory up to one. Return it with the models that have it."""
     wanted = request.setting("deviceModels") or request.own_models
     check_model_names(run, request, request.setting("deviceModels") or [])
@@ -141,23 +146,25 @@ def _choose_slice(run: Run, request: Request, words: dict[str, str]) -> tuple[st
     for name, model in sorted(request.profile.get("models", {}).items()):
         if model.get("slices") and (not wanted or is_named(name, list(wanted))):
             slices[name] = model["slices"]
-    chosen = words.get("slice", "")
+    chosen = placeholders.get("slice", "")
     if not chosen and wanted:
-        fitting = {_first_slice_with(int(words["mib"]), names) for names in slices.values()}
+        fitting = {_first_slice_with(int(placeholders["mib"]), names) for names in slices.values()}
         if len(fitting) == 1:
             chosen = fitting.pop()
     models = [name for name in slices if chosen in slices[name]]
     if not models:
-        found = "; ".join(f"{model} has {', '.join(names)}" for model, names in slices.items())
+        available = "; ".join(f"{model} has {', '.join(names)}" for model, names in slices.items())
         share = request.setting("deviceShare")
-        raise run.error("no-such-slice", workload=request.id, share=share, found=found or "none")
+        raise run.error(
+            "no-such-slice", workload=request.id, share=share, found=available or "none"
+        )
     return chosen, models
 
 
 def _first_slice_with(least_mib: int, slices: list[str]) -> str:
     """Name the first slice that has enough memory, or give ""."""
     for name in slices:
-        if int(share_words(name).get("mib", 0)) >= least_mib:
+        if int(share_amounts(name).get("mib", 0)) >= least_mib:
             return name
     return ""
 
@@ -165,9 +172,10 @@ def _first_slice_with(least_mib: int, slices: list[str]) -> str:
 def _apply_method(run: Run, request: Request, method: Map) -> Share:
     """Make the share the pod's device, unless the pod already holds a device of another sort."""
     resource = method.get("resourceName") or request.profile.get("resourceName")
-    held, has_limit = request.own, not method.get("hasNoResource")
+    held, has_limit = request.held_device, not method.get("hasNoResource")
     is_same = held and held.name == resource and held.container in request.containers
-    if held and not (is_same and request.access == "devicePlugin" and has_limit):
+    can_become_share = is_same and request.access == "devicePlugin" and has_limit
+    if held and not can_become_share:
         # The pod holds its device by an annotation, whose amount is not a device count.
         if not (has_limit or held.container):
             request = replace(request, count=request.count or 1)
