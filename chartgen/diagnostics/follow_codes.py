@@ -22,10 +22,11 @@ CODES = {
     ),
     "edit-has-no-place": Wording(
         "error",
-        "you edited these settings, but they no longer apply: their workload was removed, or is "
-        "now the only one with a GPU. Nothing was changed.",
-        "Move the settings that you still need directly under {key}, and delete this entry of "
-        "perWorkload.",
+        "you edited this entry of perWorkload, but the chart would no longer read it. Its "
+        "workload was removed from the manifests, or is now the only one with a GPU. Nothing was "
+        "changed.",
+        "Move the settings that you still need directly under {key}, delete the entry, and run "
+        "the command again.",
     ),
     "file-stays-deleted": Wording(
         "note",
@@ -70,9 +71,9 @@ CODES = {
     ),
     "new-workload-off": Wording(
         "note",
-        "the new workload {workload} asks for no GPU in the manifests, so it gets none, though "
-        "you enabled GPU access.",
-        "To give it one, set this key to true.",
+        "{workload} is new in the manifests and asks for no GPU there, so chartgen set this key "
+        "to false. Otherwise your chart-wide setting would give it a GPU.",
+        "To give it a GPU, set the key to true.",
     ),
     "namespace-moved": Wording(
         "warning",

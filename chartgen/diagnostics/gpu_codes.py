@@ -49,9 +49,10 @@ CODES = {
     ),
     "access-unsupported": Wording(
         "error",
-        "{workload} has access {access}, but {key}.{vendor}.{field} is empty.",
-        "Set that key, or set access to a mode that the vendor supports: devicePlugin, dra, or "
-        "host without a count.",
+        "{workload} cannot use access {access}, since that needs {key}.{vendor}.{field}, which is "
+        "empty.",
+        "Set {key}.{vendor}.{field}, or choose another {key}.access: devicePlugin, dra, or host "
+        "without a count.",
     ),
     "cdi-needs-host": Wording(
         "error",
@@ -374,7 +375,9 @@ TEMPLATE_CODES = {
         "Remove the control character, the trailing blank lines or the number above 2^53.",
     ),
     "invalid-output": Wording(
-        "error", "templates/{file} does not render valid YAML: {problem}.", ""
+        "error",
+        "templates/{file} does not render valid YAML: {problem}.",
+        "Correct that template, or the values that it prints.",
     ),
     "no-workload-on": Wording(
         "error",

@@ -37,7 +37,8 @@ CODES = {
     "nothing-to-remove": Wording(
         "warning",
         "no chosen workload has a GPU to remove (found: {found}).",
-        "If one has, check {key}.targets, and give its vendor's profile with --vendors-dir.",
+        "If a workload does have a GPU, check that {key}.targets matches it. For a vendor that "
+        "chartgen does not know, give its profile with --vendors-dir.",
     ),
     "claim-unread": Wording(
         "warning",
@@ -47,10 +48,10 @@ CODES = {
     "not-carried-over": Wording("warning", "{workload} loses {what}.", "{advice}"),
     "now-whole-devices": Wording(
         "warning",
-        "{workload} asked for parts of devices through {parts}, and now asks for the same number "
-        "of whole devices.",
-        "To ask for parts again, set the new vendor's resourceName to the resource for those "
-        "parts.",
+        "{workload} used to ask for shares of a device ({parts}), and now gets a whole device for "
+        "each share.",
+        "To keep sharing, set {key}.deviceShare if the vendor has a sharing method, or set the "
+        "vendor's resourceName to the resource that its shares have.",
     ),
     "foreign-part": Wording(
         "warning",

@@ -20,7 +20,9 @@ CODES = {
         "Remove or replace that setting.",
     ),
     "program-fails": Wording(
-        "warning", "container {container} of {workload} {problem}.", "{advice}"
+        "warning",
+        "container {container} of {workload} is likely to fail, because it {problem}.",
+        "{advice}",
     ),
     "privileged-holder": Wording(
         "warning",
@@ -89,7 +91,8 @@ CODES = {
     ),
     "count-not-whole": Wording(
         "error",
-        "container {container} of {workload} has no whole number as its amount of {resource}.",
+        "container {container} of {workload} asks for an amount of {resource} that is not a whole "
+        "number.",
         "Write a whole number. To share a device, then run `chartgen render --replace` with "
         "--share or --sharing.",
     ),

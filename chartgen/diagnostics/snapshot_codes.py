@@ -31,7 +31,8 @@ CODES = {
     ),
     "snapshots-packaged": Wording(
         "warning",
-        "this file does not list the snapshots, so Helm puts them into each package and release.",
+        "this file does not exclude the snapshots, so Helm puts them into each package and "
+        "release.",
         "Add the line {line} to it.",
     ),
     "mask-unused": Wording(

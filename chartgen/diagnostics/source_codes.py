@@ -85,8 +85,8 @@ CODES = {
     ),
     "name-in-text": Wording(
         "note",
-        "{object} may refer to {names}, and prefixWithRelease and existingSecret do not update "
-        "such text.",
-        "If you use either, change that text in the values or in the template.",
+        "{object} may refer to {names}. chartgen leaves such a name as it is, even if "
+        "prefixWithRelease or existingSecret renames the object that it refers to.",
+        "If you set either value, correct the name yourself, in the values or in the template.",
     ),
 }

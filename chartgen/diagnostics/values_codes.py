@@ -35,9 +35,9 @@ CODES = {
     ),
     "holds-release-name": Wording(
         "error",
-        "{path} must repeat a field that contains the release's name or namespace, and you did "
-        "not give them.",
-        "Run this again with --release and --namespace.",
+        "the value {path} has to contain the release's name or namespace, and chartgen does not "
+        "know them.",
+        "Give them with --release and --namespace, and run this again.",
     ),
     "daemonset-narrowed": Wording(
         "warning",

@@ -24,7 +24,7 @@ def check_parallel_sizes(subject: Subject) -> Iterator[Finding]:
                 "parallel-size-differs", container, key, container=name, count=count, size=size
             )
         elif parallel_size(container) > 1 and subject.traits.has_slice(subject.gpu.parts):
-            problem = "spreads its work over several slices, and a process can use only one"
+            problem = "spreads its work over several MIG slices, but a process can use only one"
             advice = "Ask for whole devices."
             yield make_finding(
                 "program-fails", container, key, container=name, problem=problem, advice=advice

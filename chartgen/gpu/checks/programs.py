@@ -40,7 +40,7 @@ def check_driver_paths(subject: Subject) -> Iterator[Finding]:
             is_literal = value and "$" not in value
             if image_matches and is_literal and not re.search(need["part"], value):
                 problem = (
-                    f"sets {need['name']} without {need['add']}, so it lacks the driver's libraries"
+                    f"sets {need['name']} without {need['add']}, which has the driver's libraries"
                 )
                 advice = f"Add {need['add']} to that variable."
                 yield make_finding(
@@ -63,17 +63,18 @@ def _program_of(container: Map) -> Map:
 def _unmet_needs(subject: Subject, container: Map, program: Map) -> Iterator[tuple[str, str, str]]:
     """Yield (container key, problem, advice) for each need of the program that is not met."""
     if program.get("needsDevice") and not _may_have_a_device(subject, container):
-        problem = "runs a program that needs a device, and asks for none"
+        problem = "runs a program that needs a device, but asks for none"
         yield "image", problem, "Give it one with `chartgen render`."
     variable = program.get("portVariable")
     if variable and (service := _service_that_sets(subject, container, variable)):
         problem = (
-            f"gets {variable} as an address from the Service {service}, and needs a number there"
+            f"needs a port number in {variable}, "
+            f"which Kubernetes sets to the address of the Service {service}"
         )
         yield "image", problem, "Set enableServiceLinks: false in the pod, or rename the Service."
     seconds = _seconds_before_a_restart(container)
     if seconds is not None and seconds < program.get("secondsToStart", 0):
-        problem = f"is restarted after {seconds} seconds, before its model can have loaded"
+        problem = f"is restarted after {seconds} seconds, which is too soon to load its model"
         yield "livenessProbe", problem, "Add a startupProbe."
 
 

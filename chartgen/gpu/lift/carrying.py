@@ -186,7 +186,10 @@ class MovePlanner:
             self._carry_dra_switch("adminAccess", "adminAccess, which consumes no device", access)
         counts = set(lifted.counts.values())
         if lifted.has_overlapping_claims and not lifted.shares_claim:
-            self._report_lost("devices that some of its containers share", "Each now has its own.")
+            self._report_lost(
+                "devices that some of its containers share",
+                "Each container now gets its own devices. Check that the nodes have enough.",
+            )
         same_containers = set(target.get("containers", ())) == set(lifted.counts)
         # The DaemonSet that a split keeps for nodes without a GPU has no limit to rename, and must
         # not get one.
@@ -203,7 +206,7 @@ class MovePlanner:
         self, key: Literal["shareClaim", "adminAccess"], what: str, access: str
     ) -> None:
         if access != "dra":
-            self._report_lost(what, "Only access dra can do that.")
+            self._report_lost(what, "To keep that, set access to dra.")
         elif self._setting(key) is None:
             self._move.target[key] = True
 
@@ -292,7 +295,7 @@ class MovePlanner:
         if lifted.memory and move.stays:
             move.target["deviceMemory"] = lifted.memory
         elif lifted.memory or (lifted.memory_labels and not move.keeps_memory):
-            size = f"at least {lifted.memory}" if lifted.memory else "a least amount"
+            size = f"at least {lifted.memory}" if lifted.memory else "a minimum amount"
             advice = f"Ask for it with {self._run.key}.deviceMemory."
             self._report_lost(f"its rule for {size} of device memory", advice)
 
@@ -308,7 +311,7 @@ class MovePlanner:
                 report_unsold_models(self._run, self._id, profile, sorted(kept))
             if lifted.is_finer_than_models:
                 listed = " or ".join(target["deviceModels"])
-                what = f"the detail of its rule for the model, and may run on any {listed}"
+                what = f"part of its node rule for the GPU model, and may now run on any {listed}"
                 advice = "If that matters, add your own rule again as a target's nodeSelector."
                 self._report_lost(what, advice)
         else:

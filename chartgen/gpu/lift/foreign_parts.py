@@ -215,7 +215,7 @@ def _advice(part: Part, foreign: Foreign, run: Run) -> str:
     """Say what to do about a foreign part, or return "" if only the general advice applies."""
     platform = run.destination.name
     if foreign.role == "network" and run.settings.get("fastNetwork"):
-        return "It belongs to the old network, and is left to you: edit or remove it."
+        return "It belongs to the old network, and chartgen does not change it. Edit or remove it."
     if foreign.role == "network":
         return f"It belongs to a fast network. To change that, set {run.key}.fastNetwork=auto."
     if part.category == "instanceTypes":
@@ -223,7 +223,7 @@ def _advice(part: Part, foreign: Foreign, run: Run) -> str:
     if foreign.role == "model":
         return ""
     if part.category == "zones":
-        return f"Name one of {platform}, or remove that rule."
+        return f"Name a zone or region of {platform}, or remove that rule."
     counterpart = run.destination.counterpart(part.category, foreign.role)
     if not counterpart:
         return ""
@@ -239,4 +239,4 @@ def _instance_type_advice(instance_type: str, run: Run) -> str:
         for name, model in profile.get("models", {}).items():
             if instance_type in model.get("instanceType", ()):
                 return f"Remove that rule, and set {run.key}.deviceModels={{{name}}}."
-    return f"Name one of {run.destination.name}."
+    return f"Name an instance type of {run.destination.name}."

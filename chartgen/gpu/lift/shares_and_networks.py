@@ -116,7 +116,10 @@ class ShareAndNetworkLift:
             if str(adapters).isdecimal():
                 self.carried["networkAdapters"] = int(adapters)
         if self.removes and not self._setting("fastNetwork"):
-            self._report_lost(f"its {network.name} adapters", "They were in its device's claim.")
+            self._report_lost(
+                f"its {network.name} adapters",
+                "They were in the DRA claim for its GPU. If it needs them, give it a new claim.",
+            )
         self.carried["fastNetwork"] = wanted
         return True
 
