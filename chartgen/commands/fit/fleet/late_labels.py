@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from chartgen.commands.fit.fleet.aws.instances import Instance
 from chartgen.commands.fit.fleet.hosts import ABSENT, Fleet, Label
-from chartgen.commands.fit.fleet.makers import maker_of_profile, vendor_behind
+from chartgen.commands.fit.fleet.vendors import maker_of_profile, vendor_behind
 from chartgen.settings.types import ProfileData
 from chartgen.tree.paths import Map, distinct
 

@@ -17,7 +17,7 @@ from chartgen.commands.fit.fleet.hosts import (
     label_map,
     not_known,
 )
-from chartgen.commands.fit.fleet.makers import maker, vendor_behind
+from chartgen.commands.fit.fleet.vendors import maker, vendor_behind
 from chartgen.commands.fit.pods.demand import amounts
 from chartgen.kube.manifests import name_of
 from chartgen.tree.paths import Map, dig, find_all

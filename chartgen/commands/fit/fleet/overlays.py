@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from chartgen.commands.fit.fleet.aws.instances import TYPE_LABEL, Instance
 from chartgen.commands.fit.fleet.hosts import NONE, Amount, Machine, exactly, not_known
-from chartgen.commands.fit.fleet.makers import maker, makers, vendor_behind
 from chartgen.commands.fit.fleet.requirements import by_key, holds, is_in, outcomes
+from chartgen.commands.fit.fleet.vendors import maker, makers, vendor_behind
 from chartgen.commands.fit.pods.demand import amounts, check_operators
 from chartgen.diagnostics import Diagnostic, Place, diagnostic
 from chartgen.files.yaml import dump

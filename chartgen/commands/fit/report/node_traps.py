@@ -6,7 +6,7 @@ A `pool` here is one pod template of a workload, and not a node pool.
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from chartgen.commands.fit.fleet.makers import maker, maker_of_profile
+from chartgen.commands.fit.fleet.vendors import maker, maker_of_profile
 from chartgen.commands.fit.judging.pool_verdicts import PoolVerdicts
 from chartgen.commands.fit.judging.verdicts import NO_HANDLER
 from chartgen.diagnostics import Diagnostic, abridged, diagnostic

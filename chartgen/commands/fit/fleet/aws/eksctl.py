@@ -29,9 +29,9 @@ from chartgen.commands.fit.fleet.hosts import (
     not_known,
 )
 from chartgen.commands.fit.fleet.late_labels import late_label
-from chartgen.commands.fit.fleet.makers import maker, makers_with_drivers, vendor_behind
 from chartgen.commands.fit.fleet.nodes import TAINT, checked_taints
 from chartgen.commands.fit.fleet.requirements import OLD_NAMES, is_in, with_old_names
+from chartgen.commands.fit.fleet.vendors import maker, makers_with_drivers, vendor_behind
 from chartgen.diagnostics import Place, diagnostic
 from chartgen.kube.field_types import shape_problems
 from chartgen.kube.manifests import name_of

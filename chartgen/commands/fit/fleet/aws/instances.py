@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from chartgen.commands.fit.fleet.hosts import Amount, exactly, not_known
-from chartgen.commands.fit.fleet.makers import maker
+from chartgen.commands.fit.fleet.vendors import maker
 from chartgen.settings.machines import EC2_TABLE, table_rows
 
 MIB, GIB = 2**20, 2**30

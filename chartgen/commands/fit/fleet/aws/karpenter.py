@@ -27,8 +27,8 @@ from chartgen.commands.fit.fleet.hosts import (
     not_known,
 )
 from chartgen.commands.fit.fleet.late_labels import late_label
-from chartgen.commands.fit.fleet.makers import makers_with_drivers
 from chartgen.commands.fit.fleet.overlays import unlisted_amount
+from chartgen.commands.fit.fleet.vendors import makers_with_drivers
 from chartgen.commands.fit.pods.demand import amounts
 from chartgen.settings.machines import EFA
 from chartgen.tree.paths import Map, dig

@@ -17,8 +17,8 @@ from chartgen.commands.fit.fleet.aws.instances import (
 from chartgen.commands.fit.fleet.clouds import ARCH, CAPACITY_TYPE, OS, PLACED, Cloud, one_of
 from chartgen.commands.fit.fleet.hosts import ABSENT, Amount, Label, Machine, not_known
 from chartgen.commands.fit.fleet.late_labels import late_label
-from chartgen.commands.fit.fleet.makers import makers_with_drivers
 from chartgen.commands.fit.fleet.overlays import unlisted_amount
+from chartgen.commands.fit.fleet.vendors import makers_with_drivers
 from chartgen.settings.machines import AZURE_TABLE, table_rows
 from chartgen.tree.paths import Map, dig
 

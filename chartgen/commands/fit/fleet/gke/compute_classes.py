@@ -20,9 +20,9 @@ from chartgen.commands.fit.fleet.hosts import (
     not_known,
 )
 from chartgen.commands.fit.fleet.late_labels import late_label
-from chartgen.commands.fit.fleet.makers import maker, makers, vendor_behind
 from chartgen.commands.fit.fleet.nodes import TAINT, checked_taints
 from chartgen.commands.fit.fleet.requirements import OLD_NAMES, is_placeholder, with_old_names
+from chartgen.commands.fit.fleet.vendors import maker, makers, vendor_behind
 from chartgen.kube.manifests import name_of
 from chartgen.tree.paths import Map, dig
 

@@ -1,4 +1,4 @@
-"""The makers of devices, from makers.yaml."""
+"""The makers of devices, from vendors.yaml."""
 
 import re
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from typing import Any
 from chartgen.files.yaml import load_map
 from chartgen.tree.paths import Map
 
-_TABLE = Path(__file__).with_name("makers.yaml")
+_TABLE = Path(__file__).with_name("vendors.yaml")
 
 
 @cache
