@@ -14,26 +14,30 @@ from chartgen.tree.paths import KeyPath, Map, dig, find_all
 
 _PATH_FROM_ROOT = re.compile(r"(?:\$(?P<reference>[-\w]+))?/(?P<path>.*)")
 _GLOB = re.compile(r"[*?\[]")
+_SCHEME_USER_OR_SUFFIX = re.compile(r"^\w+://|[^@/]*@|(\.git)?/*$")
+_UNESCAPED_COMMA = re.compile(r"(?<!\\),")
+_URL_CREDENTIALS = re.compile(r"//[^/]*@")
 _SPEC_PATHS = {"Application": ("spec",), "ApplicationSet": ("spec", "template", "spec")}
-_OTHER_TOOLS = ("plugin", "kustomize", "directory")  # Argo CD refuses `helm` beside one of these.
+# Argo CD refuses `helm` beside one of these.
+_NON_HELM_TOOLS = ("plugin", "kustomize", "directory")
 
 
 def is_application(manifest: Map) -> bool:
     return manifest.get("kind") in _SPEC_PATHS and group_of(manifest) == "argoproj.io"
 
 
-def read_application(source: ObjectInFile, repository: Repository) -> Iterator[Release]:
+def read_application(declaration: ObjectInFile, repository: Repository) -> Iterator[Release]:
     """List a release for each source that is a chart. `sources` wins over `source`."""
-    spec_path = _SPEC_PATHS[source.manifest["kind"]]
-    spec = dig(source.manifest, *spec_path)
-    listed = maps_under(spec, "sources", source.document.place)
+    spec_path = _SPEC_PATHS[declaration.manifest["kind"]]
+    spec = dig(declaration.manifest, *spec_path)
+    sources = maps_under(spec, "sources", declaration.document.place)
     by_path: dict[KeyPath, Any]
-    if listed:
-        by_path = {(*spec_path, "sources", number): entry for number, entry in enumerate(listed)}
+    if sources:
+        by_path = {(*spec_path, "sources", number): entry for number, entry in enumerate(sources)}
     else:
         by_path = {(*spec_path, "source"): dig(spec, "source")}
-    own_urls = _local_urls(list(by_path.values()), repository)
-    application = _Application(source, repository, own_urls, listed)
+    local_urls = _local_urls(list(by_path.values()), repository)
+    application = _Application(declaration, repository, local_urls, sources)
     for path, entry in by_path.items():
         folder = _chart_folder(entry, repository) if application.is_in_repository(entry) else None
         is_registry = str(dig(entry, "repoURL")).startswith(OCI)
@@ -44,11 +48,11 @@ def read_application(source: ObjectInFile, repository: Repository) -> Iterator[R
 class _Application(NamedTuple):
     source: ObjectInFile
     repository: Repository
-    own_urls: set[str]  # The repoURLs that refer to this repository.
+    local_urls: set[str]  # The repoURLs that refer to this repository.
     sources: list[Map]
 
     def is_in_repository(self, spec: Any) -> bool:
-        return str(dig(spec, "repoURL")) in self.own_urls
+        return str(dig(spec, "repoURL")) in self.local_urls
 
     def release(self, spec: Map, path: KeyPath, folder: Path | None) -> Release:
         """Read the source `spec`, which is at `path`. `folder` is its local chart, if any."""
@@ -60,8 +64,8 @@ class _Application(NamedTuple):
         namespace = helm.get("namespace") or dig(application, "spec", "destination", "namespace")
         name = str(helm.get("releaseName") or name)
         release = Release(source, name, str(namespace or "default"), _published(spec) or folder)
-        release.no_chart = f"{spec.get('path')} is no chart in this repository"
-        for tool in _OTHER_TOOLS:
+        release.no_chart = f"{spec.get('path')} is not a chart in this repository"
+        for tool in _NON_HELM_TOOLS:
             if spec.get(tool) is not None:
                 release.chart = None
                 reason = f"Argo CD renders it by `{tool}`, and not by Helm"
@@ -92,13 +96,13 @@ class _Application(NamedTuple):
     def _add_values(self, release: Release, helm: Map, path: KeyPath) -> None:
         """Read the values files and inline values, and choose the layer that takes new values."""
         names = [*map(str, find_all(helm, "valueFiles"))]
-        named: set[Path] = set()
+        listed_files: set[Path] = set()
         for name in names:
             if not _GLOB.search(name):
-                named.update(self._files(release, name) or ())
+                listed_files.update(self._files(release, name) or ())
         may_be_missing = bool(helm.get("ignoreMissingValueFiles"))
         for name in names:
-            self._add_file(release, name, named, may_be_missing=may_be_missing)
+            self._add_file(release, name, listed_files, may_be_missing=may_be_missing)
         # Where there is a valuesObject, Argo CD does not read values at all.
         uses_text = helm.get("valuesObject") is None and helm.get("values")
         key = "values" if uses_text else "valuesObject"
@@ -108,30 +112,34 @@ class _Application(NamedTuple):
         # With no inline values, new values go into the last file. That file is ruled out if other
         # applications may read it too: the chart's values.yaml, or a file that a glob found.
         last = release.below[-1].file if release.below else None
-        is_charts_own = isinstance(release.chart, Path) and last == release.chart / "values.yaml"
-        if helm.get(key) is None and last in named and not (is_charts_own or release.unread):
+        is_chart_defaults = (
+            isinstance(release.chart, Path) and last == release.chart / "values.yaml"
+        )
+        is_last_editable = last in listed_files and not (is_chart_defaults or release.unread)
+        if helm.get(key) is None and is_last_editable:
             release.own, release.drops_nulls = release.below.pop(), False
 
     def _add_file(
-        self, release: Release, name: str, named: set[Path], *, may_be_missing: bool
+        self, release: Release, name: str, listed_files: set[Path], *, may_be_missing: bool
     ) -> None:
         """Add the layers for one entry of valueFiles.
 
-        `named` has the files that valueFiles lists by name. A glob skips them, since each is read
-        at its own entry.
+        `listed_files` are those that valueFiles lists by name. A glob skips them, since each is
+        read at its own entry.
         """
         is_relative = not (_PATH_FROM_ROOT.fullmatch(name) or "://" in name)
         if is_relative and isinstance(release.chart, Published):
             release.chart_files = [*release.chart_files, name.removeprefix("./")]
             return
         files = self._files(release, name)
-        if files is None or not (files or (may_be_missing and is_relative)):
-            release.unread.append(f"the file {re.sub(r'//[^/]*@', '//', name)}")
+        is_optional = may_be_missing and is_relative
+        if files is None or not (files or is_optional):
+            release.unread.append(f"the file {_URL_CREDENTIALS.sub('//', name)}")
         for file in files or ():
             data = as_values(self.repository.text(file), name, release.place)
             if "sops" in data:
                 release.unread.append(f"the file {name}")
-            elif not (_GLOB.search(name) and file in named):
+            elif not (_GLOB.search(name) and file in listed_files):
                 release.below.append(Values(data, file))
 
     def _files(self, release: Release, name: str) -> list[Path] | None:
@@ -142,8 +150,8 @@ class _Application(NamedTuple):
         """
         from_root = _PATH_FROM_ROOT.fullmatch(name)
         reference = from_root and from_root["reference"]
-        holders = [each for each in self.sources if each.get("ref") == reference]
-        if "://" in name or (reference and not any(map(self.is_in_repository, holders))):
+        referenced_sources = [source for source in self.sources if source.get("ref") == reference]
+        if "://" in name or (reference and not any(map(self.is_in_repository, referenced_sources))):
             return None
         start, pattern = self.repository.root, name
         if from_root:
@@ -183,7 +191,7 @@ def _local_urls(specs: list[Any], repository: Repository) -> set[str]:
 
 def _address(url: str) -> list[str]:
     """Split a git address, for SSH or for HTTPS, into its host and the parts of its path."""
-    bare = re.sub(r"^\w+://|[^@/]*@|(\.git)?/*$", "", url.lower())
+    bare = _SCHEME_USER_OR_SUFFIX.sub("", url.lower())
     return re.split("[:/]", bare)
 
 
@@ -203,4 +211,4 @@ def _escaped(value: object) -> str:
     text = str(value).lower() if isinstance(value, bool) else str(value)
     if re.fullmatch(r"\{.*\}", text):
         return text
-    return re.sub(r"(?<!\\),", r"\\,", text)
+    return _UNESCAPED_COMMA.sub(r"\\,", text)

@@ -6,9 +6,9 @@ from chartgen.gitops.releases import Release
 from chartgen.gitops.repository import ObjectInFile, Repository
 
 
-def releases_of(source: ObjectInFile, repository: Repository) -> list[Release]:
-    if is_helm_release(source.manifest):
-        return [read_helm_release(source, repository)]
-    if is_application(source.manifest):
-        return list(read_application(source, repository))
+def releases_of(declaration: ObjectInFile, repository: Repository) -> list[Release]:
+    if is_helm_release(declaration.manifest):
+        return [read_helm_release(declaration, repository)]
+    if is_application(declaration.manifest):
+        return list(read_application(declaration, repository))
     return []

@@ -32,15 +32,15 @@ def read_deployed(sources: Sequence[Path], is_excluded: PathTest, charts: Charts
         if is_named:
             raise ChartgenError("unrendered-template", Place(str(chart)))
     deployed, renderer = Deployed([], []), Renderer(charts)
-    for source, repository in list(_sources(surveyed, charts, deployed.diagnostics)):
-        if not declares_releases(source.manifest):
-            deployed.documents.append(source.document)
+    for declaration, repository in list(_deployed_objects(surveyed, charts, deployed.diagnostics)):
+        if not declares_releases(declaration.manifest):
+            deployed.documents.append(declaration.document)
             continue
-        for release in releases_of(source, repository):
+        for release in releases_of(declaration, repository):
             try:
                 deployed.documents.extend(as_documents(renderer.objects(release), release.place))
             except ChartgenError as error:
-                if source.file in surveyed.named:
+                if declaration.file in surveyed.named:
                     raise
                 reason = error.diagnostic.message
                 deployed.diagnostics.append(diagnostic("left-out", release.place, reason=reason))
@@ -48,7 +48,7 @@ def read_deployed(sources: Sequence[Path], is_excluded: PathTest, charts: Charts
 
 
 def as_documents(objects: Sequence[Map], place: Place) -> list[Document]:
-    return [Document(each, dump(each), place) for each in objects]
+    return [Document(manifest, dump(manifest), place) for manifest in objects]
 
 
 def declared_by(manifest: Map, overlay: Overlay) -> ObjectInFile:
@@ -60,7 +60,7 @@ def declared_by(manifest: Map, overlay: Overlay) -> ObjectInFile:
     return ObjectInFile(manifest, overlay.file, Document(None, "", overlay.place))
 
 
-def _sources(
+def _deployed_objects(
     surveyed: Survey, charts: Charts, diagnostics: list[Diagnostic]
 ) -> Iterator[tuple[ObjectInFile, Repository]]:
     """List the objects that the overlays build, and then those in files that no overlay reads."""
@@ -86,8 +86,10 @@ def _sources(
             continue
         for document in documents:
             for manifest in objects_in(document.data):
-                alone = document if manifest is document.data else document._replace(data=manifest)
-                yield ObjectInFile(manifest, file, alone), repository
+                single_object = (
+                    document if manifest is document.data else document._replace(data=manifest)
+                )
+                yield ObjectInFile(manifest, file, single_object), repository
 
 
 def unbuildable(error: ChartgenError) -> ChartgenError:

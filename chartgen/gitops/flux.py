@@ -36,21 +36,27 @@ def flux_kustomizations(repository: Repository) -> list[tuple[Path, ObjectInFile
     return with_folders
 
 
-def read_helm_release(source: ObjectInFile, repository: Repository) -> Release:
-    kustomization = _applying_kustomization(source.file, repository)
+def read_helm_release(helm_release: ObjectInFile, repository: Repository) -> Release:
+    kustomization = _applying_kustomization(helm_release.file, repository)
     variables = _variables(kustomization, repository) if kustomization else None
-    manifest = filled_in(source.manifest, variables)
-    place = source.document.place
+    manifest = filled_in(helm_release.manifest, variables)
+    place = helm_release.document.place
     spec = as_values(manifest.get("spec"), "spec", place)
     namespace = str(dig(kustomization and kustomization.manifest, "spec", "targetNamespace") or "")
-    namespace = namespace or namespace_of(manifest) or _namespace_around(source.file, repository)
-    target = spec.get("targetNamespace")
-    name = str(spec.get("releaseName") or "-".join(filter(None, (target, name_of(manifest)))))
+    namespace = (
+        namespace or namespace_of(manifest) or _inherited_namespace(helm_release.file, repository)
+    )
+    target_namespace = spec.get("targetNamespace")
+    name = str(
+        spec.get("releaseName") or "-".join(filter(None, (target_namespace, name_of(manifest))))
+    )
     if len(name) > _LONGEST_NAME:
         name = f"{name[:40]}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
-    release = Release(source, name, str(target or namespace or "default"), variables=variables)
+    release = Release(
+        helm_release, name, str(target_namespace or namespace or "default"), variables=variables
+    )
     release.own = Values(
-        as_values(spec.get("values"), "spec.values", place), source.file, ("spec", "values")
+        as_values(spec.get("values"), "spec.values", place), helm_release.file, ("spec", "values")
     )
     release.post_renderers = maps_under(spec, "postRenderers", place)
     actions = (spec.get("install"), spec.get("upgrade"))
@@ -83,8 +89,8 @@ def _variables(kustomization: ObjectInFile, repository: Repository) -> dict[str,
     variables: Map = {}
     for reference in find_all(post_build, "substituteFrom"):
         kind, name = str(dig(reference, "kind")), dig(reference, "name")
-        if holder := repository.nearest(kind, name, "", kustomization.file):
-            variables |= _entries(holder.manifest)
+        if data_object := repository.nearest(kind, name, "", kustomization.file):
+            variables |= _entries(data_object.manifest)
     inline = dig(post_build, "substitute")
     if isinstance(inline, dict):
         variables |= inline
@@ -118,7 +124,7 @@ def _kustomizations_above(file: Path, repository: Repository) -> list[tuple[Path
     return kustomizations
 
 
-def _namespace_around(file: Path, repository: Repository) -> str:
+def _inherited_namespace(file: Path, repository: Repository) -> str:
     """Return the namespace that the kustomizations above a file set. The outermost wins."""
     for _, settings in reversed(_kustomizations_above(file, repository)):
         if namespace := settings.get("namespace"):
@@ -132,23 +138,23 @@ def _add_values_from(
     """Add one entry of valuesFrom to a release, or note that it cannot be read."""
     kind, name = str(reference.get("kind")), str(reference.get("name"))
     key, file = str(reference.get("valuesKey") or "values.yaml"), release.source.file
-    holder = repository.nearest(kind, name, namespace, file)
+    data_object = repository.nearest(kind, name, namespace, file)
     origin: Path | None
-    if holder:
-        origin, text = holder.file, _entries(holder.manifest).get(key)
+    if data_object:
+        origin, text = data_object.file, _entries(data_object.manifest).get(key)
     else:
         origin = _generated_from(kind, name, key, file, repository)
         text = repository.text(origin) if origin else None
-    what = f"the key {key} of {kind}/{name}"
+    description = f"the key {key} of {kind}/{name}"
     if text is None:
-        if holder or not reference.get("optional"):
-            release.unread.append(what)
+        if data_object or not reference.get("optional"):
+            release.unread.append(description)
     elif path := reference.get("targetPath"):
         release.parameters.append((None, *_as_parameter(path, str(text), reference)))
     else:
-        data = as_values(str(text), what, release.place)
+        data = as_values(str(text), description, release.place)
         if "sops" in data:
-            release.unread.append(what)
+            release.unread.append(description)
         else:
             release.below.append(Values(filled_in(data, release.variables), origin))
 
@@ -168,8 +174,12 @@ def _generated_from(
     """Find the file that a kustomization makes into this key of a ConfigMap or a Secret."""
     generator = "configMapGenerator" if kind == "ConfigMap" else "secretGenerator"
     for folder, settings in _kustomizations_above(file, repository):
-        named = (each for each in find_all(settings, generator) if dig(each, "name") == name)
-        for entry in map(str, find_all(list(named), "files")):
+        generators = (
+            generated
+            for generated in find_all(settings, generator)
+            if dig(generated, "name") == name
+        )
+        for entry in map(str, find_all(list(generators), "files")):
             stated_key, _, path = entry.rpartition("=")
             if (stated_key or Path(path).name) == key:
                 return repository.within(folder, path)
@@ -181,8 +191,8 @@ def _find_chart(release: Release, spec: Map, namespace: str, repository: Reposit
 
     def spec_of(reference: object) -> Map:
         kind, name = str(dig(reference, "kind")), dig(reference, "name")
-        where = str(dig(reference, "namespace") or namespace)
-        chart_source = repository.nearest(kind, name, where, release.source.file)
+        source_namespace = str(dig(reference, "namespace") or namespace)
+        chart_source = repository.nearest(kind, name, source_namespace, release.source.file)
         release.no_chart = f"{kind}/{name} is not in the repository"
         if not chart_source:
             return {}
@@ -202,7 +212,7 @@ def _find_chart(release: Release, spec: Map, namespace: str, repository: Reposit
             insecure = bool(helm_repository.get("insecure"))
             release.chart = Published.at(url, str(chart["chart"]), version, is_plain_http=insecure)
             release.chart_files = [
-                str(each).removeprefix("./") for each in find_all(chart, "valuesFiles")
+                str(file).removeprefix("./") for file in find_all(chart, "valuesFiles")
             ]
     else:
         _find_in_git(release, chart, repository)
@@ -222,7 +232,7 @@ def _in_registry(spec: Map) -> Published:
 def _find_in_git(release: Release, chart: Map, repository: Repository) -> None:
     """Set a release's chart to a folder of this repository, and read its valuesFiles."""
     folder = repository.within(repository.root, chart["chart"])
-    release.no_chart = f"{chart['chart']} is no chart in this repository"
+    release.no_chart = f"{chart['chart']} is not a chart in this repository"
     if folder and (folder / "Chart.yaml").is_file():
         release.chart = folder
         for name in reversed(find_all(chart, "valuesFiles")):

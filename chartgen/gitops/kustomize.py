@@ -16,7 +16,7 @@ from chartgen.gitops.repository import Repository
 from chartgen.kube.manifests import all_objects
 from chartgen.tree.paths import Map, find_all
 
-_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+_KUSTOMIZATION_FILES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _INCLUDES = ("resources", "bases", "components")
 _PATCH_FILES = (
     "patches.path",
@@ -37,7 +37,7 @@ _OTHER_FILES = (
     "secretGenerator.env",
 )
 # Only a kustomization with one of these keys can change the pods of its resources.
-_CHANGING_PODS = (
+_KEYS_THAT_CHANGE_PODS = (
     "patches",
     "patchesJson6902",
     "patchesStrategicMerge",
@@ -45,8 +45,9 @@ _CHANGING_PODS = (
     "images",
     *_PLUGINS,
 )
-_FETCHING = re.compile(r"(?m)^[^#\n]*(path|files|envs)\W[^#]{0,200}?://|HelmChartInfl")
-_REMOTE = re.compile(r"://|^git@|^git::|^[-\w]+(\.[-\w]+)+/[^/]+/")
+_MAY_FETCH = re.compile(r"(?m)^[^#\n]*(path|files|envs)\W[^#]{0,200}?://|HelmChartInfl")
+_URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
+_REMOTE_ADDRESS = re.compile(r"://|^git@|^git::|^[-\w]+(\.[-\w]+)+/[^/]+/")
 
 
 class Closure(NamedTuple):
@@ -60,13 +61,13 @@ class Closure(NamedTuple):
 
 
 def kustomization_in(folder: Path) -> Path | None:
-    return next((folder / name for name in _NAMES if (folder / name).is_file()), None)
+    return next((folder / name for name in _KUSTOMIZATION_FILES if (folder / name).is_file()), None)
 
 
 def settings_of(repository: Repository, file: Path) -> Map:
     """Return the content of a kustomization file."""
     documents = repository.documents(file)
-    return next((each.data for each in documents if isinstance(each.data, dict)), {})
+    return next((document.data for document in documents if isinstance(document.data, dict)), {})
 
 
 def resources_in(folder: Path, repository: Repository) -> list[str]:
@@ -76,8 +77,8 @@ def resources_in(folder: Path, repository: Repository) -> list[str]:
     """
     resources = []
     for file in repository.files_in(folder):
-        above = (each for each in reversed(file.parents) if each.is_relative_to(folder))
-        resource = next(filter(kustomization_in, above), file)
+        parents = (parent for parent in reversed(file.parents) if parent.is_relative_to(folder))
+        resource = next(filter(kustomization_in, parents), file)
         if resource.is_dir() or file.suffix in (".yaml", ".yml"):
             resources.append(os.path.relpath(resource, folder))
     return list(dict.fromkeys(resources))
@@ -131,7 +132,9 @@ class Kustomizations:
                         os.path.relpath(folder / name, Path(scratch).resolve())
                         for name in settings[key]
                     ]
-            Path(scratch, _NAMES[0]).write_text(dump(settings | relative_includes), "utf-8")
+            Path(scratch, _KUSTOMIZATION_FILES[0]).write_text(
+                dump(settings | relative_includes), "utf-8"
+            )
             return _build(Path(scratch), place)
 
     def build_edited(
@@ -176,7 +179,7 @@ class Kustomizations:
             )
             closure.problems.append(ChartgenError("not-built", place, reason=reason))
         closure.files[file] = None
-        if any(map(settings.get, _CHANGING_PODS)):
+        if any(map(settings.get, _KEYS_THAT_CHANGE_PODS)):
             closure.changing.append(file)
 
     def _follow_inner(self, file: Path, closure: Closure) -> None:
@@ -189,7 +192,7 @@ class Kustomizations:
 
     def _refuse(self, name: str, place: Place, closure: Closure) -> None:
         """Record a problem for a path outside the repository, unless it may be fetched."""
-        if not _REMOTE.search(name):
+        if not _REMOTE_ADDRESS.search(name):
             reason = f"it names {name}, which is not in the repository."
             closure.problems.append(ChartgenError("not-built", place, reason=reason))
         elif not self._may_pull:
@@ -200,7 +203,7 @@ class Kustomizations:
         """Say whether a built-in plugin's settings may name a file on another host."""
         texts = [str(settings.get(key)) for key in _PLUGINS]
         texts += (self._repository.text(file) for file in closure.files if file.is_file())
-        return any(_FETCHING.search(text) for text in texts)
+        return any(_MAY_FETCH.search(text) for text in texts)
 
 
 def post_rendered(objects: Sequence[Map], renderers: Sequence[Map], place: Place) -> list[Map]:
@@ -213,7 +216,7 @@ def post_rendered(objects: Sequence[Map], renderers: Sequence[Map], place: Place
         settings = {"patches": patches, "images": find_all(renderer, "kustomize.images")}
         with tempfile.TemporaryDirectory(prefix="chartgen-") as scratch:
             Path(scratch, "helm.yaml").write_text(dump_all(result), "utf-8")
-            Path(scratch, _NAMES[0]).write_text(
+            Path(scratch, _KUSTOMIZATION_FILES[0]).write_text(
                 dump({"resources": ["helm.yaml"], **settings}), "utf-8"
             )
             result = _build(Path(scratch), place, "post-renderer-fails")
@@ -224,7 +227,8 @@ def _references(settings: Map) -> Iterator[tuple[str, str]]:
     """List the paths that a kustomization names, each with its key. Inline YAML is no path."""
     for key in (*_INCLUDES, *_PATCH_FILES, *_PLUGINS, *_OTHER_FILES):
         for entry in find_all(settings, key):
-            if isinstance(entry, str) and "\n" not in entry and not entry.startswith("{"):
+            is_path = isinstance(entry, str) and "\n" not in entry and not entry.startswith("{")
+            if is_path:
                 yield key, entry.split("=", 1)[-1] if key.endswith(".files") else entry
 
 
@@ -236,7 +240,7 @@ def _build(folder: Path, place: Place, code: str = "not-built") -> list[Map]:
     try:
         output = run(command, if_missing="Install kustomize, or kubectl, which has it.")
     except ProgramError as error:
-        message = re.sub(r"(?<=://)[^/\s]*@", "", error.output)
+        message = _URL_CREDENTIALS.sub("", error.output)
         reason = f"kustomize says:\n{textwrap.indent(message, '    ')}"
         raise ChartgenError(code, place, reason=reason) from None
     return all_objects(load_documents(output.decode(errors="replace"), place.file or ""))

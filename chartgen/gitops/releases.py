@@ -18,7 +18,7 @@ from chartgen.settings.set_flag import apply_set
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import KeyPath, Map, clone, dig
 
-_UNFILLED = re.compile(r"\$\{[^}]*\}|\{\{.*?\}\}")
+_UNFILLED_VARIABLE = re.compile(r"\$\{[^}]*\}|\{\{.*?\}\}")
 
 
 class Values(NamedTuple):
@@ -59,8 +59,8 @@ class Release:
 
     def __post_init__(self) -> None:
         """Refuse a name that Helm would refuse. An unfilled variable counts as a valid word."""
-        self.name = _UNFILLED.sub("any", self.name)
-        self.namespace = _UNFILLED.sub("any", self.namespace)
+        self.name = _UNFILLED_VARIABLE.sub("any", self.name)
+        self.namespace = _UNFILLED_VARIABLE.sub("any", self.namespace)
         if not re.fullmatch(SUBDOMAIN, self.name):
             if name_of(self.source.manifest):
                 problem = "the release's name must be lower-case letters, digits, hyphens and dots"

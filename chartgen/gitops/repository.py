@@ -27,8 +27,6 @@ from chartgen.tree.paths import Map
 
 
 class ObjectInFile(NamedTuple):
-    """An object, with its file and its document."""
-
     manifest: Map
     file: Path
     document: Document
@@ -78,10 +76,12 @@ class Repository:
             return entry.name[0] == "." or is_template or is_excluded(path) or self._ignores(path)
 
         as_named = Path(self.name_of(folder))  # So that an error names the folder as the user did.
-        found = (folder / file.relative_to(as_named) for file in files_below(as_named, is_skipped))
-        files = [each for each in found if may_hold_manifests(each) or is_kustomization(each)]
+        all_files = (
+            folder / file.relative_to(as_named) for file in files_below(as_named, is_skipped)
+        )
+        files = [file for file in all_files if may_hold_manifests(file) or is_kustomization(file)]
         if len(files) > MAX_FILES:
-            remedy = "Give a part of it, or leave some out with --exclude."
+            remedy = "Give a subfolder, or leave files out with --exclude."
             place = Place(self.name_of(folder))
             raise ChartgenError(
                 "limit-exceeded", place, limit=f"{MAX_FILES:,} files", remedy=remedy
@@ -103,9 +103,9 @@ class Repository:
                 self._documents[file] = load_documents(self.text(file), self.name_of(file))
             except ChartgenError as error:
                 self._documents[file] = error
-        if isinstance(found := self._documents[file], ChartgenError):
-            raise found
-        return found
+        if isinstance(cached := self._documents[file], ChartgenError):
+            raise cached
+        return cached
 
     def objects(self, kind: str) -> list[ObjectInFile]:
         """List the objects of a kind in the whole repository. Broken files are passed over."""
@@ -117,27 +117,31 @@ class Repository:
         Overlays repeat names, so this takes the object whose file shares the longest path with
         `file`.
         """
-        named = [
-            each
-            for each in self._by_name.get((kind, str(name)), ())
-            if not namespace or namespace_of(each.manifest) in ("", namespace)
+        candidates = [
+            candidate
+            for candidate in self._by_name.get((kind, str(name)), ())
+            if not namespace or namespace_of(candidate.manifest) in ("", namespace)
         ]
-        return max(named, key=lambda each: len(os.path.commonpath([each.file, file])), default=None)
+        return max(
+            candidates,
+            key=lambda candidate: len(os.path.commonpath([candidate.file, file])),
+            default=None,
+        )
 
     @cached_property
     def _by_name(self) -> dict[tuple[str, str], list[ObjectInFile]]:
         index: dict[tuple[str, str], list[ObjectInFile]] = {}
         for kind, objects in self._by_kind.items():
-            for each in objects:
-                index.setdefault((kind, name_of(each.manifest)), []).append(each)
+            for located in objects:
+                index.setdefault((kind, name_of(located.manifest)), []).append(located)
         return index
 
     @cached_property
     def _by_kind(self) -> dict[str, list[ObjectInFile]]:
         index: dict[str, list[ObjectInFile]] = {}
         for file in self.files_in(self.root):
-            for each in self._objects_of(file):
-                index.setdefault(str(each.manifest.get("kind")), []).append(each)
+            for located in self._objects_of(file):
+                index.setdefault(str(located.manifest.get("kind")), []).append(located)
         return index
 
     def _objects_of(self, file: Path) -> Iterator[ObjectInFile]:
@@ -159,14 +163,14 @@ class Repository:
             if folder not in self._ignored:
                 file = folder / ".gitignore"
                 lines = read_text(file).splitlines() if file.is_file() else []
-                self._ignored[folder] = GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
+                self._ignored[folder] = GitIgnoreSpec.from_lines(filter(_is_valid_pattern, lines))
             verdict = self._ignored[folder].check_file(f"{path.relative_to(folder)}{end}").include
             if verdict is not None:
                 return verdict
         return False
 
 
-def _is_pattern(line: str) -> bool:
+def _is_valid_pattern(line: str) -> bool:
     """Say whether pathspec accepts a line of .gitignore. git skips the same invalid lines."""
     return not re.fullmatch(r"!\s*|.*\\", line.rstrip("\n"))
 

@@ -1,4 +1,4 @@
-"""Sort the files that a command is given: manifests, kustomizations, and all the other YAML."""
+"""Find the manifests, kustomize overlays and Helm charts in the paths that a command is given."""
 
 import os
 import re
@@ -56,7 +56,7 @@ class Overlay(NamedTuple):
 
 @dataclass
 class Survey:
-    """The files that a command is given, sorted by what they hold."""
+    """The files that a command is given, grouped by what they hold."""
 
     manifests: dict[Path, tuple[Repository, list[Document]]] = field(default_factory=dict)
     overlays: list[Overlay] = field(default_factory=list)
@@ -73,7 +73,7 @@ class Survey:
 def survey(
     sources: Sequence[Path], is_excluded: PathTest, *, may_pull: bool, with_flux: bool = True
 ) -> Survey:
-    """Sort the files at these paths by what they hold.
+    """Classify the files at these paths by what they hold.
 
     A file that the user named must hold manifests, and is never left out.
 
@@ -131,8 +131,8 @@ def _is_component(overlay: Overlay) -> bool:
 
 def _belongs_to_a_chart(file: Path, charts: Sequence[Path]) -> bool:
     """Say whether a file is part of a chart, and so is checked with that chart."""
-    inside = (file.relative_to(each) for each in charts if file.is_relative_to(each))
-    return any(_CHART_FILE.match(each.as_posix()) for each in inside)
+    paths_in_charts = (file.relative_to(path) for path in charts if file.is_relative_to(path))
+    return any(_CHART_FILE.match(path.as_posix()) for path in paths_in_charts)
 
 
 def _read(file: Path, repository: Repository, result: Survey, *, is_named: bool) -> None:
@@ -155,7 +155,8 @@ def _manifest_documents(file: Path, repository: Repository, *, is_named: bool) -
     except ChartgenError:
         # Such as an Ansible template.
         is_template = "templates" in file.parts[-3:] and "{{" in text
-        if is_named or (all(key.search(text) for key in _MANIFEST_KEYS) and not is_template):
+        has_manifest_keys = all(key.search(text) for key in _MANIFEST_KEYS)
+        if is_named or (has_manifest_keys and not is_template):
             raise
         return []
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from chartgen.files.yaml.scalars import resolve
 
-_UNESCAPED = re.compile(r"(?<!\$)\$\{(\w+)")
+_UNESCAPED_VARIABLE = re.compile(r"(?<!\$)\$\{(\w+)")
 _VARIABLE = re.compile(r"\$(\$?)\{([A-Za-z_]\w*)(?::?[-=]([^}]*))?\}")
 
 
@@ -63,20 +63,20 @@ def with_variables_back(new: Any, raw: Any, variables: Mapping[str, str] | None)
     return new
 
 
-def with_others_escaped(tree: Any, own_text: str) -> Any:
-    """Escape each ${NAME} that the user's manifest, `own_text`, does not already have.
+def with_others_escaped(tree: Any, manifest_text: str) -> Any:
+    """Escape each ${NAME} that the user's manifest, `manifest_text`, does not already have.
 
     Such a name comes from the chart, so Flux must not substitute it.
     """
     if isinstance(tree, dict):
-        return {key: with_others_escaped(value, own_text) for key, value in tree.items()}
+        return {key: with_others_escaped(value, manifest_text) for key, value in tree.items()}
     if isinstance(tree, list):
-        return [with_others_escaped(each, own_text) for each in tree]
+        return [with_others_escaped(each, manifest_text) for each in tree]
     if not isinstance(tree, str):
         return tree
-    own_names = _UNESCAPED.findall(own_text)
+    manifest_names = _UNESCAPED_VARIABLE.findall(manifest_text)
 
     def escaped(match: re.Match[str]) -> str:
-        return match[0] if match[1] in own_names else f"${match[0]}"
+        return match[0] if match[1] in manifest_names else f"${match[0]}"
 
-    return _UNESCAPED.sub(escaped, tree)
+    return _UNESCAPED_VARIABLE.sub(escaped, tree)

@@ -1,6 +1,6 @@
-"""Judge every workload against every host: a node, a node group or a node pool.
+"""Work out on which nodes, node groups and node pools the pods of each workload can run.
 
-A `pool` here is one pod template of a workload, and not a node pool.
+In the code, each of those is a `host`, and a `pool` is one pod template of a workload.
 """
 
 from collections import ChainMap
@@ -101,8 +101,8 @@ def _judges(
             demands.append(demand_of(run, workload, pool, workloads, autoscalers))
     judges = []
     for demand in demands:
-        visible = ChainMap(claims.get(demand.namespace, {}), claims.get("", {}))
-        judges.append(Judge(demand, fleet, Claims(demand, visible, fleet), run))
+        visible_claims = ChainMap(claims.get(demand.namespace, {}), claims.get("", {}))
+        judges.append(Judge(demand, fleet, Claims(demand, visible_claims, fleet), run))
     return judges
 
 

@@ -1,7 +1,7 @@
-"""Render a chart's cases in batches, for as long as the results agree with plain runs of Helm.
+"""Speed up snapshots by rendering many sets of values in one `helm template`: a batch.
 
-A batch is one run of Helm, in which a driver template loops over many cases. A plain run is an
-ordinary `helm template` of one case.
+A driver template loops over the cases. Batches are used for as long as they agree with plain runs,
+which render one case each.
 """
 
 import json
@@ -205,9 +205,9 @@ class BatchRenderer:
         chart, config = self._source.chart, self._config
         paths = [(*config.key_path, ""), *_alias_paths(config)]
         dependencies = chart_metadata(chart).get("dependencies") or ()
-        subcharts = [dig(each, "alias") or dig(each, "name") for each in dependencies]
-        subcharts += (each.name for each in chart.glob("charts/*"))
-        conditions = " ".join(str(dig(each, "condition")) for each in dependencies)
+        subcharts = [dig(subchart, "alias") or dig(subchart, "name") for subchart in dependencies]
+        subcharts += (subchart.name for subchart in chart.glob("charts/*"))
+        conditions = " ".join(str(dig(subchart, "condition")) for subchart in dependencies)
         for path in paths:
             if path[0] in ("global", "tags", *subcharts) or ".".join(path) in conditions:
                 return True

@@ -36,9 +36,9 @@ class CaseSecrets:
         made_up: set[str] = set()
         if group_of(case_id) == OPTIONS:
             made_up = {str(leaf) for _, leaf in leaves(values)} - self._real_values
-        new = {id(each): each for each in objects if id(each) not in self._seen}
-        if new:
+        unseen = {id(sourced): sourced for sourced in objects if id(sourced) not in self._seen}
+        if unseen:
             self.texts.add_secrets(all_objects(objects), made_up)
-            self.texts.add_credentials(all_objects(new.values()), made_up)
+            self.texts.add_credentials(all_objects(unseen.values()), made_up)
         if not made_up:
-            self._seen |= new
+            self._seen |= unseen

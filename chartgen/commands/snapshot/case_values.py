@@ -22,12 +22,12 @@ def values_text(suite: Suite, name: str) -> str:
     if not suite.is_chart:
         return dump(trial.values)
     helm = suite.helm.for_chart(suite.path).for_cluster(trial.kube_version, trial.api_versions)
-    words = ["helm", "template", RELEASE, str(suite.path), "--namespace", NAMESPACE]
-    words += ["--kube-version", helm.kube_version or KUBE_VERSION]
-    words += [f"--api-versions={api}" for api in helm.api_versions]
+    arguments = ["helm", "template", RELEASE, str(suite.path), "--namespace", NAMESPACE]
+    arguments += ["--kube-version", helm.kube_version or KUBE_VERSION]
+    arguments += [f"--api-versions={api}" for api in helm.api_versions]
     if trial.is_upgrade:
-        words.append("--is-upgrade")
+        arguments.append("--is-upgrade")
     for file in (*suite.values_files, "-"):
-        words += ["-f", str(file)]
-    command = "".join(f"# {line}\n" for line in shlex.join(words).splitlines())
+        arguments += ["-f", str(file)]
+    command = "".join(f"# {line}\n" for line in shlex.join(arguments).splitlines())
     return command + dump(trial.values)

@@ -1,4 +1,4 @@
-"""Check what must hold in every case, so that a snapshot does not record a bug.
+"""Check rendered pods for duplicates and new privileges, so that no snapshot records a bug.
 
 A pool is one of a workload's pod templates.
 """
@@ -19,42 +19,45 @@ _HOST_FLAGS = ("hostPID", "hostIPC", "hostNetwork")
 
 
 def structural_faults(
-    objects: Sequence[Map], off: Sequence[Map], kinds: Sequence[Map], profiles: Mapping[str, Map]
+    objects: Sequence[Map],
+    baseline: Sequence[Map],
+    kinds: Sequence[Map],
+    profiles: Mapping[str, Map],
 ) -> list[str]:
     """List what is invalid or risky in one case's objects.
 
-    `off` holds the same case's objects with GPU access off. A risk that is there too comes from the
-    chart itself, and is not reported.
+    `baseline` holds the same case's objects with GPU access off. A risk that is there too comes
+    from the chart itself, and is not reported.
     """
-    named = (each for each in objects if dig(each, "metadata", "name"))
-    repeats = _repeated((group_of(each), *identity(each)) for each in named)
+    named = (manifest for manifest in objects if dig(manifest, "metadata", "name"))
+    repeats = _repeated((group_of(manifest), *identity(manifest)) for manifest in named)
     faults = [f"{kind}/{name} appears twice" for _, kind, name, _ in repeats]
-    by_id = {object_id(each): each for each in objects}
+    by_id = {object_id(manifest): manifest for manifest in objects}
 
     def risks(pool: Pool) -> list[str]:
-        return [*_risks(pool), *_exposures(pool, profiles, by_id)]
+        return [*_risks(pool), *_host_only_variables(pool, profiles, by_id)]
 
     chart_risks: set[str] = set()
-    for manifest in off:
+    for manifest in baseline:
         for pool in pools_of(manifest, kinds):
             chart_risks.update(risks(pool))
-    off_selectors = {identity(manifest): dig(manifest, "spec", "selector") for manifest in off}
+    off_selectors = {identity(manifest): dig(manifest, "spec", "selector") for manifest in baseline}
     for manifest in objects:
-        found: list[str] = []
+        object_faults: list[str] = []
         for pool in pools_of(manifest, kinds):
-            found += _invalid(manifest, pool)
-            found += [risk for risk in risks(pool) if risk not in chart_risks]
+            object_faults += _pod_faults(manifest, pool)
+            object_faults += [risk for risk in risks(pool) if risk not in chart_risks]
         selector = dig(manifest, "spec", "selector")
         off_selector = off_selectors.get(identity(manifest), selector)
         if manifest.get("kind") != "Service" and off_selector != selector:
-            found.append("its selector changes with GPU access")
-        faults += [f"{object_id(manifest)}: {fault}" for fault in found]
+            object_faults.append("its selector changes with GPU access")
+        faults += [f"{object_id(manifest)}: {fault}" for fault in object_faults]
     return faults
 
 
-def _invalid(manifest: Map, pool: Pool) -> Iterator[str]:
+def _pod_faults(manifest: Map, pool: Pool) -> Iterator[str]:
     """List a pod's duplicate volumes, variables and mounts, and its mounts without a volume."""
-    volumes = _field(pool.spec, "volumes", "name")
+    volumes = _field_of_entries(pool.spec, "volumes", "name")
     claims = _entries(manifest.get("spec"), "volumeClaimTemplates")
     known = set(volumes) | {dig(claim, "metadata", "name") for claim in claims}
     # An operator may add volumes to a custom resource's pods, so check only built-in kinds.
@@ -62,11 +65,11 @@ def _invalid(manifest: Map, pool: Pool) -> Iterator[str]:
     for volume in _repeated(volumes):
         yield f"the volume {volume} appears twice"
     for name, container in pool.containers().items():
-        for variable in _repeated(_field(container, "env", "name")):
+        for variable in _repeated(_field_of_entries(container, "env", "name")):
             yield f"container {name} has a duplicate variable {variable}"
-        for path in _repeated(_field(container, "volumeMounts", "mountPath")):
+        for path in _repeated(_field_of_entries(container, "volumeMounts", "mountPath")):
             yield f"container {name} has a duplicate mount at {path}"
-        for volume in _field(container, "volumeMounts", "name"):
+        for volume in _field_of_entries(container, "volumeMounts", "name"):
             if lists_all_volumes and volume not in known:
                 yield f"container {name} mounts {volume}, but the pod has no such volume"
 
@@ -76,9 +79,9 @@ def _risks(pool: Pool) -> Iterator[str]:
     containers = pool.containers()
     mounted: set[str] = set()
     for container in containers.values():
-        mounted.update(_field(container, "volumeMounts", "name"))
-        mounted.update(_field(container, "volumeDevices", "name"))
-    for volume in _field(pool.spec, "volumes", "name"):
+        mounted.update(_field_of_entries(container, "volumeMounts", "name"))
+        mounted.update(_field_of_entries(container, "volumeDevices", "name"))
+    for volume in _field_of_entries(pool.spec, "volumes", "name"):
         if volume not in mounted:
             yield f"nothing mounts the volume {volume}"
     for flag in _HOST_FLAGS:
@@ -93,19 +96,19 @@ def _risks(pool: Pool) -> Iterator[str]:
             yield f"container {name} gains the capabilities {added}"
 
 
-def _exposures(
+def _host_only_variables(
     pool: Pool, profiles: Mapping[str, Map], objects: Mapping[str, Map]
 ) -> Iterator[str]:
     """List the variables meant only for `access: host`, in containers with a GPU limit or claim."""
     containers = pool.containers()
-    parts = [(pool.spec, SHAPES["pod"])]
-    parts += [(container, SHAPES["container"]) for container in containers.values()]
-    if any(any(shape_problems(part, shape)) for part, shape in parts):
+    specs = [(pool.spec, SHAPES["pod"])]
+    specs += [(container, SHAPES["container"]) for container in containers.values()]
+    if any(any(shape_problems(spec, shape)) for spec, shape in specs):
         return  # A malformed pod cannot be read, and may be one that chartgen never edits.
     for held in held_devices(pool, profiles, claimed_classes(pool, objects)):
         names = [held.container] if held.container else list(containers)
         for name in names:
-            for variable in _field(containers[name], "env", "name"):
+            for variable in _field_of_entries(containers[name], "env", "name"):
                 if variable in (profiles[held.vendor].get("hostAccessOnly") or ()):
                     yield f"container {name} has {variable} beside a counted GPU"
 
@@ -117,7 +120,7 @@ def _entries(holder: Any, key: str) -> list[Map]:
     return [entry for entry in entries if isinstance(entry, dict)]
 
 
-def _field(holder: Map, key: str, field: str) -> list[str]:
+def _field_of_entries(holder: Map, key: str, field: str) -> list[str]:
     """Return one field of each entry in the list at `key`."""
     return [str(entry.get(field)) for entry in _entries(holder, key)]
 

@@ -18,6 +18,7 @@ _KEY_RANKS = {
     key: rank for rank, key in enumerate(("apiVersion", "kind", "metadata", "name", "key"))
 }
 _CHART_LABELS = ("helm.sh/chart", "chart")
+_KIND_AND_PATH = re.compile(r"([A-Z*][^/.:]*(?:/[^:]*)?):(.*)", re.DOTALL)
 _CHART_VERSION = re.compile(r"-v?\d+\.\d+\.\d+\S*\Z")
 
 
@@ -28,7 +29,7 @@ class Masks:
         self.unused = dict.fromkeys(patterns)
         self._rules = []
         for pattern in patterns:
-            scope = re.match(r"([A-Z*][^/.:]*(?:/[^:]*)?):(.*)", pattern, re.DOTALL)
+            scope = _KIND_AND_PATH.match(pattern)
             subject, path = (scope[1], scope[2]) if scope else ("*", pattern)
             if "/" not in subject:
                 subject += "/*"
@@ -48,14 +49,14 @@ def normalise(
 
     `with_digests` adds a digest to each masked Secret value, so that a change to it is noticed.
     """
-    manifests = [_tidy(each) for each in all_objects(objects)]
+    manifests = [_tidy(manifest) for manifest in all_objects(objects)]
     for manifest in manifests:
         for annotations, key in secrets.annotations_in(manifest):
             annotations[key] = MASK
         if str(manifest.get("kind")).lower() == "secret":
             _hide_secret(manifest, with_digests=with_digests)
         masks.apply(manifest)
-    return [canonical(secrets.hide(each, MASK)) for each in manifests]
+    return [canonical(secrets.hide(manifest, MASK)) for manifest in manifests]
 
 
 def in_reading_order(tree: Any) -> Any:
@@ -70,7 +71,7 @@ def in_reading_order(tree: Any) -> Any:
 
 def sort_objects(objects: Iterable[str]) -> tuple[str, ...]:
     """Sort objects that are written as canonical JSON."""
-    return tuple(sorted(objects, key=lambda each: (identity_in(each), each)))
+    return tuple(sorted(objects, key=lambda text: (identity_in(text), text)))
 
 
 @lru_cache(maxsize=4096)
@@ -130,7 +131,7 @@ def _mask_matching(tree: Any, spellings: set[str], pattern: re.Pattern[str]) -> 
     """
     if not isinstance(tree, dict | list):
         return False
-    found = False
+    any_masked = False
     slots: Any = tree if isinstance(tree, dict) else range(len(tree))
     for slot in slots:
         steps = [f".{slot}"] if isinstance(slot, str) else [f"[{slot}]"]
@@ -138,7 +139,7 @@ def _mask_matching(tree: Any, spellings: set[str], pattern: re.Pattern[str]) -> 
             steps.append(f"[{name}]")
         paths = {(start + step).removeprefix(".") for start, step in product(spellings, steps)}
         if any(pattern.fullmatch(path) for path in paths):
-            tree[slot], found = MASK, True
+            tree[slot], any_masked = MASK, True
         else:
-            found |= _mask_matching(tree[slot], paths, pattern)
-    return found
+            any_masked |= _mask_matching(tree[slot], paths, pattern)
+    return any_masked

@@ -1,4 +1,4 @@
-"""Run a suite's cases, check them, and turn the results into a set of snapshots.
+"""Render a chart or a manifest with each case's values, check the objects, and make snapshots.
 
 A case is "measured" if it is also rendered on a copy of the chart that notes which branches run. A
 field is "volatile" if it differs between two renders of one case, and is then masked.
@@ -115,7 +115,7 @@ class Recorder:
 
     def _record(self) -> Recording:
         suite, matrix = self._suite, self._suite.matrix
-        snapshots = SnapshotSet(suite.name, matrix.defaults, matrix.own_axes)
+        snapshots = SnapshotSet(suite.name, matrix.defaults, matrix.chart_axes)
         secrets = self._secrets.texts
         if not matrix.cases:
             problem = "The matrix is empty: no case is left to run."
@@ -165,7 +165,7 @@ class Recorder:
         objects = [sourced]
         if self._volatile:
             objects = mask_volatile(objects, self._volatile)
-        with_digests = self._suite.has_only_own_values
+        with_digests = self._suite.uses_only_chart_values
         return normalise(objects, self._masks, self._secrets.texts, with_digests=with_digests)
 
     def _faults(self, case: Case, result: Result, baseline: Result) -> list[str]:
@@ -182,8 +182,8 @@ class Recorder:
             self._suite.kinds,
             self._suite.profile_data,
         )
-        # A fast network or a sharing method may need these privileges.
-        if re.search(r"'(fastNetwork|sharingMethod)'", str(case.values)):
+        may_need_privileges = re.search(r"'(fastNetwork|sharingMethod)'", str(case.values))
+        if may_need_privileges:
             faults = [fault for fault in faults if not re.search("capabilities|hostIPC", fault)]
         if case.is_off and self._as_written is None:
             faults += self._leaks(case, result)
@@ -213,11 +213,11 @@ class Recorder:
     def _render(self, cases: Sequence[Case]) -> dict[str, Result]:
         """Render the cases, in batches where that is possible, and collect their secrets."""
         results = self._render_measured([case for case in cases if self._is_measured(case)])
-        alone = [case for case in cases if case.id not in results]
+        unbatched = [case for case in cases if case.id not in results]
         if self._batches:
-            alone = [case for case in alone if group_of(case.id) in (CRDS, DETECTED)]
+            unbatched = [case for case in unbatched if group_of(case.id) in (CRDS, DETECTED)]
         map_cases = self._pool.map if self._suite.is_chart else map
-        results |= _by_id(alone, map_cases(self._render_one, alone))
+        results |= _by_id(unbatched, map_cases(self._render_one, unbatched))
         if self._batches:
             batched = [case for case in cases if case.id not in results]
             outputs = self._batches.render([case.values for case in batched], self._progress)
@@ -311,11 +311,11 @@ class Recorder:
                 faults[key] = self._faults(case, result, results.get(case.baseline, result))
             for fault in faults[key]:
                 problems.setdefault(self._secrets.texts.hide(fault, MASK), []).append(case.id)
-        on = [case for case in cases if group_of(case.id) not in OTHER_GROUPS]
-        if on and all(results[case.id].failed for case in on):
-            summary = self._summary(self._render_one(on[0]))
+        gpu_cases = [case for case in cases if group_of(case.id) not in OTHER_GROUPS]
+        if gpu_cases and all(results[case.id].failed for case in gpu_cases):
+            summary = self._summary(self._render_one(gpu_cases[0]))
             message = f"No case renders with GPU access on. {summary}"
-            problems[message] = [case.id for case in on]
+            problems[message] = [case.id for case in gpu_cases]
         return problems
 
     def _unknown_kinds(self, results: Iterable[Result]) -> list[Diagnostic]:
@@ -340,11 +340,12 @@ class Recorder:
         plain = self._suite.source.render_plain(case.values)
         if plain.error:
             return [f"Without chartgen's templates the chart fails. {self._summary(plain)}"]
-        ours, theirs = self._outcome(result).manifests(), self._outcome(plain).manifests()
-        if len(ours) != len(theirs):
-            return [f"GPU access leaks when off: {len(ours)} objects, not {len(theirs)}"]
+        with_chartgen = self._outcome(result).manifests()
+        original = self._outcome(plain).manifests()
+        if len(with_chartgen) != len(original):
+            return [f"GPU access leaks when off: {len(with_chartgen)} objects, not {len(original)}"]
         leaks = []
-        for one, other in zip(ours, theirs, strict=True):
+        for one, other in zip(with_chartgen, original, strict=True):
             for path in differing_paths(one, other):
                 leaks.append(f"{object_id(one)}: GPU access leaks when off, at {dotted(path)}")
         return leaks

@@ -40,6 +40,7 @@ from chartgen.settings.settings import UserValues, check_roots, resolve
 from chartgen.settings.validate import Layer
 from chartgen.tree.paths import Map, clone
 
+_DOCUMENT_START = re.compile(r"(?m)^(?=---\n# Source: )")
 # With these in Chart.yaml, a version bump changes no label, image tag or checksum.
 PINNED_VERSION = "0.0.0"
 PINNED_APP_VERSION = "999.0.0"  # High, so that templates take their newest branch.
@@ -63,7 +64,8 @@ def in_steady_order(objects: Sequence[Sourced]) -> list[Sourced]:
     The name is not part of the key, because it may be random.
     """
     return sorted(
-        objects, key=lambda each: (each.source, str(each.data.get("kind")), is_hook(each.data))
+        objects,
+        key=lambda sourced: (sourced.source, str(sourced.data.get("kind")), is_hook(sourced.data)),
     )
 
 
@@ -100,7 +102,7 @@ class ManifestSource:
         return Result([Sourced("", each) for each in objects])
 
     def render_plain(self, values: Map) -> Result:
-        return Result([Sourced("", each) for each in all_objects(self._documents)])
+        return Result([Sourced("", manifest) for manifest in all_objects(self._documents)])
 
 
 class ChartSource:
@@ -155,7 +157,11 @@ class ChartSource:
     def render_crds(self, values: Map) -> Result:
         """Render the objects in the `crds` folders, which Helm leaves out by default."""
         result = self._render(self.plain, Trial(values=values, with_crds=True))
-        crds = [each for each in result.objects if not re.search("(^|/)templates/", each.source)]
+        crds = [
+            sourced
+            for sourced in result.objects
+            if not re.search("(^|/)templates/", sourced.source)
+        ]
         return result._replace(objects=crds)
 
     @property
@@ -186,7 +192,7 @@ class ChartSource:
     def _parsed(self, text: str) -> Result:
         objects: list[Sourced] = []
         try:
-            for document in re.split(r"(?m)^(?=---\n# Source: )", text):
+            for document in _DOCUMENT_START.split(text):
                 objects += self._objects_in(document)
             return Result(in_steady_order(objects))
         except ChartgenError as error:

@@ -60,7 +60,7 @@ class SnapshotSet:
 
     source: str = ""
     defaults: dict[str, str | None] = field(default_factory=dict)  # As in a Matrix.
-    own_axes: list[str] = field(default_factory=list)
+    chart_axes: list[str] = field(default_factory=list)
     masked: list[Volatile] = field(default_factory=list)
     cases: dict[str, Outcome | None] = field(default_factory=dict)
     version: str = API_VERSION

@@ -156,8 +156,8 @@ class Suite:
         if not self.is_chart:
             return Applicable(tuple(platform_names()), (OFF,))
         has_crds = any(self.path.glob("**/crds/*")) or any(self.path.glob("charts/*.tgz"))
-        is_first = self.config.version == FIRST_API_VERSION
-        has_platforms = self.is_attached and not (is_first or self.config.is_minimal)
+        is_v1 = self.config.version == FIRST_API_VERSION
+        has_platforms = self.is_attached and not (is_v1 or self.config.is_minimal)
         applies = {CRDS: has_crds, FILES: bool(self._file_cases), DETECTED: has_platforms}
         groups = tuple(group for group in OTHER_GROUPS if applies.get(group, True))
         return Applicable(tuple(platform_names()) if has_platforms else (), groups)
@@ -190,22 +190,22 @@ class Suite:
 
     @cached_property
     def matrix(self) -> Matrix:
-        usable = self._applicable
+        applicable = self._applicable
         if self.is_attached or not self.is_chart:
-            matrix = self._gpu_matrix(usable)
+            matrix = self._gpu_matrix(applicable)
         else:
-            matrix = self._default_cases(usable)
+            matrix = self._default_cases(applicable)
         if not matrix.cases:
             return matrix
         cases = list(matrix.cases)
-        if FILES in usable.groups:
+        if FILES in applicable.groups:
             cases += self._file_cases
-        if OPTIONS in usable.groups and self.may_search:
+        if OPTIONS in applicable.groups and self.may_search:
             cases += [case_of(name, trial) for name, trial in self.found.cases.items()]
-        if DETECTED in usable.groups:
+        if DETECTED in applicable.groups:
             baselines = {case.id: case.baseline for case in matrix.cases}
             for case in detected_cases(self.config, baselines.get(DEFAULT_INSTALL, "")):
-                if case.id.partition("/")[2] in usable.platforms:
+                if case.id.partition("/")[2] in applicable.platforms:
                     cases.append(case)
         return matrix._replace(cases=cases)
 
@@ -230,7 +230,7 @@ class Suite:
         return {f"{FILES}/{ci_name(trial)}": trial.label for trial in ci_values(self.path)}
 
     @cached_property
-    def has_only_own_values(self) -> bool:
+    def uses_only_chart_values(self) -> bool:
         """Say whether a chart is rendered with no values files but its own, which git holds."""
         cases = self.config.snapshot.get("cases", ())
         entries = cases.values() if isinstance(cases, dict) else cases
@@ -242,22 +242,22 @@ class Suite:
     def _file_cases(self) -> list[Case]:
         return file_cases(self.path, self.config)
 
-    def _gpu_matrix(self, usable: Applicable) -> Matrix:
+    def _gpu_matrix(self, applicable: Applicable) -> Matrix:
         profiles = self._profiles
         vendors: list[Any] = list(profiles)
         placeable = [name for name in profiles if profiles[name].data.get("nodeLabels")]
         if len(placeable) > 1 and self._has_daemonset():
             vendors.append(placeable[:2])
-        return build_matrix(self.config, vendors, self._chart_values, self._place, usable)
+        return build_matrix(self.config, vendors, self._chart_values, self._place, applicable)
 
-    def _default_cases(self, usable: Applicable) -> Matrix:
+    def _default_cases(self, applicable: Applicable) -> Matrix:
         """List the cases of a chart that is not attached, and so has no GPU settings to vary."""
         for key in {"axes", "exclude"} & self.config.snapshot.keys():
             problem = f"snapshot.{key} is about the GPU settings, and this chart is not attached"
             remedy = "Give values that belong together as an entry of snapshot.cases."
             raise ChartgenError("invalid-config", self._place, problem=problem, remedy=remedy)
         cases = [Case(DEFAULT_INSTALL, {}, DEFAULT_INSTALL)]
-        if CRDS in usable.groups:
+        if CRDS in applicable.groups:
             cases.append(Case(f"{CRDS}/default", {}, ""))
         return Matrix(cases, {}, [])
 
@@ -267,8 +267,8 @@ class Suite:
 
     @cached_property
     def kinds(self) -> list[Map]:
-        own = dig(self.all_values, *self.config.key_path, "workloadKinds")
-        return [*without_nulls(own or []), *self.config.workload_kinds, *builtin_kinds()]
+        from_values = dig(self.all_values, *self.config.key_path, "workloadKinds")
+        return [*without_nulls(from_values or []), *self.config.workload_kinds, *builtin_kinds()]
 
     @cached_property
     def _chart_values(self) -> Map | None:
@@ -283,7 +283,7 @@ class Suite:
 
     @cached_property
     def values_files(self) -> list[str | Path]:
-        configured = (self.home / each for each in self.config.snapshot.get("values", ()))
+        configured = (self.home / file for file in self.config.snapshot.get("values", ()))
         return [*configured, *self._values_files]
 
     @cached_property
@@ -295,8 +295,8 @@ class Suite:
         available = self.config.available_profiles(self.home, self._vendors_dirs)
         # The chart's values override each profile, and may be all that is known of one.
         if self.is_chart:
-            own = dig(self.all_values, *self.config.key_path) or {}
-            block = merge([{name: each.data for name, each in available.items()}, own])
+            overrides = dig(self.all_values, *self.config.key_path) or {}
+            block = merge([{name: profile.data for name, profile in available.items()}, overrides])
             return {name: Profile(dig(block, name) or {}, "") for name in self.config.profiles}
         defaults_first = dict.fromkeys([*config_file.DEFAULT_PROFILES, *available])
         names = self.config.profiles if self.config.names_profiles else defaults_first

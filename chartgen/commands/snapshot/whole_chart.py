@@ -9,7 +9,7 @@ from chartgen.commands.snapshot.case_secrets import CaseSecrets
 from chartgen.commands.snapshot.cases.found_cases import reached_by, update_cases, without_secrets
 from chartgen.commands.snapshot.chart_findings import as_finding, find_bugs, findings_data
 from chartgen.commands.snapshot.renderers import ChartSource
-from chartgen.commands.snapshot.report.coverage_data import coverage_data, not_among
+from chartgen.commands.snapshot.report.coverage_data import coverage_data, unrecorded_branches
 from chartgen.commands.snapshot.results import Found, SnapshotSet
 from chartgen.commands.snapshot.suite import Suite
 from chartgen.diagnostics import ChartgenError
@@ -70,7 +70,7 @@ class WholeChart:
         snapshots.found = Found(cases, [branch.identity for branch in missed], not_rendered, helm)
         newly_missed = []
         if stored.found and not update:
-            newly_missed = not_among(missed, old.missed)
+            newly_missed = unrecorded_branches(missed, old.missed)
         data = coverage_data(chart.templates, chart.branches, missed, snapshots.found, newly_missed)
         return data | {
             "searchRanOut": self._hit_limit,

@@ -11,7 +11,9 @@ from chartgen.tree.paths import Map
 OS, ARCH = "kubernetes.io/os", "kubernetes.io/arch"
 CAPACITY_TYPE = "karpenter.sh/capacity-type"
 # Labels that Kubernetes or Karpenter sets, with values that depend on where a node lands.
-PLACED = re.compile(r"topology\.|kubernetes\.io/hostname|node\.kubernetes\.io/|karpenter\.sh/")
+SET_AT_LAUNCH = re.compile(
+    r"topology\.|kubernetes\.io/hostname|node\.kubernetes\.io/|karpenter\.sh/"
+)
 
 
 @dataclass
@@ -35,16 +37,16 @@ class Cloud:
             "Otherwise check live nodes with --cluster.",
         )
         unknown = not_known("only AWS's and Azure's instance types are known", reason.remedy)
-        yield Machine({}, {}, _any_label, lambda _, __: unknown, doubts=[reason])
+        yield Machine({}, {}, _any_label, lambda _, __: unknown, standing_reasons=[reason])
 
     def image_without_driver(self, machine: Machine) -> str:
         """Name the pool's image if it has no driver for the machine's devices."""
         return ""
 
     def allows(self, key: str, value: str) -> bool:
-        return all(holds(each, value) for each in self.required.get(key, ()))
+        return all(holds(requirement, value) for requirement in self.required.get(key, ()))
 
-    def named(self, *keys: str) -> list[str]:
+    def required_values(self, *keys: str) -> list[str]:
         """List the values that the pool's `In` requirements give for these labels."""
         values = []
         for key in keys:

@@ -27,8 +27,8 @@ class Reason(NamedTuple):
     text: str
     remedy: str = ""
     topic: str = ""
-    near: bool = False  # The hardware is right, and a change to the node pool would fix this.
-    lacks: str = ""  # The resource or DeviceClass of which there is too little, if that is why.
+    is_fixable_in_pool: bool = False  # The hardware is right; only the node pool's settings fail.
+    missing_resource: str = ""  # The resource or DeviceClass of which there is too little, if any.
     gap: float = 1  # The size of the mismatch, up to 1. The closest machine is reported.
 
 
@@ -85,7 +85,7 @@ class Machine:
     other_resource: Callable[[str, Fraction], Amount] = lambda _, __: NONE
     accelerators: frozenset[str] = frozenset()  # Resource names of the hardware that it has.
     volume_limit: int | None = None
-    doubts: Sequence[Reason] = ()  # Reasons, "unknown" or "no", that apply to every pod.
+    standing_reasons: Sequence[Reason] = ()  # These apply to every pod.
     capacity: Mapping[str, int] = field(default_factory=dict)  # What counts against pool limits.
     taints: Sequence[Map] = ()  # In addition to those of its host.
 
@@ -102,7 +102,7 @@ class Host:
     """
 
     name: str
-    source: Literal["node", "group", "pool"]
+    kind: Literal["node", "group", "pool"]
     machines: Sequence[Machine]
     taints: Sequence[Map] = ()
     max_nodes: float = 1
@@ -119,7 +119,7 @@ class Host:
 class Fleet:
     hosts: list[Host] = field(default_factory=list)
     runtime_classes: dict[str, Map] = field(default_factory=dict)
-    lists_all_classes: bool = False  # `runtime_classes` has every RuntimeClass of the cluster.
+    has_all_runtime_classes: bool = False  # `runtime_classes` has all those of the cluster.
     device_classes: dict[str, Map] = field(default_factory=dict)
     diagnostics: list[Diagnostic] = field(default_factory=list)
 

@@ -17,12 +17,12 @@ from chartgen.commands.fit.fleet.hosts import ABSENT, Fleet, Host, Label, Machin
 from chartgen.commands.fit.fleet.nodes import TAINT, checked_taints
 from chartgen.commands.fit.fleet.overlays import Overlay, overlaid_resources
 from chartgen.commands.fit.fleet.requirements import (
-    OLD_NAMES,
+    BETA_LABELS,
     by_key,
     holds,
     is_placeholder,
     outcomes,
-    with_old_names,
+    with_beta_labels,
 )
 from chartgen.commands.fit.pods.demand import amounts, check_operators
 from chartgen.diagnostics import Place, diagnostic
@@ -74,12 +74,12 @@ def add_pool(
     limits = dict(pool.limits)
     node_limits = [limits.pop("nodes", math.inf), dig(manifest, "spec", "replicas")]
     taints = checked_taints(dig(manifest, "spec", "template", "spec", "taints"))
-    max_nodes = min(float(each) for each in node_limits if each is not None)
+    max_nodes = min(float(limit) for limit in node_limits if limit is not None)
     # A static pool starts its nodes without looking at any pod, as a node group does.
     host = Host(pool.name, "group" if pool.cloud.is_static else "pool", machines, taints, max_nodes)
     host.min_values = pool.min_values
     fleet.hosts.append(replace(host, limits=limits, tolerates_devices=pool.cloud.tolerates_devices))
-    driverless_images = [pool.cloud.image_without_driver(each) for each in machines]
+    driverless_images = [pool.cloud.image_without_driver(machine) for machine in machines]
     if driverless_images and all(driverless_images):
         warning = diagnostic("no-gpu-driver", place, group=pool.name, image=driverless_images[0])
         fleet.diagnostics.append(warning)
@@ -97,10 +97,16 @@ class _NodePool:
             if isinstance(requirement.get("minValues"), int):
                 self.min_values[str(requirement.get("key"))] = requirement["minValues"]
         with_placeholders = [
-            each for each in requirements if any(map(is_placeholder, each.get("values") or ()))
+            requirement
+            for requirement in requirements
+            if any(map(is_placeholder, requirement.get("values") or ()))
         ]
         self._required = by_key(
-            [_normalised(each) for each in requirements if each not in with_placeholders]
+            [
+                _normalised(requirement)
+                for requirement in requirements
+                if requirement not in with_placeholders
+            ]
         )
         self._labels = {
             "karpenter.sh/nodepool": self.name,
@@ -117,8 +123,8 @@ class _NodePool:
         spec = node_class and (node_class.get("spec") or {})
         self.cloud = cloud_type(self._required, spec, class_name, is_static)
         self._reasons_on_every_machine = [
-            Reason("unknown", f"has a placeholder in its requirement on {each.get('key')}")
-            for each in with_placeholders
+            Reason("unknown", f"has a placeholder in its requirement on {requirement.get('key')}")
+            for requirement in with_placeholders
         ]
         other_prefixes = tuple(f"{group}/" for group, _ in CLOUDS.values() if group != api_group)
         for key in self._required:
@@ -135,14 +141,18 @@ class _NodePool:
         """
         if any(offered.labels.get(key, value) != value for key, value in self._labels.items()):
             return None
-        labels = with_old_names({**offered.labels, **self._labels})
-        reasons = [*offered.doubts, *self._reasons_on_every_machine, *self._limit_reasons(offered)]
+        labels = with_beta_labels({**offered.labels, **self._labels})
+        reasons = [
+            *offered.standing_reasons,
+            *self._reasons_on_every_machine,
+            *self._limit_reasons(offered),
+        ]
         for key, requirements in self._required.items():
             label = offered.other_label(key)
             # Karpenter adds a missing label that the pool requires, unless the label describes
             # hardware. So a missing hardware label is judged as it is, like a fixed one.
             if key in labels or (label is ABSENT and _HARDWARE_LABEL.search(key)):
-                if not all(holds(each, labels.get(key)) for each in requirements):
+                if not all(holds(requirement, labels.get(key)) for requirement in requirements):
                     return None
             elif label.state in ("chosen", "unknown"):
                 possible_results = outcomes(requirements, label)
@@ -153,8 +163,8 @@ class _NodePool:
         return replace(
             offered,
             labels=labels,
-            other_label=lambda key: self._other_label(offered, OLD_NAMES.get(key, key)),
-            doubts=reasons,
+            other_label=lambda key: self._other_label(offered, BETA_LABELS.get(key, key)),
+            standing_reasons=reasons,
         )
 
     def _hinted_api_groups(self) -> Iterator[str]:
@@ -177,10 +187,10 @@ class _NodePool:
                     f"is limited to {format_quantity(name, limit)} of {name} in all, and one "
                     f"{machine.labels[TYPE_LABEL]} has {format_quantity(name, Fraction(size))}"
                 )
-                yield Reason("no", text, "Raise the NodePool's limits.", near=True)
+                yield Reason("no", text, "Raise the NodePool's limits.", is_fixable_in_pool=True)
                 return
             if name == "memory" and machine.capacity and not size:
-                yield Reason("unknown", "has a limit on memory, and that of a node is not known")
+                yield Reason("unknown", "has a memory limit, and its nodes' memory is not known")
 
     def _other_label(self, offered: Machine, key: str) -> Label:
         """Describe a label that has no fixed value, limited to the values that the pool allows."""
@@ -189,7 +199,7 @@ class _NodePool:
             if not _HARDWARE_LABEL.search(key):
                 # Karpenter sets a required label itself, so a pod can choose the value. Where the
                 # cloud decides the value, as for a zone, that holds only if the pool lists values.
-                lists_values = any(each["operator"] == "In" for each in requirements)
+                lists_values = any(requirement["operator"] == "In" for requirement in requirements)
                 stays_unknown = label.state == "unknown" and not lists_values
                 label = Label("unknown" if stays_unknown else "chosen", label.limits)
             label = label._replace(limits=[*label.limits, *requirements])
@@ -204,7 +214,7 @@ def _normalised(requirement: Map) -> Map:
     key, values = str(requirement.get("key")), requirement.get("values") or ()
     if key.endswith("/sku-family"):  # YAML reads an unquoted N as false.
         values = ["N" if value is False else value for value in values]
-    return {**requirement, "key": OLD_NAMES.get(key, key), "values": values}
+    return {**requirement, "key": BETA_LABELS.get(key, key), "values": values}
 
 
 def _node_class_kind(reference: Map, classes: NodeClasses, hints: Iterator[str]) -> str:

@@ -1,26 +1,26 @@
-"""Late labels: those that software adds to a node after boot, and the values they can have."""
+"""Predict the labels that software, such as Node Feature Discovery, adds to a node after boot."""
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial
 
 from chartgen.commands.fit.fleet.aws.instances import Instance
 from chartgen.commands.fit.fleet.hosts import ABSENT, Fleet, Label
-from chartgen.commands.fit.fleet.vendors import maker_of_profile, vendor_behind
+from chartgen.commands.fit.fleet.vendors import vendor_of_profile, vendor_providing
 from chartgen.settings.types import ProfileData
 from chartgen.tree.paths import Map, distinct
 
 
-def late_label(key: str, instance: Instance, spelling: str, *, may_have_devices: bool) -> Label:
+def late_label(key: str, instance: Instance, cloud: str, *, may_have_devices: bool) -> Label:
     """Say whether Node Feature Discovery or a vendor's labeller may add this label.
 
-    `spelling` is the key, such as "aws", under which a profile's model lists this cloud's names
+    `cloud` is the key, such as "aws", under which a profile's model lists this cloud's names
     for it. `instance.model` is looked up among those names.
     """
-    label_vendor = vendor_behind(key)
+    label_vendor = vendor_providing(key)
     if not label_vendor:
         return Label("late") if "feature.node.kubernetes.io/" in key else ABSENT
     if label_vendor == instance.vendor:
-        return Label("late", limits_from=partial(_model_limits, key, instance, spelling))
+        return Label("late", limits_from=partial(_model_limits, key, instance, cloud))
     return Label("late") if may_have_devices else ABSENT
 
 
@@ -42,7 +42,7 @@ def limit_labels_by_model(fleet: Fleet, profiles: Mapping[str, ProfileData]) -> 
 
 
 def _model_limits(
-    key: str, instance: Instance, spelling: str, profiles: Mapping[str, ProfileData]
+    key: str, instance: Instance, cloud: str, profiles: Mapping[str, ProfileData]
 ) -> tuple[Map, ...]:
     """List the requirements that the value of a label for the GPU's model or memory must meet.
 
@@ -50,13 +50,13 @@ def _model_limits(
     """
     models, model_labels = [], []
     for profile in profiles.values():
-        if maker_of_profile(profile) == instance.vendor:
+        if vendor_of_profile(profile) == instance.vendor:
             models += list(profile.get("models", {}).values())
             model_labels += list(profile.get("modelLabels", ()))
     models = distinct(models)
     instance_models = [model for model in models if instance.type in model.get("instanceType", ())]
     if not instance_models:
-        instance_models = [model for model in models if instance.model in model.get(spelling, ())]
+        instance_models = [model for model in models if instance.model in model.get(cloud, ())]
     # A type that is not in the tables may have any model. A type that is in them, and matches
     # none of the profiles' models, has some other model, so the code below rules them all out.
     if not instance_models and not instance.vcpus:

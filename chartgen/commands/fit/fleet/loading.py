@@ -40,20 +40,20 @@ _GROUPS = {
 
 
 class LocatedObject(NamedTuple):
-    """An object, and where it was read from."""
-
     manifest: Map
     place: Place
 
 
 def load_fleet(documents: Sequence[Document], *, cluster: bool = False) -> Fleet:
-    found = []
+    objects_read = []
     for document in documents:
-        found += [LocatedObject(manifest, document.place) for manifest in objects_in(document.data)]
-    listed = {each.manifest["kind"] for each in found}
+        objects_read += [
+            LocatedObject(manifest, document.place) for manifest in objects_in(document.data)
+        ]
+    listed = {each.manifest["kind"] for each in objects_read}
     if cluster:
         live, live_kinds = _from_cluster()
-        found += (LocatedObject(each, Place("kubectl")) for each in live)
+        objects_read += (LocatedObject(each, Place("kubectl")) for each in live)
         listed |= live_kinds
     if not listed & _GROUPS.keys():
         kinds = ", ".join(sorted(listed)) or "nothing"
@@ -61,16 +61,16 @@ def load_fleet(documents: Sequence[Document], *, cluster: bool = False) -> Fleet
         raise ChartgenError(
             "invalid-fleet", place, problem=f"no nodes are described (found: {kinds})"
         )
-    return build_fleet(found, listed)
+    return build_fleet(objects_read, listed)
 
 
-def build_fleet(found: Sequence[LocatedObject], listed: set[str]) -> Fleet:
+def build_fleet(objects_read: Sequence[LocatedObject], listed: set[str]) -> Fleet:
     """Build the fleet that the objects describe.
 
-    `listed` names the kinds for which `found` is taken to hold every object of the cluster.
+    `listed` names the kinds for which `objects_read` is taken to hold every object of the cluster.
     """
     by_kind: dict[str, dict[str, LocatedObject]] = {kind: {} for kind in _SHAPES}
-    for located in found:
+    for located in objects_read:
         kind = located.manifest["kind"]
         # A NodePool copied from documentation may have no metadata, so make a name up.
         if kind == "NodePool" and not located.manifest.get("metadata"):
@@ -116,12 +116,12 @@ def build_fleet(found: Sequence[LocatedObject], listed: set[str]) -> Fleet:
     return fleet
 
 
-def check_object(placed: LocatedObject) -> None:
-    with _reading(placed):
-        for problem in shape_problems(placed.manifest, _SHAPES[placed.manifest["kind"]]):
+def check_object(located: LocatedObject) -> None:
+    with _reading(located):
+        for problem in shape_problems(located.manifest, _SHAPES[located.manifest["kind"]]):
             raise ValueError(problem)
-        amounts(dig(placed.manifest, "overhead", "podFixed"))
-        if not name_of(placed.manifest):
+        amounts(dig(located.manifest, "overhead", "podFixed"))
+        if not name_of(located.manifest):
             raise ValueError("it has no metadata.name")
 
 

@@ -17,7 +17,7 @@ from chartgen.commands.fit.fleet.hosts import (
     label_map,
     not_known,
 )
-from chartgen.commands.fit.fleet.vendors import maker, vendor_behind
+from chartgen.commands.fit.fleet.vendors import vendor_entry, vendor_providing
 from chartgen.commands.fit.pods.demand import amounts
 from chartgen.kube.manifests import name_of
 from chartgen.tree.paths import Map, dig, find_all
@@ -69,7 +69,9 @@ def node_host(node: Map, csi_node: Map | None, devices: Sequence[Map] | None) ->
     if not allocatable:
         machine.other_resource = lambda _, __: not_known("the Node has no status.allocatable")
     taints = _node_taints(node)
-    handlers = [each.get("name") or "" for each in dig(node, "status", "runtimeHandlers") or ()]
+    handlers = [
+        handler.get("name") or "" for handler in dig(node, "status", "runtimeHandlers") or ()
+    ]
     return Host(
         name_of(node),
         "node",
@@ -103,7 +105,7 @@ def _unlisted_resource(resource: str, _: Fraction) -> Amount:
 
     That is none, except for the GPU shares of the HAMi scheduler, which no Node ever lists.
     """
-    is_gpu_share = resource in maker(vendor_behind(resource)).get("shares", ())
+    is_gpu_share = resource in vendor_entry(vendor_providing(resource)).get("shares", ())
     return not_known("only HAMi's scheduler counts it") if is_gpu_share else NONE
 
 
@@ -128,7 +130,7 @@ def devices_by_node(slices: Sequence[Map], taint_rules: Sequence[Map] = ()) -> d
     def pool_of(spec: Map) -> tuple[str, str]:
         return str(spec.get("driver")), str(dig(spec, "pool", "name"))
 
-    specs = [each.get("spec") or {} for each in slices]
+    specs = [resource_slice.get("spec") or {} for resource_slice in slices]
     newest_generation: dict[tuple[str, str], float] = {}
     for spec in specs:
         generation = dig(spec, "pool", "generation") or 0

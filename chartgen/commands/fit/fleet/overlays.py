@@ -11,7 +11,7 @@ from typing import NamedTuple
 from chartgen.commands.fit.fleet.aws.instances import TYPE_LABEL, Instance
 from chartgen.commands.fit.fleet.hosts import NONE, Amount, Machine, exactly, not_known
 from chartgen.commands.fit.fleet.requirements import by_key, holds, is_in, outcomes
-from chartgen.commands.fit.fleet.vendors import maker, makers, vendor_behind
+from chartgen.commands.fit.fleet.vendors import vendor_entry, vendor_providing, vendor_table
 from chartgen.commands.fit.pods.demand import amounts, check_operators
 from chartgen.diagnostics import Diagnostic, Place, diagnostic
 from chartgen.files.yaml import dump
@@ -28,13 +28,15 @@ _FEATURE_GATE_REMEDY = (
     "Turn on Karpenter's NodeOverlay feature gate. An overlay that `kubectl get -o yaml` shows "
     "as Ready is counted in full."
 )
-_MAKERS_WITHOUT_OVERLAYS = [each for each in makers().values() if each.get("noOverlay")]
+_VENDORS_WITHOUT_OVERLAYS = [
+    vendor for vendor in vendor_table().values() if vendor.get("noOverlay")
+]
 # The resources that an overlay may not set.
 _FORBIDDEN_RESOURCES = {"cpu", "memory", "ephemeral-storage", "pods"}
 _FORBIDDEN_RESOURCES |= {"vpc.amazonaws.com/efa", "vpc.amazonaws.com/pod-eni"}
-_FORBIDDEN_RESOURCES |= {each["resource"] for each in _MAKERS_WITHOUT_OVERLAYS}
+_FORBIDDEN_RESOURCES |= {vendor["resource"] for vendor in _VENDORS_WITHOUT_OVERLAYS}
 _FORBIDDEN_RESOURCES |= {
-    each["cores"]["resource"] for each in _MAKERS_WITHOUT_OVERLAYS if "cores" in each
+    vendor["cores"]["resource"] for vendor in _VENDORS_WITHOUT_OVERLAYS if "cores" in vendor
 }
 
 
@@ -68,7 +70,7 @@ def overlaid_resources(
     """Work out what Karpenter believes that a machine has, once the overlays apply."""
     resources = dict(machine.resources)
     winners = _overlay_by_resource(
-        [each for each in overlays if _applies(each, machine)], diagnostics
+        [overlay for overlay in overlays if _applies(overlay, machine)], diagnostics
     )
     for name, overlay in winners.items():
         declared = overlay.capacity[name]
@@ -100,7 +102,7 @@ def _applies(overlay: Overlay, machine: Machine) -> bool:
     for key, requirements in by_key(overlay.requirements).items():
         label = machine.other_label(key)
         if key in machine.labels or label.state in ("absent", "late"):
-            if not all(holds(each, machine.labels.get(key)) for each in requirements):
+            if not all(holds(requirement, machine.labels.get(key)) for requirement in requirements):
                 return False
         elif True not in outcomes(requirements, label):
             return False
@@ -142,11 +144,12 @@ def unlisted_amount(
     `may_have_devices` is for an accelerated type that the table lacks, and `is_static` for a
     NodePool with a fixed number of nodes.
     """
-    resource_vendor = vendor_behind(name)
+    resource_vendor = vendor_providing(name)
     if resource_vendor and may_have_devices:
         return not_known("the table of instance types does not say")
-    has_no_mig = instance.model.lower() in maker(instance.vendor).get("withoutMig", ())
-    if (resource_vendor and resource_vendor != instance.vendor) or ("/mig-" in name and has_no_mig):
+    has_no_mig = instance.model.lower() in vendor_entry(instance.vendor).get("withoutMig", ())
+    is_of_other_vendor = resource_vendor and resource_vendor != instance.vendor
+    if is_of_other_vendor or ("/mig-" in name and has_no_mig):
         return NONE
     if is_static:  # A static pool starts its nodes regardless of pods, so it needs no overlay.
         return not_known("that depends on the software that you install")

@@ -9,15 +9,16 @@ from chartgen.tree.paths import Map
 
 _COMPARISONS = {"Gt": operator.gt, "Lt": operator.lt, "Gte": operator.ge, "Lte": operator.le}
 OPERATORS = ("In", "NotIn", "Exists", "DoesNotExist", *_COMPARISONS)
+_PLACEHOLDER_START = re.compile(r"[$<{]")
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 # A label that states what the hardware is. Relabelling the node is no remedy for these.
 _HARDWARE_LABEL = re.compile(
     r"/(arch$|os$|instance-|sku-|gke-accelerator|gke-tpu|gpu\.(prod|mem|dev))"
 )
-_ANY_OTHER = "\0"  # Stands for every label value that no requirement names.
+_UNNAMED_VALUE = "\0"  # Stands for every label value that no requirement names.
 
 # The beta names of labels. Nodes still carry them, and Karpenter reads them as the current names.
-OLD_NAMES = {
+BETA_LABELS = {
     "beta.kubernetes.io/arch": "kubernetes.io/arch",
     "beta.kubernetes.io/os": "kubernetes.io/os",
     "beta.kubernetes.io/instance-type": "node.kubernetes.io/instance-type",
@@ -26,15 +27,15 @@ OLD_NAMES = {
 }
 
 
-def with_old_names(labels: Mapping[str, str]) -> dict[str, str]:
+def with_beta_labels(labels: Mapping[str, str]) -> dict[str, str]:
     """Add the beta name of each label that has one."""
-    old_labels = {old: labels[new] for old, new in OLD_NAMES.items() if new in labels}
+    old_labels = {old: labels[new] for old, new in BETA_LABELS.items() if new in labels}
     return {**old_labels, **labels}
 
 
 def is_placeholder(value: object) -> bool:
     """Say whether a value is still to be filled in, as `${TYPE}` or `<type>` is."""
-    return isinstance(value, str) and bool(re.search(r"[$<{]", value))
+    return isinstance(value, str) and bool(_PLACEHOLDER_START.search(value))
 
 
 def is_in(key: str, *values: object) -> Map:
@@ -104,7 +105,7 @@ def _unfixed_label_reason(
     holds_if_absent = all(holds(requirement, None) for requirement in wanted)
     # Karpenter chooses a node before it boots, so a label that is added later cannot count.
     # A DaemonSet's pod causes no launch, and can wait for the label.
-    too_late = label.state == "late" and host.source == "pool" and not is_daemon
+    too_late = label.state == "late" and host.kind == "pool" and not is_daemon
     possible = outcomes(wanted, label)
     if too_late and not holds_if_absent and True in possible:
         return Reason(
@@ -113,7 +114,7 @@ def _unfixed_label_reason(
             "Declare it in the NodePool's template labels, or select by a label that Karpenter "
             "knows, such as karpenter.k8s.aws/instance-gpu-name or "
             "karpenter.azure.com/sku-gpu-name.",
-            near=True,
+            is_fixable_in_pool=True,
         )
     if label.state == "absent" or too_late:
         return None if holds_if_absent else _selector_reason(key, f"has no label {needs}")
@@ -142,7 +143,7 @@ def _values(requirement: Map) -> list[str]:
 
 def _sample_values(requirements: Sequence[Map]) -> Iterator[str | None]:
     """Yield one value from each class of values that the requirements can tell apart."""
-    yield from (None, _ANY_OTHER)
+    yield from (None, _UNNAMED_VALUE)
     named = []
     for requirement in requirements:
         named += _values(requirement)

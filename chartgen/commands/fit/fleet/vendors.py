@@ -1,4 +1,4 @@
-"""The makers of devices, from vendors.yaml."""
+"""Look up a GPU vendor's resource names, node labels and drivers in vendors.yaml."""
 
 import re
 from collections.abc import Mapping
@@ -13,32 +13,32 @@ _TABLE = Path(__file__).with_name("vendors.yaml")
 
 
 @cache
-def makers() -> dict[str, Map]:
+def vendor_table() -> dict[str, Map]:
     return load_map(_TABLE.read_text("utf-8"), _TABLE.name)
 
 
-def maker(name: str | None) -> Map:
-    """Return a maker's entry in the table, or an empty map if it has none."""
-    return makers().get(name or "", {})
+def vendor_entry(name: str | None) -> Map:
+    """Return a vendor's entry in the table, or an empty map if it has none."""
+    return vendor_table().get(name or "", {})
 
 
-def makers_with_drivers(cloud: str) -> list[str]:
-    """List the makers whose drivers come with a cloud's own Linux images."""
-    return [name for name, each in makers().items() if cloud in each.get("driversOn", ())]
+def vendors_with_drivers(cloud: str) -> list[str]:
+    """List the vendors whose drivers come with a cloud's own Linux images."""
+    return [name for name, entry in vendor_table().items() if cloud in entry.get("driversOn", ())]
 
 
 @cache
-def vendor_behind(name: str) -> str | None:
-    """Name the maker whose software provides this label or resource."""
-    for vendor, entry in makers().items():
+def vendor_providing(name: str) -> str | None:
+    """Name the vendor whose software provides this label or resource."""
+    for vendor, entry in vendor_table().items():
         if re.search(entry["words"], name):
             return vendor
     return None
 
 
-def maker_of_profile(profile: Mapping[str, Any]) -> str | None:
+def vendor_of_profile(profile: Mapping[str, Any]) -> str | None:
     names = (profile.get("resourceName", ""), *profile.get("deviceNames", ()))
     for name in names:
-        if vendor := vendor_behind(name):
+        if vendor := vendor_providing(name):
             return vendor
     return None

@@ -1,5 +1,5 @@
-# What `fit` knows of each maker of devices, by the name that the tables of machines give it.
-# A profile belongs to the maker whose `words` are in its resourceName, whatever its own name is.
+# What `fit` knows of each vendor of devices, by the name that the tables of machines give it.
+# A profile belongs to the vendor whose `words` are in its resourceName, whatever its own name is.
 #
 #   words        a regular expression for the labels and resources that its software adds
 #   resource     the resource that counts its devices

@@ -19,6 +19,8 @@ _LONGEST = 10 * 1024  # The API server's limit on an expression.
 # Python's ~ binds as tightly as CEL's !. CEL has no #, so it becomes a syntax error, not a comment.
 _OPERATORS = {"&&": " and ", "||": " or ", "!": "~", "#": "?"}
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|&&|\|\||!=?|//[^\n]*|#""")
+_REPEAT_OR_GROUP = re.compile(r"[*+?{(]")
+_REPEATED_GROUP_OR_POSIX_CLASS = re.compile(r"\)[*+{]|\[:")
 _VERSION = re.compile(r"([0-9]{1,9})\.([0-9]{1,9})\.([0-9]{1,9})")
 _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
     ast.Eq: operator.eq,
@@ -112,8 +114,8 @@ def _capacity(entry: object) -> Fraction | None:
 
 
 def _version(text: object) -> _Version | None:
-    found = _VERSION.fullmatch(str(text))
-    return _Version(*map(int, found.groups())) if found else None
+    match = _VERSION.fullmatch(str(text))
+    return _Version(*map(int, match.groups())) if match else None
 
 
 def _truth(value: object) -> bool:
@@ -173,51 +175,51 @@ def _evaluate_or_none(node: ast.expr, names: Map) -> Any:
     return None
 
 
-def _logic(parts: list[ast.expr], names: Map, *, decisive: bool) -> bool:
+def _logic(operands: list[ast.expr], names: Map, *, decisive: bool) -> bool:
     """Evaluate && (`decisive` is False) or || (`decisive` is True).
 
     In CEL, one part with the decisive value settles the result, even if another part fails.
     """
     failures: list[Exception] = []
-    for part in parts:
+    for operand in operands:
         try:
-            if _truth(_evaluate(part, names)) is decisive:
+            if _truth(_evaluate(operand, names)) is decisive:
                 return decisive
         except (KeyError, _NotKnownError) as failure:
             failures.append(failure)
     if failures:
         # A part that is not known might have been decisive, so that outranks a missing attribute.
-        raise max(failures, key=lambda each: isinstance(each, _NotKnownError))
+        raise max(failures, key=lambda error: isinstance(error, _NotKnownError))
     return not decisive
 
 
-def _call(holder: Any, method: str, arguments: list[Any]) -> object:
+def _call(receiver: Any, method: str, arguments: list[Any]) -> object:
     """Evaluate a call of a CEL method, or return None if the method is not supported."""
-    match holder, method, arguments:
+    match receiver, method, arguments:
         case str(), "lowerAscii", []:
-            return holder.lower()
+            return receiver.lower()
         case str(), "upperAscii", []:
-            return holder.upper()
+            return receiver.upper()
         case str(), "contains", [part]:
-            return part in holder
+            return part in receiver
         case str(), "startsWith", [part]:
-            return holder.startswith(part)
+            return receiver.startswith(part)
         case str(), "endsWith", [part]:
-            return holder.endswith(part)
+            return receiver.endswith(part)
         case str(), "replace", [str() as old, str() as new] if len(new) <= len(old):
-            return holder.replace(old, new)
+            return receiver.replace(old, new)
         case str(), "matches", [str() as pattern] if _is_safe_pattern(pattern):
-            return re.search(pattern, holder) is not None
-        case Fraction() | _Version(), _, [other] if type(other) is type(holder):
-            order = operator.gt(holder, other) - operator.lt(holder, other)
+            return re.search(pattern, receiver) is not None
+        case Fraction() | _Version(), _, [other] if type(other) is type(receiver):
+            order = operator.gt(receiver, other) - operator.lt(receiver, other)
             results = {"compareTo": order, "isGreaterThan": order > 0, "isLessThan": order < 0}
             return results.get(method)
         case _Version(), "major" | "minor" | "patch", []:
-            return getattr(holder, method)
+            return getattr(receiver, method)
     return None
 
 
 def _is_safe_pattern(pattern: str) -> bool:
     """Say whether Python reads the pattern as CEL does, and cannot be slow to match it."""
-    repeats = len(re.findall(r"[*+?{(]", pattern))
-    return repeats <= 4 and not re.search(r"\)[*+{]|\[:", pattern)
+    repeats = len(_REPEAT_OR_GROUP.findall(pattern))
+    return repeats <= 4 and not _REPEATED_GROUP_OR_POSIX_CLASS.search(pattern)

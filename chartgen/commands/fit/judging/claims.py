@@ -40,8 +40,8 @@ class Claims:
         self.requests: list[ClaimRequest] = []
         self._unknowns: list[str] = []
         for claim in demand.spec.get("resourceClaims") or ():
-            source, devices = claim_source(claim, objects)
-            if not source:
+            claim_object, devices = claim_source(claim, objects)
+            if not claim_object:
                 self._unknowns.append(f"the claim {claim.get('name')} is not among the manifests")
             if devices.get("constraints"):
                 self._unknowns.append("a claim has constraints, which are not modelled")
@@ -72,13 +72,13 @@ class Claims:
         for request in self.requests:
             reasons += self._request_reasons(request, host.devices)
         yield from reasons
-        consuming = [each for each in self.requests if not each.is_admin]
-        if len(consuming) > 1 and not any(each.verdict == "no" for each in reasons):
-            needs = [self.need(each, host.devices) for each in consuming]
+        consuming = [request for request in self.requests if not request.is_admin]
+        if len(consuming) > 1 and not any(reason.verdict == "no" for reason in reasons):
+            needs = [self.need(request, host.devices) for request in consuming]
             if take(free_devices(host.devices), needs) is None:
                 text = "has too few devices for all of the pod's claims together"
                 remedy = "Lower the count, or let the containers share a claim with shareClaim."
-                yield Reason("no", text, remedy, lacks=consuming[0].device_class)
+                yield Reason("no", text, remedy, missing_resource=consuming[0].device_class)
 
     def need(self, request: ClaimRequest, devices: Sequence[Map]) -> Need:
         """Return the positions of the devices that may serve a request, and how many it needs."""
@@ -129,7 +129,7 @@ class Claims:
             remedy = "The scheduler gives up at such an error. Test the attribute with has() first."
             yield Reason("no", text, remedy, "has a device on which the claim's selector fails")
         elif any(device.get("allowMultipleAllocations") for device in usable):
-            yield Reason("unknown", "has devices that several claims can share, in unknown parts")
+            yield Reason("unknown", "has devices that claims can share, which is not modelled")
         elif len(usable) < need.amount:
             yield self._shortfall(request, need, devices)
         elif sum(self._matches(request, device) is True for device in usable) < need.amount:
@@ -175,7 +175,7 @@ class Claims:
         elif len(of_class) >= need.amount:
             text = f"has too few devices of the class {name} that the claim's selector admits"
             remedy = "Ask for another model or less memory, with deviceModels or deviceMemory."
-        return Reason("no", text, remedy, topic, lacks=name)
+        return Reason("no", text, remedy, topic, missing_resource=name)
 
     def _matches(self, request: ClaimRequest, device: Map) -> bool | None:
         of_class = self._is_of_class(request.device_class, device)
@@ -191,7 +191,8 @@ class Claims:
         """
         device_class = self._fleet.device_classes.get(class_name)
         if device_class is not None:
-            return _all([selects(each, device) for each in expressions(device_class.get("spec"))])
+            selectors = expressions(device_class.get("spec"))
+            return _all([selects(selector, device) for selector in selectors])
         driver = str(device.get("driver"))
         if driver == class_name:
             return True
@@ -199,14 +200,16 @@ class Claims:
         return None if same_vendor else False
 
 
-def expressions(holder: Map | None) -> list[str]:
+def expressions(spec: Map | None) -> list[str]:
     """List the CEL expressions of a request, or of a DeviceClass's spec."""
-    return [str(dig(each, "cel", "expression")) for each in dig(holder, "selectors") or ()]
+    return [str(dig(selector, "cel", "expression")) for selector in dig(spec, "selectors") or ()]
 
 
 def free_devices(devices: Sequence[Map]) -> tuple[float, ...]:
     """Say how many claims each device can serve."""
-    return tuple(float("inf") if each.get("allowMultipleAllocations") else 1 for each in devices)
+    return tuple(
+        float("inf") if device.get("allowMultipleAllocations") else 1 for device in devices
+    )
 
 
 def _blocking_taints(request: ClaimRequest, device: Map) -> list[Map]:

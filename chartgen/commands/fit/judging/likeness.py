@@ -14,14 +14,14 @@ def alike_hosts(fleet: Fleet, judges: Sequence[Judge]) -> list[list[int]]:
     """Group the positions of the fleet's hosts. Only the first of each group has to be judged."""
     label_keys = _selected_label_keys(fleet, judges)
     node_names = _selected_node_names(judges)
-    words = _cel_words(fleet, judges)
+    cel_identifiers = _cel_identifiers(fleet, judges)
     largest_requests: dict[str, Fraction] = {}
     for judge in judges:
         for name, amount in judge.requests.items():
             largest_requests[name] = max(amount, largest_requests.get(name, amount))
 
     def group_key(host: Host) -> Hashable:
-        if host.source != "node" or host.name in node_names:
+        if host.kind != "node" or host.name in node_names:
             return id(host)
         (machine,) = host.machines
         labels = frozenset(pair for pair in machine.labels.items() if pair[0] in label_keys)
@@ -33,7 +33,7 @@ def alike_hosts(fleet: Fleet, judges: Sequence[Judge]) -> list[list[int]]:
         )
         devices = None
         if host.devices is not None:
-            devices = [_device_key(device, words) for device in host.devices]
+            devices = [_device_key(device, cel_identifiers) for device in host.devices]
         rest = repr(
             (_taints_key(host.taints), devices, host.runtime_handlers, host.tolerates_devices)
         )
@@ -52,7 +52,7 @@ def _selected_label_keys(fleet: Fleet, judges: Sequence[Judge]) -> set[str]:
         keys.update(dig(runtime_class, "scheduling", "nodeSelector") or ())
     for judge in judges:
         keys.update(judge.demand.spec.get("nodeSelector") or ())
-        for term in judge.demand.terms or ():
+        for term in judge.demand.affinity_terms or ():
             for expression in term.get("matchExpressions") or ():
                 keys.add(str(expression.get("key")))
     return keys
@@ -62,13 +62,13 @@ def _selected_node_names(judges: Sequence[Judge]) -> set[str]:
     names = set()
     for judge in judges:
         names.add(str(judge.demand.spec.get("nodeName")))
-        for term in judge.demand.terms or ():
+        for term in judge.demand.affinity_terms or ():
             for field in term.get("matchFields") or ():
                 names.update(map(str, field.get("values") or ()))
     return names
 
 
-def _cel_words(fleet: Fleet, judges: Sequence[Judge]) -> set[str]:
+def _cel_identifiers(fleet: Fleet, judges: Sequence[Judge]) -> set[str]:
     """Collect the words in the CEL selectors of all claims and DeviceClasses."""
     selectors: list[str] = []
     for judge in judges:
@@ -83,11 +83,13 @@ def _taints_key(taints: Sequence[Map]) -> object:
     return [(taint.get("key"), taint.get("value"), taint.get("effect")) for taint in taints]
 
 
-def _device_key(device: Map, words: set[str]) -> object:
+def _device_key(device: Map, cel_identifiers: set[str]) -> object:
     """Describe a device, leaving out the attributes that no selector mentions, such as its UUID."""
     mentioned = []
-    for part in ("attributes", "capacity"):
-        entries = device.get(part) or {}
-        mentioned.append({key: entries[key] for key in entries if key.split("/")[-1] in words})
+    for section in ("attributes", "capacity"):
+        entries = device.get(section) or {}
+        mentioned.append(
+            {key: entries[key] for key in entries if key.split("/")[-1] in cel_identifiers}
+        )
     sharing = [bool(device.get(key)) for key in ("allowMultipleAllocations", "consumesCounters")]
     return device.get("driver"), mentioned, sharing, _taints_key(device.get("taints") or ())

@@ -1,7 +1,7 @@
-"""A pod template (a `pool`) with its verdict for each host.
+"""Hold where one pod template can run, and find the GPU vendor that it is for.
 
 chartgen can split a DaemonSet into a copy for each GPU vendor, and keep the original for nodes
-without GPUs. These DaemonSets are each other's siblings.
+without GPUs. These DaemonSets are siblings. A `pool` is one pod template of a workload.
 """
 
 import re
@@ -37,12 +37,12 @@ class PoolVerdicts:
 def siblings_of(pool: PoolVerdicts, pools: Sequence[PoolVerdicts]) -> list[PoolVerdicts]:
     """List the pod templates that come from the same original workload, including `pool`."""
 
-    def key(each: PoolVerdicts) -> tuple[str, object]:
-        workload = each.demand.workload
+    def original_workload(candidate: PoolVerdicts) -> tuple[str, object]:
+        workload = candidate.demand.workload
         return workload.original_id, dig(workload.manifest, "metadata", "namespace")
 
-    pool_key = key(pool)
-    return [each for each in pools if key(each) == pool_key]
+    original = original_workload(pool)
+    return [candidate for candidate in pools if original_workload(candidate) == original]
 
 
 def vendor_of(

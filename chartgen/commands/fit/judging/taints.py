@@ -9,7 +9,7 @@ from chartgen.tree.paths import Map
 
 
 def _tolerating(effect: str, *conditions: str) -> list[Map]:
-    keys = (f"node.kubernetes.io/{each}" for each in conditions)
+    keys = (f"node.kubernetes.io/{condition}" for condition in conditions)
     return [{"key": key, "operator": "Exists", "effect": effect} for key in keys]
 
 
@@ -53,7 +53,7 @@ def taint_reasons(demand: Demand, tolerations: Sequence[Map], host: Host) -> Ite
         remedy = "Add a toleration to the pod, the profile or the target."
         if str(taint.get("key")).startswith(_NODE_STATE_TAINTS):
             remedy = (
-                "That node is cordoned, leaving or unwell. Uncordon or repair it, or add another."
+                "That node is cordoned, draining or unhealthy. Uncordon or repair it, or add one."
             )
         platform_may_tolerate = (
             host.tolerates_devices

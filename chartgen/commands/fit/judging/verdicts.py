@@ -11,7 +11,7 @@ from chartgen.commands.fit.fleet.hosts import Fit, Fleet, Host, Machine, Reason,
 from chartgen.commands.fit.fleet.requirements import holds, is_in, unmet_reasons
 from chartgen.commands.fit.judging.claims import Claims
 from chartgen.commands.fit.judging.taints import taint_reasons, tolerations_of
-from chartgen.commands.fit.pods.demand import REQUIRED, Demand, amounts
+from chartgen.commands.fit.pods.demand import REQUIRED_AFFINITY, Demand, amounts
 from chartgen.gpu.run import Run
 from chartgen.kube.held_devices import is_device_of
 from chartgen.kube.quantities import format_quantity
@@ -32,7 +32,7 @@ class Judge:
         runtime_class = fleet.runtime_classes.get(spec.get("runtimeClassName") or "")
         self._handler = dig(runtime_class, "handler")
         self._reasons_on_every_host = list(
-            self._pod_reasons(runtime_class, fleet.lists_all_classes)
+            self._pod_reasons(runtime_class, fleet.has_all_runtime_classes)
         )
         self._selector: list[Map] = []
         for selector in (
@@ -53,7 +53,7 @@ class Judge:
         host_reasons = [*self._host_reasons(host), *self._reasons_on_every_host]
         by_machine = [list(self._machine_reasons(host, machine)) for machine in host.machines]
         machine_verdicts = [worst(reasons) for reasons in by_machine]
-        if host.source == "group" and len(set(machine_verdicts)) > 1:
+        if host.kind == "group" and len(set(machine_verdicts)) > 1:
             # The pod may get any of the group's types, so report the worst type as "unknown".
             failing = max(by_machine, key=_distance)
             machine_reasons = [
@@ -85,12 +85,12 @@ class Judge:
             else:
                 remedy = f"Give the cluster's RuntimeClasses with --fleet. If it has none: {remedy}"
                 yield Reason("unknown", f"fits if the cluster has the RuntimeClass {name}", remedy)
-        if dig(spec, "affinity", "podAffinity", REQUIRED):
+        if dig(spec, "affinity", "podAffinity", REQUIRED_AFFINITY):
             yield Reason("unknown", "the pod must be near other pods, which are not modelled")
         if missing_object := self.demand.missing_object:
             text = f"the rest of the pod is in {missing_object}, which is not among the manifests"
             yield Reason("unknown", text, f"Give {missing_object} with the other manifests.")
-        for unmodelled in self.demand.doubts:
+        for unmodelled in self.demand.unmodelled:
             yield Reason("unknown", unmodelled)
 
     def _host_reasons(self, host: Host) -> Iterator[Reason]:
@@ -121,19 +121,20 @@ class Judge:
         yield from self._os_reasons(host, machine)
         for name, wanted in self.requests.items():
             for reason in _resource_reasons(machine, name, wanted):
-                if not reason.near and not machine.amount(name, wanted).high:
+                if not reason.is_fixable_in_pool and not machine.amount(name, wanted).high:
                     reason = self._alternative_device_reason(host, machine, name) or reason
-                instance_type = machine.labels.get(TYPE_LABEL) if host.source == "pool" else None
-                if instance_type and len(host.machines) > 1 and "/" in name and 0 < reason.gap < 1:
+                instance_type = machine.labels.get(TYPE_LABEL) if host.kind == "pool" else None
+                has_too_few_devices = "/" in name and 0 < reason.gap < 1
+                if instance_type and len(host.machines) > 1 and has_too_few_devices:
                     reason = reason._replace(
                         text=f"{reason.text}; its nearest type is {instance_type}"
                     )
-                yield reason._replace(lacks=name)
+                yield reason._replace(missing_resource=name)
         if "pods" in machine.resources:
             yield from _resource_reasons(machine, "pods", Fraction(1))
         yield from self._label_reasons(host, machine)
         yield from self._network_reasons(machine)
-        yield from machine.doubts
+        yield from machine.standing_reasons
         yield from class_reasons(self.demand, self._tolerations, host, machine)
 
     def _network_reasons(self, machine: Machine) -> Iterator[Reason]:
@@ -150,7 +151,7 @@ class Judge:
     def _alternative_device_reason(self, host: Host, machine: Machine, name: str) -> Reason | None:
         """Explain a missing resource, if the machine offers such devices by DRA or another name."""
         request = self.claims.for_resource(name, math.ceil(self.requests[name]))
-        if request and host.source == "node":
+        if request and host.kind == "node":
             text = f"can give {name} only through DRA, with the feature gate DRAExtendedResource"
             remedy = "Check that the gate is on, or render with --access dra."
             need = None if host.devices is None else self.claims.need(request, host.devices)
@@ -174,7 +175,7 @@ class Judge:
 
     def _os_reasons(self, host: Host, machine: Machine) -> Iterator[Reason]:
         system = dig(self.demand.spec, "os", "name")
-        if not system or (host.source == "node" and not machine.labels.get(OS)):
+        if not system or (host.kind == "node" and not machine.labels.get(OS)):
             return
         for reason in unmet_reasons([is_in(OS, system)], host, machine, is_daemon=True):
             text = f"{'does' if reason.verdict == 'no' else 'may'} not run {system}"
@@ -182,7 +183,7 @@ class Judge:
 
     def _label_reasons(self, host: Host, machine: Machine) -> list[Reason]:
         """List the reasons from the node selector and the affinity term closest to matching."""
-        terms = self.demand.terms
+        terms = self.demand.affinity_terms
         if terms is None:
             return unmet_reasons(self._selector, host, machine, self._is_daemon)
         attempts = []
@@ -197,7 +198,7 @@ class Judge:
                     return []
         empty = [Reason("no", "the pod's required affinity has only empty terms", "Remove them.")]
         nearest = min(attempts, key=_distance, default=empty)
-        if len(attempts) > 1 and nearest[0].verdict == "no" and not nearest[0].near:
+        if len(attempts) > 1 and nearest[0].verdict == "no" and not nearest[0].is_fixable_in_pool:
             text = f"{nearest[0].text}, and matches no other term of the pod's affinity"
             return [nearest[0]._replace(text=text), *nearest[1:]]
         return nearest
@@ -228,7 +229,7 @@ def _lowest_volume_limit(machines: Sequence[Machine]) -> int | None:
 
 def _node_name_reasons(fields: Sequence[Map], host: Host) -> Iterator[Reason]:
     for field in fields:
-        if host.source != "node":
+        if host.kind != "node":
             if field.get("operator") == "In":
                 yield Reason("unknown", "may not hold the node that the pod names")
         elif not holds(field, host.name):
@@ -252,11 +253,18 @@ def _resource_reasons(machine: Machine, name: str, wanted: Fraction) -> Iterator
     elif name in machine.accelerators and not amount.remedy:
         yield Reason("no", f"offers no {name}", "Install the driver and device plugin there.")
     else:
-        yield Reason("no", f"offers no {name}{why}", amount.remedy, near=bool(amount.remedy))
+        yield Reason(
+            "no", f"offers no {name}{why}", amount.remedy, is_fixable_in_pool=bool(amount.remedy)
+        )
 
 
 def _distance(reasons: list[Reason]) -> tuple[int, int, float, int]:
     """Rank how far a machine is from fitting. Wrong hardware outweighs a fixable setting."""
     refusals = [reason for reason in reasons if reason.verdict == "no"]
     gap = sum(reason.gap for reason in refusals)
-    return sum(not reason.near for reason in refusals), len(refusals), gap, len(reasons)
+    return (
+        sum(not reason.is_fixable_in_pool for reason in refusals),
+        len(refusals),
+        gap,
+        len(reasons),
+    )

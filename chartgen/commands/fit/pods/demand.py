@@ -1,4 +1,4 @@
-"""What one pod template of a workload (a Pool) asks of a node."""
+"""What one pod template of a workload asks of a node."""
 
 import re
 from collections import Counter
@@ -19,7 +19,8 @@ from chartgen.kube.shapes import check_pool
 from chartgen.kube.workloads import Workload
 from chartgen.tree.paths import Map, dig
 
-REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
+REQUIRED_AFFINITY = "requiredDuringSchedulingIgnoredDuringExecution"
+_EXTRA_NETWORK = re.compile(r'"network" *: *"(?!default")([^"]+)')
 
 
 @dataclass
@@ -31,10 +32,10 @@ class Demand:
     spec: Map
     requests: dict[str, Fraction]
     replicas: int  # How many of these pods run at once. For a DaemonSet it is 1, for each node.
-    own_volumes: int  # Claims that each replica has to itself.
+    per_replica_volumes: int
     shared_volumes: int
     missing_object: str = ""  # The id of a TrainJob's runtime, if the input lacks that runtime.
-    doubts: Sequence[str] = ()  # What else the pod asks for that is not modelled.
+    unmodelled: Sequence[str] = ()  # What the pod asks for that cannot be judged.
     networks: Sequence[str] = ()  # The pod's extra networks on GKE.
 
     @property
@@ -42,9 +43,9 @@ class Demand:
         return namespace_of(self.workload.manifest)
 
     @property
-    def terms(self) -> list[Map] | None:
+    def affinity_terms(self) -> list[Map] | None:
         terms: list[Map] | None = dig(
-            self.spec, "affinity", "nodeAffinity", REQUIRED, "nodeSelectorTerms"
+            self.spec, "affinity", "nodeAffinity", REQUIRED_AFFINITY, "nodeSelectorTerms"
         )
         return terms
 
@@ -82,14 +83,14 @@ def demand_of(
         requests = _requests(pool)
     except ValueError as error:
         raise run.error("invalid-workload", workload=pool_id, problem=error) from None
-    own_volumes, shared_volumes = _count_volumes(workload.manifest, pool.spec)
+    per_replica_volumes, shared_volumes = _count_volumes(workload.manifest, pool.spec)
     replicas = pod_count(workload.manifest, pool, autoscalers)
     unmodelled = []
     for held in held_devices(pool, run.profiles, {}):
         if not (held.container and held.amount):
             unmodelled.append(f"the pod asks for a device by {held.name}, which is not modelled")
     interfaces = str(pool.annotations.get("networking.gke.io/interfaces"))
-    networks = re.findall(r'"network" *: *"(?!default")([^"]+)', interfaces)
+    networks = _EXTRA_NETWORK.findall(interfaces)
     unmodelled += _sharing_unknowns(run, requests)
     return Demand(
         pool_id,
@@ -97,7 +98,7 @@ def demand_of(
         pool.spec,
         requests,
         replicas,
-        own_volumes,
+        per_replica_volumes,
         shared_volumes,
         missing_object,
         unmodelled,
@@ -108,13 +109,13 @@ def demand_of(
 def _count_volumes(manifest: Map, spec: Map) -> tuple[int, int]:
     """Count the volume claims that each replica has to itself, and those that all share."""
     volumes = spec.get("volumes") or ()
-    own = sum("ephemeral" in volume for volume in volumes)
+    per_replica = sum("ephemeral" in volume for volume in volumes)
     templates = dig(manifest, "spec", "volumeClaimTemplates")
     if isinstance(templates, list):
-        own += len(templates)
+        per_replica += len(templates)
     claims = [dig(volume, "persistentVolumeClaim", "claimName") for volume in volumes]
     shared = {str(claim) for claim in claims if claim}
-    return own, len(shared)
+    return per_replica, len(shared)
 
 
 def _sharing_unknowns(run: Run, requests: Mapping[str, Fraction]) -> Iterator[str]:
@@ -134,48 +135,50 @@ def amounts(resources: Map | None) -> dict[str, Fraction]:
 
     Raises ValueError for what is not a quantity.
     """
-    found = {}
+    parsed = {}
     for name, text in (resources or {}).items():
         if (amount := parse_quantity(text)) is not None:
-            found[name] = amount
+            parsed[name] = amount
         elif text is not None:
             raise ValueError(f"'{text}' is not a quantity of {name}; write one such as 2 or 512Mi")
-    return found
+    return parsed
 
 
 def check_operators(expressions: Iterable[Map]) -> None:
     for expression in expressions:
         if expression.get("operator") not in requirements.OPERATORS:
             choices = ", ".join(requirements.OPERATORS)
-            raise ValueError(f"the operator '{expression.get('operator')}' is none of {choices}")
+            raise ValueError(
+                f"the operator '{expression.get('operator')}' is unknown; use one of {choices}"
+            )
 
 
 def _check_term_operators(spec: Map) -> None:
-    for term in dig(spec, "affinity", "nodeAffinity", REQUIRED, "nodeSelectorTerms") or ():
+    for term in dig(spec, "affinity", "nodeAffinity", REQUIRED_AFFINITY, "nodeSelectorTerms") or ():
         check_operators(term.get("matchExpressions") or ())
         check_operators(term.get("matchFields") or ())
 
 
 def _container_requests(container: Map) -> Counter[str]:
     """Read what one container requests. A limit without a request counts as the request."""
-    both: Any = {
+    requests: Any = {
         **amounts(dig(container, "resources", "limits")),
         **amounts(dig(container, "resources", "requests")),
     }
-    return Counter(both)
+    return Counter(requests)
 
 
 def _requests(pool: Pool) -> dict[str, Fraction]:
     """Add up a pod's requests as the scheduler does: the most that it needs at any moment."""
-    inits: Sequence[Map] = pool.spec.get("initContainers") or ()
+    init_containers: Sequence[Map] = pool.spec.get("initContainers") or ()
     running: Counter[str] = Counter()
     peak: Counter[str] = Counter()
-    for container in inits:
+    for container in init_containers:
         peak |= running + _container_requests(container)
         if container.get("restartPolicy") == "Always":  # A sidecar keeps running.
             running += _container_requests(container)
     for container in pool.containers().values():
-        if not any(container is each for each in inits):
+        if not any(container is init_container for init_container in init_containers):
             running += _container_requests(container)
     total: dict[str, Any] = dict(running | peak)
     # The pod-level request wins. The pod-level limit counts only where no container has a request.

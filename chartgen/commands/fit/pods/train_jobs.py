@@ -16,8 +16,8 @@ def runtime_id(train_job: Map) -> str:
     return f"{dig(reference, 'kind') or 'ClusterTrainingRuntime'}/{dig(reference, 'name')}"
 
 
-def with_runtime(train_job: Map, own: Pool, workloads: Sequence[Workload]) -> Pool | None:
-    """Merge the TrainJob's own pod fields (`own`) into the pod template of its runtime.
+def with_runtime(train_job: Map, job_template: Pool, workloads: Sequence[Workload]) -> Pool | None:
+    """Merge the TrainJob's own pod fields (`job_template`) into the pod template of its runtime.
 
     Return None if the runtime is not among the workloads.
     """
@@ -27,21 +27,29 @@ def with_runtime(train_job: Map, own: Pool, workloads: Sequence[Workload]) -> Po
         default_nodes = dig(runtime.manifest, "spec", "mlPolicy", "numNodes")
         for pool in runtime.pools:
             if pool.name == _TRAINER:
-                holder = {"numNodes": own.spec.get("numNodes") or default_nodes}
-                return Pool(own.name, pool.rule, holder, _overlaid(pool.spec, own.spec))
+                node_count = {"numNodes": job_template.spec.get("numNodes") or default_nodes}
+                return Pool(
+                    job_template.name,
+                    pool.rule,
+                    node_count,
+                    _overlaid(pool.spec, job_template.spec),
+                )
     return None
 
 
-def _overlaid(base: Map, own: Map) -> Map:
+def _overlaid(runtime_spec: Map, job_spec: Map) -> Map:
     """Lay the TrainJob's own fields over the pod spec of its runtime."""
-    spec = dict(base)
+    spec = dict(runtime_spec)
     for key in ("affinity", "tolerations"):
-        if own.get(key):
-            spec[key] = own[key]
-    spec["nodeSelector"] = {**(base.get("nodeSelector") or {}), **(own.get("nodeSelector") or {})}
+        if job_spec.get(key):
+            spec[key] = job_spec[key]
+    spec["nodeSelector"] = {
+        **(runtime_spec.get("nodeSelector") or {}),
+        **(job_spec.get("nodeSelector") or {}),
+    }
     spec["containers"] = []
-    for container in base.get("containers") or ():
+    for container in runtime_spec.get("containers") or ():
         if container.get("name") == _TRAINER:
-            container = merge([container, {"resources": own.get("resources") or {}}])
+            container = merge([container, {"resources": job_spec.get("resources") or {}}])
         spec["containers"].append(container)
     return spec

@@ -19,7 +19,7 @@ from chartgen.settings.types import ProfileData
 def findings(
     pools: Sequence[PoolVerdicts], hosts: Sequence[Host], profiles: Mapping[str, ProfileData]
 ) -> Iterator[Diagnostic]:
-    vendors = [vendor_of(each, pools, profiles) for each in pools]
+    vendors = [vendor_of(pool, pools, profiles) for pool in pools]
     for pool, vendor in zip(pools, vendors, strict=True):
         if not pool.usable:
             yield from _unschedulable(pool, vendor, pools, profiles)
@@ -30,7 +30,7 @@ def findings(
     for name, profile in profiles.items():
         placed_by_label = []
         for pool, vendor in zip(pools, vendors, strict=True):
-            if vendor == name and pool.demand.terms:
+            if vendor == name and pool.demand.affinity_terms:
                 placed_by_label.append(pool)
         yield from _unlabelled(name, profile, hosts, placed_by_label)
 
@@ -58,11 +58,11 @@ def _unschedulable(
     place = demand.workload.place
     if demand.workload.is_daemonset:
         siblings = siblings_of(pool, pools)
-        if vendor is None and any(each.usable for each in siblings):
+        if vendor is None and any(sibling.usable for sibling in siblings):
             return  # The GPU copies run on every node, so the original needs no node.
         gpu_siblings = [sibling for sibling in siblings if vendor_of(sibling, pools, profiles)]
         has_nodes = _vendor_has_nodes(pool, gpu_siblings, profiles.get(vendor or "", {}))
-        needs_vendor = demand.terms or pool.devices
+        needs_vendor = demand.affinity_terms or pool.devices
         if vendor and needs_vendor and not has_nodes:
             yield diagnostic("vendor-absent", place, workload=demand.id, vendor=vendor)
             return

@@ -6,7 +6,7 @@ A `pool` here is one pod template of a workload, and not a node pool.
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from chartgen.commands.fit.fleet.vendors import maker, maker_of_profile
+from chartgen.commands.fit.fleet.vendors import vendor_entry, vendor_of_profile
 from chartgen.commands.fit.judging.pool_verdicts import PoolVerdicts
 from chartgen.commands.fit.judging.verdicts import NO_HANDLER
 from chartgen.diagnostics import Diagnostic, abridged, diagnostic
@@ -38,7 +38,7 @@ def _missing_handler(pool: PoolVerdicts) -> Iterator[Diagnostic]:
 
 def _passthrough(pool: PoolVerdicts, profile: Mapping[str, Any]) -> Iterator[Diagnostic]:
     """Warn about nodes whose GPUs go to virtual machines, for a pod that requests no device."""
-    label = maker(maker_of_profile(profile)).get("passthrough")
+    label = vendor_entry(vendor_of_profile(profile)).get("passthrough")
     if not label or pool.devices:
         return
     key, values = label["key"], label["values"]

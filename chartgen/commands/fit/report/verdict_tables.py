@@ -95,23 +95,23 @@ def coverage_rows(assessment: Assessment) -> Iterator[tuple[str, str, str]]:
     for pool in pools:
         if not pool.demand.workload.is_daemonset:
             continue
-        members = siblings_of(pool, pools)
-        if members[0] is not pool:
+        siblings = siblings_of(pool, pools)
+        if siblings[0] is not pool:
             continue
-        vendors = (vendor_of(member, pools, assessment.profiles) for member in members)
+        vendors = (vendor_of(sibling, pools, assessment.profiles) for sibling in siblings)
         kinds = [f"GPU pod ({vendor})" if vendor else "plain pod" for vendor in vendors]
         groups: dict[str, list[str]] = {}
         for index, (host, _) in enumerate(pool.fits):
-            gets = []
-            for kind, member in zip(kinds, members, strict=True):
-                _, fit = member.fits[index]
+            pods_on_host = []
+            for kind, sibling in zip(kinds, siblings, strict=True):
+                _, fit = sibling.fits[index]
                 if fit.verdict == "fits":
-                    gets.append(kind)
+                    pods_on_host.append(kind)
                 elif fit.verdict == "unknown":
-                    gets.append(f"perhaps {kind}")
-            groups.setdefault(" or ".join(gets) or "none", []).append(host.name)
-        for index, (gets_text, names) in enumerate(sorted(groups.items())):
-            yield "" if index else pool.demand.workload.original_id, gets_text, _nodes(names)
+                    pods_on_host.append(f"perhaps {kind}")
+            groups.setdefault(" or ".join(pods_on_host) or "none", []).append(host.name)
+        for index, (pods_text, names) in enumerate(sorted(groups.items())):
+            yield "" if index else pool.demand.workload.original_id, pods_text, _nodes(names)
 
 
 def _row(pool: PoolVerdicts, group: Sequence[tuple[Host, Fit]], is_placed: bool) -> Row:
@@ -119,7 +119,11 @@ def _row(pool: PoolVerdicts, group: Sequence[tuple[Host, Fit]], is_placed: bool)
     # If a workload can run somewhere, it needs no remedy for the nodes that refuse it.
     needs_remedy = fits[0].verdict == "unknown" or not is_placed
     reasons = dict.fromkeys(chain.from_iterable(fit.reasons for fit in fits))
-    remedies = [each.remedy for each in reasons if each.remedy and (needs_remedy or each.near)]
+    remedies = [
+        reason.remedy
+        for reason in reasons
+        if reason.remedy and (needs_remedy or reason.is_fixable_in_pool)
+    ]
     if reasons:
         why = _common_reason(fits)
     else:
@@ -145,7 +149,7 @@ def _launch_note(pool: PoolVerdicts, group: Sequence[tuple[Host, Fit]]) -> str:
     """Name the smallest instance type that a node pool would launch for a pod with devices."""
     machines = []
     for host, fit in group:
-        if host.source == "pool":
+        if host.kind == "pool":
             machines += [machine for machine in fit.machines if TYPE_LABEL in machine.labels]
     if not (machines and pool.devices):
         return ""
@@ -158,7 +162,7 @@ def _launch_note(pool: PoolVerdicts, group: Sequence[tuple[Host, Fit]]) -> str:
 
 def _volume_note(pool: PoolVerdicts, fits: Sequence[Fit]) -> str:
     limits = {fit.volume_limit for fit in fits if fit.volume_limit is not None}
-    if not limits or not (pool.demand.own_volumes or pool.demand.shared_volumes):
+    if not limits or not (pool.demand.per_replica_volumes or pool.demand.shared_volumes):
         return ""
     if len(limits) > 1:
         return f"volume limit {min(limits)} to {max(limits)}"

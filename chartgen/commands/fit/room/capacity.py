@@ -114,7 +114,7 @@ class Capacity:
             else:
                 pod_needs[index] = needs
         _, lacking = _subtract_daemonsets(free, daemon_needs)
-        if host.source == "node":
+        if host.kind == "node":
             for index, group in enumerate(self._groups):
                 if group.pods is None and (device := _only_missing_device(fits[index])):
                     lacking[index] = device
@@ -152,7 +152,7 @@ class Capacity:
 
         That cannot happen with a node pool, which launches nodes to suit the pod.
         """
-        if any(host.source == "pool" for host, _ in self._groups[index].pool.usable):
+        if any(host.kind == "pool" for host, _ in self._groups[index].pool.usable):
             return False
         return can_be_shut_out(self._batches, counts, index)
 
@@ -198,7 +198,7 @@ class Capacity:
 
 
 def _has_shared_claim(group: _PodGroup) -> bool:
-    return any(each.shared_claim for each in group.requests)
+    return any(request.shared_claim for request in group.requests)
 
 
 def _groups(workloads: Sequence[tuple[PoolVerdicts, Claims]]) -> Iterator[_PodGroup]:
@@ -244,9 +244,11 @@ def _subtract_daemonsets(
 
 def _only_missing_device(fit: Fit) -> str:
     """Name the device that a node lacks for a pod, if nothing else keeps the pod away."""
-    if fit.verdict != "no" or not all(reason.lacks for reason in fit.reasons):
+    if fit.verdict != "no" or not all(reason.missing_resource for reason in fit.reasons):
         return ""
-    return next((each.lacks for each in fit.reasons if "." in each.lacks), "")
+    return next(
+        (reason.missing_resource for reason in fit.reasons if "." in reason.missing_resource), ""
+    )
 
 
 def _supply_and_needs(

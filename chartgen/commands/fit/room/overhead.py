@@ -36,7 +36,7 @@ class Overhead:
         for daemon in self._daemons:
             host, fit = daemon.fits[position]
             wanted = daemon.demand.requests.get(name)
-            runs_there = host.source == "node" or any(other is machine for other in fit.machines)
+            runs_there = host.kind == "node" or any(other is machine for other in fit.machines)
             if not (wanted and fit.verdict == "fits" and runs_there):
                 continue
             if total + wanted <= machine.amount(name, wanted).high:
@@ -56,7 +56,7 @@ class Overhead:
     def _fit(self, pool: PoolVerdicts, position: int, host: Host, fit: Fit) -> Fit:
         if fit.verdict == "no":
             return fit
-        machines = host.machines if host.source == "node" else fit.machines
+        machines = host.machines if host.kind == "node" else fit.machines
         reasons, usable = [], []
         for machine in machines:
             reason = self._shortage(pool, position, host, machine)
@@ -68,7 +68,7 @@ class Overhead:
             return fit
         if not usable:
             return Fit("no", (reasons[-1],), (), fit.volume_limit)
-        if host.source == "pool" and len(reasons) < len(machines):
+        if host.kind == "pool" and len(reasons) < len(machines):
             return fit._replace(machines=tuple(usable))  # A node pool picks a machine with room.
         last_reason = reasons[-1]
         if last_reason.verdict == "no":
@@ -84,9 +84,8 @@ class Overhead:
         shortages = []
         for name, wanted in pool.demand.requests.items():
             # Skip a Node's devices, since `Capacity` counts them along with its DRA devices.
-            if name not in self._resources or (
-                host.source == "node" and name in pool.demand.devices
-            ):
+            is_node_device = host.kind == "node" and name in pool.demand.devices
+            if name not in self._resources or is_node_device:
                 continue
             taken, takers = self.taken(position, machine, name)
             amount = machine.amount(name, wanted)

@@ -1,8 +1,7 @@
-"""The arithmetic of placing pods on nodes that have a limited number of devices.
+"""Work out whether pods can be placed on nodes that have a limited number of devices.
 
-It knows nothing of Kubernetes. A node has sources, each a supply of interchangeable devices. A pod
-has needs, each for a number of devices from certain sources. A group is a set of pods with the same
-needs. Sources and groups are identified by their index.
+A node has sources, each a supply of interchangeable devices. A group is a set of pods that need the
+same devices. Sources and groups are identified by their index.
 """
 
 import math
@@ -41,7 +40,7 @@ def take(free: Free, needs: Sequence[Need], pods: int = 1) -> Free | None:
     left = list(free)
     given: list[dict[int, float]] = [{} for _ in needs]
 
-    def find(index: int, wanted: float, seen: set[int]) -> float:
+    def assign(index: int, wanted: float, seen: set[int]) -> float:
         """Assign up to `wanted` devices to a need, and return how many it got.
 
         If a source is empty, another need that holds its devices is moved to a different source.
@@ -55,7 +54,7 @@ def take(free: Free, needs: Sequence[Need], pods: int = 1) -> Free | None:
             left[source] -= got
             for other, held in enumerate(given):
                 if not got and held.get(source):
-                    got = find(other, min(wanted, held[source]), seen)
+                    got = assign(other, min(wanted, held[source]), seen)
                     held[source] -= got
             if got:
                 given[index][source] = given[index].get(source, 0) + got
@@ -65,7 +64,7 @@ def take(free: Free, needs: Sequence[Need], pods: int = 1) -> Free | None:
     for index, need in enumerate(needs):
         wanted: float = need.amount * pods
         while wanted > 0:
-            got = find(index, wanted, set())
+            got = assign(index, wanted, set())
             if not got:
                 return None
             wanted -= got
@@ -183,11 +182,11 @@ def _place_greedily(fleet: Sequence[Nodes], counts: Counts, order: Sequence[int]
 
 def _rivals(nodes: Nodes, group: int, others: Counts) -> dict[int, Sequence[Need]]:
     """Keep the needs of `group`, and of the groups whose pods compete for its devices."""
-    own = nodes.needs[group]
+    group_needs = nodes.needs[group]
     return {
         index: needs
         for index, needs in nodes.needs.items()
-        if index == group or (others[index] and overlap(own, needs))
+        if index == group or (others[index] and overlap(group_needs, needs))
     }
 
 
@@ -202,22 +201,22 @@ def _has_room_to_spare(candidates: Sequence[Nodes], others: Counts, group: int) 
     most_devices: dict[int, float] = {}
     most_slots: dict[int, float] = {}
     for nodes in candidates:
-        own_needs = nodes.needs[group]
-        sources = {source for need in own_needs for source in need.sources}
-        size = sum(need.amount for need in own_needs)
+        group_needs = nodes.needs[group]
+        sources = {source for need in group_needs for source in need.sources}
+        size = sum(need.amount for need in group_needs)
         to_block_node = min(
-            _available(nodes.free, need) - _competing_amount(own_needs, need) + 1
-            for need in own_needs
+            _available(nodes.free, need) - _competing_amount(group_needs, need) + 1
+            for need in group_needs
         )
         if math.isinf(to_block_node) or math.isinf(nodes.number):
             return True
         step = _common_size(nodes)
         devices_to_block += nodes.number * math.ceil(max(to_block_node, 1) / step) * step
-        slots += nodes.number * room(nodes.free, own_needs, sys.maxsize)
+        slots += nodes.number * room(nodes.free, group_needs, sys.maxsize)
         for index, needs in nodes.needs.items():
             taken = sum(need.amount for need in needs if sources.intersection(need.sources))
-            slots_lost = math.ceil(taken / size) if len(own_needs) == 1 else taken
-            if index == group and all(len(need.sources) == 1 for need in own_needs):
+            slots_lost = math.ceil(taken / size) if len(group_needs) == 1 else taken
+            if index == group and all(len(need.sources) == 1 for need in group_needs):
                 slots_lost = 1
             most_devices[index] = max(taken, most_devices.get(index, 0))
             most_slots[index] = max(slots_lost, most_slots.get(index, 0))
@@ -235,7 +234,7 @@ def _common_size(nodes: Nodes) -> int:
 
 def _competing_amount(needs: Sequence[Need], need: Need) -> int:
     """Add up what a pod may take from the sources of one of its needs."""
-    return sum(each.amount for each in needs if overlap([each], [need]))
+    return sum(other.amount for other in needs if overlap([other], [need]))
 
 
 def _one_fewer(counts: Counts) -> Iterator[Counts]:
@@ -263,9 +262,11 @@ class _Search:
         """Say whether the other pods can leave too little for a pod of `group` on every node."""
         remaining = {others}
         for nodes in candidates:
-            own = nodes.needs[group]
+            group_needs = nodes.needs[group]
             fillings = {
-                used for used, free in self._fillings(nodes, others) if take(free, own) is None
+                used
+                for used, free in self._fillings(nodes, others)
+                if take(free, group_needs) is None
             }
             minimal = {used for used in fillings if fillings.isdisjoint(_one_fewer(used))}
             for _ in range(int(nodes.number)):
@@ -280,20 +281,20 @@ class _Search:
             raise _TooManyWaysError
 
     def _subtract(self, remaining: set[Counts], fillings: set[Counts]) -> set[Counts]:
-        found = set()
+        still_remaining = set()
         for counts in remaining:
             for used in fillings:
                 self._step()
                 left = tuple(have - gone for have, gone in zip(counts, used, strict=True))
                 if min(left) >= 0:
-                    found.add(left)
-        return found
+                    still_remaining.add(left)
+        return still_remaining
 
     def _fillings(self, nodes: Nodes, counts: Counts) -> set[tuple[Counts, Free]]:
         """List each mix of pods that one node can hold, with what then stays free."""
-        found = {((0,) * len(counts), nodes.free)}
+        fillings = {((0,) * len(counts), nodes.free)}
         for group, needs in nodes.needs.items():
-            newest = set(found)
+            newest = set(fillings)
             for _ in range(counts[group]):
                 previous, newest = newest, set()
                 for used, free in previous:
@@ -301,8 +302,8 @@ class _Search:
                     newest.update((one_more, left) for left in self._ways(free, needs))
                 if not newest:
                     break
-                found |= newest
-        return found
+                fillings |= newest
+        return fillings
 
     def _ways(self, free: Free, needs: Sequence[Need]) -> set[Free]:
         """List what can stay free after one pod has taken its devices."""
@@ -320,7 +321,7 @@ class _Search:
             yield free
         elif sources:
             first, *rest = sources
-            least = max(0, amount - sum(free[each] for each in rest))
-            for part in range(int(least), int(min(amount, free[first])) + 1):
-                left = (*free[:first], free[first] - part, *free[first + 1 :])
-                yield from self._draw(left, rest, amount - part)
+            least = max(0, amount - sum(free[source] for source in rest))
+            for from_first in range(int(least), int(min(amount, free[first])) + 1):
+                left = (*free[:first], free[first] - from_first, *free[first + 1 :])
+                yield from self._draw(left, rest, amount - from_first)

@@ -44,11 +44,11 @@ def _shortages(pools: Sequence[PoolVerdicts]) -> Iterator[Diagnostic]:
     """
     daemons = [pool for pool in pools if pool.demand.workload.is_daemonset]
     hosts = [host for host, _ in pools[0].fits]
-    if all(host.source == "node" for host in hosts):
+    if all(host.kind == "node" for host in hosts):
         return
     budgets = {id(host): _Budget(host, daemons) for host in hosts}
     for pods in pools:
-        has_only_nodes = all(host.source == "node" for host, _ in pods.usable)
+        has_only_nodes = all(host.kind == "node" for host, _ in pods.usable)
         if pods.demand.workload.is_daemonset or has_only_nodes:
             continue
         room: float = 0

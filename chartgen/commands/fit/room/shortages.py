@@ -30,27 +30,27 @@ def _node_count(host: Host, fit: Fit) -> float:
 def volume_shortage(pool: PoolVerdicts) -> Iterator[Diagnostic]:
     """Warn if the usable nodes cannot attach the volumes of all the pool's replicas."""
     demand = pool.demand
-    own, shared = demand.own_volumes, demand.shared_volumes
+    per_replica, shared = demand.per_replica_volumes, demand.shared_volumes
     pods: float = 0
     slots: float = 0
     for host, fit in pool.usable:
         limits = [machine.volume_limit for machine in fit.machines]
         limit = fit.volume_limit
-        if host.source == "pool":
+        if host.kind == "pool":
             limit = max(filter(None, limits), default=0)
         if limit is None or None in limits:
             return
         nodes = _node_count(host, fit)
         slots += limit * (nodes if math.isfinite(nodes) else 1)
-        if nodes and limit >= own + shared:
-            pods_per_node = (limit - shared) // own if own else math.inf
+        if nodes and limit >= per_replica + shared:
+            pods_per_node = (limit - shared) // per_replica if per_replica else math.inf
             pods += nodes * pods_per_node
-    if (own or shared) and pods < demand.replicas:
+    if (per_replica or shared) and pods < demand.replicas:
         yield diagnostic(
             "volume-limit",
             demand.workload.place,
             workload=demand.id,
-            needed=demand.replicas * own + shared,
+            needed=demand.replicas * per_replica + shared,
             available=int(slots),
         )
 
@@ -63,8 +63,8 @@ def room_shortages(pools: Sequence[PoolVerdicts], overhead: Overhead) -> Iterato
     """
     requested: dict[frozenset[int], Counter[str]] = {}  # By the positions of a set of nodes.
     for pool in pools:
-        sources = {host.source for host, _ in pool.usable}
-        if pool.demand.workload.is_daemonset or sources != {"node"}:
+        host_kinds = {host.kind for host, _ in pool.usable}
+        if pool.demand.workload.is_daemonset or host_kinds != {"node"}:
             continue
         machines = {}
         for position, (host, fit) in enumerate(pool.fits):

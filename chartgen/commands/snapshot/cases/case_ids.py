@@ -54,7 +54,7 @@ def labels_of(case: str, defaults: Mapping[str, str | None]) -> dict[str, str]:
     return {"vendor": group_of(case), **labels, **options_of(case)}
 
 
-def off_case_of(case: str, own_axes: Iterable[str]) -> str:
-    """Return the id of the case with GPU access off and the same labels on `own_axes`."""
+def off_case_of(case: str, chart_axes: Iterable[str]) -> str:
+    """Return the id of the case with GPU access off and the same labels on `chart_axes`."""
     options = options_of(case)
-    return case_id(OFF, ((axis, options[axis]) for axis in own_axes if axis in options))
+    return case_id(OFF, ((axis, options[axis]) for axis in chart_axes if axis in options))

@@ -31,22 +31,22 @@ def describe_cases(touched: Iterable[str], labels: Labels, failing: Collection[s
     if cases == set(labels) - set(failing):
         return f"all {len(cases)} valid"
     ignored = set(failing) - cases
-    parts = sorted(case for case in cases if group_of(case) in (AS_SHIPPED, CRDS))
+    phrases = sorted(case for case in cases if group_of(case) in (AS_SHIPPED, CRDS))
     for group in (FILES, OPTIONS, DETECTED):
         in_group = {case for case in labels if group_of(case) == group} - ignored
         if len(in_group) > 1 and in_group <= cases:
-            parts.append(f"all {len(in_group)} in {group}/")
+            phrases.append(f"all {len(in_group)} in {group}/")
         elif in_group & cases:
-            parts.append(abridged(sorted(in_group & cases), _MOST_GROUPS))
+            phrases.append(abridged(sorted(in_group & cases), _MOST_GROUPS))
     off = sorted(case for case in cases if labels[case]["vendor"] == OFF)
     if off:
         all_off = [case for case in labels if labels[case]["vendor"] == OFF]
-        parts.append("GPU access off" if len(off) == len(all_off) else ", ".join(off))
+        phrases.append("GPU access off" if len(off) == len(all_off) else ", ".join(off))
     with_vendor = {case: labels[case] for case in labels if _has_vendor(labels[case])}
-    on = {case for case in cases if case in with_vendor}
-    if on:
-        parts += _describe_vendor_cases(on, with_vendor, ignored)
-    return "; ".join(parts)
+    gpu_cases = {case for case in cases if case in with_vendor}
+    if gpu_cases:
+        phrases += _describe_vendor_cases(gpu_cases, with_vendor, ignored)
+    return "; ".join(phrases)
 
 
 def _has_vendor(case_labels: Mapping[str, str]) -> bool:
@@ -59,14 +59,16 @@ def _describe_vendor_cases(cases: set[str], labels: Labels, ignored: set[str]) -
     filters = _exact_filters(cases, candidates, _MOST_GROUPS)
     if not filters:
         common = _filter_for(cases, candidates)
-        return [f"{len(cases)} of the {len(_matching(common, candidates))} with {_words(common)}"]
+        return [
+            f"{len(cases)} of the {len(_matching(common, candidates))} with {_filter_text(common)}"
+        ]
     parts = []
     for exact in filters:
         count = len(_matching(exact, candidates))
         amount = "the 1" if count == 1 else f"all {count}"
         if ignored & _matching(exact, labels):
             amount += " valid"
-        parts.append(f"{amount} with {_words(exact)}")
+        parts.append(f"{amount} with {_filter_text(exact)}")
     return parts
 
 
@@ -84,12 +86,12 @@ def _exact_filters(cases: set[str], labels: Labels, most: int) -> list[Filter] |
             by_label.setdefault(labels[case].get(axis, ""), set()).add(case)
         if len(by_label) == 1:
             continue
-        for part in by_label.values():
-            first = _exact_filters(part, labels, 1)
+        for same_label in by_label.values():
+            first = _exact_filters(same_label, labels, 1)
             if not first:
                 continue
             limit = len(best) - 1 if best else most
-            rest = _exact_filters(cases - part, labels, limit - 1)
+            rest = _exact_filters(cases - same_label, labels, limit - 1)
             if rest:
                 best = first + rest
                 if len(best) == 2:
@@ -100,15 +102,15 @@ def _exact_filters(cases: set[str], labels: Labels, most: int) -> list[Filter] |
 def _filter_for(cases: set[str], labels: Labels) -> Filter:
     """Find the tightest filter that matches the cases, without the axes that rule nothing out."""
     rows = [labels[case] for case in labels if case in cases]
-    found: Filter = {}
+    tightest: Filter = {}
     for axis in rows[0]:
-        found[axis] = list(dict.fromkeys(row.get(axis, "") for row in rows))
-    size = len(_matching(found, labels))
-    for axis in reversed(list(found)):
-        looser = {name: values for name, values in found.items() if name != axis}
+        tightest[axis] = list(dict.fromkeys(row.get(axis, "") for row in rows))
+    size = len(_matching(tightest, labels))
+    for axis in reversed(list(tightest)):
+        looser = {name: values for name, values in tightest.items() if name != axis}
         if len(_matching(looser, labels)) == size:
-            found = looser
-    return found
+            tightest = looser
+    return tightest
 
 
 def _matching(wanted: Filter, labels: Labels) -> set[str]:
@@ -118,6 +120,6 @@ def _matching(wanted: Filter, labels: Labels) -> set[str]:
     return cases
 
 
-def _words(wanted: Filter) -> str:
+def _filter_text(wanted: Filter) -> str:
     terms = (f"{axis}={'|'.join(values)}" for axis, values in wanted.items())
     return " and ".join(terms) or "GPU access on"

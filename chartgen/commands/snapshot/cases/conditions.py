@@ -21,8 +21,8 @@ class Conditions:
         self._labels = [labels_of(case, defaults) for case in cases]
         # The cases that have each label, by axis.
         self._with_label: dict[str, dict[str, int]] = {axis: {} for axis in defaults}
-        self._by_name = any(group_of(case) in OTHER_GROUPS for case in cases)
-        if self._by_name:
+        self._uses_case_ids = any(group_of(case) in OTHER_GROUPS for case in cases)
+        if self._uses_case_ids:
             return
         for case, labels in zip(cases, self._labels, strict=True):
             for axis, by_label in self._with_label.items():
@@ -37,7 +37,7 @@ class Conditions:
         wanted = sum(self._bit[case] for case in set(cases))
         if wanted == self._all and not in_full:
             return [ALWAYS]
-        if self._by_name or not self._with_label:
+        if self._uses_case_ids or not self._with_label:
             return [case for case in self._cases if case in cases]
         conditions: list[Condition] = []
         left = wanted

@@ -1,7 +1,7 @@
-"""Update a chart's found cases: the values that chartgen's search found to reach its branches.
+"""Keep a set of Helm values for each `if`, `with` and `range` of a chart's templates.
 
-A `Trial` is one set of inputs for Helm. The `given` trials are those that the maintainer wrote. The
-case `OTHER_VALUES` changes as many of the values that the templates print as it can.
+chartgen searches for values that reach the branches which the maintainer's cases (`given`) miss.
+The case `OTHER_VALUES` changes as many of the values that the templates print as it can.
 """
 
 import re
@@ -68,11 +68,11 @@ def update_cases(
         for trial in search.run():
             cases[_name(trial, cases)] = trial
         hit_limit = search.hit_limit
-    cases = _needed(chart, given, cases)
-    if varied is None or (chart.render(varied).error and not _breaks(chart, varied)):
+    cases = _without_redundant(chart, given, cases)
+    if varied is None or (chart.render(varied).error and not _crashes_chart(chart, varied)):
         _, solver = read()
         varied = _other_values(chart, solver.samples, cases)
-    elif wanted and not _breaks(chart, varied):
+    elif wanted and not _crashes_chart(chart, varied):
         _, solver = read()
         varied = with_other_values(chart, solver.samples, varied)
     if varied:
@@ -100,16 +100,16 @@ def without_secrets(
 
 def settings_of(trial: Trial) -> list[str]:
     """Describe each thing that a trial sets. The values that are `true` come first."""
-    words = []
+    settings = []
     if trial.values:
         for path, value in sorted(leaves(trial.values), key=lambda leaf: leaf[1] is not True):
-            words.append(f"{dotted(path)}={canonical(value)}")
+            settings.append(f"{dotted(path)}={canonical(value)}")
     if trial.kube_version:
-        words.append(f"Kubernetes {trial.kube_version}")
-    words += [f"the API {name}" for name in trial.api_versions]
+        settings.append(f"Kubernetes {trial.kube_version}")
+    settings += [f"the API {name}" for name in trial.api_versions]
     if trial.is_upgrade:
-        words.append("an upgrade")
-    return words
+        settings.append("an upgrade")
+    return settings
 
 
 def _other_values(chart: MeasuredChart, samples: Samples, cases: dict[str, Trial]) -> Trial | None:
@@ -120,13 +120,13 @@ def _other_values(chart: MeasuredChart, samples: Samples, cases: dict[str, Trial
     return None if varied is best else varied
 
 
-def _breaks(chart: MeasuredChart, trial: Trial) -> bool:
+def _crashes_chart(chart: MeasuredChart, trial: Trial) -> bool:
     """Say whether Helm fails, other than by the chart's own `fail`, `required` or schema."""
     error = chart.render(trial).error
     return bool(error and failure_symptom(error))
 
 
-def _needed(
+def _without_redundant(
     chart: MeasuredChart, given: Sequence[Trial], cases: dict[str, Trial]
 ) -> dict[str, Trial]:
     """Drop each case whose branches the others reach, the latest first.
@@ -135,7 +135,7 @@ def _needed(
     """
     needed = dict(cases)
     for name in reversed(cases):
-        if _breaks(chart, cases[name]):
+        if _crashes_chart(chart, cases[name]):
             continue
         others = [trial for other, trial in needed.items() if other != name]
         if chart.render(cases[name]).reached <= reached_by(chart, [*given, *others]):
@@ -146,13 +146,13 @@ def _needed(
 def _name(trial: Trial, taken: Collection[str]) -> str:
     """Name a case for its first settings, as in `options/ingress.enabled,mode=ha,+7`."""
     settings = settings_of(trial)
-    words = []
+    name_parts = []
     for setting in settings[:_NAMED_SETTINGS]:
-        word = re.sub(r"[^\w.=-]+", "_", setting.removesuffix("=true").replace('"', ""))
-        words.append(word[:_LONGEST_SETTING].strip("_"))
+        safe_text = re.sub(r"[^\w.=-]+", "_", setting.removesuffix("=true").replace('"', ""))
+        name_parts.append(safe_text[:_LONGEST_SETTING].strip("_"))
     if len(settings) > _NAMED_SETTINGS:
-        words.append(f"+{len(settings) - _NAMED_SETTINGS}")
-    name = unnumbered = f"{OPTIONS}/{','.join(words)}"
+        name_parts.append(f"+{len(settings) - _NAMED_SETTINGS}")
+    name = unnumbered = f"{OPTIONS}/{','.join(name_parts)}"
     number = 2
     while name in taken:
         name = f"{unnumbered}~{number}"

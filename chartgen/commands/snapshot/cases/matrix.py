@@ -1,6 +1,6 @@
-"""List the cases: every combination of the axes' values, and the cases with GPU access off.
+"""List the combinations of values with which a chart or a manifest is rendered for snapshots.
 
-An axis is a setting that varies. A label is the short text for one of its values in a case's id.
+Each setting that varies is an axis. A label is the short text for one of its values in a case's id.
 """
 
 import hashlib
@@ -43,6 +43,7 @@ AXES: dict[str, Sequence[Any]] = {
     "cdiDevice": ("", "nvidia.com/gpu=all"),
     "projectOpenclIcd": (True, False),
 }
+_UNESCAPED_DOT = re.compile(r"(?<!\\)\.")
 _LONGEST_LABEL = 40
 
 
@@ -71,7 +72,7 @@ class Case(NamedTuple):
 class Matrix(NamedTuple):
     cases: list[Case]  # The cases with GPU access off come first.
     defaults: dict[str, str | None]  # For each axis, the label that a case's id leaves out.
-    own_axes: list[str]  # The axes that vary the chart's own values, rather than GPU settings.
+    chart_axes: list[str]  # The axes that vary the chart's own values, rather than GPU settings.
 
 
 def build_matrix(
@@ -101,16 +102,18 @@ def build_matrix(
         switched_off[*config.key_path, "perWorkload", workload, "enabled"] = False
     entries = config.snapshot.get("exclude", ())
     exclusions = [_exclusion(entry, config, axes, chart_values, place) for entry in entries]
-    own_axes = [axis.name for axis in axes if not is_setting(axis.path, config)]
+    chart_axes = [axis.name for axis in axes if not is_setting(axis.path, config)]
     off: dict[str, Case] = {}
     cases: list[Case] = []
 
     def add_case(vendor: str, options: Options, point: Point) -> None:
         name = case_id(vendor, options)
-        baseline = off_case_of(name, own_axes)
+        baseline = off_case_of(name, chart_axes)
         if baseline not in off:
-            own_values = {axis.path: point[axis.path] for axis in axes if axis.name in own_axes}
-            off[baseline] = Case(baseline, _values(switched_off | own_values), baseline)
+            baseline_values = {
+                axis.path: point[axis.path] for axis in axes if axis.name in chart_axes
+            }
+            off[baseline] = Case(baseline, _values(switched_off | baseline_values), baseline)
         cases.append(Case(name, _values(point), baseline))
 
     # Each vendor's case with the fewest options. The platform and extra cases are variants of it.
@@ -152,7 +155,7 @@ def build_matrix(
     if cases and CRDS in applicable.groups:
         first_off = next(iter(off.values()))
         cases.append(Case(f"{CRDS}/default", first_off.values, ""))
-    return Matrix([*off.values(), *cases], defaults, own_axes)
+    return Matrix([*off.values(), *cases], defaults, chart_axes)
 
 
 def _usable_extras(config: Config) -> tuple[str, ...]:
@@ -173,12 +176,13 @@ def _axes(
     """List the axes: the vendor first, then the built-in ones, then those of `snapshot.axes`."""
     key = config.key_path
     values: dict[tuple[str, ...], Sequence[Any]] = {config.path_of("vendor"): vendors}
-    choices = MINIMAL_CHOICES if config.is_minimal else {}
+    minimal_choices = MINIMAL_CHOICES if config.is_minimal else {}
     for setting in AXES:
-        values[config.path_of(setting)] = choices.get(setting, AXES[setting])
+        values[config.path_of(setting)] = minimal_choices.get(setting, AXES[setting])
     for text, given in config.snapshot.get("axes", {}).items():
         path = _path(text, config, chart_values)
-        if path == config.path_of("enabled") or path == key[: len(path)]:
+        contains_all_settings = path == key[: len(path)]
+        if path == config.path_of("enabled") or contains_all_settings:
             remedy = "Vary single values. Every matrix already has a case with GPU access off."
             raise _invalid(place, f"'{text}' cannot be an axis", remedy)
         if chart_values is None and path[: len(key)] != key:
@@ -190,7 +194,7 @@ def _axes(
     axes: list[Axis] = []
     for path, options in values.items():
         short_path = path[len(key) :] if path[: len(key)] == key else path
-        name = _safe(config.aliases.get(".".join(path), ".".join(short_path)))
+        name = _file_name_safe(config.aliases.get(".".join(path), ".".join(short_path)))
         while any(axis.name == name for axis in axes):
             name = f"values.{name}"
         labelled = _labelled(options)
@@ -209,7 +213,7 @@ def _path(text: str, config: Config, chart_values: Map | None) -> tuple[str, ...
 
     A setting's bare name stands for its path, unless the chart has a value of that name.
     """
-    path = tuple(step.replace("\\.", ".") for step in re.split(r"(?<!\\)\.", text))
+    path = tuple(step.replace("\\.", ".") for step in _UNESCAPED_DOT.split(text))
     is_bare = text in SETTING_NAMES and text not in (chart_values or {})
     return config.path_of(text) if is_bare else path
 
@@ -238,12 +242,12 @@ def _exclusion(
 
 def _is_excluded(point: Point, exclusions: Sequence[Point]) -> bool:
     for exclusion in exclusions:
-        if all(_among(point.get(path), excluded) for path, excluded in exclusion.items()):
+        if all(_equals_or_is_in(point.get(path), excluded) for path, excluded in exclusion.items()):
             return True
     return False
 
 
-def _among(value: Any, wanted: Any) -> bool:
+def _equals_or_is_in(value: Any, wanted: Any) -> bool:
     """Say whether a value equals `wanted`, or one of its items if that is a list."""
     options = [wanted, *wanted] if isinstance(wanted, list) else [wanted]
     return canonical(value) in map(canonical, options)
@@ -254,9 +258,9 @@ def _labelled(values: Sequence[Any]) -> dict[str, Any]:
     labelled: dict[str, Any] = {}
     distinct = {canonical(value): value for value in values}
     for text, value in distinct.items():
-        parts = value if isinstance(value, list) else [value]
-        words = [part if isinstance(part, str) else canonical(part) for part in parts]
-        label = _safe("+".join(words))
+        items = value if isinstance(value, list) else [value]
+        item_texts = [item if isinstance(item, str) else canonical(item) for item in items]
+        label = _file_name_safe("+".join(item_texts))
         # Add a hash if the label is long or taken. Ignore case, as some file systems do.
         if len(label) > _LONGEST_LABEL or label.lower() in map(str.lower, labelled):
             # The hyphen and the hash take 9 characters.
@@ -269,7 +273,7 @@ def short_hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
-def _safe(text: str) -> str:
+def _file_name_safe(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9.+-]+", "_", text).strip("_.") or "none"
 
 

@@ -1,4 +1,4 @@
-"""The cases from ci/, `snapshot.cases` and detected platforms. None is combined with the axes."""
+"""Make snapshot cases from a chart's ci/ values files, `snapshot.cases` and known platforms."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -45,7 +45,7 @@ def file_cases(root: Path, config: Config) -> list[Case]:
 
 def detected_cases(config: Config, baseline: str) -> Iterator[Case]:
     """Make a case for each platform: GPU access on, in a cluster with the APIs that identify it."""
-    for name, signs in platforms().items():
-        if apis := signs.get("apiVersions"):
-            on = nest(config.path_of("enabled"), True)
-            yield Case(f"{DETECTED}/{name}", on, baseline, Trial(api_versions=tuple(apis)))
+    for name, platform in platforms().items():
+        if apis := platform.get("apiVersions"):
+            gpu_on = nest(config.path_of("enabled"), True)
+            yield Case(f"{DETECTED}/{name}", gpu_on, baseline, Trial(api_versions=tuple(apis)))

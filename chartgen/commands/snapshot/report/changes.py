@@ -67,12 +67,14 @@ class ChangeGroup:
     def attention(self) -> list[str]:
         """The reasons why a reviewer must not miss this change."""
         change = self.change
-        is_fixed = any(is_immutable(_kind_of(name), change.field) for name in self.objects)
+        is_immutable_field = any(
+            is_immutable(_kind_of(name), change.field) for name in self.objects
+        )
         is_change = not (self.scope or change.type.startswith("case-"))
         is_off = is_change and any(group_of(case) == OFF for case in self.cases)
         reasons = {
             "in a default install": is_change and DEFAULT_INSTALL in self.cases and not is_off,
-            "immutable field": is_change and is_fixed and not self.is_only_in_hooks,
+            "immutable field": is_change and is_immutable_field and not self.is_only_in_hooks,
             "privilege or host path": self.is_privileged,
             "object appears or goes": change.type.startswith("object-"),
             "error appears or goes": change.type == "outcome",
@@ -108,8 +110,8 @@ def compare_sets(old: SnapshotSet, new: SnapshotSet) -> list[ChangeGroup]:
             group.cases.update(dict.fromkeys(cases))
             if change.subject:
                 group.objects[change.subject] = None
-    for kind, own, other in (("case-added", new, old), ("case-removed", old, new)):
-        cases = [case for case in own.cases if case not in other.cases]
+    for kind, having, lacking in (("case-added", new, old), ("case-removed", old, new)):
+        cases = [case for case in having.cases if case not in lacking.cases]
         if cases:
             groups[kind] = ChangeGroup(Change(kind), cases=dict.fromkeys(cases))
     return _merge_alike(sorted(groups.values(), key=lambda group: (*group.rank, -len(group.cases))))
@@ -161,9 +163,9 @@ def _differing(old: SnapshotSet, new: SnapshotSet) -> dict[tuple[str, Outcome, O
             # Skip the cases of a first search, and dropped ones: they would flood the report.
             continue
         if case not in old.cases:
-            before, scope = _nearest(case, new, old), "new-cases"
+            before, scope = _most_similar_outcome(case, new, old), "new-cases"
         elif case not in new.cases:
-            after, scope = _nearest(case, old, new), "removed-cases"
+            after, scope = _most_similar_outcome(case, old, new), "removed-cases"
         if not (before and after) or before == after:
             continue
         if scope and (before.error or after.error):
@@ -172,8 +174,8 @@ def _differing(old: SnapshotSet, new: SnapshotSet) -> dict[tuple[str, Outcome, O
     return pairs
 
 
-def _nearest(case: str, own: SnapshotSet, other: SnapshotSet) -> Outcome | None:
-    """Find an outcome to compare a case with, when the `other` set lacks that case.
+def _most_similar_outcome(case: str, having: SnapshotSet, lacking: SnapshotSet) -> Outcome | None:
+    """Find an outcome to compare a case with, when the `lacking` set lacks that case.
 
     The best is a case with one option fewer, then the group's default, then GPU access off.
     """
@@ -183,14 +185,14 @@ def _nearest(case: str, own: SnapshotSet, other: SnapshotSet) -> Outcome | None:
         candidates.append(case_id(group, [option for option in options if option != dropped]))
     candidates.append(case_id(group, ()))
     for name in candidates:
-        outcome = own.cases.get(name)
-        if name in other.cases and outcome and not outcome.error:
+        outcome = having.cases.get(name)
+        if name in lacking.cases and outcome and not outcome.error:
             return outcome
     if is_whole_chart(case):
-        return own.cases.get(DEFAULT_INSTALL)
+        return having.cases.get(DEFAULT_INSTALL)
     if group == CRDS:
         return Outcome()
-    return own.cases.get(off_case_of(case, own.own_axes))
+    return having.cases.get(off_case_of(case, having.chart_axes))
 
 
 def _status(outcome: Outcome) -> str:

@@ -34,12 +34,12 @@ def coverage_data(
 def recorded_coverage(templates: ChartTemplates, found: Found) -> Map:
     """Return the coverage that the snapshots store, with the templates' present line numbers."""
     branches = list(templates.branches.values())
-    reached = set(not_among(branches, found.missed))
+    reached = set(unrecorded_branches(branches, found.missed))
     missed = [branch for branch in branches if branch not in reached]
     return coverage_data(templates, branches, missed, found)
 
 
-def not_among(branches: Sequence[Branch], recorded: Iterable[BranchId]) -> list[Branch]:
+def unrecorded_branches(branches: Sequence[Branch], recorded: Iterable[BranchId]) -> list[Branch]:
     """List the branches that are not among the `recorded` ones.
 
     Branches are matched exactly first, and then by file and action alone. So a branch whose body

@@ -13,13 +13,13 @@ MOST_LISTED = 8
 
 def finding_lines(report: Map, quote: Quote) -> Iterator[str]:
     for finding in report["findings"]:
-        place = finding["file"]
+        location = finding["file"]
         if finding["line"]:
-            place += f":{finding['line']}"
+            location += f":{finding['line']}"
         settings = quoted_list(finding["settings"], quote)
         opening = "New finding" if finding["isNew"] else "Finding"
         when = f"with {settings}, " if settings else ""
-        yield f"{opening}: {quote(place)}: {when}{quote(finding['message'])}"
+        yield f"{opening}: {quote(location)}: {when}{quote(finding['message'])}"
 
 
 def quoted_list(names: Iterable[str], quote: Quote) -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from chartgen.tree.diff import Difference, Pair, diff
 from chartgen.tree.paths import Map, canonical, dig
 
-_WHOLE = "\0"  # Appended to a path step to show its value whole, without descending into it.
+_SHOW_WHOLE = "\0"  # Appended to a path step to show its value whole, without descending into it.
 
 
 class FieldChange(NamedTuple):
@@ -23,7 +23,7 @@ class FieldChange(NamedTuple):
 
 def diff_fields(before: Any, after: Any) -> Iterator[FieldChange]:
     for path, old, new in diff(before, after, _pairs):
-        yield FieldChange("".join(map(str, path)).lstrip(".").replace(_WHOLE, ""), old, new)
+        yield FieldChange("".join(map(str, path)).lstrip(".").replace(_SHOW_WHOLE, ""), old, new)
 
 
 def _pairs(difference: Difference) -> Iterable[Pair] | None:
@@ -33,7 +33,7 @@ def _pairs(difference: Difference) -> Iterable[Pair] | None:
     """
     path, old, new = difference
     last = str(path[-1]) if path else ""
-    if last.endswith(_WHOLE):
+    if last.endswith(_SHOW_WHOLE):
         return None
     if last == ".nodeSelectorTerms" and _are_terms(old) and _are_terms(new):
         return _pair_terms(old, new)
@@ -54,7 +54,7 @@ def _pair_terms(before: list[Map], after: list[Map]) -> Iterator[Pair]:
     old, new = _label_values(before), _label_values(after)
     changed = [key for key in {**old, **new} if old.get(key) != new.get(key)]
     for key in changed:
-        yield f"[{key}]{_WHOLE}", old.get(key), new.get(key)
+        yield f"[{key}]{_SHOW_WHOLE}", old.get(key), new.get(key)
     old_rest, new_rest = _without_labels(before, changed), _without_labels(after, changed)
     if old_rest != new_rest and ((old_rest and new_rest) or not changed):
         yield from _pair_unnamed(old_rest, new_rest)
@@ -85,9 +85,15 @@ def _without_labels(terms: list[Map], keys: Sequence[str]) -> list[Map]:
     """Drop each term that requires one of these labels, and their negations in the other terms."""
     rest = []
     for term in terms:
-        on_labels = [each for each in term["matchExpressions"] if each["key"] in keys]
-        if all(each.get("operator") in ("NotIn", "DoesNotExist") for each in on_labels):
-            others = [each for each in term["matchExpressions"] if each["key"] not in keys]
+        on_labels = [
+            expression for expression in term["matchExpressions"] if expression["key"] in keys
+        ]
+        if all(expression.get("operator") in ("NotIn", "DoesNotExist") for expression in on_labels):
+            others = [
+                expression
+                for expression in term["matchExpressions"]
+                if expression["key"] not in keys
+            ]
             rest.append({**term, "matchExpressions": others})
     return rest
 
@@ -104,7 +110,7 @@ def _pair_lists(before: list[Any], after: list[Any]) -> Iterator[Pair]:
     moved = [index for index, name in enumerate(old_order) if name != new_order[index]]
     if moved:
         start, end = moved[0], moved[-1] + 1
-        yield f" (order){_WHOLE}", old_order[start:end], new_order[start:end]
+        yield f" (order){_SHOW_WHOLE}", old_order[start:end], new_order[start:end]
 
 
 def _pair_unnamed(before: list[Any], after: list[Any]) -> Iterator[Pair]:
@@ -124,9 +130,9 @@ def _pair_unnamed(before: list[Any], after: list[Any]) -> Iterator[Pair]:
                 yield "[]", old, new
         else:
             for item in removed:
-                yield f"[]{_WHOLE}", item, None
+                yield f"[]{_SHOW_WHOLE}", item, None
             for item in added:
-                yield f"[]{_WHOLE}", None, item
+                yield f"[]{_SHOW_WHOLE}", None, item
 
 
 def _by_name(items: Sequence[Any]) -> dict[str, Any] | None:

@@ -93,10 +93,10 @@ def _totals(report: Map) -> str:
 
 def _heading(change: Map, quote: Quote) -> str:
     objects = quoted_list(change["objects"], quote)
-    what = _HEADINGS.get(change["type"]) or quote(change["field"])
+    summary = _HEADINGS.get(change["type"]) or quote(change["field"])
     if not objects:
-        return what
-    heading = f"{objects} {what}" if change["type"] in _HEADINGS else f"{objects}: {what}"
+        return summary
+    heading = f"{objects} {summary}" if change["type"] in _HEADINGS else f"{objects}: {summary}"
     return _SCOPES[change["scope"]] + heading
 
 

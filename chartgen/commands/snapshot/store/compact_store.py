@@ -77,7 +77,7 @@ def _index_data(snapshots: SnapshotSet) -> Map:
         "source": snapshots.source,
         "groups": [],
         "defaults": [{axis: label} for axis, label in snapshots.defaults.items()],
-        "ownAxes": snapshots.own_axes,
+        "ownAxes": snapshots.chart_axes,
         "masked": masked,
     }
 
@@ -100,7 +100,7 @@ def read_compact(snapshots: SnapshotSet, index: Map, texts: Mapping[str, str]) -
     """Fill `snapshots` from its index and its files' texts. A damaged file's cases are left out."""
     for default in index["defaults"]:
         snapshots.defaults |= default
-    snapshots.own_axes = index["ownAxes"]
+    snapshots.chart_axes = index["ownAxes"]
     for mask in index["masked"]:
         path, but = tuple(mask["path"]), tuple(mask["but"])
         snapshots.masked.append(Volatile(mask["source"], mask["kind"], path, mask["name"], but))
@@ -140,7 +140,7 @@ def _start_of(snapshots: SnapshotSet, base: Outcome, case: str) -> Outcome:
         return base
     if group_of(case) == CRDS:
         return Outcome()
-    return snapshots.cases.get(off_case_of(case, snapshots.own_axes)) or base
+    return snapshots.cases.get(off_case_of(case, snapshots.chart_axes)) or base
 
 
 def _load_readable(texts: Mapping[str, str], names: list[str]) -> dict[str, list[Map]]:

@@ -9,9 +9,11 @@ from chartgen.tree.diff import Difference, Pair, by_key, diff
 from chartgen.tree.matching import is_same
 from chartgen.tree.paths import ABSENT, Map, canonical, dig
 
-_WORD = r"[A-Za-z_][-A-Za-z0-9_]*"
-_STEP = re.compile(rf'\.?(?:(?P<key>{_WORD})|(?P<quoted>"(?:[^"\\]|\\.)*"))|\[(?P<item>[^]]+)\]')
-_END = ""  # The path step for the entries that were appended to a list.
+_PLAIN_NAME = r"[A-Za-z_][-A-Za-z0-9_]*"
+_STEP = re.compile(
+    rf'\.?(?:(?P<key>{_PLAIN_NAME})|(?P<quoted>"(?:[^"\\]|\\.)*"))|\[(?P<item>[^]]+)\]'
+)
+_APPENDED = ""  # The path step for the entries that were appended to a list.
 
 
 class Edit(NamedTuple):
@@ -33,7 +35,7 @@ def edits_between(before: Map, after: Map) -> Iterator[Edit]:
         if new is ABSENT:
             yield Edit(field, "remove")
         else:
-            yield Edit(field, "append" if path[-1] == _END else "set", canonical(new))
+            yield Edit(field, "append" if path[-1] == _APPENDED else "set", canonical(new))
 
 
 def apply_edits(manifest: Map, edits: Iterable[Edit]) -> None:
@@ -57,28 +59,28 @@ def _pairs(difference: Difference) -> list[Pair] | None:
     Each pair's path step is written as in `Edit.field`.
     """
     path, old, new = difference
-    if path[-1:] == (_END,) or (path and not new):
+    if path[-1:] == (_APPENDED,) or (path and not new):
         return None
     if isinstance(new, dict) and (old is ABSENT or isinstance(old, dict)):
         parts = by_key({} if old is ABSENT else old, new)
         return [(_key_step(str(key)), one, other) for key, one, other in parts]
     if old is ABSENT:
         old = []
-    if isinstance(old, list) and isinstance(new, list) and _grew(old, new):
+    if isinstance(old, list) and isinstance(new, list) and _keeps_positions(old, new):
         pairs: list[Pair] = []
         for index, item in enumerate(old):
             if not is_same(item, new[index]):
                 pairs.append((f"[{_item_step(old, new, index)}]", item, new[index]))
-        pairs.append((_END, [], new[len(old) :]))
+        pairs.append((_APPENDED, [], new[len(old) :]))
         return pairs
     return None
 
 
 def _key_step(key: str) -> str:
-    return f".{key if re.fullmatch(_WORD, key) else json.dumps(key)}"
+    return f".{key if re.fullmatch(_PLAIN_NAME, key) else json.dumps(key)}"
 
 
-def _grew(before: list[Any], after: list[Any]) -> bool:
+def _keeps_positions(before: list[Any], after: list[Any]) -> bool:
     """Say whether each old entry kept its position. A map may change if its `name` stays."""
 
     def stays(one: Any, other: Any) -> bool:
@@ -93,7 +95,7 @@ def _item_step(before: list[Any], after: list[Any], index: int) -> str:
     """Refer to a list's entry by its name if that is a unique word, and else by its position."""
     name = before[index].get("name")
     is_unique = [dig(item, "name") for item in after].count(name) == 1
-    if is_unique and isinstance(name, str) and re.fullmatch(_WORD, name):
+    if is_unique and isinstance(name, str) and re.fullmatch(_PLAIN_NAME, name):
         return name
     return str(index)
 

@@ -12,7 +12,7 @@ from chartgen.kube.manifests import all_objects
 from chartgen.tree.paths import Map, canonical
 
 
-def read_first(snapshots: SnapshotSet, index: Map, texts: Mapping[str, str]) -> None:
+def read_v1(snapshots: SnapshotSet, index: Map, texts: Mapping[str, str]) -> None:
     """Fill `snapshots` from its index and its files' texts."""
 
     @cache

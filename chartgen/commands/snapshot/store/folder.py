@@ -6,7 +6,7 @@ from pathlib import Path
 from chartgen.commands.snapshot.cases.case_ids import group_of
 from chartgen.commands.snapshot.results import INDEX, SnapshotSet
 from chartgen.commands.snapshot.store.compact_store import MARK, file_text, files_of, read_compact
-from chartgen.commands.snapshot.store.first_store import read_first
+from chartgen.commands.snapshot.store.first_store import read_v1
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.folders import files_below
 from chartgen.files.git import read_folder_at
@@ -22,18 +22,18 @@ _STRING = {"type": "string"}
 _WORDS = {"type": "array", "items": WORD}
 _DEFAULTS = {"type": "object", "additionalProperties": {"type": ["string", "null"]}}
 _FIELD = {"source": _STRING, "kind": WORD, "path": {"type": "array"}}
-_FIRST_ENTRY = {
+_V1_ENTRY = {
     **matching(r"[^/\\.][^/\\]*/[^/\\]+\.yaml", "a file in a vendor's folder"),
     **record({"error": WORD}, "error"),
     "type": ["string", "object"],
 }
-_FIRST_SCHEMA = record(
+_V1_SCHEMA = record(
     {
         "apiVersion": WORD,
         "source": _STRING,
         "defaults": _DEFAULTS,
         "masked": list_of(record(_FIELD, *_FIELD)),
-        "cases": {"type": "object", "additionalProperties": _FIRST_ENTRY},
+        "cases": {"type": "object", "additionalProperties": _V1_ENTRY},
     },
     "defaults",
     "cases",
@@ -68,11 +68,11 @@ def parse_set(contents: Mapping[str, bytes], label: str) -> SnapshotSet:
             snapshots.source, snapshots.version = index.get("source", ""), index["apiVersion"]
             snapshots.data[INDEX] = canonical([index])
             if snapshots.version == FIRST_API_VERSION:
-                read_first(snapshots, index, texts)
+                read_v1(snapshots, index, texts)
             else:
                 read_compact(snapshots, index, texts)
-    is_first = snapshots.version == FIRST_API_VERSION
-    folders = set(map(group_of, snapshots.cases)) if is_first else {"changes"}
+    is_v1 = snapshots.version == FIRST_API_VERSION
+    folders = set(map(group_of, snapshots.cases)) if is_v1 else {"changes"}
     for name in sorted(texts.keys() - snapshots.data.keys()):
         if texts[name].startswith(MARK):
             snapshots.obsolete.append(name)
@@ -114,10 +114,10 @@ def write_set(folder: Path, old: SnapshotSet, new: SnapshotSet) -> dict[str, str
         reason = "the objects would not read back as they are"
         remedy = "Add their unusual fields to snapshot.mask in chartgen.yaml."
         raise ChartgenError("cannot-write", Place(str(folder)), reason=reason, remedy=remedy)
-    ours = [name for name in (*old.data, *old.obsolete) if name in old.contents]
-    changes: dict[str, bytes | None] = {name: None for name in ours if name not in files}
+    chartgen_files = [name for name in (*old.data, *old.obsolete) if name in old.contents]
+    changes: dict[str, bytes | None] = {name: None for name in chartgen_files if name not in files}
     for name, documents in files.items():
-        if (folder / name).exists() and name not in ours:
+        if (folder / name).exists() and name not in chartgen_files:
             raise ChartgenError("not-a-snapshot", Place(str(folder / name)))
         if old.data.get(name) != canonical(documents) and old.contents.get(name) != contents[name]:
             changes[name] = contents[name]
@@ -126,7 +126,7 @@ def write_set(folder: Path, old: SnapshotSet, new: SnapshotSet) -> dict[str, str
     for name in sorted(changes):
         if changes[name] is None:
             statuses[name] = "deleted"
-        elif name in ours:
+        elif name in chartgen_files:
             statuses[name] = "rewritten"
         else:
             statuses[name] = "written"
@@ -136,8 +136,8 @@ def write_set(folder: Path, old: SnapshotSet, new: SnapshotSet) -> dict[str, str
 def _load_index(text: str, file: str) -> Map | None:
     """Parse and check the index. Return None if it is chartgen's own, but damaged."""
     try:
-        is_first = load_map(text, file).get("apiVersion") == FIRST_API_VERSION
-        schema = _FIRST_SCHEMA if is_first else record(_KEYS | _OPTIONAL_KEYS, *_KEYS)
+        is_v1 = load_map(text, file).get("apiVersion") == FIRST_API_VERSION
+        schema = _V1_SCHEMA if is_v1 else record(_KEYS | _OPTIONAL_KEYS, *_KEYS)
         return load_stored(text, file, schema)
     except ChartgenError as error:
         # chartgen's own damaged index, as after a merge conflict, only needs an update.

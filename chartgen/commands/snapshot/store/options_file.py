@@ -64,10 +64,10 @@ def _trial(name: str, data: Map) -> Trial:
 
 
 def trial_data(trial: Trial) -> Map:
-    parts = {
+    fields = {
         "kubeVersion": trial.kube_version,
         "apiVersions": list(trial.api_versions),
         "isUpgrade": trial.is_upgrade,
         "values": trial.values,
     }
-    return {key: value for key, value in parts.items() if value}
+    return {key: value for key, value in fields.items() if value}

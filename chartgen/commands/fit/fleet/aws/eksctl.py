@@ -30,8 +30,8 @@ from chartgen.commands.fit.fleet.hosts import (
 )
 from chartgen.commands.fit.fleet.late_labels import late_label
 from chartgen.commands.fit.fleet.nodes import TAINT, checked_taints
-from chartgen.commands.fit.fleet.requirements import OLD_NAMES, is_in, with_old_names
-from chartgen.commands.fit.fleet.vendors import maker, makers_with_drivers, vendor_behind
+from chartgen.commands.fit.fleet.requirements import BETA_LABELS, is_in, with_beta_labels
+from chartgen.commands.fit.fleet.vendors import vendor_entry, vendor_providing, vendors_with_drivers
 from chartgen.diagnostics import Place, diagnostic
 from chartgen.kube.field_types import shape_problems
 from chartgen.kube.manifests import name_of
@@ -55,9 +55,11 @@ _SET_BY_AWS = re.compile(
     r"(^|\.)(kubernetes\.io|k8s\.io|k8s\.aws|amazonaws\.com|aws\.com|eksctl\.io)/|^node-lifecycle$"
 )
 # Labels under those domains that no node of an eksctl group has.
-_SET_BY_OTHERS = re.compile(r"karpenter|/instance-(gpu|accelerator)|/accelerator$|^node-role\.")
+_NEVER_ON_EKSCTL_NODES = re.compile(
+    r"karpenter|/instance-(gpu|accelerator)|/accelerator$|^node-role\."
+)
 _BOOT_SCRIPTS = ("overrideBootstrapCommand", "preBootstrapCommands", "bottlerocket")
-_FAMILIES = re.compile(r"amazonlinux2(023)?|bottlerocket(fips)?|ubuntu.*|windows.*")
+_KNOWN_AMI_FAMILIES = re.compile(r"amazonlinux2(023)?|bottlerocket(fips)?|ubuntu.*|windows.*")
 
 
 def add_cluster(fleet: Fleet, config: Map, place: Place) -> None:
@@ -65,7 +67,7 @@ def add_cluster(fleet: Fleet, config: Map, place: Place) -> None:
         for index, entry in enumerate(config.get(key) or ()):
             group = _Group(config, entry, f"{key}-{index}", managed=key == "managedNodeGroups")
             fleet.hosts.append(group.host())
-            if any(group.lacks_driver(each) for each in group.instances):
+            if any(group.lacks_driver(instance) for instance in group.instances):
                 warning = diagnostic("no-gpu-driver", place, group=group.name, image=group.image)
                 fleet.diagnostics.append(warning)
     if dig(config, "autoModeConfig", "enabled"):
@@ -88,7 +90,7 @@ def _undescribed_host(name: str, remedy: str) -> Host:
         {},
         lambda _: Label("unknown"),
         lambda _, __: not_known("it is not described", remedy),
-        doubts=[reason],
+        standing_reasons=[reason],
     )
     return Host(name, "group", [machine], max_nodes=math.inf)
 
@@ -111,7 +113,7 @@ class _Group:
         self._boot_script = " ".join(str(entry.get(key) or "") for key in _BOOT_SCRIPTS).strip()
 
     def host(self) -> Host:
-        machines = [self._machine(each) for each in self.instances]
+        machines = [self._machine(instance) for instance in self.instances]
         return Host(
             self.name,
             "group",
@@ -125,7 +127,7 @@ class _Group:
         """Say whether the instance has devices for which the group's stock image has no driver."""
         if not instance.accelerators or self._has_custom_image:
             return False
-        with_drivers = makers_with_drivers("aws")
+        with_drivers = vendors_with_drivers("aws")
         if self._family.startswith(("windows", "ubuntu")) or instance.vendor not in with_drivers:
             return True
         # eksctl picks one image for the group, to suit the first type that has a stock driver.
@@ -174,11 +176,11 @@ class _Group:
             resources[name] = self._device_amount(instance, count)
         resources |= {"ephemeral-storage": self._disk(instance), EFA: self._efa_amount()}
         return Machine(
-            with_old_names(
+            with_beta_labels(
                 {**dict(self._labels(instance)), **label_map(self._entry.get("labels"))}
             ),
             resources,
-            lambda key: self._other_label(instance, OLD_NAMES.get(key, key)),
+            lambda key: self._other_label(instance, BETA_LABELS.get(key, key)),
             lambda name, wanted: _other_resource(instance, name, wanted),
             instance.accelerators,
             instance.volume_limit(extra_disks),
@@ -214,7 +216,7 @@ class _Group:
         is_neuron_on_bottlerocket = instance.vendor == "aws" and self._family.startswith(
             "bottlerocket"
         )
-        is_unknown_family = not _FAMILIES.fullmatch(self._family)
+        is_unknown_family = not _KNOWN_AMI_FAMILIES.fullmatch(self._family)
         may_lack_driver = (
             self._has_custom_image
             or "launchTemplate" in self._entry
@@ -241,7 +243,7 @@ class _Group:
         image_sets_gpu_label = (
             self._family == "amazonlinux2023" and version and int(version[1]) >= 35
         )
-        label = maker(instance.vendor).get("eksLabel")
+        label = vendor_entry(instance.vendor).get("eksLabel")
         if image_sets_gpu_label and label and self._device_amount(instance, 1).low:
             yield label, "true"
 
@@ -250,21 +252,21 @@ class _Group:
         zones = self._entry.get("availabilityZones") or self._config.get("availabilityZones")
         if key == _ZONE and zones:
             return Label("chosen", [is_in(key, *zones)])
-        late = late_label(key, instance, "aws", may_have_devices=instance.may_have_devices)
-        if key in self._boot_script and late.state == "absent":
+        label = late_label(key, instance, "aws", may_have_devices=instance.may_have_devices)
+        if key in self._boot_script and label.state == "absent":
             return Label("late")
-        if late.state == "late" or vendor_behind(key):
-            return late if instance.type else Label("late")
-        if _SET_BY_AWS.search(key) and not _SET_BY_OTHERS.search(key):
+        if label.state == "late" or vendor_providing(key):
+            return label if instance.type else Label("late")
+        if _SET_BY_AWS.search(key) and not _NEVER_ON_EKSCTL_NODES.search(key):
             return Label("unknown")
-        return late
+        return label
 
 
 def _other_resource(instance: Instance, name: str, _: Fraction) -> Amount:
     """Say how much a node has of a resource that its instance type does not list."""
     if name.startswith("hugepages-"):
         return not_known("hugepages are reserved by software on the node")
-    resource_vendor = vendor_behind(name)
+    resource_vendor = vendor_providing(name)
     if not instance.type:
         return not_known(
             "the file does not name its instance type", "List the types in instanceTypes."

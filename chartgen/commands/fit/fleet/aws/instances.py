@@ -7,11 +7,12 @@ from functools import cache
 from typing import NamedTuple
 
 from chartgen.commands.fit.fleet.hosts import Amount, exactly, not_known
-from chartgen.commands.fit.fleet.vendors import maker
+from chartgen.commands.fit.fleet.vendors import vendor_entry
 from chartgen.settings.machines import EC2_TABLE, table_rows
 
 MIB, GIB = 2**20, 2**30
 EC2_TYPE = re.compile(r"[a-z][a-z0-9-]*\.[a-z0-9-]+")
+_GRAVITON_FAMILY = re.compile(r"a1|[a-z]+\d+g")
 TYPE_LABEL = "node.kubernetes.io/instance-type"
 _RESERVED_MILLICORES = (60, 10, 5, 5)  # What the kubelet keeps of each of the first four cores.
 ACCELERATED_CATEGORIES = ("dl", "f", "g", "gr", "inf", "p", "trn", "vt")
@@ -50,7 +51,7 @@ class Instance(NamedTuple):
         """The processor architecture. Graviton families have a g after their generation."""
         if self.table_arch:
             return self.table_arch
-        return "arm64" if re.match(r"a1|[a-z]+\d+g", self.family) else "amd64"
+        return "arm64" if _GRAVITON_FAMILY.match(self.family) else "amd64"
 
     @property
     def may_have_devices(self) -> bool:
@@ -59,12 +60,12 @@ class Instance(NamedTuple):
 
     @property
     def accelerators(self) -> frozenset[str]:
-        resource = maker(self.vendor).get("resource")
+        resource = vendor_entry(self.vendor).get("resource")
         return frozenset([resource] if resource else [])
 
     def device_counts(self) -> dict[str, int]:
         counts = dict.fromkeys(self.accelerators, self.devices)
-        cores = maker(self.vendor).get("cores", {})
+        cores = vendor_entry(self.vendor).get("cores", {})
         if self.model in cores.get("ofModel", ()):
             counts[cores["resource"]] = self.devices * cores["ofModel"][self.model]
         return counts
@@ -98,14 +99,14 @@ class Instance(NamedTuple):
         # The kubelet reserves 11 MiB a pod plus 255 MiB, and evicts pods below 100 MiB free.
         reserved_mib = 11 * (max_pods or self.max_pods) + 255 + 100
         low, high = nominal - math.ceil(nominal * 0.075) - reserved_mib, nominal - reserved_mib
-        memory = Amount(low * MIB, high * MIB, "that is near all that the system leaves")
+        memory = Amount(low * MIB, high * MIB, "the system reserves some for itself")
         return {"cpu": Amount(cpu, cpu), "memory": memory, "ephemeral-storage": disk}
 
 
 def disk_amount(size: Fraction | int) -> Amount:
     """Say how much of a disk is left for pods: the kubelet keeps a tenth of it, and 1Gi."""
     low, high = size * 85 // 100 - GIB, size * 9 // 10
-    return Amount(max(low, 0), high // MIB * MIB, "that is near all that the system leaves")
+    return Amount(max(low, 0), high // MIB * MIB, "the system reserves some for itself")
 
 
 def estimated_cpu(vcpus: int) -> Amount:

@@ -16,7 +16,7 @@ from chartgen.commands.fit.fleet.aws.instances import (
     instance_named,
     table,
 )
-from chartgen.commands.fit.fleet.clouds import ARCH, CAPACITY_TYPE, OS, PLACED, Cloud, one_of
+from chartgen.commands.fit.fleet.clouds import ARCH, CAPACITY_TYPE, OS, SET_AT_LAUNCH, Cloud, one_of
 from chartgen.commands.fit.fleet.hosts import (
     ABSENT,
     Amount,
@@ -28,7 +28,7 @@ from chartgen.commands.fit.fleet.hosts import (
 )
 from chartgen.commands.fit.fleet.late_labels import late_label
 from chartgen.commands.fit.fleet.overlays import unlisted_amount
-from chartgen.commands.fit.fleet.vendors import makers_with_drivers
+from chartgen.commands.fit.fleet.vendors import vendors_with_drivers
 from chartgen.commands.fit.pods.demand import amounts
 from chartgen.settings.machines import EFA
 from chartgen.tree.paths import Map, dig
@@ -46,7 +46,7 @@ SHAPES: dict[str, Map] = {
     "NodeClass": {"spec": {"ephemeralStorage": {}}},
 }
 _DEVICE_LABEL = re.compile(r"/instance-(gpu|accelerator)-")
-_WITH_DRIVERS = makers_with_drivers("aws")
+_VENDORS_WITH_DRIVERS = vendors_with_drivers("aws")
 
 
 class Aws(Cloud):
@@ -96,7 +96,8 @@ class Aws(Cloud):
 
     def _lacks_driver(self, instance: Instance) -> bool:
         is_stock = bool(self._image) and not self._has_custom_image
-        stock_has_driver = instance.vendor in _WITH_DRIVERS and not self._image_is("windows")
+        is_windows = self._image_is("windows")
+        stock_has_driver = instance.vendor in _VENDORS_WITH_DRIVERS and not is_windows
         return is_stock and bool(instance.accelerators) and not stock_has_driver
 
     def _instances(self) -> Iterator[Instance]:
@@ -105,11 +106,11 @@ class Aws(Cloud):
         If the pool names no type or family, `Instance("")` stands for every unaccelerated type.
         """
         yield from (instance for instance in table().values() if instance.vcpus)
-        if named := self.named(TYPE_LABEL):
+        if named := self.required_values(TYPE_LABEL):
             yield from (instance for instance in map(instance_named, named) if not instance.vcpus)
             return
-        families = self.named(f"{self.prefix}/instance-family")
-        categories = self.named(f"{self.prefix}/instance-category")
+        families = self.required_values(f"{self.prefix}/instance-family")
+        categories = self.required_values(f"{self.prefix}/instance-category")
         known = {instance.family for instance in table().values()}
         if families:
             yield from (Instance(family) for family in families if family not in known)
@@ -163,12 +164,16 @@ class Aws(Cloud):
             return one_of("on-demand", "spot")
         if key.startswith(f"{self.prefix}/instance-") or key == TYPE_LABEL:
             no_device = _DEVICE_LABEL.search(key) and not instance.may_have_devices
-            if no_device or (key.endswith("/instance-local-nvme") and instance.local_nvme_gb == 0):
+            no_local_disk = key.endswith("/instance-local-nvme") and instance.local_nvme_gb == 0
+            if no_device or no_local_disk:
                 return ABSENT
             return Label("unknown", [{"operator": "Exists"}, *_unaccelerated_limits(instance, key)])
-        if PLACED.match(key) or key.startswith((f"{self.prefix}/", "k8s.io/cloud-provider-aws")):
+        if SET_AT_LAUNCH.match(key) or key.startswith(
+            (f"{self.prefix}/", "k8s.io/cloud-provider-aws")
+        ):
             return Label("unknown")
-        if f"{key}=" in str(self._spec.get("userData")).replace('" = ', "="):
+        is_set_by_user_data = f"{key}=" in str(self._spec.get("userData")).replace('" = ', "=")
+        if is_set_by_user_data:
             return Label("late")
         return late_label(key, instance, "aws", may_have_devices=instance.may_have_devices)
 
@@ -180,7 +185,7 @@ class Aws(Cloud):
         resources = instance.allocatable() | {"ephemeral-storage": self._disk(instance)}
         if instance.vcpus:
             resources |= self._left_by_kubelet(instance, resources)
-        may_lack_driver = self._has_custom_image or instance.vendor not in _WITH_DRIVERS
+        may_lack_driver = self._has_custom_image or instance.vendor not in _VENDORS_WITH_DRIVERS
         for name, count in instance.device_counts().items():
             if count or self.is_static:  # A node with a fraction of a GPU offers one.
                 resources[name] = device_amount(
@@ -217,7 +222,9 @@ class Aws(Cloud):
         interfaces = self._spec.get("networkInterfaces")
         if interfaces is None:
             return supported
-        return min(supported, sum(each.get("interfaceType") == "efa-only" for each in interfaces))
+        return min(
+            supported, sum(interface.get("interfaceType") == "efa-only" for interface in interfaces)
+        )
 
     def _disk(self, instance: Instance) -> Amount:
         if self.node_class is None:
@@ -269,11 +276,13 @@ class AutoMode(Aws):
     def machines(self) -> Iterator[Machine]:
         for machine in super().machines():
             instance = instance_named(machine.labels.get(TYPE_LABEL, ""))
-            if instance.vendor and instance.vendor not in _WITH_DRIVERS:
+            if instance.vendor and instance.vendor not in _VENDORS_WITH_DRIVERS:
                 text = (
                     f"may not launch {instance.family}: Auto Mode has drivers for NVIDIA and Neuron"
                 )
-                machine.doubts = [Reason("unknown", text, "Use a node group for these devices.")]
+                machine.standing_reasons = [
+                    Reason("unknown", text, "Use a node group for these devices.")
+                ]
             yield machine
 
     def _class_labels(self) -> dict[str, str]:

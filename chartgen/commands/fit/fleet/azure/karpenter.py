@@ -14,15 +14,15 @@ from chartgen.commands.fit.fleet.aws.instances import (
     disk_amount,
     estimated_cpu,
 )
-from chartgen.commands.fit.fleet.clouds import ARCH, CAPACITY_TYPE, OS, PLACED, Cloud, one_of
+from chartgen.commands.fit.fleet.clouds import ARCH, CAPACITY_TYPE, OS, SET_AT_LAUNCH, Cloud, one_of
 from chartgen.commands.fit.fleet.hosts import ABSENT, Amount, Label, Machine, not_known
 from chartgen.commands.fit.fleet.late_labels import late_label
 from chartgen.commands.fit.fleet.overlays import unlisted_amount
-from chartgen.commands.fit.fleet.vendors import makers_with_drivers
+from chartgen.commands.fit.fleet.vendors import vendors_with_drivers
 from chartgen.settings.machines import AZURE_TABLE, table_rows
 from chartgen.tree.paths import Map, dig
 
-_WITH_DRIVERS = makers_with_drivers("azure")
+_VENDORS_WITH_DRIVERS = vendors_with_drivers("azure")
 SHAPES: dict[str, Map] = {"AKSNodeClass": {"spec": {"osDiskSizeGB": int, "gpu": {"mode": str}}}}
 _SKU, _AKS = "karpenter.azure.com/sku-", "kubernetes.azure.com/"
 _SELECTABLE_LABELS = {
@@ -81,12 +81,12 @@ class Azure(Cloud):
 
         If the pool names no size, `Instance("")` stands for every size without GPUs.
         """
-        series = self.named(f"{_SKU}series")
+        series = self.required_values(f"{_SKU}series")
         if not series or any(each.startswith("N") for each in series):
             for instance, on_azure_linux in _sizes().values():
                 if self._can_launch(instance, on_azure_linux):
                     yield instance
-        if named := self.named(f"{_SKU}name", TYPE_LABEL):
+        if named := self.required_values(f"{_SKU}name", TYPE_LABEL):
             yield from (Instance(name) for name in named if name not in _sizes())
         else:
             yield Instance("")
@@ -97,7 +97,7 @@ class Azure(Cloud):
         A class that installs drivers skips the sizes with AMD GPUs, since it has no AMD driver.
         """
         installs_drivers = self.node_class is not None and self._installs_drivers
-        if installs_drivers and instance.vendor not in _WITH_DRIVERS:
+        if installs_drivers and instance.vendor not in _VENDORS_WITH_DRIVERS:
             return False
         return on_azure_linux or not self._runs_azure_linux
 
@@ -136,13 +136,13 @@ class Azure(Cloud):
             return ABSENT
         if key in (f"{_AKS}accelerator", "accelerator"):
             # AKS sets this label and Karpenter cannot choose nodes by it, so it counts as "late".
-            vendors_with_drivers = {"operator": "In", "values": _WITH_DRIVERS, "orAbsent": True}
-            is_set = instance.vendor in _WITH_DRIVERS or may_have_gpus
-            return Label("late", [vendors_with_drivers]) if is_set else ABSENT
+            vendor_limit = {"operator": "In", "values": _VENDORS_WITH_DRIVERS, "orAbsent": True}
+            is_set = instance.vendor in _VENDORS_WITH_DRIVERS or may_have_gpus
+            return Label("late", [vendor_limit]) if is_set else ABSENT
         if key in (f"{_SKU}name", f"{_SKU}family", TYPE_LABEL):
             others = {"operator": "NotIn", "values": ["N", *_sizes()]}
             return Label("unknown", [{"operator": "Exists"}, others])
-        if PLACED.match(key) or key.startswith(("karpenter.azure.com/", _AKS)):
+        if SET_AT_LAUNCH.match(key) or key.startswith(("karpenter.azure.com/", _AKS)):
             return Label("unknown")
         if key in _OLD_LABELS:
             return Label("late")
@@ -156,9 +156,9 @@ class Azure(Cloud):
         if instance.vcpus:
             resources["cpu"] = estimated_cpu(instance.vcpus)
         if nominal := instance.memory_mib * MIB:
-            why = "that is near all that the system leaves"
+            why = "the system reserves some for itself"
             resources["memory"] = Amount(nominal * 86 // 100 - 3 * GIB, nominal, why)
-        may_lack_driver = instance.vendor not in _WITH_DRIVERS or not self._installs_drivers
+        may_lack_driver = instance.vendor not in _VENDORS_WITH_DRIVERS or not self._installs_drivers
         for name in instance.accelerators:
             # If the table has no GPU count, the upper bound is 8, the most that any size has.
             amount = device_amount(instance.devices or 8, False, may_lack_driver)

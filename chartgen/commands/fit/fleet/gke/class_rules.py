@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from chartgen.commands.fit.fleet.clouds import ARCH
 from chartgen.commands.fit.fleet.gke.compute_classes import CLASS_LABEL, SPOT_LABEL
 from chartgen.commands.fit.fleet.hosts import Host, Machine, Reason
 from chartgen.commands.fit.judging.taints import taint_reasons
 from chartgen.commands.fit.pods.demand import Demand
 from chartgen.tree.paths import Map, dig
 
-_ARCH = "kubernetes.io/arch"
 _ARM_FAMILIES = ("a4x", "c4a", "n4a", "t2a")
 
 
@@ -18,7 +18,7 @@ def class_reasons(
 ) -> Iterator[Reason]:
     """List why a pod may not get this machine of a ComputeClass. Any other host yields none."""
     name = machine.labels.get(CLASS_LABEL)
-    if host.source != "pool" or name is None:
+    if host.kind != "pool" or name is None:
         return
 
     def untolerated(*taints: Map) -> list[Reason]:
@@ -33,8 +33,8 @@ def class_reasons(
             yield Reason("unknown", text, f"Give the pod the nodeSelector {CLASS_LABEL}: {name}.")
     is_arm = machine.labels.get("cloud.google.com/machine-family") in _ARM_FAMILIES
     # GKE taints Arm nodes, and adds the toleration only to a pod that selects by architecture.
-    if is_arm and _ARCH not in str([demand.spec.get("nodeSelector"), demand.terms]):
-        yield from untolerated({"key": _ARCH, "value": "arm64", "effect": "NoSchedule"})
+    if is_arm and ARCH not in str([demand.spec.get("nodeSelector"), demand.affinity_terms]):
+        yield from untolerated({"key": ARCH, "value": "arm64", "effect": "NoSchedule"})
     if SPOT_LABEL in machine.labels:
         for reason in untolerated({"key": SPOT_LABEL, "value": "true", "effect": "NoSchedule"}):
             yield Reason("unknown", f"may taint its Spot nodes with {SPOT_LABEL}", reason.remedy)

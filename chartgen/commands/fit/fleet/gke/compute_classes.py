@@ -21,8 +21,8 @@ from chartgen.commands.fit.fleet.hosts import (
 )
 from chartgen.commands.fit.fleet.late_labels import late_label
 from chartgen.commands.fit.fleet.nodes import TAINT, checked_taints
-from chartgen.commands.fit.fleet.requirements import OLD_NAMES, is_placeholder, with_old_names
-from chartgen.commands.fit.fleet.vendors import maker, makers, vendor_behind
+from chartgen.commands.fit.fleet.requirements import BETA_LABELS, is_placeholder, with_beta_labels
+from chartgen.commands.fit.fleet.vendors import vendor_entry, vendor_providing, vendor_table
 from chartgen.kube.manifests import name_of
 from chartgen.tree.paths import Map, dig
 
@@ -49,12 +49,15 @@ SHAPE: Map = {
 }
 _GKE = "cloud.google.com/"
 CLASS_LABEL, SPOT_LABEL = f"{_GKE}compute-class", f"{_GKE}gke-spot"
-# Each kind of device that a priority can ask for ("gpu" or "tpu"), with its maker.
-_MAKERS = {each["gke"]["key"]: name for name, each in makers().items() if "gke" in each}
-_RESOURCES = {kind: maker(name)["resource"] for kind, name in _MAKERS.items()}
+# Each kind of device that a priority can ask for ("gpu" or "tpu"), with its vendor.
+_VENDORS = {each["gke"]["key"]: name for name, each in vendor_table().items() if "gke" in each}
+_RESOURCES = {kind: vendor_entry(name)["resource"] for kind, name in _VENDORS.items()}
 _SET_BY_GKE = re.compile(r"(^|\.)(google\.com|gke\.io)/|^((node|topology)\.)?kubernetes\.io/")
 # The machine families that come with each kind of device, or can have it attached.
-_FAMILIES = {kind: re.compile(maker(name)["gke"]["families"]) for kind, name in _MAKERS.items()}
+_FAMILIES = {
+    kind: re.compile(vendor_entry(name)["gke"]["families"]) for kind, name in _VENDORS.items()
+}
+_TYPE_WITH_CPU_COUNT = re.compile(r"\w+-(?:standard|highcpu|highmem)-(\d{1,4})(-\w+)?")
 _MOST_GPUS = 16
 
 
@@ -64,10 +67,12 @@ def class_host(manifest: Map) -> Host:
     fallback = spec.get("whenUnsatisfiable")
     if fallback not in (None, "ScaleUpAnyway", "DoNotScaleUp"):
         raise ValueError(f"whenUnsatisfiable is '{fallback}'; write ScaleUpAnyway or DoNotScaleUp")
-    machines = [_Priority(name, spec, each).machine() for each in spec.get("priorities") or [{}]]
+    machines = [
+        _Priority(name, spec, priority).machine() for priority in spec.get("priorities") or [{}]
+    ]
     if fallback == "ScaleUpAnyway":
         machine = _Priority(name, spec, {}).machine()
-        machine.doubts = [Reason("unknown", "falls back to a machine of GKE's choosing")]
+        machine.standing_reasons = [Reason("unknown", "falls back to a machine of GKE's choosing")]
         machines.append(machine)
     taints = checked_taints(dig(spec, "nodePoolConfig", "taints"))
     return Host(name, "pool", machines, taints, float("inf"), tolerates_devices=True)
@@ -93,25 +98,27 @@ class _Priority:
         if self._kind:
             devices[_RESOURCES[self._kind]] = self._device_amount()
         resources = dict(devices)
-        cores = re.fullmatch(r"\w+-(?:standard|highcpu|highmem)-(\d{1,4})(-\w+)?", self._type)
+        cores = _TYPE_WITH_CPU_COUNT.fullmatch(self._type)
         if cores:
             resources["cpu"] = estimated_cpu(int(cores[1]))
         taints = checked_taints(self._rule.get("taints"))
         for resource in devices:
             taints.append({"key": resource, "value": "present", "effect": "NoSchedule"})
         return Machine(
-            with_old_names(dict(self._labels())),
+            with_beta_labels(dict(self._labels())),
             resources,
-            lambda key: self._other_label(OLD_NAMES.get(key, key)),
+            lambda key: self._other_label(BETA_LABELS.get(key, key)),
             self._other_resource,
             frozenset(devices),
-            doubts=list(self._undescribed_pool_reasons()),
+            standing_reasons=list(self._undescribed_pool_reasons()),
             taints=taints,
         )
 
     def _undescribed_pool_reasons(self) -> Iterator[Reason]:
-        creates = (dig(self._spec, key, "enabled") for key in ("nodePoolAutoCreation", "autopilot"))
-        if self._rule.get("nodepools") or not any(creates):
+        auto_creation_flags = (
+            dig(self._spec, key, "enabled") for key in ("nodePoolAutoCreation", "autopilot")
+        )
+        if self._rule.get("nodepools") or not any(auto_creation_flags):
             remedy = "Check those pools' nodes with --cluster."
             yield Reason("unknown", "uses node pools that it does not describe", remedy)
 
@@ -156,8 +163,8 @@ class _Priority:
 
     def _other_label(self, key: str) -> Label:
         """Describe a label that has no fixed value on this rule's nodes."""
-        for kind, name in _MAKERS.items():
-            device_label = maker(name)["gke"]["label"]
+        for kind, name in _VENDORS.items():
+            device_label = vendor_entry(name)["gke"]["label"]
             if key == _GKE + device_label and self._kind == kind:
                 return Label("unknown", [{"operator": "Exists"}])
             if key == _GKE + device_label and not self._may_have(kind):
@@ -170,13 +177,13 @@ class _Priority:
             return one_of(*zones)
         if _SET_BY_GKE.search(key) or self._rule.get("nodepools"):
             return Label("unknown")
-        instance = Instance("", _MAKERS["gpu"] if self._may_have("gpu") else "", self._model)
+        instance = Instance("", _VENDORS["gpu"] if self._may_have("gpu") else "", self._model)
         late = late_label(key, instance, "gke", may_have_devices=False)
         return late if late is ABSENT else late._replace(state="unknown")
 
     def _other_resource(self, name: str, _: Fraction) -> Amount:
-        resource_vendor = vendor_behind(name)
-        kind = dig(maker(resource_vendor), "gke", "key")
+        resource_vendor = vendor_providing(name)
+        kind = dig(vendor_entry(resource_vendor), "gke", "key")
         if resource_vendor and not (kind and self._may_have(kind)):
             return NONE
         return not_known("the class does not say how much a node has")
