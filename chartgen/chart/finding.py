@@ -43,15 +43,15 @@ def find_charts(
     A path that holds no chart is listed as wanted, so that the command reports an error for it. If
     no chart is wanted, the first chart is listed as wanted for the same reason.
     """
-    found: dict[Path, Path] = {}
+    by_real_path: dict[Path, Path] = {}
     for path in paths:
         charts = [path]
         if not is_chart(path):
             charts = list(charts_below(path, project_of(path))) or [path]
         for chart in charts:
-            found[chart.resolve()] = chart
+            by_real_path[chart.resolve()] = chart
     wanted, passed_over = [], []
-    for chart in found.values():
+    for chart in by_real_path.values():
         if is_chart(chart) and not is_wanted(chart):
             passed_over.append(chart)
         else:
@@ -61,14 +61,16 @@ def find_charts(
     return Charts(wanted, passed_over)
 
 
-def charts_below(folder: Path, project: Project, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+def charts_below(
+    folder: Path, project: Project, ancestors: tuple[Path, ...] = ()
+) -> Iterator[Path]:
     """List the charts at any depth. A subchart is listed only if chartgen is attached to it.
 
-    `above` holds the folders that are being searched, so that a loop of symlinks ends.
+    `ancestors` holds the folders that are being searched, so that a loop of symlinks ends.
     """
-    if not folder.is_dir() or folder.resolve() in above:
+    if not folder.is_dir() or folder.resolve() in ancestors:
         return
-    above = (*above, folder.resolve())
+    ancestors = (*ancestors, folder.resolve())
     try:
         children = [path for path in sorted(folder.iterdir()) if path.is_dir()]
         for child in children:
@@ -76,8 +78,8 @@ def charts_below(folder: Path, project: Project, above: tuple[Path, ...] = ()) -
                 continue
             if is_chart(child):
                 yield child
-                yield from filter(is_attached, charts_below(child / "charts", project, above))
+                yield from filter(is_attached, charts_below(child / "charts", project, ancestors))
             else:
-                yield from charts_below(child, project, above)
+                yield from charts_below(child, project, ancestors)
     except OSError as error:
         raise cannot_read(Path(error.filename or folder), error) from None

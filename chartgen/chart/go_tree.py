@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from chartgen.chart.edit.go_template import TemplateSyntaxError, tokens_in, top_level_parts
+from chartgen.chart.edit.go_template import OPENERS, TemplateSyntaxError, tokens_in, top_level_parts
 
-_WORD = re.compile(
+_TOKEN = re.compile(
     r"""(?P<text>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`)
     |(?P<number>[-+]?\d[\w.]*)
     |(?P<chain>\$\w*(?:\.\w+)*|(?:\.\w+)+|\.)
@@ -101,7 +101,7 @@ def parse(text: str) -> list[Node]:
             parser.take()
             inner = parser.take()[0] if parser.peek() else "else"
             opened[-1].arms.append(Arm(inner, parser.pipeline(), start, end))
-        elif keyword in ("if", "with", "range", "define", "block"):
+        elif keyword in OPENERS:
             parser.take()
             opened.append(Block([Arm(keyword, parser.pipeline(), start, end)]))
             body.append(opened[-1])
@@ -160,11 +160,11 @@ def helper_of(command: Command) -> str:
 
 
 class _ActionParser:
-    """Parses the words of one action, from left to right."""
+    """Parses the tokens of one action, from left to right."""
 
     def __init__(self, text: str, start: int, end: int) -> None:
         self._text, self._start = text, start
-        self._remaining = list(_WORD.finditer(text, start + 2, end - 2))[::-1]
+        self._remaining = list(_TOKEN.finditer(text, start + 2, end - 2))[::-1]
 
     def peek(self, ahead: int = 0) -> str:
         return self._remaining[-1 - ahead][0] if len(self._remaining) > ahead else ""
@@ -183,10 +183,10 @@ class _ActionParser:
         return Pipeline([command])
 
     def pipeline(self) -> Pipeline:
-        variables, sign = [], ""
+        variables, operator = [], ""
         while self.peek().startswith("$") and self.peek(1) in (",", ":=", "="):
             variables.append(self.take()[0])
-            sign = self.take()[0]
+            operator = self.take()[0]
         commands: list[Command] = [[]]
         while self.peek() not in ("", ")"):
             if self.peek() == "|":
@@ -194,32 +194,34 @@ class _ActionParser:
                 commands.append([])
             else:
                 commands[-1].append(self._term())
-        return Pipeline([each for each in commands if each], tuple(variables), sign == "=")
+        return Pipeline(
+            [command for command in commands if command], tuple(variables), operator == "="
+        )
 
     def _term(self) -> Term:
-        word = self.take()
-        if word[0] == "(":
+        token = self.take()
+        if token[0] == "(":
             inner, last = self.pipeline(), self.take()
             fields: list[str] = []
             if self.peek().startswith(".") and self._remaining[-1].start() == last.end():
                 last = self.take()
                 fields = last[0].split(".")[1:]
-            return Chain(inner, tuple(fields), word.start(), last.end())
-        if word.lastgroup == "chain":
-            base, *fields = word[0].split(".")
-            return Chain(base or ".", tuple(filter(None, fields)), *word.span())
-        if word.lastgroup == "name" and word[0] not in _CONSTANTS:
-            return Function(word[0], *word.span())
-        return Literal(_literal(word[0]), *word.span())
+            return Chain(inner, tuple(fields), token.start(), last.end())
+        if token.lastgroup == "chain":
+            base, *fields = token[0].split(".")
+            return Chain(base or ".", tuple(filter(None, fields)), *token.span())
+        if token.lastgroup == "name" and token[0] not in _CONSTANTS:
+            return Function(token[0], *token.span())
+        return Literal(_literal(token[0]), *token.span())
 
 
-def _literal(word: str) -> Any:
+def _literal(token: str) -> Any:
     """Evaluate a Go literal. Most have Python's syntax, and the others are returned as text."""
-    if word in _CONSTANTS:
-        return _CONSTANTS[word]
-    if word.startswith("`"):
-        return word[1:-1]
+    if token in _CONSTANTS:
+        return _CONSTANTS[token]
+    if token.startswith("`"):
+        return token[1:-1]
     try:
-        return ast.literal_eval(word)
+        return ast.literal_eval(token)
     except (ValueError, SyntaxError):
-        return word
+        return token

@@ -1,7 +1,4 @@
-"""Find the sets of values that a chart holds, in ci/ and in its helm-unittest suites.
-
-Each set is returned as a Trial, which is one way to install the chart.
-"""
+"""Read the sets of values that a chart has in ci/ and in its helm-unittest suites."""
 
 import contextlib
 from collections.abc import Iterable, Iterator
@@ -46,8 +43,8 @@ def suite_values(root: Path) -> Iterator[Trial]:
 def _test_values(folder: Path, suite: Map, test: Any) -> Map:
     """Merge one test's values. `set` wins over `values`. In both, the test wins over the suite."""
     files = []
-    for part in (suite, test):
-        for name in dig(part, "values") or ():
+    for level in (suite, test):
+        for name in dig(level, "values") or ():
             files.append(folder / str(name))
     values = values_in_files(files)
     assignments = {**(suite.get("set") or {}), **(dig(test, "set") or {})}

@@ -35,15 +35,15 @@ class Library(NamedTuple):
         return pick(available, self.config.profiles, Place(str(self.root), key="profiles"))
 
 
-def open_library(root: Path, user: Config) -> Library:
-    """Read the library in a folder. `user` is the config of the chart that depends on it."""
+def open_library(root: Path, chart_config: Config) -> Library:
+    """Read the library in a folder. `chart_config` is that of the chart that depends on it."""
     config = load_config(root) if (root / "Chart.yaml").is_file() else None
     if config is None or not config.is_library:
         problem = "this folder is not a library chart that chartgen made"
         raise ChartgenError("not-a-library", Place(str(root)), problem=problem)
     metadata = chart_metadata(root)
     name = str(metadata.get("name"))
-    check_name(name, user.key_path, Place(str(root / "Chart.yaml")))
+    check_name(name, chart_config.key_path, Place(str(root / "Chart.yaml")))
     return Library(
         root, name, str(metadata.get("version")), replace(config, project=find_project(root))
     )
@@ -103,8 +103,8 @@ def remove_dependency(draft: Draft, name: str) -> None:
 def _dependencies_file(draft: Draft) -> tuple[str, Map]:
     """Return the name and the data of the file that lists the chart's dependencies."""
     chart = load_values(draft.read("Chart.yaml") or "", draft.label("Chart.yaml"))
-    is_old = chart.get("apiVersion") in ("v1", None) and not chart.get("dependencies")
-    if not (is_old or draft.read(_REQUIREMENTS)):
+    uses_v1_layout = chart.get("apiVersion") in ("v1", None) and not chart.get("dependencies")
+    if not (uses_v1_layout or draft.read(_REQUIREMENTS)):
         return "Chart.yaml", chart
     return _REQUIREMENTS, load_values(draft.read(_REQUIREMENTS) or "", draft.label(_REQUIREMENTS))
 

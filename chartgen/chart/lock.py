@@ -66,7 +66,7 @@ class Lock:
     schema_sites: dict[KeyPath, int] = field(default_factory=dict)
     schema_hash: str = ""  # The hashes of those parts.
     # The text just above the values block, before and after the block was added.
-    values_seam: tuple[str, str] = ("", "")
+    text_above_values: tuple[str, str] = ("", "")
     values: str = ""  # The text of the values block that was last generated.
     version: str = API_VERSION
     library: dict[str, str] = field(default_factory=dict)  # The library chart's name and path.
@@ -111,7 +111,7 @@ def _parse(text: str, file: str) -> Lock:
         created=data["created"] or [],
         ignored=data["ignored"] or [],
         schema_sites={tuple(site["path"]): site["added"] for site in data["schemaSites"] or ()},
-        values_seam=(data["valuesSeam"]["was"], data["valuesSeam"]["now"]),
+        text_above_values=(data["valuesSeam"]["was"], data["valuesSeam"]["now"]),
         values=data["values"],
         marked=data.get("marked") or [],
         schema_hash=data.get("schemaHash", ""),
@@ -124,7 +124,7 @@ def _parse(text: str, file: str) -> Lock:
 
 def write_lock(draft: Draft, lock: Lock) -> None:
     sites = [{"path": list(path), "added": added} for path, added in lock.schema_sites.items()]
-    was, now = lock.values_seam
+    was, now = lock.text_above_values
     data = {
         "apiVersion": API_VERSION,
         "valuesKey": lock.values_key,

@@ -7,6 +7,9 @@ from pathlib import PurePosixPath
 
 from chartgen.kube.kinds import kind_names
 
+# A kind such as StatefulSet or CronJob stays one word.
+_CAMEL_CASE_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])(?!Set\b|Job\b)")
+
 
 def key_for_template(template: str, chart_name: str = "") -> str:
     """Name a workload after its template: `argocd-server/deployment.yaml` gives `argocdServer`."""
@@ -44,5 +47,5 @@ def unique_keys(keys: Sequence[str]) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])(?!Set\b|Job\b)", " ", text)
-    return re.findall(r"[a-z0-9]+", spaced.lower())
+    spaced_text = _CAMEL_CASE_BOUNDARY.sub(" ", text)
+    return re.findall(r"[a-z0-9]+", spaced_text.lower())

@@ -54,7 +54,7 @@ class Driver:
         self._chart, self._run_helm = chart, run_helm
         self._templates = _templates_in_render_order(chart / "templates")
         (chart / "values.schema.json").unlink(missing_ok=True)
-        _go_on_after_errors(chart)
+        _record_errors_instead_of_failing(chart)
         (chart / _DRIVER).parent.mkdir(parents=True, exist_ok=True)
         driver = render_source("batch-driver.tpl")
         (chart / _DRIVER).write_text(driver, "utf-8")
@@ -66,16 +66,18 @@ class Driver:
         Raises ChartgenError if any case fails in another way.
         """
         results, other_output = self._run(shared, cases)
-        of_subcharts = []
+        subchart_objects = []
         if (self._chart / "charts").is_dir():
             objects = parse_output(other_output)
-            of_subcharts = [each for each in objects if not each.source.startswith("templates/")]
+            subchart_objects = [
+                sourced for sourced in objects if not sourced.source.startswith("templates/")
+            ]
         rendered: list[list[Sourced] | str] = []
         for result in results:
             if isinstance(result, str):
                 rendered.append(result)
             else:
-                rendered.append(of_subcharts + _objects(result))
+                rendered.append(subchart_objects + _objects(result))
         return rendered
 
     def texts(self, cases: Sequence[BatchCase]) -> list[dict[str, str]]:
@@ -91,8 +93,8 @@ class Driver:
         A result is the text that each template printed, or else the case's error code.
         """
         batch = [case._asdict() | {"files": self._templates_for(case)} for case in cases]
-        above, _, rest = self._run_helm({**shared, "chartgenBatch": batch}).partition(_RESULTS)
-        encoded, _, below = rest.partition("\n")
+        before, _, rest = self._run_helm({**shared, "chartgenBatch": batch}).partition(_RESULTS)
+        encoded, _, after = rest.partition("\n")
         report = json.loads(base64.b64decode(encoded) or "{}")
         texts = {number: text for text, number in report.get("texts", {}).items()}
         results = []
@@ -102,7 +104,7 @@ class Driver:
             else:
                 printed = zip(case["files"], result["printed"], strict=True)
                 results.append({f"templates/{name}": texts[number] for name, number in printed})
-        return results, f"{above}\n{below}"
+        return results, f"{before}\n{after}"
 
     def _templates_for(self, case: BatchCase) -> list[str]:
         if not case.files:
@@ -128,16 +130,16 @@ def _objects(texts: Mapping[str, str]) -> list[Sourced]:
     return objects
 
 
-def _go_on_after_errors(chart: Path) -> None:
+def _record_errors_instead_of_failing(chart: Path) -> None:
     """Make chartgen's templates record an error instead of calling `fail`."""
     # The helper templates of the "wrap" style are in the chart or in its library chart.
-    owners = [chart]
+    charts = [chart]
     for file in chart.glob("charts/*/Chart.yaml"):
         if chart_metadata(file.parent).get("type") == "library":
-            owners.append(file.parent)
-    for owner in owners:
-        messages = owner / GENERATED_FOLDER / "_messages.tpl"
-        values = owner / GENERATED_FOLDER / "_values.tpl"
+            charts.append(file.parent)
+    for folder in charts:
+        messages = folder / GENERATED_FOLDER / "_messages.tpl"
+        values = folder / GENERATED_FOLDER / "_values.tpl"
         if messages.is_file():
             messages.write_bytes(_FAIL.sub(_RECORD_WRAP_ERROR, messages.read_bytes()))
             text = values.read_bytes()
@@ -163,5 +165,5 @@ def _parse(template: str, text: str) -> list[Sourced]:
 
 @cache
 def _parse_document(template: str, document: str) -> list[Sourced]:
-    parsed = load_documents(f"{document}\n", "helm template")
-    return [Sourced(template, each.data) for each in parsed if isinstance(each.data, dict)]
+    documents = load_documents(f"{document}\n", "helm template")
+    return [Sourced(template, parsed.data) for parsed in documents if isinstance(parsed.data, dict)]

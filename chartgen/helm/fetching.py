@@ -19,8 +19,8 @@ from chartgen.helm.program import Helm, copy_chart
 from chartgen.helm.subcharts import add_local_dependencies, missing_dependencies
 
 OCI = "oci://"
-_PINNED = re.compile(r"v?[0-9]+\.[0-9]+\.[0-9]+([-+_][-+\w.]+)?")
-_LOGIN = re.compile(r"(?<=://)[^/\s]*@")
+_EXACT_VERSION = re.compile(r"v?[0-9]+\.[0-9]+\.[0-9]+([-+_][-+\w.]+)?")
+_URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 
 class Published(NamedTuple):
@@ -40,12 +40,12 @@ class Published(NamedTuple):
 
     def __str__(self) -> str:
         """Return the chart's address and version, without any credential."""
-        where = f"{self.repository.rstrip('/')}/{self.name}".lstrip("/")
-        return _LOGIN.sub("", f"{where} {self.version}".strip())
+        address = f"{self.repository.rstrip('/')}/{self.name}".lstrip("/")
+        return _URL_CREDENTIALS.sub("", f"{address} {self.version}".strip())
 
     @property
     def is_pinned(self) -> bool:
-        return bool(_PINNED.fullmatch(self.version)) or "@sha256:" in self.name
+        return bool(_EXACT_VERSION.fullmatch(self.version)) or "@sha256:" in self.name
 
 
 class Charts:
@@ -85,7 +85,8 @@ class Charts:
             name = str(dependency.get("name") or "")
             url = str(dependency.get("repository") or "")
             version = str(dependency.get("version") or "")
-            if "://" in url and not url.startswith("file:") and "/" not in name:
+            is_remote = "://" in url and not url.startswith("file:")
+            if is_remote and "/" not in name:
                 archive = self.get(Published.at(url, name, version))
                 (copy / "charts").mkdir(exist_ok=True)
                 shutil.copyfile(archive, copy / "charts" / f"{name}-0.tgz")
@@ -122,7 +123,7 @@ class Charts:
         try:
             run([*command, "--", chart.name], if_missing="Install Helm 3 or 4.")
         except ProgramError as error:
-            output = textwrap.indent(_LOGIN.sub("", error.output), "    ")
+            output = textwrap.indent(_URL_CREDENTIALS.sub("", error.output), "    ")
             raise ChartgenError("cannot-fetch", chart=chart, output=output) from None
 
 

@@ -209,10 +209,10 @@ def _without_remote_references(schema: bytes) -> bytes:
     """Remove a schema's remote references. Invalid JSON that has a URL is replaced by {}."""
     dropped = []
 
-    def without_remote(part: Map) -> Map:
-        remote = [key for key in part if _is_remote(key, part[key])]
+    def without_remote(subschema: Map) -> Map:
+        remote = [key for key in subschema if _is_remote(key, subschema[key])]
         dropped.extend(remote)
-        return {key: value for key, value in part.items() if key not in remote}
+        return {key: value for key, value in subschema.items() if key not in remote}
 
     data = _json(schema, object_hook=without_remote)
     if data is None and b"://" in schema:

@@ -131,8 +131,8 @@ def parse_output(text: str) -> list[Sourced]:
 
 def source_of(document: Document) -> str:
     """Read the path of a document's template from Helm's `# Source:` comment."""
-    named = re.search(r"^# Source: [^/]*/(.*?)\r?$", document.preamble, re.MULTILINE)
-    return named[1] if named else ""
+    comment = re.search(r"^# Source: [^/]*/(.*?)\r?$", document.preamble, re.MULTILINE)
+    return comment[1] if comment else ""
 
 
 def error_code(error: ProgramError) -> str | None:

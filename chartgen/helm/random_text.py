@@ -1,16 +1,16 @@
-"""Mask the parts in which two renders of a text differ, and no more.
+"""Mask the random parts of a rendered text, such as a generated password, and no more.
 
-The result is called the text's "form", such as `password-(masked)`. A text has a form if it matches
-that form, with each mask as a wildcard.
+Two renders are compared. The result, such as `password-(masked)`, is the text's "form". Another
+text has that form if it matches, with each mask as a wildcard.
 """
 
 import re
 from functools import cache
 
 MASK = "(masked)"
-# A time, a UUID, a bcrypt hash or base64 counts as one word and is masked whole, since two random
+# A time, a UUID, a bcrypt hash or base64 counts as one token and is masked whole, since two random
 # ones may share some characters by chance.
-_WORD = re.compile(
+_TOKEN = re.compile(
     r"\d{4}-\d\d-\d\d(?:[ T][\d:.]+(?:Z| ?[-+][\d:]+(?: [A-Z]+)?)?(?: m=[-+][\d.]+)?)?"
     r"|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
     r"|\$2[aby]\$\d\d\$[./\w]{53}"
@@ -24,12 +24,12 @@ _PEM_BODY = re.compile(r"(-----BEGIN [A-Z ]+-----\s+)[\w+/=\s]+?(\s+-----END )")
 
 def masked_form(one: str, other: str) -> str:
     """Return the form of two texts: what they have in common, with MASK for the rest."""
-    ones = _mask_pem_bodies(one, other).split("\n")
-    others = _mask_pem_bodies(other, one).split("\n")
-    if len(ones) == len(others):
-        text = "\n".join(map(_masked_line, ones, others))
+    lines = _mask_pem_bodies(one, other).split("\n")
+    other_lines = _mask_pem_bodies(other, one).split("\n")
+    if len(lines) == len(other_lines):
+        text = "\n".join(map(_masked_line, lines, other_lines))
     else:
-        text = "\n".join(_mask_middle(ones, others))
+        text = "\n".join(_mask_middle(lines, other_lines))
     return _MASKS_IN_A_ROW.sub(MASK, text)
 
 
@@ -70,27 +70,28 @@ def _mask_pem_bodies(text: str, other: str) -> str:
 def _masked_line(one: str, other: str) -> str:
     if one == other:
         return one
-    ones, others = _WORD.findall(one), _WORD.findall(other)
-    pairs = list(zip(ones, others, strict=False))
-    if len(ones) == len(others) and all(a == b or (_is_word(a) and _is_word(b)) for a, b in pairs):
+    tokens, other_tokens = _TOKEN.findall(one), _TOKEN.findall(other)
+    pairs = list(zip(tokens, other_tokens, strict=False))
+    only_words_differ = all(a == b or (_is_word(a) and _is_word(b)) for a, b in pairs)
+    if len(tokens) == len(other_tokens) and only_words_differ:
         return "".join(a if a == b else MASK for a, b in pairs)
-    return "".join(_mask_middle(ones, others))
+    return "".join(_mask_middle(tokens, other_tokens))
 
 
 def _is_word(text: str) -> bool:
     return len(text) > 1 or text.isalnum()
 
 
-def _mask_middle(ones: list[str], others: list[str]) -> list[str]:
+def _mask_middle(pieces: list[str], other_pieces: list[str]) -> list[str]:
     """Keep the start and the end that two lists share, with one MASK between them."""
-    start = _common_start(ones, others)
-    end = _common_start(ones[len(start) :][::-1], others[len(start) :][::-1])
+    start = _common_start(pieces, other_pieces)
+    end = _common_start(pieces[len(start) :][::-1], other_pieces[len(start) :][::-1])
     return [*start, MASK, *reversed(end)]
 
 
-def _common_start(ones: list[str], others: list[str]) -> list[str]:
+def _common_start(pieces: list[str], other_pieces: list[str]) -> list[str]:
     common = []
-    for one, other in zip(ones, others, strict=False):
+    for one, other in zip(pieces, other_pieces, strict=False):
         if one != other:
             break
         common.append(one)

@@ -24,7 +24,7 @@ from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, canonical
 
 NAME_OVERRIDES = ("nameOverride", "fullnameOverride")
-_FEWEST_IN_A_BATCH = 3
+_MIN_BATCH_SIZE = 3
 
 Attempt = list[Sourced] | ProgramError
 
@@ -45,7 +45,7 @@ class Trial:
     @cached_property
     def key(self) -> str:
         """A text that is equal for trials that render alike."""
-        names = [each.name for each in fields(self) if each.name != "label"]
+        names = [attribute.name for attribute in fields(self) if attribute.name != "label"]
         return canonical([getattr(self, name) for name in names])
 
     def with_values(self, values: Map, label: str = "") -> "Trial":
@@ -120,7 +120,7 @@ class ScratchChart:
         batched = [i for i, trial in enumerate(trials) if self._can_batch(trials[0], trial)]
         results: dict[int, Attempt] = {}
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            if len(batched) >= _FEWEST_IN_A_BATCH:
+            if len(batched) >= _MIN_BATCH_SIZE:
                 first = pool.submit(self.attempt, trials[0])
                 batch = self._batch([trials[index] for index in batched])
                 results = _verified_batch(dict(zip(batched, batch, strict=False)), first.result())

@@ -14,7 +14,7 @@ _SECRET_KEY = re.compile(
     re.IGNORECASE,
 )
 # The values below these keys are not secret, whatever their parent keys are called.
-_ABOUT_SCHEDULING = (
+_SCHEDULING_KEYS = (
     "tolerations",
     "nodeSelector",
     "affinity",
@@ -22,7 +22,7 @@ _ABOUT_SCHEDULING = (
     "requests",
     "resourceClaims",
 )
-_LOGIN = re.compile(r"://[^/\s]*:[^/\s]*@|(passw|pwd|secret|token|key|sig)\w*=", re.IGNORECASE)
+_CREDENTIAL = re.compile(r"://[^/\s]*:[^/\s]*@|(passw|pwd|secret|token|key|sig)\w*=", re.IGNORECASE)
 
 
 class Secrets:
@@ -58,10 +58,10 @@ class Secrets:
 
 
 def _is_secret(path: KeyPath, text: str) -> bool:
-    if _LOGIN.search(text):
+    if _CREDENTIAL.search(text):
         return True
     if path[-1] in ("name", "secretName", "mountPath") or "valueFrom" in path:
         return False
-    if any(step in _ABOUT_SCHEDULING for step in path[:-1]):
+    if any(step in _SCHEDULING_KEYS for step in path[:-1]):
         return False
     return any(_SECRET_KEY.search(str(step)) for step in path)

@@ -10,18 +10,18 @@ from chartgen.tree.paths import Map, dig, find_all
 
 _LOCAL = "file://"
 # This depth limit ends a cycle of dependencies. Helm then reports a missing dependency.
-_DEEPEST = 8
+_MAX_DEPTH = 8
 
 
 def add_local_dependencies(original: Path, copy: Path, depth: int = 0) -> None:
     """Copy each missing `file://` dependency into `copy`, resolving its path from `original`."""
-    if depth >= _DEEPEST:
+    if depth >= _MAX_DEPTH:
         return
     for dependency in missing_dependencies(copy):
         name, repository = str(dig(dependency, "name")), str(dig(dependency, "repository"))
         folder = original / repository.removeprefix(_LOCAL)
-        is_there = repository.startswith(_LOCAL) and (folder / "Chart.yaml").is_file()
-        if is_there and "/" not in name and not _subchart_paths(copy, name):
+        is_local_chart = repository.startswith(_LOCAL) and (folder / "Chart.yaml").is_file()
+        if is_local_chart and "/" not in name and not _subchart_paths(copy, name):
             subchart = copy_chart(folder, copy / "charts" / name)
             add_local_dependencies(folder, subchart, depth + 1)
 

@@ -70,7 +70,7 @@ def mask_volatile(objects: Iterable[Sourced], fields: Collection[Volatile]) -> l
 
 
 def differing_paths(one: Map, other: Map) -> list[KeyPath]:
-    return [each.path for each in diff(one, other, _split_if_same_keys)]
+    return [difference.path for difference in diff(one, other, _split_if_same_keys)]
 
 
 def _split_if_same_keys(difference: Difference) -> Iterable[Pair] | None:
@@ -86,16 +86,16 @@ def _split_if_same_keys(difference: Difference) -> Iterable[Pair] | None:
 def _mask(tree: Any, path: KeyPath, forms: list[str]) -> None:
     """Replace the value at `path` with the first of the `forms` that matches the value."""
     step = path[0]
-    slots: list[Any] = []
+    keys: list[Any] = []
     if isinstance(tree, dict) and step in tree:
-        slots = [step]
+        keys = [step]
     elif isinstance(tree, list):
-        slots = [index for index, item in enumerate(tree) if step in (index, name_of_item(item))]
-    for slot in slots:
+        keys = [index for index, item in enumerate(tree) if step in (index, name_of_item(item))]
+    for key in keys:
         if len(path) == 1:
             for form in forms:
-                if has_form(str(tree[slot]), form):
-                    tree[slot] = form
+                if has_form(str(tree[key]), form):
+                    tree[key] = form
                     break
         else:
-            _mask(tree[slot], path[1:], forms)
+            _mask(tree[key], path[1:], forms)

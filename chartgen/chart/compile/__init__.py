@@ -1,1 +1,1 @@
-"""Compile Fragments, the plans of what a pod gains, into the table in a chart's templates."""
+"""Work out in Python what each GPU setting adds to a pod, as a table for the chart's templates."""

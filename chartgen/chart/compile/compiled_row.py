@@ -1,7 +1,6 @@
-"""Compile one user's GPU values for a chart whose table has no rows for them.
+"""Compile the value `compiledRow`, with which a user gives settings that a chart was not built for.
 
-Some settings work only if rows were compiled for their exact values. Such rows are an "offer". The
-user passes the offers from this module to the chart in the value `compiledRow`.
+Some GPU settings work only if the chart's table has rows for their exact values (an "offer").
 """
 
 from collections.abc import Mapping
@@ -23,14 +22,14 @@ def compiled_row(
     block: Map,
     profiles: Mapping[str, Profile],
     project: Project,
-    written: Mapping[str, Map] | None = None,
+    gpu_objects: Mapping[str, Map] | None = None,
 ) -> list[Map]:
     """Compile the value of `compiledRow`, which is empty if the `values` need no offer.
 
     `block` is the GPU block of the chart's values.yaml, and `values` is that block merged with the
     user's values. A packaged chart has no chartgen.yaml, so everything else is read from the
-    chart's `table`. If the chart's templates have GPU fields written into them, `written` maps each
-    template's name to its object.
+    chart's `table`. If the chart's templates have GPU fields written into them, `gpu_objects` maps
+    each template's name to its object.
     """
     non_null = {name: value for name, value in values.items() if value is not None}
     values = {"vendor": table["choices"]["vendor"][0], **non_null}
@@ -52,8 +51,8 @@ def compiled_row(
     known_platform = None if platform == "auto" else platform
     offers = OfferCompiler(config, profiles, block, kinds, known_platform)
     offers.add(values)
-    if not written:
+    if not gpu_objects:
         return offers.offers
-    lifts = LiftCompiler(written, config, chosen_profiles, profiles, offers)
+    lifts = LiftCompiler(gpu_objects, config, chosen_profiles, profiles, offers)
     pools = lifts.pools([values], is_complete=False)
     return [*offers.offers, {"lifts": pools}]

@@ -66,13 +66,13 @@ def _gains(fragment: Fragment) -> Map:
 
 def _claim(fragment: Fragment) -> Map:
     claim = fragment.claim
-    parts = {
+    fields = {
         "request": claim.request,
         "otherRequests": claim.other_requests,
         "config": claim.config,
         "nameParts": claim.name_parts,
     }
-    return _without_empty(parts)
+    return _without_empty(fields)
 
 
 def _without_empty(fields: Map) -> Map:

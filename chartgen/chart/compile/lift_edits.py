@@ -36,17 +36,17 @@ def edits_between(before: Map, after: Map, traits: VendorTraits) -> Iterator[tup
         yield path, edit
 
 
-def take_renamings(
-    before: Map, after: Map, holder: KeyPath, resource: str, traits: VendorTraits
+def extract_device_renames(
+    before: Map, after: Map, pod_path: KeyPath, resource: str, traits: VendorTraits
 ) -> tuple[list[Map], int]:
-    """Turn the limits and requests of `resource` below `holder` into edits that rename a device.
+    """Turn the limits and requests of `resource` below `pod_path` into edits that rename a device.
 
     Each such amount gets its old resource name back in `after`, so that it no longer shows as a
     difference. Return the edits and a device count. The count is an amount that has no old name,
     such as a sum of slices, or else 0.
     """
     edits, count = [], 0
-    for path, amount in list(leaves(part_at(after, holder), holder)):
+    for path, amount in list(leaves(part_at(after, pod_path), pod_path)):
         if path[-1] != resource or path[-2] not in _RESOURCE_MAPS:
             continue
         old, new = part_at(before, path[:-1]), part_at(after, path[:-1])
@@ -79,7 +79,8 @@ def _split_difference(difference: Difference) -> Iterable[Pair] | None:
     if isinstance(new, dict) and new and old is ABSENT:
         return by_key({}, new)
     is_removed = new is ABSENT
-    if not old or not (is_removed or type(new) is type(old)):
+    changes_type = not is_removed and type(new) is not type(old)
+    if not old or changes_type:
         return None
     if isinstance(old, dict):
         if is_removed and isinstance(path[-1], int):  # A list item is removed as a whole.
@@ -128,8 +129,8 @@ def _steps(tree: Any, path: KeyPath) -> list[Any]:
     steps: list[Any] = []
     for depth, step in enumerate(path, 1):
         if isinstance(step, int):
-            whole = {"is": tree[step]} if depth == len(path) else {}
-            steps.append(_name_among(tree, tree[step]) or whole)
+            by_content = {"is": tree[step]} if depth == len(path) else {}
+            steps.append(_unique_name(tree, tree[step]) or by_content)
             tree = tree[step]
         else:
             steps.append(step)
@@ -137,7 +138,7 @@ def _steps(tree: Any, path: KeyPath) -> list[Any]:
     return steps
 
 
-def _name_among(items: list[Any], item: Any) -> Map:
+def _unique_name(items: list[Any], item: Any) -> Map:
     """Return the name that identifies an item in its list, as {name: server}, or else {}."""
     if not isinstance(item, dict):
         return {}

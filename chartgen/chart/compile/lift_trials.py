@@ -1,16 +1,16 @@
-"""Run the lift on copies of the GPU workloads, and record what it does to each pod template.
+"""Run `render --replace` on copies of the GPU workloads, and record how each pod template changes.
 
-The "lift" reads a pod's GPU fields as settings, and removes those fields. A "pool" is one of a
-workload's pod templates. A "companion" is an object that exists only for a GPU pod, such as a
-claim.
+That step, the "lift", reads a pod's GPU fields as settings and removes them. Results are kept for
+each of a workload's pod templates ("pools"), with the claims and other objects that they no longer
+need ("companions").
 """
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from chartgen.chart.compile.lift_edits import edits_between, take_renamings
-from chartgen.chart.compile.offers import OWN_MODELS
+from chartgen.chart.compile.lift_edits import edits_between, extract_device_renames
+from chartgen.chart.compile.offers import EXISTING_MODELS
 from chartgen.diagnostics import ChartgenError, diagnostic
 from chartgen.files.yaml import Document
 from chartgen.gpu.checks.parallelism import parallel_size, unsuited_size
@@ -92,15 +92,17 @@ class Trials:
             lifted = lifter.lift(workload, copies)
             if not lifted:
                 continue
-            for choice in lifted.choices:
-                key = PoolKey(self._files[workload.document], choice.pool.name)
-                self.choices[key] = choice
+            for gpu_pool in lifted.choices:
+                key = PoolKey(self._files[workload.document], gpu_pool.pool.name)
+                self.choices[key] = gpu_pool
                 self._keys_by_file.setdefault(key.file, []).append(key)
-                self.counts[key] = _count_of(choice, run)
-                self._pool_paths[key] = _paths_of_pool(choice.pool, workload.manifest)
+                self.counts[key] = _count_of(gpu_pool, run)
+                self._pool_paths[key] = _paths_of_pool(gpu_pool.pool, workload.manifest)
                 gpu_documents.add(workload.document)
                 gpu_documents.update(copy.document for copy in copies)
-        self.diagnostics = [each for each in run.diagnostics if each.code in _ALWAYS_REPORTED_CODES]
+        self.diagnostics = [
+            finding for finding in run.diagnostics if finding.code in _ALWAYS_REPORTED_CODES
+        ]
         self._files = [self._files[number] for number in sorted(gpu_documents)]
 
     def vendor_of(self, key: PoolKey) -> str:
@@ -179,32 +181,34 @@ class Trials:
         before, after, traits = self._objects[file], lifted.workload.manifest, self._known.all
         warnings = self._warnings(run, lifted.workload)
         outcomes = {key: Outcome(warnings=warnings) for key in keys}
-        for choice in lifted.choices:
-            key = PoolKey(file, choice.pool.name)
+        for gpu_pool in lifted.choices:
+            key = PoolKey(file, gpu_pool.pool.name)
             outcome = outcomes[key]
-            outcome.vendors = as_list(choice.target["vendor"])
+            outcome.vendors = as_list(gpu_pool.target["vendor"])
             if run.settings.get("count"):
-                outcome.warnings = [*warnings, *_count_warnings(lifted.workload, choice)]
-            outcome.had_device = choice.had_device
-            outcome.keeps_devices = choice.keeps_devices
+                outcome.warnings = [*warnings, *_count_warnings(lifted.workload, gpu_pool)]
+            outcome.had_device = gpu_pool.had_device
+            outcome.keeps_devices = gpu_pool.keeps_devices
             profile = run.profile(outcome.vendors[0])
-            outcome.carries = _carried(choice)
-            outcome.leaves_out = _left_out(profile, choice.profile or profile)
-            if not choice.keeps_devices:
-                resource, holder = profile.get("resourceName", ""), self._pool_paths[key][0]
-                outcome.edits, count = take_renamings(before, after, holder, resource, traits)
+            outcome.carries = _settings_from_pod(gpu_pool)
+            outcome.leaves_out = _missing_profile_entries(profile, gpu_pool.profile or profile)
+            if not gpu_pool.keeps_devices:
+                resource, pod_path = profile.get("resourceName", ""), self._pool_paths[key][0]
+                outcome.edits, count = extract_device_renames(
+                    before, after, pod_path, resource, traits
+                )
                 if count:
                     outcome.carries["count"] = count
         for path, edit in edits_between(before, after, traits):
-            owners = [key for key in keys if self._is_in_pool(key, path)]
-            if not owners:  # An edit outside the GPU pools, as in Ray's head, goes to all of them.
+            pools = [key for key in keys if self._is_in_pool(key, path)]
+            if not pools:  # An edit outside the GPU pools, as in Ray's head, goes to all of them.
                 edit.pop("reads", None)
-            for key in owners or keys:
+            for key in pools or keys:
                 outcomes[key].edits.append(edit)
         return outcomes
 
     def _is_in_pool(self, key: PoolKey, path: KeyPath) -> bool:
-        return any(path[: len(own)] == own for own in self._pool_paths[key])
+        return any(path[: len(prefix)] == prefix for prefix in self._pool_paths[key])
 
     def _warnings(self, run: Run, workload: Workload) -> list[Map]:
         """List the lift's warnings for a row. If one names an image, `about` holds that image."""
@@ -214,14 +218,14 @@ class Trials:
                 if container.get("image"):
                     images.append(container["image"])
         diagnostics = list(run.diagnostics)
-        for found, _ in foreign_parts(workload.manifest, run, self._storage_classes):
-            diagnostics.append(found)
+        for finding, _ in foreign_parts(workload.manifest, run, self._storage_classes):
+            diagnostics.append(finding)
         warnings = []
-        for found in diagnostics:
-            if found.severity != "warning":
+        for finding in diagnostics:
+            if finding.severity != "warning":
                 continue
-            warning = {"text": f"warning[{found.code}]: {found.message}"}
-            named_images = [image for image in images if f" {image}" in found.message]
+            warning = {"text": f"warning[{finding.code}]: {finding.message}"}
+            named_images = [image for image in images if f" {image}" in finding.message]
             if named_images:
                 warning["about"] = named_images[0]
             warnings.append(warning)
@@ -246,14 +250,14 @@ class Trials:
                     outcome.drops.append(files[id(manifest)])
 
 
-def _count_warnings(workload: Workload, choice: Choice) -> Iterator[Map]:
+def _count_warnings(workload: Workload, gpu_pool: Choice) -> Iterator[Map]:
     """Warn of container arguments that fit only one GPU count. The chart fills in `{count}`."""
-    for name in choice.target.get("containers", ()):
-        container = choice.pool.containers()[name]
+    for name in gpu_pool.target.get("containers", ()):
+        container = gpu_pool.pool.containers()[name]
         if size := unsuited_size(workload.manifest, container, "0", cores=()):
             warning = diagnostic(
                 "parallel-size-differs",
-                workload=workload.pool_id(choice.pool),
+                workload=workload.pool_id(gpu_pool.pool),
                 container=name,
                 count="{count}",
                 size=size,
@@ -266,10 +270,10 @@ def _count_warnings(workload: Workload, choice: Choice) -> Iterator[Map]:
             }
 
 
-def _count_of(choice: Choice, run: Run) -> int:
+def _count_of(gpu_pool: Choice, run: Run) -> int:
     """Return the number of devices in a lifted pool's limits, or 0 if they have none."""
-    resource = run.profile(as_list(choice.target["vendor"])[0]).get("resourceName")
-    for container in choice.pool.containers().values():
+    resource = run.profile(as_list(gpu_pool.target["vendor"])[0]).get("resourceName")
+    for container in gpu_pool.pool.containers().values():
         amount = ((container.get("resources") or {}).get("limits") or {}).get(resource)
         if str(amount).isdecimal():
             return int(str(amount))
@@ -286,17 +290,17 @@ def _paths_of_pool(pool: Pool, manifest: Map) -> list[KeyPath]:
     return paths
 
 
-def _carried(choice: Choice) -> Map:
+def _settings_from_pod(gpu_pool: Choice) -> Map:
     """Return the settings that the lift read from a pool."""
-    settings: Map = {k: v for k, v in choice.target.items() if k not in ("match", "vendor")}
-    if choice.cdi_device:
-        settings["cdiDevice"] = choice.cdi_device
-    if choice.models:
-        settings[OWN_MODELS] = list(choice.models)
+    settings: Map = {k: v for k, v in gpu_pool.target.items() if k not in ("match", "vendor")}
+    if gpu_pool.cdi_device:
+        settings["cdiDevice"] = gpu_pool.cdi_device
+    if gpu_pool.models:
+        settings[EXISTING_MODELS] = list(gpu_pool.models)
     return settings
 
 
-def _left_out(full: ProfileData, reduced: Mapping[str, Any]) -> Map:
+def _missing_profile_entries(full: ProfileData, reduced: Mapping[str, Any]) -> Map:
     """Map each key of a profile to the entries that `reduced` lacks, or to True for all of them."""
     left_out: Map = {}
     for key, value in full.items():

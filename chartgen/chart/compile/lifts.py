@@ -1,11 +1,8 @@
-"""Compile what `render --replace` does to GPU lines that are written in a chart's templates.
+"""Compile the table with which a chart removes the GPU lines that are written in its templates.
 
-The "lift" reads a pod's GPU lines as settings, and removes those lines. A chart cannot do that, so
-this module runs the lift for each situation that the chart supports. The resulting rows say which
-lines to remove, and which settings those lines meant. templates/gpu/_lift.tpl applies the rows.
-
-A "pool" is one of a workload's pod templates. An "offer" is a set of rows that is compiled for
-exact values of the settings.
+`render --replace` reads such lines as settings and removes them (the "lift"). Helm cannot do that,
+so the lift runs here, for each pod template ("pool") and each vendor, platform and setting that the
+chart supports. templates/gpu/_lift.tpl applies the resulting rows.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,7 +11,7 @@ from itertools import product
 from typing import Any
 
 from chartgen.chart.compile.lift_trials import Change, Outcome, PoolKey, Trials
-from chartgen.chart.compile.offers import OWN_MODELS, OfferCompiler, is_set, pod_settings
+from chartgen.chart.compile.offers import EXISTING_MODELS, OfferCompiler, is_set, pod_settings
 from chartgen.chart.compile.rows import Situation, as_rows
 from chartgen.diagnostics import NOWHERE, ChartgenError
 from chartgen.files.yaml import Document
@@ -24,7 +21,7 @@ from chartgen.settings.config import Config
 from chartgen.settings.profiles import Profile
 from chartgen.tree.paths import Map, canonical, distinct
 
-_SEVERAL = "several vendors"  # In a row's condition, any vendor list but the pod's current one.
+_SEVERAL_VENDORS = "several vendors"  # In a condition, any vendor list but the pod's current one.
 # The value that turns each setting off. It needs no offer, but needs lift rows, because it
 # removes fields from a pod.
 _OFF_VALUES: Map = {
@@ -35,7 +32,7 @@ _OFF_VALUES: Map = {
     "shareClaim": False,
     "adminAccess": False,
 }
-_LIST_PARTS = ("edits", "drops", "says")  # A pod gets the entries of every matching row.
+_LIST_FIELDS = ("edits", "drops", "says")  # A pod gets the entries of every matching row.
 
 
 class LiftCompiler:
@@ -49,13 +46,13 @@ class LiftCompiler:
         objects: Mapping[str, Map],
         config: Config,
         profiles: Mapping[str, Profile],
-        known: Mapping[str, Profile],
+        all_profiles: Mapping[str, Profile],
         offers: OfferCompiler,
     ) -> None:
         self._config, self._profiles, self._offers = config, profiles, offers
         self._objects = objects
         documents = {file: Document(data, "", NOWHERE) for file, data in objects.items()}
-        self._trials = Trials(documents, {**known, **profiles})
+        self._trials = Trials(documents, {**all_profiles, **profiles})
         self._offer_errors: dict[str, str] = {}  # By the settings tried. "" means success.
 
     def pools(self, all_values: Sequence[Map], *, is_complete: bool = True) -> list[Map]:
@@ -71,11 +68,11 @@ class LiftCompiler:
             all_settings.append({})
             all_settings += [{name: _OFF_VALUES[name]} for name in off_names]
         by_pool: dict[PoolKey, list[Situation]] = {key: [] for key in self._trials.choices}
-        by_asked: dict[str, list[Map]] = {}
+        groups: dict[str, list[Map]] = {}
         for settings in distinct(all_settings):
-            by_asked.setdefault(canonical(_row_settings(settings, off_names)), []).append(settings)
-        for alike in by_asked.values():
-            for key, situation in self._situations(alike, _row_settings(alike[0], off_names)):
+            groups.setdefault(canonical(_row_settings(settings, off_names)), []).append(settings)
+        for group in groups.values():
+            for key, situation in self._situations(group, _row_settings(group[0], off_names)):
                 by_pool[key].append(situation)
         when_off = self._trials.outcomes(Change(is_off=True))
         entries = []
@@ -122,7 +119,7 @@ class LiftCompiler:
             change = Change(vendors, platform, {**asked, **request})
             for key, outcome in self._trials.outcomes(change).items():
                 if len(vendors) > 1:
-                    vendor = _SEVERAL
+                    vendor = _SEVERAL_VENDORS
                 elif vendors:
                     vendor = vendors[0]
                 else:
@@ -140,7 +137,7 @@ class LiftCompiler:
                 # Each set of settings may need its own offer. The last set decides the row.
                 for settings in all_settings:
                     tried = replace(outcome, carries=dict(outcome.carries))
-                    tried.error = outcome.error or self._offer_carried(key, settings, tried)
+                    tried.error = outcome.error or self._add_offer(key, settings, tried)
                 yield key, Situation(facts, _flat_fields(tried))
 
     def _vendors(self) -> list[tuple[str, ...]]:
@@ -170,27 +167,27 @@ class LiftCompiler:
         containers: list[Map] = [{}]
         if any(len(choice.pool.containers()) > 1 for choice in self._trials.choices.values()):
             containers.append({"containers": ["other"]})
-        for access, count, chosen in product(accesses, counts, containers):
-            yield {"access": access, **count, **chosen}
+        for access, count, container_setting in product(accesses, counts, containers):
+            yield {"access": access, **count, **container_setting}
 
-    def _offer_carried(self, key: PoolKey, given: Map, outcome: Outcome) -> str:
+    def _add_offer(self, key: PoolKey, user_settings: Map, outcome: Outcome) -> str:
         """Compile the offer that a pod needs after its lift. Return the error message, or ""."""
         if self._config.is_minimal and outcome.carries.get("access") == "dra":
             return "a minimal chart cannot write claims."
-        settings = {**outcome.carries, **given, "vendor": outcome.vendors}
+        settings = {**outcome.carries, **user_settings, "vendor": outcome.vendors}
         if not any(is_set(name, settings.get(name)) for name in POD_SETTINGS):
-            outcome.carries.pop(OWN_MODELS, None)
+            outcome.carries.pop(EXISTING_MODELS, None)
             return ""
         settings.setdefault("count", self._describe(key)["count"] or None)
         settings.pop("containers", None)
-        text = canonical(settings)
-        if text not in self._offer_errors:
+        cache_key = canonical(settings)
+        if cache_key not in self._offer_errors:
             try:
                 self._offers.add(settings, outcome.vendors)
-                self._offer_errors[text] = ""
+                self._offer_errors[cache_key] = ""
             except ChartgenError as error:
-                self._offer_errors[text] = error.diagnostic.message
-        return self._offer_errors[text]
+                self._offer_errors[cache_key] = error.diagnostic.message
+        return self._offer_errors[cache_key]
 
 
 def _row_settings(settings: Map, off_names: Sequence[str]) -> Map:
@@ -209,12 +206,12 @@ def _flat_fields(outcome: Outcome) -> Map:
         return {"error": outcome.error}
     fields: Map = {}
     lists: tuple[list[Any], ...] = (outcome.edits, outcome.drops, outcome.warnings)
-    for part, entries in zip(_LIST_PARTS, lists, strict=True):
+    for section, entries in zip(_LIST_FIELDS, lists, strict=True):
         for entry in entries:
-            fields[f"{part} {canonical(entry)}"] = entry
-    for part, settings in (("carries", outcome.carries), ("leavesOut", outcome.leaves_out)):
+            fields[f"{section} {canonical(entry)}"] = entry
+    for section, settings in (("carries", outcome.carries), ("leavesOut", outcome.leaves_out)):
         for name, value in settings.items():
-            fields[f"{part} {name}"] = value
+            fields[f"{section} {name}"] = value
     if outcome.had_device:
         fields["hadDevice"] = True
     if outcome.keeps_devices:
@@ -226,13 +223,13 @@ def _nested(fields: Map) -> Map:
     """Put the fields that `_flat_fields` made back into their lists and maps."""
     row: Map = {}
     for field, value in fields.items():
-        part, _, name = field.partition(" ")
-        if part in _LIST_PARTS:
-            row.setdefault(part, []).append(value)
+        section, _, name = field.partition(" ")
+        if section in _LIST_FIELDS:
+            row.setdefault(section, []).append(value)
         elif name:
-            row.setdefault(part, {})[name] = value
+            row.setdefault(section, {})[name] = value
         else:
-            row[part] = value
+            row[section] = value
     return row
 
 

@@ -8,7 +8,7 @@ from chartgen.settings.config import Config
 from chartgen.settings.platforms import platform_names
 
 # A chart knows fewer details than `render` for these codes, so its messages are shorter.
-_IN_A_CHART = {
+_SHORTER_WORDINGS = {
     "invalid-values": Wording("error", "{setting} {problem}", ""),
     "ambiguous-target": Wording(
         "error",
@@ -29,7 +29,7 @@ _IN_A_CHART = {
 def messages_for(templates: str, config: Config) -> dict[str, str]:
     """Return the message for each diagnostic code that occurs in the text of the `templates`."""
     messages = {}
-    for code, wording in sorted((CODES | _IN_A_CHART).items()):
+    for code, wording in sorted((CODES | _SHORTER_WORDINGS).items()):
         if f'"{code}"' in templates:
             text = f"{wording.message} {wording.remedy}".strip()
             text = text.replace("{platforms}", ", ".join(platform_names()))

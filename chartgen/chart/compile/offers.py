@@ -1,8 +1,8 @@
-"""Compile offers: table rows for the settings whose effect a chart cannot work out by itself.
+"""Compile table rows for GPU settings, such as `deviceShare`, that Helm cannot work out by itself.
 
-An offer is valid only for the exact values that it was compiled for. Its rows come from Fragments,
-which are the plans of what a pod gains. A "fact" is something that a row's condition can test, such
-as the platform. A vendor's "tables" are the profile keys in VENDOR_TABLES, such as `models`.
+The rows for one exact set of values are an "offer". A row holds what a pod gains, and its
+conditions test "facts" such as the platform. A vendor's "tables" are the profile keys in
+VENDOR_TABLES, such as `models`.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,7 +13,7 @@ from typing import Any
 from chartgen.chart.compile.fragment_fields import fragment_fields
 from chartgen.chart.compile.rows import Situation, as_rows, changed_fields
 from chartgen.chart.compile.vendors import cluster_facts, vendor_situations
-from chartgen.chart.compile.workloads import custom_kinds, target_choice
+from chartgen.chart.compile.workloads import custom_kinds, target_selector
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.yaml.compact import flow
 from chartgen.gpu.plan.networks import NO_NETWORK
@@ -28,9 +28,9 @@ from chartgen.tree.paths import Map, canonical, without_nulls
 
 # Placeholders for a profile that lacks these keys. The user may still set the keys, so a missing
 # one must not fail here. The chart checks them instead.
-_STAND_INS = {"resourceName": "example.com/device", "deviceClassName": "device.example.com"}
+_PLACEHOLDERS = {"resourceName": "example.com/device", "deviceClassName": "device.example.com"}
 OFF_WORDS = {"fastNetwork": NO_NETWORK}  # Like an empty value, these need no offer.
-OWN_MODELS = "ownModels"  # The GPU models that a pod's existing node rules name.
+EXISTING_MODELS = "ownModels"  # The GPU models that a pod's existing node rules name.
 _LATER_CONTAINER = "{container}"  # The chart replaces this with the container's name.
 
 
@@ -58,11 +58,11 @@ def needs_offer(values: Map, vendors: Sequence[str]) -> bool:
 
 def _settings_to_offer(settings: Map, vendor: str) -> Map:
     """Pick the settings that need an offer, as the chart's helper does."""
-    names = (*POD_SETTINGS, OWN_MODELS)
-    asked = {name: settings[name] for name in names if is_set(name, settings.get(name))}
+    names = (*POD_SETTINGS, EXISTING_MODELS)
+    offered = {name: settings[name] for name in names if is_set(name, settings.get(name))}
     for name, table in _tables_of(settings, vendor).items():
-        asked[f"{vendor}.{name}"] = table
-    return asked
+        offered[f"{vendor}.{name}"] = table
+    return offered
 
 
 def is_set(name: str, value: Any) -> bool:
@@ -112,22 +112,22 @@ class OfferCompiler:
         Raises ChartgenError if a pod's settings fail in every cluster.
         """
         for name, row in _chart_rows(values):
-            asked = {name: without_nulls(values[name])}
-            self._add_rows(asked, {name: values[name]}, [{"isOffered": True, **row}])
+            offered = {name: without_nulls(values[name])}
+            self._add_rows(offered, {name: values[name]}, [{"isOffered": True, **row}])
         for settings in pod_settings(values):
             self._first_error, has_rows = None, False
             for vendor in vendors or self._config.profiles:
-                if asked := _settings_to_offer(settings, vendor):
+                if offered := _settings_to_offer(settings, vendor):
                     rows = self._rows(settings, vendor)
-                    self._add_rows(asked, _summary(asked, settings), rows)
+                    self._add_rows(offered, _summary(offered, settings), rows)
                     has_rows = has_rows or bool(rows)
             if self._first_error and not has_rows:
                 raise self._first_error
 
-    def _add_rows(self, asked: Map, summary: Map, rows: list[Map]) -> None:
+    def _add_rows(self, offered: Map, summary: Map, rows: list[Map]) -> None:
         if rows:
-            empty_offer = {"settings": asked, "summary": flow(summary), "rows": []}
-            offer = self._offers.setdefault(canonical([asked, summary]), empty_offer)
+            empty_offer = {"settings": offered, "summary": flow(summary), "rows": []}
+            offer = self._offers.setdefault(canonical([offered, summary]), empty_offer)
             offer["rows"] += [row for row in rows if row not in offer["rows"]]
 
     def _rows(self, settings: Map, vendor: str) -> list[Map]:
@@ -160,7 +160,7 @@ class OfferCompiler:
         return facts
 
     def _situations(self, settings: Map, vendor: str) -> Iterator[Situation]:
-        """Plan a Fragment for each platform and each sort of pod, and skip those that fail."""
+        """Plan what a pod gains for each platform and set of pod facts. Skip those that fail."""
         pod_facts = self._pod_facts(settings, vendor)
         for platform in self.platforms:
             run = self._run(settings, vendor, platform)
@@ -187,8 +187,8 @@ class OfferCompiler:
         user = UserValues({"gpu": {**values, "clusterPlatform": platform}}, [])
         run = Run(resolve(user, self._profiles, "gpu"), self._config.values_key)
         profile: Any = run.profiles[vendor]
-        for name, stand_in in _STAND_INS.items():
-            profile[name] = profile.get(name) or stand_in
+        for name, placeholder in _PLACEHOLDERS.items():
+            profile[name] = profile.get(name) or placeholder
         profile["noHostAccess"] = ""
         return run
 
@@ -196,7 +196,7 @@ class OfferCompiler:
 def _chart_rows(values: Map) -> Iterator[tuple[str, Map]]:
     """Build the row for each setting that concerns the whole chart."""
     if targets := values.get("targets"):
-        yield "targets", {"targets": [target_choice(target) for target in without_nulls(targets)]}
+        yield "targets", {"targets": [target_selector(target) for target in without_nulls(targets)]}
     if kinds := values.get("workloadKinds"):
         yield "workloadKinds", {"customKinds": custom_kinds(kinds)}
 
@@ -211,7 +211,7 @@ def _request(run: Run, settings: Map, facts: Map) -> Request:
         access=facts["access"],
         target={"vendor": str(facts.get("vendors", vendor)).split(",")},
         kind=facts.get("kind", ""),
-        own_models=settings.get(OWN_MODELS) or (),
+        own_models=settings.get(EXISTING_MODELS) or (),
         later_container="" if facts.get("isFirstContainer", True) else _LATER_CONTAINER,
     )
     if request.access != "host":
@@ -230,9 +230,9 @@ def _assumed_facts(request: Request) -> Map:
     return facts
 
 
-def _summary(asked: Map, settings: Map) -> Map:
+def _summary(offered: Map, settings: Map) -> Map:
     """Pick the settings that a user must give, for the message that lists the offers."""
-    summary = {name: value for name, value in asked.items() if name != OWN_MODELS}
+    summary = {name: value for name, value in offered.items() if name != EXISTING_MODELS}
     if summary.get("fastNetwork") and settings.get("count"):
         summary["count"] = settings["count"]
     return summary

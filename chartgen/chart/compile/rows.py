@@ -26,10 +26,10 @@ def as_rows(situations: Iterable[Situation], all_values: Mapping[str, Sequence[A
         for name, value in situation.fields.items():
             by_field.setdefault((name, canonical(value)), []).append(situation)
     rows: dict[str, Map] = {}
-    for (name, _), alike in by_field.items():
-        for when in _conditions([situation.facts for situation in alike], all_values):
+    for (name, _), group in by_field.items():
+        for when in _conditions([situation.facts for situation in group], all_values):
             row = rows.setdefault(canonical(when), {"when": when})
-            row[name] = alike[0].fields[name]
+            row[name] = group[0].fields[name]
     return list(rows.values())
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from chartgen.chart.compile.messages import messages_for
-from chartgen.chart.compile.offers import OFF_WORDS, OWN_MODELS
+from chartgen.chart.compile.offers import EXISTING_MODELS, OFF_WORDS
 from chartgen.chart.compile.vendors import device_names, vendor_rows
-from chartgen.chart.compile.workloads import choices_by_file, pod_templates
+from chartgen.chart.compile.workloads import pod_templates, selectors_by_template
 from chartgen.files.yaml import load_map
 from chartgen.files.yaml.compact import dump_compact
 from chartgen.gpu.apply.pod_fields import pod_fields
@@ -23,8 +23,8 @@ from chartgen.settings.schema import PROFILE
 from chartgen.settings.schema_parts import FLAG
 from chartgen.tree.paths import Map
 
-# The comment that is written above each part of the table whose name does not explain it.
-_ABOUT = {
+# The comment that is written above each entry of the table whose name does not explain it.
+_COMMENTS = {
     "workloads": "The workloads that get GPU access, by template. A match is for Kind/name/pool.",
     "aliases": "The chart's own spellings of settings.",
     "classTemplates": "The chart's own templates that may give a RuntimeClass.",
@@ -37,7 +37,7 @@ _ABOUT = {
     "keys": "The keys that the GPU values can have, and then the words that some of them take.",
     "anyDevice": "The names by which a pod holds a device of any vendor. A * is any text.",
 }
-_ABOUT_IF_INLINE = {
+_INLINE_COMMENTS = {
     "workloads": "The templates that get GPU access, and each place in them by its name in $gpu.",
     "vendors": "What a pod gains from each vendor, unless the values say otherwise.",
     "rows": "What a platform changes. Each row whose conditions hold sets its fields.",
@@ -46,15 +46,15 @@ _ABOUT_IF_INLINE = {
 
 
 def table_text(table: Map, *, is_inline: bool = False) -> str:
-    """Write the parts of a table that are not empty."""
-    about = _ABOUT | _ABOUT_IF_INLINE if is_inline else _ABOUT
+    """Write the entries of a table that are not empty."""
+    comments = _COMMENTS | _INLINE_COMMENTS if is_inline else _COMMENTS
     lines = []
-    for name, part in table.items():
-        if not part:
+    for name, entry in table.items():
+        if not entry:
             continue
-        if name in about:
-            lines.append(f"# {about[name]}")
-        lines.append(dump_compact({name: part}))
+        if name in comments:
+            lines.append(f"# {comments[name]}")
+        lines.append(dump_compact({name: entry}))
     return "".join(f"{line}\n" for line in lines)
 
 
@@ -64,11 +64,11 @@ def read_table(text: str, label: str) -> Map:
     return load_map(f"\n{below_banner}", label)
 
 
-def chart_part(config: Config, class_templates: list[str]) -> Map:
-    """Build the part that is specific to one chart, and so never moves into a library chart."""
+def chart_entries(config: Config, class_templates: list[str]) -> Map:
+    """Build the entries that are specific to one chart, and never move into a library chart."""
     return {
         "valuesKey": config.values_key,
-        "workloads": choices_by_file(config),
+        "workloads": selectors_by_template(config),
         "workloadKeys": list(config.workloads),
         "isAdopted": config.is_adopted,
         "aliases": _aliases(config),
@@ -76,14 +76,14 @@ def chart_part(config: Config, class_templates: list[str]) -> Map:
     }
 
 
-def shared_part(
+def shared_entries(
     config: Config,
     profiles: Mapping[str, Profile],
     all_profiles: Mapping[str, Profile],
     block: Map,
     templates: str,
 ) -> Map:
-    """Build the part that a library can hold. `templates` is the text of the GPU templates."""
+    """Build the entries that a library can hold. `templates` is the text of the GPU templates."""
     settings = chart_schema(config)["properties"]
     workload_keys = []
     if config.is_library or config.per_workload:
@@ -99,7 +99,7 @@ def shared_part(
             "settings": list(dict.fromkeys([*settings, "perWorkload"])),
             "vendor": list(PROFILE["properties"]),
             "workload": workload_keys,
-            "needOffer": list(dict.fromkeys([*POD_SETTINGS, OWN_MODELS, *VENDOR_TABLES])),
+            "needOffer": list(dict.fromkeys([*POD_SETTINGS, EXISTING_MODELS, *VENDOR_TABLES])),
         },
         "offWords": OFF_WORDS,
         "choices": {"vendor": list(config.profiles), **_allowed_values(settings)},
@@ -109,21 +109,21 @@ def shared_part(
 
 def _platforms_by_api() -> list[Map]:
     entries = []
-    for name, signs in platforms().items():
-        for api in signs.get("apiVersions", ()):
+    for name, platform in platforms().items():
+        for api in platform.get("apiVersions", ()):
             entries.append({"api": api, "platform": name})
     return entries
 
 
 def _allowed_values(settings: Map) -> Map:
     """List the allowed values of each setting that is an enum or a boolean."""
-    choices = {}
+    allowed = {}
     for name, rule in settings.items():
         if "enum" in rule:
-            choices[name] = [word for word in rule["enum"] if word is not None]
+            allowed[name] = [value for value in rule["enum"] if value is not None]
         elif rule["type"] == FLAG["type"] and name not in POD_SETTINGS:
-            choices[name] = [True, False]
-    return choices
+            allowed[name] = [True, False]
+    return allowed
 
 
 def _aliases(config: Config) -> list[Map]:

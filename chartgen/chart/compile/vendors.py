@@ -36,7 +36,8 @@ def vendor_rows(config: Config, profiles: Mapping[str, Profile], block: Map) -> 
         if defaults:
             rows.append({"when": {"vendor": [vendor]}, **defaults})
         changes = (
-            Situation(each.facts, changed_fields(defaults, each.fields)) for each in situations
+            Situation(situation.facts, changed_fields(defaults, situation.fields))
+            for situation in situations
         )
         rows += as_rows(changes, facts)
     return rows
@@ -51,16 +52,16 @@ def vendor_situations(
     """
     facts = cluster_facts(config)
     for platform, creates_class in product(facts["platform"], facts["createRuntimeClass"]):
-        fields = plain_fields(on_platform(profile.data, tables, platform, creates_class))
+        fields = _row_fields(on_platform(profile.data, tables, platform, creates_class))
         if config.is_minimal:
             for name in ("openclIcd", "deviceClassName", "runtimeHandler"):
                 fields.pop(name, None)
         in_values = {k: v for k, v in (block.get(vendor) or {}).items() if k not in tables}
-        where = {"vendor": vendor, "platform": platform, "createRuntimeClass": creates_class}
-        yield Situation(where, _without_fields_in(fields, in_values))
+        when = {"vendor": vendor, "platform": platform, "createRuntimeClass": creates_class}
+        yield Situation(when, _without_fields_in(fields, in_values))
 
 
-def plain_fields(profile: Mapping[str, Any]) -> Map:
+def _row_fields(profile: Mapping[str, Any]) -> Map:
     """Pick the keys of a resolved profile that go into a row."""
     fields = {name: value for name, value in profile.items() if value and name not in VENDOR_TABLES}
     if rules := profile.get("imageRules"):

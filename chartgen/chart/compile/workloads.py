@@ -1,8 +1,4 @@
-"""Compile the parts of a chart's table that say which pods get the GPU.
-
-A "choice" is a rule that selects workloads, such as an entry of `workloads` in chartgen.yaml. A
-"pool" is one of a workload's pod templates, and its rule in kinds.yaml says where to find it.
-"""
+"""Compile the entries of a chart's table that select which workloads and pods get the GPU."""
 
 from collections.abc import Iterable
 
@@ -15,7 +11,7 @@ from chartgen.tree.paths import Map, without_nulls
 
 _CONDITIONS = ("labels", "hasContainer", "poolsOf")
 # The keys of a pool's rule that only warnings use. A chart never prints those warnings.
-_FOR_WARNINGS = (
+_WARNING_KEYS = (
     "affinityAdvice",
     "companionAdvice",
     "featureFlags",
@@ -24,7 +20,7 @@ _FOR_WARNINGS = (
 )
 
 
-def choices_by_file(config: Config) -> dict[str, list[Map]]:
+def selectors_by_template(config: Config) -> dict[str, list[Map]]:
     """Map each template that chartgen.yaml lists to its selection rules.
 
     If no workloads are configured, each template gets one empty rule, which selects its only
@@ -33,28 +29,28 @@ def choices_by_file(config: Config) -> dict[str, list[Map]]:
     by_file: dict[str, list[Map]] = {}
     for template in config.templates:
         by_file[template.removeprefix("templates/")] = [] if config.workloads else [{}]
-    for key, choice in config.workloads.items():
-        for template in choice["templates"]:
-            by_file[template.removeprefix("templates/")].append(_compile_choice(key, choice))
+    for key, workload in config.workloads.items():
+        for template in workload["templates"]:
+            by_file[template.removeprefix("templates/")].append(_compile_selector(key, workload))
     return by_file
 
 
 def has_conditions(config: Config) -> bool:
     """Say whether any workload is chosen by its labels, a container or a list of pools."""
-    return any(choice.get(name) for choice in config.workloads.values() for name in _CONDITIONS)
+    return any(workload.get(name) for workload in config.workloads.values() for name in _CONDITIONS)
 
 
-def target_choice(target: Map) -> Map:
-    """Convert an entry of `targets` to a choice, whose `match` is a regex for Kind/name/pool."""
-    pattern, choice = target["match"], dict(target)
+def target_selector(target: Map) -> Map:
+    """Convert an entry of `targets` to a selector, whose `match` is a regex for Kind/name/pool."""
+    pattern, selector = target["match"], dict(target)
     if names_a_pool(pattern):
-        choice["match"] = f"^{glob_pattern(pattern)}$"
+        selector["match"] = f"^{glob_pattern(pattern)}$"
     else:
-        choice["match"] = f"^{glob_pattern(pattern)}/[^/]*$"
+        selector["match"] = f"^{glob_pattern(pattern)}/[^/]*$"
         # The pattern names no pool, so a workload with several pools is ambiguous, unless the
         # pattern asks for everything.
-        choice["isForOnePool"] = not is_everything(pattern)
-    return choice
+        selector["isForOnePool"] = not is_everything(pattern)
+    return selector
 
 
 def pod_templates() -> dict[str, str]:
@@ -67,7 +63,7 @@ def pod_templates() -> dict[str, str]:
 
 
 def custom_kinds(entries: Iterable[Map]) -> Map:
-    """Map each kind to the rules for its pools. If a kind has two entries, the first wins."""
+    """Map each kind to the rules that find its pod templates. A kind's first entry wins."""
     rules: Map = {}
     for entry in entries:
         rules.setdefault(kind_key(entry), [_compile_pool_rule(pool) for pool in entry["pools"]])
@@ -78,27 +74,27 @@ def kind_key(entry: Map) -> str:
     return f"{entry['group']}/{entry['kind']}"
 
 
-def _compile_choice(key: str, choice: Map) -> Map:
+def _compile_selector(key: str, workload: Map) -> Map:
     """Compile one entry of `workloads` in chartgen.yaml."""
     compiled: Map = {"key": key}
-    if choice.keys() & {"kinds", "name", "pool"}:
-        kinds = "|".join(choice.get("kinds") or [".*"])
-        name = glob_pattern(choice.get("name") or "*")
-        pool = literal_pattern(choice["pool"]) if choice.get("pool") else ".*"
+    if workload.keys() & {"kinds", "name", "pool"}:
+        kinds = "|".join(workload.get("kinds") or [".*"])
+        name = glob_pattern(workload.get("name") or "*")
+        pool = literal_pattern(workload["pool"]) if workload.get("pool") else ".*"
         compiled["match"] = f"^({kinds})/{name}/{pool}$"
-    conditions = {name: choice[name] for name in _CONDITIONS if choice.get(name)}
+    conditions = {name: workload[name] for name in _CONDITIONS if workload.get(name)}
     if conditions:
         compiled["conditions"] = conditions
-    if choice.get("container"):
-        compiled["container"] = f"^{glob_pattern(choice['container'])}$"
-    if choice.get("containers"):
-        compiled["containers"] = choice["containers"]
+    if workload.get("container"):
+        compiled["container"] = f"^{glob_pattern(workload['container'])}$"
+    if workload.get("containers"):
+        compiled["containers"] = workload["containers"]
     return compiled
 
 
 def _compile_pool_rule(pool: Map) -> Map:
     """Compile a pool's rule, without the parts that only warnings use."""
-    rule = {key: value for key, value in without_nulls(pool).items() if key not in _FOR_WARNINGS}
+    rule = {key: value for key, value in without_nulls(pool).items() if key not in _WARNING_KEYS}
     if "lacks" in rule:
         rule["lacks"] = {field: True for field, advice in rule["lacks"].items() if advice}
     if "when" in rule:

@@ -1,7 +1,6 @@
-"""Parse a chart's templates, and list the branches in them.
+"""List the `if`, `else`, `with` and `range` branches in a chart's templates.
 
-An "arm" is one section of a block: the `if`, an `else`, and so on. The "wrap" is the if/else that
-chartgen puts around a workload's template, and does not count as a branch.
+The if/else with which chartgen wraps a workload's template does not count.
 """
 
 import hashlib
@@ -74,7 +73,7 @@ class ChartTemplates:
 
     def __init__(self, package: Package) -> None:
         self.package = package
-        self.own = {each.name: each for each in _parsed(package)}
+        self.own = {template.name: template for template in _parsed(package)}
 
     @cached_property
     def texts(self) -> dict[str, str]:
@@ -97,12 +96,16 @@ class ChartTemplates:
 
     @cached_property
     def rendered(self) -> list[Template]:
-        return [each for each in self.own.values() if not is_partial(each.name)]
+        return [template for template in self.own.values() if not is_partial(template.name)]
 
     @cached_property
     def printing(self) -> list[Template]:
         """The templates that can print an object, unlike those that only validate values."""
-        return [each for each in self.rendered if each.name != NOTES and self._prints(each.nodes)]
+        return [
+            template
+            for template in self.rendered
+            if template.name != NOTES and self._prints(template.nodes)
+        ]
 
     @cached_property
     def branches(self) -> dict[tuple[str, int], Branch]:
@@ -125,7 +128,8 @@ class ChartTemplates:
         for node in walk(nodes):
             if isinstance(node, Text):
                 return True
-            if isinstance(node, Action) and node.pipeline.commands and not node.pipeline.variables:
+            has_result = node.pipeline.commands and not node.pipeline.variables
+            if isinstance(node, Action) and has_result:
                 last = node.pipeline.commands[-1]
                 name = helper_of(last)
                 if name in self.helpers and name not in callers:
@@ -165,11 +169,11 @@ def _subchart_helpers(package: Package) -> Iterator[Template]:
 def _arms(template: Template, body: list[Node]) -> Iterator[Arm]:
     """List the arms in a body, except the `if` and `else` of chartgen's wrap."""
     for node in walk(body):
-        if isinstance(node, Arm) and not _is_of_the_wrap(template.text, node):
+        if isinstance(node, Arm) and not _belongs_to_wrap(template.text, node):
             yield node
 
 
-def _is_of_the_wrap(text: str, arm: Arm) -> bool:
+def _belongs_to_wrap(text: str, arm: Arm) -> bool:
     if _WRAP_FLAG in text[arm.start : arm.end]:
         return True
     whole = text[arm.start : arm.body_end + len("{{- end -}}")]
@@ -180,7 +184,7 @@ def _branch(template: Template, arm: Arm, is_silent: bool) -> Branch:
     action = " ".join(template.text[arm.start : arm.end].strip("{}").strip("-").split())
     body = " ".join(template.text[arm.end : arm.body_end].split())
     digest = hashlib.sha256(body.encode(errors=KEEP_BYTES)).hexdigest()[:8]
-    own_actions: list[Node] = [each for each in arm.body if isinstance(each, Action)]
-    fails = any(function_of(command) == "fail" for command in all_commands(own_actions))
+    direct_actions: list[Node] = [node for node in arm.body if isinstance(node, Action)]
+    fails = any(function_of(command) == "fail" for command in all_commands(direct_actions))
     line = template.line_at(arm.start)
     return Branch(template.name, line, arm.start, action, digest, is_silent or fails)

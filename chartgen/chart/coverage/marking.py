@@ -60,11 +60,11 @@ def marked(
             )
             after_name = arm.pipeline.commands[0][0].end
             edits += [(after_name, after_name, opening), *marker.edits(arm.body, True)]
-    parts, position = [], 0
+    pieces, position = [], 0
     for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
-        parts += [template.text[position:start], text]
+        pieces += [template.text[position:start], text]
         position = end
-    return "".join(parts) + template.text[position:]
+    return "".join(pieces) + template.text[position:]
 
 
 class _Marker:

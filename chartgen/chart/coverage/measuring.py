@@ -1,7 +1,4 @@
-"""Render a copy of a chart that is rewritten ("marked") to report which branches ran.
-
-A "trial" is one way to install the chart: its values, release name and so on.
-"""
+"""Find the branches that a set of values runs, by rendering a chart copy that records them."""
 
 import base64
 import json
@@ -107,7 +104,7 @@ class MeasuredChart:
 
     @property
     def branches(self) -> list[Branch]:
-        return [each for each in self._branches if not self.is_ignored(each.file)]
+        return [branch for branch in self._branches if not self.is_ignored(branch.file)]
 
     def is_ignored(self, template: str) -> bool:
         """Say whether .helmignore hides a template from Helm."""
@@ -126,16 +123,20 @@ class MeasuredChart:
 
     def _render(self, trial: Trial) -> Measured:
         try:
-            above, _, rest = self._copy.text(trial).partition(_REPORT)
+            before, _, rest = self._copy.text(trial).partition(_REPORT)
         except ProgramError as error:
             seen = re.search(rf"{SEEN_IN_ERROR}\[(.*?)\] ", error.output)
             reached = self._reached(seen[1].split(",") if seen else [])
-            return Measured("", error, frozenset(each for each in reached if each.only_refuses))
-        encoded, _, below = rest.partition("\n")
+            return Measured(
+                "", error, frozenset(branch for branch in reached if branch.only_refuses)
+            )
+        encoded, _, after = rest.partition("\n")
         if not encoded:  # The parent's values have switched the subchart off.
             return Measured(error=ProgramError([], "execution error at: it is not rendered"))
         report = json.loads(base64.b64decode(encoded))
-        return Measured(f"{above}\n{below}", None, frozenset(self._reached(report["seen"])), report)
+        return Measured(
+            f"{before}\n{after}", None, frozenset(self._reached(report["seen"])), report
+        )
 
     def _reached(self, keys: list[str]) -> list[Branch]:
         return [self._branches[int(key)] for key in keys if key.isdigit()]

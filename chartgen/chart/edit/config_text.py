@@ -11,10 +11,10 @@ from chartgen.files.yaml.outline import outline
 
 def without_keys(text: str, file: str, names: Collection[str]) -> str:
     """Remove top-level keys, and the comments directly above them."""
-    top = outline(text)
+    root = outline(text)
     lines = text.splitlines(keepends=True)
-    if top.is_block_map:
-        key_lines = [node.start.line for name, node in top.children.items() if name in names]
+    if root.is_block_map:
+        key_lines = [node.start.line for name, node in root.children.items() if name in names]
         for key_line in reversed(key_lines):
             start = key_line
             while start > 1 and lines[start - 1].lstrip().startswith("#"):
@@ -28,7 +28,9 @@ def with_lines(text: str, file: str, lines: Sequence[str]) -> str:
     """Append lines of YAML. If the layout does not allow that, merge in their data instead."""
     if not lines:
         return text
-    top = outline(text)
-    if top.is_block_map and top.children["apiVersion"].start.column == 0 and "\n..." not in text:
+    root = outline(text)
+    is_unindented_map = root.is_block_map and root.children["apiVersion"].start.column == 0
+    has_end_marker = "\n..." in text
+    if is_unindented_map and not has_end_marker:
         return append_lines(text, lines)
     return edit_document(text, load_map(text, file) | load_map("\n".join(lines), file), Place(file))

@@ -5,6 +5,7 @@ import re
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.yaml.documents import CONFLICT_MARKER
 
+# Captures our side and theirs, and skips the common ancestor that git's diff3 style adds.
 _CONFLICT = re.compile(
     r"^<{7} .*?\n(.*?)^(?:\|{7}.*?^)?={7}\r?\n(.*?)^>{7} .*?(?:\n|\Z)", re.M | re.S
 )

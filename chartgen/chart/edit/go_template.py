@@ -38,17 +38,17 @@ def top_level_parts(text: str) -> list[Part]:
     for keyword, start, end in tokens_in(text):
         if keyword in OPENERS:
             if keyword == "define" and opened:
-                raise TemplateSyntaxError("a define stands inside another block", text, start)
+                raise TemplateSyntaxError("a `define` is inside another block", text, start)
             opened.append((keyword, start))
         elif keyword == "end":
             if not opened:
-                raise TemplateSyntaxError("an end closes nothing", text, start)
+                raise TemplateSyntaxError("an `end` has no block to close", text, start)
             opener, start = opened.pop()
             if not opened:
                 parts.append(Part("define" if opener == "define" else "content", start, end))
         elif not opened:
             if keyword == "else":
-                raise TemplateSyntaxError("an else belongs to nothing", text, start)
+                raise TemplateSyntaxError("an `else` is outside any block", text, start)
             parts.append(Part("silent" if keyword is None else "content", start, end))
     if opened:
         opener, start = opened[-1]

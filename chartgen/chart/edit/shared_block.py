@@ -24,11 +24,12 @@ def add_entries(text: str, file: str, keys: Sequence[str], generated: str) -> st
     block = root.descend(keys)
     if block is None:
         raise not_block_key_error(file, keys)
-    source = LineSplices(root.lines, newline_of(text))
-    _add_missing(source, block, generated_block, file, tuple(keys))
-    result = source.applied()
+    splices = LineSplices(root.lines, newline_of(text))
+    _add_missing(splices, block, generated_block, file, tuple(keys))
+    result = splices.applied()
     if not is_same(load_values(result, file), merge([nest(keys, generated_block.data), root.data])):
-        raise ChartgenError("cannot-edit", Place(file), problem="adding keys changes other values")
+        problem = "adding the GPU keys would change other values"
+        raise ChartgenError("cannot-edit", Place(file), problem=problem)
     return result
 
 
@@ -52,17 +53,17 @@ def remove_entries(
     def is_generated_comment(line: str) -> bool:
         return line in comments or line.startswith("# -- ")
 
-    source = LineSplices(root.lines, newline_of(text))
+    splices = LineSplices(root.lines, newline_of(text))
     for entry in _generated_entries(block, generated_block, shared):
         for number in range(entry.top, entry.start):
             if is_generated_comment(root.lines[number].strip()):
-                source.replace(number, number + 1)
-        source.replace(entry.start, entry.end)
-    return source.applied()
+                splices.replace(number, number + 1)
+        splices.replace(entry.start, entry.end)
+    return splices.applied()
 
 
 def _add_missing(
-    source: LineSplices, existing: Entry, generated: Entry, file: str, keys: tuple[str, ...]
+    splices: LineSplices, existing: Entry, generated: Entry, file: str, keys: tuple[str, ...]
 ) -> None:
     """Plan to append the missing entries to each map, inner maps first."""
     existing_children = existing.children()
@@ -73,9 +74,9 @@ def _add_missing(
         if key not in existing_children:
             added += entry.head + entry.body
         elif entry.children():
-            _add_missing(source, existing_children[key], entry, file, (*keys, key))
+            _add_missing(splices, existing_children[key], entry, file, (*keys, key))
     first_child = next(iter(existing_children.values()))
-    source.insert(existing.end_with_comments, added, first_child.column)
+    splices.insert(existing.end_with_comments, added, first_child.column)
 
 
 def _generated_entries(

@@ -1,4 +1,4 @@
-""" "Wrap" a workload's template: put it between two lines that add GPU access to its output.
+"""Wrap a workload's template in two lines that add GPU access to its output.
 
 The two lines pass the output through chartgen's `_engine.tpl`. To capture that output, the template
 is included again with a flag set. A `define` would be simpler, but its name is global, so two
@@ -26,7 +26,8 @@ _OPEN_PATTERN = r'\{\{-? if hasKey \. "chartgenInner" -?\}\}(?:\{\{/\* chartgen:
 _CLOSE_PATTERN = (
     r'\{\{-? else -?\}\}\{\{[^{}\r\n]*"/chartgen/_(?:engine|wrap)\.tpl"[^\r\n]*?\{\{-? end -?\}\}'
 )
-_MOVED = re.compile(r"\{\{(?:- )?/\* chartgen moved the define (\S*) below \*/(?: -)?\}\}")
+_BLANK_REST_OF_LINE = re.compile(r"[ \t]*\r?\n")
+_MOVED_DEFINE = re.compile(r"\{\{(?:- )?/\* chartgen moved the define (\S*) below \*/(?: -)?\}\}")
 
 
 def wrap(text: str, file: str) -> str:
@@ -59,7 +60,7 @@ def is_wrapped(text: str) -> bool:
 
 def unwrap(text: str) -> str:
     """Undo `wrap`. Text that is not wrapped comes back as it is."""
-    for placeholder in reversed(list(_MOVED.finditer(text))):
+    for placeholder in reversed(list(_MOVED_DEFINE.finditer(text))):
         text = _move_back(text, placeholder)
     return remove_last(remove_last(text, _CLOSE_PATTERN), _OPEN_PATTERN)
 
@@ -68,7 +69,7 @@ def _wrap_start(text: str, parts: list[Part]) -> int:
     """Find the position for the opening line: below the defines at the top."""
     leading = takewhile(lambda part: part.kind != "content", parts)
     for part in reversed([part for part in leading if part.kind == "define"]):
-        if rest_of_line := re.compile(r"[ \t]*\r?\n").match(text, part.end):
+        if rest_of_line := _BLANK_REST_OF_LINE.match(text, part.end):
             return rest_of_line.end()
     return 0
 
@@ -100,12 +101,12 @@ def _move_back(text: str, placeholder: re.Match[str]) -> str:
     close = find_last(text, _CLOSE_PATTERN)
     if close is None or close.start() < placeholder.end():
         return text
-    earlier = sum(other.start() < placeholder.start() for other in _MOVED.finditer(text))
-    below = text[close.end() :]
-    defines = [part for part in top_level_parts(below) if part.kind == "define"]
+    index = sum(other.start() < placeholder.start() for other in _MOVED_DEFINE.finditer(text))
+    after_wrap = text[close.end() :]
+    defines = [part for part in top_level_parts(after_wrap) if part.kind == "define"]
     # The moved defines are in their old order, unless someone has sorted them since.
-    for part in [*defines[earlier:], *defines]:
-        define = below[part.start : part.end]
+    for part in [*defines[index:], *defines]:
+        define = after_wrap[part.start : part.end]
         if _define_name(define) == placeholder[1]:
             text = remove_span(text, close.end() + part.start, close.end() + part.end)
             return text[: placeholder.start()] + define + text[placeholder.end() :]

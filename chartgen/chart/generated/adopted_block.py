@@ -28,23 +28,25 @@ class SchemaPart(NamedTuple):
     pattern: str = ""
 
 
-def adopted_parts(whole: Map, config: Config) -> list[SchemaPart]:
+def schemas_for_adopted_block(gpu_schema: Map, config: Config) -> list[SchemaPart]:
     """Split the block's schema into one part for each setting, so that other keys stay allowed."""
     vendor_pattern = one_of(config.profiles)
-    vendor_schema = whole["patternProperties"][vendor_pattern]
-    own_settings = spelt_by_the_chart(config)
-    schemas = dict(whole["properties"])
+    vendor_schema = gpu_schema["patternProperties"][vendor_pattern]
+    original_settings = spelt_by_the_chart(config)
+    schemas = dict(gpu_schema["properties"])
     for name in config.aliases.values():
         schemas.setdefault(name, {})
     parts = []
     for name, schema in schemas.items():
         path = config.path_of(name)
-        pattern = one_of(path[-1:]) if name in own_settings else ""
+        pattern = one_of(path[-1:]) if name in original_settings else ""
         parts.append(SchemaPart(path, _widened_for_aliases(name, schema, config), pattern))
-    if own_settings.intersection(config.profiles):
+    if original_settings.intersection(config.profiles):
         vendor_schema = dict(vendor_schema)
         vendor_schema.pop("additionalProperties", None)
-    for pattern, rule in (whole["patternProperties"] | {vendor_pattern: vendor_schema}).items():
+    for pattern, rule in (
+        gpu_schema["patternProperties"] | {vendor_pattern: vendor_schema}
+    ).items():
         parts.append(SchemaPart((*config.key_path, config.profiles[0]), rule, pattern))
     return parts
 
@@ -77,30 +79,30 @@ def spelt_by_the_chart(config: Config) -> set[str]:
 
 def shared_profiles(config: Config) -> dict[str, list[str]]:
     """Map each vendor that the block had before adoption to chartgen's keys under that vendor."""
-    own_settings = spelt_by_the_chart(config)
+    original_settings = spelt_by_the_chart(config)
     shared = {}
     for vendor in config.profiles:
-        if vendor in own_settings:
+        if vendor in original_settings:
             shared[vendor] = [
-                key for key in PROFILE["properties"] if f"{vendor}.{key}" not in own_settings
+                key for key in PROFILE["properties"] if f"{vendor}.{key}" not in original_settings
             ]
     return shared
 
 
-def known_part(block: Map, config: Config) -> Map:
+def without_unknown_keys(block: Map, config: Config) -> Map:
     """Return the block without its aliases and the keys that chartgen does not know."""
     prefix = f"{config.values_key}."
     names = {name for name in known_settings(config) if prefix + name not in config.aliases}
     value_aliases = [(alias["when"], alias["is"]) for alias in config.value_aliases]
-    part = {}
+    kept = {}
     for key, value in block.items():
         if key in names and (prefix + key, value) not in value_aliases:
-            part[key] = value
+            kept[key] = value
     for vendor in config.profiles:
         fields = block.get(vendor)
         if isinstance(fields, dict):
-            part[vendor] = {key: fields[key] for key in fields if f"{vendor}.{key}" in names}
-    return part
+            kept[vendor] = {key: fields[key] for key in fields if f"{vendor}.{key}" in names}
+    return kept
 
 
 def check_aliases(config: Config, place: Place) -> None:

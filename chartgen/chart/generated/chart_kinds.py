@@ -24,9 +24,9 @@ def chart_kinds(draft: Draft, config: Config) -> set[str]:
         kinds.update(entry["kind"] for entry in builtin_kinds() if is_core(entry))
         texts.append(draft.read("values.yaml") or "")
     text = "\n".join(texts)
-    words = set(re.findall(r"\w+", text))
+    identifiers = set(re.findall(r"\w+", text))
     for entry in builtin_kinds():
-        if entry["kind"] in words and (is_core(entry) or entry["group"] in text):
+        if entry["kind"] in identifiers and (is_core(entry) or entry["group"] in text):
             kinds.add(kind_name(entry))
     return kinds
 
@@ -42,7 +42,8 @@ def hides_its_kinds(draft: Draft, config: Config) -> bool:
     """Say whether a template in chartgen.yaml computes its kind, or names no kind of workload."""
     for name in config.templates:
         text = draft.read(name) or ""
-        if "" in _KIND_LINE.findall(text) or not _literal_kinds(text):
+        has_computed_kind = "" in _KIND_LINE.findall(text)
+        if has_computed_kind or not _literal_kinds(text):
             return True
     return False
 

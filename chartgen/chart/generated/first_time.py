@@ -88,8 +88,8 @@ def generate_first_time(
     draft: Draft, config: Config, settings: Map | None = None, lock: Lock | None = None
 ) -> None:
     """Plan chartgen.yaml and all that follows from it. `settings` go into the new GPU block."""
-    source = f"library/{config_file.FILE}" if config.is_library else config_file.FILE
-    text = render_source(source, config=config)
+    template = f"library/{config_file.FILE}" if config.is_library else config_file.FILE
+    text = render_source(template, config=config)
     label = draft.label(config_file.FILE)
     if existing := draft.read(config_file.FILE):  # Keep the snapshot settings that it has.
         text = edit_document(

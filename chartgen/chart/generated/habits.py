@@ -36,12 +36,14 @@ def add_unit_tests(draft: Draft, config: Config, lock: Lock, tests: list[Map]) -
             lock.given = {name: digest(text)}
 
 
-def remove_readme_section_and_tests(draft: Draft, config: Config, given: Mapping[str, str]) -> None:
+def remove_readme_section_and_tests(
+    draft: Draft, config: Config, digests: Mapping[str, str]
+) -> None:
     """Remove the section and the suite, unless the maintainer has changed them."""
     for name in _READMES:
         if text := draft.read(name):
             draft.write(name, text.replace(_section(config, text), "", 1))
-    for name, first_digest in given.items():
+    for name, first_digest in digests.items():
         if name.endswith("/gpu_test.yaml") and digest(draft.read(name) or "") == first_digest:
             draft.write(name, None)
 

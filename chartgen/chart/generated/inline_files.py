@@ -1,25 +1,23 @@
-"""Choose the helper templates for a chart in the inline style, and write the chart's table.
+"""Write the helpers and the table for a chart whose templates print the GPU fields themselves.
 
-In the inline style, a workload's template prints the GPU's fields itself, in actions that are
-called "places". An "offer" is a set of table rows for exact values of the settings. A "lift"
-removes the GPU lines that are written in the templates of a chart made from manifests.
+That is the inline style. The actions that print those fields are called "places".
 """
 
 import re
 from collections.abc import Mapping
 
 from chartgen.chart.compile.offers import OFF_WORDS
-from chartgen.chart.compile.table import chart_part, shared_part, table_text
+from chartgen.chart.compile.table import chart_entries, shared_entries, table_text
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated import lift_table
 from chartgen.chart.generated.chart_kinds import kind_entries
 from chartgen.chart.generated.own_places import check_lifts, update_places
 from chartgen.chart.generated.shared_lines import own_notes
 from chartgen.chart.generated.template_files import (
+    as_generated_files,
+    bundled_template,
     compile_offers,
-    in_folder,
     makes_classes,
-    source_text,
 )
 from chartgen.chart.generated.values_template import fields_in_values
 from chartgen.chart.inline.moved_fields import movable_fields
@@ -33,6 +31,7 @@ from chartgen.settings.config import Config
 from chartgen.settings.profiles import Profile
 from chartgen.tree.paths import Map
 
+_REGISTRY_OR_SUFFIX = re.compile(r"\$\{hub\}|-\w+$")
 # The defines that work out what a pod gains, in order. A chart runs those that its files define.
 _STEPS = (
     "takeOffer",
@@ -57,7 +56,7 @@ def inline_files(
 ) -> dict[str, str]:
     """Build the helper templates and the table. `block` is the GPU block of values.yaml."""
     every_profile = {**config.available_profiles(draft.root), **profiles}
-    shared = shared_part(config, profiles, every_profile, {}, "")
+    shared = shared_entries(config, profiles, every_profile, {}, "")
     vendors = {}
     for row in shared["rows"]:
         if len(row["when"]) == 1:  # The vendor is its only condition.
@@ -80,12 +79,14 @@ def inline_files(
         "_engine.tpl": any("/chartgen/_engine.tpl" in own_notes(text) for text in maintainer_texts),
     }
     texts = {
-        name: source_text(f"inline/{name}", draft) for name, needed in is_needed.items() if needed
+        name: bundled_template(f"inline/{name}", draft)
+        for name, needed in is_needed.items()
+        if needed
     }
     if lifts:
-        texts["_path_edits.tpl"] = source_text("gpu/_path_edits.tpl", draft)
+        texts["_path_edits.tpl"] = bundled_template("gpu/_path_edits.tpl", draft)
         texts[lift_table.NAME] = table_text(lifts)
-    chart_table = chart_part(config, [])
+    chart_table = chart_entries(config, [])
     takes_offers = is_needed["_gpu_offers.tpl"]
     with_gpu_lines = {lift["file"] for lift in lifts.get("lifts", ())}
     table = {
@@ -104,7 +105,7 @@ def inline_files(
         "choices": shared["choices"],
         "steps": [step for step in _STEPS if _is_defined(step, texts)],
     }
-    return in_folder({**texts, "_table.tpl": table_text(table, is_inline=True)})
+    return as_generated_files({**texts, "_table.tpl": table_text(table, is_inline=True)})
 
 
 def _is_defined(step: str, texts: Mapping[str, str]) -> bool:
@@ -147,20 +148,20 @@ def _vendor_fields(row: Map, draft: Draft, config: Config) -> Map:
 def _image_name(rule: Map) -> str:
     """Return the name of a rule's target image, without its registry, tag and last suffix."""
     repository: str = rule["to"].rpartition(":")[0]
-    return re.sub(r"\$\{hub\}|-\w+$", "", repository).rpartition("/")[2]
+    return _REGISTRY_OR_SUFFIX.sub("", repository).rpartition("/")[2]
 
 
 def _workloads(draft: Draft, config: Config, with_gpu_lines: set[str]) -> Map:
     """Map each template to its workload key and places. Warn of each field that has no place."""
     entries: Map = {}
-    for key, choice in config.workloads.items():
-        for template in choice["templates"]:
+    for key, workload in config.workloads.items():
+        for template in workload["templates"]:
             text = draft.read(template) or ""
             file = template.removeprefix("templates/")
-            places, lacking = survey_places(text)
+            places, fields_without_place = survey_places(text)
             if "container" not in places:
                 raise ChartgenError("no-places", Place(draft.label(template)))
-            for line, field in lacking:
+            for line, field in fields_without_place:
                 place = Place(draft.label(template), line)
                 draft.diagnostics.append(diagnostic("field-has-no-place", place, field=field))
             entries[file] = {"key": key, "places": places}
@@ -184,7 +185,7 @@ def _keys(keys: Map, config: Config, *, takes_offers: bool) -> Map:
 
 def check_fits_inline(draft: Draft, config: Config) -> None:
     """Raise if the chart has something that only the other style, `wrap`, supports."""
-    listed = [name for choice in config.workloads.values() for name in choice["templates"]]
+    listed = [name for workload in config.workloads.values() for name in workload["templates"]]
     reasons = {
         "it uses a library": config.library,
         "it has a RuntimeClass of its own": any(map(makes_classes, own_templates(draft).values())),
@@ -193,11 +194,11 @@ def check_fits_inline(draft: Draft, config: Config) -> None:
             offer.keys() & set(CHART_SETTINGS) for offer in config.offers
         ),
         "it has a custom kind of workload": config.workload_kinds
-        or any("pool" in choice for choice in config.workloads.values()),
+        or any("pool" in workload for workload in config.workloads.values()),
         "a template has several workloads": len(listed) > len(set(listed)),
         "a template has no entry under workloads": set(config.templates) - set(listed),
         "several containers get the GPU": any(
-            len(choice.get("containers") or ()) > 1 for choice in config.workloads.values()
+            len(workload.get("containers") or ()) > 1 for workload in config.workloads.values()
         ),
     }
     for reason, applies in reasons.items():

@@ -23,19 +23,21 @@ def with_library_profiles(config: Config, library: Library | None) -> Config:
     return replace(config, profiles=profiles, project=project)
 
 
-def check_move(draft: Draft, config: Config, lock: Lock, own: Mapping[str, Profile]) -> None:
-    """Raise if the chart starts or stops using a library whose profiles differ from its `own`."""
+def check_same_profiles(
+    draft: Draft, config: Config, lock: Lock, profiles: Mapping[str, Profile]
+) -> None:
+    """Raise if the chart starts or stops using a library whose profiles differ from its own."""
     if config.library:
         library = library_of(draft.root, config, lock)
     else:
         folder = draft.root / lock.library["path"]
         library = open_library(folder, config) if folder.exists() else None
-    library_profiles = library.profiles() if library else own
+    library_profiles = library.profiles() if library else profiles
     place = Place(draft.label(config_file.FILE), key="library")
     differing = [
         name
-        for name in own
-        if name not in library_profiles or library_profiles[name].data != own[name].data
+        for name in profiles
+        if name not in library_profiles or library_profiles[name].data != profiles[name].data
     ]
     if differing:
         raise ChartgenError("library-differs", place, what=f"profiles for {', '.join(differing)}")

@@ -40,15 +40,15 @@ def gpu_objects(draft: Draft) -> dict[str, Map]:
 def compile_lifts(draft: Draft, config: Config, profiles: Mapping[str, Profile], block: Map) -> Map:
     """Compile the lift's table. `block` is the GPU block of values.yaml."""
     kinds = [kind_key(entry) for entry in kind_entries(draft, config)]
-    known = config.available_profiles(draft.root)
+    available = config.available_profiles(draft.root)
     objects = gpu_objects(draft)
     # The folders differ between a chart and its scratch copy, but the profiles in them do not.
     inputs = repr(
-        (objects, replace(config, vendors_dirs=(), library=""), known, profiles, block, kinds)
+        (objects, replace(config, vendors_dirs=(), library=""), available, profiles, block, kinds)
     )
     if inputs not in _compiled:
         offers = OfferCompiler(config, profiles, block, kinds)
-        compiler = LiftCompiler(objects, config, profiles, known, offers)
+        compiler = LiftCompiler(objects, config, profiles, available, offers)
         offered = [merge([block, offer]) for offer in config.offers]
         _compiled[inputs] = {
             "lifts": compiler.pools([block, *offered]),

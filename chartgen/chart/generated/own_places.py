@@ -1,7 +1,7 @@
-"""Add "places", the actions that print `$gpu`, to the templates that chartgen itself wrote.
+"""Add the actions that print `$gpu` ("places") to the templates that chartgen itself wrote.
 
 Their layout is known, so unlike `attach` this module runs no Helm to find the container or to check
-the result. A "lift" is the table entry that removes a workload's written GPU lines.
+the result. `lifts` are the table entries that remove the GPU lines written in a template.
 """
 
 import re
@@ -24,28 +24,28 @@ from chartgen.tree.paths import Map, find_all
 def update_places(draft: Draft, config: Config, lifts: Sequence[Map] = ()) -> None:
     """Add the places to each workload's template, in exchange for any that it has."""
     by_template = {f"templates/{lift['file']}": lift for lift in lifts}
-    for choice in config.workloads.values():
-        for template in choice["templates"]:
+    for workload in config.workloads.values():
+        for template in workload["templates"]:
             text = remove_places(draft.read(template) or "")
             check_kinds(template, re.findall(r"(?m)^kind: *(\w+)", text))
             try:
-                text = _with_places(draft, config, text, choice, by_template.get(template))
+                text = _with_places(draft, config, text, workload, by_template.get(template))
             except TemplateSyntaxError as error:
                 place = Place(draft.label(template), error.line)
                 raise ChartgenError("invalid-template", place, problem=error) from None
             draft.write(template, text)
 
 
-def _with_places(draft: Draft, config: Config, text: str, choice: Map, lift: Map | None) -> str:
-    wanted = choice.get("containers") or []
-    containers = _container_line(text, wanted)
+def _with_places(draft: Draft, config: Config, text: str, workload: Map, lift: Map | None) -> str:
+    container_names = workload.get("containers") or []
+    containers = _container_line(text, container_names)
     if not containers:
-        raise NotInlineError(f"{choice['templates'][0]} does not spell out its container")
+        raise NotInlineError(f"{workload['templates'][0]} does not spell out its container")
     text = add_places(text, define_prefix(draft), containers, is_minimal=config.is_minimal).text
     if lift is None:
         return text
     fields = filter(None, edited_fields(lift, _lifted_container(lift)))
-    return with_movable_fields(text, _container_line(text, wanted)[0], fields)
+    return with_movable_fields(text, _container_line(text, container_names)[0], fields)
 
 
 def _container_line(text: str, names: list[str]) -> list[int]:
@@ -57,11 +57,11 @@ def _container_line(text: str, names: list[str]) -> list[int]:
     starts = container_lines(lines)
     if not names:
         return starts[:1]
-    pattern = rf"name: *[\"']?{re.escape(names[0])}[\"']? *(#.*)?$"
+    name_line = rf"name: *[\"']?{re.escape(names[0])}[\"']? *(#.*)?$"
     for start in starts:
         for number in lines.keys_of_item(start):
             line = lines[number]
-            if re.match(pattern, line.text[line.column :]):
+            if re.match(name_line, line.text[line.column :]):
                 return [start]
     return []
 

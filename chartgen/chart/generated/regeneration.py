@@ -19,7 +19,11 @@ from chartgen.chart.generated import schema_file, user_guide
 from chartgen.chart.generated.adopted_block import check_aliases
 from chartgen.chart.generated.guide_file import GUIDE_FILES, guide_file
 from chartgen.chart.generated.inline_files import check_fits_inline, inline_files
-from chartgen.chart.generated.library_use import check_move, leave_library, with_library_profiles
+from chartgen.chart.generated.library_use import (
+    check_same_profiles,
+    leave_library,
+    with_library_profiles,
+)
 from chartgen.chart.generated.lift_table import gpu_objects
 from chartgen.chart.generated.own_values import declare_own_values
 from chartgen.chart.generated.shared_lines import (
@@ -29,7 +33,11 @@ from chartgen.chart.generated.shared_lines import (
     update_shared_lines,
     wanted_lines,
 )
-from chartgen.chart.generated.template_files import caller_files, library_files, own_files
+from chartgen.chart.generated.template_files import (
+    files_that_call_library,
+    library_files,
+    own_files,
+)
 from chartgen.chart.generated.values_file import update_values
 from chartgen.chart.inline.removal import edited_places, has_places, remove_places
 from chartgen.chart.library import add_dependency, library_of
@@ -46,6 +54,8 @@ from chartgen.settings.profiles import Profile, pick
 from chartgen.settings.project import Project
 from chartgen.settings.project_file import find_project
 from chartgen.tree.paths import Map
+
+_LIST_ITEM_NAME = re.compile(r"- name: *[\"']?([-\w]+)")
 
 
 def plan_generate(
@@ -92,7 +102,7 @@ def _lock_from_files(draft: Draft, config: Config) -> Lock:
     It is safe to assume that chartgen created NOTES.txt and the like, since `detach` deletes such a
     file only if nothing else is in it.
     """
-    lock = Lock(version=config.version, values_seam=("", "\n"))
+    lock = Lock(version=config.version, text_above_values=("", "\n"))
     lock.created = [NOTES, HELMIGNORE, GITATTRIBUTES]
     if schema_file.holds_only_the_block(draft, config.key_path):
         lock.created.append(schema_file.FILE)
@@ -114,8 +124,8 @@ def attached_config(root: Path, project: Project | None = None) -> Config:
 def check_snapshot_folder(root: Path, folder: Path) -> None:
     """Refuse a snapshot folder that Helm reads, since the folder goes into .helmignore."""
     chart, real = root.resolve(), folder.resolve()
-    helms_own = (chart / name for name in ("templates", "charts", "crds"))
-    if chart.is_relative_to(real) or any(map(real.is_relative_to, helms_own)):
+    read_by_helm = (chart / name for name in ("templates", "charts", "crds"))
+    if chart.is_relative_to(real) or any(map(real.is_relative_to, read_by_helm)):
         raise ChartgenError(
             "invalid-config",
             Place(str(folder)),
@@ -159,8 +169,8 @@ def _application_files(
     _check_containers(draft, config, place._replace(key="workloads"))
     joins_or_leaves_library = lock.values_key and bool(config.library) != bool(lock.library)
     if joins_or_leaves_library:
-        own_profiles = chart_profiles(draft, replace(config, library=""), vendors_dirs)
-        check_move(draft, config, lock, own_profiles)
+        profiles_without_library = chart_profiles(draft, replace(config, library=""), vendors_dirs)
+        check_same_profiles(draft, config, lock, profiles_without_library)
         schema_file.remove_schema(draft, lock)
     block_moves = lock.values_key not in ("", config.values_key)
     if block_moves or (lock.schema_sites and not config.schema):
@@ -193,7 +203,8 @@ def _update_templates(draft: Draft, config: Config) -> None:
 def take_out_places(draft: Draft, but: Sequence[str] = ()) -> None:
     """Remove the places from every template that is not in `but`. Raise if a place was edited."""
     for name, text in own_templates(draft).items():
-        if f"templates/{name}" not in but and has_places(text) and "$gpu.container" in text:
+        is_inline_workload = has_places(text) and "$gpu.container" in text
+        if is_inline_workload and f"templates/{name}" not in but:
             if edited := edited_places(text):
                 place = Place(draft.label(f"templates/{name}"), edited[0])
                 raise ChartgenError("place-edited", place, lines=", ".join(map(str, edited)))
@@ -228,7 +239,7 @@ def _files_without_library(
     profiles = _profiles_with_warnings(draft, config, vendors_dirs)
     leave_library(draft, lock)
     block = update_values(draft, config, lock, profiles, settings)
-    _warn_of_unchosen_templates(draft, config, block)
+    _warn_of_unselected_templates(draft, config, block)
     if config.schema:
         schema_file.update_schema(draft, config, lock)
     files = own_files(draft, config, profiles, block)
@@ -247,11 +258,11 @@ def _files_beside_library(
         add_dependency(draft, config, library)
         lock.library = {"name": library.name, "path": config.library}
     profiles = library.profiles() if library else {}
-    block = update_values(draft, config, lock, {}, settings, is_checked=library is not None)
-    _warn_of_unchosen_templates(draft, config, block)
+    block = update_values(draft, config, lock, {}, settings, should_validate=library is not None)
+    _warn_of_unselected_templates(draft, config, block)
     if config.schema:
         schema_file.allow_keys(draft, lock, [config.key_path, (lock.library["name"],)])
-    return caller_files(draft, config, profiles, block, lock.library["name"])
+    return files_that_call_library(draft, config, profiles, block, lock.library["name"])
 
 
 def _library_files(
@@ -286,8 +297,8 @@ def chart_profiles(
 def _check_workloads(config: Config, place: Place) -> None:
     """Refuse a workload whose template is not listed under `templates`."""
     wrapped = set(config.templates)
-    for key, choice in config.workloads.items():
-        for template in choice["templates"]:
+    for key, workload in config.workloads.items():
+        for template in workload["templates"]:
             if template not in wrapped:
                 problem = f"the workload {key} names {template}, which is not among templates"
                 remedy = "List it there too, or correct it here."
@@ -296,34 +307,36 @@ def _check_workloads(config: Config, place: Place) -> None:
 
 def _check_containers(draft: Draft, config: Config, place: Place) -> None:
     """Refuse a container name that the chart never mentions and that looks like a typo."""
-    for key, choice in config.workloads.items():
-        wanted = choice.get("container", "*")
-        if "*" in wanted or "Chart.yaml" in draft.created():
+    for key, workload in config.workloads.items():
+        container = workload.get("container", "*")
+        if "*" in container or "Chart.yaml" in draft.created():
             continue
         texts = [
             *own_templates(draft).values(),
             draft.read("values.yaml"),
             draft.read("Chart.yaml"),
         ]
-        text = "\n".join(draft.read(name) or "" for name in choice["templates"])
-        guess = nearest(wanted, re.findall(r"- name: *[\"']?([-\w]+)", text))
-        words = set(re.findall(r"\w+", " ".join(filter(None, texts))))
+        text = "\n".join(draft.read(name) or "" for name in workload["templates"])
+        guess = nearest(container, _LIST_ITEM_NAME.findall(text))
+        chart_words = set(re.findall(r"\w+", " ".join(filter(None, texts))))
         # A template may build the name from pieces, so accept it if the chart has all its words.
-        if guess and not words.issuperset(re.findall(r"\w+", wanted)):
-            problem = f"the workload {key} has no container '{wanted}'"
+        if guess and not chart_words.issuperset(re.findall(r"\w+", container)):
+            problem = f"the workload {key} has no container '{container}'"
             raise ChartgenError(
                 "invalid-config", place, problem=problem, remedy=f"Did you mean '{guess}'?"
             )
 
 
-def _warn_of_unchosen_templates(draft: Draft, config: Config, block: Map) -> None:
-    """Warn of a wrapped template in which no workload is chosen."""
-    chosen = {template for choice in config.workloads.values() for template in choice["templates"]}
+def _warn_of_unselected_templates(draft: Draft, config: Config, block: Map) -> None:
+    """Warn of a wrapped template in which no workload is selected."""
+    selected = {
+        template for workload in config.workloads.values() for template in workload["templates"]
+    }
     droppable = gpu_objects(draft)
-    if not chosen or block.get("targets"):
+    if not selected or block.get("targets"):
         return
     for template in config.templates:
-        if template not in chosen and template.removeprefix("templates/") not in droppable:
+        if template not in selected and template.removeprefix("templates/") not in droppable:
             entry = f"{key_for_template(template)}: {flow({'templates': [template]})}"
             place = Place(draft.label(config_file.FILE), key="workloads")
             draft.diagnostics.append(
@@ -361,13 +374,13 @@ def update_wraps(draft: Draft, templates: Sequence[str]) -> None:
             )
         try:
             unwrapped = unwrap(text)
-            wanted = (
+            new_text = (
                 wrap(unwrapped, name.removeprefix("templates/")) if name in templates else unwrapped
             )
         except TemplateSyntaxError as error:
             place = Place(draft.label(name), error.line)
             raise ChartgenError("invalid-template", place, problem=error) from None
-        draft.write(name, wanted)
+        draft.write(name, new_text)
 
 
 def update_generated_files(draft: Draft, files: dict[str, str], lock: Lock) -> None:
@@ -375,13 +388,13 @@ def update_generated_files(draft: Draft, files: dict[str, str], lock: Lock) -> N
     # Anyone can edit the lock, so trust it to delete only paths that chartgen generates.
     old = [name for name in lock.files if name in GUIDE_FILES or is_generated(normpath(name))]
     for name in dict.fromkeys([*files, *old]):
-        current, wanted = draft.read(name), files.get(name)
+        current, new_text = draft.read(name), files.get(name)
         if current is not None and digest(current) != lock.files.get(name):
             draft.edited.add(name)
-        if wanted is None:
+        if new_text is None:
             draft.write(name, None)
-        elif current is not None and with_newline(current) == wanted:
+        elif current is not None and with_newline(current) == new_text:
             draft.write(name, current)
         else:
-            draft.write_own(name, wanted)
+            draft.write_own(name, new_text)
     lock.files = {name: digest(text) for name, text in files.items()}

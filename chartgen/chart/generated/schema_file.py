@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.git_conflicts import conflict_error, has_conflict, sides_of
-from chartgen.chart.generated.adopted_block import SchemaPart, adopted_parts
+from chartgen.chart.generated.adopted_block import SchemaPart, schemas_for_adopted_block
 from chartgen.chart.generated.short_schema import short_schema
 from chartgen.chart.lock import Lock, digest, read_or_create, write_or_remove
 from chartgen.diagnostics import ChartgenError, Place
@@ -83,7 +83,7 @@ def _set_site(text: str, site: KeyPath, schema: Map) -> tuple[str, int]:
 def _parts(config: Config) -> list[SchemaPart]:
     whole = short_schema(config)
     if config.is_adopted:
-        return adopted_parts(whole, config)
+        return schemas_for_adopted_block(whole, config)
     return [SchemaPart(config.key_path, {"description": _DESCRIPTION, **whole})]
 
 
@@ -104,8 +104,8 @@ def _without_sites(draft: Draft, text: str, sites: dict[KeyPath, int]) -> str:
     """Remove each site, and the empty maps above it that were added for it."""
     for site, added in reversed(sites.items()):
         for depth in range(len(site), max(0, len(site) - added), -1):
-            part = part_at(_parse(draft, text), site[:depth])
-            if part is not ABSENT and (depth == len(site) or part == {}):
+            subschema = part_at(_parse(draft, text), site[:depth])
+            if subschema is not ABSENT and (depth == len(site) or subschema == {}):
                 text = remove_member(text, site[:depth])
     return text
 
@@ -137,8 +137,11 @@ def was_edited(draft: Draft, lock: Lock) -> bool:
     text = draft.read(FILE) or ""
     if not (lock.schema_hash and text.strip()):
         return False
-    parts = (part_at(_parse(draft, text), site) for site in lock.schema_sites)
-    return any(part is not ABSENT and _hash(part) not in lock.schema_hash for part in parts)
+    subschemas = (part_at(_parse(draft, text), site) for site in lock.schema_sites)
+    return any(
+        subschema is not ABSENT and _hash(subschema) not in lock.schema_hash
+        for subschema in subschemas
+    )
 
 
 def holds_only_the_block(draft: Draft, key_path: tuple[str, ...]) -> bool:
@@ -167,8 +170,8 @@ def _declares(root: Map, key_path: tuple[str, ...]) -> bool:
     return any(part_at(root, site) is not ABSENT for site in _sites(root, (), key_path))
 
 
-def _hash(part: Any) -> str:
-    return digest(canonical(part))[:16]
+def _hash(subschema: Any) -> str:
+    return digest(canonical(subschema))[:16]
 
 
 def _parse(draft: Draft, text: str) -> Map:
@@ -181,18 +184,19 @@ def _parse(draft: Draft, text: str) -> Map:
         problem = f"it is not valid JSON ({error.msg})"
         raise ChartgenError("cannot-edit", place, problem=problem, remedy="Correct it.") from None
     if not isinstance(root, dict):
-        problem, remedy = "its top level is not an object", "Make it one."
+        problem = "its top level is not an object"
+        remedy = "Write the schema as a JSON object."
         raise ChartgenError("cannot-edit", Place(draft.label(FILE)), problem=problem, remedy=remedy)
     return root
 
 
-def _sites(root: Map, at: KeyPath, keys: tuple[str, ...]) -> Iterator[KeyPath]:
-    """Find the sites at which the value at `keys` must be declared, starting from the schema `at`.
+def _sites(root: Map, start: KeyPath, keys: tuple[str, ...]) -> Iterator[KeyPath]:
+    """Find the sites at which the value at `keys` must be declared, from the schema at `start`.
 
     `$ref`, `allOf` and the like can give the parent several schemas. Use each one that is closed or
     declares the key already. If there is no such schema, use just one.
     """
-    schemas = {path: part_at(root, path) for path in _subschemas(root, at, set())}
+    schemas = {path: part_at(root, path) for path in _subschemas(root, start, set())}
     declaration = ("properties", keys[0])
     declaring = [
         path for path, schema in schemas.items() if part_at(schema, declaration) is not ABSENT
@@ -214,13 +218,13 @@ def _is_closed(schema: Map) -> bool:
     )
 
 
-def _subschemas(root: Map, at: KeyPath, seen: set[KeyPath]) -> Iterator[KeyPath]:
-    """Yield the path of the schema at `at`, and of those that it refers to or combines."""
-    schema = part_at(root, at)
-    if at in seen or not isinstance(schema, dict):
+def _subschemas(root: Map, start: KeyPath, seen: set[KeyPath]) -> Iterator[KeyPath]:
+    """Yield the path of the schema at `start`, and of those that it refers to or combines."""
+    schema = part_at(root, start)
+    if start in seen or not isinstance(schema, dict):
         return
-    seen.add(at)
-    yield at
+    seen.add(start)
+    yield start
     reference = schema.get("$ref")
     if isinstance(reference, str) and reference.startswith("#/"):
         tokens = unquote(reference[2:]).split("/")
@@ -230,4 +234,4 @@ def _subschemas(root: Map, at: KeyPath, seen: set[KeyPath]) -> Iterator[KeyPath]
         branches = schema.get(keyword)
         if isinstance(branches, list):
             for index in range(len(branches)):
-                yield from _subschemas(root, (*at, keyword, index), seen)
+                yield from _subschemas(root, (*start, keyword, index), seen)

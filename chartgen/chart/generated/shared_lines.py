@@ -18,6 +18,7 @@ from chartgen.settings.config import Config
 NOTES = "templates/NOTES.txt"
 HELMIGNORE = ".helmignore"
 GITATTRIBUTES = ".gitattributes"
+_GLOB_CHARACTER = re.compile(r"[][*?\\]")
 _NOTES_CALL = '"/chartgen/_engine.tpl") (dict "root" .)'
 _NOTES_LINE = f"{{{{- include (print .Template.BasePath {_NOTES_CALL} }}}}"
 _INLINE_NOTES_LINE = '{{- include "%s.gpu.notes" . }}'
@@ -91,7 +92,7 @@ def _ignored_folders(draft: Draft, config: Config) -> Iterator[str]:
     for folder in (config.snapshot_dir, *config.vendors_dirs):
         relative = os.path.relpath(root / folder, root).replace(os.sep, "/")
         if relative.split("/")[0] not in (".", "..", "templates", "charts", "crds"):
-            literal = re.sub(r"[][*?\\]", r"\\\g<0>", relative).replace("\n", "?")
+            literal = _GLOB_CHARACTER.sub(r"\\\g<0>", relative).replace("\n", "?")
             yield f"/{literal}/"
 
 

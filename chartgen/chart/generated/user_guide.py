@@ -34,7 +34,7 @@ def guide_text(config: Config, profiles: Mapping[str, Profile]) -> str:
         workloads=workloads,
         vendors=config.profiles,
         is_minimal=config.is_minimal,
-        recognised=[name for name, signs in platforms().items() if "apiVersions" in signs],
+        recognised=[name for name, platform in platforms().items() if "apiVersions" in platform],
         label_advice={name: as_cell(text) for name, text in advice.items() if text},
         other_keys={name: as_cell(settings[name]["description"]) for name in names},
         vendor_keys=[name for name in PROFILE["properties"] if name not in VENDOR_TABLES],

@@ -8,19 +8,18 @@ from chartgen.tree.matching import is_same
 from chartgen.tree.paths import ABSENT, dig
 
 
-def edits_under(mine: Entry, base: Entry | None, key: str, default: Any) -> Any:
+def edits_under(current_map: Entry, generated_map: Entry | None, key: str, default: Any) -> Any:
     """Return what must stay in values.yaml under `key`, or ABSENT if nothing must.
 
-    `mine` is the map as values.yaml has it now, and `base` is the map as chartgen last generated
-    it. A value stays if it differs from the table's `default`, or if the maintainer commented on
-    it.
+    `current_map` is from values.yaml, and `generated_map` is what chartgen last generated. A value
+    stays if it differs from the table's `default`, or if the maintainer commented on it.
     """
-    current = mine.data.get(key, ABSENT)
-    generated = dig(base.data, key) if base else None
-    entry = mine.descend([key])
-    is_commented = entry and own_comments(entry.head + entry.body, base)
+    current = current_map.data.get(key, ABSENT)
+    generated = dig(generated_map.data, key) if generated_map else None
+    entry = current_map.descend([key])
+    is_commented = entry and own_comments(entry.head + entry.body, generated_map)
     if isinstance(default, dict) and isinstance(current, dict) and entry:
-        base_entry = base.descend([key]) if base else None
+        base_entry = generated_map.descend([key]) if generated_map else None
         edits = {}
         for name in {**(generated or {}), **current}:
             edit = edits_under(entry, base_entry, name, default.get(name))

@@ -10,7 +10,11 @@ from collections.abc import Mapping, Sequence
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.shared_block import add_entries, remove_entries
-from chartgen.chart.generated.adopted_block import known_part, shared_profiles, spelt_by_the_chart
+from chartgen.chart.generated.adopted_block import (
+    shared_profiles,
+    spelt_by_the_chart,
+    without_unknown_keys,
+)
 from chartgen.chart.generated.values_edits import edits_under
 from chartgen.chart.generated.values_template import block_text
 from chartgen.chart.lock import Lock, read_or_create, write_or_remove
@@ -30,6 +34,7 @@ from chartgen.tree.merge import merge_values
 from chartgen.tree.paths import ABSENT, Map, dig, dotted
 
 FILE = "values.yaml"
+_ANCHOR_OR_ALIAS = re.compile(r"[:-] +[&*]\w")
 
 
 def update_values(
@@ -39,7 +44,7 @@ def update_values(
     profiles: Mapping[str, Profile],
     settings: Map | None = None,
     *,
-    is_checked: bool = True,
+    should_validate: bool = True,
 ) -> Map:
     """Add the GPU block to values.yaml, or merge chartgen's changes into it. Return its settings.
 
@@ -53,8 +58,8 @@ def update_values(
     generated = block_text(config, profiles)
     first_block = block_text(config, profiles, settings) if settings else generated
     if not _has_key(load_values(text, file), keys):
-        inner = first_block.split("\n")[1:-1]
-        text, lock.values_seam = insert_block(text, file, keys, inner)
+        block_lines = first_block.split("\n")[1:-1]
+        text, lock.text_above_values = insert_block(text, file, keys, block_lines)
     elif config.adopted_keys is not None and not lock.values:
         text = add_entries(text, file, keys, first_block)
     elif lock.values != generated:
@@ -64,8 +69,8 @@ def update_values(
     data = load_values(text, file)
     block = dig(data, *keys)
     layers = [file_layer(data, file, text)]
-    known_values = known_part(block or {}, config) if config.is_adopted else block
-    if is_checked:
+    known_values = without_unknown_keys(block or {}, config) if config.is_adopted else block
+    if should_validate:
         validate(known_values, chart_schema(config), layers, keys)
     lock.values_key, lock.values = config.values_key, generated
     draft.write(FILE, text)
@@ -82,29 +87,29 @@ def _move_block(draft: Draft, text: str, config: Config, lock: Lock) -> str:
             remedy=f"Set it to {lock.values_key} again.",
         )
     file = draft.label(FILE)
-    text, inner = remove_block(text, file, lock.values_key.split("."), lock.values_seam)
+    text, block_lines = remove_block(text, file, lock.values_key.split("."), lock.text_above_values)
     check_free(load_values(text, file), config.key_path, file)
-    if inner:
-        text, lock.values_seam = insert_block(text, file, config.key_path, inner)
+    if block_lines:
+        text, lock.text_above_values = insert_block(text, file, config.key_path, block_lines)
     return text
 
 
 def _edits_under_removed_keys(
-    text: str, file: str, config: Config, last: str, generated: str
+    text: str, file: str, config: Config, previous: str, generated: str
 ) -> Map:
-    """Find the maintainer's edits under keys that the `last` block had and `generated` lacks.
+    """Find the maintainer's edits under keys that `previous` had and `generated` lacks.
 
     For example, the vendors' keys leave the block when a chart changes to the style `wrap`.
     """
-    mine = parse_entries(text, file).descend(config.key_path)
-    base = parse_entries(last, "chartgen.lock").descend(["gpu"])
-    if mine is None or base is None:
+    current = parse_entries(text, file).descend(config.key_path)
+    base = parse_entries(previous, "chartgen.lock").descend(["gpu"])
+    if current is None or base is None:
         return {}
     new = load_values(generated, file)["gpu"]
     edits = {}
     for name in (*config.profiles, "count"):
         if name in base.data and name not in new:
-            edits[name] = edits_under(mine, base, name, base.data[name])
+            edits[name] = edits_under(current, base, name, base.data[name])
     return edits
 
 
@@ -113,7 +118,7 @@ def remove_values(draft: Draft, config: Config, lock: Lock) -> None:
     keys = lock.values_key.split(".")
     text, file = draft.read(FILE) or "", draft.label(FILE)
     if config.adopted_keys is None:
-        text, _ = remove_block(text, file, keys, lock.values_seam)
+        text, _ = remove_block(text, file, keys, lock.text_above_values)
     else:
         # Adoption may have added empty settings that the lock does not list. So remove every
         # setting that was not originally the chart's.
@@ -149,15 +154,20 @@ def _refuse_repeats(text: str, file: str, keys: Sequence[str]) -> None:
 
 
 def merge_block(
-    draft: Draft, text: str, config: Config, last: str, generated: str, overrides: Map | None = None
+    draft: Draft,
+    text: str,
+    config: Config,
+    previous: str,
+    generated: str,
+    overrides: Map | None = None,
 ) -> str:
-    """Merge into values.yaml the changes between the `last` generated block and the new one.
+    """Merge into values.yaml the changes between `previous` and the new one.
 
     The values in `overrides` win over the merge. A key whose override is ABSENT is removed.
     """
     file, keys = draft.label(FILE), config.key_path
     current = parse_entries(text, file).descend(keys)
-    base = parse_entries(last, "chartgen.lock").descend(["gpu"])
+    base = parse_entries(previous, "chartgen.lock").descend(["gpu"])
     new = parse_entries(generated, file).children()["gpu"]
     if current is None:
         raise not_block_key_error(file, keys)
@@ -170,20 +180,21 @@ def merge_block(
     conflicts = [conflict for conflict in conflicts if conflict.path[len(keys)] not in overrides]
     result = merge_text(current, base, new, merged, newline_of(text))
     try:
-        intact = is_same(dig(load_values(result, file), *keys), merged)
+        is_intact = is_same(dig(load_values(result, file), *keys), merged)
     except ChartgenError:
-        intact = False
-    if not intact:
+        is_intact = False
+    if not is_intact:
         place = Place(file, _first_anchor_line(current) + 1, dotted(keys))
-        problem = "a key that follows the profile holds an anchor or alias that would be lost"
+        problem = "updating the GPU block would lose a YAML anchor or alias in it"
         raise ChartgenError("cannot-edit", place, problem=problem)
     for path, new_value in conflicts:
         place = Place(file, line_of(result, path) + 1, dotted(path))
-        if new_value is ABSENT and len(path) == len(keys) + 1:
+        is_top_level_key = len(path) == len(keys) + 1
+        if new_value is ABSENT and is_top_level_key:
             raise ChartgenError(
                 "invalid-config",
                 place,
-                problem="this is no longer among the chart's profiles, and holds edits of yours",
+                problem="you edited this key, but it is no longer among the chart's profiles",
                 remedy="Delete it here, or list it again in chartgen.yaml.",
             )
         shown = "no such key." if new_value is ABSENT else json.dumps(new_value, ensure_ascii=False)
@@ -194,6 +205,6 @@ def merge_block(
 def _first_anchor_line(block: Entry) -> int:
     """Find the block's first line with an anchor or alias, or else the line of its key."""
     for number in range(block.start, block.end):
-        if re.search(r"[:-] +[&*]\w", block.lines[number]):
+        if _ANCHOR_OR_ALIAS.search(block.lines[number]):
             return number
     return block.start

@@ -1,29 +1,23 @@
-"""The fields of a workload that GPU access can change, and how an inline template prints each.
-
-chartgen's helper puts the GPU's values into the variable `$gpu`. A "place" is a template action
-that prints one entry of `$gpu`.
-"""
+"""The fields of a workload that GPU access can change, and their keys in the variable `$gpu`."""
 
 from typing import Literal, NamedTuple
 
 
 class Field(NamedTuple):
-    part: str  # One of PARTS.
+    parent: str  # The map that holds it: workload, spec, podMetadata, pod or container.
     key: str
     name: str  # Its key in `$gpu`, as in `$gpu.podLabels`.
     # For a list or a map, `$gpu` holds the entries to add. Otherwise it holds the whole new value.
-    sort: Literal["list", "map", "whole", "text"]
-    is_basic: bool = True  # A minimal chart has places for the basic fields alone.
+    shape: Literal["list", "map", "whole", "text"]
+    is_basic: bool = True  # A minimal chart prints only the basic fields.
     only_if_empty: bool = False  # It is set only where the template prints the key with no value.
 
     @property
     def path(self) -> str:
-        return f"{self.part}.{self.key}"
+        return f"{self.parent}.{self.key}"
 
 
-# The maps of a workload that hold these fields. Each has a place of its own, such as `$gpu.pod`,
-# which prints the fields whose keys the template lacks.
-PARTS = ("workload", "spec", "podMetadata", "pod", "container")
+# Each parent has a key too, such as `$gpu.pod`, for the fields whose keys the template lacks.
 FIELDS = (
     Field("workload", "labels", "workloadLabels", "map", is_basic=False),
     Field("spec", "strategy", "strategy", "whole", only_if_empty=True),

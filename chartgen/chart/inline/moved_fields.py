@@ -9,14 +9,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from chartgen.chart.inline.template_lines import TemplateLines
-from chartgen.chart.inline.workload_text import is_guarded, parts_around, value_on_line
+from chartgen.chart.inline.workload_text import is_guarded, maps_around, value_on_line
 from chartgen.files.lines import newline_of
 from chartgen.tree.paths import Map
 
 _OPENING = "{{- with $gpu.moved.%s }}{{ nindent %s . }}{{ else }}"
 _END = "{{- end }}{{/* $gpu.moved.%s */}}"
 _POD_TEMPLATE_PATHS = (["spec", "template"], ["spec", "jobTemplate", "spec", "template"])
-_KEYS_ABOVE_PARTS = ("jobTemplate", "template", "containers")
+_NESTING_KEYS = ("jobTemplate", "template", "containers")
 
 
 def edited_fields(lift: Map, container: str) -> set[str | None]:
@@ -32,17 +32,17 @@ def edited_fields(lift: Map, container: str) -> set[str | None]:
 
 
 def _field_at(path: list[object], container: str) -> str | None:
-    parts: list[tuple[str, list[object]]] = [("workload", ["metadata"]), ("spec", ["spec"])]
+    maps: list[tuple[str, list[object]]] = [("workload", ["metadata"]), ("spec", ["spec"])]
     for template in _POD_TEMPLATE_PATHS:
-        parts += [
+        maps += [
             ("podMetadata", [*template, "metadata"]),
             ("pod", [*template, "spec"]),
             ("container", [*template, "spec", "containers", {"name": container}]),
         ]
-    for part, start in parts:
+    for parent, start in maps:
         rest = path[len(start) :]
-        if path[: len(start)] == start and rest and rest[0] not in _KEYS_ABOVE_PARTS:
-            return f"{part}.{rest[0]}"
+        if path[: len(start)] == start and rest and rest[0] not in _NESTING_KEYS:
+            return f"{parent}.{rest[0]}"
     return None
 
 
@@ -53,19 +53,22 @@ def with_movable_fields(text: str, container: int, fields: Iterable[str]) -> str
     """
     lines, newline = TemplateLines(text), newline_of(text)
     pieces = text.split("\n")
-    for field, site in _key_lines(lines, container, set(fields) - set(movable_fields(text))):
-        first, last = site, lines.end_of_value(site, is_list=not value_on_line(lines, site))
-        if is_guarded(lines, site) and lines[last + 1].text.strip() == "{{- end }}":
+    for field, key_line in _key_lines(lines, container, set(fields) - set(movable_fields(text))):
+        first, last = (
+            key_line,
+            lines.end_of_value(key_line, is_list=not value_on_line(lines, key_line)),
+        )
+        if is_guarded(lines, key_line) and lines[last + 1].text.strip() == "{{- end }}":
             first, last = first - 1, last + 1
-        column = lines[site].column
+        column = lines[key_line].column
         pieces[first] = " " * column + _OPENING % (field, column) + newline + pieces[first]
         pieces[last] += "\n" + " " * column + _END % field + newline.removesuffix("\n")
     return "\n".join(pieces)
 
 
 def _key_lines(lines: TemplateLines, container: int, fields: set[str]) -> Iterator[tuple[str, int]]:
-    for name, part in parts_around(lines, container).items():
-        for number in part.keys:
+    for name, workload_map in maps_around(lines, container).items():
+        for number in workload_map.keys:
             field = f"{name}.{lines[number].key}"
             if field in fields and not lines[number].is_item:
                 yield field, number

@@ -1,10 +1,7 @@
 """Edit a workload's template so that it prints the GPU's fields.
 
-chartgen's helper puts those fields into the variable `$gpu`. A "place" is a template action that
-prints one entry of `$gpu`. A "site" is a line on which the template already has a field's key. A
-"part" is one of the workload's maps, such as the pod spec or the container.
-
-With GPU access off each place prints nothing, so the template's output stays the same.
+chartgen's helper puts those fields into the variable `$gpu`, and each added action (a "place")
+prints one of them. With GPU access off they print nothing, so the output stays the same.
 """
 
 import re
@@ -14,10 +11,10 @@ from typing import NamedTuple
 from chartgen.chart.inline.fields import FIELDS, Field
 from chartgen.chart.inline.template_lines import TemplateLines
 from chartgen.chart.inline.workload_text import (
-    Part,
+    WorkloadMap,
     is_guarded,
-    parts_around,
-    sites_of,
+    key_lines_of,
+    maps_around,
     value_on_line,
 )
 from chartgen.files.lines import newline_of
@@ -38,12 +35,12 @@ _TEMPLATING_PRINTERS = (
     rf'\{{\{{-? *include "[\w.-]+" \( *dict "value" (?P<value>{PATH}) "context" [.$] *\){_TAIL}',
 )
 _WITH = re.compile(r"\s*\{\{-? *with (?P<value>[^=]+?) *-?\}\}\s*")
-# How to merge the template's value (`own`) with the one in `$gpu`, by `Field.sort`. A "whole"
-# field is replaced rather than added to.
+# How to merge the template's `original` value with the one in `$gpu`, by `Field.shape`. A
+# "whole" field is replaced rather than added to.
 _MERGE_EXPRESSIONS = {
-    "list": "concat (%(own)s | default list) $gpu.%(name)s",
-    "map": "mergeOverwrite $gpu.%(name)s (%(own)s | default dict)",
-    "whole": "$gpu.%(name)s | default %(own)s",
+    "list": "concat (%(original)s | default list) $gpu.%(name)s",
+    "map": "mergeOverwrite $gpu.%(name)s (%(original)s | default dict)",
+    "whole": "$gpu.%(name)s | default %(original)s",
 }
 _IF_ELSE_START = "{{- if %(value)s }}{{ toYaml %(value)s | nindent %(margin)d }}{{ else }}"
 _IF_ELSE_END = "{{- end }}{{/* %s */}}"
@@ -83,15 +80,15 @@ def add_places(
     edits: list[Edit] = []
     own_values: dict[str, Field] = {}
     for container in containers:
-        parts = parts_around(lines, container)
+        maps = maps_around(lines, container)
         for field in fields:
             if re.search(rf"\$gpu\.{field.name}\b", text):  # The template has this place already.
                 continue
-            sites = sites_of(lines, parts, field)
-            edits += _field_edits(lines, sites, field)
-            for path in _value_paths_of(lines, sites, field):
+            key_lines = key_lines_of(lines, maps, field)
+            edits += _field_edits(lines, key_lines, field)
+            for path in _value_paths_of(lines, key_lines, field):
                 own_values[path] = field
-        edits += _part_edits(lines, parts, text, is_minimal=is_minimal)
+        edits += _map_edits(lines, maps, text, is_minimal=is_minimal)
     if not is_minimal and "$gpu.objects" not in text:
         edits += _objects_edits(lines)
     edited = _apply_edits(text, edits)
@@ -100,14 +97,14 @@ def add_places(
     return EditedTemplate(edited, own_values)
 
 
-def _field_edits(lines: TemplateLines, sites: list[int], field: Field) -> list[Edit]:
-    """Edit every site of a field. Return [] if any site cannot be edited."""
+def _field_edits(lines: TemplateLines, key_lines: list[int], field: Field) -> list[Edit]:
+    """Edit a field at each line with its key. Return [] if any of them cannot be edited."""
     edits = []
-    for site in sites:
-        site_edits = _site_edits(lines, site, field, is_alone=len(sites) == 1)
-        if not site_edits:
+    for key_line in key_lines:
+        key_edits = _key_edits(lines, key_line, field, is_only_key_line=len(key_lines) == 1)
+        if not key_edits:
             return []
-        edits += site_edits
+        edits += key_edits
     return edits
 
 
@@ -131,14 +128,14 @@ def _apply_edits(text: str, edits: Sequence[Edit]) -> str:
     return "\n".join(lines)
 
 
-def _part_edits(
-    lines: TemplateLines, parts: dict[str, Part], text: str, *, is_minimal: bool
+def _map_edits(
+    lines: TemplateLines, maps: dict[str, WorkloadMap], text: str, *, is_minimal: bool
 ) -> Iterator[Edit]:
-    """Add a place to each part, to print the fields whose keys the template lacks.
+    """Add a place to each map of the workload, for the fields whose keys the template lacks.
 
-    A part is skipped if it has that place already, or if no such field can be missing.
+    A map is skipped if it has that place already, or if no such field can be missing.
     """
-    for name, (start, keys) in parts.items():
+    for name, (start, keys) in maps.items():
         unconditional = {lines[key].key for key in keys if lines[key].depth == lines[start].depth}
         may_need_strategy = re.search('Deployment|Job|kind: *"?\\{', text)
         is_needless = {
@@ -147,8 +144,8 @@ def _part_edits(
             "podMetadata": is_minimal or unconditional >= {"labels", "annotations"},
         }
         if keys and not is_needless.get(name) and f"$gpu.{name} " not in text:
-            below = _line_for_new_fields(lines, start, keys) if name == "container" else start
-            yield _new_place(below, name, lines[keys[0]].column)
+            line_above = _line_for_new_fields(lines, start, keys) if name == "container" else start
+            yield _new_place(line_above, name, lines[keys[0]].column)
 
 
 def _line_for_new_fields(lines: TemplateLines, start: int, keys: list[int]) -> int:
@@ -162,65 +159,70 @@ def _line_for_new_fields(lines: TemplateLines, start: int, keys: list[int]) -> i
     return lines.end_of_value(start, is_list=True)
 
 
-def _new_place(below: int, name: str, margin: int) -> Edit:
+def _new_place(line_above: int, name: str, margin: int) -> Edit:
     """Add a line that prints `$gpu.NAME` with this indentation."""
     text = f"{{{{- with $gpu.{name} }}}}{{{{ toYaml . | nindent {margin} }}}}{{{{ end }}}}"
-    return Edit(below, " " * margin + text, is_addition=True)
+    return Edit(line_above, " " * margin + text, is_addition=True)
 
 
-def _site_edits(lines: TemplateLines, site: int, field: Field, *, is_alone: bool) -> list[Edit]:
-    """Make one site of a field print the value in `$gpu` too. Return [] if that is impossible.
-
-    `is_alone` says that the field has no other site.
-    """
-    last = lines.end_of_value(site, is_list=field.sort == "list")
-    if lines[site].lowest_depth != lines[site].depth or lines[site].depth != lines[site - 1].depth:
-        return []  # A block, such as an `if`, opens or closes on the key's line.
-    if edit := _expression_edit(lines, site, last, field, is_alone=is_alone):
+def _key_edits(
+    lines: TemplateLines, key_line: int, field: Field, *, is_only_key_line: bool
+) -> list[Edit]:
+    """Make the field on this line print its value in `$gpu` too. Return [] if impossible."""
+    last = lines.end_of_value(key_line, is_list=field.shape == "list")
+    line = lines[key_line]
+    opens_or_closes_block = (
+        line.lowest_depth != line.depth or line.depth != lines[key_line - 1].depth
+    )
+    if opens_or_closes_block:
+        return []
+    if edit := _expression_edit(lines, key_line, last, field, is_only_key_line=is_only_key_line):
         return [edit]
-    on_line, margin = value_on_line(lines, site), lines.margin_of_value(site, last)
-    if field.sort in ("list", "map"):
-        is_block = not on_line or "indent" in on_line
+    same_line_value, margin = value_on_line(lines, key_line), lines.margin_of_value(key_line, last)
+    if field.shape in ("list", "map"):
+        is_block = not same_line_value or "indent" in same_line_value
         if not is_block:  # Entries cannot be appended below a value such as `[]`.
             return []
         return [_new_place(last, field.name, margin)]
-    if on_line and last == site:
-        return [_one_line_if_else(lines, site, field)]
-    if on_line or field.sort == "text":
+    if same_line_value and last == key_line:
+        return [_one_line_if_else(lines, key_line, field)]
+    if same_line_value or field.shape == "text":
         return []
-    margin, value = lines[site].column + 2, f"$gpu.{field.name}"
+    margin, value = lines[key_line].column + 2, f"$gpu.{field.name}"
     opening = _IF_ELSE_START % {"value": value, "margin": margin}
     return [
-        Edit(site, " " * margin + opening, is_addition=True),
+        Edit(key_line, " " * margin + opening, is_addition=True),
         Edit(last, " " * margin + _IF_ELSE_END % value, is_addition=True),
     ]
 
 
 def _expression_edit(
-    lines: TemplateLines, site: int, last: int, field: Field, *, is_alone: bool
+    lines: TemplateLines, key_line: int, last: int, field: Field, *, is_only_key_line: bool
 ) -> Edit | None:
     """Merge `$gpu`'s value into the action that prints the field, or into the `with` above it.
 
     Return None unless the field can be merged, and a single action prints its value.
     """
-    if field.sort == "text" or (field.sort != "whole" and field.name not in _HAS_EMPTY_DEFAULT):
+    can_merge = field.shape == "whole" or field.name in _HAS_EMPTY_DEFAULT
+    if field.shape == "text" or not can_merge:
         return None
-    if last > site + 1 or (last > site and value_on_line(lines, site)):
+    has_several_lines = last > key_line + 1 or (last > key_line and value_on_line(lines, key_line))
+    if has_several_lines:
         return None
     text = lines[last].text
-    action = value_on_line(lines, site) or text.strip()
+    action = value_on_line(lines, key_line) or text.strip()
     printer = _match_printer(action, field)
     if printer is None:
         return None
-    guard = _WITH.fullmatch(lines[site - 1].text)
-    if guard and printer["value"] == "." and is_alone:
+    guard = _WITH.fullmatch(lines[key_line - 1].text)
+    if guard and printer["value"] == "." and is_only_key_line:
         guard_value = (
             guard["value"] if re.fullmatch(PATH, guard["value"]) else f"({guard['value']})"
         )
-        merged = _MERGE_EXPRESSIONS[field.sort] % {"own": guard_value, "name": field.name}
-        return Edit(site - 1, _replaced(guard.string, guard.span("value"), merged))
-    merged = _MERGE_EXPRESSIONS[field.sort] % {"own": printer["value"], "name": field.name}
-    if field.sort != "whole" and not is_guarded(lines, site):
+        merged = _MERGE_EXPRESSIONS[field.shape] % {"original": guard_value, "name": field.name}
+        return Edit(key_line - 1, _replaced(guard.string, guard.span("value"), merged))
+    merged = _MERGE_EXPRESSIONS[field.shape] % {"original": printer["value"], "name": field.name}
+    if field.shape != "whole" and not is_guarded(lines, key_line):
         merged += f" | default {printer['value']}"  # So that an empty value prints as before.
     offset = text.rindex(action)
     span = (offset + printer.start("value"), offset + printer.end("value"))
@@ -230,7 +232,7 @@ def _expression_edit(
 def _match_printer(action: str, field: Field) -> re.Match[str] | None:
     """Match an action that prints one value unchanged."""
     patterns = list(_PRINTERS)
-    if field.sort == "whole":
+    if field.shape == "whole":
         patterns += _TEMPLATING_PRINTERS
     for pattern in patterns:
         if match := re.fullmatch(pattern, action):
@@ -242,24 +244,26 @@ def _replaced(text: str, span: tuple[int, int], new: str) -> str:
     return text[: span[0]] + new + text[span[1] :]
 
 
-def _one_line_if_else(lines: TemplateLines, site: int, field: Field) -> Edit:
+def _one_line_if_else(lines: TemplateLines, key_line: int, field: Field) -> Edit:
     """Put an `if` around a one-line value, so that the value in `$gpu` replaces it."""
-    line, value = lines[site], f"$gpu.{field.name}"
+    line, value = lines[key_line], f"$gpu.{field.name}"
     after_colon = line.column + len(line.key) + 1
     head, old = line.text[:after_colon], line.text[after_colon:]
-    function = "quote" if field.sort == "text" else "toJson"
+    function = "quote" if field.shape == "text" else "toJson"
     new = f"{{{{ {function} {value} }}}}"
     if old.startswith(" ") and not old.lstrip().startswith("{{-"):
-        return Edit(site, f"{head} {{{{ if {value} }}}}{new}{{{{ else }}}}{old[1:]}{{{{ end }}}}")
+        return Edit(
+            key_line, f"{head} {{{{ if {value} }}}}{new}{{{{ else }}}}{old[1:]}{{{{ end }}}}"
+        )
     # The old value may trim the space after the colon, so that space must stay in the `else`.
-    return Edit(site, f"{head}{{{{ if {value} }}}} {new}{{{{ else }}}}{old}{{{{ end }}}}")
+    return Edit(key_line, f"{head}{{{{ if {value} }}}} {new}{{{{ else }}}}{old}{{{{ end }}}}")
 
 
-def _value_paths_of(lines: TemplateLines, sites: list[int], field: Field) -> Iterator[str]:
+def _value_paths_of(lines: TemplateLines, key_lines: list[int], field: Field) -> Iterator[str]:
     """List the dotted paths under .Values that seem to fill a field, judging by their names."""
-    for site in sites:
-        first = site - 1 if is_guarded(lines, site) else site
-        last = lines.end_of_value(site, is_list=field.sort == "list")
+    for key_line in key_lines:
+        first = key_line - 1 if is_guarded(lines, key_line) else key_line
+        last = lines.end_of_value(key_line, is_list=field.shape == "list")
         text = "\n".join(line.text for line in lines[first : last + 1])
         for path in re.findall(r"\.Values\.([\w.]+)", text):
             if field.key.lower().removesuffix("s") in path.rpartition(".")[2].lower():

@@ -1,23 +1,23 @@
-"""Remove the "places", the actions that print `$gpu`, and restore a template's original lines."""
+"""Remove the actions that print `$gpu` ("places"), and restore a template's original lines."""
 
 import re
 
 from chartgen.chart.inline.places import OBJECTS, PATH
 
 _ORIGINAL = rf"(?:\((?P<enclosed>.+)\)|(?P<plain>{PATH}))"
-_NAME = r"\$gpu\.\w+"
+_ENTRY = r"\$gpu\.\w+"
 _MERGE_EXPRESSIONS = (
-    rf"concat \({_ORIGINAL} \| default list\) {_NAME}",
-    rf"mergeOverwrite {_NAME} \({_ORIGINAL} \| default dict\)",
-    rf"{_NAME} \| default {_ORIGINAL}",
+    rf"concat \({_ORIGINAL} \| default list\) {_ENTRY}",
+    rf"mergeOverwrite {_ENTRY} \({_ORIGINAL} \| default dict\)",
+    rf"{_ENTRY} \| default {_ORIGINAL}",
 )
 _ONE_LINE_IF_ELSE = (
-    rf"\{{\{{ if {_NAME} \}}\}} ?\{{\{{ \w+ {_NAME} \}}\}}"
+    rf"\{{\{{ if {_ENTRY} \}}\}} ?\{{\{{ \w+ {_ENTRY} \}}\}}"
     r"\{\{ else \}\}(.*)\{\{ end \}\}(?=\r?$)"
 )
 _ADDED_LINES = (
-    rf"\{{\{{- with {_NAME} \}}\}}\{{\{{ toYaml \. \| nindent \d+ \}}\}}\{{\{{ end \}}\}}",
-    rf"\{{\{{- if {_NAME} \}}\}}\{{\{{ toYaml {_NAME} \| nindent \d+ \}}\}}\{{\{{ else \}}\}}",
+    rf"\{{\{{- with {_ENTRY} \}}\}}\{{\{{ toYaml \. \| nindent \d+ \}}\}}\{{\{{ end \}}\}}",
+    rf"\{{\{{- if {_ENTRY} \}}\}}\{{\{{ toYaml {_ENTRY} \| nindent \d+ \}}\}}\{{\{{ else \}}\}}",
     r"\{\{- with \$gpu\.moved\.[\w.]+ \}\}\{\{ nindent \d+ \. \}\}\{\{ else \}\}",
     r"\{\{- end \}\}\{\{/\* \$gpu\.[\w.]+ \*/\}\}",
 )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from chartgen.chart.edit.go_template import OPENERS, tokens_in, top_level_parts
 
-_ACTION = "\0"  # Masks each character of an action that prints.
+_PRINTING = "\0"  # Masks each character of an action that prints.
 _SILENT = "\1"  # Masks each character of an action that prints nothing.
 _KEY = re.compile(r"( *)(- +)?([A-Za-z]\w*):(?=\s|$|[\0\1])")
 _INDENT = re.compile(r"\bn?indent (\d+)")
@@ -97,17 +97,17 @@ class TemplateLines(list[Line]):
 
 
 def _lines(text: str) -> Iterator[Line]:
-    masked, steps = _masked(text)
+    masked, depth_changes = _masked(text)
     depth = position = 0
     for raw, mask in zip(text.split("\n"), masked.split("\n"), strict=True):
         lowest = depth
         for offset in range(position, position + len(raw)):
-            for step in steps.get(offset, ()):
-                depth += step
+            for change in depth_changes.get(offset, ()):
+                depth += change
                 lowest = min(lowest, depth)
         position += len(raw) + 1
         start = mask.strip()[:1]
-        is_literal = start not in ("", "#", _ACTION, _SILENT)
+        is_literal = start not in ("", "#", _PRINTING, _SILENT)
         key = _KEY.match(mask)
         yield Line(
             text=raw.removesuffix("\r"),
@@ -123,22 +123,22 @@ def _lines(text: str) -> Iterator[Line]:
 
 def _masked(text: str) -> tuple[str, dict[int, tuple[int, ...]]]:
     """Mask each action. Also map the position of each block action to its changes of depth."""
-    parts = []
-    steps: dict[int, tuple[int, ...]] = {}
+    pieces = []
+    depth_changes: dict[int, tuple[int, ...]] = {}
     for keyword, start, end in tokens_in(text):
         token = text[start:end]
         if token.startswith("{{"):
             if keyword in OPENERS:
-                steps[start] = (1,)
+                depth_changes[start] = (1,)
             elif keyword == "else":
-                steps[start] = (-1, 1)
+                depth_changes[start] = (-1, 1)
             elif keyword == "end":
-                steps[start] = (-1,)
+                depth_changes[start] = (-1,)
             is_assignment = re.match(r"\{\{-?\s*\$\w* *:?=", token)
-            is_silent = keyword is None or start in steps or is_assignment
-            token = re.sub(r"[^\n]", _SILENT if is_silent else _ACTION, token)
-        parts.append(token)
-    return "".join(parts), steps
+            is_silent = keyword is None or start in depth_changes or is_assignment
+            token = re.sub(r"[^\n]", _SILENT if is_silent else _PRINTING, token)
+        pieces.append(token)
+    return "".join(pieces), depth_changes
 
 
 def _margin(raw: str, mask: str, *, is_literal: bool) -> int | None:
@@ -146,7 +146,7 @@ def _margin(raw: str, mask: str, *, is_literal: bool) -> int | None:
     spaces = len(mask) - len(mask.lstrip(" "))
     if is_literal:
         return spaces
-    if _ACTION not in mask or mask.strip().startswith("#"):
+    if _PRINTING not in mask or mask.strip().startswith("#"):
         return None
     if indents := _INDENT.findall(raw):
         return int(indents[-1])

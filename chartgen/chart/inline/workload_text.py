@@ -1,7 +1,4 @@
-"""Find the parts of a workload in its template, starting from the line of one container.
-
-A "part" is one of the workload's maps, such as the pod spec or the container.
-"""
+"""Find a workload's maps, such as the pod spec, in its template, starting from one container."""
 
 import re
 from typing import NamedTuple
@@ -9,10 +6,11 @@ from typing import NamedTuple
 from chartgen.chart.inline.fields import Field
 from chartgen.chart.inline.template_lines import TemplateLines
 
-_GUARD = re.compile(r"\s*\{\{-? *(?:if|with) (?!.*\}\}.*\S)")
+_LITERAL_VALUE = re.compile(r"[\"']?\w|\{\w")
+_LONE_IF_OR_WITH = re.compile(r"\s*\{\{-? *(?:if|with) (?!.*\}\}.*\S)")
 
 
-class Part(NamedTuple):
+class WorkloadMap(NamedTuple):
     """A map of the workload: the line that opens it, and the lines of its keys."""
 
     start: int
@@ -30,9 +28,9 @@ def container_lines(lines: TemplateLines) -> list[int]:
     return numbers
 
 
-def parts_around(lines: TemplateLines, container: int) -> dict[str, Part]:
-    """Find the parts of a container's workload that are literal YAML. Key them by part name."""
-    parts = {"container": Part(container, lines.keys_of_item(container))}
+def maps_around(lines: TemplateLines, container: int) -> dict[str, WorkloadMap]:
+    """Find the maps of a container's workload that are literal YAML, keyed by `Field.parent`."""
+    maps = {"container": WorkloadMap(container, lines.keys_of_item(container))}
     ancestors = []
     number = lines.parent(container)
     while number is not None:
@@ -40,7 +38,7 @@ def parts_around(lines: TemplateLines, container: int) -> dict[str, Part]:
         number = lines.parent(number)
     path = [lines[ancestor].key for ancestor in ancestors]
     if path[:3] != ["containers", "spec", "template"]:
-        return parts
+        return maps
     _, pod, template, *_ = ancestors
     starts = {"pod": pod}
     for number in lines.keys_under(template):
@@ -55,18 +53,18 @@ def parts_around(lines: TemplateLines, container: int) -> dict[str, Part]:
         starts["spec"] = ancestors[-1]
     for name, start in starts.items():
         if not value_on_line(lines, start):
-            parts[name] = Part(start, lines.keys_under(start))
-    return parts
+            maps[name] = WorkloadMap(start, lines.keys_under(start))
+    return maps
 
 
-def sites_of(lines: TemplateLines, parts: dict[str, Part], field: Field) -> list[int]:
+def key_lines_of(lines: TemplateLines, maps: dict[str, WorkloadMap], field: Field) -> list[int]:
     """List the lines that have the literal key of a field that GPU access may change."""
-    if field.part not in parts:
+    if field.parent not in maps:
         return []
-    sites = [number for number in parts[field.part].keys if lines[number].key == field.key]
+    key_lines = [number for number in maps[field.parent].keys if lines[number].key == field.key]
     if field.only_if_empty:
-        return [number for number in sites if _may_be_empty(lines, number)]
-    return sites
+        return [number for number in key_lines if _may_be_empty(lines, number)]
+    return key_lines
 
 
 def value_on_line(lines: TemplateLines, number: int) -> str:
@@ -78,12 +76,12 @@ def value_on_line(lines: TemplateLines, number: int) -> str:
 
 def is_guarded(lines: TemplateLines, number: int) -> bool:
     """Say whether the line directly above this one opens an `if` or a `with`."""
-    return bool(number and _GUARD.match(lines[number - 1].text))
+    return bool(number and _LONE_IF_OR_WITH.match(lines[number - 1].text))
 
 
 def _may_be_empty(lines: TemplateLines, number: int) -> bool:
     """Say whether the template may print this key with no value."""
     below = lines[number + 1 : lines.end_of_value(number) + 1]
     value = value_on_line(lines, number)
-    is_spelt_out = any(line.is_literal for line in below) or re.match(r"[\"']?\w|\{\w", value)
-    return not (is_guarded(lines, number) or is_spelt_out)
+    is_literal = any(line.is_literal for line in below) or _LITERAL_VALUE.match(value)
+    return not (is_guarded(lines, number) or is_literal)

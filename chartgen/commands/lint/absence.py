@@ -1,4 +1,4 @@
-"""Tell whether a ResourceClaim or ResourceClaimTemplate is missing from a whole repository."""
+"""Say whether a ResourceClaim or ResourceClaimTemplate is missing from a whole repository."""
 
 import re
 from pathlib import Path
@@ -25,13 +25,14 @@ def is_nowhere(survey: Survey, name: str) -> bool:
     repositories.update(repository for repository, _ in survey.manifests.values())
     for repository in repositories:
         for file in repository.files_in(repository.root):
-            search = any(map(file.is_relative_to, survey.named)) or kustomization_in(file.parent)
-            if search and _may_make(repository, file, name):
+            is_named = any(map(file.is_relative_to, survey.named))
+            is_searched = is_named or kustomization_in(file.parent)
+            if is_searched and _may_create_claim(repository, file, name):
                 return False
     return "$" not in name  # A name with a variable could become any name, so it may exist.
 
 
-def _may_make(repository: Repository, file: Path, name: str) -> bool:
+def _may_create_claim(repository: Repository, file: Path, name: str) -> bool:
     try:
         text = repository.text(file)
     except ChartgenError:

@@ -7,12 +7,12 @@ from chartgen.diagnostics import Diagnostic
 from chartgen.kube.manifests import STDIN_NAME
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
-_IN_A_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
-_IN_A_PROPERTY = _IN_A_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+_MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def as_json(diagnostics: Sequence[Diagnostic]) -> str:
-    return json.dumps({"diagnostics": [_json_entry(each) for each in diagnostics]}) + "\n"
+    return json.dumps({"diagnostics": [*map(_json_entry, diagnostics)]}) + "\n"
 
 
 def _json_entry(diagnostic: Diagnostic) -> dict[str, object]:
@@ -44,6 +44,8 @@ def _annotation(diagnostic: Diagnostic) -> str:
     properties["title"] = diagnostic.code
     if diagnostic.command:
         message += f"\n{diagnostic.command}"
-    pairs = [f"{name}={str(value).translate(_IN_A_PROPERTY)}" for name, value in properties.items()]
+    pairs = [
+        f"{name}={str(value).translate(_PROPERTY_ESCAPES)}" for name, value in properties.items()
+    ]
     level = _GITHUB_LEVELS[diagnostic.severity]
-    return f"::{level} {','.join(pairs)}::{message.translate(_IN_A_MESSAGE)}\n"
+    return f"::{level} {','.join(pairs)}::{message.translate(_MESSAGE_ESCAPES)}\n"

@@ -10,7 +10,7 @@ from chartgen.files.yaml.outline import lines_of
 from chartgen.kube.manifests import name_of
 from chartgen.tree.paths import KeyPath, Map, dig
 
-_YAML_IN_TEXT = ("patch", "values", "values.yaml")
+_KEYS_WITH_YAML_TEXT = ("patch", "values", "values.yaml")
 
 
 class _Field(NamedTuple):
@@ -37,16 +37,16 @@ class Source:
         return self.document.place._replace(line=(self.document.place.line or 1) + line)
 
     @cached_property
-    def with_inner(self) -> list["Source"]:
+    def with_embedded(self) -> list["Source"]:
         """This document, and then the YAML documents inside its strings, such as inline patches."""
         sources = [self]
-        for key in _YAML_IN_TEXT:
+        for key in _KEYS_WITH_YAML_TEXT:
             for field in self.by_last_name.get(key, ()):
                 if isinstance(field.value, str):
-                    sources += self._parse_inner(field)
+                    sources += self._parse_embedded(field)
         return sources
 
-    def _parse_inner(self, field: _Field) -> list["Source"]:
+    def _parse_embedded(self, field: _Field) -> list["Source"]:
         """Parse a string as YAML, padded so that its lines have their numbers in the file."""
         place = self.place_of(field.path)
         key_line = place.line or 1
@@ -67,9 +67,9 @@ def locate(manifest: Map, path: KeyPath, sources: Sequence[Source]) -> Place | N
     for end in range(len(path), 0, -1):
         names, value = _names_and_value(manifest, path[:end])
         ranked = []
-        for number, source in enumerate(sources):
+        for build_order, source in enumerate(sources):
             for field in source.by_last_name.get(names[-1], ()):
-                rank = _likeness(names, value, field, manifest, source, number)
+                rank = _likeness(names, value, field, manifest, source, build_order)
                 ranked.append((rank, source, field))
         if ranked:
             _, source, field = max(ranked, key=lambda entry: entry[0])
@@ -78,23 +78,23 @@ def locate(manifest: Map, path: KeyPath, sources: Sequence[Source]) -> Place | N
 
 
 def _likeness(
-    names: Sequence[str], value: Any, field: _Field, manifest: Map, source: Source, number: int
+    names: Sequence[str], value: Any, field: _Field, manifest: Map, source: Source, build_order: int
 ) -> tuple[int, ...]:
     """Rank a source's field as the place to edit. The highest rank wins.
 
     The last source to set a value is the one to edit. For a map or a list that this source holds
-    only in part, the first source is preferred. `number` is the source's position in the build.
+    only in part, the first source is preferred.
     """
     data = source.document.data
     source_name = name_of(data) if isinstance(dig(data, "metadata"), dict) else ""
     is_same_kind = dig(data, "kind") == manifest["kind"]
     is_other_object = is_same_kind and source_name not in name_of(manifest)
-    shared = _shared_last_steps(names, field.names)
+    shared_steps = _shared_last_steps(names, field.names)
     is_collection = isinstance(value, dict | list)
     is_equal = value == field.value or (not is_collection and str(value) == str(field.value))
     if is_collection and not is_equal:
-        return not is_other_object, False, is_same_kind, shared, -number
-    return not is_other_object, is_equal, min(shared, 2), number, shared
+        return not is_other_object, False, is_same_kind, shared_steps, -build_order
+    return not is_other_object, is_equal, min(shared_steps, 2), build_order, shared_steps
 
 
 def _shared_last_steps(names: Sequence[str], source_names: Sequence[str]) -> int:

@@ -39,13 +39,13 @@ class OverlayLint:
         sources = self._context.sources(overlay.repository, list(overlay.closure.files))
         if self._context.run.destination.has_foreign_parts:
             return True
-        return any(self._context.mentions_gpus(each.document.text) for each in sources)
+        return any(self._context.mentions_gpus(source.document.text) for source in sources)
 
     def check(self, overlays: Sequence[Overlay]) -> set[Path]:
         """Build and check these overlays, and return the files that the builds have read."""
         built_files: set[Path] = set()
         may_pull = self._context.charts.may_pull
-        results = in_parallel(lambda each: each.build(may_pull=may_pull), overlays)
+        results = in_parallel(lambda overlay: overlay.build(may_pull=may_pull), overlays)
         for overlay, objects in zip(overlays, results, strict=True):
             if isinstance(objects, ChartgenError):
                 self._context.diagnostics.append(self._not_built(overlay, objects))
@@ -54,7 +54,7 @@ class OverlayLint:
                 built_files.update(overlay.closure.files)
                 self._check_built(overlay, objects)
         # Leave out a Flux Kustomization's file, since no build has the objects in that file.
-        return built_files - {each.file for each in overlays if each.settings}
+        return built_files - {overlay.file for overlay in overlays if overlay.settings}
 
     def _not_built(self, overlay: Overlay, error: ChartgenError) -> Diagnostic:
         is_named = overlay.folder in self._context.survey.named

@@ -15,7 +15,7 @@ from chartgen.helm.program import Helm, chart_metadata
 from chartgen.kube.manifests import PathTest, is_kustomization
 from chartgen.settings.profiles import Profile
 
-_MOST_COVERAGE_LINES = 5
+_MAX_COVERAGE_LINES = 5
 
 
 def lint_paths(
@@ -62,7 +62,8 @@ def _with_charts(
 ) -> Checked:
     """Add the findings of each chart. The values files apply only to charts that the user named."""
     if len(charts) > 1 and options.against and Path(options.against, "Chart.yaml").is_file():
-        problem, remedy = "it names one chart, and there are several to check", "Give a revision."
+        problem = "it names one chart, but there are several to check"
+        remedy = "Give a revision of the git repository instead, or check one chart at a time."
         raise ChartgenError("invalid-option", Place("--against"), problem=problem, remedy=remedy)
     coverage = []
     for root, is_named in charts.items():
@@ -72,12 +73,13 @@ def _with_charts(
         from chartgen.chart.bugs.checked_copy import earlier_files
         from chartgen.commands.lint.chart_lint import lint_chart
 
-        earlier = earlier_files(root, options.against) if options.against else {}
+        files_before = earlier_files(root, options.against) if options.against else {}
         chart_options = options if is_named else options._replace(files=())
         try:
-            report = lint_chart(root, chart_options, gpu_checks, earlier)
+            report = lint_chart(root, chart_options, gpu_checks, files_before)
         except ChartgenError as error:
-            if is_named and not checked.counts["objects"] and len(charts) == 1:
+            is_only_input = len(charts) == 1 and not checked.counts["objects"]
+            if is_named and is_only_input:
                 raise
             if error.code == "invalid-yaml":  # That is the chart's own bug.
                 checked.diagnostics.append(error.diagnostic)
@@ -86,7 +88,7 @@ def _with_charts(
             continue
         checked.diagnostics.extend(report.diagnostics)
         checked.counts["charts"] += 1
-        if is_named or len(charts) <= _MOST_COVERAGE_LINES:
+        if is_named or len(charts) <= _MAX_COVERAGE_LINES:
             coverage.append(f"{root}: {report.coverage}")
     return checked._replace(coverage=coverage)
 
@@ -98,20 +100,20 @@ def _not_checked(root: Path, error: ChartgenError, *, is_named: bool) -> Diagnos
     return finding._replace(severity="error") if is_named else finding
 
 
-def summary(found: Sequence[Diagnostic], counts: Counter[str]) -> str:
+def summary(findings: Sequence[Diagnostic], counts: Counter[str]) -> str:
     """Write the last line of the report.
 
     For plain manifests the line counts only the objects. For a repository it accounts for every
     file.
     """
-    things = []
+    subjects = []
     if counts["objects"] or not counts["charts"]:
-        things.append(counted(counts["objects"], "object"))
+        subjects.append(counted(counts["objects"], "object"))
     if counts["charts"]:
-        things.append(counted(counts["charts"], "chart"))
-    line = f"Checked {' and '.join(things)}: {_outcome(found, counts)}."
-    files = _listed(counts, "of manifests", "of kustomize", "with no manifest", "unreadable")
-    releases = _listed(counts, "rendered", "without a GPU", "not rendered")
+        subjects.append(counted(counts["charts"], "chart"))
+    line = f"Checked {' and '.join(subjects)}: {_outcome(findings, counts)}."
+    files = _nonzero(counts, "of manifests", "of kustomize", "with no manifest", "unreadable")
+    releases = _nonzero(counts, "rendered", "without a GPU", "not rendered")
     if len(files) > 1 or releases or counts["unreadable"]:
         line += f" Files: {', '.join(files)}."
     if counts["built"]:
@@ -123,12 +125,12 @@ def summary(found: Sequence[Diagnostic], counts: Counter[str]) -> str:
 
 def _outcome(findings: Sequence[Diagnostic], counts: Counter[str]) -> str:
     severities = Counter(finding.severity for finding in findings)
-    parts = []
+    totals = []
     for severity in ("error", "warning", "note"):
         if severities[severity]:
-            parts.append(counted(severities[severity], severity))
-    if parts:
-        return ", ".join(parts)
+            totals.append(counted(severities[severity], severity))
+    if totals:
+        return ", ".join(totals)
     return "no findings" if _has_checked(counts) else "nothing was checked"
 
 
@@ -136,5 +138,5 @@ def _has_checked(counts: Counter[str]) -> bool:
     return bool(counts["objects"] or counts["built"] or counts["charts"])
 
 
-def _listed(counts: Counter[str], *things: str) -> list[str]:
-    return [f"{counts[each]} {each}" for each in things if counts[each]]
+def _nonzero(counts: Counter[str], *categories: str) -> list[str]:
+    return [f"{counts[category]} {category}" for category in categories if counts[category]]

@@ -44,7 +44,7 @@ class ReleaseLint:
             self._context.diagnostics.append(error.diagnostic)
             return
         for release in releases:
-            values_files = [each.file for each in (*release.below, release.own) if each.file]
+            values_files = [layer.file for layer in (*release.below, release.own) if layer.file]
             key = canonical(
                 [str(source.file), source.manifest.get("spec"), release.id, release.own.path]
             )
@@ -53,7 +53,7 @@ class ReleaseLint:
     def check(self) -> None:
         """Render and check each release that has been noted."""
         declared = list(self._declared.values())
-        results = in_parallel(self._render, [each.release for each in declared])
+        results = in_parallel(self._render, [entry.release for entry in declared])
         for (release, repository, files), objects in zip(declared, results, strict=True):
             sources = self._context.sources(repository, files)
             sources = [source for source in sources if _may_configure(source, release)]
@@ -70,7 +70,7 @@ class ReleaseLint:
         return self._renderer.objects(release)
 
     def _values_mention_gpus(self, release: Release) -> bool:
-        values = [each.data for each in (*release.below, release.own)]
+        values = [layer.data for layer in (*release.below, release.own)]
         return self._context.mentions_gpus(
             str([values, release.parameters, release.post_renderers])
         )

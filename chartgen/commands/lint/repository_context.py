@@ -40,9 +40,11 @@ class RepositoryContext:
         for _, documents in survey.manifests.values():
             objects += all_objects(documents)
         self._judge = judge_for(charts.helm.kube_version, objects)
-        self._shared = [each for each in objects if each["kind"] in surroundings.KINDS]
+        self._shared_objects = [
+            manifest for manifest in objects if manifest["kind"] in surroundings.KINDS
+        ]
         self._is_nowhere = cache(partial(is_nowhere, survey))
-        self.linter = self._linter_with(self._shared, self._is_nowhere)
+        self.linter = self._linter_with(self._shared_objects, self._is_nowhere)
         self.diagnostics: list[Diagnostic] = []
         self.counts = Counter(objects=len(objects))
         self._sources_in = cache(_sources_in)
@@ -53,17 +55,17 @@ class RepositoryContext:
 
     def linter_for(self, objects: Sequence[Map]) -> Linter:
         """Make a linter that knows these objects, and the repository's claims and classes."""
-        return self._linter_with([*self._shared, *objects], self._is_nowhere)
+        return self._linter_with([*self._shared_objects, *objects], self._is_nowhere)
 
     def linter_for_chart(self, objects: Sequence[Map]) -> Linter:
         """Like `linter_for`, but do not search the repository for an object that is missing."""
-        return self._linter_with([*self._shared, *objects], None)
+        return self._linter_with([*self._shared_objects, *objects], None)
 
     def _linter_with(
         self, objects: Sequence[Map], is_nowhere: surroundings.IsNowhere | None
     ) -> Linter:
-        around = surroundings.Surroundings(objects, is_nowhere)
-        return Linter(PodChecker(self.run, self.known, around), self._judge)
+        known_objects = surroundings.Surroundings(objects, is_nowhere)
+        return Linter(PodChecker(self.run, self.known, known_objects), self._judge)
 
     def sources(self, repository: Repository, files: Sequence[Path]) -> list[Source]:
         """List the documents in these files, and those inside their strings."""
@@ -77,18 +79,18 @@ def _sources_in(repository: Repository, file: Path) -> list[Source]:
     sources = []
     try:
         for document in repository.documents(file):
-            sources += Source(document).with_inner
+            sources += Source(document).with_embedded
     except ChartgenError:
         return []  # The survey has reported it, if it matters.
     return sources
 
 
 def located(
-    findings: Sequence[AtPath], manifest: Map, sources: Sequence[Source], otherwise: Place
+    findings: Sequence[AtPath], manifest: Map, sources: Sequence[Source], fallback: Place
 ) -> Iterator[Diagnostic]:
     """Place each finding at the line of the sources that sets its field."""
     for finding, path in findings:
-        yield finding._replace(place=locate(manifest, path, sources) or otherwise)
+        yield finding._replace(place=locate(manifest, path, sources) or fallback)
 
 
 def in_parallel(

@@ -21,8 +21,8 @@ from chartgen.kube.manifests import declares_releases
 from chartgen.settings.profiles import Profile
 from chartgen.tree.paths import Map
 
-# A file with one of these words in its path holds incomplete objects, which a tool completes.
-_PART_OF_AN_OBJECT = re.compile("(?i)template|patch")
+# Another tool completes the objects in such a file.
+_INCOMPLETE_FILE = re.compile("(?i)template|patch")
 
 
 class Checked(NamedTuple):
@@ -55,18 +55,20 @@ class RepositoryLint:
 
         # A build may complete a file's objects, and parses the YAML again. So build each overlay
         # that reads a file with findings, and report the build's findings instead.
-        suspects = {file for file, findings in by_file.items() if _has_more_than_notes(findings)}
-        with_suspects = [
-            overlay for overlay in buildable if suspects & overlay.closure.files.keys()
+        files_with_findings = {
+            file for file, findings in by_file.items() if _has_more_than_notes(findings)
+        }
+        overlays_with_findings = [
+            overlay for overlay in buildable if files_with_findings & overlay.closure.files.keys()
         ]
-        built_files |= self._overlays.check(with_suspects)
+        built_files |= self._overlays.check(overlays_with_findings)
 
         # A file of an unbuilt overlay may hold incomplete objects, so check it again as incomplete.
         overlays = [*survey.overlays, *survey.components]
         in_overlays: set[Path] = set()
         for overlay in overlays:
             in_overlays.update(overlay.closure.files)
-        for file in (suspects & in_overlays) - built_files:
+        for file in (files_with_findings & in_overlays) - built_files:
             by_file[file] = self._check_file(file, is_complete=False)
 
         for file, findings in by_file.items():
@@ -80,8 +82,8 @@ class RepositoryLint:
     def _check_file(self, file: Path, *, is_complete: bool = True) -> list[Diagnostic]:
         """Check a file's documents. A release is only noted here, and checked at the end."""
         repository, documents = self._context.survey.manifests[file]
-        is_a_part = _PART_OF_AN_OBJECT.search(str(file.relative_to(repository.root)))
-        is_complete = is_complete and (file in self._context.survey.named or not is_a_part)
+        seems_incomplete = _INCOMPLETE_FILE.search(str(file.relative_to(repository.root)))
+        is_complete = is_complete and (file in self._context.survey.named or not seems_incomplete)
         findings = []
         for document in documents:
             if isinstance(document.data, dict) and declares_releases(document.data):

@@ -18,10 +18,10 @@ _CONFIG = Place("functionConfig")
 _RESOURCE_LIST: Map = {"items": [{}], "results": [{}]}
 _SWITCHES = ("replace", "remove")
 _SEVERITIES = {"error": "error", "warning": "warning", "note": "info"}
-_INTERNAL = "internal.config.kubernetes.io/"
-_PATH = f"{_INTERNAL}path"
-# By these annotations and the `_INTERNAL` ones, kustomize and kpt recognise a returned item.
-_TRACKING = ("config.kubernetes.io/index", "config.k8s.io/id", "kustomize.config.k8s.io/id")
+_INTERNAL_PREFIX = "internal.config.kubernetes.io/"
+_PATH_ANNOTATION = f"{_INTERNAL_PREFIX}path"
+# By these and the internal annotations, kustomize and kpt recognise a returned item.
+_TRACKING_KEYS = ("config.kubernetes.io/index", "config.k8s.io/id", "kustomize.config.k8s.io/id")
 
 
 class FunctionCall:
@@ -29,9 +29,9 @@ class FunctionCall:
 
     def __init__(self, documents: Sequence[Document]) -> None:
         self._input = next(document for document in documents if document.data is not None)
-        for wrong in shape_problems(self._input.data, _RESOURCE_LIST, "the ResourceList's "):
-            place = self._input.place_of(wrong.part, wrong.path)
-            raise ChartgenError("invalid-manifest", place, problem=wrong, remedy="Correct it.")
+        for problem in shape_problems(self._input.data, _RESOURCE_LIST, "the ResourceList's "):
+            place = self._input.place_of(problem.part, problem.path)
+            raise ChartgenError("invalid-manifest", place, problem=problem, remedy="Correct it.")
         self._items: list[Map] = self._input.data.get("items") or []
         self._lines = self._item_lines()
 
@@ -75,7 +75,7 @@ class FunctionCall:
         item = self._item_at(diagnostic.place)
         if item is None:
             return diagnostic
-        file = _annotations(item).get(_PATH)
+        file = _annotations(item).get(_PATH_ANNOTATION)
         return diagnostic._replace(place=Place(file, None, diagnostic.place.key))
 
     def _spec(self) -> Map:
@@ -85,17 +85,17 @@ class FunctionCall:
             raise _invalid_config("the config and its spec must be maps")
         for name, value in config.items():
             if value and name not in ("apiVersion", "kind", "metadata", SETTINGS_KEY):
-                raise _invalid_config(f"'{name}' is not read here")
+                raise _invalid_config(f"the function's config has an unknown key '{name}'")
         return spec
 
     def _new_items(self, results: Results) -> list[Map]:
         items = list(results.classes)
         for item, result in zip(self._items, results.documents, strict=True):
             manifest = result.data if result.is_changed else item
-            items += map(_untracked, result.before)
+            items += map(_without_tracking, result.before)
             if manifest:
                 items.append(manifest)
-            items += map(_untracked, result.after)
+            items += map(_without_tracking, result.after)
         return items
 
     def _result_entry(self, diagnostic: Diagnostic) -> Map:
@@ -112,7 +112,7 @@ class FunctionCall:
             names = {key: dig(item, "metadata", key) for key in ("name", "namespace")}
             reference = {key: item.get(key) for key in ("apiVersion", "kind")} | names
             result["resourceRef"] = {key: value for key, value in reference.items() if value}
-            if path := dig(item, "metadata", "annotations", _PATH):
+            if path := dig(item, "metadata", "annotations", _PATH_ANNOTATION):
                 result["file"] = {"path": path}
         if diagnostic.place.key:
             result["field"] = {"path": diagnostic.place.key}
@@ -147,10 +147,11 @@ def _is_local_config(item: Map) -> bool:
     return _annotations(item).get("config.kubernetes.io/local-config") not in (None, "false")
 
 
-def _untracked(new: Map) -> Map:
+def _without_tracking(new: Map) -> Map:
     """Remove a new object's copied tracking annotations, so it is not taken for the original."""
     annotations = _annotations(new)
     for name in list(annotations):
-        if name in _TRACKING or (name.startswith(_INTERNAL) and name != _PATH):
+        is_internal = name.startswith(_INTERNAL_PREFIX) and name != _PATH_ANNOTATION
+        if is_internal or name in _TRACKING_KEYS:
             del annotations[name]
     return new

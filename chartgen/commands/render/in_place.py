@@ -84,7 +84,7 @@ def rewrite(
     remaining = iter(edits_in_order)
     contents = dict(others or {})
     created = [path for path, (old, _) in contents.items() if old is None]
-    done = Rewritten(paths=list(contents), diagnostics=[], new_lines={}, created=created)
+    result = Rewritten(paths=list(contents), diagnostics=[], new_lines={}, created=created)
     for file in files:
         edits = list(islice(remaining, len(file.documents)))
         if not changes_anything(edits):
@@ -93,27 +93,29 @@ def rewrite(
         content = encode_like(file.content, text)
         if content != file.content:
             contents[file.path] = file.content, content
-            done.paths.append(file.path)
-            done.new_lines[str(file.path)] = line_finder(decode(file.content, str(file.path)), text)
+            result.paths.append(file.path)
+            result.new_lines[str(file.path)] = line_finder(
+                decode(file.content, str(file.path)), text
+            )
             if not any(edit.results for edit in edits):
-                done.diagnostics.append(diagnostic("file-emptied", Place(str(file.path))))
+                result.diagnostics.append(diagnostic("file-emptied", Place(str(file.path))))
     roots = [*folders, *(file.root for file in files)]
-    done.diagnostics.extend(write_contents(contents, roots)[1])
-    return done
+    result.diagnostics.extend(write_contents(contents, roots)[1])
+    return result
 
 
 def _paths(sources: Sequence[str], is_excluded: PathTest) -> Iterator[tuple[Path, Path]]:
     """Yield each file with its journal's folder, after recovering any interrupted write there."""
     for source in sources or [STDIN]:
-        given = Path(source)
-        if source == STDIN or (given.exists() and not (given.is_file() or given.is_dir())):
+        argument = Path(source)
+        if source == STDIN or (argument.exists() and not (argument.is_file() or argument.is_dir())):
             raise ChartgenError(
                 "invalid-option",
                 Place("--in-place"),
                 problem="only files can be rewritten, not standard input or a pipe",
                 remedy="Name files or folders, or leave out --in-place to print the result.",
             )
-        folder = given.resolve() if given.is_dir() else given.resolve().parent
+        folder = argument.resolve() if argument.is_dir() else argument.resolve().parent
         for path in filter(None, manifest_files([source], is_excluded)):
             real = path.resolve()
             root = folder if real.is_relative_to(folder) else real.parent
@@ -139,7 +141,7 @@ def _with_companions_in_each_file(results: Sequence[DocumentEdit]) -> Iterator[D
     companions, but each file is applied alone, and so needs a copy.
     """
     # For each workload, the indexes of the results that have companions for it.
-    made_for: dict[tuple[str, str], list[int]] = {}
+    indexes_by_workload: dict[tuple[str, str], list[int]] = {}
     placed: set[tuple[str | None, tuple[str, str]]] = set()
     for number, result in enumerate(results):
         workloads = []
@@ -147,7 +149,7 @@ def _with_companions_in_each_file(results: Sequence[DocumentEdit]) -> Iterator[D
             workloads = [identity(manifest) for manifest in objects_in(result.data)]
         earlier: set[int] = set()
         for workload in workloads:
-            earlier.update(made_for.get(workload, ()))
+            earlier.update(indexes_by_workload.get(workload, ()))
         shared = _shared_companions(result, [results[index] for index in sorted(earlier)])
         before = []
         for companion in (*shared, *result.before):
@@ -157,7 +159,7 @@ def _with_companions_in_each_file(results: Sequence[DocumentEdit]) -> Iterator[D
                 before.append(companion)
         if result.before:
             for workload in workloads:
-                made_for.setdefault(workload, []).append(number)
+                indexes_by_workload.setdefault(workload, []).append(number)
         yield result._replace(before=before)
 
 
@@ -174,22 +176,23 @@ def _shared_companions(result: DocumentEdit, variants: Sequence[DocumentEdit]) -
 
 def _new_text(edits: list[DocumentEdit]) -> str:
     """Return a file's edited text. A lone JSON object that gains others is put into a List."""
-    only = edits[0]
-    if len(edits) > 1 or len(only.results) < 2 or not split_json(only.document.text):
+    first = edits[0]
+    one_becomes_several = len(edits) == 1 and len(first.results) > 1
+    if not (one_becomes_several and split_json(first.document.text)):
         return edit_stream(edits)
-    manifest = only.data if only.is_changed else only.document.data
+    manifest = first.data if first.is_changed else first.document.data
     if manifest and manifest["kind"] == "List":
-        items = [*only.before, *(manifest.get("items") or ()), *only.after]
-        return edit_stream([DocumentEdit(only.document, True, {**manifest, "items": items})])
-    members = ",\n".join(part.strip() for part in split_json(edit_stream(edits)))
-    step = indent_step(only.document.body)
+        items = [*first.before, *(manifest.get("items") or ()), *first.after]
+        return edit_stream([DocumentEdit(first.document, True, {**manifest, "items": items})])
+    items_text = ",\n".join(part.strip() for part in split_json(edit_stream(edits)))
+    indent = indent_step(first.document.body)
     lines = (
         "{",
-        f'{step}"apiVersion": "v1",',
-        f'{step}"kind": "List",',
-        f'{step}"items": [',
-        *(step * 2 + line.removesuffix("\r") for line in members.split("\n")),
-        f"{step}]",
+        f'{indent}"apiVersion": "v1",',
+        f'{indent}"kind": "List",',
+        f'{indent}"items": [',
+        *(indent * 2 + line.removesuffix("\r") for line in items_text.split("\n")),
+        f"{indent}]",
         "}",
     )
-    return "".join(line + line_ending(only.document.text) for line in lines)
+    return "".join(line + line_ending(first.document.text) for line in lines)

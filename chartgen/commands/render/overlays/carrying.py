@@ -11,23 +11,23 @@ from chartgen.tree.matching import is_named_list, is_same, name_of_item, renamed
 from chartgen.tree.paths import ABSENT, KeyPath, Map, clone, dig, part_at
 
 
-class Part(NamedTuple):
+class SourceMap(NamedTuple):
     """A map in a resource or a patch, which contributes to one map of the built object."""
 
     data: Map
     # Whether fields may be added. False for a patch that may select other objects too.
-    may_gain: bool = True
+    may_add_fields: bool = True
 
 
-def carry(parts: Sequence[Part], old: Map, new: Map) -> None:
-    """Apply the change from `old` to `new` to the parts, which are in order from the base up."""
+def carry(sources: Sequence[SourceMap], old: Map, new: Map) -> None:
+    """Apply the change from `old` to `new` to the sources, which are in order from the base up."""
     removed = old.keys() - new.keys()
-    losing_keys = [part for part in parts if not removed.isdisjoint(part.data)]
-    _remove_keys(parts, old, new)
-    # A new field goes into the part that lost the field it replaces, or else into the last patch.
-    receivers = [part for part in (*parts, *losing_keys) if part.may_gain]
+    losing_keys = [source for source in sources if not removed.isdisjoint(source.data)]
+    _remove_keys(sources, old, new)
+    # A new field goes into the source that lost the field it replaces, or else into the last patch.
+    receivers = [source for source in (*sources, *losing_keys) if source.may_add_fields]
     for key, value in new.items():
-        having_key = [part for part in parts if key in part.data]
+        having_key = [source for source in sources if key in source.data]
         if key not in old:
             if receivers and not having_key:
                 receivers[-1].data[key] = clone(value)
@@ -41,58 +41,62 @@ def carry(parts: Sequence[Part], old: Map, new: Map) -> None:
             having_key[-1].data[key] = clone(value)
 
 
-def _remove_keys(parts: Sequence[Part], old: Map, new: Map) -> None:
+def _remove_keys(sources: Sequence[SourceMap], old: Map, new: Map) -> None:
     """Remove the keys that `new` lacks, or rename them if they are resources such as a GPU.
 
-    A part whose amount of the resource is overridden by a later patch keeps that amount.
+    A source whose amount of the resource is overridden by a later patch keeps that amount.
     """
     renamed = renamed_keys(old, new)
-    for part in parts:
-        removed = [key for key in part.data if key in old and key not in new]
+    for source in sources:
+        removed = [key for key in source.data if key in old and key not in new]
         for key in removed:
-            value = part.data.pop(key)
+            value = source.data.pop(key)
             if "/" in key and key in renamed:
-                part.data[renamed[key]] = new[renamed[key]] if value == old[key] else value
+                source.data[renamed[key]] = new[renamed[key]] if value == old[key] else value
 
 
-def _carry_into_map(parts: Sequence[Part], key: str, old: Map, new: Map) -> None:
-    for part in parts:
-        part.data.setdefault(key, {})
-    parts = [part for part in parts if isinstance(part.data[key], dict)]
-    carry([Part(part.data[key], part.may_gain) for part in parts], old, new)
-    _drop_if_empty(parts, key)
+def _carry_into_map(sources: Sequence[SourceMap], key: str, old: Map, new: Map) -> None:
+    for source in sources:
+        source.data.setdefault(key, {})
+    sources = [source for source in sources if isinstance(source.data[key], dict)]
+    carry([SourceMap(source.data[key], source.may_add_fields) for source in sources], old, new)
+    _drop_if_empty(sources, key)
 
 
-def _carry_into_named_list(parts: Sequence[Part], key: str, old: list[Map], new: list[Map]) -> None:
-    parts = [part for part in parts if isinstance(part.data[key], list)]
+def _carry_into_named_list(
+    sources: Sequence[SourceMap], key: str, old: list[Map], new: list[Map]
+) -> None:
+    sources = [source for source in sources if isinstance(source.data[key], list)]
     before = {entry["name"]: entry for entry in old}
     after = {entry["name"]: entry for entry in new}
     removed = before.keys() - after.keys()
-    for part in parts:
-        part.data[key] = [entry for entry in part.data[key] if name_of_item(entry) not in removed]
-    receivers = [part for part in parts if part.may_gain]
+    for source in sources:
+        source.data[key] = [
+            entry for entry in source.data[key] if name_of_item(entry) not in removed
+        ]
+    receivers = [source for source in sources if source.may_add_fields]
     for name, entry in after.items():
-        written = _entries_named(parts, key, name)
+        source_entries = _entries_named(sources, key, name)
         if name in before:
-            carry(written, before[name], entry)
-        elif receivers and not written:
+            carry(source_entries, before[name], entry)
+        elif receivers and not source_entries:
             receivers[-1].data[key].append(clone(entry))
-    _drop_if_empty(parts, key)
+    _drop_if_empty(sources, key)
 
 
-def _entries_named(parts: Sequence[Part], key: str, name: str) -> list[Part]:
+def _entries_named(sources: Sequence[SourceMap], key: str, name: str) -> list[SourceMap]:
     entries = []
-    for part in parts:
-        for entry in part.data[key]:
+    for source in sources:
+        for entry in source.data[key]:
             if name_of_item(entry) == name:
-                entries.append(Part(entry, part.may_gain))
+                entries.append(SourceMap(entry, source.may_add_fields))
     return entries
 
 
-def _drop_if_empty(parts: Sequence[Part], key: str) -> None:
-    for part in parts:
-        if not part.data[key]:
-            del part.data[key]
+def _drop_if_empty(sources: Sequence[SourceMap], key: str) -> None:
+    for source in sources:
+        if not source.data[key]:
+            del source.data[key]
 
 
 def carry_into_operations(operations: list[Any], old: Map, new: Map) -> None:
@@ -121,10 +125,12 @@ def _update_operation(operation: Map, old: Map, new: Map) -> bool:
         return True
     key = _unescaped(last_step)
     if after is not ABSENT and isinstance(value, dict) and isinstance(after.get(key), dict):
-        carry([Part(value)], before.get(key) or {}, after[key])
+        carry([SourceMap(value)], before.get(key) or {}, after[key])
         return True
     field = {key: value}
-    carry([Part(field, may_gain=False)], before, after if isinstance(after, dict) else {})
+    carry(
+        [SourceMap(field, may_add_fields=False)], before, after if isinstance(after, dict) else {}
+    )
     for new_key, new_value in field.items():
         if new_key != key:
             operation.update(op="add", path=f"{parent_pointer}/{_escaped(new_key)}")

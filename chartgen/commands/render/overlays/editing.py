@@ -23,7 +23,7 @@ from chartgen.tree.diff import diff
 from chartgen.tree.matching import is_same
 from chartgen.tree.paths import ABSENT, Map, clone, dig, dotted, leaves, part_at
 
-MARK = "# GPU changes to fields that other files own. `chartgen render` rewrites this patch.\n"
+_HEADER = "# GPU changes to fields that other files own. `chartgen render` rewrites this patch.\n"
 _MOST_LISTED = 6
 
 
@@ -58,13 +58,15 @@ class _Attempt:
         patches = self._settings.get("patches") or []
         self._had_patches = bool(patches)
         # Drop the patches that chartgen wrote earlier. `run` writes those still needed afresh.
-        patches[:] = [entry for entry in patches if not str(dig(entry, "patch")).startswith(MARK)]
+        patches[:] = [
+            entry for entry in patches if not str(dig(entry, "patch")).startswith(_HEADER)
+        ]
         self._owners = Owners(built.overlay, self._draft, editable)
         self._wanted: list[Map] = []
         self._added: list[Map] = []
 
     def run(self, edits: Sequence[DocumentEdit]) -> Contents:
-        self._edit_owners(edits)
+        self._edit_source_files(edits)
         objects = self._build()
         if self._differences(objects):
             self._patch_the_rest(objects)
@@ -72,7 +74,7 @@ class _Attempt:
                 raise self._refusal(f"the build sets {abridged(differences, _MOST_LISTED)}.")
         return self._draft.contents()
 
-    def _edit_owners(self, edits: Sequence[DocumentEdit]) -> None:
+    def _edit_source_files(self, edits: Sequence[DocumentEdit]) -> None:
         """Write each change into the resource, patch or `images` entry that sets its field."""
         placer = ObjectPlacer(self._overlay, self._draft, self._owners)
         results = [clone(edit.data) for edit in edits]
@@ -87,7 +89,7 @@ class _Attempt:
                 placer.remove(old)
             elif not is_same(old, new):
                 with_images = self._edit_images(old, new)
-                carry(self._owners.parts_of(old), with_images, new)
+                carry(self._owners.source_maps_of(old), with_images, new)
                 for operations in self._owners.operations_of(old):
                     carry_into_operations(operations, with_images, new)
         placer.drop_empty_file()
@@ -123,7 +125,7 @@ class _Attempt:
         for entry in patches.entries:
             target = entry["target"]
             target["name"] = self._name_in_patches(target, objects)
-            entry["patch"] = MARK + entry["patch"]
+            entry["patch"] = _HEADER + entry["patch"]
         if patches.entries:
             self._settings["patches"] = [*(self._settings.get("patches") or ()), *patches.entries]
 
@@ -134,7 +136,9 @@ class _Attempt:
         built name without this overlay's prefix and suffix.
         """
         same_kind = [manifest for manifest in objects if manifest["kind"] == target["kind"]]
-        built = next(each for each in same_kind if re.fullmatch(target["name"], name_of(each)))
+        built = next(
+            manifest for manifest in same_kind if re.fullmatch(target["name"], name_of(manifest))
+        )
         name = self._owners.original_name(built)
         original_names = [self._owners.original_name(manifest) for manifest in same_kind]
         if original_names.count(name) > 1:

@@ -1,4 +1,4 @@
-"""Sort what `render` is given into built kustomizations and plain files."""
+"""Read the paths that `render` is given: build each kustomization, and read the other files."""
 
 import os
 from collections.abc import Sequence

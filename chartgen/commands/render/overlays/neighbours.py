@@ -34,7 +34,7 @@ def editable_files(overlay: Overlay, folders: Sequence[Path]) -> set[Path]:
     return {file for file in files if file.resolve() not in shared} | {overlay.file}
 
 
-def built_on(overlay: Overlay) -> list[Overlay]:
+def dependent_overlays(overlay: Overlay) -> list[Overlay]:
     """List the kustomizations that include this one, and change its pods further."""
     dependents = []
     for other in _kustomizations(overlay.repository):
@@ -52,7 +52,7 @@ def left_behind(inputs: Inputs, moved: Moved, is_excluded: PathTest) -> Iterator
     for built in inputs.overlays:
         overlay, repository = built.overlay, built.overlay.repository
         files = []
-        for dependent in built_on(overlay):
+        for dependent in dependent_overlays(overlay):
             files += [dependent.file, *sorted(dependent.closure.patches)]
         if overlay.folder in inputs.folders:
             files += repository.files_in(overlay.folder, is_excluded)

@@ -12,7 +12,7 @@ from chartgen.tree.paths import Map, clone, leaves, part_at
 
 OBJECTS_FILE = "gpu-objects.yaml"
 # Where a pod names an object of each kind, as the last keys of the path.
-_NAMED_AT = {
+_REFERENCE_KEYS = {
     "ConfigMap": ("configMap", "name"),
     "ResourceClaimTemplate": ("resourceClaimTemplateName",),
     "RuntimeClass": ("runtimeClassName",),
@@ -67,19 +67,17 @@ class ObjectPlacer:
         resources = self._settings.get("resources") or []
         if OBJECTS_FILE not in resources:
             if self._file.exists():
-                reason = (
-                    f"new objects go into {OBJECTS_FILE}, and a file of that name is in the way."
-                )
+                reason = f"it needs a new {OBJECTS_FILE}, but an unrelated file has that name."
                 raise ChartgenError("cannot-edit-overlay", self._overlay.place, reason=reason)
             self._settings["resources"] = [*resources, OBJECTS_FILE]
         return self._file
 
 
-def _rename(manifest: Map, name: str, users: Sequence[Map]) -> None:
-    """Rename an object, and the references to it in `users`."""
-    old_name, keys = name_of(manifest), _NAMED_AT.get(manifest["kind"])
+def _rename(manifest: Map, name: str, referrers: Sequence[Map]) -> None:
+    """Rename an object, and the references to it in `referrers`."""
+    old_name, keys = name_of(manifest), _REFERENCE_KEYS.get(manifest["kind"])
     manifest["metadata"]["name"] = name
-    for user in users:
-        for path, value in list(leaves(user)):
+    for referrer in referrers:
+        for path, value in list(leaves(referrer)):
             if keys and value == old_name and path[-len(keys) :] == keys:
-                part_at(user, path[:-1])[path[-1]] = name
+                part_at(referrer, path[:-1])[path[-1]] = name

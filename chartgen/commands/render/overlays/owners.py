@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chartgen.commands.render.overlays.carrying import Part
+from chartgen.commands.render.overlays.carrying import SourceMap
 from chartgen.commands.render.overlays.draft import OverlayDraft, YamlDraft
 from chartgen.gitops.survey import Overlay
 from chartgen.gpu.image_rules import split_image
@@ -34,37 +34,39 @@ class Owners:
                     self._kustomizations.append(file)
             elif file not in overlay.closure.patches and not file.is_dir():
                 for number, data in enumerate(draft.file(file).data):
-                    self._resources += [Resource(each, file, number) for each in objects_in(data)]
+                    self._resources += [
+                        Resource(manifest, file, number) for manifest in objects_in(data)
+                    ]
 
     def resource_of(self, built: Map) -> Resource | None:
         """Find the resource that an object was built from, allowing for a name prefix or suffix."""
-        alike = []
+        candidates = []
         for resource in self._resources:
             is_same_kind = resource.data.get("kind") == built["kind"]
             if is_same_kind and name_of(resource.data) in name_of(built):
-                alike.append(resource)
+                candidates.append(resource)
 
         def likeness(resource: Resource) -> tuple[int, bool]:
             return len(name_of(resource.data)), namespace_of(resource.data) == namespace_of(built)
 
-        return max(alike, key=likeness, default=None)
+        return max(candidates, key=likeness, default=None)
 
     def original_name(self, built: Map) -> str:
         """Return an object's name as its resource has it, without any prefix or suffix."""
         resource = self.resource_of(built)
         return name_of(resource.data if resource else built)
 
-    def parts_of(self, built: Map) -> list[Part]:
+    def source_maps_of(self, built: Map) -> list[SourceMap]:
         """List the object's resource and its strategic merge patches, in the order of the build."""
         resource = self.resource_of(built)
-        parts = []
+        source_maps = []
         if resource and resource.file in self.editable:
-            parts.append(Part(resource.data))
+            source_maps.append(SourceMap(resource.data))
         for target, data in self._patches_of(built):
             if isinstance(data, dict) and "$patch" not in data:
                 is_only_target = target.get("name") in (self.original_name(built), name_of(built))
-                parts.append(Part(data, may_gain=is_only_target))
-        return parts
+                source_maps.append(SourceMap(data, may_add_fields=is_only_target))
+        return source_maps
 
     def operations_of(self, built: Map) -> list[list[Any]]:
         """List the object's JSON patches, each as its list of operations."""

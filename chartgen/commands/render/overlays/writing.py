@@ -7,7 +7,7 @@ from pathlib import Path
 from chartgen.commands.render.in_place import Rewritten, edits_of, rewrite
 from chartgen.commands.render.overlays.editing import build_edited, edit_overlay
 from chartgen.commands.render.overlays.inputs import Inputs
-from chartgen.commands.render.overlays.neighbours import built_on, editable_files
+from chartgen.commands.render.overlays.neighbours import dependent_overlays, editable_files
 from chartgen.diagnostics import ChartgenError, Diagnostic, abridged, diagnostic
 from chartgen.files.writing import Contents
 from chartgen.files.yaml import DocumentEdit
@@ -38,9 +38,9 @@ def rewrite_inputs(inputs: Inputs, results: Results) -> Rewritten:
         diagnostics += _check_dependents(overlay, edited)
         for file, change in edited.items():
             contents[Path(overlay.repository.name_of(file))] = change
-    done = rewrite(inputs.files, file_edits, contents, inputs.folders)
-    done.diagnostics.extend(diagnostics)
-    return done
+    rewritten = rewrite(inputs.files, file_edits, contents, inputs.folders)
+    rewritten.diagnostics.extend(diagnostics)
+    return rewritten
 
 
 def _with_classes(edits: list[DocumentEdit], classes: list[Map]) -> list[DocumentEdit]:
@@ -69,18 +69,18 @@ def _refuse_overlap(overlay: Overlay, inputs: Inputs) -> None:
     for built in inputs.overlays:
         other = built.overlay
         if other.file != overlay.file and overlay.file in other.closure.files:
-            reason = f"{other.place} includes it, and is to change too."
-            remedy = "Nothing was changed. Give the base first, and then the other."
+            reason = f"{other.place} includes it, and would also be edited."
+            remedy = "Nothing was changed. Edit the base in one run, then the overlay."
             raise ChartgenError("cannot-edit-overlay", overlay.place, reason=reason, remedy=remedy)
 
 
 def _check_dependents(overlay: Overlay, contents: Contents) -> Iterator[Diagnostic]:
     """Report the kustomizations that include an edited one. Raises if the edit breaks a build."""
-    dependents = built_on(overlay)
+    dependents = dependent_overlays(overlay)
     for other in dependents:
         if not other.closure.problems and not _builds(other, contents) and _builds(other, {}):
             reason = f"{other.place} includes it, and would no longer build."
-            remedy = "Nothing was changed. Give that kustomization instead, or mend its patches."
+            remedy = "Nothing was changed. Give that kustomization instead, or fix its patches."
             raise ChartgenError("cannot-edit-overlay", overlay.place, reason=reason, remedy=remedy)
     if dependents:
         others = abridged([str(other.place) for other in dependents], _MOST_LISTED)
