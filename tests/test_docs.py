@@ -24,21 +24,25 @@ def shell(command, folder, **options):
     return run("bash", "-c", command, cwd=folder, env=env | options.pop("env", {}), **options)
 
 
+def check_console_example(block, folder, **options):
+    """Run each `$` line, and compare its output. A line of three dots stands for any lines."""
+    for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+        done = shell(command, folder, expect=None if shown else 0, **options)
+        pattern = "(?:.*\n)*".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
+        assert re.fullmatch(pattern, done.out), f"$ {command}\n{done.out}{done.err}"
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda p: p.name
 )
 def test_examples_give_the_output_that_is_shown(page, tmp_path):
-    """A line of three dots stands for any lines."""
     shutil.copytree(EXAMPLES, tmp_path / "examples")
     for language, block in BLOCK.findall(page.read_text()):
         if language == "python":
             shell(f"python -c {shlex.quote(block)}", tmp_path)
-            continue
-        for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
-            done = shell(command, tmp_path, expect=None if shown else 0)
-            pattern = "(?:.*\n)*".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
-            assert re.fullmatch(pattern, done.out), f"$ {command}\n{done.out}{done.err}"
+        else:
+            check_console_example(block, tmp_path)
 
 
 @every_page
@@ -89,23 +93,28 @@ def test_help_has_one_example_and_the_common_flags_first(name):
     assert text.partition("Other options:\n")[2].split() == ["-h,", "--help", *HELP.split()]
 
 
+def codes_missing_from(text):
+    """List the codes that the text has neither in quotes nor in square brackets."""
+    return sorted({*CODES} - {*re.findall(r'["[]([\w-]+)(?=["\]])', text)})
+
+
 def test_every_documented_code_is_raised_somewhere():
     sources = [p for p in ROOT.glob("chartgen/**/*.py") if p.parent.name != "diagnostics"]
     text = "".join(path.read_text() for path in (*sources, *ROOT.glob("templates/*/*.tpl")))
-    assert [code for code in CODES if not re.search(rf'["[]{code}["\]]', text)] == []
+    assert codes_missing_from(text) == []
 
 
 def test_every_code_is_expected_by_some_test():
     text = "".join(path.read_text() for path in ROOT.glob("tests/**/test_*.py"))
-    assert [code for code in CODES if not re.search(rf'["[]{code}["\]]', text)] == []
+    assert codes_missing_from(text) == []
 
 
 def test_the_hooks_and_the_workflow_run(tmp_path):
-    chartgen("new", tmp_path / "app", "--profile", "amd")
+    chartgen("new", tmp_path / "app", "--profile", "amd", "--minimal")
     config = tmp_path / "app/chartgen.yaml"
     config.write_text(
         config.read_text()
-        + "snapshot: {exclude: [{access: [host, dra, devicePlugin]}, {placement: [any, gpuNodes]}]}"
+        + "snapshot: {exclude: [{access: [host, devicePlugin]}, {placement: [any, gpuNodes]}]}"
     )
     commit = "git add . && git -c user.name=test -c user.email=test@example.com commit -m test"
     shell(f"git init && {commit} && chartgen snapshot app --update && {commit}", tmp_path)

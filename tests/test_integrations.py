@@ -6,12 +6,12 @@ import re
 import jsonschema
 import pytest
 
-from chartgen.files.yaml import dump_all
+from chartgen.files.yaml import dump, dump_all
 from scripts.generate_docs import editor_schemas
 from tests.commands.lint.small_charts import CONFIG, DEPLOYMENT, chart
 from tests.gpu.lift.test_moving import holder
 from tests.support.builders import write_chart, write_files
-from tests.support.snapshots import commit
+from tests.support.snapshots import FEW_AXES, commit
 from tests.support.tools import EXAMPLES, ROOT, chartgen, read_yaml
 from tests.test_docs import shell
 
@@ -21,6 +21,7 @@ def test_the_actions_steps_annotate_and_summarise(tmp_path):
         tmp_path,
         {
             "my app/a.yaml": dump_all([holder(count="0.5")]),
+            "chartgen.yaml": dump({"apiVersion": "chartgen/v3", "snapshot": {"axes": FEW_AXES}}),
             "b.yaml": (EXAMPLES / "deployment.yaml").read_text(),
         },
     )

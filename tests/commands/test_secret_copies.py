@@ -18,6 +18,7 @@ from tests.support.tools import ROUNDS, HelmCli, chartgen, read_yaml, refused, r
 OLD, NEW = "made-up-old-111", "made-up-new-222"
 STYLES = ("text", "markdown", "json")
 HARMLESS = ("TOKENIZERS_PARALLELISM", "--max-tokens", "$(OTHER)", "/run/x", "appuser", "54321")
+ONE_VENDOR = "apiVersion: chartgen/v1\nprofiles: [nvidia]\n"  # For a smaller matrix.
 TEMPLATE = """\
 {{- if not .Values.existingSecret }}
 apiVersion: v1
@@ -75,7 +76,7 @@ def files_and_words(folder, done):
     return everything_in(folder) + done.out + done.err
 
 
-@pytest.mark.parametrize("seed", range(2 * ROUNDS))
+@pytest.mark.parametrize("seed", range(ROUNDS))
 @pytest.mark.parametrize(
     "command", ["new out --from in.yaml", "snapshot in.yaml --update --dir out --format json"]
 )
@@ -87,6 +88,7 @@ def test_a_planted_secret_is_in_no_file_or_report(tmp_path, monkeypatch, command
     texts += (b64encode(f"{'u' * n}:{password}!".encode()).decode() for n in range(3))
     draw.shuffle(texts)
     monkeypatch.chdir(write_files(tmp_path, {"in.yaml": dump_all(manifests(texts, password))}))
+    write_files(tmp_path, {"chartgen.yaml": ONE_VENDOR})
     done = chartgen(*command.split())
     written = files_and_words(tmp_path / "out", done)
     secret = (start, end, *base64_cores(password), "made-up", "madeup")

@@ -47,6 +47,16 @@ SERVER = (
 FILES = {"values.yaml": VALUES, "templates/app.yaml": SERVER, "templates/ui.yaml": template("ui")}
 ADOPT = ["--adopt", "--values-key", "server.gpu"]
 ALIASES = ["--alias", "server.gpu.type=vendor", "--alias", "server.gpu.number=count"]
+SMALL = ["--minimal", "--profile", "nvidia"]  # Helm renders such a chart faster.
+# The proof takes a run of Helm for each vendor that a template names, and for each flag.
+ONE_VENDOR = (
+    template("server")
+    + """\
+          {{- if .Values.server.gpu.enabled }}
+          resources: {limits: {nvidia.com/gpu: {{ .Values.server.gpu.number }}}}
+          {{- end }}
+"""
+)
 USERS = [
     {},
     {"enabled": True},
@@ -66,7 +76,8 @@ def adopted(tmp_path_factory):
     folder = tmp_path_factory.mktemp("adopted")
     original = write_chart(folder / "original", FILES)
     chart = shutil.copytree(original, folder / "app")
-    return original, chart, chartgen("attach", chart, *ADOPT, *ALIASES)
+    profiles = ["--profile", "nvidia", "--profile", "amd"]
+    return original, chart, chartgen("attach", chart, *ADOPT, *ALIASES, *profiles)
 
 
 @pytest.mark.parametrize("helm", HELMS)
@@ -132,8 +143,14 @@ SHARED = VALUES.replace("    number", "    nvidia:\n      mine: 1\n    number").
     ],
 )
 def test_an_adopted_chart_regenerates_and_detaches_to_its_bytes(tmp_path, files, flags):
-    before = read_files(write_chart(tmp_path, FILES | files))
+    text = "{{- if not .Values.elsewhere }}\n" + ONE_VENDOR + "{{- end }}\n"
+    before = read_files(write_chart(tmp_path, FILES | files | {"templates/app.yaml": text}))
     chartgen("attach", tmp_path, *ADOPT, *ALIASES, *flags)
+    # A user who has none of the chosen workloads keeps what they had.
+    values = {"elsewhere": True, "server": {"gpu": {"enabled": True}}}
+    assert [each["metadata"]["name"] for each in HelmCli("helm3").objects(tmp_path, values)] == [
+        "ui"
+    ]
     chartgen("generate", "--check", tmp_path)
     edit(tmp_path / "chartgen.yaml", "intel, custom]", "intel, gaudi]")
     chartgen("generate", tmp_path)
@@ -155,26 +172,11 @@ def test_a_plain_flag_is_adopted_by_an_alias(tmp_path):
     )
     said = chartgen("attach", tmp_path, "--diff").err
     assert "own-gpu-block" in said and "--adopt --alias useGpu=enabled" in said
-    done = chartgen("attach", tmp_path, "--adopt", "--alias", "useGpu=enabled")
+    done = chartgen("attach", tmp_path, "--adopt", "--alias", "useGpu=enabled", *SMALL)
     assert "--set useGpu=true" in done.out and "lines 15 to 17" in done.out
     assert HelmCli("helm3").outcome(tmp_path, {"gpu": {"enabled": True}}) == "aliased-setting"
     chartgen("detach", tmp_path)
     assert read_files(tmp_path) == before
-
-
-def test_a_user_who_has_none_of_the_chosen_workloads_keeps_what_they_had(tmp_path):
-    text = "{{- if not .Values.elsewhere }}\n" + SERVER + "{{- end }}\n"
-    chartgen(
-        "attach",
-        write_chart(tmp_path, {**FILES, "templates/app.yaml": text}),
-        *ADOPT,
-        *ALIASES,
-        "--minimal",
-    )
-    objects = HelmCli("helm3").objects(
-        tmp_path, {"elsewhere": True, "server": {"gpu": {"enabled": True}}}
-    )
-    assert [each["metadata"]["name"] for each in objects] == ["ui"]
 
 
 def test_without_adopt_the_block_is_noticed(tmp_path):
@@ -185,17 +187,16 @@ def test_without_adopt_the_block_is_noticed(tmp_path):
 
 
 def test_a_users_file_that_would_change_stops_it_and_a_guess_only_warns(tmp_path):
-    text = SERVER.replace(
+    text = ONE_VENDOR.replace(
         "if .Values.server.gpu.enabled }}",
         "if and .Values.server.gpu.enabled (not .Values.server.gpu.verbose) }}",
     )
     chart = write_chart(tmp_path / "app", {**FILES, "templates/app.yaml": text})
     (tmp_path / "user.yaml").write_text("server: {gpu: {enabled: true, verbose: true}}\n")
-    said = refused(
-        "adoption-changes-pods", "attach", chart, *ADOPT, *ALIASES, "-f", tmp_path / "user.yaml"
-    )
+    flags = [*ADOPT, *ALIASES, *SMALL]
+    said = refused("adoption-changes-pods", "attach", chart, *flags, "-f", tmp_path / "user.yaml")
     assert "user.yaml" in said and "Deployment/server changes" in said
-    assert "adoption-may-change-pods" in chartgen("attach", chart, *ADOPT, *ALIASES).err
+    assert "adoption-may-change-pods" in chartgen("attach", chart, *flags).err
 
 
 @pytest.mark.parametrize(
@@ -218,5 +219,5 @@ def test_detach_says_that_an_adopted_block_stays_if_no_line_was_replaced(tmp_pat
     own += "          resources: {limits: {nvidia.com/gpu: 1}}\n"
     files = {"values.yaml": "gpu:\n  enabled: true\n"}
     write_chart(tmp_path, {**files, "templates/app.yaml": template("server") + own})
-    chartgen("attach", tmp_path, "--adopt")
+    chartgen("attach", tmp_path, "--adopt", *SMALL)
     assert "[adopted-block-left]" in chartgen("detach", tmp_path).err

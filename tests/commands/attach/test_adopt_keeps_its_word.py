@@ -5,8 +5,8 @@ import re
 import pytest
 
 from chartgen.files.yaml import dump
-from tests.support.builders import edit, find, main_container, pod, write_chart
-from tests.support.tools import HelmCli, chartgen, read_yaml, refused
+from tests.support.builders import edit, find, pod, write_chart
+from tests.support.tools import HELMS, HelmCli, chartgen, read_yaml, refused
 
 LIMIT = """\
           {{- if .Values.gpu.enabled }}
@@ -22,6 +22,9 @@ PATHS = """\
       {{- end }}
 """
 ON = {"enabled": True}
+# Adoption runs Helm dozens of times, and Helm renders a chart with few profiles faster.
+NVIDIA = ["--profile", "nvidia"]
+TWO_VENDORS = [*NVIDIA, "--profile", "amd"]
 
 
 def template(rest, name="demo", kind="Deployment", image="a:1"):
@@ -46,19 +49,35 @@ def chart_with(folder, block, text, **more):
     )
 
 
-def main_of(helm, chart, **gpu):
-    return main_container(find(helm.objects(chart, {"gpu": gpu}), "Deployment"))
+def on_each_helm(ask):
+    """Give the answer of `ask(helm)`, which must be the same for Helm 3 and 4."""
+    one, other = (ask(HelmCli(version)) for version in HELMS)
+    assert one == other
+    return one
 
 
-def test_a_list_of_the_charts_own_keeps_its_pod(tmp_path, helm):
+def pod_of(chart, kind="Deployment", **gpu):
+    return on_each_helm(lambda helm: pod(find(helm.objects(chart, {"gpu": gpu}), kind)))
+
+
+def main_of(chart, **gpu):
+    return pod_of(chart, **gpu)["containers"][0]
+
+
+def error_of(chart, **gpu):
+    return on_each_helm(lambda helm: helm.outcome(chart, {"gpu": gpu}))
+
+
+def test_a_list_of_the_charts_own_keeps_its_pod(tmp_path):
     block = {"enabled": False, "vendor": "amd", "paths": []}
     chart = chart_with(tmp_path, block, template(PATHS, kind="DaemonSet"))
     users = [{**ON, "paths": ["dri"]}, {**ON, "vendor": "", "paths": ["accel"]}]
-    before = [pod(find(helm.objects(chart, {"gpu": gpu}), "DaemonSet")) for gpu in users]
-    said = chartgen("attach", chart, "--adopt", "--diff").err
+    before = [pod_of(chart, "DaemonSet", **gpu) for gpu in users]
+    profiles = ["--profile", "amd", "--profile", "custom"]
+    said = chartgen("attach", chart, "--adopt", *profiles, "--diff").err
     assert "adoption-may-change-pods" in said and 'gpu.vendor=""' in said
-    chartgen("attach", chart, "--adopt", "--alias", "gpu.vendor:=vendor:custom")
-    assert [pod(find(helm.objects(chart, {"gpu": g}), "DaemonSet")) for g in users] == before
+    chartgen("attach", chart, "--adopt", *profiles, "--alias", "gpu.vendor:=vendor:custom")
+    assert [pod_of(chart, "DaemonSet", **gpu) for gpu in users] == before
 
 
 def test_each_set_of_values_that_the_chart_holds_is_tried(tmp_path):
@@ -71,12 +90,12 @@ def test_each_set_of_values_that_the_chart_holds_is_tried(tmp_path):
         "ci/other.yaml": dump({"gpu": {"vendor": "other"}}),
     }
     chart = chart_with(tmp_path, {"enabled": False, "vendor": "nvidia"}, template(LIMIT), **files)
-    said = chartgen("attach", chart, "--adopt").err
+    said = chartgen("attach", chart, "--adopt", *NVIDIA).err
     assert "the test 'takes a word' in tests/gpu_test.yaml" in said and "ci/other.yaml" in said
 
 
 @pytest.mark.parametrize("flags", [[], ["--library", "gpu-lib"]])
-def test_a_flag_can_stand_for_an_access_mode(tmp_path, monkeypatch, helm, flags):
+def test_a_flag_can_stand_for_an_access_mode(tmp_path, monkeypatch, newest_helm, flags):
     monkeypatch.chdir(tmp_path)
     chartgen("new", "gpu-lib", "--as-library")
     chart = chart_with(tmp_path / "app", {"enabled": False, "dra": False}, template(LIMIT))
@@ -84,9 +103,9 @@ def test_a_flag_can_stand_for_an_access_mode(tmp_path, monkeypatch, helm, flags)
         "attach", chart, "--adopt", "--alias", "gpu.dra:true=access:dra", "--style=wrap", *flags
     )
     edit(chart / "templates/app.yaml", LIMIT, "")  # It stayed, since the flag changes the pods.
-    helm("dependency", "update", "--skip-refresh", chart)
-    assert list(main_of(helm, chart, **ON, dra=True)["resources"]) == ["claims"]
-    assert list(main_of(helm, chart, **ON)["resources"]) == ["limits"]
+    newest_helm("dependency", "update", "--skip-refresh", chart)
+    assert list(main_of(chart, **ON, dra=True)["resources"]) == ["claims"]
+    assert list(main_of(chart, **ON)["resources"]) == ["limits"]
 
 
 def test_a_line_that_cannot_see_per_workload_is_named(tmp_path):
@@ -94,25 +113,24 @@ def test_a_line_that_cannot_see_per_workload_is_named(tmp_path):
     worker = {"templates/worker.yaml": template(LIMIT, "worker")}
     block = {"enabled": False, "number": 1}
     chart = chart_with(tmp_path, block, template(LIMIT, image=image), **worker)
-    said = chartgen("attach", chart, "--adopt", "--alias", "gpu.number=count").err
+    said = chartgen("attach", chart, "--adopt", *NVIDIA, "--alias", "gpu.number=count").err
     assert said.count("warning[line-must-ask]") == 1
     (number,) = re.findall(r"must-ask\]: \S*templates/app.yaml:(\d+)", said)
     assert image in (chart / "templates/app.yaml").read_text().split("\n")[int(number) - 1]
 
 
-def test_a_pod_never_asks_for_two_vendors(tmp_path, helm):
+def test_a_pod_never_asks_for_two_vendors(tmp_path):
     text = template(LIMIT.replace("gpu.enabled", "gpu.nvidia.enabled"))
     chart = chart_with(tmp_path, {"nvidia": {"enabled": False}}, text)
-    chartgen("attach", chart, "--adopt", "--alias", "gpu.nvidia.enabled=enabled")
-    values = {"gpu": {"nvidia": ON, "vendor": "amd"}}
-    assert helm.outcome(chart, values) == "chart-asks-for-another-vendor"
+    chartgen("attach", chart, "--adopt", *TWO_VENDORS, "--alias", "gpu.nvidia.enabled=enabled")
+    assert error_of(chart, nvidia=ON, vendor="amd") == "chart-asks-for-another-vendor"
 
 
-def test_the_charts_usual_count_does_not_bar_host_access(tmp_path, helm):
+def test_the_charts_usual_count_does_not_bar_host_access(tmp_path):
     chart = chart_with(tmp_path, {"enabled": False, "number": 1}, template(LIMIT))
-    chartgen("attach", chart, "--adopt", "--alias", "gpu.number=count")
-    assert "resources" not in main_of(helm, chart, **ON, access="host")
-    assert helm.outcome(chart, {"gpu": {**ON, "access": "host", "number": 2}}) == "host-with-count"
+    chartgen("attach", chart, "--adopt", *NVIDIA, "--alias", "gpu.number=count")
+    assert "resources" not in main_of(chart, **ON, access="host")
+    assert error_of(chart, **ON, access="host", number=2) == "host-with-count"
 
 
 def test_a_second_container_is_named_and_a_misspelt_one_refused(tmp_path):
@@ -132,19 +150,19 @@ def test_every_switch_is_listed_in_the_files_own_style(tmp_path, own, comment):
     text = (tmp_path / "values.yaml").read_text()
     assert read_yaml(text)[0]["gpu"].keys() >= {"enabled", "vendor", "count", "access"}
     assert comment in text
-    assert main_of(HelmCli("helm3"), tmp_path, **ON, count=2)["resources"]["limits"] == {
-        "nvidia.com/gpu": 2
-    }
+    assert main_of(tmp_path, **ON, count=2)["resources"]["limits"] == {"nvidia.com/gpu": 2}
 
 
-def test_a_key_that_chooses_the_vendor_needs_its_alias(tmp_path, helm):
+def test_a_key_that_chooses_the_vendor_needs_its_alias(tmp_path):
     limit = ' {{ eq .Values.gpu.type "amd" | ternary "amd.com/gpu" "nvidia.com/gpu" }}'
     text = template(LIMIT.replace("nvidia.com/gpu", limit))
     chart = chart_with(tmp_path, {"enabled": False, "type": "nvidia", "number": 1}, text)
     flags = "--alias gpu.type=vendor --alias gpu.number=count"
-    assert f"add {flags}." in refused("adoption-changes-pods", "attach", chart, "--adopt")
-    chartgen("attach", chart, "--adopt", *flags.split())
-    assert main_of(helm, chart, **ON, type="amd")["resources"] == {"limits": {"amd.com/gpu": 1}}
+    assert f"add {flags}." in refused(
+        "adoption-changes-pods", "attach", chart, "--adopt", *TWO_VENDORS
+    )
+    chartgen("attach", chart, "--adopt", *TWO_VENDORS, *flags.split())
+    assert main_of(chart, **ON, type="amd")["resources"] == {"limits": {"amd.com/gpu": 1}}
 
 
 def test_detach_leaves_none_of_chartgens_keys_in_a_chart_on_a_library(tmp_path):
@@ -157,29 +175,27 @@ def test_detach_leaves_none_of_chartgens_keys_in_a_chart_on_a_library(tmp_path):
     assert (chart / "values.yaml").read_text() == before
 
 
-def test_a_key_that_names_the_resource_needs_its_alias(tmp_path, helm):
+def test_a_key_that_names_the_resource_needs_its_alias(tmp_path):
     lines = LIMIT.replace("nvidia.com/gpu", " {{ .Values.gpu.resource }}")
     chart = chart_with(
         tmp_path, {"enabled": False, "number": 1, "resource": "nvidia.com/gpu"}, template(lines)
     )
-    flags = ["--adopt", "--alias", "gpu.number=count"]
+    flags = ["--adopt", *NVIDIA, "--alias", "gpu.number=count"]
     alias = "gpu.resource=nvidia.resourceName"
     assert f"--alias {alias}" in refused("adoption-changes-pods", "attach", chart, *flags)
-    users = [
-        {"gpu": {**ON, "resource": name}} for name in ("example.com/gpu", "nvidia.com/mig-1g.5gb")
-    ]
-    before = [pod(helm.objects(chart, each)[0]) for each in users]
+    users = [{**ON, "resource": name} for name in ("example.com/gpu", "nvidia.com/mig-1g.5gb")]
+    before = [pod_of(chart, **each) for each in users]
     chartgen("attach", chart, *flags, "--alias", alias)
-    assert [pod(helm.objects(chart, each)[0]) for each in users] == before
+    assert [pod_of(chart, **each) for each in users] == before
 
 
-def test_an_image_that_a_user_pins_stays(tmp_path, helm):
+def test_an_image_that_a_user_pins_stays(tmp_path, newest_helm):
     lines = LIMIT.replace(
         "nvidia.com/gpu",
         ' {{ eq .Values.gpu.vendor "amd" | ternary "amd.com/gpu" "nvidia.com/gpu" }}',
     )
     text = template(lines, image='{{ .Values.image | default "a:1" }}')
     chart = chart_with(tmp_path, {"enabled": False, "vendor": "nvidia", "number": 1}, text)
-    chartgen("attach", chart, "--adopt", "--alias", "gpu.number=count")
+    chartgen("attach", chart, "--adopt", *TWO_VENDORS, "--alias", "gpu.number=count")
     values = {"image": "ollama/ollama:0.8.0", "gpu": {**ON, "vendor": "amd"}}
-    assert "'ollama/ollama:0.8.0'" in str(helm.objects(chart, values))
+    assert "'ollama/ollama:0.8.0'" in str(newest_helm.objects(chart, values))

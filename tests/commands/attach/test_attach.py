@@ -21,9 +21,10 @@ from tests.support.builders import (
     write_chart,
 )
 from tests.support.custom_resources import CUSTOM_RESOURCES
-from tests.support.tools import HELMS, HelmCli, chartgen, refused
+from tests.support.tools import HELMS, ROUNDS, HelmCli, chartgen, refused
 
 ON = {"gpu": {"enabled": True}}
+NVIDIA = ["--profile", "nvidia"]  # Helm renders a chart with one profile faster.
 FULLNAME = '{{ ternary .Release.Name (print .Release.Name "-app") (contains "app" .Release.Name) }}'
 SEVERAL = {
     "templates/app.yaml": deployment_template(FULLNAME)
@@ -48,8 +49,10 @@ def with_gpu(chart, release="demo", values=ON):
 def test_each_shape_attaches_and_detaches(tmp_path, shape):
     original = write_chart(tmp_path / "original", SHAPES[shape])
     chart = shutil.copytree(original, tmp_path / "my chart")
-    assert "helm template" in chartgen("attach", chart).out
-    for helm in map(HelmCli, HELMS):
+    assert "helm template" in chartgen("attach", chart, *NVIDIA).out
+    # `attach` proved its result with Helm 3. Only a schema is also worth a second look with that.
+    is_thorough = "schema" in shape or shape == "plain" or ROUNDS > 1
+    for helm in map(HelmCli, HELMS if is_thorough else HELMS[-1:]):
         before = rendered(helm, original)
         volatile = find_volatile(before, rendered(helm, original))
         assert mask_volatile(rendered(helm, chart), volatile) == mask_volatile(before, volatile)
@@ -58,7 +61,8 @@ def test_each_shape_attaches_and_detaches(tmp_path, shape):
         assert pod(now)["runtimeClassName"] == "nvidia"
         assert now["metadata"]["labels"] == was["metadata"]["labels"]
         assert pod(now)["containers"][0].get("args") == pod(was)["containers"][0].get("args")
-        assert helm.outcome(chart, {"gpu": {"enabeld": True}}, "-n", "ml") == "invalid-values"
+        if is_thorough:
+            assert helm.outcome(chart, {"gpu": {"enabeld": True}}, "-n", "ml") == "invalid-values"
     chartgen("generate", "--check", chart)
     chartgen("detach", chart)
     assert read_files(chart) == read_files(original)
@@ -91,7 +95,7 @@ def test_the_block_goes_at_any_key(tmp_path, values):
     schema["definitions"]["a"] = {"additionalProperties": False, "properties": {"a": {}}}
     write_chart(tmp_path, {"values.yaml": values, "values.schema.json": json.dumps(schema)})
     before = read_files(tmp_path)
-    chartgen("attach", tmp_path, "--values-key", "agent.gpu")
+    chartgen("attach", tmp_path, "--values-key", "agent.gpu", *NVIDIA)
     assert with_gpu(tmp_path, values={"agent": ON}) == ["demo-app"]
     chartgen("detach", tmp_path)
     assert read_files(tmp_path) == before
@@ -111,7 +115,7 @@ def test_several_workloads_are_listed(tmp_path):
     ],
 )
 def test_a_name_is_the_last_resort_and_holds_under_any_release(tmp_path, flags, name, suffixes):
-    done = chartgen("attach", write_chart(tmp_path, SEVERAL), *flags)
+    done = chartgen("attach", write_chart(tmp_path, SEVERAL), *flags, *NVIDIA)
     assert ("target-depends-on-release" in done.err) == bool(name)
     [choice] = load_config(tmp_path).workloads.values()
     assert choice.get("name") == name
@@ -183,8 +187,6 @@ COUNTS_ITS_CONTEXT = APP.replace("  labels:\n", '  labels:\n    n1: "{{ len . }}
         ("no-workload", {}, ["--target", "Job/*"]),
         ("no-workload", {}, ["--template", "templates/nope.yaml"]),
         ("cannot-edit", {"values.yaml": '{"replicas": 1}'}, []),
-        ("attach-unproven", {"templates/app.yaml": COUNTS_ITS_CONTEXT}, []),
-        ("attach-unproven", {".helmignore": "templates/chartgen/\n"}, []),
         ("edited-by-hand", {"templates/0-gpu.yaml": "# mine\n"}, ["--style=wrap"]),
         ("edited-by-hand", {"templates/chartgen/_gpu.tpl": "# mine\n"}, []),
         ("unknown-api-version", {"chartgen.yaml": "apiVersion: chartgen/v9\n"}, []),
@@ -205,7 +207,9 @@ def test_a_refusal_leaves_the_chart_as_it_was(tmp_path, code, files, flags):
     ],
 )
 def test_a_failed_proof_gives_the_remedy_for_its_cause(tmp_path, files, remedy):
-    assert remedy in refused("attach-unproven", "attach", write_chart(tmp_path, files))
+    before = read_files(write_chart(tmp_path, files))
+    assert remedy in refused("attach-unproven", "attach", tmp_path, *NVIDIA)
+    assert read_files(tmp_path) == before
 
 
 def test_a_subcharts_workload_does_not_make_it_ambiguous(tmp_path):

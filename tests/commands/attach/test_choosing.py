@@ -5,7 +5,9 @@ import pytest
 from chartgen.files.yaml import dump
 from chartgen.settings.config import load_config
 from tests.chart.workload_templates import FULLNAME, HELPERS, holders, only_if, template
+from tests.commands.snapshot.support import MINIMAL_AXES
 from tests.support.builders import CHART_YAML, edit, find, read_files, write_chart
+from tests.support.snapshots import configure
 from tests.support.tools import HELMS, HelmCli, chartgen, refused
 
 TWO = {
@@ -17,11 +19,10 @@ TWO = {
 
 
 def attach(root, files, *flags):
-    return chartgen("attach", write_chart(root, files), *flags)
+    return chartgen("attach", write_chart(root, files), "--profile", "nvidia", *flags)
 
 
-@pytest.mark.parametrize("helm", HELMS)
-def test_the_same_workloads_are_chosen_under_any_name(tmp_path, helm):
+def test_the_same_workloads_are_chosen_under_any_name(tmp_path):
     attach(tmp_path, TWO, "--all")
     assert "release-name" not in (tmp_path / "chartgen.yaml").read_text()
     for release, values, name in [
@@ -31,7 +32,8 @@ def test_the_same_workloads_are_chosen_under_any_name(tmp_path, helm):
         ("prod", {"fullnameOverride": "x"}, "x"),
     ]:
         expected = [f"Deployment/{name}-{part}/main" for part in ("server", "worker")]
-        assert holders(tmp_path, values, release=release, helm=helm) == expected
+        for helm in HELMS:
+            assert holders(tmp_path, values, release=release, helm=helm) == expected
 
 
 def test_nothing_of_the_sample_values_is_stored(tmp_path):
@@ -214,10 +216,9 @@ def test_an_unknown_container_is_refused(tmp_path):
 
 
 def test_a_kubernetes_version_is_found_that_the_chart_allows(tmp_path):
-    done = attach(
-        tmp_path, {"Chart.yaml": CHART_YAML + 'kubeVersion: "<1.30.0-0"\n'}, "--profile", "amd"
-    )
+    done = attach(tmp_path, {"Chart.yaml": CHART_YAML + 'kubeVersion: "<1.30.0-0"\n'}, "--minimal")
     assert "--kube-version 1.29.0" in done.out
+    configure(tmp_path, axes=MINIMAL_AXES)
     chartgen("snapshot", tmp_path, "--update")
     refused("chart-does-not-render", "snapshot", tmp_path, "--update", "--kube-version", "1.31.0")
 
@@ -227,7 +228,8 @@ def test_the_given_cluster_is_used_and_kept_for_snapshots(tmp_path):
     write_chart(tmp_path, {"templates/app.yaml": only_if(has, template("x"))})
     refused("no-workload", "attach", tmp_path, "--kube-version", "1.28.0")
     flags = ("--kube-version", "1.28.0", "--api-versions", "a.io/v1")
-    chartgen("attach", tmp_path, "--profile", "amd", *flags)
+    chartgen("attach", tmp_path, "--profile", "amd", "--minimal", *flags)
+    configure(tmp_path, axes=MINIMAL_AXES)
     chartgen("snapshot", tmp_path, "--update")
     assert any(
         b"amd.com/gpu" in d for d in read_files(tmp_path / "snapshots").values() if d is not True

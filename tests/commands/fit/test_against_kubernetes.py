@@ -9,9 +9,10 @@ from tests.commands.fit.support import Fitted, fit, requirement
 from tests.support.builders import affinity, pod, terms, workload
 from tests.support.cluster import node, runtime_class, taint
 from tests.support.control_plane import wait_for
-from tests.support.tools import chartgen
+from tests.support.tools import ROUNDS, chartgen
 
 GPU = "nvidia.com/gpu"
+PAIRS = 600 if ROUNDS > 1 else 160
 EFFECTS = ("NoSchedule", "NoExecute", "PreferNoSchedule")
 CLASS = {
     **runtime_class("tuned"),
@@ -93,7 +94,7 @@ def random_pod(rng, name):
 
 def test_verdicts_equal_the_schedulers(cluster):
     rng = random.Random(1)
-    pairs = [(random_pod(rng, f"n{n}"), random_node(rng, f"n{n}")) for n in range(600)]
+    pairs = [(random_pod(rng, f"n{n}"), random_node(rng, f"n{n}")) for n in range(PAIRS)]
     cluster.create(CLASS, *(each for _, each in pairs))
     cluster.create(*(each for each, _ in pairs))
     bound = cluster.scheduled(len(pairs))

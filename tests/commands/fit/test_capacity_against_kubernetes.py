@@ -14,9 +14,10 @@ from chartgen.tree.paths import dig
 from tests.commands.fit.support import claim_template, claiming, device_class, fit_run
 from tests.support.builders import pod, workload
 from tests.support.cluster import node, resource_slice
+from tests.support.tools import ROUNDS
 
 GPU = "nvidia.com/gpu"
-SETS = 200
+SETS = 200 if ROUNDS > 1 else 60
 MODEL_B = "device.attributes[device.driver].productName.replace(' ', '-') in [\"Model-B\"]"
 
 
@@ -154,4 +155,4 @@ def test_strict_passes_the_sets_that_the_scheduler_places(cluster):
         else:
             assert passed == placed and case.endings() == {placed}, (codes, vars(case))
             seen[case.is_dra, passed] += 1
-    assert len(seen) == 5 and min(seen.values()) >= 4, seen
+    assert len(seen) == 5 and min(seen.values()) >= SETS // 50, seen

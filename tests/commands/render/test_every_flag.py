@@ -1,6 +1,7 @@
 """Every flag that a command accepts changes its result, or earns a diagnostic."""
 
 import shlex
+import socket
 
 import pytest
 
@@ -62,6 +63,22 @@ MODES = {
     "patches": "plain.yaml --format patches",
     "function": "list.yaml",
 }
+
+
+@pytest.fixture(autouse=True)
+def cluster_that_refuses(tmp_path_factory, monkeypatch):
+    """Point kubectl at a closed port of our own. With no cluster named, it tries localhost:8080."""
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        server = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        config = {
+            "current-context": "closed",
+            "contexts": [{"name": "closed", "context": {"cluster": "closed"}}],
+            "clusters": [{"name": "closed", "cluster": {"server": server}}],
+        }
+        folder = write_files(tmp_path_factory.mktemp("kube"), {"config": dump_all([config])})
+        monkeypatch.setenv("KUBECONFIG", str(folder / "config"))
+        yield
 
 
 def outcome(folder, monkeypatch, arguments):

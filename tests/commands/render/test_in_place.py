@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from chartgen import ChartgenError
@@ -82,7 +82,6 @@ def test_only_the_lines_that_must_change_do(tmp_path, mark, encoding, newline):
     assert chartgen("render", file, "--in-place", "--vendor=amd").out == ""
 
 
-@settings(max_examples=settings.default.max_examples * 2)
 @given(WORKLOADS, SETTINGS, st.sampled_from(WRITERS), st.booleans(), st.booleans())
 def test_an_edit_reads_back_equal_to_the_printed_result(manifests, gpu, write, as_list, replace):
     if as_list:

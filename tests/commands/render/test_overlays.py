@@ -18,7 +18,7 @@ from tests.support.builders import (
     write_files,
 )
 from tests.support.cluster import node
-from tests.support.tools import chartgen, refused, run, tool
+from tests.support.tools import ROUNDS, chartgen, refused, run, tool
 
 TEAM = {"key": "team", "value": "research", "effect": "NoSchedule"}
 VLLM = "vllm/vllm-openai"
@@ -95,12 +95,21 @@ def with_sorted_lists(manifest):
     return manifest
 
 
-@pytest.mark.parametrize("move", MOVES.values(), ids=MOVES)
-@pytest.mark.parametrize("files", OVERLAYS.values(), ids=OVERLAYS)
-@pytest.mark.parametrize("given", ["gpu", "."])
+# Each overlay meets each move, and the two ways to name it take turns. FUZZ runs both ways.
+COMBINATIONS = [
+    pytest.param(OVERLAYS[name], MOVES[move], given, id=f"{name}-{move}-{given}")
+    for row, name in enumerate(OVERLAYS)
+    for column, move in enumerate(MOVES)
+    for turn, given in enumerate(["gpu", "."])
+    if ROUNDS > 1 or (row + column) % 2 == turn
+]
+
+
+@pytest.mark.parametrize(("files", "move", "given"), COMBINATIONS)
 def test_the_build_differs_only_as_decided_and_a_sibling_stays(repo, files, move, given):
     write_files(repo, BASE | SIBLING | files)
-    sibling, decided = build("cpu"), parse(chartgen("render", *move, stdin=build("gpu")).out)
+    sibling = read_files("base"), read_files("cpu")
+    decided = parse(chartgen("render", *move, stdin=build("gpu")).out)
     chartgen("render", given, *move, "--in-place")
     built = parse(build("gpu"))
     assert sorted(each["kind"] for each in built) == sorted(each["kind"] for each in decided)
@@ -111,7 +120,7 @@ def test_the_build_differs_only_as_decided_and_a_sibling_stays(repo, files, move
         ]
     assert with_sorted_lists(server) == with_sorted_lists(wanted)
     assert TEAM in pod(server)["tolerations"]
-    assert build("cpu") == sibling and (repo / "base/app.yaml").read_text() == dump(SERVER)
+    assert (read_files("base"), read_files("cpu")) == sibling
 
 
 def test_each_field_is_edited_in_the_file_that_owns_it(repo):

@@ -5,17 +5,18 @@ import json
 import pytest
 
 from chartgen.files.yaml import dump
+from chartgen.helm.driver import Driver
 from chartgen.helm.program import Helm
 from chartgen.tree.paths import canonical, without_nulls
 from tests.chart.shapes import APP
 from tests.support.builders import CHART_YAML, edit, workload, write_chart, write_files
 from tests.support.snapshots import configure, shown
-from tests.support.tools import HELMS, HelmCli, chartgen, read_yaml
+from tests.support.tools import HELMS, ROUNDS, HelmCli, chartgen, read_yaml
 
 AXES = {
     "gpu.placement": ["auto"],
     "gpu.createRuntimeClass": [False],
-    "gpu.projectOpenclIcd": [True],
+    "gpu.projectOpenclIcd": [False],
 }
 WHOLE_CHART_RUNS = 12  # The search, the coverage and the detected platforms use no batch.
 PINNED = CHART_YAML.replace("0.1.0", "0.0.0")
@@ -79,10 +80,20 @@ CHARTS = {
     "rule across keys": ({"values.schema.json": json.dumps(NO_HOST_CDI)}, {}, False),
 }
 
+# The other charts are minimal, which leaves just enough cases for a batch.
+LARGE = ("whole matrix", "refuses a case")
+NEVER_BATCHED = ("settings in a subchart", "rule across keys")
+# The Helms take turns, except where the text of their output is the point. FUZZ runs every pair.
+PAIRS = [
+    (name, version)
+    for index, name in enumerate(CHARTS)
+    for version in HELMS
+    if ROUNDS > 1 or name == "text at the edges" or version == HELMS[index % 2]
+]
+
 
 @pytest.mark.slow
-@pytest.mark.parametrize("version", HELMS)
-@pytest.mark.parametrize("name", CHARTS)
+@pytest.mark.parametrize(("name", "version"), PAIRS)
 def test_every_case_is_what_a_plain_run_gives(tmp_path, monkeypatch, name, version):
     (files, axes, is_quick), helm = CHARTS[name], HelmCli(version)
     key = "global.gpu" if name == "settings in a subchart" else "gpu"
@@ -92,7 +103,8 @@ def test_every_case_is_what_a_plain_run_gives(tmp_path, monkeypatch, name, versi
         for each in (each for each in files if not each.endswith("Chart.yaml")):
             (tmp_path / each).unlink()
     style = ["--style=wrap"] if name == "rule across keys" else []  # Which writes a schema.
-    chartgen("attach", tmp_path, "--profile", "nvidia", "--values-key", key, *style)
+    size = [] if name in LARGE else ["--minimal"]
+    chartgen("attach", tmp_path, "--profile", "nvidia", "--values-key", key, *style, *size)
     if name == "rule across keys":
         edit(
             tmp_path / "values.schema.json",
@@ -105,9 +117,14 @@ def test_every_case_is_what_a_plain_run_gives(tmp_path, monkeypatch, name, versi
         configure(tmp_path, axes={n.replace("gpu", key): v for n, v in (AXES | axes).items()})
     runs, template = [], Helm.template
     monkeypatch.setattr(Helm, "template", lambda *a, **k: runs.append(1) or template(*a, **k))
+    batches, render = [], Driver.render
+    monkeypatch.setattr(Driver, "render", lambda *a, **k: batches.append(1) or render(*a, **k))
     chartgen("snapshot", tmp_path, "--update", "--helm", helm.path, "--jobs", "2")
     cases = json.loads(chartgen("snapshot", tmp_path, "--list", "--format", "json").out)["cases"]
     assert not is_quick or len(runs) - WHOLE_CHART_RUNS < len(cases) / 4
+    assert bool(batches) == (name not in NEVER_BATCHED)
+    if name == "whole matrix" and ROUNDS == 1:
+        cases = cases[::7]  # No axis has seven values, so the sample has each value of each.
     for case in cases:
         flags = [f"--api-versions={each}" for each in case.get("apiVersions", ())]
         flags += ["--namespace", "release-namespace"]

@@ -1,9 +1,12 @@
 """Snapshots of charts, through real Helm."""
 
+import shutil
+
 import pytest
 
 from chartgen.files.yaml import dump
 from tests.chart.shapes import APP, RANDOM
+from tests.commands.snapshot.support import MINIMAL_AXES, minimal_chart
 from tests.support.builders import (
     CHART_YAML,
     affinity,
@@ -28,11 +31,20 @@ stringData: {password: hunter2}
 """
 
 
-def recorded(root, files=None, *flags):
-    chartgen("attach", write_chart(root, files), "--profile", "nvidia", *flags)
-    configure(root, axes=FEW_AXES)
-    chartgen("snapshot", root, "--update")
+def recorded(root, files=None):
+    chartgen("snapshot", minimal_chart(root, files), "--update")
     return root
+
+
+@pytest.fixture(scope="module")
+def plain_original(tmp_path_factory):
+    return recorded(tmp_path_factory.mktemp("plain") / "app")
+
+
+@pytest.fixture
+def plain(plain_original, tmp_path):
+    """A copy of a recorded chart that has one Deployment."""
+    return shutil.copytree(plain_original, tmp_path / "app")
 
 
 def test_snapshots_survive_helm_4_a_version_bump_crlf_and_random_fields(tmp_path):
@@ -53,7 +65,7 @@ def test_snapshots_survive_helm_4_a_version_bump_crlf_and_random_fields(tmp_path
 
 def test_a_field_that_is_random_in_one_case_only_is_found(tmp_path):
     label = '    r: {{ ternary (randAlpha 9) "a" (eq .Values.gpu.access "host") }}\n'
-    chart = recorded(tmp_path)
+    chart = minimal_chart(tmp_path)
     edit(chart / "templates/app.yaml", "  labels:\n", f"  labels:\n{label}")
     chartgen("snapshot", chart, "--update")
     assert "Deployment metadata.labels.r" in report(chart, expect=0)["masked"]
@@ -63,6 +75,15 @@ ZONE = {"matchExpressions": [{"key": "zone", "operator": "Exists"}]}
 OWN = dump(
     workload(affinity=affinity(ZONE), container={"env": [{"name": "NVIDIA_DRIVER_CAPABILITIES"}]})
 )
+
+
+@pytest.fixture(scope="module")
+def wrapped(tmp_path_factory):
+    chart = write_chart(tmp_path_factory.mktemp("wrapped") / "app", {"templates/app.yaml": OWN})
+    chartgen("attach", chart, "--profile", "nvidia", "--style=wrap")
+    configure(chart, axes=FEW_AXES)
+    chartgen("snapshot", chart, "--update")
+    return chart
 
 
 @pytest.mark.slow
@@ -88,41 +109,39 @@ OWN = dump(
         ("(first .names) | fromJson", "(first 1) | fromJson", "problems", "Helm failed"),
     ],
 )
-def test_seeded_faults_in_the_templates_are_caught(tmp_path, old, new, section, words):
-    chart = recorded(tmp_path, {"templates/app.yaml": OWN}, "--style=wrap")
+def test_seeded_faults_in_the_templates_are_caught(wrapped, tmp_path, old, new, section, words):
+    chart = shutil.copytree(wrapped, tmp_path / "app")
     (file,) = (each for each in chart.glob("templates/chartgen/*") if old in each.read_text())
     edit(file, old, new)
-    assert words in str(report(chart)[section])
-    if section == "problems":
-        before = read_files(chart)
-        chartgen("snapshot", chart, "--update", expect=1)
-        assert read_files(chart) == before
+    before = read_files(chart)
+    flags = ["--update"] if section == "problems" else []  # A problem must stop an update.
+    assert words in str(report(chart, *flags)[section])
+    assert read_files(chart) == before
 
 
 def test_an_axis_of_the_charts_own_values_has_its_own_off_cases(tmp_path):
     template = APP.replace("spec:\n", "spec:\n  replicas: {{ .Values.replicas }}\n", 1)
     chart = recorded(tmp_path, {"templates/app.yaml": template})
-    configure(chart, axes={**FEW_AXES, "replicas": [1, 3]})
+    configure(chart, axes={**MINIMAL_AXES, "replicas": [1, 3]})
     change, _ = report(chart, "--update", expect=0)["changes"]
     assert (change["scope"], change["field"], change["after"]) == ("new-cases", "spec.replicas", 3)
     assert change["cases"] == [
         "off/replicas=3",
-        "nvidia/replicas=3",
-        "nvidia/access=host,replicas=3",
+        "nvidia/projectOpenclIcd=false,replicas=3",
+        "nvidia/access=host,projectOpenclIcd=false,replicas=3",
     ]
-    assert "replicas: 3" in shown(chart, "nvidia/replicas=3")
+    assert "replicas: 3" in shown(chart, "nvidia/projectOpenclIcd=false,replicas=3")
     assert "spec.replicas" not in (chart / "snapshots/changes/nvidia.yaml").read_text()
 
 
-def test_a_profile_that_has_not_been_generated_yet_is_pointed_out(tmp_path):
-    chart = recorded(tmp_path / "app")
-    assert chartgen("snapshot", chart).err == ""
+def test_a_profile_that_has_not_been_generated_yet_is_pointed_out(plain, tmp_path):
+    assert chartgen("snapshot", plain).err == ""
     vendors = write_files(tmp_path / "vendors", {"nvidia.yaml": "resourceName: a.com/b"})
-    assert "chart-out-of-date" in chartgen("snapshot", chart, "--vendors-dir", vendors).err
+    assert "chart-out-of-date" in chartgen("snapshot", plain, "--vendors-dir", vendors).err
 
 
 def test_a_chart_that_cannot_run_is_bad_input(tmp_path):
-    chartgen("attach", write_chart(tmp_path))
+    minimal_chart(tmp_path)
     refused("tool-missing", "snapshot", tmp_path, "--helm", "no-such-helm")
     edit(
         tmp_path / "templates/app.yaml", "kind:", '{{ required "give a token" .Values.token }}kind:'
@@ -132,9 +151,7 @@ def test_a_chart_that_cannot_run_is_bad_input(tmp_path):
 
 
 def test_a_change_to_a_default_install_comes_first(tmp_path):
-    chartgen("attach", write_chart(tmp_path), "--profile", "amd")
-    configure(tmp_path, axes=FEW_AXES)
-    chartgen("snapshot", tmp_path, "--update")
+    chartgen("snapshot", minimal_chart(tmp_path, vendor="amd"), "--update")
     edit(tmp_path / "values.yaml", "enabled: false", "enabled: true")
     edit(tmp_path / "values.yaml", "access: auto", "access: host")
     first = report(tmp_path)["changes"][0]
@@ -170,17 +187,16 @@ def test_a_mask_belongs_to_one_object(tmp_path, name):
     text = "---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: %s\ndata:\n  key: %s\n"
     maps = text % (name, "a{{ randAlpha 9 }}") + text % ("steady", "one")
     chart = recorded(tmp_path, {"templates/maps.yaml": maps})
-    chartgen("snapshot", chart)
     edit(chart / "templates/maps.yaml", "key: one", "key: two")
     (change,) = report(chart)["changes"]
     assert (change["objects"], change["after"]) == (["ConfigMap/steady"], "two")
 
 
-def test_crds_count(tmp_path):
+def test_crds_count(plain):
     crd = (
         "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: a}\n"
     )
-    chart = write_files(recorded(tmp_path), {"crds/a.yaml": crd + "spec: {scope: Cluster}\n"})
+    chart = write_files(plain, {"crds/a.yaml": crd + "spec: {scope: Cluster}\n"})
     assert report(chart)["changes"][0]["objects"] == ["CustomResourceDefinition/a"]
     chartgen("snapshot", chart, "--update")
     edit(chart / "crds/a.yaml", "Cluster", "Namespaced")

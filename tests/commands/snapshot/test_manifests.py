@@ -44,6 +44,7 @@ def test_the_store_holds_the_objects_once_and_each_change_once(manifest, tmp_pat
 
 
 def test_a_formatter_does_no_harm(manifest, tmp_path):
+    configure(tmp_path, axes={**FEW_AXES, "gpu.createRuntimeClass": [False, True]})
     chartgen("snapshot", manifest, "--update")
     for path in (tmp_path / "snapshots").rglob("*.yaml"):
         path.write_text(yaml.safe_dump_all(read_yaml(path.read_text()), indent=4, width=40))
@@ -58,8 +59,9 @@ def test_a_formatter_does_no_harm(manifest, tmp_path):
     [(AXES, "verifyRuntimeClass", (True, False)), (platforms(), "later", {})],
 )
 def test_what_a_later_chartgen_ships_fails_until_it_is_recorded(
-    manifest, monkeypatch, table, name, value
+    manifest, tmp_path, monkeypatch, table, name, value
 ):
+    configure(tmp_path, axes={axis: FEW_AXES[axis] for axis in FEW_AXES if "Platform" not in axis})
     chartgen("snapshot", manifest, "--update")
     monkeypatch.setitem(table, name, value)
     chartgen("snapshot", manifest, expect=1)
@@ -155,6 +157,7 @@ def test_a_matrix_in_which_nothing_renders_is_not_recorded(manifest, tmp_path):
 
 
 def test_update_deletes_only_its_own_files(manifest, tmp_path):
+    configure(tmp_path, axes=FEW_AXES)
     chartgen("snapshot", manifest, "--update")
     strangers = {
         "README.md": "x",
@@ -171,6 +174,7 @@ def test_update_deletes_only_its_own_files(manifest, tmp_path):
 
 
 def test_an_interrupted_update_leaves_the_old_set_whole(manifest, tmp_path, monkeypatch):
+    configure(tmp_path, axes=FEW_AXES)
     chartgen("snapshot", manifest, "--update")
     edit(Path(manifest), "name: server", "name: other")
     before = read_files(tmp_path)

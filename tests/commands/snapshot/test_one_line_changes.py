@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.builders import edit, write_chart
 from tests.support.snapshots import FEW_AXES, configure, report
-from tests.support.tools import chartgen
+from tests.support.tools import ROUNDS, chartgen
 
 FILES = {
     "values.yaml": "tag: v1\nreplicas: 1\nunused: 1\nlevel: info  # Or debug.\n",
@@ -77,41 +77,60 @@ platforms: {eks: {runtimeClassName: acme-eks}}
 """,
 }
 APP, OTHERS, PROFILE = "templates/app.yaml", "templates/others.yaml", "vendors/acme.yaml"
-# The file, its old and new text, and the end of the field that is reported.
-SEEN = [
-    ("values.yaml", "tag: v1", "tag: v2", "image"),
-    ("values.yaml", "replicas: 1", "replicas: 2", "replicas"),
-    ("values.yaml", "level: info", "level: debug", "data.level"),
-    ("values.yaml", "gpu:\n", "gpu:\n  acme: {supplementalGroups: [7]}\n", "supplementalGroups[]"),
-    ("values.yaml", "clusterPlatform: auto", "clusterPlatform: eks", "runtimeClassName"),
-    (APP, "team: red", "team: blue", "labels.team"),
-    (APP, ", tier: node", "", "labels.tier"),
-    (APP, "hostPID: false", "hostPID: true", "hostPID"),
-    (APP, "--two]", "--two, --three]", "args[]"),
-    (APP, "value: b}", "value: c}", "env[B].value"),
-    (
-        APP,
-        "{name: A, value: a}, {name: B, value: b}",
-        "{name: B, value: b}, {name: A, value: a}",
-        "(order)",
-    ),
-    (APP, "- name: agent", "- name: agent\n          tty: true", "tty"),
-    (OTHERS, "{name: web}", "{name: web, labels: {a: b}}", "labels"),
-    (OTHERS, "{{ .Values.replicas }}", '"1"', "replicas"),
-    (OTHERS, "{{ .Values.level }}", "warn", "data.level"),
-    ("crds/thing.yaml", "Cluster", "Namespaced", "scope"),
-    (PROFILE, "value: first", "value: second", "env[ACME].value"),
-    (PROFILE, "path: /dev/acme", "path: /", "hostPath.path"),
-    (PROFILE, "mountPath: /acme", "mountPath: /other", "mountPath"),
-    (PROFILE, "libacme.so", "libacme.so.2", "acme.icd"),
-    (PROFILE, "NoSchedule", "NoExecute", "effect"),
-    (PROFILE, "[44]", "[45]", "supplementalGroups[]"),
-    (PROFILE, "acme-handler", "other-handler", "handler"),
-    (PROFILE, "acme-eks", "other-eks", "runtimeClassName"),
-    (PROFILE, "  - {key: acme.example/model}\n", "", "[acme.example/model]"),
-    (PROFILE, "[here]", "[there]", "[acme.example/present]"),
-    (PROFILE, "nodeLabels:\n", "nodeLabels:\n  - {key: acme.example/new}\n", "[acme.example/new]"),
-]
+# The file, its old and new text, and the end of the field that is reported. The edits of one group
+# touch different fields, so one run can check them all.
+SEEN = {
+    "values": [
+        ("values.yaml", "tag: v1", "tag: v2", "image"),
+        ("values.yaml", "replicas: 1", "replicas: 2", "replicas"),
+        ("values.yaml", "level: info", "level: debug", "data.level"),
+        (
+            "values.yaml",
+            "gpu:\n",
+            "gpu:\n  acme: {supplementalGroups: [7]}\n",
+            "supplementalGroups[]",
+        ),
+        ("values.yaml", "clusterPlatform: auto", "clusterPlatform: eks", "runtimeClassName"),
+        (
+            APP,
+            "{name: A, value: a}, {name: B, value: b}",
+            "{name: B, value: b}, {name: A, value: a}",
+            "(order)",
+        ),
+        (PROFILE, "  - {key: acme.example/model}\n", "", "[acme.example/model]"),
+    ],
+    "templates": [
+        (APP, "team: red", "team: blue", "labels.team"),
+        (APP, ", tier: node", "", "labels.tier"),
+        (APP, "hostPID: false", "hostPID: true", "hostPID"),
+        (APP, "--two]", "--two, --three]", "args[]"),
+        (APP, "value: b}", "value: c}", "env[B].value"),
+        (APP, "- name: agent", "- name: agent\n          tty: true", "tty"),
+        (OTHERS, "{name: web}", "{name: web, labels: {a: b}}", "labels"),
+        (OTHERS, "{{ .Values.replicas }}", '"1"', "replicas"),
+        (OTHERS, "{{ .Values.level }}", "warn", "data.level"),
+        ("crds/thing.yaml", "Cluster", "Namespaced", "scope"),
+        (
+            PROFILE,
+            "nodeLabels:\n",
+            "nodeLabels:\n  - {key: acme.example/new}\n",
+            "[acme.example/new]",
+        ),
+    ],
+    "profile": [
+        (PROFILE, "value: first", "value: second", "env[ACME].value"),
+        (PROFILE, "path: /dev/acme", "path: /", "hostPath.path"),
+        (PROFILE, "mountPath: /acme", "mountPath: /other", "mountPath"),
+        (PROFILE, "libacme.so", "libacme.so.2", "acme.icd"),
+        (PROFILE, "NoSchedule", "NoExecute", "effect"),
+        (PROFILE, "[44]", "[45]", "supplementalGroups[]"),
+        (PROFILE, "acme-handler", "other-handler", "handler"),
+        (PROFILE, "acme-eks", "other-eks", "runtimeClassName"),
+        (PROFILE, "[here]", "[there]", "[acme.example/present]"),
+    ],
+}
+if ROUNDS > 1:  # FUZZ also makes each edit alone.
+    SEEN |= {f"{name}-{n}": [each] for name in SEEN for n, each in enumerate(SEEN[name])}
 UNSEEN = [
     ("values.yaml", "unused: 1", "unused: 2"),
     ("values.yaml", "Or debug", "Or warn"),
@@ -139,35 +158,38 @@ def recorded(tmp_path_factory):
     return chart
 
 
-def changed(recorded, folder, file, old, new):
+def changed(recorded, folder, *edits):
+    """Copy the chart and edit it. Each edit starts with a file, its old text and its new text."""
     chart = shutil.copytree(recorded, folder / "app")
-    edit(chart / file, old, new)
-    if file == PROFILE:
+    for file, old, new, *_ in edits:
+        edit(chart / file, old, new)
+    if any(file == PROFILE for file, *_ in edits):
         chartgen("generate", chart)
     return chart
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("file", "old", "new", "field"), SEEN)
-def test_a_change_that_a_case_shows_is_reported_once(recorded, tmp_path, file, old, new, field):
-    changes = report(changed(recorded, tmp_path, file, old, new))["changes"]
-    assert [each["field"].endswith(field) for each in changes] == [True], changes
+@pytest.mark.parametrize("edits", SEEN.values(), ids=SEEN)
+def test_a_change_that_a_case_shows_is_reported_once(recorded, tmp_path, edits):
+    fields = [each["field"] for each in report(changed(recorded, tmp_path, *edits))["changes"]]
+    for *_, end in edits:
+        assert sum(field.endswith(end) for field in fields) == 1, (end, fields)
+    assert len(fields) == len(edits), fields
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("file", "old", "new"), UNSEEN)
-def test_a_change_that_no_case_shows_passes(recorded, tmp_path, file, old, new):
-    assert report(changed(recorded, tmp_path, file, old, new), expect=0)["files"] == []
+def test_a_change_that_no_case_shows_passes(recorded, tmp_path):
+    assert report(changed(recorded, tmp_path, *UNSEEN), expect=0)["files"] == []
 
 
 def test_a_class_that_is_created_also_shows_on_a_platform_that_has_none(recorded, tmp_path):
     chart = changed(
-        recorded, tmp_path, "values.yaml", "gpu:\n", "gpu:\n  createRuntimeClass: true\n"
+        recorded, tmp_path, ("values.yaml", "gpu:\n", "gpu:\n  createRuntimeClass: true\n")
     )
     added, on_eks = report(chart)["changes"]
     assert added["objects"] == ["RuntimeClass/acme"] and on_eks["cases"] == ["detected/eks"]
 
 
 def test_an_edit_to_another_object_changes_one_file(recorded, tmp_path):
-    chart = changed(recorded, tmp_path, "values.yaml", "replicas: 1", "replicas: 2")
+    chart = changed(recorded, tmp_path, ("values.yaml", "replicas: 1", "replicas: 2"))
     assert report(chart)["files"] == [{"path": "objects.yaml", "status": "changed"}]

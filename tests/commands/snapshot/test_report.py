@@ -122,7 +122,8 @@ def test_base_compares_the_stored_snapshots_with_a_revisions(manifest, tmp_path)
     refused("tool-missing", "snapshot", manifest, "--base", "HEAD", env={"PATH": ""})
 
 
-def test_a_change_in_every_valid_case_is_described_in_three_words(manifest):
+def test_a_change_in_every_valid_case_is_described_in_three_words(manifest, tmp_path):
+    configure(tmp_path, axes={**FEW_AXES, "gpu.cdiDevice": ["", "nvidia.com/gpu=all"]})
     chartgen("snapshot", manifest, "--update")
     edit(Path(manifest), "inference:1.2", "inference:2")
     (change,) = report(manifest)["changes"]

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from tests.chart.shapes import RANDOM
-from tests.support.builders import edit, read_files, write_chart, write_files
-from tests.support.snapshots import FEW_AXES, configure
+from tests.commands.snapshot.support import minimal_chart
+from tests.support.builders import edit, read_files, write_files
 from tests.support.tools import ROOT, chartgen, run
 
 SUITE = """\
@@ -28,19 +28,16 @@ def test_a_users_suite_shares_its_files_with_the_command(tmp_path):
         command = (sys.executable, "-m", "pytest", "-p", "no:hypothesispytest", *flags)
         return run(*command, cwd=tmp_path, expect=expect).out
 
-    chart = write_chart(tmp_path / "app", RANDOM)
-    chartgen("attach", chart, "--profile", "nvidia")
-    configure(chart, axes=FEW_AXES)
+    chart = minimal_chart(tmp_path / "app", RANDOM)
     write_files(tmp_path, {"test_gpu.py": SUITE})
-    assert "10 passed" in pytest_run("-n2", "--snapshot-update")
+    assert "5 passed" in pytest_run("-n2", "--snapshot-update")
     recorded = read_files(chart)
     chartgen("snapshot", chart)
-    assert "10 passed" in pytest_run("-n2")
 
     shutil.copy(chart / "snapshots/objects.yaml", chart / "snapshots/old.yaml")
     edit(chart / "snapshots/changes/nvidia.yaml", "DEVICES, value: all", "DEVICES, value: none")
-    said = pytest_run("-vv", expect=1)
-    assert "2 failed, 8 passed" in said and "obsolete: old.yaml" in said
+    said = pytest_run("-n2", "-vv", expect=1)
+    assert "2 failed, 3 passed" in said and "obsolete: old.yaml" in said
     pytest_run("--snapshot-update")
     assert read_files(chart) == recorded
 

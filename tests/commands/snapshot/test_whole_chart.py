@@ -1,6 +1,7 @@
 """Snapshots see the whole chart, and say what they do not see."""
 
 import shlex
+import shutil
 
 import pytest
 
@@ -27,13 +28,19 @@ metadata: {name: demo}
 UNREACHABLE = '{{ if lookup "v1" "Secret" "a" "b" }}\napiVersion: v1\nkind: Secret\n{{ end }}\n'
 
 
-@pytest.fixture
-def attached(tmp_path):
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
     files = {"values.yaml": "storage: {enabled: false}\n", "templates/claim.yaml": CLAIM}
-    chartgen("attach", write_chart(tmp_path, files), "--profile", "nvidia")
-    configure(tmp_path, axes=FEW_AXES)
-    chartgen("snapshot", tmp_path, "--update")
-    return tmp_path
+    chart = write_chart(tmp_path_factory.mktemp("original") / "app", files)
+    chartgen("attach", chart, "--profile", "nvidia")
+    configure(chart, axes=FEW_AXES)
+    chartgen("snapshot", chart, "--update")
+    return chart
+
+
+@pytest.fixture
+def attached(original, tmp_path):
+    return shutil.copytree(original, tmp_path / "app")
 
 
 def test_an_optional_object_is_seen_and_multiplies_nothing(attached):
