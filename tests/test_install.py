@@ -1,6 +1,8 @@
 """Installed outside the checkout, chartgen finds its templates, profiles and tables."""
 
+import os
 import re
+import shlex
 import shutil
 import sys
 import sysconfig
@@ -8,9 +10,36 @@ import sysconfig
 import pytest
 
 from chartgen.cli import COMMANDS
+from tests.support.builders import read_files, write_files
 from tests.support.tools import EXAMPLES, ROOT, run
+from tests.test_docs import BLOCK, check_console_example, shell
 
-GKE = EXAMPLES / "gke-deployment.yaml"
+pytestmark = pytest.mark.slow
+
+ROUTES = ("wheel", "git")
+# The first example of each page that a newcomer starts from.
+FIRST_STEPS = {
+    page.stem: BLOCK.search(page.read_text())[2]
+    for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/start/*.md")))
+}
+# The commands that no first step runs, and the options that read more of the package's files.
+OTHER_STEPS = """\
+$ chartgen render examples/gke-deployment.yaml --replace --vendor amd > amd.yaml
+$ grep -o 'amd.com/gpu: 2' amd.yaml
+amd.com/gpu: 2
+$ chartgen fit amd.yaml --fleet examples/fleets/karpenter.yaml | grep -o gaudi | head -n 1
+gaudi
+$ chartgen vendors | grep -o gaudi | head -n 1
+gaudi
+$ chartgen new app > /dev/null
+$ helm template app --set gpu.enabled=true | grep -o 'nvidia.com/gpu: 1'
+nvidia.com/gpu: 1
+$ chartgen new mine --from examples/app > /dev/null
+$ chartgen generate mine --from examples/app --check > /dev/null
+$ helm create theirs > /dev/null && chartgen attach theirs --minimal > /dev/null
+$ chartgen detach theirs > /dev/null
+$ chartgen helm-plugin plugin > /dev/null
+"""
 
 
 @pytest.fixture(scope="module")
@@ -27,51 +56,54 @@ def repository(tmp_path_factory):
     return root
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_every_command_works(repository, tmp_path, route):
-    source = f"git+{repository.as_uri()}"
-    if route == "wheel":  # By way of an sdist.
-        run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository)
-        (source,) = tmp_path.glob("*.whl")
+@pytest.fixture(scope="module")
+def sites(repository, tmp_path_factory):
+    """The folder into which pip installed chartgen, for each route."""
+    root = tmp_path_factory.mktemp("installed")
+    # `build` makes the wheel by way of an sdist.
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", root, repository)
+    (wheel,) = root.glob("*.whl")
     offline = ("--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check")
-    run(sys.executable, "-m", "pip", "install", *offline, "--target", tmp_path / "site", source)
+    for route, source in {"wheel": wheel, "git": f"git+{repository.as_uri()}"}.items():
+        run(sys.executable, "-m", "pip", "install", *offline, "--target", root / route, source)
+    return {route: root / route for route in ROUTES}
+
+
+def environment(site, folder):
+    """Give the variables with which `chartgen` and `python` can import only the copy in `site`."""
     # -S skips the editable install's .pth file, so the checkout cannot be imported.
-    env = {"PYTHONPATH": f"{tmp_path / 'site'}:{sysconfig.get_path('purelib')}"}
+    python = [sys.executable, "-S"]
+    for name, words in {"python": python, "chartgen": [*python, f"{site}/bin/chartgen"]}.items():
+        write_files(folder, {f"bin/{name}": f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n'})
+        (folder / "bin" / name).chmod(0o755)
+    return {
+        "PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}",
+        "PYTHONPATH": f"{site}{os.pathsep}{sysconfig.get_path('purelib')}",
+    }
 
-    ran = set()
 
-    def installed(*words, **options):
-        ran.add(words[0])
-        return run(
-            sys.executable, "-S", "-m", "chartgen", *words, env=env, cwd=tmp_path, **options
-        ).out
-
-    rendered = installed("render", EXAMPLES / "deployment.yaml", "--vendor", "amd")
-    assert "amd.com/gpu: 1" in rendered
-    installed("new", "app")
-    assert (
-        "nvidia.com/gpu: 1"
-        in run("helm", "template", tmp_path / "app", "--set", "gpu.enabled=true").out
-    )
-    assert "gaudi" in installed(
-        "fit", "--fleet", EXAMPLES / "fleets/karpenter.yaml", stdin=rendered, expect=1
-    )
-    assert "gaudi" in installed("vendors")
-    assert "amd.com/gpu: 2" in installed("render", GKE, "--replace", "--vendor", "amd")
-    assert "[foreign-part]" in installed("lint", GKE, "--platform", "eks", expect=1)
-    installed("new", "mine", "--from", EXAMPLES / "app")
-    installed("generate", "mine", "--from", EXAMPLES / "app", "--check")
-    run("helm", "create", tmp_path / "theirs")
-    assert "amd.com/gpu: 1" in installed("values", "theirs", "--vendor", "amd")
-    installed("attach", "theirs", "--minimal")
-    installed("detach", "theirs")
-    shutil.copy(EXAMPLES / "deployment.yaml", tmp_path)
-    installed("snapshot", "deployment.yaml", "--update")
-    installed("helm-plugin", "plugin")
-    assert ran == set(COMMANDS)
+@pytest.mark.parametrize("route", ROUTES)
+@pytest.mark.parametrize("page", FIRST_STEPS)
+def test_the_first_steps_give_the_output_that_is_shown(sites, tmp_path, page, route):
     shutil.copytree(EXAMPLES, tmp_path / "examples")
-    for example in re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs/reference/python.md").read_text(), re.S
-    ):
-        run(sys.executable, "-S", "-c", example, env=env, cwd=tmp_path)
+    check_console_example(FIRST_STEPS[page], tmp_path, env=environment(sites[route], tmp_path))
+
+
+def test_both_routes_install_the_same_files(sites):
+    def packaged(site):
+        files = read_files(site / "chartgen")
+        return {name: data for name, data in files.items() if "__pycache__" not in name}
+
+    assert "__main__.py" in packaged(sites["wheel"])
+    assert packaged(sites["wheel"]) == packaged(sites["git"])
+
+
+def test_every_other_command_and_the_python_api_work(sites, tmp_path):
+    steps = "".join([*FIRST_STEPS.values(), OTHER_STEPS])
+    assert {*re.findall(r"(?:\$|&&) chartgen (\S+)", steps)} == {*COMMANDS}
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    env = environment(sites["wheel"], tmp_path)
+    check_console_example(OTHER_STEPS, tmp_path, env=env)
+    for language, block in BLOCK.findall((ROOT / "docs/reference/python.md").read_text()):
+        if language == "python":
+            shell(f"python -c {shlex.quote(block)}", tmp_path, env=env)
