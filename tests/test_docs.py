@@ -109,6 +109,7 @@ def test_every_code_is_expected_by_some_test():
     assert codes_missing_from(text) == []
 
 
+@pytest.mark.slow
 def test_the_hooks_and_the_workflow_run(tmp_path):
     chartgen("new", tmp_path / "app", "--profile", "amd", "--minimal")
     config = tmp_path / "app/chartgen.yaml"

@@ -16,6 +16,7 @@ from tests.support.tools import EXAMPLES, ROOT, chartgen, read_yaml
 from tests.test_docs import shell
 
 
+@pytest.mark.slow
 def test_the_actions_steps_annotate_and_summarise(tmp_path):
     write_files(
         tmp_path,
@@ -38,6 +39,7 @@ def test_the_actions_steps_annotate_and_summarise(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_the_action_checks_each_chart_and_its_upgrade(tmp_path):
     old = chart(tmp_path / "charts/old")
     commit(tmp_path)

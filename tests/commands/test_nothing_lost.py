@@ -72,6 +72,7 @@ def test_a_broken_link_is_not_taken_for_removed(folder, name):
     assert "error[" in str(chartgen("lint", f"repo/{name}", expect=2))
 
 
+@pytest.mark.slow
 def test_an_unreadable_folder_is_not_taken_for_an_empty_one(folder):
     write_files(folder, {"repo/a.yaml": APP, "repo/more/b.yaml": dump_all([workload(name="b")])})
     chartgen("new", "chart", "--from", "repo")

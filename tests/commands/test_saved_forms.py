@@ -135,6 +135,7 @@ OVER_THE_LIMIT = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("limit", OVER_THE_LIMIT)
 @pytest.mark.parametrize("kind", ["manifest", "values"])
 def test_limits_stop_at_once_within_a_gibibyte(tmp_path, kind, limit):
@@ -151,6 +152,7 @@ def test_limits_stop_at_once_within_a_gibibyte(tmp_path, kind, limit):
     assert "limit-exceeded" in done.err and words in done.err and done.out == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("limit", OVER_THE_LIMIT)
 def test_the_limits_hold_for_every_command_that_reads_manifests_or_a_chart(tmp_path, limit):
     content, words = OVER_THE_LIMIT[limit]
@@ -166,6 +168,7 @@ def test_the_limits_hold_for_every_command_that_reads_manifests_or_a_chart(tmp_p
     big.unlink()
 
 
+@pytest.mark.slow
 def test_input_that_needs_more_memory_than_there_is_stops_with_a_message(tmp_path):
     def capped():
         resource.setrlimit(resource.RLIMIT_AS, (2**28, 2**28))
@@ -175,6 +178,7 @@ def test_input_that_needs_more_memory_than_there_is_stops_with_a_message(tmp_pat
     assert "[limit-exceeded]" in said and "Traceback" not in said
 
 
+@pytest.mark.slow
 def test_without_the_c_library_the_result_is_the_same():
     text = dump(workload(container={"env": ENV, "args": ["on", "0644", "a\nb\n", "x " * 99, ""]}))
     text += "---\n{apiVersion: v1, kind: Secret, data: &a {url: https://x}, stringData: *a}\n"

@@ -76,6 +76,7 @@ def files_and_words(folder, done):
     return everything_in(folder) + done.out + done.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(ROUNDS))
 @pytest.mark.parametrize(
     "command", ["new out --from in.yaml", "snapshot in.yaml --update --dir out --format json"]
@@ -96,6 +97,7 @@ def test_a_planted_secret_is_in_no_file_or_report(tmp_path, monkeypatch, command
     assert [each for each in HARMLESS if each not in written] == []
 
 
+@pytest.mark.slow
 def test_a_chart_requires_each_credential_and_is_exact_with_them(tmp_path, helm):
     objects = manifests([f"postgres://app:{OLD}@db/app"])
     objects[2]["spec"]["pin"], objects[3]["stringData"]["pin"] = 73829104, "73829104"
@@ -159,6 +161,7 @@ def test_what_is_secret_in_one_case_is_masked_in_all(chart):
     assert "No change" in chartgen("snapshot", "app", "-f", "new.yaml").out
 
 
+@pytest.mark.slow
 def test_no_report_prints_a_password_that_older_snapshots_hold(chart, careless):
     careless("snapshot", "app", "-f", "old.yaml", "--update")
     assert OLD in everything_in(chart / "snapshots")
@@ -176,6 +179,7 @@ def test_no_report_prints_a_password_that_older_snapshots_hold(chart, careless):
     assert "made-up" not in everything_in(chart / "snapshots")
 
 
+@pytest.mark.slow
 def test_pytest_is_given_no_password_that_older_snapshots_hold(chart, careless):
     careless("snapshot", "app", "-f", "old.yaml", "--update")
     extension = Matrix("app", values=["new.yaml"]).extension()
@@ -183,6 +187,7 @@ def test_pytest_is_given_no_password_that_older_snapshots_hold(chart, careless):
     assert "app/(stored text, not shown)@db" in stored and OLD not in stored
 
 
+@pytest.mark.slow
 def test_the_values_of_a_found_case_hold_no_secret(chart):
     chartgen("snapshot", "app", "-f", "old.yaml", "--update")
     file = chart / "snapshots/options.yaml"
@@ -195,6 +200,7 @@ def test_the_values_of_a_found_case_hold_no_secret(chart):
     chartgen("snapshot", "app", "-f", "old.yaml")
 
 
+@pytest.mark.slow
 def test_a_password_that_repeats_its_key_leaves_the_key_alone(chart):
     key = "accesskeysecretvalue"
     write_files(chart, {"values.yaml": dump({key: key})})
@@ -203,6 +209,7 @@ def test_a_password_that_repeats_its_key_leaves_the_key_alone(chart):
     assert f"{key}:" in (chart / "snapshots/options.yaml").read_text()
 
 
+@pytest.mark.slow
 def test_helms_errors_are_reported_without_the_secret(chart):
     call = 'tpl (print "{{ " (quote .Values.login) " 1 }}") .'
     broken = "{{ if .Values.existingSecret }}{{ " + call + " }}{{ end }}"
@@ -215,6 +222,7 @@ def test_helms_errors_are_reported_without_the_secret(chart):
     assert "(masked)" in said and OLD not in said
 
 
+@pytest.mark.slow
 def test_generate_removes_or_names_an_old_copy(tmp_path, careless):
     root, source = tmp_path / "app", dump_all(manifests([f"app/{OLD}@db"]))
     careless("new", root, "--from", "-", stdin=source)

@@ -37,6 +37,7 @@ def manifests():
     return dump_all([app, secret])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command", ["new out --from in.yaml", "snapshot in.yaml --update --dir out"]
 )

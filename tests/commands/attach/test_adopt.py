@@ -80,6 +80,7 @@ def adopted(tmp_path_factory):
     return original, chart, chartgen("attach", chart, *ADOPT, *ALIASES, *profiles)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("helm", HELMS)
 def test_the_charts_gpu_lines_go_and_the_pods_stay_the_same(adopted, helm):
     original, chart, done = adopted
@@ -101,6 +102,7 @@ def test_only_the_entries_that_would_add_something_start_empty(adopted):
     assert "Deployment/ui in templates/ui.yaml was not chosen" in done.out and done.err == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("helm", HELMS)
 def test_the_users_gain_the_settings_and_an_alias_is_the_only_spelling(adopted, helm):
     def outcome(**gpu):
@@ -114,6 +116,7 @@ def test_the_users_gain_the_settings_and_an_alias_is_the_only_spelling(adopted, 
     assert outcome(mine=1) == outcome()
 
 
+@pytest.mark.slow
 def test_snapshots_vary_the_vendor_by_its_alias(adopted, tmp_path):
     chart = shutil.copytree(adopted[1], tmp_path / "app")
     cases = json.loads(chartgen("snapshot", chart, "--list", "--format", "json").out)["cases"]
@@ -162,6 +165,7 @@ def test_an_adopted_chart_regenerates_and_detaches_to_its_bytes(tmp_path, files,
     assert read_files(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_a_plain_flag_is_adopted_by_an_alias(tmp_path):
     limit = (
         "          {{- if .Values.useGpu }}\n          resources: {limits: {nvidia.com/gpu: 1}}\n"
@@ -179,6 +183,7 @@ def test_a_plain_flag_is_adopted_by_an_alias(tmp_path):
     assert read_files(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_without_adopt_the_block_is_noticed(tmp_path):
     write_chart(tmp_path, FILES)
     said = chartgen("attach", tmp_path, "--template", "app.yaml", "--diff").err
@@ -186,6 +191,7 @@ def test_without_adopt_the_block_is_noticed(tmp_path):
     assert "--adopt" in refused("values-key-occupied", "attach", tmp_path, *ADOPT[1:])
 
 
+@pytest.mark.slow
 def test_a_users_file_that_would_change_stops_it_and_a_guess_only_warns(tmp_path):
     text = ONE_VENDOR.replace(
         "if .Values.server.gpu.enabled }}",
@@ -199,6 +205,7 @@ def test_a_users_file_that_would_change_stops_it_and_a_guess_only_warns(tmp_path
     assert "adoption-may-change-pods" in chartgen("attach", chart, *flags).err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "flags"),
     [

@@ -8,6 +8,8 @@ from chartgen.files.yaml import dump
 from tests.support.builders import edit, find, pod, write_chart
 from tests.support.tools import HELMS, HelmCli, chartgen, read_yaml, refused
 
+pytestmark = pytest.mark.slow
+
 LIMIT = """\
           {{- if .Values.gpu.enabled }}
           resources: {limits: {nvidia.com/gpu: {{ .Values.gpu.number | default 1 }}}}

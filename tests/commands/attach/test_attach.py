@@ -78,6 +78,7 @@ def test_a_template_gains_two_lines_and_keeps_the_rest(tmp_path, shape):
     assert len({line.endswith("\r\n") for line in after}) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "values",
     [
@@ -106,6 +107,7 @@ def test_several_workloads_are_listed(tmp_path):
     assert "Deployment/release-name-app-worker" in said and "templates/agent.yaml" in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "name", "suffixes"),
     [
@@ -123,6 +125,7 @@ def test_a_name_is_the_last_resort_and_holds_under_any_release(tmp_path, flags, 
     assert with_gpu(tmp_path, "my-app-2") == [f"my-app-2{each}" for each in suffixes]
 
 
+@pytest.mark.slow
 def test_a_sibling_in_the_same_file_is_spared(tmp_path):
     done = chartgen(
         "attach", write_chart(tmp_path, SEVERAL), "--target", "Deployment/release-name-app"
@@ -131,6 +134,7 @@ def test_a_sibling_in_the_same_file_is_spared(tmp_path):
     assert with_gpu(tmp_path) == ["demo-app"]
 
 
+@pytest.mark.slow
 def test_the_charts_own_gpu_page_stays(tmp_path):
     before = read_files(write_chart(tmp_path, {"GPU.md": "# Ours\n"}))
     chartgen("attach", "--style=wrap", tmp_path)
@@ -142,11 +146,13 @@ def test_the_charts_own_gpu_page_stays(tmp_path):
     assert read_files(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_all_chooses_every_workload(tmp_path):
     chartgen("attach", write_chart(tmp_path, SEVERAL), "--all")
     assert with_gpu(tmp_path) == ["agent-nvidia", "demo-app", "demo-app-worker"]
 
 
+@pytest.mark.slow
 def test_a_pool_is_chosen_by_its_name(tmp_path):
     write_chart(tmp_path, {"templates/app.yaml": dump(CUSTOM_RESOURCES[0][0])})
     assert "RayCluster/x/gpu" in refused("ambiguous-target", "attach", tmp_path, "--target", "*/x")
@@ -155,6 +161,7 @@ def test_a_pool_is_chosen_by_its_name(tmp_path):
     assert spec["headGroupSpec"] == CUSTOM_RESOURCES[0][0]["spec"]["headGroupSpec"]
 
 
+@pytest.mark.slow
 def test_values_files_make_the_chart_render_and_only_their_kinds_are_stored(tmp_path):
     custom = APP.replace("apps/v1", "example.com/v1").replace("Deployment", "Pool")
     chart = write_chart(
@@ -176,6 +183,7 @@ SUBCHART = {
 COUNTS_ITS_CONTEXT = APP.replace("  labels:\n", '  labels:\n    n1: "{{ len . }}"\n', 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "files", "flags"),
     [
@@ -199,6 +207,7 @@ def test_a_refusal_leaves_the_chart_as_it_was(tmp_path, code, files, flags):
     assert read_files(tmp_path) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "remedy"),
     [
@@ -212,6 +221,7 @@ def test_a_failed_proof_gives_the_remedy_for_its_cause(tmp_path, files, remedy):
     assert read_files(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_a_subcharts_workload_does_not_make_it_ambiguous(tmp_path):
     chartgen("attach", write_chart(tmp_path, SUBCHART), "--helm", HelmCli("helm4").path)
     refused("already-attached", "attach", tmp_path)

@@ -22,6 +22,7 @@ def attach(root, files, *flags):
     return chartgen("attach", write_chart(root, files), "--profile", "nvidia", *flags)
 
 
+@pytest.mark.slow
 def test_the_same_workloads_are_chosen_under_any_name(tmp_path):
     attach(tmp_path, TWO, "--all")
     assert "release-name" not in (tmp_path / "chartgen.yaml").read_text()
@@ -36,6 +37,7 @@ def test_the_same_workloads_are_chosen_under_any_name(tmp_path):
             assert holders(tmp_path, values, release=release, helm=helm) == expected
 
 
+@pytest.mark.slow
 def test_nothing_of_the_sample_values_is_stored(tmp_path):
     engine = template(
         "{{ .name }}-engine", containers=["{{ .name }}"], labels="{model: {{ .name }} }"
@@ -51,12 +53,14 @@ def test_nothing_of_the_sample_values_is_stored(tmp_path):
     assert holders(chart, {"models": [{"name": "big"}]}) == ["Deployment/big-engine/big"]
 
 
+@pytest.mark.slow
 def test_a_revision_in_the_name_does_not_reach_the_pattern(tmp_path):
     jobs = template("warm-{{ .Release.Revision }}", "Job") + template("clean", "Job")
     attach(tmp_path, {"templates/app.yaml": jobs}, "--target", "Job/warm-1")
     assert [each["name"] for each in load_config(tmp_path).workloads.values()] == ["warm-*"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("worker", "condition"),
     [
@@ -75,6 +79,7 @@ def test_workloads_of_one_template_are_told_apart_without_their_names(tmp_path, 
     assert [each.split("/")[1] for each in holders(tmp_path, {"replicas": 2})] == ["b"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("values", "usual", "other", "switch"),
     [
@@ -110,6 +115,7 @@ def test_the_alternatives_of_a_chosen_workload_are_wrapped(tmp_path, values, usu
     assert holders(tmp_path, switch) == ["DaemonSet/app/main"]
 
 
+@pytest.mark.slow
 def test_a_namesake_with_a_flag_of_its_own_is_an_alternative(tmp_path):
     files = {
         "values.yaml": "agent: true\nserver: false\n",
@@ -120,12 +126,14 @@ def test_a_namesake_with_a_flag_of_its_own_is_an_alternative(tmp_path):
     assert holders(tmp_path, {"agent": False, "server": True}) == ["Deployment/app/main"]
 
 
+@pytest.mark.slow
 def test_a_name_under_which_the_chart_itself_collides_is_not_held_against_it(tmp_path):
     name = '{{ print .Release.Name "-worker-%s" | trunc 60 }}'
     attach(tmp_path, {"templates/app.yaml": template(name % "a") + template(name % "b")}, "--all")
     assert holders(tmp_path) == ["Deployment/demo-worker-a/main", "Deployment/demo-worker-b/main"]
 
 
+@pytest.mark.slow
 def test_all_wraps_the_templates_that_are_off(tmp_path):
     ranging = f"{{{{- range .Values.jobs }}}}\n{template('{{ . }}', 'Job')}{{{{- end }}}}\n"
     files = {
@@ -145,6 +153,7 @@ def test_a_workload_that_is_off_can_be_chosen(tmp_path):
     assert HelmCli("helm3").outcome(tmp_path, {"gpu": {"enabled": True}}) == "no-workload-on"
 
 
+@pytest.mark.slow
 def test_pools_that_values_name_are_chosen_by_their_list(tmp_path):
     pod = {"template": {"spec": {"containers": [{"name": "ray", "image": "ray:2"}]}}}
     spec = {"headGroupSpec": pod, "workerGroupSpecs": [{"groupName": "GROUP", **pod}]}
@@ -157,6 +166,7 @@ def test_pools_that_values_name_are_chosen_by_their_list(tmp_path):
     assert got["headGroupSpec"] == pod and "nvidia.com/gpu" in str(got["workerGroupSpecs"])
 
 
+@pytest.mark.slow
 def test_what_cannot_be_wrapped_is_named_and_a_job_is_no_alternative_to_a_server(tmp_path):
     service = template("app").replace("apps/v1", "example.com/v1").replace("Deployment", "Scaler")
     files = {
@@ -173,6 +183,7 @@ def test_what_cannot_be_wrapped_is_named_and_a_job_is_no_alternative_to_a_server
     assert "Deployment/db is in the subchart db. `chartgen values CHART --target" in left_out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("containers", "flags", "expected"),
     [
@@ -192,6 +203,7 @@ def test_the_container_is_chosen_and_named(tmp_path, containers, flags, expected
     assert holders(tmp_path) == [f"Deployment/x-web/{name}" for name in expected]
 
 
+@pytest.mark.slow
 def test_a_sidecar_that_values_put_first_does_not_take_the_gpu(tmp_path):
     sidecar = only_if(".Values.logs", "        - {name: logs, image: example.com/logs:1}\n")
     attach(
@@ -201,6 +213,7 @@ def test_a_sidecar_that_values_put_first_does_not_take_the_gpu(tmp_path):
     assert holders(tmp_path, {"logs": True}) == ["Deployment/x/main"]
 
 
+@pytest.mark.slow
 def test_a_container_that_follows_the_name_override_is_warned_of(tmp_path):
     text = template("x", containers=["logs", '{{ include "name" . }}'])
     done = attach(
@@ -215,6 +228,7 @@ def test_an_unknown_container_is_refused(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_kubernetes_version_is_found_that_the_chart_allows(tmp_path):
     done = attach(tmp_path, {"Chart.yaml": CHART_YAML + 'kubeVersion: "<1.30.0-0"\n'}, "--minimal")
     assert "--kube-version 1.29.0" in done.out
@@ -223,6 +237,7 @@ def test_a_kubernetes_version_is_found_that_the_chart_allows(tmp_path):
     refused("chart-does-not-render", "snapshot", tmp_path, "--update", "--kube-version", "1.31.0")
 
 
+@pytest.mark.slow
 def test_the_given_cluster_is_used_and_kept_for_snapshots(tmp_path):
     has = 'and (.Capabilities.APIVersions.Has "a.io/v1") (eq .Capabilities.KubeVersion.Minor "28")'
     write_chart(tmp_path, {"templates/app.yaml": only_if(has, template("x"))})
@@ -239,6 +254,7 @@ def test_the_given_cluster_is_used_and_kept_for_snapshots(tmp_path):
     chartgen("snapshot", tmp_path, *flags)
 
 
+@pytest.mark.slow
 def test_a_wrapped_template_that_no_choice_names_is_pointed_out(tmp_path):
     attach(tmp_path, TWO, "--template", "server.yaml", "--style=wrap")
     config = tmp_path / "chartgen.yaml"

@@ -1,5 +1,7 @@
 """`attach` names what it could not choose, and its proofs see every difference."""
 
+import pytest
+
 from chartgen.commands.attach.adoption import _unmarked
 from chartgen.files.yaml import dump
 from chartgen.helm.program import Sourced
@@ -7,6 +9,7 @@ from tests.support.builders import deployment_template, workload, write_chart
 from tests.support.tools import chartgen
 
 
+@pytest.mark.slow
 def test_the_report_names_unreached_workloads_and_unknown_kinds(tmp_path):
     hidden = f"{{{{ if eq (sha1sum .Release.Name) `0` }}}}\n{deployment_template('b')}{{{{ end }}}}"
     unknown = dump({**workload(name="c"), "apiVersion": "example.com/v1", "kind": "Toy"})

@@ -103,6 +103,7 @@ def test_the_table_has_every_flag():
     assert flags == {*FLAGS, "--strict", "arguments"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
 def test_each_flag_of_render_shows(tmp_path, monkeypatch, mode):
     without = outcome(tmp_path / "without", monkeypatch, mode)
@@ -128,6 +129,7 @@ def test_a_setting_for_a_vendor_that_no_workload_gets_earns_a_warning():
     assert "flag-unused" not in chartgen(*flags, "--vendor", "amd", stdin=PLAIN).err
 
 
+@pytest.mark.slow
 def test_values_warns_of_a_gpu_block_that_the_chart_lacks(tmp_path):
     HelmCli("helm3")("create", tmp_path / "app")
     mine = write_files(tmp_path, {"mine.yaml": "gpu: {count: 2}\n"}) / "mine.yaml"

@@ -34,6 +34,7 @@ def test_messages_reach_the_log_and_the_terminal(tmp_path, template):
     os.close(terminal)
 
 
+@pytest.mark.slow
 def test_a_python_whose_path_has_a_space(tmp_path, template, monkeypatch):
     (tmp_path / "my python").symlink_to(sys.prefix)
     python = tmp_path / "my python" / Path(sys.executable).relative_to(sys.prefix)
@@ -43,6 +44,7 @@ def test_a_python_whose_path_has_a_space(tmp_path, template, monkeypatch):
     assert "note[" in (tmp_path / "plugins/chartgen/last-run.log").read_text()
 
 
+@pytest.mark.slow
 def test_a_separate_folder_spares_the_plugins_of_helm_3(tmp_path, template, monkeypatch):
     monkeypatch.setenv("HELM_DATA_HOME", str(tmp_path / "data"))
     old = "{name: old, version: 1.0.0, command: echo}"

@@ -82,6 +82,7 @@ def test_only_the_lines_that_must_change_do(tmp_path, mark, encoding, newline):
     assert chartgen("render", file, "--in-place", "--vendor=amd").out == ""
 
 
+@pytest.mark.slow
 @given(WORKLOADS, SETTINGS, st.sampled_from(WRITERS), st.booleans(), st.booleans())
 def test_an_edit_reads_back_equal_to_the_printed_result(manifests, gpu, write, as_list, replace):
     if as_list:

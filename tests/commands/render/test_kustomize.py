@@ -48,6 +48,7 @@ def resource_list(items, function_config):
     return {**head, "items": items, "functionConfig": function_config}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["add", "replace", "remove"])
 def test_patches_and_the_function_give_what_render_prints(tmp_path, mode):
     text, spec = dump_all(OBJECTS), SETTINGS
@@ -114,6 +115,7 @@ def test_an_overlay_renames_what_the_function_added(tmp_path):
     assert volume["configMap"]["name"] == find(objects, "ConfigMap")["metadata"]["name"]
 
 
+@pytest.mark.slow
 def test_an_error_fails_the_build_and_can_be_read(tmp_path):
     files = {"a.yaml": dump(workload()), "g.yaml": dump(config(cuont=2))}
     done = build(tmp_path, "{resources: [a.yaml], transformers: [g.yaml]}", files, expect=1)

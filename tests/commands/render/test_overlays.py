@@ -105,6 +105,7 @@ COMBINATIONS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("files", "move", "given"), COMBINATIONS)
 def test_the_build_differs_only_as_decided_and_a_sibling_stays(repo, files, move, given):
     write_files(repo, BASE | SIBLING | files)
@@ -142,6 +143,7 @@ def test_a_json_patch_is_edited_where_it_names_the_resource(repo):
     assert "amd.com~1gpu" in text and "nvidia" not in text
 
 
+@pytest.mark.slow
 def test_a_mirror_and_its_version_stay(repo):
     mirror = {"name": VLLM, "newName": "mirror.example.com/vllm-openai", "newTag": "v0.21.0"}
     write_files(repo, BASE | overlay(images=[mirror]))
@@ -152,6 +154,7 @@ def test_a_mirror_and_its_version_stay(repo):
     assert main_container(parse(build("gpu"))[0])["image"] == f"{mirror['newName']}:v0.21.0"
 
 
+@pytest.mark.slow
 def test_adding_and_removing_again_leaves_the_files_as_they_were(repo):
     write_files(
         repo, BASE | SIBLING | {"gpu/kustomization.yaml": "resources: [../base]\nnamePrefix: a-\n"}
@@ -177,6 +180,7 @@ def test_each_overlay_gets_the_runtime_class_that_it_names(repo):
     assert all(find(parse(build(name)), "RuntimeClass", "nvidia") for name in "ab")
 
 
+@pytest.mark.slow
 def test_a_patch_for_other_labels_is_left_alone(repo):
     other = {"target": {"kind": "Deployment", "labelSelector": "tier=other"}, "path": "other.yaml"}
     write_files(repo, BASE | overlay([{"path": "patch.yaml"}, other]) | {"gpu/other.yaml": PATCH})
@@ -184,6 +188,7 @@ def test_a_patch_for_other_labels_is_left_alone(repo):
     assert (repo / "gpu/other.yaml").read_text() == PATCH and GPU not in build("gpu")
 
 
+@pytest.mark.slow
 def test_a_base_that_flux_applies_by_itself_is_shared(repo):
     applier = {
         "apiVersion": "kustomize.toolkit.fluxcd.io/v1",
@@ -196,6 +201,7 @@ def test_a_base_that_flux_applies_by_itself_is_shared(repo):
     assert (repo / "base/app.yaml").read_text() == dump(SERVER)
 
 
+@pytest.mark.slow
 def test_what_the_build_would_undo_is_named_and_nothing_is_written(repo):
     replacement = {
         "source": {"kind": "ConfigMap", "fieldPath": "data.image"},
@@ -218,6 +224,7 @@ def test_a_patch_is_never_edited_as_a_workload_and_a_base_earns_a_warning(repo):
     assert "[part-of-a-kustomization]" in chartgen("render", "app.yaml", "--in-place").err
 
 
+@pytest.mark.slow
 def test_an_overlay_on_top_is_named_and_must_still_build(repo):
     more = [
         {
@@ -242,6 +249,7 @@ def test_one_that_does_not_build_is_left_out_unless_it_is_named(repo):
     assert "gone.yaml" in refused("not-built", "render", "broken", "--replace")
 
 
+@pytest.mark.slow
 def test_outside_git_a_base_is_still_found(tmp_path):
     write_files(tmp_path, BASE | overlay())
     chartgen(
@@ -250,6 +258,7 @@ def test_outside_git_a_base_is_still_found(tmp_path):
     assert AMD in build(tmp_path / "gpu")
 
 
+@pytest.mark.slow
 def test_the_printed_result_and_the_library_have_the_built_objects(repo):
     write_files(repo, BASE | OVERLAYS["renamed"])
     printed = chartgen("render", "gpu", "--replace", "--vendor", "amd").out

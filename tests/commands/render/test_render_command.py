@@ -67,6 +67,7 @@ def test_the_library_takes_a_path_and_a_whole_float():
         library.render(DEPLOYMENT, {"gpu": {"count": float("nan")}})
 
 
+@pytest.mark.slow
 def test_the_library_in_a_process_pool():
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         assert pool.submit(library.render, DEPLOYMENT).result() == library.render(DEPLOYMENT)
@@ -260,6 +261,7 @@ def test_the_api_does_what_the_command_does_and_changes_no_argument(capsys):
     assert (raised.value.code, raised.value.diagnostic.place.key) == ("invalid-values", "gpu.cuont")
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_is_no_error(tmp_path):
     write_files(tmp_path, {"many.yaml": dump_all(workload(name=f"a{n}") for n in range(500))})
     command = [*CHARTGEN, "render", tmp_path / "many.yaml", "--target", "*", "--vendor", "amd"]
@@ -278,6 +280,7 @@ def test_a_failing_or_missing_kubectl_is_reported_in_its_own_words(tmp_path):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("env", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
 def test_colour_needs_a_terminal_and_no_no_color(env, coloured):
     command = [*CHARTGEN, "render", DEPLOYMENT]
@@ -291,6 +294,7 @@ def test_colour_needs_a_terminal_and_no_no_color(env, coloured):
     os.close(terminal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "expected"),
     [

@@ -19,6 +19,8 @@ from tests.support.builders import (
 from tests.support.snapshots import FEW_AXES, commit, configure, git, report, shown
 from tests.support.tools import HelmCli, chartgen, refused
 
+pytestmark = pytest.mark.slow
+
 VERSIONED = """\
 apiVersion: v1
 kind: Secret
@@ -86,7 +88,6 @@ def wrapped(tmp_path_factory):
     return chart
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "section", "words"),
     [

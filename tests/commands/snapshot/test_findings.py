@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.commands.lint.small_charts import CONFIG, DEPLOYMENT, behind, chart
 from tests.support.builders import edit, read_files, write_files
 from tests.support.snapshots import commit, report
@@ -28,6 +30,7 @@ def stored_text(root):
     return "".join(path.read_text() for path in root.glob("snapshots/**/*.yaml"))
 
 
+@pytest.mark.slow
 def test_a_case_that_an_edit_breaks_is_kept_until_the_chart_is_mended(tmp_path):
     root = recorded(tmp_path, {"more": False}, config=CONFIG + behind("more", "  more: a\n"))
     before = read_files(root / "snapshots")
@@ -41,6 +44,7 @@ def test_a_case_that_an_edit_breaks_is_kept_until_the_chart_is_mended(tmp_path):
     assert read_files(root / "snapshots") == before
 
 
+@pytest.mark.slow
 def test_a_finding_that_a_change_brings_fails_the_check_and_shows_in_a_review(tmp_path):
     root = recorded(tmp_path, {"more": False}, config=CONFIG + behind("more", "  more: a\n"))
     commit(root)

@@ -43,6 +43,7 @@ def test_the_store_holds_the_objects_once_and_each_change_once(manifest, tmp_pat
     )
 
 
+@pytest.mark.slow
 def test_a_formatter_does_no_harm(manifest, tmp_path):
     configure(tmp_path, axes={**FEW_AXES, "gpu.createRuntimeClass": [False, True]})
     chartgen("snapshot", manifest, "--update")
@@ -54,6 +55,7 @@ def test_a_formatter_does_no_harm(manifest, tmp_path):
     assert read_files(tmp_path) == formatted
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("table", "name", "value"),
     [(AXES, "verifyRuntimeClass", (True, False)), (platforms(), "later", {})],

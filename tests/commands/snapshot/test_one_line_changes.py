@@ -8,6 +8,8 @@ from tests.support.builders import edit, write_chart
 from tests.support.snapshots import FEW_AXES, configure, report
 from tests.support.tools import ROUNDS, chartgen
 
+pytestmark = pytest.mark.slow
+
 FILES = {
     "values.yaml": "tag: v1\nreplicas: 1\nunused: 1\nlevel: info  # Or debug.\n",
     "templates/app.yaml": """\
@@ -168,7 +170,6 @@ def changed(recorded, folder, *edits):
     return chart
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("edits", SEEN.values(), ids=SEEN)
 def test_a_change_that_a_case_shows_is_reported_once(recorded, tmp_path, edits):
     fields = [each["field"] for each in report(changed(recorded, tmp_path, *edits))["changes"]]
@@ -177,7 +178,6 @@ def test_a_change_that_a_case_shows_is_reported_once(recorded, tmp_path, edits):
     assert len(fields) == len(edits), fields
 
 
-@pytest.mark.slow
 def test_a_change_that_no_case_shows_passes(recorded, tmp_path):
     assert report(changed(recorded, tmp_path, *UNSEEN), expect=0)["files"] == []
 

@@ -13,6 +13,7 @@ from tests.support.snapshots import FEW_AXES, configure, git, report
 from tests.support.tools import EXAMPLES, ROOT, chartgen, refused
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("example", "old", "new", "description"),
     [

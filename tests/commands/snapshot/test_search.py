@@ -85,6 +85,7 @@ REACHED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", REACHED)
 def test_a_branch_is_reached_and_its_lines_are_recorded(tmp_path, name):
     text, files = REACHED[name]
@@ -102,6 +103,7 @@ def test_cases_that_do_not_interfere_are_merged_and_named(tmp_path):
     assert cases_of(chart) == ["as-shipped/default", "options/f0,f1,+4"]
 
 
+@pytest.mark.slow
 def test_a_search_is_repeatable_and_a_small_edit_keeps_the_cases(tmp_path):
     text = when("if .Values.b") + '{{ if eq .Values.mode "ha" }}{{ else if .Values.name }}{{ end }}'
     one, other = (chart_with(tmp_path / name, text, OFF) for name in "ab")
@@ -121,6 +123,7 @@ def test_a_search_is_repeatable_and_a_small_edit_keeps_the_cases(tmp_path):
     assert cases_of(one) == [*before, "options/a.enabled"]
 
 
+@pytest.mark.slow
 def test_the_charts_own_refusal_is_recorded(tmp_path):
     chart = chart_with(tmp_path, '{{ if .Values.b }}{{ "no" | fail }}{{ end }}', OFF)
     done = report(chart, "--update", expect=0)
@@ -128,6 +131,7 @@ def test_the_charts_own_refusal_is_recorded(tmp_path):
     assert shown(chart, "options/b") == "error: chart-refused\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "kind", "line"),
     [
@@ -175,6 +179,7 @@ a:
     assert commented_examples(text.replace("  # - z\n", ""))["a", "port"] == 80
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("read", "fixed"),
     [

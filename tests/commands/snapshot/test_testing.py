@@ -42,6 +42,7 @@ def test_a_users_suite_shares_its_files_with_the_command(tmp_path):
     assert read_files(chart) == recorded
 
 
+@pytest.mark.slow
 def test_snapshots_of_the_first_format_are_migrated(tmp_path):
     chart = shutil.copytree(ROOT / "tests/release/v1/chart", tmp_path / "app")
     write_files(tmp_path, {"test_gpu.py": SUITE})

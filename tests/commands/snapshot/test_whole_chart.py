@@ -43,6 +43,7 @@ def attached(original, tmp_path):
     return shutil.copytree(original, tmp_path / "app")
 
 
+@pytest.mark.slow
 def test_an_optional_object_is_seen_and_multiplies_nothing(attached):
     assert [c for c in cases_of(attached) if "storage" in c] == ["options/storage.enabled"]
     edit(attached / "templates/claim.yaml", "VolumeClaim", "VolumeClam")
@@ -51,6 +52,7 @@ def test_an_optional_object_is_seen_and_multiplies_nothing(attached):
     assert changes[0]["description"] == "options/storage.enabled, with storage.enabled=true"
 
 
+@pytest.mark.slow
 def test_the_recognition_of_a_platform_is_seen(attached):
     edit(attached / "values.yaml", "clusterPlatform: auto", 'clusterPlatform: ""')
     assert "detected/eks" in [
@@ -58,6 +60,7 @@ def test_the_recognition_of_a_platform_is_seen(attached):
     ]
 
 
+@pytest.mark.slow
 def test_pytest_gets_the_same_cases(attached):
     matrix = Matrix(attached)
     assert [each.id for each in matrix.cases] == cases_of(attached)
@@ -66,6 +69,7 @@ def test_pytest_gets_the_same_cases(attached):
     )
 
 
+@pytest.mark.slow
 def test_the_measured_copy_renders_the_same_objects(tmp_path, helm):
     helm("create", tmp_path / "app")
     text = """\
@@ -90,6 +94,7 @@ data:
         assert suite.source.render_measured(case.trial) == suite.source.render_trial(case.trial)
 
 
+@pytest.mark.slow
 def test_show_values_gives_a_command_that_renders_the_case(tmp_path):
     api = 'if .Capabilities.APIVersions.Has "example.com/v1"'
     chart = chart_with(tmp_path, when("if .Values.b", api), OFF)
@@ -104,6 +109,7 @@ def test_show_values_gives_a_command_that_renders_the_case(tmp_path):
     refused("unknown-case", "snapshot", chart, "--show-values", "options/none")
 
 
+@pytest.mark.slow
 def test_every_report_says_what_it_does_not_cover(tmp_path):
     chart = chart_with(tmp_path, when("if .Values.b"), OFF, **{"templates/old.yaml": UNREACHABLE})
     chartgen("snapshot", chart, "--update")
@@ -117,6 +123,7 @@ def test_every_report_says_what_it_does_not_cover(tmp_path):
     assert (missed["file"], missed["line"]) == ("templates/old.yaml", 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("as_map", [False, True])
 def test_files_and_written_cases_without_a_search(tmp_path, as_map):
     mine = {"files": ["more.yaml"], "values": {"name": "x"}}
@@ -134,6 +141,7 @@ def test_files_and_written_cases_without_a_search(tmp_path, as_map):
     assert "hit:" in shown(chart, "files/mine")
 
 
+@pytest.mark.slow
 def test_the_settings_of_snapshots_survive_attach_and_detach(tmp_path):
     config = BARE + "snapshot:\n  # Ours.\n  cases: [{name: two, values: {replicas: 2}}]\n"
     chart = write_chart(tmp_path, {"chartgen.yaml": config})
@@ -144,6 +152,7 @@ def test_the_settings_of_snapshots_survive_attach_and_detach(tmp_path):
     assert (chart / "chartgen.yaml").read_text() == config
 
 
+@pytest.mark.slow
 def test_one_edit_is_reported_once_whatever_the_options_put_there(tmp_path):
     modes = '{{ if eq .Values.mode "a" }}{{ else if eq .Values.mode "b" }}{{ end }}'
     chart = chart_with(tmp_path, f"  mode: x-{{{{ .Values.mode }}}}\n{modes}", OFF)
@@ -194,6 +203,7 @@ def test_a_hook_has_no_immutable_field(tmp_path):
     assert report(chart)["changes"][0]["attention"] == ["in a default install"]
 
 
+@pytest.mark.slow
 def test_a_report_names_the_other_helm_where_they_differ(tmp_path):
     chart = chart_with(tmp_path, "  helm: {{ .Capabilities.HelmVersion.Version }}\n")
     chartgen("snapshot", chart, "--update", "--helm", HelmCli("helm3").path)
@@ -201,6 +211,7 @@ def test_a_report_names_the_other_helm_where_they_differ(tmp_path):
     assert "Helm 3 recorded these snapshots, and this is Helm 4" in said
 
 
+@pytest.mark.slow
 def test_a_folder_of_charts_goes_on_after_one_that_does_not_render(tmp_path):
     chart_with(tmp_path / "bad", '{{ required "give a token" .Values.token }}')
     write_chart(tmp_path / "good", {"templates/app.yaml": MAP})
@@ -209,6 +220,7 @@ def test_a_folder_of_charts_goes_on_after_one_that_does_not_render(tmp_path):
     assert "passed over 1" in chartgen("snapshot", tmp_path).err
 
 
+@pytest.mark.slow
 def test_a_damaged_file_of_cases_is_a_finding(tmp_path):
     chart = chart_with(tmp_path, when("if .Values.b"), OFF)
     chartgen("snapshot", chart, "--update")

@@ -89,6 +89,7 @@ def test_a_new_vendor_changes_the_switch_and_nothing_else(repo):
     assert spec == flux(values={"gpu": {"type": "amd"}})["spec"]
 
 
+@pytest.mark.slow
 def test_the_switch_goes_off_for_a_vendor_that_it_lacks(repo):
     write_release(repo, flux(values={"gpu": {"enabled": True, "number": 2}}), SWITCH)
     spec, _ = edited(repo, "--replace", "--vendor", "intel")
@@ -98,6 +99,7 @@ def test_the_switch_goes_off_for_a_vendor_that_it_lacks(repo):
     assert GPU not in str(pod(job))
 
 
+@pytest.mark.slow
 def test_a_default_is_undone_in_a_form_that_kubectl_apply_keeps(repo):
     write_release(repo, argo(), {"resources": {"limits": {GPU: 1}}})
     helm = edited(repo, "--replace", "--vendor", "amd")[0]["sources"][0]["helm"]
@@ -136,6 +138,7 @@ def test_a_glob_is_expanded_and_an_entry_of_its_own_wins(repo):
     assert [each["key"] for each in helm["valuesObject"]["tolerations"]] == ["team", AMD]
 
 
+@pytest.mark.slow
 def test_nothing_is_written_where_argo_cd_would_not_read_it(repo):
     write_release(repo, argo(plugin={"name": "a"}))
     assert "by `plugin`" in refused("invalid-release", "values", "apps/app.yaml", "--in-place")

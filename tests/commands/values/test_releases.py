@@ -121,6 +121,7 @@ def test_a_helm_release_gains_changes_and_loses_its_gpu(flux):
     assert flux.read_text() == original
 
 
+@pytest.mark.slow
 def test_a_field_that_the_users_own_patch_sets_is_patched_after_it(flux):
     patch = "- {op: add, path: /spec/template/spec/tolerations, value: [{key: mine}]}"
     renderers = (
@@ -185,6 +186,7 @@ def test_values_from_are_read_and_what_is_encrypted_is_named(flux, repo):
     assert values["pod"]["nodeSelector"] == {f"{GPU}.present": None}
 
 
+@pytest.mark.slow
 def test_a_claim_needs_a_file_for_its_template_or_a_name(flux, repo):
     before, flags = (
         read_files(repo),
@@ -228,6 +230,7 @@ def as_argo_installs(repo):
     return HelmCli("helm3").objects(without_schema(repo), values, *flags, release="app")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", APPLICATIONS)
 def test_an_application_in_each_form(repo, form):
     write_files(repo, {**chart_in("chart"), "app.yaml": APPLICATIONS[form], "mine.yaml": VALUES})
@@ -256,6 +259,7 @@ def test_a_parameter_that_holds_the_gpu_goes(repo):
     assert "nvidia" not in (repo / "app.yaml").read_text()
 
 
+@pytest.mark.slow
 def test_a_chart_has_its_last_values_file_edited(repo):
     write_files(repo, {**chart_in("chart"), "mine.yaml": VALUES.replace("\n", "\r\n")})
     before = read_files(repo)
@@ -312,6 +316,7 @@ def published(servers, form):
     }[form]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["oci", "oci-repository", "repository", "argo"])
 def test_a_chart_is_fetched_only_on_request_and_then_kept(repo, servers, helm, form):
     write_files(repo, dict(zip(("app.yaml", "source.yaml"), published(servers, form), strict=True)))
@@ -327,6 +332,7 @@ def test_a_chart_is_fetched_only_on_request_and_then_kept(repo, servers, helm, f
     assert (again.out, "Fetching" in again.err) == (first.out, False)
 
 
+@pytest.mark.slow
 def test_a_published_chart_is_named_on_the_command_line(repo, servers):
     write_files(repo, {"mine.yaml": VALUES})
     flags = ("-f", "mine.yaml", "--vendor", "amd")
@@ -367,6 +373,7 @@ def test_a_local_charts_dependency_is_fetched(repo, servers):
     assert not (repo / "chart/charts").exists()
 
 
+@pytest.mark.slow
 def test_what_is_missing_or_misshapen_is_named(flux, repo):
     assert "no release" in refused("choose-a-release", "values", "apps.yaml")
     flux.write_text(helm_release() + "---\n" + helm_release().replace("name: app", "name: other"))
@@ -390,6 +397,7 @@ def test_a_charts_default_gpu_is_nulled(repo):
     assert values["controllers"]["main"]["resources"]["limits"] == {GPU: None, "amd.com/gpu": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("other", "is_served"),
     [
@@ -438,6 +446,7 @@ def test_a_comments_example_is_not_tried_beside_the_users_own_entry(repo):
     assert values["controllers"] == {"a": {"resources": {"limits": {"amd.com/gpu": 1}}}}
 
 
+@pytest.mark.slow
 def test_objects_that_come_in_any_order_are_not_mistaken_for_each_other(flux, repo):
     loop = "range $name := keys .Values.controllers }}{{ with get $.Values.controllers $name"
     template = CHART["templates/app.yaml"].replace(

@@ -74,6 +74,7 @@ def comparable(objects):
     )
 
 
+@pytest.mark.slow
 def test_the_keys_that_only_the_templates_name(tmp_path, helm):
     spec = (
         block("tolerations", ".Values.tolerations", 6)
@@ -89,6 +90,7 @@ def test_the_keys_that_only_the_templates_name(tmp_path, helm):
     assert read_files(root) == before
 
 
+@pytest.mark.slow
 def test_the_key_that_reaches_only_the_chosen_workload_is_taken(tmp_path):
     def part(name):
         spec = block(
@@ -102,6 +104,7 @@ def test_the_key_that_reaches_only_the_chosen_workload_is_taken(tmp_path):
     assert "Deployment/web, Deployment/worker" in refused("ambiguous-target", "values", root)
 
 
+@pytest.mark.slow
 def test_a_key_that_reaches_another_workload_too_is_not_used(tmp_path):
     root = chart(tmp_path, template(name="a") + template(name="b"))
     done = chartgen("values", root, "--target", "*/a", *EKS, expect=1)
@@ -110,6 +113,7 @@ def test_a_key_that_reaches_another_workload_too_is_not_used(tmp_path):
     assert "resources also changes" in done.err
 
 
+@pytest.mark.slow
 def test_a_keys_side_effect_is_named(tmp_path):
     container = block("resources", ".Values.resources", 10)
     container += "          args: [{{ if .Values.resources }}--limited{{ end }}]\n"
@@ -145,6 +149,7 @@ def test_what_a_key_switches_off_is_repeated(tmp_path):
     assert done.out.count("so that is repeated here") == 2
 
 
+@pytest.mark.slow
 def test_a_release_that_was_not_named_is_not_written_into_the_values(tmp_path):
     flags = ("--vendor", "amd", "--model", "mi300x")
     plain = chart(tmp_path / "a", displacing("toYaml .Values.affinity"))
@@ -154,6 +159,7 @@ def test_a_release_that_was_not_named_is_not_written_into_the_values(tmp_path):
     assert "'instance': 'mine'" in str(HELM.objects(with_tpl, values, release="mine"))
 
 
+@pytest.mark.slow
 def test_a_list_item_that_a_library_chart_reads_under_an_alias(tmp_path, helm):
     env = "          env:\n{{- range $k, $v := $model.env }}\n"
     env += "            - {name: {{ $k }}, value: {{ quote $v }} }\n{{- end }}\n"
@@ -177,6 +183,7 @@ def test_a_list_item_that_a_library_chart_reads_under_an_alias(tmp_path, helm):
     assert second["env"] == {"NVIDIA_DRIVER_CAPABILITIES": "all"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "files",
     [
@@ -220,6 +227,7 @@ EVERYTHING = template(
 DEFAULTS = "image: {repository: app, tag: '1'}\ntolerations: |\n  - key: {{ .Chart.Name }}\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "gpu",
     [
@@ -246,6 +254,7 @@ def test_a_mount_is_not_given_without_its_volume(tmp_path):
     assert done.err.count("warning[no-key]") == 2
 
 
+@pytest.mark.slow
 def test_a_class_without_a_key_fails_only_where_it_is_needed(tmp_path, monkeypatch):
     root = chart(tmp_path)
     assert "warning[no-key]" in chartgen("values", root, "--platform", "gpu-operator").err
@@ -260,6 +269,7 @@ def test_a_class_without_a_key_fails_only_where_it_is_needed(tmp_path, monkeypat
     assert "nvidia.com/gpu:" not in patches
 
 
+@pytest.mark.slow
 def test_a_daemonset_is_never_narrowed_or_stranded_in_silence(tmp_path):
     root = chart(tmp_path, template(kind="DaemonSet"))
     refused("daemonset-cannot-split", "values", root)
@@ -268,6 +278,7 @@ def test_a_daemonset_is_never_narrowed_or_stranded_in_silence(tmp_path):
     assert "[daemonset-on-every-node]" in checked(root, {**gpu, "placement": "any"})[1].err
 
 
+@pytest.mark.slow
 def test_no_secret_of_the_users_is_repeated(tmp_path):
     own = (
         write_files(tmp_path, {"own.yaml": "extraEnv: [{name: A, value: hunter2}]\n"}) / "own.yaml"
@@ -305,6 +316,7 @@ def test_the_charts_own_switch_is_named(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_chart_that_asks_for_another_vendors_device_loses_it(tmp_path):
     root = chart(tmp_path, values="resources: {limits: {nvidia.com/gpu: 1}}\n")
     assert "nvidia.com/gpu: null" in chartgen("values", root, "--vendor", "amd").out
@@ -340,6 +352,7 @@ def test_an_archive_with_an_archive_inside_and_a_schema_that_names_a_host(tmp_pa
     assert parse(done.out)[0]["sub"]["resources"] == {"limits": {"amd.com/gpu": 1}}
 
 
+@pytest.mark.slow
 def test_a_bad_archive_is_refused_and_nothing_is_written(tmp_path):
     files = {"app/Chart.yaml": CHART_YAML.encode()}
     outside = archive(tmp_path / "a.tgz", {**files, f"app/../..{tmp_path}/escaped": b"a"})
