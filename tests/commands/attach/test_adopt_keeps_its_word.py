@@ -75,10 +75,9 @@ def test_a_list_of_the_charts_own_keeps_its_pod(tmp_path):
     chart = chart_with(tmp_path, block, template(PATHS, kind="DaemonSet"))
     users = [{**ON, "paths": ["dri"]}, {**ON, "vendor": "", "paths": ["accel"]}]
     before = [pod_of(chart, "DaemonSet", **gpu) for gpu in users]
-    profiles = ["--profile", "amd", "--profile", "custom"]
-    said = chartgen("attach", chart, "--adopt", *profiles, "--diff").err
+    said = chartgen("attach", chart, "--adopt", "--diff").err
     assert "adoption-may-change-pods" in said and 'gpu.vendor=""' in said
-    chartgen("attach", chart, "--adopt", *profiles, "--alias", "gpu.vendor:=vendor:custom")
+    chartgen("attach", chart, "--adopt", "--alias", "gpu.vendor:=vendor:custom")
     assert [pod_of(chart, "DaemonSet", **gpu) for gpu in users] == before
 
 

@@ -124,7 +124,7 @@ def test_base_compares_the_stored_snapshots_with_a_revisions(manifest, tmp_path)
 
 
 def test_a_change_in_every_valid_case_is_described_in_three_words(manifest, tmp_path):
-    configure(tmp_path, axes={**FEW_AXES, "gpu.cdiDevice": ["", "nvidia.com/gpu=all"]})
+    configure(tmp_path, axes={**FEW_AXES, "gpu.count": [None, 1]})  # Host access takes no count.
     chartgen("snapshot", manifest, "--update")
     edit(Path(manifest), "inference:1.2", "inference:2")
     (change,) = report(manifest)["changes"]
