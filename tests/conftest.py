@@ -1,6 +1,7 @@
 import gc
 import math
 import os
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -26,9 +27,19 @@ settings.register_profile(
 settings.load_profile("chartgen")
 
 
+def pytest_configure(config):
+    meaning = "mostly_slow: a long table, in which all but every fifth case are marked `slow`"
+    config.addinivalue_line("markers", meaning)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    cases_seen = Counter()
     for item in items:
+        if item.get_closest_marker("mostly_slow"):
+            if cases_seen[item.function] % 5:
+                item.add_marker(pytest.mark.slow)
+            cases_seen[item.function] += 1
         if "control_plane" in item.fixturenames:
             item.add_marker(pytest.mark.cluster)
 

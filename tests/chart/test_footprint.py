@@ -45,6 +45,7 @@ def generated_text(chart):
     return "".join(path.read_text() for path in (chart / "templates/chartgen").iterdir())
 
 
+@pytest.mark.slow
 def test_attach_to_a_new_helm_chart_is_a_small_diff(tmp_path):
     HelmCli("helm3")("create", tmp_path / "app")
     added = lines_added(tmp_path / "app")
@@ -58,6 +59,7 @@ def test_attach_to_a_new_helm_chart_is_a_small_diff(tmp_path):
     assert not is_marked("values.yaml") and not is_marked("chartgen.yaml")
 
 
+@pytest.mark.slow
 def test_a_minimal_chart_leaves_out_claims_classes_platforms_and_the_icd_file(tmp_path):
     full = lines_added(write_chart(tmp_path / "full", DAEMONSET))
     minimal = lines_added(write_chart(tmp_path / "minimal", DAEMONSET), "--minimal")
@@ -67,6 +69,7 @@ def test_a_minimal_chart_leaves_out_claims_classes_platforms_and_the_icd_file(tm
     assert sum(minimal.values()) < sum(full.values())
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("flags", [[], ["--no-schema"], ["--profile=neuron", "--profile=tpu"]])
 def test_no_generated_line_is_over_200_characters(tmp_path, flags):
     chartgen("attach", "--style=wrap", write_chart(tmp_path, DAEMONSET), *flags)
@@ -74,6 +77,7 @@ def test_no_generated_line_is_over_200_characters(tmp_path, flags):
     assert [name for name, data in files.items() if max(map(len, data.splitlines())) > 200] == []
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("choice", "expected"),
     [({}, ["a"]), ({"container": "b*"}, ["b-1"]), ({"containers": ["b-1", "c"]}, ["b-1", "c"])],
@@ -92,6 +96,7 @@ def test_a_single_choice_without_targets_takes_every_workload(tmp_path, choice, 
         assert helm.outcome(chart, {"gpu": ON, "manifests": ""}) == "no-workload-on"
 
 
+@pytest.mark.slow
 def test_the_templates_hold_only_what_the_chart_can_use(tmp_path):
     ray = {"templates/app.yaml": dump(CUSTOM_RESOURCES[0][0])}
     for name, files in {"plain": {}, "agent": DAEMONSET, "ray": ray}.items():
@@ -102,9 +107,8 @@ def test_the_templates_hold_only_what_the_chart_can_use(tmp_path):
     assert "pytorchReplicaSpecs" not in ray
 
 
-def test_the_name_of_each_define_begins_with_the_charts(tmp_path):
-    chartgen("attach", "--style=wrap", write_chart(tmp_path))
-    defines = re.findall(r'define "([^"]*)"', generated_text(tmp_path))
+def test_the_name_of_each_define_begins_with_the_charts(wrapped):
+    defines = re.findall(r'define "([^"]*)"', generated_text(wrapped))
     assert defines and all(re.fullmatch(r"app\.chartgen\.[-=A-Za-z]+", each) for each in defines)
 
 
@@ -118,35 +122,38 @@ def test_no_template_holds_a_rule_of_a_vendor_a_cloud_or_a_model():
         assert "[% " not in text and "[[ " not in text, path
 
 
-def test_a_kind_that_a_value_chooses_is_ready_for_a_split(tmp_path, helm):
+@pytest.mark.slow
+def test_a_kind_that_a_value_chooses_is_ready_for_a_split(tmp_path, newest_helm):
     template = deployment_template().replace("kind: Deployment", "kind: {{ .Values.kind }}")
     write_chart(tmp_path, {"templates/app.yaml": template, "values.yaml": "kind: Deployment\n"})
     chartgen("attach", "--style=wrap", tmp_path, "--minimal")
     assert find(
-        helm.objects(tmp_path, {"kind": "DaemonSet", "gpu": ON}), "DaemonSet", "demo-app-nvidia"
+        newest_helm.objects(tmp_path, {"kind": "DaemonSet", "gpu": ON}),
+        "DaemonSet",
+        "demo-app-nvidia",
     )
 
 
-def test_a_daemonset_that_the_chart_was_not_generated_for_is_an_error(tmp_path, helm):
-    chartgen("attach", "--style=wrap", write_chart(tmp_path))
-    edit(tmp_path / "templates/app.yaml", "kind: Deployment", "kind: DaemonSet")
-    assert helm.outcome(tmp_path, {"gpu": ON}) == "kind-left-out"
-    chartgen("generate", tmp_path)
-    assert find(helm.objects(tmp_path, {"gpu": ON}), "DaemonSet", "demo-app-nvidia")
+def test_a_daemonset_that_the_chart_was_not_generated_for_is_an_error(wrapped, newest_helm):
+    edit(wrapped / "templates/app.yaml", "kind: Deployment", "kind: DaemonSet")
+    assert newest_helm.outcome(wrapped, {"gpu": ON}) == "kind-left-out"
+    chartgen("generate", wrapped)
+    assert find(newest_helm.objects(wrapped, {"gpu": ON}), "DaemonSet", "demo-app-nvidia")
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("version", ["helm3", "helm4", OLDEST_HELM])
 @pytest.mark.parametrize("stands_in_values", [False, True])
-def test_null_removes_a_key_wherever_its_default_is(tmp_path, version, stands_in_values):
-    chartgen("attach", "--style=wrap", write_chart(tmp_path))
+def test_null_removes_a_key_wherever_its_default_is(wrapped, version, stands_in_values):
     if stands_in_values:
-        edit(tmp_path / "values.yaml", "gpu:\n", "gpu:\n  nvidia:\n    tolerations: [{key: own}]\n")
-        chartgen("generate", tmp_path)
+        edit(wrapped / "values.yaml", "gpu:\n", "gpu:\n  nvidia:\n    tolerations: [{key: own}]\n")
+        chartgen("generate", wrapped)
     gpu = {**ON, "nvidia": {"tolerations": None, "runtimeClassName": None}}
-    spec = pod(find(HelmCli(version).objects(tmp_path, {"gpu": gpu}), "Deployment"))
+    spec = pod(find(HelmCli(version).objects(wrapped, {"gpu": gpu}), "Deployment"))
     assert not spec.keys() & {"tolerations", "runtimeClassName"}
 
 
+@pytest.mark.slow
 def test_a_profiles_text_stays_text_in_the_table(tmp_path, helm):
     text = '{{ fail 1 }} */}} "q" \\ é: #\n'
     vendors = write_files(tmp_path / "v", {"acme.yaml": dump({"image": text})})
@@ -171,6 +178,7 @@ def without_schema(tmp_path_factory):
     return chart
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("gpu", "words"),
     [
@@ -189,8 +197,10 @@ def without_schema(tmp_path_factory):
         ({"amd": {"toleration": []}}, "gpu.amd.toleration is unknown. Did you mean tolerations?"),
     ],
 )
-def test_without_a_schema_the_chart_refuses_unknown_settings(without_schema, helm, gpu, words):
-    said = helm("template", without_schema, values={"gpu": {**ON, **gpu}}, expect=1).err
+def test_without_a_schema_the_chart_refuses_unknown_settings(
+    without_schema, newest_helm, gpu, words
+):
+    said = newest_helm("template", without_schema, values={"gpu": {**ON, **gpu}}, expect=1).err
     assert "chartgen error[invalid-values]" in said and words in said
 
 
@@ -199,6 +209,7 @@ def test_without_a_schema_right_values_pass(without_schema, helm):
     assert find(helm.objects(without_schema, {"gpu": gpu}), "ConfigMap")
 
 
+@pytest.mark.slow
 def test_turning_the_schema_off_and_on_gives_the_file_back(tmp_path):
     own = '{"properties": {"replicas": {}}}\n'
     chart = write_chart(tmp_path / "app", {"values.schema.json": own})
@@ -212,8 +223,7 @@ def test_turning_the_schema_off_and_on_gives_the_file_back(tmp_path):
     assert read_files(chart) == read_files(attached)
 
 
-def test_values_yaml_shows_only_the_keys_that_people_set(tmp_path):
-    chartgen("attach", "--style=wrap", write_chart(tmp_path))
-    gpu = load_map((tmp_path / "values.yaml").read_text(), "values.yaml")["gpu"]
+def test_values_yaml_shows_only_the_keys_that_people_set(wrapped):
+    gpu = load_map((wrapped / "values.yaml").read_text(), "values.yaml")["gpu"]
     assert list(gpu) == ["enabled", "vendor", "clusterPlatform", "access", "placement"]
-    assert "`nodeLabels`" in (tmp_path / "GPU.md").read_text()
+    assert "`nodeLabels`" in (wrapped / "GPU.md").read_text()

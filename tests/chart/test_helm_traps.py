@@ -16,13 +16,14 @@ def test_values_of_exactly_one_buffer_reach_helm(tmp_path, helm):
     assert f"size: {size}" in Helm(helm.path).template(chart, values={"text": "a" * size})
 
 
-@pytest.mark.parametrize("flags", [[], ["--is-upgrade"]])
-def test_removed_settings_are_not_taken_for_reused_values(tmp_path, helm, flags):
+@pytest.mark.slow
+def test_removed_settings_are_not_taken_for_reused_values(tmp_path, helm):
     chartgen("attach", write_chart(tmp_path))
     nulls = dict.fromkeys(DEFAULTS.keys() - {"enabled", "vendor"})
     values = {"gpu": {**nulls, "enabled": True, "custom": None, "amd": None}}
-    app = find(helm.objects(tmp_path, values, *flags), "Deployment")
-    assert main_container(app)["resources"]["limits"] == {"nvidia.com/gpu": 1}
+    for flags in ([], ["--is-upgrade"]):
+        app = find(helm.objects(tmp_path, values, *flags), "Deployment")
+        assert main_container(app)["resources"]["limits"] == {"nvidia.com/gpu": 1}
 
 
 def with_conflict(schema, start):
@@ -31,15 +32,15 @@ def with_conflict(schema, start):
     edit(schema, line, f"<<<<<<< ours\n{line}=======\n{other}>>>>>>> theirs\n")
 
 
-def test_force_rebuilds_a_conflict_in_the_gpu_part_of_the_schema(tmp_path):
-    chartgen("attach", "--style=wrap", write_chart(tmp_path))
-    before = read_files(tmp_path)
-    with_conflict(tmp_path / "values.schema.json", "chartgen generates")
-    assert "--force" in refused("merge-conflict", "generate", tmp_path)
-    chartgen("generate", tmp_path, "--force")
-    assert read_files(tmp_path) == before
+def test_force_rebuilds_a_conflict_in_the_gpu_part_of_the_schema(wrapped):
+    before = read_files(wrapped)
+    with_conflict(wrapped / "values.schema.json", "chartgen generates")
+    assert "--force" in refused("merge-conflict", "generate", wrapped)
+    chartgen("generate", wrapped, "--force")
+    assert read_files(wrapped) == before
 
 
+@pytest.mark.slow
 def test_force_takes_no_side_in_the_maintainers_part_of_the_schema(tmp_path):
     chartgen(
         "attach", write_chart(tmp_path, {"values.schema.json": '{\n"title": "ours",\n"a": 1}'})

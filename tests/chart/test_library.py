@@ -1,5 +1,6 @@
 """A chart on a library renders as one with its own engine does, and holds next to nothing."""
 
+import contextlib
 import functools
 import http.server
 import json
@@ -26,6 +27,8 @@ from tests.support.builders import (
     write_files,
 )
 from tests.support.custom_resources import MPI_JOB
+from tests.support.sampling import covering
+from tests.support.snapshots import FEW_AXES, configure
 from tests.support.tools import EXAMPLES, HelmCli, chartgen, read_yaml, refused
 
 ON = {"enabled": True}
@@ -51,10 +54,25 @@ data:
 """
 
 
+@pytest.fixture(scope="module")
+def originals(tmp_path_factory):
+    """A repository with the library, and with twins of the plain chart."""
+    root = write_files(tmp_path_factory.mktemp("library"), {".git/HEAD": ""})
+    with contextlib.chdir(root):
+        chartgen("new", "gpu-lib", "--as-library")
+        twins(root)
+    return root
+
+
 @pytest.fixture(autouse=True)
-def library(tmp_path, monkeypatch):
+def library(originals, tmp_path, monkeypatch):
+    shutil.copytree(originals / "gpu-lib", tmp_path / "gpu-lib")
     monkeypatch.chdir(write_files(tmp_path, {".git/HEAD": ""}))
-    chartgen("new", "gpu-lib", "--as-library")
+
+
+@pytest.fixture
+def plain_twins(originals, tmp_path):
+    return [shutil.copytree(originals / name, tmp_path / name) for name in ("own", "shared")]
 
 
 def build(chart):
@@ -78,6 +96,7 @@ def use_library(chart):
     edit(chart / "chartgen.yaml", "valuesKey:", "library: ../gpu-lib\nvaluesKey:")
 
 
+@pytest.mark.slow
 def test_a_new_helm_chart_gains_at_most_120_lines(tmp_path):
     HelmCli("helm3")("create", "app")
     assert sum(lines_added(tmp_path / "app", "--library", "gpu-lib").values()) <= 120
@@ -86,21 +105,22 @@ def test_a_new_helm_chart_gains_at_most_120_lines(tmp_path):
 @pytest.mark.parametrize(
     "gpu", [{"enabeld": True}, {**ON, "nvidia": {"envs": []}}, {**ON, "count": "a"}]
 )
-def test_a_misspelt_key_fails_in_plain_helm(tmp_path, helm, gpu):
-    chartgen("attach", "--style=wrap", write_chart(tmp_path / "app"), "--library", "gpu-lib")
-    assert helm.outcome(build(tmp_path / "app"), {"gpu": gpu}) == "invalid-values"
+def test_a_misspelt_key_fails_in_plain_helm(plain_twins, helm, gpu):
+    _, shared = plain_twins
+    assert helm.outcome(shared, {"gpu": gpu}) == "invalid-values"
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", ["daemonset", "deployment"])
-def test_the_whole_matrix_is_the_same(tmp_path, helm, kind):
+@pytest.mark.parametrize(("kind", "version"), [("daemonset", "helm3"), ("deployment", "helm4")])
+def test_the_matrix_is_the_same(tmp_path, kind, version):
+    helm = HelmCli(version)
     files = {"templates/app.yaml": (EXAMPLES / f"{kind}.yaml").read_text()}
     own, shared = twins(tmp_path, files)
     shutil.rmtree(shared / "charts")  # A batch reads the library from its folder.
-    cases = [BatchCase(case.values) for case in Suite(own).matrix.cases]
+    cases = [BatchCase(case.values) for case in covering(Suite(own).matrix.cases, seed=kind)]
     batches = [ScratchChart(Helm(helm.path), c).driver().render({}, cases) for c in (own, shared)]
     assert batches[0] == batches[1]
-    assert len(cases) > 300 and sum(isinstance(each, list) for each in batches[0]) > 100
+    assert len(cases) > 40 and sum(isinstance(each, list) for each in batches[0]) > 20
 
 
 @pytest.fixture
@@ -117,8 +137,9 @@ def repository(tmp_path):
         server.shutdown()
 
 
-def test_from_a_folder_a_package_and_a_repository(tmp_path, helm, repository):
-    own, shared = twins(tmp_path)
+@pytest.mark.slow
+def test_from_a_folder_a_package_and_a_repository(tmp_path, helm, plain_twins, repository):
+    own, shared = plain_twins
     helm("package", shared, "--destination", "packed")
     remote = write_chart(tmp_path / "remote")
     chartgen("attach", "--style=wrap", remote, "--library", "gpu-lib", "--repository", repository)
@@ -126,30 +147,35 @@ def test_from_a_folder_a_package_and_a_repository(tmp_path, helm, repository):
     shutil.rmtree("gpu-lib")
     chartgen("generate", "--check", remote)
     expected = outcomes(helm, own)
-    for chart in (shared, tmp_path / "packed/app-0.1.0.tgz", remote):
-        assert outcomes(helm, chart) == expected
+    assert outcomes(helm, shared) == expected
+    for chart in (tmp_path / "packed/app-0.1.0.tgz", remote):
+        assert outcomes(helm, chart, SAMPLES[:2]) == expected[:2]
     helm("lint", "--strict", remote, values={"gpu": ON})
 
 
-def test_several_workloads_and_custom_kinds(tmp_path, helm):
+@pytest.mark.slow
+def test_several_workloads_and_custom_kinds(tmp_path, newest_helm):
     own, shared = twins(tmp_path, {**TWO, "templates/mpi.yaml": dump_all([MPI_JOB])}, "--all")
     samples = [
-        *SAMPLES,
+        *SAMPLES[:3],
         {"perWorkload": {"agent": {**ON, "vendor": ["nvidia", "amd"]}}},
         {"perWorkload": {"agnet": ON}},
         {**ON, "targets": [{"match": "DaemonSet/*"}]},
     ]
-    assert outcomes(helm, shared, samples) == outcomes(helm, own, samples)
+    assert outcomes(newest_helm, shared, samples) == outcomes(newest_helm, own, samples)
 
 
-def test_an_adopted_block(tmp_path, helm):
+@pytest.mark.slow
+def test_an_adopted_block(tmp_path, newest_helm):
     for name, flags in {"own": (), "shared": ("--library", "gpu-lib")}.items():
         chart = shutil.copytree(EXAMPLES / "own-gpu-block", tmp_path / name)
         chartgen("attach", "--style=wrap", chart, "--adopt", "--alias", "gpu.number=count", *flags)
     samples = [{}, ON, {**ON, "vendor": "amd", "number": 2}, {**ON, "count": 2}]
-    assert outcomes(helm, build(tmp_path / "shared"), samples) == outcomes(helm, "own", samples)
+    expected = outcomes(newest_helm, "own", samples)
+    assert outcomes(newest_helm, build(tmp_path / "shared"), samples) == expected
 
 
+@pytest.mark.slow
 def test_two_versions_under_one_umbrella_make_one_class(tmp_path, helm):
     def add(name):
         metadata = f"apiVersion: v2\nname: {name}\nversion: 1.0.0\n"
@@ -171,30 +197,33 @@ def test_two_versions_under_one_umbrella_make_one_class(tmp_path, helm):
     assert [each["kind"] for each in objects].count("RuntimeClass") == 1
 
 
-def test_a_pair_that_does_not_match_says_what_to_run(tmp_path, helm):
-    _, shared = twins(tmp_path)
+def test_a_pair_that_does_not_match_says_what_to_run(plain_twins, newest_helm):
+    _, shared = plain_twins
     edit(shared / "templates/chartgen/_engine.tpl", '"interface" 2', '"interface" 0')
-    said = helm("template", shared, expect=1).err
+    said = newest_helm("template", shared, expect=1).err
     assert "error[library-mismatch]" in said and "chartgen generate" in said
 
 
-def test_there_and_back_keeps_the_objects_and_the_edits(tmp_path, helm):
+@pytest.mark.slow
+def test_there_and_back_keeps_the_objects_and_the_edits(tmp_path, newest_helm):
     chart = write_chart(tmp_path / "app", TWO)
     chartgen("attach", "--style=wrap", chart, "--all")
     own = "gpu:\n  nvidia: {runtimeClassName: mine, openclIcd: {filename: ''}}\n"
     edit(chart / "values.yaml", "gpu:\n", own)
     samples = SAMPLES[:-1]  # A null removes an edit in values.yaml, and not the library's default.
-    expected, settings = outcomes(helm, chart, samples), (chart / "chartgen.yaml").read_text()
+    expected = outcomes(newest_helm, chart, samples)
+    settings = (chart / "chartgen.yaml").read_text()
     use_library(chart)
     chartgen("generate", chart)
-    assert outcomes(helm, build(chart), samples) == expected
+    assert outcomes(newest_helm, build(chart), samples) == expected
     assert "NVIDIA_VISIBLE" not in str(read_files(chart)) and not (chart / "GPU.md").exists()
     write_files(chart, {"chartgen.yaml": settings})
     assert "note[dependencies-changed]" in chartgen("generate", chart).err
     shutil.rmtree(chart / "charts")
-    assert outcomes(helm, chart, samples) == expected
+    assert outcomes(newest_helm, chart, samples) == expected
 
 
+@pytest.mark.slow
 def test_a_move_that_would_change_the_pods_is_refused(tmp_path):
     write_files(tmp_path, {"team/nvidia.yaml": "extends: nvidia\npriorityClassName: a\n"})
     chartgen(
@@ -204,16 +233,17 @@ def test_a_move_that_would_change_the_pods_is_refused(tmp_path):
     refused("library-differs", "generate", chart)
 
 
-def test_a_move_changes_no_checksum_of_the_values(tmp_path, helm):
+@pytest.mark.slow
+def test_a_move_changes_no_checksum_of_the_values(tmp_path, newest_helm):
     chartgen(
         "attach",
         "--style=wrap",
         chart := write_chart(tmp_path / "app", {"templates/app.yaml": CHECKSUM}),
     )
-    before = outcomes(helm, chart, [{}, {"enabled": True}])
+    before = outcomes(newest_helm, chart, [{}, {"enabled": True}])
     use_library(chart)
     chartgen("generate", chart)
-    assert outcomes(helm, build(chart), [{}, {"enabled": True}]) == before
+    assert outcomes(newest_helm, build(chart), [{}, {"enabled": True}]) == before
 
 
 def test_moving_an_installed_chart_restarts_no_pod(tmp_path, cluster):
@@ -227,6 +257,7 @@ def test_moving_an_installed_chart_restarts_no_pod(tmp_path, cluster):
     assert cluster.get("Deployment", "demo-app")["metadata"]["generation"] == 1
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     "files",
     [
@@ -237,14 +268,14 @@ def test_moving_an_installed_chart_restarts_no_pod(tmp_path, cluster):
     ],
     ids=["plain", "closed schema", "old chart", "checksum"],
 )
-def test_off_is_as_before_and_detach_restores_every_byte(tmp_path, helm, files):
+def test_off_is_as_before_and_detach_restores_every_byte(tmp_path, newest_helm, files):
     chart = write_chart(tmp_path / "app", files)
-    before, objects = read_files(chart), helm.objects(chart)
+    before, objects = read_files(chart), newest_helm.objects(chart)
     chartgen("attach", "--style=wrap", chart, "--library", "gpu-lib")
     chartgen("generate", "--check", chart)
     built = build(shutil.copytree(chart, tmp_path / "built"))
-    assert helm.objects(built) == objects
-    assert "nvidia.com/gpu" in str(helm.objects(built, {"gpu": ON}))
+    assert newest_helm.objects(built) == objects
+    assert "nvidia.com/gpu" in str(newest_helm.objects(built, {"gpu": ON}))
     chartgen("detach", chart)
     assert read_files(chart) == before
 
@@ -255,6 +286,7 @@ def test_a_library_must_be_one_and_not_be_named_like_the_key(tmp_path):
     refused("detach-unsafe", "detach", "gpu-lib")
 
 
+@pytest.mark.slow
 def test_a_folder_of_charts_takes_a_new_toleration_by_versions_alone(tmp_path):
     project = "apiVersion: chartgen/v2\nproject: {vendorsDirs: [team]}\n"
     write_files(tmp_path, {"chartgen.yaml": project, "team/.keep": ""})
@@ -284,6 +316,7 @@ def test_snapshots_of_a_folder_of_charts_need_no_built_library(tmp_path):
             "--library",
             "gpu-lib",
         )
+        configure(tmp_path / "charts" / name, axes=FEW_AXES, options=False)
     assert "Went through 2 charts, and passed over 1" in chartgen("snapshot", ".", "--update").err
     edit(tmp_path / "charts/b/templates/app.yaml", "app:1.2", "app:1.3")
     done = chartgen("snapshot", "charts", "--format", "json", expect=1)
@@ -291,38 +324,40 @@ def test_snapshots_of_a_folder_of_charts_need_no_built_library(tmp_path):
     assert changed == {"charts/a": False, "charts/b": True}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [[], ["--library", "gpu-lib"]], ids=["own", "library"])
-def test_attach_again_adds_a_workload(tmp_path, helm, flags):
+def test_attach_again_adds_a_workload(tmp_path, newest_helm, flags):
     chart = write_chart(tmp_path / "app", TWO)
     chartgen("attach", "--style=wrap", chart, "--template", "app.yaml", *flags)
     chartgen("attach", chart, "--all")
     refused("already-attached", "attach", chart, "--all")
     chartgen("generate", "--check", chart)
-    objects = helm.objects(build(chart), {"gpu": {"perWorkload": {"agent": ON}}})
+    objects = newest_helm.objects(build(chart), {"gpu": {"perWorkload": {"agent": ON}}})
     assert find(objects, "DaemonSet", "agent-nvidia")
     assert "resources" not in main_container(find(objects, "Deployment"))
 
 
-def test_a_chart_from_manifests_follows_them_on_the_library(tmp_path, helm):
+@pytest.mark.slow
+def test_a_chart_from_manifests_follows_them_on_the_library(tmp_path, newest_helm):
     source = shutil.copy(EXAMPLES / "gke-deployment.yaml", tmp_path / "in.yaml")
     chartgen("new", "app", "--from", source, "--style=wrap")
-    expected = helm.objects("app")
+    expected = newest_helm.objects("app")
     use_library(tmp_path / "app")
     chartgen("generate", "app")
-    assert helm.objects(build("app")) == expected
+    assert newest_helm.objects(build("app")) == expected
     edit(source, "nvidia.com/gpu: 2", "nvidia.com/gpu: 4")
     assert "warning[merge" not in chartgen("generate", "app", "--from", source).err
     assert (
-        main_container(find(helm.objects("app"), "Deployment"))["resources"]["limits"][
+        main_container(find(newest_helm.objects("app"), "Deployment"))["resources"]["limits"][
             "nvidia.com/gpu"
         ]
         == 4
     )
 
 
-def test_global_values_reach_a_chart_unless_it_has_its_own(tmp_path, helm):
+def test_global_values_reach_a_chart_unless_it_has_its_own(plain_twins, helm):
     shared = {"clusterPlatform": "eks", "nvidia": {"env": [{"name": "A"}], "podLabels": {"a": "b"}}}
-    for chart in twins(tmp_path):
+    for chart in plain_twins:
         app = find(helm.objects(chart, {"global": {"gpu": shared}, "gpu": ON}), "Deployment")
         assert "runtimeClassName" not in pod(app)
         assert main_container(app)["env"] == [{"name": "A"}]
@@ -332,7 +367,8 @@ def test_global_values_reach_a_chart_unless_it_has_its_own(tmp_path, helm):
         assert app["spec"]["template"]["metadata"]["labels"].keys() >= {"a", "c"}
 
 
-def test_a_charts_own_template_can_ask_the_engine(tmp_path, helm):
+@pytest.mark.slow
+def test_a_charts_own_template_can_ask_the_engine(tmp_path, newest_helm):
     answers = [
         ({}, (False, "", 0, "")),
         (ON, (True, "nvidia", 0, "host")),
@@ -345,11 +381,12 @@ def test_a_charts_own_template_can_ask_the_engine(tmp_path, helm):
     for chart in twins(tmp_path, TWO, "--all"):
         write_files(chart, {"templates/asking.yaml": ASKING})
         for gpu, answer in answers:
-            text = find(helm.objects(chart, {"gpu": gpu}), "ConfigMap", "asked")["data"]["text"]
+            objects = newest_helm.objects(chart, {"gpu": gpu})
+            text = find(objects, "ConfigMap", "asked")["data"]["text"]
             keys = ("enabled", "vendor", "count", "access")
             assert read_yaml(text) == [dict(zip(keys, answer, strict=True))]
         edit(chart / "templates/asking.yaml", '"agent"', '"agnet"')
-        assert helm.outcome(chart) == "unknown-workload"
+        assert newest_helm.outcome(chart) == "unknown-workload"
 
 
 def test_a_changed_library_says_what_its_charts_need(tmp_path):

@@ -90,6 +90,19 @@ def plain(tmp_path_factory):
     return root
 
 
+def with_offers(chart, copy, offers):
+    """Copy a chart, and generate the copy with these offers."""
+    shutil.copytree(chart, copy)
+    edit(copy / "chartgen.yaml", "valuesKey:", dump({"offers": offers}) + "valuesKey:")
+    chartgen("generate", copy)
+    return copy
+
+
+@pytest.fixture(scope="module")
+def offering(plain, tmp_path_factory):
+    return with_offers(plain, tmp_path_factory.mktemp("offering") / "app", list(SETTINGS.values()))
+
+
 def case(name):
     """Give a user's values with a setting, and what `render` makes of them."""
     manifests = [WIDGET if name == "workloadKinds" else JOB]
@@ -106,31 +119,31 @@ def test_every_setting_that_left_is_tried():
     }
 
 
+@pytest.mark.mostly_slow
 @every_setting
-def test_helm_stops_with_the_remedy(plain, helm, name):
-    said = helm("template", plain, values=case(name)[0], expect=1).err
+def test_helm_stops_with_the_remedy(plain, newest_helm, name):
+    said = newest_helm("template", plain, values=case(name)[0], expect=1).err
     assert "[not-offered]" in said and name in said and "chartgen values CHART" in said
 
 
+@pytest.mark.slow
 @every_setting
-def test_an_offer_makes_it_work(plain, helm, tmp_path, name):
-    chart = shutil.copytree(plain, tmp_path / "app")
-    edit(chart / "chartgen.yaml", "valuesKey:", dump({"offers": [SETTINGS[name]]}) + "valuesKey:")
-    chartgen("generate", chart)
+def test_an_offer_makes_it_work(offering, helm, name):
     values, wanted = case(name)
-    assert comparable(helm.objects(chart, values)) == wanted
+    assert comparable(helm.objects(offering, values)) == wanted
 
 
+@pytest.mark.mostly_slow
 @every_setting
-def test_the_values_from_chartgen_values_give_renders_objects(plain, helm, tmp_path, name):
+def test_the_values_from_chartgen_values_give_renders_objects(plain, newest_helm, tmp_path, name):
     values, wanted = case(name)
     (tmp_path / "mine.yaml").write_text(dump(values))
     (tmp_path / "gpu.yaml").write_text(chartgen("values", plain, "-f", tmp_path / "mine.yaml").out)
     files = ("-f", tmp_path / "mine.yaml", "-f", tmp_path / "gpu.yaml")
-    assert comparable(helm.objects(plain, None, *files)) == wanted
+    assert comparable(newest_helm.objects(plain, None, *files)) == wanted
 
 
-def test_the_message_lists_the_offers_and_an_offer_needs_no_row(tmp_path, helm):
+def test_the_message_lists_the_offers_and_an_offer_needs_no_row(tmp_path, newest_helm):
     chart = write_chart(tmp_path)
     chartgen(
         "attach",
@@ -141,26 +154,33 @@ def test_the_message_lists_the_offers_and_an_offer_needs_no_row(tmp_path, helm):
         "--offer",
         "deviceShare=1g.10gb",
     )
-    said = helm("template", chart, values={"gpu": {**ON, "deviceModels": ["t4"]}}, expect=1).err
+    said = newest_helm(
+        "template", chart, values={"gpu": {**ON, "deviceModels": ["t4"]}}, expect=1
+    ).err
     assert "It offers: {deviceModels: [l4]}; {deviceShare: 1g.10gb}." in said
     (values,) = read_yaml(chartgen("values", chart, "--model", "l4").out)
     assert values == {"gpu": {"enabled": True, **L4}}
 
 
-def test_a_row_serves_only_the_settings_that_it_was_compiled_for(plain, helm, tmp_path):
+@pytest.mark.slow
+def test_a_row_serves_only_the_settings_that_it_was_compiled_for(plain, newest_helm, tmp_path):
     file = tmp_path / "mine.yaml"
     file.write_text("# Mine.\ngpu: {enabled: true, deviceModels: [l4]}\n")
     chartgen("values", plain, "-f", file, "--in-place")
-    assert "nvidia-l4" in str(helm.objects(plain, None, "-f", file))
+    assert "nvidia-l4" in str(newest_helm.objects(plain, None, "-f", file))
     for other in ({"deviceModels": ["t4"]}, {"vendor": "amd"}):
-        assert helm.outcome(plain, {"gpu": other}, "-f", file) == "not-offered"
+        assert newest_helm.outcome(plain, {"gpu": other}, "-f", file) == "not-offered"
     chartgen("values", plain, "-f", file, "--model", "t4", "--in-place")
-    printed = str(helm.objects(plain, None, "-f", file))
+    printed = str(newest_helm.objects(plain, None, "-f", file))
     assert "tesla-t4" in printed and "l4" not in file.read_text() and "# Mine." in file.read_text()
     chartgen("values", plain, "-f", file, "--remove", "--in-place")
-    assert helm.objects(plain, None, "-f", file) == [JOB] and "compiledRow" not in file.read_text()
+    assert (
+        newest_helm.objects(plain, None, "-f", file) == [JOB]
+        and "compiledRow" not in file.read_text()
+    )
 
 
+@pytest.mark.slow
 def test_values_serves_a_packaged_chart_on_a_library_under_an_umbrella(tmp_path):
     helm = HelmCli("helm3")
     chartgen("new", tmp_path / "shared", "--as-library")
@@ -183,6 +203,7 @@ def test_values_serves_a_packaged_chart_on_a_library_under_an_umbrella(tmp_path)
     assert container["resources"]["limits"] == {"nvidia.com/mig-1g.10gb": 1}
 
 
+@pytest.mark.slow
 def test_for_a_vendor_that_the_chart_lacks_values_uses_its_other_keys(tmp_path):
     HelmCli("helm3")("create", tmp_path / "app")
     chartgen("attach", "--style=wrap", tmp_path / "app")

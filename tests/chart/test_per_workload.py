@@ -14,8 +14,8 @@ from chartgen.settings.validate import Layer
 from tests.chart.workload_templates import template
 from tests.support.builders import comparable, edit, pod, write_chart
 from tests.support.per_workload import chooser
-from tests.support.snapshots import shown
-from tests.support.tools import HELMS, OLDEST_HELM, HelmCli, chartgen
+from tests.support.snapshots import FEW_AXES, configure, shown
+from tests.support.tools import EVERY_HELM, HELMS, HelmCli, chartgen
 
 TEMPLATES = {
     "templates/server.yaml": template("server", containers=["proxy", "server"]),
@@ -55,7 +55,7 @@ def in_python(chart, gpu):
 def agreed(chart, **gpu):
     """Give the workloads that changed, by name."""
     objects = in_python(chart, gpu)
-    for helm in map(HelmCli, (*HELMS, OLDEST_HELM)):
+    for helm in map(HelmCli, EVERY_HELM):
         got = helm.objects(chart, {"gpu": gpu})
         assert comparable(got) == comparable(objects), helm.version
     changed = (o for o in objects if "spec" in o and o["metadata"].get("annotations"))
@@ -110,6 +110,7 @@ def test_turning_on_only_what_is_not_rendered_is_an_error(chart):
         assert helm.outcome(chart, {"gpu": gpu}) == "no-workload-on"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [[], ["--no-schema"], ["--minimal"]])
 def test_a_misspelt_key_is_an_error(tmp_path, flags):
     chartgen("attach", "--style=wrap", write_chart(tmp_path, TEMPLATES), "--all", *flags)
@@ -118,11 +119,13 @@ def test_a_misspelt_key_is_an_error(tmp_path, flags):
             assert helm.outcome(tmp_path, {"gpu": {"perWorkload": wrong}}) == "invalid-values"
 
 
+@pytest.mark.slow
 def test_the_off_snapshot_is_off_though_a_workload_is_on_by_default(tmp_path):
     chartgen(
         "attach", "--style=wrap", write_chart(tmp_path, TEMPLATES), "--all", "--profile", "amd"
     )
     edit(tmp_path / "values.yaml", "server: {}", "server: {enabled: true}")
+    configure(tmp_path, axes=FEW_AXES, options=False)
     chartgen("snapshot", tmp_path, "--update")
     assert "amd.com" not in shown(tmp_path, "off/default")
     assert "amd.com" in shown(tmp_path, "as-shipped/default")

@@ -5,7 +5,8 @@ import json
 import tempfile
 from pathlib import Path
 
-from hypothesis import example, given, settings
+import pytest
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from chartgen import ChartgenError
@@ -21,8 +22,9 @@ from chartgen.settings.config import Config
 from chartgen.settings.set_flag import apply_set
 from chartgen.tree.merge import merge_values
 from tests.support.builders import read_files, write_chart
+from tests.support.sampling import examples
 
-many = settings(max_examples=settings.default.max_examples * 10)
+many = examples(150)
 
 
 def joined(*pieces, most=8):
@@ -71,6 +73,8 @@ def test_unwrap_undoes_wrap_and_no_define_is_left_inside(text):
     assert [part.kind for part in top_level_parts(wrapped)].count("content") == 1
 
 
+@pytest.mark.slow
+@examples(15)
 @given(
     TEMPLATE,
     st.none() | VALUES,
@@ -106,6 +110,7 @@ BLOCK = st.dictionaries(
 )
 
 
+@pytest.mark.slow
 @many
 @given(BLOCK, BLOCK, BLOCK)
 @example({"a": 1}, {"a": 1}, {"a": {"a": 1}})

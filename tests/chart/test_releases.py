@@ -49,6 +49,7 @@ def subchart(folder, name, version, key):
     return folder
 
 
+@pytest.mark.slow
 def test_subcharts_render_as_they_would_alone(tmp_path, helm):
     old = subchart(tmp_path / "old", "a", "1.0.0", "gpu")
     new = subchart(tmp_path / "new", "a", "2.0.0", "accel")
@@ -79,6 +80,7 @@ def test_subcharts_render_as_they_would_alone(tmp_path, helm):
     )
 
 
+@pytest.mark.slow
 def test_a_packaged_chart_holds_none_of_chartgens_own_files(tmp_path, helm):
     chart = write_chart(tmp_path / "app", {"snapshots/index.yaml": ""})
     chartgen("attach", chart)
@@ -89,6 +91,7 @@ def test_a_packaged_chart_holds_none_of_chartgens_own_files(tmp_path, helm):
     assert find(helm.objects(tmp_path / "app-0.1.0.tgz", ON), "ConfigMap")
 
 
+@pytest.mark.slow
 def test_render_as_a_helm_3_post_renderer(tmp_path):
     helm, chart = HelmCli("helm3"), write_chart(tmp_path)
     flags = (
@@ -101,6 +104,7 @@ def test_render_as_a_helm_3_post_renderer(tmp_path):
     assert comparable(helm.objects(chart, None, *flags)) == comparable(expected)
 
 
+@pytest.mark.slow
 def test_render_as_a_helm_4_plugin(tmp_path, monkeypatch):
     monkeypatch.setenv("HELM_DATA_HOME", str(tmp_path / "helm"))
     helm, chart = HelmCli("helm4"), write_chart(tmp_path / "app")

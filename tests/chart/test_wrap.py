@@ -19,43 +19,46 @@ from tests.support.tools import HELMS, chartgen
 ON = {"gpu": {"enabled": True}}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["Deployment", "DaemonSet"])
-def test_another_template_that_reads_the_wrapped_one_gets_the_workload(tmp_path, helm, kind):
+def test_another_template_that_reads_the_wrapped_one_gets_the_workload(tmp_path, newest_helm, kind):
     read = '(include (print .Template.BasePath "/app.yaml") . | fromYaml)'
     reader = f"{CONFIG_MAP}data:\n  of: {{{{ {read}.kind }}}}/{{{{ {read}.metadata.name }}}}\n"
     files = {"templates/app.yaml": deployment_template(kind=kind), "templates/reader.yaml": reader}
     chartgen("attach", "--style=wrap", write_chart(tmp_path, files))
-    assert find(helm.objects(tmp_path, ON), "ConfigMap", "c")["data"] == {"of": f"{kind}/demo-app"}
+    assert find(newest_helm.objects(tmp_path, ON), "ConfigMap", "c")["data"] == {
+        "of": f"{kind}/demo-app"
+    }
 
 
-def test_an_overwritten_template_is_an_error_once_gpu_access_is_on(tmp_path, helm):
-    chartgen("attach", "--style=wrap", write_chart(tmp_path))
-    write_files(tmp_path, {"templates/app.yaml": APP})
-    assert find(helm.objects(tmp_path), "Deployment")
-    said = helm("template", tmp_path, values=ON, expect=1).err
+def test_an_overwritten_template_is_an_error_once_gpu_access_is_on(wrapped, newest_helm):
+    write_files(wrapped, {"templates/app.yaml": APP})
+    assert find(newest_helm.objects(wrapped), "Deployment")
+    said = newest_helm("template", wrapped, values=ON, expect=1).err
     assert "[not-wrapped]" in said and "templates/app.yaml" in said and "chartgen generate" in said
-    chartgen("generate", tmp_path)
-    assert pod(find(helm.objects(tmp_path, ON), "Deployment"))["runtimeClassName"] == "nvidia"
+    chartgen("generate", wrapped)
+    assert pod(find(newest_helm.objects(wrapped, ON), "Deployment"))["runtimeClassName"] == "nvidia"
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("values", [{}, ON])
 @pytest.mark.parametrize("form", ["{wrapped}---\n{new}", "{new}---\n{wrapped}"])
-def test_an_object_outside_the_wrap_is_an_error_until_generate(tmp_path, helm, form, values):
-    chartgen("attach", "--style=wrap", write_chart(tmp_path))
-    path = tmp_path / "templates/app.yaml"
-    wrapped = path.read_text()
-    path.write_text(f"# A licence.\n{wrapped}# A comment.\n")
-    assert find(helm.objects(tmp_path, values), "Deployment")
-    path.write_text(form.format(wrapped=wrapped, new=CONFIG_MAP))
-    assert helm.outcome(tmp_path, values) == "not-wrapped"
-    chartgen("generate", tmp_path)
-    assert find(helm.objects(tmp_path, values), "ConfigMap", "c")
+def test_an_object_outside_the_wrap_is_an_error_until_generate(wrapped, newest_helm, form, values):
+    path = wrapped / "templates/app.yaml"
+    text = path.read_text()
+    path.write_text(f"# A licence.\n{text}# A comment.\n")
+    assert find(newest_helm.objects(wrapped, values), "Deployment")
+    path.write_text(form.format(wrapped=text, new=CONFIG_MAP))
+    assert newest_helm.outcome(wrapped, values) == "not-wrapped"
+    chartgen("generate", wrapped)
+    assert find(newest_helm.objects(wrapped, values), "ConfigMap", "c")
 
 
 ENDS_IN_A_SPACE = f"{CONFIG_MAP}data:\n  a: |\n    text \n"
 ARGS_LAST = APP.partition("  strategy:")[0] + "        args:\n        - |\n          text \n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "template", [f"{APP}---\n{ENDS_IN_A_SPACE}", f"{ENDS_IN_A_SPACE}---\n{APP}", ARGS_LAST]
 )
@@ -80,8 +83,7 @@ def test_text_is_unchanged_or_refused(engines, helm, text):
         assert main_container(find(outcome, "Deployment"))["args"] == [text]
 
 
-@pytest.mark.parametrize("version", HELMS)
-@pytest.mark.parametrize("kind", ["Deployment", "DaemonSet"])
+@pytest.mark.parametrize(("kind", "version"), [("Deployment", "helm3"), ("DaemonSet", "helm4")])
 def test_reuse_values_from_before_attach_needs_none_of_the_new_defaults(
     cluster, tmp_path, version, kind
 ):
@@ -102,11 +104,10 @@ def test_reuse_values_from_before_attach_needs_none_of_the_new_defaults(
 
 
 @pytest.mark.parametrize("version", HELMS)
-def test_the_manuals_way_back_to_a_release_that_created_the_class(cluster, tmp_path, version):
+def test_the_manuals_way_back_to_a_release_that_created_the_class(cluster, wrapped, version):
     helm = cluster.helm(version)
-    chartgen("attach", "--style=wrap", write_chart(tmp_path))
-    helm("install", "demo", tmp_path, values={"gpu": {"enabled": True, "createRuntimeClass": True}})
-    helm("upgrade", "demo", tmp_path, "--reset-values")
+    helm("install", "demo", wrapped, values={"gpu": {"enabled": True, "createRuntimeClass": True}})
+    helm("upgrade", "demo", wrapped, "--reset-values")
     if helm("rollback", "demo", "1", expect=None).code:
         cluster.delete_all("RuntimeClass")
         helm("rollback", "demo", "1")

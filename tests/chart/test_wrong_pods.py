@@ -15,13 +15,14 @@ def attached(root, more, *flags):
     return chartgen("attach", "--style=wrap", root, *flags)
 
 
-def test_a_second_vendors_limit_stops_helm(tmp_path, helm):
+def test_a_second_vendors_limit_stops_helm(tmp_path, newest_helm):
     attached(tmp_path, "          resources: {{ toJson .Values.resources }}\n")
     values = {**ON, "resources": {"limits": {"gpu.intel.com/i915": 1}}}
-    said = helm("template", tmp_path, values=values, expect=1).err
+    said = newest_helm("template", tmp_path, values=values, expect=1).err
     assert "[chart-asks-for-another-vendor]" in said and "gpu.intel.com/i915" in said
 
 
+@pytest.mark.slow
 def test_broken_yaml_is_reported_with_its_template(tmp_path, helm):
     attached(tmp_path, '          workingDir: {{ .Values.folder | default "a" }}\n')
     said = helm("template", tmp_path, values={**ON, "folder": "a: b"}, expect=1).err
@@ -32,11 +33,13 @@ def test_broken_yaml_is_reported_with_its_template(tmp_path, helm):
     )
 
 
+@pytest.mark.slow
 def test_a_number_that_would_lose_a_digit_is_refused(tmp_path, helm):
     attached(tmp_path, "      terminationGracePeriodSeconds: {{ .Values.seconds | default 1 }}\n")
     assert helm.outcome(tmp_path, {**ON, "seconds": "9007199254740993"}) == "unwritable-text"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("own", "wanted"),
     [
@@ -44,9 +47,11 @@ def test_a_number_that_would_lose_a_digit_is_refused(tmp_path, helm):
         ("  strategy: {type: RollingUpdate}\n", {"type": "RollingUpdate"}),
     ],
 )
-def test_the_old_pod_stops_first_unless_the_chart_has_a_strategy(tmp_path, helm, own, wanted):
+def test_the_old_pod_stops_first_unless_the_chart_has_a_strategy(
+    tmp_path, newest_helm, own, wanted
+):
     attached(tmp_path, own)
-    assert find(helm.objects(tmp_path, ON), "Deployment")["spec"]["strategy"] == wanted
+    assert find(newest_helm.objects(tmp_path, ON), "Deployment")["spec"]["strategy"] == wanted
 
 
 def test_a_needed_node_label_is_named_by_attach_the_values_and_the_notes(tmp_path, cluster):
@@ -58,16 +63,16 @@ def test_a_needed_node_label_is_named_by_attach_the_values_and_the_notes(tmp_pat
     assert label in said.partition("[needs-node-label]")[2]
 
 
+@pytest.mark.slow
 def test_attach_warns_of_a_hard_link(tmp_path):
     chart = write_chart(tmp_path / "app")
     (tmp_path / "twin.yaml").hardlink_to(chart / "values.yaml")
     assert "hard-link" in chartgen("attach", "--style=wrap", chart).err
 
 
-def test_detach_leaves_no_comment_without_its_key(tmp_path):
-    attached(tmp_path, "")
-    with (tmp_path / "chartgen.yaml").open("a") as file:
+def test_detach_leaves_no_comment_without_its_key(wrapped):
+    with (wrapped / "chartgen.yaml").open("a") as file:
         file.write("# Ours.\nsnapshot: {cases: [{name: a}]}\n")
-    chartgen("detach", tmp_path)
-    lines = (tmp_path / "chartgen.yaml").read_text().splitlines()
+    chartgen("detach", wrapped)
+    lines = (wrapped / "chartgen.yaml").read_text().splitlines()
     assert lines[1:] == ["apiVersion: chartgen/v3", "# Ours.", "snapshot: {cases: [{name: a}]}"]

@@ -35,6 +35,7 @@ def test_host_access_gives_the_whole_profile_and_no_limit(engines):
     assert result.codes == {"unprivileged-device"}
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("manifest", "gpu", "access"),
     [
@@ -176,6 +177,7 @@ def surging(strategy):
     return manifest
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("manifest", "gpu", "codes"),
     [

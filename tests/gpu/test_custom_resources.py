@@ -24,6 +24,7 @@ def take(spec, path):
     return spec.pop(path[-1])
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(("manifest", "pool", "path"), CUSTOM_RESOURCES)
 def test_only_the_chosen_pool_changes(engines, manifest, pool, path):
     match = f"{manifest['kind']}/x/{pool}".rstrip("/")
@@ -65,6 +66,7 @@ def test_pools_take_their_own_settings_and_companions(engines):
     assert engines.render(*result.objects, **gpu).objects == result.objects
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("access", ["host", "devicePlugin", "dra"])
 @pytest.mark.parametrize("vendor", ["nvidia", "amd"])
 def test_an_opensearch_pool_gets_only_fields_that_it_has(engines, vendor, access):

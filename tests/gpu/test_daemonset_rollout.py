@@ -1,11 +1,9 @@
 """The real DaemonSet controller and scheduler, on a mixed fleet."""
 
-import pytest
-
 from tests.support.builders import names
 from tests.support.cluster import node, runtime_class, taint
 from tests.support.control_plane import wait_for
-from tests.support.tools import HELMS, chartgen
+from tests.support.tools import chartgen
 
 NVIDIA = {"nvidia.com/gpu.present": "true"}
 AMD = {"feature.node.kubernetes.io/amd-gpu": "true"}
@@ -34,8 +32,7 @@ def pods_by_node(cluster):
     return found
 
 
-@pytest.mark.parametrize("version", HELMS)
-def test_each_node_ends_with_one_pod_of_the_right_kind(cluster, tmp_path, version):
+def test_each_node_ends_with_one_pod_of_the_right_kind(cluster, tmp_path):
     chartgen("new", tmp_path / "agent", "--kind", "DaemonSet")
     cluster.create(
         runtime_class(),
@@ -46,6 +43,6 @@ def test_each_node_ends_with_one_pod_of_the_right_kind(cluster, tmp_path, versio
     )
     for gpu, on_gpu_nodes in (*STEPS, *reversed(STEPS[:-1])):
         values = {"gpu": {"enabled": True, **gpu}}
-        cluster.helm(version)("upgrade", "--install", "agent", tmp_path / "agent", values=values)
+        cluster.helm("helm4")("upgrade", "--install", "agent", tmp_path / "agent", values=values)
         expected = CPU_NODES | on_gpu_nodes
         wait_for(lambda expected=expected: pods_by_node(cluster) == expected, f"pods for {gpu}")

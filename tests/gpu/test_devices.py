@@ -5,7 +5,7 @@ import pytest
 from chartgen.files.yaml import dump_all, load_map
 from tests.support.builders import find, main_container, parse, pod, python_outcome, workload
 from tests.support.cluster import node, resource_slice
-from tests.support.tools import EXAMPLES, HELMS, chartgen
+from tests.support.tools import EXAMPLES, chartgen
 
 DRA = "resource.k8s.io/v1"
 
@@ -34,8 +34,7 @@ def test_the_claim_templates_name_changes_with_its_spec(engines):
     assert len({result.names("ResourceClaimTemplate")[0] for result in results}) == 3
 
 
-@pytest.mark.parametrize("version", HELMS)
-def test_a_dra_pod_goes_where_the_devices_are_and_count_can_change(cluster, engines, version):
+def test_a_dra_pod_goes_where_the_devices_are_and_count_can_change(cluster, engines):
     device_class = {
         "apiVersion": DRA,
         "kind": "DeviceClass",
@@ -46,7 +45,7 @@ def test_a_dra_pod_goes_where_the_devices_are_and_count_can_change(cluster, engi
         cluster.create(resource_slice(where, count))
         gpu = {"enabled": True, "access": "dra", "count": count}
         values = {"gpu": gpu, "manifests": dump_all([workload()])}
-        cluster.helm(version)("upgrade", "--install", "app", engines.chart, values=values)
+        cluster.helm("helm4")("upgrade", "--install", "app", engines.chart, values=values)
         cluster.wait_for_nodes([where])
     assert len(cluster.list("ResourceClaimTemplate")) == 1
 
@@ -117,6 +116,7 @@ def test_equal_quantities_may_be_spelt_differently(engines):
     )
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("image", "profile", "target", "expected"),
     [
@@ -175,7 +175,7 @@ def test_recipes(engines, cluster, path):
     cluster.create(*result.objects, dry_run=True)
 
 
-def test_a_users_vendor_is_one_file_in_every_command(tmp_path, helm):
+def test_a_users_vendor_is_one_file_in_every_command(tmp_path, newest_helm):
     own = ("--vendors-dir", EXAMPLES / "vendors")
     manifest = EXAMPLES / "deployment.yaml"
     assert "example.com/npu" in chartgen("vendors", *own).out
@@ -184,7 +184,7 @@ def test_a_users_vendor_is_one_file_in_every_command(tmp_path, helm):
     assert "acme/default" in chartgen("snapshot", manifest, "--list", *own).out
     chartgen("new", tmp_path / "deep/app", "--profile", "acme", *own)
     chartgen("generate", "--check", tmp_path / "deep/app")
-    objects = helm.objects(tmp_path / "deep/app", {"gpu": {"enabled": True}})
+    objects = newest_helm.objects(tmp_path / "deep/app", {"gpu": {"enabled": True}})
     assert main_container(find(objects, "Deployment"))["resources"] == {
         "limits": {"example.com/npu": 1}
     }

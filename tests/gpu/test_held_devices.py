@@ -60,13 +60,12 @@ HOLDERS = {
 }
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("holder", HOLDERS)
 @pytest.mark.parametrize("gpu", [{}, {"count": 2}, {"access": "dra"}, {"access": "host"}], ids=str)
 def test_a_pod_that_holds_a_device_gets_no_second(engines, holder, gpu):
     vendor, manifests = HOLDERS[holder]
-    result = engines.outcome(
-        manifests, {"vendor": vendor, **gpu}, engines.helms[-1:] if gpu else None
-    )
+    result = engines.render(*manifests, vendor=vendor, **gpu)
     container = main_container(result.one("Deployment"))
     assert container.get("resources") == main_container(manifests[0]).get("resources")
     assert VISIBLE not in names(container.get("env")) and "/dev/" not in str(result.objects)
@@ -83,6 +82,7 @@ def test_a_pod_with_its_own_claim_gets_no_class(engines):
     assert "runtimeClassName" not in pod(engines.render(*HOLDERS["claim"][1]).one("Deployment"))
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("manifests", "code"),
     [
@@ -144,6 +144,7 @@ def with_variable(value):
     return workload("DaemonSet", container={"env": [{"name": VISIBLE, "value": value}]})
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("code", "said", "not_said"),
     [
@@ -221,6 +222,7 @@ def test_each_warning_is_given_just_where_it_applies(engines, code, said, not_sa
     assert code not in engines.render(not_said[0], **not_said[1]).codes
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("own", "gpu", "expected"),
     [
@@ -303,6 +305,7 @@ def test_a_tag_that_is_the_suffix_stays(engines):
     assert main_container(result.one("Deployment"))["image"] == "ollama:rocm"
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("vendor", "label", "value"),
     [

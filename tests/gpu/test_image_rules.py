@@ -18,6 +18,7 @@ def moved(image, **gpu):
     return render([manifest], {"gpu": gpu}, replace=True)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("vendor", "image", "counterpart"),
     [
@@ -37,6 +38,7 @@ def test_a_public_image_gets_its_counterpart(engines, vendor, image, counterpart
     assert "image-mapped" in result.codes
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("image", "is_named"),
     [

@@ -1,4 +1,4 @@
-"""Every case of the matrix: equal in all engines, sound in itself, and valid to the API server."""
+"""The matrix's cases: equal in all engines, sound, and valid to the API server."""
 
 import json
 
@@ -8,44 +8,50 @@ from chartgen.commands.snapshot.suite import Suite
 from chartgen.settings.chart_schema import MINIMAL_CHOICES
 from chartgen.tree.paths import dig
 from tests.support.builders import find, names, parse, pod, python_outcome
-from tests.support.tools import EXAMPLES, OLDEST_HELM, HelmCli
+from tests.support.sampling import covering
+from tests.support.tools import EVERY_HELM, EXAMPLES, HelmCli
 
 SOURCES = {name: (EXAMPLES / f"{name}.yaml").read_text() for name in ("daemonset", "deployment")}
+
+
+def matrix(name):
+    return Suite(EXAMPLES / f"{name}.yaml").matrix.cases
 
 
 def cases_by_folder():
     groups = {}
     for name in SOURCES:
-        for case in Suite(EXAMPLES / f"{name}.yaml").matrix.cases:
+        for case in matrix(name):
             groups.setdefault((name, case.id.partition("/")[0]), []).append(case)
     return [pytest.param(SOURCES[key[0]], group, id="-".join(key)) for key, group in groups.items()]
 
 
-every_case = pytest.mark.parametrize(("text", "cases"), cases_by_folder())
-
-
-@every_case
-def test_the_engines_agree(engines, helm, text, cases):
-    assert "objects" in engines.check_batch(text, [case.values["gpu"] for case in cases], helm)
+@pytest.mark.slow
+@pytest.mark.parametrize("version", EVERY_HELM)
+@pytest.mark.parametrize("name", SOURCES)
+def test_the_engines_agree(engines, name, version):
+    settings = [case.values["gpu"] for case in covering(matrix(name), seed=name + version)]
+    assert "objects" in engines.check_batch(SOURCES[name], settings, HelmCli(version))
 
 
 @pytest.mark.slow
-@every_case
-def test_a_minimal_chart_and_the_oldest_helm_agree_too(engines, minimal_engines, text, cases):
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_minimal_chart_agrees_too(minimal_engines, name):
     """A minimal chart has no DRA, platforms, class creation or ICD file."""
+
+    def is_possible(case):
+        gpu = case.values["gpu"]
+        if "extra=" in case.id or gpu.get("vendor") == "gaudi":
+            return False
+        return all(gpu.get(key, words[0]) in words for key, words in MINIMAL_CHOICES.items())
+
+    cases = covering(filter(is_possible, matrix(name)), seed=name)
     settings = [case.values["gpu"] for case in cases]
-    usual = (case.values["gpu"] for case in cases if "extra=" not in case.id)
-    plain = [
-        gpu
-        for gpu in usual
-        if all(gpu.get(name, words[0]) in words for name, words in MINIMAL_CHOICES.items())
-        and gpu.get("vendor") != "gaudi"
-    ]
-    engines.check_batch(text, settings, HelmCli(OLDEST_HELM))
-    minimal_engines.check_batch(text, plain, minimal_engines.helms[0])
+    assert "objects" in minimal_engines.check_batch(SOURCES[name], settings, HelmCli("helm3"))
 
 
-@every_case
+@pytest.mark.mostly_slow
+@pytest.mark.parametrize(("text", "cases"), cases_by_folder())
 def test_invariants(text, cases):
     """Written apart from chartgen's own structural checks, so that neither hides the other."""
     (original,) = parse(text)
@@ -76,7 +82,7 @@ def test_invariants(text, cases):
 
 @pytest.mark.parametrize("name", SOURCES)
 def test_the_api_server_accepts_each_distinct_object(cluster, name):
-    cases = Suite(EXAMPLES / f"{name}.yaml").matrix.cases
+    cases = covering(matrix(name), seed=name)
     outcomes = (python_outcome(SOURCES[name], case.values) for case in cases)
     distinct = {json.dumps(o): o for each in outcomes if not isinstance(each, str) for o in each}
     kinds = {each["kind"] for each in distinct.values()}

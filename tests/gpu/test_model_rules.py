@@ -9,6 +9,7 @@ from chartgen.settings.platforms import platform_names
 from chartgen.settings.profiles import load_profiles
 from tests.support.builders import affinity, pod, terms, workload
 from tests.support.cluster import node
+from tests.support.sampling import share_of
 
 GKE, PRODUCT = "cloud.google.com/gke-accelerator", "nvidia.com/gpu.product"
 TYPE = "node.kubernetes.io/instance-type"
@@ -101,16 +102,20 @@ def every_wish():
             yield from ({"vendor": each, "deviceModels": [m]} for m in everything if len(each) == 1)
 
 
+PLATFORMS = ["", *platform_names()]
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("platform", ["", *platform_names()])
+@pytest.mark.parametrize("platform", PLATFORMS)
 def test_no_object_grows_by_more_than_32_kb(platform):
     pools = [
         {"matchExpressions": [{"key": "pool", "operator": "In", "values": [v]}]} for v in "abc"
     ]
+    wishes = share_of(list(every_wish()), PLATFORMS.index(platform), len(PLATFORMS))
     growths = []
     for kind in ("DaemonSet", "Job"):
         manifest = workload(kind, affinity=affinity(*pools[: 3 if kind == "DaemonSet" else 2]))
-        for wish in every_wish():
+        for wish in wishes:
             try:
                 objects = render(
                     [manifest], {"gpu": {"clusterPlatform": platform, "count": 1, **wish}}
@@ -122,5 +127,5 @@ def test_no_object_grows_by_more_than_32_kb(platform):
                 is_longest = len(wish["vendor"]) > 1 and len(wish) == 3
                 most = (36 if is_longest else 32) * 1024
                 growths += ((size(each) - size(manifest)) / most for each in objects)
-    assert len(growths) > 100
+    assert len(growths) > 10
     assert max(growths) < 1

@@ -19,6 +19,7 @@ def on(platform, **gpu):
     return {"clusterPlatform": platform, "fastNetwork": "auto", **gpu}
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("model", "count", "adapters"),
     [

@@ -120,6 +120,7 @@ def test_a_kind_is_told_from_its_namesake_by_a_pool(engines):
     assert marked(result.objects) == ["batch.volcano.sh/v1alpha1"]
 
 
+@pytest.mark.slow
 def test_a_chart_gains_nothing_for_a_namesake(tmp_path):
     def engine(name, *others):
         files = {"templates/app.yaml": dump_all([workload("Job"), *others])}
@@ -131,6 +132,7 @@ def test_a_chart_gains_nothing_for_a_namesake(tmp_path):
     assert "batch.volcano.sh" not in str(plain) and "knative" not in str(plain)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("manifests", "flags"),
     [

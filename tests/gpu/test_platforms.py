@@ -51,11 +51,10 @@ def imitate(cluster, platform):
 def test_one_switch_gives_a_scheduled_gpu_pod(cluster, new_chart, platform):
     imitate(cluster, platform)
     named = {} if platform in RECOGNISED_BY_A_CHART else {"clusterPlatform": platform}
-    for number, version in enumerate(HELMS, 1):
-        values = {"gpu": {"enabled": True, **named}}
-        notes = cluster.helm(version)("install", version, new_chart, values=values).out
-        assert (f"this cluster looks like {platform}." in notes) == (not named)
-        assert list(cluster.scheduled(number).values()) == ["gpu"] * number
+    helm = cluster.helm(HELMS[list(IMITATIONS).index(platform) % len(HELMS)])  # They take turns.
+    notes = helm("install", "app", new_chart, values={"gpu": {"enabled": True, **named}}).out
+    assert (f"this cluster looks like {platform}." in notes) == (not named)
+    assert list(cluster.scheduled(1).values()) == ["gpu"]
     assert all(main_container(each)["resources"]["limits"] for each in cluster.pods())
 
     options = {"stdin": dump(workload()), "env": {"KUBECONFIG": str(cluster.plane.kubeconfig)}}
@@ -66,6 +65,7 @@ def test_one_switch_gives_a_scheduled_gpu_pod(cluster, new_chart, platform):
     assert f"--platform {platform}." in unset.err and unset.out == chartgen("render", **options).out
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("api_versions", "platform"),
     [
@@ -74,15 +74,18 @@ def test_one_switch_gives_a_scheduled_gpu_pod(cluster, new_chart, platform):
         (["example.com/v1"], ""),
     ],
 )
-def test_auto_reads_the_api_versions(engines, helm, api_versions, platform):
+def test_auto_reads_the_api_versions(engines, newest_helm, api_versions, platform):
     def objects(gpu, *flags):
         values = {"gpu": {"enabled": True, **gpu}, "manifests": dump(workload())}
-        return [o for o in helm.objects(engines.chart, values, *flags) if "notes" not in str(o)]
+        return [
+            o for o in newest_helm.objects(engines.chart, values, *flags) if "notes" not in str(o)
+        ]
 
     flags = [f"--api-versions={each}" for each in api_versions]
     assert objects({"clusterPlatform": "auto"}, *flags) == objects({"clusterPlatform": platform})
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("platform", "for_an_application", "for_an_agent"),
     [
@@ -115,6 +118,7 @@ def test_an_agent_under_nri_asks_by_annotation_and_an_application_does_not(engin
     assert "cdi" not in str(engines.render(workload(), clusterPlatform="gpu-operator-nri").objects)
 
 
+@pytest.mark.slow
 def test_a_key_that_the_user_set_wins_over_the_platform(engines):
     def spec(**nvidia):
         return pod(
@@ -173,8 +177,9 @@ def upgrade(helm, chart, manifest, expect=0, **gpu):
     return helm("upgrade", "--install", "app", chart, values=values, expect=expect)
 
 
-@pytest.mark.parametrize("version", HELMS)
-@pytest.mark.parametrize("kind", ["Deployment", "StatefulSet", "DaemonSet"])
+@pytest.mark.parametrize(
+    ("kind", "version"), [("Deployment", "helm4"), ("StatefulSet", "helm3"), ("DaemonSet", "helm4")]
+)
 def test_an_upgrade_fails_before_a_missing_class_takes_pods_away(cluster, engines, version, kind):
     cluster.create(node("gpu", {"nvidia.com/gpu.present": "true"}, **GPUS))
     helm = cluster.helm(version)

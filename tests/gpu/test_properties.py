@@ -1,6 +1,7 @@
 """Random workloads and values: the engines agree, and rendering twice changes nothing."""
 
-from hypothesis import given, settings
+import pytest
+from hypothesis import given
 from hypothesis import strategies as st
 
 from chartgen import ChartgenError, render
@@ -9,6 +10,7 @@ from chartgen.settings.platforms import platform_names
 from chartgen.tree.paths import clone
 from tests.gpu.test_held_devices import claim
 from tests.support.builders import affinity, workload
+from tests.support.sampling import examples
 
 GPU = "nvidia.com/gpu"
 OTHER_NAMES = ("nvidia.com/mig-1g.5gb", "nvidia.com/gpu.shared", "amd.com/cpx_nps4")
@@ -122,7 +124,8 @@ OWN_CLAIM = claim({"exactly": {"deviceClassName": "gpu.nvidia.com"}})
 WORKLOADS = st.lists(WORKLOAD, min_size=1, max_size=2, unique_by=lambda each: each["kind"])
 
 
-@settings(max_examples=settings.default.max_examples * 2)
+@pytest.mark.slow
+@examples(25)
 @given(WORKLOADS, SETTINGS)
 def test_the_engines_agree(engines, manifests, gpu):
     if len(manifests) > 1:
@@ -137,10 +140,11 @@ def test_the_engines_agree(engines, manifests, gpu):
                 *manifests, OWN_CLAIM, **gpu
             ):
                 gpu = alone
-    assert engines.outcome([*manifests, OWN_CLAIM], gpu) != "invalid-values"
+    assert engines.outcome([*manifests, OWN_CLAIM], gpu, engines.helms) != "invalid-values"
 
 
-@settings(max_examples=settings.default.max_examples * 5)
+@pytest.mark.slow
+@examples(60)
 @given(WORKLOADS, SETTINGS)
 def test_rendering_twice_changes_nothing(manifests, gpu):
     try:

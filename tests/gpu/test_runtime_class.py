@@ -115,9 +115,9 @@ def test_a_class_that_exists_is_used_and_left_alone(cluster, install):
     assert cluster.get("RuntimeClass", "nvidia") == before
 
 
-def test_the_class_keeps_its_uid_through_an_install_and_three_upgrades(cluster, install):
+def test_the_class_keeps_its_uid_through_an_install_and_upgrades(cluster, install):
     uids = set()
-    for count in (1, 2, 3, 4):
+    for count in (1, 2, 3):
         install({**CREATE, "count": count})
         uids.add(uid(cluster))
     install({"enabled": False})

@@ -17,6 +17,7 @@ def profile(**keys):
     return {"nvidia": keys}
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("gpu", "words"),
     [

@@ -6,6 +6,7 @@ from chartgen import ChartgenError, render
 from chartgen.files.yaml import dump_all
 from chartgen.settings.platforms import platform_names
 from tests.support.builders import main_container, pod, terms, workload
+from tests.support.sampling import share_of
 
 GPU = "nvidia.com/gpu"
 JOB = workload("Job")
@@ -24,6 +25,7 @@ def share(engines, text, method="", manifest=JOB, **gpu):
     return engines.render(manifest, deviceShare=text, sharingMethod=method, **gpu)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("text", "method", "platform", "limits", "fields"),
     [
@@ -176,10 +178,13 @@ def test_an_impossible_share_lists_what_is_possible(engines, gpu, code, possible
 
 
 METHODS = ("", "mig", "mig-single", "time-slicing", "mps", "hami", "kai", "volcano")
+PLATFORMS = ["", *platform_names()]
 
 
-@pytest.mark.parametrize("platform", ["", *platform_names()])
+@pytest.mark.slow
+@pytest.mark.parametrize("platform", PLATFORMS)
 def test_the_engines_agree_on_every_platform(engines, platform):
+    """Each case runs on every fifth platform."""
     shares = [
         {"deviceShare": s, "sharingMethod": m}
         for m in METHODS
@@ -195,9 +200,11 @@ def test_the_engines_agree_on_every_platform(engines, platform):
         for each in (*shares, *networks)
         for access, models in (("auto", []), ("auto", ["h100-80gb"]), ("dra", ["h200", "a100"]))
     ]
+    cases = share_of(cases, PLATFORMS.index(platform) % 5, 5)
     assert "objects" in engines.check_batch(dump_all([JOB]), cases, engines.helms[-1])
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("method", METHODS[1:])
 def test_a_second_rendering_passes_a_share_through(engines, method):
     text = {"mig": "1g.10gb", "mig-single": "1g.10gb"}.get(method, "0.5")

@@ -3,10 +3,11 @@
 import pytest
 
 from chartgen import render
-from chartgen.files.yaml import dump_all
+from chartgen.files.yaml import dump, dump_all
 from chartgen.kube.unknown_kinds import device_requests
 from chartgen.settings.profiles import load_profiles
 from tests.support.builders import workload, write_chart
+from tests.support.snapshots import FEW_AXES
 from tests.support.tools import EXAMPLES, chartgen, refused
 
 PROFILES = {name: profile.data for name, profile in load_profiles().items()}
@@ -65,8 +66,11 @@ def test_it_is_said_beside_a_workload_and_without_one(command):
     assert SAID in refused("no-workload", *command, stdin=dump_all([NOTEBOOK]))
 
 
+@pytest.mark.slow
 def test_snapshot_and_attach_say_it_once(tmp_path):
     (tmp_path / "app.yaml").write_text(BOTH)
+    config = {"apiVersion": "chartgen/v3", "snapshot": {"axes": FEW_AXES}}
+    (tmp_path / "chartgen.yaml").write_text(dump(config))
     assert chartgen("snapshot", tmp_path / "app.yaml", "--update").err.count(SAID) == 1
     chart = write_chart(tmp_path / "chart", {"templates/notebook.yaml": dump_all([NOTEBOOK])})
     assert chartgen("attach", chart, "--minimal").err.count(SAID) == 1

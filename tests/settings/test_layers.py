@@ -51,6 +51,7 @@ def rendered(*flags):
     return read_yaml(chartgen("render", "apps/app.yaml", *flags).out)
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("kind", ["Deployment", "CronJob", "Pod", "DaemonSet"])
 @pytest.mark.parametrize("source", ["profile", "target"])
 def test_each_field_reaches_its_place_and_is_taken_out_again(engines, kind, source):
@@ -73,6 +74,7 @@ def test_the_target_wins_over_the_profile_and_the_workload_over_both(engines):
     assert "own-setting-kept" in result.codes
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(("manifest", "pool", "_"), CUSTOM_RESOURCES)
 def test_the_engines_agree_on_every_kind(engines, manifest, pool, _):
     result = engines.render(manifest, nvidia=FIELDS, targets=[{"match": f"*/*/{pool or '*'}"}])
@@ -83,8 +85,9 @@ def test_a_kind_without_the_field_is_told(engines):
     assert "field-left-out" in engines.render(NIM_SERVICE, nvidia={"schedulerName": "a"}).codes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["inline", "wrap"])
-def test_a_project_gives_the_same_pod_through_render_and_a_chart(team, helm, style):
+def test_a_project_gives_the_same_pod_through_render_and_a_chart(team, newest_helm, style):
     (app,) = rendered()
     assert pod(app)["nodeSelector"] == {"kept": "b", "pool": "inference"}
     assert pod(app)["tolerations"][-1] == TEAM
@@ -99,7 +102,7 @@ def test_a_project_gives_the_same_pod_through_render_and_a_chart(team, helm, sty
         "deviceModels={l4}",
     )
     on = {"enabled": True, "clusterPlatform": "prod"}
-    assert plain(helm.objects(team / "chart", {"gpu": on})) == plain([app])
+    assert plain(newest_helm.objects(team / "chart", {"gpu": on})) == plain([app])
     assert "no findings" in chartgen("lint", stdin=dump(app)).out
 
     own = {"nodeSelector": {"pool": "mine"}, "tolerations": [], "env": [{"name": "A"}]}
@@ -108,17 +111,18 @@ def test_a_project_gives_the_same_pod_through_render_and_a_chart(team, helm, sty
     (app,) = rendered("-f", "own.yaml")
     assert pod(app)["nodeSelector"] == {"kept": "b", "pool": "mine"}
     assert "tolerations" not in pod(app) and "gke-accelerator" not in dump(app)
-    assert plain(helm.objects(team / "chart", own_on)) == plain([app])
+    assert plain(newest_helm.objects(team / "chart", own_on)) == plain([app])
 
 
-def test_values_gives_the_projects_fields_or_names_them(team, helm):
-    helm("create", team / "theirs")
+def test_values_gives_the_projects_fields_or_names_them(team, newest_helm):
+    newest_helm("create", team / "theirs")
     done = chartgen("values", "theirs")
     values = read_yaml(done.out)[0]
     assert values["podLabels"] == {"gpu": "nvidia"} and TEAM in values["tolerations"]
     assert "cannot set priorityClassName" in done.err
 
 
+@pytest.mark.slow
 def test_explain_names_the_layer_of_each_value(team):
     said = chartgen("render", "apps/app.yaml", "--explain", "--count", "2").err
     for line in (

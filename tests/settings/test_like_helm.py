@@ -14,7 +14,8 @@ from chartgen.settings.settings import read_values
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import without_nulls
 from tests.support.builders import write_chart, write_files
-from tests.support.tools import HELMS, HelmCli
+from tests.support.sampling import examples
+from tests.support.tools import HELMS, IS_QUICK, HelmCli
 
 KNOWN = [
     *("y", "yes", "on", "On", "n", "NO", "off", "~", "null", "=", "a:b", "12:30", "2024-01-01"),
@@ -24,7 +25,7 @@ KNOWN = [
 NUMBER_LIKE = st.text("0123456789_+-.eExXoObB", min_size=1, max_size=6)
 
 
-@pytest.fixture(scope="module", params=HELMS)
+@pytest.fixture(scope="module", params=HELMS[-1:] if IS_QUICK else HELMS)
 def helm_values(request, tmp_path_factory):
     """What the chart's .Values are, or None if Helm refuses."""
     template = "kind: V\njson: {{ toJson .Values | b64enc }}\n"
@@ -50,6 +51,8 @@ def exactly(data):
     )
 
 
+@pytest.mark.slow
+@examples(8)
 @given(st.lists(NUMBER_LIKE, min_size=40, max_size=40))
 @example(KNOWN)
 def test_scalars_read_as_in_helm(helm_values, words):
@@ -66,6 +69,8 @@ def test_keys_and_merge_keys_read_as_in_helm(helm_values):
 TEXT = st.text(st.characters(codec="utf-8"), max_size=8) | st.text(" \n\t#:-'\"|>\\a{", max_size=6)
 
 
+@pytest.mark.slow
+@examples(8)
 @given(st.lists(TEXT | NUMBER_LIKE, min_size=30, max_size=30))
 @example([*KNOWN, "<<", "", "a\n", "a\n\n", " a\nb", "---", "a\n...\n"])
 def test_what_is_written_reads_back_the_same(helm_values, texts):
@@ -93,6 +98,8 @@ def set_here(text, flag):
     return values
 
 
+@pytest.mark.slow
+@examples(15)
 @given(ASSIGNMENTS, st.sampled_from(["--set", "--set-string", "--set-literal"]))
 @example("a={x", "--set")
 @example("a,b=1", "--set")
@@ -146,6 +153,8 @@ TREES = st.dictionaries(
 )
 
 
+@pytest.mark.slow
+@examples(15)
 @given(TREES, TREES, TREES)
 def test_values_merge_as_in_helm(helm_values, defaults, first, second):
     expected = helm_values(

@@ -1,6 +1,7 @@
 """The quick check accepts exactly what jsonschema does."""
 
-from hypothesis import given, settings
+import pytest
+from hypothesis import given
 from hypothesis import strategies as st
 
 from chartgen.kube.kinds import builtin_kinds
@@ -9,6 +10,7 @@ from chartgen.settings.precheck import certainly_valid
 from chartgen.settings.profiles import load_profiles
 from chartgen.settings.schema import DEFAULTS, gpu_schema
 from chartgen.tree.paths import clone
+from tests.support.sampling import examples
 
 PROFILES = {name: each.data for name, each in load_profiles().items()}
 SCHEMA = gpu_schema(list(PROFILES))
@@ -52,10 +54,11 @@ def test_valid_values_take_the_quick_way():
     assert certainly_valid(VALID, SCHEMA)
 
 
-@settings(max_examples=settings.default.max_examples * 25)
+@pytest.mark.slow
+@examples(500)
 @given(st.sampled_from(list(paths(VALID))), st.sampled_from(ODD))
 def test_one_changed_value(path, odd):
-    data = holder = clone(VALID)
+    data = holder = {path[0]: clone(VALID[path[0]])}  # No key at the top depends on another.
     for step in path[:-1]:
         holder = holder[step]
     holder[path[-1]] = odd

@@ -1,5 +1,7 @@
 """Run one input through Python and real Helms, and insist on equal objects and equal errors."""
 
+import json
+import zlib
 from typing import NamedTuple
 
 import chartgen
@@ -15,7 +17,7 @@ from chartgen.settings.project import NO_PROJECT
 from chartgen.tree.json_patch import operations
 from chartgen.tree.overlay import merge
 from tests.support.builders import comparable, echo_chart, find
-from tests.support.tools import EVERY_HELM, HelmCli, read_yaml
+from tests.support.tools import EVERY_HELM, ROUNDS, HelmCli, read_yaml
 
 # The settings of a chart with no optional part, and with every profile that it can then have.
 MINIMAL = {
@@ -77,12 +79,12 @@ class Engines:
         return _rendered(dump_all(manifests), gpu)
 
     def outcome(self, manifests, gpu, helms=None):
-        """What `render` gave, or the code of its error, once each Helm has agreed."""
+        """What `render` gave, or the code of its error, once Helm has agreed."""
         text = manifests if isinstance(manifests, str) else dump_all(manifests)
         gpu = self._with_defaults(gpu)
         expected = _rendered(text, gpu)
         values = self._for_helm(gpu, expected)
-        for helm in helms or self.helms:
+        for helm in helms or self._helms_for(text, gpu):
             got = values
             if not isinstance(values, str):
                 got = helm.outcome(self.chart, {**values, "manifests": text})
@@ -108,6 +110,16 @@ class Engines:
         for gpu in outcomes.values():
             self.outcome(text, gpu, [helm])
         return set(outcomes)
+
+    def _helms_for(self, text, gpu):
+        """Choose one Helm by the input, so that cases spread over the versions and a run repeats.
+
+        The versions merge a null in different ways, so settings with one go through every Helm.
+        With FUZZ above 1, all settings do.
+        """
+        if ROUNDS > 1 or "null" in json.dumps(gpu):
+            return self.helms
+        return [self.helms[zlib.crc32(repr((text, gpu)).encode()) % len(self.helms)]]
 
     def _with_defaults(self, gpu):
         return {"projectOpenclIcd": self._table["defaults"]["projectOpenclIcd"], **gpu}

@@ -7,9 +7,17 @@ import shutil
 import pytest
 
 from chartgen.settings.config import load_config
-from tests.chart.inline.charts import EVERY_FIELD, ON, check_equal, inline_chart, optional, template
+from tests.chart.inline.charts import (
+    EVERY_FIELD,
+    ON,
+    check_equal,
+    inline_chart,
+    plain,
+    rendered,
+    template,
+)
 from tests.support.builders import edit, find, main_container, pod, read_files, write_chart
-from tests.support.tools import EXAMPLES, HelmCli, chartgen, read_yaml, refused
+from tests.support.tools import EXAMPLES, HELMS, HelmCli, chartgen, read_yaml, refused
 
 HELM = HelmCli("helm3")
 VENDORS = [{"vendor": "nvidia"}, {"vendor": "amd", "access": "host"}, {"access": "dra"}]
@@ -57,20 +65,34 @@ OWN = {
 }
 
 
+@pytest.fixture(scope="module")
+def original_chart(tmp_path_factory):
+    return inline_chart(tmp_path_factory.mktemp("inline"))
+
+
+@pytest.fixture
+def chart(original_chart, tmp_path):
+    """A copy of an inline chart with every field. The test may change it."""
+    return shutil.copytree(original_chart, tmp_path / "app")
+
+
 def restyle(chart, old, new):
     edit(chart / "chartgen.yaml", f"style: {old}", f"style: {new}")
     chartgen("generate", chart)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spelling", SPELLINGS)
-def test_each_spelling_attaches_and_detaches(tmp_path, helm, spelling):
+def test_each_spelling_attaches_and_detaches(tmp_path, spelling):
+    helm = HelmCli(HELMS[list(SPELLINGS).index(spelling) % len(HELMS)])  # They take turns.
     original = write_chart(tmp_path / "original", {"templates/app.yaml": SPELLINGS[spelling]})
     chart = inline_chart(tmp_path / "app", SPELLINGS[spelling])
     for values in (None, OWN):
         texts = (helm("template", each, values=values).out for each in (chart, original))
         assert len(set(texts)) == 1
+    off = helm.objects(chart)
     for gpu in VENDORS:
-        check_equal(helm, chart, gpu)
+        assert plain(helm.objects(chart, {"gpu": {**ON, **gpu}})) == rendered(off, gpu)[0], gpu
     check_equal(helm, chart, {}, OWN)
     chartgen("generate", "--check", chart)
     chartgen("detach", chart)
@@ -86,8 +108,10 @@ def test_turning_it_on_only_adds_lines_and_keeps_the_comments(tmp_path):
     assert "# The server's own variables." in on
 
 
-@pytest.mark.parametrize("flags", [[], ["--minimal"]], ids=str)
-def test_a_new_helm_chart_is_inline_and_its_template_changes_little(tmp_path, helm, flags):
+@pytest.mark.slow
+@pytest.mark.parametrize(("flags", "version"), [([], "helm4"), (["--minimal"], "helm3")], ids=str)
+def test_a_new_helm_chart_is_inline_and_its_template_changes_little(tmp_path, flags, version):
+    helm = HelmCli(version)
     HELM("create", tmp_path / "app")
     path = tmp_path / "app/templates/deployment.yaml"
     before = path.read_text().split("\n")
@@ -98,6 +122,7 @@ def test_a_new_helm_chart_is_inline_and_its_template_changes_little(tmp_path, he
     assert "[ERROR]" not in helm("lint", "--strict", tmp_path / "app", values={"gpu": ON}).out
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
@@ -124,8 +149,8 @@ def test_what_cannot_be_inline_is_wrapped_with_the_reason(tmp_path, text, reason
     assert not load_config(chart).is_inline
 
 
-def test_a_chart_moves_between_the_styles_with_its_edits(tmp_path):
-    chart = inline_chart(tmp_path / "app")
+@pytest.mark.slow
+def test_a_chart_moves_between_the_styles_with_its_edits(chart):
     edit(chart / "values.yaml", "runtimeClassName: nvidia", "runtimeClassName: ours")
     inline = read_files(chart)
     restyle(chart, "inline", "wrap")
@@ -138,8 +163,7 @@ def test_a_chart_moves_between_the_styles_with_its_edits(tmp_path):
     chartgen("generate", "--check", chart)
 
 
-def test_generate_leaves_the_template_alone_and_names_a_field_without_a_place(tmp_path):
-    chart = inline_chart(tmp_path)
+def test_generate_leaves_the_template_alone_and_names_a_field_without_a_place(chart):
     path = chart / "templates/app.yaml"
     edit(
         path, "concat (.Values.tolerations | default list) $gpu.tolerations", ".Values.tolerations"
@@ -152,37 +176,38 @@ def test_generate_leaves_the_template_alone_and_names_a_field_without_a_place(tm
     refused("no-places", "generate", chart)
 
 
-def test_detach_names_the_lines_that_were_edited_since(tmp_path):
-    chart = inline_chart(tmp_path)
+def test_detach_names_the_lines_that_were_edited_since(chart):
     edit(chart / "templates/app.yaml", "name: main", "name: main{{ $gpu.vendor }}")
     before = read_files(chart)
     assert "templates/app.yaml:" in refused("place-edited", "detach", chart)
     assert read_files(chart) == before
 
 
-def test_each_workload_has_its_own_settings_and_more_can_be_added(tmp_path, helm):
+@pytest.mark.slow
+def test_each_workload_has_its_own_settings_and_more_can_be_added(tmp_path, newest_helm):
     files = {"templates/app.yaml": template(), "templates/worker.yaml": template(name="worker")}
     chart = write_chart(tmp_path, files)
     chartgen("attach", chart, "--template", "templates/app.yaml")
     chartgen("attach", chart, "--template", "templates/worker.yaml")
     assert load_config(chart).is_inline
     gpu = {"perWorkload": {"worker": {**ON, "vendor": "amd", "count": 2}}}
-    objects = helm.objects(chart, {"gpu": gpu})
+    objects = newest_helm.objects(chart, {"gpu": gpu})
     assert "resources" not in main_container(find(objects, "Deployment", "app"))
     limits = main_container(find(objects, "Deployment", "worker"))["resources"]["limits"]
     assert limits == {"amd.com/gpu": 2}
-    assert helm.outcome(chart, {"gpu": {"perWorkload": {"wroker": ON}}}) == "invalid-values"
+    assert newest_helm.outcome(chart, {"gpu": {"perWorkload": {"wroker": ON}}}) == "invalid-values"
 
 
-def test_global_values_reach_it(tmp_path, helm):
+def test_global_values_reach_it(chart, helm):
     shared = {"clusterPlatform": "eks", "nvidia": {"nodeSelector": {"a": "shared", "b": "shared"}}}
     own = {**ON, "nvidia": {"nodeSelector": {"b": "own"}}}
-    objects = helm.objects(inline_chart(tmp_path), {"gpu": own, "global": {"gpu": shared}})
+    objects = helm.objects(chart, {"gpu": own, "global": {"gpu": shared}})
     spec = pod(find(objects, "Deployment"))
     assert spec["nodeSelector"] == {"a": "shared", "b": "own"} and "runtimeClassName" not in spec
 
 
-def test_it_adds_what_the_charts_habits_call_for(tmp_path, helm):
+@pytest.mark.slow
+def test_it_adds_what_the_charts_habits_call_for(tmp_path, newest_helm):
     habits = {
         "values.yaml": "## @param replicas The number of pods\nreplicas: 1\n",
         "values.schema.json": '{"properties": {"replicas": {}}, "additionalProperties": false}\n',
@@ -200,21 +225,22 @@ def test_it_adds_what_the_charts_habits_call_for(tmp_path, helm):
     assert case["set"] == {"gpu.enabled": True} and case["template"] == "app.yaml"
     wanted = 'spec.template.spec.containers[0].resources.limits["nvidia.com/gpu"]'
     assert case["asserts"][0]["equal"] == {"path": wanted, "value": 1}
-    check_equal(helm, chart, {})
+    check_equal(newest_helm, chart, {})
     chartgen("detach", chart)
     assert read_files(chart) == read_files(original)
 
 
-def test_adoption_replaces_the_charts_own_lines_and_detach_brings_them_back(tmp_path, helm):
+@pytest.mark.slow
+def test_adoption_replaces_the_charts_own_lines_and_detach_brings_them_back(tmp_path, newest_helm):
     original = EXAMPLES / "own-gpu-block"
     chart = shutil.copytree(original, tmp_path / "app")
     said = chartgen("attach", chart, "--adopt", "--alias", "gpu.number=count").out
     assert "The style is inline" in said and "templates/deployment.yaml: lines 15 to 19" in said
     assert "nvidia.com/gpu" not in (chart / "templates/deployment.yaml").read_text()
     for gpu in ({}, ON, {**ON, "number": 3}):
-        pods = [pod(helm.objects(each, {"gpu": gpu})[0]) for each in (chart, original)]
+        pods = [pod(newest_helm.objects(each, {"gpu": gpu})[0]) for each in (chart, original)]
         assert pods[0] == pods[1]
-    moved = helm.objects(chart, {"gpu": {**ON, "vendor": "amd", "number": 2}})
+    moved = newest_helm.objects(chart, {"gpu": {**ON, "vendor": "amd", "number": 2}})
     assert main_container(moved[0])["resources"] == {"limits": {"amd.com/gpu": 2}}
     edited = shutil.copytree(chart, tmp_path / "edited")
     chartgen("detach", chart)
@@ -224,9 +250,8 @@ def test_adoption_replaces_the_charts_own_lines_and_detach_brings_them_back(tmp_
     assert "[lines-not-restored]" in said and "nvidia.com/gpu: {{ .Values.gpu.number }}" in said
 
 
-def test_a_template_can_read_the_settings(tmp_path, helm):
-    chart = inline_chart(tmp_path, template(optional("env", 10)))
+def test_a_template_can_read_the_settings(chart, newest_helm):
     line = "name: main\n          args: [{{ $gpu.vendor }}, {{ $gpu.count | quote }}]"
     edit(chart / "templates/app.yaml", "name: main", line)
-    objects = helm.objects(chart, {"gpu": {**ON, "vendor": "amd", "count": 2}})
+    objects = newest_helm.objects(chart, {"gpu": {**ON, "vendor": "amd", "count": 2}})
     assert main_container(find(objects, "Deployment"))["args"] == ["amd", "2"]

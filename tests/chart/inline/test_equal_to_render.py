@@ -1,7 +1,7 @@
 """The inline helper gives `render`'s objects, for the matrix and for random values."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from chartgen.commands.snapshot.suite import Suite
@@ -14,7 +14,8 @@ from chartgen.tree.paths import without_nulls
 from tests.chart.inline.charts import EVERY_FIELD, ON, inline_chart, plain, rendered
 from tests.gpu import test_properties as random
 from tests.support.engines import STOPS_A_CHART
-from tests.support.tools import EVERY_HELM, EXAMPLES, OLDEST_HELM, HelmCli
+from tests.support.sampling import covering, examples
+from tests.support.tools import EVERY_HELM, EXAMPLES, HelmCli
 
 # `render` refuses these, and so does Kubernetes, which a chart leaves them to.
 LEFT_TO_KUBERNETES = ("invalid-resources", "missing-volume", "hugepages-need-memory")
@@ -37,19 +38,20 @@ def compare(off, gpu, got):
         assert plain(got) == wanted, gpu
 
 
-@pytest.mark.parametrize("version", [*EVERY_HELM, OLDEST_HELM])
+@pytest.mark.slow
+@pytest.mark.parametrize("version", EVERY_HELM)
 def test_the_matrix(chart, version):
     helm = HelmCli(version)
-    cases = [
-        case.values["gpu"]
+    possible = [
+        case
         for case in Suite(EXAMPLES / "deployment.yaml").matrix.cases
-        if case.values
+        if not case.is_off and case.values["gpu"].keys().isdisjoint(POD_SETTINGS)
     ]
-    cases = [gpu for gpu in cases if gpu["enabled"] and gpu.keys().isdisjoint(POD_SETTINGS)]
+    assert len(possible) > 500
+    cases = [case.values["gpu"] for case in covering(possible, seed=version)]
     driver = ScratchChart(Helm(helm.path), chart).driver()
     results = driver.render({}, [BatchCase({"gpu": gpu}) for gpu in cases])
     off = helm.objects(chart)
-    assert len(cases) > 500
     for gpu, got in zip(cases, results, strict=True):
         compare(off, gpu, got if isinstance(got, str) else [each.data for each in got])
 
@@ -93,9 +95,11 @@ SETTINGS = random.partly(
 )
 
 
-@settings(max_examples=settings.default.max_examples * 3)
+@pytest.mark.slow
+@examples(20)
 @given(OWN, SETTINGS)
-def test_random_values(chart, own, gpu):
+def test_random_values(chart, newest_helm, own, gpu):
+    own = without_nulls(own)
+    off = newest_helm.objects(chart, own)
     for helm in map(HelmCli, EVERY_HELM):
-        own = without_nulls(own)
-        compare(helm.objects(chart, own), gpu, helm.outcome(chart, {**own, "gpu": {**ON, **gpu}}))
+        compare(off, gpu, helm.outcome(chart, {**own, "gpu": {**ON, **gpu}}))

@@ -1,7 +1,5 @@
 """An inline chart takes a model, a share, a network or a queue by an offer or a compiled row."""
 
-import shutil
-
 import pytest
 
 from chartgen.commands.snapshot.cases.extras import EXTRAS
@@ -9,16 +7,15 @@ from chartgen.files.yaml import dump
 from chartgen.settings.chart_schema import CHART_SETTINGS
 from tests.chart.inline.charts import (
     ON,
-    check_equal,
     inline_chart,
     plain,
     rendered,
 )
-from tests.chart.test_offers import SETTINGS
-from tests.support.builders import edit
+from tests.chart.test_offers import SETTINGS, with_offers
 from tests.support.tools import chartgen
 
-every_setting = pytest.mark.parametrize("name", [n for n in SETTINGS if n not in CHART_SETTINGS])
+NAMES = [name for name in SETTINGS if name not in CHART_SETTINGS]
+every_setting = pytest.mark.parametrize("name", NAMES)
 
 
 @pytest.fixture(scope="module")
@@ -26,27 +23,38 @@ def chart(tmp_path_factory):
     return inline_chart(tmp_path_factory.mktemp("inline"))
 
 
+@pytest.fixture(scope="module")
+def offering(chart, tmp_path_factory):
+    offers = [*(SETTINGS[name] for name in NAMES), *EXTRAS.values()]
+    return with_offers(chart, tmp_path_factory.mktemp("offering") / "app", offers)
+
+
+@pytest.fixture(scope="module")
+def off(chart, newest_helm):
+    """The chart's objects with GPU access off."""
+    return newest_helm.objects(chart)
+
+
+@pytest.mark.mostly_slow
 @every_setting
-def test_helm_stops_until_chartgen_values_has_compiled_it(chart, helm, tmp_path, name):
+def test_helm_stops_until_chartgen_values_has_compiled_it(chart, off, newest_helm, tmp_path, name):
     gpu = {**ON, **SETTINGS[name]}
-    said = helm("template", chart, values={"gpu": gpu}, expect=1).err
+    said = newest_helm("template", chart, values={"gpu": gpu}, expect=1).err
     assert "[not-offered]" in said and name in said and "chartgen values CHART" in said
     (file := tmp_path / "mine.yaml").write_text(dump({"gpu": gpu}))
     chartgen("values", chart, "-f", file, "--in-place")
-    assert plain(helm.objects(chart, None, "-f", file)) == rendered(helm.objects(chart), gpu)[0]
+    assert plain(newest_helm.objects(chart, None, "-f", file)) == rendered(off, gpu)[0]
 
 
+@pytest.mark.slow
 @every_setting
-def test_an_offer_makes_it_work(chart, helm, tmp_path, name):
-    chart = shutil.copytree(chart, tmp_path / "app")
-    edit(chart / "chartgen.yaml", "valuesKey:", dump({"offers": [SETTINGS[name]]}) + "valuesKey:")
-    chartgen("generate", chart)
-    check_equal(helm, chart, SETTINGS[name])
+def test_an_offer_makes_it_work(offering, off, helm, name):
+    gpu = {**ON, **SETTINGS[name]}
+    assert plain(helm.objects(offering, {"gpu": gpu})) == rendered(off, gpu)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("extra", EXTRAS)
-def test_each_network_and_sharing_method_works(tmp_path, helm, extra):
-    chart = inline_chart(tmp_path)
-    edit(chart / "chartgen.yaml", "valuesKey:", dump({"offers": [EXTRAS[extra]]}) + "valuesKey:")
-    chartgen("generate", chart)
-    check_equal(helm, chart, EXTRAS[extra])
+def test_each_network_and_sharing_method_works(offering, off, newest_helm, extra):
+    gpu = {**ON, **EXTRAS[extra]}
+    assert plain(newest_helm.objects(offering, {"gpu": gpu})) == rendered(off, gpu)[0]

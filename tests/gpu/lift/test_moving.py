@@ -299,6 +299,7 @@ def test_a_pool_that_no_target_names_keeps_its_settings_and_its_mark():
     )
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(("manifest", "pool", "_"), custom.CUSTOM_RESOURCES)
 def test_every_kind_moves_and_comes_back(manifest, pool, _):
     targets = [{"match": f"{manifest['kind']}/x/{pool}".removesuffix("/")}]

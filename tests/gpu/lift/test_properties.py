@@ -1,6 +1,7 @@
 """The lift is the inverse of the transformation, for random workloads and settings."""
 
-from hypothesis import given, settings
+import pytest
+from hypothesis import given
 from hypothesis import strategies as st
 
 from chartgen import ChartgenError, render
@@ -12,7 +13,6 @@ from tests.gpu.test_properties import partly
 from tests.support.builders import affinity, comparable, pod, workload
 
 one_of = st.sampled_from
-many = settings(max_examples=settings.default.max_examples * 4)
 ZONES = [{"matchExpressions": [is_in("topology.kubernetes.io/zone", zone)]} for zone in "ab"]
 TYPE = {"matchExpressions": [is_in("node.kubernetes.io/instance-type", "g6.xlarge")]}
 PLAIN_CONTAINER = {
@@ -98,14 +98,13 @@ def moved(objects, vendor):
     return render(objects, {"gpu": {"vendor": vendor}}, replace=True).objects
 
 
-@many
 @given(rendered())
 def test_remove_after_render_gives_the_input_back(case):
     manifest, _, result = case
     assert render(result.text, remove=True).objects == [manifest]
 
 
-@many
+@pytest.mark.slow
 @given(rendered())
 def test_replace_with_the_same_settings_changes_no_byte(case):
     _, gpu, result = case
@@ -113,7 +112,7 @@ def test_replace_with_the_same_settings_changes_no_byte(case):
     assert render(result.text, {"gpu": again}, replace=True).text == result.text
 
 
-@many
+@pytest.mark.slow
 @given(BY_HAND.map(lambda each: [each]) | rendered().map(lambda case: case[2].objects), st.data())
 def test_going_by_way_of_another_vendor_equals_going_at_once(objects, data):
     """What only the first vendor has, such as its model, cannot come back, so it is not the last.

@@ -54,6 +54,7 @@ def through(objects, *steps):
     return objects
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     "gpu", [*SHARES, *NETWORKS], ids=lambda gpu: "-".join(map(str, gpu.values()))
 )
