@@ -26,17 +26,21 @@ def covering(cases, seed):
     """
     if ROUNDS > 1:
         return list(cases)
-    left = [(case, _pairs(case.values.get("gpu", {})) or {case.id}) for case in cases]
+    left = [(case, _combinations(case.values.get("gpu", {})) or {case.id}) for case in cases]
     random.Random(seed).shuffle(left)
     chosen = []
     while left:
         case, covered = max(left, key=lambda each: len(each[1]))
         chosen.append(case)
-        left = [(other, rest) for other, pairs in left if (rest := pairs - covered)]
+        left = [(other, rest) for other, own in left if (rest := own - covered)]
     return chosen
 
 
-def _pairs(gpu):
-    """Give each pair of settings. One setting makes a pair with itself too."""
+def _combinations(gpu):
+    """Give each pair of settings, and the three that mostly decide whether a case is an error.
+
+    Without those three, the only case of some vendor and access might be one that renders nothing.
+    """
     words = sorted(f"{name}={value}" for name, value in gpu.items())
-    return set(itertools.combinations_with_replacement(words, 2))
+    deciding = tuple(str(gpu.get(name)) for name in ("vendor", "access", "cdiDevice"))
+    return {*itertools.combinations(words, 2), deciding} if words else set()
