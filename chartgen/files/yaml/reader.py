@@ -109,11 +109,15 @@ class Reader:
         if event.style:
             return text
         if text not in self._unquoted_values:
-            value = resolve(text)
-            if isinstance(value, float) and not math.isfinite(value):
-                raise self._invalid(event, f"{text} has no JSON form", "Put it in quotes.")
-            self._unquoted_values[text] = value
+            self._unquoted_values[text] = self._resolved(event)
         return self._unquoted_values[text]
+
+    def _resolved(self, event: Any) -> Any:
+        """Read a scalar as the number, boolean or null that it spells, or else as a string."""
+        value = resolve(event.value)
+        if isinstance(value, float) and not math.isfinite(value):
+            raise self._invalid(event, f"{event.value} has no JSON form", "Put it in quotes.")
+        return value
 
     def _tagged(self, event: Any) -> Any:
         tag = str(event.ctag).removeprefix(_CORE_TAG)
@@ -122,7 +126,7 @@ class Reader:
                 return base64.b64decode(event.value).decode("utf-8", "replace")
             except ValueError:
                 raise self._invalid(event, "a !!binary value is not base64") from None
-        return resolve(event.value) if tag in ("int", "float", "bool", "null") else event.value
+        return self._resolved(event) if tag in ("int", "float", "bool", "null") else event.value
 
     def _mapping(self, depth: int) -> Map:
         result: Map = {}
