@@ -91,6 +91,11 @@ CHART_CODES = {
         "`default` has its arguments the wrong way round, so {name} changes nothing.",
         "Put the fallback first, and the value last.",
     ),
+    "version-test-strict": Wording(
+        "warning",
+        "the test {limit} is false on EKS and GKE, whose versions have a suffix such as -eks-1.",
+        "Add -0 to the version in the test.",
+    ),
     "wrong-condition": Wording(
         "warning",
         "this `if` tests {other}, but its body uses {name} instead.",

@@ -18,7 +18,7 @@ from functools import cached_property, partial
 
 from chartgen.chart.bugs import probes
 from chartgen.chart.bugs.documents import documents_in
-from chartgen.chart.bugs.plausibility import comes_from_sample
+from chartgen.chart.bugs.plausibility import comes_from_sample, lacks_a_name
 from chartgen.chart.bugs.renders import Render, RenderJudge
 from chartgen.chart.bugs.settings import Setting, read_among, settings_in, with_only
 from chartgen.chart.bugs.singles import SinglesRenderer, single_trials
@@ -218,10 +218,10 @@ class BugFinder:
         return sorted(groups.values(), key=lambda group: group[0].symptom.diagnostic.severity)
 
     def _comes_from_sample(self, symptom: Symptom, settings: list[Setting]) -> bool:
-        """Say whether the wrong value was copied from a setting that its template reads."""
+        """Say whether the made-up settings that a symptom's template reads are to blame for it."""
         name = symptom.file.removeprefix(self.chart.folder)
         relevant = read_among(settings, self.reader.files.get(name, self.reader.whole).read)
-        return comes_from_sample(symptom, relevant, self.samples)
+        return lacks_a_name(symptom, settings) or comes_from_sample(symptom, relevant, self.samples)
 
 
 def _smallest_first(trial: Trial) -> tuple[int, str]:

@@ -63,6 +63,22 @@ def comes_from_sample(symptom: Symptom, settings: Sequence[Setting], samples: Sa
     return False
 
 
+def lacks_a_name(symptom: Symptom, settings: Sequence[Setting]) -> bool:
+    """Say whether a reference dangles under `existingSecret.enabled`, with no Secret named."""
+    if symptom.code != "refers-to-nothing":
+        return False
+    named = {each.path[:-1] for each in settings if _NAMES_AN_OBJECT.fullmatch(str(each.path[-1]))}
+    for setting in settings:
+        parent = setting.path[:-1]
+        if setting.value is True and _is_in_existing(setting) and parent not in named:
+            return True
+    return False
+
+
+def _is_in_existing(setting: Setting) -> bool:
+    return len(setting.path) > 1 and str(setting.path[-2]).startswith("existing")
+
+
 def _is_switch_for_number(symptom: Symptom, setting: Setting) -> bool:
     """Say whether `true` was given for a number, whose default of `false` only means "unset"."""
     wants_number = symptom.problem is not None and "number, and" in symptom.problem.complaint
@@ -307,7 +323,7 @@ def _is_incomplete_change(setting: Setting, symptom: Symptom) -> bool:
     if symptom.problem is None or not symptom.problem.rivals:
         return False
     keys = {(*setting.path, *path)[-1] for path, _ in leaves(setting.value)}
-    return bool((keys - {"type"}) & {*symptom.path, *symptom.problem.rivals})
+    return bool((keys - {"type"}) & {*symptom.path[-1:], *symptom.problem.rivals})
 
 
 def _may_bring_own_object(settings: Sequence[Setting]) -> bool:
@@ -318,7 +334,6 @@ def _may_bring_own_object(settings: Sequence[Setting]) -> bool:
 
 
 def _is_about_own_object(setting: Setting) -> bool:
-    is_in_existing = len(setting.path) > 1 and str(setting.path[-2]).startswith("existing")
-    return is_in_existing or bool(
+    return _is_in_existing(setting) or bool(
         re.search("(?i)create|install|exist|use|external", str(setting.path[-1]))
     )

@@ -19,6 +19,7 @@ LONGEST_RELEASE = "a-release-with-the-longest-name-that-helm-allows-abcd"
 _WORD = re.compile(r"(--)?[a-z/][-a-z0-9./_]*|my-.*")
 _HOST = re.compile("(?i)host(name)?s?$")
 _TEXT_KEYS = re.compile("(?i)(password|token|value)$")
+_EVERY_FIVE_MINUTES = "*/5 * * * *"
 _LOOKS_LIKE_A_NUMBER = "1e3"
 _KEYS_WITH_FIXED_VALUES = re.compile(
     "(?i)type|kind|protocol|operator|effect|policy|version|scheme|action"
@@ -66,7 +67,7 @@ def with_two_entries(value: Any, *, takes_any_key: bool) -> Any:
 
 
 def use_unusual_strings(samples: Samples, settings: list[Setting]) -> Iterator[Setting]:
-    """Put a wildcard into hosts, and set free text to `1e3`, which is a number unless quoted."""
+    """Give texts that need quotes: a `*` before hosts and schedules, and `1e3` for free text."""
     for path, value in _effective_values(samples, settings):
         if samples.is_printed_as_yaml(path):
             continue
@@ -167,5 +168,7 @@ def _with_unusual_strings(value: Any, path: KeyPath, samples: Samples) -> Any:
     name = str(without_indexes(path)[-1])
     if _HOST.search(name) and re.search("(?i)ingress|route", str(path)):
         return "*.example.com"
+    if name == "schedule" and len(value.split()) == len(_EVERY_FIVE_MINUTES.split()):
+        return _EVERY_FIVE_MINUTES
     is_entry = isinstance(path[-1], str) and samples.is_looped_over(path[:-1]) and value == "sample"
     return _LOOKS_LIKE_A_NUMBER if is_entry or _TEXT_KEYS.search(name) else value

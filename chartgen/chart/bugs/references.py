@@ -121,6 +121,9 @@ class Release:
                 if what := self._what_is_missing(reference, ever_made, release):
                     blamed = reference.port if what.startswith("the port") else reference.name
                     dangling.append((reference.path, blamed, what))
+                elif self._comes_after_hook(reference, manifest):
+                    what = f"a {reference.kind} that Helm makes only after this hook"
+                    dangling.append((reference.path, None, what))
                 elif unused := self._account_left_unused(reference):
                     what = (
                         f"a ServiceAccount that the chart does not make, and leaves {unused} unused"
@@ -156,6 +159,13 @@ class Release:
         if release in name and kind != "Secret":  # A controller often makes a Secret.
             return f"the {kind} {name}, which the chart does not make"
         return ""
+
+    def _comes_after_hook(self, wanted: Reference, manifest: Map) -> bool:
+        """Say whether a pod that runs before an install needs an object that is made by it."""
+        target = self._by_name.get((wanted.kind, wanted.name, wanted.namespace))
+        if target is None or wanted.is_in_url or not self._facts[id(manifest)].pods:
+            return False
+        return _runs_before_install(manifest) and not _runs_before_install(target)
 
     def _account_left_unused(self, wanted: Reference) -> str:
         """Name the release's only ServiceAccount, if no pod uses it and this pod names another."""
@@ -213,6 +223,10 @@ class Release:
                 ports = _port_names(manifest.get("spec"))
                 services.append(Selectable(labels, ports, _namespace(manifest)))
         return services
+
+
+def _runs_before_install(manifest: Map) -> bool:
+    return "pre-install" in str(dig(manifest, "metadata", "annotations", "helm.sh/hook"))
 
 
 def _is_misspelt(host: str, ever_made: Collection[Name], release: str) -> bool:

@@ -8,21 +8,15 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 
 from chartgen.chart.bugs.documents import RenderedDocument, documents_in
-from chartgen.chart.bugs.probes import (
-    change_names_and_ports,
-    use_existing_objects,
-    with_two_entries,
-)
 from chartgen.chart.bugs.renders import Render
-from chartgen.chart.bugs.settings import Setting, settings_in, with_only
+from chartgen.chart.bugs.variations import variations
 from chartgen.chart.coverage.measuring import MeasuredChart
-from chartgen.chart.search.logic import Condition
 from chartgen.chart.search.reading import Reader
 from chartgen.chart.search.samples import Samples
-from chartgen.chart.search.setups import trial_of, value_at
+from chartgen.chart.search.setups import trial_of
 from chartgen.chart.search.solver import Solver
 from chartgen.diagnostics import ChartgenError
-from chartgen.files.limits import MAX_SINGLE_OPTIONS
+from chartgen.files.limits import MAX_SINGLE_OPTIONS, MAX_VARIATIONS
 from chartgen.helm.driver import BatchCase, split_documents
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.tree.paths import KeyPath, leaves, nest
@@ -33,7 +27,7 @@ _MOST_ROUTES = 2  # For each branch. A route is a condition under which Helm rea
 
 
 def single_trials(chart: MeasuredChart, reader: Reader, solver: Solver) -> list[Trial]:
-    """Make the smallest trial for each branch. Then vary the names, ports, lists and maps.
+    """Make the smallest trial for each branch. Then add variations of them.
 
     Where there are too many, those that set only booleans come first.
     """
@@ -50,65 +44,9 @@ def single_trials(chart: MeasuredChart, reader: Reader, solver: Solver) -> list[
         trials.setdefault(trial.key, trial)
     usable = [trial for trial in trials.values() if not trial.kube_version]
     chosen = sorted(usable, key=_sets_more_than_booleans)[:MAX_SINGLE_OPTIONS]
-    varied = [with_only(Trial(), [each]) for each in change_names_and_ports(solver.samples, [])]
-    varied += _two_entry_trials(reader, solver)
-    varied += _with_existing_objects(chart, solver.samples, chosen)
+    varied = variations(chart, reader, solver, chosen)
     further = {trial.key: trial for trial in varied if trial.key not in trials}
-    return chosen + list(further.values())[:MAX_SINGLE_OPTIONS]
-
-
-def _with_existing_objects(
-    chart: MeasuredChart, samples: Samples, trials: list[Trial]
-) -> Iterator[Trial]:
-    """Repeat each trial that turns a part on, with the user's own Secrets and claims."""
-    existing = list(use_existing_objects(samples, []))
-    if not existing or chart.render(with_only(Trial(), existing)).error:
-        return
-    for trial in trials:
-        settings = settings_in(trial, samples.usual)
-        if any(each.path[-1] == "enabled" and each.value is True for each in settings):
-            yield with_only(trial, [*existing, *settings])
-
-
-def _two_entry_trials(reader: Reader, solver: Solver) -> Iterator[Trial]:
-    """Make trials in which the lists and maps that a template prints have two entries each.
-
-    Wrong indentation or trimming often shows only from the second entry on. Values that one
-    template prints under the same condition share a trial.
-    """
-    samples = solver.samples
-    for reading in reader.files.values():
-        by_route: dict[Condition, list[KeyPath]] = {}
-        for path, route in reading.printed.items():
-            by_route.setdefault(route, []).append(_collection_around(path, samples))
-        for route, paths in by_route.items():
-            collections = [path for path in paths if _may_be_collection(path, samples)]
-            state = solver.solve(route, solver.start) if collections else None
-            if not state:
-                continue
-            start = trial_of(state.tree, solver.start.tree)
-            settings = settings_in(start, samples.usual)
-            for path in dict.fromkeys(collections):
-                value = value_at(state.tree, path) or samples.of(path)[0].value
-                doubled = with_two_entries(value, takes_any_key=samples.is_looped_over(path))
-                if doubled != samples.default(path) and samples.schema.allows(path, doubled):
-                    settings.append(Setting(path, doubled))
-            if not start.kube_version:
-                yield with_only(start, settings)
-
-
-def _collection_around(path: KeyPath, samples: Samples) -> KeyPath:
-    """Return the outermost value above `path` that a template loops over, or else `path`."""
-    for end in range(1, len(path)):
-        if samples.is_looped_over(path[:end]) or isinstance(path[end], int):
-            return path[:end]
-    return path
-
-
-def _may_be_collection(path: KeyPath, samples: Samples) -> bool:
-    if not path or str(path[0]).startswith("@") or samples.is_read_by_key(path):
-        return False
-    return any(isinstance(sample.value, dict | list) for sample in samples.of(path)[:1])
+    return chosen + list(further.values())[:MAX_VARIATIONS]
 
 
 def _sets_more_than_booleans(trial: Trial) -> bool:

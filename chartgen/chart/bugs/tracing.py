@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from chartgen.chart.bugs.failures import FAILURES, line_of_broken_yaml
 from chartgen.chart.bugs.lines import line_of_field, line_reading
-from chartgen.chart.bugs.plausibility import Cures, Plausibility
+from chartgen.chart.bugs.plausibility import Cures, Plausibility, lacks_a_name
 from chartgen.chart.bugs.renders import RenderJudge
 from chartgen.chart.bugs.settings import (
     Setting,
@@ -73,9 +73,12 @@ class Tracer:
         """
         bugs: list[Bug] = []
         causes: list[list[Setting]] = []
+        reported_samples: set[KeyPath] = set()
         waiting = deque((each, settings_in(each.trial, self._defaults)) for each in occurrences)
         while waiting and len(causes) < _MOST_TRIES:
             occurrence, settings = waiting.popleft()
+            # Another form of a value that is already reported would only show the same bug.
+            settings = [each for each in settings if each.path not in reported_samples]
             if any(_includes(settings, cause) for cause in causes):
                 continue
             smallest = self._smallest_settings(occurrence, settings)
@@ -94,6 +97,7 @@ class Tracer:
             if bug.diagnostic.code != "broken-yaml" and bug.diagnostic.severity != "note":
                 return [bug]
             bugs.append(bug)
+            reported_samples.update(each.path for each in smallest if not each.is_switch)
         if bugs and bugs[0].diagnostic.code == "broken-yaml":
             return bugs
         return bugs[:1]
@@ -106,7 +110,12 @@ class Tracer:
         return None
 
     def _symptom_test(self, occurrence: Occurrence) -> ShowsSymptom:
-        return lambda settings: self._reproduce(occurrence, settings) is not None
+        def shows(settings: list[Setting]) -> bool:
+            if not occurrence.is_given and lacks_a_name(occurrence.symptom, settings):
+                return False
+            return self._reproduce(occurrence, settings) is not None
+
+        return shows
 
     def _cure_test(self, occurrence: Occurrence) -> Cures:
         """Make a test of whether other settings render, and do so without the symptom."""

@@ -20,6 +20,7 @@ from chartgen.chart.bugs.starting_values import starting_values
 from chartgen.chart.bugs.subcharts import measured_subcharts
 from chartgen.chart.bugs.symptoms import Bug
 from chartgen.chart.bugs.upgrade_bugs import bugs_since, version_bugs
+from chartgen.chart.bugs.version_tests import strict_version_tests
 from chartgen.chart.coverage.branches import Branch, ChartTemplates
 from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.chart.finding import is_attached
@@ -103,6 +104,8 @@ class _ChartLint:
         bugs += idle_values(finder, gpu_paths)
         bugs += repeated_values(self._package.text("values.yaml"))
         bugs += swapped_defaults(templates.own.values())
+        for template in templates.own.values():
+            bugs += strict_version_tests(template)
         upgrade_bugs = self._upgrade_bugs(finder, earlier)
         bugs += upgrade_bugs or ()
         subcharts = self._search_subcharts() if self._options.may_search else []

@@ -181,3 +181,53 @@ def test_a_condition_on_a_twins_value_or_on_a_longer_name(tmp_path, wrong, right
     assert "wrong-condition" in [each["code"] for each in findings(root, "--no-search")]
     edit(root / "templates/config.yaml", wrong, right)
     assert "wrong-condition" not in [each["code"] for each in findings(root, "--no-search")]
+
+
+def test_a_strategy_that_keeps_the_fields_of_another(tmp_path):
+    rolling = "    rollingUpdate: {maxSurge: 1}\n"
+    app = DEPLOYMENT + "  strategy:\n    type: {{ .Values.strategy }}\n" + rolling
+    root = chart(tmp_path, {"strategy": "RollingUpdate"}, app=app)
+    found = only_finding(root, "templates/app.yaml", rolling, "")
+    assert found["values"] == {"strategy": "Recreate"}
+
+
+def test_a_service_whose_ports_are_all_turned_off(tmp_path):
+    start, _, _ = SERVICE.partition("    - port")
+    ports = behind("web.http.enabled", "    - {name: a, port: 80}\n")
+    ports += behind("web.https.enabled", "    - {name: b, port: 443}\n")
+    values = {"web": {"http": {"enabled": True}, "https": {"enabled": True}}}
+    root = chart(tmp_path, values, service=start + ports)
+    found = only_finding(
+        root, "templates/service.yaml", "  ports:\n", "  ports:\n    - {name: c, port: 1}\n"
+    )
+    assert found["values"] == {"web": {"http": {"enabled": False}, "https": {"enabled": False}}}
+
+
+def test_a_hook_that_needs_an_object_which_comes_later(tmp_path):
+    hook = "  annotations: {helm.sh/hook: pre-install}\n"
+    pod = SECRET.replace("Secret", "Pod") + hook
+    pod += "spec:\n  serviceAccountName: {{ .Release.Name }}\n  containers: [{name: a, image: a}]\n"
+    root = chart(tmp_path, pod=pod, account=ACCOUNT)
+    found = only_finding(root, "templates/account.yaml", "Name }}\n", "Name }}\n" + hook)
+    assert "only after this hook" in found["message"]
+
+
+def test_a_version_test_that_a_managed_cluster_fails(tmp_path):
+    test = '{{ semverCompare ">=1.19" .Capabilities.KubeVersion.Version | quote }}'
+    root = chart(tmp_path, config=CONFIG.replace("info", test))
+    found = only_finding(root, "templates/config.yaml", "1.19", "1.19-0")
+    assert found["code"] == "version-test-strict"
+
+
+def test_a_schedule_with_no_quotes(tmp_path):
+    text = CONFIG.replace("info", "{{ .Values.schedule }}")
+    root = chart(tmp_path, {"schedule": "0 3 * * *"}, config=text)
+    found = only_finding(root, "templates/config.yaml", "schedule }}", "schedule | quote }}")
+    assert (found["code"], found["values"]) == ("broken-yaml", {"schedule": "*/5 * * * *"})
+
+
+def test_a_value_that_breaks_with_one_entry_or_two_is_one_finding(tmp_path):
+    text = CONFIG + behind("more", "{{- toYaml .Values.more | indent 2 }}\n")
+    root = chart(tmp_path, {"more": {}}, config=text)
+    found = only_finding(root, "templates/config.yaml", "| indent", "| nindent")
+    assert len(found["values"]["more"]) == 1
