@@ -3,35 +3,27 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
+from chartgen.chart.bugs.object_facts import (
+    CLUSTER_KINDS,
+    Facts,
+    Reference,
+    Selectable,
+    facts_of,
+    installed_namespace,
+    maps_in,
+    port_names,
+)
 from chartgen.chart.bugs.symptoms import Symptom, without_indexes
 from chartgen.diagnostics import diagnostic
-from chartgen.helm.defaults import NAMESPACE
 from chartgen.helm.program import Sourced
-from chartgen.kube.kinds import builtin_kinds, pools_of, steps
-from chartgen.kube.manifests import group_of, is_hook, name_of, namespace_of, object_id
+from chartgen.kube.manifests import group_of, is_hook, name_of, object_id
 from chartgen.kube.validity.metadata_rules import selects
-from chartgen.tree.paths import KeyPath, Map, dig, dotted, leaves, path_to
+from chartgen.tree.paths import KeyPath, Map, dig, dotted
 
 Name = tuple[str, str]  # A kind and a name.
-# Maps the last two keys of a pod's field to the kind of object that the field names.
-_POD_REFERENCES = {
-    ("configMap", "name"): "ConfigMap",
-    ("configMapRef", "name"): "ConfigMap",
-    ("configMapKeyRef", "name"): "ConfigMap",
-    ("secret", "secretName"): "Secret",
-    ("secret", "name"): "Secret",
-    ("secretRef", "name"): "Secret",
-    ("secretKeyRef", "name"): "Secret",
-    ("persistentVolumeClaim", "claimName"): "PersistentVolumeClaim",
-}
 _MONITORS = {"ServiceMonitor": "endpoints", "PodMonitor": "podMetricsEndpoints"}
-_SCALERS = {
-    "HorizontalPodAutoscaler": "scaleTargetRef",
-    "ScaledObject": "scaleTargetRef",
-    "VerticalPodAutoscaler": "targetRef",
-}
 # Custom resources that create no objects. Any other kind may have an operator that creates pods,
 # Services and Secrets.
 _PASSIVE_KINDS = (
@@ -47,41 +39,6 @@ _PASSIVE_KINDS = (
     "SecurityContextConstraints",
 )
 _LABELS_FROM_CONTROLLER = ("statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index")
-_CLUSTER_KINDS = ("ClusterRole", "ClusterRoleBinding")
-_PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
-_CERTIFICATE = "cert-manager.io/inject-ca-from"
-# A Service's name, and perhaps its namespace and port.
-_SERVICE_URL = re.compile(
-    r"://([-a-z0-9]+)(?:\.([-a-z0-9]+)\.svc[.a-z]*)?(?::(\d+))?(?![-\w.:$({])"
-)
-
-
-class Selectable(NamedTuple):
-    """A pod template or a Service, as a selector sees it."""
-
-    labels: Map
-    ports: set[str]
-    namespace: str
-
-
-class Reference(NamedTuple):
-    """A field that names another object."""
-
-    path: KeyPath
-    kind: str
-    name: str
-    namespace: str
-    key: str = ""  # The key of a ConfigMap or a Secret.
-    port: str | int | None = None  # The port of a Service.
-    is_in_url: bool = False
-
-
-class Facts(NamedTuple):
-    """One object's pod templates, its references, and its probes that name an unknown port."""
-
-    pods: list[Selectable]
-    references: list[Reference]
-    wrong_probes: list[tuple[KeyPath, str]]
 
 
 class Release:
@@ -92,8 +49,10 @@ class Release:
         self._by_name: dict[tuple[str, str, str], Map] = {}
         for _, manifest in objects:
             if id(manifest) not in facts:
-                facts[id(manifest)] = _facts_of(manifest)
-            self._by_name[manifest["kind"], name_of(manifest), _namespace(manifest)] = manifest
+                facts[id(manifest)] = facts_of(manifest)
+            self._by_name[manifest["kind"], name_of(manifest), installed_namespace(manifest)] = (
+                manifest
+            )
         self._has_operator = any(_may_make_objects(manifest) for _, manifest in objects)
         self._has_job = any(manifest["kind"] == "Job" for _, manifest in objects)
 
@@ -140,7 +99,7 @@ class Release:
     def _what_is_missing(self, wanted: Reference, ever_made: Collection[Name], release: str) -> str:
         """Describe what a reference fails to find, or return "" if it may be fine."""
         kind, name = wanted.kind, wanted.name
-        namespace = "" if kind in _CLUSTER_KINDS else wanted.namespace
+        namespace = "" if kind in CLUSTER_KINDS else wanted.namespace
         if wanted.is_in_url and name == release:
             return ""  # Exporters guess this as the name of the application that they watch.
         target = self._by_name.get((kind, name, namespace))
@@ -196,13 +155,13 @@ class Release:
                 yield ("spec", "selector"), selector, f"labels that no {noun} of the release has"
             return
         is_local = kind not in _MONITORS and names_release
-        if is_local and all(each.namespace != _namespace(manifest) for each in selected):
+        if is_local and all(each.namespace != installed_namespace(manifest) for each in selected):
             yield ("spec", "selector"), selector, "pods that the chart makes in another namespace"
         if kind in _MONITORS:
             list_key, port_key = _MONITORS[kind], "port"
         else:
             list_key, port_key = "ports", "targetPort"
-        for number, entry in enumerate(_maps(manifest["spec"].get(list_key))):
+        for number, entry in enumerate(maps_in(manifest["spec"].get(list_key))):
             port = entry.get(port_key)
             if port and isinstance(port, str) and not any(port in each.ports for each in selected):
                 path = ("spec", list_key, number, port_key)
@@ -220,8 +179,8 @@ class Release:
         for _, manifest in self._objects:
             if manifest["kind"] == "Service":
                 labels = dig(manifest, "metadata", "labels") or {}
-                ports = _port_names(manifest.get("spec"))
-                services.append(Selectable(labels, ports, _namespace(manifest)))
+                ports = port_names(manifest.get("spec"))
+                services.append(Selectable(labels, ports, installed_namespace(manifest)))
         return services
 
 
@@ -253,7 +212,7 @@ def _label_selector(manifest: Map) -> Map | None:
 
 
 def _identity(manifest: Map) -> tuple[str, str, str]:
-    return group_of(manifest), object_id(manifest), _namespace(manifest)
+    return group_of(manifest), object_id(manifest), installed_namespace(manifest)
 
 
 def _missing_key_or_port(target: Map, wanted: Reference) -> str:
@@ -262,114 +221,11 @@ def _missing_key_or_port(target: Map, wanted: Reference) -> str:
         keys.update(target.get(field) or ())
     if wanted.key and keys and wanted.key not in keys:
         return f"the key {wanted.key}, which {object_id(target)} lacks"
-    ports = _maps(dig(target, "spec", "ports"))
+    ports = maps_in(dig(target, "spec", "ports"))
     has_port = any(wanted.port in (port.get("name"), port.get("port")) for port in ports)
     if wanted.port and ports and not has_port:
         return f"the port {wanted.port}, which {object_id(target)} lacks"
     return ""
-
-
-def _facts_of(manifest: Map) -> Facts:
-    facts, namespace = Facts([], [], []), _namespace(manifest)
-    for pod in pools_of(manifest, builtin_kinds()):
-        spec_path = path_to(pod.spec, manifest)
-        if spec_path is None or not pod.rule.get("podMetadata"):
-            continue
-        containers = _maps(pod.spec.get("containers")) + _maps(pod.spec.get("initContainers"))
-        labels = dig(pod.holder, *steps(pod.rule["podMetadata"]), "labels")
-        ports: set[str] = set()
-        for container in containers:
-            ports |= _port_names(container)
-        facts.pods.append(Selectable(labels if isinstance(labels, dict) else {}, ports, namespace))
-        facts.references.extend(_references_in_pod(pod.spec, spec_path, namespace))
-        facts.references.extend(_services_in_urls(pod.spec, spec_path, namespace))
-        account = pod.spec.get("serviceAccountName")
-        if isinstance(account, str):
-            path = (*spec_path, "serviceAccountName")
-            facts.references.append(Reference(path, "ServiceAccount", account, namespace))
-        for number, container in enumerate(_maps(pod.spec.get("containers"))):
-            facts.wrong_probes.extend(_wrong_probes(container, (*spec_path, "containers", number)))
-    facts.references.extend(_references_outside_pods(manifest, namespace))
-    facts.references[:] = [each for each in facts.references if each.name not in ("", "default")]
-    return facts
-
-
-def _references_in_pod(tree: Any, path: KeyPath, namespace: str) -> Iterator[Reference]:
-    children = tree.items() if isinstance(tree, dict) else enumerate(tree)
-    for step, value in children:
-        if isinstance(value, dict | list):
-            yield from _references_in_pod(value, (*path, step), namespace)
-            continue
-        kind = _POD_REFERENCES.get((str(path[-1]), str(step)))
-        if kind and not tree.get("optional"):
-            yield Reference((*path, step), kind, str(value or ""), namespace, tree.get("key") or "")
-
-
-def _services_in_urls(pod_spec: Map, spec_path: KeyPath, namespace: str) -> Iterator[Reference]:
-    for path, value in leaves(pod_spec, spec_path):
-        if isinstance(value, str) and "://" in value:
-            for host, its_namespace, port in _SERVICE_URL.findall(value):
-                service = Reference(path, "Service", host, its_namespace or namespace)
-                yield service._replace(port=int(port or 0), is_in_url=True)
-
-
-def _references_outside_pods(manifest: Map, namespace: str) -> Iterator[Reference]:
-    kind, spec = manifest["kind"], manifest.get("spec")
-    annotations = dig(manifest, "metadata", "annotations") or {}
-    if _CERTIFICATE in annotations:
-        its_namespace, _, name = str(annotations[_CERTIFICATE]).partition("/")
-        yield Reference(
-            ("metadata", "annotations", _CERTIFICATE), "Certificate", name, its_namespace
-        )
-    if kind.endswith("WebhookConfiguration"):
-        for number, webhook in enumerate(_maps(manifest.get("webhooks"))):
-            if service := dig(webhook, "clientConfig", "service"):
-                webhook_path = ("webhooks", number, "clientConfig", "service")
-                target = {"kind": "Service", "port": 443, **service}
-                yield _read_reference(target, webhook_path, namespace)
-    elif (kind, group_of(manifest)) == ("Ingress", "networking.k8s.io"):
-        for number, rule in enumerate(_maps(dig(spec, "rules"))):
-            for inner, route in enumerate(_maps(dig(rule, "http", "paths"))):
-                service = dig(route, "backend", "service") or {}
-                path = ("spec", "rules", number, "http", "paths", inner, "backend", "service")
-                port = dig(service, "port", "number") or dig(service, "port", "name")
-                yield Reference(path, "Service", service.get("name") or "", namespace, port=port)
-    elif kind in ("HTTPRoute", "GRPCRoute"):
-        for number, rule in enumerate(_maps(dig(spec, "rules"))):
-            for inner, backend in enumerate(_maps(rule.get("backendRefs"))):
-                backend_path = ("spec", "rules", number, "backendRefs", inner)
-                yield _read_reference({"kind": "Service", **backend}, backend_path, namespace)
-    elif kind in _SCALERS:
-        field = _SCALERS[kind]
-        target = dig(spec, field)
-        if isinstance(target, dict):
-            yield _read_reference({"kind": "Deployment", **target}, ("spec", field), namespace)
-    elif kind.endswith("RoleBinding") and group_of(manifest) == "rbac.authorization.k8s.io":
-        role = manifest.get("roleRef") or {}
-        yield Reference(("roleRef",), role.get("kind") or "", role.get("name") or "", namespace)
-        for number, subject in enumerate(_maps(manifest.get("subjects"))):
-            if subject.get("kind") == "ServiceAccount":
-                name = subject.get("name") or ""
-                its_namespace = subject.get("namespace") or namespace
-                yield Reference(("subjects", number), "ServiceAccount", name, its_namespace)
-
-
-def _read_reference(target: Map, path: KeyPath, namespace: str) -> Reference:
-    """Read a map with a kind and a name, and perhaps a namespace and a port."""
-    kind, name = str(target["kind"] or ""), str(target.get("name") or "")
-    return Reference(
-        path, kind, name, target.get("namespace") or namespace, port=target.get("port")
-    )
-
-
-def _wrong_probes(container: Map, container_path: KeyPath) -> Iterator[tuple[KeyPath, str]]:
-    """Yield the path and name of each probe's port that the container does not declare."""
-    for probe in _PROBES:
-        for action in ("httpGet", "tcpSocket"):
-            port = dig(container, probe, action, "port")
-            is_name = isinstance(port, str) and not port.isdecimal()
-            if is_name and port not in _port_names(container):
-                yield (*container_path, probe, action, "port"), port
 
 
 def _may_make_objects(manifest: Map) -> bool:
@@ -381,15 +237,3 @@ def _may_make_objects(manifest: Map) -> bool:
 def _has_only_match_labels(selector: Any) -> bool:
     expressions = dig(selector, "matchExpressions")
     return isinstance(dig(selector, "matchLabels"), dict) and not expressions
-
-
-def _namespace(manifest: Map) -> str:
-    return "" if manifest["kind"] in _CLUSTER_KINDS else namespace_of(manifest) or NAMESPACE
-
-
-def _port_names(holder: Any) -> set[str]:
-    return {str(each.get("name")) for each in _maps(dig(holder, "ports"))}
-
-
-def _maps(entries: Any) -> list[Map]:
-    return [each for each in entries if isinstance(each, dict)] if isinstance(entries, list) else []

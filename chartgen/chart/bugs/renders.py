@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from chartgen.chart.bugs.documents import DocumentJudge, RenderedDocument, documents_in
 from chartgen.chart.bugs.failures import failure_symptom
-from chartgen.chart.bugs.references import Facts, Name, Release
+from chartgen.chart.bugs.object_facts import Facts
+from chartgen.chart.bugs.references import Name, Release
 from chartgen.chart.bugs.symptoms import Symptom
 from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.helm.program import Sourced

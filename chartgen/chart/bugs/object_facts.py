@@ -1,0 +1,177 @@
+"""Read what one object refers to, and the pod labels and ports by which others find it."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from chartgen.helm.defaults import NAMESPACE
+from chartgen.kube.kinds import builtin_kinds, pools_of, steps
+from chartgen.kube.manifests import group_of, namespace_of
+from chartgen.tree.paths import KeyPath, Map, dig, leaves, path_to
+
+# Maps the last two keys of a pod's field to the kind of object that the field names.
+_POD_REFERENCES = {
+    ("configMap", "name"): "ConfigMap",
+    ("configMapRef", "name"): "ConfigMap",
+    ("configMapKeyRef", "name"): "ConfigMap",
+    ("secret", "secretName"): "Secret",
+    ("secret", "name"): "Secret",
+    ("secretRef", "name"): "Secret",
+    ("secretKeyRef", "name"): "Secret",
+    ("persistentVolumeClaim", "claimName"): "PersistentVolumeClaim",
+}
+_SCALERS = {
+    "HorizontalPodAutoscaler": "scaleTargetRef",
+    "ScaledObject": "scaleTargetRef",
+    "VerticalPodAutoscaler": "targetRef",
+}
+CLUSTER_KINDS = ("ClusterRole", "ClusterRoleBinding")
+_PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
+_CERTIFICATE = "cert-manager.io/inject-ca-from"
+# A Service's name, and perhaps its namespace and port.
+_SERVICE_URL = re.compile(
+    r"://([-a-z0-9]+)(?:\.([-a-z0-9]+)\.svc[.a-z]*)?(?::(\d+))?(?![-\w.:$({])"
+)
+
+
+class Selectable(NamedTuple):
+    """A pod template or a Service, as a selector sees it."""
+
+    labels: Map
+    ports: set[str]
+    namespace: str
+
+
+class Reference(NamedTuple):
+    """A field that names another object."""
+
+    path: KeyPath
+    kind: str
+    name: str
+    namespace: str
+    key: str = ""  # The key of a ConfigMap or a Secret.
+    port: str | int | None = None  # The port of a Service.
+    is_in_url: bool = False
+
+
+class Facts(NamedTuple):
+    """One object's pod templates, its references, and its probes that name an unknown port."""
+
+    pods: list[Selectable]
+    references: list[Reference]
+    wrong_probes: list[tuple[KeyPath, str]]
+
+
+def facts_of(manifest: Map) -> Facts:
+    facts, namespace = Facts([], [], []), installed_namespace(manifest)
+    for pod in pools_of(manifest, builtin_kinds()):
+        spec_path = path_to(pod.spec, manifest)
+        if spec_path is None or not pod.rule.get("podMetadata"):
+            continue
+        containers = maps_in(pod.spec.get("containers")) + maps_in(pod.spec.get("initContainers"))
+        labels = dig(pod.holder, *steps(pod.rule["podMetadata"]), "labels")
+        ports: set[str] = set()
+        for container in containers:
+            ports |= port_names(container)
+        facts.pods.append(Selectable(labels if isinstance(labels, dict) else {}, ports, namespace))
+        facts.references.extend(_references_in_pod(pod.spec, spec_path, namespace))
+        facts.references.extend(_services_in_urls(pod.spec, spec_path, namespace))
+        account = pod.spec.get("serviceAccountName")
+        if isinstance(account, str):
+            path = (*spec_path, "serviceAccountName")
+            facts.references.append(Reference(path, "ServiceAccount", account, namespace))
+        for number, container in enumerate(maps_in(pod.spec.get("containers"))):
+            facts.wrong_probes.extend(_wrong_probes(container, (*spec_path, "containers", number)))
+    facts.references.extend(_references_outside_pods(manifest, namespace))
+    facts.references[:] = [each for each in facts.references if each.name not in ("", "default")]
+    return facts
+
+
+def _references_in_pod(tree: Any, path: KeyPath, namespace: str) -> Iterator[Reference]:
+    children = tree.items() if isinstance(tree, dict) else enumerate(tree)
+    for step, value in children:
+        if isinstance(value, dict | list):
+            yield from _references_in_pod(value, (*path, step), namespace)
+            continue
+        kind = _POD_REFERENCES.get((str(path[-1]), str(step)))
+        if kind and not tree.get("optional"):
+            yield Reference((*path, step), kind, str(value or ""), namespace, tree.get("key") or "")
+
+
+def _services_in_urls(pod_spec: Map, spec_path: KeyPath, namespace: str) -> Iterator[Reference]:
+    for path, value in leaves(pod_spec, spec_path):
+        if isinstance(value, str) and "://" in value:
+            for host, its_namespace, port in _SERVICE_URL.findall(value):
+                service = Reference(path, "Service", host, its_namespace or namespace)
+                yield service._replace(port=int(port or 0), is_in_url=True)
+
+
+def _references_outside_pods(manifest: Map, namespace: str) -> Iterator[Reference]:
+    kind, spec = manifest["kind"], manifest.get("spec")
+    annotations = dig(manifest, "metadata", "annotations") or {}
+    if _CERTIFICATE in annotations:
+        its_namespace, _, name = str(annotations[_CERTIFICATE]).partition("/")
+        yield Reference(
+            ("metadata", "annotations", _CERTIFICATE), "Certificate", name, its_namespace
+        )
+    if kind.endswith("WebhookConfiguration"):
+        for number, webhook in enumerate(maps_in(manifest.get("webhooks"))):
+            if service := dig(webhook, "clientConfig", "service"):
+                webhook_path = ("webhooks", number, "clientConfig", "service")
+                target = {"kind": "Service", "port": 443, **service}
+                yield _read_reference(target, webhook_path, namespace)
+    elif (kind, group_of(manifest)) == ("Ingress", "networking.k8s.io"):
+        for number, rule in enumerate(maps_in(dig(spec, "rules"))):
+            for inner, route in enumerate(maps_in(dig(rule, "http", "paths"))):
+                service = dig(route, "backend", "service") or {}
+                path = ("spec", "rules", number, "http", "paths", inner, "backend", "service")
+                port = dig(service, "port", "number") or dig(service, "port", "name")
+                yield Reference(path, "Service", service.get("name") or "", namespace, port=port)
+    elif kind in ("HTTPRoute", "GRPCRoute"):
+        for number, rule in enumerate(maps_in(dig(spec, "rules"))):
+            for inner, backend in enumerate(maps_in(rule.get("backendRefs"))):
+                backend_path = ("spec", "rules", number, "backendRefs", inner)
+                yield _read_reference({"kind": "Service", **backend}, backend_path, namespace)
+    elif kind in _SCALERS:
+        field = _SCALERS[kind]
+        target = dig(spec, field)
+        if isinstance(target, dict):
+            yield _read_reference({"kind": "Deployment", **target}, ("spec", field), namespace)
+    elif kind.endswith("RoleBinding") and group_of(manifest) == "rbac.authorization.k8s.io":
+        role = manifest.get("roleRef") or {}
+        yield Reference(("roleRef",), role.get("kind") or "", role.get("name") or "", namespace)
+        for number, subject in enumerate(maps_in(manifest.get("subjects"))):
+            if subject.get("kind") == "ServiceAccount":
+                name = subject.get("name") or ""
+                its_namespace = subject.get("namespace") or namespace
+                yield Reference(("subjects", number), "ServiceAccount", name, its_namespace)
+
+
+def _read_reference(target: Map, path: KeyPath, namespace: str) -> Reference:
+    """Read a map with a kind and a name, and perhaps a namespace and a port."""
+    kind, name = str(target["kind"] or ""), str(target.get("name") or "")
+    return Reference(
+        path, kind, name, target.get("namespace") or namespace, port=target.get("port")
+    )
+
+
+def _wrong_probes(container: Map, container_path: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+    """Yield the path and name of each probe's port that the container does not declare."""
+    for probe in _PROBES:
+        for action in ("httpGet", "tcpSocket"):
+            port = dig(container, probe, action, "port")
+            is_name = isinstance(port, str) and not port.isdecimal()
+            if is_name and port not in port_names(container):
+                yield (*container_path, probe, action, "port"), port
+
+
+def installed_namespace(manifest: Map) -> str:
+    return "" if manifest["kind"] in CLUSTER_KINDS else namespace_of(manifest) or NAMESPACE
+
+
+def port_names(holder: Any) -> set[str]:
+    return {str(each.get("name")) for each in maps_in(dig(holder, "ports"))}
+
+
+def maps_in(entries: Any) -> list[Map]:
+    return [each for each in entries if isinstance(each, dict)] if isinstance(entries, list) else []
