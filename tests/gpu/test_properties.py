@@ -1,7 +1,7 @@
 """Random workloads and values: the engines agree, and rendering twice changes nothing."""
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from chartgen import ChartgenError, render
@@ -128,6 +128,10 @@ WORKLOADS = st.lists(WORKLOAD, min_size=1, max_size=2, unique_by=lambda each: ea
 @examples(25)
 @given(WORKLOADS, SETTINGS)
 def test_the_engines_agree(engines, manifests, gpu):
+    def objects_or_error(settings):
+        result = engines.python(*manifests, OWN_CLAIM, **settings)
+        return getattr(result, "objects", result)
+
     if len(manifests) > 1:
         gpu = {**gpu, "targets": gpu.get("targets") or [{"match": "*"}]}
     for vendor in ("nvidia", "amd", "gaudi"):
@@ -136,10 +140,9 @@ def test_the_engines_agree(engines, manifests, gpu):
             gpu = {**gpu, "clusterPlatform": ""}
     if len(gpu.get("targets") or ()) > 1:  # The compiler refuses a wrong target that is idle too.
         for alone in ({**gpu, "targets": [target]} for target in gpu["targets"]):
-            if engines.python(*manifests, OWN_CLAIM, **alone) == engines.python(
-                *manifests, OWN_CLAIM, **gpu
-            ):
+            if objects_or_error(alone) == objects_or_error(gpu):
                 gpu = alone
+    assume(objects_or_error(gpu) != "invalid-resources")  # A chart leaves those to Kubernetes.
     assert engines.outcome([*manifests, OWN_CLAIM], gpu, engines.helms) != "invalid-values"
 
 
@@ -152,3 +155,12 @@ def test_rendering_twice_changes_nothing(manifests, gpu):
     except ChartgenError:
         return
     assert render(once, {"gpu": gpu}).text == once
+
+
+def test_a_split_among_vendors_repeats_no_rule_of_a_shared_selector(engines):
+    target = {"match": "*", "nodeSelector": {"pool": "gpu"}, "vendor": ["nvidia", "amd"]}
+    plain = engines.render(workload("DaemonSet", "app"), targets=[target]).one("DaemonSet", "app")
+    required = plain["spec"]["template"]["spec"]["affinity"]["nodeAffinity"]
+    terms = required["requiredDuringSchedulingIgnoredDuringExecution"]["nodeSelectorTerms"]
+    rule = {"key": "pool", "operator": "NotIn", "values": ["gpu"]}
+    assert {term["matchExpressions"].count(rule) for term in terms} == {0, 1}

@@ -71,7 +71,7 @@ def _assert_that_lint_agrees(arguments, printed, env):
     flags += [word for code in given["ignore"] for word in ("--ignore", code)]
     if given["is_in_place"]:
         chartgen("lint", *given["arguments"], *flags, env=env)
-    elif printed and not given["form"] and "ResourceList" not in printed:
+    elif printed and not given["output_format"] and "ResourceList" not in printed:
         chartgen("lint", *flags, stdin=printed, env=env)
 
 

@@ -13,7 +13,7 @@ from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool, pools_of
 from chartgen.kube.manifests import name_of
 from chartgen.kube.workloads import VENDOR_LABEL, Workload
-from chartgen.tree.paths import Map, clone, ensure
+from chartgen.tree.paths import Map, clone, distinct, ensure
 
 
 def split(run: Run, workload: Workload, pool: Pool, plans: list[Planned], placement: str) -> None:
@@ -84,7 +84,7 @@ def _labels_in_use(pod: PodEdit) -> list[Map]:
 
 def _intersection(first: list[Term], second: list[Term]) -> list[Term]:
     """List the terms for the nodes that meet one term of each list."""
-    return [left + right for left, right in product(first, second)]
+    return [distinct(left + right) for left, right in product(first, second)]
 
 
 def _copy_for(original: Map, vendor: str) -> Map:

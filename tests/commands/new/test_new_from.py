@@ -280,7 +280,7 @@ def test_names_that_a_controller_derives_follow_and_any_other_mention_is_reporte
         "then": "settings",
         "scaleTargetRef": {"name": "two-web"},
     }
-    assert "Backup/backup may refer to settings at spec.then," in done.err
+    assert "Backup/backup may refer to settings at spec.then." in done.err
 
 
 def test_one_workload_has_flat_values(tmp_path):

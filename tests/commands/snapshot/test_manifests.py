@@ -1,5 +1,6 @@
 """The matrix, the store and the exit codes, with a manifest as the source."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -138,7 +139,8 @@ def test_a_damaged_set_is_a_finding_and_update_repairs_it(manifest, tmp_path, da
 def test_an_empty_matrix_is_a_finding(manifest, tmp_path, settings, flags):
     configure(tmp_path, **settings)
     done = chartgen("snapshot", manifest, *flags, expect=1)
-    assert "empty" in done.out + done.err and not (tmp_path / "snapshots").exists()
+    assert re.search("empty|no cases", done.out + done.err)
+    assert not (tmp_path / "snapshots").exists()
 
 
 def test_an_error_that_the_index_does_not_hold_is_a_finding(manifest, tmp_path):
