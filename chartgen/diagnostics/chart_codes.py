@@ -10,8 +10,9 @@ CODES = {
     ),
     "library-needs-migration": Wording(
         "error",
-        "this chart and its library are in an older format, and must be migrated together.",
-        "Give both to `chartgen generate`. The library is in {library}.",
+        "this chart and the library chart that it depends on are in an older format, and must be "
+        "migrated together.",
+        "Give both folders to `chartgen generate`. The library chart is in {library}.",
     ),
     "migration-changes-objects": Wording(
         "error",
@@ -27,20 +28,22 @@ CODES = {
     ),
     "pods-will-restart": Wording(
         "warning",
-        "with some values, the chart now renders different objects:{changes}",
+        "after the migration to the new format, the chart renders different objects with some "
+        "values:{changes}",
         "Tell the chart's users. `chartgen snapshot` shows each difference.",
     ),
     "now-by-offer": Wording(
         "note",
-        "this chart now accepts these settings only with values that are listed under `offers` in "
-        "chartgen.yaml: {names}. It offers: {offers}.",
-        "Add the values that its users need to `offers`, and run `chartgen generate`. For any "
-        "other value, they can run `chartgen values`.",
+        "the chart was migrated to a format in which these settings take only the values listed "
+        "under `offers` in chartgen.yaml: {names}. That list has: {offers}.",
+        "Add each value that the chart's users need to `offers`, and run `chartgen generate`. A "
+        "user who needs an unlisted value can run `chartgen values` on the chart.",
     ),
     "now-exact": Wording(
         "note",
-        "the templates now have the GPU fields exactly as the manifests do. The new keys under "
-        "{key} keep what the vendor's profile used to add to the pods.",
+        "the chart was rebuilt with the GPU fields in its templates exactly as in the manifests. "
+        "So that the pods stay the same, the fields that the vendor's profile used to add are now "
+        "keys under {key}.",
         "Delete those keys if the pods should be exactly as in the manifests.",
     ),
     "not-inline": Wording(
@@ -58,8 +61,10 @@ CODES = {
     ),
     "no-places": Wording(
         "error",
-        "this template has no line with $gpu.container, so its pod would get no GPU.",
-        "Put that line back, or set style: wrap in chartgen.yaml.",
+        "this template has lost the line that prints $gpu.container, which adds the GPU fields to "
+        "the container, so its pod would get no GPU.",
+        "Restore that line from version control. Or set `style: wrap` in chartgen.yaml, which "
+        "adds the fields to the template's output instead.",
     ),
     "field-has-no-place": Wording(
         "warning",
@@ -69,8 +74,9 @@ CODES = {
     ),
     "place-edited": Wording(
         "error",
-        "these lines were edited after chartgen wrote them, and still use $gpu: {lines}.",
-        "Remove $gpu from them, and run the command again.",
+        "chartgen must remove its lines that print the GPU fields ($gpu), but cannot, since these "
+        "were edited by hand: {lines}.",
+        "Remove $gpu from those lines, and run the command again.",
     ),
     "lines-not-restored": Wording(
         "warning",
@@ -110,18 +116,18 @@ CODES = {
     "not-a-library": Wording(
         "error",
         "{problem}.",
-        "Make a library with `chartgen new DIR --as-library`, and name that folder.",
+        "Make a library chart with `chartgen new DIR --as-library`, and name that folder.",
     ),
     "library-differs": Wording(
         "error",
-        "the library and this chart have different {what}, so moving the chart to or from the "
-        "library would change the pods.",
-        "Put the team's profiles under vendorsDirs in the project's chartgen.yaml, so that both "
-        "use the same ones.",
+        "this chart and the library chart that holds the shared GPU templates have different "
+        "{what}, so starting or ceasing to use the library chart would change the pods.",
+        "List the folder of your vendor profiles under vendorsDirs in the project's "
+        "chartgen.yaml, so that both charts are generated from the same profiles.",
     ),
     "dependencies-changed": Wording(
         "note",
-        "the chart no longer depends on the library.",
+        "the chart no longer depends on the library chart that held its GPU templates.",
         "Run `helm dependency update`, and delete the library from charts/ if it is still there.",
     ),
     "unknown-workload": Wording(
@@ -202,21 +208,22 @@ CODES = {
     ),
     "container-depends-on-release": Wording(
         "warning",
-        "the chosen container of {workload} has another name with {trial}, so the chart would not "
-        "find it then.",
-        "Annotate the pod with kubectl.kubernetes.io/default-container, or give the container a "
-        "fixed name.",
+        "the GPU container of {workload} gets another name when the chart is rendered with "
+        "{trial}, so chartgen's templates would not find it.",
+        "In the workload's template, give the container a fixed name, or name it in the pod "
+        "annotation kubectl.kubernetes.io/default-container.",
     ),
     "own-gpu-block": Wording(
         "warning",
-        "the chart seems to have its own value for enabling GPUs, and would now have two.",
+        "the chart seems to have its own value for enabling GPUs, and `attach` adds a second one.",
         "To keep only one, run `chartgen detach`, and attach again with --adopt {flags}.",
     ),
     "library-changed": Wording(
         "note",
-        "the library has changed, but the charts that use it still render with the copy that Helm "
-        "last fetched.",
-        "Raise its version if you have not, and run `helm dependency update` for each chart.",
+        "this library chart has changed, but the charts that depend on it still render with the "
+        "copy that Helm last fetched.",
+        "Raise the version in its Chart.yaml if you have not, and run `helm dependency update` "
+        "for each chart that depends on it.",
     ),
     "value-not-declared": Wording(
         "warning",
@@ -262,7 +269,8 @@ CODES = {
     ),
     "snapshots-left": Wording(
         "note",
-        "the snapshots stay, and are no longer in .helmignore.",
-        "Delete them if you do not need them.",
+        "`detach` keeps these snapshots but takes them out of .helmignore, so Helm will package "
+        "them.",
+        "Delete this folder if you do not need it.",
     ),
 }

@@ -66,7 +66,8 @@ CODES = {
         "warning",
         "{workload} has {pods}, and each needs {amount}, but its nodes have enough left for "
         "{room}.",
-        "The other pods stay Pending, even if a device is free. Request less, or add nodes.",
+        "The other pods stay Pending, even if a device is free. Lower the containers' "
+        "resources.requests, or add nodes.",
     ),
     "depends-on-order": Wording(
         "warning",
@@ -84,7 +85,7 @@ CODES = {
     "overlay-ignored": Wording(
         "warning",
         "Karpenter does not apply the NodeOverlay {name}: {reason}.",
-        "Remove that resource from its spec.capacity. If the cause is an equal weight, you can "
-        "change spec.weight instead.",
+        "Remove the resource from the NodeOverlay's spec.capacity. If two overlays have the same "
+        "weight, you can change spec.weight of one instead.",
     ),
 }

@@ -13,12 +13,14 @@ CODES = {
     "edit-conflict": Wording(
         "warning",
         "{problem}{change}",
-        "Your version stays. Apply the manifests' change by hand, or reject it with --keep-mine.",
+        "The chart keeps your edit. Apply the manifests' change by hand, or reject it with "
+        "--keep-mine.",
     ),
     "edit-chosen": Wording(
         "warning",
         "{problem}{change}",
-        "Your version stays, as --keep-mine asks, and this change is not reported again.",
+        "Because of --keep-mine, the chart keeps your edit and does not get this change from the "
+        "manifests. The conflict is not reported again.",
     ),
     "edit-has-no-place": Wording(
         "error",

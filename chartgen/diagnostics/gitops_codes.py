@@ -30,7 +30,8 @@ CODES = {
     "values-unread": Wording(
         "warning",
         "{release} also takes values from {what}, which is encrypted or not in the repository.",
-        "If that sets a key that the GPU needs, such as tolerations, give a copy of it with -f.",
+        "If those values set a key that the GPU needs, such as tolerations, give a plain copy of "
+        "them with -f.",
     ),
     "release-not-rendered": Wording(
         "note",
@@ -70,13 +71,14 @@ CODES = {
     ),
     "post-renderer-added": Wording(
         "note",
-        "the chart has no value for {fields}, so chartgen uses a patch under postRenderers.",
-        "Keep the patch's first line. chartgen finds the patch by it, and rewrites it on the next "
-        "run.",
+        "the chart has no value that sets {fields}, so chartgen uses a patch under the "
+        "HelmRelease's spec.postRenderers.",
+        'Keep the comment "# GPU fields ..." at the top of the patch. `chartgen values` needs it '
+        "to find and update the patch.",
     ),
     "also-changes": Wording(
         "warning",
-        "these values also change {what}.",
+        "the values that give the GPU also change {what}.",
         "Check that this is harmless. The chart has no value that changes only the GPU fields.",
     ),
     "needs-new-objects": Wording(

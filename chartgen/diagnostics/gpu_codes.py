@@ -211,8 +211,8 @@ CODES = {
     "windows-pod": Wording(
         "warning",
         "{workload} runs on Windows, and the profile {vendor} is for Linux.",
-        "Set vendor to a profile that has only a resourceName, such as custom with the "
-        "resourceName microsoft.com/directx.",
+        "The profile adds fields that only Linux supports. To ask only for the device, set vendor "
+        "to custom, and custom.resourceName to microsoft.com/directx.",
     ),
     "own-device-request": Wording(
         "warning",
@@ -270,7 +270,8 @@ CODES = {
     ),
     "needs-feature-flags": Wording(
         "warning",
-        "{workload} now has fields that are refused unless {where} enables {flags}.",
+        "GPU access adds pod fields to {workload} that are refused unless these feature flags are "
+        "enabled in {where}: {flags}.",
         "Enable those flags, or deploy the workload in a mode that does not need them.",
     ),
     "needs-dra": Wording(
@@ -299,8 +300,8 @@ CODES = {
     ),
     "affinity-replaces-default": Wording(
         "warning",
-        "{workload} now has a node affinity, so its operator no longer applies its default "
-        "affinity.",
+        "chartgen added a node affinity to {workload}, so its operator no longer applies its "
+        "default affinity.",
         "{advice}",
     ),
     "companion-elsewhere": Wording(
@@ -312,8 +313,9 @@ CODES = {
     "runtime-class-not-created": Wording(
         "note",
         "RuntimeClass {name} must exist in the cluster.",
-        "If it does not, name your platform with {key}.clusterPlatform, or set "
-        "{key}.createRuntimeClass=true.",
+        "Check with `kubectl get runtimeclass`. If it is missing, set "
+        "{key}.createRuntimeClass=true, or name your platform with {key}.clusterPlatform, since "
+        "some platforms need no RuntimeClass.",
     ),
     "platform-recognised": Wording(
         "note",
@@ -338,8 +340,8 @@ CODES = {
     ),
     "daemonset-split": Wording(
         "note",
-        "{workload} is split into DaemonSets for nodes with and without a GPU: {name} runs on "
-        "nodes with any of the labels {labels}.",
+        "{workload} is split into several DaemonSets, since a pod with GPU access cannot start on "
+        "a node without a GPU. {name} runs only on nodes with any of the labels {labels}.",
         "If your GPU nodes have none, label them or set {key}.placement=any.",
     ),
     "passed-through": Wording(

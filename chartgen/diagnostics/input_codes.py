@@ -24,7 +24,7 @@ CODES = {
     "merge-conflict": Wording(
         "error",
         "this file has an unresolved git conflict.",
-        "Keep one side, and remove the markers.",
+        "Keep one side, and remove the lines with <<<<<<<, ======= and >>>>>>>.",
     ),
     "bad-encoding": Wording(
         "error", "this is not UTF-8 or UTF-16 text ({reason}).", "Save the file as UTF-8."

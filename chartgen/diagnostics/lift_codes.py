@@ -87,8 +87,10 @@ CODES = {
     ),
     "patch-not-moved": Wording(
         "warning",
-        "this file is not used by the kustomizations that were built, and still has {what}.",
-        "If another kustomization uses it, run the same command on that one too.",
+        "chartgen left this file unchanged, since none of the kustomizations that it built uses "
+        "the file. This line still has {what}, which is for the old GPU vendor or platform.",
+        "If another kustomization uses the file, run the same command on that kustomization's "
+        "folder.",
     ),
     "parallel-size-differs": Wording(
         "warning",

@@ -5,8 +5,8 @@ from chartgen.diagnostics.wording import Wording
 CODES = {
     "shared-anchor": Wording(
         "error",
-        "changing the anchor would also change this place through the alias *{name}, and this "
-        "place must stay as it is. Nothing was changed.",
+        "this line has the YAML alias *{name} and must stay as it is, but chartgen has to change "
+        "the value that the alias refers to. Nothing was changed.",
         "Replace the alias here with its value, and run the command again.",
     ),
     "cannot-keep-style": Wording(
@@ -23,19 +23,19 @@ CODES = {
     ),
     "owner-changed": Wording(
         "warning",
-        "this file now belongs to you, since you lack the permission to restore its owner or "
-        "group.",
-        "Restore them with chown.",
+        "chartgen replaced this file with one that belongs to you, and lacks the permission to "
+        "restore its owner or group.",
+        "Restore the owner and group with chown.",
     ),
     "hard-link-broken": Wording(
         "warning",
-        "this file had hard links, and those still hold the old text.",
+        "chartgen replaced this file with a new one, so its hard links still hold the old text.",
         "Link them again, or use symbolic links.",
     ),
     "file-emptied": Wording(
         "note",
         "every object in this file was removed.",
-        "Delete the file, and any line that lists it.",
+        "Delete the file, and its entry in any kustomization.",
     ),
     "patches-cannot-add": Wording(
         "warning",

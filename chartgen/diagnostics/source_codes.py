@@ -33,7 +33,7 @@ CODES = {
     "hook-keeps-gpu": Wording(
         "warning",
         "{object} is a Helm hook, so its GPU does not follow the chart's GPU settings.",
-        "Change its resources yourself when you change the vendor.",
+        "When you change the vendor, change the GPU resources in the hook's template by hand.",
     ),
     "cannot-move": Wording(
         "error",
@@ -51,7 +51,7 @@ CODES = {
         "note",
         "{object} cannot be configured through values, because passing it through Helm's values "
         "would change it at {where}.",
-        "Edit its template to change it.",
+        "To change the object, edit its template.",
     ),
     "made-by-the-cluster": Wording(
         "note", "these objects are left out, because the cluster creates them: {objects}.", ""

@@ -41,8 +41,9 @@ CODES = {
     ),
     "daemonset-narrowed": Wording(
         "warning",
-        "with its new affinity, {workload} no longer runs on the nodes without the device.",
-        "If those nodes need it too, install a second release for them.",
+        "these values add a node affinity to {workload}, so it no longer runs on nodes without "
+        "the device.",
+        "If those nodes need the DaemonSet too, install a second release for them.",
     ),
     "add-by-patches": Wording(
         "note",
@@ -53,8 +54,8 @@ CODES = {
     "own-gpu-switch": Wording(
         "note",
         "the chart seems to have GPU settings of its own, at {keys}.",
-        "Use the chart's settings or these values, but not both. The chart's may do more, such as "
-        "choose an image.",
+        "Use either those settings or the values that chartgen found, but not both. The chart's "
+        "own settings may do more, such as choose an image.",
     ),
     "icd-left-out": Wording(
         "note",
