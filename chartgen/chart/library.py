@@ -1,4 +1,4 @@
-"""The library chart that holds a chart's GPU templates, and the dependency on it."""
+"""Handle the Helm library chart in which several charts share their GPU templates."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""Read the texts with which a team replaces chartgen's, from the project's `templatesDir`."""
+"""Read a team's replacements for the texts that chartgen writes, from its `templatesDir`."""
 
 from pathlib import Path
 from typing import Any

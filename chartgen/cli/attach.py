@@ -1,4 +1,4 @@
-"""`chartgen attach`"""
+"""`chartgen attach`: add GPU support to an existing chart."""
 
 from collections.abc import Sequence
 from dataclasses import replace

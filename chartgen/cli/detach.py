@@ -1,4 +1,4 @@
-"""`chartgen detach`"""
+"""`chartgen detach`: take chartgen's templates and values out of a chart."""
 
 from pathlib import Path
 

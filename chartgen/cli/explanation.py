@@ -1,4 +1,4 @@
-"""`chartgen render --explain`"""
+"""`chartgen render --explain`: show which file or flag set each GPU setting."""
 
 from collections.abc import Mapping
 

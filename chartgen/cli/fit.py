@@ -1,4 +1,4 @@
-"""`chartgen fit`"""
+"""`chartgen fit`: say which nodes each workload's pods can be scheduled on."""
 
 import gc
 import json

@@ -1,4 +1,4 @@
-"""`chartgen generate`"""
+"""`chartgen generate`: bring a chart's generated files up to date."""
 
 import shlex
 from collections.abc import Sequence

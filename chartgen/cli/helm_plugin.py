@@ -1,4 +1,4 @@
-"""`chartgen helm-plugin`"""
+"""`chartgen helm-plugin`: write the plugin with which Helm 4 runs chartgen as a post-renderer."""
 
 import shlex
 from pathlib import Path

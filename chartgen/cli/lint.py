@@ -1,4 +1,4 @@
-"""`chartgen lint`"""
+"""`chartgen lint`: report the mistakes in manifests, repositories and charts."""
 
 import gc
 from collections import Counter

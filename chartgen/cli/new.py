@@ -1,4 +1,4 @@
-"""`chartgen new`"""
+"""`chartgen new`: write a new chart, from a starter or from manifests."""
 
 import shlex
 from pathlib import Path

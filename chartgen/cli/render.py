@@ -1,4 +1,4 @@
-"""`chartgen render`"""
+"""`chartgen render`: add, replace or remove GPU access in manifests."""
 
 import gc
 

@@ -1,4 +1,4 @@
-"""`chartgen snapshot`"""
+"""`chartgen snapshot`: render with many sets of values, and compare with the stored output."""
 
 import json
 import os

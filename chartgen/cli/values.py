@@ -1,4 +1,4 @@
-"""`chartgen values`"""
+"""`chartgen values`: find the values that give a chart GPU access, without changing the chart."""
 
 import gc
 import os

@@ -1,4 +1,4 @@
-"""`chartgen vendors`"""
+"""`chartgen vendors`: show the GPU vendors' profiles."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path

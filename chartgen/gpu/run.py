@@ -1,4 +1,4 @@
-"""What the steps of one transformation share: its settings, and what it has found so far."""
+"""Hold the settings and the diagnostics while one set of manifests gets GPU access."""
 
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Render many cases in one run of Helm, by a template that loops over them in a scratch copy.
+"""Render many sets of values in one run of Helm, by adding a looping template to a chart's copy.
 
 Each case is one set of values. Helm does not check those values against the schema, and does not
 pass them to subcharts.

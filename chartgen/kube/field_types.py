@@ -1,4 +1,4 @@
-"""Compare data with a shape, which lists the few fields that chartgen relies on.
+"""Check that the fields of an object have the expected types, given as a nested "shape".
 
 In a shape, a map stands for a map, a list for a list of its one entry, `str` for text, `int` for
 a whole number, `bool` for a boolean and None for anything. Any field may be missing or null.

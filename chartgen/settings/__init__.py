@@ -1,1 +1,1 @@
-"""From profiles, values files and flags to validated settings."""
+"""Read the GPU settings from vendor profiles, values files and flags, and validate them."""

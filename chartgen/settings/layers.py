@@ -1,4 +1,4 @@
-"""Merge a layer of changes, such as a platform or a sharing method, into a profile.
+"""Merge what a platform or a GPU sharing method changes into a vendor's profile.
 
 Maps merge, and null removes a key. A layer's list is appended to the profile's list, and replaces
 the entries with the same identity. The user's values do not merge this way: their lists replace, as

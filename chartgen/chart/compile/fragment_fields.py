@@ -1,4 +1,4 @@
-"""Convert a Fragment, the plan of what a pod gains, to the fields of a row in a chart's table.
+"""Convert the fields that a pod gains (a `Fragment`) to a row of the data that GPU templates read.
 
 The fields that the vendor always sets are left out, since the vendor's row has them.
 """

@@ -1,4 +1,4 @@
-"""Compile the table with which a chart removes the GPU lines that are written in its templates.
+"""Precompute how a chart made from manifests removes their GPU fields when its values change.
 
 `render --replace` reads such lines as settings and removes them (the "lift"). Helm cannot do that,
 so the lift runs here, for each pod template ("pool") and each vendor, platform and setting that the

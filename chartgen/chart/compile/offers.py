@@ -1,4 +1,4 @@
-"""Compile table rows for GPU settings, such as `deviceShare`, that Helm cannot work out by itself.
+"""Precompute the pod fields for each value, such as a `deviceShare`, that `offers` lists.
 
 The rows for one exact set of values are an "offer". A row holds what a pod gains, and its
 conditions test "facts" such as the platform. A vendor's "tables" are the profile keys in

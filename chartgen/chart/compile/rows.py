@@ -1,4 +1,4 @@
-"""Compress the fields of many situations into a few rows, each with its conditions."""
+"""Compress the pod fields for all combinations of GPU settings into a few rows with conditions."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""Compile the rows that every chart has: each vendor's, and what each platform changes."""
+"""Precompute, for a chart's templates, the pod fields of each vendor and each platform."""
 
 from collections.abc import Iterator, Mapping
 from itertools import product

@@ -1,4 +1,4 @@
-"""Write `_lift_table.tpl`, for a chart made from manifests that had GPU lines.
+"""Write `_lift_table.tpl`, which tells a chart how to remove its manifests' own GPU fields.
 
 Those lines stay in the templates. The table says how to "lift" them when the values ask for another
 GPU: which lines to remove, and which settings they meant.

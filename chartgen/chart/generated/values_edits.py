@@ -1,4 +1,4 @@
-"""Find the maintainer's edits under a key whose defaults move from values.yaml to the table."""
+"""Find the maintainer's edits to GPU defaults that move from values.yaml into `_table.tpl`."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Let a chart made from manifests replace the fields that have GPU lines written into them.
+"""Let a chart's values replace the GPU fields that its templates copied from manifests.
 
 When the values ask for another GPU, the chart's helper applies the edits of a "lift", which remove
 the old GPU lines. It puts each changed field under `$gpu.moved`, and the template prints that text

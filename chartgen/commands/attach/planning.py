@@ -1,7 +1,11 @@
-"""Add GPU support to an existing chart.
+"""Plan `chartgen attach`: the file changes that add GPU support to an existing chart.
 
-There are two styles. In the inline style, a workload's template gets actions ("places") that print
-the GPU's fields. In the style `wrap`, the template's output passes through chartgen's templates.
+The steps are to render the chart to find its workloads, choose among them, draft the changes in
+memory, and check the draft with Helm on a temporary copy. Nothing here writes to the chart.
+
+There are two styles. In the inline style, a workload's template gets actions that print the GPU
+fields, such as `{{ with $gpu.container }}`. The code calls these actions "places". In the style
+`wrap`, the template's output passes through chartgen's templates, which add the fields.
 """
 
 from collections.abc import Sequence
@@ -136,7 +140,7 @@ def plan_more_workloads(
 def plan_restyle(
     root: Path, project: Project, helm: Helm, vendors_dirs: Sequence[str], *, force: bool
 ) -> Draft:
-    """Plan `generate` for a chart whose style is inline, but where a template has no places yet."""
+    """Plan `generate` for an inline-style chart with a template that prints no GPU fields yet."""
     draft = Draft(root)
     config, lock = open_chart(draft, force=force, project=project)
     planner = _Planner(draft, _chart_values(draft), ScratchChart(helm.for_chart(root), root))
@@ -157,7 +161,11 @@ class _Planner:
     def plan(
         self, config: Config, flags: ChoiceFlags, files: Sequence[str], style: str
     ) -> Attachment:
-        """Plan the first `attach` to a chart."""
+        """Plan the first `attach` to a chart.
+
+        `config` is the future chartgen.yaml, and gains the chosen workloads here. `result.config`
+        starts as the same, and then also gets what depends on the style that is drafted.
+        """
         given, custom_kinds = _split_values(files, config)
         kinds = [*custom_kinds, *builtin_kinds()]
         users = [Trial(f"-f {file}", read_values([file]).merged) for file in files]
@@ -165,6 +173,8 @@ class _Planner:
         base_trial = Trial(values=given)
         if config.is_adopted and not isinstance(self._original.attempt(Trial()), ProgramError):
             base_trial = Trial()
+
+        # Find the workloads, and record the chosen ones in the config.
         if config.is_adopted:
             survey = self._survey(config, base_trial, kinds, users)
             selection = select(self._root, survey, flags, adoption.gpu_workloads(survey, kinds))
@@ -187,6 +197,9 @@ class _Planner:
         if version == KUBE_VERSION:
             version = None
         result = Attachment(self._draft, config, survey, choices, {}, version)
+
+        # Draft the changes. Adoption leaves a `wrap` draft in `result`. The inline style replaces
+        # it if that style works. A chart that has no draft after both steps gets `wrap`.
         if config.is_adopted:
             chosen_trials = [workload.trial for workload in selection.chosen]
             adoption.record_cases([base_trial, *users, *chosen_trials])
@@ -242,9 +255,14 @@ class _Planner:
         base_trial: Trial,
         kinds: list[Map],
     ) -> None:
-        """Plan the adoption in the style `wrap`, and delete the GPU lines that it replaces."""
+        """Plan the adoption in the style `wrap`, and delete the GPU lines that it replaces.
+
+        There are three drafts, since each step needs to render the result of the step before.
+        """
+        # Draft 1 shows which of chartgen's defaults would change users' pods, and must be empty.
         result.emptied = adoption.settings_to_empty(self._wrap(result, settings, base_trial, kinds))
         settings |= result.emptied
+        # Draft 2, with those empty, shows which hand-written GPU lines are no longer needed.
         draft, attached = self._draft_wrap(result.config, settings, base_trial)
         adoption.check_same(attached)
         result.old_lines = deletable_lines(draft, result.config, adoption, attached)
@@ -253,6 +271,7 @@ class _Planner:
             text = unwrap(without_lines(draft.read(template) or "", deleted))
             self._replaced += removed_lines(template, self._texts[template], text)
             self._texts[template] = text
+        # Draft 3, without those lines, is the result.
         result.draft, attached = self._draft_wrap(result.config, settings, base_trial)
         adoption.check_same(attached)
 
@@ -274,7 +293,7 @@ class _Planner:
         result.draft, result.config, result.containers = draft, config, edit.containers()
 
     def restyle(self, config: Config, lock: Lock, vendors_dirs: Sequence[str]) -> Draft:
-        """Add places to each chosen template of an inline chart, if the template has no places."""
+        """Add the actions that print the GPU fields to each chosen template that lacks them."""
         without_chartgen = Draft(self._root)
         update_wraps(without_chartgen, [])
         update_generated_files(without_chartgen, {}, replace(lock))

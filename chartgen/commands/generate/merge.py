@@ -1,4 +1,4 @@
-"""Hold the state of one three-way merge, and collect its conflicts."""
+"""Hold the state and the conflicts while changed manifests are merged into an edited chart."""
 
 import textwrap
 from collections.abc import Iterable

@@ -1,7 +1,11 @@
-"""Find what a merge got wrong, by comparing four renders of the chart.
+"""Check that `generate --from` keeps a maintainer's edits when it updates a chart from manifests.
 
-An edit is whatever the maintainer's chart renders differently from the chart without edits. No
-message shows a value, since it may be a Secret's.
+The command merges two changes to a chart: the maintainer's edits, and the change from the old
+manifests to the new ones. A merge without conflicts can still drop an object, lose an edit, or move
+an edit to another container. This module finds that by comparing four renders (see `Renders`).
+
+An edit is a field that differs between the renders `old` and `mine`. No message shows a value,
+since it may be a Secret's.
 """
 
 from collections import Counter
@@ -25,10 +29,12 @@ Fields = dict[Path, str]
 
 
 class Renders(NamedTuple):
-    old: list[Sourced]  # Without edits, from the earlier manifests.
-    new: list[Sourced]  # Without edits, from the new manifests.
-    mine: list[Sourced]
-    merged: list[Sourced]
+    """The objects that Helm renders from four versions of the chart."""
+
+    old: list[Sourced]  # Built from the old manifests, without edits.
+    new: list[Sourced]  # Built from the new manifests, without edits.
+    mine: list[Sourced]  # The chart on disk: `old` with the maintainer's edits.
+    merged: list[Sourced]  # The chart that would be written: `new` with those edits.
 
 
 class _Versions(NamedTuple):
@@ -55,9 +61,13 @@ def repeated_keys(rendered: str, merge: Merge) -> Iterator[Diagnostic]:
             yield diagnostic("merge-repeats-key", place, object=name, key=duplicate.name)
 
 
-def wrong_results(renders: Renders, merge: Merge, new: Base) -> Iterator[Diagnostic]:
-    """List the objects that a merge would drop, and the edits that it would lose or misplace."""
-    sides = [_by_identity(objects, new) for objects in renders]
+def wrong_results(renders: Renders, merge: Merge, new_base: Base) -> Iterator[Diagnostic]:
+    """List the objects that a merge would drop, and the edits that it would lose or misplace.
+
+    A `Base` records a chart as built from manifests: `new_base` from the new ones, and `merge.base`
+    from the old ones.
+    """
+    sides = [_by_identity(objects, new_base) for objects in renders]
     yield from _dropped_objects(sides, merge)
     if merge.keep_mine:
         return
@@ -69,7 +79,7 @@ def wrong_results(renders: Renders, merge: Merge, new: Base) -> Iterator[Diagnos
         if versions.old and versions.mine:
             problems = _misplaced_edits(versions, has_conflicts=bool(merge.conflicts))
         else:
-            problems = _edits_from_replaced(name, by_name, merge.base, new)
+            problems = _edits_from_replaced(name, by_name, merge.base, new_base)
         problem = next(problems, None)
         if problem:
             source, manifest = merged_objects[name]
@@ -107,7 +117,7 @@ def _misplaced_edits(versions: _Versions, *, has_conflicts: bool) -> Iterator[st
     """Describe each edit of one object that the merge would lose, move or misapply."""
     old, new, mine, merged = versions
     edited = versions.edited()
-    gone = _containers(old) - _containers(new)
+    removed = _containers(old) - _containers(new)
     for path in edited:
         is_untouched = old.get(path) == new.get(path) and not _is_in_removed_entry(path, old, new)
         if is_untouched and merged.get(path) == old.get(path):
@@ -125,24 +135,24 @@ def _misplaced_edits(versions: _Versions, *, has_conflicts: bool) -> Iterator[st
             for edit in edited:
                 owner = _container_of(edit)
                 is_alike = edit[len(owner) :] == path[len(receiver) :]
-                if owner in gone and is_alike and _image(old, owner) != _image(new, receiver):
+                if owner in removed and is_alike and _image(old, owner) != _image(new, receiver):
                     yield f"your edit of {_dotted(edit)} would pass to the container {receiver[-1]}"
 
 
 def _edits_from_replaced(
-    name: str, by_name: dict[str, _Versions], old: Base, new: Base
+    name: str, by_name: dict[str, _Versions], old_base: Base, new_base: Base
 ) -> Iterator[str]:
     """Describe the edits that a new workload would inherit from a removed workload.
 
     That can happen if the new workload takes over the removed one's file or values path.
     """
-    layout = new.layout.get(name, {})
-    for gone, earlier in old.layout.items():
+    layout = new_base.layout.get(name, {})
+    for gone, earlier in old_base.layout.items():
         are_workloads = "key" in layout and "key" in earlier
         shares_file_or_values = any(
             layout.get(key) == earlier.get(key) for key in ("file", "values")
         )
-        was_removed = gone in by_name and gone not in new.layout
+        was_removed = gone in by_name and gone not in new_base.layout
         if was_removed and are_workloads and shares_file_or_values:
             yield from _inherited_edits(gone, by_name[gone], by_name[name])
 

@@ -1,4 +1,4 @@
-"""Choose the style of a new chart.
+"""Choose whether a new chart's templates print the GPU fields (inline) or are wrapped.
 
 In the inline style, a workload's own template prints the GPU fields. In the wrap style, chartgen's
 templates add them to that template's output.

@@ -1,1 +1,1 @@
-"""Render every case of a matrix, store the results, and report how they changed."""
+"""Render a chart or manifest with many sets of values (cases), and store and compare the output."""

@@ -1,4 +1,4 @@
-"""The bugs that a chart's cases show, as a snapshot stores and reports them."""
+"""Store and report the bugs that rendering a chart with its snapshots' values reveals."""
 
 import re
 from collections.abc import Sequence

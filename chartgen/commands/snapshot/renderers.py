@@ -1,4 +1,4 @@
-"""Render one case: from a manifest, in process, or from a chart, through Helm."""
+"""Render one set of values for a snapshot: a manifest in Python, or a chart with Helm."""
 
 import re
 import threading

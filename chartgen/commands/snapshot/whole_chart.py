@@ -1,4 +1,4 @@
-"""Search for a chart's cases, measure the branches that they reach, and find its bugs."""
+"""Search for values that reach each branch of a chart's templates, and find the chart's bugs."""
 
 from collections.abc import Collection
 from concurrent.futures import Executor

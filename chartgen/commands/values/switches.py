@@ -1,4 +1,4 @@
-"""Find a chart's own GPU switch, and use it for as much as it can do.
+"""Find a chart's own value for enabling GPUs, and use it for as many fields as it can set.
 
 A switch is a group of values such as `gpu.enabled`, `gpu.vendor` and `gpu.count`.
 """

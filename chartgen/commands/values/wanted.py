@@ -1,4 +1,4 @@
-"""Work out what `render` would make of a chart's output."""
+"""Add GPU access to a chart's rendered objects, as the goal that the values must reproduce."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

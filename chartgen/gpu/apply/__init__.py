@@ -1,1 +1,1 @@
-"""Apply a Fragment to a workload. This package knows Kubernetes, and nothing about any vendor."""
+"""Add planned GPU fields (a `Fragment`) to a workload. Nothing here knows any vendor."""

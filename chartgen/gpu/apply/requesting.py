@@ -1,4 +1,4 @@
-"""Build a Request for one pod template (a `Pool`), and plan its Fragment: the fields to add."""
+"""Gather one pod template's GPU settings, and work out the fields to add to it."""
 
 from dataclasses import replace
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Reduce a vendor's profile for a pod that keeps its vendor under `--replace`.
+"""Trim a vendor's profile, so that `--replace` adds little to a pod that keeps its vendor.
 
 With this "lean" profile, a pod that already works gains only what its new platform needs. `lifted`
 has the pod's old GPU settings, and `is_marked` means that chartgen wrote them.

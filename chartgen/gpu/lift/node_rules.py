@@ -1,7 +1,8 @@
-"""Read and remove the vendor-specific rules in a pod's node selector and node affinity.
+"""Read and remove the GPU vendor's rules in a pod's nodeSelector and node affinity.
 
-A "rule" is one match expression. `is_marked` means that chartgen edited the pod earlier, and
-`is_split` that it may be in a DaemonSet that chartgen divided by vendor.
+`render --replace` and `--remove` use this to learn which GPU models a pod was kept on, and to take
+those rules out. (This package calls taking a pod's GPU fields out "lifting" them.) A "rule" is one
+match expression. A "term" is one entry of nodeSelectorTerms: a node must meet all of its rules.
 """
 
 from collections.abc import Callable
@@ -33,7 +34,12 @@ def node_expressions(spec: Map) -> Term:
 
 
 class NodeRules:
-    """One pod's rules for its node, as far as they concern the vendors of `traits`."""
+    """One pod's rules for its node, as far as they concern some GPU vendors.
+
+    `traits` holds those vendors' node labels and GPU models. `is_marked` says that the workload has
+    the annotation chartgen/gpu, so chartgen edited it earlier. `is_split` says that it may be one
+    of the DaemonSets into which chartgen divided a DaemonSet, by the GPUs of the nodes.
+    """
 
     def __init__(
         self, spec: Map, traits: VendorTraits, *, is_marked: bool, is_split: bool = False
@@ -46,29 +52,33 @@ class NodeRules:
         self.expressions = node_expressions(spec)
 
     def is_generated(self, expression: Map) -> bool:
-        """Say whether chartgen wrote an expression of the node affinity.
+        """Guess whether chartgen, and not a person, wrote an expression of the node affinity.
 
-        chartgen writes each way to select a model as a separate term. So an expression for a model
-        that appears in every term is taken to be hand-written.
+        Nothing records that, so this looks for the forms that chartgen writes. Several labels can
+        name a GPU model, and chartgen writes one term for each. So an expression for a model that
+        appears in every term is taken to be hand-written.
         """
         traits, key = self._traits, str(expression.get("key"))
         if not self._is_marked or not any(expression in term for term in self._terms):
             return False
         if expression in traits.vendor_node_rules or expression in traits.other_node_rules:
             return True
-        divides_a_split = self._is_split and expression.get("operator") in NEGATIVE
-        if all(expression in term for term in self._terms) and not divides_a_split:
+        # The exception: a split keeps a DaemonSet off the other copies' nodes with NotIn or
+        # DoesNotExist, and may repeat that in every term.
+        excludes_other_copies = self._is_split and expression.get("operator") in NEGATIVE
+        if all(expression in term for term in self._terms) and not excludes_other_copies:
             return False
         if key not in traits.model_labels:
             return key in traits.memory_labels
         if not is_kubernetes_label(key):
             return True
-        # chartgen lists all the instance types of a model, or all those of one cloud.
+        # The label is the instance type. chartgen lists all the types that have a model, or all
+        # those of one cloud, so any other list is hand-written.
         all_types = self._all_spellings(expression)
-        generated = [all_types]
+        generated_lists = [all_types]
         for pattern in traits.model_labels[key].get("valuesOn", {}).values():
-            generated.append({name for name in all_types if glob_matches(pattern, name)})
-        return set(values_of(expression)) in generated
+            generated_lists.append({name for name in all_types if glob_matches(pattern, name)})
+        return set(values_of(expression)) in generated_lists
 
     def asks_for_vendor(self, expression: Map) -> bool:
         """Say whether only a node of the vendor meets the expression."""

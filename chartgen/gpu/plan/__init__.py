@@ -1,1 +1,1 @@
-"""Turn settings into a Fragment: the fields to add to a pod. Nothing here sees a workload."""
+"""Work out from the GPU settings which fields to add to a pod. Nothing here sees a workload."""

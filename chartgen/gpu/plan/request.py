@@ -1,4 +1,4 @@
-"""What one pod template asks of one vendor."""
+"""The GPU settings that apply to one pod template and one vendor, such as its device count."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

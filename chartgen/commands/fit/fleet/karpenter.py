@@ -1,4 +1,4 @@
-"""Turn a Karpenter NodePool into a Host, with a Machine for each instance type that it allows.
+"""Read a Karpenter NodePool, and list the instance types that it can launch.
 
 A pool is static if it sets `replicas`: it then keeps a fixed number of nodes.
 """

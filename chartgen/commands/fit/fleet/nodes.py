@@ -1,4 +1,4 @@
-"""Turn a cluster's Node objects into Hosts.
+"""Read the labels, taints and resources of a cluster's Node objects, for `chartgen fit`.
 
 A node's CSINode has its limit on attached volumes, and ResourceSlices list its DRA devices.
 """

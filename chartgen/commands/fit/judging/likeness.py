@@ -1,4 +1,4 @@
-"""Find the hosts that no workload can tell apart, so that a large fleet is judged quickly."""
+"""Group the nodes that no workload can tell apart, so that each group is checked only once."""
 
 import re
 from collections.abc import Hashable, Sequence

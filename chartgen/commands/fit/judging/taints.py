@@ -1,4 +1,4 @@
-"""Find the taints of a host that keep a pod away."""
+"""Find the taints of a node, node group or node pool that a pod does not tolerate."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,1 +1,1 @@
-"""Summarise the verdicts as diagnostics and tables."""
+"""Report which pods fit which nodes, as diagnostics and tables."""

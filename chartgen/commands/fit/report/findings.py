@@ -1,7 +1,10 @@
-"""Turn the verdicts into diagnostics, such as for a workload that fits nowhere.
+"""Write the errors and warnings of `chartgen fit`, such as for a workload that fits no node.
 
-A `pool` here is one pod template of a workload. chartgen can split a DaemonSet into a copy for each
-GPU vendor and the original without a GPU. These are each other's siblings.
+The input has a `PoolVerdicts` for each pod template of each workload (a `pool`). It says whether
+those pods can be scheduled on each `Host`: a node, node group or node pool.
+
+`render` can split a DaemonSet into a copy for each GPU vendor, and the original for the nodes
+without a GPU. The DaemonSets from one split are called siblings.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,6 +22,7 @@ from chartgen.settings.types import ProfileData
 def findings(
     pools: Sequence[PoolVerdicts], hosts: Sequence[Host], profiles: Mapping[str, ProfileData]
 ) -> Iterator[Diagnostic]:
+    """Report pods that fit nowhere or would not work on their nodes, and unlabelled GPU nodes."""
     vendors = [vendor_of(pool, pools, profiles) for pool in pools]
     for pool, vendor in zip(pools, vendors, strict=True):
         if not pool.usable:
@@ -53,7 +57,10 @@ def _unschedulable(
     pools: Sequence[PoolVerdicts],
     profiles: Mapping[str, ProfileData],
 ) -> Iterator[Diagnostic]:
-    """Report a pod template that fits no host."""
+    """Report a pod template that fits no host.
+
+    That is an error, except for a vendor's DaemonSet in a fleet without that vendor's nodes.
+    """
     demand = pool.demand
     place = demand.workload.place
     if demand.workload.is_daemonset:
@@ -72,10 +79,11 @@ def _unschedulable(
 def _vendor_has_nodes(
     pool: PoolVerdicts, gpu_siblings: Sequence[PoolVerdicts], profile: ProfileData
 ) -> bool:
-    """Say whether a host on which no GPU sibling can run has the profile's labels or devices.
+    """Say whether the fleet has a node of this vendor that the DaemonSet ought to run on.
 
-    A node with devices of two vendors runs only the first vendor's DaemonSet, so it does not count
-    for the second.
+    A node is the vendor's if it has the profile's labels or devices. Nodes that already run another
+    vendor's copy of the DaemonSet (`gpu_siblings`) do not count, since a node with devices of two
+    vendors runs only one copy.
     """
     served: set[int] = set()
     for sibling in gpu_siblings:

@@ -1,4 +1,4 @@
-"""Present an assessment as JSON data, and as table rows that group similar nodes.
+"""Present which pods fit which nodes as JSON data, and as table rows that group similar nodes.
 
 A `pool` here is one pod template of a workload. chartgen can split a DaemonSet into a copy for each
 GPU vendor and the "plain" original without a GPU. These are each other's siblings.

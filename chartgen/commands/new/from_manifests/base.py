@@ -1,4 +1,4 @@
-"""Read and write `chartgen-base.lock`: the chart as last built, and the next merge's base."""
+"""Read and write `chartgen-base.lock`: the chart as built from manifests, before any edits."""
 
 from collections.abc import Mapping
 from copy import deepcopy

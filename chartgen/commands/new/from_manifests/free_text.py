@@ -1,4 +1,4 @@
-"""Report object names and the namespace in free text, which does not change with the release."""
+"""Report object names and the namespace inside strings, where the chart cannot template them."""
 
 import re
 from collections.abc import Iterator

@@ -1,1 +1,1 @@
-"""Which cases there are, and how they are named."""
+"""Choose and name the sets of values (cases) with which snapshots are rendered."""

@@ -1,4 +1,4 @@
-"""Build and read the ids of cases.
+"""Build and read the id of a case, which is one set of values that a snapshot is rendered with.
 
 An id such as `nvidia/access=host` is a group, and then the options that are not at their default.
 """

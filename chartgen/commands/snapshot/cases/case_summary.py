@@ -1,4 +1,4 @@
-"""Describe a set of cases in terms of their axes, as in "all 24 with vendor=nvidia"."""
+"""Describe snapshot cases by the settings that they share, as in "all 24 with vendor=nvidia"."""
 
 from collections.abc import Collection, Iterable, Mapping
 

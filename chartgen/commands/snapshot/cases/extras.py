@@ -1,4 +1,4 @@
-"""One case for each network, sharing method and queue. They are not combined with the axes."""
+"""Make one snapshot case, outside the matrix, for each network, sharing method and queue."""
 
 from chartgen.tree.paths import Map
 

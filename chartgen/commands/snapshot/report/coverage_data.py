@@ -1,4 +1,4 @@
-"""Build the report's data on the branches that the cases reach and miss."""
+"""Build the report's data on the template branches that the snapshots' values reach and miss."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence

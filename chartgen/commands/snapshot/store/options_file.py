@@ -1,4 +1,4 @@
-"""Read and write options.yaml: the cases from the search, the missed branches, and the bugs."""
+"""Read and write options.yaml: values that reach template branches, missed branches, and bugs."""
 
 from chartgen.chart.coverage.branches import BranchId
 from chartgen.commands.snapshot.results import Finding, Found
