@@ -5,6 +5,7 @@ Each test has a chart with the bug, and then the same chart with its fix.
 
 import pytest
 
+from chartgen.chart.bugs.probes import with_two_entries
 from tests.commands.lint.small_charts import (
     CONFIG,
     DEPLOYMENT,
@@ -231,3 +232,7 @@ def test_a_value_that_breaks_with_one_entry_or_two_is_one_finding(tmp_path):
     root = chart(tmp_path, {"more": {}}, config=text)
     found = only_finding(root, "templates/config.yaml", "| indent", "| nindent")
     assert len(found["values"]["more"]) == 1
+
+
+def test_a_sample_map_may_have_a_number_for_a_key():
+    assert with_two_entries({0: "a"}, takes_any_key=True) == {0: "a", "02": "a2"}
