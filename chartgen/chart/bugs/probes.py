@@ -61,7 +61,7 @@ def with_two_entries(value: Any, *, takes_any_key: bool) -> Any:
     (key,) = value
     if key in _SECOND_FIELDS:
         return value | _SECOND_FIELDS[key]
-    if takes_any_key or _FREE_KEY.search(str(key)):
+    if takes_any_key or _FREE_KEY.search(key):
         return value | _similar_value(value)
     return value
 
@@ -148,10 +148,10 @@ def _similar_value(value: Any, key: str = "", *, is_top: bool = True) -> Any:
     """Copy a list or map with other names and ports, so that its entries can join the original."""
     if isinstance(value, dict):
         suffix = "2" if is_top else ""
-        return {f"{k}{suffix}": _similar_value(v, k, is_top=False) for k, v in value.items()}
+        return {k + suffix: _similar_value(v, k, is_top=False) for k, v in value.items()}
     if isinstance(value, list):
         return [_similar_value(each, key, is_top=False) for each in value]
-    if _KEYS_WITH_FIXED_VALUES.search(str(key)) or isinstance(value, bool):
+    if _KEYS_WITH_FIXED_VALUES.search(key) or isinstance(value, bool):
         return value
     if isinstance(value, str) and _WORD.fullmatch(value):
         return f"{value}2"

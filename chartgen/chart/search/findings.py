@@ -32,10 +32,10 @@ def fault_in(error: ProgramError) -> Fault:
     if "execution error at" in text or error_code(error):
         return Fault("refusal", file, line, text)
     if "YAML parse error" in text or "error unmarshaling" in text:
-        words = re.sub(r".*(line \d+): ", r"at \1 of its output, ", text)
+        words = re.sub(r"^.*(line \d+): ", r"at \1 of its output, ", text)
         return Fault("broken-yaml", file, 0, words)
     kind = "nil-pointer" if "nil pointer" in text else "template-error"
-    return Fault(kind, file, line, re.sub(r".* at (<.*?>): ", r"\1: ", text))
+    return Fault(kind, file, line, re.sub(r"^.* at (<.*?>): ", r"\1: ", text))
 
 
 def faults_in_output(run: Measured) -> list[Fault]:

@@ -209,7 +209,7 @@ class Samples:
             is_certain = shape == _SHAPES.get(type(default)) and shape in ("boolean", "number")
             candidates.append(Sample(self._make(path, shape), is_guess=not is_certain))
         inner = list(self._use(path).inner)
-        if inner and "map" in shapes:
+        if inner and "map" in shapes and isinstance(inner[0], str):
             for sample in self.of((*path, inner[0]))[:1]:
                 candidates.append(Sample({inner[0]: sample.value}, is_guess=True))
         distinct: dict[str, Sample] = {}

@@ -5,7 +5,6 @@ Each test has a chart with the bug, and then the same chart with its fix.
 
 import pytest
 
-from chartgen.chart.bugs.probes import with_two_entries
 from tests.commands.lint.small_charts import (
     CONFIG,
     DEPLOYMENT,
@@ -234,5 +233,8 @@ def test_a_value_that_breaks_with_one_entry_or_two_is_one_finding(tmp_path):
     assert len(found["values"]["more"]) == 1
 
 
-def test_a_sample_map_may_have_a_number_for_a_key():
-    assert with_two_entries({0: "a"}, takes_any_key=True) == {0: "a", "02": "a2"}
+def test_a_list_whose_default_is_an_empty_map(tmp_path):
+    values = "labels: {}\n  # - key: a\n  #   value: b\n"
+    loop = "{{- range .Values.labels }}\n  {{ .key }}: {{ .value | quote }}\n{{- end }}\n"
+    root = chart(tmp_path, values, config=CONFIG + behind("labels", loop))
+    assert not findings(root, expect=0)
