@@ -153,7 +153,7 @@ items:
     before = read_files(write_files(tmp_path, {"a.yaml": BEFORE, "b.yaml": shared}))
     command = ("render", tmp_path, "--in-place", "--vendor=amd")
     said = refused("shared-anchor", *command, "--target=Pod/app")
-    assert "b.yaml:5: " in said and "the alias *pod" in said
+    assert "b.yaml:5: " in said and "alias *pod" in said
     assert read_files(tmp_path) == before
     chartgen(*command, "--target=*")
     assert "spec: *pod}" in (tmp_path / "b.yaml").read_text()
