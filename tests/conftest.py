@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 pytest.register_assert_rewrite("tests.support")
 
@@ -25,6 +26,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("chartgen")
+# Hypothesis also draws on the constants of the modules that are loaded so far. Those depend on the
+# order of the tests, so a run would not repeat.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 def pytest_configure(config):

@@ -3,14 +3,17 @@
 import itertools
 import random
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 
 from tests.support.tools import ROUNDS
 
 
 def examples(count):
-    """Make Hypothesis draw this many examples, times FUZZ."""
-    return settings(max_examples=count * ROUNDS)
+    """Make Hypothesis draw this many examples, times FUZZ.
+
+    A failing example is not shrunk, since that takes minutes where each one runs Helm.
+    """
+    return settings(max_examples=count * ROUNDS, phases=[Phase.explicit, Phase.generate])
 
 
 def share_of(cases, number, shares):

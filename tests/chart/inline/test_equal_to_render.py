@@ -100,6 +100,9 @@ SETTINGS = random.partly(
 @given(OWN, SETTINGS)
 def test_random_values(chart, newest_helm, own, gpu):
     own = without_nulls(own)
+    # A known limit, which the reference of the values states: `placement: null` hides other nulls.
+    if gpu.get("placement", "") is None:
+        gpu = {key: value for key, value in gpu.items() if key != "placement"}
     # A chart repeats the pod's toleration if the vendor's has a null field too. That is harmless.
     for fields in gpu.values():
         if isinstance(fields, dict) and own.get("tolerations") and fields.get("tolerations"):
