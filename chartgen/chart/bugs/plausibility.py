@@ -14,6 +14,7 @@ from chartgen.chart.bugs.probes import with_two_entries
 from chartgen.chart.bugs.settings import Setting
 from chartgen.chart.bugs.symptoms import Symptom
 from chartgen.chart.search.samples import Samples
+from chartgen.helm.defaults import RELEASE
 from chartgen.tree.paths import KeyPath, distinct, leaves
 
 # Values to try in place of a sample, in case the chart expects another format or structure.
@@ -42,6 +43,10 @@ def comes_from_sample(symptom: Symptom, settings: Sequence[Setting], samples: Sa
     """Say whether the wrong value or key was itself copied from these settings."""
     if symptom.code in (*FAILURES, "stray-text") or _has_wrong_shape(symptom):
         return False  # For these symptoms, `Plausibility` later tries alternative values.
+    if symptom.code == "object-twice":
+        names = [setting.value for setting in settings if setting.is_name_override]
+        if RELEASE in names or len(distinct(names)) < len(names):
+            return True  # These overrides give two parts one name.
     if symptom.code == "key-twice":
         return _has_repeated_key(symptom, settings, samples)
     for setting in settings:

@@ -238,3 +238,13 @@ def test_a_list_whose_default_is_an_empty_map(tmp_path):
     loop = "{{- range .Values.labels }}\n  {{ .key }}: {{ .value | quote }}\n{{- end }}\n"
     root = chart(tmp_path, values, config=CONFIG + behind("labels", loop))
     assert not findings(root, expect=0)
+
+
+def test_two_parts_that_the_search_gives_one_name_are_no_finding(tmp_path):
+    def part(key):
+        name = f'(default "{key}" .Values.{key}.nameOverride)'
+        suffix = f"{{{{ if not (contains {name} .Release.Name) }}}}-{key}{{{{ end }}}}"
+        return CONFIG.replace("Name }}", "Name }}" + suffix)
+
+    values = {"web": {"nameOverride": ""}, "job": {"nameOverride": ""}}
+    assert not findings(chart(tmp_path, values, web=part("web"), job=part("job")), expect=0)
