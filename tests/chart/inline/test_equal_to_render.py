@@ -11,7 +11,7 @@ from chartgen.helm.scratch import ScratchChart
 from chartgen.settings.chart_schema import POD_SETTINGS
 from chartgen.settings.profiles import load_profiles
 from chartgen.tree.paths import without_nulls
-from tests.chart.inline.charts import EVERY_FIELD, ON, inline_chart, plain, rendered
+from tests.chart.inline.charts import EVERY_FIELD, ON, check_equal, inline_chart, plain, rendered
 from tests.gpu import test_properties as random
 from tests.support.engines import STOPS_A_CHART
 from tests.support.sampling import covering, examples
@@ -100,9 +100,6 @@ SETTINGS = random.partly(
 @given(OWN, SETTINGS)
 def test_random_values(chart, newest_helm, own, gpu):
     own = without_nulls(own)
-    # A known limit, which the reference of the values states: `placement: null` hides other nulls.
-    if gpu.get("placement", "") is None:
-        gpu = {key: value for key, value in gpu.items() if key != "placement"}
     # A chart repeats the pod's toleration if the vendor's has a null field too. That is harmless.
     for fields in gpu.values():
         if isinstance(fields, dict) and own.get("tolerations") and fields.get("tolerations"):
@@ -110,3 +107,22 @@ def test_random_values(chart, newest_helm, own, gpu):
     off = newest_helm.objects(chart, own)
     for helm in map(HelmCli, EVERY_HELM):
         compare(off, gpu, helm.outcome(chart, {**own, "gpu": {**ON, **gpu}}))
+
+
+@pytest.mark.parametrize(
+    "gpu",
+    [
+        {"placement": None, "access": None, "nvidia": {"env": None}},
+        {"nvidia": None},
+        {"nvidia": {"resources": {"requests": {"nvidia.com/gpu": "2", "cpu": "1"}}}},
+    ],
+)
+def test_unusual_values(chart, newest_helm, gpu):
+    compare(newest_helm.objects(chart), gpu, newest_helm.outcome(chart, {"gpu": {**ON, **gpu}}))
+
+
+def test_a_release_without_the_default_values_keeps_the_vendors_fields(tmp_path, newest_helm):
+    """`helm upgrade --reuse-values` renders so, from a release of before `attach`."""
+    root = inline_chart(tmp_path)
+    (root / "values.yaml").write_text("{}\n")
+    check_equal(newest_helm, root, {"access": "host", "placement": "any"})
