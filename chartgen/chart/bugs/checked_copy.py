@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from chartgen.chart.bugs.quick_keys import templates_with_quick_keys
 from chartgen.chart.library import with_library
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.git import read_folder_at
@@ -34,6 +35,9 @@ def checked_copy(root: Path, config: Config, helm: Helm) -> tuple[ScratchChart, 
     with_library(copy, root, config)
     package = read_package(copy.path)
     package.check_limits()
+    if quicker := templates_with_quick_keys(package):
+        copy.write(quicker)
+        package.files |= quicker
     if package.would_fetch():
         copy.write(dict(package.contents(with_schemas=True)))
     copy.helm = copy.helm.for_cluster("", _served_kinds(copy.helm, package))
