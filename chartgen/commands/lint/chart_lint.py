@@ -20,7 +20,7 @@ from chartgen.chart.bugs.starting_values import starting_values
 from chartgen.chart.bugs.subcharts import measured_subcharts
 from chartgen.chart.bugs.symptoms import Bug
 from chartgen.chart.bugs.upgrade_bugs import bugs_since, version_bugs
-from chartgen.chart.bugs.version_tests import strict_version_tests
+from chartgen.chart.bugs.pitfalls import strict_version_tests
 from chartgen.chart.coverage.branches import Branch, ChartTemplates
 from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.chart.finding import is_attached
