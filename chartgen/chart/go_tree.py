@@ -2,11 +2,12 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from chartgen.chart.edit.go_template import OPENERS, TemplateSyntaxError, tokens_in, top_level_parts
+from chartgen.tree.paths import KeyPath
 
 _TOKEN = re.compile(
     r"""(?P<text>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`)
@@ -157,6 +158,27 @@ def helper_of(command: Command) -> str:
     """Name the helper that a command calls. Return "" unless the name is a literal."""
     is_call = function_of(command) in ("include", "template") and len(command) > 1
     return str(command[1].value) if is_call and isinstance(command[1], Literal) else ""
+
+
+def value_path(term: Term) -> tuple[str, ...]:
+    """Return the path of the value that a term names in full, as `.Values.a.b` does, or ()."""
+    if not isinstance(term, Chain):
+        return ()
+    fields = term.fields
+    match term.base:
+        case Pipeline([[Chain() as inner]]) if value_path(inner):  # As in `(.Values.a).b`.
+            return (*value_path(inner), *fields)
+    return fields[fields.index("Values") + 1 :] if "Values" in fields else ()
+
+
+def value_paths(commands: Iterable[Command]) -> list[KeyPath]:
+    """List the values that some commands name in full, each once."""
+    paths: dict[KeyPath, None] = {}
+    for command in commands:
+        for term in command:
+            if isinstance(term, Chain) and "Values" in term.fields:
+                paths[value_path(term)] = None
+    return list(paths)
 
 
 class _ActionParser:

@@ -44,6 +44,11 @@ CHART_CODES = {
         "the chart refuses {file}: {words}.",
         "Correct the values in that file, or the check that refuses them.",
     ),
+    "schema-invalid": Wording(
+        "error",
+        "Helm rejects this schema, and so every install: {words}.",
+        "Correct that part of the schema.",
+    ),
     "key-twice": Wording(
         "error",
         "the template prints {field} twice. Helm keeps the last one, and other tools refuse it.",
@@ -83,8 +88,8 @@ CHART_CODES = {
     ),
     "value-only-tested": Wording(
         "warning",
-        "the templates test {name}, and never print what is in it.",
-        "Check whether they print another value in its place.",
+        "{name} is only used in the condition of an `if`, so its entries never reach an object.",
+        "Print it inside that `if`, which may now print another value by mistake.",
     ),
     "default-swapped": Wording(
         "warning",
@@ -95,6 +100,84 @@ CHART_CODES = {
         "warning",
         "the test {limit} is false on EKS and GKE, whose versions have a suffix such as -eks-1.",
         "Add -0 to the version in the test.",
+    ),
+    "false-ignored": Wording(
+        "warning",
+        "setting {name} to false has no effect, since the template takes false for unset.",
+        'Test whether it is set with `kindIs "bool"`, or give it a default in values.yaml.',
+    ),
+    "zero-ignored": Wording(
+        "note",
+        "setting {name} to 0 has no effect, since the template takes 0 for unset.",
+        'Test whether it is unset with `kindIs "invalid"`, or give it a default in values.yaml.',
+    ),
+    "switch-not-tested": Wording(
+        "warning",
+        "this `if` tests the map {name}, so it is true even if {name}.enabled is false.",
+        "Test {name}.enabled instead.",
+    ),
+    "int-test-only": Wording(
+        "warning",
+        "this test of {name} for a whole number is false if a values file sets it, since Helm "
+        "reads those numbers as float64.",
+        "Accept float64 too.",
+    ),
+    "value-miscased": Wording(
+        "warning",
+        "the template reads {name}, but values.yaml spells it {other}.",
+        "Use one spelling, since upper and lower case differ.",
+    ),
+    "field-not-in-root": Wording(
+        "warning",
+        ".{name} is always empty here, since no `with` or `range` is around it.",
+        "Give its whole path, starting with .Values.",
+    ),
+    "cluster-version-raw": Wording(
+        "warning",
+        "the cluster's version is used as {use}, which fails where it has a suffix, as on EKS, GKE "
+        "and k3s.",
+        "Take its numbers with `semver`, or with `regexFind`.",
+    ),
+    "chart-version-raw": Wording(
+        "note",
+        "this label has the chart's version, and is invalid if that has a +, which Flux can add.",
+        'Pipe the version through `replace "+" "_"`.',
+    ),
+    "empty-item": Wording(
+        "warning",
+        "in {object}, {field} has an item with no value, which the program gets as an empty text.",
+        "Put the item's dash inside the `if` too.",
+    ),
+    "variable-twice": Wording(
+        "warning",
+        "in {object}, a container has the variable {name} twice. Server-side apply refuses that.",
+        "Print it only once.",
+    ),
+    "volume-not-mounted": Wording(
+        "warning",
+        "in {object}, these values add the volume {name}, but no container mounts it.",
+        "Print the volume and its mount under the same condition.",
+    ),
+    "role-not-bound": Wording(
+        "warning",
+        "no RoleBinding names {object}, so it grants nothing.",
+        "Add a RoleBinding, under the same condition as the Role.",
+    ),
+    "namespace-differs": Wording(
+        "warning",
+        "{object} ignores namespaceOverride, which most of the chart's objects follow.",
+        "Print its metadata.namespace as the other templates do.",
+    ),
+    "namespace-unset": Wording(
+        "note",
+        "{object} has no namespace, unlike most of the chart's objects. So `helm template | "
+        "kubectl apply` may put it in another one.",
+        "Print its metadata.namespace as the other templates do.",
+    ),
+    "registry-left-out": Wording(
+        "warning",
+        "in {object}, {field} lacks the registry that the same image has elsewhere in the chart.",
+        "Build the image's name in one helper, and use that everywhere.",
     ),
     "wrong-condition": Wording(
         "warning",

@@ -167,6 +167,9 @@ def copy_chart(chart: Path, destination: Path, leave_out: Iterable[Path] = ()) -
         shutil.copytree(chart, destination, ignore=ignore, copy_function=shutil.copyfile)
         for folder, _, _ in os.walk(destination):
             Path(folder).chmod(0o700)
+    except shutil.Error as error:
+        source, _, reason = error.args[0][0]
+        raise ChartgenError("cannot-read", Place(source), reason=reason) from None
     except OSError as error:
         raise ChartgenError("cannot-read", Place(str(chart)), reason=error) from None
     return destination

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
+from chartgen.chart.bugs.containers import container_symptoms
 from chartgen.chart.bugs.failures import broken_yaml
 from chartgen.chart.bugs.lines import key_paths_by_line
 from chartgen.chart.bugs.symptoms import Symptom, without_indexes
@@ -23,7 +24,6 @@ _STRAY_TEXT = re.compile(
     r"|(?<![\w.+/])\d(?:\.\d+)?e\+0[6-9]\b"
 )
 _MAY_HAVE_STRAY_TEXT = re.compile(r"no value|%!|<nil>|map\[|e\+0")
-_INCOMPLETE_IMAGE = re.compile(r"""(?m)image: *["']?([/:@]\S*|\S*[/:@]["']? *$|\S*/[/:])""")
 # Two flags whose line break was trimmed, or the two items that `with_two_entries` made.
 _RUN_TOGETHER = re.compile(r"""--\S*[\w"']- ["']?--\w.*|(?P<first>\S+?)-? (?P=first)2""")
 _MAY_RUN_TOGETHER = re.compile(r"""[\w"']- |2\]""")
@@ -90,12 +90,11 @@ class DocumentJudge:
                     symptoms += _items_run_together(manifest, file)
                 if manifest["kind"] in ("ConfigMap", "Secret"):
                     symptoms += _broken_files(manifest, file)
-                if _INCOMPLETE_IMAGE.search(rendered.text):
-                    symptoms += _incomplete_images(manifest, file)
                 if any(problem.code == "wrong-type" for problem in problems):
                     is_incomplete = True
                 else:
                     objects.append(manifest)
+                    symptoms += container_symptoms(manifest, file)
         return Verdict(objects, symptoms, is_incomplete)
 
     def _problems(self, manifest: Map) -> list[Problem]:
@@ -210,15 +209,6 @@ def _broken_files(manifest: Map, file: str) -> Iterator[Symptom]:
         except ChartgenError:
             finding = diagnostic("broken-file", object=object_id(manifest), name=name)
             yield Symptom(finding, file, (finding.code, file, name), (field, name))
-
-
-def _incomplete_images(manifest: Map, file: str) -> Iterator[Symptom]:
-    """Find images with an empty part, like `nginx:`, which pass validation but cannot be pulled."""
-    for path, value in leaves(manifest):
-        is_an_image = path[-1] == "image" and path[-3:-2] in (("containers",), ("initContainers",))
-        if is_an_image and _INCOMPLETE_IMAGE.search(f"image: {value}"):
-            finding = diagnostic("image-incomplete", object=object_id(manifest), field=dotted(path))
-            yield Symptom(finding, file, (finding.code, file, _stable_path(path)), path, value)
 
 
 def _decoded(value: Any) -> str:

@@ -40,6 +40,7 @@ class Selectable(NamedTuple):
     labels: Map
     ports: set[str]
     namespace: str
+    port_numbers: frozenset[int] = frozenset()  # Those that a pod's containers declare.
 
 
 class Reference(NamedTuple):
@@ -55,15 +56,17 @@ class Reference(NamedTuple):
 
 
 class Facts(NamedTuple):
-    """One object's pod templates, its references, and its probes that name an unknown port."""
+    """What the checks of a whole release need to know about one object."""
 
     pods: list[Selectable]
     references: list[Reference]
-    wrong_probes: list[tuple[KeyPath, str]]
+    wrong_probes: list[tuple[KeyPath, str]]  # Each names a port that its container lacks.
+    images: list[tuple[KeyPath, str]]
+    unmounted_volumes: list[tuple[KeyPath, str]]  # Only Secrets, ConfigMaps and claims.
 
 
 def facts_of(manifest: Map) -> Facts:
-    facts, namespace = Facts([], [], []), installed_namespace(manifest)
+    facts, namespace = Facts([], [], [], [], []), installed_namespace(manifest)
     for pod in pools_of(manifest, builtin_kinds()):
         spec_path = path_to(pod.spec, manifest)
         if spec_path is None or not pod.rule.get("podMetadata"):
@@ -71,9 +74,13 @@ def facts_of(manifest: Map) -> Facts:
         containers = maps_in(pod.spec.get("containers")) + maps_in(pod.spec.get("initContainers"))
         labels = dig(pod.holder, *steps(pod.rule["podMetadata"]), "labels")
         ports: set[str] = set()
+        numbers: set[int] = set()
         for container in containers:
             ports |= port_names(container)
-        facts.pods.append(Selectable(labels if isinstance(labels, dict) else {}, ports, namespace))
+            numbers.update(each.get("containerPort", 0) for each in maps_in(container.get("ports")))
+        labels = labels if isinstance(labels, dict) else {}
+        facts.pods.append(Selectable(labels, ports, namespace, frozenset(numbers)))
+        facts.unmounted_volumes.extend(_unmounted_volumes(pod.spec, spec_path, containers))
         facts.references.extend(_references_in_pod(pod.spec, spec_path, namespace))
         facts.references.extend(_services_in_urls(pod.spec, spec_path, namespace))
         account = pod.spec.get("serviceAccountName")
@@ -82,9 +89,35 @@ def facts_of(manifest: Map) -> Facts:
             facts.references.append(Reference(path, "ServiceAccount", account, namespace))
         for number, container in enumerate(maps_in(pod.spec.get("containers"))):
             facts.wrong_probes.extend(_wrong_probes(container, (*spec_path, "containers", number)))
+    for path, container in containers_in(manifest):
+        facts.images.append(((*path, "image"), str(container.get("image"))))
     facts.references.extend(_references_outside_pods(manifest, namespace))
     facts.references[:] = [each for each in facts.references if each.name not in ("", "default")]
     return facts
+
+
+def containers_in(manifest: Map) -> Iterator[tuple[KeyPath, Map]]:
+    """List the containers and init containers of an object's pods, each with its path."""
+    for pod in pools_of(manifest, builtin_kinds()):
+        spec_path = path_to(pod.spec, manifest)
+        if spec_path is None:
+            continue
+        for field in ("containers", "initContainers"):
+            for number, container in enumerate(maps_in(pod.spec.get(field))):
+                yield (*spec_path, field, number), container
+
+
+def _unmounted_volumes(
+    pod_spec: Map, spec_path: KeyPath, containers: list[Map]
+) -> Iterator[tuple[KeyPath, str]]:
+    mounted = set()
+    for container in containers:
+        uses = maps_in(container.get("volumeMounts")) + maps_in(container.get("volumeDevices"))
+        mounted |= {str(each.get("name")) for each in uses}
+    for number, volume in enumerate(maps_in(pod_spec.get("volumes"))):
+        name = str(volume.get("name"))
+        if name not in mounted and volume.keys() & {"secret", "configMap", "persistentVolumeClaim"}:
+            yield (*spec_path, "volumes", number), name
 
 
 def _references_in_pod(tree: Any, path: KeyPath, namespace: str) -> Iterator[Reference]:
@@ -120,6 +153,9 @@ def _references_outside_pods(manifest: Map, namespace: str) -> Iterator[Referenc
                 webhook_path = ("webhooks", number, "clientConfig", "service")
                 target = {"kind": "Service", "port": 443, **service}
                 yield _read_reference(target, webhook_path, namespace)
+    elif kind == "APIService" and dig(spec, "service"):
+        target = {"kind": "Service", "port": 443, **manifest["spec"]["service"]}
+        yield _read_reference(target, ("spec", "service"), namespace)
     elif (kind, group_of(manifest)) == ("Ingress", "networking.k8s.io"):
         for number, rule in enumerate(maps_in(dig(spec, "rules"))):
             for inner, route in enumerate(maps_in(dig(rule, "http", "paths"))):

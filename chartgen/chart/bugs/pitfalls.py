@@ -1,26 +1,241 @@
-"""Find the tests of Kubernetes' version that fail on managed clusters.
+"""Find the mistakes that a template's text shows, and that no render here would.
 
-EKS and GKE report versions like v1.33.5-eks-113cf36. `semverCompare` takes that for a pre-release,
-which satisfies no constraint unless the constraint has a suffix too, as in ">=1.19-0".
+Most need a cluster, a chart version or a way of passing values that `helm template` lacks. The
+others make a value silently do nothing.
 """
 
+import re
 from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from chartgen.chart.bugs.symptoms import Bug
-from chartgen.chart.coverage.branches import Template
-from chartgen.chart.go_tree import Chain, Function, Literal, all_commands
-from chartgen.diagnostics import diagnostic
+from chartgen.chart.coverage.branches import NOTES, ChartTemplates, Template
+from chartgen.chart.go_tree import (
+    Action,
+    Arm,
+    Block,
+    Chain,
+    Command,
+    Function,
+    Literal,
+    Node,
+    Pipeline,
+    Text,
+    all_commands,
+    commands_in,
+    function_of,
+    value_path,
+    value_paths,
+    walk,
+)
+from chartgen.diagnostics import Diagnostic, diagnostic
+from chartgen.helm.program import is_partial
+from chartgen.tree.paths import ABSENT, KeyPath, Map, dotted, overlaps_any, part_at
 
 _WHOLE_VERSIONS = (("KubeVersion", "Version"), ("KubeVersion", "GitVersion"))
+_MINOR_VERSION = ("KubeVersion", "Minor")
+_CLEANS_TEXT = re.compile("(?i).*(replace|regex|trimSuffix|trimAll|split|substr|trunc).*|semver")
+_FIELD_AT_END = re.compile(r"""([\w./-]+)["']?: *(["']?\S.*|["']?)$""")
+_ELSE = re.compile(r"\{\{-?\s*else")
+_ROOT_FIELDS = ("Values", "Release", "Chart", "Capabilities", "Template", "Files", "Subcharts")
+# Kubernetes takes these fields as true, or as a number above 0, if they are left out.
+_TRUE_IF_UNSET = (
+    "automountServiceAccountToken",
+    "enableServiceLinks",
+    "allowPrivilegeEscalation",
+    "allocateLoadBalancerNodePorts",
+    "hostUsers",
+)
+_POSITIVE_IF_UNSET = (
+    "replicas",
+    "revisionHistoryLimit",
+    "backoffLimit",
+    "successfulJobsHistoryLimit",
+    "failedJobsHistoryLimit",
+)
 
 
-def strict_version_tests(template: Template) -> Iterator[Bug]:
-    """Report each lower limit on the cluster's version that has no suffix."""
+class _Site(NamedTuple):
+    """One action, with what the checks need to know about its place."""
+
+    template: Template
+    node: Action | Arm
+    commands: list[Command]  # A command that is piped a plain value has it as its last argument.
+    field: str  # The key of the YAML line on which the action stands, or "".
+    defaults: Map
+
+
+def pitfalls(templates: ChartTemplates) -> Iterator[Bug]:
+    """Report the pitfalls in a chart's own templates, each message once for a template."""
+    all_text = "\n".join(each.text for each in templates.with_subcharts)
+    for template in templates.own.values():
+        found = list(_in_actions(template, templates.package.values))
+        if not is_partial(template.name):
+            found += _unknown_root_fields(template.nodes, all_text)
+        first_positions: dict[Diagnostic, int] = {}
+        for finding, position in found:
+            first_positions.setdefault(finding, position)
+        for finding, position in first_positions.items():
+            yield Bug(finding, template.name, template.line_at(position), None)
+
+
+def _in_actions(template: Template, defaults: Map) -> Iterator[tuple[Diagnostic, int]]:
+    checks = [_swapped_default, _strict_version_test, _whole_number_test, _miscased_value]
+    if template.name != NOTES:
+        checks += [_false_replaced, _false_left_out, _raw_versions, _map_for_its_switch]
     for body in template.bodies:
-        for command in all_commands(body):
-            match command:
-                case [Function("semverCompare"), Literal(str(limit)), Chain() as version]:
-                    is_strict = limit.lstrip().startswith(">") and "-" not in limit
-                    if is_strict and version.fields[-2:] in _WHOLE_VERSIONS:
-                        finding = diagnostic("version-test-strict", limit=limit)
-                        yield Bug(finding, template.name, template.line_at(version.start), None)
+        for node in walk(body):
+            if isinstance(node, Text):
+                continue
+            line = template.text[template.text.rfind("\n", 0, node.start) + 1 : node.start]
+            field = _FIELD_AT_END.search(line)
+            commands = _with_piped(node.pipeline)
+            site = _Site(template, node, commands, field[1] if field else "", defaults)
+            for check in checks:
+                for finding in check(site):
+                    yield finding, node.start
+
+
+def _with_piped(pipeline: Pipeline) -> list[Command]:
+    """List the commands of a pipeline, with `.a | f` written as `f .a`."""
+    commands = list(commands_in(pipeline))
+    if len(pipeline.commands) > 1 and len(pipeline.commands[0]) == 1:
+        first, second = pipeline.commands[:2]
+        commands[commands.index(second)] = [*second, *first]
+    return commands
+
+
+def _default_of(term: Any, defaults: Map) -> Any:
+    """Return a literal's value, or the default of the value that a term names, or ABSENT."""
+    if isinstance(term, Literal):
+        return term.value
+    path = value_path(term)
+    return part_at(defaults, path) if path else ABSENT
+
+
+def _swapped_default(site: _Site) -> Iterator[Diagnostic]:
+    """Find `default .Values.port 80`, which always returns 80."""
+    for command in site.commands:
+        match command:
+            case [Function("default"), Chain() as value, Literal(fallback)] if fallback:
+                yield diagnostic("default-swapped", name=dotted(value_path(value) or value.fields))
+
+
+def _false_replaced(site: _Site) -> Iterator[Diagnostic]:
+    """Find `default true .Values.a`, which is true even if the user sets false."""
+    for command in site.commands:
+        match command:
+            case [Function("default"), fallback, Chain() as value] if value.fields:
+                name = dotted(value_path(value) or value.fields)
+                replacement = _default_of(fallback, site.defaults)
+                if replacement is True:
+                    yield diagnostic("false-ignored", name=name)
+                elif site.field in _POSITIVE_IF_UNSET and replacement not in (ABSENT, 0, "0", None):
+                    yield diagnostic("zero-ignored", name=name)
+
+
+def _false_left_out(site: _Site) -> Iterator[Diagnostic]:
+    """Find an `if` that leaves a field out for false or 0, where Kubernetes then takes more."""
+    match site.node:
+        case Arm(
+            "if" | "with",
+            Pipeline([[Chain() as value]]),
+            body=[Text(text), Action(Pipeline([[Chain() as printed]])), *_],
+        ) if value.fields and printed.fields in ((), value.fields):
+            field, name = text.strip().removesuffix(":"), dotted(value_path(value) or value.fields)
+            if _ELSE.match(site.template.text, site.node.body_end):
+                return
+            if field in _TRUE_IF_UNSET:
+                yield diagnostic("false-ignored", name=name)
+            elif field in _POSITIVE_IF_UNSET:
+                yield diagnostic("zero-ignored", name=name)
+
+
+def _map_for_its_switch(site: _Site) -> Iterator[Diagnostic]:
+    """Find `if .Values.cache` where `cache.enabled` is meant. A map with keys is always true."""
+    match site.node:
+        case Arm("if", Pipeline([[tested]]), body=body):
+            default = _default_of(tested, site.defaults)
+            if not (isinstance(default, dict) and isinstance(default.get("enabled"), bool)):
+                return
+            path = value_path(tested)
+            if not overlaps_any((*path, "enabled"), value_paths(all_commands(body))):
+                yield diagnostic("switch-not-tested", name=dotted(path))
+
+
+def _whole_number_test(site: _Site) -> Iterator[Diagnostic]:
+    """Find a test for int64 alone. Helm reads the numbers of a values file as float64."""
+    kinds: dict[KeyPath, set[str]] = {}
+    for command in site.commands:
+        match command:
+            case [Function("kindIs" | "typeIs"), Literal(str(kind)), value] if value_path(value):
+                kinds.setdefault(value_path(value), set()).add(kind)
+    for path, tested in kinds.items():
+        if tested <= {"int", "int64"} and '"float64"' not in site.template.text:
+            yield diagnostic("int-test-only", name=dotted(path))
+
+
+def _miscased_value(site: _Site) -> Iterator[Diagnostic]:
+    """Find a value that values.yaml has only with other capitals."""
+    for path in value_paths(site.commands):
+        holder = part_at(site.defaults, path[:-1])
+        if not (path and isinstance(holder, dict)) or path[-1] in holder:
+            continue
+        for key in holder:
+            meant = dotted((*path[:-1], key))
+            # An action that reads both spellings does so on purpose.
+            if meant.lower() == dotted(path).lower() and not _reads_in_action(site, key):
+                yield diagnostic("value-miscased", name=dotted(path), other=meant)
+
+
+def _reads_in_action(site: _Site, key: str) -> bool:
+    return any(path[-1:] == (key,) for path in value_paths(site.commands))
+
+
+def _strict_version_test(site: _Site) -> Iterator[Diagnostic]:
+    """Find a lower limit on the cluster's version that has no suffix such as -0.
+
+    `semverCompare` takes EKS's v1.33.5-eks-113cf36 for a pre-release, which such a limit excludes.
+    """
+    for command in site.commands:
+        match command:
+            case [Function("semverCompare"), Literal(str(limit)), Chain() as version]:
+                is_strict = limit.lstrip().startswith(">") and "-" not in limit
+                if is_strict and version.fields[-2:] in _WHOLE_VERSIONS:
+                    yield diagnostic("version-test-strict", limit=limit)
+
+
+def _raw_versions(site: _Site) -> Iterator[Diagnostic]:
+    """Find a version that may have a `+`, in an image, a label or a conversion to a number."""
+    functions = set(map(function_of, site.commands))
+    if any(map(_CLEANS_TEXT.fullmatch, functions)):
+        return
+    read = set()
+    for command in site.commands:
+        read |= {term.fields[-2:] for term in command if isinstance(term, Chain)}
+    if site.field == "image" and read & {*_WHOLE_VERSIONS, _MINOR_VERSION}:
+        yield diagnostic("cluster-version-raw", use="an image's tag")
+    elif _MINOR_VERSION in read and functions & {"int", "int64", "atoi"}:
+        yield diagnostic("cluster-version-raw", use="a number")
+    if ("Chart", "Version") in read and site.field in ("chart", "helm.sh/chart"):
+        yield diagnostic("chart-version-raw")
+
+
+def _unknown_root_fields(nodes: list[Node], all_text: str) -> Iterator[tuple[Diagnostic, int]]:
+    """Find `.name` outside any `with` or `range`, where the dot has only Helm's own objects."""
+    pipelines = []
+    for node in nodes:
+        if isinstance(node, Action):
+            pipelines.append(node.pipeline)
+        elif isinstance(node, Block) and node.arms[0].keyword not in ("define", "block"):
+            for arm in node.arms:
+                pipelines.append(arm.pipeline)
+                if arm.keyword in ("if", "else"):
+                    yield from _unknown_root_fields(arm.body, all_text)
+    for pipeline in pipelines:
+        for command in commands_in(pipeline):
+            for term in command:
+                match term:
+                    case Chain("." | "$", (name, *_)) if name not in _ROOT_FIELDS:
+                        if f'"{name}"' not in all_text:  # A template may `set` it.
+                            yield diagnostic("field-not-in-root", name=name), term.start

@@ -252,6 +252,8 @@ class Plausibility:
         if _has_wrong_shape(symptom) and _shares_content(symptom.blamed, setting.value):
             # A made-up map or list may have been given where the chart wants a string.
             may_be_text = isinstance(setting.value, str) and not isinstance(default, dict | list)
+            if symptom.path[-2:-1] in (("labels",), ("annotations",)):
+                return may_be_text or self._samples.fits_its_name(*setting)
             return may_be_text or self._samples.is_commented_example(*setting)
         if _is_unquoted_string(symptom):
             # A missing `quote` is no bug if the number or boolean should have been a string.

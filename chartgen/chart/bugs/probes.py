@@ -19,6 +19,7 @@ LONGEST_RELEASE = "a-release-with-the-longest-name-that-helm-allows-abcd"
 _WORD = re.compile(r"(--)?[a-z/][-a-z0-9./_]*|my-.*")
 _HOST = re.compile("(?i)host(name)?s?$")
 _TEXT_KEYS = re.compile("(?i)(password|token|value)$")
+_MAPS_OF_TEXTS = re.compile("(?i)(annotations|labels|env|envs|envvars)$")
 _EVERY_FIVE_MINUTES = "*/5 * * * *"
 _LOOKS_LIKE_A_NUMBER = "1e3"
 _KEYS_WITH_FIXED_VALUES = re.compile(
@@ -105,7 +106,7 @@ def change_names_and_ports(samples: Samples, settings: list[Setting]) -> Iterato
             continue
         is_unique = defaults.count(default) == 1
         if type(default) is int and is_unique and str(path[-1]).lower().endswith("port"):
-            yield Setting(path, default + 1)
+            yield Setting(path, default + 11)  # The next number is often another port's.
         elif path[-1] == "name" and isinstance(default, str) and default and is_unique:
             yield Setting(path, f"{default}2")
         elif path[-2:] == ("serviceAccount", "name") and not default:
@@ -170,5 +171,6 @@ def _with_unusual_strings(value: Any, path: KeyPath, samples: Samples) -> Any:
         return "*.example.com"
     if name == "schedule" and len(value.split()) == len(_EVERY_FIVE_MINUTES.split()):
         return _EVERY_FIVE_MINUTES
-    is_entry = isinstance(path[-1], str) and samples.is_looped_over(path[:-1]) and value == "sample"
-    return _LOOKS_LIKE_A_NUMBER if is_entry or _TEXT_KEYS.search(name) else value
+    is_entry = isinstance(path[-1], str) and samples.is_looped_over(path[:-1])
+    is_free_entry = is_entry and (value == "sample" or _MAPS_OF_TEXTS.search(str(path[-2])))
+    return _LOOKS_LIKE_A_NUMBER if is_free_entry or _TEXT_KEYS.search(name) else value

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+from chartgen.chart.bugs.history import History, numbered_targets
 from chartgen.chart.bugs.object_facts import (
     CLUSTER_KINDS,
     Facts,
     Reference,
     Selectable,
-    facts_of,
     installed_namespace,
     maps_in,
     port_names,
@@ -42,14 +42,12 @@ _LABELS_FROM_CONTROLLER = ("statefulset.kubernetes.io/pod-name", "apps.kubernete
 
 
 class Release:
-    """The objects of one render. `facts` caches each object's Facts by its id, across renders."""
+    """The objects of one render. `facts` has each object's Facts, by the object's id."""
 
     def __init__(self, objects: Sequence[Sourced], facts: dict[int, Facts]) -> None:
         self._objects, self._facts = objects, facts
         self._by_name: dict[tuple[str, str, str], Map] = {}
         for _, manifest in objects:
-            if id(manifest) not in facts:
-                facts[id(manifest)] = facts_of(manifest)
             self._by_name[manifest["kind"], name_of(manifest), installed_namespace(manifest)] = (
                 manifest
             )
@@ -66,18 +64,15 @@ class Release:
                 identity = (finding.code, file, manifest["kind"])
                 yield Symptom(finding, file, identity, ("metadata", "name"), name_of(manifest))
 
-    def dangling_references(self, ever_made: Collection[Name], release: str) -> Iterator[Symptom]:
-        """Report the names, selectors and ports that match nothing in the release.
-
-        `ever_made` has the objects that the chart made in any render, whatever the values.
-        """
+    def dangling_references(self, history: History, release: str) -> Iterator[Symptom]:
+        """Report the names, selectors and ports that match nothing in the release."""
         for file, manifest in self._objects:
             facts = self._facts[id(manifest)]
             dangling: list[tuple[KeyPath, Any, str]] = []
             for path, port in facts.wrong_probes:
                 dangling.append((path, port, "a port that its container lacks"))
             for reference in facts.references:
-                if what := self._what_is_missing(reference, ever_made, release):
+                if what := self._what_is_missing(reference, history.names, release):
                     blamed = reference.port if what.startswith("the port") else reference.name
                     dangling.append((reference.path, blamed, what))
                 elif self._comes_after_hook(reference, manifest):
@@ -89,6 +84,7 @@ class Release:
                     )
                     dangling.append((reference.path, None, what))
             dangling += self._wrong_selectors(manifest, release)
+            dangling += self._ports_drifted_apart(manifest, history)
             for path, blamed, what in dangling:
                 finding = diagnostic(
                     "refers-to-nothing", object=object_id(manifest), field=dotted(path), what=what
@@ -115,7 +111,8 @@ class Release:
             if wanted.path[0] == "subjects":
                 return ""  # A binding may name a ServiceAccount that does not exist yet.
             return f"the {kind} {name}, which the chart makes only under other values"
-        if release in name and kind != "Secret":  # A controller often makes a Secret.
+        is_scaled = wanted.path[-1] in ("scaleTargetRef", "targetRef") and self._pods()
+        if (release in name or is_scaled) and kind != "Secret":  # A controller may make a Secret.
             return f"the {kind} {name}, which the chart does not make"
         return ""
 
@@ -167,6 +164,36 @@ class Release:
                 path = ("spec", list_key, number, port_key)
                 yield path, port, f"the port {port}, which its {noun}s lack"
 
+    def _ports_drifted_apart(
+        self, manifest: Map, history: History
+    ) -> Iterator[tuple[KeyPath, Any, str]]:
+        """Find a Service's target that is a port of its pods only under other values.
+
+        A program can listen on a port that is not declared, so nothing else may have the number.
+        """
+        for index, port, number in numbered_targets(manifest):
+            selector = _label_selector(manifest)
+            declared: set[int] = set()
+            for pod in self._pods():
+                if selector and selects(selector, pod.labels):
+                    declared |= pod.port_numbers
+            if not declared or number in declared:
+                continue
+            has_moved = not declared.isdisjoint(history.target_ports.get(port, ()))
+            if (has_moved or number in history.container_ports) and not self._mentions(number):
+                what = f"the port {number}, which its pods lack"
+                yield ("spec", "ports", index, "targetPort"), None, what
+
+    def _mentions(self, number: int) -> bool:
+        """Say whether a pod or a ConfigMap has a number, or a Secret with files may have it."""
+        for _, manifest in self._objects:
+            if manifest["kind"] == "Secret" and any("." in key for key in _keys_of(manifest)):
+                return True
+            configures = manifest["kind"] == "ConfigMap" or self._facts[id(manifest)].pods
+            if configures and not is_hook(manifest) and str(number) in str(manifest):
+                return True
+        return False
+
     def _pods(self) -> list[Selectable]:
         pods = []
         for _, manifest in self._objects:
@@ -215,10 +242,15 @@ def _identity(manifest: Map) -> tuple[str, str, str]:
     return group_of(manifest), object_id(manifest), installed_namespace(manifest)
 
 
-def _missing_key_or_port(target: Map, wanted: Reference) -> str:
+def _keys_of(config_map_or_secret: Map) -> set[str]:
     keys: set[str] = set()
     for field in ("data", "stringData", "binaryData"):
-        keys.update(target.get(field) or ())
+        keys.update(map(str, config_map_or_secret.get(field) or ()))
+    return keys
+
+
+def _missing_key_or_port(target: Map, wanted: Reference) -> str:
+    keys = _keys_of(target)
     if wanted.key and keys and wanted.key not in keys:
         return f"the key {wanted.key}, which {object_id(target)} lacks"
     ports = maps_in(dig(target, "spec", "ports"))

@@ -8,15 +8,17 @@ from typing import NamedTuple
 
 from chartgen.chart.bugs.documents import DocumentJudge, RenderedDocument, documents_in
 from chartgen.chart.bugs.failures import failure_symptom
-from chartgen.chart.bugs.object_facts import Facts
-from chartgen.chart.bugs.references import Name, Release
+from chartgen.chart.bugs.history import History
+from chartgen.chart.bugs.loose_ends import loose_ends
+from chartgen.chart.bugs.object_facts import Facts, facts_of
+from chartgen.chart.bugs.references import Release
 from chartgen.chart.bugs.symptoms import Symptom
 from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.helm.program import Sourced
 from chartgen.helm.scratch import Trial
-from chartgen.kube.manifests import name_of
 from chartgen.kube.validity.judge import Judge
 from chartgen.kube.validity.table import minor_of
+from chartgen.tree.paths import Map
 
 
 class Render(NamedTuple):
@@ -31,7 +33,7 @@ class RenderJudge:
         self._chart, self._judge = chart, judge
         self._documents = DocumentJudge(judge)
         self._facts: dict[int, Facts] = {}
-        self._ever_made: set[Name] = set()
+        self._history = History()
         self._texts = "\n".join(each.text for each in chart.templates.with_subcharts)
 
     def fits_cluster(self, trial: Trial) -> bool:
@@ -51,8 +53,17 @@ class RenderJudge:
         documents: set[RenderedDocument] = set()
         for render in renders:
             documents.update(render.documents)
-        objects = self.objects(list(documents))
-        self._ever_made = {(manifest["kind"], name_of(manifest)) for _, manifest in objects}
+        self._history = History()
+        for _, manifest in self.objects(list(documents)):
+            self._history.add(manifest, self._facts_of(manifest))
+        for _, manifest in self.objects(documents_in(self._chart.usual.text)):
+            unmounted = self._facts_of(manifest).unmounted_volumes
+            self._history.usually_unmounted.update(name for _, name in unmounted)
+
+    def _facts_of(self, manifest: Map) -> Facts:
+        if id(manifest) not in self._facts:
+            self._facts[id(manifest)] = facts_of(manifest)
+        return self._facts[id(manifest)]
 
     def objects(self, documents: Sequence[RenderedDocument]) -> list[Sourced]:
         """List the objects in these documents whose fields have the right types."""
@@ -74,11 +85,15 @@ class RenderJudge:
         symptoms = []
         for verdict in verdicts:
             symptoms += verdict.symptoms
-        release = Release(self.objects(render.documents), self._facts)
+        objects = self.objects(render.documents)
+        with_facts = [(each, self._facts_of(each.data)) for each in objects]
+        release = Release(objects, self._facts)
         symptoms += release.repeated_objects()
         # Skip the references if an object could not be read, since one may point to that object.
         if not any(verdict.is_incomplete for verdict in verdicts):
-            symptoms += release.dangling_references(self._ever_made, render.trial.release)
+            symptoms += release.dangling_references(self._history, render.trial.release)
+            moves_namespace = bool(render.trial.values.get("namespaceOverride"))
+            symptoms += loose_ends(with_facts, self._history, moves_namespace=moves_namespace)
         return [symptom for symptom in symptoms if not self._is_api_only_helm_offers(symptom)]
 
     def _is_api_only_helm_offers(self, symptom: Symptom) -> bool:

@@ -41,6 +41,7 @@ _CODES_A_BLANK_MAY_CAUSE = (
     "template-fails",
     "stray-text",
     "refers-to-nothing",
+    "empty-item",
 )
 _NIL_ARGUMENT = "invalid value; expected"  # Go's words where a function is given nil.
 _NOT_FIXED_BY_A_VALUE = re.compile("nil pointer|not defined|no template")

@@ -15,7 +15,7 @@ from chartgen.diagnostics import nearest
 from chartgen.helm.package import Package
 from chartgen.helm.program import is_generated
 from chartgen.helm.scratch import Trial
-from chartgen.tree.paths import KeyPath, Map, dig, dotted, nest
+from chartgen.tree.paths import KeyPath, Map, dig, dotted, leaves, nest
 
 _MARKER = "chartgen-unread"
 _FULL_PATH = re.compile(r"\.Values((?:\.\w+)+)")
@@ -34,6 +34,7 @@ class UnreadValues:
         self._ignored = {("global",), ("tags",), ("exports",), ("enabled",), *ignored}
         self._ignored |= {(name,) for name in _subchart_names(package)}
         self._text = _text_that_may_read_values(chart.templates)
+        self._actions = " ".join(re.findall(r"(?s)\{\{.*?\}\}", self._text))
         self._full_paths = set(_FULL_PATH.findall(self._text))
         self._other_text = _FULL_PATH.sub("", self._text)
         self._anchored = set(re.findall(r"([-\w]+): +&\S", package.text("values.yaml")))
@@ -52,6 +53,28 @@ class UnreadValues:
                 printed_maps = {setting.path[:-1] for setting in read}
                 suspects = [each for each in suspects if each.path[:-1] not in printed_maps]
         return [suspect.path for suspect in suspects]
+
+    def in_list_items(self, values: Map) -> Iterator[KeyPath]:
+        """List the keys of the first item of each default list that its loop never reads."""
+        for path, _ in leaves(values):
+            if 0 not in path or path[:1] in self._ignored:
+                continue
+            for end in range(path.index(0) + 2, len(path) + 1):
+                key_path = path[:end]
+                is_in_later_item = isinstance(key_path[-1], int) and key_path[-1] > 0
+                if is_in_later_item or self._may_be_printed_whole(key_path[:-1]):
+                    break
+                if not self._samples.is_read(key_path):
+                    if not re.search(rf"\b{re.escape(str(key_path[-1]))}\b", self._actions):
+                        yield key_path
+                    break
+
+    def _may_be_printed_whole(self, path: KeyPath) -> bool:
+        """Say whether a template may use all of a list's item, by way of it or of a parent."""
+        for end in range(1, len(path) + 1):
+            if not self._samples.is_read(path[:end]) or self._samples.is_passed_on(path[:end]):
+                return True
+        return False
 
     def only_tested(self) -> Iterator[KeyPath]:
         """List the empty maps and lists that an `if` tests, but whose entries are never used."""

@@ -11,11 +11,11 @@ from chartgen.chart.bugs.symptoms import Bug
 from chartgen.chart.coverage.branches import Template
 from chartgen.chart.go_tree import (
     Arm,
-    Chain,
     Command,
     all_commands,
     commands_in,
     function_of,
+    value_paths,
     walk,
 )
 from chartgen.diagnostics import diagnostic
@@ -45,8 +45,8 @@ def _mix_ups(arm: Arm, defaults: Map) -> Iterator[tuple[KeyPath, KeyPath]]:
     condition = list(commands_in(arm.pipeline))
     if any(function_of(command) not in _TESTS_FOR_A_VALUE for command in condition):
         return
-    tested = _value_paths(condition)
-    used = _value_paths(list(all_commands(arm.body)))
+    tested = value_paths(condition)
+    used = value_paths(list(all_commands(arm.body)))
     only_tested = [path for path in tested if not overlaps_any(path, used)]
     only_used = [path for path in used if not overlaps_any(path, tested)]
     for path in only_tested:
@@ -63,13 +63,13 @@ def _other_parts_tests(
 
     The template must use nothing of `web` outside this condition.
     """
-    used = _value_paths(list(all_commands(arm.body)))
+    used = value_paths(list(all_commands(arm.body)))
     condition = list(commands_in(arm.pipeline))
     elsewhere: list[Command] = []
     for body in template.bodies:
         elsewhere += [command for command in all_commands(body) if command not in condition]
-    in_template = _value_paths(elsewhere)
-    for tested in _value_paths(condition):
+    in_template = value_paths(elsewhere)
+    for tested in value_paths(condition):
         if (
             len(tested) < 2
             or tested[1:] in _SWITCHES_OF_A_PART
@@ -79,7 +79,7 @@ def _other_parts_tests(
         for path in used:
             meant = (*path[:1], *tested[1:])
             is_beside_meant = path[: len(meant) - 1] == meant[:-1]
-            is_untested = not overlaps_any(meant, _value_paths(condition))
+            is_untested = not overlaps_any(meant, value_paths(condition))
             if is_beside_meant and is_untested and _are_twins(tested, meant, defaults):
                 yield tested, path
                 return
@@ -91,16 +91,6 @@ def _are_twins(one: KeyPath, other: KeyPath, defaults: Map) -> bool:
         return False
     keys, other_keys = set(part_at(defaults, one[:-1])), set(part_at(defaults, other[:-1]))
     return len(keys & other_keys) > max(len(keys | other_keys) // 2, 2)
-
-
-def _value_paths(commands: list[Command]) -> list[KeyPath]:
-    """List the values that some commands name in full, as `.Values.a.b` does."""
-    paths: dict[KeyPath, None] = {}
-    for command in commands:
-        for term in command:
-            if isinstance(term, Chain) and "Values" in term.fields:
-                paths[term.fields[term.fields.index("Values") + 1 :]] = None
-    return list(paths)
 
 
 def _are_easily_confused(tested: KeyPath, used: KeyPath, defaults: Map) -> bool:

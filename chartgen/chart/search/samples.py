@@ -107,8 +107,11 @@ class Samples:
         return bool(path) and path[-1] in self._use(path[:-1]).inner
 
     def is_used_whole(self, path: KeyPath) -> bool:
-        use = self._use(path)
-        return use.is_used_whole or use.is_looped_over or self.is_printed(path)
+        return self.is_passed_on(path) or self.is_looped_over(path)
+
+    def is_passed_on(self, path: KeyPath) -> bool:
+        """Say whether a template prints a value, or gives it to a function."""
+        return self._use(path).is_used_whole or self.is_printed(path)
 
     def is_printed(self, path: KeyPath) -> bool:
         return self._use(path).printed is not None
@@ -336,7 +339,8 @@ class Samples:
         """Find a value's commented example, which may be inside the example for a parent."""
         for end in range(len(path), 0, -1):
             if example := value_at(self._examples.get(path[:end]), path[end:]):
-                return example
+                is_another_keys = isinstance(example, list) and str(path[-1]).endswith("Name")
+                return None if is_another_keys else example
         return None
 
     def _samples_by_name(self, path: KeyPath) -> Iterator[Any]:

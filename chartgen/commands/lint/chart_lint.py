@@ -16,11 +16,11 @@ from chartgen.chart.bugs.command import helm_command
 from chartgen.chart.bugs.failures import failure_symptom, line_of_broken_yaml
 from chartgen.chart.bugs.finder import BugFinder
 from chartgen.chart.bugs.lines import line_of_field
+from chartgen.chart.bugs.pitfalls import pitfalls
 from chartgen.chart.bugs.starting_values import starting_values
 from chartgen.chart.bugs.subcharts import measured_subcharts
 from chartgen.chart.bugs.symptoms import Bug
 from chartgen.chart.bugs.upgrade_bugs import bugs_since, version_bugs
-from chartgen.chart.bugs.pitfalls import strict_version_tests
 from chartgen.chart.coverage.branches import Branch, ChartTemplates
 from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.chart.finding import is_attached
@@ -31,7 +31,6 @@ from chartgen.commands.lint.chart_values import (
     dropped_values,
     idle_values,
     repeated_values,
-    swapped_defaults,
     unread_in_file,
 )
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, counted, diagnostic
@@ -39,6 +38,7 @@ from chartgen.files.yaml import dump
 from chartgen.gpu.checks.linting import is_explained
 from chartgen.gpu.checks.pods import AtPath
 from chartgen.helm.failures import does_not_render
+from chartgen.helm.package import SCHEMA
 from chartgen.helm.random_text import MASK
 from chartgen.helm.scratch import Trial
 from chartgen.kube.secrets import SecretTexts
@@ -82,11 +82,12 @@ class _ChartLint:
 
     def check(self, gpu_checks: GpuChecks, earlier: dict[str, bytes]) -> ChartReport:
         templates = ChartTemplates(self._package)
-        bugs = list(self._refused_ci_files())
+        bugs = [*self._invalid_schema(), *self._refused_ci_files()]
         chart = self._renderable_chart(templates)
         if isinstance(chart, Bug):
             coverage = "It does not render with its usual values."
-            return ChartReport([self._diagnostic_for(chart)], coverage)
+            found = [*bugs, chart, *pitfalls(templates)]
+            return ChartReport([self._diagnostic_for(bug) for bug in found], coverage)
         given_trials = [Trial(), *self._ci_trials]
         gpu_paths = []
         if is_attached(self._root):
@@ -103,9 +104,7 @@ class _ChartLint:
         bugs = _with_gpu_bugs(bugs, _gpu_bugs(finder, gpu_checks))
         bugs += idle_values(finder, gpu_paths)
         bugs += repeated_values(self._package.text("values.yaml"))
-        bugs += swapped_defaults(templates.own.values())
-        for template in templates.own.values():
-            bugs += strict_version_tests(template)
+        bugs += pitfalls(templates)
         upgrade_bugs = self._upgrade_bugs(finder, earlier)
         bugs += upgrade_bugs or ()
         subcharts = self._search_subcharts() if self._options.may_search else []
@@ -145,6 +144,14 @@ class _ChartLint:
         # Render the copy without marks, so that the error quotes the templates as written.
         result = self._copy.attempt(Trial())
         raise does_not_render(self._root, result if isinstance(result, Exception) else error)
+
+    def _invalid_schema(self) -> Iterator[Bug]:
+        """Report a schema that Helm rejects, and take it out of the copy so that checks go on."""
+        result = self._copy.attempt(Trial()) if self._package.schema else None
+        if isinstance(result, Exception) and "not valid against metaschema" in result.output:
+            self._copy.write({SCHEMA: None})
+            words = result.output.split("\n\n")[0].strip().splitlines()[-1].strip("- ")
+            yield Bug(diagnostic("schema-invalid", words=words), SCHEMA, 1, Trial())
 
     def _refused_ci_files(self) -> Iterator[Bug]:
         """Report the chart's own values files that its `fail`, `required` or schema rejects."""

@@ -1,6 +1,6 @@
 """Report the values that do nothing, in values.yaml, in a user's file, or since an upgrade."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from chartgen.chart.bugs.finder import BugFinder
@@ -8,9 +8,7 @@ from chartgen.chart.bugs.lines import line_reading
 from chartgen.chart.bugs.symptoms import Bug
 from chartgen.chart.bugs.unread_values import UnreadValues
 from chartgen.chart.bugs.wrong_conditions import wrong_conditions
-from chartgen.chart.coverage.branches import Template
 from chartgen.chart.coverage.measuring import MeasuredChart
-from chartgen.chart.go_tree import Chain, Command, Function, Literal, all_commands
 from chartgen.chart.search.rounds import read_chart
 from chartgen.diagnostics import Diagnostic, Place, diagnostic
 from chartgen.files.reading import read_text
@@ -31,6 +29,7 @@ def idle_values(finder: BugFinder, ignored: Sequence[KeyPath]) -> Iterator[Bug]:
     package = finder.chart.templates.package
     unread = UnreadValues(finder.chart, finder.samples, ignored)
     paths = unread.among(package.values, finder.widest)
+    paths += dict.fromkeys(unread.in_list_items(package.values))
     for path, line in zip(paths, lines_of(package.text(_FILE), paths), strict=True):
         meant = unread.similar_missing_key(path, package.values)
         remedy = f"The templates read {meant}, which values.yaml lacks." if meant else ""
@@ -63,20 +62,6 @@ def _where_read(texts: Mapping[str, str], path: KeyPath) -> tuple[str, int]:
         if line := line_reading(text, [path], min_steps=2):
             return file, line
     return _FILE, 1
-
-
-def swapped_defaults(templates: Iterable[Template]) -> Iterator[Bug]:
-    """Report swapped arguments, as in `default .Values.port 80`, which always returns 80."""
-    for template in templates:
-        commands: list[Command] = []
-        for body in template.bodies:
-            commands += all_commands(body)
-        for command in commands:
-            match command:
-                case [Function("default"), Chain() as value, Literal(fallback)] if fallback:
-                    name = template.text[value.start : value.end]
-                    finding = diagnostic("default-swapped", name=name)
-                    yield Bug(finding, template.name, template.line_at(value.start), None)
 
 
 def unread_in_file(

@@ -1,0 +1,91 @@
+"""Find the parts of a release that the rest does not use, or that do not follow the rest."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from chartgen.chart.bugs.history import History
+from chartgen.chart.bugs.object_facts import Facts
+from chartgen.chart.bugs.symptoms import Symptom, without_indexes
+from chartgen.diagnostics import diagnostic
+from chartgen.helm.defaults import NAMESPACE
+from chartgen.helm.program import Sourced
+from chartgen.kube.manifests import is_hook, name_of, namespace_of, object_id
+from chartgen.tree.paths import KeyPath, dotted
+
+# Other kinds may have no namespace, or belong in another one, as monitors and Roles often do.
+_KINDS_BESIDE_PODS = (
+    "Deployment",
+    "StatefulSet",
+    "DaemonSet",
+    "CronJob",
+    "Job",
+    "Service",
+    "ServiceAccount",
+    "Secret",
+    "ConfigMap",
+    "Ingress",
+    "PersistentVolumeClaim",
+    "PodDisruptionBudget",
+    "HorizontalPodAutoscaler",
+    "NetworkPolicy",
+)
+
+Known = Sequence[tuple[Sourced, Facts]]
+
+
+def loose_ends(objects: Known, history: History, *, moves_namespace: bool) -> Iterator[Symptom]:
+    """Check one release. `moves_namespace` says that its values set namespaceOverride."""
+    for each, facts in objects:
+        for path, name in facts.unmounted_volumes:
+            if name not in history.usually_unmounted:
+                yield _symptom("volume-not-mounted", each, path, name)
+    yield from _unbound_roles(objects)
+    yield from _images_without_registry(objects)
+    yield from _stray_namespaces(objects, moves_namespace=moves_namespace)
+
+
+def _symptom(code: str, place: Sourced, path: KeyPath, name: str = "") -> Symptom:
+    file, manifest = place
+    finding = diagnostic(code, object=object_id(manifest), field=dotted(path), name=name)
+    identity = (code, file, manifest["kind"], without_indexes(path), name)
+    return Symptom(finding, file, identity, path, name or None)
+
+
+def _unbound_roles(objects: Known) -> Iterator[Symptom]:
+    bound = set()
+    for _, facts in objects:
+        bound |= {each.name for each in facts.references if each.path == ("roleRef",)}
+    has_account = any(each.data["kind"] == "ServiceAccount" for each, _ in objects)
+    for each, _ in objects:
+        if has_account and each.data["kind"] == "Role" and name_of(each.data) not in bound:
+            yield _symptom("role-not-bound", each, ("kind",))
+
+
+def _images_without_registry(objects: Known) -> Iterator[Symptom]:
+    """Find an image that is another one of the release, with the same tag, less its registry."""
+    shortened = set()
+    for _, facts in objects:
+        for _, image in facts.images:
+            registry, _, rest = image.partition("/")
+            if "." in registry and "/" in rest:
+                shortened.add(rest)
+    for each, facts in objects:
+        for path, image in facts.images:
+            if image in shortened:
+                yield _symptom("registry-left-out", each, path)
+
+
+def _stray_namespaces(objects: Known, *, moves_namespace: bool) -> Iterator[Symptom]:
+    """Find the few objects that lack the namespace which most of the others are given."""
+    judged = [each for each, _ in objects if each.data["kind"] in _KINDS_BESIDE_PODS]
+    judged = [each for each in judged if not (is_hook(each.data) or each[0].startswith("charts/"))]
+    counts = Counter(namespace_of(each.data) for each in judged)
+    for common, count in counts.most_common(1):
+        if not common or count <= len(judged) / 2:
+            return
+        for each in judged:
+            namespace = namespace_of(each.data)
+            if common == NAMESPACE and not namespace:
+                yield _symptom("namespace-unset", each, ("metadata",))
+            elif moves_namespace and common != NAMESPACE == (namespace or NAMESPACE):
+                yield _symptom("namespace-differs", each, ("metadata", "namespace"))

@@ -1,0 +1,270 @@
+"""`lint CHART` finds the mistakes with which a chart still renders valid objects.
+
+Each case has a chart with the mistake, and then the same chart with its fix.
+"""
+
+import json
+
+import pytest
+
+from tests.commands.lint.small_charts import (
+    CONFIG,
+    DEPLOYMENT,
+    SERVICE,
+    behind,
+    chart,
+    findings,
+    line_with,
+)
+from tests.support.builders import edit, write_files
+
+ACCOUNT = "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: {{ .Release.Name }}\n"
+ROLE = ACCOUNT.replace("v1", "rbac.authorization.k8s.io/v1").replace("ServiceAccount", "Role")
+BINDING = ROLE.replace("Role", "RoleBinding") + (
+    "roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ .Release.Name }}}\n"
+)
+IN_NAMESPACE = (
+    "metadata:\n  namespace: {{ .Values.namespaceOverride | default .Release.Namespace }}"
+)
+SCALER = """\
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: {{ .Release.Name }}
+spec:
+  maxReplicas: 2
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: {{ .Chart.Name }}}
+"""
+API_SERVICE = """\
+apiVersion: apiregistration.k8s.io/v1
+kind: APIService
+metadata:
+  name: v1.metrics.example.com
+spec:
+  group: metrics.example.com
+  version: v1
+  groupPriorityMinimum: 100
+  versionPriority: 100
+  service: {name: {{ .Release.Name }}-api, namespace: {{ .Release.Namespace }}, port: 80}
+"""
+
+
+def found_and_fixed(root, template, wrong, right, code):
+    """Return the finding with this code, which must go when `wrong` is replaced."""
+    (found,) = (each for each in findings(root, expect=None) if each["code"] == code)
+    found["text"] = line_with(found)
+    edit(root / template, wrong, right)
+    assert code not in [each["code"] for each in findings(root, expect=None)]
+    return found
+
+
+@pytest.mark.mostly_slow
+@pytest.mark.parametrize(
+    ("code", "values", "wrong", "right"),
+    [
+        ("false-ignored", {"a": True}, "{{ .Values.a | default true }}", "{{ .Values.a }}"),
+        (
+            "false-ignored",
+            {"a": None, "b": True},
+            "{{ default .Values.b .Values.a }}",
+            '{{ ternary .Values.a .Values.b (kindIs "bool" .Values.a) }}',
+        ),
+        (
+            "switch-not-tested",
+            {"a": {"enabled": False}},
+            "{{ if .Values.a }}b{{ end }}",
+            "{{ if .Values.a.enabled }}b{{ end }}",
+        ),
+        (
+            "int-test-only",
+            {"a": 1},
+            '{{ kindIs "int64" .Values.a }}',
+            '{{ or (kindIs "int64" .Values.a) (kindIs "float64" .Values.a) }}',
+        ),
+        ("value-miscased", {"size": "a"}, "{{ .Values.Size }}", "{{ .Values.size }}"),
+        ("field-not-in-root", {"a": "b"}, "{{ .a }}", "{{ with .Values }}{{ .a }}{{ end }}"),
+        (
+            "cluster-version-raw",
+            {},
+            "{{ int .Capabilities.KubeVersion.Minor }}",
+            '{{ .Capabilities.KubeVersion.Minor | trimSuffix "+" | int }}',
+        ),
+    ],
+)
+def test_a_mistake_in_one_action(tmp_path, code, values, wrong, right):
+    root = chart(tmp_path, values, config=CONFIG.replace("info", f"x{wrong}"))
+    found = found_and_fixed(root, "templates/config.yaml", wrong, right, code)
+    assert wrong in found["text"]
+
+
+@pytest.mark.mostly_slow
+@pytest.mark.parametrize(
+    ("code", "values", "lines", "wrong", "right"),
+    [
+        (
+            "false-ignored",
+            {"token": None},
+            "      {{- if .Values.token }}\n"
+            "      automountServiceAccountToken: {{ .Values.token }}\n      {{- end }}\n",
+            "if .Values.token",
+            'if kindIs "bool" .Values.token',
+        ),
+        (
+            "zero-ignored",
+            {"replicas": 1},
+            "  replicas: {{ .Values.replicas | default 1 }}\n",
+            " | default 1",
+            "",
+        ),
+        (
+            "cluster-version-raw",
+            {},
+            "        - name: b\n          image: kubectl:{{ .Capabilities.KubeVersion.Version }}\n",
+            "Version }}",
+            'Version | regexFind "[0-9.]+" }}',
+        ),
+        (
+            "empty-item",
+            {"tls": False},
+            "          args:\n            - {{ if .Values.tls }}--tls{{ end }}\n",
+            "- {{ if .Values.tls }}--tls",
+            "{{ if .Values.tls }}- --tls",
+        ),
+        (
+            "variable-twice",
+            {"b": False},
+            "          env:\n            - name: A\n" + behind("b", "            - {name: A}\n"),
+            "{name: A}",
+            "{name: B}",
+        ),
+        (
+            "volume-not-mounted",
+            {"tls": False, "certs": False},
+            behind("certs", "          volumeMounts: [{name: tls, mountPath: /tls}]\n")
+            + behind("tls", "      volumes: [{name: tls, secret: {secretName: theirs}}]\n"),
+            ".Values.certs",
+            ".Values.tls",
+        ),
+        (
+            "registry-left-out",
+            {},
+            "        - {name: b, image: example.com/team/b:1}\n"
+            "        - {name: c, image: team/b:1}\n",
+            "image: team",
+            "image: example.com/team",
+        ),
+    ],
+)
+def test_a_mistake_in_a_workload(tmp_path, code, values, lines, wrong, right):
+    root = chart(tmp_path, values, app=DEPLOYMENT + lines)
+    found = found_and_fixed(root, "templates/app.yaml", wrong, right, code)
+    assert found["severity"] == ("note" if code == "zero-ignored" else "warning")
+
+
+def test_a_volume_that_the_defaults_leave_unmounted_is_no_finding(tmp_path):
+    volume = "      volumes: [{name: tls, secret: {secretName: theirs}}]\n"
+    assert findings(chart(tmp_path, app=DEPLOYMENT + volume), expect=0) == []
+
+
+def test_the_charts_version_in_a_label(tmp_path):
+    label = "  labels:\n    chart: a-{{ .Chart.Version }}\ndata:\n  level"
+    root = chart(tmp_path, config=CONFIG.replace("data:\n  level", label))
+    right = 'Version | replace "+" "_"'
+    found_and_fixed(root, "templates/config.yaml", "Version }}", right + " }}", "chart-version-raw")
+
+
+def test_a_role_with_no_binding(tmp_path):
+    root = chart(tmp_path, {"a": False}, sa=ACCOUNT, role=ROLE, bind=behind("a", BINDING))
+    found_and_fixed(root, "templates/bind.yaml", ".Values.a", "true", "role-not-bound")
+
+
+@pytest.mark.parametrize("code", ["namespace-unset", "namespace-differs"])
+def test_one_object_without_the_namespace_of_the_others(tmp_path, code):
+    app, service = (each.replace("metadata:", IN_NAMESPACE, 1) for each in (DEPLOYMENT, SERVICE))
+    root = chart(tmp_path, {"namespaceOverride": ""}, app=app, service=service, config=CONFIG)
+    found = found_and_fixed(root, "templates/config.yaml", "metadata:", IN_NAMESPACE, code)
+    assert "ConfigMap" in found["message"]
+
+
+def test_a_port_that_only_the_service_follows(tmp_path):
+    service = SERVICE.replace("targetPort: http", "targetPort: {{ .Values.port }}")
+    root = chart(tmp_path, {"port": 80}, service=service)
+    right = "containerPort: {{ .Values.port }}"
+    found = found_and_fixed(
+        root, "templates/app.yaml", "containerPort: 80", right, "refers-to-nothing"
+    )
+    assert found["values"] == {"port": 91}
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [(SCALER, ".Chart.Name", ".Release.Name"), (API_SERVICE, "-api", "")],
+    ids=["scaler", "api"],
+)
+def test_a_target_under_another_name(tmp_path, text, wrong, right):
+    root = chart(tmp_path, service=SERVICE, other=text)
+    found_and_fixed(root, "templates/other.yaml", wrong, right, "refers-to-nothing")
+
+
+def test_a_key_of_a_lists_item_that_nothing_reads(tmp_path):
+    loop = "{{- range .Values.files }}\n  {{ .name }}: info\n{{- end }}\n"
+    root = chart(tmp_path, {"files": [{"name": "a", "text": "b"}]}, config=CONFIG + loop)
+    right = "}}: {{ quote .text }}"
+    found = found_and_fixed(root, "templates/config.yaml", "}}: info", right, "value-unread")
+    assert "files[0].text" in found["message"]
+
+
+def test_annotations_under_a_second_key(tmp_path):
+    block = behind(
+        "annotations", "        annotations: {{- toYaml .Values.annotations | nindent 10 }}\n"
+    )
+    text = DEPLOYMENT.replace(
+        "    spec:\n      c", f"      annotations:\n{block}    spec:\n      c"
+    )
+    root = chart(tmp_path, {"annotations": {}}, app=text)
+    found_and_fixed(root, "templates/app.yaml", "annotations: {{-", "{{-", "wrong-type")
+
+
+def test_annotations_that_printf_leaves_unquoted(tmp_path):
+    loop = (
+        "  annotations:\n  {{- range $k, $v := .Values.annotations }}\n"
+        '  {{- printf "%s: %s" $k (tpl $v $) | nindent 4 }}\n  {{- end }}\n'
+    )
+    text = ACCOUNT + behind("annotations", loop)
+    root = chart(tmp_path, {"annotations": {}}, sa=text)
+    found_and_fixed(root, "templates/sa.yaml", "%s: %s", "%s: %q", "wrong-type")
+
+
+def test_a_separator_that_is_trimmed_onto_the_last_object(tmp_path):
+    text = """\
+{{- $objects := .Values.extraObjects -}}
+{{- if kindIs "map" $objects }}{{ $objects = values $objects }}{{ end -}}
+{{- range $index, $object := $objects -}}
+---
+{{- tpl (toYaml $object) $ | nindent 0 -}}
+{{- end -}}
+"""
+    root = chart(tmp_path, {"extraObjects": None}, extra=text)
+    found_and_fixed(root, "templates/extra.yaml", "$objects -}}", "$objects }}", "key-twice")
+
+
+def test_a_schema_that_helm_rejects_does_not_hide_the_other_bugs(tmp_path):
+    root = chart(tmp_path, {"unused": 1})
+    schema = {"$schema": "https://json-schema.org/draft/2019-09/schema", "examples": {}}
+    write_files(root, {"values.schema.json": json.dumps(schema)})
+    invalid, unread = findings(root)
+    assert (invalid["code"], unread["code"]) == ("schema-invalid", "value-unread")
+    assert "/examples" in invalid["message"]
+
+
+def test_certificates_still_have_their_arguments_checked(tmp_path):
+    """The checked copy makes quicker keys, which must hide no bug and make none."""
+    lines = """\
+{{- $ca := genCA "a" 1 }}
+  cert: {{ (genSignedCert "b" nil "b.example.com" 1 $ca).Cert | quote }}
+"""
+    root = chart(tmp_path, config=CONFIG + lines)
+    found = found_and_fixed(
+        root, "templates/config.yaml", '"b.example.com"', '(list "b")', "template-fails"
+    )
+    assert "genSignedCert" in found["text"]
