@@ -174,6 +174,16 @@ CHART_CODES = {
         "kubectl apply` may put it in another one.",
         "Print its metadata.namespace as the other templates do.",
     ),
+    "common-metadata-left-out": Wording(
+        "note",
+        "{object} lacks the {field} that these values give to nearly all other objects.",
+        "Print that value here as the other templates do.",
+    ),
+    "pull-secrets-left-out": Wording(
+        "note",
+        "{object} has no imagePullSecrets, although another pod gets some for the same image.",
+        "Print the same imagePullSecrets here.",
+    ),
     "registry-left-out": Wording(
         "warning",
         "in {object}, {field} lacks the registry that the same image has elsewhere in the chart.",

@@ -10,7 +10,7 @@ from chartgen.diagnostics import diagnostic
 from chartgen.helm.defaults import NAMESPACE
 from chartgen.helm.program import Sourced
 from chartgen.kube.manifests import is_hook, name_of, namespace_of, object_id
-from chartgen.tree.paths import KeyPath, dotted
+from chartgen.tree.paths import KeyPath, dig, dotted, part_at
 
 # Other kinds may have no namespace, or belong in another one, as monitors and Roles often do.
 _KINDS_BESIDE_PODS = (
@@ -30,6 +30,10 @@ _KINDS_BESIDE_PODS = (
     "NetworkPolicy",
 )
 
+_START_OF_SAMPLES = "my-"
+_FEWEST_FOLLOWERS = 3
+_NEARLY_ALL = 0.7
+
 Known = Sequence[tuple[Sourced, Facts]]
 
 
@@ -40,6 +44,8 @@ def loose_ends(objects: Known, history: History, *, moves_namespace: bool) -> It
             if name not in history.usually_unmounted:
                 yield _symptom("volume-not-mounted", each, path, name)
     yield from _unbound_roles(objects)
+    yield from _common_metadata_left_out(objects)
+    yield from _pull_secrets_left_out(objects)
     yield from _images_without_registry(objects)
     yield from _stray_namespaces(objects, moves_namespace=moves_namespace)
 
@@ -59,6 +65,41 @@ def _unbound_roles(objects: Known) -> Iterator[Symptom]:
     for each, _ in objects:
         if has_account and each.data["kind"] == "Role" and name_of(each.data) not in bound:
             yield _symptom("role-not-bound", each, ("kind",))
+
+
+def _common_metadata_left_out(objects: Known) -> Iterator[Symptom]:
+    """Find the few objects that lack a user's label or annotation which nearly all others have."""
+    own = [each for each, _ in objects if not each[0].startswith("charts/")]
+    for field in ("labels", "annotations"):
+        counts: Counter[str] = Counter()
+        for each in own:
+            keys = dig(each.data, "metadata", field) or ()
+            counts.update(key for key in keys if str(key).startswith(_START_OF_SAMPLES))
+        for key, count in counts.items():
+            if count < max(_FEWEST_FOLLOWERS, _NEARLY_ALL * len(own)):
+                continue
+            for each in own:
+                if key not in (dig(each.data, "metadata", field) or ()) and not is_hook(each.data):
+                    yield _symptom("common-metadata-left-out", each, ("metadata", field))
+
+
+def _pull_secrets_left_out(objects: Known) -> Iterator[Symptom]:
+    """Find a pod with no imagePullSecrets whose image another pod pulls with some."""
+    private_images = set()
+    for each, facts in objects:
+        for path, image in facts.images:
+            if _pull_secrets(each, path):
+                private_images.add(image)
+    if any(each.data.get("imagePullSecrets") for each, _ in objects):
+        return  # A ServiceAccount passes them on.
+    for each, facts in objects:
+        for path, image in facts.images:
+            if image in private_images and not _pull_secrets(each, path):
+                yield _symptom("pull-secrets-left-out", each, path[:-3])
+
+
+def _pull_secrets(place: Sourced, image_path: KeyPath) -> bool:
+    return bool(part_at(place.data, image_path[:-3]).get("imagePullSecrets"))
 
 
 def _images_without_registry(objects: Known) -> Iterator[Symptom]:

@@ -38,6 +38,7 @@ def variations(
     for setting in (*change_names_and_ports(samples, []), *_other_choices(samples)):
         yield with_only(Trial(), [setting])
     yield from _two_entry_trials(reader, solver)
+    yield from _with_second_entries(samples, singles)
     yield from _siblings_turned_off(samples)
     yield from _switches_in_optional_templates(chart, reader, solver)
     yield from _with_existing_objects(chart, samples, singles)
@@ -94,6 +95,18 @@ def _with_existing_objects(
         settings = settings_in(trial, samples.usual)
         if any(each.path[-1] == "enabled" and each.value is True for each in settings):
             yield with_only(trial, [*existing, *settings])
+
+
+def _with_second_entries(samples: Samples, trials: list[Trial]) -> Iterator[Trial]:
+    """Repeat each trial that gives a loop one entry, with two."""
+    for trial in trials:
+        settings = settings_in(trial, samples.usual)
+        doubled = []
+        for path, value in settings:
+            if samples.is_looped_over(path):
+                doubled.append(Setting(path, with_two_entries(value, takes_any_key=True)))
+        if doubled and all(samples.schema.allows(*each) for each in doubled):
+            yield with_only(trial, [*settings, *doubled])
 
 
 def _two_entry_trials(reader: Reader, solver: Solver) -> Iterator[Trial]:

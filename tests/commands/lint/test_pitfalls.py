@@ -186,6 +186,22 @@ def test_one_object_without_the_namespace_of_the_others(tmp_path, code):
     assert "ConfigMap" in found["message"]
 
 
+def test_one_object_without_the_labels_of_the_others(tmp_path):
+    labels = "metadata:\n  labels: {{- toYaml .Values.commonLabels | nindent 4 }}"
+    texts = {"app": DEPLOYMENT, "service": SERVICE, "sa": ACCOUNT}
+    texts = {name: text.replace("metadata:", labels, 1) for name, text in texts.items()}
+    root = chart(tmp_path, {"commonLabels": {}}, config=CONFIG, **texts)
+    found_and_fixed(root, "templates/config.yaml", "metadata:", labels, "common-metadata-left-out")
+
+
+def test_one_pod_without_the_pull_secrets_for_its_image(tmp_path):
+    secrets = "      imagePullSecrets: {{ toJson .Values.imagePullSecrets }}\n      containers:"
+    other = DEPLOYMENT.replace("}}", "}}-b")
+    app = DEPLOYMENT.replace("      containers:", secrets)
+    root = chart(tmp_path, {"imagePullSecrets": []}, app=app, b=other)
+    found_and_fixed(root, "templates/b.yaml", "      containers:", secrets, "pull-secrets-left-out")
+
+
 def test_a_port_that_only_the_service_follows(tmp_path):
     service = SERVICE.replace("targetPort: http", "targetPort: {{ .Values.port }}")
     root = chart(tmp_path, {"port": 80}, service=service)
@@ -241,7 +257,8 @@ def test_a_separator_that_is_trimmed_onto_the_last_object(tmp_path):
 {{- if kindIs "map" $objects }}{{ $objects = values $objects }}{{ end -}}
 {{- range $index, $object := $objects -}}
 ---
-{{- tpl (toYaml $object) $ | nindent 0 -}}
+{{- if kindIs "string" $object }}{{ tpl $object $ | nindent 0 }}
+{{- else }}{{ tpl (toYaml $object) $ | nindent 0 }}{{ end -}}
 {{- end -}}
 """
     root = chart(tmp_path, {"extraObjects": None}, extra=text)
