@@ -11,9 +11,12 @@ import pytest
 
 from chartgen.commands.attach.proof import Proof
 from chartgen.files.writing import recover_killed_write
+from chartgen.files.yaml import dump
+from chartgen.settings.config import API_VERSION
 from tests.chart.shapes import APP, SHAPES
 from tests.release.test_v1 import V1
 from tests.support.builders import edit, read_files, write_chart, write_files
+from tests.support.snapshots import FEW_AXES
 from tests.support.tools import (
     CHARTGEN,
     EXAMPLES,
@@ -53,14 +56,32 @@ def attached(attached_once, tmp_path):
     return shutil.copytree(attached_once, tmp_path / "attached")
 
 
+@pytest.fixture(scope="module")
+def detaches_killed_once(attached_once, tmp_path_factory):
+    return killed_copies(attached_once, tmp_path_factory.mktemp("detaches"), "detach")
+
+
+@pytest.fixture
+def killed_detaches(detaches_killed_once, tmp_path):
+    """A test's own copies of what `killed_copies` gives for `detach`."""
+    killed, finished = detaches_killed_once
+    *killed, finished = (
+        shutil.copytree(each, tmp_path / each.parent.name / "app") for each in (*killed, finished)
+    )
+    return killed, finished
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("command", KILL_STEPS)
-def test_after_a_kill_at_any_write_the_chart_recovers_whole(tmp_path, attached, command):
+def test_after_a_kill_at_any_write_the_chart_recovers_whole(request, tmp_path, attached, command):
     sources = {"attach": write_chart(tmp_path / "plain"), "new": tmp_path / "nothing"}
     source = sources.get(command, attached)
     if command == "generate":
         edit(attached / "chartgen.yaml", "valuesKey: gpu", "valuesKey: a\nhideValuesWhenOff: true")
-    killed, finished = killed_copies(source, tmp_path, command)
+    if command == "detach":
+        killed, finished = request.getfixturevalue("killed_detaches")
+    else:
+        killed, finished = killed_copies(source, tmp_path, command)
     for number, chart in enumerate(killed):
         if number % 4:
             recover_killed_write(chart)
@@ -72,8 +93,8 @@ def test_after_a_kill_at_any_write_the_chart_recovers_whole(tmp_path, attached, 
 
 
 @pytest.mark.slow
-def test_a_killed_write_is_not_packaged_and_stops_a_check(tmp_path, attached):
-    killed, _ = killed_copies(attached, tmp_path, "detach")
+def test_a_killed_write_is_not_packaged_and_stops_a_check(tmp_path, attached, killed_detaches):
+    killed, _ = killed_detaches
     chart = next(each for each in killed if (each / "templates/.chartgen-write/_journal").exists())
     for helm in map(HelmCli, HELMS):
         helm("package", chart, "--destination", tmp_path)
@@ -87,8 +108,8 @@ def test_a_killed_write_is_not_packaged_and_stops_a_check(tmp_path, attached):
 
 
 @pytest.mark.slow
-def test_an_edit_after_a_kill_is_kept_by_the_recovery(tmp_path, attached):
-    killed, finished = killed_copies(attached, tmp_path, "detach")
+def test_an_edit_after_a_kill_is_kept_by_the_recovery(killed_detaches):
+    killed, finished = killed_detaches
     edit(finished / "templates/app.yaml", "app:1.2", "app:2")
     for chart in killed:
         edit(chart / "templates/app.yaml", "app:1.2", "app:2")
@@ -122,16 +143,18 @@ def test_of_two_attaches_at_once_one_wins_whole(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("generate_first", [False, True])
-@pytest.mark.parametrize("name", ["templates/app.yaml", "templates/NOTES.txt", ".helmignore"])
-def test_text_appended_to_a_file_without_a_final_newline_stays(tmp_path, name, generate_first):
+def test_text_appended_to_a_file_without_a_final_newline_stays(tmp_path, generate_first):
+    names = ("templates/app.yaml", "templates/NOTES.txt", ".helmignore")
     chartgen("attach", write_chart(tmp_path, SHAPES["no-final-newlines"]))
-    with (tmp_path / name).open("a") as file:
-        file.write("# appended\n")
+    for name in names:
+        with (tmp_path / name).open("a") as file:
+            file.write("# appended\n")
     if generate_first:
         chartgen("generate", tmp_path)
     chartgen("detach", tmp_path)
-    kept = (tmp_path / name).read_text().replace("\n# appended", "# appended")
-    assert kept == SHAPES["no-final-newlines"][name] + "# appended\n"
+    for name in names:
+        kept = (tmp_path / name).read_text().replace("\n# appended", "# appended")
+        assert kept == SHAPES["no-final-newlines"][name] + "# appended\n", name
 
 
 @pytest.mark.parametrize(
@@ -232,6 +255,8 @@ def test_an_unreadable_folder_is_bad_input(tmp_path, attached, command):
 def test_findings_exit_1_when_nobody_reads_them(tmp_path, command, both_streams):
     manifest = write_files(tmp_path, {"a.yaml": APP.replace("{{ .Release.Name }}", "a")}) / "a.yaml"
     edit(manifest, "image:", "resources: {limits: {cpu: 9000}}\n        image:")
+    few_cases = {"apiVersion": API_VERSION, "profiles": ["amd"], "snapshot": {"axes": FEW_AXES}}
+    write_files(tmp_path, {"chartgen.yaml": dump(few_cases)} if command == "snapshot" else {})
     fleet = ["--fleet", EXAMPLES / "fleets/nodes.yaml"] if command == "fit" else []
     reader, writer = os.pipe()
     os.close(reader)

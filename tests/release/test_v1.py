@@ -17,6 +17,7 @@ import pytest
 
 from chartgen.files.yaml import dump, load_map
 from tests.release.corrections import changes_in_snapshots, without_strategy
+from tests.release.fewer_cases import values_for
 from tests.support.builders import comparable, edit, python_outcome, read_files, write_files
 from tests.support.cluster import node, runtime_class
 from tests.support.snapshots import commit, shown
@@ -52,12 +53,16 @@ def chart(tmp_path):
 
 
 def groups_to_render():
-    """Take each vendor and access once, with the two examples in turn. FUZZ takes every group."""
+    """Take NVIDIA with each access, and other vendors with every second. FUZZ takes every group.
+
+    The two examples take turns.
+    """
     examples, vendors, accesses = (sorted({each.split()[n] for each in RENDERS}) for n in range(3))
     for group in RENDERS:
         example, vendor, access = group.split()
-        turn = (vendors.index(vendor) + accesses.index(access)) % len(examples)
-        if example == examples[turn] or ROUNDS > 1:
+        number = vendors.index(vendor) + accesses.index(access)
+        is_taken = vendor == "nvidia" or number % 2 == 0
+        if (is_taken and example == examples[number // 2 % len(examples)]) or ROUNDS > 1:
             yield pytest.param(group, marks=() if vendor == "nvidia" else pytest.mark.slow)
 
 
@@ -92,7 +97,7 @@ def migrated(migrated_once, tmp_path):
 def test_generate_keeps_every_edit_and_the_users_objects(migrated, helm):
     chart = migrated
     chartgen("generate", "--check", chart)
-    for gpu in USERS_VALUES:
+    for gpu in values_for(helm, USERS_VALUES):
         before, after = (helm.objects(each, {"gpu": gpu}) for each in (V1 / "chart", chart))
         assert comparable(without_strategy(after)) == comparable(before), gpu
     values = (chart / "values.yaml").read_text()

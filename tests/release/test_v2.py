@@ -24,6 +24,7 @@ import pytest
 
 from chartgen.files.yaml import dump
 from tests.release.corrections import CORRECTIONS, changes_in_snapshots, without_strategy
+from tests.release.fewer_cases import values_for, vary_one_setting_at_a_time, vary_only
 from tests.support.builders import comparable, edit, pod, read_files
 from tests.support.tools import ROOT, chartgen, read_yaml
 
@@ -108,6 +109,10 @@ def migrated(tmp_path_factory):
         for number, gpu in enumerate(USERS_VALUES[name]):
             (stored / f"{number}.yaml").write_text(dump(users_values(name, gpu)))
             flags += ["-f", stored / f"{number}.yaml"]
+        if name == "full":
+            vary_one_setting_at_a_time(stored / name)
+        else:
+            vary_only(stored / name, "dra", "gke")
         return chartgen("generate", stored / name, *flags).err
 
     def copy(name):
@@ -127,7 +132,7 @@ def test_generate_keeps_the_users_objects_and_files(migrated, name, helm):
     chart, said = migrated(name)
     assert ("new node rules for their model" in said) == (name != "minimal")
     assert chartgen("generate", "--check", chart).err == ""
-    for gpu in USERS_VALUES[name]:
+    for gpu in values_for(helm, USERS_VALUES[name]):
         before, after = (helm.objects(each, users_values(name, gpu)) for each in (V2 / name, chart))
         if gpu.keys() & {"deviceModels", "deviceMemory"}:
             before, after = without_affinity(before), without_affinity(after)
@@ -139,8 +144,10 @@ def test_generate_keeps_the_users_objects_and_files(migrated, name, helm):
 @pytest.mark.slow
 def test_a_difference_in_old_snapshots_names_their_version(tmp_path):
     manifest = shutil.copytree(V2 / "manifest", tmp_path / "manifest") / "daemonset.yaml"
+    vary_only(manifest.parent)
     edit(manifest, "image: ", "image: other.")
-    assert "[recorded-by-another-version]" in chartgen("snapshot", manifest, expect=1).err
+    done = chartgen("snapshot", manifest, expect=1)
+    assert "+ other." in done.out and "[recorded-by-another-version]" in done.err
 
 
 @pytest.mark.parametrize("generate_first", [False, True])
@@ -163,6 +170,7 @@ def test_an_adopted_chart_no_longer_asks_for_two_vendors(migrated, helm):
 @pytest.mark.slow
 def test_a_chart_from_manifests_follows_them_and_keeps_its_edits(stored, newest_helm):
     folder = stored / "from-manifests"
+    vary_only(folder / "chart")
     assert (
         "[now-exact]" in chartgen("generate", folder / "chart", "--from", folder / "after.yaml").err
     )
@@ -175,12 +183,15 @@ def test_a_chart_from_manifests_follows_them_and_keeps_its_edits(stored, newest_
 
 @pytest.mark.slow
 def test_a_charts_snapshots_open_and_then_show_only_the_corrections(stored, migrated):
+    vary_one_setting_at_a_time(stored / "full")
     assert changes_in_snapshots(stored / "full") == set()
     chart, _ = migrated("full")
-    shutil.copytree(V2 / "full/snapshots", chart / "snapshots")
+    shutil.copytree(stored / "full/snapshots", chart / "snapshots")
     assert changes_in_snapshots(chart) == {"spec.strategy"}
 
 
 @pytest.mark.slow
-def test_a_manifests_snapshots_open_and_only_gain_cases():
-    assert changes_in_snapshots(V2 / "manifest/daemonset.yaml") == set()
+def test_a_manifests_snapshots_open_and_only_gain_cases(tmp_path):
+    folder = shutil.copytree(V2 / "manifest", tmp_path / "manifest")
+    vary_one_setting_at_a_time(folder)
+    assert changes_in_snapshots(folder / "daemonset.yaml") == set()

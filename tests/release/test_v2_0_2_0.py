@@ -12,9 +12,11 @@ from pathlib import Path
 
 import pytest
 
+from chartgen.commands.snapshot.cases.extras import EXTRAS
 from chartgen.files.yaml import dump
 from chartgen.settings.config import load_config
 from tests.release.corrections import changes_in_snapshots, without_queue_label, without_strategy
+from tests.release.fewer_cases import values_for, vary_only
 from tests.support.builders import comparable, edit, read_files
 from tests.support.tools import HELMS, HelmCli, chartgen, read_yaml, refused
 
@@ -42,12 +44,19 @@ def same_objects(helm, old, new, values, *flags):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["starter", "adopted", "from-manifests/chart"])
 def test_a_chart_keeps_the_objects_of_its_users(stored, name):
-    (stored / "theirs.yaml").write_text(dump({"gpu": USERS_VALUES[-1]}))
-    said = chartgen("generate", stored / name, "-f", stored / "theirs.yaml").err
+    vary_only(stored / name, "dra", "gke")
+    # The starter's snapshots have a case for each network and sharing method. `vary_only` drops
+    # those, so they come as users' files.
+    extras = [{**ON, **each} for each in EXTRAS.values()] if name == "starter" else []
+    flags = []
+    for number, gpu in enumerate([*extras, USERS_VALUES[-1]]):
+        (stored / f"{number}.yaml").write_text(dump({"gpu": gpu}))
+        flags += ["-f", stored / f"{number}.yaml"]
+    said = chartgen("generate", stored / name, *flags).err
     assert "{deviceModels: [a100]}." in said.partition("[now-by-offer]")[2]
     assert chartgen("generate", "--check", stored / name).err == ""
     for helm in map(HelmCli, HELMS):
-        for gpu in USERS_VALUES:
+        for gpu in values_for(helm, USERS_VALUES):
             if not isinstance(helm.outcome(STORED / name, {"gpu": gpu}), str):
                 assert same_objects(helm, STORED / name, stored / name, {"gpu": gpu}), gpu
         not_offered = {"gpu": {**ON, "deviceModels": ["t4"]}}
@@ -57,6 +66,7 @@ def test_a_chart_keeps_the_objects_of_its_users(stored, name):
 @pytest.mark.slow
 def test_what_ci_files_and_snapshot_cases_set_is_offered(stored, newest_helm):
     chart = stored / "full"
+    vary_only(chart, "dra", "eks", "gpu-operator")
     assert changes_in_snapshots(chart) == set()
     chartgen("generate", chart)
     assert {"nvidia": {"models": {"l4": {"product": ["Our-L4"]}}}} in load_config(chart).offers
@@ -76,6 +86,7 @@ def test_what_ci_files_and_snapshot_cases_set_is_offered(stored, newest_helm):
 def test_a_library_migrates_with_its_charts(stored, newest_helm, tmp_path):
     old = shutil.copytree(STORED, tmp_path / "old") / "on-library"
     chart = stored / "on-library"
+    vary_only(chart, "dra", "gke")
     refused("library-needs-migration", "generate", chart)
     chartgen("generate", chart, stored / "library")
     for each in (old, chart):
@@ -95,6 +106,7 @@ def test_an_older_chart_on_a_migrated_library_is_told_what_to_do(stored, helm):
 @pytest.mark.slow
 def test_an_exact_chart_stays_exact_and_follows_its_manifests(stored, newest_helm):
     chart, manifests = stored / "from-manifests/chart", stored / "from-manifests/input.yaml"
+    vary_only(chart)
     edit(manifests, "nvidia.com/gpu: 2", "nvidia.com/gpu: 4")
     chartgen("generate", chart, "--from", manifests)
     assert not (chart / "templates/chartgen/_moves.tpl").exists()
@@ -108,9 +120,7 @@ def test_another_change_stops_the_migration_until_it_is_accepted(stored):
     chart = stored / "starter"
     # Each case that differs costs another run of Helm, so this chart gets few cases.
     shutil.rmtree(chart / "snapshots")
-    axes = {"access": "auto", "placement": "auto", "cdiDevice": "", "clusterPlatform": ""}
-    few_cases = dump({"snapshot": {"axes": {f"gpu.{key}": [one] for key, one in axes.items()}}})
-    edit(chart / "chartgen.yaml", "valuesKey:", f"{few_cases}valuesKey:")
+    vary_only(chart)
     (chart / "profiles").mkdir()
     (chart / "profiles/nvidia.yaml").write_text("extends: nvidia\npriorityClassName: high\n")
     edit(chart / "chartgen.yaml", "valuesKey:", "vendorsDirs: [profiles]\nvaluesKey:")

@@ -7,7 +7,7 @@ import pytest
 
 from chartgen.files.yaml import load_map
 from tests.chart.workload_templates import template
-from tests.support.builders import edit, find, pod, read_files, write_chart
+from tests.support.builders import edit, find, main_container, pod, read_files, write_chart
 from tests.support.tools import HELMS, HelmCli, chartgen, refused
 
 VALUES = """\
@@ -114,6 +114,16 @@ def test_the_users_gain_the_settings_and_an_alias_is_the_only_spelling(adopted, 
         outcome(type="nvidai") == outcome(access="hots") == outcome(number=-1) == "invalid-values"
     )
     assert outcome(mine=1) == outcome()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("helm", HELMS)
+def test_the_charts_usual_count_does_not_bar_host_access(adopted, helm):
+    host = {"enabled": True, "access": "host"}
+    objects = HelmCli(helm).objects(adopted[1], {"server": {"gpu": host}})
+    assert "resources" not in main_container(find(objects, "Deployment", "server"))
+    two = {"server": {"gpu": {**host, "number": 2}}}
+    assert HelmCli(helm).outcome(adopted[1], two) == "host-with-count"
 
 
 @pytest.mark.slow

@@ -1,6 +1,8 @@
 """An adopted chart gives its users the pods that they had, or `attach` says where it does not."""
 
 import re
+import shutil
+from functools import cache
 
 import pytest
 
@@ -95,14 +97,33 @@ def test_each_set_of_values_that_the_chart_holds_is_tried(tmp_path):
     assert "the test 'takes a word' in tests/gpu_test.yaml" in said and "ci/other.yaml" in said
 
 
-@pytest.mark.parametrize("flags", [[], ["--library", "gpu-lib"]])
-def test_a_flag_can_stand_for_an_access_mode(tmp_path, monkeypatch, newest_helm, flags):
-    monkeypatch.chdir(tmp_path)
-    chartgen("new", "gpu-lib", "--as-library")
-    chart = chart_with(tmp_path / "app", {"enabled": False, "dra": False}, template(LIMIT))
-    chartgen(
-        "attach", chart, "--adopt", "--alias", "gpu.dra:true=access:dra", "--style=wrap", *flags
-    )
+DRA_FLAG = {"enabled": False, "dra": False}
+
+
+@pytest.fixture(scope="module")
+def with_dra_flag(tmp_path_factory):
+    """Give a function that adopts a chart with a flag for DRA once, and copies the result."""
+
+    @cache
+    def adopt(has_library):
+        folder, flags = tmp_path_factory.mktemp("once"), NVIDIA
+        if has_library:
+            chartgen("new", folder / "gpu-lib", "--as-library", *NVIDIA)
+            flags = ["--library", folder / "gpu-lib"]
+        chart = chart_with(folder / "app", DRA_FLAG, template(LIMIT))
+        alias = "gpu.dra:true=access:dra"
+        chartgen("attach", chart, "--adopt", "--alias", alias, "--style=wrap", *flags)
+        return folder
+
+    def copy(has_library):
+        return shutil.copytree(adopt(has_library), tmp_path_factory.mktemp("dra") / "copy") / "app"
+
+    return copy
+
+
+@pytest.mark.parametrize("has_library", [False, True])
+def test_a_flag_can_stand_for_an_access_mode(with_dra_flag, newest_helm, has_library):
+    chart = with_dra_flag(has_library)
     edit(chart / "templates/app.yaml", LIMIT, "")  # It stayed, since the flag changes the pods.
     newest_helm("dependency", "update", "--skip-refresh", chart)
     assert list(main_of(chart, **ON, dra=True)["resources"]) == ["claims"]
@@ -127,13 +148,6 @@ def test_a_pod_never_asks_for_two_vendors(tmp_path):
     assert error_of(chart, nvidia=ON, vendor="amd") == "chart-asks-for-another-vendor"
 
 
-def test_the_charts_usual_count_does_not_bar_host_access(tmp_path):
-    chart = chart_with(tmp_path, {"enabled": False, "number": 1}, template(LIMIT))
-    chartgen("attach", chart, "--adopt", *NVIDIA, "--alias", "gpu.number=count")
-    assert "resources" not in main_of(chart, **ON, access="host")
-    assert error_of(chart, **ON, access="host", number=2) == "host-with-count"
-
-
 def test_a_second_container_is_named_and_a_misspelt_one_refused(tmp_path):
     text = template("        - name: embed\n          image: b:1\n")
     done = chartgen("attach", write_chart(tmp_path, {"templates/app.yaml": text}))
@@ -154,9 +168,11 @@ def test_every_switch_is_listed_in_the_files_own_style(tmp_path, own, comment):
     assert main_of(tmp_path, **ON, count=2)["resources"]["limits"] == {"nvidia.com/gpu": 2}
 
 
-def test_a_key_that_chooses_the_vendor_needs_its_alias(tmp_path):
+def test_a_key_for_the_vendor_needs_its_alias_and_a_pinned_image_stays(tmp_path, newest_helm):
     limit = ' {{ eq .Values.gpu.type "amd" | ternary "amd.com/gpu" "nvidia.com/gpu" }}'
-    text = template(LIMIT.replace("nvidia.com/gpu", limit))
+    text = template(
+        LIMIT.replace("nvidia.com/gpu", limit), image='{{ .Values.image | default "a:1" }}'
+    )
     chart = chart_with(tmp_path, {"enabled": False, "type": "nvidia", "number": 1}, text)
     flags = "--alias gpu.type=vendor --alias gpu.number=count"
     assert f"add {flags}." in refused(
@@ -164,16 +180,15 @@ def test_a_key_that_chooses_the_vendor_needs_its_alias(tmp_path):
     )
     chartgen("attach", chart, "--adopt", *TWO_VENDORS, *flags.split())
     assert main_of(chart, **ON, type="amd")["resources"] == {"limits": {"amd.com/gpu": 1}}
+    values = {"image": "ollama/ollama:0.8.0", "gpu": {**ON, "type": "amd"}}
+    assert "'ollama/ollama:0.8.0'" in str(newest_helm.objects(chart, values))
 
 
-def test_detach_leaves_none_of_chartgens_keys_in_a_chart_on_a_library(tmp_path):
-    chartgen("new", tmp_path / "engine", "--as-library")
-    chart = chart_with(tmp_path / "app", {"enabled": False, "number": 1}, template(LIMIT))
-    before = (chart / "values.yaml").read_text()
-    chartgen("attach", chart, "--adopt", "--library", tmp_path / "engine")
+def test_detach_leaves_none_of_chartgens_keys_in_a_chart_on_a_library(with_dra_flag):
+    chart = with_dra_flag(has_library=True)
     assert "runtimeClassName" in (chart / "values.yaml").read_text()
     chartgen("detach", chart)
-    assert (chart / "values.yaml").read_text() == before
+    assert (chart / "values.yaml").read_text() == dump({"gpu": DRA_FLAG})
 
 
 def test_a_key_that_names_the_resource_needs_its_alias(tmp_path):
@@ -188,15 +203,3 @@ def test_a_key_that_names_the_resource_needs_its_alias(tmp_path):
     before = [pod_of(chart, **each) for each in users]
     chartgen("attach", chart, *flags, "--alias", alias)
     assert [pod_of(chart, **each) for each in users] == before
-
-
-def test_an_image_that_a_user_pins_stays(tmp_path, newest_helm):
-    lines = LIMIT.replace(
-        "nvidia.com/gpu",
-        ' {{ eq .Values.gpu.vendor "amd" | ternary "amd.com/gpu" "nvidia.com/gpu" }}',
-    )
-    text = template(lines, image='{{ .Values.image | default "a:1" }}')
-    chart = chart_with(tmp_path, {"enabled": False, "vendor": "nvidia", "number": 1}, text)
-    chartgen("attach", chart, "--adopt", *TWO_VENDORS, "--alias", "gpu.number=count")
-    values = {"image": "ollama/ollama:0.8.0", "gpu": {**ON, "vendor": "amd"}}
-    assert "'ollama/ollama:0.8.0'" in str(newest_helm.objects(chart, values))

@@ -54,8 +54,9 @@ def test_each_shape_attaches_and_detaches(tmp_path, shape):
     is_thorough = "schema" in shape or shape == "plain" or ROUNDS > 1
     for helm in map(HelmCli, HELMS if is_thorough else HELMS[-1:]):
         before = rendered(helm, original)
-        volatile = find_volatile(before, rendered(helm, original))
-        assert mask_volatile(rendered(helm, chart), volatile) == mask_volatile(before, volatile)
+        after = rendered(helm, chart)
+        volatile = set() if after == before else find_volatile(before, rendered(helm, original))
+        assert mask_volatile(after, volatile) == mask_volatile(before, volatile)
         was = find([each.data for each in before], "Deployment")
         now = find([each.data for each in rendered(helm, chart, ON)], "Deployment")
         assert pod(now)["runtimeClassName"] == "nvidia"
@@ -72,7 +73,7 @@ def test_each_shape_attaches_and_detaches(tmp_path, shape):
 def test_a_template_gains_two_lines_and_keeps_the_rest(tmp_path, shape):
     path = write_chart(tmp_path, SHAPES[shape]) / "templates/app.yaml"
     before = path.read_bytes().decode("utf-8-sig").splitlines(keepends=True)
-    chartgen("attach", "--style=wrap", tmp_path)
+    chartgen("attach", "--style=wrap", tmp_path, *NVIDIA)
     after = path.read_bytes().decode("utf-8-sig").splitlines(keepends=True)
     assert [line[0] for line in difflib.ndiff(before, after) if line[0] != " "] == ["+", "+"]
     assert len({line.endswith("\r\n") for line in after}) == 1

@@ -102,6 +102,22 @@ def chart(first_chart, tmp_path):
     return Chart(shutil.copytree(first_chart, tmp_path / "app"))
 
 
+@pytest.fixture(scope="module")
+def second_chart(first_chart, tmp_path_factory):
+    chart = Chart(shutil.copytree(first_chart, tmp_path_factory.mktemp("second") / "app"))
+    chart.source["worker"] = server("worker", gpus=2)
+    chart.follow()
+    return chart
+
+
+@pytest.fixture
+def with_worker(second_chart, tmp_path):
+    """The chart after its manifests have gained a second workload."""
+    chart = Chart(shutil.copytree(second_chart.root, tmp_path / "app"))
+    chart.source["worker"] = second_chart.source["worker"]
+    return chart
+
+
 def test_both_edits_stay_and_the_change_comes(chart, helm):
     edit(chart.template, "\nspec:\n", "\nspec:\n  minReadySeconds: 7\n")
     edit(chart.values, "replicaCount: 2", "# For the peak.\nreplicaCount: 5")
@@ -132,10 +148,8 @@ def test_check_and_diff_write_nothing(chart):
 
 
 @pytest.mark.slow
-def test_a_second_workload_comes_and_goes_and_the_flat_values_stay(chart):
-    before = read_files(chart.root)
-    chart.source["worker"] = server("worker", gpus=2)
-    chart.follow()
+def test_a_second_workload_comes_and_goes_and_the_flat_values_stay(first_chart, with_worker):
+    before, chart = read_files(first_chart), with_worker
     assert chart.gpus() == {"web": 1, "worker": 2}
     assert chart.data()["replicaCount"] == chart.data()["worker"]["replicaCount"] == 2
     assert chart.template.read_bytes() == before["templates/deployment.yaml"]
@@ -178,7 +192,8 @@ def test_conflicts_are_shown_until_they_are_settled(chart):
 
 
 @pytest.mark.slow
-def test_an_edited_file_outlives_its_object_with_its_values_and_its_gpu(chart):
+def test_an_edited_file_outlives_its_object_with_its_values_helpers_and_gpu(chart):
+    assert '"app.image"' in chart.template.read_text()
     edit(chart.template, "hostname: one", "hostname: mine")
     del chart.source["web"], chart.source["config"], chart.source["crd"]
     said = chart.follow(expect=1).err
@@ -189,13 +204,13 @@ def test_an_edited_file_outlives_its_object_with_its_values_and_its_gpu(chart):
     chart.template.unlink()
     chart.follow()
     assert "image" not in chart.data()
+    assert '"app.image"' not in (chart.root / "templates/_helpers.tpl").read_text()
     assert not chart.data("chartgen.yaml")["templates"]
 
 
 @pytest.mark.slow
-def test_a_workload_that_stays_beside_another_keeps_its_count(chart):
-    chart.source["worker"] = server("worker", gpus=2)
-    chart.follow()
+def test_a_workload_that_stays_beside_another_keeps_its_count(with_worker):
+    chart = with_worker
     edit(chart.template, "hostname: one", "hostname: mine")
     before = find(chart.objects(), "Deployment", "web")
     del chart.source["web"]
@@ -206,22 +221,8 @@ def test_a_workload_that_stays_beside_another_keeps_its_count(chart):
 
 
 @pytest.mark.slow
-def test_a_helper_stays_while_an_edited_template_calls_it(chart):
-    helpers = chart.root / "templates/_helpers.tpl"
-    assert '"app.image"' in chart.template.read_text()
-    edit(chart.template, "hostname: one", "hostname: mine")
-    del chart.source["web"]
-    chart.follow(expect=1)
-    assert chart.gpus() == {"web": 1}
-    chart.template.unlink()
-    chart.follow()
-    assert '"app.image"' not in helpers.read_text()
-
-
-@pytest.mark.slow
-def test_an_edit_for_one_of_two_workloads_stops_the_merge_when_the_other_goes(chart):
-    chart.source["worker"] = server("worker", gpus=2)
-    chart.follow()
+def test_an_edit_for_one_of_two_workloads_stops_the_merge_when_the_other_goes(with_worker):
+    chart = with_worker
     edit(chart.values, "worker: {}", "worker: {count: 3}")
     before = read_files(chart.root)
     del chart.source["web"]
@@ -310,9 +311,7 @@ def test_flags_that_do_not_go_together(chart):
 
 
 @pytest.mark.slow
-def test_the_moves_follow_the_manifests_and_go_with_the_last_gpu(tmp_path):
-    new_from(tmp_path / "app", first_objects().values())
-    chart = Chart(tmp_path / "app")
+def test_the_moves_follow_the_manifests_and_go_with_the_last_gpu(chart):
     moves, to_amd = chart.root / "templates/chartgen/_moves.tpl", ("--set", "gpu.vendor=amd")
     pod(chart.web)["nodeSelector"] = {"cloud.google.com/gke-accelerator": "nvidia-l4"}
     chart.follow()

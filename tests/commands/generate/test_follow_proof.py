@@ -188,13 +188,15 @@ def test_a_renamed_workload_and_container_keep_their_edit(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("gpus", [0, 1])
-def test_a_key_from_an_edit_and_from_the_manifests_stops_the_merge(tmp_path, gpus):
+@pytest.mark.parametrize(
+    ("gpus", "runs"), [(0, [([], 2), (["--keep-mine"], 2), (["--check"], 1)]), (1, [([], 2)])]
+)
+def test_a_key_from_an_edit_and_from_the_manifests_stops_the_merge(tmp_path, gpus, runs):
     chart, after = Chart(tmp_path, app("web", gpus=gpus)), app("web", gpus=gpus)
     own = "      tolerations: [{key: mine, operator: Exists}]\n"
     edit(chart.template_of("web"), "      containers:\n", f"{own}      containers:\n")
     pod(after)["tolerations"] = [{"key": "team", "operator": "Exists"}]
-    for flags, code in ([], 2), (["--keep-mine"], 2), (["--check"], 1):
+    for flags, code in runs:
         said = chart.follow([after], *flags, expect=code).err
         assert "error[merge-repeats-key]" in said
         assert "Deployment/web would have the key tolerations twice" in said

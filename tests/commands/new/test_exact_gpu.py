@@ -7,6 +7,7 @@ import pytest
 from chartgen import ChartgenError, render
 from chartgen.files.yaml import dump_all
 from chartgen.settings.config import load_config
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import clone, remove_at
 from tests.chart.inline.charts import plain
 from tests.commands.new.test_new_from import (
@@ -18,12 +19,14 @@ from tests.commands.new.test_new_from import (
     rendered,
     without_helms_labels,
 )
+from tests.commands.snapshot.support import MINIMAL_AXES
 from tests.gpu.lift.test_moving import AMD, GKE_MODEL, GPU, gke_sample, holder, limits, ray
 from tests.gpu.test_held_devices import NVIDIA_CLASS, claim, claiming
 from tests.support.builders import edit, main_container, pod, workload
 from tests.support.cluster import node
 from tests.support.control_plane import wait_for
 from tests.support.custom_resources import CUSTOM_RESOURCES
+from tests.support.snapshots import configure
 from tests.support.tools import EVERY_HELM, HELMS, ROUNDS, HelmCli, chartgen, read_yaml, run
 
 ZONE = {"key": "topology.kubernetes.io/zone", "operator": "Exists"}
@@ -101,6 +104,10 @@ MAIN_SETTINGS = {
     "rendered-split": "queueName",
     "rendered-network": "fastNetwork",
 }
+# These inputs differ in their form, so a minimal chart serves, which is quicker to make.
+ABOUT_FORM = ("two", "quoted", "ray", "no-value")
+# One input of each style goes through every Helm, as does the text that Helm itself removes.
+ON_EVERY_HELM = ("gke", "rendered", "no-value")
 
 
 def changes_for(name):
@@ -111,8 +118,24 @@ def changes_for(name):
         return always
     if ROUNDS > 1:
         return CHANGES
-    share = rest[list(INPUTS).index(name) % 5 :: 5]
+    if name in ABOUT_FORM:
+        return [*always, CHANGES[4]]
+    sharing = [each for each in INPUTS if each not in (*ABOUT_FORM, "two-vendors")]
+    share = rest[sharing.index(name) :: len(sharing)]
     return always + [gpu for gpu in rest if gpu in share or MAIN_SETTINGS.get(name) in gpu]
+
+
+def flags_for(name):
+    """Choose the flags of `new` for the smallest chart that takes an input's changes."""
+    if ROUNDS > 1 or name == "two-vendors" or CHANGES[-1] in changes_for(name):
+        return ()
+    return SMALL if name in ABOUT_FORM else TWO_VENDORS
+
+
+def helms_for(name):
+    if ROUNDS > 1 or name in ON_EVERY_HELM:
+        return EVERY_HELM
+    return [EVERY_HELM[list(INPUTS).index(name) % len(EVERY_HELM)]]
 
 
 def replaced(manifests, gpu):
@@ -152,20 +175,26 @@ def check_changes(root, manifests, changes, versions=("helm3",)):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", INPUTS)
 def test_the_default_is_the_input_and_a_change_is_a_move(tmp_path, name):
-    new_from(tmp_path / "app", INPUTS[name])
+    new_from(tmp_path / "app", INPUTS[name], *flags_for(name))
     assert load_config(tmp_path / "app").is_inline == (name not in NEED_WRAP)
-    check_changes(tmp_path / "app", INPUTS[name], changes_for(name), EVERY_HELM)
+    check_changes(tmp_path / "app", INPUTS[name], changes_for(name), helms_for(name))
+
+
+# The custom resources share a few charts. With FUZZ, each has a chart of its own.
+CUSTOM_CHARTS = 4 if ROUNDS == 1 else len(CUSTOM_RESOURCES)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("manifest", "pool"),
-    [pytest.param(m, p, id=f"{m['kind']}-{p}") for m, p, _ in CUSTOM_RESOURCES],
-)
-def test_a_custom_kind_moves_too(tmp_path, manifest, pool):
-    manifests = given(manifest, count=2, targets=[{"match": f"*/*/{pool}".rstrip("/")}])
+@pytest.mark.parametrize("share", range(CUSTOM_CHARTS))
+def test_a_custom_kind_moves_too(tmp_path, share):
+    manifests = []
+    for number, (manifest, pool, _) in enumerate(CUSTOM_RESOURCES[share::CUSTOM_CHARTS]):
+        renamed = merge([manifest, {"metadata": {"name": f"x{number}"}}])
+        manifests += given(renamed, count=2, targets=[{"match": f"*/*/{pool}".rstrip("/")}])
     for each in manifests:
         remove_at(each, "metadata", "annotations", "chartgen/gpu")
+    # An error for one kind would hide the results for the others.
+    assert not any(isinstance(replaced(manifests, gpu), str) for gpu in CHANGES[:2])
     new_from(tmp_path / "app", manifests, *SMALL)
     check_changes(tmp_path / "app", manifests, CHANGES[:2])
 
@@ -173,7 +202,7 @@ def test_a_custom_kind_moves_too(tmp_path, manifest, pool):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["gke", "rendered-split"])
 def test_a_chart_on_a_library_does_the_same(tmp_path, name):
-    chartgen("new", tmp_path / "engine", "--as-library")
+    chartgen("new", tmp_path / "engine", "--as-library", *TWO_VENDORS)
     new_from(tmp_path / "app", INPUTS[name], "--library", tmp_path / "engine")
     HELM("dependency", "update", tmp_path / "app")
     check_changes(tmp_path / "app", INPUTS[name], CHANGES[:5], HELMS)
@@ -287,6 +316,8 @@ def test_the_charts_own_templates_are_told_of_the_gpu(tmp_path):
 def test_its_snapshots_pass_and_without_chartgen_it_keeps_its_gpu(tmp_path):
     root = tmp_path / "app"
     new_from(root, INPUTS["gke"], *(SMALL if ROUNDS == 1 else ()))
+    if ROUNDS == 1:
+        configure(root, axes=MINIMAL_AXES)
     chartgen("snapshot", root, "--update")
     chartgen("snapshot", root)
     chartgen("detach", root)
@@ -308,7 +339,8 @@ def test_adopting_running_gpu_workloads_makes_no_new_revision(cluster, tmp_path,
     run("kubectl", *flags, "apply", "-f", "-", stdin=dump_all(manifests))
     cluster.wait_for_nodes(["gpu"] * 3)
     before, specs = state(), [cluster.get(k, k.lower())["spec"] for k in kinds]
-    new_from(tmp_path / "app", manifests, *TWO_VENDORS)
+    # One Helm installs a full chart, and the other a minimal one.
+    new_from(tmp_path / "app", manifests, *(TWO_VENDORS if version == "helm4" else SMALL))
     # Helm 4 applies on the server, which takes the limit 1 for another than its stored "1".
     adopting = ("--take-ownership", *(["--force-conflicts"] if version == "helm4" else []))
     cluster.helm(version)("install", "one", tmp_path / "app", *adopting)

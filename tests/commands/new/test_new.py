@@ -1,5 +1,6 @@
 """`chartgen new`."""
 
+from functools import cache
 from itertools import cycle
 
 import pytest
@@ -24,10 +25,22 @@ KNOBS = {
 }
 
 
+@pytest.fixture(scope="module")
+def chart_of(tmp_path_factory):
+    """Give a function that makes the chart for a kind, once."""
+
+    @cache
+    def make(kind):
+        chart = tmp_path_factory.mktemp("new") / "app"
+        chartgen("new", chart, "--kind", kind)
+        return chart
+
+    return make
+
+
 @pytest.mark.parametrize(("kind", "version"), list(zip(KINDS, cycle(HELMS))))
-def test_the_chart_lints_and_equals_render(tmp_path, kind, version):
-    chart, helm = tmp_path / "app", HelmCli(version)
-    chartgen("new", chart, "--kind", kind)
+def test_the_chart_lints_and_equals_render(chart_of, kind, version):
+    chart, helm = chart_of(kind), HelmCli(version)
     for values in ({}, ON):
         assert "[ERROR]" not in helm("lint", "--strict", chart, values=values).out
     off = helm.objects(chart, KNOBS)
@@ -39,19 +52,17 @@ def test_the_chart_lints_and_equals_render(tmp_path, kind, version):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_the_api_server_accepts_it_and_the_notes_do_not_warn(tmp_path, cluster, kind):
-    chartgen("new", tmp_path / "app", "--kind", kind)
-    cluster.create(*HelmCli("helm3").objects(tmp_path / "app", KNOBS | ON), dry_run=True)
-    notes = cluster.helm("helm4")("install", "app", tmp_path / "app", values=ON).out
+def test_the_api_server_accepts_it_and_the_notes_do_not_warn(chart_of, cluster, kind):
+    cluster.create(*HelmCli("helm3").objects(chart_of(kind), KNOBS | ON), dry_run=True)
+    notes = cluster.helm("helm4")("install", "app", chart_of(kind), values=ON).out
     assert "kubectl get pods" in notes and "warning" not in notes
 
 
 @pytest.mark.parametrize("kind", ["Deployment", "StatefulSet"])
-def test_it_has_what_helm_create_has(tmp_path, cluster, kind):
-    chartgen("new", tmp_path / "app", "--kind", kind)
+def test_it_has_what_helm_create_has(chart_of, cluster, kind):
     parts = {name: {"enabled": True} for name in ("ingress", "autoscaling")}
-    cluster.helm("helm4")("install", "app", tmp_path / "app", values=parts)
-    objects = HelmCli("helm4").objects(tmp_path / "app", parts | {"httpRoute": {"enabled": True}})
+    cluster.helm("helm4")("install", "app", chart_of(kind), values=parts)
+    objects = HelmCli("helm4").objects(chart_of(kind), parts | {"httpRoute": {"enabled": True}})
     assert find(objects, "HorizontalPodAutoscaler")["spec"]["scaleTargetRef"]["kind"] == kind
     assert "replicas" not in find(objects, kind)["spec"]
     assert main_container(find(objects, kind))["readinessProbe"]["httpGet"]["port"] == "http"

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from chartgen.commands.new.from_manifests import values as own_values
 from chartgen.files.yaml import dump_all
 from chartgen.tree.paths import clone, dig, leaves, nest, remove_entries, without_nulls
-from tests.commands.new.shop import SHOP, shop
+from tests.commands.new.shop import shop
 from tests.gpu.lift.test_moving import AMD, GPU, gke_sample, holder, limits
 from tests.support.builders import (
     main_container,
@@ -52,12 +52,6 @@ def without_helms_labels(objects):
     for each in objects.values():
         remove_entries(each, ["metadata", "labels"], ADDED.__contains__)
     return objects
-
-
-@pytest.fixture(scope="module")
-def shop_chart(tmp_path_factory):
-    root = tmp_path_factory.mktemp("from") / "shop"
-    return root, new_from(root, SHOP)
 
 
 def test_default_values_give_the_input(shop_chart, helm):

@@ -7,7 +7,6 @@ import pytest
 
 from chartgen.files.yaml import dump_all
 from chartgen.settings.config import load_config
-from tests.commands.new.shop import SHOP
 from tests.commands.new.test_new_from import HELM, SMALL, TWO_VENDORS, new_from, rendered
 from tests.gpu.lift.test_moving import GPU, limits
 from tests.support.builders import edit, main_container, workload
@@ -67,9 +66,8 @@ def test_the_inputs_own_ingress_follows_the_port(tmp_path):
     assert ingress["spec"]["defaultBackend"]["service"]["port"] == {"number": 81}
 
 
-def test_each_value_has_a_description_for_helm_docs(tmp_path):
-    new_from(tmp_path / "shop", SHOP)
-    lines = (tmp_path / "shop/values.yaml").read_text().split("\n")
+def test_each_value_has_a_description_for_helm_docs(shop_chart):
+    lines = (shop_chart[0] / "values.yaml").read_text().split("\n")
     described_margin = None
     for above, line in zip(["", *lines], lines, strict=False):
         margin = len(line) - len(line.lstrip())

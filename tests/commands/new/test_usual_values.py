@@ -1,6 +1,7 @@
 """A chart from manifests has the values that people expect, and refuses any other."""
 
 import re
+import shutil
 
 import pytest
 
@@ -10,7 +11,7 @@ from chartgen.helm.program import Helm
 from chartgen.helm.scratch import ScratchChart
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import nest
-from tests.commands.new.shop import SHOP, shop
+from tests.commands.new.shop import shop
 from tests.commands.new.test_new_from import (
     HELM,
     TWO_VENDORS,
@@ -107,7 +108,7 @@ def test_every_key_changes_the_render(tmp_path, manifests):
     without_effect = [path for (path, _), base, after in results if after == before[str(base)]]
     assert len(keys) > 25 and without_effect == []
     # Only a run of its own puts a change through the schema.
-    for values in changes[:: 10 if ROUNDS == 1 else 1]:
+    for values in changes[:: 20 if ROUNDS == 1 else 1]:
         assert rendered(root, values)
 
 
@@ -198,10 +199,9 @@ def test_what_the_input_has_empty_stays_so_and_can_be_filled(tmp_path):
 
 
 @pytest.mark.slow
-def test_an_account_of_the_input_can_be_replaced_everywhere(tmp_path):
-    new_from(tmp_path / "app", SHOP)
+def test_an_account_of_the_input_can_be_replaced_everywhere(shop_chart):
     values = {"web": {"serviceAccount": {"create": False, "name": "ours"}}}
-    got = rendered(tmp_path / "app", values)
+    got = rendered(shop_chart[0], values)
     assert not any(name.startswith("ServiceAccount/") for name in got)
     assert pod(got["Deployment/web"])["serviceAccountName"] == "ours"
     assert got["RoleBinding/web"]["subjects"][0]["name"] == "ours"
@@ -241,8 +241,8 @@ def test_a_prefix_that_makes_a_name_too_long_is_refused(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_install_names_a_conversion_webhook_that_cannot_follow(tmp_path):
-    new_from(tmp_path / "app", SHOP)
+def test_the_install_names_a_conversion_webhook_that_cannot_follow(shop_chart, tmp_path):
+    shutil.copytree(shop_chart[0], tmp_path / "app")
     notes = (tmp_path / "app/templates/NOTES.txt").read_text()
     shown = f'{{{{ define "notes" }}}}{notes}{{{{ end }}}}text: {{{{ include "notes" . | quote }}}}'
     (tmp_path / "app/templates/notes.yaml").write_text(shown)
