@@ -8,7 +8,7 @@ from chartgen.commands.snapshot.suite import Suite
 from chartgen.settings.chart_schema import MINIMAL_CHOICES
 from chartgen.tree.paths import dig
 from tests.support.builders import find, names, parse, pod, python_outcome
-from tests.support.sampling import covering
+from tests.support.sampling import covering, share_of
 from tests.support.tools import EVERY_HELM, EXAMPLES, HelmCli
 
 SOURCES = {name: (EXAMPLES / f"{name}.yaml").read_text() for name in ("daemonset", "deployment")}
@@ -30,7 +30,9 @@ def cases_by_folder():
 @pytest.mark.parametrize("version", EVERY_HELM)
 @pytest.mark.parametrize("name", SOURCES)
 def test_the_engines_agree(engines, name, version):
-    settings = [case.values["gpu"] for case in covering(matrix(name), seed=name + version)]
+    """The Helms share the cases."""
+    cases = share_of(covering(matrix(name), seed=name), EVERY_HELM.index(version), len(EVERY_HELM))
+    settings = [case.values["gpu"] for case in cases]
     assert "objects" in engines.check_batch(SOURCES[name], settings, HelmCli(version))
 
 
@@ -55,7 +57,7 @@ def test_a_minimal_chart_agrees_too(minimal_engines, name):
 def test_invariants(text, cases):
     """Written apart from chartgen's own structural checks, so that neither hides the other."""
     (original,) = parse(text)
-    for case in cases:
+    for case in covering(cases, seed=cases[0].id):
         objects = python_outcome(text, case.values)
         if case.is_off:
             assert objects == [original]

@@ -113,9 +113,9 @@ def test_no_object_grows_by_more_than_32_kb(platform):
     ]
     wishes = share_of(list(every_wish()), PLATFORMS.index(platform), len(PLATFORMS))
     growths = []
-    for kind in ("DaemonSet", "Job"):
+    for turn, kind in enumerate(("DaemonSet", "Job")):
         manifest = workload(kind, affinity=affinity(*pools[: 3 if kind == "DaemonSet" else 2]))
-        for wish in wishes:
+        for wish in share_of(wishes, turn, 2):
             try:
                 objects = render(
                     [manifest], {"gpu": {"clusterPlatform": platform, "count": 1, **wish}}

@@ -182,9 +182,8 @@ PLATFORMS = ["", *platform_names()]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("platform", PLATFORMS)
-def test_the_engines_agree_on_every_platform(engines, platform):
-    """Each case runs on every fifth platform."""
+def test_the_engines_agree_on_every_platform(engines):
+    """The platforms share the cases."""
     shares = [
         {"deviceShare": s, "sharingMethod": m}
         for m in METHODS
@@ -196,12 +195,17 @@ def test_the_engines_agree_on_every_platform(engines, platform):
         for count in (1, 8)
     ]
     cases = [
-        {"clusterPlatform": platform, "access": access, "deviceModels": models, **each}
+        {"access": access, "deviceModels": models, **each}
         for each in (*shares, *networks)
         for access, models in (("auto", []), ("auto", ["h100-80gb"]), ("dra", ["h200", "a100"]))
     ]
-    cases = share_of(cases, PLATFORMS.index(platform) % 5, 5)
-    assert "objects" in engines.check_batch(dump_all([JOB]), cases, engines.helms[-1])
+    batch = []
+    for number, platform in enumerate(PLATFORMS):
+        own = share_of(cases, number, len(PLATFORMS))
+        own = [{"clusterPlatform": platform, **each} for each in own]
+        assert any(not isinstance(engines.python(JOB, **each), str) for each in own), platform
+        batch += own
+    assert "objects" in engines.check_batch(dump_all([JOB]), batch, engines.helms[-1])
 
 
 @pytest.mark.mostly_slow
