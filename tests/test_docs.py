@@ -14,6 +14,9 @@ from tests.support.builders import parse
 from tests.support.tools import EXAMPLES, ROOT, SCRIPT, chartgen, run
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
+# The pages that a newcomer starts from, and the Python API. test_install.py runs their examples.
+START_PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/start/*.md"))]
+INSTALLED_PAGES = [*START_PAGES, ROOT / "docs/reference/python.md"]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 HELP = "Show this message and exit."
 BLOCK = re.compile(r"^```(console|python)\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -32,17 +35,26 @@ def check_console_example(block, folder, **options):
         assert re.fullmatch(pattern, done.out), f"$ {command}\n{done.out}{done.err}"
 
 
+def check_examples(page, folder, **options):
+    """Run each example of a page, in order."""
+    shutil.copytree(EXAMPLES, folder / "examples")
+    blocks = BLOCK.findall(page.read_text())
+    assert blocks
+    for language, block in blocks:
+        if language == "python":
+            shell(f"python -c {shlex.quote(block)}", folder, **options)
+        else:
+            check_console_example(block, folder, **options)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda p: p.name
+    "page",
+    [page for page in PAGES if page not in INSTALLED_PAGES and BLOCK.search(page.read_text())],
+    ids=lambda page: page.name,
 )
 def test_examples_give_the_output_that_is_shown(page, tmp_path):
-    shutil.copytree(EXAMPLES, tmp_path / "examples")
-    for language, block in BLOCK.findall(page.read_text()):
-        if language == "python":
-            shell(f"python -c {shlex.quote(block)}", tmp_path)
-        else:
-            check_console_example(block, tmp_path)
+    check_examples(page, tmp_path)
 
 
 @every_page

@@ -11,17 +11,20 @@ import pytest
 
 from chartgen.cli import COMMANDS
 from tests.support.builders import read_files, write_files
-from tests.support.tools import EXAMPLES, ROOT, run
-from tests.test_docs import BLOCK, check_console_example, shell
+from tests.support.tools import EXAMPLES, ROOT, ROUNDS, run
+from tests.test_docs import (
+    BLOCK,
+    INSTALLED_PAGES,
+    START_PAGES,
+    check_console_example,
+    check_examples,
+)
 
 pytestmark = pytest.mark.slow
 
 ROUTES = ("wheel", "git")
 # The first example of each page that a newcomer starts from.
-FIRST_STEPS = {
-    page.stem: BLOCK.search(page.read_text())[2]
-    for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/start/*.md")))
-}
+FIRST_STEPS = {page.stem: BLOCK.search(page.read_text())[2] for page in START_PAGES}
 # The commands that no first step runs, and the options that read more of the package's files.
 OTHER_STEPS = """\
 $ chartgen render examples/gke-deployment.yaml --replace --vendor amd > amd.yaml
@@ -64,8 +67,10 @@ def sites(repository, tmp_path_factory):
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", root, repository)
     (wheel,) = root.glob("*.whl")
     offline = ("--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check")
-    for route, source in {"wheel": wheel, "git": f"git+{repository.as_uri()}"}.items():
-        run(sys.executable, "-m", "pip", "install", *offline, "--target", root / route, source)
+    # The copy from git runs too few commands to repay compiling it.
+    sources = {"wheel": [wheel], "git": ["--no-compile", f"git+{repository.as_uri()}"]}
+    for route, source in sources.items():
+        run(sys.executable, "-m", "pip", "install", *offline, "--target", root / route, *source)
     return {route: root / route for route in ROUTES}
 
 
@@ -82,11 +87,16 @@ def environment(site, folder):
     }
 
 
-@pytest.mark.parametrize("route", ROUTES)
-@pytest.mark.parametrize("page", FIRST_STEPS)
-def test_the_first_steps_give_the_output_that_is_shown(sites, tmp_path, page, route):
+@pytest.mark.parametrize("page", INSTALLED_PAGES, ids=lambda page: page.name)
+def test_examples_give_the_output_that_is_shown(sites, tmp_path, page):
+    check_examples(page, tmp_path, env=environment(sites["wheel"], tmp_path))
+
+
+@pytest.mark.parametrize("page", FIRST_STEPS if ROUNDS > 1 else ["operator"])
+def test_the_copy_from_git_runs_too(sites, tmp_path, page):
+    """One page is enough, since both routes install the same files."""
     shutil.copytree(EXAMPLES, tmp_path / "examples")
-    check_console_example(FIRST_STEPS[page], tmp_path, env=environment(sites[route], tmp_path))
+    check_console_example(FIRST_STEPS[page], tmp_path, env=environment(sites["git"], tmp_path))
 
 
 def test_both_routes_install_the_same_files(sites):
@@ -98,12 +108,8 @@ def test_both_routes_install_the_same_files(sites):
     assert packaged(sites["wheel"]) == packaged(sites["git"])
 
 
-def test_every_other_command_and_the_python_api_work(sites, tmp_path):
+def test_every_other_command_works(sites, tmp_path):
     steps = "".join([*FIRST_STEPS.values(), OTHER_STEPS])
     assert {*re.findall(r"(?:\$|&&) chartgen (\S+)", steps)} == {*COMMANDS}
     shutil.copytree(EXAMPLES, tmp_path / "examples")
-    env = environment(sites["wheel"], tmp_path)
-    check_console_example(OTHER_STEPS, tmp_path, env=env)
-    for language, block in BLOCK.findall((ROOT / "docs/reference/python.md").read_text()):
-        if language == "python":
-            shell(f"python -c {shlex.quote(block)}", tmp_path, env=env)
+    check_console_example(OTHER_STEPS, tmp_path, env=environment(sites["wheel"], tmp_path))
