@@ -1,5 +1,6 @@
 """Charts and proofs hold where Helm or git does something unexpected."""
 
+import itertools
 import json
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from chartgen.helm.program import Helm
 from chartgen.settings.schema import DEFAULTS
 from tests.support.builders import edit, find, main_container, read_files, write_chart
-from tests.support.tools import chartgen, refused
+from tests.support.tools import HELMS, HelmCli, chartgen, refused
 
 
 def test_values_of_exactly_one_buffer_reach_helm(tmp_path, helm):
@@ -17,11 +18,11 @@ def test_values_of_exactly_one_buffer_reach_helm(tmp_path, helm):
 
 
 @pytest.mark.slow
-def test_removed_settings_are_not_taken_for_reused_values(tmp_path, helm):
+def test_removed_settings_are_not_taken_for_reused_values(tmp_path):
     chartgen("attach", write_chart(tmp_path))
     nulls = dict.fromkeys(DEFAULTS.keys() - {"enabled", "vendor"})
     values = {"gpu": {**nulls, "enabled": True, "custom": None, "amd": None}}
-    for flags in ([], ["--is-upgrade"]):
+    for helm, flags in itertools.product(map(HelmCli, HELMS), ([], ["--is-upgrade"])):
         app = find(helm.objects(tmp_path, values, *flags), "Deployment")
         assert main_container(app)["resources"]["limits"] == {"nvidia.com/gpu": 1}
 

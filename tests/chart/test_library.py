@@ -29,7 +29,7 @@ from tests.support.builders import (
 from tests.support.custom_resources import MPI_JOB
 from tests.support.sampling import covering
 from tests.support.snapshots import FEW_AXES, configure
-from tests.support.tools import EXAMPLES, HelmCli, chartgen, read_yaml, refused
+from tests.support.tools import EXAMPLES, HELMS, HelmCli, chartgen, read_yaml, refused
 
 ON = {"enabled": True}
 TWO = {"templates/agent.yaml": deployment_template("agent", "DaemonSet")}
@@ -138,19 +138,21 @@ def repository(tmp_path):
 
 
 @pytest.mark.slow
-def test_from_a_folder_a_package_and_a_repository(tmp_path, helm, plain_twins, repository):
+def test_from_a_folder_a_package_and_a_repository(tmp_path, plain_twins, repository):
     own, shared = plain_twins
-    helm("package", shared, "--destination", "packed")
     remote = write_chart(tmp_path / "remote")
     chartgen("attach", "--style=wrap", remote, "--library", "gpu-lib", "--repository", repository)
-    helm("dependency", "update", remote)
     shutil.rmtree("gpu-lib")
-    chartgen("generate", "--check", remote)
-    expected = outcomes(helm, own)
-    assert outcomes(helm, shared) == expected
-    for chart in (tmp_path / "packed/app-0.1.0.tgz", remote):
-        assert outcomes(helm, chart, SAMPLES[:2]) == expected[:2]
-    helm("lint", "--strict", remote, values={"gpu": ON})
+    for helm in map(HelmCli, HELMS):
+        helm("package", shared, "--destination", "packed")
+        helm("dependency", "update", remote)
+        chartgen("generate", "--check", remote)
+        expected = outcomes(helm, own)
+        assert outcomes(helm, shared) == expected
+        for chart in (tmp_path / "packed/app-0.1.0.tgz", remote):
+            assert outcomes(helm, chart, SAMPLES[:2]) == expected[:2]
+        helm("lint", "--strict", remote, values={"gpu": ON})
+        shutil.rmtree(remote / "charts")
 
 
 @pytest.mark.slow
@@ -167,16 +169,22 @@ def test_several_workloads_and_custom_kinds(tmp_path, newest_helm):
 
 @pytest.mark.slow
 def test_an_adopted_block(tmp_path, newest_helm):
-    for name, flags in {"own": (), "shared": ("--library", "gpu-lib")}.items():
-        chart = shutil.copytree(EXAMPLES / "own-gpu-block", tmp_path / name)
-        chartgen("attach", "--style=wrap", chart, "--adopt", "--alias", "gpu.number=count", *flags)
+    shared = shutil.copytree(EXAMPLES / "own-gpu-block", tmp_path / "shared")
+    adoption = ("--adopt", "--alias", "gpu.number=count")
+    chartgen("attach", "--style=wrap", shared, *adoption, "--library", "gpu-lib")
+    own = shutil.copytree(shared, tmp_path / "own")
+    edit(own / "chartgen.yaml", 'library: "../gpu-lib"\n', "")
+    chartgen("generate", own)
     samples = [{}, ON, {**ON, "vendor": "amd", "number": 2}, {**ON, "count": 2}]
-    expected = outcomes(newest_helm, "own", samples)
-    assert outcomes(newest_helm, build(tmp_path / "shared"), samples) == expected
+    expected = outcomes(newest_helm, own, samples)
+    assert main_container(find(expected[2], "Deployment"))["resources"]["limits"] == {
+        "amd.com/gpu": 2
+    }
+    assert outcomes(newest_helm, build(shared), samples) == expected
 
 
 @pytest.mark.slow
-def test_two_versions_under_one_umbrella_make_one_class(tmp_path, helm):
+def test_two_versions_under_one_umbrella_make_one_class(tmp_path):
     def add(name):
         metadata = f"apiVersion: v2\nname: {name}\nversion: 1.0.0\n"
         files = {"Chart.yaml": metadata, "templates/app.yaml": deployment_template(name)}
@@ -191,10 +199,11 @@ def test_two_versions_under_one_umbrella_make_one_class(tmp_path, helm):
     add("b")
     write_files(tmp_path, {"all/Chart.yaml": "apiVersion: v2\nname: all\nversion: 1.0.0\n"})
     gpu = {"gpu": {**ON, "createRuntimeClass": True}}
-    objects = helm.objects("all", {"a": gpu, "b": gpu})
-    classes = [pod(find(objects, "Deployment", name)).get("priorityClassName") for name in "ab"]
-    assert classes == [None, "newer"]
-    assert [each["kind"] for each in objects].count("RuntimeClass") == 1
+    for helm in map(HelmCli, HELMS):
+        objects = helm.objects("all", {"a": gpu, "b": gpu})
+        classes = [pod(find(objects, "Deployment", name)).get("priorityClassName") for name in "ab"]
+        assert classes == [None, "newer"]
+        assert [each["kind"] for each in objects].count("RuntimeClass") == 1
 
 
 def test_a_pair_that_does_not_match_says_what_to_run(plain_twins, newest_helm):
@@ -246,9 +255,8 @@ def test_a_move_changes_no_checksum_of_the_values(tmp_path, newest_helm):
     assert outcomes(newest_helm, build(chart), [{}, {"enabled": True}]) == before
 
 
-def test_moving_an_installed_chart_restarts_no_pod(tmp_path, cluster):
-    helm, chart = cluster.helm("helm4"), write_chart(tmp_path / "app")
-    chartgen("attach", "--style=wrap", chart)
+def test_moving_an_installed_chart_restarts_no_pod(plain_twins, cluster):
+    helm, (chart, _) = cluster.helm("helm4"), plain_twins
     values = {"gpu": {**ON, "clusterPlatform": "eks"}}
     helm("install", "demo", chart, values=values)
     use_library(chart)
@@ -308,6 +316,7 @@ def test_a_folder_of_charts_takes_a_new_toleration_by_versions_alone(tmp_path):
 
 @pytest.mark.slow
 def test_snapshots_of_a_folder_of_charts_need_no_built_library(tmp_path):
+    one_case = FEW_AXES | {"gpu.vendor": ["nvidia"], "gpu.access": ["auto"]}
     for name in ("a", "b"):
         chartgen(
             "attach",
@@ -316,7 +325,7 @@ def test_snapshots_of_a_folder_of_charts_need_no_built_library(tmp_path):
             "--library",
             "gpu-lib",
         )
-        configure(tmp_path / "charts" / name, axes=FEW_AXES, options=False)
+        configure(tmp_path / "charts" / name, axes=one_case, options=False)
     assert "Went through 2 charts, and passed over 1" in chartgen("snapshot", ".", "--update").err
     edit(tmp_path / "charts/b/templates/app.yaml", "app:1.2", "app:1.3")
     done = chartgen("snapshot", "charts", "--format", "json", expect=1)

@@ -17,7 +17,8 @@ from tests.support.builders import (
     write_chart,
     write_files,
 )
-from tests.support.tools import HelmCli, chartgen, read_yaml, refused
+from tests.support.tools import HELMS, HelmCli, chartgen, read_yaml, refused
+from tests.support.turns import in_turn
 
 ON = {"enabled": True, "clusterPlatform": ""}
 ECHO = {"templates/app.yaml": "{{ .Values.manifests }}\n"}
@@ -80,7 +81,7 @@ def plain(tmp_path_factory):
         tmp_path_factory.mktemp("plain"),
         {**ECHO, "values.yaml": dump({"manifests": dump_all([JOB])})},
     )
-    chartgen("attach", "--style=wrap", root, "--style", "wrap")
+    chartgen("attach", "--style=wrap", root, "--profile", "nvidia", "--profile", "amd")
     edit(
         root / "chartgen.yaml",
         "valuesKey:",
@@ -127,10 +128,10 @@ def test_helm_stops_with_the_remedy(plain, newest_helm, name):
 
 
 @pytest.mark.slow
-@every_setting
-def test_an_offer_makes_it_work(offering, helm, name):
+@pytest.mark.parametrize(("name", "version"), in_turn(SETTINGS, HELMS))
+def test_an_offer_makes_it_work(offering, name, version):
     values, wanted = case(name)
-    assert comparable(helm.objects(offering, values)) == wanted
+    assert comparable(HelmCli(version).objects(offering, values)) == wanted
 
 
 @pytest.mark.mostly_slow

@@ -25,7 +25,7 @@ def test_upgrading_a_live_release_to_the_attached_chart(cluster, tmp_path, versi
     helm = cluster.helm(version)
     helm("install", "demo", write_chart(tmp_path))
     before = cluster.get("Deployment", "demo-app")
-    chartgen("attach", tmp_path)
+    chartgen("attach", tmp_path, "--profile", "nvidia")
 
     said = helm("upgrade", "demo", tmp_path, "--reuse-values", values=ON, expect=1).err
     assert "runtime-class-missing" in said
@@ -49,11 +49,19 @@ def subchart(folder, name, version, key):
     return folder
 
 
+@pytest.fixture(scope="module")
+def subcharts(tmp_path_factory):
+    root = tmp_path_factory.mktemp("subcharts")
+    return (
+        subchart(root / "old", "a", "1.0.0", "gpu"),
+        subchart(root / "new", "a", "2.0.0", "accel"),
+        subchart(root / "other", "b", "1.0.0", "gpu"),
+    )
+
+
 @pytest.mark.slow
-def test_subcharts_render_as_they_would_alone(tmp_path, helm):
-    old = subchart(tmp_path / "old", "a", "1.0.0", "gpu")
-    new = subchart(tmp_path / "new", "a", "2.0.0", "accel")
-    other = subchart(tmp_path / "other", "b", "1.0.0", "gpu")
+def test_subcharts_render_as_they_would_alone(tmp_path, helm, subcharts):
+    old, new, other = subcharts
     members = {
         "a-old": (old, "a", "1.0.0", ON),
         "a-new": (new, "a", "2.0.0", {"accel": {"enabled": True, "count": 2}}),
@@ -81,14 +89,14 @@ def test_subcharts_render_as_they_would_alone(tmp_path, helm):
 
 
 @pytest.mark.slow
-def test_a_packaged_chart_holds_none_of_chartgens_own_files(tmp_path, helm):
-    chart = write_chart(tmp_path / "app", {"snapshots/index.yaml": ""})
-    chartgen("attach", chart)
+def test_a_packaged_chart_holds_none_of_chartgens_own_files(tmp_path, helm, subcharts):
+    chart = shutil.copytree(subcharts[0], tmp_path / "a")
+    write_files(chart, {"snapshots/index.yaml": ""})
     helm("package", chart, "--destination", tmp_path)
-    shutil.unpack_archive(tmp_path / "app-0.1.0.tgz", tmp_path / "unpacked", filter="data")
-    packed = {path.name for path in (tmp_path / "unpacked/app").iterdir()}
+    shutil.unpack_archive(tmp_path / "a-1.0.0.tgz", tmp_path / "unpacked", filter="data")
+    packed = {path.name for path in (tmp_path / "unpacked/a").iterdir()}
     assert not packed & {"chartgen.yaml", "chartgen.lock", "snapshots", ".gitattributes"}
-    assert find(helm.objects(tmp_path / "app-0.1.0.tgz", ON), "ConfigMap")
+    assert find(helm.objects(tmp_path / "a-1.0.0.tgz", ON), "ConfigMap")
 
 
 @pytest.mark.slow

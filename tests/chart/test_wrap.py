@@ -14,7 +14,7 @@ from tests.support.builders import (
     write_files,
 )
 from tests.support.cluster import runtime_class
-from tests.support.tools import HELMS, chartgen
+from tests.support.tools import HELMS, HelmCli, chartgen
 
 ON = {"gpu": {"enabled": True}}
 
@@ -62,7 +62,7 @@ ARGS_LAST = APP.partition("  strategy:")[0] + "        args:\n        - |\n     
 @pytest.mark.parametrize(
     "template", [f"{APP}---\n{ENDS_IN_A_SPACE}", f"{ENDS_IN_A_SPACE}---\n{APP}", ARGS_LAST]
 )
-def test_a_last_line_that_ends_in_a_space_reads_as_without_gpu_access(tmp_path, helm, template):
+def test_a_last_line_that_ends_in_a_space_reads_as_without_gpu_access(tmp_path, template):
     def texts(objects):
         maps = [each["data"] for each in objects if each["metadata"]["name"] == "c"]
         return maps, main_container(find(objects, "Deployment")).get("args")
@@ -70,9 +70,10 @@ def test_a_last_line_that_ends_in_a_space_reads_as_without_gpu_access(tmp_path, 
     # `helm template` trims the very end of its output, so another object must come last.
     last = "apiVersion: example.com/v1\nkind: Last\nmetadata: {name: last}\n"
     files = {"templates/app.yaml": template, "templates/last.yaml": last}
-    before = helm.objects(write_chart(tmp_path, files))
-    chartgen("attach", "--style=wrap", tmp_path)
-    assert texts(helm.objects(tmp_path, ON)) == texts(before)
+    original, chart = (write_chart(tmp_path / name, files) for name in ("original", "app"))
+    chartgen("attach", "--style=wrap", chart, "--profile", "nvidia")
+    for helm in map(HelmCli, HELMS):
+        assert texts(helm.objects(chart, ON)) == texts(helm.objects(original))
 
 
 @pytest.mark.parametrize("text", ["a\x85b", "a\x7fb", "a\u2028b", "a\tb \r\n\n"])

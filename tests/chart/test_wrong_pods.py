@@ -4,7 +4,7 @@ import pytest
 
 from tests.chart.workload_templates import template
 from tests.support.builders import find, write_chart
-from tests.support.tools import chartgen
+from tests.support.tools import HELMS, HelmCli, chartgen
 
 ON = {"gpu": {"enabled": True}}
 
@@ -23,20 +23,19 @@ def test_a_second_vendors_limit_stops_helm(tmp_path, newest_helm):
 
 
 @pytest.mark.slow
-def test_broken_yaml_is_reported_with_its_template(tmp_path, helm):
+def test_broken_yaml_is_reported_with_its_template(tmp_path):
     attached(tmp_path, '          workingDir: {{ .Values.folder | default "a" }}\n')
-    said = helm("template", tmp_path, values={**ON, "folder": "a: b"}, expect=1).err
-    assert (
-        "[invalid-output]" in said
-        and "app.yaml" in said
-        and "mapping values are not allowed" in said
-    )
+    for helm in map(HelmCli, HELMS):
+        said = helm("template", tmp_path, values={**ON, "folder": "a: b"}, expect=1).err
+        assert "[invalid-output]" in said and "app.yaml" in said
+        assert "mapping values are not allowed" in said
 
 
 @pytest.mark.slow
-def test_a_number_that_would_lose_a_digit_is_refused(tmp_path, helm):
+def test_a_number_that_would_lose_a_digit_is_refused(tmp_path):
     attached(tmp_path, "      terminationGracePeriodSeconds: {{ .Values.seconds | default 1 }}\n")
-    assert helm.outcome(tmp_path, {**ON, "seconds": "9007199254740993"}) == "unwritable-text"
+    for helm in map(HelmCli, HELMS):
+        assert helm.outcome(tmp_path, {**ON, "seconds": "9007199254740993"}) == "unwritable-text"
 
 
 @pytest.mark.slow

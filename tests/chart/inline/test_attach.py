@@ -21,6 +21,7 @@ from tests.support.tools import EXAMPLES, HELMS, HelmCli, chartgen, read_yaml, r
 
 HELM = HelmCli("helm3")
 VENDORS = [{"vendor": "nvidia"}, {"vendor": "amd", "access": "host"}, {"access": "dra"}]
+TWO_PROFILES = ("--profile", "nvidia", "--profile", "amd")
 LITERAL = template(
     """\
           # The server's own variables.
@@ -67,7 +68,7 @@ OWN = {
 
 @pytest.fixture(scope="module")
 def original_chart(tmp_path_factory):
-    return inline_chart(tmp_path_factory.mktemp("inline"))
+    return inline_chart(tmp_path_factory.mktemp("inline"), EVERY_FIELD, *TWO_PROFILES)
 
 
 @pytest.fixture
@@ -86,23 +87,21 @@ def restyle(chart, old, new):
 def test_each_spelling_attaches_and_detaches(tmp_path, spelling):
     helm = HelmCli(HELMS[list(SPELLINGS).index(spelling) % len(HELMS)])  # They take turns.
     original = write_chart(tmp_path / "original", {"templates/app.yaml": SPELLINGS[spelling]})
-    chart = inline_chart(tmp_path / "app", SPELLINGS[spelling])
-    for values in (None, OWN):
-        texts = (helm("template", each, values=values).out for each in (chart, original))
-        assert len(set(texts)) == 1
-    off = helm.objects(chart)
-    for gpu in VENDORS:
-        assert plain(helm.objects(chart, {"gpu": {**ON, **gpu}})) == rendered(off, gpu)[0], gpu
-    check_equal(helm, chart, {}, OWN)
+    chart = inline_chart(tmp_path / "app", SPELLINGS[spelling], *TWO_PROFILES)
+    for values, all_settings in (({}, VENDORS), (OWN, [{}])):
+        off = helm("template", "demo", chart, values=values).out
+        assert off == helm("template", "demo", original, values=values).out
+        for gpu in all_settings:
+            on = helm.objects(chart, {**values, "gpu": {**ON, **gpu}})
+            assert plain(on) == rendered(read_yaml(off), gpu)[0], gpu
     chartgen("generate", "--check", chart)
     chartgen("detach", chart)
     assert read_files(chart) == read_files(original)
 
 
 def test_turning_it_on_only_adds_lines_and_keeps_the_comments(tmp_path):
-    chart = inline_chart(
-        tmp_path, LITERAL.replace("resources: {limits: {memory: 1Gi}}", "tty: true")
-    )
+    text = LITERAL.replace("resources: {limits: {memory: 1Gi}}", "tty: true")
+    chart = inline_chart(tmp_path, text, "--profile", "nvidia")
     off, on = (HELM("template", chart, values=v).out for v in (None, {"gpu": ON}))
     assert [e for e in difflib.ndiff(off.split("\n"), on.split("\n")) if e.startswith("- ")] == []
     assert "# The server's own variables." in on
@@ -142,9 +141,10 @@ def test_a_new_helm_chart_is_inline_and_its_template_changes_little(tmp_path, fl
 def test_what_cannot_be_inline_is_wrapped_with_the_reason(tmp_path, text, reason):
     chart = write_chart(tmp_path, {"templates/app.yaml": text})
     before = read_files(chart)
-    assert (reason or "") in refused("not-inline", "attach", chart, "--all", "--style", "inline")
+    attach = ("attach", chart, "--all", "--profile", "nvidia")
+    assert (reason or "") in refused("not-inline", *attach, "--style", "inline")
     assert read_files(chart) == before
-    said = chartgen("attach", chart, "--all").out
+    said = chartgen(*attach).out
     assert "The style is wrap, because " in said and (reason or "") in said
     assert not load_config(chart).is_inline
 
@@ -187,7 +187,7 @@ def test_detach_names_the_lines_that_were_edited_since(chart):
 def test_each_workload_has_its_own_settings_and_more_can_be_added(tmp_path, newest_helm):
     files = {"templates/app.yaml": template(), "templates/worker.yaml": template(name="worker")}
     chart = write_chart(tmp_path, files)
-    chartgen("attach", chart, "--template", "templates/app.yaml")
+    chartgen("attach", chart, "--template", "templates/app.yaml", *TWO_PROFILES)
     chartgen("attach", chart, "--template", "templates/worker.yaml")
     assert load_config(chart).is_inline
     gpu = {"perWorkload": {"worker": {**ON, "vendor": "amd", "count": 2}}}
@@ -216,7 +216,7 @@ def test_it_adds_what_the_charts_habits_call_for(tmp_path, newest_helm):
         "tests/app_test.yaml": "suite: app\ntests: []\n",
     }
     original = write_chart(tmp_path / "original", {**habits, "templates/app.yaml": template()})
-    chart = inline_chart(tmp_path / "app", template(), files=habits)
+    chart = inline_chart(tmp_path / "app", template(), "--profile", "nvidia", files=habits)
     assert "## GPU access" in (chart / "README.md.gotmpl").read_text()
     assert (chart / "README.md").read_text() == habits["README.md"]
     assert "## @param gpu.enabled " in (chart / "values.yaml").read_text()
@@ -234,7 +234,7 @@ def test_it_adds_what_the_charts_habits_call_for(tmp_path, newest_helm):
 def test_adoption_replaces_the_charts_own_lines_and_detach_brings_them_back(tmp_path, newest_helm):
     original = EXAMPLES / "own-gpu-block"
     chart = shutil.copytree(original, tmp_path / "app")
-    said = chartgen("attach", chart, "--adopt", "--alias", "gpu.number=count").out
+    said = chartgen("attach", chart, "--adopt", "--alias", "gpu.number=count", *TWO_PROFILES).out
     assert "The style is inline" in said and "templates/deployment.yaml: lines 15 to 19" in said
     assert "nvidia.com/gpu" not in (chart / "templates/deployment.yaml").read_text()
     for gpu in ({}, ON, {**ON, "number": 3}):

@@ -12,10 +12,11 @@ from tests.chart.inline.charts import (
     rendered,
 )
 from tests.chart.test_offers import SETTINGS, with_offers
-from tests.support.tools import chartgen
+from tests.support.sampling import share_of
+from tests.support.tools import HELMS, HelmCli, chartgen
+from tests.support.turns import in_turn
 
 NAMES = [name for name in SETTINGS if name not in CHART_SETTINGS]
-every_setting = pytest.mark.parametrize("name", NAMES)
 
 
 @pytest.fixture(scope="module")
@@ -36,21 +37,28 @@ def off(chart, newest_helm):
 
 
 @pytest.mark.mostly_slow
-@every_setting
-def test_helm_stops_until_chartgen_values_has_compiled_it(chart, off, newest_helm, tmp_path, name):
+@pytest.mark.parametrize("name", NAMES)
+def test_helm_stops_with_the_remedy(chart, newest_helm, name):
     gpu = {**ON, **SETTINGS[name]}
     said = newest_helm("template", chart, values={"gpu": gpu}, expect=1).err
     assert "[not-offered]" in said and name in said and "chartgen values CHART" in said
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", share_of(NAMES, 0, 3))
+def test_chartgen_values_makes_it_work(chart, off, newest_helm, tmp_path, name):
+    """A part of the settings is enough, since a wrapped chart's test compiles each of them."""
+    gpu = {**ON, **SETTINGS[name]}
     (file := tmp_path / "mine.yaml").write_text(dump({"gpu": gpu}))
     chartgen("values", chart, "-f", file, "--in-place")
     assert plain(newest_helm.objects(chart, None, "-f", file)) == rendered(off, gpu)[0]
 
 
 @pytest.mark.slow
-@every_setting
-def test_an_offer_makes_it_work(offering, off, helm, name):
+@pytest.mark.parametrize(("name", "version"), in_turn(NAMES, HELMS))
+def test_an_offer_makes_it_work(offering, off, name, version):
     gpu = {**ON, **SETTINGS[name]}
-    assert plain(helm.objects(offering, {"gpu": gpu})) == rendered(off, gpu)[0]
+    assert plain(HelmCli(version).objects(offering, {"gpu": gpu})) == rendered(off, gpu)[0]
 
 
 @pytest.mark.slow

@@ -10,7 +10,8 @@ from tests.support.tools import HELMS
 
 @pytest.fixture(scope="module")
 def chart(tmp_path_factory):
-    return inline_chart(tmp_path_factory.mktemp("inline"), template(name="{{ .Release.Name }}"))
+    text = template(name="{{ .Release.Name }}")
+    return inline_chart(tmp_path_factory.mktemp("inline"), text, "--profile", "nvidia")
 
 
 @pytest.fixture(params=HELMS)

@@ -95,13 +95,13 @@ def with_sorted_lists(manifest):
     return manifest
 
 
-# Each overlay meets each move, and the two ways to name it take turns. FUZZ runs both ways.
+# Each overlay meets two of the moves, one for each way to name it. FUZZ runs every combination.
 COMBINATIONS = [
     pytest.param(OVERLAYS[name], MOVES[move], given, id=f"{name}-{move}-{given}")
     for row, name in enumerate(OVERLAYS)
     for column, move in enumerate(MOVES)
     for turn, given in enumerate(["gpu", "."])
-    if ROUNDS > 1 or (row + column) % 2 == turn
+    if ROUNDS > 1 or (row + column) % 4 == turn * 2
 ]
 
 

@@ -71,7 +71,7 @@ CHARTS = {
     ),
     "refuses a case": (
         {"templates/c.yaml": '{{ if eq .Values.gpu.access "dra" }}{{ fail "no" }}{{ end }}'},
-        {},
+        {"gpu.clusterPlatform": [""]},
         False,
     ),
     "axis in a subchart": (subchart("s{{ .Values.size }}"), {"db.size": [1, 2]}, False),

@@ -49,6 +49,12 @@ def plain(plain_original, tmp_path):
     return shutil.copytree(plain_original, tmp_path / "app")
 
 
+@pytest.fixture
+def unrecorded(plain):
+    shutil.rmtree(plain / "snapshots")
+    return plain
+
+
 def test_snapshots_survive_helm_4_a_version_bump_crlf_and_random_fields(tmp_path):
     files = {"templates/fixed.yaml": VERSIONED, "app.conf": "a\nb\n"}
     chart = recorded(tmp_path, {**RANDOM, **files, "Chart.yaml": CHART_YAML + "appVersion: v1\n"})
@@ -65,12 +71,11 @@ def test_snapshots_survive_helm_4_a_version_bump_crlf_and_random_fields(tmp_path
     assert report(chart)["changes"][0]["attention"] == ["with GPU access off"]
 
 
-def test_a_field_that_is_random_in_one_case_only_is_found(tmp_path):
+def test_a_field_that_is_random_in_one_case_only_is_found(unrecorded):
     label = '    r: {{ ternary (randAlpha 9) "a" (eq .Values.gpu.access "host") }}\n'
-    chart = minimal_chart(tmp_path)
-    edit(chart / "templates/app.yaml", "  labels:\n", f"  labels:\n{label}")
-    chartgen("snapshot", chart, "--update")
-    assert "Deployment metadata.labels.r" in report(chart, expect=0)["masked"]
+    edit(unrecorded / "templates/app.yaml", "  labels:\n", f"  labels:\n{label}")
+    chartgen("snapshot", unrecorded, "--update")
+    assert "Deployment metadata.labels.r" in report(unrecorded, expect=0)["masked"]
 
 
 ZONE = {"matchExpressions": [{"key": "zone", "operator": "Exists"}]}
@@ -141,13 +146,14 @@ def test_a_profile_that_has_not_been_generated_yet_is_pointed_out(plain, tmp_pat
     assert "chart-out-of-date" in chartgen("snapshot", plain, "--vendors-dir", vendors).err
 
 
-def test_a_chart_that_cannot_run_is_bad_input(tmp_path):
-    minimal_chart(tmp_path)
-    refused("tool-missing", "snapshot", tmp_path, "--helm", "no-such-helm")
+def test_a_chart_that_cannot_run_is_bad_input(unrecorded):
+    refused("tool-missing", "snapshot", unrecorded, "--helm", "no-such-helm")
     edit(
-        tmp_path / "templates/app.yaml", "kind:", '{{ required "give a token" .Values.token }}kind:'
+        unrecorded / "templates/app.yaml",
+        "kind:",
+        '{{ required "give a token" .Values.token }}kind:',
     )
-    said = refused("chart-does-not-render", "snapshot", tmp_path, "--update")
+    said = refused("chart-does-not-render", "snapshot", unrecorded, "--update")
     assert "give a token" in said and "with -f" in said and "/chartgen-" not in said
 
 
@@ -184,10 +190,11 @@ def test_what_a_new_vendor_adds_is_shown_with_host_paths_first(tmp_path, kind):
 
 
 @pytest.mark.parametrize("name", ["random", "{{ randAlpha 9 | lower }}"])
-def test_a_mask_belongs_to_one_object(tmp_path, name):
+def test_a_mask_belongs_to_one_object(unrecorded, name):
     text = "---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: %s\ndata:\n  key: %s\n"
     maps = text % (name, "a{{ randAlpha 9 }}") + text % ("steady", "one")
-    chart = recorded(tmp_path, {"templates/maps.yaml": maps})
+    chart = write_files(unrecorded, {"templates/maps.yaml": maps})
+    chartgen("snapshot", chart, "--update")
     edit(chart / "templates/maps.yaml", "key: one", "key: two")
     (change,) = report(chart)["changes"]
     assert (change["objects"], change["after"]) == (["ConfigMap/steady"], "two")
@@ -198,8 +205,8 @@ def test_crds_count(plain):
         "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: a}\n"
     )
     chart = write_files(plain, {"crds/a.yaml": crd + "spec: {scope: Cluster}\n"})
-    assert report(chart)["changes"][0]["objects"] == ["CustomResourceDefinition/a"]
-    chartgen("snapshot", chart, "--update")
+    added = report(chart, "--update", expect=0)["changes"][0]
+    assert added["objects"] == ["CustomResourceDefinition/a"]
     edit(chart / "crds/a.yaml", "Cluster", "Namespaced")
     (change,) = report(chart, "--helm", HelmCli("helm4").path)["changes"]
     assert (change["after"], change["cases"]) == ("Namespaced", ["crds/default"])
