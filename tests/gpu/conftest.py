@@ -11,6 +11,7 @@ from chartgen.files.yaml import dump_all
 from chartgen.helm.driver import BatchCase
 from chartgen.helm.program import Helm
 from chartgen.helm.scratch import ScratchChart
+from chartgen.tree.paths import clone
 from tests.support.engines import Agreed, Engines
 from tests.support.tools import read_yaml
 
@@ -44,7 +45,8 @@ class BatchingEngines(Engines):
         expected = self.python(*manifests, **gpu)
         assert not isinstance(expected, str), expected
         test = os.environ["PYTEST_CURRENT_TEST"]
-        self._waiting[helms[0]].append(Waiting(test, text, gpu, expected))
+        kept = expected._replace(objects=clone(expected.objects))  # The test may change its own.
+        self._waiting[helms[0]].append(Waiting(test, text, clone(gpu), kept))
         return expected
 
     def check_waiting(self):
