@@ -154,7 +154,7 @@ CHART_CODES = {
         "Print it only once.",
     ),
     "volume-not-mounted": Wording(
-        "warning",
+        "note",
         "in {object}, these values add the volume {name}, but no container mounts it.",
         "Print the volume and its mount under the same condition.",
     ),

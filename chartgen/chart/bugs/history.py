@@ -15,7 +15,8 @@ class History:
     names: set[tuple[str, str]] = field(default_factory=set)  # Each is a kind and a name.
     container_ports: set[int] = field(default_factory=set)
     target_ports: dict[ServicePort, set[int]] = field(default_factory=dict)
-    usually_unmounted: set[str] = field(default_factory=set)  # Volumes, with the default values.
+    # The templates that leave a volume unmounted even with the default values.
+    files_with_spare_volumes: set[str] = field(default_factory=set)
 
     def add(self, manifest: Map, facts: Facts) -> None:
         self.names.add((manifest["kind"], name_of(manifest)))

@@ -41,7 +41,7 @@ def loose_ends(objects: Known, history: History, *, moves_namespace: bool) -> It
     """Check one release. `moves_namespace` says that its values set namespaceOverride."""
     for each, facts in objects:
         for path, name in facts.unmounted_volumes:
-            if name not in history.usually_unmounted:
+            if name and each[0] not in history.files_with_spare_volumes:
                 yield _symptom("volume-not-mounted", each, path, name)
     yield from _unbound_roles(objects)
     yield from _common_metadata_left_out(objects)

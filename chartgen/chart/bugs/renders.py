@@ -3,6 +3,7 @@
 A trial is the input of one render, and a symptom is something wrong in its output.
 """
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -56,9 +57,9 @@ class RenderJudge:
         self._history = History()
         for _, manifest in self.objects(list(documents)):
             self._history.add(manifest, self._facts_of(manifest))
-        for _, manifest in self.objects(documents_in(self._chart.usual.text)):
-            unmounted = self._facts_of(manifest).unmounted_volumes
-            self._history.usually_unmounted.update(name for _, name in unmounted)
+        for file, manifest in self.objects(documents_in(self._chart.usual.text)):
+            if self._facts_of(manifest).unmounted_volumes:
+                self._history.files_with_spare_volumes.add(file)
 
     def _facts_of(self, manifest: Map) -> Facts:
         if id(manifest) not in self._facts:
@@ -93,8 +94,16 @@ class RenderJudge:
         if not any(verdict.is_incomplete for verdict in verdicts):
             symptoms += release.dangling_references(self._history, render.trial.release)
             moves_namespace = bool(render.trial.values.get("namespaceOverride"))
-            symptoms += loose_ends(with_facts, self._history, moves_namespace=moves_namespace)
+            loose = loose_ends(with_facts, self._history, moves_namespace=moves_namespace)
+            symptoms += filter(self._is_the_templates_fault, loose)
         return [symptom for symptom in symptoms if not self._is_api_only_helm_offers(symptom)]
+
+    def _is_the_templates_fault(self, loose_end: Symptom) -> bool:
+        """Say whether the user cannot mend a loose end, as they could in an object of their own."""
+        text = self._chart.templates.texts.get(loose_end.file.removeprefix(self._chart.folder), "")
+        if loose_end.code == "pull-secrets-left-out" and "ullSecrets" in text:
+            return False  # This pod takes its own from another value.
+        return bool(re.search("(?m)^kind:", text))
 
     def _is_api_only_helm_offers(self, symptom: Symptom) -> bool:
         """Say whether the symptom is an unserved API that the chart tests with `APIVersions.Has`.

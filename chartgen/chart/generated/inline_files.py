@@ -29,7 +29,7 @@ from chartgen.settings import config as config_file
 from chartgen.settings.chart_schema import CHART_SETTINGS, COMPILED_ROW, POD_SETTINGS, VENDOR_TABLES
 from chartgen.settings.config import Config
 from chartgen.settings.profiles import Profile
-from chartgen.tree.paths import Map
+from chartgen.tree.paths import Map, leaves
 
 _REGISTRY_OR_SUFFIX = re.compile(r"\$\{hub\}|-\w+$")
 # The defines that work out what a pod gains, in order. A chart runs those that its files define.
@@ -74,7 +74,7 @@ def inline_files(
         "_gpu_objects.tpl": not config.is_minimal,
         "_gpu_offers.tpl": bool(offers or lifts) or not config.is_minimal,
         "_gpu_lift.tpl": bool(lifts),
-        "_gpu_images.tpl": any("imageRules" in row for row in vendors.values()),
+        "_gpu_images.tpl": any("imageRules" in path for path, _ in leaves([vendors, offers])),
         "_gpu_aliases.tpl": bool(config.aliases or config.value_aliases),
         "_engine.tpl": any("/chartgen/_engine.tpl" in own_notes(text) for text in maintainer_texts),
     }

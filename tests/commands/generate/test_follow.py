@@ -312,13 +312,14 @@ def test_flags_that_do_not_go_together(chart):
 
 @pytest.mark.slow
 def test_the_moves_follow_the_manifests_and_go_with_the_last_gpu(chart):
-    moves, to_amd = chart.root / "templates/chartgen/_moves.tpl", ("--set", "gpu.vendor=amd")
+    moves, to_amd = chart.root / "templates/chartgen/_lift_table.tpl", ("--set", "gpu.vendor=amd")
     pod(chart.web)["nodeSelector"] = {"cloud.google.com/gke-accelerator": "nvidia-l4"}
     chart.follow()
     assert pod(find(chart.objects(), "Deployment")) == pod(chart.web)
     secrets = ("-f", chart.root / "ci/placeholder-values.yaml")
     moved = find(HelmCli("helm3").objects(chart.root, None, *secrets, *to_amd), "Deployment")
     assert "nodeSelector" not in pod(moved)
+    assert moves.exists()
     chart.source["web"] = workload(name="web")
     chart.follow()
     assert not moves.exists()

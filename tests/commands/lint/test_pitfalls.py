@@ -158,7 +158,9 @@ def test_a_mistake_in_one_action(tmp_path, code, values, wrong, right):
 def test_a_mistake_in_a_workload(tmp_path, code, values, lines, wrong, right):
     root = chart(tmp_path, values, app=DEPLOYMENT + lines)
     found = found_and_fixed(root, "templates/app.yaml", wrong, right, code)
-    assert found["severity"] == ("note" if code == "zero-ignored" else "warning")
+    assert found["severity"] == (
+        "note" if code in ("zero-ignored", "volume-not-mounted") else "warning"
+    )
 
 
 def test_a_volume_that_the_defaults_leave_unmounted_is_no_finding(tmp_path):
@@ -192,6 +194,13 @@ def test_one_object_without_the_labels_of_the_others(tmp_path):
     texts = {name: text.replace("metadata:", labels, 1) for name, text in texts.items()}
     root = chart(tmp_path, {"commonLabels": {}}, config=CONFIG, **texts)
     found_and_fixed(root, "templates/config.yaml", "metadata:", labels, "common-metadata-left-out")
+
+
+def test_a_users_own_object_need_not_follow_the_others(tmp_path):
+    app, service = (each.replace("metadata:", IN_NAMESPACE, 1) for each in (DEPLOYMENT, SERVICE))
+    extra = "{{- range .Values.extraObjects }}\n---\n{{ toYaml . }}\n{{- end }}\n"
+    values = {"namespaceOverride": "", "extraObjects": []}
+    assert findings(chart(tmp_path, values, app=app, service=service, extra=extra), expect=0) == []
 
 
 def test_one_pod_without_the_pull_secrets_for_its_image(tmp_path):
