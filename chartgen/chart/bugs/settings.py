@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from chartgen.chart.search.setups import APIS, UPGRADE, paths_with_parents
+from chartgen.chart.search.input_tree import APIS, UPGRADE, paths_with_parents
 from chartgen.helm.scratch import Trial
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import KeyPath, Map, nest

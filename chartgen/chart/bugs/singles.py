@@ -11,9 +11,9 @@ from chartgen.chart.bugs.documents import RenderedDocument, documents_in
 from chartgen.chart.bugs.renders import Render
 from chartgen.chart.bugs.variations import variations
 from chartgen.chart.coverage.measuring import MeasuredChart
+from chartgen.chart.search.input_tree import trial_of
 from chartgen.chart.search.reading import Reader
 from chartgen.chart.search.samples import Samples
-from chartgen.chart.search.setups import trial_of
 from chartgen.chart.search.solver import Solver
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.limits import MAX_SINGLE_OPTIONS, MAX_VARIATIONS

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from chartgen.chart.coverage.branches import ChartTemplates
+from chartgen.chart.search.input_tree import trial_of, usual_tree
 from chartgen.chart.search.logic import FALSE, negated, outcome
 from chartgen.chart.search.reading import Hazard, Reader
 from chartgen.chart.search.samples import Samples
-from chartgen.chart.search.setups import trial_of, usual_tree
 from chartgen.chart.search.solver import Solver
 from chartgen.files.programs import ProgramError
 from chartgen.helm.defaults import KUBE_VERSION

@@ -24,9 +24,9 @@ from chartgen.chart.bugs.settings import (
 )
 from chartgen.chart.bugs.symptoms import Bug, Symptom
 from chartgen.chart.coverage.measuring import MeasuredChart
+from chartgen.chart.search.input_tree import paths_with_parents
 from chartgen.chart.search.reading import Reader
 from chartgen.chart.search.samples import Samples
-from chartgen.chart.search.setups import paths_with_parents
 from chartgen.diagnostics import Diagnostic
 from chartgen.helm.defaults import RELEASE
 from chartgen.helm.scratch import Trial

@@ -13,10 +13,10 @@ from chartgen.chart.bugs.probes import (
 )
 from chartgen.chart.bugs.settings import Setting, settings_in, with_only
 from chartgen.chart.coverage.measuring import MeasuredChart
+from chartgen.chart.search.input_tree import trial_of, value_at
 from chartgen.chart.search.logic import Condition
 from chartgen.chart.search.reading import Reader
 from chartgen.chart.search.samples import Samples
-from chartgen.chart.search.setups import trial_of, value_at
 from chartgen.chart.search.solver import Solver
 from chartgen.helm.scratch import Trial
 from chartgen.tree.paths import KeyPath

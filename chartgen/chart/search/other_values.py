@@ -9,8 +9,8 @@ from dataclasses import replace
 from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.chart.search.findings import faults_in_output
 from chartgen.chart.search.halving import add_by_halving
+from chartgen.chart.search.input_tree import KUBE_VERSION, UPGRADE, value_at
 from chartgen.chart.search.samples import Samples
-from chartgen.chart.search.setups import KUBE_VERSION, UPGRADE, value_at
 from chartgen.helm.scratch import Trial
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, nest

@@ -26,6 +26,7 @@ from chartgen.chart.go_tree import (
     Text,
 )
 from chartgen.chart.search.functions import REQUIRED_ARGUMENTS, TYPE_HINTS, call, items_of
+from chartgen.chart.search.input_tree import APIS, root_context
 from chartgen.chart.search.logic import (
     FALSE,
     TRUE,
@@ -38,7 +39,6 @@ from chartgen.chart.search.logic import (
     tests_in,
 )
 from chartgen.chart.search.samples import Samples
-from chartgen.chart.search.setups import APIS, root_context
 from chartgen.chart.search.surroundings import surroundings
 from chartgen.chart.search.symbols import (
     ANYTHING,

@@ -16,10 +16,10 @@ from typing import NamedTuple
 from chartgen.chart.coverage.branches import Branch
 from chartgen.chart.coverage.measuring import Measured, MeasuredChart
 from chartgen.chart.search.findings import Fault, fault_in
+from chartgen.chart.search.input_tree import paths_with_parents, trial_of, usual_tree, with_value
 from chartgen.chart.search.logic import FALSE, Condition, Test, all_of, negated, outcome
 from chartgen.chart.search.reading import Hazard, Reader
 from chartgen.chart.search.samples import Samples
-from chartgen.chart.search.setups import paths_with_parents, trial_of, usual_tree, with_value
 from chartgen.chart.search.solver import Danger, Setting, Solver, State
 from chartgen.files.limits import MAX_SEARCH_RENDERS
 from chartgen.helm.scratch import Trial

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from chartgen.chart.search.comments import commented_examples
+from chartgen.chart.search.input_tree import value_at
 from chartgen.chart.search.logic import Condition, Test, tests_in
 from chartgen.chart.search.schema_rules import SchemaRules
-from chartgen.chart.search.setups import value_at
 from chartgen.chart.search.surroundings import Surroundings
 from chartgen.chart.search.symbols import Value
 from chartgen.files.yaml import dump, load_map

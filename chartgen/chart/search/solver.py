@@ -10,6 +10,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
+from chartgen.chart.search.input_tree import (
+    APIS,
+    KUBE_VERSION,
+    UPGRADE,
+    value_at,
+    with_value,
+)
 from chartgen.chart.search.logic import (
     Condition,
     Junction,
@@ -22,13 +29,6 @@ from chartgen.chart.search.logic import (
 )
 from chartgen.chart.search.reading import Hazard, Reading
 from chartgen.chart.search.samples import Sample, Samples
-from chartgen.chart.search.setups import (
-    APIS,
-    KUBE_VERSION,
-    UPGRADE,
-    value_at,
-    with_value,
-)
 from chartgen.chart.search.versions import versions_near
 from chartgen.files.yaml import dump
 from chartgen.tree.paths import KeyPath, Map, canonical
