@@ -158,7 +158,7 @@ def command(
         contents |= edited_release(declared, request, result.values)
     elif in_place:
         contents |= edited_values_file(
-            Path(chart_values_files[-1]), request.own.edited(result.values)
+            Path(chart_values_files[-1]), request.layers.edited(result.values)
         )
     if not refuses_to_write:
         if declared:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chartgen.gitops.releases import Release, Values, as_values, maps_under
+from chartgen.gitops.releases import Parameter, Release, Values, as_values, maps_under
 from chartgen.gitops.repository import ObjectInFile, Repository
 from chartgen.helm.fetching import OCI, Published
 from chartgen.kube.manifests import group_of, name_of
@@ -79,7 +79,7 @@ class _Application(NamedTuple):
         for number, parameter in enumerate(maps_under(helm, "parameters", place)):
             flag = "--set-string" if parameter.get("forceString") else "--set"
             text = f"{parameter.get('name')}={_escaped(parameter.get('value'))}"
-            release.parameters.append(((*path, "helm", "parameters", number), flag, text))
+            release.parameters.append(Parameter((*path, "helm", "parameters", number), flag, text))
         for parameter in maps_under(helm, "fileParameters", place):
             release.unread.append(f"the parameter {parameter.get('name')}")
         return release
@@ -107,7 +107,9 @@ class _Application(NamedTuple):
         uses_text = helm.get("valuesObject") is None and helm.get("values")
         key = "values" if uses_text else "valuesObject"
         data = as_values(helm.get(key), f"helm.{key}", release.place)
-        release.own = Values(data, self.source.file, (*path, "helm", key), is_text=key == "values")
+        release.editable = Values(
+            data, self.source.file, (*path, "helm", key), is_text=key == "values"
+        )
         release.drops_nulls = key == "valuesObject"
         # With no inline values, new values go into the last file. That file is ruled out if other
         # applications may read it too: the chart's values.yaml, or a file that a glob found.
@@ -117,7 +119,7 @@ class _Application(NamedTuple):
         )
         is_last_editable = last in listed_files and not (is_chart_defaults or release.unread)
         if helm.get(key) is None and is_last_editable:
-            release.own, release.drops_nulls = release.below.pop(), False
+            release.editable, release.drops_nulls = release.below.pop(), False
 
     def _add_file(
         self, release: Release, name: str, listed_files: set[Path], *, may_be_missing: bool

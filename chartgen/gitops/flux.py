@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from chartgen.gitops.kustomize import kustomization_in, settings_of
-from chartgen.gitops.releases import Release, Values, as_values, maps_under
+from chartgen.gitops.releases import Parameter, Release, Values, as_values, maps_under
 from chartgen.gitops.repository import ObjectInFile, Repository
 from chartgen.gitops.variables import filled_in
 from chartgen.helm.fetching import Published
@@ -55,7 +55,7 @@ def read_helm_release(helm_release: ObjectInFile, repository: Repository) -> Rel
     release = Release(
         helm_release, name, str(target_namespace or namespace or "default"), variables=variables
     )
-    release.own = Values(
+    release.editable = Values(
         as_values(spec.get("values"), "spec.values", place), helm_release.file, ("spec", "values")
     )
     release.post_renderers = maps_under(spec, "postRenderers", place)
@@ -150,7 +150,7 @@ def _add_values_from(
         if data_object or not reference.get("optional"):
             release.unread.append(description)
     elif path := reference.get("targetPath"):
-        release.parameters.append((None, *_as_parameter(path, str(text), reference)))
+        release.parameters.append(Parameter(None, *_as_parameter(path, str(text), reference)))
     else:
         data = as_values(str(text), description, release.place)
         if "sops" in data:

@@ -30,11 +30,19 @@ class Values(NamedTuple):
     is_text: bool = False  # True if the values are YAML inside a string.
 
 
+class Parameter(NamedTuple):
+    """One value that is given as with Helm's --set."""
+
+    path: KeyPath | None  # Where the release's manifest has it. None if it cannot be edited.
+    flag: str
+    argument: str
+
+
 @dataclass
 class Release:
     """A release: its chart, its layers of values, and how Flux or Argo CD renders it.
 
-    From the lowest to the highest, the layers are `chart_files`, `below`, `own` and `parameters`.
+    From lowest to highest, the layers are `chart_files`, `below`, `editable` and `parameters`.
     """
 
     source: ObjectInFile
@@ -44,18 +52,17 @@ class Release:
     no_chart: str = ""  # The reason, if `chart` is None.
     chart_files: Sequence[str] = ()  # The names of values files inside the chart.
     has_own_defaults: bool = False  # True if the values files replace the chart's values.yaml.
-    below: list[Values] = field(default_factory=list)  # The layers that `own` overrides.
-    own: Values = field(default_factory=lambda: Values({}))  # Where new values go.
-    # Each is (its path in the manifest or None if not editable, Helm's flag, the flag's argument).
-    parameters: list[tuple[KeyPath | None, str, str]] = field(default_factory=list)
+    below: list[Values] = field(default_factory=list)  # The layers that `editable` overrides.
+    editable: Values = field(default_factory=lambda: Values({}))  # Where new values go.
+    parameters: list[Parameter] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # The sources of values that cannot be read.
     post_renderers: list[Map] | None = None  # None for Argo CD, which has no such feature.
     variables: dict[str, str] | None = None  # For ${NAME}; None if nothing fills those in.
     kube_version: str = ""
     api_versions: tuple[str, ...] = ()
     checks_schema: bool = True
-    drops_nulls: bool = False  # True if `kubectl apply` would drop a null from `own`.
-    not_editable: str = ""  # The reason, if an edit of `own` would have no effect.
+    drops_nulls: bool = False  # True if `kubectl apply` would drop a null from `editable`.
+    not_editable: str = ""  # The reason, if an edit of `editable` would have no effect.
 
     def __post_init__(self) -> None:
         """Refuse a name that Helm would refuse. An unfilled variable counts as a valid word."""
@@ -90,10 +97,10 @@ class Release:
     @property
     def all_own_values(self) -> Map:
         """All the values that do not come from the chart."""
-        return self.with_parameters(merge(layer.data for layer in (*self.below, self.own)))
+        return self.with_parameters(merge(layer.data for layer in (*self.below, self.editable)))
 
     def values_below(self, package: Package) -> Map:
-        """Merge the layers between the chart's defaults and `own`."""
+        """Merge the layers between the chart's defaults and `editable`."""
         layers = [
             load_map(package.text(name), name, allow_repeats=True) for name in self.chart_files
         ]

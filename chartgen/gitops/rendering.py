@@ -35,7 +35,7 @@ class Renderer:
 
     def objects(self, release: Release) -> list[Map]:
         chart = self.chart_of(release)
-        values = merge([release.values_below(self._package(chart)), release.own.data])
+        values = merge([release.values_below(self._package(chart)), release.editable.data])
         trial = release.trial.with_values(release.with_parameters(values))
         objects = all_objects(
             self._scratch_chart(chart, release.checks_schema, release.has_own_defaults).render(

@@ -6,45 +6,12 @@ The inputs that are not values have keys that begin with @.
 from collections.abc import Iterable
 from typing import Any
 
-from chartgen.chart.search.symbols import ANYTHING, Constant, Dict, Symbol, Value
-from chartgen.helm.defaults import NAMESPACE, RELEASE
 from chartgen.helm.scratch import Trial
 from chartgen.tree.diff import Difference, by_key, diff
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import ABSENT, KeyPath, Map, nest
 
 APIS, KUBE_VERSION, UPGRADE = ("@apis",), ("@kubeVersion",), ("@upgrade",)
-
-
-def root_context(metadata: Map) -> Symbol:
-    """Return the symbol for a template's top-level dot."""
-
-    def partly_known(**items: Symbol) -> Symbol:
-        return Dict(items, [ANYTHING])
-
-    version = Value(KUBE_VERSION)
-    chart: dict[str, Symbol] = {}
-    for key, value in metadata.items():
-        if isinstance(value, str):
-            chart[key[:1].upper() + key[1:]] = Constant(value)
-    release = partly_known(
-        Name=Constant(RELEASE),
-        Namespace=Constant(NAMESPACE),
-        Service=Constant("Helm"),
-        IsUpgrade=Value(UPGRADE),
-    )
-    parts: dict[str, Symbol] = {
-        "Values": Value(()),
-        "Chart": Dict(chart, []),
-        "Release": release,
-        "Template": partly_known(BasePath=Constant("templates")),
-        "Capabilities": partly_known(KubeVersion=partly_known(Version=version, GitVersion=version)),
-        "Files": ANYTHING,
-        "Subcharts": ANYTHING,
-        # With this key, a template that chartgen has wrapped runs its original body.
-        "chartgenInner": Constant(True),
-    }
-    return Dict(parts, [])
 
 
 def usual_tree(values: Map, api_versions: list[str], kube_version: str) -> Map:

@@ -26,7 +26,7 @@ from chartgen.chart.go_tree import (
     Text,
 )
 from chartgen.chart.search.functions import REQUIRED_ARGUMENTS, TYPE_HINTS, call, items_of
-from chartgen.chart.search.input_tree import APIS, root_context
+from chartgen.chart.search.input_tree import APIS
 from chartgen.chart.search.logic import (
     FALSE,
     TRUE,
@@ -38,6 +38,7 @@ from chartgen.chart.search.logic import (
     size_of,
     tests_in,
 )
+from chartgen.chart.search.root_context import root_context
 from chartgen.chart.search.samples import Samples
 from chartgen.chart.search.surroundings import surroundings
 from chartgen.chart.search.symbols import (

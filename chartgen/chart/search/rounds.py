@@ -20,7 +20,7 @@ from chartgen.chart.search.input_tree import paths_with_parents, trial_of, usual
 from chartgen.chart.search.logic import FALSE, Condition, Test, all_of, negated, outcome
 from chartgen.chart.search.reading import Hazard, Reader
 from chartgen.chart.search.samples import Samples
-from chartgen.chart.search.solver import Danger, Setting, Solver, State
+from chartgen.chart.search.solver import Risk, Setting, Solver, State
 from chartgen.files.limits import MAX_SEARCH_RENDERS
 from chartgen.helm.scratch import Trial
 
@@ -264,7 +264,7 @@ class Search:
                 if self._solver.samples.is_printed_empty(path) and not state.value_at(path):
                     must_be_filled.append(Test(path))
         need = all_of(must_be_filled) if must_be_filled else FALSE
-        self._solver.avoid(Danger(Hazard(fault.file, fault.line, fault.kind, need), all_of(tests)))
+        self._solver.avoid(Risk(Hazard(fault.file, fault.line, fault.kind, need), all_of(tests)))
 
     def _refusal_trials(self) -> list[Trial]:
         """Find a trial for each branch that exists only to stop the chart."""
@@ -289,7 +289,7 @@ class Search:
         """Render what the solver has avoided: the branches that read a key of a missing value."""
         solver = self._solver
         states: dict[Condition, State] = {}
-        for hazard, route in solver.dangers:
+        for hazard, route in solver.risks:
             if len(states) >= _MOST_NIL_TRIALS:
                 break
             if hazard.cause != "nil" or hazard.need in states:

@@ -1,8 +1,8 @@
 """Change values so that a condition holds, without breaking the conditions solved before.
 
-A hazard is an action at which Helm fails unless a condition, the hazard's need, holds. A route is a
-condition under which Helm gets to that action. A sample is a made-up value, and a setting puts a
-sample at a path.
+The new values must also let Helm succeed. For example, `{{ if .Values.a }}{{ .Values.b.c }}` fails
+if `b` is missing. That place is a Hazard, "b is present" is its `need`, and "a is true" is a
+`route` to it. So the solver that turns `a` on also makes up a value for `b`.
 """
 
 from collections import defaultdict
@@ -59,8 +59,8 @@ class State(NamedTuple):
         return value_at(self.tree, path)
 
 
-class Danger(NamedTuple):
-    """A hazard, with one condition under which Helm gets to it."""
+class Risk(NamedTuple):
+    """One way in which Helm may fail: a hazard, and one route to it."""
 
     hazard: Hazard
     route: Condition
@@ -75,10 +75,10 @@ class Solver:
         self.banned: set[tuple[KeyPath, str]] = set()  # Settings that Helm has refused.
         allowed = (Test(KUBE_VERSION, "version", kube_versions),) if kube_versions else ()
         self.start = State(samples.usual, kept=frozenset(allowed))
-        self.dangers: list[Danger] = []
-        # For each path, the indexes in `dangers` of those that test the path, or a path below it.
-        self._dangers_at: dict[KeyPath, set[int]] = defaultdict(set)
-        self._dangers_below: dict[KeyPath, set[int]] = defaultdict(set)
+        self.risks: list[Risk] = []
+        # For each path, the indexes in `risks` of those that test the path, or a path below it.
+        self._risks_at: dict[KeyPath, set[int]] = defaultdict(set)
+        self._risks_below: dict[KeyPath, set[int]] = defaultdict(set)
         # For each path, the constants that the templates compare it with, in order.
         self._compared: dict[KeyPath, dict[Any, None]] = defaultdict(dict)
         for spot, routes in reading.routes.items():
@@ -86,28 +86,28 @@ class Solver:
                 self._note_comparisons(route)
                 if not isinstance(spot, Hazard):
                     continue
-                danger = Danger(spot, route)
-                # The defaults do render, so a danger that they seem to trigger is a false alarm.
-                if not self._is_triggered(danger, self.start):
-                    self.avoid(danger)
+                risk = Risk(spot, route)
+                # The defaults do render, so a risk that they seem to trigger is a false alarm.
+                if not self._is_triggered(risk, self.start):
+                    self.avoid(risk)
         self._needs_unknowns: dict[Condition, bool] = {}
         self._steps_left, self._assumes_unknowns = 0, False
 
-    def avoid(self, danger: Danger) -> None:
-        """Make later solutions avoid a danger.
+    def avoid(self, risk: Risk) -> None:
+        """Make later solutions avoid a risk.
 
-        The danger is checked again whenever a value in its need changes. To save time, the values
+        The risk is checked again whenever a value in its need changes. To save time, the values
         in its route are watched too only if the defaults do not meet the need.
         """
-        watched = list(tests_in(danger.hazard.need))
-        if not outcome(danger.hazard.need, self.start.value_at):
-            watched += tests_in(danger.route)
-        index = len(self.dangers)
+        watched = list(tests_in(risk.hazard.need))
+        if not outcome(risk.hazard.need, self.start.value_at):
+            watched += tests_in(risk.route)
+        index = len(self.risks)
         for path in {test.path for test in watched}:
-            self._dangers_at[path].add(index)
+            self._risks_at[path].add(index)
             for end in range(1, len(path)):
-                self._dangers_below[path[:end]].add(index)
-        self.dangers.append(danger)
+                self._risks_below[path[:end]].add(index)
+        self.risks.append(risk)
 
     def solve(self, condition: Condition, state: State, allowed_cause: str = "") -> State | None:
         """Extend a state so that a condition holds, or return None if no way is found.
@@ -132,14 +132,14 @@ class Solver:
                     self.samples.note_compared(test.path)
 
     def _made_safe(self, state: State, checked: int, allowed_cause: str) -> State | None:
-        """Repair the dangers that come from the settings after the first `checked` ones."""
+        """Repair the risks that come from the settings after the first `checked` ones."""
         for _ in range(_MOST_REPAIRS):
             new_settings = state.settings[checked:]
             checked = len(state.settings)
-            for danger in self._dangers_affected_by(new_settings):
-                if danger.hazard.cause == allowed_cause:
+            for risk in self._risks_affected_by(new_settings):
+                if risk.hazard.cause == allowed_cause:
                     continue
-                repaired = self._repaired(danger, state)
+                repaired = self._repaired(risk, state)
                 if repaired is None:
                     return None
                 state = repaired
@@ -147,12 +147,12 @@ class Solver:
                 return state
         return None
 
-    def _repaired(self, danger: Danger, state: State) -> State | None:
+    def _repaired(self, risk: Risk, state: State) -> State | None:
         """Change a state to meet a hazard's need, or else to make the hazard's route false.
 
         Return None if neither works and Helm would surely get to the hazard.
         """
-        need, route = danger.hazard.need, danger.route
+        need, route = risk.hazard.need, risk.route
         if outcome(need, state.value_at) is not False:
             return state
         is_reached = outcome(route, state.value_at)
@@ -161,7 +161,7 @@ class Solver:
         elif is_reached is None:
             repairs = [need]
         elif outcome(need, self.start.value_at):
-            # `avoid` does not watch this route, so make later settings keep it false.
+            # Helm would fail if a later setting opened this route, so pin the route as false.
             repairs = [negated(route)]
         else:
             return state
@@ -171,18 +171,18 @@ class Solver:
                 return repaired
         return None if is_reached else state
 
-    def _dangers_affected_by(self, settings: tuple[Setting, ...]) -> list[Danger]:
+    def _risks_affected_by(self, settings: tuple[Setting, ...]) -> list[Risk]:
         numbers: set[int] = set()
         for path, _ in settings:
-            numbers.update(self._dangers_below.get(path, ()))
+            numbers.update(self._risks_below.get(path, ()))
             for end in range(1, len(path) + 1):
-                numbers.update(self._dangers_at.get(path[:end], ()))
-        return [self.dangers[number] for number in sorted(numbers)]
+                numbers.update(self._risks_at.get(path[:end], ()))
+        return [self.risks[number] for number in sorted(numbers)]
 
-    def _is_triggered(self, danger: Danger, state: State) -> bool | None:
-        if outcome(danger.hazard.need, state.value_at) is not False:
+    def _is_triggered(self, risk: Risk, state: State) -> bool | None:
+        if outcome(risk.hazard.need, state.value_at) is not False:
             return False
-        return outcome(danger.route, state.value_at)
+        return outcome(risk.route, state.value_at)
 
     def _solutions(self, condition: Condition, state: State) -> Iterator[State]:
         """Yield states in which a condition holds, until the budget of steps is spent."""

@@ -44,9 +44,11 @@ class ReleaseLint:
             self._context.diagnostics.append(error.diagnostic)
             return
         for release in releases:
-            values_files = [layer.file for layer in (*release.below, release.own) if layer.file]
+            values_files = [
+                layer.file for layer in (*release.below, release.editable) if layer.file
+            ]
             key = canonical(
-                [str(source.file), source.manifest.get("spec"), release.id, release.own.path]
+                [str(source.file), source.manifest.get("spec"), release.id, release.editable.path]
             )
             self._declared[key] = _DeclaredRelease(release, repository, [*values_files, *files])
 
@@ -70,7 +72,7 @@ class ReleaseLint:
         return self._renderer.objects(release)
 
     def _values_mention_gpus(self, release: Release) -> bool:
-        values = [layer.data for layer in (*release.below, release.own)]
+        values = [layer.data for layer in (*release.below, release.editable)]
         return self._context.mentions_gpus(
             str([values, release.parameters, release.post_renderers])
         )

@@ -46,8 +46,8 @@ class ChartRelease(NamedTuple):
     """One release of a chart, as its user installs it."""
 
     chart: Path
-    own: ValueLayers
-    files: Sequence[str] = ()  # The user's values files, which `own` overrides.
+    layers: ValueLayers
+    files: Sequence[str] = ()  # The user's values files, which `layers` overrides.
     trial: Trial = Trial()
     checks_schema: bool = True
     repository_claims: Sequence[Map] = ()  # ResourceClaims and ResourceClaimTemplates.
@@ -87,14 +87,14 @@ def find_values(
     if release.has_own_defaults:
         package = package.without_values()
     files = read_values(release.files)
-    lower_values = merge([files.merged, release.own.beneath])
-    user_values = merge([files.merged, release.own.for_helm({})])
+    lower_values = merge([files.merged, release.layers.beneath])
+    user_values = merge([files.merged, release.layers.for_helm({})])
     helm = helm.for_constraint(package.metadata.get("kubeVersion"))
     original = ScratchChart(helm, release.chart, release.files)
     chart = for_helm(package, original, with_schemas=release.checks_schema)
     if attached_values := _from_attached_charts(release, package, chart, request, user):
         return attached_values
-    renderer = ReleaseRenderer(release.trial, release.own)
+    renderer = ReleaseRenderer(release.trial, release.layers)
     try:
         base = renderer.render(chart)
     except ProgramError as error:
@@ -119,7 +119,7 @@ def find_values(
         post_renderers.leave_out_patched(goal)
     workloads = dict(wanted.changed)
     by_folder = {_chart_folder(key): Scope(package, key[0], user_values) for key in workloads}
-    release.own.defaults = merge(
+    release.layers.defaults = merge(
         Scope(package, f"{folder}templates/", lower_values).values for folder in by_folder
     )
     scopes = {key: by_folder[_chart_folder(key)] for key in workloads}
@@ -165,17 +165,19 @@ def _from_attached_charts(
     user: UserValues,
 ) -> FoundValues | None:
     """Use the GPU values of chartgen's templates. Return None if the chart needs other keys."""
-    lower_values = merge([read_values(release.files).merged, release.own.beneath])
-    user_values = merge([lower_values, release.own.for_helm({})])
+    lower_values = merge([read_values(release.files).merged, release.layers.beneath])
+    user_values = merge([lower_values, release.layers.for_helm({})])
     charts = [
         attached
         for attached in attached_charts(package)
         if not attached.prefix or dig(user_values, *attached.key_path)
     ]
-    release.own.defaults = merge([package.values, lower_values])
+    release.layers.defaults = merge([package.values, lower_values])
 
     def render(values: Map) -> list[Sourced]:
-        return chart.render(release.trial.with_values(release.own.for_helm({})).with_values(values))
+        return chart.render(
+            release.trial.with_values(release.layers.for_helm({})).with_values(values)
+        )
 
     flag_settings = dig(user.merged, *split_key(request.key)) or {}
     try:

@@ -35,23 +35,27 @@ def edited_values_file(file: Path, values: Map) -> Contents:
 
 
 def edited_release(declared: Declared, chart_release: ChartRelease, new: Map) -> Contents:
-    """Add `new` values to a HelmRelease or an Application, or to its values file."""
+    """Add `new` values to a HelmRelease or an Application, or to its values file.
+
+    `declared` has the release as its repository states it, and `chart_release` as Helm gets it.
+    """
     release, repository = declared
-    source, values = release.source, chart_release.own.edited(new)
+    source, values = release.source, chart_release.layers.edited(new)
     data = clone(source.document.data)
-    nulls = _new_nulls(values, release.own.data) if release.drops_nulls else []
+    nulls = _new_nulls(values, release.editable.data) if release.drops_nulls else []
     for path in nulls:
         remove_at(values, *path)
     manifest = _at(data, path_to(source.manifest, source.document.data) or ())
     contents: Contents = {}
-    if release.own.path is None and release.own.file:
-        contents = edited_values_file(release.own.file, values)
-    elif release.own.path and values != release.own.data:
-        _set_values(manifest, release.own.path, values, declared)
-    for number in reversed(chart_release.own.overruled(new)):
-        _remove_parameter(manifest, release.parameters[number][0] or ())
-    if nulls and release.own.path:
-        _add_null_parameters(ensure(_at(manifest, release.own.path[:-2]), "helm"), nulls)
+    if release.editable.path is None and release.editable.file:
+        contents = edited_values_file(release.editable.file, values)
+    elif release.editable.path and values != release.editable.data:
+        _set_values(manifest, release.editable.path, values, declared)
+    for number in reversed(chart_release.layers.overruled(new)):
+        _remove_parameter(manifest, release.parameters[number].path or ())
+    if nulls and release.editable.path:
+        *source_path, _helm, _values_key = release.editable.path
+        _add_null_parameters(ensure(_at(manifest, source_path), "helm"), nulls)
     if chart_release.post_renderers:
         _set_post_renderers(manifest, chart_release.post_renderers.ours, declared)
     documents = repository.documents(source.file)
@@ -103,7 +107,7 @@ def _set_values(manifest: Map, path: KeyPath, values: Map, declared: Declared) -
         remove_at(holder, *keys)
         return
     holder[above] = holder.get(above) or {}
-    if release.own.is_text:
+    if release.editable.is_text:
         holder[above][last] = _edited_yaml(raw, values, str(release.place))
     else:
         with_variables = with_variables_back(values, raw, release.variables)

@@ -20,11 +20,11 @@ _IMAGE_PARTS = {"registry": "[^/]*", "tag": "[^:/@]+", "imagetag": "[^:/@]+"}
 class Option(NamedTuple):
     """One set of values that may make a wanted change."""
 
-    want: WantedChange
+    change: WantedChange
     assignments: tuple[Assignment, ...]
     key_path: tuple[str | int, ...]
     # True if setting the key drops the field's old content, so the values repeat that content.
-    repeats: bool = False
+    repeats_old_content: bool = False
     new_content: Any = None  # Only the new content, in the shape that the key takes.
 
 
@@ -41,7 +41,7 @@ def options_for(
     if want.field is IMAGE:
         yield from _image_options(want, scope, usable)
         return
-    if want.takes_away:
+    if want.removes_something:
         yield from _changing_options(want, scope, usable)
     if want.after:
         for reaching_key in sorted(usable, key=lambda reaching_key: _rank(scope, reaching_key)):
@@ -57,7 +57,7 @@ def _adding_options(want: WantedChange, scope: Scope, reaching_key: ReachingKey)
     for whole in distinct([_with_stand_ins(key.format(want.after)), key.format(want.after)]):
         if whole != addition.value:
             assignment = Assignment(scope, key.path, whole)
-            repeating.append(adding._replace(assignments=(assignment,), repeats=True))
+            repeating.append(adding._replace(assignments=(assignment,), repeats_old_content=True))
     return [*repeating, adding] if reaching_key.displaces else [adding, *repeating]
 
 

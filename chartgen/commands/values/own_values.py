@@ -3,13 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from chartgen.gitops.releases import Parameter
 from chartgen.settings.set_flag import apply_set
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import KeyPath, Map, clone, dig, leaves
 
 # An override such as `--set a=1`: its path in the release's manifest (None if it cannot be edited),
-# Helm's flag, and the flag's argument.
-Parameter = tuple[KeyPath | None, str, str]
 
 
 @dataclass

@@ -24,7 +24,7 @@ class Assignment(NamedTuple):
     value: Any
 
     @property
-    def outer_path(self) -> KeyPath:
+    def path_in_file(self) -> KeyPath:
         """The path that a values file must set: that of the list, if the value is inside one."""
         return up_to_first_list(self.path)
 
@@ -77,14 +77,14 @@ def as_values(assignments: Iterable[Assignment]) -> Map:
 
 
 def _assign(values: Map, assignment: Assignment) -> None:
-    outer_path = assignment.outer_path
-    is_in_list = outer_path != assignment.path
-    *above, last = map(str, outer_path)
+    path_in_file = assignment.path_in_file
+    is_in_list = path_in_file != assignment.path
+    *above, last = map(str, path_in_file)
     holder: Any = ensure(values, *above)
     step: str | int = last
     if is_in_list:
-        holder.setdefault(last, clone(assignment.scope.value_at(outer_path)))
-    for inner in assignment.path[len(outer_path) :]:
+        holder.setdefault(last, clone(assignment.scope.value_at(path_in_file)))
+    for inner in assignment.path[len(path_in_file) :]:
         if isinstance(step, str) and holder.get(step) is None:
             holder[step] = {}
         holder, step = holder[step], inner

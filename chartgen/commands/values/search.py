@@ -133,13 +133,13 @@ class Search:
             self.chosen, self.output = together, output
         elif len(options) == 1:
             self.objections.setdefault(
-                options[0].want, f"{dotted(options[0].key_path)} {objection}"
+                options[0].change, f"{dotted(options[0].key_path)} {objection}"
             )
         return not objection
 
     def _objection(self, options: list[Option], output: Output) -> str:
         """Say what is wrong with the render of these options, or return "" if nothing is."""
-        goal, promised = self.goal, {option.want for option in options}
+        goal, promised = self.goal, {option.change for option in options}
         for want in goal.wants:
             may_wait = want not in promised and goal.is_untouched(want, output)
             if not (goal.is_met(want, output) or may_wait):
@@ -172,9 +172,9 @@ class Search:
     def _drop_incomplete(self) -> None:
         """Drop the options that are of no use without a field that is missing."""
         broken = self.goal.fields_that_need({want.field for want in self.missing})
-        kept = [option for option in self.chosen if option.want.field not in broken]
+        kept = [option for option in self.chosen if option.change.field not in broken]
         if len(kept) < len(self.chosen):
-            self.dropped = [option.want for option in self.chosen if option not in kept]
+            self.dropped = [option.change for option in self.chosen if option not in kept]
             self.chosen, self.output = [], self.goal.base
             self._accept(kept)
 
@@ -192,6 +192,6 @@ def _candidates(keys: Keys, field: Field, known: set[Key], *, guesses: bool) -> 
 
 
 def _identity(option: Option) -> tuple[WantedChange, str]:
-    return option.want, str(
+    return option.change, str(
         [(assignment.path, assignment.value) for assignment in option.assignments]
     )

@@ -41,7 +41,7 @@ def shortfalls(
         yield diagnostic("add-by-patches", command=command)
     for option in written.withheld:
         report = diagnostic("secret-not-repeated", path=dotted(option.key_path))
-        is_needed = _is_needed(run, option.want, workloads[option.want.object_key])
+        is_needed = _is_needed(run, option.change, workloads[option.change.object_key])
         yield report._replace(severity="error") if is_needed else report
     printed = [option for option in search.chosen if option not in written.withheld]
     for option in printed:
@@ -131,8 +131,8 @@ def _is_needed(run: Run, want: WantedChange, workload: Workload) -> bool:
     gpu_access = read_marks(marker_of(workload)).get(want.pool)
     # Only a removal matters here: an old vendor's selector or class would stop the pod, though its
     # toleration would not.
-    if want.takes_away or gpu_access is None:
-        return want.takes_away and want.field.name != "tolerations"
+    if want.removes_something or gpu_access is None:
+        return want.removes_something and want.field.name != "tolerations"
     if gpu_access.access == "host":
         return want.field in _HOST_FIELDS
     is_class_optional = dig(platforms(), run.platform, "allocatesWithoutClass")

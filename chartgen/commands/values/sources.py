@@ -86,7 +86,7 @@ def of_release(
         )
     chart = charts.get(chart or release.chart or Path())
     beneath = merge([release.values_below(read_package(chart)), read_values(files).merged])
-    layers = ValueLayers(beneath, release.own.data, release.parameters)
+    layers = ValueLayers(beneath, release.editable.data, release.parameters)
     if not in_place:
         layers = ValueLayers(layers.for_helm({}))
     post_renderers = None

@@ -1,4 +1,7 @@
-"""Write the chosen values as short YAML, with a comment on each key."""
+"""Write the chosen values as short YAML, with a comment on each key.
+
+Each Option has the values that make one wanted change to a field of a pod.
+"""
 
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -23,15 +26,20 @@ class ValuesText(NamedTuple):
 def values_text(
     goal: Goal, options: Sequence[Option], switch: Map, secrets: Secrets, remarks: Sequence[str]
 ) -> ValuesText:
-    """Write the values file, leaving out the options that would repeat a secret."""
+    """Write the values file, leaving out the options that would repeat a secret.
+
+    `switch` has the values that turn on the chart's own GPU support, if it has any.
+    """
     leaking = [option for option in options if _repeats_a_secret(option, secrets)]
-    dependent = goal.fields_that_need({option.want.field for option in leaking})
-    withheld = [option for option in options if option in leaking or option.want.field in dependent]
+    dependent = goal.fields_that_need({option.change.field for option in leaking})
+    withheld = [
+        option for option in options if option in leaking or option.change.field in dependent
+    ]
     printed = [option for option in options if option not in withheld]
     comments: dict[KeyPath, list[str]] = {}
     for option in printed:
         for assignment in option.assignments:
-            path = assignment.outer_path
+            path = assignment.path_in_file
             comments.setdefault(path, []).extend(_comments_on(option, assignment.path, path))
     if switch:
         for path, _ in leaves(switch):
@@ -50,20 +58,21 @@ def values_text(
 
 
 def _repeats_a_secret(option: Option, secrets: Secrets) -> bool:
+    """Say whether an option's values hold a secret of the user's, apart from what chartgen adds."""
     added_by_chartgen = [
-        None if option.want.takes_away else option.new_content,
-        option.want.addition,
+        None if option.change.removes_something else option.new_content,
+        option.change.addition,
     ]
     return secrets.are_in(as_values(option.assignments), apart_from=added_by_chartgen)
 
 
-def _comments_on(option: Option, path: KeyPath, outer_path: KeyPath) -> Iterator[str]:
-    inside = f"{dotted(path[len(outer_path) - 1 :])}: " if path != outer_path else ""
-    yield f"{inside}{option.want.field.name} of {option.want.label}."
+def _comments_on(option: Option, path: KeyPath, path_in_file: KeyPath) -> Iterator[str]:
+    inside = f"{dotted(path[len(path_in_file) - 1 :])}: " if path != path_in_file else ""
+    yield f"{inside}{option.change.field.name} of {option.change.label}."
     value = option.assignments[0].value
-    if option.repeats:
-        yield "Setting it drops what the chart gave, so that is repeated here."
-    elif path != outer_path or (isinstance(value, list) and value != option.new_content):
+    if option.repeats_old_content:
+        yield "This key replaces the chart's own entries, so they are repeated here."
+    elif path != path_in_file or (isinstance(value, list) and value != option.new_content):
         yield "A list replaces the one before it, so its present entries are repeated here."
 
 

@@ -40,7 +40,7 @@ class WantedChange:
         return _addition(self.before, self.after)
 
     @property
-    def takes_away(self) -> bool:
+    def removes_something(self) -> bool:
         """Whether the change removes something from the field."""
         return _loses(self.before, self.after)
 

@@ -15,7 +15,7 @@ from chartgen.tree.paths import Map, dig
 
 def check_parallel_sizes(subject: Subject) -> Iterator[Finding]:
     """Report arguments that spread the work over more or fewer devices than a container holds."""
-    cores = subject.traits.from_traces("cores")
+    cores = subject.traits.vendor_facts("cores")
     for name, container in subject.device_users().items():
         count = subject.gpu.counts.get(name, "")
         key = "args" if "args" in container else "command"
@@ -36,7 +36,7 @@ def check_shared_memory(subject: Subject) -> Iterator[Finding]:
 
     This is only a note unless the arguments show that NCCL will be used.
     """
-    if not subject.traits.from_traces("needsSharedMemory"):
+    if not subject.traits.vendor_facts("needsSharedMemory"):
         return
     for name, container in subject.device_users().items():
         if needs_shared_memory(subject.pool, container, subject.gpu.counts.get(name, "")):
@@ -46,7 +46,7 @@ def check_shared_memory(subject: Subject) -> Iterator[Finding]:
 
 def check_other_vendors_settings(subject: Subject) -> Iterator[Finding]:
     """Report a RuntimeClass, node label or backend of another vendor than the device's."""
-    if not subject.gpu.held:
+    if not subject.gpu.device_requests:
         return
     traits, spec = subject.traits, subject.pool.spec
     class_name = spec.get("runtimeClassName")
@@ -65,7 +65,7 @@ def check_other_vendors_settings(subject: Subject) -> Iterator[Finding]:
             if is_theirs and str(value) != "false":
                 what = f"the node label {label}"
                 yield make_finding("wrong-vendor-setting", selector, label, what=what, **details)
-        for pattern in set(other.from_traces("backends")) - set(traits.from_traces("backends")):
+        for pattern in set(other.vendor_facts("backends")) - set(traits.vendor_facts("backends")):
             for container in subject.device_users().values():
                 if setting := re.search(pattern, _env_and_command_line(container)):
                     yield make_finding(

@@ -41,7 +41,7 @@ def check_misspelt_devices(subject: Subject) -> Iterator[Finding]:
 def check_platform_needs(subject: Subject) -> Iterator[Finding]:
     """Report a pod that lacks its platform's RuntimeClass, or a toleration that the team added."""
     run, spec, gpu = subject.run, subject.pool.spec, subject.gpu
-    if not run.platform or not gpu.held or subject.pool.rule.get("lacks"):
+    if not run.platform or not gpu.device_requests or subject.pool.rule.get("lacks"):
         return
     vendor, platform = gpu.vendors[0], run.settings["clusterPlatform"]
     profile = run.profiles.get(vendor, {})

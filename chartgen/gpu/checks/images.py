@@ -28,7 +28,7 @@ def _why_unsuited(subject: Subject, vendor: str, image: str) -> str:
     traits = subject.traits
     name, tag, digest = split_image(image.lower())
     tagged_name = f"{name}:{tag}"
-    if not traits.from_traces("words") or _PLACEHOLDER.search(image):
+    if not traits.vendor_facts("words") or _PLACEHOLDER.search(image):
         return ""
     if traits.is_named_in(tagged_name):
         return ""
@@ -41,7 +41,7 @@ def _why_unsuited(subject: Subject, vendor: str, image: str) -> str:
     rules = list(rules_about(image, subject.run.profiles.get(vendor, {}).get("imageRules", [])))
     has_counterpart = rules and (mapped(image, rules) or not is_already_mapped(image, rules))
     lacks_support = any(
-        re.search(pattern, tagged_name) for pattern in traits.from_traces("plainImages")
+        re.search(pattern, tagged_name) for pattern in traits.vendor_facts("plainImages")
     )
     is_cpu_image = _CPU_IMAGE.search(f"{name.rpartition('/')[2]}:{tag}")
     if has_counterpart or lacks_support or is_cpu_image:

@@ -20,7 +20,7 @@ def check_node_can_exist(subject: Subject) -> Iterator[Finding]:
     A node has to meet only one term of the affinity, so every term must have an obstacle.
     """
     spec = subject.pool.spec
-    if not subject.gpu.held or not (spec.get("nodeSelector") or spec.get("affinity")):
+    if not subject.gpu.device_requests or not (spec.get("nodeSelector") or spec.get("affinity")):
         return
     obstacles_by_term = []
     for term in required_terms(spec) or [[]]:
@@ -116,7 +116,7 @@ def _instance_types_with(subject: Subject, models: set[str]) -> list[str]:
 def _shortages(subject: Subject, types: list[str]) -> Iterator[str]:
     """Describe each shortage of devices or network adapters that all these instance types have."""
     nodes = [node for node in map(machine, types) if node]
-    vendors = subject.traits.from_traces("maker")
+    vendors = subject.traits.vendor_facts("maker")
     if not nodes or len(nodes) < len(types) or not vendors:
         return
     vendor_nodes = [node for node in nodes if node.maker in vendors]

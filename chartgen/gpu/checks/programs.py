@@ -30,7 +30,7 @@ def check_program_needs(subject: Subject) -> Iterator[Finding]:
 
 def check_driver_paths(subject: Subject) -> Iterator[Finding]:
     """Report a variable, such as LD_LIBRARY_PATH, whose value lacks an entry the driver needs."""
-    for need in subject.traits.from_traces("variableParts"):
+    for need in subject.traits.vendor_facts("variableParts"):
         if subject.run.platform not in need.get("platforms", [subject.run.platform]):
             continue
         for name, container in subject.device_users().items():

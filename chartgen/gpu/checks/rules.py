@@ -14,9 +14,10 @@ from chartgen.gpu.checks.field_mistakes import (
     check_misspelt_devices,
     check_platform_needs,
 )
+from chartgen.gpu.checks.networks import check_networks
 from chartgen.gpu.checks.privileges import check_pod_security, check_privileged_containers
 from chartgen.gpu.checks.programs import check_driver_paths, check_program_needs
-from chartgen.gpu.checks.sharing_rules import check_networks, check_plugin_sharing, check_shares
+from chartgen.gpu.checks.sharing_rules import check_plugin_sharing, check_shares
 from chartgen.gpu.checks.subject import Finding, Rule, Subject, make_finding
 from chartgen.gpu.lift.leftovers import NEUTRAL_LABELS
 from chartgen.gpu.lift.node_rules import node_expressions
@@ -84,7 +85,7 @@ def _picks_none_of(value: object, count: str) -> bool:
 
 def check_one_vendor(subject: Subject) -> Iterator[Finding]:
     """Report a pod that holds the devices of two vendors."""
-    by_vendor = {held.vendor: held for held in subject.gpu.held}
+    by_vendor = {held.vendor: held for held in subject.gpu.device_requests}
     if len(by_vendor) > 1:
         last = list(by_vendor.values())[-1]
         limits = dig(subject.pool.containers(), last.container, "resources", "limits")
@@ -98,7 +99,7 @@ def check_rollout(subject: Subject) -> Iterator[Finding]:
     It is only a note, since a cluster that already runs the manifest often has a spare device.
     """
     manifest = subject.workload.manifest
-    if subject.gpu.held and not subject.gpu.has_admin_access and surges(manifest):
+    if subject.gpu.device_requests and not subject.gpu.has_admin_access and surges(manifest):
         yield make_finding("surging-rollout", manifest["spec"], "strategy", severity="note")
 
 
@@ -125,8 +126,8 @@ def check_daemonset_nodes(subject: Subject) -> Iterator[Finding]:
             yield make_finding("daemonset-on-every-node", volume, need=volume["hostPath"]["path"])
             return
     # If chartgen added the device and no node rule, the user chose `placement: any`.
-    if gpu.held and not gpu.is_marked:
-        yield make_finding("daemonset-on-every-node", spec, need=gpu.held[0].name)
+    if gpu.device_requests and not gpu.is_marked:
+        yield make_finding("daemonset-on-every-node", spec, need=gpu.device_requests[0].name)
 
 
 def _chooses_nodes(spec: Map) -> bool:
@@ -175,7 +176,11 @@ def check_platform_limits(subject: Subject) -> Iterator[Finding]:
                 "foreign-class", spec, "runtimeClassName", name=name, platform=platform
             )
         needed = profile.get("needsModel", [])
-        if needed and gpu.held and (spec.get("nodeSelector") or {}).keys().isdisjoint(needed):
+        if (
+            needed
+            and gpu.device_requests
+            and (spec.get("nodeSelector") or {}).keys().isdisjoint(needed)
+        ):
             remedy = "Add a nodeSelector with the model."
             yield make_finding("needs-model", spec, labels=" or ".join(needed), remedy=remedy)
         yield from _unpaired_labels(subject)
@@ -190,7 +195,7 @@ def _unpaired_labels(subject: Subject) -> Iterator[Finding]:
     """Report a node label that the platform accepts only together with a second one."""
     spec = subject.pool.spec
     selector = spec.get("nodeSelector") or {}
-    for pair in subject.traits.from_traces("labelPairs"):
+    for pair in subject.traits.vendor_facts("labelPairs"):
         first, second = pair["labels"]
         is_unpaired = first in selector and second not in selector
         if is_unpaired and subject.run.platform in pair["platforms"]:

@@ -32,7 +32,7 @@ def resource_meant(name: str, traits: VendorTraits) -> str:
     is_vendor_variant = (
         name.count(".") > 1 and name in traits.devices and not traits.has_slice([name])
     )
-    if name in traits.sizes or name in traits.from_traces("otherResources") or is_vendor_variant:
+    if name in traits.sizes or name in traits.vendor_facts("otherResources") or is_vendor_variant:
         is_device_class = name in traits.default_classes
         return _closest(name, known) if is_device_class else ""
     if _words(name) in (["gpu"], ["gpus"]):

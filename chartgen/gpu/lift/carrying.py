@@ -85,7 +85,7 @@ class MovePlanner:
         lifted, target = self._lifted, self._move.target
         access = self._access()
         self._check_amounts()
-        self._move.had_device = bool(lifted.held)
+        self._move.had_device = bool(lifted.device_requests)
         self._choose_lean_profile(access, known)
         self._move.keeps_devices = self._keeps_devices(access, known)
         if lifted.containers and not self._setting("containers"):
@@ -124,7 +124,7 @@ class MovePlanner:
         """Raise if a device limit is not a number. This runs before the resource is renamed."""
         if self._setting("count"):
             return
-        for held in self._lifted.held:
+        for held in self._lifted.device_requests:
             is_word = held.amount and parse_quantity(held.amount) is None
             if held.container and is_word and not is_placeholder(held.amount):
                 remedy = f"Write the number there, or set {self._run.key}.count."
@@ -157,7 +157,7 @@ class MovePlanner:
         whole_device_resources = known.by_vendor[self._vendors[0]].default_resources
         has_generated_names = all(claim.name.startswith(CLAIM) for claim in lifted.claims)
         claims_are_generated = lifted.is_marked and lifted.claims and has_generated_names
-        for held in lifted.held:
+        for held in lifted.device_requests:
             can_be_recreated = (
                 held.name in whole_device_resources if held.amount else claims_are_generated
             )
@@ -230,7 +230,7 @@ class MovePlanner:
             # The pod keeps its hand-written node rules, so chartgen adds none.
             self._move.target["placement"] = "any"
             return
-        device_chose_nodes = is_daemonset and lifted.held and not lifted.is_marked
+        device_chose_nodes = is_daemonset and lifted.device_requests and not lifted.is_marked
         # Other workloads need no explicit placement: a device request selects the node, and
         # `access: host` defaults to gpuNodes.
         needs_placement = is_daemonset or (lifted.is_marked and lifted.access != "host")

@@ -26,11 +26,11 @@ class Lifted:
     vendors: list[str]
     access: str
     is_marked: bool  # The annotation chartgen/gpu shows that chartgen wrote these settings.
-    held: list[Held]
+    device_requests: list[Held]
     claims: list[Claim]
     containers: list[str] = field(default_factory=list)
     counts: dict[str, str] = field(default_factory=dict)  # By container name; "" is the pod.
-    parts: list[str] = field(default_factory=list)  # The names in `held` that are slices or shares.
+    parts: list[str] = field(default_factory=list)  # The requested slices or shares.
     watchers: list[str] = field(default_factory=list)  # Containers that see devices, holding none.
     is_on_vendor_nodes: bool = False
     # chartgen split this DaemonSet into one for each vendor.
@@ -181,7 +181,7 @@ def _device_files(pool: Pool, container: Map, traits: VendorTraits) -> Iterator[
 def _read_limits(lifted: Lifted, traits: VendorTraits) -> None:
     """Read the device counts, and any slices or shares, from the pod's limits and annotations."""
     by_container: dict[str, dict[str, Held]] = {}
-    for held in lifted.held:
+    for held in lifted.device_requests:
         if held.amount:
             by_container.setdefault(held.container, {}).setdefault(held.name, held)
     for container, by_name in by_container.items():
@@ -194,7 +194,7 @@ def _read_limits(lifted: Lifted, traits: VendorTraits) -> None:
 
 def _read_claims(lifted: Lifted, pool: Pool, traits: VendorTraits) -> None:
     """Read the device counts, any slices or shares, and which containers share a DRA claim."""
-    classes = [held.name for held in lifted.held if not held.amount]
+    classes = [held.name for held in lifted.device_requests if not held.amount]
     lifted.parts += dict.fromkeys(name for name in classes if name not in traits.default_classes)
     claims = {claim.name: claim for claim in lifted.claims}
     uses_by_container = []

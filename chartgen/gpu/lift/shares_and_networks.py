@@ -77,7 +77,7 @@ class ShareAndNetworkLift:
         """
         gets_share = self._setting("deviceShare") or self._setting("sharingMethod")
         is_new = self.rewritten_sources or gets_share or self.had_share
-        return bool(is_new and self.lifted.held and not self._setting("count"))
+        return bool(is_new and self.lifted.device_requests and not self._setting("count"))
 
     def _editable_devices(self, source: Map) -> Map:
         """Copy a claim or template into `rewritten_sources`, and return the copy's `devices`."""
@@ -203,7 +203,7 @@ class ShareAndNetworkLift:
         profile = self.run.profile(self._vendor)
         name = given_method or name
         method_limits = share.method.get("limits", ())
-        for held in self.lifted.held:
+        for held in self.lifted.device_requests:
             if held.name in self.known.all.sizes and held.name not in method_limits:
                 advice = "Add it under the profile's resources."
                 self._report_lost(f"its limit on {held.name}", advice)

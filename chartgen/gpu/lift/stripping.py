@@ -133,7 +133,9 @@ class Stripper:
 
     def _is_put_back(self, entry: Map, profile_entries: list[Map]) -> bool:
         """Say whether the profile will add this variable or mount again."""
-        is_withheld = entry.get("name") in self._traits.host_access_only and self._lifted.held
+        is_withheld = (
+            entry.get("name") in self._traits.host_access_only and self._lifted.device_requests
+        )
         return entry in profile_entries and not is_withheld and not self._keeps_handwritten_fields
 
     @property

@@ -61,19 +61,19 @@ class VendorTraits:
         # These ask for whole devices.
         self.default_resources = self._values("resourceName")
         self.default_classes = self._values("deviceClassName")
-        self.whole = Patterns([*self.default_resources, *self.from_traces("whole")])
-        self.sizes = Patterns(self.from_traces("sizes"))
+        self.whole = Patterns([*self.default_resources, *self.vendor_facts("whole")])
+        self.sizes = Patterns(self.vendor_facts("sizes"))
         self.devices = Patterns(
             [*self.default_resources, *self.default_classes, *self._lists("deviceNames")]
         )
         self.profile_classes = self._values("runtimeClassName")
-        self.classes = Patterns([*self.profile_classes, *self.from_traces("classes")])
+        self.classes = Patterns([*self.profile_classes, *self.vendor_facts("classes")])
         self.env = self._lists("env")
         self.variables = {variable["name"] for variable in self.env}
         self.host_access_only = set(self._lists("hostAccessOnly"))
         self.exposing_variables = self.variables & self.host_access_only
         self.counterparts = _merged(trace.get("counterparts", {}) for trace in traces)
-        self.picking_variables = self.from_traces("pickers")
+        self.picking_variables = self.vendor_facts("pickers")
         self.volumes = self._lists("volumes")
         self.mounts = self._lists("volumeMounts")
         host_paths = (str(dig(volume, "hostPath", "path")) for volume in self.volumes)
@@ -91,7 +91,7 @@ class VendorTraits:
         shared = [toleration for _, toleration in self.platform_tolerations]
         self.tolerations = [entry for entry in self._lists("tolerations") if entry not in shared]
         keys = [toleration["key"] for toleration in self.tolerations if toleration.get("key")]
-        self.taints = Patterns([*keys, *self.from_traces("labels")])
+        self.taints = Patterns([*keys, *self.vendor_facts("labels")])
 
         labels = self._lists("nodeLabels")
         self.vendor_node_rules = [term[0] for term in with_any_label(labels)]
@@ -103,10 +103,10 @@ class VendorTraits:
         keys = [label["key"] for label in labels]
         keys += [*self.model_labels, *self.memory_labels]
         vendor_keys = [key for key in keys if not is_kubernetes_label(key)]
-        self.labels = Patterns([*vendor_keys, *self.from_traces("labels")])
+        self.labels = Patterns([*vendor_keys, *self.vendor_facts("labels")])
 
-    def from_traces(self, key: str) -> list[Any]:
-        """List what traces.yaml has under a key, for each of the vendors."""
+    def vendor_facts(self, key: str) -> list[Any]:
+        """List what traces.yaml says of each of the vendors under a key."""
         return find_all(list(self.traces), key)
 
     def has_slice(self, resources: Iterable[str]) -> bool:
@@ -156,22 +156,22 @@ class VendorTraits:
 
     def runs(self, image: str) -> bool:
         """Say whether another vendor's image runs on this one too."""
-        return bool(_any_of(self.from_traces("runs")).search(image))
+        return bool(_any_of(self.vendor_facts("runs")).search(image))
 
     @cached_property
     def shared_words(self) -> re.Pattern[str]:
         """A pattern for another vendor's lower-case terms that apply to this one too, like nccl."""
-        return _any_of(self.from_traces("shares"))
+        return _any_of(self.vendor_facts("shares"))
 
     @cached_property
     def _words(self) -> re.Pattern[str]:
         resources = [re.escape(name.lower()) for name in self.devices.patterns if "/" in name]
-        return _any_of([*self.from_traces("words"), *resources])
+        return _any_of([*self.vendor_facts("words"), *resources])
 
     @cached_property
     def images(self) -> re.Pattern[str]:
         """A pattern for lower-case image names that are built for the vendor and do not name it."""
-        return _any_of(self.from_traces("images"))
+        return _any_of(self.vendor_facts("images"))
 
     def _platform_tolerations(self) -> Iterator[tuple[str, Map]]:
         """Yield (platform, toleration) for each platform toleration of a profile or a model."""

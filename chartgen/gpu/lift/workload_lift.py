@@ -192,7 +192,7 @@ class Lifter:
             )
         lifted = read_pool(pool, splits.single_vendor_mark(workload, mark), self._known, sources)
         # `render` keeps a user's limit of 0, so even a marked pod may have no device to lift.
-        if lifted and mark and mark.access != "host" and not lifted.held:
+        if lifted and mark and mark.access != "host" and not lifted.device_requests:
             return None
         return lifted
 
@@ -204,7 +204,11 @@ class Lifter:
         lifted_pools: dict[str, Lifted],
     ) -> list[Pool]:
         """Choose the pools that have a device, and those without one that a target selects."""
-        holding = [name for name, lifted in lifted_pools.items() if lifted.held or lifted.is_marked]
+        holding = [
+            name
+            for name, lifted in lifted_pools.items()
+            if lifted.device_requests or lifted.is_marked
+        ]
         with_device = holding or list(lifted_pools)
         may_add_devices = self._run.settings["targets"] and not self._removes
         if not may_add_devices or is_hook(workload.manifest):
@@ -278,7 +282,7 @@ class Lifter:
         Stripper(pool, traits, lifted, move, self._run, is_split=workload.is_daemonset).strip()
         if lifted.is_marked:
             strip_profile_fields(workload.manifest, pool, traits)
-            if lifted.held and take_strategy_back(workload.manifest):
+            if lifted.device_requests and take_strategy_back(workload.manifest):
                 # The device now counts as new, so the rollout strategy is set again if needed.
                 move.had_device = False
 

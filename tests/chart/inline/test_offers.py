@@ -6,7 +6,9 @@ from chartgen.commands.snapshot.cases.extras import EXTRAS
 from chartgen.files.yaml import dump
 from chartgen.settings.chart_schema import CHART_SETTINGS
 from tests.chart.inline.charts import (
+    EVERY_FIELD,
     ON,
+    check_equal,
     inline_chart,
     plain,
     rendered,
@@ -59,6 +61,12 @@ def test_chartgen_values_makes_it_work(chart, off, newest_helm, tmp_path, name):
 def test_an_offer_makes_it_work(offering, off, name, version):
     gpu = {**ON, **SETTINGS[name]}
     assert plain(HelmCli(version).objects(offering, {"gpu": gpu})) == rendered(off, gpu)[0]
+
+
+def test_an_offer_of_image_rules_works_where_no_profile_has_any(tmp_path, newest_helm):
+    gpu = SETTINGS["nvidia.imageRules"]
+    only_nvidia = inline_chart(tmp_path / "a", EVERY_FIELD, "--profile=nvidia")
+    check_equal(newest_helm, with_offers(only_nvidia, tmp_path / "b", [gpu]), gpu)
 
 
 @pytest.mark.slow
