@@ -17,8 +17,8 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from chartgen.chart.bugs import probes
+from chartgen.chart.bugs.blame import comes_from_sample, lacks_a_name
 from chartgen.chart.bugs.documents import documents_in
-from chartgen.chart.bugs.plausibility import comes_from_sample, lacks_a_name
 from chartgen.chart.bugs.renders import Render, RenderJudge
 from chartgen.chart.bugs.settings import Setting, read_among, settings_in, with_only
 from chartgen.chart.bugs.singles import SinglesRenderer, single_trials
@@ -220,7 +220,7 @@ class BugFinder:
     def _comes_from_sample(self, symptom: Symptom, settings: list[Setting]) -> bool:
         """Say whether the made-up settings that a symptom's template reads are to blame for it."""
         name = symptom.file.removeprefix(self.chart.folder)
-        relevant = read_among(settings, self.reader.files.get(name, self.reader.whole).read)
+        relevant = read_among(settings, set(self.reader.paths_read_by(name)))
         return lacks_a_name(symptom, settings) or comes_from_sample(symptom, relevant, self.samples)
 
 

@@ -1,20 +1,26 @@
-"""Tell a chart's bug from a mistake in the values that the search made up.
+"""Tell a chart's bug from a mistake in the made-up values, by trying other values.
 
 A symptom, which is something wrong in a render, is reported only if it shows with values that a
 user would reasonably give. A sample is a made-up value, a setting is one value at one path, and a
-switch is a boolean setting. `symptom.blamed` is the wrong value or key in the rendered object.
+switch is a boolean setting.
 """
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from chartgen.chart.bugs.blame import (
+    NAMES_AN_OBJECT,
+    comes_from_sample,
+    has_wrong_shape,
+    is_unquoted_string,
+    shares_content,
+)
 from chartgen.chart.bugs.failures import FAILURES
 from chartgen.chart.bugs.probes import with_two_entries
 from chartgen.chart.bugs.settings import Setting
 from chartgen.chart.bugs.symptoms import Symptom
 from chartgen.chart.search.samples import Samples
-from chartgen.helm.defaults import RELEASE
 from chartgen.tree.paths import KeyPath, distinct, leaves
 
 # Values to try in place of a sample, in case the chart expects another format or structure.
@@ -33,126 +39,8 @@ _CODES_A_BAD_VALUE_MAY_CAUSE = (
 )
 _MOST_ALTERNATIVES = 5
 _LIST_IS_TOO_SHORT = "index out of range"  # These are Go's words.
-_SHORTEST_TEXT = 3  # A shorter sample occurs in other strings by chance.
-_NAMES_AN_OBJECT = re.compile(r"name|existing\w*|\w*[sS]ecretName")
 
 Cures = Callable[[list[Setting]], bool]  # Says whether settings render, and without the symptom.
-
-
-def comes_from_sample(symptom: Symptom, settings: Sequence[Setting], samples: Samples) -> bool:
-    """Say whether the wrong value or key was itself copied from these settings."""
-    if symptom.code in (*FAILURES, "stray-text") or _has_wrong_shape(symptom):
-        return False  # For these symptoms, `Plausibility` later tries alternative values.
-    if symptom.code == "object-twice":
-        names = [setting.value for setting in settings if setting.is_name_override]
-        if RELEASE in names or len(distinct(names)) < len(names):
-            return True  # These overrides give two parts one name.
-    if symptom.code == "key-twice":
-        return _has_repeated_key(symptom, settings, samples)
-    for setting in settings:
-        if setting.value is True and _is_switch_for_number(symptom, setting):
-            return True
-        # A made-up name override is always valid, so an error that it causes is the chart's.
-        if setting.is_switch or setting.is_name_override:
-            continue
-        if samples.is_compared(setting.path) and symptom.blamed != setting.value:
-            continue  # This word comes from the template, so other texts may well contain it.
-        if setting.path[-1] == "name" and "selector" in symptom.path:
-            continue  # A selector and its pods' labels must both follow a name.
-        if isinstance(setting.value, dict | list):
-            is_copied = _shares_content(symptom.blamed, setting.value)
-            if is_copied and not _is_misplaced(symptom, setting):
-                return True
-        elif _contains(symptom.blamed, setting.value) and not _is_unquoted_string(symptom):
-            return True
-    return False
-
-
-def lacks_a_name(symptom: Symptom, settings: Sequence[Setting]) -> bool:
-    """Say whether a reference dangles under `existingSecret.enabled`, with no Secret named."""
-    if symptom.code != "refers-to-nothing":
-        return False
-    named = {each.path[:-1] for each in settings if _NAMES_AN_OBJECT.fullmatch(str(each.path[-1]))}
-    for setting in settings:
-        parent = setting.path[:-1]
-        if setting.value is True and _is_in_existing(setting) and parent not in named:
-            return True
-    return False
-
-
-def _is_in_existing(setting: Setting) -> bool:
-    return len(setting.path) > 1 and str(setting.path[-2]).startswith("existing")
-
-
-def _is_switch_for_number(symptom: Symptom, setting: Setting) -> bool:
-    """Say whether `true` was given for a number, whose default of `false` only means "unset"."""
-    wants_number = symptom.problem is not None and "number, and" in symptom.problem.complaint
-    return wants_number and symptom.blamed is True and symptom.path[-1] == setting.path[-1]
-
-
-def _has_repeated_key(symptom: Symptom, settings: Sequence[Setting], samples: Samples) -> bool:
-    """Say whether a key that was printed twice is a sample's, which no template asks for."""
-    if len(symptom.path) == 1:
-        return False  # Two objects have run together.
-    for setting in settings:
-        for path, leaf in leaves(setting.value, setting.path):
-            for end in range(len(setting.path) + 1, len(path) + 1):
-                key_path = path[:end]
-                is_asked_for = samples.is_read(key_path) and samples.is_read_by_key(key_path[:-1])
-                if key_path[-1] == symptom.blamed and not is_asked_for:
-                    return True
-            if isinstance(leaf, str) and (leaf == symptom.blamed or f"{symptom.blamed}:" in leaf):
-                return True
-    return False
-
-
-def _is_unquoted_string(symptom: Symptom) -> bool:
-    return symptom.code == "wrong-type" and isinstance(symptom.blamed, bool | int | float)
-
-
-def _has_wrong_shape(symptom: Symptom) -> bool:
-    """Say whether a string stands where a map or a list belongs, or the other way round."""
-    return symptom.problem is not None and symptom.problem.is_text_for_collection
-
-
-def _is_misplaced(symptom: Symptom, setting: Setting) -> bool:
-    """Say whether a sample was printed beside the field that it belongs under.
-
-    This counts only if the setting's key has that field's name in it.
-    """
-    field = symptom.problem.belongs_under if symptom.problem else ""
-    return bool(field) and field.lower() in str(setting.path[-1]).lower()
-
-
-def _shares_content(blamed: Any, sample: Any) -> bool:
-    """Say whether the wrong value has a key or a scalar from a sample map or list."""
-    if isinstance(blamed, dict | list):
-        return blamed == sample or not _leaf_parts(blamed).isdisjoint(_leaf_parts(sample))
-    parts: set[Any] = set()
-    for path, leaf in leaves(sample):
-        parts.update(filter(_is_distinctive, (*path, leaf)))
-    return blamed is not None and any(_contains(blamed, part) for part in parts)
-
-
-def _leaf_parts(tree: Any) -> set[Any]:
-    """Collect the distinctive scalars in a tree, and the keys right above them."""
-    parts: set[Any] = set()
-    for path, leaf in leaves(tree):
-        parts.update(filter(_is_distinctive, (*path[-1:], leaf)))
-    return parts
-
-
-def _is_distinctive(part: Any) -> bool:
-    return isinstance(part, str | bool | float) or (isinstance(part, int) and part > 1)
-
-
-def _contains(blamed: Any, sample: Any) -> bool:
-    """Say whether the wrong value is a scalar sample, or was made from it."""
-    if isinstance(blamed, str) and isinstance(sample, str) and len(sample) >= _SHORTEST_TEXT:
-        return sample in blamed or (": " in sample and blamed in sample)
-    if isinstance(blamed, dict | list) and isinstance(sample, str) and ": " in sample:
-        return any(str(leaf) in sample for _, leaf in leaves(blamed))  # The sample is YAML.
-    return sample is not None and type(blamed) is type(sample) and blamed == sample
 
 
 class Plausibility:
@@ -209,7 +97,7 @@ class Plausibility:
         parents = {setting.path[:-1] for setting in settings if _is_about_own_object(setting)}
         paths = []
         for path in self._samples.paths():
-            if path[:-1] in parents and _NAMES_AN_OBJECT.fullmatch(str(path[-1])):
+            if path[:-1] in parents and NAMES_AN_OBJECT.fullmatch(str(path[-1])):
                 paths.append(path)
         named = [*settings, *self.samples_for_blanks(paths, settings)]
         has_name = any(each.path in paths and isinstance(each.value, str) for each in named)
@@ -249,13 +137,13 @@ class Plausibility:
             return isinstance(setting.value, str)
         if symptom.code == "missing-field" and isinstance(setting.value, dict | list):
             return False  # A sample has only some of the keys that a user would give.
-        if _has_wrong_shape(symptom) and _shares_content(symptom.blamed, setting.value):
+        if has_wrong_shape(symptom) and shares_content(symptom.blamed, setting.value):
             # A made-up map or list may have been given where the chart wants a string.
             may_be_text = isinstance(setting.value, str) and not isinstance(default, dict | list)
             if symptom.path[-2:-1] in (("labels",), ("annotations",)):
                 return may_be_text or self._samples.fits_its_name(*setting)
             return may_be_text or self._samples.is_commented_example(*setting)
-        if _is_unquoted_string(symptom):
+        if is_unquoted_string(symptom):
             # A missing `quote` is no bug if the number or boolean should have been a string.
             return has_its_type or not isinstance(setting.value, bool | int | float)
         # Helm may well fail on a value whose type contradicts the default's.
@@ -279,7 +167,7 @@ class Plausibility:
         values = [
             value for value in distinct(self._alternatives(setting)) if value != setting.value
         ]
-        if _has_wrong_shape(symptom) and isinstance(setting.value, str):
+        if has_wrong_shape(symptom) and isinstance(setting.value, str):
             values = [{"name": "a"}, [{"name": "a"}], *values]
         for value in values[:_MOST_ALTERNATIVES]:
             if cures([*other_settings, Setting(setting.path, value)]):
@@ -341,6 +229,6 @@ def _may_bring_own_object(settings: Sequence[Setting]) -> bool:
 
 
 def _is_about_own_object(setting: Setting) -> bool:
-    return _is_in_existing(setting) or bool(
+    return setting.is_under_existing or bool(
         re.search("(?i)create|install|exist|use|external", str(setting.path[-1]))
     )

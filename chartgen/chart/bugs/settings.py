@@ -28,6 +28,11 @@ class Setting(NamedTuple):
         return bool(re.fullmatch("(name|fullname|namespace)Override", str(self.path[-1])))
 
     @property
+    def is_under_existing(self) -> bool:
+        """Whether it is a key of a map such as `existingSecret`."""
+        return len(self.path) > 1 and str(self.path[-2]).startswith("existing")
+
+    @property
     def overrides_cluster_version(self) -> bool:
         """Whether it overrides the Kubernetes or API version, like kubeVersionOverride."""
         return bool(_VERSION_OVERRIDE.search(str(self.path)))

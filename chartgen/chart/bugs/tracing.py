@@ -10,9 +10,10 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from chartgen.chart.bugs.blame import lacks_a_name
 from chartgen.chart.bugs.failures import FAILURES, line_of_broken_yaml
 from chartgen.chart.bugs.lines import line_of_field, line_reading
-from chartgen.chart.bugs.plausibility import Cures, Plausibility, lacks_a_name
+from chartgen.chart.bugs.plausibility import Cures, Plausibility
 from chartgen.chart.bugs.renders import RenderJudge
 from chartgen.chart.bugs.settings import (
     Setting,
@@ -211,8 +212,7 @@ class Tracer:
         return []
 
     def _paths_read_by(self, file: str) -> list[KeyPath]:
-        reading = self._reader.files.get(file.removeprefix(self._chart.folder), self._reader.whole)
-        return list(reading.read)
+        return self._reader.paths_read_by(file.removeprefix(self._chart.folder))
 
     def _file_and_line(self, symptom: Symptom, settings: list[Setting]) -> tuple[str, int]:
         """Find the file and line that cause a symptom."""

@@ -159,6 +159,10 @@ class Reader:
         """List the conditions under which Helm reaches a branch, the simplest first."""
         return self.whole.routes.get((branch.file, branch.position), [])
 
+    def paths_read_by(self, file: str) -> list[KeyPath]:
+        """List the values that a template reads. For a helper's file, list all that are read."""
+        return list(self.files.get(file, self.whole).read)
+
     def _read(self, template: Template, nodes: list[Node], dot: Symbol, start: int = 0) -> Reading:
         scope = _Scope(template, Reading(), dot, ChainMap({"$": (dot, 0)}), start=start)
         self._nodes(nodes, scope)

@@ -15,6 +15,7 @@ class Problem(NamedTuple):
     advice: str = ""
     is_about_key: bool = False  # The last key of the path is wrong, and not its value.
     is_text_for_collection: bool = False  # Text is where a map or list belongs, or the reverse.
+    wants_number: bool = False  # Something else is where a number belongs.
     belongs_under: str = ""  # For an unknown field, the field under which it would be valid.
     rivals: tuple[str, ...] = ()  # The fields that conflict with this one.
 

@@ -132,7 +132,7 @@ class Walk:
         advice = "Put it in quotes." if needs_quotes else ""
         is_swapped = {wanted, found} in ({"text", "a map"}, {"text", "a list"})
         problem = Problem(path, complaint, "wrong-type", advice, is_text_for_collection=is_swapped)
-        self.problems.append(problem)
+        self.problems.append(problem._replace(wants_number=wanted.endswith("number")))
         return False
 
 
