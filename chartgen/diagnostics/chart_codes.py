@@ -5,19 +5,21 @@ from chartgen.diagnostics.wording import Wording
 CODES = {
     "needs-migration": Wording(
         "error",
-        "this chart is in the older format {version}.",
-        "Run `chartgen generate` on it first.",
+        "this chart was generated in chartgen's older format {version}.",
+        "Run `chartgen generate` on it first, to migrate it.",
     ),
     "library-needs-migration": Wording(
         "error",
-        "this chart and the library chart that it depends on are in an older format, and must be "
-        "migrated together.",
+        "this chart and the library chart that it depends on are in an older format of chartgen, "
+        "and must be migrated together.",
         "Give both folders to `chartgen generate`. The library chart is in {library}.",
     ),
     "migration-changes-objects": Wording(
         "error",
-        "in the new format, this chart would render different objects:{changes}",
-        "Nothing was written. If a changed profile is the cause, or you accept this, add --force.",
+        "after a migration to chartgen's new format, this chart would render different "
+        "objects:{changes}",
+        "Nothing was written. If you changed a vendor's profile and expect this, or you accept "
+        "it, add --force.",
     ),
     "migration-not-checked": Wording(
         "warning",
@@ -34,16 +36,17 @@ CODES = {
     ),
     "now-by-offer": Wording(
         "note",
-        "the chart was migrated to a format in which these settings take only the values listed "
-        "under `offers` in chartgen.yaml: {names}. That list has: {offers}.",
+        "chartgen migrated the chart to its new format, in which the chart's users can set these "
+        "settings only to values listed under `offers` in chartgen.yaml: {names}. That list has: "
+        "{offers}.",
         "Add each value that the chart's users need to `offers`, and run `chartgen generate`. A "
         "user who needs an unlisted value can run `chartgen values` on the chart.",
     ),
     "now-exact": Wording(
         "note",
-        "the chart was rebuilt with the GPU fields in its templates exactly as in the manifests. "
-        "So that the pods stay the same, the fields that the vendor's profile used to add are now "
-        "keys under {key}.",
+        "chartgen migrated the chart to its new format, whose templates have only the GPU fields "
+        "of your manifests. So that the pods stay the same, the fields that the old format added "
+        "from the vendor's profile are now keys under {key} in this file.",
         "Delete those keys if the pods should be exactly as in the manifests.",
     ),
     "not-inline": Wording(
@@ -68,9 +71,12 @@ CODES = {
     ),
     "field-has-no-place": Wording(
         "warning",
-        "{field} does not include the entries that chartgen puts in the variable $gpu, so Helm "
-        "fails if the pod needs any.",
-        "Add $gpu's entries to it as the other fields do, or set style: wrap in chartgen.yaml.",
+        "{field} does not print what chartgen adds to it for a GPU (the template variable $gpu). "
+        "If a pod needs that addition, the chart stops Helm rather than render an incomplete pod.",
+        "Merge it in. For a list, print `concat (.Values.env | default list) $gpu.env`, and for "
+        "another field `$gpu.image | default .Values.image`, with your field's names. Under the "
+        "pod's spec, print $gpu.pod with toYaml. Or set `style: wrap` in chartgen.yaml, which "
+        "needs no such lines.",
     ),
     "place-edited": Wording(
         "error",
@@ -80,7 +86,7 @@ CODES = {
     ),
     "lines-not-restored": Wording(
         "warning",
-        "chartgen cannot put back these lines, which `attach --adopt` removed, since the template "
+        "`detach` cannot put back these lines, which `attach --adopt` removed, since the template "
         "has changed around them:\n{text}",
         "Put them back by hand, or the chart's GPU values will do less than they did.",
     ),
@@ -96,8 +102,8 @@ CODES = {
     ),
     "line-must-ask": Wording(
         "warning",
-        "this line reads a GPU setting straight from the values, so it ignores "
-        "{key}.perWorkload.{name}.",
+        "this line reads a chart-wide GPU value from .Values, so it ignores what users set for "
+        "this workload under {key}.perWorkload.{name}.",
         "Read enabled, vendor, count or access from this instead: include (print "
         '$.Template.BasePath "/chartgen/_engine.tpl") (dict "root" $ "workload" "{name}") | '
         "fromYaml",
@@ -105,12 +111,13 @@ CODES = {
     "chart-asks-for-another-vendor": Wording(
         "error",
         "{workload} asks for {resource} already, and would need a device of {vendor} as well.",
-        "Remove that resource from the chart's values or templates, or set vendor to the one that "
-        "provides it.",
+        "Remove that resource from the chart's values or templates, or set {key}.vendor to the "
+        "vendor that provides it.",
     ),
     "library-mismatch": Wording(
         "error",
-        "the chart {chart} and its library come from versions of chartgen that do not match.",
+        "the chart {chart} and its library chart were generated by versions of chartgen that do "
+        "not match.",
         "Run `chartgen generate` on both with one version, and then `helm dependency update`.",
     ),
     "not-a-library": Wording(
@@ -145,12 +152,14 @@ CODES = {
     ),
     "already-attached": Wording(
         "error",
-        "chartgen is already attached to this chart.",
+        "`chartgen attach` has already added GPU support to this chart.",
         "Add workloads with --template, --target or --all. For other changes, edit chartgen.yaml "
         "and run `chartgen generate`.",
     ),
     "not-attached": Wording(
-        "error", "chartgen is not attached to this chart.", "Run `chartgen attach` on it first."
+        "error",
+        "this chart has no GPU support from chartgen.",
+        "Run `chartgen attach` on it first.",
     ),
     "invalid-config": Wording("error", "{problem}.", "Correct the key or value."),
     "unknown-api-version": Wording(
@@ -185,14 +194,15 @@ CODES = {
     ),
     "attach-unproven": Wording(
         "error",
-        "attach tested its changes on a copy of the chart, and {problem}. The chart is unchanged.",
-        "If you cannot correct that, `chartgen values` or a post-renderer can give the chart GPU "
-        "access without changing it.",
+        "`attach` tested its changes on a copy of the chart, and {problem}. The chart is "
+        "unchanged.",
+        "If you cannot correct that, use `chartgen values`, or `chartgen render` as a Helm "
+        "post-renderer. Both give the pods a GPU without changing the chart.",
     ),
     "edited-by-hand": Wording(
         "error",
         "generated files were edited by hand: {files}. Regenerating would do this:\n{diff}",
-        "Move the edit into values or your own templates, then regenerate with --force.",
+        "Move the edit into values or your own templates, then run `chartgen generate --force`.",
     ),
     "detach-unsafe": Wording(
         "error",
@@ -247,18 +257,20 @@ CODES = {
     "adoption-may-change-pods": Wording(
         "warning",
         "{problem}. chartgen made up these values as a test, so perhaps no user sets them.",
-        "If they do, run `chartgen attach` again, with one of their complete values files as -f.",
+        "If your users do set them, run `chartgen attach` again, and give one of their complete "
+        "values files with -f.",
     ),
     "adopted-block-left": Wording(
         "warning",
-        "the GPU values that `attach --adopt` took over stay in the chart, but now only the "
-        "chart's own templates read them.",
-        "If you deleted template lines after `attach --adopt`, restore them from version control.",
+        "`detach` leaves the GPU values that `attach --adopt` took over, but removes chartgen's "
+        "templates that read them. Those values may no longer give the pods a GPU.",
+        "Check with `helm template`. If you deleted the chart's own GPU lines from its templates "
+        "after `attach --adopt`, restore them from version control.",
     ),
     "value-kept": Wording(
         "warning",
-        "this key keeps the value that it has in the chart, though the vendor's profile now has: "
-        "{theirs}",
+        "chartgen keeps the chart's value for this key, though the vendor's profile has changed "
+        "and now has: {theirs}",
         "To use the profile's value, edit the key by hand.",
     ),
     "never-chosen": Wording(

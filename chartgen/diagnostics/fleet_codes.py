@@ -11,21 +11,22 @@ CODES = {
     ),
     "fits-nowhere": Wording(
         "error",
-        "{workload} fits no node of this fleet.",
+        "{workload} fits none of the nodes or node pools that you gave.",
         "Read the reason that is printed for each group of nodes. Then change the workload to fit "
         "one, or add nodes that suit it.",
     ),
     "vendor-absent": Wording(
         "warning",
-        "{workload} runs nowhere, because this fleet has no {vendor} node for it.",
+        "{workload} runs nowhere, because the nodes and node pools that you gave include no "
+        "{vendor} node for it.",
         "If that is expected, leave the vendor out of --vendor when you run `chartgen render`.",
     ),
     "gpu-node-unlabelled": Wording(
         "warning",
-        "there are {vendor} devices on {nodes}, but none of the labels in that vendor's "
-        "nodeLabels, so pods that select nodes by those labels do not run there.",
-        "Add the label {label} to the nodes, or add a label that they have to the vendor's "
-        "extraNodeLabels.",
+        "there are {vendor} devices on {nodes}, but none of the labels by which chartgen finds "
+        "that vendor's nodes (its nodeLabels), so pods that select those labels do not run there.",
+        "Add the label {label} to the nodes, or list a label that they have under the vendor's "
+        "extraNodeLabels in the GPU values.",
     ),
     "gpu-passthrough": Wording(
         "warning",
@@ -38,14 +39,14 @@ CODES = {
         "warning",
         "{workload} can be scheduled on {nodes}, but cannot start there, since the handler of the "
         "RuntimeClass {name} is missing.",
-        "Keep the pod off those nodes, for example by setting placement to gpuNodes. The "
+        "Keep the pod off those nodes, for example with placement=gpuNodes in the GPU values. The "
         "scheduler does not look at handlers.",
     ),
     "memory-volume-too-large": Wording(
         "warning",
         "{workload} has an in-memory volume of {size}, which is more than the memory of {nodes}.",
-        "The pod starts, but cannot fill the volume. Lower sharedMemory, or request that much "
-        "memory so that the pod goes to a larger node.",
+        "The pod starts, but cannot fill the volume. Lower its sizeLimit (sharedMemory in the GPU "
+        "values), or request that much memory so that the pod goes to a larger node.",
     ),
     "no-gpu-driver": Wording(
         "warning",

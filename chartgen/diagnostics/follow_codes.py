@@ -52,8 +52,9 @@ CODES = {
     ),
     "merge-drops-object": Wording(
         "error",
-        "the merged chart would no longer render {object} under its name and namespace, so an "
-        "upgrade would delete it. Nothing was changed.",
+        "with both your edits and the manifests' changes, the chart would no longer render "
+        "{object} under its name and namespace, so an upgrade would delete it. Nothing was "
+        "changed.",
         "Run the command with --diff to see the changes, and adapt your edits to them. Or take "
         "your edits out, run the command again, and then redo them.",
     ),
@@ -79,14 +80,14 @@ CODES = {
     ),
     "namespace-moved": Wording(
         "warning",
-        "the manifests moved from the namespace {old} to {new}, but the chart puts these objects "
+        "the manifests' namespace changed from {old} to {new}, but the chart puts these objects "
         "into the namespace of its release.",
         "Install it with --namespace {new}.",
     ),
     "merge-not-checked": Wording(
         "warning",
-        "the chart did not render before the merge, so the merge is not checked. "
-        "Helm says:\n{output}",
+        "the chart did not render even before chartgen merged the manifests' changes into it, so "
+        "the result is not checked. Helm says:\n{output}",
         "Correct that, and check the chart with `helm template`.",
     ),
 }

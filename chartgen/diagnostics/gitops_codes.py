@@ -84,8 +84,8 @@ CODES = {
     "needs-new-objects": Wording(
         "error",
         "the pods need {objects}, and the chart has no value for adding extra objects.",
-        "Write them to a file with --new-objects FILE and apply it too, or name your own "
-        "ResourceClaimTemplate with --claim-template.",
+        "Write them to a file with --new-objects FILE, and apply that file too. Or name an "
+        "existing ResourceClaimTemplate with --claim-template.",
     ),
     "apply-new-objects": Wording(
         "note",

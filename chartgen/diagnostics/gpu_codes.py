@@ -5,18 +5,20 @@ from chartgen.diagnostics.wording import Wording
 CODES = {
     "missing-profile": Wording(
         "error",
-        "GPU access is on, but the values hold no profile at {key}.{vendor}.",
-        "Set {key}.vendor, and do not set that vendor's block to null.",
+        "GPU access is on, but the values have no settings for the vendor at {key}.{vendor}.",
+        "Set {key}.vendor to a known vendor, and do not set that vendor's key to null.",
     ),
     "no-workload": Wording(
         "error",
-        "no workload is chosen (found: {found}).",
-        "Give a workload that has a known apiVersion and kind and is not a Helm hook. If you use "
-        "{key}.targets, make it match that workload.",
+        "chartgen found no workload to work on (workloads in the input: {found}).",
+        "The input must hold a workload, such as a Deployment, whose apiVersion and kind chartgen "
+        "knows, and which is not a Helm hook. If you use {key}.targets, it must match that "
+        "workload.",
     ),
     "ambiguous-target": Wording(
         "error",
-        "there are several workloads: {found}.",
+        "chartgen cannot tell which should get the GPU, since there are several workloads: "
+        "{found}.",
         "Choose one with {key}.targets, by its name in that list. * matches anything.",
     ),
     "unknown-kind": Wording(
@@ -27,7 +29,8 @@ CODES = {
     "missing-container": Wording(
         "error",
         "{workload} has no container named {container} (it has {found}).",
-        "Name one of those in `containers`, or with --container for `chartgen attach`.",
+        "Name one of those under `containers` in the workload's entry of `targets`, or with "
+        "--container for `chartgen attach`.",
     ),
     "invalid-workload": Wording(
         "error", "{workload} is not a valid workload: {problem}.", "Correct the manifest."
@@ -40,24 +43,25 @@ CODES = {
     "vendor-list": Wording(
         "error",
         "{workload} cannot have several vendors.",
-        "Set vendor to one name. Only a DaemonSet with placement auto or gpuNodes can have a list.",
+        "Set {key}.vendor to one name. Only a DaemonSet with placement=auto or placement=gpuNodes "
+        "can have a list.",
     ),
     "host-with-count": Wording(
         "error",
-        "{workload} has a device count, but access host does not reserve devices.",
-        "Remove the count, or set access to devicePlugin or dra.",
+        "{workload} has a device count, but access=host does not reserve devices.",
+        "Remove {key}.count, or set {key}.access=devicePlugin or {key}.access=dra.",
     ),
     "access-unsupported": Wording(
         "error",
-        "{workload} cannot use access {access}, since that needs {key}.{vendor}.{field}, which is "
+        "{workload} cannot use access={access}, since that needs {key}.{vendor}.{field}, which is "
         "empty.",
         "Set {key}.{vendor}.{field}, or choose another {key}.access: devicePlugin, dra, or host "
         "without a count.",
     ),
     "cdi-needs-host": Wording(
         "error",
-        "{key}.cdiDevice works only with access host, and {workload} has {access}.",
-        "Remove cdiDevice, or set access to host and remove count.",
+        "{key}.cdiDevice works only with access=host, and {workload} has access={access}.",
+        "Remove {key}.cdiDevice, or set {key}.access=host and remove {key}.count.",
     ),
     "no-node-labels": Wording(
         "error",
@@ -74,8 +78,10 @@ CODES = {
     ),
     "volume-conflict": Wording(
         "error",
-        "{workload} already has a volume named {volume}, with another source.",
-        "Rename the workload's volume, or the profile's volume and its mount.",
+        "{workload} already has a volume named {volume}, and chartgen must add a different one of "
+        "that name for the GPU.",
+        "Rename the workload's volume. Or rename the other in the GPU values, under the vendor's "
+        "volumes and volumeMounts.",
     ),
     "missing-volume": Wording(
         "error",
@@ -108,7 +114,7 @@ CODES = {
     ),
     "no-host-access": Wording(
         "error",
-        "{workload} would see no device with access host. {reason}",
+        "{workload} would see no device with access=host. {reason}",
         "Set {key}.access=devicePlugin or {key}.count, so that each pod takes a device.",
     ),
     "unknown-model": Wording(
@@ -119,15 +125,15 @@ CODES = {
     ),
     "no-such-device": Wording(
         "error",
-        "{workload} asks for a GPU model or an amount of memory that no known {vendor} device has "
-        "here. The choices are: {found}.",
+        "{workload} asks for a GPU model or an amount of memory that matches none of the {vendor} "
+        "devices that it can use. The choices are: {found}.",
         "Change {key}.deviceModels or {key}.deviceMemory, or add your model to "
         "{key}.{vendor}.models.",
     ),
     "unknown-model-label": Wording(
         "error",
         "deviceModelLabel is {label}, which is not one of the node labels for {vendor} GPU models.",
-        "Set deviceModelLabel to one of: {found}.",
+        "Set {key}.deviceModelLabel to one of: {found}.",
     ),
     "needs-model": Wording(
         "warning",
@@ -138,12 +144,12 @@ CODES = {
         "note",
         "{workload} asks for {model} and not for {others}, since this platform allows only one "
         "GPU model for a pod.",
-        "To get another model, list only that one in deviceModels, or select it with a "
+        "To get another model, list only that one in {key}.deviceModels, or select it with a "
         "nodeSelector.",
     ),
     "image-mapped": Wording(
         "note",
-        "{workload} now has the image {new}, the counterpart of {image} for {vendor}.",
+        "chartgen gave {workload} the image {new}, the counterpart of {image} for {vendor}.",
         "To keep the old one, set {key}.{vendor}.imageRules to [].",
     ),
     "invalid-size": Wording(
@@ -170,8 +176,8 @@ CODES = {
     "gpu-off": Wording("warning", "GPU access is off.", "Set {key}.enabled=true to turn it on."),
     "nothing-added": Wording(
         "warning",
-        "the profile {vendor} adds nothing to {workload}.",
-        "Fill in {key}.{vendor}, or choose another vendor.",
+        "the settings for the vendor {vendor} add nothing to {workload}.",
+        "Fill in {key}.{vendor}, for example its resourceName, or choose another vendor.",
     ),
     "target-unmatched": Wording(
         "warning",
@@ -182,18 +188,20 @@ CODES = {
         "warning",
         "container {container} of {workload} mounts host device files, "
         "which only a privileged container can open.",
-        "Set access to devicePlugin or dra, or set securityContext.privileged to true on the "
-        "container.",
+        "To get the device without those mounts, set {key}.access=devicePlugin or "
+        "{key}.access=dra. Or set securityContext.privileged=true on the container.",
     ),
     "cdi-annotation": Wording(
         "note",
-        "{workload} asks for a CDI device by pod annotation, which not every runtime honours.",
-        "Check that the pod sees the device. If it does not, set access to devicePlugin or dra, "
-        "and remove cdiDevice.",
+        "{workload} asks for a CDI device by pod annotation, which not every container runtime "
+        "honours.",
+        "Check that the pod sees the device. If it does not, remove {key}.cdiDevice, and set "
+        "{key}.access=devicePlugin or {key}.access=dra.",
     ),
     "cdi-ignored": Wording(
         "warning",
-        "{key}.cdiDevice is ignored, since the profile {vendor} has no cdiAnnotation.",
+        "{key}.cdiDevice is ignored, since the vendor {vendor} has no cdiAnnotation, the pod "
+        "annotation that would carry it.",
         "Clear cdiDevice, or set {key}.{vendor}.cdiAnnotation.",
     ),
     "surging-rollout": Wording(
@@ -204,33 +212,37 @@ CODES = {
     ),
     "old-pod-stops-first": Wording(
         "note",
-        "{workload} now stops an old pod before it starts a new one, since the new pod may need "
-        "the old one's device.",
+        "{workload} was given a rollout strategy that stops an old pod before it starts a new "
+        "one, since the new pod may need the old one's device.",
         "To roll out in another way, set spec.strategy in the workload.",
     ),
     "windows-pod": Wording(
         "warning",
-        "{workload} runs on Windows, and the profile {vendor} is for Linux.",
-        "The profile adds fields that only Linux supports. To ask only for the device, set vendor "
-        "to custom, and custom.resourceName to microsoft.com/directx.",
+        "{workload} runs on Windows, but for the vendor {vendor} chartgen adds pod fields that "
+        "work only on Linux.",
+        "To get a DirectX GPU without those fields, set {key}.vendor=custom, and set "
+        "{key}.custom.resourceName=microsoft.com/directx.",
     ),
     "own-device-request": Wording(
         "warning",
         "{workload} already asks for a device through {resource}, so it gets no other, and the "
-        "settings for access, count and share are ignored.",
+        "settings access, count and deviceShare are ignored.",
         "Remove that request from the workload, or use `chartgen render --replace`.",
     ),
     "second-device": Wording(
         "warning",
-        "{workload} already asks for a device through {resource}, and now needs a {vendor} device "
-        "as well.",
-        "If one device is enough, set `containers` in the target to the container that has it, or "
-        "set vendor to its vendor. Or use `chartgen render --replace`.",
+        "{workload} already asks for a device through {resource}, and chartgen adds a request for "
+        "a {vendor} device as well.",
+        "To swap the old device for the new, use `chartgen render --replace`. To keep only the "
+        "old one, set {key}.vendor to its vendor, and name its container under `containers` in "
+        "the workload's entry of `targets`.",
     ),
     "own-setting-kept": Wording(
         "warning",
-        "{workload} has {field} of its own, so {wanted} is not applied.",
-        "To apply the setting, remove that field from the workload. Otherwise remove the setting.",
+        "{workload} has {field} of its own, so chartgen does not apply {wanted} from the GPU "
+        "settings.",
+        "To use that value, remove the field from the workload. Otherwise remove the value from "
+        "the GPU settings.",
     ),
     "devices-hidden": Wording(
         "warning",
@@ -250,29 +262,34 @@ CODES = {
     ),
     "shared-companion": Wording(
         "warning",
-        "{workload} has a generated name but {object} has a fixed one, so a second `kubectl "
-        "create` fails on that object.",
-        "Create that object only once. Or set {key}.projectOpenclIcd=false, and do not set access "
-        "to dra.",
+        "{workload} uses generateName, but {object}, which chartgen adds for it, has a fixed "
+        "name, so a second `kubectl create` fails on that object.",
+        "Create that object only once, or do without it: a ConfigMap is not added if you set "
+        "{key}.projectOpenclIcd=false, nor a ResourceClaimTemplate if you set "
+        "{key}.access=devicePlugin.",
     ),
     "needs-annotation": Wording(
         "warning",
-        "{workload} asks for {resources}, which its operator refuses in a job that spans several "
-        "nodes.",
-        "Name them in the annotation {annotation}, as a JSON list.",
+        "{workload} spans several nodes and asks for {resources}, which its operator then refuses "
+        "unless an annotation allows it.",
+        "Allow each resource by naming it in the annotation {annotation}, as a JSON list, in the "
+        "workload's top-level metadata.",
     ),
     "launcher-is-a-node": Wording(
         "note",
-        "{workload} seems to use an MPI runtime, so chartgen gives its launcher the same pod "
-        "settings as its training nodes.",
-        "If the launcher does no training in that runtime, remove the entry named launcher from "
-        "the workload.",
+        "{workload} seems to use an MPI runtime, where the launcher pod also trains, so chartgen "
+        "copied the pod overrides of the training job (`node`) to the job `launcher`.",
+        "If your launcher does no training, remove the entry `name: launcher` from the workload's "
+        "replicatedJobs (under spec.runtimePatches) or targetJobs (under "
+        "spec.podTemplateOverrides or spec.podSpecOverrides).",
     ),
     "needs-feature-flags": Wording(
         "warning",
-        "GPU access adds pod fields to {workload} that are refused unless these feature flags are "
-        "enabled in {where}: {flags}.",
-        "Enable those flags, or deploy the workload in a mode that does not need them.",
+        "the cluster will refuse {workload} with the pod fields that chartgen added for the GPU, "
+        "unless these feature flags are enabled in {where}: {flags}.",
+        "Set each flag to `enabled` there. A KServe workload needs none of them if it bypasses "
+        "Knative, with the annotation serving.kserve.io/deploymentMode set to Standard or "
+        "RawDeployment.",
     ),
     "needs-dra": Wording(
         "warning",
@@ -293,7 +310,7 @@ CODES = {
     "zero-devices": Wording(
         "warning",
         "container {container} of {workload} asks for 0 of {resource}, so it gets no device.",
-        "Set {key}.count to override it.",
+        "Set {key}.count to the number of devices that it should get.",
     ),
     "field-left-out": Wording(
         "warning", "{workload} has no field for {field}, so that is left out.", "{advice}"
@@ -312,10 +329,11 @@ CODES = {
     ),
     "runtime-class-not-created": Wording(
         "note",
-        "RuntimeClass {name} must exist in the cluster.",
+        "the GPU pods use the RuntimeClass {name}, and cannot start unless the cluster already "
+        "has it.",
         "Check with `kubectl get runtimeclass`. If it is missing, set "
-        "{key}.createRuntimeClass=true, or name your platform with {key}.clusterPlatform, since "
-        "some platforms need no RuntimeClass.",
+        "{key}.createRuntimeClass=true. Some platforms need no RuntimeClass: name yours with "
+        "{key}.clusterPlatform, and chartgen leaves it out if it can.",
     ),
     "platform-recognised": Wording(
         "note",
@@ -331,7 +349,8 @@ CODES = {
         "note",
         "{workload} has several devices and only the default 64 MiB of /dev/shm, which NCCL and "
         "PyTorch outgrow.",
-        "Mount an emptyDir with medium Memory there, as `render` does with {key}.sharedMemory=8Gi.",
+        "Mount an emptyDir with `medium: Memory` there, as `chartgen render` does with "
+        "{key}.sharedMemory=8Gi.",
     ),
     "admin-access": Wording(
         "note",
@@ -340,9 +359,11 @@ CODES = {
     ),
     "daemonset-split": Wording(
         "note",
-        "{workload} is split into several DaemonSets, since a pod with GPU access cannot start on "
-        "a node without a GPU. {name} runs only on nodes with any of the labels {labels}.",
-        "If your GPU nodes have none, label them or set {key}.placement=any.",
+        "chartgen split {workload}, since a pod with GPU access cannot start on a node without a "
+        "GPU. The new DaemonSet {name} has the GPU, and runs only on nodes with any of the labels "
+        "{labels}. The original runs without a GPU on the remaining nodes.",
+        "Check that your GPU nodes have one of those labels. If every node has a GPU, set "
+        "{key}.placement=any to keep a single DaemonSet.",
     ),
     "passed-through": Wording(
         "note",
@@ -368,7 +389,7 @@ TEMPLATE_CODES = {
         "error",
         "{workload} needs one DaemonSet for GPU nodes and one for the others, but this chart was "
         "generated without support for DaemonSets.",
-        "Add DaemonSet to kinds in chartgen.yaml, and run `chartgen generate`.",
+        "Add DaemonSet to the list `kinds` in chartgen.yaml, and run `chartgen generate`.",
     ),
     "unwritable-text": Wording(
         "error",
@@ -384,15 +405,16 @@ TEMPLATE_CODES = {
     "no-workload-on": Wording(
         "error",
         "GPU access is on, but these values render no workload that gets a GPU.",
-        "Set the chart's own value that turns on a workload listed in chartgen.yaml, and check "
-        "that perWorkload or targets does not leave it out. For no GPU, set enabled to false in "
-        "the GPU values.",
+        "Enable one of the workloads listed in chartgen.yaml, with the chart's own value for it, "
+        "and check that {key}.perWorkload or {key}.targets does not leave it out. For no GPU, set "
+        "{key}.enabled=false.",
     ),
     "not-offered": Wording(
         "error",
-        "this chart does not offer {asked} for this vendor, platform, access and count. "
-        "It offers: {offers}.",
-        "Put the settings in a values file, and run `chartgen values CHART -f FILE --in-place`.",
+        "this chart was not generated to support {asked} with this vendor, platform, access and "
+        "count. It offers: {offers}.",
+        "Put the settings in a values file, and run `chartgen values CHART -f FILE --in-place`, "
+        "which adds to that file what the chart needs to support them.",
     ),
     "needs-node-label": Wording(
         "note",

@@ -72,12 +72,13 @@ CODES = {
     "missing-values-root": Wording(
         "error",
         "'{name}' is at the top level, but GPU settings belong under '{key}'.",
-        "Put them under '{key}', or name their key with --values-key.",
+        "Put them under '{key}'. If you keep them under another key, name it with --values-key.",
     ),
     "values-unused": Wording(
         "warning",
         "nothing here is under '{key}', so it has no effect.",
-        "Put GPU settings under '{key}', or name their key with --values-key.",
+        "Put GPU settings under '{key}'. If you keep them under another key, name it with "
+        "--values-key.",
     ),
     "profile-gives-no-device": Wording(
         "warning",
@@ -86,7 +87,9 @@ CODES = {
         "To adjust the profile instead of replacing it, add the line `extends: {vendor}`.",
     ),
     "project-file": Wording(
-        "note", "the project's settings come from this file.", "To ignore them, give --no-config."
+        "note",
+        "chartgen takes default settings for this project from this file.",
+        "To ignore them, give --no-config.",
     ),
     "wrong-version": Wording(
         "error",

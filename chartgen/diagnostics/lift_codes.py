@@ -5,13 +5,17 @@ from chartgen.diagnostics.wording import Wording
 CODES = {
     "nothing-to-lift": Wording(
         "error",
-        "no chosen workload has a GPU to replace (found: {found}).",
-        "To give a workload its first GPU, leave out --replace, or name it with {key}.targets.",
+        "--replace found no GPU to replace in the selected workloads (workloads in the input: "
+        "{found}).",
+        "To give a workload its first GPU, leave out --replace, or name the workload with "
+        "{key}.targets.",
     ),
     "part-missing": Wording(
         "error",
-        "{workload} was rendered together with {object}, which is not in the input.",
-        "Give all the objects that chartgen printed, so that it can change them together.",
+        "an earlier `chartgen render` printed {workload} together with {object}, which is not in "
+        "the input.",
+        "Put all the objects of that output into the input, so that chartgen can change them "
+        "together.",
     ),
     "mixed-claim": Wording(
         "error",
@@ -36,7 +40,8 @@ CODES = {
     ),
     "nothing-to-remove": Wording(
         "warning",
-        "no chosen workload has a GPU to remove (found: {found}).",
+        "--remove found no GPU to remove in the selected workloads (workloads in the input: "
+        "{found}).",
         "If a workload does have a GPU, check that {key}.targets matches it. For a vendor that "
         "chartgen does not know, give its profile with --vendors-dir.",
     ),
@@ -45,13 +50,18 @@ CODES = {
         "{workload} has the claim {claim}, and the input does not show whether it is for a GPU.",
         "Give its ResourceClaim or ResourceClaimTemplate too, so that chartgen can tell.",
     ),
-    "not-carried-over": Wording("warning", "{workload} loses {what}.", "{advice}"),
+    "not-carried-over": Wording(
+        "warning",
+        "with the change of GPU settings that you asked for, {workload} loses {what}.",
+        "{advice}",
+    ),
     "now-whole-devices": Wording(
         "warning",
-        "{workload} used to ask for shares of a device ({parts}), and now gets a whole device for "
-        "each share.",
-        "To keep sharing, set {key}.deviceShare if the vendor has a sharing method, or set the "
-        "vendor's resourceName to the resource that its shares have.",
+        "{workload} asked for shares of a device ({parts}), but with the new settings it gets a "
+        "whole device for each share.",
+        "To keep sharing, set {key}.deviceShare if the vendor has a sharing method. Or, under the "
+        "vendor's key in the GPU values, set resourceName to the resource by which your nodes "
+        "offer shares.",
     ),
     "foreign-part": Wording(
         "warning",
@@ -111,8 +121,8 @@ CODES = {
     ),
     "split-removed": Wording(
         "warning",
-        "{object} is no longer in the output. If it stays in the cluster, its pods run beside the "
-        "new ones.",
+        "{object}, which chartgen had split off from another DaemonSet, is no longer in the "
+        "output. If it stays in the cluster, its pods run beside the new ones.",
         "If you applied it, delete it from the cluster.",
     ),
     "same-image": Wording(

@@ -10,18 +10,18 @@ CODES = {
     ),
     "host-with-share": Wording(
         "error",
-        "{workload} asks for a part of a device, but access host does not reserve devices.",
-        "Set access to devicePlugin or dra.",
+        "{workload} asks for a part of a device, but access=host does not reserve devices.",
+        "Set {key}.access=devicePlugin or {key}.access=dra.",
     ),
     "no-such-sharing": Wording(
         "error",
-        "for {workload}, {vendor} with access {access} {problem}.",
+        "for {workload}, {vendor} with access={access} {problem}.",
         "Set {key}.sharingMethod. The choices are: {found}.",
     ),
     "share-not-possible": Wording(
         "error",
         "for {workload}, the sharing method {name} does not support the share {share}.",
-        "Change deviceShare or sharingMethod. This method takes {found}.",
+        "Change {key}.deviceShare or {key}.sharingMethod. This method takes {found}.",
     ),
     "no-such-slice": Wording(
         "error",
@@ -36,7 +36,7 @@ CODES = {
     "no-such-network": Wording(
         "error",
         "for {workload}, {vendor} has no network {name} on {where}.",
-        "Set clusterPlatform to your platform, or set fastNetwork to one of: {found}.",
+        "Set {key}.clusterPlatform to your platform, or set {key}.fastNetwork to one of: {found}.",
     ),
     "adapters-unknown": Wording(
         "error",
@@ -48,13 +48,14 @@ CODES = {
     "network-needs-node": Wording(
         "error",
         "{workload} must ask for all the devices of a node to use the network {name}.",
-        "Set deviceModels to a GPU model that has the network, and count to its number of "
-        "devices. The choices are: {found}.",
+        "Set {key}.deviceModels to a GPU model that has the network, and {key}.count to the "
+        "number of devices on its node. The choices are: {found}.",
     ),
     "network-needs-model": Wording(
         "note",
         "{workload} names no GPU model, and only nodes with {models} have the network {name}.",
-        "Set {key}.deviceModels, or the pods may wait for a node without it.",
+        "Set {key}.deviceModels to one of those, or the pods may wait for a node without the "
+        "network.",
     ),
     "needs-privilege": Wording(
         "note",
@@ -64,13 +65,14 @@ CODES = {
     ),
     "left-to-you": Wording(
         "note",
-        "{workload} now has the pod settings for {name}, but they may not be enough.",
+        "chartgen gave {workload} the pod settings for {name}, but they may not be enough.",
         "{advice}",
     ),
     "kind-has-no-queue": Wording(
         "warning",
         "{workload} gets no queue, since Kueue does not support its kind.",
-        "Set queueName only for the other workloads, or put Kueue's label into podLabels.",
+        "Set queueName only in the other workloads' entries of `targets`. To queue this one's "
+        "pods instead, put the label kueue.x-k8s.io/queue-name under podLabels in its entry.",
     ),
     "queue-needs-one-label": Wording(
         "note",

@@ -21,7 +21,8 @@ CODES = {
     "unknown-case": Wording(
         "error",
         "the snapshots do not hold the case {case}. {advice}",
-        "Give --list to see the cases, or --update to record them.",
+        "Give --list to see the cases (the sets of values that are rendered), or --update to "
+        "record them.",
     ),
     "recorded-by-another-version": Wording(
         "note",

@@ -21,14 +21,16 @@ CODES = {
     ),
     "namespace-in-text": Wording(
         "warning",
-        "{object} has the namespace {namespace} inside text, at {paths}.",
+        "{object} has the namespace {namespace} inside a longer string, at {paths}, where it does "
+        "not follow the release's namespace.",
         "Change that text when you install in another namespace.",
     ),
     "crd-names-service": Wording(
         "warning",
         "{object} names the Service of its conversion webhook, and Helm does not template the "
         "files in crds/.",
-        "Edit that file if you install in another namespace, or with prefixWithRelease.",
+        "Edit the Service's name or namespace in that file if you install in another namespace, "
+        "or with the value prefixWithRelease=true.",
     ),
     "hook-keeps-gpu": Wording(
         "warning",
@@ -54,7 +56,9 @@ CODES = {
         "To change the object, edit its template.",
     ),
     "made-by-the-cluster": Wording(
-        "note", "these objects are left out, because the cluster creates them: {objects}.", ""
+        "note",
+        "these objects are left out of the chart, because the cluster creates them: {objects}.",
+        "",
     ),
     "namespace-left-out": Wording(
         "note",
@@ -79,7 +83,7 @@ CODES = {
     ),
     "secret-copy-remains": Wording(
         "warning",
-        "this line contains text that is secret in the manifests.",
+        "this line contains text that the manifests hold as a secret.",
         "Make the line read that text from the chart's values. If the file was ever committed, "
         "change the secret.",
     ),

@@ -53,13 +53,14 @@ CODES = {
     ),
     "own-gpu-switch": Wording(
         "note",
-        "the chart seems to have GPU settings of its own, at {keys}.",
-        "Use either those settings or the values that chartgen found, but not both. The chart's "
-        "own settings may do more, such as choose an image.",
+        "the chart seems to have its own values for turning on a GPU, at {keys}.",
+        "Either set those, or use the values that this command outputs, but not both. The chart's "
+        "own may do more, such as choose an image.",
     ),
     "icd-left-out": Wording(
         "note",
-        "the values leave out the file that OpenCL needs on older nodes.",
-        "To ask for it, give --set {key}.projectOpenclIcd=true.",
+        "the values do not mount the OpenCL ICD file, which OpenCL programs need on older nodes "
+        "to find the GPU's driver.",
+        "To mount it, give --set {key}.projectOpenclIcd=true.",
     ),
 }

@@ -72,7 +72,7 @@ def test_default_values_give_the_input(shop_chart, helm):
 def test_what_cannot_follow_is_reported(shop_chart):
     said = shop_chart[1].err
     assert "[namespace-in-text]" in said
-    assert "Deployment/web has the namespace shop inside text, at spec.template" in said
+    assert "Deployment/web has the namespace shop inside a longer string, at spec.template" in said
     assert "[name-in-text]" in said
     assert "Deployment/web may refer to db at spec.template.spec.containers[0].env[0].value" in said
     assert all(code in said for code in ("[crd-names-service]", "[namespace-left-out]"))

@@ -311,8 +311,8 @@ def test_the_charts_own_switch_is_named(tmp_path):
     text = template() + "      hostIPC: {{ .Values.server.gpu.enabled }}\n"
     done = chartgen("values", chart(tmp_path, text, "server: {gpu: {enabled: false}}\n"), *EKS)
     assert (
-        "note[own-gpu-switch]: the chart seems to have GPU settings of its own, at server.gpu."
-        in done.err
+        "note[own-gpu-switch]: the chart seems to have its own values for turning on a GPU, "
+        "at server.gpu." in done.err
     )
 
 
