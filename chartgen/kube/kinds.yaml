@@ -140,7 +140,7 @@
         runtimeClassName: Make that runtime the default on the pool's nodes.
         volumes: Put the files in the image, or use spec.general.additionalVolumes.
         supplementalGroups: Set them in spec.general.podSecurityContext.
-        resourceClaims: The pool gets no device this way; use access devicePlugin.
+        resourceClaims: The pool gets no device this way, so set `access` to devicePlugin.
       affinityAdvice: >-
         It replaces the operator's default pod anti-affinity. Add that to the pool yourself,
         or use placement any with a nodeSelector on the target.
@@ -242,7 +242,7 @@
       podMetadata: spec.template.metadata
       containerName: user-container
       lacks:
-        resourceClaims: The pod gets no device this way; use access devicePlugin.
+        resourceClaims: The pod gets no device this way, so set `access` to devicePlugin.
       featureFlags:
         of: Knative's config-features
         fields:

@@ -13,7 +13,11 @@ def annotate_cdi(pod: PodEdit) -> None:
     if not key:
         pod.report("cdi-ignored")
     elif not path:
-        pod.report("field-left-out", field="annotations", advice="Use access devicePlugin.")
+        pod.report(
+            "field-left-out",
+            field="annotations",
+            advice="Ask for the device as a resource instead, with the setting access: devicePlugin.",
+        )
     else:
         annotations = {key.replace("{container}", name): device for name in pod.request.containers}
         pod.add(pod.pool.holder, nest(steps(path), {"annotations": annotations}))

@@ -206,7 +206,7 @@ class MovePlanner:
         self, key: Literal["shareClaim", "adminAccess"], what: str, access: str
     ) -> None:
         if access != "dra":
-            self._report_lost(what, "To keep that, set access to dra.")
+            self._report_lost(what, "To keep that, give the setting access: dra.")
         elif self._setting(key) is None:
             self._move.target[key] = True
 

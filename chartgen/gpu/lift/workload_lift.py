@@ -302,7 +302,7 @@ class Lifter:
         undo_in_copy(self._run, pool, original.pools[0])
         if paths := splits.differences(original, copy):
             what = f"what only {copy.id} had, at {abridged(paths, _MOST_LISTED)}"
-            advice = "Give it to the workload itself, or to a target."
+            advice = "Write it into the workload itself, or into its entry under `targets`."
             self._run.report("not-carried-over", workload=original.id, what=what, advice=advice)
 
 

@@ -142,7 +142,7 @@ class Capacity:
         daemonsets = abridged([self._groups[taker].id for taker in takers], 2)
         text = f"has too few {name} left after {daemonsets}"
         remedy = (
-            "Give the DaemonSet access host, or adminAccess under dra. Neither uses a device up."
+            "So that the DaemonSet reserves no device, set access: host, or adminAccess with DRA."
         )
         refusals = self._refusals.setdefault(id(self._groups[index].pool), [])
         refusals.append((positions, Reason("no", text, remedy)))
