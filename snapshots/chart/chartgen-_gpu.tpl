@@ -79,16 +79,28 @@ Each other define takes the dict $gpu, and leaves its results there. */}}
   {{- end }}
   {{- $_ := set . "facts" (dict "vendor" .vendor "platform" (trimPrefix "auto" $platform) "createRuntimeClass" (not (empty .settings.createRuntimeClass))) }}
   {{- /* A field that is as the table has it leaves room for global.gpu and for the platform. Helm deletes one that is set to null. */}}
+  {{- template "example.gpu.findWrittenFields" . }}
   {{- $usual := get .table.vendors .vendor | default dict }}
   {{- $fields := get .values .vendor | default dict }}
   {{- template "example.gpu.checkKeys" list . $fields .table.keys.vendor }}
   {{- $_ := set . "changed" (get $global .vendor | default dict) }}
-  {{- range concat (keys $fields) (ternary (.table.keys.inValues | default list) list (hasKey .values "placement")) }}
+  {{- range concat (keys $fields) .writtenFields }}
     {{- if not (deepEqual (index $fields .) (index $usual .)) }}
       {{- template "example.gpu.change" list $.changed . (index $fields .) }}
     {{- end }}
   {{- end }}
   {{- template "example.gpu.joinRows" set . "rows" (prepend (.table.rows | default list) $usual) }}
+{{- end }}
+
+{{- /* Sets writtenFields: the vendor's fields in values.yaml. There are none if most keys are missing, as --reuse-values can leave them. */}}
+{{- define "example.gpu.findWrittenFields" }}
+  {{- $keys := concat (list "vendor" "access" "placement") .table.choices.vendor }}
+  {{- $missing := $keys }}
+  {{- range keys .values }}
+    {{- $missing = without $missing . }}
+  {{- end }}
+  {{- $_ := set . "writtenFields" (ternary (.table.keys.inValues | default list) list (lt (mul 2 (len $missing)) (len $keys))) }}
+  {{- template "example.gpu.stopIf" list . (and .writtenFields (has .vendor $missing)) "missing-profile" (print .vendor " cannot be null.") }}
 {{- end }}
 
 {{- /* Sets row: the rows whose conditions hold for the facts, with the changed fields over them. */}}

@@ -40,19 +40,20 @@
 {{- define "example.gpu.addResources" }}
   {{- $own := .own.container.resources | default dict }}
   {{- $amounts := merge dict ($own.limits | default dict) ($own.requests | default dict) }}
+  {{- $device := toString .row.resourceName }}
+  {{- $setsLimit := and (eq .access "devicePlugin") (eq ((.held).name | default $device) $device) (not (.row.share).hasNoLimit) }}
   {{- $new := dict }}
   {{- range $side, $wanted := merge (dict "limits" (.row.limits | default dict)) (ternary dict (.row.resources | default dict) (eq .access "host")) }}
     {{- range $resource, $amount := $wanted }}
-      {{- if not (hasKey $amounts $resource) }}
+      {{- if not (or (hasKey $amounts $resource) (and $setsLimit (eq $resource $device))) }}
         {{- $_ := merge $new (dict $side (dict $resource $amount)) }}
       {{- end }}
     {{- end }}
   {{- end }}
-  {{- $resource := toString .row.resourceName }}
-  {{- if and (eq .access "devicePlugin") (eq ((.held).name | default $resource) $resource) (not (.row.share).hasNoLimit) }}
-    {{- $_ := mergeOverwrite $new (dict "limits" (dict $resource (.count | default (dig $resource 1 $amounts)))) }}
-    {{- if and .count (hasKey ($own.requests | default dict) $resource) }}
-      {{- $_ := mergeOverwrite $new (dict "requests" (dict $resource .count)) }}
+  {{- if $setsLimit }}
+    {{- $_ := mergeOverwrite $new (dict "limits" (dict $device (.count | default (dig $device 1 $amounts)))) }}
+    {{- if and .count (hasKey ($own.requests | default dict) $device) }}
+      {{- $_ := mergeOverwrite $new (dict "requests" (dict $device .count)) }}
     {{- end }}
   {{- end }}
   {{- $_ := set .gains.container "resources" $new }}

@@ -11,6 +11,7 @@ from chartgen.kube.manifests import object_id
 from chartgen.tree.paths import KeyPath, Map, dotted, part_at
 
 _HAS_EMPTY_PART = re.compile(r"[/:@]\S*|\S*[/:@]|\S*/[/:]\S*")
+_TWO_FLAGS = re.compile(r"--[-\w.]+(=[-\w./:]*)? --[-\w.]+(=\S*)?")
 _COMMAND_LINES = (
     ("command",),
     ("args",),
@@ -36,7 +37,10 @@ def container_symptoms(manifest: Map, file: str) -> Iterator[Symptom]:
             words = part_at(container, steps)
             if isinstance(words, list) and None in words:
                 yield symptom("empty-item", (*path, *steps), None)
-        names = Counter(str(each.get("name")) for each in maps_in(container.get("env")))
+            for word in words if isinstance(words, list) else ():
+                if _TWO_FLAGS.fullmatch(str(word)):
+                    yield symptom("items-joined", (*path, *steps), word)
+        names = Counter(each.get("name") for each in maps_in(container.get("env")))
         for name, count in names.items():
-            if count > 1:
+            if name and count > 1:
                 yield symptom("variable-twice", (*path, "env"), name)

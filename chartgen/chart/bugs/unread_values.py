@@ -36,7 +36,7 @@ class UnreadValues:
         self._text = _text_that_may_read_values(chart.templates)
         self._actions = " ".join(re.findall(r"(?s)\{\{.*?\}\}", self._text))
         self._full_paths = set(_FULL_PATH.findall(self._text))
-        self._other_text = _FULL_PATH.sub("", self._text)
+        self._other_text = _FULL_PATH.sub("", self._actions)
         self._anchored = set(re.findall(r"([-\w]+): +&\S", package.text("values.yaml")))
 
     def among(self, values: Map, trials: Sequence[Trial]) -> list[KeyPath]:

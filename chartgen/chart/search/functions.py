@@ -7,9 +7,10 @@ function that is not listed is assumed to pass its last argument through, as `qu
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from chartgen.chart.search.logic import (
@@ -87,6 +88,7 @@ TYPE_HINTS = {
     **dict.fromkeys(("join", "has", "compact", "sortAlpha"), "list"),
     **dict.fromkeys(("merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite"), "map"),
 }
+_MOST_MERGED = 60
 _GO_TYPES = {"map[string]interface {}": "map", "[]interface {}": "slice", "<nil>": "invalid"}
 _TEXT_CHECKS = {
     "contains": "contains",
@@ -257,7 +259,22 @@ def _dict(*arguments: Symbol) -> Symbol:
 
 def _merge(*maps: Symbol, overwrites: bool = False) -> Symbol:
     parts = [each for each in maps if not isinstance(each, Dict) or each.items or each.below]
-    return Dict({}, parts[::-1] if overwrites else parts)
+    merged = Dict({}, parts[::-1] if overwrites else parts)
+    pieces = list(islice(_pieces_of(merged), _MOST_MERGED))
+    if len(pieces) < _MOST_MERGED:
+        return merged
+    # Reading a key of a map that is merged again and again would take exponential time.
+    values = dict.fromkeys(piece for piece in pieces if isinstance(piece, Value))
+    return Dict({}, [*values, ANYTHING])
+
+
+def _pieces_of(symbol: Symbol) -> Iterator[Symbol]:
+    """List every map in which a key of this one may be looked up."""
+    for _, option in options_of(symbol):
+        yield option
+        if isinstance(option, Dict):
+            for part in option.below:
+                yield from _pieces_of(part)
 
 
 def items_of(symbol: Symbol) -> tuple[tuple[Condition, Symbol], ...]:

@@ -16,7 +16,7 @@ def annotate_cdi(pod: PodEdit) -> None:
         pod.report(
             "field-left-out",
             field="annotations",
-            advice="Ask for the device as a resource instead, with the setting access: devicePlugin.",
+            advice="Ask for it as a resource, with the setting access: devicePlugin.",
         )
     else:
         annotations = {key.replace("{container}", name): device for name in pod.request.containers}

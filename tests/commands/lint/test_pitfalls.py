@@ -130,6 +130,7 @@ def test_a_mistake_in_one_action(tmp_path, code, values, wrong, right):
             "- {{ if .Values.tls }}--tls",
             "{{ if .Values.tls }}- --tls",
         ),
+        ("items-joined", {}, "          args: [--a=1 --b]\n", " --b", ", --b"),
         (
             "variable-twice",
             {"b": False},
@@ -294,3 +295,10 @@ def test_certificates_still_have_their_arguments_checked(tmp_path):
         root, "templates/config.yaml", '"b.example.com"', '(list "b")', "template-fails"
     )
     assert "genSignedCert" in found["text"]
+
+
+def test_a_map_that_is_merged_with_itself_again_and_again(tmp_path):
+    """Each line doubles the places that a key may come from."""
+    merges = '{{- $all = merge (dict "a" 1) $all $all }}\n' * 40
+    text = "{{- $all := .Values.settings }}\n" + merges + CONFIG.replace("info", "{{ $all.level }}")
+    assert findings(chart(tmp_path, {"settings": {"level": "a"}}, config=text), expect=0) == []
