@@ -129,6 +129,7 @@ def test_two_options_that_meet_in_one_object(tmp_path):
 
 def test_one_option_on_and_another_off(tmp_path):
     mount = "      volumes:\n        - name: config\n          configMap:\n"
+    mount = "          volumeMounts: [{name: config, mountPath: /config}]\n" + mount
     app = DEPLOYMENT + behind("mount", mount + "            name: {{ .Release.Name }}\n")
     root = chart(
         tmp_path, {"mount": False, "debug": False}, app=app, config=behind("debug", CONFIG)

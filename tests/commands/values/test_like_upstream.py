@@ -130,11 +130,10 @@ def test_a_file_of_another_repository_is_neither_read_nor_edited(repo, remote):
     assert (repo / "a.yaml").read_text() == mine
 
 
-@pytest.mark.parametrize("may_be_missing", [True, False])
-def test_a_missing_values_file_is_reported_unless_it_may_be_missing(repo, may_be_missing):
-    helm = {"valueFiles": ["/absent.yaml"], "ignoreMissingValueFiles": may_be_missing}
-    write_release(repo, argo(helm=helm))
-    assert ("the file /absent.yaml" in edited(repo)[1]) is not may_be_missing
+def test_a_missing_values_file_is_a_warning(repo):
+    write_release(repo, argo(helm={"valueFiles": ["/absent.yaml"]}))
+    said = edited(repo)[1]
+    assert "[values-unread]" in said and "the file /absent.yaml" in said
 
 
 def test_a_glob_is_expanded_and_an_entry_of_its_own_wins(repo):

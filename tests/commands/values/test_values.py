@@ -146,7 +146,7 @@ def test_what_a_key_switches_off_is_repeated(tmp_path):
     values, done = checked(root, {"vendor": "amd", "deviceModels": ["mi300x"]})
     assert values["resources"]["requests"] == {"cpu": "1"}
     assert set(values["affinity"]) == {"podAntiAffinity", "nodeAffinity"}
-    assert done.out.count("so that is repeated here") == 2
+    assert done.out.count("so they are repeated here") == 2
 
 
 @pytest.mark.slow
