@@ -54,6 +54,7 @@ def test_the_action_checks_each_chart_and_its_upgrade(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_the_schemas_are_current_and_take_what_chartgen_takes(tmp_path):
     stored = {each.name: each.read_text() for each in ROOT.glob("schemas/*")}
     assert stored == editor_schemas(), "run `make docs`"

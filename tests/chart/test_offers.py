@@ -144,6 +144,7 @@ def test_the_values_from_chartgen_values_give_renders_objects(plain, newest_helm
     assert comparable(newest_helm.objects(plain, None, *files)) == wanted
 
 
+@pytest.mark.slow
 def test_the_message_lists_the_offers_and_an_offer_needs_no_row(tmp_path, newest_helm):
     chart = write_chart(tmp_path)
     chartgen(

@@ -153,6 +153,7 @@ def chart(tmp_path, monkeypatch):
     return tmp_path / "app"
 
 
+@pytest.mark.slow
 def test_what_is_secret_in_one_case_is_masked_in_all(chart):
     done = chartgen("snapshot", "app", "-f", "old.yaml", "--update")
     assert OLD not in files_and_words(chart / "snapshots", done)

@@ -136,6 +136,7 @@ def inputs():
     return {"core": valid_inputs(), "custom": custom_inputs(), "fleets": fleets}
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     "name",
     [

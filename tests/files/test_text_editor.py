@@ -144,6 +144,7 @@ def change_something(draw, tree):
         holder.extend(value for _, value in entries)
 
 
+@pytest.mark.slow
 @settings(max_examples=settings.default.max_examples * 5)
 @given(MAPS, st.sampled_from(WRITERS), st.integers(1, 4), st.data())
 def test_any_deletions_and_insertions_read_back(old, write, count, data):

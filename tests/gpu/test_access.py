@@ -214,6 +214,7 @@ def test_warnings(engines, manifest, gpu, codes):
     assert engines.render(manifest, createRuntimeClass=True, **gpu).codes == codes
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(engines):
     text = "{{ fail 1 }} */}} [[ x ]] [% y %] \"q\" 'q'\n---\nkind: Evil\n"
     values = [text, "on", "0644", "1e3", "", "é😀"]

@@ -257,6 +257,7 @@ def test_the_flags_are_the_settings(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_every_model_in_the_catalogue_can_be_asked_for():
     catalogue = [(v, m) for v, p in load_profiles().items() for m in p.data.get("models", ())]
     assert sum(vendor in ("nvidia", "amd") for vendor, _ in catalogue) >= 20

@@ -352,6 +352,7 @@ def test_a_pod_that_holds_a_device_can_have_host_access_on_gke(engines):
     assert "own-device-request" in result.codes
 
 
+@pytest.mark.slow
 def test_a_field_that_the_pod_already_has_needs_no_feature_flag(engines):
     manifest = clone(KSERVE)
     manifest["spec"]["predictor"]["tolerations"] = [{"key": "own"}]

@@ -94,6 +94,7 @@ def migrated(migrated_once, tmp_path):
     return shutil.copytree(migrated_once, tmp_path / "migrated")
 
 
+@pytest.mark.slow
 def test_generate_keeps_every_edit_and_the_users_objects(migrated, helm):
     chart = migrated
     chartgen("generate", "--check", chart)

@@ -95,6 +95,7 @@ def test_a_library_migrates_with_its_charts(stored, newest_helm, tmp_path):
         assert same_objects(newest_helm, old, chart, {"gpu": gpu}), gpu
 
 
+@pytest.mark.slow
 def test_an_older_chart_on_a_migrated_library_is_told_what_to_do(stored, helm):
     chartgen("generate", stored / "library")
     helm("dependency", "update", stored / "on-library")

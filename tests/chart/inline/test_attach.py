@@ -99,6 +99,7 @@ def test_each_spelling_attaches_and_detaches(tmp_path, spelling):
     assert read_files(chart) == read_files(original)
 
 
+@pytest.mark.slow
 def test_turning_it_on_only_adds_lines_and_keeps_the_comments(tmp_path):
     text = LITERAL.replace("resources: {limits: {memory: 1Gi}}", "tty: true")
     chart = inline_chart(tmp_path, text, "--profile", "nvidia")

@@ -121,6 +121,7 @@ def test_unusual_values(chart, newest_helm, gpu):
     compare(newest_helm.objects(chart), gpu, newest_helm.outcome(chart, {"gpu": {**ON, **gpu}}))
 
 
+@pytest.mark.slow
 def test_a_release_without_the_default_values_keeps_the_vendors_fields(tmp_path, newest_helm):
     """`helm upgrade --reuse-values` renders so, from a release of before `attach`."""
     root = inline_chart(tmp_path)

@@ -63,6 +63,7 @@ def test_an_offer_makes_it_work(offering, off, name, version):
     assert plain(HelmCli(version).objects(offering, {"gpu": gpu})) == rendered(off, gpu)[0]
 
 
+@pytest.mark.slow
 def test_an_offer_of_image_rules_works_where_no_profile_has_any(tmp_path, newest_helm):
     gpu = SETTINGS["nvidia.imageRules"]
     only_nvidia = inline_chart(tmp_path / "a", EVERY_FIELD, "--profile=nvidia")

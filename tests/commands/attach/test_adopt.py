@@ -231,6 +231,7 @@ def test_a_refusal_leaves_the_chart_as_it_was(tmp_path, code, flags):
     assert read_files(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_detach_says_that_an_adopted_block_stays_if_no_line_was_replaced(tmp_path):
     own = "          {{- if .Values.gpu.enabled }}\n          tty: true\n          {{- end }}\n"
     own += "          resources: {limits: {nvidia.com/gpu: 1}}\n"

@@ -118,6 +118,7 @@ def with_worker(second_chart, tmp_path):
     return chart
 
 
+@pytest.mark.slow
 def test_both_edits_stay_and_the_change_comes(chart, helm):
     edit(chart.template, "\nspec:\n", "\nspec:\n  minReadySeconds: 7\n")
     edit(chart.values, "replicaCount: 2", "# For the peak.\nreplicaCount: 5")
@@ -236,6 +237,7 @@ def test_a_base_in_the_first_format_opens(chart):
     assert (base.name, base.files) == ("app", {"values.yaml": "replicaCount: 2\n"})
 
 
+@pytest.mark.slow
 def test_a_deleted_file_stays_deleted(chart):
     (chart.root / "crds/toys.example.com.yaml").unlink()
     chart.source["crd"] = crd("Cluster")
@@ -243,6 +245,7 @@ def test_a_deleted_file_stays_deleted(chart):
     assert not list(chart.root.glob("crds/*"))
 
 
+@pytest.mark.slow
 def test_a_new_object_does_not_overwrite_a_file_of_the_maintainer(chart):
     own = chart.root / "templates/limitrange.yaml"
     own.write_text("# Mine.\n")
@@ -264,6 +267,7 @@ def test_a_merge_that_breaks_the_chart_is_not_written(chart):
     assert "warning[merge-not-checked]" in chart.follow().err
 
 
+@pytest.mark.slow
 def test_secret_data_is_in_no_file_or_message(chart):
     encoded = base64.b64encode(PASSWORD.encode()).decode()
     chart.source["secret"]["data"] = {"token": encoded}

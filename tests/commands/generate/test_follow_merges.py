@@ -1,5 +1,6 @@
 """The merges of text, data and YAML behind `generate --from`."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -80,6 +81,7 @@ KEYS = st.sampled_from(["a", "b", "c.d"])
 TREES = st.dictionaries(KEYS, LEAVES | st.dictionaries(KEYS, LEAVES), min_size=1)
 
 
+@pytest.mark.slow
 @given(TREES, TREES, TREES)
 def test_the_text_holds_the_merged_data_and_a_second_merge_changes_nothing(mine, base, new):
     merged = merge_yaml(dump(mine), dump(base), dump(new), "values.yaml")

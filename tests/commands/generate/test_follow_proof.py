@@ -179,6 +179,7 @@ def test_an_edit_passes_to_another_image_only_with_keep_mine(tmp_path, after, pr
     assert images(find(chart.objects(), "Deployment")) == ["example.com/postgres:9.9"]
 
 
+@pytest.mark.slow
 def test_a_renamed_workload_and_container_keep_their_edit(tmp_path):
     chart, renamed = Chart(tmp_path, app("web")), app("site", containers=["web"])
     chart.pin("web")
@@ -202,6 +203,7 @@ def test_a_key_from_an_edit_and_from_the_manifests_stops_the_merge(tmp_path, gpu
         assert "Deployment/web would have the key tolerations twice" in said
 
 
+@pytest.mark.slow
 def test_a_literal_that_hides_a_change_stops_the_merge(tmp_path):
     before, after = app("web"), app("web")
     before["spec"]["replicas"], after["spec"]["replicas"] = 2, 3

@@ -91,6 +91,7 @@ BEHIND_A_SWITCH = [
 ]
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("code", "text", "line", "printed"), BEHIND_A_SWITCH, ids=[e[0] for e in BEHIND_A_SWITCH]
 )
@@ -115,6 +116,7 @@ def test_a_fresh_chart_has_no_finding(tmp_path, helm):
     assert "branches" in done.out + done.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [(), ("--style", "wrap")])
 def test_what_chartgen_writes_has_no_finding(tmp_path, flags):
     chartgen("new", tmp_path / "app", *flags)
@@ -185,6 +187,7 @@ def test_the_longest_release_name(tmp_path):
     assert "53 characters" in found["remedy"]
 
 
+@pytest.mark.slow
 def test_an_object_that_stays_behind_when_the_namespace_is_overridden(tmp_path):
     line = "  namespace: {{ .Values.namespaceOverride | default .Release.Namespace }}\nspec:\n"
     app = DEPLOYMENT.replace("spec:\n", line, 1)
@@ -211,6 +214,7 @@ def test_a_template_that_helm_renders_last_is_searched(tmp_path):
     assert [each["values"] for each in findings(root)] == [ON]
 
 
+@pytest.mark.slow
 def test_a_text_that_is_printed_where_a_map_belongs(tmp_path):
     app = DEPLOYMENT + behind("strategy", "  strategy: {{ .Values.strategy | quote }}\n")
     root = chart(tmp_path, {"strategy": ""}, app=app)
@@ -250,6 +254,7 @@ def test_an_existing_claim_that_is_mounted_and_is_no_volume(tmp_path):
     assert (found["code"], list(found["values"]["data"])) == ("invalid-field", ["existingClaim"])
 
 
+@pytest.mark.slow
 def test_the_charts_own_refusals_and_the_searchs_samples_are_no_findings(tmp_path):
     fields = (
         "{{- with .Values.dnsPolicy }}\n      dnsPolicy: {{ . }}\n{{- end }}\n"
@@ -327,6 +332,7 @@ def test_a_value_that_is_only_tested(tmp_path):
     assert (found["code"], line_with(found)) == ("value-only-tested", "{{- if .Values.mine }}")
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("condition", "used", "is_wrong"),
     [

@@ -32,6 +32,7 @@ def test_a_selector_that_follows_the_charts_version(tmp_path, version):
     assert "spec.selector" in found["message"]
 
 
+@pytest.mark.slow
 def test_a_selector_that_changed_since_a_revision(tmp_path):
     root = chart(tmp_path / "charts/app")
     commit(tmp_path)

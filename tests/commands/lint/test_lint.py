@@ -141,6 +141,7 @@ def test_a_repeated_key_can_drop_the_device():
     assert lint(text) == [("warning", "duplicate-key", "resources:")]
 
 
+@pytest.mark.slow
 def test_our_own_output_is_clean_wherever_render_gave_no_warning():
     checked = 0
     for kind, vendor, access, platform in product(

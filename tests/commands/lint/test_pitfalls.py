@@ -232,6 +232,7 @@ def test_a_target_under_another_name(tmp_path, text, wrong, right):
     found_and_fixed(root, "templates/other.yaml", wrong, right, "refers-to-nothing")
 
 
+@pytest.mark.slow
 def test_a_key_of_a_lists_item_that_nothing_reads(tmp_path):
     loop = "{{- range .Values.files }}\n  {{ .name }}: info\n{{- end }}\n"
     root = chart(tmp_path, {"files": [{"name": "a", "text": "b"}]}, config=CONFIG + loop)
@@ -251,6 +252,7 @@ def test_annotations_under_a_second_key(tmp_path):
     found_and_fixed(root, "templates/app.yaml", "annotations: {{-", "{{-", "wrong-type")
 
 
+@pytest.mark.slow
 def test_annotations_that_printf_leaves_unquoted(tmp_path):
     loop = (
         "  annotations:\n  {{- range $k, $v := .Values.annotations }}\n"
@@ -261,6 +263,7 @@ def test_annotations_that_printf_leaves_unquoted(tmp_path):
     found_and_fixed(root, "templates/sa.yaml", "%s: %s", "%s: %q", "wrong-type")
 
 
+@pytest.mark.slow
 def test_a_separator_that_is_trimmed_onto_the_last_object(tmp_path):
     text = """\
 {{- $objects := .Values.extraObjects -}}

@@ -184,6 +184,7 @@ def test_a_strangers_repository_fetches_and_runs_nothing(repo, servers):
     assert (len(servers.asked), (repo / "ran").exists()) == (asked, False)
 
 
+@pytest.mark.slow
 def test_a_release_is_rendered_and_its_finding_is_in_its_values(repo):
     text = (
         helm_release()
@@ -202,6 +203,7 @@ def test_a_release_is_rendered_and_its_finding_is_in_its_values(repo):
     assert last_line(".", expect=1).endswith("Releases: 1 rendered, 1 without a GPU.")
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize("has_chart", [True, False])
 @pytest.mark.parametrize("form", ["flux", "values", "valuesObject", "sources"])
 def test_a_wrong_count_is_found_with_or_without_the_chart(repo, form, has_chart):
@@ -212,6 +214,7 @@ def test_a_wrong_count_is_found_with_or_without_the_chart(repo, form, has_chart)
     assert findings(".") == [("count-not-whole", file, f"{GPU}: 0.5")]
 
 
+@pytest.mark.slow
 def test_an_overlays_patch_of_a_release_is_rendered(repo):
     head = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: app}\n"
     patch = (

@@ -54,6 +54,7 @@ def only_finding(root, template, wrong, right):
     return found
 
 
+@pytest.mark.slow
 def test_indentation_that_fits_only_one_entry(tmp_path):
     block = "  annotations:\n  {{ toYaml .Values.annotations | indent 4 }}\n"
     text = CONFIG.replace("data:\n  level", behind("annotations", block) + "data:\n  level")
@@ -62,6 +63,7 @@ def test_indentation_that_fits_only_one_entry(tmp_path):
     assert (found["code"], len(found["values"]["annotations"])) == ("broken-yaml", 2)
 
 
+@pytest.mark.slow
 def test_objects_with_no_separator_are_one_finding(tmp_path):
     body = CONFIG.replace(".Release.Name", ".name")
     text = f"{{{{- range .Values.files }}}}\n{body}{{{{- end }}}}\n"
@@ -71,6 +73,7 @@ def test_objects_with_no_separator_are_one_finding(tmp_path):
     assert "---" in found["remedy"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lines", "wrong", "right"),
     [
@@ -87,6 +90,7 @@ def test_two_arguments_that_become_one(tmp_path, lines, wrong, right):
     assert only_finding(root, "templates/app.yaml", wrong, right)["code"] == "items-joined"
 
 
+@pytest.mark.slow
 def test_a_file_in_a_config_map_that_cannot_be_parsed(tmp_path):
     text = CONFIG + "  app.yaml: |\n    port: 1\n" + behind("debug", "      debug: true\n")
     text += "  template.yaml: |\n    a: ${A}: b\n"
@@ -103,6 +107,7 @@ def test_a_selector_that_does_not_follow_a_name(tmp_path):
     assert (found["code"], found["values"]) == ("invalid-field", {"name": "web2"})
 
 
+@pytest.mark.slow
 def test_an_account_that_does_not_follow_its_name(tmp_path):
     name = "{{ .Values.serviceAccount.name | default .Release.Name }}"
     app = DEPLOYMENT + f"      serviceAccountName: {name}\n"
@@ -111,6 +116,7 @@ def test_an_account_that_does_not_follow_its_name(tmp_path):
     assert (found["code"], list(found["values"])) == ("refers-to-nothing", ["serviceAccount"])
 
 
+@pytest.mark.slow
 def test_a_pod_that_ignores_the_existing_secret(tmp_path):
     mount = "          envFrom: [{secretRef: {name: {{ .Release.Name }} }}]\n"
     secret = f"{{{{- if not .Values.existingSecret }}}}\n{SECRET}{{{{- end }}}}\n"
@@ -191,6 +197,7 @@ def test_a_strategy_that_keeps_the_fields_of_another(tmp_path):
     assert found["values"] == {"strategy": "Recreate"}
 
 
+@pytest.mark.slow
 def test_a_service_whose_ports_are_all_turned_off(tmp_path):
     start, _, _ = SERVICE.partition("    - port")
     ports = behind("web.http.enabled", "    - {name: a, port: 80}\n")
@@ -226,6 +233,7 @@ def test_a_schedule_with_no_quotes(tmp_path):
     assert (found["code"], found["values"]) == ("broken-yaml", {"schedule": "*/5 * * * *"})
 
 
+@pytest.mark.slow
 def test_a_value_that_breaks_with_one_entry_or_two_is_one_finding(tmp_path):
     text = CONFIG + behind("more", "{{- toYaml .Values.more | indent 2 }}\n")
     root = chart(tmp_path, {"more": {}}, config=text)

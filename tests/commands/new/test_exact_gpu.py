@@ -209,6 +209,7 @@ def test_a_chart_on_a_library_does_the_same(tmp_path, name):
     chartgen("generate", tmp_path / "app", "--from", "-", "--check", stdin=dump_all(INPUTS[name]))
 
 
+@pytest.mark.slow
 def test_a_minimal_chart_moves_too(tmp_path):
     new_from(tmp_path / "app", INPUTS["gke"], "--minimal")
     check_changes(tmp_path / "app", INPUTS["gke"], [*CHANGES[:2], CHANGES[4]])
@@ -236,6 +237,7 @@ def devices(root, values):
     ]
 
 
+@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("values", "wanted"),
     [

@@ -350,6 +350,7 @@ def test_awkward_scalars_come_back(tmp_path_factory, objects, version):
     assert "kept-literal" not in done.err
 
 
+@pytest.mark.slow
 def test_an_object_that_helm_would_change_keeps_its_text(tmp_path, monkeypatch):
     """With the check for large numbers gone, only the proof can notice."""
     monkeypatch.setattr(own_values, "_LARGEST_EXACT", 10**30)
@@ -386,6 +387,7 @@ def test_a_chart_from_nvidia_manifests_installs_for_amd_and_without_a_gpu(cluste
     cluster.wait_for_nodes(["amd", "amd"])
 
 
+@pytest.mark.slow
 def test_a_hook_keeps_its_gpu_and_a_chart_needs_no_workload(tmp_path):
     hook = workload("Job", container=limits({AMD: 1}))
     hook["metadata"]["annotations"] = {"helm.sh/hook": "post-install"}

@@ -18,6 +18,7 @@ def team(tmp_path, monkeypatch):
     monkeypatch.chdir(write_files(tmp_path, {"chartgen.yaml": project, ".git/HEAD": ""}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "flags", [[], pytest.param(["--library", "gpu-lib"], marks=pytest.mark.slow)]
 )

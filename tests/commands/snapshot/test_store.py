@@ -2,6 +2,7 @@
 
 import itertools
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -43,6 +44,7 @@ def manifests(draw):
     return canonical({"kind": "DaemonSet", "metadata": {"name": name}, "spec": spec})
 
 
+@pytest.mark.slow
 @settings(max_examples=settings.default.max_examples * 10)
 @given(st.lists(manifests(), min_size=1, max_size=5), st.data())
 def test_store_and_restore_lose_nothing(objects, data):

@@ -162,6 +162,7 @@ def test_one_edit_is_reported_once_whatever_the_options_put_there(tmp_path):
     assert (change["before"], len(change["cases"])) == ("x-plain", 3)
 
 
+@pytest.mark.slow
 def test_a_mask_covers_only_the_random_part(tmp_path):
     lines = "id = {{ randAlpha 12 }}\n    day = {{ now | date `2006-01-02` }}"
     lines += "\n    tls = {{ .Values.b }}"

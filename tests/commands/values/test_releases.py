@@ -95,6 +95,7 @@ def same_pod(got, wanted):
     return normal(pod(got[-1])) == normal(pod(wanted[-1]))
 
 
+@pytest.mark.slow
 def test_a_helm_release_gains_changes_and_loses_its_gpu(flux):
     original, plain = flux.read_text(), as_flux_installs(flux)
     done = chartgen("values", flux, "--in-place", "--count", "2")
