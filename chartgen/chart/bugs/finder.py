@@ -116,11 +116,13 @@ class BugFinder:
                 chosen.append(fitted)
         return chosen or [Trial()]
 
-    def bugs(self, cases: Sequence[Trial] | None = None) -> list[Bug]:
+    def bugs(self, cases: Sequence[Trial] | None = None, *, with_notes: bool = True) -> list[Bug]:
         """List the bugs in the given trials and `cases`, or by default in all trials so far."""
         trials = self._rendered_trials() if cases is None else [*self.given, *cases]
         self._render_all(trials)
         groups = self._group_by_symptom(trials)
+        if not with_notes:
+            groups = [group for group in groups if group[0].symptom.diagnostic.severity != "note"]
         run_limit = self.chart.runs + MAX_TRACING_RENDERS
         tracer = Tracer(self.chart, self._judge, self.reader, self.samples)
         bugs: list[Bug] = []
@@ -131,6 +133,8 @@ class BugFinder:
                 break
             for traced in self.pool.map(tracer.bugs, groups[start : start + _SYMPTOMS_PER_ROUND]):
                 bugs += traced
+        if not with_notes:  # Tracing may turn an error into a note.
+            bugs = [bug for bug in bugs if bug.diagnostic.severity != "note"]
         return _merge_long_name_bugs(_without_repeats(bugs))
 
     @property

@@ -230,7 +230,7 @@ def _with_gpu_bugs(bugs: list[Bug], gpu_bugs: list[Bug]) -> list[Bug]:
 def _subchart_errors(finder: BugFinder) -> Iterator[Bug]:
     """Yield a subchart's errors, with their values as a user of the parent chart would set them."""
     subchart = finder.chart.subchart
-    for bug in finder.bugs():
+    for bug in finder.bugs(with_notes=False):
         if subchart and bug.trial and bug.diagnostic.severity == "error":
             yield bug._replace(trial=subchart.of_parent(bug.trial))
 

@@ -12,6 +12,7 @@ from chartgen.chart.bugs.upgrade_bugs import version_bugs
 from chartgen.commands.snapshot.cases.found_cases import settings_of
 from chartgen.commands.snapshot.renderers import ChartSource
 from chartgen.commands.snapshot.results import Finding, Found
+from chartgen.diagnostics.grouping import without_subject
 from chartgen.helm.random_text import MASK
 from chartgen.helm.scratch import Trial
 from chartgen.kube.secrets import SecretTexts
@@ -34,13 +35,12 @@ def find_bugs(
         chart, [*given, *shown_by], chart_judge(source.plain.helm, source.package), pool
     )
     if update:
-        bug_trials = [bug.trial for bug in finder.bugs() if bug.trial]
+        bug_trials = [bug.trial for bug in finder.bugs(with_notes=False) if bug.trial]
         finder.given = [*given, *bug_trials]
-    bugs = [
-        *finder.bugs(list(found.cases.values())),
+    return [
+        *finder.bugs(list(found.cases.values()), with_notes=False),
         *version_bugs(finder, source.plain, with_options=False),
     ]
-    return [bug for bug in bugs if bug.diagnostic.severity != "note"]
 
 
 def as_finding(bug: Bug, secrets: SecretTexts) -> Finding:
@@ -79,5 +79,5 @@ def _identity(finding: Finding) -> tuple[str, str, str]:
     """Return the key by which a finding is recognised in a later run."""
     if finding.code in ("broken-yaml", "template-fails"):
         return finding.code, finding.file, ""  # Each version of Helm words these differently.
-    # Ignore numbers, since an edit above a bug changes the line numbers in its message.
-    return finding.code, finding.file, re.sub(r"\d+", "", finding.message)
+    # An edit above a bug changes the numbers in its message, and an object's name may be random.
+    return finding.code, finding.file, re.sub(r"\d+", "", without_subject(finding.message))
