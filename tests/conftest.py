@@ -57,7 +57,10 @@ def isolated(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith(("HELM_", "KUBE", "GIT_DIR"))]:
             patch.delenv(name)
         (home / "empty").touch(0o600)
-        patch.setenv("KUBECONFIG", str(home / "empty"))
+        # With an empty file, kubectl would try localhost:8080. A missing context stops it at once.
+        (home / "kubeconfig").touch(0o600)
+        (home / "kubeconfig").write_text("apiVersion: v1\nkind: Config\ncurrent-context: none\n")
+        patch.setenv("KUBECONFIG", str(home / "kubeconfig"))
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "empty"))
         patch.delenv("NO_COLOR", raising=False)
         # What a command prints must not depend on how busy the machine is.

@@ -176,8 +176,8 @@ CHART_CODES = {
     ),
     "common-metadata-left-out": Wording(
         "note",
-        "{object} lacks the {field} that these values give to nearly all other objects.",
-        "Print that value here as the other templates do.",
+        "a value adds to the {field} of nearly all objects, but not of {object}.",
+        "Make this template print that value too, as the others do.",
     ),
     "pull-secrets-left-out": Wording(
         "note",

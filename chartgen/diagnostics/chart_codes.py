@@ -283,6 +283,6 @@ CODES = {
         "note",
         "`detach` keeps these snapshots but takes them out of .helmignore, so Helm will package "
         "them.",
-        "Delete this folder if you do not need it.",
+        "Delete the snapshots' folder, or list it in .helmignore again.",
     ),
 }

@@ -55,8 +55,8 @@ CODES = {
         "error",
         "{workload} cannot use access={access}, since that needs {key}.{vendor}.{field}, which is "
         "empty.",
-        "Set {key}.{vendor}.{field}, or choose another {key}.access: devicePlugin, dra, or host "
-        "without a count.",
+        "Set {key}.{vendor}.{field}, or choose another {key}.access: devicePlugin, dra or host. "
+        "With host, leave {key}.count unset.",
     ),
     "cdi-needs-host": Wording(
         "error",
@@ -270,8 +270,8 @@ CODES = {
     ),
     "needs-annotation": Wording(
         "warning",
-        "{workload} spans several nodes and asks for {resources}, which its operator then refuses "
-        "unless an annotation allows it.",
+        "{workload} asks for {resources} on several nodes. The controller of that kind refuses "
+        "such a job unless an annotation allows the resource.",
         "Allow each resource by naming it in the annotation {annotation}, as a JSON list, in the "
         "workload's top-level metadata.",
     ),

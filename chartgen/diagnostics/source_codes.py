@@ -51,8 +51,8 @@ CODES = {
     ),
     "kept-literal": Wording(
         "note",
-        "{object} cannot be configured through values, because passing it through Helm's values "
-        "would change it at {where}.",
+        "{object} cannot be configured through values, since Helm would then print its field "
+        "{where} differently from the manifest.",
         "To change the object, edit its template.",
     ),
     "made-by-the-cluster": Wording(

@@ -25,13 +25,14 @@ CODES = {
     "no-key": Wording(
         "warning",
         "values cannot set {field} of {where}: {why}.",
-        "If you need it, add it with a patch, which `chartgen render --format patches` writes.",
+        "If you need it, pipe `helm template` into `chartgen render --format patches`. That prints "
+        "a kustomize patch with the field.",
     ),
     "secret-not-repeated": Wording(
         "warning",
-        "{path} is left out, because setting it would mean printing some of your own values, "
-        "which may be secret.",
-        "Copy the entry from the comment at the end of the output into your own values file.",
+        "the printed values lack {path}. Helm replaces such a key whole, so they would have to "
+        "repeat your present entries, which may be secret.",
+        "A comment at the end of the output has only the new entry. Add it to your values file.",
     ),
     "holds-release-name": Wording(
         "error",

@@ -2,7 +2,14 @@
 
 from chartgen.settings.config import Config
 from chartgen.settings.schema import DEFAULTS, DEVICE_SETTINGS, gpu_schema, target_schema
-from chartgen.settings.schema_parts import FLAG, about, choice, list_of, one_of, optional_record
+from chartgen.settings.schema_parts import (
+    FLAG,
+    about,
+    choice,
+    list_of,
+    optional_record,
+    pattern_for_names,
+)
 from chartgen.tree.paths import Map
 
 COMPILED_ROW = "compiledRow"  # The key under which `chartgen values` passes precomputed settings.
@@ -41,7 +48,7 @@ def chart_schema(config: Config) -> Map:
         settings["perWorkload"] = {
             "description": "Settings for one workload alone, such as {enabled: true, count: 2}.",
             **optional_record({}),
-            "patternProperties": {one_of(config.per_workload): workload_schema(config)},
+            "patternProperties": {pattern_for_names(config.per_workload): workload_schema(config)},
         }
     settings[COMPILED_ROW] = about(
         "What `chartgen values` has compiled for settings that the chart does not offer.",

@@ -29,9 +29,9 @@ from chartgen.settings.schema_parts import (
     empty_or,
     list_of,
     matching,
-    one_of,
     optional,
     optional_record,
+    pattern_for_names,
     record,
 )
 from chartgen.tree.paths import Map
@@ -224,7 +224,7 @@ LAYER = optional_record(
 )
 PROFILE["properties"]["platforms"] = about(
     "What each clusterPlatform changes in this profile. Its lists are added to.",
-    optional_record({}) | {"patternProperties": {one_of(platform_names()): LAYER}},
+    optional_record({}) | {"patternProperties": {pattern_for_names(platform_names()): LAYER}},
 )
 PROFILE["properties"] |= {
     extra: {**PROFILE["properties"][key], "description": f"Entries to add to {key}."}
@@ -383,7 +383,7 @@ def gpu_schema(vendors: Sequence[str], team_platforms: Iterable[str] = ()) -> Ma
     return {
         "description": "GPU access. chartgen generates this part of the schema.",
         **optional_record(settings_schemas(vendors, team_platforms)),
-        "patternProperties": {one_of(vendors): PROFILE},
+        "patternProperties": {pattern_for_names(vendors): PROFILE},
     }
 
 

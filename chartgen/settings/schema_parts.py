@@ -27,7 +27,7 @@ def choice(*allowed: object) -> Map:
     return {"enum": [*allowed, None]}
 
 
-def one_of(keys: Iterable[str]) -> str:
+def pattern_for_names(keys: Iterable[str]) -> str:
     """Make the pattern that matches any of these keys, which are not escaped."""
     return f"^({'|'.join(keys)})$"
 
@@ -78,7 +78,7 @@ VOLUME = record(
         ),
     },
     "name",
-) | {"patternProperties": {one_of(_VOLUME_SOURCES.split()): optional("object")}}
+) | {"patternProperties": {pattern_for_names(_VOLUME_SOURCES.split()): optional("object")}}
 VOLUME_MOUNT = record(
     {
         "name": DNS_LABEL,

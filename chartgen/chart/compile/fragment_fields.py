@@ -4,7 +4,7 @@ The fields that the vendor always sets are left out, since the vendor's row has 
 """
 
 from chartgen.gpu.plan.fragment import Fragment
-from chartgen.gpu.plan.narrowing import parted_by_model
+from chartgen.gpu.plan.narrowing import terms_with_and_without_models
 from chartgen.tree.paths import Map, ensure
 
 
@@ -39,7 +39,9 @@ def fragment_fields(fragment: Fragment, *, can_split: bool) -> Map:
         "modelSelector": dict(fragment.nodes.selector),
     }
     if can_split:
-        fields["splitTerms"], fields["otherTerms"] = parted_by_model(fragment.nodes.terms)
+        fields["splitTerms"], fields["otherTerms"] = terms_with_and_without_models(
+            fragment.nodes.terms
+        )
     return _without_empty(fields)
 
 

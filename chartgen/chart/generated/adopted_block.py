@@ -10,7 +10,7 @@ from chartgen.diagnostics import ChartgenError, Place, suggest
 from chartgen.settings.chart_schema import chart_schema
 from chartgen.settings.config import Config
 from chartgen.settings.schema import PROFILE
-from chartgen.settings.schema_parts import one_of
+from chartgen.settings.schema_parts import pattern_for_names
 from chartgen.settings.settings import split_key
 from chartgen.settings.validate import validate
 from chartgen.tree.paths import Map, nest
@@ -30,7 +30,7 @@ class SchemaPart(NamedTuple):
 
 def schemas_for_adopted_block(gpu_schema: Map, config: Config) -> list[SchemaPart]:
     """Split the block's schema into one part for each setting, so that other keys stay allowed."""
-    vendor_pattern = one_of(config.profiles)
+    vendor_pattern = pattern_for_names(config.profiles)
     vendor_schema = gpu_schema["patternProperties"][vendor_pattern]
     original_settings = spelt_by_the_chart(config)
     schemas = dict(gpu_schema["properties"])
@@ -39,7 +39,7 @@ def schemas_for_adopted_block(gpu_schema: Map, config: Config) -> list[SchemaPar
     parts = []
     for name, schema in schemas.items():
         path = config.path_of(name)
-        pattern = one_of(path[-1:]) if name in original_settings else ""
+        pattern = pattern_for_names(path[-1:]) if name in original_settings else ""
         parts.append(SchemaPart(path, _widened_for_aliases(name, schema, config), pattern))
     if original_settings.intersection(config.profiles):
         vendor_schema = dict(vendor_schema)

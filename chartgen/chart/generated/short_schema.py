@@ -13,7 +13,7 @@ from chartgen.settings.chart_schema import (
 )
 from chartgen.settings.config import Config
 from chartgen.settings.schema import PROFILE
-from chartgen.settings.schema_parts import one_of, optional, optional_record
+from chartgen.settings.schema_parts import optional, optional_record, pattern_for_names
 from chartgen.tree.paths import Map
 
 _KEYWORDS = ("type", "enum", "minimum")
@@ -22,15 +22,18 @@ _KEYWORDS = ("type", "enum", "minimum")
 def short_schema(config: Config) -> Map:
     """Build the GPU block's schema from each key's type, choices and minimum.
 
-    Some settings work only with the values that were compiled into the chart. The schema accepts
-    anything for those, so that the chart's templates can report a better error.
+    Some settings, such as `deviceModels`, work only with the values that the chart lists under
+    `offers`. The schema accepts anything for those, so that the templates can give a better error.
     """
     unchecked = (*POD_SETTINGS, *CHART_SETTINGS, COMPILED_ROW)
     settings = {}
     for name, rule in chart_schema(config)["properties"].items():
         if name not in unchecked:
             settings[name] = {keyword: rule[keyword] for keyword in _KEYWORDS if keyword in rule}
-    patterns = {one_of(unchecked): {}, one_of(config.profiles): _vendor_schema()}
+    patterns = {
+        pattern_for_names(unchecked): {},
+        pattern_for_names(config.profiles): _vendor_schema(),
+    }
     return {**optional_record(settings), "patternProperties": patterns}
 
 
@@ -39,5 +42,5 @@ def _vendor_schema() -> Map:
     for name, rule in PROFILE["properties"].items():
         if name not in VENDOR_TABLES:
             by_type.setdefault(rule["type"][0], []).append(name)
-    patterns = {one_of(names): optional(kind) for kind, names in by_type.items()}
+    patterns = {pattern_for_names(names): optional(kind) for kind, names in by_type.items()}
     return optional("object", patternProperties=patterns)

@@ -15,7 +15,7 @@ from chartgen.chart.generated.adopted_block import (
     spelt_by_the_chart,
     without_unknown_keys,
 )
-from chartgen.chart.generated.values_edits import edits_under
+from chartgen.chart.generated.values_edits import value_to_keep
 from chartgen.chart.generated.values_template import block_text
 from chartgen.chart.lock import Lock, read_or_create, write_or_remove
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
@@ -109,7 +109,7 @@ def _edits_under_removed_keys(
     edits = {}
     for name in (*config.profiles, "count"):
         if name in base.data and name not in new:
-            edits[name] = edits_under(current, base, name, base.data[name])
+            edits[name] = value_to_keep(current, base, name, base.data[name])
     return edits
 
 

@@ -20,7 +20,7 @@ from chartgen.chart.generated.library_use import with_library_profiles
 from chartgen.chart.generated.regeneration import attached_config, fill, open_chart, open_lock
 from chartgen.chart.generated.shared_lines import NOTES, own_notes
 from chartgen.chart.generated.template_files import compile_offers
-from chartgen.chart.generated.values_edits import edits_under
+from chartgen.chart.generated.values_edits import value_to_keep
 from chartgen.chart.generated.values_template import block_text
 from chartgen.chart.library import library_of
 from chartgen.chart.lock import BASE_FILE, Lock
@@ -140,7 +140,7 @@ def _keep_only_edits(
         is_read = templates_that_read(draft, (*config.key_path, key))
         my_value = mine.data.get(key, ABSENT)
         default = profiles[key].data if key in profiles else base.data[key]
-        overrides[key] = my_value if is_read else edits_under(mine, base, key, default)
+        overrides[key] = my_value if is_read else value_to_keep(mine, base, key, default)
     text = values_file.merge_block(draft, text, config, lock.values, generated, overrides)
     lock.values = generated
     draft.write(values_file.FILE, text)

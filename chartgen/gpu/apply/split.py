@@ -8,7 +8,7 @@ from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.gpu.apply.requesting import Planned
 from chartgen.gpu.node_affinity import Term, merge_required_terms, require_nodes, with_no_label
 from chartgen.gpu.plan.fragment import Fragment
-from chartgen.gpu.plan.narrowing import parted_by_model
+from chartgen.gpu.plan.narrowing import terms_with_and_without_models
 from chartgen.gpu.run import Run
 from chartgen.kube.kinds import Pool, pools_of
 from chartgen.kube.manifests import name_of
@@ -61,13 +61,13 @@ def nodes_left_out(fragment: Fragment, pool: Pool) -> list[Term]:
     for key, value in sorted(selector.items()):
         if key not in existing:
             terms.append([{"key": key, "operator": "NotIn", "values": [value]}])
-    _, without_model = parted_by_model(fragment.nodes.terms)
+    _, without_model = terms_with_and_without_models(fragment.nodes.terms)
     return terms + without_model
 
 
 def _keep_on_vendor_nodes(pod: PodEdit, remaining: list[Term]) -> None:
     """Require the vendor's nodes and models, among the nodes that no earlier vendor has taken."""
-    with_model, _ = parted_by_model(pod.fragment.nodes.terms)
+    with_model, _ = terms_with_and_without_models(pod.fragment.nodes.terms)
     required = select_nodes(pod, with_model, on_vendor_nodes=True)
     if remaining:
         required.insert(1, remaining)

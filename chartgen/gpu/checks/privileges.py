@@ -13,8 +13,8 @@ _SMALLEST_WHOLE_NODE = 4  # A pod with this many devices may well hold all that 
 
 def check_privileged_containers(subject: Subject) -> Iterator[Finding]:
     """Report a privileged container with a limit. It can open every device, whatever it holds."""
-    # Programs for this vendor use only the devices that they were allocated.
-    if not subject.traits.picking_variables:
+    # It matters only for a vendor whose libraries choose among all the devices that they can see.
+    if not subject.traits.device_choosing_variables:
         return
     for name, container in subject.device_users().items():
         count = subject.gpu.counts.get(name, "")

@@ -58,7 +58,9 @@ def check_visibility_variables(subject: Subject) -> Iterator[Finding]:
             key, value = variable.get("name"), variable.get("value") or ""
             details = {"container": name, "variable": key, "value": value}
             is_exposing = key in traits.exposing_variables
-            if variable.get("valueFrom") or not (is_exposing or key in traits.picking_variables):
+            if variable.get("valueFrom") or not (
+                is_exposing or key in traits.device_choosing_variables
+            ):
                 continue
             if variable.get("value") in (None, *HIDING_VALUES, "-1"):
                 # A DRA driver adds its devices by CDI and itself sets the variable to void, so

@@ -11,7 +11,7 @@ from chartgen.gpu.lift.foreign_report import report_foreign_parts
 from chartgen.gpu.lift.leftovers import report_mentions
 from chartgen.gpu.lift.marker import keep_marks
 from chartgen.gpu.lift.orphans import COMPANION_KINDS, is_managed_class, unneeded
-from chartgen.gpu.lift.rewriting import move_results
+from chartgen.gpu.lift.rewriting import edits_for_documents
 from chartgen.gpu.lift.splits import copies_by_original
 from chartgen.gpu.lift.traits import KnownVendors, VendorTraits
 from chartgen.gpu.lift.workload_lift import Goal, LiftedWorkload, Lifter
@@ -96,7 +96,7 @@ def move_documents(
         )
     report_foreign_parts(run, documents, unreported)
     unchanged = sum(is_same(result.workload.manifest, result.before[0]) for result in lifted)
-    results = move_results(run, documents, lifted, removed, classes)
+    results = edits_for_documents(run, documents, lifted, removed, classes)
     changed = {index for index, document in enumerate(results.documents) if document.is_changed}
     check_duplicate_keys(run, documents, changed)
     moved = Moved(

@@ -16,23 +16,30 @@ from chartgen.tree.paths import Map, canonical
 _REORDERED_LISTS = ("env", "tolerations", "volumes", "volumeMounts", "resourceClaims", "claims")
 
 
-def move_results(
+def edits_for_documents(
     run: Run,
     documents: Sequence[Document],
     lifted: list[LiftedWorkload],
     removed: list[Map],
-    classes: list[Map],
+    runtime_classes: list[Map],
 ) -> Results:
-    """Return the results. A new object replaces, in place, an old object with the same identity."""
+    """Return each document's edit. A new object takes the place of an old one with its name.
+
+    `lifted` has the workloads whose old GPU access was taken out, and perhaps replaced. `removed`
+    has the objects that only served that access.
+    """
     replacements = _Replacements(run, documents, lifted, removed)
-    before: dict[int, list[Map]] = {}
-    after: dict[int, list[Map]] = {}
+    objects_above: dict[int, list[Map]] = {}
+    objects_below: dict[int, list[Map]] = {}
     for result in lifted:
         workload, index = result.workload, result.workload.document
-        replacements.replace(workload.manifest, result.before[0], workload.manifest)
-        before.setdefault(index, []).extend(replacements.replace_namesakes(workload.companions))
-        after.setdefault(index, []).extend(replacements.replace_namesakes(workload.copies))
-    new_classes = replacements.replace_namesakes(classes)
+        as_read = result.before[0]  # The manifest itself has been edited in place.
+        replacements.replace(workload.manifest, as_read, workload.manifest)
+        objects_above.setdefault(index, []).extend(
+            replacements.replace_namesakes(workload.companions)
+        )
+        objects_below.setdefault(index, []).extend(replacements.replace_namesakes(workload.copies))
+    new_classes = replacements.replace_namesakes(runtime_classes)
 
     results = []
     for index, document in enumerate(documents):
@@ -44,7 +51,7 @@ def move_results(
                 run.report(code, object=object_id(old))
                 report_lost_keys(run, old)
         data = replacements.applied_to(document.data) if changed else document.data
-        around = before.get(index, []), after.get(index, [])
+        around = objects_above.get(index, []), objects_below.get(index, [])
         results.append(DocumentEdit(document, bool(changed), data, *around))
     return Results(new_classes, results, [])
 

@@ -73,7 +73,7 @@ class VendorTraits:
         self.host_access_only = set(self._lists("hostAccessOnly"))
         self.exposing_variables = self.variables & self.host_access_only
         self.counterparts = _merged(trace.get("counterparts", {}) for trace in traces)
-        self.picking_variables = self.vendor_facts("pickers")
+        self.device_choosing_variables = self.vendor_facts("pickers")
         self.volumes = self._lists("volumes")
         self.mounts = self._lists("volumeMounts")
         host_paths = (str(dig(volume, "hostPath", "path")) for volume in self.volumes)

@@ -1,9 +1,9 @@
-"""Divide a cluster's nodes into those with a DaemonSet's GPU models, and all the others.
+"""Write two node affinities: for the nodes with a DaemonSet's GPU models, and for all the others.
 
-Negating a list of affinity terms multiplies their expressions, which soon exceeds what the API
-server accepts. To keep both lists short, some labels are "deciding": those that need a second
-expression or a comparison, such as a test of memory. A node that has a deciding label is classified
-by the first one it has, and its other labels are ignored.
+A node may name its model by several labels. Most need one test, such as `model In [l4]`. Some need
+more, such as `model In [a100]` together with `memory Gt 40960`. Negating many such terms at once
+would give more terms than the API server accepts. So each label of the second sort decides alone:
+a node that has it is judged by it and by nothing else. These are tried in the order of the terms.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from chartgen.gpu.node_affinity import Term
 from chartgen.tree.paths import Map
 
 
-def parted_by_model(terms: Sequence[Term]) -> tuple[list[Term], list[Term]]:
+def terms_with_and_without_models(terms: Sequence[Term]) -> tuple[list[Term], list[Term]]:
     """Give the terms for the nodes that have the models, and the terms for all other nodes."""
     if not terms:
         return [], []

@@ -383,3 +383,10 @@ def test_the_old_pod_stops_first_where_a_key_takes_the_strategy(tmp_path):
 def test_without_such_a_key_it_warns_of_the_rollout(tmp_path):
     _, done = checked(chart(tmp_path), {"vendor": "amd"})
     assert "warning[surging-rollout]" in done.err and "old-pod-stops-first" not in done.err
+
+
+def test_a_map_that_is_printed_into_the_pod_takes_its_fields(tmp_path):
+    spec = "      {{- with .Values.extraPodSpec }}{{ toYaml . | nindent 6 }}{{ end }}\n"
+    root = chart(tmp_path, template(spec=spec), "extraPodSpec: {}\n")
+    values, _ = checked(root, {"vendor": "amd"})
+    assert values["extraPodSpec"]["tolerations"][0]["key"] == "amd.com/gpu"

@@ -402,3 +402,13 @@ def test_shared_memory_carries_over_unless_the_user_sets_it(gpu, size):
     before = render([workload("Job")], {"gpu": {"sharedMemory": "1Gi"}}).objects
     volumes = pod(replace(*before, vendor="amd", **gpu).objects[-1])["volumes"]
     assert [each["emptyDir"]["sizeLimit"] for each in volumes] == [size]
+
+
+@pytest.mark.parametrize(
+    ("mib", "model"), [("81920", "nvidia-a100-80gb"), ("40960", "nvidia-tesla-a100")]
+)
+def test_the_memory_tells_two_models_of_one_name_apart(mib, model):
+    prefix = "karpenter.k8s.aws/instance-gpu"
+    job = holder(nodeSelector={f"{prefix}-name": "a100", f"{prefix}-memory": mib})
+    (moved,) = replace(job, clusterPlatform="gke").objects
+    assert terms(moved)[0]["matchExpressions"] == [is_in(GKE_MODEL, model)]

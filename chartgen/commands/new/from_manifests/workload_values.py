@@ -25,6 +25,7 @@ _SCALED = ("Deployment", "StatefulSet", "ReplicaSet")
 def workload_values(
     tree: Map, object_layout: ObjectLayout, values: Values, *, has_autoscaler: bool
 ) -> None:
+    """Replace the fields of a workload that users commonly change with references to values."""
     path, spec = object_layout.values, tree.get("spec") or {}
     had_replicas = "replicas" in spec
     replicas = (*path, "replicaCount")
@@ -36,7 +37,7 @@ def workload_values(
     else:
         values.scalar(spec, "replicas", replicas, "The number of pods.")
     values.scalar(spec, "schedule", (*path, "schedule"), "When it runs, in cron's notation.")
-    if not had_replicas:
+    if not had_replicas:  # `optional_scalar` added the key at the end, so put it first.
         move_after(spec, "replicas", None)
     spec_values(tree, path, values)
     for pool, pool_path in _pools_with_paths(tree, path):
