@@ -41,7 +41,7 @@ def one_workload(folder: Path) -> Iterator[str]:
         [CHARTGEN, "render", EXAMPLE, "--vendor", "nvidia", "--count", "2"],
         [CHARTGEN, "render", EXAMPLE, "-f", values],
     )
-    yield row("`render`, flags only", flags, "`helm template`, new chart", helm, "at most 2.5")
+    yield row("`render`, flags only", flags, "`helm template`, new chart", helm, "at most 1.5")
     yield row("`render`, values file", file, "the same", helm, "at most 3.5")
 
 
