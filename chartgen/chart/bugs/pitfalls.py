@@ -21,7 +21,6 @@ from chartgen.chart.go_tree import (
     Node,
     Pipeline,
     Text,
-    all_commands,
     commands_in,
     function_of,
     value_path,
@@ -30,7 +29,7 @@ from chartgen.chart.go_tree import (
 )
 from chartgen.diagnostics import Diagnostic, diagnostic
 from chartgen.helm.program import is_partial
-from chartgen.tree.paths import ABSENT, KeyPath, Map, dotted, overlaps_any, part_at
+from chartgen.tree.paths import ABSENT, KeyPath, Map, dotted, part_at
 
 _WHOLE_VERSIONS = (("KubeVersion", "Version"), ("KubeVersion", "GitVersion"))
 _MINOR_VERSION = ("KubeVersion", "Minor")
@@ -154,13 +153,25 @@ def _false_left_out(site: _Site) -> Iterator[Diagnostic]:
 def _map_for_its_switch(site: _Site) -> Iterator[Diagnostic]:
     """Find `if .Values.cache` where `cache.enabled` is meant. A map with keys is always true."""
     match site.node:
-        case Arm("if", Pipeline([[tested]]), body=body):
+        case Arm("if", Pipeline([[tested]])):
             default = _default_of(tested, site.defaults)
             if not (isinstance(default, dict) and isinstance(default.get("enabled"), bool)):
                 return
             path = value_path(tested)
-            if not overlaps_any((*path, "enabled"), value_paths(all_commands(body))):
+            inside = site.template.text[site.node.end : site.node.body_end]
+            may_test_it_inside = re.search("enabled|include|template", inside)
+            if not (may_test_it_inside or _is_tested_around((*path, "enabled"), site)):
                 yield diagnostic("switch-not-tested", name=dotted(path))
+
+
+def _is_tested_around(path: KeyPath, site: _Site) -> bool:
+    """Say whether the condition of an enclosing block reads a value."""
+    for body in site.template.bodies:
+        for node in (each for each in walk(body) if isinstance(each, Arm)):
+            encloses = node.start < site.node.start < node.body_end
+            if encloses and path in value_paths(commands_in(node.pipeline)):
+                return True
+    return False
 
 
 def _whole_number_test(site: _Site) -> Iterator[Diagnostic]:

@@ -164,6 +164,21 @@ def test_a_mistake_in_a_workload(tmp_path, code, values, lines, wrong, right):
     )
 
 
+@pytest.mark.mostly_slow
+@pytest.mark.parametrize(
+    "action",
+    [
+        "{{ if .Values.a }}{{ $a := .Values.a }}{{ if $a.enabled }}b{{ end }}{{ end }}",
+        "{{ if .Values.a.enabled }}{{ if .Values.a }}b{{ end }}{{ end }}",
+        "{{ .Values.a.enabled | default false }}",
+        '{{ $_ := set . "b" .Values.a.enabled }}{{ .b }}',
+    ],
+)
+def test_an_action_that_only_looks_like_a_mistake(tmp_path, action):
+    root = chart(tmp_path, {"a": {"enabled": False}}, config=CONFIG.replace("info", f"x{action}"))
+    assert findings(root, expect=0) == []
+
+
 def test_a_volume_that_the_defaults_leave_unmounted_is_no_finding(tmp_path):
     volume = "      volumes: [{name: tls, secret: {secretName: theirs}}]\n"
     assert findings(chart(tmp_path, app=DEPLOYMENT + volume), expect=0) == []
