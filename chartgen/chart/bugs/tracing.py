@@ -104,6 +104,20 @@ class Tracer:
             return bugs
         return bugs[:1]
 
+    def needs_only_a_blank(self, occurrence: Occurrence) -> bool:
+        """Say, with one render, whether a missing field goes away once its value is filled in.
+
+        Such a symptom would become a note, so a caller that wants no notes need not trace it.
+        """
+        symptom = occurrence.symptom
+        if symptom.code != "missing-field":
+            return False
+        settings = settings_in(occurrence.trial, self._defaults)
+        blanks = self._plausibility.samples_for_blanks(self._paths_read_by(symptom.file), settings)
+        field = str(symptom.path[-1]).lower() if symptom.path else ""
+        named_alike = [blank for blank in blanks if field and _is_named_like(blank, field)]
+        return bool(named_alike) and self._cure_test(occurrence)([*settings, *named_alike])
+
     def _reproduce(self, occurrence: Occurrence, settings: list[Setting]) -> Symptom | None:
         """Render a trial with only these settings, and return its symptom if it remains."""
         for symptom in self._judge.check_trial(_with_sorted_settings(occurrence.trial, settings)):
