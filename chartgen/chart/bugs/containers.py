@@ -35,9 +35,11 @@ def container_symptoms(manifest: Map, file: str) -> Iterator[Symptom]:
             yield symptom("image-incomplete", (*path, "image"), image)
         for steps in _COMMAND_LINES:
             words = part_at(container, steps)
-            if isinstance(words, list) and None in words:
+            if not isinstance(words, list):
+                continue
+            if None in words:
                 yield symptom("empty-item", (*path, *steps), None)
-            for word in words if isinstance(words, list) else ():
+            for word in words:
                 if _TWO_FLAGS.fullmatch(str(word)):
                     yield symptom("items-joined", (*path, *steps), word)
         names = Counter(each.get("name") for each in maps_in(container.get("env")))

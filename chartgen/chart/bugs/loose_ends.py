@@ -1,10 +1,10 @@
 """Find the parts of a release that the rest does not use, or that do not follow the rest."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from chartgen.chart.bugs.history import History
-from chartgen.chart.bugs.object_facts import Facts
+from chartgen.chart.bugs.object_facts import ObjectsWithFacts
 from chartgen.chart.bugs.symptoms import Symptom, without_indexes
 from chartgen.diagnostics import diagnostic
 from chartgen.helm.defaults import NAMESPACE
@@ -34,14 +34,14 @@ _START_OF_SAMPLES = "my-"
 _FEWEST_FOLLOWERS = 3
 _NEARLY_ALL = 0.7
 
-Known = Sequence[tuple[Sourced, Facts]]
 
-
-def loose_ends(objects: Known, history: History, *, moves_namespace: bool) -> Iterator[Symptom]:
+def loose_ends(
+    objects: ObjectsWithFacts, history: History, *, moves_namespace: bool
+) -> Iterator[Symptom]:
     """Check one release. `moves_namespace` says that its values set namespaceOverride."""
     for each, facts in objects:
         for path, name in facts.unmounted_volumes:
-            if name and each[0] not in history.files_with_spare_volumes:
+            if name and each.source not in history.files_with_spare_volumes:
                 yield _symptom("volume-not-mounted", each, path, name)
     yield from _unbound_roles(objects)
     yield from _common_metadata_left_out(objects)
@@ -57,7 +57,7 @@ def _symptom(code: str, place: Sourced, path: KeyPath, name: str = "") -> Sympto
     return Symptom(finding, file, identity, path, name or None)
 
 
-def _unbound_roles(objects: Known) -> Iterator[Symptom]:
+def _unbound_roles(objects: ObjectsWithFacts) -> Iterator[Symptom]:
     bound = set()
     for _, facts in objects:
         bound |= {each.name for each in facts.references if each.path == ("roleRef",)}
@@ -67,9 +67,9 @@ def _unbound_roles(objects: Known) -> Iterator[Symptom]:
             yield _symptom("role-not-bound", each, ("kind",))
 
 
-def _common_metadata_left_out(objects: Known) -> Iterator[Symptom]:
+def _common_metadata_left_out(objects: ObjectsWithFacts) -> Iterator[Symptom]:
     """Find the few objects that lack a user's label or annotation which nearly all others have."""
-    own = [each for each, _ in objects if not each[0].startswith("charts/")]
+    own = [each for each, _ in objects if not each.source.startswith("charts/")]
     for field in ("labels", "annotations"):
         counts: Counter[str] = Counter()
         for each in own:
@@ -83,15 +83,15 @@ def _common_metadata_left_out(objects: Known) -> Iterator[Symptom]:
                     yield _symptom("common-metadata-left-out", each, ("metadata", field))
 
 
-def _pull_secrets_left_out(objects: Known) -> Iterator[Symptom]:
+def _pull_secrets_left_out(objects: ObjectsWithFacts) -> Iterator[Symptom]:
     """Find a pod with no imagePullSecrets whose image another pod pulls with some."""
+    if any(each.data.get("imagePullSecrets") for each, _ in objects):
+        return  # A ServiceAccount passes them on.
     private_images = set()
     for each, facts in objects:
         for path, image in facts.images:
             if _pull_secrets(each, path):
                 private_images.add(image)
-    if any(each.data.get("imagePullSecrets") for each, _ in objects):
-        return  # A ServiceAccount passes them on.
     for each, facts in objects:
         for path, image in facts.images:
             if image in private_images and not _pull_secrets(each, path):
@@ -102,7 +102,7 @@ def _pull_secrets(place: Sourced, image_path: KeyPath) -> bool:
     return bool(part_at(place.data, image_path[:-3]).get("imagePullSecrets"))
 
 
-def _images_without_registry(objects: Known) -> Iterator[Symptom]:
+def _images_without_registry(objects: ObjectsWithFacts) -> Iterator[Symptom]:
     """Find an image that is another one of the release, with the same tag, less its registry."""
     shortened = set()
     for _, facts in objects:
@@ -116,17 +116,21 @@ def _images_without_registry(objects: Known) -> Iterator[Symptom]:
                 yield _symptom("registry-left-out", each, path)
 
 
-def _stray_namespaces(objects: Known, *, moves_namespace: bool) -> Iterator[Symptom]:
+def _stray_namespaces(objects: ObjectsWithFacts, *, moves_namespace: bool) -> Iterator[Symptom]:
     """Find the few objects that lack the namespace which most of the others are given."""
     judged = [each for each, _ in objects if each.data["kind"] in _KINDS_BESIDE_PODS]
-    judged = [each for each in judged if not (is_hook(each.data) or each[0].startswith("charts/"))]
-    counts = Counter(namespace_of(each.data) for each in judged)
-    for common, count in counts.most_common(1):
-        if not common or count <= len(judged) / 2:
-            return
-        for each in judged:
-            namespace = namespace_of(each.data)
-            if common == NAMESPACE and not namespace:
+    judged = [
+        each for each in judged if not (is_hook(each.data) or each.source.startswith("charts/"))
+    ]
+    if not judged:
+        return
+    ((common, count),) = Counter(namespace_of(each.data) for each in judged).most_common(1)
+    if not common or count <= len(judged) / 2:
+        return
+    for each in judged:
+        namespace = namespace_of(each.data)
+        if common == NAMESPACE:
+            if not namespace:
                 yield _symptom("namespace-unset", each, ("metadata",))
-            elif moves_namespace and common != NAMESPACE == (namespace or NAMESPACE):
-                yield _symptom("namespace-differs", each, ("metadata", "namespace"))
+        elif moves_namespace and (namespace or NAMESPACE) == NAMESPACE:
+            yield _symptom("namespace-differs", each, ("metadata", "namespace"))

@@ -1,10 +1,11 @@
 """Read what one object refers to, and the pod labels and ports by which others find it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from chartgen.helm.defaults import NAMESPACE
+from chartgen.helm.program import Sourced
 from chartgen.kube.kinds import builtin_kinds, pools_of, steps
 from chartgen.kube.manifests import group_of, namespace_of
 from chartgen.tree.paths import KeyPath, Map, dig, leaves, path_to
@@ -63,6 +64,9 @@ class Facts(NamedTuple):
     wrong_probes: list[tuple[KeyPath, str]]  # Each names a port that its container lacks.
     images: list[tuple[KeyPath, str]]
     unmounted_volumes: list[tuple[KeyPath, str]]  # Only Secrets, ConfigMaps and claims.
+
+
+ObjectsWithFacts = Sequence[tuple[Sourced, Facts]]
 
 
 def facts_of(manifest: Map) -> Facts:

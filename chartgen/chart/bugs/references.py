@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from chartgen.chart.bugs.history import History, numbered_targets
 from chartgen.chart.bugs.object_facts import (
     CLUSTER_KINDS,
-    Facts,
+    ObjectsWithFacts,
     Reference,
     Selectable,
     installed_namespace,
@@ -17,7 +17,6 @@ from chartgen.chart.bugs.object_facts import (
 )
 from chartgen.chart.bugs.symptoms import Symptom, without_indexes
 from chartgen.diagnostics import diagnostic
-from chartgen.helm.program import Sourced
 from chartgen.kube.manifests import group_of, is_hook, name_of, object_id
 from chartgen.kube.validity.metadata_rules import selects
 from chartgen.tree.paths import KeyPath, Map, dig, dotted
@@ -42,10 +41,11 @@ _LABELS_FROM_CONTROLLER = ("statefulset.kubernetes.io/pod-name", "apps.kubernete
 
 
 class Release:
-    """The objects of one render. `facts` has each object's Facts, by the object's id."""
+    """The objects of one render."""
 
-    def __init__(self, objects: Sequence[Sourced], facts: dict[int, Facts]) -> None:
-        self._objects, self._facts = objects, facts
+    def __init__(self, with_facts: ObjectsWithFacts) -> None:
+        objects = self._objects = [each for each, _ in with_facts]
+        self._facts = {id(each.data): facts for each, facts in with_facts}
         self._by_name: dict[tuple[str, str, str], Map] = {}
         for _, manifest in objects:
             self._by_name[manifest["kind"], name_of(manifest), installed_namespace(manifest)] = (

@@ -88,7 +88,7 @@ class RenderJudge:
             symptoms += verdict.symptoms
         objects = self.objects(render.documents)
         with_facts = [(each, self._facts_of(each.data)) for each in objects]
-        release = Release(objects, self._facts)
+        release = Release(with_facts)
         symptoms += release.repeated_objects()
         # Skip the references if an object could not be read, since one may point to that object.
         if not any(verdict.is_incomplete for verdict in verdicts):

@@ -46,7 +46,7 @@ def _mix_ups(arm: Arm, defaults: Map) -> Iterator[tuple[KeyPath, KeyPath]]:
     if any(function_of(command) not in _TESTS_FOR_A_VALUE for command in condition):
         return
     tested = value_paths(condition)
-    used = value_paths(list(all_commands(arm.body)))
+    used = value_paths(all_commands(arm.body))
     only_tested = [path for path in tested if not overlaps_any(path, used)]
     only_used = [path for path in used if not overlaps_any(path, tested)]
     for path in only_tested:
@@ -63,7 +63,7 @@ def _other_parts_tests(
 
     The template must use nothing of `web` outside this condition.
     """
-    used = value_paths(list(all_commands(arm.body)))
+    used = value_paths(all_commands(arm.body))
     condition = list(commands_in(arm.pipeline))
     elsewhere: list[Command] = []
     for body in template.bodies:
