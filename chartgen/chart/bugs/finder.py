@@ -124,8 +124,7 @@ class BugFinder:
         run_limit = self.chart.runs + MAX_TRACING_RENDERS
         tracer = Tracer(self.chart, self._judge, self.reader, self.samples)
         if not with_notes:
-            groups = [group for group in groups if group[0].symptom.diagnostic.severity != "note"]
-            groups = [group for group in groups if not tracer.needs_only_a_blank(group[0])]
+            groups = [group for group in groups if not tracer.is_only_a_note(group)]
         bugs: list[Bug] = []
         # The limit is checked between rounds, so that where it stops does not depend on threads.
         for start in range(0, len(groups), _SYMPTOMS_PER_ROUND):

@@ -104,11 +104,17 @@ class Tracer:
             return bugs
         return bugs[:1]
 
-    def needs_only_a_blank(self, occurrence: Occurrence) -> bool:
-        """Say, with one render, whether a missing field goes away once its value is filled in.
+    def is_only_a_note(self, occurrences: Sequence[Occurrence]) -> bool:
+        """Say whether tracing a symptom would give a mere note, with a render for each occurrence.
 
-        Such a symptom would become a note, so a caller that wants no notes need not trace it.
+        One occurrence may only lack a user's value, while another shows a bug of the chart.
         """
+        if occurrences[0].symptom.diagnostic.severity == "note":
+            return True
+        return all(map(self._needs_only_a_blank, occurrences))
+
+    def _needs_only_a_blank(self, occurrence: Occurrence) -> bool:
+        """Say whether a missing field goes away once the value of its name is filled in."""
         symptom = occurrence.symptom
         if symptom.code != "missing-field":
             return False
