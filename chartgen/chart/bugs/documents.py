@@ -13,6 +13,7 @@ from chartgen.chart.bugs.lines import key_paths_by_line
 from chartgen.chart.bugs.symptoms import Symptom, without_indexes
 from chartgen.diagnostics import ChartgenError, diagnostic
 from chartgen.files.yaml import Document, load_documents
+from chartgen.helm.program import Sourced
 from chartgen.kube.manifests import object_id, objects_in
 from chartgen.kube.validity.judge import Judge, worded
 from chartgen.kube.validity.problems import Problem
@@ -94,7 +95,7 @@ class DocumentJudge:
                     is_incomplete = True
                 else:
                     objects.append(manifest)
-                    symptoms += container_symptoms(manifest, file)
+                    symptoms += container_symptoms(Sourced(file, manifest))
         return Verdict(objects, symptoms, is_incomplete)
 
     def _problems(self, manifest: Map) -> list[Problem]:

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from chartgen.chart.bugs.history import History
 from chartgen.chart.bugs.object_facts import ObjectsWithFacts
-from chartgen.chart.bugs.symptoms import Symptom, without_indexes
-from chartgen.diagnostics import diagnostic
+from chartgen.chart.bugs.release import Release
+from chartgen.chart.bugs.symptoms import Symptom, symptom_at
 from chartgen.helm.defaults import NAMESPACE
 from chartgen.helm.program import Sourced
-from chartgen.kube.manifests import is_hook, name_of, namespace_of, object_id
-from chartgen.tree.paths import KeyPath, dig, dotted, part_at
+from chartgen.kube.manifests import is_hook, name_of, namespace_of
+from chartgen.tree.paths import KeyPath, dig, part_at
 
 # Other kinds may have no namespace, or belong in another one, as monitors and Roles often do.
 _KINDS_BESIDE_PODS = (
@@ -35,26 +34,18 @@ _FEWEST_FOLLOWERS = 3
 _NEARLY_ALL = 0.7
 
 
-def loose_ends(
-    objects: ObjectsWithFacts, history: History, *, moves_namespace: bool
-) -> Iterator[Symptom]:
-    """Check one release. `moves_namespace` says that its values set namespaceOverride."""
+def loose_ends(release: Release) -> Iterator[Symptom]:
+    objects = release.objects
     for each, facts in objects:
         for path, name in facts.unmounted_volumes:
-            if name and each.source not in history.files_with_spare_volumes:
-                yield _symptom("volume-not-mounted", each, path, name)
+            if name and each.source not in release.history.files_with_spare_volumes:
+                yield symptom_at("volume-not-mounted", each, path, name, name=name)
     yield from _unbound_roles(objects)
     yield from _common_metadata_left_out(objects)
     yield from _pull_secrets_left_out(objects)
     yield from _images_without_registry(objects)
+    moves_namespace = bool(release.values.get("namespaceOverride"))
     yield from _stray_namespaces(objects, moves_namespace=moves_namespace)
-
-
-def _symptom(code: str, place: Sourced, path: KeyPath, name: str = "") -> Symptom:
-    file, manifest = place
-    finding = diagnostic(code, object=object_id(manifest), field=dotted(path), name=name)
-    identity = (code, file, manifest["kind"], without_indexes(path), name)
-    return Symptom(finding, file, identity, path, name or None)
 
 
 def _unbound_roles(objects: ObjectsWithFacts) -> Iterator[Symptom]:
@@ -64,7 +55,7 @@ def _unbound_roles(objects: ObjectsWithFacts) -> Iterator[Symptom]:
     has_account = any(each.data["kind"] == "ServiceAccount" for each, _ in objects)
     for each, _ in objects:
         if has_account and each.data["kind"] == "Role" and name_of(each.data) not in bound:
-            yield _symptom("role-not-bound", each, ("kind",))
+            yield symptom_at("role-not-bound", each, ("kind",))
 
 
 def _common_metadata_left_out(objects: ObjectsWithFacts) -> Iterator[Symptom]:
@@ -80,7 +71,7 @@ def _common_metadata_left_out(objects: ObjectsWithFacts) -> Iterator[Symptom]:
                 continue
             for each in own:
                 if key not in (dig(each.data, "metadata", field) or ()) and not is_hook(each.data):
-                    yield _symptom("common-metadata-left-out", each, ("metadata", field))
+                    yield symptom_at("common-metadata-left-out", each, ("metadata", field))
 
 
 def _pull_secrets_left_out(objects: ObjectsWithFacts) -> Iterator[Symptom]:
@@ -95,7 +86,7 @@ def _pull_secrets_left_out(objects: ObjectsWithFacts) -> Iterator[Symptom]:
     for each, facts in objects:
         for path, image in facts.images:
             if image in private_images and not _pull_secrets(each, path):
-                yield _symptom("pull-secrets-left-out", each, path[:-3])
+                yield symptom_at("pull-secrets-left-out", each, path[:-3])
 
 
 def _pull_secrets(place: Sourced, image_path: KeyPath) -> bool:
@@ -113,7 +104,7 @@ def _images_without_registry(objects: ObjectsWithFacts) -> Iterator[Symptom]:
     for each, facts in objects:
         for path, image in facts.images:
             if image in shortened:
-                yield _symptom("registry-left-out", each, path)
+                yield symptom_at("registry-left-out", each, path)
 
 
 def _stray_namespaces(objects: ObjectsWithFacts, *, moves_namespace: bool) -> Iterator[Symptom]:
@@ -131,6 +122,6 @@ def _stray_namespaces(objects: ObjectsWithFacts, *, moves_namespace: bool) -> It
         namespace = namespace_of(each.data)
         if common == NAMESPACE:
             if not namespace:
-                yield _symptom("namespace-unset", each, ("metadata",))
+                yield symptom_at("namespace-unset", each, ("metadata",))
         elif moves_namespace and (namespace or NAMESPACE) == NAMESPACE:
-            yield _symptom("namespace-differs", each, ("metadata", "namespace"))
+            yield symptom_at("namespace-differs", each, ("metadata", "namespace"))

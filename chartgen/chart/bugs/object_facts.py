@@ -38,6 +38,7 @@ _SERVICE_URL = re.compile(
 class Selectable(NamedTuple):
     """A pod template or a Service, as a selector sees it."""
 
+    owner: Map  # The workload, or the Service itself.
     labels: Map
     ports: set[str]
     namespace: str
@@ -83,7 +84,7 @@ def facts_of(manifest: Map) -> Facts:
             ports |= port_names(container)
             numbers.update(each.get("containerPort", 0) for each in maps_in(container.get("ports")))
         labels = labels if isinstance(labels, dict) else {}
-        facts.pods.append(Selectable(labels, ports, namespace, frozenset(numbers)))
+        facts.pods.append(Selectable(manifest, labels, ports, namespace, frozenset(numbers)))
         facts.unmounted_volumes.extend(_unmounted_volumes(pod.spec, spec_path, containers))
         facts.references.extend(_references_in_pod(pod.spec, spec_path, namespace))
         facts.references.extend(_services_in_urls(pod.spec, spec_path, namespace))

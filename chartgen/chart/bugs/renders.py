@@ -10,9 +10,11 @@ from typing import NamedTuple
 from chartgen.chart.bugs.documents import DocumentJudge, RenderedDocument, documents_in
 from chartgen.chart.bugs.failures import failure_symptom
 from chartgen.chart.bugs.history import History
+from chartgen.chart.bugs.label_selectors import selector_symptoms
 from chartgen.chart.bugs.loose_ends import loose_ends
 from chartgen.chart.bugs.object_facts import Facts, facts_of
-from chartgen.chart.bugs.references import Release
+from chartgen.chart.bugs.references import dangling_references, repeated_objects
+from chartgen.chart.bugs.release import Release
 from chartgen.chart.bugs.symptoms import Symptom
 from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.helm.program import Sourced
@@ -88,14 +90,13 @@ class RenderJudge:
             symptoms += verdict.symptoms
         objects = self.objects(render.documents)
         with_facts = [(each, self._facts_of(each.data)) for each in objects]
-        release = Release(with_facts)
-        symptoms += release.repeated_objects()
+        release = Release(render.trial, with_facts, self._history)
+        symptoms += repeated_objects(release)
         # Skip the references if an object could not be read, since one may point to that object.
         if not any(verdict.is_incomplete for verdict in verdicts):
-            symptoms += release.dangling_references(self._history, render.trial.release)
-            moves_namespace = bool(render.trial.values.get("namespaceOverride"))
-            loose = loose_ends(with_facts, self._history, moves_namespace=moves_namespace)
-            symptoms += filter(self._is_the_templates_fault, loose)
+            symptoms += dangling_references(release)
+            symptoms += selector_symptoms(release)
+            symptoms += filter(self._is_the_templates_fault, loose_ends(release))
         return [symptom for symptom in symptoms if not self._is_api_only_helm_offers(symptom)]
 
     def _is_the_templates_fault(self, loose_end: Symptom) -> bool:

@@ -3,10 +3,12 @@
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
-from chartgen.diagnostics import Diagnostic
+from chartgen.diagnostics import Diagnostic, diagnostic
+from chartgen.helm.program import Sourced
 from chartgen.helm.scratch import Trial
+from chartgen.kube.manifests import object_id
 from chartgen.kube.validity.problems import Problem
-from chartgen.tree.paths import KeyPath
+from chartgen.tree.paths import KeyPath, dotted
 
 
 class Symptom(NamedTuple):
@@ -37,6 +39,24 @@ class Bug(NamedTuple):
     trial: Trial | None
     shown_by: str = ""  # The one template whose output shows it, if there is one.
     path: KeyPath = ()  # Where in the object it shows.
+
+
+def symptom_at(
+    code: str, place: Sourced, path: KeyPath, blamed: Any = None, **details: object
+) -> Symptom:
+    """Make a symptom about one field of an object. `details` fill in the code's message.
+
+    Symptoms about one field of one template count as the same, unless their `name` differs.
+    """
+    file, manifest = place
+    finding = diagnostic(code, object=object_id(manifest), field=dotted(path), **details)
+    identity = (code, file, manifest["kind"], without_indexes(path), details.get("name"))
+    return Symptom(finding, file, identity, path, blamed)
+
+
+def refers_to_nothing(place: Sourced, path: KeyPath, what: str, blamed: Any = None) -> Symptom:
+    """Make the symptom for a field that names `what`, which the release lacks."""
+    return symptom_at("refers-to-nothing", place, path, blamed, what=what)
 
 
 def without_indexes(path: KeyPath) -> KeyPath:

@@ -1,0 +1,75 @@
+"""The objects of one render, indexed for the checks that compare them with each other."""
+
+from functools import cached_property
+
+from chartgen.chart.bugs.history import History
+from chartgen.chart.bugs.object_facts import (
+    ObjectsWithFacts,
+    Selectable,
+    installed_namespace,
+    port_names,
+)
+from chartgen.helm.scratch import Trial
+from chartgen.kube.manifests import group_of, is_hook, name_of
+from chartgen.tree.paths import Map, dig
+
+# Custom resources that create no objects. Any other kind may have an operator that creates pods,
+# Services and Secrets.
+_PASSIVE_KINDS = (
+    "ServiceMonitor",
+    "PodMonitor",
+    "PrometheusRule",
+    "HTTPRoute",
+    "GRPCRoute",
+    "Route",
+    "VerticalPodAutoscaler",
+    "ScaledObject",
+    "VirtualService",
+    "SecurityContextConstraints",
+)
+
+
+class Release:
+    """What a chart makes for one trial. `history` has what it makes under any values."""
+
+    def __init__(self, trial: Trial, objects: ObjectsWithFacts, history: History) -> None:
+        self.name, self.values = trial.release, trial.values
+        self.objects, self.history = objects, history
+        self.manifests = [each.data for each, _ in objects]
+        # The keys are a kind and a name, and then a namespace.
+        self.by_name: dict[tuple[str, str], dict[str, Map]] = {}
+        for manifest in self.manifests:
+            copies = self.by_name.setdefault((manifest["kind"], name_of(manifest)), {})
+            copies[installed_namespace(manifest)] = manifest
+        self.has_operator = any(map(_may_make_objects, self.manifests))
+
+    def find(self, kind: str, name: str, namespace: str) -> Map | None:
+        return self.by_name.get((kind, name), {}).get(namespace)
+
+    def names_of(self, kind: str) -> list[str]:
+        return [name for its_kind, name in self.by_name if its_kind == kind]
+
+    @cached_property
+    def pods(self) -> list[Selectable]:
+        """The pod templates of everything but hooks."""
+        pods = []
+        for each, facts in self.objects:
+            if not is_hook(each.data):
+                pods += facts.pods
+        return pods
+
+    @cached_property
+    def services(self) -> list[Selectable]:
+        services = []
+        for manifest in self.manifests:
+            if manifest["kind"] == "Service":
+                labels = dig(manifest, "metadata", "labels") or {}
+                ports = port_names(manifest.get("spec"))
+                services.append(Selectable(manifest, labels, ports, installed_namespace(manifest)))
+        return services
+
+
+def _may_make_objects(manifest: Map) -> bool:
+    group = group_of(manifest)
+    is_custom = "." in group and not group.endswith(".k8s.io")
+    return is_custom and manifest["kind"] not in _PASSIVE_KINDS
