@@ -70,13 +70,70 @@ CHART_CODES = {
     ),
     "broken-file": Wording(
         "warning",
-        "in {object}, the file {name} is not valid YAML or JSON, so its program cannot read it.",
+        "in {object}, the file {name} cannot be parsed, so its program cannot read it.",
         "Check the indentation and the quotes of what the template prints into it.",
     ),
     "image-incomplete": Wording(
         "warning",
         "in {object}, {field} has an empty name or tag, so its pod cannot start.",
         "Give the value a default, such as .Chart.AppVersion, or ask for it with `required`.",
+    ),
+    "image-invalid": Wording(
+        "warning",
+        "in {object}, {field} is not a valid name of an image, so its pod cannot start.",
+        "Check the separators and the white space between its registry, name, tag and digest.",
+    ),
+    "stray-quote": Wording(
+        "warning",
+        "in {object}, {field} ends in a quote that nothing opens, which becomes part of the text.",
+        "Remove the quote, or add the opening one.",
+    ),
+    "selects-too-much": Wording(
+        "warning",
+        "in {object}, the selector also matches {other}.",
+        "Give each workload's pods a label of their own, such as app.kubernetes.io/component, and "
+        "select by it.",
+    ),
+    "scraped-twice": Wording(
+        "note",
+        "{object} scrapes each pod twice, through the Services {one} and {other}.",
+        "Give one of the Services a label of its own, and select by it.",
+    ),
+    "object-unused": Wording(
+        "note",
+        "with these values the chart still makes {object}, but nothing uses it.",
+        "Make the object and its use depend on the same condition.",
+    ),
+    "account-ignored": Wording(
+        "warning",
+        "{object} runs as the default ServiceAccount, although these values name another.",
+        "Print serviceAccountName also where the chart does not create the account.",
+    ),
+    "container-unrestricted": Wording(
+        "note",
+        "in {object}, {field} has no securityContext, unlike another container of its pod. So a "
+        "namespace with the restricted Pod Security level refuses the pod.",
+        "Give this container the same securityContext.",
+    ),
+    "secret-regenerated": Wording(
+        "note",
+        "this Secret gets a new random text at each upgrade, while its users may keep the old one.",
+        "Reuse the installed Secret's text if `lookup` finds it.",
+    ),
+    "merge-changes-value": Wording(
+        "warning",
+        "this merge changes {name} itself, so other templates that read it get these keys too.",
+        "Merge into a copy, with `deepCopy`.",
+    ),
+    "wrong-field": Wording(
+        "warning",
+        "{name} is printed under {field}, which is not the field that it is named after.",
+        "Print it under its own field, and print the matching value here.",
+    ),
+    "twin-differs": Wording(
+        "note",
+        "this workload's pod lacks {names}, unlike the pod in {other}, which can take its place.",
+        "Print the same in both, or share the pod through a helper.",
     ),
     "refers-to-nothing": Wording(
         "warning",

@@ -9,8 +9,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from chartgen.chart.bugs.failures import FAILURES
+from chartgen.chart.bugs.object_facts import maps_in
+from chartgen.chart.bugs.probes import DIGEST
 from chartgen.chart.bugs.settings import Setting
-from chartgen.chart.bugs.symptoms import Symptom
+from chartgen.chart.bugs.symptoms import Symptom, without_indexes
 from chartgen.chart.search.samples import Samples
 from chartgen.helm.defaults import RELEASE
 from chartgen.tree.paths import distinct, leaves
@@ -21,6 +23,8 @@ NAMES_AN_OBJECT = re.compile(r"name|existing\w*|\w*[sS]ecretName")
 
 def comes_from_sample(symptom: Symptom, settings: Sequence[Setting], samples: Samples) -> bool:
     """Say whether the wrong value or key was itself copied from these settings."""
+    if symptom.code == "template-fails" and _fails_in_a_sample(symptom, settings):
+        return True
     if symptom.code in (*FAILURES, "stray-text") or has_wrong_shape(symptom):
         return False  # For these symptoms, `Plausibility` later tries alternative values.
     if symptom.code == "object-twice":
@@ -37,6 +41,8 @@ def comes_from_sample(symptom: Symptom, settings: Sequence[Setting], samples: Sa
             continue
         if samples.is_compared(setting.path) and symptom.blamed != setting.value:
             continue  # This word comes from the template, so other texts may well contain it.
+        if str(setting.value).endswith(DIGEST) and "labels" in symptom.path:
+            continue  # This is a valid tag, which the chart has put in a label.
         if setting.path[-1] == "name" and "selector" in symptom.path:
             continue  # A selector and its pods' labels must both follow a name.
         if isinstance(setting.value, dict | list):
@@ -58,6 +64,13 @@ def lacks_a_name(symptom: Symptom, settings: Sequence[Setting]) -> bool:
         if setting.value is True and setting.is_under_existing and parent not in named:
             return True
     return False
+
+
+def _fails_in_a_sample(symptom: Symptom, settings: Sequence[Setting]) -> bool:
+    """Say whether Helm stops at an action in a commented example, which went through `tpl`."""
+    action = re.search("<(.+?)>", symptom.diagnostic.message)
+    templates = [str(each.value) for each in settings if "{{" in str(each.value)]
+    return action is not None and any(action[1] in text for text in templates)
 
 
 def _is_switch_for_number(symptom: Symptom, setting: Setting) -> bool:
@@ -92,12 +105,26 @@ def has_wrong_shape(symptom: Symptom) -> bool:
 
 
 def _is_misplaced(symptom: Symptom, setting: Setting) -> bool:
-    """Say whether a sample was printed beside the field that it belongs under.
+    """Say whether a sample was printed beside the field that it is named after, or deep inside."""
+    if symptom.code != "unknown-field" or symptom.problem is None:
+        return False
+    name = str(setting.path[-1]).lower()
+    parent = symptom.problem.belongs_under
+    if parent and parent.lower() in name:
+        return True
+    if isinstance(setting.value, list) and symptom.blamed in _keys_of_items(setting.value):
+        fields = [str(step).lower() for step in without_indexes(symptom.path[:-1])]
+        *outer_fields, holder = fields or [""]
+        if holder not in name:
+            return name in outer_fields or name.endswith("relabelings")
+    return False
 
-    This counts only if the setting's key has that field's name in it.
-    """
-    field = symptom.problem.belongs_under if symptom.problem else ""
-    return bool(field) and field.lower() in str(setting.path[-1]).lower()
+
+def _keys_of_items(items: list[Any]) -> set[str]:
+    keys: set[str] = set()
+    for item in maps_in(items):
+        keys.update(item)
+    return keys
 
 
 def shares_content(blamed: Any, sample: Any) -> bool:

@@ -7,9 +7,13 @@ from collections.abc import Iterator
 from chartgen.chart.bugs.object_facts import containers_in, maps_in
 from chartgen.chart.bugs.symptoms import Symptom, symptom_at
 from chartgen.helm.program import Sourced
-from chartgen.tree.paths import part_at
+from chartgen.tree.paths import KeyPath, Map, dig, part_at
 
 _HAS_EMPTY_PART = re.compile(r"[/:@]\S*|\S*[/:@]|\S*/[/:]\S*")
+_IMAGE = re.compile(
+    r"([-\w.]+(:\d+)?/)?[a-z0-9]+([-._/]+[a-z0-9]+)*"  # A registry, and a repository.
+    r"(:\w[-\w.]*)?(@\w+:\w+)?"  # A tag, and a digest.
+)
 _TWO_FLAGS = re.compile(r"--[-\w.]+(=[-\w./:]*)? --[-\w.]+(=\S*)?")
 _COMMAND_LINES = (
     ("command",),
@@ -26,6 +30,10 @@ def container_symptoms(place: Sourced) -> Iterator[Symptom]:
         image = container.get("image")
         if isinstance(image, str) and _HAS_EMPTY_PART.fullmatch(image):
             yield symptom_at("image-incomplete", place, (*path, "image"), image)
+        elif image and not _IMAGE.fullmatch(image):
+            yield symptom_at("image-invalid", place, (*path, "image"), image)
+        if not container.get("securityContext") and _has_restricted_neighbour(place.data, path):
+            yield symptom_at("container-unrestricted", place, path, container.get("name"))
         for steps in _COMMAND_LINES:
             words = part_at(container, steps)
             if not isinstance(words, list):
@@ -39,3 +47,12 @@ def container_symptoms(place: Sourced) -> Iterator[Symptom]:
         for name, count in names.items():
             if name and count > 1:
                 yield symptom_at("variable-twice", place, (*path, "env"), name, name=name)
+
+
+def _has_restricted_neighbour(manifest: Map, container_path: KeyPath) -> bool:
+    """Say whether a container of the same pod is set up for the restricted Pod Security level."""
+    pod_spec = part_at(manifest, container_path[:-2])
+    for container in maps_in(pod_spec.get("containers")):
+        if dig(container, "securityContext", "allowPrivilegeEscalation") is False:
+            return True
+    return False

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
+from xml.parsers import expat
 
 from chartgen.chart.bugs.containers import container_symptoms
 from chartgen.chart.bugs.failures import broken_yaml
 from chartgen.chart.bugs.lines import key_paths_by_line
-from chartgen.chart.bugs.symptoms import Symptom, without_indexes
+from chartgen.chart.bugs.symptoms import Symptom, symptom_at, without_indexes
 from chartgen.diagnostics import ChartgenError, diagnostic
 from chartgen.files.yaml import Document, load_documents
 from chartgen.helm.program import Sourced
@@ -28,7 +29,9 @@ _MAY_HAVE_STRAY_TEXT = re.compile(r"no value|%!|<nil>|map\[|e\+0")
 # Two flags whose line break was trimmed, or the two items that `with_two_entries` made.
 _RUN_TOGETHER = re.compile(r"""--\S*[\w"']- ["']?--\w.*|(?P<first>\S+?)-? (?P=first)2""")
 _MAY_RUN_TOGETHER = re.compile(r"""[\w"']- |2\]""")
-_FILE_NAME = re.compile(r".*\.(ya?ml|json)")
+_MAY_HAVE_STRAY_QUOTE = re.compile(r'(?m)^[^"\n]+" *$')
+_STRAY_QUOTE = re.compile(r'[^"\n]*[^"\\\n]"')
+_FILE_NAME = re.compile(r".*\.(ya?ml|json|xml)")
 # A file with any of these may be a template itself, or use YAML's tags, so only its program knows.
 _NOT_PLAIN_DATA = re.compile(r"\{\{|\{%|<%|%\{|\$|(^|\s)!|(^|\s)//|@@|\[\[")
 _SOURCE = re.compile(r"(?m)^---\n# Source: [^/\n]*/(.*)\n")
@@ -89,6 +92,8 @@ class DocumentJudge:
                     symptoms += _stray_texts(manifest, file)
                 if _MAY_RUN_TOGETHER.search(rendered.text):
                     symptoms += _items_run_together(manifest, file)
+                if _MAY_HAVE_STRAY_QUOTE.search(rendered.text):
+                    symptoms += _stray_quotes(manifest, file)
                 if manifest["kind"] in ("ConfigMap", "Secret"):
                     symptoms += _broken_files(manifest, file)
                 if any(problem.code == "wrong-type" for problem in problems):
@@ -194,8 +199,15 @@ def _items_run_together(manifest: Map, file: str) -> Iterator[Symptom]:
             yield Symptom(finding, file, (finding.code, file, _stable_path(path)), path)
 
 
+def _stray_quotes(manifest: Map, file: str) -> Iterator[Symptom]:
+    """Find the texts that end in a quote which nothing opened."""
+    for path, value in leaves(manifest):
+        if isinstance(value, str) and _STRAY_QUOTE.fullmatch(value):
+            yield symptom_at("stray-quote", Sourced(file, manifest), path)
+
+
 def _broken_files(manifest: Map, file: str) -> Iterator[Symptom]:
-    """Find the YAML and JSON files in a ConfigMap or a Secret that cannot be parsed."""
+    """Find the YAML, JSON and XML files in a ConfigMap or a Secret that cannot be parsed."""
     field = "stringData" if manifest["kind"] == "Secret" else "data"
     files = manifest.get(field)
     if not isinstance(files, dict):
@@ -203,13 +215,20 @@ def _broken_files(manifest: Map, file: str) -> Iterator[Symptom]:
     for name, text in files.items():
         if not (isinstance(text, str) and _FILE_NAME.fullmatch(str(name))):
             continue
-        if _NOT_PLAIN_DATA.search(text):
-            continue
-        try:
-            load_documents(text, "")
-        except ChartgenError:
+        if not _can_be_parsed(name, text):
             finding = diagnostic("broken-file", object=object_id(manifest), name=name)
             yield Symptom(finding, file, (finding.code, file, name), (field, name))
+
+
+def _can_be_parsed(name: str, text: str) -> bool:
+    try:
+        if name.endswith(".xml"):
+            expat.ParserCreate().Parse(text.strip() or "<empty/>", True)
+        elif not _NOT_PLAIN_DATA.search(text):
+            load_documents(text, "")
+    except (ChartgenError, expat.ExpatError):
+        return False
+    return True
 
 
 def _decoded(value: Any) -> str:

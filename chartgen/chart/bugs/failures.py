@@ -4,15 +4,21 @@ import base64
 import re
 
 from chartgen.chart.bugs.lines import line_that_breaks
+from chartgen.chart.bugs.quick_keys import as_written
 from chartgen.chart.bugs.symptoms import Symptom
 from chartgen.chart.search.findings import fault_in
 from chartgen.diagnostics import diagnostic
 from chartgen.files.programs import ProgramError
+from chartgen.helm.program import is_partial
 from chartgen.helm.scratch import ScratchChart, Trial
 
 FAILURES = ("broken-yaml", "template-fails")
 _LONGEST_MESSAGE = 300
 _FILE_AND_LINE = re.compile(r"[^\s/(]+/((?:charts/[^\s:]+/)?templates/[^\s:)]+):(\d+):\d+")
+_LACKS_THE_ROOT = re.compile(
+    r"\.(?:Values|Release|Chart)\.(\w+)[.\w]*>:\s+nil pointer evaluating interface \{\}\.\1\b"
+    r"|can't evaluate field (Values|Release|Chart) "
+)
 _PRINT_AS_BASE64 = '# broken {{ include (print .Template.BasePath "/_broken.tpl") . | b64enc }}'
 
 
@@ -24,7 +30,7 @@ def failure_symptom(error: ProgramError) -> Symptom | None:
     fault = fault_in(error)
     if fault.kind == "refusal" or not fault.file:
         return None
-    words = fault.words[:_LONGEST_MESSAGE].rstrip(".")
+    words = as_written(fault.words)[:_LONGEST_MESSAGE].rstrip(".")
     if fault.kind == "broken-yaml":
         return broken_yaml(fault.file, words)
     file, line = _innermost_location(error) or (fault.file, fault.line)
@@ -40,7 +46,8 @@ def broken_yaml(file: str, words: str) -> Symptom:
 def _innermost_location(error: ProgramError) -> tuple[str, int] | None:
     """Find the file and line of the innermost helper in which Helm stopped.
 
-    A library's helpers are skipped, since the chart's maintainer cannot fix them.
+    A library's helpers are skipped, since the chart's maintainer cannot fix them. If a helper was
+    called with something other than the root context, the call is at fault.
     """
     if "error calling tpl" in error.output:
         return None  # Helm then pairs the template's name with a line number in the `tpl` string.
@@ -50,6 +57,9 @@ def _innermost_location(error: ProgramError) -> tuple[str, int] | None:
     outermost_file = locations[0][0]
     folder = outermost_file.rpartition("templates/")[0] + "templates/"
     in_same_chart = [(file, int(line)) for file, line in locations if file.startswith(folder)]
+    if _LACKS_THE_ROOT.search(error.output):
+        callers = [(file, line) for file, line in in_same_chart if not is_partial(file)]
+        return callers[0] if callers else None
     return in_same_chart[-1] if in_same_chart else None
 
 

@@ -32,7 +32,7 @@ from chartgen.diagnostics import counted
 from chartgen.diagnostics.grouping import without_subject
 from chartgen.files.limits import MAX_TRACING_RENDERS
 from chartgen.helm.defaults import RELEASE
-from chartgen.helm.program import Sourced
+from chartgen.helm.program import Sourced, is_partial
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.validity.judge import Judge
 
@@ -43,6 +43,8 @@ _SYMPTOMS_PER_ROUND = 4
 _UNUSUAL_PROBES = (
     probes.add_second_entries,
     probes.use_unusual_strings,
+    probes.pin_tags,
+    probes.unquote_tags,
     probes.remove_default_maps,
     probes.override_names,
     probes.change_names_and_ports,
@@ -219,13 +221,17 @@ class BugFinder:
                 if is_given or not self._comes_from_sample(symptom, settings):
                     occurrence = Occurrence(symptom, trial, is_given, is_unusual)
                     groups.setdefault(symptom.identity, []).append(occurrence)
-        return sorted(groups.values(), key=lambda group: group[0].symptom.diagnostic.severity)
+        return sorted(groups.values(), key=_gravest_first)
 
     def _comes_from_sample(self, symptom: Symptom, settings: list[Setting]) -> bool:
         """Say whether the made-up settings that a symptom's template reads are to blame for it."""
         name = symptom.file.removeprefix(self.chart.folder)
         relevant = read_among(settings, set(self.reader.paths_read_by(name)))
         return lacks_a_name(symptom, settings) or comes_from_sample(symptom, relevant, self.samples)
+
+
+def _gravest_first(occurrences: list[Occurrence]) -> int:
+    return ("error", "warning", "note").index(occurrences[0].symptom.diagnostic.severity)
 
 
 def _smallest_first(trial: Trial) -> tuple[int, str]:
@@ -253,7 +259,12 @@ def _without_repeats(bugs: list[Bug]) -> list[Bug]:
     One line may print a Deployment's field, and under other values a StatefulSet's.
     """
     causes: dict[Hashable, Bug] = {}
+    dangling = [bug.trial for bug in bugs if bug.diagnostic.code == "refers-to-nothing"]
     for bug in bugs:
+        if bug.diagnostic.code == "object-unused" and bug.trial in dangling:
+            continue  # The object is unused because the reference to it has another name.
         words = re.sub(r"\[\d+\]", "", without_subject(bug.diagnostic.message))
+        if is_partial(bug.file) and bug.path:
+            words = str(bug.path[-1])  # A helper prints the same key in many places.
         causes.setdefault((bug.diagnostic.code, bug.file, bug.line, words), bug)
     return list(causes.values())

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from chartgen.chart.bugs.object_facts import Facts, maps_in
+from chartgen.chart.bugs.object_facts import Facts, Name, maps_in, names_made_by
+from chartgen.helm.program import Sourced
 from chartgen.kube.manifests import name_of
 from chartgen.tree.paths import Map, dig
 
@@ -12,15 +13,26 @@ ServicePort = tuple[str, str]  # The name of a Service, and the name of one of i
 
 @dataclass
 class History:
-    names: set[tuple[str, str]] = field(default_factory=set)  # Each is a kind and a name.
+    # The templates that make each object, and the templates that use it.
+    makers: dict[Name, set[str]] = field(default_factory=dict)
+    users: dict[Name, set[str]] = field(default_factory=dict)
+    label_sets: list[Map] = field(default_factory=list)  # Those of the pods and the Services.
     container_ports: set[int] = field(default_factory=set)
     target_ports: dict[ServicePort, set[int]] = field(default_factory=dict)
     # The templates that leave a volume unmounted even with the default values.
     files_with_spare_volumes: set[str] = field(default_factory=set)
 
-    def add(self, manifest: Map, facts: Facts) -> None:
-        self.names.add((manifest["kind"], name_of(manifest)))
+    def add(self, place: Sourced, facts: Facts) -> None:
+        file, manifest = place
+        for name in names_made_by(manifest):
+            self.makers.setdefault(name, set()).add(file)
+        for reference in facts.references:
+            if reference.is_a_use:
+                self.users.setdefault((reference.kind, reference.name), set()).add(file)
+        if manifest["kind"] == "Service":
+            self.label_sets.append(dig(manifest, "metadata", "labels") or {})
         for pod in facts.pods:
+            self.label_sets.append(pod.labels)
             self.container_ports |= pod.port_numbers
         for _, port, number in numbered_targets(manifest):
             self.target_ports.setdefault(port, set()).add(number)

@@ -1,19 +1,21 @@
-"""Find the selectors in a release that match nothing, and the ports that their matches lack."""
+"""Find the selectors in a release that match nothing or too much, and the ports that are amiss."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from chartgen.chart.bugs.history import numbered_targets
 from chartgen.chart.bugs.object_facts import Selectable, installed_namespace, maps_in
 from chartgen.chart.bugs.references import keys_of
 from chartgen.chart.bugs.release import Release
-from chartgen.chart.bugs.symptoms import Symptom, refers_to_nothing
+from chartgen.chart.bugs.symptoms import Symptom, refers_to_nothing, symptom_at
 from chartgen.helm.program import Sourced
-from chartgen.kube.manifests import is_hook
+from chartgen.kube.manifests import is_hook, name_of, object_id
 from chartgen.kube.validity.metadata_rules import selects
 from chartgen.tree.paths import Map, dig
 
 _SELECTOR = ("spec", "selector")
 _MONITORS = {"ServiceMonitor": "endpoints", "PodMonitor": "podMetricsEndpoints"}
+_CONTROLLERS = ("Deployment", "StatefulSet", "DaemonSet")
 _LABELS_FROM_CONTROLLER = ("statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index")
 
 
@@ -30,7 +32,8 @@ def selector_symptoms(release: Release) -> Iterator[Symptom]:
         # Without the release's name in it, a selector may mean someone else's pods.
         names_release = release.name in str(selector)
         if not selected:
-            if candidates and names_release and not release.has_operator:
+            is_own = names_release or _selects_own_objects(place, selector, release)
+            if candidates and is_own and not release.has_operator:
                 what = f"labels that no {noun} of the release has"
                 yield refers_to_nothing(place, _SELECTOR, what, selector)
             continue
@@ -41,6 +44,63 @@ def selector_symptoms(release: Release) -> Iterator[Symptom]:
             yield refers_to_nothing(place, _SELECTOR, what, selector)
         yield from _missing_named_ports(place, selected, noun)
         yield from _ports_drifted_apart(place, selected, release)
+        if kind == "Service":
+            yield from _pods_without_the_port(place, selected)
+        elif kind == "ServiceMonitor":
+            yield from _scraped_twice(place, selected)
+
+
+def _selects_own_objects(place: Sourced, selector: Map, release: Release) -> bool:
+    """Say whether a selector is meant for the chart's objects, although it now matches none."""
+    if "my-" in str(selector):
+        return False  # It has a made-up label, which may be anyone's.
+    if place.data["kind"] == "PodDisruptionBudget":
+        return True
+    return any(selects(selector, labels) for labels in release.history.label_sets)
+
+
+def _pods_without_the_port(place: Sourced, selected: list[Selectable]) -> Iterator[Symptom]:
+    """Find a Service that also sends its traffic to the pods of a workload that do not listen.
+
+    A port with a name is safe, since Kubernetes leaves out the pods that lack it.
+    """
+    for _, _, number in numbered_targets(place.data):
+        deaf = [pod for pod in selected if number not in pod.port_numbers]
+        listening = [pod for pod in selected if number in pod.port_numbers]
+        if deaf and listening:
+            other = object_id(deaf[0].owner)
+            yield symptom_at("selects-too-much", place, _SELECTOR, other=f"the pods of {other}")
+            return
+
+
+def _scraped_twice(place: Sourced, selected: list[Selectable]) -> Iterator[Symptom]:
+    """Find a ServiceMonitor that reaches the same pods through two Services."""
+    for endpoint in maps_in(place.data["spec"].get("endpoints")):
+        services = [each.owner for each in selected if endpoint.get("port") in each.ports]
+        for one, other in combinations(services, 2):
+            if dig(one, *_SELECTOR) == dig(other, *_SELECTOR):
+                names = {"one": name_of(one), "other": name_of(other)}
+                yield symptom_at("scraped-twice", place, _SELECTOR, **names)
+                return
+
+
+def overlapping_workloads(release: Release) -> Iterator[Symptom]:
+    """Report each workload whose selector also matches the pods of another."""
+    for place, _ in release.objects:
+        selector = dig(place.data, *_SELECTOR)
+        if place.data["kind"] not in _CONTROLLERS or not dig(selector, "matchLabels"):
+            continue
+        namespace = installed_namespace(place.data)
+        for pod in release.pods:
+            if pod.owner["kind"] not in _CONTROLLERS or pod.namespace != namespace:
+                continue
+            if object_id(pod.owner) != object_id(place.data) and selects(selector, pod.labels):
+                other = f"the pods of {object_id(pod.owner)}"
+                severity = "warning" if dig(pod.owner, *_SELECTOR) == selector else "note"
+                yield symptom_at(
+                    "selects-too-much", place, _SELECTOR, other=other, severity=severity
+                )
+                break
 
 
 def _label_selector(manifest: Map) -> Map | None:

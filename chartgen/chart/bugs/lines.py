@@ -79,6 +79,17 @@ def line_reading(text: str, paths: Sequence[KeyPath], min_steps: int = 1) -> int
     return 0
 
 
+def line_reading_in_chart(
+    texts: Mapping[str, str], file: str, paths: Sequence[KeyPath]
+) -> tuple[str, int]:
+    """Find the file and line that read the first of these values, in `file` or else in a helper."""
+    helpers = [name for name in texts if is_partial(name)]
+    for name in (file, *helpers):
+        if line := line_reading(texts.get(name, ""), paths[:1], min_steps=2):
+            return name, line
+    return file, line_reading(texts.get(file, ""), paths) or 1
+
+
 def pattern_for_end(path: KeyPath, length: int) -> str:
     """Make a regex for the last `length` steps of a value's path, written as in `.Values.a.b`."""
     steps = ("Values", *path)[-length:]

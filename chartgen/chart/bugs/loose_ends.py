@@ -44,7 +44,7 @@ def loose_ends(release: Release) -> Iterator[Symptom]:
     yield from _common_metadata_left_out(objects)
     yield from _pull_secrets_left_out(objects)
     yield from _images_without_registry(objects)
-    moves_namespace = bool(release.values.get("namespaceOverride"))
+    moves_namespace = any(release.values.get(key) for key in ("namespaceOverride", "namespace"))
     yield from _stray_namespaces(objects, moves_namespace=moves_namespace)
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from chartgen.helm.defaults import NAMESPACE
 from chartgen.helm.program import Sourced
 from chartgen.kube.kinds import builtin_kinds, pools_of, steps
-from chartgen.kube.manifests import group_of, namespace_of
+from chartgen.kube.manifests import group_of, name_of, namespace_of
 from chartgen.tree.paths import KeyPath, Map, dig, leaves, path_to
 
 # Maps the last two keys of a pod's field to the kind of object that the field names.
@@ -26,13 +26,17 @@ _SCALERS = {
     "ScaledObject": "scaleTargetRef",
     "VerticalPodAutoscaler": "targetRef",
 }
-CLUSTER_KINDS = ("ClusterRole", "ClusterRoleBinding")
+_SECRETS_OF_A_MONITOR = ("bearerTokenSecret", "credentials", "password", "keySecret", "secret")
+CLUSTER_KINDS = ("ClusterRole", "ClusterRoleBinding", "ClusterIssuer")
 _PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 _CERTIFICATE = "cert-manager.io/inject-ca-from"
 # A Service's name, and perhaps its namespace and port.
 _SERVICE_URL = re.compile(
     r"://([-a-z0-9]+)(?:\.([-a-z0-9]+)\.svc[.a-z]*)?(?::(\d+))?(?![-\w.:$({])"
 )
+
+
+Name = tuple[str, str]  # A kind and a name.
 
 
 class Selectable(NamedTuple):
@@ -55,6 +59,11 @@ class Reference(NamedTuple):
     key: str = ""  # The key of a ConfigMap or a Secret.
     port: str | int | None = None  # The port of a Service.
     is_in_url: bool = False
+
+    @property
+    def is_a_use(self) -> bool:
+        """Whether the object is put to use. A binding only grants something to its subjects."""
+        return self.path[0] != "subjects"
 
 
 class Facts(NamedTuple):
@@ -99,6 +108,14 @@ def facts_of(manifest: Map) -> Facts:
     facts.references.extend(_references_outside_pods(manifest, namespace))
     facts.references[:] = [each for each in facts.references if each.name not in ("", "default")]
     return facts
+
+
+def names_made_by(manifest: Map) -> list[Name]:
+    """List an object's kind and name. For a Certificate, also list the Secret that it yields."""
+    names = [(manifest["kind"], name_of(manifest))]
+    if manifest["kind"] == "Certificate":
+        names.append(("Secret", str(dig(manifest, "spec", "secretName"))))
+    return names
 
 
 def containers_in(manifest: Map) -> Iterator[tuple[KeyPath, Map]]:
@@ -173,6 +190,19 @@ def _references_outside_pods(manifest: Map, namespace: str) -> Iterator[Referenc
             for inner, backend in enumerate(maps_in(rule.get("backendRefs"))):
                 backend_path = ("spec", "rules", number, "backendRefs", inner)
                 yield _read_reference({"kind": "Service", **backend}, backend_path, namespace)
+    elif kind == "Route" and isinstance(dig(spec, "to"), dict):
+        target = {"kind": "Service", **manifest["spec"]["to"]}
+        yield _read_reference(target, ("spec", "to"), namespace)
+    elif kind == "StatefulSet":
+        name = dig(spec, "serviceName") or ""
+        yield Reference(("spec", "serviceName"), "Service", name, namespace)
+    elif kind == "Certificate" and isinstance(dig(spec, "issuerRef"), dict):
+        target = {"kind": "Issuer", **manifest["spec"]["issuerRef"]}
+        yield _read_reference(target, ("spec", "issuerRef"), namespace)
+    elif kind in ("ServiceMonitor", "PodMonitor"):
+        for leaf, value in leaves(manifest):
+            if leaf[-1] == "name" and leaf[-2] in _SECRETS_OF_A_MONITOR:
+                yield Reference(leaf, "Secret", str(value or ""), namespace)
     elif kind in _SCALERS:
         field = _SCALERS[kind]
         target = dig(spec, field)

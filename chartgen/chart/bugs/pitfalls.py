@@ -21,12 +21,14 @@ from chartgen.chart.go_tree import (
     Node,
     Pipeline,
     Text,
+    all_commands,
     commands_in,
     function_of,
     value_path,
     value_paths,
     walk,
 )
+from chartgen.chart.search.root_context import ROOT_FIELDS
 from chartgen.diagnostics import Diagnostic, diagnostic
 from chartgen.helm.program import is_partial
 from chartgen.tree.paths import ABSENT, KeyPath, Map, dotted, part_at
@@ -35,8 +37,10 @@ _WHOLE_VERSIONS = (("KubeVersion", "Version"), ("KubeVersion", "GitVersion"))
 _MINOR_VERSION = ("KubeVersion", "Minor")
 _CLEANS_TEXT = re.compile("(?i).*(replace|regex|trimSuffix|trimAll|split|substr|trunc).*|semver")
 _FIELD_AT_END = re.compile(r"""([\w./-]+)["']?: *(["']?\S.*|["']?)$""")
+_RANDOM_TEXTS = {"randAlphaNum", "randAlpha", "randAscii", "randNumeric", "randBytes", "uuidv4"}
+_SECRET = re.compile(r"(?m)^kind: *Secret *$")
+_MERGES = ("merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite")
 _ELSE = re.compile(r"\{\{-?\s*else")
-_ROOT_FIELDS = ("Values", "Release", "Chart", "Capabilities", "Template", "Files", "Subcharts")
 # Kubernetes takes these fields as true, or as a number above 0, if they are left out.
 _TRUE_IF_UNSET = (
     "automountServiceAccountToken",
@@ -76,12 +80,19 @@ def pitfalls(templates: ChartTemplates) -> Iterator[Bug]:
             first_positions.setdefault(finding, position)
         for finding, position in first_positions.items():
             yield Bug(finding, template.name, template.line_at(position), None)
+    yield from _shared_merge_targets(templates)
 
 
 def _in_actions(template: Template, defaults: Map) -> Iterator[tuple[Diagnostic, int]]:
     checks = [_swapped_default, _strict_version_test, _whole_number_test, _miscased_value]
     if template.name != NOTES:
-        checks += [_false_replaced, _false_left_out, _raw_versions, _map_for_its_switch]
+        checks += [
+            _false_replaced,
+            _false_left_out,
+            _raw_versions,
+            _map_for_its_switch,
+            _random_secret,
+        ]
     for body in template.bodies:
         for node in walk(body):
             if isinstance(node, Text):
@@ -174,6 +185,35 @@ def _is_tested_around(path: KeyPath, site: _Site) -> bool:
     return False
 
 
+def _random_secret(site: _Site) -> Iterator[Diagnostic]:
+    """Find a random password in a Secret whose template never looks for the installed one."""
+    text = site.template.text
+    if _RANDOM_TEXTS.isdisjoint(map(function_of, site.commands)) or not _SECRET.search(text):
+        return
+    if not re.search("lookup|helm.sh/hook|IsInstall|IsUpgrade", text):
+        yield diagnostic("secret-regenerated")
+
+
+def _shared_merge_targets(templates: ChartTemplates) -> Iterator[Bug]:
+    """Find a merge into a value that several parts share. `merge` changes its first argument."""
+    merged_in: dict[KeyPath, list[KeyPath]] = {}
+    for template in templates.own.values():
+        for body in template.bodies:
+            for command in all_commands(body):
+                is_merge = function_of(command) in _MERGES and len(command) > 2
+                target = value_path(command[1]) if is_merge else ()
+                sources = [each for each in value_paths([command[2:]]) if each]
+                if not (target and sources):
+                    continue
+                # As in `merge .Values.affinity .Values.worker.affinity`.
+                is_the_general_one = any(
+                    each[1:] == target for each in sources if each[0] != "global"
+                )
+                if is_the_general_one or merged_in.setdefault(target, sources) != sources:
+                    finding = diagnostic("merge-changes-value", name=dotted(target))
+                    yield Bug(finding, template.name, template.line_at(command[0].start), None)
+
+
 def _whole_number_test(site: _Site) -> Iterator[Diagnostic]:
     """Find a test for int64 alone. Helm reads the numbers of a values file as float64."""
     kinds: dict[KeyPath, set[str]] = {}
@@ -247,6 +287,6 @@ def _unknown_root_fields(nodes: list[Node], all_text: str) -> Iterator[tuple[Dia
         for command in commands_in(pipeline):
             for term in command:
                 match term:
-                    case Chain("." | "$", (name, *_)) if name not in _ROOT_FIELDS:
+                    case Chain("." | "$", (name, *_)) if name not in ROOT_FIELDS:
                         if f'"{name}"' not in all_text:  # A template may `set` it.
                             yield diagnostic("field-not-in-root", name=name), term.start

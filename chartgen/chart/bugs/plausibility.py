@@ -65,6 +65,8 @@ class Plausibility:
         for setting in settings:
             if setting.overrides_cluster_version or _is_incomplete_change(setting, symptom):
                 return False
+        if symptom.code == "account-ignored" and all(map(self._replaces_a_default, settings)):
+            return False  # The default name is not used either, so its switch means "none at all".
         if symptom.code == "refers-to-nothing" and _may_bring_own_object(settings):
             return self._ignores_own_object(settings, cures)
         for setting in settings:
@@ -104,6 +106,9 @@ class Plausibility:
         turns_off_more = any(not each.value and each.path[:-1] not in parents for each in settings)
         return has_name and not turns_off_more and not cures(named)
 
+    def _replaces_a_default(self, setting: Setting) -> bool:
+        return not setting.is_switch and bool(self._samples.default(setting.path))
+
     def _is_real_switch(self, setting: Setting) -> bool:
         """Say whether a setting is a boolean, and the chart expects one there."""
         if not setting.is_switch:
@@ -135,6 +140,8 @@ class Plausibility:
         )
         if setting.is_name_override:
             return isinstance(setting.value, str)
+        if setting.path[-1] == "tag" and isinstance(setting.value, float):
+            return symptom.code == "stray-text"  # If Helm stops, the user adds the quotes.
         if symptom.code == "missing-field" and isinstance(setting.value, dict | list):
             return False  # A sample has only some of the keys that a user would give.
         if has_wrong_shape(symptom) and shares_content(symptom.blamed, setting.value):

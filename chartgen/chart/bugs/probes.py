@@ -16,6 +16,7 @@ from chartgen.helm.scratch import Trial
 from chartgen.tree.paths import KeyPath, Map, leaves, overlaps_any
 
 LONGEST_RELEASE = "a-release-with-the-longest-name-that-helm-allows-abcd"
+DIGEST = "@sha256:" + "0123456789abcdef" * 4
 _WORD = re.compile(r"(--)?[a-z/][-a-z0-9./_]*|my-.*")
 _HOST = re.compile("(?i)host(name)?s?$")
 _TEXT_KEYS = re.compile("(?i)(password|token|value)$")
@@ -77,6 +78,27 @@ def use_unusual_strings(samples: Samples, settings: list[Setting]) -> Iterator[S
             yield Setting(path, unusual)
 
 
+def pin_tags(samples: Samples, settings: list[Setting]) -> Iterator[Setting]:
+    """Add a digest to each image's tag, as Renovate does, unless it has a value of its own."""
+    for path in _tag_paths(samples):
+        if not any(samples.is_read((*path[:-1], key)) for key in ("digest", "sha")):
+            tag = samples.default(path) or "1.2.3"
+            yield Setting(path, f"{tag}{DIGEST}")
+
+
+def unquote_tags(samples: Samples, settings: list[Setting]) -> Iterator[Setting]:
+    """Give each image's tag as a number, which is what `tag: 1.2` is in YAML."""
+    for path in _tag_paths(samples):
+        yield Setting(path, 1.2)
+
+
+def _tag_paths(samples: Samples) -> Iterator[KeyPath]:
+    for path in samples.paths():
+        default = samples.default(path)
+        if path[-1] == "tag" and isinstance(default, str | None) and "@" not in (default or ""):
+            yield path
+
+
 def remove_default_maps(samples: Samples, settings: list[Setting]) -> Iterator[Setting]:
     """Remove each default map that a template prints with `toYaml`, such as a security context."""
     for path in samples.paths():
@@ -89,7 +111,7 @@ def remove_default_maps(samples: Samples, settings: list[Setting]) -> Iterator[S
 def override_names(samples: Samples, settings: list[Setting]) -> Iterator[Setting]:
     """Set each name or namespace override, to expose an object that ignores the override."""
     for path in samples.paths():
-        setting = Setting(path, "-".join(["other", *map(str, path)]).lower())
+        setting = _with_other_name(path)
         if setting.is_name_override and not samples.default(path) and _is_unset(path, settings):
             yield setting
 
@@ -109,8 +131,26 @@ def change_names_and_ports(samples: Samples, settings: list[Setting]) -> Iterato
             yield Setting(path, default + 11)  # The next number is often another port's.
         elif path[-1] == "name" and isinstance(default, str) and default and is_unique:
             yield Setting(path, f"{default}2")
-        elif path[-2:] == ("serviceAccount", "name") and not default:
-            yield Setting(path, "-".join(["other", *map(str, path)]).lower())
+        elif _names_an_account(path) and not default:
+            yield _with_other_name(path)
+
+
+def use_existing_accounts(samples: Samples) -> Iterator[list[Setting]]:
+    """For each ServiceAccount, list the settings that name the user's own in its place."""
+    for path in samples.paths():
+        switch = (*path[:-1], "create")
+        if _names_an_account(path) and isinstance(samples.default(switch), bool):
+            name = _with_other_name(path)
+            yield [Setting(switch, True), name]  # This shows which pods can take the name.
+            yield [Setting(switch, False), name]
+
+
+def _names_an_account(path: KeyPath) -> bool:
+    return path[-1] == "name" and "serviceAccount" in path[-3:]
+
+
+def _with_other_name(path: KeyPath) -> Setting:
+    return Setting(path, "-".join(["other", *map(str, path)]).lower().replace("_", "-"))
 
 
 def use_existing_objects(samples: Samples, settings: list[Setting]) -> Iterator[Setting]:
@@ -148,15 +188,23 @@ def _is_unset(path: KeyPath, settings: list[Setting]) -> bool:
 def _similar_value(value: Any, key: str = "", *, is_top: bool = True) -> Any:
     """Copy a list or map with other names and ports, so that its entries can join the original."""
     if isinstance(value, dict):
-        suffix = "2" if is_top else ""
-        return {k + suffix: _similar_value(v, k, is_top=False) for k, v in value.items()}
+        copy = {}
+        for name, inner in value.items():
+            copy[_similar_key(name) if is_top else name] = _similar_value(inner, name, is_top=False)
+        return copy
     if isinstance(value, list):
         return [_similar_value(each, key, is_top=False) for each in value]
     if _KEYS_WITH_FIXED_VALUES.search(key) or isinstance(value, bool):
         return value
+    if isinstance(value, str) and value.isdecimal():
+        return _similar_key(value)
     if isinstance(value, str) and _WORD.fullmatch(value):
         return f"{value}2"
     return value + 1 if isinstance(value, int) else value
+
+
+def _similar_key(key: str) -> str:
+    return str(int(key) + 1) if key.isdecimal() else f"{key}2"
 
 
 def _with_unusual_strings(value: Any, path: KeyPath, samples: Samples) -> Any:
@@ -171,6 +219,8 @@ def _with_unusual_strings(value: Any, path: KeyPath, samples: Samples) -> Any:
         return "*.example.com"
     if name == "schedule" and len(value.split()) == len(_EVERY_FIVE_MINUTES.split()):
         return _EVERY_FIVE_MINUTES
+    if name.lower().endswith("args") and samples.is_looped_over(path[:-1]):
+        return _LOOKS_LIKE_A_NUMBER
     is_entry = isinstance(path[-1], str) and samples.is_looped_over(path[:-1])
     is_free_entry = is_entry and (value == "sample" or _MAPS_OF_TEXTS.search(str(path[-2])))
     return _LOOKS_LIKE_A_NUMBER if is_free_entry or _TEXT_KEYS.search(name) else value

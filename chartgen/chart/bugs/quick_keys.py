@@ -4,6 +4,7 @@ An RSA key takes up to seconds, and a chart with certificates may make ten in ea
 renders. The functions still check their arguments, and every line keeps its number.
 """
 
+import re
 from contextlib import suppress
 
 from chartgen.chart.coverage.branches import Template
@@ -27,6 +28,11 @@ def templates_with_quick_keys(package: Package) -> dict[str, bytes]:
                 template = Template(name, text, parse(text))
                 changed[name] = _with_quick_keys(template).encode(errors=KEEP_BYTES)
     return changed
+
+
+def as_written(helm_message: str) -> str:
+    """Undo these changes in a message that quotes a template."""
+    return re.sub(r'(?<=Cert|enCA)WithKey| \(genPrivateKey "ecdsa"\)', "", helm_message)
 
 
 def _with_quick_keys(template: Template) -> str:

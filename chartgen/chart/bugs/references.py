@@ -43,7 +43,10 @@ def dangling_references(release: Release) -> Iterator[Symptom]:
 def _dangling(wanted: Reference, place: Sourced, facts: Facts, release: Release) -> Symptom | None:
     if what := _what_is_missing(wanted, release):
         blamed = wanted.port if what.startswith("the port") else wanted.name
-        return refers_to_nothing(place, wanted.path, what, blamed)
+        symptom = refers_to_nothing(place, wanted.path, what, blamed)
+        if wanted.path == ("spec", "serviceName"):  # The pods run, and only lack their DNS names.
+            return symptom._replace(diagnostic=symptom.diagnostic._replace(severity="note"))
+        return symptom
     if facts.pods and _comes_after_hook(wanted, place.data, release):
         what = f"a {wanted.kind} that Helm makes only after this hook"
         return refers_to_nothing(place, wanted.path, what)
@@ -63,17 +66,34 @@ def _what_is_missing(wanted: Reference, release: Release) -> str:
         return _missing_key_or_port(target, wanted)
     if (kind, name) in release.by_name:
         return f"the {kind} {name}, which the chart makes in another namespace"
+    if other_name := _present_name(wanted, release):
+        return f"the {kind} {name}, which the chart calls {other_name}"
     if release.has_operator or (kind == "Secret" and release.names_of("Job")):
         return ""  # The operator or the Job may create the object later.
     if wanted.is_in_url and not _is_misspelt(name, release):
         return ""
-    if (kind, name) in release.history.names:
+    if (kind, name) in release.history.makers:
         if wanted.path[0] == "subjects":
             return ""  # A binding may name a ServiceAccount that does not exist yet.
         return f"the {kind} {name}, which the chart makes only under other values"
     is_scaled = wanted.path[-1] in ("scaleTargetRef", "targetRef") and release.pods
     if (release.name in name or is_scaled) and kind != "Secret":  # A controller may make a Secret.
         return f"the {kind} {name}, which the chart does not make"
+    return ""
+
+
+def _present_name(wanted: Reference, release: Release) -> str:
+    """Name the object that is meant by a name which was written out, and not built like its own."""
+    if wanted.is_in_url or wanted.name in str(release.values):
+        return ""
+    if (wanted.kind, f"{release.name}-{wanted.name}") in release.history.makers:
+        return f"{release.name}-{wanted.name}"
+    override = release.values.get("fullnameOverride")
+    if override and (wanted.kind, wanted.name) in release.history.makers:
+        for name in release.names_of(wanted.kind):
+            suffix = name.removeprefix(override)
+            if suffix and suffix != name and wanted.name.endswith(suffix):
+                return name
     return ""
 
 
@@ -105,7 +125,7 @@ def _is_misspelt(host: str, release: Release) -> bool:
 
     Another host may be a subchart's, or a part's that is turned off and that nothing then calls.
     """
-    services = [name for kind, name in release.history.names if kind == "Service"]
+    services = [name for kind, name in release.history.makers if kind == "Service"]
     start = re.match(rf"{release.name}-\w+", host)
     return bool(
         start and host not in services and any(name.startswith(start[0]) for name in services)

@@ -4,18 +4,23 @@ from functools import cached_property
 
 from chartgen.chart.bugs.history import History
 from chartgen.chart.bugs.object_facts import (
+    Name,
     ObjectsWithFacts,
     Selectable,
     installed_namespace,
+    names_made_by,
     port_names,
 )
 from chartgen.helm.scratch import Trial
-from chartgen.kube.manifests import group_of, is_hook, name_of
+from chartgen.kube.manifests import group_of, is_hook
 from chartgen.tree.paths import Map, dig
 
-# Custom resources that create no objects. Any other kind may have an operator that creates pods,
-# Services and Secrets.
+# Custom resources that create no objects, or only the Secret that they name. Any other kind may
+# have an operator that creates pods, Services and Secrets.
 _PASSIVE_KINDS = (
+    "Certificate",
+    "Issuer",
+    "ClusterIssuer",
     "ServiceMonitor",
     "PodMonitor",
     "PrometheusRule",
@@ -36,11 +41,10 @@ class Release:
         self.name, self.values = trial.release, trial.values
         self.objects, self.history = objects, history
         self.manifests = [each.data for each, _ in objects]
-        # The keys are a kind and a name, and then a namespace.
-        self.by_name: dict[tuple[str, str], dict[str, Map]] = {}
+        self.by_name: dict[Name, dict[str, Map]] = {}  # The inner key is the namespace.
         for manifest in self.manifests:
-            copies = self.by_name.setdefault((manifest["kind"], name_of(manifest)), {})
-            copies[installed_namespace(manifest)] = manifest
+            for name in names_made_by(manifest):
+                self.by_name.setdefault(name, {})[installed_namespace(manifest)] = manifest
         self.has_operator = any(map(_may_make_objects, self.manifests))
 
     def find(self, kind: str, name: str, namespace: str) -> Map | None:

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from chartgen.chart.bugs.documents import DocumentJudge, RenderedDocument, documents_in
 from chartgen.chart.bugs.failures import failure_symptom
 from chartgen.chart.bugs.history import History
-from chartgen.chart.bugs.label_selectors import selector_symptoms
+from chartgen.chart.bugs.label_selectors import overlapping_workloads, selector_symptoms
 from chartgen.chart.bugs.loose_ends import loose_ends
 from chartgen.chart.bugs.object_facts import Facts, facts_of
 from chartgen.chart.bugs.references import dangling_references, repeated_objects
 from chartgen.chart.bugs.release import Release
 from chartgen.chart.bugs.symptoms import Symptom
+from chartgen.chart.bugs.unused import unused_objects
 from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.helm.program import Sourced
 from chartgen.helm.scratch import Trial
@@ -57,8 +58,8 @@ class RenderJudge:
         for render in renders:
             documents.update(render.documents)
         self._history = History()
-        for _, manifest in self.objects(list(documents)):
-            self._history.add(manifest, self._facts_of(manifest))
+        for place in self.objects(list(documents)):
+            self._history.add(place, self._facts_of(place.data))
         for file, manifest in self.objects(documents_in(self._chart.usual.text)):
             if self._facts_of(manifest).unmounted_volumes:
                 self._history.files_with_spare_volumes.add(file)
@@ -96,7 +97,9 @@ class RenderJudge:
         if not any(verdict.is_incomplete for verdict in verdicts):
             symptoms += dangling_references(release)
             symptoms += selector_symptoms(release)
+            symptoms += overlapping_workloads(release)
             symptoms += filter(self._is_the_templates_fault, loose_ends(release))
+            symptoms += filter(self._is_the_templates_fault, unused_objects(release))
         return [symptom for symptom in symptoms if not self._is_api_only_helm_offers(symptom)]
 
     def _is_the_templates_fault(self, loose_end: Symptom) -> bool:

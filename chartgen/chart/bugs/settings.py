@@ -25,7 +25,8 @@ class Setting(NamedTuple):
 
     @property
     def is_name_override(self) -> bool:
-        return bool(re.fullmatch("(name|fullname|namespace)Override", str(self.path[-1])))
+        is_override = re.fullmatch("(name|fullname|namespace)Override", str(self.path[-1]))
+        return bool(is_override) or self.path == ("namespace",)
 
     @property
     def is_under_existing(self) -> bool:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from chartgen.chart.bugs.blame import lacks_a_name
 from chartgen.chart.bugs.failures import FAILURES, line_of_broken_yaml
-from chartgen.chart.bugs.lines import line_of_field, line_reading
+from chartgen.chart.bugs.lines import line_of_field, line_reading_in_chart
 from chartgen.chart.bugs.plausibility import Cures, Plausibility
 from chartgen.chart.bugs.renders import RenderJudge
 from chartgen.chart.bugs.settings import (
@@ -77,15 +77,16 @@ class Tracer:
         causes: list[list[Setting]] = []
         reported_samples: set[KeyPath] = set()
         waiting = deque((each, settings_in(each.trial, self._defaults)) for each in occurrences)
-        while waiting and len(causes) < _MOST_TRIES:
+        tries = 0
+        while waiting and tries < _MOST_TRIES:
             occurrence, settings = waiting.popleft()
             # Another form of a value that is already reported would only show the same bug.
             settings = [each for each in settings if each.path not in reported_samples]
             if any(_includes(settings, cause) for cause in causes):
                 continue
+            tries += 1
             smallest = self._smallest_settings(occurrence, settings)
             if smallest is None:
-                causes.append(settings)
                 continue
             causes.append(smallest)
             # The trial may have a second cause, which shows without the samples of the first.
@@ -181,8 +182,9 @@ class Tracer:
         finding = self._diagnose(symptom, trial, settings)
         file, line = self._file_and_line(symptom, settings)
         if symptom.code == "broken-yaml" and all(setting.is_switch for setting in settings):
-            template = self._texts.get(file, "")
-            line = line_of_broken_yaml(self._chart.plain, trial, file, template) or line
+            template = self._texts.get(symptom.file, "")
+            if broken := line_of_broken_yaml(self._chart.plain, trial, symptom.file, template):
+                file, line = symptom.file, broken
         if not occurrence.is_given:
             trial = replace(trial, label="")
         shows_in_one_file = symptom.code not in (*FAILURES, "object-twice", "refers-to-nothing")
@@ -241,7 +243,7 @@ class Tracer:
         # Prefer the line that reads the deepest value over the booleans that only enable its block.
         paths = [setting.path for setting in sorted(settings, key=_innermost_first)]
         if not symptom.path:
-            return symptom.file, line_reading(self._texts.get(symptom.file, ""), paths) or 1
+            return line_reading_in_chart(self._texts, symptom.file, paths)
         hints = [str(path[-1]) for path in paths]
         if isinstance(symptom.blamed, str):
             hints.append(symptom.blamed.removeprefix(RELEASE))

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 
 from chartgen.chart.bugs.probes import (
     change_names_and_ports,
+    override_names,
+    use_existing_accounts,
     use_existing_objects,
     with_two_entries,
 )
@@ -37,11 +39,14 @@ def variations(
     samples = solver.samples
     for setting in (*change_names_and_ports(samples, []), *_other_choices(samples)):
         yield with_only(Trial(), [setting])
+    for settings in use_existing_accounts(samples):
+        yield with_only(Trial(), settings)
     yield from _two_entry_trials(reader, solver)
     yield from _with_second_entries(samples, singles)
     yield from _siblings_turned_off(samples)
     yield from _switches_in_optional_templates(chart, reader, solver)
-    yield from _with_existing_objects(chart, samples, singles)
+    for probe in (use_existing_objects, override_names):
+        yield from _in_each_optional_part(chart, samples, singles, list(probe(samples, [])))
 
 
 def _other_choices(samples: Samples) -> Iterator[Setting]:
@@ -84,17 +89,16 @@ def _switches_in_optional_templates(
                     yield with_only(turned_on, [*settings, Setting(path, not default)])
 
 
-def _with_existing_objects(
-    chart: MeasuredChart, samples: Samples, trials: list[Trial]
+def _in_each_optional_part(
+    chart: MeasuredChart, samples: Samples, trials: list[Trial], added: list[Setting]
 ) -> Iterator[Trial]:
-    """Repeat each trial that turns a part on, with the user's own Secrets and claims."""
-    existing = list(use_existing_objects(samples, []))
-    if not existing or chart.render(with_only(Trial(), existing)).error:
+    """Repeat each trial that turns a part on, with the settings `added`."""
+    if not added or chart.render(with_only(Trial(), added)).error:
         return
     for trial in trials:
         settings = settings_in(trial, samples.usual)
         if any(each.path[-1] == "enabled" and each.value is True for each in settings):
-            yield with_only(trial, [*existing, *settings])
+            yield with_only(trial, [*added, *settings])
 
 
 def _with_second_entries(samples: Samples, trials: list[Trial]) -> Iterator[Trial]:

@@ -4,6 +4,7 @@ This comes from copying a block and changing only its body, as in
 `{{ if .Values.preScript }}{{ .Values.postScript }}{{ end }}`. Setting `postScript` does nothing.
 """
 
+import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
@@ -18,6 +19,8 @@ from chartgen.chart.go_tree import (
     value_paths,
     walk,
 )
+from chartgen.chart.search.samples import Samples
+from chartgen.chart.search.sites import Sites
 from chartgen.diagnostics import diagnostic
 from chartgen.tree.paths import ABSENT, KeyPath, Map, dotted, overlaps_any, part_at
 
@@ -25,33 +28,38 @@ from chartgen.tree.paths import ABSENT, KeyPath, Map, dotted, overlaps_any, part
 # whether a value is set. "" stands for a bare value.
 _TESTS_FOR_A_VALUE = ("", "and", "or", "gt", "int", "len")
 _LEAST_SIMILARITY = 0.7
+_NAMES_A_SWITCH = re.compile("(?i)enable|^use|^is|^has|^create|^set")
 _SWITCHES_OF_A_PART = (("enabled",), ("create",))  # Other parts may well depend on these.
 
 
-def wrong_conditions(template: Template, defaults: Map) -> Iterator[Bug]:
+def wrong_conditions(template: Template, sites: Sites, samples: Samples) -> Iterator[Bug]:
     """Report the conditions of one template that seem to test the wrong value."""
     for body in template.bodies:
         for node in walk(body):
             if not (isinstance(node, Arm) and node.keyword == "if"):
                 continue
-            mix_ups = list(_mix_ups(node, defaults))
-            for tested, printed in mix_ups or _other_parts_tests(node, template, defaults):
+            mix_ups = list(_mix_ups(node, template.name, sites, samples))
+            for tested, printed in mix_ups or _other_parts_tests(node, template, samples.usual):
                 finding = diagnostic("wrong-condition", name=dotted(printed), other=dotted(tested))
                 yield Bug(finding, template.name, template.line_at(node.start), None)
 
 
-def _mix_ups(arm: Arm, defaults: Map) -> Iterator[tuple[KeyPath, KeyPath]]:
+def _mix_ups(
+    arm: Arm, file: str, sites: Sites, samples: Samples
+) -> Iterator[tuple[KeyPath, KeyPath]]:
     """Pair each value that is only in an `if`'s condition with a similar one only in its body."""
     condition = list(commands_in(arm.pipeline))
     if any(function_of(command) not in _TESTS_FOR_A_VALUE for command in condition):
         return
-    tested = value_paths(condition)
-    used = value_paths(all_commands(arm.body))
+    tested = [path for path in sites.read_by(file, [arm]) if path]
+    used = [path for path in sites.read_by(file, walk(arm.body)) if path]
     only_tested = [path for path in tested if not overlaps_any(path, used)]
     only_used = [path for path in used if not overlaps_any(path, tested)]
     for path in only_tested:
         for other in only_used:
-            if _are_easily_confused(path, other, defaults):
+            if _are_easily_confused(path, other, samples.usual) or _is_misspelt(
+                path, other, samples
+            ):
                 yield path, other
                 break
 
@@ -93,6 +101,24 @@ def _are_twins(one: KeyPath, other: KeyPath, defaults: Map) -> bool:
     return len(keys & other_keys) > max(len(keys | other_keys) // 2, 2)
 
 
+def _is_misspelt(tested: KeyPath, used: KeyPath, samples: Samples) -> bool:
+    """Say whether `tested` exists only in conditions, and is `used` with another name or parent."""
+    is_known = part_at(samples.usual, tested) is not ABSENT or samples.is_left_blank(tested)
+    if is_known or samples.is_used_whole(tested) or samples.is_read_by_key(tested):
+        return False
+    if part_at(samples.usual, used) is ABSENT and not samples.is_left_blank(used):
+        return False
+    if tested[-1] == used[-1]:
+        return tested[-1:] not in _SWITCHES_OF_A_PART
+    if tested[:-1] != used[:-1] or _NAMES_A_SWITCH.search(str(tested[-1])):
+        return False
+    return _are_similar(str(tested[-1]).lower(), str(used[-1]).lower())
+
+
+def _are_similar(name: str, other: str) -> bool:
+    return SequenceMatcher(None, name, other).ratio() >= _LEAST_SIMILARITY
+
+
 def _are_easily_confused(tested: KeyPath, used: KeyPath, defaults: Map) -> bool:
     """Say whether two values have paths that differ in one key, and like names and defaults."""
     if len(tested) != len(used):
@@ -107,10 +133,13 @@ def _are_easily_confused(tested: KeyPath, used: KeyPath, defaults: Map) -> bool:
         return is_a_setting and tested_name != used_name and tested_name.startswith(used_name)
     if tested_default is ABSENT:  # For example, `env` is tested, but only `extraEnv` exists.
         return used_name.endswith((tested_name, f"{tested_name}s"))
-    if tested_default != used_default:
+    are_filled_maps = all(
+        each and isinstance(each, dict) for each in (tested_default, used_default)
+    )
+    if tested_default != used_default and not are_filled_maps:
         return False
     if tested_name == used_name:
         return True
     if used_name.startswith(tested_name):  # `existingSecretKey` does depend on `existingSecret`.
         return False
-    return SequenceMatcher(None, tested_name, used_name).ratio() >= _LEAST_SIMILARITY
+    return _are_similar(tested_name, used_name)

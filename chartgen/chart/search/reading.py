@@ -38,8 +38,9 @@ from chartgen.chart.search.logic import (
     size_of,
     tests_in,
 )
-from chartgen.chart.search.root_context import root_context
+from chartgen.chart.search.root_context import ROOT_FIELDS, root_context
 from chartgen.chart.search.samples import Samples
+from chartgen.chart.search.sites import Print, Site, Sites
 from chartgen.chart.search.surroundings import surroundings
 from chartgen.chart.search.symbols import (
     ANYTHING,
@@ -78,7 +79,6 @@ _DO_NOT_USE_WHOLE = (
     "typeIs",
 )
 _INDEX_VARIABLE = re.compile(r"\$(_?|i|j|n|id?x|\w*[iI]ndex)")
-_ROOT_FIELDS = ("Values", "Release", "Chart", "Capabilities", "Template", "Files")
 
 
 class Hazard(NamedTuple):
@@ -135,6 +135,10 @@ class _Scope(NamedTuple):
     def when(self) -> Condition:
         return all_of(self.conditions)
 
+    @property
+    def site(self) -> Site:
+        return Site(self.template.name, self.position)
+
     def under(self, condition: Condition) -> "_Scope":
         inner = self.variables.new_child()
         return self._replace(conditions=(*self.conditions, condition), variables=inner)
@@ -148,6 +152,7 @@ class Reader:
         self._root = root_context(templates.package.metadata)
         self._helpers: dict[Hashable, Reading] = {}
         self._calling: list[str] = []
+        self.sites = Sites()
         self.whole = Reading()  # All the templates together.
         self.files: dict[str, Reading] = {}
         for template in templates.rendered:
@@ -188,6 +193,7 @@ class Reader:
             around = surroundings(scope.template.text, scope.start, action.start, value.indent)
             if around:  # Without YAML before the action, the helper's caller supplies the context.
                 self._samples.note_printed(value, around)
+                self.sites.note_printed(scope.site, Print(value.path, around.key))
         for when, option in options_of(result):
             if isinstance(option, Value) and not option.is_yaml:
                 self._note_needed(option, scope.under(when))
@@ -288,7 +294,7 @@ class Reader:
         else:
             symbol, _ = scope.variables.get(term.base, (ANYTHING, 0))
         for number, name in enumerate(term.fields):
-            if name in _ROOT_FIELDS and isinstance(symbol, Value) and symbol.path:
+            if name in ROOT_FIELDS and isinstance(symbol, Value) and symbol.path:
                 # `.Values` inside `with` or `range` is the chart's bug, and not a key to set.
                 return ANYTHING
             if number and number == len(term.fields) - 1:
@@ -381,6 +387,7 @@ class Reader:
         for value in values_in(symbol):
             scope.reading.read[value.path] = None
             self._samples.note_read(value.path)
+            self.sites.note_read(scope.site, value.path)
 
     def _add_hazard(self, cause: str, need: Condition, scope: _Scope) -> None:
         if need != TRUE:

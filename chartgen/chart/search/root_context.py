@@ -9,6 +9,8 @@ from chartgen.chart.search.symbols import ANYTHING, Constant, Dict, Symbol, Valu
 from chartgen.helm.defaults import NAMESPACE, RELEASE
 from chartgen.tree.paths import Map
 
+ROOT_FIELDS = ("Values", "Release", "Chart", "Capabilities", "Template", "Files", "Subcharts")
+
 
 def root_context(metadata: Map) -> Symbol:
     """Return the symbol for `.`. `metadata` is the content of Chart.yaml."""

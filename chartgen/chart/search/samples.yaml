@@ -17,6 +17,7 @@ pullsecrets: [{name: NAME}]
 objects|manifests|extradeploy|extraresources|extratemplates: [{apiVersion: v1, kind: ConfigMap, metadata: {name: NAME}}]
 relabell?ings|relabelconfigs: [{action: keep, regex: NAME}]
 args|arguments|flags|command: [--NAME]
+iplist|ipaddresses|ipsans: [192.0.2.1]
 ips|ranges|cidrs: [192.0.2.0/24]
 hosts|hostnames|domains: [NAME.example.com]
 accessmodes: [ReadWriteOnce]
@@ -47,6 +48,7 @@ protocol: TCP
 schedule: 0 3 * * *
 timezone: Etc/UTC
 portname: sample
+nameoverride|namespaceoverride: NAME
 subpath: NAME
 cpu: 100m
 nodeport: 30080

@@ -301,6 +301,8 @@ class Solver:
         match test.check:
             case "equals":
                 return Sample(_typed_like(current, operand), is_guess=False)
+            case "contains" if operand == "{{":
+                return Sample(self._as_template(test.path), is_guess=True)
             case "contains" | "within":
                 return Sample(operand, is_guess=False)
             case "starts":
@@ -315,6 +317,12 @@ class Solver:
             case "kind":
                 return Sample(self.samples.of_kind(test), is_guess=True)
         return None
+
+    def _as_template(self, path: KeyPath) -> str:
+        """Make a text that `tpl` turns into a sample, for a chart that looks for `{{` first."""
+        sample = next((each.value for each in self.samples.of(path)), "sample")
+        text = sample if isinstance(sample, str) else dump(sample).strip()
+        return text + '{{ "" }}'
 
 
 def _typed_like(current: Any, operand: Any) -> Any:

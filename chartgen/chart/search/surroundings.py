@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 _ACTION = re.compile(r"\{\{.*?\}\}", re.DOTALL)
+_PRINTED_SCALAR = re.compile(r": +\{\{ *(?!-|if|with|range)(?!.*(indent|toYaml)).*\}\} *\n")
 _LINE = re.compile(r"( *)((?:- +)*)([\w./\"-]*)(:?) *(.*)")
 _LOOK_BACK = 3000  # In characters.
 
@@ -20,7 +21,8 @@ def surroundings(text: str, start: int, position: int, indent: int | None) -> Su
     Return None if that text has only actions and whitespace. `indent` is the width that the action
     passes to `indent` or `nindent`: None without such a call, and negative if the width is unknown.
     """
-    above = _ACTION.sub("", text[max(start, position - _LOOK_BACK) : position]).split("\n")
+    before = text[max(start, position - _LOOK_BACK) : position]
+    above = _ACTION.sub("", _PRINTED_SCALAR.sub(": text\n", before)).split("\n")
     if not any(map(str.strip, above)):
         return None
     if indent is None and above[-1].strip():

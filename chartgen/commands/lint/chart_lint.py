@@ -17,10 +17,11 @@ from chartgen.chart.bugs.failures import failure_symptom, line_of_broken_yaml
 from chartgen.chart.bugs.finder import BugFinder
 from chartgen.chart.bugs.lines import line_of_field
 from chartgen.chart.bugs.pitfalls import pitfalls
-from chartgen.chart.bugs.starting_values import starting_values
+from chartgen.chart.bugs.starting_values import StartingValues
 from chartgen.chart.bugs.subcharts import measured_subcharts
 from chartgen.chart.bugs.symptoms import Bug
 from chartgen.chart.bugs.upgrade_bugs import bugs_since, version_bugs
+from chartgen.chart.bugs.wrong_fields import left_out_of_twins, wrong_fields
 from chartgen.chart.coverage.branches import Branch, ChartTemplates
 from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.chart.finding import is_attached
@@ -105,6 +106,8 @@ class _ChartLint:
         bugs += idle_values(finder, gpu_paths)
         bugs += repeated_values(self._package.text("values.yaml"))
         bugs += pitfalls(templates)
+        bugs += wrong_fields(templates, finder.reader)
+        bugs += left_out_of_twins(templates, finder.reader)
         upgrade_bugs = self._upgrade_bugs(finder, earlier)
         bugs += upgrade_bugs or ()
         subcharts = self._search_subcharts() if self._options.may_search else []
@@ -132,11 +135,14 @@ class _ChartLint:
         error = chart.usual.error
         if not error:
             return chart
-        start = starting_values(self._copy, templates, self._ci_trials, self._user)
-        if start is not None:
+        start = StartingValues(self._copy, templates, self._user).find(self._ci_trials)
+        if start:
             self._required_values = start
             self._copy.add_values(dump(start).encode())
-            return MeasuredChart(self._copy, templates)
+            chart = MeasuredChart(self._copy, templates)
+            error = chart.usual.error
+            if not error:
+                return chart
         if symptom := failure_symptom(error):
             text = self._package.text(symptom.file)
             line = symptom.line or line_of_broken_yaml(self._copy, Trial(), symptom.file, text)

@@ -37,7 +37,7 @@ def idle_values(finder: BugFinder, ignored: Sequence[KeyPath]) -> Iterator[Bug]:
         yield Bug(finding, _FILE, line + 1, None)
     mix_ups: list[Bug] = []
     for template in finder.chart.templates.own.values():
-        mix_ups += wrong_conditions(template, package.values)
+        mix_ups += wrong_conditions(template, finder.reader.sites, finder.samples)
     yield from mix_ups
     for path in unread.only_tested():
         file, line = _where_read(finder.chart.templates.texts, path)

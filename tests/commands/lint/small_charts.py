@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from chartgen.files.yaml import dump
-from tests.support.builders import write_chart
+from tests.support.builders import edit, write_chart
 from tests.support.tools import chartgen
 
 DEPLOYMENT = """\
@@ -48,6 +48,8 @@ metadata:
 data:
   level: info
 """
+SECRET = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: {{ .Release.Name }}\n"
+ACCOUNT = SECRET.replace("Secret", "ServiceAccount")
 
 
 def chart(root, values=None, **templates):
@@ -69,3 +71,12 @@ def findings(root, *flags, expect=1):
 
 def line_with(finding):
     return Path(finding["file"]).read_text().split("\n")[finding["line"] - 1].strip()
+
+
+def found_and_fixed(root, template, wrong, right, code):
+    """Return the finding with this code, which must go when `wrong` is replaced."""
+    (found,) = (each for each in findings(root, expect=None) if each["code"] == code)
+    found["text"] = line_with(found)
+    edit(root / template, wrong, right)
+    assert code not in [each["code"] for each in findings(root, expect=None)]
+    return found

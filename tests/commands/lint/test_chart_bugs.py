@@ -136,7 +136,8 @@ def test_one_option_on_and_another_off(tmp_path):
     root = chart(
         tmp_path, {"mount": False, "debug": False}, app=app, config=behind("debug", CONFIG)
     )
-    (found,) = findings(root)
+    found, unused = findings(root)
+    assert (unused["code"], unused["values"]) == ("object-unused", {"debug": True})
     assert (found["code"], found["values"]) == ("refers-to-nothing", {"mount": True})
     assert "only under other values" in found["message"]
 

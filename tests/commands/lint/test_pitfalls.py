@@ -8,17 +8,18 @@ import json
 import pytest
 
 from tests.commands.lint.small_charts import (
+    ACCOUNT,
     CONFIG,
     DEPLOYMENT,
+    SECRET,
     SERVICE,
     behind,
     chart,
     findings,
-    line_with,
+    found_and_fixed,
 )
-from tests.support.builders import edit, write_files
+from tests.support.builders import write_files
 
-ACCOUNT = "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: {{ .Release.Name }}\n"
 ROLE = ACCOUNT.replace("v1", "rbac.authorization.k8s.io/v1").replace("ServiceAccount", "Role")
 BINDING = ROLE.replace("Role", "RoleBinding") + (
     "roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ .Release.Name }}}\n"
@@ -47,15 +48,6 @@ spec:
   versionPriority: 100
   service: {name: {{ .Release.Name }}-api, namespace: {{ .Release.Namespace }}, port: 80}
 """
-
-
-def found_and_fixed(root, template, wrong, right, code):
-    """Return the finding with this code, which must go when `wrong` is replaced."""
-    (found,) = (each for each in findings(root, expect=None) if each["code"] == code)
-    found["text"] = line_with(found)
-    edit(root / template, wrong, right)
-    assert code not in [each["code"] for each in findings(root, expect=None)]
-    return found
 
 
 @pytest.mark.mostly_slow
@@ -130,6 +122,8 @@ def test_a_mistake_in_one_action(tmp_path, code, values, wrong, right):
             "- {{ if .Values.tls }}--tls",
             "{{ if .Values.tls }}- --tls",
         ),
+        ("image-invalid", {}, "        - {name: b, image: 'b:1:2'}\n", "1:2'", "1'"),
+        ("stray-quote", {}, '          workingDir: /a"\n', '/a"', "/a"),
         ("items-joined", {}, "          args: [--a=1 --b]\n", " --b", ", --b"),
         (
             "variable-twice",
@@ -320,3 +314,61 @@ def test_a_map_that_is_merged_with_itself_again_and_again(tmp_path):
     merges = '{{- $all = merge (dict "a" 1) $all $all }}\n' * 40
     text = "{{- $all := .Values.settings }}\n" + merges + CONFIG.replace("info", "{{ $all.level }}")
     assert findings(chart(tmp_path, {"settings": {"level": "a"}}, config=text), expect=0) == []
+
+
+def test_a_random_secret_that_each_upgrade_replaces(tmp_path):
+    root = chart(tmp_path, secret=SECRET + "stringData:\n  key: a{{ randAlpha 9 }}\n")
+    right = '(lookup "v1" "Secret" "" "a").stringData | default (randAlpha 9)'
+    found_and_fixed(root, "templates/secret.yaml", "randAlpha 9", right, "secret-regenerated")
+
+
+def test_a_merge_that_changes_a_shared_value(tmp_path):
+    action = "{{ merge .Values.labels .Values.web.labels | toJson | quote }}"
+    values = {"labels": {}, "web": {"labels": {}}}
+    root = chart(tmp_path, values, config=CONFIG.replace("info", action))
+    right = "merge (deepCopy .Values.labels)"
+    found_and_fixed(
+        root, "templates/config.yaml", "merge .Values.labels", right, "merge-changes-value"
+    )
+
+
+@pytest.mark.mostly_slow
+@pytest.mark.parametrize(
+    ("lines", "wrong", "right"),
+    [
+        ("          args: {{ toJson .Values.command }}\n", ".command", ".args"),
+        (
+            "          {{- with .Values.command }}\n"
+            "          args:\n            {{- toYaml . | nindent 12 }}\n          {{- end }}\n",
+            "args:",
+            "command:",
+        ),
+    ],
+)
+def test_a_value_under_a_similar_field(tmp_path, lines, wrong, right):
+    root = chart(tmp_path, {"command": [], "args": []}, app=DEPLOYMENT + lines)
+    found = found_and_fixed(root, "templates/app.yaml", wrong, right, "wrong-field")
+    assert found["message"].startswith("command is printed under args")
+
+
+def test_annotations_that_are_printed_as_labels(tmp_path):
+    text = ACCOUNT + "  labels: {{ toJson .Values.accountAnnotations }}\n"
+    root = chart(tmp_path, {"accountAnnotations": {}}, sa=text)
+    found_and_fixed(root, "templates/sa.yaml", "labels", "annotations", "wrong-field")
+
+
+def test_a_misspelt_condition_inside_a_with(tmp_path):
+    block = (
+        "{{- with .Values.web }}{{ if .hostname }}\n  a: {{ quote .hostName }}{{ end }}{{ end }}"
+    )
+    root = chart(tmp_path, {"web": {"hostName": "a"}}, config=CONFIG + block)
+    found_and_fixed(root, "templates/config.yaml", ".hostname", ".hostName", "wrong-condition")
+
+
+@pytest.mark.slow
+def test_a_helper_that_is_called_without_the_root_is_its_callers_fault(tmp_path):
+    loop = '{{- range .Values.files }}\n  a: {{ include "name" . }}\n{{- end }}\n'
+    root = chart(tmp_path, {"files": []}, config=CONFIG + loop)
+    write_files(root, {"templates/_name.tpl": '{{ define "name" }}{{ .Release.Name }}{{ end }}'})
+    found = found_and_fixed(root, "templates/config.yaml", '" . }}', '" $ }}', "template-fails")
+    assert "include" in found["text"]

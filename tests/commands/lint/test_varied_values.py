@@ -6,8 +6,10 @@ Each test has a chart with the bug, and then the same chart with its fix.
 import pytest
 
 from tests.commands.lint.small_charts import (
+    ACCOUNT,
     CONFIG,
     DEPLOYMENT,
+    SECRET,
     SERVICE,
     behind,
     chart,
@@ -28,8 +30,6 @@ spec:
     - path: /metrics
       aFieldOfALaterVersion: true
 """
-SECRET = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: {{ .Release.Name }}\n"
-ACCOUNT = SECRET.replace("Secret", "ServiceAccount")
 WEBHOOK = """\
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
@@ -79,7 +79,7 @@ def test_objects_with_no_separator_are_one_finding(tmp_path):
     [
         ("args: {{ .Values.args }}", "{{ .Values", "{{ toJson .Values"),
         (
-            "args:\n            {{ range .Values.args -}}\n            - {{ . }}\n{{- end }}",
+            "args:\n            {{ range .Values.args -}}\n            - --{{ . }}\n{{- end }}",
             "{{ range .Values.args -}}",
             "{{- range .Values.args }}",
         ),
@@ -120,6 +120,7 @@ def test_an_account_that_does_not_follow_its_name(tmp_path):
 def test_a_pod_that_ignores_the_existing_secret(tmp_path):
     mount = "          envFrom: [{secretRef: {name: {{ .Release.Name }} }}]\n"
     secret = f"{{{{- if not .Values.existingSecret }}}}\n{SECRET}{{{{- end }}}}\n"
+    secret = behind("auth.enabled", secret)
     values = {"existingSecret": "", "auth": {"enabled": False}}
     root = chart(tmp_path, values, app=DEPLOYMENT + behind("auth.enabled", mount), secret=secret)
     fix = "{name: {{ .Values.existingSecret | default .Release.Name"
@@ -256,3 +257,48 @@ def test_two_parts_that_the_search_gives_one_name_are_no_finding(tmp_path):
 
     values = {"web": {"nameOverride": ""}, "job": {"nameOverride": ""}}
     assert not findings(chart(tmp_path, values, web=part("web"), job=part("job")), expect=0)
+
+
+def test_an_xml_file_that_cannot_be_parsed(tmp_path):
+    text = CONFIG + "  app.xml: |\n    <a>\n" + behind("debug", "    <debug>\n") + "    </a>\n"
+    root = chart(tmp_path, {"debug": False}, config=text)
+    found = only_finding(root, "templates/config.yaml", "<debug>", "<debug/>")
+    assert (found["code"], found["values"]) == ("broken-file", {"debug": True})
+
+
+def test_a_tag_with_a_digest_in_a_label(tmp_path):
+    text = ACCOUNT + "  labels:\n    version: {{ .Values.image.tag | quote }}\n"
+    root = chart(tmp_path, {"image": {"tag": "v1"}}, sa=text)
+    right = 'tag | toString | splitList "@" | first'
+    found = only_finding(root, "templates/sa.yaml", "tag", right)
+    assert found["values"]["image"]["tag"].startswith("v1@sha256:")
+
+
+def test_a_tag_that_yaml_reads_as_a_number(tmp_path):
+    action = '{{ printf "app:%s" .Values.image.tag }}'
+    root = chart(tmp_path, {"image": {"tag": "v1"}}, config=CONFIG.replace("info", action))
+    found = only_finding(root, "templates/config.yaml", "%s", "%v")
+    assert (found["code"], found["values"]) == ("stray-text", {"image": {"tag": 1.2}})
+
+
+@pytest.mark.slow
+def test_a_bug_behind_the_values_that_a_chart_asks_for_in_turn(tmp_path):
+    checks = """\
+{{- if eq (sha1sum .Values.user) (sha1sum "") }}{{ fail "Set user." }}{{ end }}
+{{- if eq (sha1sum .Values.host) (sha1sum "") }}{{ fail "Where to?" }}{{ end }}
+"""
+    text = checks + CONFIG + "  level: {{ .Values.user }}-{{ .Values.host }}\n"
+    root = chart(tmp_path, {"user": "", "host": ""}, config=text)
+    found = only_finding(root, "templates/config.yaml", "level: {{", "address: {{")
+    assert (found["code"], sorted(found["values"])) == ("key-twice", ["host", "user"])
+
+
+@pytest.mark.slow
+def test_a_bug_in_an_object_that_needs_an_api(tmp_path):
+    start = (
+        '{{- if and .Values.scrape (.Capabilities.APIVersions.Has "monitoring.coreos.com/v1") }}'
+    )
+    text = f"{start}\n{MONITOR}      interval: 30\n{{{{- end }}}}\n"
+    root = chart(tmp_path, {"scrape": False}, monitor=text)
+    found = only_finding(root, "templates/monitor.yaml", "30", "30s")
+    assert "--api-versions" in found["command"]

@@ -1,0 +1,68 @@
+"""Find the objects that a chart uses under some values, and still makes where nothing uses them."""
+
+import re
+from collections.abc import Iterator
+
+from chartgen.chart.bugs.object_facts import Reference, names_made_by
+from chartgen.chart.bugs.release import Release
+from chartgen.chart.bugs.symptoms import Symptom, symptom_at
+from chartgen.helm.program import Sourced
+from chartgen.kube.manifests import is_hook
+from chartgen.tree.paths import Map, dig, dotted, leaves
+
+# For each kind, the fields in which an object may name one of that kind. These are more than
+# `facts_of` knows.
+_FIELDS_THAT_MAY_NAME = {
+    "PersistentVolumeClaim": re.compile("(?i)claim|pvc"),
+    "ServiceAccount": re.compile("(?i)account"),
+    "ClusterRole": re.compile("roleRef"),
+    "ConfigMap": re.compile(r"(?i)config|\bargs|command|\bvalue|^data"),
+    "Secret": re.compile(r"(?i)secret|auth|tls|cert|\bargs|command|\bvalue|^data|annotations"),
+}
+
+
+def unused_objects(release: Release) -> Iterator[Symptom]:
+    """Report the objects that nothing uses, and the pods that ignore the account of the values."""
+    used = set()
+    for _, facts in release.objects:
+        used |= {(each.kind, each.name) for each in facts.references if each.is_a_use}
+    for place, facts in release.objects:
+        if facts.pods and _ignores_named_account(place, facts.references, release):
+            yield symptom_at("account-ignored", place, ("spec", "template", "spec"))
+        if is_hook(place.data) or not release.pods:
+            continue
+        for kind, name in names_made_by(place.data):
+            is_used_elsewhere = (kind, name) in release.history.users
+            if not is_used_elsewhere or (kind, name) in used or kind not in _FIELDS_THAT_MAY_NAME:
+                continue
+            if not (_may_be_named(kind, name, place.data, release) or _is_aggregated(place.data)):
+                severity = "warning" if kind == "PersistentVolumeClaim" else "note"
+                yield symptom_at("object-unused", place, ("kind",), severity=severity)
+
+
+def _may_be_named(kind: str, name: str, maker: Map, release: Release) -> bool:
+    """Say whether any object but `maker` has a name in a field that may be for this kind."""
+    whole_name = re.compile(rf"(?<![-\w]){re.escape(name)}(?![-\w.:])")
+    for manifest in release.manifests:
+        if manifest is maker:
+            continue
+        for path, value in leaves(manifest):
+            has_name = isinstance(value, str) and whole_name.search(value)
+            if has_name and _FIELDS_THAT_MAY_NAME[kind].search(dotted(path)):
+                return True
+    return False
+
+
+def _is_aggregated(role: Map) -> bool:
+    return "aggregate-to" in str(dig(role, "metadata", "labels"))
+
+
+def _ignores_named_account(place: Sourced, references: list[Reference], release: Release) -> bool:
+    """Say whether a pod has no ServiceAccount, although the values name one that it can take."""
+    if any(each.kind == "ServiceAccount" for each in references):
+        return False
+    for path, value in leaves(release.values):
+        users = release.history.users.get(("ServiceAccount", str(value)), ())
+        if path[-1:] == ("name",) and place.source in users:
+            return True
+    return False

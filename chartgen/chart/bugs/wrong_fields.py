@@ -1,0 +1,141 @@
+"""Find the values that are printed in a similar field, and the ones that a twin template omits.
+
+Both come from copying a block or a template, and changing only one of the copies.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import permutations
+
+from chartgen.chart.bugs.lines import key_paths_by_line
+from chartgen.chart.bugs.symptoms import Bug
+from chartgen.chart.coverage.branches import ChartTemplates, Template
+from chartgen.chart.go_tree import Action, walk
+from chartgen.chart.search.reading import Reader
+from chartgen.chart.search.sites import Print
+from chartgen.diagnostics import diagnostic
+from chartgen.tree.paths import ABSENT, KeyPath, Map, dotted, part_at
+
+_METADATA = ("labels", "annotations")
+# The fields of each group take the same type, so that Kubernetes accepts one in place of another.
+_SIMILAR_FIELDS = (
+    ("livenessProbe", "readinessProbe", "startupProbe"),
+    ("initialDelaySeconds", "periodSeconds", "timeoutSeconds"),
+    ("failureThreshold", "successThreshold"),
+    ("limits", "requests"),
+    ("cpu", "memory"),
+    ("minAvailable", "maxUnavailable", "maxSurge"),
+    ("minReplicas", "maxReplicas"),
+    ("relabelings", "metricRelabelings"),
+    ("interval", "scrapeTimeout"),
+    ("command", "args"),
+)
+_KIND_AND_NAME = re.compile(
+    r"(?ms)^kind: *(Deployment|StatefulSet|DaemonSet) *$.*?^  name:([^\n]*)"
+)
+_POD_TEMPLATE = re.compile(r"(?ms)^  template:.*?(?=^  \w|\Z)")
+# What may well differ between two kinds of workload.
+_ABOUT_THE_KIND = re.compile(
+    "(?i)deploy|stateful|daemon|kind|persist|volume|claim|storage|host|dns|replica|spread|affinity"
+)
+_MOST_NAMES = 6
+
+
+def wrong_fields(templates: ChartTemplates, reader: Reader) -> Iterator[Bug]:
+    """Report each value that is named after one field, and is printed in a similar one."""
+    for site, prints in reader.sites.printed.items():
+        template = templates.own.get(site.file)
+        if template is None:
+            continue
+        line = template.line_at(site.position)
+        paths = [each.path for each in prints]
+        for printed in prints:
+            keys = _keys_around(template, line, printed)
+            field = _wrong_metadata(printed.path, keys) or _wrong_similar_field(
+                printed.path, keys, paths, templates.package.values
+            )
+            if field:
+                finding = diagnostic("wrong-field", name=dotted(printed.path), field=field)
+                yield Bug(finding, template.name, line, None)
+                break
+
+
+def _keys_around(template: Template, line: int, printed: Print) -> KeyPath:
+    """List the keys under which a value is printed, as far as the template's text shows them."""
+    return key_paths_by_line(template.text).get(line) or (printed.key,)
+
+
+def _wrong_metadata(path: KeyPath, keys: KeyPath) -> str:
+    """Name the field if annotations are printed as labels, or labels as annotations."""
+    for field, other in permutations(_METADATA):
+        if keys[-1] == field and str(path[-1]).lower().endswith(other):
+            return field
+    return ""
+
+
+def _wrong_similar_field(path: KeyPath, keys: KeyPath, printed: list[KeyPath], values: Map) -> str:
+    """Name a field among `keys` that has a value of its own beside the one at `path`.
+
+    That is no mistake if the same action prints both, with one as the fallback.
+    """
+    for group in _SIMILAR_FIELDS:
+        for field, named in permutations(group, 2):
+            if field in keys and named in path and field not in path and named not in keys:
+                meant = tuple(field if step == named else step for step in path)
+                if part_at(values, meant) is not ABSENT and meant not in printed:
+                    return field
+    return ""
+
+
+def left_out_of_twins(templates: ChartTemplates, reader: Reader) -> Iterator[Bug]:
+    """Report what a workload puts in its pod and its twin does not.
+
+    Twins have the same name and different kinds, and a value chooses between them.
+    """
+    workloads = []
+    for template in templates.rendered:
+        heads = _KIND_AND_NAME.findall(template.text)
+        if len(heads) == 1:
+            workloads.append((template, *heads[0]))
+    for (one, kind, name), (other, other_kind, other_name) in permutations(workloads, 2):
+        if name == other_name and kind != other_kind:
+            yield from _left_out(one, other, reader)
+
+
+def _left_out(one: Template, other: Template, reader: Reader) -> Iterator[Bug]:
+    """Report the values and the fields of one template's pod that the other's lacks."""
+    read, other_read = (set(reader.paths_read_by(each.name)) for each in (one, other))
+    own_names = {path[-1:] for path in other_read - read}
+    missing = []
+    for path in _printed_in_pod(one, reader):
+        if path not in other_read and path[-1:] not in own_names and 0 not in path:
+            missing.append(dotted(path))
+    for field in _pod_fields(one):
+        if field not in other.text and field not in str(missing):
+            missing.insert(0, field)
+    missing = [name for name in missing if not _ABOUT_THE_KIND.search(name)]
+    if missing:
+        names = ", ".join(missing[:_MOST_NAMES])
+        if len(missing) > _MOST_NAMES:
+            names += f" and {len(missing) - _MOST_NAMES} more"
+        finding = diagnostic("twin-differs", names=names, other=one.name)
+        pod = _POD_TEMPLATE.search(other.text)
+        yield Bug(finding, other.name, other.line_at(pod.start() if pod else 0), None)
+
+
+def _pod_fields(template: Template) -> list[str]:
+    """List the fields of a pod's spec that a template's own text has."""
+    paths = key_paths_by_line(template.text).values()
+    return [str(path[-1]) for path in paths if path[:-1] == ("spec", "template", "spec")]
+
+
+def _printed_in_pod(template: Template, reader: Reader) -> list[KeyPath]:
+    """List the values that a workload's template itself prints under `spec.template`."""
+    pod = _POD_TEMPLATE.search(template.text)
+    paths: dict[KeyPath, None] = {}
+    for node in walk(template.nodes):
+        if pod and isinstance(node, Action) and pod.start() < node.start < pod.end():
+            for printed in reader.sites.printed_by(template.name, node):
+                if not str(printed.path[0]).startswith("@"):
+                    paths[printed.path] = None
+    return list(paths)
