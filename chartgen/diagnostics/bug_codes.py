@@ -236,10 +236,25 @@ CHART_CODES = {
         "a value adds to the {field} of nearly all objects, but not of {object}.",
         "Make this template print that value too, as the others do.",
     ),
-    "pull-secrets-left-out": Wording(
+    "pod-ignores-value": Wording(
         "note",
-        "{object} has no imagePullSecrets, although another pod gets some for the same image.",
-        "Print the same imagePullSecrets here.",
+        "this pod ignores {names}, so it may not start in a cluster that needs such a setting.",
+        "Print it here too, or give this pod a value of its own.",
+    ),
+    "replicas-with-scaler": Wording(
+        "warning",
+        "{object} sets {field} although an autoscaler scales it, so each upgrade resets the count.",
+        "Leave replicas out while autoscaling is on.",
+    ),
+    "checksum-misplaced": Wording(
+        "warning",
+        "{object} has a checksum annotation that its pods lack, so a change restarts no pod.",
+        "Move the annotation to spec.template.metadata.",
+    ),
+    "storage-class-empty": Wording(
+        "warning",
+        'in {object}, {field} is "", so the cluster creates no volume, even with a default class.',
+        "Print storageClassName only if the user gives one.",
     ),
     "registry-left-out": Wording(
         "warning",

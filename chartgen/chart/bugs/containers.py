@@ -53,6 +53,8 @@ def _has_restricted_neighbour(manifest: Map, container_path: KeyPath) -> bool:
     """Say whether a container of the same pod is set up for the restricted Pod Security level."""
     pod_spec = part_at(manifest, container_path[:-2])
     for container in maps_in(pod_spec.get("containers")):
-        if dig(container, "securityContext", "allowPrivilegeEscalation") is False:
+        context = container.get("securityContext")
+        drops_all = "ALL" in (dig(context, "capabilities", "drop") or ())
+        if drops_all or dig(context, "allowPrivilegeEscalation") is False:
             return True
     return False

@@ -23,12 +23,13 @@ from chartgen.tree.paths import ABSENT, KeyPath, Map, dig, dotted, leaves, part_
 # What Go prints for a value that is missing, or that has another type than the template expects.
 _STRAY_TEXT = re.compile(
     r"<no value>|%![a-z]?\([^)\n]{0,40}\)?|<nil>|(?<![\w.$-])map\[(?:\]|[-\w./]+:)"
-    r"|(?<![\w.+/])\d(?:\.\d+)?e\+0[6-9]\b"
+    r"|(?<![\w.+/])\d(?:\.\d+)?e\+0[6-9]\b"  # A large number.
+    r"|(?<==)\[[-\w./]+(?: [-\w./]+)+\]$"  # A list, as the value of a flag.
 )
-_MAY_HAVE_STRAY_TEXT = re.compile(r"no value|%!|<nil>|map\[|e\+0")
-# Two flags whose line break was trimmed, or the two items that `with_two_entries` made.
-_RUN_TOGETHER = re.compile(r"""--\S*[\w"']- ["']?--\w.*|(?P<first>\S+?)-? (?P=first)2""")
-_MAY_RUN_TOGETHER = re.compile(r"""[\w"']- |2\]""")
+_MAY_HAVE_STRAY_TEXT = re.compile(r"no value|%!|<nil>|map\[|e\+0|=\[")
+# Two flags joined by trimming or indentation, or the two items that `with_two_entries` made.
+_RUN_TOGETHER = re.compile(r"""--\S*[\w"'] ?- ["']?--\w.*|(?P<first>\S{3,}?)-? (?P=first)2?""")
+_MAY_RUN_TOGETHER = re.compile(r"""[\w"']- |\d\]|\n( *)- -.*\n\1 +- -""")
 _MAY_HAVE_STRAY_QUOTE = re.compile(r'(?m)^[^"\n]+" *$')
 _STRAY_QUOTE = re.compile(r'[^"\n]*[^"\\\n]"')
 _FILE_NAME = re.compile(r".*\.(ya?ml|json|xml)")
@@ -134,8 +135,16 @@ def _as_symptom(problem: Problem, manifest: Map, file: str) -> Symptom:
     if blamed is ABSENT:
         blamed = None
     # Only the start of the complaint is used, since the rest may vary with the values.
-    identity = (problem.code, file, manifest["kind"], _stable_path(path), problem.complaint[:4])
+    complaint = problem.complaint[:4]
+    field = (*_stable_path(path), _variable_at(manifest, path))
+    identity = (problem.code, file, manifest["kind"], field, complaint)
     return Symptom(worded(problem, manifest), file, identity, path, blamed, problem=problem)
+
+
+def _variable_at(manifest: Map, path: KeyPath) -> str:
+    """Name the environment variable at a path, if it is in capitals, as a template's own are."""
+    name = str(dig(part_at(manifest, path[:-1]), "name")) if path[-3:-2] == ("env",) else ""
+    return name if name.isupper() and not name.endswith("2") else ""
 
 
 def _stable_path(path: KeyPath) -> KeyPath:
@@ -177,16 +186,24 @@ def _stray_texts(manifest: Map, file: str) -> Iterator[Symptom]:
         if not match:
             continue
         stray = match[0]
-        is_number = stray[0].isdigit()
-        if is_number and "\n" in text:
+        if stray[0].isdigit() and "\n" in text:
             continue  # This may be a YAML or JSON file, in which 1e+06 is a valid number.
-        placeholder = "1e+06" if is_number else re.split("[=(]|(?<=map)\\[", stray)[0]
+        placeholder = _as_example(stray)
         finding = diagnostic(
             "stray-text", object=object_id(manifest), field=dotted(path), text=placeholder
         )
         yield Symptom(
             finding, file, (finding.code, file, _stable_path(path), placeholder), path, stray
         )
+
+
+def _as_example(stray: str) -> str:
+    """Write a stray text without the part that varies with the values."""
+    if stray[0].isdigit():
+        return "1e+06"
+    if stray[0] == "[":
+        return "[a b]"
+    return re.split(r"[=(]|(?<=map)\[", stray)[0]
 
 
 def _items_run_together(manifest: Map, file: str) -> Iterator[Symptom]:

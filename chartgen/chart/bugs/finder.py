@@ -45,6 +45,7 @@ _UNUSUAL_PROBES = (
     probes.use_unusual_strings,
     probes.pin_tags,
     probes.unquote_tags,
+    probes.enlarge_ids,
     probes.remove_default_maps,
     probes.override_names,
     probes.change_names_and_ports,

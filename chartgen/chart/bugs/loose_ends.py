@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from chartgen.chart.bugs.object_facts import ObjectsWithFacts
+from chartgen.chart.bugs.object_facts import ObjectsWithFacts, installed_namespace
 from chartgen.chart.bugs.release import Release
 from chartgen.chart.bugs.symptoms import Symptom, symptom_at
 from chartgen.helm.defaults import NAMESPACE
-from chartgen.helm.program import Sourced
 from chartgen.kube.manifests import is_hook, name_of, namespace_of
-from chartgen.tree.paths import KeyPath, dig, part_at
+from chartgen.tree.paths import dig
 
-# Other kinds may have no namespace, or belong in another one, as monitors and Roles often do.
+# The kinds that belong in the namespace of the pods.
 _KINDS_BESIDE_PODS = (
     "Deployment",
     "StatefulSet",
@@ -29,6 +28,8 @@ _KINDS_BESIDE_PODS = (
     "NetworkPolicy",
 )
 
+_KINDS_THAT_MAY_BE_ELSEWHERE = ("Role", "RoleBinding", "ServiceMonitor", "PodMonitor", "HTTPRoute")
+
 _START_OF_SAMPLES = "my-"
 _FEWEST_FOLLOWERS = 3
 _NEARLY_ALL = 0.7
@@ -42,7 +43,6 @@ def loose_ends(release: Release) -> Iterator[Symptom]:
                 yield symptom_at("volume-not-mounted", each, path, name, name=name)
     yield from _unbound_roles(objects)
     yield from _common_metadata_left_out(objects)
-    yield from _pull_secrets_left_out(objects)
     yield from _images_without_registry(objects)
     moves_namespace = any(release.values.get(key) for key in ("namespaceOverride", "namespace"))
     yield from _stray_namespaces(objects, moves_namespace=moves_namespace)
@@ -74,25 +74,6 @@ def _common_metadata_left_out(objects: ObjectsWithFacts) -> Iterator[Symptom]:
                     yield symptom_at("common-metadata-left-out", each, ("metadata", field))
 
 
-def _pull_secrets_left_out(objects: ObjectsWithFacts) -> Iterator[Symptom]:
-    """Find a pod with no imagePullSecrets whose image another pod pulls with some."""
-    if any(each.data.get("imagePullSecrets") for each, _ in objects):
-        return  # A ServiceAccount passes them on.
-    private_images = set()
-    for each, facts in objects:
-        for path, image in facts.images:
-            if _pull_secrets(each, path):
-                private_images.add(image)
-    for each, facts in objects:
-        for path, image in facts.images:
-            if image in private_images and not _pull_secrets(each, path):
-                yield symptom_at("pull-secrets-left-out", each, path[:-3])
-
-
-def _pull_secrets(place: Sourced, image_path: KeyPath) -> bool:
-    return bool(part_at(place.data, image_path[:-3]).get("imagePullSecrets"))
-
-
 def _images_without_registry(objects: ObjectsWithFacts) -> Iterator[Symptom]:
     """Find an image that is another one of the release, with the same tag, less its registry."""
     shortened = set()
@@ -109,19 +90,22 @@ def _images_without_registry(objects: ObjectsWithFacts) -> Iterator[Symptom]:
 
 def _stray_namespaces(objects: ObjectsWithFacts, *, moves_namespace: bool) -> Iterator[Symptom]:
     """Find the few objects that lack the namespace which most of the others are given."""
-    judged = [each for each, _ in objects if each.data["kind"] in _KINDS_BESIDE_PODS]
-    judged = [
-        each for each in judged if not (is_hook(each.data) or each.source.startswith("charts/"))
-    ]
-    if not judged:
+    own = []
+    for each, _ in objects:
+        if not (is_hook(each.data) or each.source.startswith("charts/")):
+            own.append(each)
+    beside_pods = [each for each in own if each.data["kind"] in _KINDS_BESIDE_PODS]
+    if not beside_pods:
         return
-    ((common, count),) = Counter(namespace_of(each.data) for each in judged).most_common(1)
-    if not common or count <= len(judged) / 2:
+    ((common, count),) = Counter(namespace_of(each.data) for each in beside_pods).most_common(1)
+    if not common or count <= len(beside_pods) / 2:
         return
-    for each in judged:
-        namespace = namespace_of(each.data)
-        if common == NAMESPACE:
-            if not namespace:
+    if common == NAMESPACE:
+        for each in own:
+            has_a_namespace = each.data["kind"] in _KINDS_BESIDE_PODS + _KINDS_THAT_MAY_BE_ELSEWHERE
+            if has_a_namespace and not namespace_of(each.data):
                 yield symptom_at("namespace-unset", each, ("metadata",))
-        elif moves_namespace and (namespace or NAMESPACE) == NAMESPACE:
-            yield symptom_at("namespace-differs", each, ("metadata", "namespace"))
+    elif moves_namespace:
+        for each in beside_pods:
+            if installed_namespace(each.data) == NAMESPACE:
+                yield symptom_at("namespace-differs", each, ("metadata", "namespace"))

@@ -20,6 +20,7 @@ from chartgen.chart.go_tree import (
     Literal,
     Node,
     Pipeline,
+    Term,
     Text,
     all_commands,
     commands_in,
@@ -49,6 +50,7 @@ _TRUE_IF_UNSET = (
     "allocateLoadBalancerNodePorts",
     "hostUsers",
 )
+_REPLICAS = ("replicas", "replicaCount")
 _POSITIVE_IF_UNSET = (
     "replicas",
     "revisionHistoryLimit",
@@ -138,9 +140,10 @@ def _false_replaced(site: _Site) -> Iterator[Diagnostic]:
             case [Function("default"), fallback, Chain() as value] if value.fields:
                 name = dotted(value_path(value) or value.fields)
                 replacement = _default_of(fallback, site.defaults)
+                is_a_count = site.field in _POSITIVE_IF_UNSET or value.fields[-1] in _REPLICAS
                 if replacement is True:
                     yield diagnostic("false-ignored", name=name)
-                elif site.field in _POSITIVE_IF_UNSET and replacement not in (ABSENT, 0, "0", None):
+                elif is_a_count and replacement not in (ABSENT, 0, "0", None):
                     yield diagnostic("zero-ignored", name=name)
 
 
@@ -201,8 +204,10 @@ def _shared_merge_targets(templates: ChartTemplates) -> Iterator[Bug]:
         for body in template.bodies:
             for command in all_commands(body):
                 is_merge = function_of(command) in _MERGES and len(command) > 2
-                target = value_path(command[1]) if is_merge else ()
-                sources = [each for each in value_paths([command[2:]]) if each]
+                if not is_merge:
+                    continue
+                target, *others = map(_merged_value, command[1:])
+                sources = [each for each in others if each]
                 if not (target and sources):
                     continue
                 # As in `merge .Values.affinity .Values.worker.affinity`.
@@ -212,6 +217,16 @@ def _shared_merge_targets(templates: ChartTemplates) -> Iterator[Bug]:
                 if is_the_general_one or merged_in.setdefault(target, sources) != sources:
                     finding = diagnostic("merge-changes-value", name=dotted(target))
                     yield Bug(finding, template.name, template.line_at(command[0].start), None)
+
+
+def _merged_value(term: Term) -> KeyPath:
+    """Return the value that an argument of `merge` is, also as in `(.Values.a | default dict)`."""
+    match term:
+        case Chain(Pipeline([[value], [Function("default"), _]]), ()):
+            return value_path(value)
+        case Chain(Pipeline([[Function("default"), _, value]]), ()):
+            return value_path(value)
+    return value_path(term)
 
 
 def _whole_number_test(site: _Site) -> Iterator[Diagnostic]:

@@ -115,8 +115,8 @@ class Plausibility:
             return False
         default = self._samples.default(setting.path)
         if default is None:
-            # If a template prints the value, the chart may want a string, and `true` was a guess.
-            return not self._samples.is_printed(setting.path)
+            # A template that prints or formats the value may want a string, so `true` was a guess.
+            return not self._samples.is_passed_on(setting.path)
         return isinstance(default, bool)
 
     def _is_reasonably_empty(self, symptom: Symptom, setting: Setting) -> bool:

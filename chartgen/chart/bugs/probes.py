@@ -20,6 +20,7 @@ DIGEST = "@sha256:" + "0123456789abcdef" * 4
 _WORD = re.compile(r"(--)?[a-z/][-a-z0-9./_]*|my-.*")
 _HOST = re.compile("(?i)host(name)?s?$")
 _TEXT_KEYS = re.compile("(?i)(password|token|value)$")
+_ID_KEYS = re.compile("(?i)(user|group|[ug]id|(user|group)id)$")
 _MAPS_OF_TEXTS = re.compile("(?i)(annotations|labels|env|envs|envvars)$")
 _EVERY_FIVE_MINUTES = "*/5 * * * *"
 _LOOKS_LIKE_A_NUMBER = "1e3"
@@ -99,6 +100,14 @@ def _tag_paths(samples: Samples) -> Iterator[KeyPath]:
             yield path
 
 
+def enlarge_ids(samples: Samples, settings: list[Setting]) -> Iterator[Setting]:
+    """Give each user and group an id as large as OpenShift's, which Go prints as 1.00068e+09."""
+    for path in samples.paths():
+        is_an_id = _ID_KEYS.search(str(path[-1])) and type(samples.default(path)) is int
+        if is_an_id and samples.is_passed_on(path):
+            yield Setting(path, 1000680000)
+
+
 def remove_default_maps(samples: Samples, settings: list[Setting]) -> Iterator[Setting]:
     """Remove each default map that a template prints with `toYaml`, such as a security context."""
     for path in samples.paths():
@@ -127,9 +136,10 @@ def change_names_and_ports(samples: Samples, settings: list[Setting]) -> Iterato
         if not _is_unset(path, settings):
             continue
         is_unique = defaults.count(default) == 1
+        is_a_name = path[-1] == "portName" or (path[-1] == "name" and is_unique)
         if type(default) is int and is_unique and str(path[-1]).lower().endswith("port"):
             yield Setting(path, default + 11)  # The next number is often another port's.
-        elif path[-1] == "name" and isinstance(default, str) and default and is_unique:
+        elif is_a_name and default and isinstance(default, str):
             yield Setting(path, f"{default}2")
         elif _names_an_account(path) and not default:
             yield _with_other_name(path)

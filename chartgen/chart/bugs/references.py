@@ -73,13 +73,21 @@ def _what_is_missing(wanted: Reference, release: Release) -> str:
     if wanted.is_in_url and not _is_misspelt(name, release):
         return ""
     if (kind, name) in release.history.makers:
-        if wanted.path[0] == "subjects":
+        if wanted.path[0] == "subjects" and not _has_unbound_account(release):
             return ""  # A binding may name a ServiceAccount that does not exist yet.
         return f"the {kind} {name}, which the chart makes only under other values"
     is_scaled = wanted.path[-1] in ("scaleTargetRef", "targetRef") and release.pods
     if (release.name in name or is_scaled) and kind != "Secret":  # A controller may make a Secret.
         return f"the {kind} {name}, which the chart does not make"
     return ""
+
+
+def _has_unbound_account(release: Release) -> bool:
+    """Say whether the release makes a ServiceAccount that none of its bindings names."""
+    bound = set()
+    for _, facts in release.objects:
+        bound |= {each.name for each in facts.references if each.path[0] == "subjects"}
+    return not bound.issuperset(release.names_of("ServiceAccount"))
 
 
 def _present_name(wanted: Reference, release: Release) -> str:

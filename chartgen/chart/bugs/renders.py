@@ -11,6 +11,7 @@ from chartgen.chart.bugs.documents import DocumentJudge, RenderedDocument, docum
 from chartgen.chart.bugs.failures import failure_symptom
 from chartgen.chart.bugs.history import History
 from chartgen.chart.bugs.label_selectors import overlapping_workloads, selector_symptoms
+from chartgen.chart.bugs.later_surprises import later_surprises
 from chartgen.chart.bugs.loose_ends import loose_ends
 from chartgen.chart.bugs.object_facts import Facts, facts_of
 from chartgen.chart.bugs.references import dangling_references, repeated_objects
@@ -98,6 +99,7 @@ class RenderJudge:
             symptoms += dangling_references(release)
             symptoms += selector_symptoms(release)
             symptoms += overlapping_workloads(release)
+            symptoms += later_surprises(release)
             symptoms += filter(self._is_the_templates_fault, loose_ends(release))
             symptoms += filter(self._is_the_templates_fault, unused_objects(release))
         return [symptom for symptom in symptoms if not self._is_api_only_helm_offers(symptom)]
@@ -105,8 +107,6 @@ class RenderJudge:
     def _is_the_templates_fault(self, loose_end: Symptom) -> bool:
         """Say whether the user cannot mend a loose end, as they could in an object of their own."""
         text = self._chart.templates.texts.get(loose_end.file.removeprefix(self._chart.folder), "")
-        if loose_end.code == "pull-secrets-left-out" and "ullSecrets" in text:
-            return False  # This pod takes its own from another value.
         return bool(re.search("(?m)^kind:", text))
 
     def _is_api_only_helm_offers(self, symptom: Symptom) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from chartgen.chart.bugs.object_facts import Reference, names_made_by
+from chartgen.chart.bugs.object_facts import Name, Reference, names_made_by
 from chartgen.chart.bugs.release import Release
 from chartgen.chart.bugs.symptoms import Symptom, symptom_at
 from chartgen.helm.program import Sourced
@@ -32,12 +32,18 @@ def unused_objects(release: Release) -> Iterator[Symptom]:
         if is_hook(place.data) or not release.pods:
             continue
         for kind, name in names_made_by(place.data):
-            is_used_elsewhere = (kind, name) in release.history.users
-            if not is_used_elsewhere or (kind, name) in used or kind not in _FIELDS_THAT_MAY_NAME:
+            if not name or kind not in _FIELDS_THAT_MAY_NAME or (kind, name) in used:
                 continue
+            if (kind, name) not in release.history.users and not _is_forgotten_account(kind, used):
+                continue  # It may be meant for something outside the chart.
             if not (_may_be_named(kind, name, place.data, release) or _is_aggregated(place.data)):
                 severity = "warning" if kind == "PersistentVolumeClaim" else "note"
                 yield symptom_at("object-unused", place, ("kind",), severity=severity)
+
+
+def _is_forgotten_account(kind: str, used: set[Name]) -> bool:
+    """Say whether an object is a ServiceAccount in a release whose pods name none at all."""
+    return kind == "ServiceAccount" and all(used_kind != kind for used_kind, _ in used)
 
 
 def _may_be_named(kind: str, name: str, maker: Map, release: Release) -> bool:

@@ -39,6 +39,15 @@ _ABOUT_THE_KIND = re.compile(
     "(?i)deploy|stateful|daemon|kind|persist|volume|claim|storage|host|dns|replica|spread|affinity"
 )
 _MOST_NAMES = 6
+_CONTAINERS = re.compile(r"(?m)^ +containers: *$")
+_IS_A_TEST = re.compile(r"helm.sh/hook\W+test")
+_FOR_EVERY_POD = (
+    ("imagePullSecrets",),
+    ("global", "imagePullSecrets"),
+    ("image", "pullSecrets"),
+    ("nodeSelector",),
+    ("tolerations",),
+)
 
 
 def wrong_fields(templates: ChartTemplates, reader: Reader) -> Iterator[Bug]:
@@ -139,3 +148,25 @@ def _printed_in_pod(template: Template, reader: Reader) -> list[KeyPath]:
                 if not str(printed.path[0]).startswith("@"):
                     paths[printed.path] = None
     return list(paths)
+
+
+def left_out_of_pods(templates: ChartTemplates, reader: Reader) -> Iterator[Bug]:
+    """Report each pod that ignores a chart-wide value, such as `tolerations`, and has no other.
+
+    A test's pod counts only if it runs an image of the values.
+    """
+    for template in templates.rendered:
+        containers = _CONTAINERS.search(template.text)
+        if not containers or "apiVersion:" not in template.text:
+            continue
+        keys = " ".join(str(path[-1]) for path in reader.paths_read_by(template.name) if path)
+        if _IS_A_TEST.search(template.text) and not re.search("(?i)image|repository", keys):
+            continue
+        names = []
+        for path in _FOR_EVERY_POD:
+            has_own = re.search(f"(?i){path[-1].removeprefix('image')}", keys + template.text)
+            if path in reader.whole.printed and not has_own:
+                names.append(dotted(path))
+        if names:
+            finding = diagnostic("pod-ignores-value", names=", ".join(names))
+            yield Bug(finding, template.name, template.line_at(containers.start()), None)

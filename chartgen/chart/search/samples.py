@@ -339,8 +339,8 @@ class Samples:
         """Find a value's commented example, which may be inside the example for a parent."""
         for end in range(len(path), 0, -1):
             if example := value_at(self._examples.get(path[:end]), path[end:]):
-                is_another_keys = isinstance(example, list) and str(path[-1]).endswith("Name")
-                return None if is_another_keys else example
+                takes_no_list = str(path[-1]).endswith(("Name", "Port"))
+                return None if takes_no_list and isinstance(example, list) else example
         return None
 
     def _samples_by_name(self, path: KeyPath) -> Iterator[Any]:

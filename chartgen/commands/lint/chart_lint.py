@@ -21,7 +21,7 @@ from chartgen.chart.bugs.starting_values import StartingValues
 from chartgen.chart.bugs.subcharts import measured_subcharts
 from chartgen.chart.bugs.symptoms import Bug
 from chartgen.chart.bugs.upgrade_bugs import bugs_since, version_bugs
-from chartgen.chart.bugs.wrong_fields import left_out_of_twins, wrong_fields
+from chartgen.chart.bugs.wrong_fields import left_out_of_pods, left_out_of_twins, wrong_fields
 from chartgen.chart.coverage.branches import Branch, ChartTemplates
 from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.chart.finding import is_attached
@@ -108,6 +108,7 @@ class _ChartLint:
         bugs += pitfalls(templates)
         bugs += wrong_fields(templates, finder.reader)
         bugs += left_out_of_twins(templates, finder.reader)
+        bugs += left_out_of_pods(templates, finder.reader)
         upgrade_bugs = self._upgrade_bugs(finder, earlier)
         bugs += upgrade_bugs or ()
         subcharts = self._search_subcharts() if self._options.may_search else []

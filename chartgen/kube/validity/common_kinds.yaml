@@ -49,3 +49,28 @@ monitoring.coreos.com/v1:
           interval: string
           labels: labels
           rules: [{alert: string, record: string, expr: intOrString, for: string, labels: labels, annotations: labels}]
+gateway.networking.k8s.io/v1:
+  HTTPRoute: &route
+    spec:
+      parentRefs: [{name: string, namespace: string, sectionName: string, port: int32}]
+      hostnames: [string]
+      rules:
+        - name: string
+          matches: [any]
+          filters: [any]
+          timeouts: any
+          backendRefs: [{name: string, namespace: string, port: int32, weight: int32, filters: [any]}]
+  GRPCRoute: *route
+cert-manager.io/v1:
+  Certificate:
+    spec:
+      secretName: string
+      secretTemplate: {labels: labels, annotations: labels}
+      commonName: string
+      dnsNames: [string]
+      ipAddresses: [string]
+      usages: [string]
+      duration: string
+      renewBefore: string
+      isCA: boolean
+      issuerRef: {name: string, kind: string, group: string}

@@ -144,3 +144,66 @@ def test_a_value_that_only_one_of_two_kinds_of_workload_prints(tmp_path):
     root = chart(tmp_path, values, app=behind("deploy", DEPLOYMENT + line), other=other)
     found = found_and_fixed(root, OTHER, "# last\n", line, "twin-differs")
     assert "priorityClassName" in found["message"]
+
+
+def test_an_account_that_no_pod_ever_takes(tmp_path):
+    root = chart(tmp_path, account=ACCOUNT)
+    right = "      serviceAccountName: {{ .Release.Name }}\n      containers:"
+    found_and_fixed(root, APP, "      containers:", right, "object-unused")
+
+
+def test_a_binding_that_does_not_follow_the_accounts_name(tmp_path):
+    name = "{{ .Values.serviceAccount.name | default .Release.Name }}"
+    binding = SECRET.replace("v1", "rbac.authorization.k8s.io/v1").replace("Secret", "RoleBinding")
+    binding += "roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}\n"
+    binding += "subjects:\n- kind: ServiceAccount\n  name: {{ $.Release.Name }}\n"
+    account = ACCOUNT.replace("{{ .Release.Name }}", name)
+    root = chart(tmp_path, {"serviceAccount": {"name": ""}}, account=account, other=binding)
+    found = found_and_fixed(root, OTHER, "{{ $.Release.Name }}", name, "refers-to-nothing")
+    assert "subjects[0]" in found["message"]
+
+
+def test_replicas_beside_an_autoscaler(tmp_path):
+    scaler = SECRET.replace("v1", "autoscaling/v2").replace("Secret", "HorizontalPodAutoscaler")
+    scaler += "spec:\n  maxReplicas: 2\n  scaleTargetRef:\n    apiVersion: apps/v1\n"
+    scaler += "    kind: Deployment\n    name: {{ .Release.Name }}\n"
+    app = DEPLOYMENT + "  replicas: 1\n"
+    root = chart(tmp_path, {"scale": False}, app=app, other=behind("scale", scaler))
+    right = "{{ if not .Values.scale }}replicas: 1{{ end }}"
+    found = found_and_fixed(root, APP, "replicas: 1", right, "replicas-with-scaler")
+    assert found["values"] == {"scale": True}
+
+
+def test_a_checksum_on_the_workload_and_not_on_its_pods(tmp_path):
+    checksum = "annotations: {checksum/config: abc}\n"
+    root = chart(tmp_path, app=DEPLOYMENT.replace("metadata:\n", f"metadata:\n  {checksum}", 1))
+    right = f"      {checksum}      labels:"
+    found_and_fixed(root, APP, "      labels:", right, "checksum-misplaced")
+
+
+def test_a_claim_whose_class_is_empty_unless_the_user_gives_one(tmp_path):
+    wrong = "storageClassName: {{ quote .Values.class }}, "
+    root = chart(tmp_path, {"class": ""}, other=CLAIM.replace("spec: {", f"spec: {{ {wrong}"))
+    right = f"{{{{ if .Values.class }}}}{wrong}{{{{ end }}}}"
+    found_and_fixed(root, OTHER, wrong, right, "storage-class-empty")
+
+
+def test_a_dash_asks_for_no_storage_class(tmp_path):
+    field = '{{ if eq .Values.class "-" }}storageClassName: "", {{ end }}'
+    root = chart(tmp_path, {"class": ""}, other=CLAIM.replace("spec: {", f"spec: {{ {field}"))
+    assert findings(root, expect=0) == []
+
+
+def test_a_monitor_that_does_not_follow_the_name_of_a_port(tmp_path):
+    service = SERVICE.replace("spec:", '  labels: {scraped: "yes"}\nspec:')
+    service += "      name: {{ .Values.portName }}\n"
+    root = chart(tmp_path, {"portName": "web", "b": "web"}, service=service, other=MONITOR)
+    found_and_fixed(root, OTHER, "web", "{{ .Values.portName }}", "refers-to-nothing")
+
+
+def test_a_route_that_names_its_port(tmp_path):
+    route = SECRET.replace("v1", "gateway.networking.k8s.io/v1").replace("Secret", "HTTPRoute")
+    route += "spec:\n  rules:\n  - backendRefs:\n    - {name: {{ .Release.Name }}, port: http}\n"
+    found_and_fixed(
+        chart(tmp_path, service=SERVICE, other=route), OTHER, "http", "80", "wrong-type"
+    )

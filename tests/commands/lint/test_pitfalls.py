@@ -73,6 +73,18 @@ spec:
             '{{ kindIs "int64" .Values.a }}',
             '{{ or (kindIs "int64" .Values.a) (kindIs "float64" .Values.a) }}',
         ),
+        (
+            "zero-ignored",
+            {"replicaCount": 1},
+            "{{ .Values.replicaCount | default 3 }}",
+            "{{ .Values.replicaCount }}",
+        ),
+        (
+            "merge-changes-value",
+            {"labels": {}, "web": {"labels": {}}},
+            "{{ merge (.Values.labels | default dict) .Values.web.labels | len }}",
+            "{{ merge (.Values.web.labels | default dict) .Values.labels | len }}",
+        ),
         ("value-miscased", {"size": "a"}, "{{ .Values.Size }}", "{{ .Values.size }}"),
         ("field-not-in-root", {"a": "b"}, "{{ .a }}", "{{ with .Values }}{{ .a }}{{ end }}"),
         (
@@ -124,6 +136,27 @@ def test_a_mistake_in_one_action(tmp_path, code, values, wrong, right):
         ),
         ("image-invalid", {}, "        - {name: b, image: 'b:1:2'}\n", "1:2'", "1'"),
         ("stray-quote", {}, '          workingDir: /a"\n', '/a"', "/a"),
+        (
+            "items-joined",
+            {},
+            "          args:\n          - --a\n           - --b\n",
+            "  - --b",
+            " - --b",
+        ),
+        (
+            "stray-text",
+            {"zones": []},
+            behind("zones", "          args:\n            - --zones={{ .Values.zones }}\n"),
+            "={{ .Values",
+            '={{ join "," .Values',
+        ),
+        (
+            "stray-text",
+            {"runAsUser": 1000},
+            "          args: [--user={{ .Values.runAsUser }}]\n",
+            "{{ .Values",
+            "{{ int64 .Values",
+        ),
         ("items-joined", {}, "          args: [--a=1 --b]\n", " --b", ", --b"),
         (
             "variable-twice",
@@ -213,12 +246,15 @@ def test_a_users_own_object_need_not_follow_the_others(tmp_path):
     assert findings(chart(tmp_path, values, app=app, service=service, extra=extra), expect=0) == []
 
 
-def test_one_pod_without_the_pull_secrets_for_its_image(tmp_path):
-    secrets = "      imagePullSecrets: {{ toJson .Values.imagePullSecrets }}\n      containers:"
+@pytest.mark.parametrize("key", ["imagePullSecrets", "tolerations"])
+def test_one_pod_without_a_value_for_every_pod(tmp_path, key):
+    right = f"      {key}: {{{{ toJson .Values.{key} }}}}\n      containers:"
     other = DEPLOYMENT.replace("}}", "}}-b")
-    app = DEPLOYMENT.replace("      containers:", secrets)
-    root = chart(tmp_path, {"imagePullSecrets": []}, app=app, b=other)
-    found_and_fixed(root, "templates/b.yaml", "      containers:", secrets, "pull-secrets-left-out")
+    root = chart(tmp_path, {key: []}, app=DEPLOYMENT.replace("      containers:", right), b=other)
+    found = found_and_fixed(
+        root, "templates/b.yaml", "      containers:", right, "pod-ignores-value"
+    )
+    assert key in found["message"]
 
 
 def test_a_port_that_only_the_service_follows(tmp_path):

@@ -267,10 +267,10 @@ def test_an_xml_file_that_cannot_be_parsed(tmp_path):
 
 
 def test_a_tag_with_a_digest_in_a_label(tmp_path):
-    text = ACCOUNT + "  labels:\n    version: {{ .Values.image.tag | quote }}\n"
-    root = chart(tmp_path, {"image": {"tag": "v1"}}, sa=text)
+    text = SECRET + "  labels:\n    version: {{ .Values.image.tag | quote }}\n"
+    root = chart(tmp_path, {"image": {"tag": "v1"}}, secret=text)
     right = 'tag | toString | splitList "@" | first'
-    found = only_finding(root, "templates/sa.yaml", "tag", right)
+    found = only_finding(root, "templates/secret.yaml", "tag", right)
     assert found["values"]["image"]["tag"].startswith("v1@sha256:")
 
 
@@ -302,3 +302,20 @@ def test_a_bug_in_an_object_that_needs_an_api(tmp_path):
     root = chart(tmp_path, {"scrape": False}, monitor=text)
     found = only_finding(root, "templates/monitor.yaml", "30", "30s")
     assert "--api-versions" in found["command"]
+
+
+def test_one_variable_without_quotes_does_not_hide_another(tmp_path):
+    app = DEPLOYMENT + "          env:\n"
+    for key in ("debug", "trace"):
+        variable = f"          - name: {key.upper()}\n            value: {{{{ .Values.{key} }}}}\n"
+        app += behind(key, variable)
+    found = findings(chart(tmp_path, {"debug": False, "trace": False}, app=app))
+    assert [each["values"] for each in found] == [{"debug": True}, {"trace": True}]
+
+
+def test_a_switch_is_not_guessed_for_a_text_that_is_formatted(tmp_path):
+    action = '{{ printf "%s:1" .Values.repository }}'
+    root = chart(
+        tmp_path, {"repository": None}, config=CONFIG + behind("repository", f"  a: {action}\n")
+    )
+    assert findings(root, expect=0) == []
