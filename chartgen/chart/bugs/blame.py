@@ -10,7 +10,7 @@ from typing import Any
 
 from chartgen.chart.bugs.failures import FAILURES
 from chartgen.chart.bugs.object_facts import maps_in
-from chartgen.chart.bugs.probes import DIGEST
+from chartgen.chart.bugs.probes import DIGEST, LOOKS_LIKE_A_NUMBER
 from chartgen.chart.bugs.settings import Setting
 from chartgen.chart.bugs.symptoms import Symptom, without_indexes
 from chartgen.chart.search.samples import Samples
@@ -18,12 +18,16 @@ from chartgen.helm.defaults import RELEASE
 from chartgen.tree.paths import distinct, leaves
 
 _SHORTEST_TEXT = 3  # A shorter sample occurs in other strings by chance.
+_NAMES = ("name", "claimName", "secretName")
+_PORTS = (("port",), ("containerPort",), ("targetPort",))
 NAMES_AN_OBJECT = re.compile(r"name|existing\w*|\w*[sS]ecretName")
 
 
 def comes_from_sample(symptom: Symptom, settings: Sequence[Setting], samples: Samples) -> bool:
     """Say whether the wrong value or key was itself copied from these settings."""
     if symptom.code == "template-fails" and _fails_in_a_sample(symptom, settings):
+        return True
+    if any(_is_wrong_switch(symptom, each, samples) for each in settings if each.value is True):
         return True
     if symptom.code in (*FAILURES, "stray-text") or has_wrong_shape(symptom):
         return False  # For these symptoms, `Plausibility` later tries alternative values.
@@ -34,12 +38,13 @@ def comes_from_sample(symptom: Symptom, settings: Sequence[Setting], samples: Sa
     if symptom.code == "key-twice":
         return _has_repeated_key(symptom, settings, samples)
     for setting in settings:
-        if setting.value is True and _is_switch_for_number(symptom, setting):
-            return True
+        if setting.value == LOOKS_LIKE_A_NUMBER and symptom.path[-1:] in _PORTS:
+            return True  # The template made a port of this text.
         # A made-up name override is always valid, so an error that it causes is the chart's.
         if setting.is_switch or setting.is_name_override:
             continue
-        if samples.is_compared(setting.path) and symptom.blamed != setting.value:
+        is_a_word = isinstance(setting.value, str) and samples.is_compared(setting.path)
+        if is_a_word and symptom.blamed != setting.value:
             continue  # This word comes from the template, so other texts may well contain it.
         if str(setting.value).endswith(DIGEST) and "labels" in symptom.path:
             continue  # This is a valid tag, which the chart has put in a label.
@@ -73,10 +78,21 @@ def _fails_in_a_sample(symptom: Symptom, settings: Sequence[Setting]) -> bool:
     return action is not None and any(action[1] in text for text in templates)
 
 
-def _is_switch_for_number(symptom: Symptom, setting: Setting) -> bool:
-    """Say whether `true` was given for a number, whose default of `false` only means "unset"."""
+def _is_wrong_switch(symptom: Symptom, setting: Setting, samples: Samples) -> bool:
+    """Say whether a value was set to `true` that needs more than that, or is no switch at all.
+
+    Many charts write `false` for a number or a name that is unset.
+    """
+    key, field = setting.path[-1], symptom.path[-1] if symptom.path else ""
+    if symptom.code == "template-fails":
+        # Such a switch says that the user's own chart defines the helper.
+        return str(key).endswith("Template") and "no template" in symptom.diagnostic.message
+    if symptom.code == "stray-text":
+        return "(bool=true" in symptom.blamed
+    if symptom.code == "unknown-field":
+        return field == key and samples.default(setting.path) is None
     wants_number = symptom.problem is not None and symptom.problem.wants_number
-    return wants_number and symptom.blamed is True and symptom.path[-1] == setting.path[-1]
+    return symptom.blamed is True and (field in _NAMES or (wants_number and field == key))
 
 
 def _has_repeated_key(symptom: Symptom, settings: Sequence[Setting], samples: Samples) -> bool:

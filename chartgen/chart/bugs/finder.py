@@ -10,7 +10,6 @@ A trial is the input of one render: values, a release name and a cluster. Trials
 A symptom is something wrong in one render. Tracing finds the values and the line that cause it.
 """
 
-import re
 from collections.abc import Hashable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -18,6 +17,7 @@ from functools import cached_property, partial
 
 from chartgen.chart.bugs import probes
 from chartgen.chart.bugs.blame import comes_from_sample, lacks_a_name
+from chartgen.chart.bugs.causes import one_for_each_cause
 from chartgen.chart.bugs.documents import documents_in
 from chartgen.chart.bugs.renders import Render, RenderJudge
 from chartgen.chart.bugs.settings import Setting, read_among, settings_in, with_only
@@ -28,11 +28,8 @@ from chartgen.chart.coverage.branches import Branch
 from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.chart.search.halving import add_by_halving
 from chartgen.chart.search.rounds import Search, read_chart
-from chartgen.diagnostics import counted
-from chartgen.diagnostics.grouping import without_subject
 from chartgen.files.limits import MAX_TRACING_RENDERS
-from chartgen.helm.defaults import RELEASE
-from chartgen.helm.program import Sourced, is_partial
+from chartgen.helm.program import Sourced
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.validity.judge import Judge
 
@@ -138,7 +135,7 @@ class BugFinder:
                 bugs += traced
         if not with_notes:  # Tracing may turn an error into a note.
             bugs = [bug for bug in bugs if bug.diagnostic.severity != "note"]
-        return _merge_long_name_bugs(_without_repeats(bugs))
+        return one_for_each_cause(bugs)
 
     @property
     def case_count(self) -> int:
@@ -237,35 +234,3 @@ def _gravest_first(occurrences: list[Occurrence]) -> int:
 
 def _smallest_first(trial: Trial) -> tuple[int, str]:
     return len(trial.key), trial.key
-
-
-def _merge_long_name_bugs(bugs: list[Bug]) -> list[Bug]:
-    """Merge the bugs that need the longest release name into one warning: they share a cause."""
-    name_bugs = [bug for bug in bugs if bug.trial and bug.trial.release != RELEASE]
-    if not name_bugs:
-        return bugs
-    first, *others = name_bugs
-    remedy = "This happens with a release name of 53 characters."
-    if others:
-        remedy += f" That name also breaks {counted(len(others), 'other field')}."
-    remedy += " Truncate the name before adding its suffix."
-    merged = first._replace(diagnostic=first.diagnostic._replace(severity="warning", remedy=remedy))
-    unrelated = [bug for bug in bugs if bug not in name_bugs]
-    return [*unrelated, merged]
-
-
-def _without_repeats(bugs: list[Bug]) -> list[Bug]:
-    """Keep one bug for each line and message, whichever object it shows in.
-
-    One line may print a Deployment's field, and under other values a StatefulSet's.
-    """
-    causes: dict[Hashable, Bug] = {}
-    dangling = [bug.trial for bug in bugs if bug.diagnostic.code == "refers-to-nothing"]
-    for bug in bugs:
-        if bug.diagnostic.code == "object-unused" and bug.trial in dangling:
-            continue  # The object is unused because the reference to it has another name.
-        words = re.sub(r"\[\d+\]", "", without_subject(bug.diagnostic.message))
-        if is_partial(bug.file) and bug.path:
-            words = str(bug.path[-1])  # A helper prints the same key in many places.
-        causes.setdefault((bug.diagnostic.code, bug.file, bug.line, words), bug)
-    return list(causes.values())

@@ -11,7 +11,7 @@ from chartgen.chart.bugs.symptoms import Symptom, refers_to_nothing, symptom_at
 from chartgen.helm.program import Sourced
 from chartgen.kube.manifests import is_hook, name_of, object_id
 from chartgen.kube.validity.metadata_rules import selects
-from chartgen.tree.paths import Map, dig
+from chartgen.tree.paths import Map, dig, leaves
 
 _SELECTOR = ("spec", "selector")
 _MONITORS = {"ServiceMonitor": "endpoints", "PodMonitor": "podMetricsEndpoints"}
@@ -33,7 +33,7 @@ def selector_symptoms(release: Release) -> Iterator[Symptom]:
         names_release = release.name in str(selector)
         if not selected:
             is_own = names_release or _selects_own_objects(place, selector, release)
-            if candidates and is_own and not release.has_operator:
+            if candidates and is_own and not (release.has_operator or release.may_label_pods):
                 what = f"labels that no {noun} of the release has"
                 yield refers_to_nothing(place, _SELECTOR, what, selector)
             continue
@@ -143,12 +143,20 @@ def _ports_drifted_apart(
     for pod in selected:
         declared |= pod.port_numbers
     for index, port, number in numbered_targets(place.data):
-        if not declared or number in declared:
+        if not declared or number in declared or _is_in_a_list_of_values(number, release):
             continue
         has_moved = not declared.isdisjoint(history.target_ports.get(port, ()))
         if (has_moved or number in history.container_ports) and not _mentions(release, number):
             what = f"the port {number}, which its pods lack"
             yield refers_to_nothing(place, ("spec", "ports", index, "targetPort"), what)
+
+
+def _is_in_a_list_of_values(number: int, release: Release) -> bool:
+    """Say whether the user listed a port, as in `extraPorts`, and so must also make pods listen."""
+    for path, value in leaves(release.values):
+        if value == number and any(isinstance(step, int) for step in path):
+            return True
+    return False
 
 
 def _mentions(release: Release, number: int) -> bool:

@@ -144,6 +144,12 @@ class Plausibility:
             return symptom.code == "stray-text"  # If Helm stops, the user adds the quotes.
         if symptom.code == "missing-field" and isinstance(setting.value, dict | list):
             return False  # A sample has only some of the keys that a user would give.
+        if str(symptom.blamed).startswith("map[") and isinstance(setting.value, dict | list):
+            # Many charts write {} for a number or a text that is unset.
+            is_shown = self._samples.is_commented_example(*setting)
+            return (
+                bool(default) or is_shown or self._samples.is_named_like_a_collection(setting.path)
+            )
         if has_wrong_shape(symptom) and shares_content(symptom.blamed, setting.value):
             # A made-up map or list may have been given where the chart wants a string.
             may_be_text = isinstance(setting.value, str) and not isinstance(default, dict | list)
@@ -237,5 +243,5 @@ def _may_bring_own_object(settings: Sequence[Setting]) -> bool:
 
 def _is_about_own_object(setting: Setting) -> bool:
     return setting.is_under_existing or bool(
-        re.search("(?i)create|install|exist|use|external", str(setting.path[-1]))
+        re.search("(?i)create|install|exist|use|external|skip", str(setting.path[-1]))
     )

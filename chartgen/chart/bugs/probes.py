@@ -23,7 +23,7 @@ _TEXT_KEYS = re.compile("(?i)(password|token|value)$")
 _ID_KEYS = re.compile("(?i)(user|group|[ug]id|(user|group)id)$")
 _MAPS_OF_TEXTS = re.compile("(?i)(annotations|labels|env|envs|envvars)$")
 _EVERY_FIVE_MINUTES = "*/5 * * * *"
-_LOOKS_LIKE_A_NUMBER = "1e3"
+LOOKS_LIKE_A_NUMBER = "1e3"
 _KEYS_WITH_FIXED_VALUES = re.compile(
     "(?i)type|kind|protocol|operator|effect|policy|version|scheme|action"
 )
@@ -141,7 +141,7 @@ def change_names_and_ports(samples: Samples, settings: list[Setting]) -> Iterato
             yield Setting(path, default + 11)  # The next number is often another port's.
         elif is_a_name and default and isinstance(default, str):
             yield Setting(path, f"{default}2")
-        elif _names_an_account(path) and not default:
+        elif names_an_account(path) and not default:
             yield _with_other_name(path)
 
 
@@ -149,14 +149,14 @@ def use_existing_accounts(samples: Samples) -> Iterator[list[Setting]]:
     """For each ServiceAccount, list the settings that name the user's own in its place."""
     for path in samples.paths():
         switch = (*path[:-1], "create")
-        if _names_an_account(path) and isinstance(samples.default(switch), bool):
+        if names_an_account(path) and isinstance(samples.default(switch), bool):
             name = _with_other_name(path)
             yield [Setting(switch, True), name]  # This shows which pods can take the name.
             yield [Setting(switch, False), name]
 
 
-def _names_an_account(path: KeyPath) -> bool:
-    return path[-1] == "name" and "serviceAccount" in path[-3:]
+def names_an_account(path: KeyPath) -> bool:
+    return path[-1:] == ("name",) and "serviceAccount" in path[-3:]
 
 
 def _with_other_name(path: KeyPath) -> Setting:
@@ -206,6 +206,8 @@ def _similar_value(value: Any, key: str = "", *, is_top: bool = True) -> Any:
         return [_similar_value(each, key, is_top=False) for each in value]
     if _KEYS_WITH_FIXED_VALUES.search(key) or isinstance(value, bool):
         return value
+    if key in ("name", "path") and not value:
+        return "second"  # Two entries cannot both take the default.
     if isinstance(value, str) and value.isdecimal():
         return _similar_key(value)
     if isinstance(value, str) and _WORD.fullmatch(value):
@@ -230,7 +232,7 @@ def _with_unusual_strings(value: Any, path: KeyPath, samples: Samples) -> Any:
     if name == "schedule" and len(value.split()) == len(_EVERY_FIVE_MINUTES.split()):
         return _EVERY_FIVE_MINUTES
     if name.lower().endswith("args") and samples.is_looped_over(path[:-1]):
-        return _LOOKS_LIKE_A_NUMBER
+        return LOOKS_LIKE_A_NUMBER
     is_entry = isinstance(path[-1], str) and samples.is_looped_over(path[:-1])
     is_free_entry = is_entry and (value == "sample" or _MAPS_OF_TEXTS.search(str(path[-2])))
-    return _LOOKS_LIKE_A_NUMBER if is_free_entry or _TEXT_KEYS.search(name) else value
+    return LOOKS_LIKE_A_NUMBER if is_free_entry or _TEXT_KEYS.search(name) else value

@@ -42,7 +42,9 @@ def dangling_references(release: Release) -> Iterator[Symptom]:
 
 def _dangling(wanted: Reference, place: Sourced, facts: Facts, release: Release) -> Symptom | None:
     if what := _what_is_missing(wanted, release):
-        blamed = wanted.port if what.startswith("the port") else wanted.name
+        blamed: str | int | None = wanted.name
+        if what.startswith(("the port", "the key")):
+            blamed = wanted.port or wanted.key
         symptom = refers_to_nothing(place, wanted.path, what, blamed)
         if wanted.path == ("spec", "serviceName"):  # The pods run, and only lack their DNS names.
             return symptom._replace(diagnostic=symptom.diagnostic._replace(severity="note"))

@@ -8,6 +8,7 @@ from chartgen.chart.bugs.object_facts import (
     ObjectsWithFacts,
     Selectable,
     installed_namespace,
+    maps_in,
     names_made_by,
     port_names,
 )
@@ -52,6 +53,15 @@ class Release:
 
     def names_of(self, kind: str) -> list[str]:
         return [name for its_kind, name in self.by_name if its_kind == kind]
+
+    @cached_property
+    def may_label_pods(self) -> bool:
+        """Whether a Role lets pods change pods, as a database does to label its leader."""
+        for manifest in self.manifests:
+            for rule in maps_in(manifest.get("rules")) if manifest["kind"] == "Role" else ():
+                if "pods" in (rule.get("resources") or ()) and "patch" in (rule.get("verbs") or ()):
+                    return True
+        return False
 
     @cached_property
     def pods(self) -> list[Selectable]:

@@ -10,7 +10,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from chartgen.chart.bugs.blame import lacks_a_name
+from chartgen.chart.bugs.blame import is_unquoted_string, lacks_a_name
 from chartgen.chart.bugs.failures import FAILURES, line_of_broken_yaml
 from chartgen.chart.bugs.lines import line_of_field, line_reading_in_chart
 from chartgen.chart.bugs.plausibility import Cures, Plausibility
@@ -65,6 +65,7 @@ class Tracer:
         self, chart: MeasuredChart, judge: RenderJudge, reader: Reader, samples: Samples
     ) -> None:
         self._chart, self._judge, self._reader = chart, judge, reader
+        self._samples = samples
         self._plausibility, self._defaults = Plausibility(samples), samples.usual
         self._texts = {chart.folder + name: text for name, text in chart.templates.texts.items()}
 
@@ -244,6 +245,12 @@ class Tracer:
         paths = [setting.path for setting in sorted(settings, key=_innermost_first)]
         if not symptom.path:
             return line_reading_in_chart(self._texts, symptom.file, paths)
+        if is_unquoted_string(symptom) and paths:
+            is_in_loop = self._samples.is_looped_over(paths[0][:-1])
+            printed = paths[0][:-1] if is_in_loop else paths[0]
+            file, line = line_reading_in_chart(self._texts, symptom.file, [printed])
+            if file != symptom.file:
+                return file, line  # A helper prints the value, perhaps for many templates.
         hints = [str(path[-1]) for path in paths]
         if isinstance(symptom.blamed, str):
             hints.append(symptom.blamed.removeprefix(RELEASE))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from chartgen.chart.bugs.object_facts import Name, Reference, names_made_by
+from chartgen.chart.bugs.probes import names_an_account
 from chartgen.chart.bugs.release import Release
 from chartgen.chart.bugs.symptoms import Symptom, symptom_at
 from chartgen.helm.program import Sourced
@@ -69,6 +70,6 @@ def _ignores_named_account(place: Sourced, references: list[Reference], release:
         return False
     for path, value in leaves(release.values):
         users = release.history.users.get(("ServiceAccount", str(value)), ())
-        if path[-1:] == ("name",) and place.source in users:
+        if names_an_account(path) and place.source in users:
             return True
     return False

@@ -136,7 +136,8 @@ def _are_easily_confused(tested: KeyPath, used: KeyPath, defaults: Map) -> bool:
     are_filled_maps = all(
         each and isinstance(each, dict) for each in (tested_default, used_default)
     )
-    if tested_default != used_default and not are_filled_maps:
+    are_equal = tested_default == used_default and type(tested_default) is type(used_default)
+    if not (are_equal or are_filled_maps):
         return False
     if tested_name == used_name:
         return True

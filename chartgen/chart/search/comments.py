@@ -8,7 +8,7 @@ from typing import Any
 
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.yaml import load_documents
-from chartgen.tree.paths import KeyPath
+from chartgen.tree.paths import KeyPath, leaves
 
 _KEY = re.compile(r"""( *)(- +)?["']?([\w./-]+)["']?:(?: +(.*))?$""")
 _ENTRY = re.compile(r""" *(- |["']?[\w./-]+["']?:( |$))""")
@@ -30,7 +30,8 @@ def commented_examples(text: str) -> dict[KeyPath, Any]:
         if is_comment:
             for column, is_first, data in _yaml_blocks(list(run)):
                 for path, example in _guess_paths(data, column, above, follows_empty and is_first):
-                    examples.setdefault(path, example)
+                    if not _has_placeholder(example):
+                        examples.setdefault(path, example)
             continue
         for line in run:
             follows_empty = False
@@ -41,6 +42,11 @@ def commented_examples(text: str) -> dict[KeyPath, Any]:
                 above.append((column, key))
                 follows_empty = bool(_EMPTY.fullmatch(value))
     return examples
+
+
+def _has_placeholder(example: Any) -> bool:
+    """Say whether an example has a text such as `<integer>` in place of a value."""
+    return any(re.fullmatch("<[^<>]+>", str(leaf)) for _, leaf in leaves(example))
 
 
 def _guess_paths(

@@ -148,6 +148,10 @@ class Samples:
         """Say whether a value is named like one of Kubernetes' maps, such as a probe."""
         return any(isinstance(each, dict) for each in self._samples_by_name(path))
 
+    def is_named_like_a_collection(self, path: KeyPath) -> bool:
+        """Say whether a value's own name calls for a map or a list, as `annotations` does."""
+        return _first_collection(_samples_for(str(path[-1]), path)) is not None
+
     def is_left_blank(self, path: KeyPath) -> bool:
         """Say whether values.yaml leaves a value empty, or commented out, for the user to fill."""
         holder = self.default(path[:-1])
@@ -346,11 +350,9 @@ class Samples:
     def _samples_by_name(self, path: KeyPath) -> Iterator[Any]:
         """Yield what samples.yaml has for a value's name, and for the key it is printed under."""
         around = self._use(path).around
-        names = [str(path[-1]).lower(), around.key.lower() if around else ""]
-        for name in filter(None, names):
-            for pattern, text in _name_table():
-                if pattern.search(name):
-                    yield json.loads(text.replace("NAME", _name_from(path)))
+        yield from _samples_for(str(path[-1]), path)
+        if around and around.key:
+            yield from _samples_for(around.key, path)
 
     def _shapes_in_schema(self, path: KeyPath) -> list[str]:
         types = [each for each in self.schema.keyword_values(path, "type") if isinstance(each, str)]
@@ -358,6 +360,13 @@ class Samples:
 
     def _use(self, path: KeyPath) -> _Use:
         return self._uses.get(path) or self._uses.setdefault(path, _Use())
+
+
+def _samples_for(name: str, path: KeyPath) -> Iterator[Any]:
+    """Yield what samples.yaml has for a name, filled in for the value at `path`."""
+    for pattern, text in _name_table():
+        if pattern.search(name.lower()):
+            yield json.loads(text.replace("NAME", _name_from(path)))
 
 
 @cache

@@ -50,6 +50,7 @@ timezone: Etc/UTC
 portname: sample
 nameoverride|namespaceoverride: NAME
 subpath: NAME
+base64\w*: c2FtcGxl
 cpu: 100m
 nodeport: 30080
 port: 8080
