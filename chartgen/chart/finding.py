@@ -12,7 +12,7 @@ from chartgen.settings.project import Project
 
 class Charts(NamedTuple):
     wanted: list[Path]
-    passed_over: list[Path]
+    passed_over: list[Path]  # The charts that `is_wanted` rejected.
 
 
 def is_chart(folder: Path) -> bool:
@@ -20,12 +20,13 @@ def is_chart(folder: Path) -> bool:
 
 
 def is_library(chart: Path) -> bool:
+    """Say whether this is a library chart that chartgen made to hold its GPU templates."""
     config = config_file.load_config(chart) if is_chart(chart) else None
     return bool(config and config.is_library)
 
 
 def is_attached(chart: Path) -> bool:
-    """Say whether chartgen is attached to a chart.
+    """Say whether chartgen manages a chart's GPU settings, as it does after `attach` or `new`.
 
     A chartgen.yaml alone does not show that, since it may hold only snapshot or project settings.
     """

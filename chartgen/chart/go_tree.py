@@ -100,7 +100,7 @@ def parse(text: str) -> list[Node]:
             opened.pop()
         elif keyword == "else":
             parser.take()
-            inner = parser.take()[0] if parser.peek() else "else"
+            inner = parser.take()[0] if parser.peek() else "else"  # The `if` of `else if`.
             opened[-1].arms.append(Arm(inner, parser.pipeline(), start, end))
         elif keyword in OPENERS:
             parser.take()
@@ -151,6 +151,7 @@ def all_commands(nodes: list[Node]) -> Iterator[Command]:
 
 
 def function_of(command: Command) -> str:
+    """Name the function that a command calls, or return "" if it calls none."""
     return command[0].name if isinstance(command[0], Function) else ""
 
 
@@ -186,7 +187,8 @@ class _ActionParser:
 
     def __init__(self, text: str, start: int, end: int) -> None:
         self._text, self._start = text, start
-        self._remaining = list(_TOKEN.finditer(text, start + 2, end - 2))[::-1]
+        between_braces = list(_TOKEN.finditer(text, start + len("{{"), end - len("}}")))
+        self._remaining = between_braces[::-1]  # The next token is the last.
 
     def peek(self, ahead: int = 0) -> str:
         return self._remaining[-1 - ahead][0] if len(self._remaining) > ahead else ""

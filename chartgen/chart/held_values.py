@@ -1,4 +1,7 @@
-"""Read the sets of values that a chart has in ci/ and in its helm-unittest suites."""
+"""Read the sets of values that a chart has in ci/ and in its helm-unittest suites.
+
+Each set becomes a `Trial`: the input for one run of `helm template`, with a label for messages.
+"""
 
 import contextlib
 from collections.abc import Iterable, Iterator

@@ -28,7 +28,7 @@ _SITE = record(
     "path",
     "added",
 )
-_PROPERTIES = {
+_REQUIRED = {
     "apiVersion": WORD,
     "valuesKey": _STRING,
     "files": {"type": "object", "additionalProperties": WORD},
@@ -43,14 +43,14 @@ _REPLACED_KEYS = {"template": WORD, "line": {"type": "integer"}, "above": _STRIN
 _REPLACED = record(_REPLACED_KEYS, *_REPLACED_KEYS)
 _SCHEMA = record(
     {
-        **_PROPERTIES,
+        **_REQUIRED,
         "marked": list_of(WORD),
         "schemaHash": _STRING,
         "library": _LIBRARY,
-        "given": _PROPERTIES["files"],
+        "given": _REQUIRED["files"],
         "replaced": list_of(_REPLACED),
     },
-    *_PROPERTIES,
+    *_REQUIRED,
 )
 
 

@@ -1,4 +1,7 @@
-"""Read a team's replacements for the texts that chartgen writes, from its `templatesDir`."""
+"""Read a team's own versions of GPU.md, README.md and the comments in values.yaml.
+
+They are in the folder that the project's setting `templatesDir` names.
+"""
 
 from pathlib import Path
 from typing import Any

@@ -12,7 +12,10 @@ _CAMEL_CASE_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])(?!Set\b|Job\b)")
 
 
 def key_for_template(template: str, chart_name: str = "") -> str:
-    """Name a workload after its template: `argocd-server/deployment.yaml` gives `argocdServer`."""
+    """Name a workload after its template: `argocd-server/deployment.yaml` gives `argocdServer`.
+
+    Kinds and the words of the chart's name are left out, as long as some word remains.
+    """
     path = PurePosixPath(template.removeprefix("templates/"))
     words = _words(" ".join((*path.parent.parts, path.stem)))
     kinds = {kind.lower() for kind in kind_names()}

@@ -5,7 +5,9 @@ the chart's other values change.
 
 An edit's `at` is a path. It steps into a list by an item's name, as {name: server}, by the whole
 item, as {is: ITEM}, or into every item, as {}. The edit removes what is at that path, unless it has
-`becomes`, with a new value, or `renames`, which renames a device for the new vendor.
+`becomes`, with a new value, or `renames`, which renames a device for the new vendor. `was` is the
+old value, `keepsEmpty` names a parent that stays though it is now empty, and `reads` lists the
+settings that may have been read from the old value.
 """
 
 from collections.abc import Iterable, Iterator

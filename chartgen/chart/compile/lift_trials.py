@@ -110,13 +110,14 @@ class Trials:
         return ",".join(sorted(as_list(self.choices[key].target["vendor"])))
 
     def needed_objects(self) -> dict[str, Map]:
-        """Return the objects on which the outcomes depend, by template name."""
+        """Return the GPU workloads, their companions, other users of those, and StorageClasses."""
         needed = {file: self._objects[file] for file in self._files}
         if not needed:
             return {}
         workloads = list(needed.values())
         others = self._other_objects()
         companions = []
+        # Here `unneeded(objects, users, ...)` serves to find the objects that the users refer to.
         for manifest in others.values():
             if manifest["kind"] in _GPU_KINDS and unneeded([manifest], workloads, _GPU_KINDS):
                 companions.append(manifest)

@@ -2,7 +2,8 @@
 
 `render --replace` reads such lines as settings and removes them (the "lift"). Helm cannot do that,
 so the lift runs here, for each pod template ("pool") and each vendor, platform and setting that the
-chart supports. templates/gpu/_lift.tpl applies the resulting rows.
+chart supports. templates/gpu/_lift.tpl applies the resulting rows. An "offer" is the precomputed
+pod fields for one exact value of a setting such as `deviceShare`.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -1,8 +1,8 @@
-"""Precompute the pod fields for each value, such as a `deviceShare`, that `offers` lists.
+"""Precompute the pod fields for the GPU values that a chart's templates cannot work out themselves.
 
-The rows for one exact set of values are an "offer". A row holds what a pod gains, and its
-conditions test "facts" such as the platform. A vendor's "tables" are the profile keys in
-VENDOR_TABLES, such as `models`.
+Such values, as of `deviceShare`, are listed under `offers` in chartgen.yaml. The rows of data for
+one exact set of them are an "offer". A row holds what a pod gains, and its conditions test "facts"
+such as the platform. A vendor's "tables" are the profile keys in VENDOR_TABLES, such as `models`.
 """
 
 from collections.abc import Iterator, Mapping, Sequence

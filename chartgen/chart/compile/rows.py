@@ -1,4 +1,8 @@
-"""Compress the pod fields for all combinations of GPU settings into a few rows with conditions."""
+"""Compress the pod fields for all combinations of GPU settings into a few rows with conditions.
+
+A chart's templates read the rows. If a field is the same for AMD on two platforms, its row is
+`{when: {vendor: [amd], platform: [eks, gke]}, FIELD: VALUE}`.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -60,6 +64,7 @@ def _merged_on(name: str, conditions: list[When]) -> list[When]:
     """Merge the conditions that differ only in the values of one fact."""
     merged: dict[str, When] = {}
     for when in conditions:
+        # Ignore this fact's values, but not whether the condition tests it.
         other_facts = canonical({**when, name: name in when})
         if other_facts not in merged:
             merged[other_facts] = when

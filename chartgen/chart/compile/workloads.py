@@ -1,4 +1,7 @@
-"""Compile the entries of a chart's table that select which workloads and pods get the GPU."""
+"""Compile the data with which a chart's templates select the workloads and pods that get the GPU.
+
+A "pool" is one of a workload's pod templates, such as Ray's head. An `entry` is one of kinds.yaml.
+"""
 
 from collections.abc import Iterable
 

@@ -90,6 +90,7 @@ class Draft:
         return {change.name: self._encode(change) for change in self.pending()}
 
     def folder_change(self) -> FolderChange:
+        """Return the plan in the form that `write_together` takes, to write several charts."""
         return FolderChange(self.root, self.contents(), self._as_read)
 
     def apply(self) -> None:

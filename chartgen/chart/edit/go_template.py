@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 _COMMENT = re.compile(r"\{\{(?:-\s)?/\*.*?\*/(?:\s-)?\}\}", re.DOTALL)
+# An action ends at the first `}}` outside a quoted string.
 # The repeated groups are atomic, because in Python 3.11.2 `(?:...)*+` keeps part of a failed try.
 _ACTION = re.compile(
     r"""\{\{(?>[^"'`}]++|"(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'|`[^`]*+`|\}(?!\}))*+\}\}"""

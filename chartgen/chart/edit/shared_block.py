@@ -1,4 +1,8 @@
-"""Add chartgen's keys to a block of values that the maintainer wrote, or take them out again."""
+"""Add chartgen's keys to a block of values that the maintainer wrote, or take them out again.
+
+`attach --adopt` and `detach` need this. `text` is that of values.yaml, `keys` is the block's path
+in it, and `generated` is the YAML of chartgen's own block, under the key `gpu`.
+"""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 

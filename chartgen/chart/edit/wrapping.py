@@ -50,7 +50,8 @@ def wrap(text: str, file: str) -> str:
             moved.insert(0, define)
     # A newline that has to be added before the closing line must not reach the output.
     trim = "" if end == 0 or text[end - 1] == "\n" else "-"
-    text = insert_lines(text, end, [f"{{{{{trim} {_CLOSE % go_string(file)}", *moved])
+    closing_line = "{{" + trim + " " + _CLOSE % go_string(file)
+    text = insert_lines(text, end, [closing_line, *moved])
     return insert_lines(text, start, [_OPEN])
 
 
@@ -93,7 +94,8 @@ def _placeholder(define: str) -> str:
     """Write the comment that replaces a moved define, and trims the same whitespace."""
     left = "- " if re.match(r"\{\{-\s", define) else ""
     right = " -" if re.search(r"\s-\}\}\Z", define) else ""
-    return f"{{{{{left}/* chartgen moved the define {_define_name(define)} below */{right}}}}}"
+    comment = f"/* chartgen moved the define {_define_name(define)} below */"
+    return "{{" + left + comment + right + "}}"
 
 
 def _move_back(text: str, placeholder: re.Match[str]) -> str:

@@ -44,9 +44,9 @@ def schemas_for_adopted_block(gpu_schema: Map, config: Config) -> list[SchemaPar
     if original_settings.intersection(config.profiles):
         vendor_schema = dict(vendor_schema)
         vendor_schema.pop("additionalProperties", None)
-    for pattern, rule in (
-        gpu_schema["patternProperties"] | {vendor_pattern: vendor_schema}
-    ).items():
+    rules_by_pattern = gpu_schema["patternProperties"] | {vendor_pattern: vendor_schema}
+    for pattern, rule in rules_by_pattern.items():
+        # The pattern replaces the path's last key, so any vendor's name will do there.
         parts.append(SchemaPart((*config.key_path, config.profiles[0]), rule, pattern))
     return parts
 

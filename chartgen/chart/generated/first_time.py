@@ -57,6 +57,7 @@ def _relative_path(folder: Path, root: Path) -> str:
 
 
 def _read_offer(text: str) -> Map:
+    """Parse one `--offer`, which gives GPU values in the syntax of Helm's `--set`."""
     offer: Map = {}
     try:
         apply_set(offer, text)

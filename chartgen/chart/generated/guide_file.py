@@ -9,6 +9,7 @@ GUIDE_FILES = (user_guide.FILE, _FALLBACK_FILE)
 
 
 def guide_file(draft: Draft, lock: Lock) -> str:
+    """Return GPU.md, or GPU.chartgen.md if the chart has a GPU.md that chartgen did not write."""
     if user_guide.FILE in lock.files:
         return user_guide.FILE
     text = draft.read(user_guide.FILE)

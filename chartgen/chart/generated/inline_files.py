@@ -1,6 +1,8 @@
-"""Write the helpers and the table for a chart whose templates print the GPU fields themselves.
+"""Write the helpers for a chart whose templates print the GPU fields themselves: the inline style.
 
-That is the inline style. The actions that print those fields are called "places".
+The actions that print those fields are "places". The "table" is `_table.tpl`, the data that the
+helpers read. In it, an "offer" holds the pod fields for one exact set of GPU values, and a "lift"
+says how to remove the GPU fields that a template copied from a manifest.
 """
 
 import re

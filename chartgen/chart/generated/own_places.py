@@ -38,32 +38,31 @@ def update_places(draft: Draft, config: Config, lifts: Sequence[Map] = ()) -> No
 
 def _with_places(draft: Draft, config: Config, text: str, workload: Map, lift: Map | None) -> str:
     container_names = workload.get("containers") or []
-    containers = _container_line(text, container_names)
-    if not containers:
+    container = _container_line(text, container_names)
+    if container is None:
         raise NotInlineError(f"{workload['templates'][0]} does not spell out its container")
-    text = add_places(text, define_prefix(draft), containers, is_minimal=config.is_minimal).text
+    text = add_places(text, define_prefix(draft), [container], is_minimal=config.is_minimal).text
     if lift is None:
         return text
     fields = filter(None, edited_fields(lift, _lifted_container(lift)))
-    return with_movable_fields(text, _container_line(text, container_names)[0], fields)
+    container = _container_line(text, container_names)  # The new lines have moved it.
+    assert container is not None
+    return with_movable_fields(text, container, fields)
 
 
-def _container_line(text: str, names: list[str]) -> list[int]:
-    """Find the line on which the container `names[0]` starts, or with no names the first one.
-
-    The result is a list of that one line, or empty if the template has no such container.
-    """
+def _container_line(text: str, names: list[str]) -> int | None:
+    """Find the line on which the container `names[0]` starts, or with no names the first one."""
     lines = TemplateLines(text)
     starts = container_lines(lines)
     if not names:
-        return starts[:1]
+        return starts[0] if starts else None
     name_line = rf"name: *[\"']?{re.escape(names[0])}[\"']? *(#.*)?$"
     for start in starts:
         for number in lines.keys_of_item(start):
             line = lines[number]
             if re.match(name_line, line.text[line.column :]):
-                return [start]
-    return []
+                return start
+    return None
 
 
 def _lifted_container(lift: Map) -> str:

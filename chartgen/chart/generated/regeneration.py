@@ -1,4 +1,4 @@
-"""Bring everything that chartgen keeps in a chart in line with chartgen.yaml and the profiles.
+"""Plan `generate`: update chartgen's parts of a chart from chartgen.yaml and the vendor profiles.
 
 A chart has one of two styles. In the style `wrap`, two lines around a workload's template pass its
 output through chartgen's templates. In the inline style, the workload's template prints the GPU's
@@ -141,11 +141,15 @@ def fill(
     settings: Map | None = None,
     vendors_dirs: Iterable[str | Path] = (),
 ) -> None:
-    """Plan all of chartgen's parts of a chart, and record them in `lock`."""
+    """Plan all of chartgen's parts of a chart in `draft`, and record them in `lock`.
+
+    `settings` are the first values of the GPU block, if values.yaml does not have that block yet.
+    """
     config = replace(config, is_from_manifests=draft.read(BASE_FILE) is not None)
     if config.is_library:
         files = _library_files(draft, config, vendors_dirs)
-        if any(lock.files[name] != digest(files[name]) for name in files if name in lock.files):
+        existing = files.keys() & lock.files.keys()
+        if any(lock.files[name] != digest(files[name]) for name in existing):
             draft.diagnostics.append(diagnostic("library-changed", Place(str(draft.root))))
     else:
         files = _application_files(draft, config, lock, settings, vendors_dirs)
@@ -332,7 +336,7 @@ def _warn_of_unselected_templates(draft: Draft, config: Config, block: Map) -> N
     selected = {
         template for workload in config.workloads.values() for template in workload["templates"]
     }
-    droppable = gpu_objects(draft)
+    droppable = gpu_objects(draft)  # These are wrapped so that other GPU values can remove them.
     if not selected or block.get("targets"):
         return
     for template in config.templates:

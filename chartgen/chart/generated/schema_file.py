@@ -28,6 +28,7 @@ _DESCRIPTION = "GPU access. chartgen generates this part of the schema."
 
 
 def update_schema(draft: Draft, config: Config, lock: Lock) -> None:
+    """Write the GPU block's schema into the file, and create the file if the chart has none."""
     _write_parts(draft, lock, _parts(config), is_adopted=config.is_adopted)
 
 
@@ -56,9 +57,10 @@ def _write_parts(draft: Draft, lock: Lock, parts: list[SchemaPart], *, is_adopte
     sites = {}
     for path, schema, pattern in parts:
         for key_site in dict.fromkeys(_sites(_parse(draft, text), (), path)):
-            site = (*key_site[:-2], "patternProperties", pattern) if pattern else key_site
+            parent = key_site[:-2]  # Without "properties" and the key.
+            site = (*parent, "patternProperties", pattern) if pattern else key_site
             text, added_steps = _set_site(text, site, schema)
-            if not added_steps:
+            if not added_steps:  # The site exists, so keep the count from when it was added.
                 added_steps = lock.schema_sites.get(site, len(site) if FILE in lock.created else 1)
             sites[site] = added_steps
     if is_adopted:
@@ -227,7 +229,7 @@ def _subschemas(root: Map, start: KeyPath, seen: set[KeyPath]) -> Iterator[KeyPa
     yield start
     reference = schema.get("$ref")
     if isinstance(reference, str) and reference.startswith("#/"):
-        tokens = unquote(reference[2:]).split("/")
+        tokens = unquote(reference.removeprefix("#/")).split("/")  # A JSON Pointer, RFC 6901.
         target = tuple(token.replace("~1", "/").replace("~0", "~") for token in tokens)
         yield from _subschemas(root, target, seen)
     for keyword in ("allOf", "anyOf", "oneOf"):

@@ -22,7 +22,8 @@ _GLOB_CHARACTER = re.compile(r"[][*?\\]")
 _NOTES_CALL = '"/chartgen/_engine.tpl") (dict "root" .)'
 _NOTES_LINE = f"{{{{- include (print .Template.BasePath {_NOTES_CALL} }}}}"
 _INLINE_NOTES_LINE = '{{- include "%s.gpu.notes" . }}'
-# This skips an action with fromYaml, which the maintainer wrote to read the settings.
+# Matches chartgen's line in NOTES.txt, in either style and in older formats. It skips an action
+# with fromYaml, which the maintainer wrote to read the settings.
 _NOTES_PATTERN = (
     r'\{\{[^{}\r\n]*(?:"/chartgen/_(?:engine|notes)\.tpl|\.gpu\.notes)"(?![^{}\r\n]*fromYaml)'
     r"[^{}\r\n]*\}\}"

@@ -1,6 +1,7 @@
-"""Write the GPU templates and the table for a chart in the style `wrap`, or for a library chart.
+"""Write the GPU templates for a library chart, or for a chart in the style `wrap`.
 
-A chart gets only the templates that its workloads and settings can use.
+In that style, each workload's output passes through these templates. They read their data from the
+"table", `_table.tpl`. A chart gets only the templates that its workloads and settings can use.
 """
 
 import re
@@ -87,9 +88,9 @@ def files_that_call_library(
 def compile_offers(
     draft: Draft, config: Config, profiles: Mapping[str, Profile], block: Map, kinds: list[Map]
 ) -> list[Map]:
-    """Compile the chart's GPU `block` as an offer, and each configured offer merged over it.
+    """Compile the table's rows for the chart's GPU `block`, and for each entry of `offers` over it.
 
-    An offer is the table rows for one exact set of values.
+    Users can give some settings, such as `deviceShare`, only with values that have such rows.
     """
     entries = [*kinds, *_offered_kinds(config, block)]
     compiler = OfferCompiler(config, profiles, block, [kind_key(entry) for entry in entries])
@@ -120,7 +121,10 @@ def compile_offers(
 def _lift_files(
     draft: Draft, config: Config, profiles: Mapping[str, Profile], block: Map
 ) -> dict[str, str]:
-    """Build the lift's table, if one is needed. Keep the old table if profiles are missing."""
+    """Build the table for removing GPU fields that were copied from manifests, if there are any.
+
+    Keep the old table if the profiles are missing, as when the library is not on disk.
+    """
     path = f"{GENERATED_FOLDER}/{lift_table.NAME}"
     if not lift_table.gpu_objects(draft):
         return {}
@@ -164,6 +168,7 @@ def _needed_templates(config: Config, kinds: list[Map], *, has_lifts: bool) -> l
 
 
 def _has_view(kind: Map) -> bool:
+    """Say whether a kind keeps some pod fields under other names, or in patches."""
     return any("view" in pool for pool in kind["pools"])
 
 
@@ -201,6 +206,7 @@ def _rendered_templates(draft: Draft, config: Config) -> dict[str, str]:
     """Build the templates that are not partials. Their paths set Helm's order of rendering."""
     files = {LAST_TEMPLATE: _BANNER + _gpu_template("last.yaml", draft)}
     if config.hide_values:
+        # Helm renders the deepest template first, and this one must come before the chart's own.
         depth = max((name.count("/") for name in own_templates(draft)), default=0)
         name = f"{'first/' * max(depth, 1)}hide-values.yaml"
         files |= as_generated_files({name: _gpu_template("hide-values.yaml", draft)})
@@ -214,6 +220,7 @@ def _class_templates(draft: Draft) -> list[str]:
 
 
 def makes_classes(template: str) -> bool:
+    """Say whether a template's text has a RuntimeClass."""
     return bool(_CLASS_KIND.search(template))
 
 
@@ -227,6 +234,7 @@ def bundled_template(path: str, draft: Draft) -> str:
 
 
 def define_prefix(draft: Draft) -> str:
+    """Return the chart's name in the form that starts the name of each generated define."""
     chart = load_values(draft.read("Chart.yaml") or "", draft.label("Chart.yaml"))
     return re.sub(r"[^-\w.]", "_", str(chart.get("name")))
 

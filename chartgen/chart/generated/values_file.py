@@ -58,7 +58,7 @@ def update_values(
     generated = block_text(config, profiles)
     first_block = block_text(config, profiles, settings) if settings else generated
     if not _has_key(load_values(text, file), keys):
-        block_lines = first_block.split("\n")[1:-1]
+        block_lines = first_block.split("\n")[1:-1]  # Without `gpu:` and the final newline.
         text, lock.text_above_values = insert_block(text, file, keys, block_lines)
     elif config.adopted_keys is not None and not lock.values:
         text = add_entries(text, file, keys, first_block)
@@ -161,7 +161,7 @@ def merge_block(
     generated: str,
     overrides: Map | None = None,
 ) -> str:
-    """Merge into values.yaml the changes between `previous` and the new one.
+    """Apply to values.yaml's `text` the changes from the block `previous` to `generated`.
 
     The values in `overrides` win over the merge. A key whose override is ABSENT is removed.
     """

@@ -28,7 +28,7 @@ _INLINE_COMMENTS = {
 def block_text(config: Config, profiles: Mapping[str, Profile], settings: Map | None = None) -> str:
     """Write the block under the key `gpu`, whatever key it has in the chart.
 
-    It has the main switches, and the `settings` that differ from the table's defaults.
+    It has the main switches, such as `enabled` and `vendor`, with `settings` laid over them.
     """
     settings = settings or {}
     if config.is_inline and not config.is_adopted:

@@ -1,4 +1,7 @@
-"""The fields of a workload that GPU access can change, and their keys in the variable `$gpu`."""
+"""List the fields of a workload that GPU access can change, for the inline style.
+
+A workload's template gets their values from chartgen's helper, in the template variable `$gpu`.
+"""
 
 from typing import Literal, NamedTuple
 

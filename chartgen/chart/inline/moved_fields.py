@@ -32,6 +32,7 @@ def edited_fields(lift: Map, container: str) -> set[str | None]:
 
 
 def _field_at(path: list[object], container: str) -> str | None:
+    """Name the field that holds an edit's path, as `pod.tolerations`, or return None."""
     maps: list[tuple[str, list[object]]] = [("workload", ["metadata"]), ("spec", ["spec"])]
     for template in _POD_TEMPLATE_PATHS:
         maps += [
@@ -54,10 +55,8 @@ def with_movable_fields(text: str, container: int, fields: Iterable[str]) -> str
     lines, newline = TemplateLines(text), newline_of(text)
     pieces = text.split("\n")
     for field, key_line in _key_lines(lines, container, set(fields) - set(movable_fields(text))):
-        first, last = (
-            key_line,
-            lines.end_of_value(key_line, is_list=not value_on_line(lines, key_line)),
-        )
+        first = key_line
+        last = lines.end_of_value(key_line, is_list=not value_on_line(lines, key_line))
         if is_guarded(lines, key_line) and lines[last + 1].text.strip() == "{{- end }}":
             first, last = first - 1, last + 1
         column = lines[key_line].column

@@ -2,6 +2,7 @@
 
 chartgen's helper puts those fields into the variable `$gpu`, and each added action (a "place")
 prints one of them. With GPU access off they print nothing, so the output stays the same.
+For example, `with .Values.resources` becomes `with $gpu.resources | default .Values.resources`.
 """
 
 import re
@@ -42,6 +43,7 @@ _MERGE_EXPRESSIONS = {
     "map": "mergeOverwrite $gpu.%(name)s (%(original)s | default dict)",
     "whole": "$gpu.%(name)s | default %(original)s",
 }
+_PRINT_IF_SET = "{{- with $gpu.%(name)s }}{{ toYaml . | nindent %(margin)d }}{{ end }}"
 _IF_ELSE_START = "{{- if %(value)s }}{{ toYaml %(value)s | nindent %(margin)d }}{{ else }}"
 _IF_ELSE_END = "{{- end }}{{/* %s */}}"
 # `$gpu` always has these keys, if only as an empty list or map. So they are the only lists and
@@ -137,6 +139,7 @@ def _map_edits(
     """
     for name, (start, keys) in maps.items():
         unconditional = {lines[key].key for key in keys if lines[key].depth == lines[start].depth}
+        # `kind: {{ ... }}` counts too, since it may give any kind.
         may_need_strategy = re.search('Deployment|Job|kind: *"?\\{', text)
         is_needless = {
             "workload": is_minimal or "labels" in unconditional,
@@ -161,7 +164,7 @@ def _line_for_new_fields(lines: TemplateLines, start: int, keys: list[int]) -> i
 
 def _new_place(line_above: int, name: str, margin: int) -> Edit:
     """Add a line that prints `$gpu.NAME` with this indentation."""
-    text = f"{{{{- with $gpu.{name} }}}}{{{{ toYaml . | nindent {margin} }}}}{{{{ end }}}}"
+    text = _PRINT_IF_SET % {"name": name, "margin": margin}
     return Edit(line_above, " " * margin + text, is_addition=True)
 
 
@@ -250,13 +253,12 @@ def _one_line_if_else(lines: TemplateLines, key_line: int, field: Field) -> Edit
     after_colon = line.column + len(line.key) + 1
     head, old = line.text[:after_colon], line.text[after_colon:]
     function = "quote" if field.shape == "text" else "toJson"
-    new = f"{{{{ {function} {value} }}}}"
+    opening = "{{ if " + value + " }}"
+    new = "{{ " + function + " " + value + " }}"
     if old.startswith(" ") and not old.lstrip().startswith("{{-"):
-        return Edit(
-            key_line, f"{head} {{{{ if {value} }}}}{new}{{{{ else }}}}{old[1:]}{{{{ end }}}}"
-        )
+        return Edit(key_line, head + " " + opening + new + "{{ else }}" + old[1:] + "{{ end }}")
     # The old value may trim the space after the colon, so that space must stay in the `else`.
-    return Edit(key_line, f"{head}{{{{ if {value} }}}} {new}{{{{ else }}}}{old}{{{{ end }}}}")
+    return Edit(key_line, head + opening + " " + new + "{{ else }}" + old + "{{ end }}")
 
 
 def _value_paths_of(lines: TemplateLines, key_lines: list[int], field: Field) -> Iterator[str]:

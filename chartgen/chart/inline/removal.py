@@ -4,6 +4,7 @@ import re
 
 from chartgen.chart.inline.places import OBJECTS, PATH
 
+# These patterns match what places.py and moved_fields.py write, so change them together.
 _ORIGINAL = rf"(?:\((?P<enclosed>.+)\)|(?P<plain>{PATH}))"
 _ENTRY = r"\$gpu\.\w+"
 _MERGE_EXPRESSIONS = (
@@ -50,6 +51,7 @@ def lines_with_places(text: str) -> list[int]:
 
 
 def has_places(text: str) -> bool:
+    """Say whether a template declares `$gpu` from chartgen's helper."""
     return bool(re.search(r'\$gpu := include "[-\w.]+\.gpu" ', text))
 
 

@@ -24,7 +24,7 @@ def survey_places(text: str) -> Places:
         maps = maps_around(lines, container)
         end = lines.end_of_item(container)
         if not any("$gpu.container " in line.text for line in lines[container:end]):
-            continue
+            continue  # This container does not get the GPU.
         for name, workload_map in maps.items():
             if f"$gpu.{name} " in text:
                 present[name] = name

@@ -1,4 +1,8 @@
-"""Read a Go template as lines of YAML: their keys, their margins, and the blocks around them."""
+"""Read a Go template as lines of YAML without rendering it, so that chartgen can edit it.
+
+For each line, find its key, its indentation ("margin"), and how many blocks such as `if` are open.
+Lines are counted from 0.
+"""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +12,7 @@ from chartgen.chart.edit.go_template import OPENERS, tokens_in, top_level_parts
 
 _PRINTING = "\0"  # Masks each character of an action that prints.
 _SILENT = "\1"  # Masks each character of an action that prints nothing.
-_KEY = re.compile(r"( *)(- +)?([A-Za-z]\w*):(?=\s|$|[\0\1])")
+_KEY = re.compile(r" *(?:- +)?(?P<name>[A-Za-z]\w*):(?=\s|$|[\0\1])")
 _INDENT = re.compile(r"\bn?indent (\d+)")
 
 
@@ -111,8 +115,8 @@ def _lines(text: str) -> Iterator[Line]:
         key = _KEY.match(mask)
         yield Line(
             text=raw.removesuffix("\r"),
-            key=key[3] if key else "",
-            column=key.start(3) if key else 0,
+            key=key["name"] if key else "",
+            column=key.start("name") if key else 0,
             margin=_margin(raw, mask, is_literal=is_literal),
             is_item=is_literal and bool(re.match(r" *-(\s|$)", mask)),
             is_literal=is_literal,

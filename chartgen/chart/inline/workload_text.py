@@ -6,7 +6,7 @@ from typing import NamedTuple
 from chartgen.chart.inline.fields import Field
 from chartgen.chart.inline.template_lines import TemplateLines
 
-_LITERAL_VALUE = re.compile(r"[\"']?\w|\{\w")
+_LITERAL_VALUE = re.compile(r"[\"']?\w|\{\w")  # As in Recreate, "nvidia" or {type: Recreate}.
 _LONE_IF_OR_WITH = re.compile(r"\s*\{\{-? *(?:if|with) (?!.*\}\}.*\S)")
 
 

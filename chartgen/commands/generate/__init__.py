@@ -1,1 +1,1 @@
-"""`generate --from`: bring changed manifests into a chart, and keep the edits made to it."""
+"""The work of `generate`: update many charts, migrate old ones, and merge changed manifests in."""

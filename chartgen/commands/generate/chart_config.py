@@ -1,4 +1,4 @@
-"""Merge chartgen.yaml, which gains and loses templates and workloads with the manifests.
+"""Merge chartgen.yaml for `generate --from`, as the manifests gain and lose workloads.
 
 The merge has three sides: `mine` is the maintainer's file, `base` was built from the earlier
 manifests, and `new` from the present ones.
@@ -16,7 +16,7 @@ from chartgen.tree.paths import Map, dig, ensure
 
 
 def merge_config(merge: Merge, config: Config, style: str) -> Config:
-    """Write the merged file to the draft, and return it parsed. Merge the templates first."""
+    """Write the merged file to the draft, and return it parsed. Call `merge_files` first."""
     draft = merge.draft
     base, new = merge.base.config, merge.next_base.config
     _keep_removed_workloads(merge)

@@ -1,4 +1,8 @@
-"""Merge a chart's files: add the new ones, remove the obsolete ones, and merge the rest."""
+"""Merge a chart's files for `generate --from`: add new ones, remove old ones, and merge the rest.
+
+`mine` is the maintainer's text, `base` was built from the earlier manifests, and `new` from the
+present ones.
+"""
 
 import re
 

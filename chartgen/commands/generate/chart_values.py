@@ -1,4 +1,8 @@
-"""Merge values.yaml, the GPU settings in it, and values.schema.json."""
+"""Merge values.yaml, the GPU settings in it, and values.schema.json, for `generate --from`.
+
+`mine` is the maintainer's version, `base` was built from the earlier manifests, and `new` from the
+present ones.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -23,7 +27,7 @@ from chartgen.tree.paths import Map, dig, ensure
 
 
 def merge_chart_values(merge: Merge) -> None:
-    """Merge the values outside the GPU block, and their schema. Merge the templates first."""
+    """Merge the values outside the GPU block, and their schema. Call `merge_files` first."""
     merge_file(merge, FILE, partial(_keep_values_in_use, merge))
     values = load_values(merge.draft.read(FILE) or "", merge.draft.label(FILE))
     merge_file(merge, schema_file.FILE, partial(_keep_rules_in_use, values))
@@ -40,8 +44,10 @@ def merge_settings(
     blocks = []
     for side in (merge.base, merge.next_base):
         side_config = replace(config, workloads=side.config["workloads"], is_from_manifests=True)
-        inner = block_text(side_config, profiles, side.settings).split("\n")[1:-1]
-        blocks.append(insert_block("", file, keys, inner)[0])
+        lines_under_key = block_text(side_config, profiles, side.settings).split("\n")[1:-1]
+        block, _ = insert_block("", file, keys, lines_under_key)
+        blocks.append(block)
+    base_block, new_block = blocks
     override_conflicts: list[Conflict] = []
 
     def hold_back(base: Map, new: Map) -> None:
@@ -49,7 +55,7 @@ def merge_settings(
             _drop_overrides(merge, my_block, dig(base, *keys), dig(new, *keys))
         )
 
-    merged = merge_yaml(mine, blocks[0], blocks[1], file, hold_back)
+    merged = merge_yaml(mine, base_block, new_block, file, hold_back)
     conflicts = merged.conflicts + [
         Conflict((*keys, *path), value) for path, value in override_conflicts
     ]

@@ -245,6 +245,7 @@ def keep_profile_fields(merge: Merge, config: Config, profiles: Mapping[str, Pro
     platform = block.get("clusterPlatform") or ""
     if platform == "auto":
         platform = ""
+    # Take every word of the two values, since a vendor may be in a list or under a workload.
     vendors = re.findall(r"[-\w]+", str([block.get("vendor"), block.get("perWorkload")]))
     for vendor in profiles:
         if vendor not in vendors:

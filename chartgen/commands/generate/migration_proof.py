@@ -1,6 +1,7 @@
 """Check with Helm that a migrated chart renders the same objects, apart from known corrections.
 
-A correction is an intended change, which fixes what an older release rendered wrongly.
+`generate` migrates a chart that an older chartgen wrote. A correction is an intended change, which
+fixes what that release rendered wrongly. A case is one set of values to render.
 """
 
 import os
@@ -51,7 +52,8 @@ from chartgen.tree.paths import Map, canonical, dig, dotted
 _MOST_LISTED = 4
 # Errors that count as corrections: in these cases the old chart rendered a wrong pod.
 _NEW_ERRORS = ("chart-asks-for-another-vendor", "own-device-request", "no-place-for-claim")
-# The GPU Operator is listed since a chart from manifests may take its model from them.
+# Searches the `str()` of a case's values. The platform gpu-operator counts too, since there a chart
+# from manifests may take its model from those manifests.
 _MAY_ASK_FOR_A_MODEL = re.compile(r"'device(Models|Memory|Share)': (?!None)|'gpu-operator")
 _NODE_RULES = {"nodeAffinity", "nodeSelector", "tolerations"}
 
@@ -128,6 +130,7 @@ class OldChart:
             possible = Corrections(has_new_image_rules, has_new_model_rules)
             changes = list(_changes(old, new, possible))
             if not all(is_correction for _, is_correction in changes) and not new.failed:
+                # Render again to mask what differs in every render, such as a random password.
                 volatile = find_volatile(old.objects, old_source.render_trial(case.trial).objects)
                 old = Result(mask_volatile(old.objects, volatile))
                 new = Result(mask_volatile(new.objects, volatile))

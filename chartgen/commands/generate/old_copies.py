@@ -1,4 +1,4 @@
-"""Warn of the copies of the manifests' secrets that a merge leaves in a chart."""
+"""Warn of the copies of the manifests' secrets that `generate --from` leaves in a chart."""
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.lock import BASE_FILE
@@ -17,7 +17,8 @@ def report_secret_copies(merge: Merge) -> None:
     for name in _files_to_search(draft):
         text = draft.read(name) or ""
         lines = text.split("\n")
-        for index in sorted({text.count("\n", 0, start) for start, _ in secrets.spans(text)}):
+        lines_with_secrets = {text.count("\n", 0, start) for start, _ in secrets.spans(text)}
+        for index in sorted(lines_with_secrets):
             # Skip the lines that chartgen writes, since a password may equal a word in them.
             if lines[index].strip() not in generated_lines:
                 place = Place(draft.label(name), index + 1)

@@ -1,4 +1,8 @@
-"""Prove with Helm that a merged chart renders the new manifests, plus the maintainer's edits."""
+"""Check with Helm that `generate --from` renders the new manifests, plus the maintainer's edits.
+
+This module renders the chart before and after the merge, with and without the maintainer's edits.
+wrong_results.py compares those renders. A `Base` is the chart as built from one set of manifests.
+"""
 
 import contextlib
 import textwrap
