@@ -1,4 +1,4 @@
-"""Read an Application's Helm sources as Argo CD's repo server does."""
+"""Read the Helm releases of an Argo CD Application, as Argo CD's repo server does."""
 
 import re
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from chartgen.kube.manifests import group_of, name_of
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import KeyPath, Map, dig, find_all
 
+# `/values.yaml`, or `$NAME/values.yaml` for the repository of the source with `ref: NAME`.
 _PATH_FROM_ROOT = re.compile(r"(?:\$(?P<reference>[-\w]+))?/(?P<path>.*)")
 _GLOB = re.compile(r"[*?\[]")
 _SCHEME_USER_OR_SUFFIX = re.compile(r"^\w+://|[^@/]*@|(\.git)?/*$")
@@ -57,6 +58,7 @@ class _Application(NamedTuple):
     def release(self, spec: Map, path: KeyPath, folder: Path | None) -> Release:
         """Read the source `spec`, which is at `path`. `folder` is its local chart, if any."""
         source, place = self.source, self.source.document.place
+        # The Application itself, or an ApplicationSet's template of one.
         application = dig(source.manifest, *_SPEC_PATHS[source.manifest["kind"]][:-1])
         name = name_of(application) if isinstance(application.get("metadata"), dict) else ""
         overrides = self._overrides(folder, name)

@@ -1,4 +1,4 @@
-"""Find the releases that an object declares, whichever tool it is for."""
+"""Find the Helm releases that a Flux HelmRelease or an Argo CD Application declares."""
 
 from chartgen.gitops.argo import is_application, read_application
 from chartgen.gitops.flux import is_helm_release, read_helm_release

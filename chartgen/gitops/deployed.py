@@ -1,4 +1,7 @@
-"""Read files and folders as the cluster gets them: overlays built, and releases rendered."""
+"""Read files and folders as the cluster gets them, for `chartgen fit`.
+
+kustomize overlays are built, and the Helm releases of Flux and Argo CD are rendered.
+"""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -53,7 +56,7 @@ def as_documents(objects: Sequence[Map], place: Place) -> list[Document]:
 
 def declared_by(manifest: Map, overlay: Overlay) -> ObjectInFile:
     """Pair a built HelmRelease or Application with the file in which it is written."""
-    in_overlay = overlay.folder / "any"
+    in_overlay = overlay.folder / "any"  # `nearest` searches from a file, which need not exist.
     origin = overlay.repository.nearest(manifest["kind"], name_of(manifest), "", in_overlay)
     if origin and origin.file in overlay.closure.files:
         return origin._replace(manifest=manifest)

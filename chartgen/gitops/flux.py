@@ -37,19 +37,21 @@ def flux_kustomizations(repository: Repository) -> list[tuple[Path, ObjectInFile
 
 
 def read_helm_release(helm_release: ObjectInFile, repository: Repository) -> Release:
+    """Work out a HelmRelease's name, namespace, values and chart from its repository."""
     kustomization = _applying_kustomization(helm_release.file, repository)
     variables = _variables(kustomization, repository) if kustomization else None
     manifest = filled_in(helm_release.manifest, variables)
     place = helm_release.document.place
     spec = as_values(manifest.get("spec"), "spec", place)
-    namespace = str(dig(kustomization and kustomization.manifest, "spec", "targetNamespace") or "")
+    namespace = ""
+    if kustomization:
+        namespace = str(dig(kustomization.manifest, "spec", "targetNamespace") or "")
     namespace = (
         namespace or namespace_of(manifest) or _inherited_namespace(helm_release.file, repository)
     )
     target_namespace = spec.get("targetNamespace")
-    name = str(
-        spec.get("releaseName") or "-".join(filter(None, (target_namespace, name_of(manifest))))
-    )
+    name_parts = filter(None, (target_namespace, name_of(manifest)))
+    name = str(spec.get("releaseName") or "-".join(name_parts))
     if len(name) > _LONGEST_NAME:
         name = f"{name[:40]}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
     release = Release(
@@ -78,7 +80,7 @@ def _applying_kustomization(file: Path, repository: Repository) -> ObjectInFile 
 
 @cache
 def _kustomizations_by_folder(repository: Repository) -> dict[Path, ObjectInFile]:
-    return dict(reversed(flux_kustomizations(repository)))
+    return dict(reversed(flux_kustomizations(repository)))  # The first for a folder wins.
 
 
 def _variables(kustomization: ObjectInFile, repository: Repository) -> dict[str, str] | None:

@@ -45,18 +45,20 @@ _KEYS_THAT_CHANGE_PODS = (
     "images",
     *_PLUGINS,
 )
+# In a plugin's settings: a URL where a file is expected, or the HelmChartInflationGenerator.
 _MAY_FETCH = re.compile(r"(?m)^[^#\n]*(path|files|envs)\W[^#]{0,200}?://|HelmChartInfl")
 _URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
+# A URL, a git address, or a form such as github.com/org/repo.
 _REMOTE_ADDRESS = re.compile(r"://|^git@|^git::|^[-\w]+(\.[-\w]+)+/[^/]+/")
 
 
 class Closure(NamedTuple):
-    """All that a kustomization reads."""
+    """The files and folders that a kustomization reads, directly or through its bases."""
 
     files: dict[Path, None]  # Manifests, patches and kustomizations, with the bases first.
     patches: set[Path]  # The files that hold only a part of an object.
-    folders: set[Path]
-    problems: list[ChartgenError]
+    folders: set[Path]  # Those of the kustomizations that it includes.
+    problems: list[ChartgenError]  # Why it cannot be built, if it cannot.
     changing: list[Path]  # The kustomizations that may change pods.
 
 
@@ -228,7 +230,7 @@ def _references(settings: Map) -> Iterator[tuple[str, str]]:
     for key in (*_INCLUDES, *_PATCH_FILES, *_PLUGINS, *_OTHER_FILES):
         for entry in find_all(settings, key):
             is_path = isinstance(entry, str) and "\n" not in entry and not entry.startswith("{")
-            if is_path:
+            if is_path:  # A generator's entry under `files` may be `name=path`.
                 yield key, entry.split("=", 1)[-1] if key.endswith(".files") else entry
 
 

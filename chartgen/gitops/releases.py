@@ -1,4 +1,4 @@
-"""One release of a chart, as a HelmRelease or an Application declares it."""
+"""One release of a chart, as a Flux HelmRelease or an Argo CD Application declares it."""
 
 import re
 from collections.abc import Sequence
@@ -87,6 +87,7 @@ class Release:
 
     @property
     def trial(self) -> Trial:
+        """The options with which Helm renders the release, apart from its values."""
         return Trial(
             release=self.name,
             namespace=self.namespace,

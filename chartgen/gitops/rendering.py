@@ -24,6 +24,7 @@ class Renderer:
         self._scratch_chart = cache(self._for_helm)
 
     def chart_of(self, release: Release) -> Path:
+        """Return the local path of the release's chart, fetching it if needed and allowed."""
         if release.chart is None:
             details = {"release": release.id, "reason": release.no_chart}
             raise ChartgenError("chart-unknown", release.place, **details)
@@ -34,14 +35,12 @@ class Renderer:
         return "\n".join(_texts(self._package(chart)))
 
     def objects(self, release: Release) -> list[Map]:
+        """Render the release with all its values, and apply its post-renderers."""
         chart = self.chart_of(release)
         values = merge([release.values_below(self._package(chart)), release.editable.data])
         trial = release.trial.with_values(release.with_parameters(values))
-        objects = all_objects(
-            self._scratch_chart(chart, release.checks_schema, release.has_own_defaults).render(
-                trial
-            )
-        )
+        scratch_chart = self._scratch_chart(chart, release.checks_schema, release.has_own_defaults)
+        objects = all_objects(scratch_chart.render(trial))
         with_kind = [manifest for manifest in objects if isinstance(manifest.get("kind"), str)]
         return post_rendered(with_kind, release.post_renderers or (), release.place)
 

@@ -1,4 +1,4 @@
-"""The YAML files of a repository, each read once, and the objects in them."""
+"""Read the YAML files of a GitOps repository once each, and find objects by kind and name."""
 
 import os
 import re

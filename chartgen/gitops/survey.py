@@ -30,11 +30,12 @@ from chartgen.tree.paths import Map, dig
 _CHART_FILE = re.compile(
     r"(crds|ci|files|snapshots|tests|unittests)/|(Chart|values|chartgen)[^/]*$"
 )
+# These recognise a manifest by its text, in a file that is not valid YAML.
 _MANIFEST_KEYS = [re.compile(rf"""(?im)^[{{ "']*{key}["']? *:""") for key in ("apiVersion", "kind")]
 
 
 class Overlay(NamedTuple):
-    """A kustomization that no other includes."""
+    """A kustomization and the files that it reads. A survey lists those that no other includes."""
 
     file: Path
     folder: Path

@@ -1,4 +1,4 @@
-"""Fill in ${NAME} as Flux does after a build. A name that is not known stays as it is."""
+"""Substitute ${NAME} as a Flux Kustomization's postBuild does. An unknown name stays as it is."""
 
 import re
 from collections.abc import Mapping
@@ -7,6 +7,7 @@ from typing import Any
 from chartgen.files.yaml.scalars import resolve
 
 _UNESCAPED_VARIABLE = re.compile(r"(?<!\$)\$\{(\w+)")
+# ${NAME}, ${NAME:=default} or $${NAME}. The groups are the extra $, the name and the default.
 _VARIABLE = re.compile(r"\$(\$?)\{([A-Za-z_]\w*)(?::?[-=]([^}]*))?\}")
 
 

@@ -43,7 +43,8 @@ def assess(
 ) -> Assessment:
     """Judge every pod template in the documents against every host of the fleet.
 
-    `run` holds the user's custom kinds and changes to the profiles.
+    `run` holds the user's custom kinds and changes to the profiles. `vendors` names the profiles
+    by which GPU pods and GPU nodes are recognised.
     """
     workloads = find_workloads(run, documents)
     limit_labels_by_model(fleet, run.profiles)

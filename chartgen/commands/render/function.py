@@ -1,4 +1,8 @@
-"""The KRM function protocol of kustomize and kpt: a ResourceList in, and a ResourceList out."""
+"""Let `render` run as a KRM function of kustomize or kpt.
+
+Such a function reads a ResourceList, with the objects under `items` and its settings under
+`functionConfig`. It prints the list back with the changed objects, and with messages in `results`.
+"""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence

@@ -76,7 +76,7 @@ def rewrite(
     others: Contents | None = None,
     folders: Sequence[Path] = (),
 ) -> Rewritten:
-    """Write all the files that change, or none.
+    """Apply the edits to the files. Either every changed file is written, or none is.
 
     There is one edit for each document of `files`. `others` are further files to write, and
     `folders` are the folders that contain those further files.
@@ -100,7 +100,8 @@ def rewrite(
             if not any(edit.results for edit in edits):
                 result.diagnostics.append(diagnostic("file-emptied", Place(str(file.path))))
     roots = [*folders, *(file.root for file in files)]
-    result.diagnostics.extend(write_contents(contents, roots)[1])
+    _, write_diagnostics = write_contents(contents, roots)
+    result.diagnostics.extend(write_diagnostics)
     return result
 
 

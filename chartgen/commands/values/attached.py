@@ -48,7 +48,7 @@ class AttachedChart(NamedTuple):
         layers = [dig(chart_values, *self.table["valuesKey"].split(".")) or {}]
         for alias in self.table.get("aliases", ()):
             value = dig(chart_values, *alias["from"].split("."))
-            if "is" in alias:
+            if "is" in alias:  # If the chart's key `is` this value, set the setting `to` that one.
                 value = alias["to"] if value == alias["is"] else None
             elif alias["setting"] == "count" and value:
                 value = int(value)
@@ -186,6 +186,7 @@ def _enabled_workloads(settings: Map) -> list[str]:
 
 
 def gpu_values_text(values: Map) -> str:
+    """Write the values as YAML, under a caution if they hold compiled rows."""
     lines = dump_readable(values, open_levels=2)
     if COMPILED_ROW in str(values):
         remark = f"# {COMPILED_ROW} is for these settings alone. When they change, write it again."

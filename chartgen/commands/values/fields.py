@@ -1,4 +1,7 @@
-"""The fields that GPU access changes, and what charts call the keys that set them."""
+"""List the manifest fields that GPU access changes, and the usual names of their values keys.
+
+For example, `chartgen values` tries `extraEnv` and `envVars` for a container's `env`.
+"""
 
 import re
 from collections.abc import Callable
@@ -12,6 +15,8 @@ class Field(NamedTuple):
     """A field of a manifest, and how to recognise the values keys that may set it."""
 
     name: str  # For messages.
+    # Where `path` starts. "count" is a kind's own GPU count, such as Ray's num-gpus, and "release"
+    # is for whole new objects.
     level: Literal["container", "pod", "podMetadata", "workload", "count", "release"]
     path: tuple[str, ...]
     # A regular expression, ignoring case, for the last key of a value that may set the field.

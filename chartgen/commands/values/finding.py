@@ -1,4 +1,9 @@
-"""Work out what `render` would add to a chart's output, and find the values that add it."""
+"""Run `chartgen values`: find the values that make a chart render with GPU access.
+
+The goal is what `chartgen render` would make of the chart's output. A chart with chartgen's
+templates gets its GPU values. In any other, its own GPU switch, such as `gpu.enabled`, is tried
+first, and then a search finds keys for the remaining fields.
+"""
 
 import shlex
 import textwrap
@@ -243,7 +248,8 @@ def _render_error(error: ProgramError, release: ChartRelease, secrets: Secrets) 
 
 def _chart_folder(object_key: ObjectKey) -> str:
     """Return the folder of the chart that an object came from."""
-    return object_key[0].partition("templates/")[0]
+    template, _, _ = object_key
+    return template.partition("templates/")[0]
 
 
 def _patch_command(release: ChartRelease, user: UserValues, key: str) -> str:

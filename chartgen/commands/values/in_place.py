@@ -1,4 +1,8 @@
-"""Write new values into the user's own files, changing each as little as possible."""
+"""Edit a values file, HelmRelease or Application for `chartgen values --in-place`.
+
+The functions return each file's old and new bytes, changed as little as possible, and write
+nothing.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path

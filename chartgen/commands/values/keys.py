@@ -12,9 +12,11 @@ from chartgen.files.yaml import dump
 from chartgen.tree.paths import KeyPath, dig, dotted
 
 Shape = Literal["plain", "map", "text"]
+# Captures `.a.b` from `.Values.a.b`, and `.a).b` from `(.Values.a).b`.
 _VALUES_PATH = re.compile(r"\.Values((?:\)?\.\w+)+)")
 _RANGE_OVER_MAP = re.compile(rf"range \$\w+ ?, ?\$\w+ ?:= ?\$?{_VALUES_PATH.pattern}")
 _KEY_IN_TEMPLATE = re.compile(r"""[."]([A-Za-z][-\w]*)""")
+# A key in values.yaml, which may be commented out: its indent, `#`, further indent, and name.
 _KEY_LINE = re.compile(r"( *)(#+ ?)?( *)([A-Za-z][-\w]*):(?: |$)")
 # A map with one of these keys describes a pod or a container. Its templates may therefore read
 # further pod keys that values.yaml does not list.
@@ -24,6 +26,7 @@ _SIGNS_OF_A_POD |= {"containers", "replicas", "replicaCount", "env"}
 _INNER_MAP = re.compile(
     r"pod|container|(extra|additional|default)?(pod)?(spec|options)(extra)?", re.IGNORECASE
 )
+# The name of a key whose whole content a chart merges into the pod, such as `extraPodSpec`.
 _MERGED_WHOLE = re.compile(r"(extra|additional)(pod)?spec|podspec\w*|merge", re.IGNORECASE)
 
 

@@ -1,4 +1,8 @@
-"""List the values that could give a pod's field its wanted content, best first."""
+"""List the values that could give a pod's field its wanted content, best first.
+
+An earlier render has shown which values keys set the field: each is a `ReachingKey`. The search of
+`chartgen values` renders these options, and keeps the first that works.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -14,6 +18,7 @@ from chartgen.tree.paths import dig, distinct
 
 # The default release name and namespace, and what replaces each for a chart that runs `tpl`.
 STAND_INS = {RELEASE: "{{ .Release.Name }}", NAMESPACE: "{{ .Release.Namespace }}"}
+# By the name of a values key, a pattern for the part of an image reference that it sets.
 _IMAGE_PARTS = {"registry": "[^/]*", "tag": "[^:/@]+", "imagetag": "[^:/@]+"}
 
 

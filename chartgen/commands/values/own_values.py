@@ -8,14 +8,13 @@ from chartgen.settings.set_flag import apply_set
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import KeyPath, Map, clone, dig, leaves
 
-# An override such as `--set a=1`: its path in the release's manifest (None if it cannot be edited),
-
 
 @dataclass
 class ValueLayers:
-    """The layers of the user's values.
+    """The user's values, from lowest to highest: `beneath`, `editable` and `parameters`.
 
-    New values go into `editable`. An empty `editable` stands for a new values file.
+    New values go into `editable`. An empty `editable` stands for a new values file. A parameter is
+    an override like Helm's `--set a=1`.
     """
 
     beneath: Map = field(default_factory=dict)  # What `editable` overrides, apart from -f files.

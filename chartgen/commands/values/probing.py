@@ -44,7 +44,10 @@ def with_addition(scope: Scope, key: Key, addition: Any) -> Assignment:
 def probe(
     goal: Goal, scope: Scope, keys: Sequence[Key], render: Callable[[list[Assignment]], Output]
 ) -> dict[WantedChange, list[ReachingKey]]:
-    """Render with all the keys at once. If the render fails, try the keys in smaller groups."""
+    """Find the keys that reach each wanted field.
+
+    As many keys as possible share one render. If a render fails, its keys are tried in halves.
+    """
     markers = {key: f"chartgenprobe{number}x" for number, key in enumerate(keys)}
     reaches: dict[WantedChange, list[ReachingKey]] = {want: [] for want in goal.wants}
     groups = list(_compatible_groups(keys))

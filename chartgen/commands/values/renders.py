@@ -1,4 +1,4 @@
-"""Render the chart with further values, and read the result."""
+"""Render a chart with the values that `chartgen values` is trying, and index the objects."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -49,6 +49,7 @@ class ReleaseRenderer:
         return self.render_with(chart, merge([self.preset, as_values(assignments)]))
 
     def render_with(self, chart: ScratchChart, values: Map) -> Output:
+        """Render with `values` added to the user's, and without `preset`."""
         text = chart.text(self._release.with_values(self._layers.for_helm(values)))
         by_template_and_kind: dict[tuple[str, str], list[Map]] = {}
         for document in f"\n{text}".split("\n---\n# Source: ")[1:]:
@@ -56,9 +57,8 @@ class ReleaseRenderer:
                 self._parsed[document] = parse_output(f"# Source: {document}\n")
             for source, data in self._parsed[document]:
                 for manifest in objects_in(data):
-                    by_template_and_kind.setdefault((source, str(manifest.get("kind"))), []).append(
-                        manifest
-                    )
+                    kind = str(manifest.get("kind"))
+                    by_template_and_kind.setdefault((source, kind), []).append(manifest)
         objects = {}
         for (source, kind), manifests in by_template_and_kind.items():
             # Sort, since a loop over a map's `keys` prints its objects in any order.
@@ -77,6 +77,7 @@ def as_values(assignments: Iterable[Assignment]) -> Map:
 
 
 def _assign(values: Map, assignment: Assignment) -> None:
+    """Set one value in `values`. For a path into a list, first copy the present list there."""
     path_in_file = assignment.path_in_file
     is_in_list = path_in_file != assignment.path
     *above, last = map(str, path_in_file)

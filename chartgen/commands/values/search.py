@@ -52,7 +52,7 @@ class Search:
         self._keys = {scope: Keys(scope) for scope in scopes.values()}
         self.output = goal.base
         self.side_effects: set[tuple[ObjectKey, KeyPath]] = set()
-        self._is_strict = True
+        self._is_strict = True  # If False, an option may have harmless side effects.
         self._tried: set[tuple[WantedChange, str]] = set()
 
     @property
@@ -192,6 +192,5 @@ def _candidates(keys: Keys, field: Field, known: set[Key], *, guesses: bool) -> 
 
 
 def _identity(option: Option) -> tuple[WantedChange, str]:
-    return option.change, str(
-        [(assignment.path, assignment.value) for assignment in option.assignments]
-    )
+    values = [(assignment.path, assignment.value) for assignment in option.assignments]
+    return option.change, str(values)

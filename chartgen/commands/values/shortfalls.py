@@ -1,4 +1,4 @@
-"""Report what the values could not set, and whether the pods work without those fields."""
+"""Report the fields that `chartgen values` could not set, and whether the pods need them."""
 
 from collections.abc import Iterable, Iterator, Mapping
 

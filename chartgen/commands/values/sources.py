@@ -105,6 +105,7 @@ def of_release(
 
 
 def _names_of(release: Release) -> list[str]:
+    """List the names by which a user may choose a release: of its object, itself and its chart."""
     chart = release.chart.name.rpartition("/")[2] if release.chart else release.name
     return [name_of(release.source.manifest), release.name, chart]
 

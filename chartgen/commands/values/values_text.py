@@ -67,7 +67,9 @@ def _repeats_a_secret(option: Option, secrets: Secrets) -> bool:
 
 
 def _comments_on(option: Option, path: KeyPath, path_in_file: KeyPath) -> Iterator[str]:
-    inside = f"{dotted(path[len(path_in_file) - 1 :])}: " if path != path_in_file else ""
+    inside = ""
+    if path != path_in_file:  # The value is inside a list, so name it from the list's key on.
+        inside = f"{dotted(path[len(path_in_file) - 1 :])}: "
     yield f"{inside}{option.change.field.name} of {option.change.label}."
     value = option.assignments[0].value
     if option.repeats_old_content:

@@ -52,7 +52,7 @@ class Wanted(NamedTuple):
 def wanted_of(
     objects: Mapping[ObjectKey, Map], repository_claims: Sequence[Map], request: GpuRequest
 ) -> Wanted:
-    """Apply a request to a chart's objects."""
+    """Return the chart's objects as they would be with GPU access added, replaced or removed."""
     results = _transformed(objects, repository_claims, request, request.mode)
     if request.mode == "add" and any(report.code in _HAS_DEVICE for report in results.diagnostics):
         results = _transformed(objects, repository_claims, request, "replace")

@@ -1,4 +1,7 @@
-"""List the fields that `render` would change, and check a render against them."""
+"""List the fields that `chartgen values` must change, and check a Helm render against them.
+
+They are the fields that `chartgen render` would change. In the code, each is a `want`.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -42,14 +45,14 @@ class WantedChange:
     @property
     def removes_something(self) -> bool:
         """Whether the change removes something from the field."""
-        return _loses(self.before, self.after)
+        return _removes_something(self.before, self.after)
 
 
-def _loses(before: Any, after: Any) -> bool:
+def _removes_something(before: Any, after: Any) -> bool:
     if isinstance(before, list):
         return any(item not in (after or ()) for item in before)
     if isinstance(before, dict):
-        return any(_loses(value, dig(after, key)) for key, value in before.items())
+        return any(_removes_something(value, dig(after, key)) for key, value in before.items())
     return before not in (None, "") and after is None
 
 
@@ -67,7 +70,10 @@ def _addition(before: Any, after: Any) -> Any:
 
 
 class Goal:
-    """The chart's unchanged output in `base`, and the wanted changes to it in `wants`."""
+    """The chart's unchanged output in `base`, and the wanted changes to it in `wants`.
+
+    `changed` has the workloads as they should be, and `added` the new objects that they need.
+    """
 
     def __init__(
         self,

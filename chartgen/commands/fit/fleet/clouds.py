@@ -1,4 +1,4 @@
-"""The interface between a Karpenter NodePool and its cloud, with defaults for unknown clouds."""
+"""The base class that tells `chartgen fit` which machines a Karpenter NodePool's cloud offers."""
 
 import re
 from collections.abc import Iterator
@@ -44,6 +44,7 @@ class Cloud:
         return ""
 
     def allows(self, key: str, value: str) -> bool:
+        """Say whether the pool's requirements allow this value of a label."""
         return all(holds(requirement, value) for requirement in self.required.get(key, ()))
 
     def required_values(self, *keys: str) -> list[str]:

@@ -90,6 +90,7 @@ class Machine:
     taints: Sequence[Map] = ()  # In addition to those of its host.
 
     def amount(self, resource: str, wanted: Fraction) -> Amount:
+        """Say how much the machine has of a resource. `wanted` is what the pod requests."""
         return self.resources.get(resource) or self.other_resource(resource, wanted)
 
 
@@ -148,6 +149,7 @@ def label_map(labels: Map | None) -> dict[str, str]:
 
 
 def worst(reasons: Sequence[Reason]) -> Verdict:
+    """Return the worst verdict among the reasons, or "fits" if there are none."""
     verdicts = {reason.verdict for reason in reasons}
     if "no" in verdicts:
         return "no"

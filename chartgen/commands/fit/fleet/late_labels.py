@@ -11,10 +11,10 @@ from chartgen.tree.paths import Map, distinct
 
 
 def late_label(key: str, instance: Instance, cloud: str, *, may_have_devices: bool) -> Label:
-    """Say whether Node Feature Discovery or a vendor's labeller may add this label.
+    """Say whether Node Feature Discovery or a vendor's labeller may add this label after boot.
 
-    `cloud` is the key, such as "aws", under which a profile's model lists this cloud's names
-    for it. `instance.model` is looked up among those names.
+    `cloud` is the key, such as "aws", under which a profile's model lists this cloud's names for
+    it. `instance.model` is looked up among those names.
     """
     label_vendor = vendor_providing(key)
     if not label_vendor:
@@ -25,7 +25,7 @@ def late_label(key: str, instance: Instance, cloud: str, *, may_have_devices: bo
 
 
 def limit_labels_by_model(fleet: Fleet, profiles: Mapping[str, ProfileData]) -> None:
-    """Use the profiles' models to rule out values for each machine's late labels."""
+    """Restrict the labels that a machine may get after boot to values that suit its GPU model."""
 
     def limited(other_label: Callable[[str], Label], key: str) -> Label:
         label = other_label(key)

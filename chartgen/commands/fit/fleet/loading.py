@@ -1,4 +1,8 @@
-"""Build a fleet from whatever objects the user has, recognised by kind."""
+"""Build the fleet for `chartgen fit`: the nodes and node pools that pods are checked against.
+
+It comes from Nodes, eksctl ClusterConfigs, Karpenter NodePools and GKE ComputeClasses, in files or
+in the live cluster.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +22,7 @@ from chartgen.kube.manifests import group_of, name_of, object_id, objects_in
 from chartgen.kube.shapes import TOLERATION
 from chartgen.tree.paths import Map, dig
 
+# For each kind, the types that its fields must have.
 _SHAPES: dict[str, Map] = {
     **nodes.SHAPES,
     **karpenter.SHAPES,
@@ -31,6 +36,7 @@ _SHAPES: dict[str, Map] = {
     },
 }
 _BY_LOWER_CASE = {kind.lower(): kind for kind in _SHAPES}
+# The kinds that describe nodes, with their API groups.
 _GROUPS = {
     "Node": "",
     "NodePool": "karpenter.sh",
@@ -45,6 +51,7 @@ class LocatedObject(NamedTuple):
 
 
 def load_fleet(documents: Sequence[Document], *, cluster: bool = False) -> Fleet:
+    """Build the fleet from the documents and, with `cluster`, from what kubectl lists."""
     objects_read = []
     for document in documents:
         objects_read += [
@@ -117,6 +124,7 @@ def build_fleet(objects_read: Sequence[LocatedObject], listed: set[str]) -> Flee
 
 
 def check_object(located: LocatedObject) -> None:
+    """Raise `invalid-fleet` if an object has a wrong type, an invalid overhead, or no name."""
     with _reading(located):
         for problem in shape_problems(located.manifest, _SHAPES[located.manifest["kind"]]):
             raise ValueError(problem)

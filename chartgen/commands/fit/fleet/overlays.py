@@ -1,4 +1,4 @@
-"""Karpenter's NodeOverlays, which declare resources that software adds to a node.
+"""Apply Karpenter's NodeOverlays, which declare resources that software adds to a node.
 
 Karpenter launches a node for such a resource only if an overlay declares it, and reads overlays
 only if its NodeOverlay feature gate is on.
@@ -157,18 +157,11 @@ def unlisted_amount(
     if name in instance.accelerators:
         why = "Karpenter counts a fraction of a GPU as none"
     if instance.vcpus:  # The type is in the table, so the remedy can include a complete overlay.
-        return Amount(
-            0,
-            0,
-            why,
-            _overlay_remedy(instance.type, [is_in(TYPE_LABEL, instance.type)], name, wanted),
-        )
+        return Amount(0, 0, why, _overlay_remedy(instance.type, name, wanted))
     return Amount(0, 0, why, "Declare the resource in a NodeOverlay, if the nodes really have it.")
 
 
-def _overlay_remedy(
-    instance_type: str, requirements: list[Map], resource: str, amount: Fraction
-) -> str:
+def _overlay_remedy(instance_type: str, resource: str, amount: Fraction) -> str:
     """Write the remedy, with the overlay that would make Karpenter launch a node for a request."""
     short_name = resource.rpartition("/")[2]
     overlay = {
@@ -176,7 +169,7 @@ def _overlay_remedy(
         "kind": "NodeOverlay",
         "metadata": {"name": f"{instance_type}-{short_name}".lower().replace("_", "-")},
         "spec": {
-            "requirements": requirements,
+            "requirements": [is_in(TYPE_LABEL, instance_type)],
             "capacity": {resource: format_quantity(resource, amount)},
         },
     }

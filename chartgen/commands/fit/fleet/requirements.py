@@ -1,4 +1,8 @@
-"""Node selector requirements: Kubernetes' operators, and Karpenter's `Gte` and `Lte`."""
+"""Check node selector requirements against a machine's labels, for `chartgen fit`.
+
+The operators are those of Kubernetes, and Karpenter's `Gte` and `Lte`. A label of a node that is
+not yet launched may have no fixed value, so the answer may be "unknown".
+"""
 
 import operator
 import re

@@ -37,6 +37,7 @@ def vendor_providing(name: str) -> str | None:
 
 
 def vendor_of_profile(profile: Mapping[str, Any]) -> str | None:
+    """Name the vendor in the table that provides a profile's resource or devices."""
     names = (profile.get("resourceName", ""), *profile.get("deviceNames", ()))
     for name in names:
         if vendor := vendor_providing(name):

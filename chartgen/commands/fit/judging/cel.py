@@ -15,9 +15,10 @@ from typing import Any, NamedTuple
 from chartgen.kube.quantities import parse_quantity
 from chartgen.tree.paths import Map, dig
 
-_LONGEST = 10 * 1024  # The API server's limit on an expression.
+_MAX_LENGTH = 10 * 1024  # The API server's limit on an expression.
 # Python's ~ binds as tightly as CEL's !. CEL has no #, so it becomes a syntax error, not a comment.
 _OPERATORS = {"&&": " and ", "||": " or ", "!": "~", "#": "?"}
+# A quoted string (matched so that its content is left alone), an operator, or a comment.
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|&&|\|\||!=?|//[^\n]*|#""")
 _REPEAT_OR_GROUP = re.compile(r"[*+?{(]")
 _REPEATED_GROUP_OR_POSIX_CLASS = re.compile(r"\)[*+{]|\[:")
@@ -83,7 +84,7 @@ def _parse(expression: str) -> ast.expr | None:
     def in_python(token: re.Match[str]) -> str:
         return "" if token[0].startswith("//") else _OPERATORS.get(token[0], token[0])
 
-    if len(expression) > _LONGEST:
+    if len(expression) > _MAX_LENGTH:
         return None
     try:
         return ast.parse(f"({_TOKEN.sub(in_python, expression)}\n)", mode="eval").body
@@ -92,6 +93,7 @@ def _parse(expression: str) -> ast.expr | None:
 
 
 def _by_domain(entries: Map | None, driver: str, read: Callable[[object], object]) -> _Domains:
+    """Group entries named `domain/name` by domain. A bare name has the driver as its domain."""
     domains = _Domains()
     for key, entry in (entries or {}).items():
         domain, _, name = key.rpartition("/")

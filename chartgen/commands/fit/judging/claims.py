@@ -58,6 +58,7 @@ class Claims:
         return counts
 
     def reasons(self, host: Host) -> Iterator[Reason]:
+        """List why the host's devices do not, or may not, satisfy the pod's claims."""
         for unknown in self._unknowns:
             yield Reason("unknown", unknown)
         if not self.requests:
@@ -196,6 +197,7 @@ class Claims:
         driver = str(device.get("driver"))
         if driver == class_name:
             return True
+        # The driver gpu.nvidia.com may also serve the class mig.nvidia.com.
         same_vendor = driver.split(".")[-2:] == class_name.split(".")[-2:]
         return None if same_vendor else False
 

@@ -20,6 +20,8 @@ from chartgen.tree.paths import dig
 
 @dataclass
 class PoolVerdicts:
+    """One pod template's verdict on each node, node group and node pool, in the fleet's order."""
+
     demand: Demand
     fits: Sequence[tuple[Host, Fit]]
     claimed: Mapping[str, int]  # DRA devices for each pod, by class.
@@ -31,6 +33,7 @@ class PoolVerdicts:
 
     @cached_property
     def usable(self) -> list[tuple[Host, Fit]]:
+        """The hosts that the pods fit, or may fit."""
         return [(host, fit) for host, fit in self.fits if fit.verdict != "no"]
 
 

@@ -44,6 +44,7 @@ def tolerations_of(demand: Demand, class_tolerations: Sequence[Map]) -> list[Map
 
 
 def taint_reasons(demand: Demand, tolerations: Sequence[Map], host: Host) -> Iterator[Reason]:
+    """Yield a reason for each of the host's taints that keeps, or may keep, the pod away."""
     bypasses_scheduler = demand.spec.get("nodeName") and not demand.workload.is_daemonset
     effects = ("NoExecute",) if bypasses_scheduler else _BLOCKING_EFFECTS
     for taint in untolerated(host.taints, tolerations, effects):

@@ -237,6 +237,7 @@ def _node_name_reasons(fields: Sequence[Map], host: Host) -> Iterator[Reason]:
 
 
 def _resource_reasons(machine: Machine, name: str, wanted: Fraction) -> Iterator[Reason]:
+    """Yield a reason if the machine has, or may have, less of a resource than `wanted`."""
     amount = machine.amount(name, wanted)
     if wanted <= amount.low:
         return

@@ -1,4 +1,7 @@
-"""What one pod template of a workload asks of a node."""
+"""Read what one pod template of a workload asks of a node, for `chartgen fit`.
+
+A `Pool` is such a pod template, and not a node pool.
+"""
 
 import re
 from collections import Counter
@@ -20,6 +23,7 @@ from chartgen.kube.workloads import Workload
 from chartgen.tree.paths import Map, dig
 
 REQUIRED_AFFINITY = "requiredDuringSchedulingIgnoredDuringExecution"
+# The name of each network but "default", in the JSON of GKE's `interfaces` annotation.
 _EXTRA_NETWORK = re.compile(r'"network" *: *"(?!default")([^"]+)')
 
 
@@ -51,6 +55,7 @@ class Demand:
 
     @property
     def devices(self) -> dict[str, Fraction]:
+        """The requests for extended resources, such as nvidia.com/gpu."""
         return {name: amount for name, amount in self.requests.items() if "/" in name}
 
     @property
@@ -145,6 +150,7 @@ def amounts(resources: Map | None) -> dict[str, Fraction]:
 
 
 def check_operators(expressions: Iterable[Map]) -> None:
+    """Raise ValueError if a node selector requirement has an unknown operator."""
     for expression in expressions:
         if expression.get("operator") not in requirements.OPERATORS:
             choices = ", ".join(requirements.OPERATORS)

@@ -1,4 +1,4 @@
-"""The pods of a Kubeflow TrainJob, which are those of its runtime with a few fields replaced."""
+"""Work out the pods of a Kubeflow TrainJob: those of its runtime, with a few fields replaced."""
 
 from collections.abc import Sequence
 

@@ -15,6 +15,7 @@ from chartgen.tree.paths import dig
 
 
 def node_traps(pool: PoolVerdicts, profile: Mapping[str, Any]) -> Iterator[Diagnostic]:
+    """Warn of missing runtime handlers, GPUs kept for VMs, and oversized volumes in memory."""
     yield from _missing_handler(pool)
     yield from _passthrough(pool, profile)
     yield from _shared_memory(pool)

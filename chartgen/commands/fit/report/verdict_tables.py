@@ -33,6 +33,7 @@ class Row(NamedTuple):
 
 
 def as_data(assessment: Assessment) -> Map:
+    """Return the report that `chartgen fit --format json` prints."""
     workloads = []
     for pool in assessment.workloads:
         nodes = [_node_data(host, fit) for host, fit in pool.fits]

@@ -75,6 +75,7 @@ class Capacity:
         return replace(pool, fits=fits)
 
     def diagnostics(self) -> Iterator[Diagnostic]:
+        """Report pods that get no devices: ever, in an unlucky order, or during a rollout."""
         for index, starved in self._starved.items():
             yield self._starved_daemonset(self._groups[index], starved)
         counts = self._pod_counts()
@@ -246,9 +247,10 @@ def _only_missing_device(fit: Fit) -> str:
     """Name the device that a node lacks for a pod, if nothing else keeps the pod away."""
     if fit.verdict != "no" or not all(reason.missing_resource for reason in fit.reasons):
         return ""
-    return next(
-        (reason.missing_resource for reason in fit.reasons if "." in reason.missing_resource), ""
-    )
+    for reason in fit.reasons:
+        if "." in reason.missing_resource:  # A device's name has a domain, unlike cpu or memory.
+            return reason.missing_resource
+    return ""
 
 
 def _supply_and_needs(

@@ -120,7 +120,7 @@ def can_be_shut_out(fleet: Sequence[Nodes], counts: Counts, group: int) -> bool:
 
     Where there are too many placements to try, the answer is the cautious one: yes.
     """
-    others = tuple(count - (index == group) for index, count in enumerate(counts))
+    others = (*counts[:group], counts[group] - 1, *counts[group + 1 :])  # All but that one pod.
     candidates = []
     for nodes in fleet:
         if group in nodes.needs and room(nodes.free, nodes.needs[group], 1):
@@ -144,6 +144,7 @@ def _available(free: Free, need: Need) -> float:
 
 
 def _exceeds_all_devices(fleet: Sequence[Nodes], counts: Counts) -> bool:
+    """Say whether the pods need more devices than all the nodes have together."""
     least: dict[int, int] = {}
     for nodes in fleet:
         for group, needs in nodes.needs.items():
@@ -281,6 +282,7 @@ class _Search:
             raise _TooManyWaysError
 
     def _subtract(self, remaining: set[Counts], fillings: set[Counts]) -> set[Counts]:
+        """Return the counts of pods that can remain after one more node is filled in any way."""
         still_remaining = set()
         for counts in remaining:
             for used in fillings:

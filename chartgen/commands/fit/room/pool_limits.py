@@ -30,7 +30,8 @@ def add_limit_warnings(
     limit_warnings = list(_shortages(pools))
 
     def subject(warning: Diagnostic) -> tuple[object, ...]:
-        return warning.code, warning.place, warning.message.split()[0]
+        workload = warning.message.split()[0]
+        return warning.code, warning.place, workload
 
     replaced = set(map(subject, limit_warnings))
     kept = [warning for warning in diagnostics if subject(warning) not in replaced]

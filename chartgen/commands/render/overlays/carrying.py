@@ -1,7 +1,7 @@
-"""Copy the change of a built object into the resources and patches that set its fields.
+"""Copy a change to an object that kustomize built into the files that set the object's fields.
 
-A change is skipped if it is unclear which file should get it. The caller builds again, and adds a
-patch for whatever was skipped.
+A change is skipped if it is unclear which resource or patch should get it. The caller builds again,
+and adds a patch for whatever was skipped.
 """
 
 from collections.abc import Sequence
@@ -120,7 +120,8 @@ def _update_operation(operation: Map, old: Map, new: Map) -> bool:
     value = operation.get("value")
     if isinstance(before, list):
         is_removed = value in before and not (isinstance(after, list) and value in after)
-        return not (is_removed and last_step == "-")
+        appends = last_step == "-"
+        return not (is_removed and appends)
     if not isinstance(before, dict):
         return True
     key = _unescaped(last_step)

@@ -1,4 +1,4 @@
-"""The files of a kustomization, with changes that are not yet written."""
+"""Hold `render`'s edits to a kustomization's files in memory, so a build can check them first."""
 
 from pathlib import Path
 from typing import Any

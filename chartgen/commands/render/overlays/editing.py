@@ -66,6 +66,7 @@ class _Attempt:
         self._added: list[Map] = []
 
     def run(self, edits: Sequence[DocumentEdit]) -> Contents:
+        """Edit the files, and patch what that misses. Raise if the build is still not as wanted."""
         self._edit_source_files(edits)
         objects = self._build()
         if self._differences(objects):
@@ -154,7 +155,8 @@ class _Attempt:
             if any(wanted is added for added in self._added):
                 # A new object should get the kustomization's namespace, labels and annotations, so
                 # accept whatever metadata it was built with.
-                in_any_namespace = [key for key in unpaired if key[:3] == identity[:3]]
+                group_kind_name = identity[:3]
+                in_any_namespace = [key for key in unpaired if key[:3] == group_kind_name]
                 built = unpaired.pop(in_any_namespace[0]) if in_any_namespace else None
                 wanted = {**wanted, "metadata": (built or wanted)["metadata"]}
             else:

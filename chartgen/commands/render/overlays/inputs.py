@@ -106,6 +106,7 @@ def _kustomizations_in(
 
 
 def overlay_at(folder: Path, repository: Repository, *, may_pull: bool) -> Overlay:
+    """Read a folder's kustomization and list the files that it uses, without building it."""
     file = kustomization_in(folder)
     assert file
     kustomizations = Kustomizations(repository, may_pull=may_pull)

@@ -1,4 +1,7 @@
-"""Find out how an edit of one overlay affects the repository's other kustomizations."""
+"""Find out how `render`'s edit of one kustomize overlay affects the other kustomizations.
+
+An overlay's `closure` lists all the files that its build reads, those of its bases too.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import cache

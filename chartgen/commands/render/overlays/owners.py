@@ -1,4 +1,7 @@
-"""Find the resources, patches and `images` entries from which an object is built."""
+"""Find the resources, patches and `images` entries from which kustomize builds an object.
+
+These own the object's fields, so they are where `render` writes its changes.
+"""
 
 import re
 from collections.abc import Collection, Iterator
@@ -93,8 +96,8 @@ class Owners:
                 selects_kind = target.get("kind") in (None, built["kind"])
                 if (
                     selects_kind
-                    and _selects(target.get("name"), names)
-                    and _has_labels(built, target)
+                    and _matches_name(target.get("name"), names)
+                    and _meets_selectors(built, target)
                 ):
                     yield target, data
 
@@ -122,7 +125,7 @@ class Owners:
             yield target, self._draft.file(file)
 
 
-def _selects(pattern: str | None, names: Collection[str]) -> bool:
+def _matches_name(pattern: str | None, names: Collection[str]) -> bool:
     """Say whether a target's name pattern matches one of `names`. No pattern matches every name."""
     try:
         return not pattern or any(re.fullmatch(pattern, name) for name in names)
@@ -130,7 +133,7 @@ def _selects(pattern: str | None, names: Collection[str]) -> bool:
         return False
 
 
-def _has_labels(built: Map, target: Map) -> bool:
+def _meets_selectors(built: Map, target: Map) -> bool:
     """Say whether an object surely meets a target's selectors. Only `key=value` is understood."""
     for key, field in (("labelSelector", "labels"), ("annotationSelector", "annotations")):
         present = dig(built, "metadata", field) or {}

@@ -21,7 +21,7 @@ _MOST_LISTED = 5
 
 
 def rewrite_inputs(inputs: Inputs, results: Results) -> Rewritten:
-    """Write all the files that change, or none."""
+    """Edit the overlays and plain files. Either every changed file is written, or none is."""
     # The edits are in the order of `inputs.documents`: the plain files, and then each overlay.
     edits = iter(edits_of(results._replace(classes=[])))
     file_edits = list(islice(edits, sum(len(file.documents) for file in inputs.files)))

@@ -1,4 +1,4 @@
-"""The node groups of an eksctl ClusterConfig."""
+"""Describe the nodes that an eksctl ClusterConfig's node groups would have, for `chartgen fit`."""
 
 import math
 import re
@@ -63,6 +63,10 @@ _KNOWN_AMI_FAMILIES = re.compile(r"amazonlinux2(023)?|bottlerocket(fips)?|ubuntu
 
 
 def add_cluster(fleet: Fleet, config: Map, place: Place) -> None:
+    """Add a host to the fleet for each node group, and warn of images without a GPU driver.
+
+    Auto Mode, Karpenter, hybrid nodes and Fargate each get a host whose nodes are unknown.
+    """
     for key in ("nodeGroups", "managedNodeGroups"):
         for index, entry in enumerate(config.get(key) or ()):
             group = _Group(config, entry, f"{key}-{index}", managed=key == "managedNodeGroups")
@@ -78,6 +82,7 @@ def add_cluster(fleet: Fleet, config: Map, place: Place) -> None:
         fleet.hosts.append(_undescribed_host("hybrid-nodes", "Check them with --cluster."))
     if config.get("fargateProfiles"):
         fargate = _undescribed_host("fargate", "")
+        # Fargate has no extended resources, such as nvidia.com/gpu.
         fargate.machines[0].other_resource = lambda name, _: NONE if "/" in name else not_known("")
         fleet.hosts.append(fargate)
 
@@ -96,6 +101,8 @@ def _undescribed_host(name: str, remedy: str) -> Host:
 
 
 class _Group:
+    """One entry of `nodeGroups` or `managedNodeGroups`."""
+
     def __init__(self, config: Map, entry: Map, fallback_name: str, *, managed: bool) -> None:
         self._config, self._entry, self._managed = config, entry, managed
         self.name = entry.get("name") or fallback_name
@@ -175,10 +182,9 @@ class _Group:
         for name, count in instance.device_counts().items():
             resources[name] = self._device_amount(instance, count)
         resources |= {"ephemeral-storage": self._disk(instance), EFA: self._efa_amount()}
+        labels = {**dict(self._labels(instance)), **label_map(self._entry.get("labels"))}
         return Machine(
-            with_beta_labels(
-                {**dict(self._labels(instance)), **label_map(self._entry.get("labels"))}
-            ),
+            with_beta_labels(labels),
             resources,
             lambda key: self._other_label(instance, BETA_LABELS.get(key, key)),
             lambda name, wanted: _other_resource(instance, name, wanted),

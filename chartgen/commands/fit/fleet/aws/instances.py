@@ -1,4 +1,7 @@
-"""The table of accelerated EC2 instance types, and what follows from a type's name."""
+"""Look up an EC2 instance type's devices, and estimate the CPU, memory and disk left for pods.
+
+The table lists only accelerated types. Of any other, `chartgen fit` knows what its name implies.
+"""
 
 import math
 import re
@@ -44,6 +47,7 @@ class Instance(NamedTuple):
 
     @property
     def category(self) -> str:
+        """The letters that start the family, such as "g" for g4dn.xlarge."""
         return re.split("[^a-z]", self.family)[0]
 
     @property
@@ -60,10 +64,12 @@ class Instance(NamedTuple):
 
     @property
     def accelerators(self) -> frozenset[str]:
+        """The resource name of the type's devices, such as nvidia.com/gpu, if it has any."""
         resource = vendor_entry(self.vendor).get("resource")
         return frozenset([resource] if resource else [])
 
     def device_counts(self) -> dict[str, int]:
+        """Count the devices by resource name, and their cores where those are a resource too."""
         counts = dict.fromkeys(self.accelerators, self.devices)
         cores = vendor_entry(self.vendor).get("cores", {})
         if self.model in cores.get("ofModel", ()):

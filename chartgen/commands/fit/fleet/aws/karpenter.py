@@ -1,4 +1,4 @@
-"""The EC2 instances that Karpenter and EKS Auto Mode launch."""
+"""Describe the EC2 instances that Karpenter or EKS Auto Mode can launch, for `chartgen fit`."""
 
 import math
 import re
@@ -118,6 +118,7 @@ class Aws(Cloud):
             yield Instance("")
 
     def _type_labels(self, instance: Instance) -> Iterator[tuple[str, str]]:
+        """Yield the labels that Karpenter derives from the instance type."""
         if not instance.type:
             return
         generation = re.search(r"\d+", instance.family)
@@ -172,6 +173,7 @@ class Aws(Cloud):
             (f"{self.prefix}/", "k8s.io/cloud-provider-aws")
         ):
             return Label("unknown")
+        # User data sets a label as key=value, or in Bottlerocket's TOML as "key" = "value".
         is_set_by_user_data = f"{key}=" in str(self._spec.get("userData")).replace('" = ', "=")
         if is_set_by_user_data:
             return Label("late")
@@ -306,11 +308,9 @@ class AutoMode(Aws):
         disk = disk_amount(size)
         if instance.local_nvme_gb == 0:
             return disk
-        most = (
-            math.inf
-            if instance.local_nvme_gb is None
-            else max(int(size), instance.local_nvme_gb * 10**9)
-        )
+        most = math.inf
+        if instance.local_nvme_gb is not None:
+            most = max(int(size), instance.local_nvme_gb * 10**9)
         return Amount(disk.low, most, "Auto Mode may use the type's local disks")
 
     def _other_resource(self, instance: Instance, name: str, wanted: Fraction) -> Amount:

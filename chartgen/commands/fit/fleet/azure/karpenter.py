@@ -1,4 +1,7 @@
-"""The virtual machines that Karpenter launches on AKS, which calls it node auto provisioning."""
+"""Describe the virtual machines that Karpenter can launch on AKS, for `chartgen fit`.
+
+AKS calls this node auto provisioning. A size, or SKU, is Azure's word for an instance type.
+"""
 
 import math
 from collections.abc import Iterator

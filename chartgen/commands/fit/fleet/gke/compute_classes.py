@@ -1,4 +1,4 @@
-"""A GKE ComputeClass, as the machines that its priorities describe."""
+"""Describe the nodes that GKE may create for a ComputeClass, for `chartgen fit`."""
 
 import re
 from collections.abc import Iterator
@@ -62,7 +62,7 @@ _MOST_GPUS = 16
 
 
 def class_host(manifest: Map) -> Host:
-    """Describe the nodes that GKE may create for a ComputeClass."""
+    """Make a host with a machine for each of the class's `priorities`, and for its fallback."""
     name, spec = name_of(manifest), manifest.get("spec") or {}
     fallback = spec.get("whenUnsatisfiable")
     if fallback not in (None, "ScaleUpAnyway", "DoNotScaleUp"):
