@@ -1,4 +1,4 @@
-"""Take chartgen's parts out of a chart."""
+"""Plan `chartgen detach`, which removes from a chart all that `chartgen attach` added."""
 
 import re
 from pathlib import Path
@@ -27,6 +27,7 @@ from chartgen.settings.old_formats import OLD_MOVES_FILE
 from chartgen.settings.project import NO_PROJECT
 from chartgen.tree.paths import Map
 
+# A use of chartgen's templates: by path, by a define's name, or as `"app.gpu" . | fromYaml`.
 _CHARTGEN_CALL = re.compile(
     r'"/chartgen/|(include|template) "([-\w.]+\.)?chartgen\.|\.gpu" [.$] \| fromYaml'
 )

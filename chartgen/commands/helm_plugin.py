@@ -11,6 +11,7 @@ _FILE = "plugin.yaml"
 
 
 def plan_plugin(root: Path) -> Draft:
+    """Plan the plugin's file in the folder `root`. Raise if another plugin is there."""
     draft = Draft(root)
     existing = draft.read(_FILE)
     if existing is not None and "name: chartgen" not in existing.splitlines():

@@ -2,6 +2,9 @@
 
 chartgen's templates then read the chart's existing keys. The proof renders the chart before and
 after, with its users' values and with variations of them.
+
+A trial is one set of values and release options for Helm. A profile is a vendor's file of defaults,
+and an alias says which of chartgen's settings one of the chart's keys stands for.
 """
 
 import os
@@ -187,7 +190,7 @@ class Adoption:
             raise self._pods_changed_error(problem)
 
     def difference(self, chart: ScratchChart, settings: Map | None = None) -> str:
-        """Describe the first difference between `chart` and the original, in any case."""
+        """Describe the first difference between `chart` and the original, or return ""."""
         at_a_time = os.cpu_count() or 1
         for start in range(0, len(self.cases), at_a_time):
             batch = self.cases[start : start + at_a_time]
@@ -307,6 +310,7 @@ class Adoption:
         return [group for group in groups if not any(map(self._chart_has, group))]
 
     def _chart_has(self, setting: str) -> bool:
+        """Say whether the chart had its own key for a setting, under that name or an alias."""
         return setting in spelt_by_the_chart(self._config)
 
 

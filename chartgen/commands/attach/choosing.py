@@ -1,7 +1,9 @@
-"""Write the entries of `workloads` in chartgen.yaml, which identify the chosen workloads.
+"""For `attach`, build the entries of `workloads` in chartgen.yaml, which say what gets a GPU.
 
-Where it can, an entry uses conditions that no release name or values can change. One entry covers a
-group: a chosen workload, and the alternatives that other values render instead of it.
+An entry is a set of conditions, such as `{templates: [templates/ray.yaml], pool: head}`. A pool is
+one of a workload's pod templates. Where it can, an entry is stable: no release name or values
+change what it matches. One entry covers a group: a chosen workload, and the alternatives that other
+values render instead of it.
 """
 
 import re
@@ -45,6 +47,7 @@ class Chooser:
             self._by_template[workload.template].append(workload)
 
     def choices(self, selection: Selection, flags: ChoiceFlags) -> list[Choice]:
+        """Make the entries for the selected workloads, in the order in which they are matched."""
         chosen = set(selection.chosen)
         by_entry: dict[str, Choice] = {}
         for group in selection.groups:
@@ -134,6 +137,7 @@ class Chooser:
         """Say whether the templates have a literal `key: text`, or pass the text to a helper."""
         template_text, literal = self._texts.get(workload.template, ""), re.escape(text)
         key = key if is_pattern else re.escape(key)
+        # `key: text`, with or without quotes, or `text:` alone on a line as the key of a map.
         as_yaml_entry = (
             rf"""(?:{key}["']?:\s*["']?{literal}["']?\s*(?:[,}}#]|$)|^\s*{literal}:\s*$)"""
         )

@@ -1,4 +1,4 @@
-"""Pick the container of a chosen workload that gets the GPU."""
+"""For `attach`, pick the container of a chosen workload that gets the GPU."""
 
 from collections.abc import Sequence
 
@@ -11,6 +11,8 @@ def container_keys(
     workload: RenderedWorkload, asked: Sequence[str], chart_name: str, chart_text: str
 ) -> Map:
     """Build the keys that name a workload's containers in its entry in chartgen.yaml.
+
+    `asked` are the names given with --container.
 
     The names under `containers` must be in the pod. `container` is only a preference, which keeps
     the GPU on the same container when values put a sidecar first. For the first container that key

@@ -1,6 +1,8 @@
-"""Find a chart's workloads by rendering it with Helm.
+"""For `attach`, find a chart's workloads by rendering it with Helm.
 
-To find a workload that is disabled by default, guess from its template which values enable it.
+To find a workload that is disabled by default, guess from its template which values enable it. A
+trial is one set of values and release options for Helm. A pool is one of a workload's pod
+templates.
 """
 
 from collections import Counter
@@ -41,9 +43,9 @@ class RenderedWorkload:
     pool: Pool  # The pod template. Some kinds, such as RayCluster, have several.
     trial: Trial  # The values and release with which it was rendered.
     entry: Map  # The entry for its kind, as in kinds.yaml.
-    # The same pool under other names.
+    # The same pod template, rendered with other release names or name overrides.
     renamed: list["RenderedWorkload"] = field(default_factory=list)
-    # The pool that this one replaces.
+    # The default workload that this one is rendered instead of, if there is one.
     replaces: list["RenderedWorkload"] = field(default_factory=list)
 
     @property
@@ -147,10 +149,11 @@ class Surveyor:
                 _note_renamed(survey.on, workloads_in(result, self._kinds, trial))
         for trial in others:
             self._try(survey, trial)
-        printing = {source for source, _ in objects}
+        rendered_templates = {source for source, _ in objects}
         for template, text in self._texts.items():
             if not (is_partial(template) or template.endswith("NOTES.txt")):
-                self._look_for_more(survey, base_trial, template, text, prints=template in printing)
+                prints = template in rendered_templates
+                self._look_for_more(survey, base_trial, template, text, prints=prints)
         return survey
 
     def _look_for_more(
@@ -164,6 +167,7 @@ class Surveyor:
         starts = workload_starts(text, kinds)
 
         def is_shown(start: WorkloadStart) -> bool:
+            """Say whether the survey has a workload for each `kind:` line of this kind."""
             workloads = survey.in_template(template)
             if not start.kind:
                 return prints or bool(workloads)
@@ -214,10 +218,9 @@ class Surveyor:
 def _note_renamed(enabled: Sequence[RenderedWorkload], renamed: Sequence[RenderedWorkload]) -> None:
     """Link each workload to its renamed version, if the two lists correspond one to one."""
     # A chart cannot be installed under a release name that gives two workloads the same name.
-    is_distinct = len({workload.id for workload in renamed}) == len(
-        {workload.id for workload in enabled}
-    )
-    if is_distinct and _shape(renamed) == _shape(enabled):
+    old_ids = {workload.id for workload in enabled}
+    new_ids = {workload.id for workload in renamed}
+    if len(new_ids) == len(old_ids) and _shape(renamed) == _shape(enabled):
         for workload, twin in zip(enabled, renamed, strict=True):
             workload.renamed.append(twin)
 

@@ -1,6 +1,7 @@
-"""Edit the chosen workloads' templates so that they print the GPU's fields themselves.
+"""For `attach`, edit the chosen workloads' templates so that they print the GPU's fields.
 
-This is the inline style. The added template actions are called places. Helm checks the result.
+This is the inline style. The added template actions, such as `{{ with $gpu.container }}`, are
+called places. Helm checks the result. Where the style cannot work, NotInlineError says why.
 """
 
 import os
@@ -149,7 +150,11 @@ def _check_workloads(choices: Sequence[Choice], survey: Survey, texts: Mapping[s
 
 
 def _chosen_container(workload: RenderedWorkload, entry: Map) -> str:
-    """Name the container that gets the GPU, by the same rules as the style `wrap`."""
+    """Name the container that gets the GPU, by the same rules as the style `wrap`.
+
+    The first of these wins: the entry's `containers`, kubectl's default container, one that has a
+    limit such as nvidia.com/gpu, the entry's `container` pattern, and the pod's first.
+    """
     containers = workload.pool.containers()
     annotations = dig(
         workload.pool.holder, *workload.pool.rule["podMetadata"].split("."), "annotations"

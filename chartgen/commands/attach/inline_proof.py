@@ -45,13 +45,17 @@ _SAMPLES: Map = {
         }
     },
 }
+# The codes of the diagnostics for a pod that already asks for a device.
 _HAS_ANOTHER_DEVICE = ("second-device", "own-device-request")
 
 
 def check_same_text(
     before: ScratchChart, after: ScratchChart, off: Trial, templates: Sequence[str]
 ) -> None:
-    """Raise unless the chart renders the same objects as before, and `templates` the same text."""
+    """Raise unless the chart renders the same objects as before, and `templates` the same text.
+
+    `off` has the values and options to render with, in which GPU access is off.
+    """
     with ThreadPoolExecutor(1) as pool:
         original = pool.submit(before.text, off)
         try:
@@ -106,7 +110,7 @@ def sample_values(edited: EditedTemplate, values: Map) -> Map:
 
 
 class PodProof:
-    """Compares the `attached` chart with `render`, for each vendor and access.
+    """Compares the `attached` chart with `chartgen render`, for each vendor and `gpu.access`.
 
     `block` has the chart's earlier GPU values, if the chart is changing from the style `wrap`.
     """

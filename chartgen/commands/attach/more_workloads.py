@@ -1,4 +1,7 @@
-"""Add entries ("choices") to `workloads` in the chartgen.yaml of a chart that is attached."""
+"""Add workloads to a chart's chartgen.yaml, when `attach` runs on that chart a second time.
+
+A choice is one entry of `workloads` in that file.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

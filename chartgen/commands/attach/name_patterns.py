@@ -1,4 +1,4 @@
-"""Make patterns for workload names that depend on the release name."""
+"""Make globs, such as `*-worker`, for workload names that depend on the release name."""
 
 from chartgen.commands.attach.discovery import RenderedWorkload
 from chartgen.kube.names import generalise

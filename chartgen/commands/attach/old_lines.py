@@ -1,4 +1,8 @@
-"""Find the hand-written GPU lines that a chart's templates no longer need after `--adopt`."""
+"""Find the hand-written GPU lines that a chart's templates no longer need after `--adopt`.
+
+`attach --adopt` takes over a chart's own GPU values, so chartgen's templates then print what those
+lines printed.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -67,7 +71,7 @@ def _candidates(text: str, settings: set[tuple[str, ...]]) -> Iterator[tuple[int
 
     Such a block or branch is under a condition on the `settings`, and reads no other value.
     """
-    condition_end = 0
+    condition_end = 0  # Where the outermost block that tests a setting ends.
     for block in blocks_in(text):
         if any(settings.intersection(paths_in(branch.action)) for branch in block.branches):
             condition_end = max(condition_end, block.end)
@@ -78,7 +82,9 @@ def _candidates(text: str, settings: set[tuple[str, ...]]) -> Iterator[tuple[int
         if not text[line_start : block.start].strip():
             spans.append((line_start, block.end))
         for branch in block.branches:
-            spans.append((text.find("\n", branch.start) + 1, text.rfind("\n", 0, branch.end)))
+            body_start = text.find("\n", branch.start) + 1
+            body_end = text.rfind("\n", 0, branch.end)
+            spans.append((body_start, body_end))
         for start, end in spans:
             ends_its_line = not text[end:].partition("\n")[0].strip()
             is_whole_lines = 0 < start < end and ends_its_line

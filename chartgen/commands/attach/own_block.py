@@ -1,4 +1,8 @@
-"""Notice that a chart already uses chartgen's values key, or has hand-written GPU values."""
+"""For `attach`, notice that a chart already uses the values key (`gpu`), or has GPU values.
+
+A chart's own block is its hand-written map of GPU values. `--adopt` can take that over, with an
+`--alias` for each key that chartgen names differently, as in `--alias gpu.number=count`.
+"""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -6,6 +6,8 @@ memory, and check the draft with Helm on a temporary copy. Nothing here writes t
 There are two styles. In the inline style, a workload's template gets actions that print the GPU
 fields, such as `{{ with $gpu.container }}`. The code calls these actions "places". In the style
 `wrap`, the template's output passes through chartgen's templates, which add the fields.
+
+To adopt (`--adopt`) is to take over the GPU values that a chart already has.
 """
 
 from collections.abc import Sequence

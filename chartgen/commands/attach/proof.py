@@ -1,4 +1,9 @@
-"""Check with Helm that `attach` changes the chosen workloads, and only with GPU access on."""
+"""Check with Helm that `attach` changes the chosen workloads, and only with GPU access on.
+
+These are the checks for the style `wrap`, in which a template's output passes through chartgen's
+templates. A trial is one set of values and release options for Helm. A renaming is a trial that
+changes only names, and a version is a workload as one of those renders it.
+"""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -47,13 +52,13 @@ class Proof:
         """Raise unless the chart renders the same objects as before while GPU access is off."""
         with ThreadPoolExecutor(1) as pool:
             original = pool.submit(self._before.render, trial)
-            off = self._attempt([trial], {"enabled": False})[0]
+            off = self._render_attached([trial], {"enabled": False})[0]
         if is_same(original.result(), off):
             return
         # The difference may be random. Render the original both before and after the attached
         # chart, so that a timestamp is masked too.
         before = self._before.render(trial)
-        off = self._attempt([trial], {"enabled": False})[0]
+        off = self._render_attached([trial], {"enabled": False})[0]
         volatile = find_volatile(before, self._before.render(trial))
         if len(before) != len(off):
             problem = f"the chart gives {len(off)} objects, not {len(before)}"
@@ -78,7 +83,9 @@ class Proof:
         # The probe is an environment variable, so that even an empty profile changes something.
         vendor = self._config.profiles[0]
         probe = {"enabled": True, "placement": "any", f"{vendor}.env": [{"name": _PROBE}]}
-        results = self._attempt([group[0].trial for group in groups], probe | {"vendor": vendor})
+        results = self._render_attached(
+            [group[0].trial for group in groups], probe | {"vendor": vendor}
+        )
         containers: dict[RenderedWorkload, list[str]] = {}
         for group, objects in zip(groups, results, strict=True):
             rendered = workloads_in(objects, kinds, group[0].trial)
@@ -115,7 +122,7 @@ class Proof:
             ]
         return containers
 
-    def _attempt(self, trials: Sequence[Trial], settings: Map) -> list[list[Sourced]]:
+    def _render_attached(self, trials: Sequence[Trial], settings: Map) -> list[list[Sourced]]:
         """Render the attached chart with these settings, by their dotted names."""
         values = as_values(self._config, settings)
         results = self._after.attempt_all([trial.with_values(values) for trial in trials])

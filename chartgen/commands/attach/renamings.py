@@ -1,4 +1,7 @@
-"""List the ways to install a chart that change only the names of its workloads."""
+"""List the ways to install a chart that change only the names of its workloads.
+
+`attach` renders each, to learn which parts of a name it can rely on.
+"""
 
 import re
 from dataclasses import replace

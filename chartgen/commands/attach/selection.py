@@ -1,4 +1,4 @@
-"""Select the workloads that get GPU access, by --template, --target and --all."""
+"""Select the workloads that `attach` gives GPU access, by --template, --target and --all."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -13,6 +13,8 @@ from chartgen.kube.unknown_kinds import unknown_kind_advice
 
 
 class ChoiceFlags(NamedTuple):
+    """The values of --template, --target, --all and --container."""
+
     templates: Sequence[str] = ()
     targets: Sequence[str] = ()
     everything: bool = False
@@ -81,9 +83,8 @@ def _matches_target(workload: RenderedWorkload, target: str) -> bool:
     """Say whether the target matches the workload, or equals one of the globs for its name."""
     kind, _, rest = target.partition("/")
     name, _, pool = rest.partition("/")
-    is_its_pattern = (kind, pool) == (workload.kind, workload.pool.name) and name in name_patterns(
-        workload
-    )
+    has_kind_and_pool = (kind, pool) == (workload.kind, workload.pool.name)
+    is_its_pattern = has_kind_and_pool and name in name_patterns(workload)
     return workload.matched_by(target) or is_its_pattern
 
 

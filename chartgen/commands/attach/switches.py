@@ -1,4 +1,8 @@
-"""Guess, from a template's text, which values would turn on a workload that is off."""
+"""Guess, from a template's text, which values would turn on a workload that is off.
+
+For a Deployment inside `{{ if .Values.worker.enabled }}`, one guess is `worker.enabled=true`.
+`attach` renders each guess, so a wrong one does no harm.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,4 +1,7 @@
-"""Start a chart from a team's own starter, and attach to it."""
+"""Plan `chartgen new` from a team's own starter: a folder of files that a new chart copies.
+
+The copy then gets GPU support as `chartgen attach --all` would add it.
+"""
 
 import os
 import textwrap

@@ -1,4 +1,4 @@
-"""Plan a new chart: from the built-in starter, from manifests, or as a library."""
+"""Plan `chartgen new`: a chart from the built-in starter, from manifests, or a library chart."""
 
 import re
 from collections.abc import Sequence
@@ -82,7 +82,7 @@ def plan_new_from(
 
 
 def plan_new_library(root: Path, config: Config) -> Draft:
-    """Plan a library chart, which holds the GPU templates and the table for other charts."""
+    """Plan a library chart, which holds the GPU templates and vendor data for other charts."""
     name = chart_name(root)
     check_name(name, config.key_path, Place(str(root)))
     draft = Draft(root)

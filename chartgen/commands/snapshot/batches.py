@@ -1,7 +1,7 @@
 """Speed up snapshots by rendering many sets of values in one `helm template`: a batch.
 
-A driver template loops over the cases. Batches are used for as long as they agree with plain runs,
-which render one case each.
+Each set of values is a case. The driver is an added template that loops over the cases. Batches are
+used for as long as they agree with plain runs, which render one case each.
 """
 
 import json

@@ -1,4 +1,7 @@
-"""Collect the secret texts of all the cases. What is secret in one case is masked in all."""
+"""Collect the passwords and other secrets that `snapshot` must mask in what it stores.
+
+What is secret with one set of values (a case) is masked in all of them.
+"""
 
 from collections.abc import Sequence
 

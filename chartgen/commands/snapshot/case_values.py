@@ -1,4 +1,4 @@
-"""Write one case's values so that a person can run it with plain Helm."""
+"""Write the values of one snapshot (a case), so that a person can render it with plain Helm."""
 
 import shlex
 

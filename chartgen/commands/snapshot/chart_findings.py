@@ -1,4 +1,4 @@
-"""Store and report the bugs that rendering a chart with its snapshots' values reveals."""
+"""For `snapshot`, find a chart's bugs, and turn them into findings to store and report."""
 
 import re
 from collections.abc import Sequence

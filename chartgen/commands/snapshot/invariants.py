@@ -1,6 +1,6 @@
 """Check rendered pods for duplicates and new privileges, so that no snapshot records a bug.
 
-A pool is one of a workload's pod templates.
+A case is one set of values. A pool is one of a workload's pod templates.
 """
 
 from collections import Counter

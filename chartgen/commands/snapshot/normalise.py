@@ -1,4 +1,8 @@
-"""Make objects the same wherever and whenever they were rendered. List order is kept."""
+"""Prepare rendered objects for a snapshot, so that they are the same on every machine and run.
+
+Secrets and the user's `snapshot.mask` fields are masked, nulls are dropped, and keys are sorted.
+List order is kept.
+"""
 
 import hashlib
 import json
@@ -18,6 +22,7 @@ _KEY_RANKS = {
     key: rank for rank, key in enumerate(("apiVersion", "kind", "metadata", "name", "key"))
 }
 _CHART_LABELS = ("helm.sh/chart", "chart")
+# A mask that starts with a kind, as in `Secret:data.key` or `Job/migrate-*:spec`.
 _KIND_AND_PATH = re.compile(r"([A-Z*][^/.:]*(?:/[^:]*)?):(.*)", re.DOTALL)
 _CHART_VERSION = re.compile(r"-v?\d+\.\d+\.\d+\S*\Z")
 
@@ -36,6 +41,7 @@ class Masks:
             self._rules.append((pattern, _glob(subject), _glob(path.replace("\\", ""))))
 
     def apply(self, manifest: Map) -> None:
+        """Mask the matching fields in place, and take each pattern that matched out of `unused`."""
         subject = f"{manifest.get('kind')}/{name_of(manifest)}"
         for pattern, scope, path in self._rules:
             if scope.fullmatch(subject) and _mask_matching(manifest, {""}, path):

@@ -1,7 +1,8 @@
 """Render a chart or a manifest with each case's values, check the objects, and make snapshots.
 
-A case is "measured" if it is also rendered on a copy of the chart that notes which branches run. A
-field is "volatile" if it differs between two renders of one case, and is then masked.
+A case is one set of values, and a suite is a chart or a manifest with all its cases. A case is
+"measured" if it is also rendered on a copy of the chart that notes which branches run. A field is
+"volatile" if it differs between two renders of one case, and is then masked.
 """
 
 import re
@@ -127,7 +128,7 @@ class Recorder:
         stopped_by = errors[0] if errors else None
         if stopped_by is None:
             results |= self._render([case for case in matrix.cases if not case.is_off])
-            self._find_volatile(results)
+            self._mask_volatile_fields(results)
         ran = [case for case in matrix.cases if case.id in results]
         snapshots.cases = {case.id: self._outcome(results[case.id]) for case in ran}
         snapshots.masked = sorted(self._volatile, key=repr)
@@ -266,7 +267,7 @@ class Recorder:
             self._volatile |= fields
             self._texts.clear()
 
-    def _find_volatile(self, results: dict[str, Result]) -> None:
+    def _mask_volatile_fields(self, results: dict[str, Result]) -> None:
         """Render cases a second time, and mask the fields that differ.
 
         Two cases with the same outcome have no unmasked volatile field, so they are not repeated.
@@ -301,6 +302,7 @@ class Recorder:
         render_again([case for case in unconfirmed() if group_of(case.id) != CRDS])
 
     def _problems(self, cases: Sequence[Case], results: dict[str, Result]) -> Problems:
+        """Check every case, and map each fault to the cases that have it."""
         problems: Problems = {}
         # Cases with the same objects and the same baseline have the same faults.
         faults: dict[tuple[tuple[int, ...], str], list[str]] = {}

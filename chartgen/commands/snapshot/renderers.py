@@ -70,6 +70,8 @@ def in_steady_order(objects: Sequence[Sourced]) -> list[Sourced]:
 
 
 class Source(Protocol):
+    """A chart or a manifest that can be rendered with values."""
+
     def render(self, values: Map) -> Result: ...
 
     def render_plain(self, values: Map) -> Result:
@@ -78,6 +80,8 @@ class Source(Protocol):
 
 
 class ManifestSource:
+    """Renders plain manifests as `chartgen render` does, with the values laid over `base`."""
+
     def __init__(
         self,
         documents: Sequence[Document],

@@ -1,4 +1,7 @@
-"""What a set of snapshots holds, whatever files it is stored in."""
+"""The data types for snapshots in memory, whatever files they are stored in.
+
+A case is one set of values, and a set of snapshots has the outcome of rendering each case.
+"""
 
 import json
 from collections.abc import Mapping
@@ -59,9 +62,10 @@ class SnapshotSet:
     """The snapshots of a chart or a manifest. An outcome is None if its file is lost or damaged."""
 
     source: str = ""
-    defaults: dict[str, str | None] = field(default_factory=dict)  # As in a Matrix.
-    chart_axes: list[str] = field(default_factory=list)
-    masked: list[Volatile] = field(default_factory=list)
+    # For each setting that varies, the value that the cases' ids leave out.
+    defaults: dict[str, str | None] = field(default_factory=dict)
+    chart_axes: list[str] = field(default_factory=list)  # The chart's own values that vary.
+    masked: list[Volatile] = field(default_factory=list)  # Fields that differ in every render.
     cases: dict[str, Outcome | None] = field(default_factory=dict)
     version: str = API_VERSION
     found: Found | None = None  # None for a manifest, and for a chart of an earlier release.

@@ -1,4 +1,8 @@
-"""A chart or a manifest to snapshot: where its snapshots are, and which cases it has."""
+"""Work out, for `chartgen snapshot`, what to render and where its snapshots are stored.
+
+A suite is one chart or manifest with its cases. A case is one set of values, and the matrix is the
+list of them. A chart is attached if `chartgen attach` or `new` gave it GPU settings.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -190,6 +194,7 @@ class Suite:
 
     @cached_property
     def matrix(self) -> Matrix:
+        """Every case: the GPU settings' combinations, the maintainer's, and those searched for."""
         applicable = self._applicable
         if self.is_attached or not self.is_chart:
             matrix = self._gpu_matrix(applicable)
@@ -245,6 +250,7 @@ class Suite:
     def _gpu_matrix(self, applicable: Applicable) -> Matrix:
         profiles = self._profiles
         vendors: list[Any] = list(profiles)
+        # A DaemonSet can serve two vendors at once if node labels tell their nodes apart.
         placeable = [name for name in profiles if profiles[name].data.get("nodeLabels")]
         if len(placeable) > 1 and self._has_daemonset():
             vendors.append(placeable[:2])

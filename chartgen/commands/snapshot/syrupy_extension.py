@@ -1,4 +1,8 @@
-"""The syrupy extension behind `chartgen.testing`."""
+"""Let pytest's snapshot plugin, syrupy, read and update chartgen's snapshots.
+
+This is behind `chartgen.testing`. A matrix is all the sets of values (cases) of one chart or
+manifest.
+"""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,7 @@
-"""Search for values that reach each branch of a chart's templates, and find the chart's bugs."""
+"""For `snapshot`, search for values that reach a chart's branches, and report coverage and bugs.
+
+This covers the whole of any chart, and not only its GPU settings. A case is one set of values.
+"""
 
 from collections.abc import Collection
 from concurrent.futures import Executor

@@ -1,4 +1,7 @@
-"""Read and write `chartgen-base.lock`: the chart as built from manifests, before any edits."""
+"""Read and write `chartgen-base.lock`: the chart as built from manifests, before any edits.
+
+`generate --from` uses it as the base of a three-way merge, which keeps the maintainer's edits.
+"""
 
 from collections.abc import Mapping
 from copy import deepcopy
@@ -52,8 +55,8 @@ class Base:
 
     name: str  # The chart's original name, which prefixes the names of its helpers.
     namespace: str  # The namespace in the manifests that becomes the release's namespace.
-    layout: dict[str, Map]
-    settings: Map
+    layout: dict[str, Map]  # Each object's template file and values path.
+    settings: Map  # The default GPU values.
     config: Map  # The keys of chartgen.yaml that follow the manifests.
     gpu_objects: dict[str, Map]  # The GPU workloads and the objects beside them, by template.
     hashes: dict[str, str]  # Digests of the files in crds/, which are too big to copy.

@@ -1,4 +1,8 @@
-"""Build a chart from manifests, and check with Helm that it renders them."""
+"""For `new --from`, build a chart from manifests, and check with Helm that it renders them.
+
+The steps are to read the manifests, choose each object's file and values path, read the pods' GPU
+settings, write the templates and values, and compare Helm's output with the input.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

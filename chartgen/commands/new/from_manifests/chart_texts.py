@@ -1,4 +1,4 @@
-"""Write the text of every file in a chart from manifests."""
+"""For `new --from`, gather the templates and write the chart's other files, such as its README."""
 
 from chartgen.chart.generated.shared_lines import NOTES
 from chartgen.chart.generated.user_guide import as_cell
@@ -23,6 +23,10 @@ def chart_texts(
     longest_prefix: int,
     config: Config,
 ) -> dict[str, str]:
+    """Return each file's text by its path in the chart, without chartgen's GPU parts.
+
+    `longest_prefix` is the length of the longest release name that fits before every name.
+    """
     values, name = templates.values, templates.values.chart
     crds = filter(is_crd, index.objects)
     context = {

@@ -1,4 +1,4 @@
-"""Turn a container's image, variables and resources into values."""
+"""For `new --from`, turn a container's image, arguments, variables and resources into values."""
 
 import re
 from collections import Counter
@@ -84,18 +84,18 @@ def _more_variables(container: Map, path: ValuePath, values: Values, *, is_main:
     in_template = [name for name in names if name not in in_values]
     rule = {"additionalProperties": TEXT, **without_names(in_template)}
     values.open_group((*path, "env"), rule)
-    conditions = [lookup((*path, "env"))]
-    others = (
-        " ".join(["omit", conditions[0], *map(go_string, in_values)])
-        if in_values
-        else conditions[0]
-    )
-    loop = (f"{{{{- range $name, $value := {others} }}}}", *_VARIABLE, "{{- end }}")
+    env_value = lookup((*path, "env"))
+    added = env_value
+    if in_values:  # The template already prints these, in their original order.
+        added = " ".join(["omit", env_value, *map(go_string, in_values)])
+    loop = (f"{{{{- range $name, $value := {added} }}}}", *_VARIABLE, "{{- end }}")
+    conditions = [env_value]
     more: list[Any] = [Lines(loop)]
     if is_main:
         about = "Further variables, as a list. These can have valueFrom."
-        conditions.append(values.add((*path, "extraEnv"), [], about, values.list_schema("env")))
-        more.append(Guarded(f"with {conditions[1]}", Entries("toYaml .")))
+        extra_env = values.add((*path, "extraEnv"), [], about, values.list_schema("env"))
+        conditions.append(extra_env)
+        more.append(Guarded(f"with {extra_env}", Entries("toYaml .")))
     condition = f"or {' '.join(conditions)}"
     if container.get("env") is None:
         container["env"] = Guarded(f"if {condition}", more)

@@ -1,4 +1,4 @@
-"""Replace each secret text outside a Secret with a dummy, as the manifests are read.
+"""Replace each secret text outside a Secret with a dummy, as `new --from` reads manifests.
 
 A dummy names the chart value that will supply the real text: `dummy-api-dbPassword-text` stands for
 `credentials.api.dbPassword`. The code that builds the chart never sees the real text.

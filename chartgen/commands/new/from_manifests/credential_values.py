@@ -1,4 +1,8 @@
-"""Turn each dummy that stands for a credential into a value that the chart's user must give."""
+"""For `new --from`, make each credential in the manifests a value that the user must give.
+
+On reading, each credential was replaced with a dummy text that names its value:
+`dummy-api-dbPassword-text` becomes `required "..." .Values.credentials.api.dbPassword`.
+"""
 
 import re
 from collections.abc import Mapping
@@ -57,8 +61,8 @@ def _required(dummy: re.Match[str], name: str, values: Values) -> str:
     """Add the value for a dummy, and return the `required` expression that reads it."""
     name = " ".join(name.split())
     variable = name if dummy[0] == dummy.string else assigned_name(dummy.string, dummy.span())
-    what = f"the value of {variable}" if variable else f"the secret part of {name}"
+    what = f"value of {variable}" if variable else f"secret part of {name}"
     path = value_path(dummy)
     values.describe((KEY,), _ABOUT)
-    expression = values.add(path, "", f"T{what[1:]}.", TEXT)
-    return f"required {go_string(f'Set {dotted(path)} to {what}.')} {expression}"
+    expression = values.add(path, "", f"The {what}.", TEXT)
+    return f"required {go_string(f'Set {dotted(path)} to the {what}.')} {expression}"

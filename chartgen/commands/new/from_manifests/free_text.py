@@ -1,4 +1,7 @@
-"""Report object names and the namespace inside strings, where the chart cannot template them."""
+"""For `new --from`, warn of object names and the namespace inside strings, such as a URL.
+
+The chart cannot template those, so they stay as they are under another release name or namespace.
+"""
 
 import re
 from collections.abc import Iterator
@@ -47,9 +50,11 @@ class FreeText:
             rf"\.{main}\.svc\b|(?:serviceaccounts?:|namespaces?[=:] *){main}(?![-\w])",
             re.IGNORECASE,
         )
+        # The `db` of a host name such as db.shop, in the namespace shop.
         self._short_host = re.compile(rf"(?<![-\w])([-a-z0-9]+)\.{main}(?![-\w.])")
 
     def report(self, manifest: Map, tree: Map, place: Place) -> Iterator[Diagnostic]:
+        """Warn of the names and the namespace left in `tree`, the templated copy of `manifest`."""
         texts = [(path, leaf) for path, leaf in leaves(tree) if isinstance(leaf, str)]
         paths = [dotted(path) for path, text in texts if self._has_namespace(path, text)]
         if paths:
@@ -65,7 +70,9 @@ class FreeText:
     def _names_in(self, path: KeyPath, text: str) -> list[str]:
         """List the object names in a free text. Any other field must equal a name as a whole."""
         if _TEXT_FIELDS & set(path):
-            return sorted(self._names.intersection(_WORD.findall(text)) or {text} & self._all_names)
+            if mentioned := self._names.intersection(_WORD.findall(text)):
+                return sorted(mentioned)
+            return [text] if text in self._all_names else []
         keys = [step for step in path if isinstance(step, str)]
         is_reference = _NOT_REFERENCES.isdisjoint(keys[-2:]) and keys[0] != "metadata"
         return [text] if is_reference and text in self._all_names else []

@@ -1,4 +1,4 @@
-"""Choose the pod templates (pools) that get GPU access, and their default GPU values."""
+"""For `new --from`, choose the pod templates (pools) that get GPU access, and their values."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

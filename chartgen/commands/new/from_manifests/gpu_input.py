@@ -1,4 +1,4 @@
-"""Read the GPU settings of the input's pods, for building the chart."""
+"""For `new --from`, read which pods in the manifests have a GPU, and with which settings."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

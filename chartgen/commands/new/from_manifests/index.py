@@ -1,4 +1,4 @@
-"""Find the objects of the input by name, and its pods by label."""
+"""Look up the manifests given to `new --from`: objects by name, and pods and Services by label."""
 
 import re
 from collections.abc import Sequence
@@ -28,12 +28,10 @@ class Index:
     def __init__(self, objects: Sequence[Map], namespace: str) -> None:
         self.objects = objects
         self.namespace = namespace
-        self._by_name = {
-            self._key(
-                manifest["kind"], manifest["metadata"]["name"], namespace_of(manifest)
-            ): manifest
-            for manifest in objects
-        }
+        self._by_name: dict[tuple[str, str, str], Map] = {}
+        for manifest in objects:
+            key = self._key(manifest["kind"], manifest["metadata"]["name"], namespace_of(manifest))
+            self._by_name[key] = manifest
         self._pods: dict[Label, list[Labelled]] = {}
         self._services: dict[Label, list[Labelled]] = {}
         self._workload_names: set[str] = set()
@@ -45,12 +43,10 @@ class Index:
             if manifest["kind"] == "Service":
                 _add(self._services, manifest, dig(manifest, "metadata", "labels"))
             # cert-manager creates this Secret, so let a reference to it find the Certificate.
-            if manifest["kind"] == "Certificate" and (
-                secret := dig(manifest, "spec", "secretName")
-            ):
-                self._by_name.setdefault(
-                    self._key("Secret", secret, namespace_of(manifest)), manifest
-                )
+            secret = dig(manifest, "spec", "secretName")
+            if manifest["kind"] == "Certificate" and secret:
+                key = self._key("Secret", secret, namespace_of(manifest))
+                self._by_name.setdefault(key, manifest)
             for pool in pools_of(manifest, builtin_kinds()):
                 self._workload_names.add(name)
                 path = steps(pool.rule.get("podMetadata"))

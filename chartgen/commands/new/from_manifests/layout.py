@@ -1,4 +1,4 @@
-"""Choose each object's template file, and the path in values.yaml for its values.
+"""For `new --from`, choose each object's template file, and the path of its values.
 
 An object that was in an earlier build keeps its file and its path.
 """
@@ -67,6 +67,7 @@ WORKLOAD_KEYS = (
     "livenessProbe",
     "readinessProbe",
 )
+# Keys at the top of values.yaml, which a workload's own key must not take.
 _RESERVED = (
     "gpu",
     "global",

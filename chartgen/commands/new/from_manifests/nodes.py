@@ -1,4 +1,8 @@
-"""Template nodes: pieces of Go template that replace literal fields in an object's data."""
+"""Template nodes: pieces of Go template that replace literal fields in an object's data.
+
+`new --from` puts them into a manifest's dicts and lists, which `yaml_text.py` then writes as a
+template. `{"replicas": action(".Values.n")}` is written as `replicas: {{ .Values.n }}`.
+"""
 
 from dataclasses import dataclass
 from typing import Any

@@ -1,4 +1,7 @@
-"""Turn what people change in Services, Ingresses, ConfigMaps and the like into values."""
+"""For `new --from`, move what people change in Services, Ingresses and the like into values.
+
+Each function edits `tree`, a copy of the manifest, so that its fields read the values under `path`.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -42,7 +45,8 @@ def object_values(tree: Map, path: ValuePath, values: Values) -> str:
     needs_data = tree["kind"] == "Secret" and secret_keys(tree)
     if tree["kind"] in _OPTIONAL_KINDS:
         condition = values.add((*path, "enabled"), True, "Whether the chart creates it.", FLAG)
-    (_KINDS_WITH_SPEC | _KINDS_WITH_DATA)[tree["kind"]](tree, path, values)
+    extractors = _KINDS_WITH_SPEC | _KINDS_WITH_DATA
+    extractors[tree["kind"]](tree, path, values)
     if needs_data:
         condition = f"not {lookup((*path, 'existingSecret'))}"
     return condition
@@ -62,6 +66,7 @@ def placeholder_values(secret: Map) -> Map:
 
 
 def claim_values(claim: Map, path: ValuePath, values: Values) -> None:
+    """Move the size and class of a PersistentVolumeClaim, or of a claim template, into values."""
     spec = claim.get("spec")
     if isinstance(spec, dict):
         requests = dig(spec, "resources", "requests")

@@ -1,4 +1,4 @@
-"""Prove with real Helm that a chart renders the objects that it was made from."""
+"""For `new --from`, check with Helm that a chart renders the objects that it was made from."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple

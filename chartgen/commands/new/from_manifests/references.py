@@ -1,7 +1,7 @@
-"""Make an object's names, main namespace and selectors follow the release.
+"""For `new --from`, make an object's names, main namespace and selectors follow the release.
 
 A name follows the release if it can get the release's name as a prefix, so that two releases can
-run side by side. The main namespace becomes `.Release.Namespace`.
+run side by side. The main namespace, which has the most workloads, becomes `.Release.Namespace`.
 
 The label values in selectors get the prefix too. Adding a label instead would not work: the first
 release's Services would still select the second release's pods.
@@ -73,6 +73,7 @@ _UNPREFIXED_KINDS = (
 _LONGEST_NAMES = {"Service": 63, "Job": 63, "CronJob": 52, "StatefulSet": 52}
 # A text that can be written into a template without escaping.
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9]([-\w.:/]*[A-Za-z0-9])?", re.ASCII)
+# As in *.webhook.system.svc. The groups are the wildcard, Service, namespace and domain.
 _SERVICE_HOST = re.compile(r"(\*\.)?([-a-z0-9]+)(?:\.([-a-z0-9]+)(\.svc[-a-z0-9.]*)?)?")
 
 
@@ -206,7 +207,8 @@ class References:
         target = self._target(fields, key, parent)
         template = self._index.claim_template_of(value) if key == "claimName" else ""
         if template and not target and _PLAIN_NAME.fullmatch(value):
-            return Action(f"{template}-{self._release_name_text(value[len(template) + 1 :])}")
+            pod_name = value[len(template) + 1 :]  # The db-0 of data-db-0.
+            return Action(f"{template}-{self._release_name_text(pod_name)}")
         return self._name(target, value) if target else value
 
     def _map(self, value: Map, key: str, *, in_selector: bool) -> Any:

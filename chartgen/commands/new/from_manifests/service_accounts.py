@@ -1,4 +1,4 @@
-"""Give each workload a `serviceAccount` in the values, which the chart can create."""
+"""For `new --from`, add the `serviceAccount` values, which name or create a workload's account."""
 
 from collections.abc import Sequence
 
@@ -38,7 +38,7 @@ def offer_account(
     Return the ServiceAccount's tree and the condition for rendering it, or None if no values are
     added. `name` is the workload's name, and `pools` are its pod templates.
     """
-    # A kind with a "view" has no ordinary pod spec, so it is skipped.
+    # A kind with a `view` in kinds.yaml has no ordinary pod spec, so it is skipped.
     specs = [pool.spec for pool in pools if "view" not in pool.rule]
     names = set()
     for spec in specs:

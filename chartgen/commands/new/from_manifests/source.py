@@ -1,4 +1,4 @@
-"""Read the manifests, and keep of each object only what its author could have written."""
+"""Read the manifests for `new --from`, without their secrets and the fields that a cluster set."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -122,7 +122,10 @@ def is_cluster_wide(kind: str) -> bool:
 
 
 def chart_identity(manifest: Map, main_namespace: str) -> str:
-    """Return a unique name for an object, which does not depend on the main namespace."""
+    """Return a unique name for an object, which does not depend on the main namespace.
+
+    Examples are `Deployment.apps/web`, and `Service/monitoring/db` in another namespace.
+    """
     namespace = "" if is_cluster_wide(manifest["kind"]) else namespace_of(manifest)
     kind = f"{manifest['kind']}.{group_of(manifest)}".removesuffix(".")
     where = "" if namespace in ("", main_namespace) else f"{namespace}/"

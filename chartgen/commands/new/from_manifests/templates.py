@@ -1,4 +1,7 @@
-"""Write each object's template, and gather the values that they read."""
+"""For `new --from`, write each manifest as a Helm template, and gather the values that it reads.
+
+A `tree` is a copy of a manifest in which pieces of Go template replace some of the fields.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -39,7 +42,10 @@ _NAMESPACE_ABOUT = "Renders the Namespace too. Helm can only adopt it, and delet
 
 
 class Templates:
-    """The chart's templates and values. The files in `literal` keep their fields as literals."""
+    """Builds the chart's templates in `files`, and their `values`, as it is constructed.
+
+    In the files named in `literal`, fields stay as they are instead of becoming values.
+    """
 
     def __init__(
         self,
@@ -165,9 +171,9 @@ class Templates:
             return
         account, condition = offered
         self._add_labels(account)
-        stem = (
-            f"{object_layout.file.removesuffix('.yaml')}-" if object_layout.values else "templates/"
-        )
+        stem = "templates/"
+        if object_layout.values:  # One of several workloads, so name the file after it.
+            stem = object_layout.file.removesuffix(".yaml") + "-"
         file, number = f"{stem}serviceaccount.yaml", 1
         while file in self._taken or file in self.files:
             number += 1

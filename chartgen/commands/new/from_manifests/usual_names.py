@@ -1,4 +1,4 @@
-"""Add the values that `helm create` has for names, a Service's port and an Ingress."""
+"""For `new --from`, add the values that `helm create` has for names, a port and an Ingress."""
 
 from collections.abc import Mapping
 
@@ -26,6 +26,7 @@ def app_name(index: Index, layout: Mapping[int, ObjectLayout]) -> str:
 
 
 def name_values(values: Values) -> None:
+    """Add the values `nameOverride` and `fullnameOverride`."""
     name = values.app_name
     about = f"Takes the place of {name} at the start of each name and selector."
     values.add(("nameOverride",), "", about, _NAME)
@@ -42,7 +43,7 @@ def name_expression(values: Values, name: str, root: str = ".") -> str:
 
 
 def only_port(service: Map) -> int | None:
-    """Return a Service's only port number, or None if it is headless or has no selector."""
+    """Return a Service's only port number, or None, also if it is headless or has no selector."""
     ports = dig(service, "spec", "ports")
     if service["kind"] != "Service" or service["apiVersion"] != "v1" or not isinstance(ports, list):
         return None

@@ -1,4 +1,4 @@
-"""Add the values that people know from `helm create`, whether or not the input uses them."""
+"""For `new --from`, add the pod values of `helm create`, whether or not the input uses them."""
 
 from typing import Any
 

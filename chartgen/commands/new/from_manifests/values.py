@@ -1,4 +1,8 @@
-"""The chart's own values: each with its default, its comment and its schema."""
+"""Collect the values of a chart that `new --from` builds, for values.yaml and its schema.
+
+Each value has a default, a comment (`about`) and a schema. A group is a map of values. A template
+node is a piece of Go template that stands in a manifest in place of a field.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""Turn what people change in a workload into values, under the names that `helm create` uses.
+"""For `new --from`, turn what people change in a workload into values, named as by `helm create`.
 
 A pool is one of a workload's pod templates, such as Ray's head. The values of a pool's main
 container are at the pool's top level, and those of its sidecars are under `containers`.

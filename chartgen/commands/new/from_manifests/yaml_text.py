@@ -1,4 +1,4 @@
-"""Write a tree of data and template nodes as YAML, laid out as a person would."""
+"""For `new --from`, write data as YAML, with the pieces of Go template (nodes) that it holds."""
 
 import re
 from collections.abc import Iterator
@@ -54,7 +54,7 @@ def _one_line(value: str | int | float | bool | None) -> str:
     """Format a scalar on one line, by dumping it as a list's item and dropping the dash."""
     if isinstance(value, str) and ("\n" in value or not needs_no_escapes(value)):
         return quoted(value)
-    text = dump([value])[2:-1]
+    text = dump([value])[len("- ") : -len("\n")]
     return quoted(value) if isinstance(value, str) and text != value else text
 
 
@@ -103,7 +103,8 @@ class _Writer:
         first = next(iter(value.values() if isinstance(value, dict) else value))
         inner = self.lines(value, indent + 2)
         if is_item and not isinstance(first, Guarded | Entries | Lines):
-            yield f"{head} {next(inner)[indent + 2 :]}"
+            first_line = next(inner)[indent + 2 :]  # Unindented, to follow the dash.
+            yield f"{head} {first_line}"
         else:
             yield head
         yield from inner

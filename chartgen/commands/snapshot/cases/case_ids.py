@@ -1,14 +1,19 @@
 """Build and read the id of a case, which is one set of values that a snapshot is rendered with.
 
 An id such as `nvidia/access=host` is a group, and then the options that are not at their default.
+Each option is an axis (a setting that varies) and a label (the text for its value).
 """
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 # The groups that are not named after a vendor.
-OFF, AS_SHIPPED, CRDS = "off", "as-shipped", "crds"
-FILES, OPTIONS, DETECTED = "files", "options", "detected"
+OFF = "off"  # GPU access is off.
+AS_SHIPPED = "as-shipped"  # The chart's default values, also with only GPU access turned on.
+CRDS = "crds"  # The objects in crds/.
+FILES = "files"  # The files in ci/, and the entries of `snapshot.cases`.
+OPTIONS = "options"  # Values that chartgen's search found, to reach more template branches.
+DETECTED = "detected"  # Clusters with the APIs by which a chart detects a platform, such as GKE.
 OTHER_GROUPS = (OFF, AS_SHIPPED, CRDS, FILES, OPTIONS, DETECTED)
 DEFAULT_INSTALL = f"{AS_SHIPPED}/default"
 PLATFORM = "clusterPlatform"

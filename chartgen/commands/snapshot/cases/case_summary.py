@@ -1,4 +1,8 @@
-"""Describe snapshot cases by the settings that they share, as in "all 24 with vendor=nvidia"."""
+"""Describe snapshot cases by the settings that they share, as in "all 24 with vendor=nvidia".
+
+A case is one set of values. An axis is a setting that varies between cases, such as `vendor`, and a
+label is the text for one of its values, such as `nvidia`.
+"""
 
 from collections.abc import Collection, Iterable, Mapping
 

@@ -1,4 +1,8 @@
-"""Write a set of cases as conditions on their options, such as `access=host|dra, placement=any`."""
+"""Write a set of cases as conditions on their options, such as `access=host|dra, placement=any`.
+
+This keeps snapshot files short. A case is one set of values. In a condition, `access` is an axis (a
+setting that varies), and `host` and `dra` are its labels.
+"""
 
 import itertools
 import math

@@ -1,4 +1,7 @@
-"""Make one snapshot case, outside the matrix, for each network, sharing method and queue."""
+"""The GPU settings for one snapshot each of the networks, sharing methods and queues.
+
+Each is rendered once, for one vendor, and is not combined with the other settings that vary.
+"""
 
 from chartgen.tree.paths import Map
 

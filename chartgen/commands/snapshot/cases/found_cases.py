@@ -1,7 +1,8 @@
-"""Keep a set of Helm values for each `if`, `with` and `range` of a chart's templates.
+"""For `snapshot`, find values that reach each `if`, `with` and `range` of a chart's templates.
 
-chartgen searches for values that reach the branches which the maintainer's cases (`given`) miss.
-The case `OTHER_VALUES` changes as many of the values that the templates print as it can.
+Each set of values is a case. chartgen searches for cases that reach the branches which the
+maintainer's cases (`given`) miss. The case `OTHER_VALUES` changes as many of the values that the
+templates print as it can.
 """
 
 import re
@@ -61,19 +62,19 @@ def update_cases(
     if not may_search or chart.usual.error:
         return Update({})
     cases, hit_limit = dict(kept), False
-    read = cache(partial(read_chart, chart))
+    reader_and_solver = cache(partial(read_chart, chart))
     if wanted:
-        reader, solver = read()
+        reader, solver = reader_and_solver()
         search = Search(chart, reader, solver, wanted, pool)
         for trial in search.run():
             cases[_name(trial, cases)] = trial
         hit_limit = search.hit_limit
     cases = _without_redundant(chart, given, cases)
     if varied is None or (chart.render(varied).error and not _crashes_chart(chart, varied)):
-        _, solver = read()
+        _, solver = reader_and_solver()
         varied = _other_values(chart, solver.samples, cases)
     elif wanted and not _crashes_chart(chart, varied):
-        _, solver = read()
+        _, solver = reader_and_solver()
         varied = with_other_values(chart, solver.samples, varied)
     if varied:
         cases[OTHER_VALUES] = replace(varied, label=OTHER_VALUES)

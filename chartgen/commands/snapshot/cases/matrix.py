@@ -1,6 +1,7 @@
 """List the combinations of values with which a chart or a manifest is rendered for snapshots.
 
-Each setting that varies is an axis. A label is the short text for one of its values in a case's id.
+Each combination is a case, and together they are the matrix. Each setting that varies is an axis. A
+label is the short text for one of its values in a case's id, as `host` in `nvidia/access=host`.
 """
 
 import hashlib
@@ -205,6 +206,7 @@ def _axes(
 
 
 def is_setting(path: tuple[str, ...], config: Config) -> bool:
+    """Say whether a values path is one of chartgen's GPU settings, or an alias for one."""
     return path[: len(config.key_path)] == config.key_path or ".".join(path) in config.aliases
 
 

@@ -1,4 +1,7 @@
-"""Make snapshot cases from a chart's ci/ values files, `snapshot.cases` and known platforms."""
+"""Make snapshot cases from a chart's ci/ values files, `snapshot.cases` and known platforms.
+
+A case is one set of values that a snapshot is rendered with.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,10 +20,12 @@ from chartgen.tree.paths import nest
 
 
 def case_of(name: str, trial: Trial) -> Case:
+    """Make a case from a trial, which holds values and Helm's other options."""
     return Case(name, trial.values, "", replace(trial, values={}))
 
 
 def ci_name(trial: Trial) -> str:
+    """Name a case after its values file: `ha-values` for ci/ha-values.yaml."""
     return Path(trial.label).relative_to("ci").with_suffix("").as_posix()
 
 

@@ -1,1 +1,1 @@
-"""What changed between two sets of snapshots."""
+"""Work out what changed between two sets of snapshots, and write the report."""

@@ -1,4 +1,8 @@
-"""Compare two sets of snapshots, and list each distinct change once."""
+"""Compare two sets of snapshots, and list each distinct change once.
+
+A set has an outcome (objects, or an error's code) for each case (one set of values). A change that
+many cases share is reported once, with those cases.
+"""
 
 import json
 import re

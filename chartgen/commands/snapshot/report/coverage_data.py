@@ -15,6 +15,7 @@ def coverage_data(
     found: Found,
     new: Collection[Branch] = (),
 ) -> Map:
+    """Build the report's `coverage`. `new` are the `missed` branches that no snapshot records."""
     subcharts = []
     for subchart in templates.package.subcharts:
         if subchart.metadata.get("type") != "library":

@@ -1,4 +1,4 @@
-"""Write the end of a report: the bugs found in the chart, and what no case covers."""
+"""Write the end of the snapshot report: the chart's bugs, and the branches that no values reach."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -7,7 +7,7 @@ from chartgen.diagnostics.phrases import abridged
 from chartgen.files.limits import MAX_SEARCH_RENDERS
 from chartgen.tree.paths import Map
 
-Quote = Callable[[str], str]
+Quote = Callable[[str], str]  # Makes a text from the chart safe for the output format.
 MOST_LISTED = 8
 
 

@@ -1,4 +1,8 @@
-"""The smallest differences between two objects, by field."""
+"""For the snapshot report, list the fields that differ between two Kubernetes objects.
+
+A field is written as `spec.containers[app].image`. A list's entries are matched by name if they can
+be.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher

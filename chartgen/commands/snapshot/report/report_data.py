@@ -1,4 +1,4 @@
-"""Build the report as data, which is also its JSON output.
+"""Build the report of `chartgen snapshot` as data, which is also its JSON output.
 
 The old set of snapshots is read from files. The new set is either freshly rendered, or also read
 from files when the stored snapshots are compared with those of a git revision.

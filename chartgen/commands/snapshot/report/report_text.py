@@ -1,4 +1,4 @@
-"""The report as text and as Markdown."""
+"""Format the report of `chartgen snapshot`, as text or as Markdown for a pull request."""
 
 import re
 from collections import Counter
@@ -16,7 +16,7 @@ from chartgen.diagnostics import abridged, counted
 from chartgen.files.yaml import dump
 from chartgen.tree.paths import Map
 
-Paint = Callable[[str, str], str]
+Paint = Callable[[str, str], str]  # Styles a text for a terminal, as in paint(text, "red").
 
 _COMMENT_BYTES = 60_000  # GitHub takes 65,536 characters; the rest is for a workflow's own text.
 _MOST_LINES = 20

@@ -1,6 +1,8 @@
-"""Read and write the compact format, which began with chartgen/v2.
+"""Convert between a set of snapshots and its files, in the format of chartgen/v2 and later.
 
-It holds the objects with GPU access off once, and then what each group of cases changes.
+index.yaml lists the groups of cases (sets of values), such as one vendor's. objects.yaml holds the
+objects with GPU access off, and changes/GROUP.yaml what a group's cases change in them.
+options.yaml holds what the search of the chart's branches found.
 """
 
 import contextlib
@@ -68,6 +70,7 @@ def files_of(snapshots: SnapshotSet) -> dict[str, list[Map]]:
 def _index_data(snapshots: SnapshotSet) -> Map:
     """Build the index, with no groups in it yet."""
     masked = []
+    # The slice leaves out each field's `form`, which is not stored.
     for source, kind, path, name, but in dict.fromkeys(field[:5] for field in snapshots.masked):
         masked.append(
             {"source": source, "kind": kind, "path": list(path), "name": name, "but": list(but)}

@@ -1,4 +1,7 @@
-"""Find and apply the small edits that turn one object into another, list order included."""
+"""Find and apply the small edits that turn one object into another, list order included.
+
+Snapshot files store these edits instead of whole objects.
+"""
 
 import json
 import re
@@ -10,6 +13,7 @@ from chartgen.tree.matching import is_same
 from chartgen.tree.paths import ABSENT, Map, canonical, dig
 
 _PLAIN_NAME = r"[A-Za-z_][-A-Za-z0-9_]*"
+# One step of a field's path: `.key`, `."quoted key"` or `[item]`.
 _STEP = re.compile(
     rf'\.?(?:(?P<key>{_PLAIN_NAME})|(?P<quoted>"(?:[^"\\]|\\.)*"))|\[(?P<item>[^]]+)\]'
 )

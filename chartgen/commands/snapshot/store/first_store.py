@@ -1,4 +1,4 @@
-"""Read the format chartgen/v1: an index of the cases, and a whole file for each distinct result."""
+"""Read snapshots in the old format chartgen/v1: an index, and a file for each distinct output."""
 
 from collections.abc import Mapping
 from functools import cache

@@ -1,4 +1,8 @@
-"""Store a group of cases, such as one vendor's, as edits to the objects with GPU access off."""
+"""Store a group of cases, such as one vendor's, as edits to the objects with GPU access off.
+
+This is the data of a snapshot file such as changes/nvidia.yaml. A case is one set of values, and
+its outcome is the objects that it renders, or an error's code.
+"""
 
 import json
 from collections import Counter, defaultdict
@@ -119,7 +123,7 @@ def _edits(before: str, after: str) -> list[Edit]:
 def _entries(edits: Mapping[Edit, list[str]], conditions: Conditions) -> Iterator[Map]:
     """Write one object's edits as the file's entries, each with its `when`."""
     ordered = sorted(edits, key=lambda edit: (edit.field, edit.action))
-    for (field, action), alike in groupby(ordered, key=lambda edit: edit[:2]):
+    for (field, action), alike in groupby(ordered, key=lambda edit: (edit.field, edit.action)):
         values = [(json.loads(edit.value), edits[edit]) for edit in alike]
         if action == "append":
             values = _each_item_once(values)

@@ -1,4 +1,7 @@
-"""Read and write options.yaml: values that reach template branches, missed branches, and bugs."""
+"""Read and write the snapshots' options.yaml, which holds what the search of a chart found.
+
+That is the values that reach its template branches, the branches that none reach, and its bugs.
+"""
 
 from chartgen.chart.coverage.branches import BranchId
 from chartgen.commands.snapshot.results import Finding, Found
@@ -64,6 +67,7 @@ def _trial(name: str, data: Map) -> Trial:
 
 
 def trial_data(trial: Trial) -> Map:
+    """Return a trial's values and Helm options as data, without those that are empty."""
     fields = {
         "kubeVersion": trial.kube_version,
         "apiVersions": list(trial.api_versions),
