@@ -27,7 +27,7 @@ CHART_CODES = {
     "template-fails": Wording(
         "error",
         "Helm stops: {words}.",
-        "Guard the value with `if` or `with`, or give it a default.",
+        "If a value may be unset, test it first with `if` or `with`, or give it a default.",
     ),
     "broken-yaml": Wording(
         "error",
@@ -55,7 +55,9 @@ CHART_CODES = {
         "Merge the two keys into one.",
     ),
     "object-twice": Wording(
-        "error", "the chart prints {object} twice.", "Give each its own name or condition."
+        "error",
+        "the chart prints {object} twice.",
+        "Rename one of the two, or print them under conditions that exclude each other.",
     ),
     "stray-text": Wording(
         "warning",
@@ -107,7 +109,7 @@ CHART_CODES = {
     "account-ignored": Wording(
         "warning",
         "{object} runs as the default ServiceAccount, although these values name another.",
-        "Print serviceAccountName also where the chart does not create the account.",
+        "Set the pod's serviceAccountName even when the chart does not create the account.",
     ),
     "container-unrestricted": Wording(
         "note",
@@ -117,8 +119,8 @@ CHART_CODES = {
     ),
     "secret-regenerated": Wording(
         "note",
-        "this Secret gets a new random text at each upgrade, while its users may keep the old one.",
-        "Reuse the installed Secret's text if `lookup` finds it.",
+        "this Secret gets new random data at each upgrade, while running pods may keep the old.",
+        "Read the installed Secret with `lookup`, and generate the data only if there is none.",
     ),
     "merge-changes-value": Wording(
         "warning",
@@ -132,8 +134,9 @@ CHART_CODES = {
     ),
     "twin-differs": Wording(
         "note",
-        "this workload's pod lacks {names}, unlike the pod in {other}, which can take its place.",
-        "Print the same in both, or share the pod through a helper.",
+        "this workload's pod lacks {names}, unlike the pod in {other}, which the chart can render "
+        "instead of it.",
+        "Give both pods the same fields, or define the pod once in a named template.",
     ),
     "refers-to-nothing": Wording(
         "warning",
@@ -146,7 +149,7 @@ CHART_CODES = {
     "value-only-tested": Wording(
         "warning",
         "{name} is only used in the condition of an `if`, so its entries never reach an object.",
-        "Print it inside that `if`, which may now print another value by mistake.",
+        "Print it inside that `if`. Check whether the body prints another value by mistake.",
     ),
     "default-swapped": Wording(
         "warning",
@@ -155,8 +158,9 @@ CHART_CODES = {
     ),
     "version-test-strict": Wording(
         "warning",
-        "the test {limit} is false on EKS and GKE, whose versions have a suffix such as -eks-1.",
-        "Add -0 to the version in the test.",
+        "the semverCompare constraint {limit} is never met on EKS and GKE, whose versions have a "
+        "suffix such as -eks-1.",
+        "Add -0 to the constraint's version, as in >=1.25-0, so that it accepts a suffix.",
     ),
     "false-ignored": Wording(
         "warning",
@@ -175,9 +179,9 @@ CHART_CODES = {
     ),
     "int-test-only": Wording(
         "warning",
-        "this test of {name} for a whole number is false if a values file sets it, since Helm "
-        "reads those numbers as float64.",
-        "Accept float64 too.",
+        "this line tests whether {name} is an integer, which is false if a values file sets it, "
+        "since Helm reads those numbers as float64.",
+        'Accept "float64" in the test too.',
     ),
     "value-miscased": Wording(
         "warning",
@@ -186,14 +190,15 @@ CHART_CODES = {
     ),
     "field-not-in-root": Wording(
         "warning",
-        ".{name} is always empty here, since no `with` or `range` is around it.",
-        "Give its whole path, starting with .Values.",
+        ".{name} is always empty here, since outside `with` and `range` the dot is Helm's root "
+        "object, which has no such field.",
+        "Write the value's whole path, starting with .Values.",
     ),
     "cluster-version-raw": Wording(
         "warning",
         "the cluster's version is used as {use}, which fails where it has a suffix, as on EKS, GKE "
         "and k3s.",
-        "Take its numbers with `semver`, or with `regexFind`.",
+        "Extract the version's numbers first, with `semver` or `regexFind`.",
     ),
     "chart-version-raw": Wording(
         "note",
@@ -233,13 +238,14 @@ CHART_CODES = {
     ),
     "common-metadata-left-out": Wording(
         "note",
-        "a value adds to the {field} of nearly all objects, but not of {object}.",
+        "the chart has a value that adds {field} to nearly all its objects, but not to {object}.",
         "Make this template print that value too, as the others do.",
     ),
     "pod-ignores-value": Wording(
         "note",
-        "this pod ignores {names}, so it may not start in a cluster that needs such a setting.",
-        "Print it here too, or give this pod a value of its own.",
+        "this pod's template does not use {names} from the values, so the pod may not start in a "
+        "cluster that needs such a setting.",
+        "Use that value in this template too, or add a separate value for this pod.",
     ),
     "replicas-with-scaler": Wording(
         "warning",
@@ -276,7 +282,7 @@ CHART_CODES = {
         "error",
         "in {object}, {field} differs from the earlier chart's, and Kubernetes does not let it "
         "change. So an upgrade fails.",
-        "Keep it as it was, or tell your users to delete the object first.",
+        "Keep the field as it was, or tell your users to delete the object before they upgrade.",
     ),
     "claim-vanishes": Wording(
         "error",

@@ -44,10 +44,10 @@ CODES = {
     ),
     "now-exact": Wording(
         "note",
-        "chartgen migrated the chart to its new format, whose templates have only the GPU fields "
-        "of your manifests. So that the pods stay the same, the fields that the old format added "
-        "from the vendor's profile are now keys under {key} in this file.",
-        "Delete those keys if the pods should be exactly as in the manifests.",
+        "chartgen migrated the chart to its new format, which adds no GPU fields beyond those in "
+        "your manifests. The old format added some from the vendor's profile. To keep the pods the "
+        "same, those are now set under {key} in this file.",
+        "Leave them, or delete them if the pods should be exactly as in the manifests.",
     ),
     "not-inline": Wording(
         "error",
@@ -71,12 +71,11 @@ CODES = {
     ),
     "field-has-no-place": Wording(
         "warning",
-        "{field} does not print what chartgen adds to it for a GPU (the template variable $gpu). "
-        "If a pod needs that addition, the chart stops Helm rather than render an incomplete pod.",
-        "Merge it in. For a list, print `concat (.Values.env | default list) $gpu.env`, and for "
-        "another field `$gpu.image | default .Values.image`, with your field's names. Under the "
-        "pod's spec, print $gpu.pod with toYaml. Or set `style: wrap` in chartgen.yaml, which "
-        "needs no such lines.",
+        "{field} in this template does not include the GPU additions, which are in the variable "
+        "$gpu. If a pod needs them, Helm stops with an error.",
+        "Add them, with your field's name: `concat (.Values.env | default list) $gpu.env` for a "
+        "list, `$gpu.image | default .Values.image` for another field, or $gpu.pod with toYaml "
+        "under the pod's spec. Or set `style: wrap` in chartgen.yaml, which needs no such lines.",
     ),
     "place-edited": Wording(
         "error",
@@ -88,7 +87,7 @@ CODES = {
         "warning",
         "`detach` cannot put back these lines, which `attach --adopt` removed, since the template "
         "has changed around them:\n{text}",
-        "Put them back by hand, or the chart's GPU values will do less than they did.",
+        "Put them back by hand. Until then, the chart's GPU values do not set those fields.",
     ),
     "invalid-offer": Wording(
         "error",
@@ -97,15 +96,15 @@ CODES = {
     ),
     "cannot-render": Wording(
         "error",
-        "this file does not render: {problem}.",
-        "Write [[ NAME ]] for a variable, which is one of {variables}.",
+        "chartgen cannot render this Jinja template: {problem}.",
+        "Write a variable as [[ NAME ]]. The variables are: {variables}.",
     ),
     "line-must-ask": Wording(
         "warning",
         "this line reads a chart-wide GPU value from .Values, so it ignores what users set for "
         "this workload under {key}.perWorkload.{name}.",
-        "Read enabled, vendor, count or access from this instead: include (print "
-        '$.Template.BasePath "/chartgen/_engine.tpl") (dict "root" $ "workload" "{name}") | '
+        "Take enabled, vendor, count or access from the map that this expression returns: include "
+        '(print $.Template.BasePath "/chartgen/_engine.tpl") (dict "root" $ "workload" "{name}") | '
         "fromYaml",
     ),
     "chart-asks-for-another-vendor": Wording(
@@ -127,8 +126,8 @@ CODES = {
     ),
     "library-differs": Wording(
         "error",
-        "this chart and the library chart that holds the shared GPU templates have different "
-        "{what}, so starting or ceasing to use the library chart would change the pods.",
+        "this chart and the library chart with the shared GPU templates have different {what}, so "
+        "adding or removing that dependency would change the pods.",
         "List the folder of your vendor profiles under vendorsDirs in the project's "
         "chartgen.yaml, so that both charts are generated from the same profiles.",
     ),
@@ -269,8 +268,7 @@ CODES = {
     ),
     "value-kept": Wording(
         "warning",
-        "chartgen keeps the chart's value for this key, though the vendor's profile has changed "
-        "and now has: {theirs}",
+        "this key keeps the chart's value, though the vendor's profile has changed it to: {theirs}",
         "To use the profile's value, edit the key by hand.",
     ),
     "never-chosen": Wording(

@@ -1,4 +1,4 @@
-"""Diagnostics of `chartgen fit`."""
+"""Diagnostics of `chartgen fit`, which checks workloads against nodes and node pools."""
 
 from chartgen.diagnostics.wording import Wording
 
@@ -7,7 +7,7 @@ CODES = {
         "error",
         "{problem}.",
         "Give Nodes from `kubectl get -o yaml`, an eksctl ClusterConfig, Karpenter NodePools or "
-        "GKE ComputeClasses. A node class counts only beside the NodePool that uses it.",
+        "GKE ComputeClasses. With a Karpenter node class, also give the NodePool that uses it.",
     ),
     "fits-nowhere": Wording(
         "error",
@@ -37,8 +37,8 @@ CODES = {
     ),
     "handler-missing": Wording(
         "warning",
-        "{workload} can be scheduled on {nodes}, but cannot start there, since the handler of the "
-        "RuntimeClass {name} is missing.",
+        "{workload} can be scheduled on {nodes}, but cannot start there, since the container "
+        "runtime lacks the handler of the RuntimeClass {name}.",
         "Keep the pod off those nodes, for example with placement=gpuNodes in the GPU values. The "
         "scheduler does not look at handlers.",
     ),

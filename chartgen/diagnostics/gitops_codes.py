@@ -9,8 +9,8 @@ CODES = {
     "choose-a-release": Wording(
         "error",
         "chartgen needs exactly one release, and this file has {found}.",
-        "Give a chart, a HelmRelease or an Application. If there are several, choose one with "
-        "--release.",
+        "Give a chart, a Flux HelmRelease or an Argo CD Application. If the file has several, "
+        "choose one with --release.",
     ),
     "chart-unknown": Wording(
         "error",

@@ -313,7 +313,9 @@ CODES = {
         "Set {key}.count to the number of devices that it should get.",
     ),
     "field-left-out": Wording(
-        "warning", "{workload} has no field for {field}, so that is left out.", "{advice}"
+        "warning",
+        "chartgen cannot set {field} in {workload}, since its kind has no such field.",
+        "{advice}",
     ),
     "affinity-replaces-default": Wording(
         "warning",

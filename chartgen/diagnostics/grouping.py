@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from chartgen.diagnostics.records import Diagnostic
 
-# After these, a pod does not start, or starts without its device.
+# The codes of problems that keep a pod from starting, or leave it without its device.
 _STOP_A_POD = (
     "foreign-part",
     "foreign-class",
@@ -19,6 +19,7 @@ _STOP_A_POD = (
     "runtime-class-missing",
 )
 _SEVERITY_ORDER = {"error": 0, "warning": 1, "note": 2}
+# The object that a message is about: "Deployment/web", or "container app of Deployment/web".
 _SUBJECT = re.compile(r"(?:container \S+ of )?\b[A-Z][A-Za-z]+/[^\s,]*")
 
 

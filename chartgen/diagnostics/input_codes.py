@@ -53,12 +53,13 @@ CODES = {
     "invalid-manifest": Wording(
         "error",
         "{problem}.",
-        "Each document must be a Kubernetes object, with apiVersion and kind. Values go after -f.",
+        "Each document must be a Kubernetes object, with apiVersion and kind. If this is a values "
+        "file, give it with -f.",
     ),
     "unknown-kind-has-device": Wording(
         "warning",
-        "{object} asks for {resource} at {path}, but chartgen does not know this kind of {api}, "
-        "so it neither changes nor checks it.",
+        "{object} asks for {resource} at {path}, but chartgen does not know this kind (apiVersion "
+        "{api}), so it neither changes nor checks it.",
         "Give the path of the kind's pod spec under {key}.workloadKinds, in a values file (-f).",
     ),
     "no-objects": Wording(
@@ -82,8 +83,8 @@ CODES = {
     ),
     "profile-gives-no-device": Wording(
         "warning",
-        "this file replaces the whole profile {vendor}, and has no setting that gives a pod a "
-        "device.",
+        "this file replaces the whole profile of the vendor {vendor}, but has no setting, such as "
+        "resourceName, that gives a pod a device.",
         "To adjust the profile instead of replacing it, add the line `extends: {vendor}`.",
     ),
     "project-file": Wording(

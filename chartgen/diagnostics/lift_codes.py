@@ -1,4 +1,4 @@
-"""Diagnostics of `render --replace` and `--remove`."""
+"""Diagnostics of `render --replace` and `--remove`, which change or remove a workload's GPU."""
 
 from chartgen.diagnostics.wording import Wording
 

@@ -26,15 +26,15 @@ CODES = {
     ),
     "privileged-holder": Wording(
         "warning",
-        "container {container} of {workload} asks for {count} of its node's devices, and can use "
-        "them all, since it is privileged.",
+        "container {container} of {workload} asks for {count} of its node's devices, but it is "
+        "privileged, so it can also use those of other pods.",
         "Remove `privileged`. The limit is enough to give the container its devices.",
     ),
     "pod-security-refuses": Wording(
         "warning",
         "{workload} has {what}, which the Pod Security level {level} of the namespace {namespace} "
         "refuses.",
-        "Ask for the device with a limit, or label the namespace "
+        "Remove that and ask for the device under resources.limits, or label the namespace "
         "pod-security.kubernetes.io/enforce=privileged.",
     ),
     "queue-needs-field": Wording(
@@ -69,7 +69,8 @@ CODES = {
     ),
     "missing-class": Wording(
         "warning",
-        "{workload} names no RuntimeClass, and on {platform} a pod sees its GPU only with {name}.",
+        "{workload} names no RuntimeClass, and on {platform} a pod sees its GPU only with the "
+        "RuntimeClass {name}.",
         "Set runtimeClassName: {name}, unless that runtime is the nodes' default.",
     ),
     "missing-toleration": Wording(

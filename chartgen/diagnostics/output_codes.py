@@ -44,8 +44,9 @@ CODES = {
     ),
     "cannot-patch": Wording(
         "error",
-        "a patch cannot select only {object}, since {reason}.",
-        "Give each object a name of its own, and render one variant at a time.",
+        "chartgen cannot write a patch for {object}, since {reason}.",
+        "Give each object a name of its own. If the input has several versions of one object, run "
+        "the command on one at a time.",
     ),
     "invalid-function-config": Wording(
         "error",

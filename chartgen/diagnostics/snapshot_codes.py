@@ -5,7 +5,7 @@ from chartgen.diagnostics.wording import Wording
 CODES = {
     "snapshots-of-another": Wording(
         "error",
-        "these snapshots belong to another manifest, {source}.",
+        "the snapshots in this folder were recorded from another manifest, {source}.",
         "Give this manifest a folder of its own with --dir.",
     ),
     "not-a-snapshot": Wording(

@@ -1,13 +1,13 @@
-"""Diagnostics of `new --from`."""
+"""Diagnostics of `new --from`, which makes a chart from manifests."""
 
 from chartgen.diagnostics.wording import Wording
 
 CODES = {
     "object-repeated": Wording(
         "error",
-        "{object} is also at {first}, and a chart can hold only one of them.",
-        "Leave one out. If one is a patch, pipe in the result: `kustomize build DIR | chartgen "
-        "new CHART --from -`.",
+        "{object} is defined twice, here and at {first}, and a chart can hold only one.",
+        "Leave one out. If one is a kustomize patch, pipe in the built objects: `kustomize build "
+        "DIR | chartgen new CHART --from -`.",
     ),
     "chart-unproven": Wording(
         "error",
@@ -89,8 +89,8 @@ CODES = {
     ),
     "name-in-text": Wording(
         "note",
-        "{object} may refer to {names}. chartgen leaves such a name as it is, even if "
-        "prefixWithRelease or existingSecret renames the object that it refers to.",
+        "{object} seems to mention other objects by name: {names}. That text does not change if "
+        "the value prefixWithRelease or existingSecret renames them.",
         "If you set either value, correct the name yourself, in the values or in the template.",
     ),
 }

@@ -16,8 +16,8 @@ CODES = {
     ),
     "daemonset-cannot-split": Wording(
         "error",
-        "{workload} needs one DaemonSet for the GPU nodes and one for the others, and values "
-        "cannot split it.",
+        "{workload} needs one DaemonSet for the GPU nodes and one for the others, and the chart's "
+        "values cannot split it in two.",
         "To run it only on GPU nodes, give --set {key}.placement=gpuNodes, and install a second "
         "release for the other nodes. If every node has a GPU, give --set {key}.placement=any. To "
         "get both DaemonSets, use `chartgen render` as a post-renderer.",
@@ -30,9 +30,9 @@ CODES = {
     ),
     "secret-not-repeated": Wording(
         "warning",
-        "the printed values lack {path}. Helm replaces such a key whole, so they would have to "
-        "repeat your present entries, which may be secret.",
-        "A comment at the end of the output has only the new entry. Add it to your values file.",
+        "the printed values leave out {path}. Helm replaces that key as a whole, so setting it "
+        "would mean printing your existing entries, which may be secret.",
+        "Copy the new entry from the comment at the end of the output into your values file.",
     ),
     "holds-release-name": Wording(
         "error",
