@@ -1,4 +1,4 @@
-"""The library's functions, which the commands call too.
+"""The public Python API: `render`, `lint`, `chart_values` and `fit`, one for each such command.
 
 Each function imports its command's code only when it is called, so that `render` starts quickly.
 """

@@ -1,4 +1,6 @@
-"""The snapshot matrix in your own pytest suite. Needs the `testing` extra.
+"""Run `chartgen snapshot` in your own pytest suite. Needs the `testing` extra.
+
+A case is one set of values to render, and the matrix is all the cases of a chart or a manifest.
 
     matrix = Matrix("charts/agent")
 

@@ -9,6 +9,7 @@ from chartgen.tree.paths import dig
 
 
 def describe(attachment: Attachment) -> str:
+    """Write the report: the style of the edit, and then each section that has any lines."""
     sections = {
         "With GPU access off, the objects are the same as before. Turning it on changes": _chosen,
         "Left out": _left_out,
@@ -31,6 +32,7 @@ def describe(attachment: Attachment) -> str:
 
 
 def _chosen(attachment: Attachment) -> Iterator[str]:
+    """Yield a line for each workload that gets a GPU, with its containers and its template."""
     for key, selector, workloads in attachment.choices:
         prefix = f"{key}: " if attachment.config.per_workload else ""
         if not workloads:

@@ -26,7 +26,7 @@ def show_diff(changes: Iterable[Change]) -> None:
 
 
 def try_it(chart: str, helm_args: Sequence[str], *, has_library: bool) -> str:
-    """Write the commands that render a chart. If it uses a library chart, fetch that first."""
+    """Return the "Try it" hint: the Helm commands that fetch any library chart, and render."""
     commands = []
     if has_library:
         commands.append(["helm", "dependency", "update", chart])

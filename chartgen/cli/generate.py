@@ -152,6 +152,7 @@ def _command_to_update(
 
 
 def _write(drafts: Sequence[Draft], *, force: bool) -> None:
+    """Write all the charts or none. Without `force`, refuse to overwrite hand-edited files."""
     for draft in drafts:
         if force:
             draft.edited.clear()

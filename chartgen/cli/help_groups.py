@@ -46,11 +46,12 @@ _SHARED_GROUPS = {
 
 class GroupedCommand(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        rows = {}
+        rows = {}  # Each option's line of help, by its longest flag.
         for option in self.get_params(ctx):
             if isinstance(option, click.Option):
                 rows[max(option.opts, key=len)] = option.get_help_record(ctx)
         groups = _GROUPS_BY_COMMAND.get(self.name or "", {}) | _SHARED_GROUPS
+        # The last group names every flag, and so gets those that no other group has taken.
         groups["Other options"] = " ".join(rows)
         for heading, flags in groups.items():
             listed = []

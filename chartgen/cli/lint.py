@@ -20,7 +20,6 @@ from chartgen.commands.lint.paths import lint_paths, summary
 from chartgen.commands.lint.repository_lint import Checked
 from chartgen.diagnostics import Diagnostic, Place
 from chartgen.diagnostics.grouping import grouped
-from chartgen.diagnostics.ignoring import check_codes
 from chartgen.gpu.checks.linting import lint
 from chartgen.gpu.run import Run
 from chartgen.helm.defaults import KUBE_VERSION
@@ -110,7 +109,6 @@ def command(
         click.Choice([*platform_names(), *project.platforms]).convert(platform, None, None)
         flag = nest(split_key(values_key), {"clusterPlatform": platform})
         user = user.with_layer(Layer(flag, Place("--platform")))
-    check_codes(ignore)
     user = with_project(user, project, values_key)
     profiles = load_profiles(vendors_dirs, project)
     # Mistakes in the values are shown apart from the findings in the manifests.

@@ -1,4 +1,4 @@
-"""Results go to standard output and diagnostics to standard error."""
+"""Print results to standard output and diagnostics to standard error, with colours and tables."""
 
 import os
 import sys

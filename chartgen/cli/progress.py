@@ -8,7 +8,7 @@ _SECONDS_BETWEEN_LINES = 3.0
 
 
 class Progress:
-    """Prints a line every few seconds, so a quick command prints none. Call it as Helm starts."""
+    """Call it each time Helm starts. It prints every few seconds, so never in a quick command."""
 
     def __init__(self) -> None:
         self._runs = 0

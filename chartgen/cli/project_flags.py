@@ -1,4 +1,4 @@
-"""The flags that choose the project file, and --ignore, which silences a diagnostic code."""
+"""The flags --config and --no-config, which choose a team's chartgen.yaml, and --ignore."""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -44,6 +44,7 @@ class ProjectFlags:
         self._announced: set[str] = set()
 
     def of(self, path: Path) -> Project:
+        """Return the project that the flags name, or else the nearest one at or above `path`."""
         if self._given is not None:
             return self._given
         project = find_project(path)

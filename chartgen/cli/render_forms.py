@@ -92,6 +92,7 @@ def as_yaml(job: RenderJob, documents: Sequence[Document]) -> list[Diagnostic]:
 
 
 def in_place(job: RenderJob, sources: Sequence[str]) -> list[Diagnostic]:
+    """Do --in-place for plain manifests: edit the files, and list those that changed."""
     from chartgen.commands.render.in_place import edits_of, read_files, rewrite
 
     files = read_files(sources, job.project.excludes)
@@ -104,6 +105,7 @@ def in_place(job: RenderJob, sources: Sequence[str]) -> list[Diagnostic]:
 
 
 def in_kustomizations(job: RenderJob, inputs: "Inputs", sources: Sequence[str]) -> list[Diagnostic]:
+    """Do --in-place for inputs that include a kustomization, and list the changed files."""
     from chartgen.commands.render.overlays.neighbours import left_behind
     from chartgen.commands.render.overlays.writing import rewrite_inputs
 
@@ -145,6 +147,7 @@ def _show_rewritten(rewritten: "Rewritten", results: Results) -> list[Diagnostic
 def as_patches(
     job: RenderJob, documents: Sequence[Document], objects_file: str | None
 ) -> list[Diagnostic]:
+    """Do --format patches. New objects, which a patch cannot add, go to `objects_file`."""
     from chartgen.gpu.patches import patches_between
 
     output = Path(job.output_file).resolve() if job.output_file else None

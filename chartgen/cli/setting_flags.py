@@ -198,6 +198,7 @@ def setting_flags(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_group(**arguments: Any) -> None:
+        # click passes --set-json, for example, as the argument set_json.
         arguments["sets"] = {flag: arguments.pop(flag[2:].replace("-", "_")) for flag in SET_FLAGS}
         given = {name: arguments.pop(name) for name in SettingFlags._fields}
         command(flags=SettingFlags(**given), **arguments)

@@ -263,6 +263,7 @@ def _list(suite: Suite, style: str) -> bool:
 
 
 def _record(suite: Suite, stored: SnapshotSet, jobs: int, *, update: bool) -> Recording:
+    """Render every case, with a progress bar for a chart if there is a terminal."""
     hidden = not (suite.is_chart and sys.stderr.isatty())
     length = len(stored.cases) or 1
     with click.progressbar(length=length, label="Rendering", file=sys.stderr, hidden=hidden) as bar:

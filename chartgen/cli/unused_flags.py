@@ -1,4 +1,4 @@
-"""Warn about each flag that a run accepts and does not use."""
+"""Warn about each flag of `render` or `values` that is accepted but has no effect."""
 
 from collections.abc import Collection, Iterator
 

@@ -1,4 +1,4 @@
-"""Read files as they were at a git revision."""
+"""Read files as they were at a git revision, for `snapshot --base` and `lint --against`."""
 
 import io
 import os
@@ -25,13 +25,15 @@ def read_folder_at(folder: Path, revision: str, wanted: Callable[[str], bool]) -
     blobs = {}
     for row in filter(None, os.fsdecode(listing).split("\0")):
         details, _, path = row.partition("\t")
+        _mode, _type, object_hash = details.split()
         name = path.removeprefix(prefix)
         if wanted(name):
-            blobs[name] = details.split()[2]
+            blobs[name] = object_hash
     request = "".join(f"{blob}\n" for blob in blobs.values()).encode()
     output = io.BytesIO(run(["git", "cat-file", "--batch"], stdin=request, cwd=existing_folder))
     contents = {}
     for name in blobs:
+        # For each file, git prints the line "HASH TYPE SIZE", the content, and a newline.
         size = int(output.readline().split()[2])
         contents[name] = output.read(size + 1)[:-1]
     return contents

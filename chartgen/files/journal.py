@@ -40,6 +40,7 @@ class Journal:
 
     @classmethod
     def for_write(cls, root: Path, names: Mapping[str, object]) -> "Journal":
+        """Start an empty journal for writing the files `names` under `root`."""
         is_chart = "Chart.yaml" in names or (root / "Chart.yaml").is_file()
         return cls(root, inside(root, _CHART_STAGING if is_chart else _OTHER_STAGING))
 
@@ -143,6 +144,7 @@ class Journal:
         return self._staging / f"_{number}.old", self._staging / f"_{number}.new"
 
     def _was_replaced(self, number: int) -> bool:
+        """Say whether a step's new content has left the staging folder, by being renamed."""
         return (
             self._steps[number].new_hash is not None and not self._staged_paths(number)[1].exists()
         )

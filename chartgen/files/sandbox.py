@@ -1,4 +1,7 @@
-"""Render a user's own Jinja file. It can reach its variables and nothing else, not even a file."""
+"""Render a team's own Jinja template, such as a file of its starter chart, in a sandbox.
+
+The template can reach its variables and nothing else, not even another file.
+"""
 
 import traceback
 from pathlib import Path

@@ -31,6 +31,7 @@ _DOCUMENT_START = re.compile(r"(?:^|\s*\n)---\s*")
 # One `fail` would stop every case. So in the copy, each of chartgen's `fail` calls records its
 # error code instead. A case keeps its first code, which is where Helm would have stopped.
 _FAIL = re.compile(rb'fail \(printf "chartgen error.*')
+# Go template code that replaces `fail`, in the helpers of the styles wrap and inline.
 _RECORD_WRAP_ERROR = b'$_ := merge (index . 2).gpu.table.batchResult (dict "error" (index . 1)) }}'
 _RECORD_INLINE_ERROR = b'$_ := merge (first .).root.chartgenResult (dict "error" (index . 2)) }}'
 _LINE_AFTER_TABLE = b"  {{- $values := .root.Values }}"
@@ -96,6 +97,7 @@ class Driver:
         before, _, rest = self._run_helm({**shared, "chartgenBatch": batch}).partition(_RESULTS)
         encoded, _, after = rest.partition("\n")
         report = json.loads(base64.b64decode(encoded) or "{}")
+        # The template reports each distinct text once, and the results refer to it by number.
         texts = {number: text for text, number in report.get("texts", {}).items()}
         results = []
         for case, result in zip(batch, report.get("results", ()), strict=False):

@@ -49,7 +49,7 @@ class Published(NamedTuple):
 
 
 class Charts:
-    """Provides the charts for one run. It pulls a chart only if it `may_pull`, and only once."""
+    """Fetches each chart once in a run. Without `may_pull`, it only reads the cache."""
 
     def __init__(
         self, helm: Helm, *, may_pull: bool, on_fetch: Callable[[str], None] = lambda _: None

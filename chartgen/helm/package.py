@@ -93,6 +93,7 @@ class Package:
             yield name, archive.packed(with_schemas=with_schemas)
 
     def packed(self, *, with_schemas: bool) -> bytes:
+        """Pack the files that `contents` lists as a .tgz."""
         stream = io.BytesIO()
         with tarfile.open(fileobj=stream, mode="w:gz", compresslevel=1) as archive:
             for name, data in self.contents(with_schemas=with_schemas):
@@ -107,6 +108,7 @@ class Package:
 
 
 def read_package(path: Path) -> Package:
+    """Read the chart in a folder or a .tgz, with its subcharts."""
     reader = _Reader(str(path))
     if path.is_dir() and not (path / "Chart.yaml").is_file():
         raise ChartgenError("not-a-chart", Place(str(path)))

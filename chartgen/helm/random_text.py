@@ -11,11 +11,11 @@ MASK = "(masked)"
 # A time, a UUID, a bcrypt hash or base64 counts as one token and is masked whole, since two random
 # ones may share some characters by chance.
 _TOKEN = re.compile(
-    r"\d{4}-\d\d-\d\d(?:[ T][\d:.]+(?:Z| ?[-+][\d:]+(?: [A-Z]+)?)?(?: m=[-+][\d.]+)?)?"
-    r"|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-    r"|\$2[aby]\$\d\d\$[./\w]{53}"
-    r"|[A-Za-z0-9+/]{100,}+=*|[A-Za-z0-9+/]{1,99}+=+(?![^\s\"',])"
-    r"|[A-Za-z0-9]+|.",
+    r"\d{4}-\d\d-\d\d(?:[ T][\d:.]+(?:Z| ?[-+][\d:]+(?: [A-Z]+)?)?(?: m=[-+][\d.]+)?)?"  # Time.
+    r"|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"  # UUID.
+    r"|\$2[aby]\$\d\d\$[./\w]{53}"  # bcrypt.
+    r"|[A-Za-z0-9+/]{100,}+=*|[A-Za-z0-9+/]{1,99}+=+(?![^\s\"',])"  # base64, long or padded.
+    r"|[A-Za-z0-9]+|.",  # A word, or any other character.
     re.DOTALL,
 )
 _MASKS_IN_A_ROW = re.compile(rf"{re.escape(MASK)}(?:[-+/.:_\s]*{re.escape(MASK)})+")

@@ -1,4 +1,7 @@
-"""Render a chart, or a scratch copy of it, with the real Helm. Every command does so here."""
+"""Render a chart, or a temporary copy of it that may be edited, with `helm template`.
+
+Every command renders charts through `ScratchChart`. A `Trial` holds the arguments of one render.
+"""
 
 import json
 import os
@@ -31,7 +34,7 @@ Attempt = list[Sourced] | ProgramError
 
 @dataclass(frozen=True)
 class Trial:
-    """One way to install a chart. `label` names it in messages, after the word "with"."""
+    """The values and flags of one render. `label` names it in messages, after the word "with"."""
 
     label: str = "its usual values"
     values: Map = field(default_factory=dict)
@@ -49,6 +52,7 @@ class Trial:
         return canonical([getattr(self, name) for name in names])
 
     def with_values(self, values: Map, label: str = "") -> "Trial":
+        """Return a copy with `values` merged over this trial's."""
         return replace(self, values=merge([self.values, values]), label=label or self.label)
 
 
@@ -92,6 +96,7 @@ class ScratchChart:
         self.files.append(file)
 
     def text(self, trial: Trial) -> str:
+        """Render a trial, and return Helm's output unparsed."""
         return self.helm.for_cluster(trial.kube_version, trial.api_versions).template(
             self.path,
             self.files,

@@ -22,6 +22,7 @@ _SCHEDULING_KEYS = (
     "requests",
     "resourceClaims",
 )
+# A URL with a password, or an assignment such as token=x.
 _CREDENTIAL = re.compile(r"://[^/\s]*:[^/\s]*@|(passw|pwd|secret|token|key|sig)\w*=", re.IGNORECASE)
 
 
@@ -45,7 +46,7 @@ class Secrets:
         self._searchable = sorted(searchable, key=len)
 
     def are_in(self, tree: Any, apart_from: Any) -> bool:
-        """Say whether a tree holds a secret. Texts that are also in `apart_from` are ignored."""
+        """Say whether plain data holds a secret. Texts that `apart_from` has too are ignored."""
         ignored = {str(leaf) for _, leaf in leaves(apart_from)}
         texts = {str(leaf) for _, leaf in leaves(tree)} - ignored
         return any(text in self._texts or self.hidden(text) != text for text in texts)

@@ -1,4 +1,4 @@
-"""Manage the subcharts of a scratch copy, so that it needs no `helm dependency build`."""
+"""Add or remove the subcharts of a chart's temporary copy, without `helm dependency build`."""
 
 import shutil
 from pathlib import Path

@@ -1,4 +1,7 @@
-"""Find and hide the fields that differ between two renders of the same chart and values."""
+"""Find and mask the fields that differ between two renders of the same chart and values.
+
+Templates that call `randAlphaNum` or `now` make such fields, which would spoil any comparison.
+"""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple

@@ -30,13 +30,16 @@ _HARMLESS_VALUE = re.compile(
     r"|(\w+://|vault:|arn:|os\.environ/).*",
     re.DOTALL,
 )
+# What precedes a value: `--flag `, `key=`, `key: ` or `"key":`.
 _ASSIGNED_NAME = re.compile(
     r"(?<![-\w.])(?:(?P<flag>--[-\w.]+)[ \t]+(?![-=:])"
     r"""|(?P<key>[-\w.]+)(?:["']?[ \t]*=(?!=)|["']:|:(?=[ \t]))[ \t]*)"""
 )
+# A value in double quotes (group 1), in single quotes (2), or unquoted (3).
 _ASSIGNED_VALUE = re.compile(
     r""""((?:[^"\\\n]|\\.)+)"|'([^'\n]+)'|((?:[^\s"'&;,]|[&;,](?![\w-]+=|\s|\Z))+)"""
 )
+# Code that only fetches a value, such as getenv("X"), config.token or $TOKEN.
 _CODE_EXPRESSION = re.compile(r"[\w.]*[(\[{].*|[a-z_]+(\.[a-z_]+)+\)?|[a-z_]+\)|\$.*|`.*")
 _URL_PASSWORD = re.compile(r"""://[^/\s:@"]*:([^/\s"]+)@""")
 _BEARER_TOKEN = re.compile(r"\bBearer +(?=[a-z]*[-A-Z\d_])([-\w.~+/]{8,}=*)")

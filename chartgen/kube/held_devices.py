@@ -33,7 +33,7 @@ def is_device_of(name: str, profile: Mapping[str, Any]) -> bool:
 def held_devices(
     pool: Pool, profiles: Mapping[str, Mapping[str, Any]], claims: Mapping[str, list[str]]
 ) -> list[Held]:
-    """List what the pool's pods hold. `claims` is the result of `claimed_classes`."""
+    """List the devices that a pod template asks for. `claims` comes from `claimed_classes`."""
     held = []
     for container, name, amount in _requests(pool, claims):
         for vendor, profile in sorted(profiles.items()):

@@ -2,6 +2,7 @@
 
 import re
 
+# For each kind, a regular expression for the start of such a field's dotted path.
 _FIELDS = {
     **dict.fromkeys(("Deployment", "DaemonSet", "ReplicaSet"), r"spec\.selector"),
     "StatefulSet": r"spec\.(selector|serviceName|volumeClaimTemplates|podManagementPolicy)",

@@ -117,6 +117,7 @@ def all_objects(documents: Iterable[HasData]) -> list[Map]:
 
 
 def name_of(manifest: Map) -> str:
+    """Return an object's name, or else its generateName without the final hyphen."""
     metadata = manifest.get("metadata") or {}
     return str(metadata.get("name") or str(metadata.get("generateName") or "").removesuffix("-"))
 
@@ -149,6 +150,7 @@ def declares_releases(manifest: Map) -> bool:
 
 
 def object_id(manifest: Map) -> str:
+    """Return `Kind/name`."""
     return f"{manifest.get('kind')}/{name_of(manifest)}"
 
 
@@ -203,6 +205,7 @@ def holds_kustomization(source: str | Path, is_excluded: PathTest) -> bool:
 
 
 def may_hold_manifests(file: Path) -> bool:
+    """Say whether a file that was found in a folder should be read as manifests."""
     if not file.suffix:
         return not file.exists()  # A broken link, which may have led to a folder of manifests.
     is_config_file = file.stem.lower() in ("kustomization", "chartgen")

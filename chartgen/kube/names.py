@@ -1,4 +1,4 @@
-"""Patterns for names. Go and Python read the regular expressions alike."""
+"""Regular expressions for Kubernetes names, which Go and Python read alike, and name globs."""
 
 import re
 from collections.abc import Sequence
@@ -23,7 +23,10 @@ def literal_pattern(text: str) -> str:
 
 
 def generalise(names: Sequence[str]) -> str:
-    """Build a glob that keeps the words which all the names start and end with."""
+    """Build a glob from the words that all the names start and end with.
+
+    For example, `app-x1-db` and `app-y2-db` give `app-*-db`.
+    """
     if len(set(names)) == 1:
         return names[0]
     words = [name.split("-") for name in names]

@@ -54,5 +54,7 @@ def _api_version_and_spec(kind: str, name: str, labels: Map, pod: Map) -> tuple[
 
 def _name_from_image(image: str) -> str:
     """Make a name from the image's repository. 52 characters is the most that a CronJob allows."""
-    repository = re.split("[:@]", image.partition("@")[0].rpartition("/")[2])[0]
+    without_digest = image.partition("@")[0]
+    name_and_tag = without_digest.rpartition("/")[2]
+    repository = name_and_tag.partition(":")[0]
     return re.sub("[^a-z0-9]+", "-", repository.lower())[:52].strip("-") or "gpu"

@@ -1,7 +1,7 @@
 """Present a pod's fields as one pod spec, for kinds that rename them or keep them elsewhere.
 
 A rule's `view` in kinds.yaml says where the fields are. Reading, setting or removing a field of the
-view acts on the object itself.
+view acts on the object itself. `holder` is the part of the object at which the rule's paths start.
 
 A TrainJob, for example, keeps them in patches: partial pod specs that it lays over the pods of its
 runtime. The `twin` in a view names a second pod that needs the same patches, such as a launcher.

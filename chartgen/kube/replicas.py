@@ -64,9 +64,8 @@ def _job(spec: Map, pool: Pool) -> int:
 
 
 def _job_set(_: Map, pool: Pool) -> int:
-    return _first_count(pool.holder.get("replicas")) * _parallel_pods(
-        dig(pool.holder, "template", "spec")
-    )
+    jobs = _first_count(pool.holder.get("replicas"))
+    return jobs * _parallel_pods(dig(pool.holder, "template", "spec"))
 
 
 def _ray(_: Map, pool: Pool) -> int:

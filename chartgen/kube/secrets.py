@@ -28,6 +28,7 @@ _WHOLE_COPY_ANNOTATIONS = (
     "banzaicloud.com/last-applied",
     "openshift.io/token-secret.value",
 )
+# Keys whose value names an object, is a plain setting, or is a credential, in that order.
 _NAMING_KEY = re.compile(r"name(space)?s?\Z", re.IGNORECASE)
 _SETTING_KEY = re.compile(r"(name|namespace|user|host|port|database|region)\Z", re.IGNORECASE)
 _CREDENTIAL_KEY = re.compile(r"pass|pwd?\Z|secret|token|key\Z|auth\Z|credential", re.IGNORECASE)
@@ -113,7 +114,10 @@ class SecretTexts:
         return merge_spans(spans)
 
     def hide(self, tree: Any, stand_in: str | StandIn, name: str = "") -> Any:
-        """Replace each secret in a text or a tree, keys included. The original is not changed."""
+        """Replace each secret in a text or in plain data, keys included, with `stand_in`.
+
+        `name` is the field that holds `tree`. The original is not changed.
+        """
         if not self._texts:
             return tree
         if isinstance(tree, list):

@@ -1,5 +1,6 @@
 """Check the types of the fields that chartgen reads in Kubernetes objects.
 
+A shape, such as `{"env": [{"name": str}]}`, gives the expected types; see field_types.py.
 Other code may rely on these types once an object has passed the check. An object that a command
 only passes through is not checked.
 """

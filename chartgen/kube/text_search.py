@@ -1,4 +1,4 @@
-"""Find known texts inside another, also where they are escaped, URL-encoded or in base64."""
+"""Find known texts, such as secrets, in another, even if escaped, URL-encoded or in base64."""
 
 import json
 import re
@@ -39,7 +39,10 @@ class TextSearch:
         self._cache: dict[tuple[str, int], list[Span]] = {}
 
     def spans(self, text: str, layers: int = _MAX_NESTED_ENCODINGS) -> list[Span]:
-        """Find the spans of the known texts. A match in base64 covers the whole run of base64."""
+        """Find the spans of the known texts, under up to `layers` nested encodings.
+
+        A match in base64 covers the whole run of base64.
+        """
         if not self._texts:
             return []
         if (text, layers) not in self._cache:

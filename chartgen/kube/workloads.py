@@ -41,4 +41,5 @@ class Workload:
         return self.id.removesuffix(f"-{vendor}") if self.marker and vendor else self.id
 
     def pool_id(self, pool: Pool) -> str:
+        """Return `Kind/name/pool`, or `Kind/name` if the pod template has no name."""
         return f"{self.id}/{pool.name}" if pool.name else self.id

@@ -1,4 +1,4 @@
-"""The schema and the defaults of a chart's GPU values."""
+"""Build the JSON Schema and the defaults of the GPU values that chartgen adds to a chart."""
 
 from chartgen.settings.config import Config
 from chartgen.settings.schema import DEFAULTS, DEVICE_SETTINGS, gpu_schema, target_schema

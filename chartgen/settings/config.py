@@ -185,6 +185,7 @@ class Config:
 
 
 def load_config(folder: Path) -> Config | None:
+    """Read the chartgen.yaml in `folder`, or return None if there is none."""
     path = folder / FILE
     return parse_config(read_text(path), str(path)) if path.exists() else None
 

@@ -19,7 +19,7 @@ _TYPE_NAMES = {
     "array": "a list",
     "object": "a map",
 }
-_LISTED_KEYS = re.compile(r"\^\(([-A-Za-z0-9|]+)\)\$")
+_LISTED_KEYS = re.compile(r"\^\(([-A-Za-z0-9|]+)\)\$")  # A pattern such as ^(amd|nvidia)$.
 
 
 class Problem(NamedTuple):

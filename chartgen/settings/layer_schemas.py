@@ -1,4 +1,4 @@
-"""The schemas of a profile's networks and sharing methods."""
+"""JSON Schemas for the entries of `networks` and `sharingMethods` in a vendor's profile."""
 
 from chartgen.settings.schema_parts import (
     DNS_NAME,

@@ -1,8 +1,8 @@
 """Merge what a platform or a GPU sharing method changes into a vendor's profile.
 
-Maps merge, and null removes a key. A layer's list is appended to the profile's list, and replaces
-the entries with the same identity. The user's values do not merge this way: their lists replace, as
-in Helm.
+Such a set of changes is a layer. Maps merge, and null removes a key. A layer's list is appended to
+the profile's list, and replaces the entries with the same identity, such as a variable's name. The
+user's values do not merge this way: their lists replace, as in Helm.
 """
 
 from collections.abc import Mapping

@@ -25,7 +25,7 @@ class Origin(NamedTuple):
 
 
 class _LayerSection(NamedTuple):
-    """The part of a layer that stands at `path`."""
+    """The part of a file or flag (a layer) that stands at `path`."""
 
     layer: Layer
     path: tuple[str, ...] = ()

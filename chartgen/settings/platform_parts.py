@@ -1,5 +1,6 @@
-"""Find the node labels, storage classes and other such parts that only another platform has.
+"""Tell which node labels, storage classes and other "parts" work only on another platform.
 
+`lint` and `render --replace` report these, such as an EKS label in a pod that is to run on GKE.
 platform_parts.yaml lists each platform's parts by category, such as `labels`. Parts with the same
 role, such as `spot`, are each other's counterparts on different platforms.
 """
@@ -48,7 +49,7 @@ class Destination:
             self._others = {
                 key: table[key] for key in table if key not in (self.name, parent_platform)
             }
-        self.has_foreign_parts = is_known
+        self.has_foreign_parts = is_known  # If false, no part can be told to be foreign.
         self.foreign = cache(self._foreign)
 
     def is_foreign_label(self, label: str) -> bool:

@@ -1,4 +1,7 @@
-"""List the platforms, recognise one from a cluster, and describe what it changes in a profile."""
+"""List the platforms, recognise one from a cluster, and describe what it changes in a profile.
+
+A platform is a kind of cluster, such as `eks`. platforms.yaml has the signs of each.
+"""
 
 from collections.abc import Collection
 from functools import cache

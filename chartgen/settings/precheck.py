@@ -1,4 +1,4 @@
-"""Recognise valid values without importing jsonschema, which takes longer than a whole render.
+"""Check data against a JSON Schema without jsonschema, whose import takes longer than a render.
 
 A result of False only means "not sure", as for an unknown keyword, and the caller then asks
 jsonschema. A property test checks that the two agree.

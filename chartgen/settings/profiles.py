@@ -1,4 +1,7 @@
-"""Vendor profiles: the shipped ones, and the user's own folders."""
+"""Load the vendor profiles: the YAML files that say what each vendor's devices need.
+
+chartgen ships some in vendors/. A user's own folders can add to them, replace them or extend them.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -72,6 +75,7 @@ def load_profiles(
 
 
 def shipped_data(name: str) -> Map:
+    """Return the profile of this name as chartgen ships it, or {} if it ships none."""
     return _shipped()[name].data if name in _shipped() else {}
 
 

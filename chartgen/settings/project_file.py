@@ -28,6 +28,7 @@ def find_project(start: Path) -> Project:
 
 
 def load_project(file: Path) -> Project:
+    """Read and validate a chartgen.yaml that must have the key `project`."""
     from chartgen.settings.config import SCHEMA, load_stored  # Most renders have no project.
 
     text = read_text(file)

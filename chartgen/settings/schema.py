@@ -1,4 +1,4 @@
-"""The schema of the `gpu` block.
+"""The JSON Schema of the GPU settings (the `gpu` block of the values) and of a vendor's profile.
 
 It validates values and ships in charts. The values reference and the comments in a chart's
 values.yaml are generated from it. It holds no `$ref`, so it can be placed anywhere in a chart's
@@ -380,6 +380,7 @@ def settings_schemas(vendors: Sequence[str], team_platforms: Iterable[str] = ())
 
 
 def gpu_schema(vendors: Sequence[str], team_platforms: Iterable[str] = ()) -> Map:
+    """Build the schema of the block: the settings, and a profile under each vendor's name."""
     return {
         "description": "GPU access. chartgen generates this part of the schema.",
         **optional_record(settings_schemas(vendors, team_platforms)),
@@ -388,6 +389,7 @@ def gpu_schema(vendors: Sequence[str], team_platforms: Iterable[str] = ()) -> Ma
 
 
 def _vendor(vendors: Sequence[str]) -> Map:
+    """Build the schema of `vendor`: one of these names, or a list of them."""
     name = {"enum": list(vendors)}
     return {
         "type": ["string", "array", "null"],

@@ -1,4 +1,4 @@
-"""JSON Schema fragments for Kubernetes' own types.
+"""Helpers that build JSON Schemas, and the schemas of Kubernetes types such as a volume.
 
 Helm checks the same schema with Go's regular expressions, so patterns use no look-around.
 """

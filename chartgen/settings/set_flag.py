@@ -1,4 +1,4 @@
-"""Helm's `--set` syntax: `a.b=1,list[0].c=x,d={x,y}`, with backslash escapes, and its variants."""
+"""Parse `--set` and its variants as Helm does: `a.b=1,list[0].c=x,d={x,y}`, with escapes."""
 
 import json
 import re

@@ -1,6 +1,7 @@
 """Merge `-f` files and `--set` flags as Helm does, and apply them to the vendor profiles.
 
 The GPU settings are under one key of the values, which is `gpu` unless --values-key says otherwise.
+A layer is one source of values, a file or a flag. Layers are kept so that errors can name them.
 """
 
 import re
@@ -42,6 +43,7 @@ class UserValues(NamedTuple):
 
 
 def split_key(key: str, place: Place | None = None) -> tuple[str, ...]:
+    """Split a values key such as `agent.gpu` at its dots. Raise if it is malformed."""
     if not re.fullmatch(KEY_PATTERN, key):
         raise ChartgenError(
             "invalid-option",

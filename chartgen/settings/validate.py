@@ -45,7 +45,8 @@ def place_of(layers: Sequence[Layer], path: KeyPath) -> Place:
 
     for layer in reversed(layers):
         if _holds(layer.data, path):
-            path = (*layer.moved[1], *path[len(layer.moved[0]) :])
+            root_in_data, root_in_text = layer.moved
+            path = (*root_in_text, *path[len(root_in_data) :])
             line = layer.place.line and layer.place.line + line_of(layer.text, path)
             return Place(layer.place.file, line, dotted(path))
     return Place(key=dotted(path))

@@ -1,4 +1,4 @@
-"""Build the JSON patch (RFC 6902) between two versions of an object.
+"""Build the JSON patch (RFC 6902) between two versions of an object, for `--format patches`.
 
 A JSON patch means the same for every kind. A strategic merge would replace a custom resource's
 lists whole, and reorder the lists of other kinds. But a JSON patch finds list items by position, so
@@ -73,6 +73,7 @@ def _item_pairs(old: list[Any], new: list[Any]) -> Iterator[Pair]:
 
 
 def _pointer(path: KeyPath) -> str:
+    """Write a path as a JSON pointer, in which `~0` stands for `~` and `~1` for `/`."""
     return "".join(f"/{str(step).replace('~', '~0').replace('/', '~1')}" for step in path)
 
 

@@ -1,4 +1,7 @@
-"""Match the keys and list items of new data to those of old data."""
+"""Work out which keys and list items of new data correspond to which of the old data.
+
+That lets the YAML editor and JSON patches change an item in place, instead of replacing it.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Any

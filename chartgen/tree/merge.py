@@ -68,7 +68,8 @@ def _merge_maps(mine: Map, base: Map, new: Map, path: KeyPath, only_maps: bool) 
         if inner.base is not ABSENT:
             merged.base[key] = inner.base
         merged.conflicts.extend(inner.conflicts)
-    return merged._replace(base={key: merged.base[key] for key in new | base if key in merged.base})
+    base_in_new_order = {key: merged.base[key] for key in new | base if key in merged.base}
+    return merged._replace(base=base_in_new_order)
 
 
 def _in_order(mine: Map, base: Map, new: Map) -> list[str]:

@@ -1,4 +1,4 @@
-"""Plain data as YAML gives it (maps, lists and scalars), and paths into it."""
+"""Read, copy and change plain data (maps, lists and scalars, as YAML gives them) by path."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator

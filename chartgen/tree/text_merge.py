@@ -30,7 +30,9 @@ def merge_lines(mine: str, base: str, new: str) -> MergedText:
     other = _merge(base, mine, new, ours_wins=False)
     if text == other:
         return MergedText(text, text, new)
-    return MergedText(text, other, _merge(mine, base, text, ours_wins=True))
+    # The change from `mine` to `text` is the part of `new` that was taken. Apply it to `base`.
+    next_base = _merge(mine, base, text, ours_wins=True)
+    return MergedText(text, other, next_base)
 
 
 def with_inserted_lines(mine: str, base: str, new: str) -> str | None:

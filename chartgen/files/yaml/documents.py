@@ -11,10 +11,12 @@ from chartgen.tree.paths import KeyPath, Map, dotted, path_to
 
 # Like Helm, split at any line that starts with `---`, even `---apiVersion:`.
 _SEPARATOR = re.compile(r"[\r\n]---")
+# What stands above the data: a `---`, and blank, comment, `%` directive or `...` lines.
 # The repeated group is atomic, because in Python 3.11.2 `(?:...)*+` keeps part of a failed match.
 _PREAMBLE = re.compile(r"(?:---)?(?>[ \t]*+(?:[#%][^\r\n]*+|\.\.\.)?(?:\r\n?|\n|\Z))*+")
+# A `{{` that no quote or `#` precedes on its line, as in an unrendered Helm template.
 _TEMPLATE_ACTION = re.compile(r"""^(?:[^"'#\n]*[\s:-])?\{\{""", re.MULTILINE)
-_PLACEHOLDER = re.compile(r"\{\{ *(?!end\b|else\b)[A-Za-z_][-\w]* *\}\}")
+_PLACEHOLDER = re.compile(r"\{\{ *(?!end\b|else\b)[A-Za-z_][-\w]* *\}\}")  # Such as {{ NAME }}.
 CONFLICT_MARKER = re.compile(r"^<{7} ", re.MULTILINE)
 
 
@@ -47,9 +49,9 @@ class Document(NamedTuple):
 
 
 class DocumentEdit(NamedTuple):
-    """What becomes of one document, and the new documents to put around it.
+    """The new data for one document, and the new documents to put before and after it.
 
-    The document's `text` stays as it was read.
+    `edit_stream` turns these edits into text. The document's own `text` stays as it was read.
     """
 
     document: Document

@@ -4,6 +4,7 @@ import json
 import re
 
 _SPACE = re.compile(r"\s*")
+# An escaped surrogate pair, any other escape, or a raw character that YAML treats differently.
 _ESCAPE_OR_CONTROL_CHARACTER = re.compile(
     r"\\ud[89ab]\w\w\\ud[c-f]\w\w|\\.|[\t\x7f-\x9f\u2028\u2029]", re.IGNORECASE
 )

@@ -1,8 +1,8 @@
 """Parse YAML into events, and work around a fault of the C parser.
 
-The parser refuses a colon inside an unquoted scalar in braces or brackets, as in `{image:
-nginx:1.27}`, which Helm and kubectl accept. Such a document is parsed again with a stand-in for
-those colons.
+The parser refuses a colon inside an unquoted scalar in braces or brackets, as in
+`{image: nginx:1.27}`, which Helm and kubectl accept. Such a document is parsed again with a
+stand-in for those colons.
 """
 
 import re

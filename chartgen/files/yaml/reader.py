@@ -1,4 +1,4 @@
-"""Build plain data from the C parser's events.
+"""Read YAML into plain maps, lists and scalars, from the events of ruamel.yaml's C parser.
 
 The parser's own tree builder recurses without a bound and can crash the process. Its event
 stream does not, and lets the limits on depth and aliases apply before memory is spent.

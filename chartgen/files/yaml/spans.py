@@ -1,4 +1,7 @@
-"""Find the character positions of each value, key and list item in a document."""
+"""Find the character positions of each value, key and list item in a YAML or JSON document.
+
+The editor uses them to replace one value and keep the text around it.
+"""
 
 import json
 import re

@@ -1,4 +1,7 @@
-"""Check the custom kinds that many charts make without holding their CRDs, like ServiceMonitor."""
+"""Check popular custom resources, such as ServiceMonitor, when their CRD is not at hand.
+
+common_kinds.yaml outlines their fields.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -14,7 +17,11 @@ _FILE = Path(__file__).with_name("common_kinds.yaml")
 
 
 def common_kind_problems(manifest: Map) -> list[Problem]:
-    """List the fields of the wrong type, and the unknown fields that cannot be newer ones."""
+    """List the fields of the wrong type, and the unknown fields that are certainly mistakes.
+
+    An unknown field may just be newer than the outline. So it counts only if it is directly in a
+    selector, or if the outline has that name at another level.
+    """
     outline = dig(_outlines(), str(manifest.get("apiVersion")), str(manifest.get("kind")), "spec")
     if not outline or manifest.get("spec") is None:
         return []

@@ -1,4 +1,4 @@
-"""Read the shapes of custom kinds from their CustomResourceDefinitions."""
+"""Turn the OpenAPI schema of a CRD into a `Shape`: the field types to check its objects by."""
 
 from collections.abc import Iterable
 from typing import Any

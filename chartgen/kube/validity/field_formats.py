@@ -1,4 +1,4 @@
-"""The format of each field that has one, by the type that holds the field.
+"""The values that the API server allows in each field, by the Kubernetes type that holds it.
 
 For a list or a map, the format applies to each value. A field with an empty text passes, since the
 server mostly reads it as unset.

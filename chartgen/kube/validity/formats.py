@@ -19,6 +19,7 @@ _CRON_SHORTHAND = r"@(yearly|annually|monthly|weekly|daily|midnight|hourly|every
 
 
 def matching(pattern: str, what: str, longest: int = 253) -> Format:
+    """Make the format of a text that matches `pattern`. The complaint is "must be `what`"."""
     compiled = re.compile(pattern, re.ASCII | re.DOTALL)
 
     def check(text: str) -> str:
@@ -96,8 +97,9 @@ def positive_amount(value: object) -> str:
 
 
 def address(text: str) -> str:
+    without_leading_zeros = re.sub(r"\b0+(?=\d)", "", text)  # Python would refuse 010.0.0.1.
     try:
-        ipaddress.ip_address(re.sub(r"\b0+(?=\d)", "", text))
+        ipaddress.ip_address(without_leading_zeros)
     except ValueError:
         return "must be an IP address"
     return ""
@@ -129,6 +131,7 @@ def _is_five_field_schedule(text: str) -> bool:
 
 
 def _is_cron_part(part: str, least: int, most: int) -> bool:
+    """Check one comma-separated part of a cron field, such as `*/5`, `1-5` or `mon`."""
     span, _, step = part.partition("/")
     if step and not (step.isdecimal() and int(step)):
         return False

@@ -1,4 +1,4 @@
-"""Judge whole objects as one version of the API server would."""
+"""Say why one version of the API server would refuse an object, for `lint`."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""The rules for names, labels, annotations and selectors."""
+"""The API server's rules for names, labels, annotations and selectors."""
 
 from chartgen.kube.names import SUBDOMAIN
 from chartgen.kube.validity import formats
@@ -83,6 +83,7 @@ def selects(selector: Map, labels: Map) -> bool:
         has_label = expression.get("key") in labels
         is_listed = has_label and labels[expression["key"]] in (expression.get("values") or ())
         outcomes = {"In": is_listed, "NotIn": not is_listed, "Exists": has_label}
-        if not outcomes.get(expression.get("operator"), not has_label):
+        does_not_exist = not has_label  # The outcome of the remaining operator.
+        if not outcomes.get(expression.get("operator"), does_not_exist):
             return False
     return True

@@ -1,4 +1,4 @@
-"""The rules for Services, Ingresses and NetworkPolicies."""
+"""The API server's rules for Services, Ingresses and NetworkPolicies, which walk.py applies."""
 
 from chartgen.kube.validity import formats
 from chartgen.kube.validity.metadata_rules import label_problems

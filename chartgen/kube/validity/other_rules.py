@@ -1,4 +1,7 @@
-"""The rules for data, storage, permissions, webhooks and claims for devices."""
+"""The API server's rules for ConfigMaps, Secrets, storage, RBAC, webhooks and DRA claims.
+
+walk.py applies `RULES` to each value of those types.
+"""
 
 from chartgen.kube.validity import formats
 from chartgen.kube.validity.metadata_rules import requirement_problems, selector_problems

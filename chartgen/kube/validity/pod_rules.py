@@ -1,4 +1,4 @@
-"""The rules that tie the fields of a pod together."""
+"""The API server's rules that tie the fields of a pod together, which walk.py applies."""
 
 from chartgen.kube.quantities import parse_quantity
 from chartgen.kube.validity import formats

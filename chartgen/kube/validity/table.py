@@ -1,4 +1,4 @@
-"""Load the shapes of Kubernetes' own kinds from shapes.json, which `make shapes` writes.
+"""Load the field types (shapes) of built-in kinds from shapes.json, which `make shapes` writes.
 
 That file describes a field by its type, perhaps the word `required`, and perhaps the minor versions
 that have it, as in `[]core.v1.EnvVar 28-`. `[]` is a list of what follows, and `{}` is a map.
@@ -74,6 +74,7 @@ def minor_of(kube_version: str) -> int | None:
 
 
 def require_minor(kube_version: str) -> int:
+    """Do as `minor_of`, but raise an error about --kube-version for an unknown version."""
     minor = minor_of(kube_version)
     if minor is None:
         first, *_, last = known_minors()
@@ -100,6 +101,7 @@ class Shapes:
                 self.kinds[api_version, kind] = text.split()[0]
 
     def of_type(self, name: str) -> Shape:
+        """Return the shape of a type in shapes.json, such as `core.v1.Pod` or `[]string`."""
         if name not in self._built:
             self._built[name] = self._build(name)
         return self._built[name]
@@ -120,6 +122,7 @@ class Shapes:
         return shape
 
     def _is_in_version(self, text: str) -> bool:
+        """Say whether an entry exists in this version. It may end in a range such as `28-`."""
         first, dash, last = text.rpartition(" ")[2].partition("-")
         return not dash or int(first or 0) <= self._minor <= int(last or self._minor)
 

@@ -1,4 +1,8 @@
-"""Compare data with its shape (its expected types), and apply the rules of each type on the way."""
+"""Walk through an object, and collect the reasons for which the API server would refuse it.
+
+Each value is checked against its shape (its expected type), then against its field's format. Each
+struct is then checked by the function that the `*_rules` modules have for its type.
+"""
 
 import re
 from collections.abc import Callable

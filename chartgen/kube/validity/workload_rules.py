@@ -1,4 +1,7 @@
-"""The rules for workloads, and for the objects that scale and protect them."""
+"""The API server's rules for workloads, autoscalers and disruption budgets.
+
+walk.py applies `RULES` to each value of those types.
+"""
 
 from chartgen.kube.validity.metadata_rules import selects
 from chartgen.kube.validity.pod_rules import mount_problems

@@ -25,7 +25,10 @@ def _key_line(key: str) -> str:
 def insert_block(
     text: str, file: str, keys: Sequence[str], value_lines: list[str]
 ) -> tuple[str, PrefixChange]:
-    """Add the key at the path `keys` as its parent's last child, with `value_lines` below it."""
+    """Add the key at the path `keys` as its parent's last child, with `value_lines` below it.
+
+    Return the new text, and the change above the block, which `remove_block` needs.
+    """
     parent = parse_entries(text, file)
     original = parent.data
     missing = list(keys)

@@ -1,4 +1,4 @@
-"""Edit the text of one document, and prove the edit by reading it back."""
+"""Edit the text of one YAML or JSON document to hold new data, and check by reading it back."""
 
 from collections.abc import Iterator
 from typing import Any

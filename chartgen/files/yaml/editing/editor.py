@@ -1,4 +1,8 @@
-"""Walk a document's old and new data side by side, and plan the replacements in its text."""
+"""Walk a document's old and new data side by side, and plan the replacements in its text.
+
+A `Span` locates one value in the text. A map or list has a `style` only if it is in flow style,
+that is, in braces or brackets. Only an alias has a `target`.
+"""
 
 import re
 from typing import Any
@@ -26,6 +30,7 @@ class Editor:
         self._anchored: dict[Span, Any] = {}  # The value of each kept anchor after the edit.
 
     def edit_root(self, root: Span, old: Any, new: Any) -> None:
+        """Plan the edits that turn the whole document's data from `old` into `new`."""
         if not self._edit_inside(root, old, new):
             written = self._style.document(new).removesuffix("\n")
             self._splices.replace(root.start, root.end, written)

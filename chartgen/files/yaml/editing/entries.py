@@ -85,7 +85,10 @@ class Entry(NamedTuple):
 
 
 class LineSplices:
-    """`Splices` by line number. A text that ends without a newline still does so afterwards."""
+    """Plans replacements by line number, and applies them together.
+
+    A text that ends without a newline still does so afterwards.
+    """
 
     def __init__(self, lines: list[str], newline: str) -> None:
         self._added_ending = "" if lines[-1].endswith("\n") else newline
@@ -133,4 +136,5 @@ def is_comment(line: str) -> bool:
 
 
 def _end_line(node: Node) -> int:
-    return node.end.line + (node.end.column > 0)
+    """Return the number of the first line after a node."""
+    return node.end.line + 1 if node.end.column > 0 else node.end.line

@@ -1,4 +1,4 @@
-"""Bring a changed profile into the maintainer's values block, line by line.
+"""Merge regenerated values into a block of a values file, with their comments, for `generate`.
 
 `base` is what chartgen generated last time, `new` what it generates now, and `mine` the block
 in the chart. Keys and comments that the maintainer left alone follow `new`; the rest stay.

@@ -1,4 +1,4 @@
-"""Set and remove one member of a JSON text, and keep every other byte."""
+"""Set or remove one member of a JSON text, such as values.schema.json. Other bytes stay."""
 
 import json
 from typing import Any

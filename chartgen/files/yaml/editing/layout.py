@@ -1,4 +1,4 @@
-"""Add and delete the entries of one map or list, in block style or in flow style."""
+"""Add and delete the entries of one YAML map or list, in block or flow (bracketed) style."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple

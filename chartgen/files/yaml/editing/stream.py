@@ -12,6 +12,7 @@ from chartgen.files.yaml.editing.style import Style
 from chartgen.files.yaml.json_text import split_json
 
 _BARE_SEPARATOR = re.compile(r"\A---[ \t]*(?:\r\n?|\n)")
+# Everything up to the last blank line, or else just the `---` line.
 _UP_TO_A_BLANK_LINE = re.compile(r"(?s).*(?:\n[ \t]*\r?\n|\r\r)|---[^\r\n]*(?:\r\n?|\n)")
 
 

@@ -23,6 +23,7 @@ class Style(NamedTuple):
     block_text: bool = True  # Whether text of several lines may be written after a |.
 
     def document(self, data: Any) -> str:
+        """Write a whole document, without a `---`."""
         if self.is_json or not data or not isinstance(data, dict | list):
             return self.flow(data, indent="") + "\n"
         entries = data.items() if isinstance(data, dict) else ((None, item) for item in data)
@@ -46,7 +47,7 @@ class Style(NamedTuple):
         if value and isinstance(value, list):
             inner = inner if in_list else column + self.list_indent
             return "", "".join(self.entry(None, item, inner) for item in value)
-        head, *lines = dump([value])[2:-1].split("\n")  # Without the "- " and the final newline.
+        head, *lines = _dump_as_item(value).split("\n")
         if lines and self.block_text and head in ("|", "|-"):
             indent = " " * inner
             return head, "".join(f"{indent}{line[2:]}\n" if line else "\n" for line in lines)
@@ -58,7 +59,7 @@ class Style(NamedTuple):
             return "'" + value.replace("'", "''") + "'"
         if isinstance(value, str) and quote == '"' and value.isprintable():
             return json.dumps(value, ensure_ascii=False)
-        written = dump([value])[2:-1]
+        written = _dump_as_item(value)
         return written if written.isprintable() else flow(value)
 
     def flow(self, value: Any, quote: str = "", indent: str | None = None) -> str:
@@ -70,6 +71,11 @@ class Style(NamedTuple):
             return json.dumps(value, ensure_ascii=False)
         written = json.dumps(value, ensure_ascii=False, indent=self.json_indent)
         return written.replace("\n", f"\n{indent}")
+
+
+def _dump_as_item(value: Any) -> str:
+    """Write a value as it would follow a list's dash. Further lines are indented by two spaces."""
+    return dump([value]).removeprefix("- ").removesuffix("\n")
 
 
 def style_of(splices: Splices, root: Span | None, *, is_json: bool) -> Style:
