@@ -1,7 +1,8 @@
-"""Tell, without a further render, that something wrong was copied from a value that was made up.
+"""Tell whether a fault in a render was merely copied from a value that chartgen made up.
 
 For example, a made-up `dnsPolicy` is invalid in the pod, and that is no bug of the chart. A sample
-is such a made-up value. `symptom.blamed` is the wrong value or key in the rendered object.
+is such a made-up value, and a setting is one value at one path. A symptom is a fault in a render,
+and its `blamed` is the wrong value or key. Nothing here runs Helm, unlike `plausibility.py`.
 """
 
 import re
@@ -83,7 +84,8 @@ def _is_wrong_switch(symptom: Symptom, setting: Setting, samples: Samples) -> bo
 
     Many charts write `false` for a number or a name that is unset.
     """
-    key, field = setting.path[-1], symptom.path[-1] if symptom.path else ""
+    key = setting.path[-1]
+    field = symptom.path[-1] if symptom.path else ""
     if symptom.code == "template-fails":
         # Such a switch says that the user's own chart defines the helper.
         return str(key).endswith("Template") and "no template" in symptom.diagnostic.message
@@ -112,6 +114,7 @@ def _has_repeated_key(symptom: Symptom, settings: Sequence[Setting], samples: Sa
 
 
 def is_unquoted_string(symptom: Symptom) -> bool:
+    """Say whether a field wrongly holds a number or a boolean, as when `quote` is missing."""
     return symptom.code == "wrong-type" and isinstance(symptom.blamed, bool | int | float)
 
 

@@ -12,6 +12,7 @@ from chartgen.tree.paths import KeyPath
 
 
 def one_for_each_cause(bugs: list[Bug]) -> list[Bug]:
+    """Drop the bugs that repeat another or follow from it. Merge those of a long release name."""
     causes = [bug for bug in bugs if not _follows_from_another(bug, bugs)]
     return _merge_long_name_bugs(_without_repeats(causes))
 
@@ -48,7 +49,8 @@ def _without_repeats(bugs: list[Bug]) -> list[Bug]:
 def _last_field(path: KeyPath) -> str:
     """Return the last key of a path, and for a label or an annotation the key of their map."""
     keys = without_indexes(path)
-    return str(keys[-2] if keys[-2:-1] in (("labels",), ("annotations",)) else keys[-1])
+    is_in_metadata = len(keys) > 1 and keys[-2] in ("labels", "annotations")
+    return str(keys[-2] if is_in_metadata else keys[-1])
 
 
 def _merge_long_name_bugs(bugs: list[Bug]) -> list[Bug]:

@@ -22,11 +22,15 @@ from chartgen.kube.validity.table import known_minors, minor_of
 from chartgen.settings.config import Config
 from chartgen.tree.paths import Map
 
+# A quoted text such as "apps/v1/Deployment".
 _API_WITH_KIND = re.compile(r'"((?:[-a-z0-9.]+/)?v\d\w*)/([A-Z]\w+)"')
 
 
 def checked_copy(root: Path, config: Config, helm: Helm) -> tuple[ScratchChart, Package]:
-    """Copy a chart so that Helm fetches no dependencies, and sees a real cluster's APIs."""
+    """Copy a chart for rendering, and return the copy and its contents.
+
+    With the copy, Helm fetches nothing, generates keys quickly, and sees a real cluster's APIs.
+    """
     values_file = root / "values.yaml"
     if values_file.is_file():
         # An error should name this file, and not its copy.

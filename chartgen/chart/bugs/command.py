@@ -16,7 +16,10 @@ _SAFE_FOR_SET = re.compile(r"(?!(true|false|null)$)[A-Za-z/][-\w./]*", re.ASCII 
 
 
 def helm_command(chart: str, helm: Helm, files: Sequence[str], trial: Trial, show_only: str) -> str:
-    """Write the command that renders a trial, on one line and quoted for a shell."""
+    """Write the command that renders with the values `files` and a trial's values and options.
+
+    `show_only` is the one template to print, or "" for all. The result is quoted for a shell.
+    """
     if chart.startswith("-"):
         chart = f"./{chart}"
     words = ["helm", "template", trial.release, chart]

@@ -1,4 +1,4 @@
-"""Find what the API server accepts in a container, but what cannot be meant."""
+"""Find container mistakes that the API server accepts, such as an image with an empty tag."""
 
 import re
 from collections import Counter
@@ -9,12 +9,12 @@ from chartgen.chart.bugs.symptoms import Symptom, symptom_at
 from chartgen.helm.program import Sourced
 from chartgen.tree.paths import KeyPath, Map, dig, part_at
 
-_HAS_EMPTY_PART = re.compile(r"[/:@]\S*|\S*[/:@]|\S*/[/:]\S*")
+_HAS_EMPTY_PART = re.compile(r"[/:@]\S*|\S*[/:@]|\S*/[/:]\S*")  # /app, app: or a//b
 _IMAGE = re.compile(
     r"([-\w.]+(:\d+)?/)?[a-z0-9]+([-._/]+[a-z0-9]+)*"  # A registry, and a repository.
     r"(:\w[-\w.]*)?(@\w+:\w+)?"  # A tag, and a digest.
 )
-_TWO_FLAGS = re.compile(r"--[-\w.]+(=[-\w./:]*)? --[-\w.]+(=\S*)?")
+_TWO_FLAGS = re.compile(r"--[-\w.]+(=[-\w./:]*)? --[-\w.]+(=\S*)?")  # "--a=1 --b" as one word.
 _COMMAND_LINES = (
     ("command",),
     ("args",),

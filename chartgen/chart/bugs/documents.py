@@ -1,4 +1,9 @@
-"""Check each YAML document of Helm's output. Most recur across renders, so results are cached."""
+"""Find the faults, or symptoms, that one YAML document of Helm's output shows by itself.
+
+These are invalid fields, repeated keys, and text that was printed by mistake, such as `<no value>`.
+Most documents recur across renders, so results are cached. Each `_MAY_...` pattern is a quick test
+of a whole document, which spares most documents the exact test of every field.
+"""
 
 import base64
 import binascii
@@ -27,7 +32,7 @@ _STRAY_TEXT = re.compile(
     r"|(?<==)\[[-\w./]+(?: [-\w./]+)+\]$"  # A list, as the value of a flag.
 )
 _MAY_HAVE_STRAY_TEXT = re.compile(r"no value|%!|<nil>|map\[|e\+0|=\[")
-# Two flags joined by trimming or indentation, or the two items that `with_two_entries` made.
+# Two flags joined by trimming or indentation, or the items `x` and `x2` that `probes.py` made.
 _RUN_TOGETHER = re.compile(r"""--\S*[\w"'] ?- ["']?--\w.*|(?P<first>\S{3,}?)-? (?P=first)2?""")
 _MAY_RUN_TOGETHER = re.compile(r"""[\w"']- |\d\]|\n( *)- -.*\n\1 +- -""")
 _MAY_HAVE_STRAY_QUOTE = re.compile(r'(?m)^[^"\n]+" *$')
@@ -143,8 +148,11 @@ def _as_symptom(problem: Problem, manifest: Map, file: str) -> Symptom:
 
 def _variable_at(manifest: Map, path: KeyPath) -> str:
     """Name the environment variable at a path, if it is in capitals, as a template's own are."""
-    name = str(dig(part_at(manifest, path[:-1]), "name")) if path[-3:-2] == ("env",) else ""
-    return name if name.isupper() and not name.endswith("2") else ""
+    if path[-3:-2] != ("env",):  # The path must end like env[0].value.
+        return ""
+    name = str(dig(part_at(manifest, path[:-1]), "name"))
+    is_made_up_copy = name.endswith("2")
+    return name if name.isupper() and not is_made_up_copy else ""
 
 
 def _stable_path(path: KeyPath) -> KeyPath:

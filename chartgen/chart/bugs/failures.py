@@ -15,6 +15,7 @@ from chartgen.helm.scratch import ScratchChart, Trial
 FAILURES = ("broken-yaml", "template-fails")
 _LONGEST_MESSAGE = 300
 _FILE_AND_LINE = re.compile(r"[^\s/(]+/((?:charts/[^\s:]+/)?templates/[^\s:)]+):(\d+):\d+")
+# Go's errors for `.Values` and the like, where the dot is not the root context.
 _LACKS_THE_ROOT = re.compile(
     r"\.(?:Values|Release|Chart)\.(\w+)[.\w]*>:\s+nil pointer evaluating interface \{\}\.\1\b"
     r"|can't evaluate field (Values|Release|Chart) "

@@ -7,7 +7,8 @@ A trial is the input of one render: values, a release name and a cluster. Trials
 - A probe adds values that no branch asks for, such as a second list entry, to a widest trial. The
   widest trials are the one or two that together reach the most branches.
 
-A symptom is something wrong in one render. Tracing finds the values and the line that cause it.
+A symptom is something wrong in one render. Tracing finds the values and the line that cause it. A
+setting is one value of a trial, and a sample is a made-up value. `lint` and `snapshot` use this.
 """
 
 from collections.abc import Hashable, Sequence

@@ -1,4 +1,8 @@
-"""What a chart makes under any values, against which one render is compared."""
+"""Collect what a chart makes across all its renders, so that one render can be compared with it.
+
+For example, a pod may mount a ConfigMap that this render lacks and another has. That ConfigMap is
+then the chart's own, and not one that the user is meant to supply.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -23,6 +27,7 @@ class History:
     files_with_spare_volumes: set[str] = field(default_factory=set)
 
     def add(self, place: Sourced, facts: Facts) -> None:
+        """Record the names, references, labels and ports of one rendered object."""
         file, manifest = place
         for name in names_made_by(manifest):
             self.makers.setdefault(name, set()).add(file)

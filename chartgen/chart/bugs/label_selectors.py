@@ -1,4 +1,8 @@
-"""Find the selectors in a release that match nothing or too much, and the ports that are amiss."""
+"""Find the label selectors in a rendered chart that match nothing or too much.
+
+Also find the ports that a Service or a monitor names, and that what it selects lacks. A monitor is
+a ServiceMonitor or a PodMonitor. `release.history` has what the chart makes under other values.
+"""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -60,15 +64,15 @@ def _selects_own_objects(place: Sourced, selector: Map, release: Release) -> boo
 
 
 def _pods_without_the_port(place: Sourced, selected: list[Selectable]) -> Iterator[Symptom]:
-    """Find a Service that also sends its traffic to the pods of a workload that do not listen.
+    """Find a Service that selects some pods which declare its target port, and some which do not.
 
     A port with a name is safe, since Kubernetes leaves out the pods that lack it.
     """
     for _, _, number in numbered_targets(place.data):
-        deaf = [pod for pod in selected if number not in pod.port_numbers]
+        not_listening = [pod for pod in selected if number not in pod.port_numbers]
         listening = [pod for pod in selected if number in pod.port_numbers]
-        if deaf and listening:
-            other = object_id(deaf[0].owner)
+        if not_listening and listening:
+            other = object_id(not_listening[0].owner)
             yield symptom_at("selects-too-much", place, _SELECTOR, other=f"the pods of {other}")
             return
 
@@ -134,9 +138,9 @@ def _missing_named_ports(
 def _ports_drifted_apart(
     place: Sourced, selected: list[Selectable], release: Release
 ) -> Iterator[Symptom]:
-    """Find a Service's target that is a port of its pods only under other values.
+    """Find a Service's target port that its pods declare only under other values.
 
-    A program can listen on a port that is not declared, so nothing else may have the number.
+    A program can listen on an undeclared port, so a number that is configured elsewhere passes.
     """
     history = release.history
     declared: set[int] = set()

@@ -13,6 +13,11 @@ _ANNOTATIONS = ("metadata", "annotations")
 
 
 def later_surprises(release: Release) -> Iterator[Symptom]:
+    """Report three mistakes whose harm shows only after the install.
+
+    They are `replicas` on a workload that an autoscaler controls, a checksum annotation that is not
+    on the pod template and so restarts nothing, and an unintended empty `storageClassName`.
+    """
     scaled = set()
     for _, facts in release.objects:
         for each in facts.references:

@@ -10,6 +10,7 @@ from chartgen.files.yaml import load_documents
 from chartgen.helm.program import is_partial
 from chartgen.tree.paths import KeyPath
 
+# A line with a YAML key. The groups are the indentation with any dashes, and the key.
 _KEY = re.compile(r"""( *(?:- +)*)["']?([\w./-]+)["']?:(?:\s|$|\{\{)""")
 # These keys are not looked up in helpers, since too many helpers would match.
 _COMMON_KEYS = ("name", "value", "key", "port", "path", "type", "spec", "metadata", "labels")
@@ -62,7 +63,8 @@ def _lines_with_keys(
 
 def _hint_score(text: str, number: int, hints: Sequence[str]) -> int:
     lines = text.split("\n")
-    line, around = lines[number - 1], "\n".join(lines[max(number - 3, 0) : number + 1])
+    line = lines[number - 1]
+    around = "\n".join(lines[max(number - 3, 0) : number + 1])  # From two above to one below.
     return sum(2 * (hint in line) + (hint in around) for hint in hints if hint)
 
 
@@ -102,7 +104,9 @@ def line_that_breaks(template: str, printed: str) -> int:
         load_documents(printed, "")
     except ChartgenError as error:
         lines = printed.split("\n")
-        words = lines[min(error.diagnostic.place.line or 1, len(lines)) - 1].split()
+        broken_line = min(error.diagnostic.place.line or 1, len(lines))
+        words = lines[broken_line - 1].split()
+        # Look for the longest start of that line which just one line of the template has.
         for count in range(len(words), 0, -1):
             start = " ".join(words[:count])
             numbers = [n for n, line in enumerate(template.split("\n"), 1) if start in line]

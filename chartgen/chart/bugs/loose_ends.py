@@ -1,4 +1,8 @@
-"""Find the parts of a release that the rest does not use, or that do not follow the rest."""
+"""Find the objects of a rendered chart that are left unconnected, or are the odd one out.
+
+Examples are a volume that nothing mounts, a Role that nothing binds, and an object that lacks the
+labels, the image registry or the namespace that the others have.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -30,8 +34,9 @@ _KINDS_BESIDE_PODS = (
 
 _KINDS_THAT_MAY_BE_ELSEWHERE = ("Role", "RoleBinding", "ServiceMonitor", "PodMonitor", "HTTPRoute")
 
-_START_OF_SAMPLES = "my-"
-_FEWEST_FOLLOWERS = 3
+_START_OF_SAMPLES = "my-"  # The labels that chartgen makes up, in a user's place, begin so.
+# A label or an annotation is meant for every object if this many, and this share of them, have it.
+_FEWEST_OBJECTS = 3
 _NEARLY_ALL = 0.7
 
 
@@ -67,7 +72,7 @@ def _common_metadata_left_out(objects: ObjectsWithFacts) -> Iterator[Symptom]:
             keys = dig(each.data, "metadata", field) or ()
             counts.update(key for key in keys if str(key).startswith(_START_OF_SAMPLES))
         for key, count in counts.items():
-            if count < max(_FEWEST_FOLLOWERS, _NEARLY_ALL * len(own)):
+            if count < max(_FEWEST_OBJECTS, _NEARLY_ALL * len(own)):
                 continue
             for each in own:
                 if key not in (dig(each.data, "metadata", field) or ()) and not is_hook(each.data):
@@ -75,7 +80,7 @@ def _common_metadata_left_out(objects: ObjectsWithFacts) -> Iterator[Symptom]:
 
 
 def _images_without_registry(objects: ObjectsWithFacts) -> Iterator[Symptom]:
-    """Find an image that is another one of the release, with the same tag, less its registry."""
+    """Find an image such as `org/app:1` where the release also has `example.com/org/app:1`."""
     shortened = set()
     for _, facts in objects:
         for _, image in facts.images:

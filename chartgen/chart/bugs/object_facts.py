@@ -44,7 +44,7 @@ class Selectable(NamedTuple):
 
     owner: Map  # The workload, or the Service itself.
     labels: Map
-    ports: set[str]
+    ports: set[str]  # Their names.
     namespace: str
     port_numbers: frozenset[int] = frozenset()  # Those that a pod's containers declare.
 
@@ -80,7 +80,8 @@ ObjectsWithFacts = Sequence[tuple[Sourced, Facts]]
 
 
 def facts_of(manifest: Map) -> Facts:
-    facts, namespace = Facts([], [], [], [], []), installed_namespace(manifest)
+    facts = Facts(pods=[], references=[], wrong_probes=[], images=[], unmounted_volumes=[])
+    namespace = installed_namespace(manifest)
     for pod in pools_of(manifest, builtin_kinds()):
         spec_path = path_to(pod.spec, manifest)
         if spec_path is None or not pod.rule.get("podMetadata"):
@@ -237,6 +238,7 @@ def _wrong_probes(container: Map, container_path: KeyPath) -> Iterator[tuple[Key
 
 
 def installed_namespace(manifest: Map) -> str:
+    """Return the namespace that an object ends up in, or "" for one of the CLUSTER_KINDS."""
     return "" if manifest["kind"] in CLUSTER_KINDS else namespace_of(manifest) or NAMESPACE
 
 
@@ -245,4 +247,5 @@ def port_names(holder: Any) -> set[str]:
 
 
 def maps_in(entries: Any) -> list[Map]:
+    """List the maps in a list. Anything but a list has none."""
     return [each for each in entries if isinstance(each, dict)] if isinstance(entries, list) else []

@@ -1,7 +1,7 @@
-"""Find the mistakes that a template's text shows, and that no render here would.
+"""Find known mistakes by reading a chart's templates, such as `default true .Values.enabled`.
 
-Most need a cluster, a chart version or a way of passing values that `helm template` lacks. The
-others make a value silently do nothing.
+The renders of `lint` would not show them. Most need a cluster, a chart version or a way of passing
+values that those renders lack. The others make a value silently do nothing.
 """
 
 import re
@@ -37,6 +37,7 @@ from chartgen.tree.paths import ABSENT, KeyPath, Map, dotted, part_at
 _WHOLE_VERSIONS = (("KubeVersion", "Version"), ("KubeVersion", "GitVersion"))
 _MINOR_VERSION = ("KubeVersion", "Minor")
 _CLEANS_TEXT = re.compile("(?i).*(replace|regex|trimSuffix|trimAll|split|substr|trunc).*|semver")
+# The key in the text before an action, such as `image` in `  image: "repo:`.
 _FIELD_AT_END = re.compile(r"""([\w./-]+)["']?: *(["']?\S.*|["']?)$""")
 _RANDOM_TEXTS = {"randAlphaNum", "randAlpha", "randAscii", "randNumeric", "randBytes", "uuidv4"}
 _SECRET = re.compile(r"(?m)^kind: *Secret *$")
@@ -61,7 +62,7 @@ _POSITIVE_IF_UNSET = (
 
 
 class _Site(NamedTuple):
-    """One action, with what the checks need to know about its place."""
+    """One `{{ ... }}` action, with what the checks need to know about its place."""
 
     template: Template
     node: Action | Arm
@@ -99,8 +100,8 @@ def _in_actions(template: Template, defaults: Map) -> Iterator[tuple[Diagnostic,
         for node in walk(body):
             if isinstance(node, Text):
                 continue
-            line = template.text[template.text.rfind("\n", 0, node.start) + 1 : node.start]
-            field = _FIELD_AT_END.search(line)
+            line_start = template.text.rfind("\n", 0, node.start) + 1
+            field = _FIELD_AT_END.search(template.text[line_start : node.start])
             commands = _with_piped(node.pipeline)
             site = _Site(template, node, commands, field[1] if field else "", defaults)
             for check in checks:
@@ -148,7 +149,7 @@ def _false_replaced(site: _Site) -> Iterator[Diagnostic]:
 
 
 def _false_left_out(site: _Site) -> Iterator[Diagnostic]:
-    """Find an `if` that leaves a field out for false or 0, where Kubernetes then takes more."""
+    """Find an `if` that omits a field for false or 0, where Kubernetes defaults to true or more."""
     match site.node:
         case Arm(
             "if" | "with",
@@ -199,7 +200,7 @@ def _random_secret(site: _Site) -> Iterator[Diagnostic]:
 
 def _shared_merge_targets(templates: ChartTemplates) -> Iterator[Bug]:
     """Find a merge into a value that several parts share. `merge` changes its first argument."""
-    merged_in: dict[KeyPath, list[KeyPath]] = {}
+    first_sources: dict[KeyPath, list[KeyPath]] = {}
     for template in templates.own.values():
         for body in template.bodies:
             for command in all_commands(body):
@@ -214,13 +215,13 @@ def _shared_merge_targets(templates: ChartTemplates) -> Iterator[Bug]:
                 is_the_general_one = any(
                     each[1:] == target for each in sources if each[0] != "global"
                 )
-                if is_the_general_one or merged_in.setdefault(target, sources) != sources:
+                if is_the_general_one or first_sources.setdefault(target, sources) != sources:
                     finding = diagnostic("merge-changes-value", name=dotted(target))
                     yield Bug(finding, template.name, template.line_at(command[0].start), None)
 
 
 def _merged_value(term: Term) -> KeyPath:
-    """Return the value that an argument of `merge` is, also as in `(.Values.a | default dict)`."""
+    """Return the path of the value in an argument of `merge`, even behind `default dict`."""
     match term:
         case Chain(Pipeline([[value], [Function("default"), _]]), ()):
             return value_path(value)

@@ -135,9 +135,8 @@ class Plausibility:
         The expected type is the default's. An example from the comments of values.yaml also counts.
         """
         default = self._samples.default(setting.path)
-        has_its_type = type(setting.value) is type(default) or self._samples.is_commented_example(
-            *setting
-        )
+        is_example = self._samples.is_commented_example(*setting)
+        has_its_type = type(setting.value) is type(default) or is_example
         if setting.is_name_override:
             return isinstance(setting.value, str)
         if setting.path[-1] == "tag" and isinstance(setting.value, float):
@@ -146,16 +145,15 @@ class Plausibility:
             return False  # A sample has only some of the keys that a user would give.
         if str(symptom.blamed).startswith("map[") and isinstance(setting.value, dict | list):
             # Many charts write {} for a number or a text that is unset.
-            is_shown = self._samples.is_commented_example(*setting)
-            return (
-                bool(default) or is_shown or self._samples.is_named_like_a_collection(setting.path)
-            )
+            if default or is_example:
+                return True
+            return self._samples.is_named_like_a_collection(setting.path)
         if has_wrong_shape(symptom) and shares_content(symptom.blamed, setting.value):
             # A made-up map or list may have been given where the chart wants a string.
             may_be_text = isinstance(setting.value, str) and not isinstance(default, dict | list)
             if symptom.path[-2:-1] in (("labels",), ("annotations",)):
                 return may_be_text or self._samples.fits_its_name(*setting)
-            return may_be_text or self._samples.is_commented_example(*setting)
+            return may_be_text or is_example
         if is_unquoted_string(symptom):
             # A missing `quote` is no bug if the number or boolean should have been a string.
             return has_its_type or not isinstance(setting.value, bool | int | float)
@@ -166,9 +164,9 @@ class Plausibility:
         self, symptom: Symptom, setting: Setting, settings: list[Setting], cures: Cures
     ) -> bool:
         """Say whether a symptom goes away with another value, which the chart may expect here."""
-        if symptom.code not in _CODES_A_BAD_VALUE_MAY_CAUSE or self._samples.is_compared(
-            setting.path
-        ):
+        if symptom.code not in _CODES_A_BAD_VALUE_MAY_CAUSE:
+            return False
+        if self._samples.is_compared(setting.path):
             return False
         other_settings = [other for other in settings if other is not setting]
         if _is_doubled(setting.value):
@@ -230,8 +228,9 @@ def _is_incomplete_change(setting: Setting, symptom: Symptom) -> bool:
         return not setting.is_switch
     if symptom.problem is None or not symptom.problem.rivals:
         return False
-    keys = {(*setting.path, *path)[-1] for path, _ in leaves(setting.value)}
-    return bool((keys - {"type"}) & {*symptom.path[-1:], *symptom.problem.rivals})
+    keys_set = {(*setting.path, *path)[-1] for path, _ in leaves(setting.value)}
+    conflicting_fields = {*symptom.path[-1:], *symptom.problem.rivals}
+    return bool((keys_set - {"type"}) & conflicting_fields)
 
 
 def _may_bring_own_object(settings: Sequence[Setting]) -> bool:

@@ -1,7 +1,8 @@
 """Suggest values that users do give, but that no branch of a template asks for.
 
 A probe is a function that takes the settings (paths with values) of one render, and yields more
-settings to add. `samples` knows the defaults and how the templates use each value.
+settings to add. It has nothing to do with a container's probes. `samples` knows the defaults and
+how the templates use each value.
 """
 
 import re
@@ -80,7 +81,7 @@ def use_unusual_strings(samples: Samples, settings: list[Setting]) -> Iterator[S
 
 
 def pin_tags(samples: Samples, settings: list[Setting]) -> Iterator[Setting]:
-    """Add a digest to each image's tag, as Renovate does, unless it has a value of its own."""
+    """Add a digest to each image's tag, as Renovate does, unless the chart has a key for it."""
     for path in _tag_paths(samples):
         if not any(samples.is_read((*path[:-1], key)) for key in ("digest", "sha")):
             tag = samples.default(path) or "1.2.3"
@@ -156,6 +157,7 @@ def use_existing_accounts(samples: Samples) -> Iterator[list[Setting]]:
 
 
 def names_an_account(path: KeyPath) -> bool:
+    """Say whether a value is the name of a ServiceAccount, as `serviceAccount.name` is."""
     return path[-1:] == ("name",) and "serviceAccount" in path[-3:]
 
 
@@ -220,6 +222,7 @@ def _similar_key(key: str) -> str:
 
 
 def _with_unusual_strings(value: Any, path: KeyPath, samples: Samples) -> Any:
+    """Copy a value, and replace each string in it for which an awkward but valid one is known."""
     if isinstance(value, dict):
         return {k: _with_unusual_strings(v, (*path, k), samples) for k, v in value.items()}
     if isinstance(value, list):

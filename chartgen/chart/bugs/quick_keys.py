@@ -1,7 +1,8 @@
-"""Make a chart's templates generate elliptic-curve keys in place of RSA keys.
+"""Speed up a scratch copy of a chart: make it generate elliptic-curve keys in place of RSA keys.
 
-An RSA key takes up to seconds, and a chart with certificates may make ten in each of hundreds of
-renders. The functions still check their arguments, and every line keeps its number.
+For example, `genCA "ca" 365` becomes `genCAWithKey "ca" 365 (genPrivateKey "ecdsa")`. An RSA key
+takes up to seconds, and a chart with certificates may make ten in each of hundreds of renders. The
+functions still check their arguments, and every line keeps its number.
 """
 
 import re

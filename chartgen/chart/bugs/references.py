@@ -1,4 +1,8 @@
-"""Find the names in a release that match none of its objects, or two of them."""
+"""Find the references in a rendered chart that lead nowhere, and the objects that it has twice.
+
+An example is a pod that mounts a ConfigMap which the chart makes under another name.
+`release.history` has what the chart makes under other values.
+"""
 
 import re
 from collections import Counter
@@ -68,7 +72,7 @@ def _what_is_missing(wanted: Reference, release: Release) -> str:
         return _missing_key_or_port(target, wanted)
     if (kind, name) in release.by_name:
         return f"the {kind} {name}, which the chart makes in another namespace"
-    if other_name := _present_name(wanted, release):
+    if other_name := _intended_name(wanted, release):
         return f"the {kind} {name}, which the chart calls {other_name}"
     if release.has_operator or (kind == "Secret" and release.names_of("Job")):
         return ""  # The operator or the Job may create the object later.
@@ -92,8 +96,11 @@ def _has_unbound_account(release: Release) -> bool:
     return not bound.issuperset(release.names_of("ServiceAccount"))
 
 
-def _present_name(wanted: Reference, release: Release) -> str:
-    """Name the object that is meant by a name which was written out, and not built like its own."""
+def _intended_name(wanted: Reference, release: Release) -> str:
+    """Return the real name of an object that a reference hard-codes the name of, or "".
+
+    Such a reference lacks the release's name as a prefix, or ignores `fullnameOverride`.
+    """
     if wanted.is_in_url or wanted.name in str(release.values):
         return ""
     if (wanted.kind, f"{release.name}-{wanted.name}") in release.history.makers:
@@ -108,7 +115,7 @@ def _present_name(wanted: Reference, release: Release) -> str:
 
 
 def _comes_after_hook(wanted: Reference, manifest: Map, release: Release) -> bool:
-    """Say whether an object that runs before an install needs an object that is made by it."""
+    """Say whether `manifest` is a pre-install hook, and needs an object that is not one."""
     target = release.find(wanted.kind, wanted.name, wanted.namespace)
     if target is None or wanted.is_in_url:
         return False
@@ -123,7 +130,9 @@ def _account_left_unused(wanted: Reference, release: Release) -> str:
     used = set()
     for _, facts in release.objects:
         used |= {each.name for each in facts.references if each.path[-1] == "serviceAccountName"}
-    return made[0] if len(made) == 1 and used == {wanted.name} != set(made) else ""
+    if len(made) == 1 and made[0] != wanted.name and used == {wanted.name}:
+        return made[0]
+    return ""
 
 
 def _runs_before_install(manifest: Map) -> bool:

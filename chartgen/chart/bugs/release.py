@@ -36,7 +36,7 @@ _PASSIVE_KINDS = (
 
 
 class Release:
-    """What a chart makes for one trial. `history` has what it makes under any values."""
+    """The objects that a chart renders with one set of values. `history` covers all values."""
 
     def __init__(self, trial: Trial, objects: ObjectsWithFacts, history: History) -> None:
         self.name, self.values = trial.release, trial.values
@@ -58,7 +58,9 @@ class Release:
     def may_label_pods(self) -> bool:
         """Whether a Role lets pods change pods, as a database does to label its leader."""
         for manifest in self.manifests:
-            for rule in maps_in(manifest.get("rules")) if manifest["kind"] == "Role" else ():
+            if manifest["kind"] != "Role":
+                continue
+            for rule in maps_in(manifest.get("rules")):
                 if "pods" in (rule.get("resources") or ()) and "patch" in (rule.get("verbs") or ()):
                     return True
         return False

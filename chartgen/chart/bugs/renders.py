@@ -79,6 +79,7 @@ class RenderJudge:
         return objects
 
     def check_trial(self, trial: Trial) -> list[Symptom]:
+        """Render a trial and list its symptoms. A failure is one, unless the chart meant it."""
         run = self._chart.render(trial)
         if run.error:
             symptom = failure_symptom(run.error)
@@ -86,6 +87,7 @@ class RenderJudge:
         return self.check_render(Render(trial, documents_in(run.text)))
 
     def check_render(self, render: Render) -> list[Symptom]:
+        """List the symptoms in each document, and then those between the objects."""
         verdicts = [self._documents.check(document) for document in render.documents]
         symptoms = []
         for verdict in verdicts:
@@ -104,9 +106,9 @@ class RenderJudge:
             symptoms += filter(self._is_the_templates_fault, unused_objects(release))
         return [symptom for symptom in symptoms if not self._is_api_only_helm_offers(symptom)]
 
-    def _is_the_templates_fault(self, loose_end: Symptom) -> bool:
-        """Say whether the user cannot mend a loose end, as they could in an object of their own."""
-        text = self._chart.templates.texts.get(loose_end.file.removeprefix(self._chart.folder), "")
+    def _is_the_templates_fault(self, symptom: Symptom) -> bool:
+        """Say whether the template spells out the object, and does not just print a user's own."""
+        text = self._chart.templates.texts.get(symptom.file.removeprefix(self._chart.folder), "")
         return bool(re.search("(?m)^kind:", text))
 
     def _is_api_only_helm_offers(self, symptom: Symptom) -> bool:

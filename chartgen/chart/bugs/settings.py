@@ -1,4 +1,7 @@
-"""Break a trial (the input of a render) into settings, and find the fewest that show a symptom."""
+"""Split the input of a render into single values, and find the fewest that still show a fault.
+
+That input is a Trial. `{"ingress": {"enabled": True}}` gives the setting `ingress.enabled=true`.
+"""
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence

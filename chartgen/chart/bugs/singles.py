@@ -54,7 +54,7 @@ def _sets_more_than_booleans(trial: Trial) -> bool:
 
 
 def _one_value_trials(samples: Samples) -> Iterator[Trial]:
-    """Flip each boolean, and set each `existing...` name.
+    """Make a trial for each boolean flipped, and for each `existing...` name set.
 
     The trials for the branches miss such a value if its branch can also be reached another way.
     """

@@ -1,4 +1,8 @@
-"""Find values with which a chart renders, if it refuses its own defaults."""
+"""Find values with which a chart renders, so that `lint` can check one whose defaults fail.
+
+A refusal is a failure that the chart intends: its `required`, its `fail` or its schema. A trial is
+the input of one render.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -54,6 +58,7 @@ class StartingValues:
         return trial.values
 
     def _fault(self, trial: Trial) -> Fault | None:
+        """Render a trial, and return Helm's error, or None if it renders."""
         self._renders_left -= 1
         result = self._chart.attempt(trial)
         return fault_in(result) if isinstance(result, ProgramError) else None
@@ -66,7 +71,9 @@ class StartingValues:
             if not isinstance(spot, Hazard) or spot.cause != "refusal":
                 continue
             for route in routes:
-                if outcome(route, state.value_at) and outcome(spot.need, state.value_at) is False:
+                is_reached = outcome(route, state.value_at)
+                if is_reached and outcome(spot.need, state.value_at) is False:
+                    # No value satisfies a `fail`, so falsify the condition that leads to it.
                     wanted = negated(route) if spot.need == FALSE else spot.need
                     state = solver.solve(wanted, state) or state
         return Trial(values=trial_of(state.tree, solver.start.tree).values)

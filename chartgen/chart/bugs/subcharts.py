@@ -1,4 +1,4 @@
-"""Render a subchart's templates through its parent."""
+"""Prepare each subchart for `lint`, which renders it through its parent as a user would."""
 
 from collections.abc import Iterator
 

@@ -36,7 +36,7 @@ class Bug(NamedTuple):
     diagnostic: Diagnostic
     file: str
     line: int
-    trial: Trial | None
+    trial: Trial | None  # The values and options of a render.
     shown_by: str = ""  # The one template whose output shows it, if there is one.
     path: KeyPath = ()  # Where in the object it shows.
 

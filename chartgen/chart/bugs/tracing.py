@@ -1,7 +1,8 @@
 """Trace each symptom to the fewest values that show it, and to its line.
 
 A symptom is something wrong in a render, and a trial is the input of that render. A setting is one
-value of a trial. A blank is a value that values.yaml leaves empty for the user to set.
+value of a trial, a switch is a boolean one, and a sample is a made-up one. A blank is a value that
+values.yaml leaves empty for the user to set.
 """
 
 import re
@@ -107,16 +108,16 @@ class Tracer:
         return bugs[:1]
 
     def is_only_a_note(self, occurrences: Sequence[Occurrence]) -> bool:
-        """Say whether tracing a symptom would give a mere note, with a render for each occurrence.
+        """Say whether tracing a symptom would give a mere note. This is cheaper than tracing it.
 
-        One occurrence may only lack a user's value, while another shows a bug of the chart.
+        Every occurrence is tried, since one may only lack a user's value while another shows a bug.
         """
         if occurrences[0].symptom.diagnostic.severity == "note":
             return True
         return all(map(self._needs_only_a_blank, occurrences))
 
     def _needs_only_a_blank(self, occurrence: Occurrence) -> bool:
-        """Say whether a missing field goes away once the value of its name is filled in."""
+        """Say whether a missing field appears once the blanks that are named like it are set."""
         symptom = occurrence.symptom
         if symptom.code != "missing-field":
             return False

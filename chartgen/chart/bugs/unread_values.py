@@ -1,4 +1,4 @@
-"""Find the values that no template reads."""
+"""Find the keys of values.yaml, or of a user's values file, that no template reads."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -37,6 +37,7 @@ class UnreadValues:
         self._actions = " ".join(re.findall(r"(?s)\{\{.*?\}\}", self._text))
         self._full_paths = set(_FULL_PATH.findall(self._text))
         self._other_text = _FULL_PATH.sub("", self._actions)
+        # The keys with a YAML anchor, which an alias may use.
         self._anchored = set(re.findall(r"([-\w]+): +&\S", package.text("values.yaml")))
 
     def among(self, values: Map, trials: Sequence[Trial]) -> list[KeyPath]:
@@ -59,7 +60,8 @@ class UnreadValues:
         for path, _ in leaves(values):
             if 0 not in path or path[:1] in self._ignored:
                 continue
-            for end in range(path.index(0) + 2, len(path) + 1):
+            item_path = path[: path.index(0) + 1]
+            for end in range(len(item_path) + 1, len(path) + 1):
                 key_path = path[:end]
                 is_in_later_item = isinstance(key_path[-1], int) and key_path[-1] > 0
                 if is_in_later_item or self._may_be_printed_whole(key_path[:-1]):
@@ -86,6 +88,7 @@ class UnreadValues:
                 continue
             # Check the text too: a helper may get the value in a dict and print it by another name.
             name = pattern_for_end(path, 2)
+            # Take the first word of each action that names the value itself.
             keywords = re.findall(rf"\{{\{{-? *(\S+)[^}}]*{name}\b(?!\.)", self._text)
             if keywords and set(keywords) <= {"if", "else"}:
                 yield path
@@ -124,8 +127,10 @@ class UnreadValues:
         if any(f"{each}.".startswith(f".{dotted(path)}.") for each in self._full_paths):
             return True
         key, parent = re.escape(str(path[-1])), re.escape(str(("Values", *path)[-2]))
+        # As in parent.key, (parent).key or "key".
         spellings = rf"\b{parent}\)?\.{key}\b|[\"`]{key}[\"`]"
         if len(path) > 1 and self._may_be_in_variable(path[:-1]):
+            # As in .key, $variable.key, (...).key or other.key.
             spellings += rf"|(?:[\s(]|\$\w+|\))\.{key}\b|[\s($]\.?\w+(?<!Values)\.{key}\b"
         return bool(re.search(spellings, self._other_text))
 

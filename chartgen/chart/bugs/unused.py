@@ -1,4 +1,8 @@
-"""Find the objects that a chart uses under some values, and still makes where nothing uses them."""
+"""Find the objects that a chart still makes under values with which nothing uses them.
+
+An example is the chart's own PersistentVolumeClaim when `existingClaim` is set. `release.history`
+has what the chart makes and uses under other values.
+"""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +27,7 @@ _FIELDS_THAT_MAY_NAME = {
 
 
 def unused_objects(release: Release) -> Iterator[Symptom]:
-    """Report the objects that nothing uses, and the pods that ignore the account of the values."""
+    """Report the unused objects, and the pods that ignore a ServiceAccount named in the values."""
     used = set()
     for _, facts in release.objects:
         used |= {(each.kind, each.name) for each in facts.references if each.is_a_use}

@@ -1,4 +1,8 @@
-"""Find what would break an upgrade: to the chart's next version, or from an earlier chart."""
+"""Find what would break `helm upgrade`: to the chart's next version, or from an earlier chart.
+
+An example is a selector that holds the chart's version. A trial is the input of one render, and
+`finder.widest` has the trials that reach the most template branches.
+"""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
@@ -18,7 +22,8 @@ Comparison = Callable[[Sequence[Sourced], Sequence[Sourced]], list[Symptom]]
 def version_bugs(finder: BugFinder, plain: ScratchChart, *, with_options: bool = True) -> list[Bug]:
     """Find the immutable fields that change with the chart's version.
 
-    The default values are always tried. `with_options` adds the cases that reach most branches.
+    `plain` is the chart without coverage markers. The default values are always tried, and
+    `with_options` adds the trials that reach the most branches.
     """
 
     def compare(old: Sequence[Sourced], new: Sequence[Sourced]) -> list[Symptom]:

@@ -1,4 +1,4 @@
-"""Compare two renders as the two sides of an upgrade."""
+"""Compare the objects before and after an upgrade, for immutable fields and lost volumes."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -31,6 +31,7 @@ def next_version(chart: ScratchChart) -> ScratchChart:
     metadata = chart_metadata(chart.path)
     for key in metadata.keys() & {"version", "appVersion"}:
         numbers, *suffixes = re.split("([-+])", str(metadata[key]))
+        # 1.2.0 becomes 1.2.1, and 1.2.3-rc becomes 1.2.31-rc.
         metadata[key] = "".join([numbers.removesuffix("0"), "1", *suffixes])
     return chart.copy().write({"Chart.yaml": dump(metadata).encode()})
 

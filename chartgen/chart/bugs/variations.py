@@ -1,7 +1,8 @@
 """Vary a chart's options in the ways that users do, and that no branch of a template asks for.
 
 Each variation is a trial, or input of a render, that changes little, so that one bug cannot hide
-another.
+another. A route is a condition on the values under which Helm reaches a place in a template, and
+the solver finds values that meet it.
 """
 
 from collections.abc import Iterator
@@ -75,9 +76,11 @@ def _switches_in_optional_templates(
     switches = [path for path in samples.paths() if isinstance(samples.default(path), bool)]
     for name, reading in reader.files.items():
         branches = [branch for branch in chart.branches if branch.file == name]
-        if not branches or f"/{name}\n" in chart.usual.text:
+        is_on_by_default = f"/{name}\n" in chart.usual.text  # In a `# Source:` comment.
+        if not branches or is_on_by_default:
             continue
-        for route in reader.routes_to(min(branches, key=lambda branch: branch.position))[:1]:
+        first_branch = min(branches, key=lambda branch: branch.position)
+        for route in reader.routes_to(first_branch)[:1]:
             state = solver.solve(route, solver.start)
             if not state:
                 continue

@@ -39,7 +39,7 @@ def wrong_conditions(template: Template, sites: Sites, samples: Samples) -> Iter
             if not (isinstance(node, Arm) and node.keyword == "if"):
                 continue
             mix_ups = list(_mix_ups(node, template.name, sites, samples))
-            for tested, printed in mix_ups or _other_parts_tests(node, template, samples.usual):
+            for tested, printed in mix_ups or _tests_of_another_part(node, template, samples.usual):
                 finding = diagnostic("wrong-condition", name=dotted(printed), other=dotted(tested))
                 yield Bug(finding, template.name, template.line_at(node.start), None)
 
@@ -57,14 +57,13 @@ def _mix_ups(
     only_used = [path for path in used if not overlaps_any(path, tested)]
     for path in only_tested:
         for other in only_used:
-            if _are_easily_confused(path, other, samples.usual) or _is_misspelt(
-                path, other, samples
-            ):
+            are_alike = _are_easily_confused(path, other, samples.usual)
+            if are_alike or _is_misspelt(path, other, samples):
                 yield path, other
                 break
 
 
-def _other_parts_tests(
+def _tests_of_another_part(
     arm: Arm, template: Template, defaults: Map
 ) -> Iterator[tuple[KeyPath, KeyPath]]:
     """Find a test of `web.type` around a body that uses only `api`, which has a `type` of its own.

@@ -1,6 +1,7 @@
-"""Find the values that are printed in a similar field, and the ones that a twin template omits.
+"""Find the values that a template prints in the wrong field, or leaves out of a pod.
 
-Both come from copying a block or a template, and changing only one of the copies.
+Examples are `.Values.readinessProbe` under `livenessProbe`, and a StatefulSet that lacks what its
+alternative, a Deployment, has. Such mistakes come from copying a block and changing only one copy.
 """
 
 import re
@@ -60,9 +61,9 @@ def wrong_fields(templates: ChartTemplates, reader: Reader) -> Iterator[Bug]:
         paths = [each.path for each in prints]
         for printed in prints:
             keys = _keys_around(template, line, printed)
-            field = _wrong_metadata(printed.path, keys) or _wrong_similar_field(
-                printed.path, keys, paths, templates.package.values
-            )
+            field = _wrong_metadata(printed.path, keys)
+            if not field:
+                field = _wrong_similar_field(printed.path, keys, paths, templates.package.values)
             if field:
                 finding = diagnostic("wrong-field", name=dotted(printed.path), field=field)
                 yield Bug(finding, template.name, line, None)
@@ -151,9 +152,9 @@ def _printed_in_pod(template: Template, reader: Reader) -> list[KeyPath]:
 
 
 def left_out_of_pods(templates: ChartTemplates, reader: Reader) -> Iterator[Bug]:
-    """Report each pod that ignores a chart-wide value, such as `tolerations`, and has no other.
+    """Report each pod that ignores a chart-wide value, such as `tolerations`, and lacks its own.
 
-    A test's pod counts only if it runs an image of the values.
+    The pod of a `helm test` counts only if its image comes from the values.
     """
     for template in templates.rendered:
         containers = _CONTAINERS.search(template.text)

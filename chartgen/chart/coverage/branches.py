@@ -1,6 +1,7 @@
 """List the `if`, `else`, `with` and `range` branches in a chart's templates.
 
-The if/else with which chartgen wraps a workload's template does not count.
+`lint` and `snapshot` try to reach each of them. The if/else that `attach --style wrap` puts around
+a template does not count. An Arm is one `if`, `else`, `with`, `range` or `define` with its body.
 """
 
 import hashlib
@@ -96,6 +97,7 @@ class ChartTemplates:
 
     @cached_property
     def rendered(self) -> list[Template]:
+        """The chart's own templates that Helm renders, unlike files such as _helpers.tpl."""
         return [template for template in self.own.values() if not is_partial(template.name)]
 
     @cached_property
@@ -133,7 +135,8 @@ class ChartTemplates:
                 last = node.pipeline.commands[-1]
                 name = helper_of(last)
                 if name in self.helpers and name not in callers:
-                    if self._prints(self.helpers[name][1].body, (*callers, name)):
+                    _, define = self.helpers[name]
+                    if self._prints(define.body, (*callers, name)):
                         return True
                 elif function_of(last) != "fail":
                     return True

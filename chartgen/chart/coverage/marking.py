@@ -26,6 +26,7 @@ from chartgen.files.jinja import go_string
 SEEN_KEY = "chartgenSeen"
 SEEN_IN_ERROR = "chartgen saw "
 _SEEN, _DOT = "$chartgenSeen", "$chartgenDot"
+# This sets $chartgenSeen to the dict of records, or to a spare one if the dot lacks it.
 _FIND_SEEN = (
     f'{{{{ {_SEEN} := dict }}}}{{{{ if kindIs "map" . }}}}'
     f'{{{{ {_SEEN} = index . "{SEEN_KEY}" | default dict }}}}{{{{ end }}}}'
@@ -53,6 +54,8 @@ def marked(
     for name, arm in defines(template.nodes):
         if name in twins:
             twin = _twin(name)
+            # Inserted after the name in `{{ define "x" }}`, this makes "x" a mere call of its twin,
+            # and opens the twin's `define`, which so gets the original body.
             opening = (
                 f" }}}}{_FIND_SEEN}{{{{ template {twin} (list {_SEEN} .) }}}}{{{{ end }}}}"
                 f"{{{{ define {twin} }}}}{{{{ {_SEEN} := index . 0 }}}}"

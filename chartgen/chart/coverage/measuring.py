@@ -1,4 +1,7 @@
-"""Find the branches that a set of values runs, by rendering a chart copy that records them."""
+"""Find the branches that a set of values runs, by rendering a chart copy that records them.
+
+`marking.py` adds the recording actions to that copy. A trial is the input of one render.
+"""
 
 import base64
 import json
@@ -37,6 +40,7 @@ class Measured(NamedTuple):
     text: str = ""
     error: ProgramError | None = None
     reached: frozenset[Branch] = frozenset()
+    # What the last of the _REPORTING_TEMPLATES printed.
     report: Map = {}  # noqa: RUF012
 
     @property
@@ -112,6 +116,7 @@ class MeasuredChart:
 
     @property
     def runs(self) -> int:
+        """The number of different trials rendered so far."""
         return len(self._done)
 
     def render(self, trial: Trial) -> Measured:

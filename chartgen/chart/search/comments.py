@@ -1,4 +1,7 @@
-"""Find the examples that a values.yaml has in its comments."""
+"""Find the examples that a values.yaml has in its comments, to use as realistic values.
+
+For example, `# cpu: 100m` indented below `limits: {}` gives a value for `limits`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +13,7 @@ from chartgen.diagnostics import ChartgenError
 from chartgen.files.yaml import load_documents
 from chartgen.tree.paths import KeyPath, leaves
 
+# The groups are the indentation, a list's dash, the key and its value.
 _KEY = re.compile(r"""( *)(- +)?["']?([\w./-]+)["']?:(?: +(.*))?$""")
 _ENTRY = re.compile(r""" *(- |["']?[\w./-]+["']?:( |$))""")
 _PROSE = re.compile(

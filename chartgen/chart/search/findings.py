@@ -35,7 +35,8 @@ def fault_in(error: ProgramError) -> Fault:
         words = re.sub(r"^.*(line \d+): ", r"at \1 of its output, ", text)
         return Fault("broken-yaml", file, 0, words)
     kind = "nil-pointer" if "nil pointer" in text else "template-error"
-    return Fault(kind, file, line, re.sub(r"^.* at (<.*?>): ", r"\1: ", text))
+    action_and_reason = re.sub(r"^.* at (<.*?>): ", r"\1: ", text)
+    return Fault(kind, file, line, action_and_reason)
 
 
 def faults_in_output(run: Measured) -> list[Fault]:

@@ -2,7 +2,8 @@
 
 The results need not be exact, since Helm later renders every set of values that they lead to. A
 function that is not listed is assumed to pass its last argument through, as `quote`, `trim` and
-`int` roughly do. A symbol's options are the things that it may be, each with its condition.
+`int` roughly do. A symbol's options are the things that it may be, each with its condition. For
+example, `default 80 .Values.port` is that value if it is not empty, and otherwise the constant 80.
 """
 
 import math
@@ -156,6 +157,7 @@ def _compared(name: str, arguments: list[Symbol], defaults: Defaults) -> Conditi
     if name in ("eq", "ne"):
         equal = any_of(_relation(left, other, _equals, _equals, defaults) for other in others)
         return equal if name == "eq" else negated(equal)
+    # Use only "above": `lt a b` is `gt b a`, `le` is "not gt", and `ge` is "not lt".
     one, other = (left, others[0]) if name in ("gt", "le") else (others[0], left)
     above = _relation(one, other, _above, _below, defaults)
     return above if name in ("gt", "lt") else negated(above)

@@ -1,6 +1,7 @@
 """Keep all the inputs of a render in one tree: the values, the cluster and the kind of release.
 
-The inputs that are not values have keys that begin with @.
+The inputs that are not values have keys that begin with @, such as `@kubeVersion`. So the search
+for branches can change them as it changes any value.
 """
 
 from collections.abc import Iterable
@@ -33,6 +34,7 @@ def trial_of(tree: Map, usual: Map) -> Trial:
 
 
 def value_at(tree: Any, path: KeyPath) -> Any:
+    """Return the value at a path, or None if there is none."""
     for step in path:
         if isinstance(tree, dict):
             tree = tree.get(step)

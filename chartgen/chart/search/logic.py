@@ -1,4 +1,8 @@
-"""Conditions on a chart's values: single tests, joined by "all" and "any"."""
+"""Conditions on a chart's values: single tests, joined by "all" and "any".
+
+For example, `if and .Values.a (eq .Values.b "x")` becomes
+`all_of([Test(("a",)), Test(("b",), "equals", "x")])`.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -71,6 +75,7 @@ class Unknown:
 
 
 Condition = Test | Junction | Unknown
+# "All" of no parts is true, and "any" of no parts is false.
 TRUE, FALSE, UNKNOWN = Junction(True, ()), Junction(False, ()), Unknown()
 
 
@@ -97,6 +102,7 @@ def negated(condition: Condition) -> Condition:
 
 
 def size_of(condition: Condition) -> int:
+    """Count the tests in a condition."""
     return condition.size if isinstance(condition, Junction) else 1
 
 

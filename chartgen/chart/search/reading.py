@@ -78,6 +78,7 @@ _DO_NOT_USE_WHOLE = (
     "kindIs",
     "typeIs",
 )
+# In `range $i, $item`, such a first variable suggests a list, and any other a map.
 _INDEX_VARIABLE = re.compile(r"\$(_?|i|j|n|id?x|\w*[iI]ndex)")
 
 
@@ -140,6 +141,7 @@ class _Scope(NamedTuple):
         return Site(self.template.name, self.position)
 
     def under(self, condition: Condition) -> "_Scope":
+        """Return the scope inside a block that runs only under this further condition."""
         inner = self.variables.new_child()
         return self._replace(conditions=(*self.conditions, condition), variables=inner)
 
@@ -297,7 +299,8 @@ class Reader:
             if name in ROOT_FIELDS and isinstance(symbol, Value) and symbol.path:
                 # `.Values` inside `with` or `range` is the chart's bug, and not a key to set.
                 return ANYTHING
-            if number and number == len(term.fields) - 1:
+            is_last_of_several = number > 0 and number == len(term.fields) - 1
+            if is_last_of_several:  # `.a.b` fails if `.a` is nil.
                 self._require(symbol, "nil", scope)
             if name == "AsMap" and symbol == Value(()):
                 continue  # .Values.AsMap is .Values.
@@ -421,6 +424,7 @@ def _assigned(when: Condition, new: Symbol, old: Symbol) -> Symbol:
 
 
 def _set(holder: Symbol, key: Symbol, value: Symbol, when: Condition) -> Symbol:
+    """Evaluate `set HOLDER KEY VALUE`, which changes the map in place, under a condition."""
     if isinstance(holder, Dict) and not isinstance(value, Dict):
         name = str(key.value) if isinstance(key, Constant) else ""
         holder.items[name] = either(when, value, field_of(holder, name))

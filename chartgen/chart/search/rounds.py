@@ -1,4 +1,6 @@
-"""Search in rounds: pack many branches into each case, render it, and learn from what fails.
+"""Find a few sets of values that together reach a chart's branches, for `lint` and `snapshot`.
+
+Each round packs many branches into each case, renders it, and learns from what fails.
 
 A case is one set of values, which grows by a step for each branch that it should reach. A plan is
 the steps that one round adds to a case. A route is a condition under which Helm reaches a branch. A
@@ -82,6 +84,7 @@ class Search:
         self.hit_limit = False
 
     def run(self) -> list[Trial]:
+        """Search, and return the trials that reach branches, with those that end in a refusal."""
         plans = self._plans()
         while plans and self._has_budget():
             counts = list(self._pool.map(self._count_working_steps, [steps for _, steps in plans]))
@@ -236,7 +239,10 @@ class Search:
 
         def fault(state: State) -> object:
             error = self._render(state).error
-            return fault_in(error)[:3] if error else None
+            if not error:
+                return None
+            found = fault_in(error)
+            return found.kind, found.file, found.line
 
         tree = case.state.tree
         for setting in step.settings:

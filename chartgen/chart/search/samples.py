@@ -1,6 +1,7 @@
 """Make up values: from the chart's comments and schema, and from how its templates use them.
 
-A sample is such a made-up value. A step is one key or list index of a value's path.
+A sample is such a made-up value. A step is one key or list index of a value's path. The walk of the
+templates in `reading.py` calls the `note_...` methods, and `Samples.of(path)` then lists samples.
 """
 
 import json
@@ -107,6 +108,7 @@ class Samples:
         return bool(path) and path[-1] in self._use(path[:-1]).inner
 
     def is_used_whole(self, path: KeyPath) -> bool:
+        """Say whether a template may use all that is in a value, and not just certain keys."""
         return self.is_passed_on(path) or self.is_looped_over(path)
 
     def is_passed_on(self, path: KeyPath) -> bool:
@@ -127,9 +129,11 @@ class Samples:
         return self._use(path).is_looped_over
 
     def is_read_by_key(self, path: KeyPath) -> bool:
+        """Say whether templates read single keys or items of a value, and never loop over it."""
         return bool(self._use(path).inner) and not self.is_looped_over(path)
 
     def is_compared(self, path: KeyPath) -> bool:
+        """Say whether a condition compares a value with a constant, as `eq` does."""
         return self._use(path).is_compared
 
     def is_commented_example(self, path: KeyPath, value: Any) -> bool:
@@ -189,8 +193,8 @@ class Samples:
         use.is_looped_over = True
         steps: list[str | int] = [0]
         if is_map:
-            most = _MOST_ENTRIES if known is default else 1
-            steps = list(known or [_SAMPLE_KEY])[:most]
+            key_count = _MOST_ENTRIES if known is default else 1
+            steps = list(known or [_SAMPLE_KEY])[:key_count]
         for step in steps:
             self.note_read((*path, step))
             self._use((*path, step)).is_needed = True

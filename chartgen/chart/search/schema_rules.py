@@ -1,4 +1,4 @@
-"""Ask a chart's values.schema.json about one value."""
+"""Ask a chart's values.schema.json what it allows at one path, so that made-up values pass."""
 
 import json
 from collections.abc import Iterator

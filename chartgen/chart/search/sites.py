@@ -1,4 +1,4 @@
-"""Record which values each action of a chart's templates reads and prints."""
+"""Record which values each `{{ ... }}` action of a chart's templates reads and prints."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Print(NamedTuple):
 
 
 class Sites:
-    """The values by their full paths, also where an action has them from `with` or a variable."""
+    """The values of each action, by their full paths even if `with` or a variable holds them."""
 
     def __init__(self) -> None:
         self.read: dict[Site, dict[KeyPath, None]] = {}
@@ -32,7 +32,7 @@ class Sites:
         self.read.setdefault(site, {})[path] = None
 
     def note_printed(self, site: Site, printed: Print) -> None:
-        """Record a print, unless it is a helper's, which may add keys of its own."""
+        """Record a printed value, unless it comes from a helper, which may add keys of its own."""
         if printed.path and printed.path in self.read.get(site, ()):
             self.printed.setdefault(site, {})[printed] = None
 

@@ -40,6 +40,8 @@ _STEPS_TO_REPAIR = 20
 
 
 class Setting(NamedTuple):
+    """A value to put at a path."""
+
     path: KeyPath
     sample: Sample
 
@@ -180,6 +182,7 @@ class Solver:
         return [self.risks[number] for number in sorted(numbers)]
 
     def _is_triggered(self, risk: Risk, state: State) -> bool | None:
+        """Say whether Helm would fail at a risk's hazard, or return None if that is unknown."""
         if outcome(risk.hazard.need, state.value_at) is not False:
             return False
         return outcome(risk.route, state.value_at)

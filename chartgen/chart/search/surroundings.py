@@ -1,10 +1,16 @@
-"""Tell from a template's text where in the YAML an action's output is printed."""
+"""Tell from a template's text where in the YAML an action's output is printed.
+
+For example, `{{ toYaml .Values.extra }}` among the items of `env:` prints a list under that key.
+The search for branches makes up values to fit.
+"""
 
 import re
 from typing import NamedTuple
 
 _ACTION = re.compile(r"\{\{.*?\}\}", re.DOTALL)
+# The end of a line such as `key: {{ .Values.a }}`, whose action prints no block.
 _PRINTED_SCALAR = re.compile(r": +\{\{ *(?!-|if|with|range)(?!.*(indent|toYaml)).*\}\} *\n")
+# The groups are the indentation, a list's dashes, a key, its colon and the rest.
 _LINE = re.compile(r"( *)((?:- +)*)([\w./\"-]*)(:?) *(.*)")
 _LOOK_BACK = 3000  # In characters.
 

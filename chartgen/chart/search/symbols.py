@@ -1,4 +1,8 @@
-"""Symbols, which say what an expression in a template stands for in terms of the values."""
+"""Describe what an expression in a template stands for, without knowing the chart's values.
+
+Such a description is a symbol. `.Values.port` is a Value, `80` is a Constant, and
+`.Values.port | default 80` is a OneOf with these two as its options, each under a condition.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -74,7 +78,8 @@ class OneOf:
 
 
 Symbol = Constant | Value | Opaque | Length | Dict | List | OneOf
-NOTHING, ANYTHING = Constant(None), Opaque()
+NOTHING = Constant(None)  # Go's nil.
+ANYTHING = Opaque()  # A result of which nothing is known.
 
 
 def flag(condition: Condition) -> Symbol:
@@ -103,6 +108,7 @@ def either(condition: Condition, then: Symbol, otherwise: Symbol) -> Symbol:
 
 
 def options_of(symbol: Symbol) -> Iterable[tuple[Condition, Symbol]]:
+    """List what a symbol may be, each with its condition. Only a OneOf has several options."""
     return symbol.options if isinstance(symbol, OneOf) else [(TRUE, symbol)]
 
 
@@ -155,6 +161,7 @@ def passes(symbol: Symbol, check: str, operand: Any = None) -> Condition:
         case Value(path):
             return Test(path, check, operand)
         case OneOf(options) if test.accepts(None) or (check, operand) == ("equals", ""):
+            # Nil passes this check, so it also holds if no option's condition does.
             return all_of(
                 any_of([negated(when), passes(each, check, operand)]) for when, each in options
             )

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+# The groups are an operator, and the major, minor and patch numbers.
 _BOUND = re.compile(r"([<>=!~^]*)\s*v?(\d+)(?:\.(\d+))?(?:\.(\d+))?")
 _COMPARISONS = {
     ">": operator.gt,
@@ -17,6 +18,7 @@ _COMPARISONS = {
 
 @cache
 def satisfies(version: str, constraint: str) -> bool:
+    """Say whether a version is in a range such as ">=1.21-0 <1.30". Suffixes are ignored."""
     match = _BOUND.match(version)
     if not match:
         return False

@@ -1,4 +1,4 @@
-"""Check one chart, with any values that its users may give.
+"""Run all of `chartgen lint`'s checks on one chart, with any values that its users may give.
 
 A Trial is one set of values and options to render with. A MeasuredChart is a copy with marks in its
 templates, which show the branches that a render reaches. Its `usual` render has no further values.
@@ -157,7 +157,8 @@ class _ChartLint:
         result = self._copy.attempt(Trial()) if self._package.schema else None
         if isinstance(result, Exception) and "not valid against metaschema" in result.output:
             self._copy.write({SCHEMA: None})
-            words = result.output.split("\n\n")[0].strip().splitlines()[-1].strip("- ")
+            first_paragraph = result.output.split("\n\n")[0].strip()
+            words = first_paragraph.splitlines()[-1].strip("- ")
             yield Bug(diagnostic("schema-invalid", words=words), SCHEMA, 1, Trial())
 
     def _refused_ci_files(self) -> Iterator[Bug]:
@@ -168,7 +169,8 @@ class _ChartLint:
                 continue
             fault = fault_in(result)
             if fault.kind == "refusal":
-                words = fault.words.rpartition("): ")[2][:300].rstrip(".")
+                reason = fault.words.rpartition("): ")[2]  # It follows "(FILE:LINE): ".
+                words = reason[:300].rstrip(".")
                 finding = diagnostic("own-values-refused", file=trial.label, words=words)
                 yield Bug(finding, trial.label, 1, trial)
 

@@ -1,4 +1,8 @@
-"""Find the line that a person would edit for a field of a built or rendered object."""
+"""Find the line that a person would edit for a field of a built or rendered object.
+
+The output of kustomize or Helm does not say where a field came from. So `lint` looks through the
+manifests, patches and values for the field that is most like it in path and value.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -27,6 +31,7 @@ class Source:
 
     @cached_property
     def by_last_name(self) -> dict[str, list[_Field]]:
+        """Every field of the document, grouped by its own key or, in a list, by its name."""
         fields: dict[str, list[_Field]] = {}
         for field in _fields(self.document.data, (), ()):
             fields.setdefault(field.names[-1], []).append(field)

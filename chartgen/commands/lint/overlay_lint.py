@@ -1,4 +1,8 @@
-"""Check what a repository's kustomize overlays build, or else their patches."""
+"""Build a repository's kustomize overlays for `lint`, and check the objects that result.
+
+Of an overlay that is not built, the patches are checked. An overlay's `closure` is all that its
+kustomization reads.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -26,7 +26,11 @@ def lint_paths(
     charts: Charts | None = None,
     options: ChartOptions | None = None,
 ) -> Checked:
-    """Check the manifests, overlays, releases and charts in these files and folders."""
+    """Check the manifests, overlays, releases and charts in these files and folders.
+
+    `run` has the GPU settings, `shipped` has chartgen's own vendor profiles, and `charts` finds the
+    chart of a release. An unreadable file is fatal if the user named it or if nothing was checked.
+    """
     charts = charts or Charts(Helm(), may_pull=False)
     inputs = survey(sources, is_excluded, may_pull=charts.may_pull)
     options = options or ChartOptions(charts.helm)

@@ -1,4 +1,7 @@
-"""Check what the Helm releases that a repository declares render, or else their values."""
+"""Render the Helm releases that Flux or Argo CD objects declare, and check the result for `lint`.
+
+If a release mentions no GPU or cannot be rendered, only its values are checked.
+"""
 
 import textwrap
 from collections.abc import Iterator, Sequence

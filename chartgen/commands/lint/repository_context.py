@@ -1,4 +1,4 @@
-"""What the checks of a repository's files, overlays and releases have in common."""
+"""Hold what `lint`'s checks of a repository's files, overlays and releases share."""
 
 import os
 from collections import Counter

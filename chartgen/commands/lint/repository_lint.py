@@ -35,7 +35,7 @@ class Checked(NamedTuple):
 
 
 class RepositoryLint:
-    """Checks all that a survey has found, except the charts."""
+    """Checks all but the charts in a `survey`, which has the given files sorted by kind."""
 
     def __init__(
         self, survey: Survey, run: Run, shipped: Mapping[str, Profile], charts: Charts
@@ -45,6 +45,7 @@ class RepositoryLint:
         self._overlays = OverlayLint(self._context, self._releases)
 
     def check(self) -> Checked:
+        """Check each file once: as a part of an overlay's build if there is one, or else alone."""
         survey = self._context.survey
         buildable = self._overlays.buildable()
         worth_building = list(filter(self._overlays.is_worth_building, buildable))
