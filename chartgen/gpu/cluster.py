@@ -51,7 +51,10 @@ class ClusterView:
         return recognise(api_versions, labels, set(map(name_of, classes)))
 
     def platform_notes(self, wanted: str, key: str) -> list[Diagnostic]:
-        """Give a note on which platform this is, unless the user has named one."""
+        """Note which platform the cluster seems to be, unless the user has named one.
+
+        `wanted` is the setting `clusterPlatform`, and `key` is the values key of the GPU settings.
+        """
         if wanted not in ("", AUTO):
             return []
         try:

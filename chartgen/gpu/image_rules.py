@@ -1,4 +1,8 @@
-"""Map an image to the vendor's counterpart, by the profile's `imageRules`."""
+"""Find a GPU vendor's build of an image, by the `imageRules` in the vendor's profile.
+
+For example, a rule of AMD's maps vllm/vllm-openai to vllm/vllm-openai-rocm. A * in a rule's `tag`
+and `newTag` stands for the version.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -19,7 +23,7 @@ def rules_about(image: str, rules: Sequence[Map]) -> Iterator[Map]:
 
 
 def split_image(image: str) -> tuple[str, str, str]:
-    """Give the name, the tag and the digest."""
+    """Split an image into its name, its tag ("latest" if it has none) and its @digest or ""."""
     match = _NAME_TAG_DIGEST.fullmatch(image)
     return (match[1], match[2] or "latest", match[3] or "") if match else (image, "", "")
 
@@ -42,7 +46,7 @@ def mapped(image: str, rules: Sequence[Map]) -> str:
 
 
 def as_replacement(rule: Map) -> Map:
-    """Write a rule for a chart: a regular expression, its replacement, and the first version."""
+    """Convert a rule to a regular expression and a replacement, which a template can apply."""
     name, new_name = rule["name"].removeprefix(_HUB), rule.get("newName") or rule["name"]
     hub = "" if _has_registry(name) else f"(?P<hub>{literal_pattern(_HUB)})?"
     tag = rule.get("tag") or "*"
@@ -64,7 +68,10 @@ def _has_registry(name: str) -> bool:
 
 
 def is_already_mapped(image: str, rules: Sequence[Map]) -> bool:
-    """Say whether an image already has a tag that one of `rules`, which are for it, produces."""
+    """Say whether an image has the `newTag` of a rule that changes only the tag.
+
+    `rules` must be the rules for this image's name.
+    """
     tag = split_image(image)[1]
     same_name = (rule for rule in rules if "newName" not in rule)
     return any(_version_in(tag, rule["newTag"]) is not None for rule in same_name)
@@ -91,7 +98,8 @@ def counterpart_advice(rule: Map) -> str:
 
 def _version_in(tag: str, pattern: str) -> str | None:
     """Give the text that the pattern's * matches, which has no hyphen, or None for no match."""
-    match = re.fullmatch(re.escape(pattern).replace(r"\*", "([^-]+)") or "(.*)", tag)
+    regex = re.escape(pattern).replace(r"\*", "([^-]+)")
+    match = re.fullmatch(regex or "(.*)", tag)  # An empty pattern matches the whole of any tag.
     return None if match is None else "".join(match.groups())
 
 

@@ -1,4 +1,8 @@
-"""Add to a pod's required node affinity. A node must meet one term, and all of its expressions."""
+"""Read and extend a pod's required node affinity.
+
+A `Term` is the matchExpressions of one entry of nodeSelectorTerms. A node must meet all the
+expressions of at least one term.
+"""
 
 from collections.abc import Sequence
 

@@ -34,11 +34,14 @@ class _Identity(NamedTuple):
     name: str
     namespace: str = ""
 
+    def without_namespace(self) -> "_Identity":
+        return self._replace(namespace="")
+
 
 def patches_between(originals: Sequence[Map], results: Sequence[Map]) -> Patches:
     """Write the patches that turn some objects into others."""
     before, after = _by_identity(originals), _by_identity(results)
-    name_counts = Counter(identity[:3] for identity in before.keys() | after.keys())
+    name_counts = Counter(identity.without_namespace() for identity in before.keys() | after.keys())
     entries = []
     for identity, old in before.items():
         new = after.get(identity, [])
@@ -47,7 +50,7 @@ def patches_between(originals: Sequence[Map], results: Sequence[Map]) -> Patches
         if len(old) > 1 or len(new) > 1 or not dig(old[0], "metadata", "name"):
             reason = "two objects have that name" if len(old + new) > 2 else "it has no name"
             raise ChartgenError("cannot-patch", object=object_id(old[0]), reason=reason)
-        target = _target(identity, needs_namespace=name_counts[identity[:3]] > 1)
+        target = _target(identity, needs_namespace=name_counts[identity.without_namespace()] > 1)
         patch = _changes(old[0], new[0]) if new else _deletion(old[0])
         entries.append({"target": target, "patch": dump(patch)})
     added = []
@@ -77,7 +80,7 @@ def _target(identity: _Identity, *, needs_namespace: bool) -> Map:
 
     A needless field could keep it from matching, and kustomize reports no error for that.
     """
-    parts = identity if needs_namespace else identity._replace(namespace="")
+    parts = identity if needs_namespace else identity.without_namespace()
     target = {key: part for key, part in parts._asdict().items() if part}
     # kustomize reads the name as a regular expression, so escape it.
     return target | {"name": re.sub(r"[^-\w:]", r"\\\g<0>", identity.name)}

@@ -1,4 +1,7 @@
-"""Give manifests GPU access according to the values, and write the result as YAML."""
+"""Add, replace or remove GPU access in manifests for `render`, and write the result as YAML.
+
+`profiles` describe the GPU vendors, by name. `key` is the values key of the GPU settings.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple

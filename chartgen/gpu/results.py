@@ -1,4 +1,4 @@
-"""What a rendering did to each document. Every form of output is written from this."""
+"""What `render` did to each YAML document. Every form of its output is written from this."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
@@ -47,7 +47,8 @@ def objects_after(edit: DocumentEdit) -> list[Map]:
 
 
 def results_of(documents: Sequence[Document], outcome: Outcome) -> Results:
-    results = []
+    """Turn the outcome of `transform` into one edit for each document."""
+    edits = []
     for index, document in enumerate(documents):
         workloads = outcome.changed.get(index, [])
         companions: list[Map] = []
@@ -55,5 +56,5 @@ def results_of(documents: Sequence[Document], outcome: Outcome) -> Results:
         for workload in workloads:
             companions += workload.companions
             copies += workload.copies
-        results.append(DocumentEdit(document, bool(workloads), document.data, companions, copies))
-    return Results(outcome.classes, results, outcome.diagnostics)
+        edits.append(DocumentEdit(document, bool(workloads), document.data, companions, copies))
+    return Results(outcome.classes, edits, outcome.diagnostics)

@@ -27,7 +27,7 @@ class ClassUse(NamedTuple):
 
 
 class Run:
-    """One transformation of some manifests. `key` is the values key, for messages."""
+    """The state that all the steps share. `key` is the values key of the GPU settings."""
 
     def __init__(self, settings: Settings, key: str, objects: Sequence[Map] = ()) -> None:
         self.settings = settings.block
@@ -37,7 +37,7 @@ class Run:
         self._team_platforms = settings.team_platforms
         self.key = key
         self.kinds = [*self.settings.get("workloadKinds", ()), *builtin_kinds()]
-        self.classes: dict[ClassUse, None] = {}
+        self.classes: dict[ClassUse, None] = {}  # An ordered set.
         # Maps a new image to the first image it replaced.
         self.replaced_images: dict[str, str] = {}
         self.diagnostics: list[Diagnostic] = []
@@ -52,7 +52,7 @@ class Run:
         return Destination(self.settings["clusterPlatform"], self.platform, self._team_platforms)
 
     def start_from(self, objects: Sequence[Map]) -> None:
-        """Record the objects that already exist, so that no new object reuses their names."""
+        """Record the existing objects: their DRA claims, and the names that are taken."""
         self.claim_objects: dict[str, Map] = {}
         for manifest in objects:
             if str(manifest.get("kind")).startswith("ResourceClaim"):
@@ -80,8 +80,7 @@ class Run:
         """Reserve a new object's name, and say whether the name was still free.
 
         Variants of one workload have the same name, so their new objects may share a name too, if
-        they have the same `fingerprint`. Raises if the name is too long, or any other object has
-        it.
+        they have the same `fingerprint`. Raises if the name is too long, or another object has it.
         """
         if len(name_of(manifest)) > LONGEST_NAME:
             raise self.error("name-too-long", name=name_of(manifest))

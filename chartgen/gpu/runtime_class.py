@@ -1,4 +1,4 @@
-"""Give pods the profile's RuntimeClass, and create that class or check that it exists."""
+"""Give pods their GPU vendor's RuntimeClass, and create that class or check that it exists."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -13,7 +13,7 @@ from chartgen.tree.paths import Map, dig
 # Gives the cluster's RuntimeClasses. It is called only when a decision needs them.
 Lookup = Callable[[], Sequence[Map]]
 
-MANAGED = "chartgen/managed"
+MANAGED = "chartgen/managed"  # The annotation on a RuntimeClass that chartgen created.
 
 
 def set_runtime_class(pod: PodEdit) -> None:
@@ -38,7 +38,11 @@ def record_class_use(pod: PodEdit) -> None:
 
 
 def runtime_classes(run: Run, objects: Sequence[Map], lookup: Lookup | None) -> list[Map]:
-    """List the RuntimeClasses to create. One that is already among `objects` is not repeated."""
+    """List the RuntimeClasses that the pods now name, and that chartgen must create.
+
+    One that is among `objects` is not repeated. Without `createRuntimeClass`, this creates none,
+    and only checks that they exist.
+    """
     in_cluster = cache(lambda: _by_name(lookup())) if lookup else None
     provided = _by_name(objects)
     emitted: dict[str, Map] = {}

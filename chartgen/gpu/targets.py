@@ -33,7 +33,11 @@ class Choice(NamedTuple):
 
 
 def match_targets(run: Run, workloads: Sequence[Workload]) -> list[tuple[Workload, list[Choice]]]:
-    """List the workloads that the targets match, each with its chosen pools."""
+    """List the workloads that the targets match, each with its chosen pools.
+
+    Without targets, this chooses the only workload. Several are an error, unless an earlier
+    `render` has annotated them all (`workload.marker`).
+    """
     targets = run.settings["targets"]
     check_kinds(run, targets)
     if not targets and not all(workload.marker for workload in workloads):

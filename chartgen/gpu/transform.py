@@ -21,7 +21,7 @@ Chooser = Callable[[Run, Sequence[Workload]], list[tuple[Workload, list[Choice]]
 
 
 class Outcome(NamedTuple):
-    classes: list[Map]
+    classes: list[Map]  # The RuntimeClasses to create.
     changed: dict[int, list[Workload]]  # By the index of their document.
     diagnostics: list[Diagnostic]
 
@@ -33,7 +33,10 @@ def transform(
     lookup: Lookup | None = None,
     choose: Chooser = match_targets,
 ) -> Outcome:
-    """Change the documents' data in place. `key` is the values key, for messages."""
+    """Add GPU access to the workloads that `choose` picks, changing the documents in place.
+
+    `key` is the values key, for messages. `lookup` lists the cluster's RuntimeClasses.
+    """
     objects = all_objects(documents)
     run = Run(settings, key, objects)
     if not run.settings["enabled"]:
@@ -72,7 +75,11 @@ def find_workloads(
 
 
 def check_duplicate_keys(run: Run, documents: Sequence[Document], changed: Container[int]) -> None:
-    """Refuse a repeated key in a changed document, since rewriting it would drop one value."""
+    """Warn about each repeated YAML key.
+
+    Raises if its values differ and its document's index is in `changed`, since rewriting the
+    document would drop one value.
+    """
     for index, document in enumerate(documents):
         for duplicate in document.duplicates:
             if duplicate.differs and index in changed:

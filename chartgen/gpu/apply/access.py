@@ -17,7 +17,7 @@ from chartgen.gpu.runtime_class import set_runtime_class
 
 
 def grant_access(pod: PodEdit) -> None:
-    """Add everything in the pod's Fragment except node affinity."""
+    """Add all the planned GPU fields except node affinity, and warn about risky ones."""
     stop_old_pod_first(pod)
     advise(pod)
     _add_queue(pod)

@@ -22,7 +22,7 @@ def advise(pod: PodEdit) -> None:
 
 
 def advise_on_any_node(pod: PodEdit) -> None:
-    """Warn about what goes wrong when a changed pod is not kept on the vendor's nodes."""
+    """Warn about what goes wrong when a pod with GPU access may run on any node."""
     if "nodeLabels" in pod.run.set_by_user[pod.fragment.vendor] and pod.fields.get("nodeLabels"):
         pod.report("node-labels-unused")
     if not pod.workload.is_daemonset:

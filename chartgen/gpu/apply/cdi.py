@@ -1,4 +1,4 @@
-"""Ask for a CDI device by a pod annotation."""
+"""Ask for a device by a pod annotation of the Container Device Interface (CDI)."""
 
 from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.kube.kinds import steps

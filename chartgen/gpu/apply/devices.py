@@ -7,6 +7,7 @@ from chartgen.tree.paths import Map, dig, ensure
 
 
 def add_devices(pod: PodEdit) -> None:
+    """Add a device limit or a DRA claim, and the vendor's other resources, such as hugepages."""
     if pod.held_device and pod.keeps_held_device:
         ignores_settings = pod.fragment.count or pod.request.setting("access") != "auto"
         code = "own-device-request" if ignores_settings else "device-held"

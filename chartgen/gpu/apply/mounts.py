@@ -1,4 +1,4 @@
-"""Add the profile's volumes, and mount them in each container that does not use the path yet."""
+"""Add a GPU vendor's volumes, and mount them in each container that does not use the path yet."""
 
 from pathlib import PurePosixPath
 from posixpath import normpath
@@ -54,6 +54,7 @@ def mounted_paths(container: Map) -> list[str]:
 
 
 def add_volume(pod: PodEdit, volume: Map) -> None:
+    """Add a volume unless the pod has it. Raises if a different volume has its name."""
     existing = named(pod.spec, "volumes", volume["name"])
     if existing is None:
         append(pod.spec, "volumes", volume)

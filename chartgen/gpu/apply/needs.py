@@ -1,4 +1,4 @@
-"""Add the limits and privileges that a pod's sharing method and network need."""
+"""Add the limits and privileges that a pod needs to share a GPU, or to use a fast network."""
 
 from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.gpu.apply.pod_fields import NO_FIELD_ADVICE

@@ -8,7 +8,10 @@ from chartgen.kube.workloads import Workload
 
 
 def pass_through(run: Run, workload: Workload, by_pool: list[list[Planned]], wanted: str) -> None:
-    """Raise unless the `chartgen/gpu` annotation is `wanted`. Record the RuntimeClasses in use."""
+    """Record the RuntimeClasses that the workload uses, and note that it stays unchanged.
+
+    Raises unless its `chartgen/gpu` annotation equals `wanted`, which this render would write.
+    """
     if workload.marker != wanted:
         raise run.error(
             "already-rendered", workload=workload.id, recorded=workload.marker, wanted=wanted

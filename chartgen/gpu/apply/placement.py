@@ -1,4 +1,8 @@
-"""Give one pod template (a `Pool`) GPU access, and keep its pods on the right nodes."""
+"""Give one pod template (a `Pool`) GPU access, and keep its pods on the right nodes.
+
+The setting `placement` is `gpuNodes` for only the vendor's nodes, `any` for no such rule, or
+`auto`, which splits a DaemonSet into versions with and without a GPU.
+"""
 
 from chartgen.gpu.apply.access import grant_access
 from chartgen.gpu.apply.advice import advise_on_any_node

@@ -12,7 +12,10 @@ from chartgen.tree.paths import Map, canonical, clone, ensure, remove_at
 
 
 class PodEdit:
-    """A pod spec, its chosen containers and their Fragment, with the ways to change them."""
+    """A pod spec that is being edited, and the containers in it that are to get a device.
+
+    `fragment` has everything to add. `fields` is the vendor's profile, as adjusted for this pod.
+    """
 
     def __init__(
         self, run: Run, workload: Workload, manifest: Map, pool: Pool, planned: Planned
@@ -48,7 +51,7 @@ class PodEdit:
         return self.run.error(code, **self._details(details))
 
     def supports(self, field: str) -> bool:
-        """Say whether the kind has `field`. If not, the user is told what to do instead."""
+        """Say whether this kind of workload has `field`. If not, report what to do instead."""
         advice = self.pool.rule.get("lacks", {}).get(field)
         if advice:
             self.report("field-left-out", field=field, advice=advice)

@@ -1,4 +1,8 @@
-"""Copy the fields that `pod_fields.yaml` lists from the profile and the target into a pod."""
+"""Copy plain fields, such as tolerations, from the GPU settings into a pod, or remove them.
+
+pod_fields.yaml has a row for each field. It says where the field goes, and whether it comes from
+the vendor's profile, from an entry of `targets`, or from both.
+"""
 
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -42,7 +46,7 @@ def _values_to_add(pod: PodEdit, row: Map) -> list[Any]:
 
 
 def remove_pod_fields(manifest: Map, pool: Pool, source: str, settings: Mapping[str, Any]) -> None:
-    """Take out what a profile or a target with these `settings` would have added."""
+    """Remove what `settings` would have added. Their `source` is "profile" or "target"."""
     for row in pod_fields():
         has_own_rule = row.get("ownRule") and source == "profile"
         added = settings.get(row["key"])

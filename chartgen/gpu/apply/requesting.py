@@ -19,7 +19,7 @@ DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
 
 
 class Planned(NamedTuple):
-    """What one pool is to get from one vendor."""
+    """What one pod template (a `Pool`) is to get from one vendor."""
 
     choice: Choice
     request: Request
@@ -28,6 +28,7 @@ class Planned(NamedTuple):
 
 
 def plan_pool(run: Run, workload: Workload, choice: Choice, vendor: str) -> Planned:
+    """Read the containers and devices that a pod has, and plan its fields for `vendor`."""
     pool, target = choice.pool, choice.target
     pool_id = workload.pool_id(pool)
     profile = run.profile(vendor) if choice.profile is None else choice.profile
@@ -42,7 +43,7 @@ def plan_pool(run: Run, workload: Workload, choice: Choice, vendor: str) -> Plan
         vendor=vendor,
         profile=profile,
         settings=run.settings,
-        access="",
+        access="",  # Resolved below, from the other fields.
         count=_count(run, choice, held_device),
         target=target,
         kind=group_and_kind(workload.manifest),

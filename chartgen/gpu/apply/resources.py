@@ -1,4 +1,4 @@
-"""Add the profile's resources, such as hugepages, and check the result by Kubernetes' rules."""
+"""Add a GPU vendor's extra resources, such as hugepages, and check them by Kubernetes' rules."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -25,9 +25,9 @@ def _add_profile_resources(pod: PodEdit, container: Map) -> None:
     new = []
     for side, amounts in pod.fields.get("resources", {}).items():
         for resource, amount in amounts.items():
-            if all(
-                dig(container, "resources", either_side, resource) is None for either_side in _SIDES
-            ):
+            limit = dig(container, "resources", "limits", resource)
+            request = dig(container, "resources", "requests", resource)
+            if limit is None and request is None:
                 new.append((side, resource, amount))
     for side, resource, amount in new:
         ensure(container, "resources", side)[resource] = amount
@@ -53,7 +53,7 @@ def _flaw(limit: object, request: object) -> Flaw | None:
     amounts = [parse_quantity(text) for text in (limit, request) if not is_placeholder(text)]
     if any(amount is None or amount % 1 for amount in amounts):
         return "not-whole"
-    if len(amounts) < len(_SIDES):
+    if is_placeholder(limit) or is_placeholder(request):
         return "placeholder"
     return None if amounts[0] == amounts[1] else "unequal"
 

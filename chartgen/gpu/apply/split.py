@@ -19,8 +19,8 @@ from chartgen.tree.paths import Map, clone, distinct, ensure
 def split(run: Run, workload: Workload, pool: Pool, plans: list[Planned], placement: str) -> None:
     """Split a DaemonSet by vendor. A node with two vendors goes to the first that is listed.
 
-    A DaemonSet that already asks for a device cannot run on other nodes, so it gets no version
-    without a GPU.
+    A version without a GPU is kept only if `placement` is `auto`, and the DaemonSet does not
+    already ask for a device.
     """
     keeps_one_without_gpu = placement == "auto" and not any(
         plan.request.held_device for plan in plans

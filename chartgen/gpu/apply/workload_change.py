@@ -11,6 +11,10 @@ from chartgen.tree.paths import ensure
 
 
 def change_workload(run: Run, workload: Workload, choices: list[Choice]) -> None:
+    """Give the chosen pod templates GPU access, in place.
+
+    A workload that already has the annotation (`workload.marker`) is only checked against it.
+    """
     by_pool = [_plan_vendors(run, workload, choice) for choice in choices]
     descriptions = []
     for choice, plans in zip(choices, by_pool, strict=True):

@@ -1,1 +1,1 @@
-"""The checks of finished objects, which `lint`, `render` and `values` share."""
+"""Find GPU mistakes in rendered Kubernetes objects, for `lint`, `render` and `values`."""

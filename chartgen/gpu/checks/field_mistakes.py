@@ -39,7 +39,10 @@ def check_misspelt_devices(subject: Subject) -> Iterator[Finding]:
 
 
 def check_platform_needs(subject: Subject) -> Iterator[Finding]:
-    """Report a pod that lacks its platform's RuntimeClass, or a toleration that the team added."""
+    """Report a pod that lacks its platform's RuntimeClass, or a toleration from the settings.
+
+    The tolerations in chartgen's built-in ("shipped") profiles are not required.
+    """
     run, spec, gpu = subject.run, subject.pool.spec, subject.gpu
     if not run.platform or not gpu.device_requests or subject.pool.rule.get("lacks"):
         return

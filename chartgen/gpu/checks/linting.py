@@ -39,6 +39,7 @@ _EXPLAINING_CODES = (
     "request-differs",
     "count-not-whole",
 )
+# Text that a tool fills in later, such as ${NAME}, {{ name }} or <name>.
 _PLACEHOLDER = re.compile(rf"{PLACEHOLDER}|\{{\{{|<[-\w ]+>")
 
 
@@ -48,7 +49,10 @@ def lint(
     shipped: Mapping[str, Profile],
     kube_version: str | None = None,
 ) -> list[Diagnostic]:
-    """List the findings, in the order of the input."""
+    """Check every document, and list the findings in the order of the input.
+
+    `shipped` has the vendors' profiles, before the user's values are applied.
+    """
     objects = all_objects(documents)
     if not objects:
         raise ChartgenError("no-objects")
@@ -126,7 +130,10 @@ class Linter:
         return list(self._findings(manifest, document, is_complete=is_complete))
 
     def of_parts(self, tree: Any, subject: str, document: Document) -> Iterator[AtPath]:
-        """Check the `resources` in a release's values or in a patch, which hold no complete pod."""
+        """Check the `resources` in a release's values or in a patch, which hold no complete pod.
+
+        `subject` names `tree` in messages. Each map with `resources` is checked as a container.
+        """
         for path, container in _maps_with_resources(tree, ()):
             default_name = path[-1] if len(path) > 1 else "main"
             name = str(container.get("name") or default_name)
@@ -178,7 +185,8 @@ def _with_lines(findings: Sequence[AtPath], document: Document) -> list[Diagnost
 
 def _is_filled_in_later(manifest: Map, problem: Problem) -> bool:
     """Say whether a tool changes a value before the server sees it, as envsubst and SOPS do."""
-    if "sops" in manifest or _PLACEHOLDER.search(str(problem.path[-1:])):
+    last_key = str(problem.path[-1:])  # A slice, since the path may be empty.
+    if "sops" in manifest or _PLACEHOLDER.search(last_key):
         return True
     value = part_at(manifest, problem.path)
     return isinstance(value, str) and bool(_PLACEHOLDER.search(value))

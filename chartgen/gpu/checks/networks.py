@@ -30,9 +30,9 @@ def check_networks(subject: Subject) -> Iterator[Finding]:
     profile = subject.run.profiles.get(gpu.vendors[0], {})
     name = network_name(profile, "auto")
     nodes = dig(profile, "networks", name, "nodes") or {}
-    is_served = not gpu.models or ANY_MODEL in nodes or nodes.keys() & set(gpu.models)
-    is_large = _WHOLE_NODE in gpu.counts.values()
-    if nodes and is_served and is_large and not used and _spans_nodes(subject):
+    models_have_network = not gpu.models or ANY_MODEL in nodes or nodes.keys() & set(gpu.models)
+    takes_whole_node = _WHOLE_NODE in gpu.counts.values()
+    if nodes and models_have_network and takes_whole_node and not used and _spans_nodes(subject):
         yield make_finding("no-fast-network", pool.spec, name=name)
 
 

@@ -18,7 +18,7 @@ from chartgen.settings.profiles import Profile
 def with_findings(
     results: Results, run: Run, profiles: Mapping[str, Profile], *, lints_all: bool
 ) -> Results:
-    """Add a diagnostic for each inconsistency in the changed pods.
+    """Add a diagnostic for each field of a changed pod that does not suit its devices.
 
     After `--replace` or `--remove`, `lints_all` adds lint's warnings too. Warnings about workloads
     that no target chose are counted, and not listed.
@@ -69,4 +69,6 @@ def _code_and_subject(finding: Diagnostic) -> tuple[str, str]:
 
 def _object_of(finding: Diagnostic) -> str:
     """Return the Kind/name that a finding is about, without a container or pod template name."""
-    return "/".join(subject_of(finding.message).rpartition(" ")[2].split("/")[:2])
+    last_word = subject_of(finding.message).rpartition(" ")[2]
+    kind_and_name = last_word.split("/")[:2]
+    return "/".join(kind_and_name)

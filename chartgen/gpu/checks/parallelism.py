@@ -1,4 +1,4 @@
-"""Compare a container's device count with the parallel size in its arguments."""
+"""Compare a container's device count with arguments such as vLLM's --tensor-parallel-size."""
 
 import math
 import re
@@ -36,7 +36,8 @@ def parallel_size(container: Map) -> int:
 def unsuited_size(manifest: Map, container: Map, count: str, cores: Sequence[int]) -> int:
     """Return the parallel size if it certainly does not suit `count` devices, and else 0.
 
-    `cores` are the numbers of cores that a device may have, if programs count those.
+    `cores` are the numbers of cores that a device may have. It is empty unless the vendor's
+    programs count cores in place of devices.
     """
     size = parallel_size(container)
     if not size or not count.isdecimal():
@@ -49,8 +50,9 @@ def unsuited_size(manifest: Map, container: Map, count: str, cores: Sequence[int
         suits = size <= min(totals) or size in totals
         return 0 if suits else size
     text = command_line(container)
-    is_one_node = manifest["kind"] != "StatefulSet" and "." not in group_of(manifest)
-    may_span_nodes = not is_one_node or _SEVERAL_NODES.search(text)
+    is_custom_kind = "." in group_of(manifest)
+    pods_may_cooperate = manifest["kind"] == "StatefulSet" or is_custom_kind
+    may_span_nodes = pods_may_cooperate or _SEVERAL_NODES.search(text)
     if size > devices and may_span_nodes and not _processes_on_a_node(text):
         return 0
     return 0 if size == devices else size

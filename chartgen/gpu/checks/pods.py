@@ -16,7 +16,7 @@ from chartgen.tree.paths import KeyPath, Map, dig, path_to
 
 IGNORE = "chartgen/ignore"
 # The settings of a pod that uses no GPU.
-NO_DEVICE = Lifted([], "", False, [], [])
+NO_DEVICE = Lifted(vendors=[], access="", is_marked=False, device_requests=[], claims=[])
 
 
 class AtPath(NamedTuple):

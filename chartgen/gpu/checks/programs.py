@@ -1,4 +1,4 @@
-"""Check what well-known programs need in order to start and to find their device."""
+"""Check what well-known programs, such as vLLM, need in order to start and to find their GPU."""
 
 import re
 from collections.abc import Iterator

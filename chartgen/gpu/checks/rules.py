@@ -52,15 +52,15 @@ def check_visibility_variables(subject: Subject) -> Iterator[Finding]:
     """Report a variable that hides a container's devices, or exposes ones it did not ask for."""
     gpu, traits = subject.gpu, subject.traits
     for name, container in subject.pool.containers().items():
+        # The key "" counts the devices that the pod holds through an annotation.
         pod_holds_device = "" in gpu.counts and not gpu.containers
         holds_device = name in gpu.counts or pod_holds_device
         for variable in container.get("env") or ():
             key, value = variable.get("name"), variable.get("value") or ""
             details = {"container": name, "variable": key, "value": value}
             is_exposing = key in traits.exposing_variables
-            if variable.get("valueFrom") or not (
-                is_exposing or key in traits.device_choosing_variables
-            ):
+            affects_devices = is_exposing or key in traits.device_choosing_variables
+            if variable.get("valueFrom") or not affects_devices:
                 continue
             if variable.get("value") in (None, *HIDING_VALUES, "-1"):
                 # A DRA driver adds its devices by CDI and itself sets the variable to void, so
@@ -178,11 +178,8 @@ def check_platform_limits(subject: Subject) -> Iterator[Finding]:
                 "foreign-class", spec, "runtimeClassName", name=name, platform=platform
             )
         needed = profile.get("needsModel", [])
-        if (
-            needed
-            and gpu.device_requests
-            and (spec.get("nodeSelector") or {}).keys().isdisjoint(needed)
-        ):
+        selector = spec.get("nodeSelector") or {}
+        if needed and gpu.device_requests and selector.keys().isdisjoint(needed):
             remedy = "Add a nodeSelector with the model."
             yield make_finding("needs-model", spec, labels=" or ".join(needed), remedy=remedy)
         yield from _unpaired_labels(subject)

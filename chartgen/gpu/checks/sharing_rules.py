@@ -1,4 +1,4 @@
-"""Check a pod's share or slice of a device."""
+"""Check a pod that asks for a part of a GPU, such as a MIG slice or a time-sliced share."""
 
 from collections.abc import Iterator
 
@@ -33,11 +33,11 @@ def check_shares(subject: Subject) -> Iterator[Finding]:
 def check_plugin_sharing(subject: Subject) -> Iterator[Finding]:
     """Report a request that the device plugin's configuration refuses, if that is in the input."""
     refuses_by_default: Map = next(iter(subject.traits.vendor_facts("pluginSharing")), {})
-    if not (
-        refuses_by_default and subject.gpu.device_requests and subject.surroundings.sharing_configs
-    ):
+    if not (refuses_by_default and subject.gpu.device_requests):
         return
     configs = subject.surroundings.sharing_configs
+    if not configs:
+        return
     selected = (subject.pool.spec.get("nodeSelector") or {}).values()
     candidates = [sharing for name, sharing in configs if name in selected]
     candidates = distinct(candidates or [sharing for _, sharing in configs])

@@ -58,12 +58,14 @@ def _closest(name: str, known: Sequence[str]) -> str:
     words = _words(name)
     alike = [other for other in known if len(words) > 1 and _has_all(_words(other), words)]
     if alike:
+        # Prefer exactly the same words, and then the shortest name.
         return max(alike, key=lambda other: (set(_words(other)) == set(words), -len(other)))
     matches = get_close_matches(name.lower(), known, n=1, cutoff=0.92)
     return matches[0] if matches else ""
 
 
 def _has_all(known_words: list[str], words: list[str]) -> bool:
+    """Say whether each of `words` is among `known_words`, allowing for a typo."""
     return all(get_close_matches(word, known_words, n=1, cutoff=0.8) for word in words)
 
 

@@ -30,11 +30,11 @@ class Subject(NamedTuple):
 
     @property
     def traits(self) -> VendorTraits:
-        """The traits of the vendors whose devices the pool reaches."""
+        """The resource names, labels and other fields of the vendors that this pod uses."""
         return self.known.of(self.gpu.vendors)
 
     def device_users(self) -> dict[str, Map]:
-        """Return the containers that reach a device, by name."""
+        """Return the containers that hold or can see a device, by name."""
         containers = self.pool.containers()
         return {name: containers[name] for name in self.gpu.containers}
 

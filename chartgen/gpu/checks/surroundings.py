@@ -1,4 +1,4 @@
-"""Index the other objects of the input that bear on a pod's devices."""
+"""Index the objects beside a pod that lint's GPU rules consult, such as its ResourceClaims."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property

@@ -1,4 +1,7 @@
-"""Keep what a user added to an object that chartgen made, such as the ConfigMap of an ICD file."""
+"""Keep what a user added to an object that chartgen made, when `--replace` makes it again.
+
+An example is the ConfigMap with the ICD file, which tells OpenCL where the vendor's driver is.
+"""
 
 from collections.abc import Mapping
 

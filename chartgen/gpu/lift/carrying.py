@@ -45,6 +45,7 @@ class Move:
     models: Sequence[str] = ()  # The models that its node rules name, if it keeps its vendor.
 
     def as_choice(self, pool: Pool) -> Choice:
+        """Convert the plan to the form that the code for adding GPU access takes."""
         return Choice(
             pool,
             self.target,
@@ -82,6 +83,7 @@ class MovePlanner:
         self._move = Move({**target, "vendor": self._vendors}, stays, is_lifted=True)
 
     def move(self, known: KnownVendors) -> Move:
+        """Return the plan, and report each old setting that it cannot keep."""
         lifted, target = self._lifted, self._move.target
         access = self._access()
         self._check_amounts()

@@ -1,4 +1,4 @@
-"""Read what a pod's DRA claims ask of a vendor."""
+"""Read which GPUs a pod's DRA claims ask for, and how many."""
 
 import re
 from collections import ChainMap
@@ -60,7 +60,7 @@ class Claim(NamedTuple):
         return any(request.get("adminAccess") for request in self.requests.values())
 
     def device_count(self, request: Any = None) -> str:
-        """Count the devices of one request, or of all."""
+        """Count the devices of the named request, or of all requests. The result may be "all"."""
         chosen = [body for name, body in self.requests.items() if request in (None, name)]
         if any(body.get("allocationMode") == "All" for body in chosen):
             return ALL

@@ -77,12 +77,12 @@ def foreign_parts(
         if part.category == "storageClasses":
             if part.name in classes:
                 continue
-            if foreign.role == "disk" and _is_shared(manifest, part):
+            if foreign.role == "disk" and _is_mounted_by_many(manifest, part):
                 foreign = foreign._replace(role="files")
         yield _diagnostic(part, foreign, _subject(manifest, part.path, run), run), part.path
 
 
-def _is_shared(manifest: Map, storage_class: Part) -> bool:
+def _is_mounted_by_many(manifest: Map, storage_class: Part) -> bool:
     """Say whether several nodes are to mount a claim, which most disks do not allow."""
     modes = find_all(part_at(manifest, storage_class.path[:-1]), "accessModes")
     return "ReadOnlyMany" in modes or "ReadWriteMany" in modes
@@ -113,11 +113,12 @@ def _tree_parts(tree: Any, path: KeyPath, destination: Destination) -> Iterator[
 
 def _text_parts(text: str, path: KeyPath) -> Iterator[Part]:
     key = path[-1]
+    is_argument = len(path) > 1 and path[-2] in ("command", "args")
     if key == "metricName" or path[-2:] == ("metric", "name"):
         yield Part("metrics", text, path)
     elif key in _CATEGORY_BY_KEY:
         yield Part(_CATEGORY_BY_KEY[str(key)], text, path)
-    elif path[-2:-1] in (("command",), ("args",)) and _ENV_ASSIGNMENT.match(text):
+    elif is_argument and _ENV_ASSIGNMENT.match(text):
         yield Part("variables", text.partition("=")[0], path)  # As after mpirun's -x.
     elif "/" in text:
         for address in _URL_OR_IMAGE.findall(text):

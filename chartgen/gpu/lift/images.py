@@ -86,7 +86,7 @@ def report_images(
 
 
 def image_advice(run: Run, known: KnownVendors, image: str, vendor: str) -> str:
-    """Name the vendor's nearest counterpart of an image."""
+    """Write a sentence that suggests the vendor's nearest counterpart of an image."""
     rules = _rules(run, vendor)
     if counterpart := mapped(image, rules):
         return f"Its counterpart is {counterpart}."

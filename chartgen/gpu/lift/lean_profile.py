@@ -20,8 +20,9 @@ def lean_profile(
 ) -> ProfileData:
     """Return the profile without the optional fields that the pod did not have before.
 
-    Only fields of the shipped profile `origin` are dropped. Fields from a team's layers or the
-    user's values stay, since somebody asked for them.
+    Only fields of the built-in profile named `origin` are dropped. Fields from a team's settings or
+    the user's values stay, since somebody asked for them. `leaves_a_cloud` says that the pod
+    requires a node label of another cloud.
     """
     vendor = lifted.vendors[0]
     profile: dict[str, Any] = dict(run.profile(vendor))
@@ -42,6 +43,7 @@ def lean_profile(
     profile["volumes"] = [
         volume for volume in profile.get("volumes", ()) if volume not in unmounted
     ]
+    # `set_by_user[""]` lists the top-level GPU settings that the user gave.
     unwanted = {
         "openclIcd": not lifted.has_icd and "projectOpenclIcd" not in run.set_by_user[""],
         "runtimeClassName": not _needs_class(run, lifted, access),

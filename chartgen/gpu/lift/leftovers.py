@@ -1,4 +1,7 @@
-"""Report what may still tie a workload to its old vendor or platform, besides its GPU fields."""
+"""Report what may still tie a workload to its old vendor or platform after its GPU fields go.
+
+For example, `--replace` and `--remove` leave a nodeSelector for the user's own node pool.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any

@@ -1,6 +1,7 @@
 """Read and rewrite the annotation chartgen/gpu, in which `render` records what it did.
 
-The annotation has one entry, a `Mark`, for each pod template ("pool") that `render` changed.
+The annotation has one entry, a `Mark`, for each pod template ("pool") that `render` changed, such
+as `pool=workers vendor=amd access=devicePlugin count=2`. Semicolons separate the entries.
 """
 
 import re

@@ -44,7 +44,9 @@ def move_documents(
 ) -> Results:
     """Replace or remove the workloads' GPU access, changing the documents' data in place.
 
-    If `vendors` is empty, each workload keeps its vendor.
+    This first "lifts" each workload: it reads the old GPU settings and removes their fields. If
+    `vendors` is empty, each workload keeps its vendor. `shipped` has the vendors' profiles, before
+    the user's values are applied.
     """
     objects = all_objects(documents)
     run = Run(settings, key)

@@ -126,6 +126,7 @@ class Network:
 
 @cache
 def known_networks(traits: VendorTraits) -> list[Network]:
+    """List the networks in the vendors' profiles, and those that only network_traces.yaml has."""
     layers = dict.fromkeys(_traces(), Map()) | traits.entries("networks")
     return [Network(name, layer) for name, layer in layers.items()]
 

@@ -1,4 +1,4 @@
-"""Find the ICD ConfigMaps, claims and RuntimeClasses left unused by `--replace` or `--remove`."""
+"""Find the ConfigMaps, claims and RuntimeClasses left unused by `--replace` or `--remove`."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -38,6 +38,7 @@ def unneeded(
 
 
 def is_managed_class(manifest: Map) -> bool:
+    """Say whether an object is a RuntimeClass that chartgen created."""
     annotations = dig(manifest, "metadata", "annotations") or {}
     return manifest["kind"] == "RuntimeClass" and MANAGED in annotations
 

@@ -28,9 +28,8 @@ def report_taints(run: Run, pool_id: str, pool: Pool, vendor: str, lean: Profile
     """
     tolerations = [*(pool.spec.get("tolerations") or ()), *lean.get("tolerations", ())]
     for default in dig(run.profile(vendor), "platforms", run.platform, "tolerations") or ():
-        if not any(
-            toleration.get("key") in (None, "", default["key"]) for toleration in tolerations
-        ):
+        matching_keys = (None, "", default["key"])  # An empty key tolerates every taint.
+        if not any(toleration.get("key") in matching_keys for toleration in tolerations):
             run.report("usual-taint", workload=pool_id, platform=run.platform, taint=default["key"])
 
 

@@ -21,7 +21,7 @@ from chartgen.tree.paths import Map, dig, find_all
 
 @dataclass
 class Lifted:
-    """The GPU settings that one pool has, as read from its pod template."""
+    """The GPU settings that one pod template (a `Pool`) has, as read from its fields."""
 
     vendors: list[str]
     access: str
@@ -57,7 +57,7 @@ class Lifted:
     has_overlapping_claims: bool = False
     entries: list[Map] = field(default_factory=list)  # A marked pod's variables and mounts.
     has_icd: bool = False  # chartgen mounted the OpenCL ICD file.
-    has_class: bool = False
+    has_class: bool = False  # The pod names a RuntimeClass.
 
     @property
     def has_claim_field(self) -> bool:
@@ -72,7 +72,11 @@ class Lifted:
 def read_pool(
     pool: Pool, mark: Mark | None, known: KnownVendors, sources: Mapping[str, Map]
 ) -> Lifted | None:
-    """Read a pool's settings, or return None if it reaches no device."""
+    """Read a pod template's GPU settings, or return None if it shows no sign of a GPU vendor.
+
+    `mark` is its entry in the annotation chartgen/gpu, if an earlier `render` wrote one. `sources`
+    has the ResourceClaims and their templates, by Kind/name.
+    """
     marked = []
     if mark:
         marked = [vendor for vendor in mark.vendors if vendor in known.by_vendor]
@@ -186,6 +190,7 @@ def _read_limits(lifted: Lifted, traits: VendorTraits) -> None:
             by_container.setdefault(held.container, {}).setdefault(held.name, held)
     for container, by_name in by_container.items():
         counted = [held for held in by_name.values() if container and held.name not in traits.sizes]
+        # If the container holds devices of several vendors, count only the first vendor's.
         vendor = min((held.vendor for held in counted), key=lifted.vendors.index, default="")
         amounts = [held.amount for held in counted if held.vendor == vendor]
         lifted.counts[container] = add_up(amounts or ["1"])

@@ -118,6 +118,7 @@ def in_the_order_of(old: Any, new: Any, key: str = "") -> Any:
     A field that was removed and added again then shows in no diff.
     """
     if isinstance(old, dict) and isinstance(new, dict):
+        # A new key keeps its position. The shared keys fill the other positions, in the old order.
         common = iter([name for name in old if name in new])
         names = [next(common) if name in old else name for name in new]
         return {name: in_the_order_of(old.get(name), new[name], name) for name in names}

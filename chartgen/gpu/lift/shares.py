@@ -89,7 +89,7 @@ def make_whole(pool: Pool, share: Share, resource: str) -> None:
 
 
 def make_claim_whole(devices: Map, share: Share, device_class: str) -> None:
-    """Take a share's fields out of a copy of a claim's `devices`, and ask for `device_class`."""
+    """Remove a share's fields from a claim's `devices`, in place, and ask for `device_class`."""
     wanted = share.method["claim"]
     for request in devices["requests"]:
         exactly = request.get("exactly") or request

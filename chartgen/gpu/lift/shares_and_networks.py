@@ -49,7 +49,10 @@ class ShareAndNetworkLift:
     is_changed: bool = False
 
     def new_target(self) -> Target:
-        """Change the pods, and return the target with the settings that restore what they keep."""
+        """Remove the share and the network from the pods, if they must change.
+
+        Returns the entry of `targets`, extended by the settings that ask for them again.
+        """
         self._lift_network()
         self._lift_share()
         if self._needs_a_count():

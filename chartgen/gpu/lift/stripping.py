@@ -226,7 +226,7 @@ class Stripper:
 
 
 def strip_profile_fields(manifest: Map, pool: Pool, traits: VendorTraits) -> None:
-    """Remove the fields that the profiles, on any platform, would have added to a marked pod."""
+    """Remove the plain fields, such as pod labels, that the profiles add on any platform."""
     selector = dig(manifest, "spec", "selector", "matchLabels") or {}
     for variant in traits.variants:
         # Keep any label that the workload's selector needs.

@@ -62,17 +62,21 @@ class VendorTraits:
         self.default_resources = self._values("resourceName")
         self.default_classes = self._values("deviceClassName")
         self.whole = Patterns([*self.default_resources, *self.vendor_facts("whole")])
+        # Resources that give the size of a share of a device, and not a number of devices.
         self.sizes = Patterns(self.vendor_facts("sizes"))
         self.devices = Patterns(
             [*self.default_resources, *self.default_classes, *self._lists("deviceNames")]
         )
+        # RuntimeClasses. (`default_classes` are DeviceClasses.)
         self.profile_classes = self._values("runtimeClassName")
         self.classes = Patterns([*self.profile_classes, *self.vendor_facts("classes")])
         self.env = self._lists("env")
         self.variables = {variable["name"] for variable in self.env}
         self.host_access_only = set(self._lists("hostAccessOnly"))
+        # Variables such as NVIDIA_VISIBLE_DEVICES, by which the runtime exposes a node's devices.
         self.exposing_variables = self.variables & self.host_access_only
         self.counterparts = _merged(trace.get("counterparts", {}) for trace in traces)
+        # Variables such as CUDA_VISIBLE_DEVICES, by which a program picks among those it sees.
         self.device_choosing_variables = self.vendor_facts("pickers")
         self.volumes = self._lists("volumes")
         self.mounts = self._lists("volumeMounts")
@@ -117,7 +121,7 @@ class VendorTraits:
         return any(resource in slices for resource in resources)
 
     def entries(self, key: str) -> dict[str, Map]:
-        """Return the networks or the sharing methods by name. The user's changes come last."""
+        """Return the profiles' `networks` or `sharingMethods` by name. The user's changes win."""
         entries = {}
         for variant in (*self.variants, *self.profiles):
             for name, entry in (variant.get(key) or {}).items():
@@ -155,7 +159,7 @@ class VendorTraits:
         return {re.sub(r"(?<=/[^*]{2}).*", "", name.removeprefix("gpu.")) for name in names}
 
     def runs(self, image: str) -> bool:
-        """Say whether another vendor's image runs on this one too."""
+        """Say whether an image that is built for another vendor runs on this vendor's GPUs too."""
         return bool(_any_of(self.vendor_facts("runs")).search(image))
 
     @cached_property
@@ -202,6 +206,7 @@ class KnownVendors:
         for name, profile in sorted(shipped.items()):
             trace = _traces().get(profile.origin, {})
             self.by_vendor[name] = VendorTraits([profile.data, resolved.get(name, {})], [trace])
+        # For each vendor, the name of the profile at the base of its `extends` chain.
         self.origins = {name: profile.origin for name, profile in shipped.items()}
         self._together: dict[tuple[str, ...], VendorTraits] = {}
         self.all = self.of(self.by_vendor)

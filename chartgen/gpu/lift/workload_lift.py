@@ -51,7 +51,7 @@ class LiftedWorkload(NamedTuple):
 
 
 class Lifter:
-    """Lifts the workloads of one input."""
+    """ "Lifts" the workloads of one input: reads their GPU settings, and removes their fields."""
 
     def __init__(
         self,
@@ -268,7 +268,7 @@ class Lifter:
     def _no_device(self, workload: Workload, pool: Pool, is_marked: bool) -> Lifted:
         """Return empty settings for a pool that reaches no device, such as Ray's head."""
         claims = device_claims(pool, self._sources.seen_from(workload.manifest), self._known.all)
-        return Lifted([], "", is_marked, [], claims)
+        return Lifted(vendors=[], access="", is_marked=is_marked, device_requests=[], claims=claims)
 
     def _strip(self, workload: Workload, pool: Pool, lifted: Lifted, move: Move) -> None:
         for claim in lifted.claims:

@@ -8,6 +8,11 @@ DEVICE_REQUEST = "gpu"  # The name of the claim's request for the devices themse
 
 
 def plan_claim(request: Request, model_expression: str, share: Map, network: Map) -> Claim:
+    """Build the claim's extra fields. They are empty unless the access mode is `dra`.
+
+    `model_expression` selects the GPU models in CEL. `share` and `network` are the chosen entries
+    of the vendor's `sharingMethods` and `networks`, or {}.
+    """
     claim = Claim({}, [], [], [])
     if request.access != "dra":
         return claim

@@ -1,4 +1,8 @@
-"""Turn `deviceModels` and `deviceMemory` into node affinity terms, and a CEL selector for DRA."""
+"""Turn `deviceModels` and `deviceMemory` into node affinity terms, and a CEL selector for DRA.
+
+A vendor's profile lists its GPU `models`, and the node labels that name them (`modelLabels`). A
+label's "spelling" is the key under which each model lists its values for that label.
+"""
 
 import json
 import re
@@ -55,7 +59,7 @@ def choose_models(run: Run, request: Request, share: Map) -> Models:
     if above_mib and _claims_slices(request):
         above_mib = int(least_gb * _LEAST_MIB_FOR_A_GB)
     criteria = _Criteria(models, chosen, above_mib, bool(least_gb), bool(share.get("addsSuffix")))
-    result = Models(chosen, _nodes(run, request, criteria), _expression(criteria))
+    result = Models(chosen, _node_rules(run, request, criteria), _cel_selector(criteria))
     selection = result.expression if request.access == "dra" else result.nodes.terms
     if not selection:
         sizes = (f"{name} ({models[name].get('memory', 0)}GB)" for name in named or sorted(models))
@@ -76,7 +80,7 @@ def tolerations_of(run: Run, request: Request, names: Sequence[str]) -> list[Map
     return common
 
 
-def _nodes(run: Run, request: Request, criteria: _Criteria) -> Nodes:
+def _node_rules(run: Run, request: Request, criteria: _Criteria) -> Nodes:
     if key := request.setting("deviceModelLabel") or request.profile.get("deviceModelLabel"):
         return _nodes_by_one_label(run, request, key, criteria)
     terms: list[Term] = []
@@ -86,7 +90,7 @@ def _nodes(run: Run, request: Request, criteria: _Criteria) -> Nodes:
     return Nodes(terms)
 
 
-def _expression(criteria: _Criteria) -> str:
+def _cel_selector(criteria: _Criteria) -> str:
     """Write the CEL expression by which a DRA claim selects the devices."""
     if criteria.above_mib:
         least = f"quantity('{criteria.above_mib}Mi')"
@@ -161,7 +165,7 @@ def _nodes_by_one_label(run: Run, request: Request, key: str, criteria: _Criteri
     terms = _terms(bare_label, criteria._replace(chosen=by_size), run.platform)
     if not terms:
         return Nodes()
-    values = terms[0][0]["values"]
+    values = terms[0][0]["values"]  # Without a memoryKey, there is one term of one expression.
     if criteria.has_suffix:
         values = [value + suffix for value in values]
     if len(values) > 1 and request.profile.get("needsModel"):

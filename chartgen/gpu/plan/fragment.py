@@ -1,4 +1,4 @@
-"""The Fragment: everything that is added to a pod for one vendor."""
+"""The fields to add to a pod for one GPU vendor, which together are called a `Fragment`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

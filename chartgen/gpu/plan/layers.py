@@ -1,4 +1,8 @@
-"""Work out what a fast network or a sharing method adds to a pod, on top of the profile."""
+"""Work out what a fast network or a way of sharing a GPU adds to a pod.
+
+A "layer" is one entry of `networks` or `sharingMethods` in a vendor's profile. Its pod fields
+override the profile's own.
+"""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Turn `fastNetwork` into a pod's adapters, and whatever else the network needs."""
+"""Turn the setting `fastNetwork` into the adapters and pod fields for a network such as EFA."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,11 @@ ANY_MODEL = "any"
 
 
 def choose_network(run: Run, request: Request, models: Sequence[str]) -> Map:
-    """Return the network that the settings ask for, with its name and its adapters, or {}."""
+    """Return the wanted entry of the profile's `networks`, or {} if none is wanted.
+
+    The entry gains its `name`, and the number of adapters: under `claimed` if a DRA claim asks for
+    them, and otherwise in `limits`.
+    """
     wanted = request.setting("fastNetwork") or NO_NETWORK
     if wanted == NO_NETWORK:
         return {}

@@ -10,6 +10,7 @@ from chartgen.gpu.plan.request import Request
 from chartgen.gpu.plan.shares import choose_share
 from chartgen.gpu.run import Run
 
+# The field that a vendor's profile must have for each access mode.
 _NEEDED_FIELD = {"devicePlugin": "resourceName", "dra": "deviceClassName"}
 
 

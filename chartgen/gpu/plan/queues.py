@@ -1,4 +1,4 @@
-"""Label a workload for a Kueue queue."""
+"""Work out the label that puts a workload in the queue `queueName`, which is usually Kueue's."""
 
 from functools import cache
 from pathlib import Path
@@ -24,7 +24,7 @@ def queue_paths(manifest: Map) -> Map:
 
 
 def queue_fields(request: Request, share: Map) -> Map:
-    """Give the queue's label, nested at its path, or {} if Kueue does not support the kind."""
+    """Give the queue's label, nested at its path, or {} if no queue is set or the kind has none."""
     name, kind_paths = request.setting("queueName"), _queue_paths_by_kind().get(request.kind)
     # The sharing method's scheduler has its own queues, which take any kind.
     if name and share.get("queueLabel"):

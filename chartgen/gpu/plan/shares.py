@@ -16,10 +16,10 @@ from chartgen.gpu.run import Run
 from chartgen.settings.types import ProfileData
 from chartgen.tree.paths import Map
 
-SLICE = r"[0-9]g\.([0-9]{1,3})gb"
+SLICE = r"[0-9]g\.([0-9]{1,3})gb"  # A MIG slice, such as 1g.10gb. The group is its memory.
 _MEMORY = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,3})?)([gm])i?b?")
 _FRACTION = re.compile(r"0\.([0-9]{1,4})")
-PLACEHOLDER = re.compile(r"\{(#?)([a-z]+)\}")
+PLACEHOLDER = re.compile(r"\{(#?)([a-z]+)\}")  # {name}, or {#name} for a number.
 # How a message speaks of each unit of share that a method may take.
 _SHARE_EXAMPLES = {
     "slice": "a slice such as 1g.10gb",
