@@ -186,9 +186,8 @@ def chart_values(
     program = helm if isinstance(helm, Helm) else Helm(helm, kube_version, api_versions)
     project = _project(config)
     user, profiles = _settings(values, values_key, vendors_dirs, project)
-    result = find_values(
-        installed, gpu_request_of(user, profiles, values_key, "add"), user, program
-    )
+    request = gpu_request_of(user, profiles, values_key, "add", project)
+    result = find_values(installed, request, user, program)
     return ChartValues(result.text, not_ignored(result.diagnostics, (), project))
 
 

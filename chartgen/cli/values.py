@@ -124,10 +124,8 @@ def command(
     user = with_project(flags.user_values(), project, flags.values_key)
     profiles = load_profiles(flags.vendors_dirs, project)
     mode = mode_of(replace=replace, remove=remove)
-    goal = gpu_request_of(user, profiles, flags.values_key, mode)
-    goal = goal._replace(
-        claim_template=claim_template or "", can_add_objects=bool(new_objects), project=project
-    )
+    goal = gpu_request_of(user, profiles, flags.values_key, mode, project)
+    goal = goal._replace(claim_template=claim_template or "", can_add_objects=bool(new_objects))
     program = Helm(helm, kube_version, api_versions, Progress())
     charts = Charts(program, may_pull=pull or is_published, on_fetch=show_fetch)
     diagnostics = [*unused_values_key(flags), *unused_flags(flags, user, profiles, mode)]

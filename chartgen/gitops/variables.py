@@ -31,9 +31,9 @@ def filled_in(tree: Any, variables: Mapping[str, str] | None) -> Any:
         escape, name, default = match.groups()
         if escape:
             return match[0][1:]  # Flux turns $${NAME} into a literal ${NAME}.
-        if value := variables.get(name):
-            return value
-        return match[0] if default is None else default
+        if default is None:
+            return variables.get(name, match[0])
+        return variables.get(name) or default
 
     text = _VARIABLE.sub(value_of, tree)
     return resolve(text) if text and _VARIABLE.fullmatch(tree) else text

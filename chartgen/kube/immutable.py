@@ -7,7 +7,7 @@ _FIELDS = {
     **dict.fromkeys(("Deployment", "DaemonSet", "ReplicaSet"), r"spec\.selector"),
     "StatefulSet": r"spec\.(selector|serviceName|volumeClaimTemplates|podManagementPolicy)",
     "Job": r"spec\.(selector|template|completionMode)",
-    "Pod": r"spec",
+    "Pod": r"spec(?!.*\.image$|\.activeDeadlineSeconds)",
     "RuntimeClass": r"handler",
     "ResourceClaimTemplate": r"spec",
     "Service": r"spec\.clusterIP",

@@ -28,10 +28,10 @@ from chartgen.tree.paths import ABSENT, KeyPath, Map, dig, dotted, leaves, part_
 # What Go prints for a value that is missing, or that has another type than the template expects.
 _STRAY_TEXT = re.compile(
     r"<no value>|%![a-z]?\([^)\n]{0,40}\)?|<nil>|(?<![\w.$-])map\[(?:\]|[-\w./]+:)"
-    r"|(?<![\w.+/])\d(?:\.\d+)?e\+0[6-9]\b"  # A large number.
+    r"|(?<![\w.+/])\d(?:\.\d+)?e\+(?:0[6-9]|1\d)\b"  # A large number.
     r"|(?<==)\[[-\w./]+(?: [-\w./]+)+\]$"  # A list, as the value of a flag.
 )
-_MAY_HAVE_STRAY_TEXT = re.compile(r"no value|%!|<nil>|map\[|e\+0|=\[")
+_MAY_HAVE_STRAY_TEXT = re.compile(r"no value|%!|<nil>|map\[|e\+[01]|=\[")
 # Two flags joined by trimming or indentation, or the items `x` and `x2` that `probes.py` made.
 _RUN_TOGETHER = re.compile(r"""--\S*[\w"'] ?- ["']?--\w.*|(?P<first>\S{3,}?)-? (?P=first)2?""")
 _MAY_RUN_TOGETHER = re.compile(r"""[\w"']- |\d\]|\n( *)- -.*\n\1 +- -""")

@@ -59,9 +59,8 @@ def immutable_changes(
 def _is_refused(manifest: Map, path: KeyPath, old: Any, new: Any) -> bool:
     """Say whether the API server would refuse to change a field from `old` to `new`."""
     unset: tuple[Any, ...] = (ABSENT, {}, [], "", _SERVER_DEFAULTS.get(str(path[-1]), ABSENT))
-    may_change = manifest["kind"] == "Pod" and path[-1] == "image"
     is_same = old in unset and new in unset
-    return is_immutable(manifest["kind"], dotted(path)) and not (may_change or is_same)
+    return is_immutable(manifest["kind"], dotted(path)) and not is_same
 
 
 def vanished_claims(old: Sequence[Sourced], new: Sequence[Sourced]) -> Iterator[Symptom]:

@@ -16,7 +16,8 @@ def removed_lines(template: str, before: str, after: str) -> list[Map]:
     for operation, start, end, line, _ in edits:
         if operation == "delete":
             text = "\n".join(old[start:end])
-            runs.append({"template": template, "line": line, "above": new[line - 1], "text": text})
+            above = new[line - 1] if line else ""
+            runs.append({"template": template, "line": line, "above": above, "text": text})
     return runs
 
 
@@ -29,6 +30,8 @@ def with_lines_back(text: str, runs: Iterable[Map]) -> tuple[str, Sequence[Map]]
     unplaced = []
     for run in sorted(runs, key=lambda run: -run["line"]):
         candidates = [number for number, line in enumerate(lines, 1) if line == run["above"]]
+        if run["line"] == 0:  # These were the file's first lines.
+            candidates = [0]
         if candidates:
             nearest = min(candidates, key=lambda number: abs(number - run["line"]))
             lines[nearest:nearest] = run["text"].split("\n")

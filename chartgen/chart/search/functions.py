@@ -123,7 +123,7 @@ def call(name: str, arguments: list[Symbol], defaults: Defaults) -> Symbol:
         return ANYTHING
     if not arguments:
         return Opaque(TRUE)
-    if name == "regexReplaceAll":
+    if name == "regexReplaceAll" and len(arguments) > 1:
         return _converted(arguments[1])
     return _converted(arguments[0] if name in _PASS_FIRST_ARGUMENT else arguments[-1])
 

@@ -79,7 +79,7 @@ def _judges(
     DeviceClasses are added to the fleet.
     """
     classes = {"RuntimeClass": fleet.runtime_classes, "DeviceClass": fleet.device_classes}
-    claims: dict[str, dict[str, Map]] = {}  # By namespace. "" holds those of every namespace.
+    claims: dict[str, dict[str, Map]] = {}  # By namespace, and then by kind and name.
     autoscalers = []
     for document in documents:
         for manifest in objects_in(document.data):
@@ -91,9 +91,7 @@ def _judges(
                 name = object_id(manifest)
                 for problem in shape_problems(manifest, CLAIM_SHAPES[kind]):
                     raise invalid_workload(document, name, problem)
-                namespace = namespace_of(manifest)
-                claims.setdefault(namespace, {})[name] = manifest
-                claims.setdefault("", {}).setdefault(name, manifest)
+                claims.setdefault(namespace_of(manifest), {})[name] = manifest
             elif kind == "HorizontalPodAutoscaler":
                 autoscalers.append(manifest)
     demands = []
@@ -102,7 +100,9 @@ def _judges(
             demands.append(demand_of(run, workload, pool, workloads, autoscalers))
     judges = []
     for demand in demands:
-        visible_claims = ChainMap(claims.get(demand.namespace, {}), claims.get("", {}))
+        # An object with no namespace may be applied to any.
+        namespaces = [demand.namespace, ""] if demand.namespace else ["", *claims]
+        visible_claims = ChainMap(*(claims.get(each, {}) for each in namespaces))
         judges.append(Judge(demand, fleet, Claims(demand, visible_claims, fleet), run))
     return judges
 

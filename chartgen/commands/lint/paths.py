@@ -65,7 +65,7 @@ def _with_charts(
     checked: Checked, charts: Mapping[Path, bool], options: ChartOptions, gpu_checks: GpuChecks
 ) -> Checked:
     """Add the findings of each chart. The values files apply only to charts that the user named."""
-    if len(charts) > 1 and options.against and Path(options.against, "Chart.yaml").is_file():
+    if len(charts) > 1 and options.against and _is_one_chart(Path(options.against)):
         problem = "it names one chart, but there are several to check"
         remedy = "Give a revision of the git repository instead, or check one chart at a time."
         raise ChartgenError("invalid-option", Place("--against"), problem=problem, remedy=remedy)
@@ -144,3 +144,8 @@ def _has_checked(counts: Counter[str]) -> bool:
 
 def _nonzero(counts: Counter[str], *categories: str) -> list[str]:
     return [f"{counts[category]} {category}" for category in categories if counts[category]]
+
+
+def _is_one_chart(path: Path) -> bool:
+    """Say whether a path is a chart's archive or folder."""
+    return path.is_file() or (path / "Chart.yaml").is_file()

@@ -258,7 +258,7 @@ class Suite:
 
     def _default_cases(self, applicable: Applicable) -> Matrix:
         """List the cases of a chart that is not attached, and so has no GPU settings to vary."""
-        for key in {"axes", "exclude"} & self.config.snapshot.keys():
+        for key in sorted({"axes", "exclude"} & self.config.snapshot.keys()):
             problem = f"snapshot.{key} is about the GPU settings, and this chart is not attached"
             remedy = "Give values that belong together as an entry of snapshot.cases."
             raise ChartgenError("invalid-config", self._place, problem=problem, remedy=remedy)

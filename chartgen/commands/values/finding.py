@@ -42,6 +42,7 @@ from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.helm.secret_values import Secrets
 from chartgen.kube.workloads import Workload
 from chartgen.settings.profiles import Profile
+from chartgen.settings.project import Project
 from chartgen.settings.settings import UserValues, check_roots, read_values, resolve, split_key
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, canonical, dig
@@ -70,7 +71,7 @@ class FoundValues(NamedTuple):
 
 
 def gpu_request_of(
-    user: UserValues, profiles: Mapping[str, Profile], key: str, mode: Mode
+    user: UserValues, profiles: Mapping[str, Profile], key: str, mode: Mode, project: Project
 ) -> GpuRequest:
     """Resolve the user's GPU settings into a request."""
     settings = resolve(user, profiles, key)
@@ -80,7 +81,8 @@ def gpu_request_of(
     # the file is left out unless the user asks for it.
     block = dig(user.merged, *split_key(key))
     settings.block["projectOpenclIcd"] = bool(dig(block, "projectOpenclIcd"))
-    return GpuRequest(settings, key, profiles, as_list(dig(block, "vendor") or []), mode)
+    vendors = as_list(dig(block, "vendor") or [])
+    return GpuRequest(settings, key, profiles, vendors, mode, project=project)
 
 
 def find_values(

@@ -65,7 +65,8 @@ def check_other_vendors_settings(subject: Subject) -> Iterator[Finding]:
             if is_theirs and str(value) != "false":
                 what = f"the node label {label}"
                 yield make_finding("wrong-vendor-setting", selector, label, what=what, **details)
-        for pattern in set(other.vendor_facts("backends")) - set(traits.vendor_facts("backends")):
+        only_theirs = set(other.vendor_facts("backends")) - set(traits.vendor_facts("backends"))
+        for pattern in sorted(only_theirs):
             for container in subject.device_users().values():
                 if setting := re.search(pattern, _env_and_command_line(container)):
                     yield make_finding(

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from chartgen.chart.edit.replaced_lines import removed_lines, with_lines_back
 from chartgen.files.yaml import load_map
 from tests.chart.workload_templates import template
 from tests.support.builders import edit, find, main_container, pod, read_files, write_chart
@@ -239,3 +240,8 @@ def test_detach_says_that_an_adopted_block_stays_if_no_line_was_replaced(tmp_pat
     write_chart(tmp_path, {**files, "templates/app.yaml": template("server") + own})
     chartgen("attach", tmp_path, "--adopt", *SMALL)
     assert "[adopted-block-left]" in chartgen("detach", tmp_path).err
+
+
+def test_the_first_lines_of_a_template_go_back_to_its_top():
+    before, after = "a\nb\n\nc\n", "b\n\nc\n"
+    assert with_lines_back(after, removed_lines("app.yaml", before, after)) == (before, [])

@@ -232,3 +232,16 @@ def test_quantities_compare_strictly(size, order):
     assert selects(f"{memory}.isGreaterThan({other})", DEVICE) is (order > 0)
     assert selects(f"{memory}.isLessThan({other})", DEVICE) is (order < 0)
     assert selects(f"{memory}.compareTo({other}) > 0", DEVICE) is (order > 0)
+
+
+@pytest.mark.parametrize(
+    ("of_pod", "of_claim", "is_found"),
+    [("a", "a", True), ("a", None, True), (None, "b", True), ("a", "b", False)],
+)
+def test_a_pod_sees_only_the_claim_templates_of_its_namespace(of_pod, of_claim, is_found):
+    manifests = [claiming(workload("Job"), "t"), claim_template("t")]
+    for manifest, namespace in zip(manifests, (of_pod, of_claim), strict=True):
+        if namespace:
+            manifest["metadata"]["namespace"] = namespace
+    verdicts = fit(manifests, [node("n", PRESENT), resource_slice("n", 1)], expect=None).verdicts()
+    assert (verdicts["n"] == "fits") == is_found

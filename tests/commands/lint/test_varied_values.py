@@ -319,3 +319,18 @@ def test_a_switch_is_not_guessed_for_a_text_that_is_formatted(tmp_path):
         tmp_path, {"repository": None}, config=CONFIG + behind("repository", f"  a: {action}\n")
     )
     assert findings(root, expect=0) == []
+
+
+def test_a_call_with_too_few_arguments_behind_a_switch(tmp_path):
+    text = CONFIG + behind("debug", '  a: {{ regexReplaceAll "a" }}\n')
+    root = chart(tmp_path, {"debug": False}, config=text)
+    found = only_finding(root, "templates/config.yaml", '"a"', '"a" "a" "b"')
+    assert found["code"] == "template-fails"
+
+
+def test_a_count_of_bytes_that_go_prints_with_an_exponent(tmp_path):
+    root = chart(
+        tmp_path, {"size": 10 * 2**30}, config=CONFIG.replace("info", "a={{ .Values.size }}")
+    )
+    found = only_finding(root, "templates/config.yaml", "{{ .Values", "{{ int64 .Values")
+    assert found["code"] == "stray-text"

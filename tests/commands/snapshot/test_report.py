@@ -1,14 +1,18 @@
 """The report: each change once, the important first, and users' text as text."""
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
 
+from chartgen.commands.snapshot.cases.case_ids import OPTIONS
+from chartgen.commands.snapshot.report.changes import compare_sets
 from chartgen.commands.snapshot.report.field_diff import FieldChange, diff_fields
+from chartgen.commands.snapshot.results import Found, Outcome, SnapshotSet
 from chartgen.files.yaml import dump
-from tests.support.builders import edit, write_files
+from tests.support.builders import edit, workload, write_files
 from tests.support.snapshots import FEW_AXES, configure, git, report
 from tests.support.tools import EXAMPLES, ROOT, chartgen, refused
 
@@ -129,3 +133,16 @@ def test_a_change_in_every_valid_case_is_described_in_three_words(manifest, tmp_
     edit(Path(manifest), "inference:1.2", "inference:2")
     (change,) = report(manifest)["changes"]
     assert change["description"] == f"all {len(change['cases'])} valid"
+
+
+def test_a_host_path_is_not_folded_into_another_cases_harmless_volume():
+    def with_volumes(**volumes):
+        cases = {}
+        for case, volume in volumes.items():
+            data = workload("Job", volumes=[{"name": "a", "emptyDir": {}}, *volume])
+            cases[f"{OPTIONS}/{case}"] = Outcome((json.dumps(data),))
+        return SnapshotSet(cases=cases, found=Found())
+
+    harmless, host = {"name": "b", "emptyDir": {}}, {"name": "c", "hostPath": {"path": "/"}}
+    groups = compare_sets(with_volumes(a=[], b=[]), with_volumes(a=[harmless], b=[host]))
+    assert [group.change.after for group in groups] == [host, harmless]

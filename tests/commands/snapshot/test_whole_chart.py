@@ -196,12 +196,21 @@ def test_the_form_of_a_random_text(one, other, form):
     assert has_form(one, form) and has_form(other, form) and not has_form(f"new\n{one}", form)
 
 
-def test_a_hook_has_no_immutable_field(tmp_path):
-    pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: t, annotations: {helm.sh/hook: test}}\n"
-    chart = chart_with(tmp_path, f"---\n{pod}spec: {{containers: [{{name: t, image: a}}]}}")
+@pytest.mark.parametrize(
+    ("annotation", "field", "attention"),
+    [
+        ("helm.sh/hook: test", "workingDir", []),
+        ("", "image", []),
+        ("", "workingDir", ["immutable field"]),
+    ],
+)
+def test_a_pod_is_immutable_but_for_its_image_or_as_a_hook(tmp_path, annotation, field, attention):
+    pod = f"apiVersion: v1\nkind: Pod\nmetadata: {{name: t, annotations: {{{annotation}}}}}\n"
+    container = "{name: t, image: a, workingDir: a}"
+    chart = chart_with(tmp_path, f"---\n{pod}spec: {{containers: [{container}]}}")
     chartgen("snapshot", chart, "--update")
-    edit(chart / "templates/app.yaml", "image: a", "image: b")
-    assert report(chart)["changes"][0]["attention"] == ["in a default install"]
+    edit(chart / "templates/app.yaml", f"{field}: a", f"{field}: b")
+    assert report(chart)["changes"][0]["attention"] == ["in a default install", *attention]
 
 
 @pytest.mark.slow

@@ -3,6 +3,7 @@
 import pytest
 
 from chartgen.files.yaml import dump
+from chartgen.gitops.variables import filled_in
 from tests.gpu.checks.test_consistency import dra
 from tests.gpu.lift.test_moving import AMD, GPU
 from tests.support.builders import CHART_YAML, main_container, parse, pod, read_files, write_files
@@ -240,3 +241,8 @@ def test_a_claim_template_must_be_for_the_vendor(repo):
     flags = ("--access", "dra", "--claim-template", "one")
     assert "not a device of nvidia" in refused("invalid-option", "values", "chart", *flags)
     assert "Name: one" in chartgen("values", "chart", *flags, "--vendor", "intel").out
+
+
+def test_a_variable_that_is_defined_as_empty_is_not_unknown():
+    tree = {"a": "x${EMPTY}", "b": "${EMPTY:=d}", "c": "x${OTHER}"}
+    assert filled_in(tree, {"EMPTY": ""}) == {"a": "x", "b": "d", "c": "x${OTHER}"}

@@ -140,11 +140,12 @@ def _merge_alike(groups: list[ChangeGroup]) -> list[ChangeGroup]:
     shows up with different values in each case.
     """
     kept: list[ChangeGroup] = []
-    by_field: dict[tuple[str, ...], list[ChangeGroup]] = {}
+    by_field: dict[tuple[str | bool, ...], list[ChangeGroup]] = {}
     for group in groups:
         change = group.change
         field_without_indexes = re.sub(r"\[.*?\]", "", change.field)
-        key = group.scope, change.type, _kind_of(change.subject), field_without_indexes
+        kind = _kind_of(change.subject)
+        key = group.scope, change.type, kind, field_without_indexes, group.is_privileged
         alike = by_field.setdefault(key, [])
         disjoint = [other for other in alike if other.cases.keys().isdisjoint(group.cases)]
         if disjoint and change.field and all(map(is_whole_chart, group.cases)):
