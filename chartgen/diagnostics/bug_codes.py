@@ -247,6 +247,11 @@ CHART_CODES = {
         "cluster that needs such a setting.",
         "Use that value in this template too, or add a separate value for this pod.",
     ),
+    "domain-written-out": Wording(
+        "note",
+        "this template always prints cluster.local, even if {name} names another domain.",
+        "Print {name} here.",
+    ),
     "replicas-with-scaler": Wording(
         "warning",
         "{object} sets {field} although an autoscaler scales it, so each upgrade resets the count.",

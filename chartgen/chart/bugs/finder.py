@@ -156,7 +156,7 @@ class BugFinder:
     def _fit_to_cluster(self, trial: Trial) -> Trial:
         """Drop a trial's Kubernetes version, and the APIs that the checked cluster lacks."""
         apis = tuple(api for api in trial.api_versions if self._judge.serves(api) is not False)
-        settings = settings_in(replace(trial, api_versions=apis), self.samples.usual)
+        settings = settings_in(replace(trial, api_versions=apis), self.samples)
         return with_only(trial, [each for each in settings if not each.overrides_cluster_version])
 
     def _apply_probe(self, probe: probes.Probe, trial: Trial) -> Trial:
@@ -164,7 +164,7 @@ class BugFinder:
 
         The failed renders stay in `chart.trials`, where `bugs` checks them later.
         """
-        base = settings_in(trial, self.samples.usual)
+        base = settings_in(trial, self.samples)
         wanted = [each for each in probe(self.samples, base) if self.samples.schema.allows(*each)]
 
         def with_more(more: list[Setting]) -> Trial:
@@ -209,7 +209,7 @@ class BugFinder:
             if not symptoms:
                 continue
             is_given, is_unusual = trial.key in given_keys, trial.key in self._unusual_keys
-            settings = settings_in(trial, self.samples.usual)
+            settings = settings_in(trial, self.samples)
             for symptom in symptoms:
                 if not symptom.file.startswith(f"{self.chart.folder}templates/"):
                     continue

@@ -32,7 +32,7 @@ from chartgen.chart.go_tree import (
 from chartgen.chart.search.root_context import ROOT_FIELDS
 from chartgen.diagnostics import Diagnostic, diagnostic
 from chartgen.helm.program import is_partial
-from chartgen.tree.paths import ABSENT, KeyPath, Map, dotted, part_at
+from chartgen.tree.paths import ABSENT, KeyPath, Map, dotted, leaves, part_at
 
 _WHOLE_VERSIONS = (("KubeVersion", "Version"), ("KubeVersion", "GitVersion"))
 _MINOR_VERSION = ("KubeVersion", "Minor")
@@ -78,6 +78,8 @@ def pitfalls(templates: ChartTemplates) -> Iterator[Bug]:
         found = list(_in_actions(template, templates.package.values))
         if not is_partial(template.name):
             found += _unknown_root_fields(template.nodes, all_text)
+        if template.name != NOTES:
+            found += _written_out_domains(template, templates.package.values)
         first_positions: dict[Diagnostic, int] = {}
         for finding, position in found:
             first_positions.setdefault(finding, position)
@@ -228,6 +230,17 @@ def _merged_value(term: Term) -> KeyPath:
         case Chain(Pipeline([[Function("default"), _, value]]), ()):
             return value_path(value)
     return value_path(term)
+
+
+def _written_out_domains(template: Template, defaults: Map) -> Iterator[tuple[Diagnostic, int]]:
+    """Find `svc.cluster.local` in a chart that has a value for the cluster's domain."""
+    position = template.text.find(".svc.cluster.local")
+    if position < 0:
+        return
+    for path, default in leaves(defaults):
+        if default == "cluster.local" and str(path[-1]) not in template.text:
+            yield diagnostic("domain-written-out", name=dotted(path)), position
+            return
 
 
 def _whole_number_test(site: _Site) -> Iterator[Diagnostic]:

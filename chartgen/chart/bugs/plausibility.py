@@ -7,6 +7,7 @@ switch is a boolean setting.
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from chartgen.chart.bugs.blame import (
@@ -41,6 +42,8 @@ _MOST_ALTERNATIVES = 5
 _LIST_IS_TOO_SHORT = "index out of range"  # These are Go's words.
 
 Cures = Callable[[list[Setting]], bool]  # Says whether settings render, and without the symptom.
+
+CuresWith = Callable[[Any], bool]  # Says the same of another value for one of the settings.
 
 
 class Plausibility:
@@ -78,7 +81,8 @@ class Plausibility:
                 continue
             if not self._has_believable_type(symptom, setting):
                 return False
-            if not is_unusual and self._is_fixed_by_alternative(symptom, setting, settings, cures):
+            cures_with = partial(_cures_in_place_of, setting, settings, cures)
+            if not is_unusual and self._is_fixed_by_alternative(symptom, setting, cures_with):
                 return False
         return True
 
@@ -161,27 +165,39 @@ class Plausibility:
         return has_its_type or default in (None, "") or symptom.code not in FAILURES
 
     def _is_fixed_by_alternative(
-        self, symptom: Symptom, setting: Setting, settings: list[Setting], cures: Cures
+        self, symptom: Symptom, setting: Setting, cures: CuresWith
     ) -> bool:
         """Say whether a symptom goes away with another value, which the chart may expect here."""
-        if symptom.code not in _CODES_A_BAD_VALUE_MAY_CAUSE:
+        path, value = setting
+        if symptom.code not in _CODES_A_BAD_VALUE_MAY_CAUSE or self._samples.is_compared(path):
             return False
-        if self._samples.is_compared(setting.path):
-            return False
-        other_settings = [other for other in settings if other is not setting]
-        if _is_doubled(setting.value):
+        if _is_doubled(value):
             # If one entry works, this is the form that the chart expects, and two must work too.
-            first = Setting(setting.path, _first_entry(setting.value))
-            if cures([*other_settings, first]):
+            value = _first_entry(value)
+            if cures(value):
                 return False
-            setting = first
-        values = [
-            value for value in distinct(self._alternatives(setting)) if value != setting.value
-        ]
-        if has_wrong_shape(symptom) and isinstance(setting.value, str):
-            values = [{"name": "a"}, [{"name": "a"}], *values]
-        for value in values[:_MOST_ALTERNATIVES]:
-            if cures([*other_settings, Setting(setting.path, value)]):
+        is_one_map = isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict)
+        if is_one_map and self._samples.is_read_by_key((*path, 0)):
+            return self._is_fixed_inside_item(symptom, Setting((*path, 0), value[0]), cures)
+        others = distinct(self._alternatives(Setting(path, value)))
+        others = [other for other in others if other != value]
+        if has_wrong_shape(symptom) and isinstance(value, str):
+            others = [{"name": "a"}, [{"name": "a"}], *others]
+        return any(map(cures, others[:_MOST_ALTERNATIVES]))
+
+    def _is_fixed_inside_item(self, symptom: Symptom, item: Setting, cures: CuresWith) -> bool:
+        """Try other values for each key of a list's only item. The templates name these keys."""
+
+        def cures_with_key(key: str, value: Any) -> bool:
+            return cures([item.value | {key: value}])
+
+        if self._samples.is_commented_example(item.path[:-1], [item.value]):
+            return False
+        for key, value in item.value.items():
+            inner = Setting((*item.path, key), value)
+            if self._is_real_switch(inner):
+                continue
+            if self._is_fixed_by_alternative(symptom, inner, partial(cures_with_key, key)):
                 return True
         return False
 
@@ -205,6 +221,11 @@ class Plausibility:
         for alternative in alternatives:
             if samples.schema.allows(path, alternative):
                 yield alternative
+
+
+def _cures_in_place_of(setting: Setting, settings: list[Setting], cures: Cures, value: Any) -> bool:
+    others = [other for other in settings if other is not setting]
+    return cures([*others, Setting(setting.path, value)])
 
 
 def _first_entry(value: Any) -> Any:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from chartgen.chart.search.input_tree import APIS, UPGRADE, paths_with_parents
+from chartgen.chart.search.samples import Samples
 from chartgen.helm.scratch import Trial
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import KeyPath, Map, nest
@@ -17,7 +18,7 @@ _VERSION_OVERRIDE = re.compile("(?i)kube(rnetes)?(target)?Version|apiVersions?(O
 
 
 class Setting(NamedTuple):
-    """One value at a path. A list is one setting, and so is a map whose default is empty."""
+    """One value at a path. A list is one setting, and so is a map of the user's own keys."""
 
     path: KeyPath
     value: Any
@@ -45,22 +46,31 @@ class Setting(NamedTuple):
 ShowsSymptom = Callable[[list[Setting]], bool]
 
 
-def settings_in(trial: Trial, defaults: Map) -> list[Setting]:
+def settings_in(trial: Trial, samples: Samples) -> list[Setting]:
     """List what a trial changes: its values, its extra APIs, and whether it is an upgrade."""
-    settings = list(_changed_values(trial.values, defaults, ()))
+    settings = list(_changed_values(trial.values, (), samples))
     settings += [Setting((*APIS, name), True) for name in trial.api_versions]
     if trial.is_upgrade:
         settings.append(Setting(UPGRADE, True))
     return settings
 
 
-def _changed_values(values: Map, defaults: Map, path: KeyPath) -> Iterator[Setting]:
+def _changed_values(values: Map, above: KeyPath, samples: Samples) -> Iterator[Setting]:
     for key, value in values.items():
-        default = defaults.get(key)
-        if value and default and isinstance(value, dict) and isinstance(default, dict):
-            yield from _changed_values(value, default, (*path, key))
+        path = (*above, key)
+        default = samples.default(path)
+        if value and isinstance(value, dict) and _is_a_group(path, samples):
+            yield from _changed_values(value, path, samples)
         elif value != default or type(value) is not type(default):
-            yield Setting((*path, key), value)
+            yield Setting(path, value)
+
+
+def _is_a_group(path: KeyPath, samples: Samples) -> bool:
+    """Say whether a map holds separate options: it has defaults, or templates read it by key."""
+    default = samples.default(path)
+    if default:
+        return isinstance(default, dict)
+    return samples.is_read_by_key(path) and not samples.is_used_whole(path)
 
 
 def with_only(trial: Trial, settings: Sequence[Setting]) -> Trial:

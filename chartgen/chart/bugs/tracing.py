@@ -67,7 +67,7 @@ class Tracer:
     ) -> None:
         self._chart, self._judge, self._reader = chart, judge, reader
         self._samples = samples
-        self._plausibility, self._defaults = Plausibility(samples), samples.usual
+        self._plausibility = Plausibility(samples)
         self._texts = {chart.folder + name: text for name, text in chart.templates.texts.items()}
 
     def bugs(self, occurrences: Sequence[Occurrence]) -> list[Bug]:
@@ -78,7 +78,7 @@ class Tracer:
         bugs: list[Bug] = []
         causes: list[list[Setting]] = []
         reported_samples: set[KeyPath] = set()
-        waiting = deque((each, settings_in(each.trial, self._defaults)) for each in occurrences)
+        waiting = deque((each, settings_in(each.trial, self._samples)) for each in occurrences)
         tries = 0
         while waiting and tries < _MOST_TRIES:
             occurrence, settings = waiting.popleft()
@@ -121,7 +121,7 @@ class Tracer:
         symptom = occurrence.symptom
         if symptom.code != "missing-field":
             return False
-        settings = settings_in(occurrence.trial, self._defaults)
+        settings = settings_in(occurrence.trial, self._samples)
         blanks = self._plausibility.samples_for_blanks(self._paths_read_by(symptom.file), settings)
         field = str(symptom.path[-1]).lower() if symptom.path else ""
         named_alike = [blank for blank in blanks if field and _is_named_like(blank, field)]

@@ -55,10 +55,10 @@ class _Upgrade:
 
         A case keeps only its booleans, and the values that a template compares with a constant.
         """
-        defaults = self._finder.samples.usual
+        samples = self._finder.samples
         trials = {trial.key: trial for trial in given}
         for case in cases:
-            settings = list(filter(self._is_boolean_or_enum, settings_in(case, defaults)))
+            settings = list(filter(self._is_boolean_or_enum, settings_in(case, samples)))
             trial = with_only(case, settings)
             trials[trial.key] = trial
         list(self._finder.pool.map(self._symptoms, trials.values()))
@@ -66,7 +66,7 @@ class _Upgrade:
         for trial in trials.values():
             for identity in self._symptoms(trial):
                 if identity not in bugs:
-                    settings = fewest(settings_in(trial, defaults), partial(self._shows, identity))
+                    settings = fewest(settings_in(trial, samples), partial(self._shows, identity))
                     bugs[identity] = self._bug(identity, with_only(Trial(), settings))
         return list(bugs.values())
 

@@ -6,6 +6,7 @@ the solver finds values that meet it.
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 from chartgen.chart.bugs.probes import (
     change_names_and_ports,
@@ -85,7 +86,7 @@ def _switches_in_optional_templates(
             if not state:
                 continue
             turned_on = trial_of(state.tree, solver.start.tree)
-            settings = settings_in(turned_on, samples.usual)
+            settings = settings_in(turned_on, samples)
             for path in switches:
                 default = samples.default(path)
                 if path in reading.read and value_at(state.tree, path) is default:
@@ -99,7 +100,7 @@ def _in_each_optional_part(
     if not added or chart.render(with_only(Trial(), added)).error:
         return
     for trial in trials:
-        settings = settings_in(trial, samples.usual)
+        settings = settings_in(trial, samples)
         if any(each.path[-1] == "enabled" and each.value is True for each in settings):
             yield with_only(trial, [*added, *settings])
 
@@ -107,7 +108,7 @@ def _in_each_optional_part(
 def _with_second_entries(samples: Samples, trials: list[Trial]) -> Iterator[Trial]:
     """Repeat each trial that gives a loop one entry, with two."""
     for trial in trials:
-        settings = settings_in(trial, samples.usual)
+        settings = settings_in(trial, samples)
         doubled = []
         for path, value in settings:
             if samples.is_looped_over(path):
@@ -133,14 +134,26 @@ def _two_entry_trials(reader: Reader, solver: Solver) -> Iterator[Trial]:
             if not state:
                 continue
             start = trial_of(state.tree, solver.start.tree)
-            settings = settings_in(start, samples.usual)
+            settings = settings_in(start, samples)
             for path in dict.fromkeys(collections):
                 value = value_at(state.tree, path) or samples.of(path)[0].value
+                value = _with_two_entries_in_item(value, path, samples)
                 doubled = with_two_entries(value, takes_any_key=samples.is_looped_over(path))
                 if doubled != samples.default(path) and samples.schema.allows(path, doubled):
                     settings.append(Setting(path, doubled))
             if not start.kube_version:
                 yield with_only(start, settings)
+
+
+def _with_two_entries_in_item(value: Any, path: KeyPath, samples: Samples) -> Any:
+    """In a list of one map, add a second entry to each value that a template prints as YAML."""
+    if not (isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict)):
+        return value
+    item = dict(value[0])
+    for key in item:
+        if samples.is_printed_as_yaml((*path, 0, key)):
+            item[key] = with_two_entries(item[key], takes_any_key=False)
+    return [item]
 
 
 def _collection_around(path: KeyPath, samples: Samples) -> KeyPath:

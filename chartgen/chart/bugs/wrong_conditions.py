@@ -101,17 +101,23 @@ def _are_twins(one: KeyPath, other: KeyPath, defaults: Map) -> bool:
 
 
 def _is_misspelt(tested: KeyPath, used: KeyPath, samples: Samples) -> bool:
-    """Say whether `tested` exists only in conditions, and is `used` with another name or parent."""
-    is_known = part_at(samples.usual, tested) is not ABSENT or samples.is_left_blank(tested)
-    if is_known or samples.is_used_whole(tested) or samples.is_read_by_key(tested):
+    """Say whether two values are meant to be one, and values.yaml has only one of them."""
+    if samples.is_used_whole(tested) or samples.is_read_by_key(tested):
         return False
-    if part_at(samples.usual, used) is ABSENT and not samples.is_left_blank(used):
+    if _is_in_values(tested, samples) == _is_in_values(used, samples):
         return False
     if tested[-1] == used[-1]:
         return tested[-1:] not in _SWITCHES_OF_A_PART
     if tested[:-1] != used[:-1] or _NAMES_A_SWITCH.search(str(tested[-1])):
         return False
+    if isinstance(samples.default(tested), bool):
+        return False
     return _are_similar(str(tested[-1]).lower(), str(used[-1]).lower())
+
+
+def _is_in_values(path: KeyPath, samples: Samples) -> bool:
+    """Say whether values.yaml has a value, if only in a comment."""
+    return part_at(samples.usual, path) is not ABSENT or samples.is_left_blank(path)
 
 
 def _are_similar(name: str, other: str) -> bool:

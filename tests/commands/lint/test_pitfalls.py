@@ -85,6 +85,18 @@ spec:
             "{{ merge (.Values.labels | default dict) .Values.web.labels | len }}",
             "{{ merge (.Values.web.labels | default dict) .Values.labels | len }}",
         ),
+        (
+            "domain-written-out",
+            {"domain": "cluster.local"},
+            ".svc.cluster.local",
+            ".svc.{{ .Values.domain }}",
+        ),
+        (
+            "wrong-condition",
+            {"roles": "", "config": {}},
+            "{{ if .Values.roles }}{{ .Values.config.roles }}{{ end }}",
+            "{{ if .Values.roles }}{{ .Values.roles }}{{ end }}",
+        ),
         ("value-miscased", {"size": "a"}, "{{ .Values.Size }}", "{{ .Values.size }}"),
         ("field-not-in-root", {"a": "b"}, "{{ .a }}", "{{ with .Values }}{{ .a }}{{ end }}"),
         (

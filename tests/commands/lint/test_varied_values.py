@@ -334,3 +334,22 @@ def test_a_count_of_bytes_that_go_prints_with_an_exponent(tmp_path):
     )
     found = only_finding(root, "templates/config.yaml", "{{ .Values", "{{ int64 .Values")
     assert found["code"] == "stray-text"
+
+
+@pytest.mark.slow
+def test_a_bug_behind_one_key_of_a_map_that_is_empty_by_default(tmp_path):
+    text = CONFIG + behind("log.file", "  file: {{ quote .Values.log.file }}\n   rotate: daily\n")
+    root = chart(tmp_path, {"log": {}}, config=text)
+    found = only_finding(root, "templates/config.yaml", "   rotate", "  rotate")
+    assert (found["code"], list(found["values"]["log"])) == ("broken-yaml", ["file"])
+
+
+@pytest.mark.slow
+def test_indentation_that_fits_only_one_entry_inside_a_lists_item(tmp_path):
+    text = "{{- range .Values.secrets }}\n---\n" + SECRET.replace(".Release.Name", ".name")
+    text += (
+        "{{- with .annotations }}\n  annotations:\n  {{ toYaml . | indent 4 }}\n{{- end }}{{ end }}"
+    )
+    root = chart(tmp_path, {"secrets": []}, secret=text)
+    found = only_finding(root, "templates/secret.yaml", "  {{ toYaml", "{{ toYaml")
+    assert len(found["values"]["secrets"][0]["annotations"]) == 2

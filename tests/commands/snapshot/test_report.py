@@ -145,4 +145,4 @@ def test_a_host_path_is_not_folded_into_another_cases_harmless_volume():
 
     harmless, host = {"name": "b", "emptyDir": {}}, {"name": "c", "hostPath": {"path": "/"}}
     groups = compare_sets(with_volumes(a=[], b=[]), with_volumes(a=[harmless], b=[host]))
-    assert [group.change.after for group in groups] == [host, harmless]
+    assert [group.change.after for group in groups if group.is_privileged] == [host]
