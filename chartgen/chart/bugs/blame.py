@@ -36,16 +36,20 @@ def comes_from_sample(symptom: Symptom, settings: Sequence[Setting], samples: Sa
         names = [setting.value for setting in settings if setting.is_name_override]
         if RELEASE in names or len(distinct(names)) < len(names):
             return True  # These overrides give two parts one name.
+        if any(_has_nameless_items(setting, samples) for setting in settings):
+            return True
     if symptom.code == "key-twice":
         return _has_repeated_key(symptom, settings, samples)
     for setting in settings:
         if setting.value == LOOKS_LIKE_A_NUMBER and symptom.path[-1:] in _PORTS:
             return True  # The template made a port of this text.
+        if symptom.code == "unknown-field" and _is_added_key(symptom.blamed, setting, samples):
+            return True
         # A made-up name override is always valid, so an error that it causes is the chart's.
         if setting.is_switch or setting.is_name_override:
             continue
         is_a_word = isinstance(setting.value, str) and samples.is_compared(setting.path)
-        if is_a_word and symptom.blamed != setting.value:
+        if is_a_word and symptom.blamed != setting.value and symptom.path[-1:] != ("image",):
             continue  # This word comes from the template, so other texts may well contain it.
         if str(setting.value).endswith(DIGEST) and "labels" in symptom.path:
             continue  # This is a valid tag, which the chart has put in a label.
@@ -79,6 +83,19 @@ def _fails_in_a_sample(symptom: Symptom, settings: Sequence[Setting]) -> bool:
     return action is not None and any(action[1] in text for text in templates)
 
 
+def _has_nameless_items(setting: Setting, samples: Samples) -> bool:
+    """Say whether the items of a made-up list lack the names that a template looks for."""
+    has_nameless = any("name" not in item for item in maps_in(setting.value))
+    return has_nameless and samples.is_read((*setting.path, 0, "name"))
+
+
+def _is_added_key(key: str, setting: Setting, samples: Samples) -> bool:
+    """Say whether a setting adds this key to a map that a template prints whole."""
+    parent = setting.path[:-1]
+    is_new = setting.path[-1] == key and samples.default(setting.path) is None
+    return is_new and bool(parent) and samples.is_used_whole(parent)
+
+
 def _is_wrong_switch(symptom: Symptom, setting: Setting, samples: Samples) -> bool:
     """Say whether a value was set to `true` that needs more than that, or is no switch at all.
 
@@ -91,8 +108,6 @@ def _is_wrong_switch(symptom: Symptom, setting: Setting, samples: Samples) -> bo
         return str(key).endswith("Template") and "no template" in symptom.diagnostic.message
     if symptom.code == "stray-text":
         return "(bool=true" in symptom.blamed
-    if symptom.code == "unknown-field":
-        return field == key and samples.default(setting.path) is None
     wants_number = symptom.problem is not None and symptom.problem.wants_number
     return symptom.blamed is True and (field in _NAMES or (wants_number and field == key))
 

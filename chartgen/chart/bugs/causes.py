@@ -14,7 +14,7 @@ from chartgen.tree.paths import KeyPath
 def one_for_each_cause(bugs: list[Bug]) -> list[Bug]:
     """Drop the bugs that repeat another or follow from it. Merge those of a long release name."""
     causes = [bug for bug in bugs if not _follows_from_another(bug, bugs)]
-    return _merge_long_name_bugs(_without_repeats(causes))
+    return _merge_long_name_bugs(_without_siblings(_without_repeats(causes)))
 
 
 def _follows_from_another(bug: Bug, bugs: list[Bug]) -> bool:
@@ -38,12 +38,24 @@ def _without_repeats(bugs: list[Bug]) -> list[Bug]:
         if is_partial(bug.file) and bug.path:
             words = _last_field(bug.path)  # A helper prints one field in many places.
         by_words.setdefault((bug.diagnostic.code, bug.file, bug.line, words), bug)
-    by_values: dict[Hashable, Bug] = {}
-    for number, bug in enumerate(by_words.values()):
-        # A loop that prints one entry with the wrong type does so for each.
-        values = bug.trial.key if bug.trial and bug.diagnostic.code == "wrong-type" else number
-        by_values.setdefault((bug.file, bug.line, values), bug)
-    return list(by_values.values())
+    return list(by_words.values())
+
+
+def _without_siblings(bugs: list[Bug]) -> list[Bug]:
+    """Keep one bug where the same values make several keys of one map wrong in the same way.
+
+    That comes from one loop without quotes, or from one block with the wrong indentation.
+    """
+    kept: dict[Hashable, Bug] = {}
+    for number, bug in enumerate(bugs):
+        code = bug.diagnostic.code
+        key: Hashable = number
+        if bug.trial and code == "unknown-field":
+            key = code, bug.trial.key, bug.shown_by, bug.path[:-1]
+        elif bug.trial and code == "wrong-type":
+            key = code, bug.trial.key, bug.file, bug.line
+        kept.setdefault(key, bug)
+    return list(kept.values())
 
 
 def _last_field(path: KeyPath) -> str:

@@ -145,6 +145,9 @@ class Plausibility:
             return isinstance(setting.value, str)
         if setting.path[-1] == "tag" and isinstance(setting.value, float):
             return symptom.code == "stray-text"  # If Helm stops, the user adds the quotes.
+        is_guessed_text = isinstance(setting.value, str) and default is None and not has_its_type
+        if is_guessed_text and self._samples.is_named_like_a_collection(setting.path):
+            return False
         if symptom.code == "missing-field" and isinstance(setting.value, dict | list):
             return False  # A sample has only some of the keys that a user would give.
         if str(symptom.blamed).startswith("map[") and isinstance(setting.value, dict | list):
@@ -169,8 +172,10 @@ class Plausibility:
     ) -> bool:
         """Say whether a symptom goes away with another value, which the chart may expect here."""
         path, value = setting
-        if symptom.code not in _CODES_A_BAD_VALUE_MAY_CAUSE or self._samples.is_compared(path):
+        if symptom.code not in _CODES_A_BAD_VALUE_MAY_CAUSE:
             return False
+        if self._samples.is_compared(path) and not setting.is_switch:
+            return False  # The value comes from the template itself.
         if _is_doubled(value):
             # If one entry works, this is the form that the chart expects, and two must work too.
             value = _first_entry(value)

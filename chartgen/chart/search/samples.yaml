@@ -49,7 +49,7 @@ schedule: 0 3 * * *
 timezone: Etc/UTC
 portname: sample
 nameoverride|namespaceoverride: NAME
-subpath: NAME
+subpath|password|token|repository: NAME
 base64\w*: c2FtcGxl
 cpu: 100m
 nodeport: 30080

@@ -50,6 +50,16 @@ CORRECT_CHARTS = {
         '            - containerPort: {{ trimPrefix ":" .Values.env.BIND | atoi }}\n'
         "          args:\n{{- range .Values.env }}\n            - {{ quote . }}\n{{- end }}\n",
     ),
+    "a text that is only compared": (
+        "{}\n",
+        "          stdin: {{ if .Values.mode }}true{{ else }}false{{ end }}\n"
+        '          tty: {{ if eq .Values.mode "shell" }}true{{ else }}false{{ end }}\n',
+    ),
+    "the start of a digest": (
+        "version: v1\n",
+        '        - name: b\n          image: "b{{ if eq (substr 0 7 .Values.version) "sha256:" }}@'
+        '{{ else }}:{{ end }}{{ .Values.version }}"\n',
+    ),
     "a switch that is named after its number": (
         "replicaCountEnabled: true\nreplicaCount: 1\n",
         behind("replicaCountEnabled", "  replicas: {{ .Values.replicaCount }}\n"),
@@ -106,3 +116,16 @@ def test_a_helper_without_quotes_is_one_finding(tmp_path):
     write_files(root, {"templates/_labels.tpl": helper + "{{ end }}{{ end }}"})
     (found,) = findings(root)
     assert (found["code"], found["file"]) == ("wrong-type", str(root / "templates/_labels.tpl"))
+
+
+def test_made_up_entries_without_names_do_not_repeat_an_object(tmp_path):
+    one = CONFIG.replace(".Release.Name", '.name | default "first"').replace(
+        "info", "{{ len . | quote }}"
+    )
+    text = f"{{{{- range .Values.files }}}}\n---\n{one}{{{{- end }}}}\n"
+    assert findings(chart(tmp_path, {"files": []}, config=text), expect=0) == []
+
+
+def test_a_block_with_the_wrong_indentation_is_one_finding(tmp_path):
+    text = SECRET + "  labels:\n  app: a\n  tier: b\n"
+    assert [each["code"] for each in findings(chart(tmp_path, secret=text))] == ["unknown-field"]
