@@ -16,7 +16,7 @@ from chartgen.chart.bugs.settings import Setting
 from chartgen.chart.bugs.symptoms import Symptom, without_indexes
 from chartgen.chart.search.samples import Samples
 from chartgen.helm.defaults import RELEASE
-from chartgen.tree.paths import distinct, leaves
+from chartgen.tree.paths import dig, distinct, leaves
 
 _SHORTEST_TEXT = 3  # A shorter sample occurs in other strings by chance.
 _NAMES = ("name", "claimName", "secretName")
@@ -38,6 +38,8 @@ def comes_from_sample(symptom: Symptom, settings: Sequence[Setting], samples: Sa
             return True  # These overrides give two parts one name.
         if any(_has_nameless_items(setting, samples) for setting in settings):
             return True
+    if symptom.code == "not-an-object" and str(dig(symptom.blamed, "name")).startswith("my-"):
+        return True  # A made-up item was printed where the user gives whole objects.
     if symptom.code == "key-twice":
         return _has_repeated_key(symptom, settings, samples)
     for setting in settings:
@@ -104,8 +106,11 @@ def _is_wrong_switch(symptom: Symptom, setting: Setting, samples: Samples) -> bo
     key = setting.path[-1]
     field = symptom.path[-1] if symptom.path else ""
     if symptom.code == "template-fails":
+        message = symptom.diagnostic.message
         # Such a switch says that the user's own chart defines the helper.
-        return str(key).endswith("Template") and "no template" in symptom.diagnostic.message
+        needs_a_helper = str(key).endswith("Template") and "no template" in message
+        is_a_guess = samples.default(setting.path) is None
+        return needs_a_helper or (is_a_guess and "can't iterate over true" in message)
     if symptom.code == "stray-text":
         return "(bool=true" in symptom.blamed
     wants_number = symptom.problem is not None and symptom.problem.wants_number

@@ -19,6 +19,7 @@ from chartgen.tree.paths import KeyPath, Map, leaves, overlaps_any
 LONGEST_RELEASE = "a-release-with-the-longest-name-that-helm-allows-abcd"
 DIGEST = "@sha256:" + "0123456789abcdef" * 4
 _WORD = re.compile(r"(--)?[a-z/][-a-z0-9./_]*|my-.*")
+_ADDRESS = re.compile(r"([-\w.]*:)(\d+)")  # A host, which may be empty, and a port.
 _HOST = re.compile("(?i)host(name)?s?$")
 _TEXT_KEYS = re.compile("(?i)(password|token|value)$")
 _ID_KEYS = re.compile("(?i)(user|group|[ug]id|(user|group)id)$")
@@ -212,6 +213,8 @@ def _similar_value(value: Any, key: str = "", *, is_top: bool = True) -> Any:
         return "second"  # Two entries cannot both take the default.
     if isinstance(value, str) and value.isdecimal():
         return _similar_key(value)
+    if isinstance(value, str) and (address := _ADDRESS.fullmatch(value)):
+        return address[1] + _similar_key(address[2])
     if isinstance(value, str) and _WORD.fullmatch(value):
         return f"{value}2"
     return value + 1 if isinstance(value, int) else value

@@ -129,3 +129,19 @@ def test_made_up_entries_without_names_do_not_repeat_an_object(tmp_path):
 def test_a_block_with_the_wrong_indentation_is_one_finding(tmp_path):
     text = SECRET + "  labels:\n  app: a\n  tier: b\n"
     assert [each["code"] for each in findings(chart(tmp_path, secret=text))] == ["unknown-field"]
+
+
+def test_a_second_entry_listens_on_another_port(tmp_path):
+    loop = "{{- range .Values.inputs }}\n    - name: {{ .name }}\n"
+    loop += '      port: {{ trimPrefix ":" .address }}\n{{- end }}\n'
+    values = {"inputs": [{"name": "a", "address": ":8125"}]}
+    root = chart(tmp_path, values, service=SERVICE + "      name: http\n" + loop)
+    assert findings(root, expect=0) == []
+
+
+def test_a_made_up_text_where_the_user_gives_whole_objects(tmp_path):
+    text = "{{- range .Values.verbatim }}\n---\n{{ . }}\n{{- end }}\n"
+    assert (
+        findings(chart(tmp_path, "verbatim: []\n# - |\n#   name: my-a\n", extra=text), expect=0)
+        == []
+    )
