@@ -84,8 +84,9 @@ def _tests_of_another_part(
         ):
             continue
         for path in used:
-            meant = (*path[:1], *tested[1:])
-            is_beside_meant = path[: len(meant) - 1] == meant[:-1]
+            meant = (*path[:1], *tested[1:])  # `api.type`, if the body uses `api.port`.
+            parent = meant[:-1]
+            is_beside_meant = path[: len(parent)] == parent
             is_untested = not overlaps_any(meant, value_paths(condition))
             if is_beside_meant and is_untested and _are_twins(tested, meant, defaults):
                 yield tested, path
@@ -101,7 +102,7 @@ def _are_twins(one: KeyPath, other: KeyPath, defaults: Map) -> bool:
 
 
 def _is_misspelt(tested: KeyPath, used: KeyPath, samples: Samples) -> bool:
-    """Say whether two values are meant to be one, and values.yaml has only one of them."""
+    """Say whether two paths seem to mean the same value, and values.yaml has just one path."""
     if samples.is_used_whole(tested) or samples.is_read_by_key(tested):
         return False
     if _is_in_values(tested, samples) == _is_in_values(used, samples):
@@ -125,7 +126,7 @@ def _are_similar(name: str, other: str) -> bool:
 
 
 def _are_easily_confused(tested: KeyPath, used: KeyPath, defaults: Map) -> bool:
-    """Say whether two values have paths that differ in one key, and like names and defaults."""
+    """Say whether two paths differ in one key, and have similar names and defaults."""
     if len(tested) != len(used):
         return False
     differences = [step for step, other in zip(tested, used, strict=True) if step != other]

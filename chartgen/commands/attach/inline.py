@@ -71,7 +71,11 @@ class InlineEdit:
     ) -> ScratchChart:
         """Check the finished `draft` with Helm, and return a copy of the chart with its changes.
 
-        `on_disk` is the chart that the draft changes, if that is not the original.
+        With GPU access off, the chart must print what the original prints. With it on, each pod
+        must be what `render` makes of it.
+
+        `on_disk` is given for a chart that is attached already, and only changes its style. The
+        original is then that chart without chartgen's parts.
         """
         config = self._config
         attached = (on_disk or self._original).copy().write(draft.contents())
@@ -86,13 +90,15 @@ class InlineEdit:
             values = merge([self._values, workload.trial.values])
             samples[workload] = sample_values(self._edited[workload.template], values)
             trials.append(workload.trial.with_values(samples[workload]))
-        off = nest(config.path_of("enabled"), False) if config.is_adopted or on_disk else {}
+        may_be_on = config.is_adopted or on_disk  # A newly attached chart is off by default.
+        off = nest(config.path_of("enabled"), False) if may_be_on else {}
         templates = list(self._edited)
         checks = []
         for trial in _distinct_trials(trials):
             off_trial = trial.with_values(off)
             checks.append(partial(check_same_text, self._original, attached, off_trial, templates))
-        if not config.is_adopted:  # Adoption proves instead that the users' pods stay the same.
+        # `--adopt` replaces the chart's own GPU option, and adoption.py checks those pods.
+        if not config.is_adopted:
             block = dig(self._values, *config.key_path) or {}
             proof = PodProof(attached, config, chart_profiles(draft, config), block)
             for workload, (container,) in containers.items():

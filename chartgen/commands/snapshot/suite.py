@@ -1,7 +1,9 @@
 """Work out, for `chartgen snapshot`, what to render and where its snapshots are stored.
 
 A suite is one chart or manifest with its cases. A case is one set of values, and the matrix is the
-list of them. A chart is attached if `chartgen attach` or `new` gave it GPU settings.
+list of them. A group is the cases of one file, such as those with GPU access off. A search makes
+further cases, which reach the branches of a chart's own templates. A chart is attached if
+`chartgen attach` or `new` gave it GPU settings.
 """
 
 from collections.abc import Sequence

@@ -100,12 +100,15 @@ class ShareAndNetworkLift:
         for manifest, pool in self.pods:
             fields = network_fields(pool, self.sources)
             for network in known_networks(self.known.all):
-                if network.is_used_by(fields) and self._must_remove(network, pool):
+                if network.is_used_by(fields) and self._replace_by_settings(network, pool):
                     network.strip(manifest, pool, self.sources)
                     self.is_changed = True
 
-    def _must_remove(self, network: Network, pool: Pool) -> bool:
-        """Say whether to remove a pod's network. If so, record the settings for its new one."""
+    def _replace_by_settings(self, network: Network, pool: Pool) -> bool:
+        """Take a network out of the claims, and record the settings that ask for its successor.
+
+        Return False if the network can stay as it is. Otherwise the caller removes its pod fields.
+        """
         wanted = self._setting("fastNetwork") or network.name
         claimed = self._take_from_claims(network.layer.get("adapterClass"))
         if not (claimed or self._setting("fastNetwork")):
@@ -169,7 +172,7 @@ class ShareAndNetworkLift:
                     self._editable_devices(claim.source), share, traits.default_classes[0]
                 )
         if share.method.get("hasNoResource"):
-            self.lifted.counts = {"": "1"}
+            self.lifted.counts = {"": "1"}  # One device. No container's limit says whose it is.
         if not self.removes:
             self._carry_share(share, name)
 
@@ -177,10 +180,14 @@ class ShareAndNetworkLift:
         """Name the sharing method to use after the move, or return "" if the user must choose."""
         traits = self.known.by_vendor[self.lifted.vendors[0]]
         is_claim = bool(share.method.get("claim"))
-        if is_claim == (self._access == "dra") and (is_claim or not self.run.platform):
+        needs_claim = self._access == "dra"
+        if is_claim and needs_claim:
             return share.name
+        if not (is_claim or needs_claim or self.run.platform):
+            return share.name  # A platform may have its own spelling, which is looked up below.
         if is_claim and share.method.get("defaultFor"):
-            return ""  # Outside a claim, several schedulers could serve an amount of memory.
+            # Under DRA this method serves any amount of memory. Without DRA, several methods could.
+            return ""
         for variant in traits.variants:
             for name, spelling in (variant.get("spellings") or {}).items():
                 if spelling == share.name:
@@ -217,7 +224,7 @@ class ShareAndNetworkLift:
             self.run.report("now-whole-devices", workload=self.pool_id, parts=share.text or name)
             return
         text = share.text if given_share is None else str(given_share)
-        takes = dig(method, "takes") or ()
+        takes = dig(method, "takes") or ()  # The kinds of size that it accepts, or "nothing".
         if share_amounts(text).keys().isdisjoint(takes):
             if given_share is None and "nothing" in takes:
                 advice = f"Give one with {self.run.key}.deviceShare."

@@ -15,7 +15,10 @@ def coverage_data(
     found: Found,
     new: Collection[Branch] = (),
 ) -> Map:
-    """Build the report's `coverage`. `new` are the `missed` branches that no snapshot records."""
+    """Build the report's `coverage`.
+
+    The snapshots store a list of the missed branches. `new` are those of `missed` that it lacks.
+    """
     subcharts = []
     for subchart in templates.package.subcharts:
         if subchart.metadata.get("type") != "library":
@@ -35,6 +38,7 @@ def coverage_data(
 def recorded_coverage(templates: ChartTemplates, found: Found) -> Map:
     """Return the coverage that the snapshots store, with the templates' present line numbers."""
     branches = list(templates.branches.values())
+    # Only the missed branches are stored, so all the others were reached.
     reached = set(unrecorded_branches(branches, found.missed))
     missed = [branch for branch in branches if branch not in reached]
     return coverage_data(templates, branches, missed, found)
