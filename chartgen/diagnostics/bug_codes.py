@@ -104,7 +104,7 @@ CHART_CODES = {
     "object-unused": Wording(
         "note",
         "with these values the chart still makes {object}, but nothing uses it.",
-        "Make the object and its use depend on the same condition.",
+        "Put the object under the same condition as the lines that refer to it.",
     ),
     "account-ignored": Wording(
         "warning",
@@ -129,13 +129,15 @@ CHART_CODES = {
     ),
     "wrong-field": Wording(
         "warning",
-        "{name} is printed under {field}, which is not the field that it is named after.",
-        "Print it under its own field, and print the matching value here.",
+        "{name} is printed under {field}, but its name suggests that it belongs under another "
+        "field.",
+        "Move the value to the field that its name suggests. Here, print the value that is meant "
+        "for this field.",
     ),
     "twin-differs": Wording(
         "note",
-        "this workload's pod lacks {names}, unlike the pod in {other}, which the chart can render "
-        "instead of it.",
+        "the chart can render either this workload or the one in {other}. That one's pod has "
+        "{names}, but this one's does not.",
         "Give both pods the same fields, or define the pod once in a named template.",
     ),
     "refers-to-nothing": Wording(
@@ -164,7 +166,8 @@ CHART_CODES = {
     ),
     "false-ignored": Wording(
         "warning",
-        "setting {name} to false has no effect, since the template takes false for unset.",
+        "setting {name} to false has no effect, since the template treats false as if the value "
+        "were not set.",
         'Test whether it is set with `kindIs "bool"`, or give it a default in values.yaml.',
     ),
     "zero-ignored": Wording(
@@ -179,8 +182,8 @@ CHART_CODES = {
     ),
     "int-test-only": Wording(
         "warning",
-        "this line tests whether {name} is an integer, which is false if a values file sets it, "
-        "since Helm reads those numbers as float64.",
+        "this line tests whether {name} is an integer. A number from a values file never passes "
+        "that test, since Helm reads it as float64.",
         'Accept "float64" in the test too.',
     ),
     "value-miscased": Wording(
@@ -196,8 +199,8 @@ CHART_CODES = {
     ),
     "cluster-version-raw": Wording(
         "warning",
-        "the cluster's version is used as {use}, which fails where it has a suffix, as on EKS, GKE "
-        "and k3s.",
+        "the cluster's version is used as {use}. That fails if the version has a suffix, as it "
+        "does on EKS, GKE and k3s.",
         "Extract the version's numbers first, with `semver` or `regexFind`.",
     ),
     "chart-version-raw": Wording(
@@ -243,14 +246,20 @@ CHART_CODES = {
     ),
     "pod-ignores-value": Wording(
         "note",
-        "this pod's template does not use {names} from the values, so the pod may not start in a "
-        "cluster that needs such a setting.",
-        "Use that value in this template too, or add a separate value for this pod.",
+        "the chart lets users set {names}, but this pod ignores what they set. It may fail to "
+        "start in a cluster that needs such a setting.",
+        "Use each such value in this template too, or give this pod a value of its own.",
     ),
     "domain-written-out": Wording(
         "note",
         "this template always prints cluster.local, even if {name} names another domain.",
         "Print {name} here.",
+    ),
+    "separator-joined": Wording(
+        "warning",
+        "an action trims the line break after this `---`, and joins it to the object's "
+        "first line. So `helm lint` fails.",
+        "Keep a line break after the `---`.",
     ),
     "replicas-with-scaler": Wording(
         "warning",

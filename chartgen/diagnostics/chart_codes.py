@@ -36,18 +36,18 @@ CODES = {
     ),
     "now-by-offer": Wording(
         "note",
-        "chartgen migrated the chart to its new format, in which the chart's users can set these "
-        "settings only to values listed under `offers` in chartgen.yaml: {names}. That list has: "
-        "{offers}.",
+        "chartgen migrated the chart to its new format. For some settings, the chart's users can "
+        "now choose only values listed under `offers` in chartgen.yaml. The settings are: "
+        "{names}. The offers are: {offers}.",
         "Add each value that the chart's users need to `offers`, and run `chartgen generate`. A "
         "user who needs an unlisted value can run `chartgen values` on the chart.",
     ),
     "now-exact": Wording(
         "note",
-        "chartgen migrated the chart to its new format, which adds no GPU fields beyond those in "
-        "your manifests. The old format added some from the vendor's profile. To keep the pods the "
-        "same, those are now set under {key} in this file.",
-        "Leave them, or delete them if the pods should be exactly as in the manifests.",
+        "chartgen migrated the chart to the new format. The old format gave pods extra GPU "
+        "fields from the vendor's profile, and the new one does not. So that the pods stay the "
+        "same, chartgen copied the extra fields into this file, under {key}.",
+        "Keep the copied fields, or delete them if the pods should match your manifests exactly.",
     ),
     "not-inline": Wording(
         "error",
@@ -57,17 +57,17 @@ CODES = {
     ),
     "style-is-wrap": Wording(
         "note",
-        "the chart uses the wrap style, in which chartgen changes a template's output instead of "
-        "its text, because {reason}.",
-        "You need do nothing. The GPU values work as in the inline style, but the chart has more "
-        "generated lines.",
+        "the chart uses the wrap style, because {reason}. In this style, the GPU fields are "
+        "added to a template's output when Helm renders it.",
+        "No action is needed. The GPU values work as in the inline style, which writes the "
+        "fields into the template itself. The chart just has more generated lines.",
     ),
     "no-places": Wording(
         "error",
-        "this template has lost the line that prints $gpu.container, which adds the GPU fields to "
-        "the container, so its pod would get no GPU.",
-        "Restore that line from version control. Or set `style: wrap` in chartgen.yaml, which "
-        "adds the fields to the template's output instead.",
+        "this template no longer has the line that prints $gpu.container. That line adds the GPU "
+        "fields to the container, so without it the pod would get no GPU.",
+        "Restore that line from version control. Or set `style: wrap` in chartgen.yaml, so that "
+        "the fields are added to the template's output instead.",
     ),
     "field-has-no-place": Wording(
         "warning",
@@ -79,8 +79,8 @@ CODES = {
     ),
     "place-edited": Wording(
         "error",
-        "chartgen must remove its lines that print the GPU fields ($gpu), but cannot, since these "
-        "were edited by hand: {lines}.",
+        "chartgen must remove the lines that it added to print the GPU fields ($gpu). It cannot, "
+        "since these lines were edited by hand: {lines}.",
         "Remove $gpu from those lines, and run the command again.",
     ),
     "lines-not-restored": Wording(
@@ -103,9 +103,9 @@ CODES = {
         "warning",
         "this line reads a chart-wide GPU value from .Values, so it ignores what users set for "
         "this workload under {key}.perWorkload.{name}.",
-        "Take enabled, vendor, count or access from the map that this expression returns: include "
-        '(print $.Template.BasePath "/chartgen/_engine.tpl") (dict "root" $ "workload" "{name}") | '
-        "fromYaml",
+        "Read this workload's own settings instead. This expression returns them as a map, with "
+        "the keys enabled, vendor, count and access: include (print $.Template.BasePath "
+        '"/chartgen/_engine.tpl") (dict "root" $ "workload" "{name}") | fromYaml',
     ),
     "chart-asks-for-another-vendor": Wording(
         "error",
@@ -163,7 +163,8 @@ CODES = {
     "invalid-config": Wording("error", "{problem}.", "Correct the key or value."),
     "unknown-api-version": Wording(
         "error",
-        "this chartgen cannot read the version '{found}'. It reads {known}.",
+        "this file has the apiVersion '{found}', but this version of chartgen can read only "
+        "{known}.",
         "Upgrade chartgen.",
     ),
     "values-key-occupied": Wording(
@@ -210,17 +211,17 @@ CODES = {
     ),
     "target-depends-on-release": Wording(
         "warning",
-        "chartgen can tell the workload {name} from another in the same template only by its "
-        "name, so it is selected as {match}. With another release name or other values, that may "
-        "not match.",
+        "only its name sets the workload {name} apart from another in the same template. So "
+        "chartgen selects it by the name {match}, which may not match with another release name "
+        "or other values.",
         "Give the workload a label or a template of its own, and attach again.",
     ),
     "container-depends-on-release": Wording(
         "warning",
         "the GPU container of {workload} gets another name when the chart is rendered with "
         "{trial}, so chartgen's templates would not find it.",
-        "In the workload's template, give the container a fixed name, or name it in the pod "
-        "annotation kubectl.kubernetes.io/default-container.",
+        "In the workload's template, give the container a fixed name. Or set the pod annotation "
+        "kubectl.kubernetes.io/default-container to the container's name.",
     ),
     "own-gpu-block": Wording(
         "warning",
@@ -268,7 +269,8 @@ CODES = {
     ),
     "value-kept": Wording(
         "warning",
-        "this key keeps the chart's value, though the vendor's profile has changed it to: {theirs}",
+        "chartgen kept the chart's value for this key, though the vendor's profile now has: "
+        "{theirs}",
         "To use the profile's value, edit the key by hand.",
     ),
     "never-chosen": Wording(

@@ -23,8 +23,8 @@ CODES = {
     ),
     "gpu-node-unlabelled": Wording(
         "warning",
-        "there are {vendor} devices on {nodes}, but none of the labels by which chartgen finds "
-        "that vendor's nodes (its nodeLabels), so pods that select those labels do not run there.",
+        "there are {vendor} devices on {nodes}, but none of the labels in that vendor's "
+        "nodeLabels. Pods that select nodes by those labels do not run there.",
         "Add the label {label} to the nodes, or list a label that they have under the vendor's "
         "extraNodeLabels in the GPU values.",
     ),

@@ -75,7 +75,7 @@ CODES = {
     "new-workload-off": Wording(
         "note",
         "{workload} is new in the manifests and asks for no GPU there, so chartgen set this key "
-        "to false. Otherwise your chart-wide setting would give it a GPU.",
+        "to false. Otherwise the GPU settings for the whole chart would give it a GPU.",
         "To give it a GPU, set the key to true.",
     ),
     "namespace-moved": Wording(

@@ -90,7 +90,8 @@ CODES = {
     ),
     "images-merged": Wording(
         "warning",
-        "the image {image} replaces two different images: {first}, and {other} in {workload}.",
+        "the image {image} replaces {other} in {workload}. It also replaces a different image, "
+        "{first}.",
         "Set `image` for each workload in its entry of `targets`, or set imageTagSuffix instead "
         "of image.",
     ),
@@ -125,8 +126,8 @@ CODES = {
     ),
     "no-such-device": Wording(
         "error",
-        "{workload} asks for a GPU model or an amount of memory that matches none of the {vendor} "
-        "devices that it can use. The choices are: {found}.",
+        "{workload} asks for a GPU model or an amount of memory, but none of the {vendor} "
+        "devices that it can use matches. The choices are: {found}.",
         "Change {key}.deviceModels or {key}.deviceMemory, or add your model to "
         "{key}.{vendor}.models.",
     ),
@@ -231,11 +232,11 @@ CODES = {
     ),
     "second-device": Wording(
         "warning",
-        "{workload} already asks for a device through {resource}, and chartgen adds a request for "
-        "a {vendor} device as well.",
-        "To swap the old device for the new, use `chartgen render --replace`. To keep only the "
-        "old one, set {key}.vendor to its vendor, and name its container under `containers` in "
-        "the workload's entry of `targets`.",
+        "{workload} already asks for a device through {resource}, and chartgen adds a request "
+        "for a {vendor} device as well.",
+        "To replace the old device, use `chartgen render --replace`. To keep only the old "
+        "device, set {key}.vendor to that device's vendor. Then, in the workload's entry of "
+        "`targets`, list the container that has the device under `containers`.",
     ),
     "own-setting-kept": Wording(
         "warning",
@@ -262,16 +263,16 @@ CODES = {
     ),
     "shared-companion": Wording(
         "warning",
-        "{workload} uses generateName, but {object}, which chartgen adds for it, has a fixed "
-        "name, so a second `kubectl create` fails on that object.",
-        "Create that object only once, or do without it: a ConfigMap is not added if you set "
-        "{key}.projectOpenclIcd=false, nor a ResourceClaimTemplate if you set "
+        "{workload} uses generateName, but chartgen adds {object} for it with a fixed name. So a "
+        "second `kubectl create` fails on that object.",
+        "Create that object only once, or do without it. To avoid a ConfigMap, set "
+        "{key}.projectOpenclIcd=false. To avoid a ResourceClaimTemplate, set "
         "{key}.access=devicePlugin.",
     ),
     "needs-annotation": Wording(
         "warning",
-        "{workload} asks for {resources} on several nodes. The controller of that kind refuses "
-        "such a job unless an annotation allows the resource.",
+        "{workload} runs on several nodes and asks for {resources}. Its operator refuses that "
+        "unless an annotation allows each resource.",
         "Allow each resource by naming it in the annotation {annotation}, as a JSON list, in the "
         "workload's top-level metadata.",
     ),
@@ -285,11 +286,10 @@ CODES = {
     ),
     "needs-feature-flags": Wording(
         "warning",
-        "the cluster will refuse {workload} with the pod fields that chartgen added for the GPU, "
-        "unless these feature flags are enabled in {where}: {flags}.",
-        "Set each flag to `enabled` there. A KServe workload needs none of them if it bypasses "
-        "Knative, with the annotation serving.kserve.io/deploymentMode set to Standard or "
-        "RawDeployment.",
+        "chartgen added pod fields for the GPU to {workload}. The cluster will refuse it unless "
+        "these feature flags are enabled in {where}: {flags}.",
+        "Set each flag to `enabled` there. Or, for a KServe workload, bypass Knative: set the "
+        "annotation serving.kserve.io/deploymentMode to Standard or RawDeployment.",
     ),
     "needs-dra": Wording(
         "warning",
@@ -319,8 +319,8 @@ CODES = {
     ),
     "affinity-replaces-default": Wording(
         "warning",
-        "chartgen added a node affinity to {workload}, so its operator no longer applies its "
-        "default affinity.",
+        "chartgen added a node affinity to {workload}, so the workload's operator no longer "
+        "applies a default affinity.",
         "{advice}",
     ),
     "companion-elsewhere": Wording(

@@ -77,7 +77,7 @@ CODES = {
     ),
     "values-unused": Wording(
         "warning",
-        "nothing here is under '{key}', so it has no effect.",
+        "this file or flag has no effect, since it sets nothing under '{key}'.",
         "Put GPU settings under '{key}'. If you keep them under another key, name it with "
         "--values-key.",
     ),
@@ -105,8 +105,8 @@ CODES = {
     ),
     "flag-overridden": Wording(
         "warning",
-        "this has no effect, since every entry of {key}.targets has its own {name}.",
-        "Change it in those entries, or replace the targets with --target.",
+        "this flag has no effect, since every entry of {key}.targets has its own {name}.",
+        "Change that setting in each entry, or replace the targets with --target.",
     ),
     "cluster-unread": Wording(
         "note",

@@ -48,7 +48,8 @@ CODES = {
     "claim-unread": Wording(
         "warning",
         "{workload} has the claim {claim}, and the input does not show whether it is for a GPU.",
-        "Give its ResourceClaim or ResourceClaimTemplate too, so that chartgen can tell.",
+        "Add the claim's ResourceClaim or ResourceClaimTemplate to the input, so that chartgen "
+        "can tell.",
     ),
     "not-carried-over": Wording(
         "warning",
@@ -59,9 +60,9 @@ CODES = {
         "warning",
         "{workload} asked for shares of a device ({parts}), but with the new settings it gets a "
         "whole device for each share.",
-        "To keep sharing, set {key}.deviceShare if the vendor has a sharing method. Or, under the "
-        "vendor's key in the GPU values, set resourceName to the resource by which your nodes "
-        "offer shares.",
+        "To keep sharing, set {key}.deviceShare if the vendor has a sharing method. Or, if your "
+        "nodes offer shares as a resource, set resourceName to that resource. It goes under the "
+        "vendor's key in the GPU values.",
     ),
     "foreign-part": Wording(
         "warning",
@@ -76,8 +77,8 @@ CODES = {
     "foreign-address": Wording(
         "note",
         "{workload} uses {what}, which is on {owner}'s cloud.",
-        "Unless it is public, copy its content to {platform}, or give the pod credentials for it "
-        "there.",
+        "If the content at that address is private, copy it to {platform}, or give the pod "
+        "credentials to read it where it is.",
     ),
     "model-not-sold": Wording(
         "warning",
@@ -97,8 +98,8 @@ CODES = {
     ),
     "patch-not-moved": Wording(
         "warning",
-        "chartgen left this file unchanged, since none of the kustomizations that it built uses "
-        "the file. This line still has {what}, which is for the old GPU vendor or platform.",
+        "this line still has {what}, which is for the old GPU vendor or platform. chartgen left "
+        "the file unchanged, since the kustomizations built in this run do not use it.",
         "If another kustomization uses the file, run the same command on that kustomization's "
         "folder.",
     ),

@@ -16,7 +16,8 @@ CODES = {
     ),
     "wrong-vendor-setting": Wording(
         "warning",
-        "{workload} has a device of {vendor}, but also {what}, which is for {owner}.",
+        "{workload} asks for a device of the vendor {vendor}, but it also has {what}, which is "
+        "for the vendor {owner}.",
         "Remove or replace that setting.",
     ),
     "program-fails": Wording(
@@ -32,8 +33,8 @@ CODES = {
     ),
     "pod-security-refuses": Wording(
         "warning",
-        "{workload} has {what}, which the Pod Security level {level} of the namespace {namespace} "
-        "refuses.",
+        "{workload} has {what}. The namespace {namespace} refuses that, since it enforces the "
+        "Pod Security level {level}.",
         "Remove that and ask for the device under resources.limits, or label the namespace "
         "pod-security.kubernetes.io/enforce=privileged.",
     ),

@@ -25,7 +25,8 @@ CODES = {
     ),
     "no-such-slice": Wording(
         "error",
-        "for {workload}, {share} does not match one MIG slice on all the chosen GPU models.",
+        "{workload} asks for the share {share}, but chartgen cannot choose one MIG slice for "
+        "that share on the chosen GPU models.",
         "Set deviceShare to a slice, or deviceModels to a single model. The slices are: {found}.",
     ),
     "share-with-count": Wording(
@@ -48,8 +49,8 @@ CODES = {
     "network-needs-node": Wording(
         "error",
         "{workload} must ask for all the devices of a node to use the network {name}.",
-        "Set {key}.deviceModels to a GPU model that has the network, and {key}.count to the "
-        "number of devices on its node. The choices are: {found}.",
+        "Set {key}.deviceModels to a GPU model whose node has the network. Set {key}.count to "
+        "the number of devices on that node. The choices are: {found}.",
     ),
     "network-needs-model": Wording(
         "note",

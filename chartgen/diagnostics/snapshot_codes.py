@@ -28,7 +28,8 @@ CODES = {
         "note",
         "an earlier version of chartgen recorded these snapshots, which may explain the "
         "differences.",
-        "Compare them with the corrections in chartgen's changelog, and accept them with --update.",
+        "Check whether the corrections in chartgen's changelog explain the differences. If so, "
+        "record new snapshots with --update.",
     ),
     "snapshots-packaged": Wording(
         "warning",

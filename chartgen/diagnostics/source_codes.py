@@ -29,8 +29,8 @@ CODES = {
         "warning",
         "{object} names the Service of its conversion webhook, and Helm does not template the "
         "files in crds/.",
-        "Edit the Service's name or namespace in that file if you install in another namespace, "
-        "or with the value prefixWithRelease=true.",
+        "If you install in another namespace, edit the Service's namespace in the CRD's file. If "
+        "you set prefixWithRelease=true, edit the Service's name there.",
     ),
     "hook-keeps-gpu": Wording(
         "warning",
@@ -89,8 +89,8 @@ CODES = {
     ),
     "name-in-text": Wording(
         "note",
-        "{object} seems to mention other objects by name: {names}. That text does not change if "
-        "the value prefixWithRelease or existingSecret renames them.",
+        "{object} may refer to {names}. If the value prefixWithRelease or existingSecret renames "
+        "an object named there, that text keeps the old name.",
         "If you set either value, correct the name yourself, in the values or in the template.",
     ),
 }

@@ -22,7 +22,7 @@ from chartgen.chart.bugs.causes import one_for_each_cause
 from chartgen.chart.bugs.documents import documents_in
 from chartgen.chart.bugs.renders import Render, RenderJudge
 from chartgen.chart.bugs.settings import Setting, read_among, settings_in, with_only
-from chartgen.chart.bugs.singles import SinglesRenderer, single_trials
+from chartgen.chart.bugs.singles import SinglesRenderer, notes_trials, single_trials
 from chartgen.chart.bugs.symptoms import Bug, Symptom
 from chartgen.chart.bugs.tracing import Occurrence, Tracer
 from chartgen.chart.coverage.branches import Branch
@@ -89,6 +89,7 @@ class BugFinder:
         renderer = SinglesRenderer(plain, self.chart, self.reader)
         self._singles = renderer.render(trials, self.pool)
         self._render_all(sorted(renderer.failed, key=_smallest_first)[:_MOST_RETRIED_SINGLES])
+        self._render_all(notes_trials(self.reader, solver))
 
     def probe(self) -> None:
         """Try the widest trials with filled lists, unusual values and the longest release name."""

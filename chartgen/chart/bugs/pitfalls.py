@@ -42,6 +42,11 @@ _FIELD_AT_END = re.compile(r"""([\w./-]+)["']?: *(["']?\S.*|["']?)$""")
 _RANDOM_TEXTS = {"randAlphaNum", "randAlpha", "randAscii", "randNumeric", "randBytes", "uuidv4"}
 _SECRET = re.compile(r"(?m)^kind: *Secret *$")
 _MERGES = ("merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite")
+# A `---` line, and then only actions that trim the line breaks before the object's first key.
+_JOINED_SEPARATOR = re.compile(
+    r"(?m)^---\s*(\{\{- *(if|with|range|\$\w+ *:?=)[^}]*\}\}\s*(?=\{\{-))*"
+    r"(\{\{- *(if|with|range|\$\w+ *:?=)[^}]*-\}\}\s*\w|\{\{- *(tpl|toYaml)\b(?![^}]*nindent))"
+)
 _ELSE = re.compile(r"\{\{-?\s*else")
 # Kubernetes takes these fields as true, or as a number above 0, if they are left out.
 _TRUE_IF_UNSET = (
@@ -80,6 +85,8 @@ def pitfalls(templates: ChartTemplates) -> Iterator[Bug]:
             found += _unknown_root_fields(template.nodes, all_text)
         if template.name != NOTES:
             found += _written_out_domains(template, templates.package.values)
+        if not is_partial(template.name) and (joined := _JOINED_SEPARATOR.search(template.text)):
+            found.append((diagnostic("separator-joined"), joined.start()))
         first_positions: dict[Diagnostic, int] = {}
         for finding, position in found:
             first_positions.setdefault(finding, position)

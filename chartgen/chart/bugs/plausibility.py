@@ -38,6 +38,7 @@ _CODES_A_BAD_VALUE_MAY_CAUSE = (
     "wrong-type",
     "broken-file",
 )
+_OWN_OBJECT_KEYS = re.compile("(?i)create|install|exist|external|skip")
 _MOST_ALTERNATIVES = 5
 _LIST_IS_TOO_SHORT = "index out of range"  # These are Go's words.
 
@@ -267,6 +268,6 @@ def _may_bring_own_object(settings: Sequence[Setting]) -> bool:
 
 
 def _is_about_own_object(setting: Setting) -> bool:
-    return setting.is_under_existing or bool(
-        re.search("(?i)create|install|exist|use|external|skip", str(setting.path[-1]))
-    )
+    key = str(setting.path[-1])
+    stops_using = key.startswith("use") and not setting.value
+    return setting.is_under_existing or stops_using or bool(_OWN_OBJECT_KEYS.search(key))

@@ -10,9 +10,10 @@ from concurrent.futures import Executor
 from chartgen.chart.bugs.documents import RenderedDocument, documents_in
 from chartgen.chart.bugs.renders import Render
 from chartgen.chart.bugs.variations import variations
+from chartgen.chart.coverage.branches import NOTES
 from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.chart.search.input_tree import trial_of
-from chartgen.chart.search.reading import Reader
+from chartgen.chart.search.reading import Hazard, Reader
 from chartgen.chart.search.samples import Samples
 from chartgen.chart.search.solver import Solver
 from chartgen.diagnostics import ChartgenError
@@ -22,6 +23,7 @@ from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.tree.paths import KeyPath, leaves, nest
 
 _BATCH_SIZE = 40
+_MOST_NOTES_TRIALS = 8
 _DEEPEST_HALVING = 3  # A failing batch is halved this often. What still fails is given up.
 _MOST_ROUTES = 2  # For each branch. A route is a condition under which Helm reaches the branch.
 
@@ -47,6 +49,20 @@ def single_trials(chart: MeasuredChart, reader: Reader, solver: Solver) -> list[
     varied = variations(chart, reader, solver, chosen)
     further = {trial.key: trial for trial in varied if trial.key not in trials}
     return chosen + list(further.values())[:MAX_VARIATIONS]
+
+
+def notes_trials(reader: Reader, solver: Solver) -> list[Trial]:
+    """Make a trial for each branch of NOTES.txt, which a batch does not render."""
+    trials: dict[str, Trial] = {}
+    routes_by_spot = reader.files[NOTES].routes if NOTES in reader.files else {}
+    for spot, routes in routes_by_spot.items():
+        if isinstance(spot, Hazard) or spot[0] != NOTES or not routes:
+            continue
+        state = solver.solve(routes[0], solver.start)
+        if state and state.settings:
+            trial = trial_of(state.tree, solver.start.tree)
+            trials[trial.key] = trial
+    return list(trials.values())[:_MOST_NOTES_TRIALS]
 
 
 def _sets_more_than_booleans(trial: Trial) -> bool:

@@ -420,3 +420,18 @@ def test_a_helper_that_is_called_without_the_root_is_its_callers_fault(tmp_path)
     write_files(root, {"templates/_name.tpl": '{{ define "name" }}{{ .Release.Name }}{{ end }}'})
     found = found_and_fixed(root, "templates/config.yaml", '" . }}', '" $ }}', "template-fails")
     assert "include" in found["text"]
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [
+        (f"---\n{{{{- if true -}}}}\n{CONFIG}{{{{- end }}}}\n", "true -", "true "),
+        ("---\n{{- toYaml .Values.extra }}\n", "{{-", "{{"),
+    ],
+)
+def test_a_separator_that_is_joined_to_its_object(tmp_path, helm, text, wrong, right):
+    extra = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a"}}
+    root = chart(tmp_path, {"extra": extra}, config=text)
+    assert "document separator" in helm("lint", root, expect=1).out
+    found_and_fixed(root, "templates/config.yaml", wrong, right, "separator-joined")
+    helm("lint", root)

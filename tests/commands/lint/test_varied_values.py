@@ -16,7 +16,7 @@ from tests.commands.lint.small_charts import (
     findings,
     line_with,
 )
-from tests.support.builders import edit
+from tests.support.builders import edit, write_files
 
 MONITOR = """\
 apiVersion: monitoring.coreos.com/v1
@@ -353,3 +353,11 @@ def test_indentation_that_fits_only_one_entry_inside_a_lists_item(tmp_path):
     root = chart(tmp_path, {"secrets": []}, secret=text)
     found = only_finding(root, "templates/secret.yaml", "  {{ toYaml", "{{ toYaml")
     assert len(found["values"]["secrets"][0]["annotations"]) == 2
+
+
+def test_a_branch_that_only_the_notes_have(tmp_path):
+    root = chart(tmp_path, {"mode": "plain"}, config=CONFIG.replace("info", "{{ .Values.mode }}"))
+    notes = '{{ if eq .Values.mode "tls" }}{{ .Values.tls.port }}{{ end }}'
+    write_files(root, {"templates/NOTES.txt": notes})
+    found = only_finding(root, "templates/NOTES.txt", ".Values.tls.port", "443")
+    assert (found["code"], found["values"]) == ("template-fails", {"mode": "tls"})
