@@ -172,8 +172,9 @@ CHART_CODES = {
     ),
     "zero-ignored": Wording(
         "note",
-        "setting {name} to 0 has no effect, since the template takes 0 for unset.",
-        'Test whether it is unset with `kindIs "invalid"`, or give it a default in values.yaml.',
+        "setting {name} to 0 has no effect, since the template treats 0 as unset.",
+        'Use `kindIs "invalid"` to test whether the value is unset, or give it a default in '
+        "values.yaml.",
     ),
     "switch-not-tested": Wording(
         "warning",
@@ -205,7 +206,8 @@ CHART_CODES = {
     ),
     "chart-version-raw": Wording(
         "note",
-        "this label has the chart's version, and is invalid if that has a +, which Flux can add.",
+        "this label contains the chart's version. A version with a + makes the label invalid, "
+        "and Flux can add a + to the version.",
         'Pipe the version through `replace "+" "_"`.',
     ),
     "empty-item": Wording(
@@ -288,9 +290,10 @@ CHART_CODES = {
     ),
     "unsteady-immutable-field": Wording(
         "error",
-        "in {object}, {field} changes with the chart's version, and Kubernetes does not let it "
-        "change. So an upgrade fails.",
-        "Keep the version out of this field. Existing releases must then delete the object once.",
+        "in {object}, {field} changes with the chart's version, but the field is immutable. So "
+        "an upgrade fails.",
+        "Keep the version out of this field. Users with an existing release must then delete the "
+        "object once, before they upgrade.",
     ),
     "immutable-field-changed": Wording(
         "error",

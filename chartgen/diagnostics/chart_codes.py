@@ -30,9 +30,10 @@ CODES = {
     ),
     "pods-will-restart": Wording(
         "warning",
-        "after the migration to the new format, the chart renders different objects with some "
-        "values:{changes}",
-        "Tell the chart's users. `chartgen snapshot` shows each difference.",
+        "migrating the chart to chartgen's new format changes what it renders in these "
+        "cases:{changes}",
+        "Tell the chart's users, since an upgrade may restart their pods. `chartgen snapshot` "
+        "shows each difference.",
     ),
     "now-by-offer": Wording(
         "note",
@@ -71,11 +72,12 @@ CODES = {
     ),
     "field-has-no-place": Wording(
         "warning",
-        "{field} in this template does not include the GPU additions, which are in the variable "
-        "$gpu. If a pod needs them, Helm stops with an error.",
-        "Add them, with your field's name: `concat (.Values.env | default list) $gpu.env` for a "
-        "list, `$gpu.image | default .Values.image` for another field, or $gpu.pod with toYaml "
-        "under the pod's spec. Or set `style: wrap` in chartgen.yaml, which needs no such lines.",
+        "{field} in this template does not use the variable $gpu, which holds the GPU additions. "
+        "If a pod needs an addition to this field, Helm stops with an error.",
+        "Adapt one of these examples to your field. For a list: `concat (.Values.env | default "
+        "list) $gpu.env`. For another field: `$gpu.image | default .Values.image`. Or print "
+        "$gpu.pod with toYaml under the pod's spec. To avoid such edits, set `style: wrap` in "
+        "chartgen.yaml.",
     ),
     "place-edited": Wording(
         "error",
@@ -91,8 +93,9 @@ CODES = {
     ),
     "invalid-offer": Wording(
         "error",
-        "the chart cannot offer these values: {problem}",
-        "Correct or remove the entry under `offers` in chartgen.yaml, or the --offer flag.",
+        "chartgen cannot build these GPU values into the chart: {problem}",
+        "Correct or remove the values where you gave them: under `offers` in chartgen.yaml, or "
+        "with --offer.",
     ),
     "cannot-render": Wording(
         "error",
@@ -126,8 +129,8 @@ CODES = {
     ),
     "library-differs": Wording(
         "error",
-        "this chart and the library chart with the shared GPU templates have different {what}, so "
-        "adding or removing that dependency would change the pods.",
+        "this chart and its GPU library chart have different {what}. So the pods would change "
+        "when the chart starts or stops using the library.",
         "List the folder of your vendor profiles under vendorsDirs in the project's "
         "chartgen.yaml, so that both charts are generated from the same profiles.",
     ),
@@ -207,7 +210,8 @@ CODES = {
     "detach-unsafe": Wording(
         "error",
         "cannot detach, because {problem}.",
-        "Move your edits elsewhere or remove those uses, or detach anyway with --force.",
+        "Move your edits to other files, or change the named templates so that they no longer "
+        "use what `detach` removes. To detach anyway, give --force.",
     ),
     "target-depends-on-release": Wording(
         "warning",

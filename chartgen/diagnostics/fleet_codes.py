@@ -66,7 +66,7 @@ CODES = {
     "too-little-room": Wording(
         "warning",
         "{workload} has {pods}, and each needs {amount}, but its nodes have enough left for "
-        "{room}.",
+        "{room} of those pods.",
         "The other pods stay Pending, even if a device is free. Lower the containers' "
         "resources.requests, or add nodes.",
     ),
@@ -86,7 +86,7 @@ CODES = {
     "overlay-ignored": Wording(
         "warning",
         "Karpenter does not apply the NodeOverlay {name}: {reason}.",
-        "Remove the resource from the NodeOverlay's spec.capacity. If two overlays have the same "
-        "weight, you can change spec.weight of one instead.",
+        "Remove that resource from the NodeOverlay's spec.capacity. Or, if the cause is two "
+        "overlays with the same weight, change spec.weight in one of them.",
     ),
 }

@@ -242,8 +242,8 @@ CODES = {
         "warning",
         "{workload} has {field} of its own, so chartgen does not apply {wanted} from the GPU "
         "settings.",
-        "To use that value, remove the field from the workload. Otherwise remove the value from "
-        "the GPU settings.",
+        "To apply the GPU setting, remove the workload's own field. To keep that field, remove "
+        "the GPU setting.",
     ),
     "devices-hidden": Wording(
         "warning",
@@ -278,11 +278,12 @@ CODES = {
     ),
     "launcher-is-a-node": Wording(
         "note",
-        "{workload} seems to use an MPI runtime, where the launcher pod also trains, so chartgen "
-        "copied the pod overrides of the training job (`node`) to the job `launcher`.",
-        "If your launcher does no training, remove the entry `name: launcher` from the workload's "
-        "replicatedJobs (under spec.runtimePatches) or targetJobs (under "
-        "spec.podTemplateOverrides or spec.podSpecOverrides).",
+        "{workload} seems to use an MPI runtime, in which the launcher pod also trains. So "
+        "chartgen gave the job `launcher` the same pod overrides as the training job, which is "
+        "named `node`.",
+        "If your launcher does no training, remove the entry `name: launcher` from the workload. "
+        "It is in replicatedJobs under spec.runtimePatches, or in targetJobs under "
+        "spec.podTemplateOverrides or spec.podSpecOverrides.",
     ),
     "needs-feature-flags": Wording(
         "warning",
@@ -334,8 +335,8 @@ CODES = {
         "the GPU pods use the RuntimeClass {name}, and cannot start unless the cluster already "
         "has it.",
         "Check with `kubectl get runtimeclass`. If it is missing, set "
-        "{key}.createRuntimeClass=true. Some platforms need no RuntimeClass: name yours with "
-        "{key}.clusterPlatform, and chartgen leaves it out if it can.",
+        "{key}.createRuntimeClass=true. Or name your platform with {key}.clusterPlatform: if "
+        "that platform needs no RuntimeClass, chartgen uses none.",
     ),
     "platform-recognised": Wording(
         "note",

@@ -101,7 +101,8 @@ CODES = {
     "block-not-read": Wording(
         "warning",
         "the chart does not read '{key}', so the GPU settings here have no effect.",
-        "Give them with --settings FILE, since -f is for the chart's own values.",
+        "Put the GPU settings in a separate file, and give that file with --settings FILE. Use "
+        "-f only for the chart's own values.",
     ),
     "flag-overridden": Wording(
         "warning",

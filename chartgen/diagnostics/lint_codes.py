@@ -28,8 +28,8 @@ CODES = {
     "privileged-holder": Wording(
         "warning",
         "container {container} of {workload} asks for {count} of its node's devices, but it is "
-        "privileged, so it can also use those of other pods.",
-        "Remove `privileged`. The limit is enough to give the container its devices.",
+        "privileged, so it can also use other pods' devices.",
+        "Remove `privileged`. The container gets its devices without it.",
     ),
     "pod-security-refuses": Wording(
         "warning",
@@ -111,9 +111,10 @@ CODES = {
     ),
     "count-field-differs": Wording(
         "warning",
-        "{workload} has {field} {stated} but asks for {count} devices, so tasks will share a "
+        "{workload} sets {field} to {stated} but asks for {count} devices, so tasks will share a "
         "device or leave one idle.",
-        "Make the two equal, or remove {field}, so that the number is taken from the limit.",
+        "Make the two numbers equal. Or remove {field}, and the container's device limit is used "
+        "instead.",
     ),
     "foreign-class": Wording(
         "warning",

@@ -5,8 +5,8 @@ from chartgen.diagnostics.wording import Wording
 CODES = {
     "shared-anchor": Wording(
         "error",
-        "this line has the YAML alias *{name} and must stay as it is, but chartgen has to change "
-        "the value that the alias refers to. Nothing was changed.",
+        "chartgen has to change a value that this line reuses through the YAML alias *{name}. "
+        "That would wrongly change this line too. Nothing was changed.",
         "Replace the alias here with its value, and run the command again.",
     ),
     "cannot-keep-style": Wording(

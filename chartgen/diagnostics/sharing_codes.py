@@ -55,8 +55,8 @@ CODES = {
     "network-needs-model": Wording(
         "note",
         "{workload} names no GPU model, and only nodes with {models} have the network {name}.",
-        "Set {key}.deviceModels to one of those, or the pods may wait for a node without the "
-        "network.",
+        "Set {key}.deviceModels to one of those models. Otherwise the pods may not be matched "
+        "with a node that has the network, and stay Pending.",
     ),
     "needs-privilege": Wording(
         "note",
@@ -72,8 +72,9 @@ CODES = {
     "kind-has-no-queue": Wording(
         "warning",
         "{workload} gets no queue, since Kueue does not support its kind.",
-        "Set queueName only in the other workloads' entries of `targets`. To queue this one's "
-        "pods instead, put the label kueue.x-k8s.io/queue-name under podLabels in its entry.",
+        "Set queueName only for the other workloads, in their entries of `targets`. Kueue can "
+        "still queue this workload's pods: in its entry, add the label kueue.x-k8s.io/queue-name "
+        "under podLabels.",
     ),
     "queue-needs-one-label": Wording(
         "note",

@@ -34,7 +34,8 @@ CODES = {
     ),
     "hook-keeps-gpu": Wording(
         "warning",
-        "{object} is a Helm hook, so its GPU does not follow the chart's GPU settings.",
+        "{object} is a Helm hook, so the chart's GPU settings do not change the GPU that it asks "
+        "for.",
         "When you change the vendor, change the GPU resources in the hook's template by hand.",
     ),
     "cannot-move": Wording(
@@ -51,8 +52,8 @@ CODES = {
     ),
     "kept-literal": Wording(
         "note",
-        "{object} cannot be configured through values, since Helm would then print its field "
-        "{where} differently from the manifest.",
+        "{object} cannot be configured through values. chartgen tried to template it, but "
+        "{where} then differed from the manifest.",
         "To change the object, edit its template.",
     ),
     "made-by-the-cluster": Wording(
@@ -83,9 +84,9 @@ CODES = {
     ),
     "secret-copy-remains": Wording(
         "warning",
-        "this line contains text that the manifests hold as a secret.",
-        "Make the line read that text from the chart's values. If the file was ever committed, "
-        "change the secret.",
+        "this line contains a copy of a secret from the manifests.",
+        "Make the line read the secret from the chart's values. If the file was ever committed, "
+        "rotate the secret.",
     ),
     "name-in-text": Wording(
         "note",

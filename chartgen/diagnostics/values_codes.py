@@ -30,9 +30,11 @@ CODES = {
     ),
     "secret-not-repeated": Wording(
         "warning",
-        "the printed values leave out {path}. Helm replaces that key as a whole, so setting it "
-        "would mean printing your existing entries, which may be secret.",
-        "Copy the new entry from the comment at the end of the output into your values file.",
+        "the printed values leave out {path}, which needs a new entry. Helm does not merge that "
+        "key, so chartgen would also have to print your existing entries, and they may be "
+        "secret.",
+        "The new entry is in a comment at the end of the output. Add it to that key in your own "
+        "values file.",
     ),
     "holds-release-name": Wording(
         "error",

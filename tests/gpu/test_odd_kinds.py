@@ -41,7 +41,7 @@ def pod_of(manifest):
 
 def left_out(result):
     said = (each.message for each in result.said if each.code == "field-left-out")
-    return {message.split(" for ")[1].split(",")[0] for message in said}
+    return {message.split(" set ")[1].split(" in ")[0] for message in said}
 
 
 def marked(objects):

@@ -131,7 +131,7 @@ def test_a_sibling_in_the_same_file_is_spared(tmp_path):
     done = chartgen(
         "attach", write_chart(tmp_path, SEVERAL), "--target", "Deployment/release-name-app"
     )
-    assert "selected as *-app" in done.err
+    assert "by the name *-app" in done.err
     assert with_gpu(tmp_path) == ["demo-app"]
 
 
