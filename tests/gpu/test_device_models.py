@@ -4,6 +4,7 @@ import pytest
 
 from chartgen import ChartgenError, render
 from chartgen.files.yaml import dump
+from chartgen.gpu.plan.narrowing import terms_with_and_without_models
 from chartgen.settings.profiles import load_profiles
 from tests.support.builders import parse, pod, python_outcome, terms, workload, write_files
 from tests.support.cluster import node, resource_slice, runtime_class
@@ -264,3 +265,9 @@ def test_every_model_in_the_catalogue_can_be_asked_for():
     for vendor, model in catalogue:
         objects = python_outcome([workload()], {"gpu": {"vendor": vendor, "deviceModels": [model]}})
         assert terms(objects[-1]), model
+
+
+def test_a_node_at_the_bound_of_memory_is_among_the_others():
+    enough = {"key": "memory", "operator": "Gt", "values": ["40960"]}
+    _, others = terms_with_and_without_models([[enough]])
+    assert [{"key": "memory", "operator": "Lt", "values": ["40961"]}] in others

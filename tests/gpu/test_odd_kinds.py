@@ -146,3 +146,13 @@ def test_attach_takes_a_custom_kind(tmp_path, manifests, flags):
     objects = HelmCli("helm3").objects(tmp_path, ON)
     assert marked(objects) == [manifests[0]["apiVersion"]]
     assert "'nvidia.com/gpu': 1" in str(find(objects, manifests[0]["kind"], "x"))
+
+
+def test_a_field_is_changed_in_the_patch_that_has_it():
+    job = patched("podTemplateOverrides", {"serviceAccountName": "a"})
+    other = patched("podTemplateOverrides", {"tolerations": [OWN]})
+    job["spec"]["podTemplateOverrides"] += other["spec"]["podTemplateOverrides"]
+    result = find(render([job]).objects, "TrainJob")
+    first, second = (each["spec"] for each in result["spec"]["podTemplateOverrides"])
+    assert "tolerations" not in first
+    assert [each["key"] for each in second["tolerations"]] == ["team", "nvidia.com/gpu"]

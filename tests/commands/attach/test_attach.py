@@ -260,3 +260,12 @@ def test_detach_keeps_later_edits(tmp_path):
                 file.write(f"{line}\n")
     chartgen("detach", chart)
     assert read_files(chart) == read_files(expected)
+
+
+def test_detach_keeps_the_options_of_the_snapshots(tmp_path):
+    chart = write_chart(tmp_path, {})
+    chartgen("attach", chart)
+    with (chart / "chartgen.yaml").open("a") as file:
+        file.write("snapshot: {options: false}\n")
+    chartgen("detach", chart)
+    assert "options: false" in (chart / "chartgen.yaml").read_text()

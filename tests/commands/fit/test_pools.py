@@ -302,3 +302,12 @@ def test_a_misspelt_compute_class_is_refused(broken):
 def test_azure_linux_runs_only_on_some_sizes(size, runs):
     fleet = [azure("name", size), node_class("AKSNodeClass", imageFamily="AzureLinux")]
     assert (fit(with_gpu(), fleet, expect=None).verdicts()["p"] != "no") == runs
+
+
+@pytest.mark.parametrize(
+    ("rule", "expected"), [(L4, "no"), ({**L4, "location": {"zones": ["b"]}}, "fits")]
+)
+def test_a_prioritys_own_zones_replace_the_default_ones(rule, expected):
+    fleet = compute_class(rule, priorityDefaults={"location": {"zones": ["a"]}})
+    app = workload(nodeSelector={CLASS: "p", "topology.kubernetes.io/zone": "b"})
+    assert judged(with_gpu(app, clusterPlatform="gke"), fleet)[0] == expected

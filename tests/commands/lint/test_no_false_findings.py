@@ -145,3 +145,11 @@ def test_a_made_up_text_where_the_user_gives_whole_objects(tmp_path):
         findings(chart(tmp_path, "verbatim: []\n# - |\n#   name: my-a\n", extra=text), expect=0)
         == []
     )
+
+
+def test_a_hook_need_not_have_the_labels_of_the_others(tmp_path):
+    labels = "metadata:\n  labels: {{- toYaml .Values.commonLabels | nindent 4 }}"
+    texts = {"app": DEPLOYMENT, "service": SERVICE, "config": CONFIG}
+    texts = {name: text.replace("metadata:", labels, 1) for name, text in texts.items()}
+    hook = SECRET + "  annotations: {helm.sh/hook: test}\n"
+    assert findings(chart(tmp_path, {"commonLabels": {}}, hook=hook, **texts), expect=0) == []

@@ -390,3 +390,20 @@ def test_flux_builds_a_folder_that_has_no_kustomization(repo):
     applier = {**APPLIER, "spec": {"path": "./apps", "patches": [patch]}}
     write_files(repo, {"apps/deep/a.yaml": dump_all([holder()]), "sync.yaml": dump_all([applier])})
     assert [each[:2] for each in findings(".")] == [("count-not-whole", "sync.yaml")]
+
+
+def test_with_a_platform_an_overlay_without_a_gpu_is_built(repo):
+    label = "{cloud.google.com/gke-nodepool: a}"
+    operation = f"- {{op: add, path: /spec/template/spec/nodeSelector, value: {label}}}"
+    files = {
+        "base/kustomization.yaml": "resources: [app.yaml]\n",
+        "base/app.yaml": dump_all([workload("Job")]),
+        "a/kustomization.yaml": (
+            "resources: [../base]\npatches:\n- target: {kind: Job}\n"
+            f"  patch: |\n    {operation}\n"
+        ),
+    }
+    write_files(repo, files)
+    assert findings(".", "--platform", "eks") == [
+        ("foreign-part", "a/kustomization.yaml", operation)
+    ]

@@ -361,3 +361,19 @@ def test_a_branch_that_only_the_notes_have(tmp_path):
     write_files(root, {"templates/NOTES.txt": notes})
     found = only_finding(root, "templates/NOTES.txt", ".Values.tls.port", "443")
     assert (found["code"], found["values"]) == ("template-fails", {"mode": "tls"})
+
+
+def test_a_chart_that_renders_only_with_its_ci_values(tmp_path):
+    check = '{{- if ne (.Values.key | b64enc | len) 8 }}{{ fail "No." }}{{ end }}\n'
+    root = chart(tmp_path, {"key": "a"}, config=check + CONFIG + "  level: debug\n")
+    write_files(root, {"ci/a-values.yaml": "key: abcde\n"})
+    assert [(each["code"], each["values"]) for each in findings(root)] == [
+        ("key-twice", {"key": "abcde"})
+    ]
+
+
+def test_a_required_value_that_the_users_file_leaves_empty(tmp_path):
+    text = CONFIG + '  level: {{ required "Give a level." .Values.level }}\n'
+    root = chart(tmp_path / "app", {"level": ""}, config=text)
+    write_files(tmp_path, {"mine.yaml": "level: ''\n"})
+    assert [each["code"] for each in findings(root, "-f", tmp_path / "mine.yaml")] == ["key-twice"]

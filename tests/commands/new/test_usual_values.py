@@ -23,7 +23,7 @@ from tests.commands.new.test_new_from import (
 from tests.gpu.lift.test_moving import gke_sample, holder
 from tests.support.builders import main_container, parse, pod, workload, write_files
 from tests.support.custom_resources import CUSTOM_RESOURCES
-from tests.support.tools import ROUNDS, read_yaml, refused
+from tests.support.tools import ROUNDS, chartgen, read_yaml, refused
 
 RAY_SERVICE = next(each for each, *_ in CUSTOM_RESOURCES if each["kind"] == "RayService")
 # For a key whose default shows nothing of its form.
@@ -261,3 +261,13 @@ def test_a_name_that_yaml_reads_as_a_boolean_is_named_at_once(tmp_path):
     said = refused("invalid-workload", "new", tmp_path / "app", "--from", "-", stdin=text)
     assert "env[0].name must be text, so put it in quotes" in said
     assert not (tmp_path / "app").exists()
+
+
+def test_a_subchart_takes_its_values_under_its_alias(tmp_path, helm):
+    root = tmp_path / "app"
+    new_from(root, [gke_sample("Deployment")], *TWO_VENDORS)
+    write_files(root, {"charts/redis/Chart.yaml": "apiVersion: v2\nname: redis\nversion: 1.0.0\n"})
+    with (root / "Chart.yaml").open("a") as file:
+        file.write("dependencies: [{name: redis, alias: cache, version: 1.0.0}]\n")
+    chartgen("generate", root)
+    assert helm.objects(root, {"cache": {"size": 1}})

@@ -294,3 +294,12 @@ def test_fit_judges_what_is_built_and_what_a_release_renders(repo):
     assert [each.code for each in fit(repo / "release.yaml", [fleet]).diagnostics] == [
         "fits-nowhere"
     ]
+
+
+def test_the_last_of_two_entries_for_an_image_is_edited(repo):
+    entry = {"name": VLLM, "newTag": "v0.21.0"}
+    base = dump({"resources": ["app.yaml"], "images": [entry]})
+    write_files(repo, BASE | {"base/kustomization.yaml": base} | overlay(images=[entry]))
+    chartgen("render", ".", "--replace", "--vendor", "amd", "--in-place")
+    assert (repo / "base/kustomization.yaml").read_text() == base
+    assert main_container(parse(build("gpu"))[0])["image"] == f"{VLLM}-rocm:v0.21.0"

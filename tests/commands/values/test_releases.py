@@ -461,3 +461,11 @@ def test_objects_that_come_in_any_order_are_not_mistaken_for_each_other(flux, re
     assert "name: app-other" not in flux.read_text()
     chartgen("values", flux, "--in-place", "--remove")
     assert flux.read_text() == before
+
+
+@pytest.mark.slow
+def test_a_parameter_that_removes_the_limits_goes(repo):
+    no_limits = "- {name: controllers.main.resources.limits, value: 'null'}\n"
+    write_files(repo, {**chart_in("chart"), "app.yaml": application(PARAMETERS + no_limits)})
+    chartgen("values", "app.yaml", "--in-place", "--vendor", "amd")
+    assert main_container(as_argo_installs(repo)[0])["resources"] == {"limits": {"amd.com/gpu": 1}}

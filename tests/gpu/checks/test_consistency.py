@@ -329,3 +329,23 @@ def test_a_remedy_names_the_flag_or_the_key_as_the_user_did(tmp_path):
     assert "Name a GPU model with gpu.deviceModels." in by_values
     error = chartgen("render", "--platform", "gke", "--access", "host", stdin=text, expect=2).err
     assert "Give --access devicePlugin or --count," in error
+
+
+def test_a_sidecar_without_a_device_may_have_any_image():
+    job = running("ollama/ollama:0.12.0-rocm", AMD)
+    pod(job)["containers"].append({"name": "tools", "image": "nvidia/cuda:12.4.1-base-ubuntu22.04"})
+    assert codes(job) == []
+
+
+@pytest.mark.parametrize(("env", "has_gpu"), [([], True), (["void"], False)])
+def test_a_runtime_class_gives_no_device_to_a_pod_that_hides_them(env, has_gpu):
+    variables = [{"name": "NVIDIA_VISIBLE_DEVICES", "value": value} for value in env]
+    job = workload("Job", container={"env": variables}, runtimeClassName="nvidia")
+    said = chartgen("render", "--remove", stdin=dump_all([job])).err
+    assert ("Took the GPU from 1 workload" in said) == has_gpu
+
+
+def test_a_queues_name_must_fit_in_a_label():
+    assert render([workload("Job")], {"gpu": {"queueName": "a" * 63}}).objects
+    with pytest.raises(ChartgenError, match="queueName"):
+        render([workload("Job")], {"gpu": {"queueName": "a" * 64}})
