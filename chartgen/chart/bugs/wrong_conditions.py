@@ -51,6 +51,8 @@ def _mix_ups(
     condition = list(commands_in(arm.pipeline))
     if any(function_of(command) not in _TESTS_FOR_A_VALUE for command in condition):
         return
+    if "fail" in map(function_of, all_commands(arm.body)):
+        return  # The body checks that a second value is given with the first.
     tested = [path for path in sites.read_by(file, [arm]) if path]
     used = [path for path in sites.read_by(file, walk(arm.body)) if path]
     only_tested = [path for path in tested if not overlaps_any(path, used)]
@@ -111,8 +113,8 @@ def _is_misspelt(tested: KeyPath, used: KeyPath, samples: Samples) -> bool:
         return tested[-1:] not in _SWITCHES_OF_A_PART
     if tested[:-1] != used[:-1] or _NAMES_A_SWITCH.search(str(tested[-1])):
         return False
-    if isinstance(samples.default(tested), bool):
-        return False
+    if _is_in_values(tested, samples):
+        return False  # `secretKey` may well depend on `secretName`.
     return _are_similar(str(tested[-1]).lower(), str(used[-1]).lower())
 
 

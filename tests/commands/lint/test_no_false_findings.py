@@ -60,6 +60,10 @@ CORRECT_CHARTS = {
         '        - name: b\n          image: "b{{ if eq (substr 0 7 .Values.version) "sha256:" }}@'
         '{{ else }}:{{ end }}{{ .Values.version }}"\n',
     ),
+    "a value that is required with a similar one": (
+        "secretName: ''\nsecretKeyName: ''\n",
+        behind("secretName", '{{ if not .Values.secretKeyName }}{{ fail "Give a key." }}{{ end }}'),
+    ),
     "a switch that is named after its number": (
         "replicaCountEnabled: true\nreplicaCount: 1\n",
         behind("replicaCountEnabled", "  replicas: {{ .Values.replicaCount }}\n"),
