@@ -93,6 +93,7 @@ def test_the_charts_gpu_lines_go_and_the_pods_stay_the_same(adopted, helm):
         assert pods(helm, original, gpu) == pods(helm, chart, gpu)
 
 
+@pytest.mark.slow
 def test_only_the_entries_that_would_add_something_start_empty(adopted):
     _, chart, done = adopted
     text = (chart / "values.yaml").read_text()

@@ -262,6 +262,7 @@ def test_detach_keeps_later_edits(tmp_path):
     assert read_files(chart) == read_files(expected)
 
 
+@pytest.mark.slow
 def test_detach_keeps_the_options_of_the_snapshots(tmp_path):
     chart = write_chart(tmp_path, {})
     chartgen("attach", chart)

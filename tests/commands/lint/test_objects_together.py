@@ -17,7 +17,7 @@ from tests.commands.lint.small_charts import (
     found_and_fixed,
 )
 
-pytestmark = pytest.mark.mostly_slow
+pytestmark = pytest.mark.slow
 
 APP = "templates/app.yaml"
 OTHER = "templates/other.yaml"

@@ -20,6 +20,8 @@ from tests.commands.lint.small_charts import (
 )
 from tests.support.builders import write_files
 
+pytestmark = pytest.mark.slow  # Each case runs `lint` twice.
+
 ROLE = ACCOUNT.replace("v1", "rbac.authorization.k8s.io/v1").replace("ServiceAccount", "Role")
 BINDING = ROLE.replace("Role", "RoleBinding") + (
     "roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ .Release.Name }}}\n"
@@ -50,7 +52,6 @@ spec:
 """
 
 
-@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("code", "values", "wrong", "right"),
     [
@@ -113,7 +114,6 @@ def test_a_mistake_in_one_action(tmp_path, code, values, wrong, right):
     assert wrong in found["text"]
 
 
-@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("code", "values", "lines", "wrong", "right"),
     [
@@ -203,7 +203,6 @@ def test_a_mistake_in_a_workload(tmp_path, code, values, lines, wrong, right):
     )
 
 
-@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     "action",
     [
@@ -289,7 +288,6 @@ def test_a_target_under_another_name(tmp_path, text, wrong, right):
     found_and_fixed(root, "templates/other.yaml", wrong, right, "refers-to-nothing")
 
 
-@pytest.mark.slow
 def test_a_key_of_a_lists_item_that_nothing_reads(tmp_path):
     loop = "{{- range .Values.files }}\n  {{ .name }}: info\n{{- end }}\n"
     root = chart(tmp_path, {"files": [{"name": "a", "text": "b"}]}, config=CONFIG + loop)
@@ -309,7 +307,6 @@ def test_annotations_under_a_second_key(tmp_path):
     found_and_fixed(root, "templates/app.yaml", "annotations: {{-", "{{-", "wrong-type")
 
 
-@pytest.mark.slow
 def test_annotations_that_printf_leaves_unquoted(tmp_path):
     loop = (
         "  annotations:\n  {{- range $k, $v := .Values.annotations }}\n"
@@ -320,7 +317,6 @@ def test_annotations_that_printf_leaves_unquoted(tmp_path):
     found_and_fixed(root, "templates/sa.yaml", "%s: %s", "%s: %q", "wrong-type")
 
 
-@pytest.mark.slow
 def test_a_separator_that_is_trimmed_onto_the_last_object(tmp_path):
     text = """\
 {{- $objects := .Values.extraObjects -}}
@@ -380,7 +376,6 @@ def test_a_merge_that_changes_a_shared_value(tmp_path):
     )
 
 
-@pytest.mark.mostly_slow
 @pytest.mark.parametrize(
     ("lines", "wrong", "right"),
     [
@@ -413,7 +408,6 @@ def test_a_misspelt_condition_inside_a_with(tmp_path):
     found_and_fixed(root, "templates/config.yaml", ".hostname", ".hostName", "wrong-condition")
 
 
-@pytest.mark.slow
 def test_a_helper_that_is_called_without_the_root_is_its_callers_fault(tmp_path):
     loop = '{{- range .Values.files }}\n  a: {{ include "name" . }}\n{{- end }}\n'
     root = chart(tmp_path, {"files": []}, config=CONFIG + loop)

@@ -18,6 +18,8 @@ from tests.commands.lint.small_charts import (
 )
 from tests.support.builders import edit, write_files
 
+pytestmark = pytest.mark.slow  # Each case runs `lint` twice.
+
 MONITOR = """\
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
@@ -54,7 +56,6 @@ def only_finding(root, template, wrong, right):
     return found
 
 
-@pytest.mark.slow
 def test_indentation_that_fits_only_one_entry(tmp_path):
     block = "  annotations:\n  {{ toYaml .Values.annotations | indent 4 }}\n"
     text = CONFIG.replace("data:\n  level", behind("annotations", block) + "data:\n  level")
@@ -63,7 +64,6 @@ def test_indentation_that_fits_only_one_entry(tmp_path):
     assert (found["code"], len(found["values"]["annotations"])) == ("broken-yaml", 2)
 
 
-@pytest.mark.slow
 def test_objects_with_no_separator_are_one_finding(tmp_path):
     body = CONFIG.replace(".Release.Name", ".name")
     text = f"{{{{- range .Values.files }}}}\n{body}{{{{- end }}}}\n"
@@ -73,7 +73,6 @@ def test_objects_with_no_separator_are_one_finding(tmp_path):
     assert "---" in found["remedy"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lines", "wrong", "right"),
     [
@@ -90,7 +89,6 @@ def test_two_arguments_that_become_one(tmp_path, lines, wrong, right):
     assert only_finding(root, "templates/app.yaml", wrong, right)["code"] == "items-joined"
 
 
-@pytest.mark.slow
 def test_a_file_in_a_config_map_that_cannot_be_parsed(tmp_path):
     text = CONFIG + "  app.yaml: |\n    port: 1\n" + behind("debug", "      debug: true\n")
     text += "  template.yaml: |\n    a: ${A}: b\n"
@@ -107,7 +105,6 @@ def test_a_selector_that_does_not_follow_a_name(tmp_path):
     assert (found["code"], found["values"]) == ("invalid-field", {"name": "web2"})
 
 
-@pytest.mark.slow
 def test_an_account_that_does_not_follow_its_name(tmp_path):
     name = "{{ .Values.serviceAccount.name | default .Release.Name }}"
     app = DEPLOYMENT + f"      serviceAccountName: {name}\n"
@@ -116,7 +113,6 @@ def test_an_account_that_does_not_follow_its_name(tmp_path):
     assert (found["code"], list(found["values"])) == ("refers-to-nothing", ["serviceAccount"])
 
 
-@pytest.mark.slow
 def test_a_pod_that_ignores_the_existing_secret(tmp_path):
     mount = "          envFrom: [{secretRef: {name: {{ .Release.Name }} }}]\n"
     secret = f"{{{{- if not .Values.existingSecret }}}}\n{SECRET}{{{{- end }}}}\n"
@@ -198,7 +194,6 @@ def test_a_strategy_that_keeps_the_fields_of_another(tmp_path):
     assert found["values"] == {"strategy": "Recreate"}
 
 
-@pytest.mark.slow
 def test_a_service_whose_ports_are_all_turned_off(tmp_path):
     start, _, _ = SERVICE.partition("    - port")
     ports = behind("web.http.enabled", "    - {name: a, port: 80}\n")
@@ -234,7 +229,6 @@ def test_a_schedule_with_no_quotes(tmp_path):
     assert (found["code"], found["values"]) == ("broken-yaml", {"schedule": "*/5 * * * *"})
 
 
-@pytest.mark.slow
 def test_a_value_that_breaks_with_one_entry_or_two_is_one_finding(tmp_path):
     text = CONFIG + behind("more", "{{- toYaml .Values.more | indent 2 }}\n")
     root = chart(tmp_path, {"more": {}}, config=text)
@@ -281,7 +275,6 @@ def test_a_tag_that_yaml_reads_as_a_number(tmp_path):
     assert (found["code"], found["values"]) == ("stray-text", {"image": {"tag": 1.2}})
 
 
-@pytest.mark.slow
 def test_a_bug_behind_the_values_that_a_chart_asks_for_in_turn(tmp_path):
     checks = """\
 {{- if eq (sha1sum .Values.user) (sha1sum "") }}{{ fail "Set user." }}{{ end }}
@@ -293,7 +286,6 @@ def test_a_bug_behind_the_values_that_a_chart_asks_for_in_turn(tmp_path):
     assert (found["code"], sorted(found["values"])) == ("key-twice", ["host", "user"])
 
 
-@pytest.mark.slow
 def test_a_bug_in_an_object_that_needs_an_api(tmp_path):
     start = (
         '{{- if and .Values.scrape (.Capabilities.APIVersions.Has "monitoring.coreos.com/v1") }}'
@@ -336,7 +328,6 @@ def test_a_count_of_bytes_that_go_prints_with_an_exponent(tmp_path):
     assert found["code"] == "stray-text"
 
 
-@pytest.mark.slow
 def test_a_bug_behind_one_key_of_a_map_that_is_empty_by_default(tmp_path):
     text = CONFIG + behind("log.file", "  file: {{ quote .Values.log.file }}\n   rotate: daily\n")
     root = chart(tmp_path, {"log": {}}, config=text)
@@ -344,7 +335,6 @@ def test_a_bug_behind_one_key_of_a_map_that_is_empty_by_default(tmp_path):
     assert (found["code"], list(found["values"]["log"])) == ("broken-yaml", ["file"])
 
 
-@pytest.mark.slow
 def test_indentation_that_fits_only_one_entry_inside_a_lists_item(tmp_path):
     text = "{{- range .Values.secrets }}\n---\n" + SECRET.replace(".Release.Name", ".name")
     text += (

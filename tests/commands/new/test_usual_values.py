@@ -263,6 +263,7 @@ def test_a_name_that_yaml_reads_as_a_boolean_is_named_at_once(tmp_path):
     assert not (tmp_path / "app").exists()
 
 
+@pytest.mark.slow
 def test_a_subchart_takes_its_values_under_its_alias(tmp_path, helm):
     root = tmp_path / "app"
     new_from(root, [gke_sample("Deployment")], *TWO_VENDORS)
