@@ -15,13 +15,14 @@ from chartgen.chart.bugs.checked_copy import chart_judge, checked_copy, earlier_
 from chartgen.chart.bugs.command import helm_command
 from chartgen.chart.bugs.failures import failure_symptom, line_of_broken_yaml
 from chartgen.chart.bugs.finder import BugFinder
+from chartgen.chart.bugs.left_out import left_out_of_pods, left_out_of_twins
 from chartgen.chart.bugs.lines import line_of_field
 from chartgen.chart.bugs.pitfalls import pitfalls
 from chartgen.chart.bugs.starting_values import StartingValues
 from chartgen.chart.bugs.subcharts import measured_subcharts
 from chartgen.chart.bugs.symptoms import Bug
 from chartgen.chart.bugs.upgrade_bugs import bugs_since, version_bugs
-from chartgen.chart.bugs.wrong_fields import left_out_of_pods, left_out_of_twins, wrong_fields
+from chartgen.chart.bugs.wrong_fields import wrong_fields
 from chartgen.chart.coverage.branches import Branch, ChartTemplates
 from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.chart.finding import is_attached
