@@ -84,3 +84,8 @@ def charts_below(
                 yield from charts_below(child, project, ancestors)
     except OSError as error:
         raise cannot_read(Path(error.filename or folder), error) from None
+
+
+def is_one_chart(path: Path) -> bool:
+    """Say whether a path is a chart's archive or folder."""
+    return path.is_file() or (path / "Chart.yaml").is_file()

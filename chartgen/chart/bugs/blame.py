@@ -14,7 +14,7 @@ from chartgen.chart.bugs.object_facts import maps_in
 from chartgen.chart.bugs.probes import DIGEST, LOOKS_LIKE_A_NUMBER
 from chartgen.chart.bugs.settings import Setting
 from chartgen.chart.bugs.symptoms import Symptom, without_indexes
-from chartgen.chart.search.samples import Samples
+from chartgen.chart.search.samples import SAMPLE_PREFIX, Samples
 from chartgen.helm.defaults import RELEASE
 from chartgen.tree.paths import dig, distinct, leaves
 
@@ -38,7 +38,9 @@ def comes_from_sample(symptom: Symptom, settings: Sequence[Setting], samples: Sa
             return True  # These overrides give two parts one name.
         if any(_has_nameless_items(setting, samples) for setting in settings):
             return True
-    if symptom.code == "not-an-object" and str(dig(symptom.blamed, "name")).startswith("my-"):
+    if symptom.code == "not-an-object" and str(dig(symptom.blamed, "name")).startswith(
+        SAMPLE_PREFIX
+    ):
         return True  # A made-up item was printed where the user gives whole objects.
     if symptom.code == "key-twice":
         return _has_repeated_key(symptom, settings, samples)
@@ -151,19 +153,12 @@ def _is_misplaced(symptom: Symptom, setting: Setting) -> bool:
     parent = symptom.problem.belongs_under
     if parent and parent.lower() in name:
         return True
-    if isinstance(setting.value, list) and symptom.blamed in _keys_of_items(setting.value):
+    if any(symptom.blamed in item for item in maps_in(setting.value)):
         fields = [str(step).lower() for step in without_indexes(symptom.path[:-1])]
         *outer_fields, holder = fields or [""]
         if holder not in name:
             return name in outer_fields or name.endswith("relabelings")
     return False
-
-
-def _keys_of_items(items: list[Any]) -> set[str]:
-    keys: set[str] = set()
-    for item in maps_in(items):
-        keys.update(item)
-    return keys
 
 
 def shares_content(blamed: Any, sample: Any) -> bool:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from chartgen.chart.bugs.quick_keys import templates_with_quick_keys
+from chartgen.chart.finding import is_one_chart
 from chartgen.chart.library import with_library
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.git import read_folder_at
@@ -99,7 +100,7 @@ def _used_crds(package: Package) -> list[Map]:
 
 def earlier_files(root: Path, against: str) -> dict[str, bytes]:
     """Read the chart that `against` names: a folder, an archive, or a git revision of `root`."""
-    if Path(against).is_file() or (Path(against) / "Chart.yaml").is_file():
+    if is_one_chart(Path(against)):
         return dict(read_package(Path(against)).contents(with_schemas=True))
     return read_folder_at(root, against, lambda _: True)
 

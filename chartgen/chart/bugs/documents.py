@@ -17,6 +17,7 @@ from chartgen.chart.bugs.containers import container_symptoms
 from chartgen.chart.bugs.failures import broken_yaml
 from chartgen.chart.bugs.lines import key_paths_by_line
 from chartgen.chart.bugs.symptoms import Symptom, symptom_at, without_indexes
+from chartgen.chart.search.samples import SAMPLE_PREFIX
 from chartgen.diagnostics import ChartgenError, diagnostic
 from chartgen.files.yaml import Document, load_documents
 from chartgen.helm.program import Sourced
@@ -158,7 +159,7 @@ def _variable_at(manifest: Map, path: KeyPath) -> str:
 def _stable_path(path: KeyPath) -> KeyPath:
     """Drop the steps that vary with the values: list indexes, and a last key that is made up."""
     steps = without_indexes(path)
-    if steps and str(steps[-1]).startswith(("my-", "sample")):
+    if steps and str(steps[-1]).startswith((SAMPLE_PREFIX, "sample")):
         return steps[:-1]
     return steps
 

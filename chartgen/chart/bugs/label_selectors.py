@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from chartgen.chart.bugs.history import numbered_targets
-from chartgen.chart.bugs.object_facts import Selectable, installed_namespace, maps_in
+from chartgen.chart.bugs.object_facts import CONTROLLERS, Selectable, installed_namespace, maps_in
 from chartgen.chart.bugs.references import keys_of
 from chartgen.chart.bugs.release import Release
 from chartgen.chart.bugs.symptoms import Symptom, refers_to_nothing, symptom_at
+from chartgen.chart.search.samples import SAMPLE_PREFIX
 from chartgen.helm.program import Sourced
 from chartgen.kube.manifests import is_hook, name_of, object_id
 from chartgen.kube.validity.metadata_rules import selects
@@ -19,7 +20,6 @@ from chartgen.tree.paths import Map, dig, leaves
 
 _SELECTOR = ("spec", "selector")
 _MONITORS = {"ServiceMonitor": "endpoints", "PodMonitor": "podMetricsEndpoints"}
-_CONTROLLERS = ("Deployment", "StatefulSet", "DaemonSet")
 _LABELS_FROM_CONTROLLER = ("statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index")
 
 
@@ -56,7 +56,7 @@ def selector_symptoms(release: Release) -> Iterator[Symptom]:
 
 def _selects_own_objects(place: Sourced, selector: Map, release: Release) -> bool:
     """Say whether a selector is meant for the chart's objects, although it now matches none."""
-    if "my-" in str(selector):
+    if SAMPLE_PREFIX in str(selector):
         return False  # It has a made-up label, which may be anyone's.
     if place.data["kind"] == "PodDisruptionBudget":
         return True
@@ -92,11 +92,11 @@ def overlapping_workloads(release: Release) -> Iterator[Symptom]:
     """Report each workload whose selector also matches the pods of another."""
     for place, _ in release.objects:
         selector = dig(place.data, *_SELECTOR)
-        if place.data["kind"] not in _CONTROLLERS or not dig(selector, "matchLabels"):
+        if place.data["kind"] not in CONTROLLERS or not dig(selector, "matchLabels"):
             continue
         namespace = installed_namespace(place.data)
         for pod in release.pods:
-            if pod.owner["kind"] not in _CONTROLLERS or pod.namespace != namespace:
+            if pod.owner["kind"] not in CONTROLLERS or pod.namespace != namespace:
                 continue
             if object_id(pod.owner) != object_id(place.data) and selects(selector, pod.labels):
                 other = f"the pods of {object_id(pod.owner)}"

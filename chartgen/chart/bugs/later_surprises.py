@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from chartgen.chart.bugs.object_facts import CONTROLLERS
 from chartgen.chart.bugs.release import Release
 from chartgen.chart.bugs.symptoms import Symptom, symptom_at
 from chartgen.helm.program import Sourced
@@ -19,10 +20,9 @@ def later_surprises(release: Release) -> Iterator[Symptom]:
     on the pod template and so restarts nothing, and an unintended empty `storageClassName`.
     """
     scaled = set()
-    for _, facts in release.objects:
-        for each in facts.references:
-            if each.path == ("spec", "scaleTargetRef"):
-                scaled.add((each.kind, each.name))
+    for each in release.references:
+        if each.path == ("spec", "scaleTargetRef"):
+            scaled.add((each.kind, each.name))
     for place, facts in release.objects:
         manifest = place.data
         if (manifest["kind"], name_of(manifest)) in scaled and dig(manifest, *_REPLICAS):
@@ -35,7 +35,7 @@ def later_surprises(release: Release) -> Iterator[Symptom]:
 
 def _has_checksum_outside_pod(place: Sourced) -> bool:
     """Say whether a workload has a checksum annotation that its pod template lacks."""
-    if place.data["kind"] not in ("Deployment", "StatefulSet", "DaemonSet"):
+    if place.data["kind"] not in CONTROLLERS:
         return False
     on_pod = dig(place.data, "spec", "template", *_ANNOTATIONS) or {}
     on_workload = dig(place.data, *_ANNOTATIONS) or {}

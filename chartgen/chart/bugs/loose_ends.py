@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from chartgen.chart.bugs.object_facts import ObjectsWithFacts, installed_namespace
 from chartgen.chart.bugs.release import Release
 from chartgen.chart.bugs.symptoms import Symptom, symptom_at
+from chartgen.chart.search.samples import SAMPLE_PREFIX
 from chartgen.helm.defaults import NAMESPACE
 from chartgen.kube.manifests import is_hook, name_of, namespace_of
 from chartgen.tree.paths import dig
@@ -34,7 +35,6 @@ _KINDS_BESIDE_PODS = (
 
 _KINDS_THAT_MAY_BE_ELSEWHERE = ("Role", "RoleBinding", "ServiceMonitor", "PodMonitor", "HTTPRoute")
 
-_START_OF_SAMPLES = "my-"  # The labels that chartgen makes up, in a user's place, begin so.
 # A label or an annotation is meant for every object if this many, and this share of them, have it.
 _FEWEST_OBJECTS = 3
 _NEARLY_ALL = 0.7
@@ -46,19 +46,17 @@ def loose_ends(release: Release) -> Iterator[Symptom]:
         for path, name in facts.unmounted_volumes:
             if name and each.source not in release.history.files_with_spare_volumes:
                 yield symptom_at("volume-not-mounted", each, path, name, name=name)
-    yield from _unbound_roles(objects)
+    yield from _unbound_roles(release)
     yield from _common_metadata_left_out(objects)
     yield from _images_without_registry(objects)
     moves_namespace = any(release.values.get(key) for key in ("namespaceOverride", "namespace"))
     yield from _stray_namespaces(objects, moves_namespace=moves_namespace)
 
 
-def _unbound_roles(objects: ObjectsWithFacts) -> Iterator[Symptom]:
-    bound = set()
-    for _, facts in objects:
-        bound |= {each.name for each in facts.references if each.path == ("roleRef",)}
-    has_account = any(each.data["kind"] == "ServiceAccount" for each, _ in objects)
-    for each, _ in objects:
+def _unbound_roles(release: Release) -> Iterator[Symptom]:
+    bound = {each.name for each in release.references if each.path == ("roleRef",)}
+    has_account = bool(release.names_of("ServiceAccount"))
+    for each, _ in release.objects:
         if has_account and each.data["kind"] == "Role" and name_of(each.data) not in bound:
             yield symptom_at("role-not-bound", each, ("kind",))
 
@@ -70,7 +68,7 @@ def _common_metadata_left_out(objects: ObjectsWithFacts) -> Iterator[Symptom]:
         counts: Counter[str] = Counter()
         for each in own:
             keys = dig(each.data, "metadata", field) or ()
-            counts.update(key for key in keys if str(key).startswith(_START_OF_SAMPLES))
+            counts.update(key for key in keys if str(key).startswith(SAMPLE_PREFIX))
         for key, count in counts.items():
             if count < max(_FEWEST_OBJECTS, _NEARLY_ALL * len(own)):
                 continue

@@ -27,6 +27,7 @@ _SCALERS = {
     "VerticalPodAutoscaler": "targetRef",
 }
 _SECRETS_OF_A_MONITOR = ("bearerTokenSecret", "credentials", "password", "keySecret", "secret")
+CONTROLLERS = ("Deployment", "StatefulSet", "DaemonSet")
 CLUSTER_KINDS = ("ClusterRole", "ClusterRoleBinding", "ClusterIssuer")
 _PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 _CERTIFICATE = "cert-manager.io/inject-ca-from"

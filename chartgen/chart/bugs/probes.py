@@ -12,13 +12,13 @@ from typing import Any
 
 from chartgen.chart.bugs.settings import Setting
 from chartgen.chart.bugs.symptoms import without_indexes
-from chartgen.chart.search.samples import Samples
+from chartgen.chart.search.samples import SAMPLE_PREFIX, Samples
 from chartgen.helm.scratch import Trial
 from chartgen.tree.paths import KeyPath, Map, leaves, overlaps_any
 
 LONGEST_RELEASE = "a-release-with-the-longest-name-that-helm-allows-abcd"
 DIGEST = "@sha256:" + "0123456789abcdef" * 4
-_WORD = re.compile(r"(--)?[a-z/][-a-z0-9./_]*|my-.*")
+_WORD = re.compile(rf"(--)?[a-z/][-a-z0-9./_]*|{SAMPLE_PREFIX}.*")
 _ADDRESS = re.compile(r"([-\w.]*:)(\d+)")  # A host, which may be empty, and a port.
 _HOST = re.compile("(?i)host(name)?s?$")
 _TEXT_KEYS = re.compile("(?i)(password|token|value)$")
@@ -35,7 +35,8 @@ _SECOND_FIELDS: dict[str, Map] = {
     "runAsNonRoot": {"runAsUser": 1000},
     "tcpSocket": {"periodSeconds": 5},
 }
-_FREE_KEY = re.compile("^my-|^sample$|/")  # A made-up key, or a label's or an annotation's.
+# A made-up key, or a label's or an annotation's.
+_FREE_KEY = re.compile(f"^{SAMPLE_PREFIX}|^sample$|/")
 
 Probe = Callable[[Samples, list[Setting]], Iterator[Setting]]
 

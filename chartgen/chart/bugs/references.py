@@ -90,9 +90,7 @@ def _what_is_missing(wanted: Reference, release: Release) -> str:
 
 def _has_unbound_account(release: Release) -> bool:
     """Say whether the release makes a ServiceAccount that none of its bindings names."""
-    bound = set()
-    for _, facts in release.objects:
-        bound |= {each.name for each in facts.references if each.path[0] == "subjects"}
+    bound = {each.name for each in release.references if each.path[0] == "subjects"}
     return not bound.issuperset(release.names_of("ServiceAccount"))
 
 
@@ -127,9 +125,7 @@ def _account_left_unused(wanted: Reference, release: Release) -> str:
     if wanted.path[-1] != "serviceAccountName" or release.has_operator:
         return ""
     made = release.names_of("ServiceAccount")
-    used = set()
-    for _, facts in release.objects:
-        used |= {each.name for each in facts.references if each.path[-1] == "serviceAccountName"}
+    used = {each.name for each in release.references if each.path[-1] == "serviceAccountName"}
     if len(made) == 1 and made[0] != wanted.name and used == {wanted.name}:
         return made[0]
     return ""

@@ -6,6 +6,7 @@ from chartgen.chart.bugs.history import History
 from chartgen.chart.bugs.object_facts import (
     Name,
     ObjectsWithFacts,
+    Reference,
     Selectable,
     installed_namespace,
     maps_in,
@@ -64,6 +65,14 @@ class Release:
                 if "pods" in (rule.get("resources") or ()) and "patch" in (rule.get("verbs") or ()):
                     return True
         return False
+
+    @cached_property
+    def references(self) -> list[Reference]:
+        """The fields, in all the objects, that name another object."""
+        references = []
+        for _, facts in self.objects:
+            references += facts.references
+        return references
 
     @cached_property
     def pods(self) -> list[Selectable]:

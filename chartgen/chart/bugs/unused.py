@@ -28,9 +28,7 @@ _FIELDS_THAT_MAY_NAME = {
 
 def unused_objects(release: Release) -> Iterator[Symptom]:
     """Report the unused objects, and the pods that ignore a ServiceAccount named in the values."""
-    used = set()
-    for _, facts in release.objects:
-        used |= {(each.kind, each.name) for each in facts.references if each.is_a_use}
+    used = {(each.kind, each.name) for each in release.references if each.is_a_use}
     for place, facts in release.objects:
         if facts.pods and _ignores_named_account(place, facts.references, release):
             yield symptom_at("account-ignored", place, ("spec", "template", "spec"))

@@ -33,6 +33,7 @@ _SHAPES = {
 _SCHEMA_SHAPES = {"integer": "number", "array": "list", "object": "map"}
 _GO_KIND_SHAPES = {"slice": "list", "bool": "boolean", "float64": "number"}
 _COLLECTIONS = ("map", "list")
+SAMPLE_PREFIX = "my-"  # Each made-up name starts with this.
 _SAMPLE_KEY = "sample"
 _MOST_ENTRIES = 6
 _DEEPEST_REQUIRED = 12  # A schema that refers to itself may require keys without end.
@@ -391,4 +392,4 @@ def _is_map_of_texts(value: Any) -> bool:
 def _name_from(path: KeyPath) -> str:
     """Make a valid Kubernetes name from a value's path, such as my-ingress-host."""
     steps = [re.sub("[^a-z0-9]", "", step.lower()) for step in path if isinstance(step, str)]
-    return "-".join(["my", *filter(None, steps[-3:])])[:50].rstrip("-")
+    return (SAMPLE_PREFIX + "-".join(filter(None, steps[-3:])))[:50].rstrip("-")

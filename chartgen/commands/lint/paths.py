@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from chartgen.chart.finding import is_one_chart
 from chartgen.commands.lint.chart_options import ChartOptions, GpuChecks
 from chartgen.commands.lint.repository_lint import Checked, RepositoryLint
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
@@ -65,7 +66,7 @@ def _with_charts(
     checked: Checked, charts: Mapping[Path, bool], options: ChartOptions, gpu_checks: GpuChecks
 ) -> Checked:
     """Add the findings of each chart. The values files apply only to charts that the user named."""
-    if len(charts) > 1 and options.against and _is_one_chart(Path(options.against)):
+    if len(charts) > 1 and options.against and is_one_chart(Path(options.against)):
         problem = "it names one chart, but there are several to check"
         remedy = "Give a revision of the git repository instead, or check one chart at a time."
         raise ChartgenError("invalid-option", Place("--against"), problem=problem, remedy=remedy)
@@ -144,8 +145,3 @@ def _has_checked(counts: Counter[str]) -> bool:
 
 def _nonzero(counts: Counter[str], *categories: str) -> list[str]:
     return [f"{counts[category]} {category}" for category in categories if counts[category]]
-
-
-def _is_one_chart(path: Path) -> bool:
-    """Say whether a path is a chart's archive or folder."""
-    return path.is_file() or (path / "Chart.yaml").is_file()
