@@ -9,8 +9,8 @@ from typing import Any
 
 from chartgen.files.yaml import load_map
 from chartgen.kube.validity.problems import Problem
+from chartgen.kube.validity.server_check import ServerCheck
 from chartgen.kube.validity.table import Shape
-from chartgen.kube.validity.walk import Walk
 from chartgen.tree.paths import Map, dig, leaves
 
 _FILE = Path(__file__).with_name("common_kinds.yaml")
@@ -25,8 +25,8 @@ def common_kind_problems(manifest: Map) -> list[Problem]:
     outline = dig(_outlines(), str(manifest.get("apiVersion")), str(manifest.get("kind")), "spec")
     if not outline or manifest.get("spec") is None:
         return []
-    walk = Walk(only_shapes=True)
-    walk.check(manifest["spec"], _shape_of(outline), ("spec",))
+    server = ServerCheck(only_shapes=True)
+    server.check(manifest["spec"], _shape_of(outline), ("spec",))
     names = {step for path, _ in leaves(outline) for step in path}
 
     def is_certain(problem: Problem) -> bool:
@@ -34,7 +34,7 @@ def common_kind_problems(manifest: Map) -> list[Problem]:
             return True
         return problem.path[-1] in names
 
-    return [problem for problem in walk.problems if is_certain(problem)]
+    return [problem for problem in server.problems if is_certain(problem)]
 
 
 def _shape_of(outline: Any) -> Shape:

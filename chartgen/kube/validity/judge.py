@@ -8,8 +8,8 @@ from chartgen.kube.validity.common_kinds import common_kind_problems
 from chartgen.kube.validity.custom_shapes import custom_schemas, object_shape
 from chartgen.kube.validity.metadata_rules import metadata_problems, name_problems
 from chartgen.kube.validity.problems import Problem, missing
+from chartgen.kube.validity.server_check import ServerCheck
 from chartgen.kube.validity.table import Shape, known_minors, shapes_of
-from chartgen.kube.validity.walk import Walk
 from chartgen.tree.paths import Map, dotted
 
 _METADATA = "meta.v1.ObjectMeta"
@@ -83,20 +83,20 @@ class Judge:
             group = api_version.rpartition("/")[0]
             if "." not in group or group.endswith(_CONFIG_FILE_GROUPS):
                 return []
-        walk = Walk(only_shapes=only_shapes)
-        walk.check(manifest, self._shape_of(key), ())
-        if only_shapes or any(problem.path[0] == "metadata" for problem in walk.problems):
-            return walk.problems
+        server = ServerCheck(only_shapes=only_shapes)
+        server.check(manifest, self._shape_of(key), ())
+        if only_shapes or any(problem.path[0] == "metadata" for problem in server.problems):
+            return server.problems
         lacks_spec = is_builtin and kind in _NEED_A_SPEC and manifest.get("spec") is None
-        if lacks_spec and not walk.problems:
-            walk.problems.append(missing("spec"))
+        if lacks_spec and not server.problems:
+            server.problems.append(missing("spec"))
         problems = list(name_problems(manifest, is_builtin=is_builtin))
         is_known = is_builtin or key in self._schemas
         if problems and not is_known and ":" in object_id(manifest):
             problems = []  # The server of an unknown kind may accept a name with a colon.
         if not is_known:
             problems += common_kind_problems(manifest)
-        return [*problems, *metadata_problems(manifest), *walk.problems]
+        return [*problems, *metadata_problems(manifest), *server.problems]
 
     def _is_builtin(self, api_version: str) -> bool:
         group = api_version.rpartition("/")[0]

@@ -1,4 +1,7 @@
-"""The API server's rules for Services, Ingresses and NetworkPolicies, which walk.py applies."""
+"""The API server's rules for Services, Ingresses and NetworkPolicies.
+
+server_check.py applies `RULES` to each value of those types.
+"""
 
 from chartgen.kube.validity import formats
 from chartgen.kube.validity.metadata_rules import label_problems

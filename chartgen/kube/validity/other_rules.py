@@ -1,6 +1,6 @@
 """The API server's rules for ConfigMaps, Secrets, storage, RBAC, webhooks and DRA claims.
 
-walk.py applies `RULES` to each value of those types.
+server_check.py applies `RULES` to each value of those types.
 """
 
 from chartgen.kube.validity import formats

@@ -1,4 +1,4 @@
-"""The API server's rules that tie the fields of a pod together, which walk.py applies."""
+"""The API server's rules that tie the fields of a pod together, which server_check.py applies."""
 
 from chartgen.kube.quantities import parse_quantity
 from chartgen.kube.validity import formats

@@ -1,6 +1,6 @@
 """The API server's rules for workloads, autoscalers and disruption budgets.
 
-walk.py applies `RULES` to each value of those types.
+server_check.py applies `RULES` to each value of those types.
 """
 
 from chartgen.kube.validity.metadata_rules import selects

@@ -56,7 +56,7 @@ _TYPE_NAMES = {str: "text", bool: "true or false", int: "a number", float: "a nu
 _TYPE_NAMES |= {list: "a list", dict: "a map"}
 
 
-class Walk:
+class ServerCheck:
     """Collects the problems of one object.
 
     With `only_shapes` it skips formats, rules and required fields, so the object may be incomplete.
