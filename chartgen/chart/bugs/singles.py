@@ -4,7 +4,7 @@ The search for branches turns on many options at once, which hides a bug that ne
 and another off. For speed, one run of Helm renders a batch of singles.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 
 from chartgen.chart.bugs.documents import RenderedDocument, documents_in
@@ -12,7 +12,9 @@ from chartgen.chart.bugs.renders import Render
 from chartgen.chart.bugs.variations import variations
 from chartgen.chart.coverage.branches import NOTES
 from chartgen.chart.coverage.measuring import MeasuredChart
+from chartgen.chart.search.halving import add_by_halving
 from chartgen.chart.search.input_tree import trial_of
+from chartgen.chart.search.logic import Condition
 from chartgen.chart.search.reading import Hazard, Reader
 from chartgen.chart.search.samples import Samples
 from chartgen.chart.search.solver import Solver
@@ -33,15 +35,11 @@ def single_trials(chart: MeasuredChart, reader: Reader, solver: Solver) -> list[
 
     Where there are too many, those that set only booleans come first.
     """
-    trials: dict[str, Trial] = {}
+    routes = []
     for branch in chart.branches:
-        if branch.only_refuses:
-            continue
-        for route in reader.routes_to(branch)[:_MOST_ROUTES]:
-            state = solver.solve(route, solver.start)
-            if state and state.settings:
-                trial = trial_of(state.tree, solver.start.tree)
-                trials.setdefault(trial.key, trial)
+        if not branch.only_refuses:
+            routes += reader.routes_to(branch)[:_MOST_ROUTES]
+    trials = _smallest_trials(routes, solver)
     for trial in _one_value_trials(solver.samples):
         trials.setdefault(trial.key, trial)
     usable = [trial for trial in trials.values() if not trial.kube_version]
@@ -53,16 +51,23 @@ def single_trials(chart: MeasuredChart, reader: Reader, solver: Solver) -> list[
 
 def notes_trials(reader: Reader, solver: Solver) -> list[Trial]:
     """Make a trial for each branch of NOTES.txt, which a batch does not render."""
-    trials: dict[str, Trial] = {}
+    first_routes = []
     routes_by_spot = reader.files[NOTES].routes if NOTES in reader.files else {}
     for spot, routes in routes_by_spot.items():
-        if isinstance(spot, Hazard) or spot[0] != NOTES or not routes:
-            continue
-        state = solver.solve(routes[0], solver.start)
+        if not isinstance(spot, Hazard) and spot[0] == NOTES:
+            first_routes += routes[:1]
+    return list(_smallest_trials(first_routes, solver).values())[:_MOST_NOTES_TRIALS]
+
+
+def _smallest_trials(routes: Iterable[Condition], solver: Solver) -> dict[str, Trial]:
+    """Solve each route that the defaults do not take. Return the distinct trials by their keys."""
+    trials: dict[str, Trial] = {}
+    for route in routes:
+        state = solver.solve(route, solver.start)
         if state and state.settings:
             trial = trial_of(state.tree, solver.start.tree)
-            trials[trial.key] = trial
-    return list(trials.values())[:_MOST_NOTES_TRIALS]
+            trials.setdefault(trial.key, trial)
+    return trials
 
 
 def _sets_more_than_booleans(trial: Trial) -> bool:
@@ -110,13 +115,19 @@ class SinglesRenderer:
         self._driver = ScratchChart(helm, self._plain.path, self._plain.files).driver()
         starts = range(0, len(trials), _BATCH_SIZE)
         batches = [trials[start : start + _BATCH_SIZE] for start in starts]
-        renders = []
+        by_key: dict[str, Render] = {}
         for rendered in pool.map(self._render_batch, batches):
-            renders += rendered
-        return renders
+            by_key |= rendered
+        self.failed += [trial for trial in trials if trial.key not in by_key]
+        return [by_key[trial.key] for trial in trials if trial.key in by_key]
 
-    def _render_batch(self, trials: Sequence[Trial], depth: int = 0) -> list[Render]:
-        """Render trials in one run of Helm. If that fails, try each half."""
+    def _render_batch(self, trials: Sequence[Trial]) -> dict[str, Render]:
+        return add_by_halving({}, list(trials), self._add_renders, max_depth=_DEEPEST_HALVING)
+
+    def _add_renders(
+        self, earlier: dict[str, Render], trials: list[Trial]
+    ) -> dict[str, Render] | None:
+        """Add the renders of these trials, from one run of Helm. Return None if that run fails."""
         cases = [
             BatchCase(trial.values, trial.release, trial.is_upgrade, self._templates_for(trial))
             for trial in trials
@@ -124,20 +135,15 @@ class SinglesRenderer:
         try:
             results = self._driver.texts(cases)
         except ChartgenError:
-            if len(trials) == 1 or depth == _DEEPEST_HALVING:
-                self.failed += trials
-                return []
-            middle = len(trials) // 2
-            first_half = self._render_batch(trials[:middle], depth + 1)
-            return first_half + self._render_batch(trials[middle:], depth + 1)
-        renders = []
+            return None
+        renders = dict(earlier)
         for trial, texts in zip(trials, results, strict=False):
             documents = [
                 document for document in self._default_documents if document.file not in texts
             ]
             for file, text in texts.items():
                 documents += [RenderedDocument(file, part) for part in split_documents(text)]
-            renders.append(Render(trial, documents))
+            renders[trial.key] = Render(trial, documents)
         return renders
 
     def _templates_for(self, trial: Trial) -> tuple[str, ...]:

@@ -1,7 +1,8 @@
-"""Add many items to a set of values with few renders, when some items may make Helm fail."""
+"""Get many items through Helm with few renders, when some items may make Helm fail."""
 
 from collections import deque
 from collections.abc import Callable
+from math import inf
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
@@ -12,19 +13,22 @@ def add_by_halving(
     start: _Result,
     items: list[_Item],
     try_adding: Callable[[_Result, list[_Item]], _Result | None],
-    max_tries: int,
+    max_tries: float = inf,
+    max_depth: float = inf,
 ) -> _Result:
-    """Add all the items at once. If `try_adding` returns None for a group, try each half of it."""
-    result = start
-    groups = deque([items] if items else [])
-    for _ in range(max_tries):
-        if not groups:
-            break
-        group = groups.popleft()
+    """Add all the items at once. If `try_adding` returns None for a group, try each half of it.
+
+    A group that still fails after it was halved `max_depth` times is left out.
+    """
+    result, tries = start, 0
+    groups = deque([(items, 0)] if items else [])
+    while groups and tries < max_tries:
+        group, depth = groups.popleft()
         extended = try_adding(result, group)
+        tries += 1
         if extended is not None:
             result = extended
-        elif len(group) > 1:
+        elif len(group) > 1 and depth < max_depth:
             middle = len(group) // 2
-            groups.extend([group[:middle], group[middle:]])
+            groups.extend([(group[:middle], depth + 1), (group[middle:], depth + 1)])
     return result
