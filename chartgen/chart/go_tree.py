@@ -74,8 +74,17 @@ class Arm:
     body_end: int = 0
 
 
-class Block(NamedTuple):
+@dataclass
+class Block:
+    """An `if`, `with`, `range`, `define` or `block`, from its first action through its `end`."""
+
     arms: list[Arm]
+    start: int
+    end: int = 0
+
+    @property
+    def is_definition(self) -> bool:
+        return self.arms[0].keyword in ("define", "block")
 
 
 Node = Text | Action | Block
@@ -97,14 +106,14 @@ def parse(text: str) -> list[Node]:
         if keyword in ("else", "end"):
             opened[-1].arms[-1].body_end = start
         if keyword == "end":
-            opened.pop()
+            opened.pop().end = end
         elif keyword == "else":
             parser.take()
             inner = parser.take()[0] if parser.peek() else "else"  # The `if` of `else if`.
             opened[-1].arms.append(Arm(inner, parser.pipeline(), start, end))
         elif keyword in OPENERS:
             parser.take()
-            opened.append(Block([Arm(keyword, parser.pipeline(), start, end)]))
+            opened.append(Block([Arm(keyword, parser.pipeline(), start, end)], start))
             body.append(opened[-1])
         elif keyword == "template":
             body.append(Action(parser.template_call(), start))
@@ -128,10 +137,19 @@ def walk(nodes: list[Node]) -> Iterator[Text | Action | Arm]:
     for node in nodes:
         if not isinstance(node, Block):
             yield node
-        elif node.arms[0].keyword not in ("define", "block"):
+        elif not node.is_definition:
             for arm in node.arms:
                 yield arm
                 yield from walk(arm.body)
+
+
+def blocks_in(nodes: list[Node]) -> Iterator[Block]:
+    """Yield the blocks at every depth, each before those inside it."""
+    for node in nodes:
+        if isinstance(node, Block):
+            yield node
+            for arm in node.arms:
+                yield from blocks_in(arm.body)
 
 
 def commands_in(pipeline: Pipeline) -> Iterator[Command]:

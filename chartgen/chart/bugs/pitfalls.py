@@ -104,7 +104,7 @@ def _unknown_root_fields(nodes: list[Node], all_text: str) -> Iterator[tuple[Dia
     for node in nodes:
         if isinstance(node, Action):
             pipelines.append(node.pipeline)
-        elif isinstance(node, Block) and node.arms[0].keyword not in ("define", "block"):
+        elif isinstance(node, Block) and not node.is_definition:
             for arm in node.arms:
                 pipelines.append(arm.pipeline)
                 if arm.keyword in ("if", "else"):

@@ -85,7 +85,7 @@ class _Marker:
         for node in nodes:
             if isinstance(node, Action):
                 yield from self._in_pipeline(node.pipeline, has_argument)
-            elif isinstance(node, Block) and node.arms[0].keyword not in ("define", "block"):
+            elif isinstance(node, Block) and not node.is_definition:
                 for arm in node.arms:
                     yield from self._in_pipeline(arm.pipeline, has_argument)
                     number = self._numbers.get((self._template.name, arm.start))

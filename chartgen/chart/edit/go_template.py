@@ -1,8 +1,11 @@
-"""Split a Go template into parts, just far enough to find its defines and branches."""
+"""Split a Go template into its actions and its top-level parts. `go_tree.py` parses those."""
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal, NamedTuple
+
+from chartgen.diagnostics import ChartgenError, Place
 
 _COMMENT = re.compile(r"\{\{(?:-\s)?/\*.*?\*/(?:\s-)?\}\}", re.DOTALL)
 # An action ends at the first `}}` outside a quoted string.
@@ -19,6 +22,15 @@ class TemplateSyntaxError(ValueError):
     def __init__(self, problem: str, text: str, position: int) -> None:
         super().__init__(problem)
         self.line = text.count("\n", 0, position) + 1
+
+
+@contextmanager
+def syntax_errors_in(file: str) -> Iterator[None]:
+    """Turn a TemplateSyntaxError into an error for the user, at its line of `file`."""
+    try:
+        yield
+    except TemplateSyntaxError as error:
+        raise ChartgenError("invalid-template", Place(file, error.line), problem=error) from None
 
 
 class Part(NamedTuple):
@@ -55,41 +67,6 @@ def top_level_parts(text: str) -> list[Part]:
         opener, start = opened[-1]
         raise TemplateSyntaxError(f"this {opener} has no end", text, start)
     return parts
-
-
-class Branch(NamedTuple):
-    """One arm of a block: the action that opens it, and the span of its body."""
-
-    action: str
-    start: int
-    end: int
-
-
-class Block(NamedTuple):
-    """An `if`, `range`, `with` or `define`, from its first action through its `end`."""
-
-    keyword: str
-    start: int
-    end: int
-    branches: list[Branch]
-
-
-def blocks_in(text: str) -> list[Block]:
-    """List the blocks at every depth, each before those inside it."""
-    top_level_parts(text)  # Raises unless they are balanced.
-    blocks = []
-    opened: list[Block] = []
-    for keyword, start, end in tokens_in(text):
-        if keyword in ("else", "end"):
-            branches = opened[-1].branches
-            branches[-1] = branches[-1]._replace(end=start)
-        if keyword in OPENERS:
-            opened.append(Block(keyword, start, end, []))
-        if keyword == "end":
-            blocks.append(opened.pop()._replace(end=end))
-        elif keyword in (*OPENERS, "else"):
-            opened[-1].branches.append(Branch(text[start:end], end, end))
-    return sorted(blocks, key=lambda block: block.start)
 
 
 def tokens_in(text: str) -> Iterator[tuple[str | None, int, int]]:

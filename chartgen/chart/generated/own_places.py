@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.edit.go_template import TemplateSyntaxError
+from chartgen.chart.edit.go_template import syntax_errors_in
 from chartgen.chart.generated.template_files import define_prefix
 from chartgen.chart.inline.moved_fields import edited_fields, with_movable_fields
 from chartgen.chart.inline.places import add_places
@@ -16,7 +16,6 @@ from chartgen.chart.inline.refusal import NotInlineError, check_kinds
 from chartgen.chart.inline.removal import remove_places
 from chartgen.chart.inline.template_lines import TemplateLines
 from chartgen.chart.inline.workload_text import container_lines
-from chartgen.diagnostics import ChartgenError, Place
 from chartgen.settings.config import Config
 from chartgen.tree.paths import Map, find_all
 
@@ -28,11 +27,8 @@ def update_places(draft: Draft, config: Config, lifts: Sequence[Map] = ()) -> No
         for template in workload["templates"]:
             text = remove_places(draft.read(template) or "")
             check_kinds(template, re.findall(r"(?m)^kind: *(\w+)", text))
-            try:
+            with syntax_errors_in(draft.label(template)):
                 text = _with_places(draft, config, text, workload, by_template.get(template))
-            except TemplateSyntaxError as error:
-                place = Place(draft.label(template), error.line)
-                raise ChartgenError("invalid-template", place, problem=error) from None
             draft.write(template, text)
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from posixpath import normpath
 
 from chartgen.chart.edit.draft import Draft, require_chart
-from chartgen.chart.edit.go_template import TemplateSyntaxError
+from chartgen.chart.edit.go_template import syntax_errors_in
 from chartgen.chart.edit.wrapping import is_wrapped, unwrap, wrap
 from chartgen.chart.finding import is_attached
 from chartgen.chart.generated import schema_file, user_guide
@@ -376,15 +376,11 @@ def update_wraps(draft: Draft, templates: Sequence[str]) -> None:
                 problem=f"{name} does not exist",
                 remedy="Correct the path, or remove it from the list.",
             )
-        try:
-            unwrapped = unwrap(text)
-            new_text = (
-                wrap(unwrapped, name.removeprefix("templates/")) if name in templates else unwrapped
-            )
-        except TemplateSyntaxError as error:
-            place = Place(draft.label(name), error.line)
-            raise ChartgenError("invalid-template", place, problem=error) from None
-        draft.write(name, new_text)
+        with syntax_errors_in(draft.label(name)):
+            text = unwrap(text)
+            if name in templates:
+                text = wrap(text, name.removeprefix("templates/"))
+        draft.write(name, text)
 
 
 def update_generated_files(draft: Draft, files: dict[str, str], lock: Lock) -> None:

@@ -181,7 +181,7 @@ class Reader:
                 scope.reading.output.append((scope.when, Constant(node.text.strip())))
             elif isinstance(node, Action):
                 self._action(node, scope._replace(position=node.start))
-            elif node.arms[0].keyword not in ("define", "block"):
+            elif not node.is_definition:
                 self._block(node, scope)
 
     def _action(self, action: Action, scope: _Scope) -> None:

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.edit.go_template import blocks_in
 from chartgen.chart.edit.wrapping import unwrap
 from chartgen.chart.generated.adopted_block import spelt_by_the_chart
+from chartgen.chart.go_tree import blocks_in, parse
 from chartgen.chart.own_templates import values_reader
 from chartgen.commands.attach.adoption import Adoption
 from chartgen.commands.attach.switches import paths_in
@@ -72,8 +72,8 @@ def _candidates(text: str, settings: set[tuple[str, ...]]) -> Iterator[tuple[int
     Such a block or branch is under a condition on the `settings`, and reads no other value.
     """
     condition_end = 0  # Where the outermost block that tests a setting ends.
-    for block in blocks_in(text):
-        if any(settings.intersection(paths_in(branch.action)) for branch in block.branches):
+    for block in blocks_in(parse(text)):
+        if any(settings.intersection(paths_in(text[arm.start : arm.end])) for arm in block.arms):
             condition_end = max(condition_end, block.end)
         if block.start >= condition_end:
             continue
@@ -81,9 +81,9 @@ def _candidates(text: str, settings: set[tuple[str, ...]]) -> Iterator[tuple[int
         line_start = text.rfind("\n", 0, block.start) + 1
         if not text[line_start : block.start].strip():
             spans.append((line_start, block.end))
-        for branch in block.branches:
-            body_start = text.find("\n", branch.start) + 1
-            body_end = text.rfind("\n", 0, branch.end)
+        for arm in block.arms:
+            body_start = text.find("\n", arm.end) + 1
+            body_end = text.rfind("\n", 0, arm.body_end)
             spans.append((body_start, body_end))
         for start, end in spans:
             ends_its_line = not text[end:].partition("\n")[0].strip()

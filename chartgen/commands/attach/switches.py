@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from chartgen.chart.edit.go_template import Block, TemplateSyntaxError, blocks_in
+from chartgen.chart.edit.go_template import TemplateSyntaxError
+from chartgen.chart.go_tree import Node, blocks_in, defines, parse
 from chartgen.tree.paths import Map, canonical, dig
 
 Switch = dict[tuple[str, ...], Any]  # A change of the values: each new value, by its path.
@@ -44,21 +45,19 @@ def workload_starts(text: str, kinds: Sequence[str]) -> list[WorkloadStart]:
 
 def defines_in(texts: Sequence[str]) -> dict[str, str]:
     """Collect the text of every define, by its name."""
-    defines = {}
+    bodies = {}
     for text in texts:
-        if "define" not in text:
-            continue
-        for block in _blocks(text):
-            if name := re.search(r'\bdefine\s*"([^"]*)', block.branches[0].action):
-                defines[name[1]] = text[block.start : block.end]
-    return defines
+        if "define" in text:
+            for name, arm in defines(_nodes(text)):
+                bodies[name] = text[arm.end : arm.body_end]
+    return bodies
 
 
 def guesses(
-    text: str, start: WorkloadStart, defines: Mapping[str, str], values: Map
+    text: str, start: WorkloadStart, helpers: Mapping[str, str], values: Map
 ) -> list[Switch]:
     """List changes of the values that might make this workload render, the smallest first."""
-    conditions = _with_definitions(_conditions_around(text, start.position), text, defines)
+    conditions = _with_definitions(_conditions_around(text, start.position), text, helpers)
     changes = {}
     for path, value in _candidates(conditions, start.kind, values):
         if value != dig(values, *path):
@@ -102,24 +101,24 @@ def _steps(text: str) -> tuple[str, ...]:
 def _conditions_around(text: str, position: int) -> str:
     """Join the actions of the blocks around a position, up to the branch that holds it."""
     actions = []
-    for block in _blocks(text):
+    for block in blocks_in(_nodes(text)):
         if block.start < position < block.end:
-            actions += [branch.action for branch in block.branches if branch.start <= position]
+            actions += [text[arm.start : arm.end] for arm in block.arms if arm.end <= position]
     return "\n".join(actions)
 
 
-def _with_definitions(conditions: str, text: str, defines: Mapping[str, str]) -> str:
+def _with_definitions(conditions: str, text: str, helpers: Mapping[str, str]) -> str:
     """Add the text of the variables and the helpers that the conditions use."""
     for _ in range(_HELPER_DEPTH):
         for name in dict.fromkeys(re.findall(r"\$\w+", conditions)):
             conditions += "\n".join(["", *re.findall(rf"{re.escape(name)}\s*:?=.*", text)])
         for name in dict.fromkeys(re.findall(r'\b(?:include|template)\s+"([^"]*)', conditions)):
-            conditions += "\n" + defines.get(name, "")
+            conditions += "\n" + helpers.get(name, "")
     return conditions
 
 
-def _blocks(text: str) -> list[Block]:
+def _nodes(text: str) -> list[Node]:
     try:
-        return blocks_in(text)
+        return parse(text)
     except TemplateSyntaxError:
         return []  # Helm ignores this file, or else the chart would not have rendered.
