@@ -22,19 +22,19 @@ from chartgen.chart.held_values import ci_values, suite_values
 from chartgen.chart.own_templates import own_templates
 from chartgen.commands.attach.discovery import RenderedWorkload, Survey, workloads_in
 from chartgen.commands.attach.own_block import likely_aliases, resource_keys, vendor_keys
-from chartgen.commands.attach.proof import as_values, summary
+from chartgen.commands.attach.proof import as_values, first_difference, summary
 from chartgen.commands.attach.switches import Switch
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError
 from chartgen.gpu.apply.rollout import take_strategy_back
 from chartgen.helm.program import Sourced
 from chartgen.helm.scratch import Attempt, ScratchChart, Trial
-from chartgen.helm.volatile import Volatile, differing_paths, find_volatile, mask_volatile
-from chartgen.kube.manifests import all_objects, object_id
+from chartgen.helm.volatile import Volatile, find_volatile, mask_volatile
+from chartgen.kube.manifests import all_objects
 from chartgen.kube.workloads import MARKER
 from chartgen.settings.config import Config
 from chartgen.tree.overlay import merge
-from chartgen.tree.paths import Map, canonical, dig, dotted, nest
+from chartgen.tree.paths import Map, canonical, dig, nest
 
 # The value with which a setting, or an entry of a profile, adds nothing to a pod.
 _NEUTRAL_SETTINGS: Map = {"placement": "any", "projectOpenclIcd": False}
@@ -351,12 +351,7 @@ def _difference(case: Case, now: Attempt) -> str:
         return f"Helm fails: {summary(now)}"
     before = _unmarked(mask_volatile(case.objects, case.volatile))
     after = _unmarked(mask_volatile(now, case.volatile))
-    if len(before) != len(after):
-        return f"the chart gives {len(after)} objects, not {len(before)}"
-    for one, other in zip(before, after, strict=True):
-        for path in differing_paths(one, other):
-            return f"{object_id(one)} changes at {dotted(path)}"
-    return ""
+    return first_difference(before, after)
 
 
 def _unmarked(objects: Sequence[Sourced]) -> list[Map]:

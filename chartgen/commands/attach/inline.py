@@ -16,6 +16,7 @@ from chartgen.chart.generated.template_files import define_prefix
 from chartgen.chart.inline.places import EditedTemplate, add_places
 from chartgen.chart.inline.refusal import NotInlineError, check_kinds
 from chartgen.chart.inline.removal import lines_with_places, remove_places
+from chartgen.chart.inline.survey import survey_places
 from chartgen.chart.inline.template_lines import TemplateLines
 from chartgen.chart.inline.workload_text import container_lines
 from chartgen.commands.attach.choosing import Choice
@@ -79,9 +80,8 @@ class InlineEdit:
         """
         config = self._config
         attached = (on_disk or self._original).copy().write(draft.contents())
-        for warning in draft.diagnostics:
-            if warning.code == "field-has-no-place":
-                field = warning.message.partition(" ")[0]
+        for template in config.templates:
+            for _, field in survey_places(draft.read(template) or "").unplaced:
                 raise NotInlineError(f"chartgen found no way to add to the field {field}")
         containers = self.containers()
         samples: dict[RenderedWorkload, Map] = {}

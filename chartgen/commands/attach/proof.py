@@ -60,16 +60,16 @@ class Proof:
         before = self._before.render(trial)
         off = self._render_attached([trial], {"enabled": False})[0]
         volatile = find_volatile(before, self._before.render(trial))
-        if len(before) != len(off):
-            problem = f"the chart gives {len(off)} objects, not {len(before)}"
+        old = [data for _, data in mask_volatile(before, volatile)]
+        new = [data for _, data in mask_volatile(off, volatile)]
+        problem = first_difference(old, new)
+        if len(old) != len(new):
             raise ChartgenError("attach-unproven", self._place, problem=problem, remedy=_IF_CHANGED)
-        before, off = mask_volatile(before, volatile), mask_volatile(off, volatile)
-        for one, other in zip(before, off, strict=True):
-            for path in differing_paths(one.data, other.data):
-                problem = f"{object_id(one.data)} changes at {dotted(path)} with GPU access off"
-                raise ChangedWhenOffError(
-                    "attach-unproven", self._place, problem=problem, remedy=_IF_CHANGED
-                )
+        if problem:
+            problem += " with GPU access off"
+            raise ChangedWhenOffError(
+                "attach-unproven", self._place, problem=problem, remedy=_IF_CHANGED
+            )
 
     def check_chosen(
         self, choices: Sequence[Choice], kinds: Sequence[Map]
@@ -177,6 +177,16 @@ def _moved_container_warning(
                 label = version.trial.label
                 return diagnostic("container-depends-on-release", workload=member.id, trial=label)
     return None
+
+
+def first_difference(before: Sequence[Map], after: Sequence[Map]) -> str:
+    """Describe the first difference between two renders of a chart, or return ""."""
+    if len(before) != len(after):
+        return f"the chart gives {len(after)} objects, not {len(before)}"
+    for one, other in zip(before, after, strict=True):
+        for path in differing_paths(one, other):
+            return f"{object_id(one)} changes at {dotted(path)}"
+    return ""
 
 
 def as_values(config: Config, settings: Map) -> Map:
