@@ -11,7 +11,6 @@ from chartgen.chart.lock import Lock
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.files.yaml import dump
 from chartgen.files.yaml.editing import edit_document
-from chartgen.files.yaml.editing.entries import load_values
 from chartgen.helm.program import chart_metadata
 from chartgen.helm.scratch import ScratchChart
 from chartgen.helm.subcharts import put_subchart
@@ -102,11 +101,11 @@ def remove_dependency(draft: Draft, name: str) -> None:
 
 def _dependencies_file(draft: Draft) -> tuple[str, Map]:
     """Return the name and the data of the file that lists the chart's dependencies."""
-    chart = load_values(draft.read("Chart.yaml") or "", draft.label("Chart.yaml"))
+    chart = draft.read_values("Chart.yaml")
     uses_v1_layout = chart.get("apiVersion") in ("v1", None) and not chart.get("dependencies")
     if not (uses_v1_layout or draft.read(_REQUIREMENTS)):
         return "Chart.yaml", chart
-    return _REQUIREMENTS, load_values(draft.read(_REQUIREMENTS) or "", draft.label(_REQUIREMENTS))
+    return _REQUIREMENTS, draft.read_values(_REQUIREMENTS)
 
 
 def _write(draft: Draft, file: str, data: Map) -> None:

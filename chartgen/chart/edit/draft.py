@@ -9,6 +9,8 @@ from chartgen.files.journal import inside
 from chartgen.files.lines import newline_of, with_newline
 from chartgen.files.reading import KEEP_BYTES, decode, encode_like, read_bytes
 from chartgen.files.writing import Files, FolderChange, write_together
+from chartgen.files.yaml.editing.entries import load_values
+from chartgen.tree.paths import Map
 
 Status = Literal["create", "update", "remove", "identical", "edited"]
 
@@ -53,6 +55,10 @@ class Draft:
     def read(self, name: str) -> str | None:
         """Return a file's planned text, or else its text on disk. None means no file."""
         return self._after[name] if name in self._after else self._original(name)
+
+    def read_values(self, name: str) -> Map:
+        """Return the data of a YAML file such as values.yaml or Chart.yaml, or {} for no file."""
+        return load_values(self.read(name) or "", self.label(name))
 
     def write(self, name: str, text: str | None) -> None:
         """Plan a file's new text. None deletes the file."""

@@ -26,7 +26,7 @@ def add_readme_section(draft: Draft, config: Config) -> None:
         return
 
 
-def add_unit_tests(draft: Draft, config: Config, lock: Lock, tests: list[Map]) -> None:
+def add_unit_tests(draft: Draft, lock: Lock, tests: list[Map]) -> None:
     """Add a GPU suite if the chart has other suites. Each test checks for a resource limit."""
     suites = suite_files(draft.root)
     if suites and tests:

@@ -10,7 +10,6 @@ from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated import schema_file, values_file
 from chartgen.chart.own_templates import templates_that_read
 from chartgen.diagnostics import Place, diagnostic
-from chartgen.files.yaml.editing.entries import load_values
 from chartgen.files.yaml.editing.json_members import set_member
 from chartgen.tree.paths import Map, dig
 
@@ -19,9 +18,8 @@ def declare_own_values(draft: Draft) -> None:
     """Declare each subchart and each key that a template reads. Warn of other keys as typos."""
     text = draft.read(schema_file.FILE) or "{}"
     label = draft.label(values_file.FILE)
-    values = load_values(draft.read(values_file.FILE) or "", label)
-    chart = load_values(draft.read("Chart.yaml") or "", draft.label("Chart.yaml"))
-    dependencies = chart.get("dependencies") or ()
+    values = draft.read_values(values_file.FILE)
+    dependencies = draft.read_values("Chart.yaml").get("dependencies") or ()
     subcharts = [str(dig(entry, "alias") or dig(entry, "name")) for entry in dependencies]
     for path in _refused_keys(dict.fromkeys(subcharts) | values, json.loads(text), ()):
         if path[0] in subcharts or templates_that_read(draft, path):

@@ -17,7 +17,6 @@ from chartgen.chart.own_templates import own_templates
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files import bundled
 from chartgen.files.reading import read_text
-from chartgen.files.yaml.editing.entries import load_values
 from chartgen.helm.program import GENERATED_FOLDER, LAST_TEMPLATE, is_partial
 from chartgen.kube.kinds import COUNT_KEY, builtin_kinds, is_core
 from chartgen.settings import config as config_file
@@ -235,7 +234,7 @@ def bundled_template(path: str, draft: Draft) -> str:
 
 def define_prefix(draft: Draft) -> str:
     """Return the chart's name in the form that starts the name of each generated define."""
-    chart = load_values(draft.read("Chart.yaml") or "", draft.label("Chart.yaml"))
+    chart = draft.read_values("Chart.yaml")
     return re.sub(r"[^-\w.]", "_", str(chart.get("name")))
 
 

@@ -42,7 +42,7 @@ def update_values(
     config: Config,
     lock: Lock,
     profiles: Mapping[str, Profile],
-    settings: Map | None = None,
+    settings: Map | None,
     *,
     should_validate: bool = True,
 ) -> Map:
@@ -154,12 +154,7 @@ def _refuse_repeats(text: str, file: str, keys: Sequence[str]) -> None:
 
 
 def merge_block(
-    draft: Draft,
-    text: str,
-    config: Config,
-    previous: str,
-    generated: str,
-    overrides: Map | None = None,
+    draft: Draft, text: str, config: Config, previous: str, generated: str, overrides: Map
 ) -> str:
     """Apply to values.yaml's `text` the changes from the block `previous` to `generated`.
 
@@ -175,7 +170,6 @@ def merge_block(
     merged, _, conflicts = merge_values(
         current.data, base.data if base else {}, new.data, keys, only_maps=True
     )
-    overrides = overrides or {}
     merged = {key: value for key, value in (merged | overrides).items() if value is not ABSENT}
     conflicts = [conflict for conflict in conflicts if conflict.path[len(keys)] not in overrides]
     result = merge_text(current, base, new, merged, newline_of(text))

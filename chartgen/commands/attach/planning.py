@@ -55,7 +55,6 @@ from chartgen.commands.attach.renamings import renamings, with_later_revisions
 from chartgen.commands.attach.selection import ChoiceFlags, select
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.files.programs import ProgramError
-from chartgen.files.yaml.editing.entries import load_values
 from chartgen.helm.defaults import KUBE_VERSION
 from chartgen.helm.program import Helm, chart_metadata
 from chartgen.helm.scratch import ScratchChart, Trial
@@ -107,7 +106,7 @@ def plan_attach(
     existing = config_file.load_config(root) or Config()  # Raises if its apiVersion is too new.
     if is_attached(root):
         raise ChartgenError("already-attached", Place(str(root)))
-    values = _chart_values(draft)
+    values = draft.read_values(values_file.FILE)
     config = replace(config, comment_style=comment_style(draft.read(values_file.FILE) or ""))
     if adopt:
         config = adopting_config(draft, config, values)
@@ -119,12 +118,11 @@ def plan_attach(
     if helm.api_versions:
         snapshot["apiVersions"] = list(helm.api_versions)
     config = replace(config, snapshot=snapshot)
-    planner = _Planner(draft, values, ScratchChart(helm.for_chart(root), root))
-    return planner.plan(config, flags, files, style)
+    return _Planner(draft, helm).plan(config, flags, files, style)
 
 
 def plan_more_workloads(
-    root: Path, project: Project, flags: ChoiceFlags, helm: Helm, files: Sequence[str] = ()
+    root: Path, project: Project, flags: ChoiceFlags, helm: Helm, files: Sequence[str]
 ) -> Attachment:
     """Plan to give more of an attached chart's workloads GPU access, and prove that too."""
     draft = Draft(root)
@@ -135,8 +133,7 @@ def plan_more_workloads(
             "chartgen.yaml, and add a target for it."
         )
         raise ChartgenError("already-attached", Place(str(root)), remedy=remedy)
-    planner = _Planner(draft, _chart_values(draft), ScratchChart(helm.for_chart(root), root))
-    return planner.add_to(config, lock, flags, files)
+    return _Planner(draft, helm).add_to(config, lock, flags, files)
 
 
 def plan_restyle(
@@ -145,19 +142,19 @@ def plan_restyle(
     """Plan `generate` for an inline-style chart with a template that prints no GPU fields yet."""
     draft = Draft(root)
     config, lock = open_chart(draft, force=force, project=project)
-    planner = _Planner(draft, _chart_values(draft), ScratchChart(helm.for_chart(root), root))
-    return planner.restyle(config, lock, vendors_dirs)
+    return _Planner(draft, helm).restyle(config, lock, vendors_dirs)
 
 
 class _Planner:
     """Finds a chart's workloads, chooses among them, and proves the changes on scratch copies."""
 
-    def __init__(self, draft: Draft, values: Map, chart: ScratchChart) -> None:
-        self._root, self._values, self._chart = draft.root, values, chart
-        self._draft = draft
+    def __init__(self, draft: Draft, helm: Helm) -> None:
+        self._root, self._draft = draft.root, draft
+        self._values = draft.read_values(values_file.FILE)
+        self._chart = ScratchChart(helm.for_chart(draft.root), draft.root)
         self._texts = _template_texts(draft)
         self._name = str(chart_metadata(draft.root).get("name"))
-        self._original = with_later_revisions(chart)
+        self._original = with_later_revisions(self._chart)
         self._replaced: list[Map] = []  # The lines that adoption has taken out of `_texts`.
 
     def plan(
@@ -286,7 +283,7 @@ class _Planner:
         edit = InlineEdit(self._original, self._texts, self._values, config, result.choices)
         edit.edit_templates(draft, result.survey)
         add_readme_section(draft, config)
-        add_unit_tests(draft, config, lock, edit.unit_tests())
+        add_unit_tests(draft, lock, edit.unit_tests())
         generate_first_time(draft, config, settings, lock)
         refuse_hand_edits(draft)
         attached = edit.prove(draft, base_trial)
@@ -385,10 +382,6 @@ class _Planner:
     def _copy_with(self, draft: Draft, config: Config) -> ScratchChart:
         """Make a scratch copy of the chart, with the draft's changes and the chart's library."""
         return with_library(self._original.copy().write(draft.contents()), self._root, config)
-
-
-def _chart_values(draft: Draft) -> Map:
-    return load_values(draft.read(values_file.FILE) or "", draft.label(values_file.FILE))
 
 
 def _template_texts(draft: Draft) -> dict[str, str]:
