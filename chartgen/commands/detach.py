@@ -10,13 +10,10 @@ from chartgen.chart.edit.replaced_lines import with_lines_back
 from chartgen.chart.generated import schema_file
 from chartgen.chart.generated.habits import remove_readme_section_and_tests
 from chartgen.chart.generated.library_use import leave_library
-from chartgen.chart.generated.regeneration import (
-    attached_config,
-    take_out_places,
-    update_generated_files,
-    update_wraps,
-)
+from chartgen.chart.generated.opening import attached_config
+from chartgen.chart.generated.regeneration import update_generated_files
 from chartgen.chart.generated.shared_lines import remove_shared_lines
+from chartgen.chart.generated.template_edits import take_out_places, update_wraps
 from chartgen.chart.generated.values_file import remove_values
 from chartgen.chart.own_templates import own_templates, templates_that_read
 from chartgen.diagnostics import ChartgenError, Place, diagnostic

@@ -22,15 +22,10 @@ from chartgen.chart.finding import is_attached
 from chartgen.chart.generated import values_file
 from chartgen.chart.generated.first_time import generate_first_time, with_kinds
 from chartgen.chart.generated.habits import add_readme_section, add_unit_tests
-from chartgen.chart.generated.regeneration import (
-    fill,
-    open_chart,
-    refuse_hand_edits,
-    take_out_places,
-    update_generated_files,
-    update_wraps,
-)
+from chartgen.chart.generated.opening import open_chart
+from chartgen.chart.generated.regeneration import fill, refuse_hand_edits, update_generated_files
 from chartgen.chart.generated.shared_lines import NOTES, own_notes
+from chartgen.chart.generated.template_edits import take_out_places, update_wraps
 from chartgen.chart.generated.values_template import comment_style
 from chartgen.chart.held_values import values_in_files
 from chartgen.chart.inline.refusal import NotInlineError

@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generated.regeneration import attached_config, plan_generate
+from chartgen.chart.generated.opening import attached_config
+from chartgen.chart.generated.regeneration import plan_generate
 from chartgen.chart.inline.removal import has_places
 from chartgen.chart.lock import BASE_FILE
 from chartgen.helm.program import Helm

@@ -17,7 +17,8 @@ from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated import values_file
 from chartgen.chart.generated.chart_kinds import hides_its_kinds, kind_entries
 from chartgen.chart.generated.library_use import with_library_profiles
-from chartgen.chart.generated.regeneration import attached_config, fill, open_chart, open_lock
+from chartgen.chart.generated.opening import attached_config, open_chart, open_lock
+from chartgen.chart.generated.regeneration import fill
 from chartgen.chart.generated.shared_lines import NOTES, own_notes
 from chartgen.chart.generated.template_files import compile_offers
 from chartgen.chart.generated.values_edits import value_to_keep

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.finding import is_attached
+from chartgen.chart.generated.opening import open_chart
 from chartgen.chart.generated.own_values import declare_own_values
-from chartgen.chart.generated.regeneration import chart_profiles, fill, open_chart
+from chartgen.chart.generated.regeneration import chart_profiles, fill
 from chartgen.chart.lock import BASE_FILE
 from chartgen.commands.generate.chart_config import merge_config
 from chartgen.commands.generate.chart_files import merge_files

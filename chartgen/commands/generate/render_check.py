@@ -11,8 +11,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generated.regeneration import plan_generate, update_wraps
+from chartgen.chart.generated.regeneration import plan_generate
 from chartgen.chart.generated.shared_lines import NOTES
+from chartgen.chart.generated.template_edits import update_wraps
 from chartgen.chart.library import with_library
 from chartgen.commands.generate.merge import Merge
 from chartgen.commands.generate.wrong_results import Renders, repeated_keys, wrong_results

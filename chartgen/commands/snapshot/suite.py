@@ -15,11 +15,8 @@ from pathlib import Path
 from typing import Any
 
 from chartgen.chart.finding import charts_below, is_attached, is_chart, is_library
-from chartgen.chart.generated.regeneration import (
-    attached_config,
-    check_snapshot_folder,
-    plan_generate,
-)
+from chartgen.chart.generated.opening import attached_config, check_snapshot_folder
+from chartgen.chart.generated.regeneration import plan_generate
 from chartgen.chart.held_values import ci_values
 from chartgen.commands.snapshot.cases.case_ids import (
     CRDS,
