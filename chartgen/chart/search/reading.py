@@ -39,7 +39,6 @@ from chartgen.chart.search.logic import (
     tests_in,
 )
 from chartgen.chart.search.root_context import ROOT_FIELDS, root_context
-from chartgen.chart.search.samples import Samples
 from chartgen.chart.search.sites import Print, Site, Sites
 from chartgen.chart.search.surroundings import surroundings
 from chartgen.chart.search.symbols import (
@@ -60,6 +59,7 @@ from chartgen.chart.search.symbols import (
     truth,
     values_in,
 )
+from chartgen.chart.search.uses import Uses
 from chartgen.tree.paths import KeyPath
 
 _MOST_ROUTES = 8
@@ -147,10 +147,10 @@ class _Scope(NamedTuple):
 
 
 class Reader:
-    """Walks each template with symbols for values, and tells `samples` how each value is used."""
+    """Walks each template with symbols for values, and tells `uses` how each value is used."""
 
-    def __init__(self, templates: ChartTemplates, samples: Samples) -> None:
-        self._templates, self._samples = templates, samples
+    def __init__(self, templates: ChartTemplates, uses: Uses) -> None:
+        self._templates, self._uses = templates, uses
         self._root = root_context(templates.package.metadata)
         self._helpers: dict[Hashable, Reading] = {}
         self._calling: list[str] = []
@@ -194,7 +194,7 @@ class Reader:
                 scope.reading.printed.setdefault(value.path, scope.when)
             around = surroundings(scope.template.text, scope.start, action.start, value.indent)
             if around:  # Without YAML before the action, the helper's caller supplies the context.
-                self._samples.note_printed(value, around)
+                self._uses.note_printed(value, around)
                 self.sites.note_printed(scope.site, Print(value.path, around.key))
         for when, option in options_of(result):
             if isinstance(option, Value) and not option.is_yaml:
@@ -234,7 +234,7 @@ class Reader:
         """List the iterations of a `range`, each with its condition, its key and its item."""
         for when, option in options_of(subject):
             if isinstance(option, Value):
-                for step in self._samples.note_loop(option.path, has_keys):
+                for step in self._uses.note_loop(option.path, has_keys):
                     value = Value((*option.path, step))
                     key = Constant(step) if isinstance(step, str) else ANYTHING
                     yield all_of([when, passes(value, "present")]), key, value
@@ -326,11 +326,11 @@ class Reader:
                 self._require(argument, "type", scope, shape)
         elif name in TYPE_HINTS and arguments:
             for value in values_in(arguments[-1]):
-                self._samples.note_shape(value, TYPE_HINTS[name])
+                self._uses.note_shape(value, TYPE_HINTS[name])
         if name not in _DO_NOT_USE_WHOLE:
             for argument in arguments:
                 self._note_used_whole(argument)
-        result = call(name, arguments, self._samples.default)
+        result = call(name, arguments, self._uses.default)
         self._note_read(result, scope)
         return result
 
@@ -371,7 +371,7 @@ class Reader:
             if isinstance(option, Value) and option.path and not option.is_converted:
                 inner = scope.under(when)
                 if size_of(when) < 2 or shape != "string":
-                    self._samples.note_shape(option, shape)
+                    self._uses.note_shape(option, shape)
                 if self._note_needed(option, inner):
                     self._add_hazard(cause, Test(option.path, "present"), inner)
 
@@ -379,17 +379,17 @@ class Reader:
         """Note a value as needed and return True, unless an enclosing condition tests the value."""
         if any(test.path == value.path for test in tests_in(scope.when)):
             return False
-        self._samples.note_needed(value.path, scope.when)
+        self._uses.note_needed(value.path, scope.when)
         return True
 
     def _note_used_whole(self, symbol: Symbol) -> None:
         for value in values_in(symbol):
-            self._samples.note_used_whole(value.path)
+            self._uses.note_used_whole(value.path)
 
     def _note_read(self, symbol: Symbol, scope: _Scope) -> None:
         for value in values_in(symbol):
             scope.reading.read[value.path] = None
-            self._samples.note_read(value.path)
+            self._uses.note_read(value.path)
             self.sites.note_read(scope.site, value.path)
 
     def _add_hazard(self, cause: str, need: Condition, scope: _Scope) -> None:
