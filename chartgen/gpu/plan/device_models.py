@@ -17,8 +17,7 @@ from chartgen.gpu.suggestions import suggest_by_start
 from chartgen.kube.names import glob_matches
 from chartgen.tree.paths import Map, dig
 
-_SIZE = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,6})?) ?(gib?|gb?|mib?|mb?)", re.IGNORECASE)
-_UNITS_IN_A_GB = {"gi": 1, "g": 1, "mi": 1024, "m": 1000}
+_SIZE = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,6})?) ?([gm])i?b?")
 # A device reports less than it is sold with: a 24 GB L4 has 22888 MiB, or 953 for each GB.
 _LEAST_MIB_FOR_A_GB = 940
 
@@ -49,7 +48,10 @@ def choose_models(run: Run, request: Request, share: Map) -> Models:
         return Models()
     models = request.profile.get("models", {})
     check_model_names(run, request, wanted_names)
-    least_gb = 0.0 if memory in (None, "") else _gigabytes(run, memory)
+    least_mib = 0.0 if memory in (None, "") else mebibytes(str(memory))
+    if least_mib is None:
+        raise run.error("invalid-size", setting="deviceMemory", example="24Gi or 80Gi")
+    least_gb = least_mib / 1024
     named = [name for name in sorted(models) if not wanted_names or is_named(name, wanted_names)]
     chosen = [name for name in named if models[name].get("memory", 0) >= least_gb]
     # If only memory is set, select by a memory threshold where possible, so that models missing
@@ -134,12 +136,15 @@ def check_model_names(run: Run, request: Request, wanted_names: list[str]) -> No
         raise run.error("unknown-model", model=wanted, vendor=", ".join(vendors), advice=advice)
 
 
-def _gigabytes(run: Run, size: object) -> float:
-    """Read a size as it is sold, where 80Gi and 80GB mean the same."""
-    match = _SIZE.fullmatch(str(size))
+def mebibytes(size: str) -> float | None:
+    """Read an amount of device memory, or return None if `size` is not one.
+
+    Devices are sold in binary units, so 80GB means 80Gi, and 512MB means 512Mi.
+    """
+    match = _SIZE.fullmatch(size.lower())
     if match is None:
-        raise run.error("invalid-size", setting="deviceMemory", example="24Gi or 80Gi")
-    return float(match[1]) / _UNITS_IN_A_GB[match[2].lower().removesuffix("b")]
+        return None
+    return float(match[1]) * (1024 if match[2] == "g" else 1)
 
 
 def _threshold(models: Map, chosen: list[str]) -> int:

@@ -9,7 +9,7 @@ import re
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from chartgen.gpu.plan.device_models import check_model_names, is_named
+from chartgen.gpu.plan.device_models import check_model_names, is_named, mebibytes
 from chartgen.gpu.plan.layers import on_this_platform
 from chartgen.gpu.plan.request import Request
 from chartgen.gpu.run import Run
@@ -17,7 +17,6 @@ from chartgen.settings.types import ProfileData
 from chartgen.tree.paths import Map
 
 SLICE = r"[0-9]g\.([0-9]{1,3})gb"  # A MIG slice, such as 1g.10gb. The group is its memory.
-_MEMORY = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,3})?)([gm])i?b?")
 _FRACTION = re.compile(r"0\.([0-9]{1,4})")
 PLACEHOLDER = re.compile(r"\{(#?)([a-z]+)\}")  # {name}, or {#name} for a number.
 # How a message speaks of each unit of share that a method may take.
@@ -104,10 +103,8 @@ def share_amounts(text: str) -> dict[str, str]:
         return {"nothing": ""}
     if mig_slice := re.fullmatch(SLICE, text):
         return {"slice": text, "mib": str(int(mig_slice[1]) * 1024)}
-    memory = _MEMORY.fullmatch(text.lower())
-    if memory and float(memory[1]):
-        mib_per_unit = 1024 if memory[2] == "g" else 1
-        return {"mib": str(math.ceil(float(memory[1]) * mib_per_unit))}
+    if mib := mebibytes(text):
+        return {"mib": str(math.ceil(mib))}
     fraction = _FRACTION.fullmatch(text)
     if not fraction or not float(text):
         return {}
