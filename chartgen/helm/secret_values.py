@@ -1,16 +1,27 @@
-"""Find the strings in the user's values files that must never be printed."""
+"""Find the strings in the user's values files that must never be printed.
+
+This is more cautious than `SecretTexts`, since to leave a harmless value out of a message or of
+suggested values spoils nothing.
+"""
 
 import re
 from collections.abc import Iterable
 from typing import Any
 
+from chartgen.kube.credentials import (
+    credential_spans,
+    may_hold_credential,
+    may_name_a_secret,
+    named_texts,
+)
 from chartgen.kube.secrets import SHORTEST_TO_SEARCH, secret_texts
+from chartgen.kube.text_search import TextSearch, replace_spans
 from chartgen.tree.paths import KeyPath, Map, leaves
 
-_SECRET_KEY = re.compile(
-    r"passw|passphrase|secret|token|credential|auth|(api|access|account|private|license).?key"
-    # These hold free text for a program or a storage driver.
-    r"|env(s|vars?|ironment|ironmentvariables|variables|raw)?$|(args|command|options|volumeAttributes|parameters)$",
+# These keys hold free text for a program or a storage driver.
+_FREE_TEXT_KEY = re.compile(
+    r"env(s|vars?|ironment|ironmentvariables|variables|raw)?$"
+    r"|(args|command|options|volumeAttributes|parameters)$",
     re.IGNORECASE,
 )
 # The values below these keys are not secret, whatever their parent keys are called.
@@ -22,8 +33,6 @@ _SCHEDULING_KEYS = (
     "requests",
     "resourceClaims",
 )
-# A URL with a password, or an assignment such as token=x.
-_CREDENTIAL = re.compile(r"://[^/\s]*:[^/\s]*@|(passw|pwd|secret|token|key|sig)\w*=", re.IGNORECASE)
 
 
 class Secrets:
@@ -42,27 +51,26 @@ class Secrets:
             text = str(leaf)
             if _is_secret(path, text) or text in in_secrets:
                 self._texts.add(text)
-        searchable = [text for text in self._texts if len(text) >= SHORTEST_TO_SEARCH]
-        self._searchable = sorted(searchable, key=len)
+        for name, text in named_texts(user_values):
+            self._texts.update(text[start:end] for start, end in credential_spans(text, name))
+        self._search = TextSearch(text for text in self._texts if len(text) >= SHORTEST_TO_SEARCH)
 
     def are_in(self, tree: Any, apart_from: Any) -> bool:
         """Say whether plain data holds a secret. Texts that `apart_from` has too are ignored."""
         ignored = {str(leaf) for _, leaf in leaves(apart_from)}
         texts = {str(leaf) for _, leaf in leaves(tree)} - ignored
-        return any(text in self._texts or self.hidden(text) != text for text in texts)
+        return any(text in self._texts or self._search.spans(text) for text in texts)
 
     def hidden(self, message: str) -> str:
-        """Replace the secrets in a message with "(hidden)", the longest first."""
-        for text in reversed(self._searchable):
-            message = message.replace(text, "(hidden)")
-        return message
+        """Replace the secrets in a message with "(hidden)", even if they are encoded."""
+        return replace_spans(message, self._search.spans(message), lambda _: "(hidden)")
 
 
 def _is_secret(path: KeyPath, text: str) -> bool:
-    if _CREDENTIAL.search(text):
+    if may_hold_credential(text):
         return True
     if path[-1] in ("name", "secretName", "mountPath") or "valueFrom" in path:
         return False
     if any(step in _SCHEDULING_KEYS for step in path[:-1]):
         return False
-    return any(_SECRET_KEY.search(str(step)) for step in path)
+    return any(may_name_a_secret(key) or _FREE_TEXT_KEY.search(key) for key in map(str, path))

@@ -1,4 +1,8 @@
-"""Recognise a credential by the name before it, as in `DB_PASSWORD=x` or `--api-key x`."""
+"""Recognise a credential by the name before it, as in `DB_PASSWORD=x` or `--api-key x`.
+
+`credential_spans` finds only the evident ones, for results that a needless mask would spoil.
+`may_name_a_secret` and `may_hold_credential` add the doubtful ones, for where caution costs little.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,10 +11,11 @@ from typing import Any
 
 from chartgen.kube.text_search import Span
 
+_KINDS_OF_KEY = "api|access|account|encryption|license|master|private|secret|signing"
 # The next two patterns match a name in snake_case.
 _CREDENTIAL = re.compile(
     r"(passw(or)?d|passphrase|(_|require)pass|_pwd|token"
-    r"|(api|access|account|encryption|license|master|private|secret|signing)_?key"
+    rf"|({_KINDS_OF_KEY})_?key"
     r"|(api|app|client|cookie|jwt|session|shared|signing)_?secret)\Z"
 )
 # Names that look like a credential's but are not, such as `existing_password` and `eos_token`.
@@ -43,6 +48,23 @@ _ASSIGNED_VALUE = re.compile(
 _CODE_EXPRESSION = re.compile(r"[\w.]*[(\[{].*|[a-z_]+(\.[a-z_]+)+\)?|[a-z_]+\)|\$.*|`.*")
 _URL_PASSWORD = re.compile(r"""://[^/\s:@"]*:([^/\s"]+)@""")
 _BEARER_TOKEN = re.compile(r"\bBearer +(?=[a-z]*[-A-Z\d_])([-\w.~+/]{8,}=*)")
+_DOUBTFUL_NAME = re.compile(
+    rf"passw|passphrase|secret|token|credential|auth|({_KINDS_OF_KEY}).?key", re.IGNORECASE
+)
+# A URL with any password, or an assignment such as sig=x.
+_DOUBTFUL_TEXT = re.compile(
+    r"://[^/\s]*:[^/\s]*@|(passw|pwd|secret|token|key|sig)\w*=", re.IGNORECASE
+)
+
+
+def may_name_a_secret(name: str) -> bool:
+    """Say whether a key suggests, even faintly, that something secret is at or below it."""
+    return is_credential_name(name) or bool(_DOUBTFUL_NAME.search(name))
+
+
+def may_hold_credential(text: str) -> bool:
+    """Say whether a text suggests, even faintly, that a part of it is a credential."""
+    return bool(_DOUBTFUL_TEXT.search(text) or credential_spans(text))
 
 
 @lru_cache(maxsize=4096)

@@ -7,12 +7,13 @@ import re
 from base64 import b64decode
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
 from chartgen.kube.credentials import can_be_credential, credential_spans, named_parts, named_texts
 from chartgen.kube.manifests import group_of, name_of, namespace_of
-from chartgen.kube.text_search import Span, TextSearch, merge_spans
+from chartgen.kube.text_search import Span, TextSearch, merge_spans, replace_spans
 from chartgen.tree.paths import Map, dig, leaves
 
 # Returns the replacement for a secret, given its field's name, the field's text and its span.
@@ -136,14 +137,9 @@ class SecretTexts:
         spans = self.spans(text, name)
         if not spans:
             return tree
-        hidden, position = "", 0
-        for start, end in spans:
-            replacement = (
-                stand_in if isinstance(stand_in, str) else stand_in(name, text, (start, end))
-            )
-            hidden += text[position:start] + replacement
-            position = end
-        return hidden + text[position:]
+        if isinstance(stand_in, str):
+            return replace_spans(text, spans, lambda _: stand_in)
+        return replace_spans(text, spans, partial(stand_in, name, text))
 
     def annotations_in(self, manifest: Map) -> Iterator[tuple[Map, str]]:
         """List an object's annotations that hold a secret, each as the annotations map and a key.

@@ -95,6 +95,15 @@ def merge_spans(spans: Iterable[Span]) -> list[Span]:
     return result
 
 
+def replace_spans(text: str, spans: Iterable[Span], stand_in: Callable[[Span], str]) -> str:
+    """Replace each of these sorted spans with what `stand_in` gives for it."""
+    result, position = "", 0
+    for start, end in spans:
+        result += text[position:start] + stand_in((start, end))
+        position = end
+    return result + text[position:]
+
+
 def _decodings(run: str) -> Iterator[str]:
     """Decode base64 from each of its first four characters, since other text may precede it."""
     digits = re.sub(r"[\s=]", "", run)
