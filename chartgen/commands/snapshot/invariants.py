@@ -7,15 +7,28 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from chartgen.commands.snapshot.normalise import identity
+from chartgen.gpu.plan.networks import NO_NETWORK
 from chartgen.kube.field_types import shape_problems
 from chartgen.kube.held_devices import claimed_classes, held_devices
 from chartgen.kube.kinds import Pool, pools_of
-from chartgen.kube.manifests import group_of, object_id
+from chartgen.kube.manifests import group_of, identity, object_id
 from chartgen.kube.shapes import SHAPES
-from chartgen.tree.paths import Map, dig
+from chartgen.settings.config import Config
+from chartgen.tree.paths import Map, dig, leaves
 
-_HOST_FLAGS = ("hostPID", "hostIPC", "hostNetwork")
+_SETTINGS_WITH_PRIVILEGES = ("fastNetwork", "sharingMethod")
+
+
+def asks_for_privileges(values: Map, config: Config) -> bool:
+    """Say whether values choose a network or a sharing method, for any workload.
+
+    Those may need capabilities or hostIPC.
+    """
+    choices = [dig(values, *config.path_of(name)) for name in _SETTINGS_WITH_PRIVILEGES]
+    for path, value in leaves(dig(values, *config.key_path)):
+        if path and path[-1] in _SETTINGS_WITH_PRIVILEGES:
+            choices.append(value)
+    return any(choice and choice != NO_NETWORK for choice in choices)
 
 
 def structural_faults(
@@ -23,19 +36,25 @@ def structural_faults(
     baseline: Sequence[Map],
     kinds: Sequence[Map],
     profiles: Mapping[str, Map],
+    *,
+    may_need_privileges: bool,
 ) -> list[str]:
     """List what is invalid or risky in one case's objects.
 
     `baseline` holds the same case's objects with GPU access off. A risk that is there too comes
-    from the chart itself, and is not reported.
+    from the chart itself, and is not reported. `may_need_privileges` allows capabilities and
+    hostIPC.
     """
     named = (manifest for manifest in objects if dig(manifest, "metadata", "name"))
     repeats = _repeated((group_of(manifest), *identity(manifest)) for manifest in named)
-    faults = [f"{kind}/{name} appears twice" for _, kind, name, _ in repeats]
+    faults = [f"{name} appears twice" for _, name, _ in repeats]
     by_id = {object_id(manifest): manifest for manifest in objects}
 
     def risks(pool: Pool) -> list[str]:
-        return [*_risks(pool), *_host_only_variables(pool, profiles, by_id)]
+        found = [*_risks(pool), *_host_only_variables(pool, profiles, by_id)]
+        if not may_need_privileges:
+            found += _privileges_of_settings(pool)
+        return found
 
     chart_risks: set[str] = set()
     for manifest in baseline:
@@ -84,15 +103,21 @@ def _risks(pool: Pool) -> Iterator[str]:
     for volume in _field_of_entries(pool.spec, "volumes", "name"):
         if volume not in mounted:
             yield f"nothing mounts the volume {volume}"
-    for flag in _HOST_FLAGS:
+    for flag in ("hostPID", "hostNetwork"):
         if pool.spec.get(flag):
             yield f"it gains {flag}"
     for name, container in containers.items():
-        context = container.get("securityContext")
         for flag in ("privileged", "allowPrivilegeEscalation"):
-            if dig(context, flag):
+            if dig(container, "securityContext", flag):
                 yield f"container {name} gains {flag}"
-        if added := dig(context, "capabilities", "add"):
+
+
+def _privileges_of_settings(pool: Pool) -> Iterator[str]:
+    """List those of a pod's privileges that a network or a sharing method may need."""
+    if pool.spec.get("hostIPC"):
+        yield "it gains hostIPC"
+    for name, container in pool.containers().items():
+        if added := dig(container, "securityContext", "capabilities", "add"):
             yield f"container {name} gains the capabilities {added}"
 
 

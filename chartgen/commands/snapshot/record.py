@@ -5,7 +5,6 @@ A case is one set of values, and a suite is a chart or a manifest with all its c
 "volatile" if it differs between two renders of one case, and is then masked.
 """
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -26,7 +25,7 @@ from chartgen.commands.snapshot.cases.case_ids import (
     is_whole_chart,
 )
 from chartgen.commands.snapshot.cases.matrix import Case
-from chartgen.commands.snapshot.invariants import structural_faults
+from chartgen.commands.snapshot.invariants import asks_for_privileges, structural_faults
 from chartgen.commands.snapshot.normalise import Masks, normalise, sort_objects
 from chartgen.commands.snapshot.renderers import ChartSource, Result
 from chartgen.commands.snapshot.report.report_data import build_report
@@ -44,6 +43,7 @@ from chartgen.kube.manifests import all_objects, object_id, objects_in
 from chartgen.kube.secrets import SecretTexts
 from chartgen.kube.unknown_kinds import unknown_kind_warnings
 from chartgen.settings.profiles import load_profiles
+from chartgen.tree.overlay import merge
 from chartgen.tree.paths import Map, dotted
 
 Problems = dict[str, list[str]]  # What is wrong, and the ids of the cases in which it is.
@@ -182,13 +182,14 @@ class Recorder:
             all_objects([*as_written, *baseline.objects]),
             self._suite.kinds,
             self._suite.profile_data,
+            may_need_privileges=self._may_need_privileges(case),
         )
-        may_need_privileges = re.search(r"'(fastNetwork|sharingMethod)'", str(case.values))
-        if may_need_privileges:
-            faults = [fault for fault in faults if not re.search("capabilities|hostIPC", fault)]
         if case.is_off and self._as_written is None:
             faults += self._leaks(case, result)
         return faults
+
+    def _may_need_privileges(self, case: Case) -> bool:
+        return asks_for_privileges(merge([self._suite.all_values, case.values]), self._suite.config)
 
     def _measured_case_faults(self, case: Case, result: Result) -> list[str]:
         """Check a case of the chart's own values. Only a failure to render can be a fault."""
@@ -304,11 +305,11 @@ class Recorder:
     def _problems(self, cases: Sequence[Case], results: dict[str, Result]) -> Problems:
         """Check every case, and map each fault to the cases that have it."""
         problems: Problems = {}
-        # Cases with the same objects and the same baseline have the same faults.
-        faults: dict[tuple[tuple[int, ...], str], list[str]] = {}
+        # Cases with the same objects, baseline and allowed privileges have the same faults.
+        faults: dict[tuple[tuple[int, ...], str, bool], list[str]] = {}
         for case in cases:
             result = results[case.id]
-            key = tuple(map(id, result.objects)), case.baseline
+            key = tuple(map(id, result.objects)), case.baseline, self._may_need_privileges(case)
             if key not in faults or not result.objects:
                 faults[key] = self._faults(case, result, results.get(case.baseline, result))
             for fault in faults[key]:
