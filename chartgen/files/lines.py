@@ -55,9 +55,16 @@ def remove_last(text: str, pattern: str) -> str:
     return remove_span(text, *match.span()) if match else text
 
 
-def newline_of(text: str) -> str:
-    """Return CRLF if most of the text's lines end with it, and otherwise LF."""
-    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
+def newline_of(text: str, *, allow_cr: bool = False) -> str:
+    """Return the line ending that a text uses most, or LF if it has none.
+
+    A lone CR counts only with `allow_cr`. It ends a line in YAML, but not in a chart's other files.
+    """
+    crlf = text.count("\r\n")
+    counts = {"\n": text.count("\n") - crlf, "\r\n": crlf}
+    if allow_cr:
+        counts["\r"] = text.count("\r") - crlf
+    return max(counts, key=counts.__getitem__)
 
 
 def with_newline(text: str, newline: str = "\n") -> str:

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
+from chartgen.files.lines import newline_of
 from chartgen.files.reading import check_size, decode, encode_like, read_bytes
 from chartgen.files.writing import Contents, recover_killed_write, write_contents
 from chartgen.files.yaml import Document, DocumentEdit
 from chartgen.files.yaml.editing import changes_anything, edit_stream
-from chartgen.files.yaml.editing.splices import line_ending
 from chartgen.files.yaml.json_text import indent_step, split_json
 from chartgen.gpu.results import Results
 from chartgen.kube.manifests import (
@@ -196,4 +196,5 @@ def _new_text(edits: list[DocumentEdit]) -> str:
         f"{indent}]",
         "}",
     )
-    return "".join(line + line_ending(first.document.text) for line in lines)
+    newline = newline_of(first.document.text, allow_cr=True)
+    return "".join(line + newline for line in lines)

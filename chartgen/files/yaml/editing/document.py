@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.lines import newline_of
 from chartgen.files.yaml.documents import Document, load_documents
 from chartgen.files.yaml.editing.editor import Editor
-from chartgen.files.yaml.editing.splices import Splices, line_ending
+from chartgen.files.yaml.editing.splices import Splices
 from chartgen.files.yaml.editing.style import Style, style_of
 from chartgen.files.yaml.json_text import split_json
 from chartgen.files.yaml.spans import spans_of
@@ -22,7 +23,7 @@ def edit_document(text: str, data: Any, place: Place, newline: str | None = None
     Raises ChartgenError if an anchor would also change a value that must stay the same, or
     if the result does not read back as `data`.
     """
-    for edited in _attempts(text, data, place, newline or line_ending(text)):
+    for edited in _attempts(text, data, place, newline or newline_of(text, allow_cr=True)):
         if holds(edited, [data]):
             return edited
     raise ChartgenError("cannot-keep-style", place)

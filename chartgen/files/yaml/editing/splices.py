@@ -106,10 +106,3 @@ class Splices:
                 break
             start = above
         return start
-
-
-def line_ending(text: str) -> str:
-    """Return the line ending that `text` uses most. Unlike `newline_of`, it may be a lone CR."""
-    both = text.count("\r\n")
-    counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
-    return max(counts, key=counts.__getitem__)

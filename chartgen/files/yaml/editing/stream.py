@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from chartgen.diagnostics import ChartgenError, Place
+from chartgen.files.lines import newline_of
 from chartgen.files.yaml.documents import Document, DocumentEdit
 from chartgen.files.yaml.editing.document import document_style, edit_document, holds
-from chartgen.files.yaml.editing.splices import line_ending
 from chartgen.files.yaml.editing.style import Style
 from chartgen.files.yaml.json_text import split_json
 
@@ -23,7 +23,7 @@ def changes_anything(edits: Sequence[DocumentEdit]) -> bool:
 def edit_stream(edits: Sequence[DocumentEdit]) -> str:
     """Give a file's new text, from an edit for each of its documents. See `edit_document`."""
     text = "".join(edit.document.text for edit in edits)
-    stream = _Stream(line_ending(text), is_json=bool(split_json(text)))
+    stream = _Stream(newline_of(text, allow_cr=True), is_json=bool(split_json(text)))
     for number, edit in enumerate(edits):
         stream.add(edit, is_first=number == 0)
     edited = "".join(stream.parts)
