@@ -2,6 +2,10 @@
 
 In a shape, a map stands for a map, a list for a list of its one entry, `str` for text, `int` for
 a whole number, `bool` for a boolean and None for anything. Any field may be missing or null.
+
+This guards chartgen's own code, so a shape lists only the fields that chartgen reads, and other
+fields pass. Whether the API server would accept an object is the job of validity/, which knows
+every field and is too slow to load for each render.
 """
 
 from collections.abc import Iterator

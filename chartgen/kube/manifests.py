@@ -91,13 +91,8 @@ def checked_manifests(documents: list[Document]) -> list[Document]:
 
 def objects_in(data: Any) -> Iterator[Map]:
     """Yield the object itself, or the items of a List."""
-    if not isinstance(data, dict):
-        return
-    if _is_list(data):
-        for item in data.get("items") or ():
-            yield from objects_in(item)
-    else:
-        yield data
+    for _, manifest in objects_by_path(data):
+        yield manifest
 
 
 def objects_by_path(data: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Map]]:

@@ -3,10 +3,11 @@
 import re
 from fractions import Fraction
 
-PATTERN = r"^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([numkMGTPE]|[KMGTPE]i|[eE][-+]?[0-9]{1,3})?$"
+UNIT = "[numkMGTPE]|[KMGTPE]i"
+PATTERN = rf"^\+?([0-9]+\.?[0-9]*|\.[0-9]+)({UNIT}|[eE][-+]?[0-9]{{1,3}})?$"
 # A variable that envsubst, Flux or kustomize fills in later: ${GPUS}, $GPUS or $(GPUS).
 PLACEHOLDER = r"\$[{(]?[A-Za-z_]"
-UNITS = {
+_FACTORS = {
     "n": Fraction(1, 10**9),
     "u": Fraction(1, 10**6),
     "m": Fraction(1, 10**3),
@@ -31,7 +32,7 @@ def parse_quantity(value: object) -> Fraction | None:
     if match is None:
         return None
     number, unit = match[1], match[2] or ""
-    return Fraction(number) * UNITS[unit] if unit in UNITS else Fraction(number + unit)
+    return Fraction(number) * _FACTORS[unit] if unit in _FACTORS else Fraction(number + unit)
 
 
 def is_placeholder(value: object) -> bool:
@@ -45,6 +46,6 @@ def format_quantity(resource: str, amount: Fraction) -> str:
         return f"{round(amount * 1000)}m"
     if resource != "cpu" and "/" not in resource:
         for unit in ("Ti", "Gi", "Mi", "Ki"):
-            if amount and amount % UNITS[unit] == 0:
-                return f"{amount // UNITS[unit]}{unit}"
+            if amount and amount % _FACTORS[unit] == 0:
+                return f"{amount // _FACTORS[unit]}{unit}"
     return str(amount)

@@ -2,7 +2,7 @@
 
 A shape, such as `{"env": [{"name": str}]}`, gives the expected types; see field_types.py.
 Other code may rely on these types once an object has passed the check. An object that a command
-only passes through is not checked.
+only passes through is not checked. For all that the API server requires, see validity/.
 """
 
 from collections.abc import Iterator, Sequence

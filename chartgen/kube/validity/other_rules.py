@@ -15,6 +15,7 @@ from chartgen.kube.validity.problems import (
     entries,
     missing,
     one_of,
+    requires,
 )
 from chartgen.tree.paths import Map, dig
 
@@ -51,19 +52,9 @@ def _claim(spec: Map) -> Problems:
         yield Problem(("resources", "requests", "storage"), complaint)
 
 
-def _missing_keys(holder: Map, *keys: str) -> Problems:
-    for key in keys:
-        if not holder.get(key):
-            yield missing(key)
-
-
-def _volume(spec: Map) -> Problems:
-    return _missing_keys(spec, "accessModes", "capacity")
-
-
 def _policy_rule(rule: Map) -> Problems:
     if not rule.get("nonResourceURLs"):
-        yield from _missing_keys(rule, "apiGroups", "resources")
+        yield from requires("apiGroups", "resources")(rule)
     elif rule.get("apiGroups") or rule.get("resources"):
         yield conflict(("nonResourceURLs",), "apiGroups", "resources")
 
@@ -93,10 +84,6 @@ def _cluster_binding(binding: Map) -> Problems:
             yield missing(*path, "namespace", when="for a ServiceAccount")
 
 
-def _webhook_rule(rule: Map) -> Problems:
-    return _missing_keys(rule, "operations", "apiGroups", "apiVersions", "resources")
-
-
 def _device_claim(claim: Map) -> Problems:
     yield from duplicates(entries(claim, "requests"), "name")
     names = {request.get("name") for _, request in entries(claim, "requests")}
@@ -115,11 +102,13 @@ RULES: dict[str, Rule] = {
     "core.ConfigMap": _data_keys,
     "core.Secret": _secret,
     "core.PersistentVolumeClaimSpec": _claim,
-    "core.PersistentVolumeSpec": _volume,
+    "core.PersistentVolumeSpec": requires("accessModes", "capacity"),
     "rbac.PolicyRule": _policy_rule,
     "rbac.Role": _role,
     "rbac.Subject": _subject,
     "rbac.ClusterRoleBinding": _cluster_binding,
     "admissionregistration.WebhookClientConfig": lambda config: one_of(config, ("url", "service")),
-    "admissionregistration.RuleWithOperations": _webhook_rule,
+    "admissionregistration.RuleWithOperations": requires(
+        "operations", "apiGroups", "apiVersions", "resources"
+    ),
 }

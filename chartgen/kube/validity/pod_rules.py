@@ -16,6 +16,7 @@ from chartgen.kube.validity.problems import (
     entries,
     missing,
     one_of,
+    requires,
 )
 from chartgen.tree.paths import KeyPath, Map, dig
 
@@ -157,10 +158,6 @@ def _volume(volume: Map) -> Problems:
     return one_of(volume, [key for key in volume if key != "name"], is_required=False)
 
 
-def _requires(key: str) -> Rule:
-    return lambda holder: [] if holder.get(key) else [missing(key)]
-
-
 RULES: dict[str, Rule] = {
     "core.PodTemplateSpec": metadata_problems,
     "core.PodSpec": _pod,
@@ -171,18 +168,18 @@ RULES: dict[str, Rule] = {
     "core.EnvFromSource": lambda source: one_of(source, ("configMapRef", "secretRef")),
     "core.Probe": lambda probe: one_of(probe, ("exec", "httpGet", "tcpSocket", "grpc")),
     "core.LifecycleHandler": lambda hook: one_of(hook, ("exec", "httpGet", "tcpSocket", "sleep")),
-    "core.ExecAction": _requires("command"),
+    "core.ExecAction": requires("command"),
     "core.SecurityContext": _security_context,
     "core.Toleration": _toleration,
     "core.NodeSelectorRequirement": requirement_problems,
     "core.Volume": _volume,
-    "core.SecretVolumeSource": _requires("secretName"),
-    "core.PodDNSConfigOption": _requires("name"),
-    "core.ConfigMapVolumeSource": _requires("name"),
-    "core.ConfigMapEnvSource": _requires("name"),
-    "core.SecretEnvSource": _requires("name"),
-    "core.ConfigMapKeySelector": _requires("name"),
-    "core.SecretKeySelector": _requires("name"),
-    "core.ConfigMapProjection": _requires("name"),
-    "core.SecretProjection": _requires("name"),
+    "core.SecretVolumeSource": requires("secretName"),
+    "core.PodDNSConfigOption": requires("name"),
+    "core.ConfigMapVolumeSource": requires("name"),
+    "core.ConfigMapEnvSource": requires("name"),
+    "core.SecretEnvSource": requires("name"),
+    "core.ConfigMapKeySelector": requires("name"),
+    "core.SecretKeySelector": requires("name"),
+    "core.ConfigMapProjection": requires("name"),
+    "core.SecretProjection": requires("name"),
 }

@@ -32,6 +32,11 @@ def missing(*path: str | int, when: str = "") -> Problem:
     return Problem(path, f"is required {when}".strip(), "missing-field")
 
 
+def requires(*keys: str) -> Rule:
+    """Make the rule that each of these fields is set, and is not empty."""
+    return lambda holder: [missing(key) for key in keys if not holder.get(key)]
+
+
 def bad_key(path: KeyPath, complaint: str) -> Problem:
     return Problem(path, f"is a key that {complaint}", is_about_key=True)
 

@@ -2,6 +2,8 @@
 
 Each value is checked against its shape (its expected type), then against its field's format. Each
 struct is then checked by the function that the `*_rules` modules have for its type.
+
+The findings are for the user. What chartgen's own code needs of its input is in kube/shapes.py.
 """
 
 import re
@@ -9,6 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from chartgen.diagnostics import nearest
+from chartgen.kube.quantities import UNIT
 from chartgen.kube.validity import network_rules, other_rules, pod_rules, workload_rules
 from chartgen.kube.validity.field_formats import FORMATS
 from chartgen.kube.validity.formats import Format
@@ -17,7 +20,8 @@ from chartgen.kube.validity.table import Shape
 from chartgen.tree.paths import KeyPath, Map
 
 _RULES = pod_rules.RULES | workload_rules.RULES | network_rules.RULES | other_rules.RULES
-_QUANTITY = re.compile(r"\s*[-+]?(?=.)\d*\.?\d*([numkMGTPE]|[KMGTPE]i|[eE][-+]?\d+)?\s*")
+# The server takes more than `parse_quantity`: a minus sign, no digits, or a long exponent.
+_QUANTITY = re.compile(rf"\s*[-+]?(?=.)\d*\.?\d*({UNIT}|[eE][-+]?\d+)?\s*")
 _BASE64 = re.compile(r"([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")
 _NO_FORMATS: dict[str, Format] = {}
 
