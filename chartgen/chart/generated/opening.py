@@ -6,12 +6,7 @@ from pathlib import Path
 from chartgen.chart.edit.draft import Draft, require_chart
 from chartgen.chart.finding import is_attached
 from chartgen.chart.generated import schema_file
-from chartgen.chart.generated.shared_lines import (
-    GITATTRIBUTES,
-    HELMIGNORE,
-    NOTES,
-    wanted_lines,
-)
+from chartgen.chart.generated.shared_lines import GITATTRIBUTES, HELMIGNORE, NOTES, wanted_lines
 from chartgen.chart.lock import Lock, read_lock
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.settings import config as config_file

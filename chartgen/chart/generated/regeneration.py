@@ -110,27 +110,22 @@ def _application_files(
     block_moves = lock.values_key not in ("", config.values_key)
     if block_moves or (lock.schema_sites and not config.schema):
         schema_file.remove_schema(draft, lock)
-    if config.is_inline:
-        files = _inline_files(draft, config, lock, settings, vendors_dirs)
-    elif config.library:
+    if config.library:
         files = _files_beside_library(draft, config, lock, settings)
     else:
-        files = _files_without_library(draft, config, lock, settings, vendors_dirs)
+        profiles = _profiles_with_warnings(draft, config, vendors_dirs)
+        leave_library(draft, lock)
+        block = update_values(draft, config, lock, profiles, settings)
+        style_files = _inline_files if config.is_inline else _wrap_files
+        files = style_files(draft, config, lock, profiles, block)
     if config.schema and config.is_from_manifests:
         declare_own_values(draft)
     return files
 
 
 def _inline_files(
-    draft: Draft,
-    config: Config,
-    lock: Lock,
-    settings: Map | None,
-    vendors_dirs: Iterable[str | Path],
+    draft: Draft, config: Config, lock: Lock, profiles: dict[str, Profile], block: Map
 ) -> dict[str, str]:
-    profiles = _profiles_with_warnings(draft, config, vendors_dirs)
-    leave_library(draft, lock)
-    block = update_values(draft, config, lock, profiles, settings)
     # The inline helper checks the values itself, so a schema that chartgen created is not needed.
     if schema_file.FILE in lock.created:
         schema_file.remove_schema(draft, lock)
@@ -139,16 +134,9 @@ def _inline_files(
     return inline_files(draft, config, profiles, block)
 
 
-def _files_without_library(
-    draft: Draft,
-    config: Config,
-    lock: Lock,
-    settings: Map | None,
-    vendors_dirs: Iterable[str | Path],
+def _wrap_files(
+    draft: Draft, config: Config, lock: Lock, profiles: dict[str, Profile], block: Map
 ) -> dict[str, str]:
-    profiles = _profiles_with_warnings(draft, config, vendors_dirs)
-    leave_library(draft, lock)
-    block = update_values(draft, config, lock, profiles, settings)
     warn_of_unselected_templates(draft, config, block)
     if config.schema:
         schema_file.update_schema(draft, config, lock)
