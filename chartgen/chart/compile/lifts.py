@@ -135,11 +135,22 @@ class LiftCompiler:
                     "hasCount": "count" in request,
                     "hasContainers": "containers" in request,
                 }
-                # Each set of settings may need its own offer. The last set decides the row.
-                for settings in all_settings:
-                    tried = replace(outcome, carries=dict(outcome.carries))
-                    tried.error = outcome.error or self._add_offer(key, settings, tried)
-                yield key, Situation(facts, _flat_fields(tried))
+                offered = self._with_offers(key, all_settings, outcome)
+                yield key, Situation(facts, _flat_fields(offered))
+
+    def _with_offers(self, key: PoolKey, all_settings: list[Map], outcome: Outcome) -> Outcome:
+        """Compile the offer for each set of settings, and return the outcome for their one row.
+
+        The row has an error only if every set fails. A set that fails alone gets no offer, and the
+        chart stops for that reason.
+        """
+        tried = []
+        for settings in all_settings:
+            copy = replace(outcome, carries=dict(outcome.carries))
+            copy.error = outcome.error or self._add_offer(key, settings, copy)
+            tried.append(copy)
+        working = [each for each in tried if not each.error]
+        return (working or tried)[-1]
 
     def _vendors(self) -> list[tuple[str, ...]]:
         """List the values of `vendor` to try.

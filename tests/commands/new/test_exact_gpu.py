@@ -273,6 +273,22 @@ def test_a_model_that_the_values_have_changed_is_not_carried_over(two):
 
 
 @pytest.mark.slow
+def test_an_offer_that_fails_for_a_vendor_does_not_refuse_another_offer(tmp_path):
+    root = tmp_path / "app"
+    offers = [
+        f"--offer=deviceModels={{ours}},{vendor}.models.ours.product={{Ours}}"
+        for vendor in ("nvidia", "amd")
+    ]
+    new_from(root, [holder()], *TWO_VENDORS, *offers)
+    models = {"models": {"ours": {"product": ["Ours"]}}}
+    gpu = {"deviceModels": ["ours"], "nvidia": models}
+    labels = ["Ours", "Ours-SHARED"]  # NVIDIA adds the suffix on a node with time-slicing.
+    product = {"key": "nvidia.com/gpu.product", "operator": "In", "values": labels}
+    assert pod(rendered(root, {"gpu": gpu})["Job/app"])["affinity"] == requiring(product)
+    assert HELM.outcome(root, {"gpu": {"deviceModels": ["ours"], "amd": models}}) == "not-offered"
+
+
+@pytest.mark.slow
 def test_generate_compiles_the_lift_for_a_vendor_that_came_later(tmp_path):
     root = tmp_path / "app"
     new_from(root, [holder()], *SMALL)
