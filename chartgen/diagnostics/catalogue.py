@@ -11,7 +11,6 @@ from chartgen.diagnostics import (
     lift_codes,
     lint_codes,
     output_codes,
-    pool_codes,
     sharing_codes,
     snapshot_codes,
     source_codes,
@@ -32,7 +31,7 @@ AREAS: dict[str, dict[str, Wording]] = {
     "Values for a chart": values_codes.CODES,
     "Following manifests": follow_codes.CODES,
     "Snapshots": snapshot_codes.CODES,
-    "Fit": fleet_codes.CODES | pool_codes.CODES,
+    "Fit": fleet_codes.CODES,
 }
 CODES = {code: entry for area in AREAS.values() for code, entry in area.items()}
 

@@ -89,4 +89,9 @@ CODES = {
         "Remove that resource from the NodeOverlay's spec.capacity. Or, if the cause is two "
         "overlays with the same weight, change spec.weight in one of them.",
     ),
+    "pool-too-small": Wording(
+        "warning",
+        "{workload} needs {pods}, but the limits of its node pools leave room for {room}.{others}",
+        "The other pods stay Pending. Raise the limits, or run fewer pods.",
+    ),
 }
