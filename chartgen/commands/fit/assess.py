@@ -18,7 +18,7 @@ from chartgen.commands.fit.pods.demand import demand_of
 from chartgen.commands.fit.report.findings import findings
 from chartgen.commands.fit.room.capacity import Capacity
 from chartgen.commands.fit.room.overhead import Overhead
-from chartgen.commands.fit.room.pool_limits import add_limit_warnings
+from chartgen.commands.fit.room.pool_limits import limit_shortages
 from chartgen.commands.fit.room.shortages import room_shortages
 from chartgen.diagnostics import Diagnostic
 from chartgen.files.yaml import Document
@@ -55,9 +55,9 @@ def assess(
     pools = [_verdicts(judge, fleet.hosts, alike) for judge in judges]
     claims = [judge.claims for judge in judges]
     capacity = Capacity(fleet.hosts, alike, list(zip(pools, claims, strict=True)))
-    shortages = list(capacity.diagnostics())
     overhead = Overhead(pools)
     pools = [overhead.applied_to(capacity.after_daemonsets(pool)) for pool in pools]
+    over_limits = limit_shortages(pools, overhead)
     profiles = {name: run.profiles.get(name, {}) for name in vendors}
     verdict_findings = findings(pools, fleet.hosts, profiles)
     diagnostics = [
@@ -65,7 +65,8 @@ def assess(
         *fleet.diagnostics,
         *verdict_findings,
         *room_shortages(pools, overhead),
-        *add_limit_warnings(shortages, pools),
+        *capacity.diagnostics(over_limits),
+        *over_limits.values(),
     ]
     return Assessment(pools, diagnostics, profiles)
 
@@ -97,7 +98,9 @@ def _judges(
     demands = []
     for workload in workloads:
         for pool in workload.pools:
-            demands.append(demand_of(run, workload, pool, workloads, autoscalers))
+            demands.append(
+                demand_of(run, workload, pool, workloads, autoscalers, fleet.runtime_classes)
+            )
     judges = []
     for demand in demands:
         # An object with no namespace may be applied to any.

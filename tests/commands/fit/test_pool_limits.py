@@ -4,6 +4,7 @@ import pytest
 
 from tests.commands.fit.support import TYPE, asking, cluster_config, fit, node_pool, requirement
 from tests.support.builders import workload
+from tests.support.cluster import node
 
 GPU = "nvidia.com/gpu"
 
@@ -29,6 +30,8 @@ def group(**fields):
         ([pool({"cpu": 8})], {GPU: 1}, 2),
         ([pool({"cpu": 11})], {GPU: 1}, 2),
         ([pool({"memory": "50Gi"})], {GPU: 1}, 3),
+        # Karpenter counts 92.5% of the 16Gi of a g6.xlarge.
+        ([pool({"memory": "30Gi"})], {GPU: 1}, 2),
         ([pool({GPU: 6}, "g6.12xlarge")], {GPU: 1}, 4),
         ([pool({"nodes": 2}, "g6.12xlarge")], {GPU: 3}, 2),
         ([pool({"cpu": 64}, "g6.xlarge", "g6.8xlarge")], {GPU: 1}, 16),
@@ -37,6 +40,7 @@ def group(**fields):
         ([group(maxSize=2)], {GPU: 1}, 8),
         ([group(maxSize=2)], {GPU: 1, "cpu": 20}, 4),
         ([pool({"cpu": 8})], {"cpu": 1}, 6),
+        ([node("small", cpu="8"), node("large", cpu="16"), pool({"cpu": 4})], {"cpu": 1}, 27),
         ([node_pool("any", limits={"cpu": 8})], {"cpu": 2}, 4),
     ],
 )
@@ -54,6 +58,14 @@ def test_workloads_share_a_limit():
     assert "p is limited to 12 of cpu" in str(said)
     # Pods that need no GPU can run beside those that do.
     assert fit([replicas(3, "first", **{GPU: 1}), replicas(9, cpu=1)], fleet).codes == []
+
+
+@pytest.mark.parametrize(("count", "codes"), [(1200, []), (1201, ["volume-limit"])])
+def test_a_nodes_whole_capacity_counts_against_the_limit(count, codes):
+    """The limit allows 50 nodes of 4 CPUs, though pods get only 3.92. Each attaches 24 volumes."""
+    manifest = workload("StatefulSet")
+    manifest["spec"] |= {"replicas": count, "volumeClaimTemplates": [{"metadata": {"name": "a"}}]}
+    assert fit([manifest], [pool({"cpu": 200}, "g4dn.xlarge")]).codes == codes
 
 
 def test_a_daemonset_takes_its_share_of_every_node():

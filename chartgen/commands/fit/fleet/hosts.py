@@ -133,6 +133,10 @@ class Fit(NamedTuple):
     machines: tuple[Machine, ...]  # The machines that the pod fits, or may fit.
     volume_limit: int | None
 
+    def machines_of(self, host: Host) -> Sequence[Machine]:
+        """List the host's own usable machines. Nodes that are alike share the first one's Fit."""
+        return host.machines if host.kind == "node" else self.machines
+
 
 def label_text(value: object) -> str:
     """Read a label's value as text.

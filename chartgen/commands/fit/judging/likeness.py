@@ -17,7 +17,7 @@ def alike_hosts(fleet: Fleet, judges: Sequence[Judge]) -> list[list[int]]:
     cel_identifiers = _cel_identifiers(fleet, judges)
     largest_requests: dict[str, Fraction] = {}
     for judge in judges:
-        for name, amount in judge.requests.items():
+        for name, amount in judge.demand.requests.items():
             largest_requests[name] = max(amount, largest_requests.get(name, amount))
 
     def group_key(host: Host) -> Hashable:

@@ -11,7 +11,7 @@ from chartgen.commands.fit.fleet.hosts import Fit, Fleet, Host, Machine, Reason,
 from chartgen.commands.fit.fleet.requirements import holds, is_in, unmet_reasons
 from chartgen.commands.fit.judging.claims import Claims
 from chartgen.commands.fit.judging.taints import taint_reasons, tolerations_of
-from chartgen.commands.fit.pods.demand import REQUIRED_AFFINITY, Demand, amounts
+from chartgen.commands.fit.pods.demand import Demand
 from chartgen.gpu.run import Run
 from chartgen.kube.held_devices import is_device_of
 from chartgen.kube.quantities import format_quantity
@@ -28,12 +28,9 @@ class Judge:
         self._is_daemon = demand.workload.is_daemonset
         self.claims = claims
         self._run = run
-        spec = demand.spec
-        runtime_class = fleet.runtime_classes.get(spec.get("runtimeClassName") or "")
+        spec, runtime_class = demand.spec, demand.runtime_class
         self._handler = dig(runtime_class, "handler")
-        self._reasons_on_every_host = list(
-            self._pod_reasons(runtime_class, fleet.has_all_runtime_classes)
-        )
+        self._reasons_on_every_host = list(self._pod_reasons(fleet.has_all_runtime_classes))
         self._selector: list[Map] = []
         for selector in (
             spec.get("nodeSelector"),
@@ -43,10 +40,6 @@ class Judge:
         self._tolerations = tolerations_of(
             demand, dig(runtime_class, "scheduling", "tolerations") or ()
         )
-        self.requests = dict(demand.requests)
-        overhead = dig(runtime_class, "overhead", "podFixed") or spec.get("overhead")
-        for name, amount in amounts(overhead).items():
-            self.requests[name] = self.requests.get(name, 0) + amount
 
     def fit(self, host: Host) -> Fit:
         """Judge the demand against each of the host's machines, and combine the results."""
@@ -74,18 +67,18 @@ class Judge:
         shown = [reason for reason in reasons if reason.verdict == verdict]
         return Fit(verdict, tuple(dict.fromkeys(shown)), tuple(usable), limit)
 
-    def _pod_reasons(self, runtime_class: Map | None, lists_all: bool) -> Iterator[Reason]:
+    def _pod_reasons(self, lists_all: bool) -> Iterator[Reason]:
         """List the reasons that come from the pod alone, and so apply to every host."""
         spec = self.demand.spec
         name = spec.get("runtimeClassName")
-        if name and runtime_class is None:
+        if name and self.demand.runtime_class is None:
             remedy = 'Create it with createRuntimeClass=true, or set runtimeClassName to "".'
             if lists_all:
                 yield Reason("no", f"the cluster has no RuntimeClass {name}", remedy)
             else:
                 remedy = f"Give the cluster's RuntimeClasses with --fleet. If it has none: {remedy}"
                 yield Reason("unknown", f"fits if the cluster has the RuntimeClass {name}", remedy)
-        if dig(spec, "affinity", "podAffinity", REQUIRED_AFFINITY):
+        if dig(spec, "affinity", "podAffinity", "requiredDuringSchedulingIgnoredDuringExecution"):
             yield Reason("unknown", "the pod must be near other pods, which are not modelled")
         if missing_object := self.demand.missing_object:
             text = f"the rest of the pod is in {missing_object}, which is not among the manifests"
@@ -102,7 +95,7 @@ class Judge:
         if pinned := self.demand.spec.get("nodeName"):
             yield from _node_name_reasons([is_in("metadata.name", pinned)], host)
         for name, limit in host.limits.items():
-            if self.requests.get(name, 0) > limit:
+            if self.demand.requests.get(name, 0) > limit:
                 text = f"is limited to {format_quantity(name, limit)} of {name} in all"
                 yield Reason("no", text, "Raise the NodePool's limits.")
         handlers = host.runtime_handlers
@@ -119,7 +112,7 @@ class Judge:
 
     def _machine_reasons(self, host: Host, machine: Machine) -> Iterator[Reason]:
         yield from self._os_reasons(host, machine)
-        for name, wanted in self.requests.items():
+        for name, wanted in self.demand.requests.items():
             for reason in _resource_reasons(machine, name, wanted):
                 if not reason.is_fixable_in_pool and not machine.amount(name, wanted).high:
                     reason = self._alternative_device_reason(host, machine, name) or reason
@@ -150,7 +143,7 @@ class Judge:
 
     def _alternative_device_reason(self, host: Host, machine: Machine, name: str) -> Reason | None:
         """Explain a missing resource, if the machine offers such devices by DRA or another name."""
-        request = self.claims.for_resource(name, math.ceil(self.requests[name]))
+        request = self.claims.for_resource(name, math.ceil(self.demand.requests[name]))
         if request and host.kind == "node":
             text = f"can give {name} only through DRA, with the feature gate DRAExtendedResource"
             remedy = "Check that the gate is on, or render with --access dra."

@@ -12,6 +12,7 @@ from typing import Any
 
 from chartgen.commands.fit.fleet import requirements
 from chartgen.commands.fit.pods.train_jobs import runtime_id, with_runtime
+from chartgen.gpu.node_affinity import REQUIRED
 from chartgen.gpu.run import Run
 from chartgen.kube.held_devices import held_devices
 from chartgen.kube.kinds import Pool
@@ -22,19 +23,19 @@ from chartgen.kube.shapes import check_pool
 from chartgen.kube.workloads import Workload
 from chartgen.tree.paths import Map, dig
 
-REQUIRED_AFFINITY = "requiredDuringSchedulingIgnoredDuringExecution"
 # The name of each network but "default", in the JSON of GKE's `interfaces` annotation.
 _EXTRA_NETWORK = re.compile(r'"network" *: *"(?!default")([^"]+)')
 
 
-@dataclass
+@dataclass(eq=False)
 class Demand:
     """The requests, volumes and number of the pods of one pod template."""
 
     id: str
     workload: Workload
     spec: Map
-    requests: dict[str, Fraction]
+    runtime_class: Map | None  # None if the pod names none, or if the input lacks it.
+    requests: dict[str, Fraction]  # With the overhead of the RuntimeClass.
     replicas: int  # How many of these pods run at once. For a DaemonSet it is 1, for each node.
     per_replica_volumes: int
     shared_volumes: int
@@ -48,9 +49,7 @@ class Demand:
 
     @property
     def affinity_terms(self) -> list[Map] | None:
-        terms: list[Map] | None = dig(
-            self.spec, "affinity", "nodeAffinity", REQUIRED_AFFINITY, "nodeSelectorTerms"
-        )
+        terms: list[Map] | None = dig(self.spec, *REQUIRED, "nodeSelectorTerms")
         return terms
 
     @property
@@ -68,8 +67,9 @@ def demand_of(
     run: Run,
     workload: Workload,
     pool: Pool,
-    workloads: Sequence[Workload] = (),
-    autoscalers: Sequence[Map] = (),
+    workloads: Sequence[Workload],
+    autoscalers: Sequence[Map],
+    runtime_classes: Mapping[str, Map],
 ) -> Demand:
     """Read what a pod template asks for. `workloads` and `autoscalers` cover the whole input."""
     run.place = workload.place
@@ -82,10 +82,12 @@ def demand_of(
             pool = merged
         else:
             missing_object = runtime_id(workload.manifest)
+    runtime_class = runtime_classes.get(pool.spec.get("runtimeClassName") or "")
     try:
         _check_term_operators(pool.spec)
-        amounts(pool.spec.get("overhead"))
-        requests = _requests(pool)
+        own_overhead = amounts(pool.spec.get("overhead"))
+        overhead = amounts(dig(runtime_class, "overhead", "podFixed")) or own_overhead
+        requests = _requests(pool, overhead)
     except ValueError as error:
         raise run.error("invalid-workload", workload=pool_id, problem=error) from None
     per_replica_volumes, shared_volumes = _count_volumes(workload.manifest, pool.spec)
@@ -101,6 +103,7 @@ def demand_of(
         pool_id,
         workload,
         pool.spec,
+        runtime_class,
         requests,
         replicas,
         per_replica_volumes,
@@ -160,7 +163,7 @@ def check_operators(expressions: Iterable[Map]) -> None:
 
 
 def _check_term_operators(spec: Map) -> None:
-    for term in dig(spec, "affinity", "nodeAffinity", REQUIRED_AFFINITY, "nodeSelectorTerms") or ():
+    for term in dig(spec, *REQUIRED, "nodeSelectorTerms") or ():
         check_operators(term.get("matchExpressions") or ())
         check_operators(term.get("matchFields") or ())
 
@@ -174,7 +177,7 @@ def _container_requests(container: Map) -> Counter[str]:
     return Counter(requests)
 
 
-def _requests(pool: Pool) -> dict[str, Fraction]:
+def _requests(pool: Pool, overhead: Mapping[str, Fraction]) -> dict[str, Fraction]:
     """Add up a pod's requests as the scheduler does: the most that it needs at any moment."""
     init_containers: Sequence[Map] = pool.spec.get("initContainers") or ()
     running: Counter[str] = Counter()
@@ -190,4 +193,6 @@ def _requests(pool: Pool) -> dict[str, Fraction]:
     # The pod-level request wins. The pod-level limit counts only where no container has a request.
     limits = amounts(dig(pool.spec, "resources", "limits"))
     total = {**limits, **total, **amounts(dig(pool.spec, "resources", "requests"))}
+    for name, amount in overhead.items():
+        total[name] = total.get(name, 0) + amount
     return {name: amount for name, amount in total.items() if amount}

@@ -5,7 +5,7 @@ needs, and a `position` identifies a host of the fleet.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
@@ -14,6 +14,7 @@ from typing import NamedTuple
 from chartgen.commands.fit.fleet.hosts import Fit, Host, Reason
 from chartgen.commands.fit.judging.claims import ClaimRequest, Claims, free_devices
 from chartgen.commands.fit.judging.pool_verdicts import PoolVerdicts
+from chartgen.commands.fit.pods.demand import Demand
 from chartgen.commands.fit.room.packing import (
     Free,
     Need,
@@ -60,7 +61,7 @@ class Capacity:
         # By the index of a DaemonSet's group: the names of each node and of the device it lacks.
         self._starved: dict[int, list[tuple[str, str]]] = {}
         self._daemon_needs: list[dict[int, Sequence[Need]]] = []  # One entry for each batch.
-        self._refusals: dict[int, list[tuple[Sequence[int], Reason]]] = {}  # By `id(pool)`.
+        self._refusals: dict[Demand, list[tuple[Sequence[int], Reason]]] = {}
         if self._groups:
             for positions in alike:
                 self._add_hosts(positions)
@@ -68,14 +69,17 @@ class Capacity:
     def after_daemonsets(self, pool: PoolVerdicts) -> PoolVerdicts:
         """Reject each node on which the DaemonSets leave too few devices for even one pod."""
         fits = list(pool.fits)
-        for positions, reason in self._refusals.get(id(pool), ()):
+        for positions, reason in self._refusals.get(pool.demand, ()):
             for position in positions:
                 host, fit = fits[position]
                 fits[position] = host, Fit("no", (reason,), (), fit.volume_limit)
         return replace(pool, fits=fits)
 
-    def diagnostics(self) -> Iterator[Diagnostic]:
-        """Report pods that get no devices: ever, in an unlucky order, or during a rollout."""
+    def diagnostics(self, over_limits: Container[Demand]) -> Iterator[Diagnostic]:
+        """Report pods that get no devices: ever, in an unlucky order, or during a rollout.
+
+        The pods in `over_limits` already have a warning that names a node pool's limit.
+        """
         for index, starved in self._starved.items():
             yield self._starved_daemonset(self._groups[index], starved)
         counts = self._pod_counts()
@@ -84,12 +88,14 @@ class Capacity:
             if not counts[index]:
                 continue
             rivals = self._rivals(index)
+            demand = group.pool.demand
             if unplaced[index]:
-                yield self._too_few(index, counts[index] - unplaced[index], rivals)
+                if not (demand.devices and demand in over_limits):
+                    yield self._too_few(index, counts[index] - unplaced[index], rivals)
             elif not any(unplaced[rival] for rival in rivals) and self._is_at_risk(index, counts):
                 others = abridged([self._groups[rival].id for rival in rivals if counts[rival]], 3)
                 yield self._diagnostic("depends-on-order", index, others=others or "its other pods")
-            if surges(group.pool.demand.workload.manifest) and not _has_shared_claim(group):
+            if surges(demand.workload.manifest) and not _has_shared_claim(group):
                 during_rollout = list(counts)
                 during_rollout[index] += 1
                 if sum(left_over(self._batches, tuple(during_rollout))) > sum(unplaced):
@@ -145,7 +151,7 @@ class Capacity:
         remedy = (
             "So that the DaemonSet reserves no device, set access: host, or adminAccess with DRA."
         )
-        refusals = self._refusals.setdefault(id(self._groups[index].pool), [])
+        refusals = self._refusals.setdefault(self._groups[index].pool.demand, [])
         refusals.append((positions, Reason("no", text, remedy)))
 
     def _is_at_risk(self, index: int, counts: tuple[int, ...]) -> bool:

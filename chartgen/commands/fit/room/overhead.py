@@ -12,6 +12,8 @@ from chartgen.commands.fit.judging.pool_verdicts import PoolVerdicts
 from chartgen.diagnostics import abridged
 from chartgen.kube.quantities import format_quantity
 
+Number = Fraction | float
+
 
 class Overhead:
     """The requests of the DaemonSets that surely run on a machine.
@@ -30,19 +32,25 @@ class Overhead:
     def taken(self, position: int, machine: Machine, name: str) -> tuple[Fraction, list[str]]:
         """Return how much of a resource the DaemonSets take, and their ids.
 
-        A DaemonSet for which there is no room takes nothing.
+        A DaemonSet for which there is no room takes nothing, except in a node pool, which launches
+        only a machine that has room for them all.
         """
         total, takers = Fraction(), []
         for daemon in self._daemons:
             host, fit = daemon.fits[position]
             wanted = daemon.demand.requests.get(name)
-            runs_there = host.kind == "node" or any(other is machine for other in fit.machines)
+            runs_there = any(other is machine for other in fit.machines_of(host))
             if not (wanted and fit.verdict == "fits" and runs_there):
                 continue
-            if total + wanted <= machine.amount(name, wanted).high:
+            if host.kind == "pool" or total + wanted <= machine.amount(name, wanted).high:
                 total += wanted
                 takers.append(daemon.demand.id)
         return total, takers
+
+    def left(self, position: int, machine: Machine, name: str, wanted: Fraction) -> Number:
+        """Return the most of a resource that the DaemonSets leave. `wanted` is a pod's request."""
+        taken, _ = self.taken(position, machine, name)
+        return max(machine.amount(name, wanted).high - taken, Fraction())
 
     def applied_to(self, pool: PoolVerdicts) -> PoolVerdicts:
         """Reject each machine on which the DaemonSets leave too little for one of the pods."""
@@ -56,7 +64,7 @@ class Overhead:
     def _fit(self, pool: PoolVerdicts, position: int, host: Host, fit: Fit) -> Fit:
         if fit.verdict == "no":
             return fit
-        machines = host.machines if host.kind == "node" else fit.machines
+        machines = fit.machines_of(host)
         reasons, usable = [], []
         for machine in machines:
             reason = self._shortage(pool, position, host, machine)

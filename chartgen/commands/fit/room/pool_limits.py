@@ -12,42 +12,23 @@ from fractions import Fraction
 from chartgen.commands.fit.fleet.hosts import Fit, Host, Machine
 from chartgen.commands.fit.judging.pool_verdicts import PoolVerdicts
 from chartgen.commands.fit.pods.demand import Demand
+from chartgen.commands.fit.room.overhead import Number, Overhead
 from chartgen.diagnostics import Diagnostic, abridged, counted, diagnostic
 from chartgen.kube.quantities import format_quantity
 
 _NODES = "nodes"
-Number = Fraction | float
 
 
-def add_limit_warnings(
-    diagnostics: Sequence[Diagnostic], pools: Sequence[PoolVerdicts]
-) -> list[Diagnostic]:
-    """Add a warning for each workload whose pods do not all fit within its node pools' limits.
-
-    The new warning names the limit, so it replaces a warning in `diagnostics` that has the same
-    code for the same workload.
-    """
-    limit_warnings = list(_shortages(pools))
-
-    def subject(warning: Diagnostic) -> tuple[object, ...]:
-        workload = warning.message.split()[0]
-        return warning.code, warning.place, workload
-
-    replaced = set(map(subject, limit_warnings))
-    kept = [warning for warning in diagnostics if subject(warning) not in replaced]
-    return kept + limit_warnings
-
-
-def _shortages(pools: Sequence[PoolVerdicts]) -> Iterator[Diagnostic]:
+def limit_shortages(pools: Sequence[PoolVerdicts], overhead: Overhead) -> dict[Demand, Diagnostic]:
     """Warn of each workload that has more replicas than its node pools' limits allow.
 
     A workload that can use only one node pool takes its share before later ones are counted.
     """
-    daemons = [pool for pool in pools if pool.demand.workload.is_daemonset]
     hosts = [host for host, _ in pools[0].fits]
     if all(host.kind == "node" for host in hosts):
-        return
-    budgets = {id(host): _Budget(host, daemons) for host in hosts}
+        return {}
+    budgets = {id(host): _Budget(host, position, overhead) for position, host in enumerate(hosts)}
+    shortages = {}
     for pods in pools:
         has_only_nodes = all(host.kind == "node" for host, _ in pods.usable)
         if pods.demand.workload.is_daemonset or has_only_nodes:
@@ -62,11 +43,12 @@ def _shortages(pools: Sequence[PoolVerdicts]) -> Iterator[Diagnostic]:
             rivals += budget.users
         wanted = pods.demand.replicas
         if room < wanted:
-            yield _shortage(pods, int(room), limits, rivals)
+            shortages[pods.demand] = _shortage(pods, int(room), limits, rivals)
         placed = min(room, wanted)
         if len(pods.usable) == 1 and placed:
             host, fit = pods.usable[0]
             budgets[id(host)].spend(pods, fit, int(placed))
+    return shortages
 
 
 def _shortage(pods: PoolVerdicts, room: int, limits: list[str], rivals: list[str]) -> Diagnostic:
@@ -87,16 +69,13 @@ def _shortage(pods: PoolVerdicts, room: int, limits: list[str], rivals: list[str
 class _Budget:
     """One host's limits, and how much of each the workloads so far have used."""
 
-    def __init__(self, host: Host, daemons: Sequence[PoolVerdicts]) -> None:
+    def __init__(self, host: Host, position: int, overhead: Overhead) -> None:
         self._host = host
+        self._position = position  # Of the host in the fleet.
+        self._overhead = overhead
         self._limits: dict[str, Number] = {**host.limits}
         if math.isfinite(host.max_nodes):
             self._limits[_NODES] = Fraction(host.max_nodes)
-        self._daemons: list[tuple[Demand, Fit]] = []
-        for daemon in daemons:
-            for other, fit in daemon.fits:
-                if other is host and fit.verdict == "fits":
-                    self._daemons.append((daemon.demand, fit))
         # Keyed by limit and requested resource. Pods share nodes, and any one resource can be the
         # one that fills them, so each resource has its own total for the limit.
         self._used: dict[tuple[str, str], Number] = defaultdict(Fraction)
@@ -111,12 +90,13 @@ class _Budget:
     def room(self, pods: PoolVerdicts, fit: Fit) -> tuple[float, str]:
         """Count the pods that can still run here, and name the limit that allows no more."""
         counts = [(math.inf, "")]
+        machines = fit.machines_of(self._host)
         for limit, total in self._limits.items():
-            costs = [_cost(machine, limit) for machine in fit.machines]
+            costs = [_cost(machine, limit) for machine in machines]
             if all(costs):
                 step = math.gcd(*costs)
                 total = total // step * step  # Only whole nodes can be launched.
-                pods_per_node = [self._pods_on(machine, pods) for machine in fit.machines]
+                pods_per_node = [self._pods_on(machine, pods) for machine in machines]
                 if math.isfinite(max(pods_per_node)):
                     pairs = zip(pods_per_node, costs, strict=True)
                     at_best_ratio = max(total * count // cost for count, cost in pairs)
@@ -140,8 +120,8 @@ class _Budget:
         """
         for name, wanted in pods.demand.requests.items():
             shares = []
-            for machine in fit.machines:
-                free = max(self._free(machine, name, wanted), wanted)
+            for machine in fit.machines_of(self._host):
+                free = max(self._overhead.left(self._position, machine, name, wanted), wanted)
                 shares.append(_cost(machine, limit) * wanted / free)
             least = wanted if name == limit else Fraction()
             if share := max(min(shares), least):
@@ -151,18 +131,10 @@ class _Budget:
         """Count the pods that one node can hold, going by the resources whose amounts are known."""
         counts = []
         for name, wanted in pods.demand.requests.items():
-            free = self._free(machine, name, wanted)
+            free = self._overhead.left(self._position, machine, name, wanted)
             if math.isfinite(free):
                 counts.append(free // wanted)
         return min(counts, default=math.inf)
-
-    def _free(self, machine: Machine, name: str, wanted: Fraction) -> Number:
-        """Return the most of a resource that a node has left after its DaemonSets."""
-        taken = Fraction()
-        for demand, fit in self._daemons:
-            if any(other is machine for other in fit.machines):
-                taken += demand.requests.get(name, 0)
-        return max(machine.amount(name, wanted).high - taken, Fraction())
 
 
 def _cost(machine: Machine, limit: str) -> int:

@@ -21,8 +21,10 @@ def _node_count(host: Host, fit: Fit) -> float:
     """Return the most nodes that the host can have for this pod."""
     counts = [host.max_nodes]
     for name, limit in host.limits.items():
-        smallest = min(machine.amount(name, Fraction(1)).low for machine in fit.machines)
-        if smallest:
+        sizes = []
+        for machine in fit.machines:
+            sizes.append(machine.capacity.get(name) or machine.amount(name, Fraction(1)).low)
+        if smallest := min(sizes):
             counts.append(limit // smallest)
     return min(counts)
 
@@ -85,8 +87,7 @@ def _resource_shortages(
     for name, wanted in demand.requests.items():
         free = []
         for position, machine in machines.items():
-            taken, _ = overhead.taken(position, machine, name)
-            free.append(machine.amount(name, wanted).high - taken)
+            free.append(overhead.left(position, machine, name, wanted))
         if name in demand.devices or math.inf in free:
             continue
         left = sum(free) - sum(requests[name] for requests in earlier)

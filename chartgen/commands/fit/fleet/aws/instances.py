@@ -76,9 +76,20 @@ class Instance(NamedTuple):
             counts[cores["resource"]] = self.devices * cores["ofModel"][self.model]
         return counts
 
+    @property
+    def nominal_mib(self) -> int:
+        """The memory that the operating system can be given. An Arm machine keeps 64 MiB."""
+        return self.memory_mib - (64 if self.arch == "arm64" else 0)
+
+    @property
+    def estimated_mib(self) -> int:
+        """Karpenter's estimate of a node's memory, which allows 7.5% for the virtual machine."""
+        return self.nominal_mib - math.ceil(self.nominal_mib * 0.075)
+
     def capacity(self) -> dict[str, int]:
         """Return how much of a node pool's limits one node uses, leaving out unknown amounts."""
-        sizes = {"cpu": self.vcpus, "memory": self.memory_mib * MIB, **self.device_counts()}
+        memory = self.estimated_mib * MIB if self.memory_mib else 0
+        sizes = {"cpu": self.vcpus, "memory": memory, **self.device_counts()}
         return {name: size for name, size in sizes.items() if size}
 
     def volume_limit(self, extra_disks: int = 0) -> int | None:
@@ -91,8 +102,7 @@ class Instance(NamedTuple):
     def allocatable(self, max_pods: int = 0) -> dict[str, Amount]:
         """Estimate the cpu, memory and disk that are left for pods.
 
-        The memory's `low` is Karpenter's estimate, which allows 7.5% for the virtual machine's
-        overhead. Its `high` leaves that overhead out.
+        The memory's `low` is Karpenter's estimate. Its `high` starts from the nominal size.
         """
         disk = Amount(2**30, math.inf, "its disk size is not modelled")
         if not self.vcpus:
@@ -101,10 +111,9 @@ class Instance(NamedTuple):
         on_first_cores = sum(_RESERVED_MILLICORES[: self.vcpus])
         on_further_cores = max(self.vcpus - len(_RESERVED_MILLICORES), 0) * 10 // 4
         cpu = self.vcpus - Fraction(on_first_cores + on_further_cores, 1000)
-        nominal = self.memory_mib - (64 if self.arch == "arm64" else 0)
         # The kubelet reserves 11 MiB a pod plus 255 MiB, and evicts pods below 100 MiB free.
         reserved_mib = 11 * (max_pods or self.max_pods) + 255 + 100
-        low, high = nominal - math.ceil(nominal * 0.075) - reserved_mib, nominal - reserved_mib
+        low, high = self.estimated_mib - reserved_mib, self.nominal_mib - reserved_mib
         memory = Amount(low * MIB, high * MIB, "the system reserves some for itself")
         return {"cpu": Amount(cpu, cpu), "memory": memory, "ephemeral-storage": disk}
 

@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from chartgen.commands.fit.fleet.aws.instances import (
     ACCELERATED_CATEGORIES,
     GIB,
+    MIB,
     TYPE_LABEL,
     Instance,
     device_amount,
@@ -206,18 +207,19 @@ class Aws(Cloud):
         if not (any(reserved) or kubelet.keys() & {"maxPods", "evictionHard", "podsPerCore"}):
             return {"memory": exactly(defaults["memory"].low)}
         why = "that depends on the kubelet settings of the node class"
+        sizes = {"cpu": instance.vcpus, "memory": instance.memory_mib * MIB}
         try:
             reserved = [amounts(each) for each in reserved]
             at_max_pods = instance.allocatable(
                 max(int(str(kubelet.get("maxPods") or 0)), instance.max_pods)
             )
         except ValueError:  # A setting may be an expression, whose result is not known here.
-            return {name: Amount(0, instance.capacity()[name], why) for name in ("cpu", "memory")}
+            return {name: Amount(0, size, why) for name, size in sizes.items()}
         left = {}
-        for name in ("cpu", "memory"):
+        for name, size in sizes.items():
             total_reserved = sum(reservation.get(name, 0) for reservation in reserved)
             least = max(at_max_pods[name].low - total_reserved, 0)
-            left[name] = Amount(least, instance.capacity()[name], why)
+            left[name] = Amount(least, size, why)
         return left
 
     def _efa_count(self, supported: int) -> int:
