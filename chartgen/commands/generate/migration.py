@@ -14,10 +14,11 @@ from chartgen.chart.compile.lift_trials import Trials
 from chartgen.chart.compile.offers import needs_offer
 from chartgen.chart.edit.config_text import with_lines, without_keys
 from chartgen.chart.edit.draft import Draft
+from chartgen.chart.finding import attached_config
 from chartgen.chart.generated import values_file
 from chartgen.chart.generated.chart_kinds import hides_its_kinds, kind_entries
 from chartgen.chart.generated.library_use import with_library_profiles
-from chartgen.chart.generated.opening import attached_config, open_chart, open_lock
+from chartgen.chart.generated.opening import open_chart, open_lock
 from chartgen.chart.generated.regeneration import fill
 from chartgen.chart.generated.shared_lines import NOTES, own_notes
 from chartgen.chart.generated.template_files import compile_offers
@@ -35,6 +36,7 @@ from chartgen.files.yaml import Document, load_map
 from chartgen.files.yaml.compact import flow
 from chartgen.files.yaml.editing import edit_document
 from chartgen.files.yaml.editing.entries import load_values, parse_entries
+from chartgen.gpu.run import as_list
 from chartgen.helm.program import Helm
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.kinds import builtin_kinds, is_core, kind_name
@@ -46,7 +48,7 @@ from chartgen.settings.profiles import Profile
 from chartgen.settings.project import Project
 from chartgen.settings.settings import on_platform
 from chartgen.tree.overlay import merge
-from chartgen.tree.paths import ABSENT, Map, dig, distinct, ensure
+from chartgen.tree.paths import ABSENT, Map, dig, distinct, ensure, leaves
 
 # The fields that an older chart's pods took from their vendor's profile.
 _PROFILE_FIELDS = ("runtimeClassName", "env", "volumes", "volumeMounts", "tolerations", "resources")
@@ -99,7 +101,7 @@ def plan_migration(
 
     planned = libraries.get(library.root) if library else None
     draft.diagnostics += old_chart.compare(
-        draft, config, planned, has_new_image_rules=not had_image_rules, force=force
+        draft, config, planned, profiles, has_new_image_rules=not had_image_rules, force=force
     )
     listed = "; ".join(map(flow, offers)) or "none"
     names = ", ".join([*POD_SETTINGS, *CHART_SETTINGS])
@@ -186,7 +188,8 @@ def _offer_in(settings: Map, vendors: Sequence[str]) -> Map:
     if not offer:
         return {}
     # The number of network adapters depends on the count of GPUs.
-    if "fastNetwork" in str(offer) and settings.get("count"):
+    has_network = any("fastNetwork" in path for path, _ in leaves(offer))
+    if has_network and settings.get("count"):
         offer["count"] = settings["count"]
     if isinstance(settings.get("vendor"), list):
         offer["vendor"] = settings["vendor"]
@@ -246,8 +249,9 @@ def keep_profile_fields(merge: Merge, config: Config, profiles: Mapping[str, Pro
     platform = block.get("clusterPlatform") or ""
     if platform == "auto":
         platform = ""
-    # Take every word of the two values, since a vendor may be in a list or under a workload.
-    vendors = re.findall(r"[-\w]+", str([block.get("vendor"), block.get("perWorkload")]))
+    vendors = []
+    for settings in (block, *(block.get("perWorkload") or {}).values()):
+        vendors += as_list(dig(settings, "vendor") or [])
     for vendor in profiles:
         if vendor not in vendors:
             continue

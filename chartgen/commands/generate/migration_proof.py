@@ -5,9 +5,8 @@ fixes what that release rendered wrongly. A case is one set of values to render.
 """
 
 import os
-import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import takewhile
@@ -17,6 +16,7 @@ from typing import NamedTuple
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.held_values import values_in_files
 from chartgen.chart.library import open_library, with_library
+from chartgen.commands.generate.model_rules import is_model_rule_change, model_rule_keys
 from chartgen.commands.snapshot.batches import BatchRenderer
 from chartgen.commands.snapshot.cases.case_ids import (
     CRDS,
@@ -43,26 +43,23 @@ from chartgen.kube.manifests import object_id
 from chartgen.kube.workloads import MARKER
 from chartgen.settings.config import API_VERSION, Config
 from chartgen.settings.machines import EFA
+from chartgen.settings.profiles import Profile
 from chartgen.settings.project import Project
 from chartgen.settings.settings import read_values
-from chartgen.tree.diff import Difference, diff, down_to_leaves
+from chartgen.tree.diff import diff, down_to_leaves
 from chartgen.tree.overlay import merge
-from chartgen.tree.paths import Map, canonical, dig, dotted
+from chartgen.tree.paths import KeyPath, Map, canonical, dig, dotted
 
 _MOST_LISTED = 4
 # Errors that count as corrections: in these cases the old chart rendered a wrong pod.
 _NEW_ERRORS = ("chart-asks-for-another-vendor", "own-device-request", "no-place-for-claim")
-# Searches the `str()` of a case's values. The platform gpu-operator counts too, since there a chart
-# from manifests may take its model from those manifests.
-_MAY_ASK_FOR_A_MODEL = re.compile(r"'device(Models|Memory|Share)': (?!None)|'gpu-operator")
-_NODE_RULES = {"nodeAffinity", "nodeSelector", "tolerations"}
 
 
 class Corrections(NamedTuple):
     """The corrections that are possible only in some charts, or in some cases."""
 
     has_new_image_rules: bool
-    has_new_model_rules: bool
+    model_rule_keys: set[str]  # The keys of the labels and taints whose node rules may change.
 
 
 class OldChart:
@@ -105,6 +102,7 @@ class OldChart:
         draft: Draft,
         config: Config,
         library: Draft | None,
+        profiles: Mapping[str, Profile],
         *,
         has_new_image_rules: bool,
         force: bool,
@@ -120,14 +118,14 @@ class OldChart:
             chart.path, replace(config, library=""), self._base, chart.helm, self._suite.folder
         )
         results = zip(self._cases, self._render(old_source), self._render(new_source), strict=True)
+        profile_data = [profile.data for profile in profiles.values()]
         corrected: dict[str, list[str]] = {}
         wrong: dict[str, list[str]] = {}
         for case, old, new in results:
             if old.failed or canonical(old.objects) == canonical(new.objects):
                 continue
-            values = str([self._suite.all_values, case.values])
-            has_new_model_rules = bool(_MAY_ASK_FOR_A_MODEL.search(values))
-            possible = Corrections(has_new_image_rules, has_new_model_rules)
+            keys = model_rule_keys([self._suite.all_values, case.values], profile_data)
+            possible = Corrections(has_new_image_rules, keys)
             changes = list(_changes(old, new, possible))
             if not all(is_correction for _, is_correction in changes) and not new.failed:
                 # Render again to mask what differs in every render, such as a random password.
@@ -195,24 +193,24 @@ def _changes(old: Result, new: Result, corrections: Corrections) -> Iterator[tup
         if key not in before:
             yield f"{name} is new", False
             continue
-        stops_first = dig(after[key], "spec", "strategy") == STOP_FIRST
-        for difference in diff(before[key], after[key], down_to_leaves):
-            if stops_first and difference.path[:2] == ("spec", "strategy"):
+        old_object, new_object = before[key], after[key]
+        stops_first = dig(new_object, "spec", "strategy") == STOP_FIRST
+        for path, _, _ in diff(old_object, new_object, down_to_leaves):
+            if stops_first and path[:2] == ("spec", "strategy"):
                 yield "a Deployment stops its old pod before it starts a new one", True
-            elif correction := _correction(difference, corrections):
+            elif is_model_rule_change(old_object, new_object, path, corrections.model_rule_keys):
+                yield "pods restart with new node rules for their model", True
+            elif correction := _correction(path, corrections):
                 yield correction, True
-            elif MARKER not in difference.path:
-                field = takewhile(lambda step: step != "nodeSelectorTerms", difference.path)
+            elif MARKER not in path:
+                field = takewhile(lambda step: step != "nodeSelectorTerms", path)
                 yield f"{name} changes at {dotted(tuple(field))}", False
 
 
-def _correction(difference: Difference, corrections: Corrections) -> str:
-    """Describe the known correction that explains a difference, or return "" if none does."""
-    path = difference.path
+def _correction(path: KeyPath, corrections: Corrections) -> str:
+    """Describe the known correction that explains a change at `path`, or return ""."""
     if path[-1] == "image" and corrections.has_new_image_rules:
         return "pods restart with the vendor's counterpart of their image"
-    if _NODE_RULES.intersection(path) and corrections.has_new_model_rules:
-        return "pods restart with new node rules for their model"
     if path[-1] == QUEUE_LABEL:
         return "only workloads keep the label of their queue"
     if path[-1] == EFA:
