@@ -17,10 +17,11 @@ from chartgen.commands.new.from_manifests.base import Base
 from chartgen.commands.new.from_manifests.source import chart_identity
 from chartgen.diagnostics import Diagnostic, Place, diagnostic
 from chartgen.files.yaml import load_documents
+from chartgen.gpu.image_rules import split_image
 from chartgen.helm.program import Sourced, source_of
 from chartgen.kube.manifests import object_id
 from chartgen.tree.diff import diff, down_to_fields
-from chartgen.tree.paths import Map, canonical
+from chartgen.tree.paths import Map, canonical, dotted
 
 _CONTAINERS = ("containers", "initContainers")
 
@@ -121,22 +122,22 @@ def _misplaced_edits(versions: _Versions, *, has_conflicts: bool) -> Iterator[st
     for path in edited:
         is_untouched = old.get(path) == new.get(path) and not _is_in_removed_entry(path, old, new)
         if is_untouched and merged.get(path) == old.get(path):
-            yield f"your edit of {_dotted(path)} would be lost"
+            yield f"your edit of {dotted(path)} would be lost"
     for path in _differing(new, merged):
         if mine.get(path) != old.get(path):
             continue
         manifests_kept_it = path in old and new.get(path) == old[path]
         keeps_old_value = path in old and path in new and merged.get(path) == old[path]
         if manifests_kept_it:
-            yield f"{_dotted(path)} would change, though neither you nor the manifests changed it"
+            yield f"{dotted(path)} would change, though neither you nor the manifests changed it"
         elif keeps_old_value and not has_conflicts:
-            yield f"an edit of yours hides the manifests' change to {_dotted(path)}"
+            yield f"an edit of yours hides the manifests' change to {dotted(path)}"
         elif receiver := _container_of(path):
             for edit in edited:
                 owner = _container_of(edit)
                 is_alike = edit[len(owner) :] == path[len(receiver) :]
                 if owner in removed and is_alike and _image(old, owner) != _image(new, receiver):
-                    yield f"your edit of {_dotted(edit)} would pass to the container {receiver[-1]}"
+                    yield f"your edit of {dotted(edit)} would pass to the container {receiver[-1]}"
 
 
 def _edits_from_replaced(
@@ -167,7 +168,7 @@ def _inherited_edits(name: str, gone: _Versions, receiver: _Versions) -> Iterato
     received = set(map(_path_in_container, _differing(receiver.new, receiver.merged)))
     for path in gone.edited():
         if path[0] != "metadata" and _path_in_container(path) in received:
-            yield f"it would take over your edit of {_dotted(path)} in {name.rpartition('/')[2]}"
+            yield f"it would take over your edit of {dotted(path)} in {name.rpartition('/')[2]}"
 
 
 def _fields(manifest: Map) -> Fields:
@@ -205,12 +206,9 @@ def _path_in_container(path: Path) -> Path:
 def _image(fields: Fields, container: Path) -> str:
     """Return the name of a container's image, without its registry, tag and digest."""
     reference = fields.get((*container, "image"), "").strip('"')
-    return reference.partition("@")[0].rpartition("/")[2].partition(":")[0]
+    name, _, _ = split_image(reference)
+    return name.rpartition("/")[2]
 
 
 def _images(fields: Fields) -> set[str]:
     return {_image(fields, container) for container in _containers(fields)}
-
-
-def _dotted(path: Path) -> str:
-    return ".".join(path)

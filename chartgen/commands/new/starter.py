@@ -16,13 +16,13 @@ from chartgen.commands.new.from_manifests.building import BuiltChart, build_char
 from chartgen.commands.new.styles import in_best_style
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.jinja import render_source, source_names
+from chartgen.gpu.image_rules import split_image
 from chartgen.helm.program import Helm
 from chartgen.kube.names import LABEL, NAME
 from chartgen.settings.config import HELM_DOCS, Config
 from chartgen.settings.profiles import load_profiles
 
 KINDS = ("Deployment", "DaemonSet", "StatefulSet", "Job", "CronJob")
-_IMAGE = re.compile(r"(?P<repository>.+?)(?::(?P<tag>[^:/@]+))?(?:@(?P<digest>[^@]+))?", re.DOTALL)
 
 
 def plan_new(
@@ -37,16 +37,15 @@ def plan_new(
 def _starter(root: Path, config: Config, kind: str, image: str | None) -> Draft:
     name = chart_name(root)
     is_batch = kind in ("Job", "CronJob")
-    parts = _IMAGE.fullmatch(image or ("busybox:1.37" if is_batch else "nginx:1.27"))
-    assert parts  # Any text that is not empty has a repository.
+    repository, tag, digest = split_image(image or ("busybox:1.37" if is_batch else "nginx:1.27"))
     context = {
         "name": name,
         "kind": kind,
         "is_batch": is_batch,
         "has_service": kind in ("Deployment", "StatefulSet"),
-        "image": parts.groupdict(""),
+        "image": {"repository": repository, "tag": tag, "digest": digest.removeprefix("@")},
         # The version also goes into a label, which cannot hold every text.
-        "app_version": parts["tag"] if re.fullmatch(NAME, parts["tag"] or "") else "latest",
+        "app_version": tag if re.fullmatch(NAME, tag) else "latest",
         "profiles": config.profiles,
         "has_guide": not (config.is_inline or config.library),
         # Only the default image is known to answer a probe for /.

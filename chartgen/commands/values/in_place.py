@@ -4,7 +4,6 @@ The functions return each file's old and new bytes, changed as little as possibl
 nothing.
 """
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +48,7 @@ def edited_release(declared: Declared, chart_release: ChartRelease, new: Map) ->
     nulls = _new_nulls(values, release.editable.data) if release.drops_nulls else []
     for path in nulls:
         remove_at(values, *path)
-    manifest = _at(data, path_to(source.manifest, source.document.data) or ())
+    manifest = part_at(data, path_to(source.manifest, source.document.data) or ())
     contents: Contents = {}
     if release.editable.path is None and release.editable.file:
         contents = edited_values_file(release.editable.file, values)
@@ -58,8 +57,8 @@ def edited_release(declared: Declared, chart_release: ChartRelease, new: Map) ->
     for number in reversed(chart_release.layers.overruled(new)):
         _remove_parameter(manifest, release.parameters[number].path or ())
     if nulls and release.editable.path:
-        *source_path, _helm, _values_key = release.editable.path
-        _add_null_parameters(ensure(_at(manifest, source_path), "helm"), nulls)
+        source_path = release.editable.path[:-2]  # Without `helm` and the key of the values.
+        _add_null_parameters(ensure(part_at(manifest, source_path), "helm"), nulls)
     if chart_release.post_renderers:
         _set_post_renderers(manifest, chart_release.post_renderers.ours, declared)
     documents = repository.documents(source.file)
@@ -74,11 +73,10 @@ def edited_release(declared: Declared, chart_release: ChartRelease, new: Map) ->
 
 def _remove_parameter(manifest: Map, path: KeyPath) -> None:
     """Remove one of an Application's parameters, and also the list if no parameter is left."""
-    *list_path, index = path
-    parameters = _at(manifest, list_path)
-    del parameters[index]
+    parameters = part_at(manifest, path[:-1])
+    del parameters[path[-1]]
     if not parameters:
-        del _at(manifest, list_path[:-1])[list_path[-1]]
+        del part_at(manifest, path[:-2])[path[-2]]
 
 
 def _add_null_parameters(helm: Map, paths: list[tuple[str, ...]]) -> None:
@@ -104,8 +102,8 @@ def _set_post_renderers(manifest: Map, ours: list[Map], declared: Declared) -> N
 def _set_values(manifest: Map, path: KeyPath, values: Map, declared: Declared) -> None:
     """Put values at `path` in a release's manifest, as a map or as YAML in a string."""
     release = declared.release
-    *holder_path, above, last = path
-    holder, keys = _at(manifest, holder_path), (str(above), str(last))
+    above, last = path[-2:]
+    holder, keys = part_at(manifest, path[:-2]), (str(above), str(last))
     raw = dig(holder, *keys)
     if not values:
         remove_at(holder, *keys)
@@ -146,9 +144,3 @@ def _edited_yaml(text: str, values: Map, name: str) -> str:
     return edit_stream(
         [DocumentEdit(document, document is target, values or None) for document in documents]
     )
-
-
-def _at(tree: Any, path: Iterable[str | int]) -> Any:
-    for step in path:
-        tree = tree[step]
-    return tree

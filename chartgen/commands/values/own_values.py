@@ -6,7 +6,7 @@ from typing import Any
 from chartgen.gitops.releases import Parameter
 from chartgen.settings.set_flag import apply_set
 from chartgen.tree.overlay import merge
-from chartgen.tree.paths import KeyPath, Map, clone, dig, leaves
+from chartgen.tree.paths import KeyPath, Map, clone, dig, leaves, overlaps_any
 
 
 @dataclass
@@ -34,13 +34,13 @@ class ValueLayers:
         for index, (manifest_path, flag, text) in enumerate(self.parameters):
             last_path, _ = list(leaves(apply_set({}, text, flag)))[-1]
             path = up_to_first_list(last_path)
-            if manifest_path and any(_overlap(path, new_path) for new_path in new_paths):
+            if manifest_path and overlaps_any(path, new_paths):
                 indexes.append(index)
         return indexes
 
     def for_helm(self, new: Map) -> Map:
         """Merge all the layers, with `new` in the editable one."""
-        values: Map = merge([{}, self.beneath, self.edited(new)])
+        values = merge([self.beneath, self.edited(new)])
         overruled = self.overruled(new)
         for number, (_, flag, text) in enumerate(self.parameters):
             if number not in overruled:
@@ -54,11 +54,6 @@ def up_to_first_list(path: KeyPath) -> KeyPath:
         if isinstance(step, int):
             return path[:position]
     return path
-
-
-def _overlap(one: KeyPath, other: KeyPath) -> bool:
-    """Say whether either path starts with the other."""
-    return one[: len(other)] == other[: len(one)]
 
 
 def _laid_over(editable: Map, new: Map, defaults: Any) -> Map:

@@ -7,7 +7,7 @@ from typing import Any
 
 from chartgen.helm.package import Package
 from chartgen.tree.overlay import merge
-from chartgen.tree.paths import KeyPath, Map, dig, nest
+from chartgen.tree.paths import ABSENT, KeyPath, Map, dig, nest, part_at
 
 
 class Scope:
@@ -45,10 +45,8 @@ class Scope:
         return "\n".join(texts)
 
     def value_at(self, path: KeyPath) -> Any:
-        value: Any = self.values
-        for step in path:
-            value = value[step] if isinstance(step, int) else dig(value, step)
-        return value
+        value = part_at(self.values, path)
+        return None if value is ABSENT else value
 
 
 def _subchart(parent: Package, key: str) -> Package | None:

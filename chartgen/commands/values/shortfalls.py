@@ -9,6 +9,7 @@ from chartgen.commands.values.search import Search
 from chartgen.commands.values.values_text import ValuesText
 from chartgen.commands.values.wants import WantedChange
 from chartgen.diagnostics import Diagnostic, abridged, diagnostic
+from chartgen.diagnostics.grouping import subject_of
 from chartgen.gpu.lift.marker import read_marks
 from chartgen.gpu.run import Run
 from chartgen.kube.manifests import object_id
@@ -76,7 +77,7 @@ def with_rollout_warnings(
     """Pass on `render`'s diagnostics, but warn of the rollout where no key sets the strategy."""
     lacking = [want.label for want in search.missing if want.field is fields.STRATEGY]
     for report in diagnostics:
-        workload = report.message.partition(" ")[0]
+        workload = subject_of(report.message)
         if report.code == "old-pod-stops-first" and workload in lacking:
             yield diagnostic("surging-rollout", report.place, workload=workload)
         else:

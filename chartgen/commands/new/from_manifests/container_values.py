@@ -19,6 +19,7 @@ from chartgen.commands.new.from_manifests.values import TEXT, Values, is_portabl
 from chartgen.files.jinja import go_string
 from chartgen.tree.paths import Map, dig, leaves
 
+# Stricter than `split_image`, so that a text such as ${IMAGE:-app} stays in one piece.
 _IMAGE = re.compile(r"(?P<name>[-\w.:/]+?)(?::(?P<tag>[-\w.]+))?(?:@(?P<digest>[\w:]+))?", re.ASCII)
 _VARIABLE = ("- name: {{ $name | quote }}", "  value: {{ $value | quote }}")
 
