@@ -22,7 +22,7 @@ from chartgen.settings.profiles import Profile
 from chartgen.tree.paths import Map
 
 # Another tool completes the objects in such a file.
-_INCOMPLETE_FILE = re.compile(r"(?i)template|patch|(?<![a-z])assert(?![a-z])")
+_INCOMPLETE_FILE = re.compile(r"(?i)template|(?<!dis)patch|(?<![a-z])assert(?![a-z])")
 
 
 class Checked(NamedTuple):

@@ -110,8 +110,9 @@ def test_what_a_test_asserts_may_be_part_of_an_object(tmp_path):
     job = "apiVersion: batch/v1\nkind: Job\nmetadata: {name: a}\nstatus: {succeeded: 1}\n"
     write_files(root, {"test/01-assert.yaml": job})
     assert findings(root, expect=0) == []
-    write_files(root, {"examples/assertion-service.yaml": job})
-    assert [each["code"] for each in findings(root)] == ["missing-field"]
+    other = job.replace("name: a", "name: b")
+    write_files(root, {"examples/assertion-service.yaml": job, "dispatcher.yaml": other})
+    assert [each["code"] for each in findings(root)] == ["missing-field", "missing-field"]
 
 
 def test_a_helper_without_quotes_is_one_finding(tmp_path):
