@@ -1,13 +1,18 @@
 """Find the charts at the paths that a command is given. A path may be a folder of charts."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from chartgen.chart import lock
+from chartgen.chart.edit.draft import require_chart
+from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.reading import cannot_read
 from chartgen.settings import config as config_file
+from chartgen.settings.config import Config, load_config
 from chartgen.settings.project import Project
+from chartgen.settings.project_file import find_project
 
 
 class Charts(NamedTuple):
@@ -89,3 +94,26 @@ def charts_below(
 def is_one_chart(path: Path) -> bool:
     """Say whether a path is a chart's archive or folder."""
     return path.is_file() or (path / "Chart.yaml").is_file()
+
+
+def attached_config(root: Path, project: Project | None = None) -> Config:
+    """Read a chart's chartgen.yaml, with the given `project` or else the nearest one."""
+    require_chart(root)
+    config = load_config(root)
+    if config is None or not is_attached(root):
+        raise ChartgenError("not-attached", Place(str(root)))
+    check_snapshot_folder(root, root / config.snapshot_dir)
+    return replace(config, project=find_project(root) if project is None else project)
+
+
+def check_snapshot_folder(root: Path, folder: Path) -> None:
+    """Refuse a snapshot folder that Helm reads, since the folder goes into .helmignore."""
+    chart, real = root.resolve(), folder.resolve()
+    read_by_helm = (chart / name for name in ("templates", "charts", "crds"))
+    if chart.is_relative_to(real) or any(map(real.is_relative_to, read_by_helm)):
+        raise ChartgenError(
+            "invalid-config",
+            Place(str(folder)),
+            problem="snapshots cannot go into a folder that Helm reads",
+            remedy="Give them a folder of their own, with snapshot.dir or --dir.",
+        )

@@ -11,6 +11,7 @@ from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.git_conflicts import conflict_error, has_conflict, sides_of
 from chartgen.diagnostics import ChartgenError
 from chartgen.files.lines import with_newline
+from chartgen.files.yaml import load_map
 from chartgen.files.yaml.compact import dump_compact
 from chartgen.settings.config import API_VERSION, load_stored
 from chartgen.settings.schema_parts import WORD, list_of, record
@@ -157,3 +158,14 @@ def write_or_remove(draft: Draft, lock: Lock, name: str, text: str) -> None:
     """
     absent = draft.read(name) is None or (name in lock.created and not text.strip())
     draft.write(name, None if absent else text)
+
+
+def gpu_objects(draft: Draft) -> dict[str, Map]:
+    """Read the manifests' GPU workloads and the objects beside them, by their templates' names."""
+    text = draft.read(BASE_FILE) or ""
+    if has_conflict(text):  # Only `generate --from` resolves a conflict, so read our side.
+        text = sides_of(text)[0]
+    above_the_files = text.partition("\nfiles:")[0]  # The rest is long and not needed here.
+    base = load_map(above_the_files, draft.label(BASE_FILE))
+    objects: dict[str, Map] = base.get("gpuObjects", {})
+    return objects

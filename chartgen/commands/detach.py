@@ -7,10 +7,10 @@ from chartgen.chart import lock as lock_file
 from chartgen.chart.edit.config_text import without_keys
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.edit.replaced_lines import with_lines_back
+from chartgen.chart.finding import attached_config
 from chartgen.chart.generated import schema_file
 from chartgen.chart.generated.habits import remove_readme_section_and_tests
 from chartgen.chart.generated.library_use import leave_library
-from chartgen.chart.generated.opening import attached_config
 from chartgen.chart.generated.regeneration import update_generated_files
 from chartgen.chart.generated.shared_lines import remove_shared_lines
 from chartgen.chart.generated.template_edits import take_out_places, update_wraps

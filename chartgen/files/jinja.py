@@ -2,13 +2,14 @@
 
 import json
 from functools import cache
-from typing import Any
-
-import jinja2
+from typing import TYPE_CHECKING, Any
 
 from chartgen.files import bundled
 from chartgen.files.yaml import dump
 from chartgen.files.yaml.compact import dump_compact, flow
+
+if TYPE_CHECKING:
+    import jinja2
 
 SYNTAX: dict[str, Any] = {
     "block_start_string": "[%",
@@ -42,7 +43,9 @@ def _yaml_entry(key: str, value: object) -> str:
 
 
 @cache
-def _environment() -> jinja2.Environment:
+def _environment() -> "jinja2.Environment":
+    import jinja2  # Slow to import, and a command that only reads a chart does not need it.
+
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(bundled.TEMPLATES),
         # Compiling the sources would take longer than rendering them.

@@ -12,12 +12,12 @@ from chartgen.gpu.checks.outcome import with_findings
 from chartgen.gpu.cluster import ClusterView
 from chartgen.gpu.results import Results, results_of
 from chartgen.gpu.run import Run, as_list
-from chartgen.gpu.transform import Outcome, transform
+from chartgen.gpu.transform import transform
 from chartgen.kube.manifests import all_objects, parse_manifests
 from chartgen.settings.platforms import AUTO
 from chartgen.settings.profiles import Profile
 from chartgen.settings.settings import UserValues, check_roots, resolve, split_key
-from chartgen.tree.paths import Map, dig, ensure
+from chartgen.tree.paths import dig, ensure
 
 Mode = Literal["add", "replace", "remove"]
 _ARGO_TIMING = ("argocd.argoproj.io/hook", "argocd.argoproj.io/sync-wave")
@@ -95,15 +95,6 @@ def _copy_argo_timing(results: Results) -> None:
 def as_stream(results: Results) -> str:
     """Write every object. A document that did not change keeps its text."""
     return _join(list(_pieces(results)))
-
-
-def added_objects(outcome: Outcome) -> list[Map]:
-    """List the objects that a transformation created."""
-    objects = list(outcome.classes)
-    for workloads in outcome.changed.values():
-        for workload in workloads:
-            objects += workload.companions + workload.copies
-    return objects
 
 
 def _pieces(results: Results) -> Iterator[str]:

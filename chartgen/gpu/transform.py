@@ -25,6 +25,15 @@ class Outcome(NamedTuple):
     changed: dict[int, list[Workload]]  # By the index of their document.
     diagnostics: list[Diagnostic]
 
+    @property
+    def added_objects(self) -> list[Map]:
+        """The objects that the transformation created."""
+        objects = list(self.classes)
+        for workloads in self.changed.values():
+            for workload in workloads:
+                objects += workload.companions + workload.copies
+        return objects
+
 
 def transform(
     documents: Sequence[Document],

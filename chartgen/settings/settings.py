@@ -126,15 +126,29 @@ def on_platform(profile: Map, overrides: Map, platform: str, keeps_runtime_class
 
     With `keeps_runtime_class`, the platform does not change the profile's runtimeClassName.
     """
-    layer = dig(merge([profile, overrides]), "platforms", platform) or {}
-    # The user can cancel one of the platform's changes by setting it to null.
-    user_layer = dig(overrides, "platforms", platform) or {}
-    dropped = [key for key, value in user_layer.items() if value is None]
+    if changes := _platform_changes(profile, overrides, platform, keeps_runtime_class):
+        profile = lay_over(profile, changes)
+    if overrides:
+        profile = merge([profile, overrides])
+    result: Map = without_nulls(profile)
+    return result
+
+
+def _platform_changes(
+    profile: Map, overrides: Map, platform: str, keeps_runtime_class: bool
+) -> Map:
+    """Return what a platform changes in a profile. The user can cancel a change with null."""
+    platforms = [
+        {"platforms": source["platforms"]}
+        for source in (profile, overrides)
+        if "platforms" in source
+    ]
+    changes = dig(merge(platforms), "platforms", platform) or {}
+    users_changes = dig(overrides, "platforms", platform) or {}
+    dropped = [key for key, value in users_changes.items() if value is None]
     if keeps_runtime_class:
         dropped.append("runtimeClassName")
-    adjusted = lay_over(profile, {key: value for key, value in layer.items() if key not in dropped})
-    result: Map = without_nulls(merge([adjusted, overrides]))
-    return result
+    return {key: value for key, value in changes.items() if key not in dropped}
 
 
 def _with_extras(profile: Map) -> ProfileData:

@@ -4,7 +4,6 @@ import pytest
 
 from chartgen import ChartgenError
 from chartgen.diagnostics import Place
-from chartgen.gpu.rendering import added_objects
 from chartgen.gpu.transform import transform
 from chartgen.kube.manifests import all_objects, parse_manifests
 from chartgen.settings.config import load_config
@@ -49,7 +48,7 @@ def in_python(chart, gpu):
     user = read_values([]).with_layer(Layer({"gpu": {**shared, "enabled": True}}, Place("test")))
     choose = chooser(load_config(chart).workloads, gpu["perWorkload"], gpu.get("enabled", False))
     outcome = transform(documents, resolve(user, load_profiles(), "gpu"), "gpu", choose=choose)
-    return [*all_objects(documents), *added_objects(outcome)]
+    return [*all_objects(documents), *outcome.added_objects]
 
 
 def agreed(chart, **gpu):

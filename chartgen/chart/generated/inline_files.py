@@ -25,6 +25,7 @@ from chartgen.chart.generated.values_template import fields_in_values
 from chartgen.chart.inline.moved_fields import movable_fields
 from chartgen.chart.inline.refusal import NotInlineError
 from chartgen.chart.inline.survey import survey_places
+from chartgen.chart.lock import gpu_objects
 from chartgen.chart.own_templates import own_templates
 from chartgen.diagnostics import ChartgenError, Place, diagnostic
 from chartgen.settings import config as config_file
@@ -116,7 +117,7 @@ def _is_defined(step: str, texts: Mapping[str, str]) -> bool:
 
 def _lift_table(draft: Draft, config: Config, profiles: Mapping[str, Profile], block: Map) -> Map:
     """Compile the table that replaces the templates' own GPU lines, if they have any."""
-    if not lift_table.gpu_objects(draft):
+    if not gpu_objects(draft):
         return {}
     table = lift_table.compile_lifts(draft, config, profiles, block)
     check_lifts(table["lifts"])

@@ -11,10 +11,8 @@ from chartgen.chart.compile.lifts import LiftCompiler
 from chartgen.chart.compile.offers import OfferCompiler
 from chartgen.chart.compile.workloads import kind_key
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.edit.git_conflicts import has_conflict, sides_of
 from chartgen.chart.generated.chart_kinds import kind_entries
-from chartgen.chart.lock import BASE_FILE
-from chartgen.files.yaml import load_map
+from chartgen.chart.lock import gpu_objects
 from chartgen.settings.config import Config
 from chartgen.settings.profiles import Profile
 from chartgen.tree.overlay import merge
@@ -24,17 +22,6 @@ NAME = "_lift_table.tpl"
 # Tables by their inputs. Compiling is slow, and a command plans its chart twice: once to prove it,
 # and once to write it.
 _compiled: dict[str, Map] = {}
-
-
-def gpu_objects(draft: Draft) -> dict[str, Map]:
-    """Read the manifests' GPU workloads and the objects beside them, by their templates' names."""
-    text = draft.read(BASE_FILE) or ""
-    if has_conflict(text):  # Only `generate --from` resolves a conflict, so read our side.
-        text = sides_of(text)[0]
-    above_the_files = text.partition("\nfiles:")[0]  # The rest is long and not needed here.
-    base = load_map(above_the_files, draft.label(BASE_FILE))
-    objects: dict[str, Map] = base.get("gpuObjects", {})
-    return objects
 
 
 def compile_lifts(draft: Draft, config: Config, profiles: Mapping[str, Profile], block: Map) -> Map:

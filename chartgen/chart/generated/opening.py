@@ -1,18 +1,16 @@
 """Open an attached chart: read its chartgen.yaml and its lock."""
 
 from dataclasses import replace
-from pathlib import Path
 
-from chartgen.chart.edit.draft import Draft, require_chart
-from chartgen.chart.finding import is_attached
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.finding import attached_config
 from chartgen.chart.generated import schema_file
 from chartgen.chart.generated.shared_lines import GITATTRIBUTES, HELMIGNORE, NOTES, wanted_lines
 from chartgen.chart.lock import Lock, read_lock
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.settings import config as config_file
-from chartgen.settings.config import API_VERSION, Config, load_config, parse_config
+from chartgen.settings.config import API_VERSION, Config, parse_config
 from chartgen.settings.project import Project
-from chartgen.settings.project_file import find_project
 
 
 def open_chart(
@@ -48,26 +46,3 @@ def _lock_from_files(draft: Draft, config: Config) -> Lock:
     wanted = wanted_lines(draft, config, lock)
     lock.ignored, lock.marked = wanted[HELMIGNORE], wanted[GITATTRIBUTES]
     return lock
-
-
-def attached_config(root: Path, project: Project | None = None) -> Config:
-    """Read a chart's chartgen.yaml, with the given `project` or else the nearest one."""
-    require_chart(root)
-    config = load_config(root)
-    if config is None or not is_attached(root):
-        raise ChartgenError("not-attached", Place(str(root)))
-    check_snapshot_folder(root, root / config.snapshot_dir)
-    return replace(config, project=find_project(root) if project is None else project)
-
-
-def check_snapshot_folder(root: Path, folder: Path) -> None:
-    """Refuse a snapshot folder that Helm reads, since the folder goes into .helmignore."""
-    chart, real = root.resolve(), folder.resolve()
-    read_by_helm = (chart / name for name in ("templates", "charts", "crds"))
-    if chart.is_relative_to(real) or any(map(real.is_relative_to, read_by_helm)):
-        raise ChartgenError(
-            "invalid-config",
-            Place(str(folder)),
-            problem="snapshots cannot go into a folder that Helm reads",
-            remedy="Give them a folder of their own, with snapshot.dir or --dir.",
-        )

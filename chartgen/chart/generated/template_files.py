@@ -13,6 +13,7 @@ from chartgen.chart.compile.workloads import custom_kinds, has_conditions, kind_
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.generated import lift_table
 from chartgen.chart.generated.chart_kinds import kind_entries
+from chartgen.chart.lock import gpu_objects
 from chartgen.chart.own_templates import own_templates
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files import bundled
@@ -41,7 +42,7 @@ def own_files(
     """Build the files of a chart that uses no library. `block` is the GPU block of values.yaml."""
     kinds = kind_entries(draft, config)
     offers = compile_offers(draft, config, profiles, block, kinds)
-    has_lifts = bool(lift_table.gpu_objects(draft))
+    has_lifts = bool(gpu_objects(draft))
     names = _needed_templates(config, [*kinds, *_offered_kinds(config, block)], has_lifts=has_lifts)
     texts = {name: _gpu_template(name, draft) for name in names}
     shared = _shared_entries(draft, config, profiles, block, kinds, texts)
@@ -71,7 +72,7 @@ def files_that_call_library(
     """Build the files of a chart that uses a library. `profiles` are the library's."""
     table = {
         **chart_entries(config, _class_templates(draft)),
-        "hasLifts": bool(lift_table.gpu_objects(draft)),
+        "hasLifts": bool(gpu_objects(draft)),
         "libraryName": library_name if config.hide_values else "",
         "customKinds": custom_kinds(config.workload_kinds),
         "offers": compile_offers(draft, config, profiles, block, kind_entries(draft, config)),
@@ -125,7 +126,7 @@ def _lift_files(
     Keep the old table if the profiles are missing, as when the library is not on disk.
     """
     path = f"{GENERATED_FOLDER}/{lift_table.NAME}"
-    if not lift_table.gpu_objects(draft):
+    if not gpu_objects(draft):
         return {}
     if not profiles and (text := draft.read(path)):
         return {path: text}

@@ -3,7 +3,7 @@
 import re
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generated.lift_table import gpu_objects
+from chartgen.chart.lock import gpu_objects
 from chartgen.chart.own_templates import own_templates
 from chartgen.chart.workload_keys import key_for_template
 from chartgen.diagnostics import ChartgenError, Place, diagnostic, nearest

@@ -16,7 +16,6 @@ from chartgen.commands.attach.proof import as_values, summary
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError
 from chartgen.files.yaml import Document
-from chartgen.gpu.rendering import added_objects
 from chartgen.gpu.transform import transform
 from chartgen.helm.driver import BatchCase
 from chartgen.helm.program import Sourced, parse_output
@@ -181,7 +180,7 @@ class PodProof:
         if any(report.code in _HAS_ANOTHER_DEVICE for report in outcome.diagnostics):
             return None
         manifests = [document.data for document in documents]
-        manifests += added_objects(outcome)
+        manifests += outcome.added_objects
         return [Sourced(workload.template, manifest) for manifest in manifests]
 
 

@@ -6,7 +6,7 @@ present ones.
 
 import re
 
-from chartgen.chart.edit.go_template import TemplateSyntaxError, top_level_parts
+from chartgen.chart.edit.go_template import TemplateSyntaxError, syntax_errors_in, top_level_parts
 from chartgen.chart.edit.wrapping import unwrap
 from chartgen.chart.generated import schema_file, values_file
 from chartgen.chart.generated.shared_lines import NOTES, own_notes
@@ -15,7 +15,7 @@ from chartgen.chart.lock import digest
 from chartgen.chart.own_templates import own_templates
 from chartgen.commands.generate.merge import Merge
 from chartgen.commands.generate.yaml_merge import HoldBack, merge_yaml
-from chartgen.diagnostics import ChartgenError, Place, diagnostic
+from chartgen.diagnostics import Place, diagnostic
 from chartgen.files.lines import newline_of, with_newline
 from chartgen.tree.text_merge import MergedText, merge_lines, with_inserted_lines
 
@@ -71,11 +71,8 @@ def maintainers_text(merge: Merge, name: str) -> str | None:
         return own_notes(text or "") or None
     if not text or not name.startswith("templates/"):
         return text
-    try:
+    with syntax_errors_in(merge.draft.label(name)):
         return remove_places(unwrap(text))
-    except TemplateSyntaxError as error:
-        place = Place(merge.draft.label(name), error.line)
-        raise ChartgenError("invalid-template", place, problem=error) from None
 
 
 def edited_templates(merge: Merge) -> dict[str, str]:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generated.opening import attached_config
+from chartgen.chart.finding import attached_config
 from chartgen.chart.generated.regeneration import plan_generate
 from chartgen.chart.inline.removal import has_places
 from chartgen.chart.lock import BASE_FILE

@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from chartgen.chart.edit.draft import Draft
-from chartgen.chart.generated.lift_table import gpu_objects
+from chartgen.chart.lock import gpu_objects
 from chartgen.commands.snapshot.batches import BatchRenderer
 from chartgen.commands.snapshot.case_secrets import CaseSecrets
 from chartgen.commands.snapshot.cases.case_ids import (

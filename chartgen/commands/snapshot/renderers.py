@@ -1,8 +1,8 @@
-"""Render one set of values for a snapshot: a manifest in Python, or a chart with Helm."""
+"""Render a chart with one set of values for a snapshot, and hold the result of a render."""
 
 import re
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -16,9 +16,7 @@ from chartgen.chart.inline.removal import remove_places
 from chartgen.chart.library import with_library
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError
-from chartgen.files.yaml import Document, dump
-from chartgen.gpu.rendering import added_objects
-from chartgen.gpu.transform import transform
+from chartgen.files.yaml import dump
 from chartgen.helm.driver import Driver
 from chartgen.helm.package import read_package
 from chartgen.helm.program import (
@@ -31,14 +29,10 @@ from chartgen.helm.program import (
     parse_output,
 )
 from chartgen.helm.scratch import ScratchChart, Trial
-from chartgen.kube.kinds import builtin_kinds
-from chartgen.kube.manifests import all_objects, is_hook, objects_in
-from chartgen.kube.shapes import check_pools
+from chartgen.kube.manifests import is_hook
 from chartgen.settings.config import Config
-from chartgen.settings.profiles import Profile
-from chartgen.settings.settings import UserValues, check_roots, resolve
-from chartgen.settings.validate import Layer
-from chartgen.tree.paths import Map, clone
+from chartgen.settings.settings import UserValues
+from chartgen.tree.paths import Map
 
 _DOCUMENT_START = re.compile(r"(?m)^(?=---\n# Source: )")
 # With these in Chart.yaml, a version bump changes no label, image tag or checksum.
@@ -77,36 +71,6 @@ class Source(Protocol):
     def render_plain(self, values: Map) -> Result:
         """Render the objects as they would be without chartgen."""
         ...
-
-
-class ManifestSource:
-    """Renders plain manifests as `chartgen render` does, with the values laid over `base`."""
-
-    def __init__(
-        self,
-        documents: Sequence[Document],
-        base: UserValues,
-        profiles: Mapping[str, Profile],
-        key: str,
-    ) -> None:
-        check_roots(base.layers, profiles, key)
-        for document in documents:
-            for manifest in objects_in(document.data):
-                check_pools(manifest, document, builtin_kinds())
-        self._documents, self._base, self._profiles, self._key = documents, base, profiles, key
-
-    def render(self, values: Map) -> Result:
-        documents = [each._replace(data=clone(each.data)) for each in self._documents]
-        user = self._base.with_layer(Layer(values, Place("snapshot axes")))
-        try:
-            outcome = transform(documents, resolve(user, self._profiles, self._key), self._key)
-        except ChartgenError as error:
-            return Result(error=error, code=error.code)
-        objects = (*all_objects(documents), *added_objects(outcome))
-        return Result([Sourced("", each) for each in objects])
-
-    def render_plain(self, values: Map) -> Result:
-        return Result([Sourced("", manifest) for manifest in all_objects(self._documents)])
 
 
 class ChartSource:

@@ -14,9 +14,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from chartgen.chart.finding import charts_below, is_attached, is_chart, is_library
-from chartgen.chart.generated.opening import attached_config, check_snapshot_folder
-from chartgen.chart.generated.regeneration import plan_generate
+from chartgen.chart.finding import (
+    attached_config,
+    charts_below,
+    check_snapshot_folder,
+    is_attached,
+    is_chart,
+    is_library,
+)
 from chartgen.chart.held_values import ci_values
 from chartgen.commands.snapshot.cases.case_ids import (
     CRDS,
@@ -35,7 +40,7 @@ from chartgen.commands.snapshot.cases.whole_chart import (
     detected_cases,
     file_cases,
 )
-from chartgen.commands.snapshot.renderers import ChartSource, ManifestSource, Source
+from chartgen.commands.snapshot.renderers import ChartSource, Source
 from chartgen.commands.snapshot.results import INDEX, Found, SnapshotSet
 from chartgen.commands.snapshot.store.folder import read_set
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
@@ -131,6 +136,9 @@ class Suite:
             return []
         if not self.is_attached:
             return self._packaging_warnings()
+        # Imported here, so that a snapshot of a chart that is not attached starts sooner.
+        from chartgen.chart.generated.regeneration import plan_generate
+
         with suppress(ChartgenError):
             draft = plan_generate(self.path, self._vendors_dirs, project=self.config.project)
             if not draft.pending():
@@ -181,6 +189,9 @@ class Suite:
         if self.is_chart:
             helm = self.helm.for_chart(self.path)
             return ChartSource(self.path, self.config, self._base, helm, self.folder)
+        # Imported here, so that a snapshot of a chart starts sooner.
+        from chartgen.commands.snapshot.manifest_source import ManifestSource
+
         skipped = [Path(path).resolve() for path in (self.folder, *self.values_files)]
         files = []
         for file in manifest_files([self.path]):

@@ -50,6 +50,8 @@ def unsound_resources(container: Map) -> Iterator[tuple[str, Flaw]]:
 def _flaw(limit: object, request: object) -> Flaw | None:
     if limit is None:
         return "no-limit"
+    if type(limit) is int and limit >= 0 and str(request) == str(limit):
+        return None  # The usual case, which needs no parsing.
     amounts = [parse_quantity(text) for text in (limit, request) if not is_placeholder(text)]
     if any(amount is None or amount % 1 for amount in amounts):
         return "not-whole"
