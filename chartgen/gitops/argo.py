@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from chartgen.gitops.releases import Parameter, Release, Values, as_values, maps_under
 from chartgen.gitops.repository import ObjectInFile, Repository
 from chartgen.helm.fetching import OCI, Published
+from chartgen.kube.credentials import without_url_logins
 from chartgen.kube.manifests import group_of, name_of
 from chartgen.tree.overlay import merge
 from chartgen.tree.paths import KeyPath, Map, dig, find_all
@@ -17,7 +18,6 @@ _PATH_FROM_ROOT = re.compile(r"(?:\$(?P<reference>[-\w]+))?/(?P<path>.*)")
 _GLOB = re.compile(r"[*?\[]")
 _SCHEME_USER_OR_SUFFIX = re.compile(r"^\w+://|[^@/]*@|(\.git)?/*$")
 _UNESCAPED_COMMA = re.compile(r"(?<!\\),")
-_URL_CREDENTIALS = re.compile(r"//[^/]*@")
 _SPEC_PATHS = {"Application": ("spec",), "ApplicationSet": ("spec", "template", "spec")}
 # Argo CD refuses `helm` beside one of these.
 _NON_HELM_TOOLS = ("plugin", "kustomize", "directory")
@@ -138,7 +138,7 @@ class _Application(NamedTuple):
         files = self._files(release, name)
         is_optional = may_be_missing and is_relative
         if files is None or not (files or is_optional):
-            release.unread.append(f"the file {_URL_CREDENTIALS.sub('//', name)}")
+            release.unread.append(f"the file {without_url_logins(name)}")
         for file in files or ():
             data = as_values(self.repository.text(file), name, release.place)
             if "sops" in data:

@@ -13,6 +13,7 @@ from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError, run
 from chartgen.files.yaml import dump, dump_all, load_documents
 from chartgen.gitops.repository import Repository
+from chartgen.kube.credentials import without_url_logins
 from chartgen.kube.manifests import all_objects
 from chartgen.tree.paths import Map, find_all
 
@@ -47,7 +48,6 @@ _KEYS_THAT_CHANGE_PODS = (
 )
 # In a plugin's settings: a URL where a file is expected, or the HelmChartInflationGenerator.
 _MAY_FETCH = re.compile(r"(?m)^[^#\n]*(path|files|envs)\W[^#]{0,200}?://|HelmChartInfl")
-_URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 # A URL, a git address, or a form such as github.com/org/repo.
 _REMOTE_ADDRESS = re.compile(r"://|^git@|^git::|^[-\w]+(\.[-\w]+)+/[^/]+/")
 
@@ -242,7 +242,7 @@ def _build(folder: Path, place: Place, code: str = "not-built") -> list[Map]:
     try:
         output = run(command, if_missing="Install kustomize, or kubectl, which has it.")
     except ProgramError as error:
-        message = _URL_CREDENTIALS.sub("", error.output)
+        message = without_url_logins(error.output)
         reason = f"kustomize says:\n{textwrap.indent(message, '    ')}"
         raise ChartgenError(code, place, reason=reason) from None
     return all_objects(load_documents(output.decode(errors="replace"), place.file or ""))

@@ -17,10 +17,10 @@ from chartgen.files.programs import ProgramError, run
 from chartgen.helm.package import read_package
 from chartgen.helm.program import Helm, copy_chart
 from chartgen.helm.subcharts import add_local_dependencies, missing_dependencies
+from chartgen.kube.credentials import without_url_logins
 
 OCI = "oci://"
 _EXACT_VERSION = re.compile(r"v?[0-9]+\.[0-9]+\.[0-9]+([-+_][-+\w.]+)?")
-_URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 
 class Published(NamedTuple):
@@ -41,7 +41,7 @@ class Published(NamedTuple):
     def __str__(self) -> str:
         """Return the chart's address and version, without any credential."""
         address = f"{self.repository.rstrip('/')}/{self.name}".lstrip("/")
-        return _URL_CREDENTIALS.sub("", f"{address} {self.version}".strip())
+        return without_url_logins(f"{address} {self.version}".strip())
 
     @property
     def is_pinned(self) -> bool:
@@ -123,7 +123,7 @@ class Charts:
         try:
             run([*command, "--", chart.name], if_missing="Install Helm 3 or 4.")
         except ProgramError as error:
-            output = textwrap.indent(_URL_CREDENTIALS.sub("", error.output), "    ")
+            output = textwrap.indent(without_url_logins(error.output), "    ")
             raise ChartgenError("cannot-fetch", chart=chart, output=output) from None
 
 

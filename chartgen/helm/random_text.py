@@ -7,6 +7,8 @@ text has that form if it matches, with each mask as a wildcard.
 import re
 from functools import cache
 
+from chartgen.kube.names import common_prefix
+
 MASK = "(masked)"
 # A time, a UUID, a bcrypt hash or base64 counts as one token and is masked whole, since two random
 # ones may share some characters by chance.
@@ -84,15 +86,6 @@ def _is_word(text: str) -> bool:
 
 def _mask_middle(pieces: list[str], other_pieces: list[str]) -> list[str]:
     """Keep the start and the end that two lists share, with one MASK between them."""
-    start = _common_start(pieces, other_pieces)
-    end = _common_start(pieces[len(start) :][::-1], other_pieces[len(start) :][::-1])
+    start = common_prefix([pieces, other_pieces])
+    end = common_prefix([pieces[len(start) :][::-1], other_pieces[len(start) :][::-1]])
     return [*start, MASK, *reversed(end)]
-
-
-def _common_start(pieces: list[str], other_pieces: list[str]) -> list[str]:
-    common = []
-    for one, other in zip(pieces, other_pieces, strict=False):
-        if one != other:
-            break
-        common.append(one)
-    return common

@@ -145,3 +145,8 @@ def named_texts(tree: Any, name: str = "") -> Iterator[tuple[str, str]]:
             if isinstance(step, str):
                 yield "key", step
             yield from named_texts(child, inner_name)
+
+
+def without_url_logins(text: str) -> str:
+    """Remove the user name and the password from each URL in a text."""
+    return re.sub(r"(?<=://)[^/\s]*@", "", text)

@@ -30,9 +30,9 @@ def generalise(names: Sequence[str]) -> str:
     if len(set(names)) == 1:
         return names[0]
     words = [name.split("-") for name in names]
-    prefix = _common_prefix(words)
+    prefix = common_prefix(words)
     reversed_rests = [name_words[len(prefix) :][::-1] for name_words in words]
-    suffix = _common_prefix(reversed_rests)[::-1]
+    suffix = common_prefix(reversed_rests)[::-1]
     pattern = "-".join([*prefix, "*", *suffix])
     if all(fnmatchcase(name, pattern) for name in names):
         return pattern
@@ -40,7 +40,8 @@ def generalise(names: Sequence[str]) -> str:
     return re.sub(r"-?\*-?", "*", pattern)
 
 
-def _common_prefix(lists: Sequence[list[str]]) -> list[str]:
+def common_prefix(lists: Sequence[list[str]]) -> list[str]:
+    """Return the entries that all the lists start with."""
     prefix = []
     for column in zip(*lists, strict=False):
         if len(set(column)) != 1:
