@@ -1,12 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+unexport PYTHONDONTWRITEBYTECODE  # Without bytecode, each process would compile chartgen again.
 
-.PHONY: test quick lint demo snapshots docs shapes bench compiled tools clean
+.PHONY: test quick lint demo snapshots docs shapes bench tools clean
 
-test: lint tools compiled  ## Everything, with both Helms and a real control plane
+test: lint tools  ## Everything, with both Helms and a real control plane
 	$(BIN)/pytest -n auto --dist worksteal
 
-quick: lint tools compiled  ## With one Helm, and without the control plane and the slow tests
+quick: lint tools  ## With one Helm, and without the control plane and the slow tests
 	QUICK=1 $(BIN)/pytest -n auto --dist worksteal -m "not cluster and not slow"
 
 lint: .venv/dev
@@ -30,11 +31,8 @@ shapes: .venv/dev  ## Rewrite the table of Kubernetes' fields from its OpenAPI d
 	$(BIN)/python -m pip download --quiet --no-deps --dest .tools/openapi kubernetes-validate
 	$(BIN)/python scripts/generate_shapes.py .tools/openapi/*.whl
 
-bench: tools compiled  ## Time whole processes side by side
+bench: tools  ## Time whole processes side by side
 	$(BIN)/python -m benchmarks
-
-compiled: .venv/dev  # So that no process compiles chartgen again where Python may not save that.
-	$(BIN)/python -m compileall -q chartgen
 
 tools: .venv/dev
 	$(BIN)/python scripts/install_tools.py

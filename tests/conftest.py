@@ -46,6 +46,14 @@ def pytest_collection_modifyitems(items):
             cases_seen[item.function] += 1
         if "control_plane" in item.fixturenames:
             item.add_marker(pytest.mark.cluster)
+    # With these tests together, only the first worker has to start a control plane.
+    items.sort(key=lambda item: "control_plane" not in item.fixturenames)
+
+
+def pytest_collection_finish():
+    """Spend less time on garbage collection: all that is loaded by now lives to the end."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -63,6 +71,7 @@ def isolated(tmp_path_factory):
         patch.setenv("KUBECONFIG", str(home / "kubeconfig"))
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "empty"))
         patch.delenv("NO_COLOR", raising=False)
+        patch.setenv("GOGC", "800")  # Helm and the other Go programs then use less CPU.
         # What a command prints must not depend on how busy the machine is.
         patch.setattr("chartgen.cli.progress._SECONDS_BETWEEN_LINES", math.inf)
         for kind in ("CACHE", "CONFIG", "DATA"):

@@ -100,7 +100,7 @@ class HelmCli:
     def __init__(self, version, kubeconfig=None):
         self.version = version
         self.path = tool(version, "helm")
-        self._env = {"GOGC": "800", **({"KUBECONFIG": str(kubeconfig)} if kubeconfig else {})}
+        self._env = {"GOMAXPROCS": "1", **({"KUBECONFIG": str(kubeconfig)} if kubeconfig else {})}
 
     def __call__(self, *arguments, values=None, expect=0):
         extra = ["--values", "-"] if values is not None else []
