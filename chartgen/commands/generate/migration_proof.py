@@ -6,17 +6,16 @@ fixes what that release rendered wrongly. A case is one set of values to render.
 
 import os
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.held_values import values_in_files
 from chartgen.chart.library import open_library, with_library
-from chartgen.commands.generate.model_rules import is_model_rule_change, model_rule_keys
+from chartgen.commands.generate.corrections import Corrections, describe_changes
+from chartgen.commands.generate.model_rules import model_rule_keys
 from chartgen.commands.snapshot.batches import BatchRenderer
 from chartgen.commands.snapshot.cases.case_ids import (
     CRDS,
@@ -33,33 +32,18 @@ from chartgen.commands.snapshot.results import Found
 from chartgen.commands.snapshot.suite import Suite
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, abridged, diagnostic
 from chartgen.files.reading import read_text
-from chartgen.gpu.apply.rollout import STOP_FIRST
-from chartgen.gpu.plan.queues import QUEUE_LABEL
-from chartgen.helm.program import GENERATED_FOLDER, Helm, Sourced
+from chartgen.helm.program import GENERATED_FOLDER, Helm
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.helm.subcharts import put_subchart
 from chartgen.helm.volatile import find_volatile, mask_volatile
-from chartgen.kube.manifests import object_id
-from chartgen.kube.workloads import MARKER
 from chartgen.settings.config import API_VERSION, Config
-from chartgen.settings.machines import EFA
 from chartgen.settings.profiles import Profile
 from chartgen.settings.project import Project
 from chartgen.settings.settings import read_values
-from chartgen.tree.diff import diff, down_to_leaves
 from chartgen.tree.overlay import merge
-from chartgen.tree.paths import KeyPath, Map, canonical, dig, dotted
+from chartgen.tree.paths import Map, canonical
 
 _MOST_LISTED = 4
-# Errors that count as corrections: in these cases the old chart rendered a wrong pod.
-_NEW_ERRORS = ("chart-asks-for-another-vendor", "own-device-request", "no-place-for-claim")
-
-
-class Corrections(NamedTuple):
-    """The corrections that are possible only in some charts, or in some cases."""
-
-    has_new_image_rules: bool
-    model_rule_keys: set[str]  # The keys of the labels and taints whose node rules may change.
 
 
 class OldChart:
@@ -126,13 +110,13 @@ class OldChart:
                 continue
             keys = model_rule_keys([self._suite.all_values, case.values], profile_data)
             possible = Corrections(has_new_image_rules, keys)
-            changes = list(_changes(old, new, possible))
+            changes = list(describe_changes(old, new, possible))
             if not all(is_correction for _, is_correction in changes) and not new.failed:
                 # Render again to mask what differs in every render, such as a random password.
                 volatile = find_volatile(old.objects, old_source.render_trial(case.trial).objects)
                 old = Result(mask_volatile(old.objects, volatile))
                 new = Result(mask_volatile(new.objects, volatile))
-                changes = list(_changes(old, new, possible))
+                changes = list(describe_changes(old, new, possible))
             for change, is_correction in dict.fromkeys(changes):
                 cases_by_change = corrected if is_correction else wrong
                 cases_by_change.setdefault(change, []).append(case.id)
@@ -177,55 +161,6 @@ def _is_basic(case: Case, generated: str) -> bool:
     if is_whole_chart(case.id):
         return group_of(case.id) != DETECTED or case.id.partition("/")[2] in generated
     return len(options) <= 1 and EXTRA not in options and options.get(PLATFORM, "") in generated
-
-
-def _changes(old: Result, new: Result, corrections: Corrections) -> Iterator[tuple[str, bool]]:
-    """Describe each change, and say whether it is a correction."""
-    if new.failed:
-        yield f"Helm stops with {new.code or 'an error'}", new.code in _NEW_ERRORS
-        return
-    before, after = _by_name(old.objects), _by_name(new.objects)
-    for key in {**before, **after}:
-        _, name = key
-        if key not in after:
-            yield f"{name} goes", False
-            continue
-        if key not in before:
-            yield f"{name} is new", False
-            continue
-        old_object, new_object = before[key], after[key]
-        stops_first = dig(new_object, "spec", "strategy") == STOP_FIRST
-        for path, _, _ in diff(old_object, new_object, down_to_leaves):
-            if stops_first and path[:2] == ("spec", "strategy"):
-                yield "a Deployment stops its old pod before it starts a new one", True
-            elif is_model_rule_change(old_object, new_object, path, corrections.model_rule_keys):
-                yield "pods restart with new node rules for their model", True
-            elif correction := _correction(path, corrections):
-                yield correction, True
-            elif MARKER not in path:
-                field = takewhile(lambda step: step != "nodeSelectorTerms", path)
-                yield f"{name} changes at {dotted(tuple(field))}", False
-
-
-def _correction(path: KeyPath, corrections: Corrections) -> str:
-    """Describe the known correction that explains a change at `path`, or return ""."""
-    if path[-1] == "image" and corrections.has_new_image_rules:
-        return "pods restart with the vendor's counterpart of their image"
-    if path[-1] == QUEUE_LABEL:
-        return "only workloads keep the label of their queue"
-    if path[-1] == EFA:
-        return "pods restart with the number of EFA adapters that their machine has"
-    if path[-2:-1] == ("annotations",) and "checksum" in str(path[-1]).lower():
-        return "pods restart with a new checksum of the values"
-    return ""
-
-
-def _by_name(objects: Sequence[Sourced]) -> dict[tuple[str, str], Map]:
-    """Index objects by namespace and name.
-
-    The key omits the template, because the RuntimeClass now comes from a different template.
-    """
-    return {(str(dig(data, "metadata", "namespace")), object_id(data)): data for _, data in objects}
 
 
 def _listed(changes: dict[str, list[str]]) -> str:

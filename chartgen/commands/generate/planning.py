@@ -19,8 +19,8 @@ from chartgen.commands.generate.chart_values import (
     merge_settings,
 )
 from chartgen.commands.generate.merge import Merge
-from chartgen.commands.generate.migration import keep_profile_fields
 from chartgen.commands.generate.old_copies import report_secret_copies
+from chartgen.commands.generate.old_files import keep_profile_fields
 from chartgen.commands.generate.render_check import Sides, check_merge
 from chartgen.commands.new.from_manifests.base import base_text, read_base
 from chartgen.commands.new.from_manifests.building import build_chart
