@@ -297,7 +297,7 @@ class MovePlanner:
         if lifted.memory and move.stays:
             move.target["deviceMemory"] = lifted.memory
         elif lifted.memory or (lifted.memory_labels and not move.keeps_memory):
-            size = f"at least {lifted.memory}" if lifted.memory else "a minimum amount"
+            size = f"at least {lifted.memory}" if lifted.memory else "a certain amount"
             advice = f"Ask for it with {self._run.key}.deviceMemory."
             self._report_lost(f"its rule for {size} of device memory", advice)
 

@@ -10,7 +10,6 @@ from chartgen.gpu.lift.reading import Lifted
 from chartgen.gpu.run import Run
 from chartgen.settings.platforms import platforms
 from chartgen.settings.profiles import shipped_data
-from chartgen.settings.schema import EXTRA_KEYS
 from chartgen.settings.types import ProfileData
 from chartgen.tree.paths import dig
 
@@ -27,7 +26,7 @@ def lean_profile(
     vendor = lifted.vendors[0]
     profile: dict[str, Any] = dict(run.profile(vendor))
     shipped = shipped_data(origin)
-    asked = {key for key in run.set_by_user[vendor] if key not in EXTRA_KEYS}
+    asked = set(run.set_by_user[vendor])
     # A hand-written pod that keeps its cloud and access mode already has the tolerations it needs.
     needs_tolerations = access != lifted.access or lifted.is_marked or leaves_a_cloud
     platform_tolerations = dig(shipped, "platforms", run.platform, "tolerations")

@@ -180,7 +180,7 @@ def _report_other_mentions(
 
 def _drop_needless_mark(manifest: Map, before: Map) -> None:
     """Restore a workload's metadata, if its only change is the new chartgen/gpu annotation."""
-    old_metadata = before.get("metadata") or {}
+    old_metadata = before["metadata"]
     was_marked = dig(old_metadata, "annotations", MARKER)
     if was_marked or not is_same({**manifest, "metadata": old_metadata}, before):
         return

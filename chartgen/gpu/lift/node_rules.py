@@ -7,7 +7,6 @@ match expression. A "term" is one entry of nodeSelectorTerms: a node must meet a
 
 from collections.abc import Callable
 from itertools import chain
-from typing import Any
 
 from chartgen.gpu.lift.traits import VendorTraits, is_kubernetes_label
 from chartgen.gpu.node_affinity import (
@@ -161,6 +160,16 @@ class NodeRules:
                 floors.append(rule)
         return floors
 
+    def other_memory_rules(self) -> Term:
+        """List the expressions that ask for device memory in another way, such as an exact size."""
+        floors = self.memory_floors()
+        rules = []
+        for rule in self.expressions:
+            is_memory = rule.get("key") in self._traits.memory_labels
+            if is_memory and self.asks_for_vendor(rule) and rule not in floors:
+                rules.append(rule)
+        return rules
+
     def _named_by(self, expression: Map) -> set[str]:
         """Return the known models that an expression's values stand for."""
         label = self._traits.model_labels[expression["key"]]
@@ -199,16 +208,9 @@ def remove_node_rules(
 
 
 def _remove_preferred(spec: Map, is_unwanted: Callable[[Map], bool]) -> None:
-    preferred = dig(spec, *_PREFERRED)
-    if not isinstance(preferred, list):
-        return
-
-    def is_unwanted_map(rule: Any) -> bool:
-        return isinstance(rule, dict) and is_unwanted(rule)
-
     emptied = []
-    for entry in preferred:
-        removed = remove_entries(entry, ["preference", "matchExpressions"], is_unwanted_map)
+    for entry in dig(spec, *_PREFERRED) or ():
+        removed = remove_entries(entry, ["preference", "matchExpressions"], is_unwanted)
         if removed and "preference" not in entry:
             emptied.append(entry)
     remove_entries(spec, _PREFERRED, emptied.__contains__)

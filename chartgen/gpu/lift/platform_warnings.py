@@ -11,9 +11,9 @@ def report_unsold_models(run: Run, pool_id: str, profile: ProfileData, wanted: l
     """Warn if the cloud offers none of the wanted models, and suggest the nearest one it offers."""
     models = profile.get("models", {})
     sold = _sold_models(run, profile)
-    if not sold or not wanted or set(wanted) & set(sold):
+    if not sold or set(wanted) & set(sold):
         return
-    least = min(models[name].get("memory", 0) for name in wanted if name in models)
+    least = min(models[name].get("memory", 0) for name in wanted)
     by_memory = sorted((models[name].get("memory", 0), name) for name in sold)
     large_enough = [name for memory, name in by_memory if memory >= least]
     nearest = large_enough[0] if large_enough else by_memory[-1][1]

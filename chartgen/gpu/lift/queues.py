@@ -16,5 +16,5 @@ def leave_queue(manifest: Map, new_queue: str) -> None:
         return
     remove_at(manifest, *label)
     suspend_path = steps(kind_paths.get("suspend"))
-    if suspend_path and not new_queue and dig(manifest, *suspend_path) is True:
+    if not new_queue and dig(manifest, *suspend_path) is True:
         remove_at(manifest, *suspend_path)

@@ -273,6 +273,8 @@ def _read_nodes(lifted: Lifted, pool: Pool, traits: VendorTraits) -> None:
     _read_memory(lifted, rules, traits)
     if not lifted.memory or rules.pairs_models_with_memory():
         _read_models(lifted, rules, traits)
+    if not lifted.model_labels:  # Beside a model, an exact amount only tells two models apart.
+        lifted.memory_labels += [rule["key"] for rule in rules.other_memory_rules()]
 
 
 def _read_memory(lifted: Lifted, rules: NodeRules, traits: VendorTraits) -> None:

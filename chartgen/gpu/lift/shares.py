@@ -5,7 +5,7 @@ fields that ask for a share, with placeholders for its size.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -49,7 +49,7 @@ class Share(NamedTuple):
 
 def read_share(pool: Pool, claims: Sequence[Claim], traits: VendorTraits) -> Share | None:
     """Find the sharing method whose fields the pod has."""
-    fields = _PodFields(pool)
+    fields = _PodFields(pool, pool.containers().values())
     for name, method in _methods(traits):
         if method.get("productLabel"):
             if share := _share_by_product(name, method, fields, traits):
@@ -62,6 +62,15 @@ def read_share(pool: Pool, claims: Sequence[Claim], traits: VendorTraits) -> Sha
         if placeholders is not None:
             return Share(name, method, placeholders)
     return None
+
+
+def has_unequal_shares(pool: Pool, share: Share, holders: Sequence[str]) -> bool:
+    """Say whether the limits of the containers named `holders` ask for different shares."""
+    matches = []
+    for name, container in pool.containers().items():
+        if name in holders:
+            matches.append(_PodFields(pool, [container]).match(share.method))
+    return any(placeholders != matches[0] for placeholders in matches)
 
 
 def make_whole(pool: Pool, share: Share, resource: str) -> None:
@@ -113,10 +122,10 @@ def _methods(traits: VendorTraits) -> list[tuple[str, Map]]:
 class _PodFields:
     """A pod's limits, annotations and node rules, arranged as a sharing method has them."""
 
-    def __init__(self, pool: Pool) -> None:
+    def __init__(self, pool: Pool, containers: Iterable[Map]) -> None:
         self.rules = node_expressions(pool.spec)
         limits = {}
-        for container in pool.containers().values():
+        for container in containers:
             for side in _SIDES:
                 amounts = dig(container, "resources", side) or {}
                 limits.update({name: amount for name, amount in amounts.items() if amount})
@@ -170,7 +179,7 @@ def _match_claims(wanted: Map, claims: Sequence[Claim]) -> Placeholders | None:
     matches = []
     for claim in claims:
         for request in claim.requests.values():
-            matches.append(_joined(list(_match_request(wanted, request, claims[0].devices))))
+            matches.append(_joined(list(_match_request(wanted, request, claim.devices))))
     if matches and all(placeholders == matches[0] for placeholders in matches):
         return matches[0]
     return None

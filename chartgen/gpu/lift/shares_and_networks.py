@@ -11,7 +11,13 @@ from typing import Any, cast
 from chartgen.gpu.lift.claims import common_count
 from chartgen.gpu.lift.networks import Network, known_networks, network_fields
 from chartgen.gpu.lift.reading import Lifted
-from chartgen.gpu.lift.shares import Share, make_claim_whole, make_whole, read_share
+from chartgen.gpu.lift.shares import (
+    Share,
+    has_unequal_shares,
+    make_claim_whole,
+    make_whole,
+    read_share,
+)
 from chartgen.gpu.lift.traits import KnownVendors
 from chartgen.gpu.plan.networks import network_name
 from chartgen.gpu.plan.shares import method_variant, share_amounts
@@ -163,6 +169,7 @@ class ShareAndNetworkLift:
         if not self.removes and self._stays_as_written(share, name):
             return
         self.is_changed = self.had_share = True
+        is_unequal = has_unequal_shares(self.pods[0][1], share, self.lifted.containers)
         for pool, pool_share in shares:
             if pool_share and not pool_share.method.get("claim"):
                 make_whole(pool, pool_share, traits.default_resources[0])
@@ -175,6 +182,11 @@ class ShareAndNetworkLift:
             self.lifted.counts = {"": "1"}  # One device. No container's limit says whose it is.
         if not self.removes:
             self._carry_share(share, name)
+        if is_unequal and self.carried.get("deviceShare") and not self._setting("deviceShare"):
+            self._report_lost(
+                f"the different shares of its containers, which now each get {share.text}",
+                f"Choose a share that suits them all with {self.run.key}.deviceShare.",
+            )
 
     def _method_for(self, share: Share) -> str:
         """Name the sharing method to use after the move, or return "" if the user must choose."""

@@ -51,7 +51,7 @@ class LiftedWorkload(NamedTuple):
 
 
 class Lifter:
-    """ "Lifts" the workloads of one input: reads their GPU settings, and removes their fields."""
+    """Reads the GPU settings of one input's workloads, and removes their fields."""
 
     def __init__(
         self,
@@ -282,7 +282,9 @@ class Lifter:
         Stripper(pool, traits, lifted, move, self._run, is_split=workload.is_daemonset).strip()
         if lifted.is_marked:
             strip_profile_fields(workload.manifest, pool, traits)
-            if lifted.device_requests and take_strategy_back(workload.manifest):
+            # A pod whose limit or claim stays in place would not get the strategy again.
+            loses_request = lifted.device_requests and not (move.resource or move.keeps_devices)
+            if loses_request and take_strategy_back(workload.manifest):
                 # The device now counts as new, so the rollout strategy is set again if needed.
                 move.had_device = False
 
