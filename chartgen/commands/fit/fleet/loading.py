@@ -11,7 +11,7 @@ from typing import NamedTuple
 from chartgen.commands.fit.fleet import karpenter, nodes, overlays
 from chartgen.commands.fit.fleet.aws import eksctl
 from chartgen.commands.fit.fleet.gke import compute_classes
-from chartgen.commands.fit.fleet.hosts import Fleet
+from chartgen.commands.fit.fleet.hosts import Fleet, Host
 from chartgen.commands.fit.pods.demand import amounts
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError
@@ -77,6 +77,7 @@ def build_fleet(objects_read: Sequence[LocatedObject], listed: set[str]) -> Flee
     `listed` names the kinds for which `objects_read` is taken to hold every object of the cluster.
     """
     by_kind: dict[str, dict[str, LocatedObject]] = {kind: {} for kind in _SHAPES}
+    cluster_configs = []
     for located in objects_read:
         kind = located.manifest["kind"]
         # A NodePool copied from documentation may have no metadata, so make a name up.
@@ -88,6 +89,8 @@ def build_fleet(objects_read: Sequence[LocatedObject], listed: set[str]) -> Flee
                 raise ValueError(f"its kind is in the wrong case; write {correct_kind}")
         if kind in _SHAPES and _GROUPS.get(kind) in (None, group_of(located.manifest)):
             check_object(located)
+            if kind == "ClusterConfig":
+                cluster_configs.append(located)
             # The same object in two files counts once.
             by_kind[kind][name_of(located.manifest)] = located
 
@@ -105,9 +108,7 @@ def build_fleet(objects_read: Sequence[LocatedObject], listed: set[str]) -> Flee
         with _reading(located):
             node_devices = devices.get(name, []) if knows_devices else None
             fleet.hosts.append(nodes.node_host(located.manifest, csi_nodes.get(name), node_devices))
-    for located in by_kind["ClusterConfig"].values():
-        with _reading(located):
-            eksctl.add_cluster(fleet, located.manifest, located.place)
+    _add_node_groups(fleet, cluster_configs)
     all_overlays = []
     for located in by_kind["NodeOverlay"].values():
         with _reading(located):
@@ -121,6 +122,19 @@ def build_fleet(objects_read: Sequence[LocatedObject], listed: set[str]) -> Flee
             fleet.hosts.append(compute_classes.class_host(located.manifest))
     fleet.diagnostics = list(dict.fromkeys(fleet.diagnostics))
     return fleet
+
+
+def _add_node_groups(fleet: Fleet, cluster_configs: Sequence[LocatedObject]) -> None:
+    """Add the node groups of eksctl's files, several of which may describe one cluster.
+
+    A group that is in two files counts once, as the last file has it.
+    """
+    groups: dict[tuple[str, str], Host] = {}
+    for located in cluster_configs:
+        with _reading(located):
+            for host in eksctl.cluster_hosts(located.manifest, located.place, fleet.diagnostics):
+                groups[name_of(located.manifest), host.name] = host
+    fleet.hosts += groups.values()
 
 
 def check_object(located: LocatedObject) -> None:

@@ -18,7 +18,6 @@ from chartgen.commands.fit.fleet.aws.instances import (
 from chartgen.commands.fit.fleet.hosts import (
     NONE,
     Amount,
-    Fleet,
     Host,
     Label,
     Machine,
@@ -32,7 +31,7 @@ from chartgen.commands.fit.fleet.late_labels import late_label
 from chartgen.commands.fit.fleet.nodes import TAINT, checked_taints
 from chartgen.commands.fit.fleet.requirements import BETA_LABELS, is_in, with_beta_labels
 from chartgen.commands.fit.fleet.vendors import vendor_entry, vendor_providing, vendors_with_drivers
-from chartgen.diagnostics import Place, diagnostic
+from chartgen.diagnostics import Diagnostic, Place, diagnostic
 from chartgen.kube.field_types import shape_problems
 from chartgen.kube.manifests import name_of
 from chartgen.settings.machines import EFA
@@ -62,29 +61,29 @@ _BOOT_SCRIPTS = ("overrideBootstrapCommand", "preBootstrapCommands", "bottlerock
 _KNOWN_AMI_FAMILIES = re.compile(r"amazonlinux2(023)?|bottlerocket(fips)?|ubuntu.*|windows.*")
 
 
-def add_cluster(fleet: Fleet, config: Map, place: Place) -> None:
-    """Add a host to the fleet for each node group, and warn of images without a GPU driver.
+def cluster_hosts(config: Map, place: Place, diagnostics: list[Diagnostic]) -> Iterator[Host]:
+    """Yield a host for each node group, and warn of images without a GPU driver.
 
     Auto Mode, Karpenter, hybrid nodes and Fargate each get a host whose nodes are unknown.
     """
     for key in ("nodeGroups", "managedNodeGroups"):
         for index, entry in enumerate(config.get(key) or ()):
             group = _Group(config, entry, f"{key}-{index}", managed=key == "managedNodeGroups")
-            fleet.hosts.append(group.host())
+            yield group.host()
             if any(group.lacks_driver(instance) for instance in group.instances):
                 warning = diagnostic("no-gpu-driver", place, group=group.name, image=group.image)
-                fleet.diagnostics.append(warning)
+                diagnostics.append(warning)
     if dig(config, "autoModeConfig", "enabled"):
-        fleet.hosts.append(_undescribed_host("auto-mode", "Give its NodePools with --fleet."))
+        yield _undescribed_host("auto-mode", "Give its NodePools with --fleet.")
     if config.get("karpenter"):
-        fleet.hosts.append(_undescribed_host("karpenter", "Give its NodePools with --fleet."))
+        yield _undescribed_host("karpenter", "Give its NodePools with --fleet.")
     if config.get("remoteNetworkConfig"):
-        fleet.hosts.append(_undescribed_host("hybrid-nodes", "Check them with --cluster."))
+        yield _undescribed_host("hybrid-nodes", "Check them with --cluster.")
     if config.get("fargateProfiles"):
         fargate = _undescribed_host("fargate", "")
         # Fargate has no extended resources, such as nvidia.com/gpu.
         fargate.machines[0].other_resource = lambda name, _: NONE if "/" in name else not_known("")
-        fleet.hosts.append(fargate)
+        yield fargate
 
 
 def _undescribed_host(name: str, remedy: str) -> Host:
@@ -111,6 +110,7 @@ class _Group:
                 raise ValueError(f"the group {self.name} has the key '{key}'; write '{meant}'")
         self.image = entry.get("amiFamily") or "AmazonLinux2023"
         self._family = self.image.lower()
+        self._is_bottlerocket = self._family.startswith("bottlerocket")
         self._has_custom_image = (entry.get("ami") or "").startswith(("ami-", "resolve:"))
         self.instances = [
             # Anything but a type's name, such as ${TYPE}, means that the type is not known.
@@ -176,7 +176,7 @@ class _Group:
 
     def _machine(self, instance: Instance) -> Machine:
         extra_disks = len(self._entry.get("additionalVolumes") or ())
-        if self._family.startswith("bottlerocket"):
+        if self._is_bottlerocket:
             extra_disks += 1  # Its data disk.
         resources = instance.allocatable(self._entry.get("maxPodsPerNode") or 0)
         for name, count in instance.device_counts().items():
@@ -219,13 +219,11 @@ class _Group:
         return exactly(min(counts))
 
     def _device_amount(self, instance: Instance, count: int) -> Amount:
-        is_neuron_on_bottlerocket = instance.vendor == "aws" and self._family.startswith(
-            "bottlerocket"
-        )
+        is_neuron_on_bottlerocket = instance.vendor == "aws" and self._is_bottlerocket
         is_unknown_family = not _KNOWN_AMI_FAMILIES.fullmatch(self._family)
         may_lack_driver = (
             self._has_custom_image
-            or "launchTemplate" in self._entry
+            or bool(self._entry.get("launchTemplate"))
             or is_neuron_on_bottlerocket
             or is_unknown_family
         )
