@@ -4,10 +4,17 @@ import json
 import tempfile
 from pathlib import Path
 
-from chartgen.files.yaml import dump_all
+import pytest
+
+from chartgen import ChartgenError
+from chartgen import fit as report_fit
+from chartgen.commands.fit.fleet.loading import load_fleet
+from chartgen.files.yaml import dump_all, load_documents
 from tests.support.builders import main_container, pod, python_outcome, workload
 from tests.support.tools import chartgen
 
+GPU = "nvidia.com/gpu"
+ZONE = "topology.kubernetes.io/zone"
 TYPE = "node.kubernetes.io/instance-type"
 
 
@@ -102,3 +109,65 @@ def node_pool(name, *requirements, labels=None, group="karpenter.k8s.aws", **spe
         "metadata": {"name": name},
         "spec": {"template": template, **spec},
     }
+
+
+def fleet_of(*objects):
+    return load_fleet(load_documents(dump_all(objects), "fleet.yaml"))
+
+
+def host_of(*objects):
+    (host,) = fleet_of(*objects).hosts
+    return host
+
+
+def refusal(*objects):
+    """The message with which a fleet is refused."""
+    with pytest.raises(ChartgenError) as caught:
+        fleet_of(*objects)
+    assert caught.value.code == "invalid-fleet"
+    return caught.value.diagnostic.message
+
+
+def label_of(machine, key):
+    """A label's fixed value, or else its state in angle brackets."""
+    return machine.labels.get(key, f"<{machine.other_label(key).state}>")
+
+
+def bounds(machine, resource, wanted=1):
+    return tuple(machine.amount(resource, wanted)[:2])
+
+
+def judged(manifests, *fleet):
+    """The first workload's verdict on each host, followed by its reasons without their remedies."""
+    outcomes = []
+    for host in report_fit(manifests, list(fleet)).as_data()["workloads"][0]["nodes"]:
+        texts = [reason.partition(". ")[0].removesuffix(".") for reason in host["reasons"]]
+        outcomes.append(" | ".join([host["verdict"], *texts]))
+    return outcomes
+
+
+def messages(manifests, *fleet):
+    """The messages of the errors and warnings."""
+    diagnostics = report_fit(manifests, list(fleet)).diagnostics
+    return [each.message for each in diagnostics if each.severity != "note"]
+
+
+def wanting(limits, kind="StatefulSet", name="app", replicas=None, **pod_fields):
+    """A workload, by default of a kind whose rollouts need no spare device."""
+    manifest = workload(kind, name, {"resources": {"limits": limits}}, **pod_fields)
+    if replicas is not None:
+        manifest["spec"]["replicas"] = replicas
+    return manifest
+
+
+def named(kind, name, api_version="example.com/v1", **fields):
+    return {"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, **fields}
+
+
+def typed_pool(*types, **spec):
+    return node_pool("p", requirement(TYPE, "In", *types), **spec)
+
+
+def compute_class(*priorities, name="default", **spec):
+    spec = {"priorities": list(priorities), "nodePoolAutoCreation": {"enabled": True}, **spec}
+    return named("ComputeClass", name, "cloud.google.com/v1", spec=spec)

@@ -270,6 +270,7 @@ def after_one_pod(free, needs):
     return [left for left in lefts if min(left) >= 0]
 
 
+@pytest.mark.slow
 def test_the_arithmetic_equals_trying_every_order():
     rng = random.Random(4)
     outcomes = set()

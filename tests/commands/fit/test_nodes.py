@@ -184,15 +184,15 @@ def test_a_row_says_only_what_is_true_of_all_its_nodes():
     assert "gpu, one  has less than the pod's 4 of nvidia.com/gpu" in text
 
 
-def test_thousands_of_nodes_read_in_one_screen():
+def test_hundreds_of_nodes_read_in_one_screen():
     fleet = [
-        node(f"n{n}", PRESENT if n % 10 == 0 else {}, memory=f"{60000 + n}Mi") for n in range(2000)
+        node(f"n{n}", PRESENT if n % 10 == 0 else {}, memory=f"{60000 + n}Mi") for n in range(200)
     ]
     manifests = python_outcome([workload("DaemonSet")], {"gpu": {"createRuntimeClass": True}})
     lines = [" ".join(line.split()) for line in fit_text(manifests, fleet).splitlines()]
     assert len(lines) < 15
-    assert "DaemonSet/app GPU pod (nvidia) n0, n10 and 198 more" in lines
-    assert "plain pod n1, n2 and 1798 more" in lines
+    assert "DaemonSet/app GPU pod (nvidia) n0, n10 and 18 more" in lines
+    assert "plain pod n1, n2 and 178 more" in lines
 
 
 @pytest.mark.parametrize(

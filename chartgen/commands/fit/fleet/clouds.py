@@ -20,7 +20,7 @@ SET_AT_LAUNCH = re.compile(
 class Cloud:
     """A cloud whose instance types are not modelled. AWS and Azure extend it."""
 
-    required: dict[str, list[Map]]  # The NodePool's requirements, by label key.
+    required: dict[str, list[Map]]  # The NodePool's requirements, by label key. Each has `values`.
     node_class: Map | None  # The spec of the pool's node class, if it was given.
     class_name: str
     is_static: bool  # The NodePool sets `replicas`, so it has a fixed number of nodes.
@@ -53,7 +53,7 @@ class Cloud:
         for key in keys:
             for requirement in self.required.get(key, ()):
                 if requirement["operator"] == "In":
-                    values += [label_text(value) for value in requirement.get("values") or ()]
+                    values += [label_text(value) for value in requirement["values"]]
         return values
 
 

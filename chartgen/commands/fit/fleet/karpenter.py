@@ -172,7 +172,7 @@ class _NodePool:
         for key in (*self._required, *self._labels):
             yield key.partition("/")[0]
         for requirement in self._required.get(TYPE_LABEL, ()):
-            for name in map(str, requirement.get("values") or ()):
+            for name in map(str, requirement["values"]):
                 if name.startswith("Standard_"):
                     yield "karpenter.azure.com"
                 elif EC2_TYPE.fullmatch(name):

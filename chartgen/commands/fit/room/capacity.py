@@ -333,7 +333,7 @@ def _node_batches(
         if need.name not in host.limits:
             continue
         source, limit = need.sources[0], float(host.limits[need.name])
-        if free[source] and limit < free[source] * host.max_nodes:
+        if limit < free[source] * host.max_nodes:
             full, rest = divmod(limit, free[source])
             last = (*free[:source], rest, *free[source + 1 :])
             return [(full, free), (1, last)] if full else [(1, last)]
