@@ -121,7 +121,8 @@ def _config_to_keep(draft: Draft) -> str | None:
     data = load_map(text, label)
     snapshot = data.get("snapshot") or {}
     snapshot = {key: value for key, value in snapshot.items() if key not in ("axes", "exclude")}
-    if not (data.get("project") or snapshot.keys() & {"cases", "options"}):
+    own_settings = snapshot.keys() - {"kubeVersion", "apiVersions"}  # `attach` may write these two.
+    if not (data.get("project") or own_settings):
         return None
     kept = {"apiVersion": data["apiVersion"], "project": data.get("project"), "snapshot": snapshot}
     kept = {key: value for key, value in kept.items() if value}

@@ -125,13 +125,15 @@ class Adoption:
 
     def record_cases(self, users: Sequence[Trial]) -> None:
         """Render the original with each user's values, unchanged and with the GPU keys varied."""
-        planned: dict[str, tuple[Trial, bool]] = {}
+        candidates = [(user, False) for user in users]
         for user in users:
-            planned.setdefault(canonical(user.values), (user, False))
-            for trial, is_guess in self._variations(user):
-                planned.setdefault(canonical(trial.values), (trial, is_guess))
-        for trial in self._trials_in_chart(users[0]):
-            planned.setdefault(canonical(trial.values), (trial, True))
+            candidates += self._variations(user)
+        candidates += [(trial, True) for trial in self._trials_in_chart(users[0])]
+        # The guesses go last, so that none takes the place of a user's case with the same values.
+        candidates.sort(key=lambda candidate: candidate[1])
+        planned: dict[str, tuple[Trial, bool]] = {}
+        for trial, is_guess in candidates:
+            planned.setdefault(canonical(trial.values), (trial, is_guess))
         trials = [trial for trial, _ in planned.values()]
         # Each trial is rendered twice, to find the fields that are random.
         first, second = self.original.attempt_all(trials), self.original.attempt_all(trials)
@@ -150,8 +152,10 @@ class Adoption:
         neutral = self._neutral_groups()
         guesses = [case for case in self.cases if case.is_guess]
         self.cases = [case for case in self.cases if not case.is_guess]
-        access = self._fitting_access(attached, neutral)
-        problems = self._differences(guesses, attached, _combined([access, *neutral]))
+        no_image_rules = list(self._without_image_rules())
+        access = self._fitting_access(attached, [*neutral, *no_image_rules])
+        always = [access, *no_image_rules]
+        problems = self._differences(guesses, attached, _combined([*always, *neutral]))
         for case, problem in zip(guesses, problems, strict=True):
             if problem:
                 self.doubts.append(problem)
@@ -159,9 +163,9 @@ class Adoption:
                 self.cases.append(case)
         for group in list(neutral):
             rest = [other for other in neutral if other is not group]
-            if not self.difference(attached, _combined([access, *rest])):
+            if not self.difference(attached, _combined([*always, *rest])):
                 neutral = rest
-        settings = _combined([access, *neutral, *self._without_image_rules()])
+        settings = _combined([access, *neutral, *no_image_rules])
         return merge(nest(name.split("."), value) for name, value in settings.items())
 
     def _fitting_access(self, attached: ScratchChart, neutral: Sequence[Map]) -> Map:

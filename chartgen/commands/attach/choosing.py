@@ -99,7 +99,7 @@ class Chooser:
         ]
         always_matching = [entry for entry in by_name + by_pattern if _matches_all(entry, group)]
         for entry in (stable_entries[0] | pool, *always_matching, *by_pattern):
-            if _matches_any(entry, [first]) and not _matches_any(entry, unchosen):
+            if not _matches_any(entry, unchosen):
                 return entry
         raise ChartgenError(
             "ambiguous-target",

@@ -152,7 +152,8 @@ def _members_by_trial(choices: Sequence[Choice]) -> list[list[RenderedWorkload]]
             groups.setdefault(version.trial.label, []).append(version)
             if version in choice.members:
                 continue
-            if not takes(choice.entry, version) or not needed.issubset(version.pool.containers()):
+            has_containers = needed.issubset(version.pool.containers())
+            if not (has_containers and takes(choice.entry, version)):
                 unmatched.add(version.trial.label)
     return [group for label, group in groups.items() if label not in unmatched]
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chartgen.commands.attach.discovery import RenderedWorkload, Survey
-from chartgen.commands.attach.name_patterns import name_patterns
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.gpu.targets import is_everything, names_a_pool
 from chartgen.kube.unknown_kinds import unknown_kind_advice
@@ -64,28 +63,16 @@ def select(
 
 def _for_target(root: Path, survey: Survey, target: str) -> list[RenderedWorkload]:
     """List the workloads that a `--target` names. Those that are on take precedence."""
-    hits = [workload for workload in survey.on if _matches_target(workload, target)]
+    hits = [workload for workload in survey.on if workload.matched_by(target)]
     if not hits:
-        hits = [
-            workload
-            for workload in _outside_subcharts(survey.off)
-            if _matches_target(workload, target)
-        ]
+        off = _outside_subcharts(survey.off)
+        hits = [workload for workload in off if workload.matched_by(target)]
     hits = _require_in_top_chart(root, hits, survey, target)
     owners = [id(workload.manifest) for workload in hits if workload.pool.name]
     has_several_pools = len(set(owners)) < len(owners)
     if has_several_pools and not (names_a_pool(target) or is_everything(target)):
         raise _ambiguous(root, hits)
     return hits
-
-
-def _matches_target(workload: RenderedWorkload, target: str) -> bool:
-    """Say whether the target matches the workload, or equals one of the globs for its name."""
-    kind, _, rest = target.partition("/")
-    name, _, pool = rest.partition("/")
-    has_kind_and_pool = (kind, pool) == (workload.kind, workload.pool.name)
-    is_its_pattern = has_kind_and_pool and name in name_patterns(workload)
-    return workload.matched_by(target) or is_its_pattern
 
 
 def _path_in_chart(root: Path, template: str) -> str:
