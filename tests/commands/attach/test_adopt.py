@@ -9,6 +9,7 @@ from chartgen.chart.edit.replaced_lines import removed_lines, with_lines_back
 from chartgen.files.yaml import load_map
 from tests.chart.workload_templates import template
 from tests.support.builders import edit, find, main_container, pod, read_files, write_chart
+from tests.support.sampling import share_of
 from tests.support.tools import HELMS, HelmCli, chartgen, refused
 
 VALUES = """\
@@ -23,7 +24,7 @@ server:
   port: 80
 """
 SERVER = (
-    template("server")
+    template("server").replace("example.com/app:1", "ollama/ollama:0.8.0")  # AMD has a rule for it.
     + """\
           {{- if and .Values.server.gpu.enabled .Values.server.gpu.verbose }}
           args: [--log-gpu]
@@ -89,7 +90,7 @@ def test_the_charts_gpu_lines_go_and_the_pods_stay_the_same(adopted, helm):
     text = (chart / "templates/app.yaml").read_text()
     assert ".com/gpu" not in text and "runtimeClassName" not in text
     assert "--log-gpu" in text and "tty" in text  # One is the maintainer's, and one was never seen.
-    for gpu in USERS:
+    for gpu in share_of(USERS, HELMS.index(helm), len(HELMS)):
         assert pods(helm, original, gpu) == pods(helm, chart, gpu)
 
 
@@ -100,6 +101,7 @@ def test_only_the_entries_that_would_add_something_start_empty(adopted):
     assert text.startswith(VALUES.split("\n\n")[0]) and text.endswith("\n\n  port: 80\n")
     gpu = load_map(text, "values.yaml")["server"]["gpu"]
     assert gpu["nvidia"]["env"] == [] and "runtimeClassName" not in gpu["nvidia"]
+    assert gpu["amd"]["imageRules"] == [] and "imageRules" not in gpu["nvidia"]
     assert "volumes" not in gpu["amd"] and gpu["clusterPlatform"] == "" and "vendor" not in gpu
     assert "Deployment/ui in templates/ui.yaml was not chosen" in done.out and done.err == ""
 
@@ -160,14 +162,14 @@ SHARED = VALUES.replace("    number", "    nvidia:\n      mine: 1\n    number").
 def test_an_adopted_chart_regenerates_and_detaches_to_its_bytes(tmp_path, files, flags):
     text = "{{- if not .Values.elsewhere }}\n" + ONE_VENDOR + "{{- end }}\n"
     before = read_files(write_chart(tmp_path, FILES | files | {"templates/app.yaml": text}))
-    chartgen("attach", tmp_path, *ADOPT, *ALIASES, *flags)
+    chartgen("attach", tmp_path, *ADOPT, *ALIASES, *flags, "--profile=nvidia", "--profile=custom")
     # A user who has none of the chosen workloads keeps what they had.
     values = {"elsewhere": True, "server": {"gpu": {"enabled": True}}}
     assert [each["metadata"]["name"] for each in HelmCli("helm3").objects(tmp_path, values)] == [
         "ui"
     ]
     chartgen("generate", "--check", tmp_path)
-    edit(tmp_path / "chartgen.yaml", "intel, custom]", "intel, gaudi]")
+    edit(tmp_path / "chartgen.yaml", "nvidia, custom]", "nvidia, intel]")
     chartgen("generate", tmp_path)
     assert pods("helm4", tmp_path, {"enabled": True, "intel": {"env": []}})
     edit(tmp_path / "chartgen.yaml", "valuesKey: server.gpu", "valuesKey: gpu")
@@ -186,7 +188,7 @@ def test_a_plain_flag_is_adopted_by_an_alias(tmp_path):
     before = read_files(
         write_chart(tmp_path, {"values.yaml": "useGpu: false\n", "templates/app.yaml": text})
     )
-    said = chartgen("attach", tmp_path, "--diff").err
+    said = chartgen("attach", tmp_path, "--diff", *SMALL).err
     assert "own-gpu-block" in said and "--adopt --alias useGpu=enabled" in said
     done = chartgen("attach", tmp_path, "--adopt", "--alias", "useGpu=enabled", *SMALL)
     assert "--set useGpu=true" in done.out and "lines 15 to 17" in done.out
@@ -198,7 +200,7 @@ def test_a_plain_flag_is_adopted_by_an_alias(tmp_path):
 @pytest.mark.slow
 def test_without_adopt_the_block_is_noticed(tmp_path):
     write_chart(tmp_path, FILES)
-    said = chartgen("attach", tmp_path, "--template", "app.yaml", "--diff").err
+    said = chartgen("attach", tmp_path, "--template", "app.yaml", "--diff", *SMALL).err
     assert "--adopt --values-key server.gpu" in said
     assert "--adopt" in refused("values-key-occupied", "attach", tmp_path, *ADOPT[1:])
 
@@ -211,7 +213,7 @@ def test_a_users_file_that_would_change_stops_it_and_a_guess_only_warns(tmp_path
     )
     chart = write_chart(tmp_path / "app", {**FILES, "templates/app.yaml": text})
     (tmp_path / "user.yaml").write_text("server: {gpu: {enabled: true, verbose: true}}\n")
-    flags = [*ADOPT, *ALIASES, *SMALL]
+    flags = [*ADOPT, *ALIASES, *SMALL, "--style=wrap"]
     said = refused("adoption-changes-pods", "attach", chart, *flags, "-f", tmp_path / "user.yaml")
     assert "user.yaml" in said and "Deployment/server changes" in said
     assert "adoption-may-change-pods" in chartgen("attach", chart, *flags).err
@@ -224,7 +226,7 @@ def test_a_users_file_that_would_change_stops_it_and_a_guess_only_warns(tmp_path
         ("nothing-to-adopt", ["--adopt"]),
         ("invalid-config", [*ADOPT, "--alias", "server.gpu.type=vendr"]),
         ("invalid-config", [*ADOPT, "--alias", "server.gpu.tpye=vendor"]),
-        ("adoption-changes-pods", [*ADOPT, *ALIASES, "--all"]),
+        ("adoption-changes-pods", [*ADOPT, *ALIASES, *SMALL, "--all"]),
     ],
 )
 def test_a_refusal_leaves_the_chart_as_it_was(tmp_path, code, flags):

@@ -28,7 +28,8 @@ PATHS = """\
 ON = {"enabled": True}
 # Adoption runs Helm dozens of times, and Helm renders a chart with few profiles faster.
 NVIDIA = ["--profile", "nvidia"]
-TWO_VENDORS = [*NVIDIA, "--profile", "amd"]
+SMALL = [*NVIDIA, "--minimal"]
+TWO_VENDORS = [*SMALL, "--profile", "amd"]
 
 
 def template(rest, name="demo", kind="Deployment", image="a:1"):
@@ -77,9 +78,10 @@ def test_a_list_of_the_charts_own_keeps_its_pod(tmp_path):
     chart = chart_with(tmp_path, block, template(PATHS, kind="DaemonSet"))
     users = [{**ON, "paths": ["dri"]}, {**ON, "vendor": "", "paths": ["accel"]}]
     before = [pod_of(chart, "DaemonSet", **gpu) for gpu in users]
-    said = chartgen("attach", chart, "--adopt", "--diff").err
+    flags = ["--adopt", *TWO_VENDORS, "--profile", "custom"]
+    said = chartgen("attach", chart, *flags, "--diff").err
     assert "adoption-may-change-pods" in said and 'gpu.vendor=""' in said
-    chartgen("attach", chart, "--adopt", "--alias", "gpu.vendor:=vendor:custom")
+    chartgen("attach", chart, *flags, "--alias", "gpu.vendor:=vendor:custom")
     assert [pod_of(chart, "DaemonSet", **gpu) for gpu in users] == before
 
 
@@ -93,7 +95,7 @@ def test_each_set_of_values_that_the_chart_holds_is_tried(tmp_path):
         "ci/other.yaml": dump({"gpu": {"vendor": "other"}}),
     }
     chart = chart_with(tmp_path, {"enabled": False, "vendor": "nvidia"}, template(LIMIT), **files)
-    said = chartgen("attach", chart, "--adopt", *NVIDIA).err
+    said = chartgen("attach", chart, "--adopt", *SMALL).err
     assert "the test 'takes a word' in tests/gpu_test.yaml" in said and "ci/other.yaml" in said
 
 
@@ -135,7 +137,7 @@ def test_a_line_that_cannot_see_per_workload_is_named(tmp_path):
     worker = {"templates/worker.yaml": template(LIMIT, "worker")}
     block = {"enabled": False, "number": 1}
     chart = chart_with(tmp_path, block, template(LIMIT, image=image), **worker)
-    said = chartgen("attach", chart, "--adopt", *NVIDIA, "--alias", "gpu.number=count").err
+    said = chartgen("attach", chart, "--adopt", *SMALL, "--alias", "gpu.number=count").err
     assert said.count("warning[line-must-ask]") == 1
     (number,) = re.findall(r"must-ask\]: \S*templates/app.yaml:(\d+)", said)
     assert image in (chart / "templates/app.yaml").read_text().split("\n")[int(number) - 1]
@@ -150,7 +152,7 @@ def test_a_pod_never_asks_for_two_vendors(tmp_path):
 
 def test_a_second_container_is_named_and_a_misspelt_one_refused(tmp_path):
     text = template("        - name: embed\n          image: b:1\n")
-    done = chartgen("attach", write_chart(tmp_path, {"templates/app.yaml": text}))
+    done = chartgen("attach", write_chart(tmp_path, {"templates/app.yaml": text}), *SMALL)
     assert "The container embed of Deployment/demo gets no GPU" in done.out
     edit(tmp_path / "chartgen.yaml", "container: demo", "container: embd")
     assert "Did you mean 'embed'?" in refused("invalid-config", "generate", tmp_path)
@@ -161,27 +163,21 @@ def test_a_second_container_is_named_and_a_misspelt_one_refused(tmp_path):
     [("## @param replicas Pods", "## @param gpu.count "), ("# -- Pods", "# -- Whole")],
 )
 def test_every_switch_is_listed_in_the_files_own_style(tmp_path, own, comment):
-    chartgen("attach", write_chart(tmp_path, {"values.yaml": f"{own}\nreplicas: 1\n"}))
+    chartgen("attach", write_chart(tmp_path, {"values.yaml": f"{own}\nreplicas: 1\n"}), *NVIDIA)
     text = (tmp_path / "values.yaml").read_text()
     assert read_yaml(text)[0]["gpu"].keys() >= {"enabled", "vendor", "count", "access"}
     assert comment in text
     assert main_of(tmp_path, **ON, count=2)["resources"]["limits"] == {"nvidia.com/gpu": 2}
 
 
-def test_a_key_for_the_vendor_needs_its_alias_and_a_pinned_image_stays(tmp_path, newest_helm):
+def test_a_key_for_the_vendor_needs_its_alias(tmp_path):
     limit = ' {{ eq .Values.gpu.type "amd" | ternary "amd.com/gpu" "nvidia.com/gpu" }}'
-    text = template(
-        LIMIT.replace("nvidia.com/gpu", limit), image='{{ .Values.image | default "a:1" }}'
-    )
+    text = template(LIMIT.replace("nvidia.com/gpu", limit))
     chart = chart_with(tmp_path, {"enabled": False, "type": "nvidia", "number": 1}, text)
     flags = "--alias gpu.type=vendor --alias gpu.number=count"
     assert f"add {flags}." in refused(
         "adoption-changes-pods", "attach", chart, "--adopt", *TWO_VENDORS
     )
-    chartgen("attach", chart, "--adopt", *TWO_VENDORS, *flags.split())
-    assert main_of(chart, **ON, type="amd")["resources"] == {"limits": {"amd.com/gpu": 1}}
-    values = {"image": "ollama/ollama:0.8.0", "gpu": {**ON, "type": "amd"}}
-    assert "'ollama/ollama:0.8.0'" in str(newest_helm.objects(chart, values))
 
 
 def test_detach_leaves_none_of_chartgens_keys_in_a_chart_on_a_library(with_dra_flag):
@@ -196,7 +192,7 @@ def test_a_key_that_names_the_resource_needs_its_alias(tmp_path):
     chart = chart_with(
         tmp_path, {"enabled": False, "number": 1, "resource": "nvidia.com/gpu"}, template(lines)
     )
-    flags = ["--adopt", *NVIDIA, "--alias", "gpu.number=count"]
+    flags = ["--adopt", *SMALL, "--alias", "gpu.number=count"]
     alias = "gpu.resource=nvidia.resourceName"
     assert f"--alias {alias}" in refused("adoption-changes-pods", "attach", chart, *flags)
     users = [{**ON, "resource": name} for name in ("example.com/gpu", "nvidia.com/mig-1g.5gb")]

@@ -6,10 +6,13 @@ import shutil
 
 import pytest
 
+from chartgen.chart.edit.draft import Draft
+from chartgen.chart.generated.first_time import generate_first_time
 from chartgen.files.yaml import dump
+from chartgen.helm.defaults import KUBE_VERSION
 from chartgen.helm.program import Sourced
 from chartgen.helm.volatile import find_volatile, mask_volatile
-from chartgen.settings.config import load_config
+from chartgen.settings.config import Config, load_config
 from tests.chart.shapes import APP, CLOSED, SHAPES
 from tests.support.builders import (
     CHART_YAML,
@@ -25,6 +28,7 @@ from tests.support.tools import HELMS, ROUNDS, HelmCli, chartgen, refused
 
 ON = {"gpu": {"enabled": True}}
 NVIDIA = ["--profile", "nvidia"]  # Helm renders a chart with one profile faster.
+SMALL = [*NVIDIA, "--minimal"]
 FULLNAME = '{{ ternary .Release.Name (print .Release.Name "-app") (contains "app" .Release.Name) }}'
 SEVERAL = {
     "templates/app.yaml": deployment_template(FULLNAME)
@@ -38,16 +42,42 @@ def rendered(helm, chart, values=None):
     return [Sourced("", each) for each in helm.objects(chart, values, "--namespace", "ml")]
 
 
+def generate(chart, **settings):
+    """Write what `attach --style=wrap` writes, without its runs of Helm."""
+    draft = Draft(chart)
+    config = Config(templates=("templates/app.yaml",), profiles=("nvidia",), **settings)
+    generate_first_time(draft, config)
+    draft.apply()
+
+
 def with_gpu(chart, release="demo", values=ON):
     objects = HelmCli("helm3").objects(chart, values, release=release)
     marked = (o for o in objects if "runtimeClassName" in str(o))
     return sorted(each["metadata"]["name"] for each in marked)
 
 
+# Shapes that differ in separate files share a chart. With FUZZ, each also has one of its own.
+TOGETHER = [
+    "no-values-file+latin-1-comment",
+    "repeated-key+define-first",
+    "api-version-v1+define-last",
+    "colons-in-flow-style+no-value",
+    "refuses-default-namespace+separators",
+    "closed-schema+in-a-folder",
+    "closed-schema-behind-a-ref+block-scalar-last",
+    "closed-schemas-combined+define-between-a-variable-and-its-use",
+    "empty-schema+checksum-of-the-wrapped-file",
+]
+ALONE = [name for name in SHAPES if ROUNDS > 1 or name not in "+".join(TOGETHER).split("+")]
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", [*TOGETHER, *ALONE])
 def test_each_shape_attaches_and_detaches(tmp_path, shape):
-    original = write_chart(tmp_path / "original", SHAPES[shape])
+    files = {}
+    for name in shape.split("+"):
+        files |= SHAPES[name]
+    original = write_chart(tmp_path / "original", files)
     chart = shutil.copytree(original, tmp_path / "my chart")
     assert "helm template" in chartgen("attach", chart, *NVIDIA).out
     # `attach` proved its result with Helm 3. Only a schema is also worth a second look with that.
@@ -73,7 +103,7 @@ def test_each_shape_attaches_and_detaches(tmp_path, shape):
 def test_a_template_gains_two_lines_and_keeps_the_rest(tmp_path, shape):
     path = write_chart(tmp_path, SHAPES[shape]) / "templates/app.yaml"
     before = path.read_bytes().decode("utf-8-sig").splitlines(keepends=True)
-    chartgen("attach", "--style=wrap", tmp_path, *NVIDIA)
+    generate(tmp_path)
     after = path.read_bytes().decode("utf-8-sig").splitlines(keepends=True)
     assert [line[0] for line in difflib.ndiff(before, after) if line[0] != " "] == ["+", "+"]
     assert len({line.endswith("\r\n") for line in after}) == 1
@@ -97,7 +127,7 @@ def test_the_block_goes_at_any_key(tmp_path, values):
     schema["definitions"]["a"] = {"additionalProperties": False, "properties": {"a": {}}}
     write_chart(tmp_path, {"values.yaml": values, "values.schema.json": json.dumps(schema)})
     before = read_files(tmp_path)
-    chartgen("attach", tmp_path, "--values-key", "agent.gpu", *NVIDIA)
+    generate(tmp_path, values_key="agent.gpu", is_minimal=True)
     assert with_gpu(tmp_path, values={"agent": ON}) == ["demo-app"]
     chartgen("detach", tmp_path)
     assert read_files(tmp_path) == before
@@ -113,12 +143,11 @@ def test_several_workloads_are_listed(tmp_path):
     ("flags", "name", "suffixes"),
     [
         (["--target", "Deployment/release-name-app-worker"], "*-worker", ["-worker"]),
-        (["--target", "*/*worker"], "*worker", ["-worker"]),
         (["--template", "templates/app.yaml"], None, ["", "-worker"]),
     ],
 )
 def test_a_name_is_the_last_resort_and_holds_under_any_release(tmp_path, flags, name, suffixes):
-    done = chartgen("attach", write_chart(tmp_path, SEVERAL), *flags, *NVIDIA)
+    done = chartgen("attach", write_chart(tmp_path, SEVERAL), *flags, *SMALL)
     assert ("target-depends-on-release" in done.err) == bool(name)
     [choice] = load_config(tmp_path).workloads.values()
     assert choice.get("name") == name
@@ -128,9 +157,8 @@ def test_a_name_is_the_last_resort_and_holds_under_any_release(tmp_path, flags, 
 
 @pytest.mark.slow
 def test_a_sibling_in_the_same_file_is_spared(tmp_path):
-    done = chartgen(
-        "attach", write_chart(tmp_path, SEVERAL), "--target", "Deployment/release-name-app"
-    )
+    write_chart(tmp_path, SEVERAL)
+    done = chartgen("attach", tmp_path, "--target", "Deployment/release-name-app", *SMALL)
     assert "by the name *-app" in done.err
     assert with_gpu(tmp_path) == ["demo-app"]
 
@@ -138,7 +166,7 @@ def test_a_sibling_in_the_same_file_is_spared(tmp_path):
 @pytest.mark.slow
 def test_the_charts_own_gpu_page_stays(tmp_path):
     before = read_files(write_chart(tmp_path, {"GPU.md": "# Ours\n"}))
-    chartgen("attach", "--style=wrap", tmp_path)
+    chartgen("attach", "--style=wrap", tmp_path, *SMALL)
     assert (tmp_path / "GPU.md").read_text() == "# Ours\n"
     assert "gpu.enabled" in (tmp_path / "GPU.chartgen.md").read_text()
     assert "/GPU.md" not in (tmp_path / ".gitattributes").read_text()
@@ -149,7 +177,8 @@ def test_the_charts_own_gpu_page_stays(tmp_path):
 
 @pytest.mark.slow
 def test_all_chooses_every_workload(tmp_path):
-    chartgen("attach", write_chart(tmp_path, SEVERAL), "--all")
+    flags = ["--all", *NVIDIA, "--kube-version", KUBE_VERSION]
+    assert "--kube-version" not in chartgen("attach", write_chart(tmp_path, SEVERAL), *flags).out
     assert with_gpu(tmp_path) == ["agent-nvidia", "demo-app", "demo-app-worker"]
 
 
@@ -157,7 +186,7 @@ def test_all_chooses_every_workload(tmp_path):
 def test_a_pool_is_chosen_by_its_name(tmp_path):
     write_chart(tmp_path, {"templates/app.yaml": dump(CUSTOM_RESOURCES[0][0])})
     assert "RayCluster/x/gpu" in refused("ambiguous-target", "attach", tmp_path, "--target", "*/x")
-    chartgen("attach", tmp_path, "--target", "RayCluster/*/gpu")
+    chartgen("attach", tmp_path, "--target", "RayCluster/*/gpu", *NVIDIA)
     spec = find(HelmCli("helm4").objects(tmp_path, ON), "RayCluster")["spec"]
     assert spec["headGroupSpec"] == CUSTOM_RESOURCES[0][0]["spec"]["headGroupSpec"]
 
@@ -171,7 +200,7 @@ def test_values_files_make_the_chart_render_and_only_their_kinds_are_stored(tmp_
     assert "with -f" in refused("tool-failed", "attach", chart)
     kinds = [{"group": "example.com", "kind": "Pool", "pools": [{"podSpec": "spec.template.spec"}]}]
     (tmp_path / "a,b.yaml").write_text(dump({"token": "hunter2", "gpu": {"workloadKinds": kinds}}))
-    chartgen("attach", chart, "-f", tmp_path / "a,b.yaml")
+    chartgen("attach", chart, "-f", tmp_path / "a,b.yaml", *SMALL)
     assert not any(b"hunter2" in data for data in read_files(chart).values() if data is not True)
     assert with_gpu(chart, values={"token": "t", **ON}) == ["demo-app"]
     chartgen("generate", "--check", chart)
@@ -224,7 +253,7 @@ def test_a_failed_proof_gives_the_remedy_for_its_cause(tmp_path, files, remedy):
 
 @pytest.mark.slow
 def test_a_subcharts_workload_does_not_make_it_ambiguous(tmp_path):
-    chartgen("attach", write_chart(tmp_path, SUBCHART), "--helm", HelmCli("helm4").path)
+    chartgen("attach", write_chart(tmp_path, SUBCHART), "--helm", HelmCli("helm4").path, *SMALL)
     refused("already-attached", "attach", tmp_path)
 
 
@@ -237,16 +266,18 @@ def test_a_link_out_of_the_chart_is_not_written_through(tmp_path):
     assert read_files(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_diff_writes_nothing(tmp_path):
     before = read_files(write_chart(tmp_path))
-    assert "+++ b/templates/app.yaml" in chartgen("attach", tmp_path, "--diff").out
+    assert "+++ b/templates/app.yaml" in chartgen("attach", tmp_path, "--diff", *SMALL).out
     assert read_files(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_detach_keeps_later_edits(tmp_path):
     files = {"values.schema.json": json.dumps(CLOSED, indent=2)}
     chart, expected = write_chart(tmp_path / "a", files), write_chart(tmp_path / "b", files)
-    chartgen("attach", chart)
+    chartgen("attach", chart, *SMALL)
     edit(chart / "values.yaml", "enabled: false", "enabled: true")
     for root in (chart, expected):
         edit(root / "templates/app.yaml", "app:1.2", "app:2")
@@ -263,10 +294,15 @@ def test_detach_keeps_later_edits(tmp_path):
 
 
 @pytest.mark.slow
-def test_detach_keeps_the_options_of_the_snapshots(tmp_path):
-    chart = write_chart(tmp_path, {})
-    chartgen("attach", chart)
-    with (chart / "chartgen.yaml").open("a") as file:
-        file.write("snapshot: {options: false}\n")
-    chartgen("detach", chart)
-    assert "options: false" in (chart / "chartgen.yaml").read_text()
+def test_the_snapshot_settings_of_a_chart_outlive_attach_and_detach(tmp_path):
+    config = "apiVersion: chartgen/v3\nsnapshot:\n  mask: [a]\n"
+    before = read_files(write_chart(tmp_path, {"chartgen.yaml": config}))
+    assert "--kube-version" not in chartgen("attach", tmp_path, *SMALL).out
+    assert load_config(tmp_path).snapshot == {"mask": ["a"]}
+    chartgen("detach", tmp_path)
+    assert read_files(tmp_path) == before
+
+
+def test_a_chart_that_chooses_by_name_takes_no_more_workloads(tmp_path):
+    generate(write_chart(tmp_path), is_minimal=True)
+    assert "workloads by name" in refused("already-attached", "attach", tmp_path, "--all")

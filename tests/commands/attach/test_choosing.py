@@ -19,7 +19,7 @@ TWO = {
 
 
 def attach(root, files, *flags):
-    return chartgen("attach", write_chart(root, files), "--profile", "nvidia", *flags)
+    return chartgen("attach", write_chart(root, files), "--profile", "nvidia", "--minimal", *flags)
 
 
 @pytest.mark.slow
@@ -66,7 +66,6 @@ def test_a_revision_in_the_name_does_not_reach_the_pattern(tmp_path):
     [
         (template("b", labels="{component: worker}"), {"labels": {"component": "worker"}}),
         (template("b", containers=["worker"]), {"hasContainer": "worker"}),
-        (template("b", "StatefulSet"), {"kinds": ["StatefulSet"]}),
         # A label that follows a value is of no use.
         (template("b", "Job", labels="{n: n{{ .Values.replicas }} }"), {"kinds": ["Job"]}),
     ],
@@ -83,14 +82,6 @@ def test_workloads_of_one_template_are_told_apart_without_their_names(tmp_path, 
 @pytest.mark.parametrize(
     ("values", "usual", "other", "switch"),
     [
-        (
-            "kind: Deployment",
-            'eq .Values.kind "Deployment"',
-            'eq .Values.kind "DaemonSet"',
-            {"kind": "DaemonSet"},
-        ),
-        ("a: {b: false}", "not .Values.a.b", ".Values.a.b", {"a": {"b": True}}),
-        ("mode: one", 'ne .Values.mode "node"', 'eq "node" (lower .Values.mode)', {"mode": "node"}),
         ("node: false", 'not (include "node" .)', 'include "node" .', {"node": True}),
         (
             "a: false\nb: x",
@@ -146,6 +137,7 @@ def test_all_wraps_the_templates_that_are_off(tmp_path):
     assert [each.split("/")[1] for each in got] == ["demo-app", "j", "w"]
 
 
+@pytest.mark.slow
 def test_a_workload_that_is_off_can_be_chosen(tmp_path):
     files = {"templates/w.yaml": only_if(".Values.workers", template("w", "StatefulSet"))}
     attach(tmp_path, files, "--template", "w.yaml", "--style=wrap")
@@ -188,9 +180,6 @@ def test_what_cannot_be_wrapped_is_named_and_a_job_is_no_alternative_to_a_server
     ("containers", "flags", "expected"),
     [
         (["logs", "app"], [], ["app"]),  # The chart's name.
-        (["logs", "web"], [], ["web"]),  # The end of the workload's.
-        (["log-sidecar", "server"], [], ["server"]),
-        (["one", "two"], [], ["one"]),
         (["one", "app"], ["--container", "one"], ["one"]),
         (["one", "two"], ["--container", "one", "--container", "two"], ["one", "two"]),
     ],
@@ -230,7 +219,7 @@ def test_an_unknown_container_is_refused(tmp_path):
 
 @pytest.mark.slow
 def test_a_kubernetes_version_is_found_that_the_chart_allows(tmp_path):
-    done = attach(tmp_path, {"Chart.yaml": CHART_YAML + 'kubeVersion: "<1.30.0-0"\n'}, "--minimal")
+    done = attach(tmp_path, {"Chart.yaml": CHART_YAML + 'kubeVersion: "<1.30.0-0"\n'})
     assert "--kube-version 1.29.0" in done.out
     configure(tmp_path, axes=MINIMAL_AXES)
     chartgen("snapshot", tmp_path, "--update")

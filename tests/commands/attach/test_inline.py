@@ -1,0 +1,79 @@
+"""Which templates and containers `attach` edits in the inline style."""
+
+from dataclasses import replace
+
+import pytest
+
+from chartgen.chart.edit.draft import Draft
+from chartgen.commands.attach.choosing import Choice
+from chartgen.commands.attach.discovery import Survey
+from chartgen.commands.attach.inline import InlineEdit
+from chartgen.helm.scratch import Trial
+from chartgen.settings.config import INLINE, Config
+from tests.chart.workload_templates import template
+from tests.commands.attach.support import APP, refusal, scratch, seen
+from tests.support.builders import pod
+
+CONFIG = Config(style=INLINE, templates=(APP,), workloads={"app": {"templates": [APP]}})
+A = seen()
+OFF = replace(seen("b"), trial=Trial("b=true", {"b": True}))
+
+
+def edit_of(members, entry=None, config=CONFIG, chart=None, text=""):
+    choice = Choice("app", {"templates": [APP], **(entry or {})}, members)
+    return InlineEdit(chart, {APP: text}, {}, config, [choice])
+
+
+@pytest.mark.parametrize(
+    ("entry", "default", "limits", "expected"),
+    [
+        ({"containers": ["gone", "e"], "container": "b*"}, "d", {"a/b": 1}, "e"),
+        ({"container": "b*"}, "d", {"a/b": 1}, "d"),
+        ({"container": "b*"}, "gone", {"a/b": 1}, "c"),
+        ({"container": "b*"}, None, {"cpu": 1}, "b"),
+        ({}, None, None, "a"),
+    ],
+)
+def test_the_first_rule_that_names_a_container_wins(entry, default, limits, expected):
+    workload = seen(containers="abcde")
+    annotations = {"kubectl.kubernetes.io/default-container": default}
+    workload.manifest["spec"]["template"]["metadata"]["annotations"] = annotations
+    pod(workload.manifest)["containers"][2]["resources"] = {"limits": limits}
+    assert edit_of([workload], entry).containers() == {workload: [expected]}
+
+
+def test_a_unit_test_is_made_for_each_workload_that_is_on_by_default():
+    members, entry = [seen(containers="ab"), OFF], {"container": "b"}
+    assert edit_of(members, entry, Config("a.gpu", ("amd", "nvidia"))).unit_tests() == [
+        {
+            "container": "b",
+            "template": "app.yaml",
+            "kind": "Deployment",
+            "settings": {"a.gpu.enabled": True},
+            "path": 'spec.template.spec.containers[1].resources.limits["amd.com/gpu"]',
+        }
+    ]
+    for profile in ("custom", "ours"):
+        assert edit_of(members, entry, Config(profiles=(profile,))).unit_tests() == []
+
+
+@pytest.mark.parametrize(
+    ("members", "others", "text", "reason"),
+    [
+        ([], [], "", f"no values were found with which {APP} renders"),
+        ([A, seen("b")], [], "", f"{APP} has several workloads"),
+        ([A], [OFF], "", f"{APP} has several workloads"),
+        ([A], [], '{{- $gpu := include "app.gpu" . | fromYaml }}\n', "has a variable $gpu already"),
+        ([A], [], '{{ fail "no" }}', f"{APP} does not spell out its container"),
+    ],
+)
+def test_a_template_that_cannot_be_edited_is_refused(tmp_path, members, others, text, reason):
+    edit = edit_of(members, chart=scratch(tmp_path, {APP: text}), text=text)
+    assert reason in refusal(edit.edit_templates, Draft(tmp_path), Survey(members, others)).message
+
+
+def test_a_field_that_has_no_place_is_named(tmp_path):
+    text = template("a") + "          {{- with $gpu.container }}{{ end }}\n"
+    edit = edit_of([A], chart=scratch(tmp_path, {APP: text + "# $gpu.pod \n"}))
+    error = refusal(edit.prove, Draft(tmp_path), Trial())
+    assert "chartgen found no way to add to the field image" in error.message
