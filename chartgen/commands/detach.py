@@ -121,9 +121,15 @@ def _config_to_keep(draft: Draft) -> str | None:
     data = load_map(text, label)
     snapshot = data.get("snapshot") or {}
     snapshot = {key: value for key, value in snapshot.items() if key not in ("axes", "exclude")}
-    own_settings = snapshot.keys() - {"kubeVersion", "apiVersions"}  # `attach` may write these two.
-    if not (data.get("project") or own_settings):
+    if not (data.get("project") or _has_own_settings(snapshot)):
         return None
     kept = {"apiVersion": data["apiVersion"], "project": data.get("project"), "snapshot": snapshot}
     kept = {key: value for key, value in kept.items() if value}
     return edit_document(without_keys(text, label, data.keys() - kept), kept, Place(label))
+
+
+def _has_own_settings(snapshot: Map) -> bool:
+    """Say whether `snapshot` has more than defaults and the cluster that `attach` records."""
+    has_own_folder = snapshot.get("dir") not in (None, "snapshots")
+    has_lists = snapshot.get("values") or snapshot.get("mask")
+    return bool(has_own_folder or has_lists or snapshot.keys() & {"cases", "options"})

@@ -38,6 +38,7 @@ def chart(attached, tmp_path):
         ({"snapshot": {"dir": "golden"}}, True),
         ({"project": {"ignore": ["own-gpu-block"]}}, True),
         ({"snapshot": {"kubeVersion": "1.30.0", "apiVersions": ["a/v1"]}}, False),
+        ({"snapshot": {"dir": "snapshots", "values": [], "mask": []}}, False),
         ({"snapshot": None}, False),
     ],
 )
