@@ -25,9 +25,9 @@ def read_folder_at(folder: Path, revision: str, wanted: Callable[[str], bool]) -
     blobs = {}
     for row in filter(None, os.fsdecode(listing).split("\0")):
         details, _, path = row.partition("\t")
-        _mode, _type, object_hash = details.split()
+        _mode, kind, object_hash = details.split()
         name = path.removeprefix(prefix)
-        if wanted(name):
+        if kind == "blob" and wanted(name):  # A submodule is listed too, but has no content here.
             blobs[name] = object_hash
     request = "".join(f"{blob}\n" for blob in blobs.values()).encode()
     output = io.BytesIO(run(["git", "cat-file", "--batch"], stdin=request, cwd=existing_folder))

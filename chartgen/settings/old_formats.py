@@ -44,8 +44,9 @@ def without_old_keys(data: Map) -> Map:
     kept = {key: value for key, value in data.items() if key not in OLD_KEYS}
     features, snapshot = data.get("features"), data.get("snapshot") or {}
     if isinstance(features, list) and "dra" not in features and isinstance(snapshot, dict):
-        excluded = [*(snapshot.get("exclude") or ()), {"access": "dra"}]
-        kept["snapshot"] = {**snapshot, "exclude": excluded}
+        excluded = snapshot.get("exclude") or []
+        if isinstance(excluded, list):  # The schema refuses any other type afterwards.
+            kept["snapshot"] = {**snapshot, "exclude": [*excluded, {"access": "dra"}]}
     ignored = dig(data, "project", "ignore")
     if isinstance(ignored, list):
         codes = [_OLD_CODES.get(str(code), code) for code in ignored]

@@ -48,9 +48,8 @@ def origins(
         path = (*root, vendor)
         sections = _profile_sections(settings, profiles[vendor], vendor)
         platform_path = (*path, "platforms", settings.platform)
-        sections += [
-            _LayerSection(layer, platform_path, settings.platform) for layer in user.layers
-        ]
+        for layer in user.layers:
+            sections.append(_LayerSection(layer, platform_path, settings.platform))
         sections += [_LayerSection(layer, path) for layer in user.layers]
         shown = {k: v for k, v in settings.profiles[vendor].items() if k not in _CATALOGUES}
         yield from _walk(shown, sections, path)

@@ -40,7 +40,11 @@ def changes_in_words(profile: Map, platform: str) -> str:
     """Say what a platform changes in a profile, or give "" if nothing."""
     phrases = []
     for key, value in (dig(profile, "platforms", platform) or {}).items():
-        if key == "noHostAccess":
+        if value in (None, ""):
+            phrases.append(f"{key} is empty")
+        elif not value:  # An empty list or map adds nothing.
+            continue
+        elif key == "noHostAccess":
             phrases.append("access host is an error")
         elif key == "spellings":
             if value.get("auto"):
@@ -55,7 +59,10 @@ def changes_in_words(profile: Map, platform: str) -> str:
             names = (dig(entry, "key") or dig(entry, "name") or str(entry) for entry in value)
             phrases.append(f"{key} gains {', '.join(names)}")
         elif isinstance(value, dict):
-            phrases.append(f"{key} gains {', '.join(value)}")
+            if gained := [name for name in value if value[name] is not None]:
+                phrases.append(f"{key} gains {', '.join(gained)}")
+            if lost := [name for name in value if value[name] is None]:
+                phrases.append(f"{key} loses {', '.join(lost)}")
         else:
-            phrases.append(f"{key} is {value or 'empty'}")
+            phrases.append(f"{key} is {value}")
     return "; ".join(phrases)

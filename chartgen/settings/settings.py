@@ -102,10 +102,9 @@ def resolve(
     block = dig(merge([nest(path, defaults), user.merged]), *path)
     # As in a chart, a null setting gets its default, but a null `vendor` becomes an error later.
     settings = {**DEFAULTS, "vendor": "", **without_nulls(block or {})}
-    requested_platform = settings["clusterPlatform"]
-    platform = (
-        recognise() if requested_platform == AUTO and settings["enabled"] else requested_platform
-    )
+    platform = settings["clusterPlatform"]
+    if platform == AUTO and settings["enabled"]:
+        platform = recognise()
     merged_profiles = {}
     for name, profile in profiles.items():
         # A vendor's block moves out of the settings and into its profile.

@@ -121,7 +121,7 @@ def leaves(tree: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
         yield path, tree
         return
     for step, value in _children(tree):
-        if value and isinstance(value, dict | list):
+        if isinstance(value, dict | list):
             yield from leaves(value, (*path, step))
         else:
             yield (*path, step), value

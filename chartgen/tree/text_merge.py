@@ -4,6 +4,7 @@
 `mine` is `base` with the edits of the chart's maintainer.
 """
 
+import re
 import tempfile
 from bisect import bisect_right
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 _NAME = "text"
+_LINE = re.compile(r".*\n|.+")  # As git counts them. `splitlines` also ends one at a form feed.
 
 
 class MergedText(NamedTuple):
@@ -40,7 +42,7 @@ def with_inserted_lines(mine: str, base: str, new: str) -> str | None:
 
     Unlike git, this also merges lines that are right beside a change.
     """
-    base_lines, my_lines, lines = (text.splitlines(keepends=True) for text in (base, mine, new))
+    base_lines, my_lines, lines = map(_LINE.findall, (base, mine, new))
     line_in_new = line_finder(base, new)
     edits = SequenceMatcher(None, base_lines, my_lines, autojunk=False).get_opcodes()
     for operation, position, _, start, end in reversed(edits):
@@ -61,14 +63,18 @@ def _merge(base: str, ours: str, theirs: str, *, ours_wins: bool) -> str:
         trees = []
         for text in (base, ours, theirs):
             tree = store.TreeBuilder()
-            blob = store.create_blob(text.encode(errors="surrogateescape"))
-            tree.insert(_NAME, blob, FileMode.BLOB)
+            tree.insert(_NAME, store.create_blob(_as_bytes(text)), FileMode.BLOB)
             trees.append(tree.write())
         favor = MergeFavor.OURS if ours_wins else MergeFavor.THEIRS
         index = store.merge_trees(trees[0], trees[1], trees[2], favor=favor)
         if index.conflicts:  # git takes a text with a zero byte for binary, and cannot merge it.
             return ours if ours_wins else theirs
         return store[index[_NAME].id].read_raw().decode(errors="surrogateescape")
+
+
+def _as_bytes(text: str) -> bytes:
+    """Encode a text that may hold bytes which are not UTF-8."""
+    return text.encode(errors="surrogateescape")
 
 
 def line_finder(old: str, new: str) -> Callable[[int], int]:
@@ -78,7 +84,7 @@ def line_finder(old: str, new: str) -> Callable[[int], int]:
     """
     import pygit2  # It is slow to load, and most commands do without.
 
-    patch = pygit2.Patch.create_from(old.encode(), new.encode(), context_lines=0)
+    patch = pygit2.Patch.create_from(_as_bytes(old), _as_bytes(new), context_lines=0)
     # If one side of a hunk is empty, git gives the line before the change as its start, so add 1.
     starts = []
     for hunk in patch.hunks:

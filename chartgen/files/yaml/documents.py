@@ -75,15 +75,15 @@ def load_documents(text: str, file: str) -> list[Document]:
     json_texts = split_json(text)
     for document_text in json_texts or _split_yaml(text):
         start = len(_preamble(document_text))
-        place = Place(file, line + _count_line_breaks(document_text[:start]))
+        data_line = line + _count_line_breaks(document_text[:start])
         body = as_yaml(document_text[start:]) if json_texts else document_text[start:]
         try:
-            data, duplicates = reader.read(body, place.line or 1)
+            data, duplicates = reader.read(body, data_line)
         except ChartgenError as error:
             if error.code == "invalid-yaml":
                 _raise_likely_cause(text, body, file, error.diagnostic.place)
             raise
-        documents.append(Document(data, document_text, place, tuple(duplicates)))
+        documents.append(Document(data, document_text, Place(file, data_line), tuple(duplicates)))
         line += _count_line_breaks(document_text)
     return documents
 

@@ -10,7 +10,7 @@ from collections import defaultdict
 from typing import Any
 
 from chartgen.files.yaml import dump
-from chartgen.files.yaml.editing.entries import Entry, LineSplices, is_comment
+from chartgen.files.yaml.editing.entries import Entry, LineSplices
 from chartgen.tree.matching import is_same
 from chartgen.tree.paths import ABSENT
 
@@ -91,6 +91,6 @@ def _with_comments(body: list[str], mine: Entry, base: Entry | None) -> list[str
     """Add the maintainer's comments from an entry's old lines to its new lines, `body`."""
     beside = own_comments(mine.body[:1], base)
     above = own_comments(mine.body[1:], base)
-    if beside and not is_comment(body[0]) and "#" not in body[0]:
+    if beside and "#" not in body[0]:
         return [*above, f"{body[0]}  {beside[0]}", *body[1:]]
     return [*beside, *above, *body]

@@ -48,7 +48,7 @@ class Style(NamedTuple):
             inner = inner if in_list else column + self.list_indent
             return "", "".join(self.entry(None, item, inner) for item in value)
         head, *lines = _dump_as_item(value).split("\n")
-        if lines and self.block_text and head in ("|", "|-"):
+        if self.block_text and head in ("|", "|-"):
             indent = " " * inner
             return head, "".join(f"{indent}{line[2:]}\n" if line else "\n" for line in lines)
         return self.scalar(value), ""
@@ -100,6 +100,6 @@ def _indents(splices: Splices, span: Span) -> Iterator[tuple[str, int]]:
             indent = len(splices.before(value.entries[0].start)) - len(splices.before(entry.start))
             if entry.key:
                 yield f"{value.kind}_indent", indent
-            elif indent > 1 and not splices.starts_line(value.entries[0].start):
+            elif not splices.starts_line(value.entries[0].start):
                 yield "dash_width", indent
             yield from _indents(splices, value)
