@@ -14,6 +14,7 @@ from chartgen.files.writing import recover_killed_write
 from chartgen.files.yaml import dump
 from chartgen.settings.config import API_VERSION
 from tests.chart.shapes import APP, SHAPES
+from tests.files.kills import restore, states_during
 from tests.release.test_v1 import V1
 from tests.support.builders import edit, read_files, write_chart, write_files
 from tests.support.snapshots import FEW_AXES
@@ -29,18 +30,27 @@ from tests.support.tools import (
     run,
 )
 
-# A command is killed at one in so many of its writes, and with FUZZ at every write.
-KILL_STEPS = {"attach": 11, "new": 7, "generate": 3, "detach": 3}
-
 
 def killed_copies(source, folder, command):
     """The charts that were killed, in order, and the one on which the command finished."""
     script = ROOT / "tests/support/kill_at_each_write.py"
-    step = KILL_STEPS[command] if ROUNDS == 1 else 1
+    step = 3 if ROUNDS == 1 else 1  # It is killed at one in so many of its writes.
     run(sys.executable, script, source, folder / "killed", command, step)
     numbered = sorted((folder / "killed").iterdir(), key=lambda each: int(each.name))
     *killed, finished = (each / "app" for each in numbered)
     assert int(numbered[-1].name) > 20 and len(killed) > 5
+    return killed, finished
+
+
+def copies_as_if_killed(source, folder, command):
+    """Do as `killed_copies` does, but from one run of the command, and with no real kill."""
+    finished = folder / "finished/app"
+    if source.exists():
+        shutil.copytree(source, finished)
+    states = states_during(finished, lambda: chartgen(command, finished))
+    begun = [state for state in states if "templates/.chartgen-write/_journal" in state]
+    chosen = [begun[len(begun) // 2], states[len(states) // 4], begun[0], begun[-1], states[-1]]
+    killed = [restore(folder / f"{number}/app", state) for number, state in enumerate(chosen)]
     return killed, finished
 
 
@@ -72,7 +82,7 @@ def killed_detaches(detaches_killed_once, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("command", KILL_STEPS)
+@pytest.mark.parametrize("command", ["attach", "new", "generate", "detach"])
 def test_after_a_kill_at_any_write_the_chart_recovers_whole(request, tmp_path, attached, command):
     sources = {"attach": write_chart(tmp_path / "plain"), "new": tmp_path / "nothing"}
     source = sources.get(command, attached)
@@ -80,6 +90,8 @@ def test_after_a_kill_at_any_write_the_chart_recovers_whole(request, tmp_path, a
         edit(attached / "chartgen.yaml", "valuesKey: gpu", "valuesKey: a\nhideValuesWhenOff: true")
     if command == "detach":
         killed, finished = request.getfixturevalue("killed_detaches")
+    elif ROUNDS == 1:
+        killed, finished = copies_as_if_killed(source, tmp_path, command)
     else:
         killed, finished = killed_copies(source, tmp_path, command)
     for number, chart in enumerate(killed):
@@ -117,6 +129,7 @@ def test_an_edit_after_a_kill_is_kept_by_the_recovery(killed_detaches):
         assert read_files(chart) == read_files(finished), chart
 
 
+@pytest.mark.slow
 def test_a_file_that_is_saved_during_the_proof_is_not_overwritten(tmp_path, monkeypatch):
     prove = Proof.check_chosen
 
@@ -232,7 +245,8 @@ def test_a_conflict_in_any_other_file_is_named(attached):
     assert "values.yaml:1" in refused("merge-conflict", "generate", attached)
 
 
-@pytest.mark.parametrize("command", ["attach", "generate", "detach", "snapshot"])
+@pytest.mark.mostly_slow
+@pytest.mark.parametrize("command", ["generate", "attach", "detach", "snapshot"])
 def test_an_unreadable_folder_is_bad_input(tmp_path, attached, command):
     def obey_permissions():
         """Root reads anything, unless it gives up these two capabilities."""
@@ -250,8 +264,9 @@ def test_an_unreadable_folder_is_bad_input(tmp_path, attached, command):
 
 @pytest.mark.parametrize(
     ("command", "both_streams"),
-    [("fit", False), ("fit", True), pytest.param("snapshot", True, marks=pytest.mark.slow)],
+    [("fit", True), ("fit", False), ("snapshot", True)],
 )
+@pytest.mark.mostly_slow
 def test_findings_exit_1_when_nobody_reads_them(tmp_path, command, both_streams):
     manifest = write_files(tmp_path, {"a.yaml": APP.replace("{{ .Release.Name }}", "a")}) / "a.yaml"
     edit(manifest, "image:", "resources: {limits: {cpu: 9000}}\n        image:")

@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 from chartgen import ChartgenError
 from chartgen.diagnostics import Place
 from chartgen.files.yaml import DocumentEdit, dump, load_documents, load_map
-from chartgen.files.yaml.editing import edit_document, edit_stream
+from chartgen.files.yaml.editing import changes_anything, edit_document, edit_stream
+from chartgen.files.yaml.editing.document import holds
 from chartgen.tree.paths import canonical, clone
+from tests.files.errors import code_and_place, error_of
 
 HERE = Place("test", 1)
 EDITS = {
@@ -59,6 +61,53 @@ EDITS = {
         "a: &x {p: 1, q: 1}\nb:\n  q: 1\n",
     ),
     "a repeated key": ("a: 1\nb: 1\na: 1\nb: 1\n", "b: 1\na: 2\nb: 1\n"),
+    "an empty text": ("", "a: 1\n"),
+    "the root empties": ("a: 1\n# c\n", "{}\n# c\n"),
+    "old Mac line endings": ("# c\ra: [\r  1,\r  2\r]\rb: 1\r", "# c\ra: [\r  1\r]\rb: 1\rc: 1\r"),
+    "a first key goes above comments": (
+        "m:\r\n  # c\r\n  b: 1\r\n",
+        "m:\r\n  a: 2\r\n  # c\r\n  b: 1\r\n",
+    ),
+    "a first item": ("l:\n- b\n", "l:\n- 1\n- b\n"),
+    "a removed key leaves its comments": ("a:\n  # c\n  b: |\n    # text\nz: 1\n", "  # c\nz: 1\n"),
+    "a key with an anchor": ("&k a: 1\nb: *k\n", "&k a: 2\nb: *k\n"),
+    "an anchor stays on a new value": ("a: &x 1\nb: [&y 1]\n", "a: &x\n- 2\nb: [&y 2]\n"),
+    "an alias becomes a scalar": ("a: &x 1\nb: *x\n", "a: &x 1\nb: 2\n"),
+    "an alias in a list grows": ("a: &x {p: 1}\nl:\n- *x\n", "a: &x {p: 1}\nl:\n- p: 1\n  q: 1\n"),
+    "a tagged map": ("a: !!map {b: 01}\n", "a: !!map {b: 01, c: 1}\n"),
+    "a pair without braces stays": ("l: &l [a: 1]\n", "l: &l [a: 1, b]\n"),
+    "a pair without braces changes": ("l: [a: 1]\n", "l: [{a: 2}]\n"),
+    "a key without a value": ("m: {a, b: }\nz:\n", "m: {a: 1, b: 2 }\nz: 1\n"),
+    "a long key goes": ("? a\n: 1\nm: {? a : 1, ? b : 2, c: 3}\n", "m: {c: 3}\n"),
+    "an inline merge stays": (
+        "m:\n  <<: &x {p: 1}\nb: *x\n",
+        "m:\n  <<: &x {p: 1}\n  q: 1\nb: *x\n",
+    ),
+    "the first merged map wins": ("m:\n  <<: [{p: 1}]\n  q: 1\n", "m:\n  <<: [{p: 1}]\n  q: 2\n"),
+    "an inline merge with an override": ("<<: {p: 1, q: 1}\np: 2\n", "<<: {p: 1, q: 1}\np: 3\n"),
+    "a text with empty lines loses one": ("a: |+\n  x\n\n", "a: |\n  x\n"),
+    "a merge whose anchor goes": ("a: &x {p: 1}\nz: 0\nb:\n  <<: *x\n", "z: 0\nb:\n  p: 1\n"),
+    "a block of text changes": ("a: | # c\n  x\n", "a: |- # c\n  x\n\n  z\n"),
+    "a kept line break goes": ("a: |+\n  x\n", "a: x\n"),
+    "a block of text becomes a number": ("a: |\n  1\n", "a: 1\n"),
+    "after empty lines of text": ("a: |+\n\nb: |+\n  x\n\n", "a: |+\n\nc: 1\nb: |+\n  x\n\nd: 1\n"),
+    "a comment that text would absorb": ("a: 1\n  # c\n", 'a: "x\\nz"\n  # c\n'),
+    "quotes stay if they can": ("a: 'x'\nb: 'x'\nc: 'x'\n", "a: 'it''s'\nb: \"x\\tz\"\nc: 1\n"),
+    "quotes in brackets": ("l: ['x', \"x\", 'x']\n", 'l: [\'a\', "é", "a\\nb"]\n'),
+    "a character that needs an escape": ('a: "x"\n', 'a: "\\x7F"\n'),
+    "brackets change their kind": ("a: [1]\nb: [1]\nc: [1]\n", "a: {d: 1}\nb: 1\nc: [x]\n"),
+    "braces lose every key": ("m: { a: 1 }\n", "m: {b: 2}\n"),
+    "brackets gain at the start": (
+        "l: [c]\nm: [\n  c\n]\n",
+        "l: [1, 2, c]\nm: [\n  1,\n  c,\n  2\n]\n",
+    ),
+    "brackets lose the end": ("l: [a, b , c]\nm: [a, b,]\n", "l: [a]\nm: [a,]\n"),
+    "an item at the end of a line goes": ("l: [a, b, # c\n  d]\n", "l: [a,  # c\n  d]\n"),
+    "the commonest indentation": (
+        "a:\n b: 1\nc:\n   d: 1\ne:\n   f: 1\nl:\n-\n    a: 1\n",
+        "a:\n b: 1\nc:\n   d: 1\ne:\n   f: 1\nl:\n-\n    a: 1\nm:\n   k:\n   - - 1\n",
+    ),
+    "JSON on one line": ('{"a": 1}', '{"a": ["é"], "b": {"c": null}}'),
 }
 
 
@@ -74,6 +123,31 @@ def test_an_edit_that_an_anchor_would_carry_is_refused(use, changed):
     with pytest.raises(ChartgenError) as caught:
         edit_document(f"a: &x {{p: 1, q: 1}}\nb: {use}\n", data, HERE)
     assert (caught.value.code, caught.value.diagnostic.place.line) == ("shared-anchor", 2)
+
+
+@pytest.mark.parametrize(
+    ("old", "data", "new"),
+    [
+        ("# c\n", None, "# c\n"),
+        ("a: 1\n", [1], "- 1\n"),
+        ("a: 1\n", "on", '"on"\n'),
+        ("-   a: 1\n-   ~\n", [{"a": 1}, None, [1]], "-   a: 1\n-   ~\n-   -   1\n"),
+        ("-   a: 1\n-   {}\n", [{"a": 1}, {"b": 1}], "-   a: 1\n-   b: 1\n"),
+        ("p: 1\n<<: {q: 1}\n", {"p": 1, "r": 2, "q": 1}, "p: 1\n<<: {q: 1}\nr: 2\n"),
+    ],
+)
+def test_edits_to_given_data(old, data, new):
+    assert edit_document(old, data, HERE) == new
+
+
+def test_a_shared_anchor_is_found_without_a_known_line():
+    text, data = "a: &x 1\nb: *x\n", {"a": 2, "b": 1}
+    assert code_and_place(edit_document, text, data, Place("f", 5)) == ("shared-anchor", "f:6")
+    assert error_of(edit_document, text, data, Place()).place == Place(line=2)
+
+
+def test_invalid_yaml_holds_nothing():
+    assert not holds("[", [])
 
 
 def test_an_edit_that_does_not_read_back_is_refused():
@@ -96,6 +170,35 @@ def test_a_document_comes_and_goes(without, with_new):
     assert edit_stream([*others, last._replace(before=[{"new": 1}])]) == with_new
     documents = load_documents(with_new, "test")
     assert edit_stream([DocumentEdit(d, "new" in d.data) for d in documents]) == without
+
+
+NEW = [{"k": {"m": 1}}]
+
+
+@pytest.mark.parametrize(
+    ("text", "edits", "expected"),
+    [
+        ("", [{"after": NEW}], "k:\n  m: 1\n"),
+        ("a:\n b: 1", [{"after": NEW * 2}], "a:\n b: 1" + "\n---\nk:\n m: 1" * 2 + "\n"),
+        ("1\n---2\n", [{}, {"before": [3]}], "1\n---\n3\n---2\n"),
+        ("1\n---\n# L\n\n# 2\n2\n", [{}, {"is_changed": True}], "1\n---\n# L\n\n"),
+        ("# 1\n1\n--- \n2\n", [{"is_changed": True}, {}], "# 1\n2\n"),
+        ("1\r---\r2\r", [{"is_changed": True, "data": [1, 2]}, {}], "- 1\r- 2\r---\r2\r"),
+        ('{"a": 1}{"b": 1}', [{}, {"after": [{"c": 1}]}], '{"a": 1}{"b": 1}\n{\n  "c": 1\n}\n'),
+    ],
+)
+def test_a_stream_keeps_its_separators_and_headers(text, edits, expected):
+    pairs = zip(load_documents(text, "test"), edits, strict=True)
+    document_edits = [DocumentEdit(document, **edit) for document, edit in pairs]
+    assert changes_anything(document_edits)
+    assert edit_stream(document_edits) == expected
+
+
+def test_a_stream_that_does_not_read_back_is_refused():
+    (document,) = load_documents("a: |\n  x", "test")
+    assert not changes_anything([DocumentEdit(document)])
+    edits = [DocumentEdit(document, after=NEW)]
+    assert code_and_place(edit_stream, edits) == ("cannot-keep-style", "test")
 
 
 WORDS = st.sampled_from(

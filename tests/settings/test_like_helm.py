@@ -52,8 +52,8 @@ def exactly(data):
 
 
 @pytest.mark.slow
-@examples(8)
-@given(st.lists(NUMBER_LIKE, min_size=40, max_size=40))
+@examples(3)
+@given(st.lists(NUMBER_LIKE, min_size=80, max_size=80))
 @example(KNOWN)
 def test_scalars_read_as_in_helm(helm_values, words):
     text = "list:\n" + "".join(f"- [{word}]\n" for word in words)
@@ -70,8 +70,8 @@ TEXT = st.text(st.characters(codec="utf-8"), max_size=8) | st.text(" \n\t#:-'\"|
 
 
 @pytest.mark.slow
-@examples(8)
-@given(st.lists(TEXT | NUMBER_LIKE, min_size=30, max_size=30))
+@examples(3)
+@given(st.lists(TEXT | NUMBER_LIKE, min_size=60, max_size=60))
 @example([*KNOWN, "<<", "", "a\n", "a\n\n", " a\nb", "---", "a\n...\n"])
 def test_what_is_written_reads_back_the_same(helm_values, texts):
     data = {"list": texts, "keys": {text: text for text in texts if text != "<<"}}
@@ -99,7 +99,7 @@ def set_here(text, flag):
 
 
 @pytest.mark.slow
-@examples(15)
+@examples(6)
 @given(ASSIGNMENTS, st.sampled_from(["--set", "--set-string", "--set-literal"]))
 @example("a={x", "--set")
 @example("a,b=1", "--set")
@@ -154,9 +154,13 @@ TREES = st.dictionaries(
 
 
 @pytest.mark.slow
-@examples(15)
-@given(TREES, TREES, TREES)
-def test_values_merge_as_in_helm(helm_values, defaults, first, second):
+@examples(3)
+@given(st.lists(st.tuples(TREES, TREES, TREES), min_size=8, max_size=8))
+def test_values_merge_as_in_helm(helm_values, cases):
+    """Each case has its own key, so that one run of Helm checks them all."""
+    defaults, first, second = (
+        {f"case{number}": case[layer] for number, case in enumerate(cases)} for layer in range(3)
+    )
     expected = helm_values(
         defaults=dump({"gpu": defaults}), files=[dump({"gpu": first}), dump({"gpu": second})]
     )

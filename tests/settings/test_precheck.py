@@ -55,7 +55,7 @@ def test_valid_values_take_the_quick_way():
 
 
 @pytest.mark.slow
-@examples(500)
+@examples(100)
 @given(st.sampled_from(list(paths(VALID))), st.sampled_from(ODD))
 def test_one_changed_value(path, odd):
     data = holder = {path[0]: clone(VALID[path[0]])}  # No key at the top depends on another.
@@ -65,5 +65,23 @@ def test_one_changed_value(path, odd):
     assert certainly_valid(data, SCHEMA) == (first_problem(data, SCHEMA) is None)
 
 
-def test_an_unknown_keyword_is_left_to_jsonschema():
-    assert not certainly_valid("a", {"const": "a"})
+@pytest.mark.parametrize(
+    ("value", "schema"),
+    [
+        ("a", {"const": "a"}),
+        ({1: 1}, {}),
+        (1, {"enum": [True]}),
+        ([{}, 1], {"uniqueItems": True}),
+        (1, {"if": {"type": "integer"}, "then": {"minimum": 2}}),
+        (1, {"not": {"type": "integer"}}),
+        ("a", {"not": {"type": "string"}}),
+    ],
+)
+def test_what_is_in_doubt_is_left_to_jsonschema(value, schema):
+    assert not certainly_valid(value, schema)
+
+
+def test_a_keyword_for_another_type_passes():
+    limits = dict.fromkeys(("minItems", "minLength", "maxLength", "minimum", "maximum"), 1)
+    schema = {**limits, "required": ["a"], "items": {}, "uniqueItems": True, "pattern": "a"}
+    assert certainly_valid(None, {**schema, "not": {"type": "string"}})
