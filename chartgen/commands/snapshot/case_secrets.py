@@ -21,6 +21,8 @@ def secrets_in_values(suite: Suite) -> SecretTexts:
 
 
 class CaseSecrets:
+    """Gathers in `texts` the secrets of a suite's values, and of each case that is added."""
+
     def __init__(self, suite: Suite) -> None:
         self.texts = secrets_in_values(suite)
         # A chart's dummy password often equals its key, as in `accesskeysecret: accesskeysecret`.

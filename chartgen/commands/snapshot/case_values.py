@@ -2,6 +2,7 @@
 
 import shlex
 
+from chartgen.commands.snapshot.cases.case_ids import CRDS, group_of
 from chartgen.commands.snapshot.suite import Suite
 from chartgen.diagnostics import ChartgenError, Place, suggest
 from chartgen.files.yaml import dump
@@ -27,6 +28,8 @@ def values_text(suite: Suite, name: str) -> str:
     arguments += [f"--api-versions={api}" for api in helm.api_versions]
     if trial.is_upgrade:
         arguments.append("--is-upgrade")
+    if group_of(name) == CRDS:
+        arguments.append("--include-crds")
     for file in (*suite.values_files, "-"):
         arguments += ["-f", str(file)]
     command = "".join(f"# {line}\n" for line in shlex.join(arguments).splitlines())

@@ -99,7 +99,7 @@ class Recorder:
         suite.found = stored.found or Found()
         self._expected = {} if update else stored.cases
         try:
-            if not (suite.is_chart and isinstance(suite.source, ChartSource)):
+            if not isinstance(suite.source, ChartSource):
                 return self._record()
             whole = WholeChart(suite, suite.source, self._pool)
             if update:
@@ -108,8 +108,7 @@ class Recorder:
             if recording.stopped_by or not recording.snapshots.cases:
                 return recording
             coverage = whole.measure(recording.snapshots, stored, self._sources, update=update)
-            found = recording.snapshots.found or Found()
-            findings = whole.findings(found, stored, recording.secrets, update=update)
+            findings = whole.findings(stored, recording.secrets, update=update)
             return recording._replace(coverage=coverage, findings=findings)
         finally:
             self._pool.shutdown(cancel_futures=True)
@@ -293,7 +292,7 @@ class Recorder:
 
         render_again([case for case in cases if case.is_off])
         source = self._suite.source
-        if self._suite.is_chart and isinstance(source, ChartSource):
+        if isinstance(source, ChartSource):
             # The measuring copy uses a different clock, so a comparison finds the timestamps.
             self._mask_differences(results[DEFAULT_INSTALL], source.render_measured(Trial()))
         # Each vendor's copy of a volatile object is volatile too. One case per group finds it.

@@ -29,7 +29,6 @@ from chartgen.commands.snapshot.cases.case_ids import (
     DETECTED,
     FILES,
     OFF,
-    OPTIONS,
     OTHER_GROUPS,
     Applicable,
 )
@@ -169,7 +168,7 @@ class Suite:
         has_crds = any(self.path.glob("**/crds/*")) or any(self.path.glob("charts/*.tgz"))
         is_v1 = self.config.version == FIRST_API_VERSION
         has_platforms = self.is_attached and not (is_v1 or self.config.is_minimal)
-        applies = {CRDS: has_crds, FILES: bool(self._file_cases), DETECTED: has_platforms}
+        applies = {CRDS: has_crds, DETECTED: has_platforms}
         groups = tuple(group for group in OTHER_GROUPS if applies.get(group, True))
         return Applicable(tuple(platform_names()) if has_platforms else (), groups)
 
@@ -194,9 +193,7 @@ class Suite:
 
         skipped = [Path(path).resolve() for path in (self.folder, *self.values_files)]
         files = []
-        for file in manifest_files([self.path]):
-            if not file:
-                continue
+        for file in filter(None, manifest_files([self.path])):
             if file == self.path or not any(map(file.resolve().is_relative_to, skipped)):
                 files.append(file)
         documents = read_manifests(files)
@@ -213,15 +210,13 @@ class Suite:
         if not matrix.cases:
             return matrix
         cases = list(matrix.cases)
-        if FILES in applicable.groups:
+        if self.is_chart:
             cases += self._file_cases
-        if OPTIONS in applicable.groups and self.may_search:
+        if self.may_search:
             cases += [case_of(name, trial) for name, trial in self.found.cases.items()]
         if DETECTED in applicable.groups:
             baselines = {case.id: case.baseline for case in matrix.cases}
-            for case in detected_cases(self.config, baselines.get(DEFAULT_INSTALL, "")):
-                if case.id.partition("/")[2] in applicable.platforms:
-                    cases.append(case)
+            cases += detected_cases(self.config, baselines.get(DEFAULT_INSTALL, ""))
         return matrix._replace(cases=cases)
 
     @property

@@ -22,6 +22,8 @@ from chartgen.tree.paths import Map
 
 
 class WholeChart:
+    """The steps of a recording that concern all of a chart: `search`, `measure`, `findings`."""
+
     def __init__(self, suite: Suite, source: ChartSource, pool: Executor) -> None:
         self._suite, self._source, self._chart, self._pool = suite, source, source.measured, pool
         self._hit_limit = False
@@ -40,10 +42,9 @@ class WholeChart:
         suite.found = replace(suite.found, cases=cases)
         self._hit_limit = update.hit_limit
 
-    def findings(
-        self, found: Found, stored: SnapshotSet, secrets: SecretTexts, *, update: bool
-    ) -> list[Map]:
-        """Store the chart's bugs in `found`, and return their entries for the report."""
+    def findings(self, stored: SnapshotSet, secrets: SecretTexts, *, update: bool) -> list[Map]:
+        """Add the chart's bugs to what `measure` stored, and return the report's entries."""
+        found = self._suite.found
         known = stored.found.findings if stored.found else []
         earlier = replace(found, findings=known)
         bugs = find_bugs(self._source, self._suite.given_trials, earlier, self._pool, update=update)
@@ -70,7 +71,8 @@ class WholeChart:
         old = stored.found or Found(helm=running_helm)
         # An update that changes no case keeps the stored Helm version.
         helm = running_helm if update and snapshots.cases != stored.cases else old.helm
-        snapshots.found = Found(cases, [branch.identity for branch in missed], not_rendered, helm)
+        suite.found = Found(cases, [branch.identity for branch in missed], not_rendered, helm)
+        snapshots.found = suite.found
         newly_missed = []
         if stored.found and not update:
             newly_missed = unrecorded_branches(missed, old.missed)

@@ -41,7 +41,7 @@ class Conditions:
         wanted = sum(self._bit[case] for case in set(cases))
         if wanted == self._all and not in_full:
             return [ALWAYS]
-        if self._uses_case_ids or not self._with_label:
+        if self._uses_case_ids:
             return [case for case in self._cases if case in cases]
         conditions: list[Condition] = []
         left = wanted

@@ -151,6 +151,7 @@ def _merge_alike(groups: list[ChangeGroup]) -> list[ChangeGroup]:
         if disjoint and change.field and all(map(is_whole_chart, group.cases)):
             disjoint[0].cases |= group.cases
             disjoint[0].objects |= group.objects
+            disjoint[0].is_only_in_hooks &= group.is_only_in_hooks
         else:
             alike.append(group)
             kept.append(group)

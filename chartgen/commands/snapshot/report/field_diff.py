@@ -60,7 +60,7 @@ def _pair_terms(before: list[Map], after: list[Map]) -> Iterator[Pair]:
     for key in changed:
         yield f"[{key}]{_SHOW_WHOLE}", old.get(key), new.get(key)
     old_rest, new_rest = _without_labels(before, changed), _without_labels(after, changed)
-    if old_rest != new_rest and ((old_rest and new_rest) or not changed):
+    if old_rest and new_rest:
         yield from _pair_unnamed(old_rest, new_rest)
 
 
