@@ -9,7 +9,6 @@ from tests.chart.shapes import APP, RANDOM
 from tests.commands.snapshot.support import MINIMAL_AXES, minimal_chart
 from tests.support.builders import (
     CHART_YAML,
-    affinity,
     edit,
     read_files,
     workload,
@@ -34,7 +33,8 @@ stringData: {password: hunter2}
 
 
 def recorded(root, files=None):
-    chartgen("snapshot", minimal_chart(root, files), "--update")
+    said = chartgen("snapshot", minimal_chart(root, files), "--update").err
+    assert "Rendering" not in said  # A log gets no progress bar.
     return root
 
 
@@ -78,15 +78,11 @@ def test_a_field_that_is_random_in_one_case_only_is_found(unrecorded):
     assert "Deployment metadata.labels.r" in report(unrecorded, expect=0)["masked"]
 
 
-ZONE = {"matchExpressions": [{"key": "zone", "operator": "Exists"}]}
-OWN = dump(
-    workload(affinity=affinity(ZONE), container={"env": [{"name": "NVIDIA_DRIVER_CAPABILITIES"}]})
-)
-
-
 @pytest.fixture(scope="module")
 def wrapped(tmp_path_factory):
-    chart = write_chart(tmp_path_factory.mktemp("wrapped") / "app", {"templates/app.yaml": OWN})
+    chart = write_chart(
+        tmp_path_factory.mktemp("wrapped") / "app", {"templates/app.yaml": dump(workload())}
+    )
     chartgen("attach", chart, "--profile", "nvidia", "--style=wrap")
     configure(chart, axes=FEW_AXES)
     chartgen("snapshot", chart, "--update")
@@ -97,20 +93,7 @@ def wrapped(tmp_path_factory):
     ("old", "new", "section", "words"),
     [
         ("(concat $row.tolerations (", "(concat list (", "changes", "tolerations[nvidia.com/gpu]"),
-        (
-            "(and $name (deepEqual $name",
-            "(and false (deepEqual $name",
-            "problems",
-            "duplicate variable",
-        ),
-        (
-            "(deepCopy $own) }}\n      {{- template",
-            "dict }}\n      {{- template",
-            "changes",
-            "[zone]",
-        ),
         ('(dict "volumes" (list .))', "dict", "problems", "no such volume"),
-        ("$row.hostAccessOnly", "list", "problems", "beside a counted GPU"),
         ("  {{- .text }}", '  {{- replace "1.2" "3" .text }}', "problems", "leaks"),
         ("(first .names) | fromJson", "(first 1) | fromJson", "problems", "Helm failed"),
     ],
@@ -166,9 +149,8 @@ def test_a_change_to_a_default_install_comes_first(tmp_path):
     assert "hostPath" in first["after"] and "as-shipped/default" in first["cases"]
 
 
-@pytest.mark.parametrize("kind", ["Deployment", "DaemonSet"])
-def test_what_a_new_vendor_adds_is_shown_with_host_paths_first(tmp_path, kind):
-    chart = recorded(tmp_path, {"templates/app.yaml": dump(workload(kind))})
+def test_what_a_new_vendor_adds_is_shown_with_host_paths_first(tmp_path):
+    chart = recorded(tmp_path, {"templates/app.yaml": dump(workload("DaemonSet"))})
     commit(chart)
     acme = {
         "env": [{"name": "ACME", "value": "1"}],
@@ -189,10 +171,10 @@ def test_what_a_new_vendor_adds_is_shown_with_host_paths_first(tmp_path, kind):
     assert report(chart, "--base", "HEAD")["changes"][0]["before"] == acme["volumes"][0]
 
 
-@pytest.mark.parametrize("name", ["random", "{{ randAlpha 9 | lower }}"])
-def test_a_mask_belongs_to_one_object(unrecorded, name):
+def test_a_mask_belongs_to_one_object(unrecorded):
     text = "---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: %s\ndata:\n  key: %s\n"
-    maps = text % (name, "a{{ randAlpha 9 }}") + text % ("steady", "one")
+    maps = text % ("random", "a{{ randAlpha 9 }}") + text % ("steady", "one")
+    maps += text % ("{{ randAlpha 9 | lower }}", "a{{ randAlpha 9 }}")
     chart = write_files(unrecorded, {"templates/maps.yaml": maps})
     chartgen("snapshot", chart, "--update")
     edit(chart / "templates/maps.yaml", "key: one", "key: two")

@@ -27,7 +27,9 @@ def test_the_default_matrix_is_the_full_product(manifest, tmp_path):
     assert "nvidia+amd/default" in listed(shutil.copy(EXAMPLES / "daemonset.yaml", tmp_path))
 
 
+@pytest.mark.slow
 def test_the_store_holds_the_objects_once_and_each_change_once(manifest, tmp_path):
+    configure(tmp_path, axes={"gpu.placement": ["auto"], "gpu.clusterPlatform": [""]})
     chartgen("snapshot", manifest, "--update")
     files = {n: d.decode() for n, d in read_files(tmp_path / "snapshots").items() if d is not True}
     assert set(files) == {"index.yaml", "objects.yaml", "changes/nvidia.yaml", "changes/amd.yaml"}

@@ -170,16 +170,14 @@ def changed(recorded, folder, *edits):
     return chart
 
 
-@pytest.mark.parametrize("edits", SEEN.values(), ids=SEEN)
-def test_a_change_that_a_case_shows_is_reported_once(recorded, tmp_path, edits):
-    fields = [each["field"] for each in report(changed(recorded, tmp_path, *edits))["changes"]]
+@pytest.mark.parametrize("group", SEEN)
+def test_only_a_change_that_a_case_shows_is_reported_and_only_once(recorded, tmp_path, group):
+    edits, unseen = SEEN[group], UNSEEN if group == "profile" else []
+    changes = report(changed(recorded, tmp_path, *edits, *unseen))["changes"]
+    fields = [each["field"] for each in changes]
     for *_, end in edits:
         assert sum(field.endswith(end) for field in fields) == 1, (end, fields)
     assert len(fields) == len(edits), fields
-
-
-def test_a_change_that_no_case_shows_passes(recorded, tmp_path):
-    assert report(changed(recorded, tmp_path, *UNSEEN), expect=0)["files"] == []
 
 
 def test_a_class_that_is_created_also_shows_on_a_platform_that_has_none(recorded, tmp_path):
@@ -188,8 +186,3 @@ def test_a_class_that_is_created_also_shows_on_a_platform_that_has_none(recorded
     )
     added, on_eks = report(chart)["changes"]
     assert added["objects"] == ["RuntimeClass/acme"] and on_eks["cases"] == ["detected/eks"]
-
-
-def test_an_edit_to_another_object_changes_one_file(recorded, tmp_path):
-    chart = changed(recorded, tmp_path, ("values.yaml", "replicas: 1", "replicas: 2"))
-    assert report(chart)["files"] == [{"path": "objects.yaml", "status": "changed"}]

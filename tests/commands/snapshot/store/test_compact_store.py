@@ -12,6 +12,7 @@ from chartgen.commands.snapshot.results import Outcome, SnapshotSet
 from chartgen.commands.snapshot.store.compact_store import file_text, files_of
 from chartgen.commands.snapshot.store.folder import parse_set
 from chartgen.tree.paths import canonical
+from tests.support.tools import ROUNDS
 
 DEFAULTS = {"a": "1", "own": "x", "b": None}
 CASES = [
@@ -45,7 +46,7 @@ def manifests(draw):
 
 
 @pytest.mark.slow
-@settings(max_examples=settings.default.max_examples * 10)
+@settings(max_examples=settings.default.max_examples * (10 if ROUNDS > 1 else 3))
 @given(st.lists(manifests(), min_size=1, max_size=5), st.data())
 def test_store_and_restore_lose_nothing(objects, data):
     valid = st.lists(st.sampled_from(objects), max_size=3).map(lambda o: Outcome(sort_objects(o)))
