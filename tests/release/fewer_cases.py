@@ -5,10 +5,14 @@ With FUZZ above 1, the chart keeps them all.
 
 import json
 import re
+from contextlib import contextmanager
 from itertools import combinations, product
 
+import pytest
+
+from chartgen.commands.snapshot import suite
 from chartgen.settings.platforms import platform_names
-from tests.support.tools import HELMS, ROUNDS
+from tests.support.tools import HELMS, ROUNDS, chartgen
 
 # The values of each setting in the matrix, apart from its default.
 _OTHER_VALUES = {
@@ -26,10 +30,31 @@ def vary_one_setting_at_a_time(folder):
     _exclude(folder, [{name: _OTHER_VALUES[name] for name in pair} for pair in pairs])
 
 
-def vary_only(folder, *kept):
-    """Keep each vendor's default case, and its cases for these access modes and platforms."""
+def vary_only(folder, *kept, without=()):
+    """Keep each vendor's default case, and its cases for these access modes and platforms.
+
+    The vendors in `without` get no case.
+    """
     values = {**_OTHER_VALUES, "clusterPlatform": platform_names()}
-    _exclude(folder, [{name: [v for v in values[name] if v not in kept]} for name in values])
+    entries = [{name: [v for v in values[name] if v not in kept]} for name in values]
+    if without:
+        entries.append({"vendor": list(without)})
+    _exclude(folder, entries)
+
+
+@contextmanager
+def detecting_no_platform():
+    """Leave out the cases in which a chart detects its platform, which chartgen.yaml cannot do."""
+    with pytest.MonkeyPatch.context() as patch:
+        if ROUNDS == 1:
+            patch.setattr(suite, "detected_cases", lambda config, baseline: ())
+        yield
+
+
+def migrate(*arguments, expect=0):
+    """Run `generate` without the cases of detected platforms, and give its messages."""
+    with detecting_no_platform():
+        return chartgen("generate", *arguments, expect=expect).err
 
 
 def _exclude(folder, entries):
@@ -38,6 +63,7 @@ def _exclude(folder, entries):
         return
     file, entry = folder / "chartgen.yaml", f"exclude: {json.dumps(entries)}"
     text = file.read_text() if file.exists() else "apiVersion: chartgen/v2\n"
+    text = re.sub(r"  exclude: \[\{.*\n", "", text)  # From an earlier call.
     if "\nsnapshot:\n" in text:
         text = text.replace("\nsnapshot:\n", f"\nsnapshot:\n  {entry}\n")
     elif "\nsnapshot: {" in text:

@@ -107,7 +107,7 @@ def test_generate_keeps_every_edit_and_the_users_objects(migrated, helm):
     assert "# Few cases are enough for us." in (chart / "chartgen.yaml").read_text()
 
 
-@pytest.mark.parametrize("state", ["chart", "migrated"])
+@pytest.mark.parametrize("state", ["chart", pytest.param("migrated", marks=pytest.mark.slow)])
 def test_detach_gives_the_original_bytes(request, state):
     chart = request.getfixturevalue(state)
     chartgen("detach", chart)
@@ -116,8 +116,9 @@ def test_detach_gives_the_original_bytes(request, state):
 
 
 @pytest.mark.slow
-def test_a_charts_snapshots_open_and_show_only_the_corrections(chart, migrated):
-    assert changes_in_snapshots(chart) == set()
+def test_a_charts_snapshots_open_and_show_only_an_edit_or_the_corrections(chart, migrated):
+    edit(chart / "templates/server.yaml", "image: ", "image: other.")
+    assert changes_in_snapshots(chart) == {"spec.template.spec.containers[server].image"}
     assert changes_in_snapshots(migrated) == {"spec.strategy"}
 
 
@@ -126,13 +127,19 @@ def test_a_manifests_snapshots_open_and_only_gain_cases():
 
 
 @pytest.mark.slow
-def test_an_older_chart_gets_the_image_rules_and_is_told(chart, newest_helm):
+def test_an_older_chart_gets_the_image_rules_and_keeps_a_default_that_has_changed(
+    chart, tmp_path, newest_helm
+):
     edit(chart / "values.yaml", "example.com/app:1.2", "ollama/ollama:0.9.0")
-    said = chartgen("generate", chart).err
+    before = newest_helm.objects(chart, {"gpu": ON})
+    profile = (V1 / "vendors/nvidia.yaml").read_text().replace("gpu.present", "gpu.there")
+    vendors = write_files(tmp_path / "vendors", {"nvidia.yaml": profile})
+    said = chartgen("generate", chart, "--vendors-dir", vendors).err
     assert "counterpart of their image, in amd/default" in said
-    assert "ollama/ollama:0.9.0-rocm" in str(
-        newest_helm.objects(chart, {"gpu": {**ON, "vendor": "amd"}})
-    )
+    on_amd = newest_helm.objects(chart, {"gpu": {**ON, "vendor": "amd"}})
+    assert "ollama/ollama:0.9.0-rocm" in str(on_amd)
+    after = newest_helm.objects(chart, {"gpu": ON})
+    assert comparable(without_strategy(after)) == comparable(before)
 
 
 @pytest.mark.slow
@@ -158,15 +165,11 @@ def test_snapshots_migrate_and_base_sees_only_new_cases(tmp_path, source):
 
 
 @pytest.mark.slow
-def test_a_change_is_found_against_snapshots_of_the_first_format(chart):
-    edit(chart / "templates/server.yaml", "image: ", "image: other.")
-    assert "+ other." in chartgen("snapshot", chart, expect=1).out
-
-
-@pytest.mark.slow
 def test_generate_moves_the_chart_to_the_present_format(chart, migrated):
+    edit(chart / "chartgen.yaml", "exclude: []", "exclude: [{vendor: [amd, custom]}]")
+    before = read_files(chart)
     chartgen("generate", "--check", chart, expect=1)
-    assert read_files(chart) == read_files(V1 / "chart")
+    assert read_files(chart) == before
     chart = migrated
     assert not (chart / "templates/chartgen/gpu.yaml").exists()
     for name in ("chartgen.yaml", "chartgen.lock"):
@@ -174,15 +177,6 @@ def test_generate_moves_the_chart_to_the_present_format(chart, migrated):
     gpu = load_map((chart / "values.yaml").read_text(), "values.yaml")["gpu"]
     assert gpu["clusterPlatform"] == ""
     assert "nodeLabels" not in gpu["nvidia"] and gpu["amd"]["tolerations"] == []
-
-
-@pytest.mark.slow
-def test_a_default_that_has_changed_since_the_release_is_kept(chart, tmp_path, newest_helm):
-    profile = (V1 / "vendors/nvidia.yaml").read_text().replace("gpu.present", "gpu.there")
-    vendors = write_files(tmp_path / "vendors", {"nvidia.yaml": profile})
-    chartgen("generate", chart, "--vendors-dir", vendors)
-    before, after = (newest_helm.objects(each, {"gpu": ON}) for each in (V1 / "chart", chart))
-    assert comparable(without_strategy(after)) == comparable(before)
 
 
 @pytest.mark.parametrize("version", HELMS)

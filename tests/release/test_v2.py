@@ -24,7 +24,13 @@ import pytest
 
 from chartgen.files.yaml import dump
 from tests.release.corrections import CORRECTIONS, changes_in_snapshots, without_strategy
-from tests.release.fewer_cases import values_for, vary_one_setting_at_a_time, vary_only
+from tests.release.fewer_cases import (
+    detecting_no_platform,
+    migrate,
+    values_for,
+    vary_one_setting_at_a_time,
+    vary_only,
+)
 from tests.support.builders import comparable, edit, pod, read_files
 from tests.support.tools import ROOT, chartgen, read_yaml
 
@@ -44,12 +50,9 @@ USERS_VALUES = {
     "adopted": [*FOR_ANY_CHART, *WITH_FEATURES[1:], {**ON, "number": 3}],
     "from-manifests/chart": [*FOR_ANY_CHART, *WITH_FEATURES],
 }
+NEED_AN_OFFER = {"deviceModels", "deviceMemory"}
 ORIGINALS = {"full": "original", "minimal": "original", "adopted": "own-block"}
 SECRET = {"secret": {"existingSecret": "mine"}}
-
-
-def slow_unless_minimal(names):
-    return [pytest.param(n, marks=() if n == "minimal" else pytest.mark.slow) for n in names]
 
 
 @pytest.fixture
@@ -96,7 +99,7 @@ def without_affinity(objects):
 
 @pytest.fixture(scope="module")
 def migrated(tmp_path_factory):
-    """Give a function that migrates a chart once, with its users' values, and copies the result.
+    """Give a function that migrates a chart once, and copies the result.
 
     The charts have no snapshots, since `generate` would render each of their cases twice.
     """
@@ -104,19 +107,17 @@ def migrated(tmp_path_factory):
     shutil.copytree(V2, stored, ignore=shutil.ignore_patterns("snapshots"))
 
     @cache
-    def migrate(name):
+    def migrate_once(name):
         flags = []
         for number, gpu in enumerate(USERS_VALUES[name]):
-            (stored / f"{number}.yaml").write_text(dump(users_values(name, gpu)))
-            flags += ["-f", stored / f"{number}.yaml"]
-        if name == "full":
-            vary_one_setting_at_a_time(stored / name)
-        else:
-            vary_only(stored / name, "dra", "gke")
-        return chartgen("generate", stored / name, *flags).err
+            if gpu.keys() & NEED_AN_OFFER:
+                (stored / f"{number}.yaml").write_text(dump(users_values(name, gpu)))
+                flags += ["-f", stored / f"{number}.yaml"]
+        vary_only(stored / name, without=["custom"])
+        return migrate(stored / name, *flags)
 
     def copy(name):
-        said = migrate(name)
+        said = migrate_once(name)
         return shutil.copytree(stored, tmp_path_factory.mktemp("migrated") / "v2") / name, said
 
     return copy
@@ -126,7 +127,8 @@ def users_values(name, gpu):
     return {"gpu": gpu, **(SECRET if name == "from-manifests/chart" else {})}
 
 
-@pytest.mark.parametrize("name", slow_unless_minimal(USERS_VALUES))
+@pytest.mark.slow
+@pytest.mark.parametrize("name", USERS_VALUES)
 def test_generate_keeps_the_users_objects_and_files(migrated, name, helm):
     """The rules for a model are a correction, of which `generate` warns."""
     chart, said = migrated(name)
@@ -134,7 +136,7 @@ def test_generate_keeps_the_users_objects_and_files(migrated, name, helm):
     assert chartgen("generate", "--check", chart).err == ""
     for gpu in values_for(helm, USERS_VALUES[name]):
         before, after = (helm.objects(each, users_values(name, gpu)) for each in (V2 / name, chart))
-        if gpu.keys() & {"deviceModels", "deviceMemory"}:
+        if gpu.keys() & NEED_AN_OFFER:
             before, after = without_affinity(before), without_affinity(after)
         assert comparable(without_strategy(after)) == comparable(before), gpu
     for path in (V2 / name / "templates").glob("*.yaml"):
@@ -150,8 +152,8 @@ def test_a_difference_in_old_snapshots_names_their_version(tmp_path):
     assert "+ other." in done.out and "[recorded-by-another-version]" in done.err
 
 
-@pytest.mark.parametrize("generate_first", [False, True])
-@pytest.mark.parametrize("name", slow_unless_minimal(ORIGINALS))
+@pytest.mark.parametrize("generate_first", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("name", ORIGINALS)
 def test_detach_gives_the_original_bytes(stored, migrated, name, generate_first):
     chart = migrated(name)[0] if generate_first else stored / name
     chartgen("detach", chart)
@@ -170,10 +172,8 @@ def test_an_adopted_chart_no_longer_asks_for_two_vendors(migrated, helm):
 @pytest.mark.slow
 def test_a_chart_from_manifests_follows_them_and_keeps_its_edits(stored, newest_helm):
     folder = stored / "from-manifests"
-    vary_only(folder / "chart")
-    assert (
-        "[now-exact]" in chartgen("generate", folder / "chart", "--from", folder / "after.yaml").err
-    )
+    vary_only(folder / "chart", without=["amd", "custom"])
+    assert "[now-exact]" in migrate(folder / "chart", "--from", folder / "after.yaml")
     objects = newest_helm.objects(
         folder / "chart", None, "-f", folder / "chart/ci/placeholder-values.yaml"
     )
@@ -183,10 +183,12 @@ def test_a_chart_from_manifests_follows_them_and_keeps_its_edits(stored, newest_
 
 @pytest.mark.slow
 def test_a_charts_snapshots_open_and_then_show_only_the_corrections(stored, migrated):
-    vary_one_setting_at_a_time(stored / "full")
-    assert changes_in_snapshots(stored / "full") == set()
     chart, _ = migrated("full")
     shutil.copytree(stored / "full/snapshots", chart / "snapshots")
+    vary_only(stored / "full")
+    with detecting_no_platform():
+        assert changes_in_snapshots(stored / "full") == set()
+    vary_one_setting_at_a_time(chart)
     assert changes_in_snapshots(chart) == {"spec.strategy"}
 
 

@@ -16,7 +16,7 @@ from chartgen.commands.snapshot.cases.extras import EXTRAS
 from chartgen.files.yaml import dump
 from chartgen.settings.config import load_config
 from tests.release.corrections import changes_in_snapshots, without_queue_label, without_strategy
-from tests.release.fewer_cases import values_for, vary_only
+from tests.release.fewer_cases import migrate, values_for, vary_only
 from tests.support.builders import comparable, edit, read_files
 from tests.support.tools import HELMS, HelmCli, chartgen, read_yaml, refused
 
@@ -36,15 +36,19 @@ def stored(tmp_path):
     return shutil.copytree(STORED, tmp_path / "stored")
 
 
-def same_objects(helm, old, new, values, *flags):
-    before, after = (without_strategy(helm.objects(each, values, *flags)) for each in (old, new))
+def is_as_before(after, before):
+    after, before = without_strategy(after), without_strategy(before)
     return comparable(after) == comparable(without_queue_label(before))
+
+
+def same_objects(helm, old, new, values, *flags):
+    return is_as_before(helm.objects(new, values, *flags), helm.objects(old, values, *flags))
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["starter", "adopted", "from-manifests/chart"])
 def test_a_chart_keeps_the_objects_of_its_users(stored, name):
-    vary_only(stored / name, "dra", "gke")
+    vary_only(stored / name, without=["custom"])
     # The starter's snapshots have a case for each network and sharing method. `vary_only` drops
     # those, so they come as users' files.
     extras = [{**ON, **each} for each in EXTRAS.values()] if name == "starter" else []
@@ -52,13 +56,14 @@ def test_a_chart_keeps_the_objects_of_its_users(stored, name):
     for number, gpu in enumerate([*extras, USERS_VALUES[-1]]):
         (stored / f"{number}.yaml").write_text(dump({"gpu": gpu}))
         flags += ["-f", stored / f"{number}.yaml"]
-    said = chartgen("generate", stored / name, *flags).err
+    said = migrate(stored / name, *flags)
     assert "{deviceModels: [a100]}." in said.partition("[now-by-offer]")[2]
     assert chartgen("generate", "--check", stored / name).err == ""
     for helm in map(HelmCli, HELMS):
         for gpu in values_for(helm, USERS_VALUES):
-            if not isinstance(helm.outcome(STORED / name, {"gpu": gpu}), str):
-                assert same_objects(helm, STORED / name, stored / name, {"gpu": gpu}), gpu
+            before = helm.outcome(STORED / name, {"gpu": gpu})
+            if not isinstance(before, str):
+                assert is_as_before(helm.objects(stored / name, {"gpu": gpu}), before), gpu
         not_offered = {"gpu": {**ON, "deviceModels": ["t4"]}}
         assert helm.outcome(stored / name, not_offered) == "not-offered"
 
@@ -66,9 +71,8 @@ def test_a_chart_keeps_the_objects_of_its_users(stored, name):
 @pytest.mark.slow
 def test_what_ci_files_and_snapshot_cases_set_is_offered(stored, newest_helm):
     chart = stored / "full"
-    vary_only(chart, "dra", "eks", "gpu-operator")
-    assert changes_in_snapshots(chart) == set()
-    chartgen("generate", chart)
+    vary_only(chart, "gpu-operator")
+    migrate(chart)
     assert {"nvidia": {"models": {"l4": {"product": ["Our-L4"]}}}} in load_config(chart).offers
     files = sorted(chart.glob("ci/*.yaml"))
     assert files
@@ -86,9 +90,9 @@ def test_what_ci_files_and_snapshot_cases_set_is_offered(stored, newest_helm):
 def test_a_library_migrates_with_its_charts(stored, newest_helm, tmp_path):
     old = shutil.copytree(STORED, tmp_path / "old") / "on-library"
     chart = stored / "on-library"
-    vary_only(chart, "dra", "gke")
+    vary_only(chart, without=["custom"])
     refused("library-needs-migration", "generate", chart)
-    chartgen("generate", chart, stored / "library")
+    migrate(chart, stored / "library")
     for each in (old, chart):
         newest_helm("dependency", "update", each)
     for gpu in USERS_VALUES[:-1]:
@@ -107,9 +111,9 @@ def test_an_older_chart_on_a_migrated_library_is_told_what_to_do(stored, helm):
 @pytest.mark.slow
 def test_an_exact_chart_stays_exact_and_follows_its_manifests(stored, newest_helm):
     chart, manifests = stored / "from-manifests/chart", stored / "from-manifests/input.yaml"
-    vary_only(chart)
+    vary_only(chart, without=["amd", "custom"])
     edit(manifests, "nvidia.com/gpu: 2", "nvidia.com/gpu: 4")
-    chartgen("generate", chart, "--from", manifests)
+    migrate(chart, "--from", manifests)
     assert not (chart / "templates/chartgen/_moves.tpl").exists()
     (deployment,) = newest_helm.objects(chart)
     assert deployment["spec"] == read_yaml(manifests.read_text())[0]["spec"]
@@ -121,15 +125,16 @@ def test_another_change_stops_the_migration_until_it_is_accepted(stored):
     chart = stored / "starter"
     # Each case that differs costs another run of Helm, so this chart gets few cases.
     shutil.rmtree(chart / "snapshots")
-    vary_only(chart)
+    vary_only(chart, without=["amd", "custom"])
     (chart / "profiles").mkdir()
     (chart / "profiles/nvidia.yaml").write_text("extends: nvidia\npriorityClassName: high\n")
     edit(chart / "chartgen.yaml", "valuesKey:", "vendorsDirs: [profiles]\nvaluesKey:")
     before = read_files(chart)
-    said = refused("migration-changes-objects", "generate", chart)
+    said = migrate(chart, expect=2)
+    assert "error[migration-changes-objects]" in said
     assert "spec.template.spec.priorityClassName, in nvidia/default" in said
     assert read_files(chart) == before
-    assert "priorityClassName" in chartgen("generate", chart, "--force").err
+    assert "priorityClassName" in migrate(chart, "--force")
 
 
 def test_attach_adds_a_workload_only_to_a_migrated_chart(stored):

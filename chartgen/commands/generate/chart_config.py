@@ -80,10 +80,12 @@ def _keep_removed_workloads(merge: Merge) -> None:
         new.settings = _settings_for(base.settings, next(iter(kept_workloads)))
     new.config["templates"] += kept_templates
     for key, workload in kept_workloads.items():
-        if new.config["workloads"].setdefault(key, workload) is workload:
-            for name, value in _settings_for(base.settings, key).items():
-                if not is_same(value, new.settings.get(name)):
-                    ensure(new.settings, "perWorkload", key)[name] = value
+        if key in new.config["workloads"]:
+            continue  # A workload of the new manifests has taken this key.
+        new.config["workloads"][key] = workload
+        for name, value in _settings_for(base.settings, key).items():
+            if not is_same(value, new.settings.get(name)):
+                ensure(new.settings, "perWorkload", key)[name] = value
 
 
 def _settings_for(settings: Map, workload: str) -> Map:

@@ -4,8 +4,6 @@
 present ones.
 """
 
-import re
-
 from chartgen.chart.edit.go_template import TemplateSyntaxError, syntax_errors_in, top_level_parts
 from chartgen.chart.edit.wrapping import unwrap
 from chartgen.chart.generated import schema_file, values_file
@@ -96,8 +94,9 @@ def _keep_helpers_in_use(merge: Merge) -> None:
         if part.kind != "define":
             continue
         text = base[part.start : part.end]
-        name = re.search('"[^"]+"', text)
-        if name and name[0] not in new and any(name[0] in caller for caller in callers):
+        name = text.split('"')[1]
+        quoted = f'"{name}"'
+        if quoted not in new and any(quoted in caller for caller in callers):
             new += f"\n{text}\n"
     merge.new[_HELPERS] = merge.next_base.files[_HELPERS] = new
 

@@ -7,6 +7,7 @@ present ones.
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from chartgen.chart.generated import schema_file
 from chartgen.chart.generated.values_file import FILE
@@ -29,7 +30,7 @@ from chartgen.tree.paths import Map, dig, ensure
 def merge_chart_values(merge: Merge) -> None:
     """Merge the values outside the GPU block, and their schema. Call `merge_files` first."""
     merge_file(merge, FILE, partial(_keep_values_in_use, merge))
-    values = load_values(merge.draft.read(FILE) or "", merge.draft.label(FILE))
+    values = merge.draft.read_values(FILE)
     merge_file(merge, schema_file.FILE, partial(_keep_rules_in_use, values))
 
 
@@ -97,16 +98,29 @@ def _drop_overrides(merge: Merge, mine: Map, base: Map, new: Map) -> Iterator[Co
 
     Yield a conflict for it, unless its value equals the old chart-wide value or the edited one.
     """
+    for _, key, value in _hiding_overrides(merge, mine, base, new):
+        if is_same(value, base.get(key)):
+            # This workload has not changed, so the chart-wide setting stays. The workloads that
+            # need the new value get it as their own.
+            for overrides in new["perWorkload"].values():
+                overrides.setdefault(key, new[key])
+            new[key] = value
+    for name, key, value in _hiding_overrides(merge, mine, base, new):
+        del new["perWorkload"][name][key]
+        if not is_same(value, base.get(key)) and not is_same(value, mine.get(key)):
+            yield Conflict(("perWorkload", name, key), value)
+
+
+def _hiding_overrides(merge: Merge, mine: Map, base: Map, new: Map) -> list[tuple[str, str, Any]]:
+    """List the workload, key and value of each new override of an edited chart-wide setting."""
+    hiding = []
     for name in merge.base.config["workloads"]:
         overrides = dig(new, "perWorkload", name) or {}
-        for key, value in list(overrides.items()):
+        for key, value in overrides.items():
             is_new = all(dig(side, "perWorkload", name, key) is None for side in (mine, base))
             if is_new and not is_same(mine.get(key), base.get(key)):
-                del overrides[key]
-                if is_same(value, base.get(key)):
-                    new[key] = value
-                elif not is_same(value, mine.get(key)):
-                    yield Conflict(("perWorkload", name, key), value)
+                hiding.append((name, key, value))
+    return hiding
 
 
 def _keep_values_in_use(merge: Merge, base: Map, new: Map) -> None:
@@ -133,11 +147,11 @@ def _dropped_keys(base: Map, new: Map, path: tuple[str, ...]) -> Iterator[tuple[
 
 def _keep_rules_in_use(values: Map, base: Map, new: Map) -> None:
     """Keep the schema's rule for each value that stays in values.yaml."""
-    rules, new_rules = base.get("properties"), new.get("properties")
-    if not (isinstance(rules, dict) and isinstance(new_rules, dict)):
+    rules, new_rules = dig(base, "properties"), dig(new, "properties")
+    if rules is None or new_rules is None:
         return
     for key, rule in rules.items():
         if key in values and key not in new_rules:
             new_rules[key] = rule
-        elif isinstance(values.get(key), dict) and isinstance(rule, dict):
+        elif isinstance(values.get(key), dict):
             _keep_rules_in_use(values[key], rule, new_rules[key])

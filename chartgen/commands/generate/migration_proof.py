@@ -19,7 +19,6 @@ from chartgen.commands.generate.model_rules import model_rule_keys
 from chartgen.commands.snapshot.batches import BatchRenderer
 from chartgen.commands.snapshot.cases.case_ids import (
     CRDS,
-    DETECTED,
     PLATFORM,
     group_of,
     is_whole_chart,
@@ -158,8 +157,6 @@ def _is_basic(case: Case, generated: str) -> bool:
     generated helpers, which name the platforms that it supports.
     """
     options = options_of(case.id)
-    if is_whole_chart(case.id):
-        return group_of(case.id) != DETECTED or case.id.partition("/")[2] in generated
     return len(options) <= 1 and EXTRA not in options and options.get(PLATFORM, "") in generated
 
 

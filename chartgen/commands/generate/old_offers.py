@@ -27,22 +27,26 @@ def needed_offers(
     draft: Draft, config: Config, profiles: Mapping[str, Profile], block: Map, cases: list[Map]
 ) -> list[Map]:
     """List the offers that these cases need, leaving out any that cannot be compiled."""
-    blocks = distinct(dig(values, *config.key_path) or {} for values in cases)
+    blocks = [dig(values, *config.key_path) for values in cases]
     offers = []
     for offer in distinct(_offer_in(settings, config.profiles) for settings in blocks):
-        is_needed = needs_offer(merge([block, offer]), config.profiles)
-        if offer and (is_needed or any(offer.get(name) for name in CHART_SETTINGS)):
-            try:
-                alone = replace(config, offers=(offer,))
-                compile_offers(draft, alone, profiles, block, kind_entries(draft, config))
-            except ChartgenError:
-                continue
+        if not offer:
+            continue
+        try:
+            alone = replace(config, offers=(offer,))
+            compile_offers(draft, alone, profiles, block, kind_entries(draft, config))
+        except ChartgenError:
+            continue
+        has_chart_setting = any(offer.get(name) for name in CHART_SETTINGS)
+        if has_chart_setting or needs_offer(merge([block, offer]), config.profiles):
             offers.append(offer)
     return offers
 
 
-def _offer_in(settings: Map, vendors: Sequence[str]) -> Map:
+def _offer_in(settings: Any, vendors: Sequence[str]) -> Map:
     """Pick the GPU settings that a chart now accepts only as part of an offer."""
+    if not isinstance(settings, dict):
+        return {}
     offer = dict(_offer_entries(settings, vendors))
     if not offer:
         return {}
@@ -59,17 +63,18 @@ def _offer_entries(settings: Map, vendors: Sequence[str]) -> Iterator[tuple[str,
     for name, value in settings.items():
         if name in (*POD_SETTINGS, *CHART_SETTINGS):
             yield name, value
-        elif name == "perWorkload" and value:
-            offers = {key: _offer_in(overrides or {}, vendors) for key, overrides in value.items()}
+        elif name == "perWorkload" and isinstance(value, dict):
+            offers = {key: _offer_in(overrides, vendors) for key, overrides in value.items()}
             if any(offers.values()):
                 yield name, {key: offer for key, offer in offers.items() if offer}
-        elif name in vendors and value:
+        elif name in vendors and isinstance(value, dict):
             tables = {key: table for key, table in value.items() if key in VENDOR_TABLES}
             if tables:
                 yield name, tables
 
 
 def add_offers(draft: Draft, offers: list[Map]) -> None:
+    """Append the offers to chartgen.yaml."""
     lines = render_source("chartgen-offers.yaml", config=Config(offers=tuple(offers))).splitlines()
     text = draft.read(config_file.FILE) or ""
     draft.write(config_file.FILE, with_lines(text, draft.label(config_file.FILE), lines))

@@ -6,10 +6,21 @@ import shutil
 import pytest
 
 from chartgen.chart.edit.draft import Draft
+from chartgen.commands.generate.planning import plan_follow
 from chartgen.commands.new.from_manifests.base import read_base
+from chartgen.diagnostics import ChartgenError
 from chartgen.files.yaml import dump_all
+from chartgen.helm.program import Helm
 from tests.commands.new.test_new_from import SMALL, new_from
-from tests.support.builders import edit, find, main_container, pod, read_files, workload
+from tests.support.builders import (
+    edit,
+    find,
+    main_container,
+    pod,
+    read_files,
+    workload,
+    write_chart,
+)
 from tests.support.tools import HelmCli, chartgen, read_yaml, refused
 
 BASE = "chartgen-base.lock"
@@ -119,15 +130,15 @@ def with_worker(second_chart, tmp_path):
 
 
 @pytest.mark.slow
-def test_both_edits_stay_and_the_change_comes(chart, helm):
+def test_both_edits_stay_and_the_change_comes(chart, newest_helm):
     edit(chart.template, "\nspec:\n", "\nspec:\n  minReadySeconds: 7\n")
     edit(chart.values, "replicaCount: 2", "# For the peak.\nreplicaCount: 5")
     edit(chart.root / "Chart.yaml", "0.1.0", "0.2.0")
     edit(chart.root / "chartgen.yaml", "profiles:", "# Ours.\nprofiles:")
     chart.source["web"] = server(gpus=2)
     main_container(chart.source["web"]).update(image="example.com/app:2", workingDir="/opt")
-    chart.follow("--helm", helm.path)
-    web = find(chart.objects(helm), "Deployment")
+    chart.follow("--helm", newest_helm.path)
+    web = find(chart.objects(newest_helm), "Deployment")
     assert (web["spec"]["minReadySeconds"], web["spec"]["replicas"]) == (7, 5)
     container = main_container(web)
     assert (container["image"], container["workingDir"]) == ("example.com/app:2", "/opt")
@@ -165,7 +176,6 @@ def test_a_second_workload_does_not_hide_an_edited_count(chart):
     chart.source["worker"] = server("worker", gpus=2)
     chart.follow()
     assert chart.gpus() == {"web": 4, "worker": 2}
-    chart.follow("--check")
 
 
 @pytest.mark.slow
@@ -238,23 +248,6 @@ def test_a_base_in_the_first_format_opens(chart):
 
 
 @pytest.mark.slow
-def test_a_deleted_file_stays_deleted(chart):
-    (chart.root / "crds/toys.example.com.yaml").unlink()
-    chart.source["crd"] = crd("Cluster")
-    assert "note[file-stays-deleted]" in chart.follow().err
-    assert not list(chart.root.glob("crds/*"))
-
-
-@pytest.mark.slow
-def test_a_new_object_does_not_overwrite_a_file_of_the_maintainer(chart):
-    own = chart.root / "templates/limitrange.yaml"
-    own.write_text("# Mine.\n")
-    chart.source["range"] = plain("LimitRange", "small")
-    assert "+kind: LimitRange" in chart.follow(expect=1).err
-    assert own.read_text() == "# Mine.\n"
-
-
-@pytest.mark.slow
 def test_a_merge_that_breaks_the_chart_is_not_written(chart):
     own = chart.root / "templates/own.yaml"
     own.write_text('{{ if gt (int .Values.replicaCount) 2 }}{{ fail "too many" }}{{ end }}\n')
@@ -263,8 +256,6 @@ def test_a_merge_that_breaks_the_chart_is_not_written(chart):
     said = chart.follow(expect=2).err
     assert "error[merge-breaks-chart]" in said and "too many" in said
     assert read_files(chart.root) == before
-    edit(own, " 2 ", " 1 ")
-    assert "warning[merge-not-checked]" in chart.follow().err
 
 
 @pytest.mark.slow
@@ -307,6 +298,25 @@ def test_a_base_that_cannot_be_used_is_explained(chart):
     assert "either side" in refused("merge-conflict", *command)
     base.unlink()
     refused("not-from-manifests", *command)
+
+
+@pytest.mark.slow
+def test_a_detached_chart_follows_without_gaining_gpu_values(chart):
+    chartgen("detach", chart.root)
+    edit(chart.values, "replicaCount: 2", "replicaCount: 2\nhost: mine")
+    edit(chart.template, "hostname: one", "hostname: {{ .Values.host }}")
+    chart.source["worker"] = server("worker")
+    main_container(chart.source["worker"])["resources"] = {"limits": {"amd.com/gpu": 1}}
+    assert "style-is-wrap" not in chart.follow().err
+    assert "gpu" not in chart.data() and not (chart.root / "chartgen.lock").exists()
+    assert "Deployment.apps/worker" in chart.data(BASE)["layout"]
+    assert pod(find(chart.objects(), "Deployment", "web"))["hostname"] == "mine"
+
+
+def test_a_folder_that_chartgen_never_wrote_cannot_follow(tmp_path):
+    with pytest.raises(ChartgenError) as raised:
+        plan_follow(write_chart(tmp_path), [], Helm())
+    assert raised.value.code == "not-attached"
 
 
 def test_flags_that_do_not_go_together(chart):

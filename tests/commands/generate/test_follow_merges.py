@@ -5,10 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chartgen.commands.generate.yaml_merge import merge_yaml
+from chartgen.diagnostics import ChartgenError
 from chartgen.files.yaml import dump, load_map
 from chartgen.tree.merge import merge_values
 from chartgen.tree.paths import canonical
 from chartgen.tree.text_merge import merge_lines
+from tests.support.sampling import examples
 
 
 def lines(letters):
@@ -76,6 +78,22 @@ def test_a_value_with_an_anchor_that_nothing_uses_follows():
     assert load_map(merged.text, "") == {"a": 2, "b": 3}
 
 
+@pytest.mark.parametrize(
+    ("mine", "data"),
+    [
+        ("<<: {a: 1}\nb: 3\n", {"a": 2, "b": 3}),
+        ("{a: 1, b: 3}\n", {"a": 2, "b": 3}),
+    ],
+)
+def test_an_unusual_layout_follows(mine, data):
+    assert load_map(merge_yaml(mine, "a: 1\nb: 1\n", "a: 2\nb: 1\n", "").text, "") == data
+
+
+def test_a_change_to_a_value_that_an_alias_shares_is_refused():
+    with pytest.raises(ChartgenError):
+        merge_yaml("a: &one 1\nb: *one\n", "a: 1\nb: 1\n", "a: 2\nb: 1\n", "values.yaml")
+
+
 LEAVES = st.sampled_from([0, False, "", "on", None, [], [1], {}, env(A=1), "a\n# b\n", "a\nc\n"])
 KEYS = st.sampled_from(["a", "b", "c.d"])
 TREES = st.dictionaries(KEYS, LEAVES | st.dictionaries(KEYS, LEAVES), min_size=1)
@@ -83,6 +101,7 @@ TREES = st.dictionaries(KEYS, LEAVES | st.dictionaries(KEYS, LEAVES), min_size=1
 
 @pytest.mark.slow
 @given(TREES, TREES, TREES)
+@examples(15)
 def test_the_text_holds_the_merged_data_and_a_second_merge_changes_nothing(mine, base, new):
     merged = merge_yaml(dump(mine), dump(base), dump(new), "values.yaml")
     assert canonical(load_map(merged.text, "")) == canonical(merge_values(mine, base, new).data)
