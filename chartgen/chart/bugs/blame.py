@@ -38,9 +38,8 @@ def comes_from_sample(symptom: Symptom, settings: Sequence[Setting], samples: Sa
             return True  # These overrides give two parts one name.
         if any(_has_nameless_items(setting, samples) for setting in settings):
             return True
-    if symptom.code == "not-an-object" and str(dig(symptom.blamed, "name")).startswith(
-        SAMPLE_PREFIX
-    ):
+    has_made_up_name = str(dig(symptom.blamed, "name")).startswith(SAMPLE_PREFIX)
+    if symptom.code == "not-an-object" and has_made_up_name:
         return True  # A made-up item was printed where the user gives whole objects.
     if symptom.code == "key-twice":
         return _has_repeated_key(symptom, settings, samples)
@@ -168,7 +167,7 @@ def shares_content(blamed: Any, sample: Any) -> bool:
     parts: set[Any] = set()
     for path, leaf in leaves(sample):
         parts.update(filter(_is_distinctive, (*path, leaf)))
-    return blamed is not None and any(_contains(blamed, part) for part in parts)
+    return any(_contains(blamed, part) for part in parts)
 
 
 def _leaf_parts(tree: Any) -> set[Any]:

@@ -61,7 +61,7 @@ def _innermost_location(error: ProgramError) -> tuple[str, int] | None:
     if _LACKS_THE_ROOT.search(error.output):
         callers = [(file, line) for file, line in in_same_chart if not is_partial(file)]
         return callers[0] if callers else None
-    return in_same_chart[-1] if in_same_chart else None
+    return in_same_chart[-1]
 
 
 def line_of_broken_yaml(chart: ScratchChart, trial: Trial, file: str, template: str) -> int:

@@ -146,7 +146,7 @@ class Plausibility:
             return isinstance(setting.value, str)
         if setting.path[-1] == "tag" and isinstance(setting.value, float):
             return symptom.code == "stray-text"  # If Helm stops, the user adds the quotes.
-        is_guessed_text = isinstance(setting.value, str) and default is None and not has_its_type
+        is_guessed_text = isinstance(setting.value, str) and default is None and not is_example
         if is_guessed_text and self._samples.is_named_like_a_collection(setting.path):
             return False
         if symptom.code == "missing-field" and isinstance(setting.value, dict | list):

@@ -240,6 +240,7 @@ def _with_unusual_strings(value: Any, path: KeyPath, samples: Samples) -> Any:
         return _EVERY_FIVE_MINUTES
     if name.lower().endswith("args") and samples.is_looped_over(path[:-1]):
         return LOOKS_LIKE_A_NUMBER
-    is_entry = isinstance(path[-1], str) and samples.is_looped_over(path[:-1])
-    is_free_entry = is_entry and (value == "sample" or _MAPS_OF_TEXTS.search(str(path[-2])))
-    return LOOKS_LIKE_A_NUMBER if is_free_entry or _TEXT_KEYS.search(name) else value
+    is_entry = len(path) > 1 and isinstance(path[-1], str) and samples.is_looped_over(path[:-1])
+    if is_entry and (value == "sample" or _MAPS_OF_TEXTS.search(str(path[-2]))):
+        return LOOKS_LIKE_A_NUMBER
+    return LOOKS_LIKE_A_NUMBER if _TEXT_KEYS.search(name) else value

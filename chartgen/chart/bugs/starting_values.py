@@ -47,14 +47,13 @@ class StartingValues:
         for ci_trial in ci_trials:
             if self._fault(ci_trial) is None:
                 return ci_trial.values
-        seen = [fault]
+        seen: list[Fault] = []
         while fault and fault.kind == "refusal":
+            seen.append(fault)
             further = self._past_refusal(trial, seen)
             if further is None:
                 break
             trial, fault = further
-            if fault:
-                seen.append(fault)
         return trial.values
 
     def _fault(self, trial: Trial) -> Fault | None:

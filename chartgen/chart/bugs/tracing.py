@@ -119,12 +119,11 @@ class Tracer:
     def _needs_only_a_blank(self, occurrence: Occurrence) -> bool:
         """Say whether a missing field appears once the blanks that are named like it are set."""
         symptom = occurrence.symptom
-        if symptom.code != "missing-field":
+        if symptom.code != "missing-field" or not symptom.path:
             return False
         settings = settings_in(occurrence.trial, self._samples)
         blanks = self._plausibility.samples_for_blanks(self._paths_read_by(symptom.file), settings)
-        field = str(symptom.path[-1]).lower() if symptom.path else ""
-        named_alike = [blank for blank in blanks if field and _is_named_like(blank, field)]
+        named_alike = [blank for blank in blanks if _is_named_like(blank, str(symptom.path[-1]))]
         return bool(named_alike) and self._cure_test(occurrence)([*settings, *named_alike])
 
     def _reproduce(self, occurrence: Occurrence, settings: list[Setting]) -> Symptom | None:
@@ -158,7 +157,7 @@ class Tracer:
         """Reduce the settings, or return None if a separate run of Helm lacks the symptom."""
         shows = self._symptom_test(occurrence)
         relevant = read_among(settings, set(self._paths_read_by(occurrence.symptom.file)))
-        if len(settings) > _FEW_SETTINGS and relevant != settings and shows(relevant):
+        if len(settings) > _FEW_SETTINGS and shows(relevant):
             settings = relevant
         elif not shows(settings):
             return None
@@ -218,7 +217,7 @@ class Tracer:
             trial = _with_sorted_settings(Trial(), [*settings, *added])
             identities = {found.identity for found in self._judge.check_trial(trial)}
             if not identities and self._chart.render(trial).error:
-                return {"refused"}
+                return {"refused"}  # The chart's own refusal is no symptom, but no fix either.
             return identities
 
         def fixes(added: list[Setting]) -> bool:
@@ -227,7 +226,7 @@ class Tracer:
 
         field = str(symptom.path[-1]) if symptom.path else message
         parents = {setting.path[:-1] for setting in settings} - {()}
-        named_alike = [blank for blank in blanks if _is_named_like(blank, field.lower())]
+        named_alike = [blank for blank in blanks if _is_named_like(blank, field)]
         nearby = [blank for blank in blanks if parents & paths_with_parents([blank.path])]
         nearby_strings = [blank for blank in nearby if isinstance(blank.value, str)]
         for candidates in distinct([named_alike, nearby_strings, nearby]):
@@ -267,7 +266,8 @@ def _innermost_first(setting: Setting) -> tuple[bool, bool, int]:
 
 
 def _is_named_like(setting: Setting, field: str) -> bool:
-    name = str(setting.path[-1]).lower()
+    """Say whether a setting's key is a part of a field's name, or the reverse, in any case."""
+    name, field = str(setting.path[-1]).lower(), field.lower()
     return name in field or field in name
 
 
