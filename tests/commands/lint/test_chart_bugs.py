@@ -12,7 +12,7 @@ from tests.commands.lint.small_charts import (
     line_with,
 )
 from tests.support.builders import edit, write_files
-from tests.support.tools import chartgen, run
+from tests.support.tools import HELMS, ROUNDS, HelmCli, chartgen, run
 
 ON = {"extra": {"enabled": True}}
 OFF = {"extra": {"enabled": False}}
@@ -64,10 +64,10 @@ BEHIND_A_SWITCH = [
     ("invalid-field", SERVICE + "  type: Nodeport\n", "type: Nodeport", None),
     ("key-twice", CONFIG + "  level: debug\n", "level: info", "level: debug"),
     ("not-an-object", CONFIG.replace("apiVersion: v1\n", ""), None, "kind: ConfigMap"),
-    ("object-twice", DEPLOYMENT, "name: {{ .Release.Name }}", "templates/extra.yaml"),
+    ("object-twice", DEPLOYMENT, "name: {{ .Release.Name }}", "templates/extra6.yaml"),
     (
         "api-not-served",
-        DEPLOYMENT.replace("apps/v1", "extensions/v1beta1"),
+        DEPLOYMENT.replace("apps/v1", "extensions/v1beta1").replace("app: ", "old: "),
         "apiVersion: extensions/v1beta1",
         None,
     ),
@@ -91,25 +91,30 @@ BEHIND_A_SWITCH = [
 ]
 
 
-@pytest.mark.mostly_slow
-@pytest.mark.parametrize(
-    ("code", "text", "line", "printed"), BEHIND_A_SWITCH, ids=[e[0] for e in BEHIND_A_SWITCH]
-)
-def test_a_bug_behind_a_switch_is_found_and_its_command_shows_it(
-    tmp_path, code, text, line, printed
-):
-    other = behind("other", CONFIG.replace("Name }}", "Name }}-b"))
-    root = chart(tmp_path, OFF | {"other": False}, extra=behind("extra.enabled", text), other=other)
-    (found,) = (each for each in findings(root) if "53 characters" not in each["remedy"])
-    assert (found["code"], found["values"]) == (code, ON)
-    assert found["file"] == str(root / "templates/extra.yaml")
-    assert line in (None, line_with(found))
-    done = run("sh", "-c", found["command"], expect=None)
-    assert (printed or line) in done.out + done.err
+@pytest.mark.slow
+def test_each_bug_behind_a_switch_is_found_and_its_command_shows_it(tmp_path):
+    templates = {}
+    for number, (code, text, _, _) in enumerate(BEHIND_A_SWITCH):
+        if code != "object-twice":
+            text = text.replace("metadata:\n  name: ", f"metadata:\n  name: n{number}-")
+        templates[f"extra{number}"] = behind(f"extra{number}.enabled", text)
+    root = chart(tmp_path, dict.fromkeys(templates, OFF["extra"]), **templates)
+    every = [each for each in findings(root) if "53 characters" not in each["remedy"]]
+    by_file = {each["file"]: each for each in every}
+    assert len(every) == len(templates)
+    for name, (code, _, line, printed) in zip(templates, BEHIND_A_SWITCH, strict=True):
+        found = by_file[str(root / f"templates/{name}.yaml")]
+        assert (found["code"], found["values"]) == (code, {name: {"enabled": True}})
+        assert line in (None, line_with(found))
+        done = run("sh", "-c", found["command"], expect=None)
+        assert (printed or line) in done.out + done.err
     assert not findings(root, "--no-search", expect=0)
 
 
-def test_a_fresh_chart_has_no_finding(tmp_path, helm):
+@pytest.mark.slow
+@pytest.mark.parametrize("version", HELMS if ROUNDS > 1 else HELMS[-1:])
+def test_a_fresh_chart_has_no_finding(tmp_path, version):
+    helm = HelmCli(version)
     helm("create", tmp_path / "app")
     done = chartgen("lint", tmp_path / "app", "--helm", helm.path)
     assert "warning" not in done.out + done.err.replace("0 warnings", "")
@@ -175,6 +180,7 @@ def test_a_text_that_loses_its_quotes(tmp_path):
     assert (found["code"], found["values"]) == ("wrong-type", {"password": "1e3"})
 
 
+@pytest.mark.slow
 def test_the_search_invents_no_key_to_get_round_a_bug(tmp_path):
     text = CONFIG + "{{- with .Values.peers }}\n  zone: {{ .Values.zone }}\n{{- end }}\n"
     codes = {e["code"] for e in findings(chart(tmp_path, {"peers": {}, "zone": "a"}, config=text))}
@@ -240,9 +246,9 @@ def test_a_text_that_is_trimmed_onto_its_key(tmp_path):
 
 def test_an_image_with_an_empty_tag(tmp_path):
     app = DEPLOYMENT.replace("example.com/app:1.2", '"example.com:5000/app:{{ .Values.tag }}"')
-    (found,) = findings(chart(tmp_path / "empty", {"tag": ""}, app=app))
+    (found,) = findings(chart(tmp_path / "empty", {"tag": ""}, app=app), "--no-search")
     assert found["code"] == "image-incomplete"
-    assert not findings(chart(tmp_path / "given", {"tag": "1.2"}, app=app), expect=0)
+    assert not findings(chart(tmp_path / "given", {"tag": "1.2"}, app=app), "--no-search", expect=0)
 
 
 def test_an_existing_claim_that_is_mounted_and_is_no_volume(tmp_path):
@@ -277,6 +283,7 @@ def test_values_that_contradict_each_other_are_the_users_mistake(tmp_path):
     assert not findings(chart(tmp_path, values, app=DEPLOYMENT + context), expect=0)
 
 
+@pytest.mark.slow
 def test_an_option_that_needs_another_value_is_a_note(tmp_path):
     text = CONFIG + behind("tls.enabled", "  key: {{ .Values.tls.key | b64enc }}\n")
     (found,) = findings(chart(tmp_path, {"tls": {"enabled": False}}, config=text), expect=0)
@@ -284,6 +291,7 @@ def test_an_option_that_needs_another_value_is_a_note(tmp_path):
     assert "`required`" in found["remedy"]
 
 
+@pytest.mark.slow
 def test_a_chart_that_requires_a_value_is_still_searched(tmp_path):
     needs = CONFIG.replace("info", '{{ required "give one" .Values.level | quote }}')
     extra = behind("extra.enabled", SERVICE + "  kind: NodePort\n")
@@ -295,7 +303,7 @@ def test_a_chart_that_requires_a_value_is_still_searched(tmp_path):
 def test_a_ci_file_that_the_chart_refuses(tmp_path):
     root = chart(tmp_path, {"old": False}, refusal=behind("old", '{{ fail "old is gone" }}\n'))
     write_files(root, {"ci/old-values.yaml": "old: true\n"})
-    (found,) = findings(root)
+    (found,) = findings(root, "--no-search")
     assert found["code"] == "own-values-refused"
     assert "ci/old-values.yaml: old is gone" in found["message"]
 
@@ -306,7 +314,7 @@ def test_a_value_that_no_template_reads(tmp_path):
     )
     text += "{{- with .Values.a.pdb }}\n  c: {{ .most | quote }}\n{{- end }}\n"
     values = {"a": {"pdb": {"most": 1}}, "b": {"pdb": {"least": 1, "most": 1}}, "idle": 1}
-    found = findings(chart(tmp_path, values, config=text))
+    found = findings(chart(tmp_path, values, config=text), "--no-search")
     assert [(e["code"], line_with(e)) for e in found] == [
         ("value-unread", "most: 1"),
         ("value-unread", "idle: 1"),
@@ -329,32 +337,38 @@ def test_values_that_are_read_in_roundabout_ways_are_not_reported(tmp_path):
 
 def test_a_value_that_is_only_tested(tmp_path):
     text = CONFIG + behind("mine", "  all: {{ toJson .Values.theirs | quote }}\n")
-    (found,) = findings(chart(tmp_path, {"mine": {}, "theirs": {}}, config=text))
+    (found,) = findings(chart(tmp_path, {"mine": {}, "theirs": {}}, config=text), "--no-search")
     assert (found["code"], line_with(found)) == ("value-only-tested", "{{- if .Values.mine }}")
 
 
-@pytest.mark.mostly_slow
-@pytest.mark.parametrize(
-    ("condition", "used", "is_wrong"),
-    [
-        (".Values.web.preScript", "web.postScript", True),
-        (".Values.job.postScript", "web.postScript", True),
-        ("or .Values.on .Values.web.script", "web.postScript", True),
-        (".Values.job.args", "web.args", True),
-        (".Values.web.secret", "web.secretKey", False),
-        ("not .Values.job.postScript", "web.postScript", False),
-        ("or .Values.job.postScript .Values.web.postScript", "web.postScript", False),
-        (".Values.web.secret", "web.postScript", False),
-    ],
-)
-def test_a_condition_that_was_copied_from_a_similar_value(tmp_path, condition, used, is_wrong):
+# A condition, the value that its block prints, and whether the condition is a mistake.
+CONDITIONS = [
+    (".Values.web.preScript", "web.postScript", True),
+    (".Values.job.postScript", "web.postScript", True),
+    ("or .Values.on .Values.web.script", "web.postScript", True),
+    (".Values.job.args", "web.args", True),
+    (".Values.web.secret", "web.secretKey", False),
+    ("not .Values.job.postScript", "web.postScript", False),
+    ("or .Values.job.postScript .Values.web.postScript", "web.postScript", False),
+    (".Values.web.secret", "web.postScript", False),
+]
+
+
+def test_a_condition_that_was_copied_from_a_similar_value(tmp_path):
     web = {"preScript": "", "postScript": "", "secret": "", "secretKey": "", "args": []}
-    values = {"on": False, "web": web, "job": {"postScript": "", "args": []}}
-    opening = f"{{{{- if {condition} }}}}"
-    text = f"{CONFIG}{opening}\n  a: {{{{ toJson .Values.{used} | quote }}}}\n{{{{- end }}}}\n"
-    found = findings(chart(tmp_path, values, config=text), "--no-search")
-    at_the_condition = [each["code"] for each in found if line_with(each) == opening]
-    assert at_the_condition == ["wrong-condition"] * is_wrong
+    values, templates, expected = {}, {}, {}
+    for number, (condition, used, is_wrong) in enumerate(CONDITIONS):
+        name = f"part{number}"
+        values[name] = {"on": False, "web": web, "job": {"postScript": "", "args": []}}
+        field = f"  a: {{{{ toJson .Values.{used} | quote }}}}\n"
+        text = f"{{{{- if {condition} }}}}\n{field}{{{{- end }}}}\n"
+        config = CONFIG.replace("{{ .Release.Name }}", name)
+        templates[name] = config + text.replace(".Values", f".Values.{name}")
+        if is_wrong:
+            expected[str(tmp_path / f"templates/{name}.yaml")] = "wrong-condition"
+    found = findings(chart(tmp_path, values, **templates), "--no-search")
+    at_conditions = [each for each in found if line_with(each).startswith("{{- if")]
+    assert sorted((each["file"], each["code"]) for each in at_conditions) == list(expected.items())
 
 
 def test_blanks_in_a_commented_example_are_filled_in(tmp_path):
@@ -368,7 +382,7 @@ def test_blanks_in_a_commented_example_are_filled_in(tmp_path):
 def test_a_default_with_its_arguments_swapped(tmp_path):
     text = CONFIG + "  a: {{ default 80 .Values.port | quote }}\n"
     text += '  b: {{ printf "%v" (default .Values.port 80) | quote }}\n'
-    (found,) = findings(chart(tmp_path, {"port": 8080}, config=text))
+    (found,) = findings(chart(tmp_path, {"port": 8080}, config=text), "--no-search")
     assert (found["code"], line_with(found)[:2]) == ("default-swapped", "b:")
 
 
@@ -376,7 +390,7 @@ def test_a_users_key_that_changes_nothing(tmp_path):
     text = CONFIG.replace("info", "{{ .Values.log.level | quote }}")
     root = chart(tmp_path / "app", {"log": {"level": "info"}}, config=text)
     write_files(tmp_path, {"mine.yaml": "log:\n  levle: debug\n"})
-    (found,) = findings(root, "-f", tmp_path / "mine.yaml")
+    (found,) = findings(root, "--no-search", "-f", tmp_path / "mine.yaml")
     assert (found["code"], line_with(found)) == ("value-unread", "levle: debug")
     assert found["remedy"] == "Did you mean log.level?"
 
@@ -402,15 +416,16 @@ spec:
 """
     widget = "apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: a\nspec:\n  sise: 1\n"
     root = write_files(chart(tmp_path, widget=widget), {"crds/widget.yaml": definition})
-    (found,) = findings(root)
+    (found,) = findings(root, "--no-search")
     assert (found["code"], line_with(found)) == ("unknown-field", "sise: 1")
     assert "size" in found["remedy"]
 
 
 def test_the_version_of_kubernetes_decides_which_fields_exist(tmp_path):
     root = chart(tmp_path, service=SERVICE + "  trafficDistribution: PreferClose\n")
-    assert not findings(root, "--kube-version", "1.33", expect=0)
-    assert [e["code"] for e in findings(root, "--kube-version", "1.28")] == ["unknown-field"]
+    assert not findings(root, "--no-search", "--kube-version", "1.33", expect=0)
+    found = findings(root, "--no-search", "--kube-version", "1.28")
+    assert [each["code"] for each in found] == ["unknown-field"]
 
 
 def test_a_subchart_is_searched_through_its_parent(tmp_path):
@@ -425,7 +440,7 @@ def test_a_subchart_is_searched_through_its_parent(tmp_path):
 
 def test_a_gpu_mistake_in_a_chart(tmp_path):
     request = "          resources:\n            requests:\n              nvidia.com/gpu: 1\n"
-    every = findings(chart(tmp_path, app=DEPLOYMENT + request))
+    every = findings(chart(tmp_path, app=DEPLOYMENT + request), "--no-search")
     (found,) = (each for each in every if each["severity"] != "note")
     assert found["code"] == "request-without-limit"
     assert found["file"].endswith("templates/app.yaml")
@@ -455,7 +470,7 @@ def test_a_users_password_is_in_no_finding(tmp_path):
 def test_a_repository_has_its_charts_checked_with_the_rest(repo):
     chart(repo, config=CONFIG + "dada: {}\n")
     write_files(repo, {"deploy/service.yaml": SERVICE.replace("{{ .Release.Name }}", "Web")})
-    found = {(each["code"], each["file"]) for each in findings(".")}
+    found = {(each["code"], each["file"]) for each in findings(".", "--no-search")}
     assert found == {
         ("unknown-field", "templates/config.yaml"),
         ("invalid-field", "deploy/service.yaml"),
@@ -466,11 +481,12 @@ def test_a_chart_that_lacks_a_dependency_does_not_stop_the_others(repo):
     chart(repo / "good", config=CONFIG + "dada: {}\n")
     needs = "version: 0.1.0\ndependencies: [{name: gone, version: 1.0.0}]"
     edit(chart(repo / "needy") / "Chart.yaml", "version: 0.1.0", needs)
-    assert {each["code"] for each in findings(".")} == {"unknown-field", "chart-not-checked"}
+    codes = {each["code"] for each in findings(".", "--no-search")}
+    assert codes == {"unknown-field", "chart-not-checked"}
 
 
 def test_a_broken_values_file_is_named_by_its_own_path(repo):
     chart(repo / "good")
     chart(repo / "broken", "a:\n\tb: 1\n")
-    (found,) = findings(".")
+    (found,) = findings(".", "--no-search")
     assert (found["code"], found["file"]) == ("invalid-yaml", "broken/values.yaml")

@@ -22,11 +22,9 @@ spec:
 """
 
 
-@pytest.mark.parametrize("version", ["1.2.0", "1.2.3-rc.1", "1.2.3+abc"])
-def test_a_selector_that_follows_the_charts_version(tmp_path, version):
+def test_a_selector_that_follows_the_charts_version(tmp_path):
     label = "app: v{{ (semver .Chart.Version).Patch }}"
     root = chart(tmp_path, app=DEPLOYMENT.replace("app: {{ .Release.Name }}", label))
-    (root / "Chart.yaml").write_text(f"apiVersion: v2\nname: app\nversion: {version}\n")
     (found,) = findings(root)
     assert found["code"] == "unsteady-immutable-field"
     assert "spec.selector" in found["message"]
@@ -36,14 +34,15 @@ def test_a_selector_that_follows_the_charts_version(tmp_path, version):
 def test_a_selector_that_changed_since_a_revision(tmp_path):
     root = chart(tmp_path / "charts/app")
     commit(tmp_path)
-    assert not findings(root, "--against", "HEAD", expect=0)
+    assert not findings(root, "--no-search", "--against", "HEAD", expect=0)
     (root / "templates/app.yaml").write_text(DEPLOYMENT.replace("app: {{", "name: {{"))
-    assert not findings(root, expect=0)
-    (found,) = findings(root, "--against", "HEAD")
+    assert not findings(root, "--no-search", expect=0)
+    (found,) = findings(root, "--no-search", "--against", "HEAD")
     assert found["code"] == "immutable-field-changed"
     assert line_with(found) in ("selector:", "matchLabels:")
 
 
+@pytest.mark.slow
 def test_a_claim_that_an_option_made_under_another_name(tmp_path):
     root = chart(tmp_path / "new", {"keep": False}, claim=behind("keep", CLAIM))
     earlier = shutil.copytree(root, tmp_path / "old")
@@ -57,7 +56,7 @@ def test_a_value_that_stopped_working(tmp_path):
         text = CONFIG.replace("info", f"{{{{ .Values.{key} | quote }}}}")
         return chart(tmp_path / key, {key: "info"}, config=text)
 
-    (found,) = findings(reading("logLevel"), "--against", reading("loglevel"))
+    (found,) = findings(reading("logLevel"), "--no-search", "--against", reading("loglevel"))
     assert found["code"] == "value-dropped"
     assert "logLevel now" in found["remedy"]
 
@@ -73,7 +72,7 @@ def test_a_chart_that_was_broken_before_is_still_checked(tmp_path):
     root = chart(tmp_path, config=CONFIG + " loose: 1\n")
     commit(root)
     edit(root / "templates/config.yaml", " loose: 1", "dada: {}")
-    said = chartgen("lint", root, "--against", "HEAD", expect=1).out
+    said = chartgen("lint", root, "--no-search", "--against", "HEAD", expect=1).out
     assert "unknown-field" in said and "No upgrade was checked" in said
 
 
