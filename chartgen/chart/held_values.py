@@ -46,11 +46,13 @@ def suite_values(root: Path) -> Iterator[Trial]:
 def _test_values(folder: Path, suite: Map, test: Any) -> Map:
     """Merge one test's values. `set` wins over `values`. In both, the test wins over the suite."""
     files = []
+    assignments: Map = {}
     for level in (suite, test):
-        for name in dig(level, "values") or ():
-            files.append(folder / str(name))
+        if isinstance(names := dig(level, "values"), list):
+            files += [folder / str(name) for name in names]
+        if isinstance(settings := dig(level, "set"), dict):
+            assignments |= settings
     values = values_in_files(files)
-    assignments = {**(suite.get("set") or {}), **(dig(test, "set") or {})}
     for key, value in assignments.items():
         with contextlib.suppress(ChartgenError):  # helm-unittest would refuse that test itself.
             apply_set(values, f"{key}={canonical(value)}", "--set-json")

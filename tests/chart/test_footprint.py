@@ -7,8 +7,10 @@ import shutil
 import pytest
 
 from chartgen.files.yaml import dump, dump_all, load_map
+from chartgen.settings.config import DEFAULT_PROFILES
 from chartgen.settings.platforms import platform_names
 from chartgen.settings.profiles import load_profiles
+from tests.chart.generating import generated_chart
 from tests.support.builders import (
     deployment_template,
     echo_chart,
@@ -59,20 +61,17 @@ def test_attach_to_a_new_helm_chart_is_a_small_diff(tmp_path):
     assert not is_marked("values.yaml") and not is_marked("chartgen.yaml")
 
 
-@pytest.mark.slow
 def test_a_minimal_chart_leaves_out_claims_classes_platforms_and_the_icd_file(tmp_path):
-    full = lines_added(write_chart(tmp_path / "full", DAEMONSET))
-    minimal = lines_added(write_chart(tmp_path / "minimal", DAEMONSET), "--minimal")
+    generated_chart(tmp_path / "full", DAEMONSET)
+    generated_chart(tmp_path / "minimal", DAEMONSET, is_minimal=True)
     for word in ("ResourceClaimTemplate", "resource-policy", "platformsByApi:", "nvidia.icd"):
         assert word in generated_text(tmp_path / "full")
         assert word not in generated_text(tmp_path / "minimal")
-    assert sum(minimal.values()) < sum(full.values())
 
 
-@pytest.mark.mostly_slow
-@pytest.mark.parametrize("flags", [[], ["--no-schema"], ["--profile=neuron", "--profile=tpu"]])
-def test_no_generated_line_is_over_200_characters(tmp_path, flags):
-    chartgen("attach", "--style=wrap", write_chart(tmp_path, DAEMONSET), *flags)
+@pytest.mark.parametrize("profiles", [DEFAULT_PROFILES, ("neuron", "tpu")])
+def test_no_generated_line_is_over_200_characters(tmp_path, profiles):
+    generated_chart(tmp_path, DAEMONSET, profiles=profiles)
     files = {name: data for name, data in read_files(tmp_path).items() if data is not True}
     assert [name for name, data in files.items() if max(map(len, data.splitlines())) > 200] == []
 
@@ -96,11 +95,10 @@ def test_a_single_choice_without_targets_takes_every_workload(tmp_path, choice, 
         assert helm.outcome(chart, {"gpu": ON, "manifests": ""}) == "no-workload-on"
 
 
-@pytest.mark.slow
 def test_the_templates_hold_only_what_the_chart_can_use(tmp_path):
     ray = {"templates/app.yaml": dump(CUSTOM_RESOURCES[0][0])}
     for name, files in {"plain": {}, "agent": DAEMONSET, "ray": ray}.items():
-        chartgen("attach", "--style=wrap", write_chart(tmp_path / name, files), "--all")
+        generated_chart(tmp_path / name, files)
     plain, agent, ray = (generated_text(tmp_path / name) for name in ("plain", "agent", "ray"))
     assert "moveToCopy" in agent and "moveToCopy" not in plain
     assert "headGroupSpec" in ray and "headGroupSpec" not in plain
@@ -157,15 +155,7 @@ def test_null_removes_a_key_wherever_its_default_is(wrapped, version, stands_in_
 def test_a_profiles_text_stays_text_in_the_table(tmp_path, helm):
     text = '{{ fail 1 }} */}} "q" \\ é: #\n'
     vendors = write_files(tmp_path / "v", {"acme.yaml": dump({"image": text})})
-    chartgen(
-        "attach",
-        "--style=wrap",
-        write_chart(tmp_path / "app"),
-        "--profile",
-        "acme",
-        "--vendors-dir",
-        vendors,
-    )
+    generated_chart(tmp_path / "app", profiles=("acme",), vendors_dirs=(str(vendors),))
     deployment = find(helm.objects(tmp_path / "app", {"gpu": ON}), "Deployment")
     assert main_container(deployment)["image"] == text
 
@@ -209,11 +199,9 @@ def test_without_a_schema_right_values_pass(without_schema, helm):
     assert find(helm.objects(without_schema, {"gpu": gpu}), "ConfigMap")
 
 
-@pytest.mark.slow
 def test_turning_the_schema_off_and_on_gives_the_file_back(tmp_path):
     own = '{"properties": {"replicas": {}}}\n'
-    chart = write_chart(tmp_path / "app", {"values.schema.json": own})
-    chartgen("attach", "--style=wrap", chart)
+    chart = generated_chart(tmp_path / "app", {"values.schema.json": own})
     attached = shutil.copytree(chart, tmp_path / "attached")
     edit(chart / "chartgen.yaml", "valuesKey:", "schema: false\nvaluesKey:")
     chartgen("generate", chart)

@@ -7,6 +7,7 @@ import pytest
 
 from chartgen.helm.program import Helm
 from chartgen.settings.schema import DEFAULTS
+from tests.chart.generating import generated_chart
 from tests.support.builders import edit, find, main_container, read_files, write_chart
 from tests.support.tools import HELMS, HelmCli, chartgen, refused
 
@@ -41,10 +42,7 @@ def test_force_rebuilds_a_conflict_in_the_gpu_part_of_the_schema(wrapped):
     assert read_files(wrapped) == before
 
 
-@pytest.mark.slow
 def test_force_takes_no_side_in_the_maintainers_part_of_the_schema(tmp_path):
-    chartgen(
-        "attach", write_chart(tmp_path, {"values.schema.json": '{\n"title": "ours",\n"a": 1}'})
-    )
+    generated_chart(tmp_path, {"values.schema.json": '{\n"title": "ours",\n"a": 1}'})
     with_conflict(tmp_path / "values.schema.json", "ours")
     assert "yourself" in refused("merge-conflict", "generate", tmp_path, "--force")

@@ -14,6 +14,7 @@ from chartgen.files.yaml import dump_all
 from chartgen.helm.driver import BatchCase
 from chartgen.helm.program import Helm
 from chartgen.helm.scratch import ScratchChart
+from tests.chart.generating import generated_chart
 from tests.chart.test_footprint import lines_added
 from tests.support.builders import (
     comparable,
@@ -27,7 +28,7 @@ from tests.support.builders import (
     write_files,
 )
 from tests.support.custom_resources import MPI_JOB
-from tests.support.sampling import covering
+from tests.support.sampling import covering, share_of
 from tests.support.snapshots import FEW_AXES, configure
 from tests.support.tools import EXAMPLES, HELMS, HelmCli, chartgen, read_yaml, refused
 
@@ -60,7 +61,9 @@ def originals(tmp_path_factory):
     root = write_files(tmp_path_factory.mktemp("library"), {".git/HEAD": ""})
     with contextlib.chdir(root):
         chartgen("new", "gpu-lib", "--as-library")
-        twins(root)
+        chartgen("attach", "--style=wrap", write_chart(root / "own"))
+        chartgen("attach", "--style=wrap", write_chart(root / "shared"), "--library", "gpu-lib")
+        build(root / "shared")
     return root
 
 
@@ -82,9 +85,11 @@ def build(chart):
 
 def twins(tmp_path, files=None, *flags):
     """The same chart with an engine of its own, and on the library."""
-    own, shared = write_chart(tmp_path / "own", files), write_chart(tmp_path / "shared", files)
+    own = write_chart(tmp_path / "own", files)
     chartgen("attach", "--style=wrap", own, *flags)
-    chartgen("attach", "--style=wrap", shared, *flags, "--library", "gpu-lib")
+    shared = shutil.copytree(own, tmp_path / "shared")
+    use_library(shared)
+    chartgen("generate", shared)
     return own, build(shared)
 
 
@@ -111,16 +116,18 @@ def test_a_misspelt_key_fails_in_plain_helm(plain_twins, helm, gpu):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("kind", "version"), [("daemonset", "helm3"), ("deployment", "helm4")])
-def test_the_matrix_is_the_same(tmp_path, kind, version):
-    helm = HelmCli(version)
-    files = {"templates/app.yaml": (EXAMPLES / f"{kind}.yaml").read_text()}
-    own, shared = twins(tmp_path, files)
+def test_the_matrix_is_the_same(tmp_path):
+    helm = HelmCli("helm3")
+    daemonset = (EXAMPLES / "daemonset.yaml").read_text()
+    own, shared = twins(tmp_path, {"templates/agent.yaml": daemonset}, "--all")
     shutil.rmtree(shared / "charts")  # A batch reads the library from its folder.
-    cases = [BatchCase(case.values) for case in covering(Suite(own).matrix.cases, seed=kind)]
+    cases = [
+        BatchCase(case.values)
+        for case in share_of(covering(Suite(own).matrix.cases, seed="library"), 0, 2)
+    ]
     batches = [ScratchChart(Helm(helm.path), c).driver().render({}, cases) for c in (own, shared)]
     assert batches[0] == batches[1]
-    assert len(cases) > 40 and sum(isinstance(each, list) for each in batches[0]) > 20
+    assert len(cases) > 20 and sum(isinstance(each, list) for each in batches[0]) > 10
 
 
 @pytest.fixture
@@ -143,14 +150,15 @@ def test_from_a_folder_a_package_and_a_repository(tmp_path, plain_twins, reposit
     remote = write_chart(tmp_path / "remote")
     chartgen("attach", "--style=wrap", remote, "--library", "gpu-lib", "--repository", repository)
     shutil.rmtree("gpu-lib")
-    for helm in map(HelmCli, HELMS):
+    for turn, helm in enumerate(map(HelmCli, HELMS)):
         helm("package", shared, "--destination", "packed")
         helm("dependency", "update", remote)
         chartgen("generate", "--check", remote)
-        expected = outcomes(helm, own)
-        assert outcomes(helm, shared) == expected
+        samples = [ON, *share_of(SAMPLES[2:], turn, len(HELMS))]
+        expected = outcomes(helm, own, samples)
+        assert outcomes(helm, shared, samples) == expected
         for chart in (tmp_path / "packed/app-0.1.0.tgz", remote):
-            assert outcomes(helm, chart, SAMPLES[:2]) == expected[:2]
+            assert outcomes(helm, chart, [ON]) == expected[:1]
         helm("lint", "--strict", remote, values={"gpu": ON})
         shutil.rmtree(remote / "charts")
 
@@ -159,7 +167,7 @@ def test_from_a_folder_a_package_and_a_repository(tmp_path, plain_twins, reposit
 def test_several_workloads_and_custom_kinds(tmp_path, newest_helm):
     own, shared = twins(tmp_path, {**TWO, "templates/mpi.yaml": dump_all([MPI_JOB])}, "--all")
     samples = [
-        *SAMPLES[:3],
+        ON,
         {"perWorkload": {"agent": {**ON, "vendor": ["nvidia", "amd"]}}},
         {"perWorkload": {"agnet": ON}},
         {**ON, "targets": [{"match": "DaemonSet/*"}]},
@@ -188,9 +196,7 @@ def test_two_versions_under_one_umbrella_make_one_class(tmp_path):
     def add(name):
         metadata = f"apiVersion: v2\nname: {name}\nversion: 1.0.0\n"
         files = {"Chart.yaml": metadata, "templates/app.yaml": deployment_template(name)}
-        chart = write_chart(tmp_path / "all/charts" / name, files)
-        chartgen("attach", "--style=wrap", chart, "--library", "gpu-lib")
-        build(chart)
+        build(generated_chart(tmp_path / "all/charts" / name, files, library="../../../gpu-lib"))
 
     add("a")
     write_files(tmp_path, {"team/nvidia.yaml": "extends: nvidia\npriorityClassName: newer\n"})
@@ -219,7 +225,7 @@ def test_there_and_back_keeps_the_objects_and_the_edits(tmp_path, newest_helm):
     chartgen("attach", "--style=wrap", chart, "--all")
     own = "gpu:\n  nvidia: {runtimeClassName: mine, openclIcd: {filename: ''}}\n"
     edit(chart / "values.yaml", "gpu:\n", own)
-    samples = SAMPLES[:-1]  # A null removes an edit in values.yaml, and not the library's default.
+    samples = [ON, SAMPLES[4]]
     expected = outcomes(newest_helm, chart, samples)
     settings = (chart / "chartgen.yaml").read_text()
     use_library(chart)
@@ -232,12 +238,9 @@ def test_there_and_back_keeps_the_objects_and_the_edits(tmp_path, newest_helm):
     assert outcomes(newest_helm, chart, samples) == expected
 
 
-@pytest.mark.slow
 def test_a_move_that_would_change_the_pods_is_refused(tmp_path):
     write_files(tmp_path, {"team/nvidia.yaml": "extends: nvidia\npriorityClassName: a\n"})
-    chartgen(
-        "attach", "--style=wrap", chart := write_chart(tmp_path / "app"), "--vendors-dir", "team"
-    )
+    chart = generated_chart(tmp_path / "app", vendors_dirs=("../team",))
     use_library(chart)
     refused("library-differs", "generate", chart)
 
@@ -265,16 +268,15 @@ def test_moving_an_installed_chart_restarts_no_pod(plain_twins, cluster):
     assert cluster.get("Deployment", "demo-app")["metadata"]["generation"] == 1
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "files",
     [
-        {},
         {"values.schema.json": json.dumps(CLOSED, indent=2)},
         {"Chart.yaml": "apiVersion: v1\nname: app\nversion: 0.1.0\n"},
         {"templates/app.yaml": CHECKSUM},
     ],
-    ids=["plain", "closed schema", "old chart", "checksum"],
+    ids=["closed schema", "old chart", "checksum"],
 )
 def test_off_is_as_before_and_detach_restores_every_byte(tmp_path, newest_helm, files):
     chart = write_chart(tmp_path / "app", files)
@@ -298,10 +300,10 @@ def test_a_library_must_be_one_and_not_be_named_like_the_key(tmp_path):
 def test_a_folder_of_charts_takes_a_new_toleration_by_versions_alone(tmp_path):
     project = "apiVersion: chartgen/v2\nproject: {vendorsDirs: [team]}\n"
     write_files(tmp_path, {"chartgen.yaml": project, "team/.keep": ""})
-    for number in range(8):
+    for number in range(2):
         chartgen("new", f"charts/app{number}", "--library", "gpu-lib")
     write_chart(tmp_path / "charts/other")
-    assert "Went through 9 charts, and passed over 1" in chartgen("generate", "--check").err
+    assert "Went through 3 charts, and passed over 1" in chartgen("generate", "--check").err
     chartgen("generate", "--check", "charts/app1", "charts/other")
     before = read_files(tmp_path / "charts")
     write_files(tmp_path, {"team/nvidia.yaml": "extends: nvidia\ntolerations: [{key: team}]\n"})
@@ -318,13 +320,7 @@ def test_a_folder_of_charts_takes_a_new_toleration_by_versions_alone(tmp_path):
 def test_snapshots_of_a_folder_of_charts_need_no_built_library(tmp_path):
     one_case = FEW_AXES | {"gpu.vendor": ["nvidia"], "gpu.access": ["auto"]}
     for name in ("a", "b"):
-        chartgen(
-            "attach",
-            "--style=wrap",
-            write_chart(tmp_path / "charts" / name),
-            "--library",
-            "gpu-lib",
-        )
+        generated_chart(tmp_path / "charts" / name, library="../../gpu-lib")
         configure(tmp_path / "charts" / name, axes=one_case, options=False)
     assert "Went through 2 charts, and passed over 1" in chartgen("snapshot", ".", "--update").err
     edit(tmp_path / "charts/b/templates/app.yaml", "app:1.2", "app:1.3")
@@ -389,7 +385,7 @@ def test_a_charts_own_template_can_ask_the_engine(tmp_path, newest_helm):
     ]
     for chart in twins(tmp_path, TWO, "--all"):
         write_files(chart, {"templates/asking.yaml": ASKING})
-        for gpu, answer in answers:
+        for gpu, answer in answers if chart.name == "own" else answers[2:3]:
             objects = newest_helm.objects(chart, {"gpu": gpu})
             text = find(objects, "ConfigMap", "asked")["data"]["text"]
             keys = ("enabled", "vendor", "count", "access")

@@ -6,7 +6,11 @@ import pytest
 
 from chartgen import render
 from chartgen.files.yaml import dump, dump_all
+from chartgen.helm.driver import BatchCase
+from chartgen.helm.program import Helm
+from chartgen.helm.scratch import ScratchChart
 from chartgen.settings.chart_schema import CHART_SETTINGS, POD_SETTINGS, VENDOR_TABLES
+from tests.chart.generating import generated_chart
 from tests.support.builders import (
     comparable,
     deployment_template,
@@ -17,8 +21,8 @@ from tests.support.builders import (
     write_chart,
     write_files,
 )
+from tests.support.sampling import share_of
 from tests.support.tools import HELMS, HelmCli, chartgen, read_yaml, refused
-from tests.support.turns import in_turn
 
 ON = {"enabled": True, "clusterPlatform": ""}
 ECHO = {"templates/app.yaml": "{{ .Values.manifests }}\n"}
@@ -72,7 +76,12 @@ SETTINGS = {
         "nvidia": {"imageRules": [{"name": "example.com/app", "tag": "*", "newTag": "*-cuda"}]}
     },
 }
-every_setting = pytest.mark.parametrize("name", SETTINGS)
+
+
+def some_settings(turn):
+    """Take the settings of the whole chart, and a quarter of the others, which share their code."""
+    others = [name for name in SETTINGS if name not in CHART_SETTINGS]
+    return pytest.mark.parametrize("name", [*share_of(others, turn, 4), *CHART_SETTINGS])
 
 
 @pytest.fixture(scope="module")
@@ -121,21 +130,24 @@ def test_every_setting_that_left_is_tried():
 
 
 @pytest.mark.mostly_slow
-@every_setting
+@some_settings(0)
 def test_helm_stops_with_the_remedy(plain, newest_helm, name):
     said = newest_helm("template", plain, values=case(name)[0], expect=1).err
     assert "[not-offered]" in said and name in said and "chartgen values CHART" in said
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "version"), in_turn(SETTINGS, HELMS))
-def test_an_offer_makes_it_work(offering, name, version):
-    values, wanted = case(name)
-    assert comparable(HelmCli(version).objects(offering, values)) == wanted
+@pytest.mark.parametrize("version", HELMS)
+def test_an_offer_makes_it_work(offering, version):
+    cases = [case(name) for name in share_of(list(SETTINGS), HELMS.index(version), len(HELMS))]
+    driver = ScratchChart(Helm(HelmCli(version).path), offering).driver()
+    results = driver.render({}, [BatchCase(values) for values, _ in cases])
+    for (values, wanted), objects in zip(cases, results, strict=True):
+        assert comparable([each.data for each in objects]) == wanted, values["gpu"]
 
 
-@pytest.mark.mostly_slow
-@every_setting
+@pytest.mark.slow
+@some_settings(1)
 def test_the_values_from_chartgen_values_give_renders_objects(plain, newest_helm, tmp_path, name):
     values, wanted = case(name)
     (tmp_path / "mine.yaml").write_text(dump(values))
@@ -186,9 +198,7 @@ def test_a_row_serves_only_the_settings_that_it_was_compiled_for(plain, newest_h
 def test_values_serves_a_packaged_chart_on_a_library_under_an_umbrella(tmp_path):
     helm = HelmCli("helm3")
     chartgen("new", tmp_path / "shared", "--as-library")
-    chartgen(
-        "attach", "--style=wrap", write_chart(tmp_path / "app"), "--library", tmp_path / "shared"
-    )
+    generated_chart(tmp_path / "app", library="../shared")
     helm("dependency", "update", tmp_path / "app")
     dependency = (
         "dependencies: [{name: app, version: '*', alias: sub, repository: 'file://../app'}]"

@@ -10,11 +10,13 @@ from chartgen.settings.config import load_config
 from chartgen.settings.profiles import load_profiles
 from chartgen.settings.settings import read_values, resolve
 from chartgen.settings.validate import Layer
+from tests.chart.generating import generated_chart
 from tests.chart.workload_templates import template
 from tests.support.builders import comparable, edit, pod, write_chart
 from tests.support.per_workload import chooser
 from tests.support.snapshots import FEW_AXES, configure, shown
 from tests.support.tools import EVERY_HELM, HELMS, HelmCli, chartgen
+from tests.support.turns import in_turn
 
 TEMPLATES = {
     "templates/server.yaml": template("server", containers=["proxy", "server"]),
@@ -110,12 +112,17 @@ def test_turning_on_only_what_is_not_rendered_is_an_error(chart):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("flags", [[], ["--no-schema"], ["--minimal"]])
-def test_a_misspelt_key_is_an_error(tmp_path, flags):
-    chartgen("attach", "--style=wrap", write_chart(tmp_path, TEMPLATES), "--all", *flags)
-    for helm in map(HelmCli, HELMS):
-        for wrong in ({"sever": {"enabled": True}}, {"server": {"enabled": True, "cuont": 2}}):
-            assert helm.outcome(tmp_path, {"gpu": {"perWorkload": wrong}}) == "invalid-values"
+@pytest.mark.parametrize("settings", [{}, {"schema": False}, {"is_minimal": True}], ids=str)
+def test_a_misspelt_key_is_an_error(chart, tmp_path, settings):
+    config = load_config(chart)
+    files = {**TEMPLATES, "templates/batch.yaml": ""}
+    generated_chart(
+        tmp_path, files, templates=config.templates, workloads=config.workloads, **settings
+    )
+    misspelt = [{"sever": {"enabled": True}}, {"server": {"enabled": True, "cuont": 2}}]
+    for wrong, version in in_turn(misspelt, HELMS):
+        outcome = HelmCli(version).outcome(tmp_path, {"gpu": {"perWorkload": wrong}})
+        assert outcome == "invalid-values"
 
 
 @pytest.mark.slow

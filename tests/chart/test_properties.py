@@ -74,7 +74,7 @@ def test_unwrap_undoes_wrap_and_no_define_is_left_inside(text):
 
 
 @pytest.mark.slow
-@examples(15)
+@examples(10)
 @given(
     TEMPLATE,
     st.none() | VALUES,

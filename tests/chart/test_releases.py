@@ -41,11 +41,11 @@ def test_upgrading_a_live_release_to_the_attached_chart(cluster, tmp_path, versi
     )
 
 
-def subchart(folder, name, version, key):
+def subchart(folder, name, version, key, profiles=("nvidia",)):
     template = APP.replace("{{ .Release.Name }}-app", "{{ .Chart.Name }}").replace("1.2", version)
     metadata = dump({"apiVersion": "v2", "name": name, "version": version})
     write_chart(folder, {"Chart.yaml": metadata, "templates/app.yaml": template})
-    chartgen("attach", folder, "--values-key", key)
+    chartgen("attach", folder, "--values-key", key, *(f"--profile={name}" for name in profiles))
     return folder
 
 
@@ -55,7 +55,7 @@ def subcharts(tmp_path_factory):
     return (
         subchart(root / "old", "a", "1.0.0", "gpu"),
         subchart(root / "new", "a", "2.0.0", "accel"),
-        subchart(root / "other", "b", "1.0.0", "gpu"),
+        subchart(root / "other", "b", "1.0.0", "gpu", ("amd", "custom")),
     )
 
 

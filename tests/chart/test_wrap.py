@@ -3,6 +3,7 @@
 import pytest
 
 from chartgen.files.yaml import dump_all
+from tests.chart.generating import generated_chart
 from tests.chart.shapes import APP, CONFIG_MAP
 from tests.support.builders import (
     deployment_template,
@@ -15,6 +16,7 @@ from tests.support.builders import (
 )
 from tests.support.cluster import runtime_class
 from tests.support.tools import HELMS, HelmCli, chartgen
+from tests.support.turns import in_turn
 
 ON = {"gpu": {"enabled": True}}
 
@@ -25,7 +27,7 @@ def test_another_template_that_reads_the_wrapped_one_gets_the_workload(tmp_path,
     read = '(include (print .Template.BasePath "/app.yaml") . | fromYaml)'
     reader = f"{CONFIG_MAP}data:\n  of: {{{{ {read}.kind }}}}/{{{{ {read}.metadata.name }}}}\n"
     files = {"templates/app.yaml": deployment_template(kind=kind), "templates/reader.yaml": reader}
-    chartgen("attach", "--style=wrap", write_chart(tmp_path, files))
+    generated_chart(tmp_path, files)
     assert find(newest_helm.objects(tmp_path, ON), "ConfigMap", "c")["data"] == {
         "of": f"{kind}/demo-app"
     }
@@ -41,8 +43,9 @@ def test_an_overwritten_template_is_an_error_once_gpu_access_is_on(wrapped, newe
 
 
 @pytest.mark.mostly_slow
-@pytest.mark.parametrize("values", [{}, ON])
-@pytest.mark.parametrize("form", ["{wrapped}---\n{new}", "{new}---\n{wrapped}"])
+@pytest.mark.parametrize(
+    ("form", "values"), in_turn(["{wrapped}---\n{new}", "{new}---\n{wrapped}"], [{}, ON])
+)
 def test_an_object_outside_the_wrap_is_an_error_until_generate(wrapped, newest_helm, form, values):
     path = wrapped / "templates/app.yaml"
     text = path.read_text()
@@ -70,14 +73,17 @@ def test_a_last_line_that_ends_in_a_space_reads_as_without_gpu_access(tmp_path, 
     # `helm template` trims the very end of its output, so another object must come last.
     last = "apiVersion: example.com/v1\nkind: Last\nmetadata: {name: last}\n"
     files = {"templates/app.yaml": template, "templates/last.yaml": last}
-    original, chart = (write_chart(tmp_path / name, files) for name in ("original", "app"))
-    chartgen("attach", "--style=wrap", chart, "--profile", "nvidia")
+    original = write_chart(tmp_path / "original", files)
+    chart = generated_chart(tmp_path / "app", files)
     for helm in map(HelmCli, HELMS):
         assert texts(helm.objects(chart, ON)) == texts(helm.objects(original))
 
 
-@pytest.mark.parametrize("text", ["a\x85b", "a\x7fb", "a\u2028b", "a\tb \r\n\n"])
-def test_text_is_unchanged_or_refused(engines, helm, text):
+@pytest.mark.parametrize(
+    ("text", "version"), in_turn(["a\x85b", "a\x7fb", "a\u2028b", "a\tb \r\n\n"], HELMS)
+)
+def test_text_is_unchanged_or_refused(engines, text, version):
+    helm = HelmCli(version)
     values = {**ON, "manifests": dump_all([workload(container={"args": [text]})])}
     outcome = helm.outcome(engines.chart, values)
     if outcome != "unwritable-text":

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.chart.generating import generated_chart
 from tests.chart.workload_templates import template
 from tests.support.builders import find, write_chart
 from tests.support.tools import HELMS, HelmCli, chartgen
@@ -9,10 +10,9 @@ from tests.support.tools import HELMS, HelmCli, chartgen
 ON = {"gpu": {"enabled": True}}
 
 
-def attached(root, more, *flags):
-    """Attach a chart whose pod's last container has further lines."""
-    write_chart(root, {"templates/app.yaml": template("app") + more})
-    return chartgen("attach", "--style=wrap", root, *flags)
+def attached(root, more):
+    """Generate a chart whose pod's last container has further lines."""
+    return generated_chart(root, {"templates/app.yaml": template("app") + more})
 
 
 def test_a_second_vendors_limit_stops_helm(tmp_path, newest_helm):
@@ -55,7 +55,8 @@ def test_the_old_pod_stops_first_unless_the_chart_has_a_strategy(
 
 def test_a_needed_node_label_is_named_by_attach_the_values_and_the_notes(tmp_path, cluster):
     label = "intel.feature.node.kubernetes.io/gpu"
-    assert label in attached(tmp_path, "", "--profile", "intel").out
+    chart = write_chart(tmp_path, {"templates/app.yaml": template("app")})
+    assert label in chartgen("attach", "--style=wrap", chart, "--profile", "intel").out
     assert label in (tmp_path / "values.yaml").read_text()
     values = {"gpu": {"enabled": True, "access": "host"}}
     said = cluster.helm("helm3")("install", "a", tmp_path, "--dry-run", values=values).out

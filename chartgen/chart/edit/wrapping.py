@@ -69,7 +69,8 @@ def unwrap(text: str) -> str:
 def _wrap_start(text: str, parts: list[Part]) -> int:
     """Find the position for the opening line: below the defines at the top."""
     leading = takewhile(lambda part: part.kind != "content", parts)
-    for part in reversed([part for part in leading if part.kind == "define"]):
+    defines = [part for part in leading if part.kind == "define"]
+    for part in reversed(defines):
         if rest_of_line := _BLANK_REST_OF_LINE.match(text, part.end):
             return rest_of_line.end()
     return 0

@@ -23,11 +23,19 @@ def declare_own_values(draft: Draft) -> None:
     subcharts = [str(dig(entry, "alias") or dig(entry, "name")) for entry in dependencies]
     for path in _refused_keys(dict.fromkeys(subcharts) | values, json.loads(text), ()):
         if path[0] in subcharts or templates_that_read(draft, path):
-            text = set_member(text, schema_file.schema_path(path), {})
+            text = _with_declaration(text, path)
             draft.write(schema_file.FILE, text)
         else:
             place = Place(label, key=".".join(path))
             draft.diagnostics.append(diagnostic("value-not-declared", place))
+
+
+def _with_declaration(text: str, path: tuple[str, ...]) -> str:
+    """Declare a key in the schema's text. Its parent may have no `properties` yet."""
+    site = schema_file.schema_path(path)
+    if dig(json.loads(text), *site[:-1]) is None:
+        return set_member(text, site[:-1], {path[-1]: {}})
+    return set_member(text, site, {})
 
 
 def _refused_keys(values: Map, schema: object, path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:

@@ -97,10 +97,8 @@ def compile_offers(
     file = draft.label(config_file.FILE)
     config_kinds = {"workloadKinds": list(config.workload_kinds)}
     candidates = [(Place(draft.label("values.yaml"), key=config.values_key), config_kinds | block)]
+    layer = file_layer({"offers": list(config.offers)}, file, draft.read(config_file.FILE) or "")
     for number, offer in enumerate(config.offers):
-        layer = file_layer(
-            {"offers": list(config.offers)}, file, draft.read(config_file.FILE) or ""
-        )
         validate(offer, chart_schema(config), [layer], ("offers", number), code="invalid-config")
         candidates.append((Place(file, key=f"offers[{number}]"), merge([block, offer])))
     for place, values in candidates:

@@ -108,7 +108,11 @@ def _edits_under_removed_keys(
     new = load_values(generated, file)["gpu"]
     edits = {}
     for name in (*config.profiles, "count"):
-        if name in base.data and name not in new:
+        if name not in base.data or name in new:
+            continue
+        if dig(current.data, name) is None:  # Without its key, a vendor has its usual fields.
+            edits[name] = ABSENT
+        else:
             edits[name] = value_to_keep(current, base, name, base.data[name])
     return edits
 
@@ -168,7 +172,7 @@ def merge_block(
         raise not_block_key_error(file, keys)
     # Merge only maps. Like Helm, never mix a maintainer's list with the profile's list.
     merged, _, conflicts = merge_values(
-        current.data, base.data if base else {}, new.data, keys, only_maps=True
+        current.data or {}, base.data if base else {}, new.data, keys, only_maps=True
     )
     merged = {key: value for key, value in (merged | overrides).items() if value is not ABSENT}
     conflicts = [conflict for conflict in conflicts if conflict.path[len(keys)] not in overrides]

@@ -41,7 +41,7 @@ class TemplateLines(list[Line]):
             above = self[number]
             is_outside = above.column < (line.margin or 0)
             # A list need not be indented under its key, so the same column counts too.
-            holds_list = line.is_item and above.column == line.margin and not above.is_item
+            holds_list = line.is_item and above.column == line.margin
             if above.key and (is_outside or holds_list):
                 return number
         return None

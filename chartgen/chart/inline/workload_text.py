@@ -76,7 +76,7 @@ def value_on_line(lines: TemplateLines, number: int) -> str:
 
 def is_guarded(lines: TemplateLines, number: int) -> bool:
     """Say whether the line directly above this one opens an `if` or a `with`."""
-    return bool(number and _LONE_IF_OR_WITH.match(lines[number - 1].text))
+    return bool(_LONE_IF_OR_WITH.match(lines[number - 1].text))
 
 
 def _may_be_empty(lines: TemplateLines, number: int) -> bool:

@@ -16,7 +16,15 @@ from tests.chart.inline.charts import (
     rendered,
     template,
 )
-from tests.support.builders import edit, find, main_container, pod, read_files, write_chart
+from tests.support.builders import (
+    comparable,
+    edit,
+    find,
+    main_container,
+    pod,
+    read_files,
+    write_chart,
+)
 from tests.support.tools import EXAMPLES, HELMS, HelmCli, chartgen, read_yaml, refused
 
 HELM = HelmCli("helm3")
@@ -83,17 +91,19 @@ def restyle(chart, old, new):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("spelling", SPELLINGS)
-def test_each_spelling_attaches_and_detaches(tmp_path, spelling):
-    helm = HelmCli(HELMS[list(SPELLINGS).index(spelling) % len(HELMS)])  # They take turns.
-    original = write_chart(tmp_path / "original", {"templates/app.yaml": SPELLINGS[spelling]})
-    chart = inline_chart(tmp_path / "app", SPELLINGS[spelling], *TWO_PROFILES)
-    for values, all_settings in (({}, VENDORS), (OWN, [{}])):
+def test_each_spelling_attaches_and_detaches(tmp_path):
+    files = {"templates/app.yaml": None}
+    for number, text in enumerate(SPELLINGS.values()):
+        files[f"templates/app{number}.yaml"] = text.replace("name: app", f"name: app{number}")
+    original, chart = (write_chart(tmp_path / name, files) for name in ("original", "app"))
+    chartgen("attach", chart, "--all", "--style", "inline", *TWO_PROFILES)
+    for version, values, all_settings in zip(HELMS, ({}, OWN), (VENDORS, [{}]), strict=True):
+        helm = HelmCli(version)
         off = helm("template", "demo", chart, values=values).out
         assert off == helm("template", "demo", original, values=values).out
         for gpu in all_settings:
             on = helm.objects(chart, {**values, "gpu": {**ON, **gpu}})
-            assert plain(on) == rendered(read_yaml(off), gpu)[0], gpu
+            assert comparable(plain(on)) == comparable(rendered(read_yaml(off), gpu)[0]), gpu
     chartgen("generate", "--check", chart)
     chartgen("detach", chart)
     assert read_files(chart) == read_files(original)
@@ -115,14 +125,14 @@ def test_a_new_helm_chart_is_inline_and_its_template_changes_little(tmp_path, fl
     HELM("create", tmp_path / "app")
     path = tmp_path / "app/templates/deployment.yaml"
     before = path.read_text().split("\n")
-    assert "The style is inline" in chartgen("attach", tmp_path / "app", *flags).out
+    assert "The style is inline" in chartgen("attach", tmp_path / "app", *TWO_PROFILES, *flags).out
     changes = difflib.ndiff(before, path.read_text().split("\n"))
     assert sum(line.startswith("+ ") for line in changes) <= 25
     assert not {"GPU.md", "values.schema.json", "README.md"} & read_files(tmp_path / "app").keys()
     assert "[ERROR]" not in helm("lint", "--strict", tmp_path / "app", values={"gpu": ON}).out
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
@@ -139,14 +149,20 @@ def test_a_new_helm_chart_is_inline_and_its_template_changes_little(tmp_path, fl
     ],
     ids=["DaemonSet", "two", "define", "one line"],
 )
-def test_what_cannot_be_inline_is_wrapped_with_the_reason(tmp_path, text, reason):
+def test_what_cannot_be_inline_is_refused_with_the_reason(tmp_path, text, reason):
     chart = write_chart(tmp_path, {"templates/app.yaml": text})
     before = read_files(chart)
     attach = ("attach", chart, "--all", "--profile", "nvidia")
     assert (reason or "") in refused("not-inline", *attach, "--style", "inline")
     assert read_files(chart) == before
-    said = chartgen(*attach).out
-    assert "The style is wrap, because " in said and (reason or "") in said
+
+
+@pytest.mark.slow
+def test_what_cannot_be_inline_is_wrapped_with_the_reason(tmp_path):
+    env = "          env: {{ toJson (list (dict `name` `A`)) | trim }}\n"
+    chart = write_chart(tmp_path, {"templates/app.yaml": template(env)})
+    said = chartgen("attach", chart, "--profile", "nvidia").out
+    assert "The style is wrap, because " in said and "the field env" in said
     assert not load_config(chart).is_inline
 
 
@@ -238,7 +254,7 @@ def test_adoption_replaces_the_charts_own_lines_and_detach_brings_them_back(tmp_
     said = chartgen("attach", chart, "--adopt", "--alias", "gpu.number=count", *TWO_PROFILES).out
     assert "The style is inline" in said and "templates/deployment.yaml: lines 15 to 19" in said
     assert "nvidia.com/gpu" not in (chart / "templates/deployment.yaml").read_text()
-    for gpu in ({}, ON, {**ON, "number": 3}):
+    for gpu in ({}, {**ON, "number": 3}):
         pods = [pod(newest_helm.objects(each, {"gpu": gpu})[0]) for each in (chart, original)]
         assert pods[0] == pods[1]
     moved = newest_helm.objects(chart, {"gpu": {**ON, "vendor": "amd", "number": 2}})

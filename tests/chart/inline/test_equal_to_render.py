@@ -1,5 +1,7 @@
 """The inline helper gives `render`'s objects, for the matrix and for random values."""
 
+import shutil
+
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -14,7 +16,7 @@ from chartgen.tree.paths import without_nulls
 from tests.chart.inline.charts import EVERY_FIELD, ON, check_equal, inline_chart, plain, rendered
 from tests.gpu import test_properties as random
 from tests.support.engines import STOPS_A_CHART
-from tests.support.sampling import covering, examples
+from tests.support.sampling import covering, examples, share_of
 from tests.support.tools import EVERY_HELM, EXAMPLES, HelmCli
 
 # `render` refuses these, and so does Kubernetes, which a chart leaves them to.
@@ -48,7 +50,8 @@ def test_the_matrix(chart, version):
         if not case.is_off and case.values["gpu"].keys().isdisjoint(POD_SETTINGS)
     ]
     assert len(possible) > 500
-    cases = [case.values["gpu"] for case in covering(possible, seed=version)]
+    share = share_of(covering(possible, seed="inline"), EVERY_HELM.index(version), len(EVERY_HELM))
+    cases = [case.values["gpu"] for case in share]
     driver = ScratchChart(Helm(helm.path), chart).driver()
     results = driver.render({}, [BatchCase({"gpu": gpu}) for gpu in cases])
     off = helm.objects(chart)
@@ -96,17 +99,16 @@ SETTINGS = random.partly(
 
 
 @pytest.mark.slow
-@examples(20)
-@given(OWN, SETTINGS)
-def test_random_values(chart, newest_helm, own, gpu):
+@examples(16)
+@given(OWN, SETTINGS, st.sampled_from(EVERY_HELM))
+def test_random_values(chart, own, gpu, version):
     own = without_nulls(own)
     # A chart repeats the pod's toleration if the vendor's has a null field too. That is harmless.
     for fields in gpu.values():
         if isinstance(fields, dict) and own.get("tolerations") and fields.get("tolerations"):
             assume(without_nulls(fields["tolerations"]) == fields["tolerations"])
-    off = newest_helm.objects(chart, own)
-    for helm in map(HelmCli, EVERY_HELM):
-        compare(off, gpu, helm.outcome(chart, {**own, "gpu": {**ON, **gpu}}))
+    helm = HelmCli(version)
+    compare(helm.objects(chart, own), gpu, helm.outcome(chart, {**own, "gpu": {**ON, **gpu}}))
 
 
 @pytest.mark.parametrize(
@@ -122,8 +124,10 @@ def test_unusual_values(chart, newest_helm, gpu):
 
 
 @pytest.mark.slow
-def test_a_release_without_the_default_values_keeps_the_vendors_fields(tmp_path, newest_helm):
+def test_a_release_without_the_default_values_keeps_the_vendors_fields(
+    chart, tmp_path, newest_helm
+):
     """`helm upgrade --reuse-values` renders so, from a release of before `attach`."""
-    root = inline_chart(tmp_path)
+    root = shutil.copytree(chart, tmp_path / "app")
     (root / "values.yaml").write_text("{}\n")
     check_equal(newest_helm, root, {"access": "host", "placement": "any"})

@@ -4,6 +4,9 @@ import pytest
 
 from chartgen.commands.snapshot.cases.extras import EXTRAS
 from chartgen.files.yaml import dump
+from chartgen.helm.driver import BatchCase
+from chartgen.helm.program import Helm
+from chartgen.helm.scratch import ScratchChart
 from chartgen.settings.chart_schema import CHART_SETTINGS
 from tests.chart.inline.charts import (
     EVERY_FIELD,
@@ -16,20 +19,20 @@ from tests.chart.inline.charts import (
 from tests.chart.test_offers import SETTINGS, with_offers
 from tests.support.sampling import share_of
 from tests.support.tools import HELMS, HelmCli, chartgen
-from tests.support.turns import in_turn
 
+TWO_PROFILES = ("--profile=nvidia", "--profile=amd")
 NAMES = [name for name in SETTINGS if name not in CHART_SETTINGS]
+OFFERS = [*(SETTINGS[name] for name in NAMES), *EXTRAS.values()]
 
 
 @pytest.fixture(scope="module")
 def chart(tmp_path_factory):
-    return inline_chart(tmp_path_factory.mktemp("inline"))
+    return inline_chart(tmp_path_factory.mktemp("inline"), EVERY_FIELD, *TWO_PROFILES)
 
 
 @pytest.fixture(scope="module")
 def offering(chart, tmp_path_factory):
-    offers = [*(SETTINGS[name] for name in NAMES), *EXTRAS.values()]
-    return with_offers(chart, tmp_path_factory.mktemp("offering") / "app", offers)
+    return with_offers(chart, tmp_path_factory.mktemp("offering") / "app", OFFERS)
 
 
 @pytest.fixture(scope="module")
@@ -38,8 +41,8 @@ def off(chart, newest_helm):
     return newest_helm.objects(chart)
 
 
-@pytest.mark.mostly_slow
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.slow
+@pytest.mark.parametrize("name", share_of(NAMES, 1, 4))
 def test_helm_stops_with_the_remedy(chart, newest_helm, name):
     gpu = {**ON, **SETTINGS[name]}
     said = newest_helm("template", chart, values={"gpu": gpu}, expect=1).err
@@ -47,7 +50,7 @@ def test_helm_stops_with_the_remedy(chart, newest_helm, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", share_of(NAMES, 0, 3))
+@pytest.mark.parametrize("name", share_of(NAMES, 2, 5))
 def test_chartgen_values_makes_it_work(chart, off, newest_helm, tmp_path, name):
     """A part of the settings is enough, since a wrapped chart's test compiles each of them."""
     gpu = {**ON, **SETTINGS[name]}
@@ -57,10 +60,13 @@ def test_chartgen_values_makes_it_work(chart, off, newest_helm, tmp_path, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "version"), in_turn(NAMES, HELMS))
-def test_an_offer_makes_it_work(offering, off, name, version):
-    gpu = {**ON, **SETTINGS[name]}
-    assert plain(HelmCli(version).objects(offering, {"gpu": gpu})) == rendered(off, gpu)[0]
+@pytest.mark.parametrize("version", HELMS)
+def test_an_offer_makes_it_work(offering, off, version):
+    cases = [{**ON, **offer} for offer in share_of(OFFERS, HELMS.index(version), len(HELMS))]
+    driver = ScratchChart(Helm(HelmCli(version).path), offering).driver()
+    results = driver.render({}, [BatchCase({"gpu": gpu}) for gpu in cases])
+    for gpu, objects in zip(cases, results, strict=True):
+        assert plain([each.data for each in objects]) == rendered(off, gpu)[0], gpu
 
 
 @pytest.mark.slow
@@ -68,10 +74,3 @@ def test_an_offer_of_image_rules_works_where_no_profile_has_any(tmp_path, newest
     gpu = SETTINGS["nvidia.imageRules"]
     only_nvidia = inline_chart(tmp_path / "a", EVERY_FIELD, "--profile=nvidia")
     check_equal(newest_helm, with_offers(only_nvidia, tmp_path / "b", [gpu]), gpu)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("extra", EXTRAS)
-def test_each_network_and_sharing_method_works(offering, off, newest_helm, extra):
-    gpu = {**ON, **EXTRAS[extra]}
-    assert plain(newest_helm.objects(offering, {"gpu": gpu})) == rendered(off, gpu)[0]

@@ -1,0 +1,108 @@
+"""Which settings need an offer, and the rows that they get."""
+
+import pytest
+
+from chartgen.chart.compile.offers import OfferCompiler, needs_offer, pod_settings
+from chartgen.settings.config import Config
+from chartgen.settings.profiles import load_profiles
+from tests.chart.generating import error_of
+
+
+def compiler(kinds=("batch/Job",), **settings):
+    return OfferCompiler(Config(profiles=("nvidia",), **settings), load_profiles(), {}, kinds, "")
+
+
+def offer_for(values, **options):
+    """Compile one offer. Adding it twice must add no row."""
+    offers = compiler(**options)
+    offers.add(values)
+    rows = list(offers.offers[0]["rows"])
+    offers.add(values)
+    assert [each["rows"] for each in offers.offers] == [rows]
+    return offers.offers[0]
+
+
+def fields_of(offer):
+    return {name for row in offer["rows"] for name in row} - {"when", "isOffered"}
+
+
+@pytest.mark.parametrize(
+    ("values", "settings"),
+    [
+        ({"count": 1, "compiledRow": [], "targets": [], "perWorkload": None}, [{"count": 1}]),
+        (
+            {
+                "count": 1,
+                "perWorkload": {"a": {"count": 2}, "b": {"count": None}, "c": {"access": "host"}},
+            },
+            [{"count": 1}, {"count": 2}, {"count": 1}, {"access": "host"}],
+        ),
+        ({"targets": [{"count": 2}], "perWorkload": {"a": {}}}, [{"count": 2}]),
+    ],
+)
+def test_the_settings_that_a_pod_can_get(values, settings):
+    assert list(pod_settings(values)) == settings
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ({"deviceModels": [], "queueName": "", "shareClaim": False, "fastNetwork": "none"}, False),
+        ({"amd": {"imageRules": [], "env": [1]}, "nvidia": None, "intel": {"models": {}}}, False),
+        ({"amd": {"models": None}}, True),
+        ({"networkAdapters": 0}, True),
+        ({"ownModels": ["l4"]}, True),
+        ({"perWorkload": {"a": {"queueName": "none"}}}, True),
+    ],
+)
+def test_a_setting_that_is_off_needs_no_offer(values, expected):
+    assert needs_offer(values, ["nvidia", "amd"]) is expected
+
+
+@pytest.mark.parametrize(
+    ("values", "summary"),
+    [
+        ({"queueName": "a", "count": 2, "ownModels": ["l4"]}, "{queueName: a}"),
+        ({"fastNetwork": "infiniband", "count": 2}, "{fastNetwork: infiniband, count: 2}"),
+        ({"fastNetwork": "infiniband"}, "{fastNetwork: infiniband}"),
+    ],
+)
+def test_a_summary_has_what_a_user_must_give(values, summary):
+    assert offer_for(values)["summary"] == summary
+
+
+@pytest.mark.parametrize(
+    ("values", "fact", "expected"),
+    [
+        ({"fastNetwork": "infiniband", "count": 2}, "devices", {"2"}),
+        ({"fastNetwork": "infiniband", "networkAdapters": 1}, "devices", set()),
+        ({"fastNetwork": "none", "queueName": "a"}, "devices", set()),
+        ({"deviceMemory": "40Gi"}, "deviceClassName", {"gpu.nvidia.com"}),
+        ({"deviceModels": ["l4"]}, "deviceClassName", set()),
+    ],
+)
+def test_a_row_names_the_facts_that_it_assumed(values, fact, expected):
+    rows = offer_for(values)["rows"]
+    assert {value for row in rows for value in row["when"].get(fact, ())} == expected
+
+
+def test_rows_for_a_daemonset_and_for_claims_come_only_where_they_can_be_used():
+    l4, split = {"deviceModels": ["l4"]}, {"splitTerms", "otherTerms"}
+    assert fields_of(offer_for(l4, kinds=["apps/DaemonSet"])) - fields_of(offer_for(l4)) == split
+    values = {"access": "dra", "adminAccess": True}
+    assert fields_of(offer_for(values)) == {"claim"}
+    assert fields_of(offer_for(values, is_minimal=True)) == set()
+
+
+def test_an_offer_fails_only_if_no_pod_can_have_it():
+    assert error_of(compiler(["a/B"]).add, {"queueName": "a"}).code == "kind-has-no-queue"
+    rows = offer_for({"queueName": "a"}, kinds=["a/B", "batch/Job"])["rows"]
+    assert [row["when"]["kind"] for row in rows] == [["batch/Job"]]
+    values = {"deviceModels": ["l4"], "perWorkload": {"a": {"deviceModels": ["l44"]}}}
+    assert "l44" in error_of(compiler().add, values).message
+
+
+def test_only_a_listed_vendor_has_rows_for_the_whole_list():
+    values = {"deviceMemory": "16Gi", "vendor": ["amd", "intel"]}
+    alone = offer_for({"deviceMemory": "16Gi"})["rows"]
+    assert offer_for(values)["rows"] == alone
