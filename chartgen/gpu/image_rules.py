@@ -11,7 +11,6 @@ from chartgen.kube.names import literal_pattern
 from chartgen.tree.paths import Map
 
 _HUB = "docker.io/"  # An image name means the same with and without this prefix.
-_NAME_TAG_DIGEST = re.compile(r"(.*?)(?::([^:/@]+))?(@.*)?", re.DOTALL)
 _NUMERIC_VERSION = re.compile(r"v?[0-9]{1,9}(\.[0-9]{1,9}){0,2}")
 _NEWEST_TAGS = ("latest", "stable", "release")
 
@@ -24,8 +23,11 @@ def rules_about(image: str, rules: Sequence[Map]) -> Iterator[Map]:
 
 def split_image(image: str) -> tuple[str, str, str]:
     """Split an image into its name, its tag ("latest" if it has none) and its @digest or ""."""
-    match = _NAME_TAG_DIGEST.fullmatch(image)
-    return (match[1], match[2] or "latest", match[3] or "") if match else (image, "", "")
+    tagged_name, at, digest = image.partition("@")
+    name, colon, tag = tagged_name.rpartition(":")
+    if not colon or not tag or "/" in tag:  # A colon before a slash is a registry's port.
+        name, tag = tagged_name, "latest"
+    return name, tag, at + digest
 
 
 def mapped(image: str, rules: Sequence[Map]) -> str:
@@ -64,7 +66,9 @@ def as_replacement(rule: Map) -> Map:
 
 
 def _has_registry(name: str) -> bool:
-    return "." in name.partition("/")[0]
+    """Say whether a name starts with a host, by the rule that container runtimes follow."""
+    first, slash, _ = name.partition("/")
+    return bool(slash) and ("." in first or ":" in first or first == "localhost")
 
 
 def is_already_mapped(image: str, rules: Sequence[Map]) -> bool:

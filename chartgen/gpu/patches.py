@@ -47,8 +47,9 @@ def patches_between(originals: Sequence[Map], results: Sequence[Map]) -> Patches
         new = after.get(identity, [])
         if is_same(old, new):
             continue
-        if len(old) > 1 or len(new) > 1 or not dig(old[0], "metadata", "name"):
-            reason = "two objects have that name" if len(old + new) > 2 else "it has no name"
+        is_name_shared = len(old) > 1 or len(new) > 1
+        if is_name_shared or not dig(old[0], "metadata", "name"):
+            reason = "two objects have that name" if is_name_shared else "it has no name"
             raise ChartgenError("cannot-patch", object=object_id(old[0]), reason=reason)
         target = _target(identity, needs_namespace=name_counts[identity.without_namespace()] > 1)
         patch = _changes(old[0], new[0]) if new else _deletion(old[0])

@@ -1,5 +1,7 @@
 """Handle what some custom resources need outside their pod spec, as kube/kinds.yaml lists it."""
 
+import re
+
 from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.tree.paths import Map, dig, ensure, find_all
 
@@ -47,10 +49,10 @@ def check_known_resources(pod: PodEdit) -> None:
     rule = pod.pool.rule.get("knownResources")
     if not rule:
         return
-    listed = str(dig(pod.manifest, "metadata", "annotations", rule["annotation"]))
+    annotation = str(dig(pod.manifest, "metadata", "annotations", rule["annotation"]))
+    allowed = {*rule["names"], *re.findall(r"[-\w./]+", annotation)}
     names: set[str] = set()
     for container in pod.containers.values():
         names.update(dig(container, "resources", "limits") or {})
-    unknown = sorted(name for name in names if name not in rule["names"] and name not in listed)
-    if unknown:
+    if unknown := sorted(names - allowed):
         pod.report("needs-annotation", resources=", ".join(unknown), annotation=rule["annotation"])

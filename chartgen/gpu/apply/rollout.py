@@ -27,12 +27,10 @@ def stop_old_pod_first(pod: PodEdit) -> None:
 
 def take_strategy_back(manifest: Map) -> bool:
     """Remove the strategy that `stop_old_pod_first` sets, and say whether it was there."""
-    is_ours = (
-        manifest.get("kind") == "Deployment" and dig(manifest, "spec", "strategy") == STOP_FIRST
-    )
-    if is_ours:
-        del manifest["spec"]["strategy"]
-    return bool(is_ours)
+    if manifest.get("kind") != "Deployment" or dig(manifest, "spec", "strategy") != STOP_FIRST:
+        return False
+    del manifest["spec"]["strategy"]
+    return True
 
 
 def surges(manifest: Map) -> bool:

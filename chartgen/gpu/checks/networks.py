@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from chartgen.gpu.checks.subject import Finding, Subject, make_finding
 from chartgen.gpu.lift.networks import known_networks, network_fields
 from chartgen.gpu.plan.networks import ANY_MODEL, network_name
+from chartgen.kube.held_devices import own_amount
 from chartgen.kube.replicas import pod_count
 from chartgen.tree.paths import dig
 
@@ -43,6 +44,8 @@ def _spans_nodes(subject: Subject) -> bool:
         return dig(manifest, "spec", "leaderWorkerTemplate", "size") not in (None, 1)
     is_indexed = dig(manifest, "spec", "completionMode") == "Indexed"
     resource = subject.gpu.device_requests[0].name
-    with_devices = [pool for pool in subject.workload.pools if resource in str(pool.spec)]
-    pods = sum(pod_count(manifest, pool) for pool in with_devices)
+    pods = 0
+    for pool in subject.workload.pools:
+        if any(own_amount(container, resource) for container in pool.containers().values()):
+            pods += pod_count(manifest, pool)
     return (is_indexed or manifest["kind"] in _ON_SEVERAL_NODES) and pods > 1

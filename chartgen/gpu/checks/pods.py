@@ -67,7 +67,7 @@ class PodChecker(NamedTuple):
         The path is empty if the field is not in `tree`. `pool_id` names the pod in the message.
         """
         reported = diagnostic(finding.code, key=self.run.key, workload=pool_id, **finding.details)
-        path = None if finding.parent is None else path_to(finding.parent, tree)
+        path = path_to(finding.parent, tree)
         if path is None:
             return AtPath(reported, ())
         if finding.key:

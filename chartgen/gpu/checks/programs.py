@@ -14,7 +14,6 @@ from chartgen.kube.manifests import namespace_of
 from chartgen.tree.paths import Map, dig
 
 _TABLE = Path(__file__).with_name("programs.yaml")
-_PROBE_DEFAULTS = {"initialDelaySeconds": 0, "periodSeconds": 10, "failureThreshold": 3}
 
 
 def check_program_needs(subject: Subject) -> Iterator[Finding]:
@@ -100,9 +99,9 @@ def _seconds_before_a_restart(container: Map) -> int | None:
     probe = container.get("livenessProbe")
     if not isinstance(probe, dict) or probe.get("exec") or container.get("startupProbe"):
         return None
-    delay, period, failures = (
-        probe.get(key) or default for key, default in _PROBE_DEFAULTS.items()
-    )
+    delay = probe.get("initialDelaySeconds") or 0
+    period = probe.get("periodSeconds") or 10
+    failures = probe.get("failureThreshold") or 3
     if not all(isinstance(number, int) for number in (delay, period, failures)):
         return None
     return int(delay + period * failures)

@@ -133,10 +133,9 @@ def check_daemonset_nodes(subject: Subject) -> Iterator[Finding]:
 
 
 def _chooses_nodes(spec: Map) -> bool:
-    rules = node_expressions(spec)
     if spec.get("nodeName"):
         return True
-    return any(rule.get("key") not in NEUTRAL_LABELS for rule in rules)
+    return any(rule.get("key") not in NEUTRAL_LABELS for rule in node_expressions(spec))
 
 
 def check_count_field(subject: Subject) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 from functools import cache
 
 from chartgen.gpu.lift.traits import VendorTraits
@@ -18,7 +18,7 @@ _DEFAULT_RESOURCE = "nvidia.com/gpu"
 @cache
 def resource_meant(name: str, traits: VendorTraits) -> str:
     """Return the known resource that `name` misspells, or "" if it is not a misspelling."""
-    known = [pattern for pattern in traits.whole.patterns if "*" not in pattern]
+    known = list(traits.whole.patterns)
     slices = sorted(set(find_all(list(traits.models.values()), "slices")))
     methods = list(traits.entries("sharingMethods").values())
     for resource in find_all(methods, "resourceName"):
@@ -58,10 +58,16 @@ def _closest(name: str, known: Sequence[str]) -> str:
     words = _words(name)
     alike = [other for other in known if len(words) > 1 and _has_all(_words(other), words)]
     if alike:
-        # Prefer exactly the same words, and then the shortest name.
-        return max(alike, key=lambda other: (set(_words(other)) == set(words), -len(other)))
+        return max(alike, key=lambda other: _likeness(name, other))
     matches = get_close_matches(name.lower(), known, n=1, cutoff=0.92)
     return matches[0] if matches else ""
+
+
+def _likeness(name: str, other: str) -> tuple[bool, float]:
+    """Rank a known name: first by having exactly the same words, and then by its letters."""
+    words, other_words = _words(name), _words(other)
+    letters = SequenceMatcher(None, " ".join(words), " ".join(other_words))
+    return set(words) == set(other_words), letters.ratio()
 
 
 def _has_all(known_words: list[str], words: list[str]) -> bool:
