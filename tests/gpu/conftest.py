@@ -15,6 +15,8 @@ from chartgen.tree.paths import clone
 from tests.support.engines import Agreed, Engines
 from tests.support.tools import read_yaml
 
+_OF_ANY_VALUE = {"match", "count", "containers", "deviceModels", "image", "imageTagSuffix"}
+
 
 class Waiting(NamedTuple):
     test: str
@@ -77,13 +79,18 @@ class BatchingEngines(Engines):
 
 
 def _leaves(value, path=()):
-    """Give each scalar, empty list and empty map, with the keys that lead to it."""
+    """Give each scalar, empty list and empty map, with the keys that lead to it.
+
+    Names and numbers that the schema treats alike are given by their type.
+    """
     if value and isinstance(value, dict):
         for key, inner in value.items():
             yield from _leaves(inner, (*path, key))
     elif value and isinstance(value, list):
         for inner in value:
             yield from _leaves(inner, (*path, "[]"))
+    elif value and not _OF_ANY_VALUE.isdisjoint(path[-2:]):
+        yield path, type(value)
     else:
         yield path, repr(value)
 

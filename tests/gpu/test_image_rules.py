@@ -3,6 +3,14 @@
 import pytest
 
 from chartgen import render
+from chartgen.gpu.image_rules import (
+    as_replacement,
+    counterpart_advice,
+    is_already_mapped,
+    mapped,
+    reversed_rules,
+    split_image,
+)
 from tests.support.builders import main_container, workload, write_files
 from tests.support.tools import refused
 
@@ -101,3 +109,71 @@ def test_a_move_there_and_back_gives_the_first_image():
 def test_a_move_names_the_nearest_counterpart_once(image, words):
     (said,) = (each for each in moved(image, vendor="amd").diagnostics if "image" in each.code)
     assert (said.code, words in said.remedy) == ("wrong-image", True), said.remedy
+
+
+@pytest.mark.parametrize(
+    ("image", "parts"),
+    [
+        ("a", ("a", "latest", "")),
+        ("a:", ("a:", "latest", "")),
+        ("host:5000/a", ("host:5000/a", "latest", "")),
+        ("host:5000/a:1@sha256:0", ("host:5000/a", "1", "@sha256:0")),
+        ("a@sha256:0", ("a", "latest", "@sha256:0")),
+    ],
+)
+def test_an_image_has_a_name_a_tag_and_a_digest(image, parts):
+    assert split_image(image) == parts
+
+
+@pytest.mark.parametrize(
+    ("name", "prefix"),
+    [
+        ("b/c", "docker.io/"),
+        ("b.c", "docker.io/"),
+        ("b.io/c", ""),
+        ("b:5000/c", ""),
+        ("localhost/c", ""),
+    ],
+)
+def test_docker_hub_is_kept_only_for_a_new_name_without_a_registry(name, prefix):
+    rule = {"name": "docker.io/a", "newName": name}
+    assert mapped("docker.io/a:1-x", [rule]) == f"{prefix}{name}:1-x"
+    assert as_replacement(rule) == {
+        "from": "^(?P<hub>docker[.]io/)?a:(?P<version>[^/@]+)$",
+        "to": ("${hub}" if prefix else "") + name + ":${version}",
+    }
+
+
+@pytest.mark.parametrize(
+    ("tag", "is_mapped"),
+    [
+        *((tag, True) for tag in ("latest", "stable", "release", "v1.2", "1.10.0", "2")),
+        *((tag, False) for tag in ("nightly", "1", "1.1.9", "2.0.0.0", "1234567890", "2-a")),
+    ],
+)
+def test_a_rule_applies_from_its_first_version_on(tag, is_mapped):
+    rule = {"name": "a", "tag": "*", "newTag": "*-b", "firstVersion": "1.2.0"}
+    assert mapped(f"a:{tag}", [rule]) == (f"a:{tag}-b" if is_mapped else "")
+
+
+def test_only_a_rule_that_keeps_the_name_can_have_been_applied():
+    rule = {"name": "a", "newTag": "*-b"}
+    assert is_already_mapped("a:1-b", [rule])
+    assert not is_already_mapped("a:1-b", [{**rule, "newName": "c"}])
+
+
+@pytest.mark.parametrize(
+    ("rule", "back", "nearest"),
+    [
+        ({"newName": "b"}, {"name": "b"}, "b:VERSION"),
+        ({"newName": "b", "tag": "x"}, {"name": "b"}, "b:x"),
+        ({"tag": "x", "newTag": "y"}, {"name": "a", "tag": "y", "newTag": "x"}, "a:y"),
+        ({"tag": "*", "newTag": "*-y"}, {"name": "a", "tag": "*-y", "newTag": "*"}, "a:VERSION-y"),
+        ({"tag": "*", "newTag": "y"}, None, "a:y"),
+        ({"newTag": "y"}, None, "a:y"),
+    ],
+)
+def test_a_rule_has_advice_and_a_reverse_unless_it_loses_the_version(rule, back, nearest):
+    rule = {"name": "a", **rule}
+    assert reversed_rules([rule]) == ([{**back, "newName": "a"}] if back else [])
+    assert counterpart_advice(rule) == f"The nearest is {nearest}."

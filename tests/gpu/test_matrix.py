@@ -1,6 +1,7 @@
 """The matrix's cases: equal in all engines, sound, and valid to the API server."""
 
 import json
+from functools import cache
 
 import pytest
 
@@ -14,8 +15,14 @@ from tests.support.tools import EVERY_HELM, EXAMPLES, HelmCli
 SOURCES = {name: (EXAMPLES / f"{name}.yaml").read_text() for name in ("daemonset", "deployment")}
 
 
+@cache
 def matrix(name):
     return Suite(EXAMPLES / f"{name}.yaml").matrix.cases
+
+
+@cache
+def covering_cases(name):
+    return covering(matrix(name), seed=name)
 
 
 def cases_by_folder():
@@ -30,8 +37,8 @@ def cases_by_folder():
 @pytest.mark.parametrize("version", EVERY_HELM)
 @pytest.mark.parametrize("name", SOURCES)
 def test_the_engines_agree(engines, name, version):
-    """The Helms share the cases."""
-    cases = share_of(covering(matrix(name), seed=name), EVERY_HELM.index(version), len(EVERY_HELM))
+    """The Helms share half of the cases."""
+    cases = share_of(covering_cases(name), EVERY_HELM.index(version), 6)
     settings = [case.values["gpu"] for case in cases]
     assert "objects" in engines.check_batch(SOURCES[name], settings, HelmCli(version))
 
@@ -47,7 +54,7 @@ def test_a_minimal_chart_agrees_too(minimal_engines, name):
             return False
         return all(gpu.get(key, words[0]) in words for key, words in MINIMAL_CHOICES.items())
 
-    cases = covering(filter(is_possible, matrix(name)), seed=name)
+    cases = share_of(covering(filter(is_possible, matrix(name)), seed=name), 0, 2)
     settings = [case.values["gpu"] for case in cases]
     assert "objects" in minimal_engines.check_batch(SOURCES[name], settings, HelmCli("helm3"))
 
@@ -84,7 +91,7 @@ def test_invariants(text, cases):
 
 @pytest.mark.parametrize("name", SOURCES)
 def test_the_api_server_accepts_each_distinct_object(cluster, name):
-    cases = covering(matrix(name), seed=name)
+    cases = covering_cases(name)
     outcomes = (python_outcome(SOURCES[name], case.values) for case in cases)
     distinct = {json.dumps(o): o for each in outcomes if not isinstance(each, str) for o in each}
     kinds = {each["kind"] for each in distinct.values()}

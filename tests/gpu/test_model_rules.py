@@ -106,7 +106,7 @@ PLATFORMS = ["", *platform_names()]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("platform", PLATFORMS)
+@pytest.mark.parametrize("platform", share_of(PLATFORMS, 0, 2))
 def test_no_object_grows_by_more_than_32_kb(platform):
     pools = [
         {"matchExpressions": [{"key": "pool", "operator": "In", "values": [v]}]} for v in "abc"

@@ -1,5 +1,7 @@
 """Operators' kinds, and `fit`, do what the operators' own source does."""
 
+from bisect import bisect_left
+
 import pytest
 
 from chartgen import fit, render
@@ -31,7 +33,7 @@ def pods_of(*manifests):
         fleet = [node("one", cpu="999", **{GPU: str(count)})]
         return not any(each.severity != "note" for each in fit(manifests, fleet).diagnostics)
 
-    return next(count for count in range(1, 65) if has_room(count))
+    return bisect_left(range(64), True, lo=1, key=has_room)
 
 
 def verdict(manifests, *fleet):

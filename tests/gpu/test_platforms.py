@@ -7,6 +7,7 @@ from chartgen.files.yaml import dump, dump_all
 from chartgen.settings.platforms import platform_names, platforms
 from tests.support.builders import find, main_container, parse, pod, workload
 from tests.support.cluster import node, runtime_class, taint
+from tests.support.sampling import share_of
 from tests.support.tools import HELMS, chartgen, refused
 
 GPUS = {"nvidia.com/gpu": "4"}
@@ -61,8 +62,13 @@ def test_one_switch_gives_a_scheduled_gpu_pod(cluster, new_chart, platform):
     done = chartgen("render", "--cluster", "--platform", "auto", "--strict", **options)
     assert "[platform-recognised]" in done.err and f"looks like {platform}." in done.err
     assert done.out == chartgen("render", "--platform", platform, **options).out
-    unset = chartgen("render", "--cluster", **options)
-    assert f"--platform {platform}." in unset.err and unset.out == chartgen("render", **options).out
+
+
+def test_a_recognised_platform_is_only_suggested_unless_it_is_auto(tmp_path):
+    (tmp_path / "nodes.yaml").write_text(dump(node("gpu", IMITATIONS["eks"][1])))
+    done = chartgen("render", "--existing", tmp_path / "nodes.yaml", stdin=dump(workload()))
+    assert "--platform eks." in done.err
+    assert done.out == chartgen("render", stdin=dump(workload())).out
 
 
 @pytest.mark.mostly_slow
@@ -193,7 +199,7 @@ def test_an_upgrade_fails_before_a_missing_class_takes_pods_away(cluster, engine
     upgrade(helm, engines.chart, workload(kind), enabled=True, clusterPlatform="eks")
 
 
-@pytest.mark.parametrize("version", HELMS)
+@pytest.mark.parametrize("version", share_of(HELMS, 1, len(HELMS)))
 def test_a_user_confined_to_a_namespace_installs_and_upgrades(cluster, engines, version):
     cluster.admit_tenant()
     helm = cluster.helm(version, as_tenant=True)

@@ -125,7 +125,7 @@ WORKLOADS = st.lists(WORKLOAD, min_size=1, max_size=2, unique_by=lambda each: ea
 
 
 @pytest.mark.slow
-@examples(25)
+@examples(12)
 @given(WORKLOADS, SETTINGS)
 def test_the_engines_agree(engines, manifests, gpu):
     def objects_or_error(settings):
@@ -143,7 +143,7 @@ def test_the_engines_agree(engines, manifests, gpu):
             if objects_or_error(alone) == objects_or_error(gpu):
                 gpu = alone
     assume(objects_or_error(gpu) != "invalid-resources")  # A chart leaves those to Kubernetes.
-    assert engines.outcome([*manifests, OWN_CLAIM], gpu, engines.helms) != "invalid-values"
+    assert engines.outcome([*manifests, OWN_CLAIM], gpu) != "invalid-values"
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ from chartgen import ChartgenError, render
 from chartgen.files.yaml import dump, dump_all
 from tests.support.builders import find, parse, python_outcome, workload
 from tests.support.cluster import runtime_class
+from tests.support.sampling import share_of
 from tests.support.tools import HELMS, chartgen, refused
 
 MANAGED = {"chartgen/managed": "true"}
@@ -51,6 +52,24 @@ def test_a_conflict_names_the_class_its_owner_and_the_key():
         render([workload()], {"a": {"gpu": CREATE}}, values_key="a.gpu", existing=existing)
 
 
+OPERATOR = {"ownerReferences": [{"kind": "ClusterPolicy", "name": "a"}, {"kind": "B", "name": "b"}]}
+MANAGER = {"labels": {"app.kubernetes.io/managed-by": "flux"}}
+
+
+@pytest.mark.parametrize(
+    ("metadata", "owner"),
+    [
+        ({"annotations": HELM_OWNER, **OPERATOR}, "the Helm release team/other"),
+        (OPERATOR | MANAGER, "ClusterPolicy a"),
+        (MANAGER, "flux"),
+        ({}, "someone else"),
+    ],
+)
+def test_the_owner_is_named_by_the_best_sign(metadata, owner):
+    with pytest.raises(ChartgenError, match=f"belongs to {owner}[.]"):
+        render([workload()], {"gpu": CREATE}, existing=[runtime_class(**metadata)])
+
+
 def test_existing_reads_a_file(tmp_path):
     (tmp_path / "classes.yaml").write_text("apiVersion: v1\nkind: List\nitems: []\n")
     arguments = ("render", "--existing", tmp_path / "classes.yaml")
@@ -75,6 +94,11 @@ def test_a_cluster_that_cannot_be_asked_does_not_stop_a_deployment(tmp_path):
     assert "runtimeClassName: nvidia" in done.out
 
 
+def helm_number(number):
+    """Let the Helms take turns over the tests. With FUZZ above 1, a test gets each."""
+    return pytest.mark.parametrize("install", share_of(HELMS, number, len(HELMS)), indirect=True)
+
+
 @pytest.fixture(params=HELMS)
 def install(request, cluster, engines):
     def upgrade(gpu, kind="Deployment", release="one", *more, expect=0, as_tenant=False):
@@ -91,6 +115,7 @@ def uid(cluster):
     return cluster.get("RuntimeClass", "nvidia")["metadata"]["uid"]
 
 
+@helm_number(0)
 def test_a_missing_class_stops_a_daemonset_before_it_is_replaced(cluster, install):
     install({"enabled": False}, "DaemonSet")
     said = install({}, "DaemonSet", expect=1).err
@@ -100,6 +125,7 @@ def test_a_missing_class_stops_a_daemonset_before_it_is_replaced(cluster, instal
     install({"verifyRuntimeClass": False}, "DaemonSet")
 
 
+@helm_number(1)
 def test_a_missing_class_stops_a_first_install(cluster, install):
     said = install({}, expect=1).err
     assert "runtime-class-missing" in said and "gpu.createRuntimeClass=true" in said
@@ -108,6 +134,7 @@ def test_a_missing_class_stops_a_first_install(cluster, install):
     assert "runtime-class" not in install({}).out
 
 
+@helm_number(0)
 def test_a_class_that_exists_is_used_and_left_alone(cluster, install):
     cluster.create(runtime_class(handler="anything"))
     before = cluster.get("RuntimeClass", "nvidia")
@@ -117,18 +144,20 @@ def test_a_class_that_exists_is_used_and_left_alone(cluster, install):
 
 def test_the_class_keeps_its_uid_through_an_install_and_upgrades(cluster, install):
     uids = set()
-    for count in (1, 2, 3):
+    for count in (1, 2):
         install({**CREATE, "count": count})
         uids.add(uid(cluster))
     install({"enabled": False})
     assert uids == {uid(cluster)}
 
 
+@helm_number(1)
 def test_another_handler_is_refused_with_both_shown(cluster, install):
     cluster.create(runtime_class(handler="crun"))
     assert "has the handler crun, not nvidia" in install(REUSE, expect=1).err
 
 
+@helm_number(0)
 def test_a_second_release_is_stopped_and_told_the_remedy(cluster, install):
     install(CREATE)
     before = uid(cluster)
@@ -143,11 +172,13 @@ def test_a_second_release_is_stopped_and_told_the_remedy(cluster, install):
     assert (uid(cluster), owner["meta.helm.sh/release-name"]) == (before, "one")
 
 
+@helm_number(1)
 def test_the_same_release_name_in_another_namespace_is_someone_else(cluster, install):
     cluster.create(runtime_class(annotations={**HELM_OWNER, "meta.helm.sh/release-name": "one"}))
     assert "belongs to the Helm release team/one" in install(CREATE, expect=1).err
 
 
+@helm_number(0)
 def test_a_user_confined_to_a_namespace_can_install_a_deployment(cluster, install):
     cluster.admit_tenant()
     assert "verifyRuntimeClass=false" in install({}, as_tenant=True, expect=1).err

@@ -85,4 +85,4 @@ def test_kubernetes_refuses_what_a_chart_does_not_check(engines, cluster, gpu):
     ids=["target", "profile"],
 )
 def test_values_at_the_bounds_pass(engines, gpu):
-    assert engines.render(workload(), **gpu).one("Deployment") != workload()
+    assert engines.outcome([workload()], gpu).one("Deployment") != workload()

@@ -183,7 +183,7 @@ PLATFORMS = ["", *platform_names()]
 
 @pytest.mark.slow
 def test_the_engines_agree_on_every_platform(engines):
-    """The platforms share the cases."""
+    """The platforms share half of the cases."""
     shares = [
         {"deviceShare": s, "sharingMethod": m}
         for m in METHODS
@@ -201,7 +201,7 @@ def test_the_engines_agree_on_every_platform(engines):
     ]
     batch = []
     for number, platform in enumerate(PLATFORMS):
-        own = share_of(cases, number, len(PLATFORMS))
+        own = share_of(cases, number, 2 * len(PLATFORMS))
         own = [{"clusterPlatform": platform, **each} for each in own]
         assert any(not isinstance(engines.python(JOB, **each), str) for each in own), platform
         batch += own

@@ -247,6 +247,7 @@ def test_a_made_up_instance_type_belongs_to_no_cloud():
     assert codes(pool("a3-highgpu-8g"), platform="eks") == ["foreign-part"]
 
 
+@pytest.mark.slow
 def test_render_and_values_check_what_they_add(tmp_path):
     job = workload("Job", container={"command": ["torchrun", "--nproc_per_node=8"]})
     assert "parallel-size-differs" in warnings(render([job], {"gpu": {"count": 4}}))
