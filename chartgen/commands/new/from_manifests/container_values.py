@@ -29,7 +29,8 @@ def container_values(container: Map, path: ValuePath, values: Values, *, is_main
     _image_values(container, (*path, "image"), values)
     if is_main and container.get("args"):
         values.collection(container, "args", (*path, "args"), "The container's arguments.", [])
-    _env_values(container, path, values, is_main=is_main)
+    _env_values(container, path, values)
+    _more_variables(container, path, values, is_main=is_main)
     if is_main or container.get("resources"):
         about = "The container's requests and limits."
         resources = container.get("resources") or {}
@@ -60,15 +61,11 @@ def _image_values(container: Map, path: ValuePath, values: Values) -> None:
     move_after(container, "imagePullPolicy", "image")
 
 
-def _env_values(container: Map, path: ValuePath, values: Values, *, is_main: bool) -> None:
+def _env_values(container: Map, path: ValuePath, values: Values) -> None:
     """Move the variables' values into values. They keep their order, or the pods would restart."""
-    env = container.get("env") or []
-    if not isinstance(env, list):
-        return
-    for variable in _literal_variables(env):
+    for variable in _literal_variables(container.get("env") or []):
         about = f"The variable {variable['name']}."
         values.scalar(variable, "value", (*path, "env", variable["name"]), about)
-    _more_variables(container, path, values, is_main=is_main)
 
 
 def _more_variables(container: Map, path: ValuePath, values: Values, *, is_main: bool) -> None:

@@ -1,7 +1,7 @@
 """For `new --from`, check with Helm that a chart renders the objects that it was made from."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from chartgen.commands.new.from_manifests.source import chart_identity
 from chartgen.commands.new.from_manifests.templates import STANDARD_LABELS
@@ -11,7 +11,7 @@ from chartgen.helm.program import Sourced
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.manifests import object_id
 from chartgen.tree.diff import diff
-from chartgen.tree.paths import Map, dig, dotted, remove_entries
+from chartgen.tree.paths import Map, dig, dotted, remove_entries, without_nulls
 
 
 class Mismatch(NamedTuple):
@@ -45,7 +45,7 @@ class Proof(NamedTuple):
 def _compare(
     rendered: list[Sourced], expected: Sequence[Map], namespace: str
 ) -> Iterator[Mismatch]:
-    """List the first difference in each object, ignoring the labels that the chart adds."""
+    """List the first difference in each object, ignoring nulls and the chart's own labels."""
     unmatched = {chart_identity(manifest, namespace): manifest for manifest in expected}
     for source, actual in rendered:
         manifest = unmatched.pop(chart_identity(actual, namespace), None)
@@ -54,19 +54,10 @@ def _compare(
             continue
         added_labels = STANDARD_LABELS.keys() - (dig(manifest, "metadata", "labels") or {})
         remove_entries(actual, ["metadata", "labels"], added_labels.__contains__)
-        before, after = _normalised(manifest), _normalised(actual)
+        before, after = without_nulls(manifest), without_nulls(actual)
         for version in (before, after):
             version["metadata"]["labels"] = version["metadata"].get("labels") or {}
         if first := next(diff(before, after), None):
             yield Mismatch(source, object_id(actual), dotted(first.path))
     for manifest in unmatched.values():
         yield Mismatch("", object_id(manifest), "all of it")
-
-
-def _normalised(tree: Any) -> Any:
-    """Remove the differences that Kubernetes ignores: turn 1.0 into 1, and drop null fields."""
-    if isinstance(tree, dict):
-        return {key: _normalised(value) for key, value in tree.items() if value is not None}
-    if isinstance(tree, list):
-        return [_normalised(item) for item in tree]
-    return int(tree) if isinstance(tree, float) and tree.is_integer() else tree

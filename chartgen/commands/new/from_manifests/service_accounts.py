@@ -38,8 +38,8 @@ def offer_account(
     Return the ServiceAccount's tree and the condition for rendering it, or None if no values are
     added. `name` is the workload's name, and `pools` are its pod templates.
     """
-    # A kind with a `view` in kinds.yaml has no ordinary pod spec, so it is skipped.
-    specs = [pool.spec for pool in pools if "view" not in pool.rule]
+    # A pool that is its own container, such as OpenSearch's, has no field for an account.
+    specs = [pool.spec for pool in pools if pool.rule.get("containerKeys") != ["."]]
     names = set()
     for spec in specs:
         if any(isinstance(spec.get(field), Action) for field in _FIELDS):

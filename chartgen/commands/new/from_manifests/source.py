@@ -157,7 +157,7 @@ def _check_name(manifest: Map, place: Place) -> None:
     name = dig(manifest, "metadata", "name")
     if any("{{" in str(text) for text in (name, namespace_of(manifest), manifest["kind"])):
         raise ChartgenError("unrendered-template", place)
-    if not name or not isinstance(name, str):
+    if not name:
         problem = f"the metadata.name of this {manifest['kind']} is missing or is not a string"
         remedy = "Give it a name: Helm cannot manage an object with only a generateName."
         raise ChartgenError("invalid-manifest", place, problem=problem, remedy=remedy)

@@ -131,7 +131,8 @@ class Templates:
         self._add_labels(tree)
         if manifest["kind"] == "ServiceAccount" and (name := self._name_pipeline(manifest)):
             tree["metadata"]["name"] = action(name)
-        has_values = has_values or is_secret(manifest) or bool(self._name_pipeline(manifest))
+        # Other templates read the value that replaces a name, so even a literal object needs it.
+        has_values = has_values or bool(self._name_pipeline(manifest))
         condition = self._take_values(document, tree) if has_values else ""
         if manifest["kind"] == "Namespace" and isinstance(tree["metadata"]["name"], Action):
             condition = self.values.add(("manageNamespace",), False, _NAMESPACE_ABOUT, FLAG)
@@ -175,7 +176,7 @@ class Templates:
         if object_layout.values:  # One of several workloads, so name the file after it.
             stem = object_layout.file.removesuffix(".yaml") + "-"
         file, number = f"{stem}serviceaccount.yaml", 1
-        while file in self._taken or file in self.files:
+        while file in self._taken:
             number += 1
             file = f"{stem}serviceaccount{number}.yaml"
         self.files[file] = _object_text(account, condition, path)

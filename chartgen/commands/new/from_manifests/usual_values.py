@@ -39,17 +39,14 @@ def spec_values(tree: Map, path: ValuePath, values: Values) -> None:
 
 def pod_values(pool: Pool, path: ValuePath, main: Map | None, values: Values) -> None:
     """Move the fields of a pod template (`pool`) and of its `main` container into values."""
-    if "view" in pool.rule:  # This kind of workload has only some of a pod's fields.
-        return
     _metadata_values(pool, path, values)
-    spec, lacks = pool.spec, pool.rule.get("lacks", ())
+    spec = pool.spec
     about = "Secrets for pulling the images, such as [{name: registry}]."
     values.extendable(spec, "imagePullSecrets", (*path, "imagePullSecrets"), about, [])
     about = "The pods' security settings."
     values.collection(spec, "securityContext", (*path, "podSecurityContext"), about, {})
-    if "priorityClassName" not in lacks:
-        about = "The pods' PriorityClass."
-        values.optional_text(spec, "priorityClassName", (*path, "priorityClassName"), about)
+    about = "The pods' PriorityClass."
+    values.optional_text(spec, "priorityClassName", (*path, "priorityClassName"), about)
     values.additions(spec, "volumes", (*path, "extraVolumes"), "Further volumes.")
     if main is not None:
         about = "Further mounts for the container."
@@ -67,14 +64,12 @@ def _metadata_values(pool: Pool, path: ValuePath, values: Values) -> None:
     keys = steps(pool.rule["podMetadata"])
     in_input: Any = dig(pool.holder, *keys)
     parent = dig(pool.holder, *keys[:-1])
-    if not isinstance(in_input, dict | None) or not isinstance(parent, dict):
-        return
     metadata = in_input or {}
     labels, annotations = (*path, "podLabels"), (*path, "podAnnotations")
     values.extendable(metadata, "labels", labels, "Labels for the pods.", {})
     values.extendable(metadata, "annotations", annotations, "Annotations for the pods.", {})
     is_optional = all(isinstance(node, Guarded) for node in metadata.values())
-    if metadata is in_input and not (is_optional and keys[-1:] == ["metadata"]):
+    if metadata is in_input and not is_optional:
         return
     # All the metadata now comes from values. If those are empty, render what the input had.
     condition = f"or {lookup(labels)} {lookup(annotations)}"

@@ -146,17 +146,16 @@ class Values:
                 more = Guarded(f"with {expression}", Entries("toYaml ."))
                 parent[key] = extended(parent[key], [more], expression)
 
-    def rows(self, path: ValuePath = (), about: str = "") -> Iterator[tuple[str, str]]:
-        """List each value's key with its description, or else with its group's description."""
-        node, about = dig(self._tree, *path), self._about.get(path) or about
+    def rows(self, path: ValuePath = ()) -> Iterator[tuple[str, str]]:
+        """List each value's key with its description. A container's variables share one row."""
+        node, about = dig(self._tree, *path), self._about.get(path, "")
         if isinstance(node, Value):
-            meaning = " ".join(filter(None, (self._about.get(path), node.about)))
-            yield ".".join(path), meaning or about
+            yield ".".join(path), f"{about} {node.about}".lstrip()
         elif path in self._rules and path[-1] == "env":
             yield ".".join((*path, "NAME")), about
         else:
             for key in node:
-                yield from self.rows((*path, key), about)
+                yield from self.rows((*path, key))
 
     def text(self) -> str:
         """Write values.yaml."""

@@ -46,7 +46,7 @@ def _escaped(character: str) -> str:
     if character.isprintable():
         return character
     number = ord(character)
-    return f"\\u{number:04x}" if number < 2**16 else f"\\U{number:08x}"
+    return f"\\u{number:04x}" if number <= 0xFFFF else f"\\U{number:08x}"
 
 
 @lru_cache(maxsize=4096, typed=True)
