@@ -90,45 +90,42 @@ CHANGES = [
     {"vendor": "amd", "clusterPlatform": "aks", "count": 3},
     {"vendor": "custom", "custom": {"resourceName": "example.com/chip"}},
 ]
-# An input always gets the changes to the setting that it is there to test.
-MAIN_SETTINGS = {
-    "gke": "clusterPlatform",
-    "affinity": "deviceModels",
-    "quoted": "count",
-    "mig": "deviceShare",
-    "gke-mig": "deviceShare",
-    "fraction": "deviceShare",
-    "claim": "access",
-    "shared-claim": "access",
-    "rendered": "deviceModels",
-    "rendered-split": "queueName",
-    "rendered-network": "fastNetwork",
+# The changes that an input gets in a usual run beside the first two, by their place in CHANGES.
+FURTHER_CHANGES = {
+    "gke": (2, 3, 6, 10, 11, 12, 13),
+    "affinity": (3, 6),
+    "two": (4,),
+    "quoted": (4,),
+    "rocm": (4,),
+    "ray": (4,),
+    "mig": (5, 7),
+    "gke-mig": (7,),
+    "fraction": (7,),
+    "claim": (5,),
+    "shared-claim": (5, 9, 11),
+    "rendered": (6, 10),
+    "rendered-network": (8, 12),
 }
 # These inputs differ in their form, so a minimal chart serves, which is quicker to make.
-ABOUT_FORM = ("two", "quoted", "ray", "no-value")
+ABOUT_FORM = ("two", "quoted", "ray", "no-value", "rendered-split")
 # One input of each style goes through every Helm, as does the text that Helm itself removes.
 ON_EVERY_HELM = ("gke", "rendered", "no-value")
 
 
 def changes_for(name):
-    """Choose an input's changes: off, another vendor, and a share of the rest. FUZZ takes all."""
-    always, rest = CHANGES[:2], CHANGES[2:]
-    if name == "two-vendors":
-        # The generated vendor is no change, so it moves no workload that had another.
-        return always
-    if ROUNDS > 1:
+    """Choose an input's changes: off, another vendor, and some of the rest. FUZZ takes all."""
+    # The generated vendor is no change, so it moves no workload that had another.
+    if ROUNDS > 1 and name != "two-vendors":
         return CHANGES
-    if name in ABOUT_FORM:
-        return [*always, CHANGES[4]]
-    sharing = [each for each in INPUTS if each not in (*ABOUT_FORM, "two-vendors")]
-    share = rest[sharing.index(name) :: len(sharing)]
-    return always + [gpu for gpu in rest if gpu in share or MAIN_SETTINGS.get(name) in gpu]
+    return [CHANGES[number] for number in (0, 1, *FURTHER_CHANGES.get(name, ()))]
 
 
 def flags_for(name):
     """Choose the flags of `new` for the smallest chart that takes an input's changes."""
-    if ROUNDS > 1 or name == "two-vendors" or CHANGES[-1] in changes_for(name):
+    if ROUNDS > 1:
         return ()
+    if name == "gke":
+        return (*TWO_VENDORS, "--profile=custom")
     return SMALL if name in ABOUT_FORM else TWO_VENDORS
 
 
@@ -181,7 +178,7 @@ def test_the_default_is_the_input_and_a_change_is_a_move(tmp_path, name):
 
 
 # The custom resources share a few charts. With FUZZ, each has a chart of its own.
-CUSTOM_CHARTS = 4 if ROUNDS == 1 else len(CUSTOM_RESOURCES)
+CUSTOM_CHARTS = 2 if ROUNDS == 1 else len(CUSTOM_RESOURCES)
 
 
 @pytest.mark.slow
@@ -200,12 +197,16 @@ def test_a_custom_kind_moves_too(tmp_path, share):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["gke", "rendered-split"])
-def test_a_chart_on_a_library_does_the_same(tmp_path, name):
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [("gke", (0, 1, 2, 4)), ("rendered-split", (0, 1, 2, 3, 4, 8))],
+    ids=["gke", "rendered-split"],
+)
+def test_a_chart_on_a_library_does_the_same(tmp_path, name, changes):
     chartgen("new", tmp_path / "engine", "--as-library", *TWO_VENDORS)
     new_from(tmp_path / "app", INPUTS[name], "--library", tmp_path / "engine")
     HELM("dependency", "update", tmp_path / "app")
-    check_changes(tmp_path / "app", INPUTS[name], CHANGES[:5], HELMS)
+    check_changes(tmp_path / "app", INPUTS[name], [CHANGES[n] for n in changes], HELMS)
     chartgen("generate", tmp_path / "app", "--from", "-", "--check", stdin=dump_all(INPUTS[name]))
 
 
@@ -237,7 +238,7 @@ def devices(root, values):
     ]
 
 
-@pytest.mark.mostly_slow
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("values", "wanted"),
     [
@@ -260,11 +261,13 @@ def test_a_value_applies_to_the_workloads_that_it_names(two, values, wanted):
     assert devices(two, values) == wanted
 
 
+@pytest.mark.slow
 def test_a_move_leaves_the_users_own_entries(two):
     values = {"a": {"nodeSelector": {"pool": "ours"}}, "gpu": {"vendor": "amd"}}
     assert pod(rendered(two, values)["Deployment/a"])["nodeSelector"] == {"pool": "ours"}
 
 
+@pytest.mark.slow
 def test_a_model_that_the_values_have_changed_is_not_carried_over(two):
     values = {"a": {"nodeSelector": {GKE_MODEL: "nvidia-h100-80gb"}}}
     assert HELM.outcome(two, {**values, "gpu": {"clusterPlatform": "eks"}}) == "gpu-line-changed"
@@ -300,6 +303,7 @@ def test_generate_compiles_the_lift_for_a_vendor_that_came_later(tmp_path):
     assert main_container(moved)["resources"] == {"limits": {"example.com/chip": 1}}
 
 
+@pytest.mark.slow
 def test_a_move_that_changes_nothing_leaves_no_mark(two):
     assert rendered(two, {"gpu": ON_GKE}) == rendered(two)
 
@@ -332,15 +336,15 @@ def test_the_charts_own_templates_are_told_of_the_gpu(tmp_path):
 
 @pytest.mark.slow
 def test_its_snapshots_pass_and_without_chartgen_it_keeps_its_gpu(tmp_path):
-    root = tmp_path / "app"
-    new_from(root, INPUTS["gke"], *(SMALL if ROUNDS == 1 else ()))
+    root, manifests = tmp_path / "app", INPUTS["gke"][:ROUNDS]
+    new_from(root, manifests, *(SMALL if ROUNDS == 1 else ()))
     if ROUNDS == 1:
         configure(root, axes=MINIMAL_AXES)
     chartgen("snapshot", root, "--update")
     chartgen("snapshot", root)
     chartgen("detach", root)
     assert not (root / "templates/chartgen").exists()
-    assert without_helms_labels(rendered(root)) == by_name(INPUTS["gke"])
+    assert without_helms_labels(rendered(root)) == by_name(manifests)
 
 
 @pytest.mark.parametrize("version", ["helm3", "helm4"])

@@ -77,7 +77,7 @@ def test_it_has_what_helm_create_has(chart_of, cluster, kind):
     ["host:5000/app", "app:1.10", "app:20261225", "app@sha256:00ff", "{{ fail 1 }}: '\n---\nx"],
 )
 def test_the_image_is_kept_as_given(tmp_path, image):
-    chartgen("new", tmp_path / "on", "--image", image)
+    chartgen("new", tmp_path / "on", "--image", image, "--minimal")
     deployment = find(HelmCli("helm3").objects(tmp_path / "on"), "Deployment")
     assert main_container(deployment)["image"] in (image, f"{image}:latest")
 

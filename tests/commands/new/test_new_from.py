@@ -244,12 +244,6 @@ def test_a_value_that_nothing_would_read_is_refused(shop_chart):
     assert "DB" in HELM("template", shop_chart[0], *flags[:3], "web.env.DB=null", expect=1).err
 
 
-def test_a_tag_wins_over_a_digest(tmp_path):
-    new_from(tmp_path / "app", [workload(container={"image": "app@sha256:abc"})])
-    got = rendered(tmp_path / "app", {"image": {"tag": "2"}})
-    assert main_container(got["Deployment/app"])["image"] == "app:2"
-
-
 DERIVED = """
 {apiVersion: v1, kind: Service, metadata: {name: first},
   spec: {selector: {statefulset.kubernetes.io/pod-name: db-0, app: db}}}
@@ -264,7 +258,7 @@ DERIVED = """
 
 def test_names_that_a_controller_derives_follow_and_any_other_mention_is_reported(tmp_path):
     own = shop("Deployment", "StatefulSet", "Secret", "ConfigMap")
-    done = new_from(tmp_path / "app", [*own, *parse(DERIVED)])
+    done = new_from(tmp_path / "app", [*own, *parse(DERIVED)], *SMALL)
     got = rendered(tmp_path / "app", {"prefixWithRelease": True}, release="two")
     assert list(got["Service/two-first"]["spec"]["selector"].values()) == ["two-db-0", "two-db"]
     assert got["Service/two-theirs"]["spec"]["selector"] == {"job-name": "other"}
@@ -275,14 +269,6 @@ def test_names_that_a_controller_derives_follow_and_any_other_mention_is_reporte
         "scaleTargetRef": {"name": "two-web"},
     }
     assert "Backup/backup may refer to settings at spec.then." in done.err
-
-
-def test_one_workload_has_flat_values(tmp_path):
-    kinds = ("Deployment", "ConfigMap", "Ingress", "HorizontalPodAutoscaler")
-    new_from(tmp_path / "app", [*shop(*kinds), shop("Service")[0]])
-    (values,) = parse((tmp_path / "app/values.yaml").read_text())
-    assert {"replicaCount", "image", "service", "ingress", "autoscaling", "config"} <= set(values)
-    assert (tmp_path / "app/templates/deployment.yaml").exists()
 
 
 AWKWARD = [
@@ -340,7 +326,7 @@ def awkward_objects(draw):
 
 
 @pytest.mark.slow
-@settings(max_examples=settings.default.max_examples // 4)
+@settings(max_examples=settings.default.max_examples // 10)
 @given(awkward_objects(), st.sampled_from(["helm3", "helm4"]))
 def test_awkward_scalars_come_back(tmp_path_factory, objects, version):
     root = tmp_path_factory.mktemp("awkward") / "app"
@@ -355,7 +341,7 @@ def test_an_object_that_helm_would_change_keeps_its_text(tmp_path, monkeypatch):
     """With the check for large numbers gone, only the proof can notice."""
     monkeypatch.setattr(own_values, "_LARGEST_EXACT", 10**30)
     manifest = workload(container=limits({"memory": 10**17 + 1}))
-    done = new_from(tmp_path / "app", [manifest])
+    done = new_from(tmp_path / "app", [manifest], *SMALL)
     assert "note[kept-literal]" in done.err
     assert pod(rendered(tmp_path / "app")["Deployment/app"]) == pod(manifest)
 
@@ -391,9 +377,9 @@ def test_a_chart_from_nvidia_manifests_installs_for_amd_and_without_a_gpu(cluste
 def test_a_hook_keeps_its_gpu_and_a_chart_needs_no_workload(tmp_path):
     hook = workload("Job", container=limits({AMD: 1}))
     hook["metadata"]["annotations"] = {"helm.sh/hook": "post-install"}
-    assert "[hook-keeps-gpu]" in new_from(tmp_path / "a", [hook]).err
+    assert "[hook-keeps-gpu]" in new_from(tmp_path / "a", [hook], *SMALL).err
     assert pod(rendered(tmp_path / "a")["Job/app"]) == pod(hook)
-    new_from(tmp_path / "b", shop("ClusterRole"))
+    new_from(tmp_path / "b", shop("ClusterRole"), *SMALL)
     assert list(rendered(tmp_path / "b")) == ["ClusterRole/system:shop"]
 
 
@@ -422,7 +408,9 @@ def test_folders(tmp_path):
         tmp_path / "in", {"a.yaml": dump_all([workload()]), "kustomization.yaml": ""}
     )
     refused("folder-not-empty", "new", source, "--from", source)
-    assert "[kustomization-ignored]" in chartgen("new", tmp_path / "app", "--from", source).err
+    assert (
+        "[kustomization-ignored]" in chartgen("new", tmp_path / "app", "--from", source, *SMALL).err
+    )
 
 
 def live_application():

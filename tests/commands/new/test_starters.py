@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from tests.support.builders import edit, find, main_container, write_files
-from tests.support.tools import EXAMPLES, chartgen, refused
+from tests.support.builders import deployment_template, edit, find, main_container, write_files
+from tests.support.tools import EXAMPLES, chartgen, read_yaml, refused
 
 ON = {"gpu": {"enabled": True}}
 
@@ -19,14 +19,13 @@ def team(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "flags", [[], pytest.param(["--library", "gpu-lib"], marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("flags", [[], ["--library", "gpu-lib"]])
 def test_a_starter_is_named_rendered_and_attached(tmp_path, newest_helm, flags):
     logo = b"\0\0\0\1\xff"
     write_files(tmp_path, {"starter/logo.bin": logo})
-    chartgen("new", "gpu-lib", "--as-library")
-    chartgen("new", "charts/shop", "--image", "a/b:1", *flags)
+    if flags:
+        chartgen("new", "gpu-lib", "--as-library")
+    assert "style-is-wrap" not in chartgen("new", "charts/shop", "--image", "a/b:1", *flags).err
     chartgen("generate", "--check", "charts/shop")
     newest_helm("dependency", "update", "--skip-refresh", "charts/shop")
     container = main_container(
@@ -37,6 +36,19 @@ def test_a_starter_is_named_rendered_and_attached(tmp_path, newest_helm, flags):
         {"limits": {"nvidia.com/gpu": 1}},
     )
     assert (tmp_path / "charts/shop/logo.bin").read_bytes() == logo
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("flags", "is_noted"), [([], True), (["--style=wrap"], False)])
+def test_a_starter_needs_only_a_template_and_an_unasked_wrap_is_noted(tmp_path, flags, is_noted):
+    template = deployment_template("<CHARTNAME>", "DaemonSet")
+    write_files(tmp_path / "bare", {"templates/a.yaml": template, ".git/HEAD": ""})
+    done = chartgen("new", "shop", "--starter", "bare", "--minimal", "--profile=amd", *flags)
+    assert ("[style-is-wrap]" in done.err) == is_noted
+    (chart,) = read_yaml((tmp_path / "shop/Chart.yaml").read_text())
+    assert chart == {"apiVersion": "v2", "name": "shop", "version": "0.1.0"}
+    assert "  name: shop\n" in (tmp_path / "shop/templates/a.yaml").read_text()
+    assert not (tmp_path / "shop/.git").exists()
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ PARALLEL = workload(container={"args": ["--tensor-parallel-size", "1"], **limits
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
     root = tmp_path_factory.mktemp("usual") / "app"
-    new_from(root, [APP, SERVICE, SETTINGS])
+    new_from(root, [APP, SERVICE, SETTINGS], *SMALL)
     return root
 
 
@@ -61,7 +61,7 @@ def test_the_port_of_the_service_changes_and_that_of_the_pods_stays(app, cluster
 
 
 def test_the_inputs_own_ingress_follows_the_port(tmp_path):
-    new_from(tmp_path / "app", [APP, SERVICE, INGRESS])
+    new_from(tmp_path / "app", [APP, SERVICE, INGRESS], *SMALL)
     ingress = rendered(tmp_path / "app", {"service": {"port": 81}})["Ingress/public"]
     assert ingress["spec"]["defaultBackend"]["service"]["port"] == {"number": 81}
 
@@ -80,7 +80,7 @@ def test_each_value_has_a_description_for_helm_docs(shop_chart):
 
 @pytest.mark.slow
 def test_a_move_changes_only_the_gpus_lines(tmp_path):
-    new_from(tmp_path / "app", [PARALLEL], *TWO_VENDORS)
+    new_from(tmp_path / "app", [PARALLEL], *SMALL)
     texts = (
         HELM("template", tmp_path / "app", values={"gpu": g}).out for g in ({}, {"vendor": "amd"})
     )
@@ -121,7 +121,7 @@ def test_a_detached_chart_still_follows_its_manifests(tmp_path):
 @pytest.mark.slow
 def test_it_turns_to_wrap_when_the_manifests_gain_a_daemonset(tmp_path):
     root = tmp_path / "app"
-    new_from(root, [APP])
+    new_from(root, [APP], *SMALL)
     assert load_config(root).is_inline
     manifests = dump_all([APP, workload("DaemonSet", "agent")])
     assert "[style-is-wrap]" in chartgen("generate", root, "--from", "-", stdin=manifests).err

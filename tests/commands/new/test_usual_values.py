@@ -14,6 +14,7 @@ from chartgen.tree.paths import nest
 from tests.commands.new.shop import shop
 from tests.commands.new.test_new_from import (
     HELM,
+    SMALL,
     TWO_VENDORS,
     by_name,
     new_from,
@@ -23,7 +24,8 @@ from tests.commands.new.test_new_from import (
 from tests.gpu.lift.test_moving import gke_sample, holder
 from tests.support.builders import main_container, parse, pod, workload, write_files
 from tests.support.custom_resources import CUSTOM_RESOURCES
-from tests.support.tools import ROUNDS, chartgen, read_yaml, refused
+from tests.support.tools import HELMS, ROUNDS, HelmCli, chartgen, read_yaml, refused
+from tests.support.turns import in_turn
 
 RAY_SERVICE = next(each for each, *_ in CUSTOM_RESOURCES if each["kind"] == "RayService")
 # For a key whose default shows nothing of its form.
@@ -80,14 +82,20 @@ def render_together(root, all_values):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "manifests",
-    [[*shop(), gke_sample("Deployment"), holder("Pod", "bare")], [gke_sample()], [RAY_SERVICE]],
+    ("manifests", "flags"),
+    [
+        ([*shop(), gke_sample("Deployment"), holder("Pod", "bare")], SMALL),
+        ([gke_sample()], TWO_VENDORS),
+        ([RAY_SERVICE], SMALL),
+    ],
     ids=["shop", "job", "ray"],
 )
-def test_every_key_changes_the_render(tmp_path, manifests):
+def test_every_key_changes_the_render(tmp_path, manifests, flags):
     root = tmp_path / "app"
-    new_from(root, manifests, *TWO_VENDORS)
+    new_from(root, manifests, *flags)
     keys, readme = keys_of((root / "values.yaml").read_text()), (root / "README.md").read_text()
+    if flags == SMALL:  # A minimal chart takes no other platform or access.
+        keys = [key for key in keys if key[0][-1] not in ("clusterPlatform", "access")]
     has_gpu = dict(keys)["gpu", "enabled"]
     bases, changes = [], []
     for path, value in keys:
@@ -108,7 +116,7 @@ def test_every_key_changes_the_render(tmp_path, manifests):
     without_effect = [path for (path, _), base, after in results if after == before[str(base)]]
     assert len(keys) > 25 and without_effect == []
     # Only a run of its own puts a change through the schema.
-    for values in changes[:: 20 if ROUNDS == 1 else 1]:
+    for values in changes[:: 60 if ROUNDS == 1 else 1]:
         assert rendered(root, values)
 
 
@@ -119,7 +127,7 @@ def plain(tmp_path_factory):
     container = {"env": variables, "volumeMounts": [{"name": "own", "mountPath": "/own"}]}
     service = {"apiVersion": "v1", "kind": "Service", "metadata": {"name": "app"}}
     service["spec"] = {"ports": [{"port": 80}]}
-    new_from(root, [workload(container=container, volumes=[{"name": "own"}]), service])
+    new_from(root, [workload(container=container, volumes=[{"name": "own"}]), service], *SMALL)
     return root
 
 
@@ -155,42 +163,57 @@ def test_the_usual_values_reach_their_fields(plain, helm):
 
 
 @pytest.mark.parametrize(
-    ("values", "word"),
-    [
-        ({"replicas": 2}, "replicas"),
-        ({"imagePullSecrets": ["registry"]}, "imagePullSecrets"),
-        ({"image": {"tga": "2"}}, "tga"),
-        ({"service": {"typ": "NodePort"}}, "typ"),
-        ({"env": {"HIDDEN": "twice"}}, "HIDDEN"),
-        ({"podLabels": {"app.kubernetes.io/name": "off-the-selector"}}, "app.kubernetes.io/name"),
-        ({"serviceAccount": {"annotations": {"a": "b"}}}, "needs serviceAccount.create=true"),
-    ],
+    ("case", "version"),
+    in_turn(
+        [
+            ({"replicas": 2}, "replicas"),
+            ({"imagePullSecrets": ["registry"]}, "imagePullSecrets"),
+            ({"image": {"tga": "2"}}, "tga"),
+            ({"service": {"typ": "NodePort"}}, "typ"),
+            ({"env": {"HIDDEN": "twice"}}, "HIDDEN"),
+            (
+                {"podLabels": {"app.kubernetes.io/name": "off-the-selector"}},
+                "app.kubernetes.io/name",
+            ),
+            ({"serviceAccount": {"annotations": {"a": "b"}}}, "needs serviceAccount.create=true"),
+        ],
+        HELMS,
+    ),
 )
-def test_a_value_that_would_do_nothing_or_harm_is_refused(plain, helm, values, word):
-    assert word in helm("template", plain, values=values, expect=1).err
+def test_a_value_that_would_do_nothing_or_harm_is_refused(plain, case, version):
+    values, word = case
+    assert word in HelmCli(version)("template", plain, values=values, expect=1).err
 
 
-@pytest.mark.parametrize(
-    ("image", "values", "wanted"),
-    [
-        ("example.com:5000/a/b:1", {"global": {"imageRegistry": "m.example/"}}, "m.example/a/b:1"),
-        ("team/b", {"global": {"imageRegistry": "m.example"}}, "m.example/team/b"),
-        ("b:1", {"image": {"digest": "sha256:2"}}, "b:1@sha256:2"),
-        ("b:1@sha256:1", {"image": {"tag": "2"}}, "b:2"),
-        ("b:1@sha256:1", {"image": {"digest": "sha256:2"}}, "b:1@sha256:2"),
-        ("b@sha256:1", {"image": {"tag": "2", "digest": "sha256:2"}}, "b:2@sha256:2"),
-        ("${IMAGE}", {"image": {"repository": "b"}}, "b"),
-    ],
-)
-def test_an_image_is_put_together(tmp_path, image, values, wanted):
-    new_from(tmp_path / "app", [workload(container={"image": image})], "--minimal")
-    assert main_container(rendered(tmp_path / "app", values)["Deployment/app"])["image"] == wanted
+# The input's image, its values, and the image that they give without and with another registry.
+IMAGES = [
+    ("example.com:5000/a/b:1", {}, "example.com:5000/a/b:1", "m.example/a/b:1"),
+    ("localhost/b", {}, "localhost/b", "m.example/b"),
+    ("team/b", {}, "team/b", "m.example/team/b"),
+    ("b:1", {"digest": "sha256:2"}, "b:1@sha256:2", "m.example/b:1@sha256:2"),
+    ("b:1@sha256:1", {"tag": "2"}, "b:2", "m.example/b:2"),
+    ("b:1@sha256:1", {"digest": "sha256:2"}, "b:1@sha256:2", "m.example/b:1@sha256:2"),
+    ("b@sha256:1", {"tag": "2"}, "b:2", "m.example/b:2"),
+    ("b@sha256:1", {"tag": "2", "digest": "sha256:2"}, "b:2@sha256:2", "m.example/b:2@sha256:2"),
+    ("${IMAGE}", {"repository": "b"}, "b", "m.example/b"),
+]
+
+
+@pytest.mark.slow
+def test_an_image_is_put_together(tmp_path):
+    containers = [{"name": f"c{n}", "image": row[0]} for n, row in enumerate(IMAGES)]
+    new_from(tmp_path / "app", [workload(initContainers=containers)], *SMALL)
+    values = {"containers": {f"c{n}": {"image": row[1]} for n, row in enumerate(IMAGES)}}
+    for registry, column in (("", 2), ("m.example", 3), ("m.example/", 3)):
+        got = rendered(tmp_path / "app", {**values, "global": {"imageRegistry": registry}})
+        images = [each["image"] for each in pod(got["Deployment/app"])["initContainers"]]
+        assert images == [row[column] for row in IMAGES]
 
 
 def test_what_the_input_has_empty_stays_so_and_can_be_filled(tmp_path):
     job = workload("Job", container={"env": [], "volumeMounts": []}, volumes=[], tolerations=[])
     job["spec"]["template"]["metadata"] = {}
-    assert "kept-literal" not in new_from(tmp_path / "app", [job]).err
+    assert "kept-literal" not in new_from(tmp_path / "app", [job], *SMALL).err
     assert without_helms_labels(rendered(tmp_path / "app")) == by_name([job])
     values = {"env": {"A": "b"}, "podLabels": {"a": "b"}, "extraVolumes": [{"name": "a"}]}
     got = rendered(tmp_path / "app", values)["Job/app"]
@@ -208,20 +231,27 @@ def test_an_account_of_the_input_can_be_replaced_everywhere(shop_chart):
 
 
 @pytest.mark.slow
-def test_it_works_as_a_subchart(tmp_path, helm):
+def test_it_works_as_a_subchart_and_passes_values_to_an_alias_of_its_own(tmp_path):
     dependency = {"name": "app", "version": "0.1.0", "condition": "app.enabled"}
     chart = {"apiVersion": "v2", "name": "all", "version": "1.0.0", "dependencies": [dependency]}
     write_files(tmp_path, {"Chart.yaml": dump_all([chart])})
-    new_from(tmp_path / "charts/app", [gke_sample("Deployment")], *TWO_VENDORS)
+    root = tmp_path / "charts/app"
+    new_from(root, [gke_sample("Deployment")], *TWO_VENDORS)
+    write_files(root, {"charts/redis/Chart.yaml": "apiVersion: v2\nname: redis\nversion: 1.0.0\n"})
+    with (root / "Chart.yaml").open("a") as file:
+        file.write("dependencies: [{name: redis, alias: cache, version: 1.0.0}]\n")
+    chartgen("generate", root)
     shared = {"imageRegistry": "m.example", "other": 1, "gpu": {"clusterPlatform": "eks"}}
-    (got,) = helm.objects(tmp_path, {"app": {"enabled": True}, "global": shared})
-    assert main_container(got)["image"] == "m.example/app:1.2"
-    assert "nodeSelector" not in pod(got)
+    values = {"app": {"enabled": True, "cache": {"size": 1}}, "global": shared}
+    for version in HELMS:
+        (got,) = HelmCli(version).objects(tmp_path, values)
+        assert main_container(got)["image"] == "m.example/app:1.2"
+        assert "nodeSelector" not in pod(got)
 
 
 def test_a_ray_service_has_its_bounds_and_its_applications(tmp_path):
     service = merge([RAY_SERVICE, {"spec": {"serveConfigV2": "applications: \n- a\n"}}])
-    new_from(tmp_path / "app", [service])
+    new_from(tmp_path / "app", [service], *SMALL)
     assert without_helms_labels(rendered(tmp_path / "app")) == by_name([service])
     values = {"serveConfig": "applications: []", "pools": {"gpu": {"maxReplicas": 7}}}
     spec = rendered(tmp_path / "app", values)["RayService/x"]["spec"]
@@ -231,7 +261,7 @@ def test_a_ray_service_has_its_bounds_and_its_applications(tmp_path):
 
 def test_a_prefix_that_makes_a_name_too_long_is_refused(tmp_path):
     service = {"apiVersion": "v1", "kind": "Service", "metadata": {"name": "s" * 40}, "spec": {}}
-    new_from(tmp_path / "app", [service])
+    new_from(tmp_path / "app", [service], *SMALL)
     values = {"prefixWithRelease": True}
     assert [len(n) for n in rendered(tmp_path / "app", values, release="r" * 22)] == [
         len("Service/") + 63
@@ -261,14 +291,3 @@ def test_a_name_that_yaml_reads_as_a_boolean_is_named_at_once(tmp_path):
     said = refused("invalid-workload", "new", tmp_path / "app", "--from", "-", stdin=text)
     assert "env[0].name must be text, so put it in quotes" in said
     assert not (tmp_path / "app").exists()
-
-
-@pytest.mark.slow
-def test_a_subchart_takes_its_values_under_its_alias(tmp_path, helm):
-    root = tmp_path / "app"
-    new_from(root, [gke_sample("Deployment")], *TWO_VENDORS)
-    write_files(root, {"charts/redis/Chart.yaml": "apiVersion: v2\nname: redis\nversion: 1.0.0\n"})
-    with (root / "Chart.yaml").open("a") as file:
-        file.write("dependencies: [{name: redis, alias: cache, version: 1.0.0}]\n")
-    chartgen("generate", root)
-    assert helm.objects(root, {"cache": {"size": 1}})

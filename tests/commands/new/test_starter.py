@@ -1,0 +1,40 @@
+"""The built-in starter's files, and the folder that a new chart may take."""
+
+import pytest
+
+from chartgen.commands.new.starter import chart_name, plan_new, with_team_profiles
+from chartgen.diagnostics import ChartgenError
+from chartgen.settings.config import Config
+from tests.support.builders import parse, write_files
+
+
+def test_a_folder_may_hold_a_repository_and_empty_folders_but_no_file(tmp_path):
+    root = write_files(tmp_path / "app", {".git/HEAD": ""})
+    (root / "empty").mkdir()
+    assert chart_name(root) == "app"
+    write_files(root, {"full/file": ""})
+    for taken in (root, root / "full/file"):
+        with pytest.raises(ChartgenError, match="folder-not-empty"):
+            chart_name(taken)
+
+
+def test_a_teams_own_profiles_follow_the_chosen_ones(tmp_path):
+    write_files(tmp_path, {"own/acme.yaml": "resourceName: example.com/chip\n"})
+    config = Config(profiles=("amd",), vendors_dirs=("../own",))
+    assert with_team_profiles(config, tmp_path / "app").profiles == ("amd", "acme")
+
+
+@pytest.mark.parametrize(
+    ("kind", "image", "wanted"),
+    [
+        ("Job", None, ("busybox", "1.37", False)),
+        ("CronJob", None, ("busybox", "1.37", False)),
+        ("StatefulSet", None, ("nginx", "1.27", True)),
+        ("Deployment", "a:_b", ("a", "latest", False)),
+    ],
+)
+def test_the_image_its_version_and_its_probes_suit_the_kind(tmp_path, kind, image, wanted):
+    draft = plan_new(tmp_path / "app", Config(profiles=("amd",)), kind, image)
+    (values,), (chart,) = parse(draft.read("values.yaml")), parse(draft.read("Chart.yaml"))
+    has_probe = bool(values.get("readinessProbe"))
+    assert (values["image"]["repository"], chart["appVersion"], has_probe) == wanted
