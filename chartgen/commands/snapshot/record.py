@@ -8,9 +8,10 @@ A case is one set of values, and a suite is a chart or a manifest with all its c
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
+from chartgen.chart.bugs.symptoms import Bug
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.lock import gpu_objects
 from chartgen.commands.snapshot.batches import BatchRenderer
@@ -98,20 +99,25 @@ class Recorder:
         suite = self._suite
         suite.found = stored.found or Found()
         self._expected = {} if update else stored.cases
+        background = ThreadPoolExecutor(1)
         try:
             if not isinstance(suite.source, ChartSource):
                 return self._record()
             whole = WholeChart(suite, suite.source, self._pool)
+            bugs: Callable[[], list[Bug]] = partial(whole.bugs, stored, update=update)
             if update:
                 whole.search(self._secrets)
+                if self._jobs > 1:  # Tracing a bug keeps only one core busy, so start it early.
+                    bugs = background.submit(bugs).result
             recording = self._record()
             if recording.stopped_by or not recording.snapshots.cases:
                 return recording
             coverage = whole.measure(recording.snapshots, stored, self._sources, update=update)
-            findings = whole.findings(stored, recording.secrets, update=update)
+            findings = whole.findings(bugs(), stored, recording.secrets, update=update)
             return recording._replace(coverage=coverage, findings=findings)
         finally:
             self._pool.shutdown(cancel_futures=True)
+            background.shutdown()
 
     def _record(self) -> Recording:
         suite, matrix = self._suite, self._suite.matrix

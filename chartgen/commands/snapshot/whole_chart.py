@@ -8,12 +8,13 @@ from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import replace
 
+from chartgen.chart.bugs.symptoms import Bug
 from chartgen.commands.snapshot.case_secrets import CaseSecrets
 from chartgen.commands.snapshot.cases.found_cases import reached_by, update_cases, without_secrets
 from chartgen.commands.snapshot.chart_findings import as_finding, find_bugs, findings_data
 from chartgen.commands.snapshot.renderers import ChartSource
 from chartgen.commands.snapshot.report.coverage_data import coverage_data, unrecorded_branches
-from chartgen.commands.snapshot.results import Found, SnapshotSet
+from chartgen.commands.snapshot.results import Finding, Found, SnapshotSet
 from chartgen.commands.snapshot.suite import Suite
 from chartgen.diagnostics import ChartgenError
 from chartgen.helm.program import parse_output
@@ -22,7 +23,7 @@ from chartgen.tree.paths import Map
 
 
 class WholeChart:
-    """The steps of a recording that concern all of a chart: `search`, `measure`, `findings`."""
+    """The steps of a recording that concern all of a chart, and not only its GPU settings."""
 
     def __init__(self, suite: Suite, source: ChartSource, pool: Executor) -> None:
         self._suite, self._source, self._chart, self._pool = suite, source, source.measured, pool
@@ -42,14 +43,20 @@ class WholeChart:
         suite.found = replace(suite.found, cases=cases)
         self._hit_limit = update.hit_limit
 
-    def findings(self, stored: SnapshotSet, secrets: SecretTexts, *, update: bool) -> list[Map]:
-        """Add the chart's bugs to what `measure` stored, and return the report's entries."""
-        found = self._suite.found
-        known = stored.found.findings if stored.found else []
-        earlier = replace(found, findings=known)
-        bugs = find_bugs(self._source, self._suite.given_trials, earlier, self._pool, update=update)
+    def bugs(self, stored: SnapshotSet, *, update: bool) -> list[Bug]:
+        """Look for bugs with the suite's cases, and with the values of the stored findings."""
+        suite = self._suite
+        cases = suite.found.cases if suite.may_search else {}
+        found = Found(cases, findings=_stored_findings(stored))
+        return find_bugs(self._source, suite.given_trials, found, self._pool, update=update)
+
+    def findings(
+        self, bugs: list[Bug], stored: SnapshotSet, secrets: SecretTexts, *, update: bool
+    ) -> list[Map]:
+        """Add the bugs to what `measure` stored, and return the report's entries."""
+        known = _stored_findings(stored)
         findings = [as_finding(bug, secrets) for bug in bugs]
-        found.findings = findings if update else known
+        self._suite.found.findings = findings if update else known
         return findings_data(findings, known)
 
     def measure(
@@ -82,3 +89,7 @@ class WholeChart:
             "helm": running_helm,
             "recordedWithHelm": old.helm,
         }
+
+
+def _stored_findings(stored: SnapshotSet) -> list[Finding]:
+    return stored.found.findings if stored.found else []
