@@ -47,7 +47,8 @@ _KEYS_THAT_CHANGE_PODS = (
     *_PLUGINS,
 )
 # In a plugin's settings: a URL where a file is expected, or the HelmChartInflationGenerator.
-_MAY_FETCH = re.compile(r"(?m)^[^#\n]*(path|files|envs)\W[^#]{0,200}?://|HelmChartInfl")
+_MAY_FETCH = re.compile(r"(?s)(paths?|FilePath|files|envs)\W.{0,200}?://|HelmChartInfl")
+_COMMENT = re.compile(r"(?<!\S)#.*")
 # A URL, a git address, or a form such as github.com/org/repo.
 _REMOTE_ADDRESS = re.compile(r"://|^git@|^git::|^[-\w]+(\.[-\w]+)+/[^/]+/")
 
@@ -63,7 +64,11 @@ class Closure(NamedTuple):
 
 
 def kustomization_in(folder: Path) -> Path | None:
-    return next((folder / name for name in _KUSTOMIZATION_FILES if (folder / name).is_file()), None)
+    """Return the kustomization file that is directly in a folder, if there is one."""
+    for name in _KUSTOMIZATION_FILES:
+        if (folder / name).is_file():
+            return folder / name
+    return None
 
 
 def settings_of(repository: Repository, file: Path) -> Map:
@@ -131,8 +136,8 @@ class Kustomizations:
             for key in _INCLUDES:
                 if settings.get(key):
                     relative_includes[key] = [
-                        os.path.relpath(folder / name, Path(scratch).resolve())
-                        for name in settings[key]
+                        os.path.relpath(folder / str(name), Path(scratch).resolve())
+                        for name in find_all(settings, key)
                     ]
             Path(scratch, _KUSTOMIZATION_FILES[0]).write_text(
                 dump(settings | relative_includes), "utf-8"
@@ -163,6 +168,7 @@ class Kustomizations:
             return _build(Path(scratch, folder.relative_to(root)), place)
 
     def _follow(self, folder: Path, settings: Map, file: Path, closure: Closure) -> None:
+        """Add a kustomization to `closure`, after the files and kustomizations that it names."""
         place = Place(self._repository.name_of(file))
         for key, name in _references(settings):
             path = self._repository.within(folder, name)
@@ -203,9 +209,10 @@ class Kustomizations:
 
     def _plugins_fetch(self, settings: Map, closure: Closure) -> bool:
         """Say whether a built-in plugin's settings may name a file on another host."""
-        texts = [str(settings.get(key)) for key in _PLUGINS]
-        texts += (self._repository.text(file) for file in closure.files if file.is_file())
-        return any(_MAY_FETCH.search(text) for text in texts)
+        texts = [self._repository.text(file) for file in closure.files if file.is_file()]
+        for key in _PLUGINS:
+            texts += map(str, find_all(settings, key))
+        return any(_MAY_FETCH.search(_COMMENT.sub("", text)) for text in texts)
 
 
 def post_rendered(objects: Sequence[Map], renderers: Sequence[Map], place: Place) -> list[Map]:
@@ -214,7 +221,8 @@ def post_rendered(objects: Sequence[Map], renderers: Sequence[Map], place: Place
     for renderer in renderers:
         patches = []
         for patch in find_all(renderer, "kustomize.patches"):
-            patches.append({key: patch[key] for key in ("patch", "target") if key in patch})
+            if isinstance(patch, dict):
+                patches.append({key: patch[key] for key in ("patch", "target") if key in patch})
         settings = {"patches": patches, "images": find_all(renderer, "kustomize.images")}
         with tempfile.TemporaryDirectory(prefix="chartgen-") as scratch:
             Path(scratch, "helm.yaml").write_text(dump_all(result), "utf-8")

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.builders import write_chart, write_files
-from tests.support.tools import HelmCli, chartgen, run
+from tests.support.tools import HelmCli, chartgen, read_yaml, refused, run
 
 
 @pytest.fixture
@@ -53,3 +53,13 @@ def test_a_separate_folder_spares_the_plugins_of_helm_3(tmp_path, template, monk
     assert "nvidia.com/gpu: 1" in run(*template, start_new_session=True).out
     monkeypatch.delenv("HELM_PLUGINS")
     assert HelmCli("helm3")("old", "works").out == "works\n"
+
+
+def test_its_own_plugin_is_rewritten_and_another_is_refused(tmp_path):
+    file = write_files(tmp_path, {"plugin.yaml": "name: chartgen-other\n"}) / "plugin.yaml"
+    assert "another plugin" in refused("folder-not-empty", "helm-plugin", tmp_path)
+    file.write_text("name: chartgen\n")
+    chartgen("helm-plugin", tmp_path)
+    (command,) = read_yaml(file.read_text())[0]["runtimeConfig"]["platformCommand"]
+    words = [sys.executable, "-P", "-m", "chartgen.cli.post_renderer"]
+    assert [command["command"], *command["args"]] == ["env"] * (" " in sys.executable) + words

@@ -12,14 +12,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chartgen import ChartgenError
+from chartgen.commands.render.in_place import edits_of, rewrite
 from chartgen.commands.render.in_place import read_files as read_for_editing
-from chartgen.commands.render.in_place import rewrite
+from chartgen.diagnostics import Place, diagnostic
 from chartgen.files.yaml import DocumentEdit, dump, dump_all
+from chartgen.gpu.results import Results
 from chartgen.kube.manifests import all_objects, parse_manifests
 from chartgen.tree.paths import canonical
 from tests.files.test_text_editor import WRITERS
 from tests.gpu.test_properties import SETTINGS, WORKLOADS
 from tests.support.builders import read_files, workload, write_files
+from tests.support.sampling import examples
 from tests.support.tools import chartgen, refused
 
 BEFORE = """\
@@ -83,6 +86,7 @@ def test_only_the_lines_that_must_change_do(tmp_path, mark, encoding, newline):
 
 
 @pytest.mark.slow
+@examples(15)
 @given(WORKLOADS, SETTINGS, st.sampled_from(WRITERS), st.booleans(), st.booleans())
 def test_an_edit_reads_back_equal_to_the_printed_result(manifests, gpu, write, as_list, replace):
     if as_list:
@@ -196,3 +200,104 @@ def test_the_report_has_the_lines_of_the_rewritten_file(tmp_path):
     )
     line = file.read_text().splitlines().index("  storageClassName: premium-rwo") + 1
     assert f"warning[foreign-part]: {file}:{line}:" in said.err
+
+
+def named(name, **fields):
+    return {"apiVersion": "v1", "kind": "A", "metadata": {"name": name}, **fields}
+
+
+def listed(items, **fields):
+    return {"apiVersion": "v1", "kind": "List", **fields, "items": items}
+
+
+A, B, C, D = map(named, "abcd")
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("old", "edit", "new"),
+    [
+        (A, (True, B), B),
+        (A, (True, B, [C], [D]), listed([C, B, D])),
+        (A, (True, None, [C], [D]), listed([C, D])),
+        (listed([A], x=1), (True, listed([B], x=1), [C], [D]), listed([C, B, D], x=1)),
+        (listed([A], x=1), (False, None, [C]), listed([C, A], x=1)),
+        (listed(None), (False, None, [C]), listed([C])),
+    ],
+)
+def test_a_lone_json_value_takes_new_objects_into_a_list(tmp_path, old, edit, new, newline):
+    before, after = (
+        (json.dumps(data, indent=3) + "\n").replace("\n", newline) for data in (old, new)
+    )
+    (file,) = read_for_editing([write_files(tmp_path, {"a.json": before})])
+    rewrite([file], [DocumentEdit(file.documents[0], *edit)])
+    assert read_files(tmp_path) == {"a.json": after.encode()}
+
+
+def test_a_new_json_list_keeps_carriage_returns(tmp_path):
+    text = json.dumps(A, indent=2).replace("\n", "\r")
+    (file,) = read_for_editing([write_files(tmp_path, {"a.json": text})])
+    rewrite([file], [DocumentEdit(file.documents[0], before=[B])])
+    content = file.path.read_bytes()
+    assert json.loads(content) == listed([B, A]) and b"\n" not in content
+
+
+def test_only_files_that_differ_are_reported_and_only_their_lines_move(tmp_path):
+    write_files(tmp_path, {"a.yaml": dump(A), "b.yaml": dump(B), "old": "x"})
+    a, b = read_for_editing([tmp_path])
+    edits = [DocumentEdit(a.documents[0], True, A), DocumentEdit(b.documents[0], before=[C])]
+    old, new = tmp_path / "old", tmp_path / "new"
+    done = rewrite([a, b], edits, {old: (b"x", b"y"), new: (None, b"z")})
+    assert (done.paths, done.created, done.diagnostics) == ([old, new, b.path], [new], [])
+    places = [Place(str(a.path), 4), Place(str(b.path), 4), Place(str(b.path))]
+    moved = [done.at_its_new_line(diagnostic("file-emptied", place)) for place in places]
+    assert [each.place.line for each in moved] == [4, 9, None]
+
+
+def test_the_journal_belongs_in_the_given_folder_or_beside_a_file_outside_it(tmp_path):
+    write_files(tmp_path, dict.fromkeys(["in/deep/a.yaml", "out/b.yaml", "c/c.yaml"], dump(A)))
+    (tmp_path / "in/link.yaml").symlink_to("../out/b.yaml")
+    files = read_for_editing([tmp_path / "in", tmp_path / "c/c.yaml", tmp_path / "out"])
+    assert sorted((file.path.name, file.root.name) for file in files) == [
+        ("a.yaml", "in"),
+        ("c.yaml", "c"),
+        ("link.yaml", "out"),
+    ]
+
+
+def test_a_named_file_must_hold_manifests(tmp_path):
+    file = write_files(tmp_path, {"a.yaml": "a: 1"}) / "a.yaml"
+    refused("invalid-manifest", "render", file, "--in-place")
+
+
+def edit_in(file, *edit):
+    return DocumentEdit(parse_manifests(dump(A), file)[0], *edit)
+
+
+@pytest.mark.parametrize(
+    ("edits", "expected"),
+    [
+        ([(False,), (False,)], [[D], []]),
+        ([(False,), (True, None)], [[], [D]]),
+        ([(True, None), (True, A, [B]), (True, C)], [[], [D, B], []]),
+    ],
+)
+def test_classes_go_before_the_first_changed_document_that_stays(edits, expected):
+    results = Results([D], [edit_in("a", *edit) for edit in edits], [])
+    assert [edit.before for edit in edits_of(results)] == expected
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        (edit_in("other", True, named("a", uses=["c", "b"]), [D]), [B, C, D]),
+        (edit_in("other", True, named("a", uses=["b", "cc"])), [B]),
+        (edit_in("other", True, A, [], [named("copy", uses="c")]), [C]),
+        (edit_in("first", True, named("a", uses="b"), [C, D]), [D]),
+        (edit_in("other", False, named("a", uses="b")), []),
+        (edit_in("other", True, named("z", uses="b")), []),
+    ],
+)
+def test_a_variant_gets_the_companions_that_it_names_and_its_file_lacks(later, expected):
+    results = Results([], [edit_in("first", True, A, [B, C]), later], [])
+    assert [edit.before for edit in edits_of(results)] == [[B, C], expected]

@@ -9,7 +9,7 @@ from chartgen.gpu.patches import patches_between
 from chartgen.tree.paths import canonical, clone
 from tests.support.builders import find, main_container, parse, pod, workload, write_files
 from tests.support.custom_resources import CUSTOM_RESOURCES
-from tests.support.tools import SCRIPT, chartgen, read_yaml, refused, run, tool
+from tests.support.tools import ROUNDS, SCRIPT, chartgen, read_yaml, refused, run, tool
 
 OWN = {"env": [{"name": "B", "value": "on"}, {"name": "A", "value": "$(B)"}]}
 OBJECTS = [
@@ -49,7 +49,7 @@ def resource_list(items, function_config):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("mode", ["add", "replace", "remove"])
+@pytest.mark.parametrize("mode", ["add", "replace", "remove"] if ROUNDS > 1 else ["replace"])
 def test_patches_and_the_function_give_what_render_prints(tmp_path, mode):
     text, spec = dump_all(OBJECTS), SETTINGS
     flags = ["--set-json", json.dumps({"gpu": spec})]

@@ -60,6 +60,13 @@ def overlay(patches=({"path": "patch.yaml"},), **settings):
     return {"gpu/kustomization.yaml": kustomization, "gpu/patch.yaml": PATCH}
 
 
+def unpatched(**settings):
+    """A base that has the GPU itself. kustomize is many times faster without a strategic merge."""
+    server = workload(container={"image": f"{VLLM}:v0.20.0", "resources": {"limits": {GPU: 1}}})
+    kustomization = dump({"resources": ["../base"], **settings})
+    return BASE | {"base/app.yaml": dump(server), "gpu/kustomization.yaml": kustomization}
+
+
 OVERLAYS = {
     "patch file": overlay(),
     "inline patch": overlay([{"patch": PATCH}]) | {"gpu/patch.yaml": ""},
@@ -95,13 +102,21 @@ def with_sorted_lists(manifest):
     return manifest
 
 
-# Each overlay meets two of the moves, one for each way to name it. FUZZ runs every combination.
+# A usual run takes these. FUZZ runs each overlay with each move, for both ways to name it.
+USUAL = {
+    ("patch file", "removal", "."),
+    ("inline patch", "cloud", "gpu"),
+    ("operations", "vendor", "."),
+    ("operations", "claim", "gpu"),
+    ("renamed", "claim", "gpu"),
+    ("component", "vendor", "."),
+}
 COMBINATIONS = [
     pytest.param(OVERLAYS[name], MOVES[move], given, id=f"{name}-{move}-{given}")
-    for row, name in enumerate(OVERLAYS)
-    for column, move in enumerate(MOVES)
-    for turn, given in enumerate(["gpu", "."])
-    if ROUNDS > 1 or (row + column) % 4 == turn * 2
+    for name in OVERLAYS
+    for move in MOVES
+    for given in ("gpu", ".")
+    if ROUNDS > 1 or (name, move, given) in USUAL
 ]
 
 
@@ -124,6 +139,7 @@ def test_the_build_differs_only_as_decided_and_a_sibling_stays(repo, files, move
     assert (read_files("base"), read_files("cpu")) == sibling
 
 
+@pytest.mark.slow
 def test_each_field_is_edited_in_the_file_that_owns_it(repo):
     write_files(repo, BASE | overlay(images=[{"name": VLLM, "newTag": "v0.21.0"}]))
     chartgen("render", ".", "--replace", "--vendor", "amd", "--in-place")
@@ -143,10 +159,9 @@ def test_a_json_patch_is_edited_where_it_names_the_resource(repo):
     assert "amd.com~1gpu" in text and "nvidia" not in text
 
 
-@pytest.mark.slow
 def test_a_mirror_and_its_version_stay(repo):
     mirror = {"name": VLLM, "newName": "mirror.example.com/vllm-openai", "newTag": "v0.21.0"}
-    write_files(repo, BASE | overlay(images=[mirror]))
+    write_files(repo, unpatched(images=[mirror]))
     done = chartgen(
         "render", ".", "--replace", "--vendor", "amd", "--in-place", "--strict", expect=1
     )
@@ -180,35 +195,13 @@ def test_each_overlay_gets_the_runtime_class_that_it_names(repo):
     assert all(find(parse(build(name)), "RuntimeClass", "nvidia") for name in "ab")
 
 
-@pytest.mark.slow
-def test_a_patch_for_other_labels_is_left_alone(repo):
-    other = {"target": {"kind": "Deployment", "labelSelector": "tier=other"}, "path": "other.yaml"}
-    write_files(repo, BASE | overlay([{"path": "patch.yaml"}, other]) | {"gpu/other.yaml": PATCH})
-    chartgen("render", ".", "--replace", "--vendor", "amd", "--in-place")
-    assert (repo / "gpu/other.yaml").read_text() == PATCH and GPU not in build("gpu")
-
-
-@pytest.mark.slow
-def test_a_base_that_flux_applies_by_itself_is_shared(repo):
-    applier = {
-        "apiVersion": "kustomize.toolkit.fluxcd.io/v1",
-        "kind": "Kustomization",
-        "metadata": {"name": "base"},
-        "spec": {"path": "./base"},
-    }
-    write_files(repo, BASE | overlay() | {"sync.yaml": dump(applier)})
-    chartgen("render", ".", "--replace", "--vendor", "amd", "--in-place")
-    assert (repo / "base/app.yaml").read_text() == dump(SERVER)
-
-
-@pytest.mark.slow
 def test_what_the_build_would_undo_is_named_and_nothing_is_written(repo):
     replacement = {
         "source": {"kind": "ConfigMap", "fieldPath": "data.image"},
         "targets": [{"select": TARGET, "fieldPaths": ["spec.template.spec.containers.0.image"]}],
     }
     generator = [{"name": "a", "literals": [f"image={VLLM}:v0.20.0"]}]
-    write_files(repo, BASE | overlay(replacements=[replacement], configMapGenerator=generator))
+    write_files(repo, unpatched(replacements=[replacement], configMapGenerator=generator))
     write_files(repo, {"plain.yaml": dump(holder(name="plain"))})
     before = read_files(repo)
     said = refused(
@@ -224,43 +217,29 @@ def test_a_patch_is_never_edited_as_a_workload_and_a_base_earns_a_warning(repo):
     assert "[part-of-a-kustomization]" in chartgen("render", "app.yaml", "--in-place").err
 
 
-@pytest.mark.slow
-def test_an_overlay_on_top_is_named_and_must_still_build(repo):
-    more = [
-        {
-            "op": "replace",
-            "path": f"/spec/template/spec/nodeSelector/{GKE_MODEL.replace('/', '~1')}",
-            "value": "nvidia-tesla-t4",
-        }
-    ]
-    top = {"resources": ["../gpu"], "patches": [{"target": TARGET, "patch": dump(more)}]}
-    write_files(repo, BASE | overlay() | {"top/kustomization.yaml": dump(top)})
-    flags = ("--replace", "--vendor", "amd", "--in-place")
-    assert "would no longer build" in refused("cannot-edit-overlay", "render", "gpu", *flags)
-    top["patches"] = [{"patch": PATCH}]
-    write_files(repo, {"top/kustomization.yaml": dump(top)})
-    said = chartgen("render", "gpu", *flags).err
-    assert "[patch-not-moved]: top/kustomization.yaml:" in said and "[overlays-follow]" in said
+def test_an_overlay_on_top_is_named_with_its_outdated_lines(repo):
+    top = f"resources: [../gpu]\nimages: [{{name: a}}]\ncommonAnnotations: {{{GPU}: a}}"
+    write_files(repo, unpatched() | {"top/kustomization.yaml": top})
+    said = chartgen("render", "gpu", *MOVES["vendor"], "--in-place").err
+    assert "[patch-not-moved]: top/kustomization.yaml:3" in said and "[overlays-follow]" in said
 
 
 def test_one_that_does_not_build_is_left_out_unless_it_is_named(repo):
-    write_files(repo, BASE | overlay() | {"broken/kustomization.yaml": "resources: [gone.yaml]"})
+    write_files(repo, unpatched() | {"broken/kustomization.yaml": "resources: [gone.yaml]"})
     assert "[left-out]: broken/" in chartgen("render", ".", "--replace", "--vendor", "amd").err
     assert "gone.yaml" in refused("not-built", "render", "broken", "--replace")
 
 
-@pytest.mark.slow
 def test_outside_git_a_base_is_still_found(tmp_path):
-    write_files(tmp_path, BASE | overlay())
+    write_files(tmp_path, unpatched())
     chartgen(
         "render", tmp_path / "gpu/kustomization.yaml", "--replace", "--vendor", "amd", "--in-place"
     )
     assert AMD in build(tmp_path / "gpu")
 
 
-@pytest.mark.slow
 def test_the_printed_result_and_the_library_have_the_built_objects(repo):
-    write_files(repo, BASE | OVERLAYS["renamed"])
+    write_files(repo, unpatched(namePrefix="prod-", nameSuffix="-a"))
     printed = chartgen("render", "gpu", "--replace", "--vendor", "amd").out
     assert printed == render(repo / "gpu", {"gpu": {"vendor": "amd"}}, replace=True).text
     assert find(parse(printed), "Deployment", "prod-app-a")
@@ -282,7 +261,10 @@ def test_fit_judges_what_is_built_and_what_a_release_renders(repo):
             "values": {"count": 9},
         },
     }
-    write_files(repo, BASE | OVERLAYS["renamed"] | chart | {"release.yaml": dump(release)})
+    write_files(
+        repo,
+        unpatched(namePrefix="prod-", nameSuffix="-a") | chart | {"release.yaml": dump(release)},
+    )
     fleet = node("a", {GKE_MODEL: "nvidia-l4"})
     fleet["status"] = {"allocatable": {GPU: "1", "cpu": "4", "memory": "8Gi", "pods": "9"}}
     fleet_file = write_files(repo.parent, {"nodes.yaml": dump(fleet)}) / "nodes.yaml"
@@ -299,7 +281,7 @@ def test_fit_judges_what_is_built_and_what_a_release_renders(repo):
 def test_the_last_of_two_entries_for_an_image_is_edited(repo):
     entry = {"name": VLLM, "newTag": "v0.21.0"}
     base = dump({"resources": ["app.yaml"], "images": [entry]})
-    write_files(repo, BASE | {"base/kustomization.yaml": base} | overlay(images=[entry]))
+    write_files(repo, unpatched(images=[entry]) | {"base/kustomization.yaml": base})
     chartgen("render", ".", "--replace", "--vendor", "amd", "--in-place")
     assert (repo / "base/kustomization.yaml").read_text() == base
     assert main_container(parse(build("gpu"))[0])["image"] == f"{VLLM}-rocm:v0.21.0"

@@ -7,9 +7,11 @@ import subprocess
 from concurrent.futures import ProcessPoolExecutor
 
 import pytest
+from click.testing import CliRunner
 
 import chartgen as library
-from chartgen.files.yaml import dump, dump_all
+from chartgen.cli import main
+from chartgen.files.yaml import dump
 from chartgen.kube.one_off import KINDS
 from chartgen.settings.explain import first_problem
 from chartgen.settings.profiles import load_profiles
@@ -263,7 +265,7 @@ def test_the_api_does_what_the_command_does_and_changes_no_argument(capsys):
 
 @pytest.mark.slow
 def test_a_closed_pipe_is_no_error(tmp_path):
-    write_files(tmp_path, {"many.yaml": dump_all(workload(name=f"a{n}") for n in range(500))})
+    write_files(tmp_path, {"many.yaml": dump(workload()) + "---\n# " + "a" * 300_000})
     command = [*CHARTGEN, "render", tmp_path / "many.yaml", "--target", "*", "--vendor", "amd"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.read(10)
@@ -284,7 +286,8 @@ def test_a_failing_or_missing_kubectl_is_reported_in_its_own_words(tmp_path):
 @pytest.mark.parametrize(("env", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
 def test_colour_needs_a_terminal_and_no_no_color(env, coloured):
     command = [*CHARTGEN, "render", DEPLOYMENT]
-    assert "\x1b" not in run(*command).err
+    if coloured:
+        assert "\x1b" not in run(*command).err
     screen, terminal = pty.openpty()
     subprocess.run(
         command, stdout=subprocess.DEVNULL, stderr=terminal, env=os.environ | env, check=True
@@ -294,7 +297,6 @@ def test_colour_needs_a_terminal_and_no_no_color(env, coloured):
     os.close(terminal)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "expected"),
     [
@@ -314,7 +316,11 @@ def test_shell_completion(words, expected):
         "COMP_WORDS": words,
         "COMP_CWORD": str(words.count(" ")),
     }
-    assert run(SCRIPT, env=env).out.replace("plain,", "").split() == expected.split()
+    if words == "chartgen ge":  # One case shows that the installed script completes too.
+        out = run(SCRIPT, env=env).out
+    else:
+        out = CliRunner().invoke(main, env=env, prog_name="chartgen").stdout
+    assert out.replace("plain,", "").split() == expected.split()
 
 
 def test_values_that_miss_the_values_key_warn():

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from chartgen.tree.matching import is_named_list, is_same, name_of_item, renamed_keys
-from chartgen.tree.paths import ABSENT, KeyPath, Map, clone, dig, part_at
+from chartgen.tree.paths import KeyPath, Map, clone, dig, part_at
 
 
 class SourceMap(NamedTuple):
@@ -125,13 +125,14 @@ def _update_operation(operation: Map, old: Map, new: Map) -> bool:
     if not isinstance(before, dict):
         return True
     key = _unescaped(last_step)
-    if after is not ABSENT and isinstance(value, dict) and isinstance(after.get(key), dict):
+    if isinstance(value, dict) and isinstance(dig(after, key), dict):
         carry([SourceMap(value)], before.get(key) or {}, after[key])
         return True
+    if not isinstance(after, dict):
+        after = {}
+    # Treat the operation as a patch of one field, which may be changed, renamed or removed.
     field = {key: value}
-    carry(
-        [SourceMap(field, may_add_fields=False)], before, after if isinstance(after, dict) else {}
-    )
+    carry([SourceMap(field, may_add_fields=False)], before, after)
     for new_key, new_value in field.items():
         if new_key != key:
             operation.update(op="add", path=f"{parent_pointer}/{_escaped(new_key)}")

@@ -102,7 +102,7 @@ class _Attempt:
         with_images: Map = clone(old)
         for path, image in leaves(old):
             wanted = part_at(new, path)
-            if path[-1] != "image" or wanted in (ABSENT, image):
+            if path[-1] != "image" or not isinstance(image, str) or wanted in (ABSENT, image):
                 continue
             if entry := self._owners.image_entry(image):
                 old_name, old_tag, _ = split_image(image)
@@ -127,8 +127,7 @@ class _Attempt:
             target = entry["target"]
             target["name"] = self._name_in_patches(target, objects)
             entry["patch"] = _HEADER + entry["patch"]
-        if patches.entries:
-            self._settings["patches"] = [*(self._settings.get("patches") or ()), *patches.entries]
+        self._settings["patches"] = [*(self._settings.get("patches") or ()), *patches.entries]
 
     def _name_in_patches(self, target: Map, objects: list[Map]) -> str:
         """Return the name by which a patch's target finds an object, as a regular expression.

@@ -42,7 +42,8 @@ def dependent_overlays(overlay: Overlay) -> list[Overlay]:
     dependents = []
     for other in _kustomizations(overlay.repository):
         includes_overlay = other.file != overlay.file and overlay.file in other.closure.files
-        if includes_overlay and set(other.closure.changing) - overlay.closure.files.keys():
+        changes_pods = any(file not in overlay.closure.files for file in other.closure.changing)
+        if includes_overlay and changes_pods:
             dependents.append(other)
     return dependents
 
@@ -66,6 +67,7 @@ def left_behind(inputs: Inputs, moved: Moved, is_excluded: PathTest) -> Iterator
     for component in inputs.components:
         for file in component.closure.files:
             if file not in seen:
+                seen.add(file)
                 yield from _stale_lines(component.repository, file, moved)
 
 

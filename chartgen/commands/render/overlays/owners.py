@@ -35,7 +35,7 @@ class Owners:
             if is_kustomization(file):
                 if file in editable:
                     self._kustomizations.append(file)
-            elif file not in overlay.closure.patches and not file.is_dir():
+            elif file not in overlay.closure.patches:
                 for number, data in enumerate(draft.file(file).data):
                     self._resources += [
                         Resource(manifest, file, number) for manifest in objects_in(data)

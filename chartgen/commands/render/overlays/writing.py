@@ -78,7 +78,9 @@ def _check_dependents(overlay: Overlay, contents: Contents) -> Iterator[Diagnost
     """Report the kustomizations that include an edited one. Raises if the edit breaks a build."""
     dependents = dependent_overlays(overlay)
     for other in dependents:
-        if not other.closure.problems and not _builds(other, contents) and _builds(other, {}):
+        if other.closure.problems:
+            continue  # Building it might fetch something, or read outside the repository.
+        if not _builds(other, contents) and _builds(other, {}):
             reason = f"{other.place} includes it, and would no longer build."
             remedy = "Nothing was changed. Give that kustomization instead, or fix its patches."
             raise ChartgenError("cannot-edit-overlay", overlay.place, reason=reason, remedy=remedy)
