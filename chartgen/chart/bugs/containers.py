@@ -25,12 +25,12 @@ _COMMAND_LINES = (
 
 
 def container_symptoms(place: Sourced) -> Iterator[Symptom]:
-    """Check the containers of an object whose fields have the right types."""
+    """Check the containers of an object. In a custom resource, a field may have any type."""
     for path, container in containers_in(place.data):
         image = container.get("image")
-        if isinstance(image, str) and _HAS_EMPTY_PART.fullmatch(image):
+        if _HAS_EMPTY_PART.fullmatch(str(image)):
             yield symptom_at("image-incomplete", place, (*path, "image"), image)
-        elif image and not _IMAGE.fullmatch(image):
+        elif image and not (isinstance(image, str) and _IMAGE.fullmatch(image)):
             yield symptom_at("image-invalid", place, (*path, "image"), image)
         if not container.get("securityContext") and _has_restricted_neighbour(place.data, path):
             yield symptom_at("container-unrestricted", place, path, container.get("name"))
@@ -43,7 +43,7 @@ def container_symptoms(place: Sourced) -> Iterator[Symptom]:
             for word in words:
                 if _TWO_FLAGS.fullmatch(str(word)):
                     yield symptom_at("items-joined", place, (*path, *steps), word)
-        names = Counter(each.get("name") for each in maps_in(container.get("env")))
+        names = Counter(str(each.get("name") or "") for each in maps_in(container.get("env")))
         for name, count in names.items():
             if name and count > 1:
                 yield symptom_at("variable-twice", place, (*path, "env"), name, name=name)
@@ -54,7 +54,8 @@ def _has_restricted_neighbour(manifest: Map, container_path: KeyPath) -> bool:
     pod_spec = part_at(manifest, container_path[:-2])
     for container in maps_in(pod_spec.get("containers")):
         context = container.get("securityContext")
-        drops_all = "ALL" in (dig(context, "capabilities", "drop") or ())
+        dropped = dig(context, "capabilities", "drop")
+        drops_all = isinstance(dropped, list) and "ALL" in dropped
         if drops_all or dig(context, "allowPrivilegeEscalation") is False:
             return True
     return False

@@ -6,7 +6,6 @@ of a whole document, which spares most documents the exact test of every field.
 """
 
 import base64
-import binascii
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -119,14 +118,14 @@ def _missing_from_object(data: Any) -> str:
     """Name what a document, or an item of a List, lacks to be an object. Return "" if nothing."""
     if not isinstance(data, dict):
         return "fields"
-    candidates = [data]
-    if str(data.get("kind")).endswith("List") and isinstance(data.get("items"), list):
-        candidates += [item for item in data["items"] if item]
-    for candidate in candidates:
-        for key in ("apiVersion", "kind"):
-            value = dig(candidate, key)
-            if not (value and isinstance(value, str)):
-                return key
+    for key in ("apiVersion", "kind"):
+        value = data.get(key)
+        if not (value and isinstance(value, str)):
+            return key
+    if data["kind"].endswith("List") and isinstance(data.get("items"), list):
+        for item in data["items"]:
+            if item is not None and (missing := _missing_from_object(item)):
+                return missing
     return ""
 
 
@@ -260,5 +259,5 @@ def _can_be_parsed(name: str, text: str) -> bool:
 def _decoded(value: Any) -> str:
     try:
         return base64.b64decode(str(value)).decode()
-    except (binascii.Error, ValueError):
+    except ValueError:
         return ""

@@ -80,7 +80,8 @@ def _pods_without_the_port(place: Sourced, selected: list[Selectable]) -> Iterat
 def _scraped_twice(place: Sourced, selected: list[Selectable]) -> Iterator[Symptom]:
     """Find a ServiceMonitor that reaches the same pods through two Services."""
     for endpoint in maps_in(place.data["spec"].get("endpoints")):
-        services = [each.owner for each in selected if endpoint.get("port") in each.ports]
+        port = endpoint.get("port")
+        services = [each.owner for each in selected if isinstance(port, str) and port in each.ports]
         for one, other in combinations(services, 2):
             if dig(one, *_SELECTOR) == dig(other, *_SELECTOR):
                 names = {"one": name_of(one), "other": name_of(other)}
@@ -111,8 +112,8 @@ def _label_selector(manifest: Map) -> Map | None:
     """Return the selector of a Service, monitor or PodDisruptionBudget, if it can be checked."""
     kind, selector = manifest["kind"], dig(manifest, *_SELECTOR)
     if kind == "Service" and selector:
-        labels = {k: v for k, v in selector.items() if k not in _LABELS_FROM_CONTROLLER}
-        return {"matchLabels": labels}
+        labels = {key: selector[key] for key in selector if key not in _LABELS_FROM_CONTROLLER}
+        return {"matchLabels": labels} if labels else None
     has_labels = isinstance(dig(selector, "matchLabels"), dict)
     has_only_labels = has_labels and not selector.get("matchExpressions")
     if kind in (*_MONITORS, "PodDisruptionBudget") and has_only_labels:
@@ -123,6 +124,7 @@ def _label_selector(manifest: Map) -> Map | None:
 def _missing_named_ports(
     place: Sourced, selected: list[Selectable], noun: str
 ) -> Iterator[Symptom]:
+    """Find the ports that a Service or a monitor names, and that nothing it selects has."""
     kind = place.data["kind"]
     if kind in _MONITORS:
         list_key, port_key = _MONITORS[kind], "port"

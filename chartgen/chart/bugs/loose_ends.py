@@ -7,7 +7,7 @@ labels, the image registry or the namespace that the others have.
 from collections import Counter
 from collections.abc import Iterator
 
-from chartgen.chart.bugs.object_facts import ObjectsWithFacts, installed_namespace
+from chartgen.chart.bugs.object_facts import UNTRACKED_NAMES, ObjectsWithFacts, installed_namespace
 from chartgen.chart.bugs.release import Release
 from chartgen.chart.bugs.symptoms import Symptom, symptom_at
 from chartgen.chart.search.samples import SAMPLE_PREFIX
@@ -41,6 +41,7 @@ _NEARLY_ALL = 0.7
 
 
 def loose_ends(release: Release) -> Iterator[Symptom]:
+    """Report the unconnected volumes and Roles, and then the objects that are the odd one out."""
     objects = release.objects
     for each, facts in objects:
         for path, name in facts.unmounted_volumes:
@@ -54,7 +55,9 @@ def loose_ends(release: Release) -> Iterator[Symptom]:
 
 
 def _unbound_roles(release: Release) -> Iterator[Symptom]:
+    """Find the Roles that no binding names, in a release that has a ServiceAccount to bind."""
     bound = {each.name for each in release.references if each.path == ("roleRef",)}
+    bound.update(UNTRACKED_NAMES)
     has_account = bool(release.names_of("ServiceAccount"))
     for each, _ in release.objects:
         if has_account and each.data["kind"] == "Role" and name_of(each.data) not in bound:

@@ -29,6 +29,8 @@ _SCALERS = {
 _SECRETS_OF_A_MONITOR = ("bearerTokenSecret", "credentials", "password", "keySecret", "secret")
 CONTROLLERS = ("Deployment", "StatefulSet", "DaemonSet")
 CLUSTER_KINDS = ("ClusterRole", "ClusterRoleBinding", "ClusterIssuer")
+# `Facts` has no reference to these names. Each namespace has a ServiceAccount named default.
+UNTRACKED_NAMES = ("", "default")
 _PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 _CERTIFICATE = "cert-manager.io/inject-ca-from"
 # A Service's name, and perhaps its namespace and port.
@@ -81,6 +83,7 @@ ObjectsWithFacts = Sequence[tuple[Sourced, Facts]]
 
 
 def facts_of(manifest: Map) -> Facts:
+    """Read the facts of an object. In a custom resource, a field may have any type."""
     facts = Facts(pods=[], references=[], wrong_probes=[], images=[], unmounted_volumes=[])
     namespace = installed_namespace(manifest)
     for pod in pools_of(manifest, builtin_kinds()):
@@ -93,7 +96,9 @@ def facts_of(manifest: Map) -> Facts:
         numbers: set[int] = set()
         for container in containers:
             ports |= port_names(container)
-            numbers.update(each.get("containerPort", 0) for each in maps_in(container.get("ports")))
+            for port in maps_in(container.get("ports")):
+                if isinstance(port.get("containerPort"), int):
+                    numbers.add(port["containerPort"])
         labels = labels if isinstance(labels, dict) else {}
         facts.pods.append(Selectable(manifest, labels, ports, namespace, frozenset(numbers)))
         facts.unmounted_volumes.extend(_unmounted_volumes(pod.spec, spec_path, containers))
@@ -108,7 +113,7 @@ def facts_of(manifest: Map) -> Facts:
     for path, container in containers_in(manifest):
         facts.images.append(((*path, "image"), str(container.get("image"))))
     facts.references.extend(_references_outside_pods(manifest, namespace))
-    facts.references[:] = [each for each in facts.references if each.name not in ("", "default")]
+    facts.references[:] = [each for each in facts.references if each.name not in UNTRACKED_NAMES]
     return facts
 
 
@@ -152,7 +157,8 @@ def _references_in_pod(tree: Any, path: KeyPath, namespace: str) -> Iterator[Ref
             continue
         kind = _POD_REFERENCES.get((str(path[-1]), str(step)))
         if kind and not tree.get("optional"):
-            yield Reference((*path, step), kind, str(value or ""), namespace, tree.get("key") or "")
+            key = str(tree.get("key") or "")
+            yield Reference((*path, step), kind, str(value or ""), namespace, key)
 
 
 def _services_in_urls(pod_spec: Map, spec_path: KeyPath, namespace: str) -> Iterator[Reference]:
@@ -223,9 +229,8 @@ def _references_outside_pods(manifest: Map, namespace: str) -> Iterator[Referenc
 def _read_reference(target: Map, path: KeyPath, namespace: str) -> Reference:
     """Read a map with a kind and a name, and perhaps a namespace and a port."""
     kind, name = str(target["kind"] or ""), str(target.get("name") or "")
-    return Reference(
-        path, kind, name, target.get("namespace") or namespace, port=target.get("port")
-    )
+    its_namespace = str(target.get("namespace") or namespace)
+    return Reference(path, kind, name, its_namespace, port=target.get("port"))
 
 
 def _wrong_probes(container: Map, container_path: KeyPath) -> Iterator[tuple[KeyPath, str]]:

@@ -61,13 +61,13 @@ def _shared_merge_targets(templates: ChartTemplates) -> Iterator[Bug]:
     for template in templates.own.values():
         for body in template.bodies:
             for command in all_commands(body):
-                is_merge = function_of(command) in _MERGES and len(command) > 2
-                if not is_merge:
+                if function_of(command) not in _MERGES:
                     continue
-                target, *others = map(_merged_value, command[1:])
-                sources = [each for each in others if each]
-                if not (target and sources):
+                arguments = [_merged_value(term) for term in command[1:]]
+                sources = [each for each in arguments[1:] if each]
+                if not (sources and arguments[0]):
                     continue
+                target = arguments[0]
                 # As in `merge .Values.affinity .Values.worker.affinity`.
                 is_the_general_one = any(
                     each[1:] == target for each in sources if each[0] != "global"

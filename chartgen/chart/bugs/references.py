@@ -45,6 +45,7 @@ def dangling_references(release: Release) -> Iterator[Symptom]:
 
 
 def _dangling(wanted: Reference, place: Sourced, facts: Facts, release: Release) -> Symptom | None:
+    """Return the symptom of one reference in the object at `place`, or None if it may be fine."""
     if what := _what_is_missing(wanted, release):
         blamed: str | int | None = wanted.name
         if what.startswith(("the port", "the key")):
@@ -142,9 +143,9 @@ def _is_misspelt(host: str, release: Release) -> bool:
     """
     services = [name for kind, name in release.history.makers if kind == "Service"]
     start = re.match(rf"{release.name}-\w+", host)
-    return bool(
-        start and host not in services and any(name.startswith(start[0]) for name in services)
-    )
+    if not start or host in services:
+        return False
+    return any(name.startswith(start[0]) for name in services)
 
 
 def _identity(manifest: Map) -> tuple[str, str, str]:

@@ -7,7 +7,7 @@ has what the chart makes and uses under other values.
 import re
 from collections.abc import Iterator
 
-from chartgen.chart.bugs.object_facts import Name, Reference, names_made_by
+from chartgen.chart.bugs.object_facts import UNTRACKED_NAMES, Name, Reference, names_made_by
 from chartgen.chart.bugs.probes import names_an_account
 from chartgen.chart.bugs.release import Release
 from chartgen.chart.bugs.symptoms import Symptom, symptom_at
@@ -35,7 +35,7 @@ def unused_objects(release: Release) -> Iterator[Symptom]:
         if is_hook(place.data) or not release.pods:
             continue
         for kind, name in names_made_by(place.data):
-            if not name or kind not in _FIELDS_THAT_MAY_NAME or (kind, name) in used:
+            if name in UNTRACKED_NAMES or kind not in _FIELDS_THAT_MAY_NAME or (kind, name) in used:
                 continue
             if (kind, name) not in release.history.users and not _is_forgotten_account(kind, used):
                 continue  # It may be meant for something outside the chart.

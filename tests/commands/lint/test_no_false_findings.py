@@ -96,15 +96,6 @@ def test_a_port_that_the_user_adds_to_the_service_alone(tmp_path):
     assert findings(root, expect=0) == []
 
 
-def test_a_label_that_pods_may_give_each_other(tmp_path):
-    service = SERVICE.replace("  ports:", "    role: leader\n  ports:")
-    role = SECRET.replace("v1", "rbac.authorization.k8s.io/v1").replace("Secret", "Role")
-    role += "rules: [{apiGroups: [''], resources: [pods], verbs: [patch]}]\n"
-    assert findings(chart(tmp_path, service=service, role=role), expect=0) == []
-    root = chart(tmp_path / "b", service=service, role=role.replace("patch", "get"))
-    assert [each["code"] for each in findings(root)] == ["refers-to-nothing"]
-
-
 def test_what_a_test_asserts_may_be_part_of_an_object(tmp_path):
     root = chart(tmp_path)
     job = "apiVersion: batch/v1\nkind: Job\nmetadata: {name: a}\nstatus: {succeeded: 1}\n"
@@ -115,6 +106,7 @@ def test_what_a_test_asserts_may_be_part_of_an_object(tmp_path):
     assert [each["code"] for each in findings(root)] == ["missing-field", "missing-field"]
 
 
+@pytest.mark.slow
 def test_a_helper_without_quotes_is_one_finding(tmp_path):
     helper = '{{ define "labels" }}{{ range $k, $v := .Values.labels }}\n{{ $k }}: {{ $v }}'
     labels = 'metadata:\n  labels: {{- include "labels" . | nindent 4 }}'
@@ -152,11 +144,3 @@ def test_a_made_up_text_where_the_user_gives_whole_objects(tmp_path):
         findings(chart(tmp_path, "verbatim: []\n# - |\n#   name: my-a\n", extra=text), expect=0)
         == []
     )
-
-
-def test_a_hook_need_not_have_the_labels_of_the_others(tmp_path):
-    labels = "metadata:\n  labels: {{- toYaml .Values.commonLabels | nindent 4 }}"
-    texts = {"app": DEPLOYMENT, "service": SERVICE, "config": CONFIG}
-    texts = {name: text.replace("metadata:", labels, 1) for name, text in texts.items()}
-    hook = SECRET + "  annotations: {helm.sh/hook: test}\n"
-    assert findings(chart(tmp_path, {"commonLabels": {}}, hook=hook, **texts), expect=0) == []

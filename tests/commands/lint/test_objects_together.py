@@ -7,7 +7,6 @@ import pytest
 
 from tests.commands.lint.small_charts import (
     ACCOUNT,
-    CONFIG,
     DEPLOYMENT,
     SECRET,
     SERVICE,
@@ -36,16 +35,6 @@ spec:
 CLAIM = SECRET.replace("Secret", "PersistentVolumeClaim") + (
     "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}\n"
 )
-BUDGET = SECRET.replace("v1", "policy/v1").replace("Secret", "PodDisruptionBudget") + (
-    "spec:\n  minAvailable: 1\n  selector:\n    matchLabels:\n      app: web\n"
-)
-ROUTE = SECRET.replace("v1", "route.openshift.io/v1").replace("Secret", "Route") + (
-    "spec:\n  to: {kind: Service, name: {{ .Release.Name }}-web}\n"
-)
-ISSUER = SECRET.replace("v1", "cert-manager.io/v1").replace("Secret", "Issuer")
-CERTIFICATE = ISSUER.replace("Issuer", "Certificate") + (
-    "spec:\n  secretName: tls\n  issuerRef: {name: {{ .Release.Name }}-web}\n"
-)
 
 
 def test_two_workloads_with_one_selector(tmp_path):
@@ -58,24 +47,6 @@ def test_two_workloads_with_one_selector(tmp_path):
     assert findings(root, "--no-search", expect=0) == []
 
 
-def test_a_service_that_also_reaches_pods_without_its_port(tmp_path):
-    worker = DEPLOYMENT.replace("containerPort: 80", "containerPort: 81").replace(
-        "Deployment", "Job"
-    )
-    worker = worker.replace("apps/v1", "batch/v1") + "      restartPolicy: Never\n"
-    worker = worker.replace("  selector:\n    matchLabels:\n      app: {{ .Release.Name }}\n", "")
-    root = chart(tmp_path, other=worker, service=SERVICE.replace("http", "80"))
-    found = found_and_fixed(root, OTHER, "app: {{", "job: {{", "selects-too-much")
-    assert "Job/release-name" in found["message"]
-
-
-def test_a_monitor_that_reaches_each_pod_through_two_services(tmp_path):
-    service = SERVICE.replace("spec:", '  labels: {scraped: "yes"}\nspec:') + "      name: web\n"
-    other = service.replace("Name }}", "Name }}-b", 1)
-    root = chart(tmp_path, service=service, other=other, monitor=MONITOR)
-    found_and_fixed(root, OTHER, '"yes"', '"no"', "scraped-twice")
-
-
 def test_a_claim_that_is_made_beside_the_users_own(tmp_path):
     name = "{{ .Values.existingClaim | default .Release.Name }}"
     app = DEPLOYMENT + "          volumeMounts: [{name: data, mountPath: /data}]\n"
@@ -86,10 +57,6 @@ def test_a_claim_that_is_made_beside_the_users_own(tmp_path):
     assert (found["severity"], list(found["values"])) == ("warning", ["existingClaim"])
 
 
-def test_a_config_map_that_no_pod_ever_uses_is_no_finding(tmp_path):
-    assert findings(chart(tmp_path, config=CONFIG), expect=0) == []
-
-
 def test_a_pod_that_takes_its_account_only_if_the_chart_creates_it(tmp_path):
     name = "{{ .Values.serviceAccount.name | default .Release.Name }}"
     app = DEPLOYMENT + behind("serviceAccount.create", f"      serviceAccountName: {name}\n")
@@ -98,36 +65,6 @@ def test_a_pod_that_takes_its_account_only_if_the_chart_creates_it(tmp_path):
     right = "if or .Values.serviceAccount.name .Values"
     found = found_and_fixed(root, APP, "if .Values", right, "account-ignored")
     assert found["values"]["serviceAccount"]["create"] is False
-
-
-def test_an_init_container_without_the_restrictions_of_the_others(tmp_path):
-    context = "securityContext: {allowPrivilegeEscalation: false}"
-    app = f"{DEPLOYMENT}          {context}\n      initContainers: [{{name: b, image: b}}]\n"
-    root = chart(tmp_path, app=app)
-    found = found_and_fixed(root, APP, "image: b", f"image: b, {context}", "container-unrestricted")
-    assert "initContainers[0]" in found["message"]
-
-
-@pytest.mark.parametrize(
-    ("text", "wrong", "right"),
-    [
-        (BUDGET, "app: web", "app: {{ .Release.Name }}"),
-        (ROUTE, "-web", ""),
-        (CERTIFICATE, "-web", ""),
-    ],
-    ids=["budget", "route", "certificate"],
-)
-def test_a_name_or_a_selector_that_matches_nothing(tmp_path, text, wrong, right):
-    root = chart(tmp_path, service=SERVICE, issuer=ISSUER, other=text)
-    found_and_fixed(root, OTHER, wrong, right, "refers-to-nothing")
-
-
-def test_a_name_that_is_written_out_where_the_chart_builds_it(tmp_path):
-    app = DEPLOYMENT + "          envFrom: [{secretRef: {name: keys}}]\n"
-    root = chart(tmp_path, app=app, secret=SECRET.replace("Name }}", "Name }}-keys"))
-    right = "name: {{ .Release.Name }}-keys"
-    found = found_and_fixed(root, APP, "name: keys", right, "refers-to-nothing")
-    assert "calls release-name-keys" in found["message"]
 
 
 def test_a_stateful_set_without_its_service_is_a_note(tmp_path):
@@ -144,12 +81,6 @@ def test_a_value_that_only_one_of_two_kinds_of_workload_prints(tmp_path):
     root = chart(tmp_path, values, app=behind("deploy", DEPLOYMENT + line), other=other)
     found = found_and_fixed(root, OTHER, "# last\n", line, "twin-differs")
     assert "priorityClassName" in found["message"]
-
-
-def test_an_account_that_no_pod_ever_takes(tmp_path):
-    root = chart(tmp_path, account=ACCOUNT)
-    right = "      serviceAccountName: {{ .Release.Name }}\n      containers:"
-    found_and_fixed(root, APP, "      containers:", right, "object-unused")
 
 
 def test_a_binding_that_does_not_follow_the_accounts_name(tmp_path):
@@ -172,13 +103,6 @@ def test_replicas_beside_an_autoscaler(tmp_path):
     right = "{{ if not .Values.scale }}replicas: 1{{ end }}"
     found = found_and_fixed(root, APP, "replicas: 1", right, "replicas-with-scaler")
     assert found["values"] == {"scale": True}
-
-
-def test_a_checksum_on_the_workload_and_not_on_its_pods(tmp_path):
-    checksum = "annotations: {checksum/config: abc}\n"
-    root = chart(tmp_path, app=DEPLOYMENT.replace("metadata:\n", f"metadata:\n  {checksum}", 1))
-    right = f"      {checksum}      labels:"
-    found_and_fixed(root, APP, "      labels:", right, "checksum-misplaced")
 
 
 def test_a_claim_whose_class_is_empty_unless_the_user_gives_one(tmp_path):

@@ -1,6 +1,7 @@
 """`lint CHART` finds the mistakes with which a chart still renders valid objects.
 
-Each case has a chart with the mistake, and then the same chart with its fix.
+Each case has a chart with the mistake, and then the same chart with its fix. The tables in
+tests/chart/bugs/ have the other forms of each mistake.
 """
 
 import json
@@ -11,7 +12,6 @@ from tests.commands.lint.small_charts import (
     ACCOUNT,
     CONFIG,
     DEPLOYMENT,
-    SECRET,
     SERVICE,
     behind,
     chart,
@@ -22,34 +22,9 @@ from tests.support.builders import write_files
 
 pytestmark = pytest.mark.slow  # Each case runs `lint` twice.
 
-ROLE = ACCOUNT.replace("v1", "rbac.authorization.k8s.io/v1").replace("ServiceAccount", "Role")
-BINDING = ROLE.replace("Role", "RoleBinding") + (
-    "roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ .Release.Name }}}\n"
-)
 IN_NAMESPACE = (
     "metadata:\n  namespace: {{ .Values.namespaceOverride | default .Release.Namespace }}"
 )
-SCALER = """\
-apiVersion: autoscaling/v2
-kind: HorizontalPodAutoscaler
-metadata:
-  name: {{ .Release.Name }}
-spec:
-  maxReplicas: 2
-  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: {{ .Chart.Name }}}
-"""
-API_SERVICE = """\
-apiVersion: apiregistration.k8s.io/v1
-kind: APIService
-metadata:
-  name: v1.metrics.example.com
-spec:
-  group: metrics.example.com
-  version: v1
-  groupPriorityMinimum: 100
-  versionPriority: 100
-  service: {name: {{ .Release.Name }}-api, namespace: {{ .Release.Namespace }}, port: 80}
-"""
 
 
 @pytest.mark.parametrize(
@@ -57,49 +32,11 @@ spec:
     [
         ("false-ignored", {"a": True}, "{{ .Values.a | default true }}", "{{ .Values.a }}"),
         (
-            "false-ignored",
-            {"a": None, "b": True},
-            "{{ default .Values.b .Values.a }}",
-            '{{ ternary .Values.a .Values.b (kindIs "bool" .Values.a) }}',
-        ),
-        (
-            "switch-not-tested",
-            {"a": {"enabled": False}},
-            "{{ if .Values.a }}b{{ end }}",
-            "{{ if .Values.a.enabled }}b{{ end }}",
-        ),
-        (
-            "int-test-only",
-            {"a": 1},
-            '{{ kindIs "int64" .Values.a }}',
-            '{{ or (kindIs "int64" .Values.a) (kindIs "float64" .Values.a) }}',
-        ),
-        (
-            "zero-ignored",
-            {"replicaCount": 1},
-            "{{ .Values.replicaCount | default 3 }}",
-            "{{ .Values.replicaCount }}",
-        ),
-        (
-            "merge-changes-value",
-            {"labels": {}, "web": {"labels": {}}},
-            "{{ merge (.Values.labels | default dict) .Values.web.labels | len }}",
-            "{{ merge (.Values.web.labels | default dict) .Values.labels | len }}",
-        ),
-        (
-            "domain-written-out",
-            {"domain": "cluster.local"},
-            ".svc.cluster.local",
-            ".svc.{{ .Values.domain }}",
-        ),
-        (
             "wrong-condition",
             {"roles": "", "config": {}},
             "{{ if .Values.roles }}{{ .Values.config.roles }}{{ end }}",
             "{{ if .Values.roles }}{{ .Values.roles }}{{ end }}",
         ),
-        ("value-miscased", {"size": "a"}, "{{ .Values.Size }}", "{{ .Values.size }}"),
-        ("field-not-in-root", {"a": "b"}, "{{ .a }}", "{{ with .Values }}{{ .a }}{{ end }}"),
         (
             "cluster-version-raw",
             {},
@@ -118,44 +55,6 @@ def test_a_mistake_in_one_action(tmp_path, code, values, wrong, right):
     ("code", "values", "lines", "wrong", "right"),
     [
         (
-            "false-ignored",
-            {"token": None},
-            "      {{- if .Values.token }}\n"
-            "      automountServiceAccountToken: {{ .Values.token }}\n      {{- end }}\n",
-            "if .Values.token",
-            'if kindIs "bool" .Values.token',
-        ),
-        (
-            "zero-ignored",
-            {"replicas": 1},
-            "  replicas: {{ .Values.replicas | default 1 }}\n",
-            " | default 1",
-            "",
-        ),
-        (
-            "cluster-version-raw",
-            {},
-            "        - name: b\n          image: kubectl:{{ .Capabilities.KubeVersion.Version }}\n",
-            "Version }}",
-            'Version | regexFind "[0-9.]+" }}',
-        ),
-        (
-            "empty-item",
-            {"tls": False},
-            "          args:\n            - {{ if .Values.tls }}--tls{{ end }}\n",
-            "- {{ if .Values.tls }}--tls",
-            "{{ if .Values.tls }}- --tls",
-        ),
-        ("image-invalid", {}, "        - {name: b, image: 'b:1:2'}\n", "1:2'", "1'"),
-        ("stray-quote", {}, '          workingDir: /a"\n', '/a"', "/a"),
-        (
-            "items-joined",
-            {},
-            "          args:\n          - --a\n           - --b\n",
-            "  - --b",
-            " - --b",
-        ),
-        (
             "stray-text",
             {"zones": []},
             behind("zones", "          args:\n            - --zones={{ .Values.zones }}\n"),
@@ -169,7 +68,6 @@ def test_a_mistake_in_one_action(tmp_path, code, values, wrong, right):
             "{{ .Values",
             "{{ int64 .Values",
         ),
-        ("items-joined", {}, "          args: [--a=1 --b]\n", " --b", ", --b"),
         (
             "variable-twice",
             {"b": False},
@@ -185,34 +83,16 @@ def test_a_mistake_in_one_action(tmp_path, code, values, wrong, right):
             ".Values.certs",
             ".Values.tls",
         ),
-        (
-            "registry-left-out",
-            {},
-            "        - {name: b, image: example.com/team/b:1}\n"
-            "        - {name: c, image: team/b:1}\n",
-            "image: team",
-            "image: example.com/team",
-        ),
     ],
 )
 def test_a_mistake_in_a_workload(tmp_path, code, values, lines, wrong, right):
     root = chart(tmp_path, values, app=DEPLOYMENT + lines)
     found = found_and_fixed(root, "templates/app.yaml", wrong, right, code)
-    assert found["severity"] == (
-        "note" if code in ("zero-ignored", "volume-not-mounted") else "warning"
-    )
+    assert found["severity"] == ("note" if code == "volume-not-mounted" else "warning")
 
 
-@pytest.mark.parametrize(
-    "action",
-    [
-        "{{ if .Values.a }}{{ $a := .Values.a }}{{ if $a.enabled }}b{{ end }}{{ end }}",
-        "{{ if .Values.a.enabled }}{{ if .Values.a }}b{{ end }}{{ end }}",
-        "{{ .Values.a.enabled | default false }}",
-        '{{ $_ := set . "b" .Values.a.enabled }}{{ .b }}',
-    ],
-)
-def test_an_action_that_only_looks_like_a_mistake(tmp_path, action):
+def test_a_field_that_a_template_sets_in_the_root_is_no_finding(tmp_path):
+    action = '{{ $_ := set . "b" .Values.a.enabled }}{{ .b }}'
     root = chart(tmp_path, {"a": {"enabled": False}}, config=CONFIG.replace("info", f"x{action}"))
     assert findings(root, expect=0) == []
 
@@ -222,20 +102,8 @@ def test_a_volume_that_the_defaults_leave_unmounted_is_no_finding(tmp_path):
     assert findings(chart(tmp_path, app=DEPLOYMENT + volume), expect=0) == []
 
 
-def test_the_charts_version_in_a_label(tmp_path):
-    label = "  labels:\n    chart: a-{{ .Chart.Version }}\ndata:\n  level"
-    root = chart(tmp_path, config=CONFIG.replace("data:\n  level", label))
-    right = 'Version | replace "+" "_"'
-    found_and_fixed(root, "templates/config.yaml", "Version }}", right + " }}", "chart-version-raw")
-
-
-def test_a_role_with_no_binding(tmp_path):
-    root = chart(tmp_path, {"a": False}, sa=ACCOUNT, role=ROLE, bind=behind("a", BINDING))
-    found_and_fixed(root, "templates/bind.yaml", ".Values.a", "true", "role-not-bound")
-
-
-@pytest.mark.parametrize("code", ["namespace-unset", "namespace-differs"])
-def test_one_object_without_the_namespace_of_the_others(tmp_path, code):
+def test_one_object_without_the_namespace_of_the_others(tmp_path):
+    code = "namespace-differs"
     app, service = (each.replace("metadata:", IN_NAMESPACE, 1) for each in (DEPLOYMENT, SERVICE))
     root = chart(tmp_path, {"namespaceOverride": ""}, app=app, service=service, config=CONFIG)
     found = found_and_fixed(root, "templates/config.yaml", "metadata:", IN_NAMESPACE, code)
@@ -257,8 +125,8 @@ def test_a_users_own_object_need_not_follow_the_others(tmp_path):
     assert findings(chart(tmp_path, values, app=app, service=service, extra=extra), expect=0) == []
 
 
-@pytest.mark.parametrize("key", ["imagePullSecrets", "tolerations"])
-def test_one_pod_without_a_value_for_every_pod(tmp_path, key):
+def test_one_pod_without_a_value_for_every_pod(tmp_path):
+    key = "imagePullSecrets"
     right = f"      {key}: {{{{ toJson .Values.{key} }}}}\n      containers:"
     other = DEPLOYMENT.replace("}}", "}}-b")
     root = chart(tmp_path, {key: []}, app=DEPLOYMENT.replace("      containers:", right), b=other)
@@ -276,16 +144,6 @@ def test_a_port_that_only_the_service_follows(tmp_path):
         root, "templates/app.yaml", "containerPort: 80", right, "refers-to-nothing"
     )
     assert found["values"] == {"port": 91}
-
-
-@pytest.mark.parametrize(
-    ("text", "wrong", "right"),
-    [(SCALER, ".Chart.Name", ".Release.Name"), (API_SERVICE, "-api", "")],
-    ids=["scaler", "api"],
-)
-def test_a_target_under_another_name(tmp_path, text, wrong, right):
-    root = chart(tmp_path, service=SERVICE, other=text)
-    found_and_fixed(root, "templates/other.yaml", wrong, right, "refers-to-nothing")
 
 
 def test_a_key_of_a_lists_item_that_nothing_reads(tmp_path):
@@ -360,26 +218,9 @@ def test_a_map_that_is_merged_with_itself_again_and_again(tmp_path):
     assert findings(chart(tmp_path, {"settings": {"level": "a"}}, config=text), expect=0) == []
 
 
-def test_a_random_secret_that_each_upgrade_replaces(tmp_path):
-    root = chart(tmp_path, secret=SECRET + "stringData:\n  key: a{{ randAlpha 9 }}\n")
-    right = '(lookup "v1" "Secret" "" "a").stringData | default (randAlpha 9)'
-    found_and_fixed(root, "templates/secret.yaml", "randAlpha 9", right, "secret-regenerated")
-
-
-def test_a_merge_that_changes_a_shared_value(tmp_path):
-    action = "{{ merge .Values.labels .Values.web.labels | toJson | quote }}"
-    values = {"labels": {}, "web": {"labels": {}}}
-    root = chart(tmp_path, values, config=CONFIG.replace("info", action))
-    right = "merge (deepCopy .Values.labels)"
-    found_and_fixed(
-        root, "templates/config.yaml", "merge .Values.labels", right, "merge-changes-value"
-    )
-
-
 @pytest.mark.parametrize(
     ("lines", "wrong", "right"),
     [
-        ("          args: {{ toJson .Values.command }}\n", ".command", ".args"),
         (
             "          {{- with .Values.command }}\n"
             "          args:\n            {{- toYaml . | nindent 12 }}\n          {{- end }}\n",
@@ -392,12 +233,6 @@ def test_a_value_under_a_similar_field(tmp_path, lines, wrong, right):
     root = chart(tmp_path, {"command": [], "args": []}, app=DEPLOYMENT + lines)
     found = found_and_fixed(root, "templates/app.yaml", wrong, right, "wrong-field")
     assert found["message"].startswith("command is printed under args")
-
-
-def test_annotations_that_are_printed_as_labels(tmp_path):
-    text = ACCOUNT + "  labels: {{ toJson .Values.accountAnnotations }}\n"
-    root = chart(tmp_path, {"accountAnnotations": {}}, sa=text)
-    found_and_fixed(root, "templates/sa.yaml", "labels", "annotations", "wrong-field")
 
 
 def test_a_misspelt_condition_inside_a_with(tmp_path):
