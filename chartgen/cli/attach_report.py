@@ -57,7 +57,7 @@ def _left_out(attachment: Attachment) -> Iterator[str]:
     for choice in attachment.choices:
         chosen.update(choice.members)
     selectors = attachment.config.workloads.values()
-    for workload in (*survey.on, *survey.off):
+    for workload in survey.workloads:
         if workload in chosen or any(takes(selector, workload) for selector in selectors):
             continue
         where = f"{workload.id} in {workload.template}"

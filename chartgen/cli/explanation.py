@@ -22,6 +22,6 @@ def explain(results: Results, user: UserValues, profiles: Mapping[str, Profile],
             marks = read_marks(dig(manifest, "metadata", "annotations", MARKER))
             for mark in marks.values():
                 vendors.update(mark.vendors)
-    if results.settings:
-        for origin in origins(results.settings, user, profiles, key, sorted(vendors)):
-            say(f"{origin.key}: {flow(origin.value)}  # from {origin.layer}")
+    assert results.settings is not None
+    for origin in origins(results.settings, user, profiles, key, sorted(vendors)):
+        say(f"{origin.key}: {flow(origin.value)}  # from {origin.layer}")

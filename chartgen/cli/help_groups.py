@@ -50,7 +50,7 @@ class GroupedCommand(click.Command):
         for option in self.get_params(ctx):
             if isinstance(option, click.Option):
                 rows[max(option.opts, key=len)] = option.get_help_record(ctx)
-        groups = _GROUPS_BY_COMMAND.get(self.name or "", {}) | _SHARED_GROUPS
+        groups = _GROUPS_BY_COMMAND.get(str(self.name), {}) | _SHARED_GROUPS
         # The last group names every flag, and so gets those that no other group has taken.
         groups["Other options"] = " ".join(rows)
         for heading, flags in groups.items():

@@ -3,6 +3,7 @@
 import time
 
 from chartgen.cli.output import say
+from chartgen.diagnostics import counted
 
 _SECONDS_BETWEEN_LINES = 3.0
 
@@ -18,7 +19,8 @@ class Progress:
         now = time.monotonic()
         if self._runs and now - self._last_line >= _SECONDS_BETWEEN_LINES:
             self._last_line = now
-            say(f"Still working: {self._runs} runs of Helm in {now - self._start:.0f} seconds.")
+            runs = counted(self._runs, "run")
+            say(f"Still working: {runs} of Helm in {now - self._start:.0f} seconds.")
         self._runs += 1
 
 

@@ -207,7 +207,7 @@ def command(
         flags.with_flag_names(message) for message in not_ignored(diagnostics, ignore, project)
     ]
     if job.moves:
-        show_change_summary(diagnostics, job.moves[0], job.mode)
+        show_change_summary(diagnostics, *job.moves[0])
     else:
         show_diagnostics(diagnostics)
     if strict and has_warning(diagnostics):

@@ -51,7 +51,9 @@ class RenderJob(NamedTuple):
     files_read: list[FileId]  # The input files so far, which no output may overwrite.
     project: Project
     explains: bool
-    moves: list[Moved]  # What --replace or --remove did. `change` adds it for the summary.
+    # What --replace or --remove did. `change` adds it for the summary, with the mode, since a
+    # function's config may have chosen that.
+    moves: list[tuple[Moved, Mode]]
 
     def change(self, documents: Sequence[Document]) -> Results:
         """Add, replace or remove GPU access in the documents, and warn about unused flags."""
@@ -59,7 +61,7 @@ class RenderJob(NamedTuple):
             documents, self.user, self.profiles, self.flags.values_key, self.cluster, self.mode
         )
         if results.moved:
-            self.moves.append(results.moved)
+            self.moves.append((results.moved, self.mode))
         if self.explains:
             from chartgen.cli.explanation import explain
 

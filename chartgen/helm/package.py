@@ -110,11 +110,13 @@ class Package:
 def read_package(path: Path) -> Package:
     """Read the chart in a folder or a .tgz, with its subcharts."""
     reader = _Reader(str(path))
-    if path.is_dir() and not (path / "Chart.yaml").is_file():
+    if not path.is_dir():
+        files = reader.archive(read_bytes(path), str(path))
+    elif (path / "Chart.yaml").is_file():
+        files = reader.folder(path)
+    else:
         raise ChartgenError("not-a-chart", Place(str(path)))
-    if path.is_dir():
-        return reader.package(str(path), reader.folder(path), 0)
-    return reader.package(str(path), reader.archive(read_bytes(path), str(path)), 0)
+    return reader.package(str(path), files, depth=0)
 
 
 def for_helm(package: Package, chart: ScratchChart, *, with_schemas: bool) -> ScratchChart:

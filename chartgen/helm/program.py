@@ -161,7 +161,7 @@ def copy_chart(chart: Path, destination: Path, leave_out: Iterable[Path] = ()) -
     unwanted = {path.resolve() for path in leave_out}
 
     def ignore(folder: str, names: list[str]) -> list[str]:
-        return [n for n in names if n == ".git" or Path(folder, n).resolve() in unwanted]
+        return [".git", *(name for name in names if Path(folder, name).resolve() in unwanted)]
 
     try:
         shutil.copytree(chart, destination, ignore=ignore, copy_function=shutil.copyfile)

@@ -1,0 +1,223 @@
+"""What each command decides itself: which flags reach its work, and what it says at the end."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from chartgen.files.yaml import dump, dump_all
+from tests.cli.conftest import PLAIN, WITH_GPU
+from tests.support.builders import parse, read_files, workload, write_chart, write_files
+from tests.support.snapshots import FEW_AXES, commit
+from tests.support.tools import EXAMPLES, chartgen, refused
+
+SMALL = "--minimal --profile nvidia"
+HALF_A_GPU = dump_all([workload(container={"resources": {"limits": {"nvidia.com/gpu": 0.5}}})])
+
+
+def run(command, **options):
+    return chartgen(*command.split(), **options)
+
+
+def codes(text):
+    return re.findall(r"^\w+\[([\w-]+)\]", text, re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    ("flags", "unused"),
+    [
+        ("--remove --network none --queue= --target */app --set gpu.amd.image=a", []),
+        ("--remove --set-json gpu.workloadKinds=[] --set gpu.enabled=true", []),
+        ("--remove --network efa --queue q", ["--network", "--queue"]),
+        ("--remove -f count.yaml", ["count.yaml:1"]),
+        ("--remove -f mixed.yaml", []),
+        ("--remove --existing app.yaml --pull", ["--pull", "--existing"]),
+        ("--replace --set gpu.amd.image=a", []),
+        ("-f amd.yaml", []),
+        ("--set gpu.nvidia.image=a", []),
+        ("--set gpu.nvidia.image=a --vendor amd", ["--set"]),
+        ("--set gpu.amd.image=a,gpu.targets[0].match=*/app,gpu.targets[0].vendor=amd", []),
+        ("--values-key w --set w.count=1", []),
+    ],
+)
+def test_render_names_the_flags_that_have_no_effect(flags, unused):
+    values = {"count": {"count": 2}, "amd": {"amd": {"image": "a"}}}
+    values["mixed"] = {"count": 2, "targets": [{"match": "*/app"}]}
+    write_files(".", {f"{name}.yaml": dump({"gpu": gpu}) for name, gpu in values.items()})
+    said = run(f"render {'gpu.yaml' if '--re' in flags else 'app.yaml'} {flags}").err
+    assert re.findall(r"\[flag-unused\]: (\S+):", said) == unused
+
+
+@pytest.mark.parametrize(("second", "warnings"), [({"count": 1}, 1), ({}, 0)])
+def test_a_flag_is_overridden_only_if_every_target_has_the_setting(second, warnings):
+    targets = [{"match": "*/app", "count": 1}, {"match": "*/b", **second}]
+    write_files(".", {"v.yaml": dump({"gpu": {"targets": targets}})})
+    command, stdin = "render -f v.yaml --count 2", dump_all([workload(), workload(name="b")])
+    assert codes(run(command, stdin=stdin).err).count("flag-overridden") == warnings
+    assert "flag-overridden" not in run(f"{command} --remove", stdin=stdin).err
+
+
+def test_pull_is_of_use_with_a_kustomization():
+    write_files("k", {"kustomization.yaml": "resources: [a.yaml]", "a.yaml": PLAIN})
+    assert codes(run("render k --pull --vendor amd").err) == []
+
+
+def test_the_output_file_may_be_standard_output():
+    assert (run("render app.yaml -o -").out, Path("-").exists()) == (WITH_GPU, False)
+
+
+def resource_list(**spec):
+    config = {"apiVersion": "chartgen/v1", "kind": "Gpu", "metadata": {"name": "a"}, "spec": spec}
+    header = {"apiVersion": "config.kubernetes.io/v1", "kind": "ResourceList"}
+    return dump({**header, "items": parse(WITH_GPU), "functionConfig": config})
+
+
+@pytest.mark.parametrize(("flags", "spec"), [("--remove", {}), ("", {"remove": True})])
+def test_a_function_that_removes_says_so(flags, spec):
+    said = run(f"render {flags}", stdin=resource_list(**spec)).err
+    assert said.splitlines()[-1].startswith("Took the GPU from 1 workload.")
+
+
+def test_a_function_that_fails_leaves_its_output_file_alone():
+    refused("invalid-values", "render", "-o", "out", stdin=resource_list(count="x"))
+    assert not Path("out").exists()
+
+
+def test_explain_lists_the_profile_of_each_vendor_in_use():
+    write_files(".", {"v/mine.yaml": "resourceName: a.io/b\n"})
+    lines = run(
+        "render app.yaml --explain --vendors-dir v --vendor mine --count 2"
+    ).err.splitlines()
+    assert "gpu.count: 2  # from --count" in lines
+    assert "gpu.mine.resourceName: a.io/b  # from v/mine.yaml:1" in lines
+    assert [line for line in lines if line.startswith("gpu.nvidia")] == []
+
+
+def test_vendors_gives_each_change_of_a_platform_its_own_row():
+    rows = [re.split(r"  +", line) for line in run("vendors").out.splitlines()]
+    eks = rows.index(["eks", "neuron: network is efa"])
+    assert rows[eks + 1] == ["", "nvidia: runtimeClassName is empty; network is efa"]
+    assert ["k3s", "nothing"] in rows and ["tpu", "v4, v5e, v5p, v6e, tpu7x"] in rows
+    assert [row[1] for row in rows if row[0] == "custom"] == ["-"]
+
+
+def test_fit_ignores_the_codes_of_the_flag():
+    command = f"fit gpu.yaml --fleet {EXAMPLES}/fleets/nodes.yaml"
+    assert codes(run(f"{command} --strict").err) == ["gpu-node-unlabelled"]
+    assert run(f"{command} --ignore gpu-node-unlabelled").err == ""
+
+
+def test_lint_excludes_by_the_project_the_current_folder_and_each_source():
+    write_files(".", {f"r/{name}.yaml": HALF_A_GPU for name in "abcd"})
+    write_files(".", {"chartgen.yaml": "apiVersion: chartgen/v3\nproject: {exclude: [r/a.yaml]}"})
+    found = run("lint r --exclude r/b.yaml --exclude c.yaml", expect=1).out
+    assert set(re.findall(r"r/(\w)\.yaml", found)) == {"d"}
+
+
+def test_lint_reports_only_once_something_was_readable():
+    write_files(".", {"a.yaml": "a: [", "b.yaml": "b: ["})
+    assert re.findall(r"(\w)\.yaml", refused("invalid-yaml", "lint", "a.yaml", "b.yaml")) == [
+        "a",
+        "b",
+    ]
+    assert codes(run("lint a.yaml app.yaml", expect=2).out) == ["invalid-yaml"]
+    assert codes(run("lint a.yaml app.yaml --ignore invalid-yaml").out) == []
+
+
+def test_detach_shows_a_diff_even_of_edited_files_and_writes_nothing():
+    run(f"new a {SMALL}")
+    write_files("a", {"templates/chartgen/_gpu.tpl": "edited\n"})
+    before = read_files("a")
+    assert "\n-edited\n" in run("detach a --diff").out
+    assert read_files("a") == before
+
+
+def test_generate_names_the_command_that_updates():
+    run(f"new a {SMALL}")
+    assert "needs --from" in run("generate a --keep-mine", expect=2).err
+    assert "-f is only for" in run("generate a -f app.yaml", expect=2).err
+    Path("a/templates/chartgen/_gpu.tpl").unlink()
+    assert run("generate a --check", expect=1).err == "Out of date. Run `chartgen generate a`.\n"
+    write_files("a", {"templates/chartgen/_gpu.tpl": "edited\n"})
+    assert run("generate --diff", expect=1).err.endswith("Run `chartgen generate --force`.\n")
+
+
+def test_an_attached_chart_takes_more_workloads_but_no_other_settings():
+    run(f"new a {SMALL}")
+    write_files(".", {"v/mine.yaml": "resourceName: a.io/b\n"})
+    settings = ["--adopt", "--style=wrap", "--profile=amd", "--vendors-dir=v", "--minimal"]
+    settings += ["--offer=count=2", "--no-schema", "--values-key=w"]
+    choices = ["--all", "--target=Job/a", "--template=t"]
+    for number, setting in enumerate(settings):
+        said = refused("already-attached", "attach", "a", choices[number % 3], setting)
+        assert "Change its other settings" in said
+
+
+def test_a_new_chart_has_the_style_and_the_repository_that_are_given():
+    assert run("new lib --as-library --profile amd").out.endswith("CHART --library lib\n")
+    assert "helm dependency update a\n" in run("new a --library lib --repository oci://r/c").out
+    assert (
+        parse(Path("a/Chart.yaml").read_text())[0]["dependencies"][0]["repository"] == "oci://r/c"
+    )
+    run(f"new b {SMALL} --style wrap")
+    assert Path("b/templates/chartgen/_engine.tpl").exists()
+
+
+def test_snapshot_of_a_manifest_from_nothing_to_recorded():
+    config = {"apiVersion": "chartgen/v3", "profiles": ["amd"], "snapshot": {"axes": FEW_AXES}}
+    write_files("m", {"chartgen.yaml": dump(config), "app.yaml": PLAIN})
+    assert "Choose from" not in refused("unknown-case", "snapshot", "m/app.yaml", "--show", "a")
+    said = run("snapshot m/app.yaml --coverage", expect=1).err
+    assert codes(said) == ["flag-unused"] and said.endswith("again with --update.\n")
+    done = run("snapshot m/app.yaml --update --format json")
+    assert {file["status"] for file in json.loads(done.out)["files"]} == {"missing"}
+    assert done.err == "Recorded in m/snapshots.\n"
+    assert "mean 'amd/default'" in run("snapshot m/app.yaml --show amd/defualt", expect=2).err
+    assert run("snapshot m/app.yaml").err == ""
+
+
+def test_snapshot_of_several_charts_heads_each_report_and_passes_over_a_library():
+    for name in "bc":
+        write_chart(Path(name), {"snapshots/.keep": ""})
+    write_files("c", {"Chart.yaml": "{apiVersion: v2, name: c, version: 1.0.0, type: library}"})
+    commit(".")
+    done = run("snapshot b c --base HEAD --format markdown", expect=1)
+    assert done.out.startswith("\n# `b`\n") and "holds no snapshots." in done.out
+    assert done.err.endswith("1 chart, and passed over 1 (a library, or never recorded): c.\n")
+
+
+def test_a_chart_without_snapshots_that_does_not_render_is_an_error():
+    write_chart(Path("a"), {"templates/app.yaml": '{{ fail "no" }}'})
+    refused("chart-does-not-render", "snapshot", "a")
+
+
+EMPTY_LISTS = "resourceClaims: []\ntolerations: []\nresources: {}\n"
+CLAIMS = """\
+apiVersion: v1
+kind: Pod
+metadata: {name: {{ .Release.Name }}-{{ .Release.Namespace }}}
+spec:
+  resourceClaims: {{ toJson .Values.resourceClaims }}
+  tolerations: {{ toJson .Values.tolerations }}
+  containers: [{name: a, image: "a:1", resources: {{ toJson .Values.resources }}}]
+"""
+
+
+@pytest.mark.slow
+def test_values_writes_new_objects_but_over_no_other_file():
+    write_chart(Path("a"), {"templates/app.yaml": CLAIMS, "values.yaml": EMPTY_LISTS})
+    command = "values a --vendor amd --access dra --release r -n n --target Pod/r-n --new-objects"
+    assert "apply-new-objects" in codes(run(f"{command} new.yaml --pull").err)
+    assert [each["kind"] for each in parse(Path("new.yaml").read_text())] == [
+        "ResourceClaimTemplate"
+    ]
+    assert "flag-unused" in run(f"{command} new.yaml --values-key w --strict", expect=1).err
+    assert "app.yaml already exists" in refused("invalid-option", *command.split(), "app.yaml")
+
+
+@pytest.mark.slow
+def test_values_writes_no_file_if_no_object_is_new():
+    write_chart(Path("a"), {"templates/app.yaml": CLAIMS, "values.yaml": EMPTY_LISTS})
+    said = run("values a --vendor amd --new-objects new.yaml --strict --ignore no-key").err
+    assert ("apply-new-objects" in said, Path("new.yaml").exists()) == (False, False)
