@@ -18,6 +18,7 @@ from tests.support.builders import (
 )
 from tests.support.snapshots import FEW_AXES
 from tests.support.tools import CHARTGEN, EXAMPLES, chartgen, refused, run
+from tests.support.turns import in_turn
 
 DEPLOYMENT = EXAMPLES / "deployment.yaml"
 TEXT = "é 日本 😀 a/b"
@@ -136,8 +137,7 @@ OVER_THE_LIMIT = {
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("limit", OVER_THE_LIMIT)
-@pytest.mark.parametrize("kind", ["manifest", "values"])
+@pytest.mark.parametrize(("limit", "kind"), in_turn(OVER_THE_LIMIT, ["manifest", "values"]))
 def test_limits_stop_at_once_within_a_gibibyte(tmp_path, kind, limit):
     """The caps on memory and processor time make a run that does not stop die instead."""
 
@@ -171,7 +171,7 @@ def test_the_limits_hold_for_every_command_that_reads_manifests_or_a_chart(tmp_p
 @pytest.mark.slow
 def test_input_that_needs_more_memory_than_there_is_stops_with_a_message(tmp_path):
     def capped():
-        resource.setrlimit(resource.RLIMIT_AS, (2**28, 2**28))
+        resource.setrlimit(resource.RLIMIT_AS, (2**27, 2**27))
 
     path = write_files(tmp_path, {"big.yaml": b"a: [" + b"[]," * 2**22 + b"]"}) / "big.yaml"
     said = run(*CHARTGEN, "render", path, expect=2, preexec_fn=capped).err

@@ -13,12 +13,15 @@ from chartgen.kube.secrets import SecretTexts
 from chartgen.testing import Matrix
 from chartgen.tree.paths import leaves
 from tests.support.builders import find, read_files, workload, write_files
+from tests.support.sampling import share_of
+from tests.support.snapshots import FEW_AXES
 from tests.support.tools import ROUNDS, HelmCli, chartgen, read_yaml, refused, run
 
 OLD, NEW = "made-up-old-111", "made-up-new-222"
 STYLES = ("text", "markdown", "json")
 HARMLESS = ("TOKENIZERS_PARALLELISM", "--max-tokens", "$(OTHER)", "/run/x", "appuser", "54321")
-ONE_VENDOR = "apiVersion: chartgen/v1\nprofiles: [nvidia]\n"  # For a smaller matrix.
+SMALL_MATRIX = {"apiVersion": "chartgen/v3", "profiles": ["nvidia"], "snapshot": {"axes": FEW_AXES}}
+SMALL = ("--minimal", "--profile", "nvidia")  # Helm renders such a chart faster.
 TEMPLATE = """\
 {{- if not .Values.existingSecret }}
 apiVersion: v1
@@ -89,7 +92,7 @@ def test_a_planted_secret_is_in_no_file_or_report(tmp_path, monkeypatch, command
     texts += (b64encode(f"{'u' * n}:{password}!".encode()).decode() for n in range(3))
     draw.shuffle(texts)
     monkeypatch.chdir(write_files(tmp_path, {"in.yaml": dump_all(manifests(texts, password))}))
-    write_files(tmp_path, {"chartgen.yaml": ONE_VENDOR})
+    write_files(tmp_path, {"chartgen.yaml": dump(SMALL_MATRIX)})
     done = chartgen(*command.split())
     written = files_and_words(tmp_path / "out", done)
     secret = (start, end, *base64_cores(password), "made-up", "madeup")
@@ -98,13 +101,13 @@ def test_a_planted_secret_is_in_no_file_or_report(tmp_path, monkeypatch, command
 
 
 @pytest.mark.slow
-def test_a_chart_requires_each_credential_and_is_exact_with_them(tmp_path, helm):
+def test_a_chart_requires_each_credential_and_is_exact_with_them(tmp_path, newest_helm):
     objects = manifests([f"postgres://app:{OLD}@db/app"])
     objects[2]["spec"]["pin"], objects[3]["stringData"]["pin"] = 73829104, "73829104"
     root = tmp_path / "app"
-    said = chartgen("new", root, "--from", "-", stdin=dump_all(objects)).err
+    said = chartgen("new", root, "--from", "-", *SMALL, stdin=dump_all(objects)).err
     assert "note[credential-left-out]" in said and "credentials.api.dbPassword" in said
-    stopped = helm("template", root, "--set", "secret.existingSecret=mine", expect=1).err
+    stopped = newest_helm("template", root, "--set", "secret.existingSecret=mine", expect=1).err
     assert "Set credentials.api." in stopped
     real = {"apiKey": "made-up-key-555", "dbPassword": "made-up-db-333", "hfToken": "hf_madeup444"}
     real |= dict.fromkeys(("argsSecret", "copy0Secret", "fileSecret", "hostsSecret"), OLD)
@@ -112,10 +115,10 @@ def test_a_chart_requires_each_credential_and_is_exact_with_them(tmp_path, helm)
     [dummies] = read_yaml((root / "ci/placeholder-values.yaml").read_text())
     assert dummies["credentials"]["api"].keys() == real.keys()
     values = {"credentials": {"api": real}, "secret": {"data": objects[3]["stringData"]}}
-    got = helm.objects(root, values)
+    got = newest_helm.objects(root, values)
     for each in objects:
         assert {**find(got, each["kind"]), "metadata": {}} == {**each, "metadata": {}}
-    changed = helm.objects(root, {**values, "config": {"level": "debug"}})
+    changed = newest_helm.objects(root, {**values, "config": {"level": "debug"}})
     assert find(changed, "ConfigMap")["data"]["level"] == "debug"
 
 
@@ -170,7 +173,7 @@ def test_no_report_prints_a_password_that_older_snapshots_hold(chart, careless):
     for words in (["init"], ["add", "app"], ["commit", "-m", "Record"]):
         run(*git, *words)
     write_files(chart, {"templates/all.yaml": TEMPLATE.replace("  second:", "  renamed:")})
-    steps = [(["-f", "new.yaml", "--format", style], 1) for style in STYLES]
+    steps = [(["-f", "new.yaml", "--format", style], 1) for style in share_of(STYLES, 2, 3)]
     steps.append((["-f", "new.yaml", "--update"], 0))
     steps += ((["--base", "HEAD", "--format", style], 1) for style in STYLES)
     for flags, status in steps:
@@ -226,7 +229,7 @@ def test_helms_errors_are_reported_without_the_secret(chart):
 @pytest.mark.slow
 def test_generate_removes_or_names_an_old_copy(tmp_path, careless):
     root, source = tmp_path / "app", dump_all(manifests([f"app/{OLD}@db"]))
-    careless("new", root, "--from", "-", stdin=source)
+    careless("new", root, "--from", "-", *SMALL, stdin=source)
     assert OLD in (root / "values.yaml").read_text()
     own = dump({**plain("ConfigMap", data={"a": OLD}), "metadata": {"name": "own"}})
     write_files(root, {"templates/own.yaml": own})

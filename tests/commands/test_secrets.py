@@ -7,9 +7,11 @@ import pytest
 
 from chartgen.files.yaml import dump, dump_all
 from tests.support.builders import find, read_files, workload, write_files
+from tests.support.snapshots import FEW_AXES
 from tests.support.tools import HelmCli, chartgen, read_yaml, refused
 
 PASSWORD, TOKEN = "hunter2-hunter2", "tok/3n.value"
+SMALL = ("--minimal", "--profile", "nvidia")  # Helm renders such a chart faster.
 
 
 def encoded(text):
@@ -39,10 +41,13 @@ def manifests():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "command", ["new out --from in.yaml", "snapshot in.yaml --update --dir out"]
+    "command", [f"new out --from in.yaml {' '.join(SMALL)}", "snapshot in.yaml --update --dir out"]
 )
 def test_no_written_file_or_message_holds_a_secret(tmp_path, monkeypatch, command):
-    monkeypatch.chdir(write_files(tmp_path, {"in.yaml": manifests()}))
+    config = {"apiVersion": "chartgen/v3", "profiles": ["nvidia"], "snapshot": {"axes": FEW_AXES}}
+    monkeypatch.chdir(
+        write_files(tmp_path, {"in.yaml": manifests(), "chartgen.yaml": dump(config)})
+    )
     done = chartgen(*command.split())
     written = str(read_files(tmp_path / "out"))
     for text in (PASSWORD, TOKEN, "an-older-one"):
@@ -52,7 +57,7 @@ def test_no_written_file_or_message_holds_a_secret(tmp_path, monkeypatch, comman
 
 
 def test_what_merely_equals_a_value_stays(tmp_path):
-    said = chartgen("new", tmp_path / "app", "--from", "-", stdin=manifests()).err
+    said = chartgen("new", tmp_path / "app", "--from", "-", *SMALL, stdin=manifests()).err
     assert "warning[secret-copy-left-out]" in said
     placeholders = tmp_path / "app/ci/placeholder-values.yaml"
     app = find(HelmCli("helm3").objects(tmp_path / "app", None, "-f", placeholders), "Deployment")
@@ -82,6 +87,7 @@ def test_an_error_does_not_repeat_a_password_that_is_no_yaml(tmp_path, start):
         {"nfs": {"server": "files", "path": f"/share?sig={PASSWORD}"}},
     ],
 )
+@pytest.mark.slow
 def test_values_does_not_repeat_what_a_volume_hides(tmp_path, source):
     HelmCli("helm3")("create", tmp_path / "app")
     write_files(tmp_path, {"mine.yaml": dump({"volumes": [{"name": "files", **source}]})})

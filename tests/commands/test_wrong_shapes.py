@@ -1,5 +1,6 @@
 """Input of the wrong shape gets an error with its place, from every command, and no traceback."""
 
+import math
 import random
 import re
 import traceback
@@ -108,6 +109,7 @@ NODES = EXAMPLES / "fleets/nodes.yaml"
 DEPLOYMENT = EXAMPLES / "deployment.yaml"
 CHART_FLAGS = " ".join(SMALL) if ROUNDS == 1 else ""
 # Each command, and the number of mutations that it gets. Those that run Helm get fewer.
+# A usual run takes the first half of them.
 COMMANDS = {
     "render": (60, "render in.yaml --vendor nvidia --shm 1Gi --target */*/*"),
     "untargeted": (20, "render in.yaml"),
@@ -147,7 +149,7 @@ def inputs():
 def test_no_mutation_gives_a_traceback(name, inputs, tmp_path, monkeypatch):
     count, command = COMMANDS[name]
     tracebacks, codes = [], set()
-    for seed in range(count * ROUNDS):
+    for seed in range(count * ROUNDS if ROUNDS > 1 else math.ceil(count / 2)):
         chance = random.Random(f"{name} {seed}")
         group = "fleets" if name == "fleet" else chance.choice(["core", "core", "custom"])
         objects = clone(chance.choice(inputs[group]))

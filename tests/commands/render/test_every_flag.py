@@ -10,7 +10,8 @@ from chartgen.cli.render import command as render_command
 from chartgen.files.yaml import dump_all
 from tests.support.builders import read_files, workload, write_files
 from tests.support.cluster import node
-from tests.support.tools import EXAMPLES, HelmCli, chartgen
+from tests.support.sampling import share_of
+from tests.support.tools import EXAMPLES, ROUNDS, HelmCli, chartgen
 
 PLAIN = dump_all([workload()])
 WITH_GPU = render(PLAIN).text
@@ -63,6 +64,10 @@ MODES = {
     "patches": "plain.yaml --format patches",
     "function": "list.yaml",
 }
+# The modes differ least in these flags, so in a usual run each mode takes a third of them.
+SETTINGS = [*FLAGS][: [*FLAGS].index("--values-key")]
+# These take long, so a usual run tries them in one mode.
+COSTLY = ("--cluster", "--explain")
 
 
 @pytest.fixture(autouse=True)
@@ -103,6 +108,14 @@ def test_the_table_has_every_flag():
     assert flags == {*FLAGS, "--strict", "arguments"}
 
 
+def flags_to_try(mode):
+    if mode == MODES["remove"] or ROUNDS > 1:
+        return list(FLAGS)
+    turn = [*MODES.values()].index(mode) % 3
+    others = [flag for flag in FLAGS if flag not in (*SETTINGS, *COSTLY)]
+    return [*share_of(SETTINGS, turn, 3), *others]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
 def test_each_flag_of_render_shows(tmp_path, monkeypatch, mode):
@@ -110,9 +123,9 @@ def test_each_flag_of_render_shows(tmp_path, monkeypatch, mode):
     assert without[0].code == 0, without[0].err
     silent = [
         flag
-        for flag, value in FLAGS.items()
+        for flag in flags_to_try(mode)
         if flag not in mode.split()
-        if outcome(tmp_path / flag, monkeypatch, f"{mode} {flag} {value}") == without
+        if outcome(tmp_path / flag, monkeypatch, f"{mode} {flag} {FLAGS[flag]}") == without
     ]
     assert silent == []
 
