@@ -106,13 +106,11 @@ class _Application(NamedTuple):
         for name in names:
             self._add_file(release, name, listed_files, may_be_missing=may_be_missing)
         # Where there is a valuesObject, Argo CD does not read values at all.
-        uses_text = helm.get("valuesObject") is None and helm.get("values")
+        uses_text = helm.get("valuesObject") is None and bool(helm.get("values"))
         key = "values" if uses_text else "valuesObject"
         data = as_values(helm.get(key), f"helm.{key}", release.place)
-        release.editable = Values(
-            data, self.source.file, (*path, "helm", key), is_text=key == "values"
-        )
-        release.drops_nulls = key == "valuesObject"
+        release.editable = Values(data, self.source.file, (*path, "helm", key), is_text=uses_text)
+        release.drops_nulls = not uses_text
         # With no inline values, new values go into the last file. That file is ruled out if other
         # applications may read it too: the chart's values.yaml, or a file that a glob found.
         last = release.below[-1].file if release.below else None
@@ -149,19 +147,23 @@ class _Application(NamedTuple):
     def _files(self, release: Release, name: str) -> list[Path] | None:
         """Find the files of a valueFiles entry. Return None if they are outside this repository.
 
-        A path that starts with / or $NAME/ is relative to a repository's root, and any other to the
-        chart.
+        A path that starts with $NAME/ is in the source with `ref: NAME`, and any other is in the
+        chart's own source. It is relative to the chart, unless it starts with $NAME/ or /.
         """
-        from_root = _PATH_FROM_ROOT.fullmatch(name)
-        reference = from_root and from_root["reference"]
-        referenced_sources = [source for source in self.sources if source.get("ref") == reference]
-        if "://" in name or (reference and not any(map(self.is_in_repository, referenced_sources))):
+        if "://" in name:
             return None
-        start, pattern = self.repository.root, name
-        if from_root:
-            pattern = from_root["path"]
-        elif isinstance(release.chart, Path):
-            start = release.chart
+        from_root = _PATH_FROM_ROOT.fullmatch(name)
+        if from_root and from_root["reference"]:
+            named = [each for each in self.sources if each.get("ref") == from_root["reference"]]
+            if not any(map(self.is_in_repository, named)):
+                return None
+            start, pattern = self.repository.root, from_root["path"]
+        elif not isinstance(release.chart, Path):
+            return None
+        elif from_root:
+            start, pattern = self.repository.root, from_root["path"]
+        else:
+            start, pattern = release.chart, name
         if _GLOB.search(pattern):
             paths = sorted(start.glob(pattern.lstrip("/")))
         else:

@@ -89,10 +89,7 @@ def _deployed_objects(
             continue
         for document in documents:
             for manifest in objects_in(document.data):
-                single_object = (
-                    document if manifest is document.data else document._replace(data=manifest)
-                )
-                yield ObjectInFile(manifest, file, single_object), repository
+                yield ObjectInFile(manifest, file, document._replace(data=manifest)), repository
 
 
 def unbuildable(error: ChartgenError) -> ChartgenError:

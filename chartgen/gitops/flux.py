@@ -43,20 +43,12 @@ def read_helm_release(helm_release: ObjectInFile, repository: Repository) -> Rel
     manifest = filled_in(helm_release.manifest, variables)
     place = helm_release.document.place
     spec = as_values(manifest.get("spec"), "spec", place)
-    namespace = ""
+    namespace = namespace_of(manifest) or _inherited_namespace(helm_release.file, repository)
     if kustomization:
-        namespace = str(dig(kustomization.manifest, "spec", "targetNamespace") or "")
-    namespace = (
-        namespace or namespace_of(manifest) or _inherited_namespace(helm_release.file, repository)
-    )
-    target_namespace = spec.get("targetNamespace")
-    name_parts = filter(None, (target_namespace, name_of(manifest)))
-    name = str(spec.get("releaseName") or "-".join(name_parts))
-    if len(name) > _LONGEST_NAME:
-        name = f"{name[:40]}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
-    release = Release(
-        helm_release, name, str(target_namespace or namespace or "default"), variables=variables
-    )
+        namespace = str(dig(kustomization.manifest, "spec", "targetNamespace") or namespace)
+    name = _release_name(name_of(manifest), spec)
+    target_namespace = str(spec.get("targetNamespace") or namespace or "default")
+    release = Release(helm_release, name, target_namespace, variables=variables)
     release.editable = Values(
         as_values(spec.get("values"), "spec.values", place), helm_release.file, ("spec", "values")
     )
@@ -67,6 +59,18 @@ def read_helm_release(helm_release: ObjectInFile, repository: Repository) -> Rel
         _add_values_from(release, reference, namespace, repository)
     _find_chart(release, spec, namespace, repository)
     return release
+
+
+def _release_name(object_name: str, spec: Map) -> str:
+    """Return the name under which Flux installs a HelmRelease."""
+    name = object_name
+    if spec.get("releaseName"):
+        name = str(spec["releaseName"])
+    elif spec.get("targetNamespace"):
+        name = f"{spec['targetNamespace']}-{object_name}"
+    if len(name) > _LONGEST_NAME:
+        return f"{name[:40]}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
+    return name
 
 
 def _applying_kustomization(file: Path, repository: Repository) -> ObjectInFile | None:
@@ -93,9 +97,7 @@ def _variables(kustomization: ObjectInFile, repository: Repository) -> dict[str,
         kind, name = str(dig(reference, "kind")), dig(reference, "name")
         if data_object := repository.nearest(kind, name, "", kustomization.file):
             variables |= _entries(data_object.manifest)
-    inline = dig(post_build, "substitute")
-    if isinstance(inline, dict):
-        variables |= inline
+    variables |= _map_or_empty(dig(post_build, "substitute"))
     return {name: str(value) for name, value in variables.items()}
 
 
@@ -105,7 +107,7 @@ def _entries(manifest: Map) -> Map:
         return {}
     data = _map_or_empty(manifest.get("data"))
     if manifest["kind"] != "Secret":
-        return dict(data)
+        return data
     try:
         decoded = {key: base64.b64decode(str(text)).decode() for key, text in data.items()}
     except (binascii.Error, UnicodeDecodeError):
@@ -176,12 +178,8 @@ def _generated_from(
     """Find the file that a kustomization makes into this key of a ConfigMap or a Secret."""
     generator = "configMapGenerator" if kind == "ConfigMap" else "secretGenerator"
     for folder, settings in _kustomizations_above(file, repository):
-        generators = (
-            generated
-            for generated in find_all(settings, generator)
-            if dig(generated, "name") == name
-        )
-        for entry in map(str, find_all(list(generators), "files")):
+        named = [each for each in find_all(settings, generator) if dig(each, "name") == name]
+        for entry in map(str, find_all(named, "files")):
             stated_key, _, path = entry.rpartition("=")
             if (stated_key or Path(path).name) == key:
                 return repository.within(folder, path)
@@ -195,11 +193,14 @@ def _find_chart(release: Release, spec: Map, namespace: str, repository: Reposit
         kind, name = str(dig(reference, "kind")), dig(reference, "name")
         source_namespace = str(dig(reference, "namespace") or namespace)
         chart_source = repository.nearest(kind, name, source_namespace, release.source.file)
-        release.no_chart = f"{kind}/{name} is not in the repository"
         if not chart_source:
+            release.no_chart = f"{kind}/{name} is not in the repository"
             return {}
         return _map_or_empty(filled_in(dig(chart_source.manifest, "spec"), release.variables))
 
+    release.no_chart = "it names no chart"
+    # A HelmChart's source is in the namespace of that HelmChart.
+    namespace = str(dig(spec, "chartRef", "namespace") or namespace)
     if dig(spec, "chartRef", "kind") == "OCIRepository":
         if registry := spec_of(spec["chartRef"]):
             release.chart = _in_registry(registry)
@@ -207,8 +208,8 @@ def _find_chart(release: Release, spec: Map, namespace: str, repository: Reposit
     chart = spec_of(spec["chartRef"]) if spec.get("chartRef") else dig(spec, "chart", "spec")
     release.has_own_defaults = bool(dig(chart, "valuesFiles"))
     if not dig(chart, "chart"):
-        release.no_chart = release.no_chart or "it names no chart"
-    elif dig(chart, "sourceRef", "kind") == "HelmRepository":
+        return
+    if dig(chart, "sourceRef", "kind") == "HelmRepository":
         if helm_repository := spec_of(chart["sourceRef"]):
             url, version = str(helm_repository.get("url")), str(chart.get("version") or "")
             insecure = bool(helm_repository.get("insecure"))

@@ -172,7 +172,7 @@ class Repository:
 
 def _is_valid_pattern(line: str) -> bool:
     """Say whether pathspec accepts a line of .gitignore. git skips the same invalid lines."""
-    return not re.fullmatch(r"!\s*|.*\\", line.rstrip("\n"))
+    return not re.fullmatch(r"!\s*|.*\\", line)
 
 
 def _is_chart(folder: Path) -> bool:

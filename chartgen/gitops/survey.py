@@ -80,21 +80,20 @@ def survey(
 
     `with_flux` makes an overlay of each Flux Kustomization that changes its folder's objects.
     """
-    result = Survey()
+    sources = [source.parent if is_kustomization(source) else source for source in sources]
+    paths = [Path(os.path.normpath(source.absolute())) for source in sources]
+    result = Survey(named=set(paths))
     repositories: dict[Path, Repository] = {}
     seen: set[Path] = set()
-    for source in sources:
-        if is_kustomization(source):
-            source = source.parent
+    for source, path in zip(sources, paths, strict=True):
         repository = _repository_of(source)
         repository = repositories.setdefault(repository.root, repository)
-        path = Path(os.path.normpath(source.absolute()))
-        result.named.add(path)
         files, charts = [path], []
         if path.is_dir():
             files = repository.files_in(path, is_excluded)
             charts = [file.parent for file in files if file.name == "Chart.yaml"]
-        result.charts |= {source / chart.relative_to(path): chart == path for chart in charts}
+        for chart in charts:
+            result.charts[source / chart.relative_to(path)] = chart in result.named
         files = [file for file in files if not _belongs_to_a_chart(file, charts)]
         files = [file for file in files if file not in seen]
         seen.update(files)
@@ -111,7 +110,7 @@ def survey(
             if file in patches:
                 result.kustomizations += 1
             else:
-                _read(file, repository, result, is_named=file == path)
+                _read(file, repository, result, is_named=file in result.named)
     return result
 
 
@@ -195,7 +194,7 @@ def _flux_overlays(
 ) -> Iterator[Overlay]:
     """Make an overlay of each Flux Kustomization in `files` that changes its folder's objects."""
     for folder, flux_object in flux_kustomizations(repository):
-        spec = flux_object.manifest.get("spec") or {}
+        spec = dig(flux_object.manifest, "spec")
         settings = {key: spec[key] for key in ("patches", "components", "images") if dig(spec, key)}
         if not settings or flux_object.file not in files:
             continue

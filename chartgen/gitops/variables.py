@@ -14,18 +14,23 @@ _VARIABLE = re.compile(r"\$(\$?)\{([A-Za-z_]\w*)(?::?[-=]([^}]*))?\}")
 def filled_in(tree: Any, variables: Mapping[str, str] | None) -> Any:
     """Return a copy of a tree with its variables substituted.
 
-    A string that is one variable alone takes the type that YAML gives its value.
+    A value that is one variable alone takes the type that YAML gives it. A key stays a string.
     """
     if isinstance(tree, dict):
-        filled = {}
-        for key, value in tree.items():
-            name = filled_in(key, variables) if "$" in key else key
-            filled[name] = filled_in(value, variables)
-        return filled
+        return {
+            _substituted(key, variables): filled_in(value, variables) for key, value in tree.items()
+        }
     if isinstance(tree, list):
         return [filled_in(each, variables) for each in tree]
-    if variables is None or not isinstance(tree, str) or "${" not in tree:
+    if not isinstance(tree, str):
         return tree
+    text = _substituted(tree, variables)
+    return resolve(text) if text and _VARIABLE.fullmatch(tree) else text
+
+
+def _substituted(text: str, variables: Mapping[str, str] | None) -> str:
+    if variables is None:
+        return text
 
     def value_of(match: re.Match[str]) -> str:
         escape, name, default = match.groups()
@@ -35,8 +40,7 @@ def filled_in(tree: Any, variables: Mapping[str, str] | None) -> Any:
             return variables.get(name, match[0])
         return variables.get(name) or default
 
-    text = _VARIABLE.sub(value_of, tree)
-    return resolve(text) if text and _VARIABLE.fullmatch(tree) else text
+    return _VARIABLE.sub(value_of, text)
 
 
 def with_variables_back(new: Any, raw: Any, variables: Mapping[str, str] | None) -> Any:
@@ -47,7 +51,7 @@ def with_variables_back(new: Any, raw: Any, variables: Mapping[str, str] | None)
     if new == filled_in(raw, variables):
         return raw
     if isinstance(new, dict) and isinstance(raw, dict):
-        raw_keys = {filled_in(key, variables): key for key in raw}
+        raw_keys = {_substituted(key, variables): key for key in raw}
         restored = {}
         for key, value in new.items():
             if key in raw_keys:

@@ -166,7 +166,7 @@ class _ChartLint:
         """Report the chart's own values files that its `fail`, `required` or schema rejects."""
         results = self._pool.map(self._copy.attempt, self._ci_trials)
         for trial, result in zip(self._ci_trials, results, strict=True):
-            if not isinstance(result, Exception) or "missing in charts/" in result.output:
+            if not isinstance(result, Exception):
                 continue
             fault = fault_in(result)
             if fault.kind == "refusal":

@@ -50,10 +50,8 @@ def repeated_values(text: str) -> Iterator[Bug]:
     for document in load_documents(text, _FILE):
         for duplicate in document.duplicates:
             if duplicate.differs:
-                finding = diagnostic("duplicate-key", name=duplicate.name)
-                yield Bug(
-                    finding._replace(severity="warning"), _FILE, duplicate.place.line or 1, None
-                )
+                finding = diagnostic("duplicate-key", name=duplicate.name, severity="warning")
+                yield Bug(finding, _FILE, duplicate.place.line or 1, None)
 
 
 def _where_read(texts: Mapping[str, str], path: KeyPath) -> tuple[str, int]:
@@ -70,7 +68,7 @@ def unread_in_file(
     """Report the keys of a user's values file that change nothing."""
     unread = UnreadValues(finder.chart, finder.samples, ignored)
     paths = unread.among(read_values([file]).merged, [Trial()])
-    lines = lines_of(read_text(Path(file)), paths) if Path(file).is_file() else [0] * len(paths)
+    lines = lines_of(read_text(Path(file)), paths)
     for path, line in zip(paths, lines, strict=True):
         guess = unread.likely_meant(path)
         remedy = f"Did you mean {guess}?" if guess else "Remove it."

@@ -39,7 +39,9 @@ def _annotation(diagnostic: Diagnostic) -> str:
     properties: dict[str, object] = {}
     message = f"{diagnostic.message} {diagnostic.remedy}"
     if place.file and place.file != STDIN_NAME:
-        properties = {"file": place.file, "line": place.line}
+        properties["file"] = place.file
+        if place.line:
+            properties["line"] = place.line
         message = f"{place._replace(key=None)}: {message}"  # For whoever reads the log.
     properties["title"] = diagnostic.code
     if diagnostic.command:

@@ -23,6 +23,7 @@ class OverlayLint:
     def __init__(self, context: RepositoryContext, releases: ReleaseLint) -> None:
         self._context = context
         self._releases = releases
+        self._built: list[Overlay] = []
 
     def buildable(self) -> list[Overlay]:
         """List the overlays that can be built, and report why the others cannot."""
@@ -47,6 +48,7 @@ class OverlayLint:
 
     def check(self, overlays: Sequence[Overlay]) -> set[Path]:
         """Build and check these overlays, and return the files that the builds have read."""
+        overlays = [overlay for overlay in overlays if overlay not in self._built]
         built_files: set[Path] = set()
         may_pull = self._context.charts.may_pull
         results = in_parallel(lambda overlay: overlay.build(may_pull=may_pull), overlays)
@@ -54,6 +56,7 @@ class OverlayLint:
             if isinstance(objects, ChartgenError):
                 self._context.diagnostics.append(self._not_built(overlay, objects))
             else:
+                self._built.append(overlay)
                 self._context.counts["built"] += 1
                 built_files.update(overlay.closure.files)
                 self._check_built(overlay, objects)
@@ -76,6 +79,8 @@ class OverlayLint:
 
     def check_patches(self, overlay: Overlay, built_files: set[Path]) -> None:
         """Check the patches of an unbuilt overlay, by the rules that need no complete object."""
+        if overlay in self._built:
+            return
         patches = [*overlay.closure.patches, *overlay.closure.changing]
         files = [file for file in patches if file not in built_files]
         for source in self._context.sources(overlay.repository, files):

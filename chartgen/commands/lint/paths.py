@@ -88,8 +88,8 @@ def _with_charts(
                 raise
             if error.code == "invalid-yaml":  # That is the chart's own bug.
                 checked.diagnostics.append(error.diagnostic)
-                continue
-            checked.diagnostics.append(_not_checked(root, error, is_named=is_named))
+            else:
+                checked.diagnostics.append(_not_checked(root, error, is_named=is_named))
             continue
         checked.diagnostics.extend(report.diagnostics)
         checked.counts["charts"] += 1

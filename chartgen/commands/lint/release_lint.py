@@ -21,7 +21,7 @@ from chartgen.gitops.repository import ObjectInFile, Repository
 from chartgen.gpu.checks.pods import ignored_by
 from chartgen.helm.secret_values import Secrets
 from chartgen.kube.manifests import object_id
-from chartgen.tree.paths import Map, canonical
+from chartgen.tree.paths import Map, canonical, dig
 
 
 class _DeclaredRelease(NamedTuple):
@@ -119,7 +119,7 @@ def _may_configure(source: Source, release: Release) -> bool:
     Other releases and workloads do not, even if they share the release's file or overlay.
     """
     data = source.document.data
-    if not (isinstance(data, dict) and isinstance(data.get("metadata"), dict)):
+    if not isinstance(dig(data, "metadata"), dict):
         return True
     # An inline patch starts with blank lines, which align it with its line in the file.
     is_patch = source.document.text.startswith("\n\n")

@@ -68,7 +68,7 @@ class RepositoryLint:
         overlays = [*survey.overlays, *survey.components]
         in_overlays: set[Path] = set()
         for overlay in overlays:
-            in_overlays.update(overlay.closure.files)
+            in_overlays.update(overlay.closure.files.keys() - {overlay.file})
         for file in (files_with_findings & in_overlays) - built_files:
             by_file[file] = self._check_file(file, is_complete=False)
 

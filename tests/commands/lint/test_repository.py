@@ -111,6 +111,7 @@ def test_a_finding_points_to_the_patch_that_made_it(repo):
     ]
 
 
+@pytest.mark.slow
 def test_a_bases_finding_is_given_once_and_not_where_every_overlay_mends_it(repo):
     base = holder(
         container={
