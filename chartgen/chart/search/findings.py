@@ -24,7 +24,9 @@ class Fault(NamedTuple):
 def fault_in(error: ProgramError) -> Fault:
     """Parse Helm's error. The file is the template being rendered, not a helper that it called."""
     without_advice = error.output.split("\n\nUse --debug")[0]
-    text = " ".join(without_advice.split()).rpartition("Error: ")[2]
+    # Warnings may precede Helm's "Error: ", and the chart's own message may have that word too.
+    message = re.split(r"(?m)^Error: ", without_advice, maxsplit=1)[-1]
+    text = " ".join(message.split())
     # Remove the coverage markers that chartgen added to the templates.
     text = re.sub(r"chartgen\.seen\.|\$chartgenDot|chartgen saw \[.*?\] ", "", text)
     location = _FILE_AND_LINE.search(text)

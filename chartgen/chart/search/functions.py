@@ -119,8 +119,8 @@ def call(name: str, arguments: list[Symbol], defaults: Defaults) -> Symbol:
         constants = _constants(arguments)
         if name in _EVALUATED_ON_CONSTANTS and len(constants) == len(arguments):
             return Constant(_EVALUATED_ON_CONSTANTS[name](*constants))
-    except (TypeError, IndexError, AttributeError):  # Helm would refuse this call, if it ran.
-        return ANYTHING
+    except (TypeError, ValueError, IndexError, AttributeError):
+        return ANYTHING  # Helm would refuse this call, if it ran.
     if not arguments:
         return Opaque(TRUE)
     if name == "regexReplaceAll" and len(arguments) > 1:
@@ -335,7 +335,9 @@ def _print(*parts: Symbol) -> Symbol:
 
 
 def _indent(width: Symbol, text: Symbol) -> Symbol:
-    return _converted(text, indent=width.value if isinstance(width, Constant) else -1)
+    if isinstance(width, Constant) and isinstance(width.value, int):
+        return _converted(text, indent=width.value)
+    return _converted(text, indent=-1)
 
 
 _FUNCTIONS: dict[str, Callable[..., Symbol]] = {

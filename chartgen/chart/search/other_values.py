@@ -9,7 +9,7 @@ from dataclasses import replace
 from chartgen.chart.coverage.measuring import MeasuredChart
 from chartgen.chart.search.findings import faults_in_output
 from chartgen.chart.search.halving import add_by_halving
-from chartgen.chart.search.input_tree import KUBE_VERSION, UPGRADE, value_at
+from chartgen.chart.search.input_tree import KUBE_VERSION, value_at
 from chartgen.chart.search.samples import Samples
 from chartgen.helm.scratch import Trial
 from chartgen.tree.overlay import merge
@@ -22,7 +22,7 @@ def with_other_values(chart: MeasuredChart, samples: Samples, start: Trial) -> T
     """Change as many printed values as the chart accepts, but keep the values that `start` sets."""
     changes = []
     for path, value in samples.other_scalars():
-        if path not in (KUBE_VERSION, UPGRADE) and value_at(start.values, path) is None:
+        if path != KUBE_VERSION and value_at(start.values, path) is None:
             changes.append(nest(map(str, path), value))
     known_faults = set(faults_in_output(chart.render(start)))
 

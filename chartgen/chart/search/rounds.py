@@ -198,9 +198,7 @@ class Search:
         changing = [number for number, step in enumerate(steps) if step.settings]
         suspects = list(filter(sets_a_read_value, changing)) or changing
         named = list(filter(sets_a_named_value, suspects))
-        if len(named) == 1:
-            return named
-        return suspects or [0]
+        return named if len(named) == 1 else suspects
 
     def _learn(self, case: _Case, steps: list[_Step], working: int) -> None:
         """Keep the first `working` steps of a plan, and find out why the next one fails."""
@@ -228,9 +226,7 @@ class Search:
         case.tried.add((step.branch, step.route))
         self._misses[step.branch, step.route] += 1
         alone = self._solver.solve(step.route, self._solver.start)
-        if not (alone and step.settings):
-            return
-        if error := self._render(alone).error:
+        if alone and (error := self._render(alone).error):
             self._avoid(fault_in(error), alone)
             case.tried.remove((step.branch, step.route))
 
@@ -276,12 +272,11 @@ class Search:
         """Find a trial for each branch that exists only to stop the chart."""
         trials = []
         for branch in self._unreached():
-            if not branch.only_refuses:
-                continue
-            state = self._solve_refusal(branch)
-            if state and self._has_budget():
+            if branch.only_refuses and (state := self._solve_refusal(branch)):
                 trials.append(self._trial(state))
-        trials = trials[: max(0, self._run_limit - self._chart.runs)]
+        renders_left = max(0, self._run_limit - self._chart.runs)
+        if len(trials) > renders_left:
+            trials, self.hit_limit = trials[:renders_left], True
         runs = self._pool.map(self._chart.render, trials)
         return [trial for trial, run in zip(trials, runs, strict=True) if run.reached]
 

@@ -97,7 +97,7 @@ class Samples(Uses):
         for path, use in list(self._uses.items()):
             default = self.default(path)
             is_scalar = type(default) in (str, int) and all(isinstance(key, str) for key in path)
-            if not (is_scalar and use.printed and use.around and use.around.is_inline):
+            if not (is_scalar and use.around and use.around.is_inline):
                 continue
             candidates: list[Any]
             if isinstance(default, int):
@@ -156,7 +156,7 @@ class Samples(Uses):
         if shape == "list":
             return self._make_list(path, by_name)
         is_block_of_text = use.around and not use.around.is_inline and not use.is_printed_as_yaml
-        if shape == "string" and use.printed and is_block_of_text:
+        if shape == "string" and is_block_of_text:
             return self._make_yaml_text(path)
         return by_name or {"boolean": True, "number": 2}.get(shape, name)
 

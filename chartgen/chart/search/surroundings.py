@@ -37,10 +37,9 @@ def surroundings(text: str, start: int, position: int, indent: int | None) -> Su
     column = len(above[-1]) if indent is None or indent < 0 else indent
     shape = ""
     for line in reversed(above):
-        match = _LINE.match(line)
-        if not match or not line.strip() or line.lstrip().startswith("#"):
+        if not line.strip() or line.lstrip().startswith("#"):
             continue
-        spaces, dashes, key, colon, rest = match.groups()
+        spaces, dashes, key, colon, rest = _LINE.findall(line)[0]
         key_column = len(spaces) + len(dashes)
         may_open_a_list = key_column == column and not rest and shape != "map"
         if dashes and len(spaces) == column:
