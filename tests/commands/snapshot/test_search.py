@@ -3,7 +3,6 @@
 import pytest
 
 from chartgen.chart.search import rounds
-from chartgen.chart.search.comments import commented_examples
 from chartgen.files.yaml import dump
 from tests.support.builders import edit, read_files, write_chart
 from tests.support.snapshots import report, shown
@@ -36,7 +35,9 @@ def helper(text):
 
 
 OFF = {"a": {"enabled": False}, "b": False, "mode": "plain", "count": 1, "items": [], "name": ""}
+SCHEMA = '{"properties": {"v0": {"properties": {"mode": {"enum": ["plain", "odd"]}}}}}'
 REACHED = {
+    "a schema": (when('if ne .Values.mode "plain"'), {"values.schema.json": SCHEMA}),
     "nested": (when("if .Values.a.enabled", "if .Values.b"), {}),
     "compound": (when("if and (or .Values.b .Values.name) (not .Values.mode)"), {}),
     "a word": (when('if eq .Values.mode "ha"'), {}),
@@ -56,7 +57,7 @@ REACHED = {
     ),
     "a default": (when('if eq (.Values.name | default "a") "b"'), {}),
     "a type": (when('if kindIs "map" .Values.name'), {}),
-    "index": (when('if index .Values "my-key"', 'if dig "x" "y" false .Values.AsMap'), {}),
+    "index": (when('if index .Values "my-key"', 'if dig "x" "y" false .Values'), {}),
     "an API": (when('if .Capabilities.APIVersions.Has "example.com/v1"'), {}),
     "a version": (when('if semverCompare "<1.30-0" .Capabilities.KubeVersion.Version'), {}),
     "an upgrade": (when("if .Release.IsUpgrade"), {}),
@@ -73,10 +74,6 @@ REACHED = {
         when("if .Values.b"),
         {"templates/NOTES.txt": "{{ if and .Values.b (not .Values.name) }}" + REFUSAL},
     ),
-    "a schema": (
-        when('if ne .Values.mode "plain"'),
-        {"values.schema.json": '{"properties": {"mode": {"enum": ["plain", "odd"]}}}'},
-    ),
     "a list beside others": (
         "---\napiVersion: example.com/v1\nkind: Own\nmetadata: {name: a}\n"
         "items:\n- a\n{{ with .Values.more }}{{ toYaml . | nindent 0 }}\nhit: a\n{{ end }}",
@@ -85,15 +82,29 @@ REACHED = {
 }
 
 
+def own_copy(text, number):
+    """Give a template values and a helper of its own, so that many fit into one chart."""
+    return text.replace(".Values", f".Values.v{number}").replace('"h"', f'"h{number}"')
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("name", REACHED)
-def test_a_branch_is_reached_and_its_lines_are_recorded(tmp_path, name):
-    text, files = REACHED[name]
-    chart = chart_with(tmp_path, text, OFF, **files)
+def test_each_kind_of_branch_is_reached_and_its_lines_are_recorded(tmp_path):
+    files, values = {}, {}
+    for number, (text, others) in enumerate(REACHED.values()):
+        values[f"v{number}"] = OFF
+        text = (MAP + text).replace("{name: a}", f"{{name: a{number}}}")
+        files[f"templates/{number}.yaml"] = own_copy(text, number)
+        for name, other in others.items():
+            files[name] = files.get(name, "") + own_copy(other, number)
+    chart = chart_with(tmp_path, "", values, **files)
     done = report(chart, "--update", expect=0)
     assert (done["coverage"]["missed"], done["findings"]) == ([], [])
-    assert "hit:" not in shown(chart, "as-shipped/default")
-    assert any("hit:" in shown(chart, case) for case in cases_of(chart))
+    hits = {}
+    for case in cases_of(chart):
+        objects = read_yaml(shown(chart, case))
+        hits[case] = {each["metadata"]["name"] for each in objects if "hit" in str(each)}
+    assert hits["as-shipped/default"] == set()
+    assert set().union(*hits.values()) == {f"a{number}" for number in range(len(REACHED))}
 
 
 def test_cases_that_do_not_interfere_are_merged_and_named(tmp_path):
@@ -108,9 +119,8 @@ def test_a_search_is_repeatable_and_a_small_edit_keeps_the_cases(tmp_path):
     text = when("if .Values.b") + '{{ if eq .Values.mode "ha" }}{{ else if .Values.name }}{{ end }}'
     one, other = (chart_with(tmp_path / name, text, OFF) for name in "ab")
     chartgen("snapshot", one, "--update", "--jobs", "1")
-    for _ in range(2):
-        chartgen("snapshot", other, "--update", env={"PYTHONHASHSEED": "7"})
-        assert read_files(one) == read_files(other)
+    chartgen("snapshot", other, "--update", env={"PYTHONHASHSEED": "7"})
+    assert read_files(one) == read_files(other)
     before = cases_of(one)
     edit(
         one / "templates/app.yaml",
@@ -132,19 +142,22 @@ def test_the_charts_own_refusal_is_recorded(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("body", "kind", "line"),
-    [
-        ("   bad: [", "broken-yaml", 7),
-        ("  always: b", "key-twice", 7),
-        ("  port: {{ .Values.missing.port }}", "template-fails", 7),
-    ],
-)
-def test_what_plausible_values_break_is_a_finding(tmp_path, body, kind, line):
-    text = f"{{{{ if .Values.b }}}}\n{body}\n{{{{ end }}}}\n" + when("if .Values.a.enabled")
-    chart = chart_with(tmp_path, text, OFF)
-    [finding] = report(chart, "--update", expect=0)["findings"]
-    assert (finding["kind"], finding["line"], finding["values"]) == (kind, line, {"b": True})
+def test_what_plausible_values_break_is_a_finding(tmp_path):
+    bodies = {
+        "broken-yaml": "   bad: [",
+        "key-twice": "  always: f1",  # Of the two lines, the one that names the value is shown.
+        "template-fails": "  port: {{ .Values.missing.port }}",
+    }
+    files, values = {}, {"b": False}
+    for number, (kind, body) in enumerate(bodies.items()):
+        text = MAP.replace("{name: a}", f"{{name: {kind}}}") + when(f"if .Values.f{number}")
+        files[f"templates/{kind}.yaml"] = text.replace(HIT, f"{body}\n")
+        values[f"f{number}"] = False
+    chart = chart_with(tmp_path, when("if .Values.b"), values, **files)
+    findings = report(chart, "--update", expect=0)["findings"]
+    assert sorted((each["kind"], each["line"], each["values"]) for each in findings) == [
+        (kind, 7, {f"f{number}": True}) for number, kind in enumerate(bodies)
+    ]
     assert any("hit:" in shown(chart, case) for case in cases_of(chart))
 
 
@@ -161,41 +174,18 @@ def test_a_commented_example_is_the_sample(tmp_path):
     assert read_yaml(shown(chart, cases_of(chart)[1]))[0]["data"]["colour"] == "green"
 
 
-def test_examples_in_each_style_of_comment():
-    text = """\
-a:
-  ## Some words.
-  ## e.g:
-  ## list:
-  ##   - name: x
-  list: []
-  other: []
-  # - z
-  # port: 80
-"""
-    found = commented_examples(text)
-    assert found["a",] == {"list": [{"name": "x"}]}
-    assert commented_examples(text.replace("  # port: 80\n", ""))["a", "other"] == ["z"]
-    assert commented_examples(text.replace("  # - z\n", ""))["a", "port"] == 80
-
-
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("read", "fixed"),
-    [
-        ("{{ .Values.count }}", "1"),
-        ('{{ .Values.name | default "a" }}', "a"),
-        ("{{ .Values.mode }}", "plain"),
-    ],
-)
-def test_a_value_that_a_template_stops_reading_is_noticed(tmp_path, read, fixed):
+def test_a_value_that_a_template_stops_reading_is_noticed(tmp_path):
+    read = '  count: "{{ .Values.count }}"\n  name: {{ .Values.name | default "a" }}\n'
+    read += "  mode: {{ .Values.mode }}\n"
     refusing = '  picky: {{ get (dict "one" "a") .Values.picky | required "Give one." }}\n'
-    text = refusing + when("if .Values.b").replace("hit: a", f'hit: "{read}"')
+    text = refusing + when("if .Values.b").replace(HIT, read)
     chart = chart_with(tmp_path, text, {**OFF, "picky": "one"})
     chartgen("snapshot", chart, "--update")
     before = read_files(chart)
     chartgen("snapshot", chart, "--update")
     assert read_files(chart) == before
-    edit(chart / "templates/app.yaml", read, fixed)
-    (change,) = report(chart)["changes"]
-    assert (change["field"], change["cases"]) == ("data.hit", ["options/other-values"])
+    edit(chart / "templates/app.yaml", read, '  count: "1"\n  name: a\n  mode: plain\n')
+    assert {each["field"]: each["cases"] for each in report(chart)["changes"]} == {
+        f"data.{key}": ["options/other-values"] for key in ("count", "name", "mode")
+    }

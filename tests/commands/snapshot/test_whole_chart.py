@@ -13,7 +13,7 @@ from chartgen.helm.program import Helm
 from chartgen.helm.random_text import has_form, masked_form
 from chartgen.testing import Matrix
 from tests.commands.snapshot.test_search import HIT, MAP, OFF, cases_of, chart_with, when
-from tests.support.builders import comparable, edit, read_files, write_chart, write_files
+from tests.support.builders import comparable, edit, read_files, write_chart
 from tests.support.snapshots import FEW_AXES, commit, configure, report, shown
 from tests.support.tools import HelmCli, chartgen, read_yaml, refused, run
 
@@ -71,7 +71,6 @@ def test_pytest_gets_the_same_cases(attached):
 
 @pytest.mark.slow
 def test_the_measured_copy_renders_the_same_objects(tmp_path, helm):
-    helm("create", tmp_path / "app")
     text = """\
 {{- define "x" -}} {{ $ := . }}
 {{- if . -}} {{ .a | default $.b }} {{- else }} none {{ end -}} {{- end }}
@@ -85,7 +84,8 @@ data:
   b: "{{ include "y" (dict "list" (list 1 2)) }}|{{ include (print "y") dict }}"
   c: "{{ tpl `{{ include "x" .Values.a }}` . }}"
 """
-    write_files(tmp_path / "app", {"templates/odd.yaml": "\ufeff" + text})
+    text += when("if .Values.b") + when("if and .Values.name (not .Values.b)")
+    chart_with(tmp_path / "app", "", OFF, **{"templates/app.yaml": "\ufeff" + text})
     chartgen("snapshot", tmp_path / "app", "--update", "--helm", helm.path)
     suite = Suite(tmp_path / "app", helm=Helm(helm.path))
     suite.found = suite.recorded().found
@@ -196,21 +196,18 @@ def test_the_form_of_a_random_text(one, other, form):
     assert has_form(one, form) and has_form(other, form) and not has_form(f"new\n{one}", form)
 
 
-@pytest.mark.parametrize(
-    ("annotation", "field", "attention"),
-    [
-        ("helm.sh/hook: test", "workingDir", []),
-        ("", "image", []),
-        ("", "workingDir", ["immutable field"]),
-    ],
-)
-def test_a_pod_is_immutable_but_for_its_image_or_as_a_hook(tmp_path, annotation, field, attention):
-    pod = f"apiVersion: v1\nkind: Pod\nmetadata: {{name: t, annotations: {{{annotation}}}}}\n"
-    container = "{name: t, image: a, workingDir: a}"
-    chart = chart_with(tmp_path, f"---\n{pod}spec: {{containers: [{container}]}}")
+def test_a_pod_is_immutable_but_for_its_image_or_as_a_hook(tmp_path):
+    pod = "---\napiVersion: v1\nkind: Pod\nmetadata: {%s}\nspec: {containers: [{name: t, %s}]}\n"
+    text = pod % ("name: a, annotations: {helm.sh/hook: test}", "image: a, workingDir: old-hook")
+    text += pod % ("name: b", "image: old-image, workingDir: old-folder")
+    chart = chart_with(tmp_path, text)
     chartgen("snapshot", chart, "--update")
-    edit(chart / "templates/app.yaml", f"{field}: a", f"{field}: b")
-    assert report(chart)["changes"][0]["attention"] == ["in a default install", *attention]
+    chart_with(tmp_path, text.replace("old-", "new-"))
+    assert {each["before"]: each["attention"] for each in report(chart)["changes"]} == {
+        "old-hook": ["in a default install"],
+        "old-image": ["in a default install"],
+        "old-folder": ["in a default install", "immutable field"],
+    }
 
 
 @pytest.mark.slow
