@@ -20,10 +20,11 @@ from chartgen.settings.chart_schema import COMPILED_ROW
 from chartgen.settings.profiles import Profile
 from chartgen.settings.project import Project
 from chartgen.tree.overlay import merge
-from chartgen.tree.paths import Map, dig, nest
+from chartgen.tree.paths import ABSENT, Map, canonical, clone, dig, nest, part_at, remove_at
 
 _TABLE = f"{GENERATED_FOLDER}/_table.tpl"
 _NEEDS_A_ROW = re.compile(r"chartgen error\[(not-offered|cannot-move)\]")
+_UNSET = ("null", '""', "0", '"0"')  # As JSON, the values with which an alias sets nothing.
 
 Render = Callable[[Map], list[Sourced]]  # Renders the chart with values on top of the user's.
 
@@ -49,20 +50,25 @@ class AttachedChart(NamedTuple):
         for alias in self.table.get("aliases", ()):
             value = dig(chart_values, *alias["from"].split("."))
             if "is" in alias:  # If the chart's key `is` this value, set the setting `to` that one.
-                value = alias["to"] if value == alias["is"] else None
-            elif alias["setting"] == "count" and value:
+                if canonical(value) != canonical(alias["is"]):
+                    continue
+                value = alias["to"]
+            elif canonical(value) in _UNSET:
+                continue
+            elif alias["setting"] == "count" and str(value).isdecimal():
                 value = int(value)
-            if value not in (None, "", 0):
-                layers.append(nest(alias["setting"].split("."), value))
+            layers.append(nest(alias["setting"].split("."), value))
         return merge(layers)
 
     def as_values(self, settings: Map) -> Map:
         """Convert GPU settings to the top chart's values. A setting with an alias goes there."""
-        rest, layers = dict(settings), []
+        rest, layers = clone(settings), []
         for alias in self.table.get("aliases", ()):
-            if "is" not in alias and alias["setting"] in rest:
-                path = (*self.prefix, *alias["from"].split("."))
-                layers.append(nest(path, rest.pop(alias["setting"])))
+            setting = alias["setting"].split(".")
+            value = part_at(rest, setting)
+            if "is" not in alias and value is not ABSENT:
+                layers.append(nest((*self.prefix, *alias["from"].split(".")), value))
+                remove_at(rest, *setting)
         return merge([nest(self.key_path, rest), *layers])
 
     def compile_row(

@@ -27,9 +27,9 @@ class Field(NamedTuple):
     # key, and the name of that part.
     parts: tuple[tuple[str, str], ...] = ()
 
-    def is_named_by(self, key: object) -> bool:
+    def is_named_by(self, key: str) -> bool:
         patterns = "|".join([self.keys, *(pattern for pattern, _ in self.parts)])
-        return isinstance(key, str) and bool(re.fullmatch(patterns, key, re.IGNORECASE))
+        return bool(re.fullmatch(patterns, key, re.IGNORECASE))
 
     def part_for(self, key: str) -> str:
         """Return the part of the field that a values key sets, or "" for the whole field."""

@@ -193,9 +193,9 @@ def _from_attached_charts(
         if any(dig(user_values, *attached.key_path) for attached in charts):
             raise _render_error(error, release, Secrets(user_values)) from None
         return None  # The chart's other keys may do what its GPU values cannot.
-    diagnostics = list(check_roots(user.layers, request.profiles, request.key))
     if not values:
         return None
+    diagnostics = list(check_roots(user.layers, request.profiles, request.key))
     return FoundValues(gpu_values_text(values), diagnostics, values, [])
 
 

@@ -81,9 +81,7 @@ def _remove_parameter(manifest: Map, path: KeyPath) -> None:
 
 def _add_null_parameters(helm: Map, paths: list[tuple[str, ...]]) -> None:
     added = [{"name": ".".join(map(escaped_key, path)), "value": "null"} for path in paths]
-    present = helm.get("parameters") or []
-    missing = [parameter for parameter in added if parameter not in present]
-    helm["parameters"] = [*present, *missing]
+    helm["parameters"] = [*(helm.get("parameters") or ()), *added]
 
 
 def _set_post_renderers(manifest: Map, ours: list[Map], declared: Declared) -> None:

@@ -56,11 +56,11 @@ class Keys:
 
     def named(self, field: Field) -> list[Key]:
         """List the keys that the values, their comments, the schema or a template spell out."""
-        paths = [path for path in self._paths if field.is_named_by(path[-1])]
+        paths = [path for path in self._paths if field.is_named_by(str(path[-1]))]
         if field is RESOURCES:  # Some charts have one `resources`, with a key for each container.
             paths += (path[:-1] for path in self._paths if path[-1] in ("limits", "requests"))
             parents = {path[:-1] for path in paths}
-            paths = [path for path in paths if path and path not in parents]
+            paths = [path for path in paths if path not in parents]
         return self._as_keys(paths, field)
 
     def guessed(self, field: Field) -> list[Key]:

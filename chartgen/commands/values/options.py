@@ -17,7 +17,8 @@ from chartgen.helm.defaults import NAMESPACE, RELEASE
 from chartgen.tree.paths import dig, distinct
 
 # The default release name and namespace, and what replaces each for a chart that runs `tpl`.
-STAND_INS = {RELEASE: "{{ .Release.Name }}", NAMESPACE: "{{ .Release.Namespace }}"}
+# The namespace comes first, since it starts with the release's name.
+STAND_INS = {NAMESPACE: "{{ .Release.Namespace }}", RELEASE: "{{ .Release.Name }}"}
 # By the name of a values key, a pattern for the part of an image reference that it sets.
 _IMAGE_PARTS = {"registry": "[^/]*", "tag": "[^:/@]+", "imagetag": "[^:/@]+"}
 
@@ -80,7 +81,8 @@ def _changing_options(
         value = _changed(present, before, after, to_leaves=want.field is RESOURCES)
         if key.shape == "text" and not want.after:
             value = ""
-        yield Option(want, (Assignment(scope, key.path, value),), key.path, new_content=value)
+        added = key.format(want.addition) if want.addition else None
+        yield Option(want, (Assignment(scope, key.path, value),), key.path, new_content=added)
 
 
 def _changed(present: Any, before: Any, after: Any, *, to_leaves: bool) -> Any:
@@ -141,7 +143,7 @@ def _image_options(
         return
     assignments = []
     for reaching_key in together:
-        text = match.groupdict().get(reaching_key.marker) or ""
+        text = match[reaching_key.marker] or ""
         if scope.value_at(reaching_key.key.path) != text:
             assignments.append(Assignment(scope, reaching_key.key.path, text))
     if assignments:

@@ -9,7 +9,7 @@ from chartgen.helm.program import Sourced, parse_output
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.kube.manifests import objects_in
 from chartgen.tree.overlay import merge
-from chartgen.tree.paths import KeyPath, Map, clone, dig, ensure, without_nulls
+from chartgen.tree.paths import KeyPath, Map, clone, dig, ensure, part_at, without_nulls
 
 # Identifies an object across renders: its template, its kind, and its index among that template's
 # objects of the kind, sorted by name. The name itself may have a random suffix.
@@ -89,8 +89,9 @@ def _assign(values: Map, assignment: Assignment) -> None:
         if isinstance(step, str) and holder.get(step) is None:
             holder[step] = {}
         holder, step = holder[step], inner
-    if isinstance(holder.get(step), dict) and isinstance(assignment.value, dict):
-        holder[step] = merge([holder[step], assignment.value])
+    present = part_at(holder, (step,))
+    if isinstance(present, dict) and isinstance(assignment.value, dict):
+        holder[step] = merge([present, assignment.value])
     else:
         holder[step] = clone(assignment.value)
     # A list replaces its whole default, so a null inside the list has nothing to remove.

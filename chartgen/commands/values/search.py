@@ -43,7 +43,7 @@ class Search:
         self.chosen: list[Option] = []
         # Changes that have a key, but are useless without a field that has no key.
         self.dropped: list[WantedChange] = []
-        self.objections: dict[WantedChange, str] = {}  # Why each want's first option failed.
+        self.objections: dict[WantedChange, str] = {}  # Why each change's first option failed.
         self.reaches: dict[WantedChange, list[ReachingKey]] = {want: [] for want in goal.wants}
         self._scopes = scopes
         self._renderer = renderer

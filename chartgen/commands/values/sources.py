@@ -80,11 +80,12 @@ def of_release(
         problem = f"values in {release.id} would have no effect, since {release.not_editable}"
         remedy = "Run this on the chart itself, and put the values where they are read."
         raise ChartgenError("invalid-release", release.place, problem=problem, remedy=remedy)
-    if chart is None and release.chart is None:
+    source = chart or release.chart
+    if source is None:
         raise ChartgenError(
             "chart-unknown", release.place, release=release.id, reason=release.no_chart
         )
-    chart = charts.get(chart or release.chart or Path())
+    chart = charts.get(source)
     beneath = merge([release.values_below(read_package(chart)), read_values(files).merged])
     layers = ValueLayers(beneath, release.editable.data, release.parameters)
     if not in_place:

@@ -75,7 +75,7 @@ class Switches:
         devices: list[Held] = []
         for object_key, _ in self._wanted.changed:
             without_devices[object_key] = set()
-            devices += wanted[object_key]
+            devices += sorted(wanted[object_key])
         off = None
         if without_devices != present:
             off = self._first_switch_with(without_devices, self._ways_to_turn_off(), render)
@@ -102,7 +102,8 @@ class Switches:
             workloads[key] = Workload(manifests[key], pools_of(manifests[key], kinds), old.source)
         changed = [(key, workloads[key]) for key, _ in wanted.changed]
         diagnostics = list(wanted.diagnostics)
-        if not any(want.field is IMAGE and want.after != want.before for want in goal.wants):
+        maps_image = any(want.field is IMAGE and want.after != want.before for want in goal.wants)
+        if not maps_image:
             diagnostics = [report for report in diagnostics if report.code != "image-mapped"]
         return Wanted(workloads, changed, wanted.new_objects, diagnostics)
 
@@ -145,11 +146,13 @@ class Switches:
             for path, value in by_path.items():
                 if self._present[path] != value:
                     new.append(nest(map(str, path), value))
+            if not new:
+                continue
             try:
                 output = render(merge(new))
             except ChartgenError:
                 continue
-            if new and self._devices(output.objects) == devices:
+            if self._devices(output.objects) == devices:
                 return Switch(merge(new), output)
         return None
 
@@ -185,7 +188,7 @@ def _merged_changes(before: Any, switched: Any, wanted: Any) -> Any:
         new = [item for item in wanted if item not in before and item not in kept]
         added = [item for item in new if name_of_item(item) not in names]
         return [*kept, *added] or None
-    if switched is None and wanted != before:
+    if switched is None and wanted != before:  # The switch removed what needs a new value.
         return wanted
     return switched
 

@@ -7,13 +7,14 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from chartgen.commands.values.fields import ENV, IMAGE
 from chartgen.commands.values.options import Option, assignments_of
 from chartgen.commands.values.renders import as_values
 from chartgen.commands.values.wants import Goal
 from chartgen.files.yaml import dump
 from chartgen.helm.secret_values import Secrets
 from chartgen.tree.overlay import merge
-from chartgen.tree.paths import KeyPath, Map, dotted, leaves
+from chartgen.tree.paths import KeyPath, Map, dig, dotted, leaves
 
 
 class ValuesText(NamedTuple):
@@ -51,18 +52,29 @@ def values_text(
     else:
         lines.append("{}\n")
     for option in withheld:
-        lines.append(_comment(f"Add this to {dotted(option.key_path)} in your own values file:"))
-        part = option.new_content if option.new_content is not None else option.assignments[0].value
-        lines.append(textwrap.indent(dump(part), "#   "))
+        for instruction, content in _edits_by_hand(option):
+            lines.append(_comment(f"{instruction} in your own values file:"))
+            lines.append(textwrap.indent(dump(content), "#   "))
     return ValuesText("".join(lines), withheld, values)
+
+
+def _edits_by_hand(option: Option) -> Iterator[tuple[str, Any]]:
+    """List what the user must take out or add, and never the entries that stay."""
+    if option.change.field is IMAGE:
+        for assignment in option.assignments:
+            yield f"Add this to {dotted(assignment.path)}", assignment.value
+    if option.change.removes_something:
+        removal = option.change.removal
+        if option.change.field is ENV:  # A variable's value may be secret.
+            removal = [{"name": dig(variable, "name")} for variable in removal]
+        yield f"Take this out of {dotted(option.key_path)}", removal
+    if option.new_content:
+        yield f"Add this to {dotted(option.key_path)}", option.new_content
 
 
 def _repeats_a_secret(option: Option, secrets: Secrets) -> bool:
     """Say whether an option's values hold a secret of the user's, apart from what chartgen adds."""
-    added_by_chartgen = [
-        None if option.change.removes_something else option.new_content,
-        option.change.addition,
-    ]
+    added_by_chartgen = [option.new_content, option.change.addition]
     return secrets.are_in(as_values(option.assignments), apart_from=added_by_chartgen)
 
 
@@ -72,9 +84,10 @@ def _comments_on(option: Option, path: KeyPath, path_in_file: KeyPath) -> Iterat
         inside = f"{dotted(path[len(path_in_file) - 1 :])}: "
     yield f"{inside}{option.change.field.name} of {option.change.label}."
     value = option.assignments[0].value
+    has_old_items = isinstance(value, list) and value not in ([], option.new_content)
     if option.repeats_old_content:
         yield "This key replaces the chart's own entries, so they are repeated here."
-    elif path != path_in_file or (isinstance(value, list) and value != option.new_content):
+    elif path != path_in_file or has_old_items:
         yield "A list replaces the one before it, so its present entries are repeated here."
 
 

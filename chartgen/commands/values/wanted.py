@@ -102,9 +102,9 @@ def _transformed(
             documents.append(Document(clone(manifest), "", Place()))
     if mode == "add":
         return results_of(documents, transform(documents, request.settings, request.key))
-    vendors = (
-        as_list(request.settings.block["vendor"]) if request.mode == "add" else request.vendors
-    )
+    vendors = request.vendors
+    if request.mode == "add":  # The user asked for a vendor, even if that is the default one.
+        vendors = as_list(request.settings.block["vendor"])
     return move_documents(
         documents, request.settings, request.key, request.profiles, vendors, None, goal=mode
     )

@@ -43,6 +43,11 @@ class WantedChange:
         return _addition(self.before, self.after)
 
     @property
+    def removal(self) -> Any:
+        """The entries that the change removes from the field, or replaces there."""
+        return _addition(self.after, self.before)
+
+    @property
     def removes_something(self) -> bool:
         """Whether the change removes something from the field."""
         return _removes_something(self.before, self.after)
@@ -173,7 +178,8 @@ class Goal:
 
     def _locate(self, want: WantedChange, manifest: Map) -> tuple[Any, ...]:
         """Return a part of the manifest, followed by the keys that lead from it to the field."""
-        pool = next((p for p in pools_of(manifest, self._kinds) if p.name == want.pool), None)
+        pools = pools_of(manifest, self._kinds)
+        pool = next((pool for pool in pools if pool.name == want.pool), None)
         if pool is None:
             return None, want.field.name
         if want.field.level == "podMetadata":
