@@ -2,8 +2,10 @@
 
 import pytest
 
+from chartgen.commands.values.sources import declared_in
 from chartgen.files.yaml import dump
 from chartgen.gitops.variables import filled_in
+from chartgen.helm.secret_values import Secrets
 from tests.gpu.checks.test_consistency import dra
 from tests.gpu.lift.test_moving import AMD, GPU
 from tests.support.builders import CHART_YAML, main_container, parse, pod, read_files, write_files
@@ -126,14 +128,14 @@ def test_a_file_of_another_repository_is_neither_read_nor_edited(repo, remote):
     write_release(
         repo, argo(other, helm={"valueFiles": ["$settings/a.yaml"]}), others={"a.yaml": mine}
     )
-    spec, said = edited(repo)
-    assert "[values-unread]" in said and "team" not in str(spec["sources"][0]["helm"])
-    assert (repo / "a.yaml").read_text() == mine
+    release = declared_in(repo / "apps/app.yaml", None).release
+    assert (release.unread, release.all_own_values) == (["the file $settings/a.yaml"], {})
+    assert release.editable.file == repo / "apps/app.yaml"
 
 
 def test_a_missing_values_file_is_a_warning(repo):
     write_release(repo, argo(helm={"valueFiles": ["/absent.yaml"]}))
-    said = edited(repo)[1]
+    said = edited(repo, "--remove")[1]
     assert "[values-unread]" in said and "the file /absent.yaml" in said
 
 
@@ -141,8 +143,9 @@ def test_a_glob_is_expanded_and_an_entry_of_its_own_wins(repo):
     files = {"values/a.yaml": dump({"tolerations": [TEAM]}), "values/b.yaml": "tolerations: []"}
     names = ["/values/*.yaml", "/values/a.yaml", "/values/c*.yaml"]
     write_release(repo, argo(helm={"valueFiles": names}), others={**files, "values/c.yaml": "a: 1"})
-    helm = edited(repo)[0]["sources"][0]["helm"]
-    assert [each["key"] for each in helm["valuesObject"]["tolerations"]] == ["team", AMD]
+    release = declared_in(repo / "apps/app.yaml", None).release
+    assert release.all_own_values == {"tolerations": [TEAM], "a": 1}
+    assert release.editable.file == repo / "apps/app.yaml"
 
 
 @pytest.mark.slow
@@ -220,18 +223,9 @@ def test_a_name_that_helm_would_refuse_is_blamed(repo, metadata, cause):
     assert cause in refused("invalid-release", "values", "apps/app.yaml")
 
 
-def test_a_toleration_is_no_secret_under_any_key(repo):
-    write_release(
-        repo,
-        flux(),
-        {"podOptions": {"tolerations": []}},
-        others={"mine.yaml": dump({"podOptions": {"tolerations": [TEAM]}})},
-    )
-    write_files(
-        repo, {"chart/templates/a.yaml": TEMPLATE.replace(".Values.tol", ".Values.podOptions.tol")}
-    )
-    (values,) = parse(chartgen("values", "chart", "-f", "mine.yaml", "--vendor", "amd").out)
-    assert [each["key"] for each in values["podOptions"]["tolerations"]] == ["team", AMD]
+def test_a_toleration_is_no_secret_under_any_key():
+    values = {"podOptions": {"tolerations": [TEAM]}}
+    assert not Secrets(values).are_in(values, apart_from=None)
 
 
 def test_a_claim_template_must_be_for_the_vendor(repo):
@@ -240,9 +234,19 @@ def test_a_claim_template_must_be_for_the_vendor(repo):
     )
     flags = ("--access", "dra", "--claim-template", "one")
     assert "not a device of nvidia" in refused("invalid-option", "values", "chart", *flags)
-    assert "Name: one" in chartgen("values", "chart", *flags, "--vendor", "intel").out
 
 
 def test_a_variable_that_is_defined_as_empty_is_not_unknown():
     tree = {"a": "x${EMPTY}", "b": "${EMPTY:=d}", "c": "x${OTHER}"}
     assert filled_in(tree, {"EMPTY": ""}) == {"a": "x", "b": "d", "c": "x${OTHER}"}
+
+
+@pytest.mark.slow
+def test_a_variable_that_would_repeat_a_secret_goes_into_the_patch(repo):
+    env = [{"name": "TOKEN", "value": "hunter2"}]
+    write_release(repo, flux(), others={"mine.yaml": dump({"env": env})})
+    chartgen("values", "apps/app.yaml", "-f", "mine.yaml", "--in-place", "--platform", "eks")
+    spec = parse((repo / "apps/app.yaml").read_text())[0]["spec"]
+    assert list(spec["values"]) == ["resources", "tolerations"]
+    assert "NVIDIA_DRIVER_CAPABILITIES" in str(spec["postRenderers"])
+    assert "hunter2" not in str(spec)

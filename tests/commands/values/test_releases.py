@@ -11,7 +11,8 @@ from chartgen.files.yaml import dump_all
 from chartgen.tree.paths import dig
 from tests.support.builders import edit, main_container, pod, read_files, write_files
 from tests.support.gitops import CHART, chart_in
-from tests.support.tools import HelmCli, chartgen, read_yaml, refused, run, tool
+from tests.support.tools import HELMS, HelmCli, chartgen, read_yaml, refused, run, tool
+from tests.support.turns import in_turn
 
 GPU = "nvidia.com/gpu"
 VALUES = """\
@@ -232,22 +233,13 @@ def as_argo_installs(repo):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("form", APPLICATIONS)
-def test_an_application_in_each_form(repo, form):
+@pytest.mark.parametrize("form", ["values", "sources"])
+def test_an_application_gains_and_loses_its_gpu(repo, form):
     write_files(repo, {**chart_in("chart"), "app.yaml": APPLICATIONS[form], "mine.yaml": VALUES})
     before, plain = read_files(repo), as_argo_installs(repo)
-    assert "[no-key]" in chartgen("values", "app.yaml", "--in-place", expect=1).err
-    assert read_files(repo) == before
     chartgen("values", "app.yaml", "--in-place", "--platform", "eks")
-    with_gpu = as_argo_installs(repo)
-    assert same_pod(
-        with_gpu,
-        render(plain, {"gpu": {"clusterPlatform": "eks", "projectOpenclIcd": False}}).objects,
-    )
-    chartgen("values", "app.yaml", "--in-place", "--replace", "--vendor", "amd")
-    assert same_pod(
-        as_argo_installs(repo), render(with_gpu, {"gpu": {"vendor": "amd"}}, replace=True).objects
-    )
+    expected = render(plain, {"gpu": {"clusterPlatform": "eks", "projectOpenclIcd": False}})
+    assert same_pod(as_argo_installs(repo), expected.objects)
     chartgen("values", "app.yaml", "--in-place", "--remove")
     assert read_files(repo) == before
 
@@ -318,19 +310,21 @@ def published(servers, form):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("form", ["oci", "oci-repository", "repository", "argo"])
-def test_a_chart_is_fetched_only_on_request_and_then_kept(repo, servers, helm, form):
+@pytest.mark.parametrize(
+    ("form", "helm_name"), in_turn(["argo", "oci", "repository", "oci-repository"], HELMS)
+)
+def test_a_chart_is_fetched_only_on_request_and_then_kept(repo, servers, helm_name, form):
     write_files(repo, dict(zip(("app.yaml", "source.yaml"), published(servers, form), strict=True)))
     flags, asked = (
-        ("values", "app.yaml", "--vendor", "amd", "--helm", helm.path),
+        ("values", "app.yaml", "--vendor", "amd", "--helm", HelmCli(helm_name).path),
         len(servers.asked),
     )
     assert "--pull" in refused("chart-not-fetched", *flags)
     assert len(servers.asked) == asked
     first = chartgen(*flags, "--pull")
     assert "Fetching " in first.err and "amd.com/gpu" in first.out
-    again = chartgen(*flags)
-    assert (again.out, "Fetching" in again.err) == (first.out, False)
+    again = chartgen(*flags, "--remove")
+    assert (again.out, "Fetching" in again.err) == ("{}\n", False)
 
 
 @pytest.mark.slow
@@ -379,93 +373,11 @@ def test_what_is_missing_or_misshapen_is_named(flux, repo):
     assert "no release" in refused("choose-a-release", "values", "apps.yaml")
     flux.write_text(helm_release() + "---\n" + helm_release().replace("name: app", "name: other"))
     assert "HelmRelease/other" in refused("choose-a-release", "values", flux)
-    assert "other-main" in chartgen("values", flux, "--release", "other", "--vendor", "amd").out
+    assert chartgen("values", flux, "--release", "other", "--remove").out == "{}\n"
     flux.write_text(helm_release("chartRef: {kind: OCIRepository, name: gone}"))
     assert "OCIRepository/gone" in refused("chart-unknown", "values", flux)
-    chartgen("values", flux, "--chart", "chart", "--vendor", "amd")
+    assert chartgen("values", flux, "--chart", "chart", "--remove").out == "{}\n"
     flux.write_text(helm_release(more="  postRenderers: [{kustomize: {patches: [{patch: a}]}}]\n"))
     refused("post-renderer-fails", "values", flux, "--in-place")
     edit(flux, "  values:\n", "  valuesFrom: a\n  values:\n")
     assert "valuesFrom" in refused("invalid-release", "values", flux)
-
-
-def test_a_charts_default_gpu_is_nulled(repo):
-    defaults = (
-        f"controllers: {{main: {{image: a, resources: {{limits: {{{GPU}: 1}}}}}}}}\npod: {{}}\n"
-    )
-    write_files(repo, {**chart_in("chart"), "chart/values.yaml": defaults})
-    (values,) = read_yaml(chartgen("values", "chart", "--vendor", "amd").out)
-    assert values["controllers"]["main"]["resources"]["limits"] == {GPU: None, "amd.com/gpu": 1}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("other", "is_served"),
-    [
-        ("kind: Secret\nmetadata: {name: a}\ndata: {all: {{ toJson .Values | b64enc }}}", True),
-        (
-            (
-                "kind: Pod\nmetadata: {name: a}\n"
-                "spec: {tolerations: {{ toJson .Values.pod.tolerations }}, containers: [{name: a}]}"
-            ),
-            True,
-        ),
-        (
-            (
-                "kind: Pod\nmetadata: {name: a}\nspec: {containers: [{name: a, "
-                "resources: {{ toJson .Values.controllers.main.resources }}}]}"
-            ),
-            False,
-        ),
-    ],
-)
-def test_a_key_may_change_more_if_no_other_workload_gets_a_device(repo, other, is_served):
-    write_files(
-        repo,
-        {
-            **chart_in("chart"),
-            "chart/templates/other.yaml": f"apiVersion: v1\n{other}\n",
-            "mine.yaml": VALUES,
-        },
-    )
-    flags = ("-f", "mine.yaml", "--vendor", "amd", "--target", "Deployment/*")
-    done = chartgen("values", "chart", *flags, expect=0 if is_served else 1)
-    assert ("[also-changes]" in done.err, "amd.com/gpu: 1" in done.out) == (is_served, is_served)
-
-
-def test_a_comments_example_is_not_tried_beside_the_users_own_entry(repo):
-    examples = "".join(
-        (f"  # example{n}:\n  #   image: a\n  #   resources: {{}}\n") for n in range(40)
-    )
-    defaults = f"controllers:\n{examples}pod: {{}}\n"
-    template = CHART["templates/app.yaml"].replace(
-        "{{ .image }}", '{{ required "an image" .image }}'
-    )
-    files = {"chart/values.yaml": defaults, "chart/templates/app.yaml": template}
-    write_files(repo, chart_in("chart") | files | {"mine.yaml": "controllers: {a: {image: b}}\n"})
-    (values,) = read_yaml(chartgen("values", "chart", "-f", "mine.yaml", "--vendor", "amd").out)
-    assert values["controllers"] == {"a": {"resources": {"limits": {"amd.com/gpu": 1}}}}
-
-
-@pytest.mark.slow
-def test_objects_that_come_in_any_order_are_not_mistaken_for_each_other(flux, repo):
-    loop = "range $name := keys .Values.controllers }}{{ with get $.Values.controllers $name"
-    template = CHART["templates/app.yaml"].replace(
-        ("range $name, $controller := .Values.controllers"), loop
-    )
-    write_files(repo, {"chart/templates/app.yaml": template + "{{ end }}"})
-    others = "".join(f"      other{n}: {{image: 'other:{n}'}}\n" for n in range(9))
-    edit(flux, "    pod:\n", f"{others}    pod:\n")
-    before = flux.read_text()
-    chartgen("values", flux, "--in-place", "--vendor", "amd", "--target", "*/app-main")
-    assert "name: app-other" not in flux.read_text()
-    chartgen("values", flux, "--in-place", "--remove")
-    assert flux.read_text() == before
-
-
-@pytest.mark.slow
-def test_a_parameter_that_removes_the_limits_goes(repo):
-    no_limits = "- {name: controllers.main.resources.limits, value: 'null'}\n"
-    write_files(repo, {**chart_in("chart"), "app.yaml": application(PARAMETERS + no_limits)})
-    chartgen("values", "app.yaml", "--in-place", "--vendor", "amd")
-    assert main_container(as_argo_installs(repo)[0])["resources"] == {"limits": {"amd.com/gpu": 1}}

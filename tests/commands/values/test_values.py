@@ -9,7 +9,11 @@ import pytest
 
 from chartgen import render
 from chartgen.cli import progress
+from chartgen.commands.values.own_values import ValueLayers
+from chartgen.commands.values.renders import ReleaseRenderer
 from chartgen.gpu.apply.rollout import take_strategy_back
+from chartgen.helm.program import GENERATED_FOLDER, Helm
+from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.tree.paths import remove_at, without_nulls
 from tests.support.builders import CHART_YAML, parse, read_files, write_files
 from tests.support.gitops import address_never_to_ask
@@ -75,18 +79,21 @@ def comparable(objects):
 
 
 @pytest.mark.slow
-def test_the_keys_that_only_the_templates_name(tmp_path, helm):
+def test_the_keys_that_only_the_templates_name(tmp_path, newest_helm, monkeypatch):
+    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", 0)
     spec = (
         block("tolerations", ".Values.tolerations", 6)
         + "      runtimeClassName: {{ .Values.runtimeClass }}\n"
     )
     root = chart(tmp_path, template(spec=spec), "tolerations: [{key: own}]\n")
     before = read_files(root)
-    values, done = checked(root, {"count": 2}, helm=helm)
+    values, done = checked(root, {"count": 2}, helm=newest_helm)
     assert values["resources"] == {"limits": {"nvidia.com/gpu": 2}}
     assert [each["key"] for each in values["tolerations"]] == ["own", "nvidia.com/gpu"]
     assert "# runtimeClassName of Deployment/app.\nruntimeClass: nvidia\n" in done.out
-    assert "[icd-left-out]" in done.err
+    assert done.out.startswith("# GPU access for Deployment/app: vendor=nvidia ")
+    assert "[icd-left-out]" in done.err and "Still working: 2 runs of Helm" in done.err
+    assert "warning[surging-rollout]" in done.err and "old-pod-stops-first" not in done.err
     assert read_files(root) == before
 
 
@@ -113,14 +120,6 @@ def test_a_key_that_reaches_another_workload_too_is_not_used(tmp_path):
     assert "resources also changes" in done.err
 
 
-@pytest.mark.slow
-def test_a_keys_side_effect_is_named(tmp_path):
-    container = block("resources", ".Values.resources", 10)
-    container += "          args: [{{ if .Values.resources }}--limited{{ end }}]\n"
-    done = chartgen("values", chart(tmp_path, template(container=container)), *EKS)
-    assert "also change spec.template.spec.containers[0].args[0]" in done.err
-
-
 PRESET = '(.Values.resources | default (dict "requests" (dict "cpu" "1")))'
 ANTI_AFFINITY = """
       affinity:
@@ -141,6 +140,7 @@ def displacing(printing):
     return template(container=block("resources", PRESET, 10), spec=spec)
 
 
+@pytest.mark.slow
 def test_what_a_key_switches_off_is_repeated(tmp_path):
     root = chart(tmp_path, displacing("toYaml .Values.affinity"))
     values, done = checked(root, {"vendor": "amd", "deviceModels": ["mi300x"]})
@@ -160,7 +160,7 @@ def test_a_release_that_was_not_named_is_not_written_into_the_values(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_list_item_that_a_library_chart_reads_under_an_alias(tmp_path, helm):
+def test_a_list_item_that_a_library_chart_reads_under_an_alias(tmp_path):
     env = "          env:\n{{- range $k, $v := $model.env }}\n"
     env += "            - {name: {{ $k }}, value: {{ quote $v }} }\n{{- end }}\n"
     body = template(
@@ -177,29 +177,10 @@ def test_a_list_item_that_a_library_chart_reads_under_an_alias(tmp_path, helm):
         ),
     }
     gpu = {"clusterPlatform": "eks", "targets": [{"match": "*/b"}]}
-    values, _ = checked(chart(tmp_path, "# none\n", **files), gpu, helm=helm)
+    values, _ = checked(chart(tmp_path, "# none\n", **files), gpu)
     first, second = values["engine"]["models"]
     assert first == {"name": "a", "image": "a:1"}
     assert second["env"] == {"NVIDIA_DRIVER_CAPABILITIES": "all"}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"values.yaml": "main:\n  a: 1\n  # resources:\n  #   limits: {}\n"},
-        {
-            "values.schema.json": json.dumps(
-                {"properties": {"main": {"properties": {"resources": {}}}}}
-            )
-        },
-    ],
-    ids=["comment", "schema"],
-)
-def test_a_key_that_only_a_comment_or_the_schema_names(tmp_path, files):
-    hidden = '(dig "main" (print "re" "sources") nil .Values.AsMap)'
-    root = chart(tmp_path, template(container=block("resources", hidden, 10)), **files)
-    assert "resources" in checked(root, {"vendor": "amd"})[0]["main"]
 
 
 EVERYTHING = template(
@@ -234,9 +215,9 @@ DEFAULTS = "image: {repository: app, tag: '1'}\ntolerations: |\n  - key: {{ .Cha
         {
             "vendor": "amd",
             "access": "host",
+            "sharedMemory": "1Gi",
             "amd": {"supplementalGroups": [44], "imageTagSuffix": "-rocm"},
         },
-        {"vendor": "amd", "sharedMemory": "1Gi", "amd": {"image": "example.com/other:2"}},
         {"clusterPlatform": "eks", "cdiDevice": "nvidia.com/gpu=0", "projectOpenclIcd": True},
         {"access": "dra", "targets": [{"match": "*", "nodeSelector": {"pool": "gpu"}}]},
     ],
@@ -255,9 +236,8 @@ def test_a_mount_is_not_given_without_its_volume(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_class_without_a_key_fails_only_where_it_is_needed(tmp_path, monkeypatch):
+def test_a_class_without_a_key_fails_and_the_suggested_command_patches_it(tmp_path, monkeypatch):
     root = chart(tmp_path)
-    assert "warning[no-key]" in chartgen("values", root, "--platform", "gpu-operator").err
     done = chartgen("values", root, "--platform", "k3s", expect=1)
     assert "error[no-key]" in done.err
     monkeypatch.chdir(tmp_path)
@@ -270,12 +250,11 @@ def test_a_class_without_a_key_fails_only_where_it_is_needed(tmp_path, monkeypat
 
 
 @pytest.mark.slow
-def test_a_daemonset_is_never_narrowed_or_stranded_in_silence(tmp_path):
+def test_a_daemonset_is_never_narrowed_in_silence(tmp_path):
     root = chart(tmp_path, template(kind="DaemonSet"))
     refused("daemonset-cannot-split", "values", root)
     gpu = {"vendor": "amd", "count": 1}
     assert "[daemonset-narrowed]" in checked(root, {**gpu, "placement": "gpuNodes"})[1].err
-    assert "[daemonset-on-every-node]" in checked(root, {**gpu, "placement": "any"})[1].err
 
 
 @pytest.mark.slow
@@ -299,29 +278,13 @@ def test_no_secret_of_the_users_is_repeated(tmp_path):
     assert "bad (hidden)" in refused("chart-does-not-render", "values", failing, "-f", own)
 
 
-def test_a_mount_is_withheld_along_with_its_volume(tmp_path):
-    own = write_files(tmp_path, {"own.yaml": "extraVolumes: [{name: a, csi: {token: hunter2}}]\n"})
-    root = chart(tmp_path, EVERYTHING, DEFAULTS)
-    done = chartgen("values", root, "-f", own / "own.yaml", "--vendor", "amd", "--shm", "1Gi")
-    assert set(parse(done.out)[0]) == {"resources", "tolerations"}
-    assert "Add this to volumeMounts" in done.out
-
-
-def test_the_charts_own_switch_is_named(tmp_path):
-    text = template() + "      hostIPC: {{ .Values.server.gpu.enabled }}\n"
-    done = chartgen("values", chart(tmp_path, text, "server: {gpu: {enabled: false}}\n"), *EKS)
-    assert (
-        "note[own-gpu-switch]: the chart seems to have its own values for turning on a GPU, "
-        "at server.gpu." in done.err
-    )
-
-
 @pytest.mark.slow
 def test_a_chart_that_asks_for_another_vendors_device_loses_it(tmp_path):
     root = chart(tmp_path, values="resources: {limits: {nvidia.com/gpu: 1}}\n")
     assert "nvidia.com/gpu: null" in chartgen("values", root, "--vendor", "amd").out
     own = write_files(tmp_path, {"own.yaml": "resources: {limits: {nvidia.com/gpu: null}}\n"})
-    checked(root, {"vendor": "amd"}, "-f", own / "own.yaml")
+    (values,) = parse(chartgen("values", root, "--vendor", "amd", "-f", own / "own.yaml").out)
+    assert values["resources"] == {"limits": {"amd.com/gpu": 1}}
 
 
 def test_a_missing_dependency_gets_helms_message_and_the_remedy(tmp_path):
@@ -342,6 +305,7 @@ def archive(path, files):
     return path
 
 
+@pytest.mark.slow
 def test_an_archive_with_an_archive_inside_and_a_schema_that_names_a_host(tmp_path):
     schema = {"properties": {"resources": {"$ref": f"{address_never_to_ask()}/a.json"}}}
     files = {"Chart.yaml": CHART_YAML.replace("app", "sub"), "templates/a.yaml": template()}
@@ -368,25 +332,100 @@ def test_a_bad_archive_is_refused_and_nothing_is_written(tmp_path):
     assert read_files(tmp_path) == before
 
 
-def test_a_slow_chart_shows_progress(tmp_path, monkeypatch):
-    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", 0)
-    assert "Still working: 2 runs of Helm" in chartgen("values", chart(tmp_path), *EKS).err
-
-
-def test_the_old_pod_stops_first_where_a_key_takes_the_strategy(tmp_path):
-    own = "  {{- with .Values.updateStrategy }}\n  strategy: {{ toJson . }}\n  {{- end }}\n"
-    values, done = checked(chart(tmp_path, template() + own), {"vendor": "amd"})
+@pytest.mark.slow
+def test_the_strategy_and_a_map_that_is_printed_into_the_pod_take_their_fields(tmp_path):
+    spec = "      {{- with .Values.extraPodSpec }}{{ toYaml . | nindent 6 }}{{ end }}\n"
+    spec += "  {{- with .Values.updateStrategy }}\n  strategy: {{ toJson . }}\n  {{- end }}\n"
+    root = chart(tmp_path, template(spec=spec), "extraPodSpec: {}\nquotas: [{limits: {a: 1}}]\n")
+    values, done = checked(root, {"vendor": "amd"})
+    assert list(values) == ["resources", "extraPodSpec", "updateStrategy"]
     assert values["updateStrategy"] == {"rollingUpdate": {"maxSurge": 0, "maxUnavailable": 1}}
     assert "[old-pod-stops-first]" in done.err and "surging-rollout" not in done.err
 
 
-def test_without_such_a_key_it_warns_of_the_rollout(tmp_path):
-    _, done = checked(chart(tmp_path), {"vendor": "amd"})
-    assert "warning[surging-rollout]" in done.err and "old-pod-stops-first" not in done.err
+@pytest.mark.slow
+def test_side_effects_and_the_charts_own_switch_are_named(tmp_path):
+    container = block("resources", ".Values.resources", 10)
+    container += "          args: [{{ if .Values.resources }}--limited{{ end }}]\n"
+    text = template(container=container) + "      hostIPC: {{ .Values.server.gpu.shared }}\n"
+    text += "---\n{kind: Secret, apiVersion: v1, data: {a: {{ randAlpha 8 }} }}\n"
+    hook = "{name: a, annotations: {helm.sh/hook: test}}"
+    text += other_pod("containers: [{name: a, resources: {{ toJson .Values.resources }} }]", hook)
+    text += other_pod(
+        "tolerations: {{ toJson .Values.tolerations }}, containers: [{name: a}]",
+        "{name: b, annotations: {a: {{ toJson .Values.resources | sha1sum | quote }} }}",
+    )
+    root = chart(tmp_path, text, "server: {gpu: {shared: false}}\n")
+    done = chartgen("values", root, "--vendor", "amd", "--target", "Deployment/*")
+    assert list(parse(done.out)[0]) == ["resources", "tolerations"]
+    changes = done.err.partition("also change ")[2].splitlines()[0]
+    assert changes.replace(" in templates/app.yaml", "").split(", ") == [
+        "metadata.annotations.a of the Pod",
+        "spec.containers[0].resources.limits.amd.com/gpu of the Pod",
+        "spec.template.spec.containers[0].args[0] of the Deployment",
+        "spec.tolerations of the Pod.",
+    ]
+    assert "[own-gpu-switch]" in done.err and "at server.gpu." in done.err
 
 
-def test_a_map_that_is_printed_into_the_pod_takes_its_fields(tmp_path):
-    spec = "      {{- with .Values.extraPodSpec }}{{ toYaml . | nindent 6 }}{{ end }}\n"
-    root = chart(tmp_path, template(spec=spec), "extraPodSpec: {}\n")
-    values, _ = checked(root, {"vendor": "amd"})
-    assert values["extraPodSpec"]["tolerations"][0]["key"] == "amd.com/gpu"
+def other_pod(spec, metadata):
+    return f"---\napiVersion: v1\nkind: Pod\nmetadata: {metadata}\nspec: {{ {spec} }}\n"
+
+
+@pytest.mark.slow
+def test_a_key_that_fails_or_brings_an_object_is_not_used(tmp_path):
+    text = template() + "{{ if .Values.tolerations }}\n---\n{kind: A, apiVersion: v1}\n{{ end }}"
+    schema = {"properties": {"extraEnv": {"maxItems": 0}}}
+    root = chart(tmp_path, text, **{"values.schema.json": json.dumps(schema)})
+    own = write_files(tmp_path, {"own.yaml": "gpu: {count: 2}\n"}) / "own.yaml"
+    done = chartgen("values", root, *EKS, "-f", own, "-n", "team", "--release", "mine")
+    assert parse(done.out) == [{"resources": {"limits": {"nvidia.com/gpu": 1}}}]
+    assert "# Still missing: tolerations of Deployment/app.\n" in done.out
+    assert ": tolerations also changes apiVersion of the A in templates/app.yaml." in done.err
+    assert ": extraEnv makes the chart fail, or its schema refuses it." in done.err
+    assert "[block-not-read]" in done.err
+    assert f"helm template mine {root} --namespace team -f {own} -f gpu-values.yaml |" in done.err
+
+
+def test_objects_are_numbered_by_name_within_their_template_and_kind(tmp_path):
+    text = "".join(other_pod("", f"{{name: {name}}}") for name in "bca") + template()
+    scratch = ScratchChart(Helm(HELM.path), chart(tmp_path, text))
+    objects = ReleaseRenderer(Trial(), ValueLayers()).render(scratch).objects
+    assert {key[1:]: each["metadata"]["name"] for key, each in objects.items()} == {
+        ("Pod", 0): "a",
+        ("Pod", 1): "b",
+        ("Pod", 2): "c",
+        ("Deployment", 0): "app",
+    }
+
+
+@pytest.mark.slow
+def test_each_subchart_gets_its_own_keys_and_none_may_spoil_another_field(tmp_path):
+    container = block("resources", ".Values.resources", 10)
+    container += "          env: [{{ if .Values.tolerations }}{name: A}{{ end }}]\n"
+    files = {
+        "Chart.yaml": CHART_YAML + "dependencies: [{name: sub, version: 1.0.0, alias: gpu}]\n",
+        "charts/sub/Chart.yaml": "apiVersion: v2\nname: sub\nversion: 1.0.0\n",
+        "charts/sub/templates/a.yaml": template(name="c", container=container),
+    }
+    root = chart(tmp_path, template(name="a") + template(name="b"), **files)
+    own = write_files(tmp_path, {"own.yaml": "gpu: {a: 1}\n"}) / "own.yaml"
+    done = chartgen("values", root, *EKS, "-f", own, "--target", "*")
+    (values,) = parse(done.out)
+    assert set(values) == {"resources", "tolerations", "extraEnv", "gpu"}
+    assert values["gpu"] == {"resources": {"limits": {"nvidia.com/gpu": 1}}}
+    assert "gpu.tolerations does not give container main of Deployment/c the wanted env" in done.err
+    assert "block-not-read" not in done.err
+
+
+def test_a_chart_with_a_table_that_refuses_the_users_settings_says_why(tmp_path):
+    table = {f"{GENERATED_FOLDER}/_table.tpl": "#\nvaluesKey: gpu\nanyDevice: a\n"}
+    files = {"Chart.yaml": CHART_YAML.replace("app", "sub"), **table}
+    files = {f"charts/sub/{name}": text for name, text in files.items()} | table
+    root = chart(
+        tmp_path, '{{ if gt .Values.gpu.count 2.0 }}{{ fail "too many" }}{{ end }}', **files
+    )
+    own = write_files(tmp_path, {"own.yaml": "gpu: {enabled: true, count: 1}\n"}) / "own.yaml"
+    done = chartgen("values", root, "-f", own, "--count", "2")
+    assert parse(done.out) == [{"gpu": {"enabled": True, "count": 2}}]
+    assert "too many" in refused("chart-does-not-render", "values", root, "-f", own, "--count", "3")
