@@ -8,6 +8,7 @@ from chartgen.kube.names import LABEL
 from chartgen.tree.paths import Map
 
 KINDS = ("Job", "Pod", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "CronJob")
+_LONGEST_CRON_JOB_NAME = 52
 
 
 def build_workload(
@@ -23,6 +24,13 @@ def build_workload(
             Place("--name"),
             problem=f"'{name}' is not a DNS label",
             remedy="Use at most 63 lower-case letters, digits and hyphens.",
+        )
+    if kind == "CronJob" and len(name) > _LONGEST_CRON_JOB_NAME:
+        raise ChartgenError(
+            "invalid-option",
+            Place("--name"),
+            problem=f"'{name}' is too long for a CronJob",
+            remedy=f"Use at most {_LONGEST_CRON_JOB_NAME} characters.",
         )
     container: Map = {"name": name, "image": image}
     if args:
@@ -53,8 +61,9 @@ def _api_version_and_spec(kind: str, name: str, labels: Map, pod: Map) -> tuple[
 
 
 def _name_from_image(image: str) -> str:
-    """Make a name from the image's repository. 52 characters is the most that a CronJob allows."""
+    """Make a name from the image's repository, short enough for any kind."""
     without_digest = image.partition("@")[0]
     name_and_tag = without_digest.rpartition("/")[2]
     repository = name_and_tag.partition(":")[0]
-    return re.sub("[^a-z0-9]+", "-", repository.lower())[:52].strip("-") or "gpu"
+    name = re.sub("[^a-z0-9]+", "-", repository.lower())
+    return name[:_LONGEST_CRON_JOB_NAME].strip("-") or "gpu"

@@ -45,10 +45,10 @@ def _shape_of(schema: Any) -> Shape:
         return Shape("list", item=_shape_of(schema.get("items")))
     if schema_type == "object":
         return _struct_of(schema)
-    choices = schema.get("enum")
-    return Shape(
-        _SCALARS.get(schema_type, "any"), choices=choices if isinstance(choices, list) else []
-    )
+    shape = Shape(_SCALARS.get(schema_type, "any"))
+    if isinstance(schema.get("enum"), list):
+        shape.choices = schema["enum"]
+    return shape
 
 
 def _struct_of(schema: Map) -> Shape:

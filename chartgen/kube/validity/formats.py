@@ -89,7 +89,9 @@ def share_of_pods(value: int | str) -> str:
 
 
 def amount(value: object) -> str:
-    return "must not be negative" if str(value).startswith("-") and str(value) != "-0" else ""
+    text = str(value).strip()
+    is_negative = text.startswith("-") and parse_quantity(text[1:])  # -0 is not.
+    return "must not be negative" if is_negative else ""
 
 
 def positive_amount(value: object) -> str:
@@ -132,8 +134,8 @@ def _is_five_field_schedule(text: str) -> bool:
 
 def _is_cron_part(part: str, least: int, most: int) -> bool:
     """Check one comma-separated part of a cron field, such as `*/5`, `1-5` or `mon`."""
-    span, _, step = part.partition("/")
-    if step and not (step.isdecimal() and int(step)):
+    span, slash, step = part.partition("/")
+    if slash and not (step.isdecimal() and int(step)):
         return False
     return all(
         re.fullmatch(rf"[*?]|{_CRON_WORDS}", end) or (end.isdecimal() and least <= int(end) <= most)

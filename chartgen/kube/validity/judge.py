@@ -91,10 +91,9 @@ class Judge:
         if lacks_spec and not server.problems:
             server.problems.append(missing("spec"))
         problems = list(name_problems(manifest, is_builtin=is_builtin))
-        is_known = is_builtin or key in self._schemas
-        if problems and not is_known and ":" in object_id(manifest):
-            problems = []  # The server of an unknown kind may accept a name with a colon.
-        if not is_known:
+        if not is_builtin and key not in self._schemas:
+            if ":" in object_id(manifest):
+                problems = []  # The server of an unknown kind may accept a name with a colon.
             problems += common_kind_problems(manifest)
         return [*problems, *metadata_problems(manifest), *server.problems]
 
@@ -131,7 +130,7 @@ def worded(problem: Problem, manifest: Map) -> Diagnostic:
     return diagnostic(
         problem.code,
         object=object_id(manifest),
-        field=dotted(problem.path) or "it",
+        field=dotted(problem.path),
         complaint=problem.complaint,
         remedy=problem.advice,
     )

@@ -20,7 +20,6 @@ _NAME_FORMATS: dict[str, Format] = {
     "ClusterRoleBinding": formats.path_segment,
     "PodDisruptionBudget": formats.path_segment,
     "APIService": formats.path_segment,
-    "CSIDriver": formats.path_segment,
     "Event": formats.path_segment,
     "CertificateSigningRequest": formats.path_segment,
     "IPAddress": formats.path_segment,
@@ -47,10 +46,12 @@ def metadata_problems(holder: Map) -> Problems:
     metadata = holder.get("metadata") or {}
     yield from label_problems(metadata.get("labels"), ("metadata", "labels"))
     annotations = metadata.get("annotations") or {}
-    for key in annotations:
+    size = 0
+    for key, text in annotations.items():
+        size += len(f"{key}{text or ''}".encode(errors="replace"))
         if complaint := formats.qualified_name(key.lower()):
             yield bad_key(("metadata", "annotations", key), complaint)
-    if sum(len(key) + len(text or "") for key, text in annotations.items()) > _LARGEST_ANNOTATIONS:
+    if size > _LARGEST_ANNOTATIONS:
         yield Problem(("metadata", "annotations"), "must be smaller than 256 KiB")
 
 
@@ -76,9 +77,10 @@ def requirement_problems(requirement: Map) -> Problems:
 
 def selects(selector: Map, labels: Map) -> bool:
     """Say whether a label selector matches these labels."""
-    wanted = selector.get("matchLabels") or {}
-    if any(key not in labels or (labels[key] or "") != (wanted[key] or "") for key in wanted):
-        return False
+    labels = {key: value or "" for key, value in labels.items()}  # The server reads null as "".
+    for key, wanted in (selector.get("matchLabels") or {}).items():
+        if labels.get(key) != (wanted or ""):
+            return False
     for expression in filter(None, selector.get("matchExpressions") or ()):
         has_label = expression.get("key") in labels
         is_listed = has_label and labels[expression["key"]] in (expression.get("values") or ())

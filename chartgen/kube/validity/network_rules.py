@@ -74,7 +74,8 @@ def _ingress(spec: Map) -> Problems:
     for path, tls in entries(spec, "tls"):
         for number, host in enumerate(tls.get("hosts") or ()):
             complaint = formats.host(host or "")
-            if complaint and formats.subdomain(host or ""):
+            is_subdomain = not formats.subdomain(host or "")  # Here even an IP address passes.
+            if complaint and not is_subdomain:
                 yield Problem((*path, "hosts", number), complaint)
 
 

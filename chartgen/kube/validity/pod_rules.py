@@ -105,9 +105,8 @@ def _resources(resources: Map) -> Problems:
     for side, amounts in (("limits", limits), ("requests", requests)):
         for name, amount in amounts.items():
             number = parse_quantity(amount)
-            if "/" not in name and not (
-                name in _STANDARD_RESOURCES or name.startswith("hugepages-")
-            ):
+            is_standard = name in _STANDARD_RESOURCES or name.startswith("hugepages-")
+            if "/" not in name and not is_standard:
                 yield Problem((side, name), "is not a resource that a container can request")
             elif _is_extended(name) and number is not None and number.denominator != 1:
                 yield Problem((side, name), "must be a whole number")

@@ -94,7 +94,8 @@ def _pod(pod: Map) -> Problems:
 
 
 def _autoscaler(spec: Map) -> Problems:
-    if (spec.get("minReplicas") or 1) > (spec.get("maxReplicas") or float("inf")):
+    least, most = spec.get("minReplicas"), spec.get("maxReplicas")
+    if least and most and least > most:
         yield Problem(("maxReplicas",), "must not be less than minReplicas")
 
 
