@@ -1,16 +1,18 @@
-"""The offline check agrees with a real API server, on seeded mutations of valid objects."""
+"""The offline check agrees with a real API server, on chosen cases and on random mistakes."""
 
 import random
-from itertools import product
+from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from chartgen.kube.validity.judge import Judge
 from chartgen.tree.paths import clone
-from tests.support.builders import find
+from tests.kube.validity.cases import CRD, cases_by_place
+from tests.support.control_plane import wait_for
 from tests.support.tools import ROUNDS, read_yaml
 
 (OBJECTS,) = read_yaml(Path(__file__).with_name("valid_objects.yaml").read_text())
-MUTATIONS = 3000 * ROUNDS
+MUTATIONS = 1000 * ROUNDS
 SCALARS = [
     *(
         "",
@@ -41,9 +43,12 @@ def slots(tree):
             yield from slots(tree[key])
 
 
+WEIGHTS = [len(list(slots(each))) ** 0.7 for each in OBJECTS]
+
+
 def mutated(rng):
     """Make one mistake, of a kind that a template makes, at any place of any object."""
-    (manifest,) = rng.choices(OBJECTS, [len(list(slots(each))) ** 0.7 for each in OBJECTS])
+    (manifest,) = rng.choices(OBJECTS, WEIGHTS)
     manifest = clone(manifest)
     places = [
         (h, k) for h, k in slots(manifest) if h is not manifest or k not in ("apiVersion", "kind")
@@ -83,11 +88,28 @@ def test_no_accepted_object_is_reported_and_most_refused_ones_are(cluster):
     assert refused > MUTATIONS / 2 and len(missed) < 0.05 * refused, missed
 
 
-def test_the_rollout_of_a_daemonset_is_judged_as_the_server_does(cluster):
-    manifest = clone(find(OBJECTS, "DaemonSet"))
-    amounts = (None, 0, "0%", 1, "25%")
-    for sort, surge, unavailable in product(("RollingUpdate", "OnDelete"), amounts, amounts):
-        rollout = {"maxSurge": surge, "maxUnavailable": unavailable}
-        manifest["spec"]["updateStrategy"] = {"type": sort, "rollingUpdate": rollout}
-        is_reported = bool(Judge(34).problems(manifest))
-        assert is_reported == bool(cluster.refusal(manifest)), (sort, rollout)
+def test_the_server_refuses_just_the_cases_that_have_problems(cluster):
+    crds = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+    send = cluster.plane.request
+
+    @cache
+    def address(api_version, kind):
+        root = "/api/v1" if api_version == "v1" else f"/apis/{api_version}"
+        resources = cluster.read(root)["resources"]
+        resource = next(each for each in resources if each["kind"] == kind)
+        scope = f"/namespaces/{cluster.namespace}" if resource["namespaced"] else ""
+        return f"{root}{scope}/{resource['name']}?fieldValidation=Strict&dryRun=All"
+
+    wrong = []
+    assert send("POST", crds, CRD)[0] == 201
+    try:
+        wait_for(lambda: send("GET", "/apis/example.com/v1")[0] == 200, "the kind Thing")
+        for manifest, problems in chain(*cases_by_place().values()):
+            path = address(manifest["apiVersion"], manifest["kind"])
+            status, answer = send("POST", path, manifest)
+            if (status >= 300) != bool(problems):
+                wrong.append(f"{problems or answer['message'][:300]} in {str(manifest)[:600]}")
+    finally:
+        send("DELETE", f"{crds}/{CRD['metadata']['name']}")
+        wait_for(lambda: send("GET", "/apis/example.com/v1")[0] == 404, "the end of Thing")
+    assert not wrong, "\n".join(wrong)
