@@ -13,6 +13,7 @@ from chartgen.cli import options
 from chartgen.cli.file_report import show_count, show_diff, show_files
 from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import say, show_diagnostics
+from chartgen.cli.pipes import copy_pipes
 from chartgen.cli.project_flags import ProjectFlags, project_flags
 from chartgen.commands.generate.many import plan_each, plan_with_helm
 from chartgen.diagnostics import counted
@@ -34,6 +35,7 @@ from chartgen.helm.program import Helm
     "values_files",
     multiple=True,
     type=options.PATH,
+    callback=copy_pipes,
     metavar="FILE",
     help="For a chart in an older format, values that must keep working. Repeatable.",
 )

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from chartgen.cli import completion
+from chartgen.cli.pipes import copy_pipes
 from chartgen.files.yaml import Document
 from chartgen.helm.defaults import KUBE_VERSION
 from chartgen.kube.manifests import STDIN, read_manifests
@@ -44,6 +45,7 @@ values_files = click.option(
     "values_files",
     multiple=True,
     type=PATH,
+    callback=copy_pipes,
     metavar="FILE",
     help="Values file, as for Helm. Repeatable.",
 )

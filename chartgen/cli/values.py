@@ -10,6 +10,7 @@ import click
 from chartgen.cli import options
 from chartgen.cli.help_groups import GroupedCommand
 from chartgen.cli.output import echo, has_warning, say, show_diagnostics, write_result
+from chartgen.cli.pipes import CopyOfPipe
 from chartgen.cli.progress import Progress, show_fetch
 from chartgen.cli.project_flags import ProjectFlags, ignore_flag, project_flags
 from chartgen.cli.setting_flags import SettingFlags, errors_in_terms_of, setting_flags
@@ -115,6 +116,8 @@ def command(
         raise click.UsageError("--version and --plain-http go with oci:// or --repo.")
     if chart and not is_gitops_release:
         raise click.UsageError("--chart goes with a HelmRelease or an Application.")
+    if in_place and flags.values_files and isinstance(flags.values_files[-1], CopyOfPipe):
+        raise click.UsageError("--in-place cannot write into a pipe. Give a file as the last -f.")
     gc.disable()  # Manifests hold no cycles, and scanning many renders for them is slow.
     # Here -f holds the chart's own values, and --settings holds the GPU settings.
     chart_values_files = flags.values_files
