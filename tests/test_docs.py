@@ -106,8 +106,8 @@ def test_help_has_one_example_and_the_common_flags_first(name):
 
 
 def codes_missing_from(text):
-    """List the codes that the text has neither in quotes nor in square brackets."""
-    return sorted({*CODES} - {*re.findall(r'["[]([\w-]+)(?=["\]])', text)})
+    """List the codes that never stand in quotes, in square brackets, or first in an f-string."""
+    return sorted({*CODES} - {*re.findall(r'["[]([\w-]+)(?=["\]]| \{)', text)})
 
 
 def test_every_documented_code_is_raised_somewhere():

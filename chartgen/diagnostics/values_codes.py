@@ -30,11 +30,11 @@ CODES = {
     ),
     "secret-not-repeated": Wording(
         "warning",
-        "the printed values leave out {path}, which needs a new entry. Helm does not merge that "
+        "the printed values leave out {path}, whose entries must change. Helm does not merge that "
         "key, so chartgen would also have to print your existing entries, and they may be "
         "secret.",
-        "The new entry is in a comment at the end of the output. Add it to that key in your own "
-        "values file.",
+        "A comment at the end of the output says what to add or take out. Make that change in your "
+        "own values file.",
     ),
     "holds-release-name": Wording(
         "error",

@@ -174,7 +174,9 @@ class ScratchChart:
         except ValueError:
             return True
         is_open = isinstance(schema, dict) and schema.keys() <= {"$schema", "type", "properties"}
-        return not is_open or any(key in schema.get("properties", ()) for key in NAME_OVERRIDES)
+        if not is_open:
+            return True
+        return any(key in (schema.get("properties") or ()) for key in NAME_OVERRIDES)
 
 
 def _name_overrides(trial: Trial) -> Map:

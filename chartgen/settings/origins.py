@@ -96,9 +96,11 @@ def _layer_that_set(sections: Sequence[_LayerSection], path: tuple[str, ...], va
 
 
 def _describe(section: _LayerSection, path: KeyPath) -> str:
-    place = place_of([section.layer], path) if section.layer.text else section.layer.place
-    file = Path(str(place.file))
-    where = str(place._replace(key=None))
+    layer = section.layer
+    file = Path(str(layer.place.file))
     if file.parent == bundled.VENDORS:
         where = f"the shipped profile {file.stem}"
+    else:
+        place = place_of([layer], path) if layer.text else layer.place
+        where = str(place._replace(key=None))
     return f"the platform {section.platform}, in {where}" if section.platform else where

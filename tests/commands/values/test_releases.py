@@ -381,3 +381,31 @@ def test_what_is_missing_or_misshapen_is_named(flux, repo):
     refused("post-renderer-fails", "values", flux, "--in-place")
     edit(flux, "  values:\n", "  valuesFrom: a\n  values:\n")
     assert "valuesFrom" in refused("invalid-release", "values", flux)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("other", "is_served"),
+    [
+        ("kind: Secret\nmetadata: {name: a}\ndata: {all: {{ toJson .Values | b64enc }}}", True),
+        (
+            (
+                "kind: Pod\nmetadata: {name: a}\nspec: {containers: [{name: a, "
+                "resources: {{ toJson .Values.controllers.main.resources }}}]}"
+            ),
+            False,
+        ),
+    ],
+)
+def test_a_key_may_change_more_if_no_other_workload_gets_a_device(repo, other, is_served):
+    write_files(
+        repo,
+        {
+            **chart_in("chart"),
+            "chart/templates/other.yaml": f"apiVersion: v1\n{other}\n",
+            "mine.yaml": VALUES,
+        },
+    )
+    flags = ("-f", "mine.yaml", "--vendor", "amd", "--target", "Deployment/*")
+    done = chartgen("values", "chart", *flags, expect=0 if is_served else 1)
+    assert ("[also-changes]" in done.err, "amd.com/gpu: 1" in done.out) == (is_served, is_served)
