@@ -12,7 +12,7 @@ from tests.support.control_plane import wait_for
 from tests.support.tools import ROUNDS, read_yaml
 
 (OBJECTS,) = read_yaml(Path(__file__).with_name("valid_objects.yaml").read_text())
-MUTATIONS = 1000 * ROUNDS
+MUTATIONS = 3000 * ROUNDS
 SCALARS = [
     *(
         "",
