@@ -1,7 +1,7 @@
-"""Render many sets of values in one run of Helm, by adding a looping template to a chart's copy.
+"""Render many sets of values in one run of Helm, which is faster than one run for each.
 
-Each case is one set of values. Helm does not check those values against the schema, and does not
-pass them to subcharts.
+A copy of the chart gains a template, the driver, that loops over those sets. Each set is called a
+case. Helm does not check a case against the schema, and does not pass it to subcharts.
 """
 
 import base64
@@ -97,7 +97,7 @@ class Driver:
         before, _, rest = self._run_helm({**shared, "chartgenBatch": batch}).partition(_RESULTS)
         encoded, _, after = rest.partition("\n")
         report = json.loads(base64.b64decode(encoded) or "{}")
-        # The template reports each distinct text once, and the results refer to it by number.
+        # The driver reports each distinct text once, and the results refer to it by number.
         texts = {number: text for text, number in report.get("texts", {}).items()}
         results = []
         for case, result in zip(batch, report.get("results", ()), strict=False):

@@ -1,7 +1,7 @@
-"""Mask the random parts of a rendered text, such as a generated password, and no more.
+"""Mask only the random parts of a rendered text, so that the rest of it can still be compared.
 
-Two renders are compared. The result, such as `password-(masked)`, is the text's "form". Another
-text has that form if it matches, with each mask as a wildcard.
+If two renders print `password-x7Kq` and `password-9fTz`, the result is `password-(masked)`. That is
+called their "form". Another text has that form if it matches, with each mask as a wildcard.
 """
 
 import re

@@ -1,7 +1,7 @@
 """Find the strings in the user's values files that must never be printed.
 
-This is more cautious than `SecretTexts`, since to leave a harmless value out of a message or of
-suggested values spoils nothing.
+They are kept out of Helm's errors, and out of the values that `chartgen values` suggests. A string
+that only might be secret counts too, since leaving out a harmless one spoils nothing.
 """
 
 import re

@@ -1,8 +1,8 @@
 """Tell whether a fault in a render was merely copied from a value that chartgen made up.
 
-For example, a made-up `dnsPolicy` is invalid in the pod, and that is no bug of the chart. A sample
-is such a made-up value, and a setting is one value at one path. A symptom is a fault in a render,
-and its `blamed` is the wrong value or key. Nothing here runs Helm, unlike `plausibility.py`.
+For example, a made-up `dnsPolicy` is invalid in the pod. That is no bug of the chart, so `lint`
+must not report it. The code calls such a made-up value a sample. The fault is a `Symptom`, whose
+`blamed` is the wrong value or key. Nothing here runs Helm, unlike `plausibility.py`.
 """
 
 import re
@@ -100,7 +100,7 @@ def _is_added_key(key: str, setting: Setting, samples: Samples) -> bool:
 
 
 def _is_wrong_switch(symptom: Symptom, setting: Setting, samples: Samples) -> bool:
-    """Say whether a value was set to `true` that needs more than that, or is no switch at all.
+    """Say whether `true` was given for a value that is no boolean, or that needs a helper too.
 
     Many charts write `false` for a number or a name that is unset.
     """

@@ -1,14 +1,13 @@
-"""Find the bugs in one chart's templates: render many trials, check them, and trace symptoms.
+"""Find the bugs in one chart's templates by rendering it many times, for `lint` and `snapshot`.
 
-A trial is the input of one render: values, a release name and a cluster. Trials have four sources:
-- The given trials come from the caller, such as the default values and the files in ci/.
-- The search makes trials, also called cases, that each reach many template branches at once.
-- A single is a trial that changes just one option.
-- A probe adds values that no branch asks for, such as a second list entry, to a widest trial. The
-  widest trials are the one or two that together reach the most branches.
+The input of one render is a `Trial`: values, a release name and a cluster. `BugFinder` renders:
+1. the trials that the caller gives, such as the default values and the files in ci/;
+2. trials that each reach many template branches at once (`search`);
+3. trials that each change just one option (`try_singles`);
+4. trials with values that no branch asks for, such as a second list entry (`probe`).
 
-A symptom is something wrong in one render. Tracing finds the values and the line that cause it. A
-setting is one value of a trial, and a sample is a made-up value. `lint` and `snapshot` use this.
+Something wrong in a render is called a symptom. `bugs` traces each one to the fewest values that
+show it and to its line. It drops those for which a made-up value, or sample, is to blame.
 """
 
 from collections.abc import Hashable, Sequence
@@ -92,7 +91,7 @@ class BugFinder:
         self._render_all(notes_trials(self.reader, solver))
 
     def probe(self) -> None:
-        """Try the widest trials with filled lists, unusual values and the longest release name."""
+        """Add filled lists, unusual values and the longest release name to the `widest` trials."""
         widest = self.widest
         filled = list(self.pool.map(partial(self._apply_probe, probes.fill_empty_values), widest))
         ordinary_keys = set(self.chart.trials)

@@ -1,7 +1,7 @@
 """Find the label selectors in a rendered chart that match nothing or too much.
 
-Also find the ports that a Service or a monitor names, and that what it selects lacks. A monitor is
-a ServiceMonitor or a PodMonitor. `release.history` has what the chart makes under other values.
+Also find wrong ports, such as a Service's `targetPort: http` that none of its pods has. A monitor
+is a ServiceMonitor or a PodMonitor. `release.history` has what the chart makes under other values.
 """
 
 from collections.abc import Iterator
@@ -166,7 +166,7 @@ def _is_in_a_list_of_values(number: int, release: Release) -> bool:
 
 
 def _mentions(release: Release, number: int) -> bool:
-    """Say whether a pod or a ConfigMap has a number, or a Secret with files may have it."""
+    """Say whether a port's number is in a workload or a ConfigMap, or may be in a Secret."""
     for (_, manifest), facts in release.objects:
         if manifest["kind"] == "Secret" and any("." in key for key in keys_of(manifest)):
             return True

@@ -1,7 +1,7 @@
 """Find the values that a template leaves out of a pod, although the chart's other pods get them.
 
-Examples are a Job without `tolerations`, and a StatefulSet that lacks what its alternative, a
-Deployment, has.
+One example is a Job without `tolerations`. Another is a chart that makes either a Deployment or a
+StatefulSet, and prints `priorityClassName` in only one of them.
 """
 
 import re
@@ -91,7 +91,7 @@ def _printed_in_pod(template: Template, reader: Reader) -> list[KeyPath]:
 
 
 def left_out_of_pods(templates: ChartTemplates, reader: Reader) -> Iterator[Bug]:
-    """Report each pod that ignores a chart-wide value, such as `tolerations`, and lacks its own.
+    """Report each pod that gets neither the chart's `tolerations` (or the like) nor its own.
 
     The pod of a `helm test` counts only if its image comes from the values.
     """

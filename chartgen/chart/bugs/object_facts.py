@@ -1,4 +1,8 @@
-"""Read what one object refers to, and the pod labels and ports by which others find it."""
+"""Read what one object refers to, and the pod labels and ports by which others find it.
+
+`lint` compares these facts across a release, to find mistakes such as a Service that selects no
+pod, or a pod that mounts a missing ConfigMap.
+"""
 
 import re
 from collections.abc import Iterator, Sequence

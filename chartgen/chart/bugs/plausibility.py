@@ -1,8 +1,8 @@
 """Tell a chart's bug from a mistake in the made-up values, by trying other values.
 
-A symptom, which is something wrong in a render, is reported only if it shows with values that a
-user would reasonably give. A sample is a made-up value, a setting is one value at one path, and a
-switch is a boolean setting.
+Suppose that chartgen makes up a list of strings, and the template breaks. If a list of maps works,
+the guess was wrong, and `lint` reports nothing. A fault, or `Symptom`, counts only if it shows with
+values that a user would reasonably give. The code calls a made-up value a sample.
 """
 
 import re
@@ -100,7 +100,7 @@ class Plausibility:
         return filled
 
     def _ignores_own_object(self, settings: list[Setting], cures: Cures) -> bool:
-        """Say whether a reference stays dangling although the user names an object instead."""
+        """Say whether a reference still leads nowhere once the user names their own object."""
         parents = {setting.path[:-1] for setting in settings if _is_about_own_object(setting)}
         paths = []
         for path in self._samples.paths():

@@ -1,8 +1,9 @@
 """Suggest values that users do give, but that no branch of a template asks for.
 
-A probe is a function that takes the settings (paths with values) of one render, and yields more
-settings to add. It has nothing to do with a container's probes. `samples` knows the defaults and
-how the templates use each value.
+For example, the host `*.example.com` shows `lint` that a template lacks a `quote`. Each function
+that suggests such values is called a probe, which has nothing to do with a container's probes. It
+takes the `settings` (paths with values) of one render, and yields more to add. Its argument
+`samples` knows the defaults, and how the templates use each value.
 """
 
 import re

@@ -1,7 +1,8 @@
-"""Render each option of a chart alone. Such a trial, or input of a render, is called a single.
+"""Render a chart with one option changed at a time, such as only `ingress.enabled=true`.
 
 The search for branches turns on many options at once, which hides a bug that needs one option on
-and another off. For speed, one run of Helm renders a batch of singles.
+and another off. The input of a render is a `Trial`, and one with just one option is called a
+single. For speed, one run of Helm renders a batch of singles.
 """
 
 from collections.abc import Iterable, Iterator, Sequence

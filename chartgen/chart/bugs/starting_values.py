@@ -1,7 +1,7 @@
 """Find values with which a chart renders, so that `lint` can check one whose defaults fail.
 
-A refusal is a failure that the chart intends: its `required`, its `fail` or its schema. A trial is
-the input of one render.
+For example, a chart that has `required "..." .Values.host` gets a made-up host. The code calls it a
+refusal when a chart fails on purpose, by `required`, `fail` or its schema.
 """
 
 import re

@@ -1,8 +1,11 @@
-"""Trace each symptom to the fewest values that show it, and to its line.
+"""Trace a fault in a render to the fewest values that show it, and to its line in a template.
 
-A symptom is something wrong in a render, and a trial is the input of that render. A setting is one
-value of a trial, a switch is a boolean one, and a sample is a made-up one. A blank is a value that
-values.yaml leaves empty for the user to set.
+A render that changes forty values may have an invalid Ingress. `lint` should then report only the
+value that matters, such as `ingress.enabled=true`. The fault is a `Symptom`, and each changed value
+is a `Setting`.
+
+If the fault goes away once the user sets a value that values.yaml leaves empty, it is only a note.
+Such a value is called a blank.
 """
 
 import re
@@ -117,7 +120,7 @@ class Tracer:
         return all(map(self._needs_only_a_blank, occurrences))
 
     def _needs_only_a_blank(self, occurrence: Occurrence) -> bool:
-        """Say whether a missing field appears once the blanks that are named like it are set."""
+        """Say whether a missing field appears once the blanks with a similar name are set."""
         symptom = occurrence.symptom
         if symptom.code != "missing-field" or not symptom.path:
             return False

@@ -1,8 +1,8 @@
 """Vary a chart's options in the ways that users do, and that no branch of a template asks for.
 
-Each variation is a trial, or input of a render, that changes little, so that one bug cannot hide
-another. A route is a condition on the values under which Helm reaches a place in a template, and
-the solver finds values that meet it.
+Examples are another port, a NodePort in place of a ClusterIP, and a list with two entries. `lint`
+renders each variation by itself, as one `Trial`, so that one bug cannot hide another. If a
+variation is in a part that is off by default, `solver` finds the values that turn that part on.
 """
 
 from collections.abc import Iterator

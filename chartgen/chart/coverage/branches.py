@@ -1,7 +1,8 @@
 """List the `if`, `else`, `with` and `range` branches in a chart's templates.
 
-`lint` and `snapshot` try to reach each of them. The if/else that `attach --style wrap` puts around
-a template does not count. An Arm is one `if`, `else`, `with`, `range` or `define` with its body.
+`lint` and `snapshot` look for values that make Helm run each of them. The if/else that
+`attach --style wrap` puts around a template does not count. In a parsed template, one such keyword
+with its body is an `Arm`, and so is a `define`.
 """
 
 import hashlib

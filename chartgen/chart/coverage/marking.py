@@ -1,5 +1,7 @@
 """Rewrite a template so that each branch records that it ran. What it prints stays the same.
 
+This is how `lint` and `snapshot` learn which branches a set of values reaches.
+
 The records go into one dict in the root context. A helper is not always given that context, so each
 helper gets a "twin": a copy that takes the dict as well as the original argument. Calls are
 redirected to the twin. No line is added, so that Helm's errors name the right lines.

@@ -1,4 +1,7 @@
-"""Classify what went wrong in a render: Helm's error, or a fault in its output."""
+"""Classify what went wrong in a render: Helm's error, or a fault in its output.
+
+This tells a chart that rejects some values on purpose from one that breaks on them.
+"""
 
 import re
 from typing import NamedTuple

@@ -1,9 +1,12 @@
-"""Evaluate Helm's template functions on symbols, which stand for expressions over the values.
+"""Work out what a call of a template function returns, without knowing the chart's values.
+
+This lets chartgen find the values that make an `if` true. Arguments and results are symbols, which
+describe an expression. For example, the symbol for `default 80 .Values.port` has two options: that
+value if it is not empty, and otherwise the constant 80.
 
 The results need not be exact, since Helm later renders every set of values that they lead to. A
 function that is not listed is assumed to pass its last argument through, as `quote`, `trim` and
-`int` roughly do. A symbol's options are the things that it may be, each with its condition. For
-example, `default 80 .Values.port` is that value if it is not empty, and otherwise the constant 80.
+`int` roughly do.
 """
 
 import math

@@ -1,7 +1,7 @@
-"""Conditions on a chart's values: single tests, joined by "all" and "any".
+"""Represent a template's conditions as data, so that values can be found which meet them.
 
-For example, `if and .Values.a (eq .Values.b "x")` becomes
-`all_of([Test(("a",)), Test(("b",), "equals", "x")])`.
+A condition is a test of one value, or several conditions joined by "all" or "any". For example,
+`if and .Values.a (eq .Values.b "x")` becomes `all_of([Test(("a",)), Test(("b",), "equals", "x")])`.
 """
 
 from collections.abc import Callable, Iterable, Iterator

@@ -1,7 +1,7 @@
-"""Make the snapshot case in which each value that a template prints differs from its default.
+"""Make a set of values for `snapshot` that changes the strings and numbers which a chart prints.
 
-No branch depends on such a value, so no other case changes it. Without this case, nothing would
-show that a template has stopped reading the value.
+The other sets change only what is needed to reach a branch. Without this one, no snapshot would
+change if a template replaced `{{ .Values.port }}` with its default, 80.
 """
 
 from dataclasses import replace

@@ -1,8 +1,11 @@
-"""Work out, without running a chart's templates, what leads to each branch and what stops Helm.
+"""Work out from a chart's text which values lead to each branch, and which make Helm fail.
 
-The templates are walked with symbols in place of values. A symbol's options are the things that it
-may be, each with its condition. A hazard is an action at which Helm may fail, and a spot is a
-branch or a hazard. A route is one condition on the values under which Helm gets to a spot.
+`lint` and `snapshot` choose the values to render from this. In
+`{{ if .Values.a }}{{ .Values.b.c }}{{ end }}`, Helm enters the branch if `a` is true. Such a
+condition is called a route. Helm then fails if `b` is missing, and such a place is a `Hazard`.
+
+The values are not known yet, so each expression is evaluated to a `Symbol`, such as "the value at
+b.c". A symbol may have several options, as `.Values.port | default 80` has two.
 """
 
 import re

@@ -1,7 +1,7 @@
 """Describe the `.` with which Helm starts each template, for reading a template without Helm.
 
-A Symbol stands for something that is not known yet: Value for an input of the render, Constant
-for a fixed text, Dict for a map, and ANYTHING for what the search cannot influence.
+For example, `.Release.Name` is a fixed text, or `Constant`. `.Values` and the Kubernetes version
+are each a `Value`, which chartgen may vary to reach a branch. `.Files` is unknown, or `ANYTHING`.
 """
 
 from chartgen.chart.search.input_tree import KUBE_VERSION, UPGRADE

@@ -1,10 +1,9 @@
 """Find a few sets of values that together reach a chart's branches, for `lint` and `snapshot`.
 
-Each round packs many branches into each case, renders it, and learns from what fails.
-
-A case is one set of values, which grows by a step for each branch that it should reach. A plan is
-the steps that one round adds to a case. A route is a condition under which Helm reaches a branch. A
-trial is the input of one render, and a refusal is the chart's own `fail` or `required`.
+Each set is called a case, and it grows in rounds. A round plans one step for each branch that is
+not reached yet, such as setting `ingress.enabled` for `{{ if .Values.ingress.enabled }}`. Helm then
+renders the case with those steps. If it fails, the steps before the failing one are kept, and the
+next round tries another way.
 """
 
 import re
@@ -35,7 +34,7 @@ class _Step(NamedTuple):
     """One branch that a case should reach, the settings added for it, and the resulting state."""
 
     branch: Branch
-    route: Condition
+    route: Condition  # A condition under which Helm reaches the branch.
     settings: tuple[Setting, ...]
     state: State
 
@@ -63,8 +62,9 @@ def read_chart(
 class Search:
     """Looks for trials that reach the `wanted` branches. The same chart gives the same trials.
 
-    The search avoids each error that it has met, so as to reach the other branches. The trial that
-    failed stays in `chart.trials`, where the search for bugs finds it.
+    A trial is the input of one render. The search avoids each error that it has met, so as to reach
+    the other branches. The trial that failed stays in `chart.trials`, where the search for bugs
+    finds it.
     """
 
     def __init__(
@@ -84,7 +84,7 @@ class Search:
         self.hit_limit = False
 
     def run(self) -> list[Trial]:
-        """Search, and return the trials that reach branches, with those that end in a refusal."""
+        """Search, and return the trials that reach branches, also those that end in a `fail`."""
         plans = self._plans()
         while plans and self._has_budget():
             counts = list(self._pool.map(self._count_working_steps, [steps for _, steps in plans]))
@@ -269,7 +269,7 @@ class Search:
         self._solver.avoid(Risk(Hazard(fault.file, fault.line, fault.kind, need), all_of(tests)))
 
     def _refusal_trials(self) -> list[Trial]:
-        """Find a trial for each branch that exists only to stop the chart."""
+        """Find a trial for each branch that exists only to refuse values, as with `fail`."""
         trials = []
         for branch in self._unreached():
             if branch.only_refuses and (state := self._solve_refusal(branch)):

@@ -1,7 +1,8 @@
-"""Make up values: from the chart's comments and schema, and from how its templates use them.
+"""Make up realistic values for a chart, so that the branches which need them can be rendered.
 
-A sample is such a made-up value, and `Samples.of(path)` lists them. A shape is "map", "list",
-"string", "number" or "boolean".
+For example, `{{ with .Values.tolerations }}` needs a list that holds a toleration. Such a made-up
+value is called a sample. It comes from the chart's comments or schema, from the name of its key,
+or from how the templates use it.
 """
 
 import json
@@ -112,7 +113,7 @@ class Samples(Uses):
                     break
 
     def _shapes(self, path: KeyPath) -> list[str]:
-        """List the shapes that a value may have, the likeliest first."""
+        """List the shapes that a value may have, such as "map" or "number", the likeliest first."""
         use, default = self._use(path), self.default(path)
         is_a_label = re.search(f"(?i)(labels|annotations)\\.{SAMPLE_KEY}$", dotted(path))
         if is_a_label and not use.inner:
@@ -147,7 +148,7 @@ class Samples(Uses):
         return [shape for shape in dict.fromkeys(shapes) if shape] or ["boolean", "string"]
 
     def _make(self, path: KeyPath, shape: str) -> Any:
-        """Make a value of one shape for a path."""
+        """Make a value for a path. `shape` is "map", "list", "string", "number" or "boolean"."""
         use, name = self._use(path), _name_from(path)
         fitting = (each for each in self._samples_by_name(path) if _SHAPES[type(each)] == shape)
         by_name = next(fitting, None)

@@ -1,4 +1,7 @@
-"""Record which values each `{{ ... }}` action of a chart's templates reads and prints."""
+"""Record which values each `{{ ... }}` action of a chart's templates reads and prints.
+
+`lint` needs this to find mistakes such as `.Values.readinessProbe` printed under `livenessProbe`.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -22,7 +25,7 @@ class Print(NamedTuple):
 
 
 class Sites:
-    """The values of each action, by their full paths even if `with` or a variable holds them."""
+    """The values that each action uses. Inside `with .Values.a`, `.b` has the path a.b."""
 
     def __init__(self) -> None:
         self.read: dict[Site, dict[KeyPath, None]] = {}

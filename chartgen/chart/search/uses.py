@@ -1,7 +1,7 @@
-"""Record how a chart's templates use each of its values.
+"""Record how a chart's templates use each of its values, so that fitting values can be made up.
 
-The walk of the templates in `reading.py` calls the `note_...` methods. A step is one key or list
-index of a value's path. A shape is "map", "list", "string", "number" or "boolean".
+For example, `{{ range .Values.hosts }}{{ .name }}{{ end }}` suggests that `hosts` is a list of maps
+with a `name`. `reading.py` walks the templates, and calls the `note_...` methods.
 """
 
 from collections.abc import Iterable
@@ -31,7 +31,7 @@ class _Use:
     is_used_whole: bool = False  # Passed to a function, which may use everything in the value.
     is_looped_over: bool = False
     is_compared: bool = False  # Compared with a constant, as by `eq`.
-    shape: str = ""
+    shape: str = ""  # "map", "list", "string" or "number", if a use shows which.
     printed: Value | None = None  # The symbol that a template prints, if one does.
     around: Surroundings | None = None  # The YAML around the action that prints it.
 
