@@ -1,4 +1,4 @@
-"""Write a render's changes as `patches`, for a kustomization or a Flux post-renderer."""
+"""Write the changes to objects as `patches`, for a kustomization or a Flux HelmRelease."""
 
 import re
 from collections import Counter

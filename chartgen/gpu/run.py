@@ -1,4 +1,7 @@
-"""Hold the settings and the diagnostics while one set of manifests gets GPU access."""
+"""Define `Run`, the state that all steps share while they change or check one set of manifests.
+
+A step reads the GPU settings from it, and reports its warnings and errors through it.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -27,7 +30,10 @@ class ClassUse(NamedTuple):
 
 
 class Run:
-    """The state that all the steps share. `key` is the values key of the GPU settings."""
+    """The GPU settings, the warnings so far, and the object names that are taken.
+
+    `key` is where the GPU settings are in the Helm values, such as `gpu`. Messages quote it.
+    """
 
     def __init__(self, settings: Settings, key: str, objects: Sequence[Map] = ()) -> None:
         self.settings = settings.block

@@ -1,4 +1,7 @@
-"""Suggest the right name for a wrong one, by a rule that a Helm template can follow too."""
+"""Write the "Did you mean" advice for a misspelt name, such as a GPU model's.
+
+It compares only the starts of names, so that a chart's Helm templates can give the same advice.
+"""
 
 from collections.abc import Sequence
 
@@ -6,7 +9,7 @@ _LONGEST_START = 40
 
 
 def suggest_by_start(word: str, choices: Sequence[str]) -> str:
-    """Write advice that suggests the choices with the longest prefix of `word`, then lists all."""
+    """Suggest the choices that share the longest start with `word`, and then list all choices."""
     closest: list[str] = []
     for length in range(2, min(len(word), _LONGEST_START) + 1):
         start = word.lower()[:length]

@@ -1,7 +1,7 @@
-"""Decide which pod templates get GPU access, and by which entry of `targets`.
+"""Decide which pod templates get GPU access, by the setting `targets`.
 
-A target matches Kind/name. To pick one pod template (a `Pool`) of several, such as Ray's head, it
-matches Kind/name/pool.
+Each target has a pattern such as `Deployment/web-*`. Where a workload has several pod templates,
+which the code calls pools, a third part picks one: `RayCluster/train/head`.
 """
 
 from collections.abc import Iterable, Sequence

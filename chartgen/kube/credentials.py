@@ -1,7 +1,8 @@
 """Recognise a credential by the name before it, as in `DB_PASSWORD=x` or `--api-key x`.
 
-`credential_spans` finds only the evident ones, for results that a needless mask would spoil.
-`may_name_a_secret` and `may_hold_credential` add the doubtful ones, for where caution costs little.
+chartgen needs this to keep credentials out of what it stores or prints. `credential_spans` finds
+only the evident ones, since hiding harmless text would spoil the output. `may_name_a_secret` and
+`may_hold_credential` accept doubtful ones too, for callers that lose little by a false alarm.
 """
 
 import re

@@ -1,4 +1,7 @@
-"""The fields that the API server does not let an update change."""
+"""List the fields that the API server does not let an update change.
+
+`chartgen lint` and `chartgen snapshot` use this to warn of an upgrade that would fail.
+"""
 
 import re
 

@@ -1,7 +1,7 @@
-"""Find the workloads among objects, and their pod templates, as kinds.yaml describes them.
+"""Find the pod templates in an object, such as a Deployment's one or a RayCluster's several.
 
-That table has an entry for each kind, with a rule for each of the kind's pod templates ("pools"). A
-rule holds the paths of the pod's fields.
+The code calls a pod template a `Pool`, which has nothing to do with a node pool. The table
+kinds.yaml says where each kind keeps them, by rules such as `podSpec: spec.template.spec`.
 """
 
 import re

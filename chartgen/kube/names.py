@@ -1,4 +1,7 @@
-"""Regular expressions for Kubernetes names, which Go and Python read alike, and name globs."""
+"""Match Kubernetes names by regular expressions, and by globs such as `app-*`.
+
+The regular expressions mean the same in Go and in Python, so that Helm can use them too.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,10 +1,8 @@
-"""Present a pod's fields as one pod spec, for kinds that rename them or keep them elsewhere.
+"""Let code edit a custom resource's pod as a plain pod spec, wherever the kind keeps its fields.
 
-A rule's `view` in kinds.yaml says where the fields are. Reading, setting or removing a field of the
-view acts on the object itself. `holder` is the part of the object at which the rule's paths start.
-
-A TrainJob, for example, keeps them in patches: partial pod specs that it lays over the pods of its
-runtime. The `twin` in a view names a second pod that needs the same patches, such as a launcher.
+A TrainJob, for example, has `resourcesPerNode` in place of `resources`. It keeps tolerations in
+patches, which are partial pod specs that it lays over the pods of its runtime. The kind's `view` in
+kinds.yaml lists such places, and an edit of the `PodView` goes to the right one.
 """
 
 import re
@@ -74,7 +72,10 @@ class PodView(dict[str, Any]):
 
 
 def open_view(rule: Map, holder: Map, spec: Map) -> tuple[Map, PodView]:
-    """Build the view of an object's pod, and return it with the rule as adjusted to the object."""
+    """Build the view of an object's pod, and return it with the rule as adjusted to the object.
+
+    `rule` is from kinds.yaml, and `holder` is the part of the object at which its paths start.
+    """
     elsewhere = {}
     for field, path in rule["view"].get("renamed", {}).items():
         *parent_keys, key = path.split(".")
@@ -107,7 +108,10 @@ def _maps(values: list[Any]) -> list[Map]:
 
 
 def add_twin(view: Map, holder: Map) -> bool:
-    """Make the pod's patches apply to its twin too. Return whether that changed the object."""
+    """Copy the pod's patches for a second pod that needs them too, such as an MPI launcher.
+
+    The view names that pod under `twin`. Return whether the object changed.
+    """
     name, is_added = view["twin"]["name"], False
     for entries, entry in _entries_to_copy(view, holder):
         if not any(dig(other, "name") == name for other in entries):

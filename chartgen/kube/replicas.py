@@ -1,7 +1,7 @@
-"""Count how many pods a workload runs at once from one of its pod templates (a Pool).
+"""Count how many pods a workload runs at once from one of its pod templates.
 
-`pool.spec` is the pod's spec. `pool.holder` is the list entry that contains the template, such as a
-Ray worker group, or else the whole workload. `pool.rule` is the template's rule in kinds.yaml.
+`chartgen fit` needs the count to work out how much room a workload takes. Each kind states it in
+its own way: a Deployment by `replicas`, and a Job by `parallelism`.
 """
 
 import math
@@ -13,9 +13,10 @@ from chartgen.tree.paths import Map, dig
 
 
 def pod_count(manifest: Map, pool: Pool, objects: Sequence[Map] = ()) -> int:
-    """Count the template's pods. `objects` may hold a HorizontalPodAutoscaler of the workload.
+    """Count the pods of `pool`, which is one of the manifest's pod templates.
 
-    A workload that scales by itself counts at its smallest size.
+    `objects` may hold a HorizontalPodAutoscaler of the workload. A workload that scales by itself
+    counts at its smallest size.
     """
     count_pods = _COUNTERS.get(manifest["kind"], _generic_count)
     count = count_pods(manifest.get("spec") or {}, pool)
@@ -47,6 +48,8 @@ def _is_autoscaler_of(autoscaler: Map, manifest: Map) -> bool:
 def _generic_count(_: Map, pool: Pool) -> int:
     """Read `replicas`, `parallelism` or `numNodes`, from wherever the template has one."""
     candidates = []
+    # `pool.holder` is the list entry with the pod template, such as a Ray worker group, or else
+    # the whole workload.
     for parent in (pool.holder, pool.holder.get("spec"), pool.spec):
         candidates += [dig(parent, key) for key in ("replicas", "parallelism", "numNodes")]
     return _first_count(*candidates)

@@ -1,4 +1,7 @@
-"""Warn about objects of unknown kinds that request devices."""
+"""Warn about an object that asks for a GPU, but is of a kind that chartgen does not know.
+
+chartgen cannot find the pods in such an object, and would otherwise skip it without a word.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any

@@ -1,12 +1,12 @@
-"""A workload, and the annotation (MARKER) and label that chartgen puts on one that it edits."""
+"""Define `Workload`, an object that runs pods, and the keys by which chartgen marks its edits."""
 
 from chartgen.files.yaml import Document
 from chartgen.kube.kinds import Pool
 from chartgen.kube.manifests import object_id
 from chartgen.tree.paths import Map, dig
 
-MARKER = "chartgen/gpu"
-VENDOR_LABEL = "chartgen/gpu-vendor"
+MARKER = "chartgen/gpu"  # The annotation that records the GPU access that chartgen gave.
+VENDOR_LABEL = "chartgen/gpu-vendor"  # The label on one vendor's copy of a DaemonSet.
 
 
 class Workload:

@@ -1,4 +1,8 @@
-"""Handle what some custom resources need outside their pod spec, as kube/kinds.yaml lists it."""
+"""Meet the extra demands that some operators, such as KubeRay, make of a workload with a GPU.
+
+An operator may need the device count in a second field, a feature flag or an annotation.
+kube/kinds.yaml lists these demands for each kind.
+"""
 
 import re
 

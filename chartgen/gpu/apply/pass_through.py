@@ -1,4 +1,4 @@
-"""Leave a workload unchanged if an earlier render already gave it the wanted GPU access."""
+"""Leave a workload unchanged if an earlier `chartgen render` gave it the wanted GPU access."""
 
 from chartgen.gpu.apply.pod_edit import PodEdit
 from chartgen.gpu.apply.requesting import Planned
@@ -10,7 +10,8 @@ from chartgen.kube.workloads import Workload
 def pass_through(run: Run, workload: Workload, by_pool: list[list[Planned]], wanted: str) -> None:
     """Record the RuntimeClasses that the workload uses, and note that it stays unchanged.
 
-    Raises unless its `chartgen/gpu` annotation equals `wanted`, which this render would write.
+    `wanted` is the `chartgen/gpu` annotation that this run would write. Raises if the workload's
+    annotation differs.
     """
     if workload.marker != wanted:
         raise run.error(

@@ -1,4 +1,7 @@
-"""The state and the basic edits for giving one pod template one vendor's GPU access."""
+"""Make the basic edits that give a pod template GPU access, such as adding a field it lacks.
+
+The other modules of this package take a `PodEdit`, and use it to change the pod and to warn.
+"""
 
 from typing import Any
 

@@ -60,7 +60,10 @@ def plan_pool(run: Run, workload: Workload, choice: Choice, vendor: str) -> Plan
 
 
 def describe(pool: Pool, fragments: list[Fragment]) -> str:
-    """Write one pool's part of the `chartgen/gpu` annotation."""
+    """Write a pod template's entry in the `chartgen/gpu` annotation.
+
+    An example is `vendor=amd access=devicePlugin count=2`.
+    """
     vendors = ",".join(fragment.vendor for fragment in fragments)
     accesses = ",".join(dict.fromkeys(fragment.access for fragment in fragments))
     text = f"vendor={vendors} access={accesses}"

@@ -1,4 +1,7 @@
-"""Check that a pod's other fields suit its devices. `render`, `values` and `lint` share these."""
+"""Check that the rest of a pod, such as its image and its arguments, suits the GPUs it asks for.
+
+`chartgen lint` runs these checks, and so do `chartgen render` and `chartgen values`.
+"""
 
 import re
 from collections.abc import Iterator

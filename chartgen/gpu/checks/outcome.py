@@ -1,4 +1,7 @@
-"""Check the objects that `render` or `values` produced, and report what is left to fix."""
+"""Warn about what is left to fix in the output of `chartgen render` or `chartgen values`.
+
+For example, a pod may now have an AMD GPU, but still an image that is built for CUDA.
+"""
 
 from collections.abc import Iterator, Mapping
 
@@ -20,8 +23,8 @@ def with_findings(
 ) -> Results:
     """Add a diagnostic for each field of a changed pod that does not suit its devices.
 
-    After `--replace` or `--remove`, `lints_all` adds lint's warnings too. Warnings about workloads
-    that no target chose are counted, and not listed.
+    With `lints_all`, the results of `--replace` or `--remove` get all of lint's warnings too. Those
+    about a workload that the setting `targets` does not select are only counted.
     """
     pods = PodChecker(run, KnownVendors(profiles, run.profiles), Surroundings(results.objects))
     findings = list(_inconsistencies(results, pods))

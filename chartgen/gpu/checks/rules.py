@@ -1,4 +1,7 @@
-"""The list of lint's GPU rules, and the general ones among them. Each checks one pod template."""
+"""List the GPU rules of `chartgen lint` in `RULES`, and define those that fit no other module.
+
+A rule is a function that takes one pod template, as a `Subject`, and yields its mistakes.
+"""
 
 from collections.abc import Iterator
 

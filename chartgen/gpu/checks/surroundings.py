@@ -1,4 +1,7 @@
-"""Index the objects beside a pod that lint's GPU rules consult, such as its ResourceClaims."""
+"""Index the other objects of the input, so that `chartgen lint` can check a pod against them.
+
+For example, a pod's DRA claim must fit the ResourceClaimTemplate that it names.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property

@@ -1,5 +1,5 @@
-"""`render --replace` and `--remove`: read the GPU settings out of manifests, and remove them.
+"""Take the GPU fields out of manifests, for `chartgen render --replace` and `--remove`.
 
-That step is the "lift". A "move" is a lift followed by GPU access for another vendor or platform.
-A chart's templates cannot do either.
+The code calls this "lifting" them. `--replace` then adds fields for the new vendor or platform, so
+that a limit of 2 nvidia.com/gpu can become a limit of 2 amd.com/gpu.
 """

@@ -1,8 +1,7 @@
-"""Decide which of a pod's old GPU settings carry over under `--replace`. The user's settings win.
+"""Decide which of a pod's old GPU settings `chartgen render --replace` keeps.
 
-For example, a pod that had two NVIDIA devices gets two from AMD, unless the user sets `count`. The
-old settings come in as a `Lifted`, and the plan goes out as a `Move`. `is_marked` says that the
-workload has the annotation chartgen/gpu, so chartgen wrote its GPU fields.
+For example, a pod that had two NVIDIA devices gets two from AMD. A setting that the user gives,
+such as `count`, wins over the old one.
 """
 
 from collections.abc import Sequence
@@ -59,7 +58,11 @@ class Move:
 
 
 class MovePlanner:
-    """Plans the move of one pod template. If the target names no vendor, the old vendor stays."""
+    """Plans one pod template's new GPU settings from its old ones, which are in `lifted`.
+
+    `lifted.is_marked` says that chartgen, and not a person, wrote the old GPU fields. `target` is
+    the pod's entry in the setting `targets`. If it names no vendor, the old vendor stays.
+    """
 
     def __init__(
         self,

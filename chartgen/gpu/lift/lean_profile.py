@@ -1,7 +1,7 @@
 """Trim a vendor's profile, so that `--replace` adds little to a pod that keeps its vendor.
 
-With this "lean" profile, a pod that already works gains only what its new platform needs. `lifted`
-has the pod's old GPU settings, and `is_marked` means that chartgen wrote them.
+The profile lists the fields that the vendor's pods get, such as variables and tolerations. A pod
+that already works should gain only those that its new platform needs.
 """
 
 from typing import Any, cast
@@ -20,8 +20,10 @@ def lean_profile(
     """Return the profile without the optional fields that the pod did not have before.
 
     Only fields of the built-in profile named `origin` are dropped. Fields from a team's settings or
-    the user's values stay, since somebody asked for them. `leaves_a_cloud` says that the pod
-    requires a node label of another cloud.
+    the user's values stay, since somebody asked for them.
+
+    `lifted` has the pod's old GPU settings, and `lifted.is_marked` says that chartgen wrote them.
+    `leaves_a_cloud` says that the pod requires a node label of another cloud.
     """
     vendor = lifted.vendors[0]
     profile: dict[str, Any] = dict(run.profile(vendor))

@@ -1,7 +1,8 @@
-"""Read and rewrite the annotation chartgen/gpu, in which `render` records what it did.
+"""Read and rewrite the annotation chartgen/gpu, in which `chartgen render` records what it did.
 
-The annotation has one entry, a `Mark`, for each pod template ("pool") that `render` changed, such
-as `pool=workers vendor=amd access=devicePlugin count=2`. Semicolons separate the entries.
+`--replace` and `--remove` need it to know which GPU access chartgen itself added. It has an entry
+for each changed pod template, such as `pool=workers vendor=amd access=devicePlugin count=2`. There,
+`pool` is the pod template's name, if it has one. Semicolons separate the entries.
 """
 
 import re
@@ -22,7 +23,7 @@ class Mark(NamedTuple):
 
 
 def read_marks(marker: object) -> dict[str, Mark]:
-    """Parse the annotation's value. The keys are pool names, with "" for an unnamed pool."""
+    """Parse the annotation into its entries, by pod template name. An unnamed one has ""."""
     marks = {}
     for text in str(marker or "").split("; "):
         if match := _MARK.fullmatch(text):

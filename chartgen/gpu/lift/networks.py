@@ -30,8 +30,9 @@ _CAPABILITIES = ("securityContext", "capabilities", "add")
 class Network:
     """One fast network. `layer` is its entry under a profile's `networks`, which may be empty.
 
-    network_traces.yaml adds what people write by hand. A "sign" proves that a pod uses the network,
-    a "hint" shows that the pod was meant to, and a "part" is any field to remove with the network.
+    network_traces.yaml adds the fields that people write by hand. Those under `signs` prove that a
+    pod uses the network, and those under `hints` only show that it was meant to. `strip` removes
+    every field that is listed.
     """
 
     def __init__(self, name: str, layer: Map) -> None:

@@ -1,8 +1,8 @@
 """Read and remove the GPU vendor's rules in a pod's nodeSelector and node affinity.
 
-`render --replace` and `--remove` use this to learn which GPU models a pod was kept on, and to take
-those rules out. (This package calls taking a pod's GPU fields out "lifting" them.) A "rule" is one
-match expression. A "term" is one entry of nodeSelectorTerms: a node must meet all of its rules.
+`chartgen render --replace` and `--remove` use this to learn which GPU models a pod was kept on, and
+to take those rules out. A rule is one match expression, such as `cloud.google.com/gke-accelerator
+In [nvidia-l4]`.
 """
 
 from collections.abc import Callable

@@ -1,7 +1,7 @@
-"""Read the share of a device that a pod holds, and make the pod ask for a whole device instead.
+"""Find the share of a GPU that a pod asks for, such as a MIG slice, and ask for a whole GPU.
 
-A share is a part of a device, such as a MIG slice. A profile's "sharing method" lists the pod
-fields that ask for a share, with placeholders for its size.
+`--replace` and `--remove` do this first, so that their later steps see only whole GPUs. A vendor's
+`sharingMethods` list the fields to look for, such as the resource nvidia.com/mig-{slice}.
 """
 
 import re

@@ -1,7 +1,8 @@
-"""Turn a pod's device share and fast network into settings, and remove their fields.
+"""Take a pod's GPU share and fast network out, and remember them as settings to apply again.
 
-A share is a part of a device, such as a MIG slice. After this step, the rest of `--replace` and
-`--remove` (the "move") sees a pod that asks only for whole devices.
+For example, a limit on nvidia.com/mig-1g.10gb becomes a limit on nvidia.com/gpu and the setting
+`deviceShare: 1g.10gb`. The later steps of `chartgen render --replace` and `--remove` then see a pod
+that asks only for whole devices.
 """
 
 from collections.abc import Mapping, Sequence

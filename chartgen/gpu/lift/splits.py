@@ -1,8 +1,9 @@
-"""Join the DaemonSets that `render` made for each GPU vendor, for `--replace` and `--remove`.
+"""Treat the DaemonSets that chartgen split from one as one again, for `--replace` and `--remove`.
 
-The original keeps its name, and each copy is named NAME-VENDOR. The original serves either the
-first vendor or the nodes without a GPU. The annotation chartgen/gpu lists all the vendors, in the
-`Mark` under "", which is the name of a DaemonSet's only pod template.
+`chartgen render` can split the DaemonSet `agent` into copies such as `agent-nvidia` and
+`agent-amd`, each for one vendor's nodes. The original keeps its name, and serves either the first
+vendor or the nodes without a GPU. On each of them, the annotation chartgen/gpu lists all the
+vendors.
 """
 
 from collections.abc import Sequence
@@ -43,7 +44,7 @@ def copies_by_original(workloads: Sequence[Workload]) -> dict[Workload, list[Wor
 
 def serves_other_nodes(original: Workload, copies: list[Workload], known: KnownVendors) -> bool:
     """Say whether a DaemonSet is a split's original that runs on the nodes without the devices."""
-    mark = read_marks(original.marker).get("")
+    mark = read_marks(original.marker).get("")  # A DaemonSet's only pod template is named "".
     if not (original.is_daemonset and mark and mark.vendors[0] in known.by_vendor):
         return False
     if any(copy.id == f"{original.id}-{mark.vendors[0]}" for copy in copies):

@@ -1,7 +1,7 @@
-"""Remove the GPU vendors' fields from a pod template (a `Pool`). Unknown fields stay.
+"""Remove a pod template's old GPU fields, for `chartgen render --replace` and `--remove`.
 
-This prepares for `--replace` or `--remove`. `lifted` has the GPU settings that the pod had, and
-`move` is the plan for its new ones. A pod is "marked" if chartgen edited it earlier.
+These are fields such as the limit nvidia.com/gpu, its toleration and its RuntimeClass. A field that
+chartgen does not know stays.
 """
 
 from chartgen.gpu.apply.opencl_icd import ICD_VOLUME
@@ -22,7 +22,10 @@ from chartgen.tree.paths import Map, dig, ensure, remove_at, remove_entries
 
 
 class Stripper:
-    """Removes the old GPU fields from one pod template.
+    """Removes the old GPU fields from one pod template, `pool`.
+
+    `lifted` has the pod's old GPU settings, and `lifted.is_marked` says that chartgen wrote them.
+    `move` is the plan for the new ones.
 
     A pod that keeps its vendor (`move.stays`) loses only the fields that chartgen will add again,
     or that cannot work on the new platform. Any other pod loses every field that `traits` lists.

@@ -1,4 +1,8 @@
-"""Collect the names and fields that show which vendor a pod was written for, on any platform."""
+"""Collect the names and fields that show which GPU vendor a pod was written for, on any platform.
+
+For NVIDIA, these include the resource nvidia.com/gpu and the variable NVIDIA_VISIBLE_DEVICES.
+`chartgen render --replace` needs them to know what to remove, and `lint` to know what to check.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -1,8 +1,7 @@
-"""Take the GPU fields out of one workload, and plan its new ones from the settings it had.
+"""Take the GPU fields out of one workload, for `chartgen render --replace` and `--remove`.
 
-Each pod template (`Pool`) gets its own plan (`Move`). Its entry in the annotation chartgen/gpu
-(`Mark`) tells what an earlier `render` gave it. If that render split a DaemonSet by vendor,
-`copies` are the extra DaemonSets.
+The code calls this "lifting" the workload. For each of its pod templates (`pools`), it reads the
+old GPU settings, plans any new ones, and removes the old fields. The caller adds the new fields.
 """
 
 from collections import ChainMap
@@ -46,7 +45,7 @@ class LiftedWorkload(NamedTuple):
     before: list[Map]  # The manifests before the lift: the workload's, then its copies'.
     copies: list[Map]
     choices: list[Choice]  # The pools to give access, each with its settings as a target.
-    marks: dict[str, Mark]  # The marks of the pools that were left unchanged.
+    marks: dict[str, Mark]  # The chartgen/gpu entries of the pools that were left unchanged.
     left: list[str]  # The old vendors that the workload no longer uses.
 
 
@@ -72,7 +71,10 @@ class Lifter:
         self._removes = goal == "remove"
 
     def lift(self, workload: Workload, copies: list[Workload]) -> LiftedWorkload | None:
-        """Lift a workload in place, or return None if it is not chosen or has nothing to lift."""
+        """Lift a workload in place, or return None if it is not chosen or has nothing to lift.
+
+        `copies` are the per-vendor DaemonSets that an earlier `render` split from it, if any.
+        """
         self._run.place, self._rewritten_sources = workload.place, {}
         targets = self._targets_of(workload)
         if not targets or not self._is_readable(workload, copies):

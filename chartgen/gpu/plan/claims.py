@@ -1,4 +1,4 @@
-"""Work out what a DRA claim needs for a model, a share and a network."""
+"""Work out a DRA claim's extra fields: those for a GPU model, a part of a GPU or a fast network."""
 
 from chartgen.gpu.plan.fragment import Claim
 from chartgen.gpu.plan.request import Request

@@ -1,7 +1,8 @@
 """Turn `deviceModels` and `deviceMemory` into node affinity terms, and a CEL selector for DRA.
 
-A vendor's profile lists its GPU `models`, and the node labels that name them (`modelLabels`). A
-label's "spelling" is the key under which each model lists its values for that label.
+Each cloud names a GPU model in its own way: an L4 is `nvidia-l4` in GKE's node label, and `l4` in
+AWS's. So a vendor's profile lists these labels under `modelLabels`, each with a `spelling` such as
+`gke`. Under that key, each of the profile's `models` lists its values for the label.
 """
 
 import json

@@ -1,4 +1,7 @@
-"""The fields to add to a pod for one GPU vendor, which together are called a `Fragment`."""
+"""Define `Fragment`, the fields that a pod needs in order to use one vendor's GPUs.
+
+`chartgen render` adds them to a manifest, and `chartgen attach` stores them in a chart.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

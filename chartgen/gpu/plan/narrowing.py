@@ -1,9 +1,12 @@
 """Write two node affinities: for the nodes with a DaemonSet's GPU models, and for all the others.
 
-A node may name its model by several labels. Most need one test, such as `model In [l4]`. Some need
-more, such as `model In [a100]` together with `memory Gt 40960`. Negating many such terms at once
-would give more terms than the API server accepts. So each label of the second sort decides alone:
-a node that has it is judged by it and by nothing else. These are tried in the order of the terms.
+chartgen needs both to split a DaemonSet into one with a GPU and one without, so that no node runs
+both.
+
+Several node labels can name a model. Most need one test, such as `model In [l4]`. Some need a test
+of memory too, such as `model In [a100]` with `memory Gt 40960`. Negating many of those at once
+would give more terms than the API server accepts. So if a node has such a label, the first one in
+the order of the terms decides, and the node's other labels are ignored.
 """
 
 from collections.abc import Sequence

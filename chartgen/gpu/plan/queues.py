@@ -19,7 +19,10 @@ def _queue_paths_by_kind() -> dict[str, Map]:
 
 
 def queue_paths(manifest: Map) -> Map:
-    """Give the row of queues.yaml for a manifest's kind, or {} if Kueue does not support it."""
+    """Look up where a manifest's kind keeps its queue label and its `suspend` field.
+
+    The result is the kind's entry in queues.yaml, or {} if Kueue does not support the kind.
+    """
     return _queue_paths_by_kind().get(group_and_kind(manifest), {})
 
 
