@@ -1,6 +1,6 @@
 """Write the "Did you mean" advice for a misspelt name, such as a GPU model's.
 
-It compares only the starts of names, so that a chart's Helm templates can give the same advice.
+It compares only the starts of names, by a rule that a Helm template can follow too.
 """
 
 from collections.abc import Sequence
