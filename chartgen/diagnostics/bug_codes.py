@@ -41,7 +41,7 @@ CHART_CODES = {
     ),
     "own-values-refused": Wording(
         "error",
-        "the chart refuses {file}: {words}.",
+        "the chart refuses its own values file {file}: {words}.",
         "Correct the values in that file, or the check that refuses them.",
     ),
     "schema-invalid": Wording(
@@ -108,7 +108,7 @@ CHART_CODES = {
     ),
     "account-ignored": Wording(
         "warning",
-        "{object} runs as the default ServiceAccount, although these values name another.",
+        "{object} runs as the default ServiceAccount, although these values name another account.",
         "Set the pod's serviceAccountName even when the chart does not create the account.",
     ),
     "container-unrestricted": Wording(
@@ -124,13 +124,14 @@ CHART_CODES = {
     ),
     "merge-changes-value": Wording(
         "warning",
-        "this merge changes {name} itself, so other templates that read it get these keys too.",
+        "this merge changes the value {name} itself, so other templates that read it get the "
+        "merged keys too.",
         "Merge into a copy, with `deepCopy`.",
     ),
     "wrong-field": Wording(
         "warning",
-        "{name} is printed under {field}, but its name suggests that it belongs under another "
-        "field.",
+        "the value {name} is printed under the field {field}, but its name suggests that it "
+        "belongs under another field.",
         "Move the value to the field that its name suggests. Here, print the value that is meant "
         "for this field.",
     ),
@@ -146,16 +147,19 @@ CHART_CODES = {
         "Make the names match, and render both under the same condition.",
     ),
     "value-unread": Wording(
-        "warning", "no template reads {name}, so it changes nothing.", "Use it, or remove it."
+        "warning",
+        "no template reads the value {name}, so setting it changes nothing.",
+        "Use it, or remove it.",
     ),
     "value-only-tested": Wording(
         "warning",
-        "{name} is only used in the condition of an `if`, so its entries never reach an object.",
+        "the value {name} is only used in the condition of an `if`, so its entries never reach an "
+        "object.",
         "Print it inside that `if`. Check whether the body prints another value by mistake.",
     ),
     "default-swapped": Wording(
         "warning",
-        "`default` has its arguments the wrong way round, so {name} changes nothing.",
+        "`default` has its arguments the wrong way round, so setting {name} changes nothing.",
         "Put the fallback first, and the value last.",
     ),
     "version-test-strict": Wording(
@@ -238,7 +242,7 @@ CHART_CODES = {
     "namespace-unset": Wording(
         "note",
         "{object} has no namespace, unlike most of the chart's objects. So `helm template | "
-        "kubectl apply` may put it in another one.",
+        "kubectl apply` may put it in a different namespace from them.",
         "Print its metadata.namespace as the other templates do.",
     ),
     "common-metadata-left-out": Wording(
@@ -270,12 +274,13 @@ CHART_CODES = {
     ),
     "checksum-misplaced": Wording(
         "warning",
-        "{object} has a checksum annotation that its pods lack, so a change restarts no pod.",
+        "{object} has a checksum annotation that its pods lack, so a new checksum restarts no pod.",
         "Move the annotation to spec.template.metadata.",
     ),
     "storage-class-empty": Wording(
         "warning",
-        'in {object}, {field} is "", so the cluster creates no volume, even with a default class.',
+        'in {object}, {field} is "", so the cluster creates no volume, even if it has a default '
+        "StorageClass.",
         "Print storageClassName only if the user gives one.",
     ),
     "registry-left-out": Wording(
@@ -285,7 +290,7 @@ CHART_CODES = {
     ),
     "wrong-condition": Wording(
         "warning",
-        "this `if` tests {other}, but its body uses {name} instead.",
+        "this `if` tests the value {other}, but its body uses the value {name} instead.",
         "Use the same value in the condition and in the body.",
     ),
     "unsteady-immutable-field": Wording(
@@ -308,7 +313,8 @@ CHART_CODES = {
     ),
     "value-dropped": Wording(
         "warning",
-        "the earlier chart read {name}, and this one does not.",
+        "the earlier version of the chart read the value {name}, but this version ignores it, so "
+        "users who set it lose its effect.",
         "Keep reading it, or call `fail` if a user still sets it.",
     ),
     "chart-not-checked": Wording(

@@ -215,9 +215,9 @@ CODES = {
     ),
     "target-depends-on-release": Wording(
         "warning",
-        "only its name sets the workload {name} apart from another in the same template. So "
-        "chartgen selects it by the name {match}, which may not match with another release name "
-        "or other values.",
+        "chartgen can tell the workload {name} from another in the same template only by its name, "
+        "{match}. With another release name or other values, that name may change and no longer "
+        "match.",
         "Give the workload a label or a template of its own, and attach again.",
     ),
     "container-depends-on-release": Wording(
@@ -260,7 +260,8 @@ CODES = {
     ),
     "adoption-may-change-pods": Wording(
         "warning",
-        "{problem}. chartgen made up these values as a test, so perhaps no user sets them.",
+        "--adopt may change what the chart's users get: {problem}. chartgen made up these values "
+        "as a test, so perhaps no user sets them.",
         "If your users do set them, run `chartgen attach` again, and give one of their complete "
         "values files with -f.",
     ),
@@ -279,8 +280,8 @@ CODES = {
     ),
     "never-chosen": Wording(
         "warning",
-        "{template} is listed under `templates`, but no entry of `workloads` selects it, so it "
-        "gets no GPU.",
+        "{template} is listed under `templates`, but no entry of `workloads` selects that "
+        "template, so its pods get no GPU.",
         "Add `{entry}` under `workloads`, or remove the template from `templates`.",
     ),
     "snapshots-left": Wording(

@@ -80,8 +80,8 @@ CODES = {
     ),
     "namespace-moved": Wording(
         "warning",
-        "the manifests' namespace changed from {old} to {new}, but the chart puts these objects "
-        "into the namespace of its release.",
+        "the manifests' namespace changed from {old} to {new}, but the chart puts its objects into "
+        "whichever namespace it is installed in.",
         "Install it with --namespace {new}.",
     ),
     "merge-not-checked": Wording(

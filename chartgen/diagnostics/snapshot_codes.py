@@ -39,7 +39,7 @@ CODES = {
     ),
     "mask-unused": Wording(
         "warning",
-        "the mask '{mask}' matches no field.",
+        "the mask '{mask}' matches no field, so it hides nothing in the snapshots.",
         "Correct or remove it under snapshot.mask in chartgen.yaml.",
     ),
 }

@@ -21,8 +21,8 @@ CODES = {
     ),
     "namespace-in-text": Wording(
         "warning",
-        "{object} has the namespace {namespace} inside a longer string, at {paths}, where it does "
-        "not follow the release's namespace.",
+        "{object} has the namespace {namespace} inside a longer string, at {paths}. That string "
+        "stays the same if you install the chart in another namespace.",
         "Change that text when you install in another namespace.",
     ),
     "crd-names-service": Wording(
@@ -52,8 +52,8 @@ CODES = {
     ),
     "kept-literal": Wording(
         "note",
-        "{object} cannot be configured through values. chartgen tried to template it, but "
-        "{where} then differed from the manifest.",
+        "{object} cannot be configured through the chart's values. chartgen tried to template it, "
+        "but {where} then differed from the manifest.",
         "To change the object, edit its template.",
     ),
     "made-by-the-cluster": Wording(
@@ -90,8 +90,9 @@ CODES = {
     ),
     "name-in-text": Wording(
         "note",
-        "{object} may refer to {names}. If the value prefixWithRelease or existingSecret renames "
-        "an object named there, that text keeps the old name.",
+        "{object} seems to name other objects inside a longer text, or in a field that chartgen "
+        "does not know as a reference: {names}. These names stay as written, even if the value "
+        "prefixWithRelease or existingSecret renames the objects.",
         "If you set either value, correct the name yourself, in the values or in the template.",
     ),
 }

@@ -24,15 +24,15 @@ CODES = {
     ),
     "no-key": Wording(
         "warning",
-        "values cannot set {field} of {where}: {why}.",
+        "chartgen cannot set the field {field} of {where} through the chart's values: {why}.",
         "If you need it, pipe `helm template` into `chartgen render --format patches`. That prints "
         "a kustomize patch with the field.",
     ),
     "secret-not-repeated": Wording(
         "warning",
-        "the printed values leave out {path}, whose entries must change. Helm does not merge that "
-        "key, so chartgen would also have to print your existing entries, and they may be "
-        "secret.",
+        "the printed values leave out the key {path}, whose entries must change. Helm replaces "
+        "that key as a whole, so chartgen would also have to print your existing entries, and they "
+        "may be secret.",
         "A comment at the end of the output says what to add or take out. Make that change in your "
         "own values file.",
     ),
@@ -50,8 +50,8 @@ CODES = {
     ),
     "add-by-patches": Wording(
         "note",
-        "values cannot set every field. Save these values as gpu-values.yaml, and run this to "
-        "print patches for the rest:",
+        "the chart's values cannot set every field that is needed. Save the printed values as "
+        "gpu-values.yaml, and run this to print patches for the rest:",
         "{command}",
     ),
     "own-gpu-switch": Wording(
@@ -62,8 +62,8 @@ CODES = {
     ),
     "icd-left-out": Wording(
         "note",
-        "the values do not mount the OpenCL ICD file, which OpenCL programs need on older nodes "
-        "to find the GPU's driver.",
+        "the printed values do not mount the OpenCL ICD file, which OpenCL programs need on older "
+        "nodes to find the GPU's driver.",
         "To mount it, give --set {key}.projectOpenclIcd=true.",
     ),
 }

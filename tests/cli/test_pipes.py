@@ -26,7 +26,7 @@ def piped():
 def test_lint_finds_an_unread_key_and_leaves_no_copy(tmp_path, piped):
     chart = write_chart(tmp_path, {"values.yaml": "{}\n"})
     done = chartgen("lint", chart, "--no-search", "-f", piped("colour: red\n"), expect=1)
-    assert "no template reads colour" in done.out
+    assert "no template reads the value colour" in done.out
     copy = done.out.split()[1].partition(":")[0]
     assert Path(copy).name == "piped-values.yaml"
     assert not Path(copy).exists()

@@ -159,7 +159,7 @@ def test_a_name_is_the_last_resort_and_holds_under_any_release(tmp_path, flags, 
 def test_a_sibling_in_the_same_file_is_spared(tmp_path):
     write_chart(tmp_path, SEVERAL)
     done = chartgen("attach", tmp_path, "--target", "Deployment/release-name-app", *SMALL)
-    assert "by the name *-app" in done.err
+    assert "only by its name, *-app" in done.err
     assert with_gpu(tmp_path) == ["demo-app"]
 
 

@@ -42,7 +42,11 @@ def test_a_ci_file_is_refused_only_by_the_charts_own_check(repo):
     write_files(repo, {"ci/old-values.yaml": "old: true\n", "ci/odd-values.yaml": "odd: {c: 1}\n"})
     found = [each for each in findings(".", "--no-search") if each["code"] == "own-values-refused"]
     assert [(each["file"], each["line"], each["message"]) for each in found] == [
-        ("ci/old-values.yaml", 1, f"the chart refuses ci/old-values.yaml: {'x' * 299}.")
+        (
+            "ci/old-values.yaml",
+            1,
+            f"the chart refuses its own values file ci/old-values.yaml: {'x' * 299}.",
+        )
     ]
 
 

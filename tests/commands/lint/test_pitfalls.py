@@ -232,7 +232,7 @@ def test_a_map_that_is_merged_with_itself_again_and_again(tmp_path):
 def test_a_value_under_a_similar_field(tmp_path, lines, wrong, right):
     root = chart(tmp_path, {"command": [], "args": []}, app=DEPLOYMENT + lines)
     found = found_and_fixed(root, "templates/app.yaml", wrong, right, "wrong-field")
-    assert found["message"].startswith("command is printed under args")
+    assert found["message"].startswith("the value command is printed under the field args")
 
 
 def test_a_misspelt_condition_inside_a_with(tmp_path):

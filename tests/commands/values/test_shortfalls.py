@@ -93,7 +93,8 @@ SHARED = {ENV: [ReachingKey(key(name, "env"), "", None, name != "a", False) for 
     ],
 )
 def test_the_most_telling_reason_is_given(findings, why):
-    assert reports(searched(ENV, **findings))[0].message.endswith(f"env of Job/app: {why}.")
+    message = reports(searched(ENV, **findings))[0].message
+    assert message.endswith(f"env of Job/app through the chart's values: {why}.")
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def said(text, code, namespace="shop"):
     ],
 )
 def test_a_name_is_noted_inside_free_text_or_as_a_whole_field(text, mentions):
-    assert said(text, "name-in-text").startswith(f"Thing/x may refer to {mentions}. If")
+    assert f"as a reference: {mentions}. These names" in said(text, "name-in-text")
 
 
 @pytest.mark.parametrize("key", NOT_REFERENCES.split())
