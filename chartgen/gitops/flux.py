@@ -1,4 +1,8 @@
-"""Read a HelmRelease as Flux's helm-controller does."""
+"""Read a HelmRelease as Flux's helm-controller does, to learn its chart, name and values.
+
+With those, chartgen can render the release without a cluster. The objects that it refers to, such
+as a HelmRepository or a ConfigMap of values, are looked up in the files of the git repository.
+"""
 
 import base64
 import binascii

@@ -1,4 +1,8 @@
-"""Build kustomizations with the real kustomize. It runs no plugin, and fetches only if asked."""
+"""List the files that a kustomization reads, and build it with the real kustomize.
+
+The commands use this to see the objects that a cluster would get. No external plugin is run, and a
+remote base is fetched only if the user gives --pull.
+"""
 
 import os
 import re

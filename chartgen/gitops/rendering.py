@@ -1,4 +1,4 @@
-"""Render a release as Flux or Argo CD would."""
+"""Render a Helm release as Flux or Argo CD would, so that `lint` and `fit` can check its pods."""
 
 from collections.abc import Iterator
 from functools import cache

@@ -1,4 +1,8 @@
-"""Substitute ${NAME} as a Flux Kustomization's postBuild does. An unknown name stays as it is."""
+"""Substitute ${NAME} as a Flux Kustomization's postBuild does, and undo that after an edit.
+
+A HelmRelease's values are read with their variables filled in. When `chartgen values` writes them
+back, the file must keep its ${NAME} references. An unknown name is never substituted.
+"""
 
 import re
 from collections.abc import Mapping

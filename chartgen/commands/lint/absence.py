@@ -1,4 +1,7 @@
-"""Say whether a ResourceClaim or ResourceClaimTemplate is missing from a whole repository."""
+"""Say whether a ResourceClaim or ResourceClaimTemplate is missing from a whole repository.
+
+`chartgen lint` asks this when a pod names one that is not among the objects being checked.
+"""
 
 import re
 from pathlib import Path

@@ -1,7 +1,8 @@
 """Run all of `chartgen lint`'s checks on one chart, with any values that its users may give.
 
-A Trial is one set of values and options to render with. A MeasuredChart is a copy with marks in its
-templates, which show the branches that a render reaches. Its `usual` render has no further values.
+A bug may hide in a branch that the default values never reach. So the chart is rendered many times,
+and each Trial is the values and Helm options of one render. These renders use a MeasuredChart: a
+copy with marks in its templates, which show the branches that were reached.
 """
 
 import os
@@ -213,7 +214,10 @@ class _ChartLint:
 
 
 def _gpu_bugs(finder: BugFinder, gpu_checks: GpuChecks) -> list[Bug]:
-    """Run the GPU checks on the given trials, and keep one bug for each code and template."""
+    """Run the GPU checks on the renders with the usual values, CI values, or GPU access on.
+
+    Keep one bug for each diagnostic code and template file.
+    """
     bugs: dict[tuple[str, str], Bug] = {}
     for trial in finder.given:
         objects = finder.objects(finder.chart.render(trial).text)

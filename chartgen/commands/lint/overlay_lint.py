@@ -1,7 +1,7 @@
-"""Build a repository's kustomize overlays for `lint`, and check the objects that result.
+"""Build a repository's kustomize overlays for `chartgen lint`, and check the objects that result.
 
-Of an overlay that is not built, the patches are checked. An overlay's `closure` is all that its
-kustomization reads.
+Not every overlay is built: some cannot be, and others change no pod with a GPU. For those, this
+module checks only the patches. An overlay's `closure` lists the files that its build reads.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Check files and folders, and say in one line what was checked and what was not."""
+"""Run `chartgen lint` on files and folders, and say in one line what it did and did not check."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -27,10 +27,12 @@ def lint_paths(
     charts: Charts | None = None,
     options: ChartOptions | None = None,
 ) -> Checked:
-    """Check the manifests, overlays, releases and charts in these files and folders.
+    """Check the manifests, overlays, releases and charts in the files and folders of `sources`.
 
-    `run` has the GPU settings, `shipped` has chartgen's own vendor profiles, and `charts` finds the
-    chart of a release. An unreadable file is fatal if the user named it or if nothing was checked.
+    An unreadable file is fatal if the user named it or if nothing was checked.
+
+    `run` has the user's GPU settings, and `shipped` the vendor profiles that come with chartgen.
+    `charts` finds the chart of a Flux or Argo CD release.
     """
     charts = charts or Charts(Helm(), may_pull=False)
     inputs = survey(sources, is_excluded, may_pull=charts.may_pull)

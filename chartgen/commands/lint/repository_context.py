@@ -1,4 +1,8 @@
-"""Hold what `lint`'s checks of a repository's files, overlays and releases share."""
+"""The state that `chartgen lint` shares among its checks of one repository.
+
+Plain files, kustomize overlays and Helm releases are checked separately. But a pod in any of them
+may name a claim from another file, and all their findings go into one report.
+"""
 
 import os
 from collections import Counter

@@ -1,4 +1,8 @@
-"""Check a repository's manifests, what its overlays build, and what its releases render."""
+"""Run `chartgen lint` on a repository's manifests, kustomize overlays and Helm releases.
+
+The releases are those that Flux or Argo CD objects declare. A chart's own folder is checked
+separately, in chart_lint.py.
+"""
 
 import re
 from collections import Counter
@@ -35,7 +39,7 @@ class Checked(NamedTuple):
 
 
 class RepositoryLint:
-    """Checks all but the charts in a `survey`, which has the given files sorted by kind."""
+    """Checks the manifests, overlays and releases among the user's files, which `survey` lists."""
 
     def __init__(
         self, survey: Survey, run: Run, shipped: Mapping[str, Profile], charts: Charts

@@ -1,4 +1,4 @@
-"""Write the results of `render` back into the files that they were read from."""
+"""Write the objects that `chartgen render --in-place` changed back into their own files."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice

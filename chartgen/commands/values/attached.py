@@ -1,7 +1,10 @@
-"""Find the GPU values for a chart that has chartgen's templates.
+"""Find the GPU values for a chart that chartgen has already given GPU settings, as `attach` does.
 
-Such a chart has a table, whose rows hold the pod fields for each setting that the chart offers. For
-other settings, this module compiles extra rows, which go into the values as `compiledRow`.
+`chartgen values` need not search such a chart for keys: it sets values such as `gpu.enabled`.
+
+The chart looks up the pod fields for those values in a generated table, `_table.tpl`. If the table
+does not cover the user's settings, this module works out the missing rows. They go into the values,
+under the key `compiledRow`.
 """
 
 import re
@@ -61,7 +64,10 @@ class AttachedChart(NamedTuple):
         return merge(layers)
 
     def as_values(self, settings: Map) -> Map:
-        """Convert GPU settings to the top chart's values. A setting with an alias goes there."""
+        """Convert GPU settings to the top chart's values.
+
+        If the chart has a key of its own for a setting (an alias), the setting goes under that key.
+        """
         rest, layers = clone(settings), []
         for alias in self.table.get("aliases", ()):
             setting = alias["setting"].split(".")

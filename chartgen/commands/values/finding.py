@@ -1,8 +1,10 @@
-"""Run `chartgen values`: find the values that make a chart render with GPU access.
+"""Run `chartgen values`: find the values with which a chart's pods get GPU access.
 
-The goal is what `chartgen render` would make of the chart's output. A chart with chartgen's
-templates gets its GPU values. In any other, its own GPU switch, such as `gpu.enabled`, is tried
-first, and then a search finds keys for the remaining fields.
+First add GPU access to Helm's output, as the command `chartgen render` would. Then look for values
+with which Helm prints those same objects. Try the chart's own GPU switch, such as `gpu.enabled`,
+and search its other keys for the fields that remain.
+
+A chart that chartgen has already given GPU settings needs no search: those settings are used.
 """
 
 import shlex

@@ -1,4 +1,8 @@
-"""List the keys of a chart's values that may set a field. A render later shows which ones do."""
+"""List the keys of a chart's values that may set a field of a pod, for `chartgen values`.
+
+For `tolerations`, these might be `tolerations` and `worker.extraTolerations`. The list is a guess
+from names. The command then renders the chart to see which of the keys really set the field.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,8 @@
 """List the values that could give a pod's field its wanted content, best first.
 
-An earlier render has shown which values keys set the field: each is a `ReachingKey`. The search of
-`chartgen values` renders these options, and keeps the first that works.
+To add a toleration, for example, one option sets `extraTolerations` to only the new entry, and
+another sets `tolerations` to the whole list. `chartgen values` renders the options, and keeps the
+first that works. It starts from the keys that are known to set the field, each a `ReachingKey`.
 """
 
 import re

@@ -1,4 +1,8 @@
-"""Merge the layers of the user's values for a chart, and add new values to the editable layer."""
+"""Merge the values that a user already gives a chart with the new ones of `chartgen values`.
+
+The user's values may come from several places, such as a file and a HelmRelease, and only one of
+them is edited. Merging them here shows what Helm would get after that edit.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,4 +1,8 @@
-"""Put the fields that no values key can set into a patch under a HelmRelease's postRenderers."""
+"""Put the fields that no values key can set into a patch under a HelmRelease's postRenderers.
+
+`chartgen values --in-place` does this for a Flux release whose chart has no key for tolerations,
+for example.
+"""
 
 from collections.abc import Mapping, Sequence
 

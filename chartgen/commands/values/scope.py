@@ -1,4 +1,8 @@
-"""Find the chart or subchart that a template belongs to, and the values that it sees."""
+"""Find the chart or subchart that a template file belongs to, and the values that it sees.
+
+`chartgen values` needs this to look for keys in the right place: a workload from `charts/redis/`
+is configured under `redis`.
+"""
 
 import re
 from collections.abc import Iterator

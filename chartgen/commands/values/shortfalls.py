@@ -74,7 +74,10 @@ def _no_key(run: Run, search: Search, want: WantedChange, workload: Workload) ->
 def with_rollout_warnings(
     diagnostics: Iterable[Diagnostic], search: Search
 ) -> Iterator[Diagnostic]:
-    """Pass on `render`'s diagnostics, but warn of the rollout where no key sets the strategy."""
+    """Pass the diagnostics on, but correct those about a rollout strategy that no key can set.
+
+    Such a diagnostic says that the old pod now stops first. It becomes a warning that it does not.
+    """
     lacking = [want.label for want in search.missing if want.field is fields.STRATEGY]
     for report in diagnostics:
         workload = subject_of(report.message)

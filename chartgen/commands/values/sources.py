@@ -1,4 +1,7 @@
-"""Read the input of `values`: a chart, or a file that declares a release."""
+"""Read the input of `chartgen values`: a chart, or a file with a Flux or Argo CD release.
+
+Either becomes a ChartRelease, which has the chart and the values that the user already gives it.
+"""
 
 import os
 from collections.abc import Sequence

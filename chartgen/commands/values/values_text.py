@@ -1,6 +1,7 @@
-"""Write the chosen values as short YAML, with a comment on each key.
+"""Write the values file that `chartgen values` prints, with a comment on what each key is for.
 
-Each Option has the values that make one wanted change to a field of a pod.
+The input is a list of Options. Each has the values that change one field, such as a pod's
+tolerations.
 """
 
 import textwrap

@@ -1,4 +1,8 @@
-"""Add GPU access to a chart's rendered objects, as the goal that the values must reproduce."""
+"""Work out what a chart's objects should look like once they have GPU access.
+
+This changes Helm's output as the command `chartgen render` would. `chartgen values` then searches
+for values with which the chart prints the same objects itself.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -41,7 +45,7 @@ class GpuRequest(NamedTuple):
 
 
 class Wanted(NamedTuple):
-    """The chart's output as `render` would change it."""
+    """The chart's workloads with the requested GPU access, and the new objects that they need."""
 
     workloads: dict[ObjectKey, Workload]  # Every workload, changed or not.
     changed: list[tuple[ObjectKey, Workload]]

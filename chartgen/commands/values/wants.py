@@ -1,6 +1,8 @@
-"""List the fields that `chartgen values` must change, and check a Helm render against them.
+"""List the fields that `chartgen values` must change, and check Helm's output against that list.
 
-They are the fields that `chartgen render` would change. In the code, each is a `want`.
+To get a GPU, a pod may need a new limit in `resources` and a new entry in `tolerations`. Each such
+field is one WantedChange, called `want` in the code. The command renders the chart with the values
+that it is trying, and asks here whether they made those changes and no others.
 """
 
 from collections.abc import Iterator, Sequence
@@ -75,9 +77,11 @@ def _addition(before: Any, after: Any) -> Any:
 
 
 class Goal:
-    """The chart's unchanged output in `base`, and the wanted changes to it in `wants`.
+    """All the changes that new values must make to a chart's output. `wants` lists them.
 
-    `changed` has the workloads as they should be, and `added` the new objects that they need.
+    They are the differences between `base`, the output without the new values, and `changed`, the
+    workloads as they should be. Any new objects in `added`, such as a claim template, count as one
+    more change. `kinds` says where each kind of workload has its pod templates.
     """
 
     def __init__(
@@ -99,7 +103,7 @@ class Goal:
             )
 
     def read(self, want: WantedChange, output: Output) -> Any:
-        """Return the value that a render has in the field."""
+        """Return what the wanted field holds in `output`. For OBJECTS, list the new objects."""
         if want.field is OBJECTS:
             return [
                 manifest for key, manifest in output.objects.items() if key not in self.base.objects
@@ -107,7 +111,7 @@ class Goal:
         return dig(*self._locate(want, output.objects.get(want.object_key, {})))
 
     def set_in(self, want: WantedChange, manifest: Map) -> None:
-        """Set the wanted field in an object, and keep the object's checksum annotations."""
+        """Give the field its wanted content in `manifest`, and keep any checksum annotations."""
         holder, *parents, last = self._locate(want, manifest)
         checksums = {}
         if want.field is ANNOTATIONS:
@@ -131,9 +135,9 @@ class Goal:
         return _same(want.field, self.read(want, output), want.before)
 
     def fields_that_need(self, lacking: set[Field]) -> set[Field]:
-        """Return the fields that break a pod if the `lacking` fields are absent.
+        """Return the fields that must all be left unchanged if those in `lacking` cannot be set.
 
-        For example, a mount needs its volume.
+        For example, a mount without its volume would break the pod.
         """
         wanted = {want.field for want in self.wants}
         groups = [{VOLUMES, MOUNTS}, {OBJECTS, CLAIMS, RESOURCES}]

@@ -1,6 +1,7 @@
-"""The model of a fleet: the nodes, node groups and node pools that pods are checked against.
+"""The types that describe the nodes, node groups and node pools that `chartgen fit` checks.
 
-Each of those is a Host, which has one Machine for each type of node that it may have.
+Each of those is a Host, and together they are the Fleet. A node group that mixes two instance
+types, for example, is one Host with two Machines.
 """
 
 import math

@@ -1,4 +1,8 @@
-"""Predict the labels that software, such as Node Feature Discovery, adds to a node after boot."""
+"""Predict the labels that software, such as Node Feature Discovery, adds to a node after boot.
+
+A node group's file does not list such labels, but a pod may select nodes by them. `chartgen fit`
+uses the prediction to tell a pod that may fit from one that cannot.
+"""
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial
@@ -11,10 +15,10 @@ from chartgen.tree.paths import Map, distinct
 
 
 def late_label(key: str, instance: Instance, cloud: str, *, may_have_devices: bool) -> Label:
-    """Say whether Node Feature Discovery or a vendor's labeller may add this label after boot.
+    """Say whether Node Feature Discovery or a vendor's labeller may add the label `key` after boot.
 
-    `cloud` is the key, such as "aws", under which a profile's model lists this cloud's names for
-    it. `instance.model` is looked up among those names.
+    Each cloud has its own names for GPU models. `cloud`, such as "aws", says whose name
+    `instance.model` is.
     """
     label_vendor = vendor_providing(key)
     if not label_vendor:

@@ -1,7 +1,8 @@
-"""Evaluate the CEL selectors of DRA against a device, as far as they are in common use.
+"""Say whether a CEL selector of a claim or DeviceClass matches a DRA device, for `chartgen fit`.
 
-That part of CEL differs from Python's expressions only in its operators, so Python's parser reads
-it. Nothing is executed: the tree is walked here, and whatever is not listed gives "not known".
+Only the commonly used part of CEL is supported. It differs from Python's expressions only in its
+operators, so Python's parser reads it. Nothing is executed: the tree is walked here, and anything
+unsupported gives "not known".
 """
 
 import ast

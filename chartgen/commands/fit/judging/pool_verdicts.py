@@ -1,7 +1,9 @@
-"""Hold where one pod template can run, and find the GPU vendor that it is for.
+"""Record, for one pod template, whether its pods fit each node, node group and node pool.
 
-chartgen can split a DaemonSet into a copy for each GPU vendor, and keep the original for nodes
-without GPUs. These DaemonSets are siblings. A `pool` is one pod template of a workload.
+`chartgen fit` makes its tables and warnings from these verdicts. It also finds each workload's GPU
+vendor here, because a DaemonSet for AMD that fits nowhere is no error if there are no AMD nodes.
+
+An argument called `pool` is one pod template with its verdicts, and never a node pool.
 """
 
 import re
@@ -20,7 +22,10 @@ from chartgen.tree.paths import dig
 
 @dataclass
 class PoolVerdicts:
-    """One pod template's verdict on each node, node group and node pool, in the fleet's order."""
+    """What one pod template asks for, and a verdict of "fits", "no" or "unknown" for each Host.
+
+    A Host is a node, a node group or a node pool. `fits` lists every Host, whatever its verdict.
+    """
 
     demand: Demand
     fits: Sequence[tuple[Host, Fit]]
@@ -28,6 +33,7 @@ class PoolVerdicts:
 
     @property
     def devices(self) -> dict[str, Fraction]:
+        """The devices that one pod asks for, by resource name or by DeviceClass."""
         claimed = {name: Fraction(count) for name, count in self.claimed.items()}
         return self.demand.devices | claimed
 
@@ -38,7 +44,11 @@ class PoolVerdicts:
 
 
 def siblings_of(pool: PoolVerdicts, pools: Sequence[PoolVerdicts]) -> list[PoolVerdicts]:
-    """List the pod templates that come from the same original workload, including `pool`."""
+    """List the pod templates that come from the same original workload, including `pool`.
+
+    `chartgen render` can split the DaemonSet `agent` into a copy for each GPU vendor, such as
+    `agent-amd`, and keep `agent` for the nodes without GPUs. Given either, this lists both.
+    """
 
     def original_workload(candidate: PoolVerdicts) -> tuple[str, object]:
         workload = candidate.demand.workload
@@ -51,9 +61,9 @@ def siblings_of(pool: PoolVerdicts, pools: Sequence[PoolVerdicts]) -> list[PoolV
 def vendor_of(
     pool: PoolVerdicts, pools: Sequence[PoolVerdicts], profiles: Mapping[str, ProfileData]
 ) -> str | None:
-    """Name the vendor whose devices the pods use.
+    """Name the GPU vendor whose devices the pods of `pool` use, or return None if they use none.
 
-    Return None for pods without devices, such as those of the original of a split DaemonSet.
+    `pools` has every pod template of the input, to show whether a DaemonSet has been split.
     """
     demand = pool.demand
     workload = demand.workload

@@ -21,7 +21,7 @@ NO_HANDLER = "lacks the runtime handler of the pod's RuntimeClass"
 
 
 class Judge:
-    """Judges what one pod template asks for (its Demand) against many hosts."""
+    """Checks one pod template against many hosts. A host is a node, node group or node pool."""
 
     def __init__(self, demand: Demand, fleet: Fleet, claims: Claims, run: Run) -> None:
         self.demand = demand

@@ -1,6 +1,7 @@
 """Read what one pod template of a workload asks of a node, for `chartgen fit`.
 
-A `Pool` is such a pod template, and not a node pool.
+The result is a Demand, which is then checked against each node. The class `Pool` stands for a pod
+template, and not for a node pool.
 """
 
 import re

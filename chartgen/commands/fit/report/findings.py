@@ -1,10 +1,7 @@
 """Write the errors and warnings of `chartgen fit`, such as for a workload that fits no node.
 
-The input has a `PoolVerdicts` for each pod template of each workload (a `pool`). It says whether
-those pods can be scheduled on each `Host`: a node, node group or node pool.
-
-`render` can split a DaemonSet into a copy for each GPU vendor, and the original for the nodes
-without a GPU. The DaemonSets from one split are called siblings.
+The input says, for each pod template, whether its pods fit each node, node group and node pool.
+An argument called `pool` is one pod template with those verdicts.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -79,11 +76,11 @@ def _unschedulable(
 def _vendor_has_nodes(
     pool: PoolVerdicts, gpu_siblings: Sequence[PoolVerdicts], profile: ProfileData
 ) -> bool:
-    """Say whether the fleet has a node of this vendor that the DaemonSet ought to run on.
+    """Say whether there is a node of the profile's vendor that this DaemonSet ought to run on.
 
-    A node is the vendor's if it has the profile's labels or devices. Nodes that already run another
-    vendor's copy of the DaemonSet (`gpu_siblings`) do not count, since a node with devices of two
-    vendors runs only one copy.
+    A node is the vendor's if it has the profile's labels or devices. `chartgen render` can split a
+    DaemonSet into a copy for each vendor, and `gpu_siblings` are those copies. A node with devices
+    of two vendors runs only one copy, so a node that can run another copy does not count.
     """
     served: set[int] = set()
     for sibling in gpu_siblings:

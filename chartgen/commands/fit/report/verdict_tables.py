@@ -1,7 +1,7 @@
-"""Present which pods fit which nodes as JSON data, and as table rows that group similar nodes.
+"""Lay out the report of `chartgen fit`, as JSON data or as the rows of its tables.
 
-A `pool` here is one pod template of a workload. chartgen can split a DaemonSet into a copy for each
-GPU vendor and the "plain" original without a GPU. These are each other's siblings.
+In a table, the nodes that have the same verdict for the same reason share a row. An argument called
+`pool` is one pod template with its verdicts, and not a node pool.
 """
 
 from collections.abc import Iterator, Sequence
@@ -91,7 +91,11 @@ def _host_groups(pool: PoolVerdicts, verdict: str) -> list[list[tuple[Host, Fit]
 
 
 def coverage_rows(assessment: Assessment) -> Iterator[tuple[str, str, str]]:
-    """List which nodes get which kind of pod, for each DaemonSet and its siblings."""
+    """List which nodes get which pod of each DaemonSet: a GPU pod, a plain pod or none.
+
+    `chartgen render` can split a DaemonSet into a copy for each GPU vendor, and keep the original
+    for the nodes without GPUs. The copies are listed together, under the original's name.
+    """
     pools = assessment.workloads
     for pool in pools:
         if not pool.demand.workload.is_daemonset:

@@ -1,7 +1,9 @@
-"""Check whether the fleet has enough devices for all the workloads together.
+"""Check whether the nodes have enough devices for all the workloads together, for `chartgen fit`.
 
-A `pool` here is one pod template of a workload. An `index` identifies a group of pods with the same
-needs, and a `position` identifies a host of the fleet.
+Two pods that each fit a node with one GPU cannot both run there. So this module subtracts what the
+DaemonSets take, and then tries to place all the other pods at once.
+
+A `pool` here is one pod template of a workload, and not a node pool.
 """
 
 import math
@@ -30,7 +32,7 @@ from chartgen.gpu.apply.rollout import surges
 
 
 class _PodGroup(NamedTuple):
-    """Pods that each need the same devices."""
+    """Pods that each need the same devices. An `index` in this file identifies such a group."""
 
     pool: PoolVerdicts
     claims: Claims
@@ -44,9 +46,10 @@ class _PodGroup(NamedTuple):
 
 
 class Capacity:
-    """The devices of a fleet, after each DaemonSet has taken its share.
+    """The devices of the nodes, node groups and node pools, less what the DaemonSets take.
 
-    `alike` groups the positions of the hosts that no workload can tell apart.
+    Each of those is known by its position in `hosts`. `alike` groups the positions of those that no
+    workload can tell apart.
     """
 
     def __init__(

@@ -1,7 +1,11 @@
 """Work out whether pods can be placed on nodes that have a limited number of devices.
 
-A node has sources, each a supply of interchangeable devices. A group is a set of pods that need the
-same devices. Sources and groups are identified by their index.
+`chartgen fit` uses this to warn of pods that would stay Pending. Everything here is numbers. Pods
+that need the same devices are counted as one group, so `counts = (3, 1)` means three pods of group
+0 and one of group 1.
+
+A node's interchangeable devices are counted together too, as one source. A node with eight equal
+GPUs and two network adapters has `free = (8, 2)`.
 """
 
 import math

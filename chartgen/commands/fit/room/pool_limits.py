@@ -1,7 +1,9 @@
-"""Check whether the limits of node pools leave room for every replica.
+"""Check whether the limits of node pools leave room for every replica, for `chartgen fit`.
 
-Each count is the best case, so a node pool that is reported as too small really is. In the code, a
-node pool is a `host`, and `pools` and `pods` are the pod templates of workloads.
+For example, a NodePool that is limited to 8 GPUs cannot run three pods with 4 GPUs each. Each count
+is the best case, so a node pool that is reported as too small really is.
+
+In the code, a node pool is a `host`. The argument `pools` holds the workloads' pod templates.
 """
 
 import math

@@ -30,7 +30,7 @@ def _node_count(host: Host, fit: Fit) -> float:
 
 
 def volume_shortage(pool: PoolVerdicts) -> Iterator[Diagnostic]:
-    """Warn if the usable nodes cannot attach the volumes of all the pool's replicas."""
+    """Warn if the nodes that a pod template fits cannot attach the volumes of all its replicas."""
     demand = pool.demand
     per_replica, shared = demand.per_replica_volumes, demand.shared_volumes
     pods: float = 0

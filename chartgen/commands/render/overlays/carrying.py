@@ -1,5 +1,6 @@
-"""Copy a change to an object that kustomize built into the files that set the object's fields.
+"""Make a change to an object that kustomize built in the resource or patch that sets each field.
 
+For example, if `chartgen render` changes a GPU limit that comes from a patch, that patch is edited.
 A change is skipped if it is unclear which resource or patch should get it. The caller builds again,
 and adds a patch for whatever was skipped.
 """

@@ -1,4 +1,7 @@
-"""Hold `render`'s edits to a kustomization's files in memory, so a build can check them first."""
+"""Keep edits to a kustomization's files in memory, so that a build can check them first.
+
+`chartgen render --in-place` writes the files only if kustomize then builds the wanted objects.
+"""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,7 @@
-"""Edit a kustomization until it builds the wanted objects, and prove that with kustomize."""
+"""Edit a kustomization so that it builds the objects that `chartgen render` has produced.
+
+kustomize builds the edited files to prove that. The new contents are returned, and not written.
+"""
 
 import re
 from collections.abc import Collection, Iterator, Sequence

@@ -1,6 +1,8 @@
-"""Find out how `render`'s edit of one kustomize overlay affects the other kustomizations.
+"""Find out how an edit of one kustomize overlay affects the repository's other kustomizations.
 
-An overlay's `closure` lists all the files that its build reads, those of its bases too.
+Overlays share files, such as a base. `chartgen render` must not change production when it is asked
+to edit staging, so it asks here which files it may edit and which it should warn about. An
+overlay's `closure` lists all the files that its build reads, those of its bases too.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,8 @@
-"""Add objects to a kustomization and remove them, allowing for its name prefix and suffix."""
+"""Add the objects that GPU pods need to a kustomization, and remove those no longer needed.
+
+`chartgen render` may create a ResourceClaimTemplate, for example. kustomize adds its namePrefix and
+nameSuffix to that object's name, so the pods' references must use the longer name.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,6 +1,7 @@
 """Look up an EC2 instance type's devices, and estimate the CPU, memory and disk left for pods.
 
-The table lists only accelerated types. Of any other, `chartgen fit` knows what its name implies.
+`chartgen fit` needs these for nodes that are not yet launched. They come from a table of the types
+that have a GPU or another accelerator. Of any other type, only what its name implies is known.
 """
 
 import math
