@@ -23,8 +23,8 @@ CODES = {
     ),
     "gpu-node-unlabelled": Wording(
         "warning",
-        "there are {vendor} devices on {nodes}, but none of the labels in that vendor's "
-        "nodeLabels. Pods that select nodes by those labels do not run there.",
+        "there are {vendor} devices on {nodes}, but those nodes have none of the labels in that "
+        "vendor's nodeLabels. So pods that select nodes by those labels cannot use these devices.",
         "Add the label {label} to the nodes, or list a label that they have under the vendor's "
         "extraNodeLabels in the GPU values.",
     ),

@@ -4,7 +4,7 @@ from chartgen.diagnostics.wording import Wording
 
 CODES = {
     "invalid-release": Wording(
-        "error", "{problem}.", "Check it against the schema of Flux or Argo CD."
+        "error", "{problem}.", "Check the release against the schema of Flux or Argo CD."
     ),
     "choose-a-release": Wording(
         "error",
@@ -61,7 +61,8 @@ CODES = {
     ),
     "part-of-a-kustomization": Wording(
         "warning",
-        "this file is {role} of {kustomization}, so it is not what the cluster gets.",
+        "this file is {role} of {kustomization}, so the cluster does not get "
+        "the file as it is written.",
         "Give the kustomization's folder instead.",
     ),
     "overlays-follow": Wording(
@@ -78,7 +79,7 @@ CODES = {
     ),
     "also-changes": Wording(
         "warning",
-        "the values that give the GPU also change {what}.",
+        "the chart values that chartgen sets for the GPU also change {what}.",
         "Check that this is harmless. The chart has no value that changes only the GPU fields.",
     ),
     "needs-new-objects": Wording(

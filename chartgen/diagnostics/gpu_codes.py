@@ -17,8 +17,7 @@ CODES = {
     ),
     "ambiguous-target": Wording(
         "error",
-        "chartgen cannot tell which should get the GPU, since there are several workloads: "
-        "{found}.",
+        "chartgen cannot tell which workload should get the GPU, since there are several: {found}.",
         "Choose one with {key}.targets, by its name in that list. * matches anything.",
     ),
     "unknown-kind": Wording(
@@ -90,8 +89,8 @@ CODES = {
     ),
     "images-merged": Wording(
         "warning",
-        "the image {image} replaces {other} in {workload}. It also replaces a different image, "
-        "{first}.",
+        "two different images, {first} and {other}, are both replaced by the image {image}, so "
+        "{workload} may run the wrong program.",
         "Set `image` for each workload in its entry of `targets`, or set imageTagSuffix instead "
         "of image.",
     ),
@@ -171,7 +170,7 @@ CODES = {
     ),
     "runtime-class-conflict": Wording(
         "error",
-        "RuntimeClass {name} exists and belongs to {owner}.",
+        "RuntimeClass {name} cannot be created, since it already exists and belongs to {owner}.",
         "To use it, set {key}.createRuntimeClass=false or {key}.onRuntimeClassConflict=reuse.",
     ),
     "gpu-off": Wording("warning", "GPU access is off.", "Set {key}.enabled=true to turn it on."),
@@ -240,8 +239,8 @@ CODES = {
     ),
     "own-setting-kept": Wording(
         "warning",
-        "{workload} has {field} of its own, so chartgen does not apply {wanted} from the GPU "
-        "settings.",
+        "{workload} has {field} of its own, so chartgen does not apply the value {wanted} from "
+        "the GPU settings.",
         "To apply the GPU setting, remove the workload's own field. To keep that field, remove "
         "the GPU setting.",
     ),
@@ -287,14 +286,14 @@ CODES = {
     ),
     "needs-feature-flags": Wording(
         "warning",
-        "chartgen added pod fields for the GPU to {workload}. The cluster will refuse it unless "
-        "these feature flags are enabled in {where}: {flags}.",
+        "chartgen added pod fields for the GPU to {workload}. The cluster will refuse the "
+        "workload unless these feature flags are enabled in {where}: {flags}.",
         "Set each flag to `enabled` there. Or, for a KServe workload, bypass Knative: set the "
         "annotation serving.kserve.io/deploymentMode to Standard or RawDeployment.",
     ),
     "needs-dra": Wording(
         "warning",
-        "{setting} has no effect on {workload}, which gets no DRA claim from chartgen.",
+        "the setting {setting} has no effect on {workload}, which gets no DRA claim from chartgen.",
         "Set {key}.access=dra, or remove {setting}.",
     ),
     "daemonset-consumes-device": Wording(
@@ -315,7 +314,7 @@ CODES = {
     ),
     "field-left-out": Wording(
         "warning",
-        "chartgen cannot set {field} in {workload}, since its kind has no such field.",
+        "chartgen cannot set {field} in {workload}, since that kind of workload has no such field.",
         "{advice}",
     ),
     "affinity-replaces-default": Wording(
@@ -352,7 +351,7 @@ CODES = {
         "note",
         "{workload} has several devices and only the default 64 MiB of /dev/shm, which NCCL and "
         "PyTorch outgrow.",
-        "Mount an emptyDir with `medium: Memory` there, as `chartgen render` does with "
+        "Mount an emptyDir with `medium: Memory` at /dev/shm, as `chartgen render` does with "
         "{key}.sharedMemory=8Gi.",
     ),
     "admin-access": Wording(
@@ -385,7 +384,7 @@ TEMPLATE_CODES = {
     ),
     "aliased-setting": Wording(
         "error",
-        "this chart does not read {usual}.",
+        "this chart does not read the value {usual}.",
         "Set {alias} instead.",
     ),
     "kind-left-out": Wording(

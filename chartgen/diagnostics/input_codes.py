@@ -72,7 +72,7 @@ CODES = {
     ),
     "missing-values-root": Wording(
         "error",
-        "'{name}' is at the top level, but GPU settings belong under '{key}'.",
+        "the key '{name}' is at the top level, but GPU settings belong under '{key}'.",
         "Put them under '{key}'. If you keep them under another key, name it with --values-key.",
     ),
     "values-unused": Wording(
@@ -100,7 +100,7 @@ CODES = {
     "flag-unused": Wording("warning", "this has no effect, since {reason}.", "Leave it out."),
     "block-not-read": Wording(
         "warning",
-        "the chart does not read '{key}', so the GPU settings here have no effect.",
+        "the chart does not read the values key '{key}', so the GPU settings here have no effect.",
         "Put the GPU settings in a separate file, and give that file with --settings FILE. Use "
         "-f only for the chart's own values.",
     ),
@@ -116,8 +116,8 @@ CODES = {
     ),
     "platform-unknown": Wording(
         "note",
-        "{key}.clusterPlatform is auto, but there is no cluster to detect it from, so the profile "
-        "is not adjusted to any platform.",
+        "{key}.clusterPlatform is auto, but there is no cluster to detect it from, so the "
+        "vendor's GPU settings are not adjusted to any platform.",
         "Give --cluster, or name the platform, as in {key}.clusterPlatform=eks.",
     ),
     "invalid-set": Wording(

@@ -24,7 +24,7 @@ CODES = {
     ),
     "own-claim-field": Wording(
         "error",
-        "{workload} asks for its devices through {field}, which chartgen cannot rewrite.",
+        "{workload} asks for its devices through the field {field}, which chartgen cannot rewrite.",
         "Replace that field with a limit, such as nvidia.com/gpu, and run this again.",
     ),
     "no-place-for-claim": Wording(
@@ -117,7 +117,7 @@ CODES = {
     ),
     "old-vendor-named": Wording(
         "warning",
-        "{object} still mentions {vendor} at {paths}.",
+        "{object} still mentions the old GPU vendor {vendor} at {paths}.",
         "chartgen does not change these. Check whether each still makes sense.",
     ),
     "split-removed": Wording(
@@ -129,7 +129,7 @@ CODES = {
     "same-image": Wording(
         "note",
         "{workload} keeps the image {image}, which may not suit the new GPU.",
-        "Check that it supports {new}.",
+        "Check that the image supports {new} devices.",
     ),
     "object-removed": Wording(
         "note",

@@ -45,13 +45,14 @@ CODES = {
     ),
     "daemonset-on-every-node": Wording(
         "warning",
-        "{workload} runs on every node, and its pod cannot start on one without {need}.",
+        "{workload} runs on every node, and its pod cannot start on a node that lacks {need}.",
         "Give it a nodeSelector or node affinity for the nodes that have the device.",
     ),
     "misplaced-device": Wording(
         "error",
-        "{workload} has {resource} under {where}, where it does not request a device.",
-        "Put it under resources.limits of a container.",
+        "{workload} has {resource} directly under {where}, but Kubernetes gives a device only for "
+        "an entry under a container's resources.limits.",
+        "Move the entry to resources.limits of the container that needs the device.",
     ),
     "misspelt-device": Wording(
         "warning",
@@ -76,7 +77,7 @@ CODES = {
     ),
     "missing-toleration": Wording(
         "warning",
-        "{workload} does not tolerate {taint}, which the GPU nodes of {platform} have.",
+        "{workload} does not tolerate the taint {taint}, which the GPU nodes of {platform} have.",
         "Add that toleration, or the pods stay Pending.",
     ),
     "request-without-limit": Wording(

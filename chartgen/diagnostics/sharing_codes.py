@@ -15,7 +15,7 @@ CODES = {
     ),
     "no-such-sharing": Wording(
         "error",
-        "for {workload}, {vendor} with access={access} {problem}.",
+        "for {workload}, the vendor {vendor} with access={access} {problem}.",
         "Set {key}.sharingMethod. The choices are: {found}.",
     ),
     "share-not-possible": Wording(
@@ -36,7 +36,7 @@ CODES = {
     ),
     "no-such-network": Wording(
         "error",
-        "for {workload}, {vendor} has no network {name} on {where}.",
+        "for {workload}, the vendor {vendor} has no fast network '{name}' on {where}.",
         "Set {key}.clusterPlatform to your platform, or set {key}.fastNetwork to one of: {found}.",
     ),
     "adapters-unknown": Wording(
@@ -60,7 +60,7 @@ CODES = {
     ),
     "needs-privilege": Wording(
         "note",
-        "{workload} gets {what} for {name}, which the Pod Security level baseline refuses.",
+        "{workload} gets {what}, which {name} needs but the Pod Security level baseline refuses.",
         "If its namespace enforces Pod Security, label it "
         "pod-security.kubernetes.io/enforce=privileged.",
     ),
@@ -84,7 +84,8 @@ CODES = {
     ),
     "no-fast-network": Wording(
         "warning",
-        "{workload} runs on several nodes without {name}, so NCCL falls back to slow TCP.",
+        "{workload} runs on several nodes without the fast network {name}, so NCCL falls back to "
+        "slow TCP.",
         "Run `chartgen render --replace --network auto` on it.",
     ),
     "network-incomplete": Wording(

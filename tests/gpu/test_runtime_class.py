@@ -163,8 +163,8 @@ def test_a_second_release_is_stopped_and_told_the_remedy(cluster, install):
     before = uid(cluster)
     said = install(CREATE, "Deployment", "two", expect=1).err
     assert (
-        f"RuntimeClass nvidia exists and belongs to the Helm release {cluster.namespace}/one"
-        in said
+        "RuntimeClass nvidia cannot be created, since it already exists and belongs to "
+        f"the Helm release {cluster.namespace}/one" in said
     )
     assert "gpu.createRuntimeClass=false" in said
     install(REUSE, "Deployment", "two")

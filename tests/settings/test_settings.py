@@ -145,8 +145,8 @@ def test_values_without_the_key_earn_a_warning(text, key, is_unused):
         ("GPU: 1", "gpu", "'GPU' is not the values key 'gpu'"),
         ("a: {gpus: {count: 1}}", "a.gpu", "'a.gpus' is not the values key 'a.gpu'"),
         (f"gpus: {dict.fromkeys(SETTING_NAMES, 1)}", "gpu", "'gpus' is not the values key"),
-        ("enabled: true", "gpu", "'enabled' is at the top level"),
-        ("x: 1\namd: {}\nenabled: true", "gpu", "'amd' is at the top level"),
+        ("enabled: true", "gpu", "the key 'enabled' is at the top level"),
+        ("x: 1\namd: {}\nenabled: true", "gpu", "the key 'amd' is at the top level"),
     ],
 )
 def test_gpu_settings_outside_the_key_are_refused(text, key, said):

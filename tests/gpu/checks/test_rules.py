@@ -108,7 +108,7 @@ def test_a_device_file_is_reported_once_for_a_container_without_the_device():
 )
 def test_a_daemonset_must_keep_off_nodes_without_its_device(manifest, where, needs):
     found = mistakes("daemonset-on-every-node", manifest)
-    assert_found(found, where, *(f"without {need}." for need in needs))
+    assert_found(found, where, *(f"that lacks {need}." for need in needs))
 
 
 def test_a_daemonset_that_chartgen_put_on_any_node_is_left_alone():
@@ -191,7 +191,8 @@ def test_a_toleration_from_the_settings_is_required(own, is_missing):
     manifest = job({GPU: 1}, tolerations=[{**own, "operator": "Exists"}])
     gpu = {"clusterPlatform": "eks", "nvidia": {"extraTolerations": [{"key": "team"}]}}
     found = mistakes("missing-toleration", manifest, **gpu)
-    assert_found(found, "tolerations", *["tolerate team, which the GPU nodes of eks"] * is_missing)
+    words = "tolerate the taint team, which the GPU nodes of eks"
+    assert_found(found, "tolerations", *[words] * is_missing)
 
 
 @pytest.mark.parametrize(
@@ -318,7 +319,7 @@ GROUPS = {"workerGroupSpecs": [{"groupName": "a", "replicas": 2, "template": tem
 )
 def test_a_task_on_several_whole_nodes_needs_the_fast_network(manifest, is_slow):
     found = mistakes("no-fast-network", manifest, clusterPlatform="eks")
-    assert ["without efa," in text for _, text in found] == [True] * is_slow
+    assert ["without the fast network efa," in text for _, text in found] == [True] * is_slow
 
 
 @pytest.mark.parametrize(("value", "is_wrong"), [("true", True), ("false", False)])

@@ -226,7 +226,9 @@ def test_a_move_counts_its_workloads_and_knows_the_outdated_names():
     )
     moved = outcome.results.moved
     assert (moved.changed, moved.unchanged, moved.not_chosen) == (1, 1, {"Job/other"})
-    assert outcome.said("old-vendor-named") == ["ConfigMap/x still mentions nvidia at data.a."]
+    assert outcome.said("old-vendor-named") == [
+        "ConfigMap/x still mentions the old GPU vendor nvidia at data.a."
+    ]
     stale = [GPU, "nvidia.com/cuda.driver", "cloud.google.com/gke-spot", "volcano.sh/vgpu-number"]
     assert [moved.stale_word(f"amd.com/gpu: {name}=1 {GPU}") for name in stale] == stale
     assert moved.stale_word("amd.com/gpu") == ""

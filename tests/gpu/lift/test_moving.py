@@ -163,8 +163,8 @@ def test_what_may_still_tie_it_is_named_and_no_value_is_shown():
     assert "with node.kubernetes.io/instance-type=p5.48xlarge." in said(result, "own-nodes")
     assert "vpc.amazonaws.com/efa" in said(result, "other-resources")
     assert said(result, "old-vendor-named") == (
-        "Job/app still mentions nvidia at containers.main.env.CUDA_X. "
-        "Secret/s still mentions nvidia at stringData.login."
+        "Job/app still mentions the old GPU vendor nvidia at containers.main.env.CUDA_X. "
+        "Secret/s still mentions the old GPU vendor nvidia at stringData.login."
     )
     assert "hunter2" not in str(result.diagnostics)
     assert pod(result.objects[0])["nodeSelector"] == selector

@@ -154,7 +154,7 @@ def test_a_network_on_any_whole_node_needs_no_model():
             {},
             "are: none.",
         ),
-        ({"fastNetwork": "own", "clusterPlatform": "eks"}, {}, "no network own on eks."),
+        ({"fastNetwork": "own", "clusterPlatform": "eks"}, {}, "no fast network 'own' on eks."),
         ({"fastNetwork": "own"}, {}, "on an unknown platform."),
         (
             {"deviceModels": ["l4"], "deviceModelLabel": GKE, "nvidia": {"modelLabels": []}},
