@@ -1,5 +1,6 @@
 """Read the sets of values that a chart has in ci/ and in its helm-unittest suites.
 
+They show how the chart is really used, so `lint`, `snapshot` and `attach --adopt` render with them.
 Each set becomes a `Trial`: the input for one run of `helm template`, with a label for messages.
 """
 

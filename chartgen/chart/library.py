@@ -1,4 +1,7 @@
-"""Handle the Helm library chart in which several charts share their GPU templates."""
+"""Read the library chart in which several charts share their GPU templates, and depend on it.
+
+This module adds the library to a chart's `dependencies`, and removes it again.
+"""
 
 import os
 import re

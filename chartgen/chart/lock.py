@@ -161,7 +161,10 @@ def write_or_remove(draft: Draft, lock: Lock, name: str, text: str) -> None:
 
 
 def gpu_objects(draft: Draft) -> dict[str, Map]:
-    """Read the manifests' GPU workloads and the objects beside them, by their templates' names."""
+    """Read the GPU workloads, and related objects, that a chart made from manifests has stored.
+
+    The keys are their files under templates/. For any other chart the result is empty.
+    """
     text = draft.read(BASE_FILE) or ""
     if has_conflict(text):  # Only `generate --from` resolves a conflict, so read our side.
         text = sides_of(text)[0]

@@ -1,6 +1,8 @@
-"""Compile the value `compiledRow`, with which a user gives settings that a chart was not built for.
+"""Compute the value `compiledRow`, with which a user gives settings that a chart was not built for.
 
-Some GPU settings work only if the chart's table has rows for their exact values (an "offer").
+A chart can apply a setting such as `deviceShare` only if the pod fields for that exact value were
+precomputed. Such a result is an "offer". If the chart lacks the one that a user needs,
+`chartgen values` computes it here, and puts it into the user's values as `compiledRow`.
 """
 
 from collections.abc import Mapping
@@ -27,9 +29,9 @@ def compiled_row(
     """Compile the value of `compiledRow`, which is empty if the `values` need no offer.
 
     `block` is the GPU block of the chart's values.yaml, and `values` is that block merged with the
-    user's values. A packaged chart has no chartgen.yaml, so everything else is read from the
-    chart's `table`. If the chart's templates have GPU fields written into them, `gpu_objects` maps
-    each template's name to its object.
+    user's values. A packaged chart has no chartgen.yaml, so everything else is read from `table`,
+    the data in its `_table.tpl`. If the chart's templates have GPU fields written into them,
+    `gpu_objects` maps each template's name to its object.
     """
     non_null = {name: value for name, value in values.items() if value is not None}
     values = {"vendor": table["choices"]["vendor"][0], **non_null}

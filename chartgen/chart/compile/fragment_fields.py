@@ -1,6 +1,7 @@
-"""Convert the fields that a pod gains (a `Fragment`) to a row of the data that GPU templates read.
+"""Convert the fields that a pod gains (a `Fragment`) to plain data for a chart's `_table.tpl`.
 
-The fields that the vendor always sets are left out, since the vendor's row has them.
+The chart's GPU templates read that data to apply a setting such as `deviceShare`. The fields that
+the vendor always sets are left out, since that file has them already.
 """
 
 from chartgen.gpu.plan.fragment import Fragment
@@ -9,9 +10,9 @@ from chartgen.tree.paths import Map, ensure
 
 
 def fragment_fields(fragment: Fragment, *, can_split: bool) -> Map:
-    """Build a row's fields from a Fragment.
+    """Convert a Fragment to the keys that the templates read, leaving out the empty ones.
 
-    `can_split` says whether the workload may be a DaemonSet, which needs more node terms.
+    `can_split` says whether the workload may be a DaemonSet, which needs more affinity terms.
     """
     overrides: Map = {}
     added_entries: Map = {}

@@ -1,13 +1,17 @@
 """Describe how an object's GPU fields were removed, as edits that a chart can repeat.
 
-That removal is the "lift", which also reads the fields as settings. The edits must still apply when
-the chart's other values change.
+A chart made from manifests applies the edits when its user asks for another GPU, or none. This one
+removes a node selector: `{at: [spec, template, spec, nodeSelector, accelerator], was: l4}`.
 
-An edit's `at` is a path. It steps into a list by an item's name, as {name: server}, by the whole
-item, as {is: ITEM}, or into every item, as {}. The edit removes what is at that path, unless it has
-`becomes`, with a new value, or `renames`, which renames a device for the new vendor. `was` is the
-old value, `keepsEmpty` names a parent that stays though it is now empty, and `reads` lists the
-settings that may have been read from the old value.
+Other values may reorder a list, so the path `at` never has an index. It steps into a list by an
+item's name, as {name: server}, by the whole item, as {is: ITEM}, or into every item, as {}.
+
+An edit removes what is at its path, unless it has one of the first two of these keys:
+    becomes     the new value
+    renames     true if the resource gets the new vendor's name, and keeps its amount
+    was         the old value
+    keepsEmpty  the parent's key, if the parent must stay though it is now empty
+    reads       the GPU settings, such as `count`, that the old value may stand for
 """
 
 from collections.abc import Iterable, Iterator
@@ -152,7 +156,7 @@ def _unique_name(items: list[Any], item: Any) -> Map:
 
 
 def _settings_read_from(path: KeyPath, old: Any, traits: VendorTraits) -> list[str]:
-    """Name the settings that the lift may have taken from an entry."""
+    """Name the GPU settings that a field may stand for, as a device's limit does for `count`."""
     name = old.get("key") if isinstance(old, dict) and _TERMS in path else path[-1]
     if name in traits.model_labels or name in traits.memory_labels:
         return ["deviceModels", "deviceMemory"]

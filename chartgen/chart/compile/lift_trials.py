@@ -1,8 +1,12 @@
-"""Run `render --replace` on copies of the GPU workloads, and record how each pod template changes.
+"""Work out which fields of a workload must go when a chart's user asks for another GPU, or none.
 
-That step, the "lift", reads a pod's GPU fields as settings and removes them. Results are kept for
-each of a workload's pod templates ("pools"), with the claims and other objects that they no longer
-need ("companions").
+`chartgen new --from` copies manifests into a chart, with GPU fields such as `nvidia.com/gpu: 2`. If
+a user sets `gpu.vendor=amd`, that limit must become `amd.com/gpu: 2`, and NVIDIA's node selector
+must go. Helm cannot work that out, so chartgen tries such values in advance, on copies of the
+manifests. lifts.py turns the results into data for the chart.
+
+Each try reads a pod's GPU fields as settings, such as `count: 2`, and then removes those fields.
+The code calls that a "lift". `chartgen render --replace` begins with the same step.
 """
 
 from collections.abc import Iterator, Mapping
@@ -37,12 +41,14 @@ _GPU_KINDS = (*COMPANION_KINDS, "RuntimeClass")
 
 
 class PoolKey(NamedTuple):
-    file: str  # The workload's template.
-    pool: str
+    """Identifies one pod template, which the code calls a pool. A RayCluster has several."""
+
+    file: str  # The workload's file under the chart's templates/.
+    pool: str  # The pod template's name, such as "head". For a Deployment it is "".
 
 
 class Change(NamedTuple):
-    """How the GPU values differ from the generated ones. Empty `vendors` keeps a pod's vendor."""
+    """The GPU values to try, such as another vendor. With no `vendors`, a pod keeps its own."""
 
     vendors: tuple[str, ...] = ()
     platform: str = ""
@@ -52,21 +58,26 @@ class Change(NamedTuple):
 
 @dataclass
 class Outcome:
-    """What the lift does to one pool."""
+    """What one `Change` does to one pod template."""
 
-    vendors: list[str] = field(default_factory=list)
-    edits: list[Map] = field(default_factory=list)
-    drops: list[str] = field(default_factory=list)  # The templates that the pool no longer needs.
-    carries: Map = field(default_factory=dict)  # The settings that the lift read from the pool.
-    leaves_out: Map = field(default_factory=dict)  # The profile entries that the pool lacks.
-    warnings: list[Map] = field(default_factory=list)  # `about` has the text that causes one.
+    vendors: list[str] = field(default_factory=list)  # The pod's vendors after the change.
+    edits: list[Map] = field(default_factory=list)  # The fields to remove or change.
+    drops: list[str] = field(default_factory=list)  # The files whose objects it no longer needs.
+    carries: Map = field(default_factory=dict)  # The settings read from it, such as `count`.
+    # The vendor's usual fields that the pod did without, and so must not gain.
+    leaves_out: Map = field(default_factory=dict)
+    warnings: list[Map] = field(default_factory=list)  # For the chart to print in NOTES.txt.
     had_device: bool = False
-    keeps_devices: bool = False  # The pool has slices or claims that no setting can express.
-    error: str = ""
+    keeps_devices: bool = False  # It keeps GPU slices or DRA claims that no setting can express.
+    error: str = ""  # Why the change is impossible for this workload, if it is.
 
 
 class Trials:
-    """Runs the lift on `documents`, which are keyed by template name. It skips Helm hooks."""
+    """Tries GPU values on a chart's workloads, except Helm hooks. Call `outcomes` for each try.
+
+    `documents` are all the chart's objects, by their files under templates/. `profiles` hold each
+    vendor's usual fields, by the vendor's name.
+    """
 
     def __init__(self, documents: Mapping[str, Document], profiles: Mapping[str, Profile]) -> None:
         objects = {file: document.data for file, document in documents.items()}
@@ -110,14 +121,18 @@ class Trials:
         return ",".join(sorted(as_list(self.choices[key].target["vendor"])))
 
     def needed_objects(self) -> dict[str, Map]:
-        """Return the GPU workloads, their companions, other users of those, and StorageClasses."""
+        """Pick the objects that the chart must store, so that `generate` can repeat these tries.
+
+        They are the GPU workloads, the objects that could go with their GPU fields (such as a
+        ResourceClaimTemplate), any other object that refers to those, and the StorageClasses.
+        """
         needed = {file: self._objects[file] for file in self._files}
         if not needed:
             return {}
         workloads = list(needed.values())
         others = self._other_objects()
         companions = []
-        # Here `unneeded(objects, users, ...)` serves to find the objects that the users refer to.
+        # Here `unneeded(a, b, kinds)` serves to find the objects in `a` that `b` refers to.
         for manifest in others.values():
             if manifest["kind"] in _GPU_KINDS and unneeded([manifest], workloads, _GPU_KINDS):
                 companions.append(manifest)
@@ -128,12 +143,12 @@ class Trials:
         return needed
 
     def _other_objects(self) -> dict[str, Map]:
-        """Return every object but the GPU workloads, by template name."""
+        """Return every object but the GPU workloads, by its file."""
         workload_files = set(self._files)
         return {file: data for file, data in self._objects.items() if file not in workload_files}
 
     def outcomes(self, change: Change) -> dict[PoolKey, Outcome]:
-        """Lift every GPU workload with this change to the values."""
+        """Try these GPU values, and return what they do to each pod template that has a GPU."""
         settings = self._settings_on(change.platform)
         block: Any = {**settings.block, **change.settings}
         run = Run(settings._replace(block=block), _KEY)
@@ -178,6 +193,7 @@ class Trials:
     def _workload_outcomes(
         self, run: Run, lifted: LiftedWorkload, keys: list[PoolKey]
     ) -> dict[PoolKey, Outcome]:
+        """Compare one workload before and after the lift, and file each edit under its pool."""
         file = keys[0].file
         before, after, traits = self._objects[file], lifted.workload.manifest, self._known.all
         warnings = self._warnings(run, lifted.workload)
@@ -212,7 +228,11 @@ class Trials:
         return any(path[: len(prefix)] == prefix for prefix in self._pool_paths[key])
 
     def _warnings(self, run: Run, workload: Workload) -> list[Map]:
-        """List the lift's warnings for a row. If one names an image, `about` holds that image."""
+        """List the warnings about a lifted workload, for the chart to print.
+
+        If one names an image, its key `about` holds that image. The chart prints that warning only
+        while the workload still has the image.
+        """
         images = []
         for pool in workload.pools:
             for container in pool.containers().values():
@@ -235,7 +255,7 @@ class Trials:
     def _drop_companions(
         self, stripped: Mapping[str, LiftedWorkload], outcomes: Mapping[PoolKey, Outcome]
     ) -> None:
-        """Add to `drops` the ICD files, claims and classes that no workload names any more."""
+        """Add to `drops` the ConfigMaps, claims and RuntimeClasses that the lift left unused."""
         files = {id(manifest): file for file, manifest in self._objects.items()}
         remaining = list(self._other_objects().values())
         before: list[Map] = []
@@ -252,7 +272,10 @@ class Trials:
 
 
 def _count_warnings(workload: Workload, gpu_pool: Choice) -> Iterator[Map]:
-    """Warn of container arguments that fit only one GPU count. The chart fills in `{count}`."""
+    """Warn of an argument that fits only one GPU count, such as `--tensor-parallel-size=2`.
+
+    The chart fills in `{count}`, and prints nothing if the user's count equals `unlessCount`.
+    """
     for name in gpu_pool.target.get("containers", ()):
         container = gpu_pool.pool.containers()[name]
         if size := unsuited_size(workload.manifest, container, "0", cores=()):

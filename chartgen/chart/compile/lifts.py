@@ -1,9 +1,11 @@
 """Precompute how a chart made from manifests removes their GPU fields when its values change.
 
-`render --replace` reads such lines as settings and removes them (the "lift"). Helm cannot do that,
-so the lift runs here, for each pod template ("pool") and each vendor, platform and setting that the
-chart supports. templates/gpu/_lift.tpl applies the resulting rows. An "offer" is the precomputed
-pod fields for one exact value of a setting such as `deviceShare`.
+If a template has `nvidia.com/gpu: 2` and a user sets `gpu.vendor=amd`, the NVIDIA fields must go.
+Reading such fields as settings and removing them is called a "lift". Helm cannot do that, so it
+runs here, for each vendor, platform and setting that the chart supports.
+
+The result is a list of rows for each pod template (`pool` in the code). A row has conditions, such
+as the vendor, and the edits to make when they hold. templates/gpu/_lift.tpl applies the rows.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -23,8 +25,8 @@ from chartgen.settings.profiles import Profile
 from chartgen.tree.paths import Map, canonical, distinct
 
 _SEVERAL_VENDORS = "several vendors"  # In a condition, any vendor list but the pod's current one.
-# The value that turns each setting off. It needs no offer, but needs lift rows, because it
-# removes fields from a pod.
+# The value that turns each setting off. It adds nothing to a pod, but needs rows here because it
+# removes fields.
 _OFF_VALUES: Map = {
     "deviceModels": [],
     "deviceShare": "",
@@ -37,9 +39,10 @@ _LIST_FIELDS = ("edits", "drops", "says")  # A pod gets the entries of every mat
 
 
 class LiftCompiler:
-    """Compiles the lift of `objects`, which are keyed by template name.
+    """Compiles the lift of `objects`, which are keyed by their files under templates/.
 
-    If the settings that the lift reads from a pod need an offer, that offer is added to `offers`.
+    A pod's fields may stand for a setting such as `deviceShare`, which a chart can apply only if
+    its result was precomputed. Such a result, an "offer", is added to `offers`.
     """
 
     def __init__(

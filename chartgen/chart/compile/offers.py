@@ -1,8 +1,11 @@
 """Precompute the pod fields for the GPU values that a chart's templates cannot work out themselves.
 
-Such values, as of `deviceShare`, are listed under `offers` in chartgen.yaml. The rows of data for
-one exact set of them are an "offer". A row holds what a pod gains, and its conditions test "facts"
-such as the platform. A vendor's "tables" are the profile keys in VENDOR_TABLES, such as `models`.
+For example, only chartgen's Python code knows what a value of `deviceShare` adds to a pod. So a
+maintainer lists the values that users may give under `offers` in chartgen.yaml, and `generate`
+stores their results in the chart.
+
+The result for one exact set of values is an "offer". It is a list of rows. Each row has the fields
+that a pod gains, and the conditions under which it does, such as the vendor and the platform.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -71,9 +74,9 @@ def is_set(name: str, value: Any) -> bool:
 
 
 def _tables_of(settings: Map, vendor: str) -> Map:
-    """Pick the keys under a vendor's name that need an offer.
+    """Pick the values under a vendor's name that need an offer, such as `nvidia.models`.
 
-    Empty `imageRules` need no offer, since they only turn off the rules in the chart's table.
+    Empty `imageRules` need no offer, since they only turn off the chart's usual rules.
     """
     vendor_values = settings.get(vendor) or {}
     tables = {name: vendor_values[name] for name in VENDOR_TABLES if name in vendor_values}
@@ -103,7 +106,7 @@ class OfferCompiler:
 
     @property
     def offers(self) -> list[Map]:
-        """The entries for the table. Each has the settings that it is for, and its rows."""
+        """The offers so far. Each has the settings that it is for, and its rows."""
         return list(self._offers.values())
 
     def add(self, values: Map, vendors: Sequence[str] = ()) -> None:
@@ -144,7 +147,7 @@ class OfferCompiler:
         return rows + as_rows(self._situations(settings, vendor), all_values)
 
     def _pod_facts(self, settings: Map, vendor: str) -> dict[str, list[Any]]:
-        """List the possible values of each fact about a pod that affects these settings."""
+        """List what else affects a pod's fields, such as its `access`, with the possible values."""
         facts: dict[str, list[Any]] = {"access": ["devicePlugin", "host"]}
         if not self._config.is_minimal:
             facts["access"].append("dra")

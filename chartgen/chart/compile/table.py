@@ -1,4 +1,8 @@
-"""Build `_table.tpl`, the YAML data that a chart's GPU templates read."""
+"""Build `_table.tpl`, the YAML data that a chart's GPU templates read.
+
+chartgen works out in Python what each vendor and platform adds to a pod, and stores the answers in
+this file. The templates only look them up, so the chart's users need nothing but Helm.
+"""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,8 @@
-"""Precompute, for a chart's templates, the pod fields of each vendor and each platform."""
+"""Precompute, for a chart's templates, the pod fields of each vendor and each platform.
+
+The result is a list of rows for the chart's `_table.tpl`. A row has conditions, such as
+`when: {vendor: [amd]}`, and the fields that apply when they hold.
+"""
 
 from collections.abc import Iterator, Mapping
 from itertools import product

@@ -1,6 +1,7 @@
 """Compile the data with which a chart's templates select the workloads and pods that get the GPU.
 
-A "pool" is one of a workload's pod templates, such as Ray's head. An `entry` is one of kinds.yaml.
+A workload may have several pod templates, as a RayCluster has for its head and its workers. The
+code calls each a "pool". chartgen's kinds.yaml has an entry for each kind, which locates its pools.
 """
 
 from collections.abc import Iterable

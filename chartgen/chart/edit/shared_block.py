@@ -1,7 +1,7 @@
 """Add chartgen's keys to a block of values that the maintainer wrote, or take them out again.
 
-`attach --adopt` and `detach` need this. `text` is that of values.yaml, `keys` is the block's path
-in it, and `generated` is the YAML of chartgen's own block, under the key `gpu`.
+If values.yaml has its own `gpu: {enabled: false}`, `attach --adopt` adds keys such as `vendor`
+beside `enabled`, and `detach` removes them. The other lines stay as they are.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -22,7 +22,11 @@ from chartgen.tree.paths import dig, nest
 
 
 def add_entries(text: str, file: str, keys: Sequence[str], generated: str) -> str:
-    """Add the entries of the `generated` block at the end of the maps that lack them."""
+    """Add the entries of the `generated` block at the end of the maps that lack them.
+
+    `text` is that of values.yaml, and `keys` is the path of the maintainer's block in it.
+    `generated` is the YAML of chartgen's own block, under the key `gpu`.
+    """
     root = parse_entries(text, file)
     generated_block = parse_entries(generated, file).children()["gpu"]
     block = root.descend(keys)
@@ -40,7 +44,7 @@ def add_entries(text: str, file: str, keys: Sequence[str], generated: str) -> st
 def remove_entries(
     text: str, file: str, keys: Sequence[str], generated: str, shared: Mapping[str, Collection[str]]
 ) -> str:
-    """Remove the `generated` block's entries.
+    """Undo `add_entries`: remove the `generated` block's entries from the block at `keys`.
 
     `shared` names the maps that also hold the maintainer's keys, and lists the keys to remove from
     each.

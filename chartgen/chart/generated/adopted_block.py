@@ -1,7 +1,8 @@
-"""Handle an adopted GPU block: one that the chart had in its values before `attach --adopt`.
+"""Tell chartgen's keys from the chart's own, in GPU values that `attach --adopt` took over.
 
-Such a block holds the chart's original keys beside chartgen's. An "alias" is an original key that
-sets one of chartgen's settings under another name.
+Such a block of values.yaml holds both, so chartgen must check and remove only the keys that it
+knows. One of the chart's keys may stand for a setting of chartgen's, as `gpu.number` may for
+`count`. That key is an "alias".
 """
 
 from typing import NamedTuple

@@ -1,8 +1,10 @@
 """Write the helpers for a chart whose templates print the GPU fields themselves: the inline style.
 
-The actions that print those fields are "places". The "table" is `_table.tpl`, the data that the
-helpers read. In it, an "offer" holds the pod fields for one exact set of GPU values, and a "lift"
-says how to remove the GPU fields that a template copied from a manifest.
+A workload's template gets those fields from the helper `_gpu.tpl`, in the variable `$gpu`. An
+action that prints one, such as `{{ with $gpu.resources }}`, is called a "place".
+
+The helpers look the fields up in `_table.tpl`, YAML data that is also written here. A chart gets
+only the helpers that its settings need.
 """
 
 import re
@@ -116,7 +118,7 @@ def _is_defined(step: str, texts: Mapping[str, str]) -> bool:
 
 
 def _lift_table(draft: Draft, config: Config, profiles: Mapping[str, Profile], block: Map) -> Map:
-    """Compile the table that replaces the templates' own GPU lines, if they have any."""
+    """Compile the data for removing any GPU fields that were copied from manifests."""
     if not gpu_objects(draft):
         return {}
     table = lift_table.compile_lifts(draft, config, profiles, block)

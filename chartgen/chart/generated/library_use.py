@@ -1,4 +1,8 @@
-"""Handle a chart that uses a library chart, or that starts or stops using one."""
+"""Keep a chart in step with the library chart that holds its GPU templates.
+
+A chart with a library gets its vendors' defaults (`profiles`) from there. So before a chart starts
+or stops using a library, `generate` checks that both have the same defaults.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,7 +1,8 @@
 """Write `_lift_table.tpl`, which tells a chart how to remove its manifests' own GPU fields.
 
-Those lines stay in the templates. The table says how to "lift" them when the values ask for another
-GPU: which lines to remove, and which settings they meant.
+`chartgen new --from` copies fields such as `nvidia.com/gpu: 2` into a chart's templates. When the
+values ask for another GPU, the chart must take those fields out of its output, and keep what they
+meant, here a count of 2. That step is called a "lift".
 """
 
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Open an attached chart: read its chartgen.yaml and its lock."""
+"""Read the chartgen.yaml and chartgen.lock of a chart whose GPU settings chartgen manages."""
 
 from dataclasses import replace
 

@@ -1,7 +1,8 @@
-"""Add the actions that print `$gpu` ("places") to the templates that chartgen itself wrote.
+"""Make the templates that `chartgen new` wrote print the GPU's fields.
 
-Their layout is known, so unlike `attach` this module runs no Helm to find the container or to check
-the result. `lifts` are the table entries that remove the GPU lines written in a template.
+A helper puts those fields into the variable `$gpu`, and this module adds the actions that print
+them ("places"). The templates' layout is known, so unlike `attach` it runs no Helm to find the
+container or to check the result.
 """
 
 import re
@@ -21,7 +22,11 @@ from chartgen.tree.paths import Map, find_all
 
 
 def update_places(draft: Draft, config: Config, lifts: Sequence[Map] = ()) -> None:
-    """Add the places to each workload's template, in exchange for any that it has."""
+    """Remove the places that each workload's template has, and add them afresh.
+
+    A template may have GPU fields that were copied from its manifest. Its entry in `lifts` then
+    lists the edits that remove those fields when the values ask for another GPU.
+    """
     by_template = {f"templates/{lift['file']}": lift for lift in lifts}
     for workload in config.workloads.values():
         for template in workload["templates"]:
@@ -68,7 +73,7 @@ def _lifted_container(lift: Map) -> str:
 
 
 def check_lifts(lifts: Sequence[Map]) -> None:
-    """Raise unless the inline style can replace the GPU lines that these lifts describe."""
+    """Raise unless actions in the workloads' own templates can make the edits in `lifts`."""
     for lift in lifts:
         workload = f"{lift['kind']}/{lift['name']}"
         if any(row.get("drops") for row in (lift["whenOff"], *lift["rows"])):

@@ -1,8 +1,8 @@
 """Write and remove the GPU part of a chart's values.schema.json.
 
-A "site" is the path, inside the schema, of a part that chartgen wrote. For each site, the lock
-records how many of the path's last steps chartgen added, so that exactly those can be removed. A
-"closed" schema restricts the keys that it does not declare.
+The rest of the file is the maintainer's, and `detach` must leave it as it was. So chartgen.lock
+records each path at which chartgen wrote (a "site"), and how many of its last keys were new. For
+`properties.gpu`, that is 1 if the schema had `properties` already, and otherwise 2.
 """
 
 import contextlib
@@ -33,7 +33,10 @@ def update_schema(draft: Draft, config: Config, lock: Lock) -> None:
 
 
 def allow_keys(draft: Draft, lock: Lock, paths: list[tuple[str, ...]]) -> None:
-    """Declare these maps if the schema may be closed. The library chart checks their content."""
+    """Declare the values at `paths` as objects, if the schema may reject undeclared keys.
+
+    This is for a chart that uses a library chart, which checks their content itself.
+    """
     text = draft.read(FILE) or ""
     if "additionalProperties" not in text and "unevaluatedProperties" not in text:
         return
@@ -195,8 +198,8 @@ def _parse(draft: Draft, text: str) -> Map:
 def _sites(root: Map, start: KeyPath, keys: tuple[str, ...]) -> Iterator[KeyPath]:
     """Find the sites at which the value at `keys` must be declared, from the schema at `start`.
 
-    `$ref`, `allOf` and the like can give the parent several schemas. Use each one that is closed or
-    declares the key already. If there is no such schema, use just one.
+    `$ref`, `allOf` and the like can give the parent several schemas. Use each one that restricts
+    undeclared keys, or declares this key already. If there is no such schema, use just one.
     """
     schemas = {path: part_at(root, path) for path in _subschemas(root, start, set())}
     declaration = ("properties", keys[0])
@@ -214,6 +217,7 @@ def _sites(root: Map, start: KeyPath, keys: tuple[str, ...]) -> Iterator[KeyPath
 
 
 def _is_closed(schema: Map) -> bool:
+    """Say whether a schema restricts the keys that it does not declare."""
     return (
         schema.get("additionalProperties", True) not in (True, {})
         or schema.get("unevaluatedProperties") is False

@@ -1,7 +1,7 @@
-"""Keep chartgen's edits in the maintainer's templates in line with chartgen.yaml.
+"""Add or remove chartgen's lines in the maintainer's templates, as chartgen.yaml says.
 
-In the style `wrap`, the edits are two lines around a workload's template. In the inline style, they
-are actions that print the GPU's fields, which are called "places".
+Which lines those are depends on the chart's `style`. With `wrap`, they are two lines around a
+workload's template. With `inline`, they are actions that print the GPU's fields, called "places".
 """
 
 from collections.abc import Sequence
@@ -45,7 +45,8 @@ def take_out_places(draft: Draft, but: Sequence[str] = ()) -> None:
 def update_wraps(draft: Draft, templates: Sequence[str]) -> None:
     """Wrap these templates, and unwrap all others.
 
-    Otherwise a file that was copied from a wrapped template would render that template instead.
+    The closing line names its own file. So a copy of a wrapped template, if left as it is, would
+    render the original in place of itself.
     """
     wrapped = [
         f"templates/{name}" for name, text in own_templates(draft).items() if is_wrapped(text)

@@ -1,7 +1,7 @@
-"""Add, merge, move and remove the GPU block of a chart's values.yaml.
+"""Add, merge, move and remove the GPU block of a chart's values.yaml, usually the key `gpu`.
 
-An "adopted" block is one that the chart had before `attach --adopt`. It also holds keys that are
-not chartgen's.
+chartgen.lock has the block as it was last generated, so an update can keep the maintainer's edits.
+If the chart had its own block, which `attach --adopt` took over, only chartgen's keys are removed.
 """
 
 import json

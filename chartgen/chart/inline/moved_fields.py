@@ -1,8 +1,8 @@
 """Let a chart's values replace the GPU fields that its templates copied from manifests.
 
-When the values ask for another GPU, the chart's helper applies the edits of a "lift", which remove
-the old GPU lines. It puts each changed field under `$gpu.moved`, and the template prints that text
-instead of its own.
+Suppose that a template has a `nodeSelector` with an NVIDIA label, and a user asks for AMD. The
+chart's helper puts that field, without the label, into `$gpu.moved.pod.nodeSelector`. This module
+adds the actions with which the template then prints that text instead of its own.
 """
 
 import re
@@ -20,8 +20,9 @@ _NESTING_KEYS = ("jobTemplate", "template", "containers")
 
 
 def edited_fields(lift: Map, container: str) -> set[str | None]:
-    """Name the fields that a lift's edits change, such as `pod.tolerations`.
+    """Name the fields that other GPU values may change, such as `pod.tolerations`.
 
+    `lift` is the workload's entry in `_lift_table.tpl`, with the edits that remove its GPU fields.
     None represents an edit that the helper cannot apply, such as one in another container.
     """
     fields = set()

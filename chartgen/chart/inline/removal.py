@@ -1,4 +1,8 @@
-"""Remove the actions that print `$gpu` ("places"), and restore a template's original lines."""
+"""Restore a template's original lines, by removing the actions that print the GPU's fields.
+
+chartgen added those actions ("places"), and each reads the variable `$gpu`. `detach` removes them,
+and so does `generate` when a template should no longer have them.
+"""
 
 import re
 

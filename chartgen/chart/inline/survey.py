@@ -1,6 +1,7 @@
 """Find which GPU fields a template prints now, since its maintainer may have changed it.
 
-An action that prints an entry of the variable `$gpu` is called a "place".
+chartgen adds actions such as `{{ with $gpu.resources }}` to a workload's template, and calls each a
+"place". `generate` records the places that are still there, and warns of a field that lacks one.
 """
 
 import re

@@ -1,4 +1,8 @@
-"""Find a workload's maps, such as the pod spec, in its template, starting from one container."""
+"""Find the lines of a Helm template that hold a workload's pod spec, metadata and containers.
+
+chartgen adds the actions that print GPU fields at those lines. The template is not rendered, so
+only keys that are written as literal YAML are found. Lines are counted from 0.
+"""
 
 import re
 from typing import NamedTuple

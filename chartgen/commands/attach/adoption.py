@@ -1,10 +1,11 @@
 """Take over a chart's hand-written GPU values (`--adopt`), and prove that no user's pods change.
 
-chartgen's templates then read the chart's existing keys. The proof renders the chart before and
-after, with its users' values and with variations of them.
+If a chart has its own `gpu.enabled` and `gpu.number`, chartgen's templates then read those keys.
+`--alias gpu.number=count` says which of chartgen's settings such a key stands for.
 
-A trial is one set of values and release options for Helm. A profile is a vendor's file of defaults,
-and an alias says which of chartgen's settings one of the chart's keys stands for.
+The proof runs Helm on the chart before and after, with its users' values and with variations of
+them. Where a vendor's defaults (its "profile") would add something to a pod, such as a toleration,
+this module also finds the values that turn those defaults off.
 """
 
 import os

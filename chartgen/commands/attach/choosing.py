@@ -1,9 +1,11 @@
 """For `attach`, build the entries of `workloads` in chartgen.yaml, which say what gets a GPU.
 
-An entry is a set of conditions, such as `{templates: [templates/ray.yaml], pool: head}`. A pool is
-one of a workload's pod templates. Where it can, an entry is stable: no release name or values
-change what it matches. One entry covers a group: a chosen workload, and the alternatives that other
-values render instead of it.
+An entry is a set of conditions. `{templates: [templates/ray.yaml], pool: head}` matches the pod
+template `head` of the workload in that file.
+
+An entry should match under any release name and values. So it tests what is literal in the chart,
+such as a label, and the workload's name only as a last resort. It also covers any workload that
+other values give in place of the chosen one, such as a StatefulSet in place of a Deployment.
 """
 
 import re
@@ -35,7 +37,7 @@ class Choice(NamedTuple):
 
 
 class Chooser:
-    """Turns a selection into choices. `texts` are the chart's templates by their paths."""
+    """Builds the entries for the selected workloads. `texts` are the chart's templates by path."""
 
     def __init__(
         self, root: Path, chart_name: str, texts: Mapping[str, str], survey: Survey
@@ -70,7 +72,10 @@ class Chooser:
     def _entry(
         self, group: list[RenderedWorkload], chosen: set[RenderedWorkload], targets: Sequence[str]
     ) -> Map:
-        """Find the simplest entry that matches the group, and as few other workloads as it can."""
+        """Find the simplest entry that matches the group, and as few other workloads as it can.
+
+        A `group` is one chosen workload, followed by those that other values give in its place.
+        """
         first = group[0]
         templates = list(dict.fromkeys(workload.template for workload in group))
         others = []
@@ -90,7 +95,7 @@ class Chooser:
                 if _matches_all(entry, group) and not _matches_any(entry, unwanted):
                     return entry
 
-        # No stable entry fits in every render, so settle for one that fits in some, or for a name.
+        # No such entry fits in every render, so settle for one that fits in some, or for a name.
         pool = {"pool": first.pool.name} if first.pool.name else {}
         given_names = [target.split("/")[1] for target in targets if "/" in target]
         by_name = [{"templates": templates, "name": name, **pool} for name in given_names]

@@ -14,9 +14,10 @@ def container_keys(
 
     `asked` are the names given with --container.
 
-    The names under `containers` must be in the pod. `container` is only a preference, which keeps
-    the GPU on the same container when values put a sidecar first. For the first container that key
-    is left out, unless the name occurs in `chart_text`, the chart's name and template text.
+    `{containers: [a, b]}` requires those containers. `{container: a}` is only a preference, which
+    keeps the GPU on the same container when values put a sidecar first. The result is {} if the
+    pod's first container is the right one, and its name does not occur in `chart_text`, which is
+    the chart's name and template text.
     """
     names = list(workload.pool.containers())
     wanted = [name for name in asked if name in names]

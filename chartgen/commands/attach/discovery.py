@@ -1,8 +1,8 @@
 """For `attach`, find a chart's workloads by rendering it with Helm.
 
-To find a workload that is disabled by default, guess from its template which values enable it. A
-trial is one set of values and release options for Helm. A pool is one of a workload's pod
-templates.
+To find a workload that is disabled by default, guess from its template which values enable it.
+The chart is also rendered under other release names, to learn which parts of a name stay the same.
+A `Trial` holds the values and release options for one such run of Helm.
 """
 
 from collections import Counter
@@ -67,7 +67,7 @@ class RenderedWorkload:
 
     @property
     def versions(self) -> list["RenderedWorkload"]:
-        """This pool under each of the names that it was seen with."""
+        """This pod template under each of the names that it was seen with."""
         return [self, *self.renamed]
 
     def matched_by(self, pattern: str) -> bool:
@@ -99,7 +99,7 @@ class Survey:
 def workloads_in(
     objects: Sequence[Sourced], kinds: Sequence[Map], trial: Trial
 ) -> list[RenderedWorkload]:
-    """List each pool of each workload among the rendered objects, apart from Helm hooks."""
+    """List each pod template of each workload among the rendered objects, except Helm hooks."""
     workloads = []
     for template, manifest in _without_hooks(objects):
         for pool in pools_of(manifest, kinds):

@@ -73,7 +73,7 @@ class InlineEdit:
         """Check the finished `draft` with Helm, and return a copy of the chart with its changes.
 
         With GPU access off, the chart must print what the original prints. With it on, each pod
-        must be what `render` makes of it.
+        must be what the command `chartgen render` makes of it.
 
         `on_disk` is given for a chart that is attached already, and only changes its style. The
         original is then that chart without chartgen's parts.

@@ -1,7 +1,7 @@
-"""Check with Helm the templates that were edited to print the GPU's fields (the inline style).
+"""Check with Helm the templates that `attach` edited to print the GPU's fields (the inline style).
 
-With GPU access off the chart's output must not change. With GPU access on, the pods must equal
-those that `chartgen render` makes.
+With GPU access off, the chart's output must not change. With it on, the pods must equal those of
+the command `chartgen render`, which adds the same fields to plain manifests in Python.
 """
 
 import re
@@ -123,7 +123,7 @@ class PodProof:
         self._block.pop("perWorkload", None)
 
     def check(self, workload: RenderedWorkload, container: str, samples: Map) -> None:
-        """Raise if the chart and `render` differ for a workload. `samples` are extra values."""
+        """Raise if the two differ for this workload. `samples` are extra values for the chart."""
         config = self._config
         accesses = ["devicePlugin", "host"]
         if not config.is_minimal:
@@ -167,7 +167,7 @@ class PodProof:
     def _expected_objects(
         self, without_gpu: list[Sourced], workload: RenderedWorkload, container: str, gpu: Map
     ) -> list[Sourced] | None:
-        """Run `render` on a template's objects. Return None where a chart must fail instead."""
+        """Add the GPU as `chartgen render` does. Return None where a chart must fail instead."""
         documents = [Document(clone(data), "", Place(source)) for source, data in without_gpu]
         target = {"match": f"{workload.kind}/*", "containers": [container]}
         values = {"projectOpenclIcd": not self._config.is_minimal, **self._block, **gpu}
@@ -185,7 +185,7 @@ class PodProof:
 
 
 def _difference(wanted: list[Sourced], result: list[Sourced] | str, volatile: set[Volatile]) -> str:
-    """Describe the first difference between `render`'s objects and the chart's, or return ""."""
+    """Describe the first difference between the `wanted` objects and the chart's, or return ""."""
     if isinstance(result, str):
         return f"Helm would stop with {result}"
     got = [rendered for rendered in result if rendered.source == wanted[0].source]
@@ -205,7 +205,7 @@ def _kind(rendered: Sourced) -> str:
 
 
 def _comparable(manifest: Map) -> Map:
-    """Leave out nulls, and the annotation that only `render` and the style `wrap` add."""
+    """Leave out nulls, and the annotation that the inline style does not add."""
     result: Map = without_nulls(manifest)
     remove_at(result, "metadata", "annotations", MARKER)
     if not dig(result, "metadata", "annotations"):

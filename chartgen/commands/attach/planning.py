@@ -3,11 +3,12 @@
 The steps are to render the chart to find its workloads, choose among them, draft the changes in
 memory, and check the draft with Helm on a temporary copy. Nothing here writes to the chart.
 
-There are two styles. In the inline style, a workload's template gets actions that print the GPU
-fields, such as `{{ with $gpu.container }}`. The code calls these actions "places". In the style
-`wrap`, the template's output passes through chartgen's templates, which add the fields.
+By default it first tries the inline style, in which a workload's template gets actions that print
+the GPU fields, such as `{{ with $gpu.container }}`. If that fails the checks, it uses the style
+`wrap`, in which the template's output passes through chartgen's templates, which add the fields.
 
-To adopt (`--adopt`) is to take over the GPU values that a chart already has.
+With `--adopt`, the chart keeps the GPU values that it already has, and chartgen's templates read
+them.
 """
 
 from collections.abc import Sequence

@@ -1,8 +1,8 @@
 """Check with Helm that `attach` changes the chosen workloads, and only with GPU access on.
 
 These are the checks for the style `wrap`, in which a template's output passes through chartgen's
-templates. A trial is one set of values and release options for Helm. A renaming is a trial that
-changes only names, and a version is a workload as one of those renders it.
+templates. They run on temporary copies of the chart, before anything is written. A `Trial` holds
+the values and release options for one run of Helm.
 """
 
 from collections.abc import Sequence
@@ -139,10 +139,10 @@ class Proof:
 
 
 def _members_by_trial(choices: Sequence[Choice]) -> list[list[RenderedWorkload]]:
-    """Group every version of the chosen workloads by its trial.
+    """Group the chosen workloads by the trials in which they were rendered.
 
-    A renaming is left out if some choice no longer matches in it. Such a choice relies on a name,
-    and `attach` warns of that separately.
+    Some trials change only names, such as the release's. One of those is left out if some choice
+    no longer matches in it. Such a choice relies on a name, and `attach` warns of that separately.
     """
     groups: dict[str, list[RenderedWorkload]] = {}
     unmatched = set()
@@ -165,7 +165,7 @@ def _has_probe(container: Map) -> bool:
 def _moved_container_warning(
     choice: Choice, containers: dict[RenderedWorkload, list[str]]
 ) -> Diagnostic | None:
-    """Warn of the first renaming in which another container gets the GPU."""
+    """Warn if a change of names, such as the release's, gives the GPU to another container."""
 
     def positions(workload: RenderedWorkload) -> list[bool]:
         return [name in containers.get(workload, ()) for name in workload.pool.containers()]

@@ -1,6 +1,7 @@
-"""Describe what a migration changes in one render, and tell corrections from other changes.
+"""Describe how a chart's objects change when `generate` upgrades it from an older format.
 
-A correction is an intended change, which fixes what an older release rendered wrongly.
+Some changes are intended, because they fix what an older chartgen got wrong. Those "corrections"
+are only reported. Any other change stops the upgrade, unless the user gives --force.
 """
 
 from collections.abc import Iterator, Sequence

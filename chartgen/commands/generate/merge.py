@@ -1,4 +1,8 @@
-"""Hold the state and the conflicts while changed manifests are merged into an edited chart."""
+"""Define `Merge`, the state that the steps of `generate --from` share, and report its conflicts.
+
+That command updates a chart that was made from manifests when they change, and keeps the edits that
+the maintainer has made to the chart.
+"""
 
 import textwrap
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Bring a chart from the formats chartgen/v1 and chartgen/v2 to the present one."""
+"""For `generate`, upgrade a chart from the format chartgen/v1 or chartgen/v2 to the present one."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path

@@ -1,7 +1,7 @@
-"""Check with Helm that a migrated chart renders the same objects, apart from known corrections.
+"""Check with Helm that a chart renders the same objects after `generate` upgrades its format.
 
-`generate` migrates a chart that an older chartgen wrote. A correction is an intended change, which
-fixes what that release rendered wrongly. A case is one set of values to render.
+Both versions are rendered with the same sets of values (`Case`). A change is allowed only if it is
+a known correction of something that the older chartgen got wrong.
 """
 
 import os

@@ -1,6 +1,7 @@
-"""Tell a change to the node rules for a GPU model from any other change to a pod's node rules.
+"""Recognise a change to a pod's scheduling that concerns only its GPU model, such as an L4.
 
-A node rule is an entry of a pod's node selector, node affinity or tolerations.
+When `generate` upgrades a chart from an older format, the rules that pick nodes with that model may
+change, but no others. A rule is an entry of a pod's node selector, node affinity or tolerations.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Warn of the copies of the manifests' secrets that `generate --from` leaves in a chart."""
+"""Warn where a chart still holds the text of its manifests' secrets after `generate --from`."""
 
 from chartgen.chart.edit.draft import Draft
 from chartgen.chart.lock import BASE_FILE

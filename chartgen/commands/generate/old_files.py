@@ -1,4 +1,8 @@
-"""Rewrite the chartgen.yaml, values.yaml and base of a chart that an older chartgen wrote."""
+"""Update the settings and records of a chart that an older chartgen wrote, for `generate`.
+
+They are in chartgen.yaml, values.yaml and chartgen-base.lock. The last, the "base", records what
+chartgen built from the manifests, if the chart was made from any.
+"""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,8 @@
-"""Plan `generate --from`: build the chart afresh, and merge that into the maintainer's."""
+"""Plan `generate --from`, which updates a chart when the manifests that it was made from change.
+
+It builds the chart afresh from the new manifests, and merges that into the maintainer's chart so
+that their edits stay. chartgen-base.lock holds the previous build, as the base of that merge.
+"""
 
 from collections.abc import Sequence
 from copy import deepcopy
