@@ -1,4 +1,4 @@
-"""Describe what `attach` changed, and what it left out."""
+"""Write the report that `chartgen attach` prints: which workloads can get a GPU, and which not."""
 
 from collections.abc import Iterator
 

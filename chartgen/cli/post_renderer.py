@@ -1,4 +1,4 @@
-"""`chartgen render` as the Helm 4 plugin runs it.
+"""Run `chartgen render` as a Helm 4 post-renderer plugin, which `chartgen helm-plugin` writes.
 
 Helm 4 discards a plugin's standard error, so messages go to the terminal and to a log instead.
 """

@@ -1,4 +1,7 @@
-"""The flags --config and --no-config, which choose a team's chartgen.yaml, and --ignore."""
+"""The flags --config, --no-config and --ignore, which several commands share.
+
+The first two choose the project: the chartgen.yaml with the settings that a team shares.
+"""
 
 import functools
 from collections.abc import Callable, Sequence

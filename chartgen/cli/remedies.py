@@ -1,4 +1,7 @@
-"""Rewrite a diagnostic's remedy to name command-line flags in place of values keys."""
+"""Rewrite the advice (remedy) in an error or warning, so that it names command-line flags.
+
+"Set gpu.count=2" becomes "Give --count 2", for a user who works with flags and not values files.
+"""
 
 import re
 from collections.abc import Collection

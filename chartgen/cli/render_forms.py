@@ -1,4 +1,8 @@
-"""Write the result of `chartgen render` in each output format, and return the diagnostics."""
+"""Run `chartgen render` in each of its output forms: YAML, in place, patches or a KRM function.
+
+The function for each form changes the manifests, writes the result, and returns the warnings and
+notes for the caller to print.
+"""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path

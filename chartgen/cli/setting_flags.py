@@ -1,4 +1,7 @@
-"""The flags that give GPU settings, as one group that any command can take."""
+"""The flags for GPU settings, such as --vendor and --set, which `render` and `values` share.
+
+A flag such as `--count 2` is short for setting `gpu.count`, as a values file could.
+"""
 
 import functools
 from collections.abc import Callable, Iterator
@@ -126,9 +129,9 @@ class SettingFlags(NamedTuple):
         return user._replace(flags=self._as_arguments())
 
     def overridden(self, user: UserValues) -> Iterator[Diagnostic]:
-        """Warn about each flag that every target overrides.
+        """Warn about each flag that has no effect, because every entry of `targets` overrides it.
 
-        A target's own setting is more specific than a flag, and wins.
+        An entry's own setting is more specific than a flag, and wins.
         """
         targets = dig(user.merged, *split_key(self.values_key), "targets")
         for flag, settings in self._shorthands().items():
@@ -137,7 +140,10 @@ class SettingFlags(NamedTuple):
                     yield diagnostic("flag-overridden", Place(flag), name=name, key=self.values_key)
 
     def with_flag_names(self, message: Diagnostic) -> Diagnostic:
-        """Name flags in a remedy. With -f or --set, name only the flags that the user gave."""
+        """Make a message's advice name flags, such as `--count` for `gpu.count`.
+
+        If the user gave -f or --set, do so only for the flags that they also gave.
+        """
         if not self.gives_values:
             return with_flags(message, self.values_key, FLAG_OF_SETTING)
         given: list[str] = []

@@ -1,4 +1,4 @@
-"""Warn about each flag of `render` or `values` that is accepted but has no effect."""
+"""Warn about each flag of `chartgen render` or `chartgen values` that has no effect in this run."""
 
 from collections.abc import Collection, Iterator
 

@@ -1,4 +1,7 @@
-"""Render the Jinja sources in `templates/`. They use `[[ ]]`, since `{{ }}` is Helm's."""
+"""Fill in chartgen's own Jinja templates, from which it writes the files of a chart.
+
+They ship in chartgen's `templates/` folder, and use `[[ ]]`, since `{{ }}` is Helm's.
+"""
 
 import json
 from functools import cache

@@ -1,4 +1,8 @@
-"""JSON Schemas for the entries of `networks` and `sharingMethods` in a vendor's profile."""
+"""JSON Schemas for the entries of `networks` and `sharingMethods` in a GPU vendor's profile.
+
+A profile is the YAML file that says what a vendor's devices need. These entries say what a pod also
+needs for a fast network between nodes, such as EFA, or for a part of a GPU, as with MIG.
+"""
 
 from chartgen.settings.schema_parts import (
     DNS_NAME,

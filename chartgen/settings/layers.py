@@ -1,8 +1,9 @@
-"""Merge what a platform or a GPU sharing method changes into a vendor's profile.
+"""Apply a set of changes, called a layer, to the profile that says what a vendor's GPUs need.
 
-Such a set of changes is a layer. Maps merge, and null removes a key. A layer's list is appended to
-the profile's list, and replaces the entries with the same identity, such as a variable's name. The
-user's values do not merge this way: their lists replace, as in Helm.
+A layer is what a platform such as GKE, or a way of sharing a GPU, needs differently. Maps merge,
+and null removes a key. A layer's list is appended to the profile's list, and replaces the entries
+with the same identity, such as a variable's name. The user's values do not merge this way: their
+lists replace, as in Helm.
 """
 
 from collections.abc import Mapping

@@ -1,4 +1,7 @@
-"""Look up the accelerators and network adapters of EC2 and Azure instance types."""
+"""Look up the accelerators and network adapters of EC2 and Azure instance types.
+
+The checks of a pod that names an instance type use this, and `chartgen fit` reads the same tables.
+"""
 
 import re
 from collections.abc import Iterator

@@ -56,7 +56,11 @@ def origins(
 
 
 def _profile_sections(settings: Settings, profile: Profile, vendor: str) -> list[_LayerSection]:
-    """List a profile's files, then their sections for the platform, then the team's platform."""
+    """List the places that can set a profile's keys, so that a later one wins.
+
+    The profile's files come first, then their sections for the platform, and last the changes of a
+    platform that the team defines.
+    """
     sections = [_LayerSection(layer) for layer in profile.layers]
     for layer in profile.layers:
         sections.append(_LayerSection(layer, ("platforms", settings.platform), settings.platform))

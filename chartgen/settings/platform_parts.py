@@ -1,8 +1,9 @@
-"""Tell which node labels, storage classes and other "parts" work only on another platform.
+"""Tell which node labels, storage classes and the like work only on another kind of cluster.
 
 `lint` and `render --replace` report these, such as an EKS label in a pod that is to run on GKE.
-platform_parts.yaml lists each platform's parts by category, such as `labels`. Parts with the same
-role, such as `spot`, are each other's counterparts on different platforms.
+The code calls them foreign parts. platform_parts.yaml lists each platform's parts by category, such
+as `labels`. It also gives them roles, such as `spot`, so that GKE's label for spot nodes can be
+suggested in place of EKS's.
 """
 
 import re

@@ -1,6 +1,7 @@
-"""List the platforms, recognise one from a cluster, and describe what it changes in a profile.
+"""List the kinds of cluster (platforms) that chartgen knows, such as `eks`, and recognise them.
 
-A platform is a kind of cluster, such as `eks`. platforms.yaml has the signs of each.
+A platform changes what a GPU pod needs, such as its RuntimeClass. platforms.yaml has the APIs and
+node labels by which each is recognised. Each vendor's profile has the changes.
 """
 
 from collections.abc import Collection

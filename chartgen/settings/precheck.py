@@ -1,7 +1,7 @@
-"""Check data against a JSON Schema without jsonschema, whose import takes longer than a render.
+"""Accept valid data quickly, without the jsonschema library, which is slow to import.
 
-A result of False only means "not sure", as for an unknown keyword, and the caller then asks
-jsonschema. A property test checks that the two agree.
+`certainly_valid` checks data against a JSON Schema. False only means "not sure", as for an unknown
+keyword, and the caller then asks jsonschema. A property test checks that the two agree.
 """
 
 import re

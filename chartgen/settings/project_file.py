@@ -1,4 +1,4 @@
-"""Find the chartgen.yaml that holds the project's settings."""
+"""Find the chartgen.yaml whose key `project` holds the settings that a whole team shares."""
 
 import os
 from pathlib import Path

@@ -4,7 +4,8 @@ It validates values and ships in charts. The values reference and the comments i
 values.yaml are generated from it. It holds no `$ref`, so it can be placed anywhere in a chart's
 schema.
 
-An entry of `targets` selects a workload to get a GPU, or one of its pod templates (a pool).
+A profile says what one vendor's devices need in a pod. "Pool" always means one pod template of a
+workload, such as a RayCluster's head, and never a node pool.
 """
 
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,8 @@
-"""Merge `-f` files and `--set` flags as Helm does, and apply them to the vendor profiles.
+"""Work out the GPU settings for a run, from `-f` files, `--set` flags and the vendors' profiles.
 
+The files and flags merge as in Helm. Each is also kept as a `Layer`, so that an error can name it.
 The GPU settings are under one key of the values, which is `gpu` unless --values-key says otherwise.
-A layer is one source of values, a file or a flag. Layers are kept so that errors can name them.
+They override the profiles: the YAML files that say what each vendor's devices need.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""The keys of the settings, as types. schema.py says what each means."""
+"""Python types for the GPU settings and the vendors' profiles. schema.py explains each key."""
 
 from collections.abc import Mapping
 from typing import NamedTuple, TypedDict

@@ -30,7 +30,7 @@ def by_key(old: Map, new: Map) -> Iterator[Pair]:
 
 
 def by_position(old: list[Any], new: list[Any]) -> Iterator[Pair]:
-    """Pair the items of two lists by index. A pair's step is the items' name if they share one."""
+    """Pair the items of two lists by index. If both have the same name, the path uses that name."""
     for index, (old_item, new_item) in enumerate(zip(old, new, strict=False)):
         name = name_of_item(old_item)
         step = name if name and name == name_of_item(new_item) else index

@@ -1,7 +1,8 @@
-"""Merge two changes to plain data: maps by key, lists by name or item, and long texts by line.
+"""Merge regenerated data, such as a chart's values, with the maintainer's edits, for `generate`.
 
 This is a three-way merge. `base` is what chartgen generated last time, `new` is what it generates
-now, and `mine` is `base` with the edits of the chart's maintainer.
+now, and `mine` is `base` with the edits of the chart's maintainer. Maps merge by key, lists by name
+or by item, and long texts by line.
 """
 
 import json

@@ -1,7 +1,7 @@
-"""Merge two changes to a text, and track its line numbers through a change, as git does.
+"""Merge two sets of edits to a text, as git does, so that `generate` keeps a maintainer's edits.
 
 `base` is the text that chartgen generated last time, `new` is the text that it generates now, and
-`mine` is `base` with the edits of the chart's maintainer.
+`mine` is `base` with the edits of the chart's maintainer. `line_finder` tells where a line moved.
 """
 
 import re

@@ -1,4 +1,8 @@
-"""Plan `chartgen new`: a chart from the built-in starter, from manifests, or a library chart."""
+"""Plan the files that `chartgen new` writes, and return them as a `Draft`, not yet on disk.
+
+The chart is made from the built-in starter, which is like that of `helm create`, or from the user's
+manifests. It can also be a library chart, which holds the GPU templates for other charts.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Choose whether a new chart's templates print the GPU fields (inline) or are wrapped.
+"""For `chartgen new`, choose how the chart adds the GPU fields to its workloads.
 
 In the inline style, a workload's own template prints the GPU fields. In the wrap style, chartgen's
 templates add them to that template's output.
@@ -18,7 +18,10 @@ _Plan = TypeVar("_Plan")
 def in_best_style(
     plan: Callable[[Config], _Plan], config: Config, style: str
 ) -> tuple[_Plan, list[Diagnostic]]:
-    """Plan a chart in `style`. Without one, try inline, and fall back to wrap with a note."""
+    """Call `plan` with `config` in the given `style`, and return its result and any notes.
+
+    Without a style, try inline and fall back to wrap. A chart that uses a library defaults to wrap.
+    """
     if style or config.library:
         return plan(replace(config, style=style or WRAP)), []
     try:

@@ -1,7 +1,7 @@
 """Speed up snapshots by rendering many sets of values in one `helm template`: a batch.
 
-Each set of values is a case. The driver is an added template that loops over the cases. Batches are
-used for as long as they agree with plain runs, which render one case each.
+An added template, the driver, loops over the sets of values (cases). That may not always match a
+plain run of Helm with one case, so a sample is checked. Any difference ends the use of batches.
 """
 
 import json

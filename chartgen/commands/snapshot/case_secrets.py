@@ -21,7 +21,7 @@ def secrets_in_values(suite: Suite) -> SecretTexts:
 
 
 class CaseSecrets:
-    """Gathers in `texts` the secrets of a suite's values, and of each case that is added."""
+    """Gathers secrets in `texts`: first from the user's values, then from rendered objects."""
 
     def __init__(self, suite: Suite) -> None:
         self.texts = secrets_in_values(suite)

@@ -1,4 +1,4 @@
-"""Write the values of one snapshot (a case), so that a person can render it with plain Helm."""
+"""For `snapshot --show-values`, write the values behind one snapshot, for use with plain Helm."""
 
 import shlex
 

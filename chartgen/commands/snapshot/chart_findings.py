@@ -1,4 +1,8 @@
-"""For `snapshot`, find a chart's bugs, and turn them into findings to store and report."""
+"""For `snapshot`, find a chart's bugs, and turn them into findings to store and report.
+
+A finding is stored with the values that show it, so that a later run can tell new bugs from known
+ones. A case is one set of values that a snapshot is rendered with.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,6 +1,7 @@
 """Check rendered pods for duplicates and new privileges, so that no snapshot records a bug.
 
-A case is one set of values. A pool is one of a workload's pod templates.
+An example is a container that turns privileged when GPU access is on. `snapshot` runs these checks
+on the objects from one set of values, called a case. A `Pool` is one pod template of a workload.
 """
 
 from collections import Counter

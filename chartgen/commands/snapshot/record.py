@@ -1,8 +1,8 @@
-"""Render a chart or a manifest with each case's values, check the objects, and make snapshots.
+"""Render a chart or a manifest with many sets of values, and turn the objects into snapshots.
 
-A case is one set of values, and a suite is a chart or a manifest with all its cases. A case is
-"measured" if it is also rendered on a copy of the chart that notes which branches run. A field is
-"volatile" if it differs between two renders of one case, and is then masked.
+`chartgen snapshot` then stores these, or compares them with the stored ones. Each set of values is
+called a case. On the way, the objects are checked for faults, and their secrets are masked. So are
+volatile fields: those that differ between two renders of one case, such as a random password.
 """
 
 from collections import Counter
@@ -210,7 +210,7 @@ class Recorder:
     def _as_written(self) -> Sequence[Sourced] | None:
         """The objects without chartgen's edits, if the chart's templates have GPU fields.
 
-        Switching GPU access off removes those fields, so that render lacks them.
+        The render with GPU access off cannot stand in for them, since it drops those fields.
         """
         suite = self._suite
         if suite.is_chart and gpu_objects(Draft(suite.path)):
@@ -240,7 +240,10 @@ class Recorder:
             self._texts.clear()
 
     def _is_measured(self, case: Case) -> bool:
-        """Say whether a case is about the chart's own branches, and not about the GPU settings."""
+        """Say whether a case is about the chart's own branches, and not about the GPU settings.
+
+        Such a case is "measured": it is rendered on a copy of the chart that notes which ones run.
+        """
         is_only_default = case.id == DEFAULT_INSTALL and not self._suite.is_attached
         return is_whole_chart(case.id) or is_only_default
 

@@ -1,4 +1,4 @@
-"""Render a chart with one set of values for a snapshot, and hold the result of a render."""
+"""Render a chart with Helm for `snapshot`, and return its objects or the reason for failure."""
 
 import re
 import threading

@@ -1,6 +1,7 @@
-"""The data types for snapshots in memory, whatever files they are stored in.
+"""The data types that hold snapshots in memory, between rendering, comparing and storing.
 
-A case is one set of values, and a set of snapshots has the outcome of rendering each case.
+`snapshot` renders a chart or a manifest with many sets of values, called cases. A `SnapshotSet`
+holds the result of each.
 """
 
 import json
@@ -36,7 +37,10 @@ class Outcome(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """A bug in a chart, with the `trial` that shows it, or else the maintainer's `case`."""
+    """A bug in a chart, and the values that show it.
+
+    `trial` holds those values. If they are a case that the maintainer wrote, `case` only names it.
+    """
 
     code: str
     file: str

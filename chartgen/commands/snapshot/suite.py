@@ -1,9 +1,8 @@
-"""Work out, for `chartgen snapshot`, what to render and where its snapshots are stored.
+"""Work out, for `chartgen snapshot`, which values to render with and where snapshots are stored.
 
-A suite is one chart or manifest with its cases. A case is one set of values, and the matrix is the
-list of them. A group is the cases of one file, such as those with GPU access off. A search makes
-further cases, which reach the branches of a chart's own templates. A chart is attached if
-`chartgen attach` or `new` gave it GPU settings.
+Each set of values is called a case. The cases come from combining the GPU settings, from the
+maintainer's values files, and from a search for values that reach the templates' branches. A chart
+has GPU settings to combine only if it is "attached": `chartgen attach` or `new` has added them.
 """
 
 from collections.abc import Sequence
@@ -162,7 +161,10 @@ class Suite:
 
     @cached_property
     def _applicable(self) -> Applicable:
-        """The platforms and groups that apply here. A chartgen/v1 chart has no platforms."""
+        """The platforms and the groups of cases, such as `crds`, that apply here.
+
+        A chartgen/v1 chart has no platforms.
+        """
         if not self.is_chart:
             return Applicable(tuple(platform_names()), (OFF,))
         has_crds = any(self.path.glob("**/crds/*")) or any(self.path.glob("charts/*.tgz"))

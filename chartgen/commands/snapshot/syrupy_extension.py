@@ -1,7 +1,7 @@
 """Let pytest's snapshot plugin, syrupy, read and update chartgen's snapshots.
 
-This is behind `chartgen.testing`. A matrix is all the sets of values (cases) of one chart or
-manifest.
+`chartgen.testing` uses this, so that a user's own tests can check a chart or a manifest. A test
+checks the output for one set of values, called a case. All the cases together are the matrix.
 """
 
 from collections.abc import Callable

@@ -1,6 +1,7 @@
 """For `snapshot`, search for values that reach a chart's branches, and report coverage and bugs.
 
-This covers the whole of any chart, and not only its GPU settings. A case is one set of values.
+This works on any chart, with or without GPU settings. A case is one set of values to render with.
+The `Suite` holds the chart and its cases, and keeps the search's results in `found`.
 """
 
 from collections.abc import Collection
@@ -53,7 +54,10 @@ class WholeChart:
     def findings(
         self, bugs: list[Bug], stored: SnapshotSet, secrets: SecretTexts, *, update: bool
     ) -> list[Map]:
-        """Add the bugs to what `measure` stored, and return the report's entries."""
+        """Return the report's entries for the bugs. An `update` also notes them for storing.
+
+        Call `measure` first, since it replaces the `suite.found` in which they are noted.
+        """
         known = _stored_findings(stored)
         findings = [as_finding(bug, secrets) for bug in bugs]
         self._suite.found.findings = findings if update else known

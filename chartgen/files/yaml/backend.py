@@ -1,6 +1,6 @@
-"""The YAML parser and emitter of ruamel.yaml.
+"""Choose between the C and the Python version of ruamel.yaml's parser and emitter.
 
-Its C versions are several times faster, but live in a private module. If that cannot be imported,
+The C versions are several times faster, but live in a private module. If that cannot be imported,
 the public Python versions give the same events.
 """
 

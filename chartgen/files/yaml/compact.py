@@ -1,4 +1,7 @@
-"""Write plain data as short YAML, with braces and brackets for whatever fits on a line."""
+"""Write plain data as short YAML, with braces and brackets for whatever fits on a line.
+
+This keeps generated files small, such as snapshots and the vendor data in a chart's templates.
+"""
 
 import json
 import re

@@ -1,4 +1,7 @@
-"""Read unquoted scalars as Helm and kubectl do (go-yaml 2, then JSON)."""
+"""Decide what an unquoted YAML scalar means, as Helm and kubectl do: `yes` is true, `010` is 8.
+
+They read YAML with go-yaml 2 and convert it to JSON, so these are the rules of those two steps.
+"""
 
 import math
 import re

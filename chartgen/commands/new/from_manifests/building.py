@@ -1,7 +1,10 @@
 """For `new --from`, build a chart from manifests, and check with Helm that it renders them.
 
-The steps are to read the manifests, choose each object's file and values path, read the pods' GPU
-settings, write the templates and values, and compare Helm's output with the input.
+1. Read the manifests.
+2. Choose each object's template file, and its place in values.yaml.
+3. Read the GPU settings that the pods already have.
+4. Write the templates and values.yaml.
+5. Compare Helm's output with the manifests.
 """
 
 from collections.abc import Mapping, Sequence

@@ -62,7 +62,10 @@ def _image_values(container: Map, path: ValuePath, values: Values) -> None:
 
 
 def _env_values(container: Map, path: ValuePath, values: Values) -> None:
-    """Move the variables' values into values. They keep their order, or the pods would restart."""
+    """Move each variable's literal text into the chart's values, under `env.NAME`.
+
+    The variables keep their order in the template, or the pods would restart.
+    """
     for variable in _literal_variables(container.get("env") or []):
         about = f"The variable {variable['name']}."
         values.scalar(variable, "value", (*path, "env", variable["name"]), about)

@@ -31,7 +31,7 @@ _MOST_LISTED = 6
 
 
 class FreeText:
-    """Searches the strings that remain in an object after its references became template nodes."""
+    """Searches an object's strings, once its known references have been templated."""
 
     def __init__(self, index: Index) -> None:
         self._names: set[str] = set()  # The names that free text is likely to mention.

@@ -1,4 +1,8 @@
-"""For `new --from`, choose the pod templates (pools) that get GPU access, and their values."""
+"""For `new --from`, choose which pod templates get GPU access, and the chart's default vendors.
+
+The choice goes into `workloads` in chartgen.yaml, and the defaults into the chart's `gpu` values.
+The code calls a pod template a pool, since a workload such as a RayCluster has several.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -51,7 +55,10 @@ def _chosen_pools(gpu: GpuInput) -> list[tuple[Map, Pool]]:
 
 
 def _workload_keys(chosen: list[tuple[Map, Pool]], layout: Mapping[int, ObjectLayout]) -> list[str]:
-    """Make each pool's key from its workload's name and its own. A sole workload's is left out."""
+    """Make each pool's key under `workloads`: `rayHead` for the pool `head` of the workload `ray`.
+
+    If all the pools belong to one workload, that key is just `head`.
+    """
     is_one_workload = len({id(manifest) for manifest, _ in chosen}) == 1
     keys = []
     for manifest, pool in chosen:

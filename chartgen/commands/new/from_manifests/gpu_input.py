@@ -1,4 +1,7 @@
-"""For `new --from`, read which pods in the manifests have a GPU, and with which settings."""
+"""For `new --from`, read which pods in the manifests have a GPU, and with which settings.
+
+The chart will offer GPU values for those pods, with their present vendor as the default.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

@@ -1,4 +1,7 @@
-"""Look up the manifests given to `new --from`: objects by name, and pods and Services by label."""
+"""Look up the manifests given to `new --from`: objects by name, and pods and Services by label.
+
+This tells whether a reference or a selector points at something that will be in the new chart.
+"""
 
 import re
 from collections.abc import Sequence

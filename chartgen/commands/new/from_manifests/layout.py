@@ -1,6 +1,7 @@
 """For `new --from`, choose each object's template file, and the path of its values.
 
-An object that was in an earlier build keeps its file and its path.
+The Service of a workload `api` may get templates/api-service.yaml and `api.service`. When
+`generate --from` builds the chart again, the objects that it already had keep both.
 """
 
 import re

@@ -1,7 +1,7 @@
-"""Template nodes: pieces of Go template that replace literal fields in an object's data.
+"""The pieces of Go template, called nodes, that `new --from` puts in place of a manifest's fields.
 
-`new --from` puts them into a manifest's dicts and lists, which `yaml_text.py` then writes as a
-template. `{"replicas": action(".Values.n")}` is written as `replicas: {{ .Values.n }}`.
+They go into the manifest's dicts and lists, which `yaml_text.py` then writes as a Helm template.
+`{"replicas": action(".Values.n")}` is written as `replicas: {{ .Values.n }}`.
 """
 
 from dataclasses import dataclass

@@ -1,6 +1,7 @@
 """For `new --from`, move what people change in Services, Ingresses and the like into values.
 
-Each function edits `tree`, a copy of the manifest, so that its fields read the values under `path`.
+For example, a Service's `type: NodePort` becomes `{{ .Values.service.type | quote }}`. The
+functions edit `tree`, a copy of the manifest, and add the chart's values under `path`.
 """
 
 from collections.abc import Callable

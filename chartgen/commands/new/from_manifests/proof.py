@@ -30,7 +30,8 @@ class Proof(NamedTuple):
     def mismatches(self, expected: Sequence[Map], *, can_prefix: bool) -> list[Mismatch]:
         """Render the chart in the input's namespace, and list what differs from `expected`.
 
-        Raise if Helm fails, either then or for a second release with GPU access off.
+        The chart is also rendered under another release name with GPU access off, only to see that
+        Helm succeeds. Raise if either render fails.
         """
         first = Trial(values=self.values, namespace=self.namespace, with_crds=True)
         others = {"prefixWithRelease": can_prefix, "gpu": {"enabled": False}}

@@ -1,7 +1,8 @@
-"""For `new --from`, make an object's names, main namespace and selectors follow the release.
+"""For `new --from`, template the names, namespace and selectors, so that releases can coexist.
 
-A name follows the release if it can get the release's name as a prefix, so that two releases can
-run side by side. The main namespace, which has the most workloads, becomes `.Release.Namespace`.
+Each object's name, and each reference to it, can then take the release's name as a prefix: `db`
+becomes `{{ include "shop.prefix" . }}db`. The main namespace, which has the most workloads, becomes
+`.Release.Namespace`. Such a piece of Go template, in place of a field, is called a node.
 
 The label values in selectors get the prefix too. Adding a label instead would not work: the first
 release's Services would still select the second release's pods.

@@ -90,7 +90,7 @@ class Templates:
         self._offer_ingress()
 
     def _offer_ingress(self) -> None:
-        """Add an optional Ingress for a sole workload's Service, unless the input has one."""
+        """Add an optional Ingress, if the input has none, for the Service of the only workload."""
         objects = self._index.objects
         has_ingress = any(manifest["kind"] == "Ingress" for manifest in objects)
         if not self.values.app_name or has_ingress or usual_names.INGRESS_FILE in self.files:

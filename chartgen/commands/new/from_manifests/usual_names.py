@@ -1,4 +1,7 @@
-"""For `new --from`, add the values that `helm create` has for names, a port and an Ingress."""
+"""For `new --from`, add the name overrides, `service.port` and `ingress` of `helm create`.
+
+People who know Helm expect these values. `Values` collects them for the new chart's values.yaml.
+"""
 
 from collections.abc import Mapping
 
@@ -43,7 +46,10 @@ def name_expression(values: Values, name: str, root: str = ".") -> str:
 
 
 def only_port(service: Map) -> int | None:
-    """Return a Service's only port number, or None, also if it is headless or has no selector."""
+    """Return the port number of a Service that has exactly one port, or else None.
+
+    A Service that is headless or has no selector also gives None.
+    """
     ports = dig(service, "spec", "ports")
     if service["kind"] != "Service" or service["apiVersion"] != "v1" or not isinstance(ports, list):
         return None

@@ -1,4 +1,7 @@
-"""For `new --from`, add the pod values of `helm create`, whether or not the input uses them."""
+"""For `new --from`, add the values that Helm users expect for a pod, such as `podLabels`.
+
+Each value is added even if the manifest lacks its field, and is then empty.
+"""
 
 from typing import Any
 

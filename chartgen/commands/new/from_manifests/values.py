@@ -1,7 +1,8 @@
 """Collect the values of a chart that `new --from` builds, for values.yaml and its schema.
 
-Each value has a default, a comment (`about`) and a schema. A group is a map of values. A template
-node is a piece of Go template that stands in a manifest in place of a field.
+Moving a field into the values keeps its content as the default: `replicas: 3` becomes
+`replicas: {{ .Values.replicaCount | int }}`, and values.yaml gets `replicaCount: 3`. The piece of
+Go template that stays in the manifest is called a template node.
 """
 
 from collections.abc import Iterable, Iterator
@@ -57,13 +58,13 @@ class Values:
         return lookup(path)
 
     def describe(self, path: ValuePath, about: str, *, is_closed: bool = False) -> None:
-        """Set the comment on a group of values. The schema requires every key of a closed group."""
+        """Set the comment on a map of values. `is_closed` makes the schema require its keys."""
         self._about[path] = about
         if is_closed:
             self._closed.add(path)
 
     def list_schema(self, field: str) -> Map:
-        """Return the schema for a list field. Its items must be maps, except in two fields."""
+        """Return the schema for a list field: maps as items, except in `args` and `hostnames`."""
         is_loose = field in ("args", "hostnames")
         return {"type": "array"} if is_loose else {"type": "array", "items": {"type": "object"}}
 
@@ -71,7 +72,7 @@ class Values:
         return dig(self._tree, *path) is not None
 
     def open_group(self, path: ValuePath, rule: Map) -> None:
-        """Let a group of values accept further keys. `rule` is merged into the group's schema."""
+        """Let a map of values accept further keys. `rule` is merged into that map's schema."""
         ensure(self._tree, *path)
         self._rules[path] = rule
 
@@ -147,7 +148,7 @@ class Values:
                 parent[key] = extended(parent[key], [more], expression)
 
     def rows(self, path: ValuePath = ()) -> Iterator[tuple[str, str]]:
-        """List each value's key with its description. A container's variables share one row."""
+        """List each value's key and description for the README. All of `env` is one entry."""
         node, about = dig(self._tree, *path), self._about.get(path, "")
         if isinstance(node, Value):
             yield ".".join(path), f"{about} {node.about}".lstrip()

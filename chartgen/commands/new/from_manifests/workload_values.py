@@ -1,7 +1,8 @@
-"""For `new --from`, turn what people change in a workload into values, named as by `helm create`.
+"""For `new --from`, move a workload's replicas, images and the like into the chart's values.
 
-A pool is one of a workload's pod templates, such as Ray's head. The values of a pool's main
-container are at the pool's top level, and those of its sidecars are under `containers`.
+The values get the names that `helm create` uses, such as `replicaCount` and `image`. Those are the
+main container's, and a sidecar's go under `containers.NAME`. The code calls a pod template a pool.
+If a workload has several, as a RayCluster does, each gets its values under `pools.NAME`.
 """
 
 from collections.abc import Iterator, Mapping
@@ -62,8 +63,9 @@ def _claim_template_values(templates: list[object], path: ValuePath, values: Val
 def main_containers(
     manifest: Map, targets: Mapping[str, Target], object_layout: ObjectLayout, earlier_values: Map
 ) -> dict[str, str]:
-    """Choose each pool's main container: the earlier build's, else the GPU's, else the likeliest.
+    """Name the main container of each pod template.
 
+    The choice of an earlier build stays. Otherwise the container with the GPU is preferred.
     If the earlier main container was removed, an existing sidecar never replaces it. The sidecar
     would get the removed container's values, and lose its own.
     """
@@ -98,7 +100,7 @@ def _pools_with_paths(manifest: Map, path: ValuePath) -> Iterator[tuple[Pool, Va
 
 
 def _has_plain_containers(pool: Pool) -> bool:
-    """Say whether a pool is an ordinary pod spec, unlike a NIMService or a node pool."""
+    """Say whether this is an ordinary pod spec, and not a custom resource's own form of one."""
     return "containerKeys" not in pool.rule and bool(pool.containers())
 
 

@@ -1,7 +1,8 @@
-"""Build and read the id of a case, which is one set of values that a snapshot is rendered with.
+"""Build and read the ids of snapshot cases, such as `nvidia/access=host`.
 
-An id such as `nvidia/access=host` is a group, and then the options that are not at their default.
-Each option is an axis (a setting that varies) and a label (the text for its value).
+A case is one set of values to render with. Its id starts with its group, which is usually a GPU
+vendor, and then lists the settings (options) that are not at their default. The code calls `access`
+there an axis, and `host` its label.
 """
 
 from collections.abc import Iterable, Mapping

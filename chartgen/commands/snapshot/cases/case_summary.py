@@ -1,7 +1,7 @@
-"""Describe snapshot cases by the settings that they share, as in "all 24 with vendor=nvidia".
+"""Say in a few words which renders a change affects, for the report of `chartgen snapshot`.
 
-A case is one set of values. An axis is a setting that varies between cases, such as `vendor`, and a
-label is the text for one of its values, such as `nvidia`.
+`snapshot` renders with many sets of values, called cases. Instead of listing 24 of them, the report
+says "all 24 with vendor=nvidia". The code calls `vendor` there an axis, and `nvidia` its label.
 """
 
 from collections.abc import Collection, Iterable, Mapping
@@ -25,7 +25,7 @@ _MOST_GROUPS = 3
 
 
 def describe_cases(touched: Iterable[str], labels: Labels, failing: Collection[str] = ()) -> str:
-    """Describe a set of cases by the options that they share.
+    """Describe the `touched` cases by the settings that they share.
 
     A `failing` case has no objects that could change, so the description may cover it as well.
     """

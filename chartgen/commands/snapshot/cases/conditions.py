@@ -1,7 +1,7 @@
-"""Write a set of cases as conditions on their options, such as `access=host|dra, placement=any`.
+"""Shorten a list of snapshot cases to conditions, such as `access=host|dra, placement=any`.
 
-This keeps snapshot files short. A case is one set of values. In a condition, `access` is an axis (a
-setting that varies), and `host` and `dra` are its labels.
+A case is one set of values to render with. A snapshot file says which cases have each change, and
+would be long if it named them all. The code calls `access` an axis, and `host` and `dra` labels.
 """
 
 import itertools

@@ -1,6 +1,6 @@
-"""The GPU settings for one snapshot each of the networks, sharing methods and queues.
+"""The GPU settings with which `snapshot` tries each fast network, sharing method and queue.
 
-Each is rendered once, for one vendor, and is not combined with the other settings that vary.
+Each entry is rendered once, for one vendor, and is not combined with the other settings that vary.
 """
 
 from chartgen.tree.paths import Map

@@ -1,8 +1,8 @@
 """For `snapshot`, find values that reach each `if`, `with` and `range` of a chart's templates.
 
-Each set of values is a case. chartgen searches for cases that reach the branches which the
-maintainer's cases (`given`) miss. The case `OTHER_VALUES` changes as many of the values that the
-templates print as it can.
+A snapshot shows a change to a branch only if some render runs that branch. So chartgen searches for
+sets of values, called cases, that reach what the maintainer's own (`given`) miss. Each is held in a
+`Trial`, with Helm's flags. One more case, `OTHER_VALUES`, changes as many printed values as it can.
 """
 
 import re

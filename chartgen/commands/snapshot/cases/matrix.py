@@ -1,7 +1,8 @@
-"""List the combinations of values with which a chart or a manifest is rendered for snapshots.
+"""List the combinations of values with which `snapshot` renders a chart or a manifest.
 
-Each combination is a case, and together they are the matrix. Each setting that varies is an axis. A
-label is the short text for one of its values in a case's id, as `host` in `nvidia/access=host`.
+Every vendor is combined with every value of `access`, of `placement` and so on. Each combination is
+a case, with an id such as `nvidia/access=host`. The code calls a setting that varies an axis, and
+the text for its value in an id (`host`) a label.
 """
 
 import hashlib
@@ -160,9 +161,10 @@ def build_matrix(
 
 
 def _usable_extras(config: Config) -> tuple[str, ...]:
-    """Name the extra cases to run. A chart gets only those that are among its `offers`.
+    """Name the extra cases to run, which each try one network, sharing method or queue.
 
-    There are none if `snapshot.axes` or `snapshot.exclude` is set.
+    A chart gets only those that its chartgen.yaml lists under `offers`. There are none if
+    `snapshot.axes` or `snapshot.exclude` is set.
     """
     if config.version == FIRST_API_VERSION or config.snapshot.keys() & {"axes", "exclude"}:
         return ()

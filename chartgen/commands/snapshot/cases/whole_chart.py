@@ -1,6 +1,7 @@
-"""Make snapshot cases from a chart's ci/ values files, `snapshot.cases` and known platforms.
+"""Make snapshot cases from a chart's ci/ files, from `snapshot.cases`, and for each platform.
 
-A case is one set of values that a snapshot is rendered with.
+A case is one set of values that a snapshot is rendered with. `snapshot.cases` is a key of
+chartgen.yaml, and a platform is a kind of cluster, such as GKE.
 """
 
 from collections.abc import Iterator

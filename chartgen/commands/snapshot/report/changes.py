@@ -1,7 +1,7 @@
-"""Compare two sets of snapshots, and list each distinct change once.
+"""Compare old and new snapshots for the report, and list each distinct change once.
 
-A set has an outcome (objects, or an error's code) for each case (one set of values). A change that
-many cases share is reported once, with those cases.
+There is a snapshot for each set of values, called a case. One edit to a template often changes
+hundreds of cases in the same way, so the change is reported once, with the cases that have it.
 """
 
 import json

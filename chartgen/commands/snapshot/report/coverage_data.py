@@ -17,7 +17,7 @@ def coverage_data(
 ) -> Map:
     """Build the report's `coverage`.
 
-    The snapshots store a list of the missed branches. `new` are those of `missed` that it lacks.
+    `new` are the branches in `missed` that the stored snapshots do not yet list as missed.
     """
     subcharts = []
     for subchart in templates.package.subcharts:

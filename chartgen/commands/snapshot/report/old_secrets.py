@@ -18,7 +18,7 @@ NOT_SHOWN = "(stored text, not shown)"
 
 
 def stored_secrets(groups: Sequence[ChangeGroup], *sets: SnapshotSet) -> SecretTexts:
-    """Collect the evident credentials in the sets, and the old texts that are now masked."""
+    """Collect the evident credentials in the snapshots, and the old texts that are now masked."""
     if not groups:
         return SecretTexts()
     secrets = SecretTexts(filter(None, _newly_masked([group.change for group in groups])))

@@ -1,8 +1,12 @@
-"""Convert between a set of snapshots and its files, in the format of chartgen/v2 and later.
+"""Convert between snapshots in memory and their files, in the format of chartgen/v2 and later.
 
-index.yaml lists the groups of cases (sets of values), such as one vendor's. objects.yaml holds the
-objects with GPU access off, and changes/GROUP.yaml what a group's cases change in them.
-options.yaml holds what the search of the chart's branches found.
+There is a snapshot for each set of values, called a case. To keep the files small, only one case is
+stored whole:
+
+    objects.yaml        the objects with GPU access off
+    changes/GROUP.yaml  how a group of cases, such as one vendor's, differs from those objects
+    options.yaml        what the search of the chart's template branches found
+    index.yaml          the list of groups
 """
 
 import contextlib

@@ -1,4 +1,7 @@
-"""Read a folder of snapshots in the chartgen/v1 or the compact format, and write the latter."""
+"""Read and write the folder that holds the snapshots of one chart or manifest.
+
+The old format chartgen/v1 can still be read, but only the current, compact format is written.
+"""
 
 from collections.abc import Mapping
 from pathlib import Path

@@ -1,7 +1,8 @@
-"""Store a group of cases, such as one vendor's, as edits to the objects with GPU access off.
+"""Build and read the data of a snapshot file such as changes/nvidia.yaml.
 
-This is the data of a snapshot file such as changes/nvidia.yaml. A case is one set of values, and
-its outcome is the objects that it renders, or an error's code.
+The file covers a group of cases (sets of values), such as all of one vendor's. To stay short, it
+holds only how their objects differ from those with GPU access off. For a case that fails to render,
+it holds the error's code.
 """
 
 import json

@@ -1,6 +1,7 @@
-"""Read and write the snapshots' options.yaml, which holds what the search of a chart found.
+"""Read and write options.yaml, the snapshot file for the results of searching a chart.
 
-That is the values that reach its template branches, the branches that none reach, and its bugs.
+`snapshot --update` searches for values that reach each branch of the templates. This file keeps
+those values for later checks, with the branches that none reach and the bugs that were found.
 """
 
 from chartgen.chart.coverage.branches import BranchId

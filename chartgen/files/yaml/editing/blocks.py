@@ -1,7 +1,8 @@
 """Add a block, such as `gpu:` with its lines, to values.yaml, or remove it. Other bytes stay.
 
-Adding it may change the text just above it: a parent written as `{}` loses its braces, for example.
-The old and new form of that prefix are returned, so that removing the block can restore it.
+Removing the block should give back the original file. But adding `agent.gpu` to `agent: {}` has to
+drop the braces. So `insert_block` also returns how it changed the text just above the block (the
+prefix), and `remove_block` undoes that.
 """
 
 import re

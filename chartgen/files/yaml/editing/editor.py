@@ -1,7 +1,8 @@
-"""Walk a document's old and new data side by side, and plan the replacements in its text.
+"""Plan the small text edits that make a YAML document hold new data, and keep its comments.
 
-A `Span` locates one value in the text. A map or list has a `style` only if it is in flow style,
-that is, in braces or brackets. Only an alias has a `target`.
+The old and the new data are walked side by side, and only what differs is rewritten. A `Span` says
+where one value is in the text. On a map or list, `span.style` is set only for flow style, as in
+`[a, b]`. On an alias, `span.target` is the value that it stands for.
 """
 
 import re

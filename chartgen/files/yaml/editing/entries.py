@@ -1,4 +1,7 @@
-"""Read a values file as entries, each a `key: value` with its lines, and edit those lines."""
+"""Find the lines that each key takes up in a chart's values.yaml, and replace such lines.
+
+This lets chartgen change some keys, with their comments, and leave the rest of the file as it is.
+"""
 
 import re
 from collections.abc import Iterable

@@ -1,8 +1,8 @@
-"""Merge regenerated values into a block of a values file, with their comments, for `generate`.
+"""For `generate`, update a generated block of values.yaml, and keep the maintainer's edits to it.
 
 `base` is what chartgen generated last time, `new` what it generates now, and `mine` the block
 in the chart. Keys and comments that the maintainer left alone follow `new`; the rest stay.
-`merged` is the data that the block must hold afterwards.
+The caller has already merged the data, as `merged`. This module makes the text match it.
 """
 
 import re

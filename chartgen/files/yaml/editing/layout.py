@@ -1,4 +1,8 @@
-"""Add and delete the entries of one YAML map or list, in block or flow (bracketed) style."""
+"""Add and delete entries in the text of one YAML map or list, and keep its layout and comments.
+
+The YAML editor uses this for both block style and flow style, as in `[a, b]`. A `Span` says where
+the map or list is in the text. The changes are only noted in `Splices`, which applies them later.
+"""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple

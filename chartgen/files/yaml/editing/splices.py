@@ -1,4 +1,7 @@
-"""Plan replacements in a text by character position, and apply them together."""
+"""Plan replacements in a text by character position, and apply them together.
+
+The YAML editor finds all its positions in the original text, so no edit may shift them early.
+"""
 
 import re
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Edit a file of several documents: change some, remove some and add others."""
+"""Change, remove and add documents in a YAML or JSON file, and keep the rest of its text."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Write new values the way that the rest of a document is written."""
+"""Write new YAML or JSON values with the indentation of the document that they are added to."""
 
 import json
 from collections import Counter
