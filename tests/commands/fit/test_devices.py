@@ -88,12 +88,20 @@ def test_a_tainted_device(effect, tolerations, verdict):
     assert ("with the taint broken" in fitted.reasons("n")) == (verdict == "no")
 
 
-def test_a_rule_taints_the_devices_that_it_selects():
-    rule = dra_object(
-        "DeviceTaintRule", "r", {"deviceSelector": {"pool": "a"}, "taint": taint("x")}
-    )
+@pytest.mark.parametrize(
+    ("selector", "effect", "verdict"),
+    [
+        ({}, "NoSchedule", "no"),
+        ({"deviceClassName": "gpu.nvidia.com"}, "NoSchedule", "unknown"),
+        ({"selectors": [{"cel": {"expression": "true"}}]}, "NoSchedule", "unknown"),
+        ({"deviceClassName": "gpu.nvidia.com"}, "None", "fits"),
+    ],
+)
+def test_a_rule_taints_the_devices_that_it_selects(selector, effect, verdict):
+    spec = {"deviceSelector": {"pool": "a", **selector}, "taint": taint("x", effect)}
+    rule = dra_object("DeviceTaintRule", "r", spec)
     fleet = [node("a"), node("b"), resource_slice("a", 1), resource_slice("b", 1), rule]
-    assert fit([APP, claim_template("t")], fleet).verdicts() == {"a": "no", "b": "fits"}
+    assert fit([APP, claim_template("t")], fleet).verdicts() == {"a": verdict, "b": "fits"}
 
 
 @pytest.mark.parametrize(("count", "verdict"), [(1, "fits"), (2, "no")])

@@ -4,7 +4,7 @@ A node's CSINode has its limit on attached volumes, and ResourceSlices list its 
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 from chartgen.commands.fit.fleet.aws.instances import TYPE_LABEL, instance_named
@@ -145,25 +145,33 @@ def devices_by_node(slices: Sequence[Map], taint_rules: Sequence[Map] = ()) -> d
         for entry in spec.get("devices") or ():
             device = {**entry, **(entry.get("basic") or {})}  # v1beta1 nests fields in `basic`.
             identity = {"driver": driver, "pool": pool, "device": device.get("name")}
-            slice_taints = device.get("taints") or ()
-            device["taints"] = [*slice_taints, *_taints_from_rules(taint_rules, identity)]
+            certain, possible = _taints_from_rules(taint_rules, identity)
+            device["taints"] = [*(device.get("taints") or ()), *certain]
+            device["possible_taints"] = possible
             node = str(spec.get("nodeName") or device.get("nodeName") or "")
             by_node.setdefault(node, []).append({**device, "driver": spec.get("driver")})
     return by_node
 
 
-def _taints_from_rules(rules: Sequence[Map], identity: Map) -> Iterator[Map]:
-    """List the taints that DeviceTaintRules put on a device.
+def _taints_from_rules(rules: Sequence[Map], identity: Map) -> tuple[list[Map], list[Map]]:
+    """List the taints that DeviceTaintRules put on a device, and those that they may put on it.
 
     `identity` has the names of its driver, its pool and the device. A rule without a selector
-    matches no device.
+    matches no device. Up to Kubernetes 1.34 a rule can also select by class or by CEL, which is not
+    evaluated here.
     """
+    certain, possible = [], []
     for rule in rules:
         selector, taint = dig(rule, "spec", "deviceSelector"), dig(rule, "spec", "taint")
         if not taint or selector is None:
             continue
-        if all(identity.get(key) == value for key, value in selector.items()):
-            yield taint
+        if any(selector.get(key) not in (None, name) for key, name in identity.items()):
+            continue
+        if selector.get("deviceClassName") or selector.get("selectors"):
+            possible.append(taint)
+        else:
+            certain.append(taint)
+    return certain, possible
 
 
 def _attach_limit(csi_node: Map | None) -> int | None:

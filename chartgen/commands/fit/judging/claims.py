@@ -133,6 +133,9 @@ class Claims:
             yield Reason("unknown", "has devices that claims can share, which is not modelled")
         elif len(usable) < need.amount:
             yield self._shortfall(request, need, devices)
+        elif any(untolerated(device["possible_taints"], request.tolerations) for device in usable):
+            text = "its devices may be tainted by a DeviceTaintRule that selects by class or by CEL"
+            yield Reason("unknown", text)
         elif sum(self._matches(request, device) is True for device in usable) < need.amount:
             if name in self._fleet.device_classes or request.selectors:
                 text = f"its devices may not match a CEL selector for {name}, which is too complex"

@@ -92,4 +92,5 @@ def _device_key(device: Map, cel_identifiers: set[str]) -> object:
             {key: entries[key] for key in entries if key.split("/")[-1] in cel_identifiers}
         )
     sharing = [bool(device.get(key)) for key in ("allowMultipleAllocations", "consumesCounters")]
-    return device.get("driver"), mentioned, sharing, _taints_key(device.get("taints") or ())
+    taints = _taints_key(device["taints"]), _taints_key(device["possible_taints"])
+    return device.get("driver"), mentioned, sharing, taints
