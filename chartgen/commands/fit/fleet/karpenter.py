@@ -15,7 +15,13 @@ from chartgen.commands.fit.fleet.azure import karpenter as karpenter_azure
 from chartgen.commands.fit.fleet.clouds import Cloud
 from chartgen.commands.fit.fleet.hosts import ABSENT, Fleet, Host, Label, Machine, Reason, label_map
 from chartgen.commands.fit.fleet.nodes import TAINT, checked_taints
-from chartgen.commands.fit.fleet.overlays import Overlay, overlaid_resources
+from chartgen.commands.fit.fleet.overlays import (
+    FEATURE_GATE_REMEDY,
+    Overlay,
+    apply_overlays,
+    overlay_by_resource,
+    possible_capacities,
+)
 from chartgen.commands.fit.fleet.requirements import (
     BETA_LABELS,
     by_key,
@@ -68,9 +74,13 @@ def add_pool(
     for cloud_machine in pool.cloud.machines():
         if machine := pool.narrowed(cloud_machine):
             machines.append(machine)
-    if not pool.cloud.is_static:
-        for machine in machines:
-            machine.resources = overlaid_resources(machine, overlays, fleet.diagnostics)
+    if pool.cloud.is_static:
+        overlays = ()
+    for machine in machines:
+        winners = overlay_by_resource(machine, overlays, fleet.diagnostics)
+        limit_reasons = pool.limit_reasons(machine, winners)
+        machine.standing_reasons = [*machine.standing_reasons, *limit_reasons]
+        apply_overlays(machine, winners)
     limits = dict(pool.limits)
     node_limits = [limits.pop("nodes", math.inf), dig(manifest, "spec", "replicas")]
     taints = checked_taints(dig(manifest, "spec", "template", "spec", "taints"))
@@ -135,18 +145,14 @@ class _NodePool:
             self._reasons_on_every_machine.append(_STATIC_POOL_REASON)
 
     def narrowed(self, offered: Machine) -> Machine | None:
-        """Apply the pool's labels, requirements and limits to a machine that the cloud offers.
+        """Apply the pool's labels and requirements to a machine that the cloud offers.
 
         Return None if the pool's requirements or labels rule the machine out.
         """
         if any(offered.labels.get(key, value) != value for key, value in self._labels.items()):
             return None
         labels = with_beta_labels({**offered.labels, **self._labels})
-        reasons = [
-            *offered.standing_reasons,
-            *self._reasons_on_every_machine,
-            *self._limit_reasons(offered),
-        ]
+        reasons = [*offered.standing_reasons, *self._reasons_on_every_machine]
         for key, requirements in self._required.items():
             label = offered.other_label(key)
             # Karpenter adds a missing label that the pool requires, unless the label describes
@@ -178,17 +184,22 @@ class _NodePool:
                 elif EC2_TYPE.fullmatch(name):
                     yield "karpenter.k8s.aws"
 
-    def _limit_reasons(self, machine: Machine) -> Iterator[Reason]:
+    def limit_reasons(self, machine: Machine, winners: Mapping[str, Overlay]) -> Iterator[Reason]:
         """Report a machine that, on its own, exceeds or may exceed the pool's limits."""
         for name, limit in self.limits.items():
-            size: Fraction | int = machine.capacity.get(name, 0)
+            sizes = possible_capacities(machine, name, winners.get(name))
+            size = min(sizes)
             if size > limit:
+                node = machine.labels.get(TYPE_LABEL, "node")
                 text = (
                     f"is limited to {format_quantity(name, limit)} of {name} in all, and one "
-                    f"{machine.labels[TYPE_LABEL]} has {format_quantity(name, Fraction(size))}"
+                    f"{node} has {format_quantity(name, Fraction(size))}"
                 )
                 yield Reason("no", text, "Raise the NodePool's limits.", is_fixable_in_pool=True)
                 return
+            if max(sizes) > limit:
+                text = f"may exceed its limit of {name} with one node, depending on a NodeOverlay"
+                yield Reason("unknown", text, FEATURE_GATE_REMEDY)
             if name == "memory" and machine.capacity and not size:
                 yield Reason("unknown", "has a memory limit, and its nodes' memory is not known")
 

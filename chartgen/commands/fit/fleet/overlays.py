@@ -4,7 +4,8 @@ Karpenter launches a node for such a resource only if an overlay declares it, an
 only if its NodeOverlay feature gate is on.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ SHAPE: Map = {
     "spec": {"requirements": [EXPRESSION], "capacity": {}, "weight": int},
     "status": {"conditions": [{}]},
 }
-_FEATURE_GATE_REMEDY = (
+FEATURE_GATE_REMEDY = (
     "Turn on Karpenter's NodeOverlay feature gate. An overlay that `kubectl get -o yaml` shows "
     "as Ready is counted in full."
 )
@@ -64,15 +65,11 @@ def read_overlay(manifest: Map, place: Place) -> Overlay:
     )
 
 
-def overlaid_resources(
-    machine: Machine, overlays: Sequence[Overlay], diagnostics: list[Diagnostic]
-) -> dict[str, Amount]:
-    """Work out what Karpenter believes that a machine has, once the overlays apply."""
-    resources = dict(machine.resources)
-    winners = _overlay_by_resource(
-        [overlay for overlay in overlays if _applies(overlay, machine)], diagnostics
-    )
+def apply_overlays(machine: Machine, winners: Mapping[str, Overlay]) -> None:
+    """Give a machine what Karpenter believes it has. `winners` is from `overlay_by_resource`."""
+    resources, capacity = dict(machine.resources), dict(machine.capacity)
     for name, overlay in winners.items():
+        capacity[name] = min(possible_capacities(machine, name, overlay))
         declared = overlay.capacity[name]
         original = resources.get(name, NONE)
         if original.high and not original.low:
@@ -84,14 +81,23 @@ def overlaid_resources(
             # The feature gate may be off, so either amount may be the one that counts.
             why = f"the NodeOverlay {overlay.name} counts only with that feature gate on"
             resources[name] = Amount(
-                min(original.low, declared), max(original.high, declared), why, _FEATURE_GATE_REMEDY
+                min(original.low, declared), max(original.high, declared), why, FEATURE_GATE_REMEDY
             )
         # Huge pages are taken out of the node's ordinary memory.
         if name.startswith("hugepages-") and (memory := resources.get("memory")):
             low = max(memory.low - declared, Fraction())
             high = max(memory.high - declared, Fraction())
             resources["memory"] = Amount(Fraction(low), high, memory.why)
-    return resources
+    machine.resources, machine.capacity = resources, capacity
+
+
+def possible_capacities(machine: Machine, name: str, overlay: Overlay | None) -> list[int]:
+    """List the amounts of a resource that one node may count against its pool's limit."""
+    own = machine.capacity.get(name, 0)
+    if overlay is None:
+        return [own]
+    declared = math.ceil(overlay.capacity[name])
+    return [declared] if overlay.is_ready else [own, declared]
 
 
 def _applies(overlay: Overlay, machine: Machine) -> bool:
@@ -109,8 +115,8 @@ def _applies(overlay: Overlay, machine: Machine) -> bool:
     return True
 
 
-def _overlay_by_resource(
-    overlays: Sequence[Overlay], diagnostics: list[Diagnostic]
+def overlay_by_resource(
+    machine: Machine, overlays: Sequence[Overlay], diagnostics: list[Diagnostic]
 ) -> dict[str, Overlay]:
     """Choose the overlay that sets each resource, and report the overlays that Karpenter ignores.
 
@@ -119,6 +125,8 @@ def _overlay_by_resource(
     """
     winners: dict[str, Overlay] = {}
     for overlay in sorted(overlays, key=lambda each: (each.weight, each.name), reverse=True):
+        if not _applies(overlay, machine):
+            continue
         forbidden = [name for name in overlay.capacity if name in _FORBIDDEN_RESOURCES]
         rivals = [winners[name] for name in overlay.capacity if name in winners]
         tied = [rival.name for rival in rivals if rival.weight == overlay.weight]

@@ -14,6 +14,7 @@ from tests.commands.fit.support import (
     host_of,
     judged,
     label_of,
+    messages,
     named,
     node_pool,
     refusal,
@@ -184,6 +185,24 @@ def test_an_unknown_operator_is_refused():
 )
 def test_what_an_overlay_changes(pool, made, resource, expected):
     assert bounds(host_of(pool, made).machines[0], resource) == expected
+
+
+@pytest.mark.parametrize(
+    ("instance", "made", "expected"),
+    [
+        (T4, overlay({GPU: 4}), f"no | is limited to 2 of {GPU} in all, and one {T4} has 4"),
+        ("g4dn.metal", overlay({GPU: 2}), "fits"),  # It has 8 without the overlay.
+        (
+            T4,
+            overlay({GPU: 4}, status=None),
+            f"unknown | may exceed its limit of {GPU} with one node, depending on a NodeOverlay",
+        ),
+    ],
+)
+def test_an_overlays_capacity_counts_against_the_pools_limit(instance, made, expected):
+    given = [wanting({GPU: 1})], typed_pool(instance, limits={GPU: 2}), made
+    assert judged(*given) == [expected]
+    assert bool(messages(*given)) == expected.startswith("no")
 
 
 @pytest.mark.parametrize(
