@@ -52,8 +52,12 @@ class Claim(NamedTuple):
 
     @property
     def is_mixed(self) -> bool:
-        """Whether the claim also asks for something else, such as a network adapter."""
-        return len(self.requests) < len(self.devices["requests"])
+        """Whether the claim also asks for something else, such as a network adapter.
+
+        That includes a request which takes the vendor's device only as a later alternative.
+        """
+        first_choices = [_alternatives(request)[0] for request in self.devices["requests"]]
+        return first_choices != list(self.requests.values())
 
     @property
     def has_admin_access(self) -> bool:
@@ -108,9 +112,10 @@ def device_claims(pool: Pool, sources: Mapping[str, Map], traits: VendorTraits) 
         source, devices = claim_source(claim, sources)
         requests = {}
         for request in devices.get("requests", ()):
-            body = _request_body(request)
-            if dig(body, "deviceClassName") in traits.devices:
-                requests[str(dig(request, "name"))] = body
+            for body in _alternatives(request):
+                if dig(body, "deviceClassName") in traits.devices:
+                    requests[str(dig(request, "name"))] = body
+                    break
         if requests:
             claims.append(Claim(str(claim.get("name")), source, devices, requests))
     return claims
@@ -136,9 +141,9 @@ def _is_generated(selector: str) -> bool:
     return bool(_MEMORY_SELECTOR.fullmatch(selector) or _PRODUCT_SELECTOR.fullmatch(selector))
 
 
-def _request_body(request: Any) -> Any:
-    """Return the part of a request that names a class, in any version of the API."""
+def _alternatives(request: Any) -> list[Any]:
+    """List the parts of a request that name a class, best first, in any version of the API."""
     alternatives = dig(request, "firstAvailable")
     if alternatives and isinstance(alternatives, list):
-        return alternatives[0]
-    return dig(request, "exactly") or request
+        return alternatives
+    return [dig(request, "exactly") or request]

@@ -238,6 +238,8 @@ def test_what_cannot_move_is_refused_with_its_cause():
     mixed = claim(NVIDIA_CLASS)
     mixed["spec"]["spec"]["devices"]["requests"].append({"name": "nic", "deviceClassName": "nic"})
     assert refusal(mixed, claiming(), vendor="amd").code == "mixed-claim"
+    second_best = claim({"firstAvailable": [{"deviceClassName": "fpga"}, NVIDIA_CLASS]})
+    assert refusal(second_best, claiming(), vendor="amd").code == "mixed-claim"
     nim = clone(custom.NIM_SERVICE)
     nim["spec"]["draResources"] = [{"resourceClaimTemplateName": "one"}]
     assert refusal(nim, vendor="amd").code == "own-claim-field"
