@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from chartgen.gpu.checks.subject import Finding, Subject, make_finding
 from chartgen.gpu.lift.networks import known_networks, network_fields
 from chartgen.gpu.plan.networks import ANY_MODEL, network_name
-from chartgen.kube.held_devices import own_amount
+from chartgen.kube.held_devices import claimed_classes, held_devices
 from chartgen.kube.replicas import pod_count
 from chartgen.tree.paths import dig
 
@@ -39,13 +39,17 @@ def check_networks(subject: Subject) -> Iterator[Finding]:
 
 def _spans_nodes(subject: Subject) -> bool:
     """Say whether several pods with devices work on one task together."""
+    if any(claim.source["kind"] == "ResourceClaim" for claim in subject.gpu.claims):
+        return False  # Pods that share a claim all run on the node that has its devices.
     manifest = subject.workload.manifest
     if manifest["kind"] == "LeaderWorkerSet":
         return dig(manifest, "spec", "leaderWorkerTemplate", "size") not in (None, 1)
     is_indexed = dig(manifest, "spec", "completionMode") == "Indexed"
-    resource = subject.gpu.device_requests[0].name
+    resource_or_class = subject.gpu.device_requests[0].name
     pods = 0
     for pool in subject.workload.pools:
-        if any(own_amount(container, resource) for container in pool.containers().values()):
+        claims = claimed_classes(pool, subject.claim_objects)
+        held = held_devices(pool, subject.known.device_profiles, claims)
+        if any(device.name == resource_or_class for device in held):
             pods += pod_count(manifest, pool)
     return (is_indexed or manifest["kind"] in _ON_SEVERAL_NODES) and pods > 1

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.gpu.checks.test_consistency import dra
+from tests.gpu.test_held_devices import NVIDIA_CLASS, claim
 from tests.gpu.tools import (
     AMD,
     GPU,
@@ -320,6 +321,22 @@ GROUPS = {"workerGroupSpecs": [{"groupName": "a", "replicas": 2, "template": tem
 def test_a_task_on_several_whole_nodes_needs_the_fast_network(manifest, is_slow):
     found = mistakes("no-fast-network", manifest, clusterPlatform="eks")
     assert ["without the fast network efa," in text for _, text in found] == [True] * is_slow
+
+
+@pytest.mark.parametrize(
+    ("kind", "pods", "is_slow"),
+    [
+        ("ResourceClaimTemplate", 2, True),
+        ("ResourceClaimTemplate", 1, False),
+        ("ResourceClaim", 2, False),  # Its pods share one node.
+    ],
+)
+def test_claimed_devices_need_the_fast_network_too(kind, pods, is_slow):
+    user, _ = dra()
+    user["spec"] |= {"completionMode": "Indexed", "parallelism": pods}
+    pod(user)["resourceClaims"] = [{"name": "gpu", f"r{kind[1:]}Name": "one"}]
+    source = claim({"exactly": {**NVIDIA_CLASS, "count": 8}}, kind)
+    assert len(mistakes("no-fast-network", user, source, clusterPlatform="eks")) == is_slow
 
 
 @pytest.mark.parametrize(("value", "is_wrong"), [("true", True), ("false", False)])
