@@ -25,7 +25,6 @@ _CONTAINER: dict[str, Format] = {
     "name": formats.label,
     "imagePullPolicy": among("Always", "IfNotPresent", "Never"),
     "terminationMessagePolicy": among("File", "FallbackToLogsOnError"),
-    "restartPolicy": among("Always", "Never", "OnFailure"),
 }
 _WEBHOOK: dict[str, Format] = {
     "name": formats.matching(r"[-a-z0-9]+(\.[-a-z0-9]+){2,}", "a domain of three parts or more"),

@@ -86,6 +86,11 @@ def _host_port_problems(pod: Map) -> Problems:
 def _container(container: Map) -> Problems:
     if not container.get("image"):
         yield missing("image")
+    policy = container.get("restartPolicy")
+    if policy and (complaint := formats.among("Always", "Never", "OnFailure")(policy)):
+        # 1.34 has the feature gate ContainerRestartRules off, and drops the field unchecked.
+        advice = "Correct the field. Kubernetes 1.34 silently drops it, and 1.35 refuses it."
+        yield Problem(("restartPolicy",), complaint, advice=advice)
     yield from duplicates(entries(container, "ports"), "name")
     yield from duplicates(entries(container, "volumeMounts"), "mountPath")
     for key in ("livenessProbe", "startupProbe"):

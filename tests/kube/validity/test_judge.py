@@ -151,9 +151,10 @@ def test_some_kinds_take_names_that_are_not_domains(api_version, kind):
 
 
 def test_a_containers_restart_policy_must_be_one_that_the_api_documents():
-    """The server of 1.34.3 takes any text here, so formats.yaml cannot hold this case."""
+    """The server of 1.34 drops the field unchecked, so formats.yaml cannot hold this case."""
     (problem,) = Judge(34).problems(changed("container", {"restartPolicy": "always"}))
     assert problem.complaint == "must be one of Always, Never, OnFailure"
+    assert "1.34 silently drops it" in problem.advice
 
 
 def test_only_the_served_versions_of_a_crd_that_have_a_schema_count():
