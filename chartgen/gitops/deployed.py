@@ -59,8 +59,8 @@ def declared_by(manifest: Map, overlay: Overlay) -> ObjectInFile:
     in_overlay = overlay.folder / "any"  # `nearest` searches from a file, which need not exist.
     origin = overlay.repository.nearest(manifest["kind"], name_of(manifest), "", in_overlay)
     if origin and origin.file in overlay.closure.files:
-        return origin._replace(manifest=manifest)
-    return ObjectInFile(manifest, overlay.file, Document(None, "", overlay.place))
+        return origin._replace(manifest=manifest, is_built=True)
+    return ObjectInFile(manifest, overlay.file, Document(None, "", overlay.place), is_built=True)
 
 
 def _deployed_objects(

@@ -10,7 +10,7 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-from chartgen.gitops.kustomize import kustomization_in, settings_of
+from chartgen.gitops.kustomize import Kustomizations, kustomization_in, settings_of
 from chartgen.gitops.releases import Parameter, Release, Values, as_values, maps_under
 from chartgen.gitops.repository import ObjectInFile, Repository
 from chartgen.gitops.variables import filled_in
@@ -47,9 +47,7 @@ def read_helm_release(helm_release: ObjectInFile, repository: Repository) -> Rel
     manifest = filled_in(helm_release.manifest, variables)
     place = helm_release.document.place
     spec = as_values(manifest.get("spec"), "spec", place)
-    namespace = namespace_of(manifest) or _inherited_namespace(helm_release.file, repository)
-    if kustomization:
-        namespace = str(dig(kustomization.manifest, "spec", "targetNamespace") or namespace)
+    namespace = str(filled_in(_applied_namespace(helm_release, repository), variables))
     name = _release_name(name_of(manifest), spec)
     target_namespace = str(spec.get("targetNamespace") or namespace or "default")
     release = Release(helm_release, name, target_namespace, variables=variables)
@@ -132,12 +130,38 @@ def _kustomizations_above(file: Path, repository: Repository) -> list[tuple[Path
     return kustomizations
 
 
-def _inherited_namespace(file: Path, repository: Repository) -> str:
-    """Return the namespace that the kustomizations above a file set. The outermost wins."""
-    for _, settings in reversed(_kustomizations_above(file, repository)):
-        if namespace := settings.get("namespace"):
-            return str(namespace)
-    return ""
+def _applied_namespace(located: ObjectInFile, repository: Repository) -> str:
+    """Return the namespace that an object has in the cluster, or "" if nothing sets one.
+
+    Flux's targetNamespace wins, then the outermost kustomization, and then the object itself.
+    """
+    applier = _applying_kustomization(located.file, repository)
+    if applier and (target := dig(applier.manifest, "spec", "targetNamespace")):
+        return str(target)
+    own = namespace_of(located.manifest)
+    if own and located.is_built:
+        return own
+    kustomizations = Kustomizations(repository, may_pull=False)
+    for folder, settings in reversed(_kustomizations_above(located.file, repository)):
+        namespace = str(settings.get("namespace") or "")
+        if not namespace:
+            continue
+        if own in ("", namespace):
+            return namespace
+        # A kustomization replaces a namespace only in the files that it includes.
+        if located.file in kustomizations.closure(folder, settings, folder).files:
+            return namespace
+    return own
+
+
+def nearest_applied(
+    repository: Repository, kind: str, name: object, namespace: str, file: Path
+) -> ObjectInFile | None:
+    """Find the object that `file` refers to, which a kustomization may move into `namespace`."""
+    closest = repository.nearest(kind, name, "", file)
+    if closest and _applied_namespace(closest, repository) == namespace:
+        return closest
+    return repository.nearest(kind, name, namespace, file)
 
 
 def _add_values_from(
@@ -146,7 +170,7 @@ def _add_values_from(
     """Add one entry of valuesFrom to a release, or note that it cannot be read."""
     kind, name = str(reference.get("kind")), str(reference.get("name"))
     key, file = str(reference.get("valuesKey") or "values.yaml"), release.source.file
-    data_object = repository.nearest(kind, name, namespace, file)
+    data_object = nearest_applied(repository, kind, name, namespace, file)
     origin: Path | None
     if data_object:
         origin, text = data_object.file, _entries(data_object.manifest).get(key)
@@ -196,7 +220,9 @@ def _find_chart(release: Release, spec: Map, namespace: str, repository: Reposit
     def spec_of(reference: object) -> Map:
         kind, name = str(dig(reference, "kind")), dig(reference, "name")
         source_namespace = str(dig(reference, "namespace") or namespace)
-        chart_source = repository.nearest(kind, name, source_namespace, release.source.file)
+        chart_source = nearest_applied(
+            repository, kind, name, source_namespace, release.source.file
+        )
         if not chart_source:
             release.no_chart = f"{kind}/{name} is not in the repository"
             return {}

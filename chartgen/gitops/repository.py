@@ -30,6 +30,7 @@ class ObjectInFile(NamedTuple):
     manifest: Map
     file: Path
     document: Document
+    is_built: bool = False  # Whether the manifest is kustomize's output, and not the file's text.
 
 
 class Repository:

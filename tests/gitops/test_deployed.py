@@ -37,6 +37,17 @@ def test_overlays_come_first_and_each_object_has_its_place():
     assert ([each.data for each in documents[2:]], left_out) == (items, [])
 
 
+def test_a_built_release_has_the_namespace_of_its_overlay_and_not_of_its_base():
+    files = {
+        "base/kustomization.yaml": {"resources": ["app.yaml"], "namespace": "base"},
+        "base/app.yaml": helm_release(namespace="own"),
+        "prod/kustomization.yaml": {"resources": ["../base"], "namespace": "prod"},
+        "chart/templates/a.yaml": "kind: Secret\nmetadata: {name: {{ .Release.Namespace }} }\n",
+    }
+    write(LOCAL_CHART | files)
+    assert [each.data["metadata"]["name"] for each in deployed("prod").documents] == ["prod"]
+
+
 def test_what_fails_is_left_out_unless_it_is_named():
     applier = flux_kustomization(path="c", components=["gone"])
     write({"a.yaml": helm_release(), "b/kustomization.yaml": {"resources": ["b.yaml", "gone"]}})
@@ -82,5 +93,5 @@ def test_a_built_release_is_placed_in_a_file_that_its_overlay_reads(repo, name, 
     write({"b/kustomization.yaml": {"resources": ["app.yaml"]}})
     (overlay,) = survey([Path()], lambda _: False, may_pull=False).overlays
     built = helm_release(name, values={"patched": True})
-    manifest, file, document = declared_by(built, overlay)
+    manifest, file, document, _ = declared_by(built, overlay)
     assert (manifest, file, document.place) == (built, repo / place.file, place)

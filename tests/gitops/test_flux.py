@@ -81,6 +81,16 @@ def test_the_namespace_of_a_release(files, own, spec, namespace):
     assert read(files, own, **spec).trial.namespace == namespace
 
 
+def test_a_kustomization_moves_a_release_and_its_values_out_of_their_own_namespace():
+    files = {
+        "apps/kustomization.yaml": {"namespace": "inner", "resources": ["app.yaml", "map.yaml"]},
+        "apps/map.yaml": resource("ConfigMap", namespace="own", data={"values.yaml": "a: 1"}),
+    }
+    release = read(files, "own", valuesFrom=[reference("ConfigMap")])
+    assert release.trial.namespace == "inner"
+    assert layers_below(release) == [("apps/map.yaml", {"a": 1})]
+
+
 @pytest.mark.parametrize(
     ("manifest", "problem"),
     [

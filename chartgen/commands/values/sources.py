@@ -16,6 +16,7 @@ from chartgen.files.reading import read_text
 from chartgen.files.writing import recover_killed_write
 from chartgen.files.yaml import load_map
 from chartgen.gitops.declared import releases_of
+from chartgen.gitops.flux import nearest_applied
 from chartgen.gitops.releases import Release
 from chartgen.gitops.repository import ObjectInFile, Repository
 from chartgen.gitops.variables import filled_in
@@ -120,6 +121,9 @@ def _claims(declared: Declared) -> list[Map]:
     claims = []
     for kind in ("ResourceClaimTemplate", "ResourceClaim"):
         for name in dict.fromkeys(name_of(claim.manifest) for claim in repository.objects(kind)):
-            if nearest := repository.nearest(kind, name, release.namespace, release.source.file):
+            nearest = nearest_applied(
+                repository, kind, name, release.namespace, release.source.file
+            )
+            if nearest:
                 claims.append(filled_in(nearest.manifest, release.variables))
     return claims
