@@ -11,7 +11,7 @@ from chartgen.commands.values.wanted import Wanted
 from chartgen.commands.values.wants import Goal
 from chartgen.diagnostics import ChartgenError, Diagnostic, Place, diagnostic
 from chartgen.gitops.kustomize import post_rendered
-from chartgen.gpu.patches import patch_between
+from chartgen.gpu.patches import patches_between
 from chartgen.kube.manifests import identity
 from chartgen.tree.paths import Map, clone, dig, find_all
 
@@ -40,15 +40,14 @@ class PostRenderers:
         """Set `ours` to patches for the fields that `output` still lacks, and check them."""
         before = Output("", self._applied(output.objects, self.theirs))
         rest = Goal(before, list(wanted.workloads.items()), kinds, [])
-        after = {want.object_key: clone(before.objects[want.object_key]) for want in rest.wants}
+        if not rest.wants:
+            return
+        # Every object is compared, since a target needs a namespace where two share a name.
+        originals = {key: each for key, each in before.objects.items() if "kind" in each}
+        after = {key: clone(manifest) for key, manifest in originals.items()}
         for want in rest.wants:
             rest.set_in(want, after[want.object_key])
-        patches = [
-            patch_between(before.objects[object_key], manifest)
-            for object_key, manifest in after.items()
-        ]
-        if not patches:
-            return
+        patches = patches_between(list(originals.values()), list(after.values())).entries
         commented = [{**patch, "patch": MARK + patch["patch"]} for patch in patches]
         self.ours = [{"kustomize": {"patches": commented}}]
         patched = Output("", self._applied(before.objects, self.ours))

@@ -177,15 +177,12 @@ def test_an_object_that_the_users_patch_deletes_is_not_installed():
     assert installed == {JOB: job()}
 
 
-def test_a_patch_that_does_not_give_the_wanted_field_is_refused():
-    """Each patch selects by name alone, so the second undoes the first."""
-    before = output(*(job(metadata={"namespace": name}) for name in "ab"))
-    after = output(
-        *(job(metadata={"namespace": name}, pod={"schedulerName": name}) for name in "ab")
-    )
-    workloads = {key: as_workload(manifest) for key, manifest in after.objects.items()}
-    with pytest.raises(ChartgenError, match=r"cannot-patch.*the wanted schedulerName"):
-        PostRenderers([], Place()).patch_the_rest(before, Wanted(workloads, [], [], []), KINDS)
+def test_a_patch_leaves_an_object_of_the_same_name_in_another_namespace():
+    other = job(metadata={"namespace": "other"})
+    before, after = output(job(), other), job(pod={"schedulerName": "a"})
+    ours = PostRenderers([], Place())
+    ours.patch_the_rest(before, Wanted({JOB: as_workload(after)}, [], [], []), KINDS)
+    assert PostRenderers(ours.ours, Place()).as_installed(before) == output(after, other).objects
 
 
 def test_a_release_file_is_known_by_its_suffix(repo):
