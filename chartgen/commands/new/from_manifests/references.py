@@ -200,8 +200,11 @@ class References:
             return Action(NAMESPACE) if leads_to_ours or value not in SHARED_NAMESPACES else value
         if key in _KIND_BY_NAMESPACED_ANNOTATION:
             namespace, _, name = value.partition("/")
-            is_in_input = self._index.find(_KIND_BY_NAMESPACED_ANNOTATION[key], name, namespace)
-            if is_in_input and _PLAIN_NAME.fullmatch(value):
+            target = self._index.find(_KIND_BY_NAMESPACED_ANNOTATION[key], name, namespace)
+            if target and id(target) in self._names:
+                pipeline = self._names[id(target)].removesuffix(" | quote")
+                return Action(f"{self._namespace_text(namespace)}/{{{{ {pipeline} }}}}")
+            if target and _PLAIN_NAME.fullmatch(value):
                 return Action(f"{self._namespace_text(namespace)}/{self._release_name_text(name)}")
         if key == "commonName":
             return self._host(value)

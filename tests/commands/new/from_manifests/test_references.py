@@ -126,6 +126,14 @@ def test_only_a_reference_to_the_input_follows(text):
     check(text)
 
 
+def test_an_injected_ca_follows_an_existing_secret():
+    secret, key = thing("Secret/s"), "cert-manager.io/inject-ca-from-secret"
+    references = References(Index([secret], "shop"), "c")
+    references.use_names({id(secret): ".Values.existingSecret | default own | quote"})
+    tree = references.tree_of(thing("Thing/x") | {"annotations": {key: "shop/s"}})
+    assert marked(tree["annotations"]) == {key: "NS/{{ .Values.existingSecret | default own }}"}
+
+
 @pytest.mark.parametrize("namespace", ["default", "kube-system"])
 def test_a_shared_namespace_follows_only_where_it_leads_to_the_input(namespace):
     text = """service: {name: ^svc, namespace: NS}, secret: {name: theirs, namespace: SHARED},
