@@ -16,6 +16,7 @@ from chartgen.chart.edit.wrapping import unwrap
 from chartgen.chart.go_tree import (
     Action,
     Arm,
+    Command,
     Node,
     Text,
     all_commands,
@@ -148,10 +149,28 @@ class ChartTemplates:
         called: set[str] = set()
         waiting = [template.nodes for template in templates]
         while waiting:
-            names = {helper_of(command) for command in all_commands(waiting.pop())} - called
+            commands = list(all_commands(waiting.pop()))
+            names = set(map(helper_of, commands))
+            if any(map(_may_call_any_helper, commands)):
+                names |= self._helpers_never_named
+            names -= called
             called |= names
             waiting += (self.helpers[name][1].body for name in names if name in self.helpers)
         return called
+
+    @cached_property
+    def _helpers_never_named(self) -> set[str]:
+        """The helpers that no template calls by a literal name."""
+        names = set(self.helpers)
+        for template in self.with_subcharts:
+            for body in template.bodies:
+                names -= set(map(helper_of, all_commands(body)))
+        return names
+
+
+def _may_call_any_helper(command: Command) -> bool:
+    """Say whether a command is a `tpl`, or an `include` of a computed name."""
+    return function_of(command) in ("include", "tpl") and not helper_of(command)
 
 
 def _parsed(package: Package, prefix: str = "") -> Iterator[Template]:

@@ -43,6 +43,16 @@ def test_the_branches_in_order_and_whether_each_only_refuses():
     ]
 
 
+@pytest.mark.parametrize(
+    ("call", "only_refuses"), [('include (print "x") .', False), ("tpl .b .", False), (".b", True)]
+)
+def test_a_helper_that_nothing_names_may_be_called_by_a_computed_name(call, only_refuses):
+    text = f"{{{{ {call} }}}}" + define("x", "{{ if .a }}x{{ end }}")
+    text += define("note", "{{ if .c }}x{{ end }}")
+    branches = templates_of(text, {NOTES: '{{ include "note" . }}'}).branches.values()
+    assert [each.only_refuses for each in branches] == [only_refuses, True]
+
+
 def test_the_wrap_adds_no_branch():
     branches = templates_of(wrap("{{ if .a }}x{{ else }}y{{ end }}\n", "a.yaml")).branches
     assert [each.action for each in branches.values()] == ["if .a", "else"]
