@@ -31,12 +31,18 @@ def key_paths_by_line(text: str) -> dict[int, KeyPath]:
 
 
 def line_of_field(
-    texts: Mapping[str, str], file: str, path: KeyPath, hints: Sequence[str]
+    texts: Mapping[str, str],
+    file: str,
+    path: KeyPath,
+    hints: Sequence[str],
+    *,
+    is_repeat: bool = False,
 ) -> tuple[str, int]:
     """Find the file and line that print a field, or else the field's nearest parent.
 
     The template `file` is searched before the helpers. If several lines match, the winner is the
-    line with the most of the strings in `hints` on or around it.
+    line with the most of the strings in `hints` on or around it. With `is_repeat`, a tie goes to
+    a line that repeats a key of its map.
     """
     keys = without_indexes(path)
     helpers = [name for name in texts if is_partial(name)]
@@ -44,6 +50,8 @@ def line_of_field(
         matches = _lines_with_keys(texts, [file], keys[:end])
         if not matches and keys[end - 1] not in _COMMON_KEYS:
             matches = _lines_with_keys(texts, helpers, keys[:end])
+        if is_repeat:
+            matches.sort(key=lambda match: not _repeats_a_key(texts[match[0]], match[1]))
         if matches:
             return max(matches, key=lambda match: _hint_score(texts[match[0]], match[1], hints))
     return file, 1
@@ -59,6 +67,19 @@ def _lines_with_keys(
             if keys[-len(path) :] == path:
                 matches.append((file, number))
     return matches
+
+
+def _repeats_a_key(text: str, number: int) -> bool:
+    """Say whether an earlier line of the same map has this line's key."""
+    lines, paths = text.split("\n"), key_paths_by_line(text)
+    for current in range(number, 0, -1):
+        line, path = lines[current - 1].lstrip(), paths.get(current, ())
+        if current < number and path == paths[number]:
+            return True
+        starts_the_item = line.startswith("- ") and len(path) == len(paths[number])
+        if starts_the_item or line.startswith("---") or 0 < len(path) < len(paths[number]):
+            break
+    return False
 
 
 def _hint_score(text: str, number: int, hints: Sequence[str]) -> int:

@@ -257,7 +257,8 @@ class Tracer:
         hints = [str(path[-1]) for path in paths]
         if isinstance(symptom.blamed, str):
             hints.append(symptom.blamed.removeprefix(RELEASE))
-        return line_of_field(self._texts, symptom.file, symptom.path, hints)
+        is_repeat = symptom.code == "key-twice"
+        return line_of_field(self._texts, symptom.file, symptom.path, hints, is_repeat=is_repeat)
 
 
 def _includes(settings: list[Setting], subset: list[Setting]) -> bool:

@@ -44,6 +44,11 @@ def test_hints_count_from_two_lines_above_to_one_below_and_most_on_the_line(hint
     assert line_of_field({FILE: text}, FILE, ("a",), list(hints)) == (FILE, line)
 
 
+def test_a_repeated_key_is_found_at_the_repeat_and_not_in_another_item_or_object():
+    text = "a:\n  b: 1\n---\na:\n- b: 1\n- c: 1\n  b: 1\n  d:\n  - e: 1\n  b: 2\n- b: 1"
+    assert line_of_field({FILE: text}, FILE, ("a", "b"), [], is_repeat=True) == (FILE, 10)
+
+
 @pytest.mark.parametrize(
     ("paths", "min_steps", "line"),
     [

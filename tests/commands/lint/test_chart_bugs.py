@@ -62,7 +62,7 @@ BEHIND_A_SWITCH = [
     ("wrong-type", CONFIG.replace("info", "3"), "level: 3", None),
     ("missing-field", SERVICE.replace("port: 80", "name: web"), "ports:", "name: web"),
     ("invalid-field", SERVICE + "  type: Nodeport\n", "type: Nodeport", None),
-    ("key-twice", CONFIG + "  level: debug\n", "level: info", "level: debug"),
+    ("key-twice", CONFIG + "  level: debug\n", "level: debug", None),
     ("not-an-object", CONFIG.replace("apiVersion: v1\n", ""), None, "kind: ConfigMap"),
     ("object-twice", DEPLOYMENT, "name: {{ .Release.Name }}", "templates/extra6.yaml"),
     (
