@@ -15,11 +15,11 @@ from typing import NamedTuple
 
 from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.programs import ProgramError, run
-from chartgen.files.yaml import dump, dump_all, load_documents
+from chartgen.files.yaml import Document, dump, dump_all, load_documents
 from chartgen.gitops.repository import Repository
 from chartgen.kube.credentials import without_url_logins
 from chartgen.kube.manifests import all_objects
-from chartgen.tree.paths import Map, find_all
+from chartgen.tree.paths import Map, find_all, leaves
 
 _KUSTOMIZATION_FILES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _INCLUDES = ("resources", "bases", "components")
@@ -50,9 +50,8 @@ _KEYS_THAT_CHANGE_PODS = (
     "images",
     *_PLUGINS,
 )
-# In a plugin's settings: a URL where a file is expected, or the HelmChartInflationGenerator.
-_MAY_FETCH = re.compile(r"(?s)(paths?|FilePath|files|envs)\W.{0,200}?://|HelmChartInfl")
-_COMMENT = re.compile(r"(?<!\S)#.*")
+# The keys under which a built-in plugin takes a file or a URL. kustomize ignores their case.
+_PLUGIN_FILE_KEYS = ("path", "paths", "targetfilepath", "files", "envs")
 # A URL, a git address, or a form such as github.com/org/repo.
 _REMOTE_ADDRESS = re.compile(r"://|^git@|^git::|^[-\w]+(\.[-\w]+)+/[^/]+/")
 
@@ -184,8 +183,7 @@ class Kustomizations:
                 closure.files[path] = None
                 if key not in _INCLUDES:
                     closure.patches.add(path)
-        has_plugins = any(map(settings.get, _PLUGINS))
-        if settings.get("helmCharts") or (has_plugins and self._plugins_fetch(settings, closure)):
+        if settings.get("helmCharts") or self._plugins_fetch(folder, settings, _PLUGINS, set()):
             reason = (
                 "it needs Helm or a plugin that may use the network, which chartgen does not run."
             )
@@ -211,12 +209,43 @@ class Kustomizations:
             reason = "it has a remote base or file, which only --pull fetches."
             closure.problems.append(ChartgenError("not-built", place, reason=reason))
 
-    def _plugins_fetch(self, settings: Map, closure: Closure) -> bool:
-        """Say whether a built-in plugin's settings may name a file on another host."""
-        texts = [self._repository.text(file) for file in closure.files if file.is_file()]
-        for key in _PLUGINS:
-            texts += map(str, find_all(settings, key))
-        return any(_MAY_FETCH.search(_COMMENT.sub("", text)) for text in texts)
+    def _plugins_fetch(
+        self, folder: Path, settings: Map, keys: Sequence[str], seen: set[Path]
+    ) -> bool:
+        """Say whether a plugin that a kustomization lists under `keys` may use the network."""
+        try:
+            for key in keys:
+                for entry in find_all(settings, key):
+                    if self._entry_fetches(folder, str(entry), seen):
+                        return True
+        except ChartgenError:
+            return True  # kustomize may understand a file that chartgen cannot read.
+        return False
+
+    def _entry_fetches(self, folder: Path, entry: str, seen: set[Path]) -> bool:
+        """Say the same of one entry, which is inline YAML, a file or a kustomization's folder."""
+        if not _is_path(entry):
+            return _may_fetch(load_documents(entry, ""))
+        path = self._repository.within(folder, entry)
+        if path is None or path in seen:
+            return False
+        seen.add(path)
+        if inner := kustomization_in(path):
+            settings = settings_of(self._repository, inner)
+            # Only a build would show what a patch makes of a plugin's settings.
+            is_patched = any(map(settings.get, _KEYS_THAT_CHANGE_PODS))
+            return is_patched or self._plugins_fetch(path, settings, _INCLUDES, seen)
+        return path.is_file() and _may_fetch(self._repository.documents(path))
+
+
+def _may_fetch(plugins: Sequence[Document]) -> bool:
+    """Say whether plugins' settings have a URL where a file is expected, or ask for Helm."""
+    for path, value in leaves([plugin.data for plugin in plugins]):
+        keys = [step.casefold() for step in path if isinstance(step, str)]
+        is_file = bool(keys) and keys[-1] in _PLUGIN_FILE_KEYS
+        if (is_file and "://" in str(value)) or value == "HelmChartInflationGenerator":
+            return True
+    return False
 
 
 def post_rendered(objects: Sequence[Map], renderers: Sequence[Map], place: Place) -> list[Map]:
@@ -241,9 +270,13 @@ def _references(settings: Map) -> Iterator[tuple[str, str]]:
     """List the paths that a kustomization names, each with its key. Inline YAML is no path."""
     for key in (*_INCLUDES, *_PATCH_FILES, *_PLUGINS, *_OTHER_FILES):
         for entry in find_all(settings, key):
-            is_path = isinstance(entry, str) and "\n" not in entry and not entry.startswith("{")
-            if is_path:  # A generator's entry under `files` may be `name=path`.
+            if isinstance(entry, str) and _is_path(entry):
+                # A generator's entry under `files` may be `name=path`.
                 yield key, entry.split("=", 1)[-1] if key.endswith(".files") else entry
+
+
+def _is_path(entry: str) -> bool:
+    return "\n" not in entry and not entry.startswith("{")
 
 
 def _build(folder: Path, place: Place, code: str = "not-built") -> list[Map]:

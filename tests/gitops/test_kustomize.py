@@ -16,6 +16,7 @@ from chartgen.gitops.kustomize import (
 from chartgen.gitops.repository import Repository
 from chartgen.tree.paths import nest
 from tests.commands.render.overlays.builders import relative, thing, write
+from tests.support.gitops import address_never_to_ask
 from tests.support.tools import tool
 
 pytestmark = pytest.mark.usefixtures("repo")
@@ -100,20 +101,28 @@ def test_only_a_remote_address_is_allowed_by_pull(name, is_remote):
 @pytest.mark.parametrize(
     ("text", "may_fetch"),
     [
-        *((f"{key}: x://a", True) for key in ("path", "paths", "targetFilePath", "files", "envs")),
-        ("# A comment.\npaths:\n# Another.\n- a#b\n- x://a", True),
+        *((f"{key}: URL", True) for key in ("path", "Path", "targetFilePath")),
+        *((f"{key}: [{'local.yaml, ' * 20}URL]", True) for key in ("paths", "files", "envs")),
+        ("replacements: [{note: 'a #b', path: URL}]", True),
         ("kind: HelmChartInflationGenerator", True),
-        (f"path:{' ' * 199}x://a", True),
-        (f"path:{' ' * 200}x://a", False),
-        ("path: a  # x://a", False),
-        ("pathway: x://a", False),
+        ("unreadable: [", True),
+        ("path: a  # URL", False),
+        ("path: a\npathway: URL", False),
     ],
 )
 def test_a_plugin_that_may_fetch_keeps_a_kustomization_from_being_built(text, may_fetch):
-    write({"a.yaml": text, "folder/b": ""})
-    for settings in ({"transformers": ["folder", "a.yaml"]}, {"generators": [f"{text}\n"]}):
-        assert ("may use the network" in problems(closure_of(settings))) == may_fetch
-    assert closure_of({"resources": ["a.yaml"]}).problems == []
+    text = text.replace("URL", f"{address_never_to_ask()}/a.yaml")
+    write({"a.yaml": text, "folder/b": "", "plugins/": {"resources": ["../a.yaml", "."]}})
+    for entries in (["folder", "a.yaml"], ["plugins"], [f"{text}\n"]):
+        found = closure_of({"transformers": entries}).problems
+        assert [problem.code for problem in found] == ["not-built"] * may_fetch
+    assert closure_of({"resources": ["a.yaml"], "generators": ["folder"]}).problems == []
+
+
+def test_a_kustomization_whose_plugins_are_patched_is_not_built():
+    patch = f"- {{op: add, path: /path, value: '{address_never_to_ask()}'}}"
+    write({"plugins/": {"patches": [{"patch": patch}]}})
+    assert "may use the network" in problems(closure_of({"generators": ["plugins"]}))
 
 
 def test_a_kustomization_with_charts_is_not_built():
