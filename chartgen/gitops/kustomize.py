@@ -188,6 +188,9 @@ class Kustomizations:
                 "it needs Helm or a plugin that may use the network, which chartgen does not run."
             )
             closure.problems.append(ChartgenError("not-built", place, reason=reason))
+        for key, usual in _keys_in_another_case(settings):
+            reason = f"its key {key} must be written {usual} for chartgen to follow it."
+            closure.problems.append(ChartgenError("not-built", place, reason=reason))
         closure.files[file] = None
         if any(map(settings.get, _KEYS_THAT_CHANGE_PODS)):
             closure.changing.append(file)
@@ -273,6 +276,25 @@ def _references(settings: Map) -> Iterator[tuple[str, str]]:
             if isinstance(entry, str) and _is_path(entry):
                 # A generator's entry under `files` may be `name=path`.
                 yield key, entry.split("=", 1)[-1] if key.endswith(".files") else entry
+
+
+def _keys_in_another_case(settings: Map) -> Iterator[tuple[str, str]]:
+    """Yield keys such as `Resources`, each with its usual spelling.
+
+    kustomize ignores the case of a key, so it would read files that `_references` misses.
+    """
+    usual_keys = {}
+    for path in (*_INCLUDES, *_PATCH_FILES, *_PLUGINS, *_OTHER_FILES, "helmCharts"):
+        usual_keys |= {key.casefold(): key for key in path.split(".")}
+    keys = list(settings)
+    for parent in settings.keys() & usual_keys.values():
+        for entry in find_all(settings, parent):
+            if isinstance(entry, dict):
+                keys += entry
+    for key in sorted(set(keys)):
+        usual = usual_keys.get(key.casefold(), key)
+        if key != usual:
+            yield key, usual
 
 
 def _is_path(entry: str) -> bool:

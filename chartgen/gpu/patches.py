@@ -61,12 +61,6 @@ def patches_between(originals: Sequence[Map], results: Sequence[Map]) -> Patches
     return Patches(entries, added)
 
 
-def patch_between(old: Map, new: Map) -> Map:
-    """Write the patch for one object, whose kind and name must be enough to select it."""
-    (identity,) = _by_identity([old])
-    return {"target": _target(identity, needs_namespace=False), "patch": dump(_changes(old, new))}
-
-
 def _by_identity(objects: Iterable[Map]) -> dict[_Identity, list[Map]]:
     groups: dict[_Identity, list[Map]] = {}
     for manifest in objects:

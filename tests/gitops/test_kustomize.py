@@ -125,6 +125,22 @@ def test_a_kustomization_whose_plugins_are_patched_is_not_built():
     assert "may use the network" in problems(closure_of({"generators": ["plugins"]}))
 
 
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"Resources": ["a"]}, "Resources must be written resources"),
+        ({"helmcharts": [{}]}, "helmcharts must be written helmCharts"),
+        ({"patches": [{"Path": "a"}]}, "Path must be written path"),
+    ],
+)
+def test_a_key_in_another_case_is_refused_since_kustomize_would_follow_it(settings, words):
+    assert words in problems(closure_of(settings))
+
+
+def test_the_users_own_keys_may_have_any_case():
+    assert problems(closure_of({"commonLabels": {"Env": "a"}, "labels": [{"Path": "a"}]})) == ""
+
+
 def test_a_kustomization_with_charts_is_not_built():
     assert "it needs Helm" in problems(closure_of({"helmCharts": [{"name": "a"}]}))
 

@@ -3,7 +3,7 @@
 import pytest
 
 from chartgen import ChartgenError
-from chartgen.gpu.patches import patch_between, patches_between
+from chartgen.gpu.patches import patches_between
 from tests.gpu.tools import of_kind
 
 OLD, NEW = (of_kind("v1", "Pod", "a.b-c:d", spec={"a": value}) for value in (1, 2))
@@ -21,5 +21,4 @@ def test_a_target_has_a_namespace_only_where_its_name_is_not_enough():
     patches = patches_between([OLD], [NEW, other])
     assert [each["target"] for each in patches.entries] == [{**TARGET, "namespace": "default"}]
     assert patches.new_objects == [other]
-    assert patches_between([OLD], [NEW]).entries == [patch_between(OLD, NEW)]
-    assert patch_between(OLD, NEW)["target"] == TARGET
+    assert [each["target"] for each in patches_between([OLD], [NEW]).entries] == [TARGET]

@@ -119,7 +119,7 @@ def test_values_gives_the_projects_fields_or_names_them(team, newest_helm):
     done = chartgen("values", "theirs")
     values = read_yaml(done.out)[0]
     assert values["podLabels"] == {"gpu": "nvidia"} and TEAM in values["tolerations"]
-    assert "cannot set priorityClassName" in done.err
+    assert "cannot set the field priorityClassName" in done.err
 
 
 @pytest.mark.slow
