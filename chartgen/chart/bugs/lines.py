@@ -86,7 +86,7 @@ def _hint_score(text: str, number: int, hints: Sequence[str]) -> int:
     lines = text.split("\n")
     line = lines[number - 1]
     around = "\n".join(lines[max(number - 3, 0) : number + 1])  # From two above to one below.
-    return sum(2 * (hint in line) + (hint in around) for hint in hints if hint)
+    return sum(2 * (hint in line) + (hint in around) for hint in hints)
 
 
 def line_reading(text: str, paths: Sequence[KeyPath], min_steps: int = 1) -> int:
