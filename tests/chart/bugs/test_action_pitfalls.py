@@ -113,6 +113,7 @@ def test_a_mistake_is_found_in_each_of_its_forms(finding):
             call("if .Values.cache") + call(action) + call("end")
             for action in ("$a.enabled", 'include "a" .', 'template "a" .')
         ],
+        call("quote 1", SECRET),
         call("uuidv4", "  kind: Secret\nkind: SecretStore\n"),
         *[
             call("uuidv4", SECRET + word)

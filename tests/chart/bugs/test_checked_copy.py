@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from chartgen.chart.bugs.checked_copy import chart_judge, checked_copy, earlier_chart
+from chartgen.chart.bugs.checked_copy import chart_judge, checked_copy, earlier_chart, earlier_files
 from chartgen.helm.package import read_package
 from chartgen.helm.program import Helm
 from chartgen.kube.validity.table import known_minors
@@ -75,3 +75,8 @@ def test_an_earlier_chart_borrows_the_dependencies_that_it_lacks(tmp_path):
     earlier = earlier_chart(root, {"Chart.yaml": (CHART_YAML + needs).encode()}, Helm())
     names = {each.metadata["name"] for each in read_package(earlier.path).subcharts}
     assert names == {"near", "far"}
+
+
+def test_an_earlier_chart_keeps_its_schema(tmp_path):
+    write_files(tmp_path, {"Chart.yaml": CHART_YAML, "values.schema.json": "{}"})
+    assert earlier_files(tmp_path / "new", str(tmp_path))["values.schema.json"] == b"{}"

@@ -5,6 +5,7 @@ import base64
 import pytest
 
 from chartgen.chart.bugs.documents import DocumentJudge, RenderedDocument, Verdict, documents_in
+from chartgen.diagnostics import diagnostic
 from chartgen.files.yaml import dump
 from chartgen.kube.validity.judge import Judge
 from tests.chart.bugs.rendered import FILE, made, places, workload
@@ -183,6 +184,11 @@ def test_only_a_secrets_data_is_decoded():
 )
 def test_items_that_run_together(lines, expected):
     assert found(f"{OTHER}spec:\n{lines}") == expected
+
+
+def test_items_that_run_together_are_reported_with_their_list():
+    (symptom,) = verdict(f"{OTHER}spec:\n  args: [--a- --b]").symptoms
+    assert symptom.diagnostic == diagnostic("items-joined", object="Thing/a", field="spec.args")
 
 
 def test_a_quote_that_nothing_opens():

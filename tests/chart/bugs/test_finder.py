@@ -22,7 +22,7 @@ def traced(finder, *cases, **options):
 def test_a_field_that_only_lacks_a_users_value_is_a_note():
     template = when("on", POD + "    image: {{ .Values.appImage }}\n")
     finder = finder_of(template, {"on": False, "appImage": ""})
-    cases = [Trial(values={"on": True})]
+    cases = [Trial("made up", {"on": True})]
     assert finder.bugs(cases, with_notes=False) == []
     assert finder.chart.runs == 3  # The defaults, the case, and the case with an image.
     (bug,) = finder.bugs(cases)
@@ -33,7 +33,7 @@ def test_a_field_that_only_lacks_a_users_value_is_a_note():
 def test_the_blanks_beside_a_switch_are_tried_if_none_is_named_like_the_field():
     image = "    image: {{ .Values.a.x }}\n    # {{ .Values.a.y }}\n"
     values = {"a": {"on": False, "x": "", "y": "", "list": []}}
-    finder = finder_of(when("a.on", "# {{ .Values.a.list }}\n" + POD + image), values)
+    finder = finder_of(when("a.on", POD + image + when("a.list", '{{ fail "No." }}')), values)
     (bug,) = finder.bugs([Trial(values={"a": {"on": True}})])
     assert bug.diagnostic.remedy == NEEDS.format("a.x")
     assert traced(finder, {"a": {"on": True}}, with_notes=False) == []
@@ -49,6 +49,21 @@ def test_a_blank_that_only_leads_to_another_fault_is_no_fix(outcome):
 def test_a_field_that_no_blank_supplies_is_more_than_a_note():
     finder = finder_of(POD + "    # {{ .Values.image }}\n", {"image": ""})
     assert traced(finder, with_notes=False) == [("missing-field", 6, {})]
+
+
+def test_an_error_wins_over_an_earlier_note_about_the_same_field():
+    template = when("a", POD + "    image: {{ .Values.image }}\n") + when("bb", POD)
+    finder = finder_of(template, {"image": "", "a": False, "bb": False})
+    (bug,) = finder.bugs([Trial(values={"a": True}), Trial(values={"bb": True})])
+    assert (bug.diagnostic.severity, bug.trial.values) == ("error", {"bb": True})
+
+
+def test_a_function_that_is_given_nil_only_needs_a_value():
+    finder = finder_of(
+        when("on", "# {{ .Values.a | upper }}\n"), {"on": False}, {"a": {"const": ""}}
+    )
+    (bug,) = finder.bugs([Trial(values={"on": True})])
+    assert (bug.diagnostic.remedy, bug.shown_by) == (NEEDS.format("a value"), "")
 
 
 def test_a_maintainers_own_values_are_always_plausible_and_keep_their_label():
@@ -68,9 +83,25 @@ def test_each_cause_of_broken_yaml_is_one_bug_with_the_line_that_reads_its_value
     ]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("default", "value", "line"), [(False, True, 8), (0, 2, 7)])
+def test_broken_yaml_is_shown_where_it_breaks_if_only_switches_cause_it(default, value, line):
+    finder = finder_of(CONFIG + when("a", when("b", "  c: d: e\n")), {"a": False, "b": default})
+    values = {"a": True, "b": value}
+    assert traced(finder, values) == [("broken-yaml", line, values)]
+
+
+@pytest.mark.slow
+def test_another_value_that_the_template_refuses_is_no_cure():
+    refusal = '{{ if ne (len .Values.v) 4 }}{{ fail "No." }}{{ end }}'
+    finder = finder_of(when("v", refusal + "a: b: c\n"), {"v": ""})
+    assert traced(finder, {"v": "my-v"}) == [("broken-yaml", 2, {"v": "my-v"})]
+
+
 @pytest.mark.parametrize(("more", "codes"), [("", ["unknown-field"]), ("# lookup it\n", [])])
 def test_a_bug_in_an_upgrade_counts_only_if_the_chart_looks_nothing_up(more, codes):
-    finder = finder_of(CONFIG + more + "{{ if .Release.IsUpgrade }}dada: 1{{ end }}")
+    template = CONFIG + "{{ if .Release.IsUpgrade }}dada: 1{{ end }}"
+    finder = finder_of(template, files={"templates/_a.tpl": more})
     assert [bug.diagnostic.code for bug in finder.bugs([Trial(is_upgrade=True)])] == codes
 
 
@@ -92,15 +123,17 @@ def test_an_existing_object_may_dangle_until_the_user_names_it():
     assert finder.chart.runs == 2
     named = {"existing": {"on": True, "name": "mine"}}
     assert traced(finder, named) == [("refers-to-nothing", 9, named)]
+    finder.given = [Trial(), Trial("ci/a.yaml", {"existing": {"on": True}})]
+    assert [bug.trial.label for bug in finder.bugs([])] == ["ci/a.yaml"]
 
 
-def test_six_occurrences_of_a_symptom_are_traced_at_most():
-    finder = finder_of(CONFIG + when("on", "  a: 1\n"), {"on": False})
+def test_six_occurrences_of_a_symptom_are_traced_at_most_and_each_cause_once():
+    finder = finder_of(CONFIG + when("on", "  a: b: c\n"), {"on": False})
     judge, trial = RenderJudge(finder.chart, Judge(34)), Trial(values={"on": True})
     (symptom,) = judge.check_trial(trial)
     tracer = Tracer(finder.chart, judge, finder.reader, finder.samples)
     in_vain, real = Occurrence(symptom, Trial()), Occurrence(symptom, trial)
-    assert [len(tracer.bugs([in_vain] * count + [real])) for count in (5, 6)] == [1, 0]
+    assert [len(tracer.bugs([in_vain] * count + [real] * 2)) for count in (0, 5, 6)] == [1, 1, 0]
 
 
 @pytest.mark.slow
@@ -148,3 +181,7 @@ def test_the_defaults_are_widest_if_the_wider_trial_fails_on_this_cluster():
     template = when("a", '# {{ required "No." .Values.kubeVersion }}\n')
     finder = finder_of(template, given=[Trial(values={"a": 1, "kubeVersion": "1.20"})])
     assert finder.widest == [Trial()]
+
+
+def test_a_trial_that_reaches_nothing_new_is_not_among_the_widest():
+    assert finder_of(when("a"), given=[Trial(values={"b": 1})]).widest == [Trial()]

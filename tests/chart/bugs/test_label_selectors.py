@@ -147,7 +147,12 @@ def test_a_port_that_pods_have_only_under_other_values(pod, others, values, is_f
 
 @pytest.mark.parametrize(
     ("earlier", "is_found"),
-    [(service("a", HTTP), True), (service("b", HTTP), False), (service("a", {"port": 80}), False)],
+    [
+        (service("a", HTTP), True),
+        (service("b", HTTP), False),
+        (service("a", {"port": 80}), False),
+        (service("a", HTTP) | {"kind": "Thing"}, False),
+    ],
 )
 def test_a_port_that_has_moved_away_from_its_pods(earlier, is_found):
     objects = listening(80), service("a", HTTP | {"port": 81})

@@ -83,6 +83,7 @@ ALL = f"{PULL_SECRETS}, nodeSelector, tolerations"
         (template("Pod", "repository", TEST_HOOK), ALL),
         (template("Pod", "image.tag", TEST_HOOK), ""),
         (template("Pod").replace("apiVersion", "version"), ""),
+        ("apiVersion: v1\nkind: Service\n", ""),
     ],
 )
 def test_a_pod_must_take_the_values_for_every_pod_or_have_its_own(text, names):

@@ -37,10 +37,21 @@ def test_a_field_is_sought_in_its_template_then_in_helpers_then_by_its_parent(pa
 
 @pytest.mark.parametrize(
     ("hints", "line"),
-    [("", 1), ("A", 1), ("B", 6), ("C", 6), ("D", 6), ("E", 6), ("F", 1), ("BCG", 11), ("BCEG", 6)],
+    [
+        ("", 1),
+        ("A", 1),
+        ("B", 6),
+        ("C", 6),
+        ("D", 6),
+        ("E", 6),
+        ("F", 1),
+        ("BCG", 11),
+        ("BCEG", 6),
+        ("DH", 1),
+    ],
 )
 def test_hints_count_from_two_lines_above_to_one_below_and_most_on_the_line(hints, line):
-    text = "a:\n\nA\nB\nC\na: D\nE\nF\n\n\na: G"
+    text = "a: H\n\nA\nB\nC\na: D\nE\nF\n\n\na: G"
     assert line_of_field({FILE: text}, FILE, ("a",), list(hints)) == (FILE, line)
 
 

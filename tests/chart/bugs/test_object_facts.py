@@ -119,6 +119,7 @@ SUBJECTS = [{"kind": "User", **B}, {"kind": "ServiceAccount", "namespace": "n", 
         (made("ClusterRoleBinding", subjects=SUBJECTS), ["subjects[1] ServiceAccount/b in n"]),
         (binding("b") | {"apiVersion": "example.com/v1"}, []),
         *[(made(kind), []) for kind in ("APIService", "Route", "StatefulSet", "Certificate")],
+        (made("Thing", spec={"service": B, "to": B, "issuerRef": B}), []),
         (made("ScaledObject", spec={"scaleTargetRef": "b"}), []),
     ],
 )

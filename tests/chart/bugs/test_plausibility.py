@@ -85,6 +85,7 @@ def values_tried(found, name, value):
         (CONFLICT, {"a": {"b": {"two": 1}}}, False),
         (CONFLICT, {"a.type": "b"}, True),
         (CONFLICT, {"one.b": 1}, True),
+        (CONFLICT, {"spec": 1}, True),
         (symptom("invalid-field", "spec.one", rivals=()), {"one": 1}, True),
         (symptom("account-ignored"), {"word": "b"}, False),
         (symptom("account-ignored"), {"word": "b", "text": "b"}, True),
@@ -148,7 +149,7 @@ def test_users_empty_only_what_turns_a_feature_off(found, given, expected):
         (wrong_shape("labels.a", {"size": "big"}), {"shown": {"size": "big"}}, False),
         (wrong_shape("labels.a", "abc"), {"text": "abc"}, True),
         (wrong_shape("labels.a", {"b": "c"}), {"podLabels": {"b": "c"}}, True),
-        (wrong_shape("annotations.a", {"b": "c"}), {"podLabels": {"b": "c"}}, True),
+        (wrong_shape("metadata.annotations.a", {"b": "c"}), {"podLabels": {"b": "c"}}, True),
         (wrong_shape("spec.a", {"b": "c"}), {"podLabels": {"b": "c"}}, False),
         (symptom("wrong-type", "", 2), {"number": 2}, True),
         (symptom("wrong-type", "", 2), {"text": 2}, False),
@@ -191,6 +192,11 @@ def test_a_value_must_have_a_type_that_a_user_would_give(found, given, expected)
         ),
         ("podLabels", {"x": "y", "x2": "y2"}, [{"x": "y"}, {"my-podlabels": "sample"}]),
         ("tolerations", [{"key": "my-tolerations", "operator": "Exists"}], []),
+        (
+            "unsetMap",
+            ["a"],
+            [{"my-unsetmap": "sample"}, [{"name": "my-unsetmap"}], "my-unsetmap", [{"name": "a"}]],
+        ),
         ("shown", {"size": "big"}, []),
         ("shownItems", [{"id": "abc"}], []),
         (
@@ -209,6 +215,7 @@ def test_collections_are_tried_first_for_a_text_of_the_wrong_shape_and_five_valu
     expected = [{"name": "a"}, [{"name": "a"}], "my-block: sample", "name: a", "- name: a"]
     assert values_tried(wrong_shape("spec.a", "abc"), "block", "abc") == expected
     assert values_tried(wrong_shape("spec.a", "abc"), "number", 5) == [2]
+    assert values_tried(wrong_shape("spec.a", "x"), "shownItems", [{"id": "abc"}]) == []
 
 
 @pytest.mark.parametrize(

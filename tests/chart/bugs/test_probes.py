@@ -86,7 +86,12 @@ def test_a_second_key_is_one_that_the_map_takes(value, takes_any_key, added):
     [
         ("ingress.host", "a", printed, "*.example.com"),
         ("httpRoute.hostNames", ["a"], looped, ["*.example.com"]),
-        ("ingress.rules", [{"host": "a", "n": 1}], looped, [{"host": "*.example.com", "n": 1}]),
+        (
+            "ingress.rules",
+            [{"host": "a", "hosts": 1}],
+            looped,
+            [{"host": "*.example.com", "hosts": 1}],
+        ),
         ("ingress.hosts", ["a"], as_yaml, None),
         ("ingress.hostPath", "a", printed, None),
         ("database.host", "a", printed, None),

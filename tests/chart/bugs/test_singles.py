@@ -41,6 +41,12 @@ def test_each_branch_and_each_switch_gets_a_trial_and_booleans_come_first(monkey
     assert tried() == [{"on": False}]
 
 
+def test_a_variation_that_repeats_a_single_is_left_out():
+    chart = measured(printed("a") + '{{ if eq .Values.a "ClusterIP" }}{{ end }}', {"a": "NodePort"})
+    trials = singles.single_trials(chart, *read_chart(chart))
+    assert [trial.values for trial in trials] == [{"a": "ClusterIP"}]
+
+
 def test_a_helpers_branch_is_tried_by_two_routes_and_the_notes_by_eight_branches():
     calls = "".join(when(f"r{n}", '{{ include "b" . }}') for n in range(3))
     template = f'{{{{ define "b" }}}}{when("inner")}# {{{{ end }}}}{calls}'
@@ -96,7 +102,8 @@ def test_collections_that_are_printed_under_one_condition_get_two_entries_togeth
     template += looped("items", "k: {{ toYaml .labels | nindent 2 }}\nk: {{ toJson .other | len }}")
     template += when("on", as_yaml("byKey") + printed("byKey.a"))
     template += OLD_CLUSTER + as_yaml("old") + "{{ end }}\n"
-    template += "# {{ .Capabilities.APIVersions | len }} {{ toJson .Values }}\nk: v\n"
+    template += "# {{ .Capabilities.APIVersions | len }} {{ toJson .Values }}\n"
+    template += "k: {{ .Release.IsUpgrade }}\n"
     values = {"on": False, "labels": {}, "args": ["a"], "short": ["a"], "pair": [{"a": 1}, {}]}
     values |= {"text": "a", "byKey": {"a": 1}, "old": ["a"]}
     values["items"] = [{"labels": {"a/b": "c"}, "other": ["a"]}]
@@ -107,6 +114,11 @@ def test_collections_that_are_printed_under_one_condition_get_two_entries_togeth
         {"on": True, "labels": labels, "args": ["a", "a2"]},
         {"items": [first, second]},
     ]
+
+
+def test_a_list_keeps_the_item_that_its_condition_needs():
+    template = '{{ if has "x" .Values.args }}\n' + as_yaml("args") + "{{ end }}"
+    assert varied(template, {"args": []}) == [{"args": ["x", "x2"]}]
 
 
 def test_a_single_that_gives_a_loop_one_entry_is_repeated_with_two():

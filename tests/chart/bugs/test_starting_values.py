@@ -44,6 +44,7 @@ def test_the_first_ci_file_that_renders_is_taken():
         (needs("a", "No.") + '{{ fail "Still a." }}', {"a": "my-a"}),
         (needs("a", "Set never, or a."), {"a": "my-a"}),
         (needs("a", "No.").replace('fail "No."', "len 1"), {}),
+        (needs("full", "No.").replace("PD4=", "PHg+"), {}),  # That is <x>, the default.
     ],
     ids=[
         "in-message",
@@ -52,6 +53,7 @@ def test_the_first_ci_file_that_renders_is_taken():
         "never-content",
         "no-sample",
         "no-refusal",
+        "not-empty",
     ],
 )
 def test_a_refusal_gets_the_empty_value_that_it_or_its_lines_name(template, expected):

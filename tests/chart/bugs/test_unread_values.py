@@ -68,7 +68,7 @@ def test_a_key_that_the_text_may_name_is_no_suspect(actions, is_named):
 
 
 def test_the_keys_of_a_map_that_is_printed_whole_are_read():
-    assert suspects({"a": {"b": 1}, "c": {"d": 1}}, printed("a")) == ["c"]
+    assert suspects({"a": {"b": 1}, "c": {"d": 1}, "e": 1}, printed("a") + when("e")) == ["c"]
 
 
 @pytest.mark.slow
@@ -106,10 +106,10 @@ def test_the_keys_of_a_lists_first_item_that_its_loop_never_reads(text, expected
 
 
 def test_an_empty_map_or_list_that_is_only_tested():
-    text = "".join(map(when, [*"abcdef", "own"])) + looped("d") + printed("e.x")
+    text = "".join(map(when, [*"abcdef", "own.x"])) + looped("d") + printed("e.x")
     text += "{{ if 1 }}{{ else if .Values.b }}{{ end }}{{ $x := .Values.f }}"
     text += "{{ if index .Values `g` }}{{ end }}"
-    values = {"a": {}, "b": [], "c": "", "d": [], "e": {}, "f": {}, "g": {}, "own": {}}
+    values = {"a": {}, "b": [], "c": "", "d": [], "e": {}, "f": {}, "g": {}, "own": {"x": {}}}
     assert list(unread_in(text, values).only_tested()) == [("a",), ("b",)]
 
 

@@ -54,6 +54,7 @@ def test_an_object_is_unused_unless_a_fitting_field_names_it(kind, severity, fie
         ),
         ([POD, made("Secret", annotations=HOOK), made("Secret", "c"), made("Service")], []),
         ([made("Secret")], []),
+        ([POD, made("Secret"), made("PodMonitor", spec={"password": {"name": "a"}})], []),
         ([POD, made("Certificate", spec={"secretName": "a"})], ["note"]),
         ([POD, made("ClusterRole", labels={"rbac/aggregate-to-view": "true"})], []),
         ([reading("Secret", "x"), made("ServiceAccount", "c"), binding("c")], ["note"]),
@@ -69,6 +70,7 @@ def test_only_what_the_chart_itself_would_use_can_be_unused(objects, expected):
     ("manifest", "key", "name", "is_ignored"),
     [
         (reading("Secret", "a"), "serviceAccount.name", "a", True),
+        (POD, "serviceAccount.name", "a", True),
         (POD, "serviceAccount.name", "c", False),
         (POD, "other.name", "a", False),
         (running_as("c"), "serviceAccount.name", "a", False),

@@ -93,14 +93,14 @@ SECRET = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\ntype: v{{ .Chart.V
 
 
 @pytest.mark.slow
-def test_an_option_that_compares_a_word_is_tried_for_the_next_version_but_a_free_text_is_not():
-    template = f'{{{{ if eq .Values.mode "on" }}}}\n{SECRET}{{{{ end }}}}\n---\n'
+def test_a_switch_and_a_compared_word_are_tried_for_the_next_version_but_a_free_text_is_not():
+    template = f'{{{{ if and .Values.b (eq .Values.mode "on") }}}}\n{SECRET}{{{{ end }}}}\n---\n'
     template += when("text", SECRET.replace("name: a", "name: b"))
-    finder = finder_of(template, {"mode": "", "text": ""})
-    finder.chart.render(Trial(values={"mode": "on", "text": "a"}))
+    finder = finder_of(template, {"b": False, "mode": "", "text": ""})
+    finder.chart.render(Trial(values={"b": True, "mode": "on", "text": "a"}))
     assert version_bugs(finder, finder.chart.plain, with_options=False) == []
     (found,) = version_bugs(finder, finder.chart.plain)
-    assert found[1:] == (FILE, 6, Trial(values={"mode": "on"}), FILE, ())
+    assert found[1:] == (FILE, 6, Trial(values={"b": True, "mode": "on"}), FILE, ())
 
 
 @pytest.mark.slow

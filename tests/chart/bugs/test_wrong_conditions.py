@@ -50,6 +50,7 @@ def bug(tested, used, line=1):
         ("env", "extraEnv", "extraEnv: ''", True),
         ("env", "extraEnvs", "extraEnvs: ''", True),
         ("hostnme", "hostName", "hostName: a", True),
+        ("a.hostnme", "a.hostName", "a: {hostName: a}", True),
         ("a.hostnme", "b.hostName", "b: {hostName: a}", False),
         ("port", "hostName", "hostName: a", False),
         *[
