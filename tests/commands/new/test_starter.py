@@ -2,7 +2,7 @@
 
 import pytest
 
-from chartgen.commands.new.starter import chart_name, plan_new, with_team_profiles
+from chartgen.commands.new.starter import chart_name, plan_new, plan_new_library, with_team_profiles
 from chartgen.diagnostics import ChartgenError
 from chartgen.settings.config import Config
 from tests.support.builders import parse, write_files
@@ -38,3 +38,14 @@ def test_the_image_its_version_and_its_probes_suit_the_kind(tmp_path, kind, imag
     (values,), (chart,) = parse(draft.read("values.yaml")), parse(draft.read("Chart.yaml"))
     has_probe = bool(values.get("readinessProbe"))
     assert (values["image"]["repository"], chart["appVersion"], has_probe) == wanted
+
+
+def test_the_style_is_the_given_one_and_the_readme_is_about_the_chart(tmp_path):
+    draft = plan_new(tmp_path / "app", Config(profiles=("amd",)), style="inline")
+    assert parse(draft.read("chartgen.yaml"))[0]["style"] == "inline"
+    assert draft.read("README.md").startswith("# app\n")
+
+
+def test_a_library_may_not_be_named_like_the_values_key(tmp_path):
+    with pytest.raises(ChartgenError, match="a library cannot be named gpu"):
+        plan_new_library(tmp_path / "gpu", Config(profiles=("amd",)))

@@ -139,6 +139,13 @@ def test_plain_runs_take_over_where_a_batch_differs_or_fails(renderer, name, ver
     assert (printed(made, [on()] * 6), made.is_trusted) == ([expected] * 6, is_trusted)
 
 
+def test_an_error_that_only_a_batch_gives_ends_the_batches(renderer):
+    error = '{{ $_ := set .chartgenResult "error" .Values.gpu.queueName }}'
+    made = renderer({APP: '{{ if hasKey . "chartgenResult" }}' + error + "{{ end }}"})
+    cases = [on(queueName="a")] + [on()] * 5
+    assert (printed(made, cases), made.is_trusted) == ([[]] * 6, False)
+
+
 def test_a_random_field_does_not_end_the_batches(renderer):
     made = renderer({APP: config_map("a{{ randAlpha 20 }}")})
     assert (len(printed(made, [on()] * 6)), made.is_trusted) == (6, True)

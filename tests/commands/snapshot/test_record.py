@@ -7,14 +7,22 @@ import pytest
 from chartgen.commands.snapshot.chart_findings import find_bugs
 from chartgen.commands.snapshot.record import Recorder, Recording
 from chartgen.commands.snapshot.renderers import in_steady_order
-from chartgen.commands.snapshot.results import Found, SnapshotSet
+from chartgen.commands.snapshot.results import Finding, Found, SnapshotSet
 from chartgen.commands.snapshot.suite import Suite
 from chartgen.commands.snapshot.whole_chart import WholeChart
 from chartgen.files.programs import ProgramError
+from chartgen.files.yaml import dump
 from chartgen.helm.program import Sourced
+from chartgen.helm.scratch import Trial
 from chartgen.kube.secrets import SecretTexts
-from tests.commands.snapshot.support import chart_with_settings, config_map, snapshots, thing
-from tests.support.builders import CHART_YAML
+from tests.commands.snapshot.support import (
+    chart_with_settings,
+    config_map,
+    outcome,
+    snapshots,
+    thing,
+)
+from tests.support.builders import CHART_YAML, workload
 
 DEFAULT, APP = "as-shipped/default", "templates/app.yaml"
 ONE_CASE = {"access": ["auto"], "placement": ["auto"], "cdiDevice": [""]}
@@ -62,6 +70,27 @@ def test_a_written_case_may_be_refused_but_must_not_crash_the_chart(tmp_path):
     ((message, broken),) = recording.problems.items()
     assert message.startswith("The chart does not render with files/crash. Helm failed: Error:")
     assert (broken, "--debug" in message, "\n" in message) == (["files/crash"], False, False)
+
+
+@pytest.mark.slow
+def test_a_chart_that_is_not_attached_has_only_the_cases_that_are_on_and_no_gpu_checks(tmp_path):
+    invalid = workload(container={"volumeMounts": [{"name": "none", "mountPath": "/a"}]})
+    crd = thing("a", "CustomResourceDefinition", apiVersion="apiextensions.k8s.io/v1")
+    files = {APP: dump(invalid) + "# {{ if .Values.b }}{{ end }}", "crds/a.yaml": dump(crd)}
+    found = Found({"options/b": Trial(values={"b": True})}, findings=[Finding("a", "f", "", None)])
+    chart = chart_with_settings(tmp_path, files, snapshot={"options": False})
+    recording = record(chart, SnapshotSet(found=found))
+    assert recording.snapshots.cases == {DEFAULT: outcome(invalid), "crds/default": outcome(crd)}
+    assert (recording.problems, recording.snapshots.masked) == ({}, [])
+    assert recording.coverage["reached"] == 0
+
+
+@pytest.mark.slow
+def test_the_time_is_masked_in_an_attached_chart(tmp_path):
+    files = {APP: config_map('d{{ now | date "20060102" }}'), "templates/chartgen/_a.tpl": ""}
+    config = {"profiles": ["amd"], "minimal": True, "snapshot": {"axes": ONE_CASE}}
+    recording = record(chart_with_settings(tmp_path, files, **config))
+    assert [field.path for field in recording.snapshots.masked] == [("data", "a")]
 
 
 def test_a_chart_with_an_empty_matrix_is_not_measured(tmp_path):

@@ -126,6 +126,7 @@ def test_a_daemonset_that_is_no_hook_also_serves_two_vendors(tmp_path, annotatio
     cases = values_by_case(Suite(write_files(tmp_path, {"a.yaml": dump(daemon)})))
     groups = list(dict.fromkeys(case.partition("/")[0] for case in cases))
     assert groups[:5] == ["off", "nvidia", "amd", "intel", "custom"]
+    assert {"gaudi", "neuron", "tpu"} < set(groups)
     assert [group for group in groups if "+" in group] == both
 
 
@@ -133,7 +134,7 @@ def test_a_daemonset_that_is_no_hook_also_serves_two_vendors(tmp_path, annotatio
     ("ignored", "folder", "count"),
     [
         ("other", "app/a/b", 1),
-        (" /a/ ", "app/a/b", 0),
+        ("other\n /a/ ", "app/a/b", 0),
         ("b*", "app/a/b", 0),
         ("a/b", "app/a/b", 0),
         ("", "outside", 0),
@@ -152,6 +153,7 @@ def test_the_snapshots_of_another_manifest_may_be_taken_if_it_is_gone_or_with_di
     )
     assert Suite(tmp_path / "b.yaml", tmp_path / "snapshots").recorded().source == "a.yaml"
     assert Suite(tmp_path).recorded().source == "a.yaml"
+    assert (Suite(tmp_path).name, Suite(tmp_path / "b.yaml").name) == ("", "b.yaml")
     (tmp_path / "a.yaml").unlink()
     assert Suite(tmp_path / "b.yaml").recorded().source == "a.yaml"
 
@@ -243,3 +245,19 @@ def test_a_secrets_text_is_masked_unless_it_is_made_up_or_a_key(tmp_path, cases,
     for case in cases:
         secrets.add(case, {"a": text}, objects)
     assert secrets.texts.hide(text, "?") == ("?" if is_masked else text)
+
+
+def test_a_given_credential_is_masked_before_any_render(tmp_path):
+    secrets = CaseSecrets(suite(tmp_path, {"ci/a.yaml": "password: Zq8-in-ci"}))
+    assert secrets.texts.hide("Zq8-in-ci", "?") == "?"
+
+
+def test_a_manifests_values_must_be_under_the_values_key(manifest, tmp_path):
+    write_files(tmp_path, {"v.yaml": "vendor: amd"})
+    with pytest.raises(ChartgenError, match="missing-values-root"):
+        values_by_case(Suite(tmp_path / "deployment.yaml", values_files=[tmp_path / "v.yaml"]))
+
+
+def test_the_rendered_copy_of_a_schema_has_no_remote_reference(tmp_path):
+    made = suite(tmp_path, {"values.schema.json": '{"$ref": "https://a.invalid/a.json"}'})
+    assert "a.invalid" not in (made.source.chart / "values.schema.json").read_text()

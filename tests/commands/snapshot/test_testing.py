@@ -17,6 +17,7 @@ from tests.commands.snapshot.support import (
     minimal_chart,
     snapshots,
 )
+from tests.files.test_journal import killed
 from tests.support.builders import edit, read_files, write_files
 from tests.support.snapshots import FEW_AXES, configure
 from tests.support.tools import ROOT, chartgen, read_yaml, run
@@ -104,17 +105,21 @@ def test_problems_of_the_whole_set_fail_the_first_case_until_an_update(small, tm
     problems = f"# obsolete: nvidia/access=host\n{stray}# damaged: changes/amd.yaml\n"
     assert stored_text(matrix) == text + problems
     assert stored_text(matrix, "nvidia/default") == matrix.render("nvidia/default").text
+    killed(tmp_path / "snapshots", replaced=1)
     matrix.extension.write_snapshot()
-    assert stored_text(matrix) == text + stray
+    assert (stored_text(matrix), (tmp_path / "snapshots/a").read_text()) == (text + stray, "old")
 
 
 @pytest.mark.slow
-def test_a_new_branch_fails_the_first_case(tmp_path):
+def test_a_new_branch_fails_the_first_case_until_an_update_reaches_it(tmp_path):
     template = config_map("a{{ if .Values.b }}b{{ end }}")
     chart = chart_with_settings(tmp_path, {"templates/app.yaml": template})
     case = "as-shipped/default"
     write_set(chart / "snapshots", SnapshotSet(), snapshots({case: []}, found=Found()))
-    assert stored_text(Matrix(chart), case) == "# new, and in no case: templates/app.yaml:6\n"
+    matrix = Matrix(chart)
+    assert stored_text(matrix, case) == "# new, and in no case: templates/app.yaml:6\n"
+    matrix.extension.write_snapshot()
+    assert "# new" not in stored_text(matrix, case) and "a: ab" in stored_text(matrix, "options/b")
 
 
 def test_a_fault_fails_its_cases_and_stops_an_update(small, tmp_path):

@@ -107,7 +107,7 @@ def compare_sets(old: SnapshotSet, new: SnapshotSet) -> list[ChangeGroup]:
             if old.version != new.version and change.before == MASK:
                 continue
             key = _group_key(scope, change)
-            group = groups.setdefault(key, ChangeGroup(change, scope if change.subject else ""))
+            group = groups.setdefault(key, ChangeGroup(change, scope))
             if _is_privileged(change) and not group.is_privileged:
                 group.change, group.is_privileged = change, True
             group.is_only_in_hooks &= change.is_in_hook

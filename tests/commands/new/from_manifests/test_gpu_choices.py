@@ -6,6 +6,7 @@ from chartgen.commands.new.from_manifests.gpu_choices import choose
 from chartgen.commands.new.from_manifests.gpu_input import GpuInput, read_gpus
 from chartgen.settings.profiles import load_profiles
 from tests.commands.new.from_manifests.builders import app, data, documents, layout_of, thing
+from tests.gpu.test_held_devices import NVIDIA_CLASS, claim, claiming
 
 HOOK = app("Job/hook", fields="metadata: {annotations: {helm.sh/hook: test}}")
 MPI = thing(
@@ -63,3 +64,20 @@ def test_a_container_is_named_only_among_several(pod, for_gpu, main, wanted):
 def test_a_hook_without_a_gpu_needs_no_warning():
     gpu = read_gpus(documents([HOOK]), layout_of([HOOK]), load_profiles())
     assert gpu[1:] == ({}, {}, [], [])
+
+
+def test_a_claim_that_is_not_in_the_input_is_reported():
+    objects = [claiming()]
+    gpu = read_gpus(documents(objects), layout_of(objects), load_profiles())
+    assert [each.code for each in gpu.diagnostics] == ["claim-unread"]
+
+
+def test_the_claims_that_go_with_the_gpu_are_listed_in_order():
+    objects = []
+    for name in "cadb":
+        user, template = claiming(), claim({"exactly": NVIDIA_CLASS})
+        user["metadata"]["name"] = template["metadata"]["name"] = name
+        user["spec"]["template"]["spec"]["resourceClaims"][0]["resourceClaimTemplateName"] = name
+        objects += [user, template]
+    gpu = read_gpus(documents(objects), layout_of(objects), load_profiles())
+    assert gpu.droppable == [f"templates/{name}-resourceclaimtemplate.yaml" for name in "abcd"]

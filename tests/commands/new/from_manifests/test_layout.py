@@ -69,7 +69,8 @@ def test_one_object_of_a_kind_is_named_after_the_kind_and_several_after_themselv
     ],
 )
 def test_values_nest_under_the_one_workload_that_an_object_serves(identity, fields, path):
-    assert places(*TWO, thing(identity, fields))[2].split()[1] == path
+    no_workload = thing("Thing/t", "serviceAccountName: sa")
+    assert places(*TWO, thing(identity, fields), no_workload)[2].split()[1] == path
 
 
 @pytest.mark.parametrize(

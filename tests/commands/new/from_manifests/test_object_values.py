@@ -78,6 +78,12 @@ def test_an_object_with_nothing_to_move_stays(kind, fields):
     assert (tree, keys(values), condition) == (thing(f"{kind}/a", fields), [], "")
 
 
+def test_a_map_of_unset_values_is_empty_and_shows_kubernetes_default():
+    values = moved("HorizontalPodAutoscaler", "spec: {maxReplicas: 3}")[1]
+    values.add(("w", "a"), 1, "Unset.", {}, is_set=False)
+    assert defaults(values)["w"] == {} and "  # minReplicas: 1\n" in values.text()
+
+
 def test_each_host_of_an_ingress_is_one_value_that_tls_follows():
     spec = "rules: [{host: b}, {}, {host: a}, {host: b}], tls: [{}, {hosts: [a, c]}]"
     tree, values, _ = moved("Ingress", f"spec: {{{spec}}}")

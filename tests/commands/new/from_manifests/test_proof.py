@@ -49,6 +49,13 @@ def test_an_object_that_differs_even_without_values_is_refused(tmp_path, monkeyp
     assert f"{kind}/a would differ from the input at spec." in said
 
 
+def test_a_credential_that_no_value_sets_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(templates, "require_credentials", lambda *_: None)
+    stdin = dump_all([thing("Thing/a", "spec: {password: Zq8-xx-1-long}")])
+    said = refused("chart-unproven", "new", tmp_path / "app", *SMALL, "--from", "-", stdin=stdin)
+    assert "where no value can set it" in said
+
+
 def test_a_name_may_leave_no_room_for_a_prefix(tmp_path):
     name = "Service/" + "s" * 62
     new_from(tmp_path / "app", [thing(name)], *SMALL)

@@ -72,6 +72,7 @@ def test_an_outside_account_is_the_default_of_the_optional_one(pod, name, fields
     templates = templates_of(app("Job/other/web", pod))
     wanted = {"create": False, "name": name, "annotations": {}}
     assert defaults(templates.values)["serviceAccount"] == wanted
+    assert "# The pods' ServiceAccount.\nserviceAccount:\n" in templates.values.text()
     node = '{{ .Values.serviceAccount.name | default (include "c.fullname" .) | quote }}'
     lines = templates.files["templates/job.yaml"].splitlines()
     assert [line.strip() for line in lines if node in line] == [f"{key}: {node}" for key in fields]
@@ -142,6 +143,7 @@ def test_a_sole_workloads_values_are_at_the_top_and_before_those_of_its_service(
     given, schema = defaults(values), values.schema()["properties"]
     assert list(given)[:4] == ["prefixWithRelease", "nameOverride", "fullnameOverride", "global"]
     assert list(given)[-3:] == ["serviceAccount", "service", "ingress"]
+    assert schema["global"]["additionalProperties"] is True
     assert given["ingress"] == data(
         """enabled: false, className: '', annotations: {}, tls: [],
         hosts: [{host: app.example.com, paths: [{path: /, pathType: Prefix}]}]"""
@@ -152,11 +154,16 @@ def test_a_sole_workloads_values_are_at_the_top_and_before_those_of_its_service(
     assert (schema["nameOverride"], schema["fullnameOverride"]) == (name, name)
 
 
+def test_several_workloads_have_no_name_to_override():
+    assert "nameOverride" not in keys(templates_of(app(), app("Job/b")).values)
+
+
 def test_a_target_port_stays_and_the_ingress_goes_to_the_services_namespace():
     service = thing("Service/other/web", PORT.replace("80", "80, targetPort: http"))
     files = templates_of(app(), service).files
     ports = "- port: {{ .Values.service.port | int }}\n      targetPort: http\n"
     assert ports in files["templates/service.yaml"]
+    assert 'include "c.labels" .' in files["templates/service.yaml"]
     assert "namespace: other" in files["templates/ingress.yaml"].replace('"', "")
 
 

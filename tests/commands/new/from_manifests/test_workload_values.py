@@ -66,6 +66,11 @@ def test_new_fields_go_first_and_the_inputs_stay_in_place(spec, has_autoscaler, 
     assert dict(values.rows())["replicaCount"] == f"The number of pods.{about}"
 
 
+def test_a_sidecar_gets_values_only_for_what_it_has():
+    values = moved(app(pod="containers: [{name: main}, {name: side-car, resources: {a: 1}}]"))
+    assert defaults(values)["containers"] == data("sideCar: {resources: {a: 1}}")
+
+
 def test_each_pool_has_values_of_its_own():
     group = (
         f"groupName: a-b, replicas: 2, minReplicas: 1, maxReplicas: 3, template: {{spec: {POD}}}"
@@ -120,6 +125,7 @@ def test_the_main_container_is_the_earlier_or_the_likeliest(names, for_gpu, defa
     ("fields", "is_main", "wanted"),
     [
         ("args: [a], resources: {}, env: [], image: '='", False, ""),
+        ("image: 1", False, ""),
         ("resources: {a: 1}", False, "resources: {a: 1}"),
         ("args: []", True, "env: {}, extraEnv: [], resources: {}"),
         ("args: [a]", True, "args: [a], env: {}, extraEnv: [], resources: {}"),
@@ -131,7 +137,7 @@ def test_only_the_main_container_gets_values_for_what_it_lacks(fields, is_main, 
 
 @pytest.mark.parametrize(("resource", "has_hint"), [("cpu", False), ("amd.com/gpu", True)])
 def test_resources_with_a_device_point_to_the_count(resource, has_hint):
-    _, values = container(f"resources: {{limits: {{{resource}: 1}}}}")
+    _, values = container(f"resources: {{limits: {{memory: 1, {resource}: 1}}}}")
     assert dict(values.rows())["resources"].endswith("set gpu.count.") == has_hint
 
 

@@ -23,6 +23,7 @@ from tests.support.tools import read_yaml
     [
         ("b", "b"),
         ("on", '"on"'),
+        ('"b', r'"\"b"'),
         (1, "1"),
         (True, "true"),
         (None, "null"),

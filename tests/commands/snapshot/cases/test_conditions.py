@@ -20,6 +20,7 @@ def cases(short):
         (ALL, "1x 1y 2x 3x", ["a=1", "b=x"]),
         (ALL, "1y 2x", ["a=1, b=y", "a=2, b=x"]),
         ("1x 2y", "1x", ["a=1"]),
+        ("1x 1y 2x 3y", "1x", ["a=1, b=x"]),
         ("1x 2y 3y 1y", "1x 2y", ["b=x", "a=2"]),
         ("1x 1y 2x 3x 2y 3y 1z 2z 3z", "1x 1y 2x 2z", ["a=1, b=x|y", "a=2, b=x|z"]),
     ],
@@ -27,7 +28,11 @@ def cases(short):
 def test_conditions_are_few_and_match_exactly(group, wanted, conditions):
     described = Conditions(cases(group), DEFAULTS)
     assert described.describe(cases(wanted)) == conditions
-    assert described.matching(conditions) == cases(wanted)
+    assert described.matching([*conditions, "a=9"]) == cases(wanted)
+
+
+def test_the_charts_own_cases_are_named_by_their_ids():
+    assert Conditions(["files/a", "files/b"], DEFAULTS).describe(["files/b"]) == ["files/b"]
 
 
 def test_full_conditions_allow_no_combination_that_is_not_a_case():

@@ -71,6 +71,11 @@ def test_other_values_are_kept_if_they_crash_and_replaced_if_they_are_refused(ch
     assert values.get("refuse") != "(masked)"
 
 
+def test_other_values_are_varied_further_when_there_is_a_new_branch(chart):
+    values = updated(chart, {OTHER_VALUES: A})[OTHER_VALUES].values
+    assert values["a"] is True and values["size"] != 1
+
+
 def test_a_case_with_a_secret_is_masked_and_renamed_or_else_dropped(chart):
     secret, masked = ({"k" * 51: 1, "x": text, "y": 1} for text in (SECRET, "(masked)"))
     name = f"options/{'k' * 50},x=_masked,+1"

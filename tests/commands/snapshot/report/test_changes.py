@@ -225,6 +225,11 @@ def test_a_folded_change_keeps_its_objects_cases_and_immutable_field():
     assert group.attention == ["in a default install", "immutable field"]
 
 
+def test_a_change_that_a_gpu_case_shares_is_not_folded():
+    old = dict.fromkeys([DEFAULT, "options/a", ON], ONE)
+    assert len(compared(old, {DEFAULT: TWO, "options/a": thing(x=3), ON: thing(x=3)})) == 2
+
+
 def test_new_objects_are_not_folded():
     old = {"options/a": [], "options/b": []}
     assert len(compared(old, {"options/a": thing("a"), "options/b": thing("b")})) == 2

@@ -21,6 +21,7 @@ def named(names):
         (None, ["x"], [("a[]", None, "x")]),
         (named("x"), None, [("a[x]", {"name": "x"}, None)]),
         (["x", "y"], ["w", "x", "y"], [("a[]", None, "w")]),
+        (["w"] + ["x"] * 200, ["x"] * 200, [("a[]", "w", None)]),
         (["x", "y"], ["z"], [("a[]", "x", None), ("a[]", "y", None), ("a[]", None, "z")]),
         ([[1], "x"], ["x"], [("a[]", [1], None)]),
         (["x"], ["x", [1]], [("a[]", None, [1])]),
@@ -72,3 +73,9 @@ def test_node_affinities_are_compared_by_label(before, after, expected):
     key = "nodeSelectorTerms"
     changes = diff_fields({key: before}, {key: after})
     assert list(changes) == [(key + field, old, new) for field, old, new in expected]
+
+
+def test_other_lists_of_terms_are_not_compared_by_label():
+    assert list(diff_fields({"a": [term(A)]}, {"a": [term(A), term(B)]})) == [
+        ("a[]", None, term(B))
+    ]

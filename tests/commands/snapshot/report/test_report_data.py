@@ -77,6 +77,13 @@ def test_only_the_present_files_are_checked_for_damage_and_strays():
     assert report(damaged, snapshots({OFF: ONE}))["files"] == [stray, changed]
 
 
+def test_the_files_of_an_unchanged_set_are_counted_without_a_sound_stored_copy():
+    damaged = stored({OFF: ONE})
+    damaged.data["changes/n.yaml"] = None
+    for old in (damaged, snapshots({OFF: ONE})):
+        assert report(old, snapshots({OFF: ONE}))["totals"]["files"] == 1
+
+
 def test_files_of_another_format_are_not_compared():
     old = stored({OFF: ONE})
     old.version = "chartgen/v1"

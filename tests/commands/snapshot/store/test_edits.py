@@ -25,6 +25,7 @@ def entry(name, **fields):
         ([1, 2], [1], [("a", "set", [1])]),
         ([1], [True], [("a", "set", [True])]),
         ([{"b": 1}], ["text"], [("a", "set", ["text"])]),
+        (["text"], [{"b": 1}], [("a", "set", [{"b": 1}])]),
         ([entry("x")], [entry("y")], [("a", "set", [entry("y")])]),
         ([1, entry("x")], [1, entry("x", b=1)], [("a[x].b", "set", 1)]),
         ([1, entry("x.y")], [1, entry("x.y", b=1)], [("a[1].b", "set", 1)]),

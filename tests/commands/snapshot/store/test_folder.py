@@ -210,3 +210,9 @@ def test_nothing_is_written_over_a_strangers_file_or_if_it_would_not_read_back(
     with pytest.raises(ChartgenError) as raised:
         write(tmp_path, cases)
     assert (raised.value.code, read_files(tmp_path)) == (code, before)
+
+
+def test_an_edit_may_have_several_conditions():
+    cases = {OFF: ONE, ON: ONE, "n/a=2": TWO, "n/b=2": TWO}
+    (group,) = files_of(snapshots(cases, defaults={"a": "1", "b": "1"}))["changes/n.yaml"]
+    assert group["objects"] == {"ConfigMap/a": [{"field": "x", "when": ["a=2", "b=2"], "set": 2}]}
