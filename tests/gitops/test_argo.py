@@ -110,12 +110,12 @@ def test_values_that_a_file_overrides_cannot_be_edited(key, value):
 def test_parameters_are_written_as_for_set():
     values = {"a": None, "b": True, "c": "X,y\\,z", "d": "{x,y}", "e": "x,{y}"}
     parameters = [{"name": name, "value": value} for name, value in values.items()]
-    parameters.append({"name": "f", "value": 1, "forceString": True})
+    parameters.append({"name": "f", "value": True, "forceString": True})
     release = read(parameters=parameters, fileParameters=[{"name": "g"}], valuesObject={"b": 0})
     assert [each.path for each in release.parameters] == [
         (*HELM, "parameters", number) for number in range(6)
     ]
-    assert release.all_own_values == values | {"a": "", "c": "X,y,z", "d": ["x", "y"], "f": "1"}
+    assert release.all_own_values == values | {"a": "", "c": "X,y,z", "d": ["x", "y"], "f": "true"}
     assert release.unread == ["the parameter g"]
 
 
@@ -210,3 +210,8 @@ def test_a_folder_here_is_not_the_chart_of_another_repository():
     sources = [ELSEWHERE | {"path": "chart"}, {"repoURL": HERE}]
     application = resource("Application", spec={"sources": sources})
     assert releases(application, LOCAL_CHART | with_remotes(HERE)) == []
+
+
+@pytest.mark.parametrize("api_version", ["argoproj.io/v1alpha1", "helm.toolkit.fluxcd.io/v2"])
+def test_another_kind_of_the_same_group_declares_no_release(api_version):
+    assert releases(resource("Other", apiVersion=api_version, spec={"source": PUBLISHED})) == []

@@ -3,7 +3,15 @@
 import pytest
 
 from chartgen.commands.lint.chart_values import repeated_values
-from tests.commands.lint.small_charts import CONFIG, DEPLOYMENT, SERVICE, behind, chart, findings
+from tests.commands.lint.small_charts import (
+    CONFIG,
+    DEPLOYMENT,
+    SECRET,
+    SERVICE,
+    behind,
+    chart,
+    findings,
+)
 from tests.support.builders import CHART_YAML, write_files
 from tests.support.tools import chartgen
 
@@ -64,6 +72,41 @@ def test_a_gpu_finding_replaces_the_refusal_in_its_own_template_only(repo):
         ("invalid-field", f"{repo}/templates/other.yaml"),
         ("count-not-whole", f"{repo}/templates/app.yaml"),
     ]
+
+
+@pytest.mark.slow
+def test_gpus_are_checked_with_each_ci_file_and_with_the_gpu_settings_on(repo):
+    limit = DEPLOYMENT + "          resources: {limits: {%s}}\n"
+    half, misspelt = limit % "nvidia.com/gpu: 0.5", limit % "nvidia.com/gpus: 1"
+    values = {"more": False, "gpu": {"enabled": False, "count": 1}}
+    chart(repo, values, app=behind("gpu.enabled", half), other=behind("more", misspelt))
+    config = "apiVersion: chartgen/v2\ntemplates: [templates/app.yaml]\n"
+    write_files(repo, {"chartgen.yaml": config, "ci/a-values.yaml": "more: true\n"})
+    found = [each["code"] for each in findings(".", "--no-search") if each["severity"] != "note"]
+    assert sorted(found) == ["count-not-whole", "misspelt-device"]
+
+
+def test_stored_and_given_values_are_used_and_what_a_secret_holds_is_hidden(repo):
+    app = DEPLOYMENT + "          imagePullPolicy: {{ .Values.word | quote }}\n"
+    secret = SECRET + "stringData: {a: {{ .Values.word | quote }} }\n"
+    chart(repo, {"more": False, "word": "Never"}, app=behind("more", app), secret=secret)
+    config = "apiVersion: chartgen/v2\nsnapshot: {values: [stored.yaml]}\n"
+    files = {"stored.yaml": "more: true\n", "mine.yaml": "word: swordfish\n"}
+    write_files(repo, {"chartgen.yaml": config, **files})
+    (found,) = findings(".", "--no-search", "-f", "mine.yaml")
+    assert "imagePullPolicy" in found["message"] and "swordfish" not in str(found)
+
+
+def test_a_malformed_gpu_pod_is_reported_once(repo):
+    app = DEPLOYMENT + "          resources: {limits: {nvidia.com/gpu: 1}}\n      tolerations: a\n"
+    assert [each["code"] for each in findings(chart(repo, app=app), "--no-search")] == [
+        "wrong-type"
+    ]
+
+
+def test_a_program_may_get_its_device_from_the_values_of_a_release(repo):
+    chart(repo, app=DEPLOYMENT.replace("example.com/app", "vllm/vllm-openai"))
+    assert findings(".", "--no-search", expect=0) == []
 
 
 def test_an_earlier_chart_that_cannot_be_read_is_passed_over(repo):

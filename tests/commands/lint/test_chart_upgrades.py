@@ -76,9 +76,12 @@ def test_a_chart_that_was_broken_before_is_still_checked(tmp_path):
     assert "unknown-field" in said and "No upgrade was checked" in said
 
 
-def test_one_archive_cannot_be_the_earlier_version_of_several_charts(tmp_path):
+@pytest.mark.slow
+def test_one_archive_cannot_be_the_earlier_version_of_several_charts(tmp_path, monkeypatch):
     for name in "ab":
         chart(tmp_path / "charts" / name)
     archive = shutil.make_archive(tmp_path / "old", "gztar", tmp_path / "charts", "a")
     done = chartgen("lint", tmp_path / "charts", "--against", archive, expect=2)
     assert "there are several to check" in done.err
+    monkeypatch.chdir(tmp_path / "charts/a")
+    assert "2 charts" in chartgen("lint", ".", "../b", "--no-search").out

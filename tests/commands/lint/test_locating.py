@@ -46,7 +46,7 @@ def operation(path, value):
         (COUNT, "a/b: '1'", "limits: {a/b: 2}"),
         (COUNT, "limits: {a/b: 1}", "requests: {a/b: 1}"),
         (COUNT, "a/b: 2", "limits: {}"),
-        (COUNT, operation("/spec/limits/a~1b", 1), "a/b: 1"),
+        (COUNT, operation("/limits/a~1b", 1), "a/b: 1"),
         (COUNT, operation("/spec/limits", "{a/b: 1}"), "a/b: 1"),
         (LIMITS, "limits: {cpu: 2, a/b: 1}", pod("app", "{}")),
         (LIMITS, "limits: {}", pod("other", "{}")),

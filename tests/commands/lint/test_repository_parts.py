@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from chartgen import lint
+from tests.commands.lint.test_repository import CLAIMS, TEMPLATE
 from tests.gitops.builders import LOCAL_CHART, flux_kustomization, helm_release, resource, write
 from tests.support.builders import workload
 from tests.support.tools import chartgen
@@ -119,9 +120,9 @@ def test_each_source_of_an_application_is_checked_in_its_own_values():
 
 def test_a_finding_is_in_its_own_release_and_not_in_a_neighbour():
     neighbour = resource("Other", spec=HALF)
-    write({"a.yaml": [neighbour, helm_release(values=HALF)]})
+    write({"a.yaml": [helm_release(values=HALF), neighbour]})
     lines = Path("a.yaml").read_text().splitlines()
-    assert lint(Path()).diagnostics[-1].place.line == len(lines)
+    assert lint(Path()).diagnostics[-1].place.line == lines.index("---")
 
 
 def test_an_inline_patch_sets_the_values_of_a_release_of_any_name():
@@ -130,7 +131,25 @@ def test_an_inline_patch_sets_the_values_of_a_release_of_any_name():
     patches = [{"target": {"kind": "HelmRelease"}, "patch": patch}]
     write({"kustomization.yaml": {"resources": ["a.yaml"], "patches": patches}})
     write({"a.yaml": helm_release()})
-    assert found()[-1] == ("error", "count-not-whole", "kustomization.yaml")
+    unknown, wrong = found()
+    assert (unknown[1], wrong) == (
+        "chart-unknown",
+        ("error", "count-not-whole", "kustomization.yaml"),
+    )
+
+
+def test_a_patch_that_one_overlay_builds_is_not_checked_again_for_another():
+    write({"a.yaml": workload("Job"), "patch.yaml": workload("Job", container=HALF)})
+    for folder, resources in {"a": ["../a.yaml"], "b": ["gone"]}.items():
+        settings = {"resources": resources, "patches": [{"path": "../patch.yaml"}]}
+        write({f"{folder}/kustomization.yaml": settings})
+    assert [code for _, code, _ in found()].count("count-not-whole") == 1
+
+
+def test_a_release_is_checked_against_its_own_claim_templates():
+    write({**LOCAL_CHART, "a.yaml": helm_release(values={"gpu": 1})})
+    write({"chart/templates/a.yaml": [TEMPLATE, workload("Job", resourceClaims=CLAIMS)]})
+    assert [code for _, code, _ in found("a.yaml")] == ["claim-not-used"]
 
 
 def test_the_values_of_a_release_are_checked_against_the_platform():

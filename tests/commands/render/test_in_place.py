@@ -19,6 +19,7 @@ from chartgen.files.yaml import DocumentEdit, dump, dump_all
 from chartgen.gpu.results import Results
 from chartgen.kube.manifests import all_objects, parse_manifests
 from chartgen.tree.paths import canonical
+from tests.files.test_journal import killed
 from tests.files.test_text_editor import WRITERS
 from tests.gpu.test_properties import SETTINGS, WORKLOADS
 from tests.support.builders import read_files, workload, write_files
@@ -180,6 +181,21 @@ def test_a_file_that_loses_every_object_stays(tmp_path):
     files = read_for_editing([write_files(tmp_path, {"a.yaml": BEFORE})])
     (note,) = rewrite(files, removing_everything(files)).diagnostics
     assert (note.code, read_files(tmp_path)) == ("file-emptied", {"a.yaml": b"# Licence.\n\n"})
+
+
+def test_a_file_that_keeps_an_object_is_not_emptied_but_may_lose_a_hard_link(tmp_path):
+    write_files(tmp_path, {"a.yaml": dump_all([workload(), workload(name="b")])})
+    os.link(tmp_path / "a.yaml", tmp_path / "link")
+    files = read_for_editing([tmp_path])
+    gone, kept = files[0].documents
+    done = rewrite(files, [DocumentEdit(gone, True, None), DocumentEdit(kept, False, kept.data)])
+    assert [each.code for each in done.diagnostics] == ["hard-link-broken"]
+
+
+def test_a_killed_write_is_undone_before_the_files_are_read(tmp_path):
+    killed(tmp_path, 1)
+    read_for_editing([write_files(tmp_path, {"app.yaml": BEFORE})])
+    assert (tmp_path / "a").read_text() == "old"
 
 
 def test_only_files_are_rewritten(tmp_path):

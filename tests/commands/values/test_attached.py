@@ -97,21 +97,25 @@ ONE_WORKLOAD = {"perWorkload": {"a": {"enabled": True}, "b": {"count": 1}, "c": 
     ],
 )
 def test_only_the_workloads_that_are_on_change_and_the_result_is_rendered(mode, present, expected):
-    rendered, flags = [], {"enabled": True, "count": 2}
+    rendered, flags = [], {"enabled": True, "count": 2} if present else {"count": 2}
     values = gpu_values([PLAIN], {"gpu": present}, flags, request(mode), rendered.append)
     assert (values, rendered) == (
         ({"gpu": expected}, [{"gpu": expected}]) if expected else ({}, [])
     )
 
 
-def test_a_failure_that_no_row_would_mend_is_passed_on():
+@pytest.mark.parametrize("code", ["aliased-setting", "not-offered"])
+def test_a_failure_that_no_row_mends_is_passed_on(code):
     def render(_):
-        raise ProgramError([], "chartgen error[aliased-setting]")
+        raise ProgramError([], f"chartgen error[{code}]")
 
-    with pytest.raises(ProgramError, match="aliased-setting"):
-        gpu_values([PLAIN], {}, {}, request(), render)
+    table = {"valuesKey": "gpu", "choices": {"vendor": ["nvidia"], "access": ["devicePlugin"]}}
+    with pytest.raises(ProgramError, match=code):
+        gpu_values([AttachedChart(package({}), (), table)], {}, {}, request(), render)
 
 
 def test_only_compiled_rows_get_a_caution():
     assert gpu_values_text({"gpu": {"count": 1}}) == "gpu:\n  count: 1\n"
-    assert gpu_values_text({"gpu": {"compiledRow": []}}).startswith("# compiledRow is for these")
+    caution, *lines = gpu_values_text({"gpu": {"compiledRow": [{"a": 1}]}}).splitlines()
+    assert caution.startswith("# compiledRow is for these")
+    assert lines == ["gpu:", "  compiledRow: [{a: 1}]"]

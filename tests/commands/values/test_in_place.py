@@ -6,7 +6,7 @@ import pytest
 
 from chartgen.commands.values.in_place import edited_release, edited_values_file
 from chartgen.commands.values.own_values import ValueLayers
-from chartgen.commands.values.post_renderers import MARK, PostRenderers, is_generated
+from chartgen.commands.values.post_renderers import MARK, PostRenderers
 from chartgen.commands.values.sources import declared_in, is_release_file, of_chart, of_release
 from chartgen.commands.values.wanted import Wanted
 from chartgen.diagnostics import ChartgenError, Place
@@ -153,7 +153,7 @@ OLD, NEW, THEIRS = renderer(f"{MARK}old"), renderer(f"{MARK}new"), renderer("the
 
 def test_a_post_renderer_is_ours_only_if_all_of_it_is():
     others = [THEIRS, renderer(), renderer(MARK, "theirs"), renderer(MARK, images=[{"name": "a"}])]
-    assert list(filter(is_generated, [OLD, *others])) == [OLD]
+    assert PostRenderers([OLD, *others], Place()).theirs == others
 
 
 @pytest.mark.parametrize(
@@ -183,6 +183,13 @@ def test_a_patch_leaves_an_object_of_the_same_name_in_another_namespace():
     ours = PostRenderers([], Place())
     ours.patch_the_rest(before, Wanted({JOB: as_workload(after)}, [], [], []), KINDS)
     assert PostRenderers(ours.ours, Place()).as_installed(before) == output(after, other).objects
+
+
+def test_a_patch_for_an_object_that_kustomize_drops_is_refused():
+    local = {"annotations": {"config.kubernetes.io/local-config": "true"}}
+    wanted = Wanted({JOB: as_workload(job("app", local, {"schedulerName": "a"}))}, [], [], [])
+    with pytest.raises(ChartgenError, match="kustomize does not give it the wanted schedulerName"):
+        PostRenderers([], Place()).patch_the_rest(output(job("app", local)), wanted, KINDS)
 
 
 def test_a_release_file_is_known_by_its_suffix(repo):

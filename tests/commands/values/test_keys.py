@@ -118,7 +118,7 @@ EXAMPLE = "pods:\n  mine: {%s}\n  # other:\n  #   env: []\n"
             "",
             "resources.a resources.b",
         ),
-        ("resources", "limits: {}\nresources: {limits: {}}", "", "resources"),
+        ("resources", "limits: {}\nresources: {limits: {}}\na: {b: {}}", "", "resources"),
         ("image", "tag: 1\nimageTag: 1.5\nregistry: a\nimage: true", "", "tag imageTag registry"),
         ("supplementalGroups", "supplementalGroups: []", "", "supplementalGroups"),
         ("supplementalGroups", "podSecurityContext:", "", "podSecurityContext.supplementalGroups"),

@@ -104,6 +104,7 @@ WHOLE = "REGISTRY/REPOSITORY:TAG"
         ("a.io/REPOSITORY", "a-io/other", []),
         ("", "b.io/c:2", [{"image": "b.io/c:2"}]),
         ([" TAG "], "app:2", []),
+        ("REGISTRY/REGISTRY/TAG:TAG", "a.io/a.io/2:2", []),
     ],
 )
 def test_an_image_is_split_among_the_keys_that_change(seen, image, expected):
@@ -191,6 +192,12 @@ def test_a_mount_is_withheld_along_with_its_volume():
     )
     assert [option.key_path for option in result.withheld] == [("volumes",), ("mounts",)]
     assert result.values == {"env": [A]}
+
+
+def test_the_new_image_is_no_secret():
+    secrets = Secrets({"env": {"IMAGE": "b.io/c:2"}})
+    result = values_text(goal(job(), job()), image_options({}, "", "b.io/c:2"), {}, secrets, [])
+    assert result.values == {"image": "b.io/c:2"}
 
 
 def test_every_part_of_a_withheld_image_is_named():

@@ -58,6 +58,7 @@ def test_a_probe_gives_up_after_24_renders():
         ("env", None, [job(env={MARKER: "1"})], []),
         ("env", None, [job(env=[{"name": "chartgenprobe10x"}])], []),
         ("env", None, [job(resources=MARKED_LIMIT)], []),
+        ("volumeMounts", None, [job(env=[MARKED])], []),
         ("volumeMounts", [A], [job(volumeMounts={"A": MARKER})], [(False, True)]),
         ("resources", limits("cpu"), [job(resources=MARKED_LIMIT)], [(False, True)]),
         ("resources", {"requests": {}}, [job(resources=MARKED_LIMIT)], [(False, False)]),

@@ -9,12 +9,17 @@ import pytest
 
 from chartgen import render
 from chartgen.cli import progress
+from chartgen.commands.values.finding import ChartRelease, find_values
 from chartgen.commands.values.own_values import ValueLayers
+from chartgen.commands.values.post_renderers import PostRenderers
 from chartgen.commands.values.renders import ReleaseRenderer
+from chartgen.diagnostics import Place
 from chartgen.gpu.apply.rollout import take_strategy_back
 from chartgen.helm.program import GENERATED_FOLDER, Helm
 from chartgen.helm.scratch import ScratchChart, Trial
+from chartgen.settings.settings import UserValues
 from chartgen.tree.paths import remove_at, without_nulls
+from tests.commands.values.builders import request
 from tests.support.builders import CHART_YAML, parse, read_files, write_files
 from tests.support.gitops import address_never_to_ask
 from tests.support.tools import HelmCli, chartgen, refused
@@ -418,6 +423,40 @@ def test_each_subchart_gets_its_own_keys_and_none_may_spoil_another_field(tmp_pa
     assert "block-not-read" not in done.err
 
 
+@pytest.mark.slow
+def test_a_key_behind_a_refused_one_is_found_and_one_that_does_nothing_is_patched(tmp_path):
+    container = block("resources", "(merge (dict) .Values.resources .Values.moreResources)", 10)
+    container += block("env", "(.Values.extraEnv | default .Values.env)", 10)
+    spec = block("tolerations", "(.Values.extraTolerations | default .Values.tolerations)", 6)
+    spec += '      runtimeClassName: {{ .Values.runtimeClass | replace "nvidia" "" }}\n'
+    text = "".join(
+        template(kind=kind, container=container, spec=spec) for kind in ("Deployment", "DaemonSet")
+    )
+    schema = {"properties": {key: {"maxItems": 0} for key in ("extraEnv", "extraTolerations")}}
+    values = "{resources: {}, moreResources: {}, env: [], extraEnv: [], runtimeClass: ''}"
+    root = chart(tmp_path, text, values, **{"values.schema.json": json.dumps(schema)})
+    release = ChartRelease(root, ValueLayers(), post_renderers=PostRenderers([], Place()))
+    gpu = {"clusterPlatform": "eks", "count": 1, "nvidia": {"runtimeClassName": "nvidia"}}
+    asked = request(**gpu, placement="gpuNodes", targets=[{"match": "*"}])
+    found = find_values(release, asked, UserValues({}, []), Helm(HELM.path))
+    assert set(found.values) == {"resources", "env", "tolerations"}
+    codes = {each.code for each in found.diagnostics}
+    assert codes >= {"old-pod-stops-first", "post-renderer-added", "daemonset-narrowed"}
+
+
+def test_gpu_settings_that_one_template_reads_get_no_warning(tmp_path):
+    root = chart(tmp_path, **{"templates/b.yaml": "# {{ .Values.gpu.a }}"})
+    own = write_files(tmp_path, {"own.yaml": "gpu: {a: 1}\n"}) / "own.yaml"
+    assert "block-not-read" not in chartgen("values", root, "-f", own, "--remove").err
+
+
+def test_the_yaml_limits_hold_for_a_subchart_without_a_workload(tmp_path):
+    files = {"Chart.yaml": CHART_YAML, "values.yaml": "a: " + "[" * 200 + "]" * 200}
+    write_files(chart(tmp_path) / "charts/sub", files)
+    refused("limit-exceeded", "values", tmp_path / "chart", "--remove")
+
+
+@pytest.mark.slow
 def test_a_chart_with_a_table_that_refuses_the_users_settings_says_why(tmp_path):
     table = {f"{GENERATED_FOLDER}/_table.tpl": "#\nvaluesKey: gpu\nanyDevice: a\n"}
     files = {"Chart.yaml": CHART_YAML.replace("app", "sub"), **table}
@@ -428,4 +467,9 @@ def test_a_chart_with_a_table_that_refuses_the_users_settings_says_why(tmp_path)
     own = write_files(tmp_path, {"own.yaml": "gpu: {enabled: true, count: 1}\n"}) / "own.yaml"
     done = chartgen("values", root, "-f", own, "--count", "2")
     assert parse(done.out) == [{"gpu": {"enabled": True, "count": 2}}]
+    assert "too many" in refused("chart-does-not-render", "values", root, "-f", own, "--count", "3")
+    write_files(root, {"values.yaml": "gpu: {count: 2}\n"})
+    chartgen("values", root, "-f", own, "--count", "2", "--in-place")
+    assert parse(own.read_text()) == [{"gpu": {"enabled": True}}]
+    own.write_text("sub: {gpu: {enabled: true}}\n")
     assert "too many" in refused("chart-does-not-render", "values", root, "-f", own, "--count", "3")

@@ -3,12 +3,14 @@
 import pytest
 
 from chartgen.commands.values.wanted import wanted_of
+from chartgen.commands.values.wants import Goal
 from chartgen.diagnostics import ChartgenError
 from chartgen.tree.paths import clone, dig, nest
 from tests.commands.values.builders import (
     AMD,
     FIELD,
     JOB,
+    KINDS,
     NVIDIA,
     TEMPLATE,
     A,
@@ -142,6 +144,7 @@ def test_new_objects_are_wanted_last_and_may_gain_labels():
     assert [target.is_met(target.wants[-1], each) for each in renders] == [False, True, False]
     assert [target.is_untouched(target.wants[-1], each) for each in renders] == [True, False, False]
     assert target.other_changes(renders[1]) == set()
+    assert Goal(output(job()), [], KINDS, [MAP]).wants == []
 
 
 ARGS = ("spec", "template", "spec", "containers", 0, "args")
@@ -199,6 +202,14 @@ def test_a_present_device_gives_way_and_only_replace_keeps_its_vendor(mode, gpu,
     assert wanted.changed == [(JOB, wanted.workloads[JOB])]
     assert main_container(wanted.workloads[JOB].manifest).get("resources") == expected
     assert objects == output(job(resources=limits(AMD)), MAP).objects
+
+
+def test_a_move_is_silent_about_a_workload_that_it_leaves_alone():
+    objects = output(job(resources=limits(AMD)), job("b", resources=limits(f"{NVIDIA}s"))).objects
+    asked = request("replace", count=2, targets=[{"match": "*/app"}])
+    assert [
+        each for each in wanted_of(objects, [], asked).diagnostics if each.severity != "note"
+    ] == []
 
 
 def test_settings_that_are_off_are_refused():

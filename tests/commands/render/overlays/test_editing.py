@@ -55,8 +55,15 @@ def user(name, used):
 def test_only_the_changed_part_of_an_image_goes_into_its_entry(image, changes):
     entry = {"name": "old", "newTag": "2"}
     settings = {"resources": ["a.yaml"], "images": [entry]}
-    changed, _ = edited({"o/": settings, "o/a.yaml": running("old:1")}, {0: [running(image)]})
+    changed, _ = edited({"o/": settings, "o/a.yaml": running("old:2")}, {0: [running(image)]})
     assert changed == {OWN: [settings | {"images": [entry | changes]}]}
+
+
+def test_a_removed_image_leaves_its_entry_and_the_last_patch_takes_its_key_along():
+    settings = {"resources": ["a.yaml"], "images": [{"name": "old", "newTag": "2"}]}
+    patch = {"target": {"kind": "Pod"}, "patch": f"{HEADER}- {{op: add, path: /x, value: 1}}\n"}
+    files = {"o/": settings | {"patches": [patch]}, "o/a.yaml": running("old:1")}
+    assert edited(files, {0: [thing("a")]})[0] == {OWN: [settings], "a.yaml": [thing("a")]}
 
 
 @pytest.mark.parametrize("old", ["old:1", None])
@@ -95,6 +102,15 @@ def test_objects_from_one_resource_are_patched_by_their_names_in_the_bases(affix
     files = {"o/": {"resources": ["../x", "../y"], **affixes}, "a.yaml": thing("a"), **bases}
     changed, _ = edited(files, {1: [thing(name, z=1)]})
     assert [patch["target"]["name"] for patch in changed[OWN][0]["patches"]] == ["y-a"]
+
+
+def test_a_name_that_only_another_kind_shares_is_patched_as_its_resource_has_it():
+    files = {"o/": {"resources": ["../x"]}, "x/": {"resources": ["a.yaml"], "namePrefix": "x-"}}
+    files["x/a.yaml"] = dump_all([thing("a", "Other"), thing("a")])
+    changed, _ = edited(files, {1: [thing("x-a", z=1)]})
+    assert [patch["target"] for patch in changed[OWN][0]["patches"]] == [
+        {"kind": "Pod", "name": "a"}
+    ]
 
 
 @pytest.mark.parametrize(

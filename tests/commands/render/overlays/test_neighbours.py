@@ -77,6 +77,7 @@ def test_outdated_lines_are_reported_once_in_files_that_no_build_read(sources, e
             "o/skipped.yaml": "a: old/gpu",
             "top/": "{resources: [../o], patches: [{path: p.yaml}], namePrefix: old/gpu}",
             "top/p.yaml": "- op: remove  # old/gpu\n  path: /old~1gpu\n",
+            "twin/": {"resources": ["../o"], "patches": [{"path": "../top/p.yaml"}]},
             "parts/one/": component,
             "parts/two/": component,
             "parts/p.yaml": "a: old/gpu",

@@ -62,8 +62,9 @@ def test_an_unchanged_base_does_not_stop_the_edit_of_its_overlay():
 
 def test_a_class_goes_before_the_first_document_that_names_it():
     documents = [thing("x"), *(thing(name, runtimeClassName="x") for name in "bc")]
+    documents[1]["worker"] = {"runtimeClassName": "y"}
     write({"plain.yaml": dump_all(documents)})
-    classes = [thing(name, "RuntimeClass") for name in "xz"]
+    x, y, _ = classes = [thing(name, "RuntimeClass") for name in "xyz"]
     rewritten("o", "plain.yaml", classes=classes)
-    assert parse(Path("plain.yaml").read_text()) == [documents[0], classes[0], *documents[1:]]
+    assert parse(Path("plain.yaml").read_text()) == [documents[0], y, x, *documents[1:]]
     assert parse(Path("o/a.yaml").read_text()) == [thing("a")]
