@@ -156,6 +156,15 @@ def test_a_rule_applies_from_its_first_version_on(tag, is_mapped):
     assert mapped(f"a:{tag}", [rule]) == (f"a:{tag}-b" if is_mapped else "")
 
 
+def test_a_missing_minor_and_patch_count_as_zero():
+    assert mapped("a:2", [{"name": "a", "newName": "b", "firstVersion": "2.0.0"}]) == "b:2"
+
+
+def test_a_replacement_matches_only_the_rules_tag():
+    replacement = as_replacement({"name": "b.io/a", "tag": "x", "newTag": "y"})
+    assert replacement == {"from": "^b[.]io/a:x$", "to": "b.io/a:y"}
+
+
 def test_only_a_rule_that_keeps_the_name_can_have_been_applied():
     rule = {"name": "a", "newTag": "*-b"}
     assert is_already_mapped("a:1-b", [rule])

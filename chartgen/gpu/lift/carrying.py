@@ -272,7 +272,39 @@ class MovePlanner:
         move.models = lifted.models if move.stays else ()
         if move.keeps_models or (move.keeps_devices and not lifted.model_labels):
             return
-        self._carry_model_names()
+        if size := self._memory_of_split():
+            move.target["deviceMemory"] = size
+        else:
+            self._carry_model_names()
+
+    def _memory_of_split(self) -> str:
+        """Give the one size that selects the same devices on each DaemonSet of a split, or "".
+
+        Where a vendor's nodes have no label for memory, `deviceMemory` became a list of models.
+        """
+        lifted = self._lifted
+        is_by_memory = lifted.is_split and self._move.stays and lifted.memory
+        if not is_by_memory or lifted.unknown_models or lifted.is_finer_than_models:
+            return ""
+        have_lists = [
+            not set(lifted.models).isdisjoint(profile.get("models", ()))
+            for profile in self._profiles
+        ]
+        if all(have_lists) or not any(have_lists):
+            return ""
+        floor = float(lifted.memory.removesuffix("Gi"))
+        selected, others = [], []  # The models' sizes.
+        for profile, has_list in zip(self._profiles, have_lists, strict=True):
+            for name, model in profile.get("models", {}).items():
+                size = model.get("memory", 0)
+                is_selected = name in lifted.models if has_list else size >= floor
+                if is_selected:
+                    selected.append(size)
+                else:
+                    others.append(size)
+        if not selected or min(selected) <= max(others, default=0):
+            return ""
+        return f"{min(selected)}Gi"
 
     def _can_keep_rules_on(self, labels: list[str]) -> bool:
         return self._move.stays and not any(map(self._run.destination.is_foreign_label, labels))

@@ -1,8 +1,10 @@
 """The exact fields and advice that a pod gets, in the cases that need no comparison with Helm."""
 
+import re
+
 import pytest
 
-from chartgen import render
+from chartgen import ChartgenError, render
 from chartgen.gpu.apply.advice import must_exist
 from chartgen.gpu.apply.mounts import cannot_open, mounted_paths
 from chartgen.gpu.apply.pod_fields import remove_pod_fields
@@ -85,7 +87,15 @@ def test_mounted_paths_are_made_comparable():
             [],
         ),
         (job(None, {"image": None}), {"nvidia": {"imageTagSuffix": "-a"}}, ["image-has-no-tag"]),
-        (job(None, {"image": None}), {"nvidia": {"image": "a:1"}}, []),
+        (job(containers=[{"name": "a"}]), {"nvidia": {"image": "a:1"}}, []),
+        (job(), {"sharedMemory": "", "deviceModels": ["l4"], "deviceMemory": ""}, []),
+        (
+            job(),
+            {"queueName": "a", "deviceModels": ["l4"], "clusterPlatform": "gke"},
+            ["queue-needs-one-label"],
+        ),
+        (job(kind="DaemonSet"), {"vendor": "amd", "placement": "any", "count": 1}, []),
+        (search(), {"sharingMethod": "hami", "deviceShare": "1Gi"}, []),
         (job(), {"queueName": "a", "deviceModels": ["l4"], "access": "dra"}, []),
         (job(), {"vendor": "amd", **target(adminAccess=True, shareClaim=True)}, ["needs-dra"] * 2),
         (job({GPU: 1}), {"access": "dra", "shareClaim": True}, ["own-device-request", "needs-dra"]),
@@ -173,6 +183,14 @@ def test_kserve_needs_the_whole_name_of_a_resource_in_its_annotation(listed, gpu
     assert found == ["needs-annotation"] * warns
 
 
+def test_the_resources_that_kserve_refuses_are_listed_by_name():
+    worker = {"containers": [{"name": "a", **limits({f"a.com/{name}": 1 for name in "dbca"})}]}
+    spec = {"predictor": {"workerSpec": worker}}
+    manifest = of_kind("serving.kserve.io/v1beta1", "InferenceService", spec=spec)
+    text = said("needs-annotation", manifest, targets=[{"match": "*/*/worker"}])
+    assert "a.com/a, a.com/b, a.com/c, a.com/d" in text
+
+
 def test_feature_flags_are_listed_by_their_fields():
     text = said("needs-feature-flags", KNATIVE_SERVICE, vendor="amd", access="host")
     flags = (
@@ -217,6 +235,12 @@ def test_an_amount_is_whole_from_zero_on(limit, asked, flaws):
     assert [flaw for _, flaw in unsound_resources(container)] == flaws
 
 
+def test_hugepages_and_extended_resources_are_checked_in_the_order_of_their_names():
+    names = ["a.com/a", "a.com/b", "hugepages-1Gi", "hugepages-2Mi"]
+    container = {"resources": {"requests": dict.fromkeys(reversed(names), 1)}}
+    assert list(unsound_resources(container)) == [(name, "no-limit") for name in names]
+
+
 def deployment(amounts=None, strategy=None):
     manifest = job(amounts, kind="Deployment")
     manifest["spec"]["strategy"] = strategy
@@ -254,8 +278,9 @@ def test_only_a_new_whole_device_changes_the_strategy(manifest, gpu, strategy, e
     assert [each.code for each in result.diagnostics] == expected
 
 
-def test_a_rollout_that_surged_with_its_old_device_gets_only_a_note():
-    result = render([deployment({GPU: 1})], {"gpu": {"vendor": "amd"}}, replace=True)
+@pytest.mark.parametrize("gpu", [{"vendor": "amd"}, {"access": "dra"}])
+def test_a_rollout_that_surged_with_its_old_device_gets_only_a_note(gpu):
+    result = render([deployment({GPU: 1})], {"gpu": gpu}, replace=True)
     assert result.objects[-1]["spec"]["strategy"] is None
     assert [e.severity for e in result.diagnostics if e.code == "surging-rollout"] == ["note"]
 
@@ -276,6 +301,21 @@ def test_only_chartgens_strategy_is_taken_back(kind, strategy, is_ours):
 def test_a_model_makes_only_the_shipped_node_labels_needless(profile, expected):
     result = changed(job(), **L4, placement="gpuNodes", nvidia=profile)
     assert (pod(result)["nodeSelector"], terms(result)) == ({GKE: "nvidia-l4"}, expected)
+
+
+def test_a_claim_needs_no_node_selector_for_its_model():
+    assert "nodeSelector" not in pod(changed(job(), **L4, access="dra"))
+
+
+def test_a_daemonset_that_holds_one_vendors_device_keeps_no_version_without_a_gpu():
+    objects = rendered(job({GPU: 1}, kind="DaemonSet"), vendor=["nvidia", "amd"]).objects
+    assert [each["metadata"]["name"] for each in objects] == ["app", "app-amd"]
+
+
+def test_a_split_by_model_merges_the_pods_own_terms():
+    own = affinity(term(rule("pool", "a")), term(rule("pool", "b")))
+    plain = changed(job(kind="DaemonSet", affinity=own), **L4)
+    assert terms(plain) == [term(rule("pool", "a", "b"), rule(GKE, "nvidia-l4", operator="NotIn"))]
 
 
 def test_a_split_leaves_the_nodes_without_the_users_label_or_the_model():
@@ -327,3 +367,41 @@ def test_no_labels_are_removed_from_a_kind_without_pod_metadata():
     pool = pools_of(manifest, builtin_kinds())[0]
     remove_pod_fields(manifest, pool, "target", {"podLabels": {"a": "b"}})
     assert manifest == train_job()
+
+
+def test_a_null_field_that_the_settings_lack_is_not_removed():
+    manifest = job(schedulerName=None)
+    remove_pod_fields(manifest, pools_of(manifest, builtin_kinds())[0], "target", {})
+    assert manifest == job(schedulerName=None)
+
+
+def test_one_containers_device_and_adapters_do_not_stand_for_anothers():
+    def second_limits(amounts, chosen, **gpu):
+        manifest = job(containers=[{"name": "a", **limits(amounts)}, {"name": "b"}])
+        result = changed(manifest, **target(containers=chosen), **gpu)
+        return pod(result)["containers"][1]["resources"]["limits"]
+
+    efa = "vpc.amazonaws.com/efa"
+    assert second_limits({GPU: 2}, ["b"]) == {GPU: 1}
+    assert second_limits({efa: 1}, ["a", "b"], fastNetwork="efa", networkAdapters=3)[efa] == 3
+
+
+def test_a_networks_host_paths_count_as_a_privilege():
+    gpu = {"clusterPlatform": "gke", "fastNetwork": "auto", "count": 8}
+    assert "host paths" in said("needs-privilege", job(), **gpu)
+
+
+def test_autopilot_gets_the_smaller_of_two_models_and_the_other_is_named():
+    text = said("model-chosen", job(), clusterPlatform="gke-autopilot", deviceModels=["l4", "t4"])
+    assert re.findall(r"nvidia-[\w-]+", text) == ["nvidia-tesla-t4", "nvidia-l4"]
+
+
+def test_a_class_without_a_handler_is_its_own():
+    gpu = {"vendor": "amd", "amd": {"runtimeClassName": "own"}, "createRuntimeClass": True}
+    assert rendered(job(), **gpu).objects[0]["handler"] == "own"
+
+
+def test_a_malformed_class_among_the_existing_objects_is_refused():
+    existing = of_kind("node.k8s.io/v1", "RuntimeClass", "nvidia", handler=["a"])
+    with pytest.raises(ChartgenError, match="invalid-workload"):
+        render([job()], existing=[existing])

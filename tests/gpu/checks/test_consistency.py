@@ -44,6 +44,7 @@ def on(selector, amounts, **container):
         ("nvidia/cuda:12.4.1-runtime-ubuntu22.04", AMD, False),
         ("ghcr.io/blakeblackshear/frigate:0.16.0", GPU, False),
         ("ghcr.io/blakeblackshear/frigate:0.16.0", AMD, True),
+        ("ghcr.io/blakeblackshear/frigate", GPU, False),
         ("ghcr.io/ggml-org/llama.cpp:server-vulkan", "gpu.intel.com/i915", True),
         ("example.com/app:1-cpu", GPU, False),
         ("example.com/app:1-amd64", GPU, True),
@@ -167,6 +168,7 @@ def test_the_device_plugin_may_refuse_two_shares(method, setting, refuses):
     config = plugin_config(f"{{{method}: {{{setting}resources: [{{name: {GPU}, replicas: 4}}]}}}}")
     assert codes(holder(count=2), config) == ["share-with-count"] * refuses
     assert codes(holder(), config) == []
+    assert codes(holder(count=2), config | {"apiVersion": "a.com/v1", "kind": "Other"}) == []
 
 
 def test_a_plugin_configuration_that_is_unclear_gives_no_finding():

@@ -77,6 +77,7 @@ def test_a_malformed_pod_is_a_gpu_mistake_only_if_it_names_a_vendor(amounts, whe
         ({"a": {"web": limits({GPU: 0.5})}}, "web", ("a", "web")),
         ({"a": [{"name": "own", **limits({GPU: 0.5})}]}, "own", ("a", 0)),
         ({"resources": {"requests": {GPU: 1}}}, None, ()),
+        ({"a": {"limits": {GPU: 1}}}, None, ()),
         ({"resources": {"limits": {GPU: 0.5}, "requests": "some"}}, None, ()),
     ],
 )

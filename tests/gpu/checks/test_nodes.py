@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.gpu.tools import GPU, assert_found, job, limits, mistakes, rule, term
+from tests.gpu.tools import AMD, GPU, assert_found, env, job, limits, mistakes, places, rule, term
 from tests.support.builders import affinity
 
 TYPE, GKE = "node.kubernetes.io/instance-type", "cloud.google.com/gke-accelerator"
@@ -58,3 +58,37 @@ def test_devices_add_up_among_containers_that_run_together(key, reasons):
 def test_a_label_that_the_platform_lacks_is_left_to_another_check():
     manifest = job({GPU: 9}, nodeSelector={GKE: "nvidia-l4"})
     assert mistakes("no-such-node", manifest, clusterPlatform="eks") == []
+
+
+@pytest.mark.parametrize(
+    ("code", "selector"),
+    [
+        ("no-such-node", {GKE: "nvidia-tesla-l4"}),
+        ("no-such-slice", {PRODUCT: "NVIDIA-H200-MIG-1g.5gb"}),
+        ("wrong-vendor-setting", {f"{AMD}.family": "AI"}),
+    ],
+)
+def test_only_a_pod_that_asks_for_a_device_is_held_to_its_node_rules(code, selector):
+    watcher = job(None, env(NVIDIA_VISIBLE_DEVICES="all"), nodeSelector=selector)
+    assert len(places(code, job({GPU: 1}, nodeSelector=selector))) == 1
+    assert places(code, watcher) == []
+
+
+@pytest.mark.parametrize(
+    ("products", "phrases"), [(["NVIDIA-L4"], ["l4 has none"]), (["NVIDIA-L4", "NVIDIA-A30"], [])]
+)
+def test_one_of_the_models_must_have_the_slice(products, phrases):
+    manifest = job({"nvidia.com/mig-1g.6gb": 1}, affinity=affinity(term(rule(PRODUCT, *products))))
+    assert_found(mistakes("no-such-slice", manifest), "", *phrases)
+
+
+def test_a_network_of_any_model_is_missed_by_a_pod_with_a_model_and_a_sidecar():
+    containers = [{"name": "a", **limits({GPU: 8})}, {"name": "log"}]
+    manifest = job(containers=containers, nodeSelector={PRODUCT: "NVIDIA-H200"})
+    manifest["spec"] |= {"completionMode": "Indexed", "parallelism": 2}
+    assert places("no-fast-network", manifest, clusterPlatform="aks") == [""]
+
+
+def test_a_class_that_two_vendors_share_suits_both():
+    manifest = job({AMD: 1}, runtimeClassName="nvidia")
+    assert places("wrong-vendor-setting", manifest, amd={"runtimeClassName": "nvidia"}) == []

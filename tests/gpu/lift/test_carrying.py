@@ -63,7 +63,7 @@ def plan(objects, gpu):
     run, pool = new_run(**gpu), pool_of(manifest)
     mark = read_marks(manifest["metadata"].get("annotations", {}).get("chartgen/gpu")).get("")
     lifted = read_pool(pool, mark, known(), ClaimSources(sources).seen_from(manifest))
-    target = {"vendor": gpu.get("vendor")}
+    target = {"vendor": gpu.get("vendor"), **gpu.get("targets", [{}])[0]}
     move = MovePlanner(run, Workload(manifest, [pool], DOCUMENT), pool, lifted, target).move(
         known()
     )
@@ -114,6 +114,15 @@ def plan(objects, gpu):
         (MIG, {}, {"keeps_devices": True, "access": None}),
         (MIG, {"count": 1}, {"keeps_devices": False}),
         (
+            MIG,
+            {"targets": [{"match": "*", "containers": ["b"]}]},
+            {"keeps_devices": False, "containers": ["b"]},
+        ),
+        (job(box(), annotations={"gpu-fraction": "half"}), {}, {"keeps_devices": True}),
+        (job(HOST, kind="DaemonSet"), TO_AMD, {"placement": "any"}),
+        (marked(job(HOST, **requiring([rule(PRESENT, "true")]))), TO_AMD, {"placement": None}),
+        (job(nodeSelector={GKE_MODEL: "nvidia-l4"}), {}, {"keeps_models": True}),
+        (
             job(box(limits={f"{GPU}.shared": 1}), nodeSelector={GKE_MODEL: "nvidia-l4"}),
             {"clusterPlatform": "eks"},
             {"keeps_devices": True, "deviceModels": ["l4"]},
@@ -148,14 +157,14 @@ def plan(objects, gpu):
             {"keeps_models": False},
         ),
         (
-            job(nodeSelector={GKE_MODEL: "nvidia-l4"}),
+            job(nodeSelector={GKE_MODEL: "nvidia-l4", PRODUCT: "NVIDIA-L4"}),
             {"clusterPlatform": "gpu-operator"},
             {"keeps_models": False},
         ),
         (L4_BY_CLAIM, {}, {"deviceModels": None}),
         (L4_BY_CLAIM, {"count": 2}, {"deviceModels": ["l4"]}),
         (BY_MEMORY, {}, {"deviceMemory": "80Gi"}),
-        (CDI, {}, {"cdi_device": "x=0"}),
+        (CDI, {}, {"cdi_device": "x=0", "containers": None}),
         (CDI, {"cdiDevice": "a.com/gpu=1"}, {"cdi_device": ""}),
     ],
 )

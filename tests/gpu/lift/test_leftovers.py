@@ -192,6 +192,11 @@ def test_an_image_is_reported_unless_it_changes_or_suits_the_new_vendor(image, t
     assert [each.code for each in run.diagnostics] == codes
 
 
+def test_an_image_that_is_built_for_the_new_vendor_is_not_reported():
+    manifest = job(box(limits={"amd.com/gpu": 1}, image="a/pytorch:1"))
+    assert move(manifest, vendor="nvidia").said("same-image") == []
+
+
 @pytest.mark.parametrize(
     ("image", "advice"),
     [

@@ -348,3 +348,8 @@ def test_names_are_recognised_by_their_form():
 def test_a_resource_of_two_unrelated_profiles_belongs_to_both():
     vendors = KnownVendors(load_profiles(), {"amd": {"resourceName": GPU}})
     assert read(job(), of=vendors).vendors == ["amd", "nvidia"]
+
+
+def test_a_runtime_class_alone_can_name_the_vendor():
+    vendors = KnownVendors(load_profiles(), {"amd": {"runtimeClassName": "own"}})
+    assert read(job(box(), runtimeClassName="own"), of=vendors).vendors == ["amd"]

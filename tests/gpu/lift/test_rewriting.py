@@ -2,11 +2,12 @@
 
 import pytest
 
-from chartgen import ChartgenError
-from chartgen.gpu.lift.additions import report_lost_keys, with_additions
+from chartgen import ChartgenError, render
+from chartgen.files.yaml import dump
+from chartgen.gpu.lift.additions import with_additions
 from chartgen.gpu.lift.orphans import COMPANION_KINDS, unneeded
 from chartgen.gpu.lift.rewriting import in_the_order_of
-from tests.gpu.lift.tools import AMD, box, job, move, named, new_run, profiles, rendered
+from tests.gpu.lift.tools import AMD, box, job, move, named, profiles, rendered
 
 ICD = "a-opencl-icd"
 MANAGED = {"annotations": {"chartgen/managed": "true"}}
@@ -86,10 +87,11 @@ def test_an_object_that_is_made_again_keeps_the_users_additions():
 
 
 def test_ten_of_the_keys_that_go_with_a_config_map_are_named():
-    run = new_run()
-    binary = dict.fromkeys("bcdefghijk", "")
-    report_lost_keys(run, named("ConfigMap", data={"nvidia.icd": "", "a": ""}, binaryData=binary))
-    assert "(a, b, c, d, e, f, g, h, i, j and 1 more)" in run.diagnostics[0].message
+    icd, manifest = rendered()
+    icd["data"]["a"] = ""
+    icd["binaryData"] = dict.fromkeys("bcdefghijk", "")
+    (lost,) = move(icd, manifest, goal="remove").lost
+    assert "(a, b, c, d, e, f, g, h, i, j and 1 more)" in lost
 
 
 @pytest.mark.parametrize(
@@ -144,3 +146,9 @@ def test_only_chartgens_runtime_class_is_made_again():
     assert moved(MANAGED).objects[0]["handler"] == "new"
     with pytest.raises(ChartgenError, match="has the handler old, not new"):
         moved({})
+
+
+def test_a_move_does_not_drop_a_repeated_keys_value():
+    text = dump(job()).replace("  backoffLimit", "  backoffLimit: 9\n  backoffLimit")
+    with pytest.raises(ChartgenError, match="duplicate-key"):
+        render(text, {"gpu": {"vendor": "amd"}}, replace=True)

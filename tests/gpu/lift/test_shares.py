@@ -23,6 +23,7 @@ from tests.gpu.lift.tools import (
     mount,
     move,
     pool_of,
+    rendered,
     request,
     requiring,
     rule,
@@ -158,7 +159,7 @@ UNEQUAL = job(box("a", {MIG: 1}), box("log"), box("b", {"nvidia.com/mig-3g.20gb"
             [],
         ),
         ([SLICED], {"deviceShare": "2g.10gb"}, {"nvidia.com/mig-2g.10gb": 1}, []),
-        ([SLICED], {"nvidia": {"resourceName": "a.com/b"}}, {"a.com/b": 1}, []),
+        ([SLICED], {"nvidia": {"resourceName": "a.com/b"}, "count": 2}, {"a.com/b": 2}, []),
         ([job(nodeSelector={STRATEGY: "mps"})], {"deviceShare": "1g.5gb"}, {MIG: 1}, []),
         ([HAMI], {"sharingMethod": "time-slicing"}, {GPU: 1}, ["the size of its share, 3000Mi"]),
         (
@@ -181,7 +182,6 @@ UNEQUAL = job(box("a", {MIG: 1}), box("log"), box("b", {"nvidia.com/mig-3g.20gb"
             {MIG: 1},
             [],
         ),
-        (claimer(config=TIME_SLICING), {"access": "devicePlugin"}, {GPU: 1}, []),
         (
             [UNEQUAL],
             {"clusterPlatform": "gke"},
@@ -390,3 +390,23 @@ def test_a_share_in_a_resource_claim_is_read_like_one_in_a_template():
 
 def test_a_claim_without_adapters_stays_as_it_is_when_the_network_goes():
     assert move(*claimer(), fastNetwork="none").objects == claimer()
+
+
+def test_a_claims_time_slicing_becomes_the_device_plugins():
+    moved = move(*claimer(config=TIME_SLICING), access="devicePlugin")
+    assert moved.resources == [{"limits": {GPU: 1}}]
+    assert moved.pod["nodeSelector"] == {STRATEGY: "time-slicing"}
+
+
+def test_a_clouds_share_stays_if_no_platform_is_named():
+    assert move(job(nodeSelector=GKE_MPS)).objects == [job(nodeSelector=GKE_MPS)]
+
+
+def test_a_label_for_every_model_with_the_slice_names_no_model():
+    objects = rendered(sharingMethod="mig-single", deviceShare="1g.12gb")
+    assert "affinity" not in move(*objects, sharingMethod="mig").pod
+
+
+def test_a_network_outside_the_claim_stays_when_the_claims_adapters_go():
+    manifest = job(box(limits={"rdma/ib": 1}, claims=["one"]), **claims_of("one"))
+    assert move(MIXED[0], manifest, goal="remove").resources == [{"limits": {"rdma/ib": 1}}]

@@ -27,6 +27,7 @@ from tests.gpu.lift.tools import (
     marked,
     mount,
     move,
+    named,
     preferring,
     rendered,
     request,
@@ -34,7 +35,7 @@ from tests.gpu.lift.tools import (
     rule,
 )
 from tests.support import custom_resources as custom
-from tests.support.builders import main_container, parse, pod
+from tests.support.builders import find, main_container, parse, pod
 
 REMOVE = {"goal": "remove"}
 TO_AMD = {"vendor": "amd", "amd": {"tolerations": []}}
@@ -45,6 +46,8 @@ VISIBLE = env(NVIDIA_VISIBLE_DEVICES="all")
 CAPABLE = env(NVIDIA_DRIVER_CAPABILITIES="all")
 FLOOR = requiring([rule(MEMORY, "1", operator="Gt")])
 DRI = {"name": "dri", "hostPath": {"path": "/dev/dri", "type": "Directory"}}
+ARM = {"key": "kubernetes.io/arch", "operator": "Equal", "value": "arm64", "effect": "NoSchedule"}
+ROCM = "vllm/vllm-openai-rocm:v0.30.0"
 OPENCL = {"name": "opencl-vendors", "mountPath": "/etc/OpenCL/vendors", "readOnly": True}
 
 
@@ -56,11 +59,15 @@ def on_gaudi(amounts):
     ("manifest", "gpu", "expected"),
     [
         (
-            job(tolerations=[SKU, {"key": "nvidia.com/x"}, {"key": "a"}]),
+            job(tolerations=[SKU, ARM, {"key": "nvidia.com/x"}, {"key": "a"}]),
             REMOVE,
             job(box(), tolerations=[{"key": "a"}]),
         ),
-        (job(tolerations=[SKU, TOLERATION]), TO_AMD, job(ON_AMD, tolerations=[SKU])),
+        (
+            job(tolerations=[SKU, TOLERATION]),
+            TO_AMD | {"clusterPlatform": "eks"},
+            job(ON_AMD, tolerations=[SKU]),
+        ),
         (marked(job(tolerations=[SKU])), TO_AMD, job(ON_AMD, tolerations=[SKU])),
         (marked(job(tolerations=[SKU])), TO_AMD | {"clusterPlatform": "eks"}, job(ON_AMD)),
         (
@@ -82,10 +89,27 @@ def on_gaudi(amounts):
             job(ON_AMD, box("b")),
         ),
         (
-            job(box(env=VISIBLE, volumeMounts=[ICD])),
+            job(box(env=VISIBLE + env(A="b"), volumeMounts=[ICD])),
             {"count": 1},
+            job(box(limits={GPU: 1}, env=env(A="b"), volumeMounts=[ICD]), tolerations=[TOLERATION]),
+        ),
+        (
+            job(box(volumeMounts=[mount("dri")]), volumes=[DRI]),
+            {"count": 1, "intel": {"tolerations": []}},
+            job(box(limits={"gpu.intel.com/i915": 1})),
+        ),
+        (marked(job(tolerations=[SKU])), {"clusterPlatform": "eks"}, job(tolerations=[TOLERATION])),
+        (
+            marked(job(box(limits={GPU: 1}, volumeMounts=[ICD | {"name": "opencl-icd"}, ICD]))),
+            {"projectOpenclIcd": False},
             job(box(limits={GPU: 1}, volumeMounts=[ICD]), tolerations=[TOLERATION]),
         ),
+        (
+            job(box(image="a:1-x"), box("b", image="a:1-x"), runtimeClassName="nvidia-cdi"),
+            REMOVE | {"nvidia": {"imageTagSuffix": "-x"}},
+            job(box(image="a:1"), box("b", image="a:1-x")),
+        ),
+        (job(box(limits={AMD: 1}, image=ROCM)), REMOVE, job(box(image=ROCM))),
         (
             job(
                 box(limits={AMD: 1}, volumeMounts=[OPENCL]),
@@ -130,6 +154,8 @@ def test_the_old_vendors_fields_go_and_the_users_stay(manifest, gpu, expected):
             tolerations=[TOLERATION, {"key": "a"}],
             runtimeClassName="nvidia-cdi",
         ),
+        job(box(env=env(NVIDIA_VISIBLE_DEVICES="0"))),
+        marked(job(tolerations=[TOLERATION | {"key": AMD}, TOLERATION])),
         job(**FLOOR),
         job(**preferring([rule(PRODUCT, "NVIDIA-L4")])),
         job(box(), annotations={"gpu-fraction": "0.5"}),
@@ -222,6 +248,24 @@ def test_the_first_target_that_matches_may_add_a_device(manifest, targets, mark)
     assert moved["metadata"]["annotations"] == {"chartgen/gpu": mark}
 
 
+def test_a_pod_that_gains_a_device_gets_the_default_vendor_and_keeps_its_node_rules():
+    rules = {"nodeSelector": {PRODUCT: "NVIDIA-L4"}, **FLOOR}
+    moved = move(job(box(), **rules), targets=[{"match": "*"}])
+    assert moved.resources == [{"limits": {GPU: 1}}]
+    assert {key: moved.pod.get(key) for key in rules} == rules
+
+
+def test_a_pool_with_host_access_moves_beside_one_with_a_device_and_an_idle_one_has_no_mark():
+    groups = [{"groupName": name, "template": job(box())["spec"]["template"]} for name in "abc"]
+    cluster = named("RayCluster", "x", "ray.io/v1", spec={"workerGroupSpecs": groups})
+    targets = [{"match": "*/*/a", "access": "host"}, {"match": "*/*/b"}]
+    objects = render([cluster], {"gpu": {"targets": targets}}).objects
+    mark = "pool=a vendor=amd access=host; pool=b vendor={} access=devicePlugin count=1"
+    for gpu, vendor in (({}, "amd"), ({"targets": targets[:1]}, "nvidia")):
+        moved = move(*objects, vendor="amd", **gpu).objects[-1]
+        assert moved["metadata"]["annotations"] == {"chartgen/gpu": mark.format(vendor)}
+
+
 def test_a_hook_and_a_malformed_workload_without_a_gpu_are_left_alone():
     hook = job(box(), metadata={"name": "hook", "annotations": {"helm.sh/hook": "test"}})
     assert move(hook, job(), targets=[{"match": "*"}]).objects == [hook, job()]
@@ -233,6 +277,7 @@ def test_a_hook_and_a_malformed_workload_without_a_gpu_are_left_alone():
     ("manifest", "gpu", "code"),
     [
         (mpi(), {"targets": [{"match": "MPIJob/x"}]}, "ambiguous-target"),
+        (job(), {"targets": [{"match": "Jobs/app"}]}, "unknown-kind"),
         (job(box(), tolerations="x"), {"targets": [{"match": "*"}]}, "invalid-workload"),
         (marked(job(box(), tolerations="x"), "vendor=ours access=host"), {}, "invalid-workload"),
         (marked(job(box(), **claims_of("chartgen-gpu"))), {}, "part-missing"),
@@ -269,14 +314,15 @@ def split(*containers, **gpu):
 
 
 def test_only_what_a_copy_alone_has_is_reported():
-    *_, copy = objects = split()
+    *_, copy = objects = split(box(image="vllm/vllm-openai:v0.30.0"))
     for each in objects:
         each["metadata"]["annotations"]["revision"] = each["metadata"]["name"]
     copy["metadata"]["annotations"]["own"] = "a"
     copy["metadata"]["labels"]["own"] = "a"
     pod(copy).update(hostPID=False, hostIPC=True)
+    main_container(copy)["image"] = "own:1"
     pod(objects[0])["hostNetwork"] = True
-    paths = "metadata.annotations.own, metadata.labels.own, spec.hostIPC"
+    paths = "metadata.annotations.own, metadata.labels.own, spec.containers[0].image, spec.hostIPC"
     (lost,) = move(*objects, **REMOVE).lost
     subject, _, listed = lost.partition(" had, at ")
     assert (subject, sorted(listed.split(", "))) == (
@@ -294,6 +340,32 @@ def test_a_split_is_joined_with_its_own_namespace_and_its_original_image():
         expected.append(plain)
     joined = move(*objects, **REMOVE)
     assert (joined.objects, joined.lost) == (expected, [])
+
+
+@pytest.mark.parametrize("size", ["80Gi", "192Gi"])
+def test_a_split_that_keeps_its_vendors_keeps_its_memory_and_every_document(size):
+    gpu = {"vendor": ["nvidia", "amd"], "deviceMemory": size, "clusterPlatform": "gke"}
+    moved = move(*rendered(kind="DaemonSet", count=1, **gpu), clusterPlatform="gke")
+    assert (any(each.is_changed for each in moved.results.documents), moved.lost) == (False, [])
+
+
+def test_a_copy_that_has_other_models_than_the_splits_memory_selects_is_reported():
+    gpu = {"vendor": ["nvidia", "amd"], "clusterPlatform": "gke", "kind": "DaemonSet", "count": 1}
+    *objects, _ = rendered(deviceMemory="80Gi", **gpu)
+    *_, narrowed = rendered(deviceModels=["h200", "mi300x"], **gpu)
+    assert "its choice of the model mi300x" in move(*objects, narrowed, clusterPlatform="gke").lost
+
+
+def test_the_share_of_a_copy_goes_with_it():
+    joined = move(*rendered(kind="DaemonSet", sharingMethod="hami", deviceShare="1Gi"), **REMOVE)
+    assert (joined.objects, joined.lost) == ([job(box(), kind="DaemonSet")], [])
+
+
+@pytest.mark.parametrize("gpu", [{}, {"nvidia": {"nodeLabels": [{"key": PRESENT}]}}])
+def test_the_original_of_a_split_by_model_is_refused_without_its_copy(gpu):
+    objects = rendered(kind="DaemonSet", deviceModels=["l4"], deviceModelLabel=PRODUCT, **gpu)
+    with pytest.raises(ChartgenError, match="DaemonSet/app-nvidia"):
+        move(find(objects, "DaemonSet", "app"), **REMOVE)
 
 
 def test_a_split_whose_copies_hold_no_device_is_joined_too():

@@ -69,6 +69,7 @@ def test_memory_takes_the_smallest_slice_that_holds_it(size, name):
         (HAMI, {"held_device": HOLDS_TWO._replace(container="other")}, "", None),
         ({"deviceShare": "1Gi"}, {"held_device": HOLDS_TWO, "access": "dra"}, "", None),
         (KAI, {"held_device": HOLDS_TWO}, "", None),
+        (HAMI, {"held_device": Held("nvidia", "", "gpu-memory", "2048")}, "", None),
         (KAI, {"held_device": Held("nvidia", "", "gpu-memory", "2048")}, "", 1),
         (KAI, {"held_device": Held("nvidia", "", "gpu-memory", "2048"), "count": 2}, "", 2),
         ({"sharingMethod": "mps"}, {"held_device": HOLDS_TWO._replace(amount="${N}")}, "mps", None),
@@ -111,6 +112,8 @@ def test_a_claims_name_depends_on_each_of_its_parts():
         [],
         ["admin", model, "dra-mig", "1g.18gb", "efa.networking.k8s.aws", "3"],
     )
+    unsized = planned({"sharingMethod": "mps"}, access="dra").claim
+    assert unsized.name_parts == ["dra-mps", "any"]
 
 
 @pytest.mark.parametrize(
@@ -139,8 +142,10 @@ def test_a_pods_own_annotation_for_the_network_stays():
     assert fields["podAnnotations"] == {"networking.gke.io/default-interface": "eth0"}
 
 
-def test_a_network_on_any_whole_node_needs_no_model():
-    network = {"takesWholeNode": True, "nodes": {"any": {"devices": 1, "adapters": 1}}}
+@pytest.mark.parametrize(("model", "is_whole"), [("any", True), ("l4", False)])
+def test_a_network_on_any_node_or_on_a_part_of_one_needs_no_model(model, is_whole):
+    nodes = {model: {"devices": 1, "adapters": 1}}
+    network = {"adapterName": EFA, "takesWholeNode": is_whole, "nodes": nodes}
     run = run_with(fastNetwork="own", nvidia={"networks": {"own": network}})
     plan(run, Request("Job/a", "nvidia", run.profile("nvidia"), run.settings, "devicePlugin"))
     assert run.diagnostics == []
@@ -162,6 +167,14 @@ def test_a_network_on_any_whole_node_needs_no_model():
             "of: none.",
         ),
         ({"deviceModels": ["a30"], "deviceModelLabel": GKE}, {}, "are: a30 (24GB)."),
+        ({"deviceModels": ["l4"], "deviceModelLabel": "pool"}, {}, f"of: {GKE}, karpenter"),
+        ({"deviceMemory": "1Gi", "nvidia": {"models": None}}, {}, "are: none."),
+        (
+            {"deviceModels": ["x"], "nvidia": {"models": {"x": {"aws": ["x"]}}}},
+            {"access": "dra"},
+            "are: x (0GB).",
+        ),
+        ({"fastNetwork": "gke-rdma"}, {}, "b200 with 8 devices and 8 adapters, h200 with"),
         (
             {"deviceModels": ["a100"], "sharingMethod": "mig", "deviceShare": "20Gi"},
             {},
@@ -179,6 +192,17 @@ def test_the_pods_own_cdi_device_wins_over_the_setting_and_the_platform():
     gpu = {"clusterPlatform": "gpu-operator-nri", "cdiDevice": "a.com/b=set"}
     assert planned(gpu, access="host").cdi_device == "a.com/b=set"
     assert planned(gpu, access="host", existing_cdi_device="own").cdi_device == "own"
+
+
+def test_a_pod_that_holds_a_device_gets_no_cdi_device_for_all_of_them():
+    gpu = {"clusterPlatform": "gpu-operator-nri"}
+    assert planned(gpu, access="host", held_device=HOLDS_TWO).cdi_device == ""
+
+
+@pytest.mark.parametrize(("creates", "name"), [(False, ""), (True, "nvidia")])
+def test_a_class_for_host_access_serves_a_counted_device_if_it_is_created(creates, name):
+    gpu = {"clusterPlatform": "openshift", "createRuntimeClass": creates}
+    assert planned(gpu).runtime_class == name
 
 
 def test_memory_tells_models_of_one_name_apart_and_a_whole_device_from_a_part():
