@@ -79,3 +79,11 @@ def test_chart_values_renders_the_given_release_with_the_given_helm(repo):
     helm = Helm(kube_version="1.30.0")
     found = chartgen.chart_values(repo, {"gpu": gpu}, release="r", namespace="n", helm=helm)
     assert found.values == {"resources": {"limits": {"amd.com/gpu": 1}}}
+
+
+def test_fit_names_the_values_and_the_releases_that_it_leaves_out(repo):
+    release = {"apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": "HelmRelease"}
+    release |= {"metadata": {"name": "r"}, "spec": {}}
+    write_files(repo, {"r/a.yaml": dump_all([workload(), release])})
+    found = codes(chartgen.fit(Path("r"), EXAMPLES / "fleets/nodes.yaml", {"other": 1}))
+    assert found[:2] == ["values-unused", "left-out"]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from chartgen.chart.edit.draft import Draft
+from chartgen.cli.attach import _try_it, _with_aliases
 from chartgen.cli.attach_report import describe
 from chartgen.commands.attach.choosing import Choice
 from chartgen.commands.attach.discovery import Survey
@@ -100,3 +101,14 @@ def test_each_workload_that_is_left_out_has_its_reason():
 def test_the_other_sections(config, fields, lines):
     write_files(".", {"v/mine.yaml": 'resourceName: a.io/b\nnodeLabelAdvice: "Label\\n it."\n'})
     assert report(config=config, **fields) == lines
+
+
+def test_the_command_to_try_has_the_values_and_turns_gpu_access_on():
+    attachment = Attachment(Draft(Path()), Config(profiles=()), Survey([]), [], {}, "1.30.0")
+    flags = "-f v --kube-version 1.30.0 --api-versions a/v1 --set gpu.enabled=true"
+    assert _try_it("c", attachment, ["v"], ["a/v1"]).endswith(f"helm template c {flags}")
+
+
+def test_the_values_of_an_alias_may_hold_colons():
+    config = _with_aliases(Config(profiles=()), ("a:b:1=c:d:2",))
+    assert config.value_aliases == ({"when": "a", "is": "b:1", "set": "c", "to": "d:2"},)

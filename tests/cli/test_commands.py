@@ -2,12 +2,15 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 
 from chartgen.files.yaml import dump, dump_all
 from tests.cli.conftest import PLAIN, WITH_GPU
+from tests.files.test_journal import killed
+from tests.helm.support import chart_yaml, needs
 from tests.support.builders import parse, read_files, workload, write_chart, write_files
 from tests.support.snapshots import FEW_AXES, commit
 from tests.support.tools import EXAMPLES, chartgen, refused
@@ -33,6 +36,8 @@ def codes(text):
         ("--remove -f count.yaml", ["count.yaml:1"]),
         ("--remove -f mixed.yaml", []),
         ("--remove --existing app.yaml --pull", ["--pull", "--existing"]),
+        ("--remove --cluster", ["--cluster"]),
+        ("--remove --config team.yaml", []),
         ("--replace --set gpu.amd.image=a", []),
         ("-f amd.yaml", []),
         ("--set gpu.nvidia.image=a", []),
@@ -45,6 +50,7 @@ def test_render_names_the_flags_that_have_no_effect(flags, unused):
     values = {"count": {"count": 2}, "amd": {"amd": {"image": "a"}}}
     values["mixed"] = {"count": 2, "targets": [{"match": "*/app"}]}
     write_files(".", {f"{name}.yaml": dump({"gpu": gpu}) for name, gpu in values.items()})
+    write_files(".", {"team.yaml": "apiVersion: chartgen/v3\nproject: {gpu: {count: 2}}"})
     said = run(f"render {'gpu.yaml' if '--re' in flags else 'app.yaml'} {flags}").err
     assert re.findall(r"\[flag-unused\]: (\S+):", said) == unused
 
@@ -65,6 +71,16 @@ def test_pull_is_of_use_with_a_kustomization():
 
 def test_the_output_file_may_be_standard_output():
     assert (run("render app.yaml -o -").out, Path("-").exists()) == (WITH_GPU, False)
+
+
+def test_a_misspelt_code_is_refused_before_anything_is_written():
+    refused("invalid-option", "render", "app.yaml", "--in-place", "--ignore", "typo")
+    assert Path("app.yaml").read_text() == PLAIN
+
+
+def test_patches_leave_nothing_out_if_new_objects_have_a_file():
+    said = run("render app.yaml --access dra --format patches --new-objects new.yaml").err
+    assert "patches-cannot-add" not in said and "ResourceClaim" in Path("new.yaml").read_text()
 
 
 def resource_list(**spec):
@@ -92,6 +108,16 @@ def test_explain_lists_the_profile_of_each_vendor_in_use():
     assert "gpu.count: 2  # from --count" in lines
     assert "gpu.mine.resourceName: a.io/b  # from v/mine.yaml:1" in lines
     assert [line for line in lines if line.startswith("gpu.nvidia")] == []
+
+
+def test_explain_sorts_the_vendors():
+    command = "render --explain --vendor nvidia --vendor amd --vendor intel"
+    said = run(command, stdin=dump(workload("DaemonSet"))).err
+    assert re.findall(r"^gpu\.(\w+)\.resourceName", said, re.M) == ["amd", "intel", "nvidia"]
+
+
+def test_helm_plugin_lists_its_files():
+    assert "create  p/plugin.yaml\n" in run("helm-plugin p").out
 
 
 def test_vendors_gives_each_change_of_a_platform_its_own_row():
@@ -125,6 +151,13 @@ def test_lint_reports_only_once_something_was_readable():
     assert codes(run("lint a.yaml app.yaml --ignore invalid-yaml").out) == []
 
 
+def test_a_chart_among_the_inputs_of_lint_takes_the_values_and_counts_as_readable():
+    write_files(".", {"b.yaml": "b: [", "v.yaml": "replicas: 2"})
+    write_chart(Path("a"), {"templates/app.yaml": "# {{ .Values.replicas }}"})
+    done = run("lint a b.yaml -f v.yaml --no-search", expect=2)
+    assert (codes(done.out), codes(done.err)) == (["invalid-yaml"], [])
+
+
 def test_detach_shows_a_diff_even_of_edited_files_and_writes_nothing():
     run(f"new a {SMALL}")
     write_files("a", {"templates/chartgen/_gpu.tpl": "edited\n"})
@@ -134,20 +167,26 @@ def test_detach_shows_a_diff_even_of_edited_files_and_writes_nothing():
 
 
 def test_generate_names_the_command_that_updates():
-    run(f"new a {SMALL}")
+    assert "create  a/Chart.yaml\n" in run(f"new a {SMALL}").out
+    shutil.copytree("a", "b")
+    assert "takes one chart" in run("generate a b --from app.yaml", expect=2).err
+    assert "2 charts" in run("generate a b").err
     assert "needs --from" in run("generate a --keep-mine", expect=2).err
     assert "-f is only for" in run("generate a -f app.yaml", expect=2).err
     Path("a/templates/chartgen/_gpu.tpl").unlink()
     assert run("generate a --check", expect=1).err == "Out of date. Run `chartgen generate a`.\n"
     write_files("a", {"templates/chartgen/_gpu.tpl": "edited\n"})
-    assert run("generate --diff", expect=1).err.endswith("Run `chartgen generate --force`.\n")
+    Path("b/templates/chartgen/_gpu.tpl").unlink()
+    done = run("generate --diff", expect=1)
+    assert "\n-edited\n" in done.out and done.err.endswith("Run `chartgen generate --force`.\n")
 
 
 def test_an_attached_chart_takes_more_workloads_but_no_other_settings():
     run(f"new a {SMALL}")
     write_files(".", {"v/mine.yaml": "resourceName: a.io/b\n"})
     settings = ["--adopt", "--style=wrap", "--profile=amd", "--vendors-dir=v", "--minimal"]
-    settings += ["--offer=count=2", "--no-schema", "--values-key=w"]
+    settings += ["--offer=count=2", "--no-schema", "--values-key=w", "--library=lib"]
+    run("new lib --as-library --profile amd")
     choices = ["--all", "--target=Job/a", "--template=t"]
     for number, setting in enumerate(settings):
         said = refused("already-attached", "attach", "a", choices[number % 3], setting)
@@ -164,10 +203,30 @@ def test_a_new_chart_has_the_style_and_the_repository_that_are_given():
     assert Path("b/templates/chartgen/_engine.tpl").exists()
 
 
+def test_a_new_library_has_the_profiles_of_the_project():
+    project = "apiVersion: chartgen/v3\nproject: {vendorsDirs: [v]}"
+    write_files(".", {"chartgen.yaml": project, "v/mine.yaml": "resourceName: a.io/b\n"})
+    run("new lib --as-library")
+    assert "mine" in parse(Path("lib/chartgen.yaml").read_text())[0]["profiles"]
+
+
+def test_new_takes_a_folder_that_a_killed_run_left():
+    Path("a/templates").mkdir(parents=True)
+    assert "create  a/Chart.yaml\n" in run(f"new a {SMALL}").out
+
+
+@pytest.mark.parametrize("folder", ["a", "a/snapshots"])
+def test_snapshot_reads_no_unfinished_write(folder):
+    write_chart(Path("a"))
+    killed(Path(folder), 1)
+    refused("unfinished-write", "snapshot", "a")
+
+
 def test_snapshot_of_a_manifest_from_nothing_to_recorded():
     config = {"apiVersion": "chartgen/v3", "profiles": ["amd"], "snapshot": {"axes": FEW_AXES}}
     write_files("m", {"chartgen.yaml": dump(config), "app.yaml": PLAIN})
     assert "Choose from" not in refused("unknown-case", "snapshot", "m/app.yaml", "--show", "a")
+    assert run("snapshot m/app.yaml --list --format json").out.startswith('{\n  "cases": [\n')
     said = run("snapshot m/app.yaml --coverage", expect=1).err
     assert codes(said) == ["flag-unused"] and said.endswith("again with --update.\n")
     done = run("snapshot m/app.yaml --update --format json")
@@ -187,9 +246,26 @@ def test_snapshot_of_several_charts_heads_each_report_and_passes_over_a_library(
     assert done.err.endswith("1 chart, and passed over 1 (a library, or never recorded): c.\n")
 
 
-def test_a_chart_without_snapshots_that_does_not_render_is_an_error():
-    write_chart(Path("a"), {"templates/app.yaml": '{{ fail "no" }}'})
-    refused("chart-does-not-render", "snapshot", "a")
+@pytest.mark.slow
+def test_a_chart_that_does_not_render_is_an_error_until_it_has_snapshots_and_then_a_change():
+    failing = {"templates/app.yaml": '{{ fail "no" }}'}
+    refused("chart-does-not-render", "snapshot", write_chart(Path("a"), failing))
+    commit(".")
+    chartgen("snapshot", write_chart(Path("a")), "--update")
+    assert json.loads(run("snapshot a --base HEAD --format json", expect=1).out)["coverage"]
+    chartgen("snapshot", write_chart(Path("a"), failing), expect=1)
+
+
+def test_values_reads_the_project_of_its_chart():
+    write_chart(Path("p/a"))
+    write_files("p", {"chartgen.yaml": "apiVersion: chartgen/v3\nproject: {requiredVersion: <0}"})
+    refused("wrong-version", "values", "p/a")
+
+
+def test_values_pulls_the_dependencies_of_a_folder():
+    write_files("a", {"Chart.yaml": chart_yaml("a", needs("b", "file://../b"))})
+    write_files("b", {"Chart.yaml": chart_yaml("b"), "templates/a.yaml": '{{ fail "from b" }}'})
+    assert "from b" in refused("chart-does-not-render", "values", "a", "--pull")
 
 
 EMPTY_LISTS = "resourceClaims: []\ntolerations: []\nresources: {}\n"
@@ -221,3 +297,15 @@ def test_values_writes_no_file_if_no_object_is_new():
     write_chart(Path("a"), {"templates/app.yaml": CLAIMS, "values.yaml": EMPTY_LISTS})
     said = run("values a --vendor amd --new-objects new.yaml --strict --ignore no-key").err
     assert ("apply-new-objects" in said, Path("new.yaml").exists()) == (False, False)
+
+
+@pytest.mark.slow
+def test_values_updates_a_release_in_the_given_namespace():
+    write_chart(Path("a"), {"templates/app.yaml": CLAIMS, "values.yaml": EMPTY_LISTS})
+    release = {"apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": "HelmRelease"}
+    write_files(
+        ".", {"r.yaml": dump({**release, "metadata": {"name": "r"}, "spec": {"values": {}}})}
+    )
+    command = "values r.yaml --chart a --vendor amd -n n --target Pod/r-n"
+    assert "Nothing was written" not in run(f"{command} --access dra", expect=1).err
+    assert run(f"{command} --in-place").out == "   update  r.yaml\n"

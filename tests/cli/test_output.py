@@ -167,3 +167,12 @@ TO_DO = [said("error"), said("warning", "own-nodes"), said("warning", "own-nodes
 def test_a_move_ends_with_its_counts(capsys, diagnostics, unchanged, in_others, end):
     show_change_summary(diagnostics, Moved(2, unchanged, str, (), in_others), "replace")
     assert capsys.readouterr().err.splitlines()[-1] == f"Moved 2 workloads{end}"
+
+
+def test_the_post_renderer_gives_its_arguments_to_render(monkeypatch, capsys):
+    monkeypatch.setattr(post_renderer, "_TERMINAL", "terminal")
+    monkeypatch.setattr(sys, "argv", ["plugin", "--vendor=amd", "app.yaml"])
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="0"):
+        patch.setattr(sys, "stderr", sys.stderr)
+        post_renderer.run()
+    assert "amd.com/gpu: 1" in capsys.readouterr().out

@@ -46,7 +46,8 @@ def test_a_failed_read_gives_the_reason(error):
 def test_a_folder_lists_each_file_once_and_by_its_real_path(tmp_path):
     write_files(tmp_path, {"r/m/n/a": "", "r/z": "", "r/m/skip/a": "", "other/a": "", "b": ""})
     root = tmp_path / "r"
-    for name, target in {"a": "m/n", "broken": "none", "out": "../other", "up": ".."}.items():
+    links = {"a": "m/n", "y": "m/n", "broken": "none", "up": ".."}
+    for name, target in (links | dict.fromkeys(["p", "q", "out", "s", "t"], "../other")).items():
         (root / name).symlink_to(target)
     os.mkfifo(root / "pipe")
     (root / "to-pipe").symlink_to("pipe")

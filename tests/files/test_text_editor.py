@@ -107,6 +107,14 @@ EDITS = {
         "a:\n b: 1\nc:\n   d: 1\ne:\n   f: 1\nl:\n-\n    a: 1\n",
         "a:\n b: 1\nc:\n   d: 1\ne:\n   f: 1\nl:\n-\n    a: 1\nm:\n   k:\n   - - 1\n",
     ),
+    "a block list becomes a map": ("a:\n- 1\n", "a:\n  b: 1\n"),
+    "a quoted text becomes a map": ("a: 'x'\n", "a:\n  b: 1\n"),
+    "a quoted key is no boolean": ("'on':  1\n", "'on':  2\n"),
+    "a new name in braces needs quotes": ("m: {a: 01}\n", 'm: {"b,c": 01}\n'),
+    "an override is no part of an anchor": (
+        "m:\n  <<: &x {p: 1}\n  p: 2\nb: *x\n",
+        "m:\n  <<: &x {p: 1}\n  p: 2\nb:\n  p: 2\n",
+    ),
     "JSON on one line": ('{"a": 1}', '{"a": ["é"], "b": {"c": null}}'),
 }
 
@@ -116,13 +124,14 @@ def test_edits(old, new):
     assert edit_document(old, load_map(new, "new", allow_repeats=True), HERE) == new
 
 
-@pytest.mark.parametrize("use", ["*x", "{<<: *x}", "{<<: [{}, *x]}"])
+@pytest.mark.parametrize("use", ["*x", "{<<: *x}", "{<<: [{},\n  *x]}"])
 @pytest.mark.parametrize("changed", [{"p": 2, "q": 1}, {"p": 1, "q": 1, "r": 1}, {"q": 1}])
 def test_an_edit_that_an_anchor_would_carry_is_refused(use, changed):
     data = {"a": changed, "b": {"p": 1, "q": 1}}
     with pytest.raises(ChartgenError) as caught:
         edit_document(f"a: &x {{p: 1, q: 1}}\nb: {use}\n", data, HERE)
-    assert (caught.value.code, caught.value.diagnostic.place.line) == ("shared-anchor", 2)
+    line = 2 + use.count("\n")
+    assert (caught.value.code, caught.value.diagnostic.place.line) == ("shared-anchor", line)
 
 
 @pytest.mark.parametrize(
@@ -131,7 +140,7 @@ def test_an_edit_that_an_anchor_would_carry_is_refused(use, changed):
         ("# c\n", None, "# c\n"),
         ("a: 1\n", [1], "- 1\n"),
         ("a: 1\n", "on", '"on"\n'),
-        ("-   a: 1\n-   ~\n", [{"a": 1}, None, [1]], "-   a: 1\n-   ~\n-   -   1\n"),
+        ("-   a: 1\n-   ~\n", [{"a": 1}, None, [1, 2]], "-   a: 1\n-   ~\n-   -   1\n    -   2\n"),
         ("-   a: 1\n-   {}\n", [{"a": 1}, {"b": 1}], "-   a: 1\n-   b: 1\n"),
         ("p: 1\n<<: {q: 1}\n", {"p": 1, "r": 2, "q": 1}, "p: 1\n<<: {q: 1}\nr: 2\n"),
     ],

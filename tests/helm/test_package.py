@@ -36,6 +36,7 @@ def test_a_folder_is_read_through_links_and_without_git(tmp_path):
 def test_subcharts_are_the_direct_archives_and_then_the_direct_folders(tmp_path):
     folders = ["", "charts/b/", "charts/b/charts/c/", "other/d/"]
     files = {f"{folder}Chart.yaml": "" for folder in folders} | {"charts/bb/values.yaml": ""}
+    files["charts/README.md"] = "Not an archive."
     files |= {"charts/e.tgz": archive(CHART), "charts/b/charts/f.tgz": archive(CHART)}
     packed, folder = read_package(write_files(tmp_path, files)).subcharts
     assert (packed.label, packed.files) == (f"{tmp_path}/charts/e.tgz", CHART)

@@ -34,14 +34,21 @@ def test_a_cluster_adds_its_apis_and_may_replace_the_version():
     assert (other.program, other.kube_version, other.api_versions) == ("h", "1.31.0", ("a", "b"))
     assert helm.for_cluster("", []).kube_version == "1.30.0"
     assert helm.for_constraint("<1.20.0") is helm
+    assert Helm().for_constraint("").kube_version == Helm().kube_version
 
 
 @pytest.mark.parametrize(
-    ("constraint", "version"), [(">=1.20.0", "1.34.0"), ("!=1.34.0", "1.33.0")]
+    ("constraint", "version"),
+    [(">=1.20.0", "1.34.0"), ("!=1.34.0", "1.33.0")],
 )
 def test_the_usual_version_is_tried_first_and_then_the_one_before(constraint, version):
     helm = Helm(api_versions=["a"]).for_constraint(constraint)
     assert (helm.kube_version, helm.api_versions) == (version, ("a",))
+
+
+def test_a_version_that_the_constraint_names_is_tried_last(monkeypatch):
+    monkeypatch.setattr("chartgen.helm.program._OTHER_MINORS", ())  # Each costs a run of Helm.
+    assert Helm().for_constraint("1.30.7").kube_version == "1.30.7"
 
 
 def test_later_files_and_then_the_values_win_whatever_the_files_are_called(tmp_path):

@@ -18,6 +18,7 @@ def short(text):
     [
         ("a x1 b y1 c", "a x2 b y2 c", "a * b * c"),
         ("a 1 b 2", "a 3 b 4", "a * b *"),
+        ("1= b 2", "3= b 4", "* b *"),
         ("a 1 b,c d", "a 2 b;c d", "a *c d"),
         ("1 b x d e", "2 b ! d e", "* d e"),
         ("1 b ! d e", "2 b x d e", "* d e"),

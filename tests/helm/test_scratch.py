@@ -10,6 +10,7 @@ from chartgen.helm.program import Helm
 from chartgen.helm.scratch import ScratchChart, Trial
 from tests.helm.support import chart_yaml, files_in
 from tests.support.builders import write_chart
+from tests.support.tools import chartgen
 
 ECHO = """\
 kind: A
@@ -128,6 +129,19 @@ def test_a_driver_renders_the_deepest_and_last_template_first(chart_of):
         [subchart, *[(f"templates/{name}", {"kind": "K12"}) for name in names[:3]]],
         [subchart, ("templates/b.yaml", {"kind": "K11"})],
     ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("flag", ["--style=inline", "--library=lib"])
+def test_a_driver_gives_the_code_of_an_error_in_chartgens_templates(repo, flag):
+    chartgen("new", "lib", "--as-library", "--profile=amd")
+    chartgen("new", "a", flag, "--profile=amd")
+    if "lib" in flag:
+        (repo / "a/charts").mkdir(exist_ok=True)
+        (repo / "lib").rename(repo / "a/charts/lib")
+    driver = ScratchChart(Helm(), repo / "a").driver()
+    cases = [BatchCase({"gpu": {"enabled": True, "vendor": "typo"}})]
+    assert (driver.render({}, cases), driver.texts(cases)) == (["invalid-values"], [{}])
 
 
 def test_a_driver_that_helm_ignores_gives_no_results(chart_of):

@@ -72,7 +72,7 @@ def test_a_wrong_value_is_refused_at_its_line(line):
     ("text", "code", "place"),
     [
         ("\nbad: 1", "invalid-config", "f:1"),
-        ("\napiversion: chartgen/v3", "invalid-config", "f:2: apiversion"),
+        ("profiles: [amd]\napiversion: chartgen/v3", "invalid-config", "f:2: apiversion"),
         ("bad: 1\napiVersion: chartgen/v9", "unknown-api-version", "f: apiVersion"),
         (HEAD + "revision: 1", "invalid-config", "f:2: revision"),
     ],
@@ -111,3 +111,8 @@ def test_a_minimal_chart_allows_less():
     defaults = chart_defaults(config)
     assert (defaults["vendor"], defaults["projectOpenclIcd"]) == ("amd", False)
     assert "targets" not in defaults
+
+
+def test_a_chart_without_a_library_takes_profiles_from_the_given_folders(tmp_path):
+    write_files(tmp_path, {"chartgen.yaml": HEAD, "v/mine.yaml": "image: a"})
+    assert "mine" in load_config(tmp_path).available_profiles(tmp_path, [tmp_path / "v"])

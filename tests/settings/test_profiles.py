@@ -88,6 +88,7 @@ def test_the_summary_is_the_first_sentence_of_an_opening_comment():
     [
         ("amd", "image: a", ["profile-gives-no-device"]),
         ("custom", "image: a", []),
+        ("amd", "{extends: amd, resourceName: ~, deviceClassName: ~, volumes: ~}", []),
         ("amd", "extends: custom", []),
         ("amd", "resourceName: a.b/c", []),
         ("amd", "volumes: [{name: a}]", []),

@@ -18,6 +18,7 @@ from tests.files.errors import error_of
         ("--set", "a[1][1]=x,a[1][0]=y,a[0].b=z", {"a": [{"b": "z"}, ["y", "x"]]}),
         ("--set", "a[0]=1,a[0].b=2,a[0].c=3", {"a": [{"b": 2, "c": 3}]}),
         ("--set", escaped_key("a.,=[\\b") + "=x\\,y", {"a.,=[\\b": "x,y"}),
+        ("--set", "{a}=1", {"{a}": 1}),
         ("--set-string", "a=1,b={true}", {"a": "1", "b": ["true"]}),
         ("--set-literal", "a,\\.b={1,\\2}", {"a,\\": {"b": "{1,\\2}"}}),
         ("--set-json", "a= 2.0 ,b=,c=", {"a": 2, "b": None, "c": None}),

@@ -14,6 +14,7 @@ from chartgen.tree.matching import is_named_list, is_same, match_items, renamed_
         ([{"key": "a", "x": 1}], [{"other": 1}, {"key": "a", "x": 2}], {0: 1}),
         ([{"key": "a", "x": 1}], [{"key": "b", "x": 2}, {"key": "a", "x": 2}], {0: 1}),
         ([{"key": "a"}], ["text"], {}),
+        ([{"a": {"x": 1}}], [{"b": {"x": 1}}], {}),
         (["a"], ["b", "c"], {0: 0}),
         (["a", "b"], ["c"], {0: 0}),
         ([[1], [], {"a": 1}], [[2], [3], [4]], {0: 0}),

@@ -24,6 +24,8 @@ MERGES = {
         "a: 0x1; b: 1; # 2; c: 1; e: 1; d: 1",
         "a: 0x1; # me; b: 1; # 2; c: 1; e: 1; d: 1",
     ),
+    "a kept value keeps its spelling": ("a: 0x1", "a: 0x1", "a: 2", "a: 0x1"),
+    "an empty line is not indented": ("b: 1", "b: 1", "a:; ;   x: 1; b: 1", "a:; ;   x: 1; b: 1"),
     "a deleted key stays out": ("a: 1", "a: 1; b: 1", "a: 1; b: 1", "a: 1"),
     "a third value is dumped": ("'a': 1", "a: 1", "a: 2; # 2; b: 1", "'a': 3; # 2; b: 3; c: 3"),
     "an own map is edited": ("a:;   x: 0x1;   z: 1", "b: 1", "b: 1", "a:;   x: 0x1"),
@@ -36,7 +38,8 @@ MERGES = {
 
 
 def file_with(lines):
-    return "p:\r\n  # Mine.\r\n  g:" + "".join(f"\r\n    {line}" for line in lines.split("; "))
+    indented = (f"\r\n    {line}".rstrip(" ") for line in lines.split("; "))
+    return "p:\r\n  # Mine.\r\n  g:" + "".join(indented)
 
 
 def block(text):

@@ -25,7 +25,7 @@ def test_a_value_stays_on_one_line_up_to_120_columns(value, text):
 @pytest.mark.parametrize(
     ("text", "path", "with_member"),
     [
-        ("{}", ("k",), '{\n  "k": 1}'),
+        ("\n{}", ("k",), '\n{\n  "k": 1}'),
         ('{\r\n\t"a": 0\r\n}', ("k",), '{\r\n\t"k": 1,\r\n\t"a": 0\r\n}'),
         ('{\n "a": [0, {\n }]\n}', ("a", 1, "k"), '{\n "a": [0, {\n  "k": 1\n }]\n}'),
     ],
