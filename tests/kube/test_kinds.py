@@ -97,4 +97,5 @@ def test_only_a_marked_copy_for_a_vendor_has_an_original(marker, vendor, origina
         "metadata": {"name": "a-amd", "annotations": {"chartgen/gpu": marker}},
         "spec": {"selector": {"matchLabels": {"chartgen/gpu-vendor": vendor}}},
     }
-    assert Workload(manifest, [], load_documents("a: b", "a")[0]).original_id == original
+    found = Workload(manifest, [], load_documents("a: b", "a")[0])
+    assert (found.original_id, found.changed) == (original, False)

@@ -80,6 +80,7 @@ KNATIVE = "template: {spec: {}, metadata: {annotations: {autoscaling.knative.dev
             ("Service.serving.knative.dev", KNATIVE % f"{key}: '3'", [3])
             for key in ("min-scale", "minScale", "initial-scale", "initialScale")
         ),
+        ("Service.serving.knative.dev", KNATIVE % "min-scale: '0'", [1]),
         ("NIMService", f"replicas: 2, scale: {{hpa: {{minReplicas: 4}}}}, {NODES}", [6]),
         ("NIMService", "replicas: 2, scale: {enabled: true, hpa: {minReplicas: 4}}", [4]),
         (

@@ -22,7 +22,7 @@ WRAPPED = encoded("-" * 43 + "wxyz" + "-" * 10)
         ("abc", "#"),
         ("abc d", "abc d"),
         ("1wxyz2 wxyz-12 wxyz", "1#2 # #"),
-        ("word-word, sword word1", "#-#, sword word1"),
+        ("word-word, sword word1.", "#-#, sword word1."),
         ("%20=a+b%2Fc&a%20b%2fc", "%20=#&#"),
         ("<%C3%A9%22%5C%0A%0D%09>", "<#>"),
         (r"<\u00E9\"\\\n\r\t> a b\/c", "<#> #"),

@@ -192,7 +192,7 @@ def test_hundreds_of_nodes_read_in_one_screen():
     lines = [" ".join(line.split()) for line in fit_text(manifests, fleet).splitlines()]
     assert len(lines) < 15
     assert "DaemonSet/app GPU pod (nvidia) n0, n10 and 18 more" in lines
-    assert "plain pod n1, n2 and 178 more" in lines
+    assert lines.count("plain pod n1, n2 and 178 more") == 1
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,7 @@ def group(**fields):
         ([pool({"nodes": 2}, "g6.12xlarge")], {GPU: 3}, 2),
         ([pool({"cpu": 64}, "g6.xlarge", "g6.8xlarge")], {GPU: 1}, 16),
         ([pool({"cpu": 64}, "g6.xlarge", "g6.8xlarge")], {GPU: 1, "cpu": 20}, 2),
+        ([pool({"cpu": 80}, "g6.12xlarge", "g6.16xlarge")], {GPU: 1}, 4),
         ([pool({"cpu": 8}), pool({"cpu": 4}, name="q")], {GPU: 1}, 3),
         ([group(maxSize=2)], {GPU: 1}, 8),
         ([group(maxSize=2)], {GPU: 1, "cpu": 20}, 4),

@@ -72,6 +72,7 @@ def test_a_kind_that_is_not_served_gets_advice(api_version, kind, advice):
     ("manifest", "at_most", "or_newer"),
     [
         (SIDECAR, ["unknown-field restartPolicy"], []),
+        (changed("pod", {"evictionResponders": []}), ["unknown-field evictionResponders"], []),
         (changed("devices", {}), ["api-not-served apiVersion"], []),
         (named("autoscaling/v2beta2", "HorizontalPodAutoscaler", x=1), *[["unknown-field x"]] * 2),
     ],

@@ -84,6 +84,7 @@ def test_the_types_that_a_pool_allows(pool, types):
         ([], {}, "beta.kubernetes.io/arch", "amd64"),
         ([requirement("a", "Exists")], {}, "a", "<chosen>"),
         ([requirement(ZONE, "In", "a")], {}, "failure-domain.beta.kubernetes.io/zone", "<chosen>"),
+        ([requirement(ZONE, "NotIn", "a"), requirement(ZONE, "In", "b")], {}, ZONE, "<chosen>"),
         ([requirement(ZONE, "NotIn", "a")], {}, ZONE, "<unknown>"),
         ([requirement(ZONE, "In", "a")], {"replicas": 1}, ZONE, "<unknown>"),
         ([], {"replicas": 1}, "a", "<absent>"),
@@ -112,7 +113,7 @@ def test_a_label(required, spec, key, expected):
         ),
         (node_pool("p", ONLY_T4, requirement(f"{AWS}/instance-x", "Exists")), "fits"),
         (node_pool("p", requirement(f"{AWS}/instance-x", "Gt", "1")), "fits"),
-        (typed_pool(T4, limits={"cpu": 4, "memory": "1Ti"}), "fits"),
+        (typed_pool(T4, limits={"cpu": 4, "memory": "1Ti", THING: 1}), "fits"),
         (
             typed_pool(T4, limits={"cpu": 3, "memory": "1Gi"}),
             f"no | is limited to 3 of cpu in all, and one {T4} has 4",
@@ -242,6 +243,7 @@ def test_the_remedy_for_a_resource_that_software_makes():
         return host_of(typed_pool(name, group=group)).machines[0].amount(resource, 1)
 
     assert amount("g6f.large", GPU).why == "Karpenter counts a fraction of a GPU as none"
+    assert amount("m5.large", THING)[:2] == (0, 0)
     assert amount("m5.large", THING).remedy.startswith("Declare the resource in a NodeOverlay")
     assert amount("Standard_NC4as_T4_v3", "nvidia.com/mig-1g.5gb", AZURE).remedy == ""
     remedy = amount("Standard_NC4as_T4_v3", THING, AZURE).remedy

@@ -37,6 +37,10 @@ def test_an_open_label_may_go_either_way(text):
     assert outcomes([rule(text)], Label("unknown", [rule("Exists")])) == {True, False}
 
 
+def test_a_value_must_meet_all_the_requirements():
+    assert outcomes([rule("Gt 5"), rule("Lt 5")], Label("unknown")) == {False}
+
+
 def test_placeholders():
     assert list(filter(is_placeholder, ["$A", "<a>", "{{ a }}", "a", 1])) == [
         "$A",
@@ -100,7 +104,7 @@ def test_relabelling_is_no_remedy_for_the_wrong_hardware():
 )
 def test_a_late_label_suits_the_model(key, text, verdict):
     pod = wanting({}, affinity=affinity({"matchExpressions": [rule(text, f"{GPU}.{key}")]}))
-    groups = [{"instanceType": "g4dn.xlarge"}]
+    groups = [{"instanceType": "g4dn.xlarge", "preBootstrapCommands": [f"echo {GPU}.product"]}]
     assert judged([pod], cluster_config(*groups))[0].split()[0] == verdict
 
 

@@ -21,6 +21,7 @@ from tests.support.cluster import node, resource_slice, runtime_class, taint
 T4, OS, STATE = "g4dn.xlarge", "kubernetes.io/os", "node.kubernetes.io/"
 NEAR_OTHERS = {"podAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [{}]}}
 BY_DRA = f"unknown | can give {GPU} only through DRA, with the feature gate DRAExtendedResource"
+TWO_TYPES = requirement(TYPE, "In", T4) | {"minValues": 2}
 DRA_CLASS = device_class(extendedResourceName=GPU)
 
 
@@ -46,6 +47,27 @@ def any_of(*keys):
         ),
         (wanting({}), [node("n", pods="0")], "no | offers no pods"),
         (wanting({}), [node("n", pods="1")], "fits"),
+        (
+            wanting({}),
+            [node_pool("p", TWO_TYPES)],
+            f"unknown | has minValues 2 for {TYPE}, and the pod is known to suit only 1",
+        ),
+        (
+            wanting({}),
+            [node_pool("p", TWO_TYPES, limits={"nodes": 0})],
+            "no | has a maximum size of 0",
+        ),
+        (
+            wanting({}, affinity=any_of("a", "b"), nodeSelector={"c": "d"}),
+            [node("n")],
+            "no | has no label c In (d), and matches no other term of the pod's affinity | "
+            "has no label a Exists",
+        ),
+        (
+            wanting({f"{GPU}mem": 1}),
+            [node("n", **{f"{GPU}mem": 1})],
+            "unknown | hami's scheduler decides where the pod's share fits",
+        ),
         (wanting({}), [group(T4, maxSize=0)], "no | has a maximum size of 0"),
         (
             wanting({}),
@@ -201,7 +223,6 @@ def test_extra_networks_of_gke():
 @pytest.mark.parametrize(
     ("pod", "key", "verdict"),
     [
-        (wanting({}), TYPE, "unknown"),
         (wanting({}, "DaemonSet"), TYPE, "fits"),
         (wanting({GPU: 2}), TYPE, "no"),
         (wanting({}), "topology.kubernetes.io/zone", "fits"),
@@ -296,3 +317,14 @@ def test_taints_that_nothing_gets_around(pod, blocking):
 def test_no_remedy_says_to_tolerate_a_draining_node(key):
     report = chartgen.fit([wanting({})], [node("n", {}, [taint(key)])]).as_data()
     assert "That node is cordoned" in report["workloads"][0]["nodes"][0]["reasons"][0]
+
+
+def test_nodes_are_told_apart_by_the_largest_request_of_any_workload():
+    manifests = [wanting({"cpu": 8}), wanting({"cpu": 1}, name="small")]
+    verdicts = judged(manifests, node("a"), node("b", cpu=4))
+    assert verdicts == ["fits", "no | has 4, and the pod needs 8 of cpu"]
+
+
+def test_a_class_among_the_manifests_is_checked_too():
+    with pytest.raises(chartgen.ChartgenError, match="scheduling must be a map"):
+        judged([wanting({}), runtime_class() | {"scheduling": "a"}], node("n"))

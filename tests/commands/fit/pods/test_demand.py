@@ -51,6 +51,12 @@ def test_a_request_of_zero_is_none():
     assert judged([pod], node("n", **{"a/b": 1})) == ["fits"]
 
 
+def test_a_claim_in_a_kinds_own_field_is_not_modelled():
+    service = named("NIMService", "s", "apps.nvidia.com/v1alpha1", spec={"draResources": [{}]})
+    expected = "unknown | the pod asks for a device by gpu.nvidia.com, which is not modelled"
+    assert judged([service], TINY) == [expected]
+
+
 @pytest.mark.parametrize("field", ["matchExpressions", "matchFields"])
 def test_an_unknown_operator_is_refused(field):
     with pytest.raises(ChartgenError, match="the operator 'Is' is unknown"):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import chartgen
-from chartgen.kube.workloads import VENDOR_LABEL
+from chartgen.kube.workloads import MARKER, VENDOR_LABEL
 from tests.commands.fit.support import (
     GPU,
     TYPE,
@@ -170,15 +170,32 @@ def test_a_volume_in_memory_that_no_machine_can_fill(empty_dir, fleet, warns):
 
 def test_a_missing_handler_is_reported_only_where_nothing_else_keeps_the_pod_away():
     status = {"runtimeHandlers": [{"name": "runc"}]}
-    lacking = named("Node", "lacking", "v1", status=status)
+    lacking = [named("Node", name, "v1", status=status) for name in "abcd"]
     tainted = named("Node", "tainted", "v1", status=status, spec={"taints": [taint("t")]})
     pod = wanting({}, runtimeClassName="nvidia")
-    (message,) = messages([pod], node("n"), lacking, tainted, runtime_class())
-    assert message.startswith("StatefulSet/app can be scheduled on lacking, but")
+    (message,) = messages([pod], node("n"), *lacking, tainted, runtime_class())
+    assert message.startswith("StatefulSet/app can be scheduled on a, b, c and 1 more, but")
 
 
 @pytest.mark.parametrize(("limits", "count"), [({}, 1), ({GPU: 1}, 0)])
 def test_gpus_for_virtual_machines_trap_only_a_pod_that_requests_none(limits, count):
-    host = node("n", PRESENT | {f"{GPU}.workload.config": "vm-vgpu"}, **{GPU: 1})
-    report = chartgen.fit([marked(wanting(limits))], [host])
+    labels = PRESENT | {f"{GPU}.workload.config": "vm-vgpu"}
+    pod = wanting(limits)
+    pod["metadata"]["annotations"] = {MARKER: "vendor=nvidia"}
+    report = chartgen.fit([pod], [node(name, labels, **{GPU: 1}) for name in "abcd"])
+    assert all("a, b, c and 1 more" in each.message for each in report.diagnostics)
     assert [each.code for each in report.diagnostics] == ["gpu-passthrough"] * count
+
+
+def test_a_group_lacks_the_label_if_any_of_its_types_does():
+    groups = [{"name": name, "instanceTypes": [T4, "m5.large"]} for name in "abcd"]
+    (finding,) = chartgen.fit([wanting({GPU: 1})], [cluster_config(*groups)]).diagnostics
+    assert finding.message.startswith("there are nvidia devices on a, b, c and 1 more, but")
+
+
+def test_a_pod_template_without_a_node_gets_its_remedy_though_another_has_one():
+    small, large = (wanting({"cpu": cpus})["spec"]["template"] for cpus in (1, 9))
+    spec = {"headGroupSpec": {"template": small}}
+    spec["workerGroupSpecs"] = [{"groupName": "w", "template": large}]
+    report = lines([named("RayCluster", "r", "ray.io/v1", spec=spec)], [node("n")])
+    assert "Ask for less, or use larger nodes." in report

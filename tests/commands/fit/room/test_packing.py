@@ -20,6 +20,7 @@ def nodes(number, devices, *sizes):
 def test_a_need_moves_to_another_source_to_make_room():
     assert take((2, 3), [need(2, 0, 1), need(2, 0)]) == (0, 1)
     assert take((2, 1), [need(2, 0, 1), need(2, 0)]) is None
+    assert take((1, 5), [need(2, 0, 1), need(2, 0)]) is None
 
 
 @pytest.mark.parametrize(
@@ -37,6 +38,13 @@ def test_room_for_pods_with_two_needs(devices, most, pods):
         ([nodes(1, 1, 1, 1), nodes(1, 1, 1, 0)], (2, 1), (1, 0)),
         ([nodes(inf, 0, 1), nodes(1, 2, 1)], (3,), (1,)),
         ([nodes(2, 7, 3, 2)], (2, 4), (0, 0)),
+        ([nodes(2, 3, 2, 1)], (3, 0), (1, 0)),
+        ([nodes(2, 3, 2, 3)], (3, 3), (3, 1)),
+        ([nodes(2, 7, 3, 2)._replace(free=(7, 0))], (2, 4), (0, 0)),
+        ([nodes(2, 7, 3, 2), nodes(1, 0, 9, 9)], (2, 4), (0, 0)),
+        ([nodes(1, 1, 1, 1), nodes(1, 1, 1, 0), nodes(1, 1, 0, 1)], (1, 3), (0, 1)),
+        ([nodes(2, 1, 3), nodes(2, 2, 1, 2)], (3, 2), (0, 2)),
+        ([nodes(2, 3, 1, 2)], (2, 3), (0, 1)),
         ([Nodes(1, (2,), {0: [Need("", (), 1)]})], (1,), (1,)),
     ],
 )
@@ -50,6 +58,12 @@ def test_the_pods_that_are_left_over(fleet, counts, expected):
         ([nodes(inf, 1, 1, 1)], (9, 9), False),
         ([nodes(1, inf, 1, 1)], (9, 9), False),
         ([nodes(2, 2, 2, 1)], (1, 0), False),
+        ([nodes(1, 3, 2)], (2,), True),
+        ([nodes(1, 3, 3, 3), nodes(1, 3, 1, 3)], (2, 1), True),
+        ([nodes(1, 4, 1, 2), nodes(1, 3, 3, 3)], (2, 3), True),
+        ([Nodes(1, (5,), {0: [need(1), need(2)]})], (2,), True),
+        ([Nodes(2, (4, 3), {0: [need(2), need(1, 0, 1)]})], (3,), True),
+        ([Nodes(1, (1, 1), {0: [need(1)], 1: [need(1), need(1, 1)]})], (1, 1), True),
         ([nodes(2, 2, 2, 1)], (1, 2), True),
     ],
 )
@@ -69,7 +83,8 @@ def test_a_search_that_takes_too_long_gives_the_cautious_answer(monkeypatch):
     [
         ([nodes(1000, 8, 1, 1)], (4000, 4000)),
         ([nodes(1000, 8, 4, 2)], (1, 2999)),
-        ([nodes(1000, 8, 3, 1)], (1990, 10)),
+        ([nodes(100_000, 8, 3, 1)], (199_990, 10)),
+        ([nodes(100_000, 8, 4, 1)], (1, 499_999)),
     ],
 )
 def test_counting_settles_fleets_that_are_too_large_to_search(fleet, counts):

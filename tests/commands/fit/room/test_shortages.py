@@ -9,6 +9,7 @@ from tests.commands.fit.support import (
     claim_template,
     claiming,
     cluster_config,
+    device_class,
     dra_object,
     judged,
     messages,
@@ -93,6 +94,12 @@ def overlay(count):
             group(T4),
             "unknown | may not have 15000Mi of memory: the system reserves some for itself",
         ),
+        (
+            {"cpu": 2, GPU: 1},
+            [agent({"cpu": 3})],
+            typed_pool(T4, "inf1.2xlarge"),
+            f"no | has less than 2 of cpu {LEFT}",
+        ),
         ({THING: 1}, [agent({THING: 1})], things(1), f"no | has too few {THING} {LEFT}"),
         ({THING: 1}, [agent({THING: 1}, runtimeClassName="unsure")], things(1), "fits"),
     ],
@@ -119,6 +126,19 @@ def starved(pods, name="agent"):
     ("manifests", "fleet", "expected"),
     [
         ([wanting({THING: 1}, replicas=0)], [things(1)], []),
+        ([wanting({THING: 1}, replicas=4)], [things(1), things(3, "m")], []),
+        (
+            [wanting({THING: 1}, replicas=3)],
+            [things(2), device_class(extendedResourceName=THING)],
+            [too_few("3 pods", 2)],
+        ),
+        (
+            [wanting({GPU: 1}, replicas=4)],
+            [typed_pool(T4, "g4dn.12xlarge", limits={"nodes": 1})],
+            [],
+        ),
+        ([wanting({"cpu": 3, GPU: 1}, replicas=3)], [group(T4, maxSize=3)], []),
+        ([wanting({"cpu": 3}, replicas=3)], [typed_pool(T4, limits={THING: 1})], []),
         ([wanting({THING: 2}, replicas=3)], [things(3), things(3, "m")], [too_few("3 pods", 2)]),
         (
             [wanting({THING: 1}), wanting({THING: 2}, name="big")],
@@ -190,10 +210,10 @@ def starved(pods, name="agent"):
             [],
         ),
         (
-            [wanting({"cpu": 5}, name="first"), wanting({"cpu": 2, THING: 1}, replicas=2)],
+            [wanting({"cpu": 7}, name="first"), wanting({"cpu": 2, THING: 1}, replicas=2)],
             [things(2)],
             [
-                f"{APP} has 2 pods, and each needs 2 of cpu, but its nodes have enough left for 1 "
+                f"{APP} has 2 pods, and each needs 2 of cpu, but its nodes have enough left for 0 "
                 "of those pods."
             ],
         ),

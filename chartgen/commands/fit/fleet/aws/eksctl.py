@@ -206,7 +206,7 @@ class _Group:
         if self._entry.get("launchTemplate"):
             return not_known("its launch template sets the network interfaces")
         for instance in self.instances:
-            if instance.type and instance.efa == 0:
+            if instance.efa == 0:
                 return Amount(0, 0, f"{instance.type} has no EFA adapter")
         if not self._entry.get("efaEnabled"):
             if not any(each.may_have_devices or each.accelerators for each in self.instances):

@@ -101,6 +101,7 @@ def test_the_last_types_devices_need_a_driver(types, group, resource, expected, 
     ("types", "group", "resource", "expected"),
     [
         ("g4dn.xlarge", {"maxPodsPerNode": 10}, "memory", (14690 * MIB, 15919 * MIB)),
+        ("g4dn.xlarge", {}, "memory", (14481 * MIB, 15710 * MIB)),
         ("g4dn.xlarge", {}, DISK, (67 * GIB, 72 * GIB)),
         ("g4dn.xlarge", {"volumeSize": 100}, DISK, (84 * GIB, 90 * GIB)),
         ("g4dn.xlarge", TEMPLATE, DISK, (GIB, inf)),

@@ -67,6 +67,11 @@ def test_a_name_tells_the_architecture_and_whether_there_may_be_devices():
     assert not instance_named("g4dn.xlarge").may_have_devices
 
 
+def test_an_empty_cell_of_the_table_is_not_known():
+    assert instance_named("trn2.3xlarge") == Instance("trn2.3xlarge", ebs_limit=32)
+    assert instance_named("p2.16xlarge").volume_limit() is None
+
+
 def test_pods_can_attach_at_least_one_volume():
     limits = [instance_named("g4dn.xlarge").volume_limit(disks) for disks in (0, 2, 30)]
     assert limits == [24, 22, 1]

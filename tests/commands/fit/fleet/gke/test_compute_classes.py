@@ -72,6 +72,8 @@ def test_resources(rule, resource, expected):
         ({"spot": True}, {SPOT: "true", "beta.kubernetes.io/os": "linux"}),
         ({"spot": False}, {SPOT: "<absent>", ZONE: "<unknown>", "x.gke.io/y": "<unknown>"}),
         ({}, {TYPE: "<unknown>", "beta.kubernetes.io/arch": "<unknown>"}),
+        ({"machineType": "g2-x"}, {f"{MODEL}-count": "<unknown>"}),
+        ({"location": {"zones": ["a"]}}, {"team": "<absent>"}),
         ({"nodepools": ["a"]}, {"team": "<unknown>"}),
         ({"nodeLabels": {"a": "rule"}}, {"a": "rule", "b": "class", CLASS: "default"}),
     ],
@@ -92,7 +94,11 @@ ON_ARM = affinity({"matchExpressions": [requirement(ARCH, "Exists")]})
         ({}, named("ComputeClass", "default", f"{GKE}v1"), UNDESCRIBED),
         ({}, compute_class({"nodepools": ["a"]}), UNDESCRIBED),
         ({}, compute_class(nodePoolAutoCreation=None, autopilot={"enabled": True}), "fits"),
-        ({}, compute_class(L4), f"no | has the taint {GPU}=present:NoSchedule"),
+        (
+            {},
+            compute_class(L4, whenUnsatisfiable="DoNotScaleUp"),
+            f"no | has the taint {GPU}=present:NoSchedule",
+        ),
         ({}, compute_class({"taints": [taint("a")]}), "no | has the taint a=present:NoSchedule"),
         (
             {},
@@ -146,3 +152,9 @@ def test_a_count_is_a_whole_number():
     assert refusal(compute_class({"gpu": {"count": 0.5}})) == (
         "ComputeClass/default: gpu.count is '0.5'; write a whole number, such as 1."
     )
+
+
+def test_a_label_that_is_limited_by_the_model_may_still_be_absent():
+    wanted = affinity({"matchExpressions": [requirement(f"{GPU}.memory", "DoesNotExist")]})
+    pod = wanting({}, affinity=wanted, tolerations=[{"operator": "Exists"}])
+    assert judged([pod], compute_class(L4))[0].startswith("unknown | may or may not have")
