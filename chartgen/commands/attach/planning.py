@@ -152,6 +152,7 @@ class _Planner:
         self._name = str(chart_metadata(draft.root).get("name"))
         self._original = with_later_revisions(self._chart)
         self._replaced: list[Map] = []  # The lines that adoption has taken out of `_texts`.
+        self._wrap_warnings: list[Diagnostic] = []  # These hold only if the style stays `wrap`.
 
     def plan(
         self, config: Config, flags: ChoiceFlags, files: Sequence[str], style: str
@@ -208,6 +209,8 @@ class _Planner:
                 result.why_wrapped = error.reason
         if not (result.config.is_inline or config.is_adopted):
             self._wrap(result, settings, base_trial, kinds)
+        if not result.config.is_inline:
+            result.draft.diagnostics += self._wrap_warnings
         warnings = self._warnings(result, config, adoption)
         result.draft.diagnostics += warnings
         return result
@@ -238,8 +241,7 @@ class _Planner:
             result.config = replace(result.config, hide_values=True)
             result.draft, attached = self._draft_wrap(result.config, settings, base_trial)
         proof = Proof(self._root, self._original, attached, result.config)
-        result.containers, warnings = proof.check_chosen(result.choices, kinds)
-        result.draft.diagnostics += warnings
+        result.containers, self._wrap_warnings = proof.check_chosen(result.choices, kinds)
         return attached
 
     def _adopt(
