@@ -70,7 +70,15 @@ def test_the_snapshots_gpu_axes_go(chart):
 def test_what_a_template_still_uses_is_removed_only_by_force(chart, text):
     write_files(chart, {"templates/_mine.tpl": f"{{{{ {text} }}}}"})
     assert refusal(plan_detach, chart).message.endswith("are used in templates/_mine.tpl.")
-    assert plan_detach(chart, force=True).read("chartgen.lock") is None
+    forced = plan_detach(chart, force=True)
+    assert (forced.read("chartgen.lock"), forced.diagnostics) == (None, [])
+
+
+def test_force_removes_a_schema_with_a_conflict_in_chartgens_part(chart):
+    text = (chart / "values.schema.json").read_text()
+    write_files(chart, {"values.schema.json": f"<<<<<<< a\n{text}=======\n{text}>>>>>>> b\n"})
+    assert refusal(plan_detach, chart).code == "merge-conflict"
+    assert plan_detach(chart, force=True).read("values.schema.json") is None
 
 
 def test_the_lock_is_needed(chart):

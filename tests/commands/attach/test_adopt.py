@@ -193,7 +193,7 @@ def test_a_plain_flag_is_adopted_by_an_alias(tmp_path):
     done = chartgen("attach", tmp_path, "--adopt", "--alias", "useGpu=enabled", *SMALL)
     assert "--set useGpu=true" in done.out and "lines 15 to 17" in done.out
     assert HelmCli("helm3").outcome(tmp_path, {"gpu": {"enabled": True}}) == "aliased-setting"
-    chartgen("detach", tmp_path)
+    assert chartgen("detach", tmp_path).err == ""
     assert read_files(tmp_path) == before
 
 

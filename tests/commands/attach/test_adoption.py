@@ -37,6 +37,8 @@ def test_the_settings_that_the_block_has_under_their_own_names_are_adopted(tmp_p
     assert adopted.adopted_keys == ("enabled", "count", "amd", "amd.env")
     misspelt = Config(aliases={"gpu.set": "vendor"})
     assert "no value gpu.set" in refusal(adopting_config, draft, misspelt, {"gpu": block}).message
+    unknown = Config(aliases={"gpu.mine": "cuont"})
+    assert refusal(adopting_config, draft, unknown, {"gpu": block}).place.file == "--alias"
     assert refusal(adopting_config, draft, Config(), {"gpu": {"count": 1}}).code == (
         "nothing-to-adopt"
     )
@@ -78,6 +80,27 @@ def test_each_key_is_varied_and_values_that_fail_are_left_out(tmp_path):
     }
 
 
+@pytest.mark.parametrize(
+    ("default", "tried"), [("", ["nvidia", "intel", ""]), ("amd", ["amd", "intel", ""])]
+)
+def test_the_default_vendor_is_tried_and_each_that_a_template_names(tmp_path, default, tried):
+    profiles = ("nvidia", "amd", "intel")
+    adoption = adoption_of(tmp_path, {"vendor": default}, '"intel"', profiles=profiles)
+    vendors = [trial.values["gpu"]["vendor"] for trial, _ in adoption._variations(Trial())]
+    assert set(vendors) == set(tried)
+
+
+def test_a_chart_without_a_key_for_the_vendor_has_only_the_first(tmp_path):
+    assert adoption_of(tmp_path, {}, '"amd"', profiles=("nvidia", "amd"))._vendors() == ["nvidia"]
+
+
+def test_an_access_that_the_chart_sets_is_not_replaced_by_one_that_fits(tmp_path):
+    adoption = adoption_of(tmp_path / "old", {"access": "auto"}, template("host"))
+    adoption.record_cases([Trial("mine", ON)])
+    attached = scratch(tmp_path / "new", {APP: template('{{ .Values.gpu.access | default "a" }}')})
+    assert refusal(adoption.settings_to_empty, attached).code == "adoption-changes-pods"
+
+
 @pytest.mark.parametrize("gpu", [{"enabled": True, "quiet": True}, {"quiet": True}])
 def test_a_users_values_are_no_guess_though_a_guess_has_the_same(tmp_path, gpu):
     adoption = adoption_of(tmp_path, {"quiet": False}, "")
@@ -109,6 +132,7 @@ def test_a_chart_that_fails_or_differs_in_a_case_is_refused(tmp_path):
         ("IF|a|END", [(2, 4), (3, 3)]),
         ("  IF|a|{{ else }}|b|c|END ", [(2, 7), (3, 3), (5, 6)]),
         ("IF|END", [(2, 3)]),
+        ("IF END", [(2, 2)]),
         ("a: IF|b|END", [(3, 3)]),
         ("IF|b|END c", [(3, 3)]),
         ("IF|{{ .Values.mine }}|{{ else }}|b|END", [(5, 5)]),
@@ -121,8 +145,9 @@ def test_a_chart_that_fails_or_differs_in_a_case_is_refused(tmp_path):
     ],
 )
 def test_whole_lines_that_depend_only_on_the_settings_may_be_deleted(lines, spans):
-    text = f"first|{lines}|".replace("|", "\n").replace("END", "{{ end }}")
-    assert list(_candidates(text.replace("IF", "{{ if .Values.on }}"), {("on",)})) == spans
+    text = lines.replace("|", "\n").replace("END", "{{ end }}").replace("IF", "{{ if .Values.on }}")
+    for whole in (f"first\n{text}", f"\n{text}\n"):
+        assert list(_candidates(whole, {("on",)})) == spans
 
 
 def test_lines_are_deleted_by_their_numbers():

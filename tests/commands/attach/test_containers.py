@@ -25,6 +25,7 @@ def keys(*versions, asked=(), text="", **fields):
         (["my-model"], "my", {}),  # The name comes from values.
         (["r-main", "z-main"], "main", {"container": "*-main"}),
         (["one", "two"], "one", {}),
+        (["sidecar r-main", "sidecar z-main"], "", {"container": "*-main"}),
         (["logs app", "logs other"], "app", {"container": "app"}),
         (["logs app", "logs"], "", {"container": "app"}),
         ([""], "", {}),

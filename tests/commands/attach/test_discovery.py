@@ -49,6 +49,7 @@ def test_guesses_find_what_is_off_and_what_it_replaces(tmp_path):
         "hooks.yaml": only_if(NEVER, hook("h1") + hook("h2")),
         "kinds.yaml": template("k") + only_if(".Values.set", template("k", "DaemonSet")),
         "lib.yaml": only_if('eq .Values.lib "on"', '{{ include "lib" . }}'),
+        "never.yaml": only_if(NEVER, '{{ include "lib" . }}'),
         "two.yaml": template("t1", "Job") + only_if(".Values.two", template("t2", "Job")),
     }
     found = survey(tmp_path, files, {"plain": True})
@@ -79,7 +80,7 @@ def test_a_workload_under_another_name_is_not_another_workload(tmp_path):
 
 def test_an_unknown_kind_is_noted_once_if_it_holds_containers_or_a_device(tmp_path):
     specs = {
-        "pods": "[{containers: [{name: a}, {image: a}]}]",
+        "pods": "[{}, {containers: [{name: a}, {image: a}]}]",
         "device": "{limits: {nvidia.com/gpu: 1}}",
         "other": "{containers: [{name: a}], a: {containers: 1}}",
     }

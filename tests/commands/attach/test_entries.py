@@ -173,7 +173,10 @@ def test_only_new_choices_are_added_and_get_unused_keys():
     old = [Choice("one", IN_APP, [seen()]), Choice("two", IN_APP, [])]
     wider = Choice("app", IN_APP, [seen(), seen("b")])
     unreached = Choice("job", {"templates": ["templates/job.yaml"]}, [])
-    got = new_choices(ATTACHED, [*old, wider, unreached], NOWHERE)
+    config = Config(
+        templates=(APP,), workloads={"b": {**IN_APP, "name": "z"}, **ATTACHED.workloads}
+    )
+    got = new_choices(config, [*old, wider, unreached], NOWHERE)
     assert got == [wider._replace(key="app2"), unreached]
     assert refusal(new_choices, ATTACHED, old, NOWHERE).code == "already-attached"
 

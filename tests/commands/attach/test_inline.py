@@ -5,14 +5,15 @@ from dataclasses import replace
 import pytest
 
 from chartgen.chart.edit.draft import Draft
+from chartgen.chart.generated.first_time import generate_first_time
 from chartgen.commands.attach.choosing import Choice
 from chartgen.commands.attach.discovery import Survey
 from chartgen.commands.attach.inline import InlineEdit
 from chartgen.helm.scratch import Trial
 from chartgen.settings.config import INLINE, Config
-from tests.chart.workload_templates import template
+from tests.chart.workload_templates import only_if, template
 from tests.commands.attach.support import APP, refusal, scratch, seen
-from tests.support.builders import pod
+from tests.support.builders import CHART_YAML, pod
 
 CONFIG = Config(style=INLINE, templates=(APP,), workloads={"app": {"templates": [APP]}})
 A = seen()
@@ -77,3 +78,63 @@ def test_a_field_that_has_no_place_is_named(tmp_path):
     edit = edit_of([A], chart=scratch(tmp_path, {APP: text + "# $gpu.pod \n"}))
     error = refusal(edit.prove, Draft(tmp_path), Trial())
     assert "chartgen found no way to add to the field image" in error.message
+
+
+TOLERATIONS = """\
+      {{- with .Values.tolerations }}
+      tolerations:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+"""
+FAILS = '{{ fail "no" }}\n'
+
+
+def prove(folder, lines, files=None, *, is_minimal=True):
+    """Edit a template that ends in `lines`, prove that, and return the attached chart."""
+    text, draft = template("a") + lines, Draft(folder)
+    config = replace(CONFIG, profiles=("nvidia", "amd"), is_minimal=is_minimal)
+    edit = edit_of([A], None, config, scratch(folder, {APP: text, **(files or {})}), text)
+    edit.edit_templates(draft, Survey([A]))
+    generate_first_time(draft, config)
+    return edit.prove(draft, Trial())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("lines", "reason"),
+    [
+        (
+            only_if('eq (toString (.Values.gpu).access) "dra"', "      hostIPC: true\n"),
+            "access dra, Deployment/a would be wrong at spec.template.spec.",
+        ),
+        (
+            TOLERATIONS + only_if("and (.Values.gpu).enabled .Values.tolerations", FAILS),
+            "Helm fails with GPU access on: ",
+        ),
+    ],
+    ids=["differs", "fails-with-a-sample"],
+)
+def test_a_pod_must_be_that_of_render_with_each_access_and_sample(tmp_path, lines, reason):
+    assert reason in refusal(prove, tmp_path, lines, is_minimal="dra" not in reason).message
+
+
+@pytest.mark.slow
+def test_a_schema_that_refuses_the_gpu_values_does_not_hide_a_change(tmp_path):
+    closed = {"values.schema.json": '{"properties": {"a": {}}, "additionalProperties": false}'}
+    error = refusal(prove, tmp_path, "# {{ len .Values }}\n", closed)
+    assert "would change its text" in error.message
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("lines", "files"),
+    [
+        ("      hostname: a{{ randNumeric 20 }}\n", {}),
+        (TOLERATIONS + only_if(".Values.tolerations", FAILS), {}),
+        ("          resources: {limits: {amd.com/gpu: 1}}\n", {}),
+        ("", {"charts/db/Chart.yaml": CHART_YAML, "charts/db/templates/a.yaml": template("db")}),
+    ],
+    ids=["random-line", "refuses-the-samples", "has-another-device", "subchart"],
+)
+def test_what_the_edits_did_not_cause_passes_the_proof(tmp_path, lines, files):
+    assert "$gpu.container" in (prove(tmp_path, lines, files).path / APP).read_text()

@@ -36,6 +36,11 @@ def test_the_file_that_uses_the_key_is_named(tmp_path, key, files, user):
     assert (error.code, error.place) == ("values-key-occupied", Place(str(tmp_path / user)))
 
 
+def test_a_value_occupies_the_key_though_no_template_reads_it(tmp_path):
+    error = refusal(check_key_is_free, Draft(write_chart(tmp_path)), Config(), {"gpu": False})
+    assert (error.code, error.place.file) == ("values-key-occupied", str(tmp_path / "values.yaml"))
+
+
 def test_a_subchart_under_an_alias_leaves_its_name_free(tmp_path):
     draft = Draft(write_chart(tmp_path, depending_on("{name: gpu, alias: db}")))
     assert check_key_is_free(draft, Config(), {}) is None

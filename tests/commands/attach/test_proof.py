@@ -132,6 +132,7 @@ CLAIM = annotated(None, "Claim")
     [
         ([annotated({"chartgen/gpu": "a"})], [BARE, annotated({}, source="other")], ""),
         ([BARE, CLAIM], [BARE, CLAIM], ""),
+        ([annotated({"chartgen/gpu": "a"})], [annotated({})], ""),
         ([BARE, CLAIM], [CLAIM, BARE], ""),
         ([annotated({"myChecksum": "a"})], [annotated({"myChecksum": "b"})], ""),
         (

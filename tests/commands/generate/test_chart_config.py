@@ -93,3 +93,13 @@ def test_a_new_workload_that_takes_the_key_of_a_kept_one_has_its_own_settings(tm
     sides = config_of("a"), config_of("a"), new
     merge, config = merged(tmp_path, *sides, files="ab", settings=(NVIDIA, AMD))
     assert (config.workloads, merge.next_base.settings) == (new.workloads, AMD)
+
+
+def test_a_new_workload_whose_template_is_missing_is_not_listed(tmp_path):
+    _, config = merged(tmp_path, config_of("a"), config_of("a"), config_of("a", "b"), files="a")
+    assert config.workloads == config_of("a").workloads
+
+
+def test_a_workload_stays_if_one_of_its_templates_is_kept(tmp_path):
+    old = config_of("a", "b", workloads={"a": {"templates": [template("a"), template("b")]}})
+    assert "a" in merged(tmp_path, old, old, config_of("b"), files="ab")[1].workloads

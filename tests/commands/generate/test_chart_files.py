@@ -94,8 +94,11 @@ def defines(*names):
 
 
 def test_a_dropped_helper_stays_only_for_an_edited_template(tmp_path):
-    old = {HELPERS: defines("both", "call", "called"), APP: "a\n"}
-    mine = old | {APP: '{{ include "both" . }}{{ include "called" . }}\n'}
+    old = {HELPERS: defines("both", "call", "called"), APP: "a\n", "templates/b.yaml": "b\n"}
+    mine = old | {
+        "templates/b.yaml": "M\n",
+        APP: '{{ include "both" . }}{{ include "called" . }}\n',
+    }
     merge = merge_of(tmp_path, mine, build(old), build(old | {HELPERS: defines("both")}))
     merge_files(merge)
     assert merge.draft.read(HELPERS) == merge.next_base.files[HELPERS] == defines("both", "called")

@@ -10,6 +10,7 @@ from chartgen.commands.generate.chart_values import (
     merge_settings,
 )
 from chartgen.files.yaml import dump
+from chartgen.settings.profiles import load_profiles
 from tests.commands.generate.builders import build, config_of, merge_of, summary, template
 
 VALUES, SCHEMA = "values.yaml", "values.schema.json"
@@ -49,6 +50,13 @@ def test_an_edited_vendor_stays_for_the_old_workloads_and_a_new_one_gets_its_own
     assert merge.draft.read_values(VALUES) == {"gpu": result}
     keys = [conflict.place.key for conflict in merge.conflicts]
     assert keys == [f"gpu.perWorkload.{name}.vendor" for name in clashes]
+
+
+def test_a_vendors_field_that_the_manifests_gain_is_no_clash_in_the_inline_style(tmp_path):
+    config, new = config_of(style="inline"), {"nvidia": {"runtimeClassName": "ours"}}
+    merge = merge_of(tmp_path, {VALUES: "gpu:\n  enabled: false\n"}, build(), build(settings=new))
+    merge_settings(merge, config, {"nvidia": load_profiles()["nvidia"]}, ["gpu"])
+    assert (merge.draft.read_values(VALUES)["gpu"], merge.conflicts) == ({"enabled": False}, [])
 
 
 def test_a_vendor_that_a_workload_already_had_of_its_own_follows(tmp_path):

@@ -56,7 +56,8 @@ def test_a_correction_is_described(spec, possible, correction):
     ],
 )
 def test_any_other_change_is_named_by_its_field(spec, field):
-    changes = describe_changes(result(z=0), result(z=0, **spec), NONE)
+    possible = NONE if field in ("image", "nodeSelector.model") else ALL
+    changes = describe_changes(result(z=0), result(z=0, **spec), possible)
     assert list(changes) == [(f"Job/web changes at spec.{field}", False)]
 
 

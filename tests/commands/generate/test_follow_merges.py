@@ -83,6 +83,7 @@ def test_a_value_with_an_anchor_that_nothing_uses_follows():
     [
         ("<<: {a: 1}\nb: 3\n", {"a": 2, "b": 3}),
         ("{a: 1, b: 3}\n", {"a": 2, "b": 3}),
+        ("# No keys.\n", {}),
     ],
 )
 def test_an_unusual_layout_follows(mine, data):

@@ -1,8 +1,11 @@
-"""Only some charts need Helm to check what `generate` changes."""
+"""`generate` plans many charts at once, and only some of them need Helm."""
 
-from chartgen.commands.generate.many import plan_with_helm
+import pytest
+
+from chartgen.commands.generate.many import plan_each, plan_with_helm
 from chartgen.helm.program import Helm
 from chartgen.settings.project import NO_PROJECT
+from tests.commands.attach.support import refusal
 from tests.support.builders import write_chart
 
 
@@ -10,3 +13,15 @@ def test_a_missing_template_is_no_switch_to_the_inline_style(tmp_path):
     config = "apiVersion: chartgen/v3\nstyle: inline\ntemplates: [templates/gone.yaml]\n"
     root = write_chart(tmp_path, {"chartgen.yaml": config})
     assert plan_with_helm([(root, NO_PROJECT)], Helm(), [], [], force=False) == {}
+
+
+@pytest.mark.slow
+def test_several_processes_give_each_charts_plan_in_order_or_its_error(tmp_path):
+    config = "apiVersion: chartgen/v3\nprofiles: [nvidia]\ntemplates: [templates/app.yaml]\n"
+    roots = [write_chart(tmp_path / name, {"chartgen.yaml": config}) for name in "hgfedcba"]
+    charts = [(root, NO_PROJECT) for root in roots]
+    drafts = plan_each(charts, [], force=True)
+    assert [draft.root for draft in drafts] == roots
+    assert drafts[-1].contents() == drafts[0].contents() != {}
+    (roots[1] / "chartgen.yaml").write_text("apiVersion: chartgen/v9\n")
+    assert refusal(plan_each, charts, [], force=True).code == "unknown-api-version"

@@ -25,6 +25,7 @@ TABLES = {"models": {"l4": {"product": ["Our-L4"]}}}
         ({"perWorkload": {"a": L4, "b": {"count": 2}}}, {"perWorkload": {"a": L4}}),
         (L4 | {"perWorkload": {"a": None}, "nvidia": {"env": []}}, L4),
         (L4 | {"perWorkload": None, "nvidia": None}, L4),
+        (L4 | {"perWorkload": {"a": {"vendor": ["nvidia"]}}, "amd": TABLES}, L4),
         ({"deviceModels": []}, None),
         ({"deviceModels": ["no-such-model"]}, None),
         ({"vendor": ["nvidia"]}, None),

@@ -105,6 +105,7 @@ WEB, OURS = job(), job("ours", OWN)
     ("renders", "keep_mine", "dropped_from"),
     [
         (([WEB], [WEB], [WEB], []), True, [APP]),
+        (([job(a=1)], [job(a=1)], [job(a=2)], []), False, [APP]),
         (([WEB], [WEB], [], []), False, []),
         (([WEB], [WEB], [], [WEB]), False, []),
         (([WEB], [], [WEB], []), False, []),
