@@ -31,8 +31,6 @@ class SchemaPart(NamedTuple):
 
 def schemas_for_adopted_block(gpu_schema: Map, config: Config) -> list[SchemaPart]:
     """Split the block's schema into one part for each setting, so that other keys stay allowed."""
-    vendor_pattern = pattern_for_names(config.profiles)
-    vendor_schema = gpu_schema["patternProperties"][vendor_pattern]
     original_settings = spelt_by_the_chart(config)
     schemas = dict(gpu_schema["properties"])
     for name in config.aliases.values():
@@ -42,11 +40,7 @@ def schemas_for_adopted_block(gpu_schema: Map, config: Config) -> list[SchemaPar
         path = config.path_of(name)
         pattern = pattern_for_names(path[-1:]) if name in original_settings else ""
         parts.append(SchemaPart(path, _widened_for_aliases(name, schema, config), pattern))
-    if original_settings.intersection(config.profiles):
-        vendor_schema = dict(vendor_schema)
-        vendor_schema.pop("additionalProperties", None)
-    rules_by_pattern = gpu_schema["patternProperties"] | {vendor_pattern: vendor_schema}
-    for pattern, rule in rules_by_pattern.items():
+    for pattern, rule in gpu_schema["patternProperties"].items():
         # The pattern replaces the path's last key, so any vendor's name will do there.
         parts.append(SchemaPart((*config.key_path, config.profiles[0]), rule, pattern))
     return parts
