@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from chartgen import render
+from chartgen.chart.compile.compiled_row import compiled_row
 from chartgen.chart.compile.lift_edits import edits_between, extract_device_renames
 from chartgen.chart.compile.lift_trials import Change, Outcome, Trials
 from chartgen.chart.compile.lifts import LiftCompiler
@@ -13,6 +14,7 @@ from chartgen.diagnostics import NOWHERE
 from chartgen.files.yaml import Document
 from chartgen.settings.config import Config
 from chartgen.settings.profiles import load_profiles
+from chartgen.settings.project import Project
 from tests.support.builders import workload
 from tests.support.tools import read_yaml
 
@@ -156,10 +158,11 @@ def lift_of(manifest, *vendors, values=(), **others):
     ],
 )
 def test_only_a_daemonset_is_compiled_for_several_vendors(kind, vendors, more):
-    entry = lift_of(gpu_workload(kind), *vendors)
+    entry = lift_of(gpu_workload(kind), *vendors, other=CLASS)
     assert entry["compiledFor"] == {"vendor": [*vendors, *more], "platform": [""], "asks": [{}]}
     described = [entry[key] for key in ("file", "kind", "name", "vendor", "count", "canTurnOff")]
     assert described == ["app", kind, "app", "nvidia", 2, []]
+    assert any(row.get("hadDevice") is True for row in entry["rows"])
 
 
 def test_a_setting_that_the_pod_has_can_be_turned_off():
@@ -185,6 +188,7 @@ def test_a_minimal_chart_cannot_write_a_claim_for_another_count():
         ({"access": ["auto"], "hasCount": [True]}, "a minimal chart cannot write claims.")
     ]
     assert entry["whenOff"]["drops"] == ["claim"]
+    assert any(row.get("keepsDevices") is True for row in entry["rows"])
     assert [each.code for each in trials(job=job).diagnostics] == ["claim-unread"]
 
 
@@ -207,3 +211,51 @@ def test_a_split_daemonset_keeps_its_vendors_and_drops_its_copies():
     entry = lift_of(original, "nvidia", "amd", a=copies[0], b=copies[1])
     assert (entry["vendor"], entry["whenOff"]["drops"]) == ("amd,nvidia", ["a", "b"])
     assert entry["compiledFor"]["vendor"] == ["nvidia", "amd", "amd,nvidia", "several vendors"]
+
+
+def test_an_edit_goes_to_its_own_pool_or_else_to_all():
+    head = workload(container={"env": [{"name": "NVIDIA_VISIBLE_DEVICES", "value": "void"}]})
+    groups = [{"groupName": name, "template": gpu_workload()["spec"]["template"]} for name in "ab"]
+    spec = {"headGroupSpec": {"template": head["spec"]["template"]}, "workerGroupSpecs": groups}
+    ray = {**named("RayCluster", "r", spec=spec), "apiVersion": "ray.io/v1"}
+    outcomes = trials(ray=ray).outcomes(Change(is_off=True)).values()
+    assert [[edit["at"][2] for edit in each.edits] for each in outcomes] == [
+        ["template", {"groupName": name}] for name in "ab"
+    ]
+
+
+def test_a_move_renames_the_device_and_warns_of_what_stays():
+    image = "nvcr.io/nvidia/pytorch:24.01-py3"
+    moved = outcome(trials(job=gpu_workload(container={"image": image})), vendors=("amd",))
+    assert [edit["at"][-1] for edit in moved.edits if edit.get("renames")] == ["nvidia.com/gpu"]
+    assert [warning["about"] for warning in moved.warnings] == [image]
+
+
+def test_a_pod_that_keeps_its_vendor_gains_no_field_that_it_did_without():
+    kept = outcome(trials(job=gpu_workload()), vendors=("nvidia",))
+    assert kept.leaves_out["runtimeClassName"] is True
+    assert kept.leaves_out["env"] == load_profiles()["nvidia"].data["env"]
+
+
+def test_the_models_that_a_pod_selects_carry_over():
+    job = gpu_workload(nodeSelector={"nvidia.com/gpu.product": "Tesla-T4"})
+    assert outcome(trials(job=job)).carries["ownModels"] == ["t4"]
+
+
+def test_only_a_pod_with_several_containers_has_rows_for_choosing_them():
+    job = gpu_workload()
+    job["spec"]["template"]["spec"]["containers"].append({"name": "b", "image": "b"})
+    for manifest, expected in ((job, True), (gpu_workload(), False)):
+        rows = lift_of(manifest, "nvidia")["rows"]
+        assert any("hasContainers" in row["when"] for row in rows) is expected
+
+
+def test_a_compiled_row_is_for_the_users_vendors_and_platform():
+    table = {"valuesKey": "gpu", "choices": {"vendor": ["nvidia", "intel"], "access": ["auto"]}}
+    values = {"clusterPlatform": "gke", "deviceModels": ["l4"]}
+    values["perWorkload"] = {"a": {"vendor": "amd", "deviceModels": []}}
+    arguments = (values, table, {}, load_profiles(), Project())
+    offer, *_, last = compiled_row(*arguments, {"app": gpu_workload()})
+    assert compiled_row(*arguments) == [offer] and "splitTerms" not in str(offer)
+    compiled_for = last["lifts"][0]["compiledFor"]
+    assert (compiled_for["vendor"], compiled_for["platform"]) == (["nvidia", "amd"], ["gke"])

@@ -106,3 +106,20 @@ def test_only_a_listed_vendor_has_rows_for_the_whole_list():
     values = {"deviceMemory": "16Gi", "vendor": ["amd", "intel"]}
     alone = offer_for({"deviceMemory": "16Gi"})["rows"]
     assert offer_for(values)["rows"] == alone
+
+
+def test_the_error_is_that_of_the_requested_access():
+    values = {"access": "host", "deviceShare": "1g.10gb", "deviceModels": ["l44"]}
+    assert "access=host" in error_of(compiler().add, values).message
+
+
+def test_a_users_tables_reach_the_rows():
+    models = {"mine": {"product": ["Mine"], "memory": 8}}
+    assert "Mine" in str(
+        offer_for({"deviceModels": ["mine"], "nvidia": {"models": models}})["rows"]
+    )
+
+
+def test_a_table_that_changes_the_vendors_basic_fields_has_rows_for_them():
+    rules = [{"name": "a/b", "newName": "c/d", "tag": "*"}]
+    assert "imageRules" in fields_of(offer_for({"nvidia": {"imageRules": rules}}))

@@ -22,7 +22,10 @@ def test_keys_go_with_their_comments_but_the_first_line_stays(text, left):
     assert without_keys(text, "f", ["a", "b"]) == left
 
 
-@pytest.mark.parametrize("text", ["{apiVersion: v}\n", "  apiVersion: v\n", "apiVersion: v\n...\n"])
+@pytest.mark.parametrize(
+    "text",
+    ["{apiVersion: v}\n", "{\napiVersion: v}\n", "  apiVersion: v\n", "apiVersion: v\n...\n"],
+)
 def test_lines_are_merged_in_where_they_cannot_be_appended(text):
     assert read_yaml(with_lines(text, "f", ["# A.", "a: 1"])) == [{"apiVersion": "v", "a": 1}]
 
@@ -47,7 +50,7 @@ def test_missing_entries_are_added_to_a_shared_block_and_removed_again(newline):
 
 
 def test_removing_keeps_the_maintainers_comments_and_needs_no_block():
-    text = "gpu:\n  # Mine.\n  # -- Old.\n  a: 1\n  z: 1\n"
+    text = "gpu:\n  # -- Old.\n  # Mine.\n  a: 1\n  z: 1\n"
     assert remove_entries(text, "f", ["gpu"], GENERATED, {}) == "gpu:\n  # Mine.\n  z: 1\n"
     assert remove_entries("y: 1\n", "f", ["gpu"], GENERATED, {}) == "y: 1\n"
     assert (

@@ -50,6 +50,7 @@ def test_a_syntax_error_has_its_line(text, line, problem):
     ("text", "layout"),
     [
         ("x\n", "OPEN\nx\nCLOSE\n"),
+        ("{{/* c */}}\nx\n", "OPEN\n{{/* c */}}\nx\nCLOSE\n"),
         (f"{A}\n{B} \nx\n", f"{A}\n{B} \nOPEN\nx\nCLOSE\n"),
         (f"x\n{{{{/* c */}}}}\n{A}\n{B}\n", f"OPEN\nx\nCLOSE\n{{{{/* c */}}}}\n{A}\n{B}\n"),
         ("x\n{{/* c */}}\n", "OPEN\nx\n{{/* c */}}\nCLOSE\n"),

@@ -6,7 +6,7 @@ import pytest
 
 from chartgen.chart.compile.table import read_table
 from chartgen.chart.generated.chart_kinds import chart_kinds, hides_its_kinds
-from chartgen.chart.generated.first_time import first_config, with_kinds
+from chartgen.chart.generated.first_time import first_config, generate_first_time, with_kinds
 from chartgen.chart.generated.guide_file import guide_file
 from chartgen.chart.generated.habits import (
     add_readme_section,
@@ -16,7 +16,7 @@ from chartgen.chart.generated.habits import (
 from chartgen.chart.generated.inline_files import check_fits_inline, inline_files, without_usual
 from chartgen.chart.generated.opening import open_lock
 from chartgen.chart.generated.own_places import check_lifts, update_places
-from chartgen.chart.generated.regeneration import update_generated_files
+from chartgen.chart.generated.regeneration import fill, update_generated_files
 from chartgen.chart.generated.shared_lines import (
     NOTES,
     own_notes,
@@ -24,6 +24,7 @@ from chartgen.chart.generated.shared_lines import (
     update_shared_lines,
     wanted_lines,
 )
+from chartgen.chart.generated.template_edits import update_templates
 from chartgen.chart.generated.template_files import (
     define_prefix,
     files_that_call_library,
@@ -91,6 +92,7 @@ def test_the_first_config_follows_the_flags(tmp_path):
         "k", ("amd",), ("..",), offers=({"a": {"b": 1}},), is_minimal=True, schema=False
     )
     assert error_of(first_config, tmp_path, [], [], offers=["a"]).code == "invalid-offer"
+    assert "a..b" in str(error_of(first_config, tmp_path, [], [], "a..b"))
 
 
 @pytest.mark.parametrize(
@@ -227,6 +229,8 @@ def test_a_minimal_inline_chart_has_rules_only_for_its_images(draft, values, hel
     table = read_table(files[TABLE], "table")
     rules = table["vendors"]["amd"].get("imageRules", ())
     assert ["ollama" in rule["to"] for rule in rules] == ([True, True] if helpers else [])
+    assert "addFields" in table["steps"] and "addClaim" not in table["steps"]
+    assert table["workloads"]["app.yaml"]["key"] == "app"
     assert list(table["keys"]) == ["settings", "vendor", "inValues"] and "offWords" not in table
     assert not {"targets", "queueName", "compiledRow", "containers"} & set(
         table["keys"]["settings"]
@@ -263,7 +267,8 @@ def test_without_its_library_a_chart_keeps_its_lifts_and_can_have_no_offer(draft
     lifts = "templates/chartgen/_lift_table.tpl"
     draft.write(BASE_FILE, "gpuObjects: {a: {}}")
     draft.write(lifts, "old")
-    assert files_that_call_library(draft, CONFIG, {}, {}, "lib")[lifts] == "old"
+    files = files_that_call_library(draft, replace(CONFIG, hide_values=True), {}, {}, "lib")
+    assert (files[lifts], read_table(files[TABLE], "table")["libraryName"]) == ("old", "lib")
     error = error_of(files_that_call_library, draft, CONFIG, {}, {"queueName": "a"}, "lib")
     assert (error.code, error.place.key) == ("invalid-config", "gpu")
 
@@ -373,3 +378,63 @@ def test_a_template_that_nothing_selects_is_named(draft, workloads, block, base,
         draft, Config(templates=(APP, "templates/b.yaml"), workloads=workloads), block
     )
     assert [each.code for each in draft.diagnostics] == codes
+
+
+SCHEMA = "values.schema.json"
+MINIMAL = replace(CONFIG, is_minimal=True)
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [({"container": "mains"}, "no container"), ({"templates": ["b"]}, "not among templates")],
+)
+def test_generate_checks_the_workloads(draft, fields, words):
+    assert words in error_of(fill, draft, choosing(**fields), Lock()).message
+
+
+@pytest.mark.parametrize(
+    ("own_schema", "change", "is_declared"),
+    [
+        (None, {"schema": False}, False),
+        (None, {"style": "inline"}, False),
+        ("{}", {"style": "inline"}, True),
+    ],
+)
+def test_the_schema_follows_a_change_of_the_settings(draft, own_schema, change, is_declared):
+    config, lock = replace(MINIMAL, **change), Lock()
+    draft.write(SCHEMA, own_schema)
+    generate_first_time(draft, replace(MINIMAL, schema=not own_schema), lock=lock)
+    assert lock.values_key == "gpu"
+    if config.is_inline:
+        update_templates(draft, config)
+        assert "chartgenInner" not in draft.read(APP)
+        update_places(draft, config)
+    fill(draft, config, lock)
+    assert ('"gpu"' in (draft.read(SCHEMA) or "")) is is_declared
+
+
+def test_a_template_that_chartgen_never_edited_is_not_touched(draft):
+    draft.write("templates/_a.tpl", text := '{{- $gpu := include "app.gpu" . | fromYaml -}}\n')
+    update_templates(draft, CONFIG)
+    assert draft.read("templates/_a.tpl") == text
+
+
+def test_a_conflict_in_the_schema_is_found_on_opening(tmp_path):
+    draft = draft_of(generated_chart(tmp_path), {})
+    draft.write(SCHEMA, "<<<<<<< a\n{\n=======\n[\n>>>>>>> b\n")
+    assert error_of(open_lock, draft, CONFIG, force=False).code == "merge-conflict"
+
+
+def test_the_table_has_the_custom_kinds_that_the_templates_name(draft):
+    draft.write(APP, "apiVersion: ray.io/v1\nkind: RayCluster\n")
+    files = own_files(draft, MINIMAL, {"nvidia": load_profiles()["nvidia"]}, {})
+    table = read_table(files[TABLE], "table")
+    assert "ray.io/RayCluster" in table["customKinds"] and table["countKey"]
+
+
+def test_a_kind_in_the_values_gets_its_helper(draft):
+    kind = {"group": "a.io", "kind": "A", "pools": [{"podSpec": "spec"}]}
+    files = own_files(
+        draft, MINIMAL, {"nvidia": load_profiles()["nvidia"]}, {"workloadKinds": [kind]}
+    )
+    assert "templates/chartgen/_kinds.tpl" in files

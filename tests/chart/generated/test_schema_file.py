@@ -163,3 +163,11 @@ def test_a_closed_schema_gains_subcharts_and_the_values_that_templates_read(tmp_
     assert [(each.code, each.place.key) for each in draft.diagnostics] == [
         ("value-not-declared", "a.typo")
     ]
+
+
+def test_an_adopted_vendor_may_keep_keys_of_its_own(tmp_path):
+    draft = schema_draft(tmp_path, HAS_GPU)
+    update_schema(draft, Config(profiles=("amd",), adopted_keys=("amd",)), Lock())
+    patterns = json.loads(draft.read(FILE))["properties"]["gpu"]["patternProperties"]
+    (rule,) = (rule for pattern, rule in patterns.items() if "amd" in pattern)
+    assert "additionalProperties" not in rule

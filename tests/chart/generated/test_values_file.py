@@ -105,6 +105,7 @@ MAP_TEXT = "\n    a: [1]\n    b: x\n    c: {d: 1}\n    e: ''"
         (f"k:  # Ours.{MAP_TEXT}", f"k:{MAP_TEXT}", MAP, MAP),
         ("k:\n    b: x\n    f: 1", f"k:{MAP_TEXT}", MAP, {"a": [], "c": {"d": None}, "f": 1}),
         ("k:\n    b: z", None, MAP, {"b": "z"}),
+        ("k: 1", None, MAP, 1),
     ],
 )
 def test_what_must_stay_when_the_defaults_leave(current, generated, default, kept):
@@ -272,3 +273,31 @@ def test_an_adopted_blocks_schema_takes_the_charts_own_spellings():
 def test_a_wrong_alias_is_refused(settings, words):
     error = error_of(check_aliases, Config(**settings), NOWHERE)
     assert error.code == "invalid-config" and words in str(error)
+
+
+@pytest.mark.parametrize(
+    ("text", "adopted_keys"), [("", None), ("gpu:\n  enabled: false\n  own: 1\n", ("enabled",))]
+)
+def test_the_first_settings_are_written_but_a_deleted_key_stays_away(tmp_path, text, adopted_keys):
+    draft, lock = draft_of(tmp_path, {FILE: text}), Lock()
+    config = Config(is_minimal=True, adopted_keys=adopted_keys)
+    assert update_values(draft, config, lock, {}, {"count": 2}) == {**SWITCHES, "count": 2}
+    draft.write(FILE, draft.read(FILE).replace("  placement: auto\n", ""))
+    assert "placement" not in update_values(draft, config, lock, {}, None)
+    draft.write(FILE, draft.read(FILE).replace("  count: 2", "  count: x"))
+    assert error_of(update_values, draft, config, lock, {}, None).place.key == "gpu.count"
+
+
+def test_an_inline_block_names_its_vendors():
+    assert "# One of amd, intel.\n" in block_text(
+        Config(style="inline", profiles=("amd", "intel")), {}
+    )
+
+
+def test_a_misspelt_alias_gets_a_suggestion():
+    assert "'count'" in error_of(check_aliases, Config(aliases={"a": "cuont"}), NOWHERE).remedy
+
+
+def test_an_unknown_key_is_refused_in_a_block_that_was_not_adopted(tmp_path):
+    draft, lock = draft_of(tmp_path, {FILE: "gpu:\n  cuont: 2\n"}), Lock()
+    assert "cuont" in str(error_of(update_values, draft, Config(), lock, {}, None))

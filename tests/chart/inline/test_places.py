@@ -98,6 +98,11 @@ def if_else(name, old):
             "{{ if $gpu.runtimeClassName }} {{ quote $gpu.runtimeClassName }}"
             "{{ else }}{{ f }}{{ end }}",
         ),
+        (
+            "affinity:\n  b: c\n  d: {{ toYaml .a }}",
+            "  b: c\n  d: {{ toYaml .a }}",
+            if_else("affinity", "  b: c\n  d: {{ toYaml .a }}"),
+        ),
         ("affinity: # a\n  b: c", "  b: c", if_else("affinity", "  b: c")),
         ("securityContext:\n  b: c", "  b: c", if_else("podSecurityContext", "  b: c")),
     ],
@@ -163,6 +168,7 @@ def test_a_containers_list_is_merged(key):
     [
         ("imagePullPolicy: b\nimage: c\ntty: d", "imagePullPolicy: b"),
         ("image: c\ntty: d", "image: "),
+        ("tty: d\nimage: c", "image: "),
         ("{{ if 1 }}\nimagePullPolicy: b\n{{ end }}\ntty: d", "- name: a"),
     ],
 )

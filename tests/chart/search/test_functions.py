@@ -151,6 +151,7 @@ CONDITIONS = {
     "lt @a 2.5": "!above(a, 2.0)",
     'gt @a "-12.25"': "above(a, -12.25)",
     'gt @a "1x"': "?",
+    'le @a "x"': "?",
     'lt @a "x"': "?",
     "gt @a @two": "equals(two, 2) & above(a, 2.0)",
     'contains "x" @a': "contains(a, x)",
@@ -202,6 +203,7 @@ CONDITIONS = {
     "eq (len @a) 2": "above(a, 1) & !above(a, 2)",
     'eq (len @a) "x"': "?",
     "has 1 (len @a)": "?",
+    'has "x" (list @a)': "equals(a, x)",
 }
 
 

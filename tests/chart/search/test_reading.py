@@ -60,6 +60,7 @@ OUTPUTS = {
     "{{ $v := merge @b }}{{ if @a }}{{ $v = merge $v @c }}{{ end }}{{ $v }}": "{**c if a, **b}",
     '{{ $v := dict "k" 1 }}{{ $v = merge @a }}{{ $v }}': "{**a}",
     '{{ $v := dict }}{{ $v = dict "k" 1 }}{{ $v }}': "{k: 1}",
+    "{{ $v := 1 }}{{ $v = merge @a }}{{ $v }}": "{**a}",
     '{{ $v := dict "k" 1 }}{{ if @a }}{{ $_ := set $v "k" 2 }}{{ end }}{{ $v.k }}': (
         "2 if a, 1 if !a"
     ),

@@ -135,3 +135,15 @@ def test_printed_values_are_changed_unless_they_are_given_or_break_the_chart():
     _, solver = read_chart(chart)
     trial = with_other_values(chart, solver.samples, Trial(values={"given": 3}))
     assert trial == Trial(values={"given": 3, "free": 8})
+
+
+def test_no_case_has_a_kubernetes_that_the_chart_refuses():
+    files = {"Chart.yaml": "{apiVersion: v2, name: app, version: 1.0.0, kubeVersion: '>=1.10-0'}"}
+    old = '{{ if semverCompare "<1.9" .Capabilities.KubeVersion.Version }}{{ end }}'
+    assert searched(old, OFF, files) == ([], [])
+
+
+def test_the_rounds_end_with_the_budget(monkeypatch):
+    monkeypatch.setattr(rounds, "MAX_SEARCH_RENDERS", 0)
+    chart, search = search_of(when("a"))
+    assert (search.run(), search.hit_limit, chart.runs) == ([], True, 1)

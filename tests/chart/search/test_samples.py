@@ -64,6 +64,7 @@ ENV = [{"name": "my-a", "value": "sample"}]
         ("k: {{ @a.b.c }}", "", None, [], [{"b": {"c": "my-a-b-c"}}]),
         ("k: {{ @a.b }}", "", {"properties": {"b": {"enum": [0]}}}, [], [ENTRY]),
         ("k: {{ index @a 0 }}", "", None, [], [["my-a"]]),
+        ("k: {{ index @a 0 }}", "a: {}", None, [], [["my-a"], ENTRY]),
         (LOOP % "", "", None, [], [["my-a"]]),
         (LOOP % "{{ int . }}", "", None, [], [[2]]),
         (LOOP % YAML.replace("@a", "."), "", None, [], [[ITEM]]),

@@ -12,7 +12,12 @@ SCHEMA = {
     "definitions": {"number": NUMBER},
     "properties": {
         "number": {"$ref": "#/definitions/number"},
-        "both": {"allOf": [{"properties": {"a": NUMBER}}, {"properties": {"a": {"minimum": 2}}}]},
+        "both": {
+            "allOf": [
+                {"properties": {"a": NUMBER}, "required": ["b"]},
+                {"properties": {"a": {"minimum": 2}}},
+            ]
+        },
         "list": {"items": NUMBER},
         "map": {"properties": {"text": {"type": "string"}}, "additionalProperties": NUMBER},
         "closed": {"additionalProperties": False},
@@ -30,6 +35,7 @@ SCHEMA = {
     [
         ("number", [1], ["a", None]),
         ("both.a", [2, None], [1, 2.5]),
+        ("both.b", [1], [None]),
         ("list.0", [1], ["a"]),
         ("map.text", ["a"], [1]),
         ("map.other", [1], ["a"]),

@@ -60,6 +60,8 @@ def first_branch(*chart, **more):
         ("gt (len @a) 2", "a: [1, 2]", "a=[1, 2, 1]?"),
         ("gt (len @a) 1", "a: []", "a=['my-a', 'my-a']?"),
         ('contains "x" @a', "", "a='x'"),
+        ('not (hasPrefix "x" @a)', "a: x", "a='my-a'?"),
+        ('contains "{{" @a', "a: '1'", "a='1{{ \"\" }}'?"),
         ('contains @a "xy"', "", "a='xy'"),
         ('contains "{{" @a', "a: x", "a='x{{ \"\" }}'?"),
         ('contains "{{" @a', "a: {b: 1}", "a='b: 1{{ \"\" }}'?"),
