@@ -5,9 +5,9 @@ from chartgen.diagnostics.wording import Wording
 CODES = {
     "invalid-fleet": Wording(
         "error",
-        "{problem}.",
-        "Give Nodes from `kubectl get -o yaml`, an eksctl ClusterConfig, Karpenter NodePools or "
-        "GKE ComputeClasses. With a Karpenter node class, also give the NodePool that uses it.",
+        "chartgen cannot use this as a description of a cluster's nodes: {problem}.",
+        "Give an eksctl ClusterConfig, Karpenter NodePools, GKE ComputeClasses, or the output of "
+        "`kubectl get nodes -o yaml`. With a Karpenter node class, also give its NodePool.",
     ),
     "fits-nowhere": Wording(
         "error",
@@ -60,7 +60,8 @@ CODES = {
     ),
     "too-few-devices": Wording(
         "warning",
-        "{workload} needs {resource} for {pods}, but its nodes have enough for {room}.{others}",
+        "{workload} needs {resource} for {pods}, but its nodes have enough for only {room} of "
+        "them.{others}",
         "A pod without a device stays Pending. Add nodes, or ask for fewer pods or devices.",
     ),
     "too-little-room": Wording(

@@ -41,8 +41,8 @@ CODES = {
     ),
     "adapters-unknown": Wording(
         "error",
-        "chartgen cannot tell from the GPU model and the count how many {name} adapters "
-        "{workload} needs.",
+        "chartgen cannot tell how many {name} network adapters {workload} needs. That "
+        "depends on the model and the number of its GPUs.",
         "Set {key}.networkAdapters, or name one model in deviceModels. The known numbers are: "
         "{found}.",
     ),

@@ -283,7 +283,7 @@ def _keys_in_another_case(settings: Map) -> Iterator[tuple[str, str]]:
 
     kustomize ignores the case of a key, so it would read files that `_references` misses.
     """
-    usual_keys = {}
+    usual_keys: dict[str, str] = {}
     for path in (*_INCLUDES, *_PATCH_FILES, *_PLUGINS, *_OTHER_FILES, "helmCharts"):
         usual_keys |= {key.casefold(): key for key in path.split(".")}
     keys = list(settings)

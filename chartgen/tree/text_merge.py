@@ -67,6 +67,8 @@ def _merge(base: str, ours: str, theirs: str, *, ours_wins: bool) -> str:
             trees.append(tree.write())
         favor = MergeFavor.OURS if ours_wins else MergeFavor.THEIRS
         index = store.merge_trees(trees[0], trees[1], trees[2], favor=favor)
+        if index.conflicts:  # git takes a text with a zero byte for binary, and cannot merge it.
+            return ours if ours_wins else theirs
         return store[index[_NAME].id].read_raw().decode(errors="surrogateescape")
 
 

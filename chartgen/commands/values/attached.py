@@ -1,6 +1,7 @@
-"""Find the GPU values for a chart that chartgen has already given GPU settings, as `attach` does.
+"""Do `chartgen values` for a chart that already has chartgen's templates.
 
-`chartgen values` need not search such a chart for keys: it sets values such as `gpu.enabled`.
+In any other chart, the command must search for the values keys that lead to a GPU. Here they are
+known: `gpu.enabled`, `gpu.vendor` and so on.
 
 The chart looks up the pod fields for those values in a generated table, `_table.tpl`. If the table
 does not cover the user's settings, this module works out the missing rows. They go into the values,
@@ -85,6 +86,7 @@ class AttachedChart(NamedTuple):
         render: Render,
     ) -> list[Map]:
         """Compile the table rows for the GPU settings in the top chart's `values`."""
+        # With `hasLifts`, the templates have GPU lines of their own, which rows must remove.
         as_written = self._objects_as_written(values, render) if self.table.get("hasLifts") else {}
         block = dig(self.package.values, *self.table["valuesKey"].split(".")) or {}
         settings = self.settings_in(values)
@@ -98,7 +100,7 @@ class AttachedChart(NamedTuple):
         folder = "".join(f"charts/{key}/" for key in self.prefix) + "templates/"
         unprefixed = nest((*self.prefix, "prefixWithRelease"), False)
         settings = _disabling_settings(self.settings_in(values))
-        settings[COMPILED_ROW] = [{"lifts": []}]
+        settings[COMPILED_ROW] = [{"lifts": []}]  # A row that removes none of those lines.
         objects = {}
         for source, manifest in render(merge([unprefixed, nest(self.key_path, settings)])):
             if source.startswith(folder):

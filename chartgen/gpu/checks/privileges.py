@@ -1,4 +1,8 @@
-"""Check a GPU pod's privileges, which may defeat its limit or be refused by Pod Security."""
+"""Report a GPU pod's risky privileges, for `lint`.
+
+A privileged container can use more GPUs than it asked for, and Pod Security may refuse a pod that
+mounts the node's devices.
+"""
 
 from collections.abc import Iterator
 
@@ -12,7 +16,7 @@ _SMALLEST_WHOLE_NODE = 4  # A pod with this many devices may well hold all that 
 
 
 def check_privileged_containers(subject: Subject) -> Iterator[Finding]:
-    """Report a privileged container with a limit. It can open every device, whatever it holds."""
+    """Report a privileged container that asks for some GPUs, since it can open all of a node's."""
     # It matters only for a vendor whose libraries choose among all the devices that they can see.
     if not subject.traits.device_choosing_variables:
         return

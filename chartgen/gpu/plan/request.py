@@ -25,7 +25,9 @@ class Request:
     target: Target = field(default_factory=Target)
     kind: str = ""  # As group/Kind.
     containers: Sequence[str] = ("",)  # The containers that get a device.
-    later_container: str = ""  # `containers[0]`, or "" if that is the pod's first container.
+    # The container that gets the device, unless it is the pod's first. Some sharing methods assume
+    # the first one, and must be told of any other.
+    later_container: str = ""
     held_device: Held | None = None  # The vendor's device that the pod holds already.
     own_models: Sequence[str] = ()  # The models that the pod's node rules name.
     existing_cdi_device: str = ""

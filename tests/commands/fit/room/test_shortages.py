@@ -110,7 +110,8 @@ def test_what_the_daemonsets_leave(limits, daemons, host, expected):
 
 def too_few(pods, room, rivals="", resource=THING, workload=APP):
     others = f" They also have to serve {rivals}." if rivals else ""
-    return f"{workload} needs {resource} for {pods}, but its nodes have enough for {room}.{others}"
+    need = f"{workload} needs {resource} for {pods}"
+    return f"{need}, but its nodes have enough for only {room} of them.{others}"
 
 
 def too_small(pods, room, rivals=""):
