@@ -105,8 +105,8 @@ def test_workloads_compete_for_devices(asks, sizes, codes):
 def test_the_warning_names_the_rival():
     fitted = fit([holding("a", 2), holding("b", 1, 3)], [gpus("n", 4)])
     assert (
-        "StatefulSet/b needs nvidia.com/gpu for 3 pods, but its nodes have enough for only 2 of them. "
-        "They also have to serve StatefulSet/a."
+        "StatefulSet/b needs nvidia.com/gpu for 3 pods, but its nodes have enough for only 2 of "
+        "them. They also have to serve StatefulSet/a."
     ) in messages(fitted)
 
 
