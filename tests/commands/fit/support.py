@@ -125,7 +125,7 @@ def refusal(*objects):
     with pytest.raises(ChartgenError) as caught:
         fleet_of(*objects)
     assert caught.value.code == "invalid-fleet"
-    return caught.value.diagnostic.message
+    return caught.value.diagnostic.message.partition("a cluster's nodes: ")[2]
 
 
 def label_of(machine, key):
