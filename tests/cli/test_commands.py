@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from chartgen.chart.finding import Charts
+from chartgen.cli.snapshot import _for_each_chart
+from chartgen.diagnostics import ChartgenError, Place
 from chartgen.files.yaml import dump, dump_all
 from tests.cli.conftest import PLAIN, WITH_GPU
 from tests.files.test_journal import killed
@@ -69,6 +72,16 @@ def test_pull_is_of_use_with_a_kustomization():
     assert codes(run("render k --pull --vendor amd").err) == []
 
 
+def test_render_builds_the_kustomizations_beside_a_file_and_names_one_that_fails():
+    files = {"good/kustomization.yaml": "resources: [a.yaml]\nnamePrefix: k-", "good/a.yaml": PLAIN}
+    files |= {"bad/kustomization.yaml": "resources: [gone.yaml]", "old/kustomization.yaml": "["}
+    write_files("k", files)
+    write_files(".", {"chartgen.yaml": "apiVersion: chartgen/v3\nproject: {exclude: [k/old/**]}"})
+    done = run("render app.yaml k --target * --access dra --format patches --new-objects new.yaml")
+    assert "name: app\n" in done.out and "name: k-app\n" in done.out
+    assert "left-out" in codes(done.err) and "ResourceClaim" in Path("new.yaml").read_text()
+
+
 def test_the_output_file_may_be_standard_output():
     assert (run("render app.yaml -o -").out, Path("-").exists()) == (WITH_GPU, False)
 
@@ -110,14 +123,25 @@ def test_explain_lists_the_profile_of_each_vendor_in_use():
     assert [line for line in lines if line.startswith("gpu.nvidia")] == []
 
 
+def test_explain_takes_the_values_key_and_the_vendor_of_each_workload():
+    targets = [{"match": "*/app", "vendor": "amd"}, {"match": "*/b", "vendor": "intel"}]
+    write_files(".", {"v.yaml": dump({"w": {"targets": targets}})})
+    stdin = dump({"apiVersion": "v1", "kind": "List", "items": [workload(), workload(name="b")]})
+    said = run("render --explain --values-key w -f v.yaml", stdin=stdin).err
+    assert re.findall(r"^w\.(\w+)\.resourceName", said, re.M) == ["amd", "intel"]
+
+
 def test_explain_sorts_the_vendors():
     command = "render --explain --vendor nvidia --vendor amd --vendor intel"
     said = run(command, stdin=dump(workload("DaemonSet"))).err
     assert re.findall(r"^gpu\.(\w+)\.resourceName", said, re.M) == ["amd", "intel", "nvidia"]
 
 
-def test_helm_plugin_lists_its_files():
-    assert "create  p/plugin.yaml\n" in run("helm-plugin p").out
+def test_helm_plugin_undoes_a_killed_write_and_lists_its_files():
+    killed(Path("p q"), 1)
+    said = chartgen("helm-plugin", "p q").out
+    assert "create  p q/plugin.yaml\n" in said and "helm plugin install 'p q'\n" in said
+    assert Path("p q/a").read_text() == "old"
 
 
 def test_vendors_gives_each_change_of_a_platform_its_own_row():
@@ -181,6 +205,58 @@ def test_generate_names_the_command_that_updates():
     assert "\n-edited\n" in done.out and done.err.endswith("Run `chartgen generate --force`.\n")
 
 
+@pytest.mark.parametrize(
+    "flags", ["--vendors-dir u --vendors-dir v --no-config", "--config team.yaml"]
+)
+def test_the_command_that_updates_reads_the_same_profiles(flags):
+    run(f"new a {SMALL}")
+    write_files(".", {"team.yaml": "apiVersion: chartgen/v3\nproject: {vendorsDirs: [v]}"})
+    write_files(".", {f"{name}/nvidia.yaml": f"runtimeClassName: {name}\n" for name in "uv"})
+    said = run(f"generate a --check {flags}", expect=1).err
+    assert codes(said) == ["profile-gives-no-device"]
+    assert said.endswith(f"Run `chartgen generate a {flags}`.\n")
+    run(f"generate a {flags}")
+    assert "runtimeClassName: v\n" in Path("a/values.yaml").read_text()
+
+
+def test_generate_reports_on_every_chart():
+    run(f"new a {SMALL}")
+    shutil.copytree("a", "b")
+    write_chart(Path("c"))
+    assert "1 chart, and passed over 1 (not attached): c." in run("generate a c").err
+    Path("a/templates/chartgen/_gpu.tpl").unlink()
+    listed = run("generate a b --check", expect=1).out
+    assert "create  a/templates/chartgen/_gpu.tpl\n" in listed and "identical  b/" in listed
+
+
+@pytest.mark.parametrize("command", ["attach b --diff", "generate a b --diff"])
+def test_a_diff_does_not_undo_an_unfinished_write(command):
+    for name in "ab":
+        write_chart(Path(name), {"chartgen.yaml": "apiVersion: chartgen/v3\nprofiles: [amd]"})
+    killed(Path("b"), 1)
+    refused("unfinished-write", *command.split())
+
+
+@pytest.mark.slow
+def test_attach_renders_with_each_file_and_api_also_when_it_adds_a_workload():
+    needs_both = '{{ if and .Values.x .Values.z (.Capabilities.APIVersions.Has "a/v1") }}\n'
+    files = {
+        f"templates/{name}.yaml": f"{needs_both}{dump(workload(name=name))}{{{{ end }}}}\n"
+        for name in ("one", "two")
+    }
+    write_chart(Path("a"), {"templates/app.yaml": None, **files})
+    write_files(".", {"x.yaml": "x: 1", "z.yaml": "z: 1"})
+    flags = "-f x.yaml -f z.yaml --api-versions a/v1"
+    run(f"attach a --target */one {SMALL} --values-key w --offer queueName=q {flags}")
+    assert parse(Path("a/chartgen.yaml").read_text())[0]["offers"] == [{"queueName": "q"}]
+    said = run(f"attach a --target */two {flags}").out
+    assert "update  a/templates/two.yaml\n" in said
+    assert said.endswith(
+        f"helm template a {flags} --set w.enabled=true\n"
+        "For one workload alone:\n  --set w.perWorkload.one.enabled=true\n"
+    )
+
+
 def test_an_attached_chart_takes_more_workloads_but_no_other_settings():
     run(f"new a {SMALL}")
     write_files(".", {"v/mine.yaml": "resourceName: a.io/b\n"})
@@ -203,11 +279,35 @@ def test_a_new_chart_has_the_style_and_the_repository_that_are_given():
     assert Path("b/templates/chartgen/_engine.tpl").exists()
 
 
+def test_new_says_why_it_wraps_and_how_to_try_the_chart():
+    done = run(f"new a {SMALL} --kind daemonset")
+    assert codes(done.err) == ["style-is-wrap"]
+    assert done.out.endswith("Try it:\n  helm template a --set gpu.enabled=true\n")
+
+
+def test_new_gives_the_kind_to_a_starter_and_runs_the_given_helm():
+    write_files("s", {"templates/a.yaml.j2": '{{ fail "a [[ kind ]]" }}'})
+    assert "a Job" in run("new a --starter s --kind job", expect=2).err
+    for source in ("--starter=s", "--from=app.yaml"):
+        refused("tool-missing", "new", "a", source, "--helm=no-such-helm")
+
+
+@pytest.mark.slow
+def test_a_chart_from_several_files_is_tried_with_its_placeholders():
+    secret = "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {password: hunter2}}"
+    write_files(".", {"s.yaml": secret})
+    said = run(f"new a {SMALL} --from s.yaml --from app.yaml").out
+    assert said.endswith("Try it:\n  helm template a -f a/ci/placeholder-values.yaml\n")
+    assert "kind: Deployment" in str(read_files("a/templates"))
+
+
 def test_a_new_library_has_the_profiles_of_the_project():
     project = "apiVersion: chartgen/v3\nproject: {vendorsDirs: [v]}"
     write_files(".", {"chartgen.yaml": project, "v/mine.yaml": "resourceName: a.io/b\n"})
     run("new lib --as-library")
     assert "mine" in parse(Path("lib/chartgen.yaml").read_text())[0]["profiles"]
+    run("new few --as-library --profile amd")
+    assert parse(Path("few/chartgen.yaml").read_text())[0]["profiles"] == ["amd"]
 
 
 def test_new_takes_a_folder_that_a_killed_run_left():
@@ -234,6 +334,29 @@ def test_snapshot_of_a_manifest_from_nothing_to_recorded():
     assert done.err == "Recorded in m/snapshots.\n"
     assert "mean 'amd/default'" in run("snapshot m/app.yaml --show amd/defualt", expect=2).err
     assert run("snapshot m/app.yaml").err == ""
+    killed(Path("m/snapshots"), 1)
+    write_files("m/snapshots", {"changes/mine.yaml": "a: 1"})
+    files = json.loads(run("snapshot m/app.yaml --update --format json").out)["files"]
+    assert {"path": "changes/mine.yaml", "status": "obsolete"} in files
+
+
+@pytest.mark.parametrize("names", ["fails passes", "broken fails passes"])
+def test_snapshot_goes_on_after_a_chart_that_fails_and_remembers_it(capsys, names):
+    def run_source(chart, show):
+        if chart.name == "broken":
+            raise ChartgenError("not-a-chart", Place("broken"))
+        show({})
+        return chart.name == "fails"
+
+    charts = Charts([*map(Path, names.split())], [])
+    if "broken" in names:
+        with pytest.raises(SystemExit, match="2"):
+            _for_each_chart(charts, run_source, print, "json")
+    else:
+        assert _for_each_chart(charts, run_source, print, "json")
+    out, err = capsys.readouterr()
+    assert json.loads(out) == {"charts": [{"chart": "fails"}, {"chart": "passes"}]}
+    assert codes(err) == ["not-a-chart"] * ("broken" in names)
 
 
 def test_snapshot_of_several_charts_heads_each_report_and_passes_over_a_library():
@@ -260,6 +383,19 @@ def test_values_reads_the_project_of_its_chart():
     write_chart(Path("p/a"))
     write_files("p", {"chartgen.yaml": "apiVersion: chartgen/v3\nproject: {requiredVersion: <0}"})
     refused("wrong-version", "values", "p/a")
+
+
+@pytest.mark.parametrize("source", ["a -n own", "r.yaml --chart a"])
+def test_values_renders_with_the_given_cluster_and_each_file(source):
+    words = ".Release.Namespace .Capabilities.KubeVersion.Minor .Values.a .Values.b"
+    words += ' (.Capabilities.APIVersions.Has "a/v1")'
+    write_chart(Path("a"), {"templates/app.yaml": f"{{{{ fail (cat {words}) }}}}"})
+    release = {"apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": "HelmRelease", "spec": {}}
+    release["metadata"] = {"name": "r", "namespace": "own"}
+    write_files(".", {"r.yaml": dump(release), "1.yaml": "{a: one, b: one}", "2.yaml": "b: two"})
+    command = f"values {source} -f 1.yaml -f 2.yaml --kube-version 1.28.0 --api-versions a/v1"
+    assert "own 28 one two true" in run(command, expect=2).err
+    refused("tool-missing", *command.split(), "--helm=no-such-helm")
 
 
 def test_values_pulls_the_dependencies_of_a_folder():
@@ -290,6 +426,23 @@ def test_values_writes_new_objects_but_over_no_other_file():
     ]
     assert "flag-unused" in run(f"{command} new.yaml --values-key w --strict", expect=1).err
     assert "app.yaml already exists" in refused("invalid-option", *command.split(), "app.yaml")
+
+
+@pytest.mark.slow
+def test_values_takes_each_layer_of_settings_and_edits_only_the_last_file():
+    write_chart(Path("a"), {"templates/app.yaml": CLAIMS, "values.yaml": EMPTY_LISTS})
+    project = "{gpu: {count: 2}, ignore: [flag-unused]}"
+    files = {"chartgen.yaml": f"apiVersion: chartgen/v3\nproject: {project}"}
+    files |= {"v/mine.yaml": "resourceName: a.io/b\n", "1.yaml": "a: 1\n", "2.yaml": "b: 2\n"}
+    files |= {"s.yaml": "gpu: {vendor: mine}", "t.yaml": "gpu: {access: devicePlugin}"}
+    write_files(".", files)
+    flags = "--vendors-dir v --settings s.yaml --settings t.yaml --set gpu.amd.image=a"
+    done = run(f"values a -f 1.yaml -f 2.yaml --in-place {flags}")
+    assert done.out == "   update  2.yaml\n" and "flag-unused" not in done.err
+    (values,) = parse(Path("2.yaml").read_text())
+    assert (values["b"], values["resources"]) == (2, {"limits": {"a.io/b": 2}})
+    said = run("values a --remove --queue q --no-config").err
+    assert "[flag-unused]: --queue" in said
 
 
 @pytest.mark.slow

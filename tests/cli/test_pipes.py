@@ -46,5 +46,6 @@ def test_values_renders_the_chart_with_them(tmp_path, piped):
 
 
 def test_values_does_not_write_into_one(tmp_path, piped):
-    done = chartgen("values", write_chart(tmp_path), "--in-place", "-f", piped("{}"), expect=2)
+    files = ("-f", write_chart(tmp_path) / "values.yaml", "-f", piped("{}"))
+    done = chartgen("values", tmp_path, "--in-place", *files, expect=2)
     assert "--in-place cannot write into a pipe" in done.err

@@ -35,7 +35,7 @@ def test_the_settings_that_the_block_has_under_their_own_names_are_adopted(tmp_p
     draft = Draft(write_chart(tmp_path, {APP: "{{ .Values.gpu.unset }}"}))
     adopted = adopting_config(draft, config, {"gpu": block})
     assert adopted.adopted_keys == ("enabled", "count", "amd", "amd.env")
-    misspelt = Config(aliases={"gpu.set": "vendor"})
+    misspelt = Config(aliases={"gpu.mine": "access", "gpu.set": "vendor"})
     assert "no value gpu.set" in refusal(adopting_config, draft, misspelt, {"gpu": block}).message
     unknown = Config(aliases={"gpu.mine": "cuont"})
     assert refusal(adopting_config, draft, unknown, {"gpu": block}).place.file == "--alias"
@@ -49,7 +49,7 @@ def test_the_gpu_workloads_are_those_whose_pods_follow_the_switch(tmp_path):
         "a": "      runtimeClassName: a\n",
         "b": "      tolerations: [{key: a}]\n",
         "c": "      nodeSelector: {a: b}\n",
-        "d": "          resources: {limits: {a: 1}}\n",
+        "d": "        - {name: second, resources: {limits: {a: 1}}}\n",
         "e": "      hostIPC: true\n",
     }
     text = "".join(template(name) + only_if(".Values.gpu.enabled", lines[name]) for name in lines)
@@ -88,6 +88,33 @@ def test_the_default_vendor_is_tried_and_each_that_a_template_names(tmp_path, de
     adoption = adoption_of(tmp_path, {"vendor": default}, '"intel"', profiles=profiles)
     vendors = [trial.values["gpu"]["vendor"] for trial, _ in adoption._variations(Trial())]
     assert set(vendors) == set(tried)
+
+
+def test_a_key_with_an_alias_is_varied_as_its_setting(tmp_path):
+    aliases = {"gpu.n": "count", "gpu.r": "nvidia.resourceName"}
+    adoption = adoption_of(tmp_path, {"n": 1, "r": "a"}, "", aliases=aliases)
+    assert adoption._sample_changes() == [{("gpu", "n"): 2}, {("gpu", "r"): "example.com/device"}]
+
+
+def test_the_charts_own_values_are_tried_on_top_of_the_users(tmp_path):
+    adoption = adoption_of(tmp_path, {}, ".Values.n1", aliases={"n1": "count"})
+    files = {"ci/a-values.yaml": "a: 1", "ci/b-values.yaml": "b: 1"}
+    write_files(tmp_path, {**files, "tests/a_test.yaml": "tests: [{it: counts, set: {n1: 2}}]"})
+    own = [{"a": 1}, {"a": 1, **ON}, {"b": 1}, {"b": 1, **ON}, {"n1": 2}]
+    trials = adoption._trials_in_chart(Trial(values={"token": "t"}))
+    assert [trial.values for trial in trials] == [{"token": "t", **each} for each in own]
+
+
+@pytest.mark.slow
+def test_every_case_is_compared_apart_from_its_random_fields(tmp_path, monkeypatch):
+    monkeypatch.setattr("os.cpu_count", lambda: 1)
+    labels = "{a: a{{ randAlpha 20 }} }"
+    adoption = adoption_of(tmp_path / "old", {}, template("a", labels=labels))
+    adoption.record_cases([Trial("mine")])
+    text = template("a{{ if (.Values.gpu).enabled }}b{{ end }}", labels=labels)
+    assert adoption.difference(scratch(tmp_path / "new", {APP: text})) == (
+        "with mine and gpu.enabled=true, Deployment/a changes at metadata.name"
+    )
 
 
 def test_a_chart_without_a_key_for_the_vendor_has_only_the_first(tmp_path):

@@ -2,13 +2,13 @@
 
 import pytest
 
-from chartgen.commands.attach.discovery import Surveyor
+from chartgen.commands.attach.discovery import Surveyor, _note_renamed, _only_in, _replaced
 from chartgen.commands.attach.renamings import renamings
 from chartgen.helm.scratch import Trial
 from chartgen.kube.kinds import builtin_kinds
 from chartgen.settings.profiles import load_profiles
 from tests.chart.workload_templates import only_if, template
-from tests.commands.attach.support import ids, scratch
+from tests.commands.attach.support import ids, ray, scratch, seen
 
 NEVER = 'eq (sha1sum .Release.Name) "0"'
 
@@ -49,6 +49,7 @@ def test_guesses_find_what_is_off_and_what_it_replaces(tmp_path):
         "hooks.yaml": only_if(NEVER, hook("h1") + hook("h2")),
         "kinds.yaml": template("k") + only_if(".Values.set", template("k", "DaemonSet")),
         "lib.yaml": only_if('eq .Values.lib "on"', '{{ include "lib" . }}'),
+        "mixed.yaml": hook("h3") + only_if("and .Values.m .Values.o", template("m")),
         "never.yaml": only_if(NEVER, '{{ include "lib" . }}'),
         "two.yaml": template("t1", "Job") + only_if(".Values.two", template("t2", "Job")),
     }
@@ -59,12 +60,40 @@ def test_guesses_find_what_is_off_and_what_it_replaces(tmp_path):
         ("Job/j", "plain=false", []),
         ("DaemonSet/k", "set=true", ["Deployment/k"]),
         ("Deployment/lib", "lib=on", []),
+        ("Deployment/m", "o=true, m=true", []),
         ("Job/t2", "two=true", []),
     ]
     assert found.unreached == {
         "templates/broken.yaml": "Job",
         "templates/broken2.yaml": "Deployment",
     }
+
+
+def test_each_other_trial_may_show_a_workload_or_an_unknown_kind(tmp_path):
+    toy = "---\n{apiVersion: a.io/v1, kind: Toy, metadata: {name: t}, containers: [{image: a}]}\n"
+    files = {"a.yaml": "{{ .Values.a }}", "b.yaml": "{{ .Values.b }}"}
+    others = [Trial(values={"a": template("a")}), Trial(values={"b": toy})]
+    found = survey(tmp_path, files, others=others)
+    assert (ids(found.off), found.unknown) == (["Deployment/a"], [("templates/b.yaml", "Toy/t")])
+
+
+def test_a_replacement_has_the_same_pool_or_is_the_only_candidate():
+    pools, new = ray("a", "b"), ray("b")[1]
+    assert _replaced(new, pools, [], []) == [pools[2]]
+    a, b, c = map(seen, "abc")
+    assert _replaced(c, [a], [b, c], [a]) == _replaced(c, [a, b], [c], [a, b]) == []
+
+
+def test_a_renamed_group_is_not_a_new_pool():
+    assert _only_in(ray("b"), ray("a")) == []
+    assert ids(_only_in(ray("a", "b"), ray("a"))) == ["RayCluster/x/b"]
+
+
+def test_a_release_name_that_makes_two_workloads_one_is_passed_over():
+    workloads = [seen("a"), seen("b")]
+    for names in ("cc", "de"):
+        _note_renamed(workloads, [*map(seen, names)])
+    assert [ids(each.renamed) for each in workloads] == [["Deployment/d"], ["Deployment/e"]]
 
 
 def test_a_workload_under_another_name_is_not_another_workload(tmp_path):

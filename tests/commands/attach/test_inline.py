@@ -1,5 +1,6 @@
 """Which templates and containers `attach` edits in the inline style."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -73,6 +74,15 @@ def test_a_template_that_cannot_be_edited_is_refused(tmp_path, members, others, 
     assert reason in refusal(edit.edit_templates, Draft(tmp_path), Survey(members, others)).message
 
 
+def test_the_chosen_container_of_each_alternative_is_edited(tmp_path):
+    a, b = (template(name, containers=("logs", "main")).removeprefix("---\n") for name in "ab")
+    text, draft = only_if(".Values.b", b + "{{- else }}\n" + a), Draft(tmp_path)
+    edit = edit_of([A, OFF], {"container": "main"}, CONFIG, scratch(tmp_path, {APP: text}), text)
+    edit.edit_templates(draft, Survey([A], [OFF]))
+    found = re.findall(r"logs|main|with \$gpu.container", draft.read(APP))
+    assert found == ["logs", "main", "with $gpu.container"] * 2
+
+
 def test_a_field_that_has_no_place_is_named(tmp_path):
     text = template("a") + "          {{- with $gpu.container }}{{ end }}\n"
     edit = edit_of([A], chart=scratch(tmp_path, {APP: text + "# $gpu.pod \n"}))
@@ -87,6 +97,7 @@ TOLERATIONS = """\
       {{- end }}
 """
 FAILS = '{{ fail "no" }}\n'
+AMD_HOST = 'eq (cat (.Values.gpu).vendor (.Values.gpu).access) "amd host"'
 
 
 def prove(folder, lines, files=None, *, is_minimal=True):
@@ -111,8 +122,17 @@ def prove(folder, lines, files=None, *, is_minimal=True):
             TOLERATIONS + only_if("and (.Values.gpu).enabled .Values.tolerations", FAILS),
             "Helm fails with GPU access on: ",
         ),
+        (
+            TOLERATIONS
+            + only_if(f"and ({AMD_HOST}) (not .Values.tolerations)", "      hostIPC: true\n"),
+            "vendor amd and access host, Deployment/a would be wrong at spec.template.spec.",
+        ),
+        (
+            TOLERATIONS + only_if(".Values.tolerations", "# {{ len .Values }}\n"),
+            "would change its text",
+        ),
     ],
-    ids=["differs", "fails-with-a-sample"],
+    ids=["differs", "fails-with-a-sample", "differs-without-a-sample", "text-with-a-sample"],
 )
 def test_a_pod_must_be_that_of_render_with_each_access_and_sample(tmp_path, lines, reason):
     assert reason in refusal(prove, tmp_path, lines, is_minimal="dra" not in reason).message

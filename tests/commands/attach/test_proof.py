@@ -7,7 +7,12 @@ import pytest
 from chartgen.chart.inline.fields import FIELDS
 from chartgen.chart.inline.places import EditedTemplate
 from chartgen.commands.attach.choosing import Choice
-from chartgen.commands.attach.inline_proof import _difference, check_same_text, sample_values
+from chartgen.commands.attach.inline_proof import (
+    _difference,
+    _lines,
+    check_same_text,
+    sample_values,
+)
 from chartgen.commands.attach.proof import Proof, first_difference, summary
 from chartgen.files.programs import ProgramError
 from chartgen.helm.program import Sourced
@@ -107,6 +112,11 @@ def test_values_with_which_the_original_fails_prove_nothing(tmp_path, after):
     assert check_same_text(*charts(tmp_path, FAILS, after), Trial(), [APP]) is None
 
 
+def test_the_text_of_each_document_of_each_edited_template_is_compared():
+    output = "".join(f"---\n# Source: app/{name}\n{n}\n" for n, name in enumerate("abca"))
+    assert "".join(_lines(output, ["a", "b"])) == "a0b1a3"
+
+
 def test_a_sample_is_added_to_each_value_that_has_the_fields_type():
     fields = {field.key: field for field in FIELDS}
     keys = ("env", "resources", "volumes", "volumeMounts", "tolerations", "affinity", "strategy")
@@ -139,6 +149,11 @@ CLAIM = annotated(None, "Claim")
             [annotated({"a": "1"})],
             [annotated({"a": "2"})],
             "Job/a would be wrong at metadata.annotations.a",
+        ),
+        (
+            [CLAIM, annotated({"a-checksum": "1", "b": "1"})],
+            [CLAIM, annotated({"a-checksum": "2", "b": "2"})],
+            "Job/a would be wrong at metadata.annotations.b",
         ),
         ([BARE, CLAIM], [BARE], f"{APP} gives 1 objects, not 2"),
         ([BARE], "a-code", "Helm would stop with a-code"),

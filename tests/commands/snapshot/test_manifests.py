@@ -158,7 +158,9 @@ def test_an_error_that_the_index_does_not_hold_is_a_finding(manifest, tmp_path):
 
 def test_a_matrix_in_which_nothing_renders_is_not_recorded(manifest, tmp_path):
     configure(tmp_path, axes={**FEW_AXES, "gpu.cuont": [1]})
-    assert "Did you mean 'count'" in chartgen("snapshot", manifest, "--update", expect=1).out
+    done = chartgen("snapshot", manifest, "--update", expect=1)
+    assert "Did you mean 'count'" in done.out
+    assert done.err.endswith("Nothing can be recorded while there are problems.\n")
     assert not (tmp_path / "snapshots").exists()
 
 

@@ -194,10 +194,12 @@ def test_a_claim_needs_a_file_for_its_template_or_a_name(flux, repo):
         read_files(repo),
         ("values", flux, "--in-place", "--vendor", "intel", "--access", "dra"),
     )
-    assert "[needs-new-objects]" in chartgen(*flags, expect=1).err
+    said = chartgen(*flags, expect=1).err
+    assert "[needs-new-objects]" in said and said.endswith("Nothing was written.\n")
     assert read_files(repo) == before
     done = chartgen(*flags, "--new-objects", "apps/claim.yaml")
-    assert "create  apps/claim.yaml" in done.out and "[apply-new-objects]" in done.err
+    assert done.out == "   create  apps/claim.yaml\n   update  apps/app.yaml\n"
+    assert "[apply-new-objects]" in done.err
     (template,) = read_yaml((repo / "apps/claim.yaml").read_text())
     (claim,) = pod(as_flux_installs(flux)[0])["resourceClaims"]
     assert claim["resourceClaimTemplateName"] == template["metadata"]["name"]
