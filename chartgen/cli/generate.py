@@ -135,21 +135,27 @@ def command(
         for draft in drafts:
             stale += draft.pending()
     if stale:
-        say(f"Out of date. Run `{_command_to_update(charts, sources, stale)}`.")
+        say(f"Out of date. Run `{_command_to_update(stale)}`.")
     if conflicts:
         say(f"Your edits clash with {counted(conflicts, 'change')} in the manifests.")
     if stale or conflicts:
         raise SystemExit(1)
 
 
-def _command_to_update(
-    charts: Sequence[str], sources: Sequence[str], stale: Sequence[Change]
-) -> str:
-    args = ["chartgen", "generate", *charts]
+def _command_to_update(stale: Sequence[Change]) -> str:
+    """Write the command that makes these changes, from the same inputs as this run."""
+    given = click.get_current_context().params
+    args = ["chartgen", "generate", *given["charts"]]
     if any(change.status == "edited" for change in stale):
         args.append("--force")
-    for source in sources:
+    for source in given["sources"]:
         args += ["--from", source]
+    for folder in given["vendors_dirs"]:
+        args += ["--vendors-dir", folder]
+    if given["project_file"]:
+        args += ["--config", given["project_file"]]
+    if given["no_config"]:
+        args.append("--no-config")
     return shlex.join(args)
 
 

@@ -104,11 +104,17 @@ def test_the_other_sections(config, fields, lines):
 
 
 def test_the_command_to_try_has_the_values_and_turns_gpu_access_on():
-    attachment = Attachment(Draft(Path()), Config(profiles=()), Survey([]), [], {}, "1.30.0")
-    flags = "-f v --kube-version 1.30.0 --api-versions a/v1 --set gpu.enabled=true"
-    assert _try_it("c", attachment, ["v"], ["a/v1"]).endswith(f"helm template c {flags}")
+    config = Config(aliases={"use": "enabled"}, library="lib")
+    attachment = Attachment(Draft(Path()), config, Survey([]), [], {}, "1.30.0")
+    flags = "-f v -f w --kube-version 1.30.0 --api-versions a --api-versions b --set use=true"
+    said = _try_it("c", attachment, ["v", "w"], ["a", "b"])
+    assert said == f"\nTry it:\n  helm dependency update c\n  helm template c {flags}"
 
 
 def test_the_values_of_an_alias_may_hold_colons():
-    config = _with_aliases(Config(profiles=()), ("a:b:1=c:d:2",))
-    assert config.value_aliases == ({"when": "a", "is": "b:1", "set": "c", "to": "d:2"},)
+    config = _with_aliases(Config(profiles=()), ("a:b:1=c:d:2", "e:true=f:2", "g:1.5=h:a=b"))
+    assert config.value_aliases == (
+        {"when": "a", "is": "b:1", "set": "c", "to": "d:2"},
+        {"when": "e", "is": True, "set": "f", "to": 2},
+        {"when": "g", "is": "1.5", "set": "h", "to": "a=b"},
+    )

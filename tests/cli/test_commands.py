@@ -211,12 +211,12 @@ def test_generate_names_the_command_that_updates():
 def test_the_command_that_updates_reads_the_same_profiles(flags):
     run(f"new a {SMALL}")
     write_files(".", {"team.yaml": "apiVersion: chartgen/v3\nproject: {vendorsDirs: [v]}"})
-    write_files(".", {f"{name}/nvidia.yaml": f"runtimeClassName: {name}\n" for name in "uv"})
+    write_files(".", {f"{name}/nvidia.yaml": f"tolerations: [{{key: {name}}}]" for name in "uv"})
     said = run(f"generate a --check {flags}", expect=1).err
     assert codes(said) == ["profile-gives-no-device"]
     assert said.endswith(f"Run `chartgen generate a {flags}`.\n")
     run(f"generate a {flags}")
-    assert "runtimeClassName: v\n" in Path("a/values.yaml").read_text()
+    assert "- {key: v}\n" in Path("a/values.yaml").read_text()
 
 
 def test_generate_reports_on_every_chart():

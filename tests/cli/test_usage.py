@@ -25,6 +25,7 @@ MISUSES = {
     "a value on both sides": ("attach a --adopt", "--alias=a:1=b", "--alias=a=b:1"),
     "--repository goes with": ("", "attach a --repository=r", "new a --repository=r"),
     "--library cannot be used": ("new a --library=l", "--minimal", "--vendors-dir=v"),
+    "--library cannot be": ("attach a --library=l", "--minimal", "--vendors-dir=v"),
     "are for a starter": ("new a --from=m", "--kind=job", "--image=i"),
     "--starter or --from": ("new a --from=m", "--starter=s"),
     "--as-library takes only": (
@@ -105,6 +106,7 @@ TEAM = "apiVersion: chartgen/v3\nproject: {platforms: {%s: {}}}\n"
         ("render --vendors-dir absent --vendor", "", []),
         ("render --model", "v5", ["v5e", "v5p"]),
         ("render --vendor amd --vendor typo --model", "v", ["v710"]),
+        ("render --vendor amd --vendor tpu --model", "v5", ["v5e", "v5p"]),
         ("render --vendor custom --network", "", ["auto", "none"]),
         ("render --network", "e", ["efa"]),
         ("render --sharing", "mig", ["mig", "mig-single"]),

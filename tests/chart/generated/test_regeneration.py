@@ -14,7 +14,8 @@ from chartgen.chart.generated.habits import (
     remove_readme_section_and_tests,
 )
 from chartgen.chart.generated.inline_files import check_fits_inline, inline_files, without_usual
-from chartgen.chart.generated.opening import open_lock
+from chartgen.chart.generated.lift_table import compile_lifts
+from chartgen.chart.generated.opening import open_chart, open_lock
 from chartgen.chart.generated.own_places import check_lifts, update_places
 from chartgen.chart.generated.regeneration import fill, update_generated_files
 from chartgen.chart.generated.shared_lines import (
@@ -28,6 +29,7 @@ from chartgen.chart.generated.template_edits import update_templates
 from chartgen.chart.generated.template_files import (
     define_prefix,
     files_that_call_library,
+    library_files,
     own_files,
 )
 from chartgen.chart.generated.user_guide import as_cell
@@ -35,11 +37,13 @@ from chartgen.chart.generated.values_file import remove_values
 from chartgen.chart.generated.workload_checks import check_containers, warn_of_unselected_templates
 from chartgen.chart.lock import BASE_FILE, Lock, digest, read_lock
 from chartgen.diagnostics import NOWHERE
+from chartgen.files.yaml import dump
 from chartgen.settings.config import Config
 from chartgen.settings.profiles import load_profiles
+from chartgen.settings.project import Project
 from tests.chart.generating import APP, ONE_WORKLOAD, draft_of, error_of, generated_chart, planned
 from tests.chart.inline.charts import template
-from tests.support.builders import CHART_YAML
+from tests.support.builders import CHART_YAML, workload
 
 CONFIG = Config(profiles=("nvidia",), **ONE_WORKLOAD)
 TABLE = "templates/chartgen/_table.tpl"
@@ -79,17 +83,23 @@ def test_the_kinds_come_from_the_templates_their_helpers_and_else_the_values(dra
 
 
 def test_the_first_config_follows_the_flags(tmp_path):
+    (tmp_path / "app").mkdir()
     config = first_config(
         tmp_path / "app",
         ["amd"],
-        [str(tmp_path)],
+        [str(tmp_path), str(tmp_path / "app")],
         "k",
-        offers=["a.b=1"],
+        offers=["a.b=1", "c=2"],
         minimal=True,
         schema=False,
     )
     assert config == Config(
-        "k", ("amd",), ("..",), offers=({"a": {"b": 1}},), is_minimal=True, schema=False
+        "k",
+        ("amd",),
+        ("..", "."),
+        offers=({"a": {"b": 1}}, {"c": 2}),
+        is_minimal=True,
+        schema=False,
     )
     assert error_of(first_config, tmp_path, [], [], offers=["a"]).code == "invalid-offer"
     assert "a..b" in str(error_of(first_config, tmp_path, [], [], "a..b"))
@@ -156,6 +166,7 @@ def test_a_suite_is_added_once_and_removed_only_as_it_was(tmp_path):
         (replace(CONFIG, library="a"), "uses a library"),
         (replace(CONFIG, hide_values=True), "hashes"),
         (replace(CONFIG, offers=({"count": 1}, {"targets": []})), "offers targets"),
+        (replace(CONFIG, offers=({"workloadKinds": []},)), "offers targets"),
         (replace(CONFIG, workload_kinds=({},)), "custom kind"),
         (choosing(pool="a"), "custom kind"),
         (
@@ -422,7 +433,10 @@ def test_a_template_that_chartgen_never_edited_is_not_touched(draft):
 def test_a_conflict_in_the_schema_is_found_on_opening(tmp_path):
     draft = draft_of(generated_chart(tmp_path), {})
     draft.write(SCHEMA, "<<<<<<< a\n{\n=======\n[\n>>>>>>> b\n")
-    assert error_of(open_lock, draft, CONFIG, force=False).code == "merge-conflict"
+    assert error_of(open_chart, draft).code == "merge-conflict"
+    project = Project(ignore=("value-kept",))
+    assert open_chart(draft, force=True, project=project)[0].project == project
+    assert "<<<<<<<" not in (draft.read(SCHEMA) or "")
 
 
 def test_the_table_has_the_custom_kinds_that_the_templates_name(draft):
@@ -432,9 +446,81 @@ def test_the_table_has_the_custom_kinds_that_the_templates_name(draft):
     assert "ray.io/RayCluster" in table["customKinds"] and table["countKey"]
 
 
-def test_a_kind_in_the_values_gets_its_helper(draft):
-    kind = {"group": "a.io", "kind": "A", "pools": [{"podSpec": "spec"}]}
-    files = own_files(
-        draft, MINIMAL, {"nvidia": load_profiles()["nvidia"]}, {"workloadKinds": [kind]}
-    )
+KINDS = {"workloadKinds": [{"group": "a.io", "kind": "A", "pools": [{"podSpec": "spec"}]}]}
+
+
+@pytest.mark.parametrize(
+    ("block", "offers"), [(KINDS, ()), (KINDS, ({"count": 2},)), ({}, (KINDS, {"count": 2}))]
+)
+def test_a_kind_in_the_values_or_in_an_offer_gets_its_helper(draft, block, offers):
+    config = replace(MINIMAL, offers=offers)
+    files = own_files(draft, config, {"nvidia": load_profiles()["nvidia"]}, block)
     assert "templates/chartgen/_kinds.tpl" in files
+
+
+@pytest.mark.parametrize(
+    ("offer", "code"),
+    [({"cuont": 1}, "invalid-config"), ({"deviceModels": ["l44"]}, "invalid-offer")],
+)
+def test_a_wrong_offer_is_named_by_its_number(draft, offer, code):
+    config = replace(MINIMAL, offers=({"count": 2}, offer))
+    error = error_of(library_files, draft, config, {"nvidia": load_profiles()["nvidia"]})
+    assert (error.code, error.place.key.partition(".")[0]) == (code, "offers[1]")
+
+
+@pytest.mark.parametrize(
+    ("settings", "helper"),
+    [
+        ({"offers": ({"queueName": "a"},)}, "offers"),
+        ({"aliases": {"gpu.n": "count"}}, "aliases"),
+        ({"value_aliases": ({"when": "a", "is": 1, "set": "count", "to": 1},)}, "aliases"),
+    ],
+)
+def test_a_minimal_inline_chart_gets_the_helper_for_a_setting(draft, settings, helper):
+    config = replace(MINIMAL, style="inline", **settings)
+    update_places(draft, config)
+    files = inline_files(draft, config, {"nvidia": load_profiles()["nvidia"]}, {})
+    assert f"templates/chartgen/_gpu_{helper}.tpl" in files
+
+
+def test_each_template_of_a_workload_is_in_the_table_and_each_missing_place_is_named(draft):
+    names = (APP, "templates/b.yaml")
+    config = replace(choosing(templates=list(names)), templates=names, is_minimal=True)
+    draft.write(names[1], template())
+    update_places(draft, config)
+    text = draft.read(names[1])
+    above = text.partition("      containers:")[0].count("\n")
+    fields = "      volumes: []\n      tolerations: []\n"
+    draft.write(names[1], text.replace("      containers:", fields + "      containers:"))
+    files = inline_files(draft, config, {"nvidia": load_profiles()["nvidia"]}, {})
+    assert list(read_table(files[TABLE], "table")["workloads"]) == ["app.yaml", "b.yaml"]
+    assert sorted(each.place[:2] for each in draft.diagnostics) == [
+        (draft.label(names[1]), above + 1),
+        (draft.label(names[1]), above + 2),
+    ]
+    update_templates(draft, replace(CONFIG, style="inline"))
+    assert ["$gpu" in draft.read(name) for name in names] == [True, False]
+
+
+def test_a_chart_on_a_library_lists_its_own_classes_and_kinds(draft):
+    draft.write("templates/class.yaml", "kind: RuntimeClass")
+    config = replace(CONFIG, workload_kinds=tuple(KINDS["workloadKinds"]))
+    files = files_that_call_library(draft, config, {"nvidia": load_profiles()["nvidia"]}, {}, "lib")
+    table = read_table(files[TABLE], "table")
+    assert (table["classTemplates"], list(table["customKinds"])) == (["class.yaml"], ["a.io/A"])
+    assert "libraryName" not in table
+
+
+def test_charts_that_differ_in_one_input_do_not_share_a_table_of_lifts(draft):
+    def table(count=1, offers=(), block=None, **fields):
+        manifest = workload(container={"resources": {"limits": {"nvidia.com/gpu": count}}})
+        draft.write(BASE_FILE, dump({"gpuObjects": {"app.yaml": manifest}}))
+        profile = load_profiles()["nvidia"]
+        profiles = {"nvidia": profile._replace(data=profile.data | fields)}
+        return compile_lifts(draft, replace(MINIMAL, offers=offers), profiles, block or {})
+
+    plain, models = table(), {"deviceModels": ["l4"]}
+    assert [each["lifts"][0]["count"] for each in (plain, table(count=2))] == [1, 2]
+    assert table(resourceName="a.io/b") != plain
+    assert table(offers=(models,)) != plain
+    assert table(block=models) != plain

@@ -219,7 +219,7 @@ ADOPTED = Config(
     profiles=("nvidia", "amd"),
     adopted_keys=("vendor", "amd", "amd.env"),
     aliases={"gpu.n": "count", "gpu.placement": "sharedMemory"},
-    value_aliases=when("vendor"),
+    value_aliases=(*when("vendor"), {**when("vendor")[0], "is": "rocm"}),
 )
 
 
@@ -233,6 +233,7 @@ def test_an_adopted_block_is_checked_without_the_charts_own_keys():
         "nvidia": True,
     }
     assert without_unknown_keys(block, ADOPTED) == {"enabled": True, "amd": {"env": []}}
+    assert without_unknown_keys({"vendor": "amd"}, ADOPTED) == {"vendor": "amd"}
     ((vendor, keys),) = shared_profiles(ADOPTED).items()
     assert vendor == "amd" and "tolerations" in keys and "env" not in keys
 
@@ -253,14 +254,15 @@ def test_an_adopted_blocks_schema_takes_the_charts_own_spellings():
     for key, setting, pattern in (("n", "count", "^[0-9]*$"), ("placement", "sharedMemory", "^$")):
         lenient = {"anyOf": [plain[setting], {"type": "string", "pattern": pattern}, {"const": 0}]}
         assert lenient in [part.schema for part in parts if part.path == ("gpu", key)]
-    assert by_key["vendor"].schema == {"anyOf": [plain["vendor"], {"enum": ["radeon"]}]}
+    assert by_key["vendor"].schema == {"anyOf": [plain["vendor"], {"enum": ["radeon", "rocm"]}]}
+    assert set(whole["patternProperties"]) <= {part.pattern for part in parts}
     assert by_key["vendor"].pattern and by_key["access"][1:] == (plain["access"], "")
 
 
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ({"value_aliases": when("vendr")}, "Did you mean 'vendor'"),
+        ({"value_aliases": when("vendor") + when("vendr")}, "Did you mean 'vendor'"),
         ({"value_aliases": when("enabled", True)}, "cannot set 'enabled'"),
         ({"value_aliases": when("access", "amd")}, "access"),
         ({"aliases": {"a": "targets"}}, "cannot have one"),
@@ -268,6 +270,7 @@ def test_an_adopted_blocks_schema_takes_the_charts_own_spellings():
         ({"aliases": {"a": "amd.enw"}}, "Did you mean 'amd.env'"),
         ({"aliases": {"a": "count", "b": "count"}}, "the alias b repeats"),
         ({"aliases": {"gpu.count": "count"}}, "repeats 'count'"),
+        ({"aliases": {"k.count": "count"}, "values_key": "k"}, "repeats 'count'"),
     ],
 )
 def test_a_wrong_alias_is_refused(settings, words):
@@ -288,10 +291,47 @@ def test_the_first_settings_are_written_but_a_deleted_key_stays_away(tmp_path, t
     assert error_of(update_values, draft, config, lock, {}, None).place.key == "gpu.count"
 
 
-def test_an_inline_block_names_its_vendors():
-    assert "# One of amd, intel.\n" in block_text(
-        Config(style="inline", profiles=("amd", "intel")), {}
+def profile_with(**data):
+    return load_profiles()["custom"]._replace(data=data)
+
+
+PROFILES = {
+    "a": profile_with(nodeLabelAdvice="Label\n it.", hostAccessOnly=["env", "volumes"]),
+    "b": profile_with(resourceName="a.io/b", runtimeClassName="b"),
+}
+
+
+def test_an_inline_block_describes_each_vendor_and_the_settings_win_over_its_profile():
+    config = Config("k", style="inline", profiles=("a", "b"), comment_style="readme-generator")
+    text = block_text(config, PROFILES, {"b": {"runtimeClassName": "ours"}})
+    assert "## @param k.vendor One of a, b.\n  vendor: a\n" in text
+    assert text.endswith(
+        "  ## @param k.a [object] What a pod gains with this vendor. Only with access host does it "
+        "get env, volumes. Name the resource that its device plugin offers. Label it.\n"
+        '  a:\n    resourceName: ""\n'
+        "  ## @param k.b [object] What a pod gains with this vendor.\n"
+        "  b:\n    resourceName: a.io/b\n    runtimeClassName: ours\n"
     )
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({}, "# GPU access. GPU.md has"),
+        ({}, "by a node label. Label it.\n"),
+        ({"library": "lib"}, "The library chart's GPU.md has"),
+        ({"comment_style": "readme-generator"}, "## @param k.enabled "),
+        ({"comment_style": "helm-docs"}, "# -- "),
+    ],
+)
+def test_the_comments_of_a_wrapped_charts_block(settings, words):
+    assert words in block_text(Config("k", profiles=("a", "b"), **settings), PROFILES)
+
+
+def test_a_malformed_path_of_an_alias_is_refused():
+    value_alias = {**when("vendor")[0], "when": "a..b"}
+    for config in (Config(aliases={"a..b": "count"}), Config(value_aliases=(value_alias,))):
+        assert "a..b" in str(error_of(check_aliases, config, NOWHERE))
 
 
 def test_a_misspelt_alias_gets_a_suggestion():

@@ -149,6 +149,7 @@ def test_entries_are_added_below_a_block(field, name, margin):
         "runtimeClassName:\n  a",
         'runtimeClassName: "a"',
         "runtimeClassName: a",
+        "runtimeClassName: 'a'",
         "{{ if .a }}\nruntimeClassName: {{ .a }}\n{{ end }}",
     ],
 )
@@ -306,9 +307,15 @@ TEMPLATE = ["spec", "template"]
     ],
 )
 def test_the_field_that_an_edit_changes(at, field):
-    row = {"edits": [{"at": at}]}
-    for lift in ({"whenOff": row, "rows": []}, {"whenOff": {}, "rows": [row]}):
-        assert edited_fields(lift, "a") == {field}
+    row = {"edits": [{"at": at}, {"at": ["spec", "other"]}]}
+    for lift in ({"whenOff": row, "rows": []}, {"whenOff": {}, "rows": [{}, row, {}]}):
+        assert edited_fields(lift, "a") == {field, "spec.other"}
+
+
+def test_each_field_that_is_asked_for_becomes_movable():
+    text = HEAD + "     env: []\n   env: []\n   volumes: []\n   affinity: {}\n"
+    fields = ["container.env", "pod.volumes", "pod.affinity"]
+    assert movable_fields(with_movable_fields(text, CONTAINER, fields)) == fields
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -317,6 +324,7 @@ def test_the_field_that_an_edit_changes(at, field):
     [
         ("", "volumes:\n- a\n", "b: c\n"),
         ("", guarded(".a") + "\n", ""),
+        ("{{ if .a }}\nb: c\n", "volumes: []\n", "{{- end }}\n"),
         ("{{ if .a }}\n", "volumes: []\n", "b: c\n{{- end }}\n"),
     ],
 )

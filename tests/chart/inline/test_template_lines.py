@@ -111,6 +111,7 @@ def test_the_maps_around_a_container(text, starts):
         ("{{with .a -}} ", True),
         ("{{ range .a }}", False),
         ("{{ if .a }}b: 1", False),
+        ("b: {{ if .a }}", False),
     ],
 )
 def test_a_line_is_guarded_by_a_lone_if_or_with(above, expected):

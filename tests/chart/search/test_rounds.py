@@ -126,7 +126,8 @@ def test_printed_values_are_changed_unless_they_are_given_or_break_the_chart():
   given: {{ @given }}
   free: {{ @free }}
   picky: {{ eq (int @picky) 1 | ternary @picky "[" }}
-  {{ if ne (int @twice) 1 }}free{{ else }}other{{ end }}: {{ @twice }}
+  twice: {{ @twice }}
+  {{ if ne (int @twice) 1 }}free: again{{ end }}
   given: {{ .Capabilities.KubeVersion.Version }}
 """
     chart = measured(

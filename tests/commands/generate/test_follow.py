@@ -20,6 +20,7 @@ from tests.support.builders import (
     read_files,
     workload,
     write_chart,
+    write_files,
 )
 from tests.support.tools import HelmCli, chartgen, read_yaml, refused
 
@@ -193,7 +194,7 @@ def test_conflicts_are_shown_until_they_are_settled(chart):
         assert said.count("warning[edit-conflict]") == 4
         for theirs in ("+      hostname: two", "replicaCount: 3", "gpu: 2", "+  scope: Cluster"):
             assert theirs in said
-        assert "Out of date" not in said
+        assert "Out of date" not in said and "Your edits clash with 4 changes" in said
     web = find(chart.objects(), "Deployment")
     assert (pod(web)["hostname"], main_container(web)["workingDir"]) == ("mine", "/opt")
     edit(chart.values, "replicaCount: 5", "replicaCount: 3")
@@ -311,6 +312,30 @@ def test_a_detached_chart_follows_without_gaining_gpu_values(chart):
     assert "gpu" not in chart.data() and not (chart.root / "chartgen.lock").exists()
     assert "Deployment.apps/worker" in chart.data(BASE)["layout"]
     assert pod(find(chart.objects(), "Deployment", "web"))["hostname"] == "mine"
+
+
+@pytest.mark.slow
+def test_a_detached_chart_gets_the_same_reports(chart, tmp_path):
+    chartgen("detach", chart.root)
+    edit(chart.template, "hostname: one", "hostname: mine")
+    own = '{{ if gt (int .Values.replicaCount) 2 }}{{ fail "too many" }}{{ end }}\n'
+    (chart.root / "templates/own.yaml").write_text(f"# {PASSWORD}\n{own}")
+    chart.web["spec"]["replicas"], pod(chart.web)["hostname"] = 3, "two"
+    write_files(tmp_path, {"in.yaml": dump_all(chart.source.values())})
+    merge = plan_follow(chart.root, [str(tmp_path / "in.yaml")], Helm(), keep_mine=True)
+    codes = {each.code for each in (*merge.draft.diagnostics, *merge.conflicts, *merge.faults)}
+    assert {"secret-left-out", "secret-copy-remains"} <= codes
+    assert {"edit-chosen", "merge-breaks-chart"} <= codes
+
+
+@pytest.mark.slow
+def test_force_and_a_folder_of_profiles_reach_every_step(chart, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_files(tmp_path, {"team/acme.yaml": "resourceName: acme.io/gpu\n"})
+    edit(chart.root / "chartgen.yaml", "profiles: [", "profiles: [acme, ")
+    edit(chart.root / "chartgen.lock", "apiVersion:", "<<<<<<< HEAD\napiVersion:")
+    assert "[merge-" not in chart.follow("--force", "--vendors-dir", "team").err
+    assert "acme.io/gpu" in (chart.root / "templates/chartgen/_table.tpl").read_text()
 
 
 def test_a_folder_that_chartgen_never_wrote_cannot_follow(tmp_path):
