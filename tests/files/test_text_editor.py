@@ -83,7 +83,14 @@ EDITS = {
         "m:\n  <<: &x {p: 1}\nb: *x\n",
         "m:\n  <<: &x {p: 1}\n  q: 1\nb: *x\n",
     ),
-    "the first merged map wins": ("m:\n  <<: [{p: 1}]\n  q: 1\n", "m:\n  <<: [{p: 1}]\n  q: 2\n"),
+    "the first merged map wins": (
+        "<<: [{p: 1}, {p: 2, r: 1}]\nq: 1\n",
+        "<<: [{p: 1}, {p: 2, r: 1}]\nq: 2\n",
+    ),
+    "two anchors are merged": (
+        "a: &x {p: 1}\nb: &y {r: 1}\nm: {<<: [*x, *y], q: 1}\n",
+        "a: &x {p: 1}\nb: &y {r: 1}\nm: {<<: [*x, *y], q: 2}\n",
+    ),
     "an inline merge with an override": ("<<: {p: 1, q: 1}\np: 2\n", "<<: {p: 1, q: 1}\np: 3\n"),
     "a text with empty lines loses one": ("a: |+\n  x\n\n", "a: |\n  x\n"),
     "a merge whose anchor goes": ("a: &x {p: 1}\nz: 0\nb:\n  <<: *x\n", "z: 0\nb:\n  p: 1\n"),

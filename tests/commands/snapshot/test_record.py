@@ -108,6 +108,15 @@ def test_a_chart_that_does_not_render_has_no_bugs_and_no_version_of_helm(tmp_pat
         assert whole.measure(SnapshotSet(), SnapshotSet(), [], update=True)["helm"] == ""
 
 
+@pytest.mark.parametrize("options", [False, True])
+def test_the_cases_of_an_earlier_search_count_only_while_the_search_is_on(tmp_path, options):
+    files = {APP: config_map("a{{ if .Values.b }}b{{ end }}")}
+    suite = Suite(chart_with_settings(tmp_path, files, snapshot={"options": options}))
+    suite.found, new = Found({"options/b": Trial(values={"b": True})}), SnapshotSet()
+    coverage = WholeChart(suite, suite.source, None).measure(new, SnapshotSet(), [], update=True)
+    assert coverage["reached"] == len(new.found.cases) == int(options)
+
+
 def test_coverage_names_what_no_case_reaches_and_the_helm_that_recorded_it(tmp_path):
     files = {
         APP: config_map("a{{ if .Values.b }}b{{ end }}"),

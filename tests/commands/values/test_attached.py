@@ -10,7 +10,7 @@ from chartgen.commands.values.attached import (
 )
 from chartgen.files.programs import ProgramError
 from chartgen.files.yaml import dump
-from chartgen.helm.program import GENERATED_FOLDER
+from chartgen.helm.program import GENERATED_FOLDER, Sourced
 from tests.commands.values.builders import package, request
 
 ALIASES = [
@@ -112,6 +112,34 @@ def test_a_failure_that_no_row_mends_is_passed_on(code):
     table = {"valuesKey": "gpu", "choices": {"vendor": ["nvidia"], "access": ["devicePlugin"]}}
     with pytest.raises(ProgramError, match=code):
         gpu_values([AttachedChart(package({}), (), table)], {}, {}, request(), render)
+
+
+@pytest.mark.parametrize(("mode", "keys"), [("add", "abc"), ("replace", "ac")])
+def test_each_subchart_that_takes_part_gets_its_values(mode, keys):
+    charts = [PLAIN._replace(prefix=(key,)) for key in "abc"]
+    present = {key: {"gpu": {"enabled": True}} for key in "ac"}
+    values = gpu_values(charts, present, {"count": 2}, request(mode), lambda _: [])
+    assert values == {key: {"gpu": {"enabled": True, "count": 2}} for key in keys}
+
+
+@pytest.mark.parametrize("code", ["not-offered", "cannot-move"])
+def test_each_subchart_gets_a_row_for_its_own_settings_and_templates(monkeypatch, code):
+    def compiled_row(settings, table, block, profiles, project, as_written):
+        return [{"count": settings["count"], "queue": settings["queueName"], **as_written}]
+
+    def render(values):
+        if "compiledRow" not in str(values):
+            raise ProgramError([], f"chartgen error[{code}]")
+        return [Sourced(f"charts/{k}/templates/{name}", {"of": k}) for k in "ab" for name in "xy"]
+
+    monkeypatch.setattr("chartgen.commands.values.attached.compiled_row", compiled_row)
+    table = {"valuesKey": "gpu", "hasLifts": True}
+    charts = [AttachedChart(package({}), (key,), table) for key in "ab"]
+    present = {key: {"gpu": {"count": 1, "queueName": key}} for key in "ab"}
+    values = gpu_values(charts, present, {"count": 2}, request(), render)
+    for key in "ab":
+        row = {"count": 2, "queue": key, "x": {"of": key}, "y": {"of": key}}
+        assert values[key] == {"gpu": {"enabled": True, "count": 2, "compiledRow": [row]}}
 
 
 def test_only_compiled_rows_get_a_caution():

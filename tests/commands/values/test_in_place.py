@@ -185,6 +185,17 @@ def test_a_patch_leaves_an_object_of_the_same_name_in_another_namespace():
     assert PostRenderers(ours.ours, Place()).as_installed(before) == output(after, other).objects
 
 
+def test_each_workload_is_patched_and_each_field_is_named_once():
+    before = output(job(), job("b"))
+    fields = {"schedulerName": "a", "runtimeClassName": "a"}
+    after = output(job(pod=fields), job("b", pod=fields)).objects
+    ours = PostRenderers([], Place())
+    workloads = {key: as_workload(manifest) for key, manifest in after.items()}
+    ours.patch_the_rest(before, Wanted(workloads, [], [], []), KINDS)
+    assert PostRenderers(ours.ours, Place()).as_installed(before) == after
+    assert [ours.diagnostics[0].message.count(field) for field in fields] == [1, 1]
+
+
 def test_a_patch_for_an_object_that_kustomize_drops_is_refused():
     local = {"annotations": {"config.kubernetes.io/local-config": "true"}}
     wanted = Wanted({JOB: as_workload(job("app", local, {"schedulerName": "a"}))}, [], [], [])

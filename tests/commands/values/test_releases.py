@@ -203,6 +203,8 @@ def test_a_claim_needs_a_file_for_its_template_or_a_name(flux, repo):
     (template,) = read_yaml((repo / "apps/claim.yaml").read_text())
     (claim,) = pod(as_flux_installs(flux)[0])["resourceClaims"]
     assert claim["resourceClaimTemplateName"] == template["metadata"]["name"]
+    again = chartgen(*flags)
+    assert (again.out, "claim-unread" in again.err) == ("", False)
     chartgen("values", flux, "--in-place", "--remove")
     assert flux.read_bytes() == before["apps/app.yaml"]
     chartgen(*flags, "--claim-template", "ours")

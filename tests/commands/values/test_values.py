@@ -18,6 +18,7 @@ from chartgen.gpu.apply.rollout import take_strategy_back
 from chartgen.helm.program import GENERATED_FOLDER, Helm
 from chartgen.helm.scratch import ScratchChart, Trial
 from chartgen.settings.settings import UserValues
+from chartgen.settings.validate import Layer
 from chartgen.tree.paths import remove_at, without_nulls
 from tests.commands.values.builders import request
 from tests.support.builders import CHART_YAML, parse, read_files, write_files
@@ -230,6 +231,7 @@ DEFAULTS = "image: {repository: app, tag: '1'}\ntolerations: |\n  - key: {{ .Cha
 def test_every_field_beside_a_random_secret(tmp_path, gpu):
     _, done = checked(chart(tmp_path, EVERYTHING, DEFAULTS), gpu)
     assert "no-key" not in done.err
+    assert ("[icd-left-out]" in done.err) == (gpu.get("access") == "dra")
 
 
 def test_a_mount_is_not_given_without_its_volume(tmp_path):
@@ -383,13 +385,15 @@ def test_a_key_that_fails_or_brings_an_object_is_not_used(tmp_path):
     schema = {"properties": {"extraEnv": {"maxItems": 0}}}
     root = chart(tmp_path, text, **{"values.schema.json": json.dumps(schema)})
     own = write_files(tmp_path, {"own.yaml": "gpu: {count: 2}\n"}) / "own.yaml"
-    done = chartgen("values", root, *EKS, "-f", own, "-n", "team", "--release", "mine")
+    more = write_files(tmp_path, {"more.yaml": "gpu: {count: 3}\n"}) / "more.yaml"
+    done = chartgen("values", root, *EKS, "-f", own, "-f", more, "-n", "team", "--release", "mine")
     assert parse(done.out) == [{"resources": {"limits": {"nvidia.com/gpu": 1}}}]
     assert "# Still missing: tolerations of Deployment/app.\n" in done.out
     assert ": tolerations also changes apiVersion of the A in templates/app.yaml." in done.err
     assert ": extraEnv makes the chart fail, or its schema refuses it." in done.err
-    assert "[block-not-read]" in done.err
-    assert f"helm template mine {root} --namespace team -f {own} -f gpu-values.yaml |" in done.err
+    assert done.err.count("[block-not-read]") == 2
+    files = f"-f {own} -f {more} -f gpu-values.yaml"
+    assert f"helm template mine {root} --namespace team {files} |" in done.err
 
 
 def test_objects_are_numbered_by_name_within_their_template_and_kind(tmp_path):
@@ -418,6 +422,7 @@ def test_each_subchart_gets_its_own_keys_and_none_may_spoil_another_field(tmp_pa
     done = chartgen("values", root, *EKS, "-f", own, "--target", "*")
     (values,) = parse(done.out)
     assert set(values) == {"resources", "tolerations", "extraEnv", "gpu"}
+    assert done.out.count("# GPU access for Deployment/") == 3
     assert values["gpu"] == {"resources": {"limits": {"nvidia.com/gpu": 1}}}
     assert "gpu.tolerations does not give container main of Deployment/c the wanted env" in done.err
     assert "block-not-read" not in done.err
@@ -444,8 +449,48 @@ def test_a_key_behind_a_refused_one_is_found_and_one_that_does_nothing_is_patche
     assert codes >= {"old-pod-stops-first", "post-renderer-added", "daemonset-narrowed"}
 
 
-def test_gpu_settings_that_one_template_reads_get_no_warning(tmp_path):
-    root = chart(tmp_path, **{"templates/b.yaml": "# {{ .Values.gpu.a }}"})
+@pytest.mark.slow
+def test_a_patch_stands_in_for_a_key_with_a_secret_or_a_side_effect(tmp_path):
+    text = template() + "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n"
+    text += "data: {a: {{ toJson .Values.tolerations | sha1sum | quote }} }\n"
+    layers = ValueLayers({"extraEnv": [{"name": "A", "value": "hunter2"}]})
+    renderers = PostRenderers([], Place())
+    release = ChartRelease(chart(tmp_path, text), layers, post_renderers=renderers)
+    asked = request(clusterPlatform="eks")
+    found = find_values(release, asked, UserValues({}, []), Helm(HELM.path))
+    assert found.values == {"resources": {"limits": {"nvidia.com/gpu": 1}}}
+    patches = str(renderers.ours)
+    assert "NVIDIA_DRIVER_CAPABILITIES" in patches and "tolerations" in patches
+    assert "hunter2" not in patches
+
+
+@pytest.mark.slow
+def test_a_release_is_rendered_as_it_is_installed_and_unused_settings_are_named(tmp_path):
+    files = {
+        "Chart.yaml": CHART_YAML + "kubeVersion: <1.30.0-0\n",
+        "values.schema.json": '{"required": ["absent"]}',
+        "templates/b.yaml": '{{ if .Values.shipped }}{{ fail "no" }}{{ end }}',
+    }
+    root = chart(tmp_path, values="shipped: true\n", **files)
+    release = ChartRelease(root, ValueLayers(), checks_schema=False, has_own_defaults=True)
+    user = UserValues({}, []).with_layer(Layer({"other": 1}, Place("a.yaml")))
+    found = find_values(release, request("remove"), user, Helm(HELM.path))
+    assert (found.values, found.diagnostics[0].code) == ({}, "values-unused")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"templates/b.yaml": "# {{ .Values.gpu.a }}"},
+        {"values.yaml": "gpu: {}\n"},
+        {
+            "Chart.yaml": CHART_YAML + "dependencies: [{name: gpu, version: 0.1.0}]\n",
+            "charts/gpu/Chart.yaml": CHART_YAML.replace("app", "gpu"),
+        },
+    ],
+)
+def test_gpu_settings_that_the_chart_knows_get_no_warning(tmp_path, files):
+    root = chart(tmp_path, **files)
     own = write_files(tmp_path, {"own.yaml": "gpu: {a: 1}\n"}) / "own.yaml"
     assert "block-not-read" not in chartgen("values", root, "-f", own, "--remove").err
 

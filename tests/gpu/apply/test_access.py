@@ -96,6 +96,12 @@ def test_mounted_paths_are_made_comparable():
         ),
         (job(kind="DaemonSet"), {"vendor": "amd", "placement": "any", "count": 1}, []),
         (search(), {"sharingMethod": "hami", "deviceShare": "1Gi"}, []),
+        (search(), {"vendor": "amd", "count": 2}, []),
+        (job(), {"nvidia": {"nodeLabels": []}}, []),
+        (job({"hugepages-2Mi": "2Mi", "cpu": 1}), {}, []),
+        (job(nodeSelector={"a": "1"}), {"nvidia": {"needsModel": ["b", "c"]}}, ["needs-model"]),
+        (job(nodeSelector={"c": "1"}), {"nvidia": {"needsModel": ["b", "c"]}}, []),
+        (job(), {"access": "host", "nvidia": {"needsModel": ["b"]}}, []),
         (job(), {"queueName": "a", "deviceModels": ["l4"], "access": "dra"}, []),
         (job(), {"vendor": "amd", **target(adminAccess=True, shareClaim=True)}, ["needs-dra"] * 2),
         (job({GPU: 1}), {"access": "dra", "shareClaim": True}, ["own-device-request", "needs-dra"]),
@@ -189,6 +195,25 @@ def test_the_resources_that_kserve_refuses_are_listed_by_name():
     manifest = of_kind("serving.kserve.io/v1beta1", "InferenceService", spec=spec)
     text = said("needs-annotation", manifest, targets=[{"match": "*/*/worker"}])
     assert "a.com/a, a.com/b, a.com/c, a.com/d" in text
+
+
+@pytest.mark.parametrize(("mode", "warns"), [("RawDeployment", False), ("Serverless", True)])
+def test_kserve_needs_feature_flags_only_on_knative(mode, warns):
+    spec = {"predictor": {"containers": [{"name": "a"}]}}
+    manifest = of_kind("serving.kserve.io/v1beta1", "InferenceService", spec=spec)
+    manifest["metadata"]["annotations"] = {"serving.kserve.io/deploymentMode": mode}
+    assert codes(manifest) == ["needs-feature-flags"] * warns
+
+
+@pytest.mark.parametrize("gpu", [{"deviceShare": "1g.5gb"}, {"sharingMethod": "time-slicing"}])
+def test_a_daemonset_that_asks_for_a_share_gets_it_from_the_device_plugin(gpu):
+    result = changed(job(kind="DaemonSet"), **gpu)
+    assert "access=devicePlugin" in result["metadata"]["annotations"]["chartgen/gpu"]
+
+
+def test_a_targets_suffix_goes_on_its_own_image():
+    result = changed(job(), **target(image="own:1", imageTagSuffix="-a"))
+    assert main_container(result)["image"] == "own:1-a"
 
 
 def test_feature_flags_are_listed_by_their_fields():

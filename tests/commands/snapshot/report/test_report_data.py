@@ -84,6 +84,21 @@ def test_the_files_of_an_unchanged_set_are_counted_without_a_sound_stored_copy()
         assert report(old, snapshots({OFF: ONE}))["totals"]["files"] == 1
 
 
+def test_the_totals_count_the_new_cases_and_the_cases_of_every_change():
+    old = snapshots({OFF: ONE, ON: ONE, "n/a=2": "bad"})
+    totals = report(old, snapshots({OFF: TWO, ON: thing(x=1, y=1)}))["totals"]
+    assert [totals[key] for key in ("cases", "invalidCases", "changedCases")] == [2, 0, 3]
+
+
+def test_a_lost_file_and_a_needless_one_are_listed_without_any_change():
+    old = stored({OFF: ONE})
+    old.data["lost.yaml"], old.obsolete = None, ["needless.yaml"]
+    assert report(old, snapshots({OFF: ONE}))["files"] == [
+        {"path": "lost.yaml", "status": "missing"},
+        {"path": "needless.yaml", "status": "obsolete"},
+    ]
+
+
 def test_files_of_another_format_are_not_compared():
     old = stored({OFF: ONE})
     old.version = "chartgen/v1"
@@ -94,7 +109,7 @@ def test_files_of_another_format_are_not_compared():
     ("values", "cause"),
     [
         ([{"a": 1}, {"b": 1}], ""),
-        ([{"a": 1, "b": 1}, {"b": 1}], ", with b=1"),
+        ([{"a": 1, "b": 1, "c": 1}, {"b": 1, "c": 1}, {"a": 1, "b": 1}], ", with b=1"),
         (
             [{"a": "replicas", "jobSizeLimit": 1, "replicaCount": 1, "reply": 1}],
             ', with replicaCount=1, jobSizeLimit=1, a="replicas" and 1 more',

@@ -39,3 +39,8 @@ def test_a_later_member_is_replaced_or_removed_in_its_place():
     text = '{\n "a": 0,\n "b": 0,\n "k": 0\n}'
     assert set_member(text, ("k",), [LONG]) == text.replace("0\n}", f'[\n  "{LONG}"\n ]\n}}')
     assert remove_member(text, ("k",)) == '{\n "a": 0,\n "b": 0\n}'
+    assert remove_member(text, ("b",)) == '{\n "a": 0,\n "k": 0\n}'
+
+
+def test_a_first_member_goes_with_the_commas_inside_it():
+    assert remove_member('{"a": [1, 2], "b": 0}', ("a",)) == '{ "b": 0}'
