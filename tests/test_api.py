@@ -9,7 +9,7 @@ from chartgen.files.yaml import dump_all
 from chartgen.helm.program import Helm
 from tests.commands.attach.support import refusal
 from tests.support.builders import workload, write_chart, write_files
-from tests.support.tools import EXAMPLES
+from tests.support.tools import EXAMPLES, ROOT
 
 HALF_A_GPU = workload(container={"resources": {"limits": {"nvidia.com/gpu": 0.5}}})
 TEAM = "apiVersion: chartgen/v3\nproject: {exclude: [r/skipped.yaml], ignore: [%s]}\n"
@@ -87,3 +87,59 @@ def test_fit_names_the_values_and_the_releases_that_it_leaves_out(repo):
     write_files(repo, {"r/a.yaml": dump_all([workload(), release])})
     found = codes(chartgen.fit(Path("r"), EXAMPLES / "fleets/nodes.yaml", {"other": 1}))
     assert found[:2] == ["values-unused", "left-out"]
+
+
+def own_vendor(repo):
+    """Write the profile `mine`, and give the options that use it under the key `own`."""
+    profile = (ROOT / "vendors/amd.yaml").read_text().replace("amd.com/gpu", "mine.io/gpu")
+    write_files(repo, {"vendors/mine.yaml": profile})
+    values = {"own": {"vendor": "mine"}}
+    return {"values": values, "values_key": "own", "vendors_dirs": [repo / "vendors"]}
+
+
+def test_lint_and_fit_take_the_users_key_and_profiles(repo):
+    options, fleet = own_vendor(repo), EXAMPLES / "fleets/nodes.yaml"
+    half = workload(container={"resources": {"limits": {"mine.io/gpu": 0.5}}})
+    assert codes(chartgen.lint([HALF_A_GPU]))[0] in codes(chartgen.lint([half], **options))
+    assert codes(chartgen.lint([workload()], **options)) == []
+    assert "values-unused" not in codes(chartgen.fit([workload()], fleet, **options))
+    options["values"] = {"own": {"count": "many"}}
+    assert refusal(chartgen.lint, [workload()], **options).code == "invalid-values"
+    assert refusal(chartgen.fit, [workload()], fleet, **options).code == "invalid-values"
+
+
+def test_the_project_excludes_files_from_render_and_fit_and_codes_from_lint(repo):
+    files = {"r/a.yaml": dump_all([HALF_A_GPU]), "r/skipped.yaml": "a: ["}
+    write_files(repo, {**files, "team.yaml": TEAM % ", ".join(codes(chartgen.lint([HALF_A_GPU])))})
+    for manifests in (Path("r"), [HALF_A_GPU]):
+        assert chartgen.lint(manifests, config="team.yaml") == ([], 1)
+    write_files(repo, {"r/a.yaml": dump_all([workload()])})
+    assert chartgen.render(Path("r"), config="team.yaml").objects[-1]["kind"] == "Deployment"
+    report = chartgen.fit(Path("r"), EXAMPLES / "fleets/nodes.yaml", config="team.yaml")
+    assert not {"invalid-yaml", "left-out"} & set(codes(report))
+
+
+@pytest.mark.slow
+def test_chart_values_takes_each_values_file_the_cluster_and_the_users_profiles(repo):
+    template = (
+        "apiVersion: v1\nkind: Pod\nmetadata: {name: {{ .Values.a }}{{ .Values.b }}"
+        '-{{ .Capabilities.KubeVersion.Minor }}-{{ .Capabilities.APIVersions.Has "x/v1" }}}\n'
+        "spec: {containers: [{name: a, image: a, resources: {{ toJson .Values.resources }}}]}\n"
+    )
+    write_chart(repo / "c", {"templates/app.yaml": template, "values.yaml": "resources: {}\n"})
+    write_files(repo, {"1.yaml": "{a: p, b: p}", "2.yaml": "{b: q}"})
+    options = own_vendor(repo) | {"kube_version": "1.30.0", "api_versions": ["x/v1"]}
+    options["values"]["own"]["targets"] = [{"match": "Pod/pq-30-true"}]
+    options["values_files"] = ["1.yaml", Path("2.yaml")]
+    found = chartgen.chart_values("c", **options)
+    assert found.values == {"resources": {"limits": {"mine.io/gpu": 1}}}
+    assert codes(found)
+    write_files(repo, {"team.yaml": TEAM % ", ".join(set(codes(found)))})
+    assert chartgen.chart_values("c", config="team.yaml", **options).diagnostics == []
+
+
+def test_render_names_the_kustomization_that_it_leaves_out(repo):
+    files = {"r/k/kustomization.yaml": "unknownField: 1", "r/a.yaml": dump_all([workload()])}
+    write_files(repo, {**files, "r/skipped.yaml": "a: [", "team.yaml": TEAM % ""})
+    result = chartgen.render(Path("r"), config="team.yaml")
+    assert codes(result) == ["left-out", *codes(chartgen.render([workload()]))]

@@ -123,6 +123,7 @@ def test_an_existing_object_may_dangle_until_the_user_names_it():
     assert finder.chart.runs == 2
     named = {"existing": {"on": True, "name": "mine"}}
     assert traced(finder, named) == [("refers-to-nothing", 9, named)]
+    assert [bug.shown_by for bug in finder.bugs([Trial(values=named)])] == [""]
     finder.given = [Trial(), Trial("ci/a.yaml", {"existing": {"on": True}})]
     assert [bug.trial.label for bug in finder.bugs([])] == ["ci/a.yaml"]
 
@@ -142,6 +143,7 @@ def test_the_cause_may_be_a_value_that_only_another_template_reads():
     finder = finder_of("", {"on": False, "also": False}, files=twin)
     both = {"on": True, "also": True}
     assert traced(finder, both | {"x": 1, "y": 1}) == [("object-twice", 5, both)]
+    assert [bug.shown_by for bug in finder.bugs([Trial(values=both)])] == [""]
 
 
 @pytest.mark.slow
@@ -185,3 +187,31 @@ def test_the_defaults_are_widest_if_the_wider_trial_fails_on_this_cluster():
 
 def test_a_trial_that_reaches_nothing_new_is_not_among_the_widest():
     assert finder_of(when("a"), given=[Trial(values={"b": 1})]).widest == [Trial()]
+
+
+@pytest.mark.slow
+def test_a_note_names_each_blank_that_is_needed():
+    image = when("a.x", when("a.y", "    image: a\n"))
+    finder = finder_of(when("a.on", POD + image), {"a": {"on": False, "x": "", "y": ""}})
+    (bug,) = finder.bugs([Trial(values={"a": {"on": True}})])
+    assert bug.diagnostic.remedy == NEEDS.format("a.x and a.y")
+
+
+@pytest.mark.slow
+def test_a_trial_for_another_cluster_counts_only_if_it_is_given():
+    old = Trial(values={"on": True}, kube_version="1.30.0")
+    finder = finder_of(CONFIG + when("on", "dada: 1\n"), {"on": False})
+    assert finder.bugs([old]) == []
+    finder.given = [Trial(), old]
+    assert [bug.diagnostic.code for bug in finder.bugs([])] == ["unknown-field"]
+
+
+@pytest.mark.slow
+def test_errors_are_traced_before_the_limit_is_spent_on_warnings(monkeypatch):
+    monkeypatch.setattr(finder_module, "MAX_TRACING_RENDERS", 0)
+    monkeypatch.setattr(finder_module, "_SYMPTOMS_PER_ROUND", 1)
+    dangling = POD + "    image: a\n    envFrom: [configMapRef: {name: release-name-x}]\n"
+    files = {"templates/b.yaml": CONFIG + when("on", "dada: 1\n")}
+    finder = finder_of(dangling, {"on": False}, files=files)
+    assert traced(finder, {"on": True, "x": 1}) == [("unknown-field", 7, {"on": True})]
+    assert finder.hit_limit

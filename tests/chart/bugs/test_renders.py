@@ -81,3 +81,13 @@ def test_a_wrong_type_in_a_custom_resource_does_not_stop_the_other_checks(judge,
             changed = clone(manifest) | {"apiVersion": "argoproj.io/v1alpha1"}
             part_at(changed, path[:-1])[path[-1]] = value
             assert "object-twice" in codes(judge, changed, *others), path
+
+
+def test_a_spare_volume_is_excused_in_each_template_whose_defaults_have_one():
+    spare = workload(pod={"volumes": [{"name": "a", "emptyDir": {}}, {"name": "b", "secret": {}}]})
+    objects = {"templates/b.yaml": spare, "templates/c.yaml": spare, FILE: workload()}
+    files = {file: dump(manifest) for file, manifest in objects.items()}
+    judge = RenderJudge(measured(files=files), Judge(34))
+    judge.note_objects([])
+    is_reported = ["volume-not-mounted" in codes(judge, spare, file=file) for file in files]
+    assert is_reported == [False, False, True]

@@ -147,3 +147,18 @@ def test_existing_objects_and_overrides_are_tried_in_each_part_that_is_turned_on
     overridden = [] if is_refused else [part | {"nameOverride": "other-nameoverride"}]
     expected = [part | {"existingA": "my-existinga"}, *overridden]
     assert varied(template, values, given=given) == expected
+
+
+@pytest.mark.slow
+def test_every_batch_renders_each_document_of_each_template_that_a_trial_changes(monkeypatch):
+    monkeypatch.setattr(singles, "_BATCH_SIZE", 1)
+    template = "a: {{ .Values.a }}\n---\nb: {{ .Release.Name }}"
+    has = '{{ .Capabilities.APIVersions.Has "x/v1" }}'
+    files = {"templates/c.yaml": "c: {{ .Values.c }}-" + has}
+    chart = measured(template, {"a": 1, "c": 1}, files=files)
+    renderer = singles.SinglesRenderer(chart.plain, chart, read_chart(chart)[0])
+    both = Trial(values={"a": 2, "c": 2}, release="r", api_versions=("x/v1",))
+    first, second = renderer.render([both, Trial(values={"a": 3})], POOL)
+    assert data_in(first) == [{"a": 2}, {"b": "r"}, {"c": "2-true"}]
+    assert not any("\n---" in document.text for document in first.documents)
+    assert data_in(second) == [{"a": 3}, {"b": "release-name"}, {"c": "1-false"}]

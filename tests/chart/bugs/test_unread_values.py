@@ -23,10 +23,11 @@ def suspects(values, *chart, **more):
 
 
 def test_the_keys_of_helm_of_subcharts_and_of_anchors_count_as_read():
-    dependencies = "dependencies: [{name: a, alias: b, condition: 'c, d.on'}, null]\n"
+    dependencies = "dependencies: [{name: a, alias: b, condition: 'c, d.on'}, null, {name: h}]\n"
     files = {"Chart.yaml": CHART_YAML + dependencies, "charts/x/Chart.yaml": "name: e"}
-    values = dict.fromkeys(["global", "tags", "exports", "enabled", "own", *"abcdefg"])
-    assert suspects(values, "", "f: &x 1", files=files) == ["g"]
+    values = dict.fromkeys(["global", "tags", "exports", "enabled", "own", *"abcdefghij"])
+    files["charts/x/templates/_a.tpl"] = '{{ define "a" }}{{ .Values.j }}{{ end }}'
+    assert suspects(values, "", "f: &x 1\ni: &y 1", files=files) == ["g"]
 
 
 def test_any_file_that_tpl_may_render_can_read_a_value():
@@ -131,3 +132,15 @@ def test_an_unread_key_is_matched_with_one_that_the_templates_read(path, missing
     unread = unread_in(printed("server.replicas", "server.port", "flat.level"), values)
     assert unread.similar_missing_key(path_of(path), values) == missing
     assert unread.likely_meant(path_of(path)) == meant
+
+
+@pytest.mark.slow
+def test_each_trial_can_clear_a_suspect_by_printing_it_or_by_failing():
+    text = '{{ $all := tpl (print "{" "{ toJson .Val" "ues }" "}") . | fromJson }}'
+    text += when("one", "k: {{ toJson $all.a }}\n")
+    text += when("two", '{{ if gt (len $all.b) 1 }}{{ fail "No." }}{{ end }}')
+    values = {name: {"read": 1} for name in "abc"}
+    unread = unread_in(text + "---\n" + printed("a.read", "b.read", "c.read"), values)
+    mine = {name: {"x": 1} for name in "abc"}
+    trials = [Trial(values={"one": True}), Trial(values={"two": True})]
+    assert unread.among(mine, trials) == [("c", "x")]

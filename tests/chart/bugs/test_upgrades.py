@@ -116,3 +116,24 @@ def test_no_template_of_the_new_chart_shows_a_vanished_claim():
     earlier = scratch(package_of(SECRET.replace("Secret", CLAIM).partition("type")[0]))
     (found,) = bugs_since(finder_of(), earlier)
     assert (found.diagnostic.code, found.trial, found.shown_by) == ("claim-vanishes", Trial(), "")
+
+
+@pytest.mark.slow
+def test_each_given_trial_shows_its_own_upgrade_bugs_with_the_fewest_values():
+    def files(version):
+        secret = SECRET.replace("{{ .Chart.Version }}", version)
+        keys = {"b": "one", "c": "one", "d": "two"}
+        return {
+            f"templates/{name}.yaml": when(key, secret.replace("name: a", f"name: {name}"))
+            for name, key in keys.items()
+        }
+
+    given = [Trial(values={"one": "text", "other": 1}), Trial(values={"two": "text"})]
+    found = bugs_since(
+        finder_of(files=files("2"), given=given), scratch(package_of(files=files("1")))
+    )
+    assert [(bug.file, bug.trial.values) for bug in found] == [
+        ("templates/b.yaml", {"one": "text"}),
+        ("templates/c.yaml", {"one": "text"}),
+        ("templates/d.yaml", {"two": "text"}),
+    ]

@@ -259,3 +259,60 @@ def test_a_compiled_row_is_for_the_users_vendors_and_platform():
     assert compiled_row(*arguments) == [offer] and "splitTerms" not in str(offer)
     compiled_for = last["lifts"][0]["compiledFor"]
     assert (compiled_for["vendor"], compiled_for["platform"]) == (["nvidia", "amd"], ["gke"])
+
+
+def test_a_compiled_row_has_only_the_users_settings_and_serves_the_charts_kinds_and_access():
+    table = {"valuesKey": "gpu", "choices": {"vendor": ["nvidia"], "access": ["auto", "dra"]}}
+    table |= {"canSplit": True, "customKinds": {"ray.io/RayJob": []}}
+    values = {"vendor": None, "clusterPlatform": "", "queueName": "q", "adminAccess": True}
+    values["workloadKinds"] = [{"group": "ray.io", "kind": "RayCluster", "pools": []}]
+    _, offer = compiled_row(values, table, {}, load_profiles(), Project())
+    kinds = {kind for row in offer["rows"] for kind in row["when"].get("kind", ())}
+    assert {"ray.io/RayJob", "ray.io/RayCluster", "batch/Job"} <= kinds
+    assert any("claim" in row for row in offer["rows"])
+    values = {"deviceModels": ["l4"], "clusterPlatform": ""}
+    offer, last = compiled_row(values, table, {}, load_profiles(), Project(), {"a": gpu_workload()})
+    assert "splitTerms" in str(offer)
+    assert last["lifts"][0]["compiledFor"]["asks"] == [{"deviceModels": ["l4"]}]
+
+
+def test_each_workload_has_its_own_count_warnings_and_drops():
+    image = "nvcr.io/nvidia/pytorch:24.01-py3"
+    first = gpu_workload(container={"image": image}, runtimeClassName="nvidia")
+    first["spec"]["template"]["spec"]["containers"].insert(0, {"name": "side", "image": "side"})
+    second = workload("Job", "b", container={"resources": {"limits": {"nvidia.com/gpu": 3}}})
+    tried = trials(first=first, second=second, runtime=CLASS)
+    assert list(tried.counts.values()) == [2, 3]
+    moved = tried.outcomes(Change(vendors=("amd",))).values()
+    assert [[warning["about"] for warning in each.warnings] for each in moved] == [[image], []]
+    assert [each.drops for each in moved] == [["runtime"], []]
+    failed = tried.outcomes(Change(vendors=("nvidai",))).values()
+    assert [bool(each.error) for each in failed] == [True, True]
+
+
+def test_another_platforms_storage_class_is_warned_of_unless_the_chart_makes_it():
+    volume = {"volumeClaimTemplate": {"spec": {"storageClassName": "gp3"}}}
+    job = gpu_workload(volumes=[{"name": "a", "ephemeral": volume}])
+    (warning,) = outcome(trials(job=job), platform="gke").warnings
+    assert warning["text"].startswith("warning[foreign-part]") and "about" not in warning
+    classes = {name: named("StorageClass", name) for name in ("a", "gp3", "b")}
+    assert outcome(trials(job=job, **classes), platform="gke").warnings == []
+
+
+def test_a_gpu_in_an_unknown_kind_is_reported():
+    unknown = {**gpu_workload(), "apiVersion": "example.com/v1", "kind": "Thing"}
+    assert [each.code for each in trials(a=unknown).diagnostics] == ["unknown-kind-has-device"]
+
+
+def test_each_workload_is_compiled_for_each_set_of_values():
+    config, profiles = Config(profiles=("nvidia",), is_minimal=True), load_profiles()
+    offers = OfferCompiler(config, profiles, {}, ["batch/Job"], "")
+    other = workload("Job", "b", container={"resources": {"limits": {"nvidia.com/gpu": 3}}})
+    objects = {"a": gpu_workload(), "b": other}
+    lifts = LiftCompiler(objects, config, {"nvidia": profiles["nvidia"]}, profiles, offers)
+    values = [{"queueName": "q"}, {"fastNetwork": "infiniband"}]
+    entries = lifts.pools(values, is_complete=False)
+    found = [(each["name"], each["count"], each["compiledFor"]["asks"]) for each in entries]
+    assert found == [("app", 2, values), ("b", 3, values)]
+    networks = {f"{{fastNetwork: infiniband, count: {count}}}" for count in (2, 3)}
+    assert {offer["summary"] for offer in offers.offers} >= {"{queueName: q}", *networks}

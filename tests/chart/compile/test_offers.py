@@ -123,3 +123,30 @@ def test_a_users_tables_reach_the_rows():
 def test_a_table_that_changes_the_vendors_basic_fields_has_rows_for_them():
     rules = [{"name": "a/b", "newName": "c/d", "tag": "*"}]
     assert "imageRules" in fields_of(offer_for({"nvidia": {"imageRules": rules}}))
+
+
+@pytest.mark.parametrize(
+    ("models", "vendors", "expected"),
+    [
+        (["l4", "mi300x"], [], {"nvidia", "amd"}),
+        (["l4", "mi300x"], ["amd"], {"amd"}),
+        (["l4"], [], {"nvidia"}),
+    ],
+)
+def test_an_offer_has_rows_for_each_chosen_vendor_that_can_meet_it(models, vendors, expected):
+    offers = OfferCompiler(Config(profiles=("nvidia", "amd")), load_profiles(), {}, [], "")
+    offers.add({"deviceModels": models, "vendor": ["nvidia", "amd"][: len(models)]}, vendors)
+    (offer,) = offers.offers
+    assert {name for row in offer["rows"] for name in row["when"]["vendor"]} == expected
+
+
+def test_each_target_each_kind_and_each_count_of_a_network_is_offered():
+    targets = [{"match": f"Job/{n}", "fastNetwork": "infiniband", "count": n} for n in (1, 2)]
+    kinds = [{"group": "a", "kind": kind, "pools": [{"podSpec": "spec"}]} for kind in "BC"]
+    offers = compiler()
+    offers.add({"targets": targets, "workloadKinds": kinds})
+    of_targets, of_kinds, *networks = offers.offers
+    assert [target["count"] for target in of_targets["rows"][0]["targets"]] == [1, 2]
+    assert list(of_kinds["rows"][0]["customKinds"]) == ["a/B", "a/C"]
+    summaries = [f"{{fastNetwork: infiniband, count: {n}}}" for n in (1, 2)]
+    assert [offer["summary"] for offer in networks] == summaries

@@ -92,3 +92,11 @@ def test_a_subchart_is_measured_inside_its_parent_unless_it_is_switched_off():
     assert actions(chart.render(Trial(values={"a": 1})).reached) == ["if .Values.a"]
     error = chart.render(Trial(values={"enabled": False})).error
     assert error.output == "execution error at: it is not rendered"
+
+
+def test_a_helper_keeps_its_argument_in_an_else_and_is_followed_from_a_condition():
+    helper = '{{ define "h" }}{{ range .no }}{{ else }}{{ .a.b }}{{ end }}{{ end }}'
+    call = '{{ with include "h" .Values }}k: {{ . }}{{ end }}'
+    chart = measured(helper + call, {"a": {"b": 1}})
+    assert data_in(chart.usual.text) == [{"k": 1}]
+    assert actions(set(chart.branches) - chart.usual.reached) == ["range .no"]
