@@ -119,18 +119,29 @@ def share_amounts(text: str) -> dict[str, str]:
     return amounts
 
 
-def _fill_placeholders(fields: Map, placeholders: dict[str, str]) -> Map:
-    """Fill in each {name}, and each {#name} as a number. Drop a field that lacks a value."""
-    result: dict[str, Any] = {}
-    for key, value in fields.items():
-        if isinstance(value, dict):
-            result[key] = _fill_placeholders(value, placeholders)
-        elif not isinstance(value, str):
-            result[key] = value
-        elif all(name in placeholders for _, name in PLACEHOLDER.findall(value)):
-            text = PLACEHOLDER.sub(lambda match: placeholders[match[2]], value)
-            result[key] = int(text) if value.startswith("{#") and text.isdecimal() else text
-    return result
+def _fill_placeholders(value: Any, placeholders: dict[str, str]) -> Any:
+    """Fill in each {name}, and each {#name} as a number.
+
+    A text that lacks a value is dropped. In a list, its whole entry goes, such as a variable.
+    """
+    if isinstance(value, dict):
+        fields = {}
+        for key, inner in value.items():
+            if isinstance(inner, dict | list) or _can_fill(inner, placeholders):
+                fields[key] = _fill_placeholders(inner, placeholders)
+        return fields
+    if isinstance(value, list):
+        entries = [entry for entry in value if _can_fill(entry, placeholders)]
+        return [_fill_placeholders(entry, placeholders) for entry in entries]
+    if not isinstance(value, str):
+        return value
+    text = PLACEHOLDER.sub(lambda match: placeholders[match[2]], value)
+    return int(text) if value.startswith("{#") and text.isdecimal() else text
+
+
+def _can_fill(value: Any, placeholders: dict[str, str]) -> bool:
+    """Say whether each placeholder in `value`, at any depth, has a value."""
+    return all(name in placeholders for _, name in PLACEHOLDER.findall(str(value)))
 
 
 def _choose_slice(
