@@ -4,6 +4,7 @@ import pytest
 
 from chartgen.settings.chart_schema import chart_defaults, chart_schema
 from chartgen.settings.config import Config, load_config, parse_config
+from chartgen.settings.project import Project
 from tests.files.errors import code_and_place
 from tests.support.builders import write_files
 
@@ -85,6 +86,7 @@ def test_what_follows_from_the_fields():
     config = Config(values_key="a.b", aliases={"x.y": "count", "z": "count"}, workloads={"w": {}})
     assert (config.path_of("count"), config.path_of("c.d")) == (("x", "y"), ("a", "b", "c", "d"))
     assert (config.per_workload, config.snapshot_dir) == ([], "snapshots")
+    assert (config.key_path, Config(snapshot={"dir": "d"}).snapshot_dir) == (("a", "b"), "d")
     configs = (config, Config(adopted_keys=()), Config())
     assert [each.is_adopted for each in configs] == [True, True, False]
 
@@ -97,6 +99,17 @@ def test_profiles_come_from_the_library_or_else_from_the_last_folder(tmp_path):
         config = Config(vendors_dirs=("v",), library=library)
         profiles = config.available_profiles(tmp_path / "a", [tmp_path / "flag"])
         assert profiles["x"].data == {"image": image}
+
+
+@pytest.mark.parametrize(("root", "library"), [("l", ""), ("a", "../l")])
+def test_profiles_come_from_the_project_and_from_each_folder(tmp_path, root, library):
+    files = {f"{name}.yaml": f"image: {name}" for name in ("p/x", "l/v/y", "l/v/z", "l/w/z")}
+    files["l/chartgen.yaml"] = HEAD + "vendorsDirs: [v, w]"
+    write_files(tmp_path, files)
+    project = Project(vendors_dirs=(tmp_path / "p",))
+    config = Config(vendors_dirs=("v", "w"), library=library, project=project)
+    profiles = config.available_profiles(tmp_path / root)
+    assert [profiles[name].data["image"] for name in "xyz"] == ["p/x", "l/v/y", "l/w/z"]
 
 
 def test_a_minimal_chart_allows_less():

@@ -41,9 +41,9 @@ PROFILES = {"amd": Profile(layer(PROFILE).data, PROFILE, (layer(PROFILE, "p"),))
 
 
 def test_documents_are_layers_and_flags_come_last(tmp_path):
-    file = write_files(tmp_path, {"f": "a: 1\nb: 1\n---\n# c\nl: [1]\nb: 2\nc: 2\n"}) / "f"
+    file = write_files(tmp_path, {"f": "a: 1\nb: 1\n---\n# c\nl: [1]\nb: ~\nc: 2\n"}) / "f"
     values = read_values([file], {"--set": ["c=3"]}).over(Layer({"a": 0, "d": 0}, Place("low")))
-    assert values.merged == {"a": 1, "b": 2, "c": 3, "d": 0, "l": [1]}
+    assert values.merged == {"a": 1, "b": None, "c": 3, "d": 0, "l": [1]}
     paths = [("a",), ("b",), ("c",), ("d",), ("l", 0), ("l", 1)]
     places = [str(place_of(values.layers, path)).removeprefix(str(file)) for path in paths]
     assert places == [":1: a", ":6: b", "--set: c", "low: d", ":5: l[0]", "l[1]"]
@@ -118,6 +118,31 @@ gpu:
         ("gpu.amd.image", "mine", "f:5"),
         ("gpu.amd.podLabels.a", "b", "the platform eks, in f:6"),
     ]
+
+
+def test_each_of_several_files_is_named_for_what_it_gave_last():
+    def block(number, own):
+        fields = (
+            f"image: a, platforms: {{eks: {{podLabels: {{{own}: a}}}}}}, nodeSelector: {{{own}: a}}"
+        )
+        return layer(
+            f"a: {{gpu: {{clusterPlatform: eks, {own}: a, amd: {{{fields}}}}}}}", f"f{number}"
+        )
+
+    values = (
+        UserValues({}, []).with_layer(block(1, "queueName")).with_layer(block(2, "fastNetwork"))
+    )
+    found = origins(resolve(values, PROFILES, "a.gpu"), values, PROFILES, "a.gpu", ["amd"])
+    assert {key: where for key, _, where in found if "f1" in where or "f2" in where} == {
+        "a.gpu.clusterPlatform": "f2:1",
+        "a.gpu.queueName": "f1:1",
+        "a.gpu.fastNetwork": "f2:1",
+        "a.gpu.amd.image": "f2:1",
+        "a.gpu.amd.nodeSelector.queueName": "f1:1",
+        "a.gpu.amd.nodeSelector.fastNetwork": "f2:1",
+        "a.gpu.amd.podLabels.queueName": "the platform eks, in f1:1",
+        "a.gpu.amd.podLabels.fastNetwork": "the platform eks, in f2:1",
+    }
 
 
 @pytest.mark.parametrize(

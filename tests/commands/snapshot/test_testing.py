@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from chartgen import ChartgenError
 from chartgen.commands.snapshot.results import Found, SnapshotSet
 from chartgen.commands.snapshot.store.folder import write_set
 from chartgen.testing import CaseResult, Matrix
@@ -80,12 +81,15 @@ def test_snapshots_of_the_first_format_are_migrated_only_by_an_update(tmp_path):
     chartgen("snapshot", source)
 
 
-def test_a_result_has_its_values_objects_and_error_and_the_arguments_are_the_flags(small, tmp_path):
-    write_files(
-        tmp_path, {"v.yaml": "gpu: {count: 1}", "vendors/amd.yaml": "resourceName: a.com/b"}
-    )
-    flags = {"values": [tmp_path / "v.yaml"], "vendors_dirs": [tmp_path / "vendors"]}
-    matrix = Matrix(small, dir=tmp_path / "own", **flags)
+def test_a_result_has_its_values_objects_and_error_and_the_arguments_are_the_flags(
+    small, tmp_path, monkeypatch
+):
+    files = {"v.yaml": "gpu: {count: 3, queueName: team}", "w.yaml": "gpu: {count: 1}"}
+    files |= {"v/amd.yaml": "resourceName: a.com/b", "w/nvidia.yaml": "resourceName: a.com/c"}
+    monkeypatch.chdir(write_files(tmp_path, files))
+    flags = {"values": ["v.yaml", "w.yaml"], "vendors_dirs": ["v", "w"]}
+    matrix = Matrix(small.relative_to(tmp_path), dir="own", **flags)
+    monkeypatch.chdir("v")  # A user's test may change the folder after pytest collected it.
     assert stored_text(matrix) is None
     matrix.extension.write_snapshot_collection()
     text = (tmp_path / "own/objects.yaml").read_text().partition("\n")[2]
@@ -94,6 +98,14 @@ def test_a_result_has_its_values_objects_and_error_and_the_arguments_are_the_fla
     assert matrix.render("nvidia/access=host").error == "host-with-count"
     assert stored_text(matrix, "nvidia/access=host") == "error: host-with-count\n"
     assert "a.com/b: 1" in matrix.render("amd/default").text
+    assert "a.com/c: 1" in matrix.render("nvidia/default").text
+    assert "queue-name: team" in matrix.render("nvidia/default").text
+
+
+def test_a_chart_is_rendered_with_the_given_helm(tmp_path):
+    chart = chart_with_settings(tmp_path, {"templates/app.yaml": config_map("a")})
+    with pytest.raises(ChartgenError, match="absent-helm"):
+        Matrix(chart, helm=tmp_path / "absent-helm").render("as-shipped/default")
 
 
 def test_problems_of_the_whole_set_fail_the_first_case_until_an_update(small, tmp_path):
