@@ -50,10 +50,8 @@ class ReleaseLint:
             values_files = [
                 layer.file for layer in (*release.below, release.editable) if layer.file
             ]
-            key = canonical(
-                [str(source.file), source.manifest.get("spec"), release.id, release.editable.path]
-            )
-            self._declared[key] = _DeclaredRelease(release, repository, [*values_files, *files])
+            declared = _DeclaredRelease(release, repository, [*values_files, *files])
+            self._declared[_identity(release)] = declared
 
     def check(self) -> None:
         """Render and check each release that has been noted."""
@@ -111,6 +109,17 @@ class ReleaseLint:
         findings = [*self._context.linter.of_parts(values, release.id, release.source.document)]
         findings += self._context.linter.foreign_in(values)
         yield from located(findings, values, sources, release.place)
+
+
+def _identity(release: Release) -> str:
+    """Return a text that is equal for the copies of a release, as several overlays may build them.
+
+    The same spec can refer to other values, or to another chart, in another namespace.
+    """
+    source = release.source
+    written = [str(source.file), source.manifest.get("spec"), release.id, release.editable.path]
+    values = [layer.data for layer in (*release.below, release.editable)]
+    return canonical([written, values, release.parameters, str(release.chart)])
 
 
 def _may_configure(source: Source, release: Release) -> bool:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from chartgen import lint
+from chartgen.files.yaml import dump
 from tests.commands.lint.test_repository import CLAIMS, TEMPLATE
 from tests.gitops.builders import LOCAL_CHART, flux_kustomization, helm_release, resource, write
 from tests.support.builders import workload
@@ -118,6 +119,19 @@ def test_each_source_of_an_application_is_checked_in_its_own_values():
     assert findings[0].remedy == "Only its values are checked. Give --pull to fetch the chart."
 
 
+@pytest.mark.parametrize("wrong", ["a", "b"])
+def test_releases_that_differ_only_in_the_values_they_refer_to_are_both_checked(wrong):
+    values_from = [{"kind": "ConfigMap", "name": "app"}]
+    write({"apps.yaml": [helm_release(namespace=name, valuesFrom=values_from) for name in "ab"]})
+    for name in "ab":
+        data = {"values.yaml": dump(HALF if name == wrong else {"replicas": 1})}
+        write({f"{name}.yaml": resource("ConfigMap", namespace=name, data=data)})
+    assert found() == [
+        ("note", "chart-unknown", "apps.yaml"),
+        ("error", "count-not-whole", f"{wrong}.yaml"),
+    ]
+
+
 def test_a_finding_is_in_its_own_release_and_not_in_a_neighbour():
     neighbour = resource("Other", spec=HALF)
     write({"a.yaml": [helm_release(values=HALF), neighbour]})
@@ -146,9 +160,10 @@ def test_a_patch_that_one_overlay_builds_is_not_checked_again_for_another():
     assert [code for _, code, _ in found()].count("count-not-whole") == 1
 
 
-def test_a_release_is_checked_against_its_own_claim_templates():
-    write({**LOCAL_CHART, "a.yaml": helm_release(values={"gpu": 1})})
-    write({"chart/templates/a.yaml": [TEMPLATE, workload("Job", resourceClaims=CLAIMS)]})
+@pytest.mark.parametrize(("own", "shared"), [([TEMPLATE], []), ([], [TEMPLATE])])
+def test_a_release_is_checked_against_its_own_claim_templates_and_the_repositorys(own, shared):
+    write({**LOCAL_CHART, "a.yaml": [helm_release(values={"gpu": 1}), *shared]})
+    write({"chart/templates/a.yaml": [*own, workload("Job", resourceClaims=CLAIMS)]})
     assert [code for _, code, _ in found("a.yaml")] == ["claim-not-used"]
 
 
@@ -158,11 +173,14 @@ def test_the_values_of_a_release_are_checked_against_the_platform():
 
 
 def test_a_gpu_in_the_chart_alone_is_found_at_the_release():
-    write({**LOCAL_CHART, "chart/templates/a.yaml": workload("Job", container=HALF)})
-    write({"a.yaml": helm_release(valuesFrom=GONE)})
+    misspelt = {"resources": {"limits": {"nvidia.com/gpus": 1}}}
+    jobs = [workload("Job", "a", HALF), workload("Job", "b", misspelt)]
+    write({**LOCAL_CHART, "chart/templates/a.yaml": jobs})
+    write({"a.yaml": helm_release(valuesFrom=[*GONE, {"kind": "Secret", "name": "lost"}])})
     assert found("a.yaml") == [
-        ("note", "values-unread", "a.yaml"),
+        *[("note", "values-unread", "a.yaml")] * 2,
         ("error", "count-not-whole", "a.yaml"),
+        ("warning", "misspelt-device", "a.yaml"),
     ]
 
 
