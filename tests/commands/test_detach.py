@@ -74,6 +74,19 @@ def test_what_a_template_still_uses_is_removed_only_by_force(chart, text):
     assert (forced.read("chartgen.lock"), forced.diagnostics) == (None, [])
 
 
+def test_every_template_that_reads_or_calls_is_named(chart):
+    call, read = '{{ include "chartgen.a" . }}', "{{ .Values.gpu }}"
+    write_files(chart, {"templates/a": read, "templates/b": call, "templates/c": call})
+    assert refusal(plan_detach, chart).message.endswith("templates/a, templates/b, templates/c.")
+
+
+def test_snapshots_in_a_folder_of_the_maintainers_choice_are_said_to_stay(chart):
+    with (chart / "chartgen.yaml").open("a") as file:
+        file.write("snapshot: {dir: golden}\n")
+    (note,) = plan_detach(write_files(chart, {"golden/index.yaml": ""})).diagnostics
+    assert (note.code, note.place.file) == ("snapshots-left", str(chart / "golden"))
+
+
 def test_force_removes_a_schema_with_a_conflict_in_chartgens_part(chart):
     text = (chart / "values.schema.json").read_text()
     write_files(chart, {"values.schema.json": f"<<<<<<< a\n{text}=======\n{text}>>>>>>> b\n"})
@@ -90,7 +103,7 @@ def test_the_lock_is_needed(chart):
 def test_replaced_lines_go_back_to_their_own_templates_or_are_reported(chart):
     draft = Draft(write_files(chart, {"templates/a.yaml": "x\n", "templates/b.yaml": "x\n"}))
     lock = read_lock(draft)
-    for name, above in [("gone", "x"), ("a", "x"), ("b", "y")]:
+    for name, above in [("gone", "x"), ("b", "z"), ("a", "x"), ("b", "y")]:
         block = {"template": f"templates/{name}.yaml", "line": 1, "above": above, "text": name}
         lock.replaced.append(block)
     write_lock(draft, lock)
@@ -100,4 +113,4 @@ def test_replaced_lines_go_back_to_their_own_templates_or_are_reported(chart):
     assert texts == [None, "x\na\n", "x\n"]
     assert [(each.code, each.place.file) for each in planned.diagnostics] == [
         ("lines-not-restored", str(chart / "templates/b.yaml"))
-    ]
+    ] * 2

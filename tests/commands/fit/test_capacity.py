@@ -137,7 +137,9 @@ def test_an_autoscaler_raises_the_count():
         "metadata": {"name": "app"},
         "spec": {"scaleTargetRef": target, "minReplicas": 2},
     }
-    assert fit([holding("app", 1), scaler], [gpus("n", 1)]).codes == ["too-few-devices"]
+    other = scaler | {"spec": {"scaleTargetRef": target | {"name": "other"}}}
+    manifests = [holding("app", 1), other, scaler, other]
+    assert fit(manifests, [gpus("n", 1)]).codes == ["too-few-devices"]
 
 
 def test_cpus_can_run_out_before_the_devices_do():

@@ -52,14 +52,15 @@ def test_a_changed_order_or_item_is_not_dropped_in_silence():
         assert (merged.data, merged.conflicts) == (env(A=2, B=1), [((), new)])
 
 
-def test_comments_order_and_edits_stay_and_new_keys_bring_their_comments():
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_comments_order_and_edits_stay_and_new_keys_bring_their_comments(newline):
     base = "# A.\na: 1\n\n# B.\nb:\n  x: 1\n  text: |\n    1\n    2\n    3\n\n# C.\nc: 1\n"
     mine = "# B.\nb:\n  x: 1  # Why.\n  text: |\n    # M\n    2\n    3\n# Mine.\na: 5\n# C.\nc: 1\n"
     new = "# N.\nnew: 1\n\n# A.\na: 1\n\n# B.\nb:\n  x: 2\n  text: |\n    1\n    2\n    4\n"
-    merged = merge_yaml(mine, base, new, "values.yaml")
+    merged = merge_yaml(mine.replace("\n", newline), base, new, "values.yaml")
     assert merged.text == (
         "# N.\nnew: 1\n# B.\nb:\n  x: 2  # Why.\n  text: |\n    # M\n    2\n    4\n# Mine.\na: 5\n"
-    )
+    ).replace("\n", newline)
     assert (merged.base, merged.conflicts) == (new, [])
 
 

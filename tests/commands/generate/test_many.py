@@ -2,17 +2,32 @@
 
 import pytest
 
+from chartgen.chart.inline.removal import has_places
 from chartgen.commands.generate.many import plan_each, plan_with_helm
+from chartgen.files.yaml import dump
 from chartgen.helm.program import Helm
 from chartgen.settings.project import NO_PROJECT
 from tests.commands.attach.support import refusal
-from tests.support.builders import write_chart
+from tests.commands.generate.builders import template
+from tests.support.builders import deployment_template, write_chart, write_files
 
 
 def test_a_missing_template_is_no_switch_to_the_inline_style(tmp_path):
     config = "apiVersion: chartgen/v3\nstyle: inline\ntemplates: [templates/gone.yaml]\n"
     root = write_chart(tmp_path, {"chartgen.yaml": config})
     assert plan_with_helm([(root, NO_PROJECT)], Helm(), [], [], force=False) == {}
+
+
+@pytest.mark.slow
+def test_one_template_without_its_lines_is_a_switch_to_the_inline_style(tmp_path):
+    root = write_chart(tmp_path / "app", {"templates/b.yaml": deployment_template("b")})
+    config = {"apiVersion": "chartgen/v3", "style": "inline", "profiles": ["nvidia"]}
+    for names in (["app"], ["app", "b"]):
+        config["templates"] = [template(name) for name in names]
+        config["workloads"] = {name: {"templates": [template(name)]} for name in names}
+        write_files(root, {"chartgen.yaml": dump(config)})
+        plan_with_helm([(root, NO_PROJECT)], Helm(), [], [], force=True)[root].apply()
+        assert has_places((root / template(names[-1])).read_text())
 
 
 @pytest.mark.slow

@@ -27,9 +27,12 @@ GONE = "you changed this key, and the manifests no longer give it."
     ],
 )
 def test_a_conflict_is_reported_at_its_key(tmp_path, name, theirs, message):
-    merge = merge_of(tmp_path, {name: "a:\n  b: 1\n"}, build(), build())
-    merge.report_keys(name, [Conflict(("a", "b"), theirs)])
-    assert summary(merge, merge.conflicts) == [f"edit-conflict {name}:2: a.b"]
+    merge = merge_of(tmp_path, {name: "a:\n  b: 1\nc: 1\n"}, build(), build())
+    merge.report_keys(name, [Conflict(("a", "b"), theirs), Conflict(("c",), 2)])
+    assert summary(merge, merge.conflicts) == [
+        f"edit-conflict {name}:2: a.b",
+        f"edit-conflict {name}:3: c",
+    ]
     assert merge.conflicts[0].message == message
 
 
@@ -37,7 +40,9 @@ def test_a_diff_hides_a_secret_on_both_sides(tmp_path):
     merge = merge_of(tmp_path, {"a": f"old {SECRET}"}, build(), build())
     merge.secrets = SecretTexts([SECRET])
     merge.draft.write("a", f"new {SECRET}")
-    assert merge.shown_changes() == [("a", "update", f"old {MASK}", f"new {MASK}")]
+    merge.draft.write("b", SECRET)
+    first, second = merge.shown_changes()
+    assert (first, second.after) == (("a", "update", f"old {MASK}", f"new {MASK}"), MASK)
 
 
 def test_each_copy_of_a_secret_is_named_unless_chartgen_writes_that_line(tmp_path):

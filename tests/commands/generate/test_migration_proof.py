@@ -44,12 +44,13 @@ def test_a_new_error_stops_the_migration_and_a_random_value_does_not(tmp_path):
     root = shutil.copytree(RELEASE / "v2/adopted", tmp_path / "chart")
     vary_only(root, without=["amd", "custom"])
     edit(root / "templates/deployment.yaml", "\nspec:\n", "\nspec:\n  a: r{{ randAlpha 20 }}\n")
-    files = write_files(tmp_path, {"breaks.yaml": "breaks: true\n"})
+    write_files(tmp_path, {"a.yaml": "breaks: true\n", "b.yaml": "breaks: 1\n"})
+    files = [str(tmp_path / "a.yaml"), str(tmp_path / "b.yaml")]
     draft = Draft(root)
     draft.write("templates/new.yaml", '{{ if .Values.breaks }}{{ fail "no" }}{{ end }}')
     with detecting_no_platform():
-        old = OldChart(root, NO_PROJECT, Helm(), [str(files / "breaks.yaml")], [])
+        old = OldChart(root, NO_PROJECT, Helm(), files, [])
     with pytest.raises(ChartgenError) as raised:
         old.compare(draft, load_config(root), None, {}, has_new_image_rules=False, force=False)
     changes = raised.value.diagnostic.message.split("\n")[1:]
-    assert changes == [f"    - Helm stops with chart-refused, in {files / 'breaks.yaml'}"]
+    assert changes == [f"    - Helm stops with chart-refused, in {files[0]}, {files[1]}"]

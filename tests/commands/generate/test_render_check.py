@@ -41,6 +41,16 @@ def test_the_charts_values_in_ci_win_over_the_built_ones(tmp_path, mine, built):
     assert codes(tmp_path, mine, NEEDS_CI, {CI: built}) == ([], [])
 
 
+def test_the_merged_chart_gets_its_namespace_and_every_old_and_new_file_in_ci(tmp_path):
+    old = build({CI: "a: old\nb: old\n"})
+    new = build({APP: "", "ci/one.yaml": "b: new\n", "ci/two.yaml": "c: new\n"})
+    text = "{{ $name := list .Release.Namespace .Values.a .Values.b .Values.c | join `-` }}\n"
+    text += "kind: Job\nmetadata: {name: {{ $name }} }\na: 1\na: 2\n"
+    merge = merge_of(tmp_path, {"Chart.yaml": CHART_YAML, APP: text}, old, new)
+    (fault,) = check_merge(merge, Sides(old[1], new[1], None, ()), Helm())
+    assert "Job/shop-old-new-new " in fault.message
+
+
 def test_a_chart_that_renders_only_with_its_wrapper_is_checked_with_it(tmp_path):
     text = '{{ include "app/templates/NOTES.txt" . }}\nkind: Job\nmetadata: {name: a}\na: 1\na: 2\n'
     mine = {APP: text, "templates/NOTES.txt": ""}

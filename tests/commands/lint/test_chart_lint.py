@@ -21,9 +21,9 @@ def printing(*keys):
 
 
 def test_a_key_that_values_yaml_has_twice_is_reported_if_it_differs():
-    (bug,) = repeated_values("a: 1\na: 1\nb: 1\nb: 2\n")
+    bug, other = repeated_values("a: 1\na: 1\nb: 1\nb: 2\nc: 1\nc: 2\n")
     assert (bug.diagnostic.code, bug.diagnostic.severity) == ("duplicate-key", "warning")
-    assert (bug.file, bug.line) == ("values.yaml", 4)
+    assert (bug.file, bug.line, other.line) == ("values.yaml", 4, 6)
 
 
 @pytest.mark.slow
@@ -31,8 +31,8 @@ def test_an_idle_value_is_named_with_the_key_that_was_meant(repo):
     old_values = {"replicas": "a", "replica": "a", "legacy": "a", "never": "a"}
     chart(repo / "old", old_values, app=printing("replicas", "replica", "legacy"))
     chart(repo / "new", "replicas: a\nloglevel: a\n", app=printing("replicas", "logLevel"))
-    write_files(repo, {"mine.yaml": "replicas: b\nzzz: b\n"})
-    found = findings("new", "--no-search", "--against", "old", "-f", "mine.yaml")
+    write_files(repo, {"mine.yaml": "replicas: b\nzzz: b\n", "more.yaml": "xxx: b\nyyy: b\n"})
+    found = findings("new", "--no-search", "--against", "old", "-f", "mine.yaml", "-f", "more.yaml")
     keep = "Keep reading it, or call `fail` if a user still sets it."
     assert [(each["file"], each["line"], each["remedy"]) for each in found] == [
         ("new/values.yaml", 2, "The templates read logLevel, which values.yaml lacks."),
@@ -40,6 +40,8 @@ def test_an_idle_value_is_named_with_the_key_that_was_meant(repo):
         ("new/values.yaml", 1, keep),
         ("new/values.yaml", 1, keep),
         ("mine.yaml", 2, "Remove it."),
+        ("more.yaml", 1, "Remove it."),
+        ("more.yaml", 2, "Remove it."),
     ]
 
 
@@ -47,14 +49,11 @@ def test_an_idle_value_is_named_with_the_key_that_was_meant(repo):
 def test_a_ci_file_is_refused_only_by_the_charts_own_check(repo):
     refusal = behind("old", f'{{{{ fail "{"x" * 299}.y" }}}}\n')
     chart(repo, "", app=refusal + behind("odd", "{{ .Values.odd.a.b }}\n"))
-    write_files(repo, {"ci/old-values.yaml": "old: true\n", "ci/odd-values.yaml": "odd: {c: 1}\n"})
+    refused = ["ci/old-values.yaml", "ci/older-values.yaml"]
+    write_files(repo, dict.fromkeys(refused, "old: true\n") | {"ci/odd-values.yaml": "odd: {c: 1}"})
     found = [each for each in findings(".", "--no-search") if each["code"] == "own-values-refused"]
     assert [(each["file"], each["line"], each["message"]) for each in found] == [
-        (
-            "ci/old-values.yaml",
-            1,
-            f"the chart refuses its own values file ci/old-values.yaml: {'x' * 299}.",
-        )
+        (file, 1, f"the chart refuses its own values file {file}: {'x' * 299}.") for file in refused
     ]
 
 
@@ -86,15 +85,27 @@ def test_gpus_are_checked_with_each_ci_file_and_with_the_gpu_settings_on(repo):
     assert sorted(found) == ["count-not-whole", "misspelt-device"]
 
 
+def test_each_kind_of_gpu_finding_is_reported_for_each_template(repo):
+    app = DEPLOYMENT + "          resources: {limits: {nvidia.com/gpu: 0.5, amd.com/gpus: 1}}\n"
+    chart(repo, app=app, other=app.replace("Name }}", "Name }}-b"))
+    found = [each for each in findings(".", "--no-search") if each["severity"] != "note"]
+    assert sorted((each["file"], each["code"]) for each in found) == [
+        (f"templates/{name}.yaml", code)
+        for name in ("app", "other")
+        for code in ("count-not-whole", "misspelt-device")
+    ]
+
+
 def test_stored_and_given_values_are_used_and_what_a_secret_holds_is_hidden(repo):
     app = DEPLOYMENT + "          imagePullPolicy: {{ .Values.word | quote }}\n"
     secret = SECRET + "stringData: {a: {{ .Values.word | quote }} }\n"
     chart(repo, {"more": False, "word": "Never"}, app=behind("more", app), secret=secret)
     config = "apiVersion: chartgen/v2\nsnapshot: {values: [stored.yaml]}\n"
-    files = {"stored.yaml": "more: true\n", "mine.yaml": "word: swordfish\n"}
+    files = {"stored.yaml": "more: true\nword: Always\n", "mine.yaml": "word: swordfish\n"}
     write_files(repo, {"chartgen.yaml": config, **files})
     (found,) = findings(".", "--no-search", "-f", "mine.yaml")
     assert "imagePullPolicy" in found["message"] and "swordfish" not in str(found)
+    assert "--values stored.yaml --values mine.yaml" in found["command"]
 
 
 def test_a_malformed_gpu_pod_is_reported_once(repo):
@@ -128,12 +139,12 @@ def test_the_coverage_names_each_subchart_that_renders_and_a_search_that_stopped
     inner = CONFIG.replace("{{ .Release.Name }}", "inner") + behind("more", "  more: a\n")
     # The wrong port is only a warning, which in a subchart is not reported.
     inner += f"---\n{DEPLOYMENT}---\n{SERVICE.replace(': http', ': web')}"
-    for name, text in {"failing": '{{ fail "no" }}', "inner": inner}.items():
+    for name, text in {"failing": '{{ fail "no" }}', "inner": inner, "last": ""}.items():
         root = chart(repo / "charts" / name, {"more": False}, app=text)
         write_files(root, {"Chart.yaml": CHART_YAML.replace("app", name)})
     line = chartgen("lint", ".").out.splitlines()[0]
     assert line.partition(" reached ")[2] == (
-        "0 of 0 branches, and 0 of 1 branches in charts/inner. "
+        "0 of 0 branches, and 0 of 1 branches in charts/inner, and 0 of 0 branches in charts/last. "
         "The search stopped at its limit of renders, so there may be more bugs."
     )
 

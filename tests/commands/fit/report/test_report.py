@@ -122,6 +122,7 @@ def test_which_nodes_get_a_daemonsets_pod():
         (wanting({GPU: 1}, "DaemonSet"), {"cloud.google.com/gke-accelerator": "x"}, "fits-nowhere"),
         (marked(wanting({}, "DaemonSet", affinity=ON_GPU_NODES)), {}, "vendor-absent"),
         (marked(wanting({}, "DaemonSet")), {}, "fits-nowhere"),
+        (wanting({"amd.com/gpu": 1, "a.io/nic": 1}, "DaemonSet"), PRESENT, "vendor-absent"),
         (wanting({"example.com/thing": 1}, "DaemonSet"), {}, "fits-nowhere"),
     ],
 )
@@ -163,9 +164,10 @@ def test_a_missing_label_matters_if_a_pod_selects_by_label(pod, first_label, sev
     ],
 )
 def test_a_volume_in_memory_that_no_machine_can_fill(empty_dir, fleet, warns):
-    pod = wanting({}, volumes=[{"name": "v", "emptyDir": empty_dir}])
+    small = {"name": "small", "emptyDir": {"medium": "Memory", "sizeLimit": "1Mi"}}
+    pod = wanting({}, volumes=[VOLUME, small, {"name": "large", "emptyDir": empty_dir}])
     warning = "StatefulSet/app has an in-memory volume of 65Gi, which is more than the memory of n."
-    assert messages([pod], fleet) == [warning] * warns
+    assert messages([pod], fleet, node("tainted", {}, [taint("t")])) == [warning] * warns
 
 
 def test_a_missing_handler_is_reported_only_where_nothing_else_keeps_the_pod_away():
@@ -182,9 +184,22 @@ def test_gpus_for_virtual_machines_trap_only_a_pod_that_requests_none(limits, co
     labels = PRESENT | {f"{GPU}.workload.config": "vm-vgpu"}
     pod = wanting(limits)
     pod["metadata"]["annotations"] = {MARKER: "vendor=nvidia"}
-    report = chartgen.fit([pod], [node(name, labels, **{GPU: 1}) for name in "abcd"])
+    fleet = [node(name, labels, **{GPU: 1}) for name in "abcd"]
+    report = chartgen.fit([pod], [*fleet, node("tainted", labels, [taint("t")])])
     assert all("a, b, c and 1 more" in each.message for each in report.diagnostics)
     assert [each.code for each in report.diagnostics] == ["gpu-passthrough"] * count
+
+
+def test_a_daemonset_is_not_excused_by_its_namesake_in_another_namespace():
+    placed = wanting({}, "DaemonSet", metadata={"namespace": "a"})
+    unplaced = wanting({"cpu": 9}, "DaemonSet", metadata={"namespace": "b"})
+    report = chartgen.fit([placed, unplaced], [node("n")])
+    assert [each.code for each in report.diagnostics] == ["fits-nowhere"]
+
+
+def test_values_that_have_no_effect_are_reported():
+    report = chartgen.fit([wanting({})], [node("n")], {"gpus": {"count": 1}})
+    assert [each.code for each in report.diagnostics] == ["values-unused"]
 
 
 def test_a_group_lacks_the_label_if_any_of_its_types_does():

@@ -17,7 +17,7 @@ from tests.commands.fit.support import (
     typed_pool,
     wanting,
 )
-from tests.support.cluster import node, resource_slice
+from tests.support.cluster import node, resource_slice, taint
 
 T4, BIG, THING = "g4dn.xlarge", "g4dn.2xlarge", "example.com/thing"
 APP = "StatefulSet/app"
@@ -119,6 +119,15 @@ def too_small(pods, room, rivals=""):
     return f"{APP} needs {pods}, but the limits of its node pools leave room for {room}.{others}"
 
 
+def too_little(pods, amount, room):
+    need = f"{APP} has {pods} pods, and each needs {amount}"
+    return f"{need}, but its nodes have enough left for {room} of those pods."
+
+
+def pinned(host, cpus):
+    return wanting({"cpu": cpus}, name=host, nodeSelector={"kubernetes.io/hostname": host})
+
+
 def starved(pods, name="agent"):
     return too_few(pods, "none of those", workload=f"DaemonSet/{name}")
 
@@ -213,18 +222,37 @@ def starved(pods, name="agent"):
         (
             [wanting({"cpu": 7}, name="first"), wanting({"cpu": 2, THING: 1}, replicas=2)],
             [things(2)],
-            [
-                f"{APP} has 2 pods, and each needs 2 of cpu, but its nodes have enough left for 0 "
-                "of those pods."
-            ],
+            [too_little(2, "2 of cpu", 0)],
         ),
+        (
+            [
+                wanting({"cpu": 2}, name="first", replicas=2),
+                wanting({"cpu": 2}, name="second"),
+                wanting({"cpu": 2, THING: 1}, replicas=2),
+            ],
+            [things(2)],
+            [too_little(2, "2 of cpu", 1)],
+        ),
+        (
+            [pinned("n", 4), pinned("m", 4), wanting({"cpu": 4, THING: 1}, replicas=3)],
+            [things(2), things(2, "m")],
+            [too_little(3, "4 of cpu", 2)],
+        ),
+        (
+            [agent({"cpu": 4}), wanting({"cpu": 2, THING: 1}, replicas=3)],
+            [things(3)],
+            [too_little(3, "2 of cpu", 2)],
+        ),
+        (
+            [wanting({"cpu": 5, "memory": "40Gi", THING: 1}, replicas=2)],
+            [things(2), node("m")],
+            [too_little(2, "5 of cpu", 1), too_little(2, "40Gi of memory", 1)],
+        ),
+        ([wanting({"cpu": 3, GPU: 1}, replicas=9)], [node("n", **{GPU: 9}), typed_pool(T4)], []),
         (
             [wanting({"cpu": 5, THING: 1}, replicas=3)],
             [things(2), things(2, "m")],
-            [
-                f"{APP} has 3 pods, and each needs 5 of cpu, but its nodes have enough left for 2 "
-                "of those pods."
-            ],
+            [too_little(3, "5 of cpu", 2)],
         ),
         (
             [wanting({"cpu": 8}, name="anywhere"), wanting({"cpu": 8, THING: 1})],
@@ -287,6 +315,7 @@ ONE_NODE = node("n", {TYPE: T4})  # It can attach 24 volumes.
         (24, 0, 3, typed_pool(T4, BIG, limits={"cpu": 9}), (72, 48)),
         (24, 0, 3, typed_pool(T4, limits={THING: 1}), None),
         (24, 0, 3, typed_pool(T4, limits={GPU: 2}), (72, 48)),
+        (24, 0, 3, typed_pool(T4, limits={"cpu": 8, GPU: 9}), (72, 48)),
     ],
 )
 def test_volumes_run_out(own, shared, replicas, fleet, shortage):
@@ -294,3 +323,11 @@ def test_volumes_run_out(own, shared, replicas, fleet, shortage):
     wording = APP + " needs {} volumes attached, but its nodes can attach only {}."
     expected = [wording.format(*shortage)] if shortage else []
     assert [each for each in found if "volumes" in each] == expected
+
+
+def test_the_volumes_of_all_usable_nodes_add_up():
+    fleet = [ONE_NODE, node("m", {TYPE: T4}), node("tainted", {TYPE: T4}, [taint("t")])]
+    assert messages([with_volumes(24, 0, 2)], *fleet) == []
+    assert messages([with_volumes(24, 0, 3)], *fleet) == [
+        f"{APP} needs 72 volumes attached, but its nodes can attach only 48."
+    ]

@@ -9,6 +9,7 @@ from chartgen.commands.fit.fleet.aws.instances import (
     GIB,
     MIB,
     Instance,
+    device_amount,
     disk_amount,
     estimated_cpu,
     instance_named,
@@ -81,3 +82,13 @@ def test_estimates_of_disk_and_cpu():
     assert disk_amount(100 * GIB)[:2] == (84 * GIB, 90 * GIB)
     assert disk_amount(GIB)[:2] == (0, 921 * MIB)
     assert estimated_cpu(4)[:2] == (Fraction("3.86"), 4)
+
+
+def test_each_pod_that_a_node_allows_reserves_memory():
+    memory = instance_named("g4dn.xlarge").allocatable(max_pods=100)["memory"]
+    assert memory.high == (16384 - 1100 - 355) * MIB
+
+
+def test_devices_are_certain_only_with_a_driver():
+    doubts = [(True, False), (False, True), (False, False)]
+    assert [device_amount(4, *each)[:2] for each in doubts] == [(0, 4), (0, 4), (4, 4)]
