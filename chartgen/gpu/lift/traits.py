@@ -68,9 +68,8 @@ class VendorTraits:
         self.whole = Patterns([*self.default_resources, *self.vendor_facts("whole")])
         # Resources that give the size of a share of a device, and not a number of devices.
         self.sizes = Patterns(self.vendor_facts("sizes"))
-        self.devices = Patterns(
-            [*self.default_resources, *self.default_classes, *self._lists("deviceNames")]
-        )
+        device_names = [*self.default_resources, *self.default_classes, *self._lists("deviceNames")]
+        self.devices = Patterns([*device_names, *self.sizes.patterns])
         # RuntimeClasses. (`default_classes` are DeviceClasses.)
         self.profile_classes = self._values("runtimeClassName")
         self.classes = Patterns([*self.profile_classes, *self.vendor_facts("classes")])

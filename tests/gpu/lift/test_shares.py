@@ -22,6 +22,7 @@ from tests.gpu.lift.tools import (
     known,
     mount,
     move,
+    named,
     pool_of,
     rendered,
     request,
@@ -152,6 +153,29 @@ UNEQUAL = job(box("a", {MIG: 1}), box("log"), box("b", {"nvidia.com/mig-3g.20gb"
     ("objects", "gpu", "limits", "lost"),
     [
         ([SLICED], {"count": 2}, {MIG: 2}, []),
+        (
+            [SLICED],
+            {"deviceShare": "2g.10gb", "targets": [{"match": "*", "deviceShare": ""}]},
+            {GPU: 1},
+            [],
+        ),
+        (
+            [
+                job(
+                    box(
+                        limits={
+                            GPU: 1,
+                            f"{GPU}mem": 3000,
+                            f"{GPU}cores": 30,
+                            "volcano.sh/vgpu-cores": 5,
+                        }
+                    )
+                )
+            ],
+            {"deviceShare": ""},
+            {GPU: 1},
+            [f"its limit on {GPU}cores", "its limit on volcano.sh/vgpu-cores"],
+        ),
         (
             [job(box(), annotations=KAI)],
             {"nvidia": {"resourceName": "a.com/b"}},
@@ -410,3 +434,59 @@ def test_a_label_for_every_model_with_the_slice_names_no_model():
 def test_a_network_outside_the_claim_stays_when_the_claims_adapters_go():
     manifest = job(box(limits={"rdma/ib": 1}, claims=["one"]), **claims_of("one"))
     assert move(MIXED[0], manifest, goal="remove").resources == [{"limits": {"rdma/ib": 1}}]
+
+
+def test_every_network_of_a_pod_goes():
+    manifest = job(box(limits={GPU: 1, EFA: 1, "rdma/ib": 1}))
+    assert move(manifest, goal="remove", fastNetwork="none").objects == [job(box())]
+
+
+def sliced(name):
+    return template(request(device_class="mig.nvidia.com", selectors=selecting(SLICE)), name=name)
+
+
+def test_the_slice_of_each_claim_carries_over():
+    moved = move(sliced("one"), sliced("two"), TWO_CLAIMS, access="devicePlugin")
+    assert (moved.resources, moved.lost) == ([{"limits": {MIG: 1}}] * 2, [])
+
+
+def test_workloads_that_share_a_template_each_keep_its_slice():
+    users = [job(box(claims=["one"]), metadata={"name": name}, **claims_of("one")) for name in "ab"]
+    moved = move(sliced("one"), *users, access="devicePlugin")
+    assert [pod(each)["containers"] for each in moved.objects] == [[box(limits={MIG: 1})]] * 2
+
+
+@pytest.mark.parametrize("second", ["two", "whole"])
+def test_each_pool_keeps_the_share_of_its_own_claim(second):
+    groups = [
+        {
+            "groupName": name,
+            "template": job(box(claims=[name]), **claims_of(name))["spec"]["template"],
+        }
+        for name in ("one", second)
+    ]
+    cluster = named("RayCluster", "x", "ray.io/v1", spec={"workerGroupSpecs": groups})
+    moved = move(
+        sliced("one"), sliced("two"), template(name="whole"), cluster, access="devicePlugin"
+    )
+    groups = moved.objects[-1]["spec"]["workerGroupSpecs"]
+    amounts = [
+        group["template"]["spec"]["containers"][0]["resources"]["limits"] for group in groups
+    ]
+    assert (amounts, moved.lost) == ([{MIG: 1}, {MIG if second == "two" else GPU: 1}], [])
+
+
+@pytest.mark.parametrize(
+    ("gpu", "resources"),
+    [
+        ({"deviceShare": ""}, {"limits": {GPU: 1}}),
+        ({"sharingMethod": "hami"}, {"limits": {GPU: 1, f"{GPU}mem": 3000}}),
+        ({"vendor": "amd"}, {"limits": {"amd.com/gpu": 1}}),
+        ({"goal": "remove"}, None),
+    ],
+)
+def test_volcanos_limit_on_cores_goes_with_its_share(gpu, resources):
+    amounts = {"number": 1, "memory": 3000, "cores": 5}
+    manifest = job(box(limits={f"volcano.sh/vgpu-{key}": each for key, each in amounts.items()}))
+    assert move(manifest, **gpu).resources == [resources]
+    assert move(manifest).objects == [manifest]
