@@ -156,6 +156,12 @@ def test_a_rule_applies_from_its_first_version_on(tag, is_mapped):
     assert mapped(f"a:{tag}", [rule]) == (f"a:{tag}-b" if is_mapped else "")
 
 
+def test_the_first_rule_that_applies_wins_and_each_has_a_reverse():
+    rules = [{"name": "a", "newName": "b", "firstVersion": "2"}, {"name": "a", "newName": "c"}]
+    assert [mapped(image, rules) for image in ("a:2", "a:1")] == ["b:2", "c:1"]
+    assert [rule["name"] for rule in reversed_rules(rules)] == ["b", "c"]
+
+
 def test_a_missing_minor_and_patch_count_as_zero():
     assert mapped("a:2", [{"name": "a", "newName": "b", "firstVersion": "2.0.0"}]) == "b:2"
 
@@ -167,7 +173,7 @@ def test_a_replacement_matches_only_the_rules_tag():
 
 def test_only_a_rule_that_keeps_the_name_can_have_been_applied():
     rule = {"name": "a", "newTag": "*-b"}
-    assert is_already_mapped("a:1-b", [rule])
+    assert is_already_mapped("a:1-b", [{**rule, "newTag": "c"}, rule])
     assert not is_already_mapped("a:1-b", [{**rule, "newName": "c"}])
 
 

@@ -74,6 +74,20 @@ def test_a_recognised_platform_is_noted_unless_the_user_named_one(wanted, remedi
     assert [each.remedy for each in notes] == remedies
 
 
+def test_a_cluster_is_read_from_every_document_and_list():
+    first, second = (of_kind("node.k8s.io/v1", "RuntimeClass", name) for name in "ab")
+    listed = {"apiVersion": "v1", "kind": "List", "items": [node("a"), second]}
+    cluster = ClusterView.from_documents([Document(each, "", NOWHERE) for each in (first, listed)])
+    assert (cluster.runtime_classes(), cluster.platform_notes("auto", "a")) == ([first, second], [])
+
+
+def test_a_runtime_class_tells_two_platforms_apart():
+    nodes = [node("a", {"nvidia.com/gpu.deploy.driver": "true"})]
+    with_class = [*nodes, of_kind("node.k8s.io/v1", "RuntimeClass", "nvidia")]
+    platforms = [ClusterView.from_objects(objects).platform for objects in (nodes, with_class)]
+    assert platforms == ["gpu-operator-nri", "gpu-operator"]
+
+
 def test_api_versions_name_the_platform_where_nodes_cannot_be_listed():
     def forbidden(kind):
         raise ChartgenError("no-objects")

@@ -75,7 +75,8 @@ def test_only_a_pod_that_asks_for_a_device_is_held_to_its_node_rules(code, selec
 
 
 @pytest.mark.parametrize(
-    ("products", "phrases"), [(["NVIDIA-L4"], ["l4 has none"]), (["NVIDIA-L4", "NVIDIA-A30"], [])]
+    ("products", "phrases"),
+    [(["NVIDIA-L4", "Tesla-T4"], ["l4 has none; t4 has none"]), (["NVIDIA-L4", "NVIDIA-A30"], [])],
 )
 def test_one_of_the_models_must_have_the_slice(products, phrases):
     manifest = job({"nvidia.com/mig-1g.6gb": 1}, affinity=affinity(term(rule(PRODUCT, *products))))

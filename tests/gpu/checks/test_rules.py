@@ -250,7 +250,12 @@ def test_pod_security_refuses_a_gpu_pods_host_access(manifest, level, platform, 
     namespace["metadata"]["labels"] = {"pod-security.kubernetes.io/enforce": level}
     nameless = {"apiVersion": "v1", "kind": "Namespace"}
     found = mistakes(
-        "pod-security-refuses", manifest, namespace, nameless, clusterPlatform=platform
+        "pod-security-refuses",
+        manifest,
+        namespace,
+        of_kind("v1", "Namespace"),
+        nameless,
+        clusterPlatform=platform,
     )
     assert_found(found, "", *([f"has {what}. The namespace ml"] if what else []))
 
@@ -283,8 +288,8 @@ def indexed(pods, count=8, mode="Indexed", **pod_fields):
     return manifest
 
 
-def mpi(workers, kind="MPIJob", key="mpiReplicaSpecs"):
-    launcher = {"template": template(tolerations=[{"key": GPU, "operator": "Exists"}])}
+def mpi(workers, kind="MPIJob", key="mpiReplicaSpecs", first=None):
+    launcher = {"template": template(first, tolerations=[{"key": GPU, "operator": "Exists"}])}
     roles = {"Launcher": launcher, "Worker": {"replicas": workers, "template": template({GPU: 8})}}
     return of_kind("kubeflow.org/v1", kind, spec={key: roles})
 
@@ -309,6 +314,8 @@ GROUPS = {"workerGroupSpecs": [{"groupName": "a", "replicas": 2, "template": tem
         (indexed(2, nodeSelector={f"{GPU}.product": "NVIDIA-H200"}), True),
         (indexed(2, nodeSelector={f"{GPU}.product": "Tesla-T4"}), False),
         (mpi(2), True),
+        (mpi(1, first={GPU: 1}), True),
+        (mpi(1, first={AMD: 1}), False),
         (mpi(1), False),  # The launcher only tolerates the GPU nodes.
         (mpi(2, "PyTorchJob", "pytorchReplicaSpecs"), True),
         (of_kind("jobset.x-k8s.io/v1", "JobSet", spec={"replicatedJobs": JOBS}), True),
@@ -383,6 +390,9 @@ def sharing(method="mps", name=GPU, version="v1", more=""):
         (job({GPU: 2}), {"a": sharing(), "b": sharing("timeSlicing")}, False),
         (job({GPU: 2}), {"a": sharing(version="v2")}, False),
         (job({GPU: 2}), {"a": sharing(name="other")}, False),
+        (job({GPU: 2}), {"a": f"version: v1\n{sharing()}"}, True),
+        (job({GPU: 2}), {"a": sharing("a: 1, timeSlicing: {}, mps")}, True),
+        (job({GPU: 2}), {"a": sharing(name=f"other}}, {{name: {GPU}")}, True),
         (job({GPU: 2}), None, False),
         (job({GPU: "${N}"}), {"a": sharing()}, False),
         (annotated(job(), **{"gpu-memory": "2"}), {"a": sharing(name="gpu-memory")}, False),
@@ -392,3 +402,93 @@ def test_only_a_clear_configuration_of_the_plugin_refuses_two_shares(manifest, d
     found = mistakes("share-with-count", manifest, plugin(data))
     phrase = "2 shares, but the sharing method mps allows at most 1"
     assert_found(found, RESOURCES, *[phrase] * refuses)
+
+
+def test_a_plugins_configuration_may_be_in_any_config_map():
+    others = [plugin(None), plugin({"a": sharing()}), plugin({"b": "c"})]
+    assert places("share-with-count", job({GPU: 2}), *others) == [RESOURCES]
+
+
+@pytest.mark.parametrize(
+    ("code", "fields", "others", "where", "words"),
+    [
+        (
+            "parallel-size-differs",
+            {},
+            [],
+            ".args",
+            "has 2 devices, but its arguments spread the work over 4.",
+        ),
+        ("no-shared-memory", {}, [], ".resources", "/dev/shm"),
+        (
+            "wrong-vendor-setting",
+            {},
+            [],
+            "",
+            "vendor nvidia, but it also has ATTENTION_BACKEND=ROCM, which is for the vendor amd.",
+        ),
+        (
+            "share-with-count",
+            {"nodeSelector": {f"{GPU}.sharing-strategy": "mps"}},
+            [],
+            ".resources",
+            "2 shares",
+        ),
+        ("share-with-count", {}, [plugin({"a": sharing()})], ".resources", "2 shares"),
+    ],
+)
+def test_each_container_with_devices_is_checked_and_no_other(code, fields, others, where, words):
+    program = {"args": ["--tp=4"], **env(A="b", ATTENTION_BACKEND="ROCM", C="d")}
+    containers = [{"name": "log", **program}]
+    containers += [{"name": name, **program, **limits({GPU: 2})} for name in "ab"]
+    found = mistakes(code, job(containers=containers, **fields), *others)
+    assert [place for place, _ in found] == [f"containers.1{where}", f"containers.2{where}"]
+    assert words in found[0][1]
+
+
+def test_each_setting_of_another_vendor_is_found():
+    selector = {"own": "a", f"{GPU}.present": "true", f"{GPU}.count": "1"}
+    manifest = job({AMD: 1}, runtimeClassName="nvidia", nodeSelector=selector)
+    assert places("wrong-vendor-setting", manifest) == [
+        "runtimeClassName",
+        f"nodeSelector.{GPU}.present",
+        f"nodeSelector.{GPU}.count",
+    ]
+
+
+def test_each_pod_template_is_checked_and_named():
+    groups = [{"groupName": name, "template": template({GPU: 0.5})} for name in "ab"]
+    cluster = of_kind("ray.io/v1", "RayCluster", spec={"workerGroupSpecs": groups})
+    for (_, text), name in zip(mistakes("count-not-whole", cluster), "ab", strict=True):
+        assert f"RayCluster/app/{name} " in text
+
+
+@pytest.mark.parametrize("labels", [{}, {"kueue.x-k8s.io/queue-name": "a"}])
+def test_what_a_queue_needs_is_said_once_and_only_in_a_queue(labels):
+    groups = [{"groupName": name, "template": template({GPU: 1})} for name in "ab"]
+    manifest = of_kind("ray.io/v1", "RayJob", spec={"rayClusterSpec": {"workerGroupSpecs": groups}})
+    manifest["metadata"]["labels"] = labels
+    words = "RayJob/app names a queue, and Kueue refuses it unless spec.shutdownAfterJobFinishes is"
+    assert_found(mistakes("queue-needs-field", manifest), "", *[words] * len(labels))
+
+
+@pytest.mark.parametrize(
+    ("amounts", "phrases"),
+    [
+        ({GPU: 8}, ["network efa: it lacks the resource vpc.amazonaws.com/efa."]),
+        ({GPU: 8, "rdma/ib": 1}, ["network infiniband: it lacks the capability IPC_LOCK."]),
+        ({}, []),
+    ],
+)
+def test_the_network_in_use_is_checked_or_else_the_one_that_was_meant(amounts, phrases):
+    manifest = indexed(2)
+    main_container(manifest).update(limits(amounts) | env(FI_EFA_FORK_SAFE="1"))
+    assert_found(mistakes("network-incomplete", manifest), "", *phrases)
+    assert places("no-fast-network", manifest, clusterPlatform="eks") == []
+
+
+def test_every_missing_part_of_a_network_is_named():
+    ours = {"adapterName": "a.com/port", "podAnnotations": {"a": "b"}, "capabilities": ["IPC_LOCK"]}
+    manifest = job({GPU: 1, "a.com/port": 1})
+    found = mistakes("network-incomplete", manifest, nvidia={"networks": {"ours": ours}})
+    assert_found(found, "", "lacks the annotation a and the capability IPC_LOCK.")

@@ -129,6 +129,22 @@ def test_what_does_not_tie_an_object_to_a_cloud_is_not_named(on_gke, fields):
     assert found(named("X") | fields, on_gke) == []
 
 
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"nodeSelector": {POOL: "a", "own": "b", ZONE: "us-east-1a"}},
+        {"limits": {EFA: 1, "cpu": 1}, "requests": {"cpu": 1, EFA: 1}},
+        {"a": "s3://b https://example.com/c s3://d"},
+        {"a": "/opt/amazon:/bin:/opt/dlami"},
+        {"a": "cp s3://b /opt/dlami"},
+        requiring([rule(POOL, "a")], [rule(TYPE, "g5.xlarge")]),
+        requiring([rule("a", operator="DoesNotExist"), rule(POOL, "a"), rule(TYPE, "g5.xlarge")]),
+    ],
+)
+def test_both_of_two_parts_are_found(on_gke, fields):
+    assert len(found(named("X", **fields), on_gke)) == 2
+
+
 def test_a_metric_is_found_in_both_spellings():
     name = "kubernetes.io|gpu"
     manifest = named("X", metricName=name, metric={"name": name}, other={"name": name})
@@ -147,7 +163,7 @@ def on_disk(*modes):
     [
         (on_disk("ReadWriteOnce"), {}, "Its counterpart on gke is standard-rwo."),
         (on_disk("ReadWriteMany"), {}, "Its counterpart on gke is standard-rwx."),
-        (on_disk("ReadOnlyMany"), {}, "Its counterpart on gke is standard-rwx."),
+        (on_disk("ReadWriteOnce", "ReadOnlyMany"), {}, "Its counterpart on gke is standard-rwx."),
         (
             {"storageClass": "fsx", "accessModes": ["ReadWriteMany"]},
             {},

@@ -11,6 +11,7 @@ from tests.gpu.lift.tools import (
     TYPE,
     ZONE,
     box,
+    claims_of,
     env,
     job,
     known,
@@ -237,3 +238,23 @@ def test_a_move_counts_its_workloads_and_knows_the_outdated_names():
     stale = [GPU, "nvidia.com/cuda.driver", "cloud.google.com/gke-spot", "volcano.sh/vgpu-number"]
     assert [moved.stale_word(f"amd.com/gpu: {name}=1 {GPU}") for name in stale] == stale
     assert moved.stale_word("amd.com/gpu") == ""
+
+
+def test_the_old_vendors_of_all_workloads_are_looked_for():
+    on_amd = job(box(limits={"amd.com/gpu": 1}), metadata={"name": "b"})
+    note = named("ConfigMap", data={"a": "cuda", "b": "rocm"})
+    (said,) = move(job(), on_amd, note, goal="remove").said("old-vendor-named")
+    assert said.endswith(" at data.a, data.b.")
+
+
+def test_what_is_said_of_a_workload_has_its_line():
+    jobs = [
+        job(
+            box(limits={GPU: 1}, image="ollama/ollama"), metadata={"name": name}, **claims_of("own")
+        )
+        for name in "ab"
+    ]
+    results = move(*jobs, vendor="amd").results
+    for code in ("claim-unread", "image-mapped"):
+        places = [each.place for each in results.diagnostics if each.code == code]
+        assert places == [edit.document.place for edit in results.documents]

@@ -7,7 +7,7 @@ from chartgen.files.yaml import dump
 from chartgen.gpu.lift.additions import with_additions
 from chartgen.gpu.lift.orphans import COMPANION_KINDS, unneeded
 from chartgen.gpu.lift.rewriting import in_the_order_of
-from tests.gpu.lift.tools import AMD, box, job, move, named, profiles, rendered
+from tests.gpu.lift.tools import AMD, box, claims_of, job, move, named, profiles, rendered, template
 
 ICD = "a-opencl-icd"
 MANAGED = {"annotations": {"chartgen/managed": "true"}}
@@ -126,11 +126,9 @@ def test_the_other_items_of_a_list_stay():
 @pytest.mark.parametrize(("weight", "earlier"), [({}, "-1"), ({"helm.sh/hook-weight": "5"}, "4")])
 def test_what_a_hook_needs_runs_one_step_before_it(weight, earlier):
     hook = job(box(limits={AMD: 1}), metadata={"annotations": {"helm.sh/hook": "test", **weight}})
-    icd, _ = move(hook, vendor="nvidia").objects
-    assert icd["metadata"]["annotations"] == {
-        "helm.sh/hook": "test",
-        "helm.sh/hook-weight": earlier,
-    }
+    *needed, _ = move(hook, vendor="nvidia", access="dra", projectOpenclIcd=True).objects
+    timing = {"helm.sh/hook": "test", "helm.sh/hook-weight": earlier}
+    assert [each["metadata"]["annotations"] for each in needed] == [timing] * 2
 
 
 def test_empty_annotations_stay_on_a_workload_that_needs_no_change():
@@ -152,3 +150,20 @@ def test_a_move_does_not_drop_a_repeated_keys_value():
     text = dump(job()).replace("  backoffLimit", "  backoffLimit: 9\n  backoffLimit")
     with pytest.raises(ChartgenError, match="duplicate-key"):
         render(text, {"gpu": {"vendor": "amd"}}, replace=True)
+
+
+def test_each_workload_of_a_list_gets_its_own_objects():
+    items = [job(kind="DaemonSet", metadata={"name": name}) for name in "ab"]
+    listed = {"apiVersion": "v1", "kind": "List", "items": items}
+    moved = move(listed, vendor=["amd", "intel"], access="dra", placement="gpuNodes").results
+    (edit,) = moved.documents
+    assert [each["metadata"]["name"][0] for each in edit.before] == list("aabb")
+    assert [each["metadata"]["name"] for each in edit.after] == ["a-intel", "b-intel"]
+
+
+def test_the_templates_of_every_workload_go_and_each_is_named_at_its_line():
+    users = [job(box(claims=[name]), metadata={"name": name}, **claims_of(name)) for name in "ab"]
+    removed = move(template(name="a"), template(name="b"), *users, goal="remove")
+    assert removed.objects == [job(box(), metadata={"name": name}) for name in "ab"]
+    places = [each.place for each in removed.results.diagnostics if each.code == "object-removed"]
+    assert places == [edit.document.place for edit in removed.results.documents[:2]]

@@ -33,6 +33,7 @@ from tests.gpu.lift.tools import (
     request,
     requiring,
     rule,
+    template,
 )
 from tests.support import custom_resources as custom
 from tests.support.builders import find, main_container, parse, pod
@@ -127,6 +128,21 @@ def on_gaudi(amounts):
             marked(job(box(limits={GPU: 1}, volumeMounts=[mount("opencl-icd")]))),
             REMOVE,
             job(box(volumeMounts=[mount("opencl-icd")])),
+        ),
+        (
+            job(box(limits={AMD: 1}, volumeMounts=[mount("dri")]), box("b"), volumes=[DRI]),
+            REMOVE,
+            job(box(), box("b")),
+        ),
+        (
+            job(*(box(name, {GPU: 1}, image="a:1-x") for name in "ab")),
+            REMOVE | {"nvidia": {"imageTagSuffix": "-x"}},
+            job(box("a", image="a:1"), box("b", image="a:1")),
+        ),
+        (
+            marked(job(*(box(name, {GPU: 1}, image="a:1-x") for name in "ab"))),
+            REMOVE | {"targets": [{"match": "*", "imageTagSuffix": "-x"}]},
+            job(box("a", image="a:1"), box("b", image="a:1")),
         ),
         (on_gaudi({}), REMOVE, job(box())),
         (on_gaudi({"memory": "32Gi"}), REMOVE, job(box(limits={"memory": "32Gi"}))),
@@ -266,6 +282,15 @@ def test_a_pool_with_host_access_moves_beside_one_with_a_device_and_an_idle_one_
         assert moved["metadata"]["annotations"] == {"chartgen/gpu": mark.format(vendor)}
 
 
+def test_the_old_vendor_of_each_pool_is_dropped():
+    manifest = mpi(containers=[ON_AMD])
+    manifest["spec"]["mpiReplicaSpecs"]["Launcher"]["template"] = job()["spec"]["template"]
+    stale_word = move(manifest, **REMOVE).results.moved.stale_word
+    assert (stale_word(GPU), stale_word(AMD)) == (GPU, AMD)
+    stale_word = move(manifest).results.moved.stale_word
+    assert (stale_word(GPU), stale_word(AMD)) == ("", "")
+
+
 def test_a_hook_and_a_malformed_workload_without_a_gpu_are_left_alone():
     hook = job(box(), metadata={"name": "hook", "annotations": {"helm.sh/hook": "test"}})
     assert move(hook, job(), targets=[{"match": "*"}]).objects == [hook, job()]
@@ -291,7 +316,18 @@ def test_what_cannot_be_read_is_refused(manifest, gpu, code):
 
 
 def test_a_marked_pods_own_claim_may_be_elsewhere():
-    assert len(move(marked(job(**claims_of("own")))).said("claim-unread")) == 1
+    manifest = marked(job(**claims_of("own", "other")))
+    assert len(move(manifest).said("claim-unread")) == 2
+
+
+def test_every_claim_for_a_gpu_goes_from_every_container():
+    sources = [template(), template(name="two"), template(request("a", "nic"), name="nic")]
+    containers = box("a", claims=["one", "nic"]), box("b", claims=["two"])
+    removed = move(*sources, job(*containers, **claims_of("one", "nic", "two")), **REMOVE)
+    assert removed.objects == [
+        sources[2],
+        job(box("a", claims=["nic"]), box("b"), **claims_of("nic")),
+    ]
 
 
 @pytest.mark.parametrize("gpu", [REMOVE, {"vendor": "amd"}])
@@ -305,7 +341,9 @@ def test_a_marked_pod_with_a_limit_of_zero_gets_no_device(gpu):
 )
 def test_remove_leaves_a_queue_only_for_an_empty_name(queue, left):
     manifest = job(metadata={"labels": {"kueue.x-k8s.io/queue-name": "old"}})
-    (moved,) = move(manifest, **REMOVE, targets=[{"match": "*", "queueName": queue}]).objects
+    (moved,) = move(
+        manifest, **REMOVE, queueName="other", targets=[{"match": "*", "queueName": queue}]
+    ).objects
     assert moved["metadata"].get("labels", {}) == left
 
 
@@ -329,6 +367,17 @@ def test_only_what_a_copy_alone_has_is_reported():
         "what only DaemonSet/app-intel",
         paths.split(", "),
     )
+
+
+def test_each_copy_of_a_split_is_read_and_needed():
+    *objects, last = rendered(kind="DaemonSet", vendor=["amd", "intel", "gaudi"])
+    for copy in (objects[-1], last):
+        pod(copy)["hostname"] = "a"
+    assert move(*objects, last, **REMOVE).lost == [
+        f"what only DaemonSet/app-{vendor} had, at spec.hostname" for vendor in ("intel", "gaudi")
+    ]
+    with pytest.raises(ChartgenError, match="with DaemonSet/app-gaudi,"):
+        move(*objects, **REMOVE)
 
 
 def test_a_split_is_joined_with_its_own_namespace_and_its_original_image():
