@@ -16,7 +16,7 @@ from tests.commands.values.test_releases import (
 )
 from tests.gpu.checks.test_consistency import dra
 from tests.gpu.lift.test_moving import GKE_MODEL, GPU, holder, limits
-from tests.support.builders import workload, write_files
+from tests.support.builders import workload, write_chart, write_files
 from tests.support.gitops import chart_in
 from tests.support.tools import chartgen, refused
 
@@ -408,3 +408,18 @@ def test_with_a_platform_an_overlay_without_a_gpu_is_built(repo):
     assert findings(".", "--platform", "eks") == [
         ("foreign-part", "a/kustomization.yaml", operation)
     ]
+
+
+def test_two_findings_of_one_kind_on_one_line_are_both_given(repo):
+    sidecar = {"name": "b", "image": "b:1", **limits({"amd.com/gpu": "1.5"})}
+    write_files(repo, {"a.json": json.dumps(holder(count="0.5", initContainers=[sidecar]))})
+    assert [each[0] for each in findings(".")].count("count-not-whole") == 2
+
+
+@pytest.mark.parametrize("file", ["claim.yaml", "chart/templates/claim.yaml"])
+def test_a_chart_is_checked_against_its_own_claim_templates_and_the_repositorys(repo, file):
+    write_chart(
+        repo / "chart", {"templates/app.yaml": dump_all([workload("Job", resourceClaims=CLAIMS)])}
+    )
+    write_files(repo, {file: dump_all([TEMPLATE])})
+    assert "[claim-not-used]" in chartgen("lint", ".", "--no-search", expect=1).out

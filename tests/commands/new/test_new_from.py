@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from chartgen.commands.new.from_manifests import values as own_values
 from chartgen.files.yaml import dump_all
+from chartgen.settings.config import load_config
 from chartgen.tree.paths import clone, dig, leaves, nest, remove_entries, without_nulls
 from tests.commands.new.shop import shop
 from tests.gpu.lift.test_moving import AMD, GPU, gke_sample, holder, limits
@@ -456,3 +457,16 @@ def test_helm_adopts_what_runs_and_a_second_release_runs_beside_it(
         assert [p["metadata"]["ownerReferences"][0]["name"].rpartition("-")[0] for p in chosen] == [
             name
         ]
+
+
+@pytest.mark.slow
+def test_the_container_with_the_gpu_is_the_main_one_and_its_vendor_comes_first(tmp_path):
+    write_files(tmp_path, {"own/acme.yaml": "resourceName: example.com/chip\n"})
+    manifest = workload("DaemonSet")
+    pod(manifest)["containers"].append({"name": "gpu", "image": "trainer:1", **limits({AMD: 1})})
+    flags = ("--minimal", "--vendors-dir", tmp_path / "own", "--profile=acme", "--profile=amd")
+    assert "[style-is-wrap]" in new_from(tmp_path / "app", [manifest], *flags).err
+    (values,) = parse((tmp_path / "app/values.yaml").read_text())
+    assert values["image"]["repository"] == "trainer"
+    config = load_config(tmp_path / "app")
+    assert (config.profiles, config.vendors_dirs) == (("amd", "acme"), ("../own",))

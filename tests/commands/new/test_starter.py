@@ -3,6 +3,7 @@
 import pytest
 
 from chartgen.commands.new.starter import chart_name, plan_new, plan_new_library, with_team_profiles
+from chartgen.commands.new.styles import in_best_style
 from chartgen.diagnostics import ChartgenError
 from chartgen.settings.config import Config
 from tests.support.builders import parse, write_files
@@ -49,3 +50,17 @@ def test_the_style_is_the_given_one_and_the_readme_is_about_the_chart(tmp_path):
 def test_a_library_may_not_be_named_like_the_values_key(tmp_path):
     with pytest.raises(ChartgenError, match="a library cannot be named gpu"):
         plan_new_library(tmp_path / "gpu", Config(profiles=("amd",)))
+
+
+@pytest.mark.parametrize(("kind", "is_wrapped"), [("Job", False), ("DaemonSet", True)])
+def test_an_unasked_wrap_is_noted_and_only_then_does_the_readme_link_the_guide(
+    tmp_path, kind, is_wrapped
+):
+    draft = plan_new(tmp_path / "app", Config(profiles=("amd",)), kind)
+    assert [each.code for each in draft.diagnostics] == ["style-is-wrap"] * is_wrapped
+    assert ("(GPU.md)" in draft.read("README.md")) == is_wrapped
+
+
+@pytest.mark.parametrize(("given", "style"), [("", "wrap"), ("inline", "inline")])
+def test_a_chart_on_a_library_is_wrapped_unless_a_style_is_given(given, style):
+    assert in_best_style(lambda config: config.style, Config(library="../a"), given) == (style, [])

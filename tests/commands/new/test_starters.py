@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from chartgen.settings.config import load_config
 from tests.support.builders import deployment_template, edit, find, main_container, write_files
 from tests.support.tools import EXAMPLES, chartgen, read_yaml, refused
 
@@ -85,3 +86,31 @@ def test_the_teams_texts_replace_chartgens(tmp_path):
     assert (tmp_path / "shop/README.md").read_text() == "# Our shop\n"
     write_files(tmp_path, {"texts/GPU.md": ""})
     assert "GPU.md.j2" in refused("invalid-config", "generate", "shop")
+
+
+@pytest.mark.slow
+def test_a_starter_keeps_its_version_and_may_use_a_local_chart_and_a_teams_profile(tmp_path):
+    chart_yaml = "apiVersion: v2\nname: %s\nversion: 2.0.0\n"
+    dependencies = "dependencies: [{name: common, version: 2.0.0, repository: file://../common}]\n"
+    files = {
+        "mine/Chart.yaml": chart_yaml % "mine" + dependencies,
+        "mine/README.md.j2": "# [[ kind ]] for [[ vendors | join ]]\n",
+        "mine/templates/a.yaml": deployment_template('{{ include "common.name" . }}'),
+        "common/Chart.yaml": chart_yaml % "common" + "type: library\n",
+        "common/templates/_a.tpl": '{{ define "common.name" }}a{{ end }}',
+        "own/acme.yaml": "resourceName: example.com/chip\n",
+    }
+    (write_files(tmp_path, files) / "shop").mkdir()
+    flags = ("--kind=Job", "--minimal", "--vendors-dir=own", "--profile=acme")
+    chartgen("new", "shop", "--starter=mine", *flags)
+    assert (tmp_path / "shop/Chart.yaml").read_text() == chart_yaml % "shop" + dependencies
+    readme = (tmp_path / "shop/README.md").read_text()
+    assert readme.startswith("# Job for acme\n") and "\n## GPU access\n" in readme
+    assert load_config(tmp_path / "shop").vendors_dirs == ("../own",)
+
+
+def test_the_teams_readme_also_goes_into_the_built_in_starter(tmp_path):
+    edit(tmp_path / "chartgen.yaml", "starter: starter, ", "")
+    write_files(tmp_path, {"texts/README.md.j2": "# Our [[ name ]]\n"})
+    chartgen("new", "shop", "--minimal", "--profile=amd")
+    assert (tmp_path / "shop/README.md").read_text() == "# Our shop\n"

@@ -317,3 +317,19 @@ def test_classes_go_before_the_first_changed_document_that_stays(edits, expected
 def test_a_variant_gets_the_companions_that_it_names_and_its_file_lacks(later, expected):
     results = Results([], [edit_in("first", True, A, [B, C]), later], [])
     assert [edit.before for edit in edits_of(results)] == [[B, C], expected]
+
+
+def test_a_list_gets_the_companions_of_each_workload_from_every_earlier_variant():
+    both = listed([named("a", uses=["b", "c"]), named("z", uses="d")])
+    earlier = [(A, [B]), (A, [C]), (named("z"), [D]), (both, [])]
+    edits = [edit_in(str(number), True, *edit) for number, edit in enumerate(earlier)]
+    assert edits_of(Results([], edits, []))[-1].before == [B, C, D]
+
+
+def test_the_files_that_are_not_excluded_count_together_towards_the_limit(tmp_path, monkeypatch):
+    write_files(tmp_path, dict.fromkeys(["a.yaml", "b.yaml"], dump(A)))
+    monkeypatch.setattr("chartgen.files.reading.MAX_INPUT_BYTES", len(dump(A)) + 1)
+    (file,) = read_for_editing([tmp_path], lambda path: path.name == "a.yaml")
+    assert file.path.name == "b.yaml"
+    with pytest.raises(ChartgenError, match="limit-exceeded"):
+        read_for_editing([tmp_path])

@@ -223,6 +223,8 @@ RULES = "if not allOf anyOf oneOf dependencies dependentRequired dependentSchema
         (dependency(name="gpu"), {}, False),
         (dependency(condition="gpu.enabled"), {}, False),
         (dependency(condition="gpus"), {}, True),
+        (dependency(condition="on"), {"aliases": {"cards": "count", "on": "enabled"}}, False),
+        (schema(properties={"a": {"if": {}}}), {"aliases": {"a.cards": "count"}}, False),
         ({"values.schema.json": "{"}, {}, False),
         *[(schema(**{rule: {}}), {}, False) for rule in RULES.split()],
         (schema(properties={"gpu": {"if": {}}}), {}, False),
@@ -238,3 +240,10 @@ def test_settings_that_reach_a_subchart_or_a_rule_across_keys_are_never_batched(
     renderer, files, config, is_trusted
 ):
     assert renderer(files, **config).is_trusted is is_trusted
+
+
+def test_the_crds_of_a_subchart_count_and_its_templates_do_not(tmp_path):
+    crd = "{apiVersion: v1, kind: CustomResourceDefinition, metadata: {name: %s}}"
+    files = {"crds/a.yaml": crd % "a", "charts/db/crds/b.yaml": crd % "b", **subchart("x")}
+    objects = Suite(write_chart(tmp_path, files)).source.render_crds({}).objects
+    assert sorted(data["metadata"]["name"] for _, data in objects) == ["a", "b"]

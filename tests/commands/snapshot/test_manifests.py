@@ -208,3 +208,13 @@ def test_masks(manifest, tmp_path):
     )
     edit(Path(manifest), "inference:1.2", "inference:2")
     chartgen("snapshot", manifest)
+
+
+def test_each_unknown_kind_with_a_device_gets_one_warning(manifest, tmp_path):
+    configure(tmp_path, axes=FEW_AXES)
+    unknown = "---\n{apiVersion: a.io/v1, kind: Thing, metadata: {name: %s}, spec: %s}\n"
+    spec = "{resources: {limits: {amd.com/gpu: 1}}}"
+    with Path(manifest).open("a") as file:
+        file.writelines(unknown % (name, spec) for name in "ab")
+    said = chartgen("snapshot", manifest, "--update").err
+    assert re.findall(r"\[unknown-kind-has-device\].*?(Thing/\w)", said) == ["Thing/a", "Thing/b"]

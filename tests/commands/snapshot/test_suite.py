@@ -13,7 +13,14 @@ from chartgen.helm.program import Helm, Sourced
 from chartgen.helm.scratch import Trial
 from chartgen.settings.project import NO_PROJECT
 from tests.commands.snapshot.support import chart_with_settings, snapshots, thing
-from tests.support.builders import CHART_YAML, workload, write_chart, write_files
+from tests.support.builders import (
+    CHART_YAML,
+    find,
+    main_container,
+    workload,
+    write_chart,
+    write_files,
+)
 
 
 def suite(root, files=None, **snapshot):
@@ -261,3 +268,32 @@ def test_a_manifests_values_must_be_under_the_values_key(manifest, tmp_path):
 def test_the_rendered_copy_of_a_schema_has_no_remote_reference(tmp_path):
     made = suite(tmp_path, {"values.schema.json": '{"$ref": "https://a.invalid/a.json"}'})
     assert "a.invalid" not in (made.source.chart / "values.schema.json").read_text()
+
+
+def test_a_credential_outside_a_secret_is_masked_in_any_object_of_a_case(tmp_path):
+    secrets = CaseSecrets(suite(tmp_path))
+    objects = [Sourced("", thing(name, spec={"password": f"Zq8-in-{name}"})) for name in "abc"]
+    secrets.add("files/a", {}, objects[:1])
+    secrets.add("files/b", {}, objects)
+    assert secrets.texts.hide("Zq8-in-a Zq8-in-b Zq8-in-c", "?") == "? ? ?"
+
+
+def test_a_manifests_case_overrides_the_given_values_and_has_the_added_class(tmp_path):
+    files = {
+        "chartgen.yaml": "{apiVersion: chartgen/v3, valuesKey: card}",
+        "a.yaml": dump(workload()),
+        "v.yaml": "card: {vendor: nvidia, count: 2, createRuntimeClass: true}",
+    }
+    write_files(tmp_path, files)
+    source = Suite(tmp_path / "a.yaml", values_files=[tmp_path / "v.yaml"]).source
+    objects = [each.data for each in source.render({"card": {"enabled": True, "count": 3}}).objects]
+    limits = main_container(find(objects, "Deployment"))["resources"]["limits"]
+    assert (limits, find(objects, "RuntimeClass")["handler"]) == ({"nvidia.com/gpu": 3}, "nvidia")
+    assert source.render_plain({}).objects == [Sourced("", workload())]
+
+
+def test_a_malformed_workload_is_refused_wherever_it_stands(tmp_path):
+    items = [workload(), workload(name="b", containers="none")]
+    text = dump_all([workload(name="c"), {"apiVersion": "v1", "kind": "List", "items": items}])
+    with pytest.raises(ChartgenError, match="invalid-workload"):
+        Suite(write_files(tmp_path, {"a.yaml": text})).source.render_plain({})

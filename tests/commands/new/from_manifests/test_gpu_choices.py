@@ -81,3 +81,13 @@ def test_the_claims_that_go_with_the_gpu_are_listed_in_order():
         objects += [user, template]
     gpu = read_gpus(documents(objects), layout_of(objects), load_profiles())
     assert gpu.droppable == [f"templates/{name}-resourceclaimtemplate.yaml" for name in "abcd"]
+
+
+def test_each_pool_of_a_workload_keeps_its_own_gpu():
+    job = thing("MPIJob/m", "apiVersion: kubeflow.org/v1, spec: {mpiReplicaSpecs: {}}")
+    for pool, vendor in (("A", "nvidia"), ("B", "amd")):
+        main = data(f"name: main, image: a, resources: {{limits: {{{vendor}.com/gpu: 1}}}}")
+        job["spec"]["mpiReplicaSpecs"][pool] = {"template": {"spec": {"containers": [main]}}}
+    gpu = read_gpus(documents([job]), layout_of([job]), load_profiles())
+    vendors = {pool: target["vendor"] for pool, target in gpu.targets[id(job)].items()}
+    assert vendors == {"A": ["nvidia"], "B": ["amd"]}

@@ -4,6 +4,7 @@ import pytest
 
 from chartgen.commands.new.from_manifests import templates
 from chartgen.commands.new.from_manifests.proof import Proof
+from chartgen.diagnostics import ChartgenError
 from chartgen.files.yaml import dump_all
 from chartgen.helm.program import Helm
 from chartgen.helm.scratch import ScratchChart
@@ -60,3 +61,12 @@ def test_a_name_may_leave_no_room_for_a_prefix(tmp_path):
     name = "Service/" + "s" * 62
     new_from(tmp_path / "app", [thing(name)], *SMALL)
     assert list(rendered(tmp_path / "app")) == [name]
+
+
+def test_the_chart_must_also_render_as_another_release_without_a_gpu(newest_helm):
+    values = "{{ list .Values.mine .Values.prefixWithRelease .Values.gpu.enabled | toJson | fail }}"
+    template = '{{ if eq .Release.Name "a" }}' + values + "{{ end }}"
+    files = {"Chart.yaml": CHART_YAML.encode(), "templates/a.yaml": template.encode()}
+    proof = Proof(ScratchChart(Helm(newest_helm.path)).write(files), "shop", {"mine": 1})
+    with pytest.raises(ChartgenError, match=r"(?s)chart-unproven.*\[1,true,false\]"):
+        proof.mismatches([], can_prefix=True)

@@ -189,3 +189,9 @@ def test_the_readme_says_only_what_applies(workloads, vendors, config, objects, 
     assert [each for each in possible if each in files["README.md"]] == phrases
     assert ("ci/placeholder-values.yaml" in files) == bool(objects)
     assert "c.image" not in files["templates/_helpers.tpl"]
+
+
+def test_every_pool_gets_the_optional_account():
+    job = thing("MPIJob/a", POOLS.replace("serviceAccountName: a", ""))
+    text = templates_of(job).files["templates/mpijob.yaml"]
+    assert text.count("serviceAccountName: {{ .Values.serviceAccount.name") == 2

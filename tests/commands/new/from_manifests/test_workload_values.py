@@ -175,3 +175,21 @@ def test_only_a_variable_with_a_text_and_a_name_of_its_own_is_a_value():
         "  value: {{ $value | quote }}",
         "{{- end }}",
     ]
+
+
+def test_each_pool_has_its_own_main_container():
+    pools = "A: {template: {spec: {containers: [{name: a}, {name: b}]}}}"
+    pools += ", B: {template: {spec: {containers: [{name: a}, {name: b}]}}}"
+    job = thing("MPIJob/m", f"apiVersion: kubeflow.org/v1, spec: {{mpiReplicaSpecs: {{{pools}}}}}")
+    main = main_containers(job, {"B": {"containers": ["b"]}}, ObjectLayout("", ()), {})
+    assert main == {"A": "a", "B": "b"}
+
+
+def test_sidecars_and_claims_with_like_names_get_keys_of_their_own():
+    sidecars = "{name: a-1, resources: {a: 1}}, {name: a1, resources: {a: 2}}"
+    claims = "{metadata: {name: a-1}, spec: {storageClassName: x}}"
+    claims += ", {metadata: {name: a1}, spec: {storageClassName: z}}"
+    fields = f"spec: {{volumeClaimTemplates: [{claims}]}}"
+    values = defaults(moved(app("StatefulSet/a", f"initContainers: [{sidecars}]", fields)))
+    assert [each["resources"] for each in values["containers"].values()] == [{"a": 1}, {"a": 2}]
+    assert [each["storageClass"] for each in values["volumeClaims"].values()] == ["x", "z"]

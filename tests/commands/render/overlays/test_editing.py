@@ -224,3 +224,23 @@ def test_a_kustomization_without_resources_can_be_patched():
     wanted = thing("a", "ConfigMap", immutable=True)
     changed, built = edited({"o/": {"configMapGenerator": generator}}, {0: [wanted]})
     assert (list(changed[OWN][0]), built) == (["configMapGenerator", "patches"], [wanted])
+
+
+def test_each_image_of_an_object_goes_into_its_own_entry():
+    def pod(tag):
+        return thing("a", spec={"containers": [{"name": n, "image": f"{n}:{tag}"} for n in "ab"]})
+
+    def settings(tag):
+        return {"resources": ["a.yaml"], "images": [{"name": n, "newTag": tag} for n in "ab"]}
+
+    changed, _ = edited({"o/": settings("2"), "o/a.yaml": pod(1)}, {0: [pod(3)]})
+    assert changed == {OWN: [settings("3")]}
+
+
+def test_objects_of_one_name_in_two_namespaces_get_a_patch_each():
+    old = [thing("a", namespace=namespace) for namespace in ("one", "two")]
+    wanted = [old[0] | {"z": 1}, old[1] | {"z": 2}]
+    files = {"o/": {"resources": ["../a.yaml"]}, "a.yaml": dump_all(old)}
+    changed, built = edited(files, {0: [wanted[0]], 1: [wanted[1]]})
+    assert built == wanted
+    assert [each["patch"].startswith(HEADER) for each in changed[OWN][0]["patches"]] == [True] * 2

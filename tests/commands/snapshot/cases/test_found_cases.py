@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from chartgen.chart.search import rounds
 from chartgen.commands.snapshot.cases.found_cases import OTHER_VALUES, update_cases, without_secrets
 from chartgen.commands.snapshot.results import Found
 from chartgen.commands.snapshot.suite import Suite
@@ -82,3 +83,10 @@ def test_a_case_with_a_secret_is_masked_and_renamed_or_else_dropped(chart):
     cases = {"1": secret, "2": secret, name: A, "3": {"refuse": SECRET}, OTHER_VALUES: secret}
     expected = {f"{name}~2": masked, f"{name}~3": masked, name: A, OTHER_VALUES: masked}
     assert without_secrets(chart, trials(cases), SecretTexts([SECRET])) == trials(expected)
+
+
+def test_an_update_says_that_its_search_ran_out(chart, monkeypatch):
+    monkeypatch.setattr(rounds, "MAX_SEARCH_RENDERS", 0)
+    with ThreadPoolExecutor(1) as pool:
+        old = Found(trials({OTHER_VALUES: A}))
+        assert update_cases(chart, [Trial()], old, pool, may_search=True).hit_limit
