@@ -216,3 +216,18 @@ def test_a_second_rendering_passes_a_share_through(engines, method):
     again = engines.python(*first.objects, deviceShare=text, sharingMethod=method)
     assert again.objects == first.objects
     assert again.codes == {"passed-through", "runtime-class-not-created"}
+
+
+def test_remove_takes_out_what_a_method_of_ones_own_added():
+    method = {
+        "takes": ["percent"],
+        "limits": {"example.com/part": "{#percent}"},
+        "env": [{"name": "PART", "value": "{percent}"}],
+        "volumes": [{"name": "pipes", "emptyDir": {}}],
+        "volumeMounts": [{"name": "pipes", "mountPath": "/pipes"}],
+    }
+    own = {"nvidia": {"sharingMethods": {"own": method}}}
+    values = {"gpu": {**own, "sharingMethod": "own", "deviceShare": "0.5"}}
+    shared = render(dump_all([JOB]), values).text
+    assert "name: PART" in shared and "mountPath: /pipes" in shared
+    assert render(shared, {"gpu": own}, remove=True).objects == [JOB]

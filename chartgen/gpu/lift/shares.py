@@ -83,6 +83,9 @@ def make_whole(pool: Pool, share: Share, resource: str) -> None:
                     amounts = container["resources"][side]
                     amounts[resource] = amounts.pop(name)
             remove_entries(container, ["resources", side], method.get("limits", {}).__contains__)
+        for key in ("env", "volumeMounts"):
+            _remove_by_name(container, key, method)
+    _remove_by_name(pool.spec, "volumes", method)
     if method.get("hasNoResource") and containers:
         named_container = containers.get(share.placeholders.get("container", ""))
         holder = named_container or next(iter(containers.values()))
@@ -95,6 +98,12 @@ def make_whole(pool: Pool, share: Share, resource: str) -> None:
     for key in ("schedulerName", "hostIPC"):
         if key in method and pool.spec.get(key) == method[key]:
             del pool.spec[key]
+
+
+def _remove_by_name(parent: Map, key: str, method: Map) -> None:
+    """Remove from a list, such as `env`, the entries that a sharing method adds to it."""
+    names = [entry.get("name") for entry in method.get(key) or ()]
+    remove_entries(parent, [key], lambda entry: dig(entry, "name") in names)
 
 
 def make_claim_whole(devices: Map, share: Share, device_class: str) -> None:

@@ -18,7 +18,9 @@ from chartgen.tree.paths import Map
 
 SLICE = r"[0-9]g\.([0-9]{1,3})gb"  # A MIG slice, such as 1g.10gb. The group is its memory.
 _FRACTION = re.compile(r"0\.([0-9]{1,4})")
-PLACEHOLDER = re.compile(r"\{(#?)([a-z]+)\}")  # {name}, or {#name} for a number.
+# {name}, or {#name} for a number. Any other text in braces, such as ${path}, is the user's own.
+# Only `--replace` uses {product}, to read a model's name from a node label.
+PLACEHOLDER = re.compile(r"\{(#?)(slice|mib|fraction|percent|clients|container|product)\}")
 # How a message speaks of each unit of share that a method may take.
 _SHARE_EXAMPLES = {
     "slice": "a slice such as 1g.10gb",

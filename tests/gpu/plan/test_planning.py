@@ -97,10 +97,11 @@ def test_only_a_whole_number_fills_a_placeholder_as_a_number():
 
 
 def test_a_variable_gets_the_share_or_is_left_out():
-    env = [{"name": "A", "value": "{mib}"}, {"name": "B", "value": "{percent}"}, {"name": "C"}]
+    env = [{"name": "A", "value": "{mib}"}, {"name": "B", "value": "{percent}"}]
+    env.append({"name": "C", "value": "${path}"})
     methods = {"sharingMethods": {"own": {"takes": ["mib", "percent"], "env": env}}}
     fragment = planned({"sharingMethod": "own", "deviceShare": "0.5", "nvidia": methods})
-    assert fragment.overrides["env"] == [{"name": "B", "value": "50"}, {"name": "C"}]
+    assert fragment.overrides["env"] == [{"name": "B", "value": "50"}, env[2]]
 
 
 @pytest.mark.parametrize(("share", "has_advice"), [("0.5", True), ("1Gi", False)])
