@@ -19,7 +19,7 @@ def add_local_dependencies(original: Path, copy: Path, depth: int = 0) -> None:
         return
     for dependency in missing_dependencies(copy):
         name, repository = str(dig(dependency, "name")), str(dig(dependency, "repository"))
-        folder = original / repository.removeprefix(_LOCAL)
+        folder = (original / repository.removeprefix(_LOCAL)).resolve()  # `original` may not exist.
         is_local_chart = repository.startswith(_LOCAL) and (folder / "Chart.yaml").is_file()
         if is_local_chart and "/" not in name and not _subchart_paths(copy, name):
             subchart = copy_chart(folder, copy / "charts" / name)

@@ -68,7 +68,11 @@ class InlineEdit:
             draft.write(name, edited.text)
 
     def prove(
-        self, draft: Draft, base_trial: Trial, on_disk: ScratchChart | None = None
+        self,
+        draft: Draft,
+        base_trial: Trial,
+        on_disk: ScratchChart | None = None,
+        vendors_dirs: Sequence[str] = (),
     ) -> ScratchChart:
         """Check the finished `draft` with Helm, and return a copy of the chart with its changes.
 
@@ -100,7 +104,7 @@ class InlineEdit:
         # `--adopt` replaces the chart's own GPU option, and adoption.py checks those pods.
         if not config.is_adopted:
             block = dig(self._values, *config.key_path) or {}
-            proof = PodProof(attached, config, chart_profiles(draft, config), block)
+            proof = PodProof(attached, config, chart_profiles(draft, config, vendors_dirs), block)
             for workload, (container,) in containers.items():
                 checks.append(partial(proof.check, workload, container, {}))
                 if samples[workload]:

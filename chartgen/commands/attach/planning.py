@@ -310,7 +310,8 @@ class _Planner:
         edit = InlineEdit(self._original, self._texts, self._values, config, choices)
         edit.edit_templates(self._draft, survey)
         fill(self._draft, config, lock, vendors_dirs=vendors_dirs)
-        edit.prove(self._draft, base_trial, ScratchChart(self._chart.helm, self._root))
+        on_disk = ScratchChart(self._chart.helm, self._root)
+        edit.prove(self._draft, base_trial, on_disk, vendors_dirs)
         return self._draft
 
     def add_to(

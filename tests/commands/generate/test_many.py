@@ -21,12 +21,13 @@ def test_a_missing_template_is_no_switch_to_the_inline_style(tmp_path):
 @pytest.mark.slow
 def test_one_template_without_its_lines_is_a_switch_to_the_inline_style(tmp_path):
     root = write_chart(tmp_path / "app", {"templates/b.yaml": deployment_template("b")})
-    config = {"apiVersion": "chartgen/v3", "style": "inline", "profiles": ["nvidia"]}
+    config = {"apiVersion": "chartgen/v3", "style": "inline", "profiles": ["ours"]}
+    vendors = [str(write_files(tmp_path / "vendors", {"ours.yaml": "extends: nvidia\n"}))]
     for names in (["app"], ["app", "b"]):
         config["templates"] = [template(name) for name in names]
         config["workloads"] = {name: {"templates": [template(name)]} for name in names}
         write_files(root, {"chartgen.yaml": dump(config)})
-        plan_with_helm([(root, NO_PROJECT)], Helm(), [], [], force=True)[root].apply()
+        plan_with_helm([(root, NO_PROJECT)], Helm(), [], vendors, force=True)[root].apply()
         assert has_places((root / template(names[-1])).read_text())
 
 

@@ -100,7 +100,7 @@ def test_a_starter_keeps_its_version_and_may_use_a_local_chart_and_a_teams_profi
         "common/templates/_a.tpl": '{{ define "common.name" }}a{{ end }}',
         "own/acme.yaml": "resourceName: example.com/chip\n",
     }
-    (write_files(tmp_path, files) / "shop").mkdir()
+    write_files(tmp_path, files)
     flags = ("--kind=Job", "--minimal", "--vendors-dir=own", "--profile=acme")
     chartgen("new", "shop", "--starter=mine", *flags)
     assert (tmp_path / "shop/Chart.yaml").read_text() == chart_yaml % "shop" + dependencies
