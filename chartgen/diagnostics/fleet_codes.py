@@ -66,7 +66,7 @@ CODES = {
     ),
     "too-little-room": Wording(
         "warning",
-        "{workload} has {pods}, and each needs {amount}, but its nodes have enough left for "
+        "{workload} has {pods}, and each needs {amount}, but its nodes have room for only "
         "{room} of those pods.",
         "The other pods stay Pending, even if a device is free. Lower the containers' "
         "resources.requests, or add nodes.",

@@ -119,8 +119,8 @@ CODES = {
     ),
     "unknown-model": Wording(
         "error",
-        "{model}, in deviceModels under {key} or {key}.perWorkload, is not a GPU model of "
-        "{vendor}.",
+        "{model} is not a GPU model of {vendor}. You named it in {key}.deviceModels, or in a "
+        "workload's own deviceModels.",
         "{advice}",
     ),
     "no-such-device": Wording(
@@ -378,8 +378,8 @@ CODES = {
 TEMPLATE_CODES = {
     "not-wrapped": Wording(
         "error",
-        "templates/{file} has content outside the two lines that chartgen adds at its top and "
-        "bottom, or has lost those lines.",
+        "templates/{file} must begin and end with a line that chartgen wrote. One of those lines "
+        "is missing, or other content stands above or below them.",
         "The chart's maintainer must run `chartgen generate`.",
     ),
     "aliased-setting": Wording(

@@ -1,7 +1,7 @@
 """List the files that a kustomization reads, and build it with the real kustomize.
 
 The commands use this to see the objects that a cluster would get. No external plugin is run, and a
-remote base is fetched only if the user gives --pull.
+remote base is fetched only if the user gives --pull. Flux's postRenderers are applied here too.
 """
 
 import os

@@ -1,4 +1,7 @@
-"""Get many items through Helm with few renders, when some items may make Helm fail."""
+"""Keep the entries of a list that work, and find them in few tries by halving the list.
+
+For example, a caller wants to set fifty values in one render, but two of them make Helm fail.
+"""
 
 from collections import deque
 from collections.abc import Callable

@@ -135,7 +135,7 @@ def find_values(
     search = Search(goal, scopes, renderer, chart, for_helm(package, original, with_schemas=False))
     search.run(may_change_more=post_renderers is None)
 
-    # The editable values are not searched for secrets, since a secret there may stay where it is.
+    # The file that --in-place edits is not searched for secrets, since they may stay in it.
     secrets = Secrets(lower_values, base.objects.values())
     written = values_text(
         goal, search.chosen, renderer.preset, secrets, _remarks(workloads, search)

@@ -23,6 +23,7 @@ _KEYWORDS: dict[str, Scalar] = {
     **dict.fromkeys(_in_each_case("", "~", "null"), None),
     **dict.fromkeys((".nan", ".NaN", ".NAN"), math.nan),
     **dict.fromkeys((".inf", ".Inf", ".INF"), math.inf),
+    # The sign does not matter, since the reader refuses every infinity.
     **dict.fromkeys(("+.inf", "+.Inf", "+.INF", "-.inf", "-.Inf", "-.INF"), math.inf),
 }
 # Group 1 matches an octal number in the old form, such as 0644.

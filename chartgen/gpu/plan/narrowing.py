@@ -5,8 +5,8 @@ both.
 
 Several node labels can name a model. Most need one test, such as `model In [l4]`. Some need a test
 of memory too, such as `model In [a100]` with `memory Gt 40960`. Negating many of those at once
-would give more terms than the API server accepts. So if a node has such a label, the first one in
-the order of the terms decides, and the node's other labels are ignored.
+would give more terms than the API server accepts. So the labels that involve memory are put in an
+order. The first of them that a node has decides alone whether the node has a wanted model.
 """
 
 from collections.abc import Sequence

@@ -51,7 +51,7 @@ def dependent_overlays(overlay: Overlay) -> list[Overlay]:
 
 
 def left_behind(inputs: Inputs, moved: Moved, is_excluded: PathTest) -> Iterator[Diagnostic]:
-    """Report the lines that --replace or --remove has outdated, in files that no build has read."""
+    """Report the old GPU lines in files beside an overlay, and in overlays that build on it."""
     seen = {file.path.absolute() for file in inputs.files}
     for built in inputs.overlays:
         seen.update(built.overlay.closure.files)

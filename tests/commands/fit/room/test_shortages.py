@@ -121,7 +121,7 @@ def too_small(pods, room, rivals=""):
 
 def too_little(pods, amount, room):
     need = f"{APP} has {pods} pods, and each needs {amount}"
-    return f"{need}, but its nodes have enough left for {room} of those pods."
+    return f"{need}, but its nodes have room for only {room} of those pods."
 
 
 def pinned(host, cpus):
