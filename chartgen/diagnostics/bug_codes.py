@@ -137,8 +137,8 @@ CHART_CODES = {
     ),
     "twin-differs": Wording(
         "note",
-        "the chart can render either this workload or the one in {other}. That one's pod has "
-        "{names}, but this one's does not.",
+        "the chart can render either this workload or the one in {other}. This workload's pod "
+        "lacks fields that the pod in {other} has: {names}.",
         "Give both pods the same fields, or define the pod once in a named template.",
     ),
     "refers-to-nothing": Wording(
@@ -204,8 +204,8 @@ CHART_CODES = {
     ),
     "cluster-version-raw": Wording(
         "warning",
-        "the cluster's version is used as {use}. That fails if the version has a suffix, as it "
-        "does on EKS, GKE and k3s.",
+        "the template uses the cluster's Kubernetes version as {use}. That fails where the version "
+        "has a suffix, such as +k3s1, as it does on EKS, GKE and k3s.",
         "Extract the version's numbers first, with `semver` or `regexFind`.",
     ),
     "chart-version-raw": Wording(

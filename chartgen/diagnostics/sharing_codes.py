@@ -66,7 +66,8 @@ CODES = {
     ),
     "left-to-you": Wording(
         "note",
-        "chartgen gave {workload} the pod settings for {name}, but they may not be enough.",
+        "chartgen set up the pods of {workload} to use {name}, but there is more for you to do or "
+        "check.",
         "{advice}",
     ),
     "kind-has-no-queue": Wording(

@@ -90,9 +90,9 @@ CODES = {
     ),
     "name-in-text": Wording(
         "note",
-        "{object} seems to name other objects inside a longer text, or in a field that chartgen "
-        "does not know as a reference: {names}. These names stay as written, even if the value "
-        "prefixWithRelease or existingSecret renames the objects.",
+        "{object} seems to mention other objects in places that chartgen cannot rewrite, such as a "
+        "URL: {names}. Those references break if the value prefixWithRelease or existingSecret "
+        "renames the objects.",
         "If you set either value, correct the name yourself, in the values or in the template.",
     ),
 }

@@ -38,9 +38,9 @@ CODES = {
     ),
     "holds-release-name": Wording(
         "error",
-        "the value {path} has to contain the release's name or namespace, and chartgen does not "
-        "know them.",
-        "Give them with --release and --namespace, and run this again.",
+        "chartgen would have to write the release's name or namespace into the value {path}, but "
+        "you have not given it.",
+        "Run this again with both --release and --namespace.",
     ),
     "daemonset-narrowed": Wording(
         "warning",

@@ -1,7 +1,7 @@
 """Tell from a template's text where in the YAML an action's output is printed.
 
 For example, `{{ toYaml .Values.extra }}` among the items of `env:` prints a list under that key.
-The search for branches makes up values to fit.
+`lint` and `snapshot` invent values to try a chart with, and so must know that this one is a list.
 """
 
 import re
@@ -17,7 +17,9 @@ _LOOK_BACK = 3000  # In characters.
 
 class Surroundings(NamedTuple):
     key: str  # The key under which the output stands.
-    shape: str  # "list" or "map" beside such entries, "text" in a block scalar, or else "".
+    # "list" if the lines around it are list items, "map" if they are map entries, "text" in a block
+    # scalar, and otherwise "".
+    shape: str
     is_inline: bool = False  # The output continues a line, as after `key: `.
 
 

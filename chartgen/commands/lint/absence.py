@@ -40,7 +40,8 @@ def _may_create_claim(repository: Repository, file: Path, name: str) -> bool:
         text = repository.text(file)
     except ChartgenError:
         return False
-    # The name as a value, unless its key ends in "Name" and so only refers to a claim, or as a key.
+    # The name counts as a key, or as a value. It does not count under a key such as `claimName`,
+    # which only refers to a claim.
     has_name = re.search(
         rf"""(?<!Name)["']?: *["']?{re.escape(name)}(?![-\w])|\b{re.escape(name)}:""", text
     )

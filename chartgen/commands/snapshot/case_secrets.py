@@ -26,8 +26,8 @@ class CaseSecrets:
     def __init__(self, suite: Suite) -> None:
         self.texts = secrets_in_values(suite)
         # A chart's dummy password often equals its key, as in `accesskeysecret: accesskeysecret`.
-        # So the keys are registered as public names, which are masked only in an evident
-        # credential.
+        # Masking that word everywhere would hide the key too. So a word that is also a values key
+        # is masked only where it is plainly a credential, as in `PASSWORD=word`.
         for path, _ in leaves(suite.all_values):
             self.texts.add_names(map(str, path))
         self._real_values = {
@@ -37,7 +37,7 @@ class CaseSecrets:
         self._seen: dict[int, Sourced] = {}
 
     def add(self, case_id: str, values: Map, objects: Sequence[Sourced]) -> None:
-        """Collect the secrets in one case's objects, except values that the search made up."""
+        """Collect the secrets in one case's objects, except values that chartgen invented."""
         made_up: set[str] = set()
         if group_of(case_id) == OPTIONS:
             made_up = {str(leaf) for _, leaf in leaves(values)} - self._real_values

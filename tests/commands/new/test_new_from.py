@@ -269,7 +269,7 @@ def test_names_that_a_controller_derives_follow_and_any_other_mention_is_reporte
         "then": "settings",
         "scaleTargetRef": {"name": "two-web"},
     }
-    assert "Backup/backup seems to name other objects" in done.err
+    assert "Backup/backup seems to mention other objects" in done.err
     assert "as a reference: settings at spec.then." in done.err
 
 
