@@ -75,7 +75,7 @@ def test_what_cannot_follow_is_reported(shop_chart):
     assert "[namespace-in-text]" in said
     assert "Deployment/web has the namespace shop inside a longer string, at spec.template" in said
     assert "[name-in-text]" in said
-    assert "as a reference: db at spec.template.spec.containers[0].env[0].value" in said
+    assert "such as a URL: db at spec.template.spec.containers[0].env[0].value" in said
     assert all(code in said for code in ("[crd-names-service]", "[namespace-left-out]"))
     assert "Namespace/shop" not in rendered(shop_chart[0])
 
@@ -270,7 +270,7 @@ def test_names_that_a_controller_derives_follow_and_any_other_mention_is_reporte
         "scaleTargetRef": {"name": "two-web"},
     }
     assert "Backup/backup seems to mention other objects" in done.err
-    assert "as a reference: settings at spec.then." in done.err
+    assert "such as a URL: settings at spec.then." in done.err
 
 
 AWKWARD = [

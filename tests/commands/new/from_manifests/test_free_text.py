@@ -32,7 +32,7 @@ def said(text, code, namespace="shop"):
     ],
 )
 def test_a_name_is_noted_inside_free_text_or_as_a_whole_field(text, mentions):
-    assert f"as a reference: {mentions}. These names" in said(text, "name-in-text")
+    assert f"such as a URL: {mentions}. Those references" in said(text, "name-in-text")
 
 
 @pytest.mark.parametrize("key", NOT_REFERENCES.split())
